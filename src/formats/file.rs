@@ -1,0 +1,77 @@
+//! Whole files in and out.
+
+use std::borrow::Cow;
+use std::io::{self, ErrorKind, Read, Write};
+use std::path::Path;
+
+use super::limits;
+use crate::{Error, Result};
+
+pub(crate) fn read(path: &Path) -> Result<Vec<u8>> {
+    let read = || {
+        let facts = std::fs::metadata(path).map_err(|error| unreadable(&error))?;
+        if !facts.is_file() {
+            return Err(Error::new("this is a folder or a device, not a file", "name a file"));
+        }
+        limits::at_most(usize::try_from(facts.len()).unwrap_or(usize::MAX), limits::FILE_BYTES, "bytes")?;
+        std::fs::read(path).map_err(|error| unreadable(&error))
+    };
+    read().map_err(|error| error.in_file(path))
+}
+
+/// Reads a stream that may unpack to far more than its file's size.
+pub(crate) fn unpack(stream: impl Read) -> Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    let damaged =
+        |error| Error::new(format!("the compressed data is damaged ({error})"), "get a new copy of the file");
+    stream.take(limits::FILE_BYTES as u64 + 1).read_to_end(&mut bytes).map_err(damaged)?;
+    limits::at_most(bytes.len(), limits::FILE_BYTES, "unpacked bytes")?;
+    Ok(bytes)
+}
+
+/// UTF-8, or whatever a byte-order mark says.
+pub(crate) fn text(bytes: &[u8]) -> Cow<'_, str> {
+    encoding_rs::UTF_8.decode(bytes).0
+}
+
+/// The extension in lower case, or "" without one.
+pub(crate) fn extension(path: &Path) -> String {
+    path.extension().map(|extension| extension.to_string_lossy().to_lowercase()).unwrap_or_default()
+}
+
+/// The file's name without its folder and extension.
+pub(crate) fn stem(path: &Path) -> String {
+    path.file_stem().map(|stem| stem.to_string_lossy().into_owned()).unwrap_or_default()
+}
+
+/// Writes a file whole or not at all: beside its place first, then renamed into it.
+pub(crate) fn write(path: &Path, bytes: &[u8]) -> Result<()> {
+    let write = || -> io::Result<()> {
+        let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
+        std::fs::metadata(folder)?;
+        let create = |draft: &Path| std::fs::File::create_new(draft);
+        let mut draft = tempfile::Builder::new().prefix(".akimbo-").make_in(folder, create)?;
+        draft.write_all(bytes)?;
+        draft.as_file().sync_all()?;
+        draft.persist(path).map(drop).map_err(|failure| failure.error)
+    };
+    write().map_err(|error| {
+        match error.kind() {
+            ErrorKind::NotFound => {
+                Error::new("its folder does not exist", "create the folder, or choose another")
+            }
+            _ => Error::new(
+                format!("it cannot be written: {error}"),
+                "choose a file in a folder that you may write to",
+            ),
+        }
+        .in_file(path)
+    })
+}
+
+fn unreadable(error: &io::Error) -> Error {
+    match error.kind() {
+        ErrorKind::NotFound => Error::new("there is no such file", "check the path and its spelling"),
+        _ => Error::new(format!("it cannot be read: {error}"), "check the path and its permissions"),
+    }
+}

@@ -1,0 +1,39 @@
+//! What all of Akimbo's own TOML files share: `format = N`, and errors that name the line.
+
+use serde::de::DeserializeOwned;
+use toml_edit::Document;
+
+use crate::{Error, Result};
+
+/// Parses a `kind` of file, such as "body file", whose `format` must lie between 1 and `newest`.
+/// `T` must accept a `format` key.
+pub(crate) fn parse<T: DeserializeOwned>(text: &str, kind: &str, newest: i64) -> Result<T> {
+    let fault = |message: &str, span: Option<std::ops::Range<usize>>| {
+        let error = Error::new(
+            format!("this is not a valid {kind}: {}", message.trim().replace('\n', ", ")),
+            format!("correct it; docs/formats.md shows a whole {kind}"),
+        );
+        match span {
+            Some(span) => error.at_line(line_of(text, span.start)),
+            None => error,
+        }
+    };
+    let document = Document::parse(text.to_owned()).map_err(|error| fault(error.message(), error.span()))?;
+    match document.get("format").and_then(toml_edit::Item::as_integer) {
+        Some(format) if (1..=newest).contains(&format) => {}
+        Some(format) if format > newest => {
+            let cause = format!("this {kind} has format {format}, and this Akimbo reads up to {newest}");
+            return Err(Error::new(cause, "upgrade Akimbo"));
+        }
+        _ => {
+            let cause = format!("this {kind} does not give its format as a number from 1 to {newest}");
+            return Err(Error::new(cause, format!("make `format = {newest}` its first line")));
+        }
+    }
+    toml_edit::de::from_document(document).map_err(|error| fault(error.message(), error.span()))
+}
+
+/// The line, counted from 1, on which a byte of `text` stands.
+pub(crate) fn line_of(text: &str, byte: usize) -> usize {
+    1 + text.bytes().take(byte).filter(|&byte| byte == b'\n').count()
+}

@@ -1,0 +1,3 @@
+//! The `akimbo` program.
+
+fn main() {}

@@ -1,0 +1,8 @@
+//! Clips: their exact keys, sampling, blending, and retargeting between skeletons.
+
+mod clip;
+mod curve;
+
+pub use clip::Clip;
+pub(crate) use clip::{JointCurves, frame_times};
+pub(crate) use curve::{Curve, Interpolation};

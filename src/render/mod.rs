@@ -1,0 +1,1 @@
+//! The renderer: scenes in, pixels out.
