@@ -5,4 +5,4 @@ mod curve;
 
 pub use clip::Clip;
 pub(crate) use clip::{JointCurves, frame_times};
-pub(crate) use curve::{Curve, Interpolation};
+pub(crate) use curve::{Curve, Interpolation, Keyed};

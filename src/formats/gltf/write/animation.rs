@@ -1,0 +1,146 @@
+//! A clip's curves as the channels of one animation.
+
+use std::borrow::Cow;
+use std::sync::Arc;
+
+use serde_json::{Value, json};
+
+use super::builder::{Builder, Usage};
+use crate::Result;
+use crate::body::Morph;
+use crate::motion::{Clip, Curve, Interpolation, Keyed};
+use crate::rig::{JointId, Skeleton};
+
+/// `morphed` lists each mesh's node with its morph targets.
+pub(super) fn add(
+    glb: &mut Builder,
+    skeleton: &Skeleton,
+    clip: &Clip,
+    morphed: &[(usize, &[Morph])],
+) -> Result<()> {
+    let mut channels = Channels { glb, frames: clip.frame_times(), inputs: Vec::new(), entries: Vec::new() };
+    for (node, curves) in clip.joints.iter().enumerate() {
+        channels.add_curve(node, "translation", curves.translation.as_ref(), |value| value.to_array())?;
+        channels.add_curve(node, "rotation", curves.rotation.as_ref(), |value| value.to_array())?;
+        channels.add_curve(node, "scale", curves.scale.as_ref(), |value| value.to_array())?;
+    }
+    for &(node, morphs) in morphed {
+        channels.add_weights(node, morphs, clip)?;
+    }
+    channels.hold_to_the_end(skeleton, clip)?;
+    let (targets, samplers): (Vec<Value>, Vec<Value>) = channels.entries.into_iter().unzip();
+    let channels: Vec<Value> = targets
+        .iter()
+        .enumerate()
+        .map(|(index, target)| json!({ "sampler": index, "target": target }))
+        .collect();
+    let extras = json!({ "rate": clip.rate });
+    glb.push(
+        "animations",
+        json!({ "name": clip.name, "channels": channels, "samplers": samplers, "extras": extras }),
+    );
+    Ok(())
+}
+
+struct Channels<'a> {
+    glb: &'a mut Builder,
+    /// The times at which a cubic curve is resampled.
+    frames: Arc<[f32]>,
+    /// The key times written so far, with their accessors. Most curves share theirs.
+    inputs: Vec<(Arc<[f32]>, usize)>,
+    /// Each channel's target and sampler.
+    entries: Vec<(Value, Value)>,
+}
+
+impl Channels<'_> {
+    fn add_curve<T: Keyed, const N: usize>(
+        &mut self,
+        node: usize,
+        path: &str,
+        curve: Option<&Curve<T>>,
+        row: impl Fn(&T) -> [f32; N],
+    ) -> Result<()> {
+        let Some(curve) = curve else { return Ok(()) };
+        let curve = match curve.interpolation() {
+            Interpolation::Cubic => Cow::Owned(Curve::linear(
+                &self.frames,
+                self.frames.iter().map(|&t| curve.sample(t)).collect(),
+            )),
+            _ => Cow::Borrowed(curve),
+        };
+        let rows: Vec<_> = curve.values().iter().map(row).collect();
+        self.add(node, path, curve.times(), &rows, curve.interpolation())
+    }
+
+    /// glTF keys all of a mesh's targets together, so each is sampled at the key times of all.
+    fn add_weights(&mut self, node: usize, morphs: &[Morph], clip: &Clip) -> Result<()> {
+        let curve_of = |morph: &Morph| clip.morphs.iter().find(|(name, _)| *name == morph.name);
+        let curves: Vec<Option<&Curve<f32>>> = morphs.iter().map(|morph| Some(&curve_of(morph)?.1)).collect();
+        let mut times: Vec<f32> = curves.iter().flatten().flat_map(|curve| curve.times().to_vec()).collect();
+        if times.is_empty() {
+            return Ok(());
+        }
+        let all = |kind| curves.iter().flatten().all(|curve| curve.interpolation() == kind);
+        let stepped = all(Interpolation::Step);
+        if !stepped && !all(Interpolation::Linear) {
+            times.extend(self.frames.iter());
+        }
+        times.sort_by(f32::total_cmp);
+        times.dedup();
+        let weights_at =
+            |&time| curves.iter().map(move |curve| [curve.map_or(0.0, |curve| curve.sample(time))]);
+        let rows: Vec<_> = times.iter().flat_map(weights_at).collect();
+        let interpolation = if stepped { Interpolation::Step } else { Interpolation::Linear };
+        self.add(node, "weights", &times.into(), &rows, interpolation)
+    }
+
+    /// An animation lasts until its last key. If no key lies at the clip's end, the root's scale gets one.
+    fn hold_to_the_end(&mut self, skeleton: &Skeleton, clip: &Clip) -> Result<()> {
+        const SAME_KEY_S: f32 = 1e-5;
+        if self.inputs.iter().any(|(times, _)| times.iter().any(|&time| time >= clip.duration - SAME_KEY_S)) {
+            return Ok(());
+        }
+        let at_rest = Curve::constant(skeleton.joint(JointId(0)).rest.scale);
+        let scale = clip.joints.first().and_then(|curves| curves.scale.as_ref()).unwrap_or(&at_rest);
+        let held = scale.excerpt(0.0, clip.duration, &self.frames);
+        let (mut times, mut rows) = (held.times().to_vec(), held.values().to_vec());
+        if times.iter().all(|&time| time < clip.duration) {
+            times.push(clip.duration);
+            rows.push(held.sample(clip.duration));
+        }
+        self.entries.retain(|(target, _)| *target != json!({ "node": 0, "path": "scale" }));
+        self.add(0, "scale", &times.into(), bytemuck::cast_slice::<_, [f32; 3]>(&rows), held.interpolation())
+    }
+
+    fn add<const N: usize>(
+        &mut self,
+        node: usize,
+        path: &str,
+        times: &Arc<[f32]>,
+        rows: &[[f32; N]],
+        interpolation: Interpolation,
+    ) -> Result<()> {
+        let sampler = json!({
+            "input": self.input(times)?,
+            "output": self.glb.floats(rows, Usage::Other)?,
+            "interpolation": if interpolation == Interpolation::Step { "STEP" } else { "LINEAR" },
+        });
+        self.entries.push((json!({ "node": node, "path": path }), sampler));
+        Ok(())
+    }
+
+    fn input(&mut self, times: &Arc<[f32]>) -> Result<usize> {
+        if let Some(&(_, accessor)) = self.inputs.iter().find(|(known, _)| known == times) {
+            return Ok(accessor);
+        }
+        // A curve may cut with two keys at one time, but glTF's times must rise.
+        let rising = times.iter().scan(0.0_f32, |earliest, &time| {
+            let time = time.max(*earliest);
+            *earliest = time.next_up();
+            Some([time])
+        });
+        let accessor = self.glb.bounded_floats(&rising.collect::<Vec<_>>(), Usage::Other)?;
+        self.inputs.push((Arc::clone(times), accessor));
+        Ok(accessor)
+    }
+}
