@@ -1,0 +1,134 @@
+//! Arms and legs: by their names where those are telling, else by their shape.
+
+use glam::Vec3;
+
+use super::name::Part;
+use super::tree::Tree;
+use crate::rig::{JointId, Side};
+
+/// An arm from the shoulder to the wrist, or a leg from the hip to the ankle.
+#[derive(Debug, Clone, Copy)]
+pub(super) struct Limb {
+    pub upper: JointId,
+    pub lower: Option<JointId>,
+    pub end: Option<JointId>,
+}
+
+/// The words for a limb's three joints, the surest first.
+pub(super) struct Words([&'static [Part]; 3]);
+
+pub(super) const ARM: Words =
+    Words([&[Part::Arm, Part::Shoulder], &[Part::Forearm], &[Part::Hand, Part::Wrist]]);
+pub(super) const LEG: Words =
+    Words([&[Part::Thigh, Part::Leg, Part::Hip], &[Part::Shin, Part::Leg], &[Part::Foot]]);
+
+/// The shortest that one of a limb's two bones can be, as a share of the other.
+const SHORTEST_BONE: f32 = 0.4;
+
+pub(super) fn by_name(tree: &Tree, words: &Words, side: Side) -> Option<Limb> {
+    let chain = named_chain(tree, words, side)?;
+    let [uppers, lowers, ends] = words.0;
+    let first = |parts: &[Part], joints: &[JointId]| {
+        parts.iter().find_map(|&part| joints.iter().position(|&joint| tree.is(joint, part)))
+    };
+    let end = first(ends, &chain);
+    let above_end = &chain[..end.unwrap_or(chain.len())];
+    // "Leg" is a shin only below a thigh.
+    let after_thigh = first(&uppers[..1], above_end).map_or(0, |upper| upper + 1);
+    let lower = first(&lowers[..1], above_end)
+        .or_else(|| {
+            (after_thigh > 0).then(|| Some(after_thigh + first(lowers, &above_end[after_thigh..])?))?
+        })
+        .filter(|&lower| lower > 0);
+    let Some(lower) = lower else {
+        let upper = first(uppers, above_end)?;
+        let bare = Limb { upper: chain[upper], lower: None, end: end.map(|end| chain[end]) };
+        return Some(by_lengths(tree, &chain[..end.map_or(chain.len(), |end| end + 1)]).unwrap_or(bare));
+    };
+    // Of several joints called "shoulder" or "hip", the limb swings from the last.
+    let upper = first(&uppers[..uppers.len() - 1], &chain[..lower])
+        .or_else(|| chain[..lower].iter().rposition(|&joint| !tree.name(joint).is_twist))?;
+    let (upper, lower) = (chain[upper], chain[lower]);
+    let end = end.map(|end| chain[end]).or_else(|| unnamed_end(tree, upper, lower));
+    Some(Limb { upper, lower: Some(lower), end })
+}
+
+/// The chain that holds the most of a limb's words, from its first sided joint to its last word.
+fn named_chain(tree: &Tree, words: &Words, side: Side) -> Option<Vec<JointId>> {
+    let skeleton = tree.skeleton;
+    let fits = |joint: JointId| {
+        let name = tree.name(joint);
+        name.side == Some(side)
+            && words.0.iter().any(|parts| name.part.is_some_and(|part| parts.contains(&part)))
+    };
+    let mut counts = vec![0; skeleton.len()];
+    for joint in skeleton.ids() {
+        counts[joint.index()] =
+            skeleton.parent(joint).map_or(0, |parent| counts[parent.index()]) + usize::from(fits(joint));
+    }
+    let is_end = |joint: JointId| words.0[2].iter().any(|&part| tree.is(joint, part));
+    let rank = |&joint: &JointId| (counts[joint.index()] > 1 && is_end(joint), counts[joint.index()]);
+    let last = skeleton.ids().rev().filter(|&joint| fits(joint)).max_by_key(rank)?;
+    let mut chain: Vec<JointId> =
+        skeleton.lineage(last).take_while(|joint| counts[joint.index()] > 0).collect();
+    chain.reverse();
+    // A mesh node may repeat the name of the joint that carries it.
+    chain.dedup_by_key(|joint| &skeleton.joint(*joint).name);
+    Some(chain)
+}
+
+/// The joint, such as a BVH End Site, that ends a forearm or shin whose hand or foot has no name.
+fn unnamed_end(tree: &Tree, upper: JointId, lower: JointId) -> Option<JointId> {
+    let shortest = SHORTEST_BONE * tree.distance(upper, lower);
+    let is_end = |&joint: &JointId| {
+        let name = tree.name(joint);
+        name.part.is_none() && (name.is_tip || !name.is_twist) && tree.distance(lower, joint) > shortest
+    };
+    tree.longest_path(lower).into_iter().find(is_end)
+}
+
+/// The two neighbouring bones of a chain that are the longest.
+fn by_lengths(tree: &Tree, chain: &[JointId]) -> Option<Limb> {
+    let joints: Vec<JointId> = chain.iter().copied().filter(|&joint| !tree.name(joint).is_twist).collect();
+    let bones = |three: &[JointId]| (tree.distance(three[0], three[1]), tree.distance(three[1], three[2]));
+    let size = |three: &[JointId]| bones(three).0 * bones(three).1;
+    let best = joints.windows(3).max_by(|a, b| size(a).total_cmp(&size(b)))?;
+    let (upper, lower) = bones(best);
+    let limb = Limb { upper: best[0], lower: Some(best[1]), end: Some(best[2]) };
+    (upper.min(lower) > SHORTEST_BONE * upper.max(lower)).then_some(limb)
+}
+
+/// The arms and then the legs of a skeleton whose names say nothing, each left then right.
+pub(super) fn by_shape(tree: &Tree) -> Option<[[Limb; 2]; 2]> {
+    let skeleton = tree.skeleton;
+    let mut pairs: Vec<(JointId, [Limb; 2])> =
+        skeleton.ids().filter_map(|fork| Some((fork, twin_limbs(tree, fork)?))).collect();
+    pairs.sort_by(|a, b| tree.length(b.1[0].upper).total_cmp(&tree.length(a.1[0].upper)));
+    let [mut legs, mut arms] = *pairs.first_chunk()?;
+    if skeleton.lineage(legs.0).count() > skeleton.lineage(arms.0).count() {
+        std::mem::swap(&mut legs, &mut arms);
+    }
+    let up = (skeleton.position(arms.0) - skeleton.position(legs.0)).try_normalize()?;
+    // Only the feet tell front from back.
+    let toes = |leg: &Limb| {
+        let foot = leg.end?;
+        Some(skeleton.position(*tree.longest_path(foot).last()?) - skeleton.position(foot))
+    };
+    let forward = legs.1.iter().filter_map(toes).sum::<Vec3>().reject_from(up).normalize_or(Vec3::Z);
+    let left_first = |[a, b]: [Limb; 2]| {
+        let across = skeleton.position(a.upper) - skeleton.position(b.upper);
+        if across.dot(up.cross(forward)) > 0.0 { [a, b] } else { [b, a] }
+    };
+    Some([left_first(arms.1), left_first(legs.1)])
+}
+
+/// The longest two chains below `fork` that mirror each other.
+fn twin_limbs(tree: &Tree, fork: JointId) -> Option<[Limb; 2]> {
+    const LIKENESS: f32 = 0.9;
+    let mut branches = tree.children(fork).to_vec();
+    branches.sort_by(|&a, &b| tree.length(b).total_cmp(&tree.length(a)));
+    let twins = branches.windows(2).filter(|pair| tree.length(pair[1]) > LIKENESS * tree.length(pair[0]));
+    let twins = twins.filter(|pair| tree.below(pair[0]).len() == tree.below(pair[1]).len());
+    let limb = |top| by_lengths(tree, &tree.longest_path(top));
+    twins.into_iter().find_map(|pair| Some([limb(pair[0])?, limb(pair[1])?]))
+}

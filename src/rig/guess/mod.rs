@@ -1,0 +1,95 @@
+//! Finds the humanoid roles in any skeleton, from its names and its shape.
+//!
+//! Limbs come first, because their names are the most telling; the trunk is what lies between them.
+
+mod fingers;
+mod limbs;
+mod name;
+mod tree;
+mod trunk;
+
+use glam::Vec3;
+
+use self::limbs::Limb;
+use self::name::{Name, Part};
+use self::tree::Tree;
+use super::{JointId, Role, Roles, Side, Skeleton};
+
+/// The roles that can be told. The rest pose may be in any unit and have any axis up.
+/// A role in doubt is left out, and an animal on four legs gets no limbs.
+pub(crate) fn guess_roles(skeleton: &Skeleton) -> Roles {
+    let tree = Tree::new(skeleton);
+    let named =
+        [limbs::ARM, limbs::LEG].map(|words| Side::BOTH.map(|side| limbs::by_name(&tree, &words, side)));
+    let [arms, legs] = match named {
+        [[None, None], _] | [_, [None, None]] => {
+            limbs::by_shape(&tree).map_or(named, |pairs| pairs.map(|pair| pair.map(Some)))
+        }
+        _ => named,
+    };
+    let mut roles = Roles::default();
+    trunk::assign(&tree, arms, legs, &mut roles);
+    if is_on_all_fours(skeleton, arms[0], legs[0]) == Some(true) {
+        return roles;
+    }
+    for side in Side::BOTH {
+        if let Some(arm) = arms[side.index()] {
+            assign_arm(&tree, arm, arms[side.other().index()], side, &mut roles);
+        }
+        if let Some(leg) = legs[side.index()] {
+            assign_leg(&tree, leg, side, &mut roles);
+        }
+    }
+    roles
+}
+
+/// Whether a joint's name says that it takes a share of its limb's twist.
+pub(crate) fn is_twist_name(name: &str) -> bool {
+    let name = Name::parse(name);
+    name.is_twist && !name.is_control && !name.is_tip
+}
+
+/// Whether the arm stands on the ground beside the leg, with the back across them.
+fn is_on_all_fours(skeleton: &Skeleton, arm: Option<Limb>, leg: Option<Limb>) -> Option<bool> {
+    let (arm, leg) = (arm?, leg?);
+    let towards = |from, to| (skeleton.position(to) - skeleton.position(from)).try_normalize();
+    let along = |limb: Limb| -> Option<Vec3> { towards(limb.upper, limb.end.or(limb.lower)?) };
+    let (back, front_leg, hind_leg) = (towards(leg.upper, arm.upper)?, along(arm)?, along(leg)?);
+    Some(back.dot(hind_leg).abs() < 0.6 && front_leg.dot(hind_leg) > 0.7)
+}
+
+fn assign_arm(tree: &Tree, arm: Limb, other: Option<Limb>, side: Side, roles: &mut Roles) {
+    assign_limb(arm, [Role::UpperArm(side), Role::LowerArm(side), Role::Hand(side)], roles);
+    if let Some(chest) = other.and_then(|other| tree.fork(arm.upper, other.upper)) {
+        let is_collar = |&joint: &JointId| {
+            joint != arm.upper && !tree.name(joint).is_control && roles.of(joint).is_none()
+        };
+        if let Some(collar) = tree.path(chest, arm.upper).into_iter().find(is_collar) {
+            roles.set(Role::Shoulder(side), collar);
+        }
+    }
+    if let Some(hand) = arm.end {
+        fingers::assign(tree, hand, side, roles);
+    }
+}
+
+fn assign_leg(tree: &Tree, leg: Limb, side: Side, roles: &mut Roles) {
+    assign_limb(leg, [Role::UpperLeg(side), Role::LowerLeg(side), Role::Foot(side)], roles);
+    let Some(foot) = leg.end else { return };
+    let named = tree.below(foot).into_iter().find(|&joint| tree.is(joint, Part::Toe));
+    let only_child = match *tree.children(foot) {
+        [child] if !tree.name(child).is_tip => Some(child),
+        _ => None,
+    };
+    if let Some(toes) = named.or(only_child) {
+        roles.set(Role::Toes(side), toes);
+    }
+}
+
+fn assign_limb(limb: Limb, parts: [Role; 3], roles: &mut Roles) {
+    for (role, joint) in parts.into_iter().zip([Some(limb.upper), limb.lower, limb.end]) {
+        if let Some(joint) = joint {
+            roles.set(role, joint);
+        }
+    }
+}

@@ -1,0 +1,82 @@
+//! The hips, spine, neck and head, found from where the limbs meet.
+
+use super::limbs::Limb;
+use super::name::Part;
+use super::tree::Tree;
+use crate::rig::{JointId, Role, Roles, Side};
+
+pub(super) fn assign(tree: &Tree, arms: [Option<Limb>; 2], legs: [Option<Limb>; 2], roles: &mut Roles) {
+    let fork = |[left, right]: [Option<Limb>; 2]| tree.fork(left?.upper, right?.upper);
+    let (arm_fork, leg_fork) = (fork(arms), fork(legs));
+    let head = named_head(tree, arm_fork).or_else(|| unnamed_head(tree, arm_fork?, arms));
+    if let Some(head) = head {
+        roles.set(Role::Head, head);
+        assign_face(tree, head, roles);
+    }
+    let Some(top) = head.or(arm_fork) else { return };
+    let Some(hips) = hips(tree, leg_fork, top).filter(|&hips| hips != top) else { return };
+    roles.set(Role::Hips, hips);
+
+    let mut column = tree.path(hips, top);
+    column.retain(|&joint| Some(joint) != head && !tree.name(joint).is_control);
+    // Biped hangs the arms from the neck, so a name counts for more than the fork.
+    let named_neck = column.iter().position(|&joint| tree.is(joint, Part::Neck));
+    let above_arms = column.iter().position(|&joint| Some(joint) == arm_fork).map(|chest| chest + 1);
+    let (spine, neck) = column.split_at(named_neck.or(above_arms).unwrap_or(column.len()));
+    // Some necks start with a joint that lies in the chest and only leads to the real one.
+    let is_clear = |&&joint: &&JointId| spine.last().is_none_or(|&chest| tree.distance(chest, joint) > 0.0);
+    if let Some(&neck) = neck.iter().find(is_clear).or(neck.first()) {
+        roles.set(Role::Neck, neck);
+    }
+    let picks = match spine.len() {
+        count @ 0..=3 => (0..count).collect(),
+        count => vec![0, count / 2, count - 1],
+    };
+    for (role, pick) in [Role::Spine, Role::Chest, Role::UpperChest].into_iter().zip(picks) {
+        roles.set(role, spine[pick]);
+    }
+}
+
+/// The joint that carries both the legs and the trunk. Biped hangs its thighs from the spine, one below.
+fn hips(tree: &Tree, leg_fork: Option<JointId>, top: JointId) -> Option<JointId> {
+    let is_named = |&joint: &JointId| tree.is(joint, Part::Hip);
+    let Some(leg_fork) = leg_fork else { return tree.skeleton.lineage(top).find(is_named) };
+    let fork = tree.fork(leg_fork, top)?;
+    tree.skeleton.lineage(fork).take(2).find(is_named).or(Some(fork))
+}
+
+fn named_head(tree: &Tree, arm_fork: Option<JointId>) -> Option<JointId> {
+    let is_head = |&joint: &JointId| tree.is(joint, Part::Head) && tree.name(joint).side.is_none();
+    let on_chest = arm_fork.and_then(|chest| tree.below(chest).into_iter().find(is_head));
+    // A mesh node called "head" hangs beside the skeleton, so the deepest is the joint.
+    on_chest.or_else(|| {
+        tree.skeleton.ids().filter(is_head).max_by_key(|&joint| tree.skeleton.lineage(joint).count())
+    })
+}
+
+/// The end of the chain that rises between the arms, or the joint where it branches into a face.
+fn unnamed_head(tree: &Tree, chest: JointId, arms: [Option<Limb>; 2]) -> Option<JointId> {
+    let skeleton = tree.skeleton;
+    let up = skeleton.position(chest) - skeleton.position(skeleton.parent(chest)?);
+    let is_arm = |joint| arms.iter().flatten().any(|arm| skeleton.is_under(arm.upper, joint));
+    let height = |joint: &JointId| skeleton.position(*joint).dot(up);
+    let branches = tree.children(chest).iter().copied().filter(|&joint| !is_arm(joint));
+    let neck = branches
+        .filter(|&joint| tree.name(joint).side.is_none())
+        .max_by(|a, b| height(a).total_cmp(&height(b)))?;
+    let mut path = tree.longest_path(neck);
+    path.retain(|&joint| !tree.name(joint).is_tip);
+    path.iter().find(|&&joint| tree.children(joint).len() > 1).or(path.last()).copied()
+}
+
+fn assign_face(tree: &Tree, head: JointId, roles: &mut Roles) {
+    let face = tree.below(head);
+    let eyes = Side::BOTH.map(|side| (Role::Eye(side), Part::Eye));
+    for (role, part) in eyes.into_iter().chain([(Role::Jaw, Part::Jaw)]) {
+        if let Some(&joint) =
+            face.iter().find(|&&joint| tree.is(joint, part) && tree.name(joint).side == role.side())
+        {
+            roles.set(role, joint);
+        }
+    }
+}
