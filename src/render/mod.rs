@@ -1,1 +1,28 @@
 //! The renderer: scenes in, pixels out.
+//!
+//! [`Renderer::upload`] turns a body's meshes into a [`Model`]. A [`Picture`] then poses models as the
+//! [`Figure`]s of one or more [`View`]s, and is drawn into any texture, a window or an image.
+
+mod camera;
+mod frame;
+mod gif;
+mod gpu;
+mod model;
+mod palette;
+mod pipelines;
+mod pool;
+mod renderer;
+mod scene;
+mod targets;
+#[cfg(test)]
+mod tests;
+mod text;
+mod texture;
+mod window;
+
+pub(crate) use camera::{Bounds, Camera};
+pub(crate) use gif::looping_gif;
+pub(crate) use model::Model;
+pub(crate) use renderer::{Renderer, Target, png};
+pub(crate) use scene::{Dot, Figure, Label, Picture, View, Viewport};
+pub(crate) use window::{Controls, play_in_window};

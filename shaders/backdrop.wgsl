@@ -1,0 +1,47 @@
+// Paints the backdrop and the floor, and lays the shaded figures over them.
+
+@group(1) @binding(0) var occlusion: texture_2d<f32>;
+@group(2) @binding(0) var figures: texture_2d<f32>;
+
+// sRGB.
+const TOP = vec3f(0.16, 0.23, 0.33);
+const BOTTOM = vec3f(0.33, 0.47, 0.56);
+const GLOW = vec3f(0.09, 0.11, 0.11);
+const FLOOR = vec3f(0.66, 0.71, 0.71);
+const SHADOW_TINT = vec3f(0.66, 0.72, 0.80);
+// Metres. The joints between tiles show that a walker moves, and whether a foot slides.
+const TILE: f32 = 0.5;
+const JOINT_WIDTH: f32 = 0.006;
+
+fn backdrop(uv: vec2f) -> vec3f {
+    let glow = 1.0 - smoothstep(0.0, 0.75, distance(uv, vec2f(0.5, 0.55)));
+    return mix(TOP, BOTTOM, smoothstep(0.0, 0.9, uv.y)) + GLOW * glow;
+}
+
+// How much of this pixel the joints between tiles cover.
+fn tile_joints(point: vec2f) -> f32 {
+    let footprint = max(fwidth(point), vec2f(1e-5));
+    let gap = abs(fract(point / TILE + 0.5) - 0.5) * TILE;
+    let width = max(vec2f(JOINT_WIDTH), footprint);
+    let covered = saturate((0.5 * width - gap) / footprint + 0.5) * JOINT_WIDTH / width;
+    return max(covered.x, covered.y);
+}
+
+@fragment
+fn compose(screen: Screen) -> @location(0) vec4f {
+    let pixel = vec2i(screen.uv * view.size);
+    let ray = ray_through(vec2f(pixel) + 0.5);
+    let depth = floor_depth(ray);
+    let point = view.eye + ray * depth;
+    let presence = floor_presence(point);
+    let figure = textureLoad(figures, pixel, 0);
+
+    var color = mix(backdrop(screen.uv), FLOOR * (1.0 - 0.16 * tile_joints(point.xz)), presence);
+    // A loop for a branch, as in occlusion.wgsl.
+    for (var needed = presence > 0.0 && figure.a < 1.0; needed; needed = false) {
+        let open = exposure(occlusion, pixel, depth, 4.0 / max(-ray.y, 0.02));
+        let shade = mix(SHADOW_TINT, vec3f(1.0), open.x) * mix(0.5, 1.0, open.y);
+        color *= mix(vec3f(1.0), shade, sqrt(presence));
+    }
+    return vec4f(for_target(figure.rgb + color * (1.0 - figure.a)), 1.0);
+}

@@ -1,0 +1,223 @@
+//! The passes that turn a picture into pixels.
+
+use std::collections::HashMap;
+use std::io::Cursor;
+
+use glam::{UVec2, Vec2};
+use image::RgbaImage;
+use wgpu::{BufferUsages, CommandEncoder, RenderPass, TextureUsages};
+
+use super::frame::{Draw, Frame};
+use super::gpu::{Gpu, driver_failed, texture_descriptor};
+use super::model::Store;
+use super::pipelines::{Pipelines, Stage};
+use super::targets::{COLOR_FORMAT, Targets, begin_pass, onto};
+use super::text::Typesetter;
+use super::{Label, Model, Picture, View};
+use crate::body::{Alpha, ShapedMesh};
+use crate::{Error, Result};
+
+/// Linear RGB. Shows between views.
+const GUTTER: wgpu::Color = wgpu::Color { r: 0.010, g: 0.016, b: 0.030, a: 1.0 };
+
+/// Any texture to draw into, whether its format encodes to sRGB or holds sRGB values as they are.
+#[derive(Clone, Copy)]
+pub(crate) struct Target<'a> {
+    pub view: &'a wgpu::TextureView,
+    pub format: wgpu::TextureFormat,
+    pub size: UVec2,
+}
+
+pub(crate) struct Renderer {
+    pub(super) gpu: Gpu,
+    pub(super) store: Store,
+    pipelines: Pipelines,
+    /// By the size of the views that use them.
+    targets: HashMap<UVec2, Targets>,
+    typesetter: Typesetter,
+}
+
+impl Renderer {
+    /// A renderer with no window.
+    pub fn headless() -> Result<Self> {
+        Self::new(Gpu::headless()?)
+    }
+
+    pub(super) fn new(gpu: Gpu) -> Result<Self> {
+        let (pipelines, typesetter) = (Pipelines::new(&gpu), Typesetter::new()?);
+        Ok(Self { gpu, store: Store::default(), pipelines, targets: HashMap::new(), typesetter })
+    }
+
+    /// Puts one body on the GPU.
+    pub fn upload(&mut self, meshes: &[ShapedMesh]) -> Result<Model> {
+        let model = self.store.upload(&self.gpu, &self.pipelines.layouts, meshes)?;
+        self.gpu.check().map(|()| model)
+    }
+
+    /// Replaces all that the target holds. Returns once the work is queued.
+    pub fn draw(&mut self, picture: &Picture, target: Target) -> Result<()> {
+        self.targets.retain(|&size, _| picture.views.iter().any(|view| view.viewport.size == size));
+        let mut encoder = self.gpu.device.create_command_encoder(&Default::default());
+        let gutter = if target.format.is_srgb() { GUTTER } else { encoded(GUTTER) };
+        begin_pass(&mut encoder, Some(onto(target.view, Some(gutter))), None);
+        for view in picture.views.iter().filter(|view| view.viewport.size.min_element() > 0) {
+            self.draw_view(&mut encoder, view, target)?;
+        }
+        self.draw_labels(&mut encoder, &picture.labels, target);
+        self.gpu.queue.submit([encoder.finish()]);
+        self.gpu.check()
+    }
+
+    /// Draws into an sRGB image, and waits for it.
+    pub fn image(&mut self, picture: &Picture, size: UVec2) -> Result<RgbaImage> {
+        let longest = self.gpu.longest_side();
+        if size.min_element() == 0 || size.max_element() > longest {
+            let cause = format!("a picture of {}x{} pixels cannot be drawn", size.x, size.y);
+            return Err(Error::new(cause, format!("keep each side from 1 to {longest}")));
+        }
+        let usage = TextureUsages::RENDER_ATTACHMENT | TextureUsages::COPY_SRC;
+        let texture = self.gpu.device.create_texture(&texture_descriptor(size, COLOR_FORMAT, usage));
+        self.draw(
+            picture,
+            Target { view: &texture.create_view(&Default::default()), format: COLOR_FORMAT, size },
+        )?;
+        read_back(&self.gpu, &texture)
+    }
+
+    fn draw_view(&mut self, encoder: &mut CommandEncoder, view: &View, target: Target) -> Result<()> {
+        let Self { gpu, pipelines, targets, .. } = self;
+        let frame = Frame::new(gpu, &pipelines.layouts, view)?;
+        let size = view.viewport.size;
+        let targets = &*targets.entry(size).or_insert_with(|| Targets::new(gpu, &pipelines.layouts, size));
+
+        draw_depth(encoder, pipelines, &frame, &frame.from_sun, &targets.shadow_map.view);
+        draw_depth(encoder, pipelines, &frame, &frame.from_camera, &targets.depth.view);
+        find_occlusion(encoder, pipelines, &frame, targets);
+        shade_figures(encoder, pipelines, &frame, targets);
+
+        let mut pass = begin_pass(encoder, Some(onto(target.view, None)), None);
+        confine(&mut pass, view.viewport.corner.as_vec2(), size);
+        let layers = [&frame.from_camera, &targets.occlusion.binding, &targets.figures.binding];
+        prepare(&mut pass, pipelines.get(Stage::Backdrop(target.format)), &layers);
+        pass.draw(0..3, 0..1);
+        if !view.dots.is_empty() {
+            prepare(
+                &mut pass,
+                pipelines.get(Stage::Dots(target.format)),
+                &[&frame.from_camera, &targets.depth.binding],
+            );
+            pass.set_vertex_buffer(0, gpu.buffer("dots", BufferUsages::VERTEX, &view.dots)?.slice(..));
+            pass.draw(0..4, 0..view.dots.len() as u32);
+        }
+        Ok(())
+    }
+
+    fn draw_labels(&mut self, encoder: &mut CommandEncoder, labels: &[Label], target: Target) {
+        let mut pass = begin_pass(encoder, Some(onto(target.view, None)), None);
+        for lettering in self.typesetter.set(&self.gpu, &self.pipelines.layouts, labels) {
+            confine(&mut pass, lettering.corner.as_vec2(), lettering.size);
+            pass.set_pipeline(self.pipelines.get(Stage::Label(target.format)));
+            pass.set_bind_group(1, &lettering.binding, &[]);
+            pass.draw(0..3, 0..1);
+        }
+    }
+}
+
+fn draw_depth(
+    encoder: &mut CommandEncoder,
+    pipelines: &mut Pipelines,
+    frame: &Frame,
+    lens: &wgpu::BindGroup,
+    depth: &wgpu::TextureView,
+) {
+    let mut pass = begin_pass(encoder, None, Some(depth));
+    pass.set_bind_group(0, lens, &[]);
+    for draw in &frame.draws {
+        let cut_out = draw.patch.material.alpha != Alpha::Opaque;
+        draw_section(&mut pass, pipelines.get(Stage::Depth { sides: draw.sides, cut_out }), draw);
+    }
+}
+
+fn find_occlusion(encoder: &mut CommandEncoder, pipelines: &mut Pipelines, frame: &Frame, targets: &Targets) {
+    let mut pass = begin_pass(encoder, Some(onto(&targets.occlusion.view, None)), None);
+    let layers = [&frame.from_camera, &targets.depth.binding, &targets.shadow_map.binding];
+    prepare(&mut pass, pipelines.get(Stage::Occlusion), &layers);
+    pass.draw(0..3, 0..1);
+}
+
+fn shade_figures(encoder: &mut CommandEncoder, pipelines: &mut Pipelines, frame: &Frame, targets: &Targets) {
+    let color = wgpu::RenderPassColorAttachment {
+        resolve_target: Some(&targets.figures.view),
+        ..onto(&targets.color_samples, Some(wgpu::Color::TRANSPARENT))
+    };
+    let mut pass = begin_pass(encoder, Some(color), Some(&targets.depth_samples));
+    pass.set_bind_group(0, &frame.from_camera, &[]);
+    pass.set_bind_group(3, &targets.occlusion.binding, &[]);
+    for draw in &frame.draws {
+        let stage = Stage::Surface { sides: draw.sides, blended: draw.blended_at.is_some() };
+        draw_section(&mut pass, pipelines.get(stage), draw);
+    }
+}
+
+fn draw_section(pass: &mut RenderPass, pipeline: &wgpu::RenderPipeline, draw: &Draw) {
+    pass.set_pipeline(pipeline);
+    pass.set_bind_group(1, &draw.part.shared.shifts, &[]);
+    pass.set_bind_group(2, &draw.patch.paint.binding, &[]);
+    pass.set_vertex_buffer(0, draw.part.vertices.slice());
+    pass.set_vertex_buffer(1, draw.part.shared.vertices.slice(..));
+    pass.set_index_buffer(draw.patch.indices.slice(..), wgpu::IndexFormat::Uint32);
+    pass.draw_indexed(0..draw.patch.index_count, 0, draw.instance..draw.instance + 1);
+}
+
+fn prepare(pass: &mut RenderPass, pipeline: &wgpu::RenderPipeline, groups: &[&wgpu::BindGroup]) {
+    pass.set_pipeline(pipeline);
+    for (index, &group) in (0..).zip(groups) {
+        pass.set_bind_group(index, group, &[]);
+    }
+}
+
+fn confine(pass: &mut RenderPass, corner: Vec2, size: UVec2) {
+    pass.set_viewport(corner.x, corner.y, size.x as f32, size.y as f32, 0.0, 1.0);
+}
+
+fn encoded(color: wgpu::Color) -> wgpu::Color {
+    let [r, g, b] = [color.r, color.g, color.b].map(|channel| 1.055 * channel.powf(1.0 / 2.4) - 0.055);
+    wgpu::Color { r, g, b, ..color }
+}
+
+/// Waits for a texture of four bytes a pixel.
+pub(super) fn read_back(gpu: &Gpu, texture: &wgpu::Texture) -> Result<RgbaImage> {
+    let row = 4 * texture.width();
+    let stride = row.next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT);
+    let buffer = gpu.device.create_buffer(&wgpu::BufferDescriptor {
+        label: Some("picture"),
+        size: u64::from(stride) * u64::from(texture.height()),
+        usage: BufferUsages::COPY_DST | BufferUsages::MAP_READ,
+        mapped_at_creation: false,
+    });
+    let mut encoder = gpu.device.create_command_encoder(&Default::default());
+    let layout = wgpu::TexelCopyBufferLayout { bytes_per_row: Some(stride), ..Default::default() };
+    let destination = wgpu::TexelCopyBufferInfo { buffer: &buffer, layout };
+    encoder.copy_texture_to_buffer(texture.as_image_copy(), destination, texture.size());
+    gpu.queue.submit([encoder.finish()]);
+    // A failure to map shows when the range is asked for.
+    buffer.map_async(wgpu::MapMode::Read, .., drop);
+    gpu.device.poll(wgpu::PollType::wait_indefinitely()).map_err(driver_failed)?;
+    gpu.check()?;
+    let rows = buffer.get_mapped_range(..).map_err(driver_failed)?;
+    let mut image = RgbaImage::new(texture.width(), texture.height());
+    for (line, padded) in image.chunks_mut(row as usize).zip(rows.chunks(stride as usize)) {
+        line.copy_from_slice(&padded[..line.len()]);
+    }
+    Ok(image)
+}
+
+/// The bytes of a PNG file, without the alpha channel.
+pub(crate) fn png(image: RgbaImage) -> Result<Vec<u8>> {
+    let mut file = Cursor::new(Vec::new());
+    image::DynamicImage::from(image)
+        .into_rgb8()
+        .write_to(&mut file, image::ImageFormat::Png)
+        .map_err(|error| Error::new(format!("the PNG cannot be made: {error}"), "try a smaller picture"))?;
+    Ok(file.into_inner())
+}

@@ -1,0 +1,78 @@
+//! What a caller asks to have drawn. World space, metres, with the floor at y = 0.
+
+use bytemuck::{Pod, Zeroable};
+use glam::{Affine3A, IVec2, UVec2, Vec3};
+
+use super::{Camera, Model};
+
+/// Everything on one target.
+#[derive(Default)]
+pub(crate) struct Picture<'a> {
+    pub views: Vec<View<'a>>,
+    /// Drawn over the views.
+    pub labels: Vec<Label>,
+}
+
+/// A scene, seen by one camera in one part of the target.
+pub(crate) struct View<'a> {
+    pub viewport: Viewport,
+    pub camera: Camera,
+    /// The unit direction toward the key light.
+    pub sun: Vec3,
+    pub figures: Vec<Figure<'a>>,
+    /// Later dots cover earlier ones.
+    pub dots: Vec<Dot>,
+}
+
+/// Pixels, from the target's top left. What lies outside the target is cut off.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) struct Viewport {
+    pub corner: UVec2,
+    pub size: UVec2,
+}
+
+impl Viewport {
+    /// Width over height.
+    pub fn aspect(&self) -> f32 {
+        self.size.x.max(1) as f32 / self.size.y.max(1) as f32
+    }
+}
+
+/// A model in one pose and place.
+#[derive(Clone, Copy)]
+pub(crate) struct Figure<'a> {
+    pub model: &'a Model,
+    /// For each joint, its pose in model space times the inverse of its rest pose. Joints beyond the end
+    /// stay at rest, so a prop needs none.
+    pub palette: &'a [Affine3A],
+    /// One weight for each morph of each of the model's meshes, in order. Those beyond the end are 0.
+    pub morphs: &'a [f32],
+    /// From model space to the world.
+    pub placement: Affine3A,
+}
+
+/// A round marker, such as a slot.
+#[derive(Debug, Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub(crate) struct Dot {
+    pub center: Vec3,
+    pub radius: f32,
+    /// sRGB and opacity.
+    pub color: [u8; 4],
+    /// The share of its opacity that it keeps behind a figure.
+    pub hidden_opacity: f32,
+}
+
+/// One line of text.
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+pub(crate) struct Label {
+    pub text: String,
+    /// The middle of the line, in pixels from the target's top left.
+    pub center: IVec2,
+    /// Pixels. The line is set smaller if it would be wider than `room`.
+    pub height: u32,
+    pub room: u32,
+    /// sRGB.
+    pub color: [u8; 3],
+    pub bold: bool,
+}
