@@ -40,7 +40,7 @@ struct Shift {
 const SUN = vec3f(1.0, 0.90, 0.76);
 const SKY = vec3f(0.29, 0.38, 0.54);
 const GROUND = vec3f(0.19, 0.17, 0.18);
-const RIM = vec3f(0.85, 1.05, 1.35);
+const RIM = vec3f(0.36, 0.47, 0.64);
 // How far light creeps round a form, as it does under skin.
 const WRAP: f32 = 0.3;
 // A blended surface casts shadows where it is at least this opaque.
@@ -60,8 +60,8 @@ struct Vertex {
 
 struct Fragment {
     @builtin(position) pixel: vec4f,
-    @location(0) point: vec3f,
-    @location(1) normal: vec3f,
+    @location(0) @interpolate(perspective, centroid) point: vec3f,
+    @location(1) @interpolate(perspective, centroid) normal: vec3f,
     @location(2) uv: vec2f,
     @location(3) color: vec4f,
     @location(4) @interpolate(flat, either) emissive: vec3f,
@@ -148,7 +148,7 @@ fn highlight(normal: vec3f, to_eye: vec3f, roughness: f32) -> f32 {
 // A light behind the figure, on the side away from the sun, that parts it from the backdrop.
 fn rim_light(normal: vec3f, edge: f32) -> vec3f {
     let behind = normalize(vec3f(-view.sun.x, 0.35, -view.sun.z) + 0.3 * view.forward);
-    return RIM * saturate(dot(normal, behind) + 0.25) * edge * edge;
+    return RIM * saturate(dot(normal, behind) + 0.25) * smoothstep(0.2, 0.8, edge);
 }
 
 // Leaves dark and middle tones as they are, and rolls bright ones off toward white without a shift of hue.

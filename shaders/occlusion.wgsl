@@ -11,7 +11,7 @@ const WIDEST_PENUMBRA: f32 = 0.045;
 const SKY_REACH: f32 = 0.16;
 const SKY_STRENGTH: f32 = 3.2;
 const SEARCH_TAPS: i32 = 6;
-const SHADOW_TAPS: i32 = 8;
+const SHADOW_TAPS: i32 = 12;
 const SKY_TAPS: i32 = 10;
 // A turn by the golden angle.
 const GOLDEN = mat2x2f(-0.7373688, 0.6754903, -0.6754903, -0.7373688);

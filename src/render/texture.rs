@@ -1,10 +1,11 @@
 //! A material's image on the GPU, with its mip levels.
 
-use glam::{UVec2, Vec3, Vec4};
+use glam::{UVec2, Vec4};
 use image::{Rgba, RgbaImage};
 use wgpu::util::DeviceExt;
 
 use super::gpu::{Gpu, texture_descriptor};
+use crate::body::linear;
 
 /// Uploads an sRGB image. One that is too large for the driver loses its finest levels.
 pub(super) fn upload(gpu: &Gpu, image: &RgbaImage) -> wgpu::TextureView {
@@ -23,20 +24,22 @@ pub(super) fn upload(gpu: &Gpu, image: &RgbaImage) -> wgpu::TextureView {
         .create_view(&Default::default())
 }
 
-/// Averages light rather than sRGB values, with a square for the gamma curve. Clear texels hardly count,
-/// so that their colour does not bleed into the edge of a cut-out.
+/// Averages light rather than sRGB values. Clear texels hardly count, so that their colour does not bleed
+/// into the edge of a cut-out.
 fn halved(image: &RgbaImage) -> RgbaImage {
+    let light: [f32; 256] = std::array::from_fn(|level| linear([level as u8; 3])[0]);
+    let halfway: [f32; 255] = std::array::from_fn(|level| light[level].midpoint(light[level + 1]));
+    let level = |value: f32| halfway.partition_point(|&bound| bound < value) as u8;
     let (width, height) = image.dimensions();
     RgbaImage::from_fn((width / 2).max(1), (height / 2).max(1), |x, y| {
         let mut sum = Vec4::ZERO;
         for (right, down) in [(0, 0), (1, 0), (0, 1), (1, 1)] {
             let texel = image.get_pixel((2 * x + right).min(width - 1), (2 * y + down).min(height - 1));
-            let [red, green, blue, alpha] = texel.0.map(f32::from);
-            let color = Vec3::new(red, green, blue);
-            sum += (color * color).extend(1.0) * (alpha + 0.01);
+            let color = Vec4::from_array(texel.0.map(|level| light[usize::from(level)]));
+            sum += color.with_w(1.0) * (f32::from(texel[3]) + 0.01);
         }
-        let color = (sum.truncate() / sum.w).map(f32::sqrt);
-        Rgba(color.extend(sum.w / 4.0).to_array().map(|channel| (channel + 0.5) as u8))
+        let [red, green, blue] = (sum.truncate() / sum.w).to_array().map(level);
+        Rgba([red, green, blue, (sum.w / 4.0 + 0.5) as u8])
     })
 }
 
@@ -47,7 +50,7 @@ mod tests {
     #[test]
     fn a_mip_averages_light_and_ignores_the_colour_of_holes() {
         let mixed = |left, right| halved(&RgbaImage::from_fn(2, 1, |x, _| Rgba([left, right][x as usize])));
-        assert_eq!(mixed([0, 0, 0, 255], [255; 4]).as_raw(), &[180, 180, 180, 255]);
+        assert_eq!(mixed([0, 0, 0, 255], [255; 4]).as_raw(), &[188, 188, 188, 255]);
         assert_eq!(mixed([0; 4], [200, 0, 0, 255]).as_raw(), &[200, 0, 0, 128]);
     }
 }
