@@ -37,8 +37,7 @@ fn compose(screen: Screen) -> @location(0) vec4f {
     let figure = textureLoad(figures, pixel, 0);
 
     var color = mix(backdrop(screen.uv), FLOOR * (1.0 - 0.16 * tile_joints(point.xz)), presence);
-    // A loop for a branch, as in occlusion.wgsl.
-    for (var needed = presence > 0.0 && figure.a < 1.0; needed; needed = false) {
+    if presence > 0.0 && figure.a < 1.0 {
         let open = exposure(occlusion, pixel, depth, 4.0 / max(-ray.y, 0.02));
         let shade = mix(SHADOW_TINT, vec3f(1.0), open.x) * mix(0.5, 1.0, open.y);
         color *= mix(vec3f(1.0), shade, sqrt(presence));

@@ -106,8 +106,7 @@ fn occlude(screen: Screen) -> @location(0) vec4f {
     let point = view.eye + ray * depth;
     let on_figure = figure == depth && depth < 0.5 * FAR;
     var shares = vec2f(1.0);
-    // A software driver runs both sides of a branch, but does leave a loop that no pixel of a block needs.
-    for (var needed = on_figure || floor_presence(point) > 0.0; needed; needed = false) {
+    if on_figure || floor_presence(point) > 0.0 {
         let across = cross(tangent(pixel, point, vec2i(0, 1)), tangent(pixel, point, vec2i(1, 0)));
         let normal = select(vec3f(0.0, 1.0, 0.0), normalize(across), on_figure);
         let start = spiral(pixel);
