@@ -1,0 +1,126 @@
+//! The left eye in head space: the loops of its lids, the eyeball, the lashes and the brow.
+
+use glam::{Vec2, Vec3, vec3};
+
+use super::cage::{Cage, Point, Ring};
+use super::head::skin_point;
+use super::skin::{Paint, Skin};
+use super::skull::{self, EYEBALL_RADIUS, LID_RADIUS, to_head, to_model};
+use crate::math::{cos, curve, ease, lerp, sin};
+use crate::model::Weights;
+use crate::skeleton::EYE;
+
+/// The edge of the lids seen from the front, from the eyeball's centre: along the lower lid from the nose,
+/// then back along the upper.
+#[rustfmt::skip]
+const OPENING: [[f32; 2]; 18] = [
+    [-15.0, -5.6], [-11.5, -7.2], [-6.5, -8.8], [-0.5, -9.5], [5.5, -9.0], [11.0, -7.0], [15.0, -4.0],
+    [17.6, -0.8], [18.2, 1.4],
+    [15.6, 5.4], [11.4, 8.6], [6.0, 10.6], [0.0, 11.2], [-6.0, 10.2], [-11.0, 7.4], [-14.4, 3.2],
+    [-16.8, -1.4], [-17.8, -4.4],
+];
+/// The part of [`OPENING`] that is the upper lid, from the outer corner.
+pub const UPPER_LID: std::ops::RangeInclusive<usize> = 8..=17;
+const IRIS_DEGREES: f32 = 27.0;
+
+/// The heights of the lower and the upper lid's edge, this far outward from the eyeball's centre.
+pub fn opening(x: f32) -> (f32, f32) {
+    let knot = |index: usize| (OPENING[index][0], OPENING[index][1]);
+    let lower: Vec<_> = [17].into_iter().chain(0..=8).map(knot).collect();
+    let upper: Vec<_> = UPPER_LID.rev().map(knot).collect();
+    (curve(&lower, x), curve(&upper, x))
+}
+
+/// The point at this distance from the eyeball's centre that is seen at `place` from the front.
+fn on_ball(place: Vec2, radius: f32) -> Vec3 {
+    EYE + place.extend((radius * radius - place.length_squared()).max(0.0).sqrt())
+}
+
+/// Fills the socket's rim with the loops of the lids, and returns their edge.
+pub fn build(cage: &mut Cage, rim: &Ring) -> Ring {
+    let edge = |index: usize| Vec2::from(OPENING[index % OPENING.len()]);
+    let outward = |index: usize| -(edge(index + 1) - edge(index + 17)).perp().normalize();
+    let upper = |index: usize| ease(-0.5, 0.5, outward(index).y);
+    let on_face = |index: usize, gap: f32| {
+        let place = EYE.truncate() + edge(index) + outward(index) * gap;
+        skull::front(place.x, place.y)
+    };
+    let lid = |at: Vec3, lid: f32, cling: f32, tint: Vec3| Point { lid, cling, tint, ..skin_point(at) };
+    let line = |index: usize| vec3(0.62, 0.45, 0.43).lerp(Vec3::splat(0.06), upper(index));
+
+    let crease = cage.extend(rim, |index| {
+        let tint = Vec3::ONE.lerp(vec3(0.8, 0.68, 0.68), upper(index));
+        lid(on_face(index, lerp(4.6, 6.4, upper(index))), 0.22, 1.0, tint)
+    });
+    let fold = cage.extend(&crease, |index| {
+        lid(on_face(index, lerp(2.2, 3.0, upper(index))), 0.68, 0.6, vec3(0.97, 0.9, 0.89))
+    });
+    let margin = cage.extend(&fold, |index| {
+        let at = on_ball(edge(index) + outward(index) * 0.1, LID_RADIUS + 0.2);
+        lid(at, 1.0, 0.0, line(index).lerp(Vec3::ONE, 0.35))
+    });
+    let wet = cage.extend(&margin, |index| {
+        lid(on_ball(edge(index) - outward(index) * 0.2, EYEBALL_RADIUS - 1.6), 1.0, 0.0, line(index))
+    });
+    cage.faces.push(wet);
+    margin
+}
+
+/// The white, the iris with its pupil, and a catchlight.
+pub fn eyeball(skin: &mut Skin, side: f32) {
+    const ROUND: usize = 16;
+    let joint = Weights::rigid(if side > 0.0 { "leftEye" } else { "rightEye" });
+    let centre = EYE * vec3(side, 1.0, 1.0);
+    let direction = |tilt: f32, round: f32| vec3(sin(tilt) * cos(round), sin(tilt) * sin(round), cos(tilt));
+    let point = |toward: Vec3, radius: f32, tint: Vec3| Point {
+        tint,
+        ..Point::new(to_model(centre + toward * radius), joint)
+    };
+    // Each ring: its tilt from the line of sight, and its brightness at the top and at the bottom.
+    let mut rings = |paint: Paint, rings: &[(f32, f32, f32)]| {
+        skin.patch(paint, rings.len(), ROUND + 1, |row, column| {
+            let ((tilt, top, bottom), round) = (rings[row], 360.0 * (column % ROUND) as f32 / ROUND as f32);
+            let tint = Vec3::splat(lerp(bottom, top, ease(-0.7, 0.8, sin(round))));
+            point(direction(tilt, round), EYEBALL_RADIUS, tint)
+        });
+    };
+    let iris =
+        [(0.0, 0.0, 0.0), (12.0, 0.0, 0.0), (13.2, 0.3, 0.75), (22.5, 0.35, 1.0), (IRIS_DEGREES, 0.04, 0.12)];
+    rings(Paint::Iris, &iris);
+    rings(Paint::White, &[(IRIS_DEGREES, 0.5, 0.85), (42.0, 0.55, 1.0), (62.0, 0.5, 0.8), (95.0, 0.4, 0.5)]);
+    let glint = direction(14.0, 48.0);
+    let (right, up) = (Vec3::Y.cross(glint).normalize(), Vec3::Y.reject_from(glint).normalize());
+    skin.patch(Paint::Glint, 2, 9, |row, column| {
+        let round = 45.0 * (column % 8) as f32;
+        let toward = glint + (right * cos(round) + up * sin(round)) * 0.085 * row as f32;
+        point(toward.normalize(), EYEBALL_RADIUS + 0.25, Vec3::ONE)
+    });
+}
+
+/// A wedge along the upper lid that thickens toward the outer corner. `edge` runs inward from there.
+pub fn lashes(skin: &mut Skin, edge: &[Point]) {
+    const THICKNESS: [(f32, f32); 5] = [(0.0, 0.5), (0.1, 2.3), (0.35, 2.2), (0.75, 1.4), (1.0, 0.2)];
+    skin.mirrored_patch(Paint::Lash, edge.len(), 4, |row, column| {
+        let thickness = curve(&THICKNESS, row as f32 / (edge.len() - 1) as f32);
+        let at = to_head(edge[row].at);
+        let (out, away) = ((at - EYE).normalize(), (at - EYE + Vec3::Y * 6.0).with_z(0.0).normalize());
+        let away = away.reject_from(out).normalize();
+        let (lift, spread) = [(-0.6, -0.35), (1.0, 0.35), (0.1, 1.0), (-0.6, -0.35)][column];
+        Point { at: to_model(at + (out * lift + away * spread) * thickness), tint: Vec3::ONE, ..edge[row] }
+    });
+}
+
+pub fn brow(skin: &mut Skin) {
+    /// From the temple to the nose: outward, up, and half the thickness.
+    #[rustfmt::skip]
+    const ARCH: [[f32; 3]; 9] = [
+        [61.0, 22.5, 0.2], [57.0, 25.6, 1.6], [51.5, 28.4, 2.6], [45.0, 29.8, 3.2], [37.0, 29.8, 3.5],
+        [29.0, 28.8, 3.7], [21.0, 27.2, 3.8], [15.5, 25.8, 3.5], [13.6, 25.0, 1.6],
+    ];
+    skin.mirrored_patch(Paint::Hair, ARCH.len(), 4, |row, column| {
+        let [x, y, half] = ARCH[row];
+        let (across, lift) = [(-1.0, 0.1), (-0.55, 1.5), (0.55, 1.5), (1.0, 0.1)][column];
+        let at = skull::front(x, y + half * across);
+        Point { tint: Vec3::splat(0.7), ..skin_point(at + skull::normal(at) * (0.4 + lift * half / 3.5)) }
+    });
+}

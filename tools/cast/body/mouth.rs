@@ -1,0 +1,100 @@
+//! The mouth in head space: the loops of the lips, the small dark bag behind them, and the teeth.
+
+use glam::{Vec3, vec3};
+
+use super::cage::{Cage, Point};
+use super::head::skin_point;
+use super::skin::{Paint, Skin};
+use super::skull::{self, to_model};
+use crate::math::{bell, cos, ease, lerp, sin};
+use crate::model::Weights;
+
+pub const HALF_WIDTH: f32 = 25.0;
+/// The height at which the lips meet, on the centre line.
+pub const LEVEL: f32 = -66.5;
+/// How far out each point of a loop stands, from the middle of the lower lip to the middle of the upper.
+const ACROSS: [f32; 11] = [0.0, 0.28, 0.54, 0.77, 0.93, 1.0, 0.93, 0.76, 0.5, 0.22, 0.0];
+const CORNER: usize = 5;
+const LIP: Vec3 = vec3(0.84, 0.45, 0.46);
+const INSIDE: Vec3 = vec3(0.16, 0.02, 0.03);
+
+/// One loop. The pairs are for the lower lip and the upper.
+struct Loop {
+    widen: f32,
+    height: [f32; 2],
+    pout: [f32; 2],
+    tint: Vec3,
+    cling: f32,
+}
+
+const LOOPS: [Loop; 7] = [
+    Loop { widen: 4.5, height: [13.5, 9.8], pout: [-1.4, 0.8], tint: Vec3::ONE, cling: 0.4 },
+    Loop { widen: 2.0, height: [9.6, 7.0], pout: [1.2, 2.6], tint: vec3(1.0, 0.95, 0.94), cling: 0.0 },
+    Loop { widen: 1.0, height: [8.0, 5.8], pout: [3.6, 3.8], tint: LIP, cling: 0.0 },
+    Loop { widen: 0.4, height: [2.2, 1.4], pout: [5.2, 4.2], tint: LIP, cling: 0.0 },
+    Loop { widen: 0.0, height: [-0.7, -0.7], pout: [-1.0, -1.0], tint: vec3(0.36, 0.11, 0.12), cling: 0.0 },
+    Loop { widen: 1.5, height: [5.0, 5.0], pout: [-4.5, -4.5], tint: vec3(0.4, 0.1, 0.11), cling: 0.0 },
+    Loop { widen: 1.0, height: [11.0, 11.0], pout: [-24.0, -24.0], tint: INSIDE, cling: 0.0 },
+];
+
+/// The height at which the lips meet. The corners turn up, so that a face at rest looks friendly.
+pub fn parting(x: f32) -> f32 {
+    let across = (x / HALF_WIDTH).abs().min(1.2);
+    LEVEL + 3.4 * across * across
+}
+
+/// Fills the half rim, which runs from under the lower lip to above the upper.
+pub fn build(cage: &mut Cage, seam: &mut Vec<usize>, rim: &[usize]) {
+    let last = LOOPS.iter().fold(rim.to_vec(), |outer, lips| {
+        let inner = cage.ring(ACROSS.len(), |index| lip_point(lips, index));
+        cage.strip(&outer, &inner, |_| false);
+        seam.extend([inner[0], inner[ACROSS.len() - 1]]);
+        inner
+    });
+    let upper: Vec<usize> = last[CORNER + 1..].iter().rev().copied().collect();
+    cage.strip(&last[..CORNER], &upper, |_| false);
+    cage.faces.push(last[CORNER - 1..=CORNER + 1].to_vec());
+}
+
+fn lip_point(lips: &Loop, index: usize) -> Point {
+    let (across, is_upper) = (ACROSS[index], index > CORNER);
+    let x = across * (HALF_WIDTH + lips.widen);
+    let round = (1.0 - across * across).sqrt();
+    let fullness = lerp(round * round, round, ease(0.0, 4.5, lips.widen));
+    let (height, pout) = (lips.height[usize::from(is_upper)], lips.pout[usize::from(is_upper)]);
+    let bow = if is_upper { 1.0 - 0.2 * bell(across / 0.22) } else { -1.0 };
+    let y = parting(x) + height * fullness * bow;
+    let dimple = 1.6 * ease(0.7, 1.0, across) * ease(4.5, 1.0, lips.widen);
+    let at = skull::front(x, y) + Vec3::Z * (if pout > 0.0 { pout * round } else { pout } - dimple);
+    let jaw = 0.5 + 0.5 * round.min(0.9) / 0.9 * if is_upper { -1.0 } else { 1.0 };
+    let weights = Weights::rigid("head").toward("jaw", jaw);
+    let shade = if is_upper && lips.tint == LIP { 0.86 } else { 1.0 };
+    Point { tint: lips.tint * shade, cling: lips.cling, weights, ..skin_point(at) }
+}
+
+/// Two smooth bands of teeth, and the tongue.
+pub fn teeth(skin: &mut Skin) {
+    let front = skull::front(0.0, LEVEL).z;
+    for (joint, bottom, top, setback) in [("head", -2.2, 8.0, 5.5), ("jaw", -9.0, -2.0, 8.0)] {
+        skin.patch(Paint::White, 9, 2, |row, column| {
+            let angle = 19.0 * (row as f32 - 4.0);
+            let (x, z) = (22.0 * sin(angle), front - setback - 19.0 * (1.0 - cos(angle)));
+            let at = vec3(x, lerp(LEVEL, parting(x), 0.7) + [top, bottom][column], z);
+            let tint = Vec3::splat(lerp(0.35, 1.0, cos(angle)));
+            Point { tint, ..Point::new(to_model(at), Weights::rigid(joint)) }
+        });
+    }
+    skin.patch(Paint::Tongue, 5, 3, |row, column| {
+        let angle = 40.0 * (row as f32 - 2.0);
+        let (y, back) = [(0.0, 26.0), (0.0, 14.0), (-4.0, 10.0)][column];
+        let at = vec3(
+            15.0 * sin(angle),
+            LEVEL - 6.0 + (y + 4.0) * cos(angle),
+            front - back - 5.0 * (1.0 - cos(angle)),
+        );
+        Point {
+            tint: Vec3::splat([0.3, 0.9, 1.0][column]),
+            ..Point::new(to_model(at), Weights::rigid("jaw"))
+        }
+    });
+}

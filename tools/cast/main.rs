@@ -1,0 +1,100 @@
+//! Builds everything in `assets/`, with the same bytes on every machine.
+//!
+//! `cargo run --example cast -- [--check] [PART...]` writes the named parts, or all of them. With `--check`
+//! it writes nothing, and fails if `assets/` differs from what it would write.
+
+mod body;
+mod glb;
+mod math;
+mod model;
+mod skeleton;
+
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+use std::{env, fs, io};
+
+/// File names and their bytes.
+type Files = Vec<(String, Vec<u8>)>;
+
+/// One builder, which owns one folder of `assets/`.
+struct Part {
+    name: &'static str,
+    folder: &'static str,
+    build: fn() -> Files,
+}
+
+const PARTS: &[Part] = &[Part { name: "body", folder: "cast", build: body::files }];
+
+fn assets() -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("assets")
+}
+
+impl Part {
+    /// The files of the folder that differ from `files`, are missing, or should not be there.
+    fn stale(&self, files: &Files) -> Vec<PathBuf> {
+        let folder = assets().join(self.folder);
+        let present = fs::read_dir(&folder).into_iter().flatten().flatten().map(|entry| entry.path());
+        let strays = present.filter(|path| !files.iter().any(|(name, _)| path.ends_with(name)));
+        let changed =
+            files.iter().filter(|(name, bytes)| fs::read(folder.join(name)).ok().as_ref() != Some(bytes));
+        strays.chain(changed.map(|(name, _)| folder.join(name))).collect()
+    }
+
+    fn write(&self, files: &Files) -> io::Result<()> {
+        fs::create_dir_all(assets().join(self.folder))?;
+        for path in self.stale(files) {
+            match files.iter().find(|(name, _)| path.ends_with(name)) {
+                Some((_, bytes)) => fs::write(path, bytes)?,
+                None => fs::remove_file(path)?,
+            }
+        }
+        let bytes: usize = files.iter().map(|(_, bytes)| bytes.len()).sum();
+        println!("assets/{}: {} files, {} kB", self.folder, files.len(), bytes / 1000);
+        Ok(())
+    }
+}
+
+fn main() -> io::Result<ExitCode> {
+    let (checks, names): (Vec<String>, Vec<String>) = env::args().skip(1).partition(|word| word == "--check");
+    if let Some(unknown) = names.iter().find(|name| PARTS.iter().all(|part| part.name != *name)) {
+        let known: Vec<&str> = PARTS.iter().map(|part| part.name).collect();
+        eprintln!("unknown part `{unknown}`\n  help: name any of {}, or --check", known.join(", "));
+        return Ok(ExitCode::from(2));
+    }
+    let mut status = ExitCode::SUCCESS;
+    for part in PARTS.iter().filter(|part| names.is_empty() || names.iter().any(|name| name == part.name)) {
+        let files = (part.build)();
+        if checks.is_empty() {
+            part.write(&files)?;
+            continue;
+        }
+        for path in part.stale(&files) {
+            eprintln!("{} is not what tools/cast builds", path.display());
+            status = ExitCode::FAILURE;
+        }
+    }
+    Ok(status)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn size(path: &Path) -> u64 {
+        match fs::read_dir(path) {
+            Ok(entries) => entries.map(|entry| size(&entry.unwrap().path())).sum(),
+            Err(_) => fs::metadata(path).unwrap().len(),
+        }
+    }
+
+    #[test]
+    fn the_assets_are_what_the_builders_build() {
+        let stale: Vec<PathBuf> = PARTS.iter().flat_map(|part| part.stale(&(part.build)())).collect();
+        assert!(stale.is_empty(), "run `cargo run --example cast` to rebuild {stale:?}");
+    }
+
+    #[test]
+    fn the_assets_stay_under_six_megabytes() {
+        assert!(size(&assets()) < 6_000_000, "assets/ holds {} bytes", size(&assets()));
+    }
+}
