@@ -52,7 +52,7 @@ impl Proportions {
         ankle: 106.0,
         upper_arm: 280.0,
         forearm: 250.0,
-        hand: 1.0,
+        hand: 1.08,
         foot: 1.0,
     };
 }
@@ -110,9 +110,9 @@ pub fn finger_joints(side: &str, finger: usize) -> [String; 3] {
 }
 
 /// The middle of the adult's head, level with the eyes.
-pub const HEAD_CENTRE: Vec3 = vec3(0.0, 1.568, 0.002);
+pub const HEAD_CENTRE: Vec3 = vec3(0.0, 1.586, 0.002);
 /// The size of a millimetre of head space on the adult, whose head is a little large.
-pub const HEAD_MM: f32 = 1.08 * MM;
+pub const HEAD_MM: f32 = 1.16 * MM;
 
 /// A joint's place in every skeleton of the cast.
 pub fn id(name: &str) -> usize {
@@ -170,7 +170,7 @@ impl Skeleton {
         self.add("", "chest", "spine", vec3(0.0, 1.15, -0.008));
         self.add("", "upperChest", "chest", vec3(0.0, 1.265, -0.014));
         self.add("", "neck", "upperChest", vec3(0.0, 1.415, -0.022));
-        self.add("", "head", "neck", vec3(0.0, 1.51, -0.01));
+        self.add("", "head", "neck", vec3(0.0, 1.522, -0.01));
         self.add("", "jaw", "head", HEAD_CENTRE + vec3(0.0, -32.0, 4.0) * HEAD_MM);
         self.add("left", "Eye", "head", HEAD_CENTRE + EYE * HEAD_MM);
         self.add("right", "Eye", "head", HEAD_CENTRE + EYE * HEAD_MM);

@@ -144,7 +144,7 @@ impl Physique {
             ankle: 214.0,
             upper_arm: 298.0,
             forearm: 266.0,
-            hand: 1.12,
+            hand: 1.2,
             foot: 1.1,
         },
         trunk: [
