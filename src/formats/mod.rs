@@ -1,5 +1,6 @@
 //! Characters, clips and markup, in and out, with every limit and file error.
 
+pub(crate) mod bvh;
 pub(crate) mod file;
 pub(crate) mod gltf;
 pub(crate) mod limits;

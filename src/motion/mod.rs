@@ -2,7 +2,9 @@
 
 mod clip;
 mod curve;
+mod retarget;
 
 pub use clip::Clip;
 pub(crate) use clip::{JointCurves, frame_times};
 pub(crate) use curve::{Curve, Interpolation, Keyed};
+pub(crate) use retarget::{Upright, continuous, retarget};

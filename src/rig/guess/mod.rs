@@ -5,6 +5,8 @@
 mod fingers;
 mod limbs;
 mod name;
+#[cfg(test)]
+mod tests;
 mod tree;
 mod trunk;
 

@@ -1,0 +1,130 @@
+//! Joints paired by name: a clip on its own rig, or on one that is no humanoid.
+
+use std::collections::HashMap;
+
+use glam::{Affine3A, Vec3};
+
+use super::keys::{continuous, into_parent, seen_from};
+use crate::motion::{Clip, Curve, JointCurves};
+use crate::rig::{JointId, Skeleton};
+
+/// For each joint of the target, its namesake in the source.
+pub(super) struct Namesakes<'a> {
+    clip: &'a Clip,
+    target: &'a Skeleton,
+    sources: Vec<Option<JointId>>,
+}
+
+impl<'a> Namesakes<'a> {
+    /// Letter case and namespaces are ignored, and joints that share a name pair up in order.
+    pub fn new(clip: &'a Clip, target: &'a Skeleton) -> Self {
+        let key = |name: &str| name.rsplit([':', '|']).next().unwrap_or(name).to_lowercase();
+        let mut unpaired: HashMap<String, Vec<JointId>> = HashMap::new();
+        for joint in clip.skeleton.ids().rev() {
+            unpaired.entry(key(&clip.skeleton.joint(joint).name)).or_default().push(joint);
+        }
+        let sources =
+            target.joints().iter().map(|joint| unpaired.get_mut(&key(&joint.name))?.pop()).collect();
+        Self { clip, target, sources }
+    }
+
+    /// Source, then target.
+    fn pairs(&self) -> impl Iterator<Item = (JointId, JointId)> {
+        self.target.ids().filter_map(|joint| Some((self.sources[joint.index()]?, joint)))
+    }
+
+    fn moves(&self, source: JointId) -> bool {
+        self.clip.joints[source.index()] != JointCurves::default()
+    }
+
+    fn moved_pairs(&self) -> impl Iterator<Item = (JointId, JointId)> {
+        self.pairs().filter(|&(source, _)| self.moves(source))
+    }
+
+    /// Whether at least half of the joints that the clip moves, or of the target's, have a namesake.
+    pub fn are_enough(&self) -> bool {
+        let moved = self.clip.skeleton.ids().filter(|&joint| self.moves(joint)).count();
+        2 * self.moved_pairs().count() >= moved.min(self.target.len())
+    }
+
+    /// Whether the clip's curves mean on the target what they mean on the source.
+    pub fn are_one_rig(&self) -> bool {
+        let source = &*self.clip.skeleton;
+        let extent = self.target.ids().map(|joint| self.target.position(joint).length()).fold(0.0, f32::max);
+        let agree = |a: Affine3A, b: Affine3A| {
+            const TOLERANCE: f32 = 1e-3;
+            a.translation.abs_diff_eq(b.translation, TOLERANCE * extent)
+                && a.matrix3.abs_diff_eq(b.matrix3, TOLERANCE * a.matrix3.x_axis.length())
+        };
+        let space = |skeleton: &Skeleton, joint: Option<JointId>| {
+            joint.map_or(Affine3A::IDENTITY, |joint| skeleton.rest_model()[joint.index()])
+        };
+        let is_same = |(from, to): (JointId, JointId)| {
+            let moved_above = source.lineage(from).skip(1).find(|&joint| self.moves(joint));
+            let mut namesakes_above =
+                self.target.lineage(to).skip(1).filter_map(|joint| self.sources[joint.index()]);
+            moved_above == namesakes_above.find(|&joint| self.moves(joint))
+                && agree(space(source, Some(from)), space(self.target, Some(to)))
+                && agree(space(source, source.parent(from)), space(self.target, self.target.parent(to)))
+        };
+        self.are_enough() && self.moved_pairs().all(is_same) && self.roles_are_paired()
+    }
+
+    /// A target's joint that has another name than the source's in the same role needs retargeting.
+    fn roles_are_paired(&self) -> bool {
+        let roles = self.clip.skeleton.roles().iter().filter(|&(_, joint)| self.moves(joint));
+        roles
+            .filter_map(|(role, _)| self.target.role(role))
+            .all(|joint| self.sources[joint.index()].is_some())
+    }
+
+    pub fn untouched_curves(&self) -> Vec<JointCurves> {
+        let curves = |source: &Option<JointId>| source.map(|source| self.clip.joints[source.index()].clone());
+        self.sources.iter().map(|source| curves(source).unwrap_or_default()).collect()
+    }
+
+    /// Each joint turns and moves from its own rest as its namesake does, with travel scaled to the rig.
+    pub fn relative_curves(&self) -> Vec<JointCurves> {
+        let source = &*self.clip.skeleton;
+        let times = self.clip.frame_times();
+        let ratio = size(self.target, self.pairs().map(|pair| pair.1))
+            / size(source, self.pairs().map(|pair| pair.0));
+        let ratio = if ratio.is_normal() { ratio } else { 1.0 };
+        let mut joints = vec![JointCurves::default(); self.target.len()];
+        for (from, to) in self.moved_pairs() {
+            let curves = &self.clip.joints[from.index()];
+            let (from_rest, to_rest) = (source.joint(from).rest, self.target.joint(to).rest);
+            let across = into_parent(self.target, to) * into_parent(source, from).inverse();
+            let resampled = |curve: &Curve<Vec3>, key: &dyn Fn(Vec3) -> Vec3| {
+                Curve::linear(&times, times.iter().map(|&time| key(curve.sample(time))).collect())
+            };
+            let moved =
+                |place| to_rest.translation + across.transform_vector3(place - from_rest.translation) * ratio;
+            let scaled = |scale: Vec3| {
+                Some(to_rest.scale * scale / from_rest.scale)
+                    .filter(|scale| scale.is_finite())
+                    .unwrap_or(scale)
+            };
+            joints[to.index()] = JointCurves {
+                translation: curves.translation.as_ref().map(|curve| resampled(curve, &moved)),
+                scale: curves.scale.as_ref().map(|curve| resampled(curve, &scaled)),
+                rotation: curves.rotation.as_ref().map(|curve| {
+                    let key = |&time| {
+                        seen_from(across, curve.sample(time) * from_rest.rotation.inverse())
+                            * to_rest.rotation
+                    };
+                    Curve::linear(&times, continuous(times.iter().map(key)))
+                }),
+            };
+        }
+        joints
+    }
+}
+
+/// The diagonal of the box around some joints at rest.
+fn size(skeleton: &Skeleton, joints: impl Iterator<Item = JointId>) -> f32 {
+    let places = joints.map(|joint| skeleton.position(joint));
+    let (low, high) =
+        places.fold((Vec3::MAX, Vec3::MIN), |(low, high), place| (low.min(place), high.max(place)));
+    low.distance(high)
+}

@@ -1,0 +1,120 @@
+//! A humanoid at rest, and its poses as turns away from rest.
+
+use glam::{Quat, Vec3};
+
+use super::Upright;
+use crate::rig::{JointId, Role, Side, Skeleton};
+
+/// A skeleton that has every required role, seen upright.
+pub(super) struct Figure<'a> {
+    pub skeleton: &'a Skeleton,
+    pub hips: JointId,
+    pub head: JointId,
+    /// Shoulder, elbow and wrist; left, then right.
+    pub arms: [[JointId; 3]; 2],
+    /// Hip, knee and ankle.
+    pub legs: [[JointId; 3]; 2],
+    pub rest: Pose,
+}
+
+impl<'a> Figure<'a> {
+    pub fn new(skeleton: &'a Skeleton, upright: Upright) -> Option<Self> {
+        let limbs = |roles: [fn(Side) -> Role; 3]| {
+            let limb = |side| {
+                let [upper, lower, end] = roles.map(|role| skeleton.role(role(side)));
+                Some([upper?, lower?, end?])
+            };
+            Some([limb(Side::Left)?, limb(Side::Right)?])
+        };
+        let places = skeleton.ids().map(|joint| upright.point(skeleton.position(joint))).collect();
+        Some(Self {
+            skeleton,
+            hips: skeleton.role(Role::Hips)?,
+            head: skeleton.role(Role::Head)?,
+            arms: limbs([Role::UpperArm, Role::LowerArm, Role::Hand])?,
+            legs: limbs([Role::UpperLeg, Role::LowerLeg, Role::Foot])?,
+            rest: Pose { turns: vec![Quat::IDENTITY; skeleton.len()], places },
+        })
+    }
+
+    pub fn place(&self, joint: JointId) -> Vec3 {
+        self.rest.place(joint)
+    }
+
+    /// From hip to ankle when straight.
+    pub fn leg_length(&self) -> f32 {
+        self.legs.iter().flat_map(|&leg| self.rest.bones(leg)).map(Vec3::length).sum::<f32>() / 2.0
+    }
+
+    /// The point between the hip joints. Rigs disagree on where the pelvis joint lies, but not on this.
+    pub fn seat(&self, pose: &Pose) -> Vec3 {
+        pose.place(self.legs[0][0]).midpoint(pose.place(self.legs[1][0]))
+    }
+
+    /// The joints below `top` and above `bottom`, from the top.
+    pub fn between(&self, top: JointId, bottom: JointId) -> Vec<JointId> {
+        let mut joints: Vec<JointId> =
+            self.skeleton.lineage(bottom).skip(1).take_while(|&joint| joint > top).collect();
+        joints.reverse();
+        joints
+    }
+
+    /// The pose in which joints without a turn follow their parents, and the hips are at their rest place.
+    pub fn posed(&self, turns: &Turns) -> Pose {
+        let mut pose = self.rest.clone();
+        for joint in self.skeleton.ids() {
+            let parent = self.skeleton.parent(joint);
+            let carried = parent.map_or(Quat::IDENTITY, |parent| pose.turn(parent));
+            pose.turns[joint.index()] = turns.get(joint).unwrap_or(carried);
+            if let Some(parent) = parent {
+                pose.places[joint.index()] = self.carried(&pose, parent, self.place(joint));
+            }
+        }
+        pose
+    }
+
+    /// Where a point of the rest pose goes when it is fixed to `joint`.
+    pub fn carried(&self, pose: &Pose, joint: JointId, point: Vec3) -> Vec3 {
+        pose.place(joint) + pose.turn(joint) * (point - self.place(joint))
+    }
+}
+
+/// For each joint, in upright model space, its place and how far it has turned from rest.
+/// Told this way, a pose does not depend on how a rig orients its joints.
+#[derive(Clone)]
+pub(super) struct Pose {
+    pub turns: Vec<Quat>,
+    pub places: Vec<Vec3>,
+}
+
+impl Pose {
+    pub fn turn(&self, joint: JointId) -> Quat {
+        self.turns[joint.index()]
+    }
+
+    pub fn place(&self, joint: JointId) -> Vec3 {
+        self.places[joint.index()]
+    }
+
+    /// A limb's upper and lower bones.
+    pub fn bones(&self, [upper, lower, end]: [JointId; 3]) -> [Vec3; 2] {
+        [self.place(lower) - self.place(upper), self.place(end) - self.place(lower)]
+    }
+}
+
+/// The turns of those joints of the target that the source drives.
+pub(super) struct Turns(Vec<Option<Quat>>);
+
+impl Turns {
+    pub fn none(figure: &Figure) -> Self {
+        Self(vec![None; figure.skeleton.len()])
+    }
+
+    pub fn get(&self, joint: JointId) -> Option<Quat> {
+        self.0[joint.index()]
+    }
+
+    pub fn set(&mut self, joint: JointId, turn: Quat) {
+        self.0[joint.index()] = Some(turn);
+    }
+}

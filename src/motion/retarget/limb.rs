@@ -1,0 +1,83 @@
+//! Points the two bones of an arm or a leg where the source's point, bending about the target's own hinge.
+//!
+//! A bone's *frame* has X along the bone, Y towards where the limb folds, and so Z on the hinge.
+
+use std::f32::consts::PI;
+
+use glam::{Quat, Vec3};
+
+use super::figure::{Figure, Pose, Turns};
+use super::math::{basis, ease, twist};
+use super::performance::Performance;
+use crate::rig::JointId;
+
+/// Below the first bend, in radians, a limb's plane is noise; above the second it shows the hinge.
+const TELLING_BEND: (f32, f32) = (0.17, 0.52);
+
+/// A limb at rest.
+pub(super) struct Limb {
+    pub joints: [JointId; 3],
+    /// Of the upper and the lower bone.
+    pub frames: [Quat; 2],
+}
+
+impl Limb {
+    /// `folds` is the way that the lower bone swings when the limb is straight: forward for an arm.
+    pub fn new(figure: &Figure, joints: [JointId; 3], folds: Vec3) -> Self {
+        let bones = figure.rest.bones(joints);
+        Self { joints, frames: frames(basis(bones[0], folds), bones) }
+    }
+
+    /// The upper bone's frame as the joint carries it, and both frames as the limb's shape shows them.
+    fn posed_frames(&self, pose: &Pose) -> (Quat, [Quat; 2]) {
+        let bones = pose.bones(self.joints);
+        let carried = basis(bones[0], pose.turn(self.joints[0]) * self.frames[0] * Vec3::Y);
+        (carried, frames(carried, bones))
+    }
+
+    /// Moves the hinge to where the performance bends it, which a straight rest pose cannot show.
+    fn fitted_to(mut self, poses: &[Pose]) -> Self {
+        // The rest pose counts for one frame with a slight bend.
+        let mut folds = Vec3::Y * 0.01;
+        for pose in poses {
+            let fold = self.posed_frames(pose).0.inverse() * pose.bones(self.joints)[1].normalize_or_zero();
+            let bend = fold.angle_between(Vec3::X);
+            folds +=
+                fold.with_x(0.0) * if bend > 0.0 { ease(TELLING_BEND.0, TELLING_BEND.1, bend) } else { 0.0 };
+        }
+        self.frames[0] *= basis(Vec3::X, folds);
+        self
+    }
+}
+
+/// Rolls `carried` into the plane of the bones as far as that plane can be trusted.
+fn frames(carried: Quat, [upper, lower]: [Vec3; 2]) -> [Quat; 2] {
+    let roll = twist(carried.inverse() * basis(upper, lower), Vec3::X);
+    let bend = upper.cross(lower).length().atan2(upper.dot(lower));
+    // A limb that bends backwards has passed straight; it has not rolled half way round.
+    let trust =
+        ease(TELLING_BEND.0, TELLING_BEND.1, bend.min(PI - bend)) * ease(0.95 * PI, 0.5 * PI, roll.abs());
+    let upper = carried * Quat::from_rotation_x(roll * trust);
+    [upper, basis(lower, (upper * Vec3::Z).cross(lower))]
+}
+
+/// One limb of the source and the same limb of the target.
+pub(super) struct LimbPair {
+    pub source: Limb,
+    pub target: Limb,
+}
+
+impl LimbPair {
+    pub fn new(performance: &Performance, source: [JointId; 3], target: Limb, folds: Vec3) -> Self {
+        Self { source: Limb::new(&performance.figure, source, folds).fitted_to(&performance.poses), target }
+    }
+
+    /// Returns the turn of the lower bone.
+    pub fn pose(&self, source: &Pose, turns: &mut Turns) -> Quat {
+        let (_, frames) = self.source.posed_frames(source);
+        let [upper, lower] = [0, 1].map(|bone| frames[bone] * self.target.frames[bone].inverse());
+        turns.set(self.target.joints[0], upper);
+        turns.set(self.target.joints[1], lower);
+        lower
+    }
+}

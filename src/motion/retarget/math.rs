@@ -1,0 +1,56 @@
+//! Small pieces of geometry and statistics that the steps of retargeting share.
+
+use glam::{Mat3, Quat, Vec3};
+
+/// The rotation that takes X to `along`, and Y as near to `toward` as it can.
+pub(super) fn basis(along: Vec3, toward: Vec3) -> Quat {
+    let x = along.normalize_or(Vec3::X);
+    let y = toward.reject_from_normalized(x).try_normalize().unwrap_or_else(|| x.any_orthonormal_vector());
+    Quat::from_mat3(&Mat3::from_cols(x, y, x.cross(y))).normalize()
+}
+
+/// The shortest rotation between two directions of any length; none if either is zero.
+pub(super) fn swing(from: Vec3, to: Vec3) -> Quat {
+    let (from, to) = (from.normalize_or_zero(), to.normalize_or_zero());
+    // Not `from_rotation_arc`, which rounds the smallest angles to nothing.
+    match from.cross(to).try_normalize() {
+        Some(axis) => Quat::from_axis_angle(axis, from.cross(to).length().atan2(from.dot(to))),
+        None if from.dot(to) < 0.0 => Quat::from_rotation_arc(from, to),
+        None => Quat::IDENTITY,
+    }
+}
+
+/// How far `rotation` turns about the unit vector `axis`, from -π to π.
+pub(super) fn twist(rotation: Quat, axis: Vec3) -> f32 {
+    2.0 * (rotation.xyz().dot(axis) * rotation.w.signum()).atan2(rotation.w.abs())
+}
+
+/// 0 up to `from` and 1 beyond `to`, with a smooth rise between.
+pub(super) fn ease(from: f32, to: f32, value: f32) -> f32 {
+    let share = ((value - from) / (to - from)).clamp(0.0, 1.0);
+    share * share * (3.0 - 2.0 * share)
+}
+
+/// The value that `share` of the others lie below.
+pub(super) fn quantile(values: impl IntoIterator<Item = f32>, share: f32) -> Option<f32> {
+    let mut values: Vec<f32> = values.into_iter().collect();
+    let place = (values.len().checked_sub(1)? as f32 * share) as usize;
+    Some(*values.select_nth_unstable_by(place, f32::total_cmp).1)
+}
+
+/// Each value's neighbours up to `radius` away, reduced to one.
+fn windowed(values: &[f32], radius: usize, reduce: impl Fn(&[f32]) -> f32) -> Vec<f32> {
+    let around = |index: usize| &values[index.saturating_sub(radius)..values.len().min(index + radius + 1)];
+    (0..values.len()).map(|index| reduce(around(index))).collect()
+}
+
+/// A blur that reaches `2 * radius` values each way.
+pub(super) fn smoothed(values: &[f32], radius: usize) -> Vec<f32> {
+    let mean = |window: &[f32]| window.iter().sum::<f32>() / window.len() as f32;
+    windowed(&windowed(values, radius, mean), radius, mean)
+}
+
+/// A smooth curve that is nowhere below `values`.
+pub(super) fn envelope(values: &[f32], radius: usize) -> Vec<f32> {
+    smoothed(&windowed(values, 2 * radius, |window| window.iter().copied().fold(f32::MIN, f32::max)), radius)
+}

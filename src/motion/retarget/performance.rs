@@ -1,0 +1,58 @@
+//! The source clip, sampled at every frame, upright and at standard size.
+
+use glam::{Quat, Vec3};
+
+use super::Upright;
+use super::figure::{Figure, Pose};
+use crate::motion::Clip;
+use crate::rig::Transform;
+
+pub(super) struct Performance<'a> {
+    pub figure: Figure<'a>,
+    /// At least one.
+    pub poses: Vec<Pose>,
+    rate: f32,
+}
+
+impl<'a> Performance<'a> {
+    /// `None` unless the clip's skeleton is a humanoid.
+    pub fn new(clip: &'a Clip, times: &[f32]) -> Option<Self> {
+        let skeleton = &*clip.skeleton;
+        let upright = Upright::of(skeleton)?;
+        let figure = Figure::new(skeleton, upright)?;
+        let from_rest: Vec<Quat> =
+            skeleton.ids().map(|joint| skeleton.orientation(joint).inverse()).collect();
+        let pose = |&time: &f32| {
+            let model = skeleton.to_model(&clip.pose_at(time));
+            let turns = model.iter().zip(&from_rest).map(|(&matrix, &from_rest)| {
+                // A joint that is scaled to nothing has no orientation.
+                let is_solid = matrix.matrix3.determinant().is_normal() && from_rest.is_finite();
+                if is_solid {
+                    upright.turn(Transform::from_affine(matrix).rotation * from_rest)
+                } else {
+                    Quat::IDENTITY
+                }
+            });
+            let places = model.iter().map(|matrix| upright.point(matrix.translation.into()));
+            Pose { turns: turns.collect(), places: places.collect() }
+        };
+        Some(Self { figure, poses: times.iter().map(pose).collect(), rate: clip.rate })
+    }
+
+    /// The number of frames nearest to a span of time.
+    pub fn frames(&self, seconds: f32) -> usize {
+        ((seconds * self.rate).round() as usize).min(self.poses.len())
+    }
+
+    /// How fast a point moves on each frame, in metres a second, over a span that hides capture noise.
+    pub fn speeds(&self, point: impl Fn(&Pose) -> Vec3) -> Vec<f32> {
+        const HALF_SPAN_SECONDS: f32 = 0.025;
+        let path: Vec<Vec3> = self.poses.iter().map(point).collect();
+        let radius = self.frames(HALF_SPAN_SECONDS).max(1);
+        let speed = |frame: usize| {
+            let (from, to) = (frame.saturating_sub(radius), (frame + radius).min(path.len() - 1));
+            path[from].distance(path[to]) * self.rate / (to - from).max(1) as f32
+        };
+        (0..path.len()).map(speed).collect()
+    }
+}
