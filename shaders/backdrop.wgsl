@@ -27,6 +27,13 @@ fn tile_joints(point: vec2f) -> f32 {
     return max(covered.x, covered.y);
 }
 
+// How much of this pixel lies within the view's round corners.
+fn within_corners(pixel: vec2f) -> f32 {
+    let radius = max(view.rounding, 0.5);
+    let past = abs(pixel - 0.5 * view.size) - 0.5 * view.size + radius;
+    return saturate(radius + 0.5 - length(max(past, vec2f(0.0))));
+}
+
 @fragment
 fn compose(screen: Screen) -> @location(0) vec4f {
     let pixel = vec2i(screen.uv * view.size);
@@ -42,5 +49,5 @@ fn compose(screen: Screen) -> @location(0) vec4f {
         let shade = mix(SHADOW_TINT, vec3f(1.0), open.x) * mix(0.5, 1.0, open.y);
         color *= mix(vec3f(1.0), shade, sqrt(presence));
     }
-    return vec4f(for_target(figure.rgb + color * (1.0 - figure.a)), 1.0);
+    return vec4f(for_target(figure.rgb + color * (1.0 - figure.a)), 1.0) * within_corners(vec2f(pixel) + 0.5);
 }

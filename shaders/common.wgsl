@@ -27,6 +27,7 @@ struct View {
     pool_radius: f32,
     // Pixels.
     size: vec2f,
+    rounding: f32,
 }
 
 @group(0) @binding(0) var<uniform> view: View;

@@ -1,4 +1,4 @@
-// Copies a line of text, already set, into a viewport of its own size.
+// Copies a label or a pill, already painted, into a viewport of its own size.
 
 @group(1) @binding(0) var lettering: texture_2d<f32>;
 

@@ -39,7 +39,8 @@ struct ViewUniform {
     pool: Vec3,
     pool_radius: f32,
     size: Vec2,
-    padding: Vec2,
+    rounding: f32,
+    padding: f32,
 }
 
 /// See `Instance` in figure.wgsl.
@@ -210,6 +211,7 @@ fn describe(view: &View, bounds: Bounds, sun: &SunLens) -> ViewUniform {
         pool: camera.target,
         pool_radius: POOL_RADIUS + spread,
         size,
-        padding: Vec2::ZERO,
+        rounding: view.rounding,
+        padding: 0.0,
     }
 }

@@ -4,6 +4,7 @@
 //! [`Figure`]s of one or more [`View`]s, and is drawn into any texture, a window or an image.
 
 mod camera;
+mod controls;
 mod frame;
 mod gif;
 mod gpu;
@@ -21,8 +22,9 @@ mod texture;
 mod window;
 
 pub(crate) use camera::{Bounds, Camera};
+pub(crate) use controls::Controls;
 pub(crate) use gif::looping_gif;
 pub(crate) use model::Model;
 pub(crate) use renderer::{Renderer, Target, png};
-pub(crate) use scene::{Dot, Figure, Label, Picture, View, Viewport};
-pub(crate) use window::{Controls, play_in_window};
+pub(crate) use scene::{Dot, Figure, Label, Mark, Picture, Pill, View, Viewport};
+pub(crate) use window::play_in_window;

@@ -149,8 +149,7 @@ impl Stage {
             Self::Depth { .. } => return None,
             Self::Occlusion => (OCCLUSION_FORMAT, false),
             Self::Surface { blended, .. } => (COLOR_FORMAT, blended),
-            Self::Backdrop(format) => (format, false),
-            Self::Dots(format) | Self::Label(format) => (format, true),
+            Self::Backdrop(format) | Self::Dots(format) | Self::Label(format) => (format, true),
         };
         let blend = blended.then_some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING);
         Some(wgpu::ColorTargetState { format, blend, write_mask: wgpu::ColorWrites::ALL })

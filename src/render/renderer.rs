@@ -13,12 +13,12 @@ use super::model::Store;
 use super::pipelines::{Pipelines, Stage};
 use super::targets::{COLOR_FORMAT, Targets, begin_pass, onto};
 use super::text::Typesetter;
-use super::{Label, Model, Picture, View};
-use crate::body::{Alpha, ShapedMesh};
+use super::{Mark, Model, Picture, View};
+use crate::body::{Alpha, ShapedMesh, linear};
 use crate::{Error, Result};
 
-/// Linear RGB. Shows between views.
-const GUTTER: wgpu::Color = wgpu::Color { r: 0.010, g: 0.016, b: 0.030, a: 1.0 };
+/// sRGB. Shows between views.
+const PAGE: [u8; 3] = [250, 247, 241];
 
 /// Any texture to draw into, whether its format encodes to sRGB or holds sRGB values as they are.
 #[derive(Clone, Copy)]
@@ -58,12 +58,14 @@ impl Renderer {
     pub fn draw(&mut self, picture: &Picture, target: Target) -> Result<()> {
         self.targets.retain(|&size, _| picture.views.iter().any(|view| view.viewport.size == size));
         let mut encoder = self.gpu.device.create_command_encoder(&Default::default());
-        let gutter = if target.format.is_srgb() { GUTTER } else { encoded(GUTTER) };
-        begin_pass(&mut encoder, Some(onto(target.view, Some(gutter))), None);
+        let page =
+            if target.format.is_srgb() { linear(PAGE) } else { PAGE.map(|level| f32::from(level) / 255.0) };
+        let [r, g, b] = page.map(f64::from);
+        begin_pass(&mut encoder, Some(onto(target.view, Some(wgpu::Color { r, g, b, a: 1.0 }))), None);
         for view in picture.views.iter().filter(|view| view.viewport.size.min_element() > 0) {
             self.draw_view(&mut encoder, view, target)?;
         }
-        self.draw_labels(&mut encoder, &picture.labels, target);
+        self.draw_marks(&mut encoder, &picture.marks, target);
         self.gpu.queue.submit([encoder.finish()]);
         self.gpu.check()
     }
@@ -112,12 +114,12 @@ impl Renderer {
         Ok(())
     }
 
-    fn draw_labels(&mut self, encoder: &mut CommandEncoder, labels: &[Label], target: Target) {
+    fn draw_marks(&mut self, encoder: &mut CommandEncoder, marks: &[Mark], target: Target) {
         let mut pass = begin_pass(encoder, Some(onto(target.view, None)), None);
-        for lettering in self.typesetter.set(&self.gpu, &self.pipelines.layouts, labels) {
-            confine(&mut pass, lettering.corner.as_vec2(), lettering.size);
+        for stamp in self.typesetter.set(&self.gpu, &self.pipelines.layouts, marks) {
+            confine(&mut pass, stamp.corner.as_vec2(), stamp.size);
             pass.set_pipeline(self.pipelines.get(Stage::Label(target.format)));
-            pass.set_bind_group(1, &lettering.binding, &[]);
+            pass.set_bind_group(1, &stamp.binding, &[]);
             pass.draw(0..3, 0..1);
         }
     }
@@ -178,11 +180,6 @@ fn prepare(pass: &mut RenderPass, pipeline: &wgpu::RenderPipeline, groups: &[&wg
 
 fn confine(pass: &mut RenderPass, corner: Vec2, size: UVec2) {
     pass.set_viewport(corner.x, corner.y, size.x as f32, size.y as f32, 0.0, 1.0);
-}
-
-fn encoded(color: wgpu::Color) -> wgpu::Color {
-    let [r, g, b] = [color.r, color.g, color.b].map(|channel| 1.055 * channel.powf(1.0 / 2.4) - 0.055);
-    wgpu::Color { r, g, b, ..color }
 }
 
 /// Waits for a texture of four bytes a pixel.

@@ -9,13 +9,15 @@ use super::{Camera, Model};
 #[derive(Default)]
 pub(crate) struct Picture<'a> {
     pub views: Vec<View<'a>>,
-    /// Drawn over the views.
-    pub labels: Vec<Label>,
+    /// Drawn over the views, in order.
+    pub marks: Vec<Mark>,
 }
 
 /// A scene, seen by one camera in one part of the target.
 pub(crate) struct View<'a> {
     pub viewport: Viewport,
+    /// The radius of its corners, in pixels.
+    pub rounding: f32,
     pub camera: Camera,
     /// The unit direction toward the key light.
     pub sun: Vec3,
@@ -63,6 +65,21 @@ pub(crate) struct Dot {
     pub hidden_opacity: f32,
 }
 
+/// Something flat, laid over a picture.
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+pub(crate) enum Mark {
+    Label(Label),
+    Pill(Pill),
+}
+
+/// A bar with round ends. Pixels, and sRGB.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) struct Pill {
+    pub center: IVec2,
+    pub size: UVec2,
+    pub color: [u8; 3],
+}
+
 /// One line of text.
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
 pub(crate) struct Label {
@@ -74,5 +91,7 @@ pub(crate) struct Label {
     pub room: u32,
     /// sRGB.
     pub color: [u8; 3],
+    /// The colour of a pill behind it.
+    pub plate: Option<[u8; 3]>,
     pub bold: bool,
 }

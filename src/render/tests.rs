@@ -71,7 +71,7 @@ fn still(model: &Model) -> Figure<'_> {
 }
 
 fn view<'a>(camera: Camera, figures: Vec<Figure<'a>>) -> View<'a> {
-    View { viewport: WHOLE, camera, sun: camera.key_light(), figures, dots: Vec::new() }
+    View { viewport: WHOLE, rounding: 0.0, camera, sun: camera.key_light(), figures, dots: Vec::new() }
 }
 
 struct Studio(Renderer);
@@ -87,10 +87,7 @@ impl Studio {
 
     fn shoot(&mut self, view: View) -> Shot {
         let (camera, size) = (view.camera, view.viewport.size);
-        Shot {
-            image: self.0.image(&Picture { views: vec![view], labels: Vec::new() }, size).unwrap(),
-            camera,
-        }
+        Shot { image: self.0.image(&Picture { views: vec![view], marks: Vec::new() }, size).unwrap(), camera }
     }
 
     fn front(&mut self, meshes: impl IntoIterator<Item = Mesh>) -> Shot {
@@ -306,17 +303,27 @@ fn views_and_labels_keep_to_their_places() {
         ..view(Camera { target: Vec3::Y * 3.0, ..FRONT }, vec![still(&models[index])])
     };
     let text = "A line far too long for its room".into();
-    let label =
-        Label { text, center: IVec2::new(80, 140), height: 30, room: 120, color: [255; 3], bold: true };
-    let image =
-        studio.0.image(&Picture { views: vec![half(0), half(1)], labels: vec![label] }, SIZE).unwrap();
+    let label = Label {
+        text,
+        center: IVec2::new(80, 140),
+        height: 30,
+        room: 120,
+        color: [0, 0, 255],
+        plate: None,
+        bold: true,
+    };
+    let image = studio
+        .0
+        .image(&Picture { views: vec![half(0), half(1)], marks: vec![Mark::Label(label)] }, SIZE)
+        .unwrap();
     let span = |test: fn(Vec3) -> bool| {
         let found = image.enumerate_pixels().filter(|(.., pixel)| test(rgb(pixel)));
         let bounds = Bounds::around(found.map(|(x, y, _)| Vec3::new(x as f32, y as f32, 0.0)));
         [bounds.min.x, bounds.min.y, bounds.max.x, bounds.max.y].map(|side| side as u32)
     };
     assert_eq!((span(is_red), span(is_green)), ([0, 0, 79, 119], [80, 0, 159, 119]));
-    let [left, top, right, bottom] = span(|color| color.min_element() > 100.0);
+    let [left, top, right, bottom] =
+        span(|color| color.z > color.max_element() - 1.0 && color.z > color.x + color.y);
     assert!((18..24).contains(&left) && (136..142).contains(&right) && top > 130 && bottom < 150);
 }
 
@@ -326,7 +333,7 @@ fn an_srgb_target_gets_the_same_picture() {
     let model = studio.model([ball(MIDDLE, 0.5, plain(RED))]);
     let viewport = Viewport { size: SIZE - 8, ..WHOLE };
     let picture =
-        Picture { views: vec![View { viewport, ..view(FRONT, vec![still(&model)]) }], labels: Vec::new() };
+        Picture { views: vec![View { viewport, ..view(FRONT, vec![still(&model)]) }], marks: Vec::new() };
     let format = wgpu::TextureFormat::Rgba8UnormSrgb;
     let usage = wgpu::TextureUsages::RENDER_ATTACHMENT | wgpu::TextureUsages::COPY_SRC;
     let texture = studio.0.gpu.device.create_texture(&gpu::texture_descriptor(SIZE, format, usage));

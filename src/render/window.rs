@@ -1,67 +1,31 @@
-//! A window that plays pictures: dragging orbits, the wheel zooms, Space pauses and Escape closes.
+//! A window that plays pictures until it is closed, or Escape is pressed.
 
 use std::fmt::Display;
 use std::sync::Arc;
 use std::time::Instant;
 
-use glam::{UVec2, Vec2};
+use glam::UVec2;
 use wgpu::CurrentSurfaceTexture;
 use winit::application::ApplicationHandler;
 use winit::dpi::LogicalSize;
-use winit::event::{ElementState, KeyEvent, MouseButton, MouseScrollDelta, WindowEvent};
+use winit::event::{KeyEvent, WindowEvent};
 use winit::event_loop::{ActiveEventLoop, EventLoop};
 use winit::keyboard::{Key, NamedKey};
 use winit::window::{Window, WindowId};
 
+use super::controls::Input;
 use super::gpu::{Gpu, driver_failed, no_driver};
-use super::{Camera, Renderer, Target};
+use super::{Controls, Renderer, Target};
 use crate::{Error, Result};
-
-const RADIANS_PER_PIXEL: f32 = 0.008;
-const ZOOM_PER_NOTCH: f32 = 1.12;
-/// Of a touchpad's scrolling.
-const PIXELS_PER_NOTCH: f32 = 40.0;
-
-/// What the viewer has done so far.
-#[derive(Debug, Clone, Copy, PartialEq)]
-pub(crate) struct Controls {
-    /// Seconds played, without the pauses.
-    pub time: f64,
-    pub paused: bool,
-    /// Radians of yaw and pitch.
-    orbit: Vec2,
-    zoom: f32,
-}
-
-impl Default for Controls {
-    fn default() -> Self {
-        Self { time: 0.0, paused: false, orbit: Vec2::ZERO, zoom: 1.0 }
-    }
-}
-
-impl Controls {
-    /// The camera as the viewer has moved it.
-    pub fn steer(&self, camera: Camera) -> Camera {
-        camera.orbited(self.orbit.x, self.orbit.y, self.zoom)
-    }
-
-    fn drag(&mut self, pixels: Vec2) {
-        self.orbit.x -= pixels.x * RADIANS_PER_PIXEL;
-        self.orbit.y = (self.orbit.y + pixels.y * RADIANS_PER_PIXEL).clamp(-0.6, 1.3);
-    }
-
-    fn scroll(&mut self, delta: MouseScrollDelta) {
-        let notches = match delta {
-            MouseScrollDelta::LineDelta(_, lines) => lines,
-            MouseScrollDelta::PixelDelta(pixels) => pixels.y as f32 / PIXELS_PER_NOTCH,
-        };
-        self.zoom = (self.zoom * ZOOM_PER_NOTCH.powf(notches)).clamp(0.2, 8.0);
-    }
-}
 
 /// Opens a window and returns when it is closed. `start` uploads what it needs, and gives the function that
 /// draws each frame.
-pub(crate) fn play_in_window<Start, Paint>(title: &str, size: UVec2, start: Start) -> Result<()>
+pub(crate) fn play_in_window<Start, Paint>(
+    title: &str,
+    size: UVec2,
+    controls: Controls,
+    start: Start,
+) -> Result<()>
 where
     Start: FnOnce(&mut Renderer) -> Result<Paint>,
     Paint: FnMut(&mut Renderer, Target, Controls) -> Result<()>,
@@ -73,7 +37,7 @@ where
              `apt-get install libxkbcommon-x11-0 libxcursor1 libxi6`, and `xvfb` gives a virtual display",
         )
     })?;
-    let mut app = App { title, size, start: Some(start), player: None, outcome: Ok(()) };
+    let mut app = App { title, size, controls, start: Some(start), player: None, outcome: Ok(()) };
     events.run_app(&mut app).map_err(window_failed)?;
     app.outcome
 }
@@ -81,6 +45,7 @@ where
 struct App<'a, Start, Paint> {
     title: &'a str,
     size: UVec2,
+    controls: Controls,
     start: Option<Start>,
     player: Option<(Player, Paint)>,
     outcome: Result<()>,
@@ -102,7 +67,7 @@ where
 {
     fn resumed(&mut self, events: &ActiveEventLoop) {
         let Some(start) = self.start.take() else { return };
-        let opened = Player::open(events, self.title, self.size)
+        let opened = Player::open(events, self.title, self.size, self.controls)
             .and_then(|mut player| start(&mut player.renderer).map(|paint| (player, paint)));
         match opened {
             Ok(player) => self.player = Some(player),
@@ -113,8 +78,13 @@ where
     fn window_event(&mut self, events: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
         let Some((player, paint)) = &mut self.player else { return };
         match event {
-            WindowEvent::CloseRequested | WindowEvent::Destroyed => self.close(events, Ok(())),
-            _ if is_press(&event, NamedKey::Escape) => self.close(events, Ok(())),
+            WindowEvent::CloseRequested
+            | WindowEvent::Destroyed
+            | WindowEvent::KeyboardInput {
+                event: KeyEvent { logical_key: Key::Named(NamedKey::Escape), .. },
+                is_synthetic: false,
+                ..
+            } => self.close(events, Ok(())),
             WindowEvent::RedrawRequested => {
                 if let Err(error) = player.redraw(paint) {
                     self.close(events, Err(error));
@@ -134,12 +104,11 @@ struct Player {
     window: Arc<Window>,
     controls: Controls,
     last_frame: Option<Instant>,
-    cursor: Option<Vec2>,
-    dragging: bool,
+    input: Input,
 }
 
 impl Player {
-    fn open(events: &ActiveEventLoop, title: &str, size: UVec2) -> Result<Self> {
+    fn open(events: &ActiveEventLoop, title: &str, size: UVec2, controls: Controls) -> Result<Self> {
         let attributes =
             Window::default_attributes().with_title(title).with_inner_size(LogicalSize::new(size.x, size.y));
         let window = Arc::new(events.create_window(attributes).map_err(window_failed)?);
@@ -158,52 +127,41 @@ impl Player {
             configuration: None,
             renderer: Renderer::new(gpu)?,
             window,
-            controls: Controls::default(),
+            controls,
             last_frame: None,
-            cursor: None,
-            dragging: false,
+            input: Input::default(),
         })
     }
 
     fn handle(&mut self, event: &WindowEvent) {
-        let before = self.controls;
-        match *event {
-            WindowEvent::Resized(_) | WindowEvent::Occluded(false) => self.window.request_redraw(),
-            WindowEvent::MouseInput { button: MouseButton::Left, state, .. } => {
-                self.dragging = state.is_pressed()
-            }
-            WindowEvent::MouseWheel { delta, .. } => self.controls.scroll(delta),
-            WindowEvent::CursorMoved { position, .. } => {
-                let position = position.to_logical(self.window.scale_factor());
-                let position = Vec2::new(position.x, position.y);
-                if let Some(last) = self.cursor.replace(position).filter(|_| self.dragging) {
-                    self.controls.drag(position - last);
-                }
-            }
-            _ if is_press(event, NamedKey::Space) => {
-                self.controls.paused = !self.controls.paused;
-                self.last_frame = None;
-            }
-            _ => {}
+        let (before, size) = (self.controls, self.size());
+        self.input.handle(event, size, self.window.scale_factor() as f32, &mut self.controls);
+        if self.controls.paused {
+            self.last_frame = None;
         }
-        if self.controls != before {
+        if self.controls != before || matches!(event, WindowEvent::Resized(_) | WindowEvent::Occluded(false))
+        {
             self.window.request_redraw();
         }
+    }
+
+    fn size(&self) -> UVec2 {
+        let size = self.window.inner_size();
+        UVec2::new(size.width, size.height).min(UVec2::splat(self.renderer.gpu.longest_side()))
     }
 
     fn redraw(
         &mut self,
         paint: &mut impl FnMut(&mut Renderer, Target, Controls) -> Result<()>,
     ) -> Result<()> {
-        let size = self.window.inner_size();
-        let size = UVec2::new(size.width, size.height).min(UVec2::splat(self.renderer.gpu.longest_side()));
+        let size = self.size();
         if size.min_element() == 0 {
             return Ok(());
         }
         let Some(frame) = self.next_frame(size)? else { return Ok(()) };
         if !self.controls.paused {
             let now = Instant::now();
-            self.controls.time += self.last_frame.replace(now).map_or(0.0, |last| (now - last).as_secs_f64());
+            self.controls.play(self.last_frame.replace(now).map_or(0.0, |last| (now - last).as_secs_f32()));
             self.window.request_redraw();
         }
         let view = frame.texture.create_view(&Default::default());
@@ -244,17 +202,6 @@ impl Player {
             }
         }
     }
-}
-
-fn is_press(event: &WindowEvent, key: NamedKey) -> bool {
-    matches!(
-        event,
-        WindowEvent::KeyboardInput {
-            event: KeyEvent { logical_key: Key::Named(pressed), state: ElementState::Pressed, repeat: false, .. },
-            is_synthetic: false,
-            ..
-        } if *pressed == key
-    )
 }
 
 fn window_failed(cause: impl Display) -> Error {
