@@ -67,7 +67,8 @@ impl<'a> Namesakes<'a> {
                 && agree(space(source, Some(from)), space(self.target, Some(to)))
                 && agree(space(source, source.parent(from)), space(self.target, self.target.parent(to)))
         };
-        self.are_enough() && self.moved_pairs().all(is_same) && self.roles_are_paired()
+        let matters = |&(from, to): &(JointId, JointId)| self.moves(from) || self.target.roles().of(to).is_some();
+        self.are_enough() && self.pairs().filter(matters).all(is_same) && self.roles_are_paired()
     }
 
     /// A target's joint that has another name than the source's in the same role needs retargeting.

@@ -15,6 +15,8 @@ mod limb;
 mod math;
 mod performance;
 mod plant;
+#[cfg(test)]
+mod tests;
 mod trunk;
 mod upright;
 
