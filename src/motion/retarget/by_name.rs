@@ -67,7 +67,8 @@ impl<'a> Namesakes<'a> {
                 && agree(space(source, Some(from)), space(self.target, Some(to)))
                 && agree(space(source, source.parent(from)), space(self.target, self.target.parent(to)))
         };
-        let matters = |&(from, to): &(JointId, JointId)| self.moves(from) || self.target.roles().of(to).is_some();
+        let matters =
+            |&(from, to): &(JointId, JointId)| self.moves(from) || self.target.roles().of(to).is_some();
         self.are_enough() && self.pairs().filter(matters).all(is_same) && self.roles_are_paired()
     }
 

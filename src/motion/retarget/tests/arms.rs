@@ -17,8 +17,16 @@ fn limbs_and_palms_point_as_the_source_s_do_between_t_pose_and_a_pose() {
             (Vec3::ZERO, turns)
         });
         let played = retarget(&clip, &onto.skeleton()).unwrap();
-        let lines = [("arm.l", "forearm.l"), ("forearm.l", "hand.l"), ("hand.l", "middle1.l"), ("index1.l", "little1.l"), ("arm.r", "hand.r")];
-        for (time, (start, end)) in [0.0, 0.5, 1.0].into_iter().flat_map(|time| lines.map(|line| (time, line))) {
+        let lines = [
+            ("arm.l", "forearm.l"),
+            ("forearm.l", "hand.l"),
+            ("hand.l", "middle1.l"),
+            ("index1.l", "little1.l"),
+            ("arm.r", "hand.r"),
+        ];
+        for (time, (start, end)) in
+            [0.0, 0.5, 1.0].into_iter().flat_map(|time| lines.map(|line| (time, line)))
+        {
             let miss = miss([&clip, &played], start, end, time);
             assert!(miss < 0.1, "{start} at {time} s is {miss}° off");
         }
@@ -27,7 +35,9 @@ fn limbs_and_palms_point_as_the_source_s_do_between_t_pose_and_a_pose() {
 
 #[test]
 fn an_elbow_bends_only_about_its_hinge_whichever_way_the_source_s_does() {
-    let clip = perform(&T_POSE.skeleton(), 1.0, |time| (Vec3::ZERO, vec![("forearm.l", Quat::from_rotation_z(2.0 * time))]));
+    let clip = perform(&T_POSE.skeleton(), 1.0, |time| {
+        (Vec3::ZERO, vec![("forearm.l", Quat::from_rotation_z(2.0 * time))])
+    });
     let played = retarget(&clip, &Build { has_twists: true, size: 1.1, ..T_POSE }.skeleton()).unwrap();
     for time in [0.1, 0.3, 1.0] {
         assert!(degrees(bend(&played, "forearm.l", time) * Quat::from_rotation_y(2.0 * time)) < 0.5);
@@ -42,7 +52,8 @@ fn an_arm_that_sweeps_past_straight_and_past_the_shoulder_never_flips() {
         (Vec3::ZERO, vec![("arm.l", Quat::from_rotation_z(time - 1.5)), ("forearm.l", elbow)])
     });
     let played = retarget(&clip, &A_POSE.skeleton()).unwrap();
-    for (pair, name) in clip.frame_times().windows(2).flat_map(|pair| [(pair, "arm.l"), (pair, "forearm.l")]) {
+    for (pair, name) in clip.frame_times().windows(2).flat_map(|pair| [(pair, "arm.l"), (pair, "forearm.l")])
+    {
         let step = degrees(bend(&played, name, pair[0]).inverse() * bend(&played, name, pair[1]));
         assert!(step < 4.0, "{name} turns {step}° at {} s", pair[0]);
     }
@@ -50,7 +61,9 @@ fn an_arm_that_sweeps_past_straight_and_past_the_shoulder_never_flips() {
 
 #[test]
 fn a_twist_joint_or_else_the_forearm_shares_the_hand_s_roll() {
-    let clip = perform(&T_POSE.skeleton(), 0.0, |_| (Vec3::ZERO, vec![("hand.l", Quat::from_rotation_x(-100f32.to_radians()))]));
+    let clip = perform(&T_POSE.skeleton(), 0.0, |_| {
+        (Vec3::ZERO, vec![("hand.l", Quat::from_rotation_x(-100f32.to_radians()))])
+    });
     let rolls = |has_twists, names: [&str; 2]| {
         let played = retarget(&clip, &Build { has_twists, ..A_POSE }.skeleton()).unwrap();
         names.map(|name| degrees(bend(&played, name, 0.0)).round())

@@ -32,7 +32,8 @@ fn travel_scales_with_the_legs_and_the_feet_stay_on_the_floor() {
 fn planted_feet_stay_put_under_legs_of_other_proportions() {
     let hips = |time: f32| Vec3::new(0.1 * (3.0 * time).sin(), 0.1 * (2.0 * time).cos() - 0.14, -0.04 * time);
     let clip = perform(&T_POSE.skeleton(), 3.0, |time| swaying(hips(time)));
-    let played = retarget(&clip, &Build { thigh: 0.3, shin: 0.4, hip_width: 0.14, ..A_POSE }.skeleton()).unwrap();
+    let played =
+        retarget(&clip, &Build { thigh: 0.3, shin: 0.4, hip_width: 0.14, ..A_POSE }.skeleton()).unwrap();
     for (name, height) in [("foot.l", 0.08), ("toe.r", 0.02)] {
         let stray = furthest_from(&played, name, place(&played, name, 0.0).with_y(height));
         assert!(stray < 1e-3, "{name} strays {stray} m");

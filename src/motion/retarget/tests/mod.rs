@@ -53,7 +53,9 @@ impl Build {
         let shoulder = seat + Vec3::new(0.03 + self.collar, 0.47, 0.0);
         let upper = Quat::from_rotation_z(-self.droop);
         let elbow = shoulder + upper * Vec3::X * 0.28;
-        let hand = |x: f32, z| elbow + upper * Quat::from_rotation_y(-self.elbow) * Vec3::new(self.forearm + x, 0.0, z);
+        let hand = |x: f32, z| {
+            elbow + upper * Quat::from_rotation_y(-self.elbow) * Vec3::new(self.forearm + x, 0.0, z)
+        };
         let mut places = vec![
             ("hips", "", seat + Vec3::Y * 0.05),
             ("spine", "hips", seat + Vec3::Y * 0.15),
@@ -77,7 +79,9 @@ impl Build {
             ("little1.#", "hand.#", hand(0.09, -0.04)),
         ];
         places.extend(fingers.into_iter().filter(|_| self.has_fingers));
-        places.extend(self.has_twists.then(|| ("forearm_twist.#", "forearm.#", hand(-0.25 * self.forearm, 0.0))));
+        places.extend(
+            self.has_twists.then(|| ("forearm_twist.#", "forearm.#", hand(-0.25 * self.forearm, 0.0))),
+        );
         places
     }
 
@@ -120,7 +124,8 @@ fn perform(skeleton: &Arc<Skeleton>, duration: f32, stance: impl Fn(f32) -> Stan
     for (index, (name, _)) in stances[0].1.iter().enumerate() {
         let joint = skeleton.find(name).unwrap();
         let axes = skeleton.orientation(joint);
-        let key = |stance: &Stance| skeleton.joint(joint).rest.rotation * axes.inverse() * stance.1[index].1 * axes;
+        let key =
+            |stance: &Stance| skeleton.joint(joint).rest.rotation * axes.inverse() * stance.1[index].1 * axes;
         joints[joint.index()].rotation = Some(Curve::linear(&times, stances.iter().map(key).collect()));
     }
     let places = stances.iter().map(|stance| skeleton.joints()[0].rest.translation + stance.0);
