@@ -8,6 +8,8 @@ pub(crate) const FILE_BYTES: usize = 1 << 30;
 pub(crate) const VERTICES: usize = 4_000_000;
 /// Of one clip: its frames times its joints.
 pub(crate) const JOINT_FRAMES: usize = 40_000_000;
+/// Of one character or clip from a glTF file: the numbers in all the accessors that it uses.
+pub(crate) const GLTF_NUMBERS: usize = 200_000_000;
 
 /// Refuses a `count` of `what`, such as "vertices", that is above `limit`.
 pub(crate) fn at_most(count: usize, limit: usize, what: &str) -> Result<()> {

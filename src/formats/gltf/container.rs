@@ -1,7 +1,7 @@
 //! The GLB container: a header, a chunk of JSON and a chunk of binary data.
 
-use crate::Result;
 use crate::formats::limits;
+use crate::{Error, Result};
 
 const MAGIC: &[u8; 4] = b"glTF";
 const VERSION: u32 = 2;
@@ -24,4 +24,37 @@ pub(super) fn join(json: &[u8], binary: &[u8]) -> Result<Vec<u8>> {
         glb.resize(glb.len().next_multiple_of(4), padding);
     }
     Ok(glb)
+}
+
+/// A file's JSON and its binary chunk. A file that is not a GLB is all JSON.
+pub(super) fn split(bytes: &[u8]) -> Result<(&[u8], Option<&[u8]>)> {
+    if !bytes.starts_with(MAGIC) {
+        return Ok((bytes, None));
+    }
+    let version = number_at(bytes, 4)?;
+    if version != VERSION as usize {
+        return Err(Error::new(format!("this GLB has version {version}"), "export it as glTF 2.0"));
+    }
+    let mut rest = bytes.get(HEADER_BYTES..number_at(bytes, 8)?).ok_or_else(cut_short)?;
+    let (mut json, mut binary) = (None, None);
+    while !rest.is_empty() {
+        let (header, tail) = rest.split_at_checked(CHUNK_HEADER_BYTES).ok_or_else(cut_short)?;
+        let (data, tail) = tail.split_at_checked(number_at(header, 0)?).ok_or_else(cut_short)?;
+        if header.ends_with(JSON_CHUNK) {
+            json.get_or_insert(data);
+        } else if header.ends_with(BINARY_CHUNK) {
+            binary.get_or_insert(data);
+        }
+        rest = tail;
+    }
+    Ok((json.ok_or_else(cut_short)?, binary))
+}
+
+fn number_at(bytes: &[u8], offset: usize) -> Result<usize> {
+    let word = bytes.get(offset..).and_then(<[u8]>::first_chunk).ok_or_else(cut_short)?;
+    Ok(u32::from_le_bytes(*word) as usize)
+}
+
+fn cut_short() -> Error {
+    Error::new("this GLB is cut short or damaged", "copy or export it again")
 }

@@ -1,0 +1,172 @@
+//! One of a file's animations, with its keys exactly as they are stored.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use super::Document;
+use super::accessor::Accessors;
+use super::schema::{Animation, Channel, damaged, item};
+use super::skeleton::Rig;
+use super::tree::unit_rotation;
+use crate::formats::limits;
+use crate::motion::{Clip, Curve, Interpolation, JointCurves, Keyed};
+use crate::{Error, Result};
+
+/// Frames a second. A clip keyed more sparsely than the least gets a multiple of its own rate.
+const LEAST_RATE: f32 = 24.0;
+const USUAL_RATE: f32 = 30.0;
+const GREATEST_RATE: f32 = 240.0;
+
+pub(super) fn read(document: &Document, accessors: &Accessors, take: Option<&str>) -> Result<Clip> {
+    let takes = document.takes();
+    let (index, warning) = choose(&takes, take)?;
+    let (name, animation) = (&takes[index], &document.json.animations[index]);
+    let rig = Rig::read(document, accessors)?;
+    let mut tracks = Tracks::new(document, accessors, &rig);
+    for (number, channel) in animation.channels.iter().enumerate() {
+        tracks
+            .add(animation, channel)
+            .map_err(|error| error.at(format!("take `{name}`, channel {number}")))?;
+    }
+    tracks.hold_saved_pose()?;
+    let Tracks { joints, morphs, times, .. } = tracks;
+    let duration = times.values().filter_map(|times| times.last()).fold(0.0, |end, &time| time.max(end));
+    let stated = animation.extras["rate"].as_f64().map(|rate| rate as f32).filter(|&rate| rate >= 1.0);
+    let rate = stated.or_else(|| keyed_rate(times.values().max_by_key(|times| times.len())?));
+    let rate = rate.unwrap_or(USUAL_RATE).min(GREATEST_RATE);
+    limits::at_most((duration * rate * joints.len() as f32) as usize, limits::JOINT_FRAMES, "joint frames")?;
+    Ok(Clip {
+        name: name.clone(),
+        skeleton: Arc::new(rig.skeleton),
+        duration,
+        rate,
+        joints,
+        morphs: morphs.into_iter().collect(),
+        warnings: warning.into_iter().collect(),
+    })
+}
+
+/// The take's index, and a warning if the choice was ours.
+fn choose(takes: &[String], name: Option<&str>) -> Result<(usize, Option<String>)> {
+    match (takes, name) {
+        ([], _) => {
+            Err(Error::new("this file holds no animation", "export it with one, or choose another clip"))
+        }
+        ([_], None) => Ok((0, None)),
+        ([first, ..], None) => Ok((
+            0,
+            Some(format!("playing the first take, `{first}`; `--take` chooses among {}", takes.join(", "))),
+        )),
+        (_, Some(name)) => match takes.iter().position(|take| take == name) {
+            Some(index) => Ok((index, None)),
+            None => Err(Error::unknown("take", name, takes.iter().map(String::as_str))),
+        },
+    }
+}
+
+/// From the median time between keys, which a few dropped or doubled keys do not change.
+fn keyed_rate(times: &[f32]) -> Option<f32> {
+    const ROUNDING: f32 = 0.01;
+    let mut gaps: Vec<f32> =
+        times.windows(2).map(|pair| pair[1] - pair[0]).filter(|&gap| gap > 0.0).collect();
+    gaps.sort_by(f32::total_cmp);
+    let rate = gaps.get(gaps.len() / 2)?.recip();
+    let rate = if (rate - rate.round()).abs() < ROUNDING * rate { rate.round() } else { rate };
+    Some(if rate < LEAST_RATE { rate * (USUAL_RATE / rate).ceil() } else { rate })
+}
+
+struct Tracks<'a> {
+    document: &'a Document<'a>,
+    accessors: &'a Accessors<'a>,
+    rig: &'a Rig,
+    joints: Vec<JointCurves>,
+    morphs: BTreeMap<String, Curve<f32>>,
+    /// By accessor, so that curves share their key times as they do in the file.
+    times: BTreeMap<usize, Arc<[f32]>>,
+}
+
+impl<'a> Tracks<'a> {
+    fn new(document: &'a Document<'a>, accessors: &'a Accessors<'a>, rig: &'a Rig) -> Self {
+        let joints = vec![JointCurves::default(); rig.skeleton.len()];
+        Self { document, accessors, rig, joints, morphs: BTreeMap::new(), times: BTreeMap::new() }
+    }
+
+    /// A channel that moves neither a joint nor a morph target, such as a light's, adds only its length.
+    fn add(&mut self, animation: &Animation, channel: &Channel) -> Result<()> {
+        let sampler = item(&animation.samplers, channel.sampler, "sampler")?;
+        let interpolation = match sampler.interpolation.as_deref() {
+            None | Some("LINEAR") => Interpolation::Linear,
+            Some("STEP") => Interpolation::Step,
+            Some("CUBICSPLINE") => Interpolation::Cubic,
+            Some(other) => return Err(damaged(format!("`{other}` is not an interpolation"))),
+        };
+        let (times, output) = (self.times(sampler.input)?, sampler.output);
+        let Some(node) = channel.target.node else { return Ok(()) };
+        let joint = item(&self.rig.joints, node, "node")?.map(|joint| &mut self.joints[joint.index()]);
+        match (channel.target.path.as_str(), joint) {
+            ("translation", Some(curves)) => {
+                curves.translation = Some(Curve::new(times, self.accessors.vectors(output)?, interpolation)?);
+            }
+            ("scale", Some(curves)) => {
+                curves.scale = Some(Curve::new(times, self.accessors.vectors(output)?, interpolation)?);
+            }
+            ("rotation", Some(curves)) => {
+                // A spline's tangents are not rotations, and it is normalised after interpolation.
+                let convert = if interpolation == Interpolation::Cubic {
+                    glam::Quat::from_array
+                } else {
+                    unit_rotation
+                };
+                let values = self.accessors.rows(output)?.into_iter().map(convert).collect();
+                curves.rotation = Some(Curve::new(times, values, interpolation)?);
+            }
+            ("weights", _) => {
+                let (names, weights) =
+                    (self.document.json.target_names(node)?, self.accessors.rows::<1>(output)?);
+                for (target, name) in names.iter().enumerate() {
+                    let values = weights.iter().skip(target).step_by(names.len()).map(|&[weight]| weight);
+                    let curve = Curve::new(Arc::clone(&times), values.collect(), interpolation)?;
+                    self.morphs.entry(name.clone()).or_insert(curve);
+                }
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+
+    fn times(&mut self, accessor: usize) -> Result<Arc<[f32]>> {
+        if let Some(times) = self.times.get(&accessor) {
+            return Ok(Arc::clone(times));
+        }
+        let times: Arc<[f32]> = self.accessors.rows::<1>(accessor)?.into_flattened().into();
+        self.times.insert(accessor, Arc::clone(&times));
+        Ok(times)
+    }
+
+    /// What a take does not key stays as the file saved it, which need not be the rest pose.
+    fn hold_saved_pose(&mut self) -> Result<()> {
+        fn hold<T: Keyed>(curve: &mut Option<Curve<T>>, saved: T, rest: T) {
+            if curve.is_none() && saved != rest {
+                *curve = Some(Curve::constant(saved));
+            }
+        }
+        let json = &self.document.json;
+        for (index, node) in json.nodes.iter().enumerate() {
+            if let Some(joint) = self.rig.joints[index] {
+                let (saved, rest) = (self.document.tree.locals[index], self.rig.skeleton.joint(joint).rest);
+                let curves = &mut self.joints[joint.index()];
+                hold(&mut curves.translation, saved.translation, rest.translation);
+                hold(&mut curves.rotation, saved.rotation, rest.rotation);
+                hold(&mut curves.scale, saved.scale, rest.scale);
+            }
+            let Some(mesh) = node.mesh else { continue };
+            let weights = node.weights.as_ref().unwrap_or(&item(&json.meshes, mesh, "mesh")?.weights);
+            for (name, &weight) in json.target_names(index)?.into_iter().zip(weights) {
+                if weight != 0.0 {
+                    self.morphs.entry(name).or_insert_with(|| Curve::constant(weight));
+                }
+            }
+        }
+        Ok(())
+    }
+}

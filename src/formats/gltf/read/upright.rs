@@ -1,0 +1,60 @@
+//! Takes a humanoid from its file's axes and units to model space.
+
+use glam::{Mat3A, Quat, Vec3};
+
+use crate::rig::{Role, Side, Skeleton, Transform};
+
+/// Heights that are taken to be in metres already, from a doll's to a giant's.
+const BELIEVED_M: std::ops::Range<f32> = 0.5..3.0;
+/// A unit is recognised when it gives a height in this range.
+const HUMAN_M: std::ops::Range<f32> = 1.0..2.3;
+/// What a file's unit may be: centimetres, millimetres, decimetres, inches, or metres scaled by 0.01.
+const UNITS_M: [f32; 5] = [0.01, 0.001, 0.1, 0.0254, 100.0];
+/// The height of a humanoid in a unit that is not recognised.
+const USUAL_M: f32 = 1.75;
+/// Soles within this share of the height from Y = 0 are left where the artist put them.
+const FLOOR_SHARE: f32 = 0.15;
+
+/// The transform that stands a humanoid on the floor at human size, facing +Z. `None` if it already does,
+/// or is no humanoid. `outline` holds points that bound its meshes.
+pub(super) fn frame(skeleton: &Skeleton, outline: &[Vec3]) -> Option<Transform> {
+    let at = |role| skeleton.role(role).map(|joint| skeleton.position(joint));
+    let (left, right) = (at(Role::UpperLeg(Side::Left))?, at(Role::UpperLeg(Side::Right))?);
+    let axes = nearest_axes(left - right, at(Role::Head)? - left.midpoint(right));
+    if axes.y_axis.y < 1.0 && !skeleton.roles().missing().is_empty() {
+        // An animal's spine lies level.
+        return None;
+    }
+    let turn = axes.transpose();
+    let joints = skeleton.roles().iter().map(|(_, joint)| skeleton.position(joint));
+    let heights: Vec<f32> = joints.chain(outline.iter().copied()).map(|point| (turn * point).y).collect();
+    let (low, high) = (heights.iter().copied().reduce(f32::min)?, heights.into_iter().reduce(f32::max)?);
+    let height = Some(high - low).filter(|height| height.is_normal())?;
+    let scale = metres_per_unit(height);
+    let lift = if low.abs() > FLOOR_SHARE * height { -low * scale } else { 0.0 };
+    let frame = Transform {
+        translation: Vec3::Y * lift,
+        rotation: Quat::from_mat3a(&turn),
+        scale: Vec3::splat(scale),
+    };
+    (frame != Transform::IDENTITY).then_some(frame)
+}
+
+/// The rotation by quarter turns whose Y axis is nearest to `y`, and whose X axis is then nearest to `x`.
+pub(super) fn nearest_axes(x: Vec3, y: Vec3) -> Mat3A {
+    let nearest = |direction: Vec3, across: Vec3| {
+        let axes = [Vec3::X, Vec3::Y, Vec3::Z, Vec3::NEG_X, Vec3::NEG_Y, Vec3::NEG_Z];
+        let free = axes.into_iter().filter(|axis| axis.dot(across) == 0.0);
+        free.max_by(|a, b| a.dot(direction).total_cmp(&b.dot(direction))).unwrap_or(Vec3::Y)
+    };
+    let y = nearest(y, Vec3::ZERO);
+    let x = nearest(x, y);
+    Mat3A::from_cols(x.into(), y.into(), x.cross(y).into())
+}
+
+fn metres_per_unit(height: f32) -> f32 {
+    if BELIEVED_M.contains(&height) {
+        return 1.0;
+    }
+    UNITS_M.into_iter().find(|unit| HUMAN_M.contains(&(height * unit))).unwrap_or(USUAL_M / height)
+}
