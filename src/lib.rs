@@ -1,6 +1,7 @@
 //! Akimbo plays one animation on every body.
 
 mod body;
+mod contact;
 mod error;
 mod formats;
 mod motion;
@@ -10,6 +11,7 @@ mod rig;
 #[cfg(test)]
 mod testing;
 
-pub use body::{Character, Shape};
+pub use body::{Body, Character, Shape};
+pub use contact::{Animation, Correction, Frame, Markup, Mask, Pose};
 pub use error::{Error, Result};
 pub use motion::Clip;

@@ -1,13 +1,14 @@
 //! A rigged mesh with its sliders and wardrobe: everything that its bodies share.
 
 use std::collections::BTreeMap;
-use std::sync::Arc;
+use std::fmt;
+use std::sync::{Arc, Mutex, PoisonError};
 
 use glam::Vec3;
 
-use super::{Garment, Mesh, Shape, Slider, TargetRule};
-use crate::Result;
-use crate::rig::Skeleton;
+use super::{Garment, Mesh, PlacedSlot, Shape, Slider, Slot, SlotId, TargetRule, Worn};
+use crate::rig::{Humanoid, JointId, Skeleton};
+use crate::{Error, Result};
 
 /// Reads a garment, given one of the wardrobe's names or a file's path, and ties it to the character.
 pub(crate) type GarmentSource = Box<dyn Fn(&str, &CharacterData) -> Result<Garment> + Send + Sync>;
@@ -35,6 +36,191 @@ pub(crate) struct CharacterData {
     pub warnings: Vec<String>,
 }
 
+impl CharacterData {
+    /// Where the points stand at these slider values, before the body is set on the floor.
+    pub fn shaped_points(&self, values: &[f32]) -> Result<Vec<Vec3>> {
+        let mut points = self.points.clone();
+        self.targets.iter().try_for_each(|target| target.apply(values, &mut points))?;
+        Ok(points)
+    }
+
+    /// Where the points stand with every slider at its default.
+    pub fn neutral_points(&self) -> Result<Vec<Vec3>> {
+        self.shaped_points(&self.sliders.iter().map(|slider| slider.default).collect::<Vec<_>>())
+    }
+}
+
 /// A rigged mesh with its sliders, wardrobe and slots. Cloning is cheap, and shares them.
 #[derive(Clone)]
-pub struct Character(Arc<CharacterData>);
+pub struct Character(Arc<Shared>);
+
+struct Shared {
+    data: CharacterData,
+    humanoid: Option<Humanoid>,
+    neutral_points: Vec<Vec3>,
+    slots: Vec<Slot>,
+    neutral_slots: Vec<PlacedSlot>,
+    morphs: Vec<String>,
+    /// Garments by name or path, read when first worn.
+    worn: Mutex<BTreeMap<String, Arc<Worn>>>,
+}
+
+impl Character {
+    pub(crate) fn new(mut data: CharacterData, slots: Vec<Slot>) -> Result<Self> {
+        let neutral_points = data.neutral_points()?;
+        let place = |slot: &Slot| {
+            let (position, normal) = slot.on_skin(&neutral_points);
+            PlacedSlot::new(slot, position, normal, normal, &data.skeleton)
+        };
+        let neutral_slots = slots.iter().map(place).collect();
+        let mut morphs: Vec<String> =
+            data.meshes.iter().flat_map(|mesh| &mesh.morphs).map(|morph| morph.name.clone()).collect();
+        morphs.sort();
+        morphs.dedup();
+        let humanoid = Humanoid::new(&data.skeleton);
+        if humanoid.is_none() {
+            let missing: Vec<String> =
+                data.skeleton.roles().missing().iter().map(|role| role.name()).collect();
+            data.warnings.push(format!(
+                "{} plays uncorrected: no joint has the roles {}",
+                data.name,
+                missing.join(", ")
+            ));
+        }
+        Ok(Self(Arc::new(Shared {
+            data,
+            humanoid,
+            neutral_points,
+            slots,
+            neutral_slots,
+            morphs,
+            worn: Mutex::default(),
+        })))
+    }
+
+    /// The names of its joints, parents first. Poses and frames list joints in this order.
+    pub fn joint_names(&self) -> impl ExactSizeIterator<Item = &str> {
+        self.skeleton().joints().iter().map(|joint| joint.name.as_str())
+    }
+
+    /// The names of its sliders.
+    pub fn slider_names(&self) -> impl ExactSizeIterator<Item = &str> {
+        self.data().sliders.iter().map(|slider| slider.name.as_str())
+    }
+
+    /// The names of the morph targets that clips can play, in the order of a frame's weights.
+    pub fn morph_names(&self) -> impl ExactSizeIterator<Item = &str> {
+        self.0.morphs.iter().map(String::as_str)
+    }
+
+    /// What was amiss in its files, but not enough to refuse them.
+    pub fn warnings(&self) -> &[String] {
+        &self.data().warnings
+    }
+
+    /// A named shape: `neutral`, and where the character has sliders for them `wispy`, `sumo`, `athlete`,
+    /// `pear` and `big-head`.
+    ///
+    /// # Errors
+    /// If it has none of this name.
+    pub fn preset(&self, name: &str) -> Result<Shape> {
+        let neutral = || (name == "neutral").then(Shape::default);
+        self.data()
+            .presets
+            .get(name)
+            .cloned()
+            .or_else(neutral)
+            .ok_or_else(|| Error::unknown("body", name, self.preset_names()))
+    }
+
+    /// `neutral` first.
+    pub(crate) fn preset_names(&self) -> impl Iterator<Item = &str> {
+        let others = self.data().presets.keys().map(String::as_str).filter(|&name| name != "neutral");
+        std::iter::once("neutral").chain(others)
+    }
+
+    pub(crate) fn data(&self) -> &CharacterData {
+        &self.0.data
+    }
+
+    /// The neutral body's.
+    pub(crate) fn skeleton(&self) -> &Arc<Skeleton> {
+        &self.0.data.skeleton
+    }
+
+    /// `None` for a character that lacks a required role, and so plays uncorrected.
+    pub(crate) fn humanoid(&self) -> Option<&Humanoid> {
+        self.0.humanoid.as_ref()
+    }
+
+    pub(crate) fn neutral_points(&self) -> &[Vec3] {
+        &self.0.neutral_points
+    }
+
+    pub(crate) fn slots(&self) -> &[Slot] {
+        &self.0.slots
+    }
+
+    /// On the neutral, undressed body.
+    pub(crate) fn neutral_slots(&self) -> &[PlacedSlot] {
+        &self.0.neutral_slots
+    }
+
+    pub(crate) fn slot(&self, name: &str) -> Result<SlotId> {
+        let names = self.slots().iter().map(|slot| slot.name.as_str());
+        self.find_slot(name).ok_or_else(|| Error::unknown("slot", name, names))
+    }
+
+    pub(crate) fn find_slot(&self, name: &str) -> Option<SlotId> {
+        self.slots()
+            .iter()
+            .position(|slot| slot.name.eq_ignore_ascii_case(name))
+            .map(|index| SlotId(index as u16))
+    }
+
+    pub(crate) fn joint(&self, name: &str) -> Result<JointId> {
+        let by_role = || self.skeleton().role(crate::rig::Role::from_name(name)?);
+        self.skeleton()
+            .find(name)
+            .or_else(by_role)
+            .ok_or_else(|| Error::unknown("joint", name, self.joint_names()))
+    }
+
+    /// Whether both are the same load of the same files.
+    pub(crate) fn is(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.0, &other.0)
+    }
+
+    /// Every slider's value in a shape.
+    pub(super) fn slider_values(&self, shape: &Shape) -> Result<Vec<f32>> {
+        let sliders = &self.data().sliders;
+        let mut values: Vec<f32> = sliders.iter().map(|slider| slider.default).collect();
+        for (name, &value) in &shape.sliders {
+            let index = sliders.iter().position(|slider| slider.name.eq_ignore_ascii_case(name));
+            let index = index.ok_or_else(|| Error::unknown("slider", name, self.slider_names()))?;
+            let Slider { min, max, .. } = sliders[index];
+            if !(min..=max).contains(&value) {
+                let cause = format!("slider `{name}` is {value}, outside its range");
+                return Err(Error::new(cause, format!("choose a value from {min} to {max}")));
+            }
+            values[index] = value;
+        }
+        Ok(values)
+    }
+
+    pub(super) fn garment(&self, name: &str) -> Result<Arc<Worn>> {
+        let mut worn = self.0.worn.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(known) = worn.get(name) {
+            return Ok(Arc::clone(known));
+        }
+        let new = Arc::new(Worn::new((self.data().garments)(name, self.data())?, self));
+        worn.insert(name.to_owned(), Arc::clone(&new));
+        Ok(new)
+    }
+}
+
+impl fmt::Debug for Character {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("Character").field(&self.data().name).finish()
+    }
+}

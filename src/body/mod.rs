@@ -1,16 +1,26 @@
 //! Characters, their sliders and garments. A [`Body`] is one shape in one outfit.
 
+mod build;
 mod character;
 mod garment;
 mod material;
 mod mesh;
+mod outfit;
+mod proportions;
+mod ray;
 mod shape;
 mod slider;
+mod slot;
 
+pub use build::Body;
 pub use character::Character;
 pub(crate) use character::{CharacterData, GarmentSource};
 pub(crate) use garment::{Fit, Garment, Tie};
 pub(crate) use material::{Alpha, Material, Texture, linear};
 pub(crate) use mesh::{Influence, Mesh, Morph, Section, ShapedMesh};
+pub(crate) use outfit::Worn;
+pub(crate) use proportions::Proportions;
+pub(crate) use ray::Ray;
 pub use shape::Shape;
 pub(crate) use slider::{Ramp, Slider, SliderId, Target, TargetRule, TargetSource};
+pub(crate) use slot::{PlacedSlot, Slot, SlotId};

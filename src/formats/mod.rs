@@ -4,4 +4,5 @@ pub(crate) mod bvh;
 pub(crate) mod file;
 pub(crate) mod gltf;
 pub(crate) mod limits;
+pub(crate) mod markup;
 pub(crate) mod toml;

@@ -141,6 +141,21 @@ impl<T: Keyed> Curve<T> {
         Self { times: times.into(), values, interpolation: self.interpolation }
     }
 
+    /// A cubic curve resampled at `times`; any other as it is.
+    pub fn without_splines(&self, times: &Arc<[f32]>) -> Self {
+        match self.interpolation {
+            Interpolation::Cubic => {
+                Self::linear(times, times.iter().map(|&time| self.sample(time)).collect())
+            }
+            _ => self.clone(),
+        }
+    }
+
+    /// Changes every key of a linear or step curve.
+    pub fn map(self, change: impl Fn(T) -> T) -> Self {
+        Self { values: self.values.into_iter().map(change).collect(), ..self }
+    }
+
     fn key(&self, index: usize) -> T {
         match self.interpolation {
             Interpolation::Cubic => self.values[3 * index + 1].settled(),

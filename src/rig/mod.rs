@@ -1,11 +1,19 @@
 //! Skeletons, humanoid roles, poses and inverse kinematics.
 
+mod ease;
 mod guess;
+mod humanoid;
+mod ik;
+pub(crate) mod lanes;
 mod role;
 mod skeleton;
 mod transform;
 
+pub(crate) use ease::{restraint, smoothstep};
 pub(crate) use guess::{guess_roles, is_twist_name};
+pub(crate) use humanoid::{Arm, Humanoid, Limb, Part, Segment, direction_in, rotation_in};
+pub(crate) use ik::{Chain, Ease, Reach, arc};
+pub(crate) use lanes::LocalPose;
 pub(crate) use role::{Finger, Role, Roles, Side};
 pub(crate) use skeleton::{Joint, JointId, Skeleton};
 pub(crate) use transform::Transform;

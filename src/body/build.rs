@@ -1,0 +1,200 @@
+//! One shape of a character, in one outfit.
+
+use std::sync::Arc;
+
+use glam::{Affine3A, Vec3};
+
+use super::outfit::Outfit;
+use super::{Character, Mesh, PlacedSlot, Proportions, Ray, Section, Shape, ShapedMesh, Slot, Worn, linear};
+use crate::Result;
+use crate::rig::{Humanoid, Joint, Skeleton};
+
+/// One shape of a [`Character`] in one outfit: slider values, a skeleton and slots. It holds no vertices,
+/// so a crowd can have thousands. Cloning is cheap.
+#[derive(Debug, Clone)]
+pub struct Body(Arc<Built>);
+
+#[derive(Debug)]
+struct Built {
+    character: Character,
+    shape: Shape,
+    values: Vec<f32>,
+    worn: Vec<Arc<Worn>>,
+    skeleton: Arc<Skeleton>,
+    inverse_binds: Vec<Affine3A>,
+    humanoid: Option<Humanoid>,
+    proportions: Proportions,
+    slots: Vec<PlacedSlot>,
+}
+
+impl Body {
+    /// Shapes and dresses a character. Sliders and garments are read from their files when first used.
+    ///
+    /// # Errors
+    /// If a slider or a garment is unknown or unreadable, or a value is outside its slider's range.
+    pub fn new(character: &Character, shape: &Shape) -> Result<Self> {
+        let values = character.slider_values(shape)?;
+        let mut worn = shape.wear.iter().map(|name| character.garment(name)).collect::<Result<Vec<_>>>()?;
+        worn.sort_by_key(|worn| worn.garment.layer);
+        check_colors(character, &worn, shape)?;
+
+        let points = grounded_points(character, &values)?;
+        let skeleton = shaped_skeleton(character, &points)?;
+        let outfit = Outfit::new(&worn, &points);
+        let place = |(index, (slot, neutral)): (usize, (&Slot, &PlacedSlot))| {
+            let (origin, direction) = slot.on_skin(&points);
+            let position = origin + direction * outfit.lift(index, Ray { origin, direction });
+            PlacedSlot::new(slot, position, direction, neutral.normal, &skeleton)
+        };
+        let slots = character.slots().iter().zip(character.neutral_slots()).enumerate().map(place).collect();
+        Ok(Self(Arc::new(Built {
+            character: character.clone(),
+            shape: shape.clone(),
+            values,
+            inverse_binds: skeleton.rest_model().iter().map(Affine3A::inverse).collect(),
+            humanoid: Humanoid::new(&skeleton),
+            proportions: Proportions::new(character, &skeleton),
+            worn,
+            skeleton,
+            slots,
+        })))
+    }
+
+    /// The character that it is a shape of.
+    pub fn character(&self) -> &Character {
+        &self.0.character
+    }
+
+    /// The recipe that it was built from.
+    pub fn shape(&self) -> &Shape {
+        &self.0.shape
+    }
+
+    /// What was amiss in its garments' files, but not enough to refuse them.
+    pub fn warnings(&self) -> impl Iterator<Item = &str> {
+        self.0.worn.iter().flat_map(|worn| &worn.garment.warnings).map(String::as_str)
+    }
+
+    /// The character's joints and rest rotations, at this body's positions.
+    pub(crate) fn skeleton(&self) -> &Arc<Skeleton> {
+        &self.0.skeleton
+    }
+
+    pub(crate) fn inverse_binds(&self) -> &[Affine3A] {
+        &self.0.inverse_binds
+    }
+
+    pub(crate) fn humanoid(&self) -> Option<&Humanoid> {
+        self.0.humanoid.as_ref()
+    }
+
+    pub(crate) fn proportions(&self) -> &Proportions {
+        &self.0.proportions
+    }
+
+    pub(crate) fn slots(&self) -> &[PlacedSlot] {
+        &self.0.slots
+    }
+
+    /// Works out the vertices: the character's meshes in their order, then one for each garment.
+    pub(crate) fn meshes(&self) -> Vec<ShapedMesh> {
+        let character = self.character();
+        let neutral = character.neutral_points();
+        // Building the body has read every target that these values need, so this cannot fail.
+        let points = grounded_points(character, &self.0.values).unwrap_or_else(|_| neutral.to_vec());
+        let outfit = Outfit::new(&self.0.worn, &points);
+        let hidden = outfit.hidden(points.len());
+
+        let own = character.data().meshes.iter().map(|mesh| {
+            let moved = |(position, &point): (&Vec3, &u32)| {
+                position + (points[point as usize] - neutral[point as usize])
+            };
+            let mut shaped =
+                self.shaped(mesh, mesh.positions.iter().zip(&mesh.points).map(moved).collect(), false);
+            let shown = |triangle: &[u32; 3]| {
+                !triangle.iter().any(|&vertex| hidden[mesh.points[vertex as usize] as usize])
+            };
+            shaped.sections.iter_mut().for_each(|section| section.triangles.retain(shown));
+            shaped
+        });
+        let garments = outfit.worn.iter().zip(&outfit.fitted).map(|(worn, ties)| {
+            let mesh = &worn.garment.mesh;
+            self.shaped(mesh, mesh.points.iter().map(|&tie| ties[tie as usize]).collect(), true)
+        });
+        own.chain(garments).collect()
+    }
+
+    fn shaped(&self, mesh: &Arc<Mesh>, positions: Vec<Vec3>, is_garment: bool) -> ShapedMesh {
+        let mut normals = mesh.smooth_normals(&positions);
+        if !mesh.normals.is_empty() {
+            // The file's own normals keep their creases, and turn as much as the smooth ones have.
+            for ((normal, own), was) in
+                normals.iter_mut().zip(&mesh.normals).zip(mesh.smooth_normals(&mesh.positions))
+            {
+                *normal = (*own + *normal - was).normalize_or(*normal);
+            }
+        }
+        let coloured = |section: &Section| {
+            let mut section = section.clone();
+            if let Some(&srgb) = self.shape().colors.get(&section.material.name) {
+                section.material.color[..3].copy_from_slice(&linear(srgb));
+            }
+            section
+        };
+        ShapedMesh {
+            mesh: Arc::clone(mesh),
+            positions,
+            normals,
+            sections: mesh.sections.iter().map(coloured).collect(),
+            is_garment,
+        }
+    }
+}
+
+/// A colour may be for a garment of the wardrobe that is not worn just now.
+fn check_colors(character: &Character, worn: &[Arc<Worn>], shape: &Shape) -> Result<()> {
+    let meshes = character.data().meshes.iter().chain(worn.iter().map(|worn| &worn.garment.mesh));
+    let materials = meshes.flat_map(|mesh| &mesh.sections).map(|section| section.material.name.as_str());
+    let known: Vec<&str> =
+        materials.chain(character.data().wardrobe.iter().map(String::as_str)).chain(["hair"]).collect();
+    match shape.colors.keys().find(|name| !known.contains(&name.as_str())) {
+        Some(name) => Err(crate::Error::unknown("colour", name, known)),
+        None => Ok(()),
+    }
+}
+
+/// The character's points at these slider values, raised or lowered until the soles are where the neutral
+/// body's are.
+fn grounded_points(character: &Character, values: &[f32]) -> Result<Vec<Vec3>> {
+    let mut points = character.data().shaped_points(values)?;
+    let lowest = |points: &[Vec3]| {
+        let drawn = character.data().meshes.iter().flat_map(|mesh| &mesh.points);
+        drawn.map(|&point| points[point as usize].y).reduce(f32::min).unwrap_or(0.0)
+    };
+    let rise = lowest(character.neutral_points()) - lowest(&points);
+    points.iter_mut().for_each(|point| point.y += rise);
+    Ok(points)
+}
+
+/// Joints move with their points and keep their rest rotations, so a clip's rotations suit every body.
+fn shaped_skeleton(character: &Character, points: &[Vec3]) -> Result<Arc<Skeleton>> {
+    let (neutral, before) = (character.skeleton(), character.neutral_points());
+    let mut shifts: Vec<Vec3> = Vec::with_capacity(neutral.len());
+    let mut joints: Vec<Joint> = neutral.joints().to_vec();
+    for (index, joint) in joints.iter_mut().enumerate() {
+        let inherited = joint.parent.map_or(Vec3::ZERO, |parent| shifts[parent.index()]);
+        let followed = character.data().joint_points.get(index).map_or(&[][..], Vec::as_slice);
+        let sum: Vec3 = followed.iter().map(|&point| points[point as usize] - before[point as usize]).sum();
+        let shift = if followed.is_empty() { inherited } else { sum / followed.len() as f32 };
+        if shift != inherited {
+            let parent =
+                joint.parent.map_or(Affine3A::IDENTITY, |parent| neutral.rest_model()[parent.index()]);
+            joint.rest.translation += parent.inverse().transform_vector3(shift - inherited);
+        }
+        shifts.push(shift);
+    }
+    if joints == neutral.joints() {
+        return Ok(Arc::clone(neutral));
+    }
+    Ok(Arc::new(Skeleton::new(joints)?.with_roles(neutral.roles().clone())))
+}

@@ -1,0 +1,113 @@
+//! A clip made ready for one character: retargeted, packed for sampling, and marked up.
+
+use std::sync::Arc;
+
+use super::pose::Turns;
+use super::steering::Track;
+use super::{Markup, Pose, propose};
+use crate::Result;
+use crate::body::Character;
+use crate::motion::{Clip, PackedClip, PackedMorphs, retarget};
+
+/// A clip and its markup, ready to play on every body of one character. Cloning is cheap.
+#[derive(Debug, Clone)]
+pub struct Animation(Arc<Prepared>);
+
+#[derive(Debug)]
+struct Prepared {
+    character: Character,
+    clip: Clip,
+    markup: Markup,
+    packed: PackedClip,
+    morphs: PackedMorphs,
+    tracks: [Track; 2],
+}
+
+impl Animation {
+    /// Retargets a clip onto a character. Without `markup`, Akimbo proposes its own.
+    ///
+    /// # Errors
+    /// If the clip cannot be put on this skeleton, or the markup names a slot that the character lacks.
+    pub fn new(character: &Character, clip: &Clip, markup: Option<&Markup>) -> Result<Self> {
+        let clip = retarget(clip, character.skeleton())?;
+        let packed = PackedClip::new(&clip);
+        let markup = markup.cloned().unwrap_or_else(|| propose::markup(character, &packed, clip.duration()));
+        Self::prepared(character, clip, packed, markup)
+    }
+
+    fn prepared(character: &Character, clip: Clip, packed: PackedClip, markup: Markup) -> Result<Self> {
+        // A character that is no humanoid has no slots, and plays uncorrected.
+        let spans = |side: usize| if character.humanoid().is_some() { &markup.hands[side][..] } else { &[] };
+        let track = |side| Track::new(character, spans(side), clip.duration());
+        let (tracks, morphs) = ([track(0)?, track(1)?], PackedMorphs::new(&clip, character.morph_names()));
+        Ok(Self(Arc::new(Prepared { character: character.clone(), clip, markup, packed, morphs, tracks })))
+    }
+
+    /// The part between two times in seconds, moved to start at 0.
+    ///
+    /// # Errors
+    /// If the range runs backwards or leaves the clip.
+    pub fn excerpt(&self, from: f32, to: f32) -> Result<Self> {
+        let clip = self.clip().excerpt(from, to)?;
+        if clip.duration() == self.duration() {
+            return Ok(self.clone());
+        }
+        let packed = PackedClip::new(&clip);
+        Self::prepared(self.character(), clip, packed, self.markup().excerpt(from, to))
+    }
+
+    /// Its length in seconds.
+    pub fn duration(&self) -> f32 {
+        self.clip().duration()
+    }
+
+    /// The markup that it was given, or else the one that Akimbo proposed.
+    pub fn markup(&self) -> &Markup {
+        &self.0.markup
+    }
+
+    /// What was amiss in the clip or its retargeting, but not enough to refuse it.
+    pub fn warnings(&self) -> &[String] {
+        self.clip().warnings()
+    }
+
+    /// Writes the moment at `time` seconds. Beyond its ends a loop repeats, and any other clip holds.
+    ///
+    /// # Panics
+    /// If `pose` was made for a character with another number of joints.
+    pub fn sample(&self, time: f32, pose: &mut Pose) {
+        self.0.packed.sample(self.within(time), &mut pose.joints);
+        self.sample_beside_joints(time, pose);
+    }
+
+    pub(super) fn sample_beside_joints(&self, time: f32, pose: &mut Pose) {
+        let time = self.within(time);
+        self.0.morphs.sample(time, &mut pose.morphs);
+        self.0.tracks.iter().zip(&mut pose.hands).for_each(|(track, hand)| track.sample(time, hand));
+        pose.tailored = Turns::default();
+    }
+
+    #[inline]
+    pub(super) fn within(&self, time: f32) -> f32 {
+        let length = self.duration();
+        if (0.0..=length).contains(&time) {
+            return time;
+        }
+        // `max` also turns a NaN into 0.
+        if self.markup().looped { time.rem_euclid(length).max(0.0) } else { time.max(0.0).min(length) }
+    }
+
+    /// On the character's neutral skeleton.
+    pub(crate) fn clip(&self) -> &Clip {
+        &self.0.clip
+    }
+
+    pub(crate) fn character(&self) -> &Character {
+        &self.0.character
+    }
+
+    /// The same for clones, and different for all others while this one lives.
+    pub(super) fn identity(&self) -> usize {
+        Arc::as_ptr(&self.0) as usize
+    }
+}

@@ -1,0 +1,181 @@
+//! A pose on one body, corrected and in model space: what is drawn, and what is baked.
+
+use fearless_simd::prelude::*;
+use fearless_simd::{Level, dispatch};
+use glam::{Affine3A, Quat, Vec3, Vec3A};
+
+use super::Pose;
+use super::limbs::{Goal, Posed};
+use super::steering::Steering;
+use crate::body::{Body, Character, SlotId};
+use crate::rig::lanes::{MatrixBlock, combine};
+use crate::rig::{Humanoid, JointId, LocalPose, Side, Skeleton};
+
+/// The result of a [`Pose`] on a [`Body`], with the room to work it out. One frame serves any body of its
+/// character, and solving it never allocates.
+#[derive(Debug, Clone)]
+pub struct Frame {
+    pub(super) local: LocalPose,
+    matrices: Vec<MatrixBlock>,
+    model: Vec<Affine3A>,
+    /// Where the joints above the fingers are on the neutral body. Only set when something needs it.
+    neutral: Vec<Vec3A>,
+    morphs: Vec<f32>,
+}
+
+impl Frame {
+    /// A frame that holds the neutral body at rest.
+    pub fn new(character: &Character) -> Self {
+        let skeleton = character.skeleton();
+        let local = LocalPose::new(&skeleton.rest_pose());
+        Self {
+            matrices: vec![MatrixBlock::default(); local.blocks.len()],
+            local,
+            model: skeleton.rest_model().to_vec(),
+            neutral: vec![Vec3A::ZERO; skeleton.len()],
+            morphs: vec![0.0; character.morph_names().len()],
+        }
+    }
+
+    /// Puts a pose on a body. Hands follow their slots, or their tailoring if the pose was sampled with
+    /// it, and feet stay where they were planted.
+    ///
+    /// # Panics
+    /// If the frame, the body and the pose are not of one character.
+    pub fn solve(&mut self, body: &Body, pose: &Pose) {
+        dispatch!(Level::new(), simd => {
+            self.shape(simd, body, pose);
+            if let Some(rig) = body.character().humanoid() {
+                self.correct(simd, body, rig, pose);
+            }
+            self.finish(simd, body.character().skeleton());
+        });
+    }
+
+    /// Puts a pose on a body by copying its rotations: the correction `off`.
+    ///
+    /// # Panics
+    /// If the frame, the body and the pose are not of one character.
+    pub fn solve_uncorrected(&mut self, body: &Body, pose: &Pose) {
+        dispatch!(Level::new(), simd => {
+            self.shape(simd, body, pose);
+            self.finish(simd, body.character().skeleton());
+        });
+    }
+
+    /// After [`Frame::solve`], moves the hands whose markup names a slot of a partner or an object.
+    /// `shift` gets the owner's and the slot's names. It answers with how far that slot now is from where
+    /// the clip was made for it, in this body's model space, or with `None` to leave the hand alone.
+    /// For a partner, that is its [`Frame::slot_shift`].
+    pub fn follow(
+        &mut self,
+        body: &Body,
+        pose: &Pose,
+        mut shift: impl FnMut(&str, &str) -> Option<[f32; 3]>,
+    ) {
+        let Some(rig) = body.character().humanoid() else { return };
+        for side in Side::BOTH.into_iter().filter(|side| pose.hands[side.index()].has_foreign()) {
+            let posed = self.posed(body, rig);
+            let (now, mut total, mut sum) = (posed.unsteered(side), 0.0, Vec3A::ZERO);
+            for (foreign, weight) in pose.hands[side.index()].foreign.iter().flatten() {
+                if let Some(shift) = shift(&foreign.of, &foreign.slot) {
+                    total += weight;
+                    sum += (neutral_palm(pose, body, rig, side) + Vec3A::from(shift) - now.palm) * *weight;
+                }
+            }
+            if let Some(moved) = posed.arm(side, Goal { palm: now.palm + sum / f32::max(total, 1.0), ..now })
+            {
+                let arm = rig.arm(side);
+                arm.turn(moved.turns(&arm.limb, &self.model), |joint, by| self.local.turn(joint, by));
+                dispatch!(Level::new(), simd => self.finish(simd, body.character().skeleton()));
+            }
+        }
+    }
+
+    /// Where a slot is, in model space; `None` if the body has none of this name.
+    pub fn slot(&self, body: &Body, name: &str) -> Option<[f32; 3]> {
+        Some(self.slot_position(body, body.character().find_slot(name)?).into())
+    }
+
+    /// How far a slot is from where `pose` puts it on the neutral body, in model space.
+    pub fn slot_shift(&self, body: &Body, pose: &Pose, name: &str) -> Option<[f32; 3]> {
+        let (character, id) = (body.character(), body.character().find_slot(name)?);
+        let joint = |joint: usize| pose.joints.in_model(character.skeleton(), JointId(joint as u16));
+        let neutral = character.neutral_slots()[id.index()].posed(&character.slots()[id.index()], joint);
+        Some((self.slot_position(body, id) - Vec3::from(neutral)).into())
+    }
+
+    /// Each joint in model space, as the columns of a 4×4 matrix, in the order of the character's joints.
+    pub fn joints(&self) -> impl ExactSizeIterator<Item = [[f32; 4]; 4]> {
+        self.model.iter().map(|&joint| glam::Mat4::from(joint).to_cols_array_2d())
+    }
+
+    /// The weights of the character's morph targets, in their order.
+    pub fn morph_weights(&self) -> &[f32] {
+        &self.morphs
+    }
+
+    pub(crate) fn model(&self) -> &[Affine3A] {
+        &self.model
+    }
+
+    /// The matrices that skin the body's meshes.
+    pub(crate) fn palette(&self, body: &Body) -> impl Iterator<Item = Affine3A> {
+        self.model.iter().zip(body.inverse_binds()).map(|(&joint, &bind)| joint * bind)
+    }
+
+    pub(crate) fn slot_position(&self, body: &Body, id: SlotId) -> Vec3 {
+        body.slots()[id.index()]
+            .posed(&body.character().slots()[id.index()], |joint| self.model[joint])
+            .into()
+    }
+
+    #[inline(always)]
+    fn shape<S: Simd>(&mut self, simd: S, body: &Body, pose: &Pose) {
+        let joints = body.character().skeleton().len();
+        assert!(
+            self.model.len() == joints && pose.joints.blocks.len() == self.local.blocks.len(),
+            "not of one character"
+        );
+        body.proportions().apply(simd, &pose.joints, &mut self.local);
+        self.morphs.iter_mut().zip(&pose.morphs).for_each(|(own, weight)| *own = *weight);
+    }
+
+    #[inline(always)]
+    fn correct<S: Simd>(&mut self, simd: S, body: &Body, rig: &Humanoid, pose: &Pose) {
+        let steered = !pose.hands.iter().all(Steering::is_idle);
+        if steered || body.proportions().needs_footing() {
+            self.local.to_matrices(simd, &mut self.matrices);
+            for &(joint, parent) in if steered { &rig.above_fingers } else { &rig.down_to_ankles } {
+                let (above, origin) = parent.map_or((Affine3A::IDENTITY, Vec3A::ZERO), |parent| {
+                    (self.model[parent.index()], self.neutral[parent.index()])
+                });
+                self.model[joint.index()] = self.local.below(&above, joint, &self.matrices);
+                self.neutral[joint.index()] =
+                    origin + combine(&above.matrix3, pose.joints.translation(joint));
+            }
+            let posed = Posed { body, rig, model: &self.model, neutral: &self.neutral };
+            posed.turn_limbs(steered.then_some(&pose.hands), |joint, by| self.local.turn(joint, by));
+        }
+        pose.tailored.apply(rig, |joint, by: Quat| self.local.turn(joint, by));
+    }
+
+    #[inline(always)]
+    fn finish<S: Simd>(&mut self, simd: S, skeleton: &Skeleton) {
+        self.local.to_matrices(simd, &mut self.matrices);
+        for (id, joint) in skeleton.ids().zip(skeleton.joints()) {
+            let above = joint.parent.map_or(&Affine3A::IDENTITY, |parent| &self.model[parent.index()]);
+            self.model[id.index()] = self.local.below(above, id, &self.matrices);
+        }
+    }
+
+    fn posed<'a>(&'a self, body: &'a Body, rig: &'a Humanoid) -> Posed<'a> {
+        Posed { body, rig, model: &self.model, neutral: &self.neutral }
+    }
+}
+
+/// Where a pose puts the palm on the neutral body.
+fn neutral_palm(pose: &Pose, body: &Body, rig: &Humanoid, side: Side) -> Vec3A {
+    let arm = rig.arm(side);
+    pose.joints.in_model(body.character().skeleton(), arm.limb.end).transform_point3a(arm.palm)
+}

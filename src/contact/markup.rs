@@ -1,0 +1,93 @@
+//! What an animator says about a clip's hands: when each follows which slot.
+
+use crate::motion::Clip;
+use crate::rig::smoothstep;
+
+/// For each hand, the spans of time in which something steers it. It belongs to one take.
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct Markup {
+    /// The take's length in seconds when the markup was written.
+    pub(crate) length: f32,
+    /// Whether the take's end runs on into its start.
+    pub(crate) looped: bool,
+    /// Left, then right.
+    pub(crate) hands: [Vec<Span>; 2],
+}
+
+/// At full `weight` from `from` to `to`; it fades in before and out after. Seconds.
+#[derive(Debug, Clone, PartialEq)]
+pub(crate) struct Span {
+    pub anchor: Anchor,
+    pub from: f32,
+    pub to: f32,
+    pub weight: f32,
+    pub fade_in: f32,
+    pub fade_out: f32,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub(crate) enum Anchor {
+    /// One of the body's own slots.
+    Slot(String),
+    /// A slot of a partner or an object, which only the running game can find.
+    Foreign {
+        of: String,
+        slot: String,
+    },
+    Hold(Hold),
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Hold {
+    /// Leave this hand alone.
+    Free,
+    /// Keep the hands as far apart as on the neutral body, as around a prop.
+    Spacing,
+    /// Keep the hand where it is in the neutral body's world, as on a table.
+    World,
+}
+
+impl Markup {
+    /// Whether the clip has been retimed since this was written for it.
+    pub fn is_stale(&self, clip: &Clip) -> bool {
+        /// Lengths are written to two decimals.
+        const ROUNDING: f32 = 0.011;
+        (self.length - clip.duration()).abs() > ROUNDING
+    }
+
+    /// The spans that reach into a part of the take, moved to start at 0.
+    pub(super) fn excerpt(&self, from: f32, to: f32) -> Self {
+        let hands = self.hands.each_ref().map(|spans| {
+            let inside = spans.iter().filter(|span| span.start() <= to && span.end() >= from);
+            inside.map(|span| Span { from: span.from - from, to: span.to - from, ..span.clone() }).collect()
+        });
+        Self { length: to - from, looped: false, hands }
+    }
+}
+
+impl Span {
+    /// When the fade in starts.
+    pub fn start(&self) -> f32 {
+        self.from - self.fade_in
+    }
+
+    /// When the fade out ends.
+    pub fn end(&self) -> f32 {
+        self.to + self.fade_out
+    }
+
+    /// One span's fade out and another's fade in over the same time sum to 1.
+    #[inline]
+    pub fn weight_at(&self, time: f32) -> f32 {
+        let share = if time <= self.start() && time < self.from || time >= self.end() && time > self.to {
+            0.0
+        } else if time < self.from {
+            smoothstep(self.start(), self.from, time)
+        } else if time > self.to {
+            smoothstep(self.end(), self.to, time)
+        } else {
+            1.0
+        };
+        self.weight * share
+    }
+}
