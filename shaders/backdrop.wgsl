@@ -4,11 +4,11 @@
 @group(2) @binding(0) var figures: texture_2d<f32>;
 
 // sRGB.
-const TOP = vec3f(0.16, 0.23, 0.33);
-const BOTTOM = vec3f(0.33, 0.47, 0.56);
-const GLOW = vec3f(0.09, 0.11, 0.11);
-const FLOOR = vec3f(0.66, 0.71, 0.71);
-const SHADOW_TINT = vec3f(0.66, 0.72, 0.80);
+const TOP = vec3f(0.30, 0.53, 0.73);
+const BOTTOM = vec3f(0.55, 0.75, 0.83);
+const GLOW = vec3f(0.10, 0.09, 0.06);
+const FLOOR = vec3f(0.93, 0.91, 0.85);
+const SHADOW_TINT = vec3f(0.73, 0.77, 0.85);
 // Metres. The joints between tiles show that a walker moves, and whether a foot slides.
 const TILE: f32 = 0.5;
 const JOINT_WIDTH: f32 = 0.006;
@@ -43,7 +43,7 @@ fn compose(screen: Screen) -> @location(0) vec4f {
     let presence = floor_presence(point);
     let figure = textureLoad(figures, pixel, 0);
 
-    var color = mix(backdrop(screen.uv), FLOOR * (1.0 - 0.16 * tile_joints(point.xz)), presence);
+    var color = mix(backdrop(screen.uv), FLOOR * (1.0 - 0.12 * tile_joints(point.xz)), presence);
     if presence > 0.0 && figure.a < 1.0 {
         let open = exposure(occlusion, pixel, depth, 4.0 / max(-ray.y, 0.02));
         let shade = mix(SHADOW_TINT, vec3f(1.0), open.x) * mix(0.5, 1.0, open.y);

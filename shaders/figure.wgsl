@@ -37,10 +37,11 @@ struct Shift {
 @group(3) @binding(0) var occlusion: texture_2d<f32>;
 
 // Linear RGB.
-const SUN = vec3f(1.0, 0.90, 0.76);
-const SKY = vec3f(0.29, 0.38, 0.54);
-const GROUND = vec3f(0.19, 0.17, 0.18);
-const RIM = vec3f(0.36, 0.47, 0.64);
+const SUN = vec3f(1.02, 0.95, 0.82);
+const SKY = vec3f(0.33, 0.40, 0.53);
+const GROUND = vec3f(0.29, 0.23, 0.21);
+const FILL = vec3f(0.09, 0.08, 0.09);
+const RIM = vec3f(0.50, 0.52, 0.56);
 // How far light creeps round a form, as it does under skin.
 const WRAP: f32 = 0.3;
 // A blended surface casts shadows where it is at least this opaque.
@@ -130,7 +131,7 @@ fn surroundings(direction: vec3f) -> vec3f {
 fn sunlight(albedo: vec3f, facing: f32, sun: f32) -> vec3f {
     let wrapped = saturate((facing + WRAP) / (1.0 + WRAP));
     let direct = wrapped * sqrt(wrapped) * sun;
-    let scattered = 0.3 * wrapped * (1.0 - wrapped) * mix(0.4, 1.0, sun);
+    let scattered = wrapped * (0.3 * (1.0 - wrapped) + 0.12 * (1.0 - sun));
     let hue = albedo / max(max(albedo.r, albedo.g), max(albedo.b, 1e-3));
     return SUN * (direct + scattered * hue * hue);
 }
@@ -177,7 +178,8 @@ fn shade(fragment: Fragment, @builtin(front_facing) front: bool) -> @location(0)
     let sky = open.y / (1.0 - 0.6 * saturate(base.rgb) * (1.0 - open.y));
     let sun = open.x * mix(0.35, 1.0, open.y);
 
-    let ambient = surroundings(normal) * (1.0 - 0.35 * edge) * sky;
+    // The fill comes from the camera, so that forms stay round on the side away from the sun.
+    let ambient = (surroundings(normal) * (1.0 - 0.5 * edge) + FILL * (1.0 - edge)) * sky;
     let diffuse = base.rgb * (1.0 - metallic) * (sunlight(base.rgb, dot(normal, view.sun), sun) + ambient);
     let mirrored = surroundings(reflect(-to_eye, normal)) * mix(0.5, 1.5, metallic) * open.y;
     let gloss = mix(vec3f(0.04), base.rgb, metallic) * (SUN * highlight(normal, to_eye, roughness) * sun + mirrored);

@@ -4,9 +4,9 @@
 @group(2) @binding(0) var shadow_map: texture_2d<f32>;
 
 // The tangent of the sun's angular radius: a shadow blurs by this much for each metre that it falls.
-const SUN_SIZE: f32 = 0.05;
+const SUN_SIZE: f32 = 0.075;
 // Metres.
-const WIDEST_PENUMBRA: f32 = 0.045;
+const WIDEST_PENUMBRA: f32 = 0.06;
 // How far a surface darkens its neighbours, in metres.
 const SKY_REACH: f32 = 0.16;
 const SKY_STRENGTH: f32 = 3.2;
