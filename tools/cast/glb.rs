@@ -4,7 +4,7 @@ use glam::{Mat4, Vec3};
 use serde_json::{Value, json};
 
 use crate::math::linear;
-use crate::model::{Model, Morph, Section};
+use crate::model::{LEAST_SHIFT_M, Model, Morph, Section};
 use crate::skeleton::Skeleton;
 
 const UNSIGNED_BYTE: u32 = 5121;
@@ -13,8 +13,6 @@ const UNSIGNED_SHORT: u32 = 5123;
 const FLOAT: u32 = 5126;
 const VERTICES: u32 = 34962;
 const INDICES: u32 = 34963;
-/// A morph target leaves out the vertices that it moves by less.
-const LEAST_SHIFT_M: f32 = 0.000_05;
 
 /// A glTF document and its one buffer.
 pub struct Glb {
@@ -77,6 +75,14 @@ impl Glb {
         let mesh = self.push("meshes", mesh);
         let node = self.push("nodes", json!({ "name": model.name, "mesh": mesh, "skin": 0 }));
         append(&mut self.document["scenes"][0]["nodes"], json!(node));
+    }
+
+    /// Makes the materials of this name give off white light.
+    pub fn light_up(&mut self, material: &str, brightness: f64) {
+        let materials = self.document["materials"].as_array_mut().into_iter().flatten();
+        for material in materials.filter(|other| other["name"] == material) {
+            material["emissiveFactor"] = json!([brightness, brightness, brightness]);
+        }
     }
 
     pub fn finish(mut self) -> Vec<u8> {

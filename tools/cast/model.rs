@@ -7,6 +7,9 @@ use glam::Vec3;
 use crate::math;
 use crate::skeleton::{self, JOINTS};
 
+/// A morph target leaves out the vertices that it moves by less.
+pub const LEAST_SHIFT_M: f32 = 0.000_05;
+
 /// How much each joint carries a vertex. The shares sum to 1.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Weights(pub [f32; JOINTS]);
@@ -92,6 +95,35 @@ pub struct Model {
 impl Model {
     pub fn triangles(&self) -> impl Iterator<Item = [u32; 3]> {
         self.sections.iter().flat_map(|section| section.triangles.iter().copied())
+    }
+
+    /// The triangles whose vertices all pass `keep`, with only the vertices and morphs that they use.
+    pub fn part(&self, name: &str, keep: impl Fn(usize) -> bool) -> Self {
+        let is_kept = |triangle: &[u32; 3]| triangle.iter().all(|&vertex| keep(vertex as usize));
+        let mut used: Vec<u32> = self.triangles().filter(is_kept).flatten().collect();
+        used.sort_unstable();
+        used.dedup();
+        let pick = |values: &[Vec3]| used.iter().map(|&vertex| values[vertex as usize]).collect::<Vec<_>>();
+        let renumbered = |old: u32| used.partition_point(|&other| other < old) as u32;
+        let sections = self.sections.iter().map(|section| {
+            let triangles = section.triangles.iter().copied().filter(is_kept);
+            Section {
+                triangles: triangles.map(|corners| corners.map(renumbered)).collect(),
+                ..section.clone()
+            }
+        });
+        let morphs =
+            self.morphs.iter().map(|old| Morph { name: old.name.clone(), shifts: pick(&old.shifts) });
+        Self {
+            name: name.into(),
+            positions: pick(&self.positions),
+            tints: pick(&self.tints),
+            weights: used.iter().map(|&vertex| self.weights[vertex as usize]).collect(),
+            sections: sections.filter(|section| !section.triangles.is_empty()).collect(),
+            morphs: morphs
+                .filter(|morph| morph.shifts.iter().any(|shift| shift.length() > LEAST_SHIFT_M))
+                .collect(),
+        }
     }
 
     pub fn normals(&self) -> Vec<Vec3> {

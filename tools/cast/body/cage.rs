@@ -7,6 +7,17 @@ use glam::Vec3;
 use crate::math::mirror;
 use crate::model::Weights;
 
+/// What a point belongs to.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Feature {
+    Skin,
+    Eyeball,
+    Lash,
+    Brow,
+    Teeth,
+    Joint,
+}
+
 /// A vertex with everything that subdivision carries along.
 #[derive(Debug, Clone, Copy)]
 pub struct Point {
@@ -19,11 +30,23 @@ pub struct Point {
     pub lid: f32,
     /// 1 on an ear.
     pub ear: f32,
+    pub feature: Feature,
+    /// On a lash or a brow, from its root to the point.
+    pub swell: Vec3,
 }
 
 impl Point {
     pub fn new(at: Vec3, weights: Weights) -> Self {
-        Self { at, weights, tint: Vec3::ONE, cling: 0.0, lid: 0.0, ear: 0.0 }
+        Self {
+            at,
+            weights,
+            tint: Vec3::ONE,
+            cling: 0.0,
+            lid: 0.0,
+            ear: 0.0,
+            feature: Feature::Skin,
+            swell: Vec3::ZERO,
+        }
     }
 
     /// A weighted mean. The shares need not sum to 1.
@@ -43,7 +66,7 @@ impl Point {
     }
 
     pub fn mirrored(&self) -> Self {
-        Self { at: mirror(self.at), weights: self.weights.mirrored(), ..*self }
+        Self { at: mirror(self.at), swell: mirror(self.swell), weights: self.weights.mirrored(), ..*self }
     }
 }
 

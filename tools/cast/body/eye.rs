@@ -1,14 +1,15 @@
 //! The left eye in head space: the loops of its lids, the eyeball, the lashes and the brow.
 
-use glam::{Vec2, Vec3, vec3};
+use glam::{Vec2, Vec3, vec2, vec3};
 
-use super::cage::{Cage, Point, Ring};
+use super::cage::{Cage, Feature, Point, Ring};
+use super::figure::Spot;
 use super::head::skin_point;
 use super::skin::{Paint, Skin};
 use super::skull::{self, EYEBALL_RADIUS, LID_RADIUS, to_head, to_model};
-use crate::math::{cos, curve, ease, lerp, sin};
+use crate::math::{atan2, cos, curve, ease, lerp, sin, turn};
 use crate::model::Weights;
-use crate::skeleton::EYE;
+use crate::skeleton::{EYE, HEAD_MM};
 
 /// The edge of the lids seen from the front, from the eyeball's centre: along the lower lid from the nose,
 /// then back along the upper.
@@ -24,7 +25,7 @@ pub const UPPER_LID: std::ops::RangeInclusive<usize> = 8..=17;
 const IRIS_DEGREES: f32 = 27.0;
 
 /// The heights of the lower and the upper lid's edge, this far outward from the eyeball's centre.
-pub fn opening(x: f32) -> (f32, f32) {
+fn opening(x: f32) -> (f32, f32) {
     let knot = |index: usize| (OPENING[index][0], OPENING[index][1]);
     let lower: Vec<_> = [17].into_iter().chain(0..=8).map(knot).collect();
     let upper: Vec<_> = UPPER_LID.rev().map(knot).collect();
@@ -74,6 +75,7 @@ pub fn eyeball(skin: &mut Skin, side: f32) {
     let direction = |tilt: f32, round: f32| vec3(sin(tilt) * cos(round), sin(tilt) * sin(round), cos(tilt));
     let point = |toward: Vec3, radius: f32, tint: Vec3| Point {
         tint,
+        feature: Feature::Eyeball,
         ..Point::new(to_model(centre + toward * radius), joint)
     };
     // Each ring: its tilt from the line of sight, and its brightness at the top and at the bottom.
@@ -106,7 +108,8 @@ pub fn lashes(skin: &mut Skin, edge: &[Point]) {
         let (out, away) = ((at - EYE).normalize(), (at - EYE + Vec3::Y * 6.0).with_z(0.0).normalize());
         let away = away.reject_from(out).normalize();
         let (lift, spread) = [(-0.6, -0.35), (1.0, 0.35), (0.1, 1.0), (-0.6, -0.35)][column];
-        Point { at: to_model(at + (out * lift + away * spread) * thickness), tint: Vec3::ONE, ..edge[row] }
+        let swell = (out * lift + away * spread) * thickness * HEAD_MM;
+        Point { at: edge[row].at + swell, swell, tint: Vec3::ONE, feature: Feature::Lash, ..edge[row] }
     });
 }
 
@@ -117,10 +120,41 @@ pub fn brow(skin: &mut Skin) {
         [61.0, 22.5, 0.2], [57.0, 25.6, 1.6], [51.5, 28.4, 2.6], [45.0, 29.8, 3.2], [37.0, 29.8, 3.5],
         [29.0, 28.8, 3.7], [21.0, 27.2, 3.8], [15.5, 25.8, 3.5], [13.6, 25.0, 1.6],
     ];
-    skin.mirrored_patch(Paint::Hair, ARCH.len(), 4, |row, column| {
+    skin.mirrored_patch(Paint::Brow, ARCH.len(), 4, |row, column| {
         let [x, y, half] = ARCH[row];
         let (across, lift) = [(-1.0, 0.1), (-0.55, 1.5), (0.55, 1.5), (1.0, 0.1)][column];
-        let at = skull::front(x, y + half * across);
-        Point { tint: Vec3::splat(0.7), ..skin_point(at + skull::normal(at) * (0.4 + lift * half / 3.5)) }
+        let over = |at: Vec3, lift: f32| at + skull::normal(at) * lift;
+        let at = over(skull::front(x, y + half * across), 0.6 + lift * half / 3.5);
+        let swell = (at - over(skull::front(x, y), 0.6)) * HEAD_MM;
+        Point { tint: Vec3::splat(0.7), swell, feature: Feature::Brow, ..skin_point(at) }
     });
+}
+
+/// Closes each lid by a share of the opening, or with a negative share draws it back.
+pub fn lids(spot: &Spot, upper: f32, lower: f32) -> Vec3 {
+    let swell = spot.point.swell / HEAD_MM;
+    let (offset, root) = (spot.at - EYE, spot.at - EYE - swell.with_x(swell.x * spot.side));
+    if spot.point.lid == 0.0 {
+        return Vec3::ZERO;
+    }
+    let (bottom, top) = opening(root.x);
+    let is_upper = root.y > bottom.midpoint(top);
+    let (edge, travel) =
+        if is_upper { (top, upper * (bottom - top)) } else { (bottom, lower * (top - bottom)) };
+    let pitch = |y: f32| atan2(y, on_ball(vec2(root.x.clamp(-19.0, 19.0), y), LID_RADIUS).z - EYE.z);
+    let turned = turn(Vec3::X, (pitch(edge) - pitch(edge + travel)) * spot.point.lid) * offset;
+    // A morph moves in a straight line. The lid ends a little proud, so that it clears the eyeball on its way.
+    turned - offset + Vec3::Z * 0.05 * travel.abs() * spot.point.lid
+}
+
+/// Raises the inner and outer ends of the brow with the skin under it, and draws it toward the nose.
+pub fn brows(spot: &Spot, inner: f32, outer: f32, knit: f32) -> Vec3 {
+    let Vec3 { x, y, z } = spot.at;
+    let share = ease(6.0, 25.0, y) * ease(78.0, 36.0, y) * ease(10.0, 45.0, z) * (1.0 - spot.point.lid);
+    if share == 0.0 || !matches!(spot.point.feature, Feature::Skin | Feature::Brow) {
+        return Vec3::ZERO;
+    }
+    let along = ease(8.0, 58.0, x);
+    let slide = vec3(-knit * ease(0.0, 14.0, x) * (1.0 - along), lerp(inner, outer, along), 0.0) * share;
+    skull::slid(spot.at, slide)
 }

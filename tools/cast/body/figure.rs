@@ -1,23 +1,45 @@
-//! Puts the adult together, and gives the same vertices on any physique.
+//! Puts the adult together, and works out how its points and joints move under a change of shape.
 
 use glam::Vec3;
 
-use super::cage::{Cage, Point};
+use super::cage::{Cage, Feature, Point};
 use super::head::{self, Head};
 use super::physique::Physique;
 use super::skin::{Paint, Skin, Slide};
+use super::skull::to_head;
 use super::{eye, mouth, paint, relief, trunk};
-use crate::math::ease;
-use crate::skeleton::{MM, Skeleton};
+use crate::math::{ease, on_left};
+use crate::model::Weights;
+use crate::skeleton::{HEAD_MM, JOINTS, MM, Skeleton};
 
 /// How far the cropped hair stands off the scalp.
 const HAIR_MM: f32 = 4.0;
 
+/// One way to reshape the neutral adult.
+#[derive(Clone, Copy)]
+pub enum Change {
+    /// Builds the cage again from other cross-sections.
+    Build(fn(&mut Physique)),
+    /// Moves each spot by so many millimetres of model space.
+    Body(fn(&Spot) -> Vec3),
+    /// Moves each spot by so many millimetres of head space.
+    Face(fn(&Spot) -> Vec3),
+}
+
+/// A point or a joint, seen as if it were on the left: its movement is mirrored back.
+pub struct Spot<'a> {
+    /// Millimetres, in the space of the [`Change`].
+    pub at: Vec3,
+    /// 1 on the left and on the centre line, and -1 on the right.
+    pub side: f32,
+    pub point: &'a Point,
+    /// The point's own, or their mirror image on the right.
+    pub weights: Weights,
+}
+
 /// The neutral adult, and what it takes to repeat it on another physique.
 pub struct Figure {
     pub skin: Skin,
-    /// How many of the points are the closed skin. Eyes, brows and teeth follow them.
-    pub closed: usize,
     head: Head,
     /// The subdivided neutral cage, and for each point of the skin its place there.
     smooth: Skin,
@@ -36,9 +58,8 @@ impl Figure {
         let mut smooth = Skin::from_quads(cage);
         let kept = smooth.compact();
         let mut skin = smooth.clone();
-        for (point, at) in
-            skin.points.iter_mut().zip(with_relief(&smooth, smooth.positions(), &Physique::NEUTRAL))
-        {
+        let shaped = with_relief(&smooth, smooth.positions(), &Physique::NEUTRAL);
+        for (point, at) in skin.points.iter_mut().zip(shaped) {
             point.at = if point.cling > 0.0 { head::sculpt(point) } else { at };
         }
         let slides = [
@@ -51,23 +72,55 @@ impl Figure {
             point.tint = paint::complexion(point);
             point.at += normal * HAIR_MM * MM * ease(-1.0, -12.0, paint::hairline(point));
         }
-        let closed = skin.points.len();
         eye::eyeball(&mut skin, 1.0);
         eye::eyeball(&mut skin, -1.0);
         eye::lashes(&mut skin, &lid_edge);
         eye::brow(&mut skin);
         mouth::teeth(&mut skin);
-        Self { skin, closed, head, smooth, kept, slides }
+        Self { skin, head, smooth, kept, slides }
     }
 
-    /// How far each point moves from the neutral body to this physique.
-    pub fn shifts(&self, physique: &Physique) -> Vec<Vec3> {
-        let (cage, _) = cage(&self.head, physique).subdivided();
+    /// How many of the points are the closed skin. Eyes, brows and teeth follow them.
+    pub fn closed(&self) -> usize {
+        self.smooth.points.len()
+    }
+
+    /// How far these changes together move each point, and after the points each joint.
+    pub fn shifts(&self, changes: &[Change]) -> Vec<Vec3> {
+        let mut sums = vec![Vec3::ZERO; self.skin.points.len() + JOINTS];
+        for change in changes {
+            let shifts = match *change {
+                Change::Build(edit) => self.rebuilt(edit),
+                Change::Body(field) => self.warped(field, |at| at / MM, MM),
+                Change::Face(field) => self.warped(field, to_head, HEAD_MM),
+            };
+            sums.iter_mut().zip(shifts).for_each(|(sum, shift)| *sum += shift);
+        }
+        sums
+    }
+
+    fn warped(&self, field: fn(&Spot) -> Vec3, space: fn(Vec3) -> Vec3, unit: f32) -> Vec<Vec3> {
+        let joints = Skeleton::neutral().joints.iter().map(|joint| {
+            let feature = if joint.name.ends_with("Eye") { Feature::Eyeball } else { Feature::Joint };
+            Point { feature, ..Point::new(joint.at, Weights::rigid(&joint.name)) }
+        });
+        let shift = |point: Point| {
+            let side = if point.at.x < -1e-5 { -1.0 } else { 1.0 };
+            let weights = if side < 0.0 { point.weights.mirrored() } else { point.weights };
+            let shift = field(&Spot { at: on_left(space(point.at)), side, point: &point, weights });
+            shift.with_x(shift.x * side) * unit
+        };
+        self.skin.points.iter().copied().chain(joints).map(shift).collect()
+    }
+
+    fn rebuilt(&self, edit: fn(&mut Physique)) -> Vec<Vec3> {
+        let mut physique = Physique::NEUTRAL;
+        edit(&mut physique);
+        let (cage, _) = cage(&self.head, &physique).subdivided();
         let smooth = self.kept.iter().map(|&index| cage.points[index].at).collect();
         let neutral = with_relief(&self.smooth, self.smooth.positions(), &Physique::NEUTRAL);
-        let shaped = with_relief(&self.smooth, smooth, physique);
-        let mut shifts: Vec<Vec3> =
-            shaped.iter().zip(neutral).map(|(shaped, neutral)| shaped - neutral).collect();
+        let shaped = with_relief(&self.smooth, smooth, &physique);
+        let mut shifts: Vec<Vec3> = shaped.iter().zip(neutral).map(|(new, old)| new - old).collect();
         for slides in &self.slides {
             let before = shifts.clone();
             for slide in slides {
@@ -75,6 +128,8 @@ impl Figure {
             }
         }
         shifts.resize(self.skin.points.len(), Vec3::ZERO);
+        let joints = Skeleton::new(&physique.proportions).joints;
+        shifts.extend(joints.iter().zip(&Skeleton::neutral().joints).map(|(new, old)| new.at - old.at));
         shifts
     }
 }

@@ -2,38 +2,42 @@
 
 mod cage;
 mod ear;
+mod expressions;
 mod eye;
+mod features;
 mod figure;
 mod foot;
 mod hand;
 mod head;
+mod levels;
+mod member;
 mod mouth;
 mod paint;
 mod physique;
 mod relief;
 mod skin;
 mod skull;
+mod sliders;
 mod trunk;
 
-use crate::Files;
-use crate::glb::Glb;
-use crate::model::{Model, Morph};
-use crate::skeleton::Skeleton;
-use figure::Figure;
-use physique::Physique;
+use std::sync::LazyLock;
 
-/// The adult, with every slider and expression as a morph target.
+use self::figure::Figure;
+use self::member::Member;
+use crate::Files;
+use crate::model::Model;
+
+static FIGURE: LazyLock<Figure> = LazyLock::new(Figure::new);
+static ADULT: LazyLock<Member> =
+    LazyLock::new(|| Member::new(&FIGURE, "adult", sliders::BODY.iter().chain(features::FACE).collect()));
+
+/// The adult, with every slider and expression as a morph target. The closed skin's vertices come first.
 pub fn adult() -> Model {
-    let figure = Figure::new();
-    let mut model = figure.skin.to_model("adult");
-    for (name, physique) in [("weight-", Physique::WISPY), ("weight+", Physique::SUMO)] {
-        model.morphs.push(Morph { name: name.into(), shifts: figure.shifts(&physique) });
-    }
+    let mut model = ADULT.model.clone();
+    model.morphs.iter_mut().for_each(|morph| morph.shifts.truncate(model.positions.len()));
     model
 }
 
 pub fn files() -> Files {
-    let mut glb = Glb::new(Skeleton::neutral());
-    glb.add_model(&adult(), Skeleton::neutral());
-    vec![("adult.glb".into(), glb.finish())]
+    ADULT.files(include_str!("adult.toml"))
 }

@@ -2,12 +2,14 @@
 
 use glam::{Vec3, vec3};
 
-use super::cage::{Cage, Point};
+use super::cage::{Cage, Feature, Point};
+use super::figure::Spot;
 use super::head::skin_point;
 use super::skin::{Paint, Skin};
-use super::skull::{self, to_model};
-use crate::math::{bell, cos, ease, lerp, sin};
+use super::skull::{self, to_head, to_model};
+use crate::math::{bell, cos, ease, lerp, sin, turn};
 use crate::model::Weights;
+use crate::skeleton::Skeleton;
 
 pub const HALF_WIDTH: f32 = 25.0;
 /// The height at which the lips meet, on the centre line.
@@ -81,7 +83,7 @@ pub fn teeth(skin: &mut Skin) {
             let (x, z) = (22.0 * sin(angle), front - setback - 19.0 * (1.0 - cos(angle)));
             let at = vec3(x, lerp(LEVEL, parting(x), 0.7) + [top, bottom][column], z);
             let tint = Vec3::splat(lerp(0.35, 1.0, cos(angle)));
-            Point { tint, ..Point::new(to_model(at), Weights::rigid(joint)) }
+            Point { tint, feature: Feature::Teeth, ..Point::new(to_model(at), Weights::rigid(joint)) }
         });
     }
     skin.patch(Paint::Tongue, 5, 3, |row, column| {
@@ -94,7 +96,41 @@ pub fn teeth(skin: &mut Skin) {
         );
         Point {
             tint: Vec3::splat([0.3, 0.9, 1.0][column]),
+            feature: Feature::Teeth,
             ..Point::new(to_model(at), Weights::rigid("jaw"))
         }
     });
+}
+
+/// Swings the jaw down.
+pub fn open(spot: &Spot, degrees: f32) -> Vec3 {
+    let arm = spot.at - to_head(Skeleton::neutral().at("jaw"));
+    (turn(Vec3::X, degrees) * arm - arm) * spot.weights.of("jaw")
+}
+
+/// Draws the lips back from the teeth: the upper one up and the lower one down.
+pub fn part(spot: &Spot, upper: f32, lower: f32) -> Vec3 {
+    let jaw = ease(0.15, 0.85, spot.weights.of("jaw"));
+    let share = near_lips(spot, 22.0) * ease(HALF_WIDTH + 4.0, 10.0, spot.at.x);
+    Vec3::Y * lerp(upper, -lower, jaw) * share
+}
+
+/// Moves the corners of the mouth up and out, round the teeth.
+pub fn corners(spot: &Spot, up: f32, out: f32) -> Vec3 {
+    let across = spot.at.x / HALF_WIDTH;
+    let share = near_lips(spot, 34.0) * ease(2.5, 1.0, across);
+    let bend = across.min(1.1) * across.min(1.1);
+    vec3(out * across.min(1.1), up * bend, -0.2 * out - 0.55 * out * bend) * share
+}
+
+/// Widens the mouth by a share of its width.
+pub fn widen(spot: &Spot, share: f32) -> Vec3 {
+    let out = share * spot.at.x.min(HALF_WIDTH) * ease(2.5, 1.0, spot.at.x / HALF_WIDTH);
+    vec3(out, 0.0, -out * spot.at.x.min(HALF_WIDTH) / 42.0) * near_lips(spot, 34.0)
+}
+
+/// 1 on the skin where the lips meet, and 0 from `reach` above or below.
+fn near_lips(spot: &Spot, reach: f32) -> f32 {
+    let up = spot.at.y - parting(spot.at.x);
+    bell(up / reach) * ease(30.0, 62.0, spot.at.z) * f32::from(spot.point.feature == Feature::Skin)
 }

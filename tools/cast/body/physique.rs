@@ -197,3 +197,48 @@ impl Physique {
         fat: 1.0,
     };
 }
+
+impl Physique {
+    /// Adds shares of a half width, a front and a back to the trunk's rows, from the row `first` up.
+    pub fn pad_trunk(&mut self, first: usize, shares: &[f32], [side, front, back]: [f32; 3]) {
+        for (row, share) in self.trunk[first..].iter_mut().zip(shares) {
+            row[1] += side * share;
+            row[2] += front * share;
+            row[3] -= back * share;
+        }
+    }
+
+    /// Thickens each row by a share of its girth.
+    pub fn pad_arm(&mut self, shares: &[f32]) {
+        pad_limb(&mut self.arm, shares);
+    }
+
+    pub fn pad_leg(&mut self, shares: &[f32]) {
+        pad_limb(&mut self.leg, shares);
+    }
+
+    /// Moves the shoulders out, and the ribs with them.
+    pub fn broaden(&mut self, by: f32) {
+        self.proportions.shoulder += by;
+        self.pad_trunk(5, &[0.15, 0.4, 0.65, 0.85, 0.9, 0.9, 0.85, 0.5], [by, 0.0, 0.0]);
+    }
+
+    pub fn waist(&mut self, by: f32) {
+        self.pad_trunk(2, &[0.25, 0.75, 1.0, 0.85, 0.45, 0.15], [by, 0.4 * by, 0.25 * by]);
+    }
+
+    /// The thighs fill out with the hips, so that no gap opens between them.
+    pub fn hips(&mut self, by: f32) {
+        self.proportions.hip += 0.5 * by;
+        self.proportions.knee += 0.2 * by;
+        self.proportions.ankle += 0.1 * by;
+        self.pad_trunk(0, &[1.0, 1.0, 0.75, 0.35, 0.1], [by, 0.2 * by, 0.4 * by]);
+        self.pad_leg(&[1.0, 0.95, 0.75, 0.5, 0.3, 0.2, 0.15, 0.1].map(|share| share * by / 175.0));
+    }
+}
+
+fn pad_limb(rows: &mut [LimbRow], shares: &[f32]) {
+    for (row, share) in rows.iter_mut().zip(shares) {
+        row[1..5].iter_mut().for_each(|reach| *reach *= 1.0 + share);
+    }
+}

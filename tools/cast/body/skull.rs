@@ -94,3 +94,8 @@ fn cone(at: Vec3, from: ([f32; 3], f32), to: ([f32; 3], f32)) -> f32 {
     let (share, distance) = to_segment(at, from.0.into(), to.0.into());
     distance - lerp(from.1, to.1, share)
 }
+
+/// Bends a movement along the face, so that what moves keeps its height over the skull.
+pub fn slid(at: Vec3, shift: Vec3) -> Vec3 {
+    (0..2).fold(shift, |shift, _| shift - normal(at + shift) * (bare(at + shift) - bare(at)))
+}
