@@ -1,5 +1,6 @@
 //! Akimbo plays one animation on every body.
 
+mod audit;
 mod body;
 mod contact;
 mod error;

@@ -1,0 +1,28 @@
+//! Exact measurement of a clip on the skinned mesh.
+//!
+//! Nothing here shares the solver's stand-ins for the body: every figure comes from the triangles that a baked
+//! file would hold. A [`Reference`] notes what the clip does on the neutral body, and then measures any
+//! [`Surface`] against that.
+
+mod arms;
+mod feet;
+mod finding;
+mod jumps;
+mod playback;
+mod posed;
+mod probes;
+mod reference;
+mod runs;
+mod shell;
+mod solid;
+mod surface;
+mod thighs;
+mod topology;
+mod triangle;
+
+pub(crate) use finding::{Audit, Finding, Kind, Tolerances, Totals};
+pub(crate) use reference::{Reference, Settings};
+pub(crate) use surface::Surface;
+
+/// Millimetres in a metre. Geometry is in metres, and what people read is in millimetres.
+const MM: f32 = 1000.0;

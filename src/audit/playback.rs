@@ -1,0 +1,70 @@
+//! Steps through a performance at the rate at which it is measured.
+
+use glam::{Affine3A, Vec3A};
+
+use super::Surface;
+use crate::body::SlotId;
+use crate::contact::{Animation, Correction, Frame, Performance};
+use crate::rig::{Part, Side};
+use crate::{Error, Result};
+
+/// Frames a second, whatever the clip's own rate, so that a jump's size means the same in every clip.
+pub(super) const RATE: f32 = 30.0;
+
+/// One frame on one body.
+pub(super) struct Moment<'a> {
+    pub number: usize,
+    pub frame: &'a Frame,
+    pub palette: &'a [Affine3A],
+    surface: &'a Surface,
+    animation: &'a Animation,
+}
+
+pub(super) fn time_of(frame: usize) -> f32 {
+    frame as f32 / RATE
+}
+
+pub(super) fn play(
+    surface: &Surface,
+    animation: &Animation,
+    correction: Correction,
+    mut visit: impl FnMut(&Moment),
+) -> Result<()> {
+    let (body, duration) = (&surface.body, animation.duration());
+    let performance = Performance::new(body, animation, correction);
+    let mut player = performance.player();
+    let mut palette = Vec::new();
+    for number in 0..=(duration * RATE).round() as usize {
+        let time = time_of(number).min(duration);
+        let frame = player.at(time);
+        palette.clear();
+        palette.extend(frame.palette(body));
+        if !palette.iter().all(Affine3A::is_finite) {
+            let cause = format!("the pose at {time:.2} s holds a NaN or an infinity");
+            return Err(Error::new(cause, "look for a joint that the clip scales to nothing or flings away"));
+        }
+        visit(&Moment { number, frame, palette: &palette, surface, animation });
+    }
+    Ok(())
+}
+
+impl Moment<'_> {
+    /// The name of the slot nearest to a point, among those on parts that `is_wanted` accepts.
+    pub fn nearest_slot(&self, point: Vec3A, is_wanted: impl Fn(Part) -> bool) -> Option<String> {
+        let body = &self.surface.body;
+        let slots = (0..).zip(body.character().slots()).filter(|(_, slot)| is_wanted(slot.part));
+        let gaps =
+            slots.map(|(id, slot)| (point.distance(self.frame.slot_position(body, SlotId(id)).into()), slot));
+        gaps.min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, slot)| slot.name.clone())
+    }
+
+    /// The name of the slot that steers a hand most.
+    pub fn steering_slot(&self, side: Side) -> Option<String> {
+        let (id, _) = self
+            .animation
+            .steering(side, time_of(self.number))
+            .into_iter()
+            .max_by(|a, b| a.1.total_cmp(&b.1))?;
+        Some(self.surface.body.character().slots()[id.index()].name.clone())
+    }
+}

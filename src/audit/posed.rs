@@ -1,0 +1,72 @@
+//! A surface skinned to one pose, and the distances to it.
+
+use glam::{Affine3A, Vec3A};
+
+use super::shell::Fit;
+use super::solid::{Gap, Solid, Spot};
+use super::surface::{Piece, Region, Surface};
+
+pub(super) struct Posed<'a> {
+    pub surface: &'a Surface,
+    positions: Vec<Vec3A>,
+    /// By piece.
+    fits: Vec<Fit>,
+}
+
+impl<'a> Posed<'a> {
+    pub fn at_rest(surface: &'a Surface) -> Self {
+        let fits = surface.pieces.iter().map(|piece| piece.rest.clone()).collect();
+        Self { surface, positions: surface.positions.clone(), fits }
+    }
+
+    pub fn skin(&mut self, palette: &[Affine3A]) {
+        for (vertex, position) in (0..).zip(&mut self.positions) {
+            *position = self.surface.skinned(vertex, palette);
+        }
+        for (piece, fit) in self.surface.pieces.iter().zip(&mut self.fits) {
+            piece.shell.refit(&self.positions, fit);
+        }
+    }
+
+    pub fn points(&self, vertices: &[u32]) -> Vec<Vec3A> {
+        vertices.iter().map(|&vertex| self.positions[vertex as usize]).collect()
+    }
+
+    pub fn place(&self, spot: Spot) -> Vec3A {
+        spot.position(&self.positions)
+    }
+
+    /// The one of `points` with the least signed distance to any layer of these regions, if below `ceiling`.
+    pub fn least(&self, points: &[Vec3A], regions: [Region; 2], ceiling: f32) -> Option<Gap> {
+        self.solids(regions).fold(None, |least: Option<Gap>, (piece, solid)| {
+            let ceiling = least.map_or(ceiling, |gap| gap.distance);
+            solid.least(points, ceiling, &|triangle| self.surface.is_exposed(piece, triangle)).or(least)
+        })
+    }
+
+    /// The piece of skin in these regions that is nearest to a point.
+    pub fn nearest_skin(&self, point: Vec3A, regions: [Region; 2]) -> Option<Spot> {
+        let skin = self.solids(regions).filter(|(piece, _)| piece.is_skin);
+        let spots = skin.filter_map(|(_, solid)| solid.nearest(point, &|_| true));
+        spots.min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, spot)| spot)
+    }
+
+    fn solids(&self, regions: [Region; 2]) -> impl Iterator<Item = (&Piece, Solid<'_>)> {
+        let pieces = self
+            .surface
+            .pieces
+            .iter()
+            .zip(&self.fits)
+            .filter(move |(piece, _)| regions.contains(&piece.region));
+        pieces.map(|(piece, fit)| (piece, Solid { shell: &piece.shell, fit, positions: &self.positions }))
+    }
+}
+
+impl Surface {
+    #[inline]
+    pub(super) fn skinned(&self, vertex: u32, palette: &[Affine3A]) -> Vec3A {
+        let rest = self.positions[vertex as usize];
+        let shares = self.influences[vertex as usize].iter();
+        shares.map(|(joint, weight)| palette[joint.index()].transform_point3a(rest) * weight).sum()
+    }
+}
