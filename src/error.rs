@@ -53,6 +53,12 @@ impl Error {
         self.at(format!("line {line}"))
     }
 
+    /// The file, the place and the cause on one line, for a warning.
+    pub(crate) fn summary(&self) -> String {
+        let parts = [self.file.as_deref(), self.place.as_deref(), Some(&self.cause)];
+        parts.into_iter().flatten().collect::<Vec<_>>().join(": ")
+    }
+
     /// What went wrong.
     pub fn cause(&self) -> &str {
         &self.cause
@@ -66,10 +72,7 @@ impl Error {
 
 impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        for part in [&self.file, &self.place].into_iter().flatten() {
-            write!(f, "{part}: ")?;
-        }
-        write!(f, "{}\n  help: {}", self.cause, self.remedy)
+        write!(f, "{}\n  help: {}", self.summary(), self.remedy)
     }
 }
 

@@ -1,22 +1,33 @@
 //! Whole files in and out.
 
 use std::borrow::Cow;
+use std::fs::File;
 use std::io::{self, ErrorKind, Read, Write};
 use std::path::Path;
 
 use super::limits;
 use crate::{Error, Result};
 
-pub(crate) fn read(path: &Path) -> Result<Vec<u8>> {
-    let read = || {
-        let facts = std::fs::metadata(path).map_err(|error| unreadable(&error))?;
-        if !facts.is_file() {
+/// Opens a plain file: a device or a pipe could keep a reader waiting for ever.
+pub(crate) fn open(path: &Path) -> Result<File> {
+    let open = || {
+        if !std::fs::metadata(path).map_err(|error| unreadable(&error))?.is_file() {
             return Err(Error::new("this is a folder or a device, not a file", "name a file"));
         }
-        limits::at_most(usize::try_from(facts.len()).unwrap_or(usize::MAX), limits::FILE_BYTES, "bytes")?;
-        std::fs::read(path).map_err(|error| unreadable(&error))
+        File::open(path).map_err(|error| unreadable(&error))
     };
-    read().map_err(|error| error.in_file(path))
+    open().map_err(|error| error.in_file(path))
+}
+
+pub(crate) fn read(path: &Path) -> Result<Vec<u8>> {
+    let read = |mut file: File| {
+        let length = file.metadata().map_err(|error| unreadable(&error))?.len();
+        limits::at_most(usize::try_from(length).unwrap_or(usize::MAX), limits::FILE_BYTES, "bytes")?;
+        let mut bytes = Vec::new();
+        file.read_to_end(&mut bytes).map_err(|error| unreadable(&error))?;
+        Ok(bytes)
+    };
+    open(path).and_then(read).map_err(|error| error.in_file(path))
 }
 
 /// Reads a stream that may unpack to far more than its file's size.
@@ -49,7 +60,7 @@ pub(crate) fn write(path: &Path, bytes: &[u8]) -> Result<()> {
     let write = || -> io::Result<()> {
         let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
         std::fs::metadata(folder)?;
-        let create = |draft: &Path| std::fs::File::create_new(draft);
+        let create = |draft: &Path| File::create_new(draft);
         let mut draft = tempfile::Builder::new().prefix(".akimbo-").make_in(folder, create)?;
         draft.write_all(bytes)?;
         draft.as_file().sync_all()?;

@@ -1,0 +1,97 @@
+//! Clothes and hair, by their names in the data folder or by their paths.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+use std::sync::Arc;
+
+use glam::Vec3;
+
+use super::mhclo::Mhclo;
+use super::obj::Obj;
+use super::source::{Source, beside};
+use super::{damaged, material};
+use crate::body::{Fit, Garment, Influence, Material, Tie, linear};
+use crate::formats::{body, file};
+use crate::{Error, Result};
+
+const FOLDERS: [&str; 2] = ["clothes", "hair"];
+const PLAIN_HAIR: [u8; 3] = [84, 62, 50];
+/// A garment without its texture takes one of these by its name, so that layers can be told apart.
+const PLAIN_CLOTH: [[u8; 3]; 5] = [[176, 92, 76], [92, 120, 168], [112, 140, 100], [140, 104, 148], [112, 116, 128]];
+
+pub(super) struct Wardrobe {
+    source: Arc<Source>,
+    /// Each garment's file in `source`.
+    files: BTreeMap<String, String>,
+    neutral: Vec<Vec3>,
+    influences: Vec<Influence>,
+}
+
+impl Wardrobe {
+    /// `neutral` and `influences` have one entry for each point of the base mesh.
+    pub fn new(source: Arc<Source>, neutral: Vec<Vec3>, influences: Vec<Influence>) -> Self {
+        let files = FOLDERS.iter().flat_map(|folder| source.grandchildren(folder));
+        let garments = files.filter(|name| file::extension(Path::new(name)) == "mhclo");
+        Self { files: garments.map(|name| (file::stem(Path::new(&name)), name)).collect(), source, neutral, influences }
+    }
+
+    pub fn names(&self) -> impl Iterator<Item = &str> {
+        self.files.keys().map(String::as_str)
+    }
+
+    pub fn garment(&self, wanted: &str) -> Result<Garment> {
+        if let Some((_, name)) = self.files.iter().find(|(name, _)| name.eq_ignore_ascii_case(wanted)) {
+            return self.read(&self.source, name);
+        }
+        if !body::is_path(wanted) {
+            return Err(Error::unknown("garment", wanted, self.names()));
+        }
+        let path = Path::new(wanted);
+        if file::extension(path) != "mhclo" {
+            return Err(Error::new("MakeHuman cannot wear this kind of file", "name a .mhclo file").in_file(path));
+        }
+        let folder = Source::folder(path.parent().unwrap_or(Path::new("")));
+        self.read(&folder, &path.file_name().unwrap_or_default().to_string_lossy())
+    }
+
+    fn read(&self, source: &Source, file_name: &str) -> Result<Garment> {
+        let path = source.path(file_name);
+        let name = file::stem(&path);
+        let file = source.parse(file_name, |text| Mhclo::parse(text, self.neutral.len()))?;
+        let obj = source.parse(&beside(file_name, &file.obj_file), Obj::parse)?;
+        if obj.points.len() != file.ties.len() {
+            let cause = format!("it ties {} vertices, and {} has {}", file.ties.len(), file.obj_file, obj.points.len());
+            return Err(damaged(cause).in_file(path));
+        }
+
+        let mut material = plain_material(&path);
+        let mut warnings = Vec::new();
+        match file.material.map(|mhmat| material::read(source, &beside(file_name, &mhmat), &material)) {
+            Some(Ok(own)) => material = own,
+            Some(Err(error)) => warnings.push(format!("{name} is drawn in a plain colour: {}", error.summary())),
+            None => {}
+        }
+
+        let fit = Fit::Axes(file.spans);
+        let positions = Garment::fitted(&file.ties, fit, &self.neutral);
+        let influences: Vec<Influence> = file.ties.iter().map(|tie| self.influence(tie)).collect();
+        let mesh = Arc::new(obj.mesh(&name, |_| true, (&positions, &influences), material));
+        Ok(Garment { name, mesh, ties: file.ties, fit, hides: file.hides, layer: file.z_depth, warnings })
+    }
+
+    fn influence(&self, tie: &Tie) -> Influence {
+        let corners = tie.points.map(|point| &self.influences[point as usize]);
+        Influence::mix(corners.into_iter().zip(tie.weights)).unwrap_or(*corners[0])
+    }
+}
+
+/// Named so that a body file's `[colors]` can reach it: `hair`, or the garment's own name.
+fn plain_material(path: &Path) -> Material {
+    let name = file::stem(path);
+    let whole = std::path::absolute(path).unwrap_or_else(|_| path.to_owned());
+    let plain = match whole.ancestors().nth(2).is_some_and(|folder| folder.ends_with("hair")) {
+        true => Material::plain("hair", linear(PLAIN_HAIR)),
+        false => Material::plain(&name, linear(PLAIN_CLOTH[name.bytes().map(usize::from).sum::<usize>() % PLAIN_CLOTH.len()])),
+    };
+    Material { double_sided: true, ..plain }
+}
