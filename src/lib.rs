@@ -2,6 +2,8 @@
 
 mod audit;
 mod body;
+#[cfg(feature = "cli")]
+mod cli;
 mod contact;
 mod error;
 mod formats;
@@ -13,6 +15,9 @@ mod rig;
 mod testing;
 
 pub use body::{Body, Character, Shape};
+#[cfg(feature = "cli")]
+#[doc(hidden)]
+pub use cli::run_program;
 pub use contact::{Animation, Correction, Frame, Markup, Mask, Pose};
 pub use error::{Error, Result};
 pub use motion::Clip;

@@ -1,3 +1,5 @@
 //! The `akimbo` program.
 
-fn main() {}
+fn main() -> std::process::ExitCode {
+    akimbo::run_program()
+}

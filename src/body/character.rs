@@ -192,7 +192,7 @@ impl Character {
     }
 
     /// Every slider's value in a shape.
-    pub(super) fn slider_values(&self, shape: &Shape) -> Result<Vec<f32>> {
+    pub(crate) fn slider_values(&self, shape: &Shape) -> Result<Vec<f32>> {
         let sliders = &self.data().sliders;
         let mut values: Vec<f32> = sliders.iter().map(|slider| slider.default).collect();
         for (name, &value) in &shape.sliders {

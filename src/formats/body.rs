@@ -33,9 +33,11 @@ impl TryFrom<String> for Color {
     type Error = String;
 
     fn try_from(text: String) -> Result<Self, String> {
-        let digits = text.trim().strip_prefix('#').filter(|digits| digits.len() == 6 && !digits.starts_with('+'));
+        let digits =
+            text.trim().strip_prefix('#').filter(|digits| digits.len() == 6 && !digits.starts_with('+'));
         let number = digits.and_then(|digits| u32::from_str_radix(digits, 16).ok());
-        let [_, srgb @ ..] = number.ok_or_else(|| format!("`{text}` is not a colour of the form \"#rrggbb\""))?.to_be_bytes();
+        let [_, srgb @ ..] =
+            number.ok_or_else(|| format!("`{text}` is not a colour of the form \"#rrggbb\""))?.to_be_bytes();
         Ok(Self(srgb))
     }
 }
@@ -66,7 +68,8 @@ pub(crate) fn load_for(path: &Path, character: &Character) -> Result<Shape> {
     let shape = parse(&text, path)?;
     for (name, &value) in &shape.sliders {
         if let Err(error) = character.slider_values(&Shape::default().with_slider(name, value)) {
-            let span = Document::parse(&*text).ok().and_then(|document| document.get("sliders")?.get(name)?.span());
+            let span =
+                Document::parse(&*text).ok().and_then(|document| document.get("sliders")?.get(name)?.span());
             return Err(error.at_line(span.map_or(1, |span| toml::line_of(&text, span.start))).in_file(path));
         }
     }
@@ -79,7 +82,8 @@ pub(crate) fn is_path(name: &str) -> bool {
 }
 
 fn parse(text: &str, path: &Path) -> Result<Shape> {
-    let body: BodyFile = toml::parse(text, "body file", FORMAT).map_err(|error: Error| error.in_file(path))?;
+    let body: BodyFile =
+        toml::parse(text, "body file", FORMAT).map_err(|error: Error| error.in_file(path))?;
     let folder = path.parent().unwrap_or(Path::new(""));
     let colors = body.colors.into_iter().map(|(name, Color(srgb))| (name, srgb)).collect();
     let wear = |shape: Shape, garment: &String| match is_path(garment) {
@@ -94,14 +98,17 @@ fn to_text(shape: &Shape, path: &Path) -> String {
     let mut document = DocumentMut::new();
     document["format"] = value(FORMAT);
     if !shape.wear.is_empty() {
-        let garment = |name: &String| if is_path(name) { seen_from(path, Path::new(name)) } else { name.clone() };
+        let garment =
+            |name: &String| if is_path(name) { seen_from(path, Path::new(name)) } else { name.clone() };
         document["wear"] = value(shape.wear.iter().map(garment).collect::<Array>());
     }
     // By way of text, so that 0.3 is not written as 0.30000001192092896.
     let shortest = |number: f32| number.to_string().parse().unwrap_or(f64::from(number));
-    document["sliders"] = Item::Table(shape.sliders.iter().map(|(name, &number)| (name, shortest(number))).collect());
+    document["sliders"] =
+        Item::Table(shape.sliders.iter().map(|(name, &number)| (name, shortest(number))).collect());
     if !shape.colors.is_empty() {
-        let hex = |(name, [red, green, blue]): (_, &[u8; 3])| (name, format!("#{red:02x}{green:02x}{blue:02x}"));
+        let hex =
+            |(name, [red, green, blue]): (_, &[u8; 3])| (name, format!("#{red:02x}{green:02x}{blue:02x}"));
         document["colors"] = Item::Table(shape.colors.iter().map(hex).collect::<Table>());
     }
     document.to_string()
@@ -109,9 +116,13 @@ fn to_text(shape: &Shape, path: &Path) -> String {
 
 /// The way from the folder of the file `from` to `target`, so that both can move together.
 fn seen_from(from: &Path, target: &Path) -> String {
-    let whole = |path: &Path| path.canonicalize().or_else(|_| std::path::absolute(path)).unwrap_or_else(|_| path.to_owned());
+    let whole = |path: &Path| {
+        path.canonicalize().or_else(|_| std::path::absolute(path)).unwrap_or_else(|_| path.to_owned())
+    };
     let (folder, target) = (whole(&from.with_file_name(".")), whole(target));
-    let climb = |(steps, above): (usize, &Path)| Some(Path::new(&"../".repeat(steps)).join(target.strip_prefix(above).ok()?));
+    let climb = |(steps, above): (usize, &Path)| {
+        Some(Path::new(&"../".repeat(steps)).join(target.strip_prefix(above).ok()?))
+    };
     let way = folder.ancestors().enumerate().find_map(climb);
     way.as_ref().unwrap_or(&target).to_string_lossy().replace('\\', "/")
 }
@@ -125,7 +136,11 @@ mod tests {
         let home = tempfile::tempdir().unwrap();
         let folder = home.path().canonicalize().unwrap();
         let hat = folder.join("clothes/hat.mhclo").display().to_string();
-        let shape = Shape::default().with_slider("weight", 0.3).wearing("coat").wearing(&hat).with_color("skin", [1, 160, 255]);
+        let shape = Shape::default()
+            .with_slider("weight", 0.3)
+            .wearing("coat")
+            .wearing(&hat)
+            .with_color("skin", [1, 160, 255]);
         shape.save(folder.join("body.toml")).unwrap();
         assert_eq!(Shape::load(folder.join("body.toml")).unwrap(), shape);
         assert_eq!(

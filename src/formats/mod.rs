@@ -1,10 +1,13 @@
 //! Characters, clips and markup, in and out, with every limit and file error.
 
 pub(crate) mod body;
+pub(crate) mod builtin;
 pub(crate) mod bvh;
+pub(crate) mod character;
+pub(crate) mod clip;
 pub(crate) mod file;
 pub(crate) mod gltf;
 pub(crate) mod limits;
-pub(crate) mod markup;
 pub(crate) mod makehuman;
+pub(crate) mod markup;
 pub(crate) mod toml;

@@ -17,7 +17,8 @@ use crate::{Error, Result};
 const FOLDERS: [&str; 2] = ["clothes", "hair"];
 const PLAIN_HAIR: [u8; 3] = [84, 62, 50];
 /// A garment without its texture takes one of these by its name, so that layers can be told apart.
-const PLAIN_CLOTH: [[u8; 3]; 5] = [[176, 92, 76], [92, 120, 168], [112, 140, 100], [140, 104, 148], [112, 116, 128]];
+const PLAIN_CLOTH: [[u8; 3]; 5] =
+    [[176, 92, 76], [92, 120, 168], [112, 140, 100], [140, 104, 148], [112, 116, 128]];
 
 pub(super) struct Wardrobe {
     source: Arc<Source>,
@@ -32,7 +33,12 @@ impl Wardrobe {
     pub fn new(source: Arc<Source>, neutral: Vec<Vec3>, influences: Vec<Influence>) -> Self {
         let files = FOLDERS.iter().flat_map(|folder| source.grandchildren(folder));
         let garments = files.filter(|name| file::extension(Path::new(name)) == "mhclo");
-        Self { files: garments.map(|name| (file::stem(Path::new(&name)), name)).collect(), source, neutral, influences }
+        Self {
+            files: garments.map(|name| (file::stem(Path::new(&name)), name)).collect(),
+            source,
+            neutral,
+            influences,
+        }
     }
 
     pub fn names(&self) -> impl Iterator<Item = &str> {
@@ -48,7 +54,9 @@ impl Wardrobe {
         }
         let path = Path::new(wanted);
         if file::extension(path) != "mhclo" {
-            return Err(Error::new("MakeHuman cannot wear this kind of file", "name a .mhclo file").in_file(path));
+            return Err(
+                Error::new("MakeHuman cannot wear this kind of file", "name a .mhclo file").in_file(path)
+            );
         }
         let folder = Source::folder(path.parent().unwrap_or(Path::new("")));
         self.read(&folder, &path.file_name().unwrap_or_default().to_string_lossy())
@@ -60,7 +68,12 @@ impl Wardrobe {
         let file = source.parse(file_name, |text| Mhclo::parse(text, self.neutral.len()))?;
         let obj = source.parse(&beside(file_name, &file.obj_file), Obj::parse)?;
         if obj.points.len() != file.ties.len() {
-            let cause = format!("it ties {} vertices, and {} has {}", file.ties.len(), file.obj_file, obj.points.len());
+            let cause = format!(
+                "it ties {} vertices, and {} has {}",
+                file.ties.len(),
+                file.obj_file,
+                obj.points.len()
+            );
             return Err(damaged(cause).in_file(path));
         }
 
@@ -68,7 +81,9 @@ impl Wardrobe {
         let mut warnings = Vec::new();
         match file.material.map(|mhmat| material::read(source, &beside(file_name, &mhmat), &material)) {
             Some(Ok(own)) => material = own,
-            Some(Err(error)) => warnings.push(format!("{name} is drawn in a plain colour: {}", error.summary())),
+            Some(Err(error)) => {
+                warnings.push(format!("{name} is drawn in a plain colour: {}", error.summary()))
+            }
             None => {}
         }
 
@@ -91,7 +106,10 @@ fn plain_material(path: &Path) -> Material {
     let whole = std::path::absolute(path).unwrap_or_else(|_| path.to_owned());
     let plain = match whole.ancestors().nth(2).is_some_and(|folder| folder.ends_with("hair")) {
         true => Material::plain("hair", linear(PLAIN_HAIR)),
-        false => Material::plain(&name, linear(PLAIN_CLOTH[name.bytes().map(usize::from).sum::<usize>() % PLAIN_CLOTH.len()])),
+        false => Material::plain(
+            &name,
+            linear(PLAIN_CLOTH[name.bytes().map(usize::from).sum::<usize>() % PLAIN_CLOTH.len()]),
+        ),
     };
     Material { double_sided: true, ..plain }
 }

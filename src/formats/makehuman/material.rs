@@ -16,9 +16,12 @@ pub(super) fn read(source: &Source, name: &str, plain: &Material) -> Result<Mate
             match key {
                 "diffuseColor" => {
                     let srgb: [f32; 3] = numbers(&mut words(rest)).map_err(|error| error.at_line(number))?;
-                    material.color[..3].copy_from_slice(&linear(srgb.map(|channel| (channel * 255.0).round() as u8)));
+                    material.color[..3]
+                        .copy_from_slice(&linear(srgb.map(|channel| (channel * 255.0).round() as u8)));
                 }
-                "diffuseTexture" => material.texture = Some(Arc::new(Texture::from_file(source.read(&beside(name, rest))?))),
+                "diffuseTexture" => {
+                    material.texture = Some(Arc::new(Texture::from_file(source.read(&beside(name, rest))?)))
+                }
                 "transparent" if rest.eq_ignore_ascii_case("true") => material.alpha = Alpha::Mask(0.5),
                 _ => {}
             }

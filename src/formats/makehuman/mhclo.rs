@@ -62,7 +62,10 @@ impl Mhclo {
             "y_scale" => self.spans[1] = span(rest, points)?,
             "z_scale" => self.spans[2] = span(rest, points)?,
             "basemesh" if !words(rest).next().is_some_and(|mesh| mesh.eq_ignore_ascii_case("hm08")) => {
-                return Err(Error::new(format!("this garment is for the base mesh `{rest}`"), "choose one made for hm08"));
+                return Err(Error::new(
+                    format!("this garment is for the base mesh `{rest}`"),
+                    "choose one made for hm08",
+                ));
             }
             _ => {}
         }
@@ -81,9 +84,17 @@ fn span(text: &str, points: usize) -> Result<Option<([u32; 2], f32)>> {
 fn tie(line: &str, points: usize) -> Result<Tie> {
     let (count, mut words) = (words(line).count(), words(line));
     match count {
-        1 => Ok(Tie { points: [vertex(words.next(), points)?; 3], weights: [1.0, 0.0, 0.0], offset: Vec3::ZERO }),
+        1 => Ok(Tie {
+            points: [vertex(words.next(), points)?; 3],
+            weights: [1.0, 0.0, 0.0],
+            offset: Vec3::ZERO,
+        }),
         9 => Ok(Tie {
-            points: [vertex(words.next(), points)?, vertex(words.next(), points)?, vertex(words.next(), points)?],
+            points: [
+                vertex(words.next(), points)?,
+                vertex(words.next(), points)?,
+                vertex(words.next(), points)?,
+            ],
             weights: numbers(&mut words)?,
             offset: Vec3::from(numbers(&mut words)?) * METRES,
         }),

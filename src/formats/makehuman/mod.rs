@@ -54,7 +54,8 @@ pub(crate) fn load(path: &Path) -> Result<CharacterData> {
     let defaults: Vec<f32> = sliders.iter().map(|slider| slider.default).collect();
     let (mut points, mut neutral) = (base.points.clone(), base.points.clone());
     targets.iter().try_for_each(|target| target.apply(&defaults, &mut neutral))?;
-    let floor = groups.get(skin::GROUP)?.iter().map(|&point| neutral[point as usize].y).fold(f32::MAX, f32::min);
+    let floor =
+        groups.get(skin::GROUP)?.iter().map(|&point| neutral[point as usize].y).fold(f32::MAX, f32::min);
     points.iter_mut().chain(&mut neutral).for_each(|point| point.y -= floor);
 
     let Rig { skeleton, joint_points, influences } = Rig::read(&source, &groups, &neutral)?;
@@ -84,7 +85,9 @@ fn damaged(cause: impl Into<String>) -> Error {
 
 /// The lines that say something, numbered from 1 and without their margins.
 fn lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
-    let numbered = (1..).zip(text.lines()).flat_map(|(number, line)| line.split('\r').map(move |part| (number, part.trim())));
+    let numbered = (1..)
+        .zip(text.lines())
+        .flat_map(|(number, line)| line.split('\r').map(move |part| (number, part.trim())));
     numbered.filter(|(_, line)| !line.is_empty() && !line.starts_with('#') && !line.starts_with("//"))
 }
 

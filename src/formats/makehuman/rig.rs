@@ -26,7 +26,8 @@ pub(super) struct Groups {
 impl Groups {
     pub fn read(source: &Source, points: usize) -> Result<Self> {
         let ranges: BTreeMap<String, Vec<[u32; 2]>> = source.json(GROUPS)?;
-        if let Some(last) = ranges.values().flatten().flatten().max().filter(|&&last| last as usize >= points) {
+        if let Some(last) = ranges.values().flatten().flatten().max().filter(|&&last| last as usize >= points)
+        {
             let cause = format!("the mesh has {points} vertices, and its groups reach to vertex {last}");
             return Err(damaged(cause).in_file(source.path(super::BASE_MESH)));
         }
@@ -35,7 +36,8 @@ impl Groups {
 
     /// Never empty.
     pub fn get(&self, name: &str) -> Result<Vec<u32>> {
-        let points: Vec<u32> = self.ranges.get(name).into_iter().flatten().flat_map(|&[first, last]| first..=last).collect();
+        let points: Vec<u32> =
+            self.ranges.get(name).into_iter().flatten().flat_map(|&[first, last]| first..=last).collect();
         if points.is_empty() {
             return Err(damaged(format!("the vertex group `{name}` is missing")).in_file(&self.path));
         }
@@ -97,14 +99,22 @@ impl Rig {
     /// The rig of the body whose points stand at `neutral`.
     pub fn read(source: &Source, groups: &Groups, neutral: &[Vec3]) -> Result<Self> {
         let (Bones::Wrapped { bones } | Bones::Bare(bones)) = source.json(BONES)?;
-        let (skeleton, joint_points) = skeleton(&bones, groups, neutral).map_err(|error| error.in_file(source.path(BONES)))?;
-        let influences = influences(&source.json(WEIGHTS)?, &skeleton, neutral.len()).map_err(|error| error.in_file(source.path(WEIGHTS)))?;
+        let (skeleton, joint_points) =
+            skeleton(&bones, groups, neutral).map_err(|error| error.in_file(source.path(BONES)))?;
+        let influences = influences(&source.json(WEIGHTS)?, &skeleton, neutral.len())
+            .map_err(|error| error.in_file(source.path(WEIGHTS)))?;
         Ok(Self { skeleton, joint_points, influences })
     }
 }
 
-fn skeleton(bones: &BTreeMap<String, Bone>, groups: &Groups, neutral: &[Vec3]) -> Result<(Skeleton, Vec<Vec<u32>>)> {
-    let mean = |points: &[u32]| points.iter().map(|&point| neutral[point as usize]).sum::<Vec3>() / points.len() as f32;
+fn skeleton(
+    bones: &BTreeMap<String, Bone>,
+    groups: &Groups,
+    neutral: &[Vec3],
+) -> Result<(Skeleton, Vec<Vec<u32>>)> {
+    let mean = |points: &[u32]| {
+        points.iter().map(|&point| neutral[point as usize]).sum::<Vec3>() / points.len() as f32
+    };
     let children = |parent: &str, id: Option<JointId>| {
         let named = bones.iter().rev().filter(|(name, bone)| bone.parent == parent && !name.is_empty());
         named.map(|(name, bone)| (name, bone, id)).collect::<Vec<_>>()
@@ -112,11 +122,19 @@ fn skeleton(bones: &BTreeMap<String, Bone>, groups: &Groups, neutral: &[Vec3]) -
     let (mut joints, mut joint_points, mut model) = (Vec::new(), Vec::new(), Vec::<Affine3A>::new());
     let mut waiting = children("", None);
     while let Some((name, bone, parent)) = waiting.pop().filter(|_| joints.len() <= Skeleton::MAX_JOINTS) {
-        let (head, tail) = (bone.head.points(groups, neutral.len())?, bone.tail.points(groups, neutral.len())?);
-        let place = Affine3A::from_rotation_translation(orientation(mean(&tail) - mean(&head), bone.roll), mean(&head));
+        let (head, tail) =
+            (bone.head.points(groups, neutral.len())?, bone.tail.points(groups, neutral.len())?);
+        let place = Affine3A::from_rotation_translation(
+            orientation(mean(&tail) - mean(&head), bone.roll),
+            mean(&head),
+        );
         let local = parent.map_or(place, |parent| model[parent.index()].inverse() * place);
         waiting.extend(children(name, Some(JointId(joints.len() as u16))));
-        joints.push(Joint { name: name.clone(), parent, rest: Transform { scale: Vec3::ONE, ..Transform::from_affine(local) } });
+        joints.push(Joint {
+            name: name.clone(),
+            parent,
+            rest: Transform { scale: Vec3::ONE, ..Transform::from_affine(local) },
+        });
         joint_points.push(head);
         model.push(place);
     }
@@ -138,9 +156,13 @@ fn influences(file: &Weights, skeleton: &Skeleton, count: usize) -> Result<Vec<I
     for (name, weights) in &file.weights {
         let joint = skeleton.find(name).ok_or_else(|| damaged(format!("the rig has no bone `{name}`")))?;
         for &(point, weight) in weights {
-            let absent = || damaged(format!("bone `{name}` weighs on vertex {point}, which the base mesh lacks"));
+            let absent =
+                || damaged(format!("bone `{name}` weighs on vertex {point}, which the base mesh lacks"));
             shares.get_mut(point as usize).ok_or_else(absent)?.push((joint, weight));
         }
     }
-    Ok(shares.into_iter().map(|shares| Influence::strongest(shares).unwrap_or(Influence::rigid(JointId(0)))).collect())
+    Ok(shares
+        .into_iter()
+        .map(|shares| Influence::strongest(shares).unwrap_or(Influence::rigid(JointId(0))))
+        .collect())
 }

@@ -29,14 +29,23 @@ const TOP: [u8; 3] = [70, 146, 150];
 const TRIM: [u8; 3] = [52, 116, 124];
 const SHORTS: [u8; 3] = [70, 84, 122];
 
-pub(super) fn meshes(base: &Obj, groups: &Groups, neutral: &[Vec3], influences: &[Influence]) -> Result<[Mesh; 2]> {
+pub(super) fn meshes(
+    base: &Obj,
+    groups: &Groups,
+    neutral: &[Vec3],
+    influences: &[Influence],
+) -> Result<[Mesh; 2]> {
     let mesh = |name, points: &[u32], material| {
         let mut wanted = vec![false; neutral.len()];
         points.iter().for_each(|&point| wanted[point as usize] = true);
         base.mesh(name, |point| wanted[point as usize], (neutral, influences), material)
     };
 
-    let mut skin = mesh("skin", &groups.get(GROUP)?, Material { roughness: 0.65, ..Material::plain("skin", linear(SKIN)) });
+    let mut skin = mesh(
+        "skin",
+        &groups.get(GROUP)?,
+        Material { roughness: 0.65, ..Material::plain("skin", linear(SKIN)) },
+    );
     let unpainted = skin.clone();
     let painter = move || {
         let tint = |color| paint::tint(color, SKIN);
@@ -47,8 +56,14 @@ pub(super) fn meshes(base: &Obj, groups: &Groups, neutral: &[Vec3], influences: 
 
     let balls = [groups.get(EYE_GROUPS[0])?, groups.get(EYE_GROUPS[1])?];
     let texture = Some(Arc::new(Texture::painted(eye_texture)));
-    let mut eyes = mesh("eyes", &balls.concat(), Material { roughness: 0.25, texture, ..Material::plain("eyes", [1.0; 3]) });
-    let centres = balls.each_ref().map(|ball| ball.iter().map(|&point| neutral[point as usize]).sum::<Vec3>() / ball.len() as f32);
+    let mut eyes = mesh(
+        "eyes",
+        &balls.concat(),
+        Material { roughness: 0.25, texture, ..Material::plain("eyes", [1.0; 3]) },
+    );
+    let centres = balls
+        .each_ref()
+        .map(|ball| ball.iter().map(|&point| neutral[point as usize]).sum::<Vec3>() / ball.len() as f32);
     let from_front = |point: &u32| {
         let offset = neutral[*point as usize] - centres[usize::from(balls[1].contains(point))];
         Vec2::new(offset.x, -offset.y) / EYE_SQUARE + 0.5
@@ -73,7 +88,9 @@ fn skin_color(place: Vec3, [lips, hair, top, trim, shorts]: [Vec3; 5]) -> Vec3 {
         return Vec3::ONE.lerp(lips, lips_cover(place)).lerp(hair, hair_cover(place));
     }
     let depth = top_depth(place);
-    let cloth = trim.lerp(top, inside(depth.min(place.y - WAIST) - HEM, EDGE)).lerp(shorts, inside(WAIST - place.y, EDGE));
+    let cloth = trim
+        .lerp(top, inside(depth.min(place.y - WAIST) - HEM, EDGE))
+        .lerp(shorts, inside(WAIST - place.y, EDGE));
     Vec3::ONE.lerp(cloth, inside(depth.min(place.y - LEG_HEM), EDGE))
 }
 
@@ -97,8 +114,15 @@ fn lips_cover(place: Vec3) -> f32 {
 /// Cropped hair, and the brows.
 fn hair_cover(place: Vec3) -> f32 {
     /// Z and height, from the nape over the ear to the forehead.
-    const HAIRLINE: [(f32, f32); 7] =
-        [(-0.03, 1.495), (-0.005, 1.51), (0.022, 1.572), (0.056, 1.574), (0.072, 1.55), (0.094, 1.598), (0.13, 1.612)];
+    const HAIRLINE: [(f32, f32); 7] = [
+        (-0.03, 1.495),
+        (-0.005, 1.51),
+        (0.022, 1.572),
+        (0.056, 1.574),
+        (0.072, 1.55),
+        (0.094, 1.598),
+        (0.13, 1.612),
+    ];
     let next = HAIRLINE.partition_point(|&(z, _)| z < place.z).clamp(1, HAIRLINE.len() - 1);
     let [(back, low), (front, high)] = [HAIRLINE[next - 1], HAIRLINE[next]];
     let scalp = place.y - (low + (high - low) * ((place.z - back) / (front - back)).clamp(0.0, 1.0));
@@ -110,11 +134,14 @@ fn hair_cover(place: Vec3) -> f32 {
 
 fn eye_texture() -> RgbaImage {
     /// From the outside in: each ring's radius and colour.
-    const RINGS: [(f32, [u8; 3]); 3] = [(0.0062, [52, 40, 32]), (0.0053, [112, 82, 52]), (0.0025, [14, 12, 12])];
+    const RINGS: [(f32, [u8; 3]); 3] =
+        [(0.0062, [52, 40, 32]), (0.0053, [112, 82, 52]), (0.0025, [14, 12, 12])];
     const WHITE: [u8; 3] = [232, 226, 220];
     let color = |srgb: [u8; 3]| Vec3::from(srgb.map(f32::from)) / 255.0;
     RgbaImage::from_fn(EYE_PIXELS, EYE_PIXELS, |x, y| {
         let radius = ((Vec2::new(x as f32, y as f32) + 0.5) / EYE_PIXELS as f32 - 0.5).length() * EYE_SQUARE;
-        paint::pixel(RINGS.iter().fold(color(WHITE), |under, &(edge, ring)| under.lerp(color(ring), inside(edge - radius, 0.0006))))
+        paint::pixel(RINGS.iter().fold(color(WHITE), |under, &(edge, ring)| {
+            under.lerp(color(ring), inside(edge - radius, 0.0006))
+        }))
     })
 }

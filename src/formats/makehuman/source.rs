@@ -36,7 +36,8 @@ impl Source {
             Error::new(format!("this is not MakeHuman's data: it holds no {BASE_MESH}"), remedy).in_file(path)
         };
         if path.is_dir() {
-            let root = NESTINGS.iter().map(|inner| path.join(inner)).find(|root| root.join(BASE_MESH).is_file());
+            let root =
+                NESTINGS.iter().map(|inner| path.join(inner)).find(|root| root.join(BASE_MESH).is_file());
             return Ok(Self::folder(&root.ok_or_else(not_makehuman)?));
         }
         let cut = |error| damaged(format!("this is not a whole zip archive ({error})")).in_file(path);
@@ -46,7 +47,8 @@ impl Source {
         let names: Vec<(String, usize)> = (0..zip.len()).filter_map(name).collect();
         let folders = names.iter().filter_map(|(name, _)| name.strip_suffix(BASE_MESH));
         let inner = folders.min_by_key(|inner| inner.len()).ok_or_else(not_makehuman)?;
-        let entries = names.iter().filter_map(|(name, index)| Some((name.strip_prefix(inner)?.to_owned(), *index)));
+        let entries =
+            names.iter().filter_map(|(name, index)| Some((name.strip_prefix(inner)?.to_owned(), *index)));
         let archive = Archive { entries: entries.collect(), zip: Mutex::new(zip) };
         Ok(Self { root: path.join(inner.trim_start_matches('/')), archive: Some(archive) })
     }
@@ -61,13 +63,16 @@ impl Source {
     }
 
     pub fn has(&self, name: &str) -> bool {
-        self.archive.as_ref().map_or_else(|| self.path(name).is_file(), |archive| archive.entries.contains_key(name))
+        self.archive
+            .as_ref()
+            .map_or_else(|| self.path(name).is_file(), |archive| archive.entries.contains_key(name))
     }
 
     /// The files of the form `folder/*/*`.
     pub fn grandchildren(&self, folder: &str) -> Vec<String> {
         if let Some(archive) = &self.archive {
-            let inside = |name: &&String| name.split('/').next() == Some(folder) && name.split('/').count() == 3;
+            let inside =
+                |name: &&String| name.split('/').next() == Some(folder) && name.split('/').count() == 3;
             return archive.entries.keys().filter(inside).cloned().collect();
         }
         let children = |parent: String| {
@@ -86,7 +91,11 @@ impl Source {
                 Some(archive) => archive.read(name)?,
                 None => file::read(&self.path(name))?,
             };
-            if name.ends_with(".gz") { file::unpack(flate2::read::GzDecoder::new(&bytes[..])) } else { Ok(bytes) }
+            if name.ends_with(".gz") {
+                file::unpack(flate2::read::GzDecoder::new(&bytes[..]))
+            } else {
+                Ok(bytes)
+            }
         };
         read().map_err(|error| error.in_file(self.path(name)))
     }
@@ -106,7 +115,9 @@ impl Archive {
         let absent = || Error::new("the archive holds no such file", "get a whole copy of the archive");
         let index = *self.entries.get(name).ok_or_else(absent)?;
         let mut zip = self.zip.lock().unwrap_or_else(PoisonError::into_inner);
-        let fault = |error| Error::new(format!("it cannot be unpacked ({error})"), "unpack the archive, and name its folder");
+        let fault = |error| {
+            Error::new(format!("it cannot be unpacked ({error})"), "unpack the archive, and name its folder")
+        };
         file::unpack(zip.by_index(index).map_err(fault)?)
     }
 }
@@ -115,7 +126,9 @@ impl Archive {
 pub(super) fn beside(name: &str, other: &str) -> String {
     let other = other.replace('\\', "/");
     match name.rsplit_once('/') {
-        Some((folder, _)) if !Path::new(&other).is_absolute() => format!("{folder}/{}", other.trim_start_matches("./")),
+        Some((folder, _)) if !Path::new(&other).is_absolute() => {
+            format!("{folder}/{}", other.trim_start_matches("./"))
+        }
         _ => other,
     }
 }

@@ -27,7 +27,10 @@ fn neutral_and_sumo_have_their_known_height_and_hips() {
         let top = skin.positions.iter().fold(Vec3::MIN, |top, &point| top.max(point)).y;
         let at_hips = skin.positions.iter().filter(|point| (hip.y - 0.12..hip.y).contains(&point.y));
         let reach = at_hips.map(|point| point.x).filter(|&x| x < 0.4).fold(0.0, f32::max);
-        assert!((top - height).abs() < 0.006 && (reach - hips).abs() < 0.011, "{preset}: {top} m, hips {reach} m");
+        assert!(
+            (top - height).abs() < 0.006 && (reach - hips).abs() < 0.011,
+            "{preset}: {top} m, hips {reach} m"
+        );
     }
 }
 
@@ -57,7 +60,11 @@ fn every_slider_moves_the_body_at_both_ends() {
         for end in [slider.min, slider.max].into_iter().filter(|&end| end != slider.default) {
             let mut values = defaults.clone();
             values[index] = end;
-            assert!(data.shaped_points(&values).unwrap() != character.neutral_points(), "{} at {end}", slider.name);
+            assert!(
+                data.shaped_points(&values).unwrap() != character.neutral_points(),
+                "{} at {end}",
+                slider.name
+            );
         }
     }
     let child = Body::new(&character, &Shape::default().with_slider("age", 0.3));

@@ -1,0 +1,93 @@
+//! `akimbo info`: what Akimbo understands of a file, or of the built-in cast.
+
+mod report;
+mod text;
+
+use std::path::{Path, PathBuf};
+
+use self::report::{Dressed, Report, Rig, Take};
+use super::options::{self, CharacterOptions};
+use super::output;
+use crate::formats::clip::{ClipFile, parse_markup};
+use crate::formats::{body, builtin, file, makehuman};
+use crate::{Body, Character, Result, Shape};
+
+#[derive(clap::Args)]
+pub(super) struct Args {
+    /// A character, a clip, a body file, markup or a .mhclo garment [default: the character]
+    file: Option<PathBuf>,
+    /// Print JSON
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    character: CharacterOptions,
+}
+
+pub(super) fn run(args: &Args) -> Result<()> {
+    let default = Path::new(builtin::DEFAULT_CHARACTER);
+    let path = args.file.as_deref().or(args.character.character.as_deref()).unwrap_or(default);
+    let report = match file::extension(path).as_str() {
+        _ if options::is_cast(path) || makehuman::is_source(path) => character(&options::character(path)?),
+        "toml" => toml(path, &args.character)?,
+        "mhclo" => shape(
+            path,
+            "garment",
+            &args.character.load()?,
+            &Shape::default().wearing(&path.to_string_lossy()),
+        )?,
+        _ => clips(path)?,
+    };
+    if args.json { output::print_json(&report) } else { output::print(text::describe(&report).trim_end()) }
+}
+
+fn character(character: &Character) -> Report {
+    Report {
+        rig: Some(Rig::new(character.skeleton())),
+        character: Some(report::Character::new(character)),
+        warnings: character.warnings().to_vec(),
+        ..Report::new(&character.data().name, "character")
+    }
+}
+
+/// A file of takes, which may hold a character too.
+fn clips(path: &Path) -> Result<Report> {
+    let file = ClipFile::find(path)?;
+    let clips = file.clips()?;
+    let own = (file.is_gltf() && !file.is_built_in()).then(|| Character::load(path));
+    let mut report = match (own, clips.first()) {
+        (Some(Err(error)), None) => return Err(error),
+        (Some(Ok(own)), first) if first.is_none() || !own.data().meshes.is_empty() => character(&own),
+        (_, first) => {
+            Report { rig: first.map(|clip| Rig::new(&clip.skeleton)), ..Report::new(&file.label(), "clip") }
+        }
+    };
+    for clip in &clips {
+        report.takes.push(Take::of_clip(clip, file.markup(clip)?.as_ref()));
+        for warning in clip.warnings() {
+            if !report.warnings.contains(warning) {
+                report.warnings.push(warning.clone());
+            }
+        }
+    }
+    Ok(report)
+}
+
+/// Markup, or a body file.
+fn toml(path: &Path, options: &CharacterOptions) -> Result<Report> {
+    let bytes = file::read(path)?;
+    let is_markup =
+        file::stem(path).to_lowercase().ends_with(".markup") || file::text(&bytes).contains("[take.");
+    if !is_markup {
+        let character = options.load()?;
+        return shape(path, "body", &character, &body::load_for(path, &character)?);
+    }
+    let takes =
+        parse_markup(&bytes, path)?.iter().map(|(name, markup)| Take::of_markup(name, markup)).collect();
+    Ok(Report { takes, ..Report::new(&path.display().to_string(), "markup") })
+}
+
+fn shape(path: &Path, kind: &'static str, character: &Character, shape: &Shape) -> Result<Report> {
+    let body = Body::new(character, shape).map_err(|error| error.in_file(path))?;
+    let warnings = body.warnings().map(str::to_owned).collect();
+    Ok(Report { body: Some(Dressed::new(&body)), warnings, ..Report::new(&path.display().to_string(), kind) })
+}

@@ -1,0 +1,51 @@
+//! The `akimbo` program: one file, or one folder, a command.
+
+mod bake;
+mod info;
+mod markup;
+mod options;
+mod output;
+
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+use crate::Result;
+
+/// The exit status for bad input or usage, which clap also gives.
+const BAD_INPUT: u8 = 2;
+
+/// Plays one animation on every body.
+#[derive(Parser)]
+#[command(name = "akimbo", version, max_term_width = 110)]
+struct Program {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Write the shaped, dressed character with the corrected clip as a GLB
+    Bake(bake::Args),
+    /// Propose markup for a clip: when each hand follows which slot
+    Markup(markup::Args),
+    /// Show what Akimbo understands of a file, or list the built-in cast
+    Info(info::Args),
+}
+
+/// The whole program, for `main` alone. It is not part of the library's promise.
+pub fn run_program() -> ExitCode {
+    run(Program::parse()).unwrap_or_else(|error| {
+        output::error(&error);
+        ExitCode::from(BAD_INPUT)
+    })
+}
+
+fn run(program: Program) -> Result<ExitCode> {
+    match program.command {
+        Command::Bake(args) => bake::run(&args)?,
+        Command::Markup(args) => markup::run(&args)?,
+        Command::Info(args) => info::run(&args)?,
+    }
+    Ok(ExitCode::SUCCESS)
+}

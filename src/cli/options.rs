@@ -1,0 +1,162 @@
+//! The options that several commands share, and the one place that turns their words into things.
+
+use std::path::{Path, PathBuf};
+
+use clap::builder::PossibleValue;
+use clap::{Args, ValueEnum};
+
+use super::output;
+use crate::formats::clip::ClipFile;
+use crate::formats::{body, builtin};
+use crate::{Animation, Body, Character, Clip, Correction, Error, Result, Shape};
+
+#[derive(Args, Debug, Clone, Default)]
+pub(super) struct CharacterOptions {
+    /// A glTF, GLB or VRM file; MakeHuman's data folder, zip or wheel; or `adult` or `child` of the built-in cast [default: adult]
+    #[arg(long, value_name = "PATH")]
+    pub character: Option<PathBuf>,
+}
+
+impl CharacterOptions {
+    /// Prints its warnings.
+    pub fn load(&self) -> Result<Character> {
+        let character = self
+            .character
+            .as_deref()
+            .map_or_else(|| Character::built_in(builtin::DEFAULT_CHARACTER), character)?;
+        character.warnings().iter().for_each(output::warn);
+        Ok(character)
+    }
+}
+
+/// One of the cast by its bare name, or else a file or folder. `./child` reaches a folder of that name.
+pub(super) fn character(given: &Path) -> Result<Character> {
+    match given.to_str() {
+        Some(name) if is_cast(given) => Character::built_in(name),
+        _ => Character::load(given),
+    }
+}
+
+pub(super) fn is_cast(given: &Path) -> bool {
+    builtin::character_names().iter().any(|name| given.as_os_str().eq_ignore_ascii_case(name))
+}
+
+#[derive(Args, Debug, Clone, Default)]
+pub(super) struct WearOptions {
+    /// A garment by name or file; may be repeated. `none` takes off what the body file wears
+    #[arg(long, value_name = "NAME|FILE|none")]
+    pub wear: Vec<String>,
+}
+
+impl WearOptions {
+    /// `shape` in these garments too.
+    pub fn dress(&self, mut shape: Shape) -> Shape {
+        if self.wear.iter().any(|name| name == "none") {
+            shape.wear.clear();
+        }
+        self.wear.iter().filter(|&name| name != "none").fold(shape, |shape, name| shape.wearing(name))
+    }
+
+    /// Builds and dresses what `--body` names, and prints its warnings.
+    pub fn body(&self, character: &Character, given: &str) -> Result<Body> {
+        let body = Body::new(character, &self.dress(shape(character, given)?))?;
+        body.warnings().for_each(output::warn);
+        Ok(body)
+    }
+}
+
+/// What `--body` names: a preset or a body file.
+pub(super) fn shape(character: &Character, given: &str) -> Result<Shape> {
+    match character.preset(&given.to_lowercase()) {
+        Err(_) if body::is_path(given) || Path::new(given).is_file() => {
+            body::load_for(Path::new(given), character)
+        }
+        preset => preset,
+    }
+}
+
+#[derive(Args, Debug, Clone, Default)]
+pub(super) struct ClipOptions {
+    /// One animation of a file that holds several [default: the first]
+    #[arg(long, value_name = "NAME")]
+    pub take: Option<String>,
+    /// Where to start, in seconds; the output starts at 0
+    #[arg(long, value_name = "S", allow_negative_numbers = true)]
+    pub from: Option<f32>,
+    /// Where to stop, in seconds
+    #[arg(long, value_name = "S", allow_negative_numbers = true)]
+    pub to: Option<f32>,
+}
+
+impl ClipOptions {
+    /// The chosen part of the chosen take of a file or a built-in clip, with its markup. Prints its warnings.
+    pub fn animation(&self, character: &Character, given: &Path) -> Result<Animation> {
+        let file = ClipFile::find(given)?;
+        let whole = animation(character, &file, &file.clip(self.take.as_deref())?)?;
+        self.excerpt(&whole).map_err(|error| error.in_file(file.label()))
+    }
+
+    pub fn excerpt(&self, whole: &Animation) -> Result<Animation> {
+        let from = self.from.unwrap_or(0.0);
+        whole.excerpt(from, self.to.unwrap_or(whole.duration().max(from)))
+    }
+}
+
+/// One whole take of `file`, with the markup beside it if there is any. Prints its warnings.
+pub(super) fn animation(character: &Character, file: &ClipFile, clip: &Clip) -> Result<Animation> {
+    let markup = file.markup(clip)?;
+    if let Some(stale) = markup.as_ref().filter(|markup| markup.is_stale(clip)) {
+        output::warn(format_args!(
+            "{}: the markup is stale: it is for {:.2} s, and `{}` now lasts {:.2} s; mend its times and `length`, or run `akimbo markup --force`",
+            file.markup_path().display(),
+            stale.length,
+            clip.name(),
+            clip.duration(),
+        ));
+    }
+    let is_in_markup = |error: &Error| {
+        markup.is_some() && Animation::new(character, clip, None).err().as_ref() != Some(error)
+    };
+    let animation =
+        Animation::new(character, clip, markup.as_ref()).map_err(|error| match is_in_markup(&error) {
+            true => error.at(format!("take `{}`", clip.name())).in_file(file.markup_path()),
+            false => error.in_file(file.label()),
+        })?;
+    animation.warnings().iter().for_each(|warning| output::warn(format_args!("{}: {warning}", file.label())));
+    Ok(animation)
+}
+
+/// A [`Correction`] as `--correction` spells it. The library's own type stays free of clap.
+#[derive(Debug, Clone, Copy)]
+struct Level(Correction);
+
+impl ValueEnum for Level {
+    fn value_variants<'a>() -> &'a [Self] {
+        &[Self(Correction::Off), Self(Correction::Slots), Self(Correction::Full)]
+    }
+
+    fn to_possible_value(&self) -> Option<PossibleValue> {
+        Some(PossibleValue::new(level_name(self.0)))
+    }
+}
+
+pub(super) fn level_name(correction: Correction) -> &'static str {
+    match correction {
+        Correction::Off => "off",
+        Correction::Slots => "slots",
+        Correction::Full => "full",
+    }
+}
+
+#[derive(Args, Debug, Clone)]
+pub(super) struct CorrectionOptions {
+    /// `off` copies rotations, `slots` makes hands follow the body, `full` also keeps them out of it
+    #[arg(long, value_name = "LEVEL", default_value = "full")]
+    correction: Level,
+}
+
+impl CorrectionOptions {
+    pub fn level(&self) -> Correction {
+        self.correction.0
+    }
+}

@@ -1,0 +1,104 @@
+//! The cast, its wardrobe and its clips, embedded in the program and read like anyone's files.
+
+use std::path::Path;
+
+use super::clip::ClipFile;
+use super::{character, file};
+use crate::body::Character;
+use crate::contact::Markup;
+use crate::motion::Clip;
+use crate::{Error, Result};
+
+/// The character that commands use when they are given none.
+pub(crate) const DEFAULT_CHARACTER: &str = "adult";
+
+#[cfg(feature = "cast")]
+static ASSETS: include_dir::Dir = include_dir::include_dir!("$CARGO_MANIFEST_DIR/assets");
+
+/// The files of one folder of `assets/`.
+#[cfg(feature = "cast")]
+fn files(folder: &Path) -> impl Iterator<Item = (&'static Path, &'static [u8])> + use<> {
+    ASSETS
+        .get_dir(folder)
+        .into_iter()
+        .flat_map(include_dir::Dir::files)
+        .map(|file| (file.path(), file.contents()))
+}
+
+#[cfg(not(feature = "cast"))]
+fn files(_: &Path) -> impl Iterator<Item = (&'static Path, &'static [u8])> + use<> {
+    std::iter::empty()
+}
+
+/// A file by its path below `assets/`.
+pub(super) fn read(path: &Path) -> Result<Vec<u8>> {
+    let found = files(path.parent().unwrap_or(path)).find(|&(known, _)| known == path);
+    let absent =
+        || Error::new("there is no such built-in file", "build Akimbo with the `cast` feature").in_file(path);
+    found.map(|(_, bytes)| bytes.to_vec()).ok_or_else(absent)
+}
+
+fn names(folder: &str) -> Vec<String> {
+    let models = files(Path::new(folder)).filter(|(path, _)| file::extension(path) == "glb");
+    let mut names: Vec<String> = models.map(|(path, _)| file::stem(path)).collect();
+    names.sort();
+    names
+}
+
+pub(crate) fn character_names() -> Vec<String> {
+    names("cast")
+}
+
+pub(crate) fn clip_names() -> Vec<String> {
+    names("clips")
+}
+
+/// The path below `assets/` of the `kind` of thing, such as "clip", that has this name in `folder`.
+pub(super) fn find(folder: &str, kind: &str, name: &str) -> Result<std::path::PathBuf> {
+    let names = names(folder);
+    let unknown = || format!("unknown {kind} `{name}`");
+    match names.iter().find(|known| known.eq_ignore_ascii_case(name)) {
+        Some(known) => Ok(Path::new(folder).join(format!("{known}.glb"))),
+        None if names.is_empty() => {
+            Err(Error::new(unknown(), "name a file, or build Akimbo with the `cast` feature"))
+        }
+        None => Err(Error::unknown(kind, name, names.iter().map(String::as_str))),
+    }
+}
+
+impl Character {
+    /// One of the built-in cast: `adult` or `child`.
+    ///
+    /// # Errors
+    /// If there is none of this name, as is always so without the `cast` feature.
+    pub fn built_in(name: &str) -> Result<Self> {
+        crate::contact::character(character::built_in(&find("cast", "character", name)?)?)
+    }
+}
+
+impl Clip {
+    /// One of the built-in clips, such as `hands-on-hips`. [`Markup::built_in`] gives its markup.
+    ///
+    /// # Errors
+    /// If there is none of this name, as is always so without the `cast` feature.
+    pub fn built_in(name: &str) -> Result<Self> {
+        ClipFile::built_in(name)?.clip(None)
+    }
+}
+
+impl Markup {
+    /// The markup of a built-in clip.
+    ///
+    /// # Errors
+    /// If there is no clip of this name, as is always so without the `cast` feature.
+    pub fn built_in(name: &str) -> Result<Self> {
+        let file = ClipFile::built_in(name)?;
+        let absent = || {
+            Error::new(
+                format!("the clip `{name}` has no markup"),
+                "play it without, and Akimbo proposes some",
+            )
+        };
+        file.markup(&file.clip(None)?)?.ok_or_else(absent)
+    }
+}

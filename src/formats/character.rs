@@ -1,0 +1,40 @@
+//! The front door for characters: which reader a path needs.
+
+use std::path::Path;
+
+use super::{builtin, file, gltf, makehuman};
+use crate::body::{Character, CharacterData};
+use crate::{Error, Result, contact};
+
+impl Character {
+    /// Reads a glTF, GLB or VRM file, or MakeHuman's data folder, zip or wheel, and places the standard slots.
+    ///
+    /// # Errors
+    /// If the file is missing, damaged or of another kind.
+    pub fn load(path: impl AsRef<Path>) -> Result<Self> {
+        let path = path.as_ref();
+        read(path).and_then(contact::character).map_err(|error| error.in_file(path))
+    }
+}
+
+fn read(path: &Path) -> Result<CharacterData> {
+    if makehuman::is_source(path) {
+        return makehuman::load(path);
+    }
+    let bytes = file::read(path)?;
+    if !gltf::is_gltf(path, &bytes) {
+        return Err(match file::extension(path).as_str() {
+            "fbx" => Error::new("Akimbo does not read FBX", "export the character as a GLB"),
+            _ => Error::new(
+                "this is not a character",
+                "name a glTF, GLB or VRM file, or MakeHuman's data folder, zip or wheel",
+            ),
+        });
+    }
+    gltf::Document::parse(path, &bytes, &gltf::files_beside(path))?.character()
+}
+
+/// A GLB of the built-in cast, by its path below `assets/`.
+pub(super) fn built_in(path: &Path) -> Result<CharacterData> {
+    gltf::Document::parse(path, &builtin::read(path)?, &builtin::read)?.character()
+}

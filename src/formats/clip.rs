@@ -1,0 +1,142 @@
+//! The front door for clips: which reader a file needs, and the markup that lies beside it.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use super::{body, builtin, bvh, file, gltf, markup};
+use crate::contact::Markup;
+use crate::motion::Clip;
+use crate::{Error, Result};
+
+/// A file of one or more takes, on disk or built in.
+pub(crate) struct ClipFile {
+    path: PathBuf,
+    bytes: Vec<u8>,
+    is_built_in: bool,
+}
+
+impl ClipFile {
+    /// What a user means by `CLIP`: a file if there is one, or else a built-in clip.
+    pub fn find(clip: &Path) -> Result<Self> {
+        match clip.to_str() {
+            Some(name) if !body::is_path(name) && !clip.is_file() => Self::built_in(name),
+            _ => Self::open(clip),
+        }
+    }
+
+    pub fn open(path: &Path) -> Result<Self> {
+        let file = Self { path: path.to_owned(), bytes: file::read(path)?, is_built_in: false };
+        let head = file::text(&file.bytes[..file.bytes.len().min(256)]).trim_start().to_ascii_uppercase();
+        match file::extension(path).as_str() {
+            _ if file.is_gltf() || head.starts_with("HIERARCHY") => Ok(file),
+            "bvh" => Ok(file),
+            "fbx" => Err(Error::new("Akimbo does not read FBX", "export the clip as a GLB or a BVH file")
+                .in_file(path)),
+            _ => Err(Error::new("this is not a clip", "name a BVH, glTF or GLB file").in_file(path)),
+        }
+    }
+
+    pub(super) fn built_in(name: &str) -> Result<Self> {
+        let path = builtin::find("clips", "clip", name)?;
+        Ok(Self { bytes: builtin::read(&path)?, path, is_built_in: true })
+    }
+
+    /// How messages name it: its path, or a built-in clip's name.
+    pub fn label(&self) -> String {
+        if self.is_built_in { file::stem(&self.path) } else { self.path.display().to_string() }
+    }
+
+    pub fn is_built_in(&self) -> bool {
+        self.is_built_in
+    }
+
+    pub fn is_gltf(&self) -> bool {
+        gltf::is_gltf(&self.path, &self.bytes)
+    }
+
+    pub fn takes(&self) -> Result<Vec<String>> {
+        if self.is_gltf() {
+            self.with_gltf(|document| Ok(document.takes()))
+        } else {
+            Ok(vec![file::stem(&self.path)])
+        }
+    }
+
+    /// Without a name, the first take.
+    pub fn clip(&self, take: Option<&str>) -> Result<Clip> {
+        if self.is_gltf() {
+            return self.with_gltf(|document| document.clip(take));
+        }
+        let name = file::stem(&self.path);
+        let clip = match take.filter(|&take| take != name) {
+            Some(other) => Err(Error::new(
+                format!("unknown take `{other}`"),
+                "leave it out, as a BVH file holds one take",
+            )),
+            None => bvh::read(&file::text(&self.bytes), &name),
+        };
+        clip.map_err(|error| error.in_file(&self.path))
+    }
+
+    /// Every take, for the price of parsing the file once.
+    pub fn clips(&self) -> Result<Vec<Clip>> {
+        if !self.is_gltf() {
+            return Ok(vec![self.clip(None)?]);
+        }
+        self.with_gltf(|document| document.takes().iter().map(|take| document.clip(Some(take))).collect())
+    }
+
+    /// Where its markup is kept, whether or not there is any.
+    pub fn markup_path(&self) -> PathBuf {
+        markup::beside(&self.path)
+    }
+
+    /// The markup beside the file for one of its takes, stale or not.
+    pub fn markup(&self, clip: &Clip) -> Result<Option<Markup>> {
+        let path = self.markup_path();
+        let bytes = match self.is_built_in {
+            true => builtin::read(&path).ok(),
+            false => path.exists().then(|| file::read(&path)).transpose()?,
+        };
+        let Some(bytes) = bytes else { return Ok(None) };
+        let mut takes = parse_markup(&bytes, &path)?;
+        // A lone take is often named after its file, so renaming both files must not part them.
+        if takes.len() == 1 && !takes.contains_key(clip.name()) && self.takes()?.len() == 1 {
+            return Ok(takes.into_values().next());
+        }
+        Ok(takes.remove(clip.name()))
+    }
+
+    fn with_gltf<T>(&self, read: impl FnOnce(&gltf::Document) -> Result<T>) -> Result<T> {
+        read(&gltf::Document::parse(&self.path, &self.bytes, &gltf::files_beside(&self.path))?)
+    }
+}
+
+/// Each take's markup in the file at `path`.
+pub(crate) fn parse_markup(bytes: &[u8], path: &Path) -> Result<BTreeMap<String, Markup>> {
+    markup::parse(&file::text(bytes)).map_err(|error| error.in_file(path))
+}
+
+impl Clip {
+    /// Reads one take of a BVH, glTF or GLB file; without a name, the first.
+    ///
+    /// # Errors
+    /// If the file is missing, damaged or of another kind, or holds no such take.
+    pub fn load(path: impl AsRef<Path>, take: Option<&str>) -> Result<Self> {
+        ClipFile::open(path.as_ref())?.clip(take)
+    }
+}
+
+impl Markup {
+    /// Reads a markup file's entry for one take, which [`Clip::name`] names.
+    ///
+    /// # Errors
+    /// If the file is missing or is not markup, or has no entry for the take.
+    pub fn load(path: impl AsRef<Path>, take: &str) -> Result<Self> {
+        let path = path.as_ref();
+        let mut takes = parse_markup(&file::read(path)?, path)?;
+        takes
+            .remove(take)
+            .ok_or_else(|| Error::unknown("take", take, takes.keys().map(String::as_str)).in_file(path))
+    }
+}
