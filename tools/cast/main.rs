@@ -4,6 +4,7 @@
 //! it writes nothing, and fails if `assets/` differs from what it would write.
 
 mod body;
+mod clips;
 mod glb;
 mod math;
 mod model;
@@ -23,7 +24,10 @@ struct Part {
     build: fn() -> Files,
 }
 
-const PARTS: &[Part] = &[Part { name: "body", folder: "cast", build: body::files }];
+const PARTS: &[Part] = &[
+    Part { name: "body", folder: "cast", build: body::files },
+    Part { name: "clips", folder: "clips", build: clips::files },
+];
 
 fn assets() -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("assets")

@@ -1,0 +1,41 @@
+//! The scripts. `script.rs` explains the body's controls, and `reach.rs` the hands' keys.
+
+mod body;
+mod chores;
+mod head;
+mod lively;
+mod pair;
+mod rest;
+mod stand;
+mod table;
+mod travel;
+
+use super::script::Script;
+
+/// What every script is written with.
+mod words {
+    pub use crate::clips::gesture::{AT_SIDE, at_side};
+    pub use crate::clips::grip::*;
+    pub use crate::clips::markup::Mark::*;
+    pub use crate::clips::pose::Side::{self, *};
+    pub use crate::clips::reach::{Reach, air, by_head, hang, on, room};
+    pub use crate::clips::script::Script;
+
+    /// Each hand, and the seconds by which it is late. Two hands never move as one.
+    pub const HANDS: [(Side, f32); 2] = [(Right, 0.0), (Left, 0.08)];
+}
+
+pub fn scripts() -> Vec<Script> {
+    let shelves = [
+        body::ALL,
+        head::ALL,
+        stand::ALL,
+        travel::ALL,
+        rest::ALL,
+        table::ALL,
+        chores::ALL,
+        lively::ALL,
+        pair::ALL,
+    ];
+    shelves.concat().into_iter().map(|script| script()).collect()
+}

@@ -1,0 +1,79 @@
+//! Writes a clip's markup from the marks on its hands' keys.
+
+use std::fmt::Write;
+
+use super::gesture::Gesture;
+use super::pose::Side;
+use super::script::Script;
+
+/// No span takes longer to fade, in seconds.
+const LONGEST_FADE: f32 = 0.5;
+
+/// What a hand is doing, for other bodies to keep.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Mark {
+    Slot(&'static str),
+    /// A slot of the partner's.
+    Partner(&'static str),
+    /// `world` or `spacing`.
+    Hold(&'static str),
+}
+
+pub fn write(script: &Script) -> String {
+    let mut text =
+        format!("format = 1\n\n[take.\"{}\"]\nlength = {:.2}\n", script.name, script.timing.length);
+    if script.timing.looped {
+        text += "loop = true\n";
+    }
+    for side in Side::BOTH {
+        let mut spans =
+            [0, 1].map(|layer| spans(&script.hands[side as usize], layer, script.timing.length)).concat();
+        spans.sort_by(|a, b| a.from.total_cmp(&b.from));
+        let lines: String = spans.iter().map(|span| span.line(side)).collect();
+        let _ = writeln!(text, "{} = [{}{lines}]", side.name(), if spans.is_empty() { "" } else { "\n" });
+    }
+    text
+}
+
+#[derive(Clone, Copy)]
+struct Span {
+    mark: Mark,
+    from: f32,
+    to: f32,
+    fades: [f32; 2],
+}
+
+/// One span for each run of keys with the same mark. It fades while the hand travels to and from them.
+fn spans(gesture: &Gesture, layer: usize, length: f32) -> Vec<Span> {
+    let keys: Vec<_> = (0..=gesture.keys.len() as isize).map(|index| gesture.nth(index)).collect();
+    let marked: Vec<_> =
+        keys.iter().map(|key| (gesture.reaches[key.reach].marks[layer], key.time.min(length))).collect();
+    let runs: Vec<_> =
+        marked.chunk_by(|a, b| a.0 == b.0).map(|run| (run[0].0, run[0].1, run[run.len() - 1].1)).collect();
+    let span = |(index, &(mark, from, to)): (usize, &(Option<Mark>, f32, f32))| {
+        let before = index.checked_sub(1).map_or(from, |index| runs[index].2);
+        let after = runs.get(index + 1).map_or(to, |run| run.1);
+        Some(Span {
+            mark: mark?,
+            from,
+            to,
+            fades: [from - before, after - to].map(|fade| fade.min(LONGEST_FADE)),
+        })
+    };
+    runs.iter().enumerate().filter_map(span).collect()
+}
+
+impl Span {
+    fn line(&self, side: Side) -> String {
+        let sided = |slot: &str| slot.replace("same", side.name()).replace("other", side.other().name());
+        let what = match self.mark {
+            Mark::Slot(slot) => format!("slot = \"{}\"", sided(slot)),
+            Mark::Partner(slot) => format!("slot = \"{}\", of = \"partner\"", sided(slot)),
+            Mark::Hold(hold) => format!("hold = \"{hold}\""),
+        };
+        let Self { from, to, fades: [fade_in, fade_out], .. } = self;
+        format!(
+            "    {{ {what}, from = {from:.2}, to = {to:.2}, fade_in = {fade_in:.2}, fade_out = {fade_out:.2} }},\n"
+        )
+    }
+}

@@ -1,0 +1,36 @@
+//! The clip library. Each clip is a short script (`library`), baked to joint rotations on the neutral adult.
+
+mod acting;
+mod arm;
+mod bake;
+mod channel;
+mod export;
+mod fit;
+mod gesture;
+mod grip;
+mod leg;
+mod library;
+mod markup;
+mod pose;
+mod reach;
+mod script;
+mod skin;
+mod turn;
+
+use crate::{Files, body};
+use skin::Skin;
+
+pub fn files() -> Files {
+    let adult = body::adult();
+    let skin = Skin::new(&adult);
+    let mut files = Files::new();
+    for mut script in library::scripts() {
+        for name in script.face.keys() {
+            assert!(adult.morphs.iter().any(|morph| morph.name == *name), "the cast has no morph `{name}`");
+        }
+        let poses = bake::bake(&mut script, &skin);
+        files.push((format!("{}.glb", script.name), export::glb(&script, &poses)));
+        files.push((format!("{}.markup.toml", script.name), markup::write(&script).into_bytes()));
+    }
+    files
+}

@@ -1,0 +1,132 @@
+//! A pose of the neutral skeleton, and the two-bone solve that arms and legs share.
+
+use std::sync::LazyLock;
+
+use glam::Vec3;
+
+use super::turn::Turn;
+use crate::math::mirror;
+use crate::skeleton::{JOINTS, Skeleton, finger_joints, id};
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Side {
+    Left,
+    Right,
+}
+
+/// The joints of one side. Arm and leg run from the body outward.
+pub struct Limbs {
+    pub collar: usize,
+    pub arm: [usize; 3],
+    pub arm_twists: [usize; 2],
+    pub fingers: [[usize; 3]; 5],
+    pub leg: [usize; 3],
+    pub leg_twists: [usize; 2],
+    pub toes: usize,
+    pub eye: usize,
+}
+
+impl Side {
+    pub const BOTH: [Self; 2] = [Self::Left, Self::Right];
+
+    pub fn name(self) -> &'static str {
+        ["left", "right"][self as usize]
+    }
+
+    pub fn other(self) -> Self {
+        Self::BOTH[1 - self as usize]
+    }
+
+    /// The sign of X on this side.
+    pub fn sign(self) -> i32 {
+        [1, -1][self as usize]
+    }
+
+    /// Takes what is written for the left to this side, and back.
+    pub fn vector(self, vector: Vec3) -> Vec3 {
+        if self == Self::Left { vector } else { mirror(vector) }
+    }
+
+    pub fn turn(self, turn: Turn) -> Turn {
+        if self == Self::Left { turn } else { turn.mirrored() }
+    }
+
+    pub fn limbs(self) -> &'static Limbs {
+        static LIMBS: LazyLock<[Limbs; 2]> = LazyLock::new(|| {
+            Side::BOTH.map(|side| {
+                let joint = |name: &str| id(&format!("{}{name}", side.name()));
+                Limbs {
+                    collar: joint("Shoulder"),
+                    arm: ["UpperArm", "LowerArm", "Hand"].map(joint),
+                    arm_twists: ["UpperArmTwist", "LowerArmTwist"].map(joint),
+                    fingers: std::array::from_fn(|finger| finger_joints("", finger).map(|name| joint(&name))),
+                    leg: ["UpperLeg", "LowerLeg", "Foot"].map(joint),
+                    leg_twists: ["UpperLegTwist", "LowerLegTwist"].map(joint),
+                    toes: joint("Toes"),
+                    eye: joint("Eye"),
+                }
+            })
+        });
+        &LIMBS[self as usize]
+    }
+}
+
+/// Where a joint rests, in model space.
+pub fn rest(joint: usize) -> Vec3 {
+    Skeleton::neutral().joints[joint].at
+}
+
+pub fn parent(joint: usize) -> Option<usize> {
+    Skeleton::neutral().joints[joint].parent
+}
+
+pub fn is_under(top: usize, joint: usize) -> bool {
+    std::iter::successors(Some(joint), |&joint| parent(joint)).any(|joint| joint == top)
+}
+
+/// Local rotations, with the model space that follows from them.
+#[derive(Debug, Clone)]
+pub struct Pose {
+    pub local: [Turn; JOINTS],
+    pub model: [Turn; JOINTS],
+    pub at: [Vec3; JOINTS],
+    /// Which way the whole figure faces and reclines, whatever its pelvis and chest do.
+    pub bearing: Turn,
+}
+
+impl Pose {
+    /// The rest pose, moved so that the hips stand at `hips`.
+    pub fn new(hips: Vec3, bearing: Turn) -> Self {
+        let shift = hips - rest(id("hips"));
+        let at = std::array::from_fn(|joint| rest(joint) + shift);
+        Self { local: [Turn::NONE; JOINTS], model: [Turn::NONE; JOINTS], at, bearing }
+    }
+
+    /// Turns a joint against its parent. Parents must be set first, and children again after.
+    pub fn set(&mut self, joint: usize, local: Turn) {
+        let above = parent(joint).unwrap_or(joint);
+        self.local[joint] = local;
+        self.model[joint] = self.model[above] * local;
+        self.at[joint] = self.carry(above, rest(joint));
+    }
+
+    /// Like `set`, for a rotation in model space.
+    pub fn aim(&mut self, joint: usize, model: Turn) {
+        self.set(joint, self.model[parent(joint).unwrap_or(joint)].inverse() * model);
+    }
+
+    /// Where a joint takes a point of the rest pose.
+    pub fn carry(&self, joint: usize, point: Vec3) -> Vec3 {
+        self.at[joint] + self.model[joint] * (point - rest(joint))
+    }
+}
+
+/// Where the middle joint of a limb lies when its end is `reach` from its root and it bends toward `pole`,
+/// and where the end then lies. A target out of reach all but straightens the limb.
+pub fn bend(limb: [usize; 3], reach: Vec3, pole: Vec3) -> [Vec3; 2] {
+    let [upper, lower] = [0, 1].map(|bone| rest(limb[bone]).distance(rest(limb[bone + 1])));
+    let (span, toward) = (reach.length().min((upper + lower) * 0.9995), reach.normalize());
+    let along = (upper * upper - lower * lower + span * span) / (2.0 * span);
+    let aside = (upper * upper - along * along).max(0.0).sqrt();
+    [toward * along + pole.reject_from_normalized(toward).normalize() * aside, toward * span]
+}
