@@ -15,14 +15,14 @@ use crate::skeleton::{EYE, HEAD_MM};
 /// then back along the upper.
 #[rustfmt::skip]
 const OPENING: [[f32; 2]; 18] = [
-    [-15.0, -5.6], [-11.5, -7.2], [-6.5, -8.8], [-0.5, -9.5], [5.5, -9.0], [11.0, -7.0], [15.0, -4.0],
-    [17.6, -0.8], [18.2, 1.4],
-    [15.6, 5.4], [11.4, 8.6], [6.0, 10.6], [0.0, 11.2], [-6.0, 10.2], [-11.0, 7.4], [-14.4, 3.2],
-    [-16.8, -1.4], [-17.8, -4.4],
+    [-14.6, -6.6], [-11.4, -8.4], [-6.5, -10.2], [-0.5, -11.0], [5.5, -10.4], [11.0, -8.2], [15.2, -5.0],
+    [17.8, -1.6], [18.6, 0.8],
+    [16.0, 4.8], [11.8, 8.0], [6.2, 10.0], [0.0, 10.6], [-6.0, 9.8], [-10.8, 7.2], [-14.0, 3.0],
+    [-16.0, -1.8], [-16.8, -5.2],
 ];
 /// The part of [`OPENING`] that is the upper lid, from the outer corner.
 pub const UPPER_LID: std::ops::RangeInclusive<usize> = 8..=17;
-const IRIS_DEGREES: f32 = 27.0;
+const IRIS_DEGREES: f32 = 29.5;
 
 /// The heights of the lower and the upper lid's edge, this far outward from the eyeball's centre.
 fn opening(x: f32) -> (f32, f32) {
@@ -69,7 +69,7 @@ pub fn build(cage: &mut Cage, rim: &Ring) -> Ring {
 
 /// The white, the iris with its pupil, and a catchlight.
 pub fn eyeball(skin: &mut Skin, side: f32) {
-    const ROUND: usize = 16;
+    const ROUND: usize = 20;
     let joint = Weights::rigid(if side > 0.0 { "leftEye" } else { "rightEye" });
     let centre = EYE * vec3(side, 1.0, 1.0);
     let direction = |tilt: f32, round: f32| vec3(sin(tilt) * cos(round), sin(tilt) * sin(round), cos(tilt));
@@ -86,22 +86,21 @@ pub fn eyeball(skin: &mut Skin, side: f32) {
             point(direction(tilt, round), EYEBALL_RADIUS, tint)
         });
     };
-    let iris =
-        [(0.0, 0.0, 0.0), (12.0, 0.0, 0.0), (13.2, 0.3, 0.75), (22.5, 0.35, 1.0), (IRIS_DEGREES, 0.04, 0.12)];
+    let iris = [(0.0, 0.0, 0.0), (14.0, 0.0, 0.0), (15.2, 0.16, 0.6), (25.0, 0.2, 1.0), (IRIS_DEGREES, 0.02, 0.08)];
     rings(Paint::Iris, &iris);
     rings(Paint::White, &[(IRIS_DEGREES, 0.5, 0.85), (42.0, 0.55, 1.0), (62.0, 0.5, 0.8), (95.0, 0.4, 0.5)]);
-    let glint = direction(14.0, 48.0);
+    let glint = direction(15.0, 140.0);
     let (right, up) = (Vec3::Y.cross(glint).normalize(), Vec3::Y.reject_from(glint).normalize());
     skin.patch(Paint::Glint, 2, 9, |row, column| {
         let round = 45.0 * (column % 8) as f32;
-        let toward = glint + (right * cos(round) + up * sin(round)) * 0.085 * row as f32;
+        let toward = glint + (right * cos(round) + up * sin(round)) * 0.095 * row as f32;
         point(toward.normalize(), EYEBALL_RADIUS + 0.25, Vec3::ONE)
     });
 }
 
 /// A wedge along the upper lid that thickens toward the outer corner. `edge` runs inward from there.
 pub fn lashes(skin: &mut Skin, edge: &[Point]) {
-    const THICKNESS: [(f32, f32); 5] = [(0.0, 0.5), (0.1, 2.3), (0.35, 2.2), (0.75, 1.4), (1.0, 0.2)];
+    const THICKNESS: [(f32, f32); 5] = [(0.0, 0.8), (0.1, 2.8), (0.35, 2.7), (0.75, 1.8), (1.0, 0.3)];
     skin.mirrored_patch(Paint::Lash, edge.len(), 4, |row, column| {
         let thickness = curve(&THICKNESS, row as f32 / (edge.len() - 1) as f32);
         let at = to_head(edge[row].at);
@@ -117,12 +116,12 @@ pub fn brow(skin: &mut Skin) {
     /// From the temple to the nose: outward, up, and half the thickness.
     #[rustfmt::skip]
     const ARCH: [[f32; 3]; 9] = [
-        [61.0, 22.5, 0.2], [57.0, 25.6, 1.6], [51.5, 28.4, 2.6], [45.0, 29.8, 3.2], [37.0, 29.8, 3.5],
-        [29.0, 28.8, 3.7], [21.0, 27.2, 3.8], [15.5, 25.8, 3.5], [13.6, 25.0, 1.6],
+        [60.0, 22.5, 0.3], [56.5, 25.4, 1.7], [51.5, 28.0, 2.7], [45.0, 29.8, 3.3], [37.0, 30.6, 3.6],
+        [29.0, 30.2, 3.7], [21.5, 29.0, 3.7], [16.5, 27.8, 3.2], [14.6, 27.0, 1.4],
     ];
     skin.mirrored_patch(Paint::Brow, ARCH.len(), 4, |row, column| {
         let [x, y, half] = ARCH[row];
-        let (across, lift) = [(-1.0, 0.1), (-0.55, 1.5), (0.55, 1.5), (1.0, 0.1)][column];
+        let (across, lift) = [(-1.0, 0.0), (-0.6, 0.8), (0.6, 0.8), (1.0, 0.0)][column];
         let over = |at: Vec3, lift: f32| at + skull::normal(at) * lift;
         let at = over(skull::front(x, y + half * across), 0.6 + lift * half / 3.5);
         let swell = (at - over(skull::front(x, y), 0.6)) * HEAD_MM;

@@ -11,13 +11,13 @@ use crate::math::{bell, cos, ease, lerp, sin, turn};
 use crate::model::Weights;
 use crate::skeleton::Skeleton;
 
-pub const HALF_WIDTH: f32 = 25.0;
+pub const HALF_WIDTH: f32 = 26.0;
 /// The height at which the lips meet, on the centre line.
-pub const LEVEL: f32 = -66.5;
+pub const LEVEL: f32 = -65.5;
 /// How far out each point of a loop stands, from the middle of the lower lip to the middle of the upper.
 const ACROSS: [f32; 11] = [0.0, 0.28, 0.54, 0.77, 0.93, 1.0, 0.93, 0.76, 0.5, 0.22, 0.0];
 const CORNER: usize = 5;
-const LIP: Vec3 = vec3(0.84, 0.45, 0.46);
+const LIP: Vec3 = vec3(0.8, 0.47, 0.5);
 const INSIDE: Vec3 = vec3(0.16, 0.02, 0.03);
 
 /// One loop. The pairs are for the lower lip and the upper.
@@ -30,10 +30,10 @@ struct Loop {
 }
 
 const LOOPS: [Loop; 7] = [
-    Loop { widen: 4.5, height: [13.5, 9.8], pout: [-1.4, 0.8], tint: Vec3::ONE, cling: 0.4 },
-    Loop { widen: 2.0, height: [9.6, 7.0], pout: [1.2, 2.6], tint: vec3(1.0, 0.95, 0.94), cling: 0.0 },
-    Loop { widen: 1.0, height: [8.0, 5.8], pout: [3.6, 3.8], tint: LIP, cling: 0.0 },
-    Loop { widen: 0.4, height: [2.2, 1.4], pout: [5.2, 4.2], tint: LIP, cling: 0.0 },
+    Loop { widen: 4.5, height: [14.5, 10.2], pout: [-1.4, 0.8], tint: Vec3::ONE, cling: 0.4 },
+    Loop { widen: 2.0, height: [10.8, 7.6], pout: [1.2, 2.6], tint: vec3(1.0, 0.95, 0.94), cling: 0.0 },
+    Loop { widen: 1.0, height: [9.4, 6.6], pout: [3.6, 3.8], tint: LIP, cling: 0.0 },
+    Loop { widen: 0.4, height: [2.2, 1.4], pout: [4.8, 4.0], tint: LIP, cling: 0.0 },
     Loop { widen: 0.0, height: [-0.7, -0.7], pout: [-1.0, -1.0], tint: vec3(0.36, 0.11, 0.12), cling: 0.0 },
     Loop { widen: 1.5, height: [5.0, 5.0], pout: [-4.5, -4.5], tint: vec3(0.4, 0.1, 0.11), cling: 0.0 },
     Loop { widen: 1.0, height: [11.0, 11.0], pout: [-24.0, -24.0], tint: INSIDE, cling: 0.0 },
@@ -81,7 +81,7 @@ pub fn teeth(skin: &mut Skin) {
         skin.patch(Paint::White, 9, 2, |row, column| {
             let angle = 19.0 * (row as f32 - 4.0);
             let (x, z) = (22.0 * sin(angle), front - setback - 19.0 * (1.0 - cos(angle)));
-            let at = vec3(x, lerp(LEVEL, parting(x), 0.7) + [top, bottom][column], z);
+            let at = vec3(x, lerp(LEVEL, parting(x), 0.7) + [bottom, top][column], z);
             let tint = Vec3::splat(lerp(0.35, 1.0, cos(angle)));
             Point { tint, feature: Feature::Teeth, ..Point::new(to_model(at), Weights::rigid(joint)) }
         });

@@ -23,11 +23,11 @@ impl Paint {
     /// The material's name, its sRGB colour and its roughness.
     fn material(self) -> (&'static str, u32, f32) {
         match self {
-            Self::Skin => ("skin", 0xe0a883, 0.62),
+            Self::Skin => ("skin", 0xdea27c, 0.62),
             Self::Base => ("base", 0x3d8f9c, 0.9),
             Self::Shorts => ("shorts", 0x2f3a52, 0.9),
             Self::Hair | Self::Brow => ("hair", 0x4a2e20, 0.75),
-            Self::Iris => ("eyes", 0x7a9a58, 0.35),
+            Self::Iris => ("eyes", 0x6f9668, 0.6),
             Self::White => ("ivory", 0xfaf6f0, 0.4),
             Self::Glint => ("catchlight", 0xffffff, 0.2),
             Self::Lash => ("lashes", 0x1e1412, 0.9),

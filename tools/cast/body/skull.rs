@@ -5,7 +5,7 @@ use glam::{Vec3, vec3};
 use crate::math::{dab, ease, lerp, on_left, signed_power, smooth_max, smooth_min, to_segment};
 use crate::skeleton::{EYE, HEAD_CENTRE, HEAD_MM};
 
-pub const EYEBALL_RADIUS: f32 = 22.5;
+pub const EYEBALL_RADIUS: f32 = 23.0;
 /// From the centre of the eyeball to the outside of the lids.
 pub const LID_RADIUS: f32 = 25.0;
 
@@ -20,19 +20,19 @@ pub fn to_head(at: Vec3) -> Vec3 {
 /// The head without nose, lips and ears. Negative inside.
 pub fn bare(at: Vec3) -> f32 {
     let at = on_left(at);
-    let cranium = egg(at, [0.0, 32.0, -3.0], [77.0, 88.0, 92.0], 2.25);
+    let cranium = egg(at, [0.0, 30.0, -1.0], [77.0, 88.0, 89.0], 2.25);
     // The face is an egg that leans forward to the chin, cut off along the line of the jaw.
-    let taper = vec3(1.0 + 0.3 * ease(-30.0, -125.0, at.y), 1.0, 1.0);
+    let taper = vec3(1.0 + 0.2 * ease(-40.0, -125.0, at.y), 1.0, 1.0);
     let leaning = at * taper - Vec3::Z * 27.0 * ease(-20.0, -140.0, at.y);
-    let face = egg(leaning, [0.0, -22.0, 19.0], [70.0, 98.0, 68.0], 2.1);
-    let jawline = (at - vec3(0.0, -113.0, 68.0)).dot(vec3(0.0, -0.93, -0.37));
-    let cheek = egg(at, [36.0, -36.0, 56.0], [25.0, 27.0, 26.0], 2.0);
+    let face = egg(leaning, [0.0, -26.0, 19.0], [71.5, 92.0, 68.0], 2.1);
+    let jawline = (at - vec3(0.0, -111.0, 68.0)).dot(vec3(0.0, -0.95, -0.31));
+    let cheek = egg(at, [34.0, -42.0, 55.0], [27.0, 30.0, 27.0], 2.0);
     let muzzle = egg(at, [0.0, -62.0, 65.0], [31.0, 30.0, 28.0], 2.0);
-    let chin = egg(at, [0.0, -96.0, 72.0], [17.0, 14.0, 15.0], 2.0);
+    let chin = egg(at, [0.0, -94.0, 72.0], [19.0, 14.0, 15.0], 2.0);
     let neck = cone(at, ([0.0, -45.0, -14.0], 42.0), ([0.0, -150.0, -20.0], 40.0));
 
     let mut head = smooth_min(cranium, smooth_max(face, jawline, 26.0), 16.0);
-    head = smooth_min(head, cheek, 14.0);
+    head = smooth_min(head, cheek, 18.0);
     head = smooth_min(head, muzzle, 14.0);
     head = smooth_min(head, chin, 12.0);
     head += 8.0 * dab(at, [30.0, 0.0, 86.0], [40.0, 34.0, 40.0]);
@@ -42,11 +42,11 @@ pub fn bare(at: Vec3) -> f32 {
 
 pub fn with_nose(at: Vec3) -> f32 {
     let at = on_left(at);
-    let bridge = cone(at, ([0.0, 2.0, 78.0], 6.5), ([0.0, -29.0, 97.0], 7.6));
-    let tip = egg(at, [0.0, -32.5, 96.0], [10.0, 10.0, 16.0], 2.0);
-    let wing = egg(at, [10.0, -36.5, 89.0], [7.5, 7.0, 10.0], 2.0);
-    let nose = smooth_min(smooth_min(bridge, tip, 7.0), wing, 7.0);
-    smooth_min(bare(at), nose, lerp(7.0, 18.0, ease(-38.0, -15.0, at.y)))
+    let bridge = cone(at, ([0.0, 0.0, 76.0], 7.0), ([0.0, -29.0, 94.0], 8.0));
+    let tip = egg(at, [0.0, -33.0, 96.0], [11.5, 10.5, 14.0], 2.0);
+    let wing = egg(at, [11.0, -37.5, 89.5], [7.5, 6.8, 9.0], 2.0);
+    let nose = smooth_min(smooth_min(bridge, tip, 9.0), wing, 6.0);
+    smooth_min(bare(at), nose, lerp(5.0, 22.0, ease(-38.0, -12.0, at.y)))
 }
 
 /// Where a ray from inside first leaves the form.

@@ -1,0 +1,72 @@
+//! Turns a model's morph targets into sliders, and makes its joints follow them.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use serde::Deserialize;
+
+use crate::body::{CharacterData, Ramp, Slider, SliderId, Target, TargetRule};
+use crate::{Error, Result};
+
+/// No slider may take its target further than this many times over.
+const MOST_REACH: f32 = 100.0;
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct SliderTable {
+    name: String,
+    group: Option<String>,
+    range: Option<[f32; 2]>,
+}
+
+/// The morph target `NAME` follows the slider's value, `NAME+` its part above 0 and `NAME-` its part below.
+pub(super) fn add(data: &mut CharacterData, SliderTable { name, group, range }: SliderTable) -> Result<()> {
+    let [min, max] = range.unwrap_or([-1.0, 1.0]);
+    if !((-MOST_REACH..=0.0).contains(&min) && (0.0..=MOST_REACH).contains(&max)) {
+        let cause = format!("slider `{name}` runs from {min} to {max}");
+        return Err(Error::new(cause, format!("give it a range that holds 0 and lies within ±{MOST_REACH}")));
+    }
+    if data.sliders.iter().any(|slider| slider.name.eq_ignore_ascii_case(&name)) {
+        return Err(Error::new(format!("slider `{name}` is listed twice"), "remove one of them"));
+    }
+    let slider = SliderId(data.sliders.len());
+    let both = Ramp { slider, knots: vec![(min, min), (max, max)] };
+    let before = data.targets.len();
+    for (suffix, ramp) in [("", both), ("+", Ramp::toward(slider, max)), ("-", Ramp::toward(slider, min))] {
+        let target = take_morph(data, &format!("{name}{suffix}"));
+        data.targets.extend(target.map(|target| TargetRule::loaded(1.0, vec![ramp], target)));
+    }
+    if data.targets.len() == before {
+        let morphs = data.meshes.iter().flat_map(|mesh| &mesh.morphs);
+        return Err(Error::unknown("morph target", &name, morphs.map(|morph| morph.name.as_str())));
+    }
+    data.sliders.push(Slider { name, group: group.unwrap_or_else(|| "body".to_owned()), min, max, default: 0.0 });
+    Ok(())
+}
+
+/// Removes a morph target from every mesh that has it, so that clips no longer play it.
+fn take_morph(data: &mut CharacterData, name: &str) -> Option<Target> {
+    let mut shifts: Option<BTreeMap<_, _>> = None;
+    for mesh in data.meshes.iter_mut().map(Arc::make_mut) {
+        for morph in mesh.morphs.extract_if(.., |morph| morph.name == name) {
+            let by_point = morph.shifts.into_iter().map(|(vertex, shift)| (mesh.points[vertex as usize], shift));
+            shifts.get_or_insert_default().extend(by_point);
+        }
+    }
+    shifts.map(Target::from_iter)
+}
+
+/// Takes the mesh of this name out of the picture. Each joint follows those of its vertices that it carries.
+pub(super) fn follow_markers(data: &mut CharacterData, name: &str) -> Result<()> {
+    let names = || data.meshes.iter().map(|mesh| mesh.name.as_str());
+    let index = names().position(|known| known == name).ok_or_else(|| Error::unknown("mesh", name, names()))?;
+    if data.meshes.len() == 1 {
+        let cause = format!("`{name}` is the model's only mesh, and joint markers are not drawn");
+        return Err(Error::new(cause, "give the markers a mesh of their own"));
+    }
+    let markers = data.meshes.remove(index);
+    for (influence, &point) in markers.influences.iter().zip(&markers.points) {
+        data.joint_points[influence.owner().index()].push(point);
+    }
+    Ok(())
+}
