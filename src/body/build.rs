@@ -105,26 +105,43 @@ impl Body {
         let outfit = Outfit::new(&self.0.worn, &points);
         let hidden = outfit.hidden(points.len());
 
-        let own = character.data().meshes.iter().map(|mesh| {
+        let level = character.data().levels.iter().take(self.shape().detail).next_back();
+
+        let own = character.data().meshes.iter().enumerate().map(|(index, mesh)| {
             let moved = |(position, &point): (&Vec3, &u32)| {
                 position + (points[point as usize] - neutral[point as usize])
             };
-            let mut shaped =
-                self.shaped(mesh, mesh.positions.iter().zip(&mesh.points).map(moved).collect(), false);
+            let positions = mesh.positions.iter().zip(&mesh.points).map(moved).collect();
+            let sections = level.map_or(&mesh.sections, |level| &level[index]);
+            let mut shaped = self.shaped(mesh, sections, positions, false);
+            // A coarse triangle reaches far past a hem, so it stays unless all of it is covered.
             let shown = |triangle: &[u32; 3]| {
-                !triangle.iter().any(|&vertex| hidden[mesh.points[vertex as usize] as usize])
+                let covered =
+                    triangle.iter().filter(|&&vertex| hidden[mesh.points[vertex as usize] as usize]);
+                covered.count() < if level.is_some() { 3 } else { 1 }
             };
             shaped.sections.iter_mut().for_each(|section| section.triangles.retain(shown));
             shaped
         });
         let garments = outfit.worn.iter().zip(&outfit.fitted).map(|(worn, ties)| {
             let mesh = &worn.garment.mesh;
-            self.shaped(mesh, mesh.points.iter().map(|&tie| ties[tie as usize]).collect(), true)
+            self.shaped(
+                mesh,
+                &mesh.sections,
+                mesh.points.iter().map(|&tie| ties[tie as usize]).collect(),
+                true,
+            )
         });
         own.chain(garments).collect()
     }
 
-    fn shaped(&self, mesh: &Arc<Mesh>, positions: Vec<Vec3>, is_garment: bool) -> ShapedMesh {
+    fn shaped(
+        &self,
+        mesh: &Arc<Mesh>,
+        sections: &[Section],
+        positions: Vec<Vec3>,
+        is_garment: bool,
+    ) -> ShapedMesh {
         let mut normals = mesh.smooth_normals(&positions);
         if !mesh.normals.is_empty() {
             // The file's own normals keep their creases, and turn as much as the smooth ones have.
@@ -145,7 +162,7 @@ impl Body {
             mesh: Arc::clone(mesh),
             positions,
             normals,
-            sections: mesh.sections.iter().map(coloured).collect(),
+            sections: sections.iter().map(coloured).collect(),
             is_garment,
         }
     }

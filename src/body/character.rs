@@ -6,7 +6,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use glam::Vec3;
 
-use super::{Garment, Mesh, PlacedSlot, Shape, Slider, Slot, SlotId, TargetRule, Worn};
+use super::{Garment, Level, Mesh, PlacedSlot, Recipe, Shape, Slider, Slot, SlotId, TargetRule, Worn};
 use crate::rig::{Humanoid, JointId, Skeleton};
 use crate::{Error, Result};
 
@@ -23,11 +23,14 @@ pub(crate) struct CharacterData {
     /// For each joint, the points whose mean movement it follows. With none, it moves with its parent.
     pub joint_points: Vec<Vec<u32>>,
     pub meshes: Vec<Arc<Mesh>>,
+    /// Finest first.
+    pub levels: Vec<Level>,
     pub sliders: Vec<Slider>,
     /// Each adds to `points`. With every slider at its default, the sum is the neutral shape.
     pub targets: Vec<TargetRule>,
     /// Named shapes, besides `neutral`.
     pub presets: BTreeMap<String, Shape>,
+    pub random: Option<Recipe>,
     /// The names that `garments` knows.
     pub wardrobe: Vec<String>,
     pub garments: GarmentSource,

@@ -76,6 +76,9 @@ pub(crate) struct Section {
     pub material: Material,
 }
 
+/// A coarser level of detail: for each of a character's meshes, fewer triangles over the same vertices.
+pub(crate) type Level = Vec<Vec<Section>>;
+
 /// A morph target that clips play, such as a blink. Sliders are [`Target`](super::Target)s instead.
 #[derive(Debug, Clone)]
 pub(crate) struct Morph {

@@ -10,6 +10,8 @@ pub struct Shape {
     pub(crate) wear: Vec<String>,
     /// sRGB, by the name of the material that takes it.
     pub(crate) colors: BTreeMap<String, [u8; 3]>,
+    /// 0 draws the character in full. Each step up takes a coarser level, as far as it has any.
+    pub(crate) detail: usize,
 }
 
 impl Shape {

@@ -10,4 +10,6 @@ pub(crate) mod gltf;
 pub(crate) mod limits;
 pub(crate) mod makehuman;
 pub(crate) mod markup;
+mod recipe;
+pub(crate) mod sidecar;
 pub(crate) mod toml;

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::Deserialize;
 
-use super::body::Color;
+use super::toml::Color;
 use crate::body::{Recipe, Slider};
 use crate::{Error, Result};
 
@@ -26,18 +26,32 @@ impl RecipeTable {
     pub fn checked(self, sliders: &[Slider], wardrobe: &[String]) -> Result<Recipe> {
         for (group, spread) in &self.spread {
             if sliders.iter().all(|slider| slider.group != *group) {
-                return Err(Error::unknown("group", group, sliders.iter().map(|slider| slider.group.as_str())));
+                return Err(Error::unknown(
+                    "group",
+                    group,
+                    sliders.iter().map(|slider| slider.group.as_str()),
+                ));
             }
             if !(0.0..=1.0).contains(spread) {
-                return Err(Error::new(format!("the spread of `{group}` is {spread}"), "choose one from 0 to 1"));
+                return Err(Error::new(
+                    format!("the spread of `{group}` is {spread}"),
+                    "choose one from 0 to 1",
+                ));
             }
         }
         for (name, ends) in &self.sliders {
             ends.iter().try_for_each(|&end| check_slider(sliders, name, end))?;
         }
-        self.wear.iter().flatten().filter(|name| !name.is_empty()).try_for_each(|name| check_garment(wardrobe, name))?;
-        let options = |options: BTreeMap<_, Self>| options.into_values().map(|one| one.checked(sliders, wardrobe)).collect();
-        let colors = |(name, list): (_, Vec<Color>)| (name, list.into_iter().map(|Color(srgb)| srgb).collect());
+        self.wear
+            .iter()
+            .flatten()
+            .filter(|name| !name.is_empty())
+            .try_for_each(|name| check_garment(wardrobe, name))?;
+        let options = |options: BTreeMap<_, Self>| {
+            options.into_values().map(|one| one.checked(sliders, wardrobe)).collect()
+        };
+        let colors =
+            |(name, list): (_, Vec<Color>)| (name, list.into_iter().map(|Color(srgb)| srgb).collect());
         Ok(Recipe {
             spread: self.spread,
             sliders: self.sliders,

@@ -37,3 +37,21 @@ pub(crate) fn parse<T: DeserializeOwned>(text: &str, kind: &str, newest: i64) ->
 pub(crate) fn line_of(text: &str, byte: usize) -> usize {
     1 + text.bytes().take(byte).filter(|&byte| byte == b'\n').count()
 }
+
+/// sRGB, written as `"#rrggbb"`.
+#[derive(serde::Deserialize)]
+#[serde(try_from = "String")]
+pub(super) struct Color(pub [u8; 3]);
+
+impl TryFrom<String> for Color {
+    type Error = String;
+
+    fn try_from(text: String) -> Result<Self, String> {
+        let digits =
+            text.trim().strip_prefix('#').filter(|digits| digits.len() == 6 && !digits.starts_with('+'));
+        let number = digits.and_then(|digits| u32::from_str_radix(digits, 16).ok());
+        let [_, srgb @ ..] =
+            number.ok_or_else(|| format!("`{text}` is not a colour of the form \"#rrggbb\""))?.to_be_bytes();
+        Ok(Self(srgb))
+    }
+}

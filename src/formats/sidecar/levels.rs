@@ -26,7 +26,10 @@ pub(super) fn over(fine: &[Arc<Mesh>], coarse: &[Mesh]) -> Result<Level> {
 fn sections(fine: &Mesh, coarse: &Mesh) -> Result<Vec<Section>> {
     let cell = |position: Vec3| (position / SAME_PLACE).round().as_ivec3();
     let mut cells: HashMap<IVec3, Vec<usize>> = HashMap::new();
-    fine.positions.iter().enumerate().for_each(|(vertex, &at)| cells.entry(cell(at)).or_default().push(vertex));
+    fine.positions
+        .iter()
+        .enumerate()
+        .for_each(|(vertex, &at)| cells.entry(cell(at)).or_default().push(vertex));
 
     let twin = |(vertex, &at): (usize, &Vec3)| {
         let steps = (0..27).map(|step| IVec3::new(step % 3, step / 3 % 3, step / 9) - 1);
@@ -43,7 +46,11 @@ fn sections(fine: &Mesh, coarse: &Mesh) -> Result<Vec<Section>> {
     };
     let twins = coarse.positions.iter().enumerate().map(twin).collect::<Result<Vec<u32>>>()?;
     let section = |section: &Section| Section {
-        triangles: section.triangles.iter().map(|corners| corners.map(|corner| twins[corner as usize])).collect(),
+        triangles: section
+            .triangles
+            .iter()
+            .map(|corners| corners.map(|corner| twins[corner as usize]))
+            .collect(),
         material: section.material.clone(),
     };
     Ok(coarse.sections.iter().map(section).collect())

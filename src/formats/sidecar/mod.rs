@@ -12,9 +12,9 @@ use std::sync::Arc;
 use serde::Deserialize;
 
 use self::sliders::SliderTable;
-use super::body::Color;
 use super::gltf::Document;
 use super::recipe::{RecipeTable, check_garment, check_slider};
+use super::toml::Color;
 use super::{file, toml};
 use crate::body::{CharacterData, Shape};
 use crate::{Error, Result};
@@ -67,7 +67,8 @@ pub(crate) fn load(path: &Path, read: Reader) -> Result<CharacterData> {
         }
         for level in sidecar.levels.iter().map(|level| sibling(path, level)) {
             let coarse = with_document(&level, &read, |model| model.meshes(&data.skeleton))?;
-            data.levels.push(levels::over(&data.meshes, &coarse.meshes).map_err(|error| error.in_file(&level))?);
+            data.levels
+                .push(levels::over(&data.meshes, &coarse.meshes).map_err(|error| error.in_file(&level))?);
         }
         for (name, preset) in sidecar.presets {
             let shape = preset.checked(&data).map_err(|error| error.at(format!("preset `{name}`")))?;

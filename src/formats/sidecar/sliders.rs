@@ -40,7 +40,13 @@ pub(super) fn add(data: &mut CharacterData, SliderTable { name, group, range }: 
         let morphs = data.meshes.iter().flat_map(|mesh| &mesh.morphs);
         return Err(Error::unknown("morph target", &name, morphs.map(|morph| morph.name.as_str())));
     }
-    data.sliders.push(Slider { name, group: group.unwrap_or_else(|| "body".to_owned()), min, max, default: 0.0 });
+    data.sliders.push(Slider {
+        name,
+        group: group.unwrap_or_else(|| "body".to_owned()),
+        min,
+        max,
+        default: 0.0,
+    });
     Ok(())
 }
 
@@ -49,7 +55,8 @@ fn take_morph(data: &mut CharacterData, name: &str) -> Option<Target> {
     let mut shifts: Option<BTreeMap<_, _>> = None;
     for mesh in data.meshes.iter_mut().map(Arc::make_mut) {
         for morph in mesh.morphs.extract_if(.., |morph| morph.name == name) {
-            let by_point = morph.shifts.into_iter().map(|(vertex, shift)| (mesh.points[vertex as usize], shift));
+            let by_point =
+                morph.shifts.into_iter().map(|(vertex, shift)| (mesh.points[vertex as usize], shift));
             shifts.get_or_insert_default().extend(by_point);
         }
     }
@@ -59,7 +66,8 @@ fn take_morph(data: &mut CharacterData, name: &str) -> Option<Target> {
 /// Takes the mesh of this name out of the picture. Each joint follows those of its vertices that it carries.
 pub(super) fn follow_markers(data: &mut CharacterData, name: &str) -> Result<()> {
     let names = || data.meshes.iter().map(|mesh| mesh.name.as_str());
-    let index = names().position(|known| known == name).ok_or_else(|| Error::unknown("mesh", name, names()))?;
+    let index =
+        names().position(|known| known == name).ok_or_else(|| Error::unknown("mesh", name, names()))?;
     if data.meshes.len() == 1 {
         let cause = format!("`{name}` is the model's only mesh, and joint markers are not drawn");
         return Err(Error::new(cause, "give the markers a mesh of their own"));

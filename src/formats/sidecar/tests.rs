@@ -66,7 +66,10 @@ fn each_fault_is_named() {
         ("slider = []", "line 3"),
         (&format!("{height}presets.a.sliders.height = 2"), "preset `a`: slider `height` is 2"),
         ("presets.a.wear = [\"cape\"]", "unknown garment `cape`"),
-        (&format!("{height}random.one_of.a.b.sliders.height = [0, 3]"), "table `random`: slider `height` is 3"),
+        (
+            &format!("{height}random.one_of.a.b.sliders.height = [0, 3]"),
+            "table `random`: slider `height` is 3",
+        ),
         (&format!("{height}random.spread.nose = 1"), "unknown group `nose`"),
     ] {
         assert!(fault(text).contains(expected), "{}", fault(text));
@@ -100,7 +103,8 @@ fn both_ends_of_every_slider_show() {
     assert!(adult.slider_names().len() >= 30);
     for (name, value) in adult.slider_names().flat_map(|name| [(name, -1.0), (name, 1.0)]) {
         let meshes = Body::new(&adult, &Shape::default().with_slider(name, value)).unwrap().meshes();
-        let mut pairs = meshes.iter().zip(&neutral).flat_map(|(new, old)| new.positions.iter().zip(&old.positions));
+        let mut pairs =
+            meshes.iter().zip(&neutral).flat_map(|(new, old)| new.positions.iter().zip(&old.positions));
         assert!(pairs.any(|(new, old)| new.distance(*old) > 0.0015), "{name} at {value}");
     }
 }
@@ -110,8 +114,7 @@ fn the_hip_of_sumo_stands_fifteen_centimetres_further_out() {
     let adult = cast("adult");
     let reach = |preset| {
         let body = Body::new(&adult, &adult.preset(preset).unwrap()).unwrap();
-        let frame = Frame::rest(&body);
-        frame.slot_position(&body, adult.slot("hip.side.left").unwrap()).x
+        body.slots()[adult.slot("hip.side.left").unwrap().index()].position.x
     };
     assert!(reach("sumo") - reach("neutral") >= 0.15, "{}", reach("sumo") - reach("neutral"));
 }

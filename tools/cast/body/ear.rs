@@ -8,14 +8,14 @@ use crate::math::{cos, ease, sin};
 use crate::model::Weights;
 
 /// Where the front of the ear leaves the head.
-pub const ROOT: Vec3 = vec3(71.0, -15.0, 5.0);
+pub const ROOT: Vec3 = vec3(72.0, -15.0, 7.0);
 /// How far the ear stands out from the side of the head.
 const FLARE_DEGREES: f32 = 33.0;
 /// Backward and up from the root: the lobe, up the back, over the top, and down the front.
 #[rustfmt::skip]
 const OUTLINE: [[f32; 2]; 10] = [
-    [0.0, -26.0], [12.0, -27.0], [21.0, -15.0], [31.0, -2.0], [35.0, 14.0],
-    [27.0, 28.0], [10.0, 28.0], [0.0, 15.0], [-2.0, 1.0], [-2.0, -13.0],
+    [1.0, -24.0], [15.0, -26.0], [25.0, -15.0], [33.0, -3.0], [35.0, 12.0],
+    [26.0, 24.0], [10.0, 25.0], [0.0, 14.0], [-2.0, 1.0], [-2.0, -13.0],
 ];
 const BOWL: Vec2 = vec2(10.0, -3.0);
 /// Each loop: its size about the bowl, its height over the ear's plane, and its tint.

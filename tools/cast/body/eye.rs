@@ -47,7 +47,7 @@ pub fn build(cage: &mut Cage, rim: &Ring) -> Ring {
         skull::front(place.x, place.y)
     };
     let lid = |at: Vec3, lid: f32, cling: f32, tint: Vec3| Point { lid, cling, tint, ..skin_point(at) };
-    let line = |index: usize| vec3(0.62, 0.45, 0.43).lerp(Vec3::splat(0.06), upper(index));
+    let line = |index: usize| vec3(0.42, 0.27, 0.26).lerp(Vec3::splat(0.06), upper(index));
 
     let crease = cage.extend(rim, |index| {
         let tint = Vec3::ONE.lerp(vec3(0.8, 0.68, 0.68), upper(index));
@@ -86,7 +86,8 @@ pub fn eyeball(skin: &mut Skin, side: f32) {
             point(direction(tilt, round), EYEBALL_RADIUS, tint)
         });
     };
-    let iris = [(0.0, 0.0, 0.0), (14.0, 0.0, 0.0), (15.2, 0.16, 0.6), (25.0, 0.2, 1.0), (IRIS_DEGREES, 0.02, 0.08)];
+    let iris =
+        [(0.0, 0.0, 0.0), (14.0, 0.0, 0.0), (15.2, 0.16, 0.6), (25.0, 0.2, 1.0), (IRIS_DEGREES, 0.02, 0.08)];
     rings(Paint::Iris, &iris);
     rings(Paint::White, &[(IRIS_DEGREES, 0.5, 0.85), (42.0, 0.55, 1.0), (62.0, 0.5, 0.8), (95.0, 0.4, 0.5)]);
     let glint = direction(15.0, 140.0);
@@ -116,8 +117,8 @@ pub fn brow(skin: &mut Skin) {
     /// From the temple to the nose: outward, up, and half the thickness.
     #[rustfmt::skip]
     const ARCH: [[f32; 3]; 9] = [
-        [60.0, 22.5, 0.3], [56.5, 25.4, 1.7], [51.5, 28.0, 2.7], [45.0, 29.8, 3.3], [37.0, 30.6, 3.6],
-        [29.0, 30.2, 3.7], [21.5, 29.0, 3.7], [16.5, 27.8, 3.2], [14.6, 27.0, 1.4],
+        [60.0, 22.5, 0.3], [56.5, 25.4, 1.7], [51.5, 28.4, 2.7], [45.0, 30.2, 3.3], [37.0, 30.6, 3.6],
+        [29.0, 29.6, 3.7], [21.5, 27.8, 3.7], [16.5, 26.3, 3.2], [14.6, 25.4, 1.4],
     ];
     skin.mirrored_patch(Paint::Brow, ARCH.len(), 4, |row, column| {
         let [x, y, half] = ARCH[row];

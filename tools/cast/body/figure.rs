@@ -8,12 +8,12 @@ use super::physique::Physique;
 use super::skin::{Paint, Skin, Slide};
 use super::skull::to_head;
 use super::{eye, mouth, paint, relief, trunk};
-use crate::math::{ease, on_left};
+use crate::math::on_left;
 use crate::model::Weights;
 use crate::skeleton::{HEAD_MM, JOINTS, MM, Skeleton};
 
-/// How far the cropped hair stands off the scalp.
-const HAIR_MM: f32 = 4.0;
+/// The width of the bands round the top's neck and armholes.
+const PIPING_MM: f32 = 10.0;
 
 /// One way to reshape the neutral adult.
 #[derive(Clone, Copy)]
@@ -40,11 +40,13 @@ pub struct Spot<'a> {
 /// The neutral adult, and what it takes to repeat it on another physique.
 pub struct Figure {
     pub skin: Skin,
+    /// How many of the points are the closed skin. Eyes, brows and teeth follow them.
+    pub closed: usize,
     head: Head,
     /// The subdivided neutral cage, and for each point of the skin its place there.
     smooth: Skin,
     kept: Vec<usize>,
-    slides: [Vec<Slide>; 3],
+    slides: [Vec<Slide>; 6],
 }
 
 impl Figure {
@@ -66,23 +68,22 @@ impl Figure {
             skin.paint(Paint::Shorts, paint::shorts),
             skin.paint(Paint::Base, paint::top),
             skin.paint(Paint::Hair, paint::hairline),
+            skin.trim(Paint::Base, Paint::Shorts, |point| -paint::neckline(point) - PIPING_MM),
+            skin.trim(Paint::Base, Paint::Shorts, |point| -paint::armhole(point) - PIPING_MM),
+            skin.trim(Paint::Shorts, Paint::Base, paint::cuffs),
         ];
         let normals = skin.normals(&skin.positions());
         for (point, normal) in skin.points.iter_mut().zip(normals) {
             point.tint = paint::complexion(point);
-            point.at += normal * HAIR_MM * MM * ease(-1.0, -12.0, paint::hairline(point));
+            point.at += normal * paint::crop(point) * MM;
         }
+        let closed = skin.points.len();
         eye::eyeball(&mut skin, 1.0);
         eye::eyeball(&mut skin, -1.0);
         eye::lashes(&mut skin, &lid_edge);
         eye::brow(&mut skin);
         mouth::teeth(&mut skin);
-        Self { skin, head, smooth, kept, slides }
-    }
-
-    /// How many of the points are the closed skin. Eyes, brows and teeth follow them.
-    pub fn closed(&self) -> usize {
-        self.smooth.points.len()
+        Self { skin, closed, head, smooth, kept, slides }
     }
 
     /// How far these changes together move each point, and after the points each joint.
@@ -121,13 +122,14 @@ impl Figure {
         let neutral = with_relief(&self.smooth, self.smooth.positions(), &Physique::NEUTRAL);
         let shaped = with_relief(&self.smooth, smooth, &physique);
         let mut shifts: Vec<Vec3> = shaped.iter().zip(neutral).map(|(new, old)| new - old).collect();
+        shifts.resize(self.skin.points.len(), Vec3::ZERO);
         for slides in &self.slides {
             let before = shifts.clone();
             for slide in slides {
-                shifts[slide.point] = before[slide.point].lerp(before[slide.toward], slide.share);
+                shifts[slide.point] = before[slide.from].lerp(before[slide.toward], slide.share);
             }
         }
-        shifts.resize(self.skin.points.len(), Vec3::ZERO);
+
         let joints = Skeleton::new(&physique.proportions).joints;
         shifts.extend(joints.iter().zip(&Skeleton::neutral().joints).map(|(new, old)| new.at - old.at));
         shifts

@@ -56,7 +56,7 @@ pub fn build(cage: &mut Cage, ankle: Ring, physique: &Physique, skeleton: &Skele
         let corners = [toe, toe + 1, 10 - toe, 11 - toe];
         let centre = corners.map(web).iter().sum::<Vec3>() / 4.0;
         let root = corners.map(|corner| webs[corner]).to_vec();
-        let tip = [(0.6, 1.0, 0.9), (0.96, 1.0, 0.78)].iter().fold(root, |ring, &(share, width, height)| {
+        let tip = [(0.55, 1.15, 0.9), (0.9, 1.25, 0.8)].iter().fold(root, |ring, &(share, width, height)| {
             cage.extend(&ring, |corner| {
                 let offset = web(corners[corner]) - centre;
                 let y = web(corners[corner]).y * height;

@@ -24,8 +24,10 @@ const PALM: [[[f32; 3]; 10]; 4] = [
 /// For each point of a wrist's ring, its place in a row of [`PALM`].
 const ROUND: [usize; 10] = [2, 1, 0, 5, 6, 7, 8, 9, 4, 3];
 /// Each ring of a finger: its place, with the joints at 0, 1 and 2 and the tip at 3, and its radius.
-const FINGER: [(f32, f32); 6] = [(0.5, 9.9), (0.87, 10.4), (1.2, 9.8), (2.0, 9.0), (2.65, 8.8), (3.05, 6.0)];
+const FINGER: [(f32, f32); 6] = [(0.5, 10.2), (0.87, 11.0), (1.2, 10.5), (2.0, 9.8), (2.7, 9.6), (3.05, 6.6)];
 const THUMB: [(f32, f32); 5] = [(1.05, 14.5), (1.65, 11.2), (2.1, 11.6), (2.65, 10.6), (3.05, 7.0)];
+/// Fingers redden toward their tips.
+const FLUSH: Vec3 = vec3(1.0, 0.86, 0.84);
 const GIRTHS: [f32; 5] = [1.0, 1.0, 1.02, 0.97, 0.88];
 
 pub fn build(cage: &mut Cage, wrist: &Ring, physique: &Physique, skeleton: &Skeleton) {
@@ -82,7 +84,11 @@ fn digit(cage: &mut Cage, root: Ring, finger: usize, space: HandSpace, plump: f3
         let radius = radius * GIRTHS[finger] * lerp(1.0, plump, 0.6);
         cage.extend(&ring, |corner| {
             let (side, up) = [(-1.0, 0.92), (1.0, 0.92), (1.0, -1.0), (-1.0, -1.0)][corner];
-            Point::new(space.to_model(centre + (across * side + back * up) * radius), weights)
+            let tint = Vec3::ONE.lerp(FLUSH, ease(0.5, 3.0, place));
+            Point {
+                tint,
+                ..Point::new(space.to_model(centre + (across * side + back * up) * radius), weights)
+            }
         })
     });
     cage.faces.push(tip);

@@ -5,7 +5,7 @@ use glam::{Vec3, vec3};
 use super::cage::{Cage, Point, Ring, rim};
 use super::skull::{self, to_head, to_model};
 use super::{ear, eye, mouth};
-use crate::math::{cos, dab, ease, lerp, sin};
+use crate::math::{cos, dab, ease, lerp, signed_power, sin};
 use crate::model::Weights;
 
 /// Degrees round from the nose.
@@ -126,7 +126,7 @@ fn crown(cage: &mut Cage, seam: &mut Vec<usize>, top: &Ring) {
     let ring = |cage: &mut Cage, count: usize, size: f32| {
         cage.ring(count, |index| {
             let angle = 180.0 * index as f32 / (count - 1) as f32;
-            over(77.0 * size * signed(sin(angle)), 92.0 * size * cos(angle))
+            over(77.0 * size * signed_power(sin(angle), 1.0), 92.0 * size * cos(angle))
         })
     };
     let (outer, inner) = (ring(cage, 9, 0.5), ring(cage, 5, 0.25));
@@ -135,10 +135,6 @@ fn crown(cage: &mut Cage, seam: &mut Vec<usize>, top: &Ring) {
     cage.narrow(&outer, &inner, &[0, 2, 4, 6, 8]);
     cage.faces.extend([[&inner[..3], &[pole]].concat(), [&inner[2..], &[pole]].concat()]);
     seam.extend([outer[0], outer[8], inner[0], inner[4], pole]);
-}
-
-fn signed(value: f32) -> f32 {
-    crate::math::signed_power(value, 1.0)
 }
 
 /// Draws a subdivided point back onto the skull, and raises the nose out of it.

@@ -37,7 +37,7 @@ impl Member {
             shifts[model.positions.len()..].fill(Vec3::ZERO);
             model.morphs.push(Morph { name: name.into(), shifts });
         }
-        Self { model, closed: figure.closed(), skeleton: Skeleton::neutral().clone(), sliders }
+        Self { model, closed: figure.closed, skeleton: Skeleton::neutral().clone(), sliders }
     }
 
     /// The GLB, its coarser levels, and a sidecar that ends with the hand-written `tables`.

@@ -34,9 +34,9 @@ const LOOPS: [Loop; 7] = [
     Loop { widen: 2.0, height: [10.8, 7.6], pout: [1.2, 2.6], tint: vec3(1.0, 0.95, 0.94), cling: 0.0 },
     Loop { widen: 1.0, height: [9.4, 6.6], pout: [3.6, 3.8], tint: LIP, cling: 0.0 },
     Loop { widen: 0.4, height: [2.2, 1.4], pout: [4.8, 4.0], tint: LIP, cling: 0.0 },
-    Loop { widen: 0.0, height: [-0.7, -0.7], pout: [-1.0, -1.0], tint: vec3(0.36, 0.11, 0.12), cling: 0.0 },
-    Loop { widen: 1.5, height: [5.0, 5.0], pout: [-4.5, -4.5], tint: vec3(0.4, 0.1, 0.11), cling: 0.0 },
-    Loop { widen: 1.0, height: [11.0, 11.0], pout: [-24.0, -24.0], tint: INSIDE, cling: 0.0 },
+    Loop { widen: 0.0, height: [-1.6, -2.1], pout: [-1.0, -1.0], tint: vec3(0.36, 0.11, 0.12), cling: 0.0 },
+    Loop { widen: 4.0, height: [6.0, 6.0], pout: [-4.0, -4.0], tint: vec3(0.4, 0.1, 0.11), cling: 0.0 },
+    Loop { widen: 7.0, height: [12.0, 12.0], pout: [-30.0, -30.0], tint: INSIDE, cling: 0.0 },
 ];
 
 /// The height at which the lips meet. The corners turn up, so that a face at rest looks friendly.
@@ -77,17 +77,17 @@ fn lip_point(lips: &Loop, index: usize) -> Point {
 /// Two smooth bands of teeth, and the tongue.
 pub fn teeth(skin: &mut Skin) {
     let front = skull::front(0.0, LEVEL).z;
-    for (joint, bottom, top, setback) in [("head", -2.2, 8.0, 5.5), ("jaw", -9.0, -2.0, 8.0)] {
+    for (joint, bottom, top, setback) in [("head", -1.6, 8.0, 5.5), ("jaw", -9.0, -2.4, 8.0)] {
         skin.patch(Paint::White, 9, 2, |row, column| {
             let angle = 19.0 * (row as f32 - 4.0);
-            let (x, z) = (22.0 * sin(angle), front - setback - 19.0 * (1.0 - cos(angle)));
+            let (x, z) = (24.0 * sin(angle), front - setback - 21.0 * (1.0 - cos(angle)));
             let at = vec3(x, lerp(LEVEL, parting(x), 0.7) + [bottom, top][column], z);
-            let tint = Vec3::splat(lerp(0.35, 1.0, cos(angle)));
+            let tint = Vec3::splat(lerp(0.1, 1.0, ease(0.2, 0.9, cos(angle))));
             Point { tint, feature: Feature::Teeth, ..Point::new(to_model(at), Weights::rigid(joint)) }
         });
     }
     skin.patch(Paint::Tongue, 5, 3, |row, column| {
-        let angle = 40.0 * (row as f32 - 2.0);
+        let angle = 40.0 * (2.0 - row as f32);
         let (y, back) = [(0.0, 26.0), (0.0, 14.0), (-4.0, 10.0)][column];
         let at = vec3(
             15.0 * sin(angle),

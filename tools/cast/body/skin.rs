@@ -119,7 +119,7 @@ impl Skin {
                 let length = share * self.points[point].at.distance(self.points[toward].at);
                 let crosses = (values[point] < 0.0) != (values[toward] < 0.0);
                 if crosses && share <= 0.5 && slides[point].is_none_or(|(best, _)| length < best) {
-                    slides[point] = Some((length, Slide { point, toward, share }));
+                    slides[point] = Some((length, Slide { point, from: point, toward, share }));
                 }
             }
         }
@@ -134,10 +134,44 @@ impl Skin {
         }
         let slides: Vec<Slide> = slides.into_iter().flatten().map(|(_, slide)| slide).collect();
         let before = self.points.clone();
-        for &Slide { point, toward, share } in &slides {
+        for &Slide { point, toward, share, .. } in &slides {
             self.points[point] = Point::mix([(&before[point], 1.0 - share), (&before[toward], share)]);
         }
         slides
+    }
+
+    /// Repaints the part of `old` where `field` is negative, cutting the triangles along its edge, which
+    /// must not cross into another paint. Returns the new points.
+    pub fn trim(&mut self, old: Paint, new: Paint, field: impl Fn(&Point) -> f32) -> Vec<Slide> {
+        let values: Vec<f32> = self.points.iter().map(field).collect();
+        let inside = |corner: u32| values[corner as usize] < 0.0;
+        let mut cuts: Vec<Slide> = Vec::new();
+        for (mut corners, paint) in std::mem::take(&mut self.triangles) {
+            let coat = |corner: u32| if paint == old && inside(corner) { new } else { paint };
+            let is_odd = |&index: &usize| {
+                corners.iter().filter(|&&c| inside(c) == inside(corners[index])).count() == 1
+            };
+            let Some(odd) = (0..3).find(is_odd).filter(|_| paint == old) else {
+                self.triangles.push((corners, coat(corners[0])));
+                continue;
+            };
+            corners.rotate_left(odd);
+            let [a, b, c] = corners;
+            let [ab, ac] = [b, c].map(|end| {
+                let (from, toward) = (a.min(end) as usize, a.max(end) as usize);
+                let known =
+                    cuts.iter().find(|cut| (cut.from, cut.toward) == (from, toward)).map(|cut| cut.point);
+                known.unwrap_or_else(|| {
+                    let share = (values[from] / (values[from] - values[toward])).clamp(0.03, 0.97);
+                    cuts.push(Slide { point: self.points.len(), from, toward, share });
+                    self.points
+                        .push(Point::mix([(&self.points[from], 1.0 - share), (&self.points[toward], share)]));
+                    self.points.len() - 1
+                }) as u32
+            });
+            self.triangles.extend([([a, ab, ac], coat(a)), ([ab, b, c], coat(b)), ([ab, c, ac], coat(b))]);
+        }
+        cuts
     }
 
     pub fn to_model(&self, name: &str) -> Model {
@@ -161,10 +195,11 @@ impl Skin {
     }
 }
 
-/// A point that has moved a share of the way to a neighbour.
+/// A point that stands a share of the way along an old edge.
 #[derive(Debug, Clone, Copy)]
 pub struct Slide {
     pub point: usize,
+    pub from: usize,
     pub toward: usize,
     pub share: f32,
 }

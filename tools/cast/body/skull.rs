@@ -45,8 +45,8 @@ pub fn with_nose(at: Vec3) -> f32 {
     let bridge = cone(at, ([0.0, 0.0, 76.0], 7.0), ([0.0, -29.0, 94.0], 8.0));
     let tip = egg(at, [0.0, -33.0, 96.0], [11.5, 10.5, 14.0], 2.0);
     let wing = egg(at, [11.0, -37.5, 89.5], [7.5, 6.8, 9.0], 2.0);
-    let nose = smooth_min(smooth_min(bridge, tip, 9.0), wing, 6.0);
-    smooth_min(bare(at), nose, lerp(5.0, 22.0, ease(-38.0, -12.0, at.y)))
+    let nose = smooth_min(smooth_min(bridge, tip, 9.0), wing, 8.0);
+    smooth_min(bare(at), nose, lerp(8.0, 22.0, ease(-38.0, -12.0, at.y)))
 }
 
 /// Where a ray from inside first leaves the form.

@@ -50,7 +50,7 @@ pub const BODY: &[Slider] = &[
         .or(&[Build(|body| body.pad_trunk(1, &[0.3, 0.8, 1.0, 0.9, 0.5], [0.0, -16.0, 0.0]))]),
     Slider::even("torso", "waist", &[Build(|body| body.waist(20.0))]),
     Slider::even("torso", "hips", &[Build(|body| body.hips(52.0))]).or(&[Build(|body| body.hips(-14.0))]),
-    Slider::even("torso", "seat", &[Body(|spot| seat(spot) * 36.0)]).or(&[Body(|spot| seat(spot) * -14.0)]),
+    Slider::even("torso", "seat", &[Body(|spot| seat(spot) * 30.0)]).or(&[Body(|spot| seat(spot) * -14.0)]),
     Slider::even("torso", "torso-length", &[Body(longer_torso)]),
     Slider::even(
         "torso",
@@ -103,23 +103,20 @@ fn thicker_legs(body: &mut Physique) {
 }
 
 fn bust(spot: &Spot) -> Vec3 {
-    const PEAK: Vec3 = vec3(66.0, 1238.0, 100.0);
+    const PEAK: Vec3 = vec3(64.0, 1244.0, 96.0);
     let offset = spot.at - PEAK;
     // A long slope above and a short round curve below, with the cloth bridging the middle.
     let reach =
-        vec3(if offset.x < 0.0 { 150.0 } else { 92.0 }, if offset.y < 0.0 { 84.0 } else { 135.0 }, 130.0);
-    let share = ease(1.0, 0.0, (offset / reach).length()) * ease(0.0, 60.0, spot.at.z);
-    let swell = vec3(
-        0.3 * offset.x * ease(0.0, 50.0, spot.at.x) + 8.0 * ease(0.0, 50.0, spot.at.x),
-        -10.0 + 0.25 * offset.y.min(0.0),
-        52.0,
-    );
-    swell * share
+        vec3(if offset.x < 0.0 { 170.0 } else { 105.0 }, if offset.y < 0.0 { 92.0 } else { 135.0 }, 160.0);
+    let distance = (offset / reach).length_squared();
+    let share = ease(1.0, -0.15, distance) * ease(0.0, 60.0, spot.at.z);
+    let outward = (0.2 * offset.x + 6.0) * ease(0.0, 50.0, spot.at.x);
+    vec3(outward, -8.0 + 0.2 * offset.y.min(0.0), 46.0) * share
 }
 
 fn seat(spot: &Spot) -> Vec3 {
     vec3(0.15 * ease(0.0, 80.0, spot.at.x), 0.0, -1.0)
-        * dab(spot.at, [62.0, 880.0, -110.0], [170.0, 175.0, 150.0])
+        * dab(spot.at, [62.0, 868.0, -110.0], [200.0, 210.0, 170.0])
 }
 
 fn flat_chested(body: &mut Physique) {

@@ -135,7 +135,7 @@ fn leg(cage: &mut Cage, crease: Ring, physique: &Physique, skeleton: &Skeleton) 
 
 fn leg_weights(row: usize, angle: f32) -> Weights {
     let place = Physique::NEUTRAL.leg[row][0];
-    let fold = 0.16 - 0.04 * sin(angle);
+    let fold = 0.17 + 0.03 * sin(angle);
     let thigh = match row {
         0 => 0.8 + 0.1 * sin(angle),
         1 => 0.97 + 0.03 * sin(angle),
