@@ -65,8 +65,13 @@ impl WearOptions {
     }
 }
 
-/// What `--body` names: a preset or a body file.
+/// What `--body` names: a preset, `random:SEED` or a body file.
 pub(super) fn shape(character: &Character, given: &str) -> Result<Shape> {
+    if let Some(seed) = given.to_lowercase().strip_prefix("random:") {
+        let unusable =
+            |_| Error::new(format!("`{seed}` is not a seed"), "give a whole number, as in `random:7`");
+        return Ok(character.random_shape(seed.parse().map_err(unusable)?));
+    }
     match character.preset(&given.to_lowercase()) {
         Err(_) if body::is_path(given) || Path::new(given).is_file() => {
             body::load_for(Path::new(given), character)

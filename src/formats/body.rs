@@ -6,7 +6,8 @@ use std::path::Path;
 use serde::Deserialize;
 use toml_edit::{Array, Document, DocumentMut, Item, Table, value};
 
-use super::{file, toml};
+use super::file;
+use super::toml::{self, Color};
 use crate::body::{Character, Shape};
 use crate::{Error, Result};
 
@@ -18,28 +19,13 @@ struct BodyFile {
     #[serde(rename = "format")]
     _format: i64,
     #[serde(default)]
+    detail: usize,
+    #[serde(default)]
     wear: Vec<String>,
     #[serde(default)]
     sliders: BTreeMap<String, f32>,
     #[serde(default, alias = "colours")]
     colors: BTreeMap<String, Color>,
-}
-
-#[derive(Deserialize)]
-#[serde(try_from = "String")]
-struct Color([u8; 3]);
-
-impl TryFrom<String> for Color {
-    type Error = String;
-
-    fn try_from(text: String) -> Result<Self, String> {
-        let digits =
-            text.trim().strip_prefix('#').filter(|digits| digits.len() == 6 && !digits.starts_with('+'));
-        let number = digits.and_then(|digits| u32::from_str_radix(digits, 16).ok());
-        let [_, srgb @ ..] =
-            number.ok_or_else(|| format!("`{text}` is not a colour of the form \"#rrggbb\""))?.to_be_bytes();
-        Ok(Self(srgb))
-    }
 }
 
 impl Shape {
@@ -90,13 +76,19 @@ fn parse(text: &str, path: &Path) -> Result<Shape> {
         true => shape.wearing(&folder.join(garment.replace('\\', "/")).to_string_lossy()),
         false => shape.wearing(garment),
     };
-    Ok(body.wear.iter().fold(Shape { sliders: body.sliders, colors, wear: Vec::new() }, wear))
+    Ok(body
+        .wear
+        .iter()
+        .fold(Shape { sliders: body.sliders, colors, wear: Vec::new(), detail: body.detail }, wear))
 }
 
 /// The text of a body file that will stand at `path`.
 fn to_text(shape: &Shape, path: &Path) -> String {
     let mut document = DocumentMut::new();
     document["format"] = value(FORMAT);
+    if shape.detail > 0 {
+        document["detail"] = value(shape.detail as i64);
+    }
     if !shape.wear.is_empty() {
         let garment =
             |name: &String| if is_path(name) { seen_from(path, Path::new(name)) } else { name.clone() };

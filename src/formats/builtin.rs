@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::clip::ClipFile;
-use super::{character, file};
+use super::{character, file, sidecar};
 use crate::body::Character;
 use crate::contact::Markup;
 use crate::motion::Clip;
@@ -46,7 +46,8 @@ fn names(folder: &str) -> Vec<String> {
 }
 
 pub(crate) fn character_names() -> Vec<String> {
-    names("cast")
+    let is_described = |name: &String| read(&sidecar::beside(&Path::new("cast").join(name))).is_ok();
+    names("cast").into_iter().filter(is_described).collect()
 }
 
 pub(crate) fn clip_names() -> Vec<String> {
@@ -55,7 +56,7 @@ pub(crate) fn clip_names() -> Vec<String> {
 
 /// The path below `assets/` of the `kind` of thing, such as "clip", that has this name in `folder`.
 pub(super) fn find(folder: &str, kind: &str, name: &str) -> Result<std::path::PathBuf> {
-    let names = names(folder);
+    let names = if folder == "cast" { character_names() } else { names(folder) };
     let unknown = || format!("unknown {kind} `{name}`");
     match names.iter().find(|known| known.eq_ignore_ascii_case(name)) {
         Some(known) => Ok(Path::new(folder).join(format!("{known}.glb"))),

@@ -1,13 +1,15 @@
 //! The front door for characters: which reader a path needs.
 
 use std::path::Path;
+use std::sync::Arc;
 
-use super::{builtin, file, gltf, makehuman};
+use super::{builtin, file, gltf, makehuman, sidecar};
 use crate::body::{Character, CharacterData};
 use crate::{Error, Result, contact};
 
 impl Character {
     /// Reads a glTF, GLB or VRM file, or MakeHuman's data folder, zip or wheel, and places the standard slots.
+    /// A `NAME.character.toml` beside the file gives it sliders, presets and a wardrobe.
     ///
     /// # Errors
     /// If the file is missing, damaged or of another kind.
@@ -20,6 +22,12 @@ impl Character {
 fn read(path: &Path) -> Result<CharacterData> {
     if makehuman::is_source(path) {
         return makehuman::load(path);
+    }
+    let is_sidecar =
+        file::extension(path) == "toml" && file::extension(file::stem(path).as_ref()) == "character";
+    let notes = if is_sidecar { path.to_owned() } else { sidecar::beside(path) };
+    if notes.is_file() {
+        return sidecar::load(&notes, Arc::new(file::read));
     }
     let bytes = file::read(path)?;
     if !gltf::is_gltf(path, &bytes) {
@@ -36,5 +44,5 @@ fn read(path: &Path) -> Result<CharacterData> {
 
 /// A GLB of the built-in cast, by its path below `assets/`.
 pub(super) fn built_in(path: &Path) -> Result<CharacterData> {
-    gltf::Document::parse(path, &builtin::read(path)?, &builtin::read)?.character()
+    sidecar::load(&sidecar::beside(path), Arc::new(builtin::read))
 }

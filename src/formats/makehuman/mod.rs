@@ -22,6 +22,7 @@ use self::garment::Wardrobe;
 use self::obj::Obj;
 use self::rig::{Groups, Rig};
 use self::source::Source;
+use super::recipe::RecipeTable;
 use super::{file, toml};
 use crate::body::{CharacterData, Shape};
 use crate::{Error, Result};
@@ -36,6 +37,7 @@ struct Settings {
     credit: String,
     left_out: Vec<String>,
     presets: BTreeMap<String, BTreeMap<String, f32>>,
+    random: RecipeTable,
 }
 
 /// Whether a path is of a kind that [`load`] takes.
@@ -62,14 +64,18 @@ pub(crate) fn load(path: &Path) -> Result<CharacterData> {
     let meshes = skin::meshes(&base, &groups, &neutral, &influences)?;
     let wardrobe = Wardrobe::new(source, neutral, influences);
     let preset = |(name, sliders)| (name, Shape { sliders, ..Shape::default() });
+    // A folder that lacks some of the sliders gets the plain recipe.
+    let random = settings.random.checked(&sliders, &[]).ok();
     Ok(CharacterData {
         name: "MakeHuman".to_owned(),
         skeleton: Arc::new(skeleton),
         points,
         joint_points,
         meshes: meshes.map(Arc::new).into(),
+        levels: Vec::new(),
         sliders,
         targets,
+        random,
         presets: settings.presets.into_iter().map(preset).collect(),
         wardrobe: wardrobe.names().map(str::to_owned).collect(),
         garments: Box::new(move |name, _| wardrobe.garment(name)),
