@@ -5,6 +5,7 @@ mod info;
 mod markup;
 mod options;
 mod output;
+mod preview;
 
 use std::process::ExitCode;
 
@@ -15,16 +16,18 @@ use crate::Result;
 /// The exit status for bad input or usage, which clap also gives.
 const BAD_INPUT: u8 = 2;
 
-/// Plays one animation on every body.
+/// Plays one animation on every body. With no command, writes a preview and prints its path.
 #[derive(Parser)]
 #[command(name = "akimbo", version, max_term_width = 110)]
 struct Program {
     #[command(subcommand)]
-    command: Command,
+    command: Option<Command>,
 }
 
 #[derive(Subcommand)]
 enum Command {
+    /// Draw a clip on the neutral body, and on another without and with correction
+    Preview(preview::Args),
     /// Write the shaped, dressed character with the corrected clip as a GLB
     Bake(bake::Args),
     /// Propose markup for a clip: when each hand follows which slot
@@ -42,7 +45,8 @@ pub fn run_program() -> ExitCode {
 }
 
 fn run(program: Program) -> Result<ExitCode> {
-    match program.command {
+    match program.command.unwrap_or_else(|| Command::Preview(preview::greeting())) {
+        Command::Preview(args) => preview::run(&args)?,
         Command::Bake(args) => bake::run(&args)?,
         Command::Markup(args) => markup::run(&args)?,
         Command::Info(args) => info::run(&args)?,

@@ -1,0 +1,47 @@
+//! Pictures of one frame before and after correction, for reports.
+
+use glam::UVec2;
+use image::RgbaImage;
+
+use super::act::{Act, Actor};
+use super::director::{angle_on_hand, telling_angle, telling_moment};
+use super::sheet::{Panel, Sheet, Tone};
+use super::shot::{Focus, Shot};
+use crate::Result;
+use crate::body::Body;
+use crate::contact::{Animation, Correction};
+use crate::render::Renderer;
+use crate::rig::Side;
+
+const SIZE: UVec2 = UVec2::new(1080, 440);
+
+/// Draws the whole body, then an arm from close by without and with `correction`. Without a time and a
+/// side, it shows both hands where the correction matters most. Also returns the time shown.
+pub(crate) fn evidence(
+    renderer: &mut Renderer,
+    (body, animation): (Body, Animation),
+    correction: Correction,
+    place: Option<(f32, Side)>,
+) -> Result<(RgbaImage, f32)> {
+    let (footnote, actor, duration) =
+        (body.character().data().credit.clone(), Actor::new(body), animation.duration());
+    let [before, after] = [Correction::Off, correction].map(|level| Act::new(&actor, &animation, level));
+    let pair = [&*before, &*after];
+    let time = place.map_or_else(|| telling_moment(&[pair], duration), |(time, _)| time);
+    let (focus, angle) = match place {
+        Some((_, side)) => (Focus::Arm(side), angle_on_hand(&after, time, side)),
+        None => (Focus::Hands, telling_angle(pair, time)),
+    };
+    let shot = |act, focus| Shot::new(act, &[time], duration, focus, angle);
+    let (whole, close) = (shot(&after, Focus::Body), shot(&after, focus).with(&shot(&before, focus)));
+    let panel =
+        |act, shot, caption: &str, tone| Panel { act, time: Some(time), shot, caption: caption.into(), tone };
+    let panels = vec![
+        panel(after.clone(), whole, "the corrected pose", Tone::Plain),
+        panel(before, close, "before", Tone::Fault),
+        panel(after, close, "after", Tone::Mended),
+    ];
+    let sheet = Sheet { panels, columns: 3, footnote, slots: false };
+    let models = sheet.upload(renderer)?;
+    Ok((sheet.image(renderer, &models, SIZE, time)?, time))
+}

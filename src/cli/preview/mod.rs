@@ -1,0 +1,197 @@
+//! `akimbo preview`: a clip on the neutral body, and on another without and with correction; or a sheet of
+//! many clips, bodies, angles and moments.
+
+mod act;
+mod director;
+mod driver;
+mod evidence;
+mod film;
+mod plan;
+mod sheet;
+mod shot;
+mod values;
+mod window;
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use clap::{Parser, value_parser};
+use glam::UVec2;
+
+use self::act::Actor;
+pub(super) use self::driver::quieten_driver;
+pub(super) use self::evidence::evidence;
+use self::film::Format;
+use self::plan::{Plan, Timing};
+use self::sheet::Sheet;
+use self::shot::Focus;
+use self::values::Angle;
+use super::options::{CharacterOptions, ClipOptions, CorrectionOptions, WearOptions};
+use super::output;
+use crate::formats::file;
+use crate::motion::JointCurves;
+use crate::render::Controls;
+use crate::{Animation, Body, Character, Clip, Error, Result, Shape};
+
+/// More would be too small to read, and slow to tailor.
+const MOST_PANELS: usize = 600;
+/// Seconds. Lengths are printed to two decimals, and a user may type one back.
+const ROUNDING: f32 = 0.005;
+
+#[derive(Parser)]
+#[command(
+    after_help = "One CLIP on one body gives three panels: neutral, uncorrected and corrected. Several \
+                        clips, bodies or views, or --strip, give a sheet with one corrected panel for each."
+)]
+pub(super) struct Args {
+    /// BVH, glTF or GLB files, or built-in clips' names [default: the rest pose]
+    #[arg(value_name = "CLIP")]
+    clips: Vec<PathBuf>,
+    /// The file to write: a PNG of one moment, or a GIF that plays
+    #[arg(long, value_name = "FILE", required_unless_present = "window")]
+    out: Option<PathBuf>,
+    /// Play in a window, where dragging orbits, the wheel zooms, Space pauses, and arrows or the timeline scrub
+    #[arg(long, conflicts_with_all = ["out", "strip"])]
+    window: bool,
+    #[command(flatten)]
+    character: CharacterOptions,
+    /// neutral, wispy, sumo, athlete, pear, big-head, random:SEED, or a body file; may be repeated
+    #[arg(long = "body", value_name = "NAME|FILE", default_value = "neutral")]
+    bodies: Vec<String>,
+    #[command(flatten)]
+    wear: WearOptions,
+    #[command(flatten)]
+    correction: CorrectionOptions,
+    #[command(flatten)]
+    part: ClipOptions,
+    /// The moment to show, in seconds of the whole clip [default: when correction matters most]
+    #[arg(long, value_name = "S", allow_negative_numbers = true, help_heading = "Picture")]
+    time: Option<f32>,
+    /// front, three-quarter, side, back, or degrees toward the body's left; may be repeated
+    #[arg(long = "view", value_name = "VIEW", value_parser = values::angle, allow_negative_numbers = true, help_heading = "Picture")]
+    angles: Vec<Angle>,
+    /// What to frame
+    #[arg(long, value_name = "PART", default_value = "body", help_heading = "Picture")]
+    focus: Focus,
+    /// Show the slots as dots; those that steer a hand are gold
+    #[arg(long, help_heading = "Picture")]
+    slots: bool,
+    /// Show N moments of each clip, side by side
+    #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(1..), conflicts_with = "time", help_heading = "Picture")]
+    strip: Option<u16>,
+    /// How many panels make a row
+    #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(1..), help_heading = "Picture")]
+    columns: Option<u16>,
+    /// Of the whole picture, in pixels [default: what suits the panels]
+    #[arg(long, value_name = "WxH", value_parser = values::size, help_heading = "Picture")]
+    size: Option<UVec2>,
+    /// A line to print under the panels, after the character's own credit
+    #[arg(long, value_name = "TEXT", help_heading = "Picture")]
+    credit: Option<String>,
+}
+
+/// What `akimbo` alone does. The file goes in the current folder, or the temporary one if that is read-only.
+pub(super) fn greeting() -> Args {
+    let folder = std::env::current_dir().ok().filter(|folder| tempfile::tempfile_in(folder).is_ok());
+    let out = folder.unwrap_or_else(std::env::temp_dir).join("akimbo-preview.gif");
+    let words = ["preview", "hands-on-hips", "--body", "sumo", "--wear", "puffer", "--out"];
+    Args::parse_from(words.map(PathBuf::from).into_iter().chain([out]))
+}
+
+pub(super) fn run(args: &Args) -> Result<()> {
+    quieten_driver();
+    let file = args.out.as_deref().map(|path| Format::of(path).map(|format| (path, format))).transpose()?;
+    args.check_panels()?;
+    let character = args.character.load()?;
+    let actor =
+        |given: &String| Ok((file::stem(given.as_ref()), Actor::new(args.wear.body(&character, given)?)));
+    let bodies = args.bodies.iter().map(actor).collect::<Result<Vec<_>>>()?;
+    let clips = args.animations(&character)?;
+    let (start, time) = (args.part.from.unwrap_or(0.0), args.moment(&clips)?);
+    let timing = match (file, args.strip, time) {
+        (None, ..) | (Some((_, Format::Gif)), None, None) => Timing::Playing,
+        (_, Some(count), _) => Timing::Strip(count.into()),
+        (_, None, Some(time)) => Timing::At(time),
+        (_, None, None) => Timing::Telling,
+    };
+    let longest = clips.iter().map(|(_, animation)| animation.duration()).fold(0.0, f32::max);
+    let duration = if timing == Timing::Playing { longest } else { 0.0 };
+    file.map_or(Ok(()), |(_, format)| format.check_length(duration))?;
+
+    let (focus, correction) = (args.focus, args.correction.level());
+    let plan =
+        Plan { clips: &clips, bodies: &bodies, angles: &args.angles, start, timing, focus, correction };
+    let sheet = args.sheet(&plan, &character)?;
+    let Some((path, format)) = file else {
+        let title = format!("{} on {} - Akimbo", clips[0].0, bodies[0].0);
+        return window::play(&title, &sheet, args.size, start, Controls::new(duration, time));
+    };
+    let size = args.size.unwrap_or_else(|| format.natural_size(&sheet));
+    sheet.check_room(size)?;
+    file::write(path, &format.draw(&sheet, size, duration)?)?;
+    output::print(path.display())
+}
+
+impl Args {
+    fn panel_count(&self) -> usize {
+        let lists = [self.clips.len(), self.bodies.len(), self.angles.len(), self.strip.unwrap_or(1).into()];
+        lists.into_iter().fold(1, |count, length| count.saturating_mul(length.max(1)))
+    }
+
+    fn check_panels(&self) -> Result<()> {
+        match self.panel_count() {
+            ..=MOST_PANELS => Ok(()),
+            count => Err(Error::new(
+                format!("a sheet of {count} panels is too large"),
+                format!("ask for at most {MOST_PANELS}: clips times bodies times views times `--strip`"),
+            )),
+        }
+    }
+
+    /// Each clip with its name for captions; or else the rest pose.
+    fn animations(&self, character: &Character) -> Result<Vec<(String, Animation)>> {
+        if self.clips.is_empty() {
+            let skeleton = Arc::clone(character.skeleton());
+            let (joints, morphs, warnings) =
+                (vec![JointCurves::default(); skeleton.len()], Vec::new(), Vec::new());
+            let rest =
+                Clip { name: "rest".into(), skeleton, duration: 0.0, rate: 30.0, joints, morphs, warnings };
+            return Ok(vec![(
+                rest.name.clone(),
+                self.part.excerpt(&Animation::new(character, &rest, None)?)?,
+            )]);
+        }
+        self.clips
+            .iter()
+            .map(|given| Ok((file::stem(given), self.part.animation(character, given)?)))
+            .collect()
+    }
+
+    /// `--time`, counted from the start of what is shown.
+    fn moment(&self, clips: &[(String, Animation)]) -> Result<Option<f32>> {
+        let (Some(time), start) = (self.time, self.part.from.unwrap_or(0.0)) else { return Ok(None) };
+        let shortest = clips.iter().map(|(_, animation)| animation.duration()).fold(f32::MAX, f32::min);
+        let end = start + shortest;
+        if !(start..=end + ROUNDING).contains(&time) {
+            let cause = format!("the time {time} s is outside what is shown of the clip");
+            return Err(Error::new(cause, format!("choose a time between {start:.2} and {end:.2}")));
+        }
+        Ok(Some((time - start).min(shortest)))
+    }
+
+    fn sheet(&self, plan: &Plan, character: &Character) -> Result<Sheet> {
+        let (panels, columns) = if self.panel_count() == 1 && self.strip.is_none() && !self.clips.is_empty() {
+            (plan.comparison(&Actor::new(Body::new(character, &Shape::default())?)), 3)
+        } else {
+            (plan.gallery(), plan.columns())
+        };
+        let credits: Vec<&str> =
+            character.data().credit.iter().chain(&self.credit).map(String::as_str).collect();
+        Ok(Sheet {
+            columns: self.columns.map_or(columns, u32::from).min(panels.len() as u32),
+            panels,
+            footnote: (!credits.is_empty()).then(|| credits.join("  ·  ")),
+            slots: self.slots,
+        })
+    }
+}

@@ -1,0 +1,167 @@
+//! Captioned panels in rows and columns.
+
+use std::sync::Arc;
+
+use glam::{Affine3A, IVec2, UVec2, Vec2};
+use image::RgbaImage;
+
+use super::act::{Act, Pose};
+use super::shot::Shot;
+use crate::render::{Camera, Figure, Label, Mark, Model, Picture, Renderer, View, Viewport};
+use crate::{Error, Result};
+
+/// sRGB.
+pub(super) const INK: [u8; 3] = [52, 64, 84];
+const FAINT_INK: [u8; 3] = [112, 118, 130];
+
+/// Pixels.
+const SMALLEST_PANEL: u32 = 16;
+
+/// What a caption says of its panel.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) enum Tone {
+    Plain,
+    Fault,
+    Mended,
+}
+
+impl Tone {
+    pub fn color(self) -> [u8; 3] {
+        match self {
+            Self::Plain => INK,
+            Self::Fault => [214, 72, 62],
+            Self::Mended => [24, 140, 98],
+        }
+    }
+}
+
+pub(super) struct Panel {
+    pub act: Arc<Act>,
+    /// The moment that it always shows. Without one it plays.
+    pub time: Option<f32>,
+    pub shot: Shot,
+    pub caption: String,
+    pub tone: Tone,
+}
+
+pub(super) struct Sheet {
+    /// Row by row; at least one.
+    pub panels: Vec<Panel>,
+    pub columns: u32,
+    /// A line under the panels, such as the makers' credit.
+    pub footnote: Option<String>,
+    pub slots: bool,
+}
+
+/// Pixels.
+struct Layout {
+    gap: u32,
+    panel: UVec2,
+    caption: u32,
+    footnote: u32,
+}
+
+impl Sheet {
+    fn grid(&self) -> UVec2 {
+        UVec2::new(self.columns, (self.panels.len() as u32).div_ceil(self.columns))
+    }
+
+    /// A size at which the panels suit their subjects, and none is wider or higher than `longest` pixels.
+    pub fn natural_size(&self, longest: f32, room: Vec2) -> UVec2 {
+        let widest = self.panels.iter().map(|panel| panel.shot.aspect()).fold(0.0, f32::max);
+        let aspect = (widest * 0.95).clamp(0.55, 1.3);
+        let size = Vec2::new(aspect, 1.0) / aspect.max(1.0) * longest * self.grid().as_vec2();
+        (size * (room / size).min_element().min(1.0)).round().as_uvec2().max(UVec2::ONE)
+    }
+
+    pub fn check_room(&self, size: UVec2) -> Result<()> {
+        if self.layout(size).panel.min_element() < SMALLEST_PANEL {
+            let cause = format!("{} panels do not fit in {}x{} pixels", self.panels.len(), size.x, size.y);
+            return Err(Error::new(cause, "choose a larger `--size`, other `--columns`, or fewer panels"));
+        }
+        Ok(())
+    }
+
+    /// One model for each panel.
+    pub fn upload(&self, renderer: &mut Renderer) -> Result<Vec<Model>> {
+        self.panels.iter().map(|panel| renderer.upload(&panel.act.actor.meshes)).collect()
+    }
+
+    pub fn image(
+        &self,
+        renderer: &mut Renderer,
+        models: &[Model],
+        size: UVec2,
+        time: f32,
+    ) -> Result<RgbaImage> {
+        self.compose(models, size, time, |camera| camera, |picture| renderer.image(&picture, size))
+    }
+
+    /// Hands `draw` the sheet as it looks at `time`, filling `size` pixels from a target's top left.
+    pub fn compose<T>(
+        &self,
+        models: &[Model],
+        size: UVec2,
+        time: f32,
+        steer: impl Fn(Camera) -> Camera,
+        draw: impl FnOnce(Picture) -> T,
+    ) -> T {
+        let layout = self.layout(size);
+        let poses: Vec<Pose> =
+            self.panels.iter().map(|panel| panel.act.pose(panel.time.unwrap_or(time))).collect();
+        let mut picture = Picture::default();
+        for (index, ((panel, pose), model)) in (0..).zip(self.panels.iter().zip(&poses).zip(models)) {
+            let time = panel.time.unwrap_or(time);
+            let cell = layout.panel + UVec2::Y * layout.caption + layout.gap;
+            let corner = UVec2::new(index % self.columns, index / self.columns) * cell + layout.gap;
+            let viewport = Viewport { corner, size: layout.panel };
+            let camera = steer(panel.shot.camera(&panel.act, time, viewport.aspect()));
+            let figure =
+                Figure { model, palette: &pose.palette, morphs: &pose.morphs, placement: Affine3A::IDENTITY };
+            picture.views.push(View {
+                viewport,
+                rounding: 1.5 * layout.gap as f32,
+                camera,
+                sun: camera.key_light(),
+                figures: vec![figure],
+                dots: if self.slots { panel.act.slots(time) } else { Vec::new() },
+            });
+            // The plate straddles the panel's lower edge.
+            picture.marks.push(Mark::Label(Label {
+                text: panel.caption.clone(),
+                center: (corner + UVec2::new(layout.panel.x / 2, layout.panel.y + layout.caption / 5))
+                    .as_ivec2(),
+                height: layout.caption,
+                room: layout.panel.x,
+                color: [255; 3],
+                plate: Some(panel.tone.color()),
+                bold: true,
+            }));
+        }
+        picture.marks.extend(self.footnote.iter().map(|text| {
+            Mark::Label(Label {
+                text: text.clone(),
+                center: IVec2::new(
+                    size.x as i32 / 2,
+                    size.y as i32 - (layout.footnote + layout.gap) as i32 / 2,
+                ),
+                height: layout.footnote * 3 / 4,
+                room: size.x.saturating_sub(2 * layout.gap),
+                color: FAINT_INK,
+                plate: None,
+                bold: false,
+            })
+        }));
+        draw(picture)
+    }
+
+    fn layout(&self, size: UVec2) -> Layout {
+        let grid = self.grid();
+        let scale = (size / grid).as_vec2().element_product().sqrt();
+        let [gap, caption] =
+            [(scale / 55.0).min(16.0), (scale / 21.0).clamp(12.0, 60.0)].map(|side| side.round() as u32);
+        let footnote = if self.footnote.is_some() { (caption * 4 / 5).max(16) } else { 0 };
+        let taken = (grid + 1) * gap + UVec2::Y * (grid.y * caption + footnote);
+        Layout { gap, panel: size.saturating_sub(taken) / grid, caption, footnote }
+    }
+}

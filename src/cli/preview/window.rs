@@ -1,0 +1,60 @@
+//! A sheet in a window, over a timeline.
+
+use glam::{IVec2, UVec2, Vec2};
+
+use super::sheet::{INK, Sheet, Tone};
+use crate::Result;
+use crate::render::{Controls, Label, Mark, Pill, Renderer, Target, play_in_window};
+
+/// Logical pixels that fit on a small laptop.
+const ROOM: Vec2 = Vec2::new(1280.0, 660.0);
+/// sRGB.
+const TRACK: [u8; 3] = [219, 216, 210];
+
+/// `start` is the time in the whole clip at which the sheet's own begins.
+pub(super) fn play(
+    title: &str,
+    sheet: &Sheet,
+    size: Option<UVec2>,
+    start: f32,
+    controls: Controls,
+) -> Result<()> {
+    let size =
+        size.unwrap_or_else(|| sheet.natural_size(660.0, ROOM).max(UVec2::new(640, 400)) + UVec2::Y * 50);
+    play_in_window(title, size, controls, |renderer| {
+        let models = sheet.upload(renderer)?;
+        Ok(move |renderer: &mut Renderer, target: Target, controls: Controls| {
+            let above = target.size.with_y(Controls::timeline(target.size).corner.y);
+            sheet.compose(
+                &models,
+                above,
+                controls.time,
+                |camera| controls.steer(camera),
+                |mut picture| {
+                    picture.marks.extend(timeline(controls, start, target.size));
+                    renderer.draw(&picture, target)
+                },
+            )
+        })
+    })
+}
+
+fn timeline(controls: Controls, start: f32, window: UVec2) -> [Mark; 5] {
+    let band = Controls::timeline(window);
+    let (margin, thickness) = (band.corner.x, (band.size.y / 8).max(1));
+    let played = (band.size.x as f32 * controls.time / controls.duration.max(f32::EPSILON)) as u32;
+    let at = |x: u32| IVec2::new(x as i32, (band.corner.y + band.size.y / 2) as i32);
+    let pill =
+        |x, width, height, color| Mark::Pill(Pill { center: at(x), size: UVec2::new(width, height), color });
+    let label = |text, x| {
+        let (height, room) = (band.size.y / 3, margin * 3 / 4);
+        Mark::Label(Label { text, center: at(x), height, room, color: INK, plate: None, bold: true })
+    };
+    [
+        pill(margin + band.size.x / 2, band.size.x, thickness, TRACK),
+        pill(margin + played / 2, played, thickness, Tone::Mended.color()),
+        pill(margin + played, 3 * thickness, 3 * thickness, INK),
+        label(if controls.paused { "paused" } else { "playing" }.into(), margin / 2),
+        label(format!("{:.2} s", start + controls.time), window.x - margin / 2),
+    ]
+}
