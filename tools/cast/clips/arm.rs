@@ -43,12 +43,12 @@ fn collar_turn([up, forward]: [f32; 2]) -> Turn {
 impl Arm {
     /// Puts the wrist where `wrist` says, given the shoulder's place, with the elbow toward `pole`. All is in
     /// the chest's rest space. The collarbone follows the arm, and adds `shrug`.
-    pub fn reaching(wrist: impl Fn(Vec3) -> Vec3, pole: Vec3, shrug: [f32; 2]) -> Self {
+    pub fn reaching(wrist: impl Fn(Vec3) -> Vec3, pole: Vec3, shrug: [f32; 2], soft: f32) -> Self {
         let limbs = Side::Left.limbs();
         let solve = |collar: [f32; 2]| {
             let root = rest(limbs.collar);
             let shoulder = root + collar_turn(collar) * (rest(limbs.arm[0]) - root);
-            let [elbow, wrist] = bend(limbs.arm, wrist(shoulder) - shoulder, pole);
+            let [elbow, wrist] = bend(limbs.arm, wrist(shoulder) - shoulder, pole, soft);
             [elbow.normalize(), (wrist - elbow).normalize()]
         };
         let [lift, _] = solve(shrug);

@@ -63,7 +63,7 @@ impl Gesture {
 
     /// Drops to the side, swings a little past it, and is still at this time.
     pub fn drop(&mut self, time: f32) -> &mut Self {
-        self.at(time - 0.4, at_side(-7, 11, 15)).at(time, AT_SIDE)
+        self.at(time - 0.27, at_side(-7, 11, 15)).at(time, AT_SIDE)
     }
 
     /// Takes off the spring and most of the drag, for a hand that must hit its keys.

@@ -10,7 +10,7 @@ use crate::skeleton::{MM, id};
 
 const TOE_OUT_DEGREES: i32 = 7;
 /// A standing leg keeps its knee this far from locking.
-const LONGEST_SHARE: f32 = 0.9965;
+const LONGEST_SHARE: f32 = 0.9982;
 /// Where the heel meets the floor, from the floor under the ankle.
 const HEEL: Vec3 = vec3(0.0, 0.0, -0.042);
 
@@ -64,8 +64,9 @@ impl Foot {
         let (target, foot, toes) = self.at(time);
         let reach = target - pose.carry(pelvis, hip);
         // The knee points mostly where the foot does.
-        let across = pose.model[pelvis] * Vec3::X * 0.3 + foot * Vec3::X * 0.7;
-        let [middle, end] = bend(limbs.leg, reach, reach.cross(across));
+        let open = self.side.turn(Turn::about(Vec3::Y, 12.0));
+        let across = pose.model[pelvis] * open * Vec3::X * 0.3 + foot * Vec3::X * 0.7;
+        let [middle, end] = bend(limbs.leg, reach, reach.cross(across), 0.0);
         let hinge = across.reject_from(reach);
 
         pose.aim(limbs.leg[0], Turn::aligning([thigh, Vec3::X], [middle, hinge]));

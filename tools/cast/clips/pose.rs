@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use glam::Vec3;
 
 use super::turn::Turn;
-use crate::math::mirror;
+use crate::math::{mirror, smooth_min};
 use crate::skeleton::{JOINTS, Skeleton, finger_joints, id};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -92,6 +92,8 @@ pub struct Pose {
     pub at: [Vec3; JOINTS],
     /// Which way the whole figure faces and reclines, whatever its pelvis and chest do.
     pub bearing: Turn,
+    /// How many metres ahead a partner stands, who faces this way in the same pose.
+    pub partner: Option<f32>,
 }
 
 impl Pose {
@@ -99,7 +101,7 @@ impl Pose {
     pub fn new(hips: Vec3, bearing: Turn) -> Self {
         let shift = hips - rest(id("hips"));
         let at = std::array::from_fn(|joint| rest(joint) + shift);
-        Self { local: [Turn::NONE; JOINTS], model: [Turn::NONE; JOINTS], at, bearing }
+        Self { local: [Turn::NONE; JOINTS], model: [Turn::NONE; JOINTS], at, bearing, partner: None }
     }
 
     /// Turns a joint against its parent. Parents must be set first, and children again after.
@@ -122,10 +124,12 @@ impl Pose {
 }
 
 /// Where the middle joint of a limb lies when its end is `reach` from its root and it bends toward `pole`,
-/// and where the end then lies. A target out of reach all but straightens the limb.
-pub fn bend(limb: [usize; 3], reach: Vec3, pole: Vec3) -> [Vec3; 2] {
+/// and where the end then lies. A target out of reach all but straightens the limb, which eases into that over
+/// the last `soft` metres instead of snapping.
+pub fn bend(limb: [usize; 3], reach: Vec3, pole: Vec3, soft: f32) -> [Vec3; 2] {
     let [upper, lower] = [0, 1].map(|bone| rest(limb[bone]).distance(rest(limb[bone + 1])));
-    let (span, toward) = (reach.length().min((upper + lower) * 0.9995), reach.normalize());
+    let (span, toward) =
+        (smooth_min(reach.length(), (upper + lower) * 0.9995, soft.max(1e-4)), reach.normalize());
     let along = (upper * upper - lower * lower + span * span) / (2.0 * span);
     let aside = (upper * upper - along * along).max(0.0).sqrt();
     [toward * along + pole.reject_from_normalized(toward).normalize() * aside, toward * span]

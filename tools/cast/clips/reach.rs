@@ -16,7 +16,9 @@ use crate::math::{cos, sin};
 use crate::skeleton::{MM, Skeleton, id};
 
 /// The middle of the palm, in hand space.
-pub const PALM: [i32; 3] = [58, 0, -16];
+const PALM: [i32; 3] = [58, 0, -16];
+/// Metres from full stretch at which an arm starts to fall short.
+const SOFT_REACH: f32 = 0.09;
 
 #[derive(Debug, Clone, Copy)]
 pub enum Place {
@@ -188,15 +190,16 @@ impl Reach {
         let mut arm = match (self.place, self.fingers.zip(palm)) {
             (Place::Hanging { forward, out, bend }, _) => {
                 let [elbow, wrist] = hanging([forward, out, bend].vector()).map(|joint| turn * joint);
-                Arm::reaching(|shoulder| shoulder + wrist, elbow, shrug)
+                Arm::reaching(|shoulder| shoulder + wrist, elbow, shrug, 0.0)
             }
             (_, Some((fingers, palm))) => {
                 let turn = turn * Turn::aligning([hand.along, -hand.back], [fingers.vector(), palm]);
-                let mut arm = Arm::reaching(|_| at - turn * (self.part_at() - hand.wrist), pole, shrug);
+                let mut arm =
+                    Arm::reaching(|_| at - turn * (self.part_at() - hand.wrist), pole, shrug, SOFT_REACH);
                 arm.turn_hand(turn);
                 arm
             }
-            _ => Arm::reaching(|_| at, pole, shrug),
+            _ => Arm::reaching(|_| at, pole, shrug, SOFT_REACH),
         };
         if let (None, Some(palm)) = (self.fingers, palm) {
             arm.twist = angle_about(hand.along, -hand.back, arm.forearm().inverse() * (turn * palm));

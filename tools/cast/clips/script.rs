@@ -21,6 +21,8 @@ const HEAD_FOLLOWS: f32 = 0.35;
 pub struct Script {
     pub name: &'static str,
     pub timing: Timing,
+    /// How far ahead a partner stands who plays the same clip, and whose skin the hands must respect.
+    pub partner: Option<i32>,
     /// Turns and reclines the whole figure. Pelvis, chest, head and gaze are each given against this.
     pub bearing: Channel,
     /// From where they rest. They sink by themselves as far as the feet need.
@@ -47,6 +49,7 @@ impl Script {
         Self {
             name,
             timing,
+            partner: None,
             bearing: rigid(),
             hips: sprung(2.6, 0.7, 0.0),
             pelvis: sprung(2.8, 0.7, 0.0),
@@ -83,8 +86,9 @@ impl Script {
         let hips = rest(id("hips")) + self.hips.at(time) * MM;
         let [left, right] = self.feet.each_ref().map(|foot| foot.overreach(time, hips, pelvis));
         let sink =
-            smooth_max(smooth_max(left, right, 0.01), 0.0, 0.01) * ease(0.7, 0.95, (bearing * Vec3::Y).y);
+            smooth_max(smooth_max(left, right, 0.006), 0.0, 0.006) * ease(0.7, 0.95, (bearing * Vec3::Y).y);
         let mut pose = Pose::new(hips - Vec3::Y * sink, bearing);
+        pose.partner = self.partner.map(|ahead| ahead as f32 * MM);
         pose.aim(id("hips"), pelvis);
         for (joint, share) in [("spine", 0.3), ("chest", 0.68), ("upperChest", 1.0)] {
             pose.aim(id(joint), pelvis.toward(chest, share));

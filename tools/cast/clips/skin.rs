@@ -29,6 +29,10 @@ impl Spot {
         self.carriers().map(|(joint, share)| pose.carry(joint, self.at) * share).sum()
     }
 
+    fn facing(&self, pose: &Pose) -> Vec3 {
+        self.carriers().map(|(joint, share)| pose.model[joint] * self.normal * share).sum()
+    }
+
     /// How the skin here has turned.
     pub fn turn(&self, pose: &Pose) -> Turn {
         let first = pose.model[self.weights[0].0];
@@ -112,26 +116,24 @@ impl Skin {
         hits.max_by(|a, b| a.at.dot(toward).total_cmp(&b.at.dot(toward))).expect("the ray starts in the body")
     }
 
-    /// All that one arm could hit near these points: the body and the other arm.
+    /// All that one arm could hit near these points: the body, the other arm, and a partner in the same pose.
     pub fn around(&self, pose: &Pose, side: Side, points: &[Vec3]) -> Surface {
         let margin = SIGHT + PATCH;
         let low = points.iter().fold(Vec3::INFINITY, |low, &at| low.min(at)) - margin;
         let high = points.iter().fold(Vec3::NEG_INFINITY, |high, &at| high.max(at)) + margin;
-        let is_near = |at: Vec3| at.clamp(low, high) == at;
-        let near = self
-            .patches
-            .iter()
-            .filter(|patch| patch.arm != Some(side) && is_near(patch.spots[0].posed(pose)));
-        let posed = near.map(|patch| {
-            let normal =
-                |spot: &Spot| spot.carriers().map(|(at, share)| pose.model[at] * spot.normal * share).sum();
-            let points: Vec<[Vec3; 2]> =
-                patch.spots.iter().map(|spot| [spot.posed(pose), normal(spot)]).collect();
-            let centre = points.iter().map(|[at, _]| at).sum::<Vec3>() / points.len() as f32;
-            let radius = points.iter().map(|[at, _]| at.distance(centre)).fold(0.0, f32::max);
-            Cluster { centre, radius, points }
-        });
-        Surface(posed.collect())
+        let partner = pose.partner.map(|ahead| (None, Vec3::new(-1.0, 1.0, -1.0), Vec3::Z * ahead));
+        let mut clusters = Vec::new();
+        for (without, facing, origin) in [(Some(side), Vec3::ONE, Vec3::ZERO)].into_iter().chain(partner) {
+            let place = |spot: &Spot| origin + facing * spot.posed(pose);
+            for patch in self.patches.iter().filter(|patch| without.is_none() || patch.arm != without) {
+                let first = place(&patch.spots[0]);
+                if first.clamp(low, high) == first {
+                    let points = patch.spots.iter().map(|spot| [place(spot), facing * spot.facing(pose)]);
+                    clusters.push(Cluster::new(points.collect()));
+                }
+            }
+        }
+        Surface(clusters)
     }
 }
 
@@ -140,6 +142,14 @@ struct Cluster {
     centre: Vec3,
     radius: f32,
     points: Vec<[Vec3; 2]>,
+}
+
+impl Cluster {
+    fn new(points: Vec<[Vec3; 2]>) -> Self {
+        let centre = points.iter().map(|[at, _]| at).sum::<Vec3>() / points.len() as f32;
+        let radius = points.iter().map(|[at, _]| at.distance(centre)).fold(0.0, f32::max);
+        Self { centre, radius, points }
+    }
 }
 
 pub struct Surface(Vec<Cluster>);

@@ -18,13 +18,13 @@ fn drink() -> Script {
         .elbow([4, -10, -3])
         .grip(GRASP)
         .slot("stomach.front");
-    let sip = by_head([58, 1455, 160])
-        .fingers([-4, 5, 8])
-        .palm([-9, -1, -3])
-        .elbow([6, -10, 4])
+    let sip = by_head([50, 1450, 200])
+        .fingers([-6, 4, 6])
+        .palm([-7, 1, -7])
+        .elbow([7, -10, 3])
         .grip(GRASP)
         .slot("mouth");
-    let tipped = sip.moved([0, 26, 8]).fingers([-4, 9, 3]).elbow([8, -7, 5]);
+    let tipped = sip.moved([0, 30, -4]).fingers([-6, 7, 2]).palm([-7, -4, -6]).elbow([9, -8, 5]);
     let mut s = Script::looping("drink", 4.4);
     s.hand(Right)
         .at(0.0, held)

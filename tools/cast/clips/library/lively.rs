@@ -6,10 +6,14 @@ pub const ALL: &[fn() -> Script] = &[dance, exercise, cheer];
 
 /// Step and touch to each side at 120 beats a minute: one bar with the arms low, and one with them high.
 fn dance() -> Script {
-    let low =
-        air([130, 1200, 250]).palm([-9, -3, -2]).elbow([8, -8, -2]).grip(LOOSE_FIST).slot("ribs.front.same");
-    let back = hang(-22, 26, 85).palm([-10, -2, 0]).grip(LOOSE_FIST).slot("waist.side.same");
-    let high = air([340, 1770, 130]).palm([-3, 0, 10]).elbow([10, -2, 1]).grip(POINT.index([-4, 2, 2]));
+    let low = air([90, 1290, 270])
+        .palm([-8, -3, -5])
+        .elbow([8, -8, 0])
+        .flex(10, 0)
+        .grip(LOOSE_FIST)
+        .slot("ribs.front.same");
+    let back = hang(-34, 32, 70).palm([-10, -2, 0]).grip(LOOSE_FIST).slot("waist.side.same");
+    let high = air([380, 1825, 110]).palm([-3, 0, 10]).elbow([10, -2, 1]).grip(POINT.index([-4, 2, 2]));
     let cocked = air([270, 1440, 190]).palm([-6, 0, 7]).elbow([7, -10, 1]).grip(LOOSE_FIST);
     let mut s = Script::looping("dance", 4.0);
     for side in Side::BOTH {
@@ -20,15 +24,16 @@ fn dance() -> Script {
         let foot = if beat % 2 == 0 { toward } else { toward.other() };
         s.foot(foot).step([time, time + 0.5], [220 * toward.sign(), 0, 0], 0);
     }
-    s.hips.exact().always([0, -42, 0]).cycle(8, 0.55, [0, 22, 0]).cycle(2, 0.55, [135, 0, 0]).cycle(
+    s.hips.exact().always([0, -52, 0]).cycle(8, 0.55, [0, 28, 0]).cycle(2, 0.55, [135, 0, 0]).cycle(
         4,
         0.3,
         [0, 0, 8],
     );
-    s.pelvis.always([4, 0, 0]).cycle(2, 0.45, [0, 12, -7]).cycle(8, 0.0, [3, 0, 0]);
+    s.pelvis.always([4, 0, 0]).cycle(2, 0.45, [0, 15, -10]).cycle(8, 0.0, [3, 0, 0]);
     s.chest
         .always([3, 0, 0])
-        .cycle(2, 0.5, [0, 10, 6])
+        .cycle(2, 0.5, [0, 12, 8])
+        .cycle(4, 0.0, [0, 8, 0])
         .cycle(8, 0.05, [3, 0, 0])
         .swell([1.8, 2.3, 3.4, 3.95], [-7, 0, 0]);
     s.head.cycle(8, 0.05, [4, 0, 0]).cycle(2, 0.55, [0, 5, 6]);
@@ -82,9 +87,9 @@ fn cheer() -> Script {
     for (side, late) in HANDS {
         s.hand(side)
             .until(0.05)
-            .at(0.48, wound)
-            .at(0.85 + late / 2.0, up)
-            .at(1.3 + late, up.moved([10, -190, 70]));
+            .at(0.45, wound)
+            .at(0.92 + late / 2.0, up)
+            .at(1.3 + late, up.moved([10, -130, 60]));
         s.hand(side)
             .at(1.6 + late, up.moved([0, -40, 10]))
             .via(2.1 + late, wound.moved([70, 60, 0]).grip(LOOSE_FIST))

@@ -4,13 +4,13 @@ use super::words::*;
 
 pub const ALL: &[fn() -> Script] = &[handshake, hug];
 
-/// The partner stands 900 mm ahead.
 fn handshake() -> Script {
-    let clasp = room([17, 1060, 446]).fingers([-2, -1, 10]).palm([-10, 0, -2]).elbow([4, -10, -2]);
+    let clasp = room([20, 1050, 440]).fingers([-2, -3, 10]).palm([-10, 0, -2]).elbow([4, -10, -2]);
     let open = clasp.grip(FLAT.thumb([10, -4, 0, 0]));
     let clasp =
-        clasp.grip(Grip::new([-4, 16, 16, 18], -70, [10, 40, 26], [20, 44, 26])).mark(Partner("palm.right"));
+        clasp.grip(Grip::new([2, 22, 4, 10], -70, [6, 42, 30], [24, 50, 30])).mark(Partner("palm.right"));
     let mut s = Script::looping("handshake", 3.6);
+    s.partner = Some(900);
     s.hand(Right).until(0.15).via(0.68, open.moved([60, 0, -130])).at(1.0, clasp);
     for (time, rise) in [(1.2, 30), (1.42, -34), (1.64, 26), (1.86, -24), (2.1, 0)] {
         s.hand(Right).at(time, clasp.moved([0, rise, 0]));
@@ -28,32 +28,34 @@ fn handshake() -> Script {
     s
 }
 
-/// The partner stands 600 mm ahead. Each steps in and leans to their own left, with the right arm over the
-/// other's shoulder and the left under their arm.
+/// Each steps in and leans to their own left, with the right arm over the other's shoulder and the left
+/// under their arm.
 fn hug() -> Script {
-    let high = room([20, 1300, 510])
+    let high = room([10, 1290, 490])
         .fingers([-10, -2, -1])
         .palm([1, -1, -10])
         .elbow([10, 4, 2])
         .grip(FLAT)
         .shrug(3, 8);
-    let low = room([40, 1110, 520])
+    let low = room([30, 1110, 500])
         .fingers([-10, 1, 1])
         .palm([-1, 0, -10])
         .elbow([10, -5, 0])
         .grip(FLAT)
         .shrug(0, 8);
     let (high, low) = (high.mark(Partner("back.upper")), low.mark(Partner("back.middle")));
+    let resting = |hand: Reach| hand.gap(0).draped();
     let wide = |height: i32| air([450, height, 290]).palm([-7, 2, 6]).elbow([6, -8, -3]).grip(SPREAD);
     let mut s = Script::looping("hug", 5.0);
+    s.partner = Some(600);
     s.hand(Right)
         .until(0.1)
         .at(0.85, wide(1400))
         .via(1.3, high.moved([190, 90, 30]).fingers([-6, 0, 8]))
-        .at(1.7, high)
+        .at(1.75, resting(high))
         .until(2.2);
     for time in [2.38, 2.72] {
-        s.hand(Right).at(time, high.moved([0, 0, 30]).flex(-14, 0)).at(time + 0.16, high);
+        s.hand(Right).at(time, high.flex(-14, 0).hover(14)).at(time + 0.16, resting(high));
     }
     s.hand(Right)
         .until(3.3)
@@ -64,16 +66,16 @@ fn hug() -> Script {
         .until(0.15)
         .at(0.9, wide(1080))
         .via(1.35, low.moved([190, -30, -10]).fingers([-6, 0, 8]))
-        .at(1.75, low)
+        .at(1.8, resting(low))
         .until(3.3);
     s.hand(Left)
         .via(3.7, low.moved([200, -40, -20]).fingers([-6, 0, 8]))
         .via(4.05, wide(1000).grip(SOFT))
         .drop(4.9);
-    s.foot(Left).step([0.5, 1.1], [40, 0, 150], 0).step([3.9, 4.5], [-40, 0, -150], 0);
-    s.foot(Right).step([1.0, 1.55], [40, 0, 110], 0).step([3.45, 4.0], [-40, 0, -110], 0);
+    s.foot(Left).step([0.5, 1.1], [40, 0, 165], 0).step([3.9, 4.5], [-40, 0, -165], 0);
+    s.foot(Right).step([1.0, 1.55], [40, 0, 130], 0).step([3.45, 4.0], [-40, 0, -130], 0);
     s.hips
-        .swell([0.6, 1.55, 3.4, 4.4], [30, 0, 150])
+        .swell([0.6, 1.55, 3.4, 4.4], [30, 0, 174])
         .beat([0.2, 0.65, 1.1], [-30, 0, 0])
         .beat([3.8, 4.2, 4.8], [-30, 0, 0]);
     s.chest.beat([0.2, 0.75, 1.3], [-5, 0, 0]).swell([0.9, 1.7, 3.25, 3.95], [7, 0, 7]);

@@ -13,13 +13,22 @@ const ON_LAP: Reach = on("leftUpperLeg", [12, -235, 0], [2, 0, 10])
     .draped()
     .slot("thigh.front.same");
 const ON_STOMACH: Reach =
-    on("spine", [50, 0, 0], [1, 0, 10]).fingers([-10, -4, 2]).elbow([10, -3, -3]).grip(FLAT).draped();
+    on("spine", [50, 0, 0], [1, 0, 10]).fingers([-10, -4, 2]).elbow([10, -3, -5]).grip(FLAT).draped();
 const ASLEEP: [Reach; 2] = [
     ON_STOMACH.moved([0, -35, 0]).slot("belly.front.same"),
     ON_STOMACH.moved([-10, 110, 0]).fingers([-10, 1, 2]).slot("stomach.front"),
 ];
-/// Propped on the mattress, beside the hip.
-const PROPPED: Reach = hang(-6, 26, 40).palm([-3, -10, -3]).flex(-25, 0).grip(SOFT);
+const BALANCING: Reach = hang(12, 13, 48).palm([-6, -7, -4]).flex(-10, 0).grip(SOFT).slot("thigh.front.same");
+/// The left hand hovers over the mattress, and the right takes the weight.
+const PROPPED: [Reach; 2] = [
+    hang(8, 28, 55).palm([-3, -10, -3]).flex(-15, 0).grip(SOFT),
+    room([300, 500, -270])
+        .fingers([3, -5, 9])
+        .palm([0, -10, 0])
+        .elbow([5, 0, -10])
+        .grip(SPREAD)
+        .mark(Hold("world")),
+];
 
 pub fn seated(mut s: Script) -> Script {
     s.hips.always(SEATED[0]);
@@ -43,7 +52,7 @@ fn sit_down() -> Script {
     let mut s = Script::once("sit-down", 2.4);
     lower(&mut s, |time| time);
     for (side, late) in HANDS {
-        s.hand(side).until(0.15).via(0.7 + late, ON_LAP.moved([30, 0, 0]).hover(60)).at(1.05 + late, ON_LAP);
+        s.hand(side).until(0.15).via(0.7 + late, BALANCING).at(1.2 + late, ON_LAP);
     }
     s.head.beat([1.2, 1.45, 1.9], [4, 0, 0]);
     s.shoulders.beat([1.2, 1.5, 2.1], [-3, 0, 0]);
@@ -71,11 +80,7 @@ fn stand_up() -> Script {
     let mut s = Script::once("stand-up", 2.4);
     lower(&mut s, |time| 2.05 - time);
     for (side, late) in HANDS {
-        s.hand(side)
-            .at(0.0, ON_LAP)
-            .until(1.0 + late)
-            .via(1.35 + late, ON_LAP.moved([30, 30, 0]).hover(50))
-            .drop(2.25 + late);
+        s.hand(side).at(0.0, ON_LAP).until(0.8 + late).via(1.35 + late, BALANCING).drop(2.25 + late);
     }
     s.sigh([1.2, 1.8, 2.3]);
     s.blink(&[0.3, 1.7]);
@@ -111,9 +116,9 @@ fn lie_down() -> Script {
         let asleep = ASLEEP[side as usize];
         s.hand(side)
             .until(0.15)
-            .at(0.95 + late, PROPPED)
-            .until(1.6)
-            .via(2.6 + late, asleep.hover(90))
+            .at(0.75 + late, PROPPED[side as usize])
+            .until(1.3)
+            .via(2.2 + late, hang(20, 30, 75).palm([-8, -5, 0]).slot("waist.side.same"))
             .at(3.3 + late, asleep);
     }
     s.face("blink").shift([3.1, 3.7], 100);
@@ -142,8 +147,8 @@ fn get_up() -> Script {
         s.hand(side)
             .at(0.0, asleep)
             .until(0.5 + late)
-            .via(1.1 + late, asleep.hover(90))
-            .at(2.0 + late, PROPPED);
+            .via(1.3 + late, hang(20, 30, 75).palm([-8, -5, 0]).slot("waist.side.same"))
+            .at(2.35 + late, PROPPED[side as usize]);
         s.hand(side).until(2.8).at(3.6 + late, ON_LAP);
     }
     s.face("blink").shift([0.5, 0.1], 100);

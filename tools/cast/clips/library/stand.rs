@@ -143,7 +143,7 @@ fn wave() -> Script {
 }
 
 fn shrug() -> Script {
-    let open = air([340, 1130, 170]).palm([0, 10, -1]).elbow([1, -10, -4]).flex(-24, 0).grip(SPREAD);
+    let open = air([340, 1130, 170]).palm([-4, 10, -1]).elbow([1, -10, -4]).flex(-24, 0).grip(SPREAD);
     let mut s = Script::looping("shrug", 2.8);
     for (side, late) in HANDS {
         let rising = hang(0, 12, 70).palm([-10, 3, 0]).slot("waist.side.same");

@@ -43,9 +43,9 @@ fn eat() -> Script {
 }
 
 fn read() -> Script {
-    let book = air([135, 1150, 275])
-        .fingers([-2, 6, 8])
-        .palm([-8, 5, -4])
+    let book = air([140, 1175, 310])
+        .fingers([-1, 6, 8])
+        .palm([-7, 6, -5])
         .elbow([3, -10, -2])
         .grip(CUPPED.thumb([-8, 26, 8, 8]));
     let book = book.slot("stomach.front").mark(Hold("spacing"));

@@ -50,19 +50,18 @@ fn swing(s: &mut Script, [back, ahead]: [Reach; 2]) {
 fn walk() -> Script {
     #[rustfmt::skip]
     const ROLL: &[(f32, f32)] = &[
-        (0.0, -19.0), (0.05, -9.0), (0.11, 0.0), (0.16, 0.0), (0.28, 0.0), (0.33, 0.0), (0.42, 7.0), (0.52, 26.0),
-        (0.62, 54.0), (0.7, 52.0), (0.8, 20.0), (0.9, -10.0), (0.96, -20.0), (1.0, -19.0),
+        (0.0, -19.0), (0.05, -9.0), (0.11, 0.0), (0.16, 0.0), (0.28, 0.0), (0.33, 0.0), (0.42, 8.0), (0.52, 30.0), (0.62, 64.0), (0.7, 60.0), (0.8, 20.0), (0.9, -10.0), (0.96, -20.0), (1.0, -19.0),
     ];
     const LIFT: &[(f32, f32)] =
         &[(0.55, 0.0), (0.58, 0.0), (0.6, 0.0), (0.7, 42.0), (0.8, 30.0), (0.9, 20.0), (1.0, 0.0)];
     let mut s = Script::looping("walk", 1.1);
-    Gait { speed: 1100.0, stance: 0.6, landing: [34, 285], roll: ROLL, lift: LIFT }.apply(&mut s);
-    s.hips.always([0, -17, 0]).cycle(2, 0.58, [0, 13, 0]).cycle(1, 0.3, [17, 0, 0]);
+    Gait { speed: 1100.0, stance: 0.6, landing: [34, 272], roll: ROLL, lift: LIFT }.apply(&mut s);
+    s.hips.always([0, -18, 0]).cycle(2, 0.52, [0, 11, 0]).cycle(1, 0.3, [17, 0, 0]);
     s.pelvis.always([3, 0, 0]).cycle(1, 0.0, [0, -7, 0]).cycle(1, 0.17, [0, 0, -4]);
     s.chest.always([2, 0, 0]).cycle(1, 0.03, [0, 6, 0]).cycle(1, 0.25, [0, 0, 1]).cycle(2, 0.2, [1, 0, 0]);
     s.head.cycle(1, 0.05, [0, -1, 0]).cycle(2, 0.35, [1, 0, 0]);
     let arm = |forward, out, bend| hang(forward, out, bend).palm([-10, 0, -2]).slot("hip.side.same");
-    swing(&mut s, [arm(-22, 11, 16), arm(14, 9, 38)]);
+    swing(&mut s, [arm(-27, 12, 15), arm(10, 10, 36)]);
     s.face("smile").always(15);
     s
 }
@@ -70,29 +69,29 @@ fn walk() -> Script {
 fn run() -> Script {
     #[rustfmt::skip]
     const ROLL: &[(f32, f32)] = &[
-        (0.0, -6.0), (0.06, 0.0), (0.12, 0.0), (0.2, 12.0), (0.32, 48.0), (0.45, 88.0), (0.58, 84.0), (0.74, 36.0),
+        (0.0, -6.0), (0.06, 0.0), (0.12, 0.0), (0.2, 14.0), (0.32, 54.0), (0.45, 82.0), (0.58, 84.0), (0.74, 36.0),
         (0.88, -4.0), (1.0, -6.0),
     ];
     const LIFT: &[(f32, f32)] = &[
         (0.28, 0.0),
         (0.3, 0.0),
         (0.32, 0.0),
-        (0.44, 135.0),
-        (0.58, 260.0),
-        (0.74, 190.0),
+        (0.44, 105.0),
+        (0.6, 245.0),
+        (0.74, 195.0),
         (0.88, 75.0),
         (1.0, 0.0),
     ];
     let mut s = Script::looping("run", 0.7);
     Gait { speed: 2800.0, stance: 0.32, landing: [52, 215], roll: ROLL, lift: LIFT }.apply(&mut s);
-    s.hips.always([0, -42, 0]).cycle(2, 0.78, [0, 34, 0]).cycle(1, 0.16, [9, 0, 0]);
+    s.hips.always([0, -38, 0]).cycle(2, 0.78, [0, 34, 0]).cycle(1, 0.16, [9, 0, 0]);
     s.pelvis.always([9, 0, 0]).cycle(1, 0.88, [0, -8, 0]).cycle(1, 0.14, [0, 0, -4]);
     s.chest.always([10, 0, 0]).cycle(1, 0.94, [0, 13, 0]).cycle(2, 0.35, [2, 0, 0]);
     s.head.always([-2, 0, 0]).cycle(1, 0.94, [0, -3, 0]).cycle(2, 0.5, [1, 0, 0]);
     let arm = |forward, out, bend| {
         hang(forward, out, bend).palm([-10, 0, -1]).grip(LOOSE_FIST).slot("waist.side.same")
     };
-    swing(&mut s, [arm(-50, 17, 78), arm(20, 10, 106)]);
+    swing(&mut s, [arm(-50, 25, 96), arm(18, 18, 114)]);
     s.hands.iter_mut().for_each(|hand| _ = hand.exact());
     s.jaw.always(3).cycle(1, 0.0, 1);
     s
