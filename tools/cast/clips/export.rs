@@ -11,6 +11,9 @@ use super::turn::Turn;
 use crate::glb::Glb;
 use crate::skeleton::{JOINTS, Skeleton, id};
 
+/// A twist joint that never turns further than this gets no track.
+const UNSEEN_TWIST_DEGREES: f32 = 9.0;
+
 /// A value on every frame, and how far dropping keys may move any of its numbers.
 struct Track {
     node: usize,
@@ -26,7 +29,9 @@ pub fn glb(script: &Script, poses: &[Pose]) -> Vec<u8> {
     for joint in 0..JOINTS {
         let (group, degrees) = group(joint);
         let track = rotations(joint, poses, degrees);
-        if poses.iter().any(|pose| pose.local[joint].degrees() > degrees) {
+        let is_twist = !Skeleton::neutral().joints[joint].is_humanoid;
+        let unseen = if is_twist { UNSEEN_TWIST_DEGREES } else { degrees };
+        if poses.iter().any(|pose| pose.local[joint].degrees() > unseen) {
             // Tracks that keep still need one key, and share it.
             groups.entry(if track.is_still() { JOINTS } else { group }).or_default().push(track);
         }
@@ -55,7 +60,7 @@ pub fn glb(script: &Script, poses: &[Pose]) -> Vec<u8> {
 /// The joint whose key times this one shares, and the degrees by which it may stray.
 fn group(joint: usize) -> (usize, f32) {
     for limbs in Side::BOTH.map(Side::limbs) {
-        let parts = [(limbs.arm[2], 1.8), (limbs.collar, 0.3), (limbs.leg[0], 0.14), (limbs.eye, 0.6)];
+        let parts = [(limbs.arm[2], 2.0), (limbs.collar, 0.3), (limbs.leg[0], 0.14), (limbs.eye, 0.6)];
         if let Some(&part) =
             parts.iter().find(|(top, _)| is_under(*top, joint) && (joint, *top) != (limbs.arm[2], joint))
         {

@@ -6,9 +6,6 @@ use super::gesture::Gesture;
 use super::pose::Side;
 use super::script::Script;
 
-/// No span takes longer to fade, in seconds.
-const LONGEST_FADE: f32 = 0.5;
-
 /// What a hand is doing, for other bodies to keep.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Mark {
@@ -43,24 +40,21 @@ struct Span {
     fades: [f32; 2],
 }
 
-/// One span for each run of keys with the same mark. It fades while the hand travels to and from them.
+/// One span for each run of keys with the same mark. It fades while the hand travels to and from them, so
+/// the weights of neighbouring spans sum to 1.
 fn spans(gesture: &Gesture, layer: usize, length: f32) -> Vec<Span> {
-    let keys: Vec<_> = (0..=gesture.keys.len() as isize).map(|index| gesture.nth(index)).collect();
-    let marked: Vec<_> =
-        keys.iter().map(|key| (gesture.reaches[key.reach].marks[layer], key.time.min(length))).collect();
-    let runs: Vec<_> =
-        marked.chunk_by(|a, b| a.0 == b.0).map(|run| (run[0].0, run[0].1, run[run.len() - 1].1)).collect();
-    let span = |(index, &(mark, from, to)): (usize, &(Option<Mark>, f32, f32))| {
-        let before = index.checked_sub(1).map_or(from, |index| runs[index].2);
-        let after = runs.get(index + 1).map_or(to, |run| run.1);
-        Some(Span {
-            mark: mark?,
-            from,
-            to,
-            fades: [from - before, after - to].map(|fade| fade.min(LONGEST_FADE)),
-        })
+    let keys = (0..=gesture.keys.len() as isize).map(|index| gesture.nth(index));
+    let marks: Vec<_> =
+        keys.map(|key| (gesture.reaches[key.reach].marks[layer], key.time.min(length))).collect();
+    let runs: Vec<_> = marks.chunk_by(|a, b| a.0 == b.0).collect();
+    let span = |index: usize| {
+        let ends = |index: usize| (runs[index][0].1, runs[index][runs[index].len() - 1].1);
+        let (from, to) = ends(index);
+        let before = index.checked_sub(1).map_or(from, |index| ends(index).1);
+        let after = runs.get(index + 1).map_or(to, |run| run[0].1);
+        Some(Span { mark: runs[index][0].0?, from, to, fades: [from - before, after - to] })
     };
-    runs.iter().enumerate().filter_map(span).collect()
+    (0..runs.len()).filter_map(span).collect()
 }
 
 impl Span {

@@ -15,6 +15,8 @@ mod pose;
 mod reach;
 mod script;
 mod skin;
+#[cfg(test)]
+mod tests;
 mod turn;
 
 use crate::{Files, body};

@@ -169,7 +169,7 @@ impl Reach {
         Self { marks: [Some(Mark::Slot(name)), self.marks[1]], ..self }
     }
 
-    /// Marks the key up with something besides a slot of its own body.
+    /// Gives the key a second mark, whose span overlaps the slot's.
     pub const fn mark(self, mark: Mark) -> Self {
         Self { marks: [self.marks[0], Some(mark)], ..self }
     }

@@ -32,9 +32,19 @@ fn hands_on_hips() -> Script {
 
 fn arms_crossed() -> Script {
     let under = air([-105, 1100, 185]).fingers([-10, 2, -4]).palm([4, 5, -8]).elbow([6, -10, 4]).shrug(0, 3);
-    let under = under.grip(FLAT.thumb([-22, -20, 0, 0])).gap(0).draped().slot("elbow.other");
+    let under = under
+        .grip(FLAT.thumb([-22, -20, 0, 0]))
+        .gap(0)
+        .draped()
+        .slot("belly.front")
+        .mark(Slot("elbow.other"));
     let over = air([-110, 1185, 170]).fingers([-10, 1, -4]).palm([3, -2, -9]).elbow([8, -10, 4]).shrug(1, 3);
-    let over = over.grip(FLAT.thumb([-18, -20, 0, 0])).gap(0).draped().slot("upperarm.front.other");
+    let over = over
+        .grip(FLAT.thumb([-18, -20, 0, 0]))
+        .gap(0)
+        .draped()
+        .slot("stomach.front")
+        .mark(Slot("upperarm.front.other"));
     let open = air([70, 1080, 290]).palm([-6, 0, -8]).elbow([8, -8, -2]).grip(SOFT).slot("stomach.front");
     let mut s = Script::looping("arms-crossed", 5.0);
     s.hand(Left).until(0.1).via(0.55, open.moved([0, 70, 0])).at(1.0, over).until(2.2);
