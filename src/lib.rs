@@ -18,6 +18,6 @@ pub use body::{Body, Character, Shape};
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub use cli::run_program;
-pub use contact::{Animation, Correction, Frame, Markup, Mask, Pose};
+pub use contact::{Animation, Correction, Frame, Markup, Mask, Pose, Tailoring, tailor};
 pub use error::{Error, Result};
 pub use motion::Clip;

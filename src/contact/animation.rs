@@ -1,9 +1,10 @@
 //! A clip made ready for one character: retargeted, packed for sampling, and marked up.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use super::pose::Turns;
 use super::steering::Track;
+use super::tailor::Reference;
 use super::{Markup, Pose, propose};
 use crate::Result;
 use crate::body::Character;
@@ -21,6 +22,8 @@ struct Prepared {
     packed: PackedClip,
     morphs: PackedMorphs,
     tracks: [Track; 2],
+    /// Studied when it is first tailored, and then shared by every body.
+    references: OnceLock<Option<Vec<[Reference; 2]>>>,
 }
 
 impl Animation {
@@ -40,7 +43,15 @@ impl Animation {
         let spans = |side: usize| if character.humanoid().is_some() { &markup.hands[side][..] } else { &[] };
         let track = |side| Track::new(character, spans(side), clip.duration());
         let (tracks, morphs) = ([track(0)?, track(1)?], PackedMorphs::new(&clip, character.morph_names()));
-        Ok(Self(Arc::new(Prepared { character: character.clone(), clip, markup, packed, morphs, tracks })))
+        Ok(Self(Arc::new(Prepared {
+            character: character.clone(),
+            clip,
+            markup,
+            packed,
+            morphs,
+            tracks,
+            references: OnceLock::new(),
+        })))
     }
 
     /// The part between two times in seconds, moved to start at 0.
@@ -104,6 +115,10 @@ impl Animation {
 
     pub(crate) fn character(&self) -> &Character {
         &self.0.character
+    }
+
+    pub(super) fn references(&self) -> &OnceLock<Option<Vec<[Reference; 2]>>> {
+        &self.0.references
     }
 
     /// The same for clones, and different for all others while this one lives.

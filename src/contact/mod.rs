@@ -2,6 +2,7 @@
 
 mod animation;
 mod frame;
+mod hull;
 mod limbs;
 mod markup;
 mod performance;
@@ -10,6 +11,7 @@ mod pose;
 mod propose;
 mod standard;
 mod steering;
+mod tailor;
 
 pub use animation::Animation;
 pub use frame::Frame;
@@ -19,3 +21,4 @@ pub use performance::Correction;
 pub(crate) use performance::{Performance, Player};
 pub(crate) use place::character;
 pub use pose::{Mask, Pose};
+pub use tailor::{Tailoring, tailor};

@@ -2,7 +2,7 @@
 
 use glam::Quat;
 
-use super::{Animation, Frame, Pose};
+use super::{Animation, Frame, Pose, Tailoring, tailor};
 use crate::body::Body;
 use crate::motion::{Clip, Curve, JointCurves};
 use crate::rig::{JointId, Side};
@@ -24,12 +24,14 @@ pub(crate) struct Performance {
     body: Body,
     animation: Animation,
     correction: Correction,
+    tailoring: Option<Tailoring>,
 }
 
 impl Performance {
     /// Waits for the tailoring, if the correction needs it.
     pub fn new(body: &Body, animation: &Animation, correction: Correction) -> Self {
-        Self { body: body.clone(), animation: animation.clone(), correction }
+        let tailoring = (correction == Correction::Full).then(|| tailor(body, animation));
+        Self { body: body.clone(), animation: animation.clone(), correction, tailoring }
     }
 
     pub fn body(&self) -> &Body {
@@ -98,8 +100,11 @@ pub(crate) struct Player {
 
 impl Player {
     pub fn at(&mut self, time: f32) -> &Frame {
-        let Performance { body, animation, correction } = &self.performance;
-        animation.sample(time, &mut self.pose);
+        let Performance { body, animation, correction, tailoring } = &self.performance;
+        match tailoring {
+            Some(tailoring) => tailoring.sample(time, 1.0, &mut self.pose),
+            None => animation.sample(time, &mut self.pose),
+        }
         match correction {
             Correction::Off => self.frame.solve_uncorrected(body, &self.pose),
             _ => self.frame.solve(body, &self.pose),

@@ -57,14 +57,20 @@ impl Chain {
         Reach { bend, aim: arc(span, target - self.root) }
     }
 
+    /// The unit axis about which the middle joint bends further.
     #[inline]
-    fn bend_middle(&self, wanted_squared: f32, ease: Ease) -> Quat {
+    pub fn bend_axis(&self) -> Vec3A {
         let (upper, lower) = (self.middle - self.root, self.end - self.middle);
         let lengths = (upper.length_squared() * lower.length_squared()).sqrt();
         let normal = upper.cross(lower);
         let lack = (HINGE_PULL * lengths - normal.dot(self.hinge)).max(0.0);
-        let axis = (normal + self.hinge * lack).normalize_or_zero();
+        (normal + self.hinge * lack).normalize_or_zero()
+    }
 
+    #[inline]
+    fn bend_middle(&self, wanted_squared: f32, ease: Ease) -> Quat {
+        let (upper, lower) = (self.middle - self.root, self.end - self.middle);
+        let (normal, axis) = (upper.cross(lower), self.bend_axis());
         let (sine, cosine) = (normal.dot(axis), upper.dot(lower) - upper.dot(axis) * lower.dot(axis));
         let product = (sine * sine + cosine * cosine).sqrt();
         if product < 1e-9 || product + cosine < 1e-4 * product {

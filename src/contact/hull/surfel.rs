@@ -1,0 +1,78 @@
+//! Surfels: small discs spread evenly over skin and cloth, each skinned like a vertex.
+
+use glam::{Vec3, Vec3A};
+
+use crate::body::{Influence, ShapedMesh};
+
+/// A place on a mesh, which is the same piece of skin on every body.
+#[derive(Debug, Clone, Copy)]
+pub(in crate::contact) struct Pin {
+    mesh: u32,
+    vertices: [u32; 3],
+    barycentric: Vec3,
+}
+
+impl Pin {
+    pub fn position(&self, meshes: &[ShapedMesh]) -> Vec3A {
+        self.mix(&meshes[self.mesh as usize].positions)
+    }
+
+    pub fn influence(&self, meshes: &[ShapedMesh]) -> Influence {
+        let corners =
+            self.vertices.map(|vertex| &meshes[self.mesh as usize].mesh.influences[vertex as usize]);
+        Influence::mix(corners.into_iter().zip(self.barycentric.to_array())).unwrap_or(*corners[0])
+    }
+
+    fn mix(&self, values: &[Vec3]) -> Vec3A {
+        (0..3)
+            .map(|corner| Vec3A::from(values[self.vertices[corner] as usize]) * self.barycentric[corner])
+            .sum()
+    }
+}
+
+/// In the body's rest pose.
+#[derive(Debug, Clone, Copy)]
+pub(super) struct Surfel {
+    pub position: Vec3A,
+    pub normal: Vec3A,
+    pub pin: Pin,
+}
+
+/// About one surfel for each cube of side `spacing` that each mesh crosses. `triangles` name their mesh.
+pub(super) fn spread(meshes: &[ShapedMesh], triangles: &[(u32, [u32; 3])], spacing: f32) -> Vec<Surfel> {
+    /// A triangle far larger than any on a person is cut no finer than this.
+    const MOST_CUTS: f32 = 64.0;
+    let mut pins = Vec::with_capacity(2 * triangles.len());
+    let mut ranks: Vec<(u64, u32)> = Vec::with_capacity(2 * triangles.len());
+    for &(mesh, vertices) in triangles {
+        let [a, b, c] = vertices.map(|vertex| Vec3A::from(meshes[mesh as usize].positions[vertex as usize]));
+        let longest = a.distance_squared(b).max(b.distance_squared(c)).max(c.distance_squared(a)).sqrt();
+        let cuts = (longest / spacing).ceil().clamp(1.0, MOST_CUTS);
+        // The two faces of an ear, or of a hem, may share a cube.
+        let normal = (b - a).cross(c - a);
+        let facing = u64::from(normal.dot(Vec3A::new(0.8, 0.36, 0.48)) > 0.0);
+        for (row, column) in
+            (0..cuts as u32).flat_map(|row| (0..cuts as u32 - row).map(move |column| (row, column)))
+        {
+            let (u, v) = ((row as f32 + 1.0 / 3.0) / cuts, (column as f32 + 1.0 / 3.0) / cuts);
+            let place = (a + (b - a) * u + (c - a) * v) / spacing;
+            let cube = place
+                .floor()
+                .as_ivec3()
+                .to_array()
+                .iter()
+                .fold(0, |key, &axis| key << 14 | (axis as u64 & 0x3fff));
+            let off_centre = ((place - place.floor() - 0.5).length_squared() * 255.0) as u64;
+            ranks.push((((u64::from(mesh) << 1 | facing) << 42 | cube) << 8 | off_centre, pins.len() as u32));
+            pins.push(Pin { mesh, vertices, barycentric: Vec3::new(1.0 - u - v, u, v) });
+        }
+    }
+    ranks.sort_unstable();
+    ranks.dedup_by_key(|(rank, _)| *rank >> 8);
+    let surfel = |&(_, index): &(u64, u32)| {
+        let pin: Pin = pins[index as usize];
+        let normal = pin.mix(&meshes[pin.mesh as usize].normals).normalize_or(Vec3A::Y);
+        Surfel { position: pin.position(meshes), normal, pin }
+    };
+    ranks.iter().map(surfel).collect()
+}

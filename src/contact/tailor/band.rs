@@ -1,0 +1,95 @@
+//! A symmetric, positive definite, banded system: each frame's unknowns meet those of two frames either way.
+
+use fearless_simd::prelude::*;
+use fearless_simd::{Level, dispatch, f32x8};
+
+use super::joints::UNKNOWNS;
+
+/// The entries of one column, from the diagonal down, filled up to whole SIMD vectors.
+const DEPTH: usize = (2 * UNKNOWNS + 1).next_multiple_of(8);
+
+#[derive(Default)]
+pub(super) struct Band {
+    /// Followed by `DEPTH` spare ones, so that no loop needs to mind the end.
+    columns: Vec<[f32; DEPTH]>,
+    /// The right-hand side, and after [`Band::solve`] the solution.
+    pub values: Vec<f32>,
+}
+
+impl Band {
+    pub fn reset(&mut self, frames: usize) {
+        self.columns.clear();
+        self.columns.resize(frames * UNKNOWNS + DEPTH, [0.0; DEPTH]);
+        self.values.clear();
+        self.values.resize(frames * UNKNOWNS + DEPTH, 0.0);
+    }
+
+    /// The entries of a column from its diagonal down.
+    #[inline]
+    pub fn column(&mut self, index: usize) -> &mut [f32; DEPTH] {
+        &mut self.columns[index]
+    }
+
+    /// By LDLᵀ factorisation, in place.
+    pub fn solve(&mut self) {
+        dispatch!(Level::new(), simd => self.solve_with(simd));
+    }
+
+    #[inline(always)]
+    fn solve_with<S: Simd>(&mut self, simd: S) {
+        let count = self.columns.len() - DEPTH;
+        let load = |values: &[f32]| f32x8::from_slice(simd, &values[..8]);
+        let mut pivot = [0.0; DEPTH + 8];
+        for index in 0..count {
+            pivot[..DEPTH].copy_from_slice(&self.columns[index]);
+            let (inverse, value) = (pivot[0].max(1e-6).recip(), self.values[index]);
+            for below in 1..=2 * UNKNOWNS {
+                let factor = pivot[below] * inverse;
+                // Arms that do not touch leave half of the band empty.
+                if factor.abs() < 1e-9 {
+                    continue;
+                }
+                self.values[index + below] -= factor * value;
+                let (column, factor) = (&mut self.columns[index + below], f32x8::splat(simd, -factor));
+                for (own, taken) in column.chunks_exact_mut(8).zip(pivot[below..DEPTH + 7].chunks_exact(8)) {
+                    load(taken).mul_add(factor, load(own)).store_slice(own);
+                }
+            }
+        }
+        for index in (0..count).rev() {
+            let (value, column) = (std::mem::take(&mut self.values[index]), &self.columns[index]);
+            let mut known = f32x8::splat(simd, 0.0);
+            for (entries, values) in column.chunks_exact(8).zip(self.values[index..].chunks_exact(8)) {
+                known = load(entries).mul_add(load(values), known);
+            }
+            self.values[index] = (value - known.as_slice().iter().sum::<f32>()) / column[0].max(1e-6);
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use rand::{RngExt, SeedableRng};
+
+    use super::*;
+
+    #[test]
+    fn solves_a_random_system() {
+        let (mut random, mut band, count) =
+            (rand_pcg::Pcg32::seed_from_u64(7), Band::default(), 5 * UNKNOWNS);
+        let wanted: Vec<f32> = (0..count).map(|_| random.random_range(-1.0..1.0)).collect();
+        band.reset(5);
+        for column in 0..count {
+            band.column(column)[0] = 60.0;
+            band.values[column] += 60.0 * wanted[column];
+            for row in column + 1..count.min(column + 2 * UNKNOWNS + 1) {
+                let entry = random.random_range(-1.0..1.0);
+                band.column(column)[row - column] = entry;
+                band.values[row] += entry * wanted[column];
+                band.values[column] += entry * wanted[row];
+            }
+        }
+        band.solve();
+        assert!(wanted.iter().zip(&band.values).all(|(wanted, found)| (wanted - found).abs() < 1e-4));
+    }
+}
