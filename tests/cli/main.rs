@@ -1,0 +1,13 @@
+//! What a user does, end to end. One binary, because each takes long to link.
+#![allow(clippy::unwrap_used, reason = "a helper's panic is a test's failure")]
+
+mod api;
+mod bad_input;
+mod bake;
+mod cast;
+mod glb;
+mod info;
+mod layers;
+mod makehuman;
+mod markup;
+mod support;

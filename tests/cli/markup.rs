@@ -1,0 +1,77 @@
+//! `akimbo markup`, and the markup beside a clip.
+
+use crate::support::{Desk, TEAPOT, shared};
+
+/// A desk with `pot.bvh` on it.
+fn with_teapot() -> Option<Desk> {
+    let desk = Desk::new();
+    desk.write("pot.bvh", std::fs::read(shared(TEAPOT)?).unwrap());
+    Some(desk)
+}
+
+fn baked(desk: &Desk, clip: &str) -> Vec<u8> {
+    desk.bake("a.glb", &[clip, "--body", "sumo", "--from", "8", "--to", "9", "--correction", "slots"]);
+    desk.read("a.glb")
+}
+
+#[test]
+fn written_markup_plays_as_proposed_and_an_edit_is_obeyed() {
+    let Some(desk) = with_teapot() else { return };
+    let proposed = baked(&desk, "pot.bvh");
+    assert_eq!(desk.ok(&["markup", "pot.bvh"]).out, "pot.markup.toml\n");
+    let text = desk.text("pot.markup.toml");
+    assert!(text.starts_with("format = 1\n\n[take.\"pot\"]\n") && text.contains("slot = \"hip."), "{text}");
+    assert!(baked(&desk, "pot.bvh") == proposed);
+
+    desk.write("pot.markup.toml", &text[..text.find("left = ").unwrap()]);
+    assert!(baked(&desk, "pot.bvh") != proposed);
+}
+
+#[test]
+fn markup_is_replaced_only_by_force_and_other_takes_keep_their_words() {
+    let Some(desk) = with_teapot() else { return };
+    let other = "format = 1\n\n# Timed to the music.\n[take.other]\nlength = 2 # exactly\n";
+    desk.write("pot.markup.toml", other);
+    desk.ok(&["markup", "pot.bvh"]);
+    let proposed = desk.text("pot.markup.toml");
+    assert!(proposed.starts_with(other) && proposed.contains("[take.\"pot\"]"), "{proposed}");
+
+    let edited = proposed.replace("hip.", "waist.");
+    desk.write("pot.markup.toml", &edited);
+    desk.refused(&["markup", "pot.bvh"], &["pot.markup.toml", "--force"]);
+    assert_eq!(desk.text("pot.markup.toml"), edited);
+    desk.ok(&["markup", "pot.bvh", "--force"]);
+    assert_eq!(desk.text("pot.markup.toml"), proposed);
+}
+
+#[test]
+fn a_file_that_is_not_markup_is_replaced_only_by_force() {
+    let desk = Desk::new();
+    desk.write("mine.toml", "my notes");
+    desk.refused(&["markup", "wave", "--out", "mine.toml"], &["mine.toml", "--force"]);
+    desk.refused(&["markup", "wave", "--out", "mine.toml", "--force", "--take", "wave"], &["mine.toml"]);
+    assert_eq!(desk.text("mine.toml"), "my notes");
+    desk.ok(&["markup", "wave", "--out", "mine.toml", "--force"]);
+    assert_eq!(desk.ok(&["info", "mine.toml", "--json"]).json()["takes"][0]["name"], "wave");
+}
+
+#[test]
+fn stale_markup_warns_once_and_an_unknown_slot_names_its_file() {
+    let Some(desk) = with_teapot() else { return };
+    let markup = |slot| {
+        format!("format = 1\n[take.pot]\nlength = 3\nleft = [{{ slot = \"{slot}\", from = 1, to = 2 }}]\n")
+    };
+    let bake = ["bake", "pot.bvh", "--to", "0.1", "--out", "a.glb"];
+    desk.write("pot.markup.toml", markup("hip.side.left"));
+    assert_eq!(desk.ok(&bake).err.matches("warning: pot.markup.toml: the markup is stale").count(), 1);
+    assert_eq!(desk.ok(&["info", "pot.bvh", "--json"]).json()["takes"][0]["markup"]["stale"], true);
+    desk.write("pot.markup.toml", markup("hip.left.side"));
+    desk.refused(&bake, &["error: pot.markup.toml", "unknown slot `hip.left.side`"]);
+}
+
+#[test]
+fn markup_follows_a_renamed_clip() {
+    let Some(desk) = with_teapot() else { return };
+    desk.write("pot.markup.toml", "format = 1\n[take.\"old name\"]\nlength = 3\nloop = true\n");
+    assert_eq!(desk.ok(&["info", "pot.bvh", "--json"]).json()["takes"][0]["markup"]["loop"], true);
+}
