@@ -123,14 +123,12 @@ impl Body {
             shaped.sections.iter_mut().for_each(|section| section.triangles.retain(shown));
             shaped
         });
-        let garments = outfit.worn.iter().zip(&outfit.fitted).map(|(worn, ties)| {
+        let garments = outfit.worn.iter().zip(&outfit.fitted).enumerate().map(|(index, (worn, fitted))| {
             let mesh = &worn.garment.mesh;
-            self.shaped(
-                mesh,
-                &mesh.sections,
-                mesh.points.iter().map(|&tie| ties[tie as usize]).collect(),
-                true,
-            )
+            let positions = mesh.points.iter().map(|&point| fitted[point as usize]).collect();
+            let mut shaped = self.shaped(mesh, &mesh.sections, positions, true);
+            outfit.trim(index, points.len(), &mut shaped.sections);
+            shaped
         });
         own.chain(garments).collect()
     }

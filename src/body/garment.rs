@@ -4,31 +4,51 @@ use std::sync::Arc;
 
 use glam::Vec3;
 
-use super::Mesh;
+use super::{Drape, Mesh};
 
 /// Holds one point of a garment: a weighted sum of three of the character's points, plus an offset.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub(crate) struct Tie {
     pub points: [u32; 3],
     pub weights: [f32; 3],
-    /// Metres, along the axes that the garment's [`Fit`] gives.
+    /// Metres, along the model's axes.
     pub offset: Vec3,
 }
 
-/// What the offsets of a garment's ties are measured along.
-#[derive(Debug, Clone, Copy, PartialEq)]
+/// How a garment's points follow the character's.
+#[derive(Debug)]
 pub(crate) enum Fit {
-    /// The model's axes, as in MakeHuman. An axis may stretch with the span between two points, relative
-    /// to a given span in metres.
-    Axes([Option<([u32; 2], f32)>; 3]),
+    /// One tie each, as in MakeHuman. An axis of the offsets may stretch with the span between two points,
+    /// relative to a given span in metres.
+    Axes { ties: Vec<Tie>, spans: [Option<([u32; 2], f32)>; 3] },
+    /// At a constant height over the skin, along its normal.
+    Surface(Drape),
+}
+
+impl Fit {
+    /// Where the garment's points stand on a body with these points.
+    pub fn points(&self, body: &[Vec3]) -> Vec<Vec3> {
+        let (ties, spans) = match self {
+            Self::Axes { ties, spans } => (ties, spans),
+            Self::Surface(drape) => return drape.points(body, |_| f32::INFINITY),
+        };
+        let stretch = Vec3::from_array(std::array::from_fn(|axis| {
+            spans[axis].map_or(1.0, |([a, b], span)| (body[a as usize] - body[b as usize])[axis].abs() / span)
+        }));
+        let place = |tie: &Tie| {
+            let corners =
+                tie.points.iter().zip(tie.weights).map(|(&point, weight)| body[point as usize] * weight);
+            corners.sum::<Vec3>() + tie.offset * stretch
+        };
+        ties.iter().map(place).collect()
+    }
 }
 
 #[derive(Debug)]
 pub(crate) struct Garment {
     pub name: String,
-    /// Its `points` index `ties`.
+    /// Its `points` index those that `fit` gives.
     pub mesh: Arc<Mesh>,
-    pub ties: Vec<Tie>,
     pub fit: Fit,
     /// The character's points that it covers. A triangle with a corner among them is not drawn.
     pub hides: Vec<u32>,
@@ -38,18 +58,11 @@ pub(crate) struct Garment {
 }
 
 impl Garment {
-    /// Where the ties stand on a body with these points.
-    pub fn fitted(ties: &[Tie], fit: Fit, points: &[Vec3]) -> Vec<Vec3> {
-        let Fit::Axes(spans) = fit;
-        let stretch = Vec3::from_array(std::array::from_fn(|axis| {
-            spans[axis]
-                .map_or(1.0, |([a, b], span)| (points[a as usize] - points[b as usize])[axis].abs() / span)
-        }));
-        let place = |tie: &Tie| {
-            let corners =
-                tie.points.iter().zip(tie.weights).map(|(&point, weight)| points[point as usize] * weight);
-            corners.sum::<Vec3>() + tie.offset * stretch
-        };
-        ties.iter().map(place).collect()
+    /// The same garment for a character whose points are numbered alike, such as the child of an adult.
+    pub fn refitted(self, neutral: &[Vec3]) -> Self {
+        let (points, mut mesh) = (self.fit.points(neutral), Arc::unwrap_or_clone(self.mesh));
+        mesh.positions = mesh.points.iter().map(|&point| points[point as usize]).collect();
+        mesh.normals.clear();
+        Self { mesh: Arc::new(mesh), ..self }
     }
 }

@@ -2,6 +2,7 @@
 
 mod build;
 mod character;
+mod drape;
 mod garment;
 mod material;
 mod mesh;
@@ -16,6 +17,7 @@ mod slot;
 pub use build::Body;
 pub use character::Character;
 pub(crate) use character::{CharacterData, GarmentSource};
+pub(crate) use drape::Drape;
 pub(crate) use garment::{Fit, Garment, Tie};
 pub(crate) use material::{Alpha, Material, Texture, linear};
 pub(crate) use mesh::{Influence, Level, Mesh, Morph, Section, ShapedMesh};

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use glam::Vec3;
 
-use super::{Character, Garment, Ray, Slot};
+use super::{Character, Drape, Fit, Garment, Ray, Section, Slot};
 use crate::rig::Part;
 
 /// No garment lifts a slot further than this, in metres: what lies beyond is a brim or a hem, not cover.
@@ -16,7 +16,7 @@ const DRIFT: f32 = 0.07;
 #[derive(Debug)]
 pub(crate) struct Worn {
     pub garment: Garment,
-    /// For each slot, the triangles of ties that may lie over it.
+    /// For each slot, the triangles of its points that may lie over it.
     covers: Vec<Vec<[u32; 3]>>,
 }
 
@@ -51,6 +51,13 @@ impl Worn {
         };
         Self { covers: character.slots().iter().map(cover).collect(), garment }
     }
+
+    fn drape(&self) -> Option<&Drape> {
+        match &self.garment.fit {
+            Fit::Surface(drape) => Some(drape),
+            Fit::Axes { .. } => None,
+        }
+    }
 }
 
 /// A sleeve does not cover the ribs beside it, nor a trouser leg the hand.
@@ -65,14 +72,31 @@ fn can_cover(cloth: Part, skin: Part) -> bool {
 /// Garments fitted to one shape, innermost first.
 pub(super) struct Outfit<'a> {
     pub worn: &'a [Arc<Worn>],
-    /// Where each garment's ties stand.
+    /// Where each garment's points stand, pressed under the garments outside it.
     pub fitted: Vec<Vec<Vec3>>,
 }
 
 impl<'a> Outfit<'a> {
     pub fn new(worn: &'a [Arc<Worn>], points: &[Vec3]) -> Self {
-        let fit = |worn: &Arc<Worn>| Garment::fitted(&worn.garment.ties, worn.garment.fit, points);
-        Self { worn, fitted: worn.iter().map(fit).collect() }
+        let fit = |(index, own): (usize, &Arc<Worn>)| {
+            let Some(drape) = own.drape() else { return own.garment.fit.points(points) };
+            let outer: Vec<&Drape> = worn[index + 1..].iter().filter_map(|worn| worn.drape()).collect();
+            drape.points(points, |point| {
+                outer.iter().map(|outer| outer.ceiling(point)).fold(f32::INFINITY, f32::min)
+            })
+        };
+        Self { worn, fitted: worn.iter().enumerate().map(fit).collect() }
+    }
+
+    /// Drops the triangles of one garment that lie wholly under those outside it. The character has
+    /// `count` points.
+    pub fn trim(&self, index: usize, count: usize, sections: &mut [Section]) {
+        let Some(drape) = self.worn[index].drape() else { return };
+        let (mesh, hidden) = (&self.worn[index].garment.mesh, hidden(&self.worn[index + 1..], count));
+        let is_shown = |&vertex: &u32| !hidden[drape.foot(mesh.points[vertex as usize])];
+        sections
+            .iter_mut()
+            .for_each(|section| section.triangles.retain(|corners| corners.iter().any(is_shown)));
     }
 
     /// How far along a slot's normal the outermost garment lies; 0 where the skin is bare.
@@ -88,10 +112,14 @@ impl<'a> Outfit<'a> {
 
     /// For each of the character's `count` points, whether a garment hides it.
     pub fn hidden(&self, count: usize) -> Vec<bool> {
-        let mut hidden = vec![false; count];
-        for &point in self.worn.iter().flat_map(|worn| &worn.garment.hides) {
-            hidden[point as usize] = true;
-        }
-        hidden
+        hidden(self.worn, count)
     }
+}
+
+fn hidden(worn: &[Arc<Worn>], count: usize) -> Vec<bool> {
+    let mut hidden = vec![false; count];
+    for &point in worn.iter().flat_map(|worn| &worn.garment.hides) {
+        hidden[point as usize] = true;
+    }
+    hidden
 }

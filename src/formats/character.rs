@@ -1,9 +1,10 @@
 //! The front door for characters: which reader a path needs.
 
+use std::collections::BTreeMap;
 use std::path::Path;
 use std::sync::Arc;
 
-use super::{builtin, file, gltf, makehuman, sidecar};
+use super::{builtin, file, garment, gltf, makehuman, sidecar};
 use crate::body::{Character, CharacterData};
 use crate::{Error, Result, contact};
 
@@ -39,7 +40,9 @@ fn read(path: &Path) -> Result<CharacterData> {
             ),
         });
     }
-    gltf::Document::parse(path, &bytes, &gltf::files_beside(path))?.character()
+    let mut data = gltf::Document::parse(path, &bytes, &gltf::files_beside(path))?.character()?;
+    garment::offer(&mut data, BTreeMap::new(), Arc::new(file::read));
+    Ok(data)
 }
 
 /// A GLB of the built-in cast, by its path below `assets/`.

@@ -6,6 +6,7 @@ pub(crate) mod bvh;
 pub(crate) mod character;
 pub(crate) mod clip;
 pub(crate) mod file;
+pub(crate) mod garment;
 pub(crate) mod gltf;
 pub(crate) mod limits;
 pub(crate) mod makehuman;

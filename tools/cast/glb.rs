@@ -17,6 +17,8 @@ const INDICES: u32 = 34963;
 /// A glTF document and its one buffer.
 pub struct Glb {
     pub document: Value,
+    /// Without normals a file is a fifth smaller, and Akimbo shades it smooth.
+    pub has_normals: bool,
     buffer: Vec<u8>,
 }
 
@@ -25,7 +27,7 @@ impl Glb {
     pub fn new(skeleton: &Skeleton) -> Self {
         let asset = json!({ "version": "2.0", "generator": "Akimbo's tools/cast" });
         let document = json!({ "asset": asset, "scene": 0, "scenes": [{ "nodes": [0] }] });
-        let mut glb = Self { document, buffer: Vec::new() };
+        let mut glb = Self { document, has_normals: true, buffer: Vec::new() };
         for (index, joint) in skeleton.joints.iter().enumerate() {
             let origin = joint.parent.map_or(Vec3::ZERO, |parent| skeleton.joints[parent].at);
             let mut node = json!({ "name": joint.name, "translation": rounded(joint.at - origin) });
@@ -103,13 +105,18 @@ impl Glb {
         let color = |tint: &Vec3| tint.extend(1.0).to_array().map(|channel| (channel * 255.0).round() as u8);
         let (joints, weights): (Vec<_>, Vec<_>) =
             model.weights.iter().map(|weights| weights.packed()).unzip();
-        json!({
-            "POSITION": self.floats_for(&flat(&model.positions), 3, Some(VERTICES)),
-            "NORMAL": self.floats_for(&flat(&model.normals()), 3, Some(VERTICES)),
+        let positions = self.floats_for(&flat(&model.positions), 3, Some(VERTICES));
+        let normals = self.has_normals.then(|| self.floats_for(&flat(&model.normals()), 3, Some(VERTICES)));
+        let mut attributes = json!({
+            "POSITION": positions,
             "COLOR_0": self.bytes(&model.tints.iter().map(color).collect::<Vec<_>>(), true),
             "JOINTS_0": self.bytes(&joints, false),
             "WEIGHTS_0": self.bytes(&weights, true),
-        })
+        });
+        if let Some(normals) = normals {
+            attributes["NORMAL"] = json!(normals);
+        }
+        attributes
     }
 
     /// Sparse, and in 16 bits, which resolve 0.03 mm.

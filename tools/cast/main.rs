@@ -9,6 +9,7 @@ mod glb;
 mod math;
 mod model;
 mod skeleton;
+mod wardrobe;
 
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
@@ -27,6 +28,7 @@ struct Part {
 const PARTS: &[Part] = &[
     Part { name: "body", folder: "cast", build: body::files },
     Part { name: "clips", folder: "clips", build: clips::files },
+    Part { name: "wardrobe", folder: "wardrobe", build: wardrobe::files },
 ];
 
 fn assets() -> PathBuf {

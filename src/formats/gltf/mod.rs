@@ -6,7 +6,7 @@ mod read;
 mod tests;
 mod write;
 
-pub(crate) use read::{Document, Meshes, files_beside};
+pub(crate) use read::{Beside, Document, Meshes, files_beside};
 pub(crate) use write::write;
 
 /// Whether a file claims to be glTF, by its name or by its first bytes.

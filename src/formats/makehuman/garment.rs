@@ -87,11 +87,11 @@ impl Wardrobe {
             None => {}
         }
 
-        let fit = Fit::Axes(file.spans);
-        let positions = Garment::fitted(&file.ties, fit, &self.neutral);
         let influences: Vec<Influence> = file.ties.iter().map(|tie| self.influence(tie)).collect();
+        let fit = Fit::Axes { ties: file.ties, spans: file.spans };
+        let positions = fit.points(&self.neutral);
         let mesh = Arc::new(obj.mesh(&name, |_| true, (&positions, &influences), material));
-        Ok(Garment { name, mesh, ties: file.ties, fit, hides: file.hides, layer: file.z_depth, warnings })
+        Ok(Garment { name, mesh, fit, hides: file.hides, layer: file.z_depth, warnings })
     }
 
     fn influence(&self, tie: &Tie) -> Influence {

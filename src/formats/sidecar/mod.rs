@@ -15,7 +15,7 @@ use self::sliders::SliderTable;
 use super::gltf::Document;
 use super::recipe::{RecipeTable, check_garment, check_slider};
 use super::toml::Color;
-use super::{file, toml};
+use super::{file, garment, toml};
 use crate::body::{CharacterData, Shape};
 use crate::{Error, Result};
 
@@ -35,6 +35,9 @@ struct Sidecar {
     joint_markers: Option<String>,
     #[serde(default)]
     sliders: Vec<SliderTable>,
+    /// Garments' names and their files.
+    #[serde(default)]
+    wardrobe: BTreeMap<String, String>,
     #[serde(default)]
     presets: BTreeMap<String, Preset>,
     random: Option<RecipeTable>,
@@ -70,6 +73,8 @@ pub(crate) fn load(path: &Path, read: Reader) -> Result<CharacterData> {
             data.levels
                 .push(levels::over(&data.meshes, &coarse.meshes).map_err(|error| error.in_file(&level))?);
         }
+        let wardrobe = sidecar.wardrobe.into_iter().map(|(name, file)| (name, sibling(path, &file)));
+        garment::offer(&mut data, wardrobe.collect(), Arc::clone(&read));
         for (name, preset) in sidecar.presets {
             let shape = preset.checked(&data).map_err(|error| error.at(format!("preset `{name}`")))?;
             data.presets.insert(name, shape);

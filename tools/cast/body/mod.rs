@@ -39,5 +39,5 @@ pub fn adult() -> Model {
 }
 
 pub fn files() -> Files {
-    ADULT.files(include_str!("adult.toml"))
+    ADULT.files(&(include_str!("adult.toml").to_owned() + &crate::wardrobe::table()))
 }

@@ -1,0 +1,122 @@
+//! Garments as glTF: meshes modelled on a character's neutral body and skinned to its joints. An optional
+//! `NAME.garment.toml` beside the model says how it is worn.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use serde::Deserialize;
+
+use super::gltf::{self, Beside, Document, Meshes};
+use super::sidecar::Reader;
+use super::{body, file, toml};
+use crate::body::{CharacterData, Drape, Garment, Mesh};
+use crate::{Error, Result};
+
+const FORMAT: i64 = 1;
+/// Over the built-in tops, and under its coats.
+const DEFAULT_LAYER: i32 = 45;
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Notes {
+    #[serde(rename = "format")]
+    _format: i64,
+    layer: Option<i32>,
+    /// Joints whose skin, with that of all joints below them, stays drawn.
+    #[serde(default)]
+    reveals: Vec<String>,
+}
+
+/// Lets a character wear these files by name, and any glTF file on the disk by its path.
+pub(super) fn offer(character: &mut CharacterData, wardrobe: BTreeMap<String, PathBuf>, read: Reader) {
+    character.wardrobe = wardrobe.keys().cloned().collect();
+    character.garments = Box::new(move |wanted, character| {
+        match wardrobe.iter().find(|(name, _)| name.eq_ignore_ascii_case(wanted)) {
+            Some((_, path)) => {
+                let beside = |name: &Path| read(&path.with_file_name(name));
+                tie(path, &read(path)?, read(&notes_of(path)).ok().as_deref(), &beside, character)
+            }
+            None if body::is_path(wanted) => load(Path::new(wanted), character),
+            None => Err(Error::unknown("garment", wanted, wardrobe.keys().map(String::as_str))),
+        }
+    });
+}
+
+fn notes_of(model: &Path) -> PathBuf {
+    model.with_extension("garment.toml")
+}
+
+fn load(path: &Path, character: &CharacterData) -> Result<Garment> {
+    let model = file::read(path)?;
+    if !gltf::is_gltf(path, &model) {
+        let remedy = "name a glTF or GLB file; a .mhclo file fits MakeHuman only";
+        return Err(Error::new("this character cannot wear this kind of file", remedy).in_file(path));
+    }
+    let notes = Some(notes_of(path)).filter(|notes| notes.exists()).map(|notes| file::read(&notes));
+    tie(path, &model, notes.transpose()?.as_deref(), &gltf::files_beside(path), character)
+}
+
+fn tie(
+    path: &Path,
+    model: &[u8],
+    notes: Option<&[u8]>,
+    beside: Beside,
+    character: &CharacterData,
+) -> Result<Garment> {
+    let skeleton = &character.skeleton;
+    let in_notes = |error: Error| error.in_file(notes_of(path));
+    let notes = notes.map(|bytes| toml::parse::<Notes>(&file::text(bytes), "garment file", FORMAT));
+    let notes = notes.transpose().map_err(in_notes)?;
+    let (layer, reveals) = notes.map(|notes| (notes.layer, notes.reveals)).unwrap_or_default();
+    let joint = |name: &String| {
+        let known = skeleton.joints().iter().map(|joint| joint.name.as_str());
+        skeleton.find(name).ok_or_else(|| in_notes(Error::unknown("joint", name, known).at("`reveals`")))
+    };
+    let tops = reveals.iter().map(joint).collect::<Result<Vec<_>>>()?;
+    let revealed: Vec<bool> =
+        skeleton.ids().map(|id| tops.iter().any(|&top| skeleton.is_under(id, top))).collect();
+
+    let Meshes { meshes, warnings, .. } = Document::parse(path, model, beside)?.meshes(skeleton)?;
+    let mesh = joined(file::stem(path), meshes);
+    let garment =
+        Drape::garment(mesh, layer.unwrap_or(DEFAULT_LAYER), character, |joint| revealed[joint.index()]);
+    Ok(Garment { warnings, ..garment.map_err(|error| error.in_file(path))? })
+}
+
+/// One mesh of them all, without their morph targets. Their points are numbered in one run already.
+fn joined(name: String, meshes: Vec<Mesh>) -> Mesh {
+    /// A list that only some meshes have is filled for the others.
+    fn filled<T: Copy>(meshes: &[Mesh], list: impl Fn(&Mesh) -> &[T], filler: T) -> Vec<T> {
+        let is_used = meshes.iter().any(|mesh| !list(mesh).is_empty());
+        let whole = |mesh: &Mesh| {
+            if list(mesh).is_empty() { vec![filler; mesh.positions.len()] } else { list(mesh).to_vec() }
+        };
+        meshes.iter().filter(|_| is_used).flat_map(whole).collect()
+    }
+    let normals = |mesh: &Mesh| {
+        if mesh.normals.is_empty() { mesh.smooth_normals(&mesh.positions) } else { mesh.normals.clone() }
+    };
+    let has_normals = meshes.iter().any(|mesh| !mesh.normals.is_empty());
+    let mut whole = Mesh {
+        name,
+        positions: Vec::new(),
+        normals: meshes.iter().filter(|_| has_normals).flat_map(normals).collect(),
+        uvs: filled(&meshes, |mesh| &mesh.uvs, glam::Vec2::ZERO),
+        colors: filled(&meshes, |mesh| &mesh.colors, [1.0; 4]),
+        influences: Vec::new(),
+        points: Vec::new(),
+        sections: Vec::new(),
+        morphs: Vec::new(),
+    };
+    for mut mesh in meshes {
+        let first = whole.positions.len() as u32;
+        for section in &mut mesh.sections {
+            section.triangles.as_flattened_mut().iter_mut().for_each(|vertex| *vertex += first);
+        }
+        whole.positions.extend(mesh.positions);
+        whole.influences.extend(mesh.influences);
+        whole.points.extend(mesh.points);
+        whole.sections.extend(mesh.sections);
+    }
+    whole
+}

@@ -1,0 +1,132 @@
+//! The tailor's dummy: the neutral adult's skin, which garments are measured on and take their weights from.
+
+use glam::Vec3;
+
+use crate::math::{ease, on_left};
+use crate::model::{Model, Weights};
+use crate::skeleton::{HEAD_CENTRE, HEAD_MM, MM, Skeleton};
+
+/// The materials of the closed skin, without eyes, brows and teeth.
+const SKIN: [&str; 4] = ["skin", "base", "shorts", "hair"];
+
+/// A vertex of the skin, with the shares that the arms and the head have in it.
+pub struct Spot {
+    /// Model space, millimetres.
+    pub at: Vec3,
+    pub arm: f32,
+    pub head: f32,
+    area: f32,
+    weights: Weights,
+}
+
+pub struct Dummy {
+    pub spots: Vec<Spot>,
+    pub triangles: Vec<[usize; 3]>,
+}
+
+/// The part of the body that a piece of cloth is cut for. It gives the piece its space and its weights.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Region {
+    /// With the neck and both thighs. Model space.
+    Trunk,
+    /// The left leg and its half of the hips. Model space.
+    Leg,
+    /// The left arm. Y runs from the wrist to the shoulder, and X out of the back of the hand.
+    Arm,
+    /// The left foot, from the floor under the ankle.
+    Foot,
+    /// Head space: from the middle of the head, level with the eyes.
+    Head,
+}
+
+/// A region's space, in millimetres: its origin and its X, Y and Z, all in model space.
+pub struct Space(Vec3, [Vec3; 3]);
+
+impl Space {
+    pub fn to_model(&self, at: Vec3) -> Vec3 {
+        self.0 + self.1[0] * at.x + self.1[1] * at.y + self.1[2] * at.z
+    }
+
+    pub fn to_local(&self, at: Vec3) -> Vec3 {
+        Vec3::from(self.1.map(|axis| (at - self.0).dot(axis) / axis.length_squared()))
+    }
+}
+
+impl Region {
+    pub fn space(self) -> Space {
+        let joint = |name| Skeleton::neutral().at(name) / MM;
+        match self {
+            Self::Trunk | Self::Leg => Space(Vec3::ZERO, Vec3::AXES),
+            Self::Foot => Space(joint("leftFoot").with_y(0.0), Vec3::AXES),
+            Self::Head => Space(HEAD_CENTRE / MM, Vec3::AXES.map(|axis| axis * (HEAD_MM / MM))),
+            Self::Arm => {
+                let up = (joint("leftUpperArm") - joint("leftHand")).normalize();
+                let front = Vec3::Z.reject_from(up).normalize();
+                Space(joint("leftHand"), [up.cross(front), up, front])
+            }
+        }
+    }
+
+    /// Neighbouring regions overlap, so that their pieces move alike where they meet.
+    pub fn holds(self, spot: &Spot) -> bool {
+        match self {
+            Self::Trunk => spot.arm < 0.5 && spot.head < 0.4 && spot.at.y > 560.0,
+            Self::Leg | Self::Foot => spot.arm < 0.1 && spot.at.x > -0.5,
+            Self::Arm => spot.arm > 0.15 && spot.at.x > 0.0,
+            Self::Head => spot.head > 0.5,
+        }
+    }
+}
+
+impl Dummy {
+    pub fn new(body: &Model) -> Self {
+        let skin = body.sections.iter().filter(|section| SKIN.contains(&section.material.as_str()));
+        let triangles: Vec<[usize; 3]> =
+            skin.flat_map(|section| &section.triangles).map(|corners| corners.map(|c| c as usize)).collect();
+        let spot = |(&at, &weights): (&Vec3, &Weights)| Spot {
+            at: at / MM,
+            arm: weights.under("leftUpperArm") + weights.under("rightUpperArm"),
+            head: weights.under("head"),
+            area: 0.0,
+            weights,
+        };
+        let mut spots: Vec<Spot> = body.positions.iter().zip(&body.weights).map(spot).collect();
+        for corners in &triangles {
+            let [a, b, c] = corners.map(|corner| spots[corner].at);
+            corners.iter().for_each(|&corner| spots[corner].area += (b - a).cross(c - a).length());
+        }
+        Self { spots, triangles }
+    }
+
+    /// Gives the weights of a point of cloth, in model millimetres: those of the region's skin under it,
+    /// blurred the more the further it stands off.
+    pub fn carrier(&self, region: Region) -> impl Fn(Vec3) -> Weights {
+        let spots: Vec<&Spot> =
+            self.spots.iter().filter(|spot| spot.area > 0.0 && region.holds(spot)).collect();
+        let places: Vec<Vec3> = spots.iter().map(|spot| spot.at).collect();
+        let head = Weights::rigid("head");
+        move |at| {
+            if region == Region::Head {
+                return head;
+            }
+            let left = on_left(at);
+            let nearest = places.iter().map(|at| at.distance_squared(left)).fold(f32::MAX, f32::min).sqrt();
+            let blur = 14.0 + 0.4 * nearest;
+            let (mut sum, mut total) = (Weights::NONE, 0.0);
+            for (place, spot) in places.iter().zip(&spots) {
+                let say = 1.0 - (place.distance(left) - nearest) / blur;
+                if say > 0.0 {
+                    sum.add(&spot.weights, say * say * spot.area);
+                    total += say * say * spot.area;
+                }
+            }
+            // Cloth across the centre line belongs to both sides: a skirt widely, trousers only at the seam.
+            let shared = if region == Region::Trunk { 70.0 } else { 12.0 };
+            let right = ease(shared, -shared, at.x);
+            let mut weights = Weights::NONE;
+            weights.add(&sum, (1.0 - right) / total);
+            weights.add(&sum.mirrored(), right / total);
+            weights
+        }
+    }
+}

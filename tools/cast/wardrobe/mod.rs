@@ -1,0 +1,73 @@
+//! The cast's garments and hair, cut to the measures of the neutral adult. Lengths are in millimetres.
+
+mod block;
+mod bodice;
+mod bottoms;
+mod cloth;
+mod coat;
+mod dummy;
+mod footwear;
+mod hair;
+mod hats;
+mod notions;
+mod puffer;
+mod scalp;
+mod surface;
+mod tops;
+
+use self::cloth::Cloth;
+use self::dummy::Dummy;
+use crate::glb::Glb;
+use crate::skeleton::Skeleton;
+use crate::{Files, body};
+
+/// A garment's name, how it is sewn, its layer, and the joints whose skin it hangs free of.
+type Pattern = (&'static str, fn(&Dummy, &mut Cloth), i32, &'static [&'static str]);
+
+const LEGS: &[&str] = &["leftUpperLeg", "rightUpperLeg"];
+const ALL: &[&str] = &["hips"];
+
+const PATTERNS: &[Pattern] = &[
+    ("shoes", footwear::shoes, 10, &[]),
+    ("trousers", bottoms::trousers, 20, &[]),
+    ("bermudas", bottoms::bermudas, 20, &[]),
+    ("boots", footwear::boots, 24, &[]),
+    ("skirt", bottoms::skirt, 26, LEGS),
+    ("tee", tops::tee, 30, &[]),
+    ("shirt", tops::shirt, 34, &[]),
+    ("sweater", tops::sweater, 40, &[]),
+    ("hoodie", tops::hoodie, 44, &[]),
+    ("coat", coat::coat, 50, LEGS),
+    ("puffer", puffer::puffer, 54, &[]),
+    ("hair-short", hair::short, 60, ALL),
+    ("hair-bob", hair::bob, 60, ALL),
+    ("hair-ponytail", hair::ponytail, 60, ALL),
+    ("hair-bun", hair::bun, 60, ALL),
+    ("hair-curls", hair::curls, 60, ALL),
+    ("beanie", hats::beanie, 70, &[]),
+    ("hat", hats::hat, 74, &[]),
+];
+
+/// The `[wardrobe]` table of a character of the cast.
+pub fn table() -> String {
+    let lines = PATTERNS.iter().map(|(name, ..)| format!("{name} = \"../wardrobe/{name}.glb\"\n"));
+    format!("\n[wardrobe]\n{}", lines.collect::<String>())
+}
+
+pub fn files() -> Files {
+    let dummy = Dummy::new(&body::adult());
+    let files = |&(name, sew, layer, reveals): &Pattern| {
+        let mut cloth = Cloth::new();
+        sew(&dummy, &mut cloth);
+        let mut glb = Glb::new(Skeleton::neutral());
+        glb.has_normals = false;
+        glb.add_model(&cloth.finish(name, &dummy), Skeleton::neutral());
+        for material in glb.document["materials"].as_array_mut().into_iter().flatten() {
+            material["doubleSided"] = true.into();
+        }
+        let reveals = if reveals.is_empty() { String::new() } else { format!("reveals = {reveals:?}\n") };
+        let notes = format!("format = 1\nlayer = {layer}\n{reveals}");
+        [(format!("{name}.glb"), glb.finish()), (format!("{name}.garment.toml"), notes.into_bytes())]
+    };
+    PATTERNS.iter().flat_map(files).collect()
+}

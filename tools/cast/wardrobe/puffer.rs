@@ -1,0 +1,113 @@
+//! A quilted down jacket, at least 5 cm thick over the trunk and hips even in its seams.
+
+use glam::vec2;
+
+use super::bodice::{Bodice, NECK, Sleeve, left};
+use super::cloth::{Cloth, Fabric, Row, round, scatter, symmetric};
+use super::dummy::{Dummy, Region};
+use super::notions::line;
+use super::surface::TOP;
+use crate::math::{ease, lerp};
+
+const SHELL: Fabric = Fabric("puffer", 0xf2622e, 0.48);
+const STRIPE: Fabric = Fabric("puffer.stripe", 0xfbefd9, 0.48);
+const KNIT: Fabric = Fabric("puffer.trim", 0x27304a, 0.9);
+const METAL: Fabric = Fabric("puffer.zip", 0xe8e2d4, 0.3);
+const SEAM_SHADE: f32 = 0.5;
+
+pub fn puffer(dummy: &Dummy, cloth: &mut Cloth) {
+    const SEAMS: [f32; 9] = [812.0, 896.0, 980.0, 1064.0, 1148.0, 1232.0, 1312.0, 1398.0, NECK];
+    let room = [(800.0, 54.0), (1230.0, 56.0), (1300.0, 54.0), (1380.0, 30.0), (1440.0, 20.0)];
+    let bodice = Bodice::crew(Bodice::block(dummy, &room, |_| 0.22), 88.0);
+    let hem = [(816.0, -42.0, 0.3, KNIT), (792.0, -36.0, 0.7, KNIT), (790.0, -27.0, 1.0, KNIT)];
+    let mut rows = [&hem[..], &baffles(&SEAMS, |_| 17.0, 4)].concat();
+    // The lowest baffle rolls under, to the band that draws the hem in.
+    (rows[3].1, rows[4].1) = (-24.0, -2.0);
+    let angles = symmetric(&[
+        0., 2.5, 6., 13., 22., 32., 43., 54., 66., 78., 90., 102., 114., 126., 139., 152., 166., 180.,
+    ]);
+    quilt(cloth.single(Region::Trunk), &angles, &rows, |angle, station, lift| {
+        let stitched_down = lerp(0.1, 1.0, ease(1.5, 8.0, left(angle)));
+        bodice.off(angle, station, lift.min(lift * stitched_down))
+    });
+    collar(&bodice, cloth);
+    zips(&bodice, cloth);
+    sleeves(dummy, cloth);
+}
+
+/// Rows that swell between the seams, by a height that depends on the station. One baffle is the stripe.
+fn baffles(seams: &[f32], height: impl Fn(f32) -> f32, stripe: usize) -> Vec<Row> {
+    const PILLOW: [(f32, f32, f32); 5] = [
+        (0.0, 0.0, SEAM_SHADE),
+        (0.09, 0.55, 0.84),
+        (0.33, 0.97, 1.0),
+        (0.67, 0.97, 1.0),
+        (0.91, 0.55, 0.92),
+    ];
+    let pillows = seams.windows(2).enumerate().flat_map(|(index, ends)| {
+        let (fabric, height) = (if index == stripe { STRIPE } else { SHELL }, height(ends[0]));
+        PILLOW.map(|(share, swell, shade)| (lerp(ends[0], ends[1], share), height * swell, shade, fabric))
+    });
+    pillows.chain([(seams[seams.len() - 1], 0.0, SEAM_SHADE, SHELL)]).collect()
+}
+
+/// A tube whose filling puckers beside the seams.
+fn quilt(cloth: &mut Cloth, angles: &[f32], rows: &[Row], place: impl Fn(f32, f32, f32) -> glam::Vec3) {
+    let point = |column: usize, row: usize| {
+        let (station, lift, shade, _) = rows[row];
+        let depth = if lift > 0.0 && shade < 1.0 { 0.2 } else { 0.04 };
+        let pucker = depth * scatter(row * 64 + column % (angles.len() - 1));
+        (place(angles[column], station, lift + lift.max(0.0) * pucker), shade * (1.0 + 0.3 * pucker))
+    };
+    cloth.sheet([angles.len(), rows.len()], point, |_, row| Some(rows[row].3));
+}
+
+/// A padded stand collar that parts under the chin.
+fn collar(bodice: &Bodice, cloth: &mut Cloth) {
+    let profile = [
+        (-8.0, 2.0, SEAM_SHADE, SHELL),
+        (8.0, 17.0, 0.85, SHELL),
+        (28.0, 23.0, 1.0, SHELL),
+        (48.0, 19.0, 1.0, SHELL),
+        (60.0, 8.0, 1.0, KNIT),
+        (60.0, -3.0, 1.0, KNIT),
+        (44.0, -12.0, 0.8, KNIT),
+        (0.0, -30.0, 0.3, KNIT),
+    ];
+    let angles = symmetric(&[0., 5., 13., 26., 44., 66., 90., 112., 135., 158., 180.]);
+    cloth.tube(&angles, &profile, |angle, up, out| {
+        let (open, parting) = (ease(0.0, 70.0, left(angle)), ease(0.0, 12.0, left(angle)));
+        bodice.collar(
+            angle,
+            up * lerp(0.3, 0.6, parting) + up * 0.35 * open,
+            out.min(out * lerp(0.2, 1.0, parting)),
+        )
+    });
+}
+
+fn zips(bodice: &Bodice, cloth: &mut Cloth) {
+    let (on, top) = (&bodice.surface, bodice.neckline(0.0));
+    let front = line(vec2(0.0, 820.0), vec2(0.0, top), 22);
+    cloth.single(Region::Trunk).tape(on, &front, [17.0, 4.5], 1.0, KNIT);
+    cloth.tape(on, &front, [5.0, 6.0], 0.8, METAL);
+    let pull = [(0.0, 2.0), (6.0, 4.0), (30.0, 6.5), (36.0, 0.0)];
+    let pull = pull.map(|(down, radius)| (on.off(0.0, top - 22.0 - down, 11.0), radius));
+    cloth.cord(&pull, 6, on.at(0.0, top - 40.0), METAL);
+
+    let pocket = line(vec2(24.0, 942.0), vec2(50.0, 934.0), 4);
+    cloth.pair(Region::Trunk).tape(on, &pocket, [13.0, 19.0], 1.0, KNIT);
+    cloth.tape(on, &pocket, [3.5, 20.5], 0.8, METAL);
+}
+
+/// They taper to a knitted cuff that stops short of the wrist, and leaves the hand free.
+fn sleeves(dummy: &Dummy, cloth: &mut Cloth) {
+    const SEAMS: [f32; 8] = [48.0, 116.0, 186.0, 258.0, 332.0, 406.0, 482.0, 580.0];
+    let room = [(0.0, 5.0), (40.0, 6.0), (130.0, 15.0), (260.0, 21.0), (440.0, 28.0), (540.0, 30.0)];
+    let sleeve = Sleeve::new(dummy, &room, 0.3);
+    let place = |angle, station, lift| sleeve.0.off(angle, station, lift);
+    let mut rows = baffles(&SEAMS, |station| lerp(10.0, 15.0, ease(40.0, 330.0, station)), 4);
+    rows.push((TOP, 0.0, SEAM_SHADE, SHELL));
+    quilt(cloth.pair(Region::Arm), &round(16), &rows, place);
+    let cuff = [(16.0, -5.0, 0.4, KNIT), (12.0, 0.0, 1.0, KNIT), (54.0, 0.5, 0.8, KNIT)];
+    cloth.ribbing(12, &cuff, place);
+}
