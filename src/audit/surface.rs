@@ -99,8 +99,9 @@ impl Surface {
         Ok(Self { body: body.clone(), rig, positions, influences, pieces, probes })
     }
 
-    pub fn body(&self) -> &Body {
-        &self.body
+    /// The one way in which [`Surface::new`] fails, without its work.
+    pub fn require_humanoid(body: &Body) -> Result<()> {
+        body.humanoid().map(drop).ok_or_else(|| not_humanoid(body))
     }
 
     /// False for a face that its own garment buries, such as a suit's trousers under its jacket. Measuring to

@@ -1,6 +1,7 @@
 //! The `akimbo` program: one file, or one folder, a command.
 
 mod bake;
+mod check;
 mod info;
 mod markup;
 mod options;
@@ -32,6 +33,8 @@ enum Command {
     Bake(bake::Args),
     /// Propose markup for a clip: when each hand follows which slot
     Markup(markup::Args),
+    /// Measure clips on many bodies: sunk hands, lost touches, jumps and stale markup
+    Check(check::Args),
     /// Show what Akimbo understands of a file, or list the built-in cast
     Info(info::Args),
 }
@@ -49,6 +52,7 @@ fn run(program: Program) -> Result<ExitCode> {
         Command::Preview(args) => preview::run(&args)?,
         Command::Bake(args) => bake::run(&args)?,
         Command::Markup(args) => markup::run(&args)?,
+        Command::Check(args) => return check::run(&args),
         Command::Info(args) => info::run(&args)?,
     }
     Ok(ExitCode::SUCCESS)

@@ -36,7 +36,7 @@ impl ClipFile {
         }
     }
 
-    pub(super) fn built_in(name: &str) -> Result<Self> {
+    pub fn built_in(name: &str) -> Result<Self> {
         let path = builtin::find("clips", "clip", name)?;
         Ok(Self { bytes: builtin::read(&path)?, path, is_built_in: true })
     }

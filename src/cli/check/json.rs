@@ -1,0 +1,75 @@
+//! The outcome as JSON. docs/check.md promises every key.
+
+use serde::Serialize;
+
+use super::outcome::{self, Outcome, Summary};
+use crate::Result;
+use crate::audit::{self, Tolerances, Totals};
+use crate::cli::output;
+
+#[derive(Serialize)]
+struct Run<'a> {
+    format: u32,
+    character: &'a str,
+    correction: &'a str,
+    tolerances_mm: Tolerances,
+    totals: Summary,
+    cases: Vec<Case<'a>>,
+    errors: Vec<Failure<'a>>,
+}
+
+#[derive(Serialize)]
+struct Case<'a> {
+    clip: &'a str,
+    body: &'a str,
+    cached: bool,
+    #[serde(flatten)]
+    totals: Totals,
+    findings: Vec<Finding<'a>>,
+}
+
+#[derive(Serialize)]
+struct Finding<'a> {
+    #[serde(flatten)]
+    finding: &'a audit::Finding,
+    fails: bool,
+    accepted: bool,
+}
+
+#[derive(Serialize)]
+struct Failure<'a> {
+    clip: &'a str,
+    message: String,
+}
+
+pub(super) fn print(outcome: &Outcome) -> Result<()> {
+    let run = Run {
+        format: 1,
+        character: &outcome.character,
+        correction: &outcome.correction,
+        tolerances_mm: outcome.tolerances,
+        totals: outcome.summary(),
+        cases: outcome.cases.iter().map(|each| case(outcome, each)).collect(),
+        errors: outcome
+            .errors
+            .iter()
+            .map(|(clip, error)| Failure { clip, message: error.to_string() })
+            .collect(),
+    };
+    output::print_json(&run)
+}
+
+fn case<'a>(outcome: &'a Outcome, case: &'a outcome::Case) -> Case<'a> {
+    let findings = case.findings.iter().map(|verdict| Finding {
+        finding: &verdict.finding,
+        fails: verdict.fails(),
+        accepted: verdict.is_accepted,
+    });
+    Case {
+        clip: &outcome.clips[case.clip],
+        body: &outcome.bodies[case.body],
+        cached: case.is_cached,
+        totals: case.totals,
+        findings: findings.collect(),
+    }
+}

@@ -1,0 +1,65 @@
+//! `akimbo check`: measures clips on many bodies, and says where they go wrong.
+
+mod accepted;
+mod args;
+mod cache;
+mod fingerprint;
+mod json;
+mod junit;
+mod outcome;
+mod plan;
+mod progress;
+mod search;
+mod sources;
+mod subject;
+mod take;
+mod text;
+
+use std::process::ExitCode;
+
+use self::accepted::Accepted;
+pub(super) use self::args::Args;
+use self::outcome::Outcome;
+use self::plan::Plan;
+use super::{BAD_INPUT, output};
+use crate::Result;
+use crate::formats::file;
+
+/// The exit status when a fault is found that nobody has accepted.
+const FAULTS: u8 = 1;
+
+pub(super) fn run(args: &Args) -> Result<ExitCode> {
+    if let Some(path) = &args.junit {
+        output::check_target(path, &["xml"], [])?;
+    }
+    let mut accepted = args.accepted.as_deref().map(|path| Accepted::read(path, args.accept)).transpose()?;
+    let mut plan = Plan::new(args)?;
+    let mut outcome = plan.run(accepted.as_ref());
+    if let Some(accepted) = accepted.as_mut().filter(|_| args.accept) {
+        accept_faults(&plan, &mut outcome, accepted)?;
+    }
+
+    outcome.errors.iter().for_each(|(_, error)| output::error(error));
+    match args.json {
+        true => json::print(&outcome)?,
+        false => output::print(text::write(&outcome))?,
+    }
+    if let Some(path) = &args.junit {
+        file::write(path, junit::write(&outcome).as_bytes())?;
+    }
+    Ok(match (outcome.errors.len(), outcome.summary().faults) {
+        (0, 0) => ExitCode::SUCCESS,
+        (0, _) => ExitCode::from(FAULTS),
+        _ => ExitCode::from(BAD_INPUT),
+    })
+}
+
+fn accept_faults(plan: &Plan, outcome: &mut Outcome, accepted: &mut Accepted) -> Result<()> {
+    for case in &mut outcome.cases {
+        for verdict in case.findings.iter_mut().filter(|verdict| verdict.fails()) {
+            accepted.add(&plan.sources[case.clip], &outcome.bodies[case.body], &verdict.finding);
+            verdict.is_accepted = true;
+        }
+    }
+    accepted.save()
+}

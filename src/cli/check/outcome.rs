@@ -1,0 +1,86 @@
+//! All that one run of `check` found, as the console, JSON, JUnit and the report page show it.
+
+use crate::Error;
+use crate::audit::{Finding, Tolerances, Totals};
+
+/// One clip on one body.
+#[derive(Debug, Clone)]
+pub(super) struct Case {
+    /// Indices into the outcome's lists.
+    pub clip: usize,
+    pub body: usize,
+    pub totals: Totals,
+    /// In order of time. Times count from the start of the whole clip, as markup's do.
+    pub findings: Vec<Verdict>,
+    pub is_cached: bool,
+}
+
+#[derive(Debug, Clone)]
+pub(super) struct Verdict {
+    pub finding: Finding,
+    pub is_accepted: bool,
+}
+
+impl Verdict {
+    /// Whether it is a fault that nobody has accepted.
+    pub fn fails(&self) -> bool {
+        self.finding.kind.is_fault() && !self.is_accepted
+    }
+}
+
+impl Case {
+    pub fn faults(&self) -> impl Iterator<Item = &Finding> {
+        self.findings.iter().filter(|verdict| verdict.fails()).map(|verdict| &verdict.finding)
+    }
+
+    pub fn warnings(&self) -> impl Iterator<Item = &Finding> {
+        let open = self.findings.iter().filter(|verdict| !verdict.is_accepted);
+        open.map(|verdict| &verdict.finding).filter(|finding| !finding.kind.is_fault())
+    }
+}
+
+#[derive(Debug, Clone)]
+pub(super) struct Outcome {
+    pub character: String,
+    /// `off`, `slots` or `full`.
+    pub correction: String,
+    pub tolerances: Tolerances,
+    /// Where the checked part of each clip starts, in seconds.
+    pub start: f32,
+    pub clips: Vec<String>,
+    /// A body that the search found has a case for its own clip only.
+    pub bodies: Vec<String>,
+    /// By clip, then by body.
+    pub cases: Vec<Case>,
+    /// Each clip that could not be checked, and why.
+    pub errors: Vec<(String, Error)>,
+}
+
+/// The whole run in figures.
+#[derive(Debug, Default, serde::Serialize)]
+pub(super) struct Summary {
+    pub cases: usize,
+    pub cached: usize,
+    pub failed_cases: usize,
+    /// New ones only.
+    pub faults: usize,
+    pub accepted: usize,
+    pub warnings: usize,
+    #[serde(flatten)]
+    pub totals: Totals,
+}
+
+impl Outcome {
+    pub fn summary(&self) -> Summary {
+        let mut summary = Summary { cases: self.cases.len(), ..Summary::default() };
+        for case in &self.cases {
+            summary.cached += usize::from(case.is_cached);
+            summary.failed_cases += usize::from(case.faults().next().is_some());
+            summary.faults += case.faults().count();
+            summary.accepted += case.findings.iter().filter(|verdict| verdict.is_accepted).count();
+            summary.warnings += case.warnings().count();
+            summary.totals.add(&case.totals);
+        }
+        summary
+    }
+}

@@ -1,0 +1,120 @@
+//! Searches the sliders for the body on which a clip is worst.
+//!
+//! Faults grow toward a slider's ends, so the search tries only those: a few sliders at a time, the ones that
+//! move the skin most first. It keeps each change that makes things worse, and uses no chance.
+
+use rayon::prelude::*;
+
+use crate::body::Slider;
+use crate::{Character, Error, Result, Shape};
+
+/// Sliders whose ends are tried side by side, before their changes are tried together.
+const BATCH: usize = 4;
+
+pub(super) struct Search {
+    /// Those that move the slots most come first.
+    sliders: Vec<Slider>,
+    trials: usize,
+}
+
+impl Search {
+    pub fn new(character: &Character, trials: usize) -> Result<Self> {
+        let sliders = &character.data().sliders;
+        if sliders.is_empty() {
+            return Err(Error::new(
+                format!("{} has no sliders to search", character.data().name),
+                "leave out `--search`",
+            ));
+        }
+        let reach = |index: usize| Ok((reach(character, index)?, sliders[index].clone()));
+        let mut ranked = (0..sliders.len()).into_par_iter().map(reach).collect::<Result<Vec<_>>>()?;
+        ranked.sort_by(|a, b| b.0.total_cmp(&a.0));
+        Ok(Self { sliders: ranked.into_iter().map(|(_, slider)| slider).collect(), trials })
+    }
+
+    /// The shape with the greatest `severity` that the trials reach from `start`, whose own is given.
+    pub fn worst(
+        &self,
+        start: (Shape, f32),
+        severity: impl Fn(&Shape) -> Result<f32> + Sync,
+    ) -> Result<Shape> {
+        let (mut worst, mut left) = (start, self.trials);
+        let mut tried = vec![worst.0.clone()];
+        // With few sliders the budget allows more passes, as one slider's worst end depends on the others.
+        for batch in self.sliders.chunks(BATCH).cycle().take(self.trials) {
+            let (base, floor) = worst.clone();
+            let changed = |&(name, end): &(&str, f32)| base.clone().with_slider(name, end);
+            let ends = batch
+                .iter()
+                .flat_map(|slider| [slider.min, slider.max].map(|end| (slider.name.as_str(), end)));
+            let changes: Vec<_> =
+                ends.filter(|change| !tried.contains(&changed(change))).take(left).collect();
+            left -= changes.len();
+            tried.extend(changes.iter().map(changed));
+            let scores = changes.par_iter().map(|change| Ok((*change, severity(&changed(change))?)));
+            let mut worse = scores.collect::<Result<Vec<_>>>()?;
+            worse.retain(|&(_, score)| score > floor);
+            worse.sort_by(|a, b| a.1.total_cmp(&b.1));
+            let Some((change, score)) = worse.last() else { continue };
+            worst = (changed(change), *score);
+
+            let together =
+                worse.iter().fold(base.clone(), |shape, &((name, end), _)| shape.with_slider(name, end));
+            if left > 0 && !tried.contains(&together) {
+                left -= 1;
+                tried.push(together.clone());
+                let score = severity(&together)?;
+                if score > worst.1 {
+                    worst = (together, score);
+                }
+            }
+        }
+        Ok(worst.0)
+    }
+}
+
+/// How far the skin under all the slots moves when one slider goes from end to end.
+fn reach(character: &Character, index: usize) -> Result<f32> {
+    let data = character.data();
+    let points = |value: f32| {
+        let mut values: Vec<f32> = data.sliders.iter().map(|slider| slider.default).collect();
+        values[index] = value;
+        data.shaped_points(&values)
+    };
+    let (low, high) = (points(data.sliders[index].min)?, points(data.sliders[index].max)?);
+    let pins = character.slots().iter().map(|slot| slot.triangle[0] as usize);
+    Ok(pins.map(|pin| low[pin].distance(high[pin])).sum())
+}
+
+#[cfg(test)]
+mod tests {
+    use std::sync::atomic::{AtomicUsize, Ordering};
+
+    use super::*;
+
+    #[test]
+    fn it_finds_the_worst_ends_within_its_trials() {
+        let slider = |n: usize| Slider {
+            name: n.to_string(),
+            group: String::new(),
+            min: -1.0,
+            max: 2.0,
+            default: 0.0,
+        };
+        let search = |trials| {
+            let count = AtomicUsize::new(0);
+            let severity = |shape: &Shape| {
+                count.fetch_add(1, Ordering::Relaxed);
+                let value = |name| shape.sliders.get(name).copied().unwrap_or(0.0);
+                Ok(value("0") - value("2") + value("5") - value("3").abs())
+            };
+            let search = Search { sliders: (0..6).map(slider).collect(), trials };
+            let worst = search.worst((Shape::default(), 0.0), severity).unwrap();
+            assert!(count.into_inner() <= trials);
+            worst
+        };
+        let expected = Shape::default().with_slider("0", 2.0);
+        assert_eq!(search(3), expected);
+        assert_eq!(search(40), expected.with_slider("2", -1.0).with_slider("5", 2.0));
+    }
+}
