@@ -31,7 +31,10 @@ impl Error {
             None => format!("leave it out, as there is no {kind} to choose from"),
             Some(nearest) if likeness(nearest) > 0.8 => format!("did you mean `{nearest}`?"),
             Some(_) if known.len() <= LISTED => format!("choose one of {}", known.join(", ")),
-            Some(_) => format!("choose one of the {} that `akimbo info` lists", known.len()),
+            Some(_) => format!(
+                "choose one of the {} that `akimbo info` lists for the file or character",
+                known.len()
+            ),
         };
         Self::new(format!("unknown {kind} `{name}`"), remedy)
     }

@@ -5,11 +5,11 @@ use std::path::{Path, PathBuf};
 
 use toml_edit::{DocumentMut, Item};
 
-use super::options::CharacterOptions;
+use super::options::{self, CharacterOptions};
 use super::output;
 use crate::formats::clip::{ClipFile, parse_markup};
 use crate::formats::{file, markup};
-use crate::{Animation, Error, Markup, Result};
+use crate::{Error, Markup, Result};
 
 #[derive(clap::Args)]
 pub(super) struct Args {
@@ -55,12 +55,7 @@ pub(super) fn run(args: &Args) -> Result<()> {
     let character = args.character.load()?;
     let mut takes = BTreeMap::new();
     for clip in &clips {
-        let animation =
-            Animation::new(&character, clip, None).map_err(|error| error.in_file(source.label()))?;
-        animation
-            .warnings()
-            .iter()
-            .for_each(|warning| output::warn(format_args!("{}: {warning}", source.label())));
+        let animation = options::prepare(&character, &source, clip, None)?;
         takes.insert(clip.name().to_owned(), animation.markup().clone());
     }
     let text = old.map_or_else(|| markup::write(&takes), |old| merged(old, &takes));

@@ -8,7 +8,7 @@ use clap::{Args, ValueEnum};
 use super::output;
 use crate::formats::clip::ClipFile;
 use crate::formats::{body, builtin};
-use crate::{Animation, Body, Character, Clip, Correction, Error, Result, Shape};
+use crate::{Animation, Body, Character, Clip, Correction, Error, Markup, Result, Shape};
 
 #[derive(Args, Debug, Clone, Default)]
 pub(super) struct CharacterOptions {
@@ -33,6 +33,11 @@ impl CharacterOptions {
 pub(super) fn character(given: &Path) -> Result<Character> {
     match given.to_str() {
         Some(name) if is_cast(given) => Character::built_in(name),
+        Some(name) if !body::is_path(name) && !given.exists() => {
+            let cast = builtin::character_names().join(", ");
+            let cause = format!("there is no such file, folder or built-in character as `{name}`");
+            Err(Error::new(cause, format!("check the path and its spelling, or choose one of {cast}")))
+        }
         _ => Character::load(given),
     }
 }
@@ -110,23 +115,35 @@ impl ClipOptions {
 /// One whole take of `file`, with the markup beside it if there is any. Prints its warnings.
 pub(super) fn animation(character: &Character, file: &ClipFile, clip: &Clip) -> Result<Animation> {
     let markup = file.markup(clip)?;
+    let path = file.markup_path();
+    match &markup {
+        Some(markup) => file.check_slots(markup, character)?,
+        None => file.stray_takes()?.iter().for_each(|name| {
+            output::warn(format_args!(
+                "{}: the entry `{name}` is not used: the clip has no such take",
+                path.display()
+            ));
+        }),
+    }
     if let Some(stale) = markup.as_ref().filter(|markup| markup.is_stale(clip)) {
+        let (path, take, was, is) = (path.display(), clip.name(), stale.length, clip.duration());
         output::warn(format_args!(
-            "{}: the markup is stale: it is for {:.2} s, and `{}` now lasts {:.2} s; mend its times and `length`, or run `akimbo markup --force`",
-            file.markup_path().display(),
-            stale.length,
-            clip.name(),
-            clip.duration(),
+            "{path}: the markup is stale: it is for {was:.2} s, and `{take}` now lasts {is:.2} s\n  \
+             help: mend its times and `length`, or propose it anew with `akimbo markup {:?} --take {take:?} --force`",
+            file.label(),
         ));
     }
-    let is_in_markup = |error: &Error| {
-        markup.is_some() && Animation::new(character, clip, None).err().as_ref() != Some(error)
-    };
-    let animation =
-        Animation::new(character, clip, markup.as_ref()).map_err(|error| match is_in_markup(&error) {
-            true => error.at(format!("take `{}`", clip.name())).in_file(file.markup_path()),
-            false => error.in_file(file.label()),
-        })?;
+    prepare(character, file, clip, markup.as_ref())
+}
+
+/// One whole take of `file`, with this markup or else a proposal. Prints its warnings.
+pub(super) fn prepare(
+    character: &Character,
+    file: &ClipFile,
+    clip: &Clip,
+    markup: Option<&Markup>,
+) -> Result<Animation> {
+    let animation = Animation::new(character, clip, markup).map_err(|error| error.in_file(file.label()))?;
     animation.warnings().iter().for_each(|warning| output::warn(format_args!("{}: {warning}", file.label())));
     Ok(animation)
 }

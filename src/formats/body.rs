@@ -52,14 +52,24 @@ pub(crate) fn load_for(path: &Path, character: &Character) -> Result<Shape> {
     let bytes = file::read(path)?;
     let text = file::text(&bytes);
     let shape = parse(&text, path)?;
-    for (name, &value) in &shape.sliders {
-        if let Err(error) = character.slider_values(&Shape::default().with_slider(name, value)) {
-            let span =
-                Document::parse(&*text).ok().and_then(|document| document.get("sliders")?.get(name)?.span());
-            return Err(error.at_line(span.map_or(1, |span| toml::line_of(&text, span.start))).in_file(path));
-        }
+    let document = Document::parse(&*text).ok();
+    let fault = |(name, &value): (&String, &f32)| {
+        let error = character.slider_values(&Shape::default().with_slider(name, value)).err()?;
+        let span = document.as_ref().and_then(|document| document.get("sliders")?.get(name)?.span());
+        Some((span.map_or(1, |span| toml::line_of(&text, span.start)), error))
+    };
+    let Some((line, mut error)) = shape.sliders.iter().filter_map(fault).min_by_key(|&(line, _)| line) else {
+        return Ok(shape);
+    };
+    let is_foreign = |name: &&String| !character.slider_names().any(|known| known.eq_ignore_ascii_case(name));
+    if let foreign @ 3.. = shape.sliders.keys().filter(is_foreign).count() {
+        let (name, all) = (&character.data().name, shape.sliders.len());
+        let remedy = format!(
+            "`{name}` lacks {foreign} of these {all} sliders; name the file's own character with `--character`"
+        );
+        error = Error::new(error.cause(), remedy);
     }
-    Ok(shape)
+    Err(error.at_line(line).in_file(path))
 }
 
 /// Whether a garment, a body or a clip is given by its file rather than by its name.

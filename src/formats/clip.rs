@@ -4,7 +4,8 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use super::{body, builtin, bvh, file, gltf, markup};
-use crate::contact::Markup;
+use crate::body::Character;
+use crate::contact::{Anchor, Markup};
 use crate::motion::Clip;
 use crate::{Error, Result};
 
@@ -19,7 +20,11 @@ impl ClipFile {
     /// What a user means by `CLIP`: a file if there is one, or else a built-in clip.
     pub fn find(clip: &Path) -> Result<Self> {
         match clip.to_str() {
-            Some(name) if !body::is_path(name) && !clip.is_file() => Self::built_in(name),
+            Some(name) if !body::is_path(name) && !clip.is_file() => {
+                // A folder that happens to share a built-in clip's name does not hide it.
+                Self::built_in(name)
+                    .or_else(|error| if clip.exists() { Self::open(clip) } else { Err(error) })
+            }
             _ => Self::open(clip),
         }
     }
@@ -93,18 +98,47 @@ impl ClipFile {
 
     /// The markup beside the file for one of its takes, stale or not.
     pub fn markup(&self, clip: &Clip) -> Result<Option<Markup>> {
-        let path = self.markup_path();
-        let bytes = match self.is_built_in {
-            true => builtin::read(&path).ok(),
-            false => path.exists().then(|| file::read(&path)).transpose()?,
-        };
-        let Some(bytes) = bytes else { return Ok(None) };
-        let mut takes = parse_markup(&bytes, &path)?;
+        let mut takes = self.all_markup()?;
         // A lone take is often named after its file, so renaming both files must not part them.
         if takes.len() == 1 && !takes.contains_key(clip.name()) && self.takes()?.len() == 1 {
             return Ok(takes.into_values().next());
         }
         Ok(takes.remove(clip.name()))
+    }
+
+    /// The entries of the markup beside the file that are for none of its takes, as after a slip of the pen.
+    pub fn stray_takes(&self) -> Result<Vec<String>> {
+        let entries = self.all_markup()?;
+        let takes = if entries.is_empty() { Vec::new() } else { self.takes()? };
+        Ok(entries.into_keys().filter(|name| !takes.contains(name)).collect())
+    }
+
+    /// Refuses markup that names a slot which a humanoid lacks, at the line that first does.
+    pub fn check_slots(&self, markup: &Markup, character: &Character) -> Result<()> {
+        for span in markup.hands.iter().flatten().filter(|_| character.humanoid().is_some()) {
+            if let Anchor::Slot(name) = &span.anchor
+                && let Err(error) = character.slot(name)
+            {
+                let bytes = self.markup_bytes()?.unwrap_or_default();
+                let quotes = |line: &str| line.split(['"', '\'']).any(|quoted| quoted == name);
+                let line = file::text(&bytes).lines().position(quotes).unwrap_or(0) + 1;
+                return Err(error.at_line(line).in_file(self.markup_path()));
+            }
+        }
+        Ok(())
+    }
+
+    fn all_markup(&self) -> Result<BTreeMap<String, Markup>> {
+        self.markup_bytes()?.map_or(Ok(BTreeMap::new()), |bytes| parse_markup(&bytes, &self.markup_path()))
+    }
+
+    fn markup_bytes(&self) -> Result<Option<Vec<u8>>> {
+        let path = self.markup_path();
+        if self.is_built_in {
+            Ok(builtin::read(&path).ok())
+        } else {
+            path.exists().then(|| file::read(&path)).transpose()
+        }
     }
 
     fn with_gltf<T>(&self, read: impl FnOnce(&gltf::Document) -> Result<T>) -> Result<T> {

@@ -72,8 +72,19 @@ fn an_unknown_name_gets_the_nearest() {
     );
     refused(&desk, &["wave", "--body", "summo"], &["unknown body", "`sumo`"]);
     refused(&desk, &["wave", "--wear", "pufer"], &["unknown garment", "`puffer`"]);
+    refused(&desk, &["wave", "--character", "chlid"], &["`chlid`", "adult, child"]);
     refused(&desk, &["hands-on-hip"], &["unknown clip", "`hands-on-hips`"]);
     refused(&desk, &["wave", "--take", "waves"], &["unknown take", "`wave`"]);
+}
+
+#[test]
+fn a_body_file_for_another_character_says_so() {
+    let Some(sumo) = shared("bodies/sumo.toml") else { return };
+    refused(
+        &Desk::new(),
+        &["wave", "--body", &sumo],
+        &["sumo.toml: line 5: unknown slider `gender`", "--character"],
+    );
 }
 
 #[test]

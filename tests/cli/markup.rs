@@ -66,7 +66,18 @@ fn stale_markup_warns_once_and_an_unknown_slot_names_its_file() {
     assert_eq!(desk.ok(&bake).err.matches("warning: pot.markup.toml: the markup is stale").count(), 1);
     assert_eq!(desk.ok(&["info", "pot.bvh", "--json"]).json()["takes"][0]["markup"]["stale"], true);
     desk.write("pot.markup.toml", markup("hip.left.side"));
-    desk.refused(&bake, &["error: pot.markup.toml", "unknown slot `hip.left.side`"]);
+    desk.refused(&bake, &["error: pot.markup.toml: line 4: unknown slot `hip.left.side`"]);
+}
+
+#[test]
+fn an_entry_for_no_take_is_not_ignored_in_silence() {
+    let Some(desk) = with_teapot() else { return };
+    desk.write("pot.markup.toml", "format = 1\n[take.pott]\nlength = 3\n[take.kettle]\nlength = 3\n");
+    assert!(
+        desk.ok(&["bake", "pot.bvh", "--to", "0.1", "--out", "a.glb"])
+            .err
+            .contains("the entry `pott` is not used")
+    );
 }
 
 #[test]

@@ -20,6 +20,10 @@ const SKIN_PIXELS: u32 = 1024;
 const EYE_PIXELS: u32 = 128;
 /// The width of the square, centred on an eyeball and seen from the front, that its texture covers.
 const EYE_SQUARE: f32 = 0.032;
+/// The width of the trim.
+const HEM: f32 = 0.014;
+/// The height above which there is only head.
+const CHIN: f32 = 1.435;
 
 // The texture multiplies the skin's colour, so that a body file can change that. The rest must be darker.
 const SKIN: [u8; 3] = [226, 178, 150];
@@ -44,8 +48,9 @@ pub(super) fn meshes(
     let mut skin = mesh(
         "skin",
         &groups.get(GROUP)?,
-        Material { roughness: 0.65, ..Material::plain("skin", linear(SKIN)) },
+        Material { roughness: 0.72, ..Material::plain("skin", linear(SKIN)) },
     );
+    skin.normals = cloth_normals(&skin, neutral.len());
     let unpainted = skin.clone();
     let painter = move || {
         let tint = |color| paint::tint(color, SKIN);
@@ -72,6 +77,31 @@ pub(super) fn meshes(
     Ok([skin, eyes])
 }
 
+/// Cloth bridges what is small, so the base layer is shaded as a smoother surface than the skin under it.
+fn cloth_normals(skin: &Mesh, points: usize) -> Vec<Vec3> {
+    const ROUNDS: usize = 14;
+    let is_covered = |vertex: u32| cloth_depth(skin.positions[vertex as usize]) > HEM;
+    let point = |vertex: u32| skin.points[vertex as usize] as usize;
+    // Weighted by area, so that the crowded little triangles of a detail yield to their surroundings.
+    let (mut sums, mut covered) = (vec![Vec3::ZERO; points], Vec::new());
+    for triangle in skin.triangles().filter(|triangle| triangle.iter().all(|&vertex| is_covered(vertex))) {
+        let [a, b, c] = triangle.map(|vertex| skin.positions[vertex as usize]);
+        covered.push((triangle.map(point), (b - a).cross(c - a)));
+    }
+    for round in 0..ROUNDS {
+        let before = std::mem::replace(&mut sums, vec![Vec3::ZERO; points]);
+        for &(corners, normal) in &covered {
+            let around = corners.iter().map(|&corner| before[corner]).sum::<Vec3>() / 18.0;
+            corners.iter().for_each(|&corner| sums[corner] += if round == 0 { normal } else { around });
+        }
+    }
+    let soften = |(vertex, own): (u32, Vec3)| {
+        let share = inside(cloth_depth(skin.positions[vertex as usize]) - 4.0 * HEM, 4.0 * HEM);
+        own.lerp(sums[point(vertex)].normalize_or(own), share).normalize_or(own)
+    };
+    (0..).zip(skin.smooth_normals(&skin.positions)).map(soften).collect()
+}
+
 /// 1 well inside a border, 0 well outside it, and a soft edge `width` across.
 fn inside(depth: f32, width: f32) -> f32 {
     (depth / width + 0.5).clamp(0.0, 1.0)
@@ -79,29 +109,29 @@ fn inside(depth: f32, width: f32) -> f32 {
 
 fn skin_color(place: Vec3, [lips, hair, top, trim, shorts]: [Vec3; 5]) -> Vec3 {
     const EDGE: f32 = 0.003;
-    const HEM: f32 = 0.014;
-    const CHIN: f32 = 1.435;
     const WAIST: f32 = 0.93;
-    const LEG_HEM: f32 = 0.6;
-    let place = place.with_x(place.x.abs());
     if place.y > CHIN {
+        let place = place.with_x(place.x.abs());
         return Vec3::ONE.lerp(lips, lips_cover(place)).lerp(hair, hair_cover(place));
     }
-    let depth = top_depth(place);
+    let depth = cloth_depth(place);
     let cloth = trim
         .lerp(top, inside(depth.min(place.y - WAIST) - HEM, EDGE))
         .lerp(shorts, inside(WAIST - place.y, EDGE));
-    Vec3::ONE.lerp(cloth, inside(depth.min(place.y - LEG_HEM), EDGE))
+    Vec3::ONE.lerp(cloth, inside(depth, EDGE))
 }
 
-/// How far a place lies inside the neckline and the sleeves of the top.
-fn top_depth(place: Vec3) -> f32 {
+/// How far a place lies inside the neckline, the sleeves and the legs of the base layer.
+fn cloth_depth(place: Vec3) -> f32 {
+    const LEG_HEM: f32 = 0.6;
     const SHOULDER: Vec2 = Vec2::new(0.17, 1.32);
     const DOWN_THE_ARM: Vec2 = Vec2::new(0.666, -0.746);
     const SLEEVE: f32 = 0.12;
+    let place = place.with_x(place.x.abs());
     let neckline = 1.385 - 0.5 * (place.z + 0.03) + 6.0 * place.x * place.x - place.y;
     let is_arm = place.x > 0.19 + 0.3 * (1.15 - place.y).max(0.0);
-    if is_arm { SLEEVE - (place.truncate() - SHOULDER).dot(DOWN_THE_ARM) } else { neckline }
+    let top = if is_arm { SLEEVE - (place.truncate() - SHOULDER).dot(DOWN_THE_ARM) } else { neckline };
+    top.min(CHIN - place.y).min(place.y - LEG_HEM)
 }
 
 fn lips_cover(place: Vec3) -> f32 {
@@ -115,21 +145,25 @@ fn lips_cover(place: Vec3) -> f32 {
 fn hair_cover(place: Vec3) -> f32 {
     /// Z and height, from the nape over the ear to the forehead.
     const HAIRLINE: [(f32, f32); 7] = [
-        (-0.03, 1.495),
-        (-0.005, 1.51),
-        (0.022, 1.572),
-        (0.056, 1.574),
-        (0.072, 1.55),
-        (0.094, 1.598),
-        (0.13, 1.612),
+        (-0.02, 1.488),
+        (0.005, 1.51),
+        (0.026, 1.568),
+        (0.054, 1.573),
+        (0.072, 1.546),
+        (0.094, 1.6),
+        (0.13, 1.614),
     ];
-    let next = HAIRLINE.partition_point(|&(z, _)| z < place.z).clamp(1, HAIRLINE.len() - 1);
-    let [(back, low), (front, high)] = [HAIRLINE[next - 1], HAIRLINE[next]];
-    let scalp = place.y - (low + (high - low) * ((place.z - back) / (front - back)).clamp(0.0, 1.0));
+    let height = |z: f32| {
+        let next = HAIRLINE.partition_point(|&(knot, _)| knot < z).clamp(1, HAIRLINE.len() - 1);
+        let [(back, low), (front, high)] = [HAIRLINE[next - 1], HAIRLINE[next]];
+        low + (high - low) * ((z - back) / (front - back)).clamp(0.0, 1.0)
+    };
+    // A running mean rounds the corners.
+    let scalp = place.y - (-4..=4).map(|step| height(place.z + 0.002 * step as f32)).sum::<f32>() / 9.0;
     let along = (place.x - 0.031) / 0.021;
     let arch = 1.5735 - 0.004 * (along - 0.15).powi(2);
     let brow = (0.0026 - 0.0008 * along) * (1.0 - along.powi(4)) - (place.y - arch).abs();
-    inside(scalp, 0.006).max(0.85 * inside(brow, 0.002) * inside(place.z - 0.1, 0.01))
+    inside(scalp, 0.009).max(0.85 * inside(brow, 0.002) * inside(place.z - 0.1, 0.01))
 }
 
 fn eye_texture() -> RgbaImage {
