@@ -4,6 +4,16 @@ use crate::glb::list;
 use crate::support::{Desk, TEAPOT, shared, validate};
 
 #[test]
+fn the_readmes_first_job_needs_no_data() {
+    let desk = Desk::new();
+    let job = ["preview", "hands-on-hips", "--body", "sumo", "--wear", "puffer", "--out", "x.gif"];
+    let run = desk.ok(&[&job[..], &["--size", "240x128"]].concat());
+    assert_eq!((run.out.as_str(), run.err.contains("warning")), ("x.gif\n", false), "{run:#?}");
+    let gif = gif::DecodeOptions::new().read_info(std::io::Cursor::new(desk.read("x.gif"))).unwrap();
+    assert!(gif.into_iter().map(Result::unwrap).count() > 40);
+}
+
+#[test]
 fn info_lists_the_sliders_garments_and_clips() {
     let info = Desk::new().ok(&["info", "--json"]).json();
     let [sliders, garments, clips] =

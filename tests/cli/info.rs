@@ -31,6 +31,21 @@ fn a_baked_file_is_a_character_with_a_take() {
 }
 
 #[test]
+fn each_kind_is_known_by_its_name_and_by_its_files() {
+    let desk = Desk::new();
+    for (kind, name, files) in [
+        ("character", "adult", &["cast/adult.glb", "cast/adult.character.toml"][..]),
+        ("garment", "puffer", &["wardrobe/puffer.glb", "wardrobe/puffer.garment.toml"]),
+        ("clip", "wave", &["clips/wave.glb"]),
+        ("body", "sumo", &[]),
+    ] {
+        for given in files.iter().map(|file| format!("{ROOT}/assets/{file}")).chain([name.to_owned()]) {
+            assert_eq!(desk.ok(&["info", &given, "--json"]).json()["kind"], kind, "{given}");
+        }
+    }
+}
+
+#[test]
 fn markup_of_format_1_is_read() {
     let path = format!("{ROOT}/tests/formats/1.markup.toml");
     let info = Desk::new().ok(&["info", &path, "--json"]).json();
@@ -58,4 +73,19 @@ fn a_body_file_of_format_1_is_read() {
     let Some(data) = shared("data/makehuman") else { return };
     let info = Desk::new().ok(&["info", &path, "--character", &data, "--json"]).json();
     assert_eq!((&info["kind"], list(&info["meshes"]).len()), (&json!("body"), 4));
+}
+
+#[test]
+fn the_examples_in_the_manual_are_valid_files() {
+    let page = std::fs::read_to_string(format!("{ROOT}/docs/formats.md")).unwrap();
+    let examples: Vec<&str> = page.split("```").filter_map(|block| block.strip_prefix("toml\n")).collect();
+    let desk = Desk::new();
+    desk.write("body.toml", examples[0]);
+    desk.write("clothes/cape.glb", std::fs::read(format!("{ROOT}/assets/wardrobe/coat.glb")).unwrap());
+    assert_eq!(desk.ok(&["info", "body.toml", "--json"]).json()["kind"], "body");
+    desk.write("toast.markup.toml", examples[1]);
+    let markup = akimbo::Markup::load(desk.path("toast.markup.toml"), "toast").unwrap();
+    let (adult, clip) =
+        (akimbo::Character::built_in("adult").unwrap(), akimbo::Clip::built_in("idle").unwrap());
+    akimbo::Animation::new(&adult, &clip, Some(&markup)).unwrap();
 }

@@ -14,7 +14,7 @@ use crate::{Body, Character, Result, Shape};
 
 #[derive(clap::Args)]
 pub(super) struct Args {
-    /// A character, a clip, a body file, markup or a .mhclo garment [default: the character]
+    /// A character, clip, body, garment or markup, by file or by name [default: the character]
     file: Option<PathBuf>,
     /// Print JSON
     #[arg(long)]
@@ -26,18 +26,31 @@ pub(super) struct Args {
 pub(super) fn run(args: &Args) -> Result<()> {
     let default = Path::new(builtin::DEFAULT_CHARACTER);
     let path = args.file.as_deref().or(args.character.character.as_deref()).unwrap_or(default);
-    let report = match file::extension(path).as_str() {
-        _ if options::is_cast(path) || makehuman::is_source(path) => character(&options::character(path)?),
-        "toml" => toml(path, &args.character)?,
-        "mhclo" => shape(
-            path,
-            "garment",
-            &args.character.load()?,
-            &Shape::default().wearing(&path.to_string_lossy()),
-        )?,
-        _ => clips(path)?,
-    };
+    let report = report(path, &args.character)?;
     if args.json { output::print_json(&report) } else { output::print(text::describe(&report).trim_end()) }
+}
+
+fn report(path: &Path, options: &CharacterOptions) -> Result<Report> {
+    let name = path.to_string_lossy();
+    let garment = |character: &Character| shape(path, "garment", character, &Shape::default().wearing(&name));
+    match (file::extension(file::stem(path).as_ref()).as_str(), file::extension(path).as_str()) {
+        ("character", "toml") => Ok(character(&Character::load(path)?)),
+        ("garment", "toml") => report(&path.with_extension("").with_extension("glb"), options),
+        (_, "toml") => toml(path, options),
+        (_, "mhclo") => garment(&options.load()?),
+        _ if path.with_extension("garment.toml").is_file() => garment(&options.load()?),
+        _ if options::is_cast(path) || makehuman::is_source(path) => {
+            Ok(character(&options::character(path)?))
+        }
+        _ if body::is_path(&name) || path.exists() => clips(path),
+        _ => match options.load()? {
+            character if character.data().wardrobe.iter().any(|known| *known == name) => garment(&character),
+            character if name.starts_with("random:") || character.preset(&name).is_ok() => {
+                shape(path, "body", &character, &options::shape(&character, &name)?)
+            }
+            _ => clips(path),
+        },
+    }
 }
 
 fn character(character: &Character) -> Report {
@@ -54,9 +67,11 @@ fn clips(path: &Path) -> Result<Report> {
     let file = ClipFile::find(path)?;
     let clips = file.clips()?;
     let own = (file.is_gltf() && !file.is_built_in()).then(|| Character::load(path));
+    // A clip may carry a mesh of no size, only to name its morph curves.
+    let has_size = |own: &Character| own.neutral_points().windows(2).any(|pair| pair[0] != pair[1]);
     let mut report = match (own, clips.first()) {
         (Some(Err(error)), None) => return Err(error),
-        (Some(Ok(own)), first) if first.is_none() || !own.data().meshes.is_empty() => character(&own),
+        (Some(Ok(own)), first) if first.is_none() || has_size(&own) => character(&own),
         (_, first) => {
             Report { rig: first.map(|clip| Rig::new(&clip.skeleton)), ..Report::new(&file.label(), "clip") }
         }

@@ -18,7 +18,7 @@ const FOLDERS: [&str; 2] = ["clothes", "hair"];
 const PLAIN_HAIR: [u8; 3] = [84, 62, 50];
 /// A garment without its texture takes one of these by its name, so that layers can be told apart.
 const PLAIN_CLOTH: [[u8; 3]; 5] =
-    [[176, 92, 76], [92, 120, 168], [112, 140, 100], [140, 104, 148], [112, 116, 128]];
+    [[176, 92, 76], [92, 120, 168], [112, 140, 100], [104, 80, 66], [112, 116, 128]];
 
 pub(super) struct Wardrobe {
     source: Arc<Source>,
