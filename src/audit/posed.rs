@@ -65,8 +65,11 @@ impl<'a> Posed<'a> {
 impl Surface {
     #[inline]
     pub(super) fn skinned(&self, vertex: u32, palette: &[Affine3A]) -> Vec3A {
-        let rest = self.positions[vertex as usize];
-        let shares = self.influences[vertex as usize].iter();
-        shares.map(|(joint, weight)| palette[joint.index()].transform_point3a(rest) * weight).sum()
+        let (rest, influence) = (self.positions[vertex as usize], &self.influences[vertex as usize]);
+        // Unused weights are 0, and adding them costs less than a branch that cannot be predicted.
+        let share = |n: usize| {
+            palette[usize::from(influence.joints[n])].transform_point3a(rest) * influence.weights[n]
+        };
+        share(0) + share(1) + share(2) + share(3)
     }
 }

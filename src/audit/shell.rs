@@ -21,11 +21,13 @@ impl Bounds {
         points.into_iter().fold(Self::EMPTY, |bounds, point| bounds.join(Self { min: point, max: point }))
     }
 
+    #[inline]
     fn join(self, other: Self) -> Self {
         Self { min: self.min.min(other.min), max: self.max.max(other.max) }
     }
 
     /// 0 inside.
+    #[inline]
     pub fn distance_squared(&self, point: Vec3A) -> f32 {
         (self.min - point).max(point - self.max).max(Vec3A::ZERO).length_squared()
     }
@@ -53,6 +55,20 @@ pub(super) struct Cluster {
     pub bounds: Bounds,
     /// The sum of their normals, each as long as its triangle's area.
     pub area: Vec3A,
+}
+
+impl Cluster {
+    const EMPTY: Self = Self { bounds: Bounds::EMPTY, area: Vec3A::ZERO };
+
+    #[inline]
+    fn of(corners @ [a, b, c]: [Vec3A; 3]) -> Self {
+        Self { bounds: Bounds { min: a.min(b).min(c), max: a.max(b).max(c) }, area: triangle::area(corners) }
+    }
+
+    #[inline]
+    fn join(self, other: Self) -> Self {
+        Self { bounds: self.bounds.join(other.bounds), area: self.area + other.area }
+    }
 }
 
 /// A shell in one pose.
@@ -83,21 +99,17 @@ impl Shell {
     }
 
     pub fn refit(&self, positions: &[Vec3A], fit: &mut Fit) {
-        const NOTHING: Cluster = Cluster { bounds: Bounds::EMPTY, area: Vec3A::ZERO };
-        let join =
-            |a: Cluster, b: Cluster| Cluster { bounds: a.bounds.join(b.bounds), area: a.area + b.area };
-        let single = |triangle| {
-            let corners @ [a, b, c] = self.corners(triangle, positions);
-            Cluster {
-                bounds: Bounds { min: a.min(b).min(c), max: a.max(b).max(c) },
-                area: triangle::area(corners),
-            }
-        };
-        fit.clusters.resize(self.nodes.len(), NOTHING);
+        fit.clusters.resize(self.nodes.len(), Cluster::EMPTY);
         for (index, node) in self.nodes.iter().enumerate().rev() {
             fit.clusters[index] = match node {
-                Node::Branch { second } => join(fit.clusters[index + 1], fit.clusters[*second]),
-                Node::Leaf { triangles } => triangles.clone().map(single).fold(NOTHING, join),
+                Node::Branch { second } => fit.clusters[index + 1].join(fit.clusters[*second]),
+                Node::Leaf { triangles } => {
+                    let mut cluster = Cluster::EMPTY;
+                    for triangle in triangles.clone() {
+                        cluster = cluster.join(Cluster::of(self.corners(triangle, positions)));
+                    }
+                    cluster
+                }
             };
         }
         let around = |rim: &Vec<u32>| Bounds::around(rim.iter().map(|&vertex| positions[vertex as usize]));

@@ -27,11 +27,13 @@ pub(super) fn nearest(point: Vec3A, [a, b, c]: [Vec3A; 3]) -> Vec3 {
     }
 }
 
+#[inline]
 pub(super) fn point_at(weights: Vec3, [a, b, c]: [Vec3A; 3]) -> Vec3A {
     a * weights.x + b * weights.y + c * weights.z
 }
 
 /// The normal, as long as the triangle's area.
+#[inline]
 pub(super) fn area([a, b, c]: [Vec3A; 3]) -> Vec3A {
     (b - a).cross(c - a) * 0.5
 }

@@ -5,6 +5,7 @@ mod api;
 mod bad_input;
 mod bake;
 mod cast;
+mod check;
 mod glb;
 mod info;
 mod layers;

@@ -45,6 +45,15 @@ impl Wardrobe {
         self.files.keys().map(String::as_str)
     }
 
+    /// What a random body picks its outfit from: a list for each folder, in which "" stands for nothing.
+    pub fn choices(&self) -> Vec<Vec<String>> {
+        let within = |folder: &&str| {
+            let files = self.files.iter().filter(|(_, file)| file.starts_with(folder));
+            files.map(|(name, _)| name.clone()).chain([String::new()]).collect()
+        };
+        FOLDERS.iter().map(within).collect()
+    }
+
     pub fn garment(&self, wanted: &str) -> Result<Garment> {
         if let Some((_, name)) = self.files.iter().find(|(name, _)| name.eq_ignore_ascii_case(wanted)) {
             return self.read(&self.source, name);

@@ -24,7 +24,7 @@ use self::rig::{Groups, Rig};
 use self::source::Source;
 use super::recipe::RecipeTable;
 use super::{file, toml};
-use crate::body::{CharacterData, Shape};
+use crate::body::{CharacterData, Recipe, Shape};
 use crate::{Error, Result};
 
 /// MakeHuman's files are in decimetres.
@@ -66,6 +66,7 @@ pub(crate) fn load(path: &Path) -> Result<CharacterData> {
     let preset = |(name, sliders)| (name, Shape { sliders, ..Shape::default() });
     // A folder that lacks some of the sliders gets the plain recipe.
     let random = settings.random.checked(&sliders, &[]).ok();
+    let random = random.map(|recipe| Recipe { wear: wardrobe.choices(), ..recipe });
     Ok(CharacterData {
         name: "MakeHuman".to_owned(),
         skeleton: Arc::new(skeleton),
