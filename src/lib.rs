@@ -21,3 +21,4 @@ pub use cli::run_program;
 pub use contact::{Animation, Correction, Frame, Markup, Mask, Pose, Tailoring, tailor};
 pub use error::{Error, Result};
 pub use motion::Clip;
+#[cfg(test)]

@@ -1,66 +1,90 @@
-//! An arm: its two bones, the palm, and the twist of the forearm between them.
+//! An arm: its two bones, and the way that its palm points and faces.
 //!
 //! A *palm frame* has X from the wrist to the knuckles and Y towards the thumb's edge.
-
-use std::f32::consts::PI;
 
 use glam::{Quat, Vec3};
 
 use super::figure::{Figure, Pose, Turns};
 use super::fingers::Fingers;
 use super::limb::{Limb, LimbPair};
-use super::math::{basis, ease, twist};
+use super::math::basis;
 use super::performance::Performance;
-use crate::rig::{Finger, JointId, Role, Side, is_twist_name};
+use super::twists::Twists;
+use crate::rig::{Finger, JointId, Role, Side};
 
 /// Joints nearer than this, in metres, are one place.
 const SAME_PLACE: f32 = 1e-3;
 
-pub(super) struct Arm {
-    limb: LimbPair,
-    /// The joint that moves the source's palm.
-    source_hand: JointId,
-    source_palm: Quat,
-    target_palm: Quat,
-    /// The joints of the target's forearm, each with its share of the hand's twist.
-    twisters: Vec<(JointId, f32)>,
+pub(super) struct Arm<'a> {
+    pub limb: LimbPair,
+    pub source: Hand,
+    pub target: Hand,
+    pub twists: Twists<'a>,
     fingers: Fingers,
 }
 
-impl Arm {
-    pub fn new(performance: &Performance, target: &Figure, side: Side) -> Self {
-        let source = &performance.figure;
-        let target_limb = Limb::new(target, target.arms[side.index()], Vec3::Z);
-        let limb = LimbPair::new(performance, source.arms[side.index()], target_limb, Vec3::Z);
-        let target_palm = palm(target, &limb.target, side);
+impl<'a> Arm<'a> {
+    pub fn new(performance: &Performance, figure: &Figure<'a>, side: Side) -> Self {
+        let actor = &performance.figure;
+        let target_limb = Limb::new(figure, figure.arms[side.index()], Vec3::Z);
+        let limb = LimbPair::new(performance, actor.arms[side.index()], target_limb, Vec3::Z);
+        let source = Hand { joint: palm_joint(actor, side), ..Hand::new(actor, &limb.source, side) };
+        let target = Hand::new(figure, &limb.target, side);
         Self {
-            source_hand: palm_joint(source, side),
-            source_palm: palm(source, &limb.source, side),
-            target_palm,
-            twisters: twisters(target, limb.target.joints),
-            fingers: Fingers::new(performance, target, side, target_palm),
+            twists: Twists::of_arm(figure, limb.target, target.frame),
+            fingers: Fingers::new(performance, figure, side, target.frame),
             limb,
+            source,
+            target,
         }
     }
 
     pub fn pose(&self, source: &Pose, turns: &mut Turns) {
-        let forearm = self.limb.pose(source, turns);
-        let hand = source.turn(self.source_hand) * self.source_palm * self.target_palm.inverse();
-        turns.set(self.limb.target.joints[2], hand);
-        self.share_twist(forearm, hand, turns);
+        self.limb.pose(source, turns);
+        let hand = source.turn(self.source.joint) * self.source.frame * self.target.frame.inverse();
+        turns.set(self.target.joint, hand);
         self.fingers.pose(source, hand, turns);
     }
 
-    fn share_twist(&self, forearm: Quat, hand: Quat, turns: &mut Turns) {
-        let frame = self.limb.target.frames[1];
-        // Counted from thumb-up, the middle of a forearm's range, so that real motion never wraps round.
-        let roll = |palm: Quat| twist(frame.inverse() * palm, Vec3::X);
-        let now = roll(forearm.inverse() * hand * self.target_palm);
-        // Past what a forearm can do, its share fades, so a hand that spins cannot flip it.
-        let angle = (now - roll(self.target_palm)) * ease(PI, 0.75 * PI, now.abs());
-        for &(joint, share) in &self.twisters {
-            turns.set(joint, forearm * Quat::from_axis_angle(frame * Vec3::X, share * angle));
-        }
+    /// The size of the target's hand as a share of the source's.
+    pub fn hand_scale(&self) -> f32 {
+        self.target.length / self.source.length.max(SAME_PLACE)
+    }
+}
+
+pub(super) struct Hand {
+    /// The joint that moves the palm.
+    joint: JointId,
+    /// The palm frame at rest.
+    frame: Quat,
+    /// From the wrist to the middle of the palm.
+    length: f32,
+    /// The last joint of the index finger.
+    tip: Option<JointId>,
+}
+
+impl Hand {
+    fn new(figure: &Figure, arm: &Limb, side: Side) -> Self {
+        const OF_KNUCKLE: f32 = 0.75;
+        const OF_ARM: f32 = 0.14;
+        let joint = arm.joints[2];
+        let length = match figure.skeleton.role(Role::Finger(side, Finger::Middle, 0)) {
+            Some(knuckle) => OF_KNUCKLE * figure.place(knuckle).distance(figure.place(joint)),
+            None => OF_ARM * figure.rest.bones(arm.joints).iter().map(|bone| bone.length()).sum::<f32>(),
+        };
+        let tip = figure.skeleton.role(Role::Finger(side, Finger::Index, 2));
+        Self { joint, frame: palm(figure, arm, side), length, tip }
+    }
+
+    /// The middle of the palm.
+    pub fn palm(&self, pose: &Pose) -> Vec3 {
+        pose.place(self.joint) + pose.turn(self.joint) * self.frame * Vec3::X * self.length
+    }
+
+    /// The point that stands for a touch, which may be made with the palm or with a finger.
+    pub fn touch(&self, pose: &Pose) -> Vec3 {
+        let palm = self.palm(pose);
+        palm.midpoint(self.tip.map_or(2.0 * palm - pose.place(self.joint), |tip| pose.place(tip)))
     }
 }
 
@@ -96,21 +120,4 @@ fn palm_joint(figure: &Figure, side: Side) -> JointId {
         .into_iter()
         .rfind(|&joint| figure.place(joint).distance(figure.place(hand)) < SAME_PLACE)
         .unwrap_or(hand)
-}
-
-/// Twist joints turn by how far along the forearm they lie. Without any, elbow and wrist take half each.
-fn twisters(figure: &Figure, [_, elbow, wrist]: [JointId; 3]) -> Vec<(JointId, f32)> {
-    const LEAST_SHARE: f32 = 0.25;
-    let skeleton = figure.skeleton;
-    let forearm = figure.place(wrist) - figure.place(elbow);
-    let mut joints = figure.between(elbow, wrist);
-    let beside =
-        |&joint: &JointId| !skeleton.is_under(wrist, joint) && is_twist_name(&skeleton.joint(joint).name);
-    joints.extend(skeleton.children(elbow).filter(beside));
-    let along = |joint| {
-        (figure.place(joint) - figure.place(elbow)).dot(forearm) / forearm.length_squared().max(f32::EPSILON)
-    };
-    let shares: Vec<_> =
-        joints.into_iter().map(|joint| (joint, along(joint).clamp(LEAST_SHARE, 1.0))).collect();
-    if shares.is_empty() { vec![(elbow, 0.5)] } else { shares }
 }

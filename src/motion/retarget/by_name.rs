@@ -85,15 +85,31 @@ impl<'a> Namesakes<'a> {
         self.sources.iter().map(|source| curves(source).unwrap_or_default()).collect()
     }
 
+    /// Adds to a retargeted body what hangs from it and has no role, such as a tail, a cape or a prop.
+    pub fn with_extras(&self, body: Vec<JointCurves>) -> Vec<JointCurves> {
+        let mut is_body: Vec<bool> = body.iter().map(|curves| curves.rotation.is_some()).collect();
+        for joint in self.target.ids().rev() {
+            if let Some(parent) = self.target.parent(joint) {
+                is_body[parent.index()] |= is_body[joint.index()];
+            }
+        }
+        let extras = self.relative_curves(|joint| !is_body[joint.index()]);
+        body.into_iter()
+            .zip(extras)
+            .zip(is_body)
+            .map(|((body, extra), is_body)| if is_body { body } else { extra })
+            .collect()
+    }
+
     /// Each joint turns and moves from its own rest as its namesake does, with travel scaled to the rig.
-    pub fn relative_curves(&self) -> Vec<JointCurves> {
+    pub fn relative_curves(&self, is_wanted: impl Fn(JointId) -> bool) -> Vec<JointCurves> {
         let source = &*self.clip.skeleton;
         let times = self.clip.frame_times();
         let ratio = size(self.target, self.pairs().map(|pair| pair.1))
             / size(source, self.pairs().map(|pair| pair.0));
         let ratio = if ratio.is_normal() { ratio } else { 1.0 };
         let mut joints = vec![JointCurves::default(); self.target.len()];
-        for (from, to) in self.moved_pairs() {
+        for (from, to) in self.moved_pairs().filter(|&(_, to)| is_wanted(to)) {
             let curves = &self.clip.joints[from.index()];
             let (from_rest, to_rest) = (source.joint(from).rest, self.target.joint(to).rest);
             let across = into_parent(self.target, to) * into_parent(source, from).inverse();

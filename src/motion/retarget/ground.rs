@@ -3,9 +3,9 @@
 use glam::Vec3;
 
 use super::figure::{Figure, Pose, Turns};
-use super::knee::Knee;
+use super::hinge::Hinge;
 use super::leg::Leg;
-use super::math::{envelope, quantile, smoothed};
+use super::math::{close_loop, envelope, quantile, smoothed};
 use super::performance::Performance;
 use super::plant::{self, FLOOR_REACH, Track};
 use super::upright::STANDARD_LEG;
@@ -61,7 +61,7 @@ impl Ground<'_> {
             for (leg, shifts) in self.legs.iter().zip(&shifts) {
                 let pose = &poses[frame];
                 let shift = shifts[frame] - Vec3::Y * rises[frame];
-                Knee::new(&leg.limb.target, pose).shift_ankle(shift, turns);
+                Hinge::new(&leg.limb.target, pose).shift(shift, turns);
                 let [_, ball] = leg.foot.posed(self.target, pose);
                 leg.lift_toes((ball + travel[frame] + shift - leg.foot.ball).y, turns);
             }
@@ -132,11 +132,15 @@ impl Ground<'_> {
         let rises = smoothed(&shared, radius);
         let drop = |frame: usize| {
             let drops = self.legs.iter().zip(shifts).map(|(leg, shifts)| {
-                Knee::new(&leg.limb.target, &poses[frame]).drop_for(shifts[frame] - Vec3::Y * rises[frame])
+                Hinge::new(&leg.limb.target, &poses[frame]).drop_for(shifts[frame] - Vec3::Y * rises[frame])
             });
             drops.fold(0.0, f32::max)
         };
         let drops = envelope(&(0..poses.len()).map(drop).collect::<Vec<f32>>(), radius);
-        rises.iter().zip(drops).map(|(rise, drop)| rise - drop).collect()
+        let mut rises: Vec<f32> = rises.iter().zip(drops).map(|(rise, drop)| rise - drop).collect();
+        if self.performance.is_loop() {
+            close_loop(&mut rises, |_| 1.0);
+        }
+        rises
     }
 }

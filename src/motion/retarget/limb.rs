@@ -7,14 +7,15 @@ use std::f32::consts::PI;
 use glam::{Quat, Vec3};
 
 use super::figure::{Figure, Pose, Turns};
-use super::math::{basis, ease, twist};
+use super::math::{basis, twist};
 use super::performance::Performance;
-use crate::rig::JointId;
+use crate::rig::{JointId, smoothstep};
 
 /// Below the first bend, in radians, a limb's plane is noise; above the second it shows the hinge.
 const TELLING_BEND: (f32, f32) = (0.17, 0.52);
 
 /// A limb at rest.
+#[derive(Clone, Copy)]
 pub(super) struct Limb {
     pub joints: [JointId; 3],
     /// Of the upper and the lower bone.
@@ -37,13 +38,14 @@ impl Limb {
 
     /// Moves the hinge to where the performance bends it, which a straight rest pose cannot show.
     fn fitted_to(mut self, poses: &[Pose]) -> Self {
+        // Further, in radians, than a knee or an elbow ever bends backwards.
+        const TRUE_BEND: (f32, f32) = (0.5, 1.0);
         // The rest pose counts for one frame with a slight bend.
         let mut folds = Vec3::Y * 0.01;
         for pose in poses {
             let fold = self.posed_frames(pose).0.inverse() * pose.bones(self.joints)[1].normalize_or_zero();
-            let bend = fold.angle_between(Vec3::X);
-            folds +=
-                fold.with_x(0.0) * if bend > 0.0 { ease(TELLING_BEND.0, TELLING_BEND.1, bend) } else { 0.0 };
+            let bend = fold.with_x(0.0).length().atan2(fold.x);
+            folds += fold.with_x(0.0) * smoothstep(TRUE_BEND.0, TRUE_BEND.1, bend);
         }
         self.frames[0] *= basis(Vec3::X, folds);
         self
@@ -55,8 +57,8 @@ fn frames(carried: Quat, [upper, lower]: [Vec3; 2]) -> [Quat; 2] {
     let roll = twist(carried.inverse() * basis(upper, lower), Vec3::X);
     let bend = upper.cross(lower).length().atan2(upper.dot(lower));
     // A limb that bends backwards has passed straight; it has not rolled half way round.
-    let trust =
-        ease(TELLING_BEND.0, TELLING_BEND.1, bend.min(PI - bend)) * ease(0.95 * PI, 0.5 * PI, roll.abs());
+    let trust = smoothstep(TELLING_BEND.0, TELLING_BEND.1, bend.min(PI - bend))
+        * smoothstep(0.95 * PI, 0.5 * PI, roll.abs());
     let upper = carried * Quat::from_rotation_x(roll * trust);
     [upper, basis(lower, (upper * Vec3::Z).cross(lower))]
 }
@@ -72,12 +74,10 @@ impl LimbPair {
         Self { source: Limb::new(&performance.figure, source, folds).fitted_to(&performance.poses), target }
     }
 
-    /// Returns the turn of the lower bone.
-    pub fn pose(&self, source: &Pose, turns: &mut Turns) -> Quat {
+    pub fn pose(&self, source: &Pose, turns: &mut Turns) {
         let (_, frames) = self.source.posed_frames(source);
         let [upper, lower] = [0, 1].map(|bone| frames[bone] * self.target.frames[bone].inverse());
         turns.set(self.target.joints[0], upper);
         turns.set(self.target.joints[1], lower);
-        lower
     }
 }

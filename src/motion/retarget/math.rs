@@ -2,6 +2,8 @@
 
 use glam::{Mat3, Quat, Vec3};
 
+use crate::motion::Keyed;
+
 /// The rotation that takes X to `along`, and Y as near to `toward` as it can.
 pub(super) fn basis(along: Vec3, toward: Vec3) -> Quat {
     let x = along.normalize_or(Vec3::X);
@@ -25,10 +27,21 @@ pub(super) fn twist(rotation: Quat, axis: Vec3) -> f32 {
     2.0 * (rotation.xyz().dot(axis) * rotation.w.signum()).atan2(rotation.w.abs())
 }
 
-/// 0 up to `from` and 1 beyond `to`, with a smooth rise between.
-pub(super) fn ease(from: f32, to: f32, value: f32) -> f32 {
-    let share = ((value - from) / (to - from)).clamp(0.0, 1.0);
-    share * share * (3.0 - 2.0 * share)
+/// Unchanged up to half of `leash`, and never beyond it.
+pub(super) fn leashed(shift: Vec3, leash: f32) -> Vec3 {
+    let half = (leash / 2.0).max(f32::EPSILON);
+    shift.clamp_length_max(half + half * (shift.length() / half - 1.0).max(0.0).tanh())
+}
+
+/// Makes the ends of a series meet half way. Each value takes up the gap in proportion to its `give`.
+pub(super) fn close_loop<T: Keyed>(values: &mut [T], give: impl Fn(usize) -> f32) {
+    let [first, .., last] = *values else { return };
+    let total: f32 = (1..values.len()).map(&give).sum();
+    let mut share = -0.5;
+    for (index, value) in values.iter_mut().enumerate() {
+        share += if index > 0 { give(index) / total } else { 0.0 };
+        *value = *value + (first + last * -1.0) * share;
+    }
 }
 
 /// The value that `share` of the others lie below.

@@ -1,35 +1,42 @@
 //! Plays a clip on another skeleton.
 //!
-//! Between humanoids, each part of the body is posed in model space from the source's (`trunk`, `arm`,
-//! `leg`), the whole is set on the floor (`ground`), and the result is keyed in joint space (`keys`).
+//! Between humanoids, each part of the body is posed in model space from the source's (`trunk`, `collar`,
+//! `arm`, `leg`), hands that meet are kept together (`reach`), the whole is set on the floor (`ground`), roll
+//! is spread along the limbs (`twists`), and the result is keyed in joint space (`keys`).
 
 mod arm;
 mod by_name;
+mod collar;
 mod figure;
 mod fingers;
 mod ground;
+mod hinge;
 mod keys;
-mod knee;
 mod leg;
 mod limb;
 mod math;
 mod performance;
 mod plant;
+mod reach;
 #[cfg(test)]
 mod tests;
 mod trunk;
+mod twists;
 mod upright;
 
 use std::sync::Arc;
 
 use self::arm::Arm;
 use self::by_name::Namesakes;
+use self::collar::Collar;
 use self::figure::{Figure, Turns};
 use self::ground::{Ground, RestFloor};
 pub(crate) use self::keys::continuous;
 use self::leg::Leg;
 use self::performance::Performance;
+
 use self::trunk::Trunk;
+use self::twists::Twists;
 pub(crate) use self::upright::Upright;
 use super::{Clip, JointCurves};
 use crate::rig::{Side, Skeleton};
@@ -48,10 +55,10 @@ pub(crate) fn retarget(clip: &Clip, onto: &Arc<Skeleton>) -> Result<Clip> {
     let joints = if namesakes.are_one_rig() {
         namesakes.untouched_curves()
     } else if let Some(joints) = between_humanoids(clip, onto) {
-        joints
+        namesakes.with_extras(joints)
     } else if namesakes.are_enough() {
         warnings.push(format!("joints are matched by name only, because {}", what_is_missing(clip, onto)));
-        namesakes.relative_curves()
+        namesakes.relative_curves(|_| true)
     } else {
         return Err(Error::new(
             format!(
@@ -78,18 +85,27 @@ fn between_humanoids(clip: &Clip, onto: &Skeleton) -> Option<Vec<JointCurves>> {
     let performance = Performance::new(clip, &times)?;
     let rest_floor = RestFloor::of(&performance.figure);
     let trunk = Trunk::new(&performance.figure, &target);
+    let collars = Side::BOTH.map(|side| Collar::new(&performance, &target, side));
     let arms = Side::BOTH.map(|side| Arm::new(&performance, &target, side));
     let legs = Side::BOTH.map(|side| Leg::new(&performance, rest_floor.height, &target, side));
+
     let pose = |source| {
         let mut turns = Turns::none(&target);
         trunk.pose(source, &mut turns);
+        collars.iter().flatten().for_each(|collar| collar.pose(source, &mut turns));
         arms.iter().for_each(|arm| arm.pose(source, &mut turns));
         legs.iter().for_each(|leg| leg.pose(source, &mut turns));
+
         turns
     };
     let mut frames: Vec<Turns> = performance.poses.iter().map(pose).collect();
+    reach::place_hands(&performance, &target, &arms, &mut frames);
     let travel =
         Ground { performance: &performance, rest_floor, target: &target, legs: &legs }.settle(&mut frames);
+    let leg_twists = legs.each_ref().map(|leg| Twists::of_leg(&target, leg.limb.target));
+    for twists in arms.iter().map(|arm| &arm.twists).chain(&leg_twists) {
+        frames.iter_mut().for_each(|turns| twists.spread(turns));
+    }
     Some(keys::curves(onto, &times, &frames, target.hips, &travel))
 }
 

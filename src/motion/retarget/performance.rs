@@ -39,6 +39,17 @@ impl<'a> Performance<'a> {
         Some(Self { figure, poses: times.iter().map(pose).collect(), rate: clip.rate })
     }
 
+    /// Whether it ends in the pose that it starts in, though perhaps in another place.
+    pub fn is_loop(&self) -> bool {
+        const SAME_RADIANS: f32 = 0.02;
+        const SAME_METRES: f32 = 0.005;
+        let [first, .., last] = &self.poses[..] else { return false };
+        let from_hips = |pose: &Pose, joint| pose.turn(self.figure.hips).inverse() * pose.turn(joint);
+        let is_same = |&joint| from_hips(first, joint).angle_between(from_hips(last, joint)) < SAME_RADIANS;
+        self.figure.legs.iter().flatten().all(is_same)
+            && (self.figure.seat(first) - self.figure.seat(last)).y.abs() < SAME_METRES
+    }
+
     /// The number of frames nearest to a span of time.
     pub fn frames(&self, seconds: f32) -> usize {
         ((seconds * self.rate).round() as usize).min(self.poses.len())

@@ -5,8 +5,9 @@ use std::ops::Range;
 use glam::Vec3;
 
 use super::leg::Leg;
-use super::math::ease;
+use super::math::{close_loop, leashed};
 use super::performance::Performance;
+use crate::rig::smoothstep;
 
 /// A foot is still below this speed, in metres a second, plus a share of the speed of the hips.
 const STILL_SPEED: f32 = 0.15;
@@ -51,10 +52,14 @@ pub(super) fn corrections(track: &Track, leg: &Leg, performance: &Performance) -
     for (start, end) in starts.zip(ends) {
         fade_across(start..end, fade, &mut shifts);
     }
+    if performance.is_loop() {
+        // A foot that is lifted takes up the gap between the ends; one that never is has to creep.
+        close_loop(&mut shifts, |frame| if track.still[frame] { 1e-3 } else { 1.0 });
+    }
     for (shift, height) in shifts.iter_mut().zip(&track.heights) {
         // A foot far under the floor is swimming or falling, not sinking.
         let sunk = -(height + shift.y).min(0.0);
-        shift.y += sunk * ease(4.0 * FLOOR_REACH.1, 2.0 * FLOOR_REACH.1, sunk);
+        shift.y += sunk * smoothstep(4.0 * FLOOR_REACH.1, 2.0 * FLOOR_REACH.1, sunk);
     }
     shifts
 }
@@ -85,14 +90,9 @@ fn pin(track: &Track, leg: &Leg, plant: Range<usize>, shifts: &mut [Vec3]) {
     let mean = shifts.iter().sum::<Vec3>() / shifts.len() as f32;
     for (frame, shift) in plant.zip(shifts) {
         let height = track.heights[frame];
-        *shift = leashed(*shift - mean).with_y(-height * ease(FLOOR_REACH.1, FLOOR_REACH.0, height));
+        *shift =
+            leashed(*shift - mean, LEASH).with_y(-height * smoothstep(FLOOR_REACH.1, FLOOR_REACH.0, height));
     }
-}
-
-/// Unchanged up to half the leash, and never beyond it.
-fn leashed(shift: Vec3) -> Vec3 {
-    const HALF: f32 = LEASH / 2.0;
-    shift.clamp_length_max(HALF + HALF * (shift.length() / HALF - 1.0).max(0.0).tanh())
 }
 
 /// Lets the pins on either side of a stride go, and take hold, gradually.
@@ -100,8 +100,9 @@ fn fade_across(stride: Range<usize>, fade: usize, shifts: &mut [Vec3]) {
     let before = stride.start.checked_sub(1).map(|frame| shifts[frame]);
     let after = shifts.get(stride.end).copied();
     let span = if before.and(after).is_some() { fade.min(stride.len() + 1) } else { fade };
-    let faded =
-        |pin: Option<Vec3>, frames: usize| pin.unwrap_or_default() * ease(span as f32, 0.0, frames as f32);
+    let faded = |pin: Option<Vec3>, frames: usize| {
+        pin.unwrap_or_default() * smoothstep(span as f32, 0.0, frames as f32)
+    };
     for frame in stride.clone() {
         shifts[frame] = faded(before, frame + 1 - stride.start) + faded(after, stride.end - frame);
     }

@@ -1,7 +1,7 @@
-//! Hips, spine, neck, head and collarbones.
+//! Hips, spine, neck and head.
 //!
 //! Every rest pose stands straight and looks ahead, however its joints zigzag inside the body. So these
-//! joints copy turns from rest, not directions, and the target keeps its own posture and shoulder line.
+//! joints copy turns from rest, not directions, and the target keeps its own posture .
 
 use super::figure::{Figure, Pose, Turns};
 use crate::rig::{JointId, Role, Side};
@@ -33,16 +33,6 @@ impl Trunk {
             links.extend(to.iter().map(|&(joint, along)| link_at(from, along, joint)));
         }
         links.push(Link::copy(source.hips, target.hips));
-        for side in Side::BOTH {
-            // Whatever carries the arm holds the sum of the turns of a collarbone and a shoulder blade.
-            let carrier = source
-                .skeleton
-                .role(Role::Shoulder(side))
-                .and(source.skeleton.parent(source.arms[side.index()][0]));
-            if let Some(collar) = target.skeleton.role(Role::Shoulder(side)) {
-                links.push(Link::copy(carrier.unwrap_or(chest(source)), collar));
-            }
-        }
         let face = [Role::Jaw, Role::Eye(Side::Left), Role::Eye(Side::Right)];
         let copy = |role| Some(Link::copy(source.skeleton.role(role)?, target.skeleton.role(role)?));
         links.extend(face.into_iter().filter_map(copy));
@@ -58,7 +48,7 @@ impl Trunk {
 }
 
 /// The highest joint of the back.
-fn chest(figure: &Figure) -> JointId {
+pub(super) fn chest(figure: &Figure) -> JointId {
     let skeleton = figure.skeleton;
     let is_back = |&joint: &JointId| {
         skeleton.is_under(figure.arms[0][0], joint)

@@ -221,3 +221,18 @@ fn a_last_row_that_is_cut_short_is_left_out() {
     let warnings = assert_reads_as_clean(&(CLEAN.text() + "1.5 90 -"));
     assert_eq!(warnings, ["the last frame is cut short, and is left out"]);
 }
+
+#[test]
+fn names_may_be_in_any_script() {
+    assert_reads_as_clean(&CLEAN.text().replace("JOINT ", "JOINT Zoë 花子:"));
+}
+
+#[test]
+fn the_first_frame_stands_in_for_a_rest_pose_that_is_no_body() {
+    // The legs rest folded along Z, and only their position channels bring them down.
+    let text = Style { positions: Some(1.0), ..CLEAN }.text().replace(" -0 ", " 0 ").replace(" -0\n", " 0\n");
+    let folded = text.replace("OFFSET 0 -40 0", "OFFSET 0 0 -40").replace("OFFSET 0 -42 0", "OFFSET 0 0 42");
+    assert_ne!(folded, text);
+    let knee = |clip: Clip| clip.skeleton.position(clip.skeleton.role(Role::LowerLeg(Side::Left)).unwrap()).y;
+    assert!((knee(read(&folded, "folded").unwrap()) - 0.48).abs() < 1e-3);
+}

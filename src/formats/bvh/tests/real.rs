@@ -25,9 +25,9 @@ fn clips(folder: &str) -> Vec<Clip> {
         .collect()
 }
 
-/// MakeHuman's full rig, in A-pose.
+/// MakeHuman's neutral skeleton, which rests in A-pose.
 fn other_rig() -> Option<Arc<Skeleton>> {
-    Some(load(&shared("data/makehuman/poses/standing05.bvh")?).skeleton)
+    Some(crate::formats::makehuman::load(&shared("data/makehuman")?).unwrap().skeleton)
 }
 
 fn paths<const N: usize>(clip: &Clip, roles: [Role; N]) -> Vec<[Vec3; N]> {
@@ -111,21 +111,21 @@ fn footwork(clip: &Clip, side: Side) -> Vec<(f32, f32)> {
 #[test]
 fn feet_that_the_actor_plants_stay_on_the_floor_and_do_not_slide() {
     let Some(onto) = other_rig() else { return };
+    let mut all = Vec::new();
+    // The actor's slide, the character's slide and the character's distance from the floor, in millimetres.
+    let means = |planted: &[Vec3]| 1000.0 * planted.iter().sum::<Vec3>() / planted.len() as f32;
     for source in clips("data/mocap/cmu") {
         let played = retarget(&source, &onto).unwrap();
-        let steps = Side::BOTH
-            .into_iter()
-            .flat_map(|side| footwork(&source, side).into_iter().zip(footwork(&played, side)));
-        let planted: Vec<_> = steps.filter(|&((speed, height), _)| speed < 0.15 && height < 0.03).collect();
-        let mean = |value: fn(&((f32, f32), (f32, f32))) -> f32| {
-            1000.0 * planted.iter().map(value).sum::<f32>() / planted.len() as f32
-        };
-        let (actor, slide, height) =
-            (mean(|step| step.0.0), mean(|step| step.1.0), mean(|step| step.1.1.abs()));
-        println!(
-            "{}: the actor slides {actor:.1} mm/s, the character {slide:.1} mm/s, {height:.1} mm off the floor",
-            source.name
-        );
-        assert!(slide < actor && height < 5.0, "{}", source.name);
+        let steps = Side::BOTH.map(|side| footwork(&source, side).into_iter().zip(footwork(&played, side)));
+        let planted: Vec<Vec3> = (steps.into_iter().flatten())
+            .filter(|&((speed, height), _)| speed < 0.15 && height < 0.03)
+            .map(|((actor, _), (slide, height))| Vec3::new(actor, slide, height.abs()))
+            .collect();
+        let [actor, slide, height] = means(&planted).to_array();
+        assert!(slide < actor && height < 5.0, "{}: {actor} {slide} {height}", source.name);
+        all.extend(planted);
     }
+    let [actor, slide, height] = means(&all).to_array();
+    println!("the actors slide {actor:.1} mm/s, the character {slide:.1} mm/s, {height:.1} mm off the floor");
+    assert!(slide < 0.5 * actor && height < 2.0);
 }

@@ -1,6 +1,6 @@
 use glam::{Quat, Vec3};
 
-use super::{A_POSE, Build, Stance, T_POSE, perform, place};
+use super::{A_POSE, Build, Stance, T_POSE, bend, degrees, perform, place};
 use crate::motion::{Clip, retarget};
 
 /// `T_POSE` with its hips moved, and its legs bent to keep both feet where they stand.
@@ -55,4 +55,21 @@ fn a_pose_that_was_saved_in_the_air_is_set_down() {
     let pose = perform(&T_POSE.skeleton(), 0.0, |_| (Vec3::Y * 0.4, swaying(Vec3::Y * -0.3).1));
     let played = retarget(&pose, &A_POSE.skeleton()).unwrap();
     assert!((place(&played, "foot.r", 0.0).y - 0.08).abs() < 1e-3);
+}
+
+#[test]
+fn a_loop_still_closes() {
+    let hips = |turn: f32| Vec3::new(0.12 * turn.sin(), 0.08 * (turn + 1.0).sin() - 0.12, 0.03 * turn.cos());
+    let clip = perform(&T_POSE.skeleton(), 1.0, |time| swaying(hips(std::f32::consts::TAU * time)));
+    let played = retarget(&clip, &Build { thigh: 0.3, hip_width: 0.14, ..A_POSE }.skeleton()).unwrap();
+    for name in ["hips", "shin.l", "foot.r"] {
+        assert!(place(&played, name, 0.0).distance(place(&played, name, 1.0)) < 1e-4, "{name}");
+    }
+}
+
+#[test]
+fn a_knee_that_only_bends_a_little_backwards_does_not_turn_the_thigh_round() {
+    let clip =
+        perform(&T_POSE.skeleton(), 1.0, |_| (Vec3::ZERO, vec![("shin.l", Quat::from_rotation_x(-0.25))]));
+    assert!(degrees(bend(&retarget(&clip, &A_POSE.skeleton()).unwrap(), "thigh.l", 0.5)) < 20.0);
 }

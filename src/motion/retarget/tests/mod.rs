@@ -20,7 +20,10 @@ struct Build {
     shin: f32,
     hip_width: f32,
     collar: f32,
+
     forearm: f32,
+    /// As a share of the usual.
+    head: f32,
     /// How far the arms hang below level, and how far the elbows are bent, in radians.
     droop: f32,
     elbow: f32,
@@ -36,6 +39,7 @@ const T_POSE: Build = Build {
     shin: 0.4,
     hip_width: 0.09,
     collar: 0.15,
+    head: 1.0,
     forearm: 0.25,
     droop: 0.0,
     elbow: 0.0,
@@ -62,6 +66,7 @@ impl Build {
             ("chest", "spine", seat + Vec3::Y * 0.3),
             ("neck", "chest", seat + Vec3::Y * 0.52),
             ("head", "neck", seat + Vec3::Y * 0.62),
+            ("eye.#", "head", seat + Vec3::new(0.032, 0.62, 0.0) + Vec3::new(0.0, 0.06, 0.08) * self.head),
             ("collar.#", "chest", shoulder.with_x(0.03)),
             ("arm.#", "collar.#", shoulder),
             ("forearm.#", "arm.#", elbow),

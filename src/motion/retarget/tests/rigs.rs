@@ -4,7 +4,7 @@ use glam::{Quat, Vec3};
 
 use super::{A_POSE, Build, Stance, T_POSE, bend, degrees, perform, place, with_roles};
 use crate::motion::{Clip, Curve, retarget};
-use crate::rig::{Roles, Skeleton};
+use crate::rig::{Joint, JointId, Roles, Skeleton};
 
 fn bow(time: f32) -> Stance {
     (Vec3::ZERO, vec![("spine", Quat::from_rotation_x(0.5 * time)), ("arm.l", Quat::from_rotation_z(-time))])
@@ -60,4 +60,16 @@ fn rigs_that_share_neither_roles_nor_names_are_refused() {
     joints.iter_mut().for_each(|joint| joint.name = "bone".to_owned());
     let error = retarget(&clip, &Arc::new(Skeleton::new(joints).unwrap())).unwrap_err();
     assert!(error.cause().starts_with("`test` does not fit the character"));
+}
+
+#[test]
+fn a_joint_without_a_role_follows_its_namesake() {
+    let [from, onto] = [T_POSE, A_POSE].map(|build| {
+        let mut joints = build.skeleton().joints().to_vec();
+        joints.push(Joint { name: "tail".to_owned(), parent: Some(JointId(0)), rest: joints[1].rest });
+        with_roles(joints)
+    });
+    let wag = Quat::from_rotation_y(0.7);
+    let played = retarget(&perform(&from, 0.0, |_| (Vec3::ZERO, vec![("tail", wag)])), &onto).unwrap();
+    assert!(degrees(bend(&played, "tail", 0.0) * wag.inverse()) < 0.1);
 }
