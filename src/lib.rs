@@ -21,4 +21,3 @@ pub use cli::run_program;
 pub use contact::{Animation, Correction, Frame, Markup, Mask, Pose, Tailoring, tailor};
 pub use error::{Error, Result};
 pub use motion::Clip;
-#[cfg(test)]
