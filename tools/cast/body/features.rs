@@ -32,11 +32,11 @@ pub const FACE: &[Slider] = &[
     Slider::even("eyes", "brow-tilt", &[Face(|spot| eye::brows(spot, -3.0, 4.0, 0.0))]),
     Slider::even("eyes", "brow-thickness", &[Face(|spot| swell(spot, Feature::Brow) * 0.6)]),
     Slider::even("nose", "nose-size", &[Face(|spot| nose_size(spot, 0.85))])
-        .or(&[Face(|spot| nose_size(spot, -0.36))]),
+        .or(&[Face(|spot| nose_size(spot, -0.45))]),
     Slider::even("nose", "nose-hook", &[Face(hook)]).or(&[Face(snub)]),
     Slider::even("nose", "nose-width", &[Face(|spot| nose_width(spot, 0.6))])
         .or(&[Face(|spot| nose_width(spot, -0.28))]),
-    Slider::even("nose", "nose-length", &[Face(|spot| vec3(0.0, -1.0, 22.0) * tip(spot))])
+    Slider::even("nose", "nose-length", &[Face(|spot| vec3(0.0, -1.0, 17.0) * tip(spot))])
         .or(&[Face(|spot| Vec3::Z * -6.0 * tip(spot))]),
     Slider::even(
         "nose",
@@ -131,16 +131,19 @@ fn swell(spot: &Spot, feature: Feature) -> Vec3 {
 /// 1 on the nose, fading over the skin round it.
 fn nose(spot: &Spot) -> f32 {
     let Vec3 { x, y, z } = spot.at;
-    let wide = 14.0 + 18.0 * ease(-5.0, -32.0, y);
-    ease(wide, 0.4 * wide, x)
+    let wide = 17.0 + 25.0 * ease(0.0, -34.0, y);
+    ease(wide, 0.25 * wide, x)
         * ease(14.0, -24.0, y)
         * ease(-56.0, -43.0, y)
-        * ease(68.0, 88.0, z)
+        * ease(72.0, 92.0, z)
         * flesh(spot)
 }
 
 fn nose_size(spot: &Spot, growth: f32) -> Vec3 {
-    (spot.at - vec3(0.0, -35.0, 84.0)) * vec3(0.75, 0.55, 1.0) * growth * nose(spot)
+    let offset = spot.at - vec3(0.0, -35.0, 84.0);
+    // The tip swells round its own middle, or a large nose would come to a point.
+    let ball = (spot.at - vec3(0.0, -33.0, 99.0)).normalize_or_zero() * 5.0 * ease(90.0, 102.0, spot.at.z);
+    (offset * vec3(0.7, 0.45, 0.75) + ball * growth.max(0.0)) * growth * nose(spot)
 }
 
 fn nose_width(spot: &Spot, growth: f32) -> Vec3 {
@@ -148,7 +151,7 @@ fn nose_width(spot: &Spot, growth: f32) -> Vec3 {
 }
 
 fn tip(spot: &Spot) -> f32 {
-    nose(spot) * ease(84.0, 116.0, spot.at.z)
+    nose(spot) * ease(84.0, 110.0, spot.at.z)
 }
 
 fn hook(spot: &Spot) -> Vec3 {

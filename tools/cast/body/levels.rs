@@ -5,11 +5,13 @@ use std::collections::{BTreeSet, BinaryHeap};
 
 use glam::{DMat4, DVec3};
 
+use super::skull::to_head;
+use crate::math::{dab, on_left};
 use crate::model::{Model, Section};
 
 /// What a unit of difference in weights or tints costs, as if it were a distance in metres.
-const WEIGHT_M: f64 = 0.012;
-const TINT_M: f64 = 0.006;
+const WEIGHT_M: f64 = 0.03;
+const TINT_M: f64 = 0.02;
 
 /// The model with no more than `budget` triangles, by collapsing the edges that matter least.
 pub fn coarser(model: &Model, budget: usize) -> Model {
@@ -113,8 +115,10 @@ impl<'a> Collapser<'a> {
         let tints = model.tints[from].distance_squared(model.tints[to]);
         let looks =
             f64::from(weights.sum::<f32>()) * WEIGHT_M * WEIGHT_M + f64::from(tints) * TINT_M * TINT_M;
-        point.dot((self.quadrics[from] + self.quadrics[to]) * point).abs()
-            + looks * self.quadrics[from].x_axis.x.max(4.0)
+        let form = point.dot((self.quadrics[from] + self.quadrics[to]) * point).abs();
+        // People look at the eyes first, and a brow sinks if the skin under it changes.
+        let attention = 1.0 + 60.0 * dab(on_left(to_head(model.positions[from])), [32.0, 8.0, 80.0], [70.0, 85.0, 70.0]);
+        (form + looks) * f64::from(attention)
     }
 
     /// Whether the surface would stay a surface, with no triangle turned over.

@@ -60,7 +60,7 @@ pub fn hairline(point: &Point) -> f32 {
 pub fn crop(point: &Point) -> f32 {
     let at = to_head(point.at);
     let top = ease(40.0, 85.0, at.y) * lerp(3.0, 7.0, ease(-20.0, 60.0, at.z));
-    (3.0 + top) * ease(-0.5, -9.0, hairline(point))
+    (3.0 + top) * ease(0.0, -15.0, hairline(point))
 }
 
 /// What the skin's colour is multiplied by.
