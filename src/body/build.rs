@@ -19,6 +19,7 @@ struct Built {
     character: Character,
     shape: Shape,
     values: Vec<f32>,
+    morph_gains: Vec<f32>,
     worn: Vec<Arc<Worn>>,
     skeleton: Arc<Skeleton>,
     inverse_binds: Vec<Affine3A>,
@@ -34,7 +35,9 @@ impl Body {
     /// If a slider or a garment is unknown or unreadable, or a value is outside its slider's range.
     pub fn new(character: &Character, shape: &Shape) -> Result<Self> {
         let values = character.slider_values(shape)?;
-        let mut worn = shape.wear.iter().map(|name| character.garment(name)).collect::<Result<Vec<_>>>()?;
+        let own = character.data().always_worn.iter().filter(|name| !shape.wear.contains(name));
+        let mut worn =
+            own.chain(&shape.wear).map(|name| character.garment(name)).collect::<Result<Vec<_>>>()?;
         worn.sort_by_key(|worn| worn.garment.layer);
         check_colors(character, &worn, shape)?;
 
@@ -50,6 +53,7 @@ impl Body {
         Ok(Self(Arc::new(Built {
             character: character.clone(),
             shape: shape.clone(),
+            morph_gains: morph_gains(character, &values),
             values,
             inverse_binds: skeleton.rest_model().iter().map(Affine3A::inverse).collect(),
             humanoid: Humanoid::new(&skeleton),
@@ -82,6 +86,11 @@ impl Body {
 
     pub(crate) fn inverse_binds(&self) -> &[Affine3A] {
         &self.0.inverse_binds
+    }
+
+    /// What a clip's morph weights are multiplied by, in the order of the character's morphs.
+    pub(crate) fn morph_gains(&self) -> &[f32] {
+        &self.0.morph_gains
     }
 
     pub(crate) fn humanoid(&self) -> Option<&Humanoid> {
@@ -164,6 +173,14 @@ impl Body {
             is_garment,
         }
     }
+}
+
+fn morph_gains(character: &Character, values: &[f32]) -> Vec<f32> {
+    let gain = |name: &str| {
+        let ramps = character.data().gains.iter().filter(|(morph, _)| morph == name);
+        1.0 + ramps.map(|(_, ramp)| ramp.share(values)).sum::<f32>()
+    };
+    character.morph_names().map(gain).collect()
 }
 
 /// A colour may be for a garment of the wardrobe that is not worn just now.

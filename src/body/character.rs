@@ -6,7 +6,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use glam::Vec3;
 
-use super::{Garment, Level, Mesh, PlacedSlot, Recipe, Shape, Slider, Slot, SlotId, TargetRule, Worn};
+use super::{Garment, Level, Mesh, PlacedSlot, Ramp, Recipe, Shape, Slider, Slot, SlotId, TargetRule, Worn};
 use crate::rig::{Humanoid, JointId, Skeleton};
 use crate::{Error, Result};
 
@@ -28,11 +28,15 @@ pub(crate) struct CharacterData {
     pub sliders: Vec<Slider>,
     /// Each adds to `points`. With every slider at its default, the sum is the neutral shape.
     pub targets: Vec<TargetRule>,
+    /// What sliders add to the strength of a morph that clips play, so that larger eyes still close.
+    pub gains: Vec<(String, Ramp)>,
     /// Named shapes, besides `neutral`.
     pub presets: BTreeMap<String, Shape>,
     pub random: Option<Recipe>,
     /// The names that `garments` knows.
     pub wardrobe: Vec<String>,
+    /// Those of them that every body wears, whatever its shape says.
+    pub always_worn: Vec<String>,
     pub garments: GarmentSource,
     /// Whose work the character is, for pictures and baked files.
     pub credit: Option<String>,

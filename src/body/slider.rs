@@ -36,7 +36,7 @@ impl Ramp {
         Self { slider, knots }
     }
 
-    fn share(&self, values: &[f32]) -> f32 {
+    pub fn share(&self, values: &[f32]) -> f32 {
         let value = values[self.slider.0];
         let next = self.knots.partition_point(|&(knot, _)| knot <= value);
         let (low, high) = (self.knots[next.saturating_sub(1)], self.knots[next.min(self.knots.len() - 1)]);

@@ -138,7 +138,8 @@ impl Frame {
             "not of one character"
         );
         body.proportions().apply(simd, &pose.joints, &mut self.local);
-        self.morphs.iter_mut().zip(&pose.morphs).for_each(|(own, weight)| *own = *weight);
+        let weights = pose.morphs.iter().zip(body.morph_gains());
+        self.morphs.iter_mut().zip(weights).for_each(|(own, (weight, gain))| *own = weight * gain);
     }
 
     #[inline(always)]

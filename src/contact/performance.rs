@@ -77,13 +77,19 @@ impl Performance {
                 scale: curves.scale.as_ref().map(|curve| curve.without_splines(&times)),
             }
         };
+        let gain = |name: &str| {
+            let mut gains = self.body.character().morph_names().zip(self.body.morph_gains());
+            gains.find(|&(known, _)| known == name).map_or(1.0, |(_, &gain)| gain)
+        };
         Clip {
             skeleton: self.body.skeleton().clone(),
             joints: clip.skeleton.ids().zip(rotations).map(bake).collect(),
             morphs: clip
                 .morphs
                 .iter()
-                .map(|(name, curve)| (name.clone(), curve.without_splines(&times)))
+                .map(|(name, curve)| {
+                    (name.clone(), curve.without_splines(&times).map(|weight| weight * gain(name)))
+                })
                 .collect(),
             ..clip.without_curves()
         }

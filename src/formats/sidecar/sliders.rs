@@ -17,10 +17,14 @@ pub(super) struct SliderTable {
     name: String,
     group: Option<String>,
     range: Option<[f32; 2]>,
+    /// For a morph that clips play, the share that it gains at each end of the range.
+    #[serde(default)]
+    gains: BTreeMap<String, [f32; 2]>,
 }
 
 /// The morph target `NAME` follows the slider's value, `NAME+` its part above 0 and `NAME-` its part below.
-pub(super) fn add(data: &mut CharacterData, SliderTable { name, group, range }: SliderTable) -> Result<()> {
+pub(super) fn add(data: &mut CharacterData, table: SliderTable) -> Result<()> {
+    let SliderTable { name, group, range, gains } = table;
     let [min, max] = range.unwrap_or([-1.0, 1.0]);
     if !((-MOST_REACH..=0.0).contains(&min) && (0.0..=MOST_REACH).contains(&max)) {
         let cause = format!("slider `{name}` runs from {min} to {max}");
@@ -37,8 +41,19 @@ pub(super) fn add(data: &mut CharacterData, SliderTable { name, group, range }: 
         data.targets.extend(target.map(|target| TargetRule::loaded(1.0, vec![ramp], target)));
     }
     if data.targets.len() == before {
-        let morphs = data.meshes.iter().flat_map(|mesh| &mesh.morphs);
-        return Err(Error::unknown("morph target", &name, morphs.map(|morph| morph.name.as_str())));
+        return Err(Error::unknown("morph target", &name, morph_names(data)));
+    }
+    for (morph, [low, high]) in gains {
+        if morph_names(data).all(|known| known != morph) {
+            return Err(Error::unknown("morph target", &morph, morph_names(data)));
+        }
+        if ![low, high].iter().all(|gain| gain.abs() <= MOST_REACH) {
+            let cause = format!("slider `{name}` gives `{morph}` gains of {low} and {high}");
+            return Err(Error::new(cause, format!("keep them within ±{MOST_REACH}")));
+        }
+        let knots = [(min, low), (0.0, 0.0), (max, high)]
+            .map(|(end, gain)| (end, if end == 0.0 { 0.0 } else { gain }));
+        data.gains.push((morph, Ramp { slider, knots: knots.into() }));
     }
     data.sliders.push(Slider {
         name,
@@ -48,6 +63,10 @@ pub(super) fn add(data: &mut CharacterData, SliderTable { name, group, range }: 
         default: 0.0,
     });
     Ok(())
+}
+
+fn morph_names(data: &CharacterData) -> impl Iterator<Item = &str> {
+    data.meshes.iter().flat_map(|mesh| &mesh.morphs).map(|morph| morph.name.as_str())
 }
 
 /// Removes a morph target from every mesh that has it, so that clips no longer play it.

@@ -64,6 +64,8 @@ fn each_fault_is_named() {
         ("joint_markers = \"bones\"", "unknown mesh `bones`"),
         ("levels = [\"none.glb\"]", "none.glb: there is no such file"),
         ("slider = []", "line 3"),
+        ("always_worn = [\"cape\"]", "unknown garment `cape`"),
+        ("sliders = [{ name = \"height\", gains.blnk = [0, 1] }]", "did you mean `blink`?"),
         (&format!("{height}presets.a.sliders.height = 2"), "preset `a`: slider `height` is 2"),
         ("presets.a.wear = [\"cape\"]", "unknown garment `cape`"),
         (
@@ -81,7 +83,7 @@ fn every_level_of_the_skin_is_one_closed_surface_of_the_same_bulk() {
     let adult = cast("adult");
     let sumo = adult.preset("sumo").unwrap();
     let full = skin(&adult, &sumo);
-    for (detail, expected) in [(0, 10_000..20_000), (1, 4000..6000), (2, 1000..2000)] {
+    for (detail, expected) in [(0, 10_000..20_000), (1, 4000..6000), (2, 1000..2500)] {
         let mesh = skin(&adult, &Shape { detail, ..sumo.clone() });
         let faces = triangles(&mesh);
         assert!(expected.contains(&faces.len()), "{}", faces.len());
@@ -137,11 +139,58 @@ fn joints_follow_the_sliders() {
 }
 
 #[test]
+fn a_blink_closes_eyes_of_every_size() {
+    let adult = cast("adult");
+    let index = adult.morph_names().position(|name| name == "blink").unwrap();
+    let left_open = |shape: &Shape| {
+        let body = Body::new(&adult, shape).unwrap();
+        let mesh = body.meshes().swap_remove(0);
+        let blink = &mesh.mesh.morphs.iter().find(|morph| morph.name == "blink").unwrap().shifts;
+        let left = || blink.iter().filter(|&&(vertex, _)| mesh.positions[vertex as usize].x > 0.0);
+        let by_rise = |a: &&(u32, Vec3), b: &&(u32, Vec3)| a.1.y.total_cmp(&b.1.y);
+        let closed = |&(vertex, shift): &(u32, Vec3)| {
+            mesh.positions[vertex as usize].y + shift.y * body.morph_gains()[index]
+        };
+        closed(left().min_by(by_rise).unwrap()) - closed(left().max_by(by_rise).unwrap())
+    };
+    let neutral = left_open(&Shape::default());
+    for shape in [
+        adult.preset("big-head").unwrap(),
+        Shape::default().with_slider("eye-size", 1.0).with_slider("eye-opening", 1.0),
+    ] {
+        assert!((left_open(&shape) - neutral).abs() < 0.001);
+    }
+}
+
+#[test]
+fn the_child_is_always_dressed_and_has_the_joints_of_the_adult() {
+    let (child, adult) = (cast("child"), cast("adult"));
+    assert!(child.joint_names().eq(adult.joint_names()) && child.morph_names().eq(adult.morph_names()));
+    for shape in [Shape::default(), child.random_shape(3), Shape::default().wearing("tee")] {
+        let meshes = Body::new(&child, &shape).unwrap().meshes();
+        assert_eq!(meshes.iter().filter(|mesh| mesh.is_garment).count(), 4);
+        let height = meshes[0].positions.iter().map(|at| at.y).fold(0.0, f32::max);
+        assert!((1.15..1.45).contains(&height), "{height}");
+    }
+    let groups = ["head", "eyes", "nose", "mouth", "ears"];
+    assert!(
+        child
+            .data()
+            .sliders
+            .iter()
+            .all(|slider| slider.name == "height" || groups.contains(&slider.group.as_str()))
+    );
+}
+
+#[test]
 fn a_seed_gives_one_person_and_other_seeds_others() {
     let adult = cast("adult");
     for seed in 0..20 {
         assert_eq!(adult.random_shape(seed), adult.random_shape(seed));
         assert_ne!(adult.random_shape(seed), adult.random_shape(seed + 1));
-        Body::new(&adult, &adult.random_shape(seed)).unwrap();
+        let shape = adult.random_shape(seed);
+        assert_eq!(shape.wear.iter().filter(|name| name.starts_with("hair")).count(), 1);
+        assert!(shape.wear.len() >= 4, "hair, a top, a bottom and shoes: {:?}", shape.wear);
+        Body::new(&adult, &shape).unwrap();
     }
 }

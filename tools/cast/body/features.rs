@@ -13,6 +13,9 @@ use crate::skeleton::{EYE, HEAD_MM};
 /// The head grows from the top of the neck.
 const PIVOT: Vec3 = vec3(0.0, -92.0, 0.0);
 
+/// The share by which the eyes grow at the end of their slider.
+pub const EYE_GROWTH: f32 = 0.15;
+
 pub const FACE: &[Slider] = &[
     Slider::even("head", "head-size", &[Face(|spot| head(spot, Vec3::splat(0.26)))])
         .or(&[Face(|spot| head(spot, Vec3::splat(-0.1)))]),
@@ -115,7 +118,7 @@ fn socket(spot: &Spot) -> f32 {
 
 /// The eyeball sinks as it grows, so that it does not bulge.
 fn eye_size(spot: &Spot) -> Vec3 {
-    (spot.at - EYE - Vec3::Z * 18.0) * 0.15 * socket(spot)
+    (spot.at - EYE - Vec3::Z * 18.0) * EYE_GROWTH * socket(spot)
 }
 
 fn eye_tilt(spot: &Spot) -> Vec3 {

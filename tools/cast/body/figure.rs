@@ -12,9 +12,6 @@ use crate::math::on_left;
 use crate::model::Weights;
 use crate::skeleton::{HEAD_MM, JOINTS, MM, Skeleton};
 
-/// The width of the bands round the top's neck and armholes.
-const PIPING_MM: f32 = 10.0;
-
 /// One way to reshape the neutral adult.
 #[derive(Clone, Copy)]
 pub enum Change {
@@ -46,11 +43,12 @@ pub struct Figure {
     /// The subdivided neutral cage, and for each point of the skin its place there.
     smooth: Skin,
     kept: Vec<usize>,
-    slides: [Vec<Slide>; 6],
+    slides: Vec<Vec<Slide>>,
 }
 
 impl Figure {
-    pub fn new() -> Self {
+    /// `dress` paints the base layer.
+    pub fn new(dress: fn(&mut Skin) -> Vec<Vec<Slide>>) -> Self {
         let head = Head::new();
         let (cage, middles) = cage(&head, &Physique::NEUTRAL).subdivided();
         let upper_lid = &head.lids[eye::UPPER_LID];
@@ -64,14 +62,8 @@ impl Figure {
         for (point, at) in skin.points.iter_mut().zip(shaped) {
             point.at = if point.cling > 0.0 { head::sculpt(point) } else { at };
         }
-        let slides = [
-            skin.paint(Paint::Shorts, paint::shorts),
-            skin.paint(Paint::Base, paint::top),
-            skin.paint(Paint::Hair, paint::hairline),
-            skin.trim(Paint::Base, Paint::Shorts, |point| -paint::neckline(point) - PIPING_MM),
-            skin.trim(Paint::Base, Paint::Shorts, |point| -paint::armhole(point) - PIPING_MM),
-            skin.trim(Paint::Shorts, Paint::Base, paint::cuffs),
-        ];
+        let mut slides = vec![skin.paint(Paint::Hair, paint::hairline)];
+        slides.extend(dress(&mut skin));
         let normals = skin.normals(&skin.positions());
         for (point, normal) in skin.points.iter_mut().zip(normals) {
             point.tint = paint::complexion(point);

@@ -117,7 +117,8 @@ impl<'a> Collapser<'a> {
             f64::from(weights.sum::<f32>()) * WEIGHT_M * WEIGHT_M + f64::from(tints) * TINT_M * TINT_M;
         let form = point.dot((self.quadrics[from] + self.quadrics[to]) * point).abs();
         // People look at the eyes first, and a brow sinks if the skin under it changes.
-        let attention = 1.0 + 60.0 * dab(on_left(to_head(model.positions[from])), [32.0, 8.0, 80.0], [70.0, 85.0, 70.0]);
+        let attention =
+            1.0 + 60.0 * dab(on_left(to_head(model.positions[from])), [32.0, 8.0, 80.0], [70.0, 85.0, 70.0]);
         (form + looks) * f64::from(attention)
     }
 

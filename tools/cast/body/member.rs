@@ -14,7 +14,7 @@ use crate::model::{Model, Morph, Section, Weights};
 use crate::skeleton::{JOINTS, MM, Skeleton};
 
 /// The name and the most triangles of each coarser level.
-const LEVELS: [(&str, usize); 2] = [("medium", 6000), ("coarse", 2000)];
+const LEVELS: [(&str, usize); 2] = [("medium", 6000), ("coarse", 2500)];
 
 pub struct Member {
     /// Each morph has a shift for every vertex, and after them one for every joint.
@@ -56,6 +56,8 @@ impl Member {
 
     fn glb(&self, model: &Model, markers: Option<Model>) -> Vec<u8> {
         let mut glb = Glb::new(&self.skeleton);
+        // A level borrows the full model's normals.
+        glb.has_normals = markers.is_some();
         let skin = model.part("skin", |vertex| vertex < self.closed);
         let features = model.part("features", |vertex| vertex >= self.closed);
         for part in [skin, features].iter().chain(&markers) {
@@ -88,6 +90,20 @@ impl Member {
         model.part("joints", |_| true)
     }
 
+    /// The share by which each end of a slider widens the gap that the lids must close.
+    fn blink_gains(&self, slider: &Slider) -> [f32; 2] {
+        let morph =
+            |name: &str| &self.model.morphs.iter().find(|morph| morph.name == name).expect("a morph").shifts;
+        let blink = morph("blink");
+        let mut by_rise: Vec<usize> =
+            (0..self.closed).filter(|&vertex| self.model.positions[vertex].x > 0.0).collect();
+        by_rise.sort_by(|&a, &b| blink[a].y.total_cmp(&blink[b].y));
+        let gap = |places: &[Vec3]| places[by_rise[0]].y - places[by_rise[by_rise.len() - 1]].y;
+        let gains: Vec<f32> =
+            slider.targets().iter().map(|(name, _)| gap(morph(name)) / -gap(blink)).collect();
+        if let [low, high] = gains[..] { [low, high] } else { [-gains[0], gains[0]] }
+    }
+
     fn sidecar(&self, tables: &str) -> String {
         let name = &self.model.name;
         let levels = LEVELS.map(|(level, _)| format!("{name}-{level}.glb"));
@@ -95,8 +111,12 @@ impl Member {
             "# Built by tools/cast. docs/cast.md explains every key.\nformat = 1\n\nmodel = \"{name}.glb\"\n\
              levels = {levels:?}\njoint_markers = \"joints\"\n\nsliders = [\n"
         );
-        for Slider { name, group, .. } in &self.sliders {
-            let _ = writeln!(text, "    {{ name = \"{name}\", group = \"{group}\" }},");
+        for slider @ Slider { name, group, .. } in &self.sliders {
+            let [low, high] = self.blink_gains(slider);
+            let matters = low.abs().max(high.abs()) >= 0.01;
+            let gains =
+                if matters { format!(", gains.blink = [{low:.2}, {high:.2}]") } else { String::new() };
+            let _ = writeln!(text, "    {{ name = \"{name}\", group = \"{group}\"{gains} }},");
         }
         text + "]\n\n" + tables
     }

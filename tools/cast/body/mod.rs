@@ -1,6 +1,7 @@
 //! The cast's characters: one skin, modelled as a cage, subdivided once, sculpted and painted.
 
 mod cage;
+mod child;
 mod ear;
 mod expressions;
 mod eye;
@@ -27,9 +28,12 @@ use self::member::Member;
 use crate::Files;
 use crate::model::Model;
 
-static FIGURE: LazyLock<Figure> = LazyLock::new(Figure::new);
-static ADULT: LazyLock<Member> =
-    LazyLock::new(|| Member::new(&FIGURE, "adult", sliders::BODY.iter().chain(features::FACE).collect()));
+/// Colours of skin, hair and eyes that go together, for random people.
+const COMPLEXIONS: &str = include_str!("complexions.toml");
+
+static ADULT: LazyLock<Member> = LazyLock::new(|| {
+    Member::new(&Figure::new(paint::sporty), "adult", sliders::BODY.iter().chain(features::FACE).collect())
+});
 
 /// The adult, with every slider and expression as a morph target. The closed skin's vertices come first.
 pub fn adult() -> Model {
@@ -39,5 +43,6 @@ pub fn adult() -> Model {
 }
 
 pub fn files() -> Files {
-    ADULT.files(&(include_str!("adult.toml").to_owned() + &crate::wardrobe::table()))
+    let tables = [include_str!("adult.toml"), COMPLEXIONS, &crate::wardrobe::table()].concat();
+    [ADULT.files(&tables), child::files()].concat()
 }

@@ -3,24 +3,50 @@
 use glam::{Vec2, Vec3, vec2, vec3};
 
 use super::cage::Point;
+use super::skin::{Paint, Skin, Slide};
 use super::skull::to_head;
 use crate::math::{atan2, curve, dab, ease, lerp, on_left};
 use crate::skeleton::MM;
 
+/// The width of the bands round the top's neck and armholes.
+const PIPING_MM: f32 = 10.0;
+
+/// A tank top and shorts, each trimmed in the other's colour.
+pub fn sporty(skin: &mut Skin) -> Vec<Vec<Slide>> {
+    vec![
+        skin.paint(Paint::Shorts, shorts),
+        skin.paint(Paint::Base, top),
+        skin.trim(Paint::Base, Paint::Shorts, |point| -neckline(point) - PIPING_MM),
+        skin.trim(Paint::Base, Paint::Shorts, |point| -armhole(point) - PIPING_MM),
+        skin.trim(Paint::Shorts, Paint::Base, cuffs),
+    ]
+}
+
+/// Tights and a T-shirt, for under the child's clothes.
+pub fn covered(skin: &mut Skin) -> Vec<Vec<Slide>> {
+    let tights = |point: &Point| (point.at.y / MM - 975.0).max(point.at.x.abs() / MM - 300.0);
+    let shirt = |point: &Point| {
+        let at = on_left(point.at) / MM;
+        let sleeve = at.x - 215.0 - 0.9 * (at.y - 1300.0).max(-30.0);
+        neckline(point).max(sleeve).max(at.y - 1450.0).max(900.0 - at.y)
+    };
+    vec![skin.paint(Paint::Shorts, tights), skin.paint(Paint::Base, shirt)]
+}
+
 /// Negative on the tank top, which is tucked into the shorts. Roughly millimetres.
-pub fn top(point: &Point) -> f32 {
+fn top(point: &Point) -> f32 {
     let height = point.at.y / MM;
     neckline(point).max(armhole(point)).max(height - 1450.0).max(900.0 - height)
 }
 
 /// Millimetres into the top's neck opening.
-pub fn neckline(point: &Point) -> f32 {
+fn neckline(point: &Point) -> f32 {
     let at = on_left(point.at) / MM;
     into_scoop(at, vec2(0.0, 1410.0), vec2(70.0, lerp(42.0, 84.0, ease(-40.0, 20.0, at.z))))
 }
 
 /// Millimetres into the top's armhole.
-pub fn armhole(point: &Point) -> f32 {
+fn armhole(point: &Point) -> f32 {
     let at = on_left(point.at) / MM;
     into_scoop(at, vec2(176.0, 1370.0), vec2(52.0, 152.0)).max(at.x - 176.0 - (1150.0 - at.y).max(0.0) * 0.6)
 }
@@ -32,7 +58,7 @@ fn into_scoop(at: Vec3, centre: Vec2, radii: Vec2) -> f32 {
 }
 
 /// Negative on the shorts. Roughly millimetres.
-pub fn shorts(point: &Point) -> f32 {
+fn shorts(point: &Point) -> f32 {
     const HEM: f32 = 715.0;
     const WAIST: f32 = 975.0;
     let at = on_left(point.at) / MM;
@@ -40,7 +66,7 @@ pub fn shorts(point: &Point) -> f32 {
 }
 
 /// Negative on the bands round the legs of the shorts.
-pub fn cuffs(point: &Point) -> f32 {
+fn cuffs(point: &Point) -> f32 {
     if point.at.y < 850.0 * MM { -shorts(point) - 13.0 } else { 1.0 }
 }
 

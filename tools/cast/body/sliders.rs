@@ -26,6 +26,11 @@ impl Slider {
         Self { down, ..self }
     }
 
+    /// The shape at the end toward which a value lies, and how much of that shape it holds.
+    pub fn at(&self, value: f32) -> (&'static [Change], f32) {
+        if value < 0.0 && !self.down.is_empty() { (self.down, -value) } else { (self.up, value) }
+    }
+
     /// The names of its morph targets, and their shapes.
     pub fn targets(&self) -> Vec<(String, &'static [Change])> {
         match self.down {

@@ -18,6 +18,7 @@ mod tops;
 use self::cloth::Cloth;
 use self::dummy::Dummy;
 use crate::glb::Glb;
+use crate::model::Model;
 use crate::skeleton::Skeleton;
 use crate::{Files, body};
 
@@ -55,19 +56,30 @@ pub fn table() -> String {
 }
 
 pub fn files() -> Files {
+    let names: Vec<&str> = PATTERNS.iter().map(|pattern| pattern.0).collect();
+    altered(&names, "", Skeleton::neutral(), |_| ())
+}
+
+/// These garments, changed by `alter` to suit another skeleton, in files whose names start with `prefix`.
+pub fn altered(names: &[&str], prefix: &str, skeleton: &Skeleton, alter: fn(&mut Model)) -> Files {
     let dummy = Dummy::new(&body::adult());
     let files = |&(name, sew, layer, reveals): &Pattern| {
         let mut cloth = Cloth::new();
         sew(&dummy, &mut cloth);
-        let mut glb = Glb::new(Skeleton::neutral());
+        let mut model = cloth.finish(name, &dummy);
+        alter(&mut model);
+        let mut glb = Glb::new(skeleton);
         glb.has_normals = false;
-        glb.add_model(&cloth.finish(name, &dummy), Skeleton::neutral());
+        glb.add_model(&model, skeleton);
         for material in glb.document["materials"].as_array_mut().into_iter().flatten() {
             material["doubleSided"] = true.into();
         }
         let reveals = if reveals.is_empty() { String::new() } else { format!("reveals = {reveals:?}\n") };
         let notes = format!("format = 1\nlayer = {layer}\n{reveals}");
-        [(format!("{name}.glb"), glb.finish()), (format!("{name}.garment.toml"), notes.into_bytes())]
+        [
+            (format!("{prefix}{name}.glb"), glb.finish()),
+            (format!("{prefix}{name}.garment.toml"), notes.into_bytes()),
+        ]
     };
-    PATTERNS.iter().flat_map(files).collect()
+    PATTERNS.iter().filter(|pattern| names.contains(&pattern.0)).flat_map(files).collect()
 }

@@ -86,6 +86,8 @@ impl<'a> Document<'a> {
                 points,
                 meshes: meshes.into_iter().map(Arc::new).collect(),
                 levels: Vec::new(),
+                gains: Vec::new(),
+                always_worn: Vec::new(),
                 sliders: Vec::new(),
                 targets: Vec::new(),
                 presets: BTreeMap::new(),
