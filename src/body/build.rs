@@ -35,9 +35,8 @@ impl Body {
     /// If a slider or a garment is unknown or unreadable, or a value is outside its slider's range.
     pub fn new(character: &Character, shape: &Shape) -> Result<Self> {
         let values = character.slider_values(shape)?;
-        let own = character.data().always_worn.iter().filter(|name| !shape.wear.contains(name));
         let mut worn =
-            own.chain(&shape.wear).map(|name| character.garment(name)).collect::<Result<Vec<_>>>()?;
+            worn_names(character, shape).map(|name| character.garment(name)).collect::<Result<Vec<_>>>()?;
         worn.sort_by_key(|worn| worn.garment.layer);
         check_colors(character, &worn, shape)?;
 
@@ -173,6 +172,17 @@ impl Body {
             is_garment,
         }
     }
+}
+
+fn worn_names<'a>(character: &'a Character, shape: &'a Shape) -> impl Iterator<Item = &'a String> {
+    let data = character.data();
+    let is_replaced = |index: usize| {
+        let mut sets = data.alternatives.iter().filter(|set| set.contains(&shape.wear[index]));
+        sets.any(|set| shape.wear[index + 1..].iter().any(|later| set.contains(later)))
+    };
+    let chosen =
+        (0..shape.wear.len()).filter(move |&index| !is_replaced(index)).map(|index| &shape.wear[index]);
+    data.always_worn.iter().chain(chosen.filter(|name| !data.always_worn.contains(name)))
 }
 
 fn morph_gains(character: &Character, values: &[f32]) -> Vec<f32> {

@@ -37,6 +37,8 @@ pub(crate) struct CharacterData {
     pub wardrobe: Vec<String>,
     /// Those of them that every body wears, whatever its shape says.
     pub always_worn: Vec<String>,
+    /// Sets of them, such as hair styles, of which a body wears only the last that its shape names.
+    pub alternatives: Vec<Vec<String>>,
     pub garments: GarmentSource,
     /// Whose work the character is, for pictures and baked files.
     pub credit: Option<String>,

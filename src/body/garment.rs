@@ -56,13 +56,3 @@ pub(crate) struct Garment {
     pub layer: i32,
     pub warnings: Vec<String>,
 }
-
-impl Garment {
-    /// The same garment for a character whose points are numbered alike, such as the child of an adult.
-    pub fn refitted(self, neutral: &[Vec3]) -> Self {
-        let (points, mut mesh) = (self.fit.points(neutral), Arc::unwrap_or_clone(self.mesh));
-        mesh.positions = mesh.points.iter().map(|&point| points[point as usize]).collect();
-        mesh.normals.clear();
-        Self { mesh: Arc::new(mesh), ..self }
-    }
-}

@@ -122,12 +122,15 @@ impl Glb {
     /// Sparse, and in 16 bits, which resolve 0.03 mm.
     fn target(&mut self, morph: &Morph) -> Value {
         let (mut indices, mut values) = (Vec::new(), Vec::new());
-        let (mut low, mut high) = (Vec3::ZERO, Vec3::ZERO);
+        let (mut low, mut high) = (Vec3::MAX, Vec3::MIN);
         for (vertex, shift) in morph.shifts.iter().enumerate().filter(|(_, s)| s.length() > LEAST_SHIFT_M) {
             let steps = (shift * f32::from(i16::MAX)).map(f32::round);
             (low, high) = (low.min(steps), high.max(steps));
             indices.extend((vertex as u16).to_le_bytes());
             values.extend(steps.to_array().into_iter().flat_map(|step| (step as i16).to_le_bytes()));
+        }
+        if indices.len() / 2 < morph.shifts.len() {
+            (low, high) = (low.min(Vec3::ZERO), high.max(Vec3::ZERO));
         }
         let sparse = json!({
             "count": indices.len() / 2,

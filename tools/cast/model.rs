@@ -8,7 +8,7 @@ use crate::math;
 use crate::skeleton::{self, JOINTS};
 
 /// A morph target leaves out the vertices that it moves by less.
-pub const LEAST_SHIFT_M: f32 = 0.000_05;
+pub const LEAST_SHIFT_M: f32 = 0.000_15;
 
 /// How much each joint carries a vertex. The shares sum to 1.
 #[derive(Debug, Clone, Copy, PartialEq)]

@@ -74,6 +74,7 @@ pub(crate) fn load(path: &Path) -> Result<CharacterData> {
         joint_points,
         meshes: meshes.map(Arc::new).into(),
         levels: Vec::new(),
+        alternatives: Vec::new(),
         gains: Vec::new(),
         always_worn: Vec::new(),
         sliders,

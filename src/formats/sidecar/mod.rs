@@ -41,6 +41,8 @@ struct Sidecar {
     #[serde(default)]
     always_worn: Vec<String>,
     #[serde(default)]
+    alternatives: Vec<Vec<String>>,
+    #[serde(default)]
     presets: BTreeMap<String, Preset>,
     random: Option<RecipeTable>,
 }
@@ -77,8 +79,9 @@ pub(crate) fn load(path: &Path, read: Reader) -> Result<CharacterData> {
         }
         let wardrobe = sidecar.wardrobe.into_iter().map(|(name, file)| (name, sibling(path, &file)));
         garment::offer(&mut data, wardrobe.collect(), Arc::clone(&read));
-        sidecar.always_worn.iter().try_for_each(|name| check_garment(&data.wardrobe, name))?;
-        data.always_worn = sidecar.always_worn;
+        let mut named = sidecar.always_worn.iter().chain(sidecar.alternatives.iter().flatten());
+        named.try_for_each(|name| check_garment(&data.wardrobe, name))?;
+        (data.always_worn, data.alternatives) = (sidecar.always_worn, sidecar.alternatives);
         for (name, preset) in sidecar.presets {
             let shape = preset.checked(&data).map_err(|error| error.at(format!("preset `{name}`")))?;
             data.presets.insert(name, shape);

@@ -183,6 +183,16 @@ fn the_child_is_always_dressed_and_has_the_joints_of_the_adult() {
 }
 
 #[test]
+fn a_hair_style_replaces_that_of_a_preset() {
+    let adult = cast("adult");
+    let shape = adult.preset("pear").unwrap().wearing("hair-bob");
+    assert_eq!(shape.wear.len(), 2);
+    let meshes = Body::new(&adult, &shape).unwrap().meshes();
+    let worn = meshes.iter().filter(|mesh| mesh.is_garment).map(|mesh| mesh.mesh.name.as_str());
+    assert_eq!(worn.collect::<Vec<_>>(), ["hair-bob"]);
+}
+
+#[test]
 fn a_seed_gives_one_person_and_other_seeds_others() {
     let adult = cast("adult");
     for seed in 0..20 {
@@ -193,4 +203,14 @@ fn a_seed_gives_one_person_and_other_seeds_others() {
         assert!(shape.wear.len() >= 4, "hair, a top, a bottom and shoes: {:?}", shape.wear);
         Body::new(&adult, &shape).unwrap();
     }
+}
+
+#[test]
+fn random_people_of_makehuman_follow_its_recipe() {
+    let Some(folder) = crate::testing::shared("data/makehuman") else { return };
+    let character = Character::load(folder).unwrap();
+    let genders: Vec<f32> = (0..16).map(|seed| character.random_shape(seed).sliders["gender"]).collect();
+    assert!(genders.iter().all(|gender| (gender - 0.5).abs() > 0.3), "{genders:?}");
+    assert!(genders.iter().any(|&gender| gender < 0.5) && genders.iter().any(|&gender| gender > 0.5));
+    Body::new(&character, &character.random_shape(0)).unwrap();
 }

@@ -6,42 +6,46 @@ use super::features::{self, FACE};
 use super::figure::Figure;
 use super::member::Member;
 use super::{COMPLEXIONS, paint, sliders};
-use crate::math::{curve, ease, lerp};
+use crate::math::{curve, ease};
 use crate::model::{Model, Weights};
 use crate::skeleton::{MM, Skeleton};
 use crate::{Files, wardrobe};
 
 const CLOTHES: [&str; 4] = ["shoes", "trousers", "tee", "hair-short"];
 /// The adult's sliders at which its face is a child's.
-const YOUTH: [(&str, f32); 14] = [
+const YOUTH: [(&str, f32); 16] = [
     ("chest", -0.7),
-    ("cheeks", 0.55),
-    ("jaw-width", -0.25),
+    ("cheeks", 0.27),
+    ("jaw-width", -0.1),
     ("chin-length", -0.75),
     ("chin-jut", -0.2),
     ("eye-size", 0.55),
     ("eye-height", -0.6),
     ("brow-height", 0.2),
     ("brow-thickness", -0.3),
-    ("nose-size", -0.45),
-    ("nose-hook", -0.5),
-    ("mouth-width", -0.4),
+    ("nose-size", -0.25),
+    ("nose-length", -0.3),
+    ("nose-width", 0.1),
+    ("nose-hook", -0.3),
+    ("mouth-width", -0.33),
     ("mouth-height", 0.2),
-    ("lips", -0.35),
+    ("lips", -0.27),
 ];
 /// Those of the face's sliders that the child has too. They reach half as far as on the adult.
 #[rustfmt::skip]
-const VARIED: [&str; 14] = [
-    "cheeks", "jaw-width", "chin-length", "eye-size", "eye-spacing", "eye-tilt", "lashes", "brow-tilt",
+const VARIED: [&str; 12] = [
+    "cheeks", "chin-length", "eye-size", "eye-spacing", "eye-tilt", "lashes",
     "nose-size", "nose-width", "mouth-width", "lips", "ear-size", "ear-flare",
 ];
 /// Of the adult's.
-const HEIGHT: f32 = 0.715;
-const HEAD: f32 = 0.9;
+const HEAD: f32 = 0.93;
+const ARM: f32 = 0.7;
+/// The child's heights, by the adult's: short legs under a long trunk.
+const HEIGHTS: [(f32, f32); 5] = [(-0.2, -0.14), (0.0, 0.0), (0.9, 0.59), (1.35, 0.925), (2.0, 1.37)];
 /// The scale across the body, by height on the adult: a straight waist under narrow shoulders.
 const WIDTH: [(f32, f32); 7] =
-    [(0.0, 0.8), (0.5, 0.79), (0.88, 0.75), (1.07, 0.84), (1.25, 0.76), (1.36, 0.74), (1.46, 0.78)];
-const DEPTH: f32 = 0.79;
+    [(0.0, 0.8), (0.5, 0.79), (0.88, 0.75), (1.07, 0.84), (1.25, 0.75), (1.36, 0.72), (1.46, 0.78)];
+const DEPTH: f32 = 0.77;
 
 pub fn files() -> Files {
     let figure = Figure::new(paint::covered);
@@ -102,9 +106,9 @@ impl Shares {
     /// From the adult's model space to the child's.
     fn shrink(&self, at: Vec3) -> Vec3 {
         const NAPE: Vec3 = vec3(0.0, 1475.0 * MM, -10.0 * MM);
-        let trunk = |at: Vec3| at * vec3(curve(&WIDTH, at.y), HEIGHT, DEPTH);
+        let trunk = |at: Vec3| vec3(at.x * curve(&WIDTH, at.y), curve(&HEIGHTS, at.y), at.z * DEPTH);
         let shoulder = Skeleton::neutral().at("leftUpperArm") * vec3(at.x.signum(), 1.0, 1.0);
-        let arm = trunk(shoulder) + (at - shoulder) * lerp(HEIGHT, DEPTH, 0.2);
+        let arm = trunk(shoulder) + (at - shoulder) * ARM;
         trunk(at).lerp(arm, self.arm).lerp(trunk(NAPE) + (at - NAPE) * HEAD, self.head)
     }
 }

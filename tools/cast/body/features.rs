@@ -20,13 +20,13 @@ pub const FACE: &[Slider] = &[
     Slider::even("head", "head-size", &[Face(|spot| head(spot, Vec3::splat(0.26)))])
         .or(&[Face(|spot| head(spot, Vec3::splat(-0.1)))]),
     Slider::even("head", "head-stretch", &[Face(|spot| head(spot, vec3(-0.09, 0.17, -0.04)))]),
-    Slider::even("head", "cheeks", &[Face(cheeks)]),
+    Slider::even("head", "cheeks", &[Face(|spot| cheeks(spot) * 1.4)]),
     Slider::even("head", "cheekbones", &[Face(cheekbones)]),
     Slider::even("head", "jaw-width", &[Face(jaw_width)]),
     Slider::even("head", "chin-length", &[Face(|spot| vec3(0.0, -9.0, 2.0) * chin(spot))]),
     Slider::even("head", "chin-jut", &[Face(|spot| Vec3::Z * 9.0 * chin(spot))]),
     Slider::even("eyes", "eye-size", &[Face(eye_size)]),
-    Slider::even("eyes", "eye-spacing", &[Face(|spot| Vec3::X * 3.5 * socket(spot))]),
+    Slider::even("eyes", "eye-spacing", &[Face(|spot| Vec3::X * 4.5 * socket(spot))]),
     Slider::even("eyes", "eye-height", &[Face(|spot| Vec3::Y * 5.0 * socket(spot))]),
     Slider::even("eyes", "eye-tilt", &[Face(eye_tilt)]),
     Slider::even("eyes", "eye-opening", &[Face(|spot| eye::lids(spot, -0.1, -0.06))]),
@@ -48,9 +48,9 @@ pub const FACE: &[Slider] = &[
     ),
     Slider::even("mouth", "mouth-height", &[Face(|spot| vec3(0.0, 8.0, 1.0) * muzzle(spot))]),
     Slider::even("mouth", "mouth-side", &[Face(mouth_side)]),
-    Slider::even("mouth", "mouth-width", &[Face(|spot| mouth::widen(spot, 0.26))]),
+    Slider::even("mouth", "mouth-width", &[Face(|spot| mouth::widen(spot, 0.32))]),
     Slider::even("mouth", "mouth-jut", &[Face(|spot| Vec3::Z * 5.0 * muzzle(spot))]),
-    Slider::even("mouth", "lips", &[Face(lips)]),
+    Slider::even("mouth", "lips", &[Face(|spot| lips(spot) * 1.3)]),
     Slider::even("ears", "ear-size", &[Face(|spot| from_ear(spot) * 0.32)]),
     Slider::even(
         "ears",
@@ -83,7 +83,7 @@ pub fn delicate(spot: &Spot) -> Vec3 {
 
 pub fn cheeks(spot: &Spot) -> Vec3 {
     let out = vec3(7.0 * ease(0.0, 45.0, spot.at.x), -1.0, 4.0);
-    out * dab(spot.at, [54.0, -54.0, 58.0], [50.0, 54.0, 62.0]) * flesh(spot)
+    out * dab(spot.at, [54.0, -54.0, 58.0], [58.0, 64.0, 70.0]) * flesh(spot)
 }
 
 fn cheekbones(spot: &Spot) -> Vec3 {
@@ -100,7 +100,7 @@ fn flesh(spot: &Spot) -> f32 {
 }
 
 fn jaw_width(spot: &Spot) -> Vec3 {
-    vec3(0.17 * spot.at.x, -4.0, 0.0) * dab(spot.at, [52.0, -88.0, 34.0], [62.0, 60.0, 70.0]) * flesh(spot)
+    vec3(0.15 * spot.at.x, -3.5, 0.0) * dab(spot.at, [50.0, -88.0, 34.0], [85.0, 80.0, 88.0]) * flesh(spot)
 }
 
 fn chin(spot: &Spot) -> f32 {
@@ -159,11 +159,11 @@ fn tip(spot: &Spot) -> f32 {
 
 fn hook(spot: &Spot) -> Vec3 {
     let bridge = bell(spot.at.x / 17.0) * bell((spot.at.y + 13.0) / 27.0) * ease(74.0, 90.0, spot.at.z);
-    vec3(0.0, 2.0, 12.0) * bridge * flesh(spot) + vec3(0.0, -8.0, 2.0) * tip(spot)
+    vec3(0.0, 2.0, 16.0) * bridge * flesh(spot) + vec3(0.0, -9.5, 3.0) * tip(spot)
 }
 
 fn snub(spot: &Spot) -> Vec3 {
-    hook(spot) * -0.3 + Vec3::Y * 2.5 * tip(spot)
+    hook(spot) * -0.26 + Vec3::Y * 2.5 * tip(spot)
 }
 
 /// 1 on the lips and all that lies behind them, fading toward nose, cheeks and chin.

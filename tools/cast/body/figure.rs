@@ -6,7 +6,7 @@ use super::cage::{Cage, Feature, Point};
 use super::head::{self, Head};
 use super::physique::Physique;
 use super::skin::{Paint, Skin, Slide};
-use super::skull::to_head;
+use super::skull::{self, to_head};
 use super::{eye, mouth, paint, relief, trunk};
 use crate::math::on_left;
 use crate::model::Weights;
@@ -64,10 +64,9 @@ impl Figure {
         }
         let mut slides = vec![skin.paint(Paint::Hair, paint::hairline)];
         slides.extend(dress(&mut skin));
-        let normals = skin.normals(&skin.positions());
-        for (point, normal) in skin.points.iter_mut().zip(normals) {
+        for point in &mut skin.points {
             point.tint = paint::complexion(point);
-            point.at += normal * paint::crop(point) * MM;
+            point.at += skull::normal(to_head(point.at)) * paint::crop(point) * MM;
         }
         let closed = skin.points.len();
         eye::eyeball(&mut skin, 1.0);

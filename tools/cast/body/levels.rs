@@ -116,9 +116,10 @@ impl<'a> Collapser<'a> {
         let looks =
             f64::from(weights.sum::<f32>()) * WEIGHT_M * WEIGHT_M + f64::from(tints) * TINT_M * TINT_M;
         let form = point.dot((self.quadrics[from] + self.quadrics[to]) * point).abs();
-        // People look at the eyes first, and a brow sinks if the skin under it changes.
-        let attention =
-            1.0 + 60.0 * dab(on_left(to_head(model.positions[from])), [32.0, 8.0, 80.0], [70.0, 85.0, 70.0]);
+        // People look at eyes and mouth first, and a brow sinks if the skin under it changes.
+        let at = on_left(to_head(model.positions[from]));
+        let eyes = dab(at, [32.0, 8.0, 80.0], [70.0, 85.0, 70.0]);
+        let attention = 1.0 + 40.0 * eyes + 20.0 * dab(at, [0.0, -66.0, 92.0], [70.0, 44.0, 36.0]);
         (form + looks) * f64::from(attention)
     }
 

@@ -112,7 +112,7 @@ impl Member {
              levels = {levels:?}\njoint_markers = \"joints\"\n\nsliders = [\n"
         );
         for slider @ Slider { name, group, .. } in &self.sliders {
-            let [low, high] = self.blink_gains(slider);
+            let [low, high] = self.blink_gains(slider).map(|gain| (gain * 100.0).round() / 100.0 + 0.0);
             let matters = low.abs().max(high.abs()) >= 0.01;
             let gains =
                 if matters { format!(", gains.blink = [{low:.2}, {high:.2}]") } else { String::new() };

@@ -17,7 +17,7 @@ pub const LEVEL: f32 = -65.5;
 /// How far out each point of a loop stands, from the middle of the lower lip to the middle of the upper.
 const ACROSS: [f32; 11] = [0.0, 0.28, 0.54, 0.77, 0.93, 1.0, 0.93, 0.76, 0.5, 0.22, 0.0];
 const CORNER: usize = 5;
-const LIP: Vec3 = vec3(0.8, 0.47, 0.5);
+const LIP: Vec3 = vec3(0.8, 0.5, 0.5);
 const INSIDE: Vec3 = vec3(0.16, 0.02, 0.03);
 
 /// One loop. The pairs are for the lower lip and the upper.
@@ -80,7 +80,7 @@ pub fn teeth(skin: &mut Skin) {
     for (joint, bottom, top, setback) in [("head", -1.6, 8.0, 5.5), ("jaw", -9.0, -2.4, 8.0)] {
         skin.patch(Paint::White, 9, 2, |row, column| {
             let angle = 19.0 * (row as f32 - 4.0);
-            let (x, z) = (24.0 * sin(angle), front - setback - 21.0 * (1.0 - cos(angle)));
+            let (x, z) = (27.0 * sin(angle), front - setback - 21.0 * (1.0 - cos(angle)));
             let at = vec3(x, lerp(LEVEL, parting(x), 0.7) + [bottom, top][column], z);
             let tint = Vec3::splat(lerp(0.1, 1.0, ease(0.2, 0.9, cos(angle))));
             Point { tint, feature: Feature::Teeth, ..Point::new(to_model(at), Weights::rigid(joint)) }

@@ -59,7 +59,7 @@ fn into_scoop(at: Vec3, centre: Vec2, radii: Vec2) -> f32 {
 
 /// Negative on the shorts. Roughly millimetres.
 fn shorts(point: &Point) -> f32 {
-    const HEM: f32 = 715.0;
+    const HEM: f32 = 675.0;
     const WAIST: f32 = 975.0;
     let at = on_left(point.at) / MM;
     (HEM + 0.12 * at.x - at.y).max(at.y - WAIST + 0.12 * at.z).max(at.x - 300.0)
@@ -75,7 +75,7 @@ pub fn hairline(point: &Point) -> f32 {
     /// The hair's lowest height, by degrees round from the nose.
     #[rustfmt::skip]
     const EDGE: [(f32, f32); 12] = [
-        (0.0, 68.0), (20.0, 69.0), (38.0, 68.0), (48.0, 57.0), (55.0, 36.0), (66.0, 18.0), (75.0, -12.0),
+        (0.0, 68.0), (20.0, 69.0), (36.0, 67.0), (47.0, 57.0), (57.0, 39.0), (67.0, 17.0), (75.0, -12.0),
         (84.0, -12.0), (102.0, -4.0), (120.0, -32.0), (145.0, -52.0), (180.0, -56.0),
     ];
     let at = on_left(to_head(point.at));
@@ -85,8 +85,8 @@ pub fn hairline(point: &Point) -> f32 {
 /// How far the cropped hair stands off the scalp, in millimetres: short at the sides, and brushed up in front.
 pub fn crop(point: &Point) -> f32 {
     let at = to_head(point.at);
-    let top = ease(40.0, 85.0, at.y) * lerp(3.0, 7.0, ease(-20.0, 60.0, at.z));
-    (3.0 + top) * ease(0.0, -15.0, hairline(point))
+    let top = ease(50.0, 100.0, at.y) * lerp(3.0, 8.0, ease(-20.0, 60.0, at.z));
+    (3.0 + top) * ease(0.0, -22.0, hairline(point))
 }
 
 /// What the skin's colour is multiplied by.

@@ -27,10 +27,10 @@ impl Paint {
             Self::Base => ("base", 0x3d8f9c, 0.9),
             Self::Shorts => ("shorts", 0x2f3a52, 0.9),
             Self::Hair | Self::Brow => ("hair", 0x4a2e20, 0.75),
-            Self::Iris => ("eyes", 0x6f9668, 0.6),
+            Self::Iris => ("eyes", 0x6f9668, 1.0),
             Self::White => ("ivory", 0xfaf6f0, 0.4),
             Self::Glint => ("catchlight", 0xffffff, 0.2),
-            Self::Lash => ("lashes", 0x1e1412, 0.9),
+            Self::Lash => ("lashes", 0x1e1412, 1.0),
             Self::Tongue => ("tongue", 0xc4585e, 0.5),
         }
     }

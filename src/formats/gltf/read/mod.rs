@@ -86,6 +86,7 @@ impl<'a> Document<'a> {
                 points,
                 meshes: meshes.into_iter().map(Arc::new).collect(),
                 levels: Vec::new(),
+                alternatives: Vec::new(),
                 gains: Vec::new(),
                 always_worn: Vec::new(),
                 sliders: Vec::new(),
