@@ -73,16 +73,28 @@ struct Fragment {
 fn morphed(vertex: Vertex, instance: Instance) -> vec4f {
     var position = instance.origin + instance.extent * vertex.packed_position.xyz;
     for (var index = vertex.shifts.x; index < vertex.shifts.y * instance.morphing; index++) {
-        let shift = shifts[index];
-        position += shift.offset * morph_weights[instance.first_weight + shift.morph];
+        let weight = morph_weights[instance.first_weight + shifts[index].morph];
+        if weight != 0.0 {
+            position += shifts[index].offset * weight;
+        }
     }
     return vec4f(position, 1.0);
 }
 
 fn skinning(vertex: Vertex, instance: Instance) -> Joint {
     let index = vertex.joints + instance.first_joint;
-    return joints[index.x] * vertex.weights.x + joints[index.y] * vertex.weights.y
-        + joints[index.z] * vertex.weights.z + joints[index.w] * vertex.weights.w;
+    // Weights come strongest first, and a software driver pays dearly for every matrix that it reads.
+    var sum = joints[index.x] * vertex.weights.x;
+    if vertex.weights.y > 0.0 {
+        sum += joints[index.y] * vertex.weights.y;
+    }
+    if vertex.weights.z > 0.0 {
+        sum += joints[index.z] * vertex.weights.z;
+    }
+    if vertex.weights.w > 0.0 {
+        sum += joints[index.w] * vertex.weights.w;
+    }
+    return sum;
 }
 
 // The inverse of `octahedral` in model.rs.

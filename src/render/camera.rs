@@ -1,7 +1,7 @@
 //! The orbit camera, and the boxes that it frames.
 
 use glam::camera::rh::{proj::directx, view};
-use glam::{Affine3A, BVec3, Mat4, Quat, Vec3};
+use glam::{Affine3A, Mat4, Quat, Vec3};
 
 /// The tangent of half the vertical field of view: a portrait lens, which keeps proportions.
 const HALF_HEIGHT: f32 = 0.22;
@@ -54,11 +54,6 @@ impl Bounds {
         let half = transform.matrix3.abs() * (self.size() / 2.0);
         Self { min: center - half, max: center + half }
     }
-
-    pub fn corners(self) -> impl Iterator<Item = Vec3> {
-        let high = |index: u8| BVec3::new(index & 1 != 0, index & 2 != 0, index & 4 != 0);
-        (0..8).map(move |index| Vec3::select(high(index), self.max, self.min))
-    }
 }
 
 /// A camera that circles a point.
@@ -74,11 +69,6 @@ pub(crate) struct Camera {
 }
 
 impl Camera {
-    /// Looks at the middle of `bounds` from as near as shows all of it in a view of this aspect.
-    pub fn framing(bounds: Bounds, yaw: f32, pitch: f32, aspect: f32) -> Self {
-        Self { target: bounds.center(), yaw, pitch, distance: 0.0 }.backed_to_show(bounds.corners(), aspect)
-    }
-
     /// Moves back, if it must, until every point is in a view of this aspect.
     pub fn backed_to_show(self, points: impl IntoIterator<Item = Vec3>, aspect: f32) -> Self {
         let to_camera = self.rotation().inverse();
@@ -135,12 +125,13 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_framed_box_just_fits_from_every_side() {
-        let bounds = Bounds { min: Vec3::new(2.0, 0.0, -1.0), max: Vec3::new(2.9, 1.8, -0.6) };
+    fn framed_points_just_fit_from_every_side() {
+        let points = [Vec3::new(2.0, 0.0, -1.0), Vec3::new(2.9, 1.8, -0.6), Vec3::new(2.0, 1.0, 0.0)];
         for (yaw, pitch, aspect) in [(0.0, 0.0, 1.0), (1.0, 0.4, 0.3), (-2.5, -0.2, 2.0)] {
-            let to_clip = Camera::framing(bounds, yaw, pitch, aspect).world_to_clip(aspect);
+            let camera = Camera { target: Vec3::new(2.4, 0.9, -0.8), yaw, pitch, distance: 0.0 };
+            let to_clip = camera.backed_to_show(points, aspect).world_to_clip(aspect);
             let reach = |corner| to_clip.project_point3(corner).truncate().abs().max_element();
-            let farthest = bounds.corners().map(reach).fold(0.0, f32::max);
+            let farthest = points.into_iter().map(reach).fold(0.0, f32::max);
             assert!((farthest - 1.0).abs() < 1e-3, "{farthest}");
         }
     }

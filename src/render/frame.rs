@@ -17,6 +17,8 @@ use crate::body::Alpha;
 
 /// Metres round the figures that the shadow map also covers, for what morphs add.
 const SHADOW_MARGIN: f32 = 0.05;
+/// The ratio between one width of the shadow map and the next.
+const WIDTH_STEP: f32 = 1.2;
 /// Metres of floor that are lit round a lone figure.
 const POOL_RADIUS: f32 = 2.4;
 
@@ -175,10 +177,13 @@ impl SunLens {
         let casters = bounds.grown(SHADOW_MARGIN).transformed(Affine3A::from_mat4(to_sun));
         let in_sight = 5.0 * Camera::half_height(view.camera.distance) * view.viewport.aspect().max(1.0);
         let size = casters.size();
-        let width = size.truncate().max_element().min(in_sight);
+        // The width goes in steps and the middle by whole texels, so that the edge of a still shadow does
+        // not crawl while something else moves.
+        let width = WIDTH_STEP.powf(size.truncate().max_element().min(in_sight).log(WIDTH_STEP).ceil());
+        let texel = width / shadow_map_side(view.viewport.size) as f32;
         let slack = (size.truncate() - width).max(Vec2::ZERO) / 2.0;
         let aim = (to_sun.transform_point3(view.camera.target) - casters.center()).truncate();
-        let middle = casters.center().truncate() + aim.max(-slack).min(slack);
+        let middle = ((casters.center().truncate() + aim.max(-slack).min(slack)) / texel).round() * texel;
         let to_clip = Mat4::from_scale(Vec3::new(2.0 / width, 2.0 / width, 1.0 / size.z))
             * Mat4::from_translation(-middle.extend(casters.min.z))
             * to_sun;

@@ -7,21 +7,17 @@ use crate::{Error, Result};
 
 /// The index that lets the frame before show through.
 const UNCHANGED: u8 = 255;
-/// How many frames, spread through the film, choose its colours.
-const PALETTE_FRAMES: usize = 4;
 /// A pixel is redrawn once a channel has drifted by more than this many levels since it was last drawn.
 const UNSEEN_DRIFT: u8 = 2;
 
-/// The bytes of a GIF of `count` frames, at least one, each shown for `centiseconds`. `draw` gives a frame by
-/// its number, always at one size; few are held at once, so the film may be long.
+/// The bytes of a GIF in the colours of `samples`, of which there is at least one. All images have one size.
+/// One frame is held at a time, so the film may be long.
 pub(crate) fn looping_gif(
-    count: usize,
+    samples: &[RgbaImage],
+    frames: impl IntoIterator<Item = Result<RgbaImage>>,
     centiseconds: u16,
-    mut draw: impl FnMut(usize) -> Result<RgbaImage>,
 ) -> Result<Vec<u8>> {
-    let stride = count.div_ceil(PALETTE_FRAMES).max(1);
-    let samples = (0..count.max(1)).step_by(stride).map(&mut draw).collect::<Result<Vec<_>>>()?;
-    let mut palette = Palette::for_images(&samples, UNCHANGED.into());
+    let mut palette = Palette::for_images(samples, UNCHANGED.into());
     let side = |pixels: u32| u16::try_from(pixels).map_err(unwritable);
     let (width, height) = (side(samples[0].width())?, side(samples[0].height())?);
     let mut colors = palette.bytes();
@@ -30,17 +26,14 @@ pub(crate) fn looping_gif(
     encoder.set_repeat(gif::Repeat::Infinite).map_err(unwritable)?;
 
     let mut shown = vec![None; usize::from(width) * usize::from(height)];
-    let mut samples = samples.into_iter();
-    for number in 0..count {
-        let drawn = if number % stride == 0 { samples.next() } else { None };
-        let image = drawn.map_or_else(|| draw(number), Ok)?;
+    for image in frames {
         let frame = gif::Frame {
             delay: centiseconds,
             dispose: gif::DisposalMethod::Keep,
             transparent: Some(UNCHANGED),
             width,
             height,
-            buffer: changes(&image, &mut shown, &mut palette).into(),
+            buffer: changes(&image?, &mut shown, &mut palette).into(),
             ..Default::default()
         };
         encoder.write_frame(&frame).map_err(unwritable)?;
@@ -52,16 +45,20 @@ pub(crate) fn looping_gif(
 type Shown = Option<([u8; 3], u8)>;
 
 fn changes(image: &RgbaImage, shown: &mut [Shown], palette: &mut Palette) -> Vec<u8> {
-    let change = |((x, y, pixel), shown): ((u32, u32, &image::Rgba<u8>), &mut Shown)| {
-        let color = [pixel[0], pixel[1], pixel[2]];
-        let alike = |old: [u8; 3]| old.iter().zip(color).all(|(old, new)| old.abs_diff(new) <= UNSEEN_DRIFT);
-        if shown.is_some_and(|(old, _)| alike(old)) {
-            return UNCHANGED;
+    let width = image.width() as usize;
+    let mut indices = vec![UNCHANGED; shown.len()];
+    let pixels = image.as_chunks().0.iter().zip(shown).zip(&mut indices).enumerate();
+    for (place, ((&[red, green, blue, _], shown), changed)) in pixels {
+        let drift = |[r, g, b]: [u8; 3]| r.abs_diff(red).max(g.abs_diff(green)).max(b.abs_diff(blue));
+        if shown.is_none_or(|(old, _)| drift(old) > UNSEEN_DRIFT) {
+            let color = [red, green, blue];
+            let index = palette.index(color, (place % width) as u32, (place / width) as u32);
+            if shown.replace((color, index)).is_none_or(|(_, old)| old != index) {
+                *changed = index;
+            }
         }
-        let index = palette.index(color, x, y);
-        if shown.replace((color, index)).is_some_and(|(_, old)| old == index) { UNCHANGED } else { index }
-    };
-    image.enumerate_pixels().zip(shown).map(change).collect()
+    }
+    indices
 }
 
 fn unwritable(error: impl std::fmt::Display) -> Error {
@@ -82,7 +79,7 @@ mod tests {
 
     #[test]
     fn every_frame_plays_back_true_from_one_palette() {
-        let bytes = looping_gif(9, 5, |number| Ok(film(number))).unwrap();
+        let bytes = looping_gif(&[film(0), film(5)], (0..9).map(|number| Ok(film(number))), 5).unwrap();
         let mut decoder = gif::DecodeOptions::new().read_info(bytes.as_slice()).unwrap();
         assert_eq!(decoder.repeat(), gif::Repeat::Infinite);
         let colors = decoder.global_palette().unwrap().to_vec();

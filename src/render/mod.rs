@@ -14,6 +14,7 @@ mod pipelines;
 mod pool;
 mod renderer;
 mod scene;
+mod still;
 mod targets;
 #[cfg(test)]
 mod tests;
@@ -25,6 +26,7 @@ pub(crate) use camera::{Bounds, Camera};
 pub(crate) use controls::Controls;
 pub(crate) use gif::looping_gif;
 pub(crate) use model::Model;
-pub(crate) use renderer::{Renderer, Target, png};
+pub(crate) use renderer::{Renderer, Target};
 pub(crate) use scene::{Dot, Figure, Label, Mark, Picture, Pill, View, Viewport};
+pub(crate) use still::{jpeg, png};
 pub(crate) use window::play_in_window;

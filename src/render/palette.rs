@@ -1,7 +1,5 @@
 //! Chooses a few colours for many pixels, and mixes two of them for every colour in between.
 
-use std::collections::BTreeMap;
-
 use glam::Vec3;
 use image::RgbaImage;
 
@@ -25,13 +23,15 @@ pub(super) struct Palette {
 impl Palette {
     /// At most `count` colours, and at most 256. Always splits the group of colours with the most error.
     pub fn for_images(images: &[RgbaImage], count: usize) -> Self {
-        let mut tally = BTreeMap::<[u8; 3], u32>::new();
-        for pixel in images.iter().flat_map(RgbaImage::pixels).step_by(3) {
-            *tally.entry([pixel[0], pixel[1], pixel[2]]).or_default() += 1;
-        }
-        // Less than in proportion, so that a small bright dot is not outvoted by the backdrop.
-        let swatch = |(color, pixels): ([u8; 3], u32)| (perceived(color), (pixels as f32).powf(0.75));
-        let mut groups = vec![Group::new(tally.into_iter().map(swatch).collect())];
+        let pixels = images.iter().flat_map(|image| image.as_chunks().0.iter().step_by(3));
+        let mut colors: Vec<u32> = pixels.map(|&pixel| u32::from_le_bytes(pixel)).collect();
+        colors.sort_unstable();
+        let swatch = |alike: &[u32]| {
+            let [red, green, blue, _] = alike[0].to_le_bytes();
+            // Less than in proportion, so that faces and small bright dots are not outvoted by the backdrop.
+            (perceived([red, green, blue]), (alike.len() as f32).powf(0.6))
+        };
+        let mut groups = vec![Group::new(colors.chunk_by(u32::eq).map(swatch).collect())];
         while groups.len() < count {
             groups.sort_by(|a, b| a.error.element_sum().total_cmp(&b.error.element_sum()));
             let Some(worst) = groups.pop_if(|group| group.swatches.len() > 1) else { break };

@@ -1,7 +1,6 @@
 //! The passes that turn a picture into pixels.
 
 use std::collections::HashMap;
-use std::io::Cursor;
 
 use glam::{UVec2, Vec2};
 use image::RgbaImage;
@@ -46,6 +45,13 @@ impl Renderer {
     pub(super) fn new(gpu: Gpu) -> Result<Self> {
         let (pipelines, typesetter) = (Pipelines::new(&gpu), Typesetter::new()?);
         Ok(Self { gpu, store: Store::default(), pipelines, targets: HashMap::new(), typesetter })
+    }
+
+    /// Whether it draws on the CPU with Vulkan. Such a driver skins and sorts triangles on one thread, so
+    /// several renderers at once finish a film sooner than one.
+    pub fn is_software(&self) -> bool {
+        let info = self.gpu.adapter.get_info();
+        (info.device_type, info.backend) == (wgpu::DeviceType::Cpu, wgpu::Backend::Vulkan)
     }
 
     /// Puts one body on the GPU.
@@ -207,14 +213,4 @@ pub(super) fn read_back(gpu: &Gpu, texture: &wgpu::Texture) -> Result<RgbaImage>
         line.copy_from_slice(&padded[..line.len()]);
     }
     Ok(image)
-}
-
-/// The bytes of a PNG file, without the alpha channel.
-pub(crate) fn png(image: RgbaImage) -> Result<Vec<u8>> {
-    let mut file = Cursor::new(Vec::new());
-    image::DynamicImage::from(image)
-        .into_rgb8()
-        .write_to(&mut file, image::ImageFormat::Png)
-        .map_err(|error| Error::new(format!("the PNG cannot be made: {error}"), "try a smaller picture"))?;
-    Ok(file.into_inner())
 }

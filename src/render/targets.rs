@@ -53,7 +53,7 @@ impl Targets {
 
 /// Texels: enough that one is no wider than a pixel of a view of this size.
 pub(super) fn shadow_map_side(size: UVec2) -> u32 {
-    (size.max_element() * 3 / 2).clamp(512, 2048)
+    (size.max_element() * 3 / 2).clamp(256, 2048)
 }
 
 /// Starts a pass that draws on what `color` holds, or clears it first. `depth` is always cleared.

@@ -367,14 +367,39 @@ fn a_thousand_bodies_share_their_mesh_and_each_keeps_its_shape() {
     assert_eq!((part.vertices.slice().size(), studio.0.store.pool.page_count()), (25 * 12, 1));
 
     let viewport = Viewport { size: UVec2::new(400, 280), ..WHOLE };
-    let camera =
-        Camera::framing(Bounds::around([spot(0), spot(999)]).grown(0.1), 0.0, 0.0, viewport.aspect());
+    let crowd = Bounds::around([spot(0), spot(999)]).grown(0.1);
+    let camera = Camera { target: crowd.center(), ..FRONT }.backed_to_show([crowd.max], viewport.aspect());
     let shot = studio.shoot(View { viewport, ..view(camera, models.iter().map(still).collect()) });
     for index in 0..1000 {
         assert!([is_green, is_red, is_red][index % 3](shot.at(spot(index))), "body {index}");
     }
     drop(models);
     assert_eq!((studio.0.store.pool.page_count(), Arc::strong_count(&mesh)), (0, 1));
+}
+
+#[test]
+#[cfg(feature = "cast")]
+fn a_thousand_different_bodies_of_the_cast_fit_the_buffers() {
+    let (mut studio, character) = (Studio::new(), crate::Character::built_in("adult").unwrap());
+    let mut upload = |seed| {
+        let body = crate::Body::new(&character, &character.random_shape(seed)).unwrap();
+        studio.0.upload(&body.meshes()).unwrap()
+    };
+    let models: Vec<Model> = (0..1000).map(&mut upload).collect();
+    let parts = || models.iter().flat_map(|model| &model.parts);
+    let own_bytes: u64 = parts().map(|part| part.vertices.slice().size()).sum();
+    assert!(studio.0.store.pool.page_count() as u64 <= own_bytes.div_ceil(16 << 20) + 1);
+    assert!(own_bytes < 300 << 20, "{own_bytes}");
+    assert_eq!(Arc::strong_count(&models[0].parts[0].shared), 1000);
+
+    // The first and the last lie in different pages, and each still draws as it does alone.
+    for seed in [0, 999] {
+        let body = crate::Body::new(&character, &character.random_shape(seed)).unwrap();
+        let alone = studio.0.upload(&body.meshes()).unwrap();
+        let [a, b] =
+            [&models[seed as usize], &alone].map(|model| studio.shoot(view(FRONT, vec![still(model)])).image);
+        assert!(a == b);
+    }
 }
 
 #[test]

@@ -11,4 +11,7 @@ mod info;
 mod layers;
 mod makehuman;
 mod markup;
+mod preview;
 mod support;
+#[cfg(target_os = "linux")]
+mod window;

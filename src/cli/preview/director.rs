@@ -12,8 +12,8 @@ const INTERVAL: f32 = 1.0 / 15.0;
 const MOST_MOMENTS: usize = 600;
 /// Metres a second at which a hand counts half: a hand at rest on the body is read at a glance.
 const HURRIED: f32 = 0.6;
-/// Degrees from the front, for a hand beside the body and for one before it.
-const TURNS: [f32; 2] = [14.0, 34.0];
+/// The least and the most that the camera turns from the front or the back, in degrees.
+const TURNS: [f32; 2] = [8.0, 32.0];
 
 /// One body's performance before and after correction.
 pub(super) type Pair<'a> = [&'a Act; 2];
@@ -53,8 +53,9 @@ pub(super) fn telling_angle([before, after]: Pair, time: f32) -> f32 {
         mean += (to_body * reach(&after, side)).with_y(0.0).normalize_or_zero() * weight;
         total += weight;
     }
-    let ahead = mean.z / total;
-    let turn = TURNS[0] + (TURNS[1] - TURNS[0]) * ahead.abs().min(1.0);
+    // Two hands on opposite sides cancel out, and are best seen from nearly straight on.
+    let (aside, ahead) = (mean.x / total, mean.z / total);
+    let turn = TURNS[0] + (TURNS[1] - TURNS[0]) * aside.abs().max(ahead.powi(4)).min(1.0);
     (if ahead < -0.6 { 180.0 - turn } else { turn }).to_radians().copysign(mean.x)
 }
 

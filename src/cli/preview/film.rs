@@ -1,32 +1,45 @@
-//! A sheet as a PNG or a GIF.
+//! A sheet as a PNG, a JPEG or a GIF.
 
 use std::path::Path;
+use std::sync::mpsc;
+use std::thread;
 
 use glam::{UVec2, Vec2};
-use indicatif::{ProgressBar, ProgressStyle};
+use image::RgbaImage;
+use indicatif::{ProgressBar, ProgressFinish, ProgressIterator, ProgressStyle};
 
 use super::sheet::Sheet;
 use crate::cli::output;
 use crate::formats::file;
-use crate::render::{Renderer, looping_gif, png};
+use crate::render::{Renderer, jpeg, looping_gif, png};
 use crate::{Error, Result};
 
-/// 25 frames a second.
-const CENTISECONDS: u16 = 4;
+/// 20 frames a second.
+const CENTISECONDS: u16 = 5;
+/// How many frames, spread through a GIF, choose its colours.
+const PALETTE_FRAMES: usize = 4;
+/// Of threads that each draw on a software driver of their own. Starting one costs a few frames.
+const MOST_PAINTERS: usize = 4;
+const FRAMES_A_PAINTER: usize = 12;
 /// Seconds. A longer GIF would take gigabytes.
 const LONGEST_GIF: f32 = 120.0;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(super) enum Format {
     Png,
+    Jpeg,
     Gif,
 }
 
 impl Format {
     /// Also refuses a folder that does not exist, before anything is drawn.
     pub fn of(path: &Path) -> Result<Self> {
-        output::check_target(path, &["png", "gif"], [])?;
-        Ok(if file::extension(path) == "gif" { Self::Gif } else { Self::Png })
+        output::check_target(path, &["png", "gif", "jpg", "jpeg"], [])?;
+        Ok(match file::extension(path).as_str() {
+            "png" => Self::Png,
+            "gif" => Self::Gif,
+            _ => Self::Jpeg,
+        })
     }
 
     pub fn check_length(self, seconds: f32) -> Result<()> {
@@ -42,7 +55,7 @@ impl Format {
     pub fn natural_size(self, sheet: &Sheet) -> UVec2 {
         let across = 1600.0_f32.max(220.0 * sheet.columns as f32).min(8192.0);
         match self {
-            Self::Png => sheet.natural_size(720.0, Vec2::new(across, 8192.0)),
+            Self::Png | Self::Jpeg => sheet.natural_size(720.0, Vec2::new(across, 8192.0)),
             Self::Gif => sheet.natural_size(460.0, Vec2::new(960.0, 1280.0)),
         }
     }
@@ -50,20 +63,61 @@ impl Format {
     /// The bytes of the file. A GIF plays `duration` seconds, and loops.
     pub fn draw(self, sheet: &Sheet, size: UVec2, duration: f32) -> Result<Vec<u8>> {
         let mut renderer = Renderer::headless()?;
+        let encode = match self {
+            Self::Png => png,
+            Self::Jpeg => jpeg,
+            Self::Gif => return gif(renderer, sheet, size, duration),
+        };
         let models = sheet.upload(&mut renderer)?;
-        if self == Self::Png {
-            return png(sheet.image(&mut renderer, &models, size, 0.0)?);
-        }
-        let count = ((duration * 100.0 / f32::from(CENTISECONDS)).round() as usize).max(1);
-        let style = ProgressStyle::with_template("drawing {wide_bar} {pos}/{len} frames, {eta} left");
-        let progress =
-            ProgressBar::new(count as u64).with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()));
-        let film = looping_gif(count, CENTISECONDS, |frame| {
-            progress.inc(1);
-            // The last frame stops one step short of the end, where a loop has its first frame again.
-            sheet.image(&mut renderer, &models, size, duration * frame as f32 / count as f32)
-        });
-        progress.finish_and_clear();
-        film
+        encode(sheet.image(&mut renderer, &models, size, 0.0)?)
     }
+}
+
+fn gif(renderer: Renderer, sheet: &Sheet, size: UVec2, duration: f32) -> Result<Vec<u8>> {
+    let count = ((duration * 100.0 / f32::from(CENTISECONDS)).round() as usize).max(1);
+    let samples = (0..count).step_by(count.div_ceil(PALETTE_FRAMES));
+    // The last frame stops one step short of the end, where a loop has its first frame again.
+    let time = |frame| duration * frame as f32 / count as f32;
+    let times: Vec<f32> = samples.clone().chain(0..count).map(time).collect();
+    let cores =
+        if renderer.is_software() { thread::available_parallelism().map_or(1, usize::from) } else { 1 };
+    let painters = cores.min(MOST_PAINTERS).min(count.div_ceil(FRAMES_A_PAINTER));
+
+    let style = ProgressStyle::with_template("drawing {wide_bar} {percent}%, {eta} left");
+    let progress = ProgressBar::new(times.len() as u64)
+        .with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()))
+        .with_finish(ProgressFinish::AndClear);
+    let mut renderer = Some(renderer);
+    thread::scope(|scope| {
+        let start = |painter| {
+            let (sender, receiver) = mpsc::sync_channel(2);
+            let (renderer, times) = (renderer.take(), times.iter().copied().skip(painter).step_by(painters));
+            scope.spawn(move || {
+                paint(renderer, sheet, size, times, &sender).or_else(|error| sender.send(Err(error)))
+            });
+            receiver
+        };
+        let queues: Vec<_> = (0..painters).map(start).collect();
+        let mut frames = queues.iter().cycle().map_while(|queue| queue.recv().ok()).progress_with(progress);
+        let samples = frames.by_ref().take(samples.len()).collect::<Result<Vec<_>>>()?;
+        looping_gif(&samples, frames, CENTISECONDS)
+    })
+}
+
+/// Sends a frame for each time, for as long as anyone listens.
+fn paint(
+    renderer: Option<Renderer>,
+    sheet: &Sheet,
+    size: UVec2,
+    times: impl Iterator<Item = f32>,
+    sender: &mpsc::SyncSender<Result<RgbaImage>>,
+) -> Result<()> {
+    let mut renderer = renderer.map_or_else(Renderer::headless, Ok)?;
+    let models = sheet.upload(&mut renderer)?;
+    for time in times {
+        if sender.send(Ok(sheet.image(&mut renderer, &models, size, time)?)).is_err() {
+            break;
+        }
+    }
+    Ok(())
 }

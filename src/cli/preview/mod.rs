@@ -47,7 +47,7 @@ pub(super) struct Args {
     /// BVH, glTF or GLB files, or built-in clips' names [default: the rest pose]
     #[arg(value_name = "CLIP")]
     clips: Vec<PathBuf>,
-    /// The file to write: a PNG of one moment, or a GIF that plays
+    /// The file to write: a PNG or JPEG of one moment, or a GIF that plays
     #[arg(long, value_name = "FILE", required_unless_present = "window")]
     out: Option<PathBuf>,
     /// Play in a window, where dragging orbits, the wheel zooms, Space pauses, and arrows or the timeline scrub

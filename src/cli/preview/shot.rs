@@ -36,7 +36,7 @@ impl Focus {
     /// Radians above the horizon, and the space left round the subject as a share of its larger side.
     fn style(self) -> (f32, f32) {
         match self {
-            Self::Body => (0.14, 0.035),
+            Self::Body => (0.14, 0.045),
             Self::Face => (0.03, 0.10),
             Self::Hands | Self::Arm(_) => (0.12, 0.22),
         }
