@@ -2,13 +2,19 @@
 
 use image::RgbaImage;
 
+use super::lzw;
 use super::palette::Palette;
 use crate::{Error, Result};
 
 /// The index that lets the frame before show through.
 const UNCHANGED: u8 = 255;
 /// A pixel is redrawn once a channel has drifted by more than this many levels since it was last drawn.
-const UNSEEN_DRIFT: u8 = 2;
+const UNSEEN_DRIFT: u8 = 3;
+/// Detail hides an error, so a moving pixel may be wrong by this many levels where that packs better: the
+/// least, and `MASKING` more for each level of detail, up to the most.
+const LEAST_ERROR: f32 = 3.0;
+const MASKING: f32 = 1.5;
+const MOST_ERROR: f32 = 18.0;
 
 /// The bytes of a GIF in the colours of `samples`, of which there is at least one. All images have one size.
 /// One frame is held at a time, so the film may be long.
@@ -36,7 +42,7 @@ pub(crate) fn looping_gif(
             buffer: changes(&image?, &mut shown, &mut palette).into(),
             ..Default::default()
         };
-        encoder.write_frame(&frame).map_err(unwritable)?;
+        encoder.write_lzw_pre_encoded_frame(&frame).map_err(unwritable)?;
     }
     encoder.into_inner().map_err(unwritable)
 }
@@ -44,21 +50,51 @@ pub(crate) fn looping_gif(
 /// What a pixel shows: the colour that was meant, and the entry that stands for it.
 type Shown = Option<([u8; 3], u8)>;
 
+/// The packed frame that turns what is shown into `image`.
 fn changes(image: &RgbaImage, shown: &mut [Shown], palette: &mut Palette) -> Vec<u8> {
-    let width = image.width() as usize;
+    let (width, pixels) = (image.width() as usize, image.as_chunks::<4>().0);
+    let color = |place: usize| [pixels[place][0], pixels[place][1], pixels[place][2]];
     let mut indices = vec![UNCHANGED; shown.len()];
-    let pixels = image.as_chunks().0.iter().zip(shown).zip(&mut indices).enumerate();
-    for (place, ((&[red, green, blue, _], shown), changed)) in pixels {
-        let drift = |[r, g, b]: [u8; 3]| r.abs_diff(red).max(g.abs_diff(green)).max(b.abs_diff(blue));
-        if shown.is_none_or(|(old, _)| drift(old) > UNSEEN_DRIFT) {
-            let color = [red, green, blue];
-            let index = palette.index(color, (place % width) as u32, (place / width) as u32);
-            if shown.replace((color, index)).is_none_or(|(_, old)| old != index) {
-                *changed = index;
+    for (place, (shown, changed)) in shown.iter_mut().zip(&mut indices).enumerate() {
+        if shown.is_none_or(|(old, _)| levels_between(old, color(place)) > UNSEEN_DRIFT) {
+            let index = palette.index(color(place), (place % width) as u32, (place / width) as u32);
+            match shown {
+                Some((meant, old)) if *old == index => *meant = color(place),
+                _ => *changed = index,
             }
         }
     }
-    indices
+    let harm = |place: usize, index: u8| {
+        // The first frame holds the backdrop and is exact. What stands still must not twinkle.
+        let ((meant, old), color) = (shown[place]?, color(place));
+        if levels_between(meant, color) <= UNSEEN_DRIFT {
+            return (index == old).then_some(0.0);
+        }
+        let error = palette.error(if index == UNCHANGED { old } else { index }, color);
+        (error <= MOST_ERROR && error <= LEAST_ERROR + MASKING * f32::from(detail(pixels, width, place)))
+            .then_some(error)
+    };
+    let packed = lzw::pack(&mut indices, harm);
+    for (place, &index) in indices.iter().enumerate().filter(|&(_, &index)| index != UNCHANGED) {
+        shown[place] = Some((color(place), index));
+    }
+    packed
+}
+
+/// How fast the colour changes at a place, in levels a pixel. The smooth side of an edge does not count,
+/// for an error there would stay behind on the backdrop as a speck.
+fn detail(pixels: &[[u8; 4]], width: usize, place: usize) -> u8 {
+    let color = |place: usize| {
+        let [red, green, blue, _] = pixels[place.min(pixels.len() - 1)];
+        [red, green, blue]
+    };
+    let step = |to| levels_between(color(place), color(to));
+    let along = |stride| step(place.saturating_sub(stride)).min(step(place + stride));
+    along(1).max(along(width))
+}
+
+fn levels_between(a: [u8; 3], b: [u8; 3]) -> u8 {
+    a[0].abs_diff(b[0]).max(a[1].abs_diff(b[1])).max(a[2].abs_diff(b[2]))
 }
 
 fn unwritable(error: impl std::fmt::Display) -> Error {

@@ -8,6 +8,7 @@ mod controls;
 mod frame;
 mod gif;
 mod gpu;
+mod lzw;
 mod model;
 mod palette;
 mod pipelines;

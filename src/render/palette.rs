@@ -1,6 +1,6 @@
 //! Chooses a few colours for many pixels, and mixes two of them for every colour in between.
 
-use glam::Vec3;
+use glam::{Vec3, Vec4};
 use image::RgbaImage;
 
 /// The eye weighs errors in green most, and in blue least.
@@ -9,6 +9,9 @@ const SENSITIVITY: Vec3 = Vec3::new(0.8, 1.0, 0.65);
 const THRESHOLDS: [[u8; 4]; 4] = [[0, 8, 2, 10], [12, 4, 14, 6], [3, 11, 1, 9], [15, 7, 13, 5]];
 /// A colour this near to an entry is not dithered: the step cannot be seen, and flat runs pack better.
 const UNSEEN_ERROR: f32 = 1.3;
+
+/// Rounds that even out the groups, whose cuts leave some too wide.
+const REFINEMENTS: usize = 4;
 
 /// A colour, scaled by [`SENSITIVITY`], and how much it matters.
 type Swatch = (Vec3, f32);
@@ -37,8 +40,21 @@ impl Palette {
             let Some(worst) = groups.pop_if(|group| group.swatches.len() > 1) else { break };
             groups.extend(worst.split());
         }
-        let entries = groups.iter().map(|group| perceived(srgb(group.mean))).collect();
-        Self { entries, mixes: vec![[0; 3]; 1 << 24] }
+        let entries = groups.iter().map(|group| group.mean).collect();
+        let mut palette = Self { entries, mixes: vec![[0; 3]; 1 << 24] };
+        for _ in 0..REFINEMENTS {
+            palette.refine(groups.iter().flat_map(|group| &group.swatches));
+        }
+        palette
+    }
+
+    /// Moves each entry to the mean of the colours that it is nearest to: a step of Lloyd's algorithm.
+    fn refine<'a>(&mut self, swatches: impl Iterator<Item = &'a Swatch>) {
+        let mut sums = vec![Vec4::ZERO; self.entries.len()];
+        swatches.for_each(|&(color, weight)| sums[self.nearest(color)] += color.extend(1.0) * weight);
+        for (entry, sum) in self.entries.iter_mut().zip(sums) {
+            *entry = perceived(srgb(if sum.w > 0.0 { sum.truncate() / sum.w } else { *entry }));
+        }
     }
 
     /// Three sRGB bytes an entry.
@@ -54,6 +70,11 @@ impl Palette {
         }
         let [first, second, share] = self.mixes[key];
         if THRESHOLDS[y as usize % 4][x as usize % 4] + 1 < share { second } else { first }
+    }
+
+    /// How far an entry is from a colour, in levels of green.
+    pub fn error(&self, index: u8, color: [u8; 3]) -> f32 {
+        self.entries[usize::from(index)].distance(perceived(color))
     }
 
     fn mix(&self, color: Vec3) -> [u8; 3] {

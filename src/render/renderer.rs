@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use glam::{UVec2, Vec2};
+use glam::{UVec2, Vec2, Vec3};
 use image::RgbaImage;
 use wgpu::{BufferUsages, CommandEncoder, RenderPass, TextureUsages};
 
@@ -12,7 +12,7 @@ use super::model::Store;
 use super::pipelines::{Pipelines, Stage};
 use super::targets::{COLOR_FORMAT, Targets, begin_pass, onto};
 use super::text::Typesetter;
-use super::{Mark, Model, Picture, View};
+use super::{Camera, Mark, Model, Picture, View, Viewport};
 use crate::body::{Alpha, ShapedMesh, linear};
 use crate::{Error, Result};
 
@@ -40,6 +40,18 @@ impl Renderer {
     /// A renderer with no window.
     pub fn headless() -> Result<Self> {
         Self::new(Gpu::headless()?)
+    }
+
+    /// A renderer with no window that has drawn an empty stage. A software driver compiles a shader at its
+    /// first use, and this lets it do so while another thread loads the scene.
+    pub fn warmed_up() -> Result<Self> {
+        let mut renderer = Self::headless()?;
+        let viewport = Viewport { corner: UVec2::ZERO, size: UVec2::splat(30) };
+        let camera = Camera { target: Vec3::Y, yaw: 0.0, pitch: 0.0, distance: 5.0 };
+        let (figures, dots) = (Vec::new(), Vec::new());
+        let view = View { viewport, rounding: 0.0, camera, sun: camera.key_light(), figures, dots };
+        renderer.image(&Picture { views: vec![view], marks: Vec::new() }, viewport.size)?;
+        Ok(renderer)
     }
 
     pub(super) fn new(gpu: Gpu) -> Result<Self> {

@@ -381,11 +381,11 @@ fn a_thousand_bodies_share_their_mesh_and_each_keeps_its_shape() {
 #[cfg(feature = "cast")]
 fn a_thousand_different_bodies_of_the_cast_fit_the_buffers() {
     let (mut studio, character) = (Studio::new(), crate::Character::built_in("adult").unwrap());
-    let mut upload = |seed| {
-        let body = crate::Body::new(&character, &character.random_shape(seed)).unwrap();
-        studio.0.upload(&body.meshes()).unwrap()
+    let upload = |studio: &mut Studio, seed: usize| {
+        let shape = crate::Shape { wear: Vec::new(), ..character.random_shape(seed as u64) };
+        studio.0.upload(&crate::Body::new(&character, &shape).unwrap().meshes()).unwrap()
     };
-    let models: Vec<Model> = (0..1000).map(&mut upload).collect();
+    let models: Vec<Model> = (0..1000).map(|seed| upload(&mut studio, seed)).collect();
     let parts = || models.iter().flat_map(|model| &model.parts);
     let own_bytes: u64 = parts().map(|part| part.vertices.slice().size()).sum();
     assert!(studio.0.store.pool.page_count() as u64 <= own_bytes.div_ceil(16 << 20) + 1);
@@ -394,10 +394,8 @@ fn a_thousand_different_bodies_of_the_cast_fit_the_buffers() {
 
     // The first and the last lie in different pages, and each still draws as it does alone.
     for seed in [0, 999] {
-        let body = crate::Body::new(&character, &character.random_shape(seed)).unwrap();
-        let alone = studio.0.upload(&body.meshes()).unwrap();
-        let [a, b] =
-            [&models[seed as usize], &alone].map(|model| studio.shoot(view(FRONT, vec![still(model)])).image);
+        let alone = upload(&mut studio, seed);
+        let [a, b] = [&models[seed], &alone].map(|model| studio.shoot(view(FRONT, vec![still(model)])).image);
         assert!(a == b);
     }
 }

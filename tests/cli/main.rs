@@ -12,6 +12,7 @@ mod layers;
 mod makehuman;
 mod markup;
 mod preview;
+mod report;
 mod support;
 #[cfg(target_os = "linux")]
 mod window;

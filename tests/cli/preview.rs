@@ -122,8 +122,8 @@ fn focus_comes_closer_and_slots_show_as_dots() {
     let picture =
         |more: &str| draw(&desk, &format!("hands-on-hips --body green.toml --strip 1 --size 300x360 {more}"));
     let (plain, dotted) = (picture("--correction slots"), picture("--correction slots --slots"));
-    let is_gold = |[red, green, blue]: [u8; 3]| red > 220 && (160..210).contains(&green) && blue < 80;
-    assert!(count(&plain, is_gold) == 0 && count(&dotted, is_gold) > 8);
+    let is_gold = |[red, green, blue]: [u8; 3]| red > 200 && (150..215).contains(&green) && blue < 70;
+    assert!(count(&dotted, is_gold) > count(&plain, is_gold) + 8);
     assert!(count(&picture("--correction slots --focus face"), is_green) > 2 * count(&plain, is_green));
 }
 

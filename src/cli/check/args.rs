@@ -62,6 +62,9 @@ pub(in crate::cli) struct Args {
     /// Also write the results as JUnit XML
     #[arg(long, value_name = "FILE", help_heading = "Output")]
     pub junit: Option<PathBuf>,
+    /// Also write a page that opens offline, with a heat map and pictures of the worst frames
+    #[arg(long, value_name = "DIR", help_heading = "Output")]
+    pub report: Option<PathBuf>,
 
     /// Check only the Ith of every N clips, counted from 1
     #[arg(long, value_name = "I/N", value_parser = shard, help_heading = "Work")]

@@ -9,6 +9,7 @@ mod junit;
 mod outcome;
 mod plan;
 mod progress;
+mod report;
 mod search;
 mod sources;
 mod subject;
@@ -29,6 +30,7 @@ use crate::formats::file;
 const FAULTS: u8 = 1;
 
 pub(super) fn run(args: &Args) -> Result<ExitCode> {
+    args.report.as_deref().map(report::prepare).transpose()?;
     if let Some(path) = &args.junit {
         output::check_target(path, &["xml"], [])?;
     }
@@ -46,6 +48,9 @@ pub(super) fn run(args: &Args) -> Result<ExitCode> {
     }
     if let Some(path) = &args.junit {
         file::write(path, junit::write(&outcome).as_bytes())?;
+    }
+    if let Some(folder) = &args.report {
+        report::write(folder, &outcome, args.correction.level(), &|case| plan.stage(case))?;
     }
     Ok(match (outcome.errors.len(), outcome.summary().faults) {
         (0, 0) => ExitCode::SUCCESS,

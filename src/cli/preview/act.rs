@@ -88,7 +88,7 @@ impl Act {
         let steering =
             Side::BOTH.into_iter().flat_map(|side| self.performance.animation().steering(side, time));
         let steering = steering.filter(|&(_, weight)| weight > 0.02);
-        idle.chain(steering.map(|(slot, weight)| dot(slot, 0.009 + 0.012 * weight, STEERING_SLOT, 0.8)))
+        idle.chain(steering.map(|(slot, weight)| dot(slot, 0.012 + 0.014 * weight, STEERING_SLOT, 0.9)))
             .collect()
     }
 }
@@ -132,6 +132,13 @@ impl Pose<'_> {
             Side::BOTH.map(|side| humanoid.arm(side).limb.upper),
         );
         (across(hips).normalize_or_zero() + across(shoulders).normalize_or_zero()).cross(Vec3::Y) / 2.0
+    }
+
+    /// 0 for a trunk that stands upright, and 1 for one that lies flat.
+    pub fn recline(&self) -> f32 {
+        let Some(humanoid) = self.actor.body.humanoid() else { return 0.0 };
+        let trunk = Vec3::from(self.joints[humanoid.head.index()].translation) - self.middle();
+        1.0 - trunk.normalize_or(Vec3::Y).y.abs()
     }
 
     pub fn palm(&self, side: Side) -> Option<Vec3> {

@@ -61,8 +61,7 @@ impl Format {
     }
 
     /// The bytes of the file. A GIF plays `duration` seconds, and loops.
-    pub fn draw(self, sheet: &Sheet, size: UVec2, duration: f32) -> Result<Vec<u8>> {
-        let mut renderer = Renderer::headless()?;
+    pub fn draw(self, mut renderer: Renderer, sheet: &Sheet, size: UVec2, duration: f32) -> Result<Vec<u8>> {
         let encode = match self {
             Self::Png => png,
             Self::Jpeg => jpeg,

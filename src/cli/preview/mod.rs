@@ -30,7 +30,7 @@ use super::options::{CharacterOptions, ClipOptions, CorrectionOptions, WearOptio
 use super::output;
 use crate::formats::file;
 use crate::motion::JointCurves;
-use crate::render::Controls;
+use crate::render::{Controls, Renderer};
 use crate::{Animation, Body, Character, Clip, Error, Result, Shape};
 
 /// More would be too small to read, and slow to tailor.
@@ -100,39 +100,63 @@ pub(super) fn greeting() -> Args {
 
 pub(super) fn run(args: &Args) -> Result<()> {
     quieten_driver();
-    let file = args.out.as_deref().map(|path| Format::of(path).map(|format| (path, format))).transpose()?;
-    args.check_panels()?;
-    let character = args.character.load()?;
-    let actor =
-        |given: &String| Ok((file::stem(given.as_ref()), Actor::new(args.wear.body(&character, given)?)));
-    let bodies = args.bodies.iter().map(actor).collect::<Result<Vec<_>>>()?;
-    let clips = args.animations(&character)?;
-    let (start, time) = (args.part.from.unwrap_or(0.0), args.moment(&clips)?);
-    let timing = match (file, args.strip, time) {
-        (None, ..) | (Some((_, Format::Gif)), None, None) => Timing::Playing,
-        (_, Some(count), _) => Timing::Strip(count.into()),
-        (_, None, Some(time)) => Timing::At(time),
-        (_, None, None) => Timing::Telling,
+    let Some(path) = &args.out else {
+        let Show { title, sheet, duration, time } = args.show(None)?;
+        return window::play(&title, &sheet, args.size, args.start(), Controls::new(duration, time));
     };
-    let longest = clips.iter().map(|(_, animation)| animation.duration()).fold(0.0, f32::max);
-    let duration = if timing == Timing::Playing { longest } else { 0.0 };
-    file.map_or(Ok(()), |(_, format)| format.check_length(duration))?;
-
-    let (focus, correction) = (args.focus, args.correction.level());
-    let plan =
-        Plan { clips: &clips, bodies: &bodies, angles: &args.angles, start, timing, focus, correction };
-    let sheet = args.sheet(&plan, &character)?;
-    let Some((path, format)) = file else {
-        let title = format!("{} on {} - Akimbo", clips[0].0, bodies[0].0);
-        return window::play(&title, &sheet, args.size, start, Controls::new(duration, time));
-    };
+    let format = Format::of(path)?;
+    let mut renderer = None;
+    let Show { sheet, duration, .. } = std::thread::scope(|scope| {
+        scope.spawn(|| renderer = Some(Renderer::warmed_up()));
+        args.show(Some(format))
+    })?;
     let size = args.size.unwrap_or_else(|| format.natural_size(&sheet));
     sheet.check_room(size)?;
-    file::write(path, &format.draw(&sheet, size, duration)?)?;
+    file::write(path, &format.draw(renderer.unwrap_or_else(Renderer::headless)?, &sheet, size, duration)?)?;
     output::print(path.display())
 }
 
+/// All that is needed to draw.
+struct Show {
+    title: String,
+    sheet: Sheet,
+    /// Seconds that it plays; 0 for a still.
+    duration: f32,
+    /// The moment asked for, counted from the start of what is shown.
+    time: Option<f32>,
+}
+
 impl Args {
+    /// Loads, tailors and frames what is asked for, for a file or else for the window.
+    fn show(&self, format: Option<Format>) -> Result<Show> {
+        self.check_panels()?;
+        let character = self.character.load()?;
+        let actor =
+            |given: &String| Ok((file::stem(given.as_ref()), Actor::new(self.wear.body(&character, given)?)));
+        let bodies = self.bodies.iter().map(actor).collect::<Result<Vec<_>>>()?;
+        let clips = self.animations(&character)?;
+        let time = self.moment(&clips)?;
+        let timing = match (format, self.strip, time) {
+            (None, ..) | (Some(Format::Gif), None, None) => Timing::Playing,
+            (_, Some(count), _) => Timing::Strip(count.into()),
+            (_, None, Some(time)) => Timing::At(time),
+            (_, None, None) => Timing::Telling,
+        };
+        let longest = clips.iter().map(|(_, animation)| animation.duration()).fold(0.0, f32::max);
+        let duration = if timing == Timing::Playing { longest } else { 0.0 };
+        format.map_or(Ok(()), |format| format.check_length(duration))?;
+
+        let (start, focus, correction) = (self.start(), self.focus, self.correction.level());
+        let plan =
+            Plan { clips: &clips, bodies: &bodies, angles: &self.angles, start, timing, focus, correction };
+        let title = format!("{} on {} - Akimbo", clips[0].0, bodies[0].0);
+        Ok(Show { title, sheet: self.sheet(&plan, &character)?, duration, time })
+    }
+
+    fn start(&self) -> f32 {
+        self.part.from.unwrap_or(0.0)
+    }
+
     fn panel_count(&self) -> usize {
         let lists = [self.clips.len(), self.bodies.len(), self.angles.len(), self.strip.unwrap_or(1).into()];
         lists.into_iter().fold(1, |count, length| count.saturating_mul(length.max(1)))
@@ -169,7 +193,7 @@ impl Args {
 
     /// `--time`, counted from the start of what is shown.
     fn moment(&self, clips: &[(String, Animation)]) -> Result<Option<f32>> {
-        let (Some(time), start) = (self.time, self.part.from.unwrap_or(0.0)) else { return Ok(None) };
+        let (Some(time), start) = (self.time, self.start()) else { return Ok(None) };
         let shortest = clips.iter().map(|(_, animation)| animation.duration()).fold(f32::MAX, f32::min);
         let end = start + shortest;
         if !(start..=end + ROUNDING).contains(&time) {

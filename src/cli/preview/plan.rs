@@ -11,8 +11,8 @@ use super::shot::{Focus, Shot};
 use super::values::Angle;
 use crate::contact::{Animation, Correction};
 
-/// Radians. Without a reason for another angle, a slight turn shows a body's depth.
-const SLIGHT_TURN: f32 = 0.4;
+/// Radians. Without a reason for another angle, a slight turn shows a body's depth, and its right hand.
+const SLIGHT_TURN: f32 = -0.4;
 
 /// What the panels show of a clip.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -102,7 +102,8 @@ impl Plan<'_> {
                 for (index, &time) in times.iter().enumerate() {
                     let caption =
                         self.caption([clip, body, &angle.name], time.filter(|_| times.len() > 1), index == 0);
-                    panels.push(Panel { act: Arc::clone(act), time, shot, caption, tone: Tone::Plain });
+                    let tone = if index == 0 { Tone::Plain } else { Tone::Minor };
+                    panels.push(Panel { act: Arc::clone(act), time, shot, caption, tone });
                 }
             }
         }

@@ -21,6 +21,8 @@ const SMALLEST_PANEL: u32 = 16;
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(super) enum Tone {
     Plain,
+    /// It continues the panel before.
+    Minor,
     Fault,
     Mended,
 }
@@ -29,6 +31,7 @@ impl Tone {
     pub fn color(self) -> [u8; 3] {
         match self {
             Self::Plain => INK,
+            Self::Minor => [132, 146, 164],
             Self::Fault => [214, 72, 62],
             Self::Mended => [24, 140, 98],
         }

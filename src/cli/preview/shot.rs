@@ -12,6 +12,9 @@ const ROAMING: f32 = 0.6;
 /// A following camera aims at the mean of where its subject is this many seconds either side.
 const GLIDE: f32 = 0.5;
 
+/// Radians that the camera rises over a body that lies down, which would otherwise be all soles.
+const OVERHEAD: f32 = 0.7;
+
 /// What a panel is framed on.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
 pub(super) enum Focus {
@@ -48,6 +51,7 @@ impl Focus {
 pub(super) struct Shot {
     focus: Focus,
     yaw: f32,
+    pitch: f32,
     /// The clip's length, if the camera follows the body through it.
     following: Option<f32>,
     /// What must stay in view, along the camera's axes, from the point that it follows or else the origin.
@@ -62,6 +66,8 @@ impl Shot {
         let mut shot = Self {
             focus,
             yaw: yaw(poses.iter().map(Pose::facing).sum()) + angle,
+            pitch: focus.style().0
+                + OVERHEAD * poses.iter().map(Pose::recline).sum::<f32>() / poses.len() as f32,
             following: (travel > ROAMING).then_some(duration),
             extent: Bounds::EMPTY,
         };
@@ -107,12 +113,11 @@ impl Shot {
         let target = self.anchor(act, time) + rotation * self.extent.center();
         // The nearest points are seldom also the outermost, so half the depth is allowance enough.
         let corner = target + rotation * half.with_z(half.z / 2.0);
-        Camera { target, yaw: self.yaw, pitch: self.focus.style().0, distance: 0.0 }
-            .backed_to_show([corner], aspect)
+        Camera { target, yaw: self.yaw, pitch: self.pitch, distance: 0.0 }.backed_to_show([corner], aspect)
     }
 
     fn rotation(&self) -> Quat {
-        Camera { target: Vec3::ZERO, yaw: self.yaw, pitch: self.focus.style().0, distance: 0.0 }.rotation()
+        Camera { target: Vec3::ZERO, yaw: self.yaw, pitch: self.pitch, distance: 0.0 }.rotation()
     }
 
     fn anchor(&self, act: &Act, time: f32) -> Vec3 {
