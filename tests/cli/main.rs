@@ -6,6 +6,7 @@ mod bad_input;
 mod bake;
 mod cast;
 mod check;
+mod clips;
 mod glb;
 mod info;
 mod layers;

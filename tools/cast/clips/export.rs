@@ -60,7 +60,7 @@ pub fn glb(script: &Script, poses: &[Pose]) -> Vec<u8> {
 /// The joint whose key times this one shares, and the degrees by which it may stray.
 fn group(joint: usize) -> (usize, f32) {
     for limbs in Side::BOTH.map(Side::limbs) {
-        let parts = [(limbs.arm[2], 2.0), (limbs.collar, 0.3), (limbs.leg[0], 0.14), (limbs.eye, 0.6)];
+        let parts = [(limbs.arm[2], 2.0), (limbs.collar, 0.33), (limbs.leg[0], 0.16), (limbs.eye, 0.6)];
         if let Some(&part) =
             parts.iter().find(|(top, _)| is_under(*top, joint) && (joint, *top) != (limbs.arm[2], joint))
         {
@@ -69,7 +69,7 @@ fn group(joint: usize) -> (usize, f32) {
     }
     match joint {
         _ if joint == id("jaw") => (joint, 0.4),
-        _ if is_under(id("spine"), joint) => (id("spine"), 0.12),
+        _ if is_under(id("spine"), joint) => (id("spine"), 0.14),
         _ => (id("hips"), 0.06),
     }
 }

@@ -14,7 +14,7 @@ use crate::skeleton::{MM, id};
 const PRESS: f32 = 0.5 * MM;
 const FINGER_RADIUS: f32 = 8.0 * MM;
 /// The most degrees by which draping curls a finger's joints, and the thumb's.
-const DRAPE: [[f32; 3]; 2] = [[42.0, 34.0, 20.0], [34.0, 9.0, 10.0]];
+const DRAPE: [[f32; 3]; 2] = [[48.0, 44.0, 24.0], [34.0, 9.0, 10.0]];
 
 pub fn fit(script: &mut Script, skin: &Skin) {
     for side in Side::BOTH {

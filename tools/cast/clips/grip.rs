@@ -11,8 +11,8 @@ use crate::skeleton::{MM, Skeleton, finger_chain};
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Grip(pub [[f32; 4]; 5]);
 
-pub const RELAXED: Grip = Grip::new([-20, 10, 10, 14], -55, [12, 20, 10], [28, 38, 20]);
-pub const SOFT: Grip = Grip::new([-12, 6, 6, 8], -30, [5, 11, 6], [14, 22, 12]);
+pub const RELAXED: Grip = Grip::new([-29, 4, 6, 10], -80, [12, 17, 8], [25, 32, 16]);
+pub const SOFT: Grip = Grip::new([-21, 2, 4, 6], -55, [5, 11, 6], [14, 22, 12]);
 pub const FLAT: Grip = Grip::new([-16, -10, 2, 0], -65, [0, 3, 2], [0, 4, 2]);
 pub const SPREAD: Grip = Grip::new([4, -8, -2, -6], 25, [-3, 4, 3], [0, 8, 5]);
 pub const CUPPED: Grip = Grip::new([-26, 0, 6, 6], -85, [16, 14, 8], [18, 16, 8]);

@@ -6,8 +6,13 @@ use crate::math::{cos, sin};
 pub const ALL: &[fn() -> Script] = &[hands_on_hips, arms_crossed, rub_belly, hand_on_heart, clap];
 
 fn hands_on_hips() -> Script {
-    let hip = on("hips", [0, 38, 0], [10, 0, 4]).palm([-9, -2, -4]).fingers([-3, -6, 8]).elbow([10, 0, -5]);
-    let hip = hip.grip(FLAT.thumb([2, -26, -6, -8])).with([66, 8, -14]).draped().slot("hip.side.same");
+    let hip = on("hips", [0, 38, 0], [10, 0, 2]).palm([-10, -2, -3]).fingers([-2, -6, 8]).elbow([10, 0, -5]);
+    let hip = hip
+        .grip(FLAT.thumb([2, -26, -6, -8]))
+        .with([66, 8, -14])
+        .draped()
+        .slot("hip.side.same")
+        .mark(Slot("hip.front.same"));
     let mut s = Script::looping("hands-on-hips", 5.0);
     for (side, late) in HANDS {
         let hand = s.hand(side).until(0.08 + late);
@@ -93,18 +98,15 @@ fn rub_belly() -> Script {
 fn hand_on_heart() -> Script {
     let heart = on("upperChest", [8, -10, 0], [0, 0, 10]).fingers([-10, 5, 0]).elbow([7, -10, 1]);
     let heart = heart.grip(FLAT.thumb([-4, -14, 0, 0])).draped().slot("chest.front");
+    let passing = air([90, 1150, 230]).palm([-5, 0, -9]).elbow([6, -10, -1]).grip(SOFT).slot("stomach.front");
     let mut s = Script::looping("hand-on-heart", 4.0);
-    s.hand(Right)
-        .until(0.15)
-        .via(0.62, heart.moved([50, -40, 0]).hover(75).grip(SOFT))
-        .at(0.92, heart)
-        .until(2.8);
-    s.hand(Right).via(3.12, heart.moved([60, -70, 0]).hover(70).grip(SOFT)).drop(3.95);
+    s.hand(Right).until(0.15).via(0.6, passing).at(0.98, heart).until(2.8);
+    s.hand(Right).via(3.2, passing).drop(3.95);
     s.sigh([0.3, 1.0, 2.0]);
-    s.chest.swell([1.2, 1.9, 2.4, 3.2], [8, 0, 2]);
-    s.hips.swell([1.2, 1.9, 2.4, 3.2], [0, 0, -16]);
+    s.chest.swell([1.2, 1.9, 2.4, 3.2], [15, 4, 3]);
+    s.hips.swell([1.2, 1.9, 2.4, 3.2], [0, -4, -30]);
     s.head.swell([0.6, 1.3, 2.7, 3.4], [0, 0, 8]).swell([1.4, 1.9, 2.3, 2.9], [9, 0, 0]);
-    s.weight([0.3, 1.1, 2.9, 3.8], Left, 50);
+    s.weight([0.3, 1.1, 2.9, 3.8], Left, 75);
     s.face("sad").swell([0.4, 0.9, 2.6, 3.4], 40);
     s.face("smile").swell([0.5, 1.2, 3.0, 3.8], 70);
     s.face("blink").swell([1.4, 1.65, 2.3, 2.55], 100);
@@ -118,10 +120,14 @@ fn clap() -> Script {
     let mut s = Script::looping("clap", 3.6);
     for (side, fingers) in [(Left, [0, 5, 10]), (Right, [0, 10, 7])] {
         let apart = |by: i32| met.moved([by, 8, -by / 6]).fingers(fingers).palm([-10, 0, 2]).flex(-12, 0);
-        let hand = s.hand(side).exact().until(0.1).at(0.66, apart(115));
+        let hand = s.hand(side).exact().until(0.1).at(0.68, apart(115));
         for beat in 0..6 {
-            let time = 0.8 + beat as f32 / 3.0;
-            hand.at(time, met.fingers(fingers).gap(0)).at(time + 0.2, apart([80, 90, 80, 85, 70, 60][beat]));
+            let time = (2.5 + beat as f32) / 3.0;
+            // The hands gather speed right up to the clap.
+            hand.via(time - 0.035, apart(36));
+            hand.at(time, met.fingers(fingers).gap(0))
+                .until(time + 0.02)
+                .at(time + 0.2, apart([80, 90, 80, 85, 70, 60][beat]));
         }
         hand.drop(3.55);
     }

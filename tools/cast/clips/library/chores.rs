@@ -53,13 +53,13 @@ fn drink() -> Script {
 }
 
 fn cook() -> Script {
-    let spoon = room([70, 1120, 350])
+    let spoon = room([80, 1100, 425])
         .fingers([-5, -2, 8])
         .palm([-7, -4, -5])
         .elbow([10, -5, -2])
         .grip(PINCH)
         .mark(Hold("world"));
-    let handle = room([185, 985, 290])
+    let handle = room([200, 985, 345])
         .fingers([-2, -2, 10])
         .palm([-7, -7, -2])
         .elbow([6, -6, -6])

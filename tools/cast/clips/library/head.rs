@@ -17,7 +17,7 @@ const OVER_MOUTH: Reach = on("head", [0, -30, 0], [0, 0, 10])
 
 fn scratch_head() -> Script {
     let scalp = on("head", [0, 85, -5], [6, 9, -2]).palm([-8, -6, 0]).fingers([-6, 7, -4]).elbow([10, -1, 6]);
-    let scalp = scalp.with_tip(2).grip(CLAW).slot("head.top");
+    let scalp = scalp.with_tip(2).grip(CLAW).slot("head.top").mark(Slot("temple.same"));
     let open = Grip::new([-6, 8, 6, 8], 0, [4, 22, 14], [8, 26, 14]);
     let rising = air([290, 1400, 190]).palm([-9, 0, -3]).elbow([8, -8, 3]).grip(SOFT);
     let mut s = Script::looping("scratch-head", 4.2);
@@ -45,9 +45,9 @@ fn touch_nose() -> Script {
     let mut s = Script::looping("touch-nose", 3.6);
     s.hand(Right).until(0.12).via(0.58, RISING).at(0.95, nose.hover(55)).at(1.2, nose).until(1.5);
     s.hand(Right).at(1.68, nose.hover(22)).at(1.85, nose).until(2.35).via(2.8, RISING).drop(3.56);
-    s.head.swell([0.6, 1.1, 2.3, 2.9], [4, -5, 3]).beat([1.15, 1.28, 1.6], [-3, 0, 0]);
-    s.chest.swell([0.4, 1.1, 2.3, 3.0], [3, 2, 0]);
-    s.weight([0.2, 1.0, 2.5, 3.4], Right, 50);
+    s.head.swell([0.6, 1.1, 2.3, 2.9], [3, -7, 7]).beat([1.15, 1.28, 1.6], [-3, 0, 0]);
+    s.chest.swell([0.4, 1.1, 2.3, 3.0], [9, 5, -3]);
+    s.weight([0.2, 1.0, 2.5, 3.4], Right, 85);
     s.glance([0.6, 1.25], 14, -4);
     s.face("smirk").swell([1.3, 1.7, 2.6, 3.3], 85);
     s.face("brows-up").swell([1.3, 1.5, 2.1, 2.5], 70);
@@ -66,7 +66,10 @@ fn cover_mouth() -> Script {
         .drop(3.56);
     let startled = hang(2, 16, 48).palm([-8, -3, -3]).flex(-18, 0).grip(SPREAD).slot("hip.side.same");
     s.hand(Left).until(0.28).at(0.65, startled).until(1.5).at(2.9, AT_SIDE);
-    s.chest.beat([0.0, 0.2, 0.45], [3, 0, 0]).swell([0.22, 0.5, 1.2, 2.6], [-7, 0, 0]);
+    s.chest
+        .beat([0.0, 0.2, 0.45], [3, 0, 0])
+        .swell([0.22, 0.5, 0.9, 1.6], [-10, 0, 0])
+        .swell([0.9, 1.6, 2.3, 3.2], [10, 6, -3]);
     s.hips.swell([0.22, 0.6, 1.6, 3.0], [0, -8, -28]);
     s.shoulders.swell([0.22, 0.48, 1.3, 2.7], [9, 2, 0]);
     s.head.swell([0.25, 0.5, 0.7, 1.2], [-5, 0, 0]).swell([0.7, 1.3, 2.3, 3.0], [6, 0, 0]);
@@ -84,11 +87,11 @@ fn facepalm() -> Script {
     s.hand(Right).until(0.3).via(0.72, RISING.moved([0, 60, 30])).at(1.05, brow).until(2.95);
     s.hand(Right).via(3.25, brow.moved([20, -50, 0]).hover(70).grip(SOFT)).drop(4.3);
     s.sigh([0.1, 0.6, 1.3]);
-    s.head.beat([0.1, 0.55, 1.0], [-9, 0, 0]).swell([0.7, 1.15, 2.9, 3.8], [17, -4, 0]);
+    s.head.beat([0.1, 0.55, 1.0], [-9, 0, 0]).swell([0.7, 1.15, 2.9, 3.8], [22, -6, -4]);
     s.head.shake([1.45, 2.95], 1.35, [0, 8, 0]);
-    s.chest.swell([0.75, 1.35, 2.9, 3.8], [11, 0, 0]);
+    s.chest.swell([0.75, 1.35, 2.9, 3.8], [19, 3, -3]);
     s.shoulders.swell([1.0, 1.7, 2.9, 3.7], [-3, 4, 0]);
-    s.hips.swell([0.75, 1.35, 2.9, 3.8], [0, -5, -14]);
+    s.hips.swell([0.75, 1.35, 2.9, 3.8], [0, -8, -30]);
     s.weight([0.6, 1.5, 3.1, 4.1], Left, 60);
     s.glance([0.25, 0.8], -20, 10);
     s.face("blink").swell([0.75, 0.9, 3.2, 3.5], 100);
@@ -102,18 +105,20 @@ fn think() -> Script {
         on("head", [0, -10, 30], [0, -7, 10]).palm([-6, -3, -8]).fingers([-2, 9, -3]).elbow([2, -10, 5]);
     let chin =
         chin.with([128, 26, -36]).grip(LOOSE_FIST.index([30, 62, 30]).thumb([-10, 26, 0, 0])).slot("chin");
-    let waist = on("spine", [-30, -5, 0], [-3, 0, 10]).fingers([-10, 0, -3]).elbow([8, -8, 5]);
-    let waist = waist.grip(FLAT).draped().slot("belly.front.other");
+    let waist = on("spine", [5, 0, 0], [0, 0, 10]).fingers([-10, 0, -1]).elbow([9, -8, 1]);
+    let waist = waist.grip(FLAT).draped().slot("belly.front");
+    let passing =
+        air([130, 990, 190]).palm([-7, 0, -7]).elbow([7, -6, -4]).grip(SOFT).slot("belly.front.same");
     let mut s = Script::looping("think", 5.0);
     s.hand(Right).until(0.25).via(0.75, RISING).at(1.15, chin).until(1.9);
     for time in [2.1, 2.6] {
         s.hand(Right).at(time, chin.moved([8, 0, 0])).at(time + 0.25, chin.moved([-4, 0, 0]));
     }
     s.hand(Right).until(3.7).via(4.15, RISING).drop(4.97);
-    s.hand(Left).until(0.1).via(0.55, waist.moved([110, -30, 0]).hover(70)).at(0.95, waist).until(3.8);
-    s.hand(Left).via(4.2, waist.moved([120, -50, 0]).hover(60)).drop(4.95);
-    s.chest.swell([0.4, 1.2, 3.6, 4.3], [4, 0, 0]);
-    s.head.swell([0.6, 1.2, 2.3, 2.9], [0, 9, -7]).swell([2.3, 2.9, 3.5, 4.0], [6, -7, 4]);
+    s.hand(Left).until(0.1).via(0.55, passing).at(0.95, waist).until(3.8);
+    s.hand(Left).via(4.2, passing).drop(4.95);
+    s.chest.swell([0.4, 1.2, 3.6, 4.3], [7, 4, -2]).swell([2.3, 3.0, 3.5, 4.1], [6, -6, 0]);
+    s.head.swell([0.6, 1.2, 2.3, 2.9], [0, 11, -10]).swell([2.3, 2.9, 3.5, 4.0], [6, -7, 4]);
     s.weight([0.3, 1.2, 3.8, 4.8], Right, 85);
     s.glance([0.8, 2.3], -14, 24);
     s.glance([2.3, 3.5], 14, -20);

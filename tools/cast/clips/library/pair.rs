@@ -5,19 +5,19 @@ use super::words::*;
 pub const ALL: &[fn() -> Script] = &[handshake, hug];
 
 fn handshake() -> Script {
-    let clasp = room([20, 1050, 440]).fingers([-2, -3, 10]).palm([-10, 0, -2]).elbow([4, -10, -2]);
+    let clasp = room([20, 1085, 540]).fingers([-2, -3, 10]).palm([-10, 0, -2]).elbow([4, -10, -2]);
     let open = clasp.grip(FLAT.thumb([10, -4, 0, 0]));
     let clasp =
         clasp.grip(Grip::new([2, 22, 4, 10], -70, [6, 42, 30], [24, 50, 30])).mark(Partner("palm.right"));
     let mut s = Script::looping("handshake", 3.6);
-    s.partner = Some(900);
-    s.hand(Right).until(0.15).via(0.68, open.moved([60, 0, -130])).at(1.0, clasp);
+    s.partner = Some(1100);
+    s.hand(Right).until(0.15).via(0.68, open.moved([70, 0, -170])).at(1.0, clasp);
     for (time, rise) in [(1.2, 30), (1.42, -34), (1.64, 26), (1.86, -24), (2.1, 0)] {
         s.hand(Right).at(time, clasp.moved([0, rise, 0]));
     }
-    s.hand(Right).until(2.3).via(2.65, open.moved([60, -20, -140]).grip(SOFT)).drop(3.5);
-    s.hips.swell([0.2, 0.9, 2.3, 3.2], [0, 0, 24]);
-    s.chest.swell([0.2, 0.9, 2.3, 3.2], [8, 11, 0]).shake([1.1, 2.1], 2.27, [-1, 0, 0]);
+    s.hand(Right).until(2.3).via(2.65, open.moved([70, -30, -180]).grip(SOFT)).drop(3.5);
+    s.hips.swell([0.2, 0.9, 2.3, 3.2], [0, -4, 42]);
+    s.chest.swell([0.2, 0.9, 2.3, 3.2], [12, 15, 0]).shake([1.1, 2.1], 2.27, [-1, 0, 0]);
     s.head.swell([0.2, 0.9, 2.3, 3.2], [-2, -4, -3]);
     s.look([0.35, 0.85], 16, 0);
     s.nod(1.45, 8);
@@ -34,7 +34,7 @@ fn hug() -> Script {
     let high = room([10, 1290, 490])
         .fingers([-10, -2, -1])
         .palm([1, -1, -10])
-        .elbow([10, 4, 2])
+        .elbow([10, 3, 1])
         .grip(FLAT)
         .shrug(3, 8);
     let low = room([30, 1110, 500])

@@ -5,7 +5,7 @@ use super::words::*;
 pub const ALL: &[fn() -> Script] = &[sit_down, sit, stand_up, lie_down, sleep, get_up];
 
 /// How the hips, pelvis and chest differ from standing.
-const SEATED: [[i32; 3]; 3] = [[0, -368, -385], [-10, 0, 0], [4, 0, 0]];
+const SEATED: [[i32; 3]; 3] = [[0, -370, -385], [-14, 0, 0], [10, 0, 0]];
 const ON_LAP: Reach = on("leftUpperLeg", [12, -235, 0], [2, 0, 10])
     .fingers([-3, -10, 0])
     .elbow([6, -4, -8])
@@ -18,11 +18,16 @@ const ASLEEP: [Reach; 2] = [
     ON_STOMACH.moved([0, -35, 0]).slot("belly.front.same"),
     ON_STOMACH.moved([-10, 110, 0]).fingers([-10, 1, 2]).slot("stomach.front"),
 ];
+const ON_KNEE: Reach = ON_LAP.moved([8, -100, 0]).slot("knee.front.same");
+/// Clear of the thigh, on the way between the lap and the mattress.
+const LIFTED: Reach = hang(4, 30, 78).palm([-3, -10, 0]).grip(SOFT).slot("hip.side.same");
+/// On the way between the mattress and the stomach.
+const FOLDING: Reach = hang(20, 30, 75).palm([-8, -5, 0]).slot("waist.side.same");
 const BALANCING: Reach = hang(12, 13, 48).palm([-6, -7, -4]).flex(-10, 0).grip(SOFT).slot("thigh.front.same");
 /// The left hand hovers over the mattress, and the right takes the weight.
 const PROPPED: [Reach; 2] = [
     hang(8, 28, 55).palm([-3, -10, -3]).flex(-15, 0).grip(SOFT),
-    room([300, 500, -270])
+    room([365, 505, -270])
         .fingers([3, -5, 9])
         .palm([0, -10, 0])
         .elbow([5, 0, -10])
@@ -44,7 +49,7 @@ fn lower(s: &mut Script, clock: fn(f32) -> f32) {
     let [[_, down, back], pelvis, chest] = SEATED;
     s.hips.shift([0.35, 1.3].map(clock), [0, down, 0]).shift([0.2, 1.35].map(clock), [0, 0, back]);
     s.pelvis.shift([1.1, 1.8].map(clock), pelvis).swell([0.2, 0.9, 1.1, 1.7].map(clock), [28, 0, 0]);
-    s.chest.shift([1.1, 1.8].map(clock), chest).swell([0.15, 0.95, 1.15, 1.9].map(clock), [42, 0, 0]);
+    s.chest.shift([1.1, 1.8].map(clock), chest).swell([0.15, 0.95, 1.15, 1.9].map(clock), [37, 0, 0]);
     s.gaze.swell([0.15, 0.5, 1.1, 1.6].map(clock), [16, 0, 0]);
 }
 
@@ -52,7 +57,12 @@ fn sit_down() -> Script {
     let mut s = Script::once("sit-down", 2.4);
     lower(&mut s, |time| time);
     for (side, late) in HANDS {
-        s.hand(side).until(0.15).via(0.7 + late, BALANCING).at(1.2 + late, ON_LAP);
+        s.hand(side)
+            .until(0.15)
+            .via(0.7 + late, BALANCING)
+            .at(1.15 + late, ON_KNEE)
+            .until(1.35)
+            .at(2.05 + late, ON_LAP);
     }
     s.head.beat([1.2, 1.45, 1.9], [4, 0, 0]);
     s.shoulders.beat([1.2, 1.5, 2.1], [-3, 0, 0]);
@@ -65,7 +75,7 @@ fn sit() -> Script {
     s.look([0.9, 2.4], 0, 28);
     s.look([3.5, 4.7], 6, -18);
     s.head.swell([3.4, 4.0, 4.8, 5.6], [0, 0, -5]);
-    s.chest.swell([2.2, 3.2, 4.4, 5.7], [4, 0, -2]);
+    s.chest.swell([0.2, 1.3, 2.2, 3.2], [-5, 6, 4]).swell([2.2, 3.2, 4.6, 5.8], [9, -5, -4]);
     s.hand(Right).until(2.4);
     for time in [2.6, 3.05] {
         s.hand(Right).at(time, ON_LAP.hover(2).grip(SPREAD.index([-20, 12, 8]))).at(time + 0.2, ON_LAP);
@@ -80,7 +90,13 @@ fn stand_up() -> Script {
     let mut s = Script::once("stand-up", 2.4);
     lower(&mut s, |time| 2.05 - time);
     for (side, late) in HANDS {
-        s.hand(side).at(0.0, ON_LAP).until(0.8 + late).via(1.35 + late, BALANCING).drop(2.25 + late);
+        s.hand(side)
+            .at(0.0, ON_LAP)
+            .until(0.1)
+            .at(0.65 + late, ON_KNEE)
+            .until(0.9)
+            .via(1.35 + late, BALANCING)
+            .drop(2.25 + late);
     }
     s.sigh([1.2, 1.8, 2.3]);
     s.blink(&[0.3, 1.7]);
@@ -92,7 +108,8 @@ fn recline(s: &mut Script, clock: fn(f32) -> f32) {
     s.bearing.shift([0.45, 1.7].map(clock), [0, 90, 0]).shift([0.4, 1.3].map(clock), [-28, 0, 0]);
     s.bearing.shift([1.5, 2.9].map(clock), [-62, 0, 0]);
     s.hips.shift([0.5, 1.7].map(clock), [0, 0, -135]).shift([1.3, 2.6].map(clock), [0, -28, 0]);
-    s.pelvis.shift([1.6, 2.8].map(clock), [10, 0, 0]);
+    s.pelvis.shift([1.6, 2.8].map(clock), [14, 0, 0]);
+    s.chest.shift([1.6, 2.8].map(clock), [-6, 0, 0]);
     s.chest.beat([0.05, 0.4, 0.9].map(clock), [7, 0, 0]).swell([0.6, 1.6, 2.2, 3.1].map(clock), [20, 0, 0]);
     s.head.shift([0.8, 1.8].map(clock), [12, 0, 0]).swell([1.0, 1.9, 2.6, 3.3].map(clock), [14, 0, 0]);
     s.gaze.shift([0.8, 1.8].map(clock), [14, 0, 0]).swell([0.6, 1.4, 2.4, 3.2].map(clock), [24, 0, 0]);
@@ -115,10 +132,11 @@ fn lie_down() -> Script {
     for (side, late) in HANDS {
         let asleep = ASLEEP[side as usize];
         s.hand(side)
-            .until(0.15)
-            .at(0.75 + late, PROPPED[side as usize])
+            .until(0.05)
+            .via(0.42 + late, LIFTED)
+            .at(0.85 + late, PROPPED[side as usize])
             .until(1.3)
-            .via(2.2 + late, hang(20, 30, 75).palm([-8, -5, 0]).slot("waist.side.same"))
+            .via(2.2 + late, FOLDING)
             .at(3.3 + late, asleep);
     }
     s.face("blink").shift([3.1, 3.7], 100);
@@ -147,9 +165,9 @@ fn get_up() -> Script {
         s.hand(side)
             .at(0.0, asleep)
             .until(0.5 + late)
-            .via(1.3 + late, hang(20, 30, 75).palm([-8, -5, 0]).slot("waist.side.same"))
+            .via(1.3 + late, FOLDING)
             .at(2.35 + late, PROPPED[side as usize]);
-        s.hand(side).until(2.8).at(3.6 + late, ON_LAP);
+        s.hand(side).until(2.8).via(3.25 + late, LIFTED).at(3.7 + late, ON_LAP);
     }
     s.face("blink").shift([0.5, 0.1], 100);
     s.blink(&[0.75, 2.0, 3.4]);

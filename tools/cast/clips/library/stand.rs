@@ -6,9 +6,10 @@ pub const ALL: &[fn() -> Script] = &[idle, idle_look, idle_bored, talk, laugh, w
 
 fn idle() -> Script {
     let mut s = Script::looping("idle", 6.0);
-    s.weight([0.2, 1.5, 2.6, 3.9], Left, 55);
-    s.weight([2.8, 4.1, 4.7, 5.9], Right, 40);
-    s.look([1.7, 3.1], 2, -12);
+    s.weight([0.05, 1.0, 2.8, 3.9], Left, 100);
+    s.weight([2.9, 4.0, 5.0, 5.95], Right, 80);
+    s.head.swell([0.3, 1.3, 2.9, 3.8], [1, 0, -3]).swell([3.3, 4.2, 5.0, 5.9], [0, 4, 4]);
+    s.look([1.7, 3.1], 2, -20);
     s.glance([4.3, 5.0], -2, 9);
     s.hand(Left).until(0.5).at(2.0, at_side(-4, 13, 23)).at(4.2, AT_SIDE.grip(SOFT));
     s.hand(Right).at(2.2, AT_SIDE.grip(SOFT)).at(4.4, at_side(-2, 12, 24));
@@ -24,8 +25,8 @@ fn idle_look() -> Script {
     s.glance([1.3, 2.1], 3, -12);
     s.glance([3.3, 4.2], -9, 8);
     s.chest.swell([0.6, 1.4, 2.1, 3.0], [0, 9, 0]).swell([2.3, 3.2, 4.2, 5.1], [0, -8, 0]);
-    s.weight([0.5, 1.5, 2.1, 3.1], Right, 70);
-    s.weight([2.3, 3.3, 4.4, 5.6], Left, 70);
+    s.weight([0.5, 1.5, 2.1, 3.1], Right, 100);
+    s.weight([2.3, 3.3, 4.6, 5.8], Left, 100);
     s.face("brows-up").swell([0.5, 0.8, 1.5, 2.1], 50).swell([3.2, 3.5, 4.0, 4.5], 35);
     s.blink(&[0.56, 2.2, 4.27, 5.5]);
     s

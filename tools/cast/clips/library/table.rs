@@ -27,8 +27,8 @@ fn eat() -> Script {
         .at(1.45, mouth.moved([0, 0, 30]))
         .at(1.7, mouth);
     s.hand(Right).until(1.9).at(2.8, plate.moved([25, 30, -20])).until(3.6);
-    s.pelvis.always([10, 0, 0]);
-    s.chest.always([9, 0, 0]).swell([0.8, 1.55, 1.9, 2.7], [8, 0, 0]);
+    s.pelvis.always([14, 0, 0]);
+    s.chest.always([6, 5, 2]).swell([0.8, 1.55, 1.9, 2.7], [8, 0, 0]);
     s.head.always([14, 0, 0]).swell([0.8, 1.5, 3.4, 4.1], [-17, 0, 0]).shake([2.3, 3.7], 1.4, [1, 0, 3]);
     s.gaze.always([36, 0, 0]).swell([1.2, 1.5, 3.5, 3.7], [-34, 0, 0]);
     s.jaw.swell([1.15, 1.5, 1.68, 1.85], 11);
@@ -55,7 +55,11 @@ fn read() -> Script {
     s.hand(Right).at(0.0, book).until(3.9).at(4.35, page).via(4.65, page.moved([-90, 50, -20]));
     s.hand(Right).at(4.95, page.moved([-160, 5, -15]).grip(SOFT)).at(5.6, book);
     s.head.always([20, 0, 0]).swell([0.0, 0.4, 1.7, 2.3], [0, 5, 0]).swell([1.9, 2.4, 4.2, 5.0], [0, -5, 3]);
-    s.gaze.always([33, 0, 0]);
+    s.chest.always([0, -4, -3]).swell([2.2, 2.9, 3.9, 5.2], [7, 0, 0]);
+    s.foot(Left).place.always([-30, 0, 170]);
+    s.foot(Right).place.always([10, 0, -110]);
+    s.foot(Right).turn.always([22, 0, 0]);
+    s.gaze.always([35, -4, 0]);
     for line in 0..4 {
         let (start, page) = (0.1 + line as f32, if line < 2 { 13 } else { -1 });
         for word in 0..4 {
@@ -74,7 +78,7 @@ fn typing() -> Script {
     /// The finger that strikes, and the millimetres that the hand moves outward and ahead for it.
     const KEYS: [(usize, i32, i32); 7] =
         [(1, -10, 8), (3, 4, 10), (2, 0, -4), (1, -14, -6), (4, 10, 4), (2, 2, 12), (1, -4, 0)];
-    let home = room([88, 795, 15])
+    let home = room([112, 795, 25])
         .fingers([-2, 1, 10])
         .palm([-2, -10, 0])
         .elbow([6, -10, -2])
@@ -90,8 +94,8 @@ fn typing() -> Script {
         }
         hand.at(3.0 + late, home.moved([6, 14, -12])).until(3.5);
     }
-    s.pelvis.always([9, 0, 0]);
-    s.chest.always([6, 0, 0]).swell([2.7, 3.1, 3.5, 4.0], [-3, 0, 0]);
+    s.pelvis.always([12, 0, 0]);
+    s.chest.always([7, 0, 0]).swell([2.6, 3.1, 3.4, 4.0], [-9, 0, 2]);
     s.head.always([2, 0, 0]).swell([2.7, 3.1, 3.5, 3.95], [0, 0, 4]);
     s.gaze.always([7, 0, 0]).beat([0.0, 2.6, 2.9], [0, -10, 0]);
     s.look([0.9, 1.5], 20, 0);

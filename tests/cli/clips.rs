@@ -1,0 +1,92 @@
+//! The built-in clips keep out of the neutral body, touch what their names promise, and need correction.
+
+use serde_json::Value;
+
+use crate::support::{Desk, ROOT, files_under, validate};
+
+/// A clip, the seconds between which it holds its touch, and for each hand that touches, words of which the
+/// nearest slot's name has one.
+type Promise = (&'static str, [f64; 2], &'static [(&'static str, &'static [&'static str])]);
+
+const PROMISES: [Promise; 10] = [
+    ("hands-on-hips", [1.2, 3.8], &[("left", &["hip."]), ("right", &["hip."])]),
+    ("arms-crossed", [1.3, 3.7], &[("left", &["upperarm"]), ("right", &["elbow", "forearm"])]),
+    ("rub-belly", [1.0, 3.1], &[("right", &["belly"])]),
+    ("hand-on-heart", [1.3, 2.6], &[("right", &["chest"])]),
+    ("scratch-head", [1.3, 2.7], &[("right", &["head", "temple"])]),
+    ("touch-nose", [2.05, 2.25], &[("right", &["nose"])]),
+    ("cover-mouth", [1.1, 2.2], &[("right", &["mouth", "nose"])]),
+    ("facepalm", [1.3, 2.8], &[("right", &["forehead", "eye"])]),
+    ("think", [1.4, 3.6], &[("left", &["belly"]), ("right", &["chin"])]),
+    // The proposal follows the chest here. At this instant neither hand is near anything but the other.
+    ("clap", [1.5, 1.51], &[("left", &["chest", "palm"]), ("right", &["chest", "palm"])]),
+];
+
+/// The cases of a check on one undressed body with correction off.
+fn uncorrected(body: &str, args: &[&str]) -> Vec<Value> {
+    let plain = ["check", "--body", body, "--wear", "none", "--correction", "off", "--no-cache", "--json"];
+    let report = Desk::new().run(&[&plain, args].concat()).json();
+    assert_eq!(report["errors"], Value::Array(Vec::new()));
+    report["cases"].as_array().unwrap().clone()
+}
+
+#[test]
+fn no_hand_sinks_on_any_frame_of_any_clip_on_the_neutral_body() {
+    let cases = uncorrected("neutral", &["--built-in", "--stride", "1"]);
+    assert!(cases.len() >= 30, "only {} clips", cases.len());
+    for case in cases {
+        let findings = case["findings"].as_array().unwrap();
+        assert!(
+            case["hand_sunk"] == 0 && findings.iter().all(|finding| finding["fails"] == false),
+            "{case:#}"
+        );
+    }
+}
+
+#[test]
+fn a_self_contact_clip_holds_its_touch() {
+    for (clip, times, hands) in PROMISES {
+        let [from, to] = times.map(|time| time.to_string());
+        let case =
+            &uncorrected("neutral", &[clip, "--from", &from, "--to", &to, "--tolerance", "touch=9"])[0];
+        let frames = case["samples"].as_u64().unwrap() / 2;
+        assert!(frames > 0 && case["touches"].as_u64().unwrap() >= frames * hands.len() as u64, "{case:#}");
+    }
+}
+
+#[test]
+fn a_self_contact_clip_touches_the_place_that_it_names() {
+    for (clip, [from, to], hands) in PROMISES {
+        // A copy has no markup beside it, so the slots are found from the motion alone.
+        let desk = Desk::new();
+        desk.write("clip.glb", std::fs::read(format!("{ROOT}/assets/clips/{clip}.glb")).unwrap());
+        desk.ok(&["markup", "clip.glb", "--out", "found.toml"]);
+        let found: Value = toml_edit::de::from_str(&desk.text("found.toml")).unwrap();
+        for (side, words) in hands {
+            let is_promised = |span: &Value| {
+                let slot = span["slot"].as_str().unwrap_or_default();
+                let lasts = span["from"].as_f64().unwrap() <= from && span["to"].as_f64().unwrap() >= to;
+                lasts && words.iter().any(|word| slot.contains(word))
+            };
+            let spans = found["take"][clip][side].as_array().unwrap();
+            assert!(spans.iter().any(is_promised), "{clip}, {side}: {spans:?}");
+        }
+    }
+}
+
+#[test]
+fn uncorrected_hands_on_hips_sinks_deep_into_sumo() {
+    let case = &uncorrected("sumo", &["hands-on-hips"])[0];
+    assert!(case["deepest_hand_mm"].as_f64().unwrap() > 80.0, "{case:#}");
+}
+
+#[test]
+fn the_files_are_valid_and_the_manual_lists_each() {
+    let mut clips = files_under(format!("{ROOT}/assets/clips"));
+    clips.retain(|path| path.extension().unwrap() == "glb");
+    validate(&clips);
+    let manual = std::fs::read_to_string(format!("{ROOT}/docs/clips.md")).unwrap();
+    for clip in clips {
+        assert!(manual.contains(&format!("`{}`", clip.file_stem().unwrap().display())), "{clip:?}");
+    }
+}
