@@ -8,7 +8,7 @@ use super::figure::{Figure, Pose, Turns};
 use super::fingers::Fingers;
 use super::limb::{Limb, LimbPair};
 use super::math::basis;
-use super::performance::Performance;
+use super::recording::Recording;
 use super::twists::Twists;
 use crate::rig::{Finger, JointId, Role, Side};
 
@@ -24,15 +24,15 @@ pub(super) struct Arm<'a> {
 }
 
 impl<'a> Arm<'a> {
-    pub fn new(performance: &Performance, figure: &Figure<'a>, side: Side) -> Self {
-        let actor = &performance.figure;
+    pub fn new(recording: &Recording, figure: &Figure<'a>, side: Side) -> Self {
+        let actor = &recording.figure;
         let target_limb = Limb::new(figure, figure.arms[side.index()], Vec3::Z);
-        let limb = LimbPair::new(performance, actor.arms[side.index()], target_limb, Vec3::Z);
+        let limb = LimbPair::new(recording, actor.arms[side.index()], target_limb, Vec3::Z);
         let source = Hand { joint: palm_joint(actor, side), ..Hand::new(actor, &limb.source, side) };
         let target = Hand::new(figure, &limb.target, side);
         Self {
             twists: Twists::of_arm(figure, limb.target, target.frame),
-            fingers: Fingers::new(performance, figure, side, target.frame),
+            fingers: Fingers::new(recording, figure, side, target.frame),
             limb,
             source,
             target,

@@ -6,7 +6,7 @@
 use glam::{Quat, Vec3};
 
 use super::figure::{Figure, Pose, Turns};
-use super::performance::Performance;
+use super::recording::Recording;
 use super::trunk::chest;
 use crate::rig::{JointId, Role, Side, smoothstep};
 
@@ -16,19 +16,20 @@ pub(super) struct Collar {
     /// Of the source. Whatever carries the arm holds the turns of both a collarbone and a shoulder blade.
     carrier: JointId,
     arm: [JointId; 3],
-    /// The lift in the source's rest pose; `None` if its collarbone never moves.
+    /// The lift in the source's rest pose; `None` if its collarbone never moves. It is held to the target's,
+    /// because many a T-pose has none, and a shrug looks worse than a droop.
     source_lift: Option<f32>,
     target_lift: f32,
 }
 
 impl Collar {
-    pub fn new(performance: &Performance, target: &Figure, side: Side) -> Option<Self> {
+    pub fn new(recording: &Recording, target: &Figure, side: Side) -> Option<Self> {
         const LEAST_TURN: f32 = 0.02;
-        let source = &performance.figure;
+        let source = &recording.figure;
         let (arm, chest) = (source.arms[side.index()], chest(source));
         let carrier =
             source.skeleton.role(Role::Shoulder(side)).and(source.skeleton.parent(arm[0])).unwrap_or(chest);
-        let moves = performance
+        let moves = recording
             .poses
             .iter()
             .any(|pose| pose.turn(carrier).angle_between(pose.turn(chest)) > LEAST_TURN);
@@ -38,7 +39,7 @@ impl Collar {
             side,
             carrier,
             arm,
-            source_lift: moves.then(|| at_rest(source)),
+            source_lift: moves.then(|| at_rest(source).min(at_rest(target))),
             target_lift: at_rest(target),
         })
     }

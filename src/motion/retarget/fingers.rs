@@ -4,7 +4,7 @@ use glam::{Quat, Vec3};
 
 use super::figure::{Figure, Pose, Turns};
 use super::math::swing;
-use super::performance::Performance;
+use super::recording::Recording;
 use crate::rig::{Finger, JointId, Role, Side};
 
 /// A relaxed hand in degrees, from thumb to little finger. Each bone has its spread towards the thumb's
@@ -34,9 +34,9 @@ pub(super) struct Fingers(Vec<Vec<(Bone, Aim)>>);
 
 impl Fingers {
     /// `palm` is the target's palm frame at rest.
-    pub fn new(performance: &Performance, target: &Figure, side: Side, palm: Quat) -> Self {
-        let mut sources = Finger::ALL.map(|finger| bones(&performance.figure, side, finger));
-        if !sources[1..].iter().any(|finger| is_captured(finger, &performance.poses)) {
+    pub fn new(recording: &Recording, target: &Figure, side: Side, palm: Quat) -> Self {
+        let mut sources = Finger::ALL.map(|finger| bones(&recording.figure, side, finger));
+        if !sources[1..].iter().any(|finger| is_captured(finger, &recording.poses)) {
             sources = Default::default();
         }
         let finger = |finger: Finger| {

@@ -6,8 +6,8 @@ use super::figure::{Figure, Pose, Turns};
 use super::hinge::Hinge;
 use super::leg::Leg;
 use super::math::{close_loop, envelope, quantile, smoothed};
-use super::performance::Performance;
 use super::plant::{self, FLOOR_REACH, Track};
+use super::recording::Recording;
 use super::upright::STANDARD_LEG;
 
 /// The hips answer the feet over about four times this span.
@@ -35,7 +35,7 @@ fn ankle_height(figure: &Figure) -> f32 {
 }
 
 pub(super) struct Ground<'a> {
-    pub performance: &'a Performance<'a>,
+    pub recording: &'a Recording<'a>,
     pub rest_floor: RestFloor,
     pub target: &'a Figure<'a>,
     pub legs: &'a [Leg; 2],
@@ -46,13 +46,13 @@ impl Ground<'_> {
     pub fn settle(&self, frames: &mut [Turns]) -> Vec<Vec3> {
         let poses: Vec<Pose> = frames.iter().map(|turns| self.target.posed(turns)).collect();
         let mut travel = self.travel(&poses);
-        let hip_speeds = self.performance.speeds(|pose| self.performance.figure.seat(pose));
+        let hip_speeds = self.recording.speeds(|pose| self.recording.figure.seat(pose));
         let mut tracks = self.legs.each_ref().map(|leg| self.track(leg, &poses, &travel, &hip_speeds));
         let floor = self.floor(&tracks, &poses, &travel);
         tracks.iter_mut().flat_map(|track| &mut track.heights).for_each(|height| *height -= floor);
 
         let shifts = [0, 1].map(|side| {
-            let shifts = plant::corrections(&tracks[side], &self.legs[side], self.performance);
+            let shifts = plant::corrections(&tracks[side], &self.legs[side], self.recording);
             shifts.into_iter().map(|shift| shift * self.size()).collect::<Vec<Vec3>>()
         });
         let rises = self.hip_rises(&poses, &shifts);
@@ -76,13 +76,13 @@ impl Ground<'_> {
 
     /// The actor's path, scaled by leg length about the level of the ankles.
     fn travel(&self, poses: &[Pose]) -> Vec<Vec3> {
-        let source = &self.performance.figure;
+        let source = &self.recording.figure;
         let source_ankles = Vec3::Y * (ankle_height(source) - self.rest_floor.height);
         let target_ankles = Vec3::Y * ankle_height(self.target);
         let travel = |(from, to)| {
             (source.seat(from) - source_ankles) * self.size() + target_ankles - self.target.seat(to)
         };
-        self.performance.poses.iter().zip(poses).map(travel).collect()
+        self.recording.poses.iter().zip(poses).map(travel).collect()
     }
 
     fn track(&self, leg: &Leg, poses: &[Pose], travel: &[Vec3], hip_speeds: &[f32]) -> Track {
@@ -126,7 +126,7 @@ impl Ground<'_> {
 
     /// The hips rise and fall with what both feet do, and come down further where a leg would not reach.
     fn hip_rises(&self, poses: &[Pose], shifts: &[Vec<Vec3>; 2]) -> Vec<f32> {
-        let radius = self.performance.frames(HIP_SMOOTHING_SECONDS);
+        let radius = self.recording.frames(HIP_SMOOTHING_SECONDS);
         let shared: Vec<f32> =
             shifts[0].iter().zip(&shifts[1]).map(|(left, right)| left.y.min(right.y)).collect();
         let rises = smoothed(&shared, radius);
@@ -138,7 +138,7 @@ impl Ground<'_> {
         };
         let drops = envelope(&(0..poses.len()).map(drop).collect::<Vec<f32>>(), radius);
         let mut rises: Vec<f32> = rises.iter().zip(drops).map(|(rise, drop)| rise - drop).collect();
-        if self.performance.is_loop() {
+        if self.recording.is_loop() {
             close_loop(&mut rises, |_| 1.0);
         }
         rises

@@ -5,7 +5,7 @@ use glam::{Quat, Vec3};
 use super::figure::{Figure, Pose, Turns};
 use super::limb::{Limb, LimbPair};
 use super::math::{basis, quantile, swing, twist};
-use super::performance::Performance;
+use super::recording::Recording;
 use crate::rig::{JointId, Role, Side};
 
 /// A foot at rest.
@@ -65,18 +65,18 @@ pub(super) struct Leg {
 }
 
 impl Leg {
-    pub fn new(performance: &Performance, source_floor: f32, target: &Figure, side: Side) -> Self {
-        let source = &performance.figure;
+    pub fn new(recording: &Recording, source_floor: f32, target: &Figure, side: Side) -> Self {
+        let source = &recording.figure;
         let target_limb = Limb::new(target, target.legs[side.index()], Vec3::NEG_Z);
         let (source_foot, foot) = (Foot::new(source, side, source_floor), Foot::new(target, side, 0.0));
-        let speeds = [0, 1].map(|point| performance.speeds(|pose| source_foot.posed(source, pose)[point]));
+        let speeds = [0, 1].map(|point| recording.speeds(|pose| source_foot.posed(source, pose)[point]));
         let at_rest = sole_at_rest(source, side);
-        let flat = flat_poses(performance, source_foot.ankle, &speeds, at_rest);
+        let flat = flat_poses(recording, source_foot.ankle, &speeds, at_rest);
         let shown: Vec3 = flat.iter().map(|pose| pose.turn(source_foot.ankle).inverse() * Vec3::Y).sum();
         let source_frame = source_foot.frame(source, shown.normalize_or(at_rest));
         let lifts = flat.iter().map(|pose| source_foot.toe_lift(source_frame, pose));
         Self {
-            limb: LimbPair::new(performance, source.legs[side.index()], target_limb, Vec3::NEG_Z),
+            limb: LimbPair::new(recording, source.legs[side.index()], target_limb, Vec3::NEG_Z),
             flat_toe_lift: quantile(lifts, 0.5).unwrap_or(0.0),
             target_frame: foot.frame(target, Vec3::Y),
             foot,
@@ -123,7 +123,7 @@ fn sole_at_rest(figure: &Figure, side: Side) -> Vec3 {
 /// The poses in which the actor stands flat on a foot: it is still, at its lowest, and about level.
 /// They show the sole better than the rest pose does, because markers never sit quite where a rig expects.
 fn flat_poses<'a>(
-    performance: &'a Performance,
+    recording: &'a Recording,
     ankle: JointId,
     speeds: &[Vec<f32>; 2],
     sole: Vec3,
@@ -137,8 +137,8 @@ fn flat_poses<'a>(
             && (pose.turn(ankle) * sole).angle_between(Vec3::Y) < LEVEL_RADIANS
     };
     let mut poses: Vec<&Pose> =
-        performance.poses.iter().enumerate().filter(is_flat).map(|(_, pose)| pose).collect();
+        recording.poses.iter().enumerate().filter(is_flat).map(|(_, pose)| pose).collect();
     let lowest = quantile(poses.iter().map(|pose| pose.place(ankle).y), 0.1).unwrap_or(0.0);
     poses.retain(|pose| pose.place(ankle).y < lowest + LOWEST_METRES);
-    if poses.len() > performance.frames(LEAST_SECONDS) { poses } else { Vec::new() }
+    if poses.len() > recording.frames(LEAST_SECONDS) { poses } else { Vec::new() }
 }

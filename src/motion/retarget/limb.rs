@@ -8,7 +8,7 @@ use glam::{Quat, Vec3};
 
 use super::figure::{Figure, Pose, Turns};
 use super::math::{basis, twist};
-use super::performance::Performance;
+use super::recording::Recording;
 use crate::rig::{JointId, smoothstep};
 
 /// Below the first bend, in radians, a limb's plane is noise; above the second it shows the hinge.
@@ -36,7 +36,7 @@ impl Limb {
         (carried, frames(carried, bones))
     }
 
-    /// Moves the hinge to where the performance bends it, which a straight rest pose cannot show.
+    /// Moves the hinge to where the recording bends it, which a straight rest pose cannot show.
     fn fitted_to(mut self, poses: &[Pose]) -> Self {
         // Further, in radians, than a knee or an elbow ever bends backwards.
         const TRUE_BEND: (f32, f32) = (0.5, 1.0);
@@ -70,8 +70,8 @@ pub(super) struct LimbPair {
 }
 
 impl LimbPair {
-    pub fn new(performance: &Performance, source: [JointId; 3], target: Limb, folds: Vec3) -> Self {
-        Self { source: Limb::new(&performance.figure, source, folds).fitted_to(&performance.poses), target }
+    pub fn new(recording: &Recording, source: [JointId; 3], target: Limb, folds: Vec3) -> Self {
+        Self { source: Limb::new(&recording.figure, source, folds).fitted_to(&recording.poses), target }
     }
 
     pub fn pose(&self, source: &Pose, turns: &mut Turns) {

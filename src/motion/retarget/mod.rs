@@ -15,9 +15,9 @@ mod keys;
 mod leg;
 mod limb;
 mod math;
-mod performance;
 mod plant;
 mod reach;
+mod recording;
 #[cfg(test)]
 mod tests;
 mod trunk;
@@ -33,7 +33,7 @@ use self::figure::{Figure, Turns};
 use self::ground::{Ground, RestFloor};
 pub(crate) use self::keys::continuous;
 use self::leg::Leg;
-use self::performance::Performance;
+use self::recording::Recording;
 
 use self::trunk::Trunk;
 use self::twists::Twists;
@@ -82,12 +82,12 @@ pub(crate) fn retarget(clip: &Clip, onto: &Arc<Skeleton>) -> Result<Clip> {
 fn between_humanoids(clip: &Clip, onto: &Skeleton) -> Option<Vec<JointCurves>> {
     let target = Figure::new(onto, Upright::IDENTITY).filter(|target| target.leg_length().is_normal())?;
     let times = clip.frame_times();
-    let performance = Performance::new(clip, &times)?;
-    let rest_floor = RestFloor::of(&performance.figure);
-    let trunk = Trunk::new(&performance.figure, &target);
-    let collars = Side::BOTH.map(|side| Collar::new(&performance, &target, side));
-    let arms = Side::BOTH.map(|side| Arm::new(&performance, &target, side));
-    let legs = Side::BOTH.map(|side| Leg::new(&performance, rest_floor.height, &target, side));
+    let recording = Recording::new(clip, &times)?;
+    let rest_floor = RestFloor::of(&recording.figure);
+    let trunk = Trunk::new(&recording.figure, &target);
+    let collars = Side::BOTH.map(|side| Collar::new(&recording, &target, side));
+    let arms = Side::BOTH.map(|side| Arm::new(&recording, &target, side));
+    let legs = Side::BOTH.map(|side| Leg::new(&recording, rest_floor.height, &target, side));
 
     let pose = |source| {
         let mut turns = Turns::none(&target);
@@ -98,10 +98,10 @@ fn between_humanoids(clip: &Clip, onto: &Skeleton) -> Option<Vec<JointCurves>> {
 
         turns
     };
-    let mut frames: Vec<Turns> = performance.poses.iter().map(pose).collect();
-    reach::place_hands(&performance, &target, &arms, &mut frames);
+    let mut frames: Vec<Turns> = recording.poses.iter().map(pose).collect();
+    reach::place_hands(&recording, &target, &arms, &mut frames);
     let travel =
-        Ground { performance: &performance, rest_floor, target: &target, legs: &legs }.settle(&mut frames);
+        Ground { recording: &recording, rest_floor, target: &target, legs: &legs }.settle(&mut frames);
     let leg_twists = legs.each_ref().map(|leg| Twists::of_leg(&target, leg.limb.target));
     for twists in arms.iter().map(|arm| &arm.twists).chain(&leg_twists) {
         frames.iter_mut().for_each(|turns| twists.spread(turns));

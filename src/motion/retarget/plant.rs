@@ -6,7 +6,7 @@ use glam::Vec3;
 
 use super::leg::Leg;
 use super::math::{close_loop, leashed};
-use super::performance::Performance;
+use super::recording::Recording;
 use crate::rig::smoothstep;
 
 /// A foot is still below this speed, in metres a second, plus a share of the speed of the hips.
@@ -39,20 +39,20 @@ pub(super) fn stillness(leg: &Leg, hip_speeds: &[f32]) -> Vec<bool> {
 }
 
 /// What to add to the foot's place on each frame.
-pub(super) fn corrections(track: &Track, leg: &Leg, performance: &Performance) -> Vec<Vec3> {
+pub(super) fn corrections(track: &Track, leg: &Leg, recording: &Recording) -> Vec<Vec3> {
     let count = track.heights.len();
-    let plants = plants(track, performance.frames(SHORTEST_SECONDS));
+    let plants = plants(track, recording.frames(SHORTEST_SECONDS));
     let mut shifts = vec![Vec3::ZERO; count];
     for plant in &plants {
         pin(track, leg, plant.clone(), &mut shifts[plant.clone()]);
     }
-    let fade = performance.frames(FADE_SECONDS).max(1);
+    let fade = recording.frames(FADE_SECONDS).max(1);
     let starts = [0].into_iter().chain(plants.iter().map(|plant| plant.end));
     let ends = plants.iter().map(|plant| plant.start).chain([count]);
     for (start, end) in starts.zip(ends) {
         fade_across(start..end, fade, &mut shifts);
     }
-    if performance.is_loop() {
+    if recording.is_loop() {
         // A foot that is lifted takes up the gap between the ends; one that never is has to creep.
         close_loop(&mut shifts, |frame| if track.still[frame] { 1e-3 } else { 1.0 });
     }

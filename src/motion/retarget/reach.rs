@@ -11,7 +11,7 @@ use super::arm::Arm;
 use super::figure::{Figure, Pose, Turns};
 use super::hinge::Hinge;
 use super::math::{close_loop, envelope, leashed};
-use super::performance::Performance;
+use super::recording::Recording;
 use super::upright::STANDARD_LEG;
 use crate::rig::{JointId, Role, Side, smoothstep};
 
@@ -23,17 +23,17 @@ const SMOOTHING_SECONDS: f32 = 0.06;
 /// The furthest that a hand is moved, as a share of its arm's length.
 const LEASH: f32 = 0.25;
 
-pub(super) fn place_hands(performance: &Performance, target: &Figure, arms: &[Arm; 2], frames: &mut [Turns]) {
-    let face = Face::new(&performance.figure, target);
+pub(super) fn place_hands(recording: &Recording, target: &Figure, arms: &[Arm; 2], frames: &mut [Turns]) {
+    let face = Face::new(&recording.figure, target);
     let palms_apart = |pose: &Pose| arms[0].source.palm(pose) - arms[1].source.palm(pose);
-    let pair_says = says(performance, NEAR_PALM, |pose| palms_apart(pose).length());
+    let pair_says = says(recording, NEAR_PALM, |pose| palms_apart(pose).length());
     let face_says = arms.each_ref().map(|arm| {
-        says(performance, NEAR_EYES, |pose| {
+        says(recording, NEAR_EYES, |pose| {
             face.as_ref().map_or(f32::MAX, |face| face.offset(arm, pose).length())
         })
     });
     let leash = LEASH * target.rest.bones(target.arms[0]).iter().map(|bone| bone.length()).sum::<f32>();
-    for (frame, (source, turns)) in performance.poses.iter().zip(frames).enumerate() {
+    for (frame, (source, turns)) in recording.poses.iter().zip(frames).enumerate() {
         if pair_says[frame] == 0.0 && face_says.iter().all(|says| says[frame] == 0.0) {
             continue;
         }
@@ -50,11 +50,11 @@ pub(super) fn place_hands(performance: &Performance, target: &Figure, arms: &[Ar
     }
 }
 
-fn says(performance: &Performance, near: (f32, f32), distance: impl Fn(&Pose) -> f32) -> Vec<f32> {
+fn says(recording: &Recording, near: (f32, f32), distance: impl Fn(&Pose) -> f32) -> Vec<f32> {
     let says: Vec<f32> =
-        performance.poses.iter().map(|pose| smoothstep(near.1, near.0, distance(pose))).collect();
-    let mut says = envelope(&says, performance.frames(SMOOTHING_SECONDS));
-    if performance.is_loop() {
+        recording.poses.iter().map(|pose| smoothstep(near.1, near.0, distance(pose))).collect();
+    let mut says = envelope(&says, recording.frames(SMOOTHING_SECONDS));
+    if recording.is_loop() {
         close_loop(&mut says, |_| 1.0);
     }
     says

@@ -7,14 +7,14 @@ use super::figure::{Figure, Pose};
 use crate::motion::Clip;
 use crate::rig::Transform;
 
-pub(super) struct Performance<'a> {
+pub(super) struct Recording<'a> {
     pub figure: Figure<'a>,
     /// At least one.
     pub poses: Vec<Pose>,
     rate: f32,
 }
 
-impl<'a> Performance<'a> {
+impl<'a> Recording<'a> {
     /// `None` unless the clip's skeleton is a humanoid.
     pub fn new(clip: &'a Clip, times: &[f32]) -> Option<Self> {
         let skeleton = &*clip.skeleton;
