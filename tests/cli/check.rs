@@ -169,6 +169,7 @@ fn accepted_findings_pass_until_they_grow() {
     assert!(text.starts_with(ours) && text.contains("[[accept]]\r\nclip = \"hips.glb\"\r\n"), "{text}");
 
     check(&desk, &format!("./clips/hips.glb {known}"), &[], 0);
+    check(&desk, &format!("clips {}", known.replace("sumo", "Sumo")), &[], 0);
     check(&desk, &format!("clips {known} --accept"), &[], 0);
     assert_eq!(desk.text("clips/known.toml"), text);
     check(&desk, &format!("clips {known} --wear puffer"), &[], 1);
@@ -214,7 +215,7 @@ fn a_folder_is_checked_past_a_bad_file_and_shards_share_it_out() {
     };
     assert_eq!(column(&shard(1, 2), "clip"), ["clips/more/WAVE.GLB"]);
     assert_eq!(column(&shard(2, 1), "clip"), ["clips/hips.glb"]);
-    assert!(check(&desk, "cache", &[], 2).err.contains("holds no clip"));
+    desk.refused(&["check", "cache", "--no-cache"], &["holds no clip"]);
 }
 
 #[test]

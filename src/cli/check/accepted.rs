@@ -67,9 +67,9 @@ impl Accepted {
     pub fn judge(&self, source: &Source, body: &str) -> impl Fn(&Finding) -> bool {
         let clip = self.name_of(source);
         let is_for_case = |entry: &&Entry| {
-            entry.clip.replace('\\', "/") == clip
+            is_same(&entry.clip.replace('\\', "/"), &clip)
                 && (entry.take.is_none() || source.take.is_none() || entry.take == source.take)
-                && entry.body.as_deref().is_none_or(|name| name == body)
+                && entry.body.as_deref().is_none_or(|name| is_same(name, body))
         };
         let entries: Vec<&Entry> = self.entries.iter().filter(is_for_case).collect();
         move |finding| entries.iter().any(|entry| entry.covers(finding))
@@ -122,6 +122,11 @@ impl Entry {
             && self.to.is_none_or(|to| finding.to <= to + SLACK_S)
             && self.mm.is_none_or(|mm| finding.mm <= mm + SLACK_MM)
     }
+}
+
+/// Presets, built-in clips and, on some systems, files are found in any letter case.
+fn is_same(written: &str, name: &str) -> bool {
+    written.trim().eq_ignore_ascii_case(name)
 }
 
 fn parse(text: &str) -> Result<Vec<Entry>> {

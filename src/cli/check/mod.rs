@@ -44,6 +44,8 @@ pub(super) fn run(args: &Args) -> Result<ExitCode> {
     outcome.errors.iter().for_each(|(_, error)| output::error(error));
     match args.json {
         true => json::print(&outcome)?,
+        // A summary of nothing would only bury the errors.
+        false if outcome.cases.is_empty() && !outcome.errors.is_empty() => {}
         false => output::print(text::write(&outcome))?,
     }
     if let Some(path) = &args.junit {
