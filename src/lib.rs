@@ -1,5 +1,8 @@
 //! Akimbo plays one animation on every body.
 
+// Much of the crate has the program as its only caller. With the program, dead code is still reported.
+#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
+
 mod audit;
 mod body;
 #[cfg(feature = "cli")]
