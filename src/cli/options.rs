@@ -64,7 +64,12 @@ impl WearOptions {
 
     /// Builds and dresses what `--body` names, and prints its warnings.
     pub fn body(&self, character: &Character, given: &str) -> Result<Body> {
-        let body = Body::new(character, &self.dress(shape(character, given)?))?;
+        let shape = shape(character, given)?;
+        let is_the_files = |error: &Error| {
+            Path::new(given).is_file() && Body::new(character, &shape).err().as_ref() == Some(error)
+        };
+        let body = Body::new(character, &self.dress(shape.clone()))
+            .map_err(|error| if is_the_files(&error) { error.in_file(given) } else { error })?;
         body.warnings().for_each(output::warn);
         Ok(body)
     }
@@ -80,6 +85,14 @@ pub(super) fn shape(character: &Character, given: &str) -> Result<Shape> {
     match character.preset(&given.to_lowercase()) {
         Err(_) if body::is_path(given) || Path::new(given).is_file() => {
             body::load_for(Path::new(given), character)
+        }
+        Err(error) if character.data().sliders.is_empty() => {
+            let remedy =
+                format!("`{}` has no sliders; docs/cast.md shows how to give it some", character.data().name);
+            Err(Error::new(error.cause(), remedy))
+        }
+        Err(error) if !error.remedy().ends_with('?') => {
+            Err(Error::new(error.cause(), format!("{}, random:SEED, or a body file", error.remedy())))
         }
         preset => preset,
     }

@@ -9,6 +9,11 @@ use crate::{Error, Result};
 /// `T` must accept a `format` key.
 pub(crate) fn parse<T: DeserializeOwned>(text: &str, kind: &str, newest: i64) -> Result<T> {
     let fault = |message: &str, span: Option<std::ops::Range<usize>>| {
+        // Serde speaks of Rust's types.
+        let plain = [("f32", "a number"), ("usize", "a whole number"), ("a sequence", "a list in [ ]")];
+        let message = plain.iter().fold(message.to_owned(), |message, (rust, words)| {
+            message.replace(&format!("expected {rust}"), &format!("expected {words}"))
+        });
         let error = Error::new(
             format!("this is not a valid {kind}: {}", message.trim().replace('\n', ", ")),
             format!("correct it; docs/formats.md shows a whole {kind}"),

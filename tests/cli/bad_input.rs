@@ -73,6 +73,8 @@ fn an_unknown_name_gets_the_nearest() {
     refused(&desk, &["wave", "--body", "summo"], &["unknown body", "`sumo`"]);
     refused(&desk, &["wave", "--wear", "pufer"], &["unknown garment", "`puffer`"]);
     refused(&desk, &["wave", "--character", "chlid"], &["`chlid`", "adult, child"]);
+    desk.write("worn.toml", "format = 1\nwear = [\"pufer\"]\n");
+    refused(&desk, &["wave", "--body", "worn.toml"], &["worn.toml: unknown garment `pufer`"]);
     refused(&desk, &["hands-on-hip"], &["unknown clip", "`hands-on-hips`"]);
     refused(&desk, &["wave", "--take", "waves"], &["unknown take", "`wave`"]);
 }

@@ -59,7 +59,14 @@ impl Wardrobe {
             return self.read(&self.source, name);
         }
         if !body::is_path(wanted) {
-            return Err(Error::unknown("garment", wanted, self.names()));
+            let unknown = Error::unknown("garment", wanted, self.names());
+            return Err(match self.files.is_empty() {
+                true => Error::new(
+                    unknown.cause(),
+                    "this copy of MakeHuman has no clothes; give the path of a .mhclo file",
+                ),
+                false => unknown,
+            });
         }
         let path = Path::new(wanted);
         if file::extension(path) != "mhclo" {

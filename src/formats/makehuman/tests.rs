@@ -101,3 +101,17 @@ fn the_base_layer_covers_the_trunk_and_leaves_hands_and_shins_bare() {
         }
     }
 }
+
+#[test]
+fn random_bodies_run_from_slim_to_heavy() {
+    let Some(character) = makehuman() else { return };
+    let belly = |seed| {
+        let skin = &meshes(&character, &character.random_shape(seed))[0];
+        let trunk =
+            skin.positions.iter().filter(|point| point.x.abs() < 0.05 && (0.9..1.1).contains(&point.y));
+        trunk.map(|point| point.z).fold(0.0, f32::max)
+    };
+    let (least, most) =
+        (0..16).map(belly).fold((f32::MAX, 0.0), |(least, most), z| (z.min(least), z.max(most)));
+    assert!(most > least + 0.08, "bellies reach from {least} to {most} m");
+}
