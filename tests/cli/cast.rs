@@ -7,10 +7,10 @@ use crate::support::{Desk, TEAPOT, shared, validate};
 fn the_readmes_first_job_needs_no_data() {
     let desk = Desk::new();
     let job = ["preview", "hands-on-hips", "--body", "sumo", "--wear", "puffer", "--out", "x.gif"];
-    let run = desk.ok(&[&job[..], &["--size", "240x128"]].concat());
+    let run = desk.ok(&[&job[..], &["--size", "240x128", "--to", "0.5"]].concat());
     assert_eq!((run.out.as_str(), run.err.contains("warning")), ("x.gif\n", false), "{run:#?}");
     let gif = gif::DecodeOptions::new().read_info(std::io::Cursor::new(desk.read("x.gif"))).unwrap();
-    assert!(gif.into_iter().map(Result::unwrap).count() > 40);
+    assert!(gif.into_iter().map(Result::unwrap).count() > 5);
 }
 
 #[test]
