@@ -21,6 +21,6 @@ pub use body::{Body, Character, Shape};
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub use cli::run_program;
-pub use contact::{Animation, Correction, Frame, Markup, Mask, Pose, Tailoring, tailor};
+pub use contact::{Animation, Correction, Frame, Markup, Mask, Pose, Tailoring, TailoringCache, tailor};
 pub use error::{Error, Result};
 pub use motion::Clip;

@@ -14,3 +14,9 @@ pub(crate) fn shared(path: &str) -> Option<PathBuf> {
     }
     path.exists().then_some(path)
 }
+
+/// The built-in adult before its slots are placed, for tests that change it.
+#[cfg(feature = "cast")]
+pub(crate) fn adult_data() -> crate::body::CharacterData {
+    crate::formats::character::built_in(Path::new("cast/adult.glb")).unwrap()
+}

@@ -78,6 +78,11 @@ impl Body {
         self.0.worn.iter().flat_map(|worn| &worn.garment.warnings).map(String::as_str)
     }
 
+    /// The same for clones, and different for all others while this one lives.
+    pub(crate) fn identity(&self) -> usize {
+        Arc::as_ptr(&self.0) as usize
+    }
+
     /// The character's joints and rest rotations, at this body's positions.
     pub(crate) fn skeleton(&self) -> &Arc<Skeleton> {
         &self.0.skeleton

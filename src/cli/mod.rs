@@ -1,6 +1,7 @@
 //! The `akimbo` program: one file, or one folder, a command.
 
 mod bake;
+mod bench;
 mod check;
 mod info;
 mod markup;
@@ -37,6 +38,8 @@ enum Command {
     Check(check::Args),
     /// Show what Akimbo understands of a file, or list the built-in cast
     Info(info::Args),
+    /// Time a frame, a tailoring and a slider move on this machine
+    Bench(bench::Args),
 }
 
 /// The whole program, for `main` alone. It is not part of the library's promise.
@@ -54,6 +57,7 @@ fn run(program: Program) -> Result<ExitCode> {
         Command::Markup(args) => markup::run(&args)?,
         Command::Check(args) => return check::run(&args),
         Command::Info(args) => info::run(&args)?,
+        Command::Bench(args) => bench::run(&args)?,
     }
     Ok(ExitCode::SUCCESS)
 }

@@ -1,19 +1,25 @@
 //! Slots, markup, and the correction that makes hands follow them.
 
 mod animation;
+mod cache;
 mod frame;
 mod hull;
 mod limbs;
 mod markup;
 mod performance;
 mod place;
+#[cfg(any(test, feature = "cli"))]
+pub(crate) mod plain;
 mod pose;
 mod propose;
 mod standard;
 mod steering;
 mod tailor;
+#[cfg(all(test, feature = "cast"))]
+mod tests;
 
 pub use animation::Animation;
+pub use cache::TailoringCache;
 pub use frame::Frame;
 pub use markup::Markup;
 pub(crate) use markup::{Anchor, Hold, Span};

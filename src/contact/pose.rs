@@ -66,6 +66,11 @@ impl Pose {
     pub fn blend(&mut self, other: &Self, share: f32) {
         let share = share.clamp(0.0, 1.0);
         self.joints.blend(&other.joints, share, None);
+        self.blend_beside_joints(other, share);
+    }
+
+    #[inline]
+    pub(super) fn blend_beside_joints(&mut self, other: &Self, share: f32) {
         self.blend_morphs(other, share);
         self.hands.iter_mut().zip(&other.hands).for_each(|(hand, other)| hand.blend(other, share));
         self.tailored = self.tailored.lerp(&other.tailored, share);

@@ -46,6 +46,6 @@ fn read(path: &Path) -> Result<CharacterData> {
 }
 
 /// A GLB of the built-in cast, by its path below `assets/`.
-pub(super) fn built_in(path: &Path) -> Result<CharacterData> {
+pub(crate) fn built_in(path: &Path) -> Result<CharacterData> {
     sidecar::load(&sidecar::beside(path), Arc::new(builtin::read))
 }

@@ -4,6 +4,7 @@
 mod api;
 mod bad_input;
 mod bake;
+mod bench;
 mod cast;
 mod check;
 mod clips;

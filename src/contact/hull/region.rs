@@ -2,7 +2,7 @@
 
 use glam::{Affine3A, UVec3, Vec3A};
 
-use super::surfel::{self, Pin, Surfel};
+use super::surfel::{self, Face, Surfel};
 use super::tree::{Bounds, Tree};
 use crate::body::{Influence, ShapedMesh};
 use crate::rig::JointId;
@@ -12,12 +12,17 @@ use crate::rig::JointId;
 pub(in crate::contact) struct Nearest {
     /// Negative inside.
     pub distance: f32,
+    /// From the point to the surfel itself.
+    pub(super) length: f32,
     /// The way out.
     pub normal: Vec3A,
     /// Whether the point is straight over or under the surfel, rather than beyond the region's open edge.
-    pub is_square: bool,
-    pub influence: Influence,
-    pub pin: Pin,
+    pub(super) is_square: bool,
+    pub(super) is_rim: bool,
+    /// The share of this skin that the spine does not carry.
+    pub slip: f32,
+    pub(super) region: u8,
+    pub(super) surfel: u32,
     /// From the pin to the foot of the point, in the rest pose.
     pub beside: Vec3A,
 }
@@ -27,7 +32,7 @@ struct Memo {
     origin: Vec3A,
     side: f32,
     size: UVec3,
-    /// The surfel's number plus 1, or 0 if not yet known.
+    /// The surfel's place among the exposed plus 1, or 0 if not yet known.
     cells: Vec<u32>,
 }
 
@@ -49,17 +54,39 @@ impl Memo {
     }
 }
 
+/// What a query needs of an exposed surfel.
+#[derive(Clone, Copy)]
+
+struct Exposed {
+    position: Vec3A,
+    normal: Vec3A,
+    influence: Influence,
+    slip: f32,
+    surfel: u32,
+    is_rim: bool,
+}
+
 #[derive(Clone, Copy)]
 enum Exposure {
     Unknown,
     /// Under cloth, inside the mouth, or a lining.
     Buried,
-    Exposed(Influence),
+    /// Its place among the exposed.
+    Exposed(u32),
+}
+
+/// What a region is made of, and the pose that it is in.
+#[derive(Clone, Copy)]
+pub(super) struct Skin<'a> {
+    pub meshes: &'a [ShapedMesh],
+    pub palette: &'a [Affine3A],
+    pub is_under_spine: &'a [bool],
 }
 
 pub(super) struct Region {
-    surfels: Vec<Surfel>,
+    pub surfels: Vec<Surfel>,
     exposures: Vec<Exposure>,
+    exposed: Vec<Exposed>,
     tree: Tree,
     spacing: f32,
     /// Coarse, then fine.
@@ -69,9 +96,9 @@ pub(super) struct Region {
 }
 
 impl Region {
-    pub fn new(meshes: &[ShapedMesh], triangles: &[(u32, [u32; 3])], spacing: f32) -> Option<Self> {
+    pub fn new(meshes: &[ShapedMesh], faces: &[Face], spacing: f32) -> Option<Self> {
         let mut pieces: Vec<(JointId, Bounds)> = Vec::new();
-        for &(mesh, vertices) in triangles {
+        for &Face { mesh, vertices, .. } in faces {
             let mesh = &meshes[mesh as usize];
             let owner = mesh.mesh.influences[vertices[0] as usize].owner();
             let bounds =
@@ -83,12 +110,13 @@ impl Region {
                 None => pieces.push((owner, bounds)),
             }
         }
-        let mut surfels = surfel::spread(meshes, triangles, spacing);
+        let mut surfels = surfel::spread(meshes, faces, spacing);
         let tree = Tree::new(&mut surfels, |surfel| surfel.position);
         (!surfels.is_empty()).then(|| Self {
-            memos: [(8.0, 2.5), (5.0, 0.7)]
+            memos: [(8.0, 2.5), (5.0, 1.0)]
                 .map(|(pad, side)| Memo::new(tree.bounds().grown(pad * spacing), side * spacing)),
             exposures: vec![Exposure::Unknown; surfels.len()],
+            exposed: Vec::new(),
             surfels,
             tree,
             spacing,
@@ -101,18 +129,11 @@ impl Region {
     /// `rest` is a guess at where the point would be in the rest pose. Each surfel found is skinned exactly
     /// and gives a better guess, so nothing else of the body needs posing.
     #[inline]
-    pub fn nearest(
-        &mut self,
-        meshes: &[ShapedMesh],
-        palette: &[Affine3A],
-        point: Vec3A,
-        mut rest: Vec3A,
-        range: f32,
-    ) -> Result<Nearest, f32> {
+    pub fn nearest(&mut self, skin: Skin, point: Vec3A, mut rest: Vec3A, range: f32) -> Result<Nearest, f32> {
         let mut round = 0;
         loop {
-            let (surfel, influence) = self.surfel(meshes, round.min(1), rest).ok_or(f32::MAX)?;
-            let skin = influence.blend(palette);
+            let surfel = *self.surfel(skin, round.min(1), rest).ok_or(f32::MAX)?;
+            let skin = surfel.influence.blend(skin.palette);
             let offset = point - skin.transform_point3a(surfel.position);
             let normal = (skin.matrix3 * surfel.normal).normalize_or_zero();
             let (height, length) = (offset.dot(normal), offset.length());
@@ -126,13 +147,15 @@ impl Region {
                 let beyond = (aside - 1.5 * self.spacing).max(0.0);
                 return Ok(Nearest {
                     distance: if height > 0.0 { (height * height + beyond * beyond).sqrt() } else { height },
+                    length,
                     normal,
+                    is_rim: surfel.is_rim,
                     is_square: beyond < 0.5 * height.abs() + 0.25 * self.spacing,
-                    influence,
-                    pin: surfel.pin,
-                    beside: (better - surfel.position)
-                        .reject_from_normalized(surfel.normal)
-                        .clamp_length_max(self.spacing),
+                    slip: surfel.slip,
+                    region: 0,
+                    surfel: surfel.surfel,
+                    beside: (better - surfel.position).reject_from_normalized(surfel.normal)
+                        * (self.spacing / aside).min(1.0),
                 });
             }
             (rest, round) = (better, round + 1);
@@ -140,39 +163,63 @@ impl Region {
     }
 
     #[inline]
-    fn surfel(&mut self, meshes: &[ShapedMesh], level: usize, rest: Vec3A) -> Option<(Surfel, Influence)> {
+    fn surfel(&mut self, skin: Skin, level: usize, rest: Vec3A) -> Option<&Exposed> {
         let (cell, centre) = self.memos[level].cell(rest);
         if self.memos[level].cells[cell] == 0 {
-            self.memos[level].cells[cell] = self.search(meshes, centre)? as u32 + 1;
+            self.memos[level].cells[cell] = self.search(skin, centre)? + 1;
         }
-        let index = self.memos[level].cells[cell] as usize - 1;
-        match self.exposures[index] {
-            Exposure::Exposed(influence) => Some((self.surfels[index], influence)),
-            _ => None,
-        }
+        self.exposed.get(self.memos[level].cells[cell] as usize - 1)
     }
 
     /// The nearest surfel of the outermost layer: one whose normal does not come out of the region again.
     #[inline(never)]
-    fn search(&mut self, meshes: &[ShapedMesh], to: Vec3A) -> Option<usize> {
-        let Self { surfels, exposures, tree, spacing, .. } = self;
-        tree.nearest(to, |index| {
+    fn search(&mut self, skin: Skin, to: Vec3A) -> Option<u32> {
+        let Self { surfels, exposures, exposed, tree, spacing, .. } = self;
+        let found = tree.nearest(to, |index| {
             if let Exposure::Unknown = exposures[index] {
-                let Surfel { position, normal, pin } = surfels[index];
-                let covers = |other: usize| {
-                    let offset = surfels[other].position - position;
-                    let (along, facing) = (offset.dot(normal), surfels[other].normal.dot(normal));
-                    let depth = offset.dot(surfels[other].normal);
-                    facing > 0.2
-                        && along.min(depth) > 0.3 * *spacing
-                        && offset.length_squared() - along * along < *spacing * *spacing * 0.8
+                let Surfel { position, normal, pin, is_rim } = surfels[index];
+                let is_blocked = |direction: Vec3A| {
+                    tree.any_along(position, direction, *spacing, |other| {
+                        let Surfel { position: over, normal: facing, .. } = surfels[other];
+                        let (offset, along) = (over - position, (over - position).dot(direction));
+                        facing.dot(direction) > 0.2
+                            && along.min(offset.dot(facing)) > 0.3 * *spacing
+                            && offset.length_squared() - along * along < 0.8 * *spacing * *spacing
+                    })
                 };
-                exposures[index] = match tree.any_along(position, normal, *spacing, covers) {
-                    true => Exposure::Buried,
-                    false => Exposure::Exposed(pin.influence(meshes)),
-                };
+                // One ray from inside may slip out where the region is open, as at the neck, but not several.
+                let (across, up) = normal.any_orthonormal_pair();
+                let slanted =
+                    [across, -across, up, -up].into_iter().map(|aside| (normal + aside * 0.7).normalize());
+                exposures[index] = Exposure::Buried;
+                if !is_blocked(normal) && slanted.filter(|&ray| !is_blocked(ray)).nth(2).is_some() {
+                    let influence = pin.influence(skin.meshes);
+                    exposures[index] = Exposure::Exposed(exposed.len() as u32);
+                    exposed.push(Exposed {
+                        position,
+                        normal,
+                        influence,
+                        slip: skin.slip(&influence),
+                        surfel: index as u32,
+                        is_rim,
+                    });
+                }
             }
             matches!(exposures[index], Exposure::Exposed(_))
-        })
+        });
+        match exposures[found?] {
+            Exposure::Exposed(index) => Some(index),
+            _ => None,
+        }
+    }
+}
+
+impl Skin<'_> {
+    pub fn slip(&self, influence: &Influence) -> f32 {
+        influence
+            .iter()
+            .filter(|(joint, _)| !self.is_under_spine[joint.index()])
+            .map(|(_, weight)| weight)
+            .sum()
     }
 }

@@ -30,21 +30,31 @@ impl Pin {
     }
 }
 
+/// A triangle of one mesh.
+#[derive(Debug, Clone, Copy)]
+pub(super) struct Face {
+    pub mesh: u32,
+    pub vertices: [u32; 3],
+    /// Whether it lies where its region ends and the body goes on.
+    pub is_rim: bool,
+}
+
 /// In the body's rest pose.
 #[derive(Debug, Clone, Copy)]
 pub(super) struct Surfel {
     pub position: Vec3A,
     pub normal: Vec3A,
     pub pin: Pin,
+    pub is_rim: bool,
 }
 
-/// About one surfel for each cube of side `spacing` that each mesh crosses. `triangles` name their mesh.
-pub(super) fn spread(meshes: &[ShapedMesh], triangles: &[(u32, [u32; 3])], spacing: f32) -> Vec<Surfel> {
+/// About one surfel for each cube of side `spacing` that each mesh crosses.
+pub(super) fn spread(meshes: &[ShapedMesh], faces: &[Face], spacing: f32) -> Vec<Surfel> {
     /// A triangle far larger than any on a person is cut no finer than this.
     const MOST_CUTS: f32 = 64.0;
-    let mut pins = Vec::with_capacity(2 * triangles.len());
-    let mut ranks: Vec<(u64, u32)> = Vec::with_capacity(2 * triangles.len());
-    for &(mesh, vertices) in triangles {
+    let mut pins = Vec::with_capacity(2 * faces.len());
+    let mut ranks: Vec<(u64, u32)> = Vec::with_capacity(2 * faces.len());
+    for &Face { mesh, vertices, is_rim } in faces {
         let [a, b, c] = vertices.map(|vertex| Vec3A::from(meshes[mesh as usize].positions[vertex as usize]));
         let longest = a.distance_squared(b).max(b.distance_squared(c)).max(c.distance_squared(a)).sqrt();
         let cuts = (longest / spacing).ceil().clamp(1.0, MOST_CUTS);
@@ -64,15 +74,15 @@ pub(super) fn spread(meshes: &[ShapedMesh], triangles: &[(u32, [u32; 3])], spaci
                 .fold(0, |key, &axis| key << 14 | (axis as u64 & 0x3fff));
             let off_centre = ((place - place.floor() - 0.5).length_squared() * 255.0) as u64;
             ranks.push((((u64::from(mesh) << 1 | facing) << 42 | cube) << 8 | off_centre, pins.len() as u32));
-            pins.push(Pin { mesh, vertices, barycentric: Vec3::new(1.0 - u - v, u, v) });
+            pins.push((Pin { mesh, vertices, barycentric: Vec3::new(1.0 - u - v, u, v) }, is_rim));
         }
     }
     ranks.sort_unstable();
     ranks.dedup_by_key(|(rank, _)| *rank >> 8);
     let surfel = |&(_, index): &(u64, u32)| {
-        let pin: Pin = pins[index as usize];
+        let (pin, is_rim): (Pin, bool) = pins[index as usize];
         let normal = pin.mix(&meshes[pin.mesh as usize].normals).normalize_or(Vec3A::Y);
-        Surfel { position: pin.position(meshes), normal, pin }
+        Surfel { position: pin.position(meshes), normal, pin, is_rim }
     };
     ranks.iter().map(surfel).collect()
 }

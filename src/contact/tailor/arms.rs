@@ -1,8 +1,8 @@
-//! The probes of one arm in one frame, and where they meet the other arm.
+//! One arm's balls and probes in one frame.
 
 use glam::{Affine3A, Vec3A};
 
-use crate::contact::hull::{Hull, PROBES, Probe, SEGMENTS, probes_of};
+use crate::contact::hull::{BALLS, HAND_PROBES, Hull, Probe, SEGMENTS, balls_of};
 use crate::rig::{Limb, Segment};
 
 /// A sphere around one segment's balls and vertices, sleeves included.
@@ -12,33 +12,57 @@ pub(super) struct Sphere {
     pub radius: f32,
 }
 
-/// Each probe as the clip poses it, in the frame of its segment, to which it then sticks.
+/// An arm as the clip poses it, in the frames of its segments, to which it then sticks.
 pub(super) struct Stuck {
-    pub points: [Vec3A; PROBES],
-    centres: [Vec3A; PROBES],
+    pub centres: [Vec3A; BALLS],
+    pub hand: [Vec3A; HAND_PROBES],
     spheres: [Sphere; 3],
+    /// From model space into each segment's frame.
+    into: [Affine3A; 3],
 }
 
 impl Stuck {
     /// `model` is the pose that the hull's palette holds.
     pub fn new(hull: &Hull, side: usize, limb: &Limb, model: &[Affine3A]) -> Self {
-        let (mut points, mut centres) = ([Vec3A::ZERO; PROBES], [Vec3A::ZERO; PROBES]);
+        let (probes, into) =
+            (&hull.arms[side], SEGMENTS.map(|segment| model[limb.joint(segment).index()].inverse()));
+        let stick = |segment: Segment, probe: &Probe, point: Vec3A| {
+            into[segment as usize]
+                .transform_point3a(probe.influence.blend(&hull.palette).transform_point3a(point))
+        };
+        let mut centres = [Vec3A::ZERO; BALLS];
         let spheres = SEGMENTS.map(|segment| {
-            let (joint, range) = (&model[limb.joint(segment).index()], probes_of(segment));
-            let (into, scale) = (joint.inverse(), joint.matrix3.x_axis.length());
-            for index in range.clone() {
-                let probe = &hull.arms[side][index];
-                let skin = probe.influence.blend(&hull.palette);
-                points[index] = into.transform_point3a(skin.transform_point3a(probe.position));
-                centres[index] = into.transform_point3a(skin.transform_point3a(probe.centre));
+            let (scale, own) =
+                (model[limb.joint(segment).index()].matrix3.x_axis.length(), balls_of(segment));
+            for index in own.clone() {
+                centres[index] = stick(segment, &probes.balls[index], probes.balls[index].centre);
             }
-            let centre = centres[range.clone()].iter().sum::<Vec3A>() / range.len() as f32;
+            let centre = centres[own.clone()].iter().sum::<Vec3A>() / own.len() as f32;
             let reach = |index: usize| {
-                centres[index].distance(centre) * scale + hull.arms[side][index].outer_radius()
+                centres[index].distance(centre) * scale
+                    + probes.balls[index].radius
+                    + probes.balls[index].cover
             };
-            Sphere { centre, radius: range.map(reach).fold(0.0, f32::max) }
+            Sphere { centre, radius: own.map(reach).fold(0.0, f32::max) }
         });
-        Self { points, centres, spheres }
+        let hand = std::array::from_fn(|index| {
+            stick(Segment::End, &probes.of_hand()[index], probes.of_hand()[index].position)
+        });
+        Self { centres, hand, spheres, into }
+    }
+
+    /// A point in model space, in one segment's frame.
+    pub fn local(&self, segment: Segment, point: Vec3A) -> Vec3A {
+        self.into[segment as usize].transform_point3a(point)
+    }
+
+    /// The probe of the hand that is nearest to a point in the hand's frame.
+    pub fn nearest_of_hand(&self, to: Vec3A) -> Vec3A {
+        let nearer = |best: (f32, Vec3A), &point: &Vec3A| {
+            let squared = point.distance_squared(to);
+            if squared < best.0 { (squared, point) } else { best }
+        };
+        self.hand.iter().fold((f32::MAX, to), nearer).1
     }
 
     pub fn sphere(&self, segment: Segment, joint: &Affine3A) -> Sphere {
@@ -47,23 +71,22 @@ impl Stuck {
     }
 }
 
-/// An arm's balls in model space, as a structure of arrays.
+/// An arm's balls in model space, sleeves included, as a structure of arrays.
 pub(super) struct Balls {
-    centres: [[f32; PROBES]; 3],
-    radii: [f32; PROBES],
-    pub spheres: [Sphere; 3],
+    centres: [[f32; BALLS]; 3],
+    radii: [f32; BALLS],
+    spheres: [Sphere; 3],
 }
 
 impl Balls {
-    /// `sleeve` is the share of a sleeve's thickness that counts.
-    pub fn new(stuck: &Stuck, probes: &[Probe], limb: &Limb, model: &[Affine3A], sleeve: f32) -> Self {
-        let (mut centres, mut radii) = ([[0.0; PROBES]; 3], [0.0; PROBES]);
+    pub fn new(stuck: &Stuck, probes: &[Probe], limb: &Limb, model: &[Affine3A]) -> Self {
+        let (mut centres, mut radii) = ([[0.0; BALLS]; 3], [0.0; BALLS]);
         let spheres = SEGMENTS.map(|segment| {
             let joint = &model[limb.joint(segment).index()];
-            for index in probes_of(segment) {
+            for index in balls_of(segment) {
                 let centre = joint.transform_point3a(stuck.centres[index]);
                 (centres[0][index], centres[1][index], centres[2][index]) = centre.into();
-                radii[index] = probes[index].radius + sleeve * probes[index].cover;
+                radii[index] = probes[index].radius + probes[index].cover;
             }
             stuck.sphere(segment, joint)
         });
@@ -80,15 +103,16 @@ impl Balls {
     /// `None` if the whole segment is further than `range`.
     #[inline]
     pub fn nearest(&self, segment: Segment, point: Vec3A, range: f32) -> Option<(usize, f32)> {
-        let (sphere, own) = (self.spheres[segment as usize], probes_of(segment));
+        let (sphere, own) = (self.spheres[segment as usize], balls_of(segment));
         if sphere.centre.distance_squared(point) > (sphere.radius + range).powi(2) {
             return None;
         }
-        let load = |values: &[f32; PROBES], at: usize| glam::Vec4::from_slice(&values[at..at + 4]);
+        let load = |values: &[f32; BALLS], at: usize| glam::Vec4::from_slice(&values[at..at + 4]);
         let (mut least, mut firsts) = (glam::Vec4::MAX, glam::Vec4::ZERO);
         for at in own.step_by(4) {
-            let [x, y, z] = [0, 1, 2].map(|axis| load(&self.centres[axis], at) - point[axis]);
-            let gaps = (x * x + y * y + z * z).map(f32::sqrt) - load(&self.radii, at);
+            let [x, y, z] = &self.centres;
+            let (x, y, z) = (load(x, at) - point.x, load(y, at) - point.y, load(z, at) - point.z);
+            let gaps = (x * x + y * y + z * z).sqrt() - load(&self.radii, at);
             firsts = glam::Vec4::select(gaps.cmplt(least), glam::Vec4::splat(at as f32), firsts);
             least = least.min(gaps);
         }

@@ -3,10 +3,13 @@
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch, f32x8};
 
-use super::joints::UNKNOWNS;
+use super::joints::{UNKNOWNS, WRIST};
 
+/// How far below the diagonal entries lie: from an arm's first angle to its last above the wrist, two
+/// frames on.
+const WIDTH: usize = 2 * UNKNOWNS + WRIST.start - 1;
 /// The entries of one column, from the diagonal down, filled up to whole SIMD vectors.
-const DEPTH: usize = (2 * UNKNOWNS + 1).next_multiple_of(8);
+const DEPTH: usize = (WIDTH + 1).next_multiple_of(8);
 
 #[derive(Default)]
 pub(super) struct Band {
@@ -30,6 +33,17 @@ impl Band {
         &mut self.columns[index]
     }
 
+    /// A squared residual with these derivatives, whose unknowns ascend and lie within the band.
+    #[inline]
+    pub fn add<const N: usize>(&mut self, row: &[(usize, f32); N], residual: f32, weight: f32) {
+        for (at, &(index, own)) in row.iter().enumerate() {
+            self.values[index] -= weight * own * residual;
+            row[at..]
+                .iter()
+                .for_each(|&(later, other)| self.columns[index][later - index] += weight * own * other);
+        }
+    }
+
     /// By LDLᵀ factorisation, in place.
     pub fn solve(&mut self) {
         dispatch!(Level::new(), simd => self.solve_with(simd));
@@ -43,16 +57,17 @@ impl Band {
         for index in 0..count {
             pivot[..DEPTH].copy_from_slice(&self.columns[index]);
             let (inverse, value) = (pivot[0].max(1e-6).recip(), self.values[index]);
-            for below in 1..=2 * UNKNOWNS {
+            for below in 1..WIDTH + 1 {
                 let factor = pivot[below] * inverse;
                 // Arms that do not touch leave half of the band empty.
-                if factor.abs() < 1e-9 {
+                if factor.abs() < 1e-7 {
                     continue;
                 }
                 self.values[index + below] -= factor * value;
                 let (column, factor) = (&mut self.columns[index + below], f32x8::splat(simd, -factor));
-                for (own, taken) in column.chunks_exact_mut(8).zip(pivot[below..DEPTH + 7].chunks_exact(8)) {
-                    load(taken).mul_add(factor, load(own)).store_slice(own);
+                for first in (0..WIDTH + 1 - below).step_by(8) {
+                    let own = &mut column[first..first + 8];
+                    load(&pivot[below + first..]).mul_add(factor, load(own)).store_slice(own);
                 }
             }
         }
@@ -82,7 +97,7 @@ mod tests {
         for column in 0..count {
             band.column(column)[0] = 60.0;
             band.values[column] += 60.0 * wanted[column];
-            for row in column + 1..count.min(column + 2 * UNKNOWNS + 1) {
+            for row in column + 1..count.min(column + WIDTH + 1) {
                 let entry = random.random_range(-1.0..1.0);
                 band.column(column)[row - column] = entry;
                 band.values[row] += entry * wanted[column];

@@ -1,189 +1,199 @@
-//! The costs of an arm that is inside the body or the other arm, and of a touch that is lost.
+//! The costs of an arm that is inside the body or the other arm.
 
 use glam::Vec3A;
 
-use super::arms::Balls;
+use super::Stage;
+use super::arms::{Balls, Sphere};
 use super::joints::SPINE;
-use super::moment::{Moment, Place, Plane, Sensed};
+use super::moment::{Hand, Moment, Plane, Sensed};
 use super::normal::{NO_ANGLES, Normal, one_sided};
-use super::{Stage, knob};
-use crate::body::Influence;
-use crate::contact::hull::{SEGMENTS, probes_of};
-use crate::rig::Segment;
+use super::solve::Phase;
+use crate::contact::hull::{BALLS, Hull, SEGMENTS, balls_of, coarse_balls_of};
+use crate::rig::{Chain, Segment, smoothstep};
 
-/// Surfaces within this many metres of a probe's limit are kept in mind.
+/// Surfaces within this many metres of a ball's limit are kept in mind.
 const RANGE: f32 = 0.012;
+/// Within this many they damp its next step.
+const NEARLY: f32 = 0.004;
+/// A ball looks at a near surface again once it has moved this many.
+const TRUST: f32 = 0.009;
 
 /// For the upper arm, the forearm and the hand: the metres by which flesh gives.
-pub(super) const GIVE: [f32; 3] = [0.015, 0.007, 0.0];
-/// The share of a sleeve's thickness that is not squashed against the body.
-pub(super) const SLEEVE: f32 = 0.4;
+const GIVE: [f32; 3] = [0.025, 0.012, 0.0025];
+/// The weight of a metre beyond that.
+const STIFFNESS: [f32; 3] = [1e3, 6e4, 2e5];
+/// The metres by which the flesh bulges between a segment's balls, less what it gives to the other arm.
+const BULGE: [f32; 3] = [0.006, 0.006, -0.001];
+/// How much a segment's depth says about a pose that has gone wrong.
+const CONCERN: [f32; 3] = [0.0, 0.5, 1.0];
 
-fn stiffness() -> [f32; 3] {
-    [knob!("c_upper", 1.5e3), knob!("c_fore", 3e4), knob!("c_hand", 1e5)]
+/// The part of a sleeve's thickness that is not squashed flat.
+fn padding(cover: f32) -> f32 {
+    0.4 * (cover - 0.02).max(0.0)
 }
 
-/// Past 2 cm, depth pushes no harder: what is that deep needs several rounds anyway.
-#[inline]
-fn eased(depth: f32) -> f32 {
-    (depth / knob!("c_huber", 0.02)).max(1.0).recip()
+/// For each ball of an arm at rest, the signed distance that its centre keeps from the body.
+pub(super) fn distances_kept(hull: &mut Hull, side: usize, arm: Chain) -> [f32; BALLS] {
+    let mut keeps = [0.0; BALLS];
+    for segment in SEGMENTS {
+        for index in balls_of(segment) {
+            let ball = hull.arms[side].balls[index];
+            keeps[index] = ball.radius + padding(ball.cover) - GIVE[segment as usize];
+            if segment == Segment::Upper {
+                // The arm grows out of the trunk, so toward the armpit the two are one flesh.
+                let along = (ball.centre - arm.root).dot(arm.middle - arm.root)
+                    / arm.middle.distance_squared(arm.root).max(1e-9);
+                hull.focus(ball.centre, 0.0, 0.15);
+                let at_rest = hull.around(ball.centre, 0.15).clearance;
+                keeps[index] = keeps[index].min(at_rest - 0.01) - 0.15 * smoothstep(0.75, 0.2, along);
+            }
+        }
+    }
+    keeps
 }
 
 impl Stage<'_> {
-    /// Fills the hull's palette from the bent pose.
-    fn skin(&mut self) {
+    /// The residual and the weight of a segment that has this `gap` left.
+    #[inline]
+    fn pressure(&self, segment: Segment, gap: f32) -> (f32, f32) {
+        let firmness = match self.phase {
+            _ if segment == Segment::Upper => 1.0,
+            Phase::Loose => 0.3,
+            Phase::Firm => 1.0,
+            Phase::Hard | Phase::Still => 3.0,
+        };
+        // Past 1 cm, depth pushes no harder: what is that deep needs several rounds anyway.
+        let (residual, share) = one_sided(gap, 0.001);
+        (residual, STIFFNESS[segment as usize] * firmness * share / (-gap / 0.01).max(1.0))
+    }
+
+    /// Returns the metres by which each hand is too deep.
+    pub(super) fn push_out_of_body(&mut self, moment: &mut Moment, normal: &mut Normal) -> [f32; 2] {
+        let spine = Vec3A::from_slice(&moment.angles[SPINE]);
+        if spine.distance_squared(moment.sensed_spine) > 0.01 * 0.01 {
+            moment.sensed_spine = spine;
+            moment.hands.iter_mut().flat_map(|hand| &mut hand.sensed).for_each(|sensed| sensed.trust = 0.0);
+        }
         for &(joint, _) in &self.rig.above_fingers {
             self.hull.palette[joint.index()] =
                 self.bent.model[joint.index()] * self.body.inverse_binds()[joint.index()];
         }
-    }
-
-    fn slip(&self, influence: &Influence) -> f32 {
-        influence.iter().filter(|(joint, _)| !self.under_spine[joint.index()]).map(|(_, weight)| weight).sum()
-    }
-
-    pub(super) fn push_out_of_body(&mut self, moment: &mut Moment, normal: &mut Normal) {
-        let spine = Vec3A::from_slice(&moment.angles[SPINE]);
-        let has_leant = spine.distance_squared(moment.sensed_spine) > 0.004 * 0.004;
-        if has_leant {
-            moment.sensed_spine = spine;
-        }
-        self.skin();
+        let mut depths = [0.0_f32; 2];
         for (side, hand) in moment.hands.iter_mut().enumerate().filter(|(_, hand)| hand.free < 1.0) {
             for segment in SEGMENTS {
-                let joint = self.bent.model[self.rig.arms[side].limb.joint(segment).index()];
-                let (mut is_focused, weight) = (false, stiffness()[segment as usize] * (1.0 - hand.free));
-                for index in probes_of(segment) {
-                    let (sensed, point) =
-                        (&mut hand.sensed[index], joint.transform_point3a(hand.stuck.points[index]));
-                    let keeps = self.keeps[side][index];
-                    if has_leant || point.distance_squared(sensed.at.into()) >= sensed.trust {
-                        if !std::mem::replace(&mut is_focused, true) {
-                            let sphere = hand.stuck.sphere(segment, &joint);
-                            self.hull.focus(sphere.centre, sphere.radius, 0.05);
-                        }
-                        *sensed = self.sense(point, keeps);
-                    }
-                    for plane in &sensed.planes[..usize::from(sensed.count)] {
-                        let way_out = Vec3A::from(plane.normal);
-                        let gap = plane.distance + way_out.dot(point - Vec3A::from(sensed.at)) - keeps;
-                        if gap < RANGE {
-                            let mut row = NO_ANGLES;
-                            self.bent.add_motion(side, segment, point, way_out, &mut row);
-                            if self.may_lean {
-                                self.bent.add_spine_motion(point, way_out * plane.slip, &mut row);
-                            }
-                            let (residual, share) = one_sided(gap, knob!("nearly", 0.0015));
-                            normal.add(&row, residual, weight * share * eased(-gap));
-                        }
-                    }
-                }
+                let depth = self.push_segment(side, segment, hand, moment.may_lean, normal);
+                depths[side] = depths[side].max(depth * CONCERN[segment as usize]);
             }
         }
+        depths
     }
 
-    /// Looks around a probe that `keeps` this far from the body.
+    fn push_segment(
+        &mut self,
+        side: usize,
+        segment: Segment,
+        hand: &mut Hand,
+        may_lean: bool,
+        normal: &mut Normal,
+    ) -> f32 {
+        let (joint, mut is_focused, mut depth) = (*self.joint(side, segment), false, 0.0_f32);
+        for index in coarse_balls_of(segment) {
+            let (sensed, centre) =
+                (&mut hand.sensed[index], joint.transform_point3a(hand.stuck.centres[index]));
+            let keeps = self.keeps[side][index];
+            if centre.distance_squared(sensed.at.into()) >= sensed.trust {
+                if !std::mem::replace(&mut is_focused, true) {
+                    let sphere = hand.stuck.sphere(segment, &joint);
+                    self.hull.focus(sphere.centre, sphere.radius, 3.0 * RANGE);
+                }
+                *sensed = self.sense(centre, keeps);
+            }
+            for plane in &sensed.planes[..usize::from(sensed.count)] {
+                let way_out = Vec3A::from(plane.normal);
+                let gap = plane.distance + way_out.dot(centre - Vec3A::from(sensed.at)) - keeps;
+                if gap > NEARLY {
+                    continue;
+                }
+                let (mut row, (residual, weight)) = (NO_ANGLES, self.pressure(segment, gap));
+                self.bent.add_motion(side, segment, centre, way_out, &mut row);
+                if may_lean {
+                    self.bent.add_spine_motion(centre, way_out * plane.slip, &mut row);
+                    normal.add(&row, residual, weight * (1.0 - hand.free));
+                } else {
+                    normal.add_arm(side, &row, residual, weight * (1.0 - hand.free));
+                }
+                depth = depth.max(-gap);
+            }
+        }
+        depth
+    }
+
+    /// Looks around a point that `keeps` this far from the body.
     fn sense(&mut self, point: Vec3A, keeps: f32) -> Sensed {
         let around = self.hull.around(point, (keeps + 2.0 * RANGE).max(0.0));
-        let trust = (around.clearance - keeps - RANGE).max(knob!("trust", 0.006));
+        let trust = (around.clearance - keeps - NEARLY).max(TRUST);
         let mut sensed = Sensed { at: point.into(), trust: trust * trust, ..Sensed::default() };
         for (plane, surface) in sensed.planes.iter_mut().zip(around.surfaces.iter().flatten()) {
-            *plane = Plane {
-                normal: surface.normal.into(),
-                distance: surface.distance,
-                slip: self.slip(&surface.influence),
-            };
+            *plane = Plane { normal: surface.normal.into(), distance: surface.distance, slip: surface.slip };
             sensed.count += 1;
         }
         sensed
     }
 
-    pub(super) fn push_arms_apart(&self, moment: &Moment, normal: &mut Normal) {
-        let sphere = |side: usize, segment: Segment| {
-            moment.hands[side]
-                .stuck
-                .sphere(segment, &self.bent.model[self.rig.arms[side].limb.joint(segment).index()])
+    /// Returns the metres by which each hand is too deep.
+    pub(super) fn push_arms_apart(&self, moment: &Moment, normal: &mut Normal) -> [f32; 2] {
+        use Segment::{End, Lower, Upper};
+        let sphere = |side: usize, segment: Segment| -> Sphere {
+            moment.hands[side].stuck.sphere(segment, self.joint(side, segment))
         };
-        let [left, right] = [0, 1].map(|side| SEGMENTS.map(|segment| sphere(side, segment)));
-        let spheres = [left, right];
-        let may_meet = |side: usize, own: Segment, other: Segment| {
-            let (a, b) = (spheres[side][own as usize], spheres[1 - side][other as usize]);
-            own != Segment::Upper
-                && own as usize >= other as usize
-                && a.centre.distance(b.centre) < a.radius + b.radius
+        let arm = |side: usize| {
+            Balls::new(
+                &moment.hands[side].stuck,
+                &self.hull.arms[side].balls,
+                &self.rig.arms[side].limb,
+                &self.bent.model,
+            )
         };
-        let pairs = [0, 1].into_iter().flat_map(|side| {
-            SEGMENTS.into_iter().flat_map(move |own| SEGMENTS.map(|other| (side, own, other)))
-        });
-        let mut balls: Option<[Balls; 2]> = None;
+        let (mut balls, mut depths): (Option<[Balls; 2]>, _) = (None, [0.0_f32; 2]);
         let held = 1.0 - moment.hands[0].free.min(moment.hands[1].free);
-        for (side, own, other) in pairs.filter(|&(side, own, other)| may_meet(side, own, other)) {
-            let balls = balls.get_or_insert_with(|| {
-                [0, 1].map(|side| {
-                    Balls::new(
-                        &moment.hands[side].stuck,
-                        &self.hull.arms[side],
-                        &self.rig.arms[side].limb,
-                        &self.bent.model,
-                        1.0,
-                    )
-                })
-            });
-            let weight =
-                stiffness()[own as usize] * held * if own == other { 0.5 } else { 1.0 } * knob!("c_arm", 1.0);
-            for index in probes_of(own) {
-                let ball = balls[side].ball(index);
-                let radius =
-                    ball.radius - (1.0 - SLEEVE) * self.hull.arms[side][index].cover - GIVE[own as usize];
-                let Some((met, distance)) = balls[1 - side].nearest(other, ball.centre, radius + RANGE / 2.0)
-                else {
+        for side in 0..2 {
+            // Two segments of a kind meet twice here, once from each side, and so weigh half as much.
+            for (own, other, share) in [
+                (End, End, 1.0),
+                (End, Lower, 2.0),
+                (End, Upper, 2.0),
+                (Lower, Lower, 1.0),
+                (Lower, Upper, 2.0),
+            ] {
+                let apart = sphere(side, own).centre - sphere(1 - side, other).centre;
+                if apart.length() > sphere(side, own).radius + sphere(1 - side, other).radius {
                     continue;
-                };
-                let way_out = (ball.centre - balls[1 - side].ball(met).centre).normalize_or_zero();
-                let mut row = NO_ANGLES;
-                self.bent.add_motion(side, own, ball.centre, way_out, &mut row);
-                self.bent.add_motion(1 - side, other, ball.centre, -way_out, &mut row);
-                let (residual, share) = one_sided(distance - radius, knob!("nearly", 0.0015));
-                normal.add(&row, residual, weight * share * eased(radius - distance));
-            }
-        }
-    }
-
-    /// Draws the nearest point of each hand to the skin that the hand touches on the neutral body.
-    pub(super) fn hold_touches(&self, moment: &Moment, normal: &mut Normal) {
-        for (side, hand) in moment.hands.iter().enumerate() {
-            let Some(pull) = hand.pull else { continue };
-            let joint = |side: usize, segment: Segment| {
-                &self.bent.model[self.rig.arms[side].limb.joint(segment).index()]
-            };
-            let spot = match pull.place {
-                Place::Skin(rest, influence) => influence.blend(&self.hull.palette).transform_point3a(rest),
-                Place::Arm(segment, local) => joint(1 - side, segment).transform_point3a(local),
-            };
-            let points = hand.stuck.points[probes_of(Segment::End)]
-                .iter()
-                .map(|&point| joint(side, Segment::End).transform_point3a(point));
-            let Some(point) =
-                points.min_by(|a, b| a.distance_squared(spot).total_cmp(&b.distance_squared(spot)))
-            else {
-                continue;
-            };
-            let miss = point.distance(spot) - pull.gap - knob!("t_slack", 0.005);
-            // A spot far out of reach is let go, so that the hand rests naturally instead of straining.
-            let (residual, share) = one_sided(-miss, 0.004);
-            let weight =
-                knob!("t_w", 1e4) * pull.weight * share / (1.0 + (miss / knob!("t_go", 0.04)).powi(2));
-            let toward = (spot - point).normalize_or_zero();
-            let mut row = NO_ANGLES;
-            self.bent.add_motion(side, Segment::End, point, toward, &mut row);
-            match pull.place {
-                Place::Skin(_, influence) if self.may_lean => {
-                    self.bent.add_spine_motion(point, toward * self.slip(&influence), &mut row)
                 }
-                Place::Skin(..) => {}
-                Place::Arm(segment, _) => self.bent.add_motion(1 - side, segment, spot, -toward, &mut row),
+                // The nearest ways out of a finger that is stuck through a palm cancel, so at first all lean
+                // one way.
+                let lean = if other == End && self.phase == Phase::Loose {
+                    apart.normalize_or_zero() * 0.8
+                } else {
+                    Vec3A::ZERO
+                };
+                let balls = balls.get_or_insert_with(|| [arm(0), arm(1)]);
+                for index in balls_of(own) {
+                    let (centre, ball) = (balls[side].ball(index).centre, &self.hull.arms[side].balls[index]);
+                    let keeps =
+                        ball.radius + padding(ball.cover) - GIVE[own as usize] + BULGE[other as usize];
+                    let Some((met, distance)) = balls[1 - side].nearest(other, centre, keeps + NEARLY) else {
+                        continue;
+                    };
+                    let way_out = ((centre - balls[1 - side].ball(met).centre).normalize_or_zero() + lean)
+                        .normalize_or_zero();
+                    let (mut row, (residual, weight)) = (NO_ANGLES, self.pressure(own, distance - keeps));
+                    self.bent.add_motion(side, own, centre, way_out, &mut row);
+                    self.bent.add_motion(1 - side, other, centre, -way_out, &mut row);
+                    normal.add(&row, residual, weight * share * held);
+                    depths[side] = depths[side].max((keeps - distance) * CONCERN[own as usize]);
+                }
             }
-            normal.add(&row, residual, weight);
         }
+        depths
     }
 }

@@ -8,7 +8,7 @@ use std::ops::Range;
 use glam::{Affine3A, Mat3A, Quat, Vec3A};
 
 use crate::contact::pose::Turns;
-use crate::rig::{Humanoid, JointId, Segment, Side};
+use crate::rig::{Humanoid, JointId, LocalPose, Segment, Side};
 
 pub(super) const PER_ARM: usize = 10;
 pub(super) const UNKNOWNS: usize = 2 * PER_ARM + 3;
@@ -29,6 +29,9 @@ pub(super) type Angles = [f32; UNKNOWNS + 1];
 pub(super) struct Axes {
     /// For each arm.
     collar: [[Vec3A; 2]; 2],
+    /// The axes of the shoulder's parent. Mocap often spins a straight arm about itself, and angles in the
+    /// arm's own frame would have to spin back.
+    shoulder: [[Vec3A; 3]; 2],
     bend: [Vec3A; 2],
     roll: [Vec3A; 2],
     /// Radians by which the clip bends each elbow.
@@ -36,8 +39,8 @@ pub(super) struct Axes {
 }
 
 impl Axes {
-    /// `model` is the clip's own pose.
-    pub fn new(rig: &Humanoid, model: &[Affine3A]) -> Self {
+    /// `local` and `model` are the clip's own pose.
+    pub fn new(rig: &Humanoid, local: &LocalPose, model: &[Affine3A]) -> Self {
         let inside = |joint: JointId, direction: Vec3A| {
             (model[joint.index()].matrix3.transpose() * direction).normalize_or(Vec3A::X)
         };
@@ -55,6 +58,10 @@ impl Axes {
         let mirror = |side: usize| model[rig.arms[side].limb.lower.index()].matrix3.determinant().signum();
         Self {
             collar: [0, 1].map(collar),
+            shoulder: rig
+                .arms
+                .each_ref()
+                .map(|arm| Vec3A::AXES.map(|axis| local.get(arm.limb.upper).rotation.conjugate() * axis)),
             bend: [0, 1]
                 .map(|side| inside(rig.arms[side].limb.lower, chains[side].bend_axis()) * mirror(side)),
             roll: [0, 1].map(|side| inside(rig.arms[side].limb.lower, bones(side).1)),
@@ -77,7 +84,8 @@ impl Axes {
                 }
         };
         let arm = &mut angles[side.index() * PER_ARM..];
-        vector(shoulder).write_to_slice(&mut arm[SHOULDER]);
+        arm[SHOULDER]
+            .copy_from_slice(&self.shoulder[side.index()].map(|axis| axis.dot(vector(shoulder).into())));
         arm[BEND] = vector(elbow).dot(self.bend[side.index()].into());
         vector(wrist).write_to_slice(&mut arm[WRIST]);
     }
@@ -87,8 +95,8 @@ impl Axes {
         let [left, right] = [0, 1].map(|side| {
             let arm = &angles[side * PER_ARM..];
             [
-                turn(self.collar[side][0] * arm[0] + self.collar[side][1] * arm[1]),
-                turn(Vec3A::from_slice(&arm[SHOULDER])),
+                turn(sum(&self.collar[side], &arm[COLLAR])),
+                turn(sum(&self.shoulder[side], &arm[SHOULDER])),
                 turn(self.bend[side] * arm[BEND]) * turn(self.roll[side] * arm[ROLL]),
                 turn(Vec3A::from_slice(&arm[WRIST])),
             ]
@@ -113,6 +121,11 @@ impl Axes {
     }
 }
 
+#[inline]
+fn sum(axes: &[Vec3A], angles: &[f32]) -> Vec3A {
+    axes.iter().zip(angles).fold(Vec3A::ZERO, |sum, (axis, angle)| sum + axis * angle)
+}
+
 /// A rotation vector as a quaternion, by series that are exact to a hundredth of a degree up to 120°.
 #[inline]
 fn turn(vector: Vec3A) -> Quat {
@@ -120,6 +133,14 @@ fn turn(vector: Vec3A) -> Quat {
     let sine = 0.5 - squared * (1.0 / 48.0 - squared * (1.0 / 3840.0 - squared / 645_120.0));
     let cosine = 1.0 - squared * (1.0 / 8.0 - squared * (1.0 / 384.0 - squared / 46_080.0));
     Quat::from_vec4((vector * sine).extend(cosine).normalize())
+}
+
+/// An elbow or a wrist in one frame.
+#[derive(Debug, Clone, Copy, Default)]
+pub(super) struct Track {
+    pub point: Vec3A,
+    /// Its velocity for each of the arm's angles above the wrist.
+    pub motions: [Vec3A; WRIST.start],
 }
 
 /// One frame with its angles applied, in model space.
@@ -159,7 +180,7 @@ impl Bent {
         for (side, arm) in rig.arms.iter().enumerate() {
             let (first, own) = (side * PER_ARM, &angles[side * PER_ARM..]);
             self.set_axes(arm.collar, first + COLLAR.start, &axes.collar[side], &own[COLLAR]);
-            self.set_axes(Some(arm.limb.upper), first + SHOULDER.start, &Vec3A::AXES, &own[SHOULDER]);
+            self.set_axes(Some(arm.limb.upper), first + SHOULDER.start, &axes.shoulder[side], &own[SHOULDER]);
             let bend = turn(axes.roll[side] * -own[ROLL]) * axes.bend[side];
             self.set_axes(Some(arm.limb.lower), first + BEND, &[bend, axes.roll[side]], &[]);
             self.set_axes(Some(arm.limb.end), first + WRIST.start, &Vec3A::AXES, &own[WRIST]);
@@ -172,7 +193,7 @@ impl Bent {
         let Some(joint) = joint else { return };
         let joint = &self.model[joint.index()];
         let unit = joint.matrix3.x_axis.length().max(1e-9).recip().copysign(joint.matrix3.determinant());
-        let vector: Vec3A = axes.iter().zip(angles).map(|(axis, angle)| axis * angle).sum();
+        let vector = sum(axes, angles);
         for (index, &axis) in axes.iter().enumerate() {
             // The right Jacobian of the exponential map, to second order.
             let across = vector.cross(axis);
@@ -207,6 +228,19 @@ impl Bent {
         for index in unknowns {
             row[index] += self.axes[index].dot((point - self.pivots[index]).cross(direction));
         }
+    }
+
+    /// Where a point of an arm is, and how each angle above the wrist moves it.
+    pub fn track(&self, side: usize, segment: Segment, point: Vec3A) -> Track {
+        let motion = |own: usize| {
+            let index = side * PER_ARM + own;
+            if segment == Segment::Upper && own >= BEND {
+                Vec3A::ZERO
+            } else {
+                self.axes[index].cross(point - self.pivots[index])
+            }
+        };
+        Track { point, motions: std::array::from_fn(motion) }
     }
 
     pub fn axis(&self, unknown: usize) -> Vec3A {

@@ -3,10 +3,10 @@
 //! With `x(t)` the extra angles of frame `t`, and `s(t)` those that `slots` gives, it minimises
 //!
 //! ```text
-//!   Σ  contact · min(0, gap(p))²             each probe p, against the body and the other arm  (contacts)
-//! + Σ  touch · max(0, miss)²                 the hand, from the skin that it touches on neutral (contacts)
-//! + Σ  stiffness · (x − s)² + limits + holds                                                    (posture)
-//! + Σ  smoothness · (x(t−1) − 2 x(t) + x(t+1))²                                                 (solve)
+//!   Σ  flesh · min(0, gap)²                each ball of an arm, against the body and the other arm  (contacts)
+//! + Σ  pull · max(0, miss)²                a hand, from the skin that it touches on neutral        (touches)
+//! + Σ  stiffness · (x − s)² + limits + holds                                                       (posture)
+//! + Σ  smoothness · (x(t−1) − 2 x(t) + x(t+1))² + jumps                                            (smooth)
 //! ```
 //!
 //! Weights are one over the square of the metres or radians that cost 1. Only the last sum joins frames,
@@ -20,30 +20,25 @@ mod moment;
 mod normal;
 mod posture;
 mod reference;
+mod smooth;
 mod solve;
+mod touches;
 
 use std::sync::Arc;
 
-use glam::Vec3A;
+use glam::{Affine3A, Vec3A};
 
 use self::band::Band;
 use self::joints::{Bent, PER_ARM, SPINE, UNKNOWNS};
 use self::moment::Moment;
 pub(super) use self::reference::Reference;
-use super::hull::{Hull, PROBES, SEGMENTS, probes_of};
+use self::solve::Phase;
+use super::hull::{BALLS, Hull};
 use super::pose::Turns;
 use super::{Animation, Frame, Pose};
 use crate::body::Body;
 use crate::motion::{Grid, frame_times};
 use crate::rig::{Humanoid, Segment, smoothstep};
-
-macro_rules! knob {
-    ($name:literal, $default:expr) => {{
-        static VALUE: std::sync::OnceLock<f32> = std::sync::OnceLock::new();
-        *VALUE.get_or_init(|| std::env::var($name).ok().and_then(|v| v.parse().ok()).unwrap_or($default))
-    }};
-}
-use knob;
 
 /// Frames a second.
 const RATE: f32 = 30.0;
@@ -99,9 +94,9 @@ impl Tailoring {
         }
     }
 
-    /// The memory that it holds, apart from the animation.
-    pub(crate) fn bytes(&self) -> usize {
-        size_of::<Self>() + size_of_val(&*self.frames)
+    /// The memory that one for this animation holds, apart from the animation.
+    pub(crate) fn bytes_for(animation: &Animation) -> usize {
+        size_of::<Turns>() * ((animation.duration() * RATE).round() as usize + 1)
     }
 }
 
@@ -111,10 +106,9 @@ struct Stage<'a> {
     rig: &'a Humanoid,
     animation: &'a Animation,
     hull: Hull,
-    /// For each probe, the signed distance that it keeps from the body.
-    keeps: [[f32; PROBES]; 2],
-    under_spine: Vec<bool>,
-    may_lean: bool,
+    /// For each ball, the signed distance that its centre keeps from the body.
+    keeps: [[f32; BALLS]; 2],
+    phase: Phase,
     pose: Pose,
     frame: Frame,
     bent: Bent,
@@ -125,30 +119,11 @@ impl<'a> Stage<'a> {
     fn new(body: &'a Body, animation: &'a Animation) -> Option<Self> {
         let (rig, skeleton) = (body.humanoid()?, body.skeleton());
         let mut hull = Hull::new(body, rig)?;
-        let mut keeps = [[0.0; PROBES]; 2];
-        for (side, keeps) in keeps.iter_mut().enumerate() {
-            let chain = rig.arms[side].limb.chain(skeleton.rest_model());
-            for (segment, index) in
-                SEGMENTS.into_iter().flat_map(|segment| probes_of(segment).map(move |index| (segment, index)))
-            {
-                let probe = hull.arms[side][index];
-                keeps[index] = contacts::SLEEVE * probe.cover - contacts::GIVE[segment as usize];
-                if segment == Segment::Upper {
-                    // The arm grows out of the trunk, so near the armpit the two are one flesh.
-                    let along = (probe.position - chain.root).dot(chain.middle - chain.root)
-                        / chain.middle.distance_squared(chain.root);
-                    hull.focus(probe.position, 0.0, 0.05);
-                    keeps[index] = keeps[index].min(hull.around(probe.position, 0.05).clearance - 0.01)
-                        - 0.15 * smoothstep(0.75, 0.2, along);
-                }
-            }
-        }
         Some(Self {
-            under_spine: skeleton
-                .ids()
-                .map(|joint| rig.spine.is_some_and(|spine| skeleton.is_under(joint, spine)))
-                .collect(),
-            may_lean: false,
+            keeps: [0, 1].map(|side| {
+                contacts::distances_kept(&mut hull, side, rig.arms[side].limb.chain(skeleton.rest_model()))
+            }),
+            phase: Phase::Loose,
             pose: Pose::new(body.character()),
             frame: Frame::new(body.character()),
             bent: Bent::new(rig, skeleton.len()),
@@ -157,8 +132,13 @@ impl<'a> Stage<'a> {
             rig,
             animation,
             hull,
-            keeps,
         })
+    }
+
+    /// One segment of an arm in the frame that is being summed, in model space.
+    #[inline]
+    fn joint(&self, side: usize, segment: Segment) -> &Affine3A {
+        &self.bent.model[self.rig.arms[side].limb.joint(segment).index()]
     }
 
     fn solve_clip(mut self, times: &[f32], references: &[[Reference; 2]]) -> Vec<Turns> {
@@ -173,6 +153,7 @@ impl<'a> Stage<'a> {
             let new: Vec<usize> = frames.by_ref().take(WINDOW - moments.len()).collect();
             moments.extend(new.into_iter().map(|frame| self.moment(times[frame], &references[frame])));
             self.solve(&mut moments, settled);
+
             let done = if frames.peek().is_some() { moments.len() - OVERLAP } else { moments.len() };
             turns.extend(moments.drain(..done).map(|moment| finished(&moment)));
         }
@@ -188,6 +169,7 @@ impl<'a> Stage<'a> {
 /// Angles too small to see become zero, so that a joint with nothing to do keeps its track.
 fn finished(moment: &Moment) -> Turns {
     let mut angles = moment.angles;
+
     for (angles, hand) in angles.chunks_mut(PER_ARM).zip(&moment.hands) {
         let size = angles.iter().map(|angle| angle * angle).sum::<f32>().sqrt();
         let share = smoothstep(0.0005, 0.002, size) * smoothstep(1.0, 0.9, hand.free);

@@ -1,26 +1,27 @@
 //! All that the solver knows about one frame.
 
-use glam::{Affine3A, Vec3A};
+use glam::{Affine3A, Quat, Vec3A};
 
+use super::Stage;
 use super::arms::Stuck;
-use super::joints::{Angles, Axes};
-use super::reference::{Reference, Spot};
-use super::{Stage, UNKNOWNS};
+use super::joints::{Angles, Axes, PER_ARM, Track};
+use super::normal::{NO_ANGLES, Normal};
+use super::reference::{Reference, Spot, Touch};
 use crate::body::Influence;
-use crate::contact::hull::PROBES;
+use crate::contact::hull::BALLS;
 use crate::rig::{Segment, Side};
 
-/// A surface near a probe, taken as flat until the probe has moved too far for that.
+/// A surface near a ball, taken as flat until the ball has moved too far for that.
 #[derive(Debug, Clone, Copy, Default)]
 pub(super) struct Plane {
     pub normal: [f32; 3],
-    /// The signed distance where the probe was sensed.
+    /// The signed distance from where the ball's centre was sensed.
     pub distance: f32,
-    /// The share of the spine's motion that moves the probe relative to this surface.
+    /// The share of the spine's motion that moves the ball relative to this surface.
     pub slip: f32,
 }
 
-/// What a probe last found around it.
+/// What a ball last found around it.
 #[derive(Debug, Clone, Copy, Default)]
 pub(super) struct Sensed {
     pub at: [f32; 3],
@@ -30,7 +31,7 @@ pub(super) struct Sensed {
     pub planes: [Plane; 2],
 }
 
-/// The spot that a hand should touch, on this body.
+/// A spot that a hand should touch, on this body.
 #[derive(Debug, Clone, Copy)]
 pub(super) enum Place {
     /// In the rest pose.
@@ -49,9 +50,12 @@ pub(super) struct Pull {
 
 pub(super) struct Hand {
     pub stuck: Stuck,
-    pub sensed: [Sensed; PROBES],
-    pub pull: Option<Pull>,
-    pub reference: Reference,
+    pub sensed: [Sensed; BALLS],
+    pub pulls: Vec<Pull>,
+    /// Scales the pulls. It falls for as long as they wedge the hand into something, or strain in vain.
+    pub keenness: f32,
+    /// The elbow, the wrist and the palm on the neutral body.
+    pub neutral: [Vec3A; 3],
     /// Where slots put the palm, and how much of the hand they have.
     pub palm: Vec3A,
     pub steered: f32,
@@ -61,79 +65,129 @@ pub(super) struct Hand {
     pub free: f32,
     pub spacing: f32,
     pub world: f32,
-    /// Where the elbow and the wrist were in the last round.
-    pub track: [Vec3A; 2],
-    /// Scales the cost of a jerk here. It grows while the arm jumps more than the clip does.
-    pub calm: f32,
+    /// The elbow and the wrist, as of when the frame's costs were summed.
+    pub tracks: [Track; 2],
 }
 
 pub(super) struct Moment {
+    /// The clip's transforms of the joints above the fingers.
     pub locals: Vec<Affine3A>,
     pub axes: Axes,
     /// The result of `slots`, from which the solver starts and does not stray without need.
     pub start: Angles,
     pub angles: Angles,
     pub hands: [Hand; 2],
-    /// The spine's angles when the probes were sensed.
+    /// The spine's angles when the balls were sensed.
     pub sensed_spine: Vec3A,
+    /// The costs of this frame alone, and the angles at which they were summed.
+    pub normal: Normal,
+    pub summed_at: Option<Angles>,
+    /// Whether the arms could not cope by themselves, so that the back may give.
+    pub may_lean: bool,
+}
+
+impl Moment {
+    /// How far the angles have come since the frame's costs were summed.
+    #[inline]
+    pub fn step(&self) -> Angles {
+        let from = self.summed_at.as_ref().unwrap_or(&self.angles);
+        std::array::from_fn(|index| self.angles[index] - from[index])
+    }
+
+    /// By side, to first order in the step.
+    pub fn elbows_and_wrists(&self) -> [[Vec3A; 2]; 2] {
+        let step = self.step();
+        let point = |side: usize, joint: usize| {
+            let track = &self.hands[side].tracks[joint];
+            track
+                .motions
+                .iter()
+                .zip(&step[side * PER_ARM..])
+                .fold(track.point, |point, (motion, step)| point + motion * step)
+        };
+        [[point(0, 0), point(0, 1)], [point(1, 0), point(1, 1)]]
+    }
 }
 
 impl Stage<'_> {
-    pub(super) fn moment(&mut self, time: f32, reference: &[Reference; 2]) -> Moment {
-        let Self { body, rig, animation, pose, frame, hull, .. } = self;
-        animation.sample(time, pose);
-        frame.solve(body, pose);
-        let steered = rig.arms.each_ref().map(|arm| {
-            let rotations =
-                [arm.limb.upper, arm.limb.lower, arm.limb.end].map(|joint| frame.local.get(joint).rotation);
-            (rotations, frame.model()[arm.limb.end.index()].transform_point3a(arm.palm))
-        });
-        let steering = std::mem::take(&mut pose.hands);
-        frame.solve(body, pose);
-        hull.palette.iter_mut().zip(frame.palette(body)).for_each(|(own, skin)| *own = skin);
+    pub(super) fn moment(&mut self, time: f32, references: &[Reference; 2]) -> Moment {
+        self.animation.sample(time, &mut self.pose);
+        self.frame.solve(self.body, &self.pose);
+        let steered = Side::BOTH.map(|side| self.arm_in_frame(side));
+        let steering = std::mem::take(&mut self.pose.hands);
+        self.frame.solve(self.body, &self.pose);
+        self.hull.pose(self.body, &self.frame);
 
-        let (axes, mut start) = (Axes::new(rig, frame.model()), [0.0; UNKNOWNS + 1]);
-        let stuck = [0, 1].map(|side| Stuck::new(hull, side, &rig.arms[side].limb, frame.model()));
-        let pulls = [0, 1].map(|side| {
-            let touch = reference[side].touch?;
-            let (place, cover) = match touch.spot {
-                Spot::Skin(pin, beside) => {
-                    let (rest, influence) =
-                        (pin.position(&hull.meshes) + beside, pin.influence(&hull.meshes));
-                    let posed = influence.blend(&hull.palette).transform_point3a(rest);
-                    hull.focus(posed, 0.0, 0.0);
-                    (Place::Skin(rest, influence), (-hull.around(posed, 0.0).clearance).max(0.0))
-                }
-                Spot::Arm(segment, probe, beside) => (
-                    Place::Arm(segment, stuck[1 - side].points[probe] + beside),
-                    hull.arms[1 - side][probe].cover,
-                ),
-            };
-            Some(Pull { place, gap: touch.gap + cover, weight: touch.weight })
+        let (rig, mut start) = (self.rig, NO_ANGLES);
+        let axes = Axes::new(rig, &self.frame.local, self.frame.model());
+        let stuck = [0, 1].map(|side| Stuck::new(&self.hull, side, &rig.arms[side].limb, self.frame.model()));
+        let mut pulls = [0, 1].map(|side| {
+            references[side]
+                .touches
+                .iter()
+                .map(|touch| self.pull(touch, 1 - side, &stuck[1 - side]))
+                .collect()
         });
         let [left, right] = stuck;
         let hands = [(Side::Left, left), (Side::Right, right)].map(|(side, stuck)| {
-            let (limb, steering) = (&rig.arm(side).limb, &steering[side.index()]);
-            let (rotations, palm) = steered[side.index()];
-            let own = [limb.upper, limb.lower, limb.end].map(|joint| frame.local.get(joint).rotation);
+            let ((rotations, palm), (own, own_palm)) = (steered[side.index()], self.arm_in_frame(side));
             axes.set_arm(side, [0, 1, 2].map(|joint| own[joint].conjugate() * rotations[joint]), &mut start);
-            let (chain, joint) = (limb.chain(frame.model()), &frame.model()[limb.end.index()]);
+            let (chain, steering) = (rig.arm(side).limb.chain(self.frame.model()), &steering[side.index()]);
             Hand {
-                flexed: (chain.end - chain.middle).angle_between(joint.matrix3 * rig.arm(side).palm),
                 stuck,
-                sensed: [Sensed::default(); PROBES],
-                pull: pulls[side.index()],
-                reference: reference[side.index()],
+                sensed: [Sensed::default(); BALLS],
+                pulls: std::mem::take(&mut pulls[side.index()]),
+                keenness: 1.0,
+                neutral: references[side.index()].joints,
                 palm,
                 steered: steering.slots().iter().map(|entry| entry.1).sum::<f32>().min(1.0),
+                flexed: (chain.end - chain.middle).angle_between(own_palm - chain.end),
                 free: steering.free,
                 spacing: steering.spacing,
                 world: steering.world,
-                track: [Vec3A::ZERO; 2],
-                calm: 1.0,
+                tracks: Default::default(),
             }
         });
-        let locals = rig.above_fingers.iter().map(|&(joint, _)| frame.local.get(joint).to_affine()).collect();
-        Moment { locals, axes, start, angles: start, hands, sensed_spine: Vec3A::ZERO }
+        Moment {
+            locals: rig
+                .above_fingers
+                .iter()
+                .map(|&(joint, _)| self.frame.local.get(joint).to_affine())
+                .collect(),
+            axes,
+            start,
+            angles: start,
+            hands,
+            sensed_spine: Vec3A::ZERO,
+            normal: Normal::EMPTY,
+            summed_at: None,
+            may_lean: false,
+        }
+    }
+
+    /// The local rotations of its three joints, and where its palm is.
+    fn arm_in_frame(&self, side: Side) -> ([Quat; 3], Vec3A) {
+        let (limb, palm) = (&self.rig.arm(side).limb, self.rig.arm(side).palm);
+        let rotations = [limb.upper, limb.lower, limb.end].map(|joint| self.frame.local.get(joint).rotation);
+        (rotations, self.frame.model()[limb.end.index()].transform_point3a(palm))
+    }
+
+    /// Finds a touch of the neutral body on this one, whose `other` arm is `stuck` so.
+    fn pull(&mut self, touch: &Touch, other: usize, stuck: &Stuck) -> Pull {
+        let hull = &mut self.hull;
+        let (place, cover) = match touch.spot {
+            Spot::Skin(pin, beside) => {
+                let (rest, influence) = (pin.position(&hull.meshes) + beside, pin.influence(&hull.meshes));
+                let posed = influence.blend(&hull.palette).transform_point3a(rest);
+                hull.focus(posed, 0.0, 0.0);
+                (Place::Skin(rest, influence), (-hull.around(posed, 0.0).clearance).max(0.0))
+            }
+            Spot::Arm(segment, probe, beside) => {
+                let probe = &hull.arms[other].all[probe];
+                let vertex = probe.influence.blend(&hull.palette).transform_point3a(probe.position);
+                (Place::Arm(segment, stuck.local(segment, vertex) + beside), probe.cover)
+            }
+        };
+        Pull { place, gap: touch.gap + cover, weight: touch.weight }
     }
 }

@@ -1,6 +1,10 @@
 //! The normal equations of one frame, summed one squared residual at a time.
 
-use super::joints::{Angles, UNKNOWNS};
+use std::ops::Range;
+
+use glam::Vec4;
+
+use super::joints::{Angles, PER_ARM, UNKNOWNS};
 
 pub(super) const NO_ANGLES: Angles = [0.0; UNKNOWNS + 1];
 
@@ -15,12 +19,33 @@ impl Normal {
     /// A residual whose derivatives are `row`.
     #[inline]
     pub fn add(&mut self, row: &Angles, residual: f32, weight: f32) {
-        for (index, line) in self.hessian.iter_mut().enumerate() {
-            if row[index] != 0.0 {
-                let factor = row[index] * weight;
-                self.gradient[index] += factor * residual;
-                line.iter_mut().zip(row).for_each(|(entry, other)| *entry += factor * other);
+        self.add_block::<6>(0..UNKNOWNS, row, residual, weight);
+    }
+
+    /// The same, where `row` holds one arm's derivatives alone.
+    #[inline]
+    pub fn add_arm(&mut self, side: usize, row: &Angles, residual: f32, weight: f32) {
+        self.add_block::<3>(side * PER_ARM..(side + 1) * PER_ARM, row, residual, weight);
+    }
+
+    #[inline]
+    fn add_block<const VECTORS: usize>(
+        &mut self,
+        unknowns: Range<usize>,
+        row: &Angles,
+        residual: f32,
+        weight: f32,
+    ) {
+        let first = unknowns.start;
+        let parts: [Vec4; VECTORS] = std::array::from_fn(|part| Vec4::from_slice(&row[first + 4 * part..]));
+        let add = |line: &mut Angles, factor: f32| {
+            for (own, part) in line[first..first + 4 * VECTORS].chunks_exact_mut(4).zip(parts) {
+                (Vec4::from_slice(own) + part * factor).write_to_slice(own);
             }
+        };
+        add(&mut self.gradient, weight * residual);
+        for index in unknowns.filter(|&index| row[index] != 0.0) {
+            add(&mut self.hessian[index], row[index] * weight);
         }
     }
 
@@ -29,6 +54,15 @@ impl Normal {
     pub fn add_angle(&mut self, index: usize, residual: f32, weight: f32) {
         self.hessian[index][index] += weight;
         self.gradient[index] += weight * residual;
+    }
+
+    /// The gradient a small step away from where the equations were summed.
+    pub fn gradient_after(&self, step: &Angles) -> Angles {
+        let mut gradient = self.gradient;
+        for (line, step) in self.hessian.iter().zip(step) {
+            gradient.iter_mut().zip(line).for_each(|(own, entry)| *own += entry * step);
+        }
+        gradient
     }
 }
 

@@ -4,12 +4,22 @@ use std::ops::Range;
 
 use glam::Vec3A;
 
+use super::Stage;
 use super::joints::{BEND, COLLAR, PER_ARM, ROLL, SHOULDER, SPINE, WRIST};
 use super::moment::Moment;
 use super::normal::{NO_ANGLES, Normal, one_sided};
-use super::{Stage, knob};
 use crate::rig::Segment;
 
+/// An arm's angles, the weight of a radian away from what `slots` gives, and the most radians from the clip.
+const JOINTS: [(Range<usize>, f32, f32); 5] = [
+    (COLLAR, 300.0, 0.22),
+    (SHOULDER, 15.0, 1.4),
+    (BEND..BEND + 1, 8.0, 1.6),
+    (ROLL..ROLL + 1, 15.0, 0.7),
+    (WRIST, 25.0, 0.64),
+];
+/// The weight of a metre between the palm and where `slots` puts it.
+const PALM: f32 = 300.0;
 /// The weight of a radian beyond a limit.
 const LIMIT: f32 = 1e5;
 /// Radians: no elbow is straightened past the first or folded past the second, unless the clip does it.
@@ -21,16 +31,9 @@ const HOLD: f32 = 3e6;
 
 impl Stage<'_> {
     pub(super) fn keep_posture(&self, moment: &Moment, normal: &mut Normal) {
-        let joints: [(Range<usize>, f32, f32); 5] = [
-            (COLLAR, knob!("p_collar", 300.0), 0.22),
-            (SHOULDER, knob!("p_shoulder", 15.0), 1.4),
-            (BEND..BEND + 1, knob!("p_bend", 8.0), 1.6),
-            (ROLL..ROLL + 1, knob!("p_roll", 15.0), 0.7),
-            (WRIST, knob!("p_wrist", 25.0), knob!("l_wrist", 0.6)),
-        ];
         for (side, hand) in moment.hands.iter().enumerate() {
             let first = side * PER_ARM;
-            for (own, weight, most) in joints.clone() {
+            for (own, weight, most) in JOINTS {
                 let own = first + own.start..first + own.end;
                 for index in own.clone() {
                     normal.add_angle(
@@ -51,34 +54,36 @@ impl Stage<'_> {
             self.limit_flexion(moment, side, normal);
 
             let palm = self.palm(side);
-            self.draw_palms([(side, 1.0)], palm - hand.palm, knob!("p_palm", 300.0) * hand.steered, normal);
-            let planted = self.body.proportions().in_world(hand.reference.palm);
-            self.draw_palms([(side, 1.0)], palm - planted, HOLD * hand.world.powi(8), normal);
+            self.draw_palms(moment, [(side, 1.0)], palm - hand.palm, PALM * hand.steered, normal);
+            let planted = self.body.proportions().in_world(hand.neutral[2]);
+            self.draw_palms(moment, [(side, 1.0)], palm - planted, HOLD * hand.world.powi(8), normal);
         }
         let [left, right] = &moment.hands;
-        let error = self.palm(0) - self.palm(1) - (left.reference.palm - right.reference.palm);
-        self.draw_palms([(0, 1.0), (1, -1.0)], error, HOLD * left.spacing.max(right.spacing).powi(8), normal);
+        let error = self.palm(0) - self.palm(1) - (left.neutral[2] - right.neutral[2]);
+        self.draw_palms(
+            moment,
+            [(0, 1.0), (1, -1.0)],
+            error,
+            HOLD * left.spacing.max(right.spacing).powi(8),
+            normal,
+        );
 
         // The back costs by its angle and not the square, so it stays still until the arms cannot cope.
         let lean = Vec3A::from_slice(&moment.angles[SPINE]).length().max(0.003);
         for index in SPINE {
-            normal.add_angle(
-                index,
-                moment.angles[index],
-                knob!("p_spine", 2e3) + knob!("p_spine1", 60.0) / lean,
-            );
+            normal.add_angle(index, moment.angles[index], 2e3 + 60.0 / lean);
         }
         limit_size(moment, SPINE, 0.14, normal);
     }
 
     fn palm(&self, side: usize) -> Vec3A {
-        let arm = &self.rig.arms[side];
-        self.bent.model[arm.limb.end.index()].transform_point3a(arm.palm)
+        self.joint(side, Segment::End).transform_point3a(self.rig.arms[side].palm)
     }
 
     /// An `error` in a signed sum of palms' positions.
     fn draw_palms<const N: usize>(
         &self,
+        moment: &Moment,
         palms: [(usize, f32); N],
         error: Vec3A,
         weight: f32,
@@ -88,7 +93,7 @@ impl Stage<'_> {
             let mut row = NO_ANGLES;
             for (side, sign) in palms {
                 self.bent.add_motion(side, Segment::End, self.palm(side), axis * sign, &mut row);
-                if self.may_lean {
+                if moment.may_lean {
                     self.bent.add_spine_motion(self.palm(side), axis * sign, &mut row);
                 }
             }

@@ -3,15 +3,19 @@
 use glam::Vec3A;
 
 use super::arms::{Balls, Stuck};
-use crate::Result;
-use crate::body::{Body, Shape};
-use crate::contact::hull::{Hull, Pin, SEGMENTS, probes_of};
+
+use crate::body::{Body, Shape, SlotId};
+use crate::contact::hull::{Hull, Pin, SEGMENTS};
 use crate::contact::steering::Steering;
 use crate::contact::{Animation, Frame, Pose};
 use crate::rig::{Humanoid, Segment, smoothstep};
 
 /// A hand nearer to the body than the first is touching it, and one further than the second is not. Metres.
 const TOUCHING: [f32; 2] = [0.022, 0.04];
+
+/// A hand that lies flat touches in several places. This many are kept, at least this many metres apart.
+const SPOTS: usize = 6;
+const APART: f32 = 0.018;
 
 #[derive(Debug, Clone, Copy)]
 pub(super) enum Spot {
@@ -28,90 +32,142 @@ pub(super) struct Touch {
     pub gap: f32,
     /// From 0 to 1: how surely this is a touch, and one that the markup wants.
     pub weight: f32,
+    /// From the palm to the spot, in model space.
+    toward: Vec3A,
 }
 
 /// One arm in one frame.
-#[derive(Debug, Clone, Copy)]
+#[derive(Debug, Clone)]
 pub(in crate::contact) struct Reference {
-    pub(super) elbow: Vec3A,
-    pub(super) wrist: Vec3A,
-    pub(super) palm: Vec3A,
-    pub(super) touch: Option<Touch>,
+    /// The elbow, the wrist and the palm.
+    pub(super) joints: [Vec3A; 3],
+    /// The nearest first.
+    pub(super) touches: Vec<Touch>,
 }
 
 /// Both arms at each of `times`. `None` if the arms carry no skin.
 pub(super) fn study(animation: &Animation, rig: &Humanoid, times: &[f32]) -> Option<Vec<[Reference; 2]>> {
     let character = animation.character();
-    let body: Result<Body> = Body::new(character, &Shape::default());
-    let body = body.ok()?;
+    let body = Body::new(character, &Shape::default()).ok()?;
     let (mut hull, mut pose, mut frame) =
         (Hull::new(&body, rig)?, Pose::new(character), Frame::new(character));
     let study_frame = |&time: &f32| {
         animation.sample(time, &mut pose);
         frame.solve_uncorrected(&body, &pose);
-        hull.palette.iter_mut().zip(frame.palette(&body)).for_each(|(own, skin)| *own = skin);
+        hull.pose(&body, &frame);
         let stuck = [0, 1].map(|side| Stuck::new(&hull, side, &rig.arms[side].limb, frame.model()));
         [0, 1].map(|side| {
-            let (arm, model) = (&rig.arms[side], frame.model());
-            let touch = nearest(&mut hull, rig, side, &stuck, &frame).map(|(gap, spot, place)| {
-                let weight = smoothstep(TOUCHING[1], TOUCHING[0], gap)
-                    * wanted(&pose.hands[side], place, &body, &frame);
-                Touch { spot, gap: gap.max(0.0), weight }
-            });
-            Reference {
-                elbow: model[arm.limb.lower.index()].translation,
-                wrist: model[arm.limb.end.index()].translation,
-                palm: model[arm.limb.end.index()].transform_point3a(arm.palm),
-                touch: touch.filter(|touch| touch.weight > 0.0),
-            }
+            let (arm, chain) = (&rig.arms[side], rig.arms[side].limb.chain(frame.model()));
+            let palm = frame.model()[arm.limb.end.index()].transform_point3a(arm.palm);
+            let touch = |(near, share): (Near, f32)| {
+                let weight = share
+                    * smoothstep(TOUCHING[1], TOUCHING[0], near.gap)
+                    * wanted(&pose.hands[side], near.place, &body, &frame);
+                (weight > 0.0).then_some(Touch {
+                    spot: near.spot,
+                    gap: near.gap.max(0.0),
+                    weight,
+                    toward: near.place - palm,
+                })
+            };
+            let touches =
+                chosen(near_spots(&mut hull, rig, side, &stuck, &frame)).filter_map(touch).collect();
+            Reference { joints: [chain.middle, chain.end, palm], touches }
         })
     };
-    Some(times.iter().map(study_frame).collect())
+    let mut frames: Vec<[Reference; 2]> = times.iter().map(study_frame).collect();
+    (0..2).for_each(|side| doubt_strays(&mut frames, side));
+    Some(frames)
 }
 
-/// The skin under the point of a hand that is deepest in the body or nearest to it: its signed distance,
-/// the spot, and where that is in model space.
-fn nearest(
-    hull: &mut Hull,
-    rig: &Humanoid,
-    side: usize,
-    stuck: &[Stuck; 2],
-    frame: &Frame,
-) -> Option<(f32, Spot, Vec3A)> {
-    let (model, other) = (frame.model(), &rig.arms[1 - side].limb);
+/// The skin under one point of a hand.
+#[derive(Clone, Copy)]
+struct Near {
+    /// Negative if the point is inside.
+    gap: f32,
+    spot: Spot,
+    /// In model space.
+    place: Vec3A,
+}
+
+fn near_spots(hull: &mut Hull, rig: &Humanoid, side: usize, stuck: &[Stuck; 2], frame: &Frame) -> Vec<Near> {
+    let (model, other, mut found) = (frame.model(), &rig.arms[1 - side].limb, Vec::new());
     let hand = &model[rig.arms[side].limb.end.index()];
     let sphere = stuck[side].sphere(Segment::End, hand);
     hull.focus(sphere.centre, sphere.radius, TOUCHING[1]);
-    let balls = Balls::new(&stuck[1 - side], &hull.arms[1 - side], other, model, 0.0);
-    let (mut least, mut found) = (TOUCHING[1], None);
-    for point in
-        stuck[side].points[probes_of(Segment::End)].iter().map(|&point| hand.transform_point3a(point))
-    {
-        if let Some(surface) =
-            hull.around(point, least.max(0.0)).surfaces[0].filter(|surface| surface.distance < least)
-        {
-            least = surface.distance;
-            found = Some((least, Spot::Skin(surface.pin, surface.beside), point - surface.normal * least));
+    let balls = Balls::new(&stuck[1 - side], &hull.arms[1 - side].balls, other, model);
+    for point in stuck[side].hand.iter().map(|&point| hand.transform_point3a(point)) {
+        if let Some(surface) = hull.around(point, TOUCHING[1]).surfaces[0] {
+            let spot = Spot::Skin(hull.pin(&surface), surface.beside);
+            found.push(Near {
+                gap: surface.distance,
+                spot,
+                place: point - surface.normal * surface.distance,
+            });
         }
         for segment in SEGMENTS {
-            if let Some((probe, gap)) =
-                balls.nearest(segment, point, least.max(0.0)).filter(|&(_, gap)| gap < least)
-            {
-                let place = point - (point - balls.ball(probe).centre).normalize_or_zero() * gap;
-                let local = model[other.joint(segment).index()].inverse().transform_point3a(place);
-                least = gap;
-                found = Some((gap, Spot::Arm(segment, probe, local - stuck[1 - side].points[probe]), place));
+            let Some((ball, mut gap)) = balls.nearest(segment, point, TOUCHING[1]) else { continue };
+            let (probe, ball) = (hull.arms[1 - side].balls[ball], balls.ball(ball));
+            let vertex = probe.influence.blend(&hull.palette).transform_point3a(probe.position);
+            let mut way_out = (point - ball.centre).normalize_or_zero();
+            if gap < 0.0 && segment == Segment::End {
+                // A hand is a slab, so the way out is through one of the two faces that its ball touches.
+                let face = (vertex - ball.centre).normalize_or_zero();
+                let height = face.dot(point - ball.centre);
+                (way_out, gap) = (face * height.signum(), gap.midpoint(height.abs() - ball.radius));
             }
+            let place = point - way_out * gap;
+            let beside = stuck[1 - side].local(segment, place) - stuck[1 - side].local(segment, vertex);
+            found.push(Near { gap, spot: Spot::Arm(segment, probe.number, beside), place });
         }
     }
     found
 }
 
+/// The nearest spot, then others well apart from it, each with its share of a say: in full if the hand is
+/// almost as near there, and a little for the rest of a sunk hand's footprint, which lays the hand flat.
+fn chosen(mut spots: Vec<Near>) -> impl Iterator<Item = (Near, f32)> {
+    let least = spots.iter().map(|near| near.gap).fold(f32::MAX, f32::min);
+    let next = move || {
+        let near = *spots.iter().min_by(|a, b| a.gap.total_cmp(&b.gap))?;
+        spots.retain(|other| other.place.distance_squared(near.place) > APART * APART);
+        let footprint = if least < -0.005 { 0.25 * smoothstep(0.3, 1.0, near.gap / least) } else { 0.0 };
+        Some((near, smoothstep(0.012, 0.0, near.gap - least).max(footprint)))
+    };
+    std::iter::from_fn(next).take(SPOTS)
+}
+
+/// The skin nearest to a hand that is sunk to the bone leaps from one side of a limb to the other. A spot
+/// counts as far as the frames around it have one in the same place.
+fn doubt_strays(frames: &mut [[Reference; 2]], side: usize) {
+    const AROUND: usize = 8;
+    let trusted = |index: usize, touch: &Touch| {
+        let (mut agreed, mut total) = (0.0, 1e-6);
+        for frame in &frames[index.saturating_sub(AROUND)..frames.len().min(index + AROUND + 1)] {
+            for other in &frame[side].touches {
+                agreed += other.weight * smoothstep(0.14, 0.05, other.toward.distance(touch.toward));
+                total += other.weight;
+            }
+        }
+        touch.weight * smoothstep(0.1, 0.5, agreed / total)
+    };
+    let touches = frames
+        .iter()
+        .enumerate()
+        .flat_map(|(index, frame)| frame[side].touches.iter().map(move |touch| (index, touch)));
+    let weights: Vec<f32> = touches.map(|(index, touch)| trusted(index, touch)).collect();
+    frames
+        .iter_mut()
+        .flat_map(|frame| &mut frame[side].touches)
+        .zip(weights)
+        .for_each(|(touch, weight)| touch.weight = weight);
+}
+
 /// Markup outranks the solver: a touch is only kept as far as some span names a slot near it.
 fn wanted(steering: &Steering, place: Vec3A, body: &Body, frame: &Frame) -> f32 {
-    let say = |&(slot, weight): &(_, f32)| {
+    let say = |&(slot, weight): &(SlotId, f32)| {
         let distance = place.distance(frame.slot_position(body, slot).into());
-        weight * body.character().slots()[crate::body::SlotId::index(slot)].say(0.7 * distance)
+        weight * body.character().slots()[slot.index()].say(0.7 * distance)
     };
     steering.slots().iter().map(say).sum::<f32>().min(1.0) * (1.0 - steering.world) * (1.0 - steering.spacing)
 }

@@ -1,0 +1,141 @@
+//! Tailoring at run time: solved on workers, kept within a budget, and faded in over `slots`.
+
+use std::collections::HashMap;
+use std::sync::mpsc::{Receiver, Sender, channel};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError, Weak};
+
+use super::{Animation, Pose, Tailoring, tailor};
+use crate::body::Body;
+
+/// Seconds over which a tailoring that arrives in mid-play takes over.
+const FADE: f32 = 0.4;
+
+/// Plays `full` without ever waiting for it: a body plays an animation at `slots` until a worker has
+/// tailored the pair, and then fades over.
+///
+/// When the budget is spent, the pairs that were played longest ago make way. A pair that is playing never
+/// does, so a newcomer that finds no room stays at `slots`.
+#[derive(Debug)]
+pub struct TailoringCache {
+    entries: HashMap<(usize, usize), Entry>,
+    jobs: Sender<Weak<Job>>,
+    budget: usize,
+    bytes: usize,
+    tick: u64,
+}
+
+#[derive(Debug)]
+struct Entry {
+    /// Dropping it withdraws the job, unless a worker has begun.
+    job: Arc<Job>,
+    bytes: usize,
+    asked: u64,
+    /// The tick in which it was last sampled.
+    played: Option<u64>,
+    share: f32,
+}
+
+/// It holds the body and the animation, whose addresses are the entry's key.
+#[derive(Debug)]
+struct Job {
+    body: Body,
+    animation: Animation,
+    result: OnceLock<Tailoring>,
+}
+
+impl TailoringCache {
+    /// Starts `workers` threads, at least one, which end when the cache is dropped. `budget` is the bytes of
+    /// results that it may keep: about 4.3 kB for a second of animation on one body.
+    pub fn new(workers: usize, budget: usize) -> Self {
+        let (jobs, queue) = channel();
+        let queue = Arc::new(Mutex::new(queue));
+        for _ in 0..workers.max(1) {
+            let queue = Arc::clone(&queue);
+            // Where no thread can be had, everything plays at `slots`.
+            drop(std::thread::Builder::new().name("akimbo-tailor".into()).spawn(move || work(&queue)));
+        }
+        Self { entries: HashMap::new(), jobs, budget, bytes: 0, tick: 0 }
+    }
+
+    /// Call it once a frame, with the seconds since the last call.
+    pub fn advance(&mut self, seconds: f32) {
+        for entry in self.entries.values_mut().filter(|entry| entry.job.result.get().is_some()) {
+            let is_playing = entry.played == Some(self.tick);
+            entry.share = if is_playing { (entry.share + seconds.max(0.0) / FADE).min(1.0) } else { 1.0 };
+        }
+        self.tick += 1;
+    }
+
+    /// Asks for a pair ahead of need, and says whether it would now play at `full`.
+    ///
+    /// # Panics
+    /// If they are not of one character.
+    pub fn prepare(&mut self, body: &Body, animation: &Animation) -> bool {
+        self.entry(body, animation).is_some_and(|entry| entry.share == 1.0)
+    }
+
+    /// Like [`Animation::sample`], with as much tailoring for `body` as there is yet. Only the first call for
+    /// a pair allocates.
+    ///
+    /// # Panics
+    /// If the body, the animation and the pose are not of one character.
+    pub fn sample(&mut self, body: &Body, animation: &Animation, time: f32, pose: &mut Pose) {
+        animation.sample(time, pose);
+        let tick = self.tick;
+        if let Some(entry) = self.entry(body, animation) {
+            entry.played = Some(tick);
+            if let Some(tailoring) = entry.job.result.get() {
+                tailoring.lay_over(time, crate::rig::smoothstep(0.0, 1.0, entry.share), pose);
+            }
+        }
+    }
+
+    /// The bytes of the budget in use, counting results that are still to come.
+    pub fn bytes(&self) -> usize {
+        self.bytes
+    }
+
+    fn entry(&mut self, body: &Body, animation: &Animation) -> Option<&mut Entry> {
+        let key = (body.identity(), animation.identity());
+        if !self.entries.contains_key(&key) {
+            assert!(
+                body.character().is(animation.character()),
+                "the body and the animation are not of one character"
+            );
+            let bytes = size_of::<Entry>() + size_of::<Job>() + Tailoring::bytes_for(animation);
+            self.make_room(bytes)?;
+            let job =
+                Arc::new(Job { body: body.clone(), animation: animation.clone(), result: OnceLock::new() });
+            self.jobs.send(Arc::downgrade(&job)).ok()?;
+            self.entries.insert(key, Entry { job, bytes, asked: self.tick, played: None, share: 0.0 });
+            self.bytes += bytes;
+        }
+        let entry = self.entries.get_mut(&key)?;
+        entry.asked = self.tick;
+        Some(entry)
+    }
+
+    /// Drops nothing unless that frees enough.
+    fn make_room(&mut self, bytes: usize) -> Option<()> {
+        let tick = self.tick;
+        let is_idle = |entry: &&Entry| entry.asked + 1 < tick;
+        let excess = (self.bytes + bytes).saturating_sub(self.budget);
+        if excess > 0
+            && self.entries.values().filter(is_idle).map(|entry| entry.bytes).sum::<usize>() < excess
+        {
+            return None;
+        }
+        while self.bytes + bytes > self.budget {
+            let oldest = *self.entries.iter().min_by_key(|(_, entry)| entry.asked)?.0;
+            self.bytes -= self.entries.remove(&oldest)?.bytes;
+        }
+        Some(())
+    }
+}
+
+fn work(queue: &Mutex<Receiver<Weak<Job>>>) {
+    let next = || queue.lock().unwrap_or_else(PoisonError::into_inner).recv().ok();
+    for job in std::iter::from_fn(next).filter_map(|job| job.upgrade()) {
+        job.result.get_or_init(|| tailor(&job.body, &job.animation));
+    }
+}

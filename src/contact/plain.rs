@@ -1,0 +1,97 @@
+//! The frame path once more in plain glam, a joint at a time: the reference for tests and benchmarks.
+
+use glam::{Affine3A, Vec3A};
+
+use super::limbs::Posed;
+use super::{Animation, Pose};
+use crate::body::{Body, Character};
+use crate::motion::{Grid, even_poses};
+use crate::rig::{Skeleton, Transform};
+
+pub(crate) struct PlainAnimation {
+    animation: Animation,
+    grid: Grid,
+    poses: Vec<Vec<Transform>>,
+}
+
+impl PlainAnimation {
+    pub fn new(animation: &Animation) -> Self {
+        let poses: Vec<_> = even_poses(animation.clip()).collect();
+        Self { animation: animation.clone(), grid: Grid::new(poses.len(), animation.duration()), poses }
+    }
+
+    pub fn sample(&self, time: f32, pose: &mut PlainPose) {
+        let (before, after, share) = self.grid.locate(self.animation.within(time));
+        for ((joint, before), after) in
+            pose.joints.iter_mut().zip(&self.poses[before]).zip(&self.poses[after])
+        {
+            *joint = before.lerp(*after, share);
+        }
+        self.animation.sample_beside_joints(time, &mut pose.beside);
+    }
+}
+
+pub(crate) struct PlainPose {
+    joints: Vec<Transform>,
+    /// Everything but the joints.
+    beside: Pose,
+}
+
+impl PlainPose {
+    pub fn new(character: &Character) -> Self {
+        Self { joints: character.skeleton().rest_pose(), beside: Pose::new(character) }
+    }
+
+    pub fn blend(&mut self, other: &Self, share: f32) {
+        self.joints
+            .iter_mut()
+            .zip(&other.joints)
+            .for_each(|(joint, other)| *joint = joint.lerp(*other, share));
+        self.beside.blend_beside_joints(&other.beside, share);
+    }
+}
+
+pub(crate) struct PlainFrame {
+    local: Vec<Transform>,
+    neutral: Vec<Vec3A>,
+    pub model: Vec<Affine3A>,
+}
+
+impl PlainFrame {
+    pub fn new(character: &Character) -> Self {
+        let skeleton = character.skeleton();
+        Self {
+            local: skeleton.rest_pose(),
+            neutral: vec![Vec3A::ZERO; skeleton.len()],
+            model: skeleton.rest_model().to_vec(),
+        }
+    }
+
+    pub fn solve(&mut self, body: &Body, pose: &PlainPose) {
+        let skeleton = body.character().skeleton();
+        for ((joint, local), neutral) in skeleton.ids().zip(&mut self.local).zip(&pose.joints) {
+            *local = Transform {
+                translation: body.proportions().translation(joint, neutral.translation),
+                ..*neutral
+            };
+        }
+        self.place(skeleton);
+        let Some(rig) = body.character().humanoid() else { return };
+        for &(joint, parent) in &rig.above_fingers {
+            let offset = Vec3A::from(pose.joints[joint.index()].translation);
+            let below = |parent: usize| self.neutral[parent] + self.model[parent].matrix3 * offset;
+            self.neutral[joint.index()] = parent.map_or(offset, |parent| below(parent.index()));
+        }
+        let posed = Posed { body, rig, model: &self.model, neutral: &self.neutral };
+        posed.turn_limbs(Some(&pose.beside.hands), |joint, by| self.local[joint.index()].rotation *= by);
+        self.place(skeleton);
+    }
+
+    fn place(&mut self, skeleton: &Skeleton) {
+        for (index, (joint, local)) in skeleton.joints().iter().zip(&self.local).enumerate() {
+            self.model[index] = joint
+                .parent
+                .map_or(local.to_affine(), |parent| self.model[parent.index()] * local.to_affine());
+        }
+    }
+}

@@ -1,0 +1,60 @@
+//! The costs that join frames: of jerky angles, and of elbows and wrists that jump.
+
+use glam::Vec3A;
+
+use super::Stage;
+use super::joints::{PER_ARM, SPINE, UNKNOWNS, WRIST};
+use super::moment::Moment;
+use super::normal::one_sided;
+
+/// A second difference.
+const STENCIL: [f32; 3] = [1.0, -2.0, 1.0];
+/// The weight of a radian of second difference, for each of an arm's angles and for the spine's.
+const ARM: [f32; PER_ARM] = [6e4, 6e4, 3e4, 3e4, 3e4, 1e4, 4e3, 4e3, 4e3, 4e3];
+const BACK: f32 = 1e6;
+/// A joint's second difference may be this many times the neutral body's, and this many metres more.
+const JUMP: (f32, f32) = (1.5, 0.005);
+
+impl Stage<'_> {
+    pub(super) fn add_smoothness(&mut self, moments: &[Moment]) {
+        for (first, [before, now, after]) in moments.array_windows().enumerate() {
+            for unknown in 0..UNKNOWNS {
+                let weight = if SPINE.contains(&unknown) { BACK } else { ARM[unknown % PER_ARM] };
+                let jerk = before.angles[unknown] - 2.0 * now.angles[unknown] + after.angles[unknown];
+                self.band.add(
+                    &std::array::from_fn::<_, 3, _>(|at| ((first + at) * UNKNOWNS + unknown, STENCIL[at])),
+                    jerk,
+                    weight,
+                );
+            }
+        }
+    }
+
+    /// Smooth angles can still make an elbow or a wrist accelerate far more than the clip's does, above all
+    /// on long arms. That costs directly.
+    pub(super) fn add_jumps(&mut self, moments: &[Moment], weight: f32) {
+        let second_difference = |a: Vec3A, b: Vec3A, c: Vec3A| a - 2.0 * b + c;
+        let points: Vec<[[Vec3A; 2]; 2]> = moments.iter().map(Moment::elbows_and_wrists).collect();
+        for (first, three) in moments.array_windows::<3>().enumerate() {
+            for (side, joint) in [(0, 0), (0, 1), (1, 0), (1, 1)] {
+                let (meant, now) = (
+                    |at: usize| three[at].hands[side].neutral[joint],
+                    |at: usize| points[first + at][side][joint],
+                );
+                let jerk = second_difference(now(0), now(1), now(2));
+                let gap = JUMP.0 * second_difference(meant(0), meant(1), meant(2)).length() + JUMP.1
+                    - jerk.length();
+                if gap > 0.002 {
+                    continue;
+                }
+                let ((residual, share), direction) = (one_sided(gap, 0.001), jerk.normalize_or_zero());
+                let row: [(usize, f32); 3 * WRIST.start] = std::array::from_fn(|entry| {
+                    let (at, own) = (entry / WRIST.start, entry % WRIST.start);
+                    let motion = three[at].hands[side].tracks[joint].motions[own];
+                    ((first + at) * UNKNOWNS + side * PER_ARM + own, -STENCIL[at] * motion.dot(direction))
+                });
+                self.band.add(&row, residual, weight * share);
+            }
+        }
+    }
+}
