@@ -16,7 +16,7 @@ mod slot;
 
 pub use build::Body;
 pub use character::Character;
-pub(crate) use character::{CharacterData, GarmentSource};
+pub(crate) use character::CharacterData;
 pub(crate) use drape::Drape;
 pub(crate) use garment::{Fit, Garment, Tie};
 pub(crate) use material::{Alpha, Material, Texture, linear};
@@ -26,5 +26,5 @@ pub(crate) use proportions::Proportions;
 pub(crate) use random::Recipe;
 pub(crate) use ray::Ray;
 pub use shape::Shape;
-pub(crate) use slider::{Ramp, Slider, SliderId, Target, TargetRule, TargetSource};
+pub(crate) use slider::{Ramp, Slider, SliderId, Target, TargetRule};
 pub(crate) use slot::{PlacedSlot, Slot, SlotId};

@@ -24,7 +24,7 @@ pub use frame::Frame;
 pub use markup::Markup;
 pub(crate) use markup::{Anchor, Hold, Span};
 pub use performance::Correction;
-pub(crate) use performance::{Performance, Player};
+pub(crate) use performance::Performance;
 pub(crate) use place::character;
 pub use pose::{Mask, Pose};
 pub use tailor::{Tailoring, tailor};

@@ -34,10 +34,6 @@ impl Performance {
         Self { body: body.clone(), animation: animation.clone(), correction, tailoring }
     }
 
-    pub fn body(&self) -> &Body {
-        &self.body
-    }
-
     pub fn animation(&self) -> &Animation {
         &self.animation
     }

@@ -37,10 +37,6 @@ pub(crate) struct Reach {
     pub aim: Quat,
 }
 
-impl Reach {
-    pub const NONE: Self = Self { bend: Quat::IDENTITY, aim: Quat::IDENTITY };
-}
-
 /// Sines of half the bend: no limb is straightened past 5° or folded past 150°.
 const STRAIGHTEST: f32 = 0.04;
 const MOST_FOLDED: f32 = 0.966;

@@ -10,7 +10,7 @@ use crate::{Shape, contact, testing};
 
 /// The adult with one more slider, `push`, which moves the skin near a slot and no joint.
 fn with_push(slot: &str, radius: f32, by: Vec3) -> (Body, Body) {
-    let centre = adult().neutral_slots()[adult().slot(slot).unwrap().index()].position;
+    let centre = at_rest(slot);
     let mut data = testing::adult_data();
     let near = (0..).zip(&data.points).filter(|(_, point)| point.distance(centre) < radius);
     let ramp = Ramp::toward(SliderId(data.sliders.len()), 1.0);
@@ -18,6 +18,10 @@ fn with_push(slot: &str, radius: f32, by: Vec3) -> (Body, Body) {
     data.sliders.push(Slider { name: "push".into(), group: "test".into(), min: 0.0, max: 1.0, default: 0.0 });
     data.joint_points.clear();
     pair(data, Shape::default().with_slider("push", 1.0))
+}
+
+fn at_rest(slot: &str) -> Vec3 {
+    Frame::new(&adult()).slot(&Body::new(&adult(), &Shape::default()).unwrap(), slot).unwrap().into()
 }
 
 fn pair(data: CharacterData, shape: Shape) -> (Body, Body) {
@@ -146,16 +150,13 @@ fn the_standard_slots_are_on_their_own_side_and_in_order() {
     let at = |name: &str| character.neutral_slots()[character.slot(name).unwrap().index()];
     assert!(character.slots().len() >= 64);
     for left in character.slots().iter().filter(|slot| slot.name.ends_with(".left")) {
-        let (left, right, name) = (at(&left.name), at(&left.name.replace(".left", ".right")), &left.name);
-        assert!(
-            left.position.x > 0.0
-                && left.position.distance(right.position * Vec3::new(-1.0, 1.0, 1.0)) < 0.01,
-            "{name}"
-        );
+        let (left, right, name) =
+            (at_rest(&left.name), at_rest(&left.name.replace(".left", ".right")), &left.name);
+        assert!(left.x > 0.0 && left.distance(right * Vec3::new(-1.0, 1.0, 1.0)) < 0.01, "{name}");
     }
     let down =
         ["head.top", "forehead", "nose", "mouth", "chin", "chest.front", "belly.front", "knee.front.left"];
-    assert!(down.map(|name| -at(name).position.y).is_sorted());
+    assert!(down.map(|name| -at_rest(name).y).is_sorted());
     assert!(at("hip.side.left").normal.x > 0.8 && at("back.middle").normal.z < -0.8);
 }
 
