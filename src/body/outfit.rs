@@ -80,7 +80,8 @@ impl<'a> Outfit<'a> {
     pub fn new(worn: &'a [Arc<Worn>], points: &[Vec3]) -> Self {
         let fit = |(index, own): (usize, &Arc<Worn>)| {
             let Some(drape) = own.drape() else { return own.garment.fit.points(points) };
-            let outer: Vec<&Drape> = worn[index + 1..].iter().filter_map(|worn| worn.drape()).collect();
+            let outer = worn[index + 1..].iter().filter_map(|worn| worn.drape());
+            let outer: Vec<&Drape> = outer.filter(|outer| outer.presses(drape)).collect();
             drape.points(points, |point| {
                 outer.iter().map(|outer| outer.ceiling(point)).fold(f32::INFINITY, f32::min)
             })

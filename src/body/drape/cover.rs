@@ -5,6 +5,7 @@ use std::collections::BinaryHeap;
 
 use glam::{Vec3, Vec3A};
 
+use super::anchor::Point;
 use super::skin::{Limbs, Skin};
 use super::tree::{Bounds, Tree};
 use crate::body::{Mesh, Ray};
@@ -24,8 +25,8 @@ pub(super) struct Cover {
 }
 
 impl Cover {
-    /// Skin whose strongest joint `is_revealed` stays drawn.
-    pub fn new(skin: &Skin, garment: &Mesh, is_revealed: impl Fn(JointId) -> bool) -> Self {
+    /// `points` are the garment's. Skin whose strongest joint `is_revealed` stays drawn.
+    pub fn new(skin: &Skin, garment: &Mesh, points: &[Point], is_revealed: impl Fn(JointId) -> bool) -> Self {
         let heights = heights(skin, garment);
         let is_bare =
             |point: usize| heights[point].is_infinite() || is_revealed(skin.influences[point].owner());
@@ -34,8 +35,22 @@ impl Cover {
         let is_deep = |&point: &u32| depths[point as usize] > MARGIN + heights[point as usize] / 2.0;
         let is_hidden = |point: &u32| is_deep(point) && skin.neighbours[*point as usize].iter().all(is_deep);
         let hides = (0..heights.len() as u32).filter(is_hidden).collect();
-        Self { ceilings: spread(skin, heights, RELEASE), hides }
+        Self { ceilings: ceilings(skin, garment, points, heights), hides }
     }
+}
+
+/// Errs low, since cloth may dip between the skin's rays, and a band may be narrower than their spacing.
+fn ceilings(skin: &Skin, garment: &Mesh, points: &[Point], mut heights: Vec<f32>) -> Vec<f32> {
+    for (&point, normal) in garment.points.iter().zip(garment.smooth_normals(&garment.positions)) {
+        let (foot, height) = (points[point as usize].foot as usize, points[point as usize].height);
+        if height > 0.0 && normal.dot(skin.normals[foot]) > 0.7 {
+            heights[foot] = heights[foot].min(height);
+        }
+    }
+    let lowest = |(around, &own): (&Vec<u32>, _)| {
+        around.iter().map(|&point| heights[point as usize]).fold(own, f32::min)
+    };
+    spread(skin, skin.neighbours.iter().zip(&heights).map(lowest).collect(), RELEASE)
 }
 
 /// How far along each point's normal the garment's outside lies; infinite where the skin is bare.

@@ -17,7 +17,7 @@ pub(super) struct Limbs(Vec<Vec3A>);
 
 impl Limbs {
     pub const HEAD: f32 = 0.12;
-    const ARM: f32 = 0.15;
+    pub const ARM: f32 = 0.15;
     /// Small, so that a skirt follows both legs.
     const LEG: f32 = 0.03;
 

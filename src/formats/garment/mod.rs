@@ -1,6 +1,9 @@
 //! Garments as glTF: meshes modelled on a character's neutral body and skinned to its joints. An optional
 //! `NAME.garment.toml` beside the model says how it is worn.
 
+#[cfg(test)]
+mod tests;
+
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 

@@ -111,7 +111,7 @@ fn neck() -> Vec3 {
 /// Plain rows from `from` up to the neckline, closer together over the shoulders.
 pub fn plain_rows(from: f32, fabric: Fabric) -> Vec<Row> {
     const YOKE: [f32; 9] = [1240.0, 1280.0, 1315.0, 1345.0, 1372.0, 1398.0, 1424.0, 1452.0, NECK];
-    let count = ((YOKE[0] - from) / 44.0).ceil() as usize;
+    let count = ((YOKE[0] - from) / 28.0).ceil() as usize;
     let below = (0..count).map(|row| lerp(from, YOKE[0], row as f32 / count as f32));
     below.chain(YOKE).map(|station| (station, 0.0, 1.0, fabric)).collect()
 }

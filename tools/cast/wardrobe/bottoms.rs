@@ -60,7 +60,7 @@ impl Legs {
             (WAIST - 6.0, 3.0, 0.9, band),
             (WAIST - 5.0, 0.5, 0.6, fabric),
             (WAIST + 2.0, 0.5, 1.0, fabric),
-            (WAIST + 2.0, -6.0, 0.4, fabric),
+            (WAIST + 2.0, -7.0, 0.4, fabric),
         ];
         let rows: Vec<Row> = hem.iter().copied().chain(plain).chain(waist).collect();
         let point = |column: usize, row: usize| {
@@ -73,6 +73,13 @@ impl Legs {
         let fabric =
             |column: usize, row: usize| (column < OUTER || rows[row].0 < CROTCH).then_some(rows[row].3);
         cloth.pair(Region::Leg).sheet([COLUMNS + 1, rows.len()], point, fabric);
+
+        let seam = &rows[hem.len() - 1..rows.len() - waist.len() + 1];
+        let stitches = |edge: usize, row: usize| {
+            let [front, back] = [OUTER / 2, OUTER / 2 + 1].map(|column| self.point(column, seam[row].0, 1.0));
+            (front.move_towards(back, 3.0 * edge as f32), 0.42)
+        };
+        cloth.sheet([2, seam.len()], stitches, |_, row| Some(seam[row].3));
     }
 
     /// Belt loops, the pockets' mouths, the fly and patch pockets on the seat.
@@ -105,7 +112,7 @@ pub fn trousers(dummy: &Dummy, cloth: &mut Cloth) {
     const TURN_UP: Fabric = Fabric("trousers.turn-ups", 0xb4c4da, 0.9);
     const BELT: Fabric = Fabric("trousers.belt", 0x6b4228, 0.55);
     const BRASS: Fabric = Fabric("trousers.brass", 0xd9ae5c, 0.4);
-    let legs = Legs::new(dummy, &[(100.0, 12.0), (500.0, 11.0), (880.0, 8.0), (WAIST, 6.0)], 0.055);
+    let legs = Legs::new(dummy, &[(100.0, 12.0), (500.0, 11.0), (880.0, 9.0), (WAIST, 8.0)], 0.055);
     let hem = [
         (96.0, -10.0, 0.3, TURN_UP),
         (90.0, 1.0, 0.9, TURN_UP),
@@ -123,7 +130,7 @@ pub fn trousers(dummy: &Dummy, cloth: &mut Cloth) {
 pub fn bermudas(dummy: &Dummy, cloth: &mut Cloth) {
     const TWILL: Fabric = Fabric("bermudas", 0xb5a878, 0.9);
     const HORN: Fabric = Fabric("bermudas.buttons", 0x4a382a, 0.4);
-    let legs = Legs::new(dummy, &[(560.0, 17.0), (880.0, 9.0), (WAIST, 6.0)], 0.04);
+    let legs = Legs::new(dummy, &[(560.0, 17.0), (880.0, 9.0), (WAIST, 8.0)], 0.04);
     let hem = [
         (556.0, -16.0, 0.3),
         (546.0, 0.0, 0.8),
@@ -140,38 +147,35 @@ pub fn bermudas(dummy: &Dummy, cloth: &mut Cloth) {
     cloth.button(&legs.leg, vec2(85.0, 722.0), [7.0, 12.5], HORN);
 }
 
+/// How far a skirt stands out at an angle and a station. It widens mostly at the sides, since what stands out
+/// in front would gape above the knees of one who sits.
+pub fn flare(angle: f32, station: f32) -> f32 {
+    let side = sin(angle) * sin(angle);
+    (0.025 + 0.15 * side * side) * (900.0 - station).max(0.0) * ease(900.0, 800.0, station)
+}
+
 pub fn skirt(dummy: &Dummy, cloth: &mut Cloth) {
     const WOOL: Fabric = Fabric("skirt", 0xb8394a, 0.9);
     const BRAID: Fabric = Fabric("skirt.trim", 0xf6ecd6, 0.9);
     const PLEATS: usize = 20;
+    const STATIONS: [f32; 12] = [556., 574., 586., 635., 690., 745., 795., 840., 880., 918., 955., 995.];
     /// Across one pleat: how far round, how far out, and the shade.
     const PLEAT: [(f32, f32, f32); 4] =
         [(0.0, 0.0, 0.5), (0.3, 0.45, 0.92), (0.94, 1.0, 1.0), (1.0, 0.8, 0.8)];
     let block = Block::new(dummy, Region::Trunk, [564.0, 1100.0], |_| true);
     let block =
-        block.eased(|y| curve(&[(800.0, 13.0), (WAIST, 6.0)], y)).hung(|y| -0.14 * ease(930.0, 840.0, y));
+        block.eased(|y| curve(&[(800.0, 14.0), (WAIST, 8.0)], y)).hung(|y| 0.5 * ease(880.0, 960.0, y));
     let on = Surface::new(&block.taut(50.0), 950.0);
 
-    let rows = [
-        (596., WOOL),
-        (614., BRAID),
-        (626., WOOL),
-        (680., WOOL),
-        (740., WOOL),
-        (790., WOOL),
-        (835., WOOL),
-        (875., WOOL),
-        (915., WOOL),
-        (955., WOOL),
-        (995., WOOL),
-    ];
     let point = |column: usize, row: usize| {
-        let ((round, out, shade), station) = (PLEAT[column % 4], rows[row].0);
+        let ((round, out, shade), station) = (PLEAT[column % 4], STATIONS[row]);
         let angle = 360.0 * ((column / 4 % PLEATS) as f32 + round) / PLEATS as f32;
         let open = ease(1040.0, 560.0, station);
-        (on.off(angle, station, out * (1.0 + 15.0 * open)), lerp(1.0, shade, (0.4 + 2.0 * open).min(1.0)))
+        let lift = out * (1.0 + 13.0 * open) + flare(angle, station);
+        (on.off(angle, station, lift), lerp(1.0, shade, (0.4 + 2.0 * open).min(1.0)))
     };
-    cloth.single(Region::Trunk).sheet([4 * PLEATS + 1, rows.len()], point, |_, row| Some(rows[row].1));
+    let fabric = |_, row| Some(if row == 1 { BRAID } else { WOOL });
+    cloth.single(Region::Trunk).sheet([4 * PLEATS + 1, STATIONS.len()], point, fabric);
     let band = [(984.0, 0.0, CREASE), (987.0, 4.0, 0.8), (1018.0, 3.0, 0.8), (1021.0, -6.0, 0.4)];
     let band = band.map(|(station, lift, shade)| (station, lift, shade, WOOL));
     cloth.tube(&round(32), &band, |angle, station, lift| on.off(angle, station, lift));

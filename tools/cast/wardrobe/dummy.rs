@@ -72,7 +72,7 @@ impl Region {
         match self {
             Self::Trunk => spot.arm < 0.5 && spot.head < 0.4 && spot.at.y > 560.0,
             Self::Leg | Self::Foot => spot.arm < 0.1 && spot.at.x > -0.5,
-            Self::Arm => spot.arm > 0.15 && spot.at.x > 0.0,
+            Self::Arm => spot.at.x > 0.0 && spot.arm > 0.15 - 0.12 * ease(1300.0, 1360.0, spot.at.y),
             Self::Head => spot.head > 0.5,
         }
     }
@@ -99,7 +99,7 @@ impl Dummy {
     }
 
     /// Gives the weights of a point of cloth, in model millimetres: those of the region's skin under it,
-    /// blurred the more the further it stands off.
+    /// blurred alike however far it stands off, so that layers bend together.
     pub fn carrier(&self, region: Region) -> impl Fn(Vec3) -> Weights {
         let spots: Vec<&Spot> =
             self.spots.iter().filter(|spot| spot.area > 0.0 && region.holds(spot)).collect();
@@ -111,10 +111,10 @@ impl Dummy {
             }
             let left = on_left(at);
             let nearest = places.iter().map(|at| at.distance_squared(left)).fold(f32::MAX, f32::min).sqrt();
-            let blur = 14.0 + 0.4 * nearest;
+            let blur = if region == Region::Arm { 38.0 } else { 28.0 + 22.0 * ease(300.0, 700.0, at.y) };
             let (mut sum, mut total) = (Weights::NONE, 0.0);
             for (place, spot) in places.iter().zip(&spots) {
-                let say = 1.0 - (place.distance(left) - nearest) / blur;
+                let say = 1.0 - (place.distance_squared(left) - nearest * nearest) / (blur * blur);
                 if say > 0.0 {
                     sum.add(&spot.weights, say * say * spot.area);
                     total += say * say * spot.area;
@@ -126,7 +126,9 @@ impl Dummy {
             let mut weights = Weights::NONE;
             weights.add(&sum, (1.0 - right) / total);
             weights.add(&sum.mirrored(), right / total);
-            weights
+            // A skirt lags behind the thighs, so that it settles on the lap of one who sits and droops beside it.
+            let lag = (0.1 * ease(20.0, 100.0, at.z)).max(0.12 * ease(150.0, 230.0, left.x));
+            weights.toward("hips", lag * ease(820.0, 600.0, at.y) * ease(25.0, 50.0, nearest))
         }
     }
 }

@@ -105,7 +105,7 @@ pub fn boots(dummy: &Dummy, cloth: &mut Cloth) {
     const LEATHER: Fabric = Fabric("boots", 0x96592f, 0.55);
     const RUBBER: Fabric = Fabric("boots.soles", 0x33291f, 0.8);
     const FLEECE: Fabric = Fabric("boots.trim", 0xeddcba, 1.0);
-    let room = [(20.0, 12.0), (70.0, 11.0), (140.0, 15.0), (240.0, 15.0)];
+    let room = [(20.0, 12.0), (70.0, 11.0), (140.0, 17.0), (240.0, 18.0)];
     let last = Last::new(dummy, &room, &[(0.0, 236.0), (180.0, 228.0)]);
     let wall = [
         (0.0, 5.0, 0.8, RUBBER),
@@ -125,7 +125,8 @@ pub fn boots(dummy: &Dummy, cloth: &mut Cloth) {
         (0.37, 0.9),
         (0.46, 0.9),
         (0.56, 0.9),
-        (0.7, 0.9),
+        (0.66, 0.9),
+        (0.76, 0.9),
     ];
     let shaft = shaft.map(|(share, shade)| (share, 0.0, shade, LEATHER));
     let cuff = [

@@ -4,10 +4,10 @@ use glam::{Vec3, vec3};
 
 use super::block::Block;
 use super::bodice::left;
-use super::cloth::{Cloth, Fabric, scatter};
+use super::cloth::{Cloth, Fabric, round, scatter};
 use super::dummy::{Dummy, Region};
 use super::notions::bezier;
-use super::scalp::{HAIR, HAIRLINE, Lock, Scalp, place, skull};
+use super::scalp::{DOME, HAIR, HAIRLINE, Lock, Scalp, place, skull};
 use crate::math::{atan2, cos, curve, ease, lerp, sin};
 
 const TIE: Fabric = Fabric("hair.tie", 0xe8564f, 0.8);
@@ -88,9 +88,9 @@ pub fn short(dummy: &Dummy, cloth: &mut Cloth) {
 /// Cut at the jaw and turned under, with a full fringe.
 pub fn bob(dummy: &Dummy, cloth: &mut Cloth) {
     let head = Block::new(dummy, Region::Head, [-40.0, 140.0], |at| at.y > 10.0 || at.z < 70.0);
-    let scalp = Scalp(head.eased(|_| 5.0).hung(|_| 0.0).taut(60.0));
+    let scalp = Scalp(head.eased(|y| lerp(3.0, 8.0, ease(60.0, 120.0, y))).hung(|_| 0.0).taut(60.0));
     let edge = [(0.0, 62.0), (40.0, 66.0), (56.0, 100.0), (68.0, 150.0), (100.0, 156.0), (180.0, 152.0)];
-    scalp.cap(cloth, &edge, 16.0);
+    scalp.cap(cloth, &edge, 12.0);
     let fringe = Lock { width: 42.0, thickness: 8.0, lift: [0.0, 5.0, 0.0], point: 0.2 };
     for (index, angle) in steps(-40.0, 40.0, 6) {
         let end = place(angle, 77.0 + 0.12 * angle.abs() + 2.0 * scatter(index));
@@ -105,8 +105,8 @@ pub fn bob(dummy: &Dummy, cloth: &mut Cloth) {
                 lerp(166.0, 158.0, angle / 180.0) + 2.0 * scatter(seed),
             );
             let path = [root, place(sign * (angle - 4.0), 52.0), place(sign * (angle + 3.0), 92.0), end];
-            let lift = [1.0, 9.0 + 3.0 * (index % 2) as f32, -4.0];
-            scalp.comb(cloth, &path, Lock { width: 46.0, thickness: 14.0, lift, point: 0.16 }, seed);
+            let lift = [5.0, 6.0 + 3.0 * (index % 2) as f32, -3.0];
+            scalp.comb(cloth, &path, Lock { width: 46.0, thickness: 12.0, lift, point: 0.12 }, seed);
         }
     }
 }
@@ -142,11 +142,11 @@ fn tie(cloth: &mut Cloth, centre: Vec3, axis: Vec3) {
 
 /// Tied low enough to come out under a hat, with a fringe swept to one side.
 pub fn ponytail(dummy: &Dummy, cloth: &mut Cloth) {
-    const KNOT: f32 = 104.0;
+    const KNOT: f32 = 117.0;
     let scalp = gathered(dummy, cloth, KNOT);
     let sweep = Lock { width: 40.0, thickness: 10.0, lift: [3.0, 10.0, 2.0], point: 0.55 };
     for (index, (angle, drop)) in
-        [(72.0, 112.0_f32), (54.0, 84.0), (28.0, 76.0), (-70.0, 110.0), (-48.0, 80.0)].into_iter().enumerate()
+        [(70.0, 150.0_f32), (54.0, 84.0), (28.0, 76.0), (-68.0, 148.0), (-48.0, 80.0)].into_iter().enumerate()
     {
         let path = [
             place(-22.0, 40.0),
@@ -157,13 +157,13 @@ pub fn ponytail(dummy: &Dummy, cloth: &mut Cloth) {
         scalp.comb(cloth, &path, Lock { width: if drop > 100.0 { 32.0 } else { 40.0 }, ..sweep }, 20 + index);
     }
     let knot = scalp.over(place(180.0, KNOT), 0.0);
-    tie(cloth, knot + vec3(0.0, 2.0, -11.0), vec3(0.0, 4.0, -18.0));
+    tie(cloth, knot + vec3(0.0, 0.0, -17.0), vec3(0.0, 1.0, -25.0));
     let spine = [
         Vec3::ZERO,
-        vec3(0.0, 26.0, -72.0),
-        vec3(0.0, -70.0, -70.0),
-        vec3(0.0, -110.0, -28.0),
-        vec3(0.0, -170.0, -52.0),
+        vec3(0.0, 14.0, -90.0),
+        vec3(0.0, -70.0, -84.0),
+        vec3(0.0, -110.0, -46.0),
+        vec3(0.0, -170.0, -72.0),
     ];
     for strand in 0..6 {
         let length = 0.9 + 0.1 * scatter(strand);
@@ -172,7 +172,7 @@ pub fn ponytail(dummy: &Dummy, cloth: &mut Cloth) {
             let along = (bezier(&spine, share * length + 0.01) - at).normalize();
             let full = curve(&[(0.0, 0.4), (0.1, 0.5), (0.4, 1.0), (0.75, 0.7), (1.0, 0.0)], share);
             let out = Vec3::X * cos(angle) + along.cross(Vec3::X) * sin(angle);
-            (knot + at + out * (4.0 + 13.0 * full), 16.0 * full)
+            (knot + at + out * (4.0 + 19.0 * full), 20.0 * full)
         };
         cloth.cord(
             &steps(0.0, 1.0, 10).map(ring).collect::<Vec<_>>(),
@@ -197,13 +197,13 @@ pub fn bun(dummy: &Dummy, cloth: &mut Cloth) {
             let out = Vec3::X * cos(around) + up.cross(Vec3::X) * sin(around);
             (middle + out * 36.0 * cos(rise) + up * 21.0 * sin(rise), 10.0 + 7.0 * cos(rise))
         };
-        cloth.cord(&steps(0.0, 1.0, 8).map(ring).collect::<Vec<_>>(), 6, middle, HAIR);
+        cloth.cord(&steps(0.0, 1.0, 10).map(ring).collect::<Vec<_>>(), 6, middle, HAIR);
     }
-    let path = [place(2.0, 50.0), place(40.0, 58.0), place(72.0, 84.0), place(62.0, 136.0)];
+    let path = [place(40.0, 50.0), place(62.0, 64.0), place(72.0, 96.0), place(64.0, 134.0)];
     scalp.comb(
         cloth.pair(Region::Head),
         &path,
-        Lock { width: 26.0, thickness: 8.0, lift: [3.0, 8.0, 3.0], point: 0.7 },
+        Lock { width: 26.0, thickness: 8.0, lift: [2.0, 5.0, 3.0], point: 0.7 },
         30,
     );
 }
@@ -214,24 +214,26 @@ pub fn curls(dummy: &Dummy, cloth: &mut Cloth) {
     const GOLDEN_ANGLE: f32 = 137.508;
     let scalp = Scalp(skull(dummy).eased(|_| 3.0).taut(8.0));
     let depth = |angle: f32, drop: f32| 30.0 * ease(-8.0, 34.0, curve(&HAIRLINE, left(angle)) - drop);
-    let angles = super::cloth::round(20);
+    let angles = round(20);
     let mass = |column: usize, row: usize| {
+        let Some(row) = row.checked_sub(1) else { return (DOME, 0.2) };
         let drop = curve(&HAIRLINE, left(angles[column])) * (1.0 - row as f32 / 7.0);
         (scalp.over(place(angles[column], drop), depth(angles[column], drop) - 4.0), 0.4)
     };
-    cloth.single(Region::Head).sheet([angles.len(), 8], mass, |_, _| Some(HAIR));
+    cloth.single(Region::Head).sheet([angles.len(), 9], mass, |_, _| Some(HAIR));
     for index in 0..COUNT {
         let height = 1.0 - 1.8 * (index as f32 + 0.5) / COUNT as f32;
         let drop =
             if height > 0.0 { atan2((1.0 - height * height).sqrt(), height) } else { 90.0 - 57.0 * height };
         let angle = GOLDEN_ANGLE * index as f32;
-        if drop < curve(&HAIRLINE, left(angle)) - 3.0 {
+        if drop < curve(&HAIRLINE, left(angle)) - 6.0 {
             let at = |lift: f32| scalp.over(place(angle, drop), depth(angle, drop) - 4.0 + lift);
             let (size, tone) = (
                 17.0 + 0.25 * depth(angle, drop) + 2.5 * scatter(index),
                 0.92 + 0.08 * scatter(index + COUNT),
             );
             let profile = [
+                (0.0, -0.8, 0.3, HAIR),
                 (0.9, -0.45, 0.3, HAIR),
                 (0.95, 0.2, 0.65 * tone, HAIR),
                 (0.58, 0.66, 0.95 * tone, HAIR),

@@ -5,35 +5,36 @@ use glam::{Vec3, vec3};
 use super::cloth::{Cloth, Fabric, round, scatter};
 use super::dummy::{Dummy, Region};
 use super::notions::CREASE;
-use super::scalp::skull;
-use super::surface::Surface;
+use super::scalp::{DOME, skull};
+use super::surface::{Surface, TOP};
 use crate::math::{bell, cos, ease, lerp, sin, turn};
 
 pub fn hat(dummy: &Dummy, cloth: &mut Cloth) {
-    const FELT: Fabric = Fabric("hat", 0xd9b878, 0.95);
+    const FELT: Fabric = Fabric("hat", 0x9a6238, 0.95);
     const RIBBON: Fabric = Fabric("hat.band", 0x3a2f38, 0.6);
-    /// Heights above the brim and lifts off the crown, from the lining out over the brim to the top.
-    const PROFILE: [(f32, f32, f32, Fabric); 17] = [
+    /// Heights above the brim and lifts off the crown, from inside the head out over the brim to the top.
+    const PROFILE: [(f32, f32, f32, Fabric); 18] = [
+        (30.0, -1e3, 0.2, FELT),
         (2.0, -9.0, 0.3, FELT),
         (-2.0, 2.0, 0.55, FELT),
         (-4.0, 30.0, 0.8, FELT),
-        (-4.0, 53.0, 0.8, FELT),
-        (-1.5, 56.0, 0.85, FELT),
-        (1.0, 53.0, 1.0, FELT),
+        (-4.0, 59.0, 0.8, FELT),
+        (-1.5, 62.0, 0.85, FELT),
+        (1.0, 59.0, 1.0, FELT),
         (0.5, 30.0, 1.0, FELT),
         (2.0, 3.0, 0.6, RIBBON),
         (4.0, 2.0, 1.0, RIBBON),
         (24.0, 0.0, 1.0, RIBBON),
         (25.0, -2.0, 0.7, FELT),
-        (52.0, -5.0, 1.0, FELT),
-        (82.0, -12.0, 1.0, FELT),
-        (98.0, -22.0, 1.0, FELT),
-        (101.0, -36.0, 1.0, FELT),
-        (95.0, -58.0, 0.75, FELT),
-        (92.0, -1e3, 0.65, FELT),
+        (54.0, -4.0, 1.0, FELT),
+        (84.0, -11.0, 1.0, FELT),
+        (100.0, -21.0, 1.0, FELT),
+        (104.0, -36.0, 1.0, FELT),
+        (99.0, -58.0, 0.75, FELT),
+        (96.0, -1e3, 0.65, FELT),
     ];
-    let head = Surface::new(&skull(dummy).eased(|_| 11.0).taut(8.0), 30.0);
-    let (middle, tilt) = (vec3(0.0, 52.0, -4.0), turn(Vec3::X, -9.0));
+    let head = Surface::new(&skull(dummy).eased(|_| 13.0).taut(8.0), 30.0);
+    let (middle, tilt) = (vec3(0.0, 43.0, -4.0), turn(Vec3::X, -8.0));
     cloth.single(Region::Head).tube(&round(32), &PROFILE, |angle, height, lift| {
         let band = (head.at(angle, 44.0) - middle).with_y(0.0);
         let pinch = 9.0
@@ -47,17 +48,21 @@ pub fn hat(dummy: &Dummy, cloth: &mut Cloth) {
 }
 
 pub fn beanie(dummy: &Dummy, cloth: &mut Cloth) {
-    const WOOL: Fabric = Fabric("beanie", 0x2f9fb0, 1.0);
+    const WOOL: Fabric = Fabric("beanie", 0xe6a92c, 1.0);
     const CREAM: Fabric = Fabric("beanie.trim", 0xf6ecd6, 1.0);
     let head = Surface::new(&skull(dummy).eased(|y| lerp(10.0, 22.0, ease(60.0, 125.0, y))).taut(8.0), 30.0);
-    let crown = head.at(0.0, super::surface::TOP);
-    // Stations are shares of the way from the edge to the crown.
+    let crown = head.at(0.0, TOP);
+    // Stations are shares of the way from the edge to the crown. Below 0 it closes inside the head.
     let place = |angle: f32, share: f32, lift: f32| {
-        let edge = 32.0 + 20.0 * cos(angle);
+        if share < 0.0 {
+            return DOME + Vec3::Y * 40.0;
+        }
+        let edge = 26.0 + 21.0 * cos(angle);
         let top = head.first(angle, edge, |at| at.distance(crown) < 4.0);
         head.off(angle, lerp(edge, top, share), lift)
     };
     let rows = [
+        (-1.0, 0.0, 0.2, WOOL),
         (0.02, -7.0, 0.3, WOOL),
         (0.0, 3.0, 0.8, WOOL),
         (0.04, 8.0, 0.95, WOOL),

@@ -5,6 +5,7 @@ mod bodice;
 mod bottoms;
 mod cloth;
 mod coat;
+mod dress;
 mod dummy;
 mod footwear;
 mod hair;
@@ -34,6 +35,7 @@ const PATTERNS: &[Pattern] = &[
     ("bermudas", bottoms::bermudas, 20, &[]),
     ("boots", footwear::boots, 24, &[]),
     ("skirt", bottoms::skirt, 26, LEGS),
+    ("dress", dress::dress, 28, LEGS),
     ("tee", tops::tee, 30, &[]),
     ("shirt", tops::shirt, 34, &[]),
     ("sweater", tops::sweater, 40, &[]),

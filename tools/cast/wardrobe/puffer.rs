@@ -1,6 +1,6 @@
 //! A quilted down jacket, at least 5 cm thick over the trunk and hips even in its seams.
 
-use glam::vec2;
+use glam::{Vec3, vec2};
 
 use super::bodice::{Bodice, NECK, Sleeve, left};
 use super::cloth::{Cloth, Fabric, Row, round, scatter, symmetric};
@@ -16,13 +16,14 @@ const METAL: Fabric = Fabric("puffer.zip", 0xe8e2d4, 0.3);
 const SEAM_SHADE: f32 = 0.5;
 
 pub fn puffer(dummy: &Dummy, cloth: &mut Cloth) {
-    const SEAMS: [f32; 9] = [812.0, 896.0, 980.0, 1064.0, 1148.0, 1232.0, 1312.0, 1398.0, NECK];
-    let room = [(800.0, 54.0), (1230.0, 56.0), (1300.0, 54.0), (1380.0, 30.0), (1440.0, 20.0)];
+    const SEAMS: [f32; 9] = [796.0, 882.0, 970.0, 1058.0, 1146.0, 1232.0, 1312.0, 1398.0, NECK];
+    let room =
+        [(800.0, 58.0), (1050.0, 60.0), (1230.0, 60.0), (1300.0, 55.0), (1380.0, 30.0), (1440.0, 20.0)];
     let bodice = Bodice::crew(Bodice::block(dummy, &room, |_| 0.22), 88.0);
-    let hem = [(816.0, -42.0, 0.3, KNIT), (792.0, -36.0, 0.7, KNIT), (790.0, -27.0, 1.0, KNIT)];
+    let hem = [(800.0, -45.0, 0.3, KNIT), (778.0, -39.0, 0.7, KNIT), (776.0, -30.0, 1.0, KNIT)];
     let mut rows = [&hem[..], &baffles(&SEAMS, |_| 17.0, 4)].concat();
     // The lowest baffle rolls under, to the band that draws the hem in.
-    (rows[3].1, rows[4].1) = (-24.0, -2.0);
+    (rows[3].1, rows[4].1) = (-27.0, -3.0);
     let angles = symmetric(&[
         0., 2.5, 6., 13., 22., 32., 43., 54., 66., 78., 90., 102., 114., 126., 139., 152., 166., 180.,
     ]);
@@ -52,7 +53,7 @@ fn baffles(seams: &[f32], height: impl Fn(f32) -> f32, stripe: usize) -> Vec<Row
 }
 
 /// A tube whose filling puckers beside the seams.
-fn quilt(cloth: &mut Cloth, angles: &[f32], rows: &[Row], place: impl Fn(f32, f32, f32) -> glam::Vec3) {
+fn quilt(cloth: &mut Cloth, angles: &[f32], rows: &[Row], place: impl Fn(f32, f32, f32) -> Vec3) {
     let point = |column: usize, row: usize| {
         let (station, lift, shade, _) = rows[row];
         let depth = if lift > 0.0 && shade < 1.0 { 0.2 } else { 0.04 };
@@ -79,7 +80,7 @@ fn collar(bodice: &Bodice, cloth: &mut Cloth) {
         let (open, parting) = (ease(0.0, 70.0, left(angle)), ease(0.0, 12.0, left(angle)));
         bodice.collar(
             angle,
-            up * lerp(0.3, 0.6, parting) + up * 0.35 * open,
+            up * lerp(0.3, 0.6, parting) + up * 0.2 * open,
             out.min(out * lerp(0.2, 1.0, parting)),
         )
     });
@@ -87,14 +88,14 @@ fn collar(bodice: &Bodice, cloth: &mut Cloth) {
 
 fn zips(bodice: &Bodice, cloth: &mut Cloth) {
     let (on, top) = (&bodice.surface, bodice.neckline(0.0));
-    let front = line(vec2(0.0, 820.0), vec2(0.0, top), 22);
+    let front = line(vec2(0.0, 804.0), vec2(0.0, top), 22);
     cloth.single(Region::Trunk).tape(on, &front, [17.0, 4.5], 1.0, KNIT);
     cloth.tape(on, &front, [5.0, 6.0], 0.8, METAL);
     let pull = [(0.0, 2.0), (6.0, 4.0), (30.0, 6.5), (36.0, 0.0)];
     let pull = pull.map(|(down, radius)| (on.off(0.0, top - 22.0 - down, 11.0), radius));
     cloth.cord(&pull, 6, on.at(0.0, top - 40.0), METAL);
 
-    let pocket = line(vec2(24.0, 942.0), vec2(50.0, 934.0), 4);
+    let pocket = line(vec2(24.0, 930.0), vec2(50.0, 922.0), 4);
     cloth.pair(Region::Trunk).tape(on, &pocket, [13.0, 19.0], 1.0, KNIT);
     cloth.tape(on, &pocket, [3.5, 20.5], 0.8, METAL);
 }

@@ -11,7 +11,7 @@ use crate::math::{bell, cos, curve, ease, lerp, sin};
 
 pub const HAIR: Fabric = Fabric("hair", 0x5a3825, 0.55);
 /// The middle of the dome of the skull.
-const DOME: Vec3 = vec3(0.0, 20.0, -4.0);
+pub const DOME: Vec3 = vec3(0.0, 20.0, -4.0);
 /// The drop at which hair stops growing, by the angle from the nose.
 pub const HAIRLINE: [(f32, f32); 9] = [
     (0., 60.),
@@ -60,15 +60,17 @@ impl Scalp {
         self.0.cast(from, direction) + direction * lift
     }
 
-    /// Dark hair that shows between the locks, down to the drop that `edge` gives. Its rim turns in by `depth`.
+    /// Dark hair that shows between the locks, down to the drop that `edge` gives. Its rim turns in by `depth`,
+    /// and closes inside the head: an open cap would seem to enclose the space before the face.
     pub fn cap(&self, cloth: &mut Cloth, edge: &[(f32, f32)], depth: f32) {
         const SHARES: [f32; 9] = [1.0, 0.97, 0.85, 0.7, 0.56, 0.42, 0.28, 0.14, 0.0];
         let angles = round(30);
         let point = |column: usize, row: usize| {
+            let Some(row) = row.checked_sub(1) else { return (DOME, 0.2) };
             let drop = curve(edge, left(angles[column])) * SHARES[row];
             (self.over(place(angles[column], drop), if row == 0 { -depth } else { 0.0 }), 0.5)
         };
-        cloth.single(Region::Head).sheet([angles.len(), SHARES.len()], point, |_, _| Some(HAIR));
+        cloth.single(Region::Head).sheet([angles.len(), SHARES.len() + 1], point, |_, _| Some(HAIR));
     }
 
     /// Combs a lock along the Bézier curve through these places. `seed` varies its tone.
@@ -82,9 +84,11 @@ impl Scalp {
             (1.0, -0.15, 0.42),
         ];
         let length: f32 = path.windows(2).map(|ends| ends[0].distance(ends[1])).sum();
-        let rings = (length / 22.0).clamp(6.0, 11.0) as usize + 1;
+        let rings = (length / 20.0).clamp(6.0, 13.0) as usize + 1;
         let point = |column: usize, row: usize| {
-            let (share, (across, up, shade)) = (row as f32 / (rings - 1) as f32, LENS[column]);
+            // Rings crowd toward the tip, to round it.
+            let (even, (across, up, shade)) = (row as f32 / (rings - 1) as f32, LENS[column]);
+            let share = even + 0.6 * even * even * (1.0 - even);
             let at = bezier(path, share);
             let along = bezier(path, share + 0.01) - at;
             let right = along.cross(self.over(at, 1.0) - self.over(at, 0.0)).normalize();
@@ -97,5 +101,10 @@ impl Scalp {
             (at, shade * sheen * (0.93 + 0.09 * scatter(seed)))
         };
         cloth.sheet([LENS.len(), rings], point, |_, _| Some(HAIR));
+        // The underside makes it a solid. It has vertices of its own, which keeps the edges crisp.
+        let under = |column: usize, row: usize| {
+            (point((1 - column) * (LENS.len() - 1), row).0.move_towards(DOME, 0.3), 0.4)
+        };
+        cloth.sheet([2, rings], under, |_, _| Some(HAIR));
     }
 }

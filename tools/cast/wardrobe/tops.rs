@@ -3,7 +3,7 @@
 use glam::{Vec3, vec2};
 
 use super::bodice::{Bodice, NECK, Sleeve, folds, left, plain_rows};
-use super::cloth::{Cloth, Fabric, Row, round};
+use super::cloth::{Cloth, Fabric, Row, round, symmetric};
 use super::dummy::{Dummy, Region};
 use super::notions::{CREASE, line, panel};
 use crate::math::{cos, ease, lerp, sin};
@@ -19,7 +19,7 @@ fn body(cloth: &mut Cloth, bodice: &Bodice, rows: &[Row], depth: f32) {
 /// A turned-up hem with a line of stitches above it. The lip reaches `depth` toward the skin.
 pub fn hem(station: f32, depth: f32, fabric: Fabric) -> Vec<Row> {
     let profile = [
-        (5.0, -depth, 0.3),
+        (12.0, -depth, 0.3),
         (0.0, -1.0, 0.8),
         (3.0, 1.5, 1.0),
         (17.0, 1.5, 1.0),
@@ -38,9 +38,9 @@ fn neckband(size: f32, fabric: Fabric) -> [Row; 5] {
 pub fn tee(dummy: &Dummy, cloth: &mut Cloth) {
     const JERSEY: Fabric = Fabric("tee", 0xf4c542, 0.9);
     const TRIM: Fabric = Fabric("tee.trim", 0xfaf4e6, 0.9);
-    let room = [(900.0, 16.0), (1000.0, 15.0), (1200.0, 9.0), (1400.0, 7.0)];
+    let room = [(900.0, 16.0), (1000.0, 18.0), (1200.0, 9.0), (1400.0, 7.0)];
     let bodice = Bodice::crew(Bodice::block(dummy, &room, |_| 0.1), 72.0);
-    body(cloth, &bodice, &[hem(912.0, 10.0, JERSEY), plain_rows(965.0, JERSEY)].concat(), 7.0);
+    body(cloth, &bodice, &[hem(912.0, 10.0, JERSEY), plain_rows(958.0, JERSEY)].concat(), 7.0);
     cloth.tube(&round(28), &neckband(11.0, TRIM), |angle, up, out| bodice.collar(angle, up, out));
 
     // A printed sun, setting in stripes.
@@ -62,23 +62,31 @@ pub fn tee(dummy: &Dummy, cloth: &mut Cloth) {
 }
 
 pub fn shirt(dummy: &Dummy, cloth: &mut Cloth) {
-    const COTTON: Fabric = Fabric("shirt", 0xa9cdec, 0.8);
-    const PEARL: Fabric = Fabric("shirt.buttons", 0xfffaf0, 0.35);
-    let room = [(880.0, 17.0), (1000.0, 16.0), (1200.0, 11.0), (1400.0, 8.0)];
+    const COTTON: Fabric = Fabric("shirt", 0xf4f1ea, 0.8);
+    const HORN: Fabric = Fabric("shirt.buttons", 0x55688a, 0.35);
+    let room = [(880.0, 22.0), (1000.0, 21.0), (1200.0, 11.0), (1400.0, 8.0)];
     let bodice = Bodice::crew(Bodice::block(dummy, &room, |_| 0.14), 68.0);
-    let rows = [hem(880.0, 10.0, COTTON), plain_rows(940.0, COTTON)].concat();
-    cloth.single(Region::Trunk).tube(&round(32), &rows, |angle, station, lift| {
-        let (tails, free) = (ease(1040.0, 880.0, station), ease(1220.0, 1000.0, station));
+    let rows = [hem(866.0, 10.0, COTTON), plain_rows(912.0, COTTON)].concat();
+    // The first three columns are the placket, its edge and the crease beside it.
+    let angles = symmetric(&[
+        0., 5., 5.6, 7., 16., 27., 39., 51., 64., 77., 90., 103., 116., 129., 142., 155., 168., 180.,
+    ]);
+    let point = |column: usize, row: usize| {
+        let (angle, (station, lift, shade, _)) = (angles[column], rows[row]);
+        let (placket, crease) =
+            [(2.5, 1.0), (2.5, 1.0), (0.0, 0.55), (0.0, 1.0)][column.min(angles.len() - 1 - column).min(3)];
+        let (tails, free) = (ease(1040.0, 866.0, station), ease(1220.0, 1000.0, station));
         let fold = 6.0 * free * ease(12.0, 40.0, left(angle)) * folds(angle, station);
-        bodice.off(angle, station + 42.0 * tails * ease(0.8, 0.0, cos(angle).abs()), lift + fold)
-    });
+        let station = station + 42.0 * tails * ease(0.8, 0.0, cos(angle).abs());
+        (bodice.off(angle, station, lift + fold + placket), shade * crease)
+    };
+    cloth.single(Region::Trunk).sheet([angles.len(), rows.len()], point, |_, _| Some(COTTON));
     let (on, top) = (&bodice.surface, bodice.neckline(0.0));
-    cloth.patch(on, panel([-5.0, 5.0], [881.0, top]), [-1.0, 3.0], 1.0, COTTON);
     for place in line(vec2(0.0, 935.0), vec2(0.0, top - 32.0), 5) {
-        cloth.button(on, place, [6.5, 3.5], PEARL);
+        cloth.button(on, place, [6.5, 3.5], HORN);
     }
-    cloth.patch(on, panel([17.0, 44.0], [1205.0, 1275.0]), [-1.0, 2.5], 0.95, COTTON);
-    cloth.patch(on, panel([16.5, 44.5], [1264.0, 1286.0]), [0.0, 5.0], 1.0, COTTON);
+    cloth.patch(on, panel([17.0, 44.0], [1205.0, 1275.0]), [-1.0, 3.5], 0.88, COTTON);
+    cloth.patch(on, panel([16.5, 44.5], [1264.0, 1286.0]), [0.0, 6.5], 1.0, COTTON);
     cloth.tape(on, &line(vec2(118.0, 1335.0), vec2(242.0, 1335.0), 12), [2.5, 0.8], 0.6, COTTON);
     bodice.turned_collar(
         cloth,
@@ -104,7 +112,7 @@ fn knitted_edges(cloth: &mut Cloth, bodice: &Bodice, sleeve: &Sleeve, fabric: Fa
     let rows = |profile: &[(f32, f32, f32)]| -> Vec<Row> {
         profile.iter().map(|&(station, lift, shade)| (station, lift, shade, fabric)).collect()
     };
-    let band = rows(&[(894.0, -14.0, 0.3), (890.0, -4.0, 0.95), (940.0, -4.0, 0.85)]);
+    let band = rows(&[(906.0, -16.0, 0.3), (890.0, -4.0, 0.95), (915.0, -4.0, 0.95), (940.0, -4.0, 0.85)]);
     cloth.single(Region::Trunk).ribbing(40, &band, |angle, station, lift| bodice.off(angle, station, lift));
     let cuff = rows(&[(16.0, -11.0, 0.3), (12.0, -6.0, 0.95), (62.0, -7.0, 0.85)]);
     cloth.pair(Region::Arm).ribbing(12, &cuff, |angle, station, lift| sleeve.0.off(angle, station, lift));
@@ -117,7 +125,7 @@ fn knitted_edges(cloth: &mut Cloth, bodice: &Bodice, sleeve: &Sleeve, fabric: Fa
 pub fn sweater(dummy: &Dummy, cloth: &mut Cloth) {
     const WOOL: Fabric = Fabric("sweater", 0x3f8f6b, 1.0);
     const CREAM: Fabric = Fabric("sweater.pattern", 0xf6ecd6, 1.0);
-    let room = [(900.0, 25.0), (1200.0, 19.0), (1400.0, 14.0)];
+    let room = [(900.0, 30.0), (1200.0, 19.0), (1400.0, 14.0)];
     let bodice = Bodice::crew(Bodice::block(dummy, &room, |_| 0.1), 78.0);
     let sleeve = Sleeve::new(dummy, &[(0.0, 12.0), (300.0, 17.0), (520.0, 15.0)], 0.08);
     let [blouse, mut forearm] = knitted_edges(cloth, &bodice, &sleeve, WOOL);
@@ -130,7 +138,7 @@ pub fn sweater(dummy: &Dummy, cloth: &mut Cloth) {
         [(1158.0, 8.0, [5.0, 5.0]), (1204.0, 0.0, [0.0, 23.0]), (1250.0, -8.0, [5.0, 5.0])]
     {
         let point = |column: usize, row: usize| {
-            let (shift, half) = if column % 2 == 0 { (-zigzag, wide) } else { (zigzag, narrow) };
+            let (shift, half) = if column.is_multiple_of(2) { (-zigzag, wide) } else { (zigzag, narrow) };
             (bodice.surface.off(angles[column], middle + shift + half * (row as f32 - 1.0), 1.3), 1.0)
         };
         cloth.sheet([angles.len(), 3], point, |_, _| Some(CREAM));
@@ -143,14 +151,14 @@ pub fn sweater(dummy: &Dummy, cloth: &mut Cloth) {
 pub fn hoodie(dummy: &Dummy, cloth: &mut Cloth) {
     const FLEECE: Fabric = Fabric("hoodie", 0x8b6fc9, 1.0);
     const STRING: Fabric = Fabric("hoodie.strings", 0xfaf4e6, 0.9);
-    let room = [(900.0, 27.0), (1020.0, 32.0), (1200.0, 25.0), (1400.0, 16.0)];
+    let room = [(900.0, 31.0), (1020.0, 32.0), (1200.0, 25.0), (1400.0, 16.0)];
     let bodice = Bodice::crew(Bodice::block(dummy, &room, |_| 0.04), 80.0);
     let sleeve = Sleeve::new(dummy, &[(0.0, 12.0), (140.0, 20.0), (300.0, 22.0), (520.0, 17.0)], 0.12);
     let [blouse, forearm] = knitted_edges(cloth, &bodice, &sleeve, FLEECE);
     body(cloth, &bodice, &[blouse, plain_rows(962.0, FLEECE)].concat(), 4.0);
     let on = &bodice.surface;
     let pouch = [vec2(-42.0, 955.0), vec2(42.0, 955.0), vec2(26.0, 1095.0), vec2(-26.0, 1095.0)];
-    cloth.patch(on, pouch, [-1.0, 8.0], 0.93, FLEECE);
+    cloth.patch(on, pouch, [-1.0, 9.0], 0.84, FLEECE);
     hood(cloth, &bodice, FLEECE);
 
     let top = bodice.neckline(11.0);
