@@ -46,7 +46,6 @@ impl Fit {
 
 #[derive(Debug)]
 pub(crate) struct Garment {
-    pub name: String,
     /// Its `points` index those that `fit` gives.
     pub mesh: Arc<Mesh>,
     pub fit: Fit,

@@ -80,7 +80,7 @@ impl Drape {
         let Cover { ceilings, hides } = Cover::new(&skin, &mesh, &points, is_revealed);
         let is_headwear = places.iter().all(|(_, limb)| limb.y > Limbs::HEAD / 2.0);
         let fit = Fit::Surface(Self { anchors: anchoring.anchors, points, hangers, ceilings, is_headwear });
-        Ok(Garment { name: mesh.name.clone(), mesh: Arc::new(mesh), fit, hides, layer, warnings: Vec::new() })
+        Ok(Garment { mesh: Arc::new(mesh), fit, hides, layer, warnings: Vec::new() })
     }
 
     /// Where its points stand on a body with these points, pressed under the `ceiling` over each of those.

@@ -59,20 +59,13 @@ fn a_hand_at_the_mouth_follows_a_moved_mouth() {
 #[test]
 fn a_garment_3_cm_thick_moves_the_hand_3_cm() {
     let mut data = testing::adult_data();
-    data.garments = Box::new(|name, data| {
+    data.garments = Box::new(|_, data| {
         let mut mesh = (*data.meshes[0]).clone();
         let offsets = mesh.smooth_normals(&mesh.positions).into_iter().map(|normal| normal * 0.03);
         let tie = |(&point, offset)| Tie { points: [point; 3], weights: [1.0, 0.0, 0.0], offset };
         let fit = Fit::Axes { ties: mesh.points.iter().zip(offsets).map(tie).collect(), spans: [None; 3] };
         (mesh.positions, mesh.points) = (fit.points(&data.points), (0..mesh.points.len() as u32).collect());
-        Ok(Garment {
-            name: name.into(),
-            mesh: Arc::new(mesh),
-            fit,
-            hides: vec![],
-            layer: 0,
-            warnings: vec![],
-        })
+        Ok(Garment { mesh: Arc::new(mesh), fit, hides: vec![], layer: 0, warnings: vec![] })
     });
     let bodies = pair(data, Shape::default().wearing("shell"));
     let (slot, hand) = shifts(&bodies, "hands-on-hips", 2.0, Side::Left, "hip.side.left");

@@ -192,7 +192,11 @@ fn the_puffer_is_five_centimetres_thick_over_trunk_and_hips() {
 fn garments_lift_the_slots_that_they_cover_and_no_others() {
     for preset in ADULT.preset_names() {
         let lift = |garments: &[&str], slot: &str| {
-            let at = |garments| dressed(preset, garments).slots()[ADULT.slot(slot).unwrap().index()].position;
+            let index = ADULT.slot(slot).unwrap().index();
+            let at = |garments| {
+                let body = dressed(preset, garments);
+                body.slots()[index].posed(&ADULT.slots()[index], |joint| body.skeleton().rest_model()[joint])
+            };
             at(garments).distance(at(&[]))
         };
         for slot in ["hip.side.left", "belly.front", "back.middle"] {

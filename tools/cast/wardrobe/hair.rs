@@ -226,7 +226,7 @@ pub fn curls(dummy: &Dummy, cloth: &mut Cloth) {
         let drop =
             if height > 0.0 { atan2((1.0 - height * height).sqrt(), height) } else { 90.0 - 57.0 * height };
         let angle = GOLDEN_ANGLE * index as f32;
-        if drop < curve(&HAIRLINE, left(angle)) - 6.0 {
+        if drop < curve(&HAIRLINE, left(angle)) - lerp(-2.0, 6.0, ease(50.0, 75.0, left(angle))) {
             let at = |lift: f32| scalp.over(place(angle, drop), depth(angle, drop) - 4.0 + lift);
             let (size, tone) = (
                 17.0 + 0.25 * depth(angle, drop) + 2.5 * scatter(index),
