@@ -99,7 +99,7 @@ fn present(path: &str) -> Option<String> {
     if !Path::new(&path).exists() {
         assert!(std::env::var_os("CI").is_none(), "{path} is missing");
         // Written past the test harness, which would swallow `eprintln!` from a passing test.
-        writeln!(std::io::stderr(), "skipped: {path} is missing").unwrap();
+        std::io::stderr().write_all(format!("skipped: {path} is missing\n").as_bytes()).unwrap();
         return None;
     }
     Some(path)
