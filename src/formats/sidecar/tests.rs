@@ -116,7 +116,8 @@ fn the_hip_of_sumo_stands_fifteen_centimetres_further_out() {
     let adult = cast("adult");
     let reach = |preset| {
         let body = Body::new(&adult, &adult.preset(preset).unwrap()).unwrap();
-        body.slots()[adult.slot("hip.side.left").unwrap().index()].position.x
+        let hip = adult.slot("hip.side.left").unwrap().index();
+        body.slots()[hip].posed(&adult.slots()[hip], |joint| body.skeleton().rest_model()[joint]).x
     };
     assert!(reach("sumo") - reach("neutral") >= 0.15, "{}", reach("sumo") - reach("neutral"));
 }
