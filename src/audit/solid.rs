@@ -71,7 +71,7 @@ impl Solid<'_> {
                 (least, ceiling) = (Some(Gap { point, distance }), distance);
             }
             // Across an opening the sign flips with no surface between, so only the size is bounded there.
-            let clear = if winding < PLAINLY_OUTSIDE { self.to_openings(point) } else { 0.0 };
+            let clear = if winding < PLAINLY_OUTSIDE { self.distance_to_openings(point) } else { 0.0 };
             for (other, floor) in &mut open {
                 let apart = other.distance(point);
                 *floor = floor.max(if apart < clear { unsigned } else { -unsigned } - apart);
@@ -92,7 +92,7 @@ impl Solid<'_> {
         Some(wraps(FAR)).filter(|rough| (rough - 0.5).abs() > DOUBT).unwrap_or_else(|| wraps(VERY_FAR))
     }
 
-    fn to_openings(&self, point: Vec3A) -> f32 {
+    fn distance_to_openings(&self, point: Vec3A) -> f32 {
         self.fit.openings.iter().map(|rim| rim.distance_squared(point)).fold(f32::INFINITY, f32::min).sqrt()
     }
 

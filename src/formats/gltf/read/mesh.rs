@@ -123,13 +123,13 @@ impl Reader<'_> {
         if let Some(index) = indices.iter().find(|&&index| index as usize >= count) {
             return Err(damaged(format!("a triangle uses vertex {index} of {count}")));
         }
-        let triples = indices.windows(3).enumerate();
+        let triples = indices.windows(3);
         let triangles: Vec<[u32; 3]> = match mode {
             TRIANGLES => indices.as_chunks().0.to_vec(),
             TRIANGLE_STRIP => {
-                triples.map(|(n, three)| [three[0], three[1 + n % 2], three[2 - n % 2]]).collect()
+                triples.enumerate().map(|(n, three)| [three[0], three[1 + n % 2], three[2 - n % 2]]).collect()
             }
-            TRIANGLE_FAN => triples.map(|(_, three)| [three[1], three[2], indices[0]]).collect(),
+            TRIANGLE_FAN => triples.map(|three| [three[1], three[2], indices[0]]).collect(),
             _ => return Err(damaged(format!("{mode} is not a primitive's mode"))),
         };
         let outward = |[a, b, c]: [u32; 3]| if run.mirrored[a as usize] { [a, c, b] } else { [a, b, c] };
