@@ -64,6 +64,7 @@ impl Body {
     }
 
     /// The character that it is a shape of.
+    #[inline]
     pub fn character(&self) -> &Character {
         &self.0.character
     }
@@ -84,10 +85,12 @@ impl Body {
     }
 
     /// The character's joints and rest rotations, at this body's positions.
+    #[inline]
     pub(crate) fn skeleton(&self) -> &Arc<Skeleton> {
         &self.0.skeleton
     }
 
+    #[inline]
     pub(crate) fn inverse_binds(&self) -> &[Affine3A] {
         &self.0.inverse_binds
     }
@@ -97,14 +100,17 @@ impl Body {
         &self.0.morph_gains
     }
 
+    #[inline]
     pub(crate) fn humanoid(&self) -> Option<&Humanoid> {
         self.0.humanoid.as_ref()
     }
 
+    #[inline]
     pub(crate) fn proportions(&self) -> &Proportions {
         &self.0.proportions
     }
 
+    #[inline]
     pub(crate) fn slots(&self) -> &[PlacedSlot] {
         &self.0.slots
     }

@@ -153,11 +153,13 @@ impl Character {
     }
 
     /// The neutral body's.
+    #[inline]
     pub(crate) fn skeleton(&self) -> &Arc<Skeleton> {
         &self.0.data.skeleton
     }
 
     /// `None` for a character that lacks a required role, and so plays uncorrected.
+    #[inline]
     pub(crate) fn humanoid(&self) -> Option<&Humanoid> {
         self.0.humanoid.as_ref()
     }
@@ -166,11 +168,13 @@ impl Character {
         &self.0.neutral_points
     }
 
+    #[inline]
     pub(crate) fn slots(&self) -> &[Slot] {
         &self.0.slots
     }
 
     /// On the neutral, undressed body.
+    #[inline]
     pub(crate) fn neutral_slots(&self) -> &[PlacedSlot] {
         &self.0.neutral_slots
     }

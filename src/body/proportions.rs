@@ -108,7 +108,7 @@ impl Proportions {
 
     /// Where an ankle belongs, if not where the clip's rotations put it. `neutral` is each joint's position
     /// on the neutral body.
-    #[inline]
+    #[inline(always)]
     pub fn ankle_target(
         &self,
         side: Side,

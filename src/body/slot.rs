@@ -56,6 +56,8 @@ impl Slot {
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct PlacedSlot {
     /// In model space, at rest.
+    #[cfg(test)]
+    pub position: Vec3,
     pub normal: Vec3,
     /// The position in the frame of each joint of the slot's influence.
     local: [Vec3A; 4],
@@ -76,18 +78,29 @@ impl PlacedSlot {
             slot.influence.joints.map(|joint| rest(joint).inverse().transform_point3a(position.into()));
         let tilt =
             rotation_in(&rest(slot.influence.joints[0]).matrix3, arc(neutral_normal.into(), normal.into()));
-        Self { normal, local, tilt }
+        Self {
+            #[cfg(test)]
+            position,
+            normal,
+            local,
+            tilt,
+        }
     }
 
     /// Where it is in a pose, given each joint there in model space.
-    #[inline]
+    #[inline(always)]
     pub fn posed(&self, slot: &Slot, joint: impl Fn(usize) -> Affine3A) -> Vec3A {
-        let carriers = slot.influence.iter().zip(self.local);
-        carriers.map(|((id, weight), local)| joint(id.index()).transform_point3a(local) * weight).sum()
+        // Unused places weigh 0, and adding them is quicker than a branch.
+        let mut sum = Vec3A::ZERO;
+        for place in 0..4 {
+            let carrier = joint(usize::from(slot.influence.joints[place]));
+            sum += carrier.transform_point3a(self.local[place]) * slot.influence.weights[place];
+        }
+        sum
     }
 
     /// How the surface has turned from the neutral body's, as a model-space rotation in a pose.
-    #[inline]
+    #[inline(always)]
     pub fn tilt(&self, slot: &Slot, model: &[Affine3A]) -> Quat {
         // Out of a joint's frame is into its transpose's.
         rotation_in(&model[slot.influence.owner().index()].matrix3.transpose(), self.tilt)

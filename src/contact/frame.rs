@@ -4,9 +4,9 @@ use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch};
 use glam::{Affine3A, Quat, Vec3, Vec3A};
 
-use super::Pose;
-use super::limbs::{Goal, Posed};
+use super::limbs::{ARM, Goal, Moved, Posed, turn_limbs};
 use super::steering::Steering;
+use super::{Pose, quad};
 use crate::body::{Body, Character, SlotId};
 use crate::rig::lanes::{MatrixBlock, combine};
 use crate::rig::{Humanoid, JointId, LocalPose, Side, Skeleton};
@@ -83,10 +83,11 @@ impl Frame {
                     sum += (neutral_palm(pose, body, rig, side) + Vec3A::from(shift) - now.palm) * *weight;
                 }
             }
-            if let Some(moved) = posed.arm(side, Goal { palm: now.palm + sum / f32::max(total, 1.0), ..now })
-            {
-                let arm = rig.arm(side);
-                arm.turn(moved.turns(&arm.limb, &self.model), |joint, by| self.local.turn(joint, by));
+            let (arm, aim) =
+                (rig.arm(side), posed.arm(side, Goal { palm: now.palm + sum / f32::max(total, 1.0), ..now }));
+            if aim.is_away {
+                let turns = Moved::new(&arm.limb, aim, ARM, &self.model).turns(&arm.limb, &self.model);
+                arm.turn(turns, |joint, by| self.local.turn(joint, by));
                 dispatch!(Level::new(), simd => self.finish(simd, body.character().skeleton()));
             }
         }
@@ -156,7 +157,13 @@ impl Frame {
                     origin + combine(&above.matrix3, pose.joints.translation(joint));
             }
             let posed = Posed { body, rig, model: &self.model, neutral: &self.neutral };
-            posed.turn_limbs(steered.then_some(&pose.hands), |joint, by| self.local.turn(joint, by));
+            let aims = posed.aims(steered.then_some(&pose.hands));
+            let turns = quad::solve(
+                [&rig.legs[0], &rig.legs[1], &rig.arms[0].limb, &rig.arms[1].limb],
+                &aims,
+                &self.model,
+            );
+            turn_limbs(rig, &aims, &turns, |joint, by| self.local.turn(joint, by));
         }
         pose.tailored.apply(rig, |joint, by: Quat| self.local.turn(joint, by));
     }

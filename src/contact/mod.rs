@@ -12,6 +12,7 @@ mod place;
 pub(crate) mod plain;
 mod pose;
 mod propose;
+mod quad;
 mod standard;
 mod steering;
 mod tailor;

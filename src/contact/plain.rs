@@ -2,11 +2,11 @@
 
 use glam::{Affine3A, Vec3A};
 
-use super::limbs::Posed;
+use super::limbs::{ARM, LEG, Moved, Posed, turn_limbs};
 use super::{Animation, Pose};
 use crate::body::{Body, Character};
 use crate::motion::{Grid, even_poses};
-use crate::rig::{Skeleton, Transform};
+use crate::rig::{Ease, Limb, Skeleton, Transform};
 
 pub(crate) struct PlainAnimation {
     animation: Animation,
@@ -83,7 +83,17 @@ impl PlainFrame {
             self.neutral[joint.index()] = parent.map_or(offset, |parent| below(parent.index()));
         }
         let posed = Posed { body, rig, model: &self.model, neutral: &self.neutral };
-        posed.turn_limbs(Some(&pose.beside.hands), |joint, by| self.local[joint.index()].rotation *= by);
+        let aims = posed.aims(Some(&pose.beside.hands));
+        let solve = |limb: &Limb, index: usize, ease: Ease| {
+            Moved::new(limb, aims[index], ease, &self.model).turns(limb, &self.model)
+        };
+        let turns = [
+            solve(&rig.legs[0], 0, LEG),
+            solve(&rig.legs[1], 1, LEG),
+            solve(&rig.arms[0].limb, 2, ARM),
+            solve(&rig.arms[1].limb, 3, ARM),
+        ];
+        turn_limbs(rig, &aims, &turns, |joint, by| self.local[joint.index()].rotation *= by);
         self.place(skeleton);
     }
 

@@ -24,12 +24,15 @@ pub struct Pose {
 pub(super) struct Turns(pub [Vec3A; Humanoid::TAILORED]);
 
 impl Turns {
+    #[inline]
     pub fn lerp(&self, other: &Self, share: f32) -> Self {
-        Self(std::array::from_fn(|joint| self.0[joint].lerp(other.0[joint], share)))
+        let mut mixed = *self;
+        mixed.0.iter_mut().zip(&other.0).for_each(|(own, other)| *own += (other - *own) * share);
+        mixed
     }
 
     /// Passes on each rotation that is not the identity.
-    #[inline]
+    #[inline(always)]
     pub fn apply(&self, rig: &Humanoid, mut turn: impl FnMut(JointId, Quat)) {
         let is_set = |joint: usize| self.0[joint] != Vec3A::ZERO;
         for (index, joint) in [(0, rig.spine), (1, rig.arms[0].collar), (5, rig.arms[1].collar)] {
@@ -39,7 +42,10 @@ impl Turns {
         }
         for (arm, joints) in rig.arms.iter().zip([[2, 3, 4], [6, 7, 8]]) {
             if joints.into_iter().any(is_set) {
-                arm.turn(joints.map(|joint| self.rotation(joint)), &mut turn);
+                arm.turn(
+                    [self.rotation(joints[0]), self.rotation(joints[1]), self.rotation(joints[2])],
+                    &mut turn,
+                );
             }
         }
     }

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use super::{Anchor, Hold, Span};
 use crate::body::{Character, SlotId};
+use crate::rig::Part;
 use crate::{Error, Result};
 
 /// A slot of a partner or an object.
@@ -19,6 +20,8 @@ pub(super) struct Foreign {
 pub(super) struct Steering {
     slots: [(SlotId, f32); 8],
     count: usize,
+    /// Whether any of the slots may lie on the other arm.
+    pub follows_other_arm: bool,
     pub foreign: [Option<(Arc<Foreign>, f32)>; 2],
     pub spacing: f32,
     pub world: f32,
@@ -27,6 +30,7 @@ pub(super) struct Steering {
 }
 
 impl Steering {
+    #[inline]
     pub fn slots(&self) -> &[(SlotId, f32)] {
         &self.slots[..self.count]
     }
@@ -40,6 +44,7 @@ impl Steering {
         self.foreign.iter().any(Option::is_some)
     }
 
+    #[inline]
     fn add_slot(&mut self, slot: SlotId, weight: f32) {
         if weight <= 0.0 {
             return;
@@ -71,7 +76,7 @@ impl Steering {
         self.slots.iter_mut().for_each(|entry| entry.1 *= factor);
         (self.spacing, self.world) = (self.spacing * factor, self.world * factor);
         if factor == 0.0 {
-            self.count = 0;
+            (self.count, self.follows_other_arm) = (0, false);
         }
     }
 
@@ -88,6 +93,7 @@ impl Steering {
             .iter()
             .flatten()
             .for_each(|(foreign, weight)| self.add_foreign(foreign, weight * share));
+        self.follows_other_arm |= other.follows_other_arm;
         self.spacing += other.spacing * share;
         self.world += other.world * share;
         self.free += (other.free - self.free) * share;
@@ -96,7 +102,8 @@ impl Steering {
 
 #[derive(Debug)]
 enum Resolved {
-    Slot(SlotId),
+    /// And whether it lies on an arm.
+    Slot(SlotId, bool),
     Foreign(Arc<Foreign>),
     Hold(Hold),
 }
@@ -114,7 +121,10 @@ impl Track {
         let resolve = |span: &Span| {
             let placed = |error: Error| error.at(format!("the markup's span at {:.2} s", span.from));
             let resolved = match &span.anchor {
-                Anchor::Slot(name) => Resolved::Slot(character.slot(name).map_err(placed)?),
+                Anchor::Slot(name) => {
+                    let slot = character.slot(name).map_err(placed)?;
+                    Resolved::Slot(slot, matches!(character.slots()[slot.index()].part, Part::Arm(..)))
+                }
                 Anchor::Foreign { of, slot } => {
                     Resolved::Foreign(Arc::new(Foreign { of: of.clone(), slot: slot.clone() }))
                 }
@@ -137,7 +147,10 @@ impl Track {
             let (span, resolved) = &self.spans[index as usize];
             let weight = span.weight_at(time);
             match resolved {
-                Resolved::Slot(slot) => steering.add_slot(*slot, weight),
+                Resolved::Slot(slot, is_on_arm) => {
+                    steering.add_slot(*slot, weight);
+                    steering.follows_other_arm |= *is_on_arm && weight > 0.0;
+                }
                 Resolved::Foreign(foreign) => steering.add_foreign(foreign, weight),
                 Resolved::Hold(Hold::Free) => steering.free = (steering.free + weight).min(1.0),
                 Resolved::Hold(Hold::Spacing) => steering.spacing = (steering.spacing + weight).min(1.0),

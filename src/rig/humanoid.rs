@@ -160,7 +160,7 @@ impl Limb {
     }
 
     /// Passes on an extra rotation of each of its joints.
-    #[inline]
+    #[inline(always)]
     pub fn turn(&self, [upper, lower, end]: [Quat; 3], mut apply: impl FnMut(JointId, Quat)) {
         apply(self.upper, upper);
         apply(self.lower, lower);
@@ -187,7 +187,7 @@ impl Limb {
 
 impl Arm {
     /// Passes on extra rotations of the shoulder, elbow and wrist, and the twist joints' shares of them.
-    #[inline]
+    #[inline(always)]
     pub fn turn(&self, turns: [Quat; 3], mut apply: impl FnMut(JointId, Quat)) {
         self.limb.turn(turns, &mut apply);
         for twist in &self.twists {

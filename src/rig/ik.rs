@@ -38,10 +38,10 @@ pub(crate) struct Reach {
 }
 
 /// Sines of half the bend: no limb is straightened past 5° or folded past 150°.
-const STRAIGHTEST: f32 = 0.04;
-const MOST_FOLDED: f32 = 0.966;
+pub(crate) const STRAIGHTEST: f32 = 0.04;
+pub(crate) const MOST_FOLDED: f32 = 0.966;
 /// The hinge weighs as much as the plane of a limb bent by 20°.
-const HINGE_PULL: f32 = 0.35;
+pub(crate) const HINGE_PULL: f32 = 0.35;
 
 impl Chain {
     /// A target out of reach straightens the limb toward it. A target at the end changes nothing, and

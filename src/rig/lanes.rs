@@ -165,7 +165,11 @@ pub(crate) fn combine(matrix: &Mat3A, [x, y, z]: [f32; 3]) -> Vec3A {
 
 #[inline(always)]
 fn gather<const N: usize>(parts: &[Lanes; N], joint: usize) -> [f32; N] {
-    std::array::from_fn(|part| parts[part].0[joint % LANES])
+    let mut values = [0.0; N];
+    for part in 0..N {
+        values[part] = parts[part].0[joint % LANES];
+    }
+    values
 }
 
 #[inline(always)]

@@ -12,7 +12,7 @@ mod transform;
 pub(crate) use ease::{restraint, smoothstep};
 pub(crate) use guess::{guess_roles, is_twist_name};
 pub(crate) use humanoid::{Humanoid, Limb, Part, Segment, direction_in, rotation_in};
-pub(crate) use ik::{Chain, Ease, Reach, arc};
+pub(crate) use ik::{Chain, Ease, HINGE_PULL, MOST_FOLDED, Reach, STRAIGHTEST, arc};
 pub(crate) use lanes::LocalPose;
 pub(crate) use role::{Finger, Role, Roles, Side};
 pub(crate) use skeleton::{Joint, JointId, Skeleton};
