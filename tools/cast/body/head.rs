@@ -102,7 +102,8 @@ fn grid_point(row: usize, column: usize) -> Point {
     let angle = plain
         + (spread - 1.0) * 22.0 * ease(-30.0, 30.0, plain).mul_add(2.0, -1.0) * ease(125.0, 25.0, plain);
     let y = lerp(lerp(face, side, ease(15.0, 100.0, angle)), back, ease(90.0, 180.0, angle));
-    let around = vec3(sin(angle), 0.0, cos(angle)).with_x(if column % 16 == 0 { 0.0 } else { sin(angle) });
+    let around =
+        vec3(sin(angle), 0.0, cos(angle)).with_x(if column.is_multiple_of(16) { 0.0 } else { sin(angle) });
     let at = match row {
         0 => skull::cast(skull::bare, vec3(0.0, y, -16.0), around),
         1 => {
