@@ -208,7 +208,12 @@ fn a_smooth_metal_has_a_highlight_and_bright_light_is_not_clipped() {
     let mut studio = Studio::new();
     let mut brightest = |material| {
         let shot = studio.front([ball(MIDDLE, 0.8, material)]);
-        shot.image.pixels().map(|pixel| pixel[0]).max().unwrap()
+        // Within the ball, as the floor is bright too.
+        (45..115)
+            .flat_map(|x| (45..115).map(move |y| (x, y)))
+            .map(|at: (u32, u32)| shot.image[at][0])
+            .max()
+            .unwrap()
     };
     assert!(
         brightest(Material { metallic: 1.0, roughness: 0.3, ..plain([0.3; 3]) })
@@ -230,8 +235,9 @@ fn a_shadow_falls_away_from_the_sun_and_softens_with_distance() {
     let model = studio.model([wall]);
     let shot = studio.shoot(View { sun, ..view(camera, vec![still(&model)]) });
     let light = |x, z| shot.at(Vec3::new(x, 0.0, z)).x / bare.at(Vec3::new(x, 0.0, z)).x;
-    assert!(light(0.1, -0.2) < 0.7 && light(0.1, 0.2) > 0.98);
-    let penumbra = |x| (-50..50).filter(|&z| (0.71..0.95).contains(&light(x, z as f32 * 0.002))).count();
+    // Full shadow leaves 0.73 of the red: `SHADOW_TINT` in backdrop.wgsl.
+    assert!(light(0.1, -0.2) < 0.76 && light(0.1, 0.2) > 0.98);
+    let penumbra = |x| (-50..50).filter(|&z| (0.77..0.96).contains(&light(x, z as f32 * 0.002))).count();
     assert!(
         penumbra(0.3) >= 15 && penumbra(0.3) > 2 * penumbra(-0.15),
         "{} {}",
