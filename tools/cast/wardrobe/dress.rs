@@ -53,7 +53,7 @@ fn skirt(cloth: &mut Cloth, bodice: &Bodice) {
     let plain = [590., 630., 675., 730., 785., 835., 880., 925., 970., 1015., WAIST - 18.0];
     let hem = [(560.0, 0.0, 1.0, TRIM)].into_iter();
     let rows: Vec<Row> = hem.chain(plain.map(|station| (station, 0.0, 1.0, COTTON))).collect();
-    let crest = |angle: f32| 0.5 + 0.5 * cos(GATHERS as f32 * angle);
+    let crest = |angle: f32| 0.5 - 0.5 * cos(GATHERS as f32 * angle);
     let place = |angle: f32, station: f32, lift: f32| {
         let depth = lerp(1.0, 17.0, ease(WAIST + 40.0, 560.0, station));
         bodice.surface.off(angle, station, lift + depth * crest(angle) + flare(angle, station))
