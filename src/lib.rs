@@ -1,4 +1,27 @@
 //! Akimbo plays one animation on every body.
+//!
+//! | Step | Types | How often |
+//! |---|---|---|
+//! | Read | [`Character`], [`Clip`], [`Markup`], [`Shape`] | Once a file |
+//! | Prepare | [`Body`], [`Animation`] | Once a shape; once a clip |
+//! | Tailor | [`tailor`], or a [`TailoringCache`] | Once a body and animation |
+//! | Play | [`Pose`], [`Mask`], [`Frame`] | Every frame, with no allocation |
+//!
+//! Units are metres and seconds, with Y up and the body facing +Z.
+//!
+//! ```
+//! use akimbo::{Animation, Body, Character, Clip, Frame, Pose, tailor};
+//!
+//! let character = Character::built_in("adult")?;
+//! let sumo = Body::new(&character, &character.preset("sumo")?)?;
+//! let animation = Animation::new(&character, &Clip::built_in("hands-on-hips")?, None)?;
+//!
+//! let (mut pose, mut frame) = (Pose::new(&character), Frame::new(&character));
+//! tailor(&sumo, &animation).sample(2.0, 1.0, &mut pose);
+//! frame.solve(&sumo, &pose);
+//! assert!(frame.slot(&sumo, "palm.left").unwrap()[0] > 0.25);
+//! # Ok::<(), akimbo::Error>(())
+//! ```
 
 // Much of the crate has the program as its only caller. With the program, dead code is still reported.
 #![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
@@ -21,6 +44,12 @@ pub use body::{Body, Character, Shape};
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub use cli::run_program;
-pub use contact::{Animation, Correction, Frame, Markup, Mask, Pose, Tailoring, TailoringCache, tailor};
+pub(crate) use contact::Correction;
+pub use contact::{Animation, Frame, Markup, Mask, Pose, Tailoring, TailoringCache, tailor};
 pub use error::{Error, Result};
 pub use motion::Clip;
+
+/// Runs the README's example as a test.
+#[cfg(all(doctest, feature = "cast"))]
+#[doc = include_str!("../README.md")]
+struct Readme;

@@ -111,6 +111,12 @@ impl Frame {
         self.model.iter().map(|&joint| glam::Mat4::from(joint).to_cols_array_2d())
     }
 
+    /// Each joint's translation, rotation (x, y, z, w) and scale relative to its parent, in the same order.
+    pub fn local_joints(&self) -> impl ExactSizeIterator<Item = ([f32; 3], [f32; 4], [f32; 3])> {
+        let locals = (0..self.model.len()).map(|joint| self.local.get(JointId(joint as u16)));
+        locals.map(|local| (local.translation.into(), local.rotation.into(), local.scale.into()))
+    }
+
     /// The weights of the character's morph targets, in their order.
     pub fn morph_weights(&self) -> &[f32] {
         &self.morphs

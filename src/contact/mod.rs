@@ -16,7 +16,8 @@ mod quad;
 mod standard;
 mod steering;
 mod tailor;
-#[cfg(all(test, feature = "cast"))]
+#[cfg(test)]
+#[cfg(feature = "cast")]
 mod tests;
 
 pub use animation::Animation;
@@ -24,8 +25,7 @@ pub use cache::TailoringCache;
 pub use frame::Frame;
 pub use markup::Markup;
 pub(crate) use markup::{Anchor, Hold, Span};
-pub use performance::Correction;
-pub(crate) use performance::Performance;
+pub(crate) use performance::{Correction, Performance};
 pub(crate) use place::character;
 pub use pose::{Mask, Pose};
 pub use tailor::{Tailoring, tailor};

@@ -9,7 +9,7 @@ use crate::rig::{JointId, Side};
 
 /// How much is done to make a clip fit a body.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
-pub enum Correction {
+pub(crate) enum Correction {
     /// Joint rotations are copied.
     Off,
     /// Hands follow their slots, and feet stay planted.

@@ -33,6 +33,21 @@ fn the_tuned_path_matches_the_plain_one_and_allocates_nothing() {
 }
 
 #[test]
+fn local_joints_compose_to_the_model_space_ones() {
+    let body = preset("sumo");
+    let frame = frame(&body, &built_in(&adult(), "hands-on-hips"), Correction::Slots, 2.0);
+    let transform = |(translation, rotation, scale): ([f32; 3], _, [f32; 3])| crate::rig::Transform {
+        translation: translation.into(),
+        rotation: glam::Quat::from_array(rotation),
+        scale: scale.into(),
+    };
+    let composed = body.skeleton().to_model(&frame.local_joints().map(transform).collect::<Vec<_>>());
+    assert!(composed.iter().zip(frame.joints()).all(|(own, given)| {
+        glam::Mat4::from(*own).abs_diff_eq(glam::Mat4::from_cols_array_2d(&given), 1e-4)
+    }));
+}
+
+#[test]
 fn any_time_gives_a_finite_pose() {
     let (body, mut pose, mut frame) = (preset("sumo"), Pose::new(&adult()), Frame::new(&adult()));
     for animation in ["walk", "sit-down"].map(|name| built_in(&adult(), name)) {
