@@ -53,7 +53,8 @@ impl Influence {
         JointId(self.joints[0])
     }
 
-    pub fn iter(&self) -> impl Iterator<Item = (JointId, f32)> + use<> {
+    #[inline]
+ pub fn iter(&self) -> impl Iterator<Item = (JointId, f32)> + use<> {
         self.joints.map(JointId).into_iter().zip(self.weights).take_while(|&(_, weight)| weight > 0.0)
     }
 
@@ -61,10 +62,8 @@ impl Influence {
     #[inline]
     pub fn blend(&self, palette: &[Affine3A]) -> Affine3A {
         let mut sum = Affine3A { matrix3: Mat3A::ZERO, translation: Vec3A::ZERO };
-        for (joint, weight) in self.iter() {
-            sum.matrix3 += palette[joint.index()].matrix3 * weight;
-            sum.translation += palette[joint.index()].translation * weight;
-        }
+        // Unused places weigh 0, and adding them is quicker than a branch.
+ for (&joint, weight) in self.joints.iter().zip(self.weights) { let skin = &palette[usize::from(joint)]; sum.matrix3 += skin.matrix3 * weight; sum.translation += skin.translation * weight; }
         sum
     }
 }

@@ -1,6 +1,8 @@
 //! One arm's balls and probes in one frame.
 
-use glam::{Affine3A, Vec3A};
+use std::ops::Range;
+
+use glam::{Affine3A, Vec3A, Vec4};
 
 use crate::contact::hull::{BALLS, HAND_PROBES, Hull, Probe, SEGMENTS, balls_of};
 use crate::rig::{Limb, Segment};
@@ -15,7 +17,7 @@ pub(super) struct Sphere {
 /// An arm as the clip poses it, in the frames of its segments, to which it then sticks.
 pub(super) struct Stuck {
     pub centres: [Vec3A; BALLS],
-    pub hand: [Vec3A; HAND_PROBES],
+    hand: Points<HAND_PROBES>,
     spheres: [Sphere; 3],
     /// From model space into each segment's frame.
     into: [Affine3A; 3],
@@ -45,9 +47,10 @@ impl Stuck {
             };
             Sphere { centre, radius: own.map(reach).fold(0.0, f32::max) }
         });
-        let hand = std::array::from_fn(|index| {
-            stick(Segment::End, &probes.of_hand()[index], probes.of_hand()[index].position)
-        });
+        let mut hand = [[0.0; HAND_PROBES]; 3];
+        for (index, probe) in probes.of_hand().iter().enumerate() {
+            (hand[0][index], hand[1][index], hand[2][index]) = stick(Segment::End, probe, probe.position).into();
+        }
         Self { centres, hand, spheres, into }
     }
 
@@ -56,13 +59,13 @@ impl Stuck {
         self.into[segment as usize].transform_point3a(point)
     }
 
+    pub fn hand(&self) -> impl Iterator<Item = Vec3A> {
+        (0..HAND_PROBES).map(|index| point(&self.hand, index))
+    }
+
     /// The probe of the hand that is nearest to a point in the hand's frame.
     pub fn nearest_of_hand(&self, to: Vec3A) -> Vec3A {
-        let nearer = |best: (f32, Vec3A), &point: &Vec3A| {
-            let squared = point.distance_squared(to);
-            if squared < best.0 { (squared, point) } else { best }
-        };
-        self.hand.iter().fold((f32::MAX, to), nearer).1
+        point(&self.hand, least(0..HAND_PROBES, |at| squared_distances(&self.hand, at, to)).0)
     }
 
     pub fn sphere(&self, segment: Segment, joint: &Affine3A) -> Sphere {
@@ -73,7 +76,7 @@ impl Stuck {
 
 /// An arm's balls in model space, sleeves included, as a structure of arrays.
 pub(super) struct Balls {
-    centres: [[f32; BALLS]; 3],
+    centres: Points<BALLS>,
     radii: [f32; BALLS],
     spheres: [Sphere; 3],
 }
@@ -95,8 +98,7 @@ impl Balls {
 
     #[inline]
     pub fn ball(&self, index: usize) -> Sphere {
-        let [x, y, z] = &self.centres;
-        Sphere { centre: Vec3A::new(x[index], y[index], z[index]), radius: self.radii[index] }
+        Sphere { centre: point(&self.centres, index), radius: self.radii[index] }
     }
 
     /// The ball of one segment whose surface is nearest to a point, and how far that is; negative inside.
@@ -107,16 +109,36 @@ impl Balls {
         if sphere.centre.distance_squared(point) > (sphere.radius + range).powi(2) {
             return None;
         }
-        let load = |values: &[f32; BALLS], at: usize| glam::Vec4::from_slice(&values[at..at + 4]);
-        let (mut least, mut firsts) = (glam::Vec4::MAX, glam::Vec4::ZERO);
-        for at in own.step_by(4) {
-            let [x, y, z] = &self.centres;
-            let (x, y, z) = (load(x, at) - point.x, load(y, at) - point.y, load(z, at) - point.z);
-            let gaps = (x * x + y * y + z * z).sqrt() - load(&self.radii, at);
-            firsts = glam::Vec4::select(gaps.cmplt(least), glam::Vec4::splat(at as f32), firsts);
-            least = least.min(gaps);
-        }
-        let lane = least.min_position();
-        (least[lane] < range).then_some((firsts[lane] as usize + lane, least[lane]))
+        let gaps = |at: usize| squared_distances(&self.centres, at, point).sqrt() - Vec4::from_slice(&self.radii[at..at + 4]);
+        Some(least(own, gaps)).filter(|&(_, gap)| gap < range)
     }
+}
+
+/// A structure of arrays.
+type Points<const N: usize> = [[f32; N]; 3];
+
+#[inline]
+fn point<const N: usize>([x, y, z]: &Points<N>, index: usize) -> Vec3A {
+    Vec3A::new(x[index], y[index], z[index])
+}
+
+/// Of the four points from `at` on.
+#[inline]
+fn squared_distances<const N: usize>([x, y, z]: &Points<N>, at: usize, to: Vec3A) -> Vec4 {
+    let load = |values: &[f32; N]| Vec4::from_slice(&values[at..at + 4]);
+    let (x, y, z) = (load(x) - to.x, load(y) - to.y, load(z) - to.z);
+    x * x + y * y + z * z
+}
+
+/// Where in `range` the least value is, and that value. `four` gives the values from an index on.
+#[inline]
+fn least(range: Range<usize>, four: impl Fn(usize) -> Vec4) -> (usize, f32) {
+    let (mut least, mut firsts) = (Vec4::MAX, Vec4::splat(range.start as f32));
+    for at in range.step_by(4) {
+        let values = four(at);
+        firsts = Vec4::select(values.cmplt(least), Vec4::splat(at as f32), firsts);
+        least = Vec4::select(values.cmplt(least), values, least);
+    }
+    let lane = least.min_position();
+    (firsts[lane] as usize + lane, least[lane])
 }

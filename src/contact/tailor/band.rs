@@ -11,6 +11,8 @@ const WIDTH: usize = 2 * UNKNOWNS + WRIST.start - 1;
 /// The entries of one column, from the diagonal down, filled up to whole SIMD vectors.
 const DEPTH: usize = (WIDTH + 1).next_multiple_of(8);
 
+const _: () = assert!(DEPTH == 7 * 8, "`solve_with` unrolls for seven vectors");
+
 #[derive(Default)]
 pub(super) struct Band {
     /// Followed by `DEPTH` spare ones, so that no loop needs to mind the end.
@@ -55,21 +57,24 @@ impl Band {
         let load = |values: &[f32]| f32x8::from_slice(simd, &values[..8]);
         let mut pivot = [0.0; DEPTH + 8];
         for index in 0..count {
-            pivot[..DEPTH].copy_from_slice(&self.columns[index]);
-            let (inverse, value) = (pivot[0].max(1e-6).recip(), self.values[index]);
-            for below in 1..WIDTH + 1 {
-                let factor = pivot[below] * inverse;
-                // Arms that do not touch leave half of the band empty.
-                if factor.abs() < 1e-7 {
-                    continue;
-                }
-                self.values[index + below] -= factor * value;
-                let (column, factor) = (&mut self.columns[index + below], f32x8::splat(simd, -factor));
-                for first in (0..WIDTH + 1 - below).step_by(8) {
-                    let own = &mut column[first..first + 8];
-                    load(&pivot[below + first..]).mul_add(factor, load(own)).store_slice(own);
-                }
+            let (Some([own, later @ ..]), Some([value, values @ ..])) =
+                (self.columns[index..].first_chunk_mut::<{ DEPTH + 1 }>(), self.values[index..].first_chunk_mut::<{ DEPTH + 1 }>())
+            else {
+                return;
+            };
+            pivot[..DEPTH].copy_from_slice(own);
+            let inverse = -pivot[0].max(1e-6).recip();
+            for (values, entries) in values.chunks_exact_mut(8).zip(pivot[1..].chunks_exact(8)) {
+                load(entries).mul_add(f32x8::splat(simd, inverse * *value), load(values)).store_slice(values);
             }
+            // Each later column meets less of the pivot. Constant lengths let the loops unroll.
+            eliminate::<S, 7>(simd, &pivot, inverse, later);
+            eliminate::<S, 6>(simd, &pivot, inverse, later);
+            eliminate::<S, 5>(simd, &pivot, inverse, later);
+            eliminate::<S, 4>(simd, &pivot, inverse, later);
+            eliminate::<S, 3>(simd, &pivot, inverse, later);
+            eliminate::<S, 2>(simd, &pivot, inverse, later);
+            eliminate::<S, 1>(simd, &pivot, inverse, later);
         }
         for index in (0..count).rev() {
             let (value, column) = (std::mem::take(&mut self.values[index]), &self.columns[index]);
@@ -78,6 +83,22 @@ impl Band {
                 known = load(entries).mul_add(load(values), known);
             }
             self.values[index] = (value - known.as_slice().iter().sum::<f32>()) / column[0].max(1e-6);
+        }
+    }
+}
+
+/// Subtracts the pivot from those `later` columns that meet `VECTORS` SIMD vectors of it.
+#[inline(always)]
+fn eliminate<S: Simd, const VECTORS: usize>(simd: S, pivot: &[f32; DEPTH + 8], inverse: f32, later: &mut [[f32; DEPTH]; DEPTH]) {
+    for below in (WIDTH + 1).saturating_sub(8 * VECTORS).max(1)..WIDTH + 9 - 8 * VECTORS {
+        let factor = pivot[below] * inverse;
+        // Arms that do not touch leave half of the band empty.
+        if factor.abs() > 1e-7 {
+            for first in (0..VECTORS).map(|vector| 8 * vector) {
+                let own = &mut later[below - 1][first..first + 8];
+                let taken = f32x8::from_slice(simd, &pivot[below + first..below + first + 8]);
+                taken.mul_add(f32x8::splat(simd, factor), f32x8::from_slice(simd, own)).store_slice(own);
+            }
         }
     }
 }

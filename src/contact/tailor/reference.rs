@@ -16,6 +16,8 @@ const TOUCHING: [f32; 2] = [0.022, 0.04];
 /// A hand that lies flat touches in several places. This many are kept, at least this many metres apart.
 const SPOTS: usize = 6;
 const APART: f32 = 0.018;
+/// A spot this many metres further from the hand than the nearest is not touched.
+const ALMOST: f32 = 0.012;
 
 #[derive(Debug, Clone, Copy)]
 pub(super) enum Spot {
@@ -96,8 +98,11 @@ fn near_spots(hull: &mut Hull, rig: &Humanoid, side: usize, stuck: &[Stuck; 2], 
     let sphere = stuck[side].sphere(Segment::End, hand);
     hull.focus(sphere.centre, sphere.radius, TOUCHING[1]);
     let balls = Balls::new(&stuck[1 - side], &hull.arms[1 - side].balls, other, model);
-    for point in stuck[side].hand.iter().map(|&point| hand.transform_point3a(point)) {
-        if let Some(surface) = hull.around(point, TOUCHING[1]).surfaces[0] {
+    let mut range = TOUCHING[1];
+ for point in stuck[side].hand().map(|point| hand.transform_point3a(point)) {
+        // Whatever is much further than the nearest so far will have no say.
+ range = found.last().map_or(range, |near: &Near| range.min(near.gap + ALMOST).max(0.0));
+ if let Some(surface) = hull.around(point, range).surfaces[0] {
             let spot = Spot::Skin(hull.pin(&surface), surface.beside);
             found.push(Near {
                 gap: surface.distance,
@@ -106,7 +111,7 @@ fn near_spots(hull: &mut Hull, rig: &Humanoid, side: usize, stuck: &[Stuck; 2], 
             });
         }
         for segment in SEGMENTS {
-            let Some((ball, mut gap)) = balls.nearest(segment, point, TOUCHING[1]) else { continue };
+            let Some((ball, mut gap)) = balls.nearest(segment, point, range) else { continue };
             let (probe, ball) = (hull.arms[1 - side].balls[ball], balls.ball(ball));
             let vertex = probe.influence.blend(&hull.palette).transform_point3a(probe.position);
             let mut way_out = (point - ball.centre).normalize_or_zero();
@@ -132,7 +137,7 @@ fn chosen(mut spots: Vec<Near>) -> impl Iterator<Item = (Near, f32)> {
         let near = *spots.iter().min_by(|a, b| a.gap.total_cmp(&b.gap))?;
         spots.retain(|other| other.place.distance_squared(near.place) > APART * APART);
         let footprint = if least < -0.005 { 0.25 * smoothstep(0.3, 1.0, near.gap / least) } else { 0.0 };
-        Some((near, smoothstep(0.012, 0.0, near.gap - least).max(footprint)))
+        Some((near, smoothstep(ALMOST, 0.0, near.gap - least).max(footprint)))
     };
     std::iter::from_fn(next).take(SPOTS)
 }
