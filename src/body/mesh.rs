@@ -54,7 +54,7 @@ impl Influence {
     }
 
     #[inline]
- pub fn iter(&self) -> impl Iterator<Item = (JointId, f32)> + use<> {
+    pub fn iter(&self) -> impl Iterator<Item = (JointId, f32)> + use<> {
         self.joints.map(JointId).into_iter().zip(self.weights).take_while(|&(_, weight)| weight > 0.0)
     }
 
@@ -63,7 +63,11 @@ impl Influence {
     pub fn blend(&self, palette: &[Affine3A]) -> Affine3A {
         let mut sum = Affine3A { matrix3: Mat3A::ZERO, translation: Vec3A::ZERO };
         // Unused places weigh 0, and adding them is quicker than a branch.
- for (&joint, weight) in self.joints.iter().zip(self.weights) { let skin = &palette[usize::from(joint)]; sum.matrix3 += skin.matrix3 * weight; sum.translation += skin.translation * weight; }
+        for (&joint, weight) in self.joints.iter().zip(self.weights) {
+            let skin = &palette[usize::from(joint)];
+            sum.matrix3 += skin.matrix3 * weight;
+            sum.translation += skin.translation * weight;
+        }
         sum
     }
 }

@@ -154,13 +154,14 @@ impl Frame {
         let steered = !pose.hands.iter().all(Steering::is_idle);
         if steered || body.proportions().needs_footing() {
             self.local.to_matrices(simd, &mut self.matrices);
+            let (model, neutral) = (&mut self.model[..], &mut self.neutral[..]);
             for &(joint, parent) in if steered { &rig.above_fingers } else { &rig.down_to_ankles } {
                 let (above, origin) = parent.map_or((Affine3A::IDENTITY, Vec3A::ZERO), |parent| {
-                    (self.model[parent.index()], self.neutral[parent.index()])
+                    (model[parent.index()], neutral[parent.index()])
                 });
-                self.model[joint.index()] = self.local.below(&above, joint, &self.matrices);
-                self.neutral[joint.index()] =
-                    origin + combine(&above.matrix3, pose.joints.translation(joint));
+                model[joint.index()] = self.local.below(simd, &above, joint, &self.matrices);
+                neutral[joint.index()] =
+                    origin + combine(simd, &above.matrix3, pose.joints.translation(joint));
             }
             let posed = Posed { body, rig, model: &self.model, neutral: &self.neutral };
             let aims = posed.aims(steered.then_some(&pose.hands));
@@ -177,9 +178,10 @@ impl Frame {
     #[inline(always)]
     fn finish<S: Simd>(&mut self, simd: S, skeleton: &Skeleton) {
         self.local.to_matrices(simd, &mut self.matrices);
-        for (id, joint) in skeleton.ids().zip(skeleton.joints()) {
-            let above = joint.parent.map_or(&Affine3A::IDENTITY, |parent| &self.model[parent.index()]);
-            self.model[id.index()] = self.local.below(above, id, &self.matrices);
+        let (local, matrices, model) = (&self.local, &self.matrices[..], &mut self.model[..]);
+        for &(id, parent) in skeleton.links() {
+            let above = parent.map_or(&Affine3A::IDENTITY, |parent| &model[parent.index()]);
+            model[id.index()] = local.below(simd, above, id, matrices);
         }
     }
 

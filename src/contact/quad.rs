@@ -91,7 +91,8 @@ fn arc(from: Vectors, to: Vectors) -> Rotations {
 
 #[inline(always)]
 fn restraint(share_squared: Vec4) -> Vec4 {
-    (1.0 + share_squared * share_squared).sqrt().sqrt().recip()
+    let fourth = share_squared * share_squared;
+    (1.0 + fourth * fourth).sqrt().sqrt().sqrt().recip()
 }
 
 #[inline(always)]

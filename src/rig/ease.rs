@@ -7,9 +7,9 @@ pub(crate) fn smoothstep(from: f32, to: f32, value: f32) -> f32 {
     t * t * (3.0 - 2.0 * t)
 }
 
-/// The factor that keeps `size` under `most`: within 2% of 1 up to half of `most`, then easing in.
+/// The factor that keeps `size` under `most`: within 1% of 1 up to 0.7 of `most`, then easing in.
 #[inline]
 pub(crate) fn restraint(size: f32, most: f32) -> f32 {
     let squared = (size / most) * (size / most);
-    (1.0 + squared * squared).sqrt().sqrt().recip()
+    (1.0 + (squared * squared).powi(2)).sqrt().sqrt().sqrt().recip()
 }

@@ -91,7 +91,7 @@ impl Humanoid {
         }
         let part = |id| skeleton.lineage(id).find_map(|joint| starts[joint.index()]).unwrap_or(Part::Trunk);
         let links = |wanted: &dyn Fn(JointId) -> bool| {
-            skeleton.ids().filter(|&id| wanted(id)).map(|id| (id, skeleton.parent(id))).collect()
+            skeleton.links().iter().copied().filter(|&(id, _)| wanted(id)).collect()
         };
         let is_finger = |id| arms.iter().any(|arm| id != arm.limb.end && skeleton.is_under(id, arm.limb.end));
         let leads_to_ankle = |id| legs.iter().any(|leg| skeleton.is_under(leg.end, id));

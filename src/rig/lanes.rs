@@ -4,7 +4,7 @@
 //! caller once for every level and picks one at run time.
 
 use fearless_simd::prelude::*;
-use fearless_simd::{Level, dispatch, f32x8};
+use fearless_simd::{Level, dispatch, f32x4, f32x8};
 use glam::{Affine3A, Mat3A, Quat, Vec3, Vec3A};
 
 use super::{JointId, Skeleton, Transform};
@@ -139,16 +139,22 @@ impl LocalPose {
 
     /// A joint in model space, given its parent there and the result of [`LocalPose::to_matrices`].
     #[inline(always)]
-    pub fn below(&self, parent: &Affine3A, joint: JointId, matrices: &[MatrixBlock]) -> Affine3A {
-        let MatrixBlock([x, y, z]) = &matrices[joint.index() / LANES];
-        let (basis, lane) = (&parent.matrix3, joint.index());
+    pub fn below<S: Simd>(
+        &self,
+        simd: S,
+        parent: &Affine3A,
+        joint: JointId,
+        matrices: &[MatrixBlock],
+    ) -> Affine3A {
+        let (MatrixBlock([x, y, z]), basis, lane) =
+            (&matrices[joint.index() / LANES], &parent.matrix3, joint.index());
         Affine3A {
             matrix3: Mat3A::from_cols(
-                combine(basis, gather(x, lane)),
-                combine(basis, gather(y, lane)),
-                combine(basis, gather(z, lane)),
+                combine(simd, basis, gather(x, lane)),
+                combine(simd, basis, gather(y, lane)),
+                combine(simd, basis, gather(z, lane)),
             ),
-            translation: parent.translation + combine(basis, self.translation(joint)),
+            translation: parent.translation + combine(simd, basis, self.translation(joint)),
         }
     }
 }
@@ -159,8 +165,10 @@ pub(crate) struct MatrixBlock([[Lanes; 3]; 3]);
 
 /// A matrix times a vector whose parts are broadcast straight from their lanes, with no transpose.
 #[inline(always)]
-pub(crate) fn combine(matrix: &Mat3A, [x, y, z]: [f32; 3]) -> Vec3A {
-    matrix.x_axis * x + matrix.y_axis * y + matrix.z_axis * z
+pub(crate) fn combine<S: Simd>(simd: S, matrix: &Mat3A, [x, y, z]: [f32; 3]) -> Vec3A {
+    let column = |axis: Vec3A| f32x4::load_array(simd, bytemuck::cast(axis));
+    let sum = column(matrix.y_axis).mul_add(f32x4::splat(simd, y), column(matrix.x_axis) * x);
+    bytemuck::cast(<[f32; 4]>::from(column(matrix.z_axis).mul_add(f32x4::splat(simd, z), sum)))
 }
 
 #[inline(always)]

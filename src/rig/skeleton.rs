@@ -30,6 +30,7 @@ pub(crate) struct Joint {
 pub(crate) struct Skeleton {
     joints: Vec<Joint>,
     rest_model: Vec<Affine3A>,
+    links: Vec<(JointId, Option<JointId>)>,
     roles: Roles,
 }
 
@@ -54,8 +55,15 @@ impl Skeleton {
                 return fault("the rest pose holds a NaN or an infinity");
             }
         }
-        let mut skeleton = Self { joints, rest_model: Vec::new(), roles: Roles::default() };
+        let mut skeleton =
+            Self { joints, rest_model: Vec::new(), links: Vec::new(), roles: Roles::default() };
         skeleton.rest_model = skeleton.to_model(&skeleton.rest_pose());
+        let mut depths: Vec<usize> = Vec::with_capacity(skeleton.len());
+        for joint in &skeleton.joints {
+            depths.push(joint.parent.map_or(0, |parent| depths[parent.index()] + 1));
+        }
+        skeleton.links = skeleton.ids().map(|id| (id, skeleton.parent(id))).collect();
+        skeleton.links.sort_by_key(|(id, _)| depths[id.index()]);
         Ok(skeleton)
     }
 
@@ -73,6 +81,13 @@ impl Skeleton {
 
     pub fn joints(&self) -> &[Joint] {
         &self.joints
+    }
+
+    /// Every joint with its parent, a generation at a time. Neighbours then seldom wait for each other, so
+    /// the processor works on several at once.
+    #[inline]
+    pub fn links(&self) -> &[(JointId, Option<JointId>)] {
+        &self.links
     }
 
     pub fn joint(&self, id: JointId) -> &Joint {

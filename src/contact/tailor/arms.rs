@@ -49,7 +49,8 @@ impl Stuck {
         });
         let mut hand = [[0.0; HAND_PROBES]; 3];
         for (index, probe) in probes.of_hand().iter().enumerate() {
-            (hand[0][index], hand[1][index], hand[2][index]) = stick(Segment::End, probe, probe.position).into();
+            (hand[0][index], hand[1][index], hand[2][index]) =
+                stick(Segment::End, probe, probe.position).into();
         }
         Self { centres, hand, spheres, into }
     }
@@ -109,7 +110,9 @@ impl Balls {
         if sphere.centre.distance_squared(point) > (sphere.radius + range).powi(2) {
             return None;
         }
-        let gaps = |at: usize| squared_distances(&self.centres, at, point).sqrt() - Vec4::from_slice(&self.radii[at..at + 4]);
+        let gaps = |at: usize| {
+            squared_distances(&self.centres, at, point).sqrt() - Vec4::from_slice(&self.radii[at..at + 4])
+        };
         Some(least(own, gaps)).filter(|&(_, gap)| gap < range)
     }
 }

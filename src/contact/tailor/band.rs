@@ -57,9 +57,10 @@ impl Band {
         let load = |values: &[f32]| f32x8::from_slice(simd, &values[..8]);
         let mut pivot = [0.0; DEPTH + 8];
         for index in 0..count {
-            let (Some([own, later @ ..]), Some([value, values @ ..])) =
-                (self.columns[index..].first_chunk_mut::<{ DEPTH + 1 }>(), self.values[index..].first_chunk_mut::<{ DEPTH + 1 }>())
-            else {
+            let (Some([own, later @ ..]), Some([value, values @ ..])) = (
+                self.columns[index..].first_chunk_mut::<{ DEPTH + 1 }>(),
+                self.values[index..].first_chunk_mut::<{ DEPTH + 1 }>(),
+            ) else {
                 return;
             };
             pivot[..DEPTH].copy_from_slice(own);
@@ -89,7 +90,12 @@ impl Band {
 
 /// Subtracts the pivot from those `later` columns that meet `VECTORS` SIMD vectors of it.
 #[inline(always)]
-fn eliminate<S: Simd, const VECTORS: usize>(simd: S, pivot: &[f32; DEPTH + 8], inverse: f32, later: &mut [[f32; DEPTH]; DEPTH]) {
+fn eliminate<S: Simd, const VECTORS: usize>(
+    simd: S,
+    pivot: &[f32; DEPTH + 8],
+    inverse: f32,
+    later: &mut [[f32; DEPTH]; DEPTH],
+) {
     for below in (WIDTH + 1).saturating_sub(8 * VECTORS).max(1)..WIDTH + 9 - 8 * VECTORS {
         let factor = pivot[below] * inverse;
         // Arms that do not touch leave half of the band empty.

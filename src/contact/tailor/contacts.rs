@@ -15,7 +15,7 @@ use crate::rig::{Chain, Segment, smoothstep};
 const RANGE: f32 = 0.012;
 /// Within this many they damp its next step.
 const NEARLY: f32 = 0.004;
-/// A ball looks at a near surface again once it has moved this many.
+/// A ball looks at a near surface again once it has moved this many, or a little more at first.
 const TRUST: f32 = 0.009;
 
 /// For the upper arm, the forearm and the hand: the metres by which flesh gives.
@@ -131,7 +131,11 @@ impl Stage<'_> {
     /// Looks around a point that `keeps` this far from the body.
     fn sense(&mut self, point: Vec3A, keeps: f32) -> Sensed {
         let around = self.hull.around(point, (keeps + 2.0 * RANGE).max(0.0));
-        let trust = (around.clearance - keeps - NEARLY).max(TRUST);
+        let trust = (around.clearance - keeps - NEARLY).max(if self.phase == Phase::Loose {
+            1.6 * TRUST
+        } else {
+            TRUST
+        });
         let mut sensed = Sensed { at: point.into(), trust: trust * trust, ..Sensed::default() };
         for (plane, surface) in sensed.planes.iter_mut().zip(around.surfaces.iter().flatten()) {
             *plane = Plane { normal: surface.normal.into(), distance: surface.distance, slip: surface.slip };

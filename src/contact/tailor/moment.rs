@@ -82,6 +82,8 @@ pub(super) struct Moment {
     /// The costs of this frame alone, and the angles at which they were summed.
     pub normal: Normal,
     pub summed_at: Option<Angles>,
+    /// Whether those costs depend on the solver's phase.
+    pub is_pressed: bool,
     /// Whether the arms could not cope by themselves, so that the back may give.
     pub may_lean: bool,
 }
@@ -161,6 +163,7 @@ impl Stage<'_> {
             sensed_spine: Vec3A::ZERO,
             normal: Normal::EMPTY,
             summed_at: None,
+            is_pressed: false,
             may_lean: false,
         }
     }

@@ -99,10 +99,10 @@ fn near_spots(hull: &mut Hull, rig: &Humanoid, side: usize, stuck: &[Stuck; 2], 
     hull.focus(sphere.centre, sphere.radius, TOUCHING[1]);
     let balls = Balls::new(&stuck[1 - side], &hull.arms[1 - side].balls, other, model);
     let mut range = TOUCHING[1];
- for point in stuck[side].hand().map(|point| hand.transform_point3a(point)) {
+    for point in stuck[side].hand().map(|point| hand.transform_point3a(point)) {
         // Whatever is much further than the nearest so far will have no say.
- range = found.last().map_or(range, |near: &Near| range.min(near.gap + ALMOST).max(0.0));
- if let Some(surface) = hull.around(point, range).surfaces[0] {
+        range = found.last().map_or(range, |near: &Near| range.min(near.gap + ALMOST).max(0.0));
+        if let Some(surface) = hull.around(point, range).surfaces[0] {
             let spot = Spot::Skin(hull.pin(&surface), surface.beside);
             found.push(Near {
                 gap: surface.distance,

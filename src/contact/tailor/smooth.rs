@@ -3,7 +3,7 @@
 use glam::Vec3A;
 
 use super::Stage;
-use super::joints::{PER_ARM, SPINE, UNKNOWNS, WRIST};
+use super::joints::{Angles, PER_ARM, SPINE, UNKNOWNS, WRIST};
 use super::moment::Moment;
 use super::normal::one_sided;
 
@@ -17,15 +17,30 @@ const JUMP: (f32, f32) = (1.5, 0.005);
 
 impl Stage<'_> {
     pub(super) fn add_smoothness(&mut self, moments: &[Moment]) {
-        for (first, [before, now, after]) in moments.array_windows().enumerate() {
-            for unknown in 0..UNKNOWNS {
-                let weight = if SPINE.contains(&unknown) { BACK } else { ARM[unknown % PER_ARM] };
-                let jerk = before.angles[unknown] - 2.0 * now.angles[unknown] + after.angles[unknown];
-                self.band.add(
-                    &std::array::from_fn::<_, 3, _>(|at| ((first + at) * UNKNOWNS + unknown, STENCIL[at])),
-                    jerk,
-                    weight,
-                );
+        let weights: Angles =
+            std::array::from_fn(|unknown| if unknown >= SPINE.start { BACK } else { ARM[unknown % PER_ARM] });
+        let jerk = |first: usize, unknown: usize| {
+            moments[first].angles[unknown] - 2.0 * moments[first + 1].angles[unknown]
+                + moments[first + 2].angles[unknown]
+        };
+        for frame in 0..moments.len() {
+            // The frame is first, middle or last in up to three differences.
+            let places = (0..3).filter(|&at| at <= frame && frame - at + 2 < moments.len());
+            let (mut pulls, mut entries) = ([0.0; UNKNOWNS], [0.0; 3]);
+            for at in places {
+                pulls
+                    .iter_mut()
+                    .enumerate()
+                    .for_each(|(unknown, pull)| *pull += STENCIL[at] * jerk(frame - at, unknown));
+                entries
+                    .iter_mut()
+                    .zip(&STENCIL[at..])
+                    .for_each(|(entry, other)| *entry += STENCIL[at] * other);
+            }
+            for (unknown, (pull, weight)) in pulls.into_iter().zip(weights).enumerate() {
+                self.band.values[frame * UNKNOWNS + unknown] -= weight * pull;
+                let column = self.band.column(frame * UNKNOWNS + unknown);
+                (0..3).for_each(|later| column[later * UNKNOWNS] += weight * entries[later]);
             }
         }
     }

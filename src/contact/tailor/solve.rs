@@ -28,7 +28,7 @@ const MOST_STEP: f32 = 0.3;
 /// Radians: a phase ends early when no round turns an arm this far.
 const LEAST_STEP: f32 = 5e-4;
 /// Radians: a frame that has moved less than this keeps its linear model.
-const SAME_POSE: f32 = 0.01;
+const SAME_POSE: f32 = 0.014;
 /// Metres: a hand this deep is wedged, and one that misses every spot by this much cannot reach.
 const WEDGED: f32 = 0.005;
 const OUT_OF_REACH: f32 = 0.022;
@@ -40,7 +40,10 @@ impl Stage<'_> {
         for (phase, rounds) in SCHEDULE {
             self.phase = phase;
             if phase != Phase::Still {
-                moments.iter_mut().for_each(|moment| moment.summed_at = None);
+                moments
+                    .iter_mut()
+                    .filter(|moment| moment.is_pressed)
+                    .for_each(|moment| moment.summed_at = None);
             }
             for own in round..round + rounds {
                 if self.round(moments, settled, own as i32) < LEAST_STEP {
@@ -97,6 +100,8 @@ impl Stage<'_> {
         let misses = self.hold_touches(moment, &mut normal);
         self.keep_posture(moment, &mut normal);
         (moment.normal, moment.summed_at) = (normal, Some(moment.angles));
+        moment.is_pressed =
+            (0..2).any(|side| depths[side].max(overlaps[side]) > 0.0 || misses[side] > OUT_OF_REACH);
 
         for side in (0..2).filter(|_| self.phase > Phase::Loose) {
             if self.phase == Phase::Hard

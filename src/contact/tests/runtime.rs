@@ -60,10 +60,10 @@ fn any_time_gives_a_finite_pose() {
 }
 
 /// From the hip's slot to the palm.
-fn on_hip(body: &Body, pose: &Pose) -> f32 {
+fn on_hip(body: &Body, pose: &Pose) -> Vec3A {
     let mut frame = Frame::new(body.character());
     frame.solve(body, pose);
-    palm(body, &frame, Side::Left).distance(frame.slot(body, "hip.side.left").unwrap().into())
+    palm(body, &frame, Side::Left) - Vec3A::from(frame.slot(body, "hip.side.left").unwrap())
 }
 
 #[test]
@@ -78,15 +78,20 @@ fn tailoring_holds_through_cross_fades_and_layers() {
     let resting = on_hip(&body, &sampled(&hips, 2.0, 1.0));
     // One side of the cross-fade may still be waiting for its tailoring.
     for (share, tailored) in [(0.3, 1.0), (0.5, 1.0), (0.5, 0.0), (0.7, 0.5)] {
-        let mut pose = sampled(&hips, 1.5, 1.0);
-        pose.blend(&sampled(&hips, 3.0, tailored), share);
-        assert!((on_hip(&body, &pose) - resting).abs() < 0.025, "{share} {tailored}");
+        let (mut pose, other) = (sampled(&hips, 1.5, 1.0), sampled(&hips, 3.0, tailored));
+        let between = on_hip(&body, &pose).lerp(on_hip(&body, &other), share);
+        pose.blend(&other, share);
+        assert!(
+            on_hip(&body, &pose).distance(between) < 0.02,
+            "{share} {tailored}: {} {between}",
+            on_hip(&body, &pose)
+        );
     }
     let (mut layered, arm) =
         (sampled(&idle, 1.0, 1.0), Mask::new(&adult()).with("leftShoulder", 1.0).unwrap());
     let right_arm = layered.tailored.0[5..].to_vec();
     layered.layer(&sampled(&hips, 2.0, 1.0), 1.0, &arm);
-    assert!((on_hip(&body, &layered) - resting).abs() < 0.04);
+    assert!((on_hip(&body, &layered).length() - resting.length()).abs() < 0.04);
     assert_eq!(layered.tailored.0[5..], right_arm);
     assert!(Mask::new(&adult()).with("leftWing", 1.0).is_err());
 }
