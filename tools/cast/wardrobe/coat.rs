@@ -18,7 +18,7 @@ const WAIST: f32 = 1062.0;
 const BREAK: f32 = 1262.0;
 
 pub fn coat(dummy: &Dummy, cloth: &mut Cloth) {
-    let room = [(780.0, 42.0), (900.0, 37.0), (WAIST, 30.0), (1250.0, 30.0), (1400.0, 21.0)];
+    let room = [(780.0, 47.0), (900.0, 40.0), (WAIST, 30.0), (1250.0, 30.0), (1400.0, 21.0)];
     let taper = |y| lerp(-0.01, 0.3, ease(880.0, 1000.0, y));
     let is_open =
         |at: Vec3| in_neck_hole(at, 86.0) || at.z > 0.0 && at.x.abs() < (0.5 * (at.y - BREAK)).min(62.0);

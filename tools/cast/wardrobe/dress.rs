@@ -15,7 +15,7 @@ const WAIST: f32 = 1078.0;
 const GATHERS: usize = 10;
 
 pub fn dress(dummy: &Dummy, cloth: &mut Cloth) {
-    let room = [(880.0, 17.0), (WAIST, 10.0), (1200.0, 9.0), (1400.0, 7.0)];
+    let room = [(800.0, 11.0), (900.0, 16.0), (WAIST, 10.0), (1200.0, 9.0), (1400.0, 7.0)];
     let bodice = Bodice::crew(Bodice::block(dummy, &room, |y| 0.4 * ease(880.0, 980.0, y)), 74.0);
     let on = &bodice.surface;
     let sash = [
