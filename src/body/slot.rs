@@ -56,8 +56,6 @@ impl Slot {
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct PlacedSlot {
     /// In model space, at rest.
-    #[cfg(test)]
-    pub position: Vec3,
     pub normal: Vec3,
     /// The position in the frame of each joint of the slot's influence.
     local: [Vec3A; 4],
@@ -78,13 +76,7 @@ impl PlacedSlot {
             slot.influence.joints.map(|joint| rest(joint).inverse().transform_point3a(position.into()));
         let tilt =
             rotation_in(&rest(slot.influence.joints[0]).matrix3, arc(neutral_normal.into(), normal.into()));
-        Self {
-            #[cfg(test)]
-            position,
-            normal,
-            local,
-            tilt,
-        }
+        Self { normal, local, tilt }
     }
 
     /// Where it is in a pose, given each joint there in model space.

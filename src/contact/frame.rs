@@ -8,8 +8,8 @@ use super::limbs::{ARM, Goal, Moved, Posed, turn_limbs};
 use super::steering::Steering;
 use super::{Pose, quad};
 use crate::body::{Body, Character, SlotId};
-use crate::rig::lanes::{MatrixBlock, combine};
-use crate::rig::{Humanoid, JointId, LocalPose, Side, Skeleton};
+use crate::rig::lanes::{MatrixBlock, below, combine};
+use crate::rig::{Humanoid, JointId, LocalPose, Side};
 
 /// The result of a [`Pose`] on a [`Body`], with the room to work it out. One frame serves any body of its
 /// character, and solving it never allocates.
@@ -18,7 +18,7 @@ pub struct Frame {
     pub(super) local: LocalPose,
     matrices: Vec<MatrixBlock>,
     model: Vec<Affine3A>,
-    /// Where the joints above the fingers are on the neutral body. Only set when something needs it.
+    /// Where the joints that carry slots are on the neutral body. Only set when something needs it.
     neutral: Vec<Vec3A>,
     morphs: Vec<f32>,
 }
@@ -45,10 +45,11 @@ impl Frame {
     pub fn solve(&mut self, body: &Body, pose: &Pose) {
         dispatch!(Level::new(), simd => {
             self.shape(simd, body, pose);
-            if let Some(rig) = body.character().humanoid() {
-                self.correct(simd, body, rig, pose);
-            }
-            self.finish(simd, body.character().skeleton());
+            let left_to_pose = match body.character().humanoid() {
+                Some(rig) if self.correct(simd, body, rig, pose) => &rig.after_limbs,
+                _ => body.character().skeleton().links(),
+            };
+            self.finish(simd, left_to_pose);
         });
     }
 
@@ -59,7 +60,7 @@ impl Frame {
     pub fn solve_uncorrected(&mut self, body: &Body, pose: &Pose) {
         dispatch!(Level::new(), simd => {
             self.shape(simd, body, pose);
-            self.finish(simd, body.character().skeleton());
+            self.finish(simd, body.character().skeleton().links());
         });
     }
 
@@ -88,7 +89,7 @@ impl Frame {
             if aim.is_away {
                 let turns = Moved::new(&arm.limb, aim, ARM, &self.model).turns(&arm.limb, &self.model);
                 arm.turn(turns, |joint, by| self.local.turn(joint, by));
-                dispatch!(Level::new(), simd => self.finish(simd, body.character().skeleton()));
+                dispatch!(Level::new(), simd => self.finish(simd, body.character().skeleton().links()));
             }
         }
     }
@@ -149,17 +150,18 @@ impl Frame {
         self.morphs.iter_mut().zip(weights).for_each(|(own, (weight, gain))| *own = weight * gain);
     }
 
+    /// Turns the local pose. Returns whether the trunk and the head already stand right in model space.
     #[inline(always)]
-    fn correct<S: Simd>(&mut self, simd: S, body: &Body, rig: &Humanoid, pose: &Pose) {
+    fn correct<S: Simd>(&mut self, simd: S, body: &Body, rig: &Humanoid, pose: &Pose) -> bool {
         let steered = !pose.hands.iter().all(Steering::is_idle);
         if steered || body.proportions().needs_footing() {
             self.local.to_matrices(simd, &mut self.matrices);
             let (model, neutral) = (&mut self.model[..], &mut self.neutral[..]);
-            for &(joint, parent) in if steered { &rig.above_fingers } else { &rig.down_to_ankles } {
+            for &(joint, parent) in if steered { &rig.before_limbs } else { &rig.down_to_ankles } {
                 let (above, origin) = parent.map_or((Affine3A::IDENTITY, Vec3A::ZERO), |parent| {
                     (model[parent.index()], neutral[parent.index()])
                 });
-                model[joint.index()] = self.local.below(simd, &above, joint, &self.matrices);
+                model[joint.index()] = below(simd, &above, joint, &self.matrices);
                 neutral[joint.index()] =
                     origin + combine(simd, &above.matrix3, pose.joints.translation(joint));
             }
@@ -172,16 +174,21 @@ impl Frame {
             );
             turn_limbs(rig, &aims, &turns, |joint, by| self.local.turn(joint, by));
         }
-        pose.tailored.apply(rig, |joint, by: Quat| self.local.turn(joint, by));
+        let mut is_trunk_posed = steered;
+        pose.tailored.apply(rig, |joint, by: Quat| {
+            is_trunk_posed = false;
+            self.local.turn(joint, by);
+        });
+        is_trunk_posed
     }
 
     #[inline(always)]
-    fn finish<S: Simd>(&mut self, simd: S, skeleton: &Skeleton) {
+    fn finish<S: Simd>(&mut self, simd: S, links: &[(JointId, Option<JointId>)]) {
         self.local.to_matrices(simd, &mut self.matrices);
-        let (local, matrices, model) = (&self.local, &self.matrices[..], &mut self.model[..]);
-        for &(id, parent) in skeleton.links() {
+        let (matrices, model) = (&self.matrices[..], &mut self.model[..]);
+        for &(id, parent) in links {
             let above = parent.map_or(&Affine3A::IDENTITY, |parent| &model[parent.index()]);
-            model[id.index()] = local.below(simd, above, id, matrices);
+            model[id.index()] = below(simd, above, id, matrices);
         }
     }
 

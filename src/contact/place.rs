@@ -100,11 +100,7 @@ impl<'a> Skin<'a> {
             let near = other.centre().distance(position) < PATCH * self.scale;
             near && other.normal().dot(ray.direction) > 0.0 || other.points == triangle.points
         };
-        // Fingers are posed last, after the hands that slots steer, so a slot on them rides on the hand.
-        let carrier = |joint: JointId| match self.rig.part(joint) {
-            Part::Arm(side, Segment::End) => self.rig.arm(side).limb.end,
-            _ => joint,
-        };
+        let carrier = |joint: JointId| self.rig.carrier(self.skeleton, joint);
         let shares = (0..3).flat_map(|corner| {
             triangle.influences[corner]
                 .iter()

@@ -66,6 +66,9 @@ pub(crate) struct Humanoid {
     /// Joints with their parents, parents first: all but the fingers, and those that lead to the ankles.
     pub above_fingers: Vec<(JointId, Option<JointId>)>,
     pub down_to_ankles: Vec<(JointId, Option<JointId>)>,
+    /// Those that can steer a hand or carry a slot, and those that are left to pose once limbs have turned.
+    pub before_limbs: Vec<(JointId, Option<JointId>)>,
+    pub after_limbs: Vec<(JointId, Option<JointId>)>,
     parts: Vec<Part>,
 }
 
@@ -93,6 +96,7 @@ impl Humanoid {
         let links = |wanted: &dyn Fn(JointId) -> bool| {
             skeleton.links().iter().copied().filter(|&(id, _)| wanted(id)).collect()
         };
+        let carrier = |id| carrier(skeleton, head, &arms, &legs, id);
         let is_finger = |id| arms.iter().any(|arm| id != arm.limb.end && skeleton.is_under(id, arm.limb.end));
         let leads_to_ankle = |id| legs.iter().any(|leg| skeleton.is_under(leg.end, id));
         let carries_arms = |id| arms.iter().all(|arm| skeleton.is_under(arm.limb.upper, id));
@@ -100,6 +104,8 @@ impl Humanoid {
             spine: skeleton.role(Role::Spine).filter(|&spine| carries_arms(spine) && !leads_to_ankle(spine)),
             above_fingers: links(&|id| !is_finger(id)),
             down_to_ankles: links(&leads_to_ankle),
+            before_limbs: links(&|id| carrier(id) == id),
+            after_limbs: links(&|id| carrier(id) != id || !matches!(part(id), Part::Trunk | Part::Head)),
             parts: skeleton.ids().map(part).collect(),
             hips,
             head,
@@ -131,9 +137,21 @@ impl Humanoid {
         &self.arms[side.index()]
     }
 
+    /// The joint on which a slot rides in place of `joint`.
+    pub fn carrier(&self, skeleton: &Skeleton, joint: JointId) -> JointId {
+        carrier(skeleton, self.head, &self.arms, &self.legs, joint)
+    }
+
     pub fn part(&self, joint: JointId) -> Part {
         self.parts[joint.index()]
     }
+}
+
+/// Fingers, toes, eyes and the jaw are posed last, after the limbs that slots steer, so they pass a slot on to
+/// their hand, foot or head.
+fn carrier(skeleton: &Skeleton, head: JointId, arms: &[Arm; 2], legs: &[Limb; 2], joint: JointId) -> JointId {
+    let ends = [head, arms[0].limb.end, arms[1].limb.end, legs[0].end, legs[1].end];
+    skeleton.lineage(joint).find(|above| ends.contains(above)).unwrap_or(joint)
 }
 
 impl Limb {

@@ -122,7 +122,7 @@ impl LocalPose {
         }
     }
 
-    /// Writes every joint's rotation and scale as a matrix.
+    /// Writes every joint's transform as a matrix.
     #[inline(always)]
     pub fn to_matrices<S: Simd>(&self, simd: S, matrices: &mut [MatrixBlock]) {
         for (block, MatrixBlock(columns)) in self.blocks.iter().zip(matrices) {
@@ -134,34 +134,35 @@ impl LocalPose {
             store(&mut columns[0], &[(one - yy - zz) * sx, (xy + wz) * sx, (xz - wy) * sx]);
             store(&mut columns[1], &[(xy - wz) * sy, (one - xx - zz) * sy, (yz + wx) * sy]);
             store(&mut columns[2], &[(xz + wy) * sz, (yz - wx) * sz, (one - xx - yy) * sz]);
-        }
-    }
-
-    /// A joint in model space, given its parent there and the result of [`LocalPose::to_matrices`].
-    #[inline(always)]
-    pub fn below<S: Simd>(
-        &self,
-        simd: S,
-        parent: &Affine3A,
-        joint: JointId,
-        matrices: &[MatrixBlock],
-    ) -> Affine3A {
-        let (MatrixBlock([x, y, z]), basis, lane) =
-            (&matrices[joint.index() / LANES], &parent.matrix3, joint.index());
-        Affine3A {
-            matrix3: Mat3A::from_cols(
-                combine(simd, basis, gather(x, lane)),
-                combine(simd, basis, gather(y, lane)),
-                combine(simd, basis, gather(z, lane)),
-            ),
-            translation: parent.translation + combine(simd, basis, self.translation(joint)),
+            columns[3] = block.translation;
         }
     }
 }
 
-/// The three columns of eight joints' local matrices.
+/// The four columns of eight joints' local matrices.
 #[derive(Debug, Clone, Copy, Default)]
-pub(crate) struct MatrixBlock([[Lanes; 3]; 3]);
+pub(crate) struct MatrixBlock([[Lanes; 3]; 4]);
+
+/// A joint in model space, given its parent there and the result of [`LocalPose::to_matrices`].
+#[inline(always)]
+pub(crate) fn below<S: Simd>(
+    simd: S,
+    parent: &Affine3A,
+    joint: JointId,
+    matrices: &[MatrixBlock],
+) -> Affine3A {
+    let MatrixBlock([x, y, z, translation]) = &matrices[joint.index() / LANES];
+    let column = |local: &[Lanes; 3]| gather(local, joint.index());
+    let basis = &parent.matrix3;
+    Affine3A {
+        matrix3: Mat3A::from_cols(
+            combine(simd, basis, column(x)),
+            combine(simd, basis, column(y)),
+            combine(simd, basis, column(z)),
+        ),
+        translation: parent.translation + combine(simd, basis, column(translation)),
+    }
+}
 
 /// A matrix times a vector whose parts are broadcast straight from their lanes, with no transpose.
 #[inline(always)]
