@@ -166,12 +166,18 @@ impl Frame {
                     origin + combine(simd, &above.matrix3, pose.joints.translation(joint));
             }
             let posed = Posed { body, rig, model: &self.model, neutral: &self.neutral };
-            let aims = posed.aims(steered.then_some(&pose.hands));
-            let turns = quad::solve(
+            // While tailoring fades in, the arm's rotations go from those of `slots` to those of `full`.
+            let is_fading = steered && pose.hands.iter().any(|hand| hand.tailored > 0.0);
+            let whole = is_fading.then(|| pose.hands.each_ref().map(Steering::without_tailoring));
+            let aims = posed.aims(steered.then_some(whole.as_ref().unwrap_or(&pose.hands)));
+            let mut turns = quad::solve(
                 [&rig.legs[0], &rig.legs[1], &rig.arms[0].limb, &rig.arms[1].limb],
                 &aims,
                 &self.model,
             );
+            for (turns, hand) in turns[2..].iter_mut().zip(&pose.hands).filter(|_| is_fading) {
+                *turns = turns.map(|turn| turn.lerp(Quat::IDENTITY, hand.tailored));
+            }
             turn_limbs(rig, &aims, &turns, |joint, by| self.local.turn(joint, by));
         }
         let mut is_trunk_posed = steered;

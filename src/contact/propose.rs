@@ -59,15 +59,23 @@ fn hand(slots: &[Slot], side: Side, distances: &[f32], times: &[f32], looped: bo
     let on_body = |part: Part| !matches!(part, Part::Arm(..));
     let on_other_arm = |part: Part| matches!(part, Part::Arm(owner, _) if owner != side);
     let mut spans = Vec::new();
-    for (is_choice, reach) in [(&on_body as &dyn Fn(Part) -> bool, 0.9), (&on_other_arm, 0.7)] {
+    // Hands meet in brief beats, as in a clap. So a span on the other arm is cheap to start, and to keep
+    // between beats, where its zone leaves the hand alone anyway.
+    let layers = [
+        (&on_body as &dyn Fn(Part) -> bool, 0.9, f32::MAX, CHANGE),
+        (&on_other_arm, 0.7, 0.015, 0.6 * CHANGE),
+    ];
+    for (is_choice, reach, idling, change) in layers {
         let choices: Vec<usize> = (0..slots.len()).filter(|&slot| is_choice(slots[slot].part)).collect();
         let unsteered = reach * choices.iter().map(|&slot| slots[slot].zone).fold(0.0, f32::max);
         let cost = |frame: usize, choice: usize| {
-            choices.get(choice).map_or(unsteered, |slot| distances[frame % times.len() * slots.len() + slot])
+            choices.get(choice).map_or(unsteered, |slot| {
+                distances[frame % times.len() * slots.len() + slot].min(unsteered + idling)
+            })
         };
         // The middle one of three laps ends on the slot on which it starts.
         let laps = if looped { 3 } else { 1 };
-        let path = cheapest_path(laps * times.len(), choices.len() + 1, cost);
+        let path = cheapest_path(laps * times.len(), choices.len() + 1, change, cost);
         let mut path = path[laps / 2 * times.len()..][..times.len()].to_vec();
         if looped {
             path[times.len() - 1] = path[0];
@@ -79,15 +87,20 @@ fn hand(slots: &[Slot], side: Side, distances: &[f32], times: &[f32], looped: bo
 }
 
 /// For each frame, one of `choices`.
-fn cheapest_path(frames: usize, choices: usize, cost: impl Fn(usize, usize) -> f32) -> Vec<usize> {
+fn cheapest_path(
+    frames: usize,
+    choices: usize,
+    change: f32,
+    cost: impl Fn(usize, usize) -> f32,
+) -> Vec<usize> {
     let best = |totals: &[f32]| (0..choices).min_by(|&a, &b| totals[a].total_cmp(&totals[b])).unwrap_or(0);
     let (mut totals, mut came_from) = (vec![0.0; choices], Vec::with_capacity(frames * choices));
     for frame in 0..frames {
         let leader = best(&totals);
         let lead = totals[leader];
         for (choice, total) in totals.iter_mut().enumerate() {
-            came_from.push(if *total - lead > CHANGE { leader as u16 } else { choice as u16 });
-            *total = (*total - lead).min(CHANGE) + cost(frame, choice);
+            came_from.push(if *total - lead > change { leader as u16 } else { choice as u16 });
+            *total = (*total - lead).min(change) + cost(frame, choice);
         }
     }
     let mut path = vec![best(&totals); frames];

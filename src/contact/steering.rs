@@ -27,6 +27,8 @@ pub(super) struct Steering {
     pub world: f32,
     /// The other weights have already given way to this one.
     pub free: f32,
+    /// The share of the arm that tailoring has taken over, for which the weights have given way too.
+    pub tailored: f32,
 }
 
 impl Steering {
@@ -71,8 +73,21 @@ impl Steering {
         }
     }
 
-    /// Scales what the body's own correction follows. Tailoring takes over the rest.
-    pub fn scale_own(&mut self, factor: f32) {
+    pub fn give_way_to_tailoring(&mut self, share: f32) {
+        self.scale_own(1.0 - share);
+        self.tailored = share;
+    }
+
+    /// As it was before it gave way.
+    pub fn without_tailoring(&self) -> Self {
+        let mut whole = self.clone();
+        whole.scale_own((1.0 - self.tailored).max(1e-6).recip());
+        (whole.spacing, whole.world) = (whole.spacing.min(1.0), whole.world.min(1.0));
+        whole
+    }
+
+    /// Scales what the body's own correction follows.
+    fn scale_own(&mut self, factor: f32) {
         self.slots.iter_mut().for_each(|entry| entry.1 *= factor);
         (self.spacing, self.world) = (self.spacing * factor, self.world * factor);
         if factor == 0.0 {
@@ -97,6 +112,7 @@ impl Steering {
         self.spacing += other.spacing * share;
         self.world += other.world * share;
         self.free += (other.free - self.free) * share;
+        self.tailored += (other.tailored - self.tailored) * share;
     }
 }
 

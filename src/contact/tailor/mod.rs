@@ -90,7 +90,7 @@ impl Tailoring {
             (share.clamp(0.0, 1.0), self.grid.locate(self.animation.within(time)));
         if let (Some(before), Some(after)) = (self.frames.get(before), self.frames.get(after)) {
             pose.tailored = Turns::default().lerp(&before.lerp(after, between), share);
-            pose.hands.iter_mut().for_each(|hand| hand.scale_own(1.0 - share));
+            pose.hands.iter_mut().for_each(|hand| hand.give_way_to_tailoring(share));
         }
     }
 
