@@ -5,7 +5,9 @@ use std::sync::Arc;
 use glam::{Affine3A, Vec3};
 
 use super::outfit::Outfit;
-use super::{Character, Mesh, PlacedSlot, Proportions, Ray, Section, Shape, ShapedMesh, Slot, Worn, linear};
+use super::{
+    Character, Mesh, PlacedSlot, Proportions, Ray, Section, Shape, ShapedMesh, Slot, SlotId, Worn, linear,
+};
 use crate::Result;
 use crate::rig::{Humanoid, Joint, Skeleton};
 
@@ -77,6 +79,16 @@ impl Body {
     /// What was amiss in its garments' files, but not enough to refuse them.
     pub fn warnings(&self) -> impl Iterator<Item = &str> {
         self.0.worn.iter().flat_map(|worn| &worn.garment.warnings).map(String::as_str)
+    }
+
+    /// Reads a little of all that a frame needs. In a crowd none of it is in the processor's cache, and reads
+    /// made together wait for memory once, not once each.
+    #[inline]
+    pub(crate) fn prefetch(&self, slots: impl Iterator<Item = SlotId>) {
+        let palms = self.0.humanoid.as_ref().map_or(0.0, |rig| rig.arms[0].palm.x + rig.arms[1].palm.x);
+        let slots: f32 =
+            slots.filter_map(|slot| self.0.slots.get(slot.index())).map(PlacedSlot::glimpse).sum();
+        std::hint::black_box(palms + slots + self.0.proportions.glimpse());
     }
 
     /// The same for clones, and different for all others while this one lives.

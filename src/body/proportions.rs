@@ -10,7 +10,7 @@ use fearless_simd::prelude::*;
 use glam::{Affine3A, Vec3, Vec3A};
 
 use super::Character;
-use crate::rig::lanes::Lanes;
+use crate::rig::lanes::{LANES, Lanes};
 use crate::rig::{JointId, Limb, LocalPose, Role, Side, Skeleton, direction_in, smoothstep};
 
 /// Differences of stance below this many metres need no leg IK.
@@ -18,9 +18,9 @@ const SAME_PLACE: f32 = 2e-4;
 
 #[derive(Debug)]
 pub(crate) struct Proportions {
-    /// For each block of joints: the body's translation is the neutral one times `gain`, plus `offset`.
-    gain: Vec<Lanes>,
-    offset: [Vec<Lanes>; 3],
+    /// For each block of joints, a gain and then an offset in X, Y and Z: the body's translation is the
+    /// neutral one times the gain, plus the offset. A crowd reads it from cold memory, so it is one run.
+    bones: Vec<[Lanes; 4]>,
     /// This body's legs over the neutral body's.
     stride: f32,
     /// `None` if the legs are the neutral ones, scaled evenly.
@@ -73,16 +73,23 @@ impl Proportions {
                 })
             })
         });
-        Self { gain: Lanes::pack(&gain), offset, stride, feet, origin: origin.into() }
+        let block =
+            |(index, gain): (usize, Lanes)| [gain, offset[0][index], offset[1][index], offset[2][index]];
+        Self {
+            bones: Lanes::pack(&gain).into_iter().enumerate().map(block).collect(),
+            stride,
+            feet,
+            origin: origin.into(),
+        }
     }
 
     /// Gives a copy of a neutral pose this body's bones and travel.
     #[inline(always)]
     pub fn apply<S: Simd>(&self, simd: S, neutral: &LocalPose, shaped: &mut LocalPose) {
-        for (index, (from, to)) in neutral.blocks.iter().zip(&mut shaped.blocks).enumerate() {
+        for ((from, to), bones) in neutral.blocks.iter().zip(&mut shaped.blocks).zip(&self.bones) {
             (to.rotation, to.scale) = (from.rotation, from.scale);
             for axis in 0..3 {
-                let (gain, offset) = (self.gain[index].load(simd), self.offset[axis][index].load(simd));
+                let (gain, offset) = (bones[0].load(simd), bones[1 + axis].load(simd));
                 to.translation[axis].store(from.translation[axis].load(simd).mul_add(gain, offset));
             }
         }
@@ -91,15 +98,21 @@ impl Proportions {
     /// What [`Proportions::apply`] does to one joint's translation.
     #[inline]
     pub fn translation(&self, joint: JointId, neutral: Vec3) -> Vec3 {
-        let lane = |lanes: &[Lanes]| Lanes::of(lanes, joint);
-        neutral * lane(&self.gain)
-            + Vec3::new(lane(&self.offset[0]), lane(&self.offset[1]), lane(&self.offset[2]))
+        let lane = |part: usize| self.bones[joint.index() / LANES][part].0[joint.index() % LANES];
+        neutral * lane(0) + Vec3::new(lane(1), lane(2), lane(3))
     }
 
     /// Where a place in the neutral body's world is in this body's, whose floor plan scales with its stride.
     #[inline]
     pub fn in_world(&self, neutral: Vec3A) -> Vec3A {
         (neutral * self.stride + self.origin).with_y(neutral.y)
+    }
+
+    /// A number from every other of its cache lines, which the processor fetches in pairs.
+    #[inline]
+    pub(super) fn glimpse(&self) -> f32 {
+        let feet = self.feet.iter().flatten().map(|foot| foot.stance.x + foot.local_ball.x);
+        self.bones.iter().map(|bones| bones[0].0[0]).chain(feet).sum()
     }
 
     pub fn needs_footing(&self) -> bool {

@@ -43,9 +43,8 @@ impl Frame {
     /// # Panics
     /// If the frame, the body and the pose are not of one character.
     pub fn solve(&mut self, body: &Body, pose: &Pose) {
-        dispatch!(Level::new(), simd => {
-            self.shape(simd, body, pose);
-            let left_to_pose = match body.character().humanoid() {
+        body.prefetch(pose.hands.iter().flat_map(Steering::slots).map(|entry| entry.0));
+        dispatch!(Level::new(), simd => { self.shape(simd, body, pose); let left_to_pose = match body.character().humanoid() {
                 Some(rig) if self.correct(simd, body, rig, pose) => &rig.after_limbs,
                 _ => body.character().skeleton().links(),
             };

@@ -2,6 +2,7 @@
 
 use std::hint::black_box;
 
+use glam::Affine3A;
 use serde::Serialize;
 
 use super::{built_in, seconds};
@@ -34,8 +35,8 @@ struct Member<'a> {
     tailorings: &'a [Tailoring; 2],
     /// From 0 to 1: where in the clips it is, and how it mixes them.
     phase: f32,
-    tuned: Frame,
-    plain: PlainFrame,
+    /// Its place among the joints of the whole crowd, in model space, as a game would send them to be drawn.
+    joints: &'a mut [Affine3A],
 }
 
 pub(super) fn measure(character: &Character, characters: usize) -> Result<Figures> {
@@ -45,52 +46,60 @@ pub(super) fn measure(character: &Character, characters: usize) -> Result<Figure
         Ok((body.shape().clone(), animations.each_ref().map(|animation| tailor(&body, animation))))
     };
     let shapes = (0..SHAPES).map(shape).collect::<Result<Vec<_>>>()?;
-    let member = |(index, (shape, tailorings))| {
-        let (tuned, plain, phase) =
-            (Frame::new(character), PlainFrame::new(character), (index as f32 * 0.618_034).fract());
-        Ok(Member { body: Body::new(character, shape)?, tailorings, phase, tuned, plain })
+    let mut all_joints = character.skeleton().rest_model().repeat(characters);
+    let member = |((index, joints), (shape, tailorings))| {
+        let phase = (index as f32 * 0.618_034).fract();
+        Ok(Member { body: Body::new(character, shape)?, tailorings, phase, joints })
     };
     let turns = shapes.iter().map(|(shape, tailorings)| (shape, tailorings)).cycle();
-    let mut crowd = (0..characters).zip(turns).map(member).collect::<Result<Vec<_>>>()?;
+    let mut crowd = all_joints
+        .chunks_mut(character.skeleton().len())
+        .enumerate()
+        .zip(turns)
+        .map(member)
+        .collect::<Result<Vec<_>>>()?;
 
     let plains = animations.each_ref().map(PlainAnimation::new);
     let ([mut pose, mut other], [mut plain_pose, mut plain_other]) =
         ([0, 1].map(|_| Pose::new(character)), [0, 1].map(|_| PlainPose::new(character)));
+    let (mut frame, mut plain_frame) = (Frame::new(character), PlainFrame::new(character));
     let (mut best, mut difference) = ([f64::MAX; 3], 0.0_f32);
     for round in 0..ROUNDS {
         let time = |member: &Member, clip: usize| {
             (member.phase * 7.0 + round as f32 / 60.0) % animations[clip].duration()
         };
         let share = |member: &Member| 0.1 + 0.8 * member.phase;
-        let full = seconds(|| {
-            for member in &mut crowd {
-                member.tailorings[0].sample(time(member, 0), 1.0, &mut pose);
-                member.tailorings[1].sample(time(member, 1), 1.0, &mut other);
-                pose.blend(&other, share(member));
-                black_box(&mut member.tuned).solve(&member.body, &pose);
+        let mut plain = |member: &mut Member| {
+            plains[0].sample(time(member, 0), &mut plain_pose);
+            plains[1].sample(time(member, 1), &mut plain_other);
+            plain_pose.blend(&plain_other, share(member));
+            plain_frame.solve(&member.body, &plain_pose);
+            black_box(&mut member.joints).copy_from_slice(&plain_frame.model);
+        };
+        let mut tuned = |member: &mut Member, is_full: bool| {
+            for (clip, pose) in [&mut pose, &mut other].into_iter().enumerate() {
+                match is_full {
+                    true => member.tailorings[clip].sample(time(member, clip), 1.0, pose),
+                    false => animations[clip].sample(time(member, clip), pose),
+                }
             }
-        });
-        let plain = seconds(|| {
-            for member in &mut crowd {
-                plains[0].sample(time(member, 0), &mut plain_pose);
-                plains[1].sample(time(member, 1), &mut plain_other);
-                plain_pose.blend(&plain_other, share(member));
-                black_box(&mut member.plain).solve(&member.body, &plain_pose);
-            }
-        });
-        let slots = seconds(|| {
-            for member in &mut crowd {
-                animations[0].sample(time(member, 0), &mut pose);
-                animations[1].sample(time(member, 1), &mut other);
-                pose.blend(&other, share(member));
-                black_box(&mut member.tuned).solve(&member.body, &pose);
-            }
-        });
-        best = [best[0].min(plain), best[1].min(slots), best[2].min(full)];
-        let joints = crowd.iter().flat_map(|member| member.tuned.model().iter().zip(&member.plain.model));
-        difference = joints
-            .map(|(tuned, plain)| tuned.translation.distance(plain.translation))
-            .fold(difference, f32::max);
+            pose.blend(&other, share(member));
+            frame.solve(&member.body, &pose);
+            black_box(&mut member.joints).copy_from_slice(frame.model());
+        };
+        best[0] = best[0].min(seconds(|| crowd.iter_mut().for_each(&mut plain)));
+        best[2] = best[2].min(seconds(|| crowd.iter_mut().for_each(|member| tuned(member, true))));
+        best[1] = best[1].min(seconds(|| crowd.iter_mut().for_each(|member| tuned(member, false))));
+        // Each character is compared in a tenth of the rounds.
+        for member in crowd.iter_mut().skip(round % 10).step_by(10) {
+            let tuned = member.joints.to_vec();
+            plain(member);
+            let gaps = tuned
+                .iter()
+                .zip(&*member.joints)
+                .map(|(tuned, plain)| tuned.translation.distance(plain.translation));
+            difference = gaps.fold(difference, f32::max);
+        }
     }
     let [plain_us, slots_us, full_us] = best.map(|seconds| seconds * 1e6 / characters as f64);
     Ok(Figures {
