@@ -24,6 +24,9 @@ pub(super) struct Figures {
     pub plain_us: f64,
     pub slots_us: f64,
     pub full_us: f64,
+    /// The first two again, with each character's joints also copied out into one buffer for the crowd.
+    pub plain_stored_us: f64,
+    pub slots_stored_us: f64,
     pub speedup: f64,
     pub full_over_slots: f64,
     /// The furthest that a joint of the tuned path is from the plain path's.
@@ -63,20 +66,27 @@ pub(super) fn measure(character: &Character, characters: usize) -> Result<Figure
     let ([mut pose, mut other], [mut plain_pose, mut plain_other]) =
         ([0, 1].map(|_| Pose::new(character)), [0, 1].map(|_| PlainPose::new(character)));
     let (mut frame, mut plain_frame) = (Frame::new(character), PlainFrame::new(character));
-    let (mut best, mut difference) = ([f64::MAX; 3], 0.0_f32);
+    let (mut best, mut difference) = ([f64::MAX; 5], 0.0_f32);
     for round in 0..ROUNDS {
         let time = |member: &Member, clip: usize| {
             (member.phase * 7.0 + round as f32 / 60.0) % animations[clip].duration()
         };
         let share = |member: &Member| 0.1 + 0.8 * member.phase;
-        let mut plain = |member: &mut Member| {
+        let store = |member: &mut Member, joints: &[Affine3A], is_stored: bool| {
+            if is_stored {
+                black_box(&mut member.joints).copy_from_slice(joints);
+            } else {
+                black_box(joints);
+            }
+        };
+        let mut plain = |member: &mut Member, is_stored: bool| {
             plains[0].sample(time(member, 0), &mut plain_pose);
             plains[1].sample(time(member, 1), &mut plain_other);
             plain_pose.blend(&plain_other, share(member));
             plain_frame.solve(&member.body, &plain_pose);
-            black_box(&mut member.joints).copy_from_slice(&plain_frame.model);
+            store(member, &plain_frame.model, is_stored);
         };
-        let mut tuned = |member: &mut Member, is_full: bool| {
+        let mut tuned = |member: &mut Member, is_full: bool, is_stored: bool| {
             for (clip, pose) in [&mut pose, &mut other].into_iter().enumerate() {
                 match is_full {
                     true => member.tailorings[clip].sample(time(member, clip), 1.0, pose),
@@ -85,15 +95,20 @@ pub(super) fn measure(character: &Character, characters: usize) -> Result<Figure
             }
             pose.blend(&other, share(member));
             frame.solve(&member.body, &pose);
-            black_box(&mut member.joints).copy_from_slice(frame.model());
+            store(member, frame.model(), is_stored);
         };
-        best[0] = best[0].min(seconds(|| crowd.iter_mut().for_each(&mut plain)));
-        best[2] = best[2].min(seconds(|| crowd.iter_mut().for_each(|member| tuned(member, true))));
-        best[1] = best[1].min(seconds(|| crowd.iter_mut().for_each(|member| tuned(member, false))));
+        let taken = [
+            seconds(|| crowd.iter_mut().for_each(|member| plain(member, false))),
+            seconds(|| crowd.iter_mut().for_each(|member| tuned(member, false, false))),
+            seconds(|| crowd.iter_mut().for_each(|member| tuned(member, true, false))),
+            seconds(|| crowd.iter_mut().for_each(|member| plain(member, true))),
+            seconds(|| crowd.iter_mut().for_each(|member| tuned(member, false, true))),
+        ];
+        best.iter_mut().zip(taken).for_each(|(best, taken)| *best = best.min(taken));
         // Each character is compared in a tenth of the rounds.
         for member in crowd.iter_mut().skip(round % 10).step_by(10) {
             let tuned = member.joints.to_vec();
-            plain(member);
+            plain(member, true);
             let gaps = tuned
                 .iter()
                 .zip(&*member.joints)
@@ -101,13 +116,16 @@ pub(super) fn measure(character: &Character, characters: usize) -> Result<Figure
             difference = gaps.fold(difference, f32::max);
         }
     }
-    let [plain_us, slots_us, full_us] = best.map(|seconds| seconds * 1e6 / characters as f64);
+    let [plain_us, slots_us, full_us, plain_stored_us, slots_stored_us] =
+        best.map(|seconds| seconds * 1e6 / characters as f64);
     Ok(Figures {
         characters,
         joints: character.joint_names().len(),
         plain_us,
         slots_us,
         full_us,
+        plain_stored_us,
+        slots_stored_us,
         speedup: plain_us / slots_us,
         full_over_slots: full_us / slots_us,
         difference_mm: difference * 1000.0,

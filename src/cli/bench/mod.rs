@@ -64,6 +64,11 @@ impl fmt::Display for Report {
             frame.slots_us, frame.speedup, frame.difference_mm
         )?;
         writeln!(f, "  tuned, full   {:5.2} µs, {:.2} times slots", frame.full_us, frame.full_over_slots)?;
+        writeln!(
+            f,
+            "  copied out to one buffer as well: plain {:.2} µs, tuned {:.2} µs",
+            frame.plain_stored_us, frame.slots_stored_us
+        )?;
         writeln!(f, "Tailoring self-contact clips, end to end, on sumo")?;
         for run in &self.tailoring {
             writeln!(
