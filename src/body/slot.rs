@@ -31,7 +31,7 @@ pub(crate) struct Slot {
 
 impl Slot {
     /// Within this share of its zone's radius, a slot has its full say.
-    pub const CORE: f32 = 0.5;
+    pub const CORE: f32 = 0.36;
 
     /// How much the slot steers a hand that is this far away: 1 in the zone's core, easing to 0 at its edge.
     #[inline]

@@ -8,7 +8,7 @@ use crate::rig::{
     Chain, Ease, Humanoid, JointId, Limb, Part, Reach, Segment, Side, restraint, rotation_in, smoothstep,
 };
 
-pub(super) const ARM: Ease = Ease { exact_from: 0.34, most_change: None };
+pub(super) const ARM: Ease = Ease { exact_from: 0.5, most_change: None };
 /// A knee gives at most 12°: beyond that, a foot that slips looks better than a leg that is not the clip's.
 pub(super) const LEG: Ease = Ease { exact_from: 0.2, most_change: Some(0.105) };
 /// The sine of half the most that a wrist or an ankle is turned, 36°.
@@ -208,9 +208,9 @@ impl Posed<'_> {
                 }
                 _ => position,
             };
-            // Only a hand that lies on the surface turns with it.
+            // A hand turns with the surface more, the nearer it is.
             let (weight, nearness) =
-                (weight * slot.say(distance), smoothstep(0.5 * slot.zone, 0.2 * slot.zone, distance));
+                (weight * slot.say(distance), smoothstep(0.9 * slot.zone, 0.2 * slot.zone, distance));
             let tilt = Vec4::W.lerp(placed.tilt(slot, self.model).into(), nearness);
             let tilt = tilt / tilt.length();
             mix.weight += weight;

@@ -11,10 +11,10 @@ use crate::motion::{PackedClip, frame_times};
 use crate::rig::{Finger, LocalPose, Part, Role, Side, Transform};
 
 const RATE: f32 = 30.0;
-/// What a change costs, in metres times frames: another slot must be 5 cm nearer for a third of a second.
-const CHANGE: f32 = 0.5;
-/// Seconds over which one span gives way to the next.
-const FADE: f32 = 0.4;
+/// What a change costs, in metres times frames: another slot must be 5 cm nearer for a second.
+const CHANGE: f32 = 1.5;
+/// The most seconds over which one span gives way to the next. Quicker changes jolt a wide body's arm.
+const FADE: f32 = 1.0;
 
 pub(super) fn markup(character: &Character, clip: &PackedClip, length: f32) -> Markup {
     let Some(rig) = character.humanoid() else {
@@ -27,8 +27,8 @@ pub(super) fn markup(character: &Character, clip: &PackedClip, length: f32) -> M
         skeleton.ids().map(|joint| local.get(joint)).collect()
     };
     let ends = [pose_at(0.0), pose_at(length)];
-    let looped = length > FADE
-        && ends[0].iter().zip(&ends[1]).all(|(a, b)| a.rotation.dot(b.rotation).abs() > 0.99999);
+    let looped =
+        length > 0.4 && ends[0].iter().zip(&ends[1]).all(|(a, b)| a.rotation.dot(b.rotation).abs() > 0.99999);
 
     let mut distances = [Vec::new(), Vec::new()];
     for &time in times.iter() {
@@ -63,7 +63,7 @@ fn hand(slots: &[Slot], side: Side, distances: &[f32], times: &[f32], looped: bo
     // between beats, where its zone leaves the hand alone anyway.
     let layers = [
         (&on_body as &dyn Fn(Part) -> bool, 0.9, f32::MAX, CHANGE),
-        (&on_other_arm, 0.7, 0.015, 0.6 * CHANGE),
+        (&on_other_arm, 0.7, 0.015, 0.2 * CHANGE),
     ];
     for (is_choice, reach, idling, change) in layers {
         let choices: Vec<usize> = (0..slots.len()).filter(|&slot| is_choice(slots[slot].part)).collect();

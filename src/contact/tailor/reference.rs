@@ -172,7 +172,7 @@ fn doubt_strays(frames: &mut [[Reference; 2]], side: usize) {
 fn wanted(steering: &Steering, place: Vec3A, body: &Body, frame: &Frame) -> f32 {
     let say = |&(slot, weight): &(SlotId, f32)| {
         let distance = place.distance(frame.slot_position(body, slot).into());
-        weight * body.character().slots()[slot.index()].say(0.7 * distance)
+        weight * body.character().slots()[slot.index()].say(0.5 * distance)
     };
     steering.slots().iter().map(say).sum::<f32>().min(1.0) * (1.0 - steering.world) * (1.0 - steering.spacing)
 }
