@@ -65,7 +65,10 @@ fn a_self_contact_clip_touches_the_place_that_it_names() {
         for (side, words) in hands {
             let is_promised = |span: &Value| {
                 let slot = span["slot"].as_str().unwrap_or_default();
-                let lasts = span["from"].as_f64().unwrap() <= from && span["to"].as_f64().unwrap() >= to;
+                // A span leads its neighbours from the middle of its fade in to the middle of its fade out.
+                let time = |key: &str| span[key].as_f64().unwrap();
+                let lasts =
+                    time("from") - time("fade_in") / 2.0 <= from && time("to") + time("fade_out") / 2.0 >= to;
                 lasts && words.iter().any(|word| slot.contains(word))
             };
             let spans = found["take"][clip][side].as_array().unwrap();
