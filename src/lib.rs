@@ -31,12 +31,21 @@ mod body;
 #[cfg(feature = "cli")]
 mod cli;
 mod contact;
+#[cfg(feature = "life")]
+mod content;
 mod error;
 mod formats;
+#[cfg(feature = "life")]
+mod life;
+pub mod mind;
 mod motion;
 #[cfg(feature = "render")]
 mod render;
 mod rig;
+#[cfg(feature = "life")]
+mod stage;
+#[cfg(feature = "studio")]
+mod studio;
 #[cfg(test)]
 mod testing;
 

@@ -2,7 +2,10 @@
 
 use crate::support::{exports, sources};
 
-const LAYERS: [&str; 9] = ["error", "rig", "motion", "body", "contact", "audit", "formats", "render", "cli"];
+const LAYERS: [&str; 14] = [
+    "error", "rig", "motion", "body", "contact", "audit", "formats", "mind", "life", "content", "stage",
+    "render", "studio", "cli",
+];
 
 fn rank(name: &str) -> Option<usize> {
     LAYERS.iter().position(|&layer| layer == name)

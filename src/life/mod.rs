@@ -1,0 +1,1 @@
+//! The simulation: motives, objects, lots, routes and society.

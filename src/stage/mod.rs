@@ -1,0 +1,1 @@
+//! Acts life out: which clip, which prop, which seat, whose hand.

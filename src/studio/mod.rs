@@ -1,0 +1,1 @@
+//! The egui application: one folder a workspace.
