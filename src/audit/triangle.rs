@@ -2,30 +2,7 @@
 
 use glam::{Vec3, Vec3A};
 
-/// The barycentric weights of the triangle's point that is nearest to `point`.
-pub(super) fn nearest(point: Vec3A, [a, b, c]: [Vec3A; 3]) -> Vec3 {
-    let (ab, ac, offset) = (b - a, c - a, point - a);
-    let normal = ab.cross(ac);
-    let (v, w) = (offset.cross(ac).dot(normal), ab.cross(offset).dot(normal));
-    let whole = normal.length_squared();
-    if v >= 0.0 && w >= 0.0 && v + w < whole {
-        return Vec3::new(whole - v - w, v, w) / whole;
-    }
-    let edge = |start: Vec3A, end: Vec3A| {
-        let along = end - start;
-        let share =
-            ((point - start).dot(along) / along.length_squared().max(f32::MIN_POSITIVE)).clamp(0.0, 1.0);
-        (point.distance_squared(start + along * share), share)
-    };
-    let ((to_ab, s), (to_bc, t), (to_ca, u)) = (edge(a, b), edge(b, c), edge(c, a));
-    if to_ab <= to_bc.min(to_ca) {
-        Vec3::new(1.0 - s, s, 0.0)
-    } else if to_bc <= to_ca {
-        Vec3::new(0.0, 1.0 - t, t)
-    } else {
-        Vec3::new(u, 0.0, 1.0 - u)
-    }
-}
+pub(super) use crate::body::nearest_on_triangle as nearest;
 
 #[inline]
 pub(super) fn point_at(weights: Vec3, [a, b, c]: [Vec3A; 3]) -> Vec3A {

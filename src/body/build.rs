@@ -47,7 +47,7 @@ impl Body {
         let outfit = Outfit::new(&worn, &points);
         let place = |(index, (slot, neutral)): (usize, (&Slot, &PlacedSlot))| {
             let (origin, direction) = slot.on_skin(&points);
-            let position = origin + direction * outfit.lift(index, Ray { origin, direction });
+            let position = outfit.place(index, Ray { origin, direction });
             PlacedSlot::new(slot, position, direction, neutral.normal, &skeleton)
         };
         let slots = character.slots().iter().zip(character.neutral_slots()).enumerate().map(place).collect();
@@ -79,6 +79,11 @@ impl Body {
     /// What was amiss in its garments' files, but not enough to refuse them.
     pub fn warnings(&self) -> impl Iterator<Item = &str> {
         self.0.worn.iter().flat_map(|worn| &worn.garment.warnings).map(String::as_str)
+    }
+
+    /// What it wears, innermost first, as the garments' meshes follow the character's in [`Body::meshes`].
+    pub(crate) fn worn(&self) -> &[Arc<Worn>] {
+        &self.0.worn
     }
 
     /// Reads a little of all that a frame needs. In a crowd none of it is in the processor's cache, and reads

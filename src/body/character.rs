@@ -2,11 +2,14 @@
 
 use std::collections::BTreeMap;
 use std::fmt;
+use std::path::Path;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use glam::Vec3;
 
-use super::{Garment, Level, Mesh, PlacedSlot, Ramp, Recipe, Shape, Slider, Slot, SlotId, TargetRule, Worn};
+use super::{
+    Garment, Level, Mesh, PlacedSlot, Ramp, Recipe, Shape, Slider, Slot, SlotEdits, SlotId, TargetRule, Worn,
+};
 use crate::rig::{Humanoid, JointId, Skeleton};
 use crate::{Error, Result};
 
@@ -64,24 +67,24 @@ impl CharacterData {
 pub struct Character(Arc<Shared>);
 
 struct Shared {
-    data: CharacterData,
+    data: Arc<CharacterData>,
     humanoid: Option<Humanoid>,
     neutral_points: Vec<Vec3>,
     slots: Vec<Slot>,
     neutral_slots: Vec<PlacedSlot>,
+    /// The slots as they were before `slot_edits`.
+    standard_slots: Arc<[Slot]>,
+    slot_edits: SlotEdits,
     morphs: Vec<String>,
-    /// Garments by name or path, read when first worn.
+    /// Garments by name or path, read when first worn. They outlast a change of slots.
+    garments: Arc<Mutex<BTreeMap<String, Arc<Garment>>>>,
     worn: Mutex<BTreeMap<String, Arc<Worn>>>,
 }
 
 impl Character {
     pub(crate) fn new(mut data: CharacterData, slots: Vec<Slot>) -> Result<Self> {
         let neutral_points = data.neutral_points()?;
-        let place = |slot: &Slot| {
-            let (position, normal) = slot.on_skin(&neutral_points);
-            PlacedSlot::new(slot, position, normal, normal, &data.skeleton)
-        };
-        let neutral_slots = slots.iter().map(place).collect();
+        let neutral_slots = placed(&slots, &neutral_points, &data.skeleton);
         let mut morphs: Vec<String> =
             data.meshes.iter().flat_map(|mesh| &mesh.morphs).map(|morph| morph.name.clone()).collect();
         morphs.sort();
@@ -97,14 +100,34 @@ impl Character {
             ));
         }
         Ok(Self(Arc::new(Shared {
-            data,
+            data: Arc::new(data),
             humanoid,
             neutral_points,
+            standard_slots: slots.as_slice().into(),
+            slot_edits: SlotEdits::default(),
+            garments: Arc::default(),
             slots,
             neutral_slots,
             morphs,
             worn: Mutex::default(),
         })))
+    }
+
+    /// Another character with the same files, and the `slots` that these edits make of its standard ones.
+    pub(crate) fn reslotted(&self, slots: Vec<Slot>, slot_edits: SlotEdits) -> Self {
+        let own = &self.0;
+        Self(Arc::new(Shared {
+            data: Arc::clone(&own.data),
+            humanoid: own.humanoid.clone(),
+            neutral_points: own.neutral_points.clone(),
+            neutral_slots: placed(&slots, &own.neutral_points, &own.data.skeleton),
+            slots,
+            standard_slots: Arc::clone(&own.standard_slots),
+            slot_edits,
+            morphs: own.morphs.clone(),
+            garments: Arc::clone(&own.garments),
+            worn: Mutex::default(),
+        }))
     }
 
     /// The names of its joints, parents first. Poses and frames list joints in this order.
@@ -173,6 +196,15 @@ impl Character {
         &self.0.slots
     }
 
+    /// Its first slots, as they are without a slots file.
+    pub(crate) fn standard_slots(&self) -> &[Slot] {
+        &self.0.standard_slots
+    }
+
+    pub(crate) fn slot_edits(&self) -> &SlotEdits {
+        &self.0.slot_edits
+    }
+
     /// On the neutral, undressed body.
     #[inline]
     pub(crate) fn neutral_slots(&self) -> &[PlacedSlot] {
@@ -226,10 +258,23 @@ impl Character {
         if let Some(known) = worn.get(name) {
             return Ok(Arc::clone(known));
         }
-        let new = Arc::new(Worn::new((self.data().garments)(name, self.data())?, self));
+        let mut garments = self.0.garments.lock().unwrap_or_else(PoisonError::into_inner);
+        if !garments.contains_key(name) {
+            garments.insert(name.to_owned(), Arc::new((self.data().garments)(name, self.data())?));
+        }
+        let short = Path::new(name).file_stem().unwrap_or_default().to_string_lossy().to_lowercase();
+        let new = Arc::new(Worn::new(Arc::clone(&garments[name]), short, self));
         worn.insert(name.to_owned(), Arc::clone(&new));
         Ok(new)
     }
+}
+
+fn placed(slots: &[Slot], points: &[Vec3], skeleton: &Skeleton) -> Vec<PlacedSlot> {
+    let place = |slot: &Slot| {
+        let (position, normal) = slot.on_skin(points);
+        PlacedSlot::new(slot, position, normal, normal, skeleton)
+    };
+    slots.iter().map(place).collect()
 }
 
 impl fmt::Debug for Character {

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use glam::Vec3;
 
-use super::{Drape, Mesh};
+use super::{Drape, Mesh, Places};
 
 /// Holds one point of a garment: a weighted sum of three of the character's points, plus an offset.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -53,5 +53,7 @@ pub(crate) struct Garment {
     pub hides: Vec<u32>,
     /// Higher layers are worn over lower ones.
     pub layer: i32,
+    /// The slots that it places itself. It lifts the others along their normals.
+    pub places: Places,
     pub warnings: Vec<String>,
 }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use glam::Vec3;
 
-use super::{Character, Drape, Fit, Garment, Ray, Section, Slot};
+use super::{Character, Drape, Fit, Garment, Ray, Section, Slot, nearest_triangle, point_on};
 use crate::rig::Part;
 
 /// No garment lifts a slot further than this, in metres: what lies beyond is a brim or a hem, not cover.
@@ -15,13 +15,17 @@ const DRIFT: f32 = 0.07;
 /// A garment tied to one character.
 #[derive(Debug)]
 pub(crate) struct Worn {
-    pub garment: Garment,
+    pub garment: Arc<Garment>,
+    /// What the character's slots file calls it.
+    pub name: String,
     /// For each slot, the triangles of its points that may lie over it.
     covers: Vec<Vec<[u32; 3]>>,
+    /// For each slot that it places itself, a triangle of its points and barycentric weights.
+    pins: Vec<Option<([u32; 3], Vec3)>>,
 }
 
 impl Worn {
-    pub(super) fn new(garment: Garment, character: &Character) -> Self {
+    pub(super) fn new(garment: Arc<Garment>, name: String, character: &Character) -> Self {
         let mesh = &garment.mesh;
         let part =
             |vertex: u32| character.humanoid().map(|rig| rig.part(mesh.influences[vertex as usize].owner()));
@@ -49,7 +53,18 @@ impl Worn {
                 .map(|(triangle, ..)| triangle.map(|vertex| mesh.points[vertex as usize]))
                 .collect()
         };
-        Self { covers: character.slots().iter().map(cover).collect(), garment }
+        let pin = |slot: &Slot| {
+            let by_character = character.slot_edits().garments.get(&name).and_then(|own| own.get(&slot.name));
+            let corners = |triangle: [u32; 3]| {
+                let vertices = triangle.map(|vertex| vertex as usize);
+                (vertices.map(|vertex| mesh.points[vertex]), vertices.map(|vertex| mesh.positions[vertex]))
+            };
+            let position = by_character.or(garment.places.get(&slot.name))?;
+            nearest_triangle(*position, mesh.triangles().map(corners))
+                .map(|(ties, weights, _)| (ties, weights))
+        };
+        let (covers, pins) = character.slots().iter().map(|slot| (cover(slot), pin(slot))).unzip();
+        Self { garment, name, covers, pins }
     }
 
     fn drape(&self) -> Option<&Drape> {
@@ -100,15 +115,20 @@ impl<'a> Outfit<'a> {
             .for_each(|section| section.triangles.retain(|corners| corners.iter().any(is_shown)));
     }
 
-    /// How far along a slot's normal the outermost garment lies; 0 where the skin is bare.
-    pub fn lift(&self, slot: usize, ray: Ray) -> f32 {
-        let layers = self.worn.iter().zip(&self.fitted);
-        let hits = layers.flat_map(|(worn, ties)| {
-            worn.covers[slot]
-                .iter()
-                .filter_map(move |triangle| ray.hit(triangle.map(|tie| ties[tie as usize])))
-        });
-        hits.filter(|hit| hit.leaves && hit.distance <= MOST_LIFT).map(|hit| hit.distance).fold(0.0, f32::max)
+    /// Where a slot lies, given the ray along its normal. Of the garments that lift it or place it, the
+    /// outermost wins.
+    pub fn place(&self, slot: usize, ray: Ray) -> Vec3 {
+        let mut lift = 0.0;
+        for (worn, ties) in self.worn.iter().zip(&self.fitted).rev() {
+            let corners = |triangle: [u32; 3]| triangle.map(|tie| ties[tie as usize]);
+            if let Some((triangle, weights)) = worn.pins[slot].filter(|_| lift == 0.0) {
+                return point_on(corners(triangle), weights);
+            }
+            let hits = worn.covers[slot].iter().filter_map(|&triangle| ray.hit(corners(triangle)));
+            let over = hits.filter(|hit| hit.leaves && hit.distance <= MOST_LIFT);
+            lift = over.map(|hit| hit.distance).fold(lift, f32::max);
+        }
+        ray.origin + ray.direction * lift
     }
 
     /// For each of the character's `count` points, whether a garment hides it.

@@ -1,8 +1,10 @@
 //! Slots: named points pinned to the skin, and where one body puts them.
 
+use std::collections::BTreeMap;
+
 use glam::{Affine3A, Quat, Vec3, Vec3A};
 
-use super::Influence;
+use super::{Influence, point_on};
 use crate::rig::{Part, Skeleton, arc, rotation_in, smoothstep};
 
 /// A slot's place among its character's.
@@ -14,6 +16,25 @@ impl SlotId {
         usize::from(self.0)
     }
 }
+
+/// What a character's slots file says. Names are in lower case, and positions are on the neutral body at rest.
+#[derive(Debug, Clone, Default, PartialEq)]
+pub(crate) struct SlotEdits {
+    /// A name that is not a standard slot's adds one.
+    pub slots: BTreeMap<String, SlotEdit>,
+    /// By the garment's name. They outrank those of the garment's own file.
+    pub garments: BTreeMap<String, Places>,
+}
+
+/// What is left out stays as the standard has it.
+#[derive(Debug, Clone, Copy, Default, PartialEq)]
+pub(crate) struct SlotEdit {
+    pub position: Option<Vec3>,
+    pub zone: Option<f32>,
+}
+
+/// Where on a garment slots belong, by their names, when the neutral body wears it.
+pub(crate) type Places = BTreeMap<String, Vec3>;
 
 /// A slot as all of a character's bodies share it. Triangles here are of the character's points.
 #[derive(Debug, Clone)]
@@ -40,14 +61,13 @@ impl Slot {
     }
 
     /// Its position and unit normal on skin with these points.
-    pub(super) fn on_skin(&self, points: &[Vec3]) -> (Vec3, Vec3) {
+    pub fn on_skin(&self, points: &[Vec3]) -> (Vec3, Vec3) {
         let corners = |triangle: [u32; 3]| triangle.map(|point| points[point as usize]);
         let area = |&triangle| {
             let [a, b, c] = corners(triangle);
             (b - a).cross(c - a)
         };
-        let [a, b, c] = corners(self.triangle);
-        let position = a * self.barycentric.x + b * self.barycentric.y + c * self.barycentric.z;
+        let position = point_on(corners(self.triangle), self.barycentric);
         (position, self.patch.iter().map(area).sum::<Vec3>().normalize_or(Vec3::Z))
     }
 }

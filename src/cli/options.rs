@@ -7,7 +7,7 @@ use clap::{Args, ValueEnum};
 
 use super::output;
 use crate::formats::clip::ClipFile;
-use crate::formats::{body, builtin};
+use crate::formats::{body, builtin, character};
 use crate::{Animation, Body, Character, Clip, Correction, Error, Markup, Result, Shape};
 
 #[derive(Args, Debug, Clone, Default)]
@@ -15,35 +15,25 @@ pub(super) struct CharacterOptions {
     /// A glTF, GLB or VRM file; MakeHuman's data folder, zip or wheel; or `adult` or `child` of the built-in cast [default: adult]
     #[arg(long, value_name = "PATH")]
     pub character: Option<PathBuf>,
+    /// A file that moves and adds slots [default: NAME.slots.toml beside the character]
+    #[arg(long, value_name = "FILE")]
+    pub slots_file: Option<PathBuf>,
 }
 
 impl CharacterOptions {
     /// Prints its warnings.
     pub fn load(&self) -> Result<Character> {
-        let character = self
-            .character
-            .as_deref()
-            .map_or_else(|| Character::built_in(builtin::DEFAULT_CHARACTER), character)?;
+        let character =
+            self.find(self.character.as_deref().unwrap_or(builtin::DEFAULT_CHARACTER.as_ref()))?;
         character.warnings().iter().for_each(output::warn);
         Ok(character)
     }
-}
 
-/// One of the cast by its bare name, or else a file or folder. `./child` reaches a folder of that name.
-pub(super) fn character(given: &Path) -> Result<Character> {
-    match given.to_str() {
-        Some(name) if is_cast(given) => Character::built_in(name),
-        Some(name) if !body::is_path(name) && !given.exists() => {
-            let cast = builtin::character_names().join(", ");
-            let cause = format!("there is no such file, folder or built-in character as `{name}`");
-            Err(Error::new(cause, format!("check the path and its spelling, or choose one of {cast}")))
-        }
-        _ => Character::load(given),
+    /// The `given` character in place of `--character`.
+    pub fn find(&self, given: &Path) -> Result<Character> {
+        let character = character::find(given)?;
+        self.slots_file.as_ref().map_or(Ok(character.clone()), |path| character.with_slots(path))
     }
-}
-
-pub(super) fn is_cast(given: &Path) -> bool {
-    builtin::character_names().iter().any(|name| given.as_os_str().eq_ignore_ascii_case(name))
 }
 
 #[derive(Args, Debug, Clone, Default)]
@@ -64,7 +54,7 @@ impl WearOptions {
 
     /// Builds and dresses what `--body` names, and prints its warnings.
     pub fn body(&self, character: &Character, given: &str) -> Result<Body> {
-        let shape = shape(character, given)?;
+        let shape = body::find(character, given)?;
         let is_the_files = |error: &Error| {
             Path::new(given).is_file() && Body::new(character, &shape).err().as_ref() == Some(error)
         };
@@ -72,29 +62,6 @@ impl WearOptions {
             .map_err(|error| if is_the_files(&error) { error.in_file(given) } else { error })?;
         body.warnings().for_each(output::warn);
         Ok(body)
-    }
-}
-
-/// What `--body` names: a preset, `random:SEED` or a body file.
-pub(super) fn shape(character: &Character, given: &str) -> Result<Shape> {
-    if let Some(seed) = given.to_lowercase().strip_prefix("random:") {
-        let unusable =
-            |_| Error::new(format!("`{seed}` is not a seed"), "give a whole number, as in `random:7`");
-        return Ok(character.random_shape(seed.parse().map_err(unusable)?));
-    }
-    match character.preset(&given.to_lowercase()) {
-        Err(_) if body::is_path(given) || Path::new(given).is_file() => {
-            body::load_for(Path::new(given), character)
-        }
-        Err(error) if character.data().sliders.is_empty() => {
-            let remedy =
-                format!("`{}` has no sliders; docs/cast.md shows how to give it some", character.data().name);
-            Err(Error::new(error.cause(), remedy))
-        }
-        Err(error) if !error.remedy().ends_with('?') => {
-            Err(Error::new(error.cause(), format!("{}, random:SEED, or a body file", error.remedy())))
-        }
-        preset => preset,
     }
 }
 

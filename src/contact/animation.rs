@@ -17,9 +17,9 @@ pub struct Animation(Arc<Prepared>);
 #[derive(Debug)]
 struct Prepared {
     character: Character,
-    clip: Clip,
+    clip: Arc<Clip>,
     markup: Markup,
-    packed: PackedClip,
+    packed: Arc<PackedClip>,
     morphs: PackedMorphs,
     tracks: [Track; 2],
     /// Studied when it is first tailored, and then shared by every body.
@@ -35,10 +35,25 @@ impl Animation {
         let clip = retarget(clip, character.skeleton())?;
         let packed = PackedClip::new(&clip);
         let markup = markup.cloned().unwrap_or_else(|| propose::markup(character, &packed, clip.duration()));
-        Self::prepared(character, clip, packed, markup)
+        Self::prepared(character, Arc::new(clip), Arc::new(packed), markup)
     }
 
-    fn prepared(character: &Character, clip: Clip, packed: PackedClip, markup: Markup) -> Result<Self> {
+    /// The same motion with other markup, for its own character or for that one with other slots.
+    pub(crate) fn remarked(&self, character: &Character, markup: Markup) -> Result<Self> {
+        Self::prepared(character, Arc::clone(&self.0.clip), Arc::clone(&self.0.packed), markup)
+    }
+
+    /// The markup that Akimbo proposes, whatever it was given.
+    pub(crate) fn proposal(&self) -> Markup {
+        propose::markup(self.character(), &self.0.packed, self.duration())
+    }
+
+    fn prepared(
+        character: &Character,
+        clip: Arc<Clip>,
+        packed: Arc<PackedClip>,
+        markup: Markup,
+    ) -> Result<Self> {
         // A character that is no humanoid has no slots, and plays uncorrected.
         let spans = |side: usize| if character.humanoid().is_some() { &markup.hands[side][..] } else { &[] };
         let track = |side| Track::new(character, spans(side), clip.duration());
@@ -63,8 +78,8 @@ impl Animation {
         if clip.duration() == self.duration() {
             return Ok(self.clone());
         }
-        let packed = PackedClip::new(&clip);
-        Self::prepared(self.character(), clip, packed, self.markup().excerpt(from, to))
+        let packed = Arc::new(PackedClip::new(&clip));
+        Self::prepared(self.character(), Arc::new(clip), packed, self.markup().excerpt(from, to))
     }
 
     /// Its length in seconds.

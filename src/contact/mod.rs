@@ -13,6 +13,7 @@ pub(crate) mod plain;
 mod pose;
 mod propose;
 mod quad;
+mod repin;
 mod standard;
 mod steering;
 mod tailor;

@@ -2,9 +2,9 @@
 
 use glam::Vec3;
 
-use super::standard::{CENTRAL, SIDED, Site};
+use super::standard::{CENTRAL, SIDED, Site, zone_on};
 use crate::Result;
-use crate::body::{Character, CharacterData, Influence, Ray, Slot};
+use crate::body::{Character, CharacterData, Influence, Ray, Slot, point_on};
 use crate::rig::{Humanoid, JointId, Part, Role, Segment, Side, Skeleton};
 
 /// Finishes a character by placing the standard slots. One that is no humanoid gets none.
@@ -20,11 +20,11 @@ pub(crate) fn character(data: CharacterData) -> Result<Character> {
     Character::new(data, slots)
 }
 
-struct Triangle<'a> {
-    corners: [Vec3; 3],
+pub(super) struct Triangle<'a> {
+    pub corners: [Vec3; 3],
     points: [u32; 3],
     influences: [&'a Influence; 3],
-    part: Part,
+    pub part: Part,
 }
 
 impl Triangle<'_> {
@@ -32,18 +32,18 @@ impl Triangle<'_> {
         self.corners.iter().sum::<Vec3>() / 3.0
     }
 
-    fn normal(&self) -> Vec3 {
+    pub fn normal(&self) -> Vec3 {
         (self.corners[1] - self.corners[0]).cross(self.corners[2] - self.corners[0])
     }
 }
 
 /// The neutral body at rest.
-struct Skin<'a> {
+pub(super) struct Skin<'a> {
     skeleton: &'a Skeleton,
     rig: Humanoid,
-    triangles: Vec<Triangle<'a>>,
+    pub triangles: Vec<Triangle<'a>>,
     /// Its height over 1.7 m.
-    scale: f32,
+    pub scale: f32,
     head_centre: Vec3,
     head_size: Vec3,
     /// Heights of the nose's tip and of the chin's underside.
@@ -52,7 +52,7 @@ struct Skin<'a> {
 }
 
 impl<'a> Skin<'a> {
-    fn new(data: &'a CharacterData, rig: Humanoid) -> Option<Self> {
+    pub fn new(data: &'a CharacterData, rig: Humanoid) -> Option<Self> {
         let mut triangles = Vec::new();
         for mesh in &data.meshes {
             triangles.extend(mesh.triangles().map(|triangle| {
@@ -76,8 +76,6 @@ impl<'a> Skin<'a> {
     }
 
     fn pin(&self, name: String, site: Site, side: Side) -> Option<Slot> {
-        /// Metres of skin around the pin whose mean normal is the slot's.
-        const PATCH: f32 = 0.04;
         let ray = self.ray(site, side);
         let mut region: Vec<&Triangle> =
             self.triangles.iter().filter(|t| lies_on(site, side, t.part)).collect();
@@ -95,10 +93,32 @@ impl<'a> Skin<'a> {
                 region.iter().min_by(|a, b| gap(a).total_cmp(&gap(b))).map(|&t| (t, Vec3::splat(1.0 / 3.0)))
             })?;
 
-        let position: Vec3 = (0..3).map(|corner| triangle.corners[corner] * barycentric[corner]).sum();
-        let around = |other: &&&Triangle| {
+        let part = match site {
+            Site::Arm(segment, ..) => Part::Arm(side, segment),
+            Site::Leg(segment, ..) => Part::Leg(side, segment),
+            Site::Skull(..) | Site::Face(..) => Part::Head,
+            _ => Part::Trunk,
+        };
+        let slot = self.slot_on(name, triangle, barycentric, region.iter().copied(), ray.direction)?;
+        let zone = zone_on(if matches!(site, Site::Neck(_)) { Part::Head } else { part });
+        Some(Slot { part, zone: zone * self.scale, ..slot })
+    }
+
+    /// A slot on one triangle, whose normal is that of the `region`'s skin near it which faces `outward`.
+    pub fn slot_on<'r>(
+        &self,
+        name: String,
+        triangle: &Triangle,
+        barycentric: Vec3,
+        region: impl Iterator<Item = &'r Triangle<'r>>,
+        outward: Vec3,
+    ) -> Option<Slot> {
+        /// Metres of skin around the pin whose mean normal is the slot's.
+        const PATCH: f32 = 0.04;
+        let position = point_on(triangle.corners, barycentric);
+        let around = |other: &&Triangle| {
             let near = other.centre().distance(position) < PATCH * self.scale;
-            near && other.normal().dot(ray.direction) > 0.0 || other.points == triangle.points
+            near && other.normal().dot(outward) > 0.0 || other.points == triangle.points
         };
         let carrier = |joint: JointId| self.rig.carrier(self.skeleton, joint);
         let shares = (0..3).flat_map(|corner| {
@@ -110,15 +130,10 @@ impl<'a> Skin<'a> {
             name,
             triangle: triangle.points,
             barycentric,
-            patch: region.iter().filter(around).map(|triangle| triangle.points).collect(),
+            patch: region.filter(around).map(|triangle| triangle.points).collect(),
             influence: Influence::strongest(shares.map(|(joint, weight)| (carrier(joint), weight)))?,
-            part: match site {
-                Site::Arm(segment, ..) => Part::Arm(side, segment),
-                Site::Leg(segment, ..) => Part::Leg(side, segment),
-                Site::Skull(..) | Site::Face(..) => Part::Head,
-                _ => Part::Trunk,
-            },
-            zone: site.zone() * self.scale,
+            part: triangle.part,
+            zone: zone_on(triangle.part) * self.scale,
         })
     }
 

@@ -1,6 +1,6 @@
 //! The standard slots: their names, and where on any humanoid each is looked for.
 
-use crate::rig::Segment;
+use crate::rig::{Part, Segment};
 
 /// Where a slot's ray starts and which way it leaves the body. Azimuths are degrees from the front toward
 /// the slot's own side.
@@ -88,14 +88,12 @@ pub(super) const SIDED: [(&str, Site); 39] = [
     ("fingers", Arm(End, 1.7, 0.0)),
 ];
 
-impl Site {
-    /// The radius of the slot's zone, in metres on a character 1.7 m tall. A trunk's reaches far, since a
-    /// wider body takes up the space in which a slimmer one's hands swing.
-    pub fn zone(self) -> f32 {
-        match self {
-            Trunk(..) | Shoulder(_) | Leg(..) => 0.42,
-            Neck(_) | Skull(..) | Face(..) => 0.3,
-            Arm(..) => 0.22,
-        }
+/// The radius of a slot's zone, in metres on a character 1.7 m tall. A trunk's reaches far, since a wider body
+/// takes up the space in which a slimmer one's hands swing.
+pub(super) fn zone_on(part: Part) -> f32 {
+    match part {
+        Part::Trunk | Part::Leg(..) => 0.42,
+        Part::Head => 0.3,
+        Part::Arm(..) => 0.22,
     }
 }

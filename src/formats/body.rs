@@ -4,10 +4,10 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 use serde::Deserialize;
-use toml_edit::{Array, Document, DocumentMut, Item, Table, value};
+use toml_edit::{Document, Value};
 
-use super::file;
 use super::toml::{self, Color};
+use super::{file, rewrite};
 use crate::body::{Character, Shape};
 use crate::{Error, Result};
 
@@ -43,20 +43,44 @@ impl Shape {
     /// # Errors
     /// If the file cannot be written.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
-        file::write(path.as_ref(), to_text(self, path.as_ref()).as_bytes())
+        file::write(path.as_ref(), rewrite(None, self, path.as_ref())?.as_bytes())
+    }
+}
+
+/// What a user means by a body: a preset, `random:SEED` or a body file.
+pub(crate) fn find(character: &Character, given: &str) -> Result<Shape> {
+    if let Some(seed) = given.to_lowercase().strip_prefix("random:") {
+        let unusable =
+            |_| Error::new(format!("`{seed}` is not a seed"), "give a whole number, as in `random:7`");
+        return Ok(character.random_shape(seed.parse().map_err(unusable)?));
+    }
+    match character.preset(&given.to_lowercase()) {
+        Err(_) if is_path(given) || Path::new(given).is_file() => load_for(Path::new(given), character),
+        Err(error) if character.data().sliders.is_empty() => {
+            let remedy =
+                format!("`{}` has no sliders; docs/cast.md shows how to give it some", character.data().name);
+            Err(Error::new(error.cause(), remedy))
+        }
+        Err(error) if !error.remedy().ends_with('?') => {
+            Err(Error::new(error.cause(), format!("{}, random:SEED, or a body file", error.remedy())))
+        }
+        preset => preset,
     }
 }
 
 /// Reads a body file and checks its sliders against a character, so that an error can name the line.
 pub(crate) fn load_for(path: &Path, character: &Character) -> Result<Shape> {
-    let bytes = file::read(path)?;
-    let text = file::text(&bytes);
-    let shape = parse(&text, path)?;
-    let document = Document::parse(&*text).ok();
+    parse_for(&file::text(&file::read(path)?), path, character)
+}
+
+/// As [`load_for`], given the text of the file at `path`.
+pub(crate) fn parse_for(text: &str, path: &Path, character: &Character) -> Result<Shape> {
+    let shape = parse(text, path)?;
+    let document = Document::parse(text).ok();
     let fault = |(name, &value): (&String, &f32)| {
         let error = character.slider_values(&Shape::default().with_slider(name, value)).err()?;
         let span = document.as_ref().and_then(|document| document.get("sliders")?.get(name)?.span());
-        Some((span.map_or(1, |span| toml::line_of(&text, span.start)), error))
+        Some((span.map_or(1, |span| toml::line_of(text, span.start)), error))
     };
     let Some((line, mut error)) = shape.sliders.iter().filter_map(fault).min_by_key(|&(line, _)| line) else {
         return Ok(shape);
@@ -77,13 +101,12 @@ pub(crate) fn is_path(name: &str) -> bool {
     name.contains(['/', '\\', '.'])
 }
 
-fn parse(text: &str, path: &Path) -> Result<Shape> {
+pub(crate) fn parse(text: &str, path: &Path) -> Result<Shape> {
     let body: BodyFile =
         toml::parse(text, "body file", FORMAT).map_err(|error: Error| error.in_file(path))?;
-    let folder = path.parent().unwrap_or(Path::new(""));
     let colors = body.colors.into_iter().map(|(name, Color(srgb))| (name, srgb)).collect();
     let wear = |shape: Shape, garment: &String| match is_path(garment) {
-        true => shape.wearing(&folder.join(garment.replace('\\', "/")).to_string_lossy()),
+        true => shape.wearing(&file::named_by(path, garment).to_string_lossy()),
         false => shape.wearing(garment),
     };
     Ok(body
@@ -92,41 +115,23 @@ fn parse(text: &str, path: &Path) -> Result<Shape> {
         .fold(Shape { sliders: body.sliders, colors, wear: Vec::new(), detail: body.detail }, wear))
 }
 
-/// The text of a body file that will stand at `path`.
-fn to_text(shape: &Shape, path: &Path) -> String {
-    let mut document = DocumentMut::new();
-    document["format"] = value(FORMAT);
-    if shape.detail > 0 {
-        document["detail"] = value(shape.detail as i64);
-    }
-    if !shape.wear.is_empty() {
-        let garment =
-            |name: &String| if is_path(name) { seen_from(path, Path::new(name)) } else { name.clone() };
-        document["wear"] = value(shape.wear.iter().map(garment).collect::<Array>());
-    }
-    // By way of text, so that 0.3 is not written as 0.30000001192092896.
-    let shortest = |number: f32| number.to_string().parse().unwrap_or(f64::from(number));
-    document["sliders"] =
-        Item::Table(shape.sliders.iter().map(|(name, &number)| (name, shortest(number))).collect());
-    if !shape.colors.is_empty() {
-        let hex =
-            |(name, [red, green, blue]): (_, &[u8; 3])| (name, format!("#{red:02x}{green:02x}{blue:02x}"));
-        document["colors"] = Item::Table(shape.colors.iter().map(hex).collect::<Table>());
-    }
-    document.to_string()
-}
-
-/// The way from the folder of the file `from` to `target`, so that both can move together.
-fn seen_from(from: &Path, target: &Path) -> String {
-    let whole = |path: &Path| {
-        path.canonicalize().or_else(|_| std::path::absolute(path)).unwrap_or_else(|_| path.to_owned())
-    };
-    let (folder, target) = (whole(&from.with_file_name(".")), whole(target));
-    let climb = |(steps, above): (usize, &Path)| {
-        Some(Path::new(&"../".repeat(steps)).join(target.strip_prefix(above).ok()?))
-    };
-    let way = folder.ancestors().enumerate().find_map(climb);
-    way.as_ref().unwrap_or(&target).to_string_lossy().replace('\\', "/")
+/// The text of a body file that will stand at `path`, with the comments and the order of the `old` one.
+pub(crate) fn rewrite(old: Option<&[u8]>, shape: &Shape, path: &Path) -> Result<String> {
+    rewrite::document(old, FORMAT, |root| {
+        rewrite::set_unless_default(root, "detail", (shape.detail as i64).into(), 0.into());
+        let garment = |name: &String| rewrite::name_or_path(name, path);
+        rewrite::set_names(root, "wear", shape.wear.iter().map(garment).collect(), path);
+        // By way of text, so that 0.3 is not written as 0.30000001192092896.
+        let shortest = |number: f32| Value::from(number.to_string().parse().unwrap_or(f64::from(number)));
+        let sliders = shape.sliders.iter().map(|(name, &number)| (name.as_str(), shortest(number)));
+        rewrite::set_all(rewrite::table(root, "sliders"), sliders.collect());
+        let key = if root.contains_key("colours") { "colours" } else { "colors" };
+        if root.contains_key(key) || !shape.colors.is_empty() {
+            let hex = |[red, green, blue]: [u8; 3]| Value::from(format!("#{red:02x}{green:02x}{blue:02x}"));
+            let colors = shape.colors.iter().map(|(name, &srgb)| (name.as_str(), hex(srgb)));
+            rewrite::set_all(rewrite::table(root, key), colors.collect());
+        }
+    })
 }
 
 #[cfg(test)]
@@ -149,7 +154,7 @@ mod tests {
             std::fs::read_to_string(folder.join("body.toml")).unwrap(),
             "format = 1\nwear = [\"coat\", \"clothes/hat.mhclo\"]\n\n[sliders]\nweight = 0.3\n\n[colors]\nskin = \"#01a0ff\"\n"
         );
-        assert_eq!(seen_from(&folder.join("bodies/a.toml"), Path::new(&hat)), "../clothes/hat.mhclo");
+        assert_eq!(file::seen_from(&folder.join("bodies/a.toml"), Path::new(&hat)), "../clothes/hat.mhclo");
     }
 
     #[test]

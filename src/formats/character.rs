@@ -4,20 +4,44 @@ use std::collections::BTreeMap;
 use std::path::Path;
 use std::sync::Arc;
 
-use super::{builtin, file, garment, gltf, makehuman, sidecar};
+use super::{body, builtin, file, garment, gltf, makehuman, sidecar, slots};
 use crate::body::{Character, CharacterData};
 use crate::{Error, Result, contact};
 
 impl Character {
     /// Reads a glTF, GLB or VRM file, or MakeHuman's data folder, zip or wheel, and places the standard slots.
-    /// A `NAME.character.toml` beside the file gives it sliders, presets and a wardrobe.
+    /// A `NAME.character.toml` beside the file gives it sliders, presets and a wardrobe, and a
+    /// `NAME.slots.toml` moves and adds slots.
     ///
     /// # Errors
     /// If the file is missing, damaged or of another kind.
     pub fn load(path: impl AsRef<Path>) -> Result<Self> {
         let path = path.as_ref();
-        read(path).and_then(contact::character).map_err(|error| error.in_file(path))
+        let (character, edits) = (with_standard_slots(path)?, slots::beside(path));
+        if edits.is_file() { character.with_slots(edits) } else { Ok(character) }
     }
+}
+
+/// A character as it is without the slots file beside it.
+pub(crate) fn with_standard_slots(path: &Path) -> Result<Character> {
+    read(path).and_then(contact::character).map_err(|error| error.in_file(path))
+}
+
+/// One of the cast by its bare name, or else a file or folder. `./child` reaches a folder of that name.
+pub(crate) fn find(given: &Path) -> Result<Character> {
+    match given.to_str() {
+        Some(name) if is_cast(given) => Character::built_in(name),
+        Some(name) if !body::is_path(name) && !given.exists() => {
+            let cast = builtin::character_names().join(", ");
+            let cause = format!("there is no such file, folder or built-in character as `{name}`");
+            Err(Error::new(cause, format!("check the path and its spelling, or choose one of {cast}")))
+        }
+        _ => Character::load(given),
+    }
+}
+
+pub(crate) fn is_cast(given: &Path) -> bool {
+    builtin::character_names().iter().any(|name| given.as_os_str().eq_ignore_ascii_case(name))
 }
 
 fn read(path: &Path) -> Result<CharacterData> {

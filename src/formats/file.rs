@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::fs::File;
 use std::io::{self, ErrorKind, Read, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use super::limits;
 use crate::{Error, Result};
@@ -55,14 +55,46 @@ pub(crate) fn stem(path: &Path) -> String {
     path.file_stem().map(|stem| stem.to_string_lossy().into_owned()).unwrap_or_default()
 }
 
-/// Writes a file whole or not at all: beside its place first, then renamed into it.
+/// The way from the folder of the file `from` to `target`, so that both can move together.
+pub(crate) fn seen_from(from: &Path, target: &Path) -> String {
+    let (from, target) = (whole(from), whole(target));
+    let folder = from.parent().unwrap_or(&from);
+    let climb = |(steps, above): (usize, &Path)| {
+        Some(Path::new(&"../".repeat(steps)).join(target.strip_prefix(above).ok()?))
+    };
+    let way = folder.ancestors().enumerate().find_map(climb);
+    let way = way.as_ref().unwrap_or(&target).to_string_lossy().replace('\\', "/");
+    if way.is_empty() { ".".to_owned() } else { way }
+}
+
+/// One spelling of a path from the root, for a file that need not exist. A link to a file keeps its own name,
+/// since what lies beside a file is sought beside the link.
+pub(crate) fn whole(path: &Path) -> PathBuf {
+    let path = std::path::absolute(path).unwrap_or_else(|_| path.to_owned());
+    match (path.parent(), path.file_name()) {
+        (Some(folder), Some(name)) if !path.is_dir() => whole(folder).join(name),
+        _ => path.canonicalize().unwrap_or(path),
+    }
+}
+
+/// The file that the one at `from` calls `name`.
+pub(crate) fn named_by(from: &Path, name: &str) -> PathBuf {
+    from.parent().unwrap_or(Path::new("")).join(name.replace('\\', "/"))
+}
+
+/// Writes a file whole or not at all: beside its place first, then renamed into it. A file that is
+/// there already keeps its permissions, and a link still leads to it.
 pub(crate) fn write(path: &Path, bytes: &[u8]) -> Result<()> {
     let write = || -> io::Result<()> {
+        let path = &path.canonicalize().unwrap_or_else(|_| path.to_owned());
         let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
         std::fs::metadata(folder)?;
         let create = |draft: &Path| File::create_new(draft);
         let mut draft = tempfile::Builder::new().prefix(".akimbo-").make_in(folder, create)?;
         draft.write_all(bytes)?;
+        if let Ok(old) = std::fs::metadata(path) {
+            draft.as_file().set_permissions(old.permissions())?;
+        }
         draft.as_file().sync_all()?;
         draft.persist(path).map(drop).map_err(|failure| failure.error)
     };

@@ -23,7 +23,7 @@ use glam::{Vec3, Vec3A};
 use self::anchor::{Anchoring, Anchors, Frame, Point};
 use self::cover::Cover;
 use self::skin::{Limbs, Skin, frame};
-use super::{CharacterData, Fit, Garment, Mesh};
+use super::{CharacterData, Fit, Garment, Mesh, Places};
 use crate::Result;
 use crate::rig::{JointId, Role, Side, smoothstep};
 
@@ -80,7 +80,7 @@ impl Drape {
         let Cover { ceilings, hides } = Cover::new(&skin, &mesh, &points, is_revealed);
         let is_headwear = places.iter().all(|(_, limb)| limb.y > Limbs::HEAD / 2.0);
         let fit = Fit::Surface(Self { anchors: anchoring.anchors, points, hangers, ceilings, is_headwear });
-        Ok(Garment { mesh: Arc::new(mesh), fit, hides, layer, warnings: Vec::new() })
+        Ok(Garment { mesh: Arc::new(mesh), fit, hides, layer, places: Places::new(), warnings: Vec::new() })
     }
 
     /// Where its points stand on a body with these points, pressed under the `ceiling` over each of those.

@@ -4,8 +4,8 @@ use std::path::{Component, Path, PathBuf};
 
 use serde::Deserialize;
 
-use super::sources::Source;
 use crate::audit::{Finding, Kind};
+use crate::formats::source::Source;
 use crate::formats::{file, toml};
 use crate::rig::Side;
 use crate::{Error, Result};

@@ -4,15 +4,17 @@ use std::path::PathBuf;
 
 use crate::audit::{Settings, Tolerances};
 use crate::cli::options::{CharacterOptions, ClipOptions, CorrectionOptions, WearOptions};
+use crate::formats::project::{self, Project};
+use crate::{Error, Result};
 
-#[derive(clap::Args)]
+#[derive(clap::Args, Clone)]
 #[command(
     mut_arg("take", |take| take.help("One animation of a file that holds several [default: all]")),
     mut_arg("from", |from| from.help("Where to start, in seconds; findings keep the clip's own times")),
     after_help = "Exit status: 0 no new fault, 1 new faults, 2 a clip could not be checked or the usage is wrong."
 )]
 pub(in crate::cli) struct Args {
-    /// Clip files, folders of them, or built-in clips' names
+    /// Clip files, folders of them, built-in clips' names, or a project file
     #[arg(value_name = "CLIP|FOLDER", required_unless_present = "built_in")]
     pub clips: Vec<PathBuf>,
     /// Check every built-in clip
@@ -78,6 +80,29 @@ pub(in crate::cli) struct Args {
 }
 
 impl Args {
+    /// With a project file's clips in its place, and its character and bodies unless options name others.
+    pub(super) fn with_project(&self) -> Result<Self> {
+        let mut args = self.clone();
+        let mut projects = self.clips.iter().enumerate().filter(|(_, given)| project::is_project(given));
+        let Some((index, path)) = projects.next() else { return Ok(args) };
+        if let Some((_, other)) = projects.next() {
+            return Err(Error::new("this is a second project", "check one project at a time").in_file(other));
+        }
+        let project = Project::load(path)?;
+        args.clips.splice(index..=index, project.clips.iter().map(PathBuf::from));
+        if args.clips.is_empty() && !args.built_in {
+            return Err(Error::new("this project has no clips", "add a folder to its `clips`").in_file(path));
+        }
+        if args.character.character.is_none() {
+            args.character.character = Some(project.character.into());
+            args.character.slots_file = args.character.slots_file.or(project.slots);
+        }
+        if args.body.is_empty() {
+            args.body = project.bodies;
+        }
+        Ok(args)
+    }
+
     pub(super) fn settings(&self) -> Settings {
         let mut tolerances = Tolerances::default();
         for (name, value) in tolerances.named() {

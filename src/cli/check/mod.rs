@@ -11,7 +11,6 @@ mod plan;
 mod progress;
 mod report;
 mod search;
-mod sources;
 mod subject;
 mod take;
 mod text;
@@ -30,6 +29,7 @@ use crate::formats::file;
 const FAULTS: u8 = 1;
 
 pub(super) fn run(args: &Args) -> Result<ExitCode> {
+    let args = &args.with_project()?;
     args.report.as_deref().map(report::prepare).transpose()?;
     if let Some(path) = &args.junit {
         output::check_target(path, &["xml"], [])?;

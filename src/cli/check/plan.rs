@@ -11,12 +11,12 @@ use super::cache::Cache;
 use super::outcome::{Case, Outcome, Verdict};
 use super::progress::{Progress, Share};
 use super::search::Search;
-use super::sources::{self, Source};
 use super::subject::{self, Subject};
 use super::take::{Bench, Measured, Take};
 use crate::audit::{Finding, Kind, Surface, Totals};
 use crate::cli::{options, output};
-use crate::formats::file;
+use crate::formats::source::{self, Source};
+use crate::formats::{builtin, file};
 use crate::{Animation, Body, Error, Result, Shape};
 
 pub(super) struct Plan<'a> {
@@ -51,7 +51,8 @@ impl<'a> Plan<'a> {
             std::fs::create_dir_all(folder).map_err(|error| unmade(error).in_file(folder))?;
             Ok((search, folder))
         });
-        let sources = sources::list(args);
+        let built_in = if args.built_in { builtin::clip_names() } else { Vec::new() };
+        let sources = source::list(&args.clips, &built_in, args.clip.take.as_ref());
         let (index, count) = args.shard.unwrap_or((1, 1));
         let (worst_names, sources) =
             worst_names(&sources).into_iter().zip(sources).skip(index - 1).step_by(count).unzip();

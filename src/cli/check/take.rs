@@ -5,12 +5,12 @@ use std::sync::OnceLock;
 use blake3::Hash;
 
 use super::cache::Cache;
-use super::sources::Source;
 use super::subject::Subject;
 use super::{Args, fingerprint};
 use crate::audit::{Audit, Reference};
 use crate::cli::options;
 use crate::formats::clip::ClipFile;
+use crate::formats::source::Source;
 use crate::{Animation, Clip, Result};
 
 /// What every take of one run shares.

@@ -6,10 +6,11 @@ mod text;
 use std::path::{Path, PathBuf};
 
 use self::report::{Dressed, Report, Rig, Take};
-use super::options::{self, CharacterOptions};
+use super::options::CharacterOptions;
 use super::output;
 use crate::formats::clip::{ClipFile, parse_markup};
-use crate::formats::{body, builtin, file, makehuman};
+use crate::formats::project::Project;
+use crate::formats::{self, body, builtin, file, makehuman};
 use crate::{Body, Character, Result, Shape};
 
 #[derive(clap::Args)]
@@ -36,17 +37,19 @@ fn report(path: &Path, options: &CharacterOptions) -> Result<Report> {
     match (file::extension(file::stem(path).as_ref()).as_str(), file::extension(path).as_str()) {
         ("character", "toml") => Ok(character(&Character::load(path)?)),
         ("garment", "toml") => report(&path.with_extension("").with_extension("glb"), options),
+        ("slots", "toml") => Ok(character(&options.load()?.with_slots(path)?)),
+        ("project", "toml") => Ok(character(&Project::load(path)?.character()?)),
         (_, "toml") => toml(path, options),
         (_, "mhclo") => garment(&options.load()?),
         _ if path.with_extension("garment.toml").is_file() => garment(&options.load()?),
-        _ if options::is_cast(path) || makehuman::is_source(path) => {
-            Ok(character(&options::character(path)?))
+        _ if formats::character::is_cast(path) || makehuman::is_source(path) => {
+            Ok(character(&options.find(path)?))
         }
         _ if body::is_path(&name) || path.exists() => clips(path),
         _ => match options.load()? {
             character if character.data().wardrobe.iter().any(|known| *known == name) => garment(&character),
             character if name.starts_with("random:") || character.preset(&name).is_ok() => {
-                shape(path, "body", &character, &options::shape(&character, &name)?)
+                shape(path, "body", &character, &body::find(&character, &name)?)
             }
             _ => clips(path),
         },

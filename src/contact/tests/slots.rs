@@ -65,7 +65,14 @@ fn a_garment_3_cm_thick_moves_the_hand_3_cm() {
         let tie = |(&point, offset)| Tie { points: [point; 3], weights: [1.0, 0.0, 0.0], offset };
         let fit = Fit::Axes { ties: mesh.points.iter().zip(offsets).map(tie).collect(), spans: [None; 3] };
         (mesh.positions, mesh.points) = (fit.points(&data.points), (0..mesh.points.len() as u32).collect());
-        Ok(Garment { mesh: Arc::new(mesh), fit, hides: vec![], layer: 0, warnings: vec![] })
+        Ok(Garment {
+            mesh: Arc::new(mesh),
+            fit,
+            hides: vec![],
+            layer: 0,
+            places: Default::default(),
+            warnings: vec![],
+        })
     });
     let bodies = pair(data, Shape::default().wearing("shell"));
     let (slot, hand) = shifts(&bodies, "hands-on-hips", 2.0, Side::Left, "hip.side.left");

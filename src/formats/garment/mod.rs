@@ -11,6 +11,7 @@ use serde::Deserialize;
 
 use super::gltf::{self, Beside, Document, Meshes};
 use super::sidecar::Reader;
+use super::slots::PlacesTable;
 use super::{body, file, toml};
 use crate::body::{CharacterData, Drape, Garment, Mesh};
 use crate::{Error, Result};
@@ -28,6 +29,8 @@ struct Notes {
     /// Joints whose skin, with that of all joints below them, stays drawn.
     #[serde(default)]
     reveals: Vec<String>,
+    #[serde(default)]
+    slots: PlacesTable,
 }
 
 /// Lets a character wear these files by name, and any glTF file on the disk by its path.
@@ -70,7 +73,8 @@ fn tie(
     let in_notes = |error: Error| error.in_file(notes_of(path));
     let notes = notes.map(|bytes| toml::parse::<Notes>(&file::text(bytes), "garment file", FORMAT));
     let notes = notes.transpose().map_err(in_notes)?;
-    let (layer, reveals) = notes.map(|notes| (notes.layer, notes.reveals)).unwrap_or_default();
+    let (layer, reveals, slots) =
+        notes.map(|notes| (notes.layer, notes.reveals, notes.slots)).unwrap_or_default();
     let joint = |name: &String| {
         let known = skeleton.joints().iter().map(|joint| joint.name.as_str());
         skeleton.find(name).ok_or_else(|| in_notes(Error::unknown("joint", name, known).at("`reveals`")))
@@ -83,7 +87,7 @@ fn tie(
     let mesh = joined(file::stem(path), meshes);
     let garment =
         Drape::garment(mesh, layer.unwrap_or(DEFAULT_LAYER), character, |joint| revealed[joint.index()]);
-    Ok(Garment { warnings, ..garment.map_err(|error| error.in_file(path))? })
+    Ok(Garment { warnings, places: slots.into(), ..garment.map_err(|error| error.in_file(path))? })
 }
 
 /// One mesh of them all, without their morph targets. Their points are numbered in one run already.

@@ -107,7 +107,14 @@ impl Wardrobe {
         let fit = Fit::Axes { ties: file.ties, spans: file.spans };
         let positions = fit.points(&self.neutral);
         let mesh = Arc::new(obj.mesh(&name, |_| true, (&positions, &influences), material));
-        Ok(Garment { mesh, fit, hides: file.hides, layer: file.z_depth, warnings })
+        Ok(Garment {
+            mesh,
+            fit,
+            hides: file.hides,
+            layer: file.z_depth,
+            places: Default::default(),
+            warnings,
+        })
     }
 
     fn influence(&self, tie: &Tie) -> Influence {

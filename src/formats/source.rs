@@ -1,28 +1,26 @@
-//! Turns the files, folders and names of the command line into a list of takes.
+//! Turns the files, folders and names that a user gives into a list of takes.
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use super::Args;
-use crate::cli::output;
-use crate::formats::clip::ClipFile;
-use crate::formats::{body, builtin, file};
+use super::clip::ClipFile;
+use super::{body, file};
 use crate::{Error, Result};
 
-/// One take to check. Whether it can be read shows only when it is.
-#[derive(Debug, Clone)]
-pub(super) struct Source {
+/// One take. Whether it can be read shows only when it is.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub(crate) struct Source {
     /// A file's path, or a built-in clip's name.
     pub clip: PathBuf,
     is_built_in: bool,
-    /// Only where the file holds several, or `--take` names one.
+    /// Only where the file holds several, or the user names one.
     pub take: Option<String>,
     /// For a folder that gave no clips, why.
     fault: Option<Error>,
 }
 
 impl Source {
-    fn new(clip: PathBuf, is_built_in: bool) -> Self {
+    pub fn new(clip: PathBuf, is_built_in: bool) -> Self {
         Self { clip, is_built_in, take: None, fault: None }
     }
 
@@ -62,9 +60,9 @@ impl Source {
 }
 
 /// In the order given, each once, and in the same order on every machine so that shards agree.
-pub(super) fn list(args: &Args) -> Vec<Source> {
+pub(crate) fn list(given: &[PathBuf], built_in: &[String], take: Option<&String>) -> Vec<Source> {
     let mut sources = Vec::new();
-    for given in &args.clips {
+    for given in given {
         if given.is_dir() {
             sources.extend(in_folder(given));
         } else {
@@ -72,15 +70,13 @@ pub(super) fn list(args: &Args) -> Vec<Source> {
             sources.push(Source::new(given.clone(), is_name));
         }
     }
-    if args.built_in {
-        sources.extend(builtin::clip_names().into_iter().map(|name| Source::new(name.into(), true)));
-    }
+    sources.extend(built_in.iter().map(|name| Source::new(name.into(), true)));
     let mut seen = BTreeSet::new();
     let identity = |source: &Source| {
         source.file().and_then(|path| path.canonicalize().ok()).unwrap_or(source.clip.clone())
     };
     sources.retain(|source| seen.insert(identity(source)));
-    sources.into_iter().flat_map(|source| source.split(args.clip.take.as_ref())).collect()
+    sources.into_iter().flat_map(|source| source.split(take)).collect()
 }
 
 fn in_folder(folder: &Path) -> Vec<Source> {
@@ -114,11 +110,7 @@ fn walk(folder: &Path, seen: &mut BTreeSet<PathBuf>, found: &mut Vec<Source>) {
     for path in paths.into_iter().filter(|path| !is_hidden(path)) {
         match file::extension(&path).as_str() {
             _ if path.is_dir() => walk(&path, seen, found),
-            "bvh" | "glb" | "gltf" | "vrma" => found.push(Source::new(path, false)),
-            "fbx" => output::warn(format_args!(
-                "{}: its FBX files are skipped; export them as GLB or BVH",
-                folder.display()
-            )),
+            "bvh" | "glb" | "gltf" | "vrma" | "fbx" => found.push(Source::new(path, false)),
             _ => {}
         }
     }

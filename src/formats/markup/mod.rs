@@ -1,5 +1,7 @@
 //! Markup files: `wave.markup.toml` beside `wave.bvh`.
 
+mod rewrite;
+
 use std::collections::BTreeMap;
 use std::fmt::Write;
 use std::path::{Path, PathBuf};
@@ -7,6 +9,8 @@ use std::path::{Path, PathBuf};
 use serde::Deserialize;
 use serde_spanned::Spanned;
 
+pub(crate) use self::rewrite::rewrite;
+use super::rewrite::number;
 use super::toml;
 use crate::contact::{Anchor, Hold, Markup, Span};
 use crate::rig::Side;
@@ -153,12 +157,6 @@ fn line(span: &Span) -> String {
 fn quoted(text: &str) -> String {
     // Every JSON string is a TOML basic string.
     serde_json::Value::from(text).to_string()
-}
-
-/// Two decimals, or as many as the value needs.
-fn number(value: f32) -> String {
-    let short = format!("{value:.2}");
-    if short.parse() == Ok(value) { short } else { value.to_string() }
 }
 
 #[cfg(test)]
