@@ -8,7 +8,8 @@ use std::sync::{Arc, Mutex, PoisonError};
 use glam::Vec3;
 
 use super::{
-    Garment, Level, Mesh, PlacedSlot, Ramp, Recipe, Shape, Slider, Slot, SlotEdits, SlotId, TargetRule, Worn,
+    Garment, Level, Mesh, Origin, PlacedSlot, Ramp, Recipe, Shape, Slider, Slot, SlotEdits, SlotId,
+    TargetRule, Worn,
 };
 use crate::rig::{Humanoid, JointId, Skeleton};
 use crate::{Error, Result};
@@ -45,6 +46,8 @@ pub(crate) struct CharacterData {
     pub garments: GarmentSource,
     /// Whose work the character is, for pictures and baked files.
     pub credit: Option<String>,
+    /// What its file held besides, which a bake gives back.
+    pub origin: Origin,
     pub warnings: Vec<String>,
 }
 

@@ -12,6 +12,16 @@ pub struct Markup {
     pub(crate) looped: bool,
     /// Left, then right.
     pub(crate) hands: [Vec<Span>; 2],
+    /// Earliest first.
+    pub(crate) events: Vec<Event>,
+}
+
+/// A named moment, such as a footfall, for a game to act on.
+#[derive(Debug, Clone, PartialEq)]
+pub(crate) struct Event {
+    pub name: String,
+    /// Seconds.
+    pub time: f32,
 }
 
 /// At full `weight` from `from` to `to`; it fades in before and out after. Seconds.
@@ -55,13 +65,24 @@ impl Markup {
         (self.length - clip.duration()).abs() > ROUNDING
     }
 
+    /// Adds a named moment, such as a footfall, at `time` seconds.
+    /// [`Animation::events`](crate::Animation::events) reports it.
+    #[must_use]
+    pub fn with_event(mut self, name: &str, time: f32) -> Self {
+        let place = self.events.partition_point(|event| event.time <= time);
+        self.events.insert(place, Event { name: name.to_owned(), time });
+        self
+    }
+
     /// The spans that reach into a part of the take, moved to start at 0.
     pub(super) fn excerpt(&self, from: f32, to: f32) -> Self {
         let hands = self.hands.each_ref().map(|spans| {
             let inside = spans.iter().filter(|span| span.start() <= to && span.end() >= from);
             inside.map(|span| Span { from: span.from - from, to: span.to - from, ..span.clone() }).collect()
         });
-        Self { length: to - from, looped: false, hands }
+        let inside = self.events.iter().filter(|event| (from..=to).contains(&event.time));
+        let events = inside.map(|event| Event { time: event.time - from, ..event.clone() }).collect();
+        Self { length: to - from, looped: false, hands, events }
     }
 }
 

@@ -51,7 +51,7 @@ pub(super) fn markup(character: &Character, clip: &PackedClip, length: f32) -> M
         }
     }
     let hands = Side::BOTH.map(|side| hand(slots, side, &distances[side.index()], &times, looped));
-    Markup { length: rounded(length), looped, hands }
+    Markup { length: rounded(length), looped, hands, events: Vec::new() }
 }
 
 /// A hand follows the body and the other arm independently: clasped hands may also rest on the belly.

@@ -24,7 +24,11 @@ impl Character {
 
 /// A character as it is without the slots file beside it.
 pub(crate) fn with_standard_slots(path: &Path) -> Result<Character> {
-    read(path).and_then(contact::character).map_err(|error| error.in_file(path))
+    let complete = |mut data| {
+        crate::body::generate::sliders(&mut data);
+        contact::character(data)
+    };
+    read(path).and_then(complete).map_err(|error| error.in_file(path))
 }
 
 /// One of the cast by its bare name, or else a file or folder. `./child` reaches a folder of that name.

@@ -26,7 +26,8 @@ fn built_in(character: &Character, name: &str) -> Animation {
 /// A built-in clip with other markup.
 fn marked(character: &Character, name: &str, hands: [Vec<Span>; 2]) -> Animation {
     let clip = Clip::built_in(name).unwrap();
-    Animation::new(character, &clip, Some(&Markup { length: clip.duration(), looped: false, hands })).unwrap()
+    Animation::new(character, &clip, Some(&Markup { length: clip.duration(), hands, ..Markup::default() }))
+        .unwrap()
 }
 
 fn always(anchor: Anchor) -> Span {

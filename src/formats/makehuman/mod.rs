@@ -68,6 +68,7 @@ pub(crate) fn load(path: &Path) -> Result<CharacterData> {
     let random = settings.random.checked(&sliders, &[]).ok();
     let random = random.map(|recipe| Recipe { wear: wardrobe.choices(), ..recipe });
     Ok(CharacterData {
+        origin: Default::default(),
         name: "MakeHuman".to_owned(),
         skeleton: Arc::new(skeleton),
         points,

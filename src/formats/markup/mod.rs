@@ -40,6 +40,15 @@ struct Take {
     left: Vec<Spanned<Entry>>,
     #[serde(default)]
     right: Vec<Spanned<Entry>>,
+    #[serde(default)]
+    events: Vec<Spanned<Moment>>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Moment {
+    name: String,
+    at: f32,
 }
 
 #[derive(Deserialize)]
@@ -76,7 +85,18 @@ pub(crate) fn parse(text: &str) -> Result<BTreeMap<String, Markup>> {
             let error = Error::new(format!("the length is {length}"), "give the take's length in seconds");
             return Err(error.at_line(toml::line_of(text, take.length.span().start)));
         }
-        Ok((name, Markup { length, looped: take.looped, hands: [spans(take.left)?, spans(take.right)?] }))
+        let hands = [spans(take.left)?, spans(take.right)?];
+        let mut markup = Markup { length, looped: take.looped, hands, events: Vec::new() };
+        for event in take.events {
+            let Moment { name, at } = event.get_ref();
+            if !(at.is_finite() && *at >= 0.0) {
+                let error =
+                    Error::new(format!("the event `{name}` is at {at}"), "give a time in seconds, from 0 up");
+                return Err(error.at_line(toml::line_of(text, event.span().start)));
+            }
+            markup = markup.with_event(name, *at);
+        }
+        Ok((name, markup))
     };
     file.take.into_iter().map(markup).collect()
 }
@@ -133,6 +153,14 @@ pub(crate) fn write(takes: &BTreeMap<String, Markup>) -> String {
             let lines: String = markup.hands[side.index()].iter().map(line).collect();
             let _ = writeln!(text, "{} = [{}{lines}]", side.name(), if lines.is_empty() { "" } else { "\n" });
         }
+        if !markup.events.is_empty() {
+            text += "events = [\n";
+            for event in &markup.events {
+                let _ =
+                    writeln!(text, "    {{ name = {}, at = {} }},", quoted(&event.name), number(event.time));
+            }
+            text += "]\n";
+        }
     }
     text
 }
@@ -174,6 +202,9 @@ left = [
     { hold = "free", from = 3.80, to = 4.00, weight = 1.00, fade_in = 0.25, fade_out = 0.25 },
 ]
 right = []
+events = [
+    { name = "clink", at = 1.50 },
+]
 "#;
 
     #[test]

@@ -96,6 +96,7 @@ impl<'a> Document<'a> {
                 wardrobe: Vec::new(),
                 garments: Box::new(|name, _| Err(Error::unknown("garment", name, []))),
                 credit: self.json.asset.copyright.clone(),
+                origin: Default::default(),
                 warnings,
             })
         })

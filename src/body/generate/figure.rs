@@ -1,0 +1,299 @@
+//! A character as six columns, and the field that joins them.
+//!
+//! Where a limb leaves the trunk, its field fades into the trunk's by position alone. Skin weights only tell
+//! apart what is already apart, such as a hand from the hip beside it, so rigid pieces stay in their sockets.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use glam::{IVec3, Vec3};
+
+use super::column::{Column, Sample};
+use super::recipe::Swell;
+use crate::body::{Influence, Mesh, Target};
+use crate::rig::{JointId, Role, Side, Skeleton, smoothstep};
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) enum Region {
+    Trunk,
+    Head,
+    Arm(Side),
+    Leg(Side),
+}
+
+impl Region {
+    /// It asks for no role, so a figure without elbows, or with four legs, has regions too.
+    pub fn of_joints(skeleton: &Skeleton) -> Vec<Self> {
+        let mut regions: Vec<Self> = Vec::with_capacity(skeleton.len());
+        for joint in skeleton.ids() {
+            regions.push(match skeleton.roles().of(joint) {
+                Some(Role::Head) => Self::Head,
+                Some(Role::UpperArm(side) | Role::LowerArm(side) | Role::Hand(side)) => Self::Arm(side),
+                Some(Role::UpperLeg(side) | Role::LowerLeg(side) | Role::Foot(side)) => Self::Leg(side),
+                _ => skeleton.parent(joint).map_or(Self::Trunk, |parent| regions[parent.index()]),
+            });
+        }
+        regions
+    }
+
+    fn index(self) -> usize {
+        match self {
+            Self::Trunk => 0,
+            Self::Head => 1,
+            Self::Arm(side) => 2 + side.index(),
+            Self::Leg(side) => 4 + side.index(),
+        }
+    }
+}
+
+/// How much of a point each region carries.
+type Shares = [f32; 6];
+
+/// A column that grows out of the trunk.
+struct Member {
+    column: Column,
+    root: Vec3,
+}
+
+pub(super) struct Figure {
+    points: Vec<Vec3>,
+    shares: Vec<Shares>,
+    /// The points that joints follow. They move as bones do, not as flesh.
+    is_bone: Vec<bool>,
+    triangles: Vec<[u32; 3]>,
+    trunk: Column,
+    head: Option<Member>,
+    arms: [Option<Member>; 2],
+    legs: [Option<Member>; 2],
+}
+
+impl Figure {
+    pub fn new(
+        skeleton: &Skeleton,
+        meshes: &[Arc<Mesh>],
+        points: Vec<Vec3>,
+        joint_points: &[Vec<u32>],
+    ) -> Self {
+        let regions = Region::of_joints(skeleton);
+        let (shares, is_bone) = shares(meshes, &points, joint_points, &regions);
+        let corners = |mesh: &Arc<Mesh>| {
+            let triangles =
+                mesh.triangles().map(|triangle| triangle.map(|vertex| mesh.points[vertex as usize]));
+            triangles.collect::<Vec<_>>()
+        };
+        let triangles: Vec<[u32; 3]> = meshes.iter().flat_map(corners).collect();
+        let skins = samples(&triangles, &points, &shares);
+        let at = |role| skeleton.role(role).map(|joint| skeleton.position(joint));
+
+        let member = |region: Region, roles: &[Role], stoutest| {
+            let (mut joints, skin): (Vec<Vec3>, _) =
+                (roles.iter().map_while(|&role| at(role)).collect(), &skins[region.index()]);
+            let root = *joints.first()?;
+            let middle = centroid(skin).unwrap_or(root);
+            match (region, joints.len()) {
+                (Region::Head, _) => joints.push(root + Vec3::Y * 2.0 * middle.distance(root)),
+                (_, 1) => joints.extend([middle, root.lerp(middle, 2.0)]),
+                _ => {}
+            }
+            Some(Member { column: Column::new(&joints, skin, stoutest), root })
+        };
+        let arm = |side| {
+            member(
+                Region::Arm(side),
+                &[Role::UpperArm, Role::LowerArm, Role::Hand].map(|role| role(side)),
+                0.25,
+            )
+        };
+        let leg = |side| {
+            member(
+                Region::Leg(side),
+                &[Role::UpperLeg, Role::LowerLeg, Role::Foot].map(|role| role(side)),
+                0.25,
+            )
+        };
+        let between = |role: fn(Side) -> Role| Some(at(role(Side::Left))?.midpoint(at(role(Side::Right))?));
+        let spine = between(Role::UpperLeg).zip(between(Role::UpperArm));
+        let spine = spine.map_or_else(|| longest_axis(&points), <[Vec3; 2]>::from);
+        let trunk_skin = [&skins[0][..], &skins[4], &skins[5]].concat();
+        Self {
+            trunk: Column::new(&spine, &trunk_skin, 0.33),
+            head: member(Region::Head, &[Role::Head], 0.6),
+            arms: Side::BOTH.map(arm),
+            legs: Side::BOTH.map(leg),
+            points,
+            shares,
+            is_bone,
+            triangles,
+        }
+    }
+
+    pub fn target(&self, swell: &Swell) -> Target {
+        let shift = |index: usize| {
+            let (point, shares) = (self.points[index], &self.shares[index]);
+            if self.is_bone[index] {
+                self.bone_shift(swell, point, shares)
+            } else {
+                self.shift(swell, point, shares)
+            }
+        };
+        let shifts: Vec<Vec3> = (0..self.points.len()).map(shift).collect();
+        let gain = self.gain(&shifts, swell.least_volume);
+        let moved =
+            (0..).zip(shifts).filter(|(_, shift)| shift.is_finite() && shift.length_squared() > 1e-12);
+        moved.map(|(point, shift)| (point, shift * gain)).collect()
+    }
+
+    /// A cartoon that is mostly head must swell further than a person does before it looks as heavy.
+    fn gain(&self, shifts: &[Vec3], least_volume: f32) -> f32 {
+        const MOST: f32 = 1.6;
+        let centre = self.points.iter().sum::<Vec3>() / self.points.len() as f32;
+        let volume = |gain: f32| {
+            let corner = |point: u32| self.points[point as usize] + shifts[point as usize] * gain - centre;
+            let cones = self.triangles.iter().map(|triangle| triangle.map(corner));
+            cones.map(|[a, b, c]| a.dot(b.cross(c))).sum::<f32>().abs()
+        };
+        let wanted = least_volume * volume(0.0);
+        let mut gains = (0..12).map(|step| 1.0 + (MOST - 1.0) * step as f32 / 12.0);
+        gains.find(|&gain| volume(gain) >= wanted).unwrap_or(MOST)
+    }
+
+    fn shift(&self, swell: &Swell, point: Vec3, shares: &Shares) -> Vec3 {
+        let (trunk, height) = (self.trunk.shift(&swell.trunk, point), self.trunk.along(point));
+        let mut sum = trunk;
+        if let Some(head) = &self.head {
+            // Hair that falls down the back lies on it.
+            let own = (point - head.root) * swell.head_scale + head.column.shift(&swell.head, point);
+            let worn = smoothstep(0.5, 1.0, height).max(smoothstep(-0.5, 0.0, head.column.along(point)));
+            sum += (own - trunk) * shares[Region::Head.index()] * worn;
+            // A double chin is the neck's skin as much as the head's.
+            sum += head.column.shift(&swell.head, point)
+                * shares[Region::Trunk.index()]
+                * smoothstep(1.0, 1.25, height);
+        }
+        for side in Side::BOTH {
+            if let Some(arm) = &self.arms[side.index()] {
+                let own = self.shoulder_shift(swell, arm) + arm.column.shift(&swell.arm, point);
+                sum += (own - trunk)
+                    * shares[Region::Arm(side).index()]
+                    * smoothstep(-0.35, 0.35, arm.column.along(point));
+            }
+            if let Some(leg) = &self.legs[side.index()] {
+                let own = self.stance(swell, leg, side) + leg.column.shift(&swell.leg, point);
+                // A skirt or a coat tail is the trunk's, but must make room for the thighs.
+                let beside =
+                    smoothstep(-1.0, 1.0, side.sign() * (point.x - self.midline()) / leg.column.unit(0.4));
+                let share = shares[Region::Leg(side).index()] + shares[Region::Trunk.index()] * beside;
+                sum += (own - trunk) * share * smoothstep(-0.1, 0.55, leg.column.along(point));
+            }
+        }
+        sum
+    }
+
+    fn bone_shift(&self, swell: &Swell, point: Vec3, shares: &Shares) -> Vec3 {
+        let head = self.head.as_ref().map_or(Vec3::ZERO, |head| {
+            let is_root = point.distance_squared(head.root) < 1e-8;
+            if is_root { Vec3::ZERO } else { self.shift(swell, point, shares) }
+        });
+        let limbs = Side::BOTH.map(|side| {
+            let arm =
+                self.arms[side.index()].as_ref().map_or(Vec3::ZERO, |arm| self.shoulder_shift(swell, arm));
+            let leg =
+                self.legs[side.index()].as_ref().map_or(Vec3::ZERO, |leg| self.stance(swell, leg, side));
+            arm * shares[Region::Arm(side).index()] + leg * shares[Region::Leg(side).index()]
+        });
+        head * shares[Region::Head.index()] + limbs[0] + limbs[1]
+    }
+
+    fn shoulder_shift(&self, swell: &Swell, arm: &Member) -> Vec3 {
+        self.trunk.shift(&swell.trunk, arm.root) * Vec3::X
+    }
+
+    /// Legs stand apart by most of what their thighs gain, so that they meet no more than they did.
+    fn stance(&self, swell: &Swell, leg: &Member, side: Side) -> Vec3 {
+        Vec3::X * side.sign() * 0.8 * swell.leg.side.at(0.35) * leg.column.unit(0.35)
+    }
+
+    fn midline(&self) -> f32 {
+        self.legs.iter().flatten().map(|leg| leg.root.x / 2.0).sum()
+    }
+}
+
+/// Each point's shares, and whether a joint follows it. Points at one place get the same, whatever their meshes.
+fn shares(
+    meshes: &[Arc<Mesh>],
+    points: &[Vec3],
+    joint_points: &[Vec<u32>],
+    regions: &[Region],
+) -> (Vec<Shares>, Vec<bool>) {
+    let cell = |point: u32| (points[point as usize] * 1e4).round().as_ivec3();
+    let add = |sum: &mut Shares, influence: &Influence| {
+        influence.iter().for_each(|(joint, weight)| sum[regions[joint.index()].index()] += weight);
+    };
+    let vertices = || meshes.iter().flat_map(|mesh| mesh.points.iter().copied().zip(&mesh.influences));
+    let mut sums: HashMap<IVec3, Shares> = HashMap::new();
+    vertices().for_each(|(point, influence)| add(sums.entry(cell(point)).or_default(), influence));
+    let mut known: Vec<Option<Shares>> = vec![None; points.len()];
+    for (point, _) in vertices() {
+        let sum = sums[&cell(point)];
+        known[point as usize] = Some(sum.map(|share| share / sum.iter().sum::<f32>()));
+    }
+    let drawn: Vec<(Vec3, Shares)> =
+        points.iter().zip(&known).filter_map(|(&at, &own)| Some((at, own?))).collect();
+
+    let mut is_bone = vec![false; points.len()];
+    for (joint, followed) in (0..).map(JointId).zip(joint_points) {
+        for point in followed.iter().map(|&point| point as usize) {
+            if known[point].is_none() {
+                add(known[point].get_or_insert_default(), &Influence::rigid(joint));
+                is_bone[point] = true;
+            }
+        }
+    }
+    // A helper that garments are tied to moves like the skin nearest to it.
+    let nearest = |to: Vec3| {
+        let some = drawn.iter().step_by(drawn.len() / 4000 + 1);
+        some.min_by(|a, b| a.0.distance_squared(to).total_cmp(&b.0.distance_squared(to))).map(|near| near.1)
+    };
+    let shares = known.iter().zip(points).map(|(own, &at)| own.or_else(|| nearest(at)).unwrap_or_default());
+    (shares.collect(), is_bone)
+}
+
+/// Each region's skin, about evenly by area, however coarse its triangles are.
+fn samples(triangles: &[[u32; 3]], points: &[Vec3], shares: &[Shares]) -> [Vec<Sample>; 6] {
+    /// About as many samples as are worth having.
+    const ENOUGH: f32 = 12_000.0;
+    let area = |triangle: &[u32; 3]| {
+        let [a, b, c] = triangle.map(|point| points[point as usize]);
+        (b - a).cross(c - a).length()
+    };
+    let each = (triangles.iter().map(area).sum::<f32>() / ENOUGH).max(f32::MIN_POSITIVE);
+    let mut skins: [Vec<Sample>; 6] = Default::default();
+    for triangle in triangles {
+        let cuts = (area(triangle) / each).sqrt().ceil().min(ENOUGH.sqrt()) as usize;
+        let piece = area(triangle) / (cuts * (cuts + 1) / 2) as f32;
+        for (row, column) in (0..cuts).flat_map(|row| (0..cuts - row).map(move |column| (row, column))) {
+            let [u, v] = [row, column].map(|step| (step as f32 + 1.0 / 3.0) / cuts as f32);
+            let corners = || triangle.iter().map(|&point| point as usize).zip([1.0 - u - v, u, v]);
+            let place = corners().map(|(point, weight)| points[point] * weight).sum();
+            for (region, skin) in skins.iter_mut().enumerate() {
+                let share: f32 = corners().map(|(point, weight)| shares[point][region] * weight).sum();
+                skin.extend((share > 0.3).then_some((place, piece * share)));
+            }
+        }
+    }
+    skins
+}
+
+fn centroid(skin: &[Sample]) -> Option<Vec3> {
+    let total: f32 = skin.iter().map(|(_, area)| area).sum();
+    (total > 0.0).then(|| skin.iter().map(|&(place, area)| place * area).sum::<Vec3>() / total)
+}
+
+/// A spine for a figure whose roles give none.
+fn longest_axis(points: &[Vec3]) -> [Vec3; 2] {
+    let (low, high) =
+        points.iter().fold((Vec3::MAX, Vec3::MIN), |(low, high), &at| (low.min(at), high.max(at)));
+    let size = high - low;
+    let half = if size.z > size.y { Vec3::Z * size.z } else { Vec3::Y * size.y } * 0.2;
+    [low.midpoint(high) - half, low.midpoint(high) + half]
+}

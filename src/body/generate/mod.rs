@@ -1,0 +1,139 @@
+//! Sliders for a character that came without them: its own morph targets, and body sliders made for its shape.
+//!
+//! A made slider is a smooth field over space, not an offset along normals. So it needs no connected mesh: seams
+//! stay shut, and layers of cloth keep their order. `assets/sliders.toml` holds the shapes.
+
+mod column;
+mod figure;
+mod recipe;
+#[cfg(test)]
+mod tests;
+
+use std::collections::BTreeMap;
+use std::sync::{Arc, LazyLock};
+
+use self::figure::{Figure, Region};
+use self::recipe::{Recipes, SliderRecipe};
+use super::{CharacterData, Ramp, Recipe, Shape, Slider, SliderId, Target, TargetRule};
+
+/// The group of the sliders that are a character's own morph targets.
+const MORPHS: &str = "morphs";
+
+/// Gives a character the body sliders and presets that it lacks. If it has no sliders at all, each of its morph
+/// targets becomes one first. A second call changes nothing.
+pub(crate) fn sliders(data: &mut CharacterData) {
+    let recipes = Recipes::get();
+    if data.sliders.is_empty() {
+        add_own_morphs(data, recipes);
+    }
+    let lacking: Vec<&SliderRecipe> =
+        recipes.sliders.iter().filter(|recipe| find(data, &recipe.name).is_none()).collect();
+    if !lacking.is_empty() {
+        add_made(data, &lacking);
+    }
+    for (name, values) in &recipes.presets {
+        let set = |shape: Shape, (name, value): (&String, &f32)| match find(data, name) {
+            Some(slider) => shape.with_slider(&slider.name, value.clamp(slider.min, slider.max)),
+            None => shape,
+        };
+        let shape = values.iter().fold(Shape::default(), set);
+        data.presets.entry(name.clone()).or_insert(shape);
+    }
+    if data.random.is_none() {
+        // A morph target is as likely to be a grimace as a build, so random people leave them alone.
+        let groups = data.sliders.iter().map(|slider| &slider.group).filter(|group| *group != MORPHS);
+        let spread = groups.map(|group| (group.clone(), recipes.spread)).collect();
+        data.random = Some(Recipe { spread, ..Recipe::default() });
+    }
+}
+
+fn find<'a>(data: &'a CharacterData, name: &str) -> Option<&'a Slider> {
+    data.sliders.iter().find(|slider| slider.name.eq_ignore_ascii_case(name))
+}
+
+/// Clips still play these targets, over as much of the way as the slider leaves.
+fn add_own_morphs(data: &mut CharacterData, recipes: &Recipes) {
+    let mut holders: BTreeMap<String, Vec<_>> = BTreeMap::new();
+    for mesh in &data.meshes {
+        for (index, morph) in mesh.morphs.iter().enumerate().filter(|(_, morph)| !morph.shifts.is_empty()) {
+            holders.entry(morph.name.clone()).or_default().push((Arc::clone(mesh), index));
+        }
+    }
+    for (name, holders) in holders {
+        if find(data, &name).is_some() {
+            continue;
+        }
+        let made = recipes.sliders.iter().find(|recipe| recipe.name.eq_ignore_ascii_case(&name));
+        let (group, min) = made.map_or((MORPHS, 0.0), |recipe| (&recipe.group, -1.0));
+        let slider = SliderId(data.sliders.len());
+        let target = move || {
+            let shifts = holders.iter().flat_map(|(mesh, index)| {
+                mesh.morphs[*index]
+                    .shifts
+                    .iter()
+                    .map(|&(vertex, shift)| (mesh.points[vertex as usize], shift))
+            });
+            Ok(Target::from_iter(shifts.collect::<BTreeMap<_, _>>()))
+        };
+        let whole = Ramp { slider, knots: vec![(min, min), (1.0, 1.0)] };
+        data.targets.push(TargetRule::lazy(1.0, vec![whole], Box::new(target)));
+        data.gains.push((name.clone(), Ramp { slider, knots: vec![(0.0, 0.0), (1.0, -1.0)] }));
+        data.sliders.push(Slider { name, group: group.to_owned(), min, max: 1.0, default: 0.0 });
+    }
+}
+
+fn add_made(data: &mut CharacterData, recipes: &[&'static SliderRecipe]) {
+    let regions = Region::of_joints(&data.skeleton);
+    add_joint_points(data, &regions);
+    let facial = facial_morphs(data, &regions);
+    let (skeleton, meshes) = (Arc::clone(&data.skeleton), data.meshes.clone());
+    // Sliders that were there before may move the points at their defaults.
+    let points = data.neutral_points().unwrap_or_else(|_| data.points.clone());
+    let joint_points = data.joint_points.clone();
+    let figure = Arc::new(LazyLock::new(move || Figure::new(&skeleton, &meshes, points, &joint_points)));
+    for &recipe in recipes {
+        let slider = SliderId(data.sliders.len());
+        for (end, swell) in [(-1.0, &recipe.less), (1.0, &recipe.more)] {
+            let figure = Arc::clone(&figure);
+            let target = Box::new(move || Ok(figure.target(swell)));
+            data.targets.push(TargetRule::lazy(1.0, vec![Ramp::toward(slider, end)], target));
+        }
+        let knots = vec![(-1.0, recipe.less.head_scale), (0.0, 0.0), (1.0, recipe.more.head_scale)];
+        if knots.iter().any(|&(_, gain)| gain != 0.0) {
+            data.gains
+                .extend(facial.iter().map(|morph| (morph.clone(), Ramp { slider, knots: knots.clone() })));
+        }
+        let (name, group) = (recipe.name.clone(), recipe.group.clone());
+        data.sliders.push(Slider { name, group, min: -1.0, max: 1.0, default: 0.0 });
+    }
+}
+
+/// Gives a point to follow to each joint that starts a limb, and to those in the head, unless it has some.
+fn add_joint_points(data: &mut CharacterData, regions: &[Region]) {
+    data.joint_points.resize(data.skeleton.len(), Vec::new());
+    if data.joint_points.iter().any(|points| !points.is_empty()) {
+        return;
+    }
+    for joint in data.skeleton.ids() {
+        let above = data.skeleton.parent(joint).map_or(Region::Trunk, |parent| regions[parent.index()]);
+        if regions[joint.index()] != above || above == Region::Head {
+            data.joint_points[joint.index()].push(data.points.len() as u32);
+            data.points.push(data.skeleton.position(joint));
+        }
+    }
+}
+
+/// The morph targets that move the head more than the rest, and so must grow with it.
+fn facial_morphs(data: &CharacterData, regions: &[Region]) -> Vec<String> {
+    let mut balances: BTreeMap<&str, f32> = BTreeMap::new();
+    for mesh in &data.meshes {
+        for morph in &mesh.morphs {
+            let vote = |&(vertex, shift): &(u32, glam::Vec3)| {
+                let is_head = regions[mesh.influences[vertex as usize].owner().index()] == Region::Head;
+                if is_head { shift.length() } else { -shift.length() }
+            };
+            *balances.entry(&morph.name).or_default() += morph.shifts.iter().map(vote).sum::<f32>();
+        }
+    }
+    balances.into_iter().filter(|&(_, balance)| balance > 0.0).map(|(name, _)| name.to_owned()).collect()
+}
