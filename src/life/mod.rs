@@ -1,1 +1,3 @@
 //! The simulation: motives, objects, lots, routes and society.
+
+pub(crate) mod route;
