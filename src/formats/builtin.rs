@@ -13,16 +13,17 @@ use crate::{Error, Result};
 pub(crate) const DEFAULT_CHARACTER: &str = "adult";
 
 #[cfg(feature = "cast")]
-static ASSETS: include_dir::Dir = include_dir::include_dir!("$CARGO_MANIFEST_DIR/assets");
+static FOLDERS: [(&str, include_dir::Dir); 3] = [
+    ("cast", include_dir::include_dir!("$CARGO_MANIFEST_DIR/assets/cast")),
+    ("clips", include_dir::include_dir!("$CARGO_MANIFEST_DIR/assets/clips")),
+    ("wardrobe", include_dir::include_dir!("$CARGO_MANIFEST_DIR/assets/wardrobe")),
+];
 
-/// The files of one folder of `assets/`.
+/// The files of one folder of `assets/`, by their paths within it.
 #[cfg(feature = "cast")]
 fn files(folder: &Path) -> impl Iterator<Item = (&'static Path, &'static [u8])> + use<> {
-    ASSETS
-        .get_dir(folder)
-        .into_iter()
-        .flat_map(include_dir::Dir::files)
-        .map(|file| (file.path(), file.contents()))
+    let found = FOLDERS.iter().find(|(name, _)| folder == Path::new(name));
+    found.into_iter().flat_map(|(_, folder)| folder.files()).map(|file| (file.path(), file.contents()))
 }
 
 #[cfg(not(feature = "cast"))]
@@ -32,7 +33,8 @@ fn files(_: &Path) -> impl Iterator<Item = (&'static Path, &'static [u8])> + use
 
 /// A file by its path below `assets/`.
 pub(super) fn read(path: &Path) -> Result<Vec<u8>> {
-    let found = files(path.parent().unwrap_or(path)).find(|&(known, _)| known == path);
+    let found =
+        files(path.parent().unwrap_or(path)).find(|&(known, _)| known.file_name() == path.file_name());
     let absent =
         || Error::new("there is no such built-in file", "build Akimbo with the `cast` feature").in_file(path);
     found.map(|(_, bytes)| bytes.to_vec()).ok_or_else(absent)
