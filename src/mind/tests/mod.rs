@@ -1,0 +1,4 @@
+mod machine;
+mod plan;
+mod tree;
+mod utility;
