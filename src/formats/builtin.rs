@@ -56,6 +56,11 @@ pub(crate) fn clip_names() -> Vec<String> {
     names("clips")
 }
 
+/// A built-in clip's GLB.
+pub(crate) fn clip_bytes(name: &str) -> Result<Vec<u8>> {
+    read(&find("clips", "clip", name)?)
+}
+
 /// The path below `assets/` of the `kind` of thing, such as "clip", that has this name in `folder`.
 pub(super) fn find(folder: &str, kind: &str, name: &str) -> Result<std::path::PathBuf> {
     let names = if folder == "cast" { character_names() } else { names(folder) };
