@@ -4,12 +4,12 @@ use std::collections::BTreeMap;
 use std::path::Path;
 use std::sync::Arc;
 
-use super::{body, builtin, file, garment, gltf, makehuman, sidecar, slots};
+use super::{body, builtin, file, garment, gltf, makehuman, reach, sidecar, slots};
 use crate::body::{Character, CharacterData};
 use crate::{Error, Result, contact};
 
 impl Character {
-    /// Reads a glTF, GLB or VRM file, or MakeHuman's data folder, zip or wheel, and places the standard slots.
+    /// Reads a glTF, GLB, VRM or FBX file, or MakeHuman's data folder, zip or wheel, and places the slots.
     /// A `NAME.character.toml` beside the file gives it sliders, presets and a wardrobe, and a
     /// `NAME.slots.toml` moves and adds slots.
     ///
@@ -56,17 +56,14 @@ fn read(path: &Path) -> Result<CharacterData> {
         file::extension(path) == "toml" && file::extension(file::stem(path).as_ref()) == "character";
     let notes = if is_sidecar { path.to_owned() } else { sidecar::beside(path) };
     if notes.is_file() {
-        return sidecar::load(&notes, Arc::new(file::read));
+        return sidecar::load(&notes, Arc::new(reach::files_under(&notes)));
     }
     let bytes = file::read(path)?;
-    if !gltf::is_gltf(path, &bytes) {
-        return Err(match file::extension(path).as_str() {
-            "fbx" => Error::new("Akimbo does not read FBX", "export the character as a GLB"),
-            _ => Error::new(
-                "this is not a character",
-                "name a glTF, GLB or VRM file, or MakeHuman's data folder, zip or wheel",
-            ),
-        });
+    if !gltf::is_model(path, &bytes) {
+        return Err(Error::new(
+            "this is not a character",
+            "name a glTF, GLB, VRM or FBX file, or MakeHuman's data folder, zip or wheel",
+        ));
     }
     let mut data = gltf::Document::parse(path, &bytes, &gltf::files_beside(path))?.character()?;
     garment::offer(&mut data, BTreeMap::new(), Arc::new(file::read));

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use super::{body, builtin, bvh, file, gltf, markup};
+use super::{body, builtin, bvh, fbx, file, gltf, markup};
 use crate::body::Character;
 use crate::contact::{Anchor, Markup};
 use crate::motion::Clip;
@@ -30,15 +30,17 @@ impl ClipFile {
     }
 
     pub fn open(path: &Path) -> Result<Self> {
-        let file = Self { path: path.to_owned(), bytes: file::read(path)?, is_built_in: false };
-        let head = file::text(&file.bytes[..file.bytes.len().min(256)]).trim_start().to_ascii_uppercase();
-        match file::extension(path).as_str() {
-            _ if file.is_gltf() || head.starts_with("HIERARCHY") => Ok(file),
-            "bvh" => Ok(file),
-            "fbx" => Err(Error::new("Akimbo does not read FBX", "export the clip as a GLB or a BVH file")
-                .in_file(path)),
-            _ => Err(Error::new("this is not a clip", "name a BVH, glTF or GLB file").in_file(path)),
+        let mut bytes = file::read(path)?;
+        if fbx::is_fbx(path, &bytes) {
+            // Once, rather than for each take.
+            bytes = fbx::to_glb(path, &bytes, &gltf::files_beside(path))?;
         }
+        let file = Self { path: path.to_owned(), bytes, is_built_in: false };
+        let head = file::text(&file.bytes[..file.bytes.len().min(256)]).trim_start().to_ascii_uppercase();
+        if file.is_gltf() || head.starts_with("HIERARCHY") || file::extension(path) == "bvh" {
+            return Ok(file);
+        }
+        Err(Error::new("this is not a clip", "name a BVH, glTF, GLB, VRMA or FBX file").in_file(path))
     }
 
     pub fn built_in(name: &str) -> Result<Self> {
@@ -152,7 +154,7 @@ pub(crate) fn parse_markup(bytes: &[u8], path: &Path) -> Result<BTreeMap<String,
 }
 
 impl Clip {
-    /// Reads one take of a BVH, glTF or GLB file; without a name, the first.
+    /// Reads one take of a BVH, glTF, GLB, VRMA or FBX file; without a name, the first.
     ///
     /// # Errors
     /// If the file is missing, damaged or of another kind, or holds no such take.

@@ -35,8 +35,10 @@ pub(crate) fn unpack(stream: impl Read) -> Result<Vec<u8>> {
     let mut bytes = Vec::new();
     let damaged =
         |error| Error::new(format!("the compressed data is damaged ({error})"), "get a new copy of the file");
-    stream.take(limits::FILE_BYTES as u64 + 1).read_to_end(&mut bytes).map_err(damaged)?;
-    limits::at_most(bytes.len(), limits::FILE_BYTES, "unpacked bytes")?;
+    stream.take(limits::UNPACKED_BYTES as u64 + 1).read_to_end(&mut bytes).map_err(damaged)?;
+    if bytes.len() > limits::UNPACKED_BYTES {
+        return Err(limits::over(limits::UNPACKED_BYTES, "unpacked bytes"));
+    }
     Ok(bytes)
 }
 

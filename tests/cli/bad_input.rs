@@ -53,7 +53,7 @@ fn a_file_of_the_wrong_kind_is_named() {
     refused(&desk, &["notes.txt"], &["notes.txt", "not a clip", "BVH"]);
     refused(&desk, &["notes.bvh"], &["notes.bvh"]);
     refused(&desk, &["notes.glb"], &["notes.glb"]);
-    refused(&desk, &["notes.fbx"], &["notes.fbx", "GLB"]);
+    refused(&desk, &["notes.fbx"], &["notes.fbx", "FBX"]);
     refused(&desk, &["./empty"], &["a folder"]);
     refused(&desk, &["wave", "--character", "notes.bvh"], &["notes.bvh", "not a character"]);
     refused(&desk, &["wave", "--character", "empty"], &["empty", "not MakeHuman's data"]);

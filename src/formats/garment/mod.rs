@@ -12,7 +12,7 @@ use serde::Deserialize;
 use super::gltf::{self, Beside, Document, Meshes};
 use super::sidecar::Reader;
 use super::slots::PlacesTable;
-use super::{body, file, toml};
+use super::{body, file, reach, toml};
 use crate::body::{CharacterData, Drape, Garment, Mesh};
 use crate::{Error, Result};
 
@@ -39,7 +39,7 @@ pub(super) fn offer(character: &mut CharacterData, wardrobe: BTreeMap<String, Pa
     character.garments = Box::new(move |wanted, character| {
         match wardrobe.iter().find(|(name, _)| name.eq_ignore_ascii_case(wanted)) {
             Some((_, path)) => {
-                let beside = |name: &Path| read(&path.with_file_name(name));
+                let beside = |name: &Path| read(&reach::sibling(path, name));
                 tie(path, &read(path)?, read(&notes_of(path)).ok().as_deref(), &beside, character)
             }
             None if body::is_path(wanted) => load(Path::new(wanted), character),
@@ -54,8 +54,8 @@ fn notes_of(model: &Path) -> PathBuf {
 
 fn load(path: &Path, character: &CharacterData) -> Result<Garment> {
     let model = file::read(path)?;
-    if !gltf::is_gltf(path, &model) {
-        let remedy = "name a glTF or GLB file; a .mhclo file fits MakeHuman only";
+    if !gltf::is_model(path, &model) {
+        let remedy = "name a glTF, GLB or FBX file; a .mhclo file fits MakeHuman only";
         return Err(Error::new("this character cannot wear this kind of file", remedy).in_file(path));
     }
     let notes = Some(notes_of(path)).filter(|notes| notes.exists()).map(|notes| file::read(&notes));

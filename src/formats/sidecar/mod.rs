@@ -6,7 +6,7 @@ mod sliders;
 mod tests;
 
 use std::collections::BTreeMap;
-use std::path::{Component, Path, PathBuf};
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use serde::Deserialize;
@@ -15,7 +15,7 @@ use self::sliders::SliderTable;
 use super::gltf::Document;
 use super::recipe::{RecipeTable, check_garment, check_slider};
 use super::toml::Color;
-use super::{file, garment, toml};
+use super::{file, garment, reach, toml};
 use crate::body::{CharacterData, Shape};
 use crate::{Error, Result};
 
@@ -103,19 +103,11 @@ impl Preset {
 }
 
 fn with_document<T>(path: &Path, read: &Reader, take: impl FnOnce(&Document) -> Result<T>) -> Result<T> {
-    let beside = |name: &Path| read(&path.with_file_name(name));
+    let beside = |name: &Path| read(&reach::sibling(path, name));
     take(&Document::parse(path, &read(path)?, &beside)?)
 }
 
-/// The file that the one at `path` calls `name`. `..` is worked out here, as embedded files have no folders.
+/// The file that the one at `path` calls `name`.
 fn sibling(path: &Path, name: &str) -> PathBuf {
-    let mut sibling = path.parent().unwrap_or(Path::new("")).to_owned();
-    for part in Path::new(&name.replace('\\', "/")).components() {
-        match part {
-            Component::CurDir => {}
-            Component::ParentDir if sibling.file_name().is_some() => drop(sibling.pop()),
-            _ => sibling.push(part),
-        }
-    }
-    sibling
+    reach::sibling(path, Path::new(&name.replace('\\', "/")))
 }

@@ -8,9 +8,9 @@ use serde_json::Value;
 
 use super::schema::{self, TextureUse, damaged, index_in, item};
 use super::{Document, uri};
+use crate::Result;
 use crate::body::{Alpha, Material, Texture};
-use crate::formats::limits;
-use crate::{Error, Result};
+use crate::formats::{limits, picture};
 
 /// For a primitive without a material.
 const GREY: [f32; 3] = [0.6; 3];
@@ -89,10 +89,7 @@ impl<'a> Materials<'a> {
         };
         self.image_bytes += bytes.len();
         limits::at_most(self.image_bytes, limits::FILE_BYTES, "bytes of images")?;
-        let reader = image::ImageReader::new(std::io::Cursor::new(&bytes)).with_guessed_format();
-        if !reader.is_ok_and(|reader| reader.into_dimensions().is_ok()) {
-            return Err(Error::new("it is not a PNG, JPEG or WebP file", "save it as one"));
-        }
+        picture::check(&bytes)?;
         Ok(Arc::new(Texture::from_file(bytes)))
     }
 

@@ -5,6 +5,7 @@ mod bind;
 mod clip;
 mod material;
 mod mesh;
+mod meshopt;
 mod roles;
 mod schema;
 mod skeleton;
@@ -14,45 +15,62 @@ mod uri;
 mod vertices;
 
 use std::borrow::Cow;
+use std::cell::OnceCell;
 use std::collections::BTreeMap;
 use std::path::Path;
 use std::sync::Arc;
 
 use self::accessor::Accessors;
 pub(crate) use self::mesh::Meshes;
+use self::meshopt::Packed;
 use self::schema::{Root, damaged, item};
 use self::skeleton::Rig;
 use self::tree::Tree;
-pub(crate) use self::uri::files_beside;
 use super::container;
 use crate::body::CharacterData;
-use crate::formats::{file, limits};
+use crate::formats::{fbx, file, limits};
 use crate::motion::Clip;
 use crate::rig::Skeleton;
 use crate::{Error, Result};
 
-/// Reads a file that a glTF file names, given its path from that file's folder. The path never leaves it.
+/// Reads a file that a glTF file names, given its path from that file's folder.
+/// It is for this function to refuse a path that leads out of reach, as `files_beside` does.
 pub(crate) type Beside<'a> = &'a dyn Fn(&Path) -> Result<Vec<u8>>;
 
-/// A parsed `.gltf`, `.glb` or `.vrm` file.
+/// A parsed `.gltf`, `.glb`, `.vrm` or `.vrma` file, or an `.fbx` file as glTF.
 pub(crate) struct Document<'a> {
     path: &'a Path,
     json: Root,
     tree: Tree,
     buffers: Vec<Cow<'a, [u8]>>,
+    /// For each compressed buffer view, where it lies, and its bytes once they have been asked for.
+    packed: Vec<Option<(Packed, OnceCell<Vec<u8>>)>>,
     beside: Beside<'a>,
 }
 
 impl<'a> Document<'a> {
-    /// `path` only names the file, in errors. For a file on disk, `beside` is [`files_beside`].
+    /// `path` only names the file, in errors. For a file on disk, `beside` is `files_beside`.
     pub fn parse(path: &'a Path, bytes: &'a [u8], beside: Beside<'a>) -> Result<Self> {
         let parse = || {
+            if fbx::is_fbx(path, bytes) {
+                let glb = fbx::to_glb(path, bytes, beside)?;
+                let (text, binary) = container::split(&glb)?;
+                return Self::new(path, text, binary.map(|binary| binary.to_vec().into()), beside);
+            }
             let (text, binary) = container::split(bytes)?;
-            let json = parse_json(&file::text(text))?;
-            let buffers = load_buffers(&json, binary, beside)?;
-            Ok(Self { path, tree: Tree::new(&json)?, json, buffers, beside })
+            Self::new(path, text, binary.map(Cow::Borrowed), beside)
         };
-        parse().map_err(|error: Error| error.in_file(path))
+        parse().map_err(|error| error.in_file(path))
+    }
+
+    fn new(path: &'a Path, text: &[u8], binary: Option<Cow<'a, [u8]>>, beside: Beside<'a>) -> Result<Self> {
+        let json = parse_json(&file::text(text))?;
+        let packed = json.buffer_views.iter().map(Packed::of).collect::<Result<Vec<_>>>()?;
+        let unpacked = packed.iter().flatten().map(Packed::unpacked_bytes).fold(0, usize::saturating_add);
+        limits::at_most(unpacked, limits::UNPACKED_BYTES, "unpacked bytes")?;
+        let packed = packed.into_iter().map(|view| Some((view?, OnceCell::new()))).collect();
+        let buffers = load_buffers(&json, binary, beside)?;
+        Ok(Self { path, tree: Tree::new(&json)?, json, buffers, packed, beside })
     }
 
     /// The animations' names, made distinct.
@@ -114,16 +132,25 @@ impl<'a> Document<'a> {
     /// A buffer view's bytes, and its stride if it gives one.
     fn view(&self, index: usize) -> Result<(&[u8], Option<usize>)> {
         let view = item(&self.json.buffer_views, index, "buffer view")?;
-        let buffer = item(&self.buffers, view.buffer, "buffer")?;
-        let bytes = buffer.get(view.byte_offset..).and_then(|rest| rest.get(..view.byte_length));
-        match (bytes, view.extensions.keys().find(|name| name.ends_with("_meshopt_compression"))) {
-            (Some(bytes), _) => Ok((bytes, view.byte_stride)),
-            (None, Some(extension)) => Err(Error::new(
-                format!("the data is compressed with meshopt ({extension}), which Akimbo does not read"),
-                "export it without compression, or unpack it with `gltf-transform copy in.glb out.glb`",
-            )),
-            (None, None) => Err(damaged(format!("buffer view {index} runs past the end of its buffer"))),
-        }
+        let stored = |buffer: usize, offset: usize, length: usize| {
+            let bytes =
+                item(&self.buffers, buffer, "buffer")?.get(offset..).and_then(|rest| rest.get(..length));
+            bytes.ok_or_else(|| damaged(format!("buffer view {index} runs past the end of its buffer")))
+        };
+        let plain = stored(view.buffer, view.byte_offset, view.byte_length);
+        let bytes = match &self.packed[index] {
+            // A file may hold the plain bytes too, for readers without the extension.
+            Some((packed, unpacked)) if plain.is_err() => match unpacked.get() {
+                Some(bytes) => bytes,
+                None => {
+                    let bytes =
+                        packed.unpack(stored(packed.buffer, packed.byte_offset, packed.byte_length)?)?;
+                    unpacked.get_or_init(|| bytes)
+                }
+            },
+            _ => plain?,
+        };
+        Ok((bytes, view.byte_stride))
     }
 }
 
@@ -138,12 +165,19 @@ fn parse_json(text: &str) -> Result<Root> {
     }
 }
 
-fn load_buffers<'a>(json: &Root, mut binary: Option<&'a [u8]>, beside: Beside) -> Result<Vec<Cow<'a, [u8]>>> {
+fn load_buffers<'a>(
+    json: &Root,
+    mut binary: Option<Cow<'a, [u8]>>,
+    beside: Beside,
+) -> Result<Vec<Cow<'a, [u8]>>> {
     let mut total = 0;
     let mut load = |buffer: &schema::Buffer| {
         let bytes = match &buffer.uri {
+            _ if buffer.extensions.values().any(|extension| extension["fallback"] == true) => {
+                buffer.uri.iter().find_map(|uri| uri::read(uri, beside).ok()).unwrap_or_default().into()
+            }
             Some(uri) => Cow::Owned(uri::read(uri, beside)?),
-            None => Cow::Borrowed(binary.take().unwrap_or_default()),
+            None => binary.take().unwrap_or_default(),
         };
         total += bytes.len();
         limits::at_most(total, limits::FILE_BYTES, "bytes of buffers").map(|()| bytes)

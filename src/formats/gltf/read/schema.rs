@@ -210,9 +210,11 @@ pub(super) struct View {
     pub extensions: BTreeMap<String, Value>,
 }
 
-#[derive(Deserialize)]
+#[derive(Deserialize, Default)]
+#[serde(default)]
 pub(super) struct Buffer {
     pub uri: Option<String>,
+    pub extensions: BTreeMap<String, Value>,
 }
 
 /// An index that an extension holds.

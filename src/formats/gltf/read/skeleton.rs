@@ -136,7 +136,7 @@ fn joint_nodes(document: &Document, stated: &[(Role, usize)]) -> Result<Vec<usiz
         }
     }
     let nodes: Vec<usize> = tree.order.iter().copied().filter(|&node| kept[node]).collect();
-    limits::at_most(nodes.len(), Skeleton::MAX_JOINTS, "joints")?;
+    limits::at_most(nodes.len(), limits::JOINTS, "joints")?;
     Ok(nodes)
 }
 

@@ -94,14 +94,11 @@ fn a_rig_without_a_neck_has_its_roles_and_one_without_elbows_lacks_them() {
 }
 
 #[test]
-fn compressed_meshes_are_refused_by_name_with_a_way_out() {
+fn draco_is_refused_by_name_with_a_way_out() {
     let mut gltf = triangle();
     gltf["meshes"][0]["primitives"][0]["extensions"] = json!({ "KHR_draco_mesh_compression": {} });
     let error = character_of(&gltf).err().unwrap();
     assert!(error.cause().contains("Draco") && error.remedy().contains("compression off"));
-
-    let Some(path) = shared("data/characters/valid/Black_M_1_Casual.glb") else { return };
-    assert!(with_file(&path, |document| document.character()).err().unwrap().cause().contains("meshopt"));
 }
 
 #[test]

@@ -14,13 +14,13 @@ const FLOAT: u32 = 5126;
 
 /// What data is for, which a buffer view passes on to the graphics driver.
 #[derive(Clone, Copy)]
-pub(super) enum Usage {
+pub(crate) enum Usage {
     Vertices,
     Indices,
     Other,
 }
 
-pub(super) struct Builder {
+pub(crate) struct Builder {
     json: Value,
     binary: Vec<u8>,
     /// The textures met so far, each with its index unless it is damaged.

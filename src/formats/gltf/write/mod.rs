@@ -1,7 +1,7 @@
 //! Writes a skeleton, its meshes and one clip as a GLB that any engine can open.
 
 mod animation;
-mod builder;
+pub(super) mod builder;
 mod material;
 mod mesh;
 
