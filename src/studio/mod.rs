@@ -1,1 +1,3 @@
 //! The egui application: one folder a workspace.
+
+mod document;

@@ -1,0 +1,353 @@
+//! Opens files one after another on a thread, and takes each into the work once all of it has been read.
+
+use std::collections::VecDeque;
+use std::path::{Path, PathBuf};
+use std::thread::JoinHandle;
+
+use super::load::{self, Cast, Take};
+use super::part::{Content, Kept, Part};
+use super::recovery::Record;
+use super::work::{Change, Work};
+use super::{Document, History, Notice};
+use crate::formats::source::{self, Source};
+use crate::formats::{body, builtin, character, file, project, sidecar};
+use crate::{Character, Error, Result};
+
+#[derive(Debug, Clone)]
+pub(super) enum Request {
+    /// Of a kind that only a look inside can tell.
+    File(PathBuf),
+    Clip(Source),
+    Character(PathBuf),
+    /// The open character, whose files have changed.
+    Reload,
+    /// `None` starts an untitled one.
+    Project(Option<PathBuf>),
+    Recover(Box<Record>),
+}
+
+pub(super) enum Loaded {
+    Take(Take),
+    /// A character with its presets, and the take that it plays.
+    Character(Work),
+    Reloaded(Cast, Take),
+    Project(Work),
+    Recovered(Work),
+    Folder(PathBuf, Source),
+    /// A body, a slots file or a garment, which are quick to read.
+    Small(PathBuf),
+}
+
+/// What would lose unsaved edits.
+pub(super) enum Pending {
+    Close,
+    Replace(Box<Loaded>),
+}
+
+#[derive(Default)]
+pub(super) struct Loader {
+    queue: VecDeque<Request>,
+    running: Option<(String, Request, JoinHandle<Result<Loaded>>)>,
+}
+
+impl Document {
+    /// Opens a file or a folder of any kind, or a built-in clip or character by its name.
+    pub fn open(&mut self, path: impl Into<PathBuf>) {
+        self.request(Request::File(path.into()));
+    }
+
+    /// Opens a file as a character, though it may hold takes too.
+    pub fn open_character(&mut self, path: impl Into<PathBuf>) {
+        self.request(Request::Character(path.into()));
+    }
+
+    /// Takes the place of any other clip that is on its way, so that running down a list stays quick.
+    pub fn open_clip(&mut self, source: Source) {
+        self.loader.queue.retain(|request| !matches!(request, Request::Clip(_)));
+        self.loader.running.take_if(|(_, request, _)| matches!(request, Request::Clip(_)));
+        if source != *self.source() {
+            self.request(Request::Clip(source));
+        }
+    }
+
+    pub fn new_project(&mut self) {
+        self.request(Request::Project(None));
+    }
+
+    /// What is being read.
+    pub fn busy(&self) -> Option<&str> {
+        self.loader.running.as_ref().map(|(label, ..)| label.as_str())
+    }
+
+    pub fn cancel_loading(&mut self) {
+        self.loader = Loader::default();
+    }
+
+    /// Blocks until all that was asked for is open, or waits for the user's answer.
+    pub fn wait(&mut self) {
+        self.start_next();
+        while self.loader.running.is_some() {
+            self.finish();
+        }
+    }
+
+    pub(super) fn request(&mut self, request: Request) {
+        self.loader.queue.push_back(request);
+        self.start_next();
+    }
+
+    pub(super) fn receive(&mut self) {
+        if self.loader.running.as_ref().is_some_and(|(.., thread)| thread.is_finished()) {
+            self.finish();
+        }
+        self.start_next();
+    }
+
+    fn start_next(&mut self) {
+        if self.loader.running.is_none()
+            && self.pending.is_none()
+            && let Some(request) = self.loader.queue.pop_front()
+        {
+            let (work, copy) = (self.work.clone(), request.clone());
+            let label = match &request {
+                Request::File(path) | Request::Character(path) | Request::Project(Some(path)) => {
+                    name_of(path)
+                }
+                Request::Clip(source) => name_of(&source.clip),
+                Request::Reload => name_of(self.character_source().as_ref()),
+                Request::Project(None) => "a new project".to_owned(),
+                Request::Recover(_) => "the recovered work".to_owned(),
+            };
+            self.loader.running =
+                Some((format!("Opening {label}"), request, std::thread::spawn(move || copy.load(&work))));
+        }
+    }
+
+    fn finish(&mut self) {
+        let Some((label, request, thread)) = self.loader.running.take() else { return };
+        let crashed = |_| Err(Error::new(format!("{label} failed"), "report this as a bug, with the file"));
+        if let Some(loaded) = self.report(thread.join().unwrap_or_else(crashed)) {
+            if let Request::File(path) | Request::Character(path) = request {
+                self.opened.extend(path.exists().then(|| file::whole(&path)));
+            }
+            self.pending = Some(Pending::Replace(Box::new(loaded)));
+            if self.at_stake().is_empty() {
+                self.proceed();
+            }
+        }
+        self.start_next();
+    }
+
+    /// The unsaved parts that what is pending would lose.
+    pub(super) fn at_stake(&self) -> Vec<Part> {
+        let is_lost = |part: &Part| match &self.pending {
+            Some(Pending::Close) => true,
+            Some(Pending::Replace(loaded)) => match &**loaded {
+                Loaded::Project(_) | Loaded::Recovered(_) => true,
+                Loaded::Character(_) => matches!(part, Part::Slots | Part::Body(_)),
+                Loaded::Small(path) => *part == Part::Slots && is_kind(path, "slots"),
+                _ => false,
+            },
+            None => false,
+        };
+        self.unsaved.iter().copied().filter(is_lost).collect()
+    }
+
+    /// Does what is pending, whatever that loses.
+    pub(super) fn proceed(&mut self) {
+        match self.pending.take() {
+            Some(Pending::Close) => self.close(),
+            Some(Pending::Replace(loaded)) => {
+                let taken = self.take_in(*loaded);
+                self.report(taken);
+                self.changed();
+            }
+            None => {}
+        }
+    }
+
+    fn take_in(&mut self, loaded: Loaded) -> Result<()> {
+        let before = (self.character().clone(), self.source().clone());
+        match loaded {
+            Loaded::Take(take) => {
+                self.work.play(take)?;
+                if let Some(path) = self.source().file().filter(|_| self.project_path().is_none()) {
+                    let (path, clips) = (path.to_owned(), &mut self.work.clips);
+                    clips.extend(
+                        clips
+                            .iter()
+                            .all(|entry| !path.starts_with(entry))
+                            .then(|| path.display().to_string()),
+                    );
+                }
+            }
+            Loaded::Character(mut new) => {
+                let take = Take {
+                    open: new.take.clone(),
+                    animation: new.animation.clone(),
+                    markup: new.files[&Part::Markup(0)].clone(),
+                };
+                let others = self
+                    .work
+                    .files
+                    .iter()
+                    .filter(|(part, _)| matches!(part, Part::Markup(_) | Part::Project));
+                new.files.remove(&Part::Markup(0));
+                new.files.extend(others.map(|(part, kept)| (*part, kept.clone())));
+                (new.sheets, new.clips) = (self.work.sheets.clone(), self.work.clips.clone());
+                new.play(take)?;
+                self.work = new;
+                self.history.keep_only_markup();
+            }
+            Loaded::Reloaded(cast, take) => {
+                let mut new = self.work.clone();
+                (new.take, new.animation, new.character_files) = (take.open, take.animation, cast.files);
+                new.recast(cast.character.with_slot_edits(self.character().slot_edits())?)?;
+                self.work = new;
+                self.notices.push(Notice::Info(format!("Reloaded {}", name_of(cast.source.as_ref()))));
+            }
+            Loaded::Project(work) => (self.work, self.history) = (work, History::default()),
+            Loaded::Recovered(work) => {
+                (self.work, self.history) = (work, History::default());
+                self.changed();
+                self.finish_recovery();
+            }
+            Loaded::Folder(folder, first) => {
+                self.add_clips(&folder);
+                self.open_clip(first);
+            }
+            Loaded::Small(path) => self.take_in_small(&path)?,
+        }
+        self.warn_of_what_is_new(&before);
+        Ok(())
+    }
+
+    fn take_in_small(&mut self, path: &Path) -> Result<()> {
+        let entry = path.to_string_lossy();
+        if is_kind(path, "slots") {
+            let kept = Kept::read(self.work.content(Part::Slots), path, self.character())?;
+            if let Content::Slots(edits) = &kept.saved {
+                self.commit_alone("Open slots", &[Change::Slots(edits.clone())]);
+            }
+            self.work.files.insert(Part::Slots, kept);
+        } else if file::extension(path) == "toml" {
+            let id = self.work.find_body(&entry)?;
+            self.line_up(id);
+        } else {
+            self.edit_body(self.selected().id, "Wear", |shape| *shape = shape.clone().wearing(&entry));
+        }
+        Ok(())
+    }
+
+    fn warn_of_what_is_new(&mut self, (character, source): &(Character, Source)) {
+        let mut warnings = Vec::new();
+        if !std::ptr::eq(character.data(), self.character().data()) {
+            warnings.extend(self.character().warnings().iter().cloned());
+        }
+        if source != self.source() {
+            let clip = name_of(&self.source().clip);
+            warnings.extend(self.animation().warnings().iter().map(|warning| format!("{clip}: {warning}")));
+        }
+        self.notices.extend(warnings.into_iter().map(Notice::Warning));
+    }
+}
+
+impl Request {
+    fn load(self, work: &Work) -> Result<Loaded> {
+        Ok(match self {
+            Self::File(path) => return load_file(&path, work),
+            Self::Clip(source) => Loaded::Take(load::take(&source, &work.character)?),
+            Self::Character(path) => with_takes(load::cast(&path, None)?, &path, work)?,
+            Self::Reload => {
+                let standard = load::cast(work.character_source.as_ref(), work.path(Part::Slots))?;
+                let take = load::first_take(std::slice::from_ref(&work.take.source), &standard.character)?;
+                Loaded::Reloaded(standard, take)
+            }
+            Self::Project(Some(path)) => Loaded::Project(load::project(&file::whole(&path))?),
+            Self::Project(None) => Loaded::Project(load::untitled()?),
+            Self::Recover(record) => Loaded::Recovered(record.restore()?),
+        })
+    }
+}
+
+/// A character plays the open take, unless that is built in and its own file has takes.
+fn with_takes(cast: Cast, path: &Path, work: &Work) -> Result<Loaded> {
+    let mut sources = vec![work.take.source.clone()];
+    sources.insert(usize::from(sources[0].file().is_some()), Source::new(path.to_owned(), false));
+    let take = load::first_take(&sources, &cast.character)?;
+    Ok(Loaded::Character(load::work(cast, take, &[])?))
+}
+
+fn load_file(path: &Path, work: &Work) -> Result<Loaded> {
+    let as_character = || Request::Character(path.to_owned()).load(work);
+    let as_clip = |source: Source| Request::Clip(source).load(work);
+    if !path.exists() && !body::is_path(&path.to_string_lossy()) {
+        return if character::is_cast(path) {
+            as_character()
+        } else {
+            as_clip(Source::new(path.into(), true))
+        };
+    }
+    if path.is_dir() {
+        let first =
+            source::list(&[path.to_owned()], &[], None).into_iter().find(|source| source.clip != path);
+        let none =
+            |_| Error::new("this folder holds no clip and no character", "choose another").in_file(path);
+        return first
+            .map_or_else(|| as_character().map_err(none), |first| Ok(Loaded::Folder(path.into(), first)));
+    }
+    file::open(path)?;
+    match file::extension(path).as_str() {
+        "toml" if project::is_project(path) => Request::Project(Some(path.into())).load(work),
+        "toml" if is_kind(path, "character") => as_character(),
+        "toml" if is_kind(path, "markup") || is_kind(path, "garment") => {
+            load_file(&described_by(path)?, work)
+        }
+        "toml" | "mhclo" => Ok(Loaded::Small(file::whole(path))),
+        "zip" | "whl" | "vrm" => as_character(),
+        _ if path.with_extension("garment.toml").is_file() => Ok(Loaded::Small(file::whole(path))),
+        _ if sidecar::beside(path).is_file() => as_character(),
+        "glb" | "gltf" | "fbx" => {
+            let source = Source::new(path.into(), false);
+            if source.open()?.takes()?.is_empty() {
+                return as_character();
+            }
+            // Takes that come with a mesh are for the user's own character, once there is one.
+            let is_fresh =
+                work.character_source == builtin::DEFAULT_CHARACTER && work.path(Part::Project).is_none();
+            // A clip may carry a mesh of no size, only to name its morph curves.
+            let has_size =
+                |cast: &Cast| cast.character.neutral_points().windows(2).any(|pair| pair[0] != pair[1]);
+            match is_fresh.then(|| load::cast(path, None).ok()).flatten().filter(has_size) {
+                Some(cast) => {
+                    let take = load::take(&source, &cast.character)?;
+                    Ok(Loaded::Character(load::work(cast, take, &[])?))
+                }
+                None => as_clip(source),
+            }
+        }
+        _ => as_clip(Source::new(path.into(), false)),
+    }
+}
+
+/// The clip or the model beside which this `NAME.KIND.toml` lies.
+fn described_by(notes: &Path) -> Result<PathBuf> {
+    let (notes, name) = (file::whole(notes), file::stem(file::stem(notes).as_ref()));
+    let folder = notes.parent().and_then(|folder| std::fs::read_dir(folder).ok());
+    let files = folder.into_iter().flatten().flatten().map(|entry| entry.path());
+    let found =
+        files.filter(|path| path.is_file() && file::stem(path) == name && file::extension(path) != "toml");
+    found.min().ok_or_else(|| {
+        Error::new(format!("no file named `{name}` lies beside it"), "put the two files in one folder")
+            .in_file(notes)
+    })
+}
+
+/// Whether a file is a `NAME.KIND.toml`.
+fn is_kind(path: &Path, kind: &str) -> bool {
+    file::extension(path) == "toml" && file::extension(file::stem(path).as_ref()) == kind
+}
+
+pub(super) fn name_of(path: &Path) -> String {
+    path.file_name().unwrap_or(path.as_os_str()).to_string_lossy().into_owned()
+}

@@ -1,0 +1,1 @@
+//! The document without its interface.
