@@ -12,6 +12,7 @@ pub(crate) mod gltf;
 pub(crate) mod limits;
 pub(crate) mod makehuman;
 pub(crate) mod markup;
+pub(crate) mod model;
 pub(crate) mod project;
 pub(crate) mod picture;
 pub(crate) mod reach;
