@@ -90,7 +90,8 @@ impl Surface {
     /// Adds a triangle over vertices that are there, unless it has no area.
     pub(super) fn join(&mut self, triangle: [u32; 3]) {
         let [a, b, c] = triangle.map(|vertex| self.vertices[vertex as usize]);
-        if (b.position - a.position).cross(c.position - a.position).length_squared() > 1e-16 {
+        let [ab, ac] = [b, c].map(|corner| corner.position - a.position);
+        if ab.cross(ac).length() > 1e-5 * (ab.length_squared() + ac.length_squared()) {
             if a.paint.opacity == u8::MAX { &mut self.opaque } else { &mut self.panes }.push(triangle);
         }
     }
