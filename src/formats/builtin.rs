@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::clip::ClipFile;
-use super::{character, file, sidecar};
+use super::{character, file};
 use crate::body::Character;
 use crate::contact::Markup;
 use crate::motion::Clip;
@@ -53,8 +53,10 @@ pub(super) fn names_of(folder: &str, extension: &str) -> Vec<String> {
 }
 
 pub(crate) fn character_names() -> Vec<String> {
-    let is_described = |name: &String| read(&sidecar::beside(&Path::new("cast").join(name))).is_ok();
-    names("cast").into_iter().filter(is_described).collect()
+    let name = |path: &Path| Some(path.file_name()?.to_str()?.strip_suffix(".character.toml")?.to_owned());
+    let mut names: Vec<String> = files(Path::new("cast")).filter_map(|(path, _)| name(path)).collect();
+    names.sort();
+    names
 }
 
 pub(crate) fn clip_names() -> Vec<String> {

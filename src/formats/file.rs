@@ -42,6 +42,15 @@ pub(crate) fn unpack(stream: impl Read) -> Result<Vec<u8>> {
     Ok(bytes)
 }
 
+/// Reads a file that may be stored gzipped, as `NAME.gz`.
+pub(crate) fn plain_or_packed(path: &Path, read: impl Fn(&Path) -> Result<Vec<u8>>) -> Result<Vec<u8>> {
+    read(path).or_else(|absent| {
+        let packed = path.with_added_extension("gz");
+        let bytes = read(&packed).map_err(|_| absent)?;
+        unpack(flate2::read::GzDecoder::new(&bytes[..])).map_err(|error| error.in_file(&packed))
+    })
+}
+
 /// UTF-8, or whatever a byte-order mark says.
 pub(crate) fn text(bytes: &[u8]) -> Cow<'_, str> {
     encoding_rs::UTF_8.decode(bytes).0

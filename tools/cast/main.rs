@@ -11,12 +11,45 @@ mod model;
 mod skeleton;
 mod wardrobe;
 
+use std::io::{Read, Write};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::{env, fs, io};
 
-/// File names and their bytes.
+use flate2::Compression;
+use flate2::read::GzDecoder;
+use flate2::write::GzEncoder;
+
+/// File names and their bytes. One whose name ends in `.gz` is packed as it is written, and compared unpacked.
 type Files = Vec<(String, Vec<u8>)>;
+
+/// Marks the models among them for packing, which halves them.
+fn packed(files: Files) -> Files {
+    let mark = |name: String| if name.ends_with(".glb") { name + ".gz" } else { name };
+    files.into_iter().map(|(name, bytes)| (mark(name), bytes)).collect()
+}
+
+fn is_packed(path: &Path) -> bool {
+    path.extension().is_some_and(|extension| extension == "gz")
+}
+
+fn read(path: &Path) -> io::Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    match fs::File::open(path)? {
+        file if is_packed(path) => GzDecoder::new(file).read_to_end(&mut bytes)?,
+        mut file => file.read_to_end(&mut bytes)?,
+    };
+    Ok(bytes)
+}
+
+fn write(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    if !is_packed(path) {
+        return fs::write(path, bytes);
+    }
+    let mut packer = GzEncoder::new(fs::File::create(path)?, Compression::best());
+    packer.write_all(bytes)?;
+    packer.finish().map(drop)
+}
 
 /// One builder, which owns one folder of `assets/`.
 struct Part {
@@ -28,6 +61,7 @@ struct Part {
 const PARTS: &[Part] = &[
     Part { name: "body", folder: "cast", build: body::files },
     Part { name: "clips", folder: "clips", build: clips::files },
+    Part { name: "house-clips", folder: "life/clips", build: clips::house_files },
     Part { name: "wardrobe", folder: "wardrobe", build: wardrobe::files },
 ];
 
@@ -42,7 +76,7 @@ impl Part {
         let present = fs::read_dir(&folder).into_iter().flatten().flatten().map(|entry| entry.path());
         let strays = present.filter(|path| !files.iter().any(|(name, _)| path.ends_with(name)));
         let changed =
-            files.iter().filter(|(name, bytes)| fs::read(folder.join(name)).ok().as_ref() != Some(bytes));
+            files.iter().filter(|(name, bytes)| read(&folder.join(name)).ok().as_ref() != Some(bytes));
         strays.chain(changed.map(|(name, _)| folder.join(name))).collect()
     }
 
@@ -50,7 +84,7 @@ impl Part {
         fs::create_dir_all(assets().join(self.folder))?;
         for path in self.stale(files) {
             match files.iter().find(|(name, _)| path.ends_with(name)) {
-                Some((_, bytes)) => fs::write(path, bytes)?,
+                Some((_, bytes)) => write(&path, bytes)?,
                 None => fs::remove_file(path)?,
             }
         }

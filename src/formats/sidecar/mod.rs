@@ -63,6 +63,7 @@ pub(crate) fn beside(model: &Path) -> PathBuf {
 
 /// Reads the sidecar at `path` and the files that it names.
 pub(crate) fn load(path: &Path, read: Reader) -> Result<CharacterData> {
+    let read: Reader = Arc::new(move |path| file::plain_or_packed(path, &*read));
     let load = || {
         let sidecar: Sidecar = toml::parse(&file::text(&read(path)?), "character file", FORMAT)?;
         let mut data = with_document(&sibling(path, &sidecar.model), &read, |model| model.character())?;

@@ -44,5 +44,5 @@ pub fn adult() -> Model {
 
 pub fn files() -> Files {
     let tables = [include_str!("adult.toml"), COMPLEXIONS, &crate::wardrobe::table()].concat();
-    [ADULT.files(&tables), child::files()].concat()
+    [ADULT.files(&tables), crate::packed(child::files())].concat()
 }

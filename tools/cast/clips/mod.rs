@@ -1,4 +1,4 @@
-//! The clip library. Each clip is a short script (`library`), baked to joint rotations on the neutral adult.
+//! The clip library. Each clip is a short script (`library`, `house`), baked to joint rotations on the neutral adult.
 
 mod acting;
 mod arm;
@@ -8,6 +8,7 @@ mod export;
 mod fit;
 mod gesture;
 mod grip;
+mod house;
 mod leg;
 mod library;
 mod markup;
@@ -23,10 +24,18 @@ use crate::{Files, body};
 use skin::Skin;
 
 pub fn files() -> Files {
+    baked(library::scripts())
+}
+
+pub fn house_files() -> Files {
+    crate::packed(baked(house::scripts()))
+}
+
+fn baked(scripts: Vec<script::Script>) -> Files {
     let adult = body::adult();
     let skin = Skin::new(&adult);
     let mut files = Files::new();
-    for mut script in library::scripts() {
+    for mut script in scripts {
         for name in script.face.keys() {
             assert!(adult.morphs.iter().any(|morph| morph.name == *name), "the cast has no morph `{name}`");
         }

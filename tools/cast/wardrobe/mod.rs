@@ -26,6 +26,8 @@ use crate::{Files, body};
 /// A garment's name, how it is sewn, its layer, and the joints whose skin it hangs free of.
 type Pattern = (&'static str, fn(&Dummy, &mut Cloth), i32, &'static [&'static str]);
 
+/// The layers from this one up are stored gzipped. The clothes stay plain, as patterns for users' own.
+const HEADGEAR: i32 = 60;
 const LEGS: &[&str] = &["leftUpperLeg", "rightUpperLeg"];
 const ALL: &[&str] = &["hips"];
 
@@ -78,8 +80,9 @@ pub fn altered(names: &[&str], prefix: &str, skeleton: &Skeleton, alter: fn(&mut
         }
         let reveals = if reveals.is_empty() { String::new() } else { format!("reveals = {reveals:?}\n") };
         let notes = format!("format = 1\nlayer = {layer}\n{reveals}");
+        let packing = if layer >= HEADGEAR { ".gz" } else { "" };
         [
-            (format!("{prefix}{name}.glb"), glb.finish()),
+            (format!("{prefix}{name}.glb{packing}"), glb.finish()),
             (format!("{prefix}{name}.garment.toml"), notes.into_bytes()),
         ]
     };

@@ -6,7 +6,7 @@ use crate::math::{cos, sin};
 pub const ALL: &[fn() -> Script] = &[drink, cook, wash];
 
 /// A point of a level circle, in sixths of a turn.
-fn round(step: i32, radius: f32) -> [i32; 3] {
+pub fn round(step: i32, radius: f32) -> [i32; 3] {
     let angle = 60.0 * step as f32;
     [(radius * cos(angle)) as i32, 0, (radius * sin(angle)) as i32]
 }

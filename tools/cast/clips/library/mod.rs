@@ -10,10 +10,13 @@ mod stand;
 mod table;
 mod travel;
 
+pub use self::chores::round;
+pub use self::rest::{ON_LAP, seated};
+pub use self::travel::walking;
 use super::script::Script;
 
 /// What every script is written with.
-mod words {
+pub mod words {
     pub use crate::clips::gesture::{AT_SIDE, at_side};
     pub use crate::clips::grip::*;
     pub use crate::clips::markup::Mark::*;

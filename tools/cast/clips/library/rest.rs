@@ -6,7 +6,7 @@ pub const ALL: &[fn() -> Script] = &[sit_down, sit, stand_up, lie_down, sleep, g
 
 /// How the hips, pelvis and chest differ from standing.
 const SEATED: [[i32; 3]; 3] = [[0, -370, -385], [-14, 0, 0], [10, 0, 0]];
-const ON_LAP: Reach = on("leftUpperLeg", [12, -235, 0], [2, 0, 10])
+pub const ON_LAP: Reach = on("leftUpperLeg", [12, -235, 0], [2, 0, 10])
     .fingers([-3, -10, 0])
     .elbow([6, -4, -8])
     .grip(FLAT)

@@ -48,13 +48,18 @@ fn swing(s: &mut Script, [back, ahead]: [Reach; 2]) {
 }
 
 fn walk() -> Script {
+    walking("walk")
+}
+
+/// The walk, for other gaits to build on.
+pub fn walking(name: &'static str) -> Script {
     #[rustfmt::skip]
     const ROLL: &[(f32, f32)] = &[
         (0.0, -19.0), (0.05, -9.0), (0.11, 0.0), (0.16, 0.0), (0.28, 0.0), (0.33, 0.0), (0.42, 8.0), (0.52, 30.0), (0.62, 64.0), (0.7, 60.0), (0.8, 20.0), (0.9, -10.0), (0.96, -20.0), (1.0, -19.0),
     ];
     const LIFT: &[(f32, f32)] =
         &[(0.55, 0.0), (0.58, 0.0), (0.6, 0.0), (0.7, 42.0), (0.8, 30.0), (0.9, 20.0), (1.0, 0.0)];
-    let mut s = Script::looping("walk", 1.1);
+    let mut s = Script::looping(name, 1.1);
     Gait { speed: 1100.0, stance: 0.6, landing: [34, 272], roll: ROLL, lift: LIFT }.apply(&mut s);
     s.hips.always([0, -18, 0]).cycle(2, 0.52, [0, 11, 0]).cycle(1, 0.3, [17, 0, 0]);
     s.pelvis.always([3, 0, 0]).cycle(1, 0.0, [0, -7, 0]).cycle(1, 0.17, [0, 0, -4]);
