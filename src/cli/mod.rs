@@ -8,7 +8,9 @@ mod markup;
 mod options;
 mod output;
 mod preview;
+mod studio;
 
+use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
@@ -18,10 +20,14 @@ use crate::Result;
 /// The exit status for bad input or usage, which clap also gives.
 const BAD_INPUT: u8 = 2;
 
-/// Plays one animation on every body. With no command, writes a preview and prints its path.
+/// Plays one animation on every body. With no command, opens the studio; with no display either, writes a
+/// preview and prints its path.
 #[derive(Parser)]
-#[command(name = "akimbo", version, max_term_width = 110)]
+#[command(name = "akimbo", version, max_term_width = 110, args_conflicts_with_subcommands = true)]
 struct Program {
+    /// Clips, a character, bodies or a project, to open in the studio
+    #[arg(value_name = "FILE")]
+    files: Vec<PathBuf>,
     #[command(subcommand)]
     command: Option<Command>,
 }
@@ -51,7 +57,10 @@ pub fn run_program() -> ExitCode {
 }
 
 fn run(program: Program) -> Result<ExitCode> {
-    match program.command.unwrap_or_else(|| Command::Preview(preview::greeting())) {
+    let Some(command) = program.command else {
+        return studio::run(program.files).map(|()| ExitCode::SUCCESS);
+    };
+    match command {
         Command::Preview(args) => preview::run(&args)?,
         Command::Bake(args) => bake::run(&args)?,
         Command::Markup(args) => markup::run(&args)?,

@@ -99,7 +99,7 @@ impl Camera {
         Quat::from_rotation_y(self.yaw) * Quat::from_rotation_x(-self.pitch)
     }
 
-    pub(super) fn eye(&self) -> Vec3 {
+    pub fn eye(&self) -> Vec3 {
         self.target + self.rotation() * Vec3::Z * self.distance
     }
 
@@ -113,7 +113,7 @@ impl Camera {
     }
 
     /// Depth is reversed: 1 at the near plane, and 0 at infinity.
-    pub(super) fn world_to_clip(&self, aspect: f32) -> Mat4 {
+    pub fn world_to_clip(&self, aspect: f32) -> Mat4 {
         let rotation = self.rotation();
         directx::perspective_infinite_reverse(2.0 * HALF_HEIGHT.atan(), aspect, self.near())
             * view::look_to_mat4(self.eye(), rotation * Vec3::NEG_Z, rotation * Vec3::Y)

@@ -16,7 +16,7 @@ const INSTALL_A_DRIVER: &str = "install a graphics driver; without a GPU, on Deb
                                 `apt-get install mesa-vulkan-drivers libvulkan1`";
 
 #[derive(Clone)]
-pub(super) struct Gpu {
+pub(crate) struct Gpu {
     pub adapter: wgpu::Adapter,
     pub device: wgpu::Device,
     pub queue: wgpu::Queue,
@@ -100,7 +100,7 @@ impl Gpu {
 }
 
 /// A plain 2D texture with one level and one sample.
-pub(super) fn texture_descriptor(
+pub(crate) fn texture_descriptor(
     size: UVec2,
     format: wgpu::TextureFormat,
     usage: wgpu::TextureUsages,

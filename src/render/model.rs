@@ -16,6 +16,8 @@ use crate::body::{Material, Mesh, Section, ShapedMesh, Texture};
 
 /// One body's meshes, ready to draw. Dropping it frees its memory, so a body that changes is uploaded anew.
 pub(crate) struct Model {
+    /// No other model of its renderer has had this number.
+    pub(super) serial: u64,
     pub(super) parts: Vec<Part>,
     /// For each joint, the box round the vertices that it carries, at rest.
     pub(super) reaches: Vec<Bounds>,
@@ -110,6 +112,7 @@ impl Model {
 #[derive(Default)]
 pub(super) struct Store {
     pub pool: Pool,
+    uploads: u64,
     /// By the address of the source.
     meshes: Shared<usize, SharedMesh>,
     paints: Shared<Option<usize>, Paint>,
@@ -118,7 +121,9 @@ pub(super) struct Store {
 
 impl Store {
     pub fn upload(&mut self, gpu: &Gpu, layouts: &Layouts, meshes: &[ShapedMesh]) -> Result<Model> {
-        let mut model = Model { parts: Vec::new(), reaches: Vec::new(), morph_count: 0 };
+        self.uploads += 1;
+        let mut model =
+            Model { serial: self.uploads, parts: Vec::new(), reaches: Vec::new(), morph_count: 0 };
         for shaped in meshes {
             let sections = shaped.sections.iter().filter(|section| !section.triangles.is_empty());
             let patches =

@@ -18,6 +18,8 @@ use crate::{Error, Result};
 
 /// sRGB. Shows between views.
 const PAGE: [u8; 3] = [250, 247, 241];
+/// How many sets of targets are kept for pictures to come.
+const KEPT_SIZES: usize = 3;
 
 /// Any texture to draw into, whether its format encodes to sRGB or holds sRGB values as they are.
 #[derive(Clone, Copy)]
@@ -28,7 +30,7 @@ pub(crate) struct Target<'a> {
 }
 
 pub(crate) struct Renderer {
-    pub(super) gpu: Gpu,
+    pub gpu: Gpu,
     pub(super) store: Store,
     pipelines: Pipelines,
     /// By the size of the views that use them.
@@ -48,13 +50,12 @@ impl Renderer {
         let mut renderer = Self::headless()?;
         let viewport = Viewport { corner: UVec2::ZERO, size: UVec2::splat(30) };
         let camera = Camera { target: Vec3::Y, yaw: 0.0, pitch: 0.0, distance: 5.0 };
-        let (figures, dots) = (Vec::new(), Vec::new());
-        let view = View { viewport, rounding: 0.0, camera, sun: camera.key_light(), figures, dots };
+        let view = View { viewport, ..View::new(camera) };
         renderer.image(&Picture { views: vec![view], marks: Vec::new() }, viewport.size)?;
         Ok(renderer)
     }
 
-    pub(super) fn new(gpu: Gpu) -> Result<Self> {
+    pub fn new(gpu: Gpu) -> Result<Self> {
         let (pipelines, typesetter) = (Pipelines::new(&gpu), Typesetter::new()?);
         Ok(Self { gpu, store: Store::default(), pipelines, targets: HashMap::new(), typesetter })
     }
@@ -74,7 +75,10 @@ impl Renderer {
 
     /// Replaces all that the target holds. Returns once the work is queued.
     pub fn draw(&mut self, picture: &Picture, target: Target) -> Result<()> {
-        self.targets.retain(|&size, _| picture.views.iter().any(|view| view.viewport.size == size));
+        // A window draws several pictures a frame, each of its own size.
+        if self.targets.len() > KEPT_SIZES {
+            self.targets.retain(|&size, _| picture.views.iter().any(|view| view.viewport.size == size));
+        }
         let mut encoder = self.gpu.device.create_command_encoder(&Default::default());
         let page =
             if target.format.is_srgb() { linear(PAGE) } else { PAGE.map(|level| f32::from(level) / 255.0) };
@@ -201,7 +205,7 @@ fn confine(pass: &mut RenderPass, corner: Vec2, size: UVec2) {
 }
 
 /// Waits for a texture of four bytes a pixel.
-pub(super) fn read_back(gpu: &Gpu, texture: &wgpu::Texture) -> Result<RgbaImage> {
+pub(crate) fn read_back(gpu: &Gpu, texture: &wgpu::Texture) -> Result<RgbaImage> {
     let row = 4 * texture.width();
     let stride = row.next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT);
     let buffer = gpu.device.create_buffer(&wgpu::BufferDescriptor {

@@ -1,5 +1,7 @@
 //! What a caller asks to have drawn. World space, metres, with the floor at y = 0.
 
+use std::hash::{DefaultHasher, Hasher};
+
 use bytemuck::{Pod, Zeroable};
 use glam::{Affine3A, IVec2, UVec2, Vec3};
 
@@ -24,6 +26,31 @@ pub(crate) struct View<'a> {
     pub figures: Vec<Figure<'a>>,
     /// Later dots cover earlier ones.
     pub dots: Vec<Dot>,
+}
+
+impl View<'_> {
+    /// An empty stage with no size yet, lit to flatter.
+    pub fn new(camera: Camera) -> Self {
+        let viewport = Viewport { corner: UVec2::ZERO, size: UVec2::ZERO };
+        let (figures, dots) = (Vec::new(), Vec::new());
+        Self { viewport, rounding: 0.0, camera, sun: camera.key_light(), figures, dots }
+    }
+
+    /// The same for views that look the same, whatever their viewports, so that one need not be drawn again.
+    pub fn fingerprint(&self) -> u64 {
+        let Self { viewport: _, rounding, camera, sun, figures, dots } = self;
+        let mut hasher = DefaultHasher::new();
+        let mut add = |numbers: &[f32]| hasher.write(bytemuck::cast_slice(numbers));
+        add(&[*rounding, sun.x, sun.y, sun.z]);
+        add(&camera.world_to_clip(1.0).to_cols_array());
+        for Figure { model: _, palette, morphs, placement } in figures {
+            palette.iter().chain([placement]).for_each(|joint| add(&joint.to_cols_array()));
+            add(morphs);
+        }
+        figures.iter().for_each(|figure| hasher.write_u64(figure.model.serial));
+        hasher.write(bytemuck::cast_slice(dots));
+        hasher.finish()
+    }
 }
 
 /// Pixels, from the target's top left. What lies outside the target is cut off.

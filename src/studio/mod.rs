@@ -1,3 +1,73 @@
-//! The egui application: one folder a workspace.
+//! The studio: an egui application around the renderer, with one folder a workspace.
+//!
+//! [`App`](app::App) draws the frame: menus, tabs, the status bar and dialogs. The open [`Workspace`] fills the
+//! rest, and reaches all that workspaces share through the [`Studio`].
 
-mod document;
+mod app;
+mod dialogs;
+#[cfg(test)]
+mod driver;
+mod graphics;
+mod jobs;
+mod menus;
+mod messages;
+mod theme;
+mod transport;
+mod viewport;
+mod widgets;
+mod window;
+mod workspace;
+
+use std::path::PathBuf;
+
+use self::dialogs::Dialogs;
+use self::graphics::Graphics;
+use self::jobs::{Job, Jobs};
+use self::menus::{Menu, Menus};
+use self::messages::Messages;
+use self::transport::Transport;
+use self::viewport::{Pane, Viewport};
+pub(crate) use self::window::run;
+use self::workspace::Workspace;
+use crate::Result;
+
+/// What the studio starts with.
+#[derive(Default)]
+pub(crate) struct Launch {
+    /// Opened in order, as if dropped on the window.
+    pub files: Vec<PathBuf>,
+    /// A workspace that the command line has set up. It replaces the usual one of its title, and opens first.
+    pub workspace: Option<Box<dyn Workspace>>,
+}
+
+/// All that workspaces share.
+pub(crate) struct Studio {
+    graphics: Graphics,
+    jobs: Jobs,
+    messages: Messages,
+    dialogs: Dialogs,
+    transport: Transport,
+    /// The folder for what outlasts a run, such as recent files. It may not exist yet.
+    home: PathBuf,
+    /// The title of the workspace to show from the next frame on.
+    wanted: Option<&'static str>,
+}
+
+impl Studio {
+    fn new(graphics: Graphics, dialogs: Dialogs, home: PathBuf) -> Result<Self> {
+        Ok(Self {
+            graphics,
+            jobs: Jobs::default(),
+            messages: Messages::default(),
+            dialogs,
+            transport: Transport::default(),
+            home,
+            wanted: None,
+        })
+    }
+
+    /// Switches to the workspace of this title.
+    fn go_to(&mut self, title: &'static str) {
+        self.wanted = Some(title);
+    }
+}

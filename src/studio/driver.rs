@@ -1,0 +1,229 @@
+//! Drives the whole studio through its widgets, as a user would, with no window.
+
+use std::cell::RefCell;
+use std::path::{Path, PathBuf};
+use std::rc::Rc;
+use std::time::{Duration, Instant};
+
+use egui::accesskit::Role;
+use egui::{Event, Key, Modifiers, Pos2, Rect, TexturesDelta};
+use egui_kittest::kittest::{NodeT, Queryable};
+use egui_kittest::{Harness, Node, TestRenderer};
+use glam::UVec2;
+use image::RgbaImage;
+
+use super::app::App;
+use super::graphics::FORMAT;
+use super::{Dialogs, Graphics, Launch, Studio, theme};
+use crate::render::{Gpu, Target, read_back, texture_descriptor};
+
+/// For a slow machine; no measure of speed.
+const PATIENCE: Duration = Duration::from_secs(240);
+
+/// Keeps egui's textures until a picture is taken, which the studio's own device draws.
+struct Deferred(Rc<RefCell<TexturesDelta>>);
+
+impl TestRenderer for Deferred {
+    fn handle_delta(&mut self, delta: &mut TexturesDelta) {
+        self.0.borrow_mut().append(std::mem::take(delta));
+    }
+
+    fn render(&mut self, _: &egui::Context, _: &egui::FullOutput) -> Result<RgbaImage, String> {
+        Err("use Driver::picture".into())
+    }
+}
+
+impl Drop for Deferred {
+    fn drop(&mut self) {
+        self.0.borrow_mut().clear();
+    }
+}
+
+/// A studio of 1280x720 points, whose steps last a thirtieth of a second. Widgets are found by accessible name.
+pub(super) struct Driver {
+    pub harness: Harness<'static, App>,
+    textures: Rc<RefCell<TexturesDelta>>,
+    folder: tempfile::TempDir,
+}
+
+impl Driver {
+    pub fn new() -> Self {
+        Self::launch(Launch::default(), None)
+    }
+
+    /// `home` holds what outlasts a run; without it, each driver has its own.
+    pub fn launch(launch: Launch, home: Option<&Path>) -> Self {
+        let (folder, textures) = (tempfile::tempdir().unwrap(), Rc::default());
+        let mut graphics = Graphics::new(Gpu::headless().unwrap(), FORMAT).unwrap();
+        graphics.draws_views = false;
+        let home = home.map_or_else(|| folder.path().join(".home"), Path::to_owned);
+        let studio = Studio::new(graphics, Dialogs::in_window(folder.path().into()), home).unwrap();
+        let show = |ui: &mut egui::Ui, app: &mut App| {
+            // The harness leaves a margin that the window lacks.
+            let whole = ui.ctx().content_rect();
+            let mut ui = ui.new_child(egui::UiBuilder::new().max_rect(whole));
+            ui.set_clip_rect(whole);
+            app.show(&mut ui);
+        };
+        let builder =
+            Harness::builder().with_size([1280.0, 720.0]).with_step_dt(1.0 / 30.0).with_max_steps(1);
+        let builder = builder.with_context_setup(theme::apply).renderer(Deferred(Rc::clone(&textures)));
+        Self { harness: builder.build_ui_state(show, App::new(studio, launch)), textures, folder }
+    }
+
+    pub fn studio(&mut self) -> &mut Studio {
+        &mut self.harness.state_mut().studio
+    }
+
+    /// A path in a folder of the driver's own, where its dialogs start.
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.folder.path().join(name)
+    }
+
+    /// Enough frames for an event to take effect and be seen. Fails if an input lacks a name.
+    #[track_caller]
+    pub fn step(&mut self) {
+        self.harness.run_steps(3);
+        self.harness.check_accessibility();
+    }
+
+    /// Steps until no job is running.
+    #[track_caller]
+    pub fn settle(&mut self) {
+        self.wait_for("the end of all jobs", |driver| {
+            (0..3).all(|_| {
+                driver.harness.step();
+                driver.studio().jobs.is_idle()
+            })
+        });
+    }
+
+    #[track_caller]
+    pub fn wait_for(&mut self, what: &str, mut test: impl FnMut(&mut Self) -> bool) {
+        let started = Instant::now();
+        while !test(self) {
+            assert!(started.elapsed() < PATIENCE, "waited in vain for {what}");
+            std::thread::sleep(Duration::from_millis(25));
+            self.harness.step();
+        }
+        self.step();
+    }
+
+    /// Whether any widget's name or text holds these words.
+    pub fn shows(&self, words: &str) -> bool {
+        self.harness.query_all_by_label_contains(words).next().is_some()
+    }
+
+    /// The widget of this name. Of several, an input wins over a label, and then the last, as a dialog's is.
+    #[track_caller]
+    pub fn node<'a>(&'a self, name: &'a str) -> Node<'a> {
+        let found = self.harness.query_all_by_label(name);
+        let found = found.max_by_key(|node| node.accesskit_node().role() != Role::Label);
+        let names =
+            || self.harness.root().children_recursive().filter_map(|node| node.accesskit_node().label());
+        found.unwrap_or_else(|| panic!("no widget is named `{name}` among {:?}", names().collect::<Vec<_>>()))
+    }
+
+    #[track_caller]
+    pub fn rect(&self, name: &str) -> Rect {
+        self.node(name).rect()
+    }
+
+    /// Scrolls to it first.
+    #[track_caller]
+    pub fn click(&mut self, name: &str) {
+        self.node(name).scroll_to_me();
+        self.harness.run_steps(3);
+        self.click_at(self.rect(name).center());
+    }
+
+    #[track_caller]
+    pub fn click_at(&mut self, at: Pos2) {
+        self.harness.hover_at(at);
+        [true, false].into_iter().for_each(|pressed| self.button(at, pressed));
+        self.step();
+    }
+
+    #[track_caller]
+    pub fn drag(&mut self, from: Pos2, to: Pos2) {
+        self.harness.hover_at(from);
+        self.button(from, true);
+        (1..=4).for_each(|step| self.harness.hover_at(from.lerp(to, step as f32 / 4.0)));
+        self.button(to, false);
+        self.step();
+    }
+
+    fn button(&self, pos: Pos2, pressed: bool) {
+        let (button, modifiers) = (egui::PointerButton::Primary, Modifiers::NONE);
+        self.harness.event(Event::PointerButton { pos, button, pressed, modifiers });
+    }
+
+    #[track_caller]
+    pub fn press(&mut self, modifiers: Modifiers, key: Key) {
+        self.harness.key_press_modifiers(modifiers, key);
+        self.step();
+    }
+
+    /// Replaces the text of a field.
+    #[track_caller]
+    pub fn type_into(&mut self, name: &str, text: &str) {
+        self.node(name).focus();
+        self.harness.run_steps(2);
+        self.press(Modifiers::COMMAND, Key::A);
+        self.harness.event(Event::Text(text.into()));
+        self.step();
+    }
+
+    /// Opens a workspace by its tab.
+    #[track_caller]
+    pub fn tab(&mut self, title: &str) {
+        self.click_at(self.harness.get_by_role_and_label(Role::Tab, title).rect().center());
+    }
+
+    /// Chooses an item, as in `menu("File", "Open…")`.
+    #[track_caller]
+    pub fn menu(&mut self, menu: &str, item: &str) {
+        let buttons = self.harness.get_all_by_label(menu).map(|node| node.rect().center());
+        self.click_at(buttons.min_by(|a, b| a.y.total_cmp(&b.y)).unwrap());
+        self.click_at(self.harness.get_by_role_and_label(Role::MenuItem, item).rect().center());
+    }
+
+    /// Answers the file dialog that stands open.
+    #[track_caller]
+    pub fn choose(&mut self, path: &Path) {
+        self.type_into("Path", path.to_str().unwrap());
+        self.press(Modifiers::NONE, Key::Enter);
+    }
+
+    /// The whole window, with `density` pixels to a point.
+    pub fn picture(&mut self, density: f32) -> RgbaImage {
+        self.harness.set_pixels_per_point(density);
+        self.harness.run_steps(2);
+        self.studio().graphics.draws_views = true;
+        self.harness.step();
+        let ctx = self.harness.ctx.clone();
+        let shapes = ctx.tessellate(self.harness.output().shapes.clone(), density);
+        let size = ctx.content_rect().size() * density;
+        let size = UVec2::new(size.x.round() as u32, size.y.round() as u32);
+        let graphics = &mut self.harness.state_mut().studio.graphics;
+        graphics.draws_views = false;
+        let usage = wgpu::TextureUsages::RENDER_ATTACHMENT | wgpu::TextureUsages::COPY_SRC;
+        let texture = graphics.renderer.gpu.device.create_texture(&texture_descriptor(size, FORMAT, usage));
+        let target = Target { view: &texture.create_view(&Default::default()), format: FORMAT, size };
+        graphics.paint(&mut self.textures.borrow_mut(), &shapes, density, Some(target));
+        let picture = read_back(&graphics.renderer.gpu, &texture).unwrap();
+        self.harness.set_pixels_per_point(1.0);
+        self.harness.run_steps(2);
+        picture
+    }
+
+    /// Writes the window as a PNG or, by its extension, a JPEG. A relative path starts at the package's root.
+    pub fn screenshot(&mut self, path: impl AsRef<Path>) {
+        let encode = if crate::formats::file::extension(path.as_ref()) == "png" {
+            crate::render::png
+        } else {
+            crate::render::jpeg
+        };
+        std::fs::write(path, encode(self.picture(1.0)).unwrap()).unwrap();
+    }
+}

@@ -1,0 +1,213 @@
+//! The one device: it draws views into textures, and egui over them.
+
+use std::collections::HashMap;
+use std::time::{Duration, Instant};
+
+use egui::epaint::{ClippedPrimitive, RectShape};
+use egui::{Color32, Id, Rect, TextureId, TexturesDelta, Ui, pos2};
+use glam::{UVec2, Vec2};
+use wgpu::{TextureFormat, TextureUsages};
+
+use super::theme;
+use crate::render::{Gpu, Picture, Renderer, Target, View, texture_descriptor};
+use crate::{Error, Result};
+
+/// egui takes textures that hold sRGB values as they are.
+pub(super) const FORMAT: TextureFormat = TextureFormat::Rgba8Unorm;
+/// The share of a view's width and height that is drawn while it moves, at each step of haste.
+const SCALES: [f32; 6] = [1.0, 1.0, 0.8, 0.65, 0.5, 0.4];
+/// Seconds a frame, beyond which haste rises and below which it falls.
+const SLOW: f32 = 1.0 / 14.0;
+const BRISK: f32 = 1.0 / 30.0;
+/// A view that has not changed for this long is drawn again in full.
+const REST: Duration = Duration::from_millis(250);
+
+/// The texture behind one view on screen.
+struct Canvas {
+    id: TextureId,
+    texture: wgpu::TextureView,
+    size: UVec2,
+    /// The fingerprint of what it holds, and its rectangle's size in pixels.
+    holds: Option<(u64, UVec2)>,
+    changed: Instant,
+    is_used: bool,
+}
+
+pub(super) struct Graphics {
+    pub renderer: Renderer,
+    painter: egui_wgpu::Renderer,
+    canvases: HashMap<Id, Canvas>,
+    /// The textures of others that this frame shows.
+    borrowed: Vec<TextureId>,
+    /// An index into `SCALES`.
+    haste: usize,
+    /// The lengths of the latest frames in which a view moved.
+    timings: Vec<f32>,
+    has_moved: bool,
+    failure: Option<Error>,
+    /// Tests switch it off between their pictures.
+    pub draws_views: bool,
+}
+
+impl Graphics {
+    /// `format` is that of the window.
+    pub fn new(gpu: Gpu, format: TextureFormat) -> Result<Self> {
+        let options = egui_wgpu::RendererOptions { dithering: false, ..Default::default() };
+        Ok(Self {
+            painter: egui_wgpu::Renderer::new(&gpu.device, format, options),
+            renderer: Renderer::new(gpu)?,
+            canvases: HashMap::new(),
+            borrowed: Vec::new(),
+            haste: 0,
+            timings: Vec::new(),
+            has_moved: false,
+            failure: None,
+            draws_views: true,
+        })
+    }
+
+    /// 0 while frames are quick. From 1, moving figures should take coarser meshes; views shrink by themselves.
+    pub fn haste(&self) -> usize {
+        self.haste
+    }
+
+    /// Shows a view in a rectangle, whatever its own viewport says. It is drawn anew only if it has changed.
+    pub fn show(&mut self, ui: &Ui, id: Id, rect: Rect, mut view: View) {
+        let longest = self.renderer.gpu.longest_side() as f32;
+        let whole = (Vec2::new(rect.width(), rect.height()) * ui.pixels_per_point())
+            .round()
+            .min(Vec2::splat(longest));
+        if !self.draws_views || whole.min_element() < 1.0 || !ui.is_rect_visible(rect) {
+            return;
+        }
+        let holds = Some((view.fingerprint(), whole.as_uvec2()));
+        let old = self.canvases.get(&id);
+        let (is_changed, changed) = match old {
+            Some(old) if old.holds == holds => (false, old.changed),
+            _ => (true, Instant::now()),
+        };
+        let scale = if changed.elapsed() < REST { SCALES[self.haste] } else { 1.0 };
+        let size = (whole * scale).ceil().as_uvec2();
+        let is_sharper = old.is_none_or(|old| old.size.x < size.x);
+        if is_changed || is_sharper {
+            let target = Target { view: &self.canvas(id, size).texture.clone(), format: FORMAT, size };
+            view.viewport = crate::render::Viewport { corner: UVec2::ZERO, size };
+            let drawn = self.renderer.draw(&Picture { views: vec![view], ..Picture::default() }, target);
+            self.failure = self.failure.take().or(drawn.err());
+            self.has_moved |= is_changed;
+        }
+        let Some(canvas) = self.canvases.get_mut(&id) else { return };
+        (canvas.holds, canvas.changed, canvas.is_used) = (holds, changed, true);
+        if canvas.size != whole.as_uvec2() {
+            ui.ctx().request_repaint_after(REST);
+        }
+        stretch(ui, canvas.id, rect);
+    }
+
+    /// Shows a texture of `FORMAT` that the caller has drawn, for this frame only.
+    pub fn show_texture(&mut self, ui: &Ui, rect: Rect, texture: &wgpu::TextureView) {
+        let id = self.painter.register_native_texture(
+            &self.renderer.gpu.device,
+            texture,
+            wgpu::FilterMode::Linear,
+        );
+        self.borrowed.push(id);
+        self.has_moved = true;
+        stretch(ui, id, rect);
+    }
+
+    fn canvas(&mut self, id: Id, size: UVec2) -> &Canvas {
+        if self.canvases.get(&id).is_some_and(|old| old.size != size)
+            && let Some(old) = self.canvases.remove(&id)
+        {
+            self.painter.free_texture(&old.id);
+        }
+        self.canvases.entry(id).or_insert_with(|| {
+            let (device, usage) = (
+                &self.renderer.gpu.device,
+                TextureUsages::RENDER_ATTACHMENT | TextureUsages::TEXTURE_BINDING,
+            );
+            let texture = device
+                .create_texture(&texture_descriptor(size, FORMAT, usage))
+                .create_view(&Default::default());
+            let id = self.painter.register_native_texture(device, &texture, wgpu::FilterMode::Linear);
+            Canvas { id, texture, size, holds: None, changed: Instant::now(), is_used: true }
+        })
+    }
+
+    pub fn begin_frame(&mut self) {
+        self.borrowed.drain(..).for_each(|id| self.painter.free_texture(&id));
+    }
+
+    /// Frees the textures of views that were not shown in this frame, and gives what the driver refused.
+    pub fn end_frame(&mut self) -> Result<()> {
+        self.canvases.retain(|_, canvas| {
+            if !canvas.is_used {
+                self.painter.free_texture(&canvas.id);
+            }
+            std::mem::take(&mut canvas.is_used)
+        });
+        self.failure.take().map_or(Ok(()), Err)
+    }
+
+    /// Takes the seconds of work in a frame, and picks the haste for those to come.
+    pub fn pace(&mut self, seconds: f32) {
+        if !std::mem::take(&mut self.has_moved) {
+            return;
+        }
+        self.timings.push(seconds);
+        // One slow frame may have compiled a shader. It takes three to hurry, and many quick ones to relax.
+        let all = |count: usize, test: fn(f32) -> bool| {
+            self.timings.len() >= count && self.timings.iter().rev().take(count).all(|&seconds| test(seconds))
+        };
+        if all(3, |seconds| seconds > SLOW) {
+            self.haste = (self.haste + 1).min(SCALES.len() - 1);
+        } else if all(20, |seconds| seconds < BRISK) {
+            self.haste = self.haste.saturating_sub(1);
+        } else if self.timings.len() < 200 {
+            return;
+        }
+        self.timings.clear();
+    }
+
+    /// Brings egui's own textures up to date, and paints its shapes on the target, if there is one.
+    pub fn paint(
+        &mut self,
+        textures: &mut TexturesDelta,
+        shapes: &[ClippedPrimitive],
+        density: f32,
+        target: Option<Target>,
+    ) {
+        let Gpu { device, queue, .. } = &self.renderer.gpu;
+        for (id, changes) in textures.set.drain() {
+            changes.iter().for_each(|change| self.painter.update_texture(device, queue, id, change));
+        }
+        if let Some(Target { view, size, .. }) = target {
+            let screen =
+                egui_wgpu::ScreenDescriptor { size_in_pixels: size.into(), pixels_per_point: density };
+            let mut encoder = device.create_command_encoder(&Default::default());
+            let uploads = self.painter.update_buffers(device, queue, &mut encoder, shapes, &screen);
+            let [r, g, b, a] = theme::DEEP.to_normalized_gamma_f32().map(f64::from);
+            let ops = wgpu::Operations {
+                load: wgpu::LoadOp::Clear(wgpu::Color { r, g, b, a }),
+                store: wgpu::StoreOp::Store,
+            };
+            let color_attachments = &[Some(wgpu::RenderPassColorAttachment {
+                view,
+                depth_slice: None,
+                resolve_target: None,
+                ops,
+            })];
+            let pass = encoder
+                .begin_render_pass(&wgpu::RenderPassDescriptor { color_attachments, ..Default::default() });
+            self.painter.render(&mut pass.forget_lifetime(), shapes, &screen);
+            queue.submit(uploads.into_iter().chain([encoder.finish()]));
+        }
+        textures.free.drain().for_each(|id| self.painter.free_texture(&id));
+    }
+}
+
+fn stretch(ui: &Ui, texture: TextureId, rect: Rect) {
+    let all = Rect::from_min_max(pos2(0.0, 0.0), pos2(1.0, 1.0));
+    ui.painter().add(RectShape::filled(rect, theme::ROUNDING, Color32::WHITE).with_texture(texture, all));
+}

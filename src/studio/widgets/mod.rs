@@ -1,0 +1,108 @@
+//! Small widgets that give every workspace one look. Each input has an accessible name.
+
+mod gauge;
+mod icon;
+
+use egui::{
+    Align, Align2, Button, Color32, FontId, Layout, Painter, Pos2, Rect, Response, RichText, Ui, vec2,
+};
+
+pub(super) use self::gauge::Gauge;
+pub(super) use self::icon::{Icon, icon_button};
+use super::theme;
+
+/// The small title over a group of controls.
+pub(super) fn section(ui: &mut Ui, title: &str) {
+    ui.add_space(4.0);
+    ui.label(RichText::new(title.to_uppercase()).size(11.5).extra_letter_spacing(1.0).color(theme::WEAK));
+}
+
+/// The one button of a dialog or a page that most people want.
+pub(super) fn primary_button(ui: &mut Ui, label: &str) -> Response {
+    ui.add(Button::new(RichText::new(label).color(Color32::WHITE)).fill(theme::CHOSEN))
+}
+
+/// A button that stays lit while `is_on`.
+pub(super) fn chip(ui: &mut Ui, label: &str, is_on: bool) -> Response {
+    ui.add(Button::new(label).selected(is_on))
+}
+
+/// Joined buttons of which one is lit. Returns whether the value changed.
+pub(super) fn segmented<T: PartialEq + Copy>(ui: &mut Ui, value: &mut T, options: &[(T, &str)]) -> bool {
+    let before = *value;
+    ui.scope(|ui| {
+        ui.spacing_mut().item_spacing.x = 1.0;
+        let mut order: Vec<_> = options.iter().enumerate().collect();
+        if ui.layout().prefer_right_to_left() {
+            order.reverse();
+        }
+        for (index, &(option, label)) in order {
+            let [left, right] =
+                [0, options.len() - 1].map(|end| if index == end { theme::ROUNDING } else { 0 });
+            let corners = egui::CornerRadius { nw: left, sw: left, ne: right, se: right };
+            if ui.add(Button::new(label).selected(*value == option).corner_radius(corners)).clicked() {
+                *value = option;
+            }
+        }
+    });
+    *value != before
+}
+
+/// A field as wide as there is room for, named by its hint.
+pub(super) fn search(ui: &mut Ui, text: &mut String, hint: &str) -> Response {
+    let field = egui::TextEdit::singleline(text).hint_text(hint).margin(vec2(8.0, 4.0));
+    ui.add(field.desired_width(f32::INFINITY)).accessible_name(hint)
+}
+
+/// Whether `text` holds every word of a search, in any order and letter case.
+pub(super) fn matches(search: &str, text: &str) -> bool {
+    let text = text.to_lowercase();
+    search.to_lowercase().split_whitespace().all(|word| text.contains(word))
+}
+
+/// A dialog over the whole window. Also returns whether Escape or a click outside dismissed it.
+pub(super) fn dialog<R>(
+    ctx: &egui::Context,
+    title: &str,
+    width: f32,
+    contents: impl FnOnce(&mut Ui) -> R,
+) -> (R, bool) {
+    let frame = egui::Frame::window(&ctx.global_style()).inner_margin(18);
+    let shown = egui::Modal::new(egui::Id::unique(title)).frame(frame).show(ctx, |ui| {
+        ui.set_width(width.min(ctx.content_rect().width() - 60.0));
+        ui.spacing_mut().item_spacing.y = 8.0;
+        ui.heading(title);
+        contents(ui)
+    });
+    let is_dismissed = shown.should_close();
+    (shown.inner, is_dismissed)
+}
+
+/// The row at the foot of a dialog, filled from the right.
+pub(super) fn answers<R>(ui: &mut Ui, buttons: impl FnOnce(&mut Ui) -> R) -> R {
+    ui.add_space(4.0);
+    let size = vec2(ui.available_width(), 28.0);
+    ui.allocate_ui_with_layout(size, Layout::right_to_left(Align::Center), |ui| {
+        ui.spacing_mut().button_padding = vec2(14.0, 5.0);
+        buttons(ui)
+    })
+    .inner
+}
+
+/// Words on a dark plate, for use over a view. They are kept within the painter's clip.
+pub(super) fn tag(painter: &Painter, at: Pos2, anchor: Align2, text: &str, colour: Color32) -> Rect {
+    let (margin, room) = (vec2(8.0, 3.0), painter.clip_rect().shrink(3.0));
+    let mut job = egui::text::LayoutJob::simple_singleline(text.into(), FontId::proportional(13.0), colour);
+    job.wrap = egui::text::TextWrapping::truncate_at_width(room.width() - 2.0 * margin.x);
+    let galley = painter.layout_job(job);
+    let plate = anchor.anchor_size(at, galley.size() + 2.0 * margin);
+    let plate = Rect::from_min_size(plate.min.min(room.max - plate.size()).max(room.min), plate.size());
+    painter.rect_filled(plate, plate.height() / 2.0, theme::PLATE);
+    painter.galley(plate.min + margin, galley, colour);
+    plate
+}
+
+pub(super) fn capitalised(text: &str) -> String {
+    let mut letters = text.chars();
+    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
+}

@@ -1,0 +1,44 @@
+//! What a tab of the studio is, and the list of them.
+
+use std::path::Path;
+
+use super::{Menus, Studio};
+use crate::Result;
+
+/// One tab. Only the open one is shown, and so only it runs.
+pub(crate) trait Workspace {
+    /// On its tab, and the name by which [`Studio::go_to`] finds it.
+    fn title(&self) -> &'static str;
+
+    /// Fills all between the menu bar and the status bar, usually with panels.
+    fn show(&mut self, ui: &mut egui::Ui, studio: &mut Studio);
+
+    /// Offers its commands and carries out the chosen one. Called before `show` on every frame.
+    fn menus(&mut self, _menus: &mut Menus, _studio: &mut Studio) {}
+
+    /// Opens a file that was dropped, chosen or named on the command line. `None` leaves it to others.
+    fn open(&mut self, _path: &Path, _studio: &mut Studio) -> Option<Result<()>> {
+        None
+    }
+
+    /// The name of work of its own that closing the studio would lose.
+    fn unsaved(&self) -> Option<String> {
+        None
+    }
+
+    /// Saves what [`Workspace::unsaved`] names, or asks where to.
+    fn save(&mut self, _studio: &mut Studio) -> Result<()> {
+        Ok(())
+    }
+}
+
+/// In the order of their tabs. All are made at launch, so each leaves its loading until it is first shown.
+pub(super) fn all() -> Vec<Box<dyn Workspace>> {
+    vec![
+        // Start, Create, Preview
+        // Markup, Slots, Project
+        // Set-up
+        // Live
+        // Lab
+    ]
+}
