@@ -5,9 +5,13 @@ use std::path::Path;
 use egui::accesskit::Role;
 use egui::{Align, Frame, Key, Layout, Margin, Panel, Sense, Ui, WidgetInfo, vec2};
 
-use super::menus::command;
-use super::{Launch, Menu, Menus, Studio, Workspace, theme, workspace};
+use super::menus::{command, command_shift};
+use super::{Launch, Menu, Menus, Studio, Workspace, document, theme, widgets, workspace};
 
+const OPEN: &str = "Open";
+const OPEN_CHARACTER: &str = "Open a character";
+const OPEN_FOLDER: &str = "Open a folder of clips";
+const EXTENSIONS: [&str; 10] = ["bvh", "fbx", "glb", "gltf", "vrm", "vrma", "toml", "json", "zip", "whl"];
 const DIGITS: [Key; 9] =
     [Key::Num1, Key::Num2, Key::Num3, Key::Num4, Key::Num5, Key::Num6, Key::Num7, Key::Num8, Key::Num9];
 
@@ -17,13 +21,13 @@ pub(super) struct App {
     open: usize,
     /// The menu item that was clicked on the frame before.
     clicked: Option<(Menu, String)>,
-    /// Whether the window is to close.
-    pub is_done: bool,
+    /// While the studio is closing, the first workspace that has yet to be asked about its own work.
+    closing: Option<usize>,
 }
 
 impl App {
     pub fn new(studio: Studio, launch: Launch) -> Self {
-        let mut app = Self { studio, workspaces: workspace::all(), open: 0, clicked: None, is_done: false };
+        let mut app = Self { studio, workspaces: workspace::all(), open: 0, clicked: None, closing: None };
         launch.files.iter().for_each(|path| app.open_file(path));
         if let Some(given) = launch.workspace {
             app.studio.go_to(given.title());
@@ -38,18 +42,10 @@ impl App {
     pub fn show(&mut self, ui: &mut Ui) {
         let ctx = ui.ctx().clone();
         self.studio.graphics.begin_frame();
-        let mut menus = Menus::new(&ctx, self.clicked.take());
         let wanted = self.studio.wanted.take();
         self.open = self.workspaces.iter().position(|one| Some(one.title()) == wanted).unwrap_or(self.open);
-        if let Some(workspace) = self.workspaces.get_mut(self.open) {
-            workspace.menus(&mut menus, &mut self.studio);
-        }
-        for (index, workspace) in self.workspaces.iter().enumerate() {
-            if menus.pressed(DIGITS.get(index).and_then(|&digit| command(digit))) {
-                self.studio.go_to(workspace.title());
-            }
-        }
-        self.is_done |= ctx.input(|input| input.viewport().close_requested());
+        self.take_files(&ctx);
+        let menus = self.commands(&ctx);
 
         let bar = Frame::new().fill(theme::DEEP).inner_margin(Margin::symmetric(8, 0));
         Panel::top("menus").frame(bar).exact_size(34.0).resizable(false).show(ui, |ui| {
@@ -63,6 +59,7 @@ impl App {
         });
         Panel::bottom("status").frame(bar).exact_size(26.0).resizable(false).show(ui, |ui| {
             ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+                document::progress(ui, &mut self.studio.document);
                 self.studio.jobs.show(ui);
                 ui.with_layout(Layout::left_to_right(Align::Center), |ui| self.studio.messages.status(ui));
             });
@@ -71,6 +68,8 @@ impl App {
             ui.push_id(workspace.title(), |ui| workspace.show(ui, &mut self.studio));
         }
 
+        document::attend(ui, &mut self.studio);
+        self.close(&ctx);
         let Studio { graphics, jobs, messages, dialogs, wanted, .. } = &mut self.studio;
         messages.report(graphics.end_frame());
         jobs.attend(&ctx, messages);
@@ -81,15 +80,93 @@ impl App {
         }
     }
 
+    fn commands(&mut self, ctx: &egui::Context) -> Menus {
+        let mut menus = Menus::new(ctx, self.clicked.take());
+        let dialogs = &mut self.studio.dialogs;
+        if menus.item(Menu::File, "Open…", command(Key::O), true) {
+            dialogs.open(OPEN, &EXTENSIONS);
+        }
+        if menus.item(Menu::File, "Open character…", command_shift(Key::O), true) {
+            dialogs.open(OPEN_CHARACTER, &EXTENSIONS);
+        }
+        if menus.item(Menu::File, "Open folder…", None, true) {
+            dialogs.folder(OPEN_FOLDER);
+        }
+        if let Some(path) = self.studio.recent.menus(&mut menus) {
+            self.open_file(&path);
+        }
+        menus.gap(Menu::File);
+        document::menus(&mut menus, &mut self.studio);
+        if let Some(workspace) = self.workspaces.get_mut(self.open) {
+            workspace.menus(&mut menus, &mut self.studio);
+        }
+        menus.gap(Menu::File);
+        let is_asked = ctx.input(|input| input.viewport().close_requested());
+        if menus.item(Menu::File, "Quit", command(Key::Q), true) || is_asked {
+            self.closing = Some(0);
+        }
+        menus.switch(Menu::Help, "Messages", None, &mut self.studio.messages.is_log_open);
+        for (index, workspace) in self.workspaces.iter().enumerate() {
+            if menus.pressed(DIGITS.get(index).and_then(|&digit| command(digit))) {
+                self.studio.go_to(workspace.title());
+            }
+        }
+        menus
+    }
+
+    /// Opens what has been dropped on the window or chosen in a dialog.
+    fn take_files(&mut self, ctx: &egui::Context) {
+        let Studio { dialogs, document, recent, .. } = &mut self.studio;
+        document.take_opened().iter().for_each(|path| recent.add(path));
+        if let Some(path) = dialogs.answer(OPEN_CHARACTER) {
+            document.open_character(path);
+        }
+        let mut paths: Vec<_> =
+            [OPEN, OPEN_FOLDER].into_iter().filter_map(|title| dialogs.answer(title)).collect();
+        ctx.input(|input| paths.extend(input.raw.dropped_files.iter().map(|file| file.path().to_owned())));
+        paths.iter().for_each(|path| self.open_file(path));
+    }
+
+    /// Asks about each workspace's own unsaved work in turn, and then leaves the closing to the document.
+    fn close(&mut self, ctx: &egui::Context) {
+        let Some(first) = self.closing.filter(|_| !self.studio.dialogs.is_busy()) else { return };
+        let mut rest = self.workspaces.iter_mut().enumerate().skip(first);
+        let Some((index, name, workspace)) = rest.find_map(|(index, one)| Some((index, one.unsaved()?, one)))
+        else {
+            self.closing = None;
+            self.studio.document.request_close();
+            return ctx.request_repaint();
+        };
+        let (is_cancelled, is_dismissed) = widgets::dialog(ctx, "Save before closing?", 460.0, |ui| {
+            ui.label(format!("{} has changes that are not saved.", widgets::capitalised(&name)));
+            widgets::answers(ui, |ui| {
+                if widgets::primary_button(ui, "Save").clicked() {
+                    // Only the open workspace hears the answer of a file dialog.
+                    self.studio.go_to(workspace.title());
+                    let saved = workspace.save(&mut self.studio);
+                    self.studio.messages.report(saved);
+                }
+                let is_cancelled = ui.button("Cancel").clicked();
+                if ui.button("Don't save").clicked() {
+                    self.closing = Some(index + 1);
+                }
+                is_cancelled
+            })
+        });
+        self.closing.take_if(|_| is_cancelled || is_dismissed);
+    }
+
     fn open_file(&mut self, path: &Path) {
         for workspace in &mut self.workspaces {
             if let Some(outcome) = workspace.open(path, &mut self.studio) {
                 if self.studio.messages.report(outcome).is_some() {
                     self.studio.go_to(workspace.title());
+                    self.studio.recent.add(path);
                 }
                 return;
             }
         }
+        self.studio.document.open(path);
     }
 
     fn tabs(&mut self, ui: &mut Ui) {
@@ -117,6 +194,7 @@ impl App {
 
     /// For the window's title bar.
     pub fn title(&self) -> String {
-        "Akimbo".into()
+        let document = &self.studio.document;
+        format!("{}{} - Akimbo", if document.is_modified() { "* " } else { "" }, document.title())
     }
 }

@@ -93,7 +93,7 @@ impl Driver {
         self.wait_for("the end of all jobs", |driver| {
             (0..3).all(|_| {
                 driver.harness.step();
-                driver.studio().jobs.is_idle()
+                driver.studio().jobs.is_idle() && driver.studio().document.busy().is_none()
             })
         });
     }

@@ -3,7 +3,7 @@
 use egui::{Button, Event, Key, KeyboardShortcut, Modifiers, Ui};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(super) enum Menu {
+pub(crate) enum Menu {
     File,
     /// Within File.
     Recent,
@@ -43,7 +43,7 @@ struct Item {
 }
 
 /// One frame's commands, in the order in which they were declared.
-pub(super) struct Menus {
+pub(crate) struct Menus {
     ctx: egui::Context,
     items: Vec<Item>,
     /// What was clicked on the frame before.

@@ -5,12 +5,14 @@
 
 mod app;
 mod dialogs;
+mod document;
 #[cfg(test)]
 mod driver;
 mod graphics;
 mod jobs;
 mod menus;
 mod messages;
+mod recent;
 mod theme;
 mod transport;
 mod viewport;
@@ -21,10 +23,12 @@ mod workspace;
 use std::path::PathBuf;
 
 use self::dialogs::Dialogs;
+use self::document::Document;
 use self::graphics::Graphics;
 use self::jobs::{Job, Jobs};
 use self::menus::{Menu, Menus};
 use self::messages::Messages;
+use self::recent::Recent;
 use self::transport::Transport;
 use self::viewport::{Pane, Viewport};
 pub(crate) use self::window::run;
@@ -42,11 +46,13 @@ pub(crate) struct Launch {
 
 /// All that workspaces share.
 pub(crate) struct Studio {
+    document: Document,
     graphics: Graphics,
     jobs: Jobs,
     messages: Messages,
     dialogs: Dialogs,
     transport: Transport,
+    recent: Recent,
     /// The folder for what outlasts a run, such as recent files. It may not exist yet.
     home: PathBuf,
     /// The title of the workspace to show from the next frame on.
@@ -56,11 +62,13 @@ pub(crate) struct Studio {
 impl Studio {
     fn new(graphics: Graphics, dialogs: Dialogs, home: PathBuf) -> Result<Self> {
         Ok(Self {
+            document: Document::new(Some(home.clone()))?,
             graphics,
             jobs: Jobs::default(),
             messages: Messages::default(),
             dialogs,
             transport: Transport::default(),
+            recent: Recent::read(&home),
             home,
             wanted: None,
         })

@@ -59,7 +59,7 @@ impl ApplicationHandler for Host {
         match event {
             WindowEvent::Destroyed => self.close(events, Ok(())),
             WindowEvent::RedrawRequested => match open.redraw() {
-                Ok(_) if open.app.is_done => self.close(events, Ok(())),
+                Ok(_) if open.app.studio.document.is_closed() => self.close(events, Ok(())),
                 Ok(Duration::ZERO) => open.screen.window.request_redraw(),
                 Ok(delay) => events.set_control_flow(
                     Instant::now().checked_add(delay).map_or(ControlFlow::Wait, ControlFlow::WaitUntil),

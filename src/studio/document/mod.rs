@@ -8,6 +8,7 @@ mod history;
 mod load;
 mod open;
 mod part;
+mod prompts;
 mod recovery;
 mod save;
 #[cfg(test)]
@@ -20,6 +21,7 @@ use std::path::{Path, PathBuf};
 use self::history::History;
 use self::open::{Loader, Pending};
 use self::part::Part;
+pub(super) use self::prompts::{attend, menus, progress};
 use self::recovery::Journal;
 use self::work::Work;
 pub(crate) use self::work::{BodyId, TestBody};
