@@ -5,8 +5,12 @@
 //! [`Surface`] against that.
 
 mod arms;
+#[cfg(feature = "studio")]
+mod cache;
 mod feet;
 mod finding;
+#[cfg(feature = "studio")]
+pub(crate) mod fingerprint;
 mod jumps;
 mod playback;
 mod posed;
@@ -20,6 +24,8 @@ mod thighs;
 mod topology;
 mod triangle;
 
+#[cfg(feature = "studio")]
+pub(crate) use cache::Cache;
 pub(crate) use finding::{Audit, Finding, Kind, Tolerances, Totals};
 pub(crate) use reference::{Reference, Settings};
 pub(crate) use surface::Surface;

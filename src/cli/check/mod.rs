@@ -2,8 +2,6 @@
 
 mod accepted;
 mod args;
-mod cache;
-mod fingerprint;
 mod json;
 mod junit;
 mod outcome;

@@ -7,13 +7,12 @@ use rayon::prelude::*;
 
 use super::Args;
 use super::accepted::Accepted;
-use super::cache::Cache;
 use super::outcome::{Case, Outcome, Verdict};
 use super::progress::{Progress, Share};
 use super::search::Search;
 use super::subject::{self, Subject};
 use super::take::{Bench, Measured, Take};
-use crate::audit::{Finding, Kind, Surface, Totals};
+use crate::audit::{Cache, Finding, Kind, Surface, Totals};
 use crate::cli::{options, output};
 use crate::formats::source::{self, Source};
 use crate::formats::{builtin, file};

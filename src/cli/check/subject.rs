@@ -6,8 +6,8 @@ use std::sync::OnceLock;
 use blake3::Hash;
 use rayon::prelude::*;
 
-use super::{Args, fingerprint};
-use crate::audit::Surface;
+use super::Args;
+use crate::audit::{Surface, fingerprint};
 use crate::formats::{body, file};
 use crate::{Body, Character, Result};
 

@@ -4,10 +4,9 @@ use std::sync::OnceLock;
 
 use blake3::Hash;
 
-use super::cache::Cache;
+use super::Args;
 use super::subject::Subject;
-use super::{Args, fingerprint};
-use crate::audit::{Audit, Reference};
+use crate::audit::{Audit, Cache, Reference, fingerprint};
 use crate::cli::options;
 use crate::formats::clip::ClipFile;
 use crate::formats::source::Source;
@@ -45,7 +44,7 @@ impl<'a> Take<'a> {
         let key = bench.cache.as_ref().map(|_| {
             let args = bench.args;
             let options = (args.clip.from, args.clip.to, args.correction.level(), args.settings());
-            fingerprint::of((fingerprint::of_clip(&clip), &markup, bench.neutral.fingerprint(), options))
+            fingerprint::of_take(&clip, markup.as_ref(), bench.neutral.fingerprint(), options)
         });
         let is_stale = markup.is_some_and(|markup| markup.is_stale(&clip));
         Ok(Self { bench, file, clip, is_stale, key, reference: OnceLock::new() })

@@ -22,9 +22,10 @@ use self::history::History;
 use self::open::{Loader, Pending};
 use self::part::Part;
 pub(super) use self::prompts::{attend, menus, progress};
+pub(crate) use self::part::{Stamp, Takes, stamp};
 use self::recovery::Journal;
 use self::work::Work;
-pub(crate) use self::work::{BodyId, TestBody};
+pub(crate) use self::work::{BodyId, TestBody, entry_name};
 use crate::formats::source::Source;
 use crate::formats::{file, project};
 use crate::{Animation, Body, Character, Error, Markup, Result};
@@ -50,6 +51,8 @@ pub(crate) struct Document {
     /// Whether a save has left parts that have no file until the project has one.
     wants_project_path: bool,
     is_closed: bool,
+    /// Whether a drag goes on in this frame with no button held.
+    is_grabbing: bool,
     watched_at: std::time::Instant,
     notices: Vec<Notice>,
     opened: Vec<PathBuf>,
@@ -74,6 +77,7 @@ impl Document {
             pending: None,
             wants_project_path: false,
             is_closed: false,
+            is_grabbing: false,
             watched_at: std::time::Instant::now(),
             notices,
             opened: Vec::new(),
@@ -83,6 +87,7 @@ impl Document {
     /// Once a frame. Edits of one kind merge into one step for as long as the pointer `is_held`, or the
     /// user `is_typing`.
     pub fn tick(&mut self, is_held: bool, is_typing: bool) {
+        let is_held = std::mem::take(&mut self.is_grabbing) || is_held;
         if !is_held && !is_typing {
             self.history.close();
         }
@@ -91,6 +96,11 @@ impl Document {
             self.watch();
         }
         self.keep_journal(is_held);
+    }
+
+    /// Makes this frame count as part of a drag, though no button is held.
+    pub fn keep_dragging(&mut self) {
+        self.is_grabbing = true;
     }
 
     /// With the slots as they are being edited.

@@ -315,9 +315,10 @@ fn load_file(path: &Path, work: &Work) -> Result<Loaded> {
             // Takes that come with a mesh are for the user's own character, once there is one.
             let is_fresh =
                 work.character_source == builtin::DEFAULT_CHARACTER && work.path(Part::Project).is_none();
-            // A clip may carry a mesh of no size, only to name its morph curves.
-            let has_size =
-                |cast: &Cast| cast.character.neutral_points().windows(2).any(|pair| pair[0] != pair[1]);
+            // A clip may carry a speck of a mesh, only to name its morph curves.
+            let has_size = |cast: &Cast| {
+                crate::render::Bounds::around(cast.character.neutral_points().iter().copied()).size().y > 0.1
+            };
             match is_fresh.then(|| load::cast(path, None).ok()).flatten().filter(has_size) {
                 Some(cast) => {
                     let take = load::take(&source, &cast.character)?;

@@ -21,7 +21,7 @@ pub(super) enum Part {
 }
 
 /// One markup file's entries, by their takes' names.
-pub(super) type Takes = BTreeMap<String, Markup>;
+pub(crate) type Takes = BTreeMap<String, Markup>;
 
 #[derive(Debug, Clone, PartialEq)]
 pub(super) enum Content {

@@ -14,9 +14,10 @@ impl Document {
         !self.unsaved.is_empty()
     }
 
-    /// Whether a clip file's markup has edits that are not saved.
-    pub fn has_unsaved_markup(&self, clip: &Path) -> bool {
-        self.work.sheet_of(clip).is_some_and(|sheet| self.unsaved.contains(&Part::Markup(sheet)))
+    /// A clip file's markup, if it has edits that are not saved.
+    pub fn unsaved_markup(&self, clip: &Path) -> Option<&part::Takes> {
+        let sheet = self.work.sheet_of(clip).filter(|&sheet| self.unsaved.contains(&Part::Markup(sheet)));
+        sheet.map(|sheet| &self.work.sheets[sheet].takes)
     }
 
     pub fn is_body_unsaved(&self, id: BodyId) -> bool {

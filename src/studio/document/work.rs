@@ -156,10 +156,7 @@ impl Work {
     /// The open take's sheet, and its name there.
     pub fn entry(&self) -> Option<(usize, &str)> {
         let sheet = self.sheet_of(&self.take.source.clip)?;
-        let takes = &self.sheets[sheet].takes;
-        // As in `ClipFile::markup`, a lone take and a lone entry belong together whatever their names.
-        let only = takes.keys().next().filter(|_| self.take.is_lone && takes.len() == 1);
-        Some((sheet, only.map_or(self.animation.clip().name(), String::as_str)))
+        Some((sheet, entry_name(&self.sheets[sheet].takes, self.animation.clip().name(), self.take.is_lone)))
     }
 
     pub fn markup(&self) -> Option<&Markup> {
@@ -270,8 +267,14 @@ impl Work {
     }
 }
 
+/// The name under which a take's markup stands. As in `ClipFile::markup`, a lone take and a lone entry belong
+/// together whatever their names.
+pub(crate) fn entry_name<'a>(takes: &'a Takes, take: &'a str, is_lone: bool) -> &'a str {
+    takes.keys().next().filter(|_| is_lone && takes.len() == 1).map_or(take, String::as_str)
+}
+
 /// Without the spans whose slots the character lacks, as after a slot's removal.
-pub(crate) fn playable(markup: &Markup, character: &Character) -> Markup {
+fn playable(markup: &Markup, character: &Character) -> Markup {
     let mut markup = markup.clone();
     for spans in &mut markup.hands {
         spans.retain(

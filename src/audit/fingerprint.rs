@@ -6,15 +6,17 @@ use std::fmt::Debug;
 use blake3::{Hash, Hasher};
 use bytemuck::{NoUninit, cast_slice};
 
-use crate::motion::{Curve, Keyed};
-use crate::{Body, Clip};
+use super::Settings;
+use crate::body::Body;
+use crate::contact::{Correction, Markup};
+use crate::motion::{Clip, Curve, Keyed};
 
 /// For small values. Rust prints a float with every digit that tells it from another.
-pub(super) fn of(value: impl Debug) -> Hash {
+pub(crate) fn of(value: impl Debug) -> Hash {
     blake3::hash(format!("{value:?}").as_bytes())
 }
 
-pub(super) fn of_body(body: &Body) -> Hash {
+pub(crate) fn of_body(body: &Body) -> Hash {
     let mut hasher = Hasher::new();
     hasher.update(of((body.skeleton(), body.slots(), body.character().slots())).as_bytes());
     for shaped in body.meshes() {
@@ -30,7 +32,18 @@ pub(super) fn of_body(body: &Body) -> Hash {
     hasher.finalize()
 }
 
-pub(super) fn of_clip(clip: &Clip) -> Hash {
+/// Of all that decides a result but the body: a take with its markup, the `neutral` body's hash, and which
+/// part of the take is measured how.
+pub(crate) fn of_take(
+    clip: &Clip,
+    markup: Option<&Markup>,
+    neutral: Hash,
+    how: (Option<f32>, Option<f32>, Correction, Settings),
+) -> Hash {
+    of((of_clip(clip), markup, neutral, how))
+}
+
+fn of_clip(clip: &Clip) -> Hash {
     let mut hasher = Hasher::new();
     hasher.update(of((&clip.skeleton, clip.duration, clip.rate)).as_bytes());
     for curves in &clip.joints {

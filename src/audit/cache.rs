@@ -6,14 +6,13 @@ use std::time::Duration;
 
 use blake3::Hash;
 
-use super::fingerprint;
-use crate::audit::Audit;
+use super::{Audit, fingerprint};
 
 const EXTENSION: &str = "audit";
 /// Entries older than this are deleted when a new build first uses the folder.
 const LIFETIME: Duration = Duration::from_secs(30 * 24 * 60 * 60);
 
-pub(super) struct Cache {
+pub(crate) struct Cache {
     folder: PathBuf,
     /// Of the running program, since another build may solve or measure differently.
     build: Hash,
