@@ -19,6 +19,12 @@ pub(crate) struct Settings {
     pub stride: usize,
 }
 
+impl Default for Settings {
+    fn default() -> Self {
+        Self { tolerances: Tolerances::default(), stride: 5 }
+    }
+}
+
 /// A clip on the neutral, undressed body, uncorrected: what the animator meant.
 pub(crate) struct Reference {
     animation: Animation,

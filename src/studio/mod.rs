@@ -55,6 +55,8 @@ pub(crate) struct Studio {
     recent: Recent,
     /// The folder for what outlasts a run, such as recent files. It may not exist yet.
     home: PathBuf,
+    /// Where the results of checks are kept, if anywhere.
+    cache: Option<PathBuf>,
     /// The title of the workspace to show from the next frame on.
     wanted: Option<&'static str>,
 }
@@ -70,6 +72,7 @@ impl Studio {
             transport: Transport::default(),
             recent: Recent::read(&home),
             home,
+            cache: None,
             wanted: None,
         })
     }

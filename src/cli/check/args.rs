@@ -49,7 +49,7 @@ pub(in crate::cli) struct Args {
     #[arg(long, value_name = "NAME=MM", value_parser = tolerance, help_heading = "Measure")]
     tolerance: Vec<(String, f32)>,
     /// Test the skin on every Nth frame, at 30 frames a second
-    #[arg(long, value_name = "N", default_value_t = 5, value_parser = clap::value_parser!(u16).range(1..), help_heading = "Measure")]
+    #[arg(long, value_name = "N", default_value_t = Settings::default().stride as u16, value_parser = clap::value_parser!(u16).range(1..), help_heading = "Measure")]
     stride: u16,
     /// A TOML file of findings that do not fail
     #[arg(long, value_name = "FILE", help_heading = "Measure")]
