@@ -41,12 +41,7 @@ pub(super) fn read(path: &Path) -> Result<Vec<u8>> {
 }
 
 fn names(folder: &str) -> Vec<String> {
-    names_of(folder, "glb")
-}
-
-/// The sorted stems of a folder's files that have this extension.
-pub(super) fn names_of(folder: &str, extension: &str) -> Vec<String> {
-    let models = files(Path::new(folder)).filter(|(path, _)| file::extension(path) == extension);
+    let models = files(Path::new(folder)).filter(|(path, _)| file::extension(path) == "glb");
     let mut names: Vec<String> = models.map(|(path, _)| file::stem(path)).collect();
     names.sort();
     names

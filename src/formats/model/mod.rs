@@ -3,28 +3,24 @@
 //! A model's origin is on the floor in the middle of its footprint, and its front faces +Z.
 
 mod imported;
+mod library;
 mod shapes;
 mod solids;
 mod style;
 mod surface;
-#[cfg(all(test, feature = "cast"))]
+#[cfg(test)]
 mod tests;
 
-use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use glam::{Affine3A, Vec2, Vec3};
 use serde::Deserialize;
 
-pub(crate) use self::style::{Floor, Style, color};
+pub(crate) use self::library::Library;
+pub(crate) use self::style::{Floor, Style};
 pub(crate) use self::surface::{Paint, Surface, Vertex};
-use super::{builtin, file, gltf, limits};
-use crate::{Error, Result};
 
-const BUILT_IN: &str = "life/models";
 const MOST_TRIANGLES: usize = 500_000;
-/// How many other models one may read, at any depth. This also ends a model that holds itself.
-const MOST_INNER: usize = 64;
 /// Metres that a fitted model keeps from the edge of its footprint, where a wall may stand.
 const WALL_GAP: f32 = 0.06;
 /// Metres. A fitted model with no height of its own is never taller.
@@ -81,44 +77,6 @@ pub(crate) struct Lamp {
 }
 
 impl Model {
-    /// A glTF or TOML file's path from `folder`; or else the bare name of a TOML file in that folder's
-    /// `models`, or of a built-in model.
-    pub fn find(name: &str, folder: Option<&Path>) -> Result<Self> {
-        Self::find_within(name, folder, &mut 0)
-    }
-
-    pub fn built_in_names() -> Vec<String> {
-        builtin::names_of(BUILT_IN, "toml")
-    }
-
-    fn find_within(name: &str, folder: Option<&Path>, read: &mut usize) -> Result<Self> {
-        *read += 1;
-        limits::at_most(*read, MOST_INNER, "models within models")?;
-        let is_bare = Path::new(name).extension().is_none();
-        let file_name = if is_bare { format!("{name}.toml") } else { name.to_owned() };
-        let places = folder.into_iter().flat_map(|folder| [folder.join("models"), folder.to_owned()]);
-        let places = places.take(if is_bare { 1 } else { 2 });
-        let (path, bytes, folder) =
-            match places.map(|place| place.join(&file_name)).find(|path| path.exists()) {
-                Some(path) => (path.clone(), file::read(&path)?, folder),
-                None if is_bare => {
-                    let path = PathBuf::from(BUILT_IN).join(file_name);
-                    let unknown =
-                        |_| Error::unknown("model", name, Self::built_in_names().iter().map(String::as_str));
-                    (path.clone(), builtin::read(&path).map_err(unknown)?, None)
-                }
-                None => {
-                    let remedy = "put it in the content folder, or in that folder's `models`";
-                    return Err(Error::new(format!("there is no model file `{name}`"), remedy));
-                }
-            };
-        if gltf::is_gltf(&path, &bytes) {
-            return imported::read(&path, &bytes).map_err(|error| error.in_file(&path));
-        }
-        shapes::parse(&file::text(&bytes), &mut |inner| Self::find_within(inner, folder, read))
-            .map_err(|error| error.in_file(&path))
-    }
-
     /// A glTF model at the given height, or else as large as suits a footprint of this width and depth. It
     /// keeps its proportions unless it would overhang. A list of shapes has its own size, and stays.
     pub fn fitted(self, footprint: Vec2, height: Option<f32>) -> Self {

@@ -6,7 +6,7 @@ use glam::{Affine3A, EulerRot, Quat, Vec2, Vec3};
 use serde::Deserialize;
 use serde_spanned::Spanned;
 
-use super::{Effect, Lamp, Model, Motion, Paint, Surface, When, style};
+use super::{Effect, Lamp, Model, Motion, Paint, Style, Surface, When};
 use crate::formats::{limits, toml};
 use crate::{Error, Result};
 
@@ -77,12 +77,16 @@ enum Mirror {
 }
 
 /// `other` gives a model that this one holds.
-pub(super) fn parse(text: &str, other: &mut dyn FnMut(&str) -> Result<Model>) -> Result<Model> {
+pub(super) fn parse(
+    text: &str,
+    style: &Style,
+    other: &mut dyn FnMut(&str) -> Result<Model>,
+) -> Result<Model> {
     let file: File = toml::parse(text, "model", 1)?;
     let mut model = Model::default();
     for shape in &file.shapes {
         let line = || toml::line_of(text, shape.span().start);
-        shape.get_ref().add_to(&mut model, other).map_err(|error| error.at_line(line()))?;
+        shape.get_ref().add_to(&mut model, style, other).map_err(|error| error.at_line(line()))?;
     }
     if model.triangle_count() == 0 {
         return Err(Error::new("this model has no shape with a surface", "add one to `shapes`"));
@@ -91,10 +95,16 @@ pub(super) fn parse(text: &str, other: &mut dyn FnMut(&str) -> Result<Model>) ->
 }
 
 impl Shape {
-    fn add_to(&self, model: &mut Model, other: &mut dyn FnMut(&str) -> Result<Model>) -> Result<()> {
+    fn add_to(
+        &self,
+        model: &mut Model,
+        style: &Style,
+        other: &mut dyn FnMut(&str) -> Result<Model>,
+    ) -> Result<()> {
         self.check()?;
         let inner = self.model.as_deref().map(other).transpose()?;
-        let colors = self.color.as_deref().unwrap_or_default().split_whitespace().map(style::color);
+        let colors =
+            self.color.as_deref().unwrap_or_default().split_whitespace().map(|name| style.color(name));
         let colors = colors.collect::<Result<Vec<_>>>()?;
         let placements = self.placements();
         for (copy, &placement) in placements.iter().enumerate() {

@@ -1,17 +1,14 @@
 //! The named colours, floors and walls that keep every model and lot in one style.
 
 use std::collections::BTreeMap;
-use std::path::Path;
-use std::sync::LazyLock;
 
 use glam::Vec2;
 use serde::Deserialize;
 
 use crate::formats::toml::Color;
-use crate::formats::{builtin, file, toml};
 use crate::{Error, Result};
 
-#[derive(Deserialize, Default)]
+#[derive(Deserialize)]
 pub(crate) struct Style {
     colors: BTreeMap<String, Color>,
     pub floors: BTreeMap<String, Floor>,
@@ -37,17 +34,6 @@ pub(crate) struct Floor {
     walls: [Color; 2],
 }
 
-static STYLE: LazyLock<Result<Style>> = LazyLock::new(|| {
-    let path = Path::new("life/scenery/style.toml");
-    toml::parse(&file::text(&builtin::read(path)?), "style", 1).map_err(|error| error.in_file(path))
-});
-
-impl Style {
-    pub fn built_in() -> Result<&'static Self> {
-        STYLE.as_ref().map_err(Clone::clone)
-    }
-}
-
 impl Floor {
     pub fn color(&self, tile: usize) -> [u8; 3] {
         self.colors[tile % self.colors.len()].0
@@ -58,15 +44,19 @@ impl Floor {
     }
 }
 
-/// The sRGB of a name such as `oak`, or of `#rrggbb`.
-pub(crate) fn color(name: &str) -> Result<[u8; 3]> {
-    if name.starts_with('#') {
-        let color = Color::try_from(name.to_owned());
-        return color.map(|color| color.0).map_err(|cause| Error::new(cause, "write six hexadecimal digits"));
+impl Style {
+    /// The sRGB of a name such as `oak`, or of `#rrggbb`.
+    pub fn color(&self, name: &str) -> Result<[u8; 3]> {
+        if name.starts_with('#') {
+            let color = Color::try_from(name.to_owned());
+            return color
+                .map(|color| color.0)
+                .map_err(|cause| Error::new(cause, "write six hexadecimal digits"));
+        }
+        let colors = &self.colors;
+        colors.get(name).map(|color| color.0).ok_or_else(|| {
+            let known = colors.keys().map(String::as_str).collect::<Vec<_>>().join(", ");
+            Error::new(format!("unknown colour `{name}`"), format!("write \"#rrggbb\" or one of {known}"))
+        })
     }
-    let colors = &Style::built_in()?.colors;
-    colors.get(name).map(|color| color.0).ok_or_else(|| {
-        let known = colors.keys().map(String::as_str).collect::<Vec<_>>().join(", ");
-        Error::new(format!("unknown colour `{name}`"), format!("write \"#rrggbb\" or one of {known}"))
-    })
 }

@@ -15,13 +15,13 @@ pub(crate) struct Paint {
     /// The same while the lamps are lit, as a lampshade does.
     pub night_glow: u8,
     pub gloss: u8,
-    /// How much of the sky it does not see.
-    pub shelter: u8,
+    /// Fills the GPU's eight bytes.
+    pub padding: u8,
 }
 
 impl Paint {
     pub const fn matt(color: [u8; 3]) -> Self {
-        Self { color, opacity: u8::MAX, glow: 0, night_glow: 0, gloss: 0, shelter: 0 }
+        Self { color, opacity: u8::MAX, glow: 0, night_glow: 0, gloss: 0, padding: 0 }
     }
 
     /// With every channel multiplied by `factor`.

@@ -1,15 +1,32 @@
+use std::path::Path;
+use std::sync::LazyLock;
+
 use super::*;
+use crate::Result;
+
+fn library() -> &'static Library {
+    static LIBRARY: LazyLock<Library> = LazyLock::new(|| {
+        let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("assets/life");
+        let paths = std::fs::read_dir(folder.join("models")).unwrap().map(|entry| entry.unwrap().path());
+        let files: Vec<_> = paths.map(|path| (std::fs::read(&path).unwrap(), path)).collect();
+        let style = std::fs::read(folder.join("scenery/style.toml")).unwrap();
+        Library::new(&style, files.iter().map(|(bytes, path)| (path.as_path(), bytes.as_slice()))).unwrap()
+    });
+    &LIBRARY
+}
 
 fn parsed(shapes: &str) -> Result<Model> {
-    shapes::parse(&format!("format = 1\nshapes = [\n{shapes}\n]"), &mut |name| Model::find(name, None))
+    shapes::parse(&format!("format = 1\nshapes = [\n{shapes}\n]"), &library().style, &mut |name| {
+        library().model(name, None)
+    })
 }
 
 #[test]
 fn every_built_in_model_loads_and_is_light() {
-    let names = Model::built_in_names();
+    let names = library().names().collect::<Vec<_>>();
     assert!(names.len() >= 60);
     for name in names {
-        let model = Model::find(&name, None).unwrap_or_else(|error| panic!("{error}"));
+        let model = library().model(name, None).unwrap_or_else(|error| panic!("{error}"));
         assert!(model.triangle_count() < 3000, "{name}: {}", model.triangle_count());
         assert!(
             model.still.vertices.iter().all(|v| v.position.is_finite() && v.normal.is_normalized()),
@@ -59,15 +76,17 @@ fn a_folders_model_comes_first_and_may_not_hold_itself() {
     )
     .unwrap();
     std::fs::write(models.join("loop.toml"), "format = 1\nshapes = [{ model = \"loop\" }]").unwrap();
-    let own = Model::find("sofa", Some(folder.path())).unwrap();
+    let own = library().model("sofa", Some(folder.path())).unwrap();
     assert_eq!((own.lamps.len(), own.effects.len()), (1, 3));
-    assert!(Model::find("loop", Some(folder.path())).unwrap_err().cause().contains("models within models"));
+    assert!(
+        library().model("loop", Some(folder.path())).unwrap_err().cause().contains("models within models")
+    );
 }
 
 #[test]
 fn a_gltf_model_is_fitted_to_its_footprint_or_height() {
     let Some(folder) = crate::testing::shared("data/furniture") else { return };
-    let sofa = Model::find("loungeSofa.glb", Some(&folder)).unwrap();
+    let sofa = library().model("loungeSofa.glb", Some(&folder)).unwrap();
     let [least, most] = sofa.clone().fitted(Vec2::new(2.0, 1.0), None).still.extent();
     assert!(least.y.abs() < 1e-5 && (most.x - 0.94).abs() < 1e-4 && most.z <= 0.44, "{most}");
     let [_, most] = sofa.fitted(Vec2::ONE, Some(0.8)).still.extent();
