@@ -4,6 +4,7 @@ mod bake;
 mod bench;
 mod check;
 mod info;
+mod live;
 mod markup;
 mod options;
 mod output;
@@ -44,6 +45,8 @@ enum Command {
     Check(check::Args),
     /// Show what Akimbo understands of a file, or list the built-in cast
     Info(info::Args),
+    /// Run a house of Sims who look after themselves
+    Live(live::Args),
     /// Time a frame, a tailoring and a slider move on this machine
     Bench(bench::Args),
 }
@@ -66,6 +69,7 @@ fn run(program: Program) -> Result<ExitCode> {
         Command::Markup(args) => markup::run(&args)?,
         Command::Check(args) => return check::run(&args),
         Command::Info(args) => info::run(&args)?,
+        Command::Live(args) => live::run(&args)?,
         Command::Bench(args) => bench::run(&args)?,
     }
     Ok(ExitCode::SUCCESS)

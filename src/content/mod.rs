@@ -1,5 +1,28 @@
-//! The catalogue of objects and rules, lots and saves, in and out of files.
+//! The catalogue of objects and rules, lots, households and saves, in and out of files. docs/modding.md has the
+//! formats.
 
+mod catalogue;
+pub(crate) mod household;
 mod library;
-
+pub(crate) mod lot;
+pub(crate) mod save;
 pub(crate) use library::library;
+mod source;
+
+use std::sync::Arc;
+
+pub(crate) use catalogue::Content;
+
+use crate::Result;
+use crate::life::{Catalogue, World};
+
+/// The built-in lot and household that a new game starts with.
+pub(crate) const DEFAULT_LOT: &str = "maple-cottage";
+pub(crate) const DEFAULT_HOUSEHOLD: &str = "okada";
+
+/// A new game. The lot and the household are each a built-in one's name or a file.
+pub(crate) fn new_world(catalogue: Arc<Catalogue>, lot: &str, household: &str, seed: u64) -> Result<World> {
+    let mut world = World::new(catalogue.clone(), lot::find(lot, &catalogue)?, seed);
+    household::settle(household, &mut world)?;
+    Ok(world)
+}

@@ -1,3 +1,44 @@
-//! The simulation: motives, objects, lots, routes and society.
+//! The simulation: motives, objects, lots, routes and society. docs/life.md describes it.
+//!
+//! A [`World`] is stepped a tick at a time. Objects and Sims make [`Offer`]s, a [`brain`] takes one, and the
+//! interaction's behaviour tree carries it out as a series of [`Phase`]s, which is all that the stage reads.
 
+mod act;
+pub(crate) mod brain;
+mod build;
+pub(crate) mod catalogue;
+mod command;
+mod condition;
+mod effect;
+mod feelings;
+mod items;
+mod job;
+pub(crate) mod layout;
+pub(crate) mod lot;
+mod needs;
+mod offer;
+pub(crate) mod person;
+pub(crate) mod place;
 pub(crate) mod route;
+pub(crate) mod sim;
+mod steps;
+mod summons;
+pub(crate) mod time;
+mod travel;
+mod visits;
+mod walk;
+pub(crate) mod why;
+mod work;
+pub(crate) mod world;
+
+pub(crate) use act::{Act, Cause, Choice, Ending, Target};
+pub(crate) use build::Build;
+pub(crate) use catalogue::Catalogue;
+pub(crate) use command::{Command, Stamped};
+pub(crate) use job::{Job, JobId};
+pub(crate) use lot::{Lot, Object, ObjectId};
+pub(crate) use offer::{Bar, Offer};
+pub(crate) use person::{Age, Look, Person, Physique};
+pub(crate) use sim::{Phase, PhaseKind, Presence, Sim, SimId};
+pub(crate) use time::Tick;
+pub(crate) use world::World;

@@ -1,0 +1,105 @@
+//! How a household has fared. These types are the JSON, so a field may be added but never renamed.
+
+use std::collections::BTreeMap;
+use std::fmt;
+
+use serde::Serialize;
+
+use crate::life::time::{self, TICKS_PER_DAY, TICKS_PER_HOUR};
+use crate::life::world::START;
+use crate::life::{Presence, Sim, World};
+
+#[derive(Serialize)]
+pub(super) struct Report {
+    format: u32,
+    seed: u64,
+    days: f64,
+    state_hash: String,
+    funds: i64,
+    sims: Vec<Fortunes>,
+    /// The latest, oldest first.
+    news: Vec<String>,
+}
+
+#[derive(Serialize)]
+struct Fortunes {
+    name: String,
+    alive: bool,
+    sleep_hours_per_day: f64,
+    /// The share of that sleep.
+    night_sleep_percent: f64,
+    meals_per_day: f64,
+    accidents: u32,
+    distress_percent: f64,
+    mean_mood: f64,
+    /// By interaction, walking included.
+    hours_per_day: BTreeMap<String, f64>,
+}
+
+fn rounded(value: f64) -> f64 {
+    (value * 100.0).round() / 100.0
+}
+
+impl Report {
+    pub fn new(world: &World) -> Self {
+        let news = world.news.iter().map(|news| {
+            format!("Day {}, {}: {}", time::day(news.tick) + 1, time::clock(news.tick), news.text)
+        });
+        Self {
+            format: 1,
+            seed: world.seed,
+            days: rounded(f64::from(world.tick - START) / f64::from(TICKS_PER_DAY)),
+            state_hash: world.state_hash(),
+            funds: world.funds,
+            sims: world.sims.iter().filter(|sim| sim.resident).map(|sim| Fortunes::new(sim, world)).collect(),
+            news: news.collect(),
+        }
+    }
+}
+
+impl Fortunes {
+    fn new(sim: &Sim, world: &World) -> Self {
+        let tally = &sim.tally;
+        let over = |part: f64, whole: u32| rounded(part / f64::from(whole.max(1)));
+        let daily = |count: f64| over(count * 24.0 * 60.0, tally.minutes);
+        let hours = tally.acts.iter().map(|(&id, record)| {
+            (world.catalogue.name(id).to_owned(), daily(f64::from(record.ticks) / f64::from(TICKS_PER_HOUR)))
+        });
+        Self {
+            name: sim.name().to_owned(),
+            alive: sim.presence != Presence::Dead,
+            sleep_hours_per_day: daily(f64::from(tally.minutes_asleep) / 60.0),
+            night_sleep_percent: over(100.0 * f64::from(tally.minutes_asleep_at_night), tally.minutes_asleep),
+            meals_per_day: daily(tally.meals.into()),
+            accidents: tally.accidents,
+            distress_percent: over(100.0 * f64::from(tally.minutes_in_distress), tally.minutes),
+            mean_mood: over(tally.mood, tally.minutes),
+            hours_per_day: hours.collect(),
+        }
+    }
+}
+
+impl fmt::Display for Report {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let width = self.sims.iter().map(|sim| sim.name.chars().count()).fold(3, usize::max);
+        writeln!(f, "{:width$}  sleep a day  at night  meals a day  accidents  distress  mood", "Sim")?;
+        for sim in &self.sims {
+            let Fortunes {
+                name,
+                sleep_hours_per_day: sleep,
+                night_sleep_percent: night,
+                meals_per_day: meals,
+                ..
+            } = sim;
+            write!(f, "{name:width$}  {sleep:9.1} h  {night:7.0}%  {meals:11.1}  {:9}", sim.accidents)?;
+            writeln!(
+                f,
+                "  {:7.1}%  {:4.0}{}",
+                sim.distress_percent,
+                sim.mean_mood,
+                if sim.alive { "" } else { "  died" }
+            )?;
+        }
+        write!(f, "{} days, seed {}, funds §{}, state {}", self.days, self.seed, self.funds, self.state_hash)
+    }
+}

@@ -1,0 +1,267 @@
+//! Offers: what objects, Sims and jobs advertise to one Sim, and what each is worth to it.
+//!
+//! score = Σ (amount × urgency) × personality × novelty × nearness
+
+use super::act::{Cause, Choice, Target};
+use super::catalogue::{Id, Interaction, InteractionId, MotiveId};
+use super::job::JobId;
+use super::needs::polarity;
+use super::place::{Among, Berth};
+use super::sim::Sim;
+use super::time::{self, TICKS_PER_HOUR};
+use super::world::World;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Offer {
+    pub choice: Choice,
+    /// A job's score is its importance, whatever the Sim feels.
+    pub job: Option<JobId>,
+    /// The sum of its amounts times their urgencies.
+    pub need: f32,
+    pub personality: f32,
+    pub novelty: f32,
+    /// By the straight line until [`World::locate`] has found the route, so that till then it is an upper bound.
+    pub nearness: f32,
+    pub berth: Option<Berth>,
+}
+
+/// Why a Sim cannot take an offer.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Bar {
+    /// The target is gone, or does not offer it.
+    Absent,
+    /// Its conditions do not hold.
+    Locked,
+    /// The Sim has just done it, or has just failed at it.
+    Resting,
+    /// Another Sim has the place, or the partner has something better to do.
+    Busy,
+    Unreachable,
+}
+
+impl Bar {
+    pub fn words(self) -> &'static str {
+        match self {
+            Self::Absent => "it is not on offer",
+            Self::Locked => "it is not for this Sim now",
+            Self::Resting => "too soon after the last time",
+            Self::Busy => "it is taken",
+            Self::Unreachable => "there is no way there",
+        }
+    }
+}
+
+impl Offer {
+    pub fn score(&self) -> f32 {
+        self.need * self.personality * self.novelty * self.nearness
+    }
+}
+
+impl World {
+    /// What a point of a motive is worth to a Sim now; 0 if it has no such motive.
+    pub fn urgency(&self, sim: &Sim, motive: MotiveId) -> f32 {
+        let Some(level) = sim.level(motive) else { return 0.0 };
+        let rules = &self.catalogue[motive];
+        rules.urgency.as_ref().unwrap_or(&self.catalogue.tuning.leaning).at(level)
+            * rules.by_mood.as_ref().map_or(1.0, |curve| curve.at(sim.mood))
+            * rules.by_hour.as_ref().map_or(1.0, |curve| curve.at(time::hour(self.tick)))
+            * polarity(sim, motive, &self.catalogue)
+    }
+
+    /// What a choice promises each motive.
+    pub fn advertised(&self, choice: Choice) -> impl Iterator<Item = (MotiveId, f32)> {
+        let (interaction, quality) = (&self.catalogue[choice.interaction], self.quality(choice.target));
+        let own = interaction
+            .advertises
+            .iter()
+            .map(move |&(motive, amount)| (motive, amount * if amount > 0.0 { quality } else { 1.0 }));
+        own.chain(interaction.lures.iter().copied())
+    }
+
+    pub(super) fn quality(&self, target: Target) -> f32 {
+        target
+            .object()
+            .and_then(|id| self.lot.object(id))
+            .map_or(1.0, |object| self.catalogue[object.kind].quality)
+    }
+
+    /// Every interaction that a target offers to anyone.
+    pub fn interactions(&self, target: Target) -> Vec<InteractionId> {
+        let catalogue = &*self.catalogue;
+        let all = catalogue.ids::<InteractionId>();
+        match target {
+            Target::Own => {
+                all.filter(|&id| catalogue[id].is_solo() && id != catalogue.tuning.go_here).collect()
+            }
+            Target::Sim(_) => all.filter(|&id| catalogue[id].social).collect(),
+            Target::Spot(_) => vec![catalogue.tuning.go_here],
+            Target::Object(id) => self
+                .lot
+                .object(id)
+                .map_or_else(Vec::new, |object| catalogue[object.kind].interactions.clone()),
+        }
+    }
+
+    /// What the player can order a Sim to do with a target.
+    pub fn menu(&self, sim: &Sim, target: Target) -> Vec<Choice> {
+        let target = if target == Target::Sim(sim.id) { Target::Own } else { target };
+        let choices = self.interactions(target).into_iter().map(|interaction| Choice { interaction, target });
+        choices
+            .filter(|&choice| self.catalogue[choice.interaction].menu && self.allows(sim, choice).is_ok())
+            .collect()
+    }
+
+    /// Whether the target is there and offers it, and its conditions hold.
+    pub fn allows(&self, sim: &Sim, choice: Choice) -> Result<(), Bar> {
+        let is_there =
+            choice.target.sim().is_none_or(|id| id != sim.id && self.sim(id).is_some_and(Sim::is_here));
+        if !is_there || !self.interactions(choice.target).contains(&choice.interaction) {
+            return Err(Bar::Absent);
+        }
+        self.holds(&self.catalogue[choice.interaction].when, sim, choice.target)
+            .then_some(())
+            .ok_or(Bar::Locked)
+    }
+
+    /// Whether another Sim, acting for this `cause`, may take this one from what it is doing.
+    pub(super) fn can_engage(&self, sim: &Sim, cause: Cause) -> bool {
+        let is_needy = || {
+            let urgent = self.catalogue.tuning.urgent.0;
+            sim.needs.iter().any(|need| self.catalogue[need.motive].bodily && need.level < urgent * 0.5)
+        };
+        sim.is_here()
+            && match (cause, &sim.act) {
+                (Cause::Summons, act) => {
+                    act.as_ref().is_none_or(|act| !matches!(act.cause, Cause::Summons | Cause::Neglect))
+                }
+                (_, Some(act))
+                    if act.cause != Cause::Own || !self.catalogue[act.choice.interaction].casual =>
+                {
+                    false
+                }
+                _ => sim.queue.is_empty() && (cause == Cause::Order || !is_needy()),
+            }
+    }
+
+    /// Calls `visit` with every offer that a Sim might choose unbidden, unlocated, and then with the jobs.
+    pub(super) fn survey(&self, sim: &Sim, mut visit: impl FnMut(Offer)) {
+        let catalogue = &*self.catalogue;
+        let mut urgencies = vec![0.0; catalogue.motives.len()];
+        sim.needs.iter().for_each(|need| urgencies[need.motive.index()] = self.urgency(sim, need.motive));
+        let mut consider = |interactions: &[InteractionId], target: Target, metres: f32| {
+            let nearness = catalogue.tuning.nearness.at(metres);
+            for &interaction in interactions.iter().filter(|&&id| catalogue[id].autonomous) {
+                let choice = Choice { interaction, target };
+                let need =
+                    self.advertised(choice).map(|(motive, amount)| amount * urgencies[motive.index()]).sum();
+                let personality = self.suitability(sim, &catalogue[interaction]);
+                let novelty = self.novelty(sim, interaction);
+                visit(Offer { choice, job: None, need, personality, novelty, nearness, berth: None });
+            }
+        };
+        consider(&self.interactions(Target::Own), Target::Own, 0.0);
+        for object in self.lot.objects() {
+            let interactions = &catalogue[object.kind].interactions;
+            // A place may lie a little nearer than its object, and a seat that faces it much nearer.
+            let vantages = interactions.iter().filter_map(|&id| Some(catalogue[id].from.as_ref()?.within.0));
+            let slack = vantages.fold(0.0, f32::max) + 2.0;
+            consider(
+                interactions,
+                Target::Object(object.id),
+                (object.position.distance(sim.position) - slack).max(0.0),
+            );
+        }
+        let social = self.interactions(Target::Sim(sim.id));
+        for other in self.present().filter(|other| other.id != sim.id) {
+            consider(&social, Target::Sim(other.id), (other.position.distance(sim.position) - 1.5).max(0.0));
+        }
+        for job in self.jobs.iter().filter(|_| sim.resident) {
+            let (choice, need) = (job.choice, job.importance);
+            visit(Offer {
+                choice,
+                job: Some(job.id),
+                need,
+                personality: 1.0,
+                novelty: 1.0,
+                nearness: 1.0,
+                berth: None,
+            });
+        }
+    }
+
+    fn suitability(&self, sim: &Sim, interaction: &Interaction) -> f32 {
+        let weight = self.catalogue.tuning.personality.0;
+        let factor =
+            |&(facet, fit): &(_, f32)| (1.0 + weight * fit * sim.person.personality.of(facet)).max(0.0);
+        interaction.suits.iter().map(factor).product()
+    }
+
+    /// Pastimes pall for a while; what serves the body never does.
+    fn novelty(&self, sim: &Sim, id: InteractionId) -> f32 {
+        let catalogue = &*self.catalogue;
+        let is_pastime = || {
+            !catalogue[id].advertises.iter().any(|&(motive, amount)| amount > 0.0 && catalogue[motive].bodily)
+        };
+        let record = sim.tally.acts.get(&id).filter(|_| is_pastime());
+        record.map_or(1.0, |record| {
+            catalogue.tuning.novelty.at((self.tick - record.last) as f32 / TICKS_PER_HOUR as f32)
+        })
+    }
+
+    /// Checks that an offer can be taken now, and finds its place and its true nearness. A job is taken on trust:
+    /// if its place cannot be reached, its tree fails and says so.
+    pub fn locate(&self, sim: &Sim, offer: Offer) -> Result<Offer, Bar> {
+        let (choice, tuning) = (offer.choice, &self.catalogue.tuning);
+        let interaction = &self.catalogue[choice.interaction];
+        if !self.holds(&interaction.when, sim, choice.target) {
+            return Err(Bar::Locked);
+        }
+        if let Some(job) = offer.job {
+            return self.is_open_to(job, sim.id).then_some(offer).ok_or(Bar::Busy);
+        }
+        let record = sim.tally.acts.get(&choice.interaction);
+        if record.is_some_and(|record| {
+            self.tick - record.last < if record.failed { tuning.shun.0 } else { interaction.rest.0 }
+        }) {
+            return Err(Bar::Resting);
+        }
+        if choice.target.sim().is_some_and(|other| !self.can_engage(&self[other], Cause::Own)) {
+            return Err(Bar::Busy);
+        }
+        let berth = self.approach(sim, choice, Among::Free).ok_or(Bar::Busy)?;
+        Ok(Offer { nearness: tuning.nearness.at(berth.metres), berth: Some(berth), ..offer })
+    }
+
+    /// The best offers that pass `filter`, can be taken now and score above 0, located, best first. There are at most
+    /// `count`, and none under `within` times the best. No more than two are of one interaction, so that a row of
+    /// chairs does not crowd out everything else.
+    pub fn best_offers(
+        &self,
+        sim: &Sim,
+        count: usize,
+        within: f32,
+        filter: impl Fn(&Offer) -> bool,
+    ) -> Vec<Offer> {
+        let mut hopes = Vec::new();
+        self.survey(sim, |offer| hopes.extend((offer.score() > 0.0 && filter(&offer)).then_some(offer)));
+        hopes.sort_by(|a, b| b.score().total_cmp(&a.score()));
+        let mut best: Vec<Offer> = Vec::new();
+        for hope in hopes {
+            let score = |rank: usize| best.get(rank).map_or(0.0, Offer::score);
+            if hope.score() < score(0) * within || hope.score() <= score(count.saturating_sub(1)) {
+                break;
+            }
+            let Some(offer) = self.locate(sim, hope).ok().filter(&filter) else { continue };
+            best.insert(best.partition_point(|other| other.score() >= offer.score()), offer);
+            let alike =
+                (0..best.len()).filter(|&rank| best[rank].choice.interaction == offer.choice.interaction);
+            if let Some(third) = { alike }.nth(2) {
+                best.remove(third);
+            }
+            best.truncate(count);
+        }
+        let floor = best.first().map_or(0.0, Offer::score) * within;
+        best.retain(|offer| offer.score() >= floor);
+        best
+    }
+}
