@@ -16,7 +16,7 @@ pub(super) struct Touch {
     hover: f32,
 }
 
-fn obstacles(side: Side) -> [Region; 2] {
+pub(super) fn obstacles(side: Side) -> [Region; 2] {
     [Region::Trunk, Region::Arm(side.other())]
 }
 

@@ -19,6 +19,7 @@ mod reference;
 mod runs;
 mod shell;
 mod solid;
+mod sunk;
 mod surface;
 mod thighs;
 mod topology;
@@ -28,6 +29,7 @@ mod triangle;
 pub(crate) use cache::Cache;
 pub(crate) use finding::{Audit, Finding, Kind, Tolerances, Totals};
 pub(crate) use reference::{Reference, Settings};
+pub(crate) use sunk::Sunk;
 pub(crate) use surface::Surface;
 
 /// Millimetres in a metre. Geometry is in metres, and what people read is in millimetres.

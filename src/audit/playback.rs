@@ -4,7 +4,7 @@ use glam::{Affine3A, Vec3A};
 
 use super::Surface;
 use crate::body::SlotId;
-use crate::contact::{Animation, Correction, Frame, Performance};
+use crate::contact::{Animation, Frame, Performance};
 use crate::rig::{Part, Side};
 use crate::{Error, Result};
 
@@ -26,12 +26,11 @@ pub(super) fn time_of(frame: usize) -> f32 {
 
 pub(super) fn play(
     surface: &Surface,
-    animation: &Animation,
-    correction: Correction,
+    performance: &Performance,
     mut visit: impl FnMut(&Moment),
 ) -> Result<()> {
-    let (body, duration) = (&surface.body, animation.duration());
-    let performance = Performance::new(body, animation, correction);
+    let (body, animation) = (&surface.body, performance.animation());
+    let duration = animation.duration();
     let mut player = performance.player();
     let mut palette = Vec::new();
     for number in 0..=(duration * RATE).round() as usize {

@@ -9,7 +9,7 @@ use super::runs::Runs;
 use super::thighs::Thighs;
 use super::{Audit, Kind, MM, Surface, Tolerances, Totals};
 use crate::Result;
-use crate::contact::{Anchor, Animation, Correction, Hold};
+use crate::contact::{Anchor, Animation, Correction, Hold, Performance};
 use crate::rig::Side;
 
 #[derive(Debug, Clone, Copy)]
@@ -38,7 +38,7 @@ impl Reference {
     pub fn new(neutral: &Surface, animation: Animation, settings: Settings) -> Result<Self> {
         let mut posed = Posed::at_rest(neutral);
         let (mut touches, mut lurches) = (Vec::new(), <[Lurches; 2]>::default());
-        play(neutral, &animation, Correction::Off, |moment| {
+        play(neutral, &Performance::new(&neutral.body, &animation, Correction::Off), |moment| {
             for (lurches, arm) in lurches.iter_mut().zip(&neutral.rig.arms) {
                 lurches.follow(moment, &arm.limb);
             }
@@ -52,12 +52,17 @@ impl Reference {
 
     /// Plays the clip on a body of the same character and measures it.
     pub fn audit(&self, surface: &Surface, correction: Correction) -> Result<Audit> {
+        self.measure(surface, &Performance::new(&surface.body, &self.animation, correction))
+    }
+
+    /// The same, for a performance of this clip on that body that has been tailored already.
+    pub fn measure(&self, surface: &Surface, performance: &Performance) -> Result<Audit> {
         let Settings { tolerances, stride } = self.settings;
         let mut posed = Posed::at_rest(surface);
         let thighs = Thighs::new(&posed, tolerances.thigh_sunk);
         let (mut arms, mut feet, mut runs) = (Arms::new(tolerances), Feet::new(surface), Runs::new(stride));
         let (mut lurches, mut pop_mm) = (<[Lurches; 2]>::default(), 0.0_f32);
-        play(surface, &self.animation, correction, |moment| {
+        play(surface, performance, |moment| {
             let is_judged = |side: &Side| !self.is_free(*side, time_of(moment.number));
             feet.follow(moment);
             for (side, lurches) in Side::BOTH.into_iter().zip(&mut lurches) {

@@ -6,6 +6,7 @@
 mod camera;
 mod controls;
 mod frame;
+pub(crate) mod framing;
 mod gif;
 mod gpu;
 mod lzw;

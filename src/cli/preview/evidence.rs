@@ -3,14 +3,12 @@
 use glam::UVec2;
 use image::RgbaImage;
 
-use super::act::{Act, Actor};
-use super::director::{angle_on_hand, telling_angle, telling_moment};
 use super::sheet::{Panel, Sheet, Tone};
-use super::shot::{Focus, Shot};
 use crate::Result;
 use crate::body::Body;
 use crate::contact::{Animation, Correction};
 use crate::render::Renderer;
+use crate::render::framing::{Act, Actor, Focus, Shot, angle_on_hand, telling_angle, telling_moment};
 use crate::rig::Side;
 
 const SIZE: UVec2 = UVec2::new(1080, 440);

@@ -1,14 +1,11 @@
 //! `akimbo preview`: a clip on the neutral body, and on another without and with correction; or a sheet of
 //! many clips, bodies, angles and moments.
 
-mod act;
-mod director;
 mod driver;
 mod evidence;
 mod film;
 mod plan;
 mod sheet;
-mod shot;
 mod values;
 mod window;
 
@@ -18,18 +15,17 @@ use std::sync::Arc;
 use clap::{Parser, value_parser};
 use glam::UVec2;
 
-use self::act::Actor;
 pub(super) use self::driver::quieten_driver;
 pub(super) use self::evidence::evidence;
 use self::film::Format;
 use self::plan::{Plan, Timing};
 use self::sheet::Sheet;
-use self::shot::Focus;
 use self::values::Angle;
 use super::options::{CharacterOptions, ClipOptions, CorrectionOptions, WearOptions};
 use super::output;
 use crate::formats::file;
 use crate::motion::JointCurves;
+use crate::render::framing::{Actor, Focus};
 use crate::render::{Controls, Renderer};
 use crate::{Animation, Body, Character, Clip, Error, Result, Shape};
 

@@ -4,12 +4,10 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 
-use super::act::{Act, Actor};
-use super::director::{Pair, moments, telling_angle, telling_moment};
 use super::sheet::{Panel, Tone};
-use super::shot::{Focus, Shot};
 use super::values::Angle;
 use crate::contact::{Animation, Correction};
+use crate::render::framing::{Act, Actor, Focus, Pair, Shot, moments, telling_angle, telling_moment};
 
 /// Radians. Without a reason for another angle, a slight turn shows a body's depth, and its right hand.
 const SLIGHT_TURN: f32 = -0.4;

@@ -5,8 +5,7 @@ use std::sync::Arc;
 use glam::{Affine3A, IVec2, UVec2, Vec2};
 use image::RgbaImage;
 
-use super::act::{Act, Pose};
-use super::shot::Shot;
+use crate::render::framing::{Act, Pose, Shot};
 use crate::render::{Camera, Figure, Label, Mark, Model, Picture, Renderer, View, Viewport};
 use crate::{Error, Result};
 

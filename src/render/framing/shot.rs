@@ -16,18 +16,19 @@ const GLIDE: f32 = 0.5;
 const OVERHEAD: f32 = 0.7;
 
 /// What a panel is framed on.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
-pub(super) enum Focus {
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
+pub(crate) enum Focus {
     Body,
     Face,
     Hands,
     /// One hand with its forearm.
-    #[value(skip)]
+    #[cfg_attr(feature = "cli", value(skip))]
     Arm(Side),
 }
 
 impl Focus {
-    fn shows(self, part: Part) -> bool {
+    pub fn shows(self, part: Part) -> bool {
         match self {
             Self::Body => true,
             Self::Face => part == Part::Head,
@@ -48,7 +49,7 @@ impl Focus {
 
 /// A camera's plan for one panel.
 #[derive(Debug, Clone, Copy)]
-pub(super) struct Shot {
+pub(crate) struct Shot {
     focus: Focus,
     yaw: f32,
     pitch: f32,
@@ -101,6 +102,13 @@ impl Shot {
             let min = shot.extent.min - below;
             shot.extent = Bounds { min, max: min + size };
         }
+    }
+
+    /// Whether it would serve for another of the same clip: all is still in view, and not much smaller.
+    pub fn suits(&self, other: &Self) -> bool {
+        let (own, wanted) = (self.extent, other.extent);
+        own.grown(0.03 * own.size().y).union(wanted) == own.grown(0.03 * own.size().y)
+            && wanted.size().y > 0.8 * own.size().y
     }
 
     /// Width over height of what it shows.

@@ -1,6 +1,6 @@
 //! One body playing one clip, and what it looks like at a moment.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use glam::{Affine3A, Vec3};
 
@@ -14,11 +14,11 @@ const IDLE_SLOT: [u8; 4] = [255, 255, 255, 230];
 const STEERING_SLOT: [u8; 4] = [255, 190, 30, 255];
 
 /// A body with its vertices worked out, once for all the clips that it plays.
-pub(super) struct Actor {
+pub(crate) struct Actor {
     pub body: Body,
     pub meshes: Vec<ShapedMesh>,
     /// The outermost vertices of each joint, which outline the body in any pose.
-    hull: Vec<(Vec3, Influence)>,
+    hull: OnceLock<Vec<(Vec3, Influence)>>,
     /// For each morph of each mesh, its place among the character's. A garment may have others.
     morphs: Vec<Option<usize>>,
 }
@@ -29,7 +29,7 @@ impl Actor {
         let place = |name: &str| body.character().morph_names().position(|known| known == name);
         let morphs =
             meshes.iter().flat_map(|shaped| &shaped.mesh.morphs).map(|morph| place(&morph.name)).collect();
-        Arc::new(Self { hull: hull(&meshes, body.skeleton().len()), morphs, meshes, body })
+        Arc::new(Self { hull: OnceLock::new(), morphs, meshes, body })
     }
 }
 
@@ -50,9 +50,9 @@ fn hull(meshes: &[ShapedMesh], joints: usize) -> Vec<(Vec3, Influence)> {
 }
 
 /// An actor's performance of one clip.
-pub(super) struct Act {
+pub(crate) struct Act {
     pub actor: Arc<Actor>,
-    performance: Performance,
+    pub performance: Performance,
 }
 
 impl Act {
@@ -62,12 +62,12 @@ impl Act {
         Arc::new(Self { actor: Arc::clone(actor), performance })
     }
 
-    pub fn pose(&self, time: f32) -> Pose<'_> {
+    pub fn pose(&self, time: f32) -> Pose {
         let mut player = self.performance.player();
         let (frame, actor) = (player.at(time), &*self.actor);
         let weight = |morph: &Option<usize>| morph.map_or(0.0, |morph| frame.morph_weights()[morph]);
         Pose {
-            actor,
+            actor: Arc::clone(&self.actor),
             joints: frame.model().to_vec(),
             palette: frame.palette(&actor.body).collect(),
             morphs: actor.morphs.iter().map(weight).collect(),
@@ -76,15 +76,19 @@ impl Act {
 
     /// A dot for every slot. Those that steer a hand are gold, larger, and show through the body.
     pub fn slots(&self, time: f32) -> Vec<Dot> {
-        let mut player = self.performance.player();
-        let (frame, body) = (player.at(time), &self.actor.body);
+        self.slots_in(&self.pose(time), time)
+    }
+
+    /// The same, for a pose that is already at hand.
+    pub fn slots_in(&self, pose: &Pose, time: f32) -> Vec<Dot> {
         let dot = |slot, radius, color, hidden_opacity| Dot {
-            center: frame.slot_position(body, slot),
+            center: pose.slot(slot),
             radius,
             color,
             hidden_opacity,
         };
-        let idle = (0..body.slots().len() as u16).map(|slot| dot(SlotId(slot), 0.009, IDLE_SLOT, 0.0));
+        let idle =
+            (0..self.actor.body.slots().len() as u16).map(|slot| dot(SlotId(slot), 0.009, IDLE_SLOT, 0.0));
         let steering =
             Side::BOTH.into_iter().flat_map(|side| self.performance.animation().steering(side, time));
         let steering = steering.filter(|&(_, weight)| weight > 0.02);
@@ -94,19 +98,34 @@ impl Act {
 }
 
 /// An act at one moment, in model space.
-pub(super) struct Pose<'a> {
-    actor: &'a Actor,
-    joints: Vec<Affine3A>,
+#[derive(Clone)]
+pub(crate) struct Pose {
+    pub actor: Arc<Actor>,
+    pub joints: Vec<Affine3A>,
     pub palette: Vec<Affine3A>,
     /// In the order of the actor's meshes.
     pub morphs: Vec<f32>,
 }
 
-impl Pose<'_> {
+impl Pose {
+    /// As the body is bound.
+    pub fn at_rest(actor: &Arc<Actor>) -> Self {
+        let joints = actor.body.skeleton().rest_model().to_vec();
+        let palette = vec![Affine3A::IDENTITY; joints.len()];
+        Self { actor: Arc::clone(actor), joints, palette, morphs: Vec::new() }
+    }
+
+    pub fn slot(&self, id: SlotId) -> Vec3 {
+        let body = &self.actor.body;
+        body.slots()[id.index()]
+            .posed(&body.character().slots()[id.index()], |joint| self.joints[joint])
+            .into()
+    }
+
     /// Points that outline the chosen parts; or all of a character that is no humanoid.
     pub fn outline(&self, chosen: impl Fn(Part) -> bool) -> Vec<Vec3> {
         let humanoid = self.actor.body.humanoid();
-        let hull = self.actor.hull.iter();
+        let hull = self.actor.hull.get_or_init(|| hull(&self.actor.meshes, self.joints.len())).iter();
         hull.filter(|(_, influence)| humanoid.is_none_or(|humanoid| chosen(humanoid.part(influence.owner()))))
             .map(|(position, influence)| influence.blend(&self.palette).transform_point3(*position))
             .collect()

@@ -16,17 +16,17 @@ const HURRIED: f32 = 0.6;
 const TURNS: [f32; 2] = [8.0, 32.0];
 
 /// One body's performance before and after correction.
-pub(super) type Pair<'a> = [&'a Act; 2];
+pub(crate) type Pair<'a> = [&'a Act; 2];
 
 /// Evenly spaced times from the start of a clip to its end.
-pub(super) fn moments(duration: f32) -> Vec<f32> {
+pub(crate) fn moments(duration: f32) -> Vec<f32> {
     let steps = ((duration / INTERVAL).ceil() as usize).clamp(1, MOST_MOMENTS);
     (0..=steps).map(|step| duration * step as f32 / steps as f32).collect()
 }
 
 /// When the correction moves resting hands farthest. If it hardly moves them, when they are farthest from
 /// where they began.
-pub(super) fn telling_moment(pairs: &[Pair], duration: f32) -> f32 {
+pub(crate) fn telling_moment(pairs: &[Pair], duration: f32) -> f32 {
     let interest = |time: f32, [before, after]: Pair| {
         let neighbour = if time > INTERVAL { time - INTERVAL } else { duration.min(time + INTERVAL) };
         let poses = [before.pose(time), after.pose(time), after.pose(neighbour), after.pose(0.0)];
@@ -43,7 +43,7 @@ pub(super) fn telling_moment(pairs: &[Pair], duration: f32) -> f32 {
 }
 
 /// Radians from the body's front toward its left, from which the corrected hands are in sight.
-pub(super) fn telling_angle([before, after]: Pair, time: f32) -> f32 {
+pub(crate) fn telling_angle([before, after]: Pair, time: f32) -> f32 {
     let (before, after) = (before.pose(time), after.pose(time));
     let to_body = Quat::from_rotation_y(-yaw(after.facing()));
     // A slight wish for the left front settles the matter when both hands, or neither, are moved.
@@ -61,7 +61,7 @@ pub(super) fn telling_angle([before, after]: Pair, time: f32) -> f32 {
 
 /// Radians from the body's front toward its left, from which one hand is in sight: halfway round to it,
 /// from the front or from the back.
-pub(super) fn angle_on_hand(act: &Act, time: f32, side: Side) -> f32 {
+pub(crate) fn angle_on_hand(act: &Act, time: f32, side: Side) -> f32 {
     let pose = act.pose(time);
     let bearing = yaw(Quat::from_rotation_y(-yaw(pose.facing())) * reach(&pose, side));
     let nearer = if bearing.abs() > 125_f32.to_radians() { PI.copysign(bearing) } else { 0.4 * side.sign() };
@@ -69,7 +69,7 @@ pub(super) fn angle_on_hand(act: &Act, time: f32, side: Side) -> f32 {
 }
 
 /// The turn about +Y that takes +Z to this direction.
-pub(super) fn yaw(direction: Vec3) -> f32 {
+pub(crate) fn yaw(direction: Vec3) -> f32 {
     direction.x.atan2(direction.z)
 }
 
