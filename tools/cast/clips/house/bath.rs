@@ -2,7 +2,7 @@
 
 use super::words::*;
 
-pub const ALL: &[fn() -> Script] = &[shower, bathe, toilet, brush_teeth, mirror];
+pub const ALL: &[fn() -> Script] = &[shower, bathe, get_in, soak, get_out, toilet, brush_teeth, mirror];
 
 const SCALP: Reach = on("head", [0, 85, -5], [7, 8, -1])
     .palm([-8, -6, 0])
@@ -53,6 +53,58 @@ fn bathe() -> Script {
     s.head.always([6, 0, 0]).cycle(1, 0.2, [0, 8, 5]);
     s.face("blink").always(45).swell([1.2, 1.6, 2.8, 3.2], 55);
     s.face("smile").always(50);
+    s
+}
+
+const STEADYING: Reach = hang(10, 34, 62).palm([-3, -10, 0]).grip(SOFT).slot("waist.side.same");
+const AFLOAT: Reach = hang(16, 13, 52).palm([-4, -9, -2]).grip(SOFT).slot("thigh.upper.front.same");
+
+/// From sitting on the rim of a bath to reclining on its floor, 350 mm lower, on a clock that may run backwards.
+fn sink(s: &mut Script, clock: fn(f32) -> f32) {
+    s.bearing.shift([0.3, 1.5].map(clock), [0, 90, 0]).shift([0.25, 1.1].map(clock), [-22, 0, 0]);
+    s.bearing.shift([1.7, 2.9].map(clock), [-20, 0, 0]);
+    s.hips.shift([0.4, 1.5].map(clock), [0, 0, -135]).shift([1.45, 2.5].map(clock), [0, -355, 0]);
+    s.chest.swell([0.4, 1.3, 2.0, 2.9].map(clock), [18, 0, 0]);
+    s.head.shift([0.6, 1.6].map(clock), [20, 0, 0]);
+    s.gaze.shift([0.6, 1.6].map(clock), [34, 0, 0]);
+    for (side, late) in [(Left, 0.0), (Right, 0.14)] {
+        let (sign, clock, foot) = (side.sign(), |time: f32| clock(time + late), s.foot(side));
+        foot.place.shift([0.15, 0.8].map(clock), [0, 540, 0]).shift([1.4, 2.1].map(clock), [0, -440, 0]);
+        foot.place.shift([0.3, 1.3].map(clock), [720 - 112 * sign, 0, 0]).beat([0.15, 0.7, 1.2].map(clock), [0, 0, 130]);
+        foot.place.shift([0.8, 1.5].map(clock), [0, 0, -626 - 110 * sign]).shift([2.0, 2.9].map(clock), [220, 0, 0]);
+        foot.turn.shift([0.3, 1.4].map(clock), [0, 90, 0]).shift([1.8, 2.9].map(clock), [-40, 0, 0]);
+    }
+}
+
+fn get_in() -> Script {
+    let mut s = seated(Script::once("get-in", 3.4));
+    sink(&mut s, |time| time);
+    for (side, late) in HANDS {
+        s.hand(side).until(0.05).at(0.6 + late, STEADYING).until(2.0).at(3.0 + late, AFLOAT);
+    }
+    s.face("smile").shift([2.2, 3.0], 35);
+    s.blink(&[0.5, 2.4]);
+    s
+}
+
+fn soak() -> Script {
+    let mut s = seated(Script::looping("soak", 4.0));
+    sink(&mut s, |time| time - 10.0);
+    for side in Side::BOTH {
+        s.hand(side).at(0.0, AFLOAT);
+    }
+    s.face("smile").always(35);
+    s.face("blink").swell([0.5, 0.9, 3.0, 3.4], 100);
+    s
+}
+
+fn get_out() -> Script {
+    let mut s = seated(Script::once("get-out", 3.4));
+    sink(&mut s, |time| 3.25 - time);
+    for (side, late) in HANDS {
+        s.hand(side).at(0.0, AFLOAT).until(0.2).at(1.1 + late, STEADYING).until(2.6).at(3.25 + late, ON_LAP);
+    }
+    s.blink(&[0.8, 2.7]);
     s
 }
 

@@ -2,6 +2,7 @@
 
 mod bath;
 mod feelings;
+mod fighting;
 mod handling;
 mod hobbies;
 mod housework;
@@ -48,6 +49,7 @@ pub fn scripts() -> Vec<Script> {
         hobbies::ALL,
         seated::ALL,
         feelings::ALL,
+        fighting::ALL,
         mishaps::ALL,
         social::ALL,
     ];

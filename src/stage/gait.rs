@@ -1,0 +1,89 @@
+//! Follows life's Sim smoothly, and matches a gait's stride and cadence to its speed.
+
+use glam::{Vec2, Vec3};
+
+use super::build::Build;
+use super::cue::Cue;
+use super::feet::Foot;
+use super::mark::{Mark, catch_up, shorter};
+use super::mixer::{Layer, Take};
+use super::repertoire::Repertoire;
+use crate::life::sim::PhaseKind;
+use crate::life::time::{SECONDS_PER_TICK, Tick};
+
+/// Seconds by which the figure trails life, which rounds its corners and eases its starts and stops.
+const LAG: f32 = 0.09;
+const TURN_LAG: f32 = 0.12;
+/// Radians a second.
+const FASTEST_TURN: f32 = 5.5;
+/// Metres a second on the neutral legs, below which it only shuffles, and above which it runs.
+const SLOWEST_WALK: f32 = 0.25;
+const FASTEST_WALK: f32 = 2.0;
+/// The share of a cycle at which the feet pass each other, from where a walk sets off.
+const PASSING: f32 = 0.27;
+
+#[derive(Debug, Default)]
+pub(super) struct Gait {
+    /// Where the figure would stand, if it had no act to fit.
+    pub walker: Mark,
+    /// Life's position at a tick, and its move in that tick.
+    seen: Option<(Tick, Vec2)>,
+    step: Vec2,
+    /// Metres a second.
+    speed: f32,
+    /// The share of the cycle that is done.
+    cycle: f32,
+    /// This stride over the clip's.
+    stretch: f32,
+    is_running: bool,
+}
+
+impl Gait {
+    pub fn follow(&mut self, cue: &Cue, tick: Tick, between: f32, seconds: f32) {
+        let (last, from) = self.seen.replace((tick, cue.position)).unwrap_or_else(|| {
+            self.walker = Mark::on_floor(cue.position, cue.facing);
+            (tick, cue.position)
+        });
+        if tick > last {
+            self.step = (cue.position - from) / (tick - last) as f32;
+        }
+        let goal = Mark::on_floor(cue.position - self.step * (1.0 - between), cue.facing);
+        self.walker.at += (goal.at - self.walker.at) * catch_up(seconds, LAG);
+        let turn = shorter(goal.yaw - self.walker.yaw) * catch_up(seconds, TURN_LAG);
+        self.walker.yaw += turn.clamp(-FASTEST_TURN * seconds, FASTEST_TURN * seconds);
+    }
+
+    /// The gait that suits the root's velocity, if it is under way.
+    pub fn take(&mut self, cue: &Cue, build: &Build, velocity: Vec3, seconds: f32, repertoire: &mut Repertoire) -> Option<Take> {
+        let pace = self.step.length() / SECONDS_PER_TICK;
+        self.speed += (pace - self.speed) * catch_up(seconds, 0.2);
+        if cue.seat.is_some() || pace < SLOWEST_WALK || cue.phase.kind == PhaseKind::Play && cue.phase.clip.is_none() {
+            self.cycle = if velocity.length() < SLOWEST_WALK { PASSING } else { self.cycle };
+            return None;
+        }
+        let limit = FASTEST_WALK * build.stride.sqrt() * if self.is_running { 0.9 } else { 1.0 };
+        self.is_running = self.speed > limit;
+        let basics = &repertoire.notes.basics;
+        let plain = if self.is_running { basics.run.clone() } else { basics.walk.clone() };
+        let named = cue.phase.clip.as_deref().filter(|_| cue.phase.kind == PhaseKind::Walk && !self.is_running);
+        let named = named.map(|name| repertoire.act(name, false, build.body.character()));
+        let act = named.filter(|act| act.notes.speed.is_some());
+        let act = act.unwrap_or_else(|| repertoire.act(&plain, false, build.body.character()));
+
+        // A change of speed is shared between the length of the stride and its rate, as it is in people.
+        let natural = (act.notes.speed.map_or(1.0, |speed| speed.0) * build.stride).max(0.1);
+        self.stretch = (self.speed / natural).powf(0.4).clamp(0.6, 1.12);
+        let rate = (velocity.length() / (natural * self.stretch)).max(0.5);
+        self.cycle = (self.cycle + rate * seconds / act.length()).fract();
+        let mut take = Take::new(act, Layer::Whole, 0.0);
+        (take.time, take.rate) = (self.cycle * take.act.length(), rate);
+        Some(take)
+    }
+
+    /// Lengthens or shortens the stride of feet that are `share` in the gait.
+    pub fn stretch(&self, feet: &mut [Foot; 2], share: f32) {
+        for foot in feet.iter_mut().filter(|_| self.stretch > 0.0) {
+            foot.print.at.z += (foot.print.at.z - 0.1) * (self.stretch - 1.0) * share;
+        }
+    }
+}
