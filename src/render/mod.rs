@@ -18,6 +18,8 @@ mod renderer;
 mod scene;
 mod screen;
 mod still;
+#[cfg(all(test, feature = "life"))]
+mod strips;
 mod targets;
 #[cfg(test)]
 mod tests;

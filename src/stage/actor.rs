@@ -150,17 +150,20 @@ impl Actor {
         let is_new = self.block(cue, partner, repertoire);
         let Some((_, blocking)) = &self.blocking else { return };
         let elapsed = (tick.saturating_sub(cue.phase.start) as f32 + between) * SECONDS_PER_TICK;
-        let mut direction = blocking.direct(cue, &self.build, self.gait.walker, [self.age, elapsed], repertoire);
+        let mut direction =
+            blocking.direct(cue, &self.build, self.gait.walker, [self.age, elapsed], repertoire);
 
         if is_new && !is_first {
             let root = self.root.plus(self.velocity, seconds.min(0.05)).minus(direction.root);
             let chair = Vec3::from(self.chair.translation - direction.chair.translation);
             let length = (0.3 + 0.8 * root.at.length()).max(0.3 * root.yaw.abs()).min(1.0);
             let is_same_turn = self.chair.matrix3.abs_diff_eq(direction.chair.matrix3, 1e-3);
-            self.glide = Glide { root, chair: if is_same_turn { chair } else { Vec3::ZERO }, left: length, length };
+            self.glide =
+                Glide { root, chair: if is_same_turn { chair } else { Vec3::ZERO }, left: length, length };
         }
         self.glide.left -= if is_new { seconds - seconds.min(0.05) } else { seconds };
-        let left = if self.glide.left > 0.0 { smoothstep(0.0, self.glide.length, self.glide.left) } else { 0.0 };
+        let left =
+            if self.glide.left > 0.0 { smoothstep(0.0, self.glide.length, self.glide.left) } else { 0.0 };
         let root = direction.root.plus(self.glide.root, left);
         if !is_first && seconds > 0.0 {
             let moved = Mark::default().plus(root.minus(self.root), seconds.recip());
@@ -168,12 +171,19 @@ impl Actor {
             self.velocity.at += (moved.at - self.velocity.at) * share;
             self.velocity.yaw += (moved.yaw - self.velocity.yaw) * share;
         }
-        (self.root, self.chair) = (root, Affine3A::from_translation(self.glide.chair * left) * direction.chair);
+        (self.root, self.chair) =
+            (root, Affine3A::from_translation(self.glide.chair * left) * direction.chair);
 
         if let Some(gait) = self.gait.take(cue, &self.build, self.velocity.at, seconds, repertoire) {
             // What it was doing on its feet goes on above the waist.
-            let named = cue.phase.clip.as_deref().map(|name| repertoire.act(name, false, self.build.body.character()));
-            let over = named.filter(|act| act.notes.speed.is_none() && act.notes.work.is_none() && act.notes.apart.is_none());
+            let named = cue
+                .phase
+                .clip
+                .as_deref()
+                .map(|name| repertoire.act(name, false, self.build.body.character()));
+            let over = named.filter(|act| {
+                act.notes.speed.is_none() && act.notes.work.is_none() && act.notes.apart.is_none()
+            });
             let over = over.map(|act| Take::new(act, Layer::Upper, elapsed));
             if cue.phase.kind != PhaseKind::Play || over.is_some() {
                 direction.takes = [gait].into_iter().chain(over).collect();
@@ -201,7 +211,8 @@ impl Actor {
         });
         let gaits = playing.each().filter(|(take, _)| take.act.notes.speed.is_some());
         let in_gait: f32 = gaits.map(|(_, share)| share.whole).sum();
-        let is_on_the_spot = cue.phase.kind == PhaseKind::Play && in_gait > 0.5 && self.velocity.at.length() < 0.2;
+        let is_on_the_spot =
+            cue.phase.kind == PhaseKind::Play && in_gait > 0.5 && self.velocity.at.length() < 0.2;
         self.gait.stretch(&mut feet, if is_on_the_spot { 0.0 } else { in_gait });
         match self.blocking.as_ref().and_then(|(_, blocking)| Some((blocking.seat.as_ref()?, blocking))) {
             Some((survey, blocking)) => survey.support(&blocking.seating, &mut puppet, &original, &mut feet),
@@ -211,14 +222,27 @@ impl Actor {
             let engaged = work::engagement(take, take.time).max(pair::engagement(take, take.time));
             work::exert(&mut puppet, take.effort, engaged * share.whole);
         }
-        let footing = Footing { root: self.root, velocity: self.velocity, in_gait: in_gait > 0.4, slides: is_on_the_spot };
+        let footing = Footing {
+            root: self.root,
+            velocity: self.velocity,
+            in_gait: in_gait > 0.4,
+            slides: is_on_the_spot,
+        };
         self.feet.plant(&mut puppet, feet, footing, seconds);
         self.face.look(&mut puppet, playing, target.map(|target| self.root.to_local(target)), cue, seconds);
         hands::place(&mut puppet, &original, playing);
 
         let mut weights = self.mixer.frame.morph_weights().to_vec();
-        self.face.express(&mut weights, &puppet, playing, cue, &crew.repertoire.notes.basics, [self.age, seconds]);
-        self.morphs = self.build.morphs.iter().map(|morph| morph.map_or(0.0, |morph| weights[morph])).collect();
+        self.face.express(
+            &mut weights,
+            &puppet,
+            playing,
+            cue,
+            &crew.repertoire.notes.basics,
+            [self.age, seconds],
+        );
+        self.morphs =
+            self.build.morphs.iter().map(|morph| morph.map_or(0.0, |morph| weights[morph])).collect();
         self.made = Side::BOTH.map(|side| original.palm(side));
         self.palette = puppet.palette;
     }

@@ -59,14 +59,18 @@ impl Blocking {
         repertoire: &mut Repertoire,
     ) -> Self {
         let mut blocking = Self { seat, seating: Seating::default(), act: None, root: None };
-        let named = cue.phase.clip.as_deref().filter(|_| matches!(cue.phase.kind, PhaseKind::Play | PhaseKind::Idle));
+        let named =
+            cue.phase.clip.as_deref().filter(|_| matches!(cue.phase.kind, PhaseKind::Play | PhaseKind::Idle));
         blocking.act = named.map(|name| blocking.cast(name, cue, build, repertoire));
         let neutral = repertoire.neutral.clone();
         if let Some(survey) = blocking.seat.clone() {
             blocking.fit_seat(&survey, cue, build, repertoire);
-        } else if let Some((take, partner)) = blocking.act.as_mut().zip(partner).filter(|(take, _)| take.act.notes.apart.is_some()) {
+        } else if let Some((take, partner)) =
+            blocking.act.as_mut().zip(partner).filter(|(take, _)| take.act.notes.apart.is_some())
+        {
             let act = repertoire.act(named.unwrap_or_default(), false, partner.build.body.character());
-            let meeting = pair::meet([build, partner.build], [take, &Take::new(act, Layer::Whole, 0.0)], &neutral);
+            let meeting =
+                pair::meet([build, partner.build], [take, &Take::new(act, Layer::Whole, 0.0)], &neutral);
             let [own, other] = [cue.position, partner.position].map(|at| Mark::on_floor(at, 0.0).at);
             let middle = Mark { at: own.midpoint(other), yaw: heading(other - own) };
             blocking.root = Some(middle.moved(Vec3::NEG_Z * meeting.apart / 2.0));
@@ -90,14 +94,19 @@ impl Blocking {
     fn cast(&self, name: &str, cue: &Cue, build: &Build, repertoire: &mut Repertoire) -> Take {
         let is_mirrored = |act: &Act| act.notes.posture == Posture::Lie && self.is_mirrored();
         let mut act = repertoire.act(name, false, build.body.character());
-        let lacks_table = self.seat.as_ref().is_none_or(|seat| seat.table.is_none()) && act.notes.work.is_some();
-        if let Some(instead) = act.notes.instead.clone().filter(|_| act.notes.posture != posture(cue) || lacks_table) {
+        let lacks_table =
+            self.seat.as_ref().is_none_or(|seat| seat.table.is_none()) && act.notes.work.is_some();
+        if let Some(instead) =
+            act.notes.instead.clone().filter(|_| act.notes.posture != posture(cue) || lacks_table)
+        {
             act = repertoire.act(&instead, false, build.body.character());
         } else if is_mirrored(&act) {
             act = repertoire.act(name, true, build.body.character());
         }
-        let is_soaking = posture(cue) == Posture::Lie && self.seat.as_ref().is_some_and(|seat| seat.is_hollow());
-        let layer = if act.notes.posture == posture(cue) && !is_soaking { Layer::Whole } else { Layer::Upper };
+        let is_soaking =
+            posture(cue) == Posture::Lie && self.seat.as_ref().is_some_and(|seat| seat.is_hollow());
+        let layer =
+            if act.notes.posture == posture(cue) && !is_soaking { Layer::Whole } else { Layer::Upper };
         // The clip is played a little faster or slower, so that it ends with the phase.
         let laps = cue.phase.length as f32 * SECONDS_PER_TICK / act.length();
         let whole = if act.is_looped() { laps.round().max(1.0) } else { 1.0 };
@@ -113,7 +122,13 @@ impl Blocking {
     }
 
     /// One of the clips for getting into, staying in or leaving a posture.
-    fn settling(&self, posture: Posture, clip: fn(&Settling) -> &String, build: &Build, repertoire: &mut Repertoire) -> Arc<Act> {
+    fn settling(
+        &self,
+        posture: Posture,
+        clip: fn(&Settling) -> &String,
+        build: &Build,
+        repertoire: &mut Repertoire,
+    ) -> Arc<Act> {
         let Basics { idle, sit, lie, soak, .. } = &repertoire.notes.basics;
         let name = match posture {
             Posture::Stand => idle,
@@ -126,7 +141,9 @@ impl Blocking {
 
     fn fit_seat(&mut self, survey: &Survey, cue: &Cue, build: &Build, repertoire: &mut Repertoire) {
         let neutral = repertoire.neutral.clone();
-        let mut rest = |posture| Take::new(self.settling(posture, |clips| &clips.rest, build, repertoire), Layer::Whole, 0.0);
+        let mut rest = |posture| {
+            Take::new(self.settling(posture, |clips| &clips.rest, build, repertoire), Layer::Whole, 0.0)
+        };
         if posture(cue) == Posture::Lie {
             let (sit, lie) = (rest(Posture::Sit), rest(Posture::Lie));
             self.seating = survey.fit(&mut rehearse(build, &neutral, &[sit], 1));
@@ -135,15 +152,23 @@ impl Blocking {
             }
             return;
         }
-        let under = self.act.as_ref().is_none_or(|take| take.layer != Layer::Whole).then(|| rest(Posture::Sit));
+        let under =
+            self.act.as_ref().is_none_or(|take| take.layer != Layer::Whole).then(|| rest(Posture::Sit));
         let takes: Vec<Take> = under.into_iter().chain(self.act.clone()).collect();
         let mut moments = rehearse(build, &neutral, &takes, REHEARSED);
         self.seating = survey.fit(&mut moments);
-        let Some((take, made)) = self.act.as_mut().and_then(|take| work_point(take, cue, repertoire).map(|made| (take, made))) else { return };
+        let Some((take, made)) =
+            self.act.as_mut().and_then(|take| work_point(take, cue, repertoire).map(|made| (take, made)))
+        else {
+            return;
+        };
         let root = survey.home.to_local(survey.seated(&self.seating).at);
-        // At a table it works as far in from the edge as the clip does, whatever point life names.
-        let at_table = survey.table.map(|edge| edge + Vec3::new(made.x, 0.0, (made.z + 0.11).clamp(0.14, 0.3)));
-        let point = cue.hands.map(|hands| survey.home.to_local(hands)).or(at_table);
+        // A plate goes on the table, as far in from the edge as the clip has it.
+        let at_table =
+            survey.table.map(|edge| edge + Vec3::new(made.x, 0.0, (made.z + 0.11).clamp(0.14, 0.3)));
+        let lies_on_table = take.act.notes.props.iter().any(|prop| prop.hand.is_none());
+        let point = cue.hands.map(|hands| survey.home.to_local(hands));
+        let point = if lies_on_table { at_table.or(point) } else { point.or(at_table) };
         let work = point.map_or(root + Vec3::Z * work::paunch(build, &neutral), |point| point - made);
         if point.is_some() || take.layer == Layer::Whole {
             let task = Task { root, retreat: 0.0, may_crouch: false, work, ahead: &survey.ahead };
@@ -154,24 +179,44 @@ impl Blocking {
 
     /// `walker` is where life has the Sim, `idle` the seconds that it has been on the stage, and `elapsed` those of
     /// this phase.
-    pub fn direct(&self, cue: &Cue, build: &Build, walker: Mark, [idle, elapsed]: [f32; 2], repertoire: &mut Repertoire) -> Direction {
+    pub fn direct(
+        &self,
+        cue: &Cue,
+        build: &Build,
+        walker: Mark,
+        [idle, elapsed]: [f32; 2],
+        repertoire: &mut Repertoire,
+    ) -> Direction {
         let length = (cue.phase.length as f32 * SECONDS_PER_TICK).max(SECONDS_PER_TICK);
         let inside = match cue.phase.kind {
             PhaseKind::Enter => (elapsed / length).min(1.0),
             PhaseKind::Exit => (1.0 - elapsed / length).max(0.0),
             _ => 1.0,
         };
-        let mut rest = |posture| Take::new(self.settling(posture, |clips| &clips.rest, build, repertoire), Layer::Whole, idle);
-        let mut direction = Direction { takes: vec![rest(posture(cue))], root: self.root.unwrap_or(walker), chair: Affine3A::IDENTITY };
+        let mut rest = |posture| {
+            Take::new(self.settling(posture, |clips| &clips.rest, build, repertoire), Layer::Whole, idle)
+        };
+        let mut direction = Direction {
+            takes: vec![rest(posture(cue))],
+            root: self.root.unwrap_or(walker),
+            chair: Affine3A::IDENTITY,
+        };
         match (&self.seat, cue.seat) {
             (Some(survey), _) => {
-                let (standing, timeline) = (rest(Posture::Stand), Timeline::new(posture(cue), survey.is_sideways(), inside));
+                let (standing, timeline) =
+                    (rest(Posture::Stand), Timeline::new(posture(cue), survey.is_sideways(), inside));
                 let is_leaving = cue.phase.kind == PhaseKind::Exit;
                 let front = survey.way_in(&self.seating, walker, 1.0, 0.0).0.yaw;
                 let entry = if is_leaving { Mark { yaw: front, ..walker } } else { walker };
-                (direction.root, direction.chair) = survey.way_in(&self.seating, entry, timeline.approach, timeline.tuck);
+                (direction.root, direction.chair) =
+                    survey.way_in(&self.seating, entry, timeline.approach, timeline.tuck);
                 if let Some((posture, done)) = timeline.change.filter(|_| inside < 1.0) {
-                    let act = self.settling(posture, if is_leaving { |clips| &clips.leave } else { |clips| &clips.enter }, build, repertoire);
+                    let act = self.settling(
+                        posture,
+                        if is_leaving { |clips| &clips.leave } else { |clips| &clips.enter },
+                        build,
+                        repertoire,
+                    );
                     let time = act.length() * if is_leaving { 1.0 - done } else { done };
                     direction.takes = vec![Take::new(act, Layer::Whole, time)];
                 } else if inside < 1.0 {
@@ -231,7 +276,9 @@ impl Timeline {
 /// Where the clip has its work. For taking and putting down, that is where the thing is half way through.
 fn work_point(take: &Take, cue: &Cue, repertoire: &Repertoire) -> Option<Vec3> {
     let made = take.act.notes.work?.0;
-    let Some(model) = cue.held.map(|held| held.0).or(cue.fetches).filter(|_| take.act.notes.handles) else { return Some(made) };
+    let Some(model) = cue.held.map(|held| held.0).or(cue.fetches).filter(|_| take.act.notes.handles) else {
+        return Some(made);
+    };
     let alone = [Take::new(take.act.clone(), Layer::Whole, take.act.length() / 2.0)];
     let neutral = &repertoire.neutral;
     let palm = Mixer::new(neutral.body.character()).original(neutral, &alone).palm(Side::Right);
@@ -243,11 +290,16 @@ fn fit_standing(take: &mut Take, cue: &Cue, build: &Build, repertoire: &Repertoi
     let neutral = &*repertoire.neutral;
     let inside = cue.seat.map(|seat| Mark { at: seat.point, yaw: seat.facing });
     let mut here = inside.unwrap_or(Mark::on_floor(cue.position, cue.facing));
-    if let Some(point) = cue.hands.map(|hands| here.to_local(hands)).filter(|point| inside.is_none() && point.x.abs() > point.z) {
+    if let Some(point) = cue
+        .hands
+        .map(|hands| here.to_local(hands))
+        .filter(|point| inside.is_none() && point.x.abs() > point.z)
+    {
         here.yaw += heading(point);
     }
     let made = work_point(take, cue, repertoire).filter(|_| take.layer == Layer::Whole);
-    let mut points = cue.surroundings(here.space(), |object| cue.seat.is_none_or(|seat| seat.object != object));
+    let mut points =
+        cue.surroundings(here.space(), |object| cue.seat.is_none_or(|seat| seat.object != object));
     points.retain(|point| point.z > 0.1 && point.y > 0.05);
     if made.is_none() && (points.is_empty() || take.layer != Layer::Whole || inside.is_some()) {
         return inside;

@@ -61,7 +61,8 @@ pub(super) struct Build {
 
 impl Build {
     pub fn new(body: Body) -> Result<Self> {
-        let unfit = || Error::new("this character is not a humanoid", "choose one with arms, legs and a head");
+        let unfit =
+            || Error::new("this character is not a humanoid", "choose one with arms, legs and a head");
         let (rig, skeleton) = (body.humanoid().ok_or_else(unfit)?.clone(), body.skeleton());
         let meshes = body.meshes();
         let spots = spots(&meshes, &rig);
@@ -166,13 +167,20 @@ fn spots(meshes: &[ShapedMesh], rig: &Humanoid) -> Vec<Spot> {
         let corners = shaped.mesh.triangles().flat_map(|triangle| {
             let [a, b, c] = triangle.map(vertex);
             let influence = Influence::mix([a, b, c].iter().map(|corner| (&corner.influence, 1.0)));
-            [a, b, c, Spot { at: (a.at + b.at + c.at) / 3.0, influence: influence.unwrap_or(a.influence), ..a }]
+            [
+                a,
+                b,
+                c,
+                Spot { at: (a.at + b.at + c.at) / 3.0, influence: influence.unwrap_or(a.influence), ..a },
+            ]
         });
         let counts = |spot: &Spot| match spot.part {
             Part::Arm(..) => false,
             part => part == Part::Trunk || !shaped.is_garment,
         };
-        spots.extend(corners.filter(counts).filter(|spot| filled.insert((spot.at / SPACING).floor().as_ivec3())));
+        spots.extend(
+            corners.filter(counts).filter(|spot| filled.insert((spot.at / SPACING).floor().as_ivec3())),
+        );
     }
     spots
 }

@@ -53,7 +53,12 @@ impl Foot {
         let is_on_heel = heel.y < ball.y - rest[1].y;
         let at = if is_on_heel { flat } else { ball };
         let lift = at.y - rest[1].y;
-        Self { print: Mark { at: at.with_y(0.0), yaw }, lift, ankle: puppet.at(ankle) - at.with_y(lift), rotation }
+        Self {
+            print: Mark { at: at.with_y(0.0), yaw },
+            lift,
+            ankle: puppet.at(ankle) - at.with_y(lift),
+            rotation,
+        }
     }
 }
 
@@ -76,7 +81,8 @@ impl Feet {
     /// Puts the puppet's feet down, and lowers its hips as far as the legs need.
     pub fn plant(&mut self, puppet: &mut Puppet, feet: [Foot; 2], footing: Footing, seconds: f32) {
         let root = footing.root;
-        let wanted = feet.map(|foot| Mark { at: root.to_world(foot.print.at), yaw: root.yaw + foot.print.yaw });
+        let wanted =
+            feet.map(|foot| Mark { at: root.to_world(foot.print.at), yaw: root.yaw + foot.print.yaw });
         if footing.slides {
             *self = Self::default();
         }
@@ -125,7 +131,14 @@ impl Feet {
     }
 
     /// The foot's print in the world, and its lift.
-    fn advance(&mut self, side: usize, wanted: Mark, lift: f32, footing: &Footing, seconds: f32) -> (Mark, f32) {
+    fn advance(
+        &mut self,
+        side: usize,
+        wanted: Mark,
+        lift: f32,
+        footing: &Footing,
+        seconds: f32,
+    ) -> (Mark, f32) {
         let print = match self.0[side] {
             State::Unknown => wanted,
             State::Down(print) => print,

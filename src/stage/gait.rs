@@ -54,10 +54,20 @@ impl Gait {
     }
 
     /// The gait that suits the root's velocity, if it is under way.
-    pub fn take(&mut self, cue: &Cue, build: &Build, velocity: Vec3, seconds: f32, repertoire: &mut Repertoire) -> Option<Take> {
+    pub fn take(
+        &mut self,
+        cue: &Cue,
+        build: &Build,
+        velocity: Vec3,
+        seconds: f32,
+        repertoire: &mut Repertoire,
+    ) -> Option<Take> {
         let pace = self.step.length() / SECONDS_PER_TICK;
         self.speed += (pace - self.speed) * catch_up(seconds, 0.2);
-        if cue.seat.is_some() || pace < SLOWEST_WALK || cue.phase.kind == PhaseKind::Play && cue.phase.clip.is_none() {
+        if cue.seat.is_some()
+            || pace < SLOWEST_WALK
+            || cue.phase.kind == PhaseKind::Play && cue.phase.clip.is_none()
+        {
             self.cycle = if velocity.length() < SLOWEST_WALK { PASSING } else { self.cycle };
             return None;
         }
@@ -65,7 +75,8 @@ impl Gait {
         self.is_running = self.speed > limit;
         let basics = &repertoire.notes.basics;
         let plain = if self.is_running { basics.run.clone() } else { basics.walk.clone() };
-        let named = cue.phase.clip.as_deref().filter(|_| cue.phase.kind == PhaseKind::Walk && !self.is_running);
+        let named =
+            cue.phase.clip.as_deref().filter(|_| cue.phase.kind == PhaseKind::Walk && !self.is_running);
         let named = named.map(|name| repertoire.act(name, false, build.body.character()));
         let act = named.filter(|act| act.notes.speed.is_some());
         let act = act.unwrap_or_else(|| repertoire.act(&plain, false, build.body.character()));

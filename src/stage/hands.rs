@@ -56,11 +56,16 @@ pub(super) fn place(puppet: &mut Puppet, original: &Puppet, playing: Playing) {
     for side in Side::BOTH {
         let goal = &mut goals[side.index()];
         // What is in the hand keeps the attitude that the clip gives it, so that nothing spills.
-        let holds = |take: &Take| take.layer == Layer::Arms || take.act.notes.props.iter().any(|prop| prop.hand == Some(side));
-        let steady = playing.weight(side, |take| if holds(take) { 1.0 } else { take.act.holds(side, take.time, Hold::Spacing) });
+        let holds = |take: &Take| {
+            take.layer == Layer::Arms || take.act.notes.props.iter().any(|prop| prop.hand == Some(side))
+        };
+        let steady = playing.weight(side, |take| {
+            if holds(take) { 1.0 } else { take.act.holds(side, take.time, Hold::Spacing) }
+        });
         goal.axes = goal.axes.slerp(made[side.index()].axes, steady);
     }
-    let spacing = Side::BOTH.map(|side| playing.weight(side, |take| take.act.holds(side, take.time, Hold::Spacing)));
+    let spacing =
+        Side::BOTH.map(|side| playing.weight(side, |take| take.act.holds(side, take.time, Hold::Spacing)));
     let spacing = spacing[0].min(spacing[1]);
     let error = (made[0].at - made[1].at - (goals[0].at - goals[1].at)) * spacing / 2.0;
     goals = [goals[0].moved(error), goals[1].moved(-error)];
@@ -70,10 +75,16 @@ pub(super) fn place(puppet: &mut Puppet, original: &Puppet, playing: Playing) {
             if let Some(work) = take.work {
                 let into = playing.root.space().inverse() * work;
                 let there = Palm { at: into.transform_point3(made[side.index()].at), ..made[side.index()] };
-                let held = take.act.holds(side, take.time, Hold::World).max(take.act.holds(side, take.time, Hold::Spacing));
+                let held = take.act.holds(side, take.time, Hold::World).max(take.act.holds(
+                    side,
+                    take.time,
+                    Hold::Spacing,
+                ));
                 *goal = goal.lerp(there, share * held);
             }
-            for (prop, grip) in take.act.notes.props.iter().zip(&take.act.grips).filter(|(prop, _)| prop.hand == Some(side)) {
+            for (prop, grip) in
+                take.act.notes.props.iter().zip(&take.act.grips).filter(|(prop, _)| prop.hand == Some(side))
+            {
                 *goal = goal.moved(to_slot(puppet, take, prop, goal.space() * *grip) * share);
             }
         }
@@ -86,7 +97,8 @@ pub(super) fn place(puppet: &mut Puppet, original: &Puppet, playing: Playing) {
         if goal.at.distance(before.at) > 1e-4 || goal.axes.angle_between(before.axes) > 2e-3 {
             puppet.place_palm(side, goal);
         }
-        let at_work = playing.weight(side, |take| take.work.map_or(0.0, |_| take.act.holds(side, take.time, Hold::World)));
+        let at_work = playing
+            .weight(side, |take| take.work.map_or(0.0, |_| take.act.holds(side, take.time, Hold::World)));
         let girth = (puppet.build.girth / puppet.build.arms - original.build.girth).max(0.0);
         // Elbows go out round a large belly.
         puppet.swing_elbow(side, -side.sign() * (3.0 * girth).min(0.7) * at_work);
@@ -96,7 +108,8 @@ pub(super) fn place(puppet: &mut Puppet, original: &Puppet, playing: Playing) {
 /// What brings a prop's tip to the slot that it meets, as far as the hand follows that slot now.
 fn to_slot(puppet: &Puppet, take: &Take, prop: &PropNotes, placement: Affine3A) -> Vec3 {
     let Some((name, side)) = prop.meets.as_ref().zip(prop.hand) else { return Vec3::ZERO };
-    let weight = take.act.weight(side, take.time, |anchor| matches!(anchor, Anchor::Slot(slot) if slot == name));
+    let weight =
+        take.act.weight(side, take.time, |anchor| matches!(anchor, Anchor::Slot(slot) if slot == name));
     let Some(slot) = puppet.build.slot(name).filter(|_| weight > 0.0) else { return Vec3::ZERO };
     let (target, out) = (puppet.skin(&slot), puppet.normal(&slot));
     let toward = placement.inverse().transform_vector3(-out).with_y(0.0).normalize_or_zero();
@@ -144,16 +157,24 @@ fn way_round(puppet: &Puppet, side: Side, partner: &Puppet, into: Affine3A) -> f
     let limb = &puppet.build.rig.arm(side).limb;
     let [shoulder, elbow, wrist] = [limb.upper, limb.lower, limb.end].map(|joint| puppet.at(joint));
     let trunk = partner.build.spots.iter().filter(|spot| spot.part == Part::Trunk).step_by(5);
-    let skin: Vec<[Vec3; 2]> =
-        trunk.map(|spot| [into.transform_point3(partner.skin(spot)), into.transform_vector3(partner.normal(spot))]).collect();
+    let skin: Vec<[Vec3; 2]> = trunk
+        .map(|spot| [into.transform_point3(partner.skin(spot)), into.transform_vector3(partner.normal(spot))])
+        .collect();
     let depth = |point: Vec3| {
-        let nearest = skin.iter().min_by(|a, b| a[0].distance_squared(point).total_cmp(&b[0].distance_squared(point)));
-        nearest.map_or(0.0, |&[at, normal]| (0.04 - (point - at).dot(normal)).max(0.0) * smoothstep(0.3, 0.2, at.distance(point)))
+        let nearest =
+            skin.iter().min_by(|a, b| a[0].distance_squared(point).total_cmp(&b[0].distance_squared(point)));
+        nearest.map_or(0.0, |&[at, normal]| {
+            (0.04 - (point - at).dot(normal)).max(0.0) * smoothstep(0.3, 0.2, at.distance(point))
+        })
     };
     let (mut sum, mut total) = (0.0, 0.0);
     for swing in (-4..=4).map(|step| step as f32 * 0.25) {
-        let elbow = shoulder + Quat::from_scaled_axis((wrist - shoulder).normalize_or_zero() * swing) * (elbow - shoulder);
-        let cost = depth(elbow) + depth(elbow.midpoint(wrist)) + depth(elbow.midpoint(shoulder)) + 0.03 * swing.abs();
+        let elbow = shoulder
+            + Quat::from_scaled_axis((wrist - shoulder).normalize_or_zero() * swing) * (elbow - shoulder);
+        let cost = depth(elbow)
+            + depth(elbow.midpoint(wrist))
+            + depth(elbow.midpoint(shoulder))
+            + 0.03 * swing.abs();
         let weight = (-cost / 0.02).exp();
         (sum, total) = (sum + swing * weight, total + weight);
     }
@@ -174,20 +195,27 @@ pub(super) fn carried_at(palm: Palm, item: &Item) -> Vec3 {
 /// Adds the acts' props, which grow and shrink as they fade, and whatever is carried.
 pub(super) fn props(puppet: &Puppet, playing: Playing, cue: &Cue, notes: &Notes, props: &mut Vec<Prop>) {
     let root = playing.root.space();
-    let mut add = |(model, folder): (&str, Option<&Path>), placement: Affine3A, hand: Option<Side>, share: f32| {
-        let size = smoothstep(0.35, 0.8, share);
-        if size > 0.0 {
-            let placement = placement * Affine3A::from_scale(Vec3::splat(size));
-            let holder = hand.map(|hand| (cue.id, hand));
-            props.push(Prop { model: model.to_owned(), folder: folder.map(Path::to_owned), placement, holder });
-        }
-    };
+    let mut add =
+        |(model, folder): (&str, Option<&Path>), placement: Affine3A, hand: Option<Side>, share: f32| {
+            let size = smoothstep(0.35, 0.8, share);
+            if size > 0.0 {
+                let placement = placement * Affine3A::from_scale(Vec3::splat(size));
+                let holder = hand.map(|hand| (cue.id, hand));
+                props.push(Prop {
+                    model: model.to_owned(),
+                    folder: folder.map(Path::to_owned),
+                    placement,
+                    holder,
+                });
+            }
+        };
     let mut carried = 1.0;
     for (take, share) in playing.each() {
         let act = &take.act;
         for (prop, grip) in act.notes.props.iter().zip(&act.grips) {
             let model = cue.held.filter(|_| prop.held).unwrap_or((&prop.model, act.notes.folder.as_deref()));
-            let lying = take.work.zip(act.notes.work).map(|(work, at)| work * Affine3A::from_translation(at.0));
+            let lying =
+                take.work.zip(act.notes.work).map(|(work, at)| work * Affine3A::from_translation(at.0));
             if let Some(space) = prop.hand.map(|side| root * puppet.palm(side).space()).or(lying) {
                 add(model, space * *grip, prop.hand, share.whole);
             }

@@ -47,7 +47,10 @@ impl Tailor {
             Self::Workers(cache) => cache.sample(body, animation, take.time, pose),
             Self::Here(solved) => {
                 let entry = solved.entry((body.identity(), animation.identity()));
-                entry.or_insert_with(|| (body.clone(), tailor(body, animation))).1.sample(take.time, 1.0, pose);
+                entry
+                    .or_insert_with(|| (body.clone(), tailor(body, animation)))
+                    .1
+                    .sample(take.time, 1.0, pose);
             }
             Self::Without => animation.sample(take.time, pose),
         }
@@ -86,7 +89,17 @@ pub(super) struct Take {
 
 impl Take {
     pub fn new(act: Arc<Act>, layer: Layer, time: f32) -> Self {
-        Self { act, layer, time, rate: 1.0, work: None, effort: [0.0; 2], pins: [None; 2], serial: 0, progress: 1.0 }
+        Self {
+            act,
+            layer,
+            time,
+            rate: 1.0,
+            work: None,
+            effort: [0.0; 2],
+            pins: [None; 2],
+            serial: 0,
+            progress: 1.0,
+        }
     }
 
     fn is(&self, other: &Self) -> bool {
@@ -153,7 +166,9 @@ pub(super) struct Mixer {
 impl Mixer {
     pub fn new(character: &Character) -> Self {
         let mask = |parts: &[(Role, f32)]| {
-            let add = |mask: Mask, &(role, weight): &(Role, f32)| mask.clone().with(&role.name(), weight).unwrap_or(mask);
+            let add = |mask: Mask, &(role, weight): &(Role, f32)| {
+                mask.clone().with(&role.name(), weight).unwrap_or(mask)
+            };
             parts.iter().fold(Mask::new(character), add)
         };
         let arm = |side, weight| [(Role::Shoulder(side), weight), (Role::UpperArm(side), weight)];
@@ -211,7 +226,12 @@ pub(super) struct Moment<'a> {
 }
 
 /// Plays takes through, out of sight, at `count` moments of the last one.
-pub(super) fn rehearse<'a>(build: &'a Build, neutral: &'a Build, takes: &[Take], count: usize) -> Vec<Moment<'a>> {
+pub(super) fn rehearse<'a>(
+    build: &'a Build,
+    neutral: &'a Build,
+    takes: &[Take],
+    count: usize,
+) -> Vec<Moment<'a>> {
     let [mut own, mut original] = [build, neutral].map(|build| Mixer::new(build.body.character()));
     let mut takes = takes.to_vec();
     let length = takes.last().map_or(0.0, |take| take.act.length());

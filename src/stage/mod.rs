@@ -22,6 +22,8 @@ mod reading;
 mod relief;
 mod repertoire;
 mod seat;
+#[cfg(test)]
+pub(crate) mod tests;
 mod wardrobe;
 mod work;
 
@@ -130,8 +132,11 @@ impl Stage {
         self.cast(cues);
         let clock = Clock { tick, between, seconds };
         for cue in cues {
-            let other = cues.iter().find(|other| cue.partner == Some(other.id) && other.phase.clip == cue.phase.clip && other.seat.is_none());
-            let other = other.and_then(|other| Some((self.actors.get(&other.id)?.build.clone(), other.position)));
+            let other = cues.iter().find(|other| {
+                cue.partner == Some(other.id) && other.phase.clip == cue.phase.clip && other.seat.is_none()
+            });
+            let other =
+                other.and_then(|other| Some((self.actors.get(&other.id)?.build.clone(), other.position)));
             let partner = other.as_ref().map(|(build, position)| Partner { build, position: *position });
             if let Some(actor) = self.actors.get_mut(&cue.id) {
                 actor.direct(cue, partner, clock, &mut self.repertoire);
@@ -144,7 +149,8 @@ impl Stage {
                 actor.forget_footprints();
             }
             let target = attention(cue, actor, &eyes);
-            let crew = Crew { repertoire: &self.repertoire, tailor: &mut self.tailor, mixer: &mut self.mixer };
+            let crew =
+                Crew { repertoire: &self.repertoire, tailor: &mut self.tailor, mixer: &mut self.mixer };
             actor.pose(cue, target, seconds, crew);
         }
         self.join_hands(cues);
@@ -160,7 +166,8 @@ impl Stage {
         self.actors.iter().map(|(&id, actor)| {
             let build = &*actor.build;
             let skull = build.rest(build.rig.head);
-            let middle = actor.palette[build.rig.head.index()].transform_point3(skull.with_y(skull.y.midpoint(build.height)));
+            let middle = actor.palette[build.rig.head.index()]
+                .transform_point3(skull.with_y(skull.y.midpoint(build.height)));
             Figure {
                 id,
                 body: &build.body,
@@ -201,7 +208,11 @@ impl Stage {
                     }
                 }
             });
-            match self.actors.get_mut(&cue.id).filter(|actor| actor.build.body.character().is(build.body.character())) {
+            match self
+                .actors
+                .get_mut(&cue.id)
+                .filter(|actor| actor.build.body.character().is(build.body.character()))
+            {
                 Some(actor) => actor.build = build.clone(),
                 None => drop(self.actors.insert(cue.id, Actor::new(cue.id, build.clone()))),
             }

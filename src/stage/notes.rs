@@ -186,7 +186,9 @@ impl Notes {
         for folder in folders {
             let path = folder.join("stage").join("acts.toml");
             if path.exists() {
-                notes.add(&file::text(&file::read(&path)?), Some(folder)).map_err(|error| error.in_file(&path))?;
+                notes
+                    .add(&file::text(&file::read(&path)?), Some(folder))
+                    .map_err(|error| error.in_file(&path))?;
             }
         }
         Ok(notes)

@@ -52,7 +52,8 @@ pub(super) fn meet(builds: [&Build; 2], takes: [&Take; 2], neutral: &Build) -> M
     let notes = &takes[0].act.notes;
     let shoulders = builds.map(|build| build.rest(build.rig.arms[0].limb.upper).y);
     let efforts = [0, 1].map(|one| {
-        let over = (shoulders[one] - shoulders[1 - one] - 0.06).max(0.0) * if notes.close { 1.0 } else { 0.4 };
+        let over =
+            (shoulders[one] - shoulders[1 - one] - 0.06).max(0.0) * if notes.close { 1.0 } else { 0.4 };
         [(0.55 * over).min(0.3), (0.5 * over).min(0.26)]
     });
     let moments = [0, 1].map(|one| {
@@ -62,10 +63,13 @@ pub(super) fn meet(builds: [&Build; 2], takes: [&Take; 2], neutral: &Build) -> M
         }
         moments
     });
-    let touching = moments[0].iter().zip(&moments[1]).map(|(a, b)| touching(&a.puppet, &b.puppet)).fold(0.0, f32::max);
+    let touching =
+        moments[0].iter().zip(&moments[1]).map(|(a, b)| touching(&a.puppet, &b.puppet)).fold(0.0, f32::max);
     let authored = notes.apart.map_or(1.0, |apart| apart.0);
-    let engaged: Vec<usize> = (0..moments[0].len()).filter(|&at| engagement(takes[0], moments[0][at].time) > 0.9).collect();
-    let [own, other] = moments.each_ref().map(|moments| &moments[engaged.get(engaged.len() / 2).copied().unwrap_or(0)]);
+    let engaged: Vec<usize> =
+        (0..moments[0].len()).filter(|&at| engagement(takes[0], moments[0][at].time) > 0.9).collect();
+    let [own, other] =
+        moments.each_ref().map(|moments| &moments[engaged.get(engaged.len() / 2).copied().unwrap_or(0)]);
     let apart = if notes.close {
         touching - SQUEEZE
     } else {
@@ -73,7 +77,9 @@ pub(super) fn meet(builds: [&Build; 2], takes: [&Take; 2], neutral: &Build) -> M
         (authored * (builds[0].arms + builds[1].arms) / 2.0 - 0.3 * unequal).max(touching + DISTANCE)
     };
     let pins = Side::BOTH.map(|side| {
-        let slot = takes[0].act.original.markup().hands[side.index()].iter().find_map(|span| match &span.anchor {
+        let slot = takes[0].act.original.markup().hands[side.index()].iter().find_map(|span| match &span
+            .anchor
+        {
             Anchor::Foreign { slot, .. } => Some(slot),
             _ => None,
         })?;
@@ -81,7 +87,8 @@ pub(super) fn meet(builds: [&Build; 2], takes: [&Take; 2], neutral: &Build) -> M
             Spot { part: Part::Arm(hand, Segment::End), .. } => Some(Pin::Clasp(hand)),
             spot => {
                 let made = opposite(authored).to_world(own.original.skin(&neutral.slot(slot)?));
-                let wanted = opposite(apart).to_world(other.puppet.skin(&spot)) + own.original.palm(side).at - made;
+                let wanted =
+                    opposite(apart).to_world(other.puppet.skin(&spot)) + own.original.palm(side).at - made;
                 nearest_in_reach(own, &other.puppet, side, wanted, apart).map(Pin::On)
             }
         }
@@ -115,7 +122,8 @@ fn nearest_in_reach(own: &Moment, other: &Puppet, side: Side, wanted: Vec3, apar
         let is_hidden = (-normal.z - 0.5).max(0.0) + (-normal.x * side.sign() - 0.3).max(0.0);
         at.distance(wanted) + 8.0 * (arm.length() + detour - reach).max(0.0) + is_hidden
     };
-    let trunk = other.build.spots.iter().filter(|spot| spot.part == Part::Trunk && spot.normal.y.abs() < 0.75);
+    let trunk =
+        other.build.spots.iter().filter(|spot| spot.part == Part::Trunk && spot.normal.y.abs() < 0.75);
     trunk.map(|spot| (cost(spot), *spot)).min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, spot)| spot)
 }
 

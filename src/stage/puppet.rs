@@ -113,7 +113,8 @@ impl<'a> Puppet<'a> {
     /// far the end had to turn against the limb.
     pub fn reach(&mut self, limb: &Limb, target: Vec3, rotation: Quat) -> Quat {
         let rest = &self.build.body.skeleton().rest_model()[limb.upper.index()];
-        let hinge = (self.palette[limb.upper.index()].matrix3 * (rest.matrix3 * limb.hinge)).normalize_or_zero();
+        let hinge =
+            (self.palette[limb.upper.index()].matrix3 * (rest.matrix3 * limb.hinge)).normalize_or_zero();
         let [root, middle, end] = [limb.upper, limb.lower, limb.end].map(|joint| self.at(joint).into());
         let reach = Chain { root, middle, end, hinge }.reach(target.into(), EXACT);
         self.turn(limb.lower, reach.bend);
@@ -137,7 +138,8 @@ impl<'a> Puppet<'a> {
 
     pub fn place_palm(&mut self, side: Side, palm: Palm) {
         let rotation = palm.axes * self.build.hands[side.index()].axes.inverse();
-        let (arm, wrist) = (self.build.rig.arm(side), self.wrist_for(side, palm) + self.shortfall(side, palm));
+        let (arm, wrist) =
+            (self.build.rig.arm(side), self.wrist_for(side, palm) + self.shortfall(side, palm));
         let back = self.reach(&arm.limb, wrist, rotation);
         self.roll_forearm(side, back);
     }
@@ -145,7 +147,8 @@ impl<'a> Puppet<'a> {
     /// Swings an elbow about the line from the shoulder to the wrist. The hand stays as it is.
     pub fn swing_elbow(&mut self, side: Side, radians: f32) {
         let limb = &self.build.rig.arm(side).limb;
-        let swing = Quat::from_scaled_axis((self.at(limb.end) - self.at(limb.upper)).normalize_or_zero() * radians);
+        let swing =
+            Quat::from_scaled_axis((self.at(limb.end) - self.at(limb.upper)).normalize_or_zero() * radians);
         self.turn(limb.upper, swing);
         self.turn(limb.end, swing.inverse());
         self.roll_forearm(side, swing.inverse());

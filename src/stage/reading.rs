@@ -54,7 +54,10 @@ fn cue<'a>(world: &'a World, sim: &'a Sim, shapes: &mut Shapes) -> Cue<'a> {
             point: spot.seat?,
             facing: spot.facing,
             pillow: spot.pillow,
-            is_loose: spot.posture == Posture::Sit && kind.size == [1, 1] && !kind.private && spot.hands.is_none(),
+            is_loose: spot.posture == Posture::Sit
+                && kind.size == [1, 1]
+                && !kind.private
+                && spot.hands.is_none(),
         })
     });
     let focus = sim.focus.and_then(|object| world.lot.object(object));
@@ -70,8 +73,10 @@ fn cue<'a>(world: &'a World, sim: &'a Sim, shapes: &mut Shapes) -> Cue<'a> {
     let is_near = |(object, kind): &(&Object, &Kind)| {
         kind.form == Form::Solid && object.bounds(kind).nearest(around).distance(around) < NEAR
     };
-    let furniture = world.lot.furniture(catalogue).filter(is_near).filter(|_| sim.phase.kind != PhaseKind::Walk);
-    let attended = focus.filter(|object| sim.place.is_none_or(|place| place.object != object.id || seat.is_none()));
+    let furniture =
+        world.lot.furniture(catalogue).filter(is_near).filter(|_| sim.phase.kind != PhaseKind::Walk);
+    let attended =
+        focus.filter(|object| sim.place.is_none_or(|place| place.object != object.id || seat.is_none()));
     let emotion = &catalogue[sim.emotion.state];
     Cue {
         outfit: &sim.outfit,
@@ -96,6 +101,9 @@ fn cue<'a>(world: &'a World, sim: &'a Sim, shapes: &mut Shapes) -> Cue<'a> {
 /// From a chair of its own, a Sim works where the object that it faces has hands work: at the keys of a desk.
 fn hands_at(world: &World, sim: &Sim, focus: &Object) -> Option<Vec3> {
     let seat = world.spot(sim.place?)?.seat?;
-    let points = world.catalogue[focus.kind].places.iter().filter_map(|place| Some(focus.point(place.hands?)));
-    points.filter(|point| point.distance(seat) < 1.0).min_by(|a, b| a.distance(seat).total_cmp(&b.distance(seat)))
+    let points =
+        world.catalogue[focus.kind].places.iter().filter_map(|place| Some(focus.point(place.hands?)));
+    points
+        .filter(|point| point.distance(seat) < 1.0)
+        .min_by(|a, b| a.distance(seat).total_cmp(&b.distance(seat)))
 }

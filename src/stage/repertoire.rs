@@ -170,7 +170,8 @@ fn prepare(
 /// A file in some folder's `clips`, the last folder first; or else a clip of the house, or of the library.
 fn find(name: &str, folders: &[PathBuf]) -> Result<(Clip, Option<Markup>)> {
     let files = folders.iter().rev().flat_map(|folder| {
-        ["glb", "gltf", "fbx", "bvh"].map(|extension| folder.join("clips").join(format!("{name}.{extension}")))
+        ["glb", "gltf", "fbx", "bvh"]
+            .map(|extension| folder.join("clips").join(format!("{name}.{extension}")))
     });
     let packed = CLIPS.get_file(format!("{name}.glb.gz")).zip(CLIPS.get_file(format!("{name}.markup.toml")));
     let file = match (files.into_iter().find(|path| path.is_file()), packed) {
@@ -215,7 +216,9 @@ fn mirror(animation: &Animation) -> Result<Animation> {
 
 fn grip(prop: &PropNotes, original: &Animation, neutral: &Build) -> Affine3A {
     let turn = axes(prop.up.map_or(Vec3::Y, |up| up.0), prop.ahead.map_or(Vec3::Z, |ahead| ahead.0));
-    let Some(side) = prop.hand else { return Affine3A::from_rotation_translation(turn, -(turn * prop.grip.0)) };
+    let Some(side) = prop.hand else {
+        return Affine3A::from_rotation_translation(turn, -(turn * prop.grip.0));
+    };
     let (mut pose, mut frame) = (Pose::new(original.character()), Frame::new(original.character()));
     original.sample(prop.time.0, &mut pose);
     frame.solve_uncorrected(&neutral.body, &pose);

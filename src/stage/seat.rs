@@ -58,16 +58,22 @@ impl Survey {
             Posture::Lie => seat.point.y,
             _ => top(Vec2::new(0.0, -0.2), 0.14).unwrap_or(seat.point.y),
         };
-        let mattress = top(Vec2::new(0.0, pillow.z), 0.1).unwrap_or(surface);
+        let mattress =
+            top(Vec2::new(0.0, pillow.z), 0.1).filter(|_| seat.posture == Posture::Lie).unwrap_or(surface);
 
         // Arms and sides are not what a body leans on, and nor is the cushion under it.
-        let is_leant_on = |point: &&Vec3| point.z < 0.03 && (point.y < surface - 0.03 || point.z < -0.3 && point.y > surface + 0.06);
+        let is_leant_on = |point: &&Vec3| {
+            point.z < 0.03 && (point.y < surface - 0.03 || point.z < -0.3 && point.y > surface + 0.06)
+        };
         let behind = Relief::fine(own.iter().filter(is_leant_on).map(|point| point.with_z(-point.z)));
         let fixed = own.iter().filter(|point| point.z > 0.08);
         let before: Vec<Vec3> = fixed.chain(others.iter().filter(|point| point.z > 0.0)).copied().collect();
-        let edges = before.iter().filter(|point| point.x.abs() < 0.1 && point.z < 0.9 && (0.6..0.95).contains(&point.y));
+        let edges = before
+            .iter()
+            .filter(|point| point.x.abs() < 0.1 && point.z < 0.9 && (0.6..0.95).contains(&point.y));
         let edge = edges.map(|point| point.z).reduce(f32::min).filter(|_| seat.posture == Posture::Sit);
-        let table = edge.and_then(|z| Some(Vec3::new(0.0, height(&before, Vec2::new(0.0, z + 0.06), 0.05, 0.95)?, z)));
+        let table = edge
+            .and_then(|z| Some(Vec3::new(0.0, height(&before, Vec2::new(0.0, z + 0.06), 0.05, 0.95)?, z)));
 
         let entry = heading(home.to_local(Mark::on_floor(cue.position, 0.0).at) + Vec3::Z * HIPS_BACK);
         let is_sideways = seat.posture == Posture::Sit && (table.is_some() || entry.abs() > 1.4);
@@ -102,14 +108,21 @@ impl Survey {
 
     /// `moments` are of a seated act, and are left resting on the seat.
     pub fn fit(&self, moments: &mut [Moment]) -> Seating {
-        let Some(build) = moments.first().map(|moment| moment.puppet.build) else { return Seating::default() };
+        let Some(build) = moments.first().map(|moment| moment.puppet.build) else {
+            return Seating::default();
+        };
         let (mut ahead, mut dangle, mut room) = (SEAT_EDGE * build.stride, 0.0_f32, f32::INFINITY);
         for Moment { puppet, .. } in moments.iter_mut() {
             dangle = dangle.max(self.rest_on(puppet));
             let is_near = |at: &Vec3| at.y > self.surface + 0.06 || at.y < self.surface - 0.08;
             for (is_limb, press) in [(false, PRESS), (true, LIMB_PRESS)] {
-                let spots = build.spots.iter().filter(|spot| matches!(spot.part, Part::Leg(_, Segment::Lower)) == is_limb);
-                let points = spots.filter(|spot| !matches!(spot.part, Part::Leg(_, Segment::End))).map(|spot| puppet.skin(spot));
+                let spots = build
+                    .spots
+                    .iter()
+                    .filter(|spot| matches!(spot.part, Part::Leg(_, Segment::Lower)) == is_limb);
+                let points = spots
+                    .filter(|spot| !matches!(spot.part, Part::Leg(_, Segment::End)))
+                    .map(|spot| puppet.skin(spot));
                 let points = points.filter(|at| is_limb || at.y > self.surface).filter(is_near);
                 ahead = ahead.max(-self.behind.room(points.map(|at| at.with_z(-at.z))) - press);
             }
@@ -190,7 +203,8 @@ impl Survey {
             let lift = Foot::of(original, side).lift;
             let raised = smoothstep(0.0, 0.4, lift).max(turned);
             let on_bed = SEAT_HEIGHT * (1.0 - stride) + self.surface - SEAT_HEIGHT;
-            let on_bed = if self.is_hollow() { on_bed + (0.1 * (1.0 - stride) - on_bed) * lowered } else { on_bed };
+            let on_bed =
+                if self.is_hollow() { on_bed + (0.1 * (1.0 - stride) - on_bed) * lowered } else { on_bed };
             foot.lift += seating.dangle * seated * (1.0 - raised) + on_bed * raised;
             foot.print.at += seating.lying * turned;
         }

@@ -48,7 +48,9 @@ impl Wardrobe {
             Some(usual) => {
                 shape.wear.extend(look.outfits.get(EVERYDAY).into_iter().flatten().cloned());
                 shape.wear.retain(|garment| usual.keep.iter().any(|kept| garment.starts_with(kept)));
-                for (garment, color) in usual.colors.iter().filter(|entry| own.is_none() && is_known(&entry.0)) {
+                for (garment, color) in
+                    usual.colors.iter().filter(|entry| own.is_none() && is_known(&entry.0))
+                {
                     shape = shape.with_color(garment, color.0);
                 }
                 own.cloned().unwrap_or_else(|| usual.wear.iter().filter(is_known).cloned().collect())

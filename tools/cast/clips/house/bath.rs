@@ -70,8 +70,12 @@ fn sink(s: &mut Script, clock: fn(f32) -> f32) {
     for (side, late) in [(Left, 0.0), (Right, 0.14)] {
         let (sign, clock, foot) = (side.sign(), |time: f32| clock(time + late), s.foot(side));
         foot.place.shift([0.15, 0.8].map(clock), [0, 540, 0]).shift([1.4, 2.1].map(clock), [0, -440, 0]);
-        foot.place.shift([0.3, 1.3].map(clock), [720 - 112 * sign, 0, 0]).beat([0.15, 0.7, 1.2].map(clock), [0, 0, 130]);
-        foot.place.shift([0.8, 1.5].map(clock), [0, 0, -626 - 110 * sign]).shift([2.0, 2.9].map(clock), [220, 0, 0]);
+        foot.place
+            .shift([0.3, 1.3].map(clock), [720 - 112 * sign, 0, 0])
+            .beat([0.15, 0.7, 1.2].map(clock), [0, 0, 130]);
+        foot.place
+            .shift([0.8, 1.5].map(clock), [0, 0, -626 - 110 * sign])
+            .shift([2.0, 2.9].map(clock), [220, 0, 0]);
         foot.turn.shift([0.3, 1.4].map(clock), [0, 90, 0]).shift([1.8, 2.9].map(clock), [-40, 0, 0]);
     }
 }

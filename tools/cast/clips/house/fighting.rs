@@ -4,7 +4,8 @@ use super::words::*;
 
 pub const ALL: &[fn() -> Script] = &[swing, block, flinch, throw];
 
-const COCKED: Reach = air([300, 1600, 40]).fingers([-2, 10, 1]).palm([-10, -2, 0]).elbow([7, -4, 7]).grip(FIST);
+const COCKED: Reach =
+    air([300, 1600, 40]).fingers([-2, 10, 1]).palm([-10, -2, 0]).elbow([7, -4, 7]).grip(FIST);
 const GUARD: Reach = hang(18, 20, 95).palm([-10, 0, -3]).grip(LOOSE_FIST).slot("ribs.front.same");
 
 /// Winds up, and puts its weight behind the right arm half way through.
