@@ -192,13 +192,7 @@ impl Trial<'_> {
     }
 
     fn for_two(&mut self, clip: &str) {
-        let mut interactions =
-            CATALOGUE.ids().filter(|&id: &crate::life::catalogue::InteractionId| CATALOGUE[id].social);
-        let interaction = interactions.next().unwrap();
-        for (own, other) in [(0, 1), (1, 0)] {
-            let choice = crate::life::Choice { interaction, target: crate::life::Target::Sim(SimId(other)) };
-            self.world.autonomy = 0.0;
-            self.world[SimId(own)].act = Some(crate::life::Act::new(choice, crate::life::Cause::Order, 0));
+        for own in [0, 1] {
             let side = own as f32 * 2.0 - 1.0;
             let sim = &mut self.world[SimId(own)];
             (sim.position, sim.facing) = (CENTRE + Vec2::Y * 0.55 * side, facing(Vec2::NEG_Y * side));
@@ -243,7 +237,11 @@ impl Trial<'_> {
 
     fn tick(&mut self, tick: Tick, ticks: Tick) {
         for frame in 0..FRAMES_A_TICK {
-            self.stage.update(&self.world, frame as f32 / FRAMES_A_TICK as f32);
+            let mut cues = reading::cues(&self.world, &mut self.stage.shapes);
+            if let [one, other] = &mut cues[..] {
+                (one.partner, other.partner) = (Some(other.id), Some(one.id));
+            }
+            self.stage.perform(&cues, self.world.tick, frame as f32 / FRAMES_A_TICK as f32);
             (self.watch)(Instant {
                 stage: self.stage,
                 world: &self.world,
