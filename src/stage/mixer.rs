@@ -46,7 +46,7 @@ impl Tailor {
         match self {
             Self::Workers(cache) => cache.sample(body, animation, take.time, pose),
             Self::Here(solved) => {
-                let entry = solved.entry((body.identity(), animation.identity()));
+                let entry = solved.entry((body.identity(), Arc::as_ptr(&take.act) as usize));
                 entry
                     .or_insert_with(|| (body.clone(), tailor(body, animation)))
                     .1

@@ -7,7 +7,8 @@ use glam::Vec3;
 use serde::Deserialize;
 
 use crate::Result;
-use crate::formats::{file, model, toml};
+use crate::content::library;
+use crate::formats::{file, toml};
 use crate::life::catalogue::Posture;
 use crate::rig::Side;
 
@@ -174,7 +175,10 @@ impl TryFrom<String> for Color {
     type Error = String;
 
     fn try_from(name: String) -> Result<Self, String> {
-        model::color(&name).map(Self).map_err(|error| error.cause().to_owned())
+        library()
+            .and_then(|library| library.style.color(&name))
+            .map(Self)
+            .map_err(|error| error.cause().to_owned())
     }
 }
 

@@ -8,8 +8,9 @@ use super::build::Build;
 use super::notes::Notes;
 use crate::Result;
 use crate::body::{Body, Character, Shape};
+use crate::content::library;
 use crate::formats::builtin::DEFAULT_CHARACTER;
-use crate::formats::{body, character, model};
+use crate::formats::{body, character};
 use crate::life::person::{Age, Look};
 use crate::life::sim::EVERYDAY;
 
@@ -40,7 +41,7 @@ impl Wardrobe {
             name => body::find(&character, name)?,
         };
         for (material, color) in &look.colors {
-            shape = shape.with_color(material, model::color(color)?);
+            shape = shape.with_color(material, library()?.style.color(color)?);
         }
         let own = look.outfits.get(outfit);
         let is_known = |name: &&String| character.data().wardrobe.contains(name);
