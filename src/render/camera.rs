@@ -48,6 +48,12 @@ impl Bounds {
         self.max - self.min
     }
 
+    pub fn corners(&self) -> [Vec3; 8] {
+        std::array::from_fn(|corner| {
+            Vec3::select([1, 2, 4].map(|bit| corner & bit > 0).into(), self.max, self.min)
+        })
+    }
+
     /// The box round this one after a transform. It must not be empty.
     pub fn transformed(&self, transform: Affine3A) -> Self {
         let center = transform.transform_point3(self.center());

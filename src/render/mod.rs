@@ -17,6 +17,8 @@ mod pool;
 mod renderer;
 mod scene;
 mod screen;
+#[cfg(feature = "studio")]
+mod set;
 mod still;
 #[cfg(all(test, feature = "life"))]
 mod strips;
@@ -35,5 +37,7 @@ pub(crate) use model::Model;
 pub(crate) use renderer::{Renderer, Target, read_back};
 pub(crate) use scene::{Dot, Figure, Label, Mark, Picture, Pill, View, Viewport};
 pub(crate) use screen::{Screen, open_display};
+#[cfg(feature = "studio")]
+pub(crate) use set::{Actor, Canvas, Governor, Quality, Scene};
 pub(crate) use still::{jpeg, png};
 pub(crate) use window::play_in_window;

@@ -32,7 +32,10 @@ pub(crate) struct Target<'a> {
 pub(crate) struct Renderer {
     pub gpu: Gpu,
     pub(super) store: Store,
-    pipelines: Pipelines,
+    pub(super) pipelines: Pipelines,
+    /// Made when a lot is first drawn.
+    #[cfg(feature = "studio")]
+    pub(super) workshop: Option<super::set::Workshop>,
     /// By the size of the views that use them.
     targets: HashMap<UVec2, Targets>,
     typesetter: Typesetter,
@@ -57,7 +60,15 @@ impl Renderer {
 
     pub fn new(gpu: Gpu) -> Result<Self> {
         let (pipelines, typesetter) = (Pipelines::new(&gpu), Typesetter::new()?);
-        Ok(Self { gpu, store: Store::default(), pipelines, targets: HashMap::new(), typesetter })
+        Ok(Self {
+            gpu,
+            store: Store::default(),
+            pipelines,
+            #[cfg(feature = "studio")]
+            workshop: None,
+            targets: HashMap::new(),
+            typesetter,
+        })
     }
 
     /// Whether it draws on the CPU with Vulkan. Such a driver skins and sorts triangles on one thread, so
@@ -183,7 +194,7 @@ fn shade_figures(encoder: &mut CommandEncoder, pipelines: &mut Pipelines, frame:
     }
 }
 
-fn draw_section(pass: &mut RenderPass, pipeline: &wgpu::RenderPipeline, draw: &Draw) {
+pub(super) fn draw_section(pass: &mut RenderPass, pipeline: &wgpu::RenderPipeline, draw: &Draw) {
     pass.set_pipeline(pipeline);
     pass.set_bind_group(1, &draw.part.shared.shifts, &[]);
     pass.set_bind_group(2, &draw.patch.paint.binding, &[]);

@@ -18,6 +18,15 @@ pub(super) struct Layer {
     pub binding: wgpu::BindGroup,
 }
 
+impl Layer {
+    pub fn new(gpu: &Gpu, layouts: &Layouts, size: UVec2, format: TextureFormat) -> Self {
+        let usage = TextureUsages::RENDER_ATTACHMENT | TextureUsages::TEXTURE_BINDING;
+        let texture = gpu.device.create_texture(&texture_descriptor(size, format, usage));
+        let view = texture.create_view(&Default::default());
+        Self { binding: gpu.bind(&layouts.image, [wgpu::BindingResource::TextureView(&view)]), view }
+    }
+}
+
 /// Views of one size take turns with one set.
 pub(super) struct Targets {
     pub shadow_map: Layer,
@@ -35,11 +44,7 @@ impl Targets {
                 wgpu::TextureDescriptor { sample_count, ..texture_descriptor(size, format, usage) };
             gpu.device.create_texture(&descriptor).create_view(&Default::default())
         };
-        let layer = |size, format| {
-            let view =
-                texture(size, format, TextureUsages::RENDER_ATTACHMENT | TextureUsages::TEXTURE_BINDING, 1);
-            Layer { binding: gpu.bind(&layouts.image, [wgpu::BindingResource::TextureView(&view)]), view }
-        };
+        let layer = |size, format| Layer::new(gpu, layouts, size, format);
         Self {
             shadow_map: layer(UVec2::splat(shadow_map_side(size)), DEPTH_FORMAT),
             depth: layer(size, DEPTH_FORMAT),

@@ -21,6 +21,7 @@ mod puppet;
 mod reading;
 mod relief;
 mod repertoire;
+pub(crate) mod scenery;
 mod seat;
 #[cfg(test)]
 pub(crate) mod tests;

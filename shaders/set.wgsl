@@ -1,0 +1,152 @@
+// Lights a lot and all that moves on it. This file follows figure.wgsl, whose `dress` skins the Sims.
+//
+// A software driver pays for every texel that a pixel reads, so a pixel reads two: the sun's shadow map,
+// and the plan that holds all lamplight and soft shade.
+
+// Mirrors `SetUniform` in set/light.rs.
+struct Set {
+    to_clip: mat4x4f,
+    // To the shadow map's coordinates and depth.
+    to_shadow: mat4x4f,
+    // The scale and offset from X and Z to the plan's coordinates.
+    to_plan: vec4f,
+    toward: vec3f,
+    // How far a point is lifted off its surface before it is looked up in the shadow map.
+    lift: f32,
+    // Linear RGB.
+    sun: vec3f,
+    lamps: f32,
+    sky: vec3f,
+    // The height at which movers' shadows lie.
+    floor: f32,
+    // Toward the camera.
+    back: vec3f,
+    padding: f32,
+}
+
+@group(3) @binding(1) var<uniform> lot: Set;
+@group(3) @binding(2) var sun_depths: texture_depth_2d;
+@group(3) @binding(3) var sun_sampler: sampler_comparison;
+@group(3) @binding(4) var plan: texture_2d<f32>;
+@group(3) @binding(5) var plan_sampler: sampler;
+
+const LAMP = vec3f(1.12, 0.76, 0.38);
+// What the ground makes of the sky's light.
+const BOUNCE = vec3f(0.78, 0.66, 0.52);
+
+fn sunlit(point: vec3f) -> f32 {
+    let place = (lot.to_shadow * vec4f(point, 1.0)).xyz;
+    let share = textureSampleCompareLevel(sun_depths, sun_sampler, place.xy, place.z);
+    return select(1.0, share, all(abs(place - 0.5) < vec3f(0.499)));
+}
+
+// What reaches a point, as a factor on its sRGB colour. `facing` is how squarely it meets the sun.
+fn light_at(point: vec3f, normal: vec3f, facing: f32) -> vec3f {
+    let soft = textureSampleLevel(plan, plan_sampler, (point.xz + 0.08 * normal.xz) * lot.to_plan.xy + lot.to_plan.zw, 0.0);
+    let open = mix(soft.x, 1.0, saturate(point.y * 1.5));
+    // Faces toward X and toward Z differ, so that corners show where no sun falls.
+    let form = 0.9 + 0.1 * normal.y + 0.1 * normal.z * normal.z;
+    let sky = lot.sky * mix(BOUNCE, vec3f(1.0), 0.6 + 0.4 * normal.y);
+    let lamp = LAMP * (2.0 * soft.y * lot.lamps * (0.8 + 0.2 * normal.y));
+    let sun = lot.sun * (facing * sunlit(point + normal * lot.lift));
+    return sqrt(((sky + lamp) * form + sun) * open);
+}
+
+struct Rigid {
+    @location(0) position: vec3f,
+    @location(1) normal: vec3f,
+    @location(2) color: vec4f,
+    // Glow, glow at night, and gloss.
+    @location(3) finish: vec4f,
+    // The piece's: the rows of its placement, its tint, and its highlight and whether it is unlit.
+    @location(4) row_x: vec4f,
+    @location(5) row_y: vec4f,
+    @location(6) row_z: vec4f,
+    @location(7) tint: vec4f,
+    @location(8) look: vec2f,
+}
+
+struct Painted {
+    @builtin(position) pixel: vec4f,
+    @location(0) point: vec3f,
+    @location(1) normal: vec3f,
+    // The share of its colour that takes light, and its opacity.
+    @location(2) color: vec4f,
+    // The share that shows whatever the light.
+    @location(3) glow: vec3f,
+}
+
+fn placed(vertex: Rigid, vector: vec4f) -> vec3f {
+    return vector * mat3x4f(vertex.row_x, vertex.row_y, vertex.row_z);
+}
+
+@vertex
+fn stand(vertex: Rigid) -> Painted {
+    let point = placed(vertex, vec4f(vertex.position, 1.0));
+    let normal = normalize(placed(vertex, vec4f(vertex.normal, 0.0)));
+    let color = vertex.color * vertex.tint;
+    let own = max(max(vertex.finish.x, vertex.finish.y * lot.lamps), vertex.look.y);
+    // A sign is shaded as if lit from the camera.
+    let shape = mix(1.0, 0.72 + 0.28 * dot(normal, lot.back) + 0.1 * (normal.y - lot.back.y), vertex.look.y);
+    let aligned = saturate(dot(normal, normalize(lot.toward + lot.back)));
+    let sheen = lot.sun * (0.22 * vertex.finish.z * pow(aligned, 12.0));
+    let glow = color.rgb * own * (shape + 0.15 * vertex.finish.y) + sheen + vec3f(0.24, 0.21, 0.1) * vertex.look.x;
+    return Painted(lot.to_clip * vec4f(point, 1.0), point, normal, vec4f(color.rgb * (1.0 - own), color.a), glow);
+}
+
+@vertex
+fn stand_in_sun(vertex: Rigid) -> @builtin(position) vec4f {
+    let place = (lot.to_shadow * vec4f(placed(vertex, vec4f(vertex.position, 1.0)), 1.0)).xyz;
+    return vec4f(2.0 * place.x - 1.0, 1.0 - 2.0 * place.y, place.z, 1.0);
+}
+
+// Premultiplied sRGB.
+@fragment
+fn paint_rigid(in: Painted) -> @location(0) vec4f {
+    let light = light_at(in.point, in.normal, saturate(dot(in.normal, lot.toward)));
+    return vec4f(in.color.rgb * light + in.glow, 1.0) * in.color.a;
+}
+
+@fragment
+fn paint_figure(in: Fragment, @builtin(front_facing) front: bool) -> @location(0) vec4f {
+    let base = in.color * textureSample(paint, paint_sampler, in.uv);
+    if base.a < in.finish.z {
+        discard;
+    }
+    let normal = normalize(in.normal) * select(-1.0, 1.0, front);
+    let seen = saturate(dot(normal, lot.back));
+    let wrapped = saturate((dot(normal, lot.toward) + WRAP) / (1.0 + WRAP));
+    // Lifted further than scenery, which it often leans on; and filled from the camera, so that it stays round.
+    let light = light_at(in.point + vec3f(0.0, 0.25, 0.0), normal, wrapped) * (0.8 + 0.26 * seen) + 0.03;
+    let color = pow(base.rgb, vec3f(1.0 / 2.2)) * light + in.emissive;
+    return vec4f(color, 1.0) * max(saturate(base.a), in.finish.w);
+}
+
+struct Shadow {
+    @builtin(position) pixel: vec4f,
+    @location(0) point: vec3f,
+}
+
+fn shadow_of(point: vec3f) -> Shadow {
+    let landed = point - lot.toward * (max(point.y, lot.floor) - lot.floor) / lot.toward.y;
+    let flat = vec3f(landed.x, lot.floor, landed.z);
+    return Shadow(lot.to_clip * vec4f(flat, 1.0), flat);
+}
+
+@vertex
+fn flatten_rigid(vertex: Rigid) -> Shadow {
+    return shadow_of(placed(vertex, vec4f(vertex.position, 1.0)));
+}
+
+@vertex
+fn flatten_figure(vertex: Vertex) -> Shadow {
+    let instance = instances[vertex.instance];
+    return shadow_of(vec4f(instance.origin + instance.extent * vertex.packed_position.xyz, 1.0) * joints[vertex.joints.x + instance.first_joint]);
+}
+
+// Only alpha is written: the factor by which losing the sun darkens the floor. Overlaps then count once.
+@fragment
+fn darken(in: Shadow) -> @location(0) vec4f {
+    let without = lot.sky.g + 0.6 * lot.lamps;
+    return vec4f(sqrt(without / (without + lot.sun.g * lot.toward.y * sunlit(in.point))));
+}

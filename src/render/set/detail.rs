@@ -1,0 +1,92 @@
+//! Bodies at the level of detail that their size on screen needs. A Sim across the house is some hundred
+//! pixels tall, and a software driver would spend most of a frame on its triangles.
+
+use std::sync::Arc;
+
+use glam::Vec3;
+use meshopt::{SimplifyOptions, VertexDataAdapter};
+
+use crate::body::ShapedMesh;
+use crate::render::Model;
+use crate::{Body, Result};
+
+/// How far each level may stray from the true surface, in metres. The last is also the one that casts shadows.
+const ERRORS: [f32; 5] = [0.0, 0.0012, 0.003, 0.007, 0.016];
+/// The metres of error that a whole change of normal, of colour and of carrying joint count as.
+const WEIGHTS: [f32; 3] = [0.006, 0.03, 0.05];
+/// How many bodies are kept that are not on screen, such as other outfits.
+const KEPT: usize = 48;
+
+struct Fitting {
+    body: Body,
+    meshes: Vec<ShapedMesh>,
+    levels: [Option<Arc<Model>>; ERRORS.len()],
+}
+
+/// The bodies drawn lately, the latest last.
+#[derive(Default)]
+pub(super) struct Wardrobe(Vec<Fitting>);
+
+impl Wardrobe {
+    /// The coarsest model that is within `error` metres.
+    pub fn model(
+        &mut self,
+        body: &Body,
+        error: f32,
+        upload: impl FnOnce(&[ShapedMesh]) -> Result<Model>,
+    ) -> Result<Arc<Model>> {
+        let known = self.0.iter().position(|fitting| fitting.body.identity() == body.identity());
+        let fresh = || Fitting { body: body.clone(), meshes: body.meshes(), levels: Default::default() };
+        let mut fitting = known.map_or_else(fresh, |index| self.0.remove(index));
+        let level = ERRORS.partition_point(|&bound| bound <= error).saturating_sub(1);
+        let model = match &fitting.levels[level] {
+            Some(model) => Arc::clone(model),
+            None => upload(
+                &fitting.meshes.iter().map(|mesh| simplified(mesh, ERRORS[level])).collect::<Vec<_>>(),
+            )?
+            .into(),
+        };
+        fitting.levels[level] = Some(Arc::clone(&model));
+        self.0.push(fitting);
+        Ok(model)
+    }
+
+    /// Forgets the oldest, given how many are on screen.
+    pub fn tidy(&mut self, shown: usize) {
+        self.0.drain(..self.0.len().saturating_sub(shown + KEPT));
+    }
+}
+
+/// The same vertices under fewer triangles. Those at an elbow stay, as their joints differ from their neighbours'.
+fn simplified(shaped: &ShapedMesh, error: f32) -> ShapedMesh {
+    let mut simple = shaped.clone();
+    let adapter = VertexDataAdapter::new(bytemuck::cast_slice(&shaped.positions), size_of::<Vec3>(), 0);
+    let (Ok(vertices), true) = (adapter, error > 0.0) else { return simple };
+    let attributes = |(vertex, normal): (usize, &Vec3)| {
+        let [red, green, blue, _] = shaped.mesh.colors.get(vertex).copied().unwrap_or_default();
+        // Any number that differs from joint to joint will do.
+        let shares = shaped.mesh.influences[vertex].iter();
+        let joint = shares.map(|(joint, weight)| weight * (joint.index() as f32 * 0.618).fract()).sum();
+        [normal.x, normal.y, normal.z, red, green, blue, joint]
+    };
+    let attributes: Vec<[f32; 7]> = shaped.normals.iter().enumerate().map(attributes).collect();
+    let scale = meshopt::simplify_scale(&vertices).max(1e-3);
+    let weights = [0, 0, 0, 1, 1, 1, 2].map(|kind| WEIGHTS[kind] / scale);
+    let free = vec![false; attributes.len()];
+    for section in simple.sections.iter_mut().filter(|section| !section.triangles.is_empty()) {
+        let indices = meshopt::simplify_with_attributes_and_locks(
+            section.triangles.as_flattened(),
+            &vertices,
+            attributes.as_flattened(),
+            &weights,
+            size_of::<[f32; 7]>(),
+            &free,
+            0,
+            error,
+            SimplifyOptions::ErrorAbsolute,
+            None,
+        );
+        section.triangles = meshopt::optimize_vertex_cache(&indices, free.len()).as_chunks().0.to_vec();
+    }
+    simple
+}

@@ -1,0 +1,60 @@
+//! Draws a lot and what moves on it, fast enough for a software driver.
+//!
+//! What stands still is drawn into a *backdrop*, and only when the camera, the scenery or the light changes.
+//! While none does, each frame blends in one more sample, shifted by a part of a pixel, until its edges and
+//! shadows are smooth. The *movers* are drawn every frame, multisampled, into just the rectangles that they
+//! cover.
+
+mod backdrop;
+mod canvas;
+mod detail;
+mod light;
+mod movers;
+mod passes;
+mod quality;
+mod rectangle;
+mod solids;
+#[cfg(test)]
+mod tests;
+
+use std::sync::Arc;
+
+use glam::Affine3A;
+
+pub(crate) use self::canvas::Canvas;
+pub(crate) use self::quality::{Governor, Quality};
+use super::Camera;
+use crate::Body;
+use crate::stage::scenery::{Daylight, Piece, Scenery};
+
+/// A lot at one moment.
+pub(crate) struct Scene<'a> {
+    pub camera: Camera,
+    pub daylight: Daylight,
+    pub scenery: &'a Arc<Scenery>,
+    pub actors: Vec<Actor<'a>>,
+    /// The rigid things that move. Those that are translucent are drawn last, in this order.
+    pub props: Vec<Piece>,
+}
+
+/// A body in one pose and place, as in a [`Figure`](super::Figure). It is uploaded when first drawn.
+#[derive(Clone, Copy)]
+pub(crate) struct Actor<'a> {
+    pub body: &'a Body,
+    pub palette: &'a [Affine3A],
+    pub morphs: &'a [f32],
+    pub placement: Affine3A,
+}
+
+/// What all of a renderer's canvases share.
+pub(super) struct Workshop {
+    passes: passes::Passes,
+    solids: solids::Solids,
+    wardrobe: detail::Wardrobe,
+}
+
+impl Workshop {
+    fn new(gpu: &super::gpu::Gpu) -> Self {
+        Self { passes: passes::Passes::new(gpu), solids: Default::default(), wardrobe: Default::default() }
+    }
+}

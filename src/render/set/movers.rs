@@ -1,0 +1,142 @@
+//! Draws the Sims and the other things that move, over the parts of the backdrop that they cover.
+
+use std::sync::Arc;
+
+use glam::{Affine3A, Mat4, UVec2, Vec3};
+use wgpu::TextureUsages;
+
+use super::backdrop::Backdrop;
+use super::canvas::Painter;
+use super::light::Lighting;
+use super::passes::Pass;
+use super::rectangle::Rectangle;
+use super::{Actor, Quality, Scene};
+use crate::Result;
+use crate::render::frame::Frame;
+use crate::render::gpu::texture_descriptor;
+use crate::render::renderer::draw_section;
+use crate::render::targets::{COLOR_FORMAT, DEPTH_FORMAT, SAMPLES, onto};
+use crate::render::{Bounds, Camera, Figure, Model, View, Viewport};
+
+/// The multisampled textures. They are never cleared or resolved whole, which would cost more than all the drawing.
+pub(super) struct Samples {
+    color: wgpu::TextureView,
+    depth: wgpu::TextureView,
+    pub binding: wgpu::BindGroup,
+    size: UVec2,
+}
+
+impl Samples {
+    pub fn new(painter: &Painter, size: UVec2) -> Self {
+        let texture = |format, usage| {
+            let plain = texture_descriptor(size, format, usage | TextureUsages::RENDER_ATTACHMENT);
+            let descriptor = wgpu::TextureDescriptor { sample_count: SAMPLES, ..plain };
+            painter.gpu.device.create_texture(&descriptor).create_view(&Default::default())
+        };
+        let (color, passes) =
+            (texture(COLOR_FORMAT, TextureUsages::TEXTURE_BINDING), &painter.workshop.passes);
+        let binding = passes.bind(&passes.samples, [wgpu::BindingResource::TextureView(&color)]);
+        Self { color, depth: texture(DEPTH_FORMAT, TextureUsages::empty()), binding, size }
+    }
+
+    /// Returns the rectangles that it drew in.
+    pub fn draw(
+        &self,
+        painter: &mut Painter,
+        scene: &Scene,
+        (backdrop, lighting): (&Backdrop, &Lighting),
+        quality: Quality,
+    ) -> Result<Vec<Rectangle>> {
+        let (camera, daylight) = (scene.camera, backdrop.subject.daylight);
+        let viewport = Viewport { corner: UVec2::ZERO, size: self.size };
+        let to_clip = camera.world_to_clip(viewport.aspect());
+        let covered = |bounds: Bounds, casts_shadow: bool| {
+            cover(bounds, casts_shadow.then_some(daylight.toward), to_clip)
+        };
+
+        let pixel = 2.0 * Camera::half_height(camera.distance) / self.size.y as f32;
+        let (mut actors, mut rectangles) = (Vec::new(), Vec::new());
+        for actor in &scene.actors {
+            let coarse = painter.model(actor.body, f32::INFINITY)?;
+            let joints = actor.palette.iter().copied().chain(std::iter::repeat(Affine3A::IDENTITY));
+            if let Some(rectangle) = covered(coarse.bounds(joints.map(|joint| actor.placement * joint)), true)
+            {
+                actors.push((actor, [coarse, painter.model(actor.body, quality.error * pixel)?]));
+                rectangles.push(rectangle);
+            }
+        }
+        painter.workshop.wardrobe.tidy(scene.actors.len());
+        let props = painter.workshop.solids.batch(painter.gpu, &scene.props)?;
+        rectangles.extend(props.entries.iter().filter_map(|entry| covered(entry.bounds, entry.casts_shadow)));
+        let rectangles = Rectangle::merged(rectangles, self.size);
+        if rectangles.is_empty() {
+            return Ok(rectangles);
+        }
+
+        let frame = |level: usize| {
+            let figures = actors.iter().map(|(actor, models)| figure(actor, &models[level])).collect();
+            Frame::new(painter.gpu, painter.layouts, &View { viewport, figures, ..View::new(camera) })
+        };
+        let (shadows, bodies) = (frame(0)?, frame(1)?);
+        let light = lighting.bind(painter, (camera, to_clip), daylight, glam::Vec2::ZERO)?;
+        let patches = painter.rectangles(&rectangles, backdrop.subject.scale)?;
+        let (passes, layouts) = (&mut painter.workshop.passes, painter.layouts);
+        let mut pass = self.resume(&mut painter.encoder);
+
+        pass.set_pipeline(passes.get(Pass::Restore, layouts));
+        pass.set_bind_group(0, &backdrop.sheet.color.binding, &[]);
+        pass.set_bind_group(1, &backdrop.sheet.depth.binding, &[]);
+        pass.set_vertex_buffer(0, patches.slice(..));
+        pass.draw(0..4, 0..rectangles.len() as u32);
+
+        pass.set_bind_group(3, &light, &[]);
+        props.draw(&mut pass, || passes.get(Pass::RigidShadow, layouts), false, |entry| entry.casts_shadow);
+        pass.set_bind_group(0, &shadows.from_camera, &[]);
+        for draw in &shadows.draws {
+            draw_section(&mut pass, passes.get(Pass::FigureShadow, layouts), draw);
+        }
+        props.draw(
+            &mut pass,
+            || passes.get(Pass::Rigid { moving: true, blended: false }, layouts),
+            false,
+            |_| true,
+        );
+        pass.set_bind_group(0, &bodies.from_camera, &[]);
+        for draw in &bodies.draws {
+            let kind = Pass::Figure { sides: draw.sides, blended: draw.blended_at.is_some() };
+            draw_section(&mut pass, passes.get(kind, layouts), draw);
+        }
+        props.draw(
+            &mut pass,
+            || passes.get(Pass::Rigid { moving: true, blended: true }, layouts),
+            true,
+            |_| true,
+        );
+        Ok(rectangles)
+    }
+
+    fn resume<'a>(&self, encoder: &'a mut wgpu::CommandEncoder) -> wgpu::RenderPass<'a> {
+        encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
+            color_attachments: &[Some(onto(&self.color, None))],
+            depth_stencil_attachment: Some(wgpu::RenderPassDepthStencilAttachment {
+                view: &self.depth,
+                depth_ops: Some(wgpu::Operations { load: wgpu::LoadOp::Load, store: wgpu::StoreOp::Store }),
+                stencil_ops: None,
+            }),
+            ..Default::default()
+        })
+    }
+}
+
+fn figure<'a>(actor: &Actor<'a>, model: &'a Arc<Model>) -> Figure<'a> {
+    Figure { model, palette: actor.palette, morphs: actor.morphs, placement: actor.placement }
+}
+
+/// The part of the view that a box covers, with its shadow if there is a direction toward a `sun`.
+fn cover(bounds: Bounds, sun: Option<Vec3>, to_clip: Mat4) -> Option<Rectangle> {
+    let shadow = sun.and_then(|sun| {
+        let landed = |corner: Vec3| corner - sun * corner.y.max(0.0) / sun.y;
+        Rectangle::round_points(bounds.corners().map(landed), to_clip)
+    });
+    shadow.into_iter().chain(Rectangle::round(bounds, to_clip)).reduce(Rectangle::union)
+}
