@@ -10,6 +10,7 @@ mod document;
 mod driver;
 mod graphics;
 mod jobs;
+mod live;
 mod menus;
 mod messages;
 mod recent;

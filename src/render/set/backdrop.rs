@@ -17,8 +17,6 @@ const OFFSETS: [[f32; 2]; SAMPLES as usize] =
     [[0.0, 0.0], [5.0, 3.0], [-5.0, -3.0], [-3.0, 5.0], [3.0, -5.0], [-7.0, 1.0], [7.0, -1.0], [1.0, 7.0]];
 /// How many texels of the shadow map a shift of one pixel goes with, which softens shadows.
 const SHADOW_BLUR: f32 = 3.0;
-/// Shows where there is no ground.
-const HAZE: wgpu::Color = wgpu::Color { r: 0.55, g: 0.68, b: 0.5, a: 1.0 };
 
 /// A colour and a depth texture.
 pub(super) struct Sheet {
@@ -73,10 +71,11 @@ impl Backdrop {
             Mat4::from_translation((2.0 * offset / size).extend(0.0)) * camera.world_to_clip(size.x / size.y);
         let light = lighting.bind(painter, (camera, to_clip), daylight, offset * SHADOW_BLUR)?;
 
+        let [r, g, b] = lighting.scenery.background.map(|level| f64::from(level) / 255.0);
         let sheet = if self.samples == 0 { &self.sheet } else { scratch };
         let mut pass = begin_pass(
             &mut painter.encoder,
-            Some(onto(&sheet.color.view, Some(HAZE))),
+            Some(onto(&sheet.color.view, Some(wgpu::Color { r, g, b, a: 1.0 }))),
             Some(&sheet.depth.view),
         );
         pass.set_viewport(0.0, 0.0, size.x * scale, size.y * scale, 0.0, 1.0);

@@ -94,7 +94,7 @@ impl Layers {
             size,
             view: picture.create_view(&Default::default()),
             picture,
-            lighting: Lighting::new(painter, scene.scenery, size)?,
+            lighting: Lighting::new(painter, &scene.scenery, size)?,
             backdrops: [0, SAMPLES].map(|samples| Backdrop {
                 sheet: Sheet::new(painter, size),
                 subject,
@@ -126,9 +126,9 @@ impl Layers {
     fn refine(&mut self, painter: &mut Painter, scene: &Scene, quality: Quality) -> Result<bool> {
         let [shown, next] = &mut self.backdrops;
         let wanted = Subject { camera: scene.camera, daylight: scene.daylight, scale: 1.0 };
-        let is_rebuilt = !Arc::ptr_eq(&self.lighting.scenery, scene.scenery);
+        let is_rebuilt = !Arc::ptr_eq(&self.lighting.scenery, &scene.scenery);
         if is_rebuilt {
-            self.lighting = Lighting::new(painter, scene.scenery, self.size)?;
+            self.lighting = Lighting::new(painter, &scene.scenery, self.size)?;
         }
         let has_moved = shown.subject.camera != scene.camera;
         if has_moved || is_rebuilt || shown.subject.scale < 1.0 {

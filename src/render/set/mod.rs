@@ -31,7 +31,7 @@ use crate::stage::scenery::{Daylight, Piece, Scenery};
 pub(crate) struct Scene<'a> {
     pub camera: Camera,
     pub daylight: Daylight,
-    pub scenery: &'a Arc<Scenery>,
+    pub scenery: Arc<Scenery>,
     pub actors: Vec<Actor<'a>>,
     /// The rigid things that move. Those that are translucent are drawn last, in this order.
     pub props: Vec<Piece>,

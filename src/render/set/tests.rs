@@ -34,7 +34,7 @@ fn scene<'a>(scenery: &'a Arc<Scenery>, hour: f32, actors: &[(&'a Body, Affine3A
     Scene {
         camera: CAMERA,
         daylight: Daylight::at(hour),
-        scenery,
+        scenery: Arc::clone(scenery),
         actors: actors.collect(),
         props: Vec::new(),
     }

@@ -12,7 +12,7 @@ mod walls;
 
 use std::sync::Arc;
 
-use glam::{Affine3A, Vec3};
+use glam::{Affine3A, IVec2, Vec2, Vec3};
 
 pub(crate) use self::daylight::Daylight;
 pub(crate) use self::layout::{Furnishing, Layout};
@@ -23,10 +23,23 @@ pub(crate) use self::walls::{Cutaway, WALL_HEIGHT};
 use crate::Result;
 use crate::content::library;
 
+const HAZE: [u8; 3] = [120, 150, 96];
+
 /// All of a lot that stands still.
 pub(crate) struct Scenery {
     pub pieces: Vec<Piece>,
     pub plan: Arc<LightPlan>,
+    /// sRGB. Shows where there is no ground.
+    pub background: [u8; 3],
+}
+
+impl Scenery {
+    /// Pieces alone, with no ground and no lamps.
+    pub fn bare(pieces: Vec<Piece>, background: [u8; 3]) -> Self {
+        let plan =
+            LightPlan { min: Vec2::ZERO, max: Vec2::ONE, size: IVec2::ONE, texels: vec![[u8::MAX, 0]] };
+        Self { pieces, plan: Arc::new(plan), background }
+    }
 }
 
 /// Keeps a lot's scenery, and builds again only what has changed.
@@ -69,14 +82,14 @@ impl Builder {
         let walls = walls::surface(layout, &rooms, style, cut);
         pieces.push(Piece::new(&Arc::new(walls), Affine3A::IDENTITY));
         pieces.extend(ground.iter().cloned());
-        let scenery = Arc::new(Scenery { pieces, plan });
+        let scenery = Arc::new(Scenery { pieces, plan, background: HAZE });
         self.built = Some(Built { layout: layout.clone(), ground, cut, scenery: Arc::clone(&scenery) });
         Ok(scenery)
     }
 }
 
 /// A number from -1 to 1 that is always the same for one place and `salt`.
-fn scatter(place: glam::IVec2, salt: u32) -> f32 {
+fn scatter(place: IVec2, salt: u32) -> f32 {
     let mixed =
         (place.x as u32).wrapping_mul(0x9e37_79b1) ^ (place.y as u32).wrapping_mul(0x85eb_ca77) ^ salt;
     let mixed = (mixed ^ (mixed >> 15)).wrapping_mul(0x2c1b_3c6d);

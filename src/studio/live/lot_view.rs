@@ -38,7 +38,14 @@ pub(in crate::studio) struct LotView {
 
 impl LotView {
     pub fn new(camera: Camera) -> Self {
-        Self { camera, left_pans: true, goal: (None, None), canvas: Canvas::default(), governor: None, last: None }
+        Self {
+            camera,
+            left_pans: true,
+            goal: (None, None),
+            canvas: Canvas::default(),
+            governor: None,
+            last: None,
+        }
     }
 
     /// Takes a rectangle, and moves the camera as the mouse over it asks. `name` is its accessible name.
@@ -53,23 +60,29 @@ impl LotView {
     /// Whether the player is dragging the ground along.
     pub fn is_panning(&self, pane: &Pane) -> bool {
         let (response, modifiers) = (&pane.response, pane.response.ctx.input(|input| input.modifiers));
-        response.dragged_by(PointerButton::Middle) || (response.dragged_by(PointerButton::Primary) && self.left_pans && !modifiers.alt)
+        response.dragged_by(PointerButton::Middle)
+            || (response.dragged_by(PointerButton::Primary) && self.left_pans && !modifiers.alt)
     }
 
     fn steer(&mut self, pane: &Pane) {
         let response = &pane.response;
-        let (alt, scroll, pinch) = response.ctx.input(|input| (input.modifiers.alt, input.smooth_scroll_delta(), input.zoom_delta()));
+        let (alt, scroll, pinch) = response
+            .ctx
+            .input(|input| (input.modifiers.alt, input.smooth_scroll_delta(), input.zoom_delta()));
         let delta = response.drag_delta();
         if self.is_panning(pane) {
             let middle = pane.rect.center();
-            self.pan(pane.floor(middle - delta).zip(pane.floor(middle)).map_or(Vec3::ZERO, |(to, from)| to - from));
+            self.pan(
+                pane.floor(middle - delta).zip(pane.floor(middle)).map_or(Vec3::ZERO, |(to, from)| to - from),
+            );
         } else if response.dragged_by(PointerButton::Secondary) || (response.dragged() && alt) {
             self.camera = self.camera.orbited(-delta.x * RADIANS_PER_POINT, delta.y * RADIANS_PER_POINT, 1.0);
             self.goal.1 = None;
         }
         if let Some(at) = response.hover_pos().filter(|_| (scroll.y, pinch) != (0.0, 1.0)) {
             let before = self.camera.distance;
-            self.camera.distance = (before / pinch / (scroll.y / SCROLL_TO_HALVE).exp2()).clamp(DISTANCES[0], DISTANCES[1]);
+            self.camera.distance =
+                (before / pinch / (scroll.y / SCROLL_TO_HALVE).exp2()).clamp(DISTANCES[0], DISTANCES[1]);
             // What is under the pointer stays there.
             let anchor = pane.floor(at).map_or(Vec3::ZERO, |point| (point - self.camera.target).with_y(0.0));
             self.camera.target += anchor * (1.0 - self.camera.distance / before);
@@ -80,9 +93,14 @@ impl LotView {
     pub fn walk(&mut self, ui: &Ui) -> bool {
         let is_typing = ui.ctx().egui_wants_keyboard_input();
         let (step, seconds) = ui.input(|input| {
-            let held = |keys: [Key; 2]| f32::from(input.modifiers.is_none() && keys.iter().any(|&key| input.key_down(key)));
+            let held = |keys: [Key; 2]| {
+                f32::from(input.modifiers.is_none() && keys.iter().any(|&key| input.key_down(key)))
+            };
             let across = held([Key::D, Key::ArrowRight]) - held([Key::A, Key::ArrowLeft]);
-            (Vec3::new(across, 0.0, held([Key::S, Key::ArrowDown]) - held([Key::W, Key::ArrowUp])), input.stable_dt.min(0.2))
+            (
+                Vec3::new(across, 0.0, held([Key::S, Key::ArrowDown]) - held([Key::W, Key::ArrowUp])),
+                input.stable_dt.min(0.2),
+            )
         });
         let is_walking = step != Vec3::ZERO && !is_typing;
         if is_walking {
@@ -116,7 +134,8 @@ impl LotView {
 
     /// Keeps the camera over a lot of this size.
     pub fn confine(&mut self, size: Vec2) {
-        self.camera.target = self.camera.target.clamp(Vec3::new(-2.0, 0.0, -2.0), Vec3::new(size.x + 2.0, 2.0, size.y + 5.0));
+        self.camera.target =
+            self.camera.target.clamp(Vec3::new(-2.0, 0.0, -2.0), Vec3::new(size.x + 2.0, 2.0, size.y + 5.0));
     }
 
     fn glide(&mut self, ui: &Ui) {
@@ -143,7 +162,11 @@ impl LotView {
         if let Some((began, _, true)) = self.last.filter(|(began, ..)| began.elapsed().as_secs_f32() < REST) {
             governor.observe(began.elapsed().as_secs_f32());
         }
-        self.last = Some((Instant::now(), scene.camera, self.last.is_some_and(|(_, camera, _)| camera != scene.camera)));
+        self.last = Some((
+            Instant::now(),
+            scene.camera,
+            self.last.is_some_and(|(_, camera, _)| camera != scene.camera),
+        ));
         let texture = self.canvas.draw(&mut graphics.renderer, scene, size, governor.quality())?;
         graphics.show_texture(ui, pane.rect, texture);
         if !self.canvas.is_settled() {
