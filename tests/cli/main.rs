@@ -14,6 +14,7 @@ mod layers;
 mod makehuman;
 mod markup;
 mod preview;
+mod project;
 mod report;
 mod support;
 #[cfg(target_os = "linux")]
