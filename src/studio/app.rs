@@ -42,6 +42,7 @@ impl App {
     pub fn show(&mut self, ui: &mut Ui) {
         let ctx = ui.ctx().clone();
         self.studio.graphics.begin_frame();
+        self.studio.lineup.follow(&self.studio.document);
         let wanted = self.studio.wanted.take();
         self.open = self.workspaces.iter().position(|one| Some(one.title()) == wanted).unwrap_or(self.open);
         self.take_files(&ctx);
@@ -70,7 +71,8 @@ impl App {
 
         document::attend(ui, &mut self.studio);
         self.close(&ctx);
-        let Studio { graphics, jobs, messages, dialogs, wanted, .. } = &mut self.studio;
+        let Studio { document, lineup, graphics, jobs, messages, dialogs, wanted, .. } = &mut self.studio;
+        lineup.attend(&ctx, document, jobs, messages);
         messages.report(graphics.end_frame());
         jobs.attend(&ctx, messages);
         dialogs.show(&ctx);
@@ -82,10 +84,10 @@ impl App {
 
     fn commands(&mut self, ctx: &egui::Context) -> Menus {
         let mut menus = Menus::new(ctx, self.clicked.take());
-        let dialogs = &mut self.studio.dialogs;
         if menus.item(Menu::File, "Open…", command(Key::O), true) {
-            dialogs.open(OPEN, &EXTENSIONS);
+            ask_to_open(&mut self.studio);
         }
+        let dialogs = &mut self.studio.dialogs;
         if menus.item(Menu::File, "Open character…", command_shift(Key::O), true) {
             dialogs.open(OPEN_CHARACTER, &EXTENSIONS);
         }
@@ -167,6 +169,9 @@ impl App {
             }
         }
         self.studio.document.open(path);
+        if self.workspaces[self.open].title() == super::start::TITLE {
+            self.studio.go_to(super::preview::TITLE);
+        }
     }
 
     fn tabs(&mut self, ui: &mut Ui) {
@@ -197,4 +202,9 @@ impl App {
         let document = &self.studio.document;
         format!("{}{} - Akimbo", if document.is_modified() { "* " } else { "" }, document.title())
     }
+}
+
+/// Asks for a file of any kind, and opens it.
+pub(super) fn ask_to_open(studio: &mut Studio) {
+    studio.dialogs.open(OPEN, &EXTENSIONS);
 }

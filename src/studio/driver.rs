@@ -9,13 +9,12 @@ use egui::accesskit::Role;
 use egui::{Event, Key, Modifiers, Pos2, Rect, TexturesDelta};
 use egui_kittest::kittest::{NodeT, Queryable};
 use egui_kittest::{Harness, Node, TestRenderer};
-use glam::UVec2;
 use image::RgbaImage;
 
 use super::app::App;
 use super::graphics::FORMAT;
 use super::{Dialogs, Graphics, Launch, Studio, theme};
-use crate::render::{Gpu, Target, read_back, texture_descriptor};
+use crate::render::Gpu;
 
 /// For a slow machine; no measure of speed.
 const PATIENCE: Duration = Duration::from_secs(240);
@@ -96,6 +95,8 @@ impl Driver {
                 driver.studio().jobs.is_idle() && driver.studio().document.busy().is_none()
             })
         });
+        // For cameras to arrive, and tailoring to fade in.
+        self.harness.run_steps(8);
     }
 
     #[track_caller]
@@ -203,15 +204,11 @@ impl Driver {
         self.harness.step();
         let ctx = self.harness.ctx.clone();
         let shapes = ctx.tessellate(self.harness.output().shapes.clone(), density);
-        let size = ctx.content_rect().size() * density;
-        let size = UVec2::new(size.x.round() as u32, size.y.round() as u32);
         let graphics = &mut self.harness.state_mut().studio.graphics;
         graphics.draws_views = false;
-        let usage = wgpu::TextureUsages::RENDER_ATTACHMENT | wgpu::TextureUsages::COPY_SRC;
-        let texture = graphics.renderer.gpu.device.create_texture(&texture_descriptor(size, FORMAT, usage));
-        let target = Target { view: &texture.create_view(&Default::default()), format: FORMAT, size };
-        graphics.paint(&mut self.textures.borrow_mut(), &shapes, density, Some(target));
-        let picture = read_back(&graphics.renderer.gpu, &texture).unwrap();
+        let picture = graphics
+            .picture(&mut self.textures.borrow_mut(), &shapes, ctx.content_rect().size(), density)
+            .unwrap();
         self.harness.set_pixels_per_point(1.0);
         self.harness.run_steps(2);
         picture

@@ -6,10 +6,11 @@ use std::time::{Duration, Instant};
 use egui::epaint::{ClippedPrimitive, RectShape};
 use egui::{Color32, Id, Rect, TextureId, TexturesDelta, Ui, pos2};
 use glam::{UVec2, Vec2};
+use image::RgbaImage;
 use wgpu::{TextureFormat, TextureUsages};
 
-use super::theme;
-use crate::render::{Gpu, Picture, Renderer, Target, View, texture_descriptor};
+use super::{Studio, theme};
+use crate::render::{Gpu, Picture, Renderer, Target, View, read_back, texture_descriptor};
 use crate::{Error, Result};
 
 /// egui takes textures that hold sRGB values as they are.
@@ -52,9 +53,8 @@ pub(super) struct Graphics {
 impl Graphics {
     /// `format` is that of the window.
     pub fn new(gpu: Gpu, format: TextureFormat) -> Result<Self> {
-        let options = egui_wgpu::RendererOptions { dithering: false, ..Default::default() };
         Ok(Self {
-            painter: egui_wgpu::Renderer::new(&gpu.device, format, options),
+            painter: painter(&gpu, format),
             renderer: Renderer::new(gpu)?,
             canvases: HashMap::new(),
             borrowed: Vec::new(),
@@ -170,6 +170,26 @@ impl Graphics {
         self.timings.clear();
     }
 
+    /// Paints into an image of `size` points. It must have been made for `FORMAT`.
+    pub fn picture(
+        &mut self,
+        textures: &mut TexturesDelta,
+        shapes: &[ClippedPrimitive],
+        size: egui::Vec2,
+        density: f32,
+    ) -> Result<RgbaImage> {
+        let size = (Vec2::new(size.x, size.y) * density).round().as_uvec2();
+        let usage = TextureUsages::RENDER_ATTACHMENT | TextureUsages::COPY_SRC;
+        let texture = self.renderer.gpu.device.create_texture(&texture_descriptor(size, FORMAT, usage));
+        self.paint(
+            textures,
+            shapes,
+            density,
+            Some(Target { view: &texture.create_view(&Default::default()), format: FORMAT, size }),
+        );
+        read_back(&self.renderer.gpu, &texture)
+    }
+
     /// Brings egui's own textures up to date, and paints its shapes on the target, if there is one.
     pub fn paint(
         &mut self,
@@ -210,4 +230,42 @@ impl Graphics {
 fn stretch(ui: &Ui, texture: TextureId, rect: Rect) {
     let all = Rect::from_min_max(pos2(0.0, 0.0), pos2(1.0, 1.0));
     ui.painter().add(RectShape::filled(rect, theme::ROUNDING, Color32::WHITE).with_texture(texture, all));
+}
+
+/// Runs `show` in an interface of its own, `size` points large, and returns it as a picture at full quality.
+pub(super) fn photograph(
+    studio: &mut Studio,
+    size: egui::Vec2,
+    density: f32,
+    mut show: impl FnMut(&mut Ui, &mut Studio),
+) -> Result<RgbaImage> {
+    let graphics = &mut studio.graphics;
+    let density = density.min(graphics.renderer.gpu.longest_side() as f32 / size.max_elem());
+    // Its fonts and views need textures of their own, but the renderer's models serve as they are.
+    let painter = std::mem::replace(&mut graphics.painter, painter(&graphics.renderer.gpu, FORMAT));
+    let window = (
+        painter,
+        std::mem::take(&mut graphics.canvases),
+        std::mem::take(&mut graphics.haste),
+        std::mem::replace(&mut graphics.draws_views, true),
+    );
+    let ctx = egui::Context::default();
+    theme::apply(&ctx);
+    let mut input =
+        egui::RawInput { screen_rect: Some(Rect::from_min_size(pos2(0.0, 0.0), size)), ..Default::default() };
+    input.viewports.entry(egui::ViewportId::ROOT).or_default().native_pixels_per_point = Some(density);
+    let mut output = ctx.run_ui(input, |ui| show(ui, studio));
+    let (graphics, shapes) =
+        (&mut studio.graphics, ctx.tessellate(std::mem::take(&mut output.shapes), density));
+    let picture = graphics.picture(&mut output.textures_delta, &shapes, size, density);
+    (graphics.painter, graphics.canvases, graphics.haste, graphics.draws_views) = window;
+    picture
+}
+
+fn painter(gpu: &Gpu, format: TextureFormat) -> egui_wgpu::Renderer {
+    egui_wgpu::Renderer::new(
+        &gpu.device,
+        format,
+        egui_wgpu::RendererOptions { dithering: false, ..Default::default() },
+    )
 }

@@ -4,16 +4,22 @@
 //! rest, and reaches all that workspaces share through the [`Studio`].
 
 mod app;
+mod create;
 mod dialogs;
 mod document;
 #[cfg(test)]
 mod driver;
 mod graphics;
 mod jobs;
+mod lineup;
 mod live;
 mod menus;
 mod messages;
+mod preview;
 mod recent;
+mod start;
+#[cfg(test)]
+mod tests;
 mod theme;
 mod transport;
 mod viewport;
@@ -27,6 +33,7 @@ use self::dialogs::Dialogs;
 use self::document::Document;
 use self::graphics::Graphics;
 use self::jobs::{Job, Jobs};
+use self::lineup::Lineup;
 use self::menus::{Menu, Menus};
 use self::messages::Messages;
 use self::recent::Recent;
@@ -53,6 +60,7 @@ pub(crate) struct Studio {
     messages: Messages,
     dialogs: Dialogs,
     transport: Transport,
+    lineup: Lineup,
     recent: Recent,
     /// The folder for what outlasts a run, such as recent files. It may not exist yet.
     home: PathBuf,
@@ -64,8 +72,10 @@ pub(crate) struct Studio {
 
 impl Studio {
     fn new(graphics: Graphics, dialogs: Dialogs, home: PathBuf) -> Result<Self> {
+        let document = Document::new(Some(home.clone()))?;
         Ok(Self {
-            document: Document::new(Some(home.clone()))?,
+            lineup: Lineup::new(&document),
+            document,
             graphics,
             jobs: Jobs::default(),
             messages: Messages::default(),

@@ -19,6 +19,8 @@ pub(super) struct Transport {
     pub speed: f32,
     /// The part that plays, in seconds, if not the whole clip.
     pub range: Option<(f32, f32)>,
+    /// The number and the time of the last frame in which it played.
+    played: Option<(u64, f64)>,
 }
 
 impl Default for Transport {
@@ -31,6 +33,7 @@ impl Default for Transport {
             is_looped: true,
             speed: 1.0,
             range: None,
+            played: None,
         }
     }
 }
@@ -66,8 +69,18 @@ impl Transport {
         self.range.unwrap_or((0.0, self.duration))
     }
 
+    /// Lets the time since the last frame pass, once however often it is called in this one.
+    pub fn play_on(&mut self, ctx: &egui::Context) {
+        let (frame, now) = (ctx.cumulative_frame_nr(), ctx.time());
+        let before = self.played.filter(|&(last, _)| last + 1 >= frame).map_or(now, |(_, then)| then);
+        self.played = self.advance((now - before) as f32).then_some((frame, now));
+        if self.played.is_some() {
+            ctx.request_repaint();
+        }
+    }
+
     /// Lets seconds pass, and returns whether it goes on playing.
-    pub fn advance(&mut self, seconds: f32) -> bool {
+    fn advance(&mut self, seconds: f32) -> bool {
         let (from, to) = self.bounds();
         if self.is_playing && to > from {
             let time = self.time.max(from) + seconds * self.speed;

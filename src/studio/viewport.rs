@@ -98,9 +98,16 @@ impl Pane {
 
     /// Where a point of the world is on screen; `None` behind the camera.
     pub fn project(&self, point: Vec3) -> Option<Pos2> {
-        let clip = self.camera.world_to_clip(self.aspect()) * point.extend(1.0);
-        (clip.w > 1e-4)
-            .then(|| self.rect.center() + egui::vec2(clip.x, -clip.y) / clip.w * self.rect.size() / 2.0)
+        self.projector()(point)
+    }
+
+    /// [`Pane::project`], for many points.
+    pub fn projector(&self) -> impl Fn(Vec3) -> Option<Pos2> + use<> {
+        let (to_clip, rect) = (self.camera.world_to_clip(self.aspect()), self.rect);
+        move |point| {
+            let clip = to_clip * point.extend(1.0);
+            (clip.w > 1e-4).then(|| rect.center() + egui::vec2(clip.x, -clip.y) / clip.w * rect.size() / 2.0)
+        }
     }
 
     /// From the eye through a point of the screen.

@@ -35,7 +35,9 @@ pub(crate) trait Workspace {
 /// In the order of their tabs. All are made at launch, so each leaves its loading until it is first shown.
 pub(super) fn all() -> Vec<Box<dyn Workspace>> {
     vec![
-        // Start, Create, Preview
+        Box::new(super::start::Start::default()),
+        Box::new(super::create::Create::default()),
+        Box::new(super::preview::Preview::default()),
         // Markup, Slots, Project
         // Set-up
         // Live

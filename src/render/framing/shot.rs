@@ -62,19 +62,29 @@ pub(crate) struct Shot {
 impl Shot {
     /// Shows the act at all of `times`, from `angle` radians to the left of the way that it mostly faces.
     pub fn new(act: &Act, times: &[f32], duration: f32, focus: Focus, angle: f32) -> Self {
-        let poses: Vec<Pose> = times.iter().map(|&time| act.pose(time)).collect();
-        let travel = Bounds::around(poses.iter().map(Pose::middle)).size().with_y(0.0).length();
+        let moments: Vec<(f32, Pose)> = times.iter().map(|&time| (time, act.pose(time))).collect();
+        Self::holding(&moments, Some((act, duration)), focus, angle)
+    }
+
+    /// Shows a body that stands still.
+    pub fn of_pose(pose: &Pose, focus: Focus, angle: f32) -> Self {
+        Self::holding(&[(0.0, pose.clone())], None, focus, angle)
+    }
+
+    fn holding(moments: &[(f32, Pose)], playing: Option<(&Act, f32)>, focus: Focus, angle: f32) -> Self {
+        let poses = || moments.iter().map(|(_, pose)| pose);
+        let travel = Bounds::around(poses().map(Pose::middle)).size().with_y(0.0).length();
         let mut shot = Self {
             focus,
-            yaw: yaw(poses.iter().map(Pose::facing).sum()) + angle,
+            yaw: yaw(poses().map(Pose::facing).sum()) + angle,
             pitch: focus.style().0
-                + OVERHEAD * poses.iter().map(Pose::recline).sum::<f32>() / poses.len() as f32,
-            following: (travel > ROAMING).then_some(duration),
+                + OVERHEAD * poses().map(Pose::recline).sum::<f32>() / moments.len() as f32,
+            following: playing.filter(|_| travel > ROAMING).map(|(_, duration)| duration),
             extent: Bounds::EMPTY,
         };
         let to_camera = shot.rotation().inverse();
-        for (pose, &time) in poses.iter().zip(times) {
-            let anchor = shot.anchor(act, time);
+        for (time, pose) in moments {
+            let anchor = playing.map_or(Vec3::ZERO, |(act, _)| shot.anchor(act, *time));
             let mut outline = pose.outline(|part| focus.shows(part));
             if outline.is_empty() {
                 outline = [pose.outline(|_| true), vec![pose.middle()]].concat();
@@ -102,6 +112,12 @@ impl Shot {
             let min = shot.extent.min - below;
             shot.extent = Bounds { min, max: min + size };
         }
+    }
+
+    /// Only the top of what it shows, down to this share of its height.
+    pub fn upper(mut self, share: f32) -> Self {
+        self.extent.min.y = self.extent.max.y - share * self.extent.size().y;
+        self
     }
 
     /// Whether it would serve for another of the same clip: all is still in view, and not much smaller.

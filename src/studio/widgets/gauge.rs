@@ -15,16 +15,21 @@ pub(in crate::studio) struct Gauge<'a> {
     range: RangeInclusive<f32>,
     default: f32,
     height: f32,
+    is_outlined: bool,
 }
 
 impl<'a> Gauge<'a> {
     /// The bar grows from `default`.
     pub fn new(name: &'a str, value: &'a mut f32, range: RangeInclusive<f32>, default: f32) -> Self {
-        Self { name, value, range, default, height: 22.0 }
+        Self { name, value, range, default, height: 22.0, is_outlined: false }
     }
 
     pub fn height(self, height: f32) -> Self {
         Self { height, ..self }
+    }
+
+    pub fn outlined(self, is_outlined: bool) -> Self {
+        Self { is_outlined, ..self }
     }
 
     /// What the pointer, the keys or an assistive tool ask for.
@@ -93,7 +98,7 @@ impl<'a> Gauge<'a> {
         painter.with_clip_rect(filled).rect_filled(rect, theme::ROUNDING, theme::CHOSEN);
         let grip = egui::pos2(to.clamp(rect.left() + 3.0, rect.right() - 3.0), rect.bottom() - 2.0);
         painter.rect_filled(Rect::from_center_size(grip, vec2(6.0, 4.0)), 2.0, theme::ACCENT);
-        if response.has_focus() || response.highlighted() {
+        if response.has_focus() || self.is_outlined {
             painter.rect_stroke(rect, theme::ROUNDING, Stroke::new(1.0, theme::GOLD), StrokeKind::Inside);
         }
         let (inner, size) = (rect.shrink2(vec2(8.0, 0.0)), 9.0 + self.height / 5.0);

@@ -30,6 +30,17 @@ pub(super) fn chip(ui: &mut Ui, label: &str, is_on: bool) -> Response {
 /// Joined buttons of which one is lit. Returns whether the value changed.
 pub(super) fn segmented<T: PartialEq + Copy>(ui: &mut Ui, value: &mut T, options: &[(T, &str)]) -> bool {
     let before = *value;
+    segmented_as(ui, before, options, |chosen| *value = chosen);
+    *value != before
+}
+
+/// The same, where a click on the lit button means something too.
+pub(super) fn segmented_as<T: PartialEq + Copy>(
+    ui: &mut Ui,
+    lit: T,
+    options: &[(T, &str)],
+    mut choose: impl FnMut(T),
+) {
     ui.scope(|ui| {
         ui.spacing_mut().item_spacing.x = 1.0;
         let mut order: Vec<_> = options.iter().enumerate().collect();
@@ -40,12 +51,24 @@ pub(super) fn segmented<T: PartialEq + Copy>(ui: &mut Ui, value: &mut T, options
             let [left, right] =
                 [0, options.len() - 1].map(|end| if index == end { theme::ROUNDING } else { 0 });
             let corners = egui::CornerRadius { nw: left, sw: left, ne: right, se: right };
-            if ui.add(Button::new(label).selected(*value == option).corner_radius(corners)).clicked() {
-                *value = option;
+            if ui.add(Button::new(label).selected(lit == option).corner_radius(corners)).clicked() {
+                choose(option);
             }
         }
     });
-    *value != before
+}
+
+/// A button that drops a list of checkboxes, which stays open while they are clicked.
+pub(super) fn switches(ui: &mut Ui, label: &str, list: impl FnOnce(&mut Ui)) {
+    let button = ui.button((label, "▾")).accessible_name(label);
+    egui::Popup::menu(&button).close_behavior(egui::PopupCloseBehavior::CloseOnClickOutside).show(list);
+}
+
+/// One line of text, cut short with an ellipsis if it is wider than `width`. It takes its colour when painted.
+pub(super) fn line(painter: &Painter, text: &str, font: FontId, width: f32) -> std::sync::Arc<egui::Galley> {
+    let mut job = egui::text::LayoutJob::simple_singleline(text.into(), font, Color32::PLACEHOLDER);
+    job.wrap = egui::text::TextWrapping::truncate_at_width(width);
+    painter.layout_job(job)
 }
 
 /// A field as wide as there is room for, named by its hint.
@@ -92,9 +115,7 @@ pub(super) fn answers<R>(ui: &mut Ui, buttons: impl FnOnce(&mut Ui) -> R) -> R {
 /// Words on a dark plate, for use over a view. They are kept within the painter's clip.
 pub(super) fn tag(painter: &Painter, at: Pos2, anchor: Align2, text: &str, colour: Color32) -> Rect {
     let (margin, room) = (vec2(8.0, 3.0), painter.clip_rect().shrink(3.0));
-    let mut job = egui::text::LayoutJob::simple_singleline(text.into(), FontId::proportional(13.0), colour);
-    job.wrap = egui::text::TextWrapping::truncate_at_width(room.width() - 2.0 * margin.x);
-    let galley = painter.layout_job(job);
+    let galley = line(painter, text, FontId::proportional(13.0), room.width() - 2.0 * margin.x);
     let plate = anchor.anchor_size(at, galley.size() + 2.0 * margin);
     let plate = Rect::from_min_size(plate.min.min(room.max - plate.size()).max(room.min), plate.size());
     painter.rect_filled(plate, plate.height() / 2.0, theme::PLATE);
