@@ -133,6 +133,14 @@ impl Character {
         }))
     }
 
+    /// The same character, for which a slots file now starts from the slots that it has.
+    pub(crate) fn with_slots_as_standard(mut self) -> Self {
+        if let Some(own) = Arc::get_mut(&mut self.0) {
+            (own.standard_slots, own.slot_edits) = (own.slots.as_slice().into(), SlotEdits::default());
+        }
+        self
+    }
+
     /// The names of its joints, parents first. Poses and frames list joints in this order.
     pub fn joint_names(&self) -> impl ExactSizeIterator<Item = &str> {
         self.skeleton().joints().iter().map(|joint| joint.name.as_str())

@@ -77,6 +77,14 @@ impl Texture {
         self.pixels.get_or_init(decode).as_ref()
     }
 
+    /// Whether both are one image, even if its file was read twice.
+    pub fn is_same(&self, other: &Self) -> bool {
+        match (&self.origin, &other.origin) {
+            (Origin::File(own), Origin::File(other)) => own == other,
+            _ => std::ptr::eq(self, other),
+        }
+    }
+
     /// A media type and a file that core glTF accepts: the original PNG or JPEG, or else a new PNG.
     pub fn encoded(&self) -> Option<(&'static str, Vec<u8>)> {
         if let Origin::File(bytes) = &self.origin

@@ -6,10 +6,10 @@ use std::sync::Arc;
 use glam::Vec2;
 use serde_json::Value;
 
-use super::Texture;
-use crate::rig::Transform;
+use super::{SlotEdits, Texture};
+use crate::rig::{JointId, Transform};
 
-/// Joints and meshes are known by name here, so a reader may drop or reorder them afterwards.
+/// Meshes are known by name here, so a reader may drop them, or make garments of them, afterwards.
 /// The default is for a file that held nothing more.
 #[derive(Debug, Default)]
 pub(crate) struct Origin {
@@ -17,16 +17,18 @@ pub(crate) struct Origin {
     pub nodes: Vec<Node>,
     pub meshes: Vec<MeshNotes>,
     /// The joints that the file's skins list. Empty stands for all.
-    pub skinned: BTreeSet<String>,
-    /// The `extras` of joints, by the joint's name.
-    pub extras: BTreeMap<String, Value>,
+    pub skinned: BTreeSet<JointId>,
+    /// The `extras` of joints.
+    pub extras: BTreeMap<JointId, Value>,
     /// By the index that the JSON of the meshes' materials gives.
     pub textures: BTreeMap<usize, Image>,
+    /// The slots that an earlier bake left in it.
+    pub slots: SlotEdits,
 }
 
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, Clone, Copy, PartialEq)]
 pub(crate) enum Place {
-    Joint(String),
+    Joint(JointId),
     /// An index among the origin's nodes.
     Node(usize),
 }

@@ -37,7 +37,7 @@ struct Program {
 enum Command {
     /// Draw a clip on the neutral body, and on another without and with correction
     Preview(preview::Args),
-    /// Write the shaped, dressed character with the corrected clip as a GLB
+    /// Write the shaped, dressed character with the corrected clips as GLB files
     Bake(bake::Args),
     /// Propose markup for a clip: when each hand follows which slot
     Markup(markup::Args),
@@ -65,7 +65,7 @@ fn run(program: Program) -> Result<ExitCode> {
     };
     match command {
         Command::Preview(args) => preview::run(&args)?,
-        Command::Bake(args) => bake::run(&args)?,
+        Command::Bake(args) => return bake::run(&args),
         Command::Markup(args) => markup::run(&args)?,
         Command::Check(args) => return check::run(&args),
         Command::Info(args) => info::run(&args)?,

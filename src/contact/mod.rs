@@ -25,7 +25,7 @@ pub use animation::Animation;
 pub use cache::TailoringCache;
 pub use frame::Frame;
 pub use markup::Markup;
-pub(crate) use markup::{Anchor, Hold, Span};
+pub(crate) use markup::{Anchor, Event, Hold, Span};
 pub(crate) use performance::{Correction, Performance};
 pub(crate) use place::character;
 pub use pose::{Mask, Pose};

@@ -17,7 +17,14 @@ pub(crate) fn character(data: CharacterData) -> Result<Character> {
         });
         central.chain(sided).flatten().collect()
     });
-    Character::new(data, slots)
+    let character = Character::new(data, slots)?;
+    let carried = &character.data().origin.slots;
+    if carried.slots.is_empty() {
+        return Ok(character);
+    }
+    let carried =
+        character.with_slot_edits(carried).map_err(|error| error.at("the slots in its `extras`"))?;
+    Ok(carried.with_slots_as_standard())
 }
 
 pub(super) struct Triangle<'a> {
@@ -54,7 +61,8 @@ pub(super) struct Skin<'a> {
 impl<'a> Skin<'a> {
     pub fn new(data: &'a CharacterData, rig: Humanoid) -> Option<Self> {
         let mut triangles = Vec::new();
-        for mesh in &data.meshes {
+        let is_prop = crate::body::props(data.meshes.iter().map(|mesh| &**mesh), &rig);
+        for (mesh, _) in data.meshes.iter().zip(is_prop).filter(|&(_, is_prop)| !is_prop) {
             triangles.extend(mesh.triangles().map(|triangle| {
                 let vertices = triangle.map(|vertex| vertex as usize);
                 Triangle {

@@ -98,14 +98,22 @@ impl ClipFile {
         markup::beside(&self.path)
     }
 
-    /// The markup beside the file for one of its takes, stale or not.
+    /// The markup beside the file for one of its takes, or else in the take's `extras`, stale or not.
     pub fn markup(&self, clip: &Clip) -> Result<Option<Markup>> {
         let mut takes = self.all_markup()?;
         // A lone take is often named after its file, so renaming both files must not part them.
         if takes.len() == 1 && !takes.contains_key(clip.name()) && self.takes()?.len() == 1 {
             return Ok(takes.into_values().next());
         }
-        Ok(takes.remove(clip.name()))
+        takes.remove(clip.name()).map_or_else(|| self.carried_markup(clip.name()), |markup| Ok(Some(markup)))
+    }
+
+    /// The markup in a take's `extras`.
+    pub fn carried_markup(&self, take: &str) -> Result<Option<Markup>> {
+        if !gltf::may_carry_markup(&self.bytes) {
+            return Ok(None);
+        }
+        Ok(self.with_gltf(|document| document.markup())?.remove(take))
     }
 
     /// The entries of the markup beside the file that are for none of its takes, as after a slip of the pen.
@@ -121,7 +129,7 @@ impl ClipFile {
             if let Anchor::Slot(name) = &span.anchor
                 && let Err(error) = character.slot(name)
             {
-                let bytes = self.markup_bytes()?.unwrap_or_default();
+                let Some(bytes) = self.markup_bytes()? else { return Err(error.in_file(&self.path)) };
                 let quotes = |line: &str| line.split(['"', '\'']).any(|quoted| quoted == name);
                 let line = file::text(&bytes).lines().position(quotes).unwrap_or(0) + 1;
                 return Err(error.at_line(line).in_file(self.markup_path()));

@@ -53,7 +53,7 @@ pub(super) fn convert(path: &Path, bytes: &[u8], beside: Beside) -> Result<Vec<u
         add_bind_pose(&mut glb, &scene)?;
     }
     takes::add(&mut glb, &scene, &morphed)?;
-    glb.finish(&scene.root_node.children.iter().map(|node| index(node)).collect::<Vec<_>>())
+    glb.finish(&scene.root_node.children.iter().map(|node| index(node)).collect::<Vec<_>>(), None)
 }
 
 /// ufbx is given no file name and no way to open one, so it reads nothing but `bytes`.

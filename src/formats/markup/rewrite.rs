@@ -30,6 +30,15 @@ pub(crate) fn rewrite(old: Option<&[u8]>, takes: &BTreeMap<String, Markup>) -> R
                     set_hand(take.entry(side.name()).or_insert(toml_edit::value(Array::new())), old, new);
                 }
             }
+            if before.get(name).map_or(&[][..], |old| &old.events) != markup.events {
+                let row = |event: &crate::contact::Event| {
+                    InlineTable::from_iter([
+                        ("name", event.name.as_str().into()),
+                        ("at", decimal(event.time)),
+                    ])
+                };
+                rewrite::set(take, "events", markup.events.iter().map(row).collect::<Array>().into());
+            }
         }
     })
 }

@@ -124,6 +124,11 @@ impl<'a> Accessors<'a> {
         }))
     }
 
+    /// How many items an accessor claims.
+    pub fn count(&self, index: usize) -> Option<usize> {
+        Some(self.accessor(index).ok()?.count)
+    }
+
     fn accessor(&self, index: usize) -> Result<&'a Accessor> {
         item(&self.document.json.accessors, index, "accessor")
     }

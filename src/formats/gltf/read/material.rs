@@ -63,7 +63,7 @@ impl<'a> Materials<'a> {
         Ok((material, color_map.map(mapping).unwrap_or_default()))
     }
 
-    fn texture(&mut self, index: usize) -> Result<Option<Arc<Texture>>> {
+    pub fn texture(&mut self, index: usize) -> Result<Option<Arc<Texture>>> {
         let json = &self.document.json;
         let texture = item(&json.textures, index, "texture")?;
         let Some(source) =

@@ -6,6 +6,7 @@ mod clip;
 mod material;
 mod mesh;
 mod meshopt;
+mod origin;
 mod roles;
 mod schema;
 mod skeleton;
@@ -40,6 +41,7 @@ pub(crate) type Beside<'a> = &'a dyn Fn(&Path) -> Result<Vec<u8>>;
 /// A parsed `.gltf`, `.glb`, `.vrm` or `.vrma` file, or an `.fbx` file as glTF.
 pub(crate) struct Document<'a> {
     path: &'a Path,
+    text: String,
     json: Root,
     tree: Tree,
     buffers: Vec<Cow<'a, [u8]>>,
@@ -64,13 +66,14 @@ impl<'a> Document<'a> {
     }
 
     fn new(path: &'a Path, text: &[u8], binary: Option<Cow<'a, [u8]>>, beside: Beside<'a>) -> Result<Self> {
-        let json = parse_json(&file::text(text))?;
+        let text = file::text(text).into_owned();
+        let json = parse_json(&text)?;
         let packed = json.buffer_views.iter().map(Packed::of).collect::<Result<Vec<_>>>()?;
         let unpacked = packed.iter().flatten().map(Packed::unpacked_bytes).fold(0, usize::saturating_add);
         limits::at_most(unpacked, limits::UNPACKED_BYTES, "unpacked bytes")?;
         let packed = packed.into_iter().map(|view| Some((view?, OnceCell::new()))).collect();
         let buffers = load_buffers(&json, binary, beside)?;
-        Ok(Self { path, tree: Tree::new(&json)?, json, buffers, packed, beside })
+        Ok(Self { path, tree: Tree::new(&json)?, text, json, buffers, packed, beside })
     }
 
     /// The animations' names, made distinct.
@@ -92,12 +95,22 @@ impl<'a> Document<'a> {
         self.read(|accessors| clip::read(self, accessors, take))
     }
 
+    /// The markup that each take carries in its `extras`, by the take's name.
+    pub fn markup(&self) -> Result<BTreeMap<String, crate::Markup>> {
+        let carried = |(name, animation): (String, &schema::Animation)| {
+            let markup = super::extras::read_markup(&animation.extras, &name).transpose()?;
+            Some(markup.map(|markup| (name, markup)).map_err(|error| error.in_file(self.path)))
+        };
+        self.takes().into_iter().zip(&self.json.animations).filter_map(carried).collect()
+    }
+
     /// The character, with no sliders or wardrobe. Each of its meshes has points of its own.
     pub fn character(&self) -> Result<CharacterData> {
         self.read(|accessors| {
             let rig = Rig::read(self, accessors)?;
             let Meshes { meshes, points, warnings } = mesh::read(self, accessors, &rig.placements(self))?;
             Ok(CharacterData {
+                origin: origin::read(self, accessors, &rig, &meshes)?,
                 name: file::stem(self.path),
                 joint_points: vec![Vec::new(); rig.skeleton.len()],
                 skeleton: Arc::new(rig.skeleton),
@@ -114,7 +127,6 @@ impl<'a> Document<'a> {
                 wardrobe: Vec::new(),
                 garments: Box::new(|name, _| Err(Error::unknown("garment", name, []))),
                 credit: self.json.asset.copyright.clone(),
-                origin: Default::default(),
                 warnings,
             })
         })

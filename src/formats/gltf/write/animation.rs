@@ -17,6 +17,7 @@ pub(super) fn add(
     skeleton: &Skeleton,
     clip: &Clip,
     morphed: &[(usize, &[Morph])],
+    mut extras: Value,
 ) -> Result<()> {
     let mut channels = Channels { glb, frames: clip.frame_times(), inputs: Vec::new(), entries: Vec::new() };
     for (node, curves) in clip.joints.iter().enumerate() {
@@ -34,7 +35,7 @@ pub(super) fn add(
         .enumerate()
         .map(|(index, target)| json!({ "sampler": index, "target": target }))
         .collect();
-    let extras = json!({ "rate": clip.rate });
+    extras["rate"] = json!(clip.rate);
     glb.push(
         "animations",
         json!({ "name": clip.name, "channels": channels, "samplers": samplers, "extras": extras }),

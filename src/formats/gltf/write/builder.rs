@@ -23,8 +23,8 @@ pub(crate) enum Usage {
 pub(crate) struct Builder {
     json: Value,
     binary: Vec<u8>,
-    /// The textures met so far, each with its index unless it is damaged.
-    pub textures: Vec<(Arc<Texture>, Option<usize>)>,
+    /// The images met so far, each with its index unless it is damaged.
+    pub images: Vec<(Arc<Texture>, Option<usize>)>,
 }
 
 impl Builder {
@@ -34,7 +34,7 @@ impl Builder {
         if let Some(credit) = credit {
             asset["copyright"] = json!(credit);
         }
-        Self { json: json!({ "asset": asset }), binary: Vec::new(), textures: Vec::new() }
+        Self { json: json!({ "asset": asset }), binary: Vec::new(), images: Vec::new() }
     }
 
     /// Adds to a list such as `nodes`, and returns the new item's index.
@@ -45,6 +45,13 @@ impl Builder {
         }
         self.json[list] = json!([item]);
         0
+    }
+
+    /// Like `push`, unless the list has an equal item already.
+    pub fn push_once(&mut self, list: &str, item: Value) -> usize {
+        let known =
+            self.json.get(list).and_then(|items| items.as_array()?.iter().position(|other| *other == item));
+        known.unwrap_or_else(|| self.push(list, item))
     }
 
     pub fn view(&mut self, bytes: impl IntoIterator<Item = u8>, usage: Usage) -> usize {
@@ -89,8 +96,12 @@ impl Builder {
         self.push("accessors", accessor(view, component, 1, indices.len()))
     }
 
-    pub fn finish(mut self, scene: &[usize]) -> Result<Vec<u8>> {
-        self.json["scene"] = json!(self.push("scenes", json!({ "nodes": scene })));
+    pub fn finish(mut self, roots: &[usize], extras: Option<Value>) -> Result<Vec<u8>> {
+        let mut scene = json!({ "nodes": roots });
+        if let Some(extras) = extras {
+            scene["extras"] = extras;
+        }
+        self.json["scene"] = json!(self.push("scenes", scene));
         self.push("buffers", json!({ "byteLength": self.binary.len() }));
         container::join(self.json.to_string().as_bytes(), &self.binary)
     }

@@ -1,92 +1,113 @@
-//! Writes a skeleton, its meshes and one clip as a GLB that any engine can open.
+//! Writes a body and its clips as a GLB that any engine can open.
 
 mod animation;
 pub(super) mod builder;
 mod material;
 mod mesh;
+mod nodes;
 
-use glam::Mat4;
 use serde_json::{Value, json};
 
-use self::builder::{Builder, Usage};
-use crate::body::ShapedMesh;
+use self::builder::Builder;
+use self::nodes::Nodes;
+use super::extras;
+use crate::Result;
+use crate::body::{Body, Origin, ShapedMesh};
+use crate::contact::Performance;
 use crate::motion::Clip;
-use crate::rig::{JointId, Skeleton, Transform};
-use crate::{Error, Result};
+use crate::rig::Skeleton;
 
-/// `skeleton` rests in the pose in which `meshes` are bound, and `clip` has curves for each of its joints.
-/// Linear and step curves are written as they are; cubic ones are resampled at the clip's rate.
-///
-/// A joint's node has the joint's index. No accessor is sparse, and a mesh's primitives share its vertices.
+/// What goes into a baked file, besides the joints and the clips.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Bake {
+    pub meshes: bool,
+    /// Markup and slots.
+    pub extras: bool,
+}
+
+impl Default for Bake {
+    fn default() -> Self {
+        Self { meshes: true, extras: false }
+    }
+}
+
+impl Bake {
+    /// One animation for each of `takes`, which are on `body` and have the given names.
+    pub fn glb(self, body: &Body, takes: &[(&str, &Performance)]) -> Result<Vec<u8>> {
+        let mut clips = Vec::new();
+        for &(name, performance) in takes {
+            let mut notes = json!({});
+            if self.extras {
+                notes[extras::MARKUP] = extras::markup(performance.animation().markup())?;
+            }
+            clips.push((Clip { name: name.to_owned(), ..performance.bake() }, notes));
+        }
+        let is_spent = |morph: &str| {
+            let mut sliders = body.shape().sliders.iter();
+            let mut tracks = clips.iter().flat_map(|(clip, _)| &clip.morphs);
+            sliders.any(|(name, &value)| name.eq_ignore_ascii_case(morph) && value != 0.0)
+                && !tracks
+                    .any(|(name, curve)| name == morph && curve.values().iter().any(|&weight| weight != 0.0))
+        };
+        let mut meshes = if self.meshes { body.meshes() } else { Vec::new() };
+        for shaped in
+            meshes.iter_mut().filter(|shaped| shaped.mesh.morphs.iter().any(|morph| is_spent(&morph.name)))
+        {
+            std::sync::Arc::make_mut(&mut shaped.mesh).morphs.retain(|morph| !is_spent(&morph.name));
+        }
+        let slots = if self.extras { extras::slots(body)? } else { None };
+        let data = body.character().data();
+        let file = File {
+            skeleton: body.skeleton(),
+            meshes: &meshes,
+            origin: &data.origin,
+            credit: data.credit.as_deref(),
+        };
+        file.write(&clips, slots)
+    }
+}
+
+/// A rig, its meshes and a clip as they are, from no file.
+#[cfg(test)]
 pub(crate) fn write(
     skeleton: &Skeleton,
     meshes: &[ShapedMesh],
     clip: &Clip,
     credit: Option<&str>,
 ) -> Result<Vec<u8>> {
-    let mut glb = Builder::new(credit);
-    let mut scene = vec![add_joints(&mut glb, skeleton)];
-    let meshes: Vec<&ShapedMesh> = meshes.iter().filter(|shaped| !shaped.positions.is_empty()).collect();
-    let mut morphed = Vec::new();
-    if !meshes.is_empty() {
-        let skin = add_skin(&mut glb, skeleton)?;
-        for shaped in meshes {
-            let name = &shaped.mesh.name;
-            let mesh = mesh::add(&mut glb, shaped).map_err(|error| error.at(format!("mesh `{name}`")))?;
-            let node = glb.push("nodes", json!({ "name": name, "mesh": mesh, "skin": skin }));
-            scene.push(node);
-            morphed.push((node, shaped.mesh.morphs.as_slice()));
+    File { skeleton, meshes, origin: &Origin::default(), credit }.write(&[(clip.clone(), json!({}))], None)
+}
+
+struct File<'a> {
+    /// It rests in the pose in which `meshes` are bound.
+    skeleton: &'a Skeleton,
+    meshes: &'a [ShapedMesh],
+    origin: &'a Origin,
+    credit: Option<&'a str>,
+}
+
+impl File<'_> {
+    /// Each clip has curves for each joint, and comes with its `extras`. Linear and step curves are written as
+    /// they are; cubic ones are resampled at the clip's rate.
+    ///
+    /// A joint's node has the joint's index. No accessor is sparse, and a mesh's primitives share its vertices.
+    fn write(&self, clips: &[(Clip, Value)], slots: Option<Value>) -> Result<Vec<u8>> {
+        let mut glb = Builder::new(self.credit);
+        let meshes: Vec<&ShapedMesh> =
+            self.meshes.iter().filter(|shaped| !shaped.positions.is_empty()).collect();
+        let mut nodes = Nodes::new(self.skeleton, self.origin, &meshes);
+        let skin = nodes.add_skin(&mut glb, &meshes)?;
+        let mut morphed = Vec::new();
+        for (index, shaped) in meshes.into_iter().enumerate() {
+            let holder = nodes.holders[index];
+            let mesh = mesh::add(&mut glb, shaped, &holder, &skin, self.origin);
+            nodes.hold(&holder, mesh.map_err(|error| error.at(format!("mesh `{}`", shaped.mesh.name)))?);
+            morphed.push((holder.node, shaped.mesh.morphs.as_slice()));
         }
-    }
-    animation::add(&mut glb, skeleton, clip, &morphed)?;
-    glb.finish(&scene)
-}
-
-/// Returns the one node that every joint hangs from, which glTF asks of a skin.
-fn add_joints(glb: &mut Builder, skeleton: &Skeleton) -> usize {
-    for id in skeleton.ids() {
-        glb.push("nodes", joint_node(skeleton, id));
-    }
-    let roots = skeleton.ids().filter(|&id| skeleton.parent(id).is_none());
-    match roots.map(JointId::index).collect::<Vec<_>>().as_slice() {
-        &[root] => root,
-        roots => glb.push("nodes", json!({ "name": "Armature", "children": roots })),
-    }
-}
-
-fn joint_node(skeleton: &Skeleton, id: JointId) -> Value {
-    let joint = skeleton.joint(id);
-    let Transform { translation, rotation, scale } = joint.rest;
-    let mut node = json!({
-        "name": joint.name,
-        "translation": translation.to_array(),
-        "rotation": rotation.normalize().to_array(),
-        "scale": scale.to_array(),
-    });
-    let children: Vec<usize> = skeleton.children(id).map(JointId::index).collect();
-    if !children.is_empty() {
-        node["children"] = json!(children);
-    }
-    if let Some(role) = skeleton.roles().of(id) {
-        node["extras"] = json!({ "role": role.name() });
-    }
-    node
-}
-
-fn add_skin(glb: &mut Builder, skeleton: &Skeleton) -> Result<usize> {
-    let inverse_bind = |id: JointId| {
-        let rest = skeleton.rest_model()[id.index()];
-        if !rest.matrix3.determinant().recip().is_finite() {
-            return Err(Error::new(
-                "the joint rests at a scale of 0",
-                "give it a scale and export the rig again",
-            )
-            .at(format!("joint `{}`", skeleton.joint(id).name)));
+        let roots = nodes.finish(&mut glb);
+        for (clip, extras) in clips {
+            animation::add(&mut glb, self.skeleton, clip, &morphed, extras.clone())?;
         }
-        Ok(Mat4::from(rest.inverse()).to_cols_array())
-    };
-    let matrices =
-        glb.floats(&skeleton.ids().map(inverse_bind).collect::<Result<Vec<_>>>()?, Usage::Other)?;
-    let joints: Vec<usize> = (0..skeleton.len()).collect();
-    Ok(glb.push("skins", json!({ "joints": joints, "inverseBindMatrices": matrices })))
+        glb.finish(&roots, slots.map(|slots| json!({ extras::SLOTS: slots })))
+    }
 }

@@ -1,0 +1,166 @@
+//! `akimbo bake`: the shaped, dressed character with the corrected clips, as GLB files.
+
+mod names;
+
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+
+use rayon::prelude::*;
+
+use super::options::{self, CharacterOptions, ClipOptions, CorrectionOptions, WearOptions};
+use super::{BAD_INPUT, output};
+use crate::contact::Performance;
+use crate::formats::file;
+use crate::formats::gltf::Bake;
+use crate::formats::source::{self, Source};
+use crate::{Animation, Body, Character, Error, Result};
+
+#[derive(clap::Args)]
+pub(super) struct Args {
+    /// BVH, glTF, GLB, VRMA or FBX files, folders of them, or built-in clips' names
+    #[arg(required = true, value_name = "CLIP|FOLDER")]
+    clips: Vec<PathBuf>,
+    /// A GLB file, which gets an animation for each clip; or a folder, which gets BODY/CLIP.glb for each pair
+    #[arg(long, value_name = "FILE|FOLDER")]
+    out: PathBuf,
+    #[command(flatten)]
+    character: CharacterOptions,
+    /// neutral, wispy, sumo, athlete, pear, big-head, random:SEED, or a body file; may be repeated
+    #[arg(long, value_name = "NAME|FILE", default_value = "neutral")]
+    body: Vec<String>,
+    #[command(flatten)]
+    wear: WearOptions,
+    #[command(flatten)]
+    correction: CorrectionOptions,
+    #[command(flatten)]
+    part: ClipOptions,
+    /// Every take of a file that holds several, as for the files in a folder
+    #[arg(long, conflicts_with = "take")]
+    all_takes: bool,
+    /// Write the joints and the animation, without meshes or materials
+    #[arg(long)]
+    animation_only: bool,
+    /// Keep the markup and the slots in the file's `extras`, where Akimbo finds them again
+    #[arg(long)]
+    extras: bool,
+}
+
+pub(super) fn run(args: &Args) -> Result<ExitCode> {
+    let to_folder = args.is_for_a_folder();
+    if !to_folder {
+        args.check_target(&args.out, &args.clips)?;
+        if args.body.len() > 1 {
+            return Err(Error::new("one file holds one body", "give `--out` a folder, for a file for each")
+                .in_file(&args.out));
+        }
+    }
+    let character = args.character.load()?;
+    let bodies = args.body.iter().map(|body| args.wear.body(&character, body)).collect::<Result<Vec<_>>>()?;
+    if to_folder {
+        return args.bake_folder(&character, &bodies);
+    }
+    args.bake_file(&character, &bodies[0]).map(|()| ExitCode::SUCCESS)
+}
+
+impl Args {
+    fn is_for_a_folder(&self) -> bool {
+        let is_many = self.body.len() > 1 || self.clips.len() > 1 || self.all_takes || self.clips[0].is_dir();
+        self.out.is_dir()
+            || self.out.to_string_lossy().ends_with(std::path::is_separator)
+            || is_many && self.out.extension().is_none()
+    }
+
+    fn bake_file(&self, character: &Character, body: &Body) -> Result<()> {
+        let sources = self.sources();
+        self.check_target(&self.out, sources.iter().map(|source| &source.clip))?;
+        let perform =
+            |source| Ok(Performance::new(body, &self.animation(character, source)?, self.correction.level()));
+        let performances = sources.par_iter().map(perform).collect::<Vec<_>>();
+        let performances = performances.into_iter().collect::<Result<Vec<_>>>()?;
+        let names = names::of_animations(&sources, &performances);
+        self.write(&self.out, body, &names.iter().map(String::as_str).zip(&performances).collect::<Vec<_>>())
+    }
+
+    /// A clip that fails is reported, and the others are still baked.
+    fn bake_folder(&self, character: &Character, bodies: &[Body]) -> Result<ExitCode> {
+        let folders: Vec<PathBuf> =
+            names::of_bodies(&self.body).iter().map(|name| self.out.join(name)).collect();
+        let mut sources = self.sources();
+        // What an earlier run wrote inside a folder of clips is no clip for this one.
+        let written: Vec<PathBuf> =
+            self.earlier_results().chain(folders.iter().map(|folder| file::whole(folder))).collect();
+        sources.retain(|source| {
+            self.clips.contains(&source.clip)
+                || !written.iter().any(|folder| file::whole(&source.clip).starts_with(folder))
+        });
+        if sources.is_empty() {
+            return Err(Error::new(
+                "the output would replace the inputs",
+                "choose another folder for `--out`",
+            )
+            .in_file(&self.out));
+        }
+        let bake = |(source, name): (&Source, PathBuf)| {
+            let animation = self.animation(character, source)?;
+            bodies.par_iter().zip(&folders).try_for_each(|(body, folder)| {
+                let path = folder.join(&name);
+                make_folder_of(&path)?;
+                self.check_target(&path, &self.clips)?;
+                let performance = Performance::new(body, &animation, self.correction.level());
+                self.write(&path, body, &[(animation.clip().name(), &performance)])
+            })
+        };
+        let jobs = sources.par_iter().zip(names::of_files(&sources, &self.clips));
+        let failures = jobs.filter_map(|job| bake(job).err()).inspect(output::error).count();
+        if failures > 0 && sources.len() > 1 {
+            output::warn(format_args!("{failures} of {} clips were not baked", sources.len()));
+        }
+        Ok(if failures > 0 { ExitCode::from(BAD_INPUT) } else { ExitCode::SUCCESS })
+    }
+
+    /// The output folder, unless it is, or holds, one of the inputs.
+    fn earlier_results(&self) -> impl Iterator<Item = PathBuf> {
+        let out = file::whole(&self.out);
+        self.clips.iter().all(|given| !file::whole(given).starts_with(&out)).then_some(out).into_iter()
+    }
+
+    /// Every take of a folder's files, and the first or the chosen one of any other file.
+    fn sources(&self) -> Vec<Source> {
+        let mut sources = source::list(&self.clips, &[], self.part.take.as_ref());
+        if !self.all_takes && self.part.take.is_none() {
+            for source in sources.iter_mut().filter(|source| self.clips.contains(&source.clip)) {
+                source.take = None;
+            }
+            sources.dedup();
+        }
+        sources
+    }
+
+    fn animation(&self, character: &Character, source: &Source) -> Result<Animation> {
+        let file = if source.file().is_some() {
+            source.open()?
+        } else {
+            crate::formats::clip::ClipFile::find(&source.clip)?
+        };
+        let whole = options::animation(character, &file, &file.clip(source.take.as_deref())?)?;
+        self.part.excerpt(&whole).map_err(|error| error.in_file(file.label()))
+    }
+
+    fn check_target<'a>(&'a self, path: &Path, clips: impl IntoIterator<Item = &'a PathBuf>) -> Result<()> {
+        let others = self.wear.wear.iter().map(Path::new).chain(self.character.character.as_deref());
+        output::check_target(path, &["glb"], clips.into_iter().map(PathBuf::as_path).chain(others))
+    }
+
+    fn write(&self, path: &Path, body: &Body, takes: &[(&str, &Performance)]) -> Result<()> {
+        file::write(path, &Bake { meshes: !self.animation_only, extras: self.extras }.glb(body, takes)?)?;
+        output::print(path.display())
+    }
+}
+
+fn make_folder_of(path: &Path) -> Result<()> {
+    let folder = path.with_file_name("");
+    std::fs::create_dir_all(&folder).map_err(|error| {
+        Error::new(format!("the folder cannot be made: {error}"), "choose a place that you may write to")
+            .in_file(&folder)
+    })
+}

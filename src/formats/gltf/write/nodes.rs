@@ -1,0 +1,182 @@
+//! The tree of nodes: the joints, then the other nodes of the character's file, then one for each new mesh.
+
+use std::collections::BTreeSet;
+
+use glam::{Affine3A, Mat4};
+use serde_json::{Value, json};
+
+use super::builder::{Builder, Usage};
+use crate::body::origin::{MeshNotes, Place};
+use crate::body::{Origin, ShapedMesh};
+use crate::rig::{JointId, Skeleton, Transform};
+use crate::{Error, Result};
+
+/// The node that holds one mesh.
+#[derive(Clone, Copy)]
+pub(super) struct Holder<'a> {
+    pub node: usize,
+    /// From model space to the node's own, for a mesh that moves with its node and has no skin.
+    pub into_node: Option<Affine3A>,
+    pub notes: Option<&'a MeshNotes>,
+}
+
+struct Entry {
+    json: Value,
+    parent: Option<usize>,
+    /// At rest.
+    model: Affine3A,
+}
+
+pub(super) struct Nodes<'a> {
+    skeleton: &'a Skeleton,
+    origin: &'a Origin,
+    entries: Vec<Entry>,
+    /// One for each mesh.
+    pub holders: Vec<Holder<'a>>,
+}
+
+impl<'a> Nodes<'a> {
+    pub fn new(skeleton: &'a Skeleton, origin: &'a Origin, meshes: &[&ShapedMesh]) -> Self {
+        let mut nodes = Self { skeleton, origin, entries: Vec::new(), holders: Vec::new() };
+        nodes.add_joints();
+        let mut spare: Vec<&MeshNotes> = origin.meshes.iter().collect();
+        let mut claim = |shaped: &&ShapedMesh| {
+            let index = spare.iter().position(|notes| notes.name == shaped.mesh.name)?;
+            Some(spare.remove(index))
+        };
+        let notes: Vec<Option<&MeshNotes>> = meshes.iter().map(&mut claim).collect();
+        let others = nodes.add_others(&spare);
+        for (shaped, notes) in meshes.iter().zip(notes) {
+            let node = notes.and_then(|notes| node_of(notes.place, &others));
+            let node =
+                node.unwrap_or_else(|| nodes.add(&shaped.mesh.name, None, Transform::IDENTITY, &Value::Null));
+            let is_rigid = notes.is_some_and(|notes| !notes.is_skinned)
+                && shaped.mesh.influences.windows(2).all(|pair| pair[0] == pair[1]);
+            let into_node =
+                Some(nodes.entries[node].model.inverse()).filter(|matrix| is_rigid && matrix.is_finite());
+            nodes.holders.push(Holder { node, into_node, notes });
+        }
+        nodes
+    }
+
+    /// Lists the joints that the file's own skins did, and any other that carries a vertex. Returns each
+    /// joint's place in that list. Without meshes, the skin is what tells an importer that the nodes are bones.
+    pub fn add_skin(&self, glb: &mut Builder, meshes: &[&ShapedMesh]) -> Result<Vec<u16>> {
+        let skinned = meshes.iter().zip(&self.holders).filter(|(_, holder)| holder.into_node.is_none());
+        if !meshes.is_empty() && skinned.clone().next().is_none() {
+            return Ok(Vec::new());
+        }
+        let is_listed =
+            |joint: &JointId| self.origin.skinned.is_empty() || self.origin.skinned.contains(joint);
+        let mut joints: BTreeSet<JointId> = self.skeleton.ids().filter(is_listed).collect();
+        let influences = skinned.flat_map(|(shaped, _)| &shaped.mesh.influences);
+        joints.extend(influences.flat_map(|influence| influence.iter()).map(|(joint, _)| joint));
+
+        let matrices = joints.iter().map(|&joint| self.inverse_bind(joint)).collect::<Result<Vec<_>>>()?;
+        let (matrices, nodes) =
+            (glb.floats(&matrices, Usage::Other)?, joints.iter().map(|joint| joint.index()));
+        glb.push("skins", json!({ "joints": nodes.collect::<Vec<_>>(), "inverseBindMatrices": matrices }));
+        let mut places = vec![0; self.skeleton.len()];
+        (0..).zip(&joints).for_each(|(place, joint)| places[joint.index()] = place);
+        Ok(places)
+    }
+
+    pub fn hold(&mut self, holder: &Holder, mesh: usize) {
+        let is_leaf = holder.node >= self.skeleton.len()
+            && self.entries.iter().all(|entry| entry.parent != Some(holder.node));
+        let json = &mut self.entries[holder.node].json;
+        json["mesh"] = json!(mesh);
+        if holder.into_node.is_none() {
+            json["skin"] = json!(0);
+            // glTF says that a skinned mesh's own transform is ignored, but not every importer agrees.
+            if let Some(fields) = json.as_object_mut().filter(|_| is_leaf) {
+                fields.retain(|key, _| !["translation", "rotation", "scale"].contains(&key.as_str()));
+            }
+        }
+    }
+
+    /// Returns the roots of the scene.
+    pub fn finish(self, glb: &mut Builder) -> Vec<usize> {
+        let (mut children, mut roots) = (vec![Vec::new(); self.entries.len()], Vec::new());
+        for (node, entry) in self.entries.iter().enumerate() {
+            entry.parent.map_or(&mut roots, |parent| &mut children[parent]).push(node);
+        }
+        for (Entry { mut json, .. }, children) in self.entries.into_iter().zip(children) {
+            if !children.is_empty() {
+                json["children"] = json!(children);
+            }
+            glb.push("nodes", json);
+        }
+        roots
+    }
+
+    fn add_joints(&mut self) {
+        let skeleton = self.skeleton;
+        for (id, joint) in skeleton.ids().zip(skeleton.joints()) {
+            let mut extras =
+                self.origin.extras.get(&id).and_then(Value::as_object).cloned().unwrap_or_default();
+            extras.remove("role");
+            extras.extend(skeleton.roles().of(id).map(|role| ("role".to_owned(), json!(role.name()))));
+            self.add(&joint.name, joint.parent.map(JointId::index), joint.rest, &Value::Object(extras));
+        }
+        // glTF asks that a skin's joints hang from one node.
+        let roots: Vec<usize> =
+            (0..skeleton.len()).filter(|&node| self.entries[node].parent.is_none()).collect();
+        if roots.len() > 1 {
+            let top = self.add("Armature", None, Transform::IDENTITY, &Value::Null);
+            roots.into_iter().for_each(|root| self.entries[root].parent = Some(top));
+        }
+    }
+
+    /// Leaves out a node that only held one of the `absent` meshes. Returns where each went.
+    fn add_others(&mut self, absent: &[&MeshNotes]) -> Vec<Option<usize>> {
+        let mut is_wanted = vec![true; self.origin.nodes.len()];
+        let emptied = absent.iter().map(|notes| (notes.place, false));
+        let parents = self.origin.nodes.iter().filter_map(|node| Some((node.parent?, true)));
+        for (place, wanted) in emptied.chain(parents) {
+            if let Place::Node(index) = place {
+                is_wanted[index] = wanted;
+            }
+        }
+        let mut others = Vec::new();
+        for (node, is_wanted) in self.origin.nodes.iter().zip(is_wanted) {
+            let parent = node.parent.and_then(|parent| node_of(parent, &others));
+            others.push(is_wanted.then(|| self.add(&node.name, parent, node.local, &node.extras)));
+        }
+        others
+    }
+
+    fn add(&mut self, name: &str, parent: Option<usize>, local: Transform, extras: &Value) -> usize {
+        let mut json = json!({
+            "translation": local.translation.to_array(),
+            "rotation": local.rotation.normalize().to_array(),
+            "scale": local.scale.to_array(),
+        });
+        if !name.is_empty() {
+            json["name"] = json!(name);
+        }
+        if extras.as_object().is_some_and(|fields| !fields.is_empty()) {
+            json["extras"] = extras.clone();
+        }
+        let above = parent.map_or(Affine3A::IDENTITY, |parent| self.entries[parent].model);
+        self.entries.push(Entry { json, parent, model: above * local.to_affine() });
+        self.entries.len() - 1
+    }
+
+    fn inverse_bind(&self, joint: JointId) -> Result<[f32; 16]> {
+        let rest = self.skeleton.rest_model()[joint.index()];
+        if !rest.matrix3.determinant().recip().is_finite() {
+            let error =
+                Error::new("the joint rests at a scale of 0", "give it a scale and export the rig again");
+            return Err(error.at(format!("joint `{}`", self.skeleton.joint(joint).name)));
+        }
+        Ok(Mat4::from(rest.inverse()).to_cols_array())
+    }
+}
+
+fn node_of(place: Place, others: &[Option<usize>]) -> Option<usize> {
+    match place {
+        Place::Joint(joint) => Some(joint.index()),
+        Place::Node(index) => others[index],
+    }
+}
