@@ -78,12 +78,7 @@ fn bake(studio: &mut Studio, targets: Vec<(BodyId, PathBuf)>) {
     lineup.writing.push(jobs.start("Exporting", move |progress| {
         for (done, (fitting, path)) in work.iter().enumerate() {
             let (performance, take) = (fitting.performance(level), fitting.study.animation.clip().name());
-            let bytes = gltf::write(
-                fitting.form.body.skeleton(),
-                &fitting.form.body.meshes(),
-                &performance.bake(),
-                Some(take),
-            )?;
+            let bytes = gltf::Bake::default().glb(&fitting.form.body, &[(take, &performance)])?;
             if progress.is_cancelled() {
                 break;
             }
