@@ -147,7 +147,7 @@ impl Renderer {
         Ok(())
     }
 
-    fn draw_marks(&mut self, encoder: &mut CommandEncoder, marks: &[Mark], target: Target) {
+    pub(super) fn draw_marks(&mut self, encoder: &mut CommandEncoder, marks: &[Mark], target: Target) {
         let mut pass = begin_pass(encoder, Some(onto(target.view, None)), None);
         for stamp in self.typesetter.set(&self.gpu, &self.pipelines.layouts, marks) {
             confine(&mut pass, stamp.corner.as_vec2(), stamp.size);

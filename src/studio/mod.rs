@@ -34,6 +34,7 @@ use self::document::Document;
 use self::graphics::Graphics;
 use self::jobs::{Job, Jobs};
 use self::lineup::Lineup;
+pub(crate) use self::live::{AUTONOMY, Live};
 use self::menus::{Menu, Menus};
 use self::messages::Messages;
 use self::recent::Recent;

@@ -40,7 +40,7 @@ pub(super) fn all() -> Vec<Box<dyn Workspace>> {
         Box::new(super::preview::Preview::default()),
         // Markup, Slots, Project
         // Set-up
-        // Live
+        Box::new(super::live::Live::default()),
         // Lab
     ]
 }

@@ -1,30 +1,37 @@
 //! `akimbo live`: the house.
 
+mod director;
+mod film;
 mod report;
 
 use std::path::PathBuf;
 
 use super::output;
+use super::preview::{Format, picture_size, quieten_driver};
 use crate::content::{self, Content};
+use crate::formats::file;
 use crate::life::time::TICKS_PER_DAY;
 use crate::life::{Command, Tick, World};
+use crate::studio::{self, Launch, Live};
 use crate::{Error, Result};
 
 /// Ten years, which keeps far from the end of the clock.
 const MOST_DAYS: f64 = 3650.0;
+/// Seconds.
+const LONGEST_GIF: f32 = 120.0;
 
 #[derive(clap::Args, Debug)]
 pub(super) struct Args {
     /// Run with no window, and print how the Sims fared
     #[arg(long)]
     headless: bool,
-    /// How many game days a headless run lasts
-    #[arg(long, default_value_t = 1.0, value_name = "N")]
-    days: f64,
+    /// How many game days a headless run lasts, or pass before a window or picture [default: 1 headless, else 0]
+    #[arg(long, value_name = "N")]
+    days: Option<f64>,
     /// The same seed gives the same run
     #[arg(long, default_value_t = 1, value_name = "N", conflicts_with = "load")]
     seed: u64,
-    /// From 0, where Sims only obey, to 1 [default: 1 headless, 0.5 in a window]
+    /// From 0, where Sims only obey, to 1 [default: 0.5 in a window, else 1]
     #[arg(long, value_name = "LEVEL")]
     autonomy: Option<f32>,
     /// A built-in lot, or a lot file
@@ -45,20 +52,48 @@ pub(super) struct Args {
     /// Print JSON
     #[arg(long, requires = "headless")]
     json: bool,
+    /// Draw the house as a .png or .jpg, or film a day's highlights as a .gif
+    #[arg(long, value_name = "FILE", conflicts_with = "headless")]
+    out: Option<PathBuf>,
+    /// Of that picture, in pixels
+    #[arg(long, value_name = "WxH", value_parser = picture_size, requires = "out")]
+    size: Option<glam::UVec2>,
+    /// How long the GIF plays
+    #[arg(long, default_value_t = 16.0, value_name = "S", requires = "out")]
+    seconds: f32,
 }
 
 pub(super) fn run(args: &Args) -> Result<()> {
-    if !(0.0..=MOST_DAYS).contains(&args.days) {
+    if !args.headless {
+        quieten_driver();
+    }
+    let days = args.days.unwrap_or(if args.headless { 1.0 } else { 0.0 });
+    if !(0.0..=MOST_DAYS).contains(&days) {
         return Err(Error::new(
-            format!("a run cannot last {} days", args.days),
+            format!("a run cannot last {days} days"),
             format!("give `--days` from 0 to {MOST_DAYS}"),
         ));
     }
     if let Some(path) = &args.save {
         output::check_target(path, &["json"], [])?;
     }
-    let mut world = args.world(1.0)?;
-    world.run((args.days * f64::from(TICKS_PER_DAY)).round() as Tick);
+    if !(0.1..=LONGEST_GIF).contains(&args.seconds) {
+        let cause = format!("a GIF cannot last {} seconds", args.seconds);
+        return Err(Error::new(cause, format!("give `--seconds` from 0.1 to {LONGEST_GIF}")));
+    }
+    let format = args.out.as_deref().map(Format::of).transpose()?;
+    let mut world = args.world(if args.headless || format.is_some() { 1.0 } else { studio::AUTONOMY })?;
+    world.run((days * f64::from(TICKS_PER_DAY)).round() as Tick);
+    if !args.headless {
+        if let Some((path, format)) = args.out.as_ref().zip(format) {
+            return file::write(path, &film::draw(&world, &args.content, format, args.size, args.seconds)?);
+        }
+        let live = Box::new(Live::with(world, &args.content, args.load.clone()));
+        return studio::run(
+            crate::render::open_display()?,
+            Launch { workspace: Some(live), ..Launch::default() },
+        );
+    }
     if let Some(path) = &args.save {
         content::save::write(&world, path)?;
     }

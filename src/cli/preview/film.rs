@@ -25,7 +25,7 @@ const FRAMES_A_PAINTER: usize = 12;
 const LONGEST_GIF: f32 = 120.0;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(super) enum Format {
+pub(crate) enum Format {
     Png,
     Jpeg,
     Gif,
@@ -52,7 +52,7 @@ impl Format {
         Ok(())
     }
 
-    pub fn natural_size(self, sheet: &Sheet) -> UVec2 {
+    pub(super) fn natural_size(self, sheet: &Sheet) -> UVec2 {
         let across = 1600.0_f32.max(220.0 * sheet.columns as f32).min(8192.0);
         match self {
             Self::Png | Self::Jpeg => sheet.natural_size(720.0, Vec2::new(across, 8192.0)),
@@ -61,7 +61,13 @@ impl Format {
     }
 
     /// The bytes of the file. A GIF plays `duration` seconds, and loops.
-    pub fn draw(self, mut renderer: Renderer, sheet: &Sheet, size: UVec2, duration: f32) -> Result<Vec<u8>> {
+    pub(super) fn draw(
+        self,
+        mut renderer: Renderer,
+        sheet: &Sheet,
+        size: UVec2,
+        duration: f32,
+    ) -> Result<Vec<u8>> {
         let encode = match self {
             Self::Png => png,
             Self::Jpeg => jpeg,
@@ -82,10 +88,7 @@ fn gif(renderer: Renderer, sheet: &Sheet, size: UVec2, duration: f32) -> Result<
         if renderer.is_software() { thread::available_parallelism().map_or(1, usize::from) } else { 1 };
     let painters = cores.min(MOST_PAINTERS).min(count.div_ceil(FRAMES_A_PAINTER));
 
-    let style = ProgressStyle::with_template("drawing {wide_bar} {percent}%, {eta} left");
-    let progress = ProgressBar::new(times.len() as u64)
-        .with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()))
-        .with_finish(ProgressFinish::AndClear);
+    let progress = drawing_bar(times.len());
     let mut renderer = Some(renderer);
     thread::scope(|scope| {
         let start = |painter| {
@@ -101,6 +104,13 @@ fn gif(renderer: Renderer, sheet: &Sheet, size: UVec2, duration: f32) -> Result<
         let samples = frames.by_ref().take(samples.len()).collect::<Result<Vec<_>>>()?;
         looping_gif(&samples, frames, CENTISECONDS)
     })
+}
+
+pub(crate) fn drawing_bar(frames: usize) -> ProgressBar {
+    let style = ProgressStyle::with_template("drawing {wide_bar} {percent}%, {eta} left");
+    ProgressBar::new(frames as u64)
+        .with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()))
+        .with_finish(ProgressFinish::AndClear)
 }
 
 /// Sends a frame for each time, for as long as anyone listens.

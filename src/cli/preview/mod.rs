@@ -17,10 +17,11 @@ use glam::UVec2;
 
 pub(super) use self::driver::quieten_driver;
 pub(super) use self::evidence::evidence;
-use self::film::Format;
+pub(super) use self::film::{Format, drawing_bar};
 use self::plan::{Plan, Timing};
 use self::sheet::Sheet;
 use self::values::Angle;
+pub(super) use self::values::size as picture_size;
 use super::options::{CharacterOptions, ClipOptions, CorrectionOptions, WearOptions};
 use super::output;
 use crate::formats::file;

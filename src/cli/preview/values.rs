@@ -24,7 +24,7 @@ pub(super) fn angle(text: &str) -> Result<Angle, String> {
     Ok(Angle { name: format!("{degrees}°"), radians: (degrees % 360.0).to_radians() })
 }
 
-pub(super) fn size(text: &str) -> Result<UVec2, String> {
+pub(crate) fn size(text: &str) -> Result<UVec2, String> {
     let side = |text: &str| text.trim().parse().ok().filter(|side| SIDES.contains(side));
     let sides = text.split_once(['x', 'X', '×']).and_then(|(width, height)| side(width).zip(side(height)));
     sides.map(UVec2::from).ok_or_else(|| {

@@ -18,7 +18,7 @@ use crate::render::model::Store;
 use crate::render::pipelines::Layouts;
 use crate::render::renderer::read_back;
 use crate::render::targets::{COLOR_FORMAT, begin_pass, onto};
-use crate::render::{Model, Renderer};
+use crate::render::{Mark, Model, Renderer, Target};
 use crate::{Body, Error, Result};
 
 /// It belongs to the renderer that first draws on it.
@@ -73,9 +73,23 @@ impl Canvas {
         quality: Quality,
     ) -> Result<RgbaImage> {
         self.draw(renderer, scene, size, quality)?;
-        self.0
-            .as_ref()
-            .map_or_else(|| Ok(RgbaImage::default()), |layers| read_back(&renderer.gpu, &layers.picture))
+        self.read(renderer, &[])
+    }
+
+    /// Waits for the pixels last drawn, with marks over them.
+    pub fn read(&mut self, renderer: &mut Renderer, marks: &[Mark]) -> Result<RgbaImage> {
+        let Some(layers) = &mut self.0 else { return Ok(RgbaImage::default()) };
+        if !marks.is_empty() {
+            let mut encoder = renderer.gpu.device.create_command_encoder(&Default::default());
+            renderer.draw_marks(
+                &mut encoder,
+                marks,
+                Target { view: &layers.view, format: COLOR_FORMAT, size: layers.size },
+            );
+            renderer.gpu.queue.submit([encoder.finish()]);
+            layers.stale = vec![Rectangle::WHOLE];
+        }
+        read_back(&renderer.gpu, &layers.picture)
     }
 
     /// Whether drawing the same scene again would change nothing.

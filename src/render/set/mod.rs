@@ -8,6 +8,7 @@
 mod backdrop;
 mod canvas;
 mod detail;
+mod house;
 mod light;
 mod movers;
 mod passes;
@@ -22,6 +23,7 @@ use std::sync::Arc;
 use glam::Affine3A;
 
 pub(crate) use self::canvas::Canvas;
+pub(crate) use self::house::Diorama;
 pub(crate) use self::quality::{Governor, Quality};
 use super::Camera;
 use crate::Body;

@@ -1,11 +1,13 @@
 //! A lot as rigid surfaces: its ground, walls and furniture, and the light that falls on them.
 
 mod daylight;
+mod dresser;
 mod ground;
 mod layout;
 mod models;
 mod piece;
 mod plan;
+mod signs;
 #[cfg(test)]
 mod tests;
 mod walls;
@@ -15,10 +17,12 @@ use std::sync::Arc;
 use glam::{Affine3A, IVec2, Vec2, Vec3};
 
 pub(crate) use self::daylight::Daylight;
+pub(crate) use self::dresser::{Dresser, placement};
 pub(crate) use self::layout::{Furnishing, Layout};
 pub(crate) use self::models::Models;
 pub(crate) use self::piece::{OVER_FLOOR, Piece};
 pub(crate) use self::plan::LightPlan;
+pub(crate) use self::signs::{Bubble, Viewer};
 pub(crate) use self::walls::{Cutaway, WALL_HEIGHT};
 use crate::Result;
 use crate::content::library;

@@ -34,7 +34,7 @@ impl Models {
         self.fitted(&kind.model, kind.folder.as_deref(), kind.size, kind.height.map(|height| height.0))
     }
 
-    fn fitted(
+    pub(super) fn fitted(
         &mut self,
         name: &str,
         folder: Option<&Path>,

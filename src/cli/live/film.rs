@@ -1,0 +1,94 @@
+//! The house as a still or a GIF.
+
+use std::path::PathBuf;
+
+use glam::{IVec2, UVec2};
+use image::RgbaImage;
+
+use super::director::{self, Shot};
+use crate::Result;
+use crate::cli::output;
+use crate::cli::preview::{Format, drawing_bar};
+use crate::life::time::{self, SECONDS_PER_TICK};
+use crate::life::{Tick, World};
+use crate::render::{Canvas, Diorama, Label, Mark, Quality, Renderer, Scene, jpeg, looping_gif, png};
+use crate::stage::Patience;
+use crate::stage::scenery::Daylight;
+
+/// 12.5 frames a second.
+const CENTISECONDS: u16 = 8;
+/// About how many seconds a shot lasts.
+const SHOT: f32 = 3.2;
+const GIF_SIZE: UVec2 = UVec2::new(800, 450);
+const STILL_SIZE: UVec2 = UVec2::new(1600, 900);
+
+struct Crew {
+    renderer: Renderer,
+    canvas: Canvas,
+    diorama: Diorama,
+    size: UVec2,
+}
+
+/// The bytes of the file. `folders` are the world's, and `seconds` is a GIF's length.
+pub(super) fn draw(
+    world: &World,
+    folders: &[PathBuf],
+    format: Format,
+    size: Option<UVec2>,
+    seconds: f32,
+) -> Result<Vec<u8>> {
+    let size = size.unwrap_or(if format == Format::Gif { GIF_SIZE } else { STILL_SIZE });
+    let (aspect, diorama) = (size.x as f32 / size.y as f32, Diorama::new(Patience::Waits, folders)?);
+    let mut crew = Crew { renderer: Renderer::headless()?, canvas: Canvas::default(), diorama, size };
+    let bytes = match format {
+        Format::Png => png(crew.frame(&director::wide(world, aspect), world, 0.0)?),
+        Format::Jpeg => jpeg(crew.frame(&director::wide(world, aspect), world, 0.0)?),
+        Format::Gif => {
+            let count = (seconds / SHOT).round().max(1.0);
+            let shots =
+                director::plan(world, count as u32, (seconds / count / SECONDS_PER_TICK) as Tick, aspect);
+            crew.gif(&shots, (100.0 * seconds / count / f32::from(CENTISECONDS)).round().max(1.0) as u32)
+        }
+    };
+    crew.diorama.take_faults().iter().for_each(|fault| output::warn(fault.summary()));
+    bytes
+}
+
+impl Crew {
+    fn gif(&mut self, shots: &[Shot], frames: u32) -> Result<Vec<u8>> {
+        let progress = drawing_bar(shots.len() * (frames as usize + 1));
+        let samples = progress.wrap_iter(shots.iter()).map(|shot| self.frame(shot, &shot.world, 0.0));
+        let samples = samples.collect::<Result<Vec<_>>>()?;
+        let mut world = shots[0].world.clone();
+        let film =
+            shots.iter().flat_map(|shot| (0..frames).map(move |frame| (shot, frame))).map(|(shot, frame)| {
+                if frame == 0 {
+                    world = shot.world.clone();
+                }
+                let ticks = frame as f32 * f32::from(CENTISECONDS) / 100.0 / SECONDS_PER_TICK;
+                world.run(shot.world.tick + ticks as Tick - world.tick);
+                progress.inc(1);
+                self.frame(shot, &world, ticks.fract())
+            });
+        looping_gif(&samples, film, CENTISECONDS)
+    }
+
+    fn frame(&mut self, shot: &Shot, world: &World, between: f32) -> Result<RgbaImage> {
+        self.diorama.stage.update(world, between);
+        // A change of light within a shot would redraw every pixel.
+        let daylight = Daylight::at(time::hour(shot.world.tick));
+        let scene = Scene { daylight, ..self.diorama.scene(world, between, shot.camera)? };
+        self.canvas.draw(&mut self.renderer, &scene, self.size, Quality::BEST)?;
+        let height = (self.size.y / 26).max(10);
+        let caption = Label {
+            text: shot.caption.clone(),
+            center: IVec2::new(self.size.x as i32 / 2, (self.size.y - height * 3 / 2) as i32),
+            height,
+            room: self.size.x * 9 / 10,
+            color: [255; 3],
+            plate: Some([44, 52, 72]),
+            bold: true,
+        };
+        self.canvas.read(&mut self.renderer, &[Mark::Label(caption)])
+    }
+}

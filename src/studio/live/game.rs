@@ -1,0 +1,110 @@
+//! One world being played, and the words for what is in it.
+
+use std::path::PathBuf;
+
+use egui::Color32;
+use glam::Vec3;
+
+use super::clock::Clock;
+use crate::Result;
+use crate::life::Command;
+use crate::life::sim::{FULL, Picture, Presence, Sim, SimId};
+use crate::life::time::Tick;
+use crate::life::world::World;
+use crate::life::{Choice, Target};
+use crate::render::Diorama;
+use crate::stage::Patience;
+use crate::studio::{Studio, theme};
+
+pub(super) struct Game {
+    pub world: World,
+    pub diorama: Diorama,
+    pub clock: Clock,
+    /// The Sim who takes orders.
+    pub chosen: Option<SimId>,
+    pub path: Option<PathBuf>,
+    /// The tick and the number of commands when it was opened or last saved.
+    pub saved: (Tick, usize),
+}
+
+impl Game {
+    pub fn new(world: World, folders: &[PathBuf], path: Option<PathBuf>) -> Result<Self> {
+        let (diorama, saved) = (Diorama::new(Patience::Never, folders)?, (world.tick, world.history.len()));
+        // A saved game waits for the player to get their bearings.
+        let clock = Clock { is_paused: path.is_some(), ..Clock::default() };
+        Ok(Self { world, diorama, clock, chosen: None, path, saved })
+    }
+
+    pub fn save(&mut self, path: PathBuf, studio: &mut Studio) -> Result<()> {
+        crate::content::save::write(&self.world, &path)?;
+        studio.messages.tell(format!("Saved {}", path.display()));
+        studio.recent.add(&path);
+        (self.path, self.saved) = (Some(path), (self.world.tick, self.world.history.len()));
+        Ok(())
+    }
+
+    /// A house that the player has only watched, and never saved, is nothing to lose: its seed plays it again.
+    pub fn is_unsaved(&self) -> bool {
+        self.world.history.len() != self.saved.1 || (self.path.is_some() && self.world.tick != self.saved.0)
+    }
+
+    /// Whether it was carried out. If not, the player is told why.
+    pub fn apply(&mut self, command: Command, studio: &mut Studio) -> bool {
+        studio.messages.report(self.world.apply(command)).is_some()
+    }
+
+    pub fn sim(&self) -> Option<&Sim> {
+        self.world.residents().find(|sim| Some(sim.id) == self.chosen)
+    }
+
+    /// Chooses the next of the household.
+    pub fn choose_next(&mut self) {
+        let ids = || self.world.residents().map(|sim| sim.id);
+        self.chosen = ids().find(|&id| Some(id) > self.chosen).or(ids().next());
+    }
+
+    /// Just above a Sim's head, if it is on the lot.
+    pub fn head(&self, id: SimId) -> Option<Vec3> {
+        self.diorama.stage.figures().find(|figure| figure.id == id).map(|figure| figure.head)
+    }
+
+    pub fn name_of(&self, target: Target) -> Option<&str> {
+        match target {
+            Target::Object(id) => Some(&self.world.catalogue[self.world.lot.object(id)?.kind].label),
+            Target::Sim(id) => Some(self.world.sim(id)?.name()),
+            Target::Own | Target::Spot(_) => None,
+        }
+    }
+
+    /// Such as "Hug · Mina".
+    pub fn describe(&self, choice: Choice) -> String {
+        let label = &self.world.catalogue[choice.interaction].label;
+        self.name_of(choice.target).map_or_else(|| label.clone(), |name| format!("{label} · {name}"))
+    }
+
+    pub fn picture_of(&self, target: Target) -> Option<Picture> {
+        match target {
+            Target::Object(id) => Some(Picture::Object(self.world.lot.object(id)?.kind)),
+            Target::Sim(id) => Some(Picture::Sim(id)),
+            Target::Own | Target::Spot(_) => None,
+        }
+    }
+
+    /// What a Sim is doing, in a few words.
+    pub fn doing(&self, sim: &Sim) -> String {
+        match (&sim.act, sim.person.career) {
+            (_, Some(career)) if sim.presence == Presence::Working => {
+                format!("Away: {}", self.world.catalogue[career].label)
+            }
+            (Some(act), _) if act.choice.target.sim().is_some() => self.describe(act.choice),
+            (Some(act), _) => self.world.catalogue[act.choice.interaction].label.clone(),
+            (None, _) => "Idle".to_owned(),
+        }
+    }
+}
+
+/// From red at the bottom of a motive or mood, through gold, to green.
+pub(super) fn level_colour(level: f32) -> Color32 {
+    let share = (1.6 * level / FULL + 0.25).clamp(-1.0, 1.0);
+    theme::GOLD.lerp_to_gamma(if share < 0.0 { theme::FAULT } else { theme::GOOD }, share.abs())
+}
