@@ -53,8 +53,13 @@ pub(super) fn card() -> Frame {
 pub(super) fn apply(ctx: &egui::Context) {
     // The monospaced face has the arrows and shapes that the other lacks.
     let mut fonts = FontDefinitions::default();
-    let fallbacks = fonts.families.get(&FontFamily::Monospace).cloned().unwrap_or_default();
-    fonts.families.entry(FontFamily::Proportional).or_default().extend(fallbacks.into_iter().take(1));
+    for (name, bytes) in
+        [("Ubuntu", epaint_default_fonts::UBUNTU_LIGHT), ("Hack", epaint_default_fonts::HACK_REGULAR)]
+    {
+        fonts.font_data.insert(name.into(), egui::FontData::from_static(bytes).into());
+    }
+    fonts.families.insert(FontFamily::Proportional, vec!["Ubuntu".into(), "Hack".into()]);
+    fonts.families.insert(FontFamily::Monospace, vec!["Hack".into(), "Ubuntu".into()]);
     ctx.set_fonts(fonts);
     ctx.set_theme(egui::Theme::Dark);
     ctx.all_styles_mut(|style| {
