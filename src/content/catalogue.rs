@@ -17,7 +17,7 @@ use super::source::Source;
 use crate::formats::file;
 use crate::life::catalogue::{
     Career, Catalogue, Conditions, Emotion, EmotionId, Interaction, Kind, Manner, Moodlet, Motive, Names,
-    Section, Trait, Tuning,
+    RoomPlan, Section, Trait, Tuning,
 };
 use crate::mind::machine::{Machine, Transition};
 use crate::{Error, Result};
@@ -44,6 +44,7 @@ struct File {
     _tuning: Option<IgnoredAny>,
     motives: Entries<Motive>,
     objects: Entries<Kind>,
+    rooms: Entries<RoomPlan>,
     interactions: Entries<Interaction>,
     careers: Entries<Career>,
     traits: Entries<Trait>,
@@ -121,6 +122,7 @@ impl Content {
                 .map(Option::unwrap_or_default)
                 .collect(),
             kinds: files.gather(Section::Kind, |file| &mut file.objects).flatten().collect(),
+            rooms: files.gather(Section::RoomPlan, |file| &mut file.rooms).flatten().collect(),
             interactions: files
                 .gather(Section::Interaction, |file| &mut file.interactions)
                 .flatten()

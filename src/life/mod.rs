@@ -11,6 +11,7 @@ mod command;
 mod condition;
 mod effect;
 mod feelings;
+mod furnish;
 mod items;
 mod job;
 pub(crate) mod layout;

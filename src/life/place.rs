@@ -13,7 +13,7 @@ use super::sim::{Sim, SimId};
 use super::world::World;
 
 /// How far a wide body may stand back from the point that a place names, in metres.
-const LEEWAY: f32 = 0.35;
+pub(super) const LEEWAY: f32 = 0.35;
 /// How far from a loose thing a Sim may stand to take it.
 const REACHES: [f32; 3] = [0.55, 0.85, 1.15];
 /// How far ahead of a seat the table that it is drawn up to may be.

@@ -6,6 +6,7 @@ mod character;
 mod interaction;
 mod names;
 mod object;
+mod room;
 mod rules;
 mod step;
 mod tuning;
@@ -17,10 +18,11 @@ use std::sync::Arc;
 pub(crate) use character::{Career, Emotion, Manner, Moodlet, Motive, Trait};
 pub(crate) use interaction::Interaction;
 pub(crate) use names::{
-    CareerId, EmotionId, Id, InteractionId, KindId, MannerId, MoodletId, MotiveId, Names, Section, Tag,
-    TraitId,
+    CareerId, EmotionId, Id, InteractionId, KindId, MannerId, MoodletId, MotiveId, Names, RoomPlanId,
+    Section, Tag, TraitId,
 };
 pub(crate) use object::{Form, Kind, Place, Posture};
+pub(crate) use room::{Piece, RoomPlan};
 pub(crate) use rules::{Condition, Conditions, Counted, Departure, Effect, Effects, Removed};
 pub(crate) use step::{ClipName, Destination, Goal, Leaf, Play};
 pub(crate) use tuning::Tuning;
@@ -38,6 +40,7 @@ pub(crate) struct Catalogue {
     pub tuning: Tuning,
     pub motives: Vec<Motive>,
     pub kinds: Vec<Kind>,
+    pub rooms: Vec<RoomPlan>,
     pub interactions: Vec<Interaction>,
     pub careers: Vec<Career>,
     pub traits: Vec<Trait>,
@@ -62,6 +65,7 @@ macro_rules! index {
 
 index! {
     MotiveId => motives: Motive, KindId => kinds: Kind, InteractionId => interactions: Interaction,
+    RoomPlanId => rooms: RoomPlan,
     CareerId => careers: Career, TraitId => traits: Trait, MoodletId => moodlets: Moodlet,
     EmotionId => emotions: Emotion, MannerId => manners: Manner
 }

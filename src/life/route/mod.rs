@@ -9,6 +9,8 @@ mod rect;
 #[cfg(test)]
 mod tests;
 
+use std::sync::OnceLock;
+
 use glam::Vec2;
 use pathfinding::directed::{astar::astar, dijkstra::dijkstra_all};
 use serde::{Deserialize, Serialize};
@@ -27,8 +29,8 @@ pub(crate) struct Navmesh {
     blocks: Vec<Rect>,
     cells: Vec<Cell>,
     corners: Vec<Corner>,
-    /// For each corner, those that a route can go on to, and the cost.
-    links: Vec<Vec<(usize, u32)>>,
+    /// For each corner, those that a route can go on to, and the cost. Found when first needed.
+    links: OnceLock<Vec<Vec<(usize, u32)>>>,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -43,18 +45,17 @@ impl Navmesh {
         let grown = |margin: f32| obstacles.iter().map(|rect| rect.grown(margin)).collect::<Vec<_>>();
         let (bounds, padded) = (bounds.grown(-radius), grown(radius + CLEARANCE));
         let cells = cells::cut(bounds.grown(-CLEARANCE), &padded);
-        let mut mesh =
-            Self { radius, bounds, blocks: grown(radius), cells, corners: Vec::new(), links: Vec::new() };
+        let mut mesh = Self {
+            radius,
+            bounds,
+            blocks: grown(radius),
+            cells,
+            corners: Vec::new(),
+            links: OnceLock::new(),
+        };
         let corners = padded.into_iter().flat_map(Corner::of);
         mesh.corners = corners.filter(|corner| mesh.contains(corner.point)).collect();
-        let mut links = vec![Vec::new(); mesh.corners.len()];
-        for (index, corner) in mesh.corners.iter().enumerate() {
-            for (other, cost) in mesh.links_from(corner, &mesh.corners[..index]) {
-                links[index].push((other, cost));
-                links[other].push((index, cost));
-            }
-        }
-        Self { links, ..mesh }
+        mesh
     }
 
     /// Whether the body can stand here.
@@ -97,7 +98,7 @@ impl Navmesh {
 
         let (start, end) = (self.corners.len(), self.corners.len() + 1);
         let onward = |&node: &usize| {
-            let (known, first_new) = self.links.get(node).map_or((&[][..], 0), |links| (links, start));
+            let (known, first_new) = self.links().get(node).map_or((&[][..], 0), |links| (links, start));
             let new = self.links_from(&nodes[node], &nodes[first_new..]);
             let links = known.iter().copied().chain(new.map(move |(next, cost)| (first_new + next, cost)));
             let (nodes, others) = (&nodes, &others);
@@ -114,10 +115,23 @@ impl Navmesh {
     /// The lengths of routes from one place, for asking about many others.
     pub fn distances(&self, from: Vec2) -> Distances<'_> {
         let first: Vec<_> = self.links_from(&Corner::end(from), &self.corners).collect();
-        let onward = |&node: &usize| self.links.get(node).unwrap_or(&first).iter().copied();
+        let onward = |&node: &usize| self.links().get(node).unwrap_or(&first).iter().copied();
         let reached = dijkstra_all(&self.corners.len(), onward).into_iter();
         let corners = reached.map(|(node, (_, cost))| (self.corners[node], cost as f32 / PER_METRE));
         Distances { mesh: self, from, region: self.region(from), corners: corners.collect() }
+    }
+
+    fn links(&self) -> &[Vec<(usize, u32)>] {
+        self.links.get_or_init(|| {
+            let mut links = vec![Vec::new(); self.corners.len()];
+            for (index, corner) in self.corners.iter().enumerate() {
+                for (other, cost) in self.links_from(corner, &self.corners[..index]) {
+                    links[index].push((other, cost));
+                    links[other].push((index, cost));
+                }
+            }
+            links
+        })
     }
 
     fn links_from<'a>(
