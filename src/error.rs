@@ -45,6 +45,12 @@ impl Error {
         self
     }
 
+    /// Names another file, if the place that is at fault is of a `kind` that only that file has.
+    pub(crate) fn blaming(mut self, file: &Path, kind: &str) -> Self {
+        self.file.take_if(|_| self.place.as_ref().is_some_and(|place| place.starts_with(kind)));
+        self.in_file(file)
+    }
+
     /// Names the place in the file, unless an inner step already did.
     pub(crate) fn at(mut self, place: impl Into<String>) -> Self {
         self.place.get_or_insert_with(|| place.into());

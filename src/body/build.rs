@@ -6,7 +6,8 @@ use glam::{Affine3A, Vec3};
 
 use super::outfit::Outfit;
 use super::{
-    Character, Mesh, PlacedSlot, Proportions, Ray, Section, Shape, ShapedMesh, Slot, SlotId, Worn, linear,
+    Character, CharacterData, Mesh, PlacedSlot, Proportions, Ray, Section, Shape, ShapedMesh, Slot, SlotId,
+    Worn, linear,
 };
 use crate::Result;
 use crate::rig::{Humanoid, Joint, Skeleton};
@@ -43,7 +44,7 @@ impl Body {
         check_colors(character, &worn, shape)?;
 
         let points = grounded_points(character, &values)?;
-        let skeleton = shaped_skeleton(character, &points)?;
+        let skeleton = shaped_skeleton(character.data(), character.neutral_points(), &points)?;
         let outfit = Outfit::new(&worn, &points);
         let place = |(index, (slot, neutral)): (usize, (&Slot, &PlacedSlot))| {
             let (origin, direction) = slot.on_skin(&points);
@@ -176,15 +177,7 @@ impl Body {
         positions: Vec<Vec3>,
         is_garment: bool,
     ) -> ShapedMesh {
-        let mut normals = mesh.smooth_normals(&positions);
-        if !mesh.normals.is_empty() {
-            // The file's own normals keep their creases, and turn as much as the smooth ones have.
-            for ((normal, own), was) in
-                normals.iter_mut().zip(&mesh.normals).zip(mesh.smooth_normals(&mesh.positions))
-            {
-                *normal = (*own + *normal - was).normalize_or(*normal);
-            }
-        }
+        let normals = mesh.normals_at(&positions);
         let coloured = |section: &Section| {
             let mut section = section.clone();
             if let Some(&srgb) = self.shape().colors.get(&section.material.name) {
@@ -236,24 +229,31 @@ fn check_colors(character: &Character, worn: &[Arc<Worn>], shape: &Shape) -> Res
 /// The character's points at these slider values, raised or lowered until the soles are where the neutral
 /// body's are.
 fn grounded_points(character: &Character, values: &[f32]) -> Result<Vec<Vec3>> {
-    let mut points = character.data().shaped_points(values)?;
+    Ok(grounded(character.data(), character.neutral_points(), character.data().shaped_points(values)?))
+}
+
+pub(super) fn grounded(data: &CharacterData, neutral: &[Vec3], mut points: Vec<Vec3>) -> Vec<Vec3> {
     let lowest = |points: &[Vec3]| {
-        let drawn = character.data().meshes.iter().flat_map(|mesh| &mesh.points);
+        let drawn = data.meshes.iter().flat_map(|mesh| &mesh.points);
         drawn.map(|&point| points[point as usize].y).reduce(f32::min).unwrap_or(0.0)
     };
-    let rise = lowest(character.neutral_points()) - lowest(&points);
+    let rise = lowest(neutral) - lowest(&points);
     points.iter_mut().for_each(|point| point.y += rise);
-    Ok(points)
+    points
 }
 
 /// Joints move with their points and keep their rest rotations, so a clip's rotations suit every body.
-fn shaped_skeleton(character: &Character, points: &[Vec3]) -> Result<Arc<Skeleton>> {
-    let (neutral, before) = (character.skeleton(), character.neutral_points());
+pub(super) fn shaped_skeleton(
+    data: &CharacterData,
+    before: &[Vec3],
+    points: &[Vec3],
+) -> Result<Arc<Skeleton>> {
+    let neutral = &data.skeleton;
     let mut shifts: Vec<Vec3> = Vec::with_capacity(neutral.len());
     let mut joints: Vec<Joint> = neutral.joints().to_vec();
     for (index, joint) in joints.iter_mut().enumerate() {
         let inherited = joint.parent.map_or(Vec3::ZERO, |parent| shifts[parent.index()]);
-        let followed = character.data().joint_points.get(index).map_or(&[][..], Vec::as_slice);
+        let followed = data.joint_points.get(index).map_or(&[][..], Vec::as_slice);
         let sum: Vec3 = followed.iter().map(|&point| points[point as usize] - before[point as usize]).sum();
         let shift = if followed.is_empty() { inherited } else { sum / followed.len() as f32 };
         if shift != inherited {

@@ -11,6 +11,7 @@ use super::{
     Garment, Level, Mesh, Origin, PlacedSlot, Ramp, Recipe, Shape, Slider, Slot, SlotEdits, SlotId,
     TargetRule, Worn,
 };
+use crate::motion::Expressions;
 use crate::rig::{Humanoid, JointId, Skeleton};
 use crate::{Error, Result};
 
@@ -34,6 +35,8 @@ pub(crate) struct CharacterData {
     pub targets: Vec<TargetRule>,
     /// What sliders add to the strength of a morph that clips play, so that larger eyes still close.
     pub gains: Vec<(String, Ramp)>,
+    /// Faces that clips may play by name.
+    pub expressions: Expressions,
     /// Named shapes, besides `neutral`.
     pub presets: BTreeMap<String, Shape>,
     pub random: Option<Recipe>,
@@ -52,6 +55,31 @@ pub(crate) struct CharacterData {
 }
 
 impl CharacterData {
+    /// With no sliders, wardrobe or presets.
+    pub fn plain(name: String, skeleton: Arc<Skeleton>, points: Vec<Vec3>, meshes: Vec<Arc<Mesh>>) -> Self {
+        Self {
+            name,
+            joint_points: vec![Vec::new(); skeleton.len()],
+            skeleton,
+            points,
+            meshes,
+            levels: Vec::new(),
+            alternatives: Vec::new(),
+            gains: Vec::new(),
+            expressions: Expressions::new(),
+            always_worn: Vec::new(),
+            sliders: Vec::new(),
+            targets: Vec::new(),
+            presets: BTreeMap::new(),
+            random: None,
+            wardrobe: Vec::new(),
+            garments: Box::new(|name, _| Err(Error::unknown("garment", name, []))),
+            credit: None,
+            origin: Default::default(),
+            warnings: Vec::new(),
+        }
+    }
+
     /// Where the points stand at these slider values, before the body is set on the floor.
     pub fn shaped_points(&self, values: &[f32]) -> Result<Vec<Vec3>> {
         let mut points = self.points.clone();

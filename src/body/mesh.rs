@@ -115,6 +115,20 @@ impl Mesh {
         self.sections.iter().flat_map(|section| section.triangles.iter().copied())
     }
 
+    /// For these positions of the vertices. The file's own normals keep their creases, and turn as much as
+    /// the smooth ones have.
+    pub fn normals_at(&self, positions: &[Vec3]) -> Vec<Vec3> {
+        let mut normals = self.smooth_normals(positions);
+        if !self.normals.is_empty() {
+            for ((normal, own), was) in
+                normals.iter_mut().zip(&self.normals).zip(self.smooth_normals(&self.positions))
+            {
+                *normal = (*own + *normal - was).normalize_or(*normal);
+            }
+        }
+        normals
+    }
+
     /// Unit normals for these positions of the vertices, smooth across texture seams.
     pub fn smooth_normals(&self, positions: &[Vec3]) -> Vec<Vec3> {
         let count = self.points.iter().max().map_or(0, |&last| last as usize + 1);

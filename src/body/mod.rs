@@ -13,6 +13,7 @@ mod prop;
 mod proportions;
 mod random;
 mod ray;
+mod rebase;
 mod shape;
 mod slider;
 mod slot;

@@ -17,6 +17,7 @@ use std::process::ExitCode;
 use clap::{Parser, Subcommand};
 
 use crate::Result;
+use crate::formats::reach;
 
 /// The exit status for bad input or usage, which clap also gives.
 const BAD_INPUT: u8 = 2;
@@ -29,6 +30,9 @@ struct Program {
     /// Clips, a character, bodies or a project, to open in the studio
     #[arg(value_name = "FILE")]
     files: Vec<PathBuf>,
+    /// Let a file name others in this folder, besides those in its own; may be repeated
+    #[arg(long, global = true, value_name = "FOLDER")]
+    allow_read: Vec<PathBuf>,
     #[command(subcommand)]
     command: Option<Command>,
 }
@@ -60,6 +64,7 @@ pub fn run_program() -> ExitCode {
 }
 
 fn run(program: Program) -> Result<ExitCode> {
+    program.allow_read.iter().try_for_each(|folder| reach::allow(folder))?;
     let Some(command) = program.command else {
         return studio::run(program.files).map(|()| ExitCode::SUCCESS);
     };

@@ -12,7 +12,7 @@ use crate::{Animation, Body, Character, Clip, Correction, Error, Markup, Result,
 
 #[derive(Args, Debug, Clone, Default)]
 pub(super) struct CharacterOptions {
-    /// A glTF, GLB or VRM file; MakeHuman's data folder, zip or wheel; or `adult` or `child` of the built-in cast [default: adult]
+    /// A glTF, GLB, VRM or FBX file; MakeHuman's data folder, zip or wheel; or `adult` or `child` of the built-in cast [default: adult]
     #[arg(long, value_name = "PATH")]
     pub character: Option<PathBuf>,
     /// A file that moves and adds slots [default: NAME.slots.toml beside the character]

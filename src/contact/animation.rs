@@ -32,7 +32,7 @@ impl Animation {
     /// # Errors
     /// If the clip cannot be put on this skeleton, or the markup names a slot that the character lacks.
     pub fn new(character: &Character, clip: &Clip, markup: Option<&Markup>) -> Result<Self> {
-        let clip = retarget(clip, character.skeleton())?;
+        let clip = retarget(clip, character.skeleton())?.with_expressions(&character.data().expressions);
         let packed = PackedClip::new(&clip);
         let markup = markup.cloned().unwrap_or_else(|| propose::markup(character, &packed, clip.duration()));
         Self::prepared(character, Arc::new(clip), Arc::new(packed), markup)

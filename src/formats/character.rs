@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::path::Path;
 use std::sync::Arc;
 
-use super::{body, builtin, file, garment, gltf, makehuman, reach, sidecar, slots};
+use super::{body, builtin, file, garment, gltf, makehuman, sidecar, slots};
 use crate::body::{Character, CharacterData};
 use crate::{Error, Result, contact};
 
@@ -52,11 +52,10 @@ fn read(path: &Path) -> Result<CharacterData> {
     if makehuman::is_source(path) {
         return makehuman::load(path);
     }
-    let is_sidecar =
-        file::extension(path) == "toml" && file::extension(file::stem(path).as_ref()) == "character";
-    let notes = if is_sidecar { path.to_owned() } else { sidecar::beside(path) };
+    let model = Some(path).filter(|path| !sidecar::is_sidecar(path));
+    let notes = model.map_or_else(|| path.to_owned(), sidecar::beside);
     if notes.is_file() {
-        return sidecar::load(&notes, Arc::new(reach::files_under(&notes)));
+        return sidecar::complete(&notes, &file::read(&notes)?, model);
     }
     let bytes = file::read(path)?;
     if !gltf::is_model(path, &bytes) {

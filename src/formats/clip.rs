@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use super::{body, builtin, bvh, fbx, file, gltf, markup};
+use super::{body, builtin, bvh, fbx, file, gltf, markup, sidecar};
 use crate::body::Character;
 use crate::contact::{Anchor, Markup};
 use crate::motion::Clip;
@@ -14,6 +14,8 @@ pub(crate) struct ClipFile {
     path: PathBuf,
     bytes: Vec<u8>,
     is_built_in: bool,
+    /// From the character file beside it.
+    hints: gltf::Hints,
 }
 
 impl ClipFile {
@@ -35,7 +37,7 @@ impl ClipFile {
             // Once, rather than for each take.
             bytes = fbx::to_glb(path, &bytes, &gltf::files_beside(path))?;
         }
-        let file = Self { path: path.to_owned(), bytes, is_built_in: false };
+        let file = Self { path: path.to_owned(), bytes, is_built_in: false, hints: sidecar::hints(path)? };
         let head = file::text(&file.bytes[..file.bytes.len().min(256)]).trim_start().to_ascii_uppercase();
         if file.is_gltf() || head.starts_with("HIERARCHY") || file::extension(path) == "bvh" {
             return Ok(file);
@@ -45,7 +47,7 @@ impl ClipFile {
 
     pub fn built_in(name: &str) -> Result<Self> {
         let path = builtin::find("clips", "clip", name)?;
-        Ok(Self { bytes: builtin::read(&path)?, path, is_built_in: true })
+        Ok(Self { bytes: builtin::read(&path)?, path, is_built_in: true, hints: gltf::Hints::default() })
     }
 
     /// How messages name it: its path, or a built-in clip's name.
@@ -75,12 +77,12 @@ impl ClipFile {
             return self.with_gltf(|document| document.clip(take));
         }
         let name = file::stem(&self.path);
-        let clip = match take.filter(|&take| take != name) {
+        let clip = match take.filter(|take| !take.eq_ignore_ascii_case(&name)) {
             Some(other) => Err(Error::new(
                 format!("unknown take `{other}`"),
                 "leave it out, as a BVH file holds one take",
             )),
-            None => bvh::read(&file::text(&self.bytes), &name),
+            None => bvh::read_with_roles(&file::text(&self.bytes), &name, &self.hints.roles),
         };
         clip.map_err(|error| error.in_file(&self.path))
     }
@@ -152,7 +154,10 @@ impl ClipFile {
     }
 
     fn with_gltf<T>(&self, read: impl FnOnce(&gltf::Document) -> Result<T>) -> Result<T> {
-        read(&gltf::Document::parse(&self.path, &self.bytes, &gltf::files_beside(&self.path))?)
+        read(
+            &gltf::Document::parse(&self.path, &self.bytes, &gltf::files_beside(&self.path))?
+                .with_hints(self.hints.clone()),
+        )
     }
 }
 

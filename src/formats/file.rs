@@ -30,16 +30,39 @@ pub(crate) fn read(path: &Path) -> Result<Vec<u8>> {
     open(path).and_then(read).map_err(|error| error.in_file(path))
 }
 
-/// Reads a stream that may unpack to far more than its file's size.
-pub(crate) fn unpack(stream: impl Read) -> Result<Vec<u8>> {
-    let mut bytes = Vec::new();
+/// Reads a stream that unpacks to a `declared` size, which may be far more than its file's.
+pub(crate) fn unpack(stream: impl Read, declared: u64) -> Result<Vec<u8>> {
+    limits::at_most(
+        usize::try_from(declared).unwrap_or(usize::MAX),
+        limits::UNPACKED_BYTES,
+        "unpacked bytes",
+    )?;
     let damaged =
-        |error| Error::new(format!("the compressed data is damaged ({error})"), "get a new copy of the file");
-    stream.take(limits::UNPACKED_BYTES as u64 + 1).read_to_end(&mut bytes).map_err(damaged)?;
-    if bytes.len() > limits::UNPACKED_BYTES {
-        return Err(limits::over(limits::UNPACKED_BYTES, "unpacked bytes"));
+        |cause| Error::new(format!("the compressed data is damaged ({cause})"), "get a new copy of the file");
+    let mut bytes = Vec::new();
+    stream.take(declared + 1).read_to_end(&mut bytes).map_err(|error| damaged(error.to_string()))?;
+    if bytes.len() as u64 > declared {
+        return Err(damaged("it is longer than it says".to_owned()));
     }
     Ok(bytes)
+}
+
+/// A gzip file ends with its unpacked size.
+pub(crate) fn gunzip(bytes: &[u8]) -> Result<Vec<u8>> {
+    let declared = bytes.last_chunk().copied().map_or(0, u32::from_le_bytes);
+    unpack(flate2::read::GzDecoder::new(bytes), declared.into())
+}
+
+/// Where the file of a `kind`, such as "markup", lies beside another: `NAME.KIND.toml`, as it is spelt on the disk.
+pub(crate) fn companion(path: &Path, kind: &str) -> PathBuf {
+    let capital = kind.get(..1).unwrap_or_default().to_uppercase() + kind.get(1..).unwrap_or_default();
+    let kinds = [kind.to_owned(), kind.to_uppercase(), capital];
+    let mut spellings = kinds
+        .iter()
+        .flat_map(|kind| ["toml", "TOML"].map(|end| path.with_extension(format!("{kind}.{end}"))));
+    spellings
+        .find(|spelling| spelling.is_file())
+        .unwrap_or_else(|| path.with_extension(format!("{kind}.toml")))
 }
 
 /// Reads a file that may be stored gzipped, as `NAME.gz`.
@@ -47,7 +70,7 @@ pub(crate) fn plain_or_packed(path: &Path, read: impl Fn(&Path) -> Result<Vec<u8
     read(path).or_else(|absent| {
         let packed = path.with_added_extension("gz");
         let bytes = read(&packed).map_err(|_| absent)?;
-        unpack(flate2::read::GzDecoder::new(&bytes[..])).map_err(|error| error.in_file(&packed))
+        gunzip(&bytes).map_err(|error| error.in_file(&packed))
     })
 }
 

@@ -13,7 +13,8 @@ const BYTE_ORDER_MARK: &str = "\u{feff}";
 pub(super) fn document(old: Option<&[u8]>, format: i64, edit: impl FnOnce(&mut Table)) -> Result<String> {
     let text = old.map_or_else(|| format!("format = {format}\n").into(), file::text);
     let invalid = |error: toml_edit::TomlError| Error::new(error.message(), "correct the file");
-    let mut document: DocumentMut = text.replace("\r\n", "\n").parse().map_err(invalid)?;
+    let mut document: DocumentMut =
+        super::toml::with_line_feeds(&text).replace("\r\n", "\n").parse().map_err(invalid)?;
     edit(document.as_table_mut());
     let is_marked = old.is_some_and(|old| old.starts_with(BYTE_ORDER_MARK.as_bytes()));
     let new = format!("{}{document}", if is_marked { BYTE_ORDER_MARK } else { "" });

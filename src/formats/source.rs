@@ -87,7 +87,7 @@ fn in_folder(folder: &Path) -> Vec<Source> {
     if found.is_empty() {
         found.push(failed(
             folder,
-            Error::new("this folder holds no clip", "name a folder with BVH, glTF or GLB files"),
+            Error::new("this folder holds no clip", "name a folder with BVH, glTF, GLB, VRMA or FBX files"),
         ));
     }
     found

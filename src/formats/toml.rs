@@ -1,13 +1,18 @@
 //! What all of Akimbo's own TOML files share: `format = N`, and errors that name the line.
 
+use std::borrow::Cow;
+
 use serde::de::DeserializeOwned;
 use toml_edit::Document;
 
+use super::limits;
 use crate::{Error, Result};
 
 /// Parses a `kind` of file, such as "body file", whose `format` must lie between 1 and `newest`.
 /// `T` must accept a `format` key.
 pub(crate) fn parse<T: DeserializeOwned>(text: &str, kind: &str, newest: i64) -> Result<T> {
+    limits::at_most(text.len(), limits::TOML_BYTES, "bytes")?;
+    let text = &*with_line_feeds(text);
     let fault = |message: &str, span: Option<std::ops::Range<usize>>| {
         // Serde speaks of Rust's types.
         let plain = [("f32", "a number"), ("usize", "a whole number"), ("a sequence", "a list in [ ]")];
@@ -16,7 +21,7 @@ pub(crate) fn parse<T: DeserializeOwned>(text: &str, kind: &str, newest: i64) ->
         });
         let error = Error::new(
             format!("this is not a valid {kind}: {}", message.trim().replace('\n', ", ")),
-            format!("correct it; docs/formats.md shows a whole {kind}"),
+            nearest(&message).unwrap_or_else(|| format!("correct it; docs/formats.md shows a whole {kind}")),
         );
         match span {
             Some(span) => error.at_line(line_of(text, span.start)),
@@ -36,6 +41,20 @@ pub(crate) fn parse<T: DeserializeOwned>(text: &str, kind: &str, newest: i64) ->
         }
     }
     toml_edit::de::from_document(document).map_err(|error| fault(error.message(), error.span()))
+}
+
+/// "Did you mean", from serde's list of the keys or words that it expected.
+fn nearest(message: &str) -> Option<String> {
+    let rest =
+        ["unknown field ", "unknown variant "].iter().find_map(|start| Some(message.split_once(start)?.1))?;
+    let mut quoted = rest.split('`').skip(1).step_by(2);
+    let unknown = Error::unknown("key", quoted.next()?, quoted);
+    unknown.remedy().ends_with('?').then(|| unknown.remedy().to_owned())
+}
+
+/// TOML knows LF and CRLF, and old Macs end a line with CR. Every byte keeps its place.
+pub(super) fn with_line_feeds(text: &str) -> Cow<'_, str> {
+    if text.contains('\n') { text.into() } else { text.replace('\r', "\n").into() }
 }
 
 /// The line, counted from 1, on which a byte of `text` stands.

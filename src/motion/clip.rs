@@ -1,10 +1,11 @@
 //! An animation exactly as it was keyed, with the skeleton that it was made for.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use glam::{Quat, Vec3};
 
-use super::Curve;
+use super::{Curve, Keyed};
 use crate::rig::{Skeleton, Transform};
 use crate::{Error, Result};
 
@@ -15,6 +16,23 @@ pub(crate) struct JointCurves {
     pub rotation: Option<Curve<Quat>>,
     pub scale: Option<Curve<Vec3>>,
 }
+
+impl JointCurves {
+    /// Keeps each part that has no curve at `saved`, where that is not how the joint rests.
+    pub fn hold(&mut self, saved: Transform, rest: Transform) {
+        fn hold<T: Keyed>(curve: &mut Option<Curve<T>>, saved: T, rest: T) {
+            if curve.is_none() && saved != rest {
+                *curve = Some(Curve::constant(saved));
+            }
+        }
+        hold(&mut self.translation, saved.translation, rest.translation);
+        hold(&mut self.rotation, saved.rotation, rest.rotation);
+        hold(&mut self.scale, saved.scale, rest.scale);
+    }
+}
+
+/// Faces that mix morph targets, as in VRM: for each one's name, its targets' names and weights.
+pub(crate) type Expressions = BTreeMap<String, Vec<(String, f32)>>;
 
 /// One take of motion, on the skeleton that it was made for.
 #[derive(Debug, Clone)]
@@ -33,6 +51,9 @@ pub struct Clip {
 }
 
 impl Clip {
+    /// Its frames times its joints, on its own skeleton and on any that it is retargeted to.
+    pub(crate) const MAX_JOINT_FRAMES: usize = 40_000_000;
+
     /// The take's name.
     pub fn name(&self) -> &str {
         &self.name
@@ -85,6 +106,22 @@ impl Clip {
                 .collect(),
             ..self.without_curves()
         })
+    }
+
+    /// Gives each morph that an expression moves a curve, from those of the clip's curves that name expressions.
+    pub(crate) fn with_expressions(mut self, expressions: &Expressions) -> Self {
+        let times = self.frame_times();
+        let mut sums: BTreeMap<&str, Vec<f32>> = BTreeMap::new();
+        for (name, curve) in &self.morphs {
+            for (morph, share) in expressions.get(name).into_iter().flatten() {
+                let sum = sums.entry(morph).or_insert_with(|| vec![0.0; times.len()]);
+                sum.iter_mut().zip(times.iter()).for_each(|(sum, &time)| *sum += share * curve.sample(time));
+            }
+        }
+        sums.retain(|morph, _| self.morphs.iter().all(|(keyed, _)| keyed != morph));
+        self.morphs
+            .extend(sums.into_iter().map(|(morph, sum)| (morph.to_owned(), Curve::linear(&times, sum))));
+        self
     }
 
     /// The same take with every joint at rest.

@@ -4,9 +4,10 @@ mod clip;
 mod curve;
 mod packed;
 mod retarget;
+mod transfer;
 
 pub use clip::Clip;
-pub(crate) use clip::{JointCurves, frame_times};
+pub(crate) use clip::{Expressions, JointCurves, frame_times};
 pub(crate) use curve::{Curve, Interpolation, Keyed};
 pub(crate) use packed::{Grid, PackedClip, PackedMorphs, even_poses};
 pub(crate) use retarget::{Upright, continuous, retarget};

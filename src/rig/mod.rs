@@ -1,5 +1,6 @@
 //! Skeletons, humanoid roles, poses and inverse kinematics.
 
+mod casting;
 mod ease;
 mod guess;
 mod humanoid;
@@ -9,6 +10,7 @@ mod role;
 mod skeleton;
 mod transform;
 
+pub(crate) use casting::{Overrides, Rehung, cast, mended};
 pub(crate) use ease::{restraint, smoothstep};
 pub(crate) use guess::{guess_roles, is_twist_name};
 pub(crate) use humanoid::{Humanoid, Limb, Part, Segment, direction_in, rotation_in};

@@ -105,6 +105,38 @@ impl Role {
         })
     }
 
+    /// The same role on the other side.
+    pub fn mirrored(self) -> Self {
+        match (self, self.side()) {
+            (Self::Finger(side, finger, n), _) => Self::Finger(side.other(), finger, n),
+            (_, Some(side)) => Self::SIDED[(self.index() - Self::CENTRAL.len()) / 2](side.other()),
+            (_, None) => self,
+        }
+    }
+
+    /// Itself, then the role above it in a body that has them all, and so on to the hips.
+    pub fn lineage(self) -> impl Iterator<Item = Self> {
+        std::iter::successors(Some(self), |&role| {
+            Some(match role {
+                Self::Hips => return None,
+                Self::Spine | Self::UpperLeg(_) => Self::Hips,
+                Self::Chest => Self::Spine,
+                Self::UpperChest => Self::Chest,
+                Self::Neck | Self::Shoulder(_) => Self::UpperChest,
+                Self::Head => Self::Neck,
+                Self::Jaw | Self::Eye(_) => Self::Head,
+                Self::LowerLeg(side) => Self::UpperLeg(side),
+                Self::Foot(side) => Self::LowerLeg(side),
+                Self::Toes(side) => Self::Foot(side),
+                Self::UpperArm(side) => Self::Shoulder(side),
+                Self::LowerArm(side) => Self::UpperArm(side),
+                Self::Hand(side) => Self::LowerArm(side),
+                Self::Finger(side, _, 0) => Self::Hand(side),
+                Self::Finger(side, finger, n) => Self::Finger(side, finger, n - 1),
+            })
+        })
+    }
+
     /// The VRM 1.0 name, such as `leftUpperArm`.
     pub fn name(self) -> String {
         const CENTRAL: [&str; 7] = ["hips", "spine", "chest", "upperChest", "neck", "head", "jaw"];
@@ -161,6 +193,14 @@ impl Default for Roles {
     }
 }
 
+impl FromIterator<(Role, JointId)> for Roles {
+    fn from_iter<T: IntoIterator<Item = (Role, JointId)>>(pairs: T) -> Self {
+        let mut roles = Self::default();
+        pairs.into_iter().for_each(|(role, joint)| roles.set(role, joint));
+        roles
+    }
+}
+
 impl Roles {
     pub fn get(&self, role: Role) -> Option<JointId> {
         self.0[role.index()]
@@ -168,6 +208,15 @@ impl Roles {
 
     pub fn set(&mut self, role: Role, joint: JointId) {
         self.0[role.index()] = Some(joint);
+    }
+
+    pub fn clear(&mut self, role: Role) {
+        self.0[role.index()] = None;
+    }
+
+    /// The nearest role above this one that has a joint.
+    pub fn above(&self, role: Role) -> Option<(Role, JointId)> {
+        role.lineage().skip(1).find_map(|above| Some((above, self.get(above)?)))
     }
 
     /// The roles that have a joint, in the order of [`Role::all`].

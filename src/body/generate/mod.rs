@@ -22,10 +22,15 @@ const MORPHS: &str = "morphs";
 /// Gives a character the body sliders and presets that it lacks. If it has no sliders at all, each of its morph
 /// targets becomes one first. A second call changes nothing.
 pub(crate) fn sliders(data: &mut CharacterData) {
-    let recipes = Recipes::get();
     if data.sliders.is_empty() {
-        add_own_morphs(data, recipes);
+        add_own_morphs(data, Recipes::get());
     }
+    body_sliders(data);
+}
+
+/// As [`sliders`], but leaves its morph targets to clips.
+pub(crate) fn body_sliders(data: &mut CharacterData) {
+    let recipes = Recipes::get();
     let lacking: Vec<&SliderRecipe> =
         recipes.sliders.iter().filter(|recipe| find(data, &recipe.name).is_none()).collect();
     if !lacking.is_empty() {

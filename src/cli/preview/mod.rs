@@ -41,7 +41,7 @@ const ROUNDING: f32 = 0.005;
                         clips, bodies or views, or --strip, give a sheet with one corrected panel for each."
 )]
 pub(super) struct Args {
-    /// BVH, glTF or GLB files, or built-in clips' names [default: the rest pose]
+    /// BVH, glTF, GLB, VRMA or FBX files, or built-in clips' names [default: the rest pose]
     #[arg(value_name = "CLIP")]
     clips: Vec<PathBuf>,
     /// The file to write: a PNG or JPEG of one moment, or a GIF that plays

@@ -5,7 +5,7 @@ use glam::Vec3;
 use super::words::{Words, quoted};
 use crate::Result;
 use crate::formats::limits;
-use crate::rig::{JointId, Skeleton};
+use crate::rig::JointId;
 
 /// One column of a frame, with its axis from 0 to 2.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -63,7 +63,9 @@ impl Hierarchy {
     }
 
     fn open(&mut self, words: &mut Words, parent: Option<JointId>, is_end: bool) -> Result<JointId> {
-        limits::at_most(self.nodes.len() + 1, Skeleton::MAX_JOINTS, "joints")
+        let depth = std::iter::successors(parent, |joint| self.nodes[joint.index()].parent).count();
+        limits::at_most(self.nodes.len() + 1, limits::JOINTS, "joints")
+            .and(limits::at_most(depth + 1, limits::NESTING, "levels of joints"))
             .map_err(|error| words.error(error.cause(), error.remedy()))?;
         let name = match (words.name(), parent) {
             (_, Some(parent)) if is_end => format!("{}_end", self.nodes[parent.index()].name),

@@ -16,18 +16,23 @@ use self::take::{Keys, Take};
 use self::words::Words;
 use crate::Result;
 use crate::motion::{Clip, Curve, JointCurves};
-use crate::rig::guess_roles;
+use crate::rig::{Overrides, cast};
+
+#[cfg(test)]
+fn read(text: &str, name: &str) -> Result<Clip> {
+    read_with_roles(text, name, &[])
+}
 
 /// The take in `text`, called `name`. A humanoid comes out with its roles, in metres at human size, Y up
 /// and on the floor, with its rest pose facing +Z. The caller names the file in any error.
-pub(crate) fn read(text: &str, name: &str) -> Result<Clip> {
+pub(crate) fn read_with_roles(text: &str, name: &str, overrides: &Overrides) -> Result<Clip> {
     let mut words = Words::new(text);
     let hierarchy = Hierarchy::read(&mut words)?;
     let rows = Rows::read(&mut words, &hierarchy)?;
     let mut take = Take::new(hierarchy, &rows);
     let mut warnings = rows.warnings;
 
-    let roles = guess_roles(&take.skeleton()?);
+    let roles = cast(take.skeleton()?, None, overrides)?.0.roles().clone();
     stand::mend_rest_pose(&mut take, &roles)?;
     match take.drop_lead_in() {
         0 => {}

@@ -34,7 +34,7 @@ impl Rows {
         }
         let mut rows = Self { values: Vec::new(), columns, rate: rate(frame_time), warnings: Vec::new() };
         while let Some(line) = words.line() {
-            limits::at_most((rows.len() + 1) * hierarchy.nodes.len(), limits::JOINT_FRAMES, "joint frames")?;
+            limits::check_frames(rows.len() + 1, hierarchy.nodes.len())?;
             rows.push(line, words)?;
         }
         if rows.len() == 0 {

@@ -50,10 +50,9 @@ impl<'a> Materials<'a> {
         });
         if let Some((index, is_found)) = self.texture(glb, &pbr.base_color) {
             entry["pbrMetallicRoughness"]["baseColorTexture"] = json!({ "index": index });
-            if is_found {
-                // In FBX a texture stands in for the colour, where in glTF it multiplies it.
-                entry["pbrMetallicRoughness"]["baseColorFactor"] = json!([1.0, 1.0, 1.0, 1.0]);
-            }
+            // In FBX a texture stands in for the colour, which is then often left black.
+            let grey = if is_found { 1.0 } else { plain.color[0] };
+            entry["pbrMetallicRoughness"]["baseColorFactor"] = json!([grey, grey, grey, 1.0]);
         }
         if let Some((index, true)) = self.texture(glb, &pbr.normal_map) {
             entry["normalTexture"] = json!({ "index": index });

@@ -15,7 +15,7 @@ pub(super) fn convert(path: &Path, bytes: &[u8], beside: Beside) -> Result<Vec<u
     let scene = load(bytes)?;
     let vertices = scene.nodes.iter().filter_map(|node| node.mesh.as_ref()).map(|mesh| mesh.num_vertices);
     limits::at_most(vertices.sum(), limits::VERTICES, "vertices")?;
-    let mut glb = Builder::new(None);
+    let mut glb = Builder::new(None).made_by("ufbx");
     let mut materials = Materials::new(path, beside);
     let mut has_skin = false;
     let mut morphed = Vec::new();

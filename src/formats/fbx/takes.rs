@@ -33,6 +33,7 @@ pub(super) fn add(glb: &mut Builder, scene: &ufbx::Scene, morphed: &[Morphed]) -
         };
         let frames = (((end - start) * rate).round() as usize).saturating_add(1);
         let tracks = baked.nodes.len() + morphed.iter().map(|(_, channels)| channels.len()).sum::<usize>();
+        limits::check_frames(frames, tracks)?;
         keys = keys.saturating_add(frames.saturating_mul(tracks.max(1)));
         limits::at_most(keys, limits::JOINT_FRAMES, "joint frames")?;
         let mut take = Take::new(glb, start, end, rate)?;

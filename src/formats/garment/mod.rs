@@ -18,7 +18,7 @@ use crate::{Error, Result};
 
 const FORMAT: i64 = 1;
 /// Over the built-in tops, and under its coats.
-const DEFAULT_LAYER: i32 = 45;
+pub(super) const DEFAULT_LAYER: i32 = 45;
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]

@@ -8,7 +8,7 @@ use glam::Vec3;
 
 use super::mhclo::Mhclo;
 use super::obj::Obj;
-use super::source::{Source, beside};
+use super::source::Source;
 use super::{damaged, material};
 use crate::body::{Fit, Garment, Influence, Material, Tie, linear};
 use crate::formats::{body, file};
@@ -82,7 +82,7 @@ impl Wardrobe {
         let path = source.path(file_name);
         let name = file::stem(&path);
         let file = source.parse(file_name, |text| Mhclo::parse(text, self.neutral.len()))?;
-        let obj = source.parse(&beside(file_name, &file.obj_file), Obj::parse)?;
+        let obj = source.parse(&source.beside(file_name, &file.obj_file)?, Obj::parse)?;
         if obj.points.len() != file.ties.len() {
             let cause = format!(
                 "it ties {} vertices, and {} has {}",
@@ -95,7 +95,8 @@ impl Wardrobe {
 
         let mut material = plain_material(&path);
         let mut warnings = Vec::new();
-        match file.material.map(|mhmat| material::read(source, &beside(file_name, &mhmat), &material)) {
+        match file.material.map(|mhmat| material::read(source, &source.beside(file_name, &mhmat)?, &material))
+        {
             Some(Ok(own)) => material = own,
             Some(Err(error)) => {
                 warnings.push(format!("{name} is drawn in a plain colour: {}", error.summary()))

@@ -2,10 +2,11 @@
 
 use std::sync::Arc;
 
-use super::source::{Source, beside};
+use super::source::Source;
 use super::{keyword, lines, numbers, words};
 use crate::Result;
 use crate::body::{Alpha, Material, Texture, linear};
+use crate::formats::picture;
 
 /// Gives `plain` the look in the file `name`.
 pub(super) fn read(source: &Source, name: &str, plain: &Material) -> Result<Material> {
@@ -20,7 +21,9 @@ pub(super) fn read(source: &Source, name: &str, plain: &Material) -> Result<Mate
                         .copy_from_slice(&linear(srgb.map(|channel| (channel * 255.0).round() as u8)));
                 }
                 "diffuseTexture" => {
-                    material.texture = Some(Arc::new(Texture::from_file(source.read(&beside(name, rest))?)))
+                    let image = source.read(&source.beside(name, rest)?)?;
+                    picture::check(&image)?;
+                    material.texture = Some(Arc::new(Texture::from_file(image)));
                 }
                 "transparent" if rest.eq_ignore_ascii_case("true") => material.alpha = Alpha::Mask(0.5),
                 _ => {}

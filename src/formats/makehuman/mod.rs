@@ -7,7 +7,7 @@ mod obj;
 mod paint;
 mod rig;
 mod skin;
-mod sliders;
+pub(crate) mod sliders;
 mod source;
 #[cfg(test)]
 mod tests;
@@ -68,6 +68,7 @@ pub(crate) fn load(path: &Path) -> Result<CharacterData> {
     let random = settings.random.checked(&sliders, &[]).ok();
     let random = random.map(|recipe| Recipe { wear: wardrobe.choices(), ..recipe });
     Ok(CharacterData {
+        expressions: Default::default(),
         origin: Default::default(),
         name: "MakeHuman".to_owned(),
         skeleton: Arc::new(skeleton),

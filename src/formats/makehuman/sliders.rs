@@ -189,7 +189,7 @@ fn file_name(target: &str) -> String {
 }
 
 /// Each line is a vertex and its shift.
-fn parse_target(text: &str, points: usize) -> Result<Target> {
+pub(crate) fn parse_target(text: &str, points: usize) -> Result<Target> {
     let shift = |line| {
         let mut words = words(line);
         Ok((vertex(words.next(), points)?, Vec3::from(numbers(&mut words)?) * METRES))

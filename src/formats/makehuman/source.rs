@@ -9,7 +9,7 @@ use serde::de::DeserializeOwned;
 use zip::ZipArchive;
 
 use super::{BASE_MESH, damaged};
-use crate::formats::file;
+use crate::formats::{file, limits, reach};
 use crate::{Error, Result};
 
 /// Where the data lies under a folder that a user may well name: the data itself, the installed add-on,
@@ -91,11 +91,7 @@ impl Source {
                 Some(archive) => archive.read(name)?,
                 None => file::read(&self.path(name))?,
             };
-            if name.ends_with(".gz") {
-                file::unpack(flate2::read::GzDecoder::new(&bytes[..]))
-            } else {
-                Ok(bytes)
-            }
+            if name.ends_with(".gz") { file::gunzip(&bytes) } else { Ok(bytes) }
         };
         read().map_err(|error| error.in_file(self.path(name)))
     }
@@ -106,7 +102,23 @@ impl Source {
 
     pub fn json<T: DeserializeOwned>(&self, name: &str) -> Result<T> {
         let fault = |error| damaged(format!("this is not the JSON that MakeHuman writes: {error}"));
-        self.parse(name, |text| serde_json::from_str(text).map_err(fault))
+        self.parse(name, |text| {
+            limits::check_json(text).and_then(|()| serde_json::from_str(text).map_err(fault))
+        })
+    }
+
+    /// The name of a file that the file `name` calls `other`. It must lie in the data folder, or in that file's own.
+    pub fn beside(&self, name: &str, other: &str) -> Result<String> {
+        let named = reach::sibling(
+            Path::new(name),
+            &reach::local(other).map_err(|error| error.in_file(self.path(name)))?,
+        );
+        let named = named.to_string_lossy().replace('\\', "/");
+        if self.archive.is_none() {
+            let check = |owner: &str| reach::check(&self.path(owner), &self.path(&named));
+            check(name).or_else(|_| check("data")).map_err(|error| error.in_file(self.path(name)))?;
+        }
+        Ok(named)
     }
 }
 
@@ -118,17 +130,8 @@ impl Archive {
         let fault = |error| {
             Error::new(format!("it cannot be unpacked ({error})"), "unpack the archive, and name its folder")
         };
-        file::unpack(zip.by_index(index).map_err(fault)?)
-    }
-}
-
-/// The name of a file that the file `name` refers to.
-pub(super) fn beside(name: &str, other: &str) -> String {
-    let other = other.replace('\\', "/");
-    match name.rsplit_once('/') {
-        Some((folder, _)) if !Path::new(&other).is_absolute() => {
-            format!("{folder}/{}", other.trim_start_matches("./"))
-        }
-        _ => other,
+        let entry = zip.by_index(index).map_err(fault)?;
+        let declared = entry.size();
+        file::unpack(entry, declared)
     }
 }

@@ -66,7 +66,7 @@ struct Entry {
 
 /// Where a clip's markup is kept.
 pub(crate) fn beside(clip: &Path) -> PathBuf {
-    clip.with_extension("markup.toml")
+    super::file::companion(clip, "markup")
 }
 
 /// Each take's markup, by the take's name.

@@ -11,20 +11,29 @@ use crate::{Error, Result};
 /// No slider may take its target further than this many times over.
 const MOST_REACH: f32 = 100.0;
 
-#[derive(Deserialize)]
+#[derive(Debug, Clone, Default, PartialEq, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub(super) struct SliderTable {
-    name: String,
-    group: Option<String>,
-    range: Option<[f32; 2]>,
+pub(crate) struct SliderTable {
+    pub name: String,
+    /// The morph target's name, if it is not the slider's.
+    pub morph: Option<String>,
+    pub group: Option<String>,
+    pub range: Option<[f32; 2]>,
     /// For a morph that clips play, the share that it gains at each end of the range.
     #[serde(default)]
-    gains: BTreeMap<String, [f32; 2]>,
+    pub gains: BTreeMap<String, [f32; 2]>,
+}
+
+impl SliderTable {
+    pub fn morph(&self) -> &str {
+        self.morph.as_deref().unwrap_or(&self.name)
+    }
 }
 
 /// The morph target `NAME` follows the slider's value, `NAME+` its part above 0 and `NAME-` its part below.
 pub(super) fn add(data: &mut CharacterData, table: SliderTable) -> Result<()> {
-    let SliderTable { name, group, range, gains } = table;
+    let morph = table.morph().to_owned();
+    let SliderTable { name, group, range, gains, .. } = table;
     let [min, max] = range.unwrap_or([-1.0, 1.0]);
     if !((-MOST_REACH..=0.0).contains(&min) && (0.0..=MOST_REACH).contains(&max)) {
         let cause = format!("slider `{name}` runs from {min} to {max}");
@@ -37,11 +46,11 @@ pub(super) fn add(data: &mut CharacterData, table: SliderTable) -> Result<()> {
     let both = Ramp { slider, knots: vec![(min, min), (max, max)] };
     let before = data.targets.len();
     for (suffix, ramp) in [("", both), ("+", Ramp::toward(slider, max)), ("-", Ramp::toward(slider, min))] {
-        let target = take_morph(data, &format!("{name}{suffix}"));
+        let target = take_morph(data, &format!("{morph}{suffix}"));
         data.targets.extend(target.map(|target| TargetRule::loaded(1.0, vec![ramp], target)));
     }
     if data.targets.len() == before {
-        return Err(Error::unknown("morph target", &name, morph_names(data)));
+        return Err(Error::unknown("morph target", &morph, morph_names(data)));
     }
     for (morph, [low, high]) in gains {
         if morph_names(data).all(|known| known != morph) {

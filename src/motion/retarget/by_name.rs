@@ -2,11 +2,11 @@
 
 use std::collections::HashMap;
 
-use glam::{Affine3A, Vec3};
+use glam::{Affine3A, Quat, Vec3};
 
 use super::keys::{continuous, into_parent, seen_from};
 use crate::motion::{Clip, Curve, JointCurves};
-use crate::rig::{JointId, Skeleton};
+use crate::rig::{JointId, Role, Skeleton};
 
 /// For each joint of the target, its namesake in the source.
 pub(super) struct Namesakes<'a> {
@@ -26,6 +26,15 @@ impl<'a> Namesakes<'a> {
         let sources =
             target.joints().iter().map(|joint| unpaired.get_mut(&key(&joint.name))?.pop()).collect();
         Self { clip, target, sources }
+    }
+
+    /// Pairs the joints of the back and the head by their roles. `None` unless both have a head and hips.
+    pub fn of_trunk(clip: &'a Clip, target: &'a Skeleton) -> Option<Self> {
+        let pair = |role| Some((clip.skeleton.role(role)?, target.role(role)?));
+        pair(Role::Hips).and(pair(Role::Head))?;
+        let mut sources = vec![None; target.len()];
+        Role::Head.lineage().filter_map(pair).for_each(|(from, to)| sources[to.index()] = Some(from));
+        Some(Self { clip, target, sources })
     }
 
     /// Source, then target.
@@ -70,6 +79,58 @@ impl<'a> Namesakes<'a> {
         let matters =
             |&(from, to): &(JointId, JointId)| self.moves(from) || self.target.roles().of(to).is_some();
         self.are_enough() && self.pairs().filter(matters).all(is_same) && self.roles_are_paired()
+    }
+
+    /// Whether the source is the target's rig saved in another pose, as a file without a skin often is: each bone
+    /// lies in its parent's frame as the target's does.
+    pub fn are_one_rig_posed(&self) -> bool {
+        const TOLERANCE: f32 = 2e-3;
+        let (source, target) = (&*self.clip.skeleton, self.target);
+        let Some(hips) = target.role(Role::Hips) else { return false };
+        let body = target.roles().iter().map(|(_, joint)| joint).filter(|&joint| joint != hips);
+        let longest = body.map(|joint| target.joint(joint).rest.translation.length()).fold(0.0, f32::max);
+        let is_same = |to: JointId| {
+            let Some(from) = self.sources[to.index()] else {
+                // Only what sets the whole rig upright may have no namesake.
+                return target.parent(to).is_none() && to != hips;
+            };
+            let (was, is) = (source.joint(from).rest, target.joint(to).rest);
+            let hangs_alike = match target.parent(to).and_then(|parent| self.sources[parent.index()]) {
+                Some(parent) => source.parent(from) == Some(parent),
+                None => {
+                    source.parent(from).is_none_or(|top| source.parent(top).is_none() && !self.moves(top))
+                }
+            };
+            let is_placed =
+                target.is_under(hips, to) || was.translation.abs_diff_eq(is.translation, TOLERANCE * longest);
+            let is_frame = target.parent(to).is_none() && to != hips && !self.moves(from);
+            hangs_alike
+                && is_placed
+                && (is_frame || was.scale.abs_diff_eq(is.scale, TOLERANCE * is.scale.x.abs()))
+        };
+        let frame = |skeleton: &Skeleton, is_paired: &dyn Fn(JointId) -> bool| {
+            let top = skeleton.lineage(skeleton.role(Role::Hips)?).last()?;
+            Some(if is_paired(top) { Quat::IDENTITY } else { skeleton.orientation(top) })
+        };
+        let from = frame(source, &|top| self.sources.contains(&Some(top)));
+        let to = frame(target, &|top| self.sources[top.index()].is_some());
+        let is_upright = from.zip(to).is_some_and(|(from, to)| from.angle_between(to) < 0.01);
+        let is_body = |to: JointId| target.roles().iter().any(|(_, joint)| target.is_under(joint, to));
+        target.roles().missing().is_empty()
+            && is_upright
+            && target.ids().filter(|&to| is_body(to)).all(is_same)
+    }
+
+    /// The source's curves, and its saved pose where it has none. A frame that only sets the rig upright stays.
+    pub fn held_curves(&self) -> Vec<JointCurves> {
+        let mut joints = self.untouched_curves();
+        for (from, to) in self.pairs() {
+            let (saved, rest) = (self.clip.skeleton.joint(from).rest, self.target.joint(to).rest);
+            if self.moves(from) || self.target.parent(to).is_some() {
+                joints[to.index()].hold(saved, rest);
+            }
+        }
+        joints
     }
 
     /// A target's joint that has another name than the source's in the same role needs retargeting.

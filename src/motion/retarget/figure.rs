@@ -26,6 +26,8 @@ impl<'a> Figure<'a> {
             };
             Some([limb(Side::Left)?, limb(Side::Right)?])
         };
+        // A stated role may be on any joint at all.
+        skeleton.stray_role().is_none().then_some(())?;
         let places = skeleton.ids().map(|joint| upright.point(skeleton.position(joint))).collect();
         Some(Self {
             skeleton,

@@ -18,6 +18,7 @@ mod math;
 mod plant;
 mod reach;
 mod recording;
+mod stand_in;
 #[cfg(test)]
 mod tests;
 mod trunk;
@@ -34,7 +35,7 @@ use self::ground::{Ground, RestFloor};
 pub(crate) use self::keys::continuous;
 use self::leg::Leg;
 use self::recording::Recording;
-
+use self::stand_in::StandIn;
 use self::trunk::Trunk;
 use self::twists::Twists;
 pub(crate) use self::upright::Upright;
@@ -45,20 +46,35 @@ use crate::{Error, Result};
 /// The clip on `onto`, whose rest pose stands in model space. The source may have any unit and up axis.
 ///
 /// A clip on its own rig keeps its curves untouched; any other gets linear keys at its own rate.
-/// Unless both skeletons are humanoids, joints are paired by name and a warning names the missing roles.
+/// Unless both skeletons are humanoids, as much is carried over as can be, and a warning names the missing roles.
 ///
 /// # Errors
 /// If the skeletons share neither roles nor names.
 pub(crate) fn retarget(clip: &Clip, onto: &Arc<Skeleton>) -> Result<Clip> {
+    let (frames, most) = ((clip.duration * clip.rate) as usize, Clip::MAX_JOINT_FRAMES);
+    if frames.saturating_mul(onto.len()) > most {
+        let cause =
+            format!("{frames} frames on {} joints are over the limit of {most} joint frames", onto.len());
+        return Err(Error::new(cause, "split the clip"));
+    }
     let namesakes = Namesakes::new(clip, onto);
     let mut warnings = clip.warnings.clone();
+    let mut warn = |effect: &str| warnings.push(format!("{effect}, because {}", what_is_missing(clip, onto)));
     let joints = if namesakes.are_one_rig() {
         namesakes.untouched_curves()
+    } else if namesakes.are_one_rig_posed() {
+        namesakes.held_curves()
     } else if let Some(joints) = between_humanoids(clip, onto) {
         namesakes.with_extras(joints)
+    } else if let Some(joints) = through_stand_ins(clip, onto) {
+        warn("the limbs follow only in part");
+        joints
     } else if namesakes.are_enough() {
-        warnings.push(format!("joints are matched by name only, because {}", what_is_missing(clip, onto)));
+        warn("joints are matched by name only");
         namesakes.relative_curves(|_| true)
+    } else if let Some(trunk) = Namesakes::of_trunk(clip, onto) {
+        warn("only the back and the head move");
+        trunk.relative_curves(|_| true)
     } else {
         return Err(Error::new(
             format!(
@@ -66,7 +82,7 @@ pub(crate) fn retarget(clip: &Clip, onto: &Arc<Skeleton>) -> Result<Clip> {
                 clip.name,
                 what_is_missing(clip, onto)
             ),
-            "use a clip made for this rig, or give both rigs the usual humanoid joint names",
+            "use a clip made for this rig, or name the roles in a character file, as docs/import.md shows",
         ));
     };
     Ok(Clip {
@@ -76,6 +92,14 @@ pub(crate) fn retarget(clip: &Clip, onto: &Arc<Skeleton>) -> Result<Clip> {
         warnings,
         ..clip.without_curves()
     })
+}
+
+/// `None` unless both skeletons are humanoids, or nearly.
+fn through_stand_ins(clip: &Clip, onto: &Arc<Skeleton>) -> Option<Vec<JointCurves>> {
+    let (source, target) = (StandIn::new(&clip.skeleton)?, StandIn::new(onto)?);
+    let joints = between_humanoids(&source.take(clip), &target.skeleton)?;
+    let played = Clip { skeleton: Arc::clone(&target.skeleton), joints, ..clip.without_curves() };
+    Some(target.give(played, onto).joints)
 }
 
 /// `None` unless both skeletons are humanoids.

@@ -33,14 +33,30 @@ fn numbered(tree: &Tree, below: &[JointId]) -> Vec<(Finger, JointId)> {
     if found.len() > 1 { found } else { Vec::new() }
 }
 
-/// Of five chains the thumb starts nearest the wrist, and the others follow by their distance from it.
+/// Of three to five chains the thumb is the shortest, and the others follow by their distance from it.
 fn by_shape(tree: &Tree, hand: JointId) -> Vec<(Finger, JointId)> {
-    let mut bases = tree.children(hand).to_vec();
-    if bases.len() != Finger::ALL.len() {
+    /// A metacarpal starts nearer to the wrist than this share of the way to the next joint.
+    const METACARPAL: f32 = 0.55;
+    let chains = |joint: JointId| -> Vec<Vec<JointId>> {
+        let chains = tree.children(joint).iter().map(|&base| tree.longest_path(base));
+        // A lone joint holds a prop.
+        chains.filter(|chain| chain.len() > 1).collect()
+    };
+    // Some rigs have one joint in the palm, from which four fingers or all five hang.
+    let opened =
+        |chain: Vec<JointId>| Some(chains(chain[0])).filter(|inner| inner.len() > 1).unwrap_or(vec![chain]);
+    let mut chains: Vec<Vec<JointId>> = chains(hand).into_iter().flat_map(opened).collect();
+    if !(3..=Finger::ALL.len()).contains(&chains.len()) {
         return Vec::new();
     }
-    bases.sort_by(|&a, &b| tree.distance(hand, a).total_cmp(&tree.distance(hand, b)));
-    let thumb = tree.children(bases[0]).first().copied().unwrap_or(bases[0]);
-    bases[1..].sort_by(|&a, &b| tree.distance(thumb, a).total_cmp(&tree.distance(thumb, b)));
-    Finger::ALL.into_iter().zip(bases).collect()
+    let reach = |chain: &Vec<JointId>| tree.distance(hand, chain[chain.len() - 1]);
+    chains.sort_by(|a, b| reach(a).total_cmp(&reach(b)));
+    let knuckle = |chain: &Vec<JointId>| {
+        let is_in_palm = tree.distance(hand, chain[0]) < METACARPAL * tree.distance(hand, chain[1]);
+        chain[usize::from(is_in_palm && chain.len() > 2)]
+    };
+    let mut knuckles: Vec<JointId> = chains[1..].iter().map(knuckle).collect();
+    let thumb = chains[0][1];
+    knuckles.sort_by(|&a, &b| tree.distance(thumb, a).total_cmp(&tree.distance(thumb, b)));
+    Finger::ALL.into_iter().zip([chains[0][0]].into_iter().chain(knuckles)).collect()
 }

@@ -1,6 +1,4 @@
-//! Arms and legs: by their names where those are telling, else by their shape.
-
-use glam::Vec3;
+//! Arms and legs: by their names.
 
 use super::name::Part;
 use super::tree::Tree;
@@ -96,39 +94,4 @@ fn by_lengths(tree: &Tree, chain: &[JointId]) -> Option<Limb> {
     let (upper, lower) = bones(best);
     let limb = Limb { upper: best[0], lower: Some(best[1]), end: Some(best[2]) };
     (upper.min(lower) > SHORTEST_BONE * upper.max(lower)).then_some(limb)
-}
-
-/// The arms and then the legs of a skeleton whose names say nothing, each left then right.
-pub(super) fn by_shape(tree: &Tree) -> Option<[[Limb; 2]; 2]> {
-    let skeleton = tree.skeleton;
-    let mut pairs: Vec<(JointId, [Limb; 2])> =
-        skeleton.ids().filter_map(|fork| Some((fork, twin_limbs(tree, fork)?))).collect();
-    pairs.sort_by(|a, b| tree.length(b.1[0].upper).total_cmp(&tree.length(a.1[0].upper)));
-    let [mut legs, mut arms] = *pairs.first_chunk()?;
-    if skeleton.lineage(legs.0).count() > skeleton.lineage(arms.0).count() {
-        std::mem::swap(&mut legs, &mut arms);
-    }
-    let up = (skeleton.position(arms.0) - skeleton.position(legs.0)).try_normalize()?;
-    // Only the feet tell front from back.
-    let toes = |leg: &Limb| {
-        let foot = leg.end?;
-        Some(skeleton.position(*tree.longest_path(foot).last()?) - skeleton.position(foot))
-    };
-    let forward = legs.1.iter().filter_map(toes).sum::<Vec3>().reject_from(up).normalize_or(Vec3::Z);
-    let left_first = |[a, b]: [Limb; 2]| {
-        let across = skeleton.position(a.upper) - skeleton.position(b.upper);
-        if across.dot(up.cross(forward)) > 0.0 { [a, b] } else { [b, a] }
-    };
-    Some([left_first(arms.1), left_first(legs.1)])
-}
-
-/// The longest two chains below `fork` that mirror each other.
-fn twin_limbs(tree: &Tree, fork: JointId) -> Option<[Limb; 2]> {
-    const LIKENESS: f32 = 0.9;
-    let mut branches = tree.children(fork).to_vec();
-    branches.sort_by(|&a, &b| tree.length(b).total_cmp(&tree.length(a)));
-    let twins = branches.windows(2).filter(|pair| tree.length(pair[1]) > LIKENESS * tree.length(pair[0]));
-    let twins = twins.filter(|pair| tree.below(pair[0]).len() == tree.below(pair[1]).len());
-    let limb = |top| by_lengths(tree, &tree.longest_path(top));
-    twins.into_iter().find_map(|pair| Some([limb(pair[0])?, limb(pair[1])?]))
 }

@@ -4,7 +4,9 @@
 
 mod fingers;
 mod limbs;
+mod loose;
 mod name;
+mod shape;
 #[cfg(test)]
 mod tests;
 mod tree;
@@ -13,6 +15,7 @@ mod trunk;
 use glam::Vec3;
 
 use self::limbs::Limb;
+pub(super) use self::loose::{Move, loose_parts, loose_roles};
 use self::name::{Name, Part};
 use self::tree::Tree;
 use super::{JointId, Role, Roles, Side, Skeleton};
@@ -23,12 +26,12 @@ pub(crate) fn guess_roles(skeleton: &Skeleton) -> Roles {
     let tree = Tree::new(skeleton);
     let named =
         [limbs::ARM, limbs::LEG].map(|words| Side::BOTH.map(|side| limbs::by_name(&tree, &words, side)));
-    let [arms, legs] = match named {
-        [[None, None], _] | [_, [None, None]] => {
-            limbs::by_shape(&tree).map_or(named, |pairs| pairs.map(|pair| pair.map(Some)))
-        }
-        _ => named,
-    };
+    let is_named = |pair: [Option<Limb>; 2]| pair.iter().all(Option::is_some);
+    let shaped = if named.into_iter().all(is_named) { None } else { shape::limbs(&tree) };
+    let [arms, legs] = [0, 1].map(|kind| match shaped {
+        Some(shaped) if !is_named(named[kind]) => shaped[kind].map(Some),
+        _ => named[kind],
+    });
     let mut roles = Roles::default();
     trunk::assign(&tree, arms, legs, &mut roles);
     if is_on_all_fours(skeleton, arms[0], legs[0]) == Some(true) {
@@ -79,11 +82,10 @@ fn assign_leg(tree: &Tree, leg: Limb, side: Side, roles: &mut Roles) {
     assign_limb(leg, [Role::UpperLeg(side), Role::LowerLeg(side), Role::Foot(side)], roles);
     let Some(foot) = leg.end else { return };
     let named = tree.below(foot).into_iter().find(|&joint| tree.is(joint, Part::Toe));
-    let only_child = match *tree.children(foot) {
-        [child] if !tree.name(child).is_tip => Some(child),
-        _ => None,
-    };
-    if let Some(toes) = named.or(only_child) {
+    let is_unnamed = tree.children(foot).len() == 1 || tree.name(foot).part.is_none();
+    let furthest =
+        tree.longest_path(foot).get(1).copied().filter(|&child| is_unnamed && !tree.name(child).is_tip);
+    if let Some(toes) = named.or(furthest) {
         roles.set(Role::Toes(side), toes);
     }
 }

@@ -61,8 +61,10 @@ const PARTS: &[(Part, &[&str])] = &[
 ];
 
 /// Joints that steer a rig or hold a prop, and are no part of the body.
-const CONTROLS: &[&str] =
-    &["ik", "ctrl", "control", "pole", "target", "mch", "org", "slot", "socket", "weapon", "prop"];
+const CONTROLS: &[&str] = &[
+    "ik", "ctrl", "control", "pole", "target", "mch", "org", "slot", "socket", "weapon", "prop", "vis",
+    "tweak",
+];
 const TWISTS: &[&str] = &["twist", "roll"];
 const TIPS: &[&str] = &["end", "endsite", "nub", "leaf", "tip", "top"];
 /// Words that make "eye" a piece of the face around it.

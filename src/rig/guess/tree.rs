@@ -10,12 +10,15 @@ pub(super) struct Tree<'a> {
     children: Vec<Vec<JointId>>,
     /// The length of the longest path down from each joint.
     reach: Vec<f32>,
+    /// Whether the names mark the bones that move the skin, so that all others are controls.
+    pub is_rigify: bool,
 }
 
 impl<'a> Tree<'a> {
     pub fn new(skeleton: &'a Skeleton) -> Self {
         let mut names: Vec<Name> = skeleton.joints().iter().map(|joint| Name::parse(&joint.name)).collect();
-        if names.iter().any(|name| name.deforms && name.part == Some(Part::Thigh)) {
+        let is_rigify = names.iter().any(|name| name.deforms && name.part == Some(Part::Thigh));
+        if is_rigify {
             for name in names.iter_mut().filter(|name| !name.deforms && !name.is_tip) {
                 (name.part, name.is_control) = (None, true);
             }
@@ -23,6 +26,7 @@ impl<'a> Tree<'a> {
         let mut tree = Self {
             skeleton,
             names,
+            is_rigify,
             children: vec![Vec::new(); skeleton.len()],
             reach: vec![0.0; skeleton.len()],
         };
@@ -52,10 +56,14 @@ impl<'a> Tree<'a> {
         self.skeleton.position(a).distance(self.skeleton.position(b))
     }
 
+    /// From a joint's parent to it.
+    pub fn bone(&self, joint: JointId) -> f32 {
+        self.skeleton.parent(joint).map_or(0.0, |parent| self.distance(parent, joint))
+    }
+
     /// The length of the longest path from a joint's parent down through it.
     pub fn length(&self, joint: JointId) -> f32 {
-        let bone = self.skeleton.parent(joint).map_or(0.0, |parent| self.distance(parent, joint));
-        bone + self.reach[joint.index()]
+        self.bone(joint) + self.reach[joint.index()]
     }
 
     /// `top` and the joints of the longest path down from it.

@@ -8,7 +8,7 @@ use crate::rig::{JointId, Role, Roles, Side};
 pub(super) fn assign(tree: &Tree, arms: [Option<Limb>; 2], legs: [Option<Limb>; 2], roles: &mut Roles) {
     let fork = |[left, right]: [Option<Limb>; 2]| tree.fork(left?.upper, right?.upper);
     let (arm_fork, leg_fork) = (fork(arms), fork(legs));
-    let head = named_head(tree, arm_fork).or_else(|| unnamed_head(tree, arm_fork?, arms));
+    let head = named_head(tree, arm_fork).or_else(|| unnamed_head(tree, arm_fork?, arms, legs));
     if let Some(head) = head {
         roles.set(Role::Head, head);
         assign_face(tree, head, roles);
@@ -54,19 +54,42 @@ fn named_head(tree: &Tree, arm_fork: Option<JointId>) -> Option<JointId> {
     })
 }
 
-/// The end of the chain that rises between the arms, or the joint where it branches into a face.
-fn unnamed_head(tree: &Tree, chest: JointId, arms: [Option<Limb>; 2]) -> Option<JointId> {
+/// On the chain that rises between the arms: the joint where it branches into a face, or else the one at the
+/// height at which heads usually turn. The last joint may be no more than the top of the skull.
+fn unnamed_head(
+    tree: &Tree,
+    chest: JointId,
+    arms: [Option<Limb>; 2],
+    legs: [Option<Limb>; 2],
+) -> Option<JointId> {
+    /// From the shoulders, as a share of the way from the hip joints to them.
+    const USUAL_HEIGHT: f32 = 0.36;
     let skeleton = tree.skeleton;
-    let up = skeleton.position(chest) - skeleton.position(skeleton.parent(chest)?);
+    let between = |[left, right]: [Option<Limb>; 2]| {
+        Some(skeleton.position(left?.upper).midpoint(skeleton.position(right?.upper)))
+    };
+    let shoulders = between(arms)?;
+    let trunk = shoulders - between(legs).or_else(|| Some(skeleton.position(skeleton.parent(chest)?)))?;
+    let height = |joint: JointId| (skeleton.position(joint) - shoulders).dot(trunk) / trunk.length_squared();
     let is_arm = |joint| arms.iter().flatten().any(|arm| skeleton.is_under(arm.upper, joint));
-    let height = |joint: &JointId| skeleton.position(*joint).dot(up);
-    let branches = tree.children(chest).iter().copied().filter(|&joint| !is_arm(joint));
-    let neck = branches
-        .filter(|&joint| tree.name(joint).side.is_none())
-        .max_by(|a, b| height(a).total_cmp(&height(b)))?;
-    let mut path = tree.longest_path(neck);
-    path.retain(|&joint| !tree.name(joint).is_tip);
-    path.iter().find(|&&joint| tree.children(joint).len() > 1).or(path.last()).copied()
+    // Hair may be longer than the neck, but hangs.
+    let summit = |joint: JointId| tree.below(joint).into_iter().map(height).fold(height(joint), f32::max);
+    let next = |&joint: &JointId| {
+        let is_central = |&child: &JointId| {
+            let name = tree.name(child);
+            !is_arm(child) && name.side.is_none() && !name.is_tip
+        };
+        let rising =
+            tree.children(joint).iter().copied().filter(is_central).map(|child| (child, summit(child)));
+        Some(rising.max_by(|a, b| a.1.total_cmp(&b.1))?.0)
+    };
+    const LONGEST_NECK: usize = 8;
+    let path: Vec<JointId> = std::iter::successors(next(&chest), next).take(LONGEST_NECK).collect();
+    let miss = |&joint: &JointId| {
+        let face = if tree.children(joint).len() > 2 { 0.5 } else { 0.0 };
+        (height(joint) - USUAL_HEIGHT).abs() - face
+    };
+    path.into_iter().min_by(|a, b| miss(a).total_cmp(&miss(b)))
 }
 
 fn assign_face(tree: &Tree, head: JointId, roles: &mut Roles) {

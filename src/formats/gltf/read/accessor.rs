@@ -154,7 +154,10 @@ impl<'a> Accessors<'a> {
                 Some(view) => {
                     self.stored(view, accessor.byte_offset, accessor.count, component)?.map(convert).collect()
                 }
-                None => vec![[T::default(); N]; accessor.count],
+                None => {
+                    limits::at_most(accessor.count, limits::VERTICES, "rows without data")?;
+                    vec![[T::default(); N]; accessor.count]
+                }
             };
             if let Some(sparse) = &accessor.sparse {
                 let (indices, values) = (&sparse.indices, &sparse.values);

@@ -3,13 +3,14 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use super::Document;
 use super::accessor::Accessors;
 use super::schema::{Animation, Channel, damaged, item};
 use super::skeleton::Rig;
 use super::tree::unit_rotation;
+use super::{Document, vrm};
 use crate::formats::limits;
-use crate::motion::{Clip, Curve, Interpolation, JointCurves, Keyed};
+use crate::motion::{Clip, Curve, Interpolation, JointCurves};
+use crate::rig::Rehung;
 use crate::{Error, Result};
 
 /// Frames a second. A clip keyed more sparsely than the least gets a multiple of its own rate.
@@ -34,8 +35,8 @@ pub(super) fn read(document: &Document, accessors: &Accessors, take: Option<&str
     let stated = animation.extras["rate"].as_f64().map(|rate| rate as f32).filter(|&rate| rate >= 1.0);
     let rate = stated.or_else(|| keyed_rate(times.values().max_by_key(|times| times.len())?));
     let rate = rate.unwrap_or(USUAL_RATE).min(GREATEST_RATE);
-    limits::at_most((duration * rate * joints.len() as f32) as usize, limits::JOINT_FRAMES, "joint frames")?;
-    Ok(Clip {
+    limits::check_frames((duration * rate) as usize, joints.len() + morphs.len())?;
+    let clip = Clip {
         name: name.clone(),
         skeleton: Arc::new(rig.skeleton),
         duration,
@@ -43,7 +44,9 @@ pub(super) fn read(document: &Document, accessors: &Accessors, take: Option<&str
         joints,
         morphs: morphs.into_iter().collect(),
         warnings: warning.into_iter().collect(),
-    })
+    };
+    let Some(Rehung { skeleton, originals, .. }) = rig.rehung else { return Ok(clip) };
+    Ok(clip.transferred(Arc::new(skeleton), &originals.into_iter().map(Some).collect::<Vec<_>>()))
 }
 
 /// The take's index, and a warning if the choice was ours.
@@ -57,11 +60,22 @@ fn choose(takes: &[String], name: Option<&str>) -> Result<(usize, Option<String>
             0,
             Some(format!("playing the first take, `{first}`; `--take` chooses among {}", takes.join(", "))),
         )),
-        (_, Some(name)) => match takes.iter().position(|take| take == name) {
-            Some(index) => Ok((index, None)),
-            None => Err(Error::unknown("take", name, takes.iter().map(String::as_str))),
-        },
+        (_, Some(name)) => {
+            match takes.iter().position(|take| take == name).or_else(|| only_like(takes, name)) {
+                Some(index) => Ok((index, None)),
+                None => Err(Error::unknown("take", name, takes.iter().map(String::as_str))),
+            }
+        }
     }
+}
+
+/// The one take of this name in any letter case, with or without the `Armature|` that Blender puts before it.
+fn only_like(takes: &[String], name: &str) -> Option<usize> {
+    let is_like = |take: &str| {
+        [take, take.rsplit('|').next().unwrap_or(take)].iter().any(|one| one.eq_ignore_ascii_case(name))
+    };
+    let mut like = (0..takes.len()).filter(|&index| is_like(&takes[index]));
+    like.next().filter(|_| like.next().is_none())
 }
 
 /// From the median time between keys, which a few dropped or doubled keys do not change.
@@ -102,6 +116,13 @@ impl<'a> Tracks<'a> {
         };
         let (times, output) = (self.times(sampler.input)?, sampler.output);
         let Some(node) = channel.target.node else { return Ok(()) };
+        if let Some(name) =
+            vrm::expression_of(&self.document.json, node).filter(|_| channel.target.path == "translation")
+        {
+            let weights = self.accessors.vectors(output)?.iter().map(|place| place.x).collect();
+            self.morphs.insert(name.clone(), Curve::new(times, weights, interpolation)?);
+            return Ok(());
+        }
         let joint = item(&self.rig.joints, node, "node")?.map(|joint| &mut self.joints[joint.index()]);
         match (channel.target.path.as_str(), joint) {
             ("translation", Some(curves)) => {
@@ -145,22 +166,17 @@ impl<'a> Tracks<'a> {
 
     /// What a take does not key stays as the file saved it, which need not be the rest pose.
     fn hold_saved_pose(&mut self) -> Result<()> {
-        fn hold<T: Keyed>(curve: &mut Option<Curve<T>>, saved: T, rest: T) {
-            if curve.is_none() && saved != rest {
-                *curve = Some(Curve::constant(saved));
-            }
-        }
         let json = &self.document.json;
         for (index, node) in json.nodes.iter().enumerate() {
             if let Some(joint) = self.rig.joints[index] {
                 let (saved, rest) = (self.document.tree.locals[index], self.rig.skeleton.joint(joint).rest);
-                let curves = &mut self.joints[joint.index()];
-                hold(&mut curves.translation, saved.translation, rest.translation);
-                hold(&mut curves.rotation, saved.rotation, rest.rotation);
-                hold(&mut curves.scale, saved.scale, rest.scale);
+                self.joints[joint.index()].hold(saved, rest);
             }
             let Some(mesh) = node.mesh else { continue };
             let weights = node.weights.as_ref().unwrap_or(&item(&json.meshes, mesh, "mesh")?.weights);
+            if weights.iter().all(|&weight| weight == 0.0) {
+                continue;
+            }
             for (name, &weight) in json.target_names(index)?.into_iter().zip(weights) {
                 if weight != 0.0 {
                     self.morphs.entry(name).or_insert_with(|| Curve::constant(weight));

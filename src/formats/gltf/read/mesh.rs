@@ -85,9 +85,10 @@ impl Reader<'_> {
             let (material, mapping) = self.materials.read(primitive.material)?;
             let known = runs.iter().position(|run| run.serves(primitive, mapping));
             if known.is_none() {
-                let vertices = Vertices::read(self.accessors, primitive, positions, mapping, &carriers)?;
-                self.vertices += vertices.positions.len();
+                self.vertices =
+                    self.vertices.saturating_add(item(&json.accessors, positions, "accessor")?.count);
                 limits::at_most(self.vertices, limits::VERTICES, "vertices")?;
+                let vertices = Vertices::read(self.accessors, primitive, positions, mapping, &carriers)?;
                 has_normals &= !vertices.normals.is_empty();
                 let start = append(&mut mesh, &vertices);
                 runs.push(Run { primitive, mapping, start, mirrored: vertices.mirrored });

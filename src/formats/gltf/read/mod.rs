@@ -7,6 +7,7 @@ mod material;
 mod mesh;
 mod meshopt;
 mod origin;
+mod reference;
 mod roles;
 mod schema;
 mod skeleton;
@@ -14,12 +15,15 @@ mod tree;
 mod upright;
 mod uri;
 mod vertices;
+mod vrm;
 
 use std::borrow::Cow;
 use std::cell::OnceCell;
 use std::collections::BTreeMap;
 use std::path::Path;
 use std::sync::Arc;
+
+use glam::Vec3;
 
 use self::accessor::Accessors;
 pub(crate) use self::mesh::Meshes;
@@ -31,12 +35,23 @@ use super::container;
 use crate::body::CharacterData;
 use crate::formats::{fbx, file, limits};
 use crate::motion::Clip;
-use crate::rig::Skeleton;
+use crate::rig::{Role, Skeleton};
 use crate::{Error, Result};
 
 /// Reads a file that a glTF file names, given its path from that file's folder.
 /// It is for this function to refuse a path that leads out of reach, as `files_beside` does.
 pub(crate) type Beside<'a> = &'a dyn Fn(&Path) -> Result<Vec<u8>>;
+
+/// What a user says of a model, in place of what would be guessed.
+#[derive(Debug, Clone, Default)]
+pub(crate) struct Hints {
+    pub roles: Vec<(Role, Option<String>)>,
+    /// Metres.
+    pub height: Option<f32>,
+    /// Along the file's own axes.
+    pub up: Option<Vec3>,
+    pub forward: Option<Vec3>,
+}
 
 /// A parsed `.gltf`, `.glb`, `.vrm` or `.vrma` file, or an `.fbx` file as glTF.
 pub(crate) struct Document<'a> {
@@ -48,6 +63,7 @@ pub(crate) struct Document<'a> {
     /// For each compressed buffer view, where it lies, and its bytes once they have been asked for.
     packed: Vec<Option<(Packed, OnceCell<Vec<u8>>)>>,
     beside: Beside<'a>,
+    hints: Hints,
 }
 
 impl<'a> Document<'a> {
@@ -73,7 +89,11 @@ impl<'a> Document<'a> {
         limits::at_most(unpacked, limits::UNPACKED_BYTES, "unpacked bytes")?;
         let packed = packed.into_iter().map(|view| Some((view?, OnceCell::new()))).collect();
         let buffers = load_buffers(&json, binary, beside)?;
-        Ok(Self { path, tree: Tree::new(&json)?, text, json, buffers, packed, beside })
+        Ok(Self { path, tree: Tree::new(&json)?, text, json, buffers, packed, beside, hints: Hints::default() })
+    }
+
+    pub fn with_hints(self, hints: Hints) -> Self {
+        Self { hints, ..self }
     }
 
     /// The animations' names, made distinct.
@@ -107,27 +127,17 @@ impl<'a> Document<'a> {
     /// The character, with no sliders or wardrobe. Each of its meshes has points of its own.
     pub fn character(&self) -> Result<CharacterData> {
         self.read(|accessors| {
-            let rig = Rig::read(self, accessors)?;
-            let Meshes { meshes, points, warnings } = mesh::read(self, accessors, &rig.placements(self))?;
+            let (rig, rehung) = Rig::read(self, accessors)?.settled();
+            let Meshes { meshes, points, mut warnings } = mesh::read(self, accessors, &rig.placements(self))?;
+            warnings.extend(rehung);
+            let origin = origin::read(self, accessors, &rig, &meshes)?;
+            let meshes = meshes.into_iter().map(Arc::new).collect();
             Ok(CharacterData {
-                origin: origin::read(self, accessors, &rig, &meshes)?,
-                name: file::stem(self.path),
-                joint_points: vec![Vec::new(); rig.skeleton.len()],
-                skeleton: Arc::new(rig.skeleton),
-                points,
-                meshes: meshes.into_iter().map(Arc::new).collect(),
-                levels: Vec::new(),
-                alternatives: Vec::new(),
-                gains: Vec::new(),
-                always_worn: Vec::new(),
-                sliders: Vec::new(),
-                targets: Vec::new(),
-                presets: BTreeMap::new(),
-                random: None,
-                wardrobe: Vec::new(),
-                garments: Box::new(|name, _| Err(Error::unknown("garment", name, []))),
-                credit: self.json.asset.copyright.clone(),
+                credit: self.json.asset.copyright.clone().or_else(|| vrm::credit(&self.json)),
+                expressions: vrm::expressions(&self.json),
+                origin,
                 warnings,
+                ..CharacterData::plain(file::stem(self.path), Arc::new(rig.skeleton), points, meshes)
             })
         })
     }
@@ -168,6 +178,7 @@ impl<'a> Document<'a> {
 
 fn parse_json(text: &str) -> Result<Root> {
     let not_gltf = |cause| Error::new(cause, "export it again as glTF 2.0");
+    limits::check_json(text)?;
     let json: Root =
         serde_json::from_str(text).map_err(|error| not_gltf(format!("this is not valid glTF: {error}")))?;
     match json.asset.version.as_str() {

@@ -7,6 +7,7 @@ use std::collections::BTreeMap;
 use serde::Deserialize;
 use serde_json::Value;
 
+use crate::formats::limits;
 use crate::{Error, Result};
 
 /// Something that the specification forbids.
@@ -43,6 +44,7 @@ pub(super) struct Root {
 pub(super) struct Asset {
     pub version: String,
     pub copyright: Option<String>,
+    pub generator: Value,
 }
 
 #[derive(Deserialize, Default)]
@@ -228,18 +230,30 @@ impl Root {
         name.filter(|name| !name.is_empty()).unwrap_or_else(|| format!("node {node}"))
     }
 
-    /// The names of the morph targets of a node's mesh. One without a name is called after the node.
+    /// The names of the morph targets of a node's mesh.
     pub fn target_names(&self, node: usize) -> Result<Vec<String>> {
-        let Some(mesh) = item(&self.nodes, node, "node")?.mesh else { return Ok(Vec::new()) };
-        let mesh = item(&self.meshes, mesh, "mesh")?;
-        let Some(fullest) = mesh.primitives.iter().max_by_key(|primitive| primitive.targets.len()) else {
-            return Ok(Vec::new());
-        };
+        item(&self.nodes, node, "node")?.mesh.map(|mesh| item(&self.meshes, mesh, "mesh")).transpose()?;
+        let names =
+            (0..=limits::MORPHS).map_while(|target| self.target_name(node, target)).collect::<Vec<_>>();
+        if names.len() > limits::MORPHS {
+            return Err(limits::over(limits::MORPHS, "morph targets"));
+        }
+        Ok(names)
+    }
+
+    /// One without a name is called after the node.
+    pub fn target_name(&self, node: usize, target: usize) -> Option<String> {
+        let mesh = self.meshes.get(self.nodes.get(node)?.mesh?)?;
+        let holder = mesh.primitives.iter().find(|primitive| target < primitive.targets.len())?;
         // Exporters of VRM 0.x put the names on the primitives.
-        let name = |target: usize| {
-            let given = [&mesh.extras, &fullest.extras].map(|extras| extras["targetNames"][target].as_str());
-            given[0].or(given[1]).map_or_else(|| format!("{}.{target}", self.node_name(node)), str::to_owned)
-        };
-        Ok((0..fullest.targets.len()).map(name).collect())
+        let given = [&mesh.extras, &holder.extras].map(|extras| extras["targetNames"][target].as_str());
+        Some(
+            given[0].or(given[1]).map_or_else(|| format!("{}.{target}", self.node_name(node)), str::to_owned),
+        )
+    }
+
+    /// Whether Akimbo baked it, so that it stands in model space whatever its size.
+    pub fn is_baked(&self) -> bool {
+        self.asset.generator.as_str().is_some_and(|generator| generator.starts_with("Akimbo"))
     }
 }

@@ -4,9 +4,9 @@ use glam::{Affine3A, Vec3};
 
 use super::accessor::Accessors;
 use super::schema::item;
-use super::{Document, bind, roles, upright};
+use super::{Document, bind, reference, roles, upright};
 use crate::formats::limits;
-use crate::rig::{Joint, JointId, Role, Roles, Skeleton, Transform, guess_roles};
+use crate::rig::{Joint, JointId, Rehung, Role, Roles, Skeleton, Transform, cast, guess_roles};
 use crate::{Error, Result};
 
 /// The joint added above a humanoid that is not in model space. The file's own curves stay as they are.
@@ -25,6 +25,8 @@ pub(super) struct Rig {
     pub skeleton: Skeleton,
     /// For each node, the joint that it became.
     pub joints: Vec<Option<JointId>>,
+    /// The same joints as a humanoid, if the file hangs parts of the body outside it.
+    pub rehung: Option<Rehung>,
     /// From the scene's space to model space.
     frame: Option<Transform>,
 }
@@ -33,18 +35,34 @@ impl Rig {
     pub fn read(document: &Document, accessors: &Accessors) -> Result<Self> {
         let stated = roles::stated(&document.json);
         let nodes = joint_nodes(document, &stated)?;
-        let rest = bind::pose(document, accessors)?;
-        let mut rig = Self::assemble(document, &nodes, &rest, None)?;
-        let mut roles = stated;
-        if roles.is_empty() {
-            roles =
-                guess_roles(&rig.skeleton).iter().map(|(role, joint)| (role, nodes[joint.index()])).collect();
+        let assemble = |rest: &[Transform]| Self::assemble(document, &nodes, &stated, rest);
+        let mut rig = assemble(&bind::pose(document, accessors)?)?;
+        if document.json.is_baked() && document.hints.height.is_none() {
+            return Ok(rig);
         }
-        rig = rig.with_roles(&roles);
-        match upright::frame(&rig.skeleton, &outline(document, accessors, &rig.placements(document))?) {
+        let posed = |rest: &[Transform]| Some(assemble(rest).ok()?.settled().0.skeleton);
+        if let Some(rest) = reference::pose(document, accessors, rig.humanoid(), posed) {
+            rig = assemble(&rest)?;
+        }
+        let outline = outline(document, accessors, &rig.placements(document))?;
+        match upright::frame(rig.humanoid(), &outline, &document.hints) {
+            Some(frame) => rig.framed(frame),
             None => Ok(rig),
-            frame => Ok(Self::assemble(document, &nodes, &rest, frame)?.with_roles(&roles)),
         }
+    }
+
+    /// The rig as it is played, and a warning if that is not as the file has it.
+    pub fn settled(self) -> (Self, Option<String>) {
+        const LISTED: usize = 6;
+        let Some(Rehung { skeleton, originals, moved }) = self.rehung else { return (self, None) };
+        let mut new = vec![None; originals.len()];
+        skeleton.ids().zip(originals).for_each(|(joint, original)| new[original.index()] = Some(joint));
+        let joints = self.joints.iter().map(|joint| new[joint.as_ref()?.index()]).collect();
+        let more = if moved.len() > LISTED { " and others" } else { "" };
+        let names = moved[..moved.len().min(LISTED)].join(", ");
+        let warning =
+            format!("{names}{more} hang outside the body, and are given parents in it; a bake keeps those");
+        (Self { skeleton, joints, rehung: None, frame: self.frame }, Some(warning))
     }
 
     /// By node.
@@ -53,32 +71,62 @@ impl Rig {
         place(document, &self.skeleton, &self.joints, scene)
     }
 
+    fn humanoid(&self) -> &Skeleton {
+        self.rehung.as_ref().map_or(&self.skeleton, |rehung| &rehung.skeleton)
+    }
+
     fn assemble(
         document: &Document,
         nodes: &[usize],
+        stated: &[(Role, usize)],
         rest: &[Transform],
-        frame: Option<Transform>,
     ) -> Result<Self> {
-        let top = frame.map(|rest| Joint { name: FRAME_JOINT.to_owned(), parent: None, rest });
-        let mut list: Vec<Joint> = top.into_iter().collect();
+        let mut list: Vec<Joint> = Vec::new();
         let mut joints = vec![None; rest.len()];
         for &node in nodes {
-            let parent =
-                document.tree.parents[node].map_or(frame.and(Some(JointId(0))), |parent| joints[parent]);
+            let parent = document.tree.parents[node].and_then(|parent| joints[parent]);
             joints[node] = Some(JointId(list.len() as u16));
             list.push(Joint { name: document.json.node_name(node), parent, rest: rest[node] });
         }
-        Ok(Self { skeleton: Skeleton::new(list)?, joints, frame })
-    }
-
-    fn with_roles(self, nodes: &[(Role, usize)]) -> Self {
-        let mut roles = Roles::default();
-        for &(role, node) in nodes {
-            if let Some(joint) = self.joints[node] {
-                roles.set(role, joint);
+        let roles = stated.iter().filter_map(|&(role, node)| Some((role, joints[node]?)));
+        let (own, hints) = (Skeleton::new(list)?, &document.hints);
+        let mut roles: Option<Roles> = (!stated.is_empty()).then(|| roles.collect());
+        if let Some(forward) = hints.forward.filter(|_| roles.is_none()) {
+            // A rig that was taken to face the other way has its sides mixed up.
+            let guessed = own.clone().with_roles(guess_roles(&own));
+            if upright::axes(&guessed, hints.up, None)
+                .is_some_and(|axes| axes.z_axis.dot(forward.into()) < 0.0)
+            {
+                roles = Some(guessed.roles().iter().map(|(role, joint)| (role.mirrored(), joint)).collect());
             }
         }
-        Self { skeleton: self.skeleton.with_roles(roles), ..self }
+        let (skeleton, rehung) = cast(own, roles, &hints.roles)?;
+        Ok(Self { skeleton, joints, rehung, frame: None })
+    }
+
+    /// With one more joint above all others.
+    fn framed(self, frame: Transform) -> Result<Self> {
+        let next = |joint: JointId| JointId(joint.0 + 1);
+        let framed = |skeleton: &Skeleton| {
+            let top = Joint { name: FRAME_JOINT.to_owned(), parent: None, rest: frame };
+            let below = |joint: &Joint| Joint {
+                parent: Some(joint.parent.map_or(JointId(0), next)),
+                ..joint.clone()
+            };
+            let roles = skeleton.roles().iter().map(|(role, joint)| (role, next(joint))).collect();
+            let joints = [top].into_iter().chain(skeleton.joints().iter().map(below));
+            Skeleton::new(joints.collect()).map(|framed| framed.with_roles(roles))
+        };
+        let rehung = self.rehung.map(|Rehung { skeleton, originals, moved }| {
+            let originals = [JointId(0)].into_iter().chain(originals.into_iter().map(next)).collect();
+            framed(&skeleton).map(|skeleton| Rehung { skeleton, originals, moved })
+        });
+        Ok(Self {
+            skeleton: framed(&self.skeleton)?,
+            joints: self.joints.iter().map(|joint| joint.map(next)).collect(),
+            rehung: rehung.transpose()?,
+            frame: Some(frame),
+        })
     }
 }
 
@@ -126,7 +174,10 @@ fn joint_nodes(document: &Document, stated: &[(Role, usize)]) -> Result<Vec<usiz
     let moved = moved.filter(|&node| json.nodes.get(node).is_some_and(|node| node.skin.is_none()));
     let skinned = json.skins.iter().flat_map(|skin| skin.joints.iter().copied());
     let mut kept = vec![json.skins.is_empty(); json.nodes.len()];
-    for node in skinned.chain(moved).chain(stated.iter().map(|&(_, node)| node)) {
+    let hinted = document.hints.roles.iter().filter_map(|(_, name)| {
+        json.nodes.iter().position(|node| node.name.is_some() && node.name == *name && node.mesh.is_none())
+    });
+    for node in skinned.chain(moved).chain(hinted).chain(stated.iter().map(|&(_, node)| node)) {
         item(&json.nodes, node, "node")?;
         kept[node] = true;
     }

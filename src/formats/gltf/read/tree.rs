@@ -4,6 +4,7 @@ use glam::{Affine3A, Mat4, Quat, Vec3, Vec4};
 
 use super::schema::{Node, Root, damaged, item};
 use crate::Result;
+use crate::formats::limits;
 use crate::rig::Transform;
 
 /// Each list but `order` is indexed by node.
@@ -21,6 +22,11 @@ impl Tree {
     pub fn new(json: &Root) -> Result<Self> {
         let parents = find_parents(json)?;
         let order = parents_first(json, &parents)?;
+        let mut depths = vec![1; parents.len()];
+        for &node in &order {
+            depths[node] += parents[node].map_or(0, |parent| depths[parent]);
+            limits::at_most(depths[node], limits::NESTING, "levels of nodes")?;
+        }
         let scene = json.scenes.get(json.scene);
         let mut shown = vec![scene.is_none(); parents.len()];
         for &root in scene.iter().flat_map(|scene| &scene.nodes) {

@@ -2,6 +2,7 @@
 
 use glam::{Mat3A, Quat, Vec3};
 
+use super::Hints;
 use crate::rig::{Role, Side, Skeleton, Transform};
 
 /// Heights that are taken to be in metres already, from a doll's to a giant's.
@@ -16,21 +17,15 @@ const USUAL_M: f32 = 1.75;
 const FLOOR_SHARE: f32 = 0.15;
 
 /// The transform that stands a humanoid on the floor at human size, facing +Z. `None` if it already does,
-/// or is no humanoid. `outline` holds points that bound its meshes.
-pub(super) fn frame(skeleton: &Skeleton, outline: &[Vec3]) -> Option<Transform> {
-    let at = |role| skeleton.role(role).map(|joint| skeleton.position(joint));
-    let (left, right) = (at(Role::UpperLeg(Side::Left))?, at(Role::UpperLeg(Side::Right))?);
-    let axes = nearest_axes(left - right, at(Role::Head)? - left.midpoint(right));
-    if axes.y_axis.y < 1.0 && !skeleton.roles().missing().is_empty() {
-        // An animal's spine lies level.
-        return None;
-    }
+/// or is no humanoid and has no `hints`. `outline` holds points that bound its meshes.
+pub(super) fn frame(skeleton: &Skeleton, outline: &[Vec3], hints: &Hints) -> Option<Transform> {
+    let axes = axes(skeleton, hints.up, hints.forward).or(hints.height.and(Some(Mat3A::IDENTITY)))?;
     let turn = axes.transpose();
     let joints = skeleton.roles().iter().map(|(_, joint)| skeleton.position(joint));
     let heights: Vec<f32> = joints.chain(outline.iter().copied()).map(|point| (turn * point).y).collect();
     let (low, high) = (heights.iter().copied().reduce(f32::min)?, heights.into_iter().reduce(f32::max)?);
-    let height = Some(high - low).filter(|height| height.is_normal())?;
-    let scale = metres_per_unit(height);
+    let height = Some(high - low).filter(|height| height.is_normal() && height.recip().is_normal())?;
+    let scale = hints.height.map_or_else(|| metres_per_unit(height), |metres| metres / height);
     let lift = if low.abs() > FLOOR_SHARE * height { -low * scale } else { 0.0 };
     let frame = Transform {
         translation: Vec3::Y * lift,
@@ -38,6 +33,21 @@ pub(super) fn frame(skeleton: &Skeleton, outline: &[Vec3]) -> Option<Transform> 
         scale: Vec3::splat(scale),
     };
     (frame != Transform::IDENTITY).then_some(frame)
+}
+
+/// The file's axes that point to the body's left, up and forward.
+pub(super) fn axes(skeleton: &Skeleton, up: Option<Vec3>, forward: Option<Vec3>) -> Option<Mat3A> {
+    let at = |role| skeleton.role(role).map(|joint| skeleton.position(joint));
+    let shown = || {
+        let (left, right) = (at(Role::UpperLeg(Side::Left))?, at(Role::UpperLeg(Side::Right))?);
+        let top = at(Role::Head).or(at(Role::UpperArm(Side::Left)))?;
+        let axes = nearest_axes(left - right, top - left.midpoint(right));
+        // An animal's spine lies level.
+        (axes.y_axis.y == 1.0 || skeleton.role(Role::UpperArm(Side::Left)).is_some()).then_some(axes)
+    };
+    let axes = shown().or(up.or(forward).and(Some(Mat3A::IDENTITY)))?;
+    let up = up.unwrap_or(axes.y_axis.into());
+    Some(nearest_axes(forward.map_or(axes.x_axis.into(), |forward| up.cross(forward)), up))
 }
 
 /// The rotation by quarter turns whose Y axis is nearest to `y`, and whose X axis is then nearest to `x`.

@@ -9,7 +9,6 @@ use super::schema::{Attributes, Primitive, damaged, item};
 use super::skeleton::Placement;
 use crate::Result;
 use crate::body::Influence;
-use crate::formats::limits;
 use crate::rig::JointId;
 
 /// A joint that carries a mesh: one of its skin's, or the one that a rigid mesh hangs from.
@@ -52,7 +51,6 @@ impl Vertices {
         carriers: &[Carrier],
     ) -> Result<Self> {
         let stored = accessors.vectors(positions)?;
-        limits::at_most(stored.len(), limits::VERTICES, "vertices")?;
         let (attributes, count) = (&primitive.attributes, stored.len());
         let (influences, to_model): (Vec<_>, Vec<_>) =
             skinning(accessors, attributes, &stored, carriers)?.into_iter().unzip();

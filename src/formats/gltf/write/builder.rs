@@ -37,6 +37,13 @@ impl Builder {
         Self { json: json!({ "asset": asset }), binary: Vec::new(), images: Vec::new() }
     }
 
+    /// Names another generator than Akimbo, for a scene that is only converted and may be of any size.
+    #[cfg(feature = "fbx")]
+    pub fn made_by(mut self, generator: &str) -> Self {
+        self.json["asset"]["generator"] = json!(generator);
+        self
+    }
+
     /// Adds to a list such as `nodes`, and returns the new item's index.
     pub fn push(&mut self, list: &str, item: Value) -> usize {
         if let Value::Array(items) = &mut self.json[list] {
