@@ -35,6 +35,8 @@ mod contact;
 mod content;
 mod error;
 mod formats;
+#[cfg(all(test, feature = "cli", feature = "fbx", feature = "meshopt"))]
+mod fuzz;
 #[cfg(feature = "life")]
 mod life;
 pub mod mind;

@@ -13,7 +13,7 @@ use crate::{Error, Markup, Result};
 
 #[derive(clap::Args)]
 pub(super) struct Args {
-    /// A BVH, glTF or GLB file, or a built-in clip's name
+    /// A BVH, glTF, GLB, VRMA or FBX file, or a built-in clip's name
     clip: PathBuf,
     /// The TOML file to write [default: NAME.markup.toml beside the clip, where other commands look]
     #[arg(long, value_name = "FILE")]

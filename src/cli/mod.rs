@@ -2,7 +2,7 @@
 
 mod bake;
 mod bench;
-mod check;
+pub(crate) mod check;
 mod info;
 mod live;
 mod markup;

@@ -7,7 +7,7 @@ use serde::Deserialize;
 use toml_edit::{Document, Value};
 
 use super::toml::{self, Color};
-use super::{file, rewrite};
+use super::{file, reach, rewrite};
 use crate::body::{Character, Shape};
 use crate::{Error, Result};
 
@@ -105,6 +105,12 @@ pub(crate) fn parse(text: &str, path: &Path) -> Result<Shape> {
     let body: BodyFile =
         toml::parse(text, "body file", FORMAT).map_err(|error: Error| error.in_file(path))?;
     let colors = body.colors.into_iter().map(|(name, Color(srgb))| (name, srgb)).collect();
+    for garment in body.wear.iter().filter(|garment| is_path(garment)) {
+        let named = reach::local(garment).map(|name| reach::sibling(path, &name));
+        named
+            .and_then(|named| reach::check(path, &named))
+            .map_err(|error| error.at("`wear`").in_file(path))?;
+    }
     let wear = |shape: Shape, garment: &String| match is_path(garment) {
         true => shape.wearing(&file::named_by(path, garment).to_string_lossy()),
         false => shape.wearing(garment),
@@ -117,6 +123,8 @@ pub(crate) fn parse(text: &str, path: &Path) -> Result<Shape> {
 
 /// The text of a body file that will stand at `path`, with the comments and the order of the `old` one.
 pub(crate) fn rewrite(old: Option<&[u8]>, shape: &Shape, path: &Path) -> Result<String> {
+    // The user has put these on, so the file that is being written may name them.
+    shape.wear.iter().filter(|name| is_path(name)).for_each(|garment| drop(reach::allow(garment.as_ref())));
     rewrite::document(old, FORMAT, |root| {
         rewrite::set_unless_default(root, "detail", (shape.detail as i64).into(), 0.into());
         let garment = |name: &String| rewrite::name_or_path(name, path);

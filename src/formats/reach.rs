@@ -1,5 +1,6 @@
 //! What a file may make Akimbo read: what lies in its own folder tree, and in folders that the user allows.
 
+use std::collections::BTreeSet;
 use std::path::{Component, Path, PathBuf};
 use std::sync::{PoisonError, RwLock};
 
@@ -7,13 +8,13 @@ use super::file;
 use crate::{Error, Result};
 
 /// With every link followed. Only a user's own act adds to them, so they hold for the whole program.
-static ALLOWED: RwLock<Vec<PathBuf>> = RwLock::new(Vec::new());
+static ALLOWED: RwLock<BTreeSet<PathBuf>> = RwLock::new(BTreeSet::new());
 
 /// From now on, any file may name what lies in or below `place`, a folder or a single file.
 pub(crate) fn allow(place: &Path) -> Result<()> {
     let missing = |_| Error::new("there is no such folder", "check the path and its spelling").in_file(place);
     let real = place.canonicalize().map_err(missing)?;
-    ALLOWED.write().unwrap_or_else(PoisonError::into_inner).push(real);
+    ALLOWED.write().unwrap_or_else(PoisonError::into_inner).insert(real);
     Ok(())
 }
 

@@ -92,8 +92,8 @@ impl Character {
 /// Where the slots file of this model, character file or MakeHuman folder would be.
 pub(crate) fn beside(character: &Path) -> PathBuf {
     let character = if character.is_dir() { &file::whole(character) } else { character };
-    let stem = file::stem(character);
-    character.with_file_name(format!("{}.slots.toml", stem.strip_suffix(".character").unwrap_or(&stem)))
+    let model = if super::sidecar::is_sidecar(character) { &character.with_extension("") } else { character };
+    file::companion(model, "slots")
 }
 
 /// The character with the slots that a file's text gives it.

@@ -98,6 +98,9 @@ impl App {
             self.open_file(&path);
         }
         menus.gap(Menu::File);
+        if let Some(workspace) = self.workspaces.get_mut(self.open) {
+            workspace.claims(&mut menus, &mut self.studio);
+        }
         document::menus(&mut menus, &mut self.studio);
         if let Some(workspace) = self.workspaces.get_mut(self.open) {
             workspace.menus(&mut menus, &mut self.studio);

@@ -17,6 +17,7 @@ mod menus;
 mod messages;
 mod preview;
 mod recent;
+mod setup;
 mod start;
 #[cfg(test)]
 mod tests;

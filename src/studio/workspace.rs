@@ -13,6 +13,9 @@ pub(crate) trait Workspace {
     /// Fills all between the menu bar and the status bar, usually with panels.
     fn show(&mut self, ui: &mut egui::Ui, studio: &mut Studio);
 
+    /// Offers commands before the document does, and so takes the keys of Save and Undo for work of its own.
+    fn claims(&mut self, _menus: &mut Menus, _studio: &mut Studio) {}
+
     /// Offers its commands and carries out the chosen one. Called before `show` on every frame.
     fn menus(&mut self, _menus: &mut Menus, _studio: &mut Studio) {}
 
@@ -39,7 +42,7 @@ pub(super) fn all() -> Vec<Box<dyn Workspace>> {
         Box::new(super::create::Create::default()),
         Box::new(super::preview::Preview::default()),
         // Markup, Slots, Project
-        // Set-up
+        Box::new(super::setup::SetUp::default()),
         Box::new(super::live::Live::default()),
         // Lab
     ]

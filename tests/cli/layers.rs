@@ -2,9 +2,9 @@
 
 use crate::support::{exports, sources};
 
-const LAYERS: [&str; 14] = [
+const LAYERS: [&str; 15] = [
     "error", "rig", "motion", "body", "contact", "audit", "formats", "mind", "life", "content", "stage",
-    "render", "studio", "cli",
+    "render", "studio", "cli", "fuzz",
 ];
 
 fn rank(name: &str) -> Option<usize> {

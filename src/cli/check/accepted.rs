@@ -129,6 +129,12 @@ fn is_same(written: &str, name: &str) -> bool {
     written.trim().eq_ignore_ascii_case(name)
 }
 
+/// How many entries a list has, for the fuzzer.
+#[cfg(test)]
+pub(crate) fn count(text: &str) -> Result<usize> {
+    parse(text).map(|entries| entries.len())
+}
+
 fn parse(text: &str) -> Result<Vec<Entry>> {
     Ok(toml::parse::<Contents>(text, "list of accepted findings", FORMAT)?.accept)
 }

@@ -1,6 +1,6 @@
 //! `akimbo check`: measures clips on many bodies, and says where they go wrong.
 
-mod accepted;
+pub(crate) mod accepted;
 mod args;
 mod json;
 mod junit;

@@ -8,6 +8,8 @@ mod mesh;
 mod scene;
 #[cfg(feature = "fbx")]
 mod takes;
+#[cfg(all(test, feature = "fbx", feature = "cast"))]
+mod tests;
 
 use std::path::Path;
 

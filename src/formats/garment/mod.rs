@@ -49,7 +49,7 @@ pub(super) fn offer(character: &mut CharacterData, wardrobe: BTreeMap<String, Pa
 }
 
 fn notes_of(model: &Path) -> PathBuf {
-    model.with_extension("garment.toml")
+    file::companion(model, "garment")
 }
 
 fn load(path: &Path, character: &CharacterData) -> Result<Garment> {

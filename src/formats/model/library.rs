@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 use super::{Model, Style, imported, shapes};
-use crate::formats::{file, gltf, limits, toml};
+use crate::formats::{file, gltf, limits, reach, toml};
 use crate::{Error, Result};
 
 /// How many other models one may read, at any depth. This also ends a model that holds itself.
@@ -46,6 +46,7 @@ impl Library {
         };
         match (places.into_iter().find(|path| path.exists()), self.models.get(name)) {
             (Some(path), _) => {
+                folder.map(|folder| reach::check(&folder.join("models"), &path)).transpose()?;
                 let bytes = file::read(&path)?;
                 let model = match gltf::is_gltf(&path, &bytes) {
                     true => imported::read(&path, &bytes),

@@ -3,6 +3,8 @@
 
 mod levels;
 mod meshes;
+#[cfg(test)]
+mod overrides;
 mod setup;
 mod sliders;
 #[cfg(test)]
@@ -98,10 +100,10 @@ pub(crate) fn complete(path: &Path, bytes: &[u8], model: Option<&Path>) -> Resul
 }
 
 /// What the sidecar at `path`, which holds `bytes`, says of how to understand its model, and where that is.
-pub(crate) fn setup(path: &Path, bytes: &[u8]) -> Result<(Setup, Option<PathBuf>)> {
+pub(crate) fn setup(path: &Path, bytes: &[u8], model: Option<&Path>) -> Result<(Setup, Option<PathBuf>)> {
     let read = || {
         let sidecar = Sidecar::parse(bytes)?;
-        Ok((sidecar.setup()?, sidecar.model(path, None).ok()))
+        Ok((sidecar.setup()?, sidecar.model(path, model).ok()))
     };
     read().map_err(|error: Error| error.in_file(path))
 }

@@ -102,8 +102,10 @@ fn loose_arm(tree: &Tree, arm: Limb, side: Side, column: &[JointId]) -> Vec<Move
 
 /// Legs and back may well share a parent in the pelvis, but not one on the floor.
 fn loose_leg(tree: &Tree, leg: Limb, column: &[JointId]) -> Option<Move> {
-    let thigh = tree.distance(leg.upper, leg.lower?);
-    let is_held = tree.fork(leg.upper, column[0]).is_some_and(|fork| tree.distance(fork, leg.upper) < thigh);
+    let place = |joint| tree.skeleton.position(joint);
+    let up = place(column[column.len() - 1]) - place(column[0]);
+    let knee = place(leg.lower?);
+    let is_held = tree.fork(leg.upper, column[0]).is_some_and(|fork| (place(fork) - knee).dot(up) > 0.0);
     (tree.is_rigify || !is_held).then_some((leg.upper, column[0]))
 }
 

@@ -8,6 +8,8 @@ mod loose;
 mod name;
 mod shape;
 #[cfg(test)]
+mod strangers;
+#[cfg(test)]
 mod tests;
 mod tree;
 mod trunk;

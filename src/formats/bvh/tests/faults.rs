@@ -31,7 +31,7 @@ fn each_fault_names_its_line_and_cause() {
 }
 
 #[test]
-fn endless_nesting_meets_the_joint_limit() {
+fn endless_nesting_meets_the_limit() {
     let text = format!("HIERARCHY\nROOT a {{\n{}", "JOINT b {\n".repeat(100_000));
     assert!(read(&text, "deep").unwrap_err().cause().contains("over the limit"));
 }

@@ -89,7 +89,16 @@ impl<'a> Document<'a> {
         limits::at_most(unpacked, limits::UNPACKED_BYTES, "unpacked bytes")?;
         let packed = packed.into_iter().map(|view| Some((view?, OnceCell::new()))).collect();
         let buffers = load_buffers(&json, binary, beside)?;
-        Ok(Self { path, tree: Tree::new(&json)?, text, json, buffers, packed, beside, hints: Hints::default() })
+        Ok(Self {
+            path,
+            tree: Tree::new(&json)?,
+            text,
+            json,
+            buffers,
+            packed,
+            beside,
+            hints: Hints::default(),
+        })
     }
 
     pub fn with_hints(self, hints: Hints) -> Self {

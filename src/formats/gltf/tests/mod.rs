@@ -1,6 +1,9 @@
 //! Files built on the spot, the Khronos samples, and real characters: read, written and read again.
 
+mod limits;
 mod pitfalls;
+mod rigs;
+mod specification;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -88,7 +91,7 @@ fn every_sample_bakes_to_a_valid_glb_or_names_its_compression() {
         let character = match with_file(path, |document| document.character()) {
             Ok(character) => character,
             Err(error) => {
-                assert!(["Draco", "meshopt"].iter().any(|name| error.cause().contains(name)), "{error}");
+                assert!(error.cause().contains("Draco"), "{error}");
                 continue;
             }
         };

@@ -1,0 +1,96 @@
+use std::path::PathBuf;
+
+use egui::{Key, Modifiers};
+
+use super::draft::Draft;
+use crate::formats::file;
+use crate::rig::{Role, Side};
+use crate::studio::driver::Driver;
+use crate::testing::shared;
+
+/// The workspace, on a copy of one of the shared characters.
+fn opened(model: &str) -> Option<(Driver, PathBuf)> {
+    let source = shared(&format!("data/characters/{model}"))?;
+    let mut driver = Driver::new();
+    let path = driver.path(source.file_name()?.to_str()?);
+    std::fs::write(&path, file::read(&source).unwrap()).unwrap();
+    driver.tab("Set-up");
+    driver.wait_for("the invitation", |driver| driver.shows("Open your character…"));
+    driver.click("Open your character…");
+    driver.choose(&path);
+    driver.wait_for("the settings", |driver| driver.shows("Height in metres"));
+    Some((driver, path.with_extension("character.toml")))
+}
+
+fn pick(driver: &mut Driver, picker: &str, option: &str) {
+    driver.click(picker);
+    driver.click(option);
+    driver.settle();
+}
+
+#[test]
+fn roles_and_garments_are_edited_undone_and_saved_and_the_document_takes_them() {
+    let Some((mut driver, path)) = opened("kaykit/Rogue.glb") else { return };
+    assert!(driver.shows("Every required role has a joint"));
+    pick(&mut driver, "Joint of left hand", "No joint");
+    driver.wait_for("the verdict", |driver| driver.shows("for want of: left hand"));
+    driver.press(Modifiers::COMMAND, Key::Z);
+    driver.wait_for("the undo", |driver| driver.shows("Every required role has a joint"));
+
+    driver.click("Joint of left hand");
+    driver.type_into("Search joints", "wrist");
+    driver.click("wrist.r");
+    driver.wait_for("the fault", |driver| driver.shows("does not hang from `lowerarm.l`"));
+    driver.click("Save the set-up");
+    assert!(!path.exists(), "a set-up that does not load is not written");
+
+    pick(&mut driver, "Joint of left hand", "wrist.l");
+    pick(&mut driver, "Kind of Rogue_Cape", "Optional garment");
+    pick(&mut driver, "Body of the clips", "athlete");
+    driver.press(Modifiers::COMMAND, Key::S);
+    let expected = "format = 1\nclips_made_on = \"athlete\"\ngarments = [\"Rogue_Cape\"]\nalways_worn = []\n\n[roles]\nleftHand = \"wrist.l\"\n";
+    assert_eq!(std::fs::read_to_string(&path).unwrap(), expected);
+    driver.wait_for("the reload", |driver| {
+        driver.studio().document.character().data().wardrobe == ["Rogue_Cape"]
+    });
+    let skeleton = driver.studio().document.character().skeleton();
+    assert_eq!(skeleton.role(Role::Hand(Side::Left)), skeleton.find("wrist.l"));
+}
+
+#[test]
+fn a_morph_target_is_made_a_slider_under_another_name() {
+    let Some((mut driver, path)) = opened("robot/RobotExpressive.glb") else { return };
+    driver.click("Only these");
+    driver.click("Angry");
+    driver.type_into("Slider of Angry", "temper");
+    driver.click("Save the set-up");
+    assert!(std::fs::read_to_string(path).unwrap().contains("{ name = \"temper\", morph = \"Angry\" }"));
+}
+
+#[test]
+fn a_change_from_outside_is_taken_in_and_one_that_clashes_is_not_replaced_unseen() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut draft = Draft::open(&folder.path().join("hero.glb")).unwrap().unwrap();
+    std::fs::write(&draft.path, "format = 1\nheight = 1.5 # measured\n").unwrap();
+    assert!(!draft.refresh().unwrap() && draft.setup.height == Some(1.5) && !draft.is_modified());
+    draft.setup.height = Some(1.6);
+    draft.settle();
+    std::fs::write(&draft.path, "format = 1\nheight = 1.7 # measured\n").unwrap();
+    assert!(draft.save().unwrap_err().cause().contains("another program"));
+    let mut theirs = draft.clone();
+    theirs.undo();
+    assert_eq!(theirs.setup.height, Some(1.7));
+    draft.save().unwrap();
+    assert_eq!(std::fs::read_to_string(&draft.path).unwrap(), "format = 1\nheight = 1.60 # measured\n");
+}
+
+#[test]
+#[ignore = "draws the manual's picture"]
+fn picture() {
+    let Some((mut driver, _)) = opened("kaykit/Rogue.glb") else { return };
+    pick(&mut driver, "Joint of left hand", "wrist.l");
+    pick(&mut driver, "Kind of Rogue_Cape", "Garment");
+    driver.click("Left lower arm");
+    driver.settle();
+    driver.screenshot("docs/images/set-up.jpg");
+}

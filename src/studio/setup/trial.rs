@@ -1,0 +1,80 @@
+//! The character as a draft would make it, loaded beside the interface.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use super::draft::Draft;
+use crate::body::ShapedMesh;
+use crate::formats::source::Source;
+use crate::formats::{file, gltf, sidecar};
+use crate::rig::Skeleton;
+use crate::{Animation, Body, Character, Clip, Result, contact};
+
+/// Moves both arms and both legs, so that any wrong role shows.
+const TEST_CLIP: &str = "exercise";
+
+/// What the model's file holds, before the character file has a say.
+#[derive(Default)]
+pub(super) struct Contents {
+    pub meshes: Vec<String>,
+    pub materials: Vec<String>,
+    /// Without the `+` and `-` that make two of them one slider.
+    pub morphs: Vec<String>,
+}
+
+impl Contents {
+    pub fn read(model: &Path) -> Result<Self> {
+        let data =
+            gltf::Document::parse(model, &file::read(model)?, &gltf::files_beside(model))?.character()?;
+        let distinct = |mut names: Vec<&str>| {
+            names.sort_unstable();
+            names.dedup();
+            names.into_iter().map(str::to_owned).collect()
+        };
+        let meshes = || data.meshes.iter();
+        Ok(Self {
+            meshes: distinct(meshes().map(|mesh| &*mesh.name).collect()),
+            materials: distinct(
+                meshes().flat_map(|mesh| &mesh.sections).map(|one| &*one.material.name).collect(),
+            ),
+            morphs: distinct(
+                meshes()
+                    .flat_map(|mesh| &mesh.morphs)
+                    .map(|one| one.name.trim_end_matches(['+', '-']))
+                    .collect(),
+            ),
+        })
+    }
+}
+
+pub(super) struct Trial {
+    pub body: Body,
+    pub meshes: Vec<ShapedMesh>,
+    /// `None` if no clip plays on it.
+    pub animation: Option<Animation>,
+}
+
+impl Trial {
+    pub fn of_draft(draft: &Draft, clip: &Source) -> Result<Self> {
+        let data = sidecar::complete(&draft.path, draft.text()?.as_bytes(), Some(&draft.model))?;
+        Self::new(&contact::character(data)?, clip)
+    }
+
+    /// It plays the open clip if that is a file of the user's.
+    pub fn new(character: &Character, clip: &Source) -> Result<Self> {
+        let body = Body::new(character, &character.preset("neutral")?)?;
+        let own = clip.file().and_then(|_| clip.open().and_then(|file| file.clip(clip.take.as_deref())).ok());
+        let mut clips = own.into_iter().chain(Clip::built_in(TEST_CLIP));
+        let animation =
+            clips.find_map(|clip| Animation::new(character, &clip, Some(&crate::Markup::default())).ok());
+        Ok(Self { meshes: body.meshes(), body, animation })
+    }
+
+    pub fn skeleton(&self) -> &Arc<Skeleton> {
+        self.body.skeleton()
+    }
+
+    pub fn height(&self) -> f32 {
+        self.meshes.iter().flat_map(|mesh| &mesh.positions).map(|position| position.y).fold(0.0, f32::max)
+    }
+}
