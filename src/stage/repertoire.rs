@@ -177,7 +177,7 @@ fn find(name: &str, folders: &[PathBuf]) -> Result<(Clip, Option<Markup>)> {
     let file = match (files.into_iter().find(|path| path.is_file()), packed) {
         (Some(path), _) => ClipFile::open(&path)?,
         (None, Some((model, markup))) => {
-            let bytes = file::unpack(flate2::read::GzDecoder::new(model.contents()))?;
+            let bytes = file::gunzip(model.contents())?;
             let alone = |_: &Path| Err(Error::new("a built-in clip names another file", "rebuild it"));
             let clip = gltf::Document::parse(model.path(), &bytes, &alone)?.clip(None)?;
             return Ok((clip, parse_markup(markup.contents(), markup.path())?.remove(name)));
