@@ -56,7 +56,7 @@ pub use body::{Body, Character, Shape};
 #[doc(hidden)]
 pub use cli::run_program;
 pub(crate) use contact::Correction;
-pub use contact::{Animation, Frame, Markup, Mask, Pose, Tailoring, TailoringCache, tailor};
+pub use contact::{Actor, Animation, Crowd, Frame, Markup, Mask, Pose, Tailoring, TailoringCache, tailor};
 pub use error::{Error, Result};
 pub use motion::Clip;
 

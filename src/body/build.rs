@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use fearless_simd::{Level, dispatch};
 use glam::{Affine3A, Vec3};
 
 use super::outfit::Outfit;
@@ -10,6 +11,7 @@ use super::{
     Worn, linear,
 };
 use crate::Result;
+use crate::rig::shuffle::prefetch;
 use crate::rig::{Humanoid, Joint, Skeleton};
 
 /// One shape of a [`Character`] in one outfit: slider values, a skeleton and slots. It holds no vertices,
@@ -87,14 +89,22 @@ impl Body {
         &self.0.worn
     }
 
-    /// Reads a little of all that a frame needs. In a crowd none of it is in the processor's cache, and reads
-    /// made together wait for memory once, not once each.
-    #[inline]
-    pub(crate) fn prefetch(&self, slots: impl Iterator<Item = SlotId>) {
-        let palms = self.0.humanoid.as_ref().map_or(0.0, |rig| rig.arms[0].palm.x + rig.arms[1].palm.x);
-        let slots: f32 =
-            slots.filter_map(|slot| self.0.slots.get(slot.index())).map(PlacedSlot::glimpse).sum();
-        std::hint::black_box(palms + slots + self.0.proportions.glimpse());
+    /// Starts to fetch from memory what leads to its bones and slots. In a crowd they are seldom in the cache.
+    pub(crate) fn prefetch(&self) {
+        dispatch!(Level::new(), simd => prefetch(simd, &*self.0));
+    }
+
+    pub(crate) fn prefetch_bones(&self) {
+        dispatch!(Level::new(), simd => {
+            self.0.proportions.prefetch(simd);
+            prefetch(simd, &self.0.morph_gains[..]);
+        });
+    }
+
+    pub(crate) fn prefetch_slots(&self, slots: impl Iterator<Item = SlotId>) {
+        dispatch!(Level::new(), simd => for slot in slots.filter_map(|slot| self.0.slots.get(slot.index())) {
+            prefetch(simd, slot);
+        });
     }
 
     /// The same for clones, and different for all others while this one lives.

@@ -11,6 +11,7 @@ use glam::{Affine3A, Vec3, Vec3A};
 
 use super::Character;
 use crate::rig::lanes::{LANES, Lanes};
+use crate::rig::shuffle::prefetch;
 use crate::rig::{JointId, Limb, LocalPose, Role, Side, Skeleton, direction_in, smoothstep};
 
 /// Differences of stance below this many metres need no leg IK.
@@ -86,13 +87,7 @@ impl Proportions {
     /// Gives a copy of a neutral pose this body's bones and travel.
     #[inline(always)]
     pub fn apply<S: Simd>(&self, simd: S, neutral: &LocalPose, shaped: &mut LocalPose) {
-        for ((from, to), bones) in neutral.blocks.iter().zip(&mut shaped.blocks).zip(&self.bones) {
-            (to.rotation, to.scale) = (from.rotation, from.scale);
-            for axis in 0..3 {
-                let (gain, offset) = (bones[0].load(simd), bones[1 + axis].load(simd));
-                to.translation[axis].store(from.translation[axis].load(simd).mul_add(gain, offset));
-            }
-        }
+        shaped.stretch_from(simd, neutral, &self.bones);
     }
 
     /// What [`Proportions::apply`] does to one joint's translation.
@@ -108,13 +103,12 @@ impl Proportions {
         (neutral * self.stride + self.origin).with_y(neutral.y)
     }
 
-    /// A number from every other of its cache lines, which the processor fetches in pairs.
-    #[inline]
-    pub(super) fn glimpse(&self) -> f32 {
-        let feet = self.feet.iter().flatten().map(|foot| foot.stance.x + foot.local_ball.x);
-        self.bones.iter().map(|bones| bones[0].0[0]).chain(feet).sum()
+    #[inline(always)]
+    pub(super) fn prefetch<S: Simd>(&self, simd: S) {
+        prefetch(simd, &self.bones[..]);
     }
 
+    #[inline]
     pub fn needs_footing(&self) -> bool {
         self.feet.is_some()
     }

@@ -99,12 +99,6 @@ impl PlacedSlot {
         Self { normal, local, tilt }
     }
 
-    /// A number from each of its cache lines.
-    #[inline]
-    pub(super) fn glimpse(&self) -> f32 {
-        self.local[0].x + self.local[3].x + self.tilt.x
-    }
-
     /// Where it is in a pose, given each joint there in model space.
     #[inline(always)]
     pub fn posed(&self, slot: &Slot, joint: impl Fn(usize) -> Affine3A) -> Vec3A {

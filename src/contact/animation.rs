@@ -3,11 +3,12 @@
 use std::sync::{Arc, OnceLock};
 
 use super::pose::Turns;
-use super::steering::Track;
+use super::steering::{Steering, Track};
 use super::tailor::Reference;
 use super::{Markup, Pose, propose};
 use crate::Result;
-use crate::body::Character;
+use crate::body::{Character, SlotId};
+use crate::rig::{LocalPose, Side};
 use crate::motion::{Clip, PackedClip, PackedMorphs, retarget};
 
 /// A clip and its markup, ready to play on every body of one character. Cloning is cheap.
@@ -98,16 +99,33 @@ impl Animation {
     }
 
     /// Writes the moment at `time` seconds. Beyond its ends a loop repeats, and any other clip holds.
+    /// It plays a compressed form of the clip, which puts every fingertip within 1 mm of the exact one.
     ///
     /// # Panics
     /// If `pose` was made for a character with another number of joints.
     pub fn sample(&self, time: f32, pose: &mut Pose) {
-        self.0.packed.sample(self.within(time), &mut pose.joints);
+        let time = self.within(time);
+        self.0.packed.sample(time, &mut pose.joints);
         self.sample_beside_joints(time, pose);
     }
 
-    pub(super) fn sample_beside_joints(&self, time: f32, pose: &mut Pose) {
+    /// The same from the clip's own keys. It searches and allocates.
+    pub(crate) fn sample_exactly(&self, time: f32, pose: &mut Pose) {
         let time = self.within(time);
+        pose.joints = LocalPose::new(&self.clip().pose_at(time));
+        self.sample_beside_joints(time, pose);
+    }
+
+    /// The slots that the markup names for a hand at a time, and their weights there.
+    pub(crate) fn steering(&self, side: Side, time: f32) -> Vec<(SlotId, f32)> {
+        let mut hand = Steering::default();
+        self.0.tracks[side.index()].sample(self.within(time), &mut hand);
+        hand.slots().to_vec()
+    }
+
+    /// `time` is within the clip.
+    #[inline]
+    pub(super) fn sample_beside_joints(&self, time: f32, pose: &mut Pose) {
         self.0.morphs.sample(time, &mut pose.morphs);
         self.0.tracks.iter().zip(&mut pose.hands).for_each(|(track, hand)| track.sample(time, hand));
         pose.tailored = Turns::default();
@@ -126,6 +144,10 @@ impl Animation {
     /// On the character's neutral skeleton.
     pub(crate) fn clip(&self) -> &Clip {
         &self.0.clip
+    }
+
+    pub(crate) fn packed(&self) -> &PackedClip {
+        &self.0.packed
     }
 
     pub(crate) fn character(&self) -> &Character {

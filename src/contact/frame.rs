@@ -4,9 +4,9 @@ use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch};
 use glam::{Affine3A, Quat, Vec3, Vec3A};
 
-use super::limbs::{ARM, Goal, Moved, Posed, turn_limbs};
+use super::limbs::{ARM, Aim, Goal, Moved, Posed, turn_limbs};
 use super::steering::Steering;
-use super::{Pose, quad};
+use super::{Pose, wide_ik};
 use crate::body::{Body, Character, SlotId};
 use crate::rig::lanes::{MatrixBlock, below, combine};
 use crate::rig::{Humanoid, JointId, LocalPose, Side};
@@ -17,9 +17,9 @@ use crate::rig::{Humanoid, JointId, LocalPose, Side};
 pub struct Frame {
     pub(super) local: LocalPose,
     matrices: Vec<MatrixBlock>,
-    model: Vec<Affine3A>,
+    pub(super) model: Vec<Affine3A>,
     /// Where the joints that carry slots are on the neutral body. Only set when something needs it.
-    neutral: Vec<Vec3A>,
+    pub(super) neutral: Vec<Vec3A>,
     morphs: Vec<f32>,
 }
 
@@ -29,7 +29,7 @@ impl Frame {
         let skeleton = character.skeleton();
         let local = LocalPose::new(&skeleton.rest_pose());
         Self {
-            matrices: vec![MatrixBlock::default(); local.blocks.len()],
+            matrices: vec![MatrixBlock::default(); local.blocks().len()],
             local,
             model: skeleton.rest_model().to_vec(),
             neutral: vec![Vec3A::ZERO; skeleton.len()],
@@ -43,13 +43,9 @@ impl Frame {
     /// # Panics
     /// If the frame, the body and the pose are not of one character.
     pub fn solve(&mut self, body: &Body, pose: &Pose) {
-        body.prefetch(pose.hands.iter().flat_map(Steering::slots).map(|entry| entry.0));
-        dispatch!(Level::new(), simd => { self.shape(simd, body, pose); let left_to_pose = match body.character().humanoid() {
-                Some(rig) if self.correct(simd, body, rig, pose) => &rig.after_limbs,
-                _ => body.character().skeleton().links(),
-            };
-            self.finish(simd, left_to_pose);
-        });
+        body.prefetch_bones();
+        body.prefetch_slots(pose.slots());
+        dispatch!(Level::new(), simd => self.solve_with(simd, body, pose));
     }
 
     /// Puts a pose on a body by copying its rotations: the correction `off`.
@@ -85,7 +81,7 @@ impl Frame {
             }
             let (arm, aim) =
                 (rig.arm(side), posed.arm(side, Goal { palm: now.palm + sum / f32::max(total, 1.0), ..now }));
-            if aim.is_away {
+            if aim.share > 0.0 {
                 let turns = Moved::new(&arm.limb, aim, ARM, &self.model).turns(&arm.limb, &self.model);
                 arm.turn(turns, |joint, by| self.local.turn(joint, by));
                 dispatch!(Level::new(), simd => self.finish(simd, body.character().skeleton().links()));
@@ -138,10 +134,20 @@ impl Frame {
     }
 
     #[inline(always)]
-    fn shape<S: Simd>(&mut self, simd: S, body: &Body, pose: &Pose) {
+    fn solve_with<S: Simd>(&mut self, simd: S, body: &Body, pose: &Pose) {
+        self.shape(simd, body, pose);
+        let left_to_pose = match body.character().humanoid() {
+            Some(rig) if self.correct(simd, body, rig, pose) => &rig.after_limbs,
+            _ => body.character().skeleton().links(),
+        };
+        self.finish(simd, left_to_pose);
+    }
+
+    #[inline(always)]
+    pub(super) fn shape<S: Simd>(&mut self, simd: S, body: &Body, pose: &Pose) {
         let joints = body.character().skeleton().len();
         assert!(
-            self.model.len() == joints && pose.joints.blocks.len() == self.local.blocks.len(),
+            self.model.len() == joints && pose.joints.blocks().len() == self.local.blocks().len(),
             "not of one character"
         );
         body.proportions().apply(simd, &pose.joints, &mut self.local);
@@ -152,7 +158,7 @@ impl Frame {
     /// Turns the local pose. Returns whether the trunk and the head already stand right in model space.
     #[inline(always)]
     fn correct<S: Simd>(&mut self, simd: S, body: &Body, rig: &Humanoid, pose: &Pose) -> bool {
-        let steered = !pose.hands.iter().all(Steering::is_idle);
+        let steered = pose.is_steered();
         if steered || body.proportions().needs_footing() {
             self.local.to_matrices(simd, &mut self.matrices);
             let (model, neutral) = (&mut self.model[..], &mut self.neutral[..]);
@@ -164,19 +170,9 @@ impl Frame {
                 neutral[joint.index()] =
                     origin + combine(simd, &above.matrix3, pose.joints.translation(joint));
             }
-            let posed = Posed { body, rig, model: &self.model, neutral: &self.neutral };
-            // While tailoring fades in, the arm's rotations go from those of `slots` to those of `full`.
-            let is_fading = steered && pose.hands.iter().any(|hand| hand.tailored > 0.0);
-            let whole = is_fading.then(|| pose.hands.each_ref().map(Steering::without_tailoring));
-            let aims = posed.aims(steered.then_some(whole.as_ref().unwrap_or(&pose.hands)));
-            let mut turns = quad::solve(
-                [&rig.legs[0], &rig.legs[1], &rig.arms[0].limb, &rig.arms[1].limb],
-                &aims,
-                &self.model,
-            );
-            for (turns, hand) in turns[2..].iter_mut().zip(&pose.hands).filter(|_| is_fading) {
-                *turns = turns.map(|turn| turn.lerp(Quat::IDENTITY, hand.tailored));
-            }
+            let aims = self.aims(body, rig, pose);
+            let limbs = [&rig.legs[0], &rig.legs[1], &rig.arms[0].limb, &rig.arms[1].limb];
+            let turns = wide_ik::solve_four(simd, limbs, &aims, &self.model);
             turn_limbs(rig, &aims, &turns, |joint, by| self.local.turn(joint, by));
         }
         let mut is_trunk_posed = steered;
@@ -185,6 +181,18 @@ impl Frame {
             self.local.turn(joint, by);
         });
         is_trunk_posed
+    }
+
+    /// Where the legs and then the arms belong, once the joints that bear on them are in model space.
+    #[inline(always)]
+    pub(super) fn aims(&self, body: &Body, rig: &Humanoid, pose: &Pose) -> [Aim; 4] {
+        // While tailoring fades in, the arm's rotations go from those of `slots` to those of `full`.
+        let is_fading = pose.is_steered() && pose.hands.iter().any(|hand| hand.tailored > 0.0);
+        let whole = is_fading.then(|| pose.hands.each_ref().map(Steering::without_tailoring));
+        let mut aims = self.posed(body, rig).aims(pose.is_steered().then_some(whole.as_ref().unwrap_or(&pose.hands)));
+        aims[2].share *= 1.0 - pose.hands[0].tailored;
+        aims[3].share *= 1.0 - pose.hands[1].tailored;
+        aims
     }
 
     #[inline(always)]
@@ -197,6 +205,7 @@ impl Frame {
         }
     }
 
+    #[inline(always)]
     fn posed<'a>(&'a self, body: &'a Body, rig: &'a Humanoid) -> Posed<'a> {
         Posed { body, rig, model: &self.model, neutral: &self.neutral }
     }

@@ -5,7 +5,7 @@ use glam::{Affine3A, Quat, Vec3A, Vec4};
 use super::steering::Steering;
 use crate::body::{Body, SlotId};
 use crate::rig::{
-    Chain, Ease, Humanoid, JointId, Limb, Part, Reach, Segment, Side, restraint, rotation_in, smoothstep,
+    Chain, Ease, Humanoid, JointId, Limb, Part, Reach, Segment, Side, from_half_sine, restraint, rotation_in, smoothstep,
 };
 
 pub(super) const ARM: Ease = Ease { exact_from: 0.5, most_change: None };
@@ -39,8 +39,12 @@ pub(super) struct Goal {
 pub(super) struct Aim {
     pub end: Vec3A,
     pub turn: Quat,
-    /// False if the limb is there already, and must keep its rotations to the bit.
-    pub is_away: bool,
+    /// How much of the way the limb is turned. At 0, as when it is there already, it keeps its rotations to the bit.
+    pub share: f32,
+}
+
+impl Aim {
+    pub const IDLE: Self = Self { end: Vec3A::ZERO, turn: Quat::IDENTITY, share: 0.0 };
 }
 
 /// A limb on its way to its aim.
@@ -73,8 +77,7 @@ impl Moved {
         let Reach { bend, aim } = self.reach;
         let back = (aim * bend).conjugate() * self.turn;
         let half_sine = Vec3A::from_vec4(back.into()) * 1.0_f32.copysign(back.w);
-        let half_sine = half_sine * restraint(half_sine.length(), MOST_TURN);
-        let back = Quat::from_vec4(half_sine.extend((1.0 - half_sine.length_squared()).sqrt()));
+        let back = from_half_sine(half_sine * restraint(half_sine.length(), MOST_TURN));
         let inside = |joint: JointId, turn: Quat| rotation_in(&model[joint.index()].matrix3, turn);
         [inside(limb.upper, aim), inside(limb.lower, bend), inside(limb.end, back)]
     }
@@ -89,10 +92,10 @@ pub(super) fn turn_limbs(
     mut turn: impl FnMut(JointId, Quat),
 ) {
     for side in 0..2 {
-        if aims[side].is_away {
+        if aims[side].share > 0.0 {
             rig.legs[side].turn(turns[side], &mut turn);
         }
-        if aims[2 + side].is_away {
+        if aims[2 + side].share > 0.0 {
             rig.arms[side].turn(turns[2 + side], &mut turn);
         }
     }
@@ -129,10 +132,7 @@ impl Posed<'_> {
     #[inline(always)]
     pub fn aims(&self, hands: Option<&[Steering; 2]>) -> [Aim; 4] {
         let (left, right) = (self.leg(Side::Left), self.leg(Side::Right));
-        let Some(hands) = hands else {
-            let idle = Aim { is_away: false, ..left };
-            return [left, right, idle, idle];
-        };
+        let Some(hands) = hands else { return [left, right, Aim::IDLE, Aim::IDLE] };
         let ankle = |side: usize| self.model[self.rig.legs[side].end.index()].translation;
         let steps = [left.end - ankle(0), right.end - ankle(1)];
         let mut goals =
@@ -160,7 +160,7 @@ impl Posed<'_> {
         Aim {
             end: target.unwrap_or(self.model[leg.end.index()].translation),
             turn: Quat::IDENTITY,
-            is_away: target.is_some(),
+            share: f32::from(target.is_some()),
         }
     }
 
@@ -226,7 +226,7 @@ impl Posed<'_> {
             (self.unsteered(side), self.model[self.rig.arm(side).limb.end.index()].translation);
         let is_away =
             goal.palm.distance_squared(now.palm) > 1e-10 || goal.turn.xyz().length_squared() > 1e-10;
-        Aim { end: goal.palm - goal.turn * (now.palm - wrist), turn: goal.turn, is_away }
+        Aim { end: goal.palm - goal.turn * (now.palm - wrist), turn: goal.turn, share: f32::from(is_away) }
     }
 
     #[inline(always)]

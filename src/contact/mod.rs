@@ -2,6 +2,7 @@
 
 mod animation;
 mod cache;
+mod crowd;
 mod frame;
 mod hull;
 mod limbs;
@@ -12,17 +13,18 @@ mod place;
 pub(crate) mod plain;
 mod pose;
 mod propose;
-mod quad;
 mod repin;
 mod standard;
 mod steering;
 mod tailor;
+mod wide_ik;
 #[cfg(test)]
 #[cfg(feature = "cast")]
 mod tests;
 
 pub use animation::Animation;
 pub use cache::TailoringCache;
+pub use crowd::{Actor, Crowd};
 pub use frame::Frame;
 pub use markup::Markup;
 pub(crate) use markup::{Anchor, Event, Hold, Span};

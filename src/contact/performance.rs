@@ -1,11 +1,13 @@
 //! One animation on one body at one level of correction: the path that previews, checks and bakes share.
+//!
+//! It plays the clip's exact keys, where a game plays the compressed ones.
 
 use glam::Quat;
 
 use super::{Animation, Frame, Pose, Tailoring, tailor};
 use crate::body::Body;
 use crate::motion::{Clip, Curve, JointCurves};
-use crate::rig::{JointId, Side};
+use crate::rig::JointId;
 
 /// How much is done to make a clip fit a body.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
@@ -103,23 +105,14 @@ pub(crate) struct Player {
 impl Player {
     pub fn at(&mut self, time: f32) -> &Frame {
         let Performance { body, animation, correction, tailoring } = &self.performance;
-        match tailoring {
-            Some(tailoring) => tailoring.sample(time, 1.0, &mut self.pose),
-            None => animation.sample(time, &mut self.pose),
+        animation.sample_exactly(time, &mut self.pose);
+        if let Some(tailoring) = tailoring {
+            tailoring.lay_over(time, 1.0, &mut self.pose);
         }
         match correction {
             Correction::Off => self.frame.solve_uncorrected(body, &self.pose),
             _ => self.frame.solve(body, &self.pose),
         }
         &self.frame
-    }
-}
-
-impl Animation {
-    /// The slots that the markup names for a hand at a time, and their weights there.
-    pub(crate) fn steering(&self, side: Side, time: f32) -> Vec<(crate::body::SlotId, f32)> {
-        let mut pose = Pose::new(self.character());
-        self.sample_beside_joints(time, &mut pose);
-        pose.hands[side.index()].slots().to_vec()
     }
 }

@@ -5,9 +5,10 @@ use glam::{Affine3A, Vec3A};
 use super::limbs::{ARM, LEG, Moved, Posed, turn_limbs};
 use super::{Animation, Pose};
 use crate::body::{Body, Character};
-use crate::motion::{Grid, even_poses};
+use crate::motion::Grid;
 use crate::rig::{Ease, Limb, Skeleton, Transform};
 
+/// Holds each frame of the run-time clip, unpacked.
 pub(crate) struct PlainAnimation {
     animation: Animation,
     grid: Grid,
@@ -16,12 +17,18 @@ pub(crate) struct PlainAnimation {
 
 impl PlainAnimation {
     pub fn new(animation: &Animation) -> Self {
-        let poses: Vec<_> = even_poses(animation.clip()).collect();
-        Self { animation: animation.clone(), grid: Grid::new(poses.len(), animation.duration()), poses }
+        let (grid, mut pose) = (animation.packed().grid(), Pose::new(animation.character()));
+        let pose_at = |frame: usize| {
+            let time = animation.duration() * frame as f32 / (grid.frames() - 1).max(1) as f32;
+            animation.packed().sample(time, &mut pose.joints);
+            animation.character().skeleton().ids().map(|joint| pose.joints.get(joint)).collect()
+        };
+        Self { animation: animation.clone(), grid, poses: (0..grid.frames()).map(pose_at).collect() }
     }
 
     pub fn sample(&self, time: f32, pose: &mut PlainPose) {
-        let (before, after, share) = self.grid.locate(self.animation.within(time));
+        let time = self.animation.within(time);
+        let (before, after, share) = self.grid.locate(time);
         for ((joint, before), after) in
             pose.joints.iter_mut().zip(&self.poses[before]).zip(&self.poses[after])
         {

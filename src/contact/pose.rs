@@ -4,9 +4,9 @@ use glam::{Quat, Vec3A};
 
 use super::steering::Steering;
 use crate::Result;
-use crate::body::Character;
+use crate::body::{Character, SlotId};
 use crate::rig::lanes::Lanes;
-use crate::rig::{Humanoid, JointId, LocalPose, Side};
+use crate::rig::{Humanoid, JointId, LocalPose, Side, from_half_sine};
 
 /// Joint transforms, morph weights, and what steers each hand. It suits every body of one character.
 /// Sampling and blending never allocate.
@@ -52,8 +52,7 @@ impl Turns {
 
     #[inline]
     fn rotation(&self, joint: usize) -> Quat {
-        let half_sine = self.0[joint];
-        Quat::from_vec4(half_sine.extend((1.0 - half_sine.length_squared()).max(0.0).sqrt()))
+        from_half_sine(self.0[joint])
     }
 }
 
@@ -101,6 +100,18 @@ impl Pose {
         }
     }
 
+    /// Whether markup gives either hand anything to follow on its own body.
+    #[inline]
+    pub(super) fn is_steered(&self) -> bool {
+        !self.hands.iter().all(Steering::is_idle)
+    }
+
+    #[inline]
+    pub(super) fn slots(&self) -> impl Iterator<Item = SlotId> {
+        self.hands.iter().flat_map(Steering::slots).map(|entry| entry.0)
+    }
+
+    #[inline]
     fn blend_morphs(&mut self, other: &Self, share: f32) {
         self.morphs
             .iter_mut()

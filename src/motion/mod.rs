@@ -9,5 +9,5 @@ mod transfer;
 pub use clip::Clip;
 pub(crate) use clip::{Expressions, JointCurves, frame_times};
 pub(crate) use curve::{Curve, Interpolation, Keyed};
-pub(crate) use packed::{Grid, PackedClip, PackedMorphs, even_poses};
+pub(crate) use packed::{Grid, PackedClip, PackedMorphs};
 pub(crate) use retarget::{Upright, continuous, retarget};

@@ -212,7 +212,7 @@ impl Arm {
             let by = if twist.driver == self.limb.upper { turns[0] } else { turns[2] };
             let half_sine =
                 twist.share * Vec3A::from(by.xyz()).dot(twist.driver_axis) * 1.0_f32.copysign(by.w);
-            apply(twist.joint, Quat::from_vec4(half_sine.extend((1.0 - half_sine.length_squared()).sqrt())));
+            apply(twist.joint, from_half_sine(half_sine));
         }
     }
 
@@ -262,6 +262,12 @@ fn twists(skeleton: &Skeleton, limb: &Limb) -> Vec<Twist> {
         }));
     }
     found
+}
+
+/// A rotation from its axis times the sine of half its angle.
+#[inline]
+pub(crate) fn from_half_sine(half_sine: Vec3A) -> Quat {
+    Quat::from_vec4(half_sine.extend((1.0 - half_sine.length_squared()).max(0.0).sqrt()))
 }
 
 /// A model-space direction as a unit vector in a joint's frame.

@@ -1,13 +1,13 @@
-//! Local poses as structures of arrays, and the SIMD kernels that work on eight joints at once.
+//! Blocks of eight joints as structures of arrays, and the SIMD kernels that work on them.
 //!
 //! Kernels are generic over the instruction set and always inlined, so that `dispatch!` compiles each
 //! caller once for every level and picks one at run time.
 
 use fearless_simd::prelude::*;
-use fearless_simd::{Level, dispatch, f32x4, f32x8};
-use glam::{Affine3A, Mat3A, Quat, Vec3, Vec3A};
+use fearless_simd::{f32x4, f32x8};
+use glam::{Affine3A, Mat3A, Vec3A};
 
-use super::{JointId, Skeleton, Transform};
+use super::JointId;
 
 pub(crate) const LANES: usize = 8;
 
@@ -50,100 +50,11 @@ pub(crate) struct Block {
     pub scale: [Lanes; 3],
 }
 
-/// Every joint's local transform. Lanes past the last joint hold the identity.
-#[derive(Debug, Clone, PartialEq)]
-pub(crate) struct LocalPose {
-    pub blocks: Vec<Block>,
-}
-
-impl LocalPose {
-    pub fn new(transforms: &[Transform]) -> Self {
-        let mut blocks = vec![Block::default(); transforms.len().div_ceil(LANES)];
-        for index in 0..blocks.len() * LANES {
-            let transform = transforms.get(index).unwrap_or(&Transform::IDENTITY);
-            let block = &mut blocks[index / LANES];
-            scatter(&mut block.rotation, index, transform.rotation.to_array());
-            scatter(&mut block.translation, index, transform.translation.to_array());
-            scatter(&mut block.scale, index, transform.scale.to_array());
-        }
-        Self { blocks }
-    }
-
-    pub fn get(&self, joint: JointId) -> Transform {
-        let block = &self.blocks[joint.index() / LANES];
-        Transform {
-            translation: Vec3::from_array(gather(&block.translation, joint.index())),
-            rotation: Quat::from_array(gather(&block.rotation, joint.index())),
-            scale: Vec3::from_array(gather(&block.scale, joint.index())),
-        }
-    }
-
-    #[inline(always)]
-    pub fn translation(&self, joint: JointId) -> [f32; 3] {
-        gather(&self.blocks[joint.index() / LANES].translation, joint.index())
-    }
-
-    /// One joint in model space, by way of its ancestors alone.
-    pub fn in_model(&self, skeleton: &Skeleton, joint: JointId) -> Affine3A {
-        skeleton.lineage(joint).fold(Affine3A::IDENTITY, |below, joint| self.get(joint).to_affine() * below)
-    }
-
-    /// Turns a joint further, about axes of its own frame.
-    #[inline(always)]
-    pub fn turn(&mut self, joint: JointId, by: Quat) {
-        let rotation = &mut self.blocks[joint.index() / LANES].rotation;
-        scatter(rotation, joint.index(), (Quat::from_array(gather(rotation, joint.index())) * by).to_array());
-    }
-
-    /// Moves each joint toward `other` by `share` times its weight in `mask`, if there is one.
-    pub fn blend(&mut self, other: &Self, share: f32, mask: Option<&[Lanes]>) {
-        dispatch!(Level::new(), simd => self.blend_with(simd, other, share, mask));
-    }
-
-    #[inline(always)]
-    fn blend_with<S: Simd>(&mut self, simd: S, other: &Self, share: f32, mask: Option<&[Lanes]>) {
-        for (index, (block, other)) in self.blocks.iter_mut().zip(&other.blocks).enumerate() {
-            let share = match mask {
-                Some(mask) => mask[index].load(simd) * share,
-                None => f32x8::splat(simd, share),
-            };
-            let (from, to) = (load(simd, &block.rotation), load(simd, &other.rotation));
-            // Flipping the share's sign flips `to` onto the near side, which gives the shortest arc.
-            let (keep, take) = (f32x8::splat(simd, 1.0) - share, share.copysign(dot(&from, &to)));
-            let mut mixed = from;
-            for axis in 0..4 {
-                mixed[axis] = to[axis].mul_add(take, from[axis] * keep);
-            }
-            store_unit(&mut block.rotation, &mixed);
-            let translation = lerp(simd, &block.translation, &other.translation, share);
-            store(&mut block.translation, &translation);
-            let scale = lerp(simd, &block.scale, &other.scale, share);
-            store(&mut block.scale, &scale);
-        }
-    }
-
-    /// Writes every joint's transform as a matrix.
-    #[inline(always)]
-    pub fn to_matrices<S: Simd>(&self, simd: S, matrices: &mut [MatrixBlock]) {
-        for (block, MatrixBlock(columns)) in self.blocks.iter().zip(matrices) {
-            let [x, y, z, w] = load(simd, &block.rotation);
-            let [sx, sy, sz] = load(simd, &block.scale);
-            let (x2, y2, z2, one) = (x + x, y + y, z + z, f32x8::splat(simd, 1.0));
-            let (xx, yy, zz, xy, xz, yz) = (x * x2, y * y2, z * z2, x * y2, x * z2, y * z2);
-            let (wx, wy, wz) = (w * x2, w * y2, w * z2);
-            store(&mut columns[0], &[(one - yy - zz) * sx, (xy + wz) * sx, (xz - wy) * sx]);
-            store(&mut columns[1], &[(xy - wz) * sy, (one - xx - zz) * sy, (yz + wx) * sy]);
-            store(&mut columns[2], &[(xz + wy) * sz, (yz - wx) * sz, (one - xx - yy) * sz]);
-            columns[3] = block.translation;
-        }
-    }
-}
-
 /// The four columns of eight joints' local matrices.
 #[derive(Debug, Clone, Copy, Default)]
-pub(crate) struct MatrixBlock([[Lanes; 3]; 4]);
+pub(crate) struct MatrixBlock(pub(super) [[Lanes; 3]; 4]);
 
-/// A joint in model space, given its parent there and the result of [`LocalPose::to_matrices`].
+/// A joint in model space, given its parent there and the result of [`to_matrices`](super::LocalPose::to_matrices).
 #[inline(always)]
 pub(crate) fn below<S: Simd>(
     simd: S,
@@ -173,7 +84,7 @@ pub(crate) fn combine<S: Simd>(simd: S, matrix: &Mat3A, [x, y, z]: [f32; 3]) -> 
 }
 
 #[inline(always)]
-fn gather<const N: usize>(parts: &[Lanes; N], joint: usize) -> [f32; N] {
+pub(super) fn gather<const N: usize>(parts: &[Lanes; N], joint: usize) -> [f32; N] {
     let mut values = [0.0; N];
     for part in 0..N {
         values[part] = parts[part].0[joint % LANES];
@@ -182,7 +93,7 @@ fn gather<const N: usize>(parts: &[Lanes; N], joint: usize) -> [f32; N] {
 }
 
 #[inline(always)]
-fn scatter<const N: usize>(parts: &mut [Lanes; N], joint: usize, values: [f32; N]) {
+pub(super) fn scatter<const N: usize>(parts: &mut [Lanes; N], joint: usize, values: [f32; N]) {
     for (part, value) in parts.iter_mut().zip(values) {
         part.0[joint % LANES] = value;
     }
@@ -228,6 +139,6 @@ pub(crate) fn store_unit<S: Simd>(parts: &mut [Lanes; 4], values: &[f32x8<S>; 4]
 }
 
 #[inline(always)]
-fn dot<S: Simd>(a: &[f32x8<S>; 4], b: &[f32x8<S>; 4]) -> f32x8<S> {
+pub(super) fn dot<S: Simd>(a: &[f32x8<S>; 4], b: &[f32x8<S>; 4]) -> f32x8<S> {
     a[0].mul_add(b[0], a[1] * b[1]) + a[2].mul_add(b[2], a[3] * b[3])
 }

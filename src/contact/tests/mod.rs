@@ -1,5 +1,7 @@
 //! The rules of contact, held on the built-in cast.
 
+mod crowd;
+mod packed;
 mod runtime;
 mod slots;
 mod tailoring;

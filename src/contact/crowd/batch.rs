@@ -1,0 +1,127 @@
+//! [`Frame::solve`] for eight bodies at once. Only the aims, which follow each one's own markup, are found one
+//! body at a time.
+
+use bytemuck::cast;
+use fearless_simd::prelude::*;
+use fearless_simd::{Level, dispatch, f32x8};
+
+use super::joints::Joints;
+use crate::body::{Body, Character};
+use crate::contact::limbs::{ARM, Aim, LEG};
+use crate::contact::pose::Turns;
+use crate::contact::wide_ik::Limbs;
+use crate::contact::{Frame, Pose};
+use crate::rig::lanes::LANES;
+use crate::rig::shuffle::gather;
+use crate::rig::wide::{Rotations, Vectors};
+use crate::rig::{Arm, Ease, Humanoid, Limb};
+
+#[derive(Debug, Clone)]
+pub(super) struct Batch {
+    character: Character,
+    pub poses: Box<[Pose; LANES]>,
+    pub spare: Pose,
+    pub frames: Box<[Frame; LANES]>,
+    joints: Joints,
+}
+
+impl Batch {
+    pub fn new(character: &Character) -> Self {
+        Self {
+            character: character.clone(),
+            poses: Box::new(std::array::from_fn(|_| Pose::new(character))),
+            spare: Pose::new(character),
+            frames: Box::new(std::array::from_fn(|_| Frame::new(character))),
+            joints: Joints::new(character.skeleton().len()),
+        }
+    }
+
+    /// Solves the first `count` poses into the frames. The other lanes work on what they last held.
+    pub fn solve(&mut self, bodies: [&Body; LANES], count: usize) {
+        dispatch!(Level::new(), simd => self.solve_with(simd, bodies, count));
+    }
+
+    #[inline(always)]
+    fn solve_with<S: Simd>(&mut self, simd: S, bodies: [&Body; LANES], count: usize) {
+        let Self { character, poses, frames, joints, .. } = self;
+        for lane in 0..LANES {
+            frames[lane].shape(simd, bodies[lane], &poses[lane]);
+        }
+        joints.load(simd, poses, frames);
+        let mut left_to_pose = character.skeleton().links();
+        if let Some(rig) = character.humanoid() {
+            let is_steered = poses[..count].iter().any(Pose::is_steered);
+            if is_steered || bodies.iter().any(|body| body.proportions().needs_footing()) {
+                let links = if is_steered { &rig.before_limbs } else { &rig.down_to_ankles };
+                joints.place::<S, true>(simd, links, frames);
+                let mut aims = [[Aim::IDLE; 4]; LANES];
+                for lane in 0..count {
+                    aims[lane] = frames[lane].aims(bodies[lane], rig, &poses[lane]);
+                }
+                reach(simd, rig, &aims, joints);
+            }
+            if poses[..count].iter().any(|pose| pose.tailored != Turns::default()) {
+                tailor(simd, rig, poses, joints);
+            } else if is_steered {
+                left_to_pose = &rig.after_limbs;
+            }
+        }
+        joints.store_turned(simd, frames);
+        joints.place::<S, false>(simd, left_to_pose, frames);
+    }
+}
+
+/// Turns the legs and then the arms to their aims.
+#[inline(always)]
+fn reach<S: Simd>(simd: S, rig: &Humanoid, aims: &[[Aim; 4]; LANES], joints: &mut Joints) {
+    for index in 0..4 {
+        let aims = aims.each_ref().map(|aims| &aims[index]);
+        if aims.iter().all(|aim| aim.share == 0.0) {
+            continue;
+        }
+        let arm = index.checked_sub(2).map(|side| &rig.arms[side]);
+        let (limb, ease): (&Limb, Ease) = arm.map_or((&rig.legs[index % 2], LEG), |arm| (&arm.limb, ARM));
+        let limbs = Limbs {
+            joints: [
+                joints.in_model(simd, limb.upper),
+                joints.in_model(simd, limb.lower),
+                joints.in_model(simd, limb.end),
+            ],
+            hinge: Vectors::splat(simd, limb.hinge),
+            eases: [ease; LANES],
+        };
+        turn_limb(simd, limb, arm, limbs.solve(simd, aims), joints);
+    }
+}
+
+/// [`Turns::apply`] for each lane.
+#[inline(always)]
+fn tailor<S: Simd>(simd: S, rig: &Humanoid, poses: &[Pose; LANES], joints: &mut Joints) {
+    let mut turns = [Rotations::new([f32x8::splat(simd, 0.0); 4]); Humanoid::TAILORED];
+    for (joint, turn) in turns.iter_mut().enumerate() {
+        let rows = cast(poses.each_ref().map(|pose| pose.tailored.0[joint]));
+        *turn = Rotations::from_half_sines(Rotations::new(gather(simd, rows)).0);
+    }
+    if let Some(spine) = rig.spine {
+        joints.turn(simd, spine, turns[0]);
+    }
+    for (arm, &[collar, upper, lower, end]) in rig.arms.iter().zip(turns[1..].as_chunks().0) {
+        if let Some(joint) = arm.collar {
+            joints.turn(simd, joint, collar);
+        }
+        turn_limb(simd, &arm.limb, Some(arm), [upper, lower, end], joints);
+    }
+}
+
+/// [`Arm::turn`] for each lane, or [`Limb::turn`] for a leg.
+#[inline(always)]
+fn turn_limb<S: Simd>(simd: S, limb: &Limb, arm: Option<&Arm>, turns: [Rotations<S>; 3], joints: &mut Joints) {
+    joints.turn(simd, limb.upper, turns[0]);
+    joints.turn(simd, limb.lower, turns[1]);
+    joints.turn(simd, limb.end, turns[2]);
+    for twist in arm.map_or(&[][..], |arm| &arm.twists) {
+        let Rotations(vector, real) = if twist.driver == limb.upper { turns[0] } else { turns[2] };
+        let roll = vector.dot(Vectors::splat(simd, twist.driver_axis)) * f32x8::splat(simd, 1.0).copysign(real);
+        joints.turn(simd, twist.joint, Rotations::from_half_sines(Vectors::splat(simd, twist.share) * roll));
+    }
+}

@@ -1,0 +1,126 @@
+//! Many bodies of one character, solved eight at a time and on several threads.
+
+mod batch;
+mod joints;
+
+use std::sync::{Mutex, PoisonError};
+
+use super::{Frame, Pose};
+use crate::body::{Body, Character};
+use crate::rig::lanes::LANES;
+use batch::Batch;
+
+/// One member of a [`Crowd`].
+pub trait Actor {
+    /// Its body.
+    fn body(&self) -> &Body;
+
+    /// Writes this frame's pose. Both poses arrive holding another's; `spare` is there to blend with.
+    fn animate(&mut self, pose: &mut Pose, spare: &mut Pose);
+
+    /// Takes what it needs from the solved frame, which will then be used for another.
+    fn receive(&mut self, pose: &Pose, frame: &mut Frame);
+}
+
+/// The room to solve many bodies of one character. It gives what [`Frame::solve`] gives, but puts one body in
+/// each SIMD lane, which is quicker from about five bodies up.
+///
+/// ```
+/// use akimbo::{Actor, Animation, Body, Character, Clip, Crowd, Frame, Pose};
+///
+/// struct Walker {
+///     body: Body,
+///     walk: Animation,
+///     time: f32,
+///     joints: Vec<[[f32; 4]; 4]>,
+/// }
+///
+/// impl Actor for Walker {
+///     fn body(&self) -> &Body {
+///         &self.body
+///     }
+///     fn animate(&mut self, pose: &mut Pose, _spare: &mut Pose) {
+///         self.walk.sample(self.time, pose);
+///     }
+///     fn receive(&mut self, _pose: &Pose, frame: &mut Frame) {
+///         self.joints.clear();
+///         self.joints.extend(frame.joints());
+///     }
+/// }
+///
+/// let adult = Character::built_in("adult")?;
+/// let walk = Animation::new(&adult, &Clip::built_in("walk")?, None)?;
+/// let mut walkers = Vec::new();
+/// for seed in 0..100 {
+///     let body = Body::new(&adult, &adult.random_shape(seed))?;
+///     walkers.push(Walker { body, walk: walk.clone(), time: seed as f32 * 0.1, joints: Vec::new() });
+/// }
+/// Crowd::new(&adult).solve_on_threads(&mut walkers, 2);
+/// assert!(walkers.iter().all(|walker| walker.joints.len() == adult.joint_names().len()));
+/// # Ok::<(), akimbo::Error>(())
+/// ```
+#[derive(Debug, Clone)]
+pub struct Crowd {
+    /// One for each thread that has been used, and never none.
+    batches: Vec<Batch>,
+}
+
+impl Crowd {
+    /// Room for any number of bodies.
+    pub fn new(character: &Character) -> Self {
+        Self { batches: vec![Batch::new(character)] }
+    }
+
+    /// Animates and solves each actor, in order, on this thread and with no allocation. For a job system of
+    /// your own, keep one crowd a thread and give each a part of the actors.
+    ///
+    /// # Panics
+    /// If a body or a pose is another character's.
+    pub fn solve(&mut self, actors: &mut [impl Actor]) {
+        solve_all(&mut self.batches[0], actors);
+    }
+
+    /// The same in any order, on this thread and `threads - 1` that it starts and waits for.
+    ///
+    /// # Panics
+    /// If a body or a pose is another character's.
+    pub fn solve_on_threads(&mut self, actors: &mut [impl Actor + Send], threads: usize) {
+        /// Few enough that threads finish together, and enough that they seldom meet at the lock.
+        const SHARE: usize = 6 * LANES;
+        let threads = threads.min(actors.len().div_ceil(SHARE)).max(1);
+        while self.batches.len() < threads {
+            self.batches.push(self.batches[0].clone());
+        }
+        let shares = Mutex::new(actors.chunks_mut(SHARE));
+        let next = || shares.lock().unwrap_or_else(PoisonError::into_inner).next();
+        let work = |batch: &mut Batch| std::iter::from_fn(next).for_each(|share| solve_all(batch, share));
+        let (own, others) = self.batches[..threads].split_at_mut(1);
+        std::thread::scope(|scope| {
+            for batch in others {
+                // If the system has no thread to give, this one does the work.
+                std::thread::Builder::new().spawn_scoped(scope, || work(batch)).ok();
+            }
+            work(&mut own[0]);
+        });
+    }
+}
+
+fn solve_all(batch: &mut Batch, actors: &mut [impl Actor]) {
+    for start in (0..actors.len()).step_by(LANES) {
+        let end = actors.len().min(start + LANES);
+        let (now, later) = actors[start..].split_at_mut(end - start);
+        for (lane, actor) in now.iter_mut().enumerate() {
+            // A crowd's bodies are seldom in the cache. Each takes two steps to fetch, which sampling hides.
+            actor.body().prefetch_bones();
+            later.get(lane).inspect(|later| later.body().prefetch());
+            actor.animate(&mut batch.poses[lane], &mut batch.spare);
+            actor.body().prefetch_slots(batch.poses[lane].slots());
+        }
+        // Spare lanes repeat the last actor.
+        let bodies = std::array::from_fn(|lane| now[lane.min(now.len() - 1)].body());
+        batch.solve(bodies, now.len());
+        for ((actor, pose), frame) in now.iter_mut().zip(&batch.poses).zip(&mut batch.frames) {
+            actor.receive(pose, frame);
+        }
+    }
+}
