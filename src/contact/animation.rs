@@ -8,8 +8,8 @@ use super::tailor::Reference;
 use super::{Markup, Pose, propose};
 use crate::Result;
 use crate::body::{Character, SlotId};
-use crate::rig::{LocalPose, Side};
 use crate::motion::{Clip, PackedClip, PackedMorphs, retarget};
+use crate::rig::{LocalPose, Side};
 
 /// A clip and its markup, ready to play on every body of one character. Cloning is cheap.
 #[derive(Debug, Clone)]

@@ -5,7 +5,8 @@ use glam::{Affine3A, Quat, Vec3A, Vec4};
 use super::steering::Steering;
 use crate::body::{Body, SlotId};
 use crate::rig::{
-    Chain, Ease, Humanoid, JointId, Limb, Part, Reach, Segment, Side, from_half_sine, restraint, rotation_in, smoothstep,
+    Chain, Ease, Humanoid, JointId, Limb, Part, Reach, Segment, Side, from_half_sine, restraint, rotation_in,
+    smoothstep,
 };
 
 pub(super) const ARM: Ease = Ease { exact_from: 0.5, most_change: None };

@@ -17,10 +17,10 @@ mod repin;
 mod standard;
 mod steering;
 mod tailor;
-mod wide_ik;
 #[cfg(test)]
 #[cfg(feature = "cast")]
 mod tests;
+mod wide_ik;
 
 pub use animation::Animation;
 pub use cache::TailoringCache;

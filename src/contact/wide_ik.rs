@@ -74,7 +74,13 @@ impl<S: Simd> Limbs<S> {
     }
 
     #[inline(always)]
-    fn bend_middle(&self, simd: S, upper: Vectors<S>, lower: Vectors<S>, wanted_squared: f32x8<S>) -> Rotations<S> {
+    fn bend_middle(
+        &self,
+        simd: S,
+        upper: Vectors<S>,
+        lower: Vectors<S>,
+        wanted_squared: f32x8<S>,
+    ) -> Rotations<S> {
         let (mut knee, mut stiffness) = (f32x8::splat(simd, 0.0), f32x8::splat(simd, 0.0));
         for (lane, ease) in self.eases.iter().enumerate() {
             (knee[lane], stiffness[lane]) = (ease.exact_from, ease.most_change.map_or(0.0, f32::recip));
@@ -95,7 +101,8 @@ impl<S: Simd> Limbs<S> {
         let (room, excess) = ((brake_from - STRAIGHTEST).max(0.0), brake_from - eased);
         let exact = (now * now + change).max(0.0).sqrt();
         let safe = (exact * 2.0 / knee - 2.0).max(0.0).min(1.0);
-        let folded = (eased + (exact - eased) * safe * safe * safe.mul_add(-2.0, 3.0)).min(now.max(MOST_FOLDED));
+        let folded =
+            (eased + (exact - eased) * safe * safe * safe.mul_add(-2.0, 3.0)).min(now.max(MOST_FOLDED));
         let new = eased.simd_lt(brake_from).select(brake_from - room * excess / (room + excess), folded);
 
         let turn = new * half_cosine - cosine(new * new) * now;

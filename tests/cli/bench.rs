@@ -1,16 +1,26 @@
-//! `akimbo bench` reports its figures. Their sizes depend on the machine, so none is asserted.
+//! `akimbo bench` reports its figures. Their sizes depend on the machine, so no time is asserted.
 
 use crate::support::Desk;
 
 #[test]
-fn reports_both_paths_and_that_they_agree() {
+fn every_part_reports_figures_with_their_spread_and_the_paths_agree() {
     let report = Desk::new().ok(&["bench", "--quick", "--json"]).json();
-    assert_eq!(report["frame"]["joints"], 67);
-    assert!(report["frame"]["difference_mm"].as_f64().unwrap() < 0.1);
-    for figure in ["plain_us", "slots_us", "full_us"].map(|name| &report["frame"][name]) {
-        assert!(figure.as_f64().unwrap() > 0.0);
+    assert!(["slots", "full", "plain"].iter().all(|path| report["pose_ns"][path].as_f64().unwrap() > 0.0));
+    let pose = &report["parts"]["pose"]["figures"];
+    assert_eq!(pose["joints"]["median"], 67.0);
+    assert!(pose["difference"]["median"].as_f64().unwrap() < 0.1);
+    for (name, part) in report["parts"].as_object().unwrap() {
+        assert!(!part["figures"].as_object().unwrap().is_empty(), "{name}");
+        for figure in part["figures"].as_object().unwrap().values() {
+            let [low, median, high] = ["low", "median", "high"].map(|key| figure[key].as_f64().unwrap());
+            assert!(low <= median && median <= high, "{name}: {figure}");
+        }
     }
-    let bytes: Vec<f64> =
-        report["tailoring"].as_array().unwrap().iter().map(|run| run["bytes"].as_f64().unwrap()).collect();
-    assert!((bytes[2] / bytes[0] - 4.0).abs() < 0.1, "{bytes:?}");
+}
+
+#[test]
+fn only_runs_one_part() {
+    let report = Desk::new().ok(&["bench", "--quick", "--json", "--only", "body"]).json();
+    assert_eq!(report["parts"].as_object().unwrap().keys().collect::<Vec<_>>(), ["body"]);
+    assert!(report.get("pose_ns").is_none());
 }

@@ -1,94 +1,117 @@
-//! `akimbo bench`: what a frame, a tailoring and a slider move cost on this machine, on one core.
+//! `akimbo bench`: what each job costs on this machine. One file a part.
 
-mod crowd;
-mod solving;
+mod body;
+mod loading;
+mod memory;
+mod pose;
+mod record;
+mod tailoring;
 
-use std::fmt;
-use std::time::Instant;
+use std::collections::BTreeMap;
 
+use clap::ValueEnum;
 use serde::Serialize;
 
 use super::options::CharacterOptions;
 use super::output;
 use crate::{Animation, Character, Clip, Markup, Result};
+use record::{Bench, Figure, Size, seconds};
 
 #[derive(clap::Args, Debug)]
 pub(super) struct Args {
     #[command(flatten)]
     character: CharacterOptions,
+    /// Run this part alone; may be repeated
+    #[arg(long, value_name = "NAME")]
+    only: Vec<Part>,
     /// A tenth of the work: rougher figures, sooner
-    #[arg(long)]
+    #[arg(long, conflicts_with = "long")]
     quick: bool,
+    /// Add the runs that show how costs grow
+    #[arg(long)]
+    long: bool,
     /// Print the figures as JSON
     #[arg(long)]
     json: bool,
 }
 
-#[derive(Serialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, ValueEnum, Serialize)]
+#[serde(rename_all = "kebab-case")]
+enum Part {
+    /// Two clips blended and both hands corrected, for each of a crowd
+    Pose,
+    /// Building a body after a slider has moved
+    Body,
+    /// Tailoring self-contact clips to sumo
+    Tailoring,
+    /// Reading the cast and its clips
+    Loading,
+}
+
+impl Part {
+    fn measure(self, bench: &mut Bench) -> Result<()> {
+        match self {
+            Self::Pose => pose::measure(bench),
+            Self::Body => body::measure(bench),
+            Self::Tailoring => tailoring::measure(bench),
+            Self::Loading => loading::measure(bench),
+        }
+    }
+}
+
+#[derive(Default, Serialize)]
 struct Report {
-    frame: crowd::Figures,
-    tailoring: Vec<solving::Tailored>,
-    slider_move_ms: f64,
+    /// The medians of the pose's three paths, if that part ran.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pose_ns: BTreeMap<&'static str, f64>,
+    parts: BTreeMap<Part, Measured>,
+}
+
+#[derive(Serialize)]
+struct Measured {
+    figures: BTreeMap<String, Figure>,
+    /// Of the whole process while the part ran; `None` where the system does not say.
+    peak_memory_mb: Option<f64>,
 }
 
 pub(super) fn run(args: &Args) -> Result<()> {
     if cfg!(debug_assertions) {
         output::warn("this is a debug build; add `--release` for figures that mean something");
     }
-    let character = args.character.load()?;
-    let (characters, seconds) =
-        if args.quick { (100, [6.0, 12.0, 24.0]) } else { (1000, [60.0, 180.0, 600.0]) };
-    let report = Report {
-        frame: crowd::measure(&character, characters)?,
-        tailoring: seconds
-            .into_iter()
-            .map(|seconds| solving::tailoring(&character, seconds))
-            .collect::<Result<_>>()?,
-        slider_move_ms: solving::slider_move(&character)?,
+    let size = if args.quick {
+        Size::Quick
+    } else if args.long {
+        Size::Long
+    } else {
+        Size::Usual
     };
-    if args.json { output::print_json(&report) } else { output::print(report) }
+    let (character, mut report) = (args.character.load()?, Report::default());
+    for &part in Part::value_variants().iter().filter(|part| args.only.is_empty() || args.only.contains(part))
+    {
+        let mut bench = Bench { character: character.clone(), size, figures: Vec::new() };
+        memory::forget_peak();
+        part.measure(&mut bench)?;
+        let peak_memory_mb = memory::peak_mb();
+        if !args.json {
+            output::print(text(part, &bench, peak_memory_mb))?;
+        }
+        let figures: BTreeMap<_, _> = bench.figures.into_iter().collect();
+        if part == Part::Pose {
+            report.pose_ns = pose::PATHS.into_iter().map(|path| (path, figures[path].median)).collect();
+        }
+        report.parts.insert(part, Measured { figures, peak_memory_mb });
+    }
+    if args.json { output::print_json(&report) } else { Ok(()) }
 }
 
-impl fmt::Display for Report {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let frame = &self.frame;
-        writeln!(
-            f,
-            "A frame of {} characters of {} joints: two clips blended, both hands corrected",
-            frame.characters, frame.joints
-        )?;
-        writeln!(f, "  plain, slots  {:5.2} µs a character", frame.plain_us)?;
-        writeln!(
-            f,
-            "  tuned, slots  {:5.2} µs, {:.1} times as fast, within {:.4} mm of plain",
-            frame.slots_us, frame.speedup, frame.difference_mm
-        )?;
-        writeln!(f, "  tuned, full   {:5.2} µs, {:.2} times slots", frame.full_us, frame.full_over_slots)?;
-        writeln!(
-            f,
-            "  copied out to one buffer as well: plain {:.2} µs, tuned {:.2} µs",
-            frame.plain_stored_us, frame.slots_stored_us
-        )?;
-        writeln!(f, "Tailoring self-contact clips, end to end, on sumo")?;
-        for run in &self.tailoring {
-            writeln!(
-                f,
-                "  {:3.0} s of clip  {:5.0} frames a second, {} kB kept",
-                run.clip_seconds,
-                run.frames_per_second,
-                run.bytes / 1000
-            )?;
-        }
-        write!(f, "A slider move rebuilds a body in {:.2} ms", self.slider_move_ms)
-    }
+fn text(part: Part, bench: &Bench, peak_memory_mb: Option<f64>) -> String {
+    let value = part.to_possible_value().unwrap_or_default();
+    let mut lines = vec![format!("{}: {}", value.get_name(), value.get_help().cloned().unwrap_or_default())];
+    lines.extend(bench.figures.iter().map(|(_, figure)| format!("  {figure}")));
+    lines.extend(peak_memory_mb.map(|peak| format!("  {}", Figure::new("peak memory", "MB", vec![peak]))));
+    lines.join("\n")
 }
 
 fn built_in(character: &Character, name: &str) -> Result<Animation> {
     Animation::new(character, &Clip::built_in(name)?, Some(&Markup::built_in(name)?))
-}
-
-fn seconds(work: impl FnOnce()) -> f64 {
-    let start = Instant::now();
-    work();
-    start.elapsed().as_secs_f64()
 }

@@ -115,13 +115,20 @@ fn tailor<S: Simd>(simd: S, rig: &Humanoid, poses: &[Pose; LANES], joints: &mut 
 
 /// [`Arm::turn`] for each lane, or [`Limb::turn`] for a leg.
 #[inline(always)]
-fn turn_limb<S: Simd>(simd: S, limb: &Limb, arm: Option<&Arm>, turns: [Rotations<S>; 3], joints: &mut Joints) {
+fn turn_limb<S: Simd>(
+    simd: S,
+    limb: &Limb,
+    arm: Option<&Arm>,
+    turns: [Rotations<S>; 3],
+    joints: &mut Joints,
+) {
     joints.turn(simd, limb.upper, turns[0]);
     joints.turn(simd, limb.lower, turns[1]);
     joints.turn(simd, limb.end, turns[2]);
     for twist in arm.map_or(&[][..], |arm| &arm.twists) {
         let Rotations(vector, real) = if twist.driver == limb.upper { turns[0] } else { turns[2] };
-        let roll = vector.dot(Vectors::splat(simd, twist.driver_axis)) * f32x8::splat(simd, 1.0).copysign(real);
+        let roll =
+            vector.dot(Vectors::splat(simd, twist.driver_axis)) * f32x8::splat(simd, 1.0).copysign(real);
         joints.turn(simd, twist.joint, Rotations::from_half_sines(Vectors::splat(simd, twist.share) * roll));
     }
 }

@@ -6,10 +6,10 @@ use fearless_simd::prelude::*;
 use glam::{Affine3A, Mat3A, Vec3A};
 
 use crate::contact::{Frame, Pose};
-use crate::rig::{JointId, Moved};
 use crate::rig::lanes::{self, Block, LANES, Lanes};
 use crate::rig::shuffle::{gather, scatter};
 use crate::rig::wide::{Affines, Rotations, Vectors};
+use crate::rig::{JointId, Moved};
 
 /// One joint's local transform.
 #[derive(Debug, Clone, Copy, Default)]
@@ -51,18 +51,34 @@ impl Joints {
         for (index, (locals, is_at_rest)) in self.local.iter_mut().zip(&mut self.is_at_rest).enumerate() {
             let shaped = frames.each_ref().map(|frame| &frame.local.blocks()[index]);
             for part in 0..4 {
-                spread(simd, shaped, |block| &block.rotation[part], locals, |local| &mut local.rotation[part]);
+                spread(
+                    simd,
+                    shaped,
+                    |block| &block.rotation[part],
+                    locals,
+                    |local| &mut local.rotation[part],
+                );
             }
             for part in 0..3 {
-                spread(simd, shaped, |block| &block.translation[part], locals, |local| &mut local.translation[part]);
+                spread(
+                    simd,
+                    shaped,
+                    |block| &block.translation[part],
+                    locals,
+                    |local| &mut local.translation[part],
+                );
             }
             if moved.has(index) || !*is_at_rest {
                 let neutral = poses.each_ref().map(|pose| &pose.joints.blocks()[index]);
                 for part in 0..3 {
                     spread(simd, shaped, |block| &block.scale[part], locals, |local| &mut local.scale[part]);
-                    spread(simd, neutral, |block| &block.translation[part], locals, |local| {
-                        &mut local.neutral_translation[part]
-                    });
+                    spread(
+                        simd,
+                        neutral,
+                        |block| &block.translation[part],
+                        locals,
+                        |local| &mut local.neutral_translation[part],
+                    );
                 }
             }
             *is_at_rest = !moved.has(index);
@@ -92,7 +108,7 @@ impl Joints {
                 if !std::mem::take(&mut is_turned[half]) {
                     continue;
                 }
-                let mut rotations = frames.each_mut().map(|frame| frame.local.rotations_mut(index));
+                let rotations = frames.each_mut().map(|frame| frame.local.rotations_mut(index));
                 for part in 0..4 {
                     let vectors = [a.rotation[part], b.rotation[part], c.rotation[part], d.rotation[part]];
                     let rows = scatter(simd, lanes::load(simd, &vectors));

@@ -86,7 +86,7 @@ impl Crowd {
     /// If a body or a pose is another character's.
     pub fn solve_on_threads(&mut self, actors: &mut [impl Actor + Send], threads: usize) {
         /// Few enough that threads finish together, and enough that they seldom meet at the lock.
-        const SHARE: usize = 6 * LANES;
+        const SHARE: usize = 5 * LANES;
         let threads = threads.min(actors.len().div_ceil(SHARE)).max(1);
         while self.batches.len() < threads {
             self.batches.push(self.batches[0].clone());
@@ -119,7 +119,7 @@ fn solve_all(batch: &mut Batch, actors: &mut [impl Actor]) {
         // Spare lanes repeat the last actor.
         let bodies = std::array::from_fn(|lane| now[lane.min(now.len() - 1)].body());
         batch.solve(bodies, now.len());
-        for ((actor, pose), frame) in now.iter_mut().zip(&batch.poses).zip(&mut batch.frames) {
+        for ((actor, pose), frame) in now.iter_mut().zip(&*batch.poses).zip(&mut *batch.frames) {
             actor.receive(pose, frame);
         }
     }

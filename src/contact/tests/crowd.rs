@@ -64,13 +64,15 @@ fn a_crowd_gives_what_a_frame_gives_and_allocates_nothing() {
         } else {
             crowd.solve_on_threads(&mut together, threads);
         }
-        let (mut pose, mut spare, mut frame) = (Pose::new(&adult()), Pose::new(&adult()), Frame::new(&adult()));
+        let (mut pose, mut spare, mut frame) =
+            (Pose::new(&adult()), Pose::new(&adult()), Frame::new(&adult()));
         for (mut alone, together) in all.iter().cloned().zip(together) {
             alone.animate(&mut pose, &mut spare);
             frame.solve(&alone.body, &pose);
             alone.receive(&pose, &mut frame);
             let numbers = |member: &Member| -> Vec<f32> {
-                let local = member.local.iter().flat_map(|(place, turn, size)| [&place[..], turn, size].concat());
+                let local =
+                    member.local.iter().flat_map(|(place, turn, size)| [&place[..], turn, size].concat());
                 member.model.as_flattened().as_flattened().iter().copied().chain(local).collect()
             };
             assert_eq!(together.solved, 1);

@@ -7,9 +7,12 @@ use crate::testing::shared;
 fn worst_error(clip: &Clip) -> f32 {
     let (packed, skeleton) = (PackedClip::new(clip), &clip.skeleton);
     let mut pose = LocalPose::new(&skeleton.rest_pose());
-    let tips = [Vec3A::ZERO, Vec3A::X, Vec3A::Y, Vec3A::Z, Vec3A::NEG_X, Vec3A::NEG_Y, Vec3A::NEG_Z].map(|tip| tip * 0.03);
+    let tips = [Vec3A::ZERO, Vec3A::X, Vec3A::Y, Vec3A::Z, Vec3A::NEG_X, Vec3A::NEG_Y, Vec3A::NEG_Z]
+        .map(|tip| tip * 0.03);
     let error = |own: &glam::Affine3A, exact: &glam::Affine3A| {
-        tips.iter().map(|&tip| own.transform_point3a(tip).distance(exact.transform_point3a(tip))).fold(0.0, f32::max)
+        tips.iter()
+            .map(|&tip| own.transform_point3a(tip).distance(exact.transform_point3a(tip)))
+            .fold(0.0, f32::max)
     };
     let error_at = |time: &f32| {
         packed.sample(*time, &mut pose);
@@ -35,7 +38,7 @@ fn compression_moves_no_fingertip_of_a_built_in_clip_by_a_millimetre() {
 #[test]
 fn motion_capture_keeps_within_a_millimetre_in_a_fifth_of_its_bytes() {
     let Some(path) = shared("data/mocap/cmu/29_03_teapot.bvh") else { return };
-    let clip = on_adult(&Clip::load(path).unwrap());
+    let clip = on_adult(&Clip::load(path, None).unwrap());
     assert!(worst_error(&clip) < 0.001);
     let rotations = clip.frame_times().len() * clip.skeleton.len() * size_of::<glam::Quat>();
     assert!(PackedClip::new(&clip).bytes() * 5 < rotations);
@@ -56,5 +59,7 @@ fn a_pose_forgets_the_translations_of_the_clip_before() {
     let mut pose = LocalPose::new(&walk.skeleton.rest_pose());
     PackedClip::new(&walk).sample(0.3, &mut pose);
     PackedClip::new(&walk.without_curves()).sample(0.3, &mut pose);
-    assert!(walk.skeleton.ids().all(|id| pose.get(id).translation == walk.skeleton.joint(id).rest.translation));
+    assert!(
+        walk.skeleton.ids().all(|id| pose.get(id).translation == walk.skeleton.joint(id).rest.translation)
+    );
 }

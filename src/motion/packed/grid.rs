@@ -33,4 +33,3 @@ impl Grid {
         (before, (before + 1).min(self.last), place - before as u32 as f32)
     }
 }
-

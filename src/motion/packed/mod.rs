@@ -39,10 +39,14 @@ impl PackedClip {
         for start in (0..times.len()).step_by(SEGMENT) {
             let times = &times[start..times.len().min(start + SEGMENT + 1)];
             let poses: Vec<Vec<Transform>> = times.iter().map(|&time| clip.pose_at(time)).collect();
-            rotations.append(thinner.thin(&poses));
+            rotations.append(&thinner.thin(&poses));
         }
-        rotations.shrink_to_fit();
-        Self { grid: Grid::new(times.len(), clip.duration), rotations, vectors: PackedVectors::new(clip, &times) }
+        rotations.close();
+        Self {
+            grid: Grid::new(times.len(), clip.duration),
+            rotations,
+            vectors: PackedVectors::new(clip, &times),
+        }
     }
 
     /// Seconds, clamped to the clip. Seeking and playing backwards cost the same as playing.

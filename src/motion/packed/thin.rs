@@ -6,16 +6,18 @@
 use fearless_simd::{Level, dispatch};
 use glam::{Affine3A, Quat, Vec3A, Vec4};
 
-use super::rotations::{Key, PackedRotations, SEGMENT};
+use super::rotations::{PackedRotations, SEGMENT};
 use crate::rig::lanes::LANES;
 use crate::rig::{LocalPose, Skeleton, Transform};
 
 /// Metres that a joint, or a point within [`TIP`] of it, may be from where the exact clip puts it.
-const MOST_ERROR: f32 = 0.0007;
+const MOST_ERROR: f32 = 0.00085;
 /// Metres from a finger's last joint to beyond its tip.
 const TIP: f32 = 0.04;
 /// The shares of [`MOST_ERROR`] that one joint is given, until the whole is near enough.
-const TRIES: [f32; 7] = [0.8, 0.6, 0.45, 0.3, 0.2, 0.1, 0.0];
+const TRIES: [f32; 9] = [0.9, 0.75, 0.62, 0.52, 0.43, 0.35, 0.25, 0.12, 0.0];
+/// A joint that moves nothing by this many metres in a segment is held still there.
+const STILL: f32 = 0.0001;
 
 /// A segment's last frame is read from the next segment, so this stands in for it.
 const LAST: f32 = (SEGMENT as f32).next_down();
@@ -31,7 +33,8 @@ impl<'a> Thinner<'a> {
         let mut levers = vec![TIP; skeleton.len()];
         for &(joint, parent) in skeleton.links().iter().rev() {
             if let Some(parent) = parent {
-                let reach = levers[joint.index()] + skeleton.position(joint).distance(skeleton.position(parent));
+                let reach =
+                    levers[joint.index()] + skeleton.position(joint).distance(skeleton.position(parent));
                 levers[parent.index()] = levers[parent.index()].max(reach);
             }
         }
@@ -47,14 +50,21 @@ impl<'a> Thinner<'a> {
             frames.push((0..pose.len()).map(rotation).collect());
         }
         let exact: Vec<Vec<Affine3A>> = poses.iter().map(|pose| self.skeleton.to_model(pose)).collect();
-        let needs: Vec<Vec<f32>> = (0..self.levers.len().div_ceil(LANES)).map(|block| self.needs(&frames, block)).collect();
+        let plan = |block: usize| {
+            let joints = (block * LANES..self.levers.len()).take(LANES);
+            let moving: Vec<usize> = joints.filter(|&joint| self.moves(&frames, joint)).collect();
+            (moving.iter().map(|joint| 1 << (joint % LANES)).sum(), self.needs(&frames, &moving))
+        };
+        let plans: Vec<(u8, Vec<f32>)> = (0..self.levers.len().div_ceil(LANES)).map(plan).collect();
         let mut segment = PackedRotations::default();
         for share in TRIES {
             segment = PackedRotations::default();
-            for (block, needs) in needs.iter().enumerate() {
+            for (block, (moving, needs)) in plans.iter().enumerate() {
                 let kept = (0..frames.len()).filter(|&frame| needs[frame] > share * MOST_ERROR);
-                segment.push(kept.map(|frame| (frame, Key::new(&frames[frame][block * LANES..]))));
+                let keys: Vec<_> = kept.map(|frame| (frame, &frames[frame][block * LANES..])).collect();
+                segment.push(*moving, &keys);
             }
+            segment.close();
             if self.is_near(&segment, poses, &exact) {
                 break;
             }
@@ -62,21 +72,28 @@ impl<'a> Thinner<'a> {
         segment
     }
 
+    fn moves(&self, frames: &[Vec<Quat>], joint: usize) -> bool {
+        frames.iter().any(|frame| self.stray(joint, frame[joint].into(), frames[0][joint]) > STILL)
+    }
+
+    /// How far a wrong rotation of one joint can move what it carries.
+    fn stray(&self, joint: usize, wrong: Vec4, right: Quat) -> f32 {
+        // Between unit quaternions, the distance is half the angle.
+        2.0 * self.levers[joint] * wrong.distance(right.into())
+    }
+
     /// For each frame, the error in metres below which a block needs a key there, by Douglas and Peucker's method.
-    fn needs(&self, frames: &[Vec<Quat>], block: usize) -> Vec<f32> {
-        let joints = block * LANES..self.levers.len().min((block + 1) * LANES);
+    fn needs(&self, frames: &[Vec<Quat>], joints: &[usize]) -> Vec<f32> {
         let error = |frame: usize, from: usize, to: usize| {
             let share = (frame - from) as f32 / (to - from).max(1) as f32;
-            let stray = |joint: usize| {
+            let stray = |&joint: &usize| {
                 let between = Vec4::from(frames[from][joint]).lerp(frames[to][joint].into(), share);
-                // Between unit quaternions, the distance is half the angle.
-                2.0 * self.levers[joint] * between.normalize_or_zero().distance(frames[frame][joint].into())
+                self.stray(joint, between.normalize_or_zero(), frames[frame][joint])
             };
-            joints.clone().map(stray).fold(0.0, f32::max)
+            joints.iter().map(stray).fold(0.0, f32::max)
         };
         let (last, mut needs) = (frames.len() - 1, vec![0.0; frames.len()]);
-        let is_still = frames.iter().all(|frame| frame[joints.clone()] == frames[0][joints.clone()]);
-        let mut spans = if is_still { Vec::new() } else { vec![(0, last, f32::INFINITY)] };
+        let mut spans = if joints.is_empty() { Vec::new() } else { vec![(0, last, f32::INFINITY)] };
         while let Some((from, to, most)) = spans.pop() {
             needs[to] = f32::max(needs[to], most);
             let errors = (from + 1..to).map(|frame| (frame, error(frame, from, to)));
@@ -95,7 +112,11 @@ impl<'a> Thinner<'a> {
             for ((joint, local), own) in self.skeleton.ids().zip(&mut pose).zip(&poses[frame]) {
                 *local = Transform { rotation: sampled.get(joint).rotation, ..*own };
             }
-            self.skeleton.to_model(&pose).iter().zip(exact).all(|(own, exact)| error(own, exact) <= MOST_ERROR)
+            self.skeleton
+                .to_model(&pose)
+                .iter()
+                .zip(exact)
+                .all(|(own, exact)| error(own, exact) <= MOST_ERROR)
         })
     }
 }

@@ -18,13 +18,14 @@ pub(super) struct PackedVectors {
 impl PackedVectors {
     pub fn new(clip: &Clip, times: &[f32]) -> Self {
         /// Exporters key every joint, with rounding errors of about this share of its length.
-        const NOISE: f32 = 4e-6;
+        const NOISE: f32 = 5e-6;
         let (mut still, mut moving, mut tracks) = (Vec::new(), Vec::new(), Vec::new());
         for (joint, curves) in clip.skeleton.ids().zip(&clip.joints) {
             let mut keep = |part: VectorPart, curve: &Option<Curve<Vec3>>, rest: Vec3| {
                 let Some(curve) = curve else { return };
                 let values: Vec<Vec3> = times.iter().map(|&time| curve.sample(time)).collect();
-                let stays_at = |place: Vec3| values.iter().all(|value| value.distance(place) <= NOISE * place.length());
+                let stays_at =
+                    |place: Vec3| values.iter().all(|value| value.distance(place) <= NOISE * place.length());
                 if !stays_at(values[0]) {
                     moving.push((joint, part));
                     tracks.push(values);
@@ -57,6 +58,9 @@ impl PackedVectors {
     }
 
     pub fn bytes(&self) -> usize {
-        self.rest.bytes() + size_of_val(&self.still[..]) + size_of_val(&self.moving[..]) + size_of_val(&self.frames[..])
+        self.rest.bytes()
+            + size_of_val(&self.still[..])
+            + size_of_val(&self.moving[..])
+            + size_of_val(&self.frames[..])
     }
 }

@@ -1,0 +1,184 @@
+//! One frame of a crowd, by the plain path and the tuned ones. Every path leaves each character's joints in
+//! model space in a buffer of that character's own, as a game needs them.
+
+use std::hint::black_box;
+
+use glam::Affine3A;
+
+use super::{Bench, Size, built_in, seconds};
+use crate::contact::plain::{PlainAnimation, PlainFrame, PlainPose};
+use crate::{Actor, Animation, Body, Character, Crowd, Frame, Pose, Result, Shape, Tailoring, tailor};
+
+/// The keys of the figures that stand for the whole part.
+pub(super) const PATHS: [&str; 3] = ["plain", "slots", "full"];
+/// Both keep both hands in the zones of slots throughout.
+const CLIPS: [&str; 2] = ["hands-on-hips", "rub-belly"];
+/// Each character has a body of its own, in one of this many shapes, which bounds the tailoring to wait for.
+const SHAPES: usize = 16;
+
+struct Member<'a> {
+    body: Body,
+    animations: &'a [Animation; 2],
+    tailorings: &'a [Tailoring; 2],
+    is_tailored: bool,
+    times: [f32; 2],
+    share: f32,
+    joints: &'a mut [Affine3A],
+}
+
+impl Actor for Member<'_> {
+    fn body(&self) -> &Body {
+        &self.body
+    }
+
+    fn animate(&mut self, pose: &mut Pose, spare: &mut Pose) {
+        for (clip, pose) in [&mut *pose, &mut *spare].into_iter().enumerate() {
+            match self.is_tailored {
+                true => self.tailorings[clip].sample(self.times[clip], 1.0, pose),
+                false => self.animations[clip].sample(self.times[clip], pose),
+            }
+        }
+        pose.blend(spare, self.share);
+    }
+
+    fn receive(&mut self, _: &Pose, frame: &mut Frame) {
+        black_box(&mut self.joints).copy_from_slice(frame.model());
+    }
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Path {
+    Plain,
+    Slots,
+    Full,
+    OneByOne,
+    TwoThreads,
+}
+
+/// The buffers of every path.
+struct Paths {
+    plain: ([PlainAnimation; 2], [PlainPose; 2], PlainFrame),
+    single: ([Pose; 2], Frame),
+    crowd: Crowd,
+}
+
+impl Paths {
+    fn new(character: &Character, animations: &[Animation; 2]) -> Self {
+        let plain_poses = [0, 1].map(|_| PlainPose::new(character));
+        Self {
+            plain: (animations.each_ref().map(PlainAnimation::new), plain_poses, PlainFrame::new(character)),
+            single: ([0, 1].map(|_| Pose::new(character)), Frame::new(character)),
+            crowd: Crowd::new(character),
+        }
+    }
+
+    /// The nanoseconds that one character takes.
+    fn time(&mut self, path: Path, members: &mut [Member], round: usize) -> f64 {
+        for (index, member) in members.iter_mut().enumerate() {
+            let phase = (index as f32 * 0.618_034).fract();
+            member.times = member
+                .animations
+                .each_ref()
+                .map(|clip| (phase * 7.0 + round as f32 / 60.0) % clip.duration());
+            (member.share, member.is_tailored) = (0.1 + 0.8 * phase, path == Path::Full);
+        }
+        seconds(|| self.solve(path, members)) * 1e9 / members.len() as f64
+    }
+
+    fn solve(&mut self, path: Path, members: &mut [Member]) {
+        match path {
+            Path::Plain => {
+                let ([first, second], [pose, other], frame) = &mut self.plain;
+                for member in members {
+                    first.sample(member.times[0], pose);
+                    second.sample(member.times[1], other);
+                    pose.blend(other, member.share);
+                    frame.solve(&member.body, pose);
+                    black_box(&mut member.joints).copy_from_slice(&frame.model);
+                }
+            }
+            Path::OneByOne => {
+                let ([pose, spare], frame) = &mut self.single;
+                for member in members {
+                    member.animate(pose, spare);
+                    frame.solve(&member.body, pose);
+                    member.receive(pose, frame);
+                }
+            }
+            Path::Slots | Path::Full => self.crowd.solve(members),
+            Path::TwoThreads => self.crowd.solve_on_threads(members, 2),
+        }
+    }
+
+    /// The furthest, in millimetres, that a joint of the tuned path is from the plain path's.
+    fn difference(&mut self, members: &mut [Member], round: usize) -> f64 {
+        let [plain, tuned] = [Path::Plain, Path::Slots].map(|path| {
+            self.time(path, members, round);
+            members
+                .iter()
+                .flat_map(|member| member.joints.iter().map(|joint| joint.translation))
+                .collect::<Vec<_>>()
+        });
+        f64::from(plain.iter().zip(tuned).map(|(plain, tuned)| plain.distance(tuned)).fold(0.0, f32::max))
+            * 1e3
+    }
+}
+
+pub(super) fn measure(bench: &mut Bench) -> Result<()> {
+    let (character, count, rounds) = (bench.character.clone(), bench.scaled(1000), bench.scaled(200));
+    let animations = [built_in(&character, CLIPS[0])?, built_in(&character, CLIPS[1])?];
+    let tailored = |seed: usize| {
+        let body = Body::new(&character, &character.random_shape(seed as u64))?;
+        Ok((body.shape().clone(), animations.each_ref().map(|animation| tailor(&body, animation))))
+    };
+    let shapes = (0..bench.scaled(SHAPES)).map(tailored).collect::<Result<Vec<_>>>()?;
+    let most = if bench.size == Size::Long { 10 * count } else { count };
+    let mut joints = character.skeleton().rest_model().repeat(most);
+    let mut members = members(&character, &animations, &shapes, &mut joints)?;
+    let mut paths = Paths::new(&character, &animations);
+
+    // The paths take turns, so that a busy machine troubles all alike, and ratios are taken within a round.
+    let turns = [Path::Plain, Path::Slots, Path::Full, Path::OneByOne, Path::TwoThreads];
+    let times: Vec<[f64; 5]> =
+        (0..rounds).map(|round| turns.map(|path| paths.time(path, &mut members[..count], round))).collect();
+    let each = |figure: fn(&[f64; 5]) -> f64| times.iter().map(figure).collect::<Vec<_>>();
+    bench.record("characters", "characters", "", vec![count as f64]);
+    bench.record("joints", "joints", "", vec![character.skeleton().len() as f64]);
+    bench.record(PATHS[0], "plain glam, slots", "ns", each(|round| round[0]));
+    bench.record(PATHS[1], "tuned, slots", "ns", each(|round| round[1]));
+    bench.record(PATHS[2], "tuned, full", "ns", each(|round| round[2]));
+    bench.record("one_by_one", "tuned, slots, one body at a time", "ns", each(|round| round[3]));
+    bench.record("speedup", "tuned over plain", "times", each(|round| round[0] / round[1]));
+    bench.record("two_threads", "two threads over one", "times", each(|round| round[1] / round[4]));
+    let differences = (0..rounds).step_by(10).map(|round| paths.difference(&mut members[..count], round));
+    bench.record("difference", "furthest from plain", "mm", vec![differences.fold(0.0, f64::max)]);
+
+    if most > count {
+        let growth = |round: usize| {
+            // The first run only brings the smaller crowd back into the cache, where a game's would be.
+            let [_, few, many] =
+                [count, count, most].map(|count| paths.time(Path::Slots, &mut members[..count], round));
+            many / few
+        };
+        bench.record(
+            "growth",
+            "cost of one among ten times as many",
+            "times",
+            (0..rounds).map(growth).collect(),
+        );
+    }
+    Ok(())
+}
+
+fn members<'a>(
+    character: &Character,
+    animations: &'a [Animation; 2],
+    shapes: &'a [(Shape, [Tailoring; 2])],
+    joints: &'a mut [Affine3A],
+) -> Result<Vec<Member<'a>>> {
+    let member = |(joints, (shape, tailorings)): (_, &'a (Shape, _))| {
+        let body = Body::new(character, shape)?;
+        Ok(Member { body, animations, tailorings, is_tailored: false, times: [0.0; 2], share: 0.0, joints })
+    };
+    joints.chunks_mut(character.skeleton().len()).zip(shapes.iter().cycle()).map(member).collect()
+}
