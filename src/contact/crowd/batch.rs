@@ -75,7 +75,7 @@ impl Batch {
 #[inline(always)]
 fn reach<S: Simd>(simd: S, rig: &Humanoid, aims: &[[Aim; 4]; LANES], joints: &mut Joints) {
     for index in 0..4 {
-        let aims = aims.each_ref().map(|aims| &aims[index]);
+        let aims = each_lane!(aims, |aims| &aims[index]);
         if aims.iter().all(|aim| aim.share == 0.0) {
             continue;
         }
@@ -99,7 +99,7 @@ fn reach<S: Simd>(simd: S, rig: &Humanoid, aims: &[[Aim; 4]; LANES], joints: &mu
 fn tailor<S: Simd>(simd: S, rig: &Humanoid, poses: &[Pose; LANES], joints: &mut Joints) {
     let mut turns = [Rotations::new([f32x8::splat(simd, 0.0); 4]); Humanoid::TAILORED];
     for (joint, turn) in turns.iter_mut().enumerate() {
-        let rows = cast(poses.each_ref().map(|pose| pose.tailored.0[joint]));
+        let rows = cast(each_lane!(poses, |pose| pose.tailored.0[joint]));
         *turn = Rotations::from_half_sines(Rotations::new(gather(simd, rows)).0);
     }
     if let Some(spine) = rig.spine {

@@ -49,7 +49,7 @@ impl Joints {
     pub fn load<S: Simd>(&mut self, simd: S, poses: &[Pose; LANES], frames: &[Frame; LANES]) {
         let moved = poses.iter().fold(Moved::default(), |moved, pose| moved | pose.joints.moved());
         for (index, (locals, is_at_rest)) in self.local.iter_mut().zip(&mut self.is_at_rest).enumerate() {
-            let shaped = frames.each_ref().map(|frame| &frame.local.blocks()[index]);
+            let shaped = each_lane!(frames, |frame| &frame.local.blocks()[index]);
             for part in 0..4 {
                 spread(
                     simd,
@@ -69,7 +69,7 @@ impl Joints {
                 );
             }
             if moved.has(index) || !*is_at_rest {
-                let neutral = poses.each_ref().map(|pose| &pose.joints.blocks()[index]);
+                let neutral = each_lane!(poses, |pose| &pose.joints.blocks()[index]);
                 for part in 0..3 {
                     spread(simd, shaped, |block| &block.scale[part], locals, |local| &mut local.scale[part]);
                     spread(
@@ -108,7 +108,7 @@ impl Joints {
                 if !std::mem::take(&mut is_turned[half]) {
                     continue;
                 }
-                let rotations = frames.each_mut().map(|frame| frame.local.rotations_mut(index));
+                let rotations = each_lane!(&mut *frames, |frame| frame.local.rotations_mut(index));
                 for part in 0..4 {
                     let vectors = [a.rotation[part], b.rotation[part], c.rotation[part], d.rotation[part]];
                     let rows = scatter(simd, lanes::load(simd, &vectors));
@@ -131,7 +131,7 @@ impl Joints {
     ) {
         let count = self.model.len();
         let (model, neutral) = (&mut self.model[..count], &mut self.neutral[..count]);
-        let outs = frames.each_mut().map(|frame| (&mut frame.model[..count], &mut frame.neutral[..count]));
+        let outs = each_lane!(&mut *frames, |frame| (&mut frame.model[..count], &mut frame.neutral[..count]));
         for &(joint, parent) in links {
             let (joint, local) = (joint.index(), &self.local.as_flattened()[joint.index()]);
             let (above, origin) = match parent {

@@ -1,5 +1,17 @@
 //! Many bodies of one character, solved eight at a time and on several threads.
 
+/// `map` over an array of eight references, written out so that the compiler sees what the results have in common
+/// and checks their bounds once.
+macro_rules! each_lane {
+    ($items:expr, |$item:ident| $value:expr) => {
+        each_lane!($items, |$item| $value, a b c d e f g h)
+    };
+    ($items:expr, |$item:ident| $value:expr, $($lane:ident)*) => {{
+        let [$($lane),*] = $items;
+        [$({ let $item = $lane; $value }),*]
+    }};
+}
+
 mod batch;
 mod joints;
 
