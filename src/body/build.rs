@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use fearless_simd::{Level, dispatch};
-use glam::{Affine3A, Vec3};
+use glam::{Affine3A, Vec3, Vec3A};
 
 use super::outfit::Outfit;
 use super::{
@@ -12,7 +12,7 @@ use super::{
 };
 use crate::Result;
 use crate::rig::shuffle::prefetch;
-use crate::rig::{Humanoid, Joint, Skeleton};
+use crate::rig::{Humanoid, Joint, Side, Skeleton};
 
 /// One shape of a [`Character`] in one outfit: slider values, a skeleton and slots. It holds no vertices,
 /// so a crowd can have thousands. Cloning is cheap.
@@ -21,16 +21,23 @@ pub struct Body(Arc<Built>);
 
 #[derive(Debug)]
 struct Built {
-    character: Character,
+    hot: Hot,
     shape: Shape,
     values: Vec<f32>,
-    morph_gains: Vec<f32>,
     worn: Vec<Arc<Worn>>,
     skeleton: Arc<Skeleton>,
     inverse_binds: Vec<Affine3A>,
     humanoid: Option<Humanoid>,
+}
+
+/// All that a frame reads, kept together because a crowd fetches it from memory for every body.
+#[derive(Debug)]
+struct Hot {
+    character: Character,
     proportions: Proportions,
     slots: Vec<PlacedSlot>,
+    morph_gains: Vec<f32>,
+    palms: [Vec3A; 2],
 }
 
 impl Body {
@@ -54,24 +61,29 @@ impl Body {
             PlacedSlot::new(slot, position, direction, neutral.normal, &skeleton)
         };
         let slots = character.slots().iter().zip(character.neutral_slots()).enumerate().map(place).collect();
-        Ok(Self(Arc::new(Built {
+        let humanoid = Humanoid::new(&skeleton);
+        let hot = Hot {
             character: character.clone(),
-            shape: shape.clone(),
+            proportions: Proportions::new(character, &skeleton),
+            slots,
             morph_gains: morph_gains(character, &values),
+            palms: humanoid.as_ref().map_or([Vec3A::ZERO; 2], |rig| rig.arms.each_ref().map(|arm| arm.palm)),
+        };
+        Ok(Self(Arc::new(Built {
+            hot,
+            shape: shape.clone(),
             values,
             inverse_binds: skeleton.rest_model().iter().map(Affine3A::inverse).collect(),
-            humanoid: Humanoid::new(&skeleton),
-            proportions: Proportions::new(character, &skeleton),
+            humanoid,
             worn,
             skeleton,
-            slots,
         })))
     }
 
     /// The character that it is a shape of.
     #[inline]
     pub fn character(&self) -> &Character {
-        &self.0.character
+        &self.0.hot.character
     }
 
     /// The recipe that it was built from.
@@ -91,20 +103,26 @@ impl Body {
 
     /// Starts to fetch from memory what leads to its bones and slots. In a crowd they are seldom in the cache.
     pub(crate) fn prefetch(&self) {
-        dispatch!(Level::new(), simd => prefetch(simd, &*self.0));
+        dispatch!(Level::new(), simd => prefetch(simd, &self.0.hot));
     }
 
     pub(crate) fn prefetch_bones(&self) {
         dispatch!(Level::new(), simd => {
-            self.0.proportions.prefetch(simd);
-            prefetch(simd, &self.0.morph_gains[..]);
+            self.0.hot.proportions.prefetch(simd);
+            prefetch(simd, &self.0.hot.morph_gains[..]);
         });
     }
 
     pub(crate) fn prefetch_slots(&self, slots: impl Iterator<Item = SlotId>) {
-        dispatch!(Level::new(), simd => for slot in slots.filter_map(|slot| self.0.slots.get(slot.index())) {
+        dispatch!(Level::new(), simd => for slot in slots.filter_map(|slot| self.0.hot.slots.get(slot.index())) {
             prefetch(simd, slot);
         });
+    }
+
+    /// The middle of a hand, in the hand's frame.
+    #[inline]
+    pub(crate) fn palm(&self, side: Side) -> Vec3A {
+        self.0.hot.palms[side.index()]
     }
 
     /// The same for clones, and different for all others while this one lives.
@@ -125,7 +143,7 @@ impl Body {
 
     /// What a clip's morph weights are multiplied by, in the order of the character's morphs.
     pub(crate) fn morph_gains(&self) -> &[f32] {
-        &self.0.morph_gains
+        &self.0.hot.morph_gains
     }
 
     #[inline]
@@ -135,12 +153,12 @@ impl Body {
 
     #[inline]
     pub(crate) fn proportions(&self) -> &Proportions {
-        &self.0.proportions
+        &self.0.hot.proportions
     }
 
     #[inline]
     pub(crate) fn slots(&self) -> &[PlacedSlot] {
-        &self.0.slots
+        &self.0.hot.slots
     }
 
     /// Works out the vertices: the character's meshes in their order, then one for each garment.

@@ -232,9 +232,8 @@ impl Posed<'_> {
 
     #[inline(always)]
     pub fn unsteered(&self, side: Side) -> Goal {
-        let arm = self.rig.arm(side);
-        let palm = self.body.humanoid().map_or(arm.palm, |own| own.arm(side).palm);
-        Goal { palm: self.model[arm.limb.end.index()].transform_point3a(palm), turn: Quat::IDENTITY }
+        let hand = &self.model[self.rig.arm(side).limb.end.index()];
+        Goal { palm: hand.transform_point3a(self.body.palm(side)), turn: Quat::IDENTITY }
     }
 
     #[inline(always)]
