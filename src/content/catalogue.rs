@@ -16,7 +16,7 @@ use toml_edit::{Document, DocumentMut, Item, TableLike, Value};
 use super::source::Source;
 use crate::formats::file;
 use crate::life::catalogue::{
-    Career, Catalogue, Conditions, Emotion, EmotionId, Interaction, Kind, Manner, Moodlet, Motive, Names,
+    Career, Catalogue, Conditions, Emotion, EmotionId, Interaction, InteractionId, Kind, Manner, Moodlet, Motive, Names,
     RoomPlan, Section, Trait, Tuning,
 };
 use crate::mind::machine::{Machine, Transition};
@@ -114,6 +114,10 @@ impl Content {
         {
             version.update(line.trim().as_bytes());
         }
+        let written = self.0.iter().zip(&files).flat_map(|(source, file)| {
+            file.interactions.iter().map(move |(name, entry)| (name.clone(), (source, entry.span().start)))
+        });
+        let written: BTreeMap<_, _> = written.collect();
         let mut files = Files(files, &names);
         let mut catalogue = Catalogue {
             version: version.finalize().to_hex()[..8].to_owned(),
@@ -140,6 +144,12 @@ impl Content {
             tuning,
             names: names.clone(),
         };
+        for (name, (source, byte)) in written {
+            let interaction = &catalogue[catalogue.id::<InteractionId>(&name)?];
+            interaction
+                .grow(&catalogue.tuning.cancel, &catalogue.interactions)
+                .map_err(|error| source.blame(error, byte))?;
+        }
         catalogue.link()?;
         Ok(Arc::new(catalogue))
     }

@@ -8,6 +8,8 @@ pub(crate) mod lot;
 pub(crate) mod save;
 pub(crate) use library::library;
 mod source;
+#[cfg(test)]
+mod tests;
 
 use std::sync::Arc;
 

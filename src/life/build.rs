@@ -107,7 +107,7 @@ impl World {
                 self.evict(object, None);
                 build.change(&mut self.lot, catalogue)?;
             }
-            _ => drop(build.change(&mut self.lot, catalogue)?),
+            _ => _ = build.change(&mut self.lot, catalogue)?,
         }
         self.funds -= cost;
         if !matches!(build, Build::Floor { .. }) {

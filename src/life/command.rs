@@ -122,7 +122,7 @@ impl World {
     fn cancel(&mut self, id: SimId, queued: Option<usize>) -> Result<()> {
         let sim = self.resident(id)?;
         match (queued, sim.act.as_ref().map(|act| (act.cause, act.choice))) {
-            (Some(index), _) => drop(self[id].queue.remove(index)),
+            (Some(index), _) => _ = self[id].queue.remove(index),
             (None, Some((cause, _))) if cause == Cause::Neglect || !sim.is_here() => {
                 return Err(Error::new(format!("{} cannot stop that", sim.name()), "wait until it is over"));
             }

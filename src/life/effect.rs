@@ -20,10 +20,10 @@ impl World {
                 amounts.iter().for_each(|&(motive, amount)| self[id].gain(motive, amount))
             }
             Effect::Moodlet(moodlet) => self.stir(id, *moodlet),
-            Effect::Funds(amount) if *amount > 0 => drop(self.earn(id, *amount as f32)),
+            Effect::Funds(amount) if *amount > 0 => _ = self.earn(id, *amount as f32),
             Effect::Funds(amount) => self.funds += i64::from(*amount) * i64::from(self[id].resident),
             Effect::Hold(thing) => self[id].held = Some(*thing),
-            Effect::Spawn(thing) => drop(self.spawn(*thing, self.at_feet(&self[id]), Some(id))),
+            Effect::Spawn(thing) => _ = self.spawn(*thing, self.at_feet(&self[id]), Some(id)),
             Effect::Remove(Removed::Held) => self[id].held = None,
             Effect::Remove(Removed::Target) => {
                 target.object().into_iter().for_each(|object| self.demolish(object, Some(id)))

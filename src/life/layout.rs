@@ -1,6 +1,7 @@
 //! What follows from a lot's walls and furniture: its rooms, its lines of sight, and a navmesh for each width of body.
 
-use std::sync::OnceLock;
+use std::collections::HashMap;
+use std::sync::{Mutex, OnceLock, PoisonError};
 
 use glam::{IVec2, Vec2};
 
@@ -27,12 +28,21 @@ pub(crate) struct Layout {
     furniture: Vec<Rect>,
     rooms: Vec<RoomId>,
     meshes: [OnceLock<Navmesh>; WIDTHS.len()],
+    /// By radius and both ends. Sims mostly decide where they last stood, so the same few are asked for all day.
+    lengths: Mutex<HashMap<[u32; 5], Option<f32>>>,
 }
 
 impl Layout {
     pub fn new(lot: &Lot, catalogue: &Catalogue) -> Self {
         let furniture = lot.obstacles(catalogue).collect();
-        Self { size: lot.size, walls: runs(lot), furniture, rooms: rooms(lot), meshes: Default::default() }
+        Self {
+            size: lot.size,
+            walls: runs(lot),
+            furniture,
+            rooms: rooms(lot),
+            meshes: Default::default(),
+            lengths: Mutex::default(),
+        }
     }
 
     /// For a body of this radius.
@@ -42,6 +52,17 @@ impl Layout {
             let bounds = Rect::between(Vec2::ZERO, self.size.as_vec2());
             Navmesh::new(bounds, &[&self.walls[..], &self.furniture].concat(), WIDTHS[class])
         })
+    }
+
+    /// The metres of the shortest route, if there is one.
+    pub fn distance(&self, from: Vec2, to: Vec2, radius: f32) -> Option<f32> {
+        const KEPT: usize = 1 << 16;
+        let mut lengths = self.lengths.lock().unwrap_or_else(PoisonError::into_inner);
+        if lengths.len() == KEPT {
+            lengths.clear();
+        }
+        let key = [radius, from.x, from.y, to.x, to.y].map(f32::to_bits);
+        *lengths.entry(key).or_insert_with(|| Some(self.mesh(radius).route(from, to)?.length))
     }
 
     /// Whether no wall stands between two points.

@@ -57,6 +57,13 @@ impl Offer {
     }
 }
 
+fn promises(interaction: &Interaction, quality: f32) -> impl Iterator<Item = (MotiveId, f32)> {
+    let scaled = move |&(motive, amount): &(MotiveId, f32)| {
+        (motive, amount * if amount > 0.0 { quality } else { 1.0 })
+    };
+    interaction.advertises.iter().map(scaled).chain(interaction.lures.iter().copied())
+}
+
 impl World {
     /// What a point of a motive is worth to a Sim now; 0 if it has no such motive.
     pub fn urgency(&self, sim: &Sim, motive: MotiveId) -> f32 {
@@ -65,17 +72,20 @@ impl World {
         rules.urgency.as_ref().unwrap_or(&self.catalogue.tuning.leaning).at(level)
             * rules.by_mood.as_ref().map_or(1.0, |curve| curve.at(sim.mood))
             * rules.by_hour.as_ref().map_or(1.0, |curve| curve.at(time::hour(self.tick)))
-            * polarity(sim, motive, &self.catalogue)
+    }
+
+    /// What a point that is promised to a motive, and a point that is taken from it, multiply into a score. What goes
+    /// against a trait or a situation repels however content that motive is; and a trait may turn the two round.
+    pub(super) fn weights(&self, sim: &Sim, motive: MotiveId) -> [f32; 2] {
+        let (rules, urgency) = (&self.catalogue[motive], self.urgency(sim, motive));
+        let is_leaning = rules.of_trait.is_some() || rules.lent.is_some();
+        let aversion = if is_leaning { urgency.max(self.catalogue.tuning.aversion.0) } else { urgency };
+        if polarity(sim, motive, &self.catalogue) > 0.0 { [urgency, aversion] } else { [-aversion, -urgency] }
     }
 
     /// What a choice promises each motive.
     pub fn advertised(&self, choice: Choice) -> impl Iterator<Item = (MotiveId, f32)> {
-        let (interaction, quality) = (&self.catalogue[choice.interaction], self.quality(choice.target));
-        let own = interaction
-            .advertises
-            .iter()
-            .map(move |&(motive, amount)| (motive, amount * if amount > 0.0 { quality } else { 1.0 }));
-        own.chain(interaction.lures.iter().copied())
+        promises(&self.catalogue[choice.interaction], self.quality(choice.target))
     }
 
     pub(super) fn quality(&self, target: Target) -> f32 {
@@ -146,16 +156,21 @@ impl World {
     /// Calls `visit` with every offer that a Sim might choose unbidden, unlocated, and then with the jobs.
     pub(super) fn survey(&self, sim: &Sim, mut visit: impl FnMut(Offer)) {
         let catalogue = &*self.catalogue;
-        let mut urgencies = vec![0.0; catalogue.motives.len()];
-        sim.needs.iter().for_each(|need| urgencies[need.motive.index()] = self.urgency(sim, need.motive));
+        let mut weights = vec![[0.0; 2]; catalogue.motives.len()];
+        sim.needs.iter().for_each(|need| weights[need.motive.index()] = self.weights(sim, need.motive));
+        // Most interactions are offered many times over, and only quality and distance differ.
+        let mut known = vec![None; catalogue.interactions.len()];
         let mut consider = |interactions: &[InteractionId], target: Target, metres: f32| {
-            let nearness = catalogue.tuning.nearness.at(metres);
+            let (nearness, quality) = (catalogue.tuning.nearness.at(metres), self.quality(target));
             for &interaction in interactions.iter().filter(|&&id| catalogue[id].autonomous) {
+                let worth = |(motive, amount): (MotiveId, f32)| {
+                    amount * weights[motive.index()][usize::from(amount < 0.0)]
+                };
+                let need = promises(&catalogue[interaction], quality).map(worth).sum();
+                let (personality, novelty) = *known[interaction.index()].get_or_insert_with(|| {
+                    (self.suitability(sim, &catalogue[interaction]), self.novelty(sim, interaction))
+                });
                 let choice = Choice { interaction, target };
-                let need =
-                    self.advertised(choice).map(|(motive, amount)| amount * urgencies[motive.index()]).sum();
-                let personality = self.suitability(sim, &catalogue[interaction]);
-                let novelty = self.novelty(sim, interaction);
                 visit(Offer { choice, job: None, need, personality, novelty, nearness, berth: None });
             }
         };

@@ -217,7 +217,7 @@ impl World {
 
     /// A bare point of the Sim's navmesh, if there is a route to it.
     pub(super) fn berth_at(&self, sim: &Sim, stand: Vec2) -> Option<Berth> {
-        let metres = self.layout.mesh(sim.person.physique.radius).route(sim.position, stand)?.length;
+        let metres = self.layout.distance(sim.position, stand, sim.person.physique.radius)?;
         Some(Berth { place: None, focus: None, stand, facing: None, metres })
     }
 

@@ -4,7 +4,7 @@ use glam::Vec2;
 use serde::{Deserialize, Serialize};
 
 use super::act::{Cause, Choice, Target};
-use super::place::facing;
+use super::place::{facing, ring};
 use super::route::Rect;
 use super::sim::{PhaseKind, Sim, SimId};
 use super::time::{SECONDS_PER_TICK, Tick};
@@ -17,6 +17,8 @@ const LOOKAHEAD: f32 = 0.6;
 /// After waiting so long for a way to clear, a Sim squeezes past; so nobody is ever stuck.
 const PATIENCE: Tick = 30;
 const SQUEEZE: Tick = 12;
+/// How long a Sim who has stepped aside waits there.
+const YIELD_TICKS: Tick = 8;
 const STUMBLE_TICKS: Tick = 20;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -32,6 +34,8 @@ pub(super) struct Walk {
     squeezes_until: Tick,
     /// When it will stumble, if it is still walking.
     stumbles_at: Option<Tick>,
+    /// The path leads only out of another's way.
+    is_yielding: bool,
 }
 
 impl World {
@@ -51,7 +55,15 @@ impl World {
         let sim = &mut self[id];
         sim.wake = Tick::MAX;
         let path = route.points.into_iter().skip(1).rev().collect();
-        sim.walk = Walk { path, since: sim.walk.since, stride, blocked: 0, squeezes_until: 0, stumbles_at };
+        sim.walk = Walk {
+            path,
+            since: sim.walk.since,
+            stride,
+            blocked: 0,
+            squeezes_until: 0,
+            stumbles_at,
+            is_yielding: false,
+        };
         true
     }
 
@@ -85,6 +97,9 @@ impl World {
         }
         if sim.walk.path.is_empty() {
             sim.wake = now;
+            if sim.walk.is_yielding {
+                self.begin(id, PhaseKind::Idle, YIELD_TICKS, None);
+            }
         }
     }
 
@@ -140,10 +155,35 @@ impl World {
                 return true;
             }
         }
+        if self.blocker(&self[other]) == Some(id) && (gives_way || blocked > PATIENCE / 3) {
+            self.step_aside(id, other);
+        }
         if self[other].act.is_none() && self[other].queue.is_empty() {
             let choice = Choice { interaction: self.catalogue.tuning.make_way, target: Target::Own };
             self.start(other, choice, Cause::Own, None);
         }
         false
+    }
+
+    /// Backs out of a passage too narrow for two, to the nearest point that is clear of the other's path.
+    fn step_aside(&mut self, id: SimId, other: SimId) {
+        let (sim, other) = (&self[id], &self[other]);
+        let mesh = self.layout.mesh(sim.person.physique.radius);
+        let points: Vec<Vec2> = other.walk.path.iter().copied().chain([other.position]).collect();
+        let berth = sim.person.physique.radius * BULK + other.person.physique.radius + 0.05;
+        let is_clear = |point: &Vec2| {
+            let floor = Rect::between(*point, *point).grown(berth);
+            let is_away = (*point - sim.position).dot(other.position - sim.position) <= 0.1;
+            is_away
+                && mesh.contains(*point)
+                && mesh.sees(sim.position, *point)
+                && !points.array_windows().any(|&[a, b]| floor.is_hit(a, b))
+        };
+        if let Some(aside) =
+            [0.5, 0.8, 1.2, 1.7].into_iter().flat_map(|metres| ring(sim.position, metres)).find(is_clear)
+        {
+            let walk = &mut self[id].walk;
+            (walk.path, walk.is_yielding, walk.blocked) = (vec![aside], true, 0);
+        }
     }
 }

@@ -42,7 +42,11 @@ impl World {
                 .advertised(offer.choice)
                 .filter(|&(motive, _)| offer.job.is_none() && sim.level(motive).is_some());
             let gains = felt
-                .map(|(motive, amount)| Gain { motive, amount, urgency: self.urgency(sim, motive) })
+                .map(|(motive, amount)| Gain {
+                    motive,
+                    amount,
+                    urgency: self.weights(sim, motive)[usize::from(amount < 0.0)],
+                })
                 .collect();
             let chance = odds.iter().find(|(drawn, _)| *drawn == offer).map_or(0.0, |&(_, chance)| chance);
             reasons.push(Reason { offer, gains, bar, chance });

@@ -106,7 +106,7 @@ impl Interaction {
 
     /// Builds the tree. Every act begins by putting down what it has no use for, and one with no target by
     /// getting up.
-    pub(super) fn grow(&self, usual_cancel: &[Step], all: &[Self]) -> Result<Tree<Leaf>> {
+    pub fn grow(&self, usual_cancel: &[Step], all: &[Self]) -> Result<Tree<Leaf>> {
         const MOST_RUNS: u32 = 32;
         let unfolded = |steps: &[Step]| {
             unfold(&Step::sequence(steps), all, &mut { MOST_RUNS }).ok_or_else(|| {

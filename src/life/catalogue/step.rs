@@ -2,7 +2,9 @@
 
 use std::sync::Arc;
 
-use serde::Deserialize;
+use serde::de::value::MapAccessDeserializer;
+use serde::de::{self, MapAccess, Visitor};
+use serde::{Deserialize, Deserializer};
 
 use super::interaction::Interaction;
 use super::names::{Id, InteractionId, MotiveId, Tag};
@@ -14,8 +16,7 @@ use crate::mind::tree::Tree;
 /// The name of a clip.
 pub(crate) type ClipName = Arc<str>;
 
-#[derive(Clone, Debug, Deserialize)]
-#[serde(try_from = "Written")]
+#[derive(Clone, Debug)]
 pub(crate) struct Step(pub Tree<Leaf>);
 
 #[derive(Clone, Debug, PartialEq)]
@@ -183,6 +184,27 @@ impl Written {
             }
             None => Ok(None),
         }
+    }
+}
+
+/// A step is checked while its table is being read, so that a fault has the step's line and not the list's.
+impl<'de> Deserialize<'de> for Step {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        struct Table;
+
+        impl<'de> Visitor<'de> for Table {
+            type Value = Step;
+
+            fn expecting(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+                f.write_str("a step in { }")
+            }
+
+            fn visit_map<A: MapAccess<'de>>(self, map: A) -> Result<Step, A::Error> {
+                Written::deserialize(MapAccessDeserializer::new(map))?.try_into().map_err(de::Error::custom)
+            }
+        }
+
+        deserializer.deserialize_map(Table)
     }
 }
 

@@ -22,6 +22,8 @@ pub(crate) struct Tuning {
     pub personality: Number,
     /// Urgency by level, for the motives of traits and situations.
     pub leaning: Points,
+    /// The least urgency of what goes against a trait or a situation.
+    pub aversion: Number,
     /// How fast a trait's motive decays, in points an hour.
     pub trait_decay: Number,
     /// The least score that a Sim acts on, by autonomy.
