@@ -3,7 +3,7 @@
 //! A first pass collects every name, so that any file may refer to any other. A later entry replaces an earlier one
 //! of the same name.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
@@ -13,11 +13,12 @@ use serde::de::IgnoredAny;
 use serde_spanned::Spanned;
 use toml_edit::{Document, DocumentMut, Item, TableLike, Value};
 
+use super::clips;
 use super::source::Source;
 use crate::formats::file;
 use crate::life::catalogue::{
-    Career, Catalogue, Conditions, Emotion, EmotionId, Interaction, InteractionId, Kind, Manner, Moodlet, Motive, Names,
-    RoomPlan, Section, Trait, Tuning,
+    Career, Catalogue, Conditions, Emotion, EmotionId, Interaction, InteractionId, Kind, Manner, Moodlet,
+    Motive, Names, RoomPlan, Section, Trait, Tuning,
 };
 use crate::mind::machine::{Machine, Transition};
 use crate::{Error, Result};
@@ -101,11 +102,16 @@ impl Content {
                 .unwrap_or_else(|| Error::new(error.message(), "correct it"))),
         });
         let documents: Vec<_> = documents.collect::<Result<_>>()?;
-        let names = Arc::new(self.names(&documents)?);
+        let values = documents.iter().map(|document| document.as_item().clone().into_value());
+        let values: Vec<Value> = values.map(|value| value.unwrap_or_else(|_| Value::from(false))).collect();
+        let names = Arc::new(self.names(&documents, &values)?);
         let mut files: Vec<File> =
             names.in_force(|| self.0.iter().map(|source| source.parse(KIND)).collect::<Result<_>>())?;
-        for (source, file) in self.0.iter().zip(&mut files) {
+        let folders: BTreeSet<&Path> = self.0.iter().filter_map(|source| source.folder.as_deref()).collect();
+        let known = clips::known(folders.into_iter());
+        for ((source, file), value) in self.0.iter().zip(&mut files).zip(&values) {
             check(source, file, &names)?;
+            clips::check(source, value, false, &known)?;
         }
         let tuning = names.in_force(|| self.tuning(&documents))?;
         let mut version = blake3::Hasher::new();
@@ -154,9 +160,9 @@ impl Content {
         Ok(Arc::new(catalogue))
     }
 
-    fn names(&self, documents: &[Document<&str>]) -> Result<Names> {
+    fn names(&self, documents: &[Document<&str>], values: &[Value]) -> Result<Names> {
         let mut names = Names::default();
-        for (source, document) in self.0.iter().zip(documents) {
+        for ((source, document), value) in self.0.iter().zip(documents).zip(values) {
             let mut declare = |section, name: &str| {
                 names.declare(section, name).map_err(|error| error.in_file(&source.path))
             };
@@ -175,8 +181,7 @@ impl Content {
                     implied.into_iter().chain([section]).try_for_each(|section| declare(section, name))?;
                 }
             }
-            let everything = document.as_item().clone().into_value().ok();
-            everything.iter().flat_map(tags).try_for_each(|tag| declare(Section::Tag, tag))?;
+            tags(value).into_iter().try_for_each(|tag| declare(Section::Tag, tag))?;
         }
         Ok(names)
     }

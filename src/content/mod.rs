@@ -2,6 +2,7 @@
 //! formats.
 
 mod catalogue;
+pub(crate) mod clips;
 pub(crate) mod household;
 mod library;
 pub(crate) mod lot;

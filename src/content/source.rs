@@ -21,7 +21,7 @@ pub(super) struct Source {
 
 impl Source {
     pub fn read(path: &Path) -> Result<Self> {
-        let text = file::text(&file::read(path)?).into_owned();
+        let text = file::text(&file::read(path)?).replace("\r\n", "\n").replace('\r', "\n");
         Ok(Self { path: path.to_owned(), text, folder: path.parent().map(Path::to_owned) })
     }
 

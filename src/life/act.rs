@@ -228,7 +228,7 @@ impl World {
             _ => {}
         }
         if ending == Ending::Done && act.cause != Cause::Partner {
-            self.satisfy(id, &catalogue[act.choice.interaction], catalogue);
+            self.satisfy(id, &catalogue[act.choice.interaction], now - act.since, catalogue);
             self.quirk(id, catalogue);
         }
     }

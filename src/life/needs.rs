@@ -4,13 +4,15 @@ use super::act::{Cause, Choice, Target};
 use super::catalogue::{Amounts, Catalogue, Interaction, MotiveId};
 use super::layout::RoomId;
 use super::sim::{FULL, Need, Sim, SimId};
-use super::time::{self, TICKS_PER_MINUTE};
+use super::time::{self, TICKS_PER_MINUTE, Tick};
 use super::world::World;
 
 /// The minutes between looks at the room, and at which motives are lent.
 const GLANCE: u32 = 5;
 /// The share of the gap to the room's score that a glance closes.
 const ADAPTING: f32 = 0.3;
+/// How long an act must last to give a leaning all that it promised.
+const SATISFYING: Tick = 30 * TICKS_PER_MINUTE;
 
 impl World {
     /// Gives a Sim who arrives its motives, from their charts for this hour.
@@ -110,14 +112,22 @@ impl World {
         self[id].needs.iter_mut().for_each(|need| need.pace = paces.get(need.motive).unwrap_or(1.0));
     }
 
-    /// Gives the motives of traits and situations what a finished act promised them, and the traits' moodlets.
-    pub(super) fn satisfy(&mut self, id: SimId, interaction: &Interaction, catalogue: &Catalogue) {
+    /// Gives the motives of traits and situations what a finished act promised them, and the traits' moodlets. A
+    /// brief act gives only part, so that it comes round again sooner.
+    pub(super) fn satisfy(
+        &mut self,
+        id: SimId,
+        interaction: &Interaction,
+        ticks: Tick,
+        catalogue: &Catalogue,
+    ) {
+        let share = (ticks as f32 / SATISFYING as f32).clamp(0.4, 1.0);
         for &(motive, amount) in interaction.lures.iter() {
             if self[id].level(motive).is_none() {
                 continue;
             }
             let amount = amount * polarity(&self[id], motive, catalogue);
-            self[id].gain(motive, amount.max(0.0));
+            self[id].gain(motive, amount.max(0.0) * share);
             let own = catalogue[motive].of_trait.map(|own| &catalogue[own]);
             if let Some(moodlet) = own.and_then(|own| if amount > 0.0 { own.moodlet } else { own.resents }) {
                 self.stir(id, moodlet);

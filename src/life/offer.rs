@@ -7,7 +7,7 @@ use super::catalogue::{Id, Interaction, InteractionId, MotiveId};
 use super::job::JobId;
 use super::needs::polarity;
 use super::place::{Among, Berth};
-use super::sim::Sim;
+use super::sim::{FULL, Sim};
 use super::time::{self, TICKS_PER_HOUR};
 use super::world::World;
 
@@ -65,10 +65,19 @@ fn promises(interaction: &Interaction, quality: f32) -> impl Iterator<Item = (Mo
 }
 
 impl World {
+    /// Guests take no orders, so they always look after themselves.
+    pub(super) fn autonomy_of(&self, sim: &Sim) -> f32 {
+        if sim.resident { self.autonomy } else { 1.0 }
+    }
+
     /// What a point of a motive is worth to a Sim now; 0 if it has no such motive.
     pub fn urgency(&self, sim: &Sim, motive: MotiveId) -> f32 {
         let Some(level) = sim.level(motive) else { return 0.0 };
         let rules = &self.catalogue[motive];
+        // A Sim with less autonomy is later to notice what its body needs, though never once that is desperate.
+        let heedless =
+            if rules.bodily { self.catalogue.tuning.heedless.at(self.autonomy_of(sim)) } else { 0.0 };
+        let level = level + heedless * ((level + FULL) / (0.5 * FULL)).min(1.0);
         rules.urgency.as_ref().unwrap_or(&self.catalogue.tuning.leaning).at(level)
             * rules.by_mood.as_ref().map_or(1.0, |curve| curve.at(sim.mood))
             * rules.by_hour.as_ref().map_or(1.0, |curve| curve.at(time::hour(self.tick)))

@@ -29,8 +29,8 @@ pub(super) struct Errand {
 fn ticks(posture: Posture) -> Tick {
     match posture {
         Posture::Stand => 10,
-        Posture::Sit => 22,
-        Posture::Lie => 45,
+        Posture::Sit => 28,
+        Posture::Lie => 60,
     }
 }
 

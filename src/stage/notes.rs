@@ -7,13 +7,13 @@ use glam::Vec3;
 use serde::Deserialize;
 
 use crate::Result;
+use crate::content::clips::ACTS;
 use crate::content::library;
 use crate::formats::{file, toml};
 use crate::life::catalogue::Posture;
 use crate::rig::Side;
 
 const FORMAT: i64 = 1;
-const BUILT_IN: &str = include_str!("../../assets/life/stage/acts.toml");
 
 #[derive(Debug, Default)]
 pub(super) struct Notes {
@@ -186,7 +186,7 @@ impl Notes {
     /// The built-in notes, and over them each folder's `stage/acts.toml`.
     pub fn load(folders: &[PathBuf]) -> Result<Self> {
         let mut notes = Self::default();
-        notes.add(BUILT_IN, None)?;
+        notes.add(ACTS, None)?;
         for folder in folders {
             let path = folder.join("stage").join("acts.toml");
             if path.exists() {

@@ -5,20 +5,18 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use glam::{Affine3A, Quat, Vec3};
-use include_dir::{Dir, include_dir};
 
 use super::build::{Build, axes};
 use super::notes::{ActNotes, Notes, PropNotes};
 use super::puppet::Puppet;
 use crate::body::Character;
 use crate::contact::{Anchor, Animation, Frame, Hold, Markup, Pose};
+use crate::content::clips::CLIPS;
 use crate::formats::clip::{ClipFile, parse_markup};
 use crate::formats::{file, gltf};
 use crate::motion::Clip;
 use crate::rig::{Part, Side};
 use crate::{Error, Result};
-
-static CLIPS: Dir = include_dir!("$CARGO_MANIFEST_DIR/assets/life/clips");
 
 /// How far along the fingers from the middle of the palm a hand closes, in metres.
 const FIST: f32 = 0.02;

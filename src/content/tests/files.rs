@@ -52,6 +52,7 @@ fn bad_content_is_reported_by_file_and_line() {
         (act("steps = [\n{ go = 'target' },\n{ play = 'sit' },\n]"), 6, "needs `minutes`"),
         (act("steps = [\n{ go = 'target', put = true },\n]"), 5, "only one of"),
         (act("steps = [\n{ then = { moodlet = 'nope' } },\n]"), 5, "unknown moodlet `nope`"),
+        (act("steps = [\n{ play = 'dnace', minutes = 1 },\n]"), 5, "did you mean `dance`?"),
         (act("steps = []"), 2, "no steps"),
         (act("steps = [{ run = 'x' }]"), 2, "run themselves"),
         (object("prize = 4"), 4, "unknown field `prize`"),

@@ -55,7 +55,7 @@ fn rude_visit(
     temptation.into_iter().for_each(|name| _ = world.buy(name, [3, 1], 0));
     let (host, guest) =
         (world.cast("", [9.0, 5.0]), world.cast_guest("traits = ['inappropriate']", [7.0, 5.0]));
-    for _ in 0..if temptation.is_some() { 4 } else { 8 } {
+    for _ in 0..if temptation.is_some() { 5 } else { 8 } {
         [host, guest].into_iter().for_each(|id| world.content(id));
         world.pass(60);
     }
@@ -119,5 +119,5 @@ fn a_party_brings_the_neighbours_who_revel_and_then_go_home() {
         world.until(9 * 60, |world| world.party.is_none() && world.present().all(|sim| sim.resident));
         world.sims.iter().map(|sim| world.done(sim.id, "toast")).sum::<u32>()
     });
-    assert!(toasts[0] >= 3 && toasts[1] == 0, "{toasts:?}");
+    assert!(toasts[0] >= 3 + toasts[1], "{toasts:?}");
 }

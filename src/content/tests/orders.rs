@@ -134,8 +134,10 @@ fn at_middle_autonomy_sims_survive_alone_and_are_happier_with_good_orders() {
         for _ in 0..5 * 24 * 60 {
             let idle = world.residents().filter(|sim| case >= SEEDS && sim.is_here() && sim.act.is_none());
             for sim in idle.map(|sim| sim.id).collect::<Vec<_>>() {
-                // A good player orders what would do the most good.
+                // A good player orders what a Sim with all its wits would choose.
+                world.autonomy = 1.0;
                 let best = world.best_offers(&world[sim], 1, 1.0, |_| true);
+                world.autonomy = 0.5;
                 best.iter()
                     .for_each(|offer| world.apply(Command::Order { sim, choice: offer.choice }).unwrap());
             }

@@ -23,7 +23,7 @@ pub(super) struct Memory {
 pub(super) fn think(world: &World, sim: &Sim, memory: &mut Memory, roll: f32) -> Decision {
     let now = world.tick;
     if sim.act.is_none() && memory.looks_at.is_none() {
-        let dawdle = world.catalogue.tuning.dawdle.at(autonomy(world, sim)) * 2.0 * roll;
+        let dawdle = world.catalogue.tuning.dawdle.at(world.autonomy_of(sim)) * 2.0 * roll;
         memory.looks_at = Some(now + (dawdle * TICKS_PER_MINUTE as f32) as Tick);
     }
     if memory.looks_at.is_some_and(|tick| now < tick) {
@@ -80,15 +80,10 @@ fn remedies(world: &World, sim: &Sim, act: &Act) -> Option<Vec<Offer>> {
 }
 
 fn best(world: &World, sim: &Sim, filter: impl Fn(&Offer) -> bool) -> Vec<Offer> {
-    let (tuning, autonomy) = (&world.catalogue.tuning, autonomy(world, sim));
+    let (tuning, autonomy) = (&world.catalogue.tuning, world.autonomy_of(sim));
     let least = if autonomy > 0.0 { tuning.apathy.at(autonomy) } else { f32::INFINITY };
     let is_worth_it = |offer: &Offer| (offer.job.is_some() || offer.score() >= least) && filter(offer);
     world.best_offers(sim, tuning.among.into(), tuning.within.0, is_worth_it)
-}
-
-/// Guests take no orders, so they always look after themselves.
-fn autonomy(world: &World, sim: &Sim) -> f32 {
-    if sim.resident { world.autonomy } else { 1.0 }
 }
 
 fn chooser(world: &World) -> Chooser {

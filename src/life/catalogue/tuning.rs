@@ -28,6 +28,8 @@ pub(crate) struct Tuning {
     pub trait_decay: Number,
     /// The least score that a Sim acts on, by autonomy.
     pub apathy: Points,
+    /// How much fuller than they are a Sim takes its bodily motives to be, by autonomy.
+    pub heedless: Points,
     /// The minutes that a Sim idles before choosing, by autonomy.
     pub dawdle: Points,
     /// A bodily motive below this may interrupt an act.

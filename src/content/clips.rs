@@ -1,0 +1,59 @@
+//! The clips that content may name. `stage` plays them; here only their names matter.
+
+use std::collections::BTreeSet;
+use std::path::Path;
+
+use include_dir::{Dir, include_dir};
+use toml_edit::{DocumentMut, Item, Value};
+
+use super::source::Source;
+use crate::formats::{builtin, file};
+use crate::{Error, Result};
+
+/// The house's own clips, beyond the general library.
+pub(crate) static CLIPS: Dir = include_dir!("$CARGO_MANIFEST_DIR/assets/life/clips");
+/// How each is acted. It also gives some a second name.
+pub(crate) const ACTS: &str = include_str!("../../assets/life/stage/acts.toml");
+
+/// The keys of a content file whose values are clips.
+const KEYS: [&str; 5] = ["play", "idles", "complaint", "stumble", "clip"];
+
+/// Those that are built in, and those in the `clips` and `stage/acts.toml` of each folder.
+pub(super) fn known<'a>(folders: impl Iterator<Item = &'a Path>) -> BTreeSet<String> {
+    let name = |path: &Path| Some(path.file_name()?.to_str()?.split('.').next()?.to_owned());
+    let acts = |text: &str| -> Vec<String> {
+        let document: DocumentMut = text.parse().unwrap_or_default();
+        let acts = document.get("acts").and_then(Item::as_table_like);
+        acts.into_iter().flat_map(|acts| acts.iter()).map(|(name, _)| name.to_owned()).collect()
+    };
+    let mut known: BTreeSet<String> = CLIPS.files().filter_map(|clip| name(clip.path())).collect();
+    known.extend(builtin::clip_names().into_iter().chain(acts(ACTS)));
+    for folder in folders {
+        let entries = std::fs::read_dir(folder.join("clips")).into_iter().flatten().flatten();
+        known.extend(entries.filter_map(|entry| name(&entry.path())));
+        known.extend(acts(&file::text(&file::read(&folder.join("stage/acts.toml")).unwrap_or_default())));
+    }
+    known
+}
+
+/// Refuses the first clip under `value` that is not known. `is_clip` says whether its key holds clips.
+pub(super) fn check(source: &Source, value: &Value, is_clip: bool, known: &BTreeSet<String>) -> Result<()> {
+    match value {
+        Value::String(name) if is_clip && !known.contains(name.value()) => {
+            let error = Error::unknown("clip", name.value(), known.iter().map(String::as_str));
+            let error = match error.remedy().ends_with('?') {
+                true => error,
+                false => Error::new(
+                    error.cause(),
+                    "put it in the folder's `clips`, or choose one from docs/stage.md",
+                ),
+            };
+            Err(source.blame(error, name.span().map_or(0, |span| span.start)))
+        }
+        Value::Array(list) => list.iter().try_for_each(|value| check(source, value, is_clip, known)),
+        Value::InlineTable(table) => {
+            table.iter().try_for_each(|(key, value)| check(source, value, KEYS.contains(&key), known))
+        }
+        _ => Ok(()),
+    }
+}
