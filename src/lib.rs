@@ -2,12 +2,12 @@
 //!
 //! | Step | Types | How often |
 //! |---|---|---|
-//! | Read | [`Character`], [`Clip`], [`Markup`], [`Shape`] | Once a file |
-//! | Prepare | [`Body`], [`Animation`] | Once a shape; once a clip |
+//! | Read | [`Character`] or a [`CharacterBuilder`], [`Clip`], [`Markup`], [`Shape`] | Once a file |
+//! | Prepare | [`Body`] and its [`Geometry`]; [`Animation`] and its [`RootMotion`] | Once a shape; once a clip |
 //! | Tailor | [`tailor`], or a [`TailoringCache`] | Once a body and animation |
 //! | Play | [`Pose`], [`Mask`], [`Frame`] | Every frame, with no allocation |
 //!
-//! Units are metres and seconds, with Y up and the body facing +Z.
+//! Units are metres and seconds, with Y up and the body facing +Z. `docs/crate.md` has an example of each use.
 //!
 //! ```
 //! use akimbo::{Animation, Body, Character, Clip, Frame, Pose, tailor};
@@ -51,16 +51,24 @@ mod studio;
 #[cfg(test)]
 mod testing;
 
-pub use body::{Body, Character, Shape};
+pub use body::{Body, Character, Geometry, Shape};
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub use cli::run_program;
 pub(crate) use contact::Correction;
-pub use contact::{Actor, Animation, Crowd, Frame, Markup, Mask, Pose, Tailoring, TailoringCache, tailor};
+pub use contact::{
+    Actor, Animation, Crowd, Frame, Markup, Mask, Pose, RootMotion, Tailoring, TailoringCache, tailor,
+};
 pub use error::{Error, Result};
+pub use formats::CharacterBuilder;
 pub use motion::Clip;
 
 /// Runs the README's example as a test.
 #[cfg(all(doctest, feature = "cast"))]
 #[doc = include_str!("../README.md")]
 struct Readme;
+
+/// Runs the guide's examples as tests.
+#[cfg(all(doctest, feature = "cast"))]
+#[doc = include_str!("../docs/crate.md")]
+struct Guide;

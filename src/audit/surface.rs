@@ -67,7 +67,7 @@ impl Surface {
     /// Fails for a character that is not a humanoid.
     pub fn new(body: &Body) -> Result<Self> {
         let rig = body.humanoid().cloned().ok_or_else(|| not_humanoid(body))?;
-        let meshes = body.meshes();
+        let meshes = body.solid_meshes(&rig);
         let positions: Vec<Vec3A> =
             meshes.iter().flat_map(|shaped| &shaped.positions).map(|&at| at.into()).collect();
         let influences: Vec<Influence> =

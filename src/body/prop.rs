@@ -1,7 +1,17 @@
 //! Things that a character holds, which are no part of its hands.
 
-use super::Mesh;
+use super::{Body, Mesh, ShapedMesh};
 use crate::rig::{Humanoid, JointId, Part, Segment};
+
+impl Body {
+    /// Its meshes without the props: all that a hand is, or may meet.
+    pub(crate) fn solid_meshes(&self, rig: &Humanoid) -> Vec<ShapedMesh> {
+        let mut meshes = self.meshes();
+        let mut is_prop = props(meshes.iter().map(|shaped| &*shaped.mesh), rig).into_iter();
+        meshes.retain(|_| is_prop.next() == Some(false));
+        meshes
+    }
+}
 
 /// For each mesh, whether it is a prop: one joint of a hand carries all of it, and that hand has a skin of its
 /// own. A robot's hand, which is all rigid pieces, is therefore none.

@@ -1,7 +1,7 @@
 //! Tailoring at run time: solved on workers, kept within a budget, and faded in over `slots`.
 
 use std::collections::HashMap;
-use std::sync::mpsc::{Receiver, Sender, channel};
+use std::sync::mpsc::{Receiver, channel};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError, Weak};
 
 use super::{Animation, Pose, Tailoring, tailor};
@@ -18,10 +18,21 @@ const FADE: f32 = 0.4;
 #[derive(Debug)]
 pub struct TailoringCache {
     entries: HashMap<(usize, usize), Entry>,
-    jobs: Sender<Weak<Job>>,
+    spawner: Spawner,
     budget: usize,
     bytes: usize,
     tick: u64,
+}
+
+type Task = Box<dyn FnOnce() + Send>;
+
+/// Hands a task to whatever runs them.
+struct Spawner(Box<dyn Fn(Task) + Send + Sync>);
+
+impl std::fmt::Debug for Spawner {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str("Spawner")
+    }
 }
 
 #[derive(Debug)]
@@ -54,7 +65,16 @@ impl TailoringCache {
             // Where no thread can be had, everything plays at `slots`.
             drop(std::thread::Builder::new().name("akimbo-tailor".into()).spawn(move || work(&queue)));
         }
-        Self { entries: HashMap::new(), jobs, budget, bytes: 0, tick: 0 }
+        Self::with_spawner(budget, move |task| drop(jobs.send(task)))
+    }
+
+    /// A cache that starts no thread. It hands each piece of work to `spawn`, for the caller's own job system to
+    /// run once, on any thread. Work that is never run leaves its pair at `slots`.
+    pub fn with_spawner(
+        budget: usize,
+        spawn: impl Fn(Box<dyn FnOnce() + Send>) + Send + Sync + 'static,
+    ) -> Self {
+        Self { entries: HashMap::new(), spawner: Spawner(Box::new(spawn)), budget, bytes: 0, tick: 0 }
     }
 
     /// Call it once a frame, with the seconds since the last call.
@@ -106,7 +126,8 @@ impl TailoringCache {
             self.make_room(bytes)?;
             let job =
                 Arc::new(Job { body: body.clone(), animation: animation.clone(), result: OnceLock::new() });
-            self.jobs.send(Arc::downgrade(&job)).ok()?;
+            let wanted = Arc::downgrade(&job);
+            (self.spawner.0)(Box::new(move || solve(&wanted)));
             self.entries.insert(key, Entry { job, bytes, asked: self.tick, played: None, share: 0.0 });
             self.bytes += bytes;
         }
@@ -133,9 +154,13 @@ impl TailoringCache {
     }
 }
 
-fn work(queue: &Mutex<Receiver<Weak<Job>>>) {
+fn work(queue: &Mutex<Receiver<Task>>) {
     let next = || queue.lock().unwrap_or_else(PoisonError::into_inner).recv().ok();
-    for job in std::iter::from_fn(next).filter_map(|job| job.upgrade()) {
+    std::iter::from_fn(next).for_each(|task| task());
+}
+
+fn solve(job: &Weak<Job>) {
+    if let Some(job) = job.upgrade() {
         job.result.get_or_init(|| tailor(&job.body, &job.animation));
     }
 }

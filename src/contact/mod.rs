@@ -3,6 +3,7 @@
 mod animation;
 mod cache;
 mod crowd;
+mod events;
 mod frame;
 mod hull;
 mod limbs;
@@ -20,6 +21,8 @@ mod tailor;
 #[cfg(test)]
 #[cfg(feature = "cast")]
 mod tests;
+mod travel;
+mod unmarked;
 mod wide_ik;
 
 pub use animation::Animation;
@@ -32,3 +35,4 @@ pub(crate) use performance::{Correction, Performance};
 pub(crate) use place::character;
 pub use pose::{Mask, Pose};
 pub use tailor::{Tailoring, tailor};
+pub use travel::RootMotion;

@@ -47,7 +47,7 @@ impl Steering {
     }
 
     #[inline]
-    fn add_slot(&mut self, slot: SlotId, weight: f32) {
+    pub fn add_slot(&mut self, slot: SlotId, weight: f32) {
         if weight <= 0.0 {
             return;
         }

@@ -177,15 +177,12 @@ impl Clip {
 }
 
 impl Markup {
-    /// Reads a markup file's entry for one take, which [`Clip::name`] names.
+    /// Reads a markup file's entry for one take, which [`Clip::name`] names, or the markup in a GLB's `extras`.
     ///
     /// # Errors
     /// If the file is missing or is not markup, or has no entry for the take.
     pub fn load(path: impl AsRef<Path>, take: &str) -> Result<Self> {
         let path = path.as_ref();
-        let mut takes = parse_markup(&file::read(path)?, path)?;
-        takes
-            .remove(take)
-            .ok_or_else(|| Error::unknown("take", take, takes.keys().map(String::as_str)).in_file(path))
+        Self::from_bytes(&path.to_string_lossy(), &file::read(path)?, take)
     }
 }

@@ -1,8 +1,10 @@
 //! Characters, clips and markup, in and out, with every limit and file error.
 
+mod arrays;
 pub(crate) mod body;
 pub(crate) mod builtin;
 pub(crate) mod bvh;
+mod bytes;
 pub(crate) mod character;
 pub(crate) mod clip;
 pub(crate) mod fbx;
@@ -22,3 +24,5 @@ pub(crate) mod sidecar;
 pub(crate) mod slots;
 pub(crate) mod source;
 pub(crate) mod toml;
+
+pub use arrays::CharacterBuilder;

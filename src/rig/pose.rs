@@ -82,6 +82,16 @@ impl LocalPose {
         self.moved = self.moved | Moved::of(joint.index() / LANES);
     }
 
+    pub fn set(&mut self, joint: JointId, transform: Transform) {
+        scatter(
+            &mut self.blocks[joint.index() / LANES].rotation,
+            joint.index(),
+            transform.rotation.to_array(),
+        );
+        self.set_vector(joint, VectorPart::Translation, transform.translation);
+        self.set_vector(joint, VectorPart::Scale, transform.scale);
+    }
+
     /// Becomes a copy of `other`, with each translation times a gain plus an offset: for each block, the gain
     /// and then the offset's X, Y and Z.
     #[inline(always)]

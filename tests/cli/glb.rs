@@ -22,6 +22,15 @@ impl Glb {
         Self { json: serde_json::from_slice(&bytes[20..end]).unwrap(), binary: bytes[end + 8..].to_vec() }
     }
 
+    /// The file, with its JSON as it now is.
+    pub fn to_bytes(&self) -> Vec<u8> {
+        let mut json = self.json.to_string().into_bytes();
+        json.resize(json.len().next_multiple_of(4), b' ');
+        let word = |number: usize| (number as u32).to_le_bytes();
+        let head = [*b"glTF", word(2), word(28 + json.len() + self.binary.len()), word(json.len()), *b"JSON"];
+        [head.as_flattened(), &json, &word(self.binary.len()), b"BIN\0", &self.binary].concat()
+    }
+
     /// The `name` of each item of a top-level list, such as `meshes`.
     pub fn names(&self, kind: &str) -> Vec<&str> {
         list(&self.json[kind]).iter().map(|item| item["name"].as_str().unwrap_or("")).collect()

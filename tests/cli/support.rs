@@ -105,6 +105,13 @@ fn present(path: &str) -> Option<String> {
     Some(path)
 }
 
+/// Whether a program that `tools/test` installs is there. Without it the test is skipped, or fails in CI.
+pub fn installed(program: &str) -> bool {
+    let folders = std::env::var_os("PATH").unwrap_or_default();
+    let is_there = std::env::split_paths(&folders).any(|folder| folder.join(program).is_file());
+    is_there || present(program).is_some()
+}
+
 /// Asserts that the Khronos validator finds no error in any of the files.
 pub fn validate(files: &[PathBuf]) {
     if present("target/validator/node_modules/gltf-validator").is_some() {

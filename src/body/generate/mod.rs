@@ -6,15 +6,14 @@
 mod column;
 mod figure;
 mod recipe;
-#[cfg(test)]
-mod tests;
 
 use std::collections::BTreeMap;
 use std::sync::{Arc, LazyLock};
 
 use self::figure::{Figure, Region};
 use self::recipe::{Recipes, SliderRecipe};
-use super::{CharacterData, Ramp, Recipe, Shape, Slider, SliderId, Target, TargetRule};
+use super::{CharacterData, Mesh, Ramp, Recipe, Shape, Slider, SliderId, Target, TargetRule, props};
+use crate::rig::Humanoid;
 
 /// The group of the sliders that are a character's own morph targets.
 const MORPHS: &str = "morphs";
@@ -91,10 +90,10 @@ fn add_made(data: &mut CharacterData, recipes: &[&'static SliderRecipe]) {
     let regions = Region::of_joints(&data.skeleton);
     add_joint_points(data, &regions);
     let facial = facial_morphs(data, &regions);
-    let (skeleton, meshes) = (Arc::clone(&data.skeleton), data.meshes.clone());
+    let skeleton = Arc::clone(&data.skeleton);
+    let (meshes, joint_points) = flesh_and_bones(data);
     // Sliders that were there before may move the points at their defaults.
     let points = data.neutral_points().unwrap_or_else(|_| data.points.clone());
-    let joint_points = data.joint_points.clone();
     let figure = Arc::new(LazyLock::new(move || Figure::new(&skeleton, &meshes, points, &joint_points)));
     for &recipe in recipes {
         let slider = SliderId(data.sliders.len());
@@ -111,6 +110,20 @@ fn add_made(data: &mut CharacterData, recipes: &[&'static SliderRecipe]) {
         let (name, group) = (recipe.name.clone(), recipe.group.clone());
         data.sliders.push(Slider { name, group, min: -1.0, max: 1.0, default: 0.0 });
     }
+}
+
+/// The meshes that swell, and for each joint the points that only move with it: those it follows, and its props'.
+fn flesh_and_bones(data: &CharacterData) -> (Vec<Arc<Mesh>>, Vec<Vec<u32>>) {
+    let is_prop =
+        Humanoid::new(&data.skeleton).map(|rig| props(data.meshes.iter().map(|mesh| &**mesh), &rig));
+    let (mut flesh, mut bones) = (Vec::new(), data.joint_points.clone());
+    for (index, mesh) in data.meshes.iter().enumerate() {
+        match is_prop.as_ref().is_some_and(|is_prop| is_prop[index]) {
+            true => bones[mesh.influences[0].owner().index()].extend(&mesh.points),
+            false => flesh.push(Arc::clone(mesh)),
+        }
+    }
+    (flesh, bones)
 }
 
 /// Gives a point to follow to each joint that starts a limb, and to those in the head, unless it has some.

@@ -71,7 +71,9 @@ fn clips(path: &Path) -> Result<Report> {
     let clips = file.clips()?;
     let own = (file.is_gltf() && !file.is_built_in()).then(|| Character::load(path));
     // A clip may carry a mesh of no size, only to name its morph curves.
-    let has_size = |own: &Character| own.neutral_points().windows(2).any(|pair| pair[0] != pair[1]);
+    let has_size = |own: &Character| {
+        own.data().meshes.iter().any(|mesh| mesh.positions.windows(2).any(|pair| pair[0] != pair[1]))
+    };
     let mut report = match (own, clips.first()) {
         (Some(Err(error)), None) => return Err(error),
         (Some(Ok(own)), first) if first.is_none() || has_size(&own) => character(&own),

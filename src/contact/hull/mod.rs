@@ -55,9 +55,7 @@ const STRAY: f32 = 0.03;
 impl Hull {
     /// `None` if an arm carries no vertices.
     pub fn new(body: &Body, rig: &Humanoid) -> Option<Self> {
-        let mut meshes = body.meshes();
-        let mut is_prop = crate::body::props(meshes.iter().map(|shaped| &*shaped.mesh), rig).into_iter();
-        meshes.retain(|_| is_prop.next() == Some(false));
+        let meshes = body.solid_meshes(rig);
         let faces = faces_by_region(&meshes, rig);
         let size = (rig.arms[0].limb.length(body.skeleton()) + rig.legs[0].length(body.skeleton())).max(1e-3);
         let spacing = |region: usize| size * if region == 0 { 0.007 } else { 0.012 };

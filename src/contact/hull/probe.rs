@@ -59,7 +59,7 @@ struct Vertex {
 }
 
 impl Probes {
-    /// `None` if a segment carries no skin.
+    /// `None` if a segment carries neither skin nor cloth.
     pub(super) fn new(meshes: &[ShapedMesh], rig: &Humanoid, side: Side) -> Option<Self> {
         let (mut skin, mut cloth) = (Vec::new(), Vec::new());
         for shaped in meshes {
@@ -75,6 +75,12 @@ impl Probes {
                     let layer = if shaped.is_garment { &mut cloth } else { &mut skin };
                     layer.push(Vertex { neutral, position, normal, influence, segment });
                 }
+            }
+        }
+        // Many characters have no skin under a sleeve or a glove, which must then stand for the arm.
+        for segment in SEGMENTS {
+            if skin.iter().all(|vertex: &Vertex| vertex.segment != segment) {
+                skin.extend(cloth.extract_if(.., |vertex: &mut Vertex| vertex.segment == segment));
             }
         }
         let (mut all, mut balls) = (Vec::new(), Vec::new());
