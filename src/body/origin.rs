@@ -16,6 +16,8 @@ pub(crate) struct Origin {
     /// The nodes that are not joints, parents first.
     pub nodes: Vec<Node>,
     pub meshes: Vec<MeshNotes>,
+    /// The joints that are played on other parents than the file's, each with the file's.
+    pub parents: Vec<(JointId, JointId)>,
     /// The joints that the file's skins list. Empty stands for all.
     pub skinned: BTreeSet<JointId>,
     /// The `extras` of joints.

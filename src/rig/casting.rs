@@ -98,7 +98,7 @@ impl Skeleton {
 }
 
 /// Joints keep their order as far as parents still come first. `None` for no moves, and for a loop.
-fn rehang(skeleton: &Skeleton, moves: &[Move]) -> Option<Rehung> {
+pub(crate) fn rehang(skeleton: &Skeleton, moves: &[Move]) -> Option<Rehung> {
     moves.first()?;
     let mut parents: Vec<Option<JointId>> = skeleton.ids().map(|joint| skeleton.parent(joint)).collect();
     moves.iter().for_each(|&(joint, parent)| parents[joint.index()] = Some(parent));

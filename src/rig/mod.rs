@@ -14,7 +14,7 @@ mod skeleton;
 mod transform;
 pub(crate) mod wide;
 
-pub(crate) use casting::{Overrides, Rehung, cast, mended};
+pub(crate) use casting::{Overrides, Rehung, cast, mended, rehang};
 pub(crate) use ease::{restraint, smoothstep};
 pub(crate) use guess::{guess_roles, is_twist_name};
 pub(crate) use humanoid::{Arm, Humanoid, Limb, Part, Segment, direction_in, from_half_sine, rotation_in};

@@ -79,6 +79,23 @@ fn nodes_meshes_materials_and_images_come_out_as_they_went_in() {
 }
 
 #[test]
+fn feet_that_hang_from_the_root_still_do_and_move_as_they_did() {
+    let Some(path) = shared(ROBOT) else { return };
+    let (desk, original) = (Desk::new(), Glb::new(&std::fs::read(&path).unwrap()));
+    let baked = desk.bake("a.glb", &[&path, "--character", &path, "--correction", "off"]);
+    validate(&[desk.path("a.glb")]);
+    let scene = |glb| {
+        hierarchy(glb)
+            .into_iter()
+            .filter(|node| !node.starts_with("(\"RootNode") && !node.starts_with("(\"Upright"))
+    };
+    assert_eq!(scene(&baked).collect::<Vec<_>>(), scene(&original).collect::<Vec<_>>());
+    let (was, is) = (played(path.into()), played(desk.path("a.glb")));
+    let moved = was.iter().zip(&is).map(|(was, is)| was.distance(*is)).fold(0.0, f32::max);
+    assert!(was.len() == is.len() && moved < 0.002, "{moved}");
+}
+
+#[test]
 fn other_maps_extensions_coordinates_and_sockets_are_kept() {
     let Some(path) = shared("data/characters/mesh2motion/human-addon-animations.glb") else { return };
     let (desk, bytes) = (Desk::new(), std::fs::read(path).unwrap());

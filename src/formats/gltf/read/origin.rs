@@ -69,7 +69,12 @@ pub(super) fn read(document: &Document, accessors: &Accessors, rig: &Rig, meshes
     }
     let joint = |node: usize| *rig.joints.get(node)?;
     let own_extras = json.nodes.iter().enumerate().filter(|(_, node)| node.extras.is_object());
+    let rehung = |node: usize| {
+        let parent = document.tree.parents[node].map_or(top(rig), joint)?;
+        Some((joint(node)?, parent)).filter(|&(own, _)| rig.skeleton.parent(own) != Some(parent))
+    };
     Ok(Origin {
+        parents: (0..json.nodes.len()).filter_map(rehung).collect(),
         textures: textures(document, &verbatim, &notes),
         skinned: json.skins.iter().flat_map(|skin| &skin.joints).filter_map(|&node| joint(node)).collect(),
         extras: own_extras.filter_map(|(index, node)| Some((joint(index)?, node.extras.clone()))).collect(),
@@ -81,11 +86,15 @@ pub(super) fn read(document: &Document, accessors: &Accessors, rig: &Rig, meshes
     })
 }
 
+/// The joint that stands the whole scene upright, if there is one. It is none of the file's.
+fn top(rig: &Rig) -> Option<JointId> {
+    Some(JointId(0)).filter(|&top| !rig.joints.contains(&Some(top)))
+}
+
 /// The shown nodes that are not joints, and where each of the file's nodes went.
 fn hierarchy(document: &Document, rig: &Rig) -> (Vec<Node>, Vec<Option<Place>>) {
     let (json, tree) = (&document.json, &document.tree);
-    // A joint that is none of the file's stands the whole scene upright.
-    let top = Some(JointId(0)).filter(|&top| !rig.joints.contains(&Some(top))).map(Place::Joint);
+    let top = top(rig).map(Place::Joint);
     let (mut nodes, mut places) = (Vec::new(), vec![None; json.nodes.len()]);
     for &index in &tree.order {
         let node = &json.nodes[index];

@@ -61,7 +61,7 @@ impl Rig {
         let more = if moved.len() > LISTED { " and others" } else { "" };
         let names = moved[..moved.len().min(LISTED)].join(", ");
         let warning =
-            format!("{names}{more} hang outside the body, and are given parents in it; a bake keeps those");
+            format!("{names}{more} hang outside the body, and are played as if they had parents in it");
         (Self { skeleton, joints, rehung: None, frame: self.frame }, Some(warning))
     }
 

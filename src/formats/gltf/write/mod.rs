@@ -5,11 +5,13 @@ pub(super) mod builder;
 mod material;
 mod mesh;
 mod nodes;
+mod parents;
 
 use serde_json::{Value, json};
 
 use self::builder::Builder;
 use self::nodes::Nodes;
+use self::parents::Parents;
 use super::extras;
 use crate::Result;
 use crate::body::{Body, Origin, ShapedMesh};
@@ -95,7 +97,8 @@ impl File<'_> {
         let mut glb = Builder::new(self.credit);
         let meshes: Vec<&ShapedMesh> =
             self.meshes.iter().filter(|shaped| !shaped.positions.is_empty()).collect();
-        let mut nodes = Nodes::new(self.skeleton, self.origin, &meshes);
+        let parents = Parents::new(self.skeleton, self.origin);
+        let mut nodes = Nodes::new(self.skeleton, &parents.joints, self.origin, &meshes);
         let skin = nodes.add_skin(&mut glb, &meshes)?;
         let mut morphed = Vec::new();
         for (index, shaped) in meshes.into_iter().enumerate() {
@@ -106,7 +109,7 @@ impl File<'_> {
         }
         let roots = nodes.finish(&mut glb);
         for (clip, extras) in clips {
-            animation::add(&mut glb, self.skeleton, clip, &morphed, extras.clone())?;
+            animation::add(&mut glb, self.skeleton, &parents.clip(clip), &morphed, extras.clone())?;
         }
         glb.finish(&roots, slots.map(|slots| json!({ extras::SLOTS: slots })))
     }

@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 use super::builder::{Builder, Usage};
 use crate::body::origin::{MeshNotes, Place};
 use crate::body::{Origin, ShapedMesh};
-use crate::rig::{JointId, Skeleton, Transform};
+use crate::rig::{Joint, JointId, Skeleton, Transform};
 use crate::{Error, Result};
 
 /// The node that holds one mesh.
@@ -36,9 +36,10 @@ pub(super) struct Nodes<'a> {
 }
 
 impl<'a> Nodes<'a> {
-    pub fn new(skeleton: &'a Skeleton, origin: &'a Origin, meshes: &[&ShapedMesh]) -> Self {
+    /// `joints` are the skeleton's, on the parents that they are written with.
+    pub fn new(skeleton: &'a Skeleton, joints: &[Joint], origin: &'a Origin, meshes: &[&ShapedMesh]) -> Self {
         let mut nodes = Self { skeleton, origin, entries: Vec::new(), holders: Vec::new() };
-        nodes.add_joints();
+        nodes.add_joints(joints);
         let mut spare: Vec<&MeshNotes> = origin.meshes.iter().collect();
         let mut claim = |shaped: &&ShapedMesh| {
             let index = spare.iter().position(|notes| notes.name == shaped.mesh.name)?;
@@ -110,14 +111,16 @@ impl<'a> Nodes<'a> {
         roots
     }
 
-    fn add_joints(&mut self) {
+    fn add_joints(&mut self, joints: &[Joint]) {
         let skeleton = self.skeleton;
-        for (id, joint) in skeleton.ids().zip(skeleton.joints()) {
+        for (id, joint) in skeleton.ids().zip(joints) {
             let mut extras =
                 self.origin.extras.get(&id).and_then(Value::as_object).cloned().unwrap_or_default();
             extras.remove("role");
             extras.extend(skeleton.roles().of(id).map(|role| ("role".to_owned(), json!(role.name()))));
-            self.add(&joint.name, joint.parent.map(JointId::index), joint.rest, &Value::Object(extras));
+            let node = self.add(&joint.name, None, joint.rest, &Value::Object(extras));
+            let entry = &mut self.entries[node];
+            (entry.parent, entry.model) = (joint.parent.map(JointId::index), skeleton.rest_model()[node]);
         }
         // glTF asks that a skin's joints hang from one node.
         let roots: Vec<usize> =
