@@ -30,9 +30,9 @@ struct Set {
 @group(3) @binding(4) var plan: texture_2d<f32>;
 @group(3) @binding(5) var plan_sampler: sampler;
 
-const LAMP = vec3f(1.12, 0.76, 0.38);
+const LAMP = vec3f(1.08, 0.8, 0.42);
 // What the ground makes of the sky's light.
-const BOUNCE = vec3f(0.78, 0.66, 0.52);
+const BOUNCE = vec3f(1.25, 1.06, 0.85);
 
 fn sunlit(point: vec3f) -> f32 {
     let place = (lot.to_shadow * vec4f(point, 1.0)).xyz;

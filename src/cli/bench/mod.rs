@@ -1,6 +1,7 @@
 //! `akimbo bench`: what each job costs on this machine. One file a part.
 
 mod body;
+mod drawing;
 mod loading;
 mod memory;
 mod pose;
@@ -46,6 +47,8 @@ enum Part {
     Tailoring,
     /// Reading the cast and its clips
     Loading,
+    /// Frames of the house at 1280x720
+    Drawing,
 }
 
 impl Part {
@@ -55,6 +58,7 @@ impl Part {
             Self::Body => body::measure(bench),
             Self::Tailoring => tailoring::measure(bench),
             Self::Loading => loading::measure(bench),
+            Self::Drawing => drawing::measure(bench),
         }
     }
 }

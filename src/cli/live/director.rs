@@ -12,7 +12,7 @@ use crate::render::Camera;
 const SPAN: Tick = 16 * TICKS_PER_HOUR;
 /// Metres within which another Sim shares a shot; and from the camera.
 const COMPANY: f32 = 2.6;
-const DISTANCE: f32 = 9.5;
+const DISTANCE: f32 = 8.2;
 /// Radians above the horizon.
 const PITCH: f32 = 0.46;
 
@@ -46,7 +46,7 @@ pub(super) fn plan(world: &World, count: u32, ticks: Tick, aspect: f32) -> Vec<S
             world.run(TICKS_PER_MINUTE);
             minutes += usize::from(liveliest(&world, ticks, &[]).is_some());
             let found = liveliest(&world, ticks, &shown)
-                .filter(|found| best.as_ref().is_none_or(|best| found.0 > best.0));
+                .filter(|found| minutes > share / 4 && best.as_ref().is_none_or(|best| found.0 > best.0));
             best = found.map(|(appeal, act, sim)| (appeal, act, close(&world, sim, act))).or(best);
         }
         shown.extend(best.as_ref().map(|best| best.1));
@@ -97,10 +97,11 @@ fn close(world: &World, sim: &Sim, act: InteractionId) -> Shot {
     let seat = sim.place.and_then(|place| world.spot(place)).filter(|spot| spot.seat.is_some());
     let aside = if seat.is_none() && (sim.focus.is_some() || sim.partner().is_some()) { 1.25 } else { 0.6 };
     let facing = seat.map_or(sim.facing, |spot| spot.facing);
-    // Of the two sides, that nearer the street.
+    // Of the two sides, that nearer the wide shot's.
+    let usual = Camera::over(Vec3::ZERO, DISTANCE).yaw;
     let yaw = [facing - aside, facing + aside]
         .into_iter()
-        .max_by(|a, b| a.cos().total_cmp(&b.cos()))
+        .max_by(|a, b| (a - usual).cos().total_cmp(&(b - usual).cos()))
         .unwrap_or_default();
     let camera =
         Camera { target: Vec3::new(middle.x, 0.95, middle.y), yaw, pitch: PITCH, distance: DISTANCE };

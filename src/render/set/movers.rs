@@ -89,29 +89,29 @@ impl Samples {
         pass.set_vertex_buffer(0, patches.slice(..));
         pass.draw(0..4, 0..rectangles.len() as u32);
 
+        let rigid = |blended| Pass::Rigid { moving: true, blended };
         pass.set_bind_group(3, &light, &[]);
         props.draw(&mut pass, || passes.get(Pass::RigidShadow, layouts), false, |entry| entry.casts_shadow);
+        props.draw(&mut pass, || passes.get(rigid(false), layouts), false, |_| true);
+        drop(pass);
+
+        // Figures have passes of their own: within one, group 3 is not bound again when the groups before it go.
+        let mut pass = self.resume(&mut painter.encoder);
+        pass.set_bind_group(3, &light, &[]);
         pass.set_bind_group(0, &shadows.from_camera, &[]);
         for draw in &shadows.draws {
             draw_section(&mut pass, passes.get(Pass::FigureShadow, layouts), draw);
         }
-        props.draw(
-            &mut pass,
-            || passes.get(Pass::Rigid { moving: true, blended: false }, layouts),
-            false,
-            |_| true,
-        );
         pass.set_bind_group(0, &bodies.from_camera, &[]);
         for draw in &bodies.draws {
             let kind = Pass::Figure { sides: draw.sides, blended: draw.blended_at.is_some() };
             draw_section(&mut pass, passes.get(kind, layouts), draw);
         }
-        props.draw(
-            &mut pass,
-            || passes.get(Pass::Rigid { moving: true, blended: true }, layouts),
-            true,
-            |_| true,
-        );
+        drop(pass);
+
+        let mut pass = self.resume(&mut painter.encoder);
+        pass.set_bind_group(3, &light, &[]);
+        props.draw(&mut pass, || passes.get(rigid(true), layouts), true, |_| true);
         Ok(rectangles)
     }
 

@@ -85,6 +85,25 @@ fn furniture_hides_a_sim_behind_it_and_not_one_before_it() {
 }
 
 #[test]
+fn a_prop_is_lit_as_furniture_is_with_a_sim_in_the_view() {
+    let (mut renderer, scenery, body) = (Renderer::headless().unwrap(), room(), child());
+    let (wardrobe, mut canvas) = (Models::default().get("wardrobe"), Canvas::default());
+    let [still, opaque, faded] = [None, Some(1.0), Some(0.99)].map(|opacity| {
+        let piece =
+            |opacity| Piece { tint: Vec3::ONE.extend(opacity), ..Piece::new(&wardrobe.still, at(2.0, 2.0)) };
+        let scene = Scene {
+            props: Vec::from_iter(opacity.map(piece)),
+            ..scene(&scenery, 12.0, &[(&body, at(0.7, 3.0))])
+        };
+        brightness(
+            &canvas.image(&mut renderer, &scene, SIZE, Quality::BEST).unwrap(),
+            Vec3::new(2.22, 1.4, 2.15),
+        )
+    });
+    assert!(still.abs_diff(opaque) < 10 && still.abs_diff(faded) < 10, "{still} {opaque} {faded}");
+}
+
+#[test]
 fn night_darkens_the_lawn_while_lamps_keep_the_room_light() {
     let (mut renderer, scenery, mut canvas) = (Renderer::headless().unwrap(), room(), Canvas::default());
     let [noon, night] = [12.0, 0.0].map(|hour| {
@@ -97,21 +116,22 @@ fn night_darkens_the_lawn_while_lamps_keep_the_room_light() {
 #[test]
 #[ignore = "draws docs/images/furniture.jpg"]
 fn draw_the_furniture() {
-    let (mut models, mut layout) = (Models::default(), Layout::new(IVec2::new(22, 18)));
-    layout.floors.fill(Some("pavement".into()));
+    let (mut models, mut layout) = (Models::default(), Layout::new(IVec2::new(28, 24)));
+    layout.floors.fill(Some("sand".into()));
     let (mut props, mut corner) = (Vec::new(), glam::Vec2::new(0.5, 1.0));
-    let mut all: Vec<_> = crate::content::library().unwrap().names().map(|name| models.get(name)).collect();
+    let catalogue = crate::content::Content::catalogue(&[]).unwrap();
+    let mut all: Vec<_> = catalogue.kinds.iter().map(|kind| models.of(kind)).collect();
     let size = |model: &crate::formats::model::Model| model.still.extent()[1] - model.still.extent()[0];
     all.retain(|model| size(model).max_element() < 3.0 && model.still.triangle_count() > 0);
     all.sort_by(|a, b| size(b).y.total_cmp(&size(a).y));
     for model in all {
         let scale = (0.45 / size(&model).max_element()).max(1.0);
         let width = size(&model).x * scale + 0.35;
-        if corner.x + width > 17.0 {
-            corner = glam::Vec2::new(0.5, corner.y + if size(&model).y > 0.3 { 2.5 } else { 1.8 });
+        if corner.x + width > 15.0 {
+            corner = glam::Vec2::new(0.5, corner.y + if size(&model).y > 0.3 { 2.4 } else { 1.6 });
         }
         let lift = Vec3::Y * -model.still.extent()[0].y.min(0.0) * scale;
-        let placement = at(corner.x + width / 2.0, corner.y)
+        let placement = at(6.0 + corner.x + width / 2.0, 6.0 + corner.y)
             * Affine3A::from_scale_rotation_translation(
                 Vec3::splat(scale),
                 glam::Quat::from_rotation_y(-0.3),
@@ -123,12 +143,12 @@ fn draw_the_furniture() {
     }
     let scenery = Builder::default().scenery(&layout, Cutaway::Near, Vec3::ONE, &mut models).unwrap();
     let camera =
-        Camera { target: Vec3::new(8.7, 0.4, corner.y / 2.0 + 1.0), yaw: 0.0, pitch: 0.62, distance: 29.0 };
+        Camera { target: Vec3::new(13.6, 0.4, corner.y / 2.0 + 6.9), yaw: 0.0, pitch: 0.62, distance: 26.0 };
     let scene = Scene { camera, props, ..scene(&scenery, 14.5, &[]) };
     let image = Canvas::default().image(
         &mut Renderer::headless().unwrap(),
         &scene,
-        UVec2::new(1800, 1150),
+        UVec2::new(1500, 900),
         Quality::BEST,
     );
     std::fs::write("docs/images/furniture.jpg", crate::render::jpeg(image.unwrap()).unwrap()).unwrap();

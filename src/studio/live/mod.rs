@@ -24,7 +24,7 @@ use egui::{CentralPanel, Key, Ui};
 use self::game::Game;
 pub(super) use self::lot_view::LotView;
 use self::play::Play;
-use super::menus::command_shift;
+use super::menus::{command, command_shift};
 use super::{Job, Menu, Menus, Studio, Workspace, theme, widgets};
 use crate::Result;
 use crate::content::{self, Content};
@@ -174,6 +174,13 @@ impl Workspace for Live {
         }
     }
 
+    fn claims(&mut self, menus: &mut Menus, studio: &mut Studio) {
+        if menus.item(Menu::File, "Save game", command(Key::S), self.play.is_some()) {
+            let saved = self.save(studio);
+            studio.messages.report(saved);
+        }
+    }
+
     fn menus(&mut self, menus: &mut Menus, studio: &mut Studio) {
         menus.gap(Menu::File);
         for lot in content::lot::built_in_names() {
@@ -186,10 +193,6 @@ impl Workspace for Live {
         }
         if menus.item(Menu::File, "Load game…", command_shift(Key::L), true) {
             studio.dialogs.open(LOAD, &["json"]);
-        }
-        if menus.item(Menu::File, "Save game", super::menus::key(Key::F5), self.play.is_some()) {
-            let saved = self.save(studio);
-            studio.messages.report(saved);
         }
         for (label, title, name) in
             [("Save game as…", SAVE, "game.json"), ("Save lot as…", SAVE_LOT, "lot.toml")]

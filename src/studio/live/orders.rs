@@ -43,7 +43,7 @@ impl Play {
             self.popup = None;
         }
         let Some(popup) = self.popup else { return hovered };
-        let area = Area::new(ui.id().with("menu"))
+        let area = Area::new(ui.scope_id().with("menu"))
             .order(egui::Order::Foreground)
             .fixed_pos(popup.at + vec2(14.0, -14.0));
         let shown = area.constrain_to(pane.rect).show(ui.ctx(), |ui| {
@@ -66,7 +66,7 @@ impl Play {
                 pane.rect.min + vec2(10.0, 10.0 + 44.0 * row as f32),
                 vec2(text.size().x + 78.0, 40.0),
             );
-            let response = ui.interact(rect, ui.id().with(("queue", row)), Sense::click());
+            let response = ui.interact(rect, ui.scope_id().with(("queue", row)), Sense::click());
             response.widget_info(|| WidgetInfo::labeled(Role::Button, true, format!("Cancel {label}")));
             pane.painter.rect_filled(rect, 8, if queued.is_none() { theme::CHOSEN } else { theme::PLATE });
             let picture = self.game.picture_of(choice.target).unwrap_or(crate::life::sim::Picture::Sim(id));
@@ -130,7 +130,9 @@ fn entry(ui: &mut Ui, sim: crate::life::sim::SimId, choice: Choice, game: &Game)
         ui.spacing_mut().item_spacing.x = 2.0;
         let can_post = choice.target.object().is_some();
         let width = ui.available_width() - if can_post { 44.0 } else { 0.0 };
-        let mut order = ui.add(Button::new(label).right_text("").min_size(vec2(width, 24.0)).truncate());
+        let mut order = ui
+            .add(Button::new(label).right_text("").min_size(vec2(width, 24.0)).truncate())
+            .accessible_name(label);
         if !gains.is_empty() {
             order = order.on_hover_text(gains.join(", "));
         }

@@ -82,7 +82,7 @@ impl Play {
         Panel::right("side").frame(theme::panel()).exact_size(312.0).resizable(false).show(
             ui,
             |ui| match self.is_building {
-                true => self.shop(ui, studio),
+                true => self.shop(ui),
                 false => self.household(ui, studio),
             },
         );

@@ -24,6 +24,10 @@ impl Workspace for Shared {
         self.0.borrow_mut().show(ui, studio);
     }
 
+    fn claims(&mut self, menus: &mut Menus, studio: &mut Studio) {
+        self.0.borrow_mut().claims(menus, studio);
+    }
+
     fn menus(&mut self, menus: &mut Menus, studio: &mut Studio) {
         self.0.borrow_mut().menus(menus, studio);
     }
@@ -138,7 +142,7 @@ fn a_window_at_any_speed_and_across_a_save_gives_the_headless_hash() {
     player.press(Key::Space);
     let (saved, path) = (player.world(), player.driver.path("game.json"));
     assert!(saved.present().any(|sim| sim.act.is_some()));
-    player.press(Key::F5);
+    player.driver.press(Modifiers::COMMAND, Key::S);
     player.driver.choose(&path);
     player.press(Key::Num4);
     player.driver.menu("File", "Load game…");
@@ -201,6 +205,15 @@ fn a_player_builds_a_room_and_furnishes_it_while_sims_live() {
     player.driver.click("Sell");
     player.click_object("sofa", 0.4);
     assert!(player.object("sofa").is_none() && player.world().funds > before - i64::from(sofa.price));
+
+    player.driver.click(&format!("Furnish: {}", catalogue.rooms[0].label));
+    player.click_floor(3.5, 3.5);
+    let furnished = player.world();
+    let inside = furnished
+        .lot
+        .furniture(&catalogue)
+        .filter(|(object, _)| object.position.cmplt([6.0, 5.0].into()).all());
+    assert!(inside.count() >= 3);
 
     player.driver.menu("File", "Save lot as…");
     let path = player.driver.path("field.toml");

@@ -50,7 +50,7 @@ pub(super) fn pieces(build: &Build, is_allowed: bool, game: &mut Game) -> Vec<Pi
                 colour,
             )]
         }
-        _ => Vec::new(),
+        Build::Sell(_) => Vec::new(),
     }
 }
 

@@ -10,10 +10,12 @@ use glam::{IVec2, Vec2, Vec3Swizzles};
 
 use super::game::Game;
 use super::play::highlight;
+use crate::Result;
 use crate::life::Build;
 use crate::life::Command;
 use crate::life::Target;
-use crate::life::catalogue::KindId;
+use crate::life::catalogue::{KindId, RoomPlanId};
+use crate::life::layout::RoomId;
 use crate::life::lot::{Lot, ObjectId, Wall, extent};
 use crate::stage::scenery::Piece;
 use crate::studio::{Pane, Studio, theme, widgets};
@@ -32,7 +34,11 @@ enum Tool {
     Room,
     /// `None` takes floors up.
     Floor(Option<Arc<str>>),
+    Furnish(RoomPlanId),
 }
+
+/// What auto-furnish was asked: the plan, the room, the attempt, and how many commands the world had had.
+type Request = (RoomPlanId, RoomId, u64, usize);
 
 #[derive(Default)]
 pub(super) struct Builder {
@@ -43,6 +49,9 @@ pub(super) struct Builder {
     anchor: Option<Vec2>,
     /// The shop's shelf. Without one, all show.
     shelf: Option<String>,
+    /// Seeds auto-furnish.
+    attempt: u64,
+    proposal: Option<(Request, Result<Vec<Build>>)>,
 }
 
 impl Builder {
@@ -85,7 +94,13 @@ impl Builder {
             }
             builds.push(Build::Sell(id));
         }
-        let quote: crate::Result<i64> = builds.iter().map(|build| game.world.quote(build)).sum();
+        if let Tool::Furnish(plan) = self.tool {
+            match self.propose(plan, point, game) {
+                Ok(proposed) => builds.clone_from(proposed),
+                Err(error) => return Some((widgets::capitalised(error.cause()), theme::FAULT)),
+            }
+        }
+        let quote: Result<i64> = builds.iter().map(|build| game.world.quote(build)).sum();
         signs.extend(builds.iter().flat_map(|build| ghost::pieces(build, quote.is_ok(), game)));
         if is_released
             && quote.is_ok()
@@ -102,6 +117,17 @@ impl Builder {
         }
     }
 
+    /// A layout is searched for once, and holds while the pointer stays in its room.
+    fn propose(&mut self, plan: RoomPlanId, point: Vec2, game: &Game) -> &Result<Vec<Build>> {
+        let world = &game.world;
+        let request = (plan, world.layout.room(point), self.attempt, world.history.len());
+        self.proposal.take_if(|(old, _)| *old != request);
+        &self
+            .proposal
+            .get_or_insert_with(|| (request, world.furnishing(plan, point.floor().as_ivec2(), request.2)))
+            .1
+    }
+
     fn hint(&self) -> &'static str {
         match self.tool {
             Tool::Hand => "Click furniture to pick it up  ·  Drag to pan  ·  Right-drag to orbit",
@@ -109,6 +135,9 @@ impl Builder {
                 "Click to put it down  ·  R or right-click turns it  ·  Delete sells it  ·  Escape puts it back"
             }
             Tool::Buy(_) => "Click to buy  ·  R or right-click turns it  ·  Escape stops",
+            Tool::Furnish(_) => {
+                "Point at a room, and click to buy  ·  R tries another layout  ·  Escape stops"
+            }
             Tool::Sell => "Click furniture to sell it  ·  Escape stops",
             Tool::Wall(_) => {
                 "Click one edge, or drag along a grid line  ·  Middle-drag to pan  ·  Escape stops"
@@ -123,7 +152,7 @@ impl Builder {
         let ctx = &pane.response.ctx;
         let pressed = |key| !ctx.egui_wants_keyboard_input() && ctx.input(|input| input.key_pressed(key));
         if pressed(Key::R) || pane.response.secondary_clicked() {
-            self.turn = (self.turn + 1) % 4;
+            (self.turn, self.attempt) = ((self.turn + 1) % 4, self.attempt + 1);
         }
         if let Tool::Carry(id) = self.tool
             && (game.world.lot.object(id).is_none()
@@ -146,7 +175,7 @@ impl Builder {
         };
         let (min, max) = (tile(from.min(to)), tile(from.max(to)) + 1);
         match self.tool {
-            Tool::Hand | Tool::Sell => Vec::new(),
+            Tool::Hand | Tool::Sell | Tool::Furnish(_) => Vec::new(),
             Tool::Buy(kind) => vec![Build::Buy { kind, at: first_tile(kind), turn }],
             Tool::Carry(object) => Vec::from_iter(lot.object(object).map(|held| Build::Move {
                 object,

@@ -7,11 +7,11 @@ use egui::{Align2, Color32, FontId, Rect, ScrollArea, Sense, Ui, WidgetInfo, vec
 
 use super::Tool;
 use crate::content::library;
-use crate::life::catalogue::KindId;
+use crate::life::catalogue::{KindId, RoomPlanId};
 use crate::life::lot::Wall;
 use crate::life::sim::Picture;
 use crate::studio::live::Play;
-use crate::studio::{Studio, theme, widgets};
+use crate::studio::{theme, widgets};
 
 const TOOLS: [(Tool, &str); 7] = [
     (Tool::Hand, "Move"),
@@ -24,7 +24,7 @@ const TOOLS: [(Tool, &str); 7] = [
 ];
 
 impl Play {
-    pub(in crate::studio::live) fn shop(&mut self, ui: &mut Ui, _studio: &mut Studio) {
+    pub(in crate::studio::live) fn shop(&mut self, ui: &mut Ui) {
         ui.spacing_mut().item_spacing = vec2(4.0, 4.0);
         widgets::section(ui, "Tools");
         ui.horizontal_wrapped(|ui| {
@@ -36,8 +36,20 @@ impl Play {
         });
         widgets::section(ui, "Floors");
         ui.horizontal_wrapped(|ui| self.floors(ui));
-        widgets::section(ui, "Furniture");
         let catalogue = self.game.world.catalogue.clone();
+        widgets::section(ui, "Furnish a room");
+        ui.horizontal_wrapped(|ui| {
+            for plan in catalogue.ids::<RoomPlanId>() {
+                let (label, tool) = (&catalogue[plan].label, Tool::Furnish(plan));
+                if widgets::chip(ui, label, self.builder.tool == tool)
+                    .accessible_name(format!("Furnish: {label}"))
+                    .clicked()
+                {
+                    self.builder.tool = tool;
+                }
+            }
+        });
+        widgets::section(ui, "Furniture");
         let shelves: BTreeSet<&String> =
             catalogue.kinds.iter().filter_map(|kind| kind.category.as_ref()).collect();
         ui.horizontal_wrapped(|ui| {
