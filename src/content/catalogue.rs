@@ -17,8 +17,8 @@ use super::clips;
 use super::source::Source;
 use crate::formats::file;
 use crate::life::catalogue::{
-    Career, Catalogue, Conditions, Emotion, EmotionId, Interaction, InteractionId, Kind, Manner, Moodlet,
-    Motive, Names, RoomPlan, Section, Trait, Tuning,
+    Career, Catalogue, Conditions, Emotion, EmotionId, Happening, Interaction, InteractionId, Kind, Manner,
+    Moodlet, Motive, Names, RoomPlan, Section, Trait, Tuning,
 };
 use crate::mind::machine::{Machine, Transition};
 use crate::{Error, Result};
@@ -52,6 +52,7 @@ struct File {
     moodlets: Entries<Moodlet>,
     emotions: Entries<Emotion>,
     manners: Entries<Manner>,
+    happenings: Entries<Happening>,
     feelings: Vec<Transition<EmotionId, Conditions>>,
 }
 
@@ -142,6 +143,7 @@ impl Content {
             moodlets: files.gather(Section::Moodlet, |file| &mut file.moodlets).flatten().collect(),
             emotions: files.gather(Section::Emotion, |file| &mut file.emotions).flatten().collect(),
             manners: files.gather(Section::Manner, |file| &mut file.manners).flatten().collect(),
+            happenings: files.gather(Section::Happening, |file| &mut file.happenings).flatten().collect(),
             // A folder's transitions come first, so that they win.
             feelings: Machine::new(
                 tuning.calm,
@@ -202,7 +204,7 @@ impl Content {
             let Some(table) = document.get("tuning").and_then(Item::as_table_like) else { continue };
             for (key, item) in table.iter() {
                 merged[key] = item.clone();
-                if !is_first {
+                if !is_first && source.folder.is_some() {
                     let byte = table.key(key).and_then(|key| key.span()).map_or(0, |span| span.start);
                     read(&merged).map_err(|error| source.blame(error, byte))?;
                 }

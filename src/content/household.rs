@@ -33,6 +33,14 @@ struct HouseholdFile {
 struct Tie {
     between: [String; 2],
     liking: Number,
+    love: Option<Love>,
+}
+
+#[derive(Clone, Copy, PartialEq, Deserialize)]
+#[serde(rename_all = "snake_case")]
+enum Love {
+    Couple,
+    Married,
 }
 
 /// Moves in a built-in household by its name, or a file's.
@@ -48,7 +56,7 @@ pub(crate) fn settle(given: &str, world: &mut World) -> Result<()> {
         added.map_err(|error| source.blame(error, byte))?;
     }
     for tie in file.ties {
-        let Tie { between: [a, b], liking } = tie.get_ref();
+        let Tie { between: [a, b], liking, love } = tie.get_ref();
         let find = |name: &str| {
             let unknown = || {
                 source.blame(
@@ -60,6 +68,10 @@ pub(crate) fn settle(given: &str, world: &mut World) -> Result<()> {
         };
         let (a, b) = (find(a)?, find(b)?);
         world.acquaint(a, b, liking.0);
+        if love.is_some_and(|love| !world.couple(a, b, love == Love::Married)) {
+            let error = Error::new("only two single adults can be a couple", "take out `love`");
+            return Err(source.blame(error, tie.span().start));
+        }
     }
     Ok(())
 }

@@ -27,5 +27,14 @@ pub(crate) const DEFAULT_HOUSEHOLD: &str = "okada";
 pub(crate) fn new_world(catalogue: Arc<Catalogue>, lot: &str, household: &str, seed: u64) -> Result<World> {
     let mut world = World::new(catalogue.clone(), lot::find(lot, &catalogue)?, seed);
     household::settle(household, &mut world)?;
+    let (town, rules) = (&mut world.town, &catalogue.tuning.town);
+    town.places = rules.places.iter().map(|name| lot::find(name, &catalogue)).collect::<Result<_>>()?;
+    town.house = Some(lot::find(&rules.house, &catalogue)?);
+    town.populate(
+        rules.people.into(),
+        rules.balance.target.0 / 100.0,
+        rules.employment.target.0 / 100.0,
+        &catalogue,
+    );
     Ok(world)
 }

@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::catalogue::{Catalogue, Form, KindId};
 use super::layout::Layout;
 use super::lot::{Lot, ObjectId, Wall, no_such_object};
+use super::outing::Venue;
 use super::place::ring;
 use super::sim::{PhaseKind, Sim, SimId};
 use super::world::World;
@@ -83,6 +84,9 @@ impl Build {
 impl World {
     /// What a change would cost, or why it cannot be made. A sale costs less than nothing.
     pub fn quote(&self, build: &Build) -> Result<i64> {
+        if self.venue != Venue::Home {
+            return Err(Error::new("this lot is not the household's", "go home to build"));
+        }
         let cost = build.change(&mut self.lot.clone(), &self.catalogue)?;
         if cost > self.funds.max(0) {
             return Err(Error::new(

@@ -7,6 +7,7 @@ use super::brain;
 use super::build::Build;
 use super::job::{Job, JobId};
 use super::offer::Bar;
+use super::outing::Venue;
 use super::person::Person;
 use super::sim::{Presence, Sim, SimId};
 use super::time::Tick;
@@ -41,6 +42,8 @@ pub(crate) enum Command {
     MoveIn(Box<Person>),
     /// The Sim becomes a neighbour.
     MoveOut(SimId),
+    /// The household goes to another lot.
+    Travel(Venue),
 }
 
 /// A command, and the tick after which it was given.
@@ -66,6 +69,7 @@ impl World {
                 return Err(Error::new(format!("autonomy cannot be {level}"), "give a level from 0 to 1"));
             }
             Command::Brain(settings) => self.brain = settings.clone(),
+            &Command::Travel(to) => self.travel(to)?,
             Command::Build(build) => self.build(build)?,
             Command::MoveIn(person) => {
                 let id = self.move_in((**person).clone())?;
@@ -75,6 +79,7 @@ impl World {
                 let text = format!("{} has moved out", self.resident(id)?.name());
                 self.depart(id, Presence::Elsewhere);
                 self[id].resident = false;
+                self.register(id);
                 self.report(Some(id), text);
             }
         }

@@ -2,6 +2,7 @@
 
 use super::act::Target;
 use super::catalogue::{Condition, Conditions, Tag};
+use super::layout::RoomId;
 use super::sim::{PhaseKind, Sim, SimId};
 use super::time;
 use super::world::World;
@@ -18,7 +19,13 @@ impl World {
             |tag: Tag| self.lot.objects().iter().filter(move |object| catalogue[object.kind].has(tag));
         match condition {
             Condition::Age(age) => sim.person.age == *age,
-            Condition::Guest(is) => sim.resident != *is,
+            Condition::Guest(is) => sim.visit.is_some() == *is,
+            Condition::Household(is) => sim.resident == *is,
+            Condition::Couple(is) => target.sim().is_some_and(|other| self.are_couple(sim.id, other)) == *is,
+            Condition::Asked(is) => sim.asked.is_some() == *is,
+            Condition::Outdoors(is) => {
+                (self.layout.room(self.position(target).unwrap_or(sim.position)) == RoomId::OUTDOORS) == *is
+            }
             Condition::Trait(own) => sim.person.traits.contains(own),
             Condition::Personality(facets) => {
                 facets.iter().all(|&(facet, least)| sim.person.personality.of(facet) >= least)
@@ -49,11 +56,11 @@ impl World {
             }
             Condition::Hours(hours) => hours.contains(time::hour(self.tick)),
             Condition::OnTheClock(is) => self.is_on_the_clock(sim) == *is,
-            Condition::Funds(least) => self.funds >= *least,
+            Condition::Funds(least) => !sim.resident || self.funds >= *least,
             Condition::Lot(tag) => self.lot.tags.contains(tag),
             Condition::LotHas(tag) => tagged(*tag).next().is_some(),
             Condition::Guests(are) => {
-                self.present().any(|other| !other.resident && other.id != sim.id) == *are
+                self.present().any(|other| other.visit.is_some() && other.id != sim.id) == *are
             }
             Condition::Party(is) => self.party.is_some() == *is,
             Condition::Stayed(minutes) => sim.visit.is_some_and(|visit| self.tick - visit.since >= minutes.0),

@@ -50,9 +50,14 @@ impl World {
                     (Choice { interaction, target: Target::Own }, self.tick + TICKS_PER_HOUR);
                 self.summons.push(Summons { sim: Some(id), choice, until });
             }
-            Effect::Depart(Departure::Home) if self[id].resident => {}
+            Effect::Depart(Departure::Home) if self[id].resident => self.is_homeward = true,
+            Effect::Story(turn) => self.turn(*turn, id, target),
             Effect::Depart(Departure::Home) => self.depart(id, Presence::Elsewhere),
-            Effect::Depart(Departure::Death) => self.depart(id, Presence::Dead),
+            Effect::Depart(Departure::Death) => {
+                let citizen = self[id].citizen;
+                self.town.strike(citizen);
+                self.depart(id, Presence::Dead);
+            }
             Effect::Partner(effects) => {
                 if let Some(other) = self.other(target) {
                     self.happen(effects, other, Target::Sim(id), catalogue);

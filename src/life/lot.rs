@@ -285,6 +285,11 @@ impl Lot {
         Some(self.objects.remove(found))
     }
 
+    /// Removes the vehicles.
+    pub(super) fn clear_road(&mut self) {
+        self.objects.retain(|object| object.position.y <= self.size.y as f32);
+    }
+
     pub fn furniture<'a>(&'a self, catalogue: &'a Catalogue) -> impl Iterator<Item = (&'a Object, &'a Kind)> {
         self.objects
             .iter()

@@ -19,8 +19,7 @@ impl World {
     pub(super) fn awaken(&mut self, id: SimId, catalogue: &Catalogue) {
         let traits = &self[id].person.traits;
         let has = |&motive: &MotiveId| {
-            catalogue[motive].lent.is_none()
-                && catalogue[motive].of_trait.is_none_or(|own| traits.contains(&own))
+            !catalogue[motive].is_lent() && catalogue[motive].of_trait.is_none_or(|own| traits.contains(&own))
         };
         let mut motives: Vec<MotiveId> = catalogue.ids().filter(has).collect();
         motives.sort_by_key(|&motive| catalogue[motive].of_trait.is_some());
@@ -44,8 +43,12 @@ impl World {
     /// A place or a situation adds a motive while its conditions hold, and takes it back.
     pub(super) fn review_loans(&mut self, id: SimId, catalogue: &Catalogue) {
         for motive in catalogue.ids::<MotiveId>() {
-            let Some(conditions) = &catalogue[motive].lent else { continue };
-            match (self.holds(conditions, &self[id], Target::Own), self[id].level(motive)) {
+            let is_lent = match &catalogue[motive].lent {
+                _ if catalogue[motive].wish.is_some() => self[id].asked == Some(motive),
+                Some(conditions) => self.holds(conditions, &self[id], Target::Own),
+                None => continue,
+            };
+            match (is_lent, self[id].level(motive)) {
                 (true, None) => self.lend(id, motive, catalogue),
                 (false, Some(_)) => self[id].needs.retain(|need| need.motive != motive),
                 _ => {}
@@ -128,6 +131,9 @@ impl World {
             }
             let amount = amount * polarity(&self[id], motive, catalogue);
             self[id].gain(motive, amount.max(0.0) * share);
+            if amount > 0.0 && self[id].asked.take_if(|asked| *asked == motive).is_some() {
+                self.review_loans(id, catalogue);
+            }
             let own = catalogue[motive].of_trait.map(|own| &catalogue[own]);
             if let Some(moodlet) = own.and_then(|own| if amount > 0.0 { own.moodlet } else { own.resents }) {
                 self.stir(id, moodlet);

@@ -87,7 +87,7 @@ impl World {
     /// against a trait or a situation repels however content that motive is; and a trait may turn the two round.
     pub(super) fn weights(&self, sim: &Sim, motive: MotiveId) -> [f32; 2] {
         let (rules, urgency) = (&self.catalogue[motive], self.urgency(sim, motive));
-        let is_leaning = rules.of_trait.is_some() || rules.lent.is_some();
+        let is_leaning = rules.of_trait.is_some() || rules.is_lent();
         let aversion = if is_leaning { urgency.max(self.catalogue.tuning.aversion.0) } else { urgency };
         if polarity(sim, motive, &self.catalogue) > 0.0 { [urgency, aversion] } else { [-aversion, -urgency] }
     }
@@ -137,9 +137,10 @@ impl World {
         if !is_there || !self.interactions(choice.target).contains(&choice.interaction) {
             return Err(Bar::Absent);
         }
-        self.holds(&self.catalogue[choice.interaction].when, sim, choice.target)
-            .then_some(())
-            .ok_or(Bar::Locked)
+        let interaction = &self.catalogue[choice.interaction];
+        let is_open = self.holds(&interaction.when, sim, choice.target)
+            && self.can_take_turns(interaction, sim, choice.target, true);
+        is_open.then_some(()).ok_or(Bar::Locked)
     }
 
     /// Whether another Sim, acting for this `cause`, may take this one from what it is doing.
@@ -177,7 +178,10 @@ impl World {
                 };
                 let need = promises(&catalogue[interaction], quality).map(worth).sum();
                 let (personality, novelty) = *known[interaction.index()].get_or_insert_with(|| {
-                    (self.suitability(sim, &catalogue[interaction]), self.novelty(sim, interaction))
+                    (
+                        sim.person.personality.suits(&catalogue[interaction].suits, catalogue),
+                        self.novelty(sim, interaction),
+                    )
                 });
                 let choice = Choice { interaction, target };
                 visit(Offer { choice, job: None, need, personality, novelty, nearness, berth: None });
@@ -213,13 +217,6 @@ impl World {
         }
     }
 
-    fn suitability(&self, sim: &Sim, interaction: &Interaction) -> f32 {
-        let weight = self.catalogue.tuning.personality.0;
-        let factor =
-            |&(facet, fit): &(_, f32)| (1.0 + weight * fit * sim.person.personality.of(facet)).max(0.0);
-        interaction.suits.iter().map(factor).product()
-    }
-
     /// Pastimes pall for a while; what serves the body never does.
     fn novelty(&self, sim: &Sim, id: InteractionId) -> f32 {
         let catalogue = &*self.catalogue;
@@ -237,7 +234,9 @@ impl World {
     pub fn locate(&self, sim: &Sim, offer: Offer) -> Result<Offer, Bar> {
         let (choice, tuning) = (offer.choice, &self.catalogue.tuning);
         let interaction = &self.catalogue[choice.interaction];
-        if !self.holds(&interaction.when, sim, choice.target) {
+        if !self.holds(&interaction.when, sim, choice.target)
+            || !self.can_take_turns(interaction, sim, choice.target, false)
+        {
             return Err(Bar::Locked);
         }
         if let Some(job) = offer.job {

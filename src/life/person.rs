@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::catalogue::{CareerId, Catalogue, TraitId};
+use super::catalogue::{Amounts, CareerId, Catalogue, TraitId};
 use crate::{Error, Result};
 
 /// The most traits that one Sim has.
@@ -14,6 +14,8 @@ pub(crate) const TRAITS: usize = 5;
 #[serde(deny_unknown_fields)]
 pub(crate) struct Person {
     pub name: String,
+    #[serde(default)]
+    pub gender: Gender,
     #[serde(default)]
     pub age: Age,
     #[serde(default)]
@@ -33,6 +35,16 @@ pub(crate) enum Age {
     Child,
     #[default]
     Adult,
+}
+
+/// It bears only on the town's balance, and on whom a Sim learns to be drawn to.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Gender {
+    Female,
+    Male,
+    #[default]
+    Other,
 }
 
 /// How a Sim is drawn. The simulation keeps it and never reads it.
@@ -91,6 +103,12 @@ pub(crate) struct Personality {
 impl Personality {
     pub fn of(&self, facet: Facet) -> f32 {
         self.all()[facet as usize]
+    }
+
+    /// What it multiplies the score of something by, given how well that suits each facet.
+    pub fn suits(&self, fits: &Amounts<Facet>, catalogue: &Catalogue) -> f32 {
+        let weight = catalogue.tuning.personality.0;
+        fits.iter().map(|&(facet, fit)| (1.0 + weight * fit * self.of(facet)).max(0.0)).product()
     }
 
     fn all(&self) -> [f32; 5] {

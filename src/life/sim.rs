@@ -13,6 +13,7 @@ use super::lot::ObjectId;
 use super::person::Person;
 use super::place::PlaceId;
 use super::time::Tick;
+use super::town::CitizenId;
 use super::walk::Walk;
 use crate::mind::machine::Cursor;
 
@@ -28,11 +29,15 @@ pub(crate) struct SimId(pub u32);
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Sim {
     pub id: SimId,
+    pub citizen: CitizenId,
     pub person: Person,
     /// One of the household, and not a neighbour.
     pub resident: bool,
     pub presence: Presence,
+    /// While it is on a lot that is not its home.
     pub visit: Option<Visit>,
+    /// The motive that the lot has picked it for.
+    pub asked: Option<MotiveId>,
 
     /// X and Z of a free point on the floor. While the Sim sits or lies, it is the point that it got in from.
     pub position: Vec2,
@@ -72,7 +77,7 @@ pub(crate) enum Presence {
     Here,
     /// At work or school.
     Working,
-    /// A neighbour who is not visiting. Nothing about it changes.
+    /// Off screen, where only its citizen lives on.
     Elsewhere,
     Dead,
 }
@@ -180,11 +185,13 @@ pub(crate) struct Record {
 }
 
 impl Sim {
-    pub(super) fn new(id: SimId, person: Person, resident: bool, catalogue: &Catalogue) -> Self {
+    pub(super) fn new(id: SimId, citizen: CitizenId, person: Person, catalogue: &Catalogue) -> Self {
         Self {
             id,
+            citizen,
             person,
-            resident,
+            resident: false,
+            asked: None,
             presence: Presence::Elsewhere,
             visit: None,
             position: Vec2::ZERO,

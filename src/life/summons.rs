@@ -14,7 +14,7 @@ pub(super) const CHANCE_EVERY: Tick = 10 * TICKS_PER_MINUTE;
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Summons {
-    /// Without one, it falls to the nearest of the household who is awake.
+    /// Without one, it falls to the nearest of those who live here and is awake.
     pub sim: Option<SimId>,
     pub choice: Choice,
     pub until: Tick,
@@ -55,7 +55,7 @@ impl World {
         let now = self.tick;
         self.summons.retain(|summons| summons.until > now);
         for summons in self.summons.clone() {
-            let is_meant = |sim: &&Sim| summons.sim.map_or(sim.resident, |id| id == sim.id);
+            let is_meant = |sim: &&Sim| summons.sim.map_or(sim.visit.is_none(), |id| id == sim.id);
             let is_answering = |sim: &Sim| {
                 sim.act
                     .as_ref()

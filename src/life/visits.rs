@@ -6,10 +6,12 @@ use glam::Vec2;
 
 use super::act::{Choice, Ending, Target};
 use super::catalogue::{Catalogue, Manner};
+use super::outing::Venue;
 use super::person::Person;
 use super::sim::{FULL, PhaseKind, Presence, Relation, Sim, SimId, Visit};
 use super::summons::{CHANCE_EVERY, Summons};
 use super::time::{self, TICKS_PER_DAY, TICKS_PER_HOUR};
+use super::town::{Citizen, HomeId};
 use super::world::World;
 use crate::{Error, Result};
 
@@ -32,6 +34,7 @@ impl World {
             self.acquaint(id, other, HOUSEMATES);
         }
         self[id].resident = true;
+        self.register(id);
         self.arrive(id);
         Ok(id)
     }
@@ -39,8 +42,18 @@ impl World {
     /// Adds a Sim who lives elsewhere, and may visit.
     pub fn add_neighbour(&mut self, person: Person) -> Result<SimId> {
         person.check(&self.catalogue)?;
-        let sim = Sim::new(SimId(self.sims.len() as u32), person, false, &self.catalogue);
-        Ok(self.sims.push_mut(sim).id)
+        let (id, home) = (SimId(self.sims.len() as u32), self.town.new_home());
+        let citizen = self.town.enrol(Citizen::of(&person, id, home));
+        let sim = Sim::new(id, citizen, person, &self.catalogue);
+        self.sims.push(sim);
+        Ok(id)
+    }
+
+    /// Tells the town that a Sim has joined the household, or left it.
+    pub(super) fn register(&mut self, id: SimId) {
+        let Sim { citizen, resident, .. } = self[id];
+        let home = if resident { HomeId::PLAYERS } else { self.town.new_home() };
+        (self.town[citizen].players, self.town[citizen].home) = (resident, home);
     }
 
     /// Sets how much two Sims like each other, in both terms.
@@ -53,8 +66,8 @@ impl World {
 
     /// Brings a Sim from elsewhere onto the lot, with motives to suit the hour.
     pub fn arrive(&mut self, id: SimId) {
-        let (catalogue, since) = (&self.catalogue.clone(), self.tick);
-        self[id].visit = (!self[id].resident).then_some(Visit { since, warned: None, thrown_out: false });
+        let catalogue = &self.catalogue.clone();
+        self[id].person.career = self.citizen(&self[id]).post.map(|post| post.career);
         self.step_onto_lot(id, self.gate());
         self.awaken(id, catalogue);
     }
@@ -69,6 +82,14 @@ impl World {
         };
         let position = { along }.find(is_free).or_else(|| mesh.nearest(near)).unwrap_or(near);
         (self[id].presence, self[id].position, self[id].facing) = (Presence::Here, position, PI);
+        let home = match self.venue {
+            Venue::Home => Some(HomeId::PLAYERS),
+            Venue::HomeOf(home) => Some(home),
+            Venue::Place(_) => None,
+        };
+        let visit = Visit { since: self.tick, warned: None, thrown_out: false };
+        self[id].visit = (home != Some(self.citizen(&self[id]).home)).then_some(visit);
+        self.call_roll();
         self.begin(id, PhaseKind::Idle, 0, None);
     }
 
@@ -82,8 +103,12 @@ impl World {
         self.summons.retain(|summons| summons.sim != Some(id) && summons.choice.target != Target::Sim(id));
         self.jobs.retain(|job| job.choice.target != Target::Sim(id));
         let sim = &mut self[id];
-        (sim.visit, sim.thought) = (None, None);
+        (sim.visit, sim.thought, sim.asked) = (None, None, None);
         sim.queue.clear();
+        if !sim.resident {
+            sim.needs.clear();
+        }
+        self.call_roll();
     }
 
     /// The neighbours whom the host likes best come over.
@@ -96,9 +121,8 @@ impl World {
     }
 
     fn callers(&self) -> Vec<SimId> {
-        self.ids()
-            .filter(|&id| self[id].presence == Presence::Elsewhere && !self.is_on_the_clock(&self[id]))
-            .collect()
+        let is_free = |sim: &&Sim| sim.presence == Presence::Elsewhere && !self.is_out(sim.citizen);
+        self.sims.iter().filter(is_free).map(|sim| sim.id).collect()
     }
 
     fn call(&mut self, id: SimId) {
@@ -111,7 +135,9 @@ impl World {
         let (now, visits) = (self.tick, &catalogue.tuning.visits);
         self.party.take_if(|until| *until <= now);
         let is_quiet = |world: &Self| {
-            world.present().all(|sim| sim.resident) && world.present().any(|sim| !sim.phase.asleep)
+            world.venue == Venue::Home
+                && world.present().all(|sim| sim.resident)
+                && world.present().any(|sim| !sim.phase.asleep)
         };
         if now.is_multiple_of(CHANCE_EVERY)
             && visits.hours.contains(time::hour(now))
@@ -135,7 +161,7 @@ impl World {
         let (now, visits) = (self.tick, &catalogue.tuning.visits);
         let thrown_out = visit.warned.is_some();
         self[id].visit = Some(Visit { warned: Some(now), thrown_out, ..visit });
-        for host in self.residents().map(|host| host.id).collect::<Vec<_>>() {
+        for host in self.present().filter(|sim| sim.visit.is_none()).map(|host| host.id).collect::<Vec<_>>() {
             self.bond(host, id, -manner.offence.0);
         }
         let (interaction, verb) =

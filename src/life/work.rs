@@ -27,10 +27,12 @@ fn shift(career: &Career) -> Tick {
 
 impl World {
     pub(super) fn is_on_the_clock(&self, sim: &Sim) -> bool {
-        sim.person.career.map(|career| &self.catalogue[career]).is_some_and(|career| {
-            let began = self.tick.saturating_sub(TICKS_PER_DAY - until(career.hours.from, self.tick + 1) - 1);
-            career.hours.contains(time::hour(self.tick)) && career.days.contains(&time::weekday(began))
-        })
+        sim.person.career.is_some_and(|career| self.is_working_hour(&self.catalogue[career]))
+    }
+
+    pub(super) fn is_working_hour(&self, career: &Career) -> bool {
+        let began = self.tick.saturating_sub(TICKS_PER_DAY - until(career.hours.from, self.tick + 1) - 1);
+        career.hours.contains(time::hour(self.tick)) && career.days.contains(&time::weekday(began))
     }
 
     pub(super) fn send_rides(&mut self, catalogue: &Catalogue) {
@@ -103,7 +105,7 @@ impl World {
             self.pull_up(ride.vehicle, now + LINGER);
         }
         self.set_pace(id, &Default::default());
-        self.step_onto_lot(id, self[id].position);
+        self.step_onto_lot(id, self.gate());
         Status::Success
     }
 

@@ -15,9 +15,11 @@ use super::command::Stamped;
 use super::job::Job;
 use super::layout::Layout;
 use super::lot::Lot;
+use super::outing::Venue;
 use super::sim::{PhaseKind, Presence, Sim, SimId};
 use super::summons::Summons;
-use super::time::{TICKS_PER_HOUR, TICKS_PER_MINUTE, Tick};
+use super::time::{TICKS_PER_DAY, TICKS_PER_HOUR, TICKS_PER_MINUTE, Tick};
+use super::town::Town;
 use crate::Result;
 
 /// Raised by any change to the code that alters a run.
@@ -31,6 +33,8 @@ const NEWS_KEPT: usize = 200;
 pub(crate) struct World {
     pub catalogue: Arc<Catalogue>,
     pub layout: Arc<Layout>,
+    /// The Sims who are on the lot or at work. A town may have put thousands of others on screen before.
+    roll_call: Arc<[SimId]>,
     state: State,
 }
 
@@ -39,7 +43,14 @@ pub(crate) struct World {
 pub(crate) struct State {
     pub tick: Tick,
     pub seed: u64,
+    /// The one that the household is on.
     pub lot: Lot,
+    pub venue: Venue,
+    /// Its own, while it is on another.
+    pub(super) home: Option<Lot>,
+    /// It goes home at the next minute.
+    pub(super) is_homeward: bool,
+    pub town: Town,
     /// In order of id, with neighbours and the dead.
     pub sims: Vec<Sim>,
     pub funds: i64,
@@ -101,6 +112,10 @@ impl World {
             tick: START,
             seed,
             lot,
+            venue: Venue::Home,
+            home: None,
+            is_homeward: false,
+            town: Town::new(seed),
             sims: Vec::new(),
             funds: 0,
             autonomy: 1.0,
@@ -117,7 +132,10 @@ impl World {
     }
 
     pub fn resume(catalogue: Arc<Catalogue>, state: State) -> Self {
-        Self { layout: Arc::new(Layout::new(&state.lot, &catalogue)), catalogue, state }
+        let layout = Arc::new(Layout::new(&state.lot, &catalogue));
+        let mut world = Self { layout, roll_call: Arc::default(), catalogue, state };
+        world.call_roll();
+        world
     }
 
     /// Makes a world that was saved with other content fit this one: acts start afresh, and new motives are added.
@@ -183,7 +201,11 @@ impl World {
                 self.feel(id, catalogue);
             }
         }
+        if self.tick.is_multiple_of(TICKS_PER_DAY) {
+            self.town.pass_day(catalogue);
+        }
         self.expire(catalogue);
+        self.attract(catalogue);
         self.send_rides(catalogue);
         self.ring(catalogue);
         self.keep_company(catalogue);
@@ -212,16 +234,24 @@ impl World {
 
     /// Those who are on the lot, guests included.
     pub fn present(&self) -> impl Iterator<Item = &Sim> {
-        self.sims.iter().filter(|sim| sim.is_here())
+        self.roll_call.iter().map(|&id| &self[id]).filter(|sim| sim.is_here())
     }
 
     /// The living members of the household, wherever they are.
     pub fn residents(&self) -> impl Iterator<Item = &Sim> {
-        self.sims.iter().filter(|sim| sim.resident && sim.presence != Presence::Dead)
+        self.roll_call.iter().map(|&id| &self[id]).filter(|sim| sim.resident)
     }
 
+    /// Of those who are on the lot or at work.
     pub(super) fn ids(&self) -> impl Iterator<Item = SimId> + use<> {
-        (0..self.sims.len() as u32).map(SimId)
+        let ids = self.roll_call.clone();
+        (0..ids.len()).map(move |index| ids[index])
+    }
+
+    /// After someone has come or gone.
+    pub(super) fn call_roll(&mut self) {
+        let is_about = |sim: &&Sim| matches!(sim.presence, Presence::Here | Presence::Working);
+        self.roll_call = self.sims.iter().filter(is_about).map(|sim| sim.id).collect();
     }
 
     /// From 0 up to 1.

@@ -2,6 +2,7 @@
 
 mod body;
 mod drawing;
+mod decisions;
 mod loading;
 mod memory;
 mod pose;
@@ -49,6 +50,8 @@ enum Part {
     Loading,
     /// Frames of the house at 1280x720
     Drawing,
+    /// The house and the town, with no window
+    Decisions,
 }
 
 impl Part {
@@ -59,6 +62,7 @@ impl Part {
             Self::Tailoring => tailoring::measure(bench),
             Self::Loading => loading::measure(bench),
             Self::Drawing => drawing::measure(bench),
+            Self::Decisions => decisions::measure(bench),
         }
     }
 }

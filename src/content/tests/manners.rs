@@ -68,6 +68,7 @@ fn rude_visit(
 #[test]
 fn a_guest_who_takes_the_bed_uses_the_computer_or_overstays_is_warned_and_then_thrown_out() {
     let friendless = |catalogue: &mut Catalogue| {
+        catalogue.tuning.visits.per_hour.0 = 0.0;
         catalogue
             .interactions
             .iter_mut()

@@ -8,6 +8,7 @@ mod files;
 mod manners;
 mod months;
 mod orders;
+mod town;
 mod traits;
 
 use std::sync::Arc;

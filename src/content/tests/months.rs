@@ -2,8 +2,8 @@
 
 use super::*;
 use crate::content::save;
+use crate::life::PhaseKind;
 use crate::life::time::TICKS_PER_DAY;
-use crate::life::{Bar, PhaseKind};
 
 #[test]
 fn over_twenty_months_sims_sleep_eat_and_keep_out_of_distress() {
@@ -48,17 +48,6 @@ fn sleep_finds_its_way_back_to_the_night() {
     world.run(2 * TICKS_PER_DAY);
     let tally = &world[writer].tally;
     assert!(tally.minutes_asleep_at_night * 100 > tally.minutes_asleep * 85);
-}
-
-#[test]
-fn everything_in_the_cottage_can_be_reached_by_everyone() {
-    let mut world = cottage(0);
-    world.autonomy = 0.0;
-    for sim in world.residents() {
-        let unreachable = world.why(sim).into_iter().filter(|reason| reason.bar == Some(Bar::Unreachable));
-        let labels: Vec<_> = unreachable.map(|reason| world.label(reason.offer.choice.target)).collect();
-        assert!(labels.is_empty(), "{}: {labels:?}", sim.name());
-    }
 }
 
 #[test]

@@ -5,6 +5,7 @@ use serde::Deserialize;
 use super::names::{InteractionId, KindId, MoodletId, MotiveId, Tag, TraitId};
 use super::rules::Conditions;
 use super::step::ClipName;
+use super::town::Wish;
 use super::values::{Amounts, Hours, Minutes, Number, Points, number, one};
 
 /// A level from -100 to 100 that a Sim wants high.
@@ -37,6 +38,8 @@ pub(crate) struct Motive {
     pub fails: Option<Failure>,
     /// A Sim has it only while these hold. Without them everyone has it, unless it is a trait's.
     pub lent: Option<Conditions>,
+    /// A lot lends it, to those whom it picks.
+    pub wish: Option<Wish>,
     /// Interactions, by name or tag, that advertise so much to it; and those that go against it.
     #[serde(default)]
     pub more: Amounts<Tag>,
@@ -45,6 +48,13 @@ pub(crate) struct Motive {
     /// The trait that adds it.
     #[serde(skip)]
     pub of_trait: Option<TraitId>,
+}
+
+impl Motive {
+    /// Whether a place or a situation adds it, and takes it back.
+    pub fn is_lent(&self) -> bool {
+        self.lent.is_some() || self.wish.is_some()
+    }
 }
 
 /// What happens when a motive has stayed at -100 for a time.

@@ -3,7 +3,7 @@
 use serde::Deserialize;
 
 use super::names::{MotiveId, Tag};
-use super::rules::Conditions;
+use super::rules::{Conditions, Effect, Effects, Turn};
 use super::step::{Leaf, Step, unfold};
 use super::values::{Amounts, Minutes, Number, number, yes};
 use crate::life::person::Facet;
@@ -61,6 +61,9 @@ pub(crate) struct Interaction {
     /// What it advertises to the motives of traits and situations, and gives them when it is done.
     #[serde(skip)]
     pub lures: Amounts<MotiveId>,
+    /// The turns of story that its steps hold.
+    #[serde(skip)]
+    pub turns: Vec<Turn>,
 }
 
 #[derive(Clone, Debug, Deserialize)]
@@ -69,6 +72,22 @@ pub(crate) struct Vantage {
     pub place: Tag,
     /// Metres.
     pub within: Number,
+}
+
+pub(super) fn turns(tree: &Tree<Leaf>) -> Vec<Turn> {
+    fn within(effects: &Effects) -> Vec<Turn> {
+        let turns = effects.iter().flat_map(|effect| match effect {
+            Effect::Story(turn) => vec![*turn],
+            Effect::Cases(cases) => cases.iter().flat_map(|case| within(&case.then)).collect(),
+            _ => Vec::new(),
+        });
+        turns.collect()
+    }
+    let effects = tree
+        .nodes()
+        .into_iter()
+        .filter_map(|node| if let Tree::Leaf(Leaf::Apply(effects)) = node { Some(effects) } else { None });
+    effects.flat_map(within).collect()
 }
 
 fn talking_distance() -> f32 {

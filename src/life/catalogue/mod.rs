@@ -9,6 +9,7 @@ mod object;
 mod room;
 mod rules;
 mod step;
+mod town;
 mod tuning;
 mod values;
 
@@ -23,8 +24,9 @@ pub(crate) use names::{
 };
 pub(crate) use object::{Form, Kind, Place, Posture};
 pub(crate) use room::{Piece, RoomPlan};
-pub(crate) use rules::{Condition, Conditions, Counted, Departure, Effect, Effects, Removed};
+pub(crate) use rules::{Condition, Conditions, Counted, Departure, Effect, Effects, Removed, Turn};
 pub(crate) use step::{ClipName, Destination, Goal, Leaf, Play};
+pub(crate) use town::{Aim, Happening, Outcome, Wish};
 pub(crate) use tuning::Tuning;
 pub(crate) use values::{Amounts, Number};
 
@@ -47,6 +49,7 @@ pub(crate) struct Catalogue {
     pub moodlets: Vec<Moodlet>,
     pub emotions: Vec<Emotion>,
     pub manners: Vec<Manner>,
+    pub happenings: Vec<Happening>,
     /// It is ticked once a minute.
     pub feelings: Machine<EmotionId, Conditions>,
 }
@@ -108,6 +111,7 @@ impl Catalogue {
             let tree = self[id].grow(&self.tuning.cancel, &self.interactions)?;
             let interaction = &mut self.interactions[id.index()];
             add(&mut interaction.tags, own);
+            interaction.turns = interaction::turns(&tree);
             interaction.tree = tree;
             let named = |amounts: &Amounts<Tag>| {
                 amounts.iter().find(|(tag, _)| interaction.has(*tag)).map(|&(_, amount)| amount)

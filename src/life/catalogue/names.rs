@@ -78,6 +78,7 @@ ids! {
     MoodletId, Moodlet, "moodlets", "moodlet";
     EmotionId, Emotion, "emotions", "emotion";
     MannerId, Manner, "manners", "rule of manners";
+    HappeningId, Happening, "happenings", "happening";
     RoomPlanId, RoomPlan, "rooms", "sort of room";
     /// A word that some `tags` list holds, or the name of an object or an interaction.
     Tag, Tag, "tags", "tag";

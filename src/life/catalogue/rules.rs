@@ -18,8 +18,16 @@ pub(crate) type Effects = Clauses<Effect>;
 #[serde(rename_all = "snake_case")]
 pub(crate) enum Condition {
     Age(Age),
-    /// A visitor, and not one of the household.
+    /// On a lot that is not the Sim's home.
     Guest(bool),
+    /// One of the player's Sims.
+    Household(bool),
+    /// The Sim and the target are each other's partners.
+    Couple(bool),
+    /// The lot has lent the Sim its motive.
+    Asked(bool),
+    /// The target, or else the Sim, is in no room.
+    Outdoors(bool),
     Trait(TraitId),
     /// Each facet is at least so high.
     Personality(Amounts<Facet>),
@@ -101,6 +109,7 @@ pub(crate) enum Effect {
     /// The Sim is summoned to do this, which has no target, as soon as it can.
     Next(InteractionId),
     Depart(Departure),
+    Story(Turn),
     /// They happen to the other Sim.
     Partner(Effects),
     /// They happen to everyone else who is awake in the room.
@@ -136,7 +145,20 @@ pub(crate) enum Counted {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub(crate) enum Departure {
-    /// A guest goes home.
+    /// A guest goes home, and one of the player's takes the household along.
     Home,
     Death,
+}
+
+/// What changes a Sim's story. `life::story` says who may take each.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Turn {
+    /// Any romantic advance.
+    Woo,
+    Couple,
+    Marry,
+    Part,
+    Quit,
+    Hire,
 }

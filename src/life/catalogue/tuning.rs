@@ -60,6 +60,7 @@ pub(crate) struct Tuning {
     pub handling: Handling,
     pub prices: Prices,
     pub visits: Visits,
+    pub town: super::town::TownRules,
 }
 
 /// The clips of picking up and putting down.

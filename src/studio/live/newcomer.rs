@@ -119,6 +119,7 @@ impl Newcomer {
         };
         let [neat, playful, nice, active, outgoing] = self.facets;
         let person = Person {
+            gender: Default::default(),
             name: if self.name.trim().is_empty() {
                 widgets::capitalised(&chosen.name)
             } else {
