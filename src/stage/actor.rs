@@ -15,7 +15,7 @@ use super::mark::{Mark, catch_up};
 use super::mixer::{self, Layer, Mixer, Share, Tailor, Take};
 use super::puppet::{Palm, Puppet};
 use super::repertoire::Repertoire;
-use super::seat::{self, Survey};
+use super::seat::{self, Ease, Survey};
 use super::{pair, work};
 use crate::life::catalogue::Posture;
 use crate::life::sim::{Phase, PhaseKind, SimId};
@@ -64,6 +64,8 @@ pub(super) struct Actor {
     feet: Feet,
     face: Face,
     glide: Glide,
+    /// `None` out of a seat.
+    ease: Option<Ease>,
     /// Seconds, from a start of its own, so that no two Sims breathe or blink together.
     age: f32,
     fade: f32,
@@ -93,6 +95,7 @@ impl Actor {
             feet: Feet::default(),
             face: Face::default(),
             glide: Glide::default(),
+            ease: None,
             age: (id.0 % 64) as f32 * 2.3,
             fade: FADE,
             root: Mark::default(),
@@ -174,7 +177,9 @@ impl Actor {
         (self.root, self.chair) =
             (root, Affine3A::from_translation(self.glide.chair * left) * direction.chair);
 
-        if let Some(gait) = self.gait.take(cue, &self.build, self.velocity.at, seconds, repertoire) {
+        if let Some(gait) =
+            self.gait.take(cue, &self.build, (self.velocity, self.feet.trailing), seconds, repertoire)
+        {
             // What it was doing on its feet goes on above the waist.
             let named = cue
                 .phase
@@ -213,9 +218,18 @@ impl Actor {
         let in_gait: f32 = gaits.map(|(_, share)| share.whole).sum();
         let is_on_the_spot =
             cue.phase.kind == PhaseKind::Play && in_gait > 0.5 && self.velocity.at.length() < 0.2;
-        self.gait.stretch(&mut feet, if is_on_the_spot { 0.0 } else { in_gait });
-        match self.blocking.as_ref().and_then(|(_, blocking)| Some((blocking.seat.as_ref()?, blocking))) {
-            Some((survey, blocking)) => survey.support(&blocking.seating, &mut puppet, &original, &mut feet),
+        self.gait.stretch(&mut puppet, &mut feet, if is_on_the_spot { 0.0 } else { in_gait });
+        let laps = hands::on_thighs(&puppet);
+        let seat = self
+            .blocking
+            .as_ref()
+            .and_then(|(_, blocking)| Some((blocking.seat.as_ref()?, blocking.seating)));
+        let eased = |wanted: Ease| self.ease.unwrap_or(wanted).lerp(wanted, catch_up(seconds, 0.2));
+        self.ease = seat.map(|(_, seating)| eased(seating.ease));
+        match seat.zip(self.ease) {
+            Some(((survey, seating), ease)) => {
+                survey.support(&seating.with(ease), &mut puppet, &original, &mut feet)
+            }
             None => seat::rest_on_floor(&mut puppet, &original),
         }
         for (take, share) in playing.each().filter(|(take, _)| take.effort != [0.0; 2]) {
@@ -230,7 +244,7 @@ impl Actor {
         };
         self.feet.plant(&mut puppet, feet, footing, seconds);
         self.face.look(&mut puppet, playing, target.map(|target| self.root.to_local(target)), cue, seconds);
-        hands::place(&mut puppet, &original, playing);
+        hands::place(&mut puppet, &original, playing, laps);
 
         let mut weights = self.mixer.frame.morph_weights().to_vec();
         self.face.express(

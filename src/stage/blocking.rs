@@ -146,7 +146,7 @@ impl Blocking {
         };
         if posture(cue) == Posture::Lie {
             let (sit, lie) = (rest(Posture::Sit), rest(Posture::Lie));
-            self.seating = survey.fit(&mut rehearse(build, &neutral, &[sit], 1));
+            self.seating = survey.fit(&mut rehearse(build, &neutral, &[sit], 1), false);
             for moment in rehearse(build, &neutral, &[lie], 1) {
                 survey.fit_lying(&mut self.seating, &moment.puppet);
             }
@@ -156,7 +156,10 @@ impl Blocking {
             self.act.as_ref().is_none_or(|take| take.layer != Layer::Whole).then(|| rest(Posture::Sit));
         let takes: Vec<Take> = under.into_iter().chain(self.act.clone()).collect();
         let mut moments = rehearse(build, &neutral, &takes, REHEARSED);
-        self.seating = survey.fit(&mut moments);
+        self.seating = survey.fit(
+            &mut moments,
+            takes[0].act.notes.lounges && takes.iter().all(|take| take.act.notes.work.is_none()),
+        );
         let Some((take, made)) =
             self.act.as_mut().and_then(|take| work_point(take, cue, repertoire).map(|made| (take, made)))
         else {

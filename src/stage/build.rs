@@ -56,7 +56,9 @@ pub(super) struct Build {
     pub arms: f32,
     /// Half the trunk's width.
     pub girth: f32,
+    /// To the top of the skull, and of the hair or the hat.
     pub height: f32,
+    pub crown: f32,
 }
 
 impl Build {
@@ -92,6 +94,7 @@ impl Build {
             arms: hands[0].reach / NEUTRAL_ARM,
             girth: trunk.map(|spot| spot.at.x.abs()).fold(0.0, f32::max),
             height: spots.iter().map(|spot| spot.at.y).fold(0.0, f32::max),
+            crown: meshes.iter().flat_map(|mesh| &mesh.positions).map(|at| at.y).fold(0.0, f32::max),
             hands,
             spots,
             meshes,

@@ -16,8 +16,10 @@ const DOWN: f32 = 0.008;
 /// Seconds and metres of a step that no clip has.
 const STEP_TIME: f32 = 0.28;
 const STEP_HEIGHT: f32 = 0.05;
+/// Metres that neutral hips sink to keep a foot down. Beyond that it steps, whatever the other foot does.
+const MOST_SINK: f32 = 0.055;
 /// The metres and radians by which a print may be out before the foot steps: at rest, on the move, and in a gait.
-const SLACK: [[f32; 2]; 3] = [[0.045, 0.25], [0.09, 0.4], [0.34, 1.1]];
+const SLACK: [[f32; 2]; 3] = [[0.045, 0.25], [0.09, 0.4], [0.24, 1.0]];
 
 #[derive(Debug, Clone, Copy, Default)]
 enum State {
@@ -75,7 +77,14 @@ pub(super) struct Footing {
 }
 
 #[derive(Debug, Clone, Default)]
-pub(super) struct Feet([State; 2]);
+pub(super) struct Feet {
+    states: [State; 2],
+    /// Metres by which the body has gone further past a planted foot than the clip has.
+    pub trailing: f32,
+    /// How far the hips had to sink for each leg, in shares of `MOST_SINK`; and the metres that they did.
+    strains: [f32; 2],
+    sink: f32,
+}
 
 impl Feet {
     /// Puts the puppet's feet down, and lowers its hips as far as the legs need.
@@ -86,7 +95,12 @@ impl Feet {
         if footing.slides {
             *self = Self::default();
         }
-        self.start_step(&wanted, &feet, &footing);
+        let behind = |(state, wanted): (&State, Mark)| match state {
+            State::Down(print) => (wanted.at - print.at).dot(footing.velocity.at.normalize_or_zero()),
+            _ => 0.0,
+        };
+        self.trailing = self.states.iter().zip(wanted).map(behind).fold(0.0, f32::max);
+        self.start_step(&wanted, &feet, &footing, puppet.build.stride);
         let goals = [0, 1].map(|side| {
             let (print, lift) = self.advance(side, wanted[side], feet[side].lift, &footing, seconds);
             let turn = Quat::from_rotation_y(print.minus(wanted[side]).yaw);
@@ -99,34 +113,46 @@ impl Feet {
             let leg = hip - goals[side].0;
             let needed = leg.y - (longest * longest - leg.with_y(0.0).length_squared()).max(0.0).sqrt();
             // A leg that lies along a bed has no say in the height of the hips.
-            needed.clamp(0.0, 0.15) * smoothstep(0.4, 0.6, leg.y / longest)
+            needed.max(0.0) * smoothstep(0.4, 0.6, leg.y / longest)
         };
-        let sink = overreach(0).max(overreach(1));
-        puppet.shift(Vec3::NEG_Y * sink);
+        let most = MOST_SINK * puppet.build.stride;
+        self.strains = [0, 1].map(|side| overreach(side) / most);
+        let needed = self.strains[0].max(self.strains[1]).min(1.6) * most;
+        self.sink = needed.max(self.sink * (1.0 - catch_up(seconds, 0.07)));
+        puppet.shift(Vec3::NEG_Y * self.sink);
         for (leg, (ankle, rotation)) in legs.iter().zip(goals) {
             puppet.reach(leg, ankle, rotation);
         }
     }
 
-    fn start_step(&mut self, wanted: &[Mark; 2], feet: &[Foot; 2], footing: &Footing) {
+    fn start_step(&mut self, wanted: &[Mark; 2], feet: &[Foot; 2], footing: &Footing, stride: f32) {
         let is_moving = footing.velocity.at.length() > 0.06 || footing.velocity.yaw.abs() > 0.3;
         let [metres, radians] = SLACK[if footing.in_gait { 2 } else { usize::from(is_moving) }];
-        let strain = |side: usize| match self.0[side] {
+        let metres = metres * stride;
+        let strain = |side: usize| match self.states[side] {
             State::Down(print) => {
                 let error = print.minus(wanted[side]);
-                (error.at.length() / metres).max(error.yaw.abs() / radians)
+                let is_torn = self.strains[side] > 1.0 && error.at.length() > 0.4 * metres;
+                if is_torn { f32::MAX } else { (error.at.length() / metres).max(error.yaw.abs() / radians) }
             }
             _ => 0.0,
         };
         let side = usize::from(strain(1) > strain(0));
-        let other_bears = match self.0[1 - side] {
+        let other_bears = match self.states[1 - side] {
             State::Stepping { progress, .. } => progress > 0.85,
             _ => feet[1 - side].lift < DOWN,
         };
-        if let State::Down(from) = self.0[side]
-            && strain(side) > if other_bears { 1.0 } else { 4.5 }
+        if let State::Down(from) = self.states[side]
+            && strain(side)
+                > if other_bears {
+                    1.0
+                } else if footing.in_gait {
+                    1.6
+                } else {
+                    4.5
+                }
         {
-            self.0[side] = State::Stepping { from, progress: 0.0 };
+            self.states[side] = State::Stepping { from, progress: 0.0 };
         }
     }
 
@@ -139,7 +165,7 @@ impl Feet {
         footing: &Footing,
         seconds: f32,
     ) -> (Mark, f32) {
-        let print = match self.0[side] {
+        let print = match self.states[side] {
             State::Unknown => wanted,
             State::Down(print) => print,
             State::Up(offset) => {
@@ -152,13 +178,13 @@ impl Feet {
                 let goal = wanted.plus(footing.velocity, 0.35 * STEP_TIME);
                 let print = from.lerp(goal, smoothstep(0.08, 0.92, progress));
                 if progress < 1.0 {
-                    self.0[side] = State::Stepping { from, progress };
+                    self.states[side] = State::Stepping { from, progress };
                     return (print, lift.max(STEP_HEIGHT * (PI * progress).sin()));
                 }
                 print
             }
         };
-        self.0[side] = if lift < DOWN { State::Down(print) } else { State::Up(print.minus(wanted)) };
+        self.states[side] = if lift < DOWN { State::Down(print) } else { State::Up(print.minus(wanted)) };
         (print, lift.max(0.0))
     }
 }

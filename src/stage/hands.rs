@@ -48,13 +48,23 @@ impl<'a> Playing<'a> {
     }
 }
 
-/// Everything that the hands do without a partner.
-pub(super) fn place(puppet: &mut Puppet, original: &Puppet, playing: Playing) {
+/// Each palm as its own side's thigh carries it.
+pub(super) fn on_thighs(puppet: &Puppet) -> [Palm; 2] {
+    Side::BOTH.map(|side| {
+        puppet.palm(side).carried(puppet.palette[puppet.build.rig.legs[side.index()].upper.index()].inverse())
+    })
+}
+
+/// Everything that the hands do without a partner. `laps` is `on_thighs` from before the legs were fitted.
+pub(super) fn place(puppet: &mut Puppet, original: &Puppet, playing: Playing, laps: [Palm; 2]) {
     let before = Side::BOTH.map(|side| puppet.palm(side));
     let made = Side::BOTH.map(|side| original.palm(side));
     let mut goals = before;
     for side in Side::BOTH {
         let goal = &mut goals[side.index()];
+        let lap =
+            laps[side.index()].carried(puppet.palette[puppet.build.rig.legs[side.index()].upper.index()]);
+        *goal = goal.lerp(lap, playing.weight(side, |take| take.act.on_thigh(side, take.time)));
         // What is in the hand keeps the attitude that the clip gives it, so that nothing spills.
         let holds = |take: &Take| {
             take.layer == Layer::Arms || take.act.notes.props.iter().any(|prop| prop.hand == Some(side))
@@ -151,12 +161,13 @@ pub(super) fn join(puppet: &mut Puppet, made: [Palm; 2], playing: Playing, partn
     }
 }
 
-/// The swing of an elbow that keeps the arm furthest out of a partner's trunk: a soft minimum, so that it
+/// The swing of an elbow that keeps the arm furthest out of a partner's trunk and head: a soft minimum, so that it
 /// never jumps.
 fn way_round(puppet: &Puppet, side: Side, partner: &Puppet, into: Affine3A) -> f32 {
     let limb = &puppet.build.rig.arm(side).limb;
     let [shoulder, elbow, wrist] = [limb.upper, limb.lower, limb.end].map(|joint| puppet.at(joint));
-    let trunk = partner.build.spots.iter().filter(|spot| spot.part == Part::Trunk).step_by(5);
+    let trunk =
+        partner.build.spots.iter().filter(|spot| matches!(spot.part, Part::Trunk | Part::Head)).step_by(5);
     let skin: Vec<[Vec3; 2]> = trunk
         .map(|spot| [into.transform_point3(partner.skin(spot)), into.transform_vector3(partner.normal(spot))])
         .collect();

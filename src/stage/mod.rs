@@ -55,6 +55,8 @@ use crate::{Error, Result};
 /// Played seconds between two frames beyond which feet are put down afresh, and everything is.
 const LONG_FRAME: f32 = 0.14;
 const JUMP: f32 = 3.0;
+/// How many Sims who have left keep their bodies, in case they come back.
+const SPARE_LOOKS: usize = 16;
 /// Metres within which a Sim with nothing to attend to looks at another.
 const COMPANY: f32 = 2.5;
 
@@ -168,7 +170,7 @@ impl Stage {
             let build = &*actor.build;
             let skull = build.rest(build.rig.head);
             let middle = actor.palette[build.rig.head.index()]
-                .transform_point3(skull.with_y(skull.y.midpoint(build.height)));
+                .transform_point3(skull.with_y(skull.y.midpoint(build.crown)));
             Figure {
                 id,
                 body: &build.body,
@@ -176,7 +178,7 @@ impl Stage {
                 palette: &actor.palette,
                 morphs: &actor.morphs,
                 placement: actor.root.space(),
-                head: actor.root.to_world(middle) + Vec3::Y * 0.7 * (build.height - skull.y),
+                head: actor.root.to_world(middle) + Vec3::Y * 0.7 * (build.crown - skull.y),
             }
         })
     }
@@ -198,6 +200,9 @@ impl Stage {
     /// Gives every cue an actor in the right body, and sends the others away.
     fn cast(&mut self, cues: &[Cue]) {
         self.actors.retain(|id, _| cues.iter().any(|cue| cue.id == *id));
+        if self.builds.len() > cues.len() + SPARE_LOOKS {
+            self.builds.retain(|(look, _), _| cues.iter().any(|cue| cue.look == look));
+        }
         for cue in cues {
             let outfits = self.builds.entry((cue.look.clone(), cue.age == Age::Child)).or_default();
             let build = outfits.entry(cue.outfit.to_owned()).or_insert_with(|| {

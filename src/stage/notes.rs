@@ -74,6 +74,8 @@ pub(super) struct ActNotes {
     pub clip: Option<String>,
     /// In any other posture, only the upper body plays it.
     pub posture: Posture,
+    /// It leans back, if the seat has a back and there is no table.
+    pub lounges: bool,
     /// Played in its place in any other posture.
     pub instead: Option<String>,
     /// Follows a clip that plays once.

@@ -54,7 +54,11 @@ pub(super) fn meet(builds: [&Build; 2], takes: [&Take; 2], neutral: &Build) -> M
     let efforts = [0, 1].map(|one| {
         let over =
             (shoulders[one] - shoulders[1 - one] - 0.06).max(0.0) * if notes.close { 1.0 } else { 0.4 };
-        [(0.55 * over).min(0.3), (0.5 * over).min(0.26)]
+        if notes.close {
+            [(0.7 * over).min(0.35), (0.45 * over).min(0.24)]
+        } else {
+            [(2.4 * over).min(0.5), 0.12 * over]
+        }
     });
     let moments = [0, 1].map(|one| {
         let mut moments = rehearse(builds[one], neutral, std::slice::from_ref(takes[one]), 15);

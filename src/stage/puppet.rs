@@ -32,6 +32,10 @@ impl Palm {
         Self { at: self.at + by, ..self }
     }
 
+    pub fn carried(self, by: Affine3A) -> Self {
+        Self { at: by.transform_point3(self.at), axes: Quat::from_mat3a(&by.matrix3).normalize() * self.axes }
+    }
+
     pub fn space(self) -> Affine3A {
         Affine3A::from_rotation_translation(self.axes, self.at)
     }

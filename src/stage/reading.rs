@@ -1,14 +1,13 @@
 //! Reads a world into cues.
 
 use std::collections::HashMap;
-use std::path::PathBuf;
 use std::sync::Arc;
 
-use glam::{Affine3A, Quat, Vec2, Vec3};
+use glam::{Affine3A, Quat, Vec3};
 
 use super::cue::{Cue, Furniture, Seat};
 use super::relief::sprinkle;
-use crate::content::library;
+use super::scenery::Models;
 use crate::life::catalogue::{Form, Kind, Posture};
 use crate::life::lot::Object;
 use crate::life::sim::{FULL, PhaseKind, Sim};
@@ -17,19 +16,20 @@ use crate::life::world::World;
 /// Metres from a Sim within which furniture may be in its way.
 const NEAR: f32 = 1.3;
 
-/// The surfaces of models, each sprinkled once: by name, folder and footprint.
+/// The surfaces of models, each sprinkled once. The scenery reports a model that cannot be read.
 #[derive(Default)]
-pub(super) struct Shapes(HashMap<(String, Option<PathBuf>, [u8; 2]), (Arc<[Vec3]>, f32)>);
+pub(super) struct Shapes {
+    models: Models,
+    /// By the address of the model, which `models` keeps alive.
+    surfaces: HashMap<usize, (Arc<[Vec3]>, f32)>,
+}
 
 impl Shapes {
-    /// Its points and its height. The scenery reports a model that cannot be read.
+    /// Its points and its height.
     fn of(&mut self, kind: &Kind) -> &(Arc<[Vec3]>, f32) {
-        self.0.entry((kind.model.clone(), kind.folder.clone(), kind.size)).or_insert_with(|| {
-            let model = library().and_then(|library| library.model(&kind.model, kind.folder.as_deref()));
-            let footprint = Vec2::from(kind.size.map(f32::from));
-            let model = model.unwrap_or_default().fitted(footprint, kind.height.map(|height| height.0));
-            (sprinkle(model.triangles()).into(), model.still.extent()[1].y)
-        })
+        let model = self.models.of(kind);
+        let surface = self.surfaces.entry(Arc::as_ptr(&model) as usize);
+        surface.or_insert_with(|| (sprinkle(model.triangles()).into(), model.still.extent()[1].y))
     }
 
     fn furniture(&mut self, object: &Object, kind: &Kind) -> Furniture {

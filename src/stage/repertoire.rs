@@ -13,7 +13,7 @@ use crate::body::Character;
 use crate::contact::{Anchor, Animation, Frame, Hold, Markup, Pose};
 use crate::content::clips::CLIPS;
 use crate::formats::clip::{ClipFile, parse_markup};
-use crate::formats::{file, gltf};
+use crate::formats::{body, file, gltf};
 use crate::motion::Clip;
 use crate::rig::{Part, Side};
 use crate::{Error, Result};
@@ -31,8 +31,9 @@ pub(super) struct Act {
     pub grips: Vec<Affine3A>,
     /// For each hand, the spans in which it rests at the side.
     resting: [Vec<usize>; 2],
-    /// For each hand, the spans in which it touches the head.
+    /// For each hand, the spans in which it touches the head, and those in which it lies on a thigh.
     at_head: [Vec<usize>; 2],
+    at_thigh: [Vec<usize>; 2],
 }
 
 impl Act {
@@ -61,6 +62,10 @@ impl Act {
 
     pub fn touches_head(&self, time: f32) -> f32 {
         self.weight_of(&self.at_head, Side::Left, time).max(self.weight_of(&self.at_head, Side::Right, time))
+    }
+
+    pub fn on_thigh(&self, side: Side, time: f32) -> f32 {
+        self.weight_of(&self.at_thigh, side, time)
     }
 
     fn weight_of(&self, lists: &[Vec<usize>; 2], side: Side, time: f32) -> f32 {
@@ -155,11 +160,14 @@ fn prepare(
             (0..spans.len()).filter(is_chosen).collect()
         })
     };
+    let part = |slot: &str| neutral.slot(slot).map(|spot| spot.part);
+    let is_resting = |slot: &str| all.basics.resting.iter().any(|start| slot.starts_with(start));
     Ok(Act {
         animation: Animation::new(character, original.clip(), Some(&markup))?,
         grips: notes.props.iter().map(|prop| grip(prop, &original, neutral)).collect(),
-        resting: spans(&|slot| all.basics.resting.iter().any(|start| slot.starts_with(start))),
-        at_head: spans(&|slot| neutral.slot(slot).is_some_and(|spot| spot.part == Part::Head)),
+        resting: spans(&is_resting),
+        at_head: spans(&|slot| part(slot) == Some(Part::Head)),
+        at_thigh: spans(&|slot| matches!(part(slot), Some(Part::Leg(..))) && !is_resting(slot)),
         notes,
         original,
     })
@@ -167,7 +175,7 @@ fn prepare(
 
 /// A file in some folder's `clips`, the last folder first; or else a clip of the house, or of the library.
 fn find(name: &str, folders: &[PathBuf]) -> Result<(Clip, Option<Markup>)> {
-    let files = folders.iter().rev().flat_map(|folder| {
+    let files = folders.iter().rev().filter(|_| !body::is_path(name)).flat_map(|folder| {
         ["glb", "gltf", "fbx", "bvh"]
             .map(|extension| folder.join("clips").join(format!("{name}.{extension}")))
     });

@@ -6,7 +6,7 @@ use std::f32::consts::FRAC_PI_2;
 
 use glam::{Affine3A, Quat, Vec2, Vec3, Vec3Swizzles};
 
-use super::build::Build;
+use super::build::{Build, Spot};
 use super::cue::{Cue, Seat};
 use super::feet::Foot;
 use super::mark::{Mark, heading, shorter};
@@ -24,9 +24,14 @@ const SEAT_EDGE: f32 = 0.15;
 const HIPS_BACK: f32 = 0.24;
 const HIPS_DROP: f32 = 0.37;
 const TABLE_EDGE: f32 = 0.29;
-/// Metres that a body presses into what it sits or lies on, and that a limb may.
-const PRESS: f32 = 0.01;
-const LIMB_PRESS: f32 = 0.03;
+/// Metres that a body presses into what it sits or lies on.
+const PRESS: f32 = 0.012;
+/// The hips sit at least this far behind a seat's edge.
+const PERCH: f32 = -0.15;
+/// Radians that one who lounges may lean back to find the backrest.
+const MOST_RECLINE: f32 = 0.36;
+/// How far past the middle of the pillow the top of a head may go.
+const CROWN: f32 = 0.13;
 /// Something that is this much lower inside than at its edge is lain in, not on.
 const HOLLOW: f32 = 0.15;
 
@@ -100,63 +105,90 @@ impl Survey {
     }
 
     /// Raises or lowers a seated puppet until it rests on the seat.
-    pub fn rest_on(&self, puppet: &mut Puppet) -> f32 {
+    fn rest_on(&self, puppet: &mut Puppet) -> f32 {
         let rise = self.surface - PRESS - lowest(puppet);
         puppet.shift(Vec3::Y * rise);
         rise
     }
 
-    /// `moments` are of a seated act, and are left resting on the seat.
-    pub fn fit(&self, moments: &mut [Moment]) -> Seating {
+    /// `moments` are of a seated act, and are left as they will be on the seat.
+    pub fn fit(&self, moments: &mut [Moment], lounges: bool) -> Seating {
         let Some(build) = moments.first().map(|moment| moment.puppet.build) else {
             return Seating::default();
         };
-        let (mut ahead, mut dangle, mut room) = (SEAT_EDGE * build.stride, 0.0_f32, f32::INFINITY);
-        for Moment { puppet, .. } in moments.iter_mut() {
-            dangle = dangle.max(self.rest_on(puppet));
-            let is_near = |at: &Vec3| at.y > self.surface + 0.06 || at.y < self.surface - 0.08;
-            for (is_limb, press) in [(false, PRESS), (true, LIMB_PRESS)] {
-                let spots = build
-                    .spots
-                    .iter()
-                    .filter(|spot| matches!(spot.part, Part::Leg(_, Segment::Lower)) == is_limb);
-                let points = spots
-                    .filter(|spot| !matches!(spot.part, Part::Leg(_, Segment::End)))
-                    .map(|spot| puppet.skin(spot));
-                let points = points.filter(|at| is_limb || at.y > self.surface).filter(is_near);
-                ahead = ahead.max(-self.behind.room(points.map(|at| at.with_z(-at.z))) - press);
-            }
-        }
-        // However shallow the seat, the hips stay on it.
-        ahead = ahead.min((HIPS_BACK + SEAT_EDGE) * build.stride - 0.08);
-        for Moment { puppet, .. } in moments.iter() {
-            room = room.min(self.ahead.room(bulk(puppet).map(|at| at + Vec3::Z * ahead)));
-        }
-        let hips = ahead - (HIPS_BACK + SEAT_EDGE) * build.stride;
-        let (slide, drawn_out) = match self.table {
-            Some(edge) => {
-                let slide = (edge.z - hips - TABLE_EDGE * build.arms).min(room - CLEARANCE);
-                (slide, slide.min(edge.z - hips - build.girth - 0.08).min(0.0))
-            }
-            None => (0.0, 0.0),
+        let rise = moments.iter_mut().map(|moment| self.rest_on(&mut moment.puppet)).fold(0.0, f32::max);
+        let made = -(HIPS_BACK + SEAT_EDGE) * build.stride;
+        // The body goes back until the backrest or the edge behind the calves stops it, but the hips stay on.
+        let stopped = moments
+            .iter()
+            .map(|moment| self.stopped_at(&moment.puppet))
+            .fold(0.0, f32::max)
+            .min(-made - 0.08);
+        let ahead = stopped.max(SEAT_EDGE * build.stride);
+        let room = |moment: &Moment| self.ahead.room(bulk(&moment.puppet).map(|at| at + Vec3::Z * stopped));
+        let room = moments.iter().map(room).fold(f32::INFINITY, f32::min) - CLEARANCE;
+        let deepest = stopped + made;
+        let forward = self.table.map_or(0.0, |edge| (edge.z - deepest - TABLE_EDGE * build.arms).min(room));
+        // On a seat that stays where it is, the body itself moves up to the table.
+        let moved_up = if self.is_loose { 0.0 } else { forward.min(PERCH - deepest).max(0.0) };
+        let scoot = (ahead - stopped - moved_up).max(0.0);
+        let hips = ahead + made - scoot;
+        let slide = if self.is_loose { forward } else { deepest + moved_up - hips };
+        // Sideways on, it needs half its width between the hips and the table.
+        let sideways = self.table.map_or(0.0, |edge| edge.z - hips - build.girth - CLEARANCE);
+        let drawn_out = if self.is_loose {
+            slide.min(sideways - 0.1).min(0.0)
+        } else {
+            sideways.min(0.06).max(-0.3 - hips)
         };
-        // On a seat that stays where it is, the body itself moves up, as far as the edge.
-        let perch = if self.is_loose { 0.0 } else { slide.min(-0.14 - hips).max(0.0) };
+
+        moments.iter_mut().for_each(|moment| moment.puppet.shift(Vec3::NEG_Z * scoot));
+        let leans = (0..=5)
+            .rev()
+            .map(|step| MOST_RECLINE * step as f32 / 5.0)
+            .filter(|_| lounges && self.table.is_none());
+        let gap = |lean: f32| {
+            let gap = |moment: &Moment| {
+                let mut puppet = moment.puppet.clone();
+                puppet.lean(-lean);
+                let back =
+                    build.back.iter().map(|spot| puppet.skin(spot)).filter(|at| at.y > self.surface + 0.06);
+                self.behind.room(back.map(|at| at.with_z(-at.z - ahead)))
+            };
+            moments.iter().map(gap).fold(f32::INFINITY, f32::min)
+        };
+        let recline =
+            leans.map(|lean| (lean, gap(lean))).find(|&(_, gap)| gap > -PRESS).filter(|&(_, gap)| gap < 0.1);
+        // Thighs can slope a good way before the heels must leave the floor.
+        let dangle = if rise > 0.16 * build.stride { rise - 0.03 } else { 0.0 };
+        let ease = Ease { scoot, recline: recline.map_or(0.0, |(lean, _)| lean), dangle };
         Seating {
-            ahead: ahead + perch,
-            hips: hips + perch,
-            // Thighs can slope a good way before the heels must leave the floor.
-            dangle: if dangle > 0.16 * build.stride { dangle - 0.03 } else { 0.0 },
-            slide: if self.is_loose { slide } else { 0.0 },
-            drawn_out: if self.is_loose { drawn_out } else { 0.0 },
+            ahead,
+            hips,
+            slide,
+            drawn_out: if self.table.is_some() { drawn_out } else { 0.0 },
+            ease,
             lying: Vec3::ZERO,
         }
+    }
+
+    /// The least Z of a seated puppet's root at which its back and its calves are clear of the seat.
+    fn stopped_at(&self, puppet: &Puppet) -> f32 {
+        let is_calf = |spot: &&Spot| matches!(spot.part, Part::Leg(_, Segment::Lower));
+        let calves = puppet.build.spots.iter().filter(is_calf).map(|spot| puppet.skin(spot));
+        let back = puppet.build.back.iter().map(|spot| puppet.skin(spot));
+        let points = calves
+            .filter(|at| at.y < self.surface - 0.06)
+            .chain(back.filter(|at| at.y > self.surface + 0.06));
+        -self.behind.room(points.map(|at| at.with_z(-at.z))) - PRESS
     }
 
     /// Lays the head of a lying puppet on the pillow.
     pub fn fit_lying(&self, seating: &mut Seating, puppet: &Puppet) {
         let head = puppet.at(puppet.build.rig.head) + Vec3::Z * seating.ahead;
-        let nape = self.pillow - Vec3::X * 0.06_f32.copysign(self.pillow.x);
+        // A large head, or tall hair, goes no further up the bed than another.
+        let skull = puppet.build.crown - puppet.build.rest(puppet.build.rig.head).y;
+        let nape = self.pillow - Vec3::X * (skull - CROWN).max(0.11).copysign(self.pillow.x);
         seating.lying = (nape - head).with_y(0.0);
     }
 
@@ -191,12 +223,14 @@ impl Survey {
         let sunk = neutral.rest(neutral.rig.hips).y - original.hips().y;
         let seated = smoothstep(0.0, 0.97 * HIPS_DROP, sunk);
         let turned = smoothstep(0.1, 1.0, (original.rotation(neutral.rig.hips) * Vec3::X).z.abs());
+        let Ease { scoot, recline, dangle } = Ease::default().lerp(seating.ease, seated * (1.0 - turned));
+        puppet.lean(-recline * smoothstep(0.9, 0.99, (original.rotation(neutral.rig.hips) * Vec3::Y).y));
         let depth = self.mattress - self.surface;
         // A hollow is got into once the legs are over its edge.
         let lowered = if self.is_hollow() { smoothstep(0.44, 0.7, sunk) } else { turned };
         let rise = self.surface + depth * lowered - PRESS - lowest(puppet);
         let rise = if rise > 0.0 { rise * smoothstep(0.0, 0.1, sunk) } else { rise * seated };
-        puppet.shift(Vec3::Y * rise + seating.lying * turned);
+        puppet.shift(Vec3::new(0.0, rise, -scoot) + seating.lying * turned);
 
         let stride = puppet.build.stride;
         for (side, foot) in Side::BOTH.into_iter().zip(feet) {
@@ -205,8 +239,9 @@ impl Survey {
             let on_bed = SEAT_HEIGHT * (1.0 - stride) + self.surface - SEAT_HEIGHT;
             let on_bed =
                 if self.is_hollow() { on_bed + (0.1 * (1.0 - stride) - on_bed) * lowered } else { on_bed };
-            foot.lift += seating.dangle * seated * (1.0 - raised) + on_bed * raised;
-            foot.print.at += seating.lying * turned;
+            foot.lift += dangle * (1.0 - raised) + on_bed * raised;
+            foot.print.at +=
+                seating.lying * turned - Vec3::Z * scoot * if seating.ease.dangle > 0.0 { 1.0 } else { 0.0 };
         }
         let flat = smoothstep(0.5, 0.1, (original.rotation(neutral.rig.hips) * Vec3::Y).y) * turned;
         if flat > 0.0 && !self.is_hollow() {
@@ -221,13 +256,36 @@ pub(super) struct Seating {
     /// Z of the root and of the hips, before the seat slides.
     pub ahead: f32,
     hips: f32,
-    /// How far the feet hang above the floor.
-    dangle: f32,
+    pub ease: Ease,
     /// How far forward the seat is drawn in use, and while it is got into.
     slide: f32,
     drawn_out: f32,
     /// What is added to the place of one who lies.
     lying: Vec3,
+}
+
+impl Seating {
+    pub fn with(self, ease: Ease) -> Self {
+        Self { ease, ..self }
+    }
+}
+
+/// How a body settles in a seat. It differs from act to act, and changes gradually.
+#[derive(Debug, Clone, Copy, Default)]
+pub(super) struct Ease {
+    /// Metres that the hips go further back than the clip's, and radians that the trunk leans back.
+    scoot: f32,
+    recline: f32,
+    /// How far the feet hang above the floor.
+    dangle: f32,
+}
+
+impl Ease {
+    pub fn lerp(self, other: Self, share: f32) -> Self {
+        let [own, other] = [self, other].map(|ease| Vec3::new(ease.scoot, ease.recline, ease.dangle));
+        let [scoot, recline, dangle] = own.lerp(other, share).into();
+        Self { scoot, recline, dangle }
+    }
 }
 
 /// The height of the lowest point of the back and the seat.
@@ -242,7 +300,7 @@ fn lay_head(puppet: &mut Puppet, level: f32, share: f32) {
     let Some(back) = skull.map(|spot| puppet.skin(spot)).min_by(|a, b| a.y.total_cmp(&b.y)) else { return };
     let Some(neck) = build.joint(Role::Neck) else { return };
     let lever = (back - puppet.at(neck)).with_y(0.0);
-    let angle = ((level - back.y) / lever.length().max(0.05)).clamp(-0.25, 0.45) * share;
+    let angle = ((level - back.y) / lever.length().max(0.05)).clamp(-0.1, 0.45) * share;
     puppet.turn(neck, Quat::from_scaled_axis(lever.cross(Vec3::Y).normalize_or_zero() * angle));
 }
 

@@ -1,5 +1,8 @@
 //! The built-in clips keep out of the neutral body, touch what their names promise, and need correction.
 
+use std::io::Read;
+
+use flate2::read::GzDecoder;
 use serde_json::Value;
 
 use crate::support::{Desk, ROOT, files_under, validate};
@@ -92,4 +95,24 @@ fn the_files_are_valid_and_the_manual_lists_each() {
     for clip in clips {
         assert!(manual.contains(&format!("`{}`", clip.file_stem().unwrap().display())), "{clip:?}");
     }
+}
+
+#[test]
+fn the_houses_clips_are_valid_and_listed_and_sink_no_hand_either() {
+    let (desk, mut clips) = (Desk::new(), Vec::new());
+    let manual = std::fs::read_to_string(format!("{ROOT}/docs/clips.md")).unwrap();
+    for path in files_under(format!("{ROOT}/assets/life/clips")) {
+        let Some(name) = path.file_name().unwrap().to_str().unwrap().strip_suffix(".glb.gz") else {
+            continue;
+        };
+        let (mut packed, mut bytes) = (GzDecoder::new(std::fs::File::open(&path).unwrap()), Vec::new());
+        packed.read_to_end(&mut bytes).unwrap();
+        desk.write(&format!("house/{name}.glb"), bytes);
+        clips.push(desk.path(&format!("house/{name}.glb")));
+        assert!(manual.contains(&format!("`{name}`")), "{name}");
+    }
+    validate(&clips);
+    let cases = uncorrected("neutral", &[desk.path("house").to_str().unwrap()]);
+    assert!(cases.len() == clips.len() && cases.len() >= 60);
+    cases.iter().for_each(|case| assert_eq!(case["hand_sunk"], 0, "{case:#}"));
 }

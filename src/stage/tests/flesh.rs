@@ -1,17 +1,18 @@
 //! A figure's skinned mesh, and distances from it. It shares nothing with what the stage fits by.
 
-use std::collections::HashMap;
-
 use glam::{IVec3, Vec3};
 
 use crate::rig::Part;
 use crate::stage::Figure;
 
-/// Metres: nothing further from the skin than this is seen.
-pub(super) const SIGHT: f32 = 0.07;
+/// Metres: nothing further from the skin than this is seen. A surface that goes deeper passes through this depth.
+pub(super) const SIGHT: f32 = 0.05;
 
-/// The vertices that are drawn, as their mesh's and their own index.
-pub(super) fn drawn(figure: &Figure, chosen: impl Fn(Part) -> bool) -> Vec<(usize, usize)> {
+/// A mesh's index, and a vertex's within it.
+pub(super) type VertexId = (usize, usize);
+
+/// The vertices that are drawn.
+pub(super) fn drawn(figure: &Figure, chosen: impl Fn(Part) -> bool) -> Vec<VertexId> {
     let rig = figure.body.humanoid().unwrap();
     let mut vertices = Vec::new();
     for (mesh, shaped) in figure.meshes.iter().enumerate() {
@@ -26,7 +27,7 @@ pub(super) fn drawn(figure: &Figure, chosen: impl Fn(Part) -> bool) -> Vec<(usiz
 }
 
 /// A vertex in the world.
-pub(super) fn skin(figure: &Figure, (mesh, vertex): (usize, usize)) -> Vertex {
+pub(super) fn skin(figure: &Figure, (mesh, vertex): VertexId) -> Vertex {
     let shaped = &figure.meshes[mesh];
     let influence = shaped.mesh.influences[vertex];
     let matrix = figure.placement * influence.blend(figure.palette);
@@ -44,36 +45,52 @@ pub(super) struct Vertex {
     pub part: Part,
 }
 
+/// Vertices, sorted into cells twice as wide as the sight.
 pub(super) struct Flesh {
-    cells: HashMap<IVec3, Vec<Vertex>>,
+    cells: Vec<Vec<Vertex>>,
     low: Vec3,
-    high: Vec3,
+    size: IVec3,
 }
 
 impl Flesh {
-    pub fn new(figure: &Figure, chosen: impl Fn(Part) -> bool) -> Self {
-        let mut flesh = Self { cells: HashMap::new(), low: Vec3::INFINITY, high: Vec3::NEG_INFINITY };
-        for vertex in drawn(figure, chosen).into_iter().map(|vertex| skin(figure, vertex)) {
-            flesh.cells.entry(cell(vertex.at - SIGHT)).or_default().push(vertex);
-            (flesh.low, flesh.high) = (flesh.low.min(vertex.at - SIGHT), flesh.high.max(vertex.at + SIGHT));
+    pub fn new(figure: &Figure, vertices: &[VertexId]) -> Self {
+        let vertices: Vec<Vertex> = vertices.iter().map(|&vertex| skin(figure, vertex)).collect();
+        let bound =
+            |pick: fn(Vec3, Vec3) -> Vec3| vertices.iter().map(|vertex| vertex.at).reduce(pick).unwrap();
+        let low = bound(Vec3::min) - 2.0 * SIGHT;
+        let size = cell(bound(Vec3::max) - low) + 2;
+        let mut flesh = Self { cells: vec![Vec::new(); size.element_product() as usize], low, size };
+        for vertex in vertices {
+            let index = flesh.index(cell(vertex.at - low));
+            flesh.cells[index].push(vertex);
         }
         flesh
     }
 
+    fn index(&self, cell: IVec3) -> usize {
+        ((cell.z * self.size.y + cell.y) * self.size.x + cell.x) as usize
+    }
+
     pub fn points(&self) -> impl Iterator<Item = Vec3> {
-        self.cells.values().flatten().map(|vertex| vertex.at)
+        self.cells.iter().flatten().map(|vertex| vertex.at)
     }
 
     /// The nearest vertex in sight.
-    pub fn nearest(&self, point: Vec3) -> Option<&Vertex> {
-        if point.clamp(self.low, self.high) != point {
+    fn nearest(&self, point: Vec3) -> Option<&Vertex> {
+        let corner = cell(point - SIGHT - self.low);
+        if corner.min_element() < 0 || (corner + 1).cmpge(self.size).any() {
             return None;
         }
-        let corner = cell(point - 2.0 * SIGHT);
-        let cells =
-            (0..8).filter_map(|at| self.cells.get(&(corner + IVec3::new(at & 1, at >> 1 & 1, at >> 2))));
-        let distances = cells.flatten().map(|vertex| (vertex.at.distance_squared(point), vertex));
-        distances.filter(|near| near.0 < SIGHT * SIGHT).min_by(|a, b| a.0.total_cmp(&b.0)).map(|near| near.1)
+        let (mut nearest, mut least) = (None, SIGHT * SIGHT);
+        for at in 0..8 {
+            for vertex in &self.cells[self.index(corner + IVec3::new(at & 1, at >> 1 & 1, at >> 2))] {
+                let distance = vertex.at.distance_squared(point);
+                if distance < least {
+                    (nearest, least) = (Some(vertex), distance);
+                }
+            }
+        }
+        nearest
     }
 
     /// From the nearest of these points to a vertex, up to `SIGHT`.

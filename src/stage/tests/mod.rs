@@ -2,4 +2,5 @@
 
 mod contact;
 mod flesh;
+mod house;
 pub(crate) mod trial;

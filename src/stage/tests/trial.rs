@@ -169,9 +169,11 @@ impl Trial<'_> {
                     self.world.layout.footing(stand, self.world[id].person.physique.radius, 0.35).unwrap();
             }
         }
-        // It comes round a corner.
+        // With nothing to use, it comes round a corner.
         let away = heading(if object.is_some() { facing(stand - CENTRE) } else { 2.5 });
-        self.walk(id, &[stand + away * 0.9 + away.perp() * 0.9, stand + away * 0.9, stand]);
+        let corner = [stand + away * 1.3 + away.perp() * 1.1, stand + away * 1.3, stand];
+        let straight = [stand + away * 0.5, stand];
+        self.walk(id, if object.is_some() { &straight } else { &corner });
         self.world[id].facing = toward;
         self.phase(PhaseKind::Turn, 6, None);
         (self.world[id].place, self.world[id].focus) = (place, focus);
