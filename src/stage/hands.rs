@@ -224,7 +224,8 @@ pub(super) fn props(puppet: &Puppet, playing: Playing, cue: &Cue, notes: &Notes,
     for (take, share) in playing.each() {
         let act = &take.act;
         for (prop, grip) in act.notes.props.iter().zip(&act.grips) {
-            let model = cue.held.filter(|_| prop.held).unwrap_or((&prop.model, act.notes.folder.as_deref()));
+            let own = prop.model.as_deref().map(|model| (model, act.notes.folder.as_deref()));
+            let Some(model) = cue.held.filter(|_| prop.held).or(own) else { continue };
             let lying =
                 take.work.zip(act.notes.work).map(|(work, at)| work * Affine3A::from_translation(at.0));
             if let Some(space) = prop.hand.map(|side| root * puppet.palm(side).space()).or(lying) {

@@ -101,7 +101,7 @@ pub(super) struct ActNotes {
 #[derive(Debug, Clone, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(super) struct PropNotes {
-    pub model: String,
+    pub model: Option<String>,
     /// What the Sim carries takes the model's place.
     #[serde(default)]
     pub held: bool,

@@ -53,7 +53,8 @@ fn every_clip_and_prop_that_the_content_names_exists() {
     let adult = stage.wardrobe.neutral.body.character().clone();
     for name in names {
         let act = stage.repertoire.try_act(&name, false, &adult).unwrap().unwrap();
-        assert!(act.notes.props.iter().all(|prop| trial::model(&prop.model).triangles().count() > 0));
+        let mut models = act.notes.props.iter().flat_map(|prop| &prop.model);
+        assert!(models.all(|model| trial::model(model).triangles().count() > 0));
     }
 }
 

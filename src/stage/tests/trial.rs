@@ -42,7 +42,7 @@ pub(crate) const SCENES: &[&str] = &[
     "chop@counter",
     "wipe@counter",
     "cook@stove",
-    "wash@kitchen-sink",
+    "wash@kitchen-sink*dirty-dishes",
     "wash@basin",
     "brush-teeth@basin",
     "scrub@toilet.1",
