@@ -55,6 +55,10 @@ impl Menus {
         Self { ctx: ctx.clone(), items: Vec::new(), clicked }
     }
 
+    pub fn ctx(&self) -> &egui::Context {
+        &self.ctx
+    }
+
     /// Returns whether to carry it out now. The first to declare a shortcut gets its key.
     pub fn item(&mut self, menu: Menu, label: &str, shortcut: Shortcut, is_enabled: bool) -> bool {
         self.add(Item { menu, label: label.to_owned(), shortcut, is_enabled, is_on: None })

@@ -13,11 +13,14 @@ mod graphics;
 mod jobs;
 mod lineup;
 mod live;
+mod markup;
 mod menus;
 mod messages;
 mod preview;
+mod project;
 mod recent;
 mod setup;
+mod slots;
 mod start;
 #[cfg(test)]
 mod tests;

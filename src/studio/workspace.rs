@@ -41,7 +41,9 @@ pub(super) fn all() -> Vec<Box<dyn Workspace>> {
         Box::new(super::start::Start::default()),
         Box::new(super::create::Create::default()),
         Box::new(super::preview::Preview::default()),
-        // Markup, Slots, Project
+        Box::new(super::markup::MarkupWorkspace::default()),
+        Box::new(super::slots::SlotsWorkspace::default()),
+        Box::new(super::project::ProjectWorkspace::default()),
         Box::new(super::setup::SetUp::default()),
         Box::new(super::live::Live::default()),
         // Lab

@@ -34,6 +34,8 @@ fn check_takes_a_project_from_any_folder_and_options_outrank_it() {
     );
     assert_eq!(cases(&["--body", "sumo"]), [&format!("{wave} on sumo"), "clap on sumo"]);
 
+    desk.write("other/b.project.toml", "format = 1\nclips = ['../game/mocap']");
+    desk.refused(&["check", "other/b.project.toml"], &["outside its own folder", "--allow-read"]);
     desk.write("empty.project.toml", "format = 1");
     desk.refused(&["check", "empty.project.toml"], &["empty.project.toml", "no clips"]);
     desk.write("slip.project.toml", "format = 1\nclip = ['wave']");

@@ -38,23 +38,26 @@ impl Document {
         }
     }
 
-    /// Renames a slot that was added, also in the markup of every clip that has been open.
-    pub fn rename_slot(&mut self, old: &str, new: &str) {
+    /// Gives slots that were added new names, also in the markup of every clip that has been open.
+    pub fn rename_slots(&mut self, names: &[(String, String)]) {
+        let renamed =
+            |name: &String| names.iter().find(|(old, _)| old == name).map_or(name, |(_, new)| new).clone();
         let mut edits = self.character().slot_edits().clone();
-        edits.slots.remove(old).map(|edit| edits.slots.insert(new.to_owned(), edit));
+        edits.slots = edits.slots.iter().map(|(name, edit)| (renamed(name), *edit)).collect();
         for places in edits.garments.values_mut() {
-            places.remove(old).map(|at| places.insert(new.to_owned(), at));
+            *places = places.iter().map(|(name, at)| (renamed(name), *at)).collect();
         }
         let mut changes = vec![Change::Slots(edits)];
         for (index, sheet) in self.work.sheets.iter().enumerate() {
             let mut takes = sheet.takes.clone();
-            let spans = takes.values_mut().flat_map(|markup| &mut markup.hands).flatten();
-            for span in spans.filter(|span| span.anchor == Anchor::Slot(old.to_owned())) {
-                span.anchor = Anchor::Slot(new.to_owned());
+            for span in takes.values_mut().flat_map(|markup| &mut markup.hands).flatten() {
+                if let Anchor::Slot(name) = &mut span.anchor {
+                    *name = renamed(name);
+                }
             }
             changes.extend((takes != sheet.takes).then_some(Change::Markup(index, takes)));
         }
-        self.commit("Rename slot", &changes);
+        self.commit_alone("Rename slot", &changes);
     }
 
     pub fn edit_body(&mut self, id: BodyId, label: &str, edit: impl FnOnce(&mut Shape)) {

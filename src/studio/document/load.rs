@@ -10,7 +10,7 @@ use crate::body::SlotEdits;
 use crate::formats::clip::ClipFile;
 use crate::formats::project::Project;
 use crate::formats::source::{self, Source};
-use crate::formats::{builtin, character, file, sidecar, slots};
+use crate::formats::{body, builtin, character, file, reach, sidecar, slots};
 use crate::{Animation, Character, Error, Result};
 
 /// What plays until the user opens a clip.
@@ -93,6 +93,13 @@ pub(super) fn untitled() -> Result<Work> {
     let cast = cast(builtin::DEFAULT_CHARACTER.as_ref(), None)?;
     let take = first_take(&[], &cast.character)?;
     work(cast, take, &[])
+}
+
+/// What the project file at `path` names outside its own folder tree, and the user has not allowed.
+pub(super) fn outside(project: &Project, path: &Path) -> Vec<PathBuf> {
+    let entries = [&project.character].into_iter().chain(&project.clips).chain(&project.bodies);
+    let named = entries.filter(|entry| body::is_path(entry)).map(PathBuf::from).chain(project.slots.clone());
+    named.filter(|named| reach::check(path, named).is_err()).map(|named| file::whole(&named)).collect()
 }
 
 pub(super) fn project(path: &Path) -> Result<Work> {

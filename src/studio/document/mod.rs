@@ -50,6 +50,8 @@ pub(crate) struct Document {
     pending: Option<Pending>,
     /// Whether a save has left parts that have no file until the project has one.
     wants_project_path: bool,
+    /// Whether a save has stopped at a conflict, and goes on once that is settled.
+    is_saving: bool,
     is_closed: bool,
     /// Whether a drag goes on in this frame with no button held.
     is_grabbing: bool,
@@ -76,6 +78,7 @@ impl Document {
             revision: 0,
             pending: None,
             wants_project_path: false,
+            is_saving: false,
             is_closed: false,
             is_grabbing: false,
             watched_at: std::time::Instant::now(),

@@ -10,7 +10,7 @@ use super::recovery::Record;
 use super::work::{Change, Work};
 use super::{Document, History, Notice};
 use crate::formats::source::{self, Source};
-use crate::formats::{body, builtin, character, file, project, sidecar};
+use crate::formats::{body, builtin, character, file, project, reach, sidecar};
 use crate::{Character, Error, Result};
 
 #[derive(Debug, Clone)]
@@ -33,15 +33,18 @@ pub(super) enum Loaded {
     Reloaded(Cast, Take),
     Project(Work),
     Recovered(Work),
+    /// A project file, and what it names that is not read without the user's leave.
+    Outside(PathBuf, Vec<PathBuf>),
     Folder(PathBuf, Source),
     /// A body, a slots file or a garment, which are quick to read.
     Small(PathBuf),
 }
 
-/// What would lose unsaved edits.
+/// What waits for the user's word, as it would lose unsaved edits or read outside a project's folder.
 pub(super) enum Pending {
     Close,
     Replace(Box<Loaded>),
+    Allow(PathBuf, Vec<PathBuf>),
 }
 
 #[derive(Default)]
@@ -130,6 +133,10 @@ impl Document {
             if let Request::File(path) | Request::Character(path) = request {
                 self.opened.extend(path.exists().then(|| file::whole(&path)));
             }
+            if let Loaded::Outside(project, places) = loaded {
+                self.pending = Some(Pending::Allow(project, places));
+                return;
+            }
             self.pending = Some(Pending::Replace(Box::new(loaded)));
             if self.at_stake().is_empty() {
                 self.proceed();
@@ -148,7 +155,7 @@ impl Document {
                 Loaded::Small(path) => *part == Part::Slots && is_kind(path, "slots"),
                 _ => false,
             },
-            None => false,
+            _ => false,
         };
         self.unsaved.iter().copied().filter(is_lost).collect()
     }
@@ -158,9 +165,19 @@ impl Document {
         match self.pending.take() {
             Some(Pending::Close) => self.close(),
             Some(Pending::Replace(loaded)) => {
+                let is_recovery = matches!(*loaded, Loaded::Recovered(_));
                 let taken = self.take_in(*loaded);
                 self.report(taken);
                 self.changed();
+                if is_recovery {
+                    self.finish_recovery();
+                }
+            }
+            Some(Pending::Allow(project, places)) => {
+                let allowed = places.iter().try_for_each(|place| reach::allow(place));
+                if self.report(allowed).is_some() {
+                    self.loader.queue.push_front(Request::Project(Some(project)));
+                }
             }
             None => {}
         }
@@ -201,22 +218,21 @@ impl Document {
             }
             Loaded::Reloaded(cast, take) => {
                 let mut new = self.work.clone();
+                new.add_sheet(&take.open.source.clip, take.markup);
                 (new.take, new.animation, new.character_files) = (take.open, take.animation, cast.files);
                 new.recast(cast.character.with_slot_edits(self.character().slot_edits())?)?;
                 self.work = new;
                 self.notices.push(Notice::Info(format!("Reloaded {}", name_of(cast.source.as_ref()))));
             }
-            Loaded::Project(work) => (self.work, self.history) = (work, History::default()),
-            Loaded::Recovered(work) => {
+            Loaded::Project(work) | Loaded::Recovered(work) => {
                 (self.work, self.history) = (work, History::default());
-                self.changed();
-                self.finish_recovery();
             }
             Loaded::Folder(folder, first) => {
                 self.add_clips(&folder);
                 self.open_clip(first);
             }
             Loaded::Small(path) => self.take_in_small(&path)?,
+            Loaded::Outside(..) => {}
         }
         self.warn_of_what_is_new(&before);
         Ok(())
@@ -263,7 +279,14 @@ impl Request {
                 let take = load::first_take(std::slice::from_ref(&work.take.source), &standard.character)?;
                 Loaded::Reloaded(standard, take)
             }
-            Self::Project(Some(path)) => Loaded::Project(load::project(&file::whole(&path))?),
+            Self::Project(Some(path)) => {
+                let path = file::whole(&path);
+                match load::outside(&project::Project::parse(&file::text(&file::read(&path)?), &path)?, &path)
+                {
+                    places if places.is_empty() => Loaded::Project(load::project(&path)?),
+                    places => Loaded::Outside(path, places),
+                }
+            }
             Self::Project(None) => Loaded::Project(load::untitled()?),
             Self::Recover(record) => Loaded::Recovered(record.restore()?),
         })
@@ -317,7 +340,8 @@ fn load_file(path: &Path, work: &Work) -> Result<Loaded> {
                 work.character_source == builtin::DEFAULT_CHARACTER && work.path(Part::Project).is_none();
             // A clip may carry a speck of a mesh, only to name its morph curves.
             let has_size = |cast: &Cast| {
-                crate::render::Bounds::around(cast.character.neutral_points().iter().copied()).size().y > 0.1
+                let vertices = cast.character.data().meshes.iter().flat_map(|mesh| &mesh.positions);
+                crate::render::Bounds::around(vertices.copied()).size().y > 0.1
             };
             match is_fresh.then(|| load::cast(path, None).ok()).flatten().filter(has_size) {
                 Some(cast) => {

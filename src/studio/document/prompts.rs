@@ -65,6 +65,9 @@ pub(in crate::studio) fn attend(ui: &mut Ui, studio: &mut Studio) {
         let beside_clip = document.source().file().and_then(Path::parent).unwrap_or(Path::new(""));
         let untitled = beside_clip.join(format!("untitled{}", project::SUFFIX));
         dialogs.save(SAVE_PROJECT, document.project_path().unwrap_or(&untitled));
+    } else if let Some(Pending::Allow(project, places)) = &document.pending {
+        let places: Vec<String> = places.iter().map(|place| place.display().to_string()).collect();
+        ask_to_allow(ctx, &name_of(project), &places, document);
     } else if document.pending.is_some() && !dialogs.is_busy() {
         ask_to_save(ctx, document);
     } else if document.recoverable().is_some() {
@@ -130,6 +133,20 @@ fn ask_to_save(ctx: &Context, document: &mut Document) {
     }
 }
 
+fn ask_to_allow(ctx: &Context, project: &str, places: &[String], document: &mut Document) {
+    let (is_cancelled, is_dismissed) = dialog(ctx, "Read outside the project's folder?", WIDTH, |ui| {
+        ui.label(format!("{project} needs these. Allow it only if you trust the file."));
+        list(ui, places);
+        answers(ui, |ui| {
+            if primary_button(ui, "Allow").clicked() {
+                document.proceed();
+            }
+            ui.button("Cancel").clicked()
+        })
+    });
+    document.pending.take_if(|_| is_cancelled || is_dismissed);
+}
+
 fn ask_which_version(ctx: &Context, document: &mut Document, part: Part) {
     let name = document.work.path(part).map(name_of).unwrap_or_default();
     let fault = document.conflict().and_then(|(_, conflict)| conflict.theirs.clone().err());
@@ -151,6 +168,8 @@ fn ask_which_version(ctx: &Context, document: &mut Document, part: Part) {
     });
     if is_deferred || is_dismissed {
         document.defer(part);
+    } else if document.conflict().is_none() && std::mem::take(&mut document.is_saving) {
+        document.save();
     }
 }
 

@@ -10,7 +10,7 @@ use std::time::{Duration, Instant, SystemTime};
 use serde::{Deserialize, Serialize};
 
 use super::open::Request;
-use super::part::{Content, Kept, Part};
+use super::part::{Content, Kept, Part, stamp};
 use super::work::{Change, Work};
 use super::{Document, Notice, load};
 use crate::formats::file;
@@ -140,6 +140,7 @@ impl Record {
 pub(super) struct Orphan {
     pub record: Record,
     pub age: Duration,
+    found: SystemTime,
     path: PathBuf,
     _lock: File,
 }
@@ -202,14 +203,28 @@ fn orphan(path: &Path) -> Option<Orphan> {
     }
     // One of another version is left for that version.
     let record: Record = serde_json::from_slice(&file::read(path).ok()?).ok()?;
-    let age = SystemTime::now().duration_since(super::part::stamp(path)?.0).unwrap_or_default();
-    (record.format == FORMAT).then(|| Orphan { record, age, path: path.to_owned(), _lock })
+    let found = SystemTime::now();
+    let age = found.duration_since(stamp(path)?.0).unwrap_or_default();
+    (record.format == FORMAT).then(|| Orphan { record, age, found, path: path.to_owned(), _lock })
 }
 
 /// What cannot be removed is only offered once more.
 fn remove(journal: &Path) {
     let _ = std::fs::remove_file(journal);
     let _ = std::fs::remove_file(journal.with_extension("lock"));
+}
+
+/// Removes what a save that was cut short has left in a folder. A draft that is newer may be another program's.
+fn sweep(folder: &Path, before: SystemTime) {
+    let entries = std::fs::read_dir(folder).into_iter().flatten().flatten();
+    for draft in entries.filter(|entry| entry.file_name().as_encoded_bytes().starts_with(b".akimbo-")) {
+        // Six letters follow, and a user's own file is unlikely to be named just so.
+        if draft.file_name().len() == ".akimbo-".len() + 6
+            && stamp(&draft.path()).is_some_and(|(time, _)| time < before)
+        {
+            let _ = std::fs::remove_file(draft.path());
+        }
+    }
 }
 
 impl Document {
@@ -275,7 +290,14 @@ impl Document {
         self.write_journal_now();
         let adopted =
             self.journal.as_mut().filter(|journal| !journal.has_failed).and_then(|own| own.adopted.take());
-        adopted.inspect(|orphan| remove(&orphan.path));
+        if let Some(orphan) = adopted {
+            remove(&orphan.path);
+            let files = self.work.parts().into_iter().filter_map(|part| self.work.path(part));
+            files
+                .chain([&*orphan.path])
+                .filter_map(Path::parent)
+                .for_each(|folder| sweep(folder, orphan.found));
+        }
         self.notices.push(Notice::Info("Recovered the unsaved edits".to_owned()));
     }
 

@@ -6,7 +6,7 @@ use super::open::{Pending, name_of};
 use super::part::{self, Part};
 use super::{BodyId, Document, Notice};
 use crate::formats::source::Source;
-use crate::formats::{builtin, file, markup, project};
+use crate::formats::{builtin, file, markup, project, reach};
 use crate::{Error, Result};
 
 impl Document {
@@ -49,10 +49,18 @@ impl Document {
         self.write_journal_now();
         if !saved.is_empty() {
             self.notices.push(Notice::Info(format!("Saved {}", saved.join(", "))));
+        } else if !self.is_modified() {
+            self.notices.push(Notice::Info("Everything is saved".to_owned()));
         }
-        if self.at_stake().is_empty() {
+        if self.at_stake().is_empty() && !matches!(self.pending, Some(Pending::Allow(..))) {
             self.proceed();
         }
+    }
+
+    /// As [`Document::save`], but asks for a project file even if nothing needs one.
+    pub fn save_project(&mut self) {
+        self.save();
+        self.wants_project_path |= self.project_path().is_none();
     }
 
     /// Gives the project a file, and saves everything. The user has agreed to replace what is at `path`.
@@ -100,7 +108,7 @@ impl Document {
     /// The name of the file, if it could be written without a question.
     fn save_part(&mut self, part: Part) -> Result<Option<String>> {
         if let Some(conflict) = self.work.files.get_mut(&part).and_then(|kept| kept.conflict.as_mut()) {
-            conflict.is_deferred = false;
+            (conflict.is_deferred, self.is_saving) = (false, true);
             return Ok(None);
         }
         let project = self.project_path().and_then(Path::parent).map(Path::to_owned);
@@ -166,6 +174,8 @@ impl Document {
         let mut written = content.clone();
         if let part::Content::Project(project) = &mut written {
             project.bodies.retain(|entry| !entry.is_empty());
+            // The user has chosen each of these, so reloading the file need not ask about them.
+            super::load::outside(project, path).iter().for_each(|place| drop(reach::allow(place)));
         }
         let text = written.text(kept.layout.as_deref(), path).map_err(|error| error.in_file(path))?;
         file::write(path, text.as_bytes())?;

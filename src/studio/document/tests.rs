@@ -95,7 +95,7 @@ impl Desk {
         document.add_body("Ada", crate::Shape::default().with_slider("weight", 0.9));
         document.remove_body(document.bodies()[1].id);
         let edit = SlotEdit { position: Some(glam::vec3(-0.17, 0.85, 0.0)), zone: Some(0.3) };
-        document.edit_slots("Add slot", |edits| drop(edits.slots.insert("holster".into(), edit)));
+        document.edit_slots("Add slot", |edits| edits.slots.extend([("holster".into(), edit)]));
         document.tick(false, false);
     }
 
@@ -186,7 +186,8 @@ fn a_project_gives_everything_a_file_and_can_be_moved() {
     fs::rename(desk.folder.path(), elsewhere.path().join("moved")).unwrap();
     desk.document = Document::new(None).unwrap();
     ["game.project.toml", "clips/clap.glb"]
-        .map(|name| desk.document.open(elsewhere.path().join("moved").join(name)));
+        .into_iter()
+        .for_each(|name| desk.document.open(elsewhere.path().join("moved").join(name)));
     desk.document.wait();
     assert_eq!((desk.errors(), desk.state(), desk.document.is_modified()), (vec![], state, false));
 }
@@ -336,4 +337,18 @@ fn recovered_edits_do_not_overwrite_what_has_changed_since() {
     desk.document.recover();
     desk.document.wait();
     assert_eq!((desk.end(), desk.document.conflict().is_some()), (2.0, true));
+}
+
+#[test]
+fn a_project_reads_outside_its_folder_only_with_leave() {
+    let mut desk = Desk::new();
+    fs::create_dir(desk.path("game")).unwrap();
+    desk.write("game/a.project.toml", "format = 1\nclips = ['../wave.glb']");
+    desk.open("game/a.project.toml");
+    assert!(
+        matches!(&desk.document.pending, Some(Pending::Allow(_, places)) if *places == [desk.path("wave.glb")])
+    );
+    desk.document.proceed();
+    desk.document.wait();
+    assert_eq!((desk.errors(), desk.document.title()), (vec![], "wave in a".to_owned()));
 }

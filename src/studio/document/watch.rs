@@ -107,7 +107,9 @@ impl Document {
                 (_, Content::Slots(edits)) => vec![Change::Slots(edits)],
                 (_, Content::Project(new)) => {
                     let old = self.work.project();
-                    if (&new.character, &new.slots) != (&old.character, &old.slots) {
+                    if (&new.character, &new.slots) != (&old.character, &old.slots)
+                        || !super::load::outside(&new, &path).is_empty()
+                    {
                         self.request(Request::Project(Some(path.clone())));
                         Vec::new()
                     } else {
@@ -134,6 +136,7 @@ impl Document {
     }
 
     pub(super) fn defer(&mut self, part: Part) {
+        self.is_saving = false;
         if let Some(conflict) = self.work.files.get_mut(&part).and_then(|kept| kept.conflict.as_mut()) {
             conflict.is_deferred = true;
         }
