@@ -4,6 +4,7 @@ mod bake;
 mod bench;
 pub(crate) mod check;
 mod info;
+mod lab;
 mod live;
 mod markup;
 mod options;
@@ -51,6 +52,8 @@ enum Command {
     Info(info::Args),
     /// Run a house of Sims who look after themselves
     Live(live::Args),
+    /// Swap how a character decides, and see why it acted
+    Lab(lab::Args),
     /// Time a frame, a tailoring and a slider move on this machine
     Bench(bench::Args),
 }
@@ -75,6 +78,7 @@ fn run(program: Program) -> Result<ExitCode> {
         Command::Check(args) => return check::run(&args),
         Command::Info(args) => info::run(&args)?,
         Command::Live(args) => live::run(&args)?,
+        Command::Lab(args) => lab::run(&args)?,
         Command::Bench(args) => bench::run(&args)?,
     }
     Ok(ExitCode::SUCCESS)

@@ -4,6 +4,7 @@
 mod catalogue;
 pub(crate) mod clips;
 pub(crate) mod household;
+pub(crate) mod lab;
 mod library;
 pub(crate) mod lot;
 pub(crate) mod save;

@@ -68,8 +68,8 @@ impl World {
             Command::Autonomy(level) => {
                 return Err(Error::new(format!("autonomy cannot be {level}"), "give a level from 0 to 1"));
             }
-            Command::Brain(settings) => self.brain = settings.clone(),
             &Command::Travel(to) => self.travel(to)?,
+            Command::Brain(settings) => self.change_brain(settings.clone()),
             Command::Build(build) => self.build(build)?,
             Command::MoveIn(person) => {
                 let id = self.move_in((**person).clone())?;

@@ -46,6 +46,6 @@ pub(super) fn all() -> Vec<Box<dyn Workspace>> {
         Box::new(super::project::ProjectWorkspace::default()),
         Box::new(super::setup::SetUp::default()),
         Box::new(super::live::Live::default()),
-        // Lab
+        Box::new(super::Lab::default()),
     ]
 }

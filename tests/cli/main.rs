@@ -12,6 +12,7 @@ mod clips;
 mod engine;
 mod glb;
 mod info;
+mod lab;
 mod layers;
 mod library;
 mod makehuman;

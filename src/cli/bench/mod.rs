@@ -1,8 +1,9 @@
 //! `akimbo bench`: what each job costs on this machine. One file a part.
 
 mod body;
-mod drawing;
 mod decisions;
+mod drawing;
+mod lab;
 mod loading;
 mod memory;
 mod pose;
@@ -52,6 +53,8 @@ enum Part {
     Drawing,
     /// The house and the town, with no window
     Decisions,
+    /// Jumps on the brain lab's timeline
+    Lab,
 }
 
 impl Part {
@@ -63,6 +66,7 @@ impl Part {
             Self::Loading => loading::measure(bench),
             Self::Drawing => drawing::measure(bench),
             Self::Decisions => decisions::measure(bench),
+            Self::Lab => lab::measure(bench),
         }
     }
 }

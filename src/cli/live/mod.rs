@@ -43,6 +43,12 @@ pub(super) struct Args {
     /// A folder of more objects, interactions and traits; may be repeated
     #[arg(long, value_name = "DIR")]
     content: Vec<PathBuf>,
+    /// Serve bodily needs with one of the lab's brains [default: the house's own, which scores every offer]
+    #[arg(long, value_name = "fsm|tree|utility|goap")]
+    brain: Option<String>,
+    /// Take off that brain's brake against dithering
+    #[arg(long, requires = "brain")]
+    no_brake: bool,
     /// Go on from a saved game
     #[arg(long, value_name = "FILE")]
     load: Option<PathBuf>,
@@ -118,6 +124,10 @@ impl Args {
         };
         if let Some(level) = autonomy.filter(|&level| level != world.autonomy) {
             world.apply(Command::Autonomy(level))?;
+        }
+        if let Some(name) = &self.brain {
+            let settings = content::lab::household_brain(name.parse()?, !self.no_brake, &world.catalogue)?;
+            world.apply(Command::Brain(settings))?;
         }
         Ok(world)
     }

@@ -1,23 +1,54 @@
 //! Deciding. The world asks [`think`] what a Sim should do, and knows nothing of how the answer is found.
 
+mod needs;
 mod utility;
+
+use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
+use super::act::Choice;
+use super::catalogue::{Catalogue, MotiveId};
 use super::offer::Offer;
 use super::sim::Sim;
+use super::think::{self, Design};
 use super::world::World;
+use crate::Result;
 
+pub(crate) use needs::{Deed, House, motive, to_motive};
 pub(super) use utility::odds;
 
-/// Which brain the Sims use, and how it is tuned.
+/// Which brain the household uses, and how it is tuned. By default it is the house's own.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Settings {}
+#[serde(default)]
+pub(crate) struct Settings {
+    /// One of the lab's four.
+    pub design: Option<Arc<Design>>,
+    /// The motive of each of its needs.
+    motives: Vec<MotiveId>,
+}
+
+impl Settings {
+    pub fn new(design: Arc<Design>, catalogue: &Catalogue) -> Result<Self> {
+        let motives =
+            design.settings.needs.iter().map(|need| motive(need, catalogue)).collect::<Result<_>>()?;
+        Ok(Self { design: Some(design), motives })
+    }
+
+    pub fn motives(&self) -> &[MotiveId] {
+        &self.motives
+    }
+}
 
 /// What one Sim's brain keeps between decisions.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
 pub(crate) struct Memory {
     utility: utility::Memory,
+    /// That of the lab's four brains.
+    pub needs: think::Memory<Deed>,
+    /// The act that was begun for one of their needs.
+    serving: Option<(MotiveId, Choice)>,
 }
 
 pub(crate) enum Decision {
@@ -31,5 +62,20 @@ pub(crate) enum Decision {
 /// Asked on the tick after an act ends, and once a minute while the Sim idles or does what it chose itself. It is not
 /// asked during orders, summonses or the results of neglect. `roll` is a uniform random number from 0 up to 1.
 pub(super) fn think(world: &World, sim: &Sim, memory: &mut Memory, roll: f32) -> Decision {
-    utility::think(world, sim, &mut memory.utility, roll)
+    match House::new(world, sim).filter(|_| sim.resident && world.autonomy > 0.0) {
+        Some(house) => house.think(memory, roll),
+        None => utility::think(world, sim, &mut memory.utility, roll, |_| true),
+    }
+}
+
+impl World {
+    /// Each Sim carries on with what it is doing, until its new brain thinks otherwise.
+    pub(super) fn change_brain(&mut self, new: Settings) {
+        let old = std::mem::replace(&mut self.brain, new.clone()).design;
+        if let Some(new) = new.design {
+            for sim in &mut self.sims {
+                sim.brain.needs.retune(old.as_ref().map(|old| &old.settings), &new.settings);
+            }
+        }
+    }
 }

@@ -20,7 +20,14 @@ pub(super) struct Memory {
     looks_at: Option<Tick>,
 }
 
-pub(super) fn think(world: &World, sim: &Sim, memory: &mut Memory, roll: f32) -> Decision {
+/// A free Sim chooses only among the offers that pass `filter`.
+pub(super) fn think(
+    world: &World,
+    sim: &Sim,
+    memory: &mut Memory,
+    roll: f32,
+    filter: impl Fn(&Offer) -> bool,
+) -> Decision {
     let now = world.tick;
     if sim.act.is_none() && memory.looks_at.is_none() {
         let dawdle = world.catalogue.tuning.dawdle.at(world.autonomy_of(sim)) * 2.0 * roll;
@@ -30,7 +37,7 @@ pub(super) fn think(world: &World, sim: &Sim, memory: &mut Memory, roll: f32) ->
         return Decision::Keep;
     }
     let offers = match &sim.act {
-        None => shortlist(world, sim),
+        None => best(world, sim, filter),
         Some(act) => match remedies(world, sim, act) {
             Some(offers) => offers,
             None => {

@@ -15,13 +15,19 @@ pub(in crate::studio) struct Gauge<'a> {
     range: RangeInclusive<f32>,
     default: f32,
     height: f32,
+    decimals: usize,
     is_outlined: bool,
 }
 
 impl<'a> Gauge<'a> {
     /// The bar grows from `default`.
     pub fn new(name: &'a str, value: &'a mut f32, range: RangeInclusive<f32>, default: f32) -> Self {
-        Self { name, value, range, default, height: 22.0, is_outlined: false }
+        Self { name, value, range, default, height: 22.0, decimals: 2, is_outlined: false }
+    }
+
+    /// For a value that is always a whole number.
+    pub fn whole(self) -> Self {
+        Self { decimals: 0, ..self }
     }
 
     pub fn height(self, height: f32) -> Self {
@@ -68,7 +74,11 @@ impl<'a> Gauge<'a> {
                     None
                 }
             });
-            set.or((steps != 0.0).then(|| (*self.value * 100.0 + steps * span).round() / 100.0))
+            set.or((steps != 0.0).then(|| {
+                (*self.value * 100.0 + steps * if self.decimals == 0 { span.max(100.0) } else { span })
+                    .round()
+                    / 100.0
+            }))
         })
     }
 
@@ -103,7 +113,7 @@ impl<'a> Gauge<'a> {
         }
         let (inner, size) = (rect.shrink2(vec2(8.0, 0.0)), 9.0 + self.height / 5.0);
         let tone = if *self.value == self.default { theme::WEAK } else { theme::TEXT };
-        let number = format!("{:.2}", self.value);
+        let number = format!("{:.*}", self.decimals, self.value);
         let number = painter.text(
             inner.right_center(),
             Align2::RIGHT_CENTER,
@@ -138,6 +148,7 @@ impl Widget for Gauge<'_> {
             None => self.wanted(ui, &response),
         };
         let wanted = wanted.filter(|value| value.is_finite());
+        let wanted = wanted.map(|value| if self.decimals == 0 { value.round() } else { value });
         // Adding 0 turns -0 into 0.
         let wanted = wanted.map(|value| value.max(*self.range.start()).min(*self.range.end()) + 0.0);
         if let Some(value) = wanted.filter(|value| value != self.value) {
