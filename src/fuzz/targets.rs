@@ -170,7 +170,7 @@ fn toml_samples() -> Option<Vec<Sample>> {
     shared(FIGURE)?;
     let kinds = [
         "1.accepted",
-        "1.body",
+        "adult.body",
         "figure.character",
         "1.garment",
         "1.markup",

@@ -10,7 +10,7 @@ use super::options::CharacterOptions;
 use super::output;
 use crate::formats::clip::{ClipFile, parse_markup};
 use crate::formats::project::Project;
-use crate::formats::{self, body, builtin, file, makehuman};
+use crate::formats::{self, body, builtin, file, gltf, makehuman};
 use crate::{Body, Character, Result, Shape};
 
 #[derive(clap::Args)]
@@ -75,7 +75,12 @@ fn clips(path: &Path) -> Result<Report> {
         own.data().meshes.iter().any(|mesh| mesh.positions.windows(2).any(|pair| pair[0] != pair[1]))
     };
     let mut report = match (own, clips.first()) {
-        (Some(Err(error)), None) => return Err(error),
+        // A character that does not load must not pass for a plain clip, unless only its meshes' packing is at fault.
+        (Some(Err(error)), first)
+            if first.is_none() || error.cause() != gltf::NO_MESH && !error.cause().contains("Draco") =>
+        {
+            return Err(error);
+        }
         (Some(Ok(own)), first) if first.is_none() || has_size(&own) => character(&own),
         (_, first) => {
             Report { rig: first.map(|clip| Rig::new(&clip.skeleton)), ..Report::new(&file.label(), "clip") }

@@ -64,6 +64,7 @@ fn a_clip_without_a_mesh_plays_on_its_own_rig_as_it_was_keyed_and_on_the_cast() 
         (Character::load(folder.join("characterMedium.fbx")).unwrap(), Character::built_in("adult").unwrap());
     let run = Clip::load(folder.join("run.fbx"), None).unwrap();
     assert_eq!(run.name(), "Root|Run");
+    assert!(own.skeleton().position(own.skeleton().find("Hips").unwrap()).x.abs() < 1e-3);
     let rotation = |clip: &Clip| clip.joints[clip.skeleton.find("LeftLeg").unwrap().index()].rotation.clone();
     assert_eq!(rotation(&retarget(&run, own.skeleton()).unwrap()), rotation(&run));
     let played = retarget(&run, adult.skeleton()).unwrap();

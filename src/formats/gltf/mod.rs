@@ -8,7 +8,7 @@ mod tests;
 mod write;
 
 pub(crate) use extras::may_carry_markup;
-pub(crate) use read::{Beside, Document, Hints, Meshes};
+pub(crate) use read::{Beside, Document, Hints, Meshes, NO_MESH};
 pub(crate) use write::Bake;
 #[cfg(feature = "fbx")]
 pub(crate) use write::builder::{Builder, Usage};

@@ -2,14 +2,13 @@
 
 use std::path::PathBuf;
 
-use glam::Vec3;
 use serde_json::{Value, json};
 
 use super::{SliderTable, setup};
 use crate::formats::file;
 use crate::rig::{Role, Side};
 use crate::testing::shared;
-use crate::{Animation, Body, Character, Clip, Frame, Pose, Result, Shape, tailor};
+use crate::{Animation, Body, Character, Clip, Frame, Pose, Result, Shape};
 
 /// A copy of one of the shared characters, with a character file beside it.
 struct Desk(tempfile::TempDir, PathBuf);
@@ -124,22 +123,14 @@ fn the_body_that_the_clips_were_made_on_is_not_corrected_and_the_others_keep_the
         let (body, animation) =
             (body(character, name), Animation::new(character, &clip, Some(&markup)).unwrap());
         let (mut pose, mut frame) = (Pose::new(character), Frame::new(character));
-        let tailoring = tailor(&body, &animation);
-        tailoring.sample(2.0, 0.0, &mut pose);
+        animation.sample(2.0, &mut pose);
         frame.solve(&body, &pose);
-        let mut plain = animation.clip().pose_at(2.0);
-        plain
-            .iter_mut()
-            .zip(body.skeleton().joints())
-            .for_each(|(local, joint)| local.translation = joint.rest.translation);
-        let slot = &body.slots()[character.slot("palm.left").unwrap().index()];
-        let model = body.skeleton().to_model(&plain);
-        let uncorrected = slot
-            .posed(&character.slots()[character.slot("palm.left").unwrap().index()], |joint| model[joint]);
-        Vec3::from(frame.slot(&body, "palm.left").unwrap()).x - uncorrected.x
+        let corrected = frame.slot(&body, "palm.left").unwrap()[0];
+        frame.solve_uncorrected(&body, &pose);
+        corrected - frame.slot(&body, "palm.left").unwrap()[0]
     };
-    assert!(shift(&usual, "sumo") > 0.04 && shift(&heavy, "neutral") < -0.04);
-    assert!(shift(&heavy, "sumo").abs() < 0.02, "{}", shift(&heavy, "sumo"));
+    let shifts = [shift(&usual, "sumo"), shift(&heavy, "sumo"), shift(&heavy, "neutral")];
+    assert!(shifts[0] > 0.01 && shifts[1].abs() < 0.001 && shifts[2] < -0.01, "{shifts:?}");
 }
 
 #[test]
@@ -169,7 +160,8 @@ fn feet_on_the_root_are_hung_from_the_legs_and_move_as_they_were_keyed() {
     };
     let folder = tempfile::tempdir().unwrap();
     let whole = Character::load(&source).unwrap();
-    let foot = joint_of(whole.skeleton(), Role::Foot(Side::Left)).unwrap();
+    let [shin, foot] =
+        [Role::LowerLeg, Role::Foot].map(|role| joint_of(whole.skeleton(), role(Side::Left)).unwrap());
     let mut gltf: Value = serde_json::from_slice(&file::read(&source).unwrap()).unwrap();
     let nodes = gltf["nodes"].as_array_mut().unwrap();
     let index = json!(nodes.iter().position(|node| node["name"] == foot).unwrap());
@@ -180,8 +172,11 @@ fn feet_on_the_root_are_hung_from_the_legs_and_move_as_they_were_keyed() {
     let path = folder.path().join("loose.gltf");
     std::fs::write(&path, gltf.to_string()).unwrap();
     let keyed = Clip::load(&path, None).unwrap();
-    std::fs::write(path.with_extension("character.toml"), format!("format = 1\nroles.leftFoot = \"{foot}\""))
-        .unwrap();
+    std::fs::write(
+        path.with_extension("character.toml"),
+        format!("format = 1\nroles = {{ leftLowerLeg = \"{shin}\", leftFoot = \"{foot}\" }}"),
+    )
+    .unwrap();
     let (character, clip) = (Character::load(&path).unwrap(), Clip::load(&path, None).unwrap());
     assert!(character.humanoid().is_some() && character.warnings()[0].contains("given parents"));
     let place = |clip: &Clip| {

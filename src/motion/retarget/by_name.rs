@@ -82,7 +82,7 @@ impl<'a> Namesakes<'a> {
     }
 
     /// Whether the source is the target's rig saved in another pose, as a file without a skin often is: each bone
-    /// lies in its parent's frame as the target's does.
+    /// lies in its parent's frame as the target's does. Fingers may have been resized since.
     pub fn are_one_rig_posed(&self) -> bool {
         const TOLERANCE: f32 = 2e-3;
         let (source, target) = (&*self.clip.skeleton, self.target);
@@ -115,7 +115,10 @@ impl<'a> Namesakes<'a> {
         let from = frame(source, &|top| self.sources.contains(&Some(top)));
         let to = frame(target, &|top| self.sources[top.index()].is_some());
         let is_upright = from.zip(to).is_some_and(|(from, to)| from.angle_between(to) < 0.01);
-        let is_body = |to: JointId| target.roles().iter().any(|(_, joint)| target.is_under(joint, to));
+        let is_body = |to: JointId| {
+            let mut roles = target.roles().iter().filter(|(role, _)| !matches!(role, Role::Finger(..)));
+            roles.any(|(_, joint)| target.is_under(joint, to))
+        };
         target.roles().missing().is_empty()
             && is_upright
             && target.ids().filter(|&to| is_body(to)).all(is_same)
@@ -128,6 +131,11 @@ impl<'a> Namesakes<'a> {
             let (saved, rest) = (self.clip.skeleton.joint(from).rest, self.target.joint(to).rest);
             if self.moves(from) || self.target.parent(to).is_some() {
                 joints[to.index()].hold(saved, rest);
+            }
+            if matches!(self.target.roles().of(to), Some(Role::Finger(..))) {
+                joints[to.index()].translation.take_if(|_| {
+                    !saved.translation.abs_diff_eq(rest.translation, 0.01 * rest.translation.length())
+                });
             }
         }
         joints

@@ -54,8 +54,9 @@ pub(super) fn limbs(tree: &Tree) -> Option<[[Limb; 2]; 2]> {
             arms.iter().filter_map(|arm| Some((arm, fit(tree, arm, leg)?))).collect();
         // Pigtails hang from further up the same column as the arms do.
         let is_hair = |pair: &Pair| {
+            let is_under = |low: &Pair, high: &Pair| tree.skeleton.is_under(low.fork, high.fork);
             let carries =
-                |other: &Pair| other.fork != pair.fork && tree.skeleton.is_under(pair.fork, other.fork);
+                |other: &Pair| is_under(pair, other) && !is_under(other, pair) && !is_under(leg, other);
             able.iter().any(|(other, _)| carries(other) && other.length * other.fitness > 0.25 * leg.length)
         };
         let scored = able.iter().map(|&(arm, fit)| (arm, leg, if is_hair(arm) { 0.3 * fit } else { fit }));
@@ -123,6 +124,8 @@ fn cut(tree: &Tree, twins: &Twins, usual: &Proportions) -> Option<Pair> {
     const TWIST_JOINT: f32 = 0.25;
     const FINGERS: f32 = 1.5;
     const WORST: f32 = 12.0;
+    /// A skeleton that is fitted to an actor has sides that differ a little.
+    const ALIKE: f32 = 0.85;
     let chain = &twins.chain;
     let span = |from: usize, to: usize| {
         (0..2).map(|side| tree.distance(chain[from][side], chain[to][side])).sum::<f32>() / 2.0
@@ -148,7 +151,14 @@ fn cut(tree: &Tree, twins: &Twins, usual: &Proportions) -> Option<Pair> {
     let count = chain.len();
     let triples =
         (0..count).flat_map(|a| (a + 1..count).flat_map(move |b| (b + 1..count).map(move |c| [a, b, c])));
-    let costs = triples.map(|triple| (triple, cost(triple))).filter(|&(_, cost)| cost < WORST);
+    let are_alike = |&[upper, lower, end]: &[usize; 3]| {
+        [(upper, lower), (lower, end)].into_iter().all(|(from, to)| {
+            let [a, b] = [0, 1].map(|side| tree.distance(chain[from][side], chain[to][side]));
+            a.min(b) > ALIKE * a.max(b)
+        })
+    };
+    let costs =
+        triples.filter(are_alike).map(|triple| (triple, cost(triple))).filter(|&(_, cost)| cost < WORST);
     let ([upper, lower, end], cost) = costs.min_by(|a, b| a.1.total_cmp(&b.1))?;
     Some(Pair {
         fork: twins.fork,
@@ -168,7 +178,9 @@ fn fit(tree: &Tree, arms: &Pair, legs: &Pair) -> Option<f32> {
         arms.joints[0].iter().all(|&arm| legs.joints[0].iter().all(|&leg| !tree.skeleton.is_under(arm, leg)));
     let is_body = is_apart && erectness > 0.3 && trunk.length() > LEAST_TRUNK * legs.length;
     let arm = arms.length.min(LONGEST_ARM * legs.length) * arms.fitness;
-    is_body.then_some(legs.length * legs.fitness * erectness * arm)
+    // Arms that hang under pigtails make a body too, but a small one.
+    let stature = legs.length + trunk.length();
+    is_body.then_some(stature.powi(2) * legs.length * legs.fitness * erectness * arm)
 }
 
 /// Toes and knees point forward, and elbows back. A rig that shows none of this faces as its tool's do.

@@ -64,6 +64,10 @@ fn unnamed_head(
 ) -> Option<JointId> {
     /// From the shoulders, as a share of the way from the hip joints to them.
     const USUAL_HEIGHT: f32 = 0.36;
+    const SHORTEST_SKULL: f32 = 0.55;
+    const LONGEST_NECK: usize = 8;
+    /// Bones whose lengths are this near to equal are a pair, such as eyes.
+    const TWINS: f32 = 0.98;
     let skeleton = tree.skeleton;
     let between = |[left, right]: [Option<Limb>; 2]| {
         Some(skeleton.position(left?.upper).midpoint(skeleton.position(right?.upper)))
@@ -83,13 +87,25 @@ fn unnamed_head(
             tree.children(joint).iter().copied().filter(is_central).map(|child| (child, summit(child)));
         Some(rising.max_by(|a, b| a.1.total_cmp(&b.1))?.0)
     };
-    const LONGEST_NECK: usize = 8;
-    let path: Vec<JointId> = std::iter::successors(next(&chest), next).take(LONGEST_NECK).collect();
-    let miss = |&joint: &JointId| {
-        let face = if tree.children(joint).len() > 2 { 0.5 } else { 0.0 };
-        (height(joint) - USUAL_HEIGHT).abs() - face
+    let has_face = |joint: &JointId| {
+        let mut bones: Vec<f32> = tree.children(*joint).iter().map(|&child| tree.bone(child)).collect();
+        bones.sort_by(f32::total_cmp);
+        height(*joint) > 0.0 && bones.windows(2).any(|pair| pair[0] > TWINS * pair[1])
     };
-    path.into_iter().min_by(|a, b| miss(a).total_cmp(&miss(b)))
+    let path: Vec<JointId> = std::iter::successors(next(&chest), next).take(LONGEST_NECK).collect();
+    if let Some(&head) = path.iter().find(|joint| has_face(joint)) {
+        return Some(head);
+    }
+    // A rig that marks the tips of its toes marks the top of its skull too.
+    let has_tips = legs[0].and_then(|leg| leg.end).is_some_and(|foot| tree.longest_path(foot).len() > 2);
+    match path[..] {
+        [neck, head] if !has_tips && height(head) - height(neck) < SHORTEST_SKULL => Some(head),
+        _ => {
+            let doubt = |joint: JointId| if has_tips && tree.children(joint).is_empty() { 0.4 } else { 0.0 };
+            let miss = |&joint: &JointId| (height(joint) - USUAL_HEIGHT).abs() + doubt(joint);
+            path.into_iter().min_by(|a, b| miss(a).total_cmp(&miss(b)))
+        }
+    }
 }
 
 fn assign_face(tree: &Tree, head: JointId, roles: &mut Roles) {

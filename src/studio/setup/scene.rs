@@ -21,7 +21,7 @@ pub(super) struct Scene {
     height: f32,
     pub is_playing: bool,
     /// Where each joint was last drawn.
-    pub joints: Vec<Option<Pos2>>,
+    joints: Vec<Option<Pos2>>,
 }
 
 impl Default for Scene {

@@ -69,9 +69,7 @@ fn made_on(ui: &mut Ui, setup: &mut Setup, trial: &Trial) {
     names.extend(written.as_deref().filter(|written| !names.contains(written)));
     let options = names.into_iter().map(|name| ((name != "neutral").then(|| name.to_owned()), name));
     row(ui, "Body", |ui| choice(ui, "Body of the clips", &mut setup.clips_made_on, options.collect()));
-    ui.label(
-        RichText::new("It plays as keyed, and all others are corrected from it.").small().color(theme::WEAK),
-    );
+    ui.label(RichText::new("Every other body is corrected from this one.").small().color(theme::WEAK));
 }
 
 #[derive(Clone, Copy, PartialEq)]

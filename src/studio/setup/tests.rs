@@ -58,8 +58,17 @@ fn roles_and_garments_are_edited_undone_and_saved_and_the_document_takes_them() 
 }
 
 #[test]
-fn a_morph_target_is_made_a_slider_under_another_name() {
+fn a_click_gives_a_joint_a_role_and_a_morph_target_is_made_a_slider_under_another_name() {
     let Some((mut driver, path)) = opened("robot/RobotExpressive.glb") else { return };
+    let view = driver.rect("Skeleton");
+    driver.click("Jaw");
+    let mut down_the_middle = (0..12).map(|step| view.center() + egui::vec2(0.0, 20.0 * step as f32));
+    assert!(down_the_middle.any(|spot| {
+        driver.click_at(spot);
+        driver.shows("Guess jaw again")
+    }));
+    driver.click("Guess jaw again");
+
     driver.click("Only these");
     driver.click("Angry");
     driver.type_into("Slider of Angry", "temper");

@@ -60,11 +60,11 @@ impl Trial {
         Self::new(&contact::character(data)?, clip)
     }
 
-    /// It plays the open clip if that is a file of the user's.
+    /// It plays the open clip only if the test clip does not fit: a rig's own clips play whatever its roles are.
     pub fn new(character: &Character, clip: &Source) -> Result<Self> {
         let body = Body::new(character, &character.preset("neutral")?)?;
-        let own = clip.file().and_then(|_| clip.open().and_then(|file| file.clip(clip.take.as_deref())).ok());
-        let mut clips = own.into_iter().chain(Clip::built_in(TEST_CLIP));
+        let open = std::iter::once_with(|| clip.open()?.clip(clip.take.as_deref()));
+        let mut clips = [Clip::built_in(TEST_CLIP)].into_iter().chain(open).flatten();
         let animation =
             clips.find_map(|clip| Animation::new(character, &clip, Some(&crate::Markup::default())).ok());
         Ok(Self { meshes: body.meshes(), body, animation })

@@ -11,6 +11,7 @@ use crate::rig::Transform;
 
 /// Matrices that differ by less than this share of their size differ only by an exporter's rounding.
 const ROUNDING: f32 = 1e-4;
+const VOTERS: usize = 64;
 
 /// Each joint of a skin: its node, and the matrix from the mesh's space to the joint's.
 pub(super) fn joints_of(
@@ -88,7 +89,15 @@ fn mesh_to_scene(joints: &[(usize, Affine3A)], saved: &[Affine3A]) -> Option<Aff
     if matrix3.abs_diff_eq(Mat3A::IDENTITY, ROUNDING) {
         return Some(Affine3A::IDENTITY);
     }
-    let translation: Vec3A = saved[top].translation - matrix3 * inverse_bind.inverse().translation;
+    // The topmost joint may be a control that the saved pose has moved, so the joints vote.
+    let shift =
+        |&(node, bind): &(usize, Affine3A)| saved[node].translation - matrix3 * bind.inverse().translation;
+    let shifts: Vec<Vec3A> = joints.iter().take(VOTERS).map(shift).collect();
+    let reach = joints.iter().map(|&(node, _)| saved[node].translation.length()).fold(0.0, f32::max);
+    let votes = |shift: &&Vec3A| {
+        shifts.iter().filter(|other| other.distance(**shift) < 10.0 * ROUNDING * reach).count()
+    };
+    let translation = *shifts.iter().rev().max_by_key(votes)?;
     Some(Affine3A { matrix3, translation })
 }
 

@@ -15,6 +15,8 @@ use crate::body::{Mesh, Morph, Section};
 use crate::formats::limits;
 use crate::{Error, Result};
 
+/// Why a file that is only a clip is no character.
+pub(crate) const NO_MESH: &str = "this file holds no triangles";
 const TRIANGLES: u32 = 4;
 const TRIANGLE_STRIP: u32 = 5;
 const TRIANGLE_FAN: u32 = 6;
@@ -41,10 +43,7 @@ pub(super) fn read(document: &Document, accessors: &Accessors, placements: &[Pla
         }
     }
     if meshes.is_empty() {
-        return Err(Error::new(
-            "this file holds no triangles",
-            "export it with its mesh, or use it as a clip",
-        ));
+        return Err(Error::new(NO_MESH, "export it with its mesh, or use it as a clip"));
     }
     Ok(Meshes { meshes, points, warnings: reader.materials.warnings })
 }

@@ -26,7 +26,7 @@ use std::sync::Arc;
 use glam::Vec3;
 
 use self::accessor::Accessors;
-pub(crate) use self::mesh::Meshes;
+pub(crate) use self::mesh::{Meshes, NO_MESH};
 use self::meshopt::Packed;
 use self::schema::{Root, damaged, item};
 use self::skeleton::Rig;
