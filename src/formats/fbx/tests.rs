@@ -74,3 +74,11 @@ fn a_clip_without_a_mesh_plays_on_its_own_rig_as_it_was_keyed_and_on_the_cast() 
         assert!(lowest.fold(f32::MAX, f32::min) > -0.03, "at {time} s");
     }
 }
+
+#[test]
+fn a_tga_texture_becomes_a_png() {
+    let one_red_pixel = vec![0, 0, 2, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1, 0, 1, 0, 24, 0, 0, 0, 255];
+    let converted = crate::formats::picture::portable("skin.TGA", one_red_pixel);
+    let pixels = converted.ok().map(|(_, png)| image::load_from_memory(&png).unwrap().into_rgb8().into_raw());
+    assert_eq!(pixels, image::ImageFormat::Tga.reading_enabled().then(|| vec![255, 0, 0]));
+}
