@@ -6,12 +6,14 @@
 mod column;
 mod figure;
 mod recipe;
+mod skin;
 
 use std::collections::BTreeMap;
 use std::sync::{Arc, LazyLock};
 
-use self::figure::{Figure, Region};
+use self::figure::Figure;
 use self::recipe::{Recipes, SliderRecipe};
+use self::skin::Region;
 use super::{CharacterData, Mesh, Ramp, Recipe, Shape, Slider, SliderId, Target, TargetRule, props};
 use crate::rig::Humanoid;
 
