@@ -64,7 +64,7 @@ pub(crate) fn settle(given: &str, world: &mut World) -> Result<()> {
                     tie.span().start,
                 )
             };
-            world.sims.iter().find(|sim| sim.name() == name).map(|sim| sim.id).ok_or_else(unknown)
+            world.sims.iter().rfind(|sim| sim.name() == name).map(|sim| sim.id).ok_or_else(unknown)
         };
         let (a, b) = (find(a)?, find(b)?);
         world.acquaint(a, b, liking.0);

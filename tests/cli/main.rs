@@ -15,6 +15,7 @@ mod info;
 mod lab;
 mod layers;
 mod library;
+mod life;
 mod makehuman;
 mod markup;
 mod preview;

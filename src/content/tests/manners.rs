@@ -44,18 +44,14 @@ fn a_guest_takes_leave_in_good_time() {
     assert_eq!([plain(), without("take-leave")].map(|catalogue| tally(&catalogue, leaves)), [12, 0]);
 }
 
-/// What the host does about a guest with no manners, and whether the guest is gone, after 8 hours.
-fn rude_visit(
-    catalogue: Arc<Catalogue>,
-    temptation: Option<&str>,
-    words: &str,
-) -> ([u32; 2], [bool; 2], bool) {
+/// What the host does about a guest with no manners, and whether the guest is gonein the end.
+fn rude_visit(catalogue: Arc<Catalogue>, temptation: &str, words: &str) -> ([u32; 2], [bool; 2], bool) {
     let mut world = yard_of(catalogue, 0);
     world.autonomy = 0.0;
-    temptation.into_iter().for_each(|name| _ = world.buy(name, [3, 1], 0));
+    world.buy(temptation, [3, 1], 0);
     let (host, guest) =
         (world.cast("", [9.0, 5.0]), world.cast_guest("traits = ['inappropriate']", [7.0, 5.0]));
-    for _ in 0..if temptation.is_some() { 5 } else { 8 } {
+    for _ in 0..if words == "overstaying" { 8 } else { 5 } {
         [host, guest].into_iter().for_each(|id| world.content(id));
         world.pass(60);
     }
@@ -75,11 +71,9 @@ fn a_guest_who_takes_the_bed_uses_the_computer_or_overstays_is_warned_and_then_t
             .filter(|interaction| interaction.social)
             .for_each(|interaction| interaction.autonomous = false);
     };
-    for (temptation, words) in [
-        (Some("bed"), "getting into"),
-        (Some("computer"), "using the host's computer"),
-        (None, "overstaying"),
-    ] {
+    for (temptation, words) in
+        [("bed", "getting into"), ("computer", "using the host's computer"), ("pinball", "overstaying")]
+    {
         assert_eq!(
             rude_visit(changed(friendless), temptation, words),
             ([1, 1], [true, true], true),
