@@ -4,9 +4,9 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
-use super::{body, builtin, character, file, rewrite, toml};
-use crate::Result;
+use super::{body, builtin, character, file, reach, rewrite, toml};
 use crate::body::Character;
+use crate::{Error, Result};
 
 const FORMAT: i64 = 1;
 pub(crate) const SUFFIX: &str = ".project.toml";
@@ -42,13 +42,31 @@ pub(crate) fn is_project(path: &Path) -> bool {
 }
 
 impl Project {
+    /// Refuses one that names what it may not. From now on, the files of its folder tree may name each other.
     pub fn load(path: &Path) -> Result<Self> {
-        Self::parse(&file::text(&file::read(path)?), path)
+        let project = Self::parse(&file::text(&file::read(path)?), path)?;
+        let entries = project.clips.iter().chain(&project.bodies).chain([&project.character]);
+        let named =
+            entries.filter(|entry| body::is_path(entry)).map(Path::new).chain(project.slots.as_deref());
+        for named in named {
+            reach::check(path, named).map_err(|error| error.in_file(path))?;
+        }
+        file::whole(path).parent().map(reach::allow).transpose()?;
+        Ok(project)
     }
 
     /// Given the text of the file at `path`.
     pub fn parse(text: &str, path: &Path) -> Result<Self> {
         let file: File = toml::parse(text, "project file", FORMAT).map_err(|error| error.in_file(path))?;
+        let names = file.clips.iter().chain(&file.bodies).chain(&file.character).chain(&file.slots);
+        for name in names {
+            if name.trim().is_empty() {
+                return Err(
+                    Error::new("an entry is empty", "give it a name or a path, or remove it").in_file(path)
+                );
+            }
+            reach::local(name).map_err(|error| error.in_file(path))?;
+        }
         let reached = |name: &str| -> PathBuf { file::named_by(path, name).components().collect() };
         let entry = |name: String, is_built_in: bool| {
             let way = reached(&name).to_string_lossy().into_owned();

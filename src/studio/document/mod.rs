@@ -10,6 +10,7 @@ mod open;
 mod part;
 mod prompts;
 mod recovery;
+mod request;
 mod save;
 #[cfg(test)]
 mod tests;

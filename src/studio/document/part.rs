@@ -64,7 +64,11 @@ impl Content {
             Self::Markup(takes) => markup::rewrite(layout, takes),
             Self::Slots(edits) => slots::rewrite(layout, edits),
             Self::Body(shape) => body::rewrite(layout, shape, path),
-            Self::Project(project) => project.rewrite(layout, path),
+            Self::Project(project) => {
+                // A body that has no file yet has no entry.
+                let bodies = project.bodies.iter().filter(|entry| !entry.is_empty()).cloned().collect();
+                Project { bodies, ..project.clone() }.rewrite(layout, path)
+            }
         }
     }
 

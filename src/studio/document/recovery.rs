@@ -9,8 +9,8 @@ use std::time::{Duration, Instant, SystemTime};
 
 use serde::{Deserialize, Serialize};
 
-use super::open::Request;
 use super::part::{Content, Kept, Part, stamp};
+use super::request::Request;
 use super::work::{Change, Work};
 use super::{Document, Notice, load};
 use crate::formats::file;

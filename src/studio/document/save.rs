@@ -171,13 +171,11 @@ impl Document {
             )
             .in_file(path));
         }
-        let mut written = content.clone();
-        if let part::Content::Project(project) = &mut written {
-            project.bodies.retain(|entry| !entry.is_empty());
+        if let part::Content::Project(project) = &content {
             // The user has chosen each of these, so reloading the file need not ask about them.
             super::load::outside(project, path).iter().for_each(|place| drop(reach::allow(place)));
         }
-        let text = written.text(kept.layout.as_deref(), path).map_err(|error| error.in_file(path))?;
+        let text = content.text(kept.layout.as_deref(), path).map_err(|error| error.in_file(path))?;
         file::write(path, text.as_bytes())?;
         // With no stamp the next look reads the file, and so cannot miss a change made just after this one.
         (kept.saved, kept.on_disk, kept.stamp) = (content, Some(text.into_bytes()), None);
@@ -199,7 +197,9 @@ impl Document {
 
     pub(super) fn close(&mut self) {
         self.is_closed = true;
-        self.journal.take().map(super::Journal::discard);
+        if let Some(journal) = self.journal.take() {
+            journal.discard();
+        }
     }
 
     /// How the user knows a part.

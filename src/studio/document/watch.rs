@@ -4,8 +4,9 @@
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
-use super::open::{Request, name_of};
+use super::open::name_of;
 use super::part::{self, Conflict, Content, Part, Stamp};
+use super::request::Request;
 use super::work::Change;
 use super::{Document, Notice};
 use crate::Result;

@@ -112,7 +112,11 @@ impl Editor {
         let weight: f32 = shares(&spans, side, now, &self.reach, character).iter().sum();
         let far = distance(now).map_or(String::new(), |(_, metres)| format!("{:.0} cm away", 100.0 * metres));
         for (text, anchor, colour) in [
-            (format!("weight {weight:.2}"), Align2::RIGHT_BOTTOM, theme::WEAK),
+            (
+                format!("weight {weight:.2}"),
+                if far.is_empty() { Align2::RIGHT_CENTER } else { Align2::RIGHT_BOTTOM },
+                theme::WEAK,
+            ),
             (far, Align2::RIGHT_TOP, theme::TEXT),
         ] {
             ui.painter().text(

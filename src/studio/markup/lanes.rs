@@ -19,7 +19,7 @@ use crate::studio::{Studio, theme};
 const PROPOSAL_HEIGHT: f32 = 22.0;
 const GRIP: f32 = 10.0;
 /// The share of a hand's height that its curves take.
-const CURVES: f32 = 0.42;
+const CURVES: f32 = 0.46;
 
 pub(super) fn hand_name(side: Side) -> String {
     capitalised(&format!("{} hand", side.name()))
@@ -48,7 +48,8 @@ impl Editor {
         self.follow_drag(ui, studio, axis);
         ui.spacing_mut().item_spacing.y = 1.0;
         let proposed = if self.proposal.is_some() { PROPOSAL_HEIGHT } else { 0.0 };
-        let height = (ui.available_height() - 12.0) / 2.0 - proposed;
+        self.events(ui, studio, axis);
+        let height = ((ui.available_height() - 14.0) / 2.0 - proposed).max(30.0);
         let (mut placed, mut lanes) = (Vec::new(), Vec::new());
         for side in Side::BOTH {
             let lane = axis.row(ui, &hand_name(side), height * (1.0 - CURVES));
@@ -69,7 +70,8 @@ impl Editor {
         if self.is_hovered && self.drag.is_none() {
             studio.messages.hint("Double-click to add a span  ·  Drag spans, edges and dots  ·  Drag beside them to select  ·  Wheel to zoom");
         }
-        // What is chosen lies on top, so that its grips are never hidden.
+        // A short span lies over its neighbours' edges, and what is chosen over all, so both can be gripped.
+        placed.sort_by(|a, b| b.2.width().total_cmp(&a.2.width()));
         placed.sort_by_key(|(id, ..)| self.chosen.contains(id));
         let mut responses = Vec::new();
         for one in &placed {
@@ -94,6 +96,26 @@ impl Editor {
         }
         if ui.input(|input| input.key_pressed(Key::Escape)) {
             self.chosen.clear();
+        }
+    }
+
+    /// The markup's named moments, if it has any. A click goes to one.
+    fn events(&self, ui: &mut Ui, studio: &mut Studio, axis: &Axis) {
+        let events = &studio.document.markup().events;
+        let Some(row) = (!events.is_empty()).then(|| axis.row(ui, "Events", 14.0)) else { return };
+        for (index, event) in
+            events.iter().enumerate().filter(|(_, event)| axis.range.contains(axis.x(event.time)))
+        {
+            let at = pos2(axis.x(event.time), row.center().y);
+            let diamond =
+                [vec2(0.0, -5.0), vec2(5.0, 0.0), vec2(0.0, 5.0), vec2(-5.0, 0.0)].map(|corner| at + corner);
+            ui.painter().add(egui::Shape::convex_polygon(diamond.into(), theme::TEXT, Stroke::NONE));
+            let name = format!("{} at {:.2} s", event.name, event.time);
+            let mark =
+                widget(ui, Rect::from_center_size(at, vec2(GRIP, 14.0)), ("event", index), &name, false);
+            if mark.on_hover_text(&name).clicked() {
+                studio.transport.seek(event.time);
+            }
         }
     }
 

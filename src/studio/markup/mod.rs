@@ -129,10 +129,14 @@ impl Workspace for MarkupWorkspace {
             self.timeline.zoom_to(from, to);
         }
         let room = ui.available_height();
-        let lanes = Panel::bottom("lanes").frame(theme::panel()).resizable(true).default_size(0.48 * room);
-        lanes.size_range(280.0..=(room - 140.0).max(280.0)).show(ui, |ui| {
+        let lanes = Panel::bottom("lanes").frame(theme::panel()).resizable(true).default_size(0.5 * room);
+        let least = (if editor.proposal.is_some() { 340.0 } else { 280.0_f32 }).min(0.7 * room);
+        lanes.size_range(least..=(room - 140.0).max(least)).show(ui, |ui| {
+            let panel = ui.max_rect();
             editor.toolbar(ui, studio);
             self.timeline.show(ui, studio, |ui, studio, axis| editor.lanes(ui, studio, axis));
+            // A panel shrinks to what it holds, and the lanes take what the panel gives.
+            ui.expand_to_include_rect(panel);
         });
         CentralPanel::default().frame(theme::stage()).show(ui, |ui| {
             self.gallery.toolbar(ui, studio);

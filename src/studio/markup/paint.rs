@@ -59,7 +59,7 @@ pub(super) fn span(painter: &Painter, span: &Span, rect: Rect, axis: &Axis, colo
     let (fill, core) = match look {
         Look::Plain => (0.2, 0.16),
         Look::Hovered => (0.26, 0.2),
-        Look::Chosen => (0.34, 0.24),
+        Look::Chosen => (0.4, 0.24),
         Look::Proposed => (0.06, 0.04),
     };
     area(painter, &outline, rect.bottom(), colour.gamma_multiply(fill));
@@ -74,7 +74,11 @@ pub(super) fn span(painter: &Painter, span: &Span, rect: Rect, axis: &Axis, colo
     } else {
         painter.line(outline, stroke);
         for x in [rect.left(), rect.right()] {
-            painter.vline(x, rect.y_range(), Stroke::new(1.0, stroke.color.gamma_multiply(0.6)));
+            painter.vline(
+                x,
+                rect.y_range(),
+                Stroke::new(1.0, stroke.color.gamma_multiply(if look == Look::Chosen { 1.0 } else { 0.45 })),
+            );
         }
     }
 

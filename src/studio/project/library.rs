@@ -64,6 +64,9 @@ impl Row {
     }
 }
 
+/// Each with the place of its row.
+type Reports = Receiver<(usize, Report)>;
+
 struct Listing {
     rows: Vec<Row>,
     /// Every folder and file whose change would change the rows.
@@ -81,7 +84,7 @@ pub(super) struct Library {
     listed_at: Option<Instant>,
     bodies: Vec<Body>,
     revision: u64,
-    checking: Option<(Job<()>, Receiver<(usize, Report)>)>,
+    checking: Option<(Job<()>, Reports)>,
 }
 
 impl Library {
@@ -126,7 +129,9 @@ impl Library {
             self.listing.as_ref().and_then(|job| job.take().or(job.is_cancelled().then_some(None)))
         {
             (self.listing, self.listed_at) = (None, Some(Instant::now()));
-            result.map(|listing| self.adopt(listing));
+            if let Some(listing) = result {
+                self.adopt(listing);
+            }
         }
         if self.listing.is_none() && self.listed_at.is_none_or(|time| time.elapsed() > RESCAN) {
             let (entries, watched) = (entries.to_vec(), Arc::clone(&self.watched));

@@ -161,6 +161,7 @@ impl Table {
             }
             self.stepped.take_if(|stepped| stepped == studio.document.source());
         }
+        ui.visuals_mut().text_edit_bg_color = Some(theme::PANEL);
         widgets::search(ui, &mut self.search, "Search clips");
         ui.horizontal_wrapped(|ui| {
             for (filter, label) in FILTERS {

@@ -32,8 +32,8 @@ pub(super) struct SlotsWorkspace {
     /// Whether the list should scroll to the chosen slot.
     has_jumped: bool,
     search: String,
-    /// While it is being typed.
-    new_name: Option<String>,
+    /// A slot's name, and the new one that is being typed for it.
+    new_name: Option<(String, String)>,
     viewport: Option<Viewport>,
     mannequin: Option<Mannequin>,
     gallery: Gallery,

@@ -181,13 +181,14 @@ impl SlotsWorkspace {
 
     /// A twin is renamed too, if the new name has a side.
     fn name_field(&mut self, ui: &mut Ui, studio: &mut Studio, target: &Target) {
-        let mut text = self.new_name.take().unwrap_or(target.name.clone());
+        let typed = self.new_name.take().filter(|(old, _)| *old == target.name);
+        let mut text = typed.map_or(target.name.clone(), |(_, text)| text);
         let field = ui
             .add(TextEdit::singleline(&mut text).desired_width(f32::INFINITY))
             .accessible_name("Name of the slot");
         let new = text.trim().to_lowercase();
         if field.has_focus() {
-            self.new_name = Some(text);
+            self.new_name = Some((target.name.clone(), text));
         } else if field.lost_focus()
             && !ui.input(|input| input.key_pressed(Key::Escape))
             && ![&target.name, ""].contains(&&*new)
