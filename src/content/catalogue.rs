@@ -18,7 +18,7 @@ use super::source::Source;
 use crate::formats::file;
 use crate::life::catalogue::{
     Career, Catalogue, Conditions, Emotion, EmotionId, Happening, Interaction, InteractionId, Kind, Manner,
-    Moodlet, Motive, Names, RoomPlan, Section, Trait, Tuning,
+    Moodlet, Motive, Names, RoomPlan, Rule, Section, Speech, Topic, Trait, Tuning,
 };
 use crate::mind::machine::{Machine, Transition};
 use crate::{Error, Result};
@@ -53,6 +53,9 @@ struct File {
     emotions: Entries<Emotion>,
     manners: Entries<Manner>,
     happenings: Entries<Happening>,
+    topics: Entries<Topic>,
+    speech: Entries<Speech>,
+    rules: Entries<Rule>,
     feelings: Vec<Transition<EmotionId, Conditions>>,
 }
 
@@ -144,6 +147,11 @@ impl Content {
             emotions: files.gather(Section::Emotion, |file| &mut file.emotions).flatten().collect(),
             manners: files.gather(Section::Manner, |file| &mut file.manners).flatten().collect(),
             happenings: files.gather(Section::Happening, |file| &mut file.happenings).flatten().collect(),
+            topics: files.gather(Section::Topic, |file| &mut file.topics).flatten().collect(),
+            speech: files.gather(Section::Speech, |file| &mut file.speech).flatten().collect(),
+            rules: files.gather(Section::Rule, |file| &mut file.rules).flatten().collect(),
+            rule_index: Default::default(),
+            warnings: Vec::new(),
             // A folder's transitions come first, so that they win.
             feelings: Machine::new(
                 tuning.calm,
@@ -171,7 +179,7 @@ impl Content {
             for &section in Section::ALL {
                 let implied = match section {
                     Section::Trait => Some(Section::Motive),
-                    Section::Kind | Section::Interaction => Some(Section::Tag),
+                    Section::Kind | Section::Interaction | Section::Topic => Some(Section::Tag),
                     _ => None,
                 };
                 for (name, _) in document
@@ -258,6 +266,11 @@ fn check(source: &Source, file: &mut File, names: &Names) -> Result<()> {
                 }
             })?;
         }
+    }
+    let line_ends: Vec<usize> = source.text.match_indices('\n').map(|(byte, _)| byte).collect();
+    for rule in file.rules.values_mut() {
+        let line = 1 + line_ends.partition_point(|&end| end < rule.span().start);
+        rule.get_mut().place = format!("{}, line {line}", source.path.display());
     }
     for interaction in file.interactions.values() {
         interaction.get_ref().check().map_err(|error| source.blame(error, interaction.span().start))?;

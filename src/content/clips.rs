@@ -16,7 +16,7 @@ pub(crate) static CLIPS: Dir = include_dir!("$CARGO_MANIFEST_DIR/assets/life/cli
 pub(crate) const ACTS: &str = include_str!("../../assets/life/stage/acts.toml");
 
 /// The keys of a content file whose values are clips.
-const KEYS: [&str; 5] = ["play", "idles", "complaint", "stumble", "clip"];
+const KEYS: [&str; 7] = ["play", "idles", "complaint", "stumble", "clip", "reply", "waits"];
 
 /// Those that are built in, and those in the `clips` and `stage/acts.toml` of each folder.
 pub(super) fn known<'a>(folders: impl Iterator<Item = &'a Path>) -> BTreeSet<String> {

@@ -1,6 +1,7 @@
 //! The catalogue of objects and rules, lots, households and saves, in and out of files. docs/modding.md has the
 //! formats.
 
+pub(crate) mod album;
 mod catalogue;
 pub(crate) mod clips;
 pub(crate) mod household;

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
+use super::album;
 use super::source::FORMAT;
 use crate::formats::file;
 use crate::life::world::State;
@@ -20,6 +21,8 @@ struct SaveFile {
     /// Of `world`. The simulation trusts its own state, so a damaged one must not reach it.
     checksum: String,
     world: Value,
+    #[serde(default)]
+    album: album::Saved,
 }
 
 fn checksum(world: &Value) -> String {
@@ -31,8 +34,13 @@ pub(crate) fn write(world: &World, path: &Path) -> Result<()> {
     let unwritable =
         |error| Error::new(format!("the world cannot be saved: {error}"), "report this").in_file(path);
     let state = world.catalogue.naming(|| serde_json::to_value(&**world)).map_err(unwritable)?;
-    let save =
-        SaveFile { format: FORMAT, version: world.version(), checksum: checksum(&state), world: state };
+    let save = SaveFile {
+        format: FORMAT,
+        version: world.version(),
+        checksum: checksum(&state),
+        world: state,
+        album: album::Saved::new(&world.album),
+    };
     file::write(path, &serde_json::to_vec(&save).map_err(unwritable)?)
 }
 
@@ -58,6 +66,7 @@ fn parse(text: &str, catalogue: Arc<Catalogue>) -> Result<(World, Option<String>
         Error::new(cause, "give `--content` the folders that it was played with")
     })?;
     let mut world = World::resume(catalogue, state);
+    world.album = save.album.open()?;
     let warning = (world.version() != save.version).then(|| {
         world.adapt();
         "this game was saved with other rules or content, so its Sims have stopped what they were doing"

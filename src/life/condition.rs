@@ -69,6 +69,9 @@ impl World {
                 let liking = if other == sim.id { super::sim::FULL } else { sim.relation(other).long };
                 (least.0..=most.0).contains(&liking)
             }),
+            Condition::Lately([least, most]) => self
+                .other(target)
+                .is_some_and(|other| (least.0..=most.0).contains(&sim.relation(other).short)),
             Condition::Near(near) => tagged(near.object).any(|object| {
                 object.position.distance(sim.position) <= near.within.0
                     && self.holds(&near.when, sim, Target::Object(object.id))

@@ -4,6 +4,7 @@
 //! interaction's behaviour tree carries it out as a series of [`Phase`]s, which is all that the stage reads.
 
 mod act;
+pub(crate) mod album;
 pub(crate) mod brain;
 mod build;
 pub(crate) mod catalogue;
@@ -27,6 +28,7 @@ pub(crate) mod sim;
 mod steps;
 mod story;
 mod summons;
+pub(crate) mod talk;
 pub(crate) mod think;
 pub(crate) mod time;
 pub(crate) mod town;

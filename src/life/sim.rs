@@ -8,10 +8,13 @@ use serde::{Deserialize, Serialize};
 
 use super::act::{Act, Choice, Ending};
 use super::brain::Memory;
-use super::catalogue::{Catalogue, ClipName, EmotionId, InteractionId, KindId, MoodletId, MotiveId};
+use super::catalogue::{
+    Catalogue, ClipName, EmotionId, InteractionId, KindId, MoodletId, MotiveId, RuleId, TopicId,
+};
 use super::lot::ObjectId;
 use super::person::Person;
 use super::place::PlaceId;
+use super::talk::Remark;
 use super::time::Tick;
 use super::town::CitizenId;
 use super::walk::Walk;
@@ -59,6 +62,10 @@ pub(crate) struct Sim {
     pub moodlets: Vec<(MoodletId, Tick)>,
     pub emotion: Cursor<EmotionId>,
     pub relations: BTreeMap<SimId, Relation>,
+    pub saying: Option<Remark>,
+    /// The latest, oldest first.
+    #[serde(default)]
+    pub heard: VecDeque<Remark>,
 
     pub brain: Memory,
     pub act: Option<Act>,
@@ -138,6 +145,10 @@ pub(crate) enum Picture {
     Motive(MotiveId),
     Object(KindId),
     Sim(SimId),
+    /// What it is talking about.
+    Topic(TopicId),
+    /// What it makes of that.
+    Reply(RuleId),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -207,6 +218,8 @@ impl Sim {
             moodlets: Vec::new(),
             emotion: Cursor::at(catalogue.tuning.calm),
             relations: BTreeMap::new(),
+            saying: None,
+            heard: VecDeque::new(),
             brain: Memory::default(),
             act: None,
             last_act: None,

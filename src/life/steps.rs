@@ -3,7 +3,7 @@
 //! A tree is ticked only when its Sim wakes: at the end of a phase, and once a minute within a long one.
 
 use super::act::Choice;
-use super::catalogue::{Amounts, Catalogue, Leaf, MotiveId, Play};
+use super::catalogue::{Amounts, Catalogue, Leaf, MotiveId, Play, Reply, SpeechId};
 use super::sim::{FULL, PhaseKind, SimId};
 use super::time::{TICKS_PER_MINUTE, Tick};
 use super::world::World;
@@ -33,6 +33,11 @@ impl Actor<Leaf> for Performer<'_> {
             Leaf::Go(goal) => world.go(id, goal, ticks == 0),
             Leaf::Rise => world.rise(id),
             Leaf::Play(play) => self.play(play, ticks),
+            &Leaf::Raise(speech, length) => {
+                target.sim().into_iter().for_each(|listener| world.raise_topic(id, listener, speech, length));
+                Status::Success
+            }
+            &Leaf::Reply(speech) => self.reply(speech, ticks),
             Leaf::Take(tag) => world.take(id, *tag, ticks),
             Leaf::Put => world.put(id, ticks),
             Leaf::Work => world.work(id, ticks == 0, self.catalogue),
@@ -76,6 +81,21 @@ impl Performer<'_> {
         }
         self.world[id].wake = now + elapsed(minutes + 1) - elapsed(minutes);
         Status::Running
+    }
+
+    /// The rule fires as the reply starts.
+    fn reply(&mut self, speech: SpeechId, minutes: u32) -> Status {
+        let (speech, mut partner) = (&self.catalogue[speech], Reply::default());
+        if minutes == 0 {
+            let listener = self.choice.target.sim().filter(|&other| self.world.is_attending(other, self.id));
+            let Some(rule) = listener.and_then(|listener| self.world.hear(listener, self.id, self.catalogue))
+            else {
+                return Status::Success;
+            };
+            partner.play = Some(self.catalogue[rule].reply.clone());
+        }
+        let (clip, length, (gives, decay)) = (speech.waits.clone(), speech.pause.0, Default::default());
+        self.play(&Play { clip, length, gives, decay, until: None, asleep: false, partner }, minutes)
     }
 
     fn give(&mut self, id: SimId, amounts: &Amounts<MotiveId>, share: f32) {

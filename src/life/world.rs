@@ -9,6 +9,7 @@ use rand_pcg::Pcg32;
 use serde::{Deserialize, Serialize};
 
 use super::act::Ending;
+use super::album::Album;
 use super::brain;
 use super::catalogue::Catalogue;
 use super::command::Stamped;
@@ -35,6 +36,7 @@ pub(crate) struct World {
     pub layout: Arc<Layout>,
     /// The Sims who are on the lot or at work. A town may have put thousands of others on screen before.
     roll_call: Arc<[SimId]>,
+    pub album: Album,
     state: State,
 }
 
@@ -133,7 +135,7 @@ impl World {
 
     pub fn resume(catalogue: Arc<Catalogue>, state: State) -> Self {
         let layout = Arc::new(Layout::new(&state.lot, &catalogue));
-        let mut world = Self { layout, roll_call: Arc::default(), catalogue, state };
+        let mut world = Self { layout, roll_call: Arc::default(), catalogue, album: Album::default(), state };
         world.call_roll();
         world
     }

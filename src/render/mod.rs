@@ -4,6 +4,8 @@
 //! [`Figure`]s of one or more [`View`]s, and is drawn into any texture, a window or an image.
 
 mod camera;
+#[cfg(feature = "life")]
+pub(crate) mod comic;
 mod controls;
 mod frame;
 pub(crate) mod framing;

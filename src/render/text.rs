@@ -36,9 +36,7 @@ pub(super) struct Typesetter {
 
 impl Typesetter {
     pub fn new() -> Result<Self> {
-        let font = FontRef::try_from_slice(epaint_default_fonts::UBUNTU_LIGHT)
-            .map_err(|_| Error::new("the built-in font is damaged", "install the program again"))?;
-        Ok(Self { font, set: HashMap::new() })
+        Ok(Self { font: font()?, set: HashMap::new() })
     }
 
     pub fn set(&mut self, gpu: &Gpu, layouts: &Layouts, marks: &[Mark]) -> Vec<&Stamp> {
@@ -65,6 +63,17 @@ impl Typesetter {
     }
 }
 
+pub(super) fn font() -> Result<FontRef<'static>> {
+    FontRef::try_from_slice(epaint_default_fonts::UBUNTU_LIGHT)
+        .map_err(|_| Error::new("the built-in font is damaged", "install the program again"))
+}
+
+/// Of a bold line, in pixels.
+#[cfg(feature = "life")]
+pub(super) fn width_of(font: &FontRef, text: &str, height: u32) -> u32 {
+    lay_out(font, text, height as f32, BOLD, Vec2::ZERO).1 as u32
+}
+
 fn pill(size: UVec2, [red, green, blue]: [u8; 3]) -> RgbaImage {
     let size = size.max(UVec2::ONE);
     let half = size.as_vec2() / 2.0;
@@ -76,7 +85,7 @@ fn pill(size: UVec2, [red, green, blue]: [u8; 3]) -> RgbaImage {
     })
 }
 
-fn lettering(font: &FontRef, label: &Label, widest: u32) -> RgbaImage {
+pub(super) fn lettering(font: &FontRef, label: &Label, widest: u32) -> RgbaImage {
     let growth = if label.bold { BOLD } else { REGULAR };
     let padding = if label.plate.is_some() { PADDING } else { Vec2::splat(0.2) };
     let extent = Vec2::new(lay_out(font, &label.text, 1.0, growth, Vec2::ZERO).1, 1.0) + padding;

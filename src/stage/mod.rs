@@ -6,6 +6,8 @@
 //! ```
 
 mod actor;
+#[cfg(any(test, feature = "audio"))]
+pub(crate) mod babble;
 mod blocking;
 mod build;
 mod cue;

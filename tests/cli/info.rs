@@ -89,3 +89,12 @@ fn the_examples_in_the_manual_are_valid_files() {
         (akimbo::Character::built_in("adult").unwrap(), akimbo::Clip::built_in("idle").unwrap());
     akimbo::Animation::new(&adult, &clip, Some(&markup)).unwrap();
 }
+
+#[test]
+fn alone_it_lists_the_traits_topics_and_rules() {
+    let report = Desk::new().ok(&["info", "--json"]).json();
+    for (key, least) in [("traits", 60), ("topics", 100), ("rules", 200)] {
+        assert!(report[key].as_array().unwrap().len() >= least, "{key}");
+    }
+    assert_eq!(report["warnings"], serde_json::json!([]));
+}

@@ -3,6 +3,7 @@
 use super::outcome::{Case, Outcome};
 use super::text;
 use crate::audit::Finding;
+use crate::content::album::escape;
 
 pub(super) fn write(outcome: &Outcome) -> String {
     let (summary, errors) = (outcome.summary(), outcome.errors.len());
@@ -49,11 +50,4 @@ fn details(case: &Case) -> String {
         details += &format!("<system-out>{}</system-out>", case.warnings().map(line).collect::<String>());
     }
     details
-}
-
-/// XML has no way to write most control characters, so they are replaced.
-fn escape(text: &str) -> String {
-    let is_forbidden = |c: char| c.is_control() && c != '\n' || matches!(c, '\u{fffe}' | '\u{ffff}');
-    let text = text.replace(is_forbidden, "\u{fffd}").replace('&', "&amp;");
-    text.replace('<', "&lt;").replace('>', "&gt;").replace('"', "&quot;")
 }

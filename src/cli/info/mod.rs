@@ -1,5 +1,6 @@
 //! `akimbo info`: what Akimbo understands of a file, or of the built-in cast.
 
+mod content;
 mod report;
 mod text;
 
@@ -17,6 +18,9 @@ use crate::{Body, Character, Result, Shape};
 pub(super) struct Args {
     /// A character, clip, body, garment or markup, by file or by name [default: the character]
     file: Option<PathBuf>,
+    /// Without FILE, the house's content is listed too, with this folder's; may be repeated
+    #[arg(long, value_name = "DIR", conflicts_with = "file")]
+    content: Vec<PathBuf>,
     /// Print JSON
     #[arg(long)]
     json: bool,
@@ -27,7 +31,10 @@ pub(super) struct Args {
 pub(super) fn run(args: &Args) -> Result<()> {
     let default = Path::new(builtin::DEFAULT_CHARACTER);
     let path = args.file.as_deref().or(args.character.character.as_deref()).unwrap_or(default);
-    let report = report(path, &args.character)?;
+    let mut report = report(path, &args.character)?;
+    if args.file.is_none() {
+        content::add(&mut report, &args.content)?;
+    }
     if args.json { output::print_json(&report) } else { output::print(text::describe(&report).trim_end()) }
 }
 

@@ -22,6 +22,8 @@ pub(super) struct Report {
     pub character: Option<Character>,
     #[serde(flatten)]
     pub body: Option<Dressed>,
+    #[serde(flatten)]
+    pub content: Option<super::content::Listing>,
     pub takes: Vec<Take>,
     pub warnings: Vec<String>,
 }

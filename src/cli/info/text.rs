@@ -21,6 +21,11 @@ pub(super) fn describe(report: &Report) -> String {
         page.list("Sliders", body.values.iter().map(|(name, value)| format!("{name}={value}")));
         page.rows("Meshes", body.meshes.iter().map(mesh));
     }
+    if let Some(content) = &report.content {
+        page.list("Traits", content.traits.iter().map(|own| own.name.clone()));
+        page.list("Topics", content.topics.iter().map(|topic| topic.name.clone()));
+        page.list("Rules of conversation", content.rules.iter().map(|rule| rule.name.clone()));
+    }
     page.rows("Takes", report.takes.iter().map(take));
     page.rows("Warnings", report.warnings.iter().cloned());
     page.0

@@ -111,6 +111,7 @@ impl Args {
     /// The saved game, or a new one at the `usual` autonomy.
     fn world(&self, usual: f32) -> Result<World> {
         let catalogue = Content::catalogue(&self.content)?;
+        catalogue.warnings.iter().for_each(output::warn);
         let (mut world, autonomy) = match &self.load {
             Some(path) => {
                 let (world, warning) = content::save::read(path, catalogue)?;

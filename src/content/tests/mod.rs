@@ -8,6 +8,7 @@ mod files;
 mod manners;
 mod months;
 mod orders;
+mod talk;
 mod town;
 mod traits;
 

@@ -8,6 +8,7 @@ mod names;
 mod object;
 mod room;
 mod rules;
+mod speech;
 mod step;
 mod town;
 mod tuning;
@@ -19,17 +20,19 @@ use std::sync::Arc;
 pub(crate) use character::{Career, Emotion, Manner, Moodlet, Motive, Trait};
 pub(crate) use interaction::Interaction;
 pub(crate) use names::{
-    CareerId, EmotionId, Id, InteractionId, KindId, MannerId, MoodletId, MotiveId, Names, RoomPlanId,
-    Section, Tag, TraitId,
+    CareerId, EmotionId, Id, InteractionId, KindId, MannerId, MoodletId, MotiveId, Names, RoomPlanId, RuleId,
+    Section, SpeechId, Tag, TopicId, TraitId,
 };
 pub(crate) use object::{Form, Kind, Place, Posture};
 pub(crate) use room::{Piece, RoomPlan};
 pub(crate) use rules::{Condition, Conditions, Counted, Departure, Effect, Effects, Removed, Turn};
-pub(crate) use step::{ClipName, Destination, Goal, Leaf, Play};
+pub(crate) use speech::{Interest, Rule, Speech, Topic};
+pub(crate) use step::{ClipName, Destination, Goal, Leaf, Play, Reply};
 pub(crate) use town::{Aim, Happening, Outcome, Wish};
 pub(crate) use tuning::Tuning;
 pub(crate) use values::{Amounts, Number};
 
+use super::talk::{RuleIndex, lint};
 use crate::Result;
 use crate::mind::machine::Machine;
 
@@ -50,6 +53,12 @@ pub(crate) struct Catalogue {
     pub emotions: Vec<Emotion>,
     pub manners: Vec<Manner>,
     pub happenings: Vec<Happening>,
+    pub topics: Vec<Topic>,
+    pub speech: Vec<Speech>,
+    pub rules: Vec<Rule>,
+    pub rule_index: RuleIndex,
+    /// What is amiss in the content, but not enough to refuse it.
+    pub warnings: Vec<String>,
     /// It is ticked once a minute.
     pub feelings: Machine<EmotionId, Conditions>,
 }
@@ -69,6 +78,7 @@ macro_rules! index {
 index! {
     MotiveId => motives: Motive, KindId => kinds: Kind, InteractionId => interactions: Interaction,
     RoomPlanId => rooms: RoomPlan,
+    TopicId => topics: Topic, SpeechId => speech: Speech, RuleId => rules: Rule,
     CareerId => careers: Career, TraitId => traits: Trait, MoodletId => moodlets: Moodlet,
     EmotionId => emotions: Emotion, MannerId => manners: Manner
 }
@@ -133,6 +143,11 @@ impl Catalogue {
                 |id: &InteractionId| self.interactions[id.index()].on.is_some_and(|tag| kind.has(tag));
             kind.interactions = interactions.filter(is_offered).collect();
         }
+        for id in self.ids::<TopicId>() {
+            self.topics[id.index()].tag = Some(self.id(self.name(id))?);
+        }
+        self.rule_index = RuleIndex::new(self);
+        self.warnings = lint(self);
         Ok(())
     }
 }

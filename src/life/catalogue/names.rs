@@ -80,7 +80,10 @@ ids! {
     MannerId, Manner, "manners", "rule of manners";
     HappeningId, Happening, "happenings", "happening";
     RoomPlanId, RoomPlan, "rooms", "sort of room";
-    /// A word that some `tags` list holds, or the name of an object or an interaction.
+    TopicId, Topic, "topics", "topic";
+    SpeechId, Speech, "speech", "way of speaking";
+    RuleId, Rule, "rules", "rule of conversation";
+    /// A word that some `tags` list holds, or the name of an object, an interaction or a topic.
     Tag, Tag, "tags", "tag";
 }
 

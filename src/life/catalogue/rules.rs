@@ -62,6 +62,8 @@ pub(crate) enum Condition {
     Dirty(Number),
     /// The Sim's long-term liking for the target lies in this range. An object stands for its owner.
     Liking([Number; 2]),
+    /// The same of its short-term liking.
+    Lately([Number; 2]),
     /// The conditions hold with some object as the target.
     Near(Nearby),
     /// The conditions hold for the other Sim, with this one as the target.

@@ -7,7 +7,7 @@ use serde::de::{self, MapAccess, Visitor};
 use serde::{Deserialize, Deserializer};
 
 use super::interaction::Interaction;
-use super::names::{Id, InteractionId, MotiveId, Tag};
+use super::names::{Id, InteractionId, MotiveId, SpeechId, Tag};
 use super::rules::{Condition, Conditions, Effects};
 use super::values::{Amounts, Clauses, Minutes};
 use crate::life::time::Tick;
@@ -28,6 +28,10 @@ pub(crate) enum Leaf {
     /// Gets out of a seat or a bed.
     Rise,
     Play(Play),
+    /// Chooses a topic, and shows it for so long.
+    Raise(SpeechId, Tick),
+    /// The partner answers what was raised.
+    Reply(SpeechId),
     /// Takes a thing with this tag from the object attended to.
     Take(Tag),
     /// Puts down what is held, if anything is.
@@ -113,6 +117,7 @@ struct Written {
     until: Option<MotiveId>,
     asleep: Option<bool>,
     partner: Option<Reply>,
+    say: Option<SpeechId>,
 
     when: Option<Conditions>,
     then: Option<Effects>,
@@ -212,8 +217,15 @@ impl TryFrom<Written> for Step {
     type Error = &'static str;
 
     fn try_from(mut written: Written) -> Result<Self, Self::Error> {
+        let play = match (written.play()?, written.say) {
+            (Some(Leaf::Play(play)), Some(speech)) => {
+                let leaves = [Leaf::Raise(speech, play.length), Leaf::Play(play), Leaf::Reply(speech)];
+                Some(Tree::Sequence(leaves.map(Tree::Leaf).into()))
+            }
+            (_, Some(_)) => return Err("`say` belongs to a `play` step"),
+            (play, None) => play.map(Tree::Leaf),
+        };
         let leaves = [
-            written.play()?,
             written.find()?,
             written.go.map(|to| Leaf::Go(Goal::Named(to))),
             written.run.map(Leaf::Run),
@@ -221,6 +233,7 @@ impl TryFrom<Written> for Step {
             written.work.then_some(Leaf::Work),
         ];
         let branches = [
+            play,
             written.sequence.as_deref().map(Self::sequence),
             written.selector.map(|steps| Tree::Selector(steps.into_iter().map(|step| step.0).collect())),
             written.want.map(want),

@@ -43,6 +43,8 @@ impl Models {
         match picture {
             Picture::Object(kind) => self.of(&catalogue[kind]),
             Picture::Sim(_) => self.get("speech"),
+            Picture::Topic(topic) => self.get(&catalogue[topic].picture),
+            Picture::Reply(rule) => self.get(catalogue[rule].shows.as_deref().unwrap_or("speech")),
             Picture::Motive(motive) => {
                 let name = format!("motive-{}", catalogue.name(motive));
                 let is_known = library().is_ok_and(|library| library.names().any(|known| known == name));

@@ -8,6 +8,7 @@ use glam::Vec3;
 use super::clock::Clock;
 use crate::Result;
 use crate::life::Command;
+use crate::life::album::Album;
 use crate::life::sim::{FULL, Picture, Presence, Sim, SimId};
 use crate::life::time::Tick;
 use crate::life::world::World;
@@ -25,6 +26,7 @@ pub(super) struct Game {
     pub path: Option<PathBuf>,
     /// The tick and the number of commands when it was opened or last saved.
     pub saved: (Tick, usize),
+    saved_album: Album,
 }
 
 impl Game {
@@ -32,20 +34,23 @@ impl Game {
         let (diorama, saved) = (Diorama::new(Patience::Never, folders)?, (world.tick, world.history.len()));
         // A saved game waits for the player to get their bearings.
         let clock = Clock { is_paused: path.is_some(), ..Clock::default() };
-        Ok(Self { world, diorama, clock, chosen: None, path, saved })
+        Ok(Self { saved_album: world.album.clone(), world, diorama, clock, chosen: None, path, saved })
     }
 
     pub fn save(&mut self, path: PathBuf, studio: &mut Studio) -> Result<()> {
         crate::content::save::write(&self.world, &path)?;
         studio.messages.tell(format!("Saved {}", path.display()));
         studio.recent.add(&path);
+        self.saved_album.clone_from(&self.world.album);
         (self.path, self.saved) = (Some(path), (self.world.tick, self.world.history.len()));
         Ok(())
     }
 
     /// A house that the player has only watched, and never saved, is nothing to lose: its seed plays it again.
     pub fn is_unsaved(&self) -> bool {
-        self.world.history.len() != self.saved.1 || (self.path.is_some() && self.world.tick != self.saved.0)
+        self.world.history.len() != self.saved.1
+            || self.world.album != self.saved_album
+            || (self.path.is_some() && self.world.tick != self.saved.0)
     }
 
     /// Whether it was carried out. If not, the player is told why.

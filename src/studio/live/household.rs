@@ -27,6 +27,7 @@ pub(super) enum Page {
     About,
     Jobs,
     News,
+    Album,
 }
 
 impl Play {
@@ -42,7 +43,13 @@ impl Play {
             None => drop(ui.label("Nobody lives here. Move a Sim in.")),
         }
         ui.add_space(6.0);
-        let pages = [(Page::Why, "Why"), (Page::About, "About"), (Page::Jobs, "Jobs"), (Page::News, "News")];
+        let pages = [
+            (Page::Why, "Why"),
+            (Page::About, "About"),
+            (Page::Jobs, "Jobs"),
+            (Page::News, "News"),
+            (Page::Album, "Album"),
+        ];
         ui.horizontal(|ui| widgets::segmented(ui, &mut self.page, &pages));
         ScrollArea::vertical().id_salt(self.page as u8).auto_shrink(false).show(ui, |ui| {
             match (self.page, &sim) {
@@ -50,6 +57,7 @@ impl Play {
                 (Page::About, Some(sim)) => about(ui, sim, &mut self.game, studio),
                 (Page::Jobs, _) => orders::jobs(ui, &mut self.game, studio),
                 (Page::News, _) => news(ui, &self.game),
+                (Page::Album, _) => self.scrapbook.show(ui, &mut self.game.world.album, studio),
                 (_, None) => {}
             }
         });

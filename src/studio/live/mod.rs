@@ -2,6 +2,7 @@
 //!
 //! It changes the world only by commands, so a run is the same as it would be with no window.
 
+mod album;
 mod build;
 mod clock;
 mod game;
@@ -15,6 +16,8 @@ mod play;
 mod tests;
 mod thumbnails;
 mod toolbar;
+#[cfg(feature = "audio")]
+mod voices;
 mod why;
 
 use std::path::{Path, PathBuf};
@@ -110,6 +113,11 @@ impl Live {
             self.loading = None;
             if let Some((game, warning)) = studio.messages.report(loaded) {
                 warning.into_iter().for_each(|warning| studio.messages.warn(warning));
+                game.world
+                    .catalogue
+                    .warnings
+                    .iter()
+                    .for_each(|warning| studio.messages.warn(warning.clone()));
                 self.play = Some(Play::new(game));
             }
         }

@@ -4,6 +4,7 @@ use egui::{Align2, CentralPanel, Color32, Panel, Ui, vec2};
 use glam::{Affine3A, Quat, Vec3, Vec4};
 
 use super::LotView;
+use super::album::Scrapbook;
 use super::build::Builder;
 use super::game::{Game, level_colour};
 use super::household::Page;
@@ -37,6 +38,9 @@ pub(super) struct Play {
     pub newcomer: Option<Newcomer>,
     pub dragged_autonomy: Option<f32>,
     pub thumbnails: Thumbnails,
+    pub scrapbook: Scrapbook,
+    #[cfg(feature = "audio")]
+    voices: super::voices::Voices,
 }
 
 pub(super) fn tint(colour: Color32) -> Vec4 {
@@ -58,6 +62,9 @@ impl Play {
             newcomer: None,
             dragged_autonomy: None,
             thumbnails: Thumbnails::default(),
+            scrapbook: Scrapbook::default(),
+            #[cfg(feature = "audio")]
+            voices: Default::default(),
         }
     }
 
@@ -88,6 +95,9 @@ impl Play {
         );
         CentralPanel::default().frame(theme::stage()).show(ui, |ui| self.house(ui, studio)).inner?;
         self.newcomer.take_if(|newcomer| newcomer.show(ui.ctx(), &mut self.game, studio));
+        self.scrapbook.attend(&mut self.game, self.view.camera, studio)?;
+        #[cfg(feature = "audio")]
+        self.voices.attend(&self.game.world, !self.game.clock.is_paused && self.game.clock.speed == 1)?;
         self.thumbnails.draw_wanted(ui, &mut self.game, &mut studio.graphics)
     }
 

@@ -133,6 +133,47 @@ fn a_player_orders_cancels_posts_a_job_and_asks_why() {
 }
 
 #[test]
+fn a_player_keeps_an_album_and_exports_it_as_a_comic() {
+    let mut player = Player::new(new_world());
+    player.driver.studio().graphics.draws_views = true;
+    player.press(Key::P);
+    player.driver.step();
+    let scare = |world: &mut World| {
+        let (sim, moodlet) =
+            (world.sims[1].id, world.catalogue.id::<crate::life::catalogue::MoodletId>("scared").unwrap());
+        world.tick += 1;
+        let until = world.tick + world.catalogue[moodlet].minutes.0;
+        world[sim].moodlets.push((moodlet, until));
+    };
+    scare(&mut player.play().game.world);
+    player.driver.step();
+    player.play().game.world.run(12);
+    player.driver.step();
+    player.driver.studio().graphics.draws_views = false;
+    player.driver.click("Keep moment 1");
+    player.driver.type_into("Caption 1", "<script>alert(1)</script> & \"Mei\"");
+    player.driver.click("Later: page 1");
+    let album = player.world().album;
+    assert!(album.pages[0].caption.starts_with("Linus") && album.pages[1].caption.contains("<script>"));
+    assert!(player.play().game.is_unsaved());
+
+    let [page, picture, save] = ["comic.html", "comic.png", "game.json"].map(|name| player.driver.path(name));
+    for path in [&page, &picture] {
+        player.driver.click("Export…");
+        player.driver.choose(path);
+    }
+    let html = std::fs::read_to_string(page).unwrap();
+    assert!(
+        html.contains("&lt;script&gt;alert(1)&lt;/script&gt; &amp; &quot;Mei&quot;")
+            && !html.contains("<script")
+    );
+    assert_eq!(html.matches("data:image/jpeg").count(), 2);
+    assert!(image::open(&picture).unwrap().width() > 2 * crate::render::comic::PICTURE.x);
+    content::save::write(&player.world(), &save).unwrap();
+    assert_eq!(content::save::read(&save, player.world().catalogue).unwrap().0.album, album);
+}
+
+#[test]
 fn a_window_at_any_speed_and_across_a_save_gives_the_headless_hash() {
     let mut player = Player::new(new_world());
     for (speed, frames) in [(Key::Num1, 10), (Key::Num4, 10), (Key::Num2, 5), (Key::Num3, 5)] {

@@ -76,6 +76,9 @@ impl Play {
         if menus.item(Menu::Play, "Next Sim", key(Key::N), true) {
             self.game.choose_next();
         }
+        if menus.item(Menu::Play, "Take a picture for the album", key(Key::P), true) {
+            (self.scrapbook.is_wanted, self.page) = (true, super::household::Page::Album);
+        }
         menus.switch(Menu::View, "Follow the Sim", key(Key::F), &mut self.follows);
         if menus.item(Menu::View, "Whole house", key(Key::Home), true) {
             (self.view.camera, self.follows) = (Camera::over_lot(&self.game.world.lot, self.aspect), false);
