@@ -3,6 +3,7 @@
 use super::fsm::{Cue, State};
 use super::tree::{Leaf, Test};
 use super::{Board, Design, Kind, Memory, Settings, utility};
+use crate::mind::tree::{Status, Tree};
 
 impl Settings {
     pub fn state_name(&self, state: State) -> &str {
@@ -40,7 +41,7 @@ impl<D: Clone> Memory<D> {
         let (drive, level) = (&settings.needs[need], self.board.levels[need].floor());
         let step = self.course.as_ref().and_then(|course| course.step());
         let action = step.map_or(&drive.action, |step| &step.label);
-        format!("{action}: {} {level}{}", drive.name, if self.alarm { "!" } else { "" })
+        format!("{} {level}{} → {action}", drive.name, if self.alarm { "!" } else { "" })
     }
 
     /// Why the last tick chose what it did, in a sentence or two.
@@ -68,8 +69,11 @@ impl<D: Clone> Memory<D> {
         let came = self.fired.and_then(|(arrow, from)| {
             let cause = design.machine.transitions.get(arrow)?.when;
             let cause = cause.map_or("timeout".to_owned(), |cue| settings.cue_name(cue));
-            let when =
-                if ticks == 0 { "has just led".to_owned() } else { format!("led, {ticks} ticks ago,") };
+            let when = if ticks == 0 {
+                "has just led".to_owned()
+            } else {
+                format!("led, {ticks} tick{} ago,", if ticks == 1 { "" } else { "s" })
+            };
             Some(format!("The arrow “{cause}” {when} from {} to {state}.", settings.state_name(from)))
         });
         let stays = match self.task {
@@ -84,7 +88,6 @@ impl<D: Clone> Memory<D> {
     }
 
     fn explain_tree(&self, design: &Design) -> String {
-        use crate::mind::tree::{Status, Tree};
         let (settings, nodes) = (&design.settings, design.tree.nodes());
         let visits = super::tree::trace(&design.tree, settings, &self.board);
         let tests = visits.iter().filter_map(|visit| match nodes[visit.node] {
@@ -105,7 +108,8 @@ impl<D: Clone> Memory<D> {
         };
         let action = settings.action(Some(need));
         format!(
-            "From the top, {failed} conditions failed. Then “{}” held: {reason}. So {action} runs.",
+            "From the top, condition {} is the first that holds, under “{}”: {reason}. So {action} runs.",
+            failed + 1,
             test.name()
         )
     }

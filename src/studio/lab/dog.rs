@@ -12,7 +12,7 @@ use crate::life::time::{SECONDS_PER_TICK, Tick};
 pub(super) const CROWN: Vec3 = Vec3::new(0.0, 0.34, 0.0);
 const SIZE: f32 = 1.25;
 /// From its owner: where it stays, and its bowl.
-const PLACE: Vec2 = Vec2::new(1.05, 0.45);
+const PLACE: Vec2 = Vec2::new(0.85, 0.3);
 const BOWL: Vec2 = Vec2::new(0.75, 1.25);
 /// Metres a second, and metres to a stride.
 const SPEED: f32 = 2.6;

@@ -5,7 +5,7 @@ use glam::Vec2;
 
 use super::diagram::Graph;
 use super::dog::{self, Dog};
-use super::view::{Shot, cue};
+use super::view::{Shot, cue, lift};
 use super::{Palette, needs, overlay};
 use crate::Result;
 use crate::life::lab::Order;
@@ -67,6 +67,7 @@ pub(super) fn view(shot: &mut Shot, pet: &Pet, dog: &mut Dog, palette: &Palette)
     );
     let cue = Cue {
         attends: Some(head),
+        hands: gesture.map(|_| head.lerp(lift(owner.position, head.y), 0.25)),
         mood: mood.bearing.wag - mood.bearing.sulk,
         ..cue(OWNER, &rules.owner, &owner, gesture)
     };

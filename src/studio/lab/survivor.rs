@@ -112,7 +112,7 @@ impl Panels {
                 scene.sight,
                 rules.terrain(true),
                 &enemy.body,
-                if is_chasing { theme::FAULT } else { theme::GOLD },
+                if is_chasing { egui::Color32::from_rgb(255, 30, 50) } else { theme::GOLD },
             );
             let look = &rules.enemies[enemy.id as usize % rules.enemies.len()];
             cues.push(Cue { mood: -1.0, ..cue(id, look, &enemy.body, None) });
@@ -123,8 +123,9 @@ impl Panels {
         let (settings, painter) = (scene.settings(), &shot.pane.painter);
         overlay::scoreboard(shot, settings, &scene.levels, scene.counts, true, is_four, palette);
         for enemy in scene.enemies.iter().filter(|enemy| enemy.hunt.state() == Hunt::Chase) {
-            shot.head(SELF + 1 + enemy.id)
-                .map(|head| tag(painter, head, Align2::CENTER_BOTTOM, "Chase!", theme::FAULT));
+            if let Some(head) = shot.head(SELF + 1 + enemy.id) {
+                tag(painter, head, Align2::CENTER_BOTTOM, "Chase!", theme::FAULT);
+            }
         }
         if let Some(head) = shot.head(SELF) {
             overlay::bubble(

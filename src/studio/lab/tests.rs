@@ -130,7 +130,7 @@ fn pictures() {
     let with = |recipe: Recipe, orders: &[(u32, Order)]| Recipe { orders: orders.into(), ..recipe };
     let needs = ["fun", "thirst"].map(|need| (0, Order::Need(need.into(), true)));
     let doing = |clip: &'static str| move |run: &Run| matches!(run.scene(), Scene::Home(home) if home.sim().phase.clip.as_deref() == Some(clip) && home.world.tick > home.sim().phase.start + 14);
-    let home = |brain: Kind, clip| when(with(at(Setting::Home, 9000), &needs).with_brain(brain), doing(clip));
+    let home = |brain: Kind, clip| when(with(at(Setting::Home, 3600), &needs).with_brain(brain), doing(clip));
     let strikes = |run: &Run| matches!(run.scene(), Scene::Heist(heist) if heist.guards.iter().any(|guard| guard.health < 70.0 && guard.stance() == Some(Move::Strike) && heist.now == guard.moves.since + 3));
     let is_chased = |run: &Run| matches!(run.scene(), Scene::Survivor(scene) if scene.memory.alarm && scene.memory.task == Some(0) && !scene.is_sheltered());
     let presses = [(10, "feed"), (250, "play"), (420, "stroke")]
@@ -141,7 +141,7 @@ fn pictures() {
         ("tree", &|| home(Kind::Tree, "pinball"), &[]),
         ("utility", &|| home(Kind::Utility, "sleep"), &[]),
         ("goap", &|| home(Kind::Goap, "chop"), &["Fun", "Fun"]),
-        ("four", &|| with(at(Setting::Home, 7400), &unbraked), &["All four"]),
+        ("four", &|| with(at(Setting::Home, 6300), &unbraked), &["All four"]),
         (
             "heist",
             &|| {
@@ -153,7 +153,7 @@ fn pictures() {
         ),
         ("guard", &|| when(at(Setting::Heist, 1), strikes), &["Bruno", "Show the heat map"]),
         ("survivor", &|| when(at(Setting::Survivor, 1500).with_brain(Kind::Utility), is_chased), &[]),
-        ("pet", &|| with(at(Setting::Pet, 432), &presses), &[]),
+        ("pet", &|| with(at(Setting::Pet, 447), &presses), &[]),
         (
             "challenge",
             &|| at(Setting::Home, 1),

@@ -149,7 +149,11 @@ fn paint_strip(painter: &Painter, rect: Rect, run: &Run, span: Tick, palette: &P
     for stretch in marks.chunk_by(|a, b| a[0].activity == b[0].activity) {
         let (activity, right) = (usize::from(stretch[0][0].activity), left + stretch.len());
         let band = Rect::from_x_y_ranges(x(left)..=x(right), rect.top() + 4.0..=rect.bottom() - 4.0);
-        painter.rect_filled(band, 0.0, tint(colours[activity], 0.85));
+        painter.rect_filled(
+            band.with_max_x(band.right() - f32::from(band.width() > 6.0)),
+            0.0,
+            tint(colours[activity], 0.85),
+        );
         let name = &run.activities()[activity];
         if band.height() > 14.0 && band.width() > 8.0 + 6.0 * name.len() as f32 {
             text(painter, band.center(), Align2::CENTER_CENTER, name, 11.5, Color32::BLACK);

@@ -1,10 +1,11 @@
 //! Why one of the four brains did what it did on this tick, drawn and in words.
 
-use egui::{RichText, Ui};
+use egui::{Align2, RichText, Sense, Ui, vec2};
 
 use super::Palette;
-use super::diagram::{self, Graph};
-use crate::life::think::{Design, Kind, Memory};
+use super::diagram::{self, Graph, NOW, text};
+use super::needs::paint_bar;
+use crate::life::think::{Design, Kind, Memory, Settings};
 use crate::studio::theme;
 use crate::studio::widgets::section;
 
@@ -13,7 +14,7 @@ const WORDS: f32 = 68.0;
 
 pub(super) fn words(ui: &mut Ui, words: &str) {
     theme::card().show(ui, |ui| {
-        ui.set_min_size(egui::vec2(ui.available_width(), WORDS - 16.0));
+        ui.set_min_size(vec2(ui.available_width(), WORDS - 16.0));
         ui.label(RichText::new(words).size(13.5));
     });
 }
@@ -40,6 +41,8 @@ pub(super) fn show<D: Clone>(ui: &mut Ui, design: &Design, memory: &Memory<D>, p
             let goal =
                 |need: usize| format!("Goal: {} under {:.0}", settings.needs[need].name, settings.stop(need));
             let goal = memory.task.map_or("No goal, so no plan".to_owned(), goal);
+            goals(ui, settings, memory, palette);
+            let height = ui.available_height().clamp(200.0, 420.0);
             diagram::plan(
                 ui,
                 memory.course.as_ref(),
@@ -49,4 +52,29 @@ pub(super) fn show<D: Clone>(ui: &mut Ui, design: &Design, memory: &Memory<D>, p
             );
         }
     }
+}
+
+/// GOAP's goals, the highest need first, and how each stands.
+fn goals<D>(ui: &mut Ui, settings: &Settings, memory: &Memory<D>, palette: &Palette) {
+    section(ui, "Goals, the highest need first");
+    let board = &memory.board;
+    let mut needs: Vec<usize> = (0..settings.needs.len().min(board.levels.len())).collect();
+    needs.sort_by(|&a, &b| board.levels[b].total_cmp(&board.levels[a]));
+    for need in needs {
+        let (drive, is_chosen) = (&settings.needs[need], memory.task == Some(need));
+        let (standing, colour) = match is_chosen {
+            true if memory.alarm => ("planned for: urgent", NOW),
+            true => ("planned for", NOW),
+            false if !board.able[need] => ("no plan found", theme::FAULT),
+            false if board.is_pressing(settings, need) => ("waits its turn", theme::TEXT),
+            false => ("does not press", theme::WEAK),
+        };
+        let (rect, _) = ui.allocate_exact_size(vec2(ui.available_width(), 15.0), Sense::hover());
+        let (goal, at) = (format!("{} under {:.0}", drive.name, settings.stop(need)), rect.left_center());
+        text(ui.painter(), at, Align2::LEFT_CENTER, &goal, 13.0, colour);
+        let bar = egui::Rect::from_min_size(at + vec2(122.0, -4.0), vec2(rect.width() - 250.0, 8.0));
+        paint_bar(ui.painter(), bar, board.levels[need], palette.of(&drive.action));
+        text(ui.painter(), rect.right_center(), Align2::RIGHT_CENTER, standing, 12.5, colour);
+    }
+    ui.add_space(2.0);
 }

@@ -75,13 +75,14 @@ impl View {
             .is_none_or(|(old, shape)| old != discriminant(scene) || (shape / aspect).ln().abs() > 0.2)
         {
             self.framed = Some((discriminant(scene), aspect));
-            let whole = |ground: &Ground| (Vec2::ZERO, ground.size.as_vec2(), 0.2, 0.98);
+            let whole =
+                |ground: &Ground| (Vec2::splat(0.7), ground.size.as_vec2() - Vec2::new(0.7, 1.5), 0.06, 0.98);
             let (min, max, yaw, pitch) = match scene {
                 Scene::Home(home) => (Vec2::ONE, home.world.lot.size.as_vec2() - 1.0, 0.3, 0.72),
                 Scene::Heist(heist) => whole(&heist.rules.ground),
                 Scene::Survivor(scene) => whole(&scene.rules.ground),
                 Scene::Pet(pet) => {
-                    (Vec2::splat(2.3), pet.rules.ground.size.as_vec2() - Vec2::new(2.3, 1.5), 0.3, 0.36)
+                    (Vec2::splat(2.3), pet.rules.ground.size.as_vec2() - Vec2::new(2.3, 1.5), 0.3, 0.42)
                 }
             };
             let room = Bounds::around([lift(min, 0.0), lift(max, 1.5)]);
@@ -197,7 +198,7 @@ impl Shot<'_> {
     pub fn ground(&mut self, ground: &Ground, cutaway: Cutaway, cues: &[Cue], now: Tick) -> Result<()> {
         let View { lot, diorama: Diorama { stage, dresser, .. }, .. } = &mut *self.view;
         stage.perform(cues, now, self.between);
-        let mut layout = Layout::new(ground.size);
+        let mut layout = Layout { street: true, ..Layout::new(ground.size) };
         for floor in &ground.floors {
             for tile in tiles(floor.from, floor.to) {
                 layout.floors[(tile.y * ground.size.x + tile.x) as usize] =

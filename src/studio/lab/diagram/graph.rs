@@ -184,6 +184,28 @@ impl Graph {
         );
     }
 
+    /// Each state's place on the ring. States swap places while that brings linked ones nearer.
+    fn seats(&self, hubs: usize) -> Vec<usize> {
+        let count = self.states.len();
+        let tangle = |seats: &[usize]| -> usize {
+            let on_ring = self.links.iter().filter(|link| link.iter().all(|&state| state >= hubs));
+            on_ring
+                .map(|&[from, to]| seats[from].abs_diff(seats[to]))
+                .map(|gap| gap.min(count - hubs - gap))
+                .sum()
+        };
+        let mut seats: Vec<usize> = (0..count).collect();
+        let pairs = (hubs..count).flat_map(|a| (hubs..a).map(move |b| (a, b)));
+        for (a, b) in pairs.cycle().take(2 * count * count) {
+            let before = tangle(&seats);
+            seats.swap(a, b);
+            if tangle(&seats) >= before {
+                seats.swap(a, b);
+            }
+        }
+        seats
+    }
+
     fn lay_out(&self, painter: &Painter, rect: Rect) -> Vec<Rect> {
         let size = |state: &State| {
             let words = painter.layout_no_wrap(state.name.clone(), FontId::proportional(13.5), theme::TEXT);
@@ -192,10 +214,11 @@ impl Graph {
         let widest = self.states.iter().map(|state| size(state).x).fold(0.0, f32::max);
         let room = rect.with_max_y(rect.bottom() - 16.0).shrink2(vec2(widest / 2.0 + 14.0, 26.0));
         let hubs = usize::from(self.states.len() > RING);
+        let seats = self.seats(hubs);
         let place = |(index, state): (usize, &State)| {
             let count = (self.states.len() - hubs) as f32;
             let turn = |place: usize| TAU * (place as f32 + if hubs == 0 { -0.5 } else { 0.0 }) / count;
-            let offset = index
+            let offset = seats[index]
                 .checked_sub(hubs)
                 .map_or(Vec2::ZERO, |place| vec2(turn(place).sin(), -turn(place).cos()));
             (offset, size(state))

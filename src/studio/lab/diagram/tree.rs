@@ -11,7 +11,7 @@ use crate::studio::lab::Palette;
 use crate::studio::theme;
 
 /// The shares of the width at which the root, the tiers, the sequences, the conditions and the actions stand.
-const COLUMNS: [[f32; 2]; 5] = [[0.0, 0.07], [0.13, 0.31], [0.37, 0.43], [0.45, 0.8], [0.82, 1.0]];
+const COLUMNS: [[f32; 2]; 5] = [[0.0, 0.06], [0.11, 0.295], [0.345, 0.4], [0.42, 0.815], [0.835, 1.0]];
 
 struct Drawing<'a> {
     painter: Painter,

@@ -13,7 +13,6 @@ use crate::life::lab::heist::{Errand, FLIGHT, Heist, Outcome, SWING};
 use crate::life::lab::tracked::words;
 use crate::stage::Cue;
 use crate::stage::scenery::Cutaway;
-use crate::studio::lab::diagram::text;
 use crate::studio::lab::needs::paint_bar;
 use crate::studio::lab::view::{Shot, cue, lift};
 use crate::studio::lab::{Palette, overlay};
@@ -22,7 +21,7 @@ use crate::studio::widgets::tag;
 
 /// The stage's name for the hero; guards follow.
 const HERO: u32 = 200;
-/// How long a hit shows, and a noise.
+/// How long a hit is felt; and how long a noise, or the outcome of a blow, is shown.
 const FLINCH: u32 = 6;
 const ECHO: f32 = 8.0;
 /// From the worst cover to the best.
@@ -121,7 +120,7 @@ fn things(shot: &mut Shot, heist: &Heist) {
             shot.thing(
                 model,
                 Affine3A::from_scale_rotation_translation(
-                    Vec3::splat(3.5),
+                    Vec3::splat(4.5),
                     Quat::from_rotation_y(0.15 * now),
                     at,
                 ),
@@ -206,14 +205,12 @@ fn labels(shot: &Shot, heist: &Heist, palette: &Palette) {
             Some(guard.emotion.state()).filter(|&emotion| emotion != Emotion::Calm && guard.health > 0.0);
         let label =
             feeling.map_or(state.clone(), |emotion| format!("{state}, {}", words(&emotion).to_lowercase()));
-        // Beside the head, since the hero's thought is over it in a fight.
-        let plate = tag(
-            painter,
-            head + vec2(10.0, 8.0),
-            Align2::LEFT_CENTER,
-            &label,
-            palette.of(&state).lerp_to_gamma(Color32::WHITE, 0.3),
-        );
+        // In a fight the hero's thought is over both heads.
+        let (at, anchor) = match guard.stance() {
+            Some(_) => (head + vec2(14.0, 10.0), Align2::LEFT_CENTER),
+            None => (head - vec2(0.0, 6.0), Align2::CENTER_BOTTOM),
+        };
+        let plate = tag(painter, at, anchor, &label, palette.of(&state).lerp_to_gamma(Color32::WHITE, 0.3));
         if (1.0..100.0).contains(&guard.health) {
             paint_bar(
                 painter,
@@ -225,18 +222,11 @@ fn labels(shot: &Shot, heist: &Heist, palette: &Palette) {
     }
     for blow in &heist.blows {
         let age = (heist.now - blow.tick) as f32 + shot.between;
-        let colour = if blow.outcome == Outcome::Hit { Color32::from_rgb(210, 30, 30) } else { theme::DEEP };
+        let colour = if blow.outcome == Outcome::Hit { theme::FAULT } else { theme::TEXT };
         let at = shot.pane.project(lift(blow.at, 0.0)).map(|at| at + vec2(0.0, 14.0 + age));
-        at.map(|at| {
-            text(
-                painter,
-                at,
-                Align2::CENTER_CENTER,
-                &words(&blow.outcome),
-                15.0,
-                colour.gamma_multiply(1.0 - (age / 16.0).powi(3)),
-            )
-        });
+        if let Some(at) = at.filter(|_| age < ECHO) {
+            tag(painter, at, Align2::CENTER_CENTER, &words(&blow.outcome), colour);
+        }
     }
     let step = heist.hero.course.as_ref().and_then(|course| course.step()).filter(|_| heist.hero.is_about());
     if let Some((head, step)) = shot.head(HERO).zip(step) {
