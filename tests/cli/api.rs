@@ -41,7 +41,10 @@ fn words(text: &str) -> impl Iterator<Item = &str> {
 fn library() -> BTreeSet<String> {
     let exports = exports();
     let mut lines: BTreeSet<String> = exports.iter().map(|(name, _)| name.clone()).collect();
-    for (_, text) in sources() {
+    for (path, text) in sources() {
+        // `mind` is public as a whole, a module to a file.
+        let module = path.strip_suffix(".rs").filter(|module| module.starts_with("mind/"));
+        let prefix = module.map_or(String::new(), |module| module.replace('/', "::") + "::");
         let code: String = text
             .lines()
             .filter(|line| !line.trim_start().starts_with("//"))
@@ -59,15 +62,22 @@ fn library() -> BTreeSet<String> {
         for item in items(&code) {
             let head = item.lines().find(|line| !line.starts_with('#')).unwrap_or("");
             let subject = head.rsplit(" for ").next().unwrap();
-            let name = words(subject)
-                .find(|word| !["pub", "struct", "enum", "type", "fn", "const", "impl", "a"].contains(word));
-            let Some(name) =
-                name.filter(|&name| exports.iter().any(|(export, _)| export == name) && !has_namesake(name))
-            else {
+            let is_keyword = |word: &&str| {
+                ["pub", "struct", "enum", "trait", "type", "fn", "const", "impl", "mod"].contains(word)
+            };
+            let subject = subject
+                .strip_prefix("impl<")
+                .and_then(|rest| rest.split_once("> "))
+                .map_or(subject, |parts| parts.1);
+            let name = words(subject).find(|word| !is_keyword(word));
+            let is_public = |name: &str| module.is_some() || exports.iter().any(|(export, _)| export == name);
+            let Some(name) = name.filter(|&name| is_public(name) && !has_namesake(name)) else {
                 continue;
             };
             if head.starts_with("pub ") || head.starts_with("impl") {
-                lines.extend(promises(item, head).into_iter().map(|promise| format!("{name}: {promise}")));
+                lines.extend(
+                    promises(item, head).into_iter().map(|promise| format!("{prefix}{name}: {promise}")),
+                );
             }
         }
     }
@@ -104,7 +114,9 @@ fn promises(item: &str, head: &str) -> Vec<String> {
         found.push(signature(&item[item.find(head).unwrap()..]));
     }
     let is_member = |rest: &&str| {
-        rest.starts_with("pub ") || head.starts_with("pub enum") && rest.starts_with(char::is_uppercase)
+        rest.starts_with("pub ")
+            || head.starts_with("pub trait") && rest.starts_with("fn ")
+            || head.starts_with("pub enum") && rest.starts_with(char::is_uppercase)
     };
     found.extend(
         item.match_indices("\n    ")
