@@ -15,7 +15,7 @@ mod studio;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 
 use crate::Result;
 use crate::formats::reach;
@@ -26,7 +26,12 @@ const BAD_INPUT: u8 = 2;
 /// Plays one animation on every body. With no command, opens the studio; with no display either, writes a
 /// preview and prints its path.
 #[derive(Parser)]
-#[command(name = "akimbo", version, max_term_width = 110, args_conflicts_with_subcommands = true)]
+#[command(
+    name = "akimbo",
+    version,
+    max_term_width = 110,
+    override_usage = "akimbo [FILE]...\n       akimbo <COMMAND>"
+)]
 struct Program {
     /// Clips, a character, bodies or a project, to open in the studio
     #[arg(value_name = "FILE")]
@@ -60,10 +65,12 @@ enum Command {
 
 /// The whole program, for `main` alone. It is not part of the library's promise.
 pub fn run_program() -> ExitCode {
-    run(Program::parse()).unwrap_or_else(|error| {
-        output::error(&error);
-        ExitCode::from(BAD_INPUT)
-    })
+    studio::check_first_word(&Program::command()).and_then(|()| run(Program::parse())).unwrap_or_else(
+        |error| {
+            output::error(&error);
+            ExitCode::from(BAD_INPUT)
+        },
+    )
 }
 
 fn run(program: Program) -> Result<ExitCode> {

@@ -1,16 +1,38 @@
 //! `akimbo [FILE...]`: the studio, or a preview where there is no display to show it on.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use super::preview;
-use crate::Result;
+use super::{output, preview};
+use crate::formats::{body, builtin};
 use crate::render::open_display;
 use crate::studio::{self, Launch};
+use crate::{Error, Result};
 
 pub(super) fn run(files: Vec<PathBuf>) -> Result<()> {
     preview::quieten_driver();
     match open_display() {
         Ok(display) => studio::run(display, Launch { files, workspace: None }),
-        Err(_) => preview::run(&preview::greeting()),
+        Err(_) if files.is_empty() => preview::run(&preview::greeting()),
+        Err(_) => {
+            let (name, body, animation) = studio::glimpse(&files, output::warn)?;
+            output::warn("there is no display to open the studio on, so this is a preview");
+            preview::greet(name, body, &animation)
+        }
     }
+}
+
+/// Refuses a first word that is no command, file or built-in name. It is most likely a misspelt command.
+pub(super) fn check_first_word(program: &clap::Command) -> Result<()> {
+    let word = std::env::args_os().nth(1).and_then(|word| word.into_string().ok());
+    let Some(word) =
+        word.filter(|word| !word.starts_with('-') && !body::is_path(word) && !Path::new(word).exists())
+    else {
+        return Ok(());
+    };
+    let commands = || program.get_subcommands().map(clap::Command::get_name).chain(["help"]);
+    let mut built_in = builtin::clip_names().into_iter().chain(builtin::character_names());
+    if commands().any(|name| name == word) || built_in.any(|name| name.eq_ignore_ascii_case(&word)) {
+        return Ok(());
+    }
+    Err(Error::unknown("command or file", &word, commands()))
 }

@@ -5,8 +5,8 @@ use std::path::Path;
 use egui::accesskit::Role;
 use egui::{Align, Frame, Key, Layout, Margin, Panel, Sense, Ui, WidgetInfo, vec2};
 
-use super::menus::{command, command_shift};
-use super::{Launch, Menu, Menus, Studio, Workspace, document, theme, widgets, workspace};
+use super::menus::{command, command_shift, key};
+use super::{Launch, Menu, Menus, Studio, Workspace, document, help, theme, widgets, workspace};
 
 const OPEN: &str = "Open";
 const OPEN_CHARACTER: &str = "Open a character";
@@ -23,11 +23,19 @@ pub(super) struct App {
     clicked: Option<(Menu, String)>,
     /// While the studio is closing, the first workspace that has yet to be asked about its own work.
     closing: Option<usize>,
+    shows_help: bool,
 }
 
 impl App {
     pub fn new(studio: Studio, launch: Launch) -> Self {
-        let mut app = Self { studio, workspaces: workspace::all(), open: 0, clicked: None, closing: None };
+        let mut app = Self {
+            studio,
+            workspaces: workspace::all(),
+            open: 0,
+            clicked: None,
+            closing: None,
+            shows_help: false,
+        };
         launch.files.iter().for_each(|path| app.open_file(path));
         if let Some(given) = launch.workspace {
             app.studio.go_to(given.title());
@@ -56,6 +64,7 @@ impl App {
                 self.clicked = menus.show(ui);
                 ui.add_space(18.0);
                 self.tabs(ui);
+                self.heading(ui);
             });
         });
         Panel::bottom("status").frame(bar).exact_size(26.0).resizable(false).show(ui, |ui| {
@@ -71,6 +80,8 @@ impl App {
 
         document::attend(ui, &mut self.studio);
         self.close(&ctx);
+        self.shows_help = self.shows_help && help::gestures(&ctx);
+        help::drop_target(&ctx);
         let Studio { document, lineup, graphics, jobs, messages, dialogs, wanted, .. } = &mut self.studio;
         lineup.attend(&ctx, document, jobs, messages);
         messages.report(graphics.end_frame());
@@ -110,6 +121,7 @@ impl App {
         if menus.item(Menu::File, "Quit", command(Key::Q), true) || is_asked {
             self.closing = Some(0);
         }
+        self.shows_help |= menus.item(Menu::Help, "Mouse and keys", key(Key::F1), true);
         menus.switch(Menu::Help, "Messages", None, &mut self.studio.messages.is_log_open);
         for (index, workspace) in self.workspaces.iter().enumerate() {
             if menus.pressed(DIGITS.get(index).and_then(|&digit| command(digit))) {
@@ -197,6 +209,21 @@ impl App {
             if response.on_hover_text(keys).clicked() {
                 self.studio.go_to(title);
             }
+        }
+    }
+
+    /// What is open, at the end of the bar if there is room.
+    fn heading(&self, ui: &mut Ui) {
+        let document = &self.studio.document;
+        if ui.available_width() > 130.0 {
+            ui.add_space(12.0);
+            ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+                ui.spacing_mut().item_spacing.x = 8.0;
+                if document.is_modified() {
+                    ui.colored_label(theme::GOLD, "unsaved");
+                }
+                ui.add(egui::Label::new(egui::RichText::new(document.title()).weak()).truncate());
+            });
         }
     }
 

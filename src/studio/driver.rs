@@ -56,7 +56,7 @@ impl Driver {
         let mut graphics = Graphics::new(Gpu::headless().unwrap(), FORMAT).unwrap();
         graphics.draws_views = false;
         let home = home.map_or_else(|| folder.path().join(".home"), Path::to_owned);
-        let studio = Studio::new(graphics, Dialogs::in_window(folder.path().into()), home).unwrap();
+        let studio = Studio::start(|| Ok(graphics), Dialogs::in_window(folder.path().into()), home).unwrap();
         let show = |ui: &mut egui::Ui, app: &mut App| {
             // The harness leaves a margin that the window lacks.
             let whole = ui.ctx().content_rect();
@@ -77,6 +77,35 @@ impl Driver {
     /// A path in a folder of the driver's own, where its dialogs start.
     pub fn path(&self, name: &str) -> PathBuf {
         self.folder.path().join(name)
+    }
+
+    /// The place and the pose of the body with this caption, as last drawn.
+    pub fn tile(&self, caption: &str) -> (super::Pane, crate::render::framing::Pose) {
+        self.harness.state().studio.lineup.on_screen[caption].clone()
+    }
+
+    /// Text that is cut off at a side, or that lies over other text.
+    pub fn flaws(&self) -> Vec<String> {
+        let (mut flaws, mut seen) = (Vec::new(), Vec::<(Rect, &str)>::new());
+        for clipped in &self.harness.output().shapes {
+            let egui::Shape::Text(text) = &clipped.shape else { continue };
+            let (ink, words) = (text.visual_bounding_rect(), text.galley.text());
+            let clip = clipped.clip_rect.intersect(self.harness.ctx.content_rect());
+            // A list may scroll a line out of sight, but nothing scrolls sideways.
+            let shown = ink.intersect(clip).shrink(0.5);
+            if ink.is_positive()
+                && ink.y_range().intersects(clip.y_range())
+                && !clip.x_range().expand(1.0).contains(ink.right())
+            {
+                flaws.push(format!("`{words}` is cut off"));
+            }
+            if shown.is_positive() {
+                let under = seen.iter().filter(|(other, _)| other.intersects(shown));
+                flaws.extend(under.map(|(_, other)| format!("`{words}` lies over `{other}`")));
+                seen.push((shown, words));
+            }
+        }
+        flaws
     }
 
     /// Enough frames for an event to take effect and be seen. Fails if an input lacks a name.

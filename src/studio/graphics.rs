@@ -45,6 +45,7 @@ pub(super) struct Graphics {
     /// The lengths of the latest frames in which a view moved.
     timings: Vec<f32>,
     has_moved: bool,
+    has_drawn: bool,
     failure: Option<Error>,
     /// Tests switch it off between their pictures.
     pub draws_views: bool,
@@ -61,6 +62,7 @@ impl Graphics {
             haste: 0,
             timings: Vec::new(),
             has_moved: false,
+            has_drawn: false,
             failure: None,
             draws_views: true,
         })
@@ -94,7 +96,7 @@ impl Graphics {
             view.viewport = crate::render::Viewport { corner: UVec2::ZERO, size };
             let drawn = self.renderer.draw(&Picture { views: vec![view], ..Picture::default() }, target);
             self.failure = self.failure.take().or(drawn.err());
-            self.has_moved |= is_changed;
+            (self.has_moved, self.has_drawn) = (self.has_moved || is_changed, true);
         }
         let Some(canvas) = self.canvases.get_mut(&id) else { return };
         (canvas.holds, canvas.changed, canvas.is_used) = (holds, changed, true);
@@ -112,7 +114,7 @@ impl Graphics {
             wgpu::FilterMode::Linear,
         );
         self.borrowed.push(id);
-        self.has_moved = true;
+        (self.has_moved, self.has_drawn) = (true, true);
         stretch(ui, id, rect);
     }
 
@@ -135,7 +137,13 @@ impl Graphics {
         })
     }
 
+    /// Whether any view has new pixels in this frame.
+    pub fn has_drawn(&self) -> bool {
+        self.has_drawn
+    }
+
     pub fn begin_frame(&mut self) {
+        self.has_drawn = false;
         self.borrowed.drain(..).for_each(|id| self.painter.free_texture(&id));
     }
 

@@ -86,7 +86,6 @@ impl Jobs {
         Job { result, progress }
     }
 
-    #[cfg(test)]
     pub fn is_idle(&self) -> bool {
         self.running.is_empty()
     }

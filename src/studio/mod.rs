@@ -10,6 +10,7 @@ mod document;
 #[cfg(test)]
 mod driver;
 mod graphics;
+mod help;
 mod jobs;
 mod lab;
 mod lineup;
@@ -30,6 +31,7 @@ mod transport;
 mod viewport;
 mod widgets;
 mod window;
+mod windowless;
 mod workspace;
 
 use std::path::PathBuf;
@@ -47,6 +49,7 @@ use self::recent::Recent;
 use self::transport::Transport;
 use self::viewport::{Pane, Viewport};
 pub(crate) use self::window::run;
+pub(crate) use self::windowless::{Rehearsal, glimpse};
 use self::workspace::Workspace;
 use crate::Result;
 
@@ -78,8 +81,13 @@ pub(crate) struct Studio {
 }
 
 impl Studio {
-    fn new(graphics: Graphics, dialogs: Dialogs, home: PathBuf) -> Result<Self> {
-        let document = Document::new(Some(home.clone()))?;
+    /// Reads the cast on another thread while `graphics` opens the device, as both take a while.
+    fn start(graphics: impl FnOnce() -> Result<Graphics>, dialogs: Dialogs, home: PathBuf) -> Result<Self> {
+        let (document, graphics) = std::thread::scope(|scope| {
+            let (document, graphics) = (scope.spawn(|| Document::new(Some(home.clone()))), graphics());
+            (document.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)), graphics)
+        });
+        let (document, graphics) = (document?, graphics?);
         Ok(Self {
             lineup: Lineup::new(&document),
             document,

@@ -32,6 +32,20 @@ struct Host {
 }
 
 impl Host {
+    fn frame(&mut self, events: &ActiveEventLoop, must_paint: bool) {
+        let Some(open) = &mut self.open else { return };
+        events.set_control_flow(ControlFlow::Wait);
+        match open.frame(must_paint) {
+            Ok(_) if open.app.studio.document.is_closed() => self.close(events, Ok(())),
+            Ok(Duration::ZERO) => open.screen.window.request_redraw(),
+            Ok(delay) => Instant::now()
+                .checked_add(delay)
+                .into_iter()
+                .for_each(|then| events.set_control_flow(ControlFlow::WaitUntil(then))),
+            Err(error) => self.close(events, Err(error)),
+        }
+    }
+
     fn close(&mut self, events: &ActiveEventLoop, outcome: Result<()>) {
         (self.open, self.outcome) = (None, outcome);
         events.exit();
@@ -48,25 +62,16 @@ impl ApplicationHandler for Host {
     }
 
     fn new_events(&mut self, events: &ActiveEventLoop, cause: StartCause) {
-        if let (StartCause::ResumeTimeReached { .. }, Some(open)) = (cause, &self.open) {
-            events.set_control_flow(ControlFlow::Wait);
-            open.screen.window.request_redraw();
+        if matches!(cause, StartCause::ResumeTimeReached { .. }) {
+            self.frame(events, false);
         }
     }
 
     fn window_event(&mut self, events: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
-        let Some(open) = &mut self.open else { return };
         match event {
             WindowEvent::Destroyed => self.close(events, Ok(())),
-            WindowEvent::RedrawRequested => match open.redraw() {
-                Ok(_) if open.app.studio.document.is_closed() => self.close(events, Ok(())),
-                Ok(Duration::ZERO) => open.screen.window.request_redraw(),
-                Ok(delay) => events.set_control_flow(
-                    Instant::now().checked_add(delay).map_or(ControlFlow::Wait, ControlFlow::WaitUntil),
-                ),
-                Err(error) => self.close(events, Err(error)),
-            },
-            _ => open.handle(&event),
+            WindowEvent::RedrawRequested => self.frame(events, true),
+            _ => self.open.iter_mut().for_each(|open| open.handle(&event)),
         }
     }
 }
@@ -77,6 +82,8 @@ struct Open {
     /// Input that waits for a frame of its own.
     backlog: VecDeque<Event>,
     title: String,
+    /// What the window shows.
+    painted: Vec<egui::epaint::ClippedShape>,
     screen: Screen,
 }
 
@@ -87,19 +94,25 @@ impl Open {
             .with_theme(Some(winit::window::Theme::Dark))
             .with_inner_size(LogicalSize::new(1280, 720))
             .with_min_inner_size(LogicalSize::new(900, 540));
-        let screen = Screen::open(events, attributes)?;
+        let mut opened = None;
+        let graphics = || {
+            let screen = opened.insert(Screen::open(events, attributes)?);
+            Graphics::new(screen.gpu.clone(), screen.format)
+        };
+        let mut studio = Studio::start(graphics, Dialogs::on_desktop(), home())?;
+        studio.cache = crate::audit::Cache::usual_folder();
+        let screen = opened.ok_or_else(|| Error::new("the window did not open", "start the studio again"))?;
         let ctx = egui::Context::default();
         theme::apply(&ctx);
         let (density, longest) = (screen.window.scale_factor() as f32, screen.gpu.longest_side() as usize);
         let input =
             egui_winit::State::new(ctx, ViewportId::ROOT, &screen.window, Some(density), None, Some(longest));
-        let studio =
-            Studio::new(Graphics::new(screen.gpu.clone(), screen.format)?, Dialogs::on_desktop(), home())?;
         Ok(Self {
             app: App::new(studio, launch),
             input,
             backlog: VecDeque::new(),
             title: String::new(),
+            painted: Vec::new(),
             screen,
         })
     }
@@ -119,13 +132,14 @@ impl Open {
         }
     }
 
-    /// Returns how long the window may sleep.
-    fn redraw(&mut self) -> Result<Duration> {
+    /// Returns how long the window may sleep. It also wakes to look at files and jobs, and then paints only if
+    /// that has changed something.
+    fn frame(&mut self, must_paint: bool) -> Result<Duration> {
         let (started, ctx, window) =
             (Instant::now(), self.input.egui_ctx().clone(), self.screen.window.clone());
         let mut input = self.input.take_egui_input(&window);
         self.backlog.extend(input.events);
-        input.events = next_batch(&mut self.backlog);
+        input.events = next_batch(&mut self.backlog, ctx.text_edit_focused());
         let mut output = ctx.run_ui(input, |ui| self.app.show(ui));
         self.input.handle_platform_output(&window, std::mem::take(&mut output.platform_output));
         // Outside a text field, Ctrl+C and its kin are keys like any other.
@@ -135,6 +149,15 @@ impl Open {
             window.set_title(&title);
             self.title = title;
         }
+
+        let delay =
+            output.viewport_output.get(&ViewportId::ROOT).map_or(Duration::MAX, |root| root.repaint_delay);
+        let delay = if self.backlog.is_empty() { delay } else { Duration::ZERO };
+        let is_same = output.shapes == self.painted && output.textures_delta.is_empty();
+        if is_same && !must_paint && !self.app.studio.graphics.has_drawn() {
+            return Ok(delay);
+        }
+        self.painted.clone_from(&output.shapes);
 
         let shapes = ctx.tessellate(std::mem::take(&mut output.shapes), output.pixels_per_point);
         let (worked, frame) = (started.elapsed(), self.screen.next_frame());
@@ -151,18 +174,16 @@ impl Open {
         drop(self.screen.gpu.device.poll(wgpu::PollType::wait_indefinitely()));
         graphics.pace((worked + resumed.elapsed()).as_secs_f32());
         self.screen.present(frame);
-        let delay =
-            output.viewport_output.get(&ViewportId::ROOT).map_or(Duration::MAX, |root| root.repaint_delay);
-        Ok(if self.backlog.is_empty() { delay } else { Duration::ZERO })
+        Ok(delay)
     }
 }
 
 /// The events for one frame. When frames are slow, a whole drag or several shortcuts can arrive between two,
 /// and egui would see only how they ended. So a button or a shortcut ends its batch.
-fn next_batch(backlog: &mut VecDeque<Event>) -> Vec<Event> {
+fn next_batch(backlog: &mut VecDeque<Event>, is_typing: bool) -> Vec<Event> {
     let mut batch = Vec::new();
     while let Some(event) = backlog.front() {
-        let is_typed = matches!(backlog.get(1), Some(Event::Text(_)));
+        let is_typed = is_typing && matches!(backlog.get(1), Some(Event::Text(_)));
         let (starts, ends) = match event {
             Event::PointerButton { .. } => (true, true),
             Event::Key { pressed: true, .. } => (false, !is_typed),
@@ -186,4 +207,30 @@ fn home() -> PathBuf {
     let usual =
         || set("XDG_STATE_HOME").or_else(|| set("LOCALAPPDATA")).or_else(|| Some(set("HOME")?.join(below)));
     set("AKIMBO_HOME").unwrap_or_else(|| usual().unwrap_or_else(std::env::temp_dir).join("akimbo"))
+}
+
+#[cfg(test)]
+mod tests {
+    use egui::{Key, Modifiers, PointerButton, pos2};
+
+    use super::*;
+
+    #[test]
+    fn a_drag_and_shortcuts_that_arrive_together_get_frames_of_their_own_but_typing_does_not() {
+        let (modifiers, moved) = (Modifiers::NONE, |x| Event::PointerMoved(pos2(x, 0.0)));
+        let button = |pressed| Event::PointerButton {
+            pos: pos2(0.0, 0.0),
+            button: PointerButton::Primary,
+            pressed,
+            modifiers,
+        };
+        let key = |key| Event::Key { key, physical_key: None, pressed: true, repeat: false, modifiers };
+        let text = |text: &str| Event::Text(text.into());
+        let drag = [moved(0.0), button(true), moved(1.0), moved(2.0), button(false)];
+        let keys = [key(Key::Home), key(Key::End), key(Key::A), text("a"), key(Key::B), text("b")];
+        let mut backlog: VecDeque<Event> = drag.into_iter().chain(keys).collect();
+        let sizes =
+            std::iter::from_fn(|| Some(next_batch(&mut backlog, true).len()).filter(|&size| size > 0));
+        assert_eq!(sizes.collect::<Vec<_>>(), [1, 1, 2, 1, 1, 1, 4]);
+    }
 }

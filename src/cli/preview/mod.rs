@@ -9,7 +9,7 @@ mod sheet;
 mod values;
 mod window;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use clap::{Parser, value_parser};
@@ -34,6 +34,8 @@ use crate::{Animation, Body, Character, Clip, Error, Result, Shape};
 const MOST_PANELS: usize = 600;
 /// Seconds. Lengths are printed to two decimals, and a user may type one back.
 const ROUNDING: f32 = 0.005;
+/// Seconds of a clip that stand in for the studio.
+const LONGEST_GREETING: f32 = 8.0;
 
 #[derive(Parser)]
 #[command(
@@ -101,11 +103,25 @@ pub(super) fn run(args: &Args) -> Result<()> {
         let Show { title, sheet, duration, time } = args.show(None)?;
         return window::play(&title, &sheet, args.size, args.start(), Controls::new(duration, time));
     };
+    write(args, path, |format| args.show(Some(format)))
+}
+
+/// What `akimbo FILE...` does with no display: the greeting, with the start of this clip on this body.
+pub(super) fn greet(name: String, body: Body, animation: &Animation) -> Result<()> {
+    let (args, character) = (greeting(), body.character().clone());
+    let start = animation.excerpt(0.0, animation.duration().min(LONGEST_GREETING))?;
+    let (clips, bodies) = ([(start.clip().name().to_owned(), start)], [(name, Actor::new(body))]);
+    write(&args, &args.out.clone().unwrap_or_default(), |format| {
+        args.show_of(&character, &clips, &bodies, Some(format))
+    })
+}
+
+fn write(args: &Args, path: &Path, show: impl FnOnce(Format) -> Result<Show>) -> Result<()> {
     let format = Format::of(path)?;
     let mut renderer = None;
     let Show { sheet, duration, .. } = std::thread::scope(|scope| {
         scope.spawn(|| renderer = Some(Renderer::warmed_up()));
-        args.show(Some(format))
+        show(format)
     })?;
     let size = args.size.unwrap_or_else(|| format.natural_size(&sheet));
     sheet.check_room(size)?;
@@ -131,8 +147,17 @@ impl Args {
         let actor =
             |given: &String| Ok((file::stem(given.as_ref()), Actor::new(self.wear.body(&character, given)?)));
         let bodies = self.bodies.iter().map(actor).collect::<Result<Vec<_>>>()?;
-        let clips = self.animations(&character)?;
-        let time = self.moment(&clips)?;
+        self.show_of(&character, &self.animations(&character)?, &bodies, format)
+    }
+
+    fn show_of(
+        &self,
+        character: &Character,
+        clips: &[(String, Animation)],
+        bodies: &[(String, Arc<Actor>)],
+        format: Option<Format>,
+    ) -> Result<Show> {
+        let time = self.moment(clips)?;
         let timing = match (format, self.strip, time) {
             (None, ..) | (Some(Format::Gif), None, None) => Timing::Playing,
             (_, Some(count), _) => Timing::Strip(count.into()),
@@ -144,10 +169,9 @@ impl Args {
         format.map_or(Ok(()), |format| format.check_length(duration))?;
 
         let (start, focus, correction) = (self.start(), self.focus, self.correction.level());
-        let plan =
-            Plan { clips: &clips, bodies: &bodies, angles: &self.angles, start, timing, focus, correction };
+        let plan = Plan { clips, bodies, angles: &self.angles, start, timing, focus, correction };
         let title = format!("{} on {} - Akimbo", clips[0].0, bodies[0].0);
-        Ok(Show { title, sheet: self.sheet(&plan, &character)?, duration, time })
+        Ok(Show { title, sheet: self.sheet(&plan, character)?, duration, time })
     }
 
     fn start(&self) -> f32 {

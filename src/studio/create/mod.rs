@@ -3,6 +3,8 @@
 mod pull;
 mod pulls;
 mod sliders;
+#[cfg(test)]
+mod tests;
 mod wardrobe;
 
 use std::hash::{BuildHasher, RandomState};

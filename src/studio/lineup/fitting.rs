@@ -141,7 +141,7 @@ pub(super) struct Workshop {
     placed: f64,
     job: Option<Job<()>>,
     /// Held by the job at work. A tailoring cannot be stopped half way, so quick edits would else pile them up.
-    turn: Arc<Mutex<()>>,
+    pub turn: Arc<Mutex<()>>,
 }
 
 impl Workshop {

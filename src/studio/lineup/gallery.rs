@@ -141,6 +141,14 @@ impl Gallery {
         ui.advance_cursor_after_rect(room);
         self.lens.fit(&mut studio.lineup, &shown, ui.input(|input| input.pointer.any_down()));
         let tiles = self.draw(ui, studio, &shown, room, true);
+        #[cfg(test)]
+        {
+            let drawn = shown
+                .iter()
+                .zip(&tiles)
+                .map(|(entry, tile)| (entry.name.clone(), (tile.pane.clone(), tile.pose.clone())));
+            studio.lineup.on_screen = drawn.collect();
+        }
         for tile in &tiles {
             self.react(tile, studio, entries.len() > 1);
             if tiles.len() > 1 && tile.id == Some(selected) {

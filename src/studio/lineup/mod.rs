@@ -12,6 +12,8 @@ mod ghost;
 mod lens;
 mod member;
 mod overlays;
+#[cfg(test)]
+mod tests;
 mod tile;
 mod timeline;
 
@@ -81,6 +83,9 @@ pub(super) struct Lineup {
     /// The one that they went to last.
     current: Option<(BodyId, Finding)>,
     writing: Vec<export::Writing>,
+    /// Each tile of the latest gallery, by its caption.
+    #[cfg(test)]
+    pub on_screen: HashMap<String, (super::Pane, crate::render::framing::Pose)>,
 }
 
 impl Lineup {
@@ -95,6 +100,8 @@ impl Lineup {
             visited: None,
             current: None,
             writing: Vec::new(),
+            #[cfg(test)]
+            on_screen: HashMap::new(),
         }
     }
 

@@ -1,0 +1,106 @@
+//! The studio without a window: what it would have opened, and its frames for `akimbo bench`.
+
+use std::path::PathBuf;
+
+use egui::{Event, PointerButton, RawInput, Rect, TexturesDelta, vec2};
+
+use super::app::App;
+use super::document::Notice;
+use super::graphics::FORMAT;
+use super::{Dialogs, Document, Graphics, Launch, Studio, create, preview, theme};
+use crate::render::Gpu;
+use crate::{Animation, Body, Result, Shape};
+
+/// Opens files as the studio does. Gives the clip, and a body with its name: that of the last body file, or
+/// else sumo if there is one.
+pub(crate) fn glimpse(files: &[PathBuf], warn: impl Fn(String)) -> Result<(String, Body, Animation)> {
+    let mut document = Document::new(None)?;
+    files.iter().for_each(|path| document.open(path));
+    document.wait();
+    for notice in document.take_notices() {
+        match notice {
+            Notice::Error(error) => return Err(error),
+            Notice::Warning(text) => warn(text),
+            Notice::Info(_) => {}
+        }
+    }
+    let given = Some(document.selected()).filter(|test| document.body_path(test.id).is_some());
+    let test =
+        given.or(document.bodies().iter().find(|test| test.name == "sumo")).unwrap_or(document.selected());
+    Ok((test.name.clone(), test.body.clone(), document.animation().clone()))
+}
+
+/// The whole application at 1280x720, a frame at a time.
+pub(crate) struct Rehearsal {
+    app: App,
+    ctx: egui::Context,
+    textures: TexturesDelta,
+    events: Vec<Event>,
+    /// For recovery files, whose writing is part of an edit.
+    _home: Option<tempfile::TempDir>,
+}
+
+impl Rehearsal {
+    const SIZE: egui::Vec2 = vec2(1280.0, 720.0);
+
+    pub fn new() -> Result<Self> {
+        let temporary = tempfile::tempdir().ok();
+        let home = temporary.as_ref().map_or_else(std::env::temp_dir, |folder| folder.path().into());
+        let graphics = || Graphics::new(Gpu::headless()?, FORMAT);
+        let (studio, ctx) =
+            (Studio::start(graphics, Dialogs::in_window(home.clone()), home)?, egui::Context::default());
+        theme::apply(&ctx);
+        let app = App::new(studio, Launch::default());
+        Ok(Self { app, ctx, textures: TexturesDelta::default(), events: Vec::new(), _home: temporary })
+    }
+
+    /// All that the CPU does for a frame, uploads included. With `is_drawn`, also waits for its pixels.
+    pub fn frame(&mut self, is_drawn: bool) -> Result<()> {
+        let started = std::time::Instant::now();
+        self.app.studio.graphics.draws_views = is_drawn;
+        let screen_rect = Some(Rect::from_min_size(egui::Pos2::ZERO, Self::SIZE));
+        let input = RawInput { screen_rect, events: std::mem::take(&mut self.events), ..RawInput::default() };
+        let mut output = self.ctx.run_ui(input, |ui| self.app.show(ui));
+        self.textures.append(std::mem::take(&mut output.textures_delta));
+        let (shapes, graphics) = (self.ctx.tessellate(output.shapes, 1.0), &mut self.app.studio.graphics);
+        if is_drawn {
+            graphics.picture(&mut self.textures, &shapes, Self::SIZE, 1.0)?;
+            graphics.pace(started.elapsed().as_secs_f32());
+        } else {
+            graphics.renderer.gpu.queue.submit([]);
+        }
+        Ok(())
+    }
+
+    /// Whether background work goes on.
+    pub fn is_working(&self) -> bool {
+        !self.app.studio.jobs.is_idle()
+    }
+
+    pub fn go_to_create(&mut self) {
+        self.app.studio.go_to(create::TITLE);
+    }
+
+    pub fn go_to_preview(&mut self) {
+        self.app.studio.go_to(preview::TITLE);
+    }
+
+    /// Presses or releases the mouse button, over nothing, as in a drag.
+    pub fn hold(&mut self, pressed: bool) {
+        let (pos, button, modifiers) =
+            (egui::pos2(640.0, 718.0), PointerButton::Primary, egui::Modifiers::NONE);
+        self.events.push(Event::PointerButton { pos, button, pressed, modifiers });
+    }
+
+    /// Edits the selected body, as a slider does.
+    pub fn reshape(&mut self, shape: Shape) {
+        let document = &mut self.app.studio.document;
+        document.edit_body(document.selected().id, "Reshape", |own| *own = shape);
+    }
+}
+
+impl Drop for Rehearsal {
+    fn drop(&mut self) {
+        self.textures.clear();
+    }
+}
