@@ -10,6 +10,8 @@ mod cast;
 mod check;
 mod clips;
 mod engine;
+#[cfg(target_os = "linux")]
+mod display;
 mod glb;
 mod info;
 mod lab;
@@ -22,6 +24,7 @@ mod preview;
 mod project;
 mod report;
 mod shapes;
+mod studio;
 mod support;
 #[cfg(target_os = "linux")]
 mod window;
