@@ -8,6 +8,7 @@ mod loading;
 mod memory;
 mod pose;
 mod record;
+mod studio;
 mod tailoring;
 
 use std::collections::BTreeMap;
@@ -55,6 +56,8 @@ enum Part {
     Decisions,
     /// Jumps on the brain lab's timeline
     Lab,
+    /// The studio at 1280x720, with no window
+    Studio,
 }
 
 impl Part {
@@ -67,6 +70,7 @@ impl Part {
             Self::Drawing => drawing::measure(bench),
             Self::Decisions => decisions::measure(bench),
             Self::Lab => lab::measure(bench),
+            Self::Studio => studio::measure(bench),
         }
     }
 }
