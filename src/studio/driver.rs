@@ -93,13 +93,13 @@ impl Driver {
             let clip = clipped.clip_rect.intersect(self.harness.ctx.content_rect());
             // A list may scroll a line out of sight, but nothing scrolls sideways.
             let shown = ink.intersect(clip).shrink(0.5);
-            if ink.is_positive()
+            if !words.trim().is_empty()
                 && ink.y_range().intersects(clip.y_range())
                 && !clip.x_range().expand(1.0).contains(ink.right())
             {
                 flaws.push(format!("`{words}` is cut off"));
             }
-            if shown.is_positive() {
+            if shown.is_positive() && !words.trim().is_empty() {
                 let under = seen.iter().filter(|(other, _)| other.intersects(shown));
                 flaws.extend(under.map(|(_, other)| format!("`{words}` lies over `{other}`")));
                 seen.push((shown, words));
@@ -225,10 +225,16 @@ impl Driver {
         self.press(Modifiers::NONE, Key::Enter);
     }
 
+    /// Pixels to a point. The window keeps its size in points.
+    pub fn set_density(&mut self, density: f32) {
+        let viewports = &mut self.harness.input_mut().viewports;
+        viewports.entry(egui::ViewportId::ROOT).or_default().native_pixels_per_point = Some(density);
+        self.harness.run_steps(2);
+    }
+
     /// The whole window, with `density` pixels to a point.
     pub fn picture(&mut self, density: f32) -> RgbaImage {
-        self.harness.set_pixels_per_point(density);
-        self.harness.run_steps(2);
+        self.set_density(density);
         self.studio().graphics.draws_views = true;
         self.harness.step();
         let ctx = self.harness.ctx.clone();
@@ -238,8 +244,7 @@ impl Driver {
         let picture = graphics
             .picture(&mut self.textures.borrow_mut(), &shapes, ctx.content_rect().size(), density)
             .unwrap();
-        self.harness.set_pixels_per_point(1.0);
-        self.harness.run_steps(2);
+        self.set_density(1.0);
         picture
     }
 

@@ -138,7 +138,9 @@ impl Menus {
             if (menu, item.menu) == (Menu::File, Menu::Recent) && !std::mem::replace(&mut has_recent, true) {
                 let button = Button::new((blank(), "Open recent")).right_text("▸");
                 egui::containers::menu::SubMenuButton::from_button(button)
-                    .ui(ui, |ui| self.list(ui, Menu::Recent, clicked));
+                    .ui(ui, |ui| self.list(ui, Menu::Recent, clicked))
+                    .0
+                    .accessible_name("Open recent");
             } else if item.menu == menu && item.label.is_empty() {
                 wants_gap = !is_first;
             } else if item.menu == menu {

@@ -9,7 +9,7 @@ use super::widgets::{Icon, icon_button};
 use crate::{Error, Result};
 
 /// How long news stands in the status bar, and a warning on its card.
-const LINGER: Duration = Duration::from_secs(8);
+const LINGER: Duration = Duration::from_secs(6);
 const MOST_CARDS: usize = 3;
 const MOST_KEPT: usize = 200;
 
@@ -31,7 +31,7 @@ struct Message {
 impl Message {
     fn colour(&self) -> Color32 {
         match self.tone {
-            Tone::News => theme::GOOD,
+            Tone::News => theme::TEXT,
             Tone::Warning => theme::GOLD,
             Tone::Failure => theme::FAULT,
         }

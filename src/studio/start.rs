@@ -2,7 +2,7 @@
 
 use egui::{Align, Align2, CentralPanel, Layout, Panel, RichText, Ui, vec2};
 
-use super::lineup::{Entry, Gallery, Overlays};
+use super::lineup::{Entry, Gallery};
 use super::widgets::{self, Gauge};
 use super::{Menus, Studio, Workspace, theme};
 use crate::body::Slider;
@@ -11,15 +11,10 @@ use crate::{Body, Correction};
 pub(super) const TITLE: &str = "Start";
 
 /// Its body is its own, so that playing with the slider leaves nothing to save.
+#[derive(Default)]
 pub(super) struct Start {
     gallery: Gallery,
     body: Option<Body>,
-}
-
-impl Default for Start {
-    fn default() -> Self {
-        Self { gallery: Gallery::with(Overlays::default()), body: None }
-    }
 }
 
 impl Workspace for Start {
@@ -39,10 +34,13 @@ impl Workspace for Start {
 
         let frame = theme::panel().inner_margin(egui::Margin::symmetric(22, 16));
         Panel::bottom("start").frame(frame).resizable(false).show(ui, |ui| {
+            ui.spacing_mut().item_spacing.x = 40.0;
             ui.columns_const(|[words, controls]| {
-                words.label(RichText::new("One animation, on every body").size(24.0));
-                words.weak("The clip was made for the neutral body. Slots pinned to the skin move with the shape, and the hands follow them.");
-                controls.spacing_mut().item_spacing.y = 10.0;
+                words.vertical(|ui| {
+                    ui.label(RichText::new("One animation, on every body").size(26.0));
+                    ui.weak("The clip was made for the neutral body. Slots pinned to the skin move with the shape, and the hands follow them.");
+                });
+                controls.spacing_mut().item_spacing = vec2(8.0, 8.0);
                 let sliders = &character.data().sliders;
                 if let Some(slider) = sliders.iter().find(|slider| slider.name == "weight").or(sliders.first()) {
                     reshape(controls, studio, &mut body, slider);
@@ -85,7 +83,7 @@ impl Workspace for Start {
 fn reshape(ui: &mut Ui, studio: &mut Studio, body: &mut Body, slider: &Slider) {
     let mut value = body.shape().sliders.get(&slider.name).copied().unwrap_or(slider.default);
     let name = format!("Drag to change the {}", slider.name);
-    if ui.add(Gauge::new(&name, &mut value, slider.min..=slider.max, slider.min).height(36.0)).changed() {
+    if ui.add(Gauge::new(&name, &mut value, slider.min..=slider.max, slider.min).on_a_rail()).changed() {
         let reshaped = Body::new(body.character(), &body.shape().clone().with_slider(&slider.name, value));
         *body = studio.messages.report(reshaped).unwrap_or_else(|| body.clone());
     }

@@ -9,9 +9,9 @@ mod blender;
 mod cast;
 mod check;
 mod clips;
-mod engine;
 #[cfg(target_os = "linux")]
 mod display;
+mod engine;
 mod glb;
 mod info;
 mod lab;

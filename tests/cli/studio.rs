@@ -50,7 +50,7 @@ fn a_body_is_edited_and_saved_with_the_mouse_and_keys_in_a_resized_window() {
     sky_ends("a narrower Create", &|end| end < wide - 150);
 
     // From the middle of the first slider to beyond its end.
-    display.act("mousemove 100 138 mousedown 1 mousemove 150 138 mousemove 400 150 mouseup 1");
+    display.act("mousemove 100 184 mousedown 1 mousemove 150 184 mousemove 400 190 mouseup 1");
     title("* hands-on-hips in game - Akimbo");
     assert_eq!(desk.text("mo.toml"), BODY);
     display.act("key ctrl+s");

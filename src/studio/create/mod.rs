@@ -1,5 +1,6 @@
 //! Create: shapes, dresses and colours the selected body while the clip plays on it.
 
+mod colours;
 mod pull;
 mod pulls;
 mod sliders;
@@ -29,6 +30,7 @@ pub(super) struct Create {
     pulling: Pulling,
     /// The name as it is being typed.
     name: Option<String>,
+    shows_all_colours: bool,
 }
 
 impl Default for Create {
@@ -39,6 +41,7 @@ impl Default for Create {
             sliders: Sliders::default(),
             pulling: Pulling::default(),
             name: None,
+            shows_all_colours: false,
         }
     }
 }
@@ -68,6 +71,8 @@ impl Workspace for Create {
         }
         let width = (0.2 * ui.available_width()).clamp(205.0, 300.0);
         Panel::left("shape").frame(theme::panel()).exact_size(width).resizable(false).show(ui, |ui| {
+            widgets::section(ui, "Clip");
+            super::preview::clip_picker(ui, studio);
             self.sliders.show(ui, studio, self.pulling.sliders());
         });
         Panel::right("look").frame(theme::panel()).exact_size(width + 14.0).resizable(false).show(ui, |ui| {
@@ -75,7 +80,7 @@ impl Workspace for Create {
                 self.identity(ui, studio);
                 presets(ui, studio);
                 wardrobe::garments(ui, studio);
-                wardrobe::colours(ui, studio);
+                colours::show(ui, studio, &mut self.shows_all_colours);
             });
         });
         Panel::bottom("time").frame(theme::panel()).resizable(false).show(ui, |ui| {
@@ -114,7 +119,7 @@ impl Create {
             });
         });
         ui.horizontal_wrapped(|ui| {
-            ui.spacing_mut().item_spacing.x = 4.0;
+            (ui.spacing_mut().item_spacing.x, ui.spacing_mut().button_padding.x) = (4.0, 7.0);
             if ui.button("New").on_hover_text("Add a neutral Sim to the line-up").clicked() {
                 studio.document.add_body("sim", Shape::default());
             }

@@ -9,6 +9,8 @@ use crate::studio::driver::Driver;
 fn create() -> Driver {
     let mut driver = Driver::new();
     driver.studio().transport.seek(0.0);
+    let document = &mut driver.studio().document;
+    document.select(document.bodies()[0].id);
     driver.tab("Create");
     driver.settle();
     driver
@@ -27,14 +29,16 @@ fn a_sim_is_shaped_dressed_coloured_named_saved_and_opened_again() {
     let slider = driver.rect("nose-size");
     driver.drag(slider.center(), slider.lerp_inside([0.75, 0.5]));
     ["coat", "bob", "bun", "Colour of hair", "#211b1c"].into_iter().for_each(|name| driver.click(name));
-    driver.press(Modifiers::NONE, Key::Escape);
+    assert_eq!(shape(&mut driver).colors["hair"], [0x21, 0x1b, 0x1c]);
+    driver.type_into("Hex", "C9984C");
+    driver.click("Colour of hair");
     driver.type_into("Name", "Mo");
     driver.press(Modifiers::NONE, Key::Enter);
     let made = Shape::default()
         .with_slider("nose-size", 0.5)
         .wearing("coat")
         .wearing("hair-bun")
-        .with_color("hair", [0x21, 0x1b, 0x1c]);
+        .with_color("hair", [0xc9, 0x98, 0x4c]);
     assert_eq!(shape(&mut driver), made);
 
     driver.click("Save as…");

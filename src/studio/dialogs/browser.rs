@@ -99,7 +99,8 @@ impl Browser {
         // Part of a name narrows the list, unless it is the name of a file to be made.
         let all = &self.listed.1;
         let is_whole = self.question.purpose == Purpose::Save || all.iter().any(|(_, known)| *known == name);
-        let fits = |known: &str| is_whole || known.to_lowercase().contains(&name.to_lowercase());
+        let fits =
+            |known: &str| is_whole || known == ".." || known.to_lowercase().contains(&name.to_lowercase());
         let shown: Vec<_> = all.iter().filter(|(_, known)| fits(known)).cloned().collect();
         let (mut is_confirmed, row) = (false, ui.spacing().interact_size.y);
         ui.spacing_mut().item_spacing.y = 0.0;
@@ -110,7 +111,7 @@ impl Browser {
                     true => RichText::new(entry),
                     false => RichText::new(format!("{entry}{MAIN_SEPARATOR}")).color(theme::ACCENT),
                 };
-                let button = Button::selectable(*entry == name, text).right_text("").truncate();
+                let button = Button::selectable(*entry == name, (text, egui::Atom::grow())).truncate();
                 let response = ui.add_sized([ui.available_width(), row], button);
                 if response.clicked() {
                     self.pick(&folder, entry, *is_file, &name);

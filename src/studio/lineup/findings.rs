@@ -143,7 +143,9 @@ fn summary(ui: &mut Ui, studio: &mut Studio, all: &[(BodyId, Finding)]) {
     } else if all.is_empty() {
         ui.colored_label(theme::GOOD, "Clean on every body");
     } else {
-        let text = format!("{}, {}", count(faults, "fault"), count(all.len() - faults, "warning"));
+        let counts =
+            [(faults, "fault"), (all.len() - faults, "warning")].into_iter().filter(|kind| kind.0 > 0);
+        let text = counts.map(|(number, noun)| count(number, noun)).collect::<Vec<_>>().join(", ");
         ui.colored_label(if faults > 0 { theme::FAULT } else { theme::GOLD }, text);
     }
 }

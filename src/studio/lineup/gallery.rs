@@ -1,19 +1,15 @@
 //! Bodies side by side, each in a tile of its own, under cameras that move together.
 
-use std::f32::consts::{FRAC_PI_2, PI};
-
-use egui::{Align2, Key, Rect, Stroke, StrokeKind, Ui, vec2};
+use egui::{Align2, Rect, Stroke, StrokeKind, Ui, vec2};
 use glam::Affine3A;
 
 use super::lens::{Lens, Subject};
-use super::overlays::sunk_dots;
-use super::{Entry, LEVELS, Overlays, Tile, export, findings};
+use super::overlays::{kept_small, sunk_dots};
+use super::{Entry, Overlays, Tile, export, findings};
 use crate::Correction;
 use crate::render::Figure;
 use crate::render::framing::{Act, Pose};
-use crate::rig::Side;
-use crate::studio::menus::{key, shift};
-use crate::studio::{Menu, Menus, Pane, Studio, Viewport, theme, widgets};
+use crate::studio::{Pane, Studio, Viewport, theme, widgets};
 
 const GAP: f32 = 5.0;
 
@@ -48,76 +44,6 @@ impl Gallery {
         let level = studio.lineup.level;
         let act = studio.lineup.member(&studio.document.selected().body).act(level);
         self.lens.frame(subject, &act, studio.transport.time());
-    }
-
-    /// The commands of the View and Play menus, and export.
-    pub fn menus(&mut self, menus: &mut Menus, studio: &mut Studio) {
-        export::menus(menus, studio);
-        for ((level, name), digit) in LEVELS.into_iter().zip([Key::Num1, Key::Num2, Key::Num3]) {
-            if menus.choice(
-                Menu::View,
-                &format!("Correction: {name}"),
-                key(digit),
-                studio.lineup.level == level,
-            ) {
-                studio.lineup.level = level;
-            }
-        }
-        menus.gap(Menu::View);
-        for (is_on, name, letter, _) in self.overlays.switches() {
-            menus.switch(Menu::View, name, key(letter), is_on);
-        }
-        menus.gap(Menu::View);
-        for (subject, _, name, shortcut) in subjects() {
-            if menus.choice(Menu::View, name, shortcut, self.lens.subject == subject) {
-                self.frame(subject, studio);
-            }
-        }
-        menus.gap(Menu::View);
-        let sides = [
-            ("From the front", Key::Num4, 0.0),
-            ("From the side", Key::Num5, FRAC_PI_2),
-            ("From behind", Key::Num6, PI),
-        ];
-        for (name, digit, yaw) in sides {
-            if menus.item(Menu::View, name, key(digit), true) {
-                self.lens.look_from(yaw);
-            }
-        }
-        menus.switch(Menu::View, "Only the selected body", key(Key::Q), &mut self.is_solo);
-        menus.gap(Menu::View);
-        studio.transport.menus(menus);
-        findings::menus(menus, studio);
-    }
-
-    /// The level of correction, the overlays and the framing, in a row that wraps.
-    pub fn toolbar(&mut self, ui: &mut Ui, studio: &mut Studio) {
-        let is_roomy = ui.available_width() > 930.0;
-        ui.horizontal(|ui| {
-            ui.spacing_mut().item_spacing.x = 4.0;
-            widgets::segmented(ui, &mut studio.lineup.level, &LEVELS);
-            ui.add_space(10.0);
-            if is_roomy {
-                for (is_on, name, letter, meaning) in self.overlays.switches() {
-                    *is_on ^= widgets::chip(ui, name, *is_on)
-                        .on_hover_text(format!("{meaning} ({})", letter.name()))
-                        .clicked();
-                }
-            } else {
-                widgets::switches(ui, "Overlays", |ui| {
-                    for (is_on, name, _, meaning) in self.overlays.switches() {
-                        ui.checkbox(is_on, name).on_hover_text(meaning);
-                    }
-                });
-            }
-            ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| {
-                let (mut chosen, options) =
-                    (None, subjects().map(|(subject, name, ..)| (Some(subject), name)));
-                let lit = Some(self.lens.subject);
-                widgets::segmented_as(ui, lit, &options, |subject| chosen = subject);
-                chosen.into_iter().for_each(|subject| self.frame(subject, studio));
-            });
-        });
     }
 
     /// Fills the room that is left, and lets the clip play on.
@@ -225,6 +151,7 @@ impl Gallery {
                 view.dots.extend(act.slots_in(&pose, time).into_iter().take(idle));
             }
             view.dots.extend(sunk_dots(&sunk));
+            view.dots.iter_mut().for_each(|dot| *dot = kept_small(*dot, &pane));
             let detail = if is_moving { detail(graphics.haste(), &pane) } else { 0 };
             if let Some(model) = messages.report(member.model(&mut graphics.renderer, detail)) {
                 view.figures.push(Figure {
@@ -246,10 +173,13 @@ impl Gallery {
                     theme::WEAK,
                 );
             }
+            // In a close-up the body fills the middle.
+            let corner =
+                if self.lens.subject == Subject::Body { Align2::CENTER_BOTTOM } else { Align2::LEFT_BOTTOM };
             widgets::tag(
                 &tile.pane.painter,
-                rect.center_bottom() - vec2(0.0, 6.0),
-                Align2::CENTER_BOTTOM,
+                corner.pos_in_rect(&rect.shrink(6.0)),
+                corner,
                 &entry.name,
                 theme::TEXT,
             );
@@ -257,17 +187,6 @@ impl Gallery {
         }
         tiles
     }
-}
-
-/// Each with its name on the toolbar, and its command.
-fn subjects() -> [(Subject, &'static str, &'static str, crate::studio::menus::Shortcut); 5] {
-    [
-        (Subject::Body, "Body", "Frame the body", key(Key::A)),
-        (Subject::Torso, "Torso", "Frame the torso", key(Key::U)),
-        (Subject::Face, "Face", "Frame the face", key(Key::H)),
-        (Subject::Hand(Side::Left), "Left hand", "Frame the left hand", key(Key::F)),
-        (Subject::Hand(Side::Right), "Right hand", "Frame the right hand", shift(Key::F)),
-    ]
 }
 
 /// A slow driver pays for every triangle, so it gets fewer for as long as the figure is too small to show it.

@@ -60,13 +60,15 @@ impl Arms {
             return;
         }
         let (eye, project) = (pane.camera.eye(), pane.projector());
+        // From afar a bright rim would be thinner than a pixel, and sparkle.
+        let rim = 0.75 * smoothstep(120.0, 450.0, pane.points_per_metre(pane.camera.target));
         let vertex = |(rest, normal, influence): &(Vec3, Vec3, Influence)| {
             let skin = influence.blend(&ghost.palette);
             let position = skin.transform_point3(*rest);
             let apart = position.distance(influence.blend(&shown.palette).transform_point3(*rest));
             let edge =
                 1.0 - skin.transform_vector3(*normal).dot((eye - position).normalize()).clamp(0.0, 1.0);
-            let opacity = (0.22 + 0.75 * edge * edge) * smoothstep(APART[0], APART[1], apart);
+            let opacity = (0.5 - 0.4 * rim + rim * edge * edge) * smoothstep(APART[0], APART[1], apart);
             let pos = project(position).unwrap_or(egui::pos2(f32::NAN, f32::NAN));
             Vertex { pos, uv: WHITE_UV, color: TINT.gamma_multiply(opacity) }
         };

@@ -7,7 +7,7 @@ use crate::render::framing::{Act, Focus, Pose, Shot, angle_on_hand};
 use crate::render::{Bounds, Camera};
 use crate::rig::{Side, smoothstep};
 use crate::studio::{Pane, Viewport};
-use crate::{Body, Correction};
+use crate::{Animation, Body, Correction};
 
 /// Seconds that a camera takes to reach a new framing.
 const GLIDE: f64 = 0.3;
@@ -15,6 +15,10 @@ const GLIDE: f64 = 0.3;
 const MOMENTS: usize = 16;
 /// Radians toward the body's left, from which it is first seen.
 const ASIDE: f32 = 0.22;
+/// The share of its height that a shot leaves free at its sides, which a narrow tile cannot spare.
+const MARGINS: f32 = 0.1;
+/// The share of a body's height that is its torso.
+const TORSO: f32 = 0.66;
 
 /// What the cameras are on.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -34,8 +38,8 @@ pub(super) struct Lens {
     pan: Vec3,
     /// One for each tile, with the body that it was made for, and whether that was at rest.
     shots: Vec<(Shot, Body, bool)>,
-    /// The address of the clip that they were made for.
-    clip: usize,
+    /// What they were made for. An edit of its markup keeps its clip.
+    animation: Option<Animation>,
     /// The cameras of the last frame; those that a glide started from, and when.
     shown: Vec<Camera>,
     glide: Option<(Vec<Camera>, Option<f64>)>,
@@ -49,7 +53,7 @@ impl Default for Lens {
             zoom: 1.0,
             pan: Vec3::ZERO,
             shots: Vec::new(),
-            clip: 0,
+            animation: None,
             shown: Vec::new(),
             glide: None,
         }
@@ -84,8 +88,9 @@ impl Lens {
     /// a slider would hide what the slider does.
     pub fn fit(&mut self, lineup: &mut Lineup, entries: &[Entry], is_held: bool) {
         let animation = lineup.study.animation.clone();
-        let clip = std::ptr::from_ref(animation.clip()).addr();
-        let is_same_show = self.clip == clip
+        let is_same_clip =
+            self.animation.as_ref().is_some_and(|old| std::ptr::eq(old.clip(), animation.clip()));
+        let is_same_show = is_same_clip
             && self.shots.iter().map(|shot| shot.2).eq(entries.iter().map(|entry| entry.at_rest));
         let bodies = entries.iter().map(|entry| entry.body.identity());
         if is_same_show && (is_held || self.shots.iter().map(|shot| shot.1.identity()).eq(bodies)) {
@@ -113,15 +118,15 @@ impl Lens {
             .zip(entries)
             .map(|(shot, entry)| (shot, entry.body.clone(), entry.at_rest))
             .collect();
-        self.clip = clip;
+        self.animation = Some(animation);
     }
 
     /// Width over height of what a tile has to show.
     pub fn aspect(&self) -> f32 {
-        let whole = self.shots.first().map_or(0.6, |(shot, ..)| shot.aspect());
+        let whole = self.shots.first().map_or(0.6, |(shot, ..)| (shot.aspect() - MARGINS).max(MARGINS));
         match self.subject {
             Subject::Body => whole,
-            Subject::Torso => whole / 0.66,
+            Subject::Torso => whole / TORSO,
             Subject::Face | Subject::Hand(_) => 1.0,
         }
     }
@@ -149,13 +154,14 @@ impl Lens {
     }
 
     fn framing(&self, act: &Act, (shot, _, at_rest): &(Shot, Body, bool), time: f32, aspect: f32) -> Camera {
-        let whole = shot.camera(act, time, aspect);
+        let snug = aspect * shot.aspect() / (shot.aspect() - MARGINS).max(MARGINS);
+        let whole = shot.camera(act, time, snug);
         let pose = |time: f32| if *at_rest { Pose::at_rest(&act.actor) } else { act.pose(time) };
         let (focus, room) = match self.subject {
             Subject::Body => return whole,
-            Subject::Torso => return shot.upper(0.66).camera(act, time, aspect),
-            Subject::Face => (Focus::Face, 0.75),
-            Subject::Hand(side) => (Focus::Arm(side), 0.6),
+            Subject::Torso => return shot.upper(TORSO).camera(act, time, snug),
+            Subject::Face => (Focus::Face, 0.7),
+            Subject::Hand(side) => (Focus::Arm(side), 0.85),
         };
         // The size is taken at rest, and the place over a few frames, so that neither shakes.
         let size = Bounds::around(Pose::at_rest(&act.actor).outline(|part| focus.shows(part)));

@@ -4,6 +4,7 @@
 //! has tailored it. A [`Gallery`] draws bodies as [`Tile`]s, and a [`Timeline`] the time and the findings.
 
 mod axis;
+mod commands;
 mod export;
 mod findings;
 mod fitting;

@@ -9,12 +9,14 @@ use crate::audit::{Kind, Sunk, Tolerances};
 use crate::body::{Slot, SlotId};
 use crate::render::Dot;
 use crate::rig::Side;
-use crate::studio::{theme, widgets};
+use crate::studio::{Pane, theme, widgets};
 
 /// Seconds of a hand's path that are drawn, either side of the playhead.
 const TRAIL: f32 = 1.0;
 /// Millimetres. Shallower than this is skin on skin.
 const GRAZE: f32 = 2.0;
+/// Points of the screen to a metre, beyond which dots stop growing.
+const NEAR: f32 = 380.0;
 /// Under light lines, so that they read on any ground.
 const SHADE: Color32 = Color32::from_black_alpha(120);
 
@@ -88,10 +90,18 @@ fn is_fault(sunk: &Sunk) -> bool {
 pub(super) fn sunk_dots(sunk: &[Sunk]) -> impl Iterator<Item = Dot> {
     sunk.iter().filter(|sunk| sunk.mm > GRAZE).map(|sunk| Dot {
         center: sunk.point,
-        radius: if is_fault(sunk) { 0.007 } else { 0.0045 },
+        radius: if is_fault(sunk) { 0.0095 } else { 0.006 },
         color: if is_fault(sunk) { [255, 40, 50, 255] } else { theme::GOLD.to_array() },
         hidden_opacity: 0.9,
     })
+}
+
+/// A dot that keeps its size on screen once the camera is near, so that it never hides what it marks.
+pub(super) fn kept_small(dot: Dot, pane: &Pane) -> Dot {
+    let radius = dot.radius * (NEAR / pane.points_per_metre(dot.center)).min(1.0);
+    // The renderer hides a dot by how many of its radii it lies under the skin.
+    let lift = (pane.camera.eye() - dot.center).normalize_or_zero() * 1.5 * (dot.radius - radius);
+    Dot { center: dot.center + lift, radius, ..dot }
 }
 
 /// The deepest fault of each arm, in millimetres.
@@ -123,8 +133,8 @@ fn zone(tile: &Tile, slot: SlotId, colour: Color32) {
     let (position, painter) = (tile.slot_position(slot), &tile.pane.painter);
     let Some(centre) = tile.pane.project(position) else { return };
     let radius = tile.body().character().slots()[slot.index()].zone * tile.pane.points_per_metre(position);
-    painter.circle(centre, radius, colour.gamma_multiply(0.12), Stroke::new(1.2, colour));
-    painter.circle(centre, radius * Slot::CORE, colour.gamma_multiply(0.2), Stroke::new(1.0, colour));
+    painter.circle(centre, radius, colour.gamma_multiply(0.03), Stroke::new(1.0, colour.gamma_multiply(0.7)));
+    painter.circle(centre, radius * Slot::CORE, colour.gamma_multiply(0.08), Stroke::new(1.5, colour));
 }
 
 fn skeleton(tile: &Tile) {

@@ -86,13 +86,17 @@ fn a_click_on_a_finding_goes_to_its_body_and_frame_and_full_clears_it() {
     let of_limb = sunk.iter().filter(|sunk| (sunk.kind, Some(sunk.side)) == (finding.kind, finding.side));
     assert!((of_limb.map(|sunk| sunk.mm).fold(0.0, f32::max) - finding.mm).abs() < 0.5);
 
-    driver.studio().transport.seek(0.0);
+    driver.click("neutral");
+    driver.studio().transport.seek(4.99);
     driver.click(&format!("Mark: {name}"));
-    assert!(driver.studio().transport.time() > 0.0);
+    let studio = driver.studio();
+    let (id, marked) = studio.lineup.current.clone().unwrap();
+    assert_eq!((id, studio.document.selected().id, studio.transport.time()), (sumo, sumo, marked.time));
 
     driver.press(Modifiers::NONE, Key::Num3);
     driver.settle();
-    assert!(!driver.shows(&name) && driver.shows("Clean on every body"));
+    assert!(!driver.shows(&name));
+    assert!(!driver.studio().lineup.findings(sumo).unwrap().iter().any(super::findings::is_sunk));
 }
 
 #[test]

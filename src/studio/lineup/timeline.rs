@@ -5,6 +5,7 @@ use egui::{CursorIcon, PointerButton, Rangef, Rect, Sense, Shape, Stroke, Ui, Wi
 
 use super::axis::GUTTER;
 use super::{Axis, findings};
+use crate::rig::Side;
 use crate::studio::document::BodyId;
 use crate::studio::{Studio, theme};
 
@@ -112,7 +113,7 @@ impl Timeline {
             Rows::None => {}
             Rows::EachBody if bodies.len() <= MOST_ROWS && ui.ctx().content_rect().height() > 640.0 => {
                 for (id, name) in bodies {
-                    let row = axis.row(ui, &name, 13.0);
+                    let row = axis.row(ui, &name, 14.0);
                     if id == studio.document.selected().id {
                         ui.painter().rect_filled(row, 3, theme::RAISED);
                     }
@@ -120,7 +121,7 @@ impl Timeline {
                 }
             }
             _ => {
-                let row = axis.row(ui, "Findings", 15.0);
+                let row = axis.row(ui, "Findings", 16.0);
                 marks(ui, studio, axis, row, &bodies.iter().map(|body| body.0).collect::<Vec<_>>());
             }
         }
@@ -164,15 +165,20 @@ fn marks(ui: &Ui, studio: &mut Studio, axis: &Axis, row: Rect, bodies: &[BodyId]
     let painter = ui.painter_at(row);
     for (index, (id, finding)) in found.iter().enumerate() {
         let span = Rangef::new(axis.x(finding.from), axis.x(finding.to));
+        // The left side's findings take the upper half, and the right side's the lower.
+        let top = if finding.side == Some(Side::Right) { row.center().y + 0.5 } else { row.top() + 1.0 };
         let bar = Rect::from_x_y_ranges(
             span.expand((NARROWEST - span.span()).max(0.0) / 2.0),
-            row.y_range().shrink(1.5),
+            top..=top + row.height() / 2.0 - 1.5,
         );
         if !row.intersects(bar) {
             continue;
         }
-        let response =
-            ui.interact(bar.intersect(row), ui.make_persistent_id(("mark", id, index)), Sense::CLICK);
+        let response = ui.interact(
+            bar.expand2(egui::vec2(0.0, 1.0)).intersect(row),
+            ui.make_persistent_id(("mark", id, index)),
+            Sense::CLICK,
+        );
         let name = findings::describe(studio, *id, finding);
         response.widget_info(|| WidgetInfo::labeled(Role::Button, true, format!("Mark: {name}")));
         let is_lit = response.hovered() || findings::is_current(studio, *id, finding);
@@ -180,7 +186,7 @@ fn marks(ui: &Ui, studio: &mut Studio, axis: &Axis, row: Rect, bodies: &[BodyId]
         painter.vline(
             axis.x(finding.time),
             bar.y_range(),
-            Stroke::new(1.5, if is_lit { theme::TEXT } else { findings::colour(finding) }),
+            Stroke::new(1.5, theme::TEXT.gamma_multiply(if is_lit { 1.0 } else { 0.75 })),
         );
         if response.on_hover_cursor(CursorIcon::PointingHand).on_hover_text(name).clicked() {
             findings::visit(studio, *id, finding);

@@ -54,7 +54,7 @@ fn the_file_dialog_browses_objects_and_asks_before_replacing() {
     let mut driver = Driver::new();
     driver.studio().transport.seek(0.0);
     std::fs::create_dir(driver.path("cast")).unwrap();
-    std::fs::write(driver.path("cast/neutral.toml"), "mine").unwrap();
+    std::fs::write(driver.path("cast/sumo.toml"), "mine").unwrap();
     driver.tab("Create");
     driver.click("Open…");
     driver.choose(&driver.path("absent.toml"));
@@ -64,9 +64,9 @@ fn the_file_dialog_browses_objects_and_asks_before_replacing() {
     driver.click("Save as…");
     driver.click(&format!("cast{}", std::path::MAIN_SEPARATOR));
     driver.click("Save");
-    assert_eq!(std::fs::read(driver.path("cast/neutral.toml")).unwrap(), b"mine");
+    assert_eq!(std::fs::read(driver.path("cast/sumo.toml")).unwrap(), b"mine");
     driver.click("Replace");
-    assert!(crate::Shape::load(driver.path("cast/neutral.toml")).is_ok());
+    assert!(crate::Shape::load(driver.path("cast/sumo.toml")).is_ok());
 }
 
 #[test]
@@ -79,7 +79,8 @@ fn no_text_is_cut_off_or_overlaps_at_either_density_or_in_the_smallest_window() 
         driver.tab(tab);
         driver.settle();
         for (size, density) in [([900.0, 540.0], 1.0), ([1280.0, 720.0], 2.0), ([1280.0, 720.0], 1.0)] {
-            driver.harness.set_size(size.into()).set_pixels_per_point(density);
+            driver.harness.set_size(size.into());
+            driver.set_density(density);
             driver.step();
             flaws.extend(
                 driver.flaws().into_iter().map(|flaw| format!("{tab} at {size:?} x {density}: {flaw}")),

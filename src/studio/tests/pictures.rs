@@ -24,24 +24,14 @@ fn draw() {
     driver.harness.hover_at(pane.project(belly).unwrap() + egui::vec2(45.0, 50.0));
     driver.step();
     keep(&mut driver, "create");
-    driver.press(Modifiers::NONE, Key::H);
-    driver.settle();
-    driver.harness.hover_at(pane.rect.center() + egui::vec2(-20.0, 50.0));
-    driver.step();
-    driver.screenshot("/tmp/shell/face.png");
 
     driver.tab("Preview");
+    driver.click("Remove big-head");
     driver.click("slots");
     driver.settle();
     keep(&mut driver, "preview");
     driver.press(Modifiers::NONE, Key::CloseBracket);
-    [Key::T, Key::Z, Key::P, Key::K].into_iter().for_each(|key| driver.press(Modifiers::NONE, key));
+    [Key::T, Key::P].into_iter().for_each(|key| driver.press(Modifiers::NONE, key));
     driver.settle();
     keep(&mut driver, "finding");
-    driver.click("View");
-    driver.screenshot("/tmp/shell/menu.png");
-    driver.press(Modifiers::NONE, Key::Escape);
-    driver.press(Modifiers::COMMAND, Key::O);
-    driver.choose(&driver.path("absent.toml"));
-    driver.screenshot("/tmp/shell/dialog.png");
 }

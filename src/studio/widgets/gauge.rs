@@ -14,7 +14,7 @@ pub(in crate::studio) struct Gauge<'a> {
     value: &'a mut f32,
     range: RangeInclusive<f32>,
     default: f32,
-    height: f32,
+    is_rail: bool,
     decimals: usize,
     is_outlined: bool,
 }
@@ -22,7 +22,7 @@ pub(in crate::studio) struct Gauge<'a> {
 impl<'a> Gauge<'a> {
     /// The bar grows from `default`.
     pub fn new(name: &'a str, value: &'a mut f32, range: RangeInclusive<f32>, default: f32) -> Self {
-        Self { name, value, range, default, height: 22.0, decimals: 2, is_outlined: false }
+        Self { name, value, range, default, is_rail: false, decimals: 2, is_outlined: false }
     }
 
     /// For a value that is always a whole number.
@@ -30,8 +30,9 @@ impl<'a> Gauge<'a> {
         Self { decimals: 0, ..self }
     }
 
-    pub fn height(self, height: f32) -> Self {
-        Self { height, ..self }
+    /// Large, with a knob on a rail under its name, for one that has to invite a first drag.
+    pub fn on_a_rail(self) -> Self {
+        Self { is_rail: true, ..self }
     }
 
     pub fn outlined(self, is_outlined: bool) -> Self {
@@ -98,6 +99,19 @@ impl<'a> Gauge<'a> {
             .filter(|_| !ui.input(|input| input.key_pressed(Key::Escape)))
     }
 
+    fn paint_rail(&self, ui: &Ui, response: &Response) {
+        let (rect, painter, font) = (response.rect, ui.painter(), FontId::proportional(15.0));
+        painter.text(rect.left_top(), Align2::LEFT_TOP, self.name, font.clone(), theme::TEXT);
+        painter.text(rect.right_top(), Align2::RIGHT_TOP, format!("{:.2}", self.value), font, theme::WEAK);
+        let rail = Rect::from_x_y_ranges(rect.x_range(), rect.bottom() - 16.0..=rect.bottom() - 8.0);
+        let x = egui::remap_clamp(*self.value, self.range.clone(), rail.x_range().shrink(11.0));
+        painter.rect_filled(rail, 4, theme::HOVERED);
+        painter.rect_filled(rail.with_max_x(x), 4, theme::ACCENT);
+        let radius =
+            if response.hovered() || response.dragged() || response.has_focus() { 11.0 } else { 9.5 };
+        painter.circle(egui::pos2(x, rail.center().y), radius, theme::TEXT, Stroke::new(2.5, theme::ACCENT));
+    }
+
     fn paint(&self, ui: &Ui, response: &Response) {
         let (rect, painter) = (response.rect, ui.painter());
         let x = |value: f32| egui::remap_clamp(value, self.range.clone(), rect.x_range());
@@ -111,7 +125,7 @@ impl<'a> Gauge<'a> {
         if response.has_focus() || self.is_outlined {
             painter.rect_stroke(rect, theme::ROUNDING, Stroke::new(1.0, theme::GOLD), StrokeKind::Inside);
         }
-        let (inner, size) = (rect.shrink2(vec2(8.0, 0.0)), 9.0 + self.height / 5.0);
+        let (inner, size) = (rect.shrink2(vec2(8.0, 0.0)), 13.4);
         let tone = if *self.value == self.default { theme::WEAK } else { theme::TEXT };
         let number = format!("{:.*}", self.decimals, self.value);
         let number = painter.text(
@@ -134,7 +148,7 @@ impl<'a> Gauge<'a> {
 
 impl Widget for Gauge<'_> {
     fn ui(self, ui: &mut Ui) -> Response {
-        let size = vec2(ui.available_width(), self.height);
+        let size = vec2(ui.available_width(), if self.is_rail { 46.0 } else { 22.0 });
         let (rect, mut response) = ui.allocate_exact_size(size, Sense::click_and_drag());
         let field = response.id.with("typed");
         if response.double_clicked() {
@@ -157,7 +171,7 @@ impl Widget for Gauge<'_> {
         }
         response.widget_info(|| WidgetInfo::slider(ui.is_enabled(), f64::from(*self.value), self.name));
         if !is_typing && ui.is_rect_visible(rect) {
-            self.paint(ui, &response);
+            if self.is_rail { self.paint_rail(ui, &response) } else { self.paint(ui, &response) }
         }
         response.on_hover_and_drag_cursor(CursorIcon::ResizeHorizontal)
     }
