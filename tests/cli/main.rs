@@ -13,6 +13,7 @@ mod clips;
 mod display;
 mod engine;
 mod glb;
+mod house;
 mod info;
 mod lab;
 mod layers;

@@ -3,10 +3,12 @@
 use glam::{Vec2, Vec3};
 
 use crate::life::catalogue::InteractionId;
+use crate::life::place::heading;
 use crate::life::sim::EVERYDAY;
 use crate::life::time::{self, TICKS_PER_HOUR, TICKS_PER_MINUTE};
 use crate::life::{PhaseKind, Sim, Tick, World};
 use crate::render::Camera;
+use crate::stage::scenery::Models;
 
 /// The close shots are spread over this long.
 const SPAN: Tick = 16 * TICKS_PER_HOUR;
@@ -30,7 +32,7 @@ pub(super) fn wide(world: &World, aspect: f32) -> Shot {
 }
 
 /// `count` shots in the order of time, each `ticks` long. No act is shown twice.
-pub(super) fn plan(world: &World, count: u32, ticks: Tick, aspect: f32) -> Vec<Shot> {
+pub(super) fn plan(world: &World, count: u32, ticks: Tick, aspect: f32, models: &mut Models) -> Vec<Shot> {
     let (mut shots, mut shown, mut world) = (vec![wide(world, aspect)], Vec::new(), world.clone());
     world.run(ticks);
     // Each takes its share of the minutes in which someone is up and about.
@@ -47,7 +49,7 @@ pub(super) fn plan(world: &World, count: u32, ticks: Tick, aspect: f32) -> Vec<S
             minutes += usize::from(liveliest(&world, ticks, &[]).is_some());
             let found = liveliest(&world, ticks, &shown)
                 .filter(|found| minutes > share / 4 && best.as_ref().is_none_or(|best| found.0 > best.0));
-            best = found.map(|(appeal, act, sim)| (appeal, act, close(&world, sim, act))).or(best);
+            best = found.map(|(appeal, act, sim)| (appeal, act, close(&world, sim, act, models))).or(best);
         }
         shown.extend(best.as_ref().map(|best| best.1));
         shots.push(best.map_or_else(|| wide(&world, aspect), |best| best.2));
@@ -77,10 +79,14 @@ fn liveliest<'a>(
             .is_some_and(|object| world.catalogue[object.kind].private);
         let lasts = sim.phase.kind == PhaseKind::Play && sim.phase.end() >= world.tick + ticks * 3 / 4;
         let worth = |other: &Sim| {
-            other.person.physique.radius + if other.phase.kind == PhaseKind::Play { 0.6 } else { 0.1 }
+            other.person.physique.radius + if other.phase.kind == PhaseKind::Play { 0.3 } else { -0.2 }
         };
-        let appeal =
-            company(world, sim).map(worth).sum::<f32>() + if act.target.sim().is_some() { 0.5 } else { 0.0 };
+        // Talk would win every time, so each sort of act pales as it is shown.
+        let is_alike =
+            |&&id: &&InteractionId| world.catalogue[id].social == world.catalogue[act.interaction].social;
+        let alike = shown.iter().filter(is_alike).count();
+        let appeal = (company(world, sim).map(worth).sum::<f32>() + 2.0 * sim.person.physique.radius)
+            / (1.0 + alike as f32);
         (lasts && !sim.phase.asleep && !is_private && &*sim.outfit == EVERYDAY).then_some((
             appeal,
             act.interaction,
@@ -91,23 +97,41 @@ fn liveliest<'a>(
 }
 
 /// From ahead of the Sim and to one side; or from the side, if it faces a partner or a piece of furniture.
-fn close(world: &World, sim: &Sim, act: InteractionId) -> Shot {
+fn close(world: &World, sim: &Sim, act: InteractionId, models: &mut Models) -> Shot {
     let places: Vec<Vec2> = company(world, sim).chain([sim]).map(|other| world.whereabouts(other)).collect();
     let middle = places.iter().sum::<Vec2>() / places.len() as f32;
     let seat = sim.place.and_then(|place| world.spot(place)).filter(|spot| spot.seat.is_some());
     let aside = if seat.is_none() && (sim.focus.is_some() || sim.partner().is_some()) { 1.25 } else { 0.6 };
     let facing = seat.map_or(sim.facing, |spot| spot.facing);
-    // Of the two sides, that nearer the wide shot's.
-    let usual = Camera::over(Vec3::ZERO, DISTANCE).yaw;
-    let yaw = [facing - aside, facing + aside]
-        .into_iter()
-        .max_by(|a, b| (a - usual).cos().total_cmp(&(b - usual).cos()))
-        .unwrap_or_default();
+    let target = Vec3::new(middle.x, 0.95, middle.y);
+    let cameras = [-1.0, 1.0, -1.5, 1.5].map(|side| Camera {
+        target,
+        yaw: facing + side * aside,
+        pitch: PITCH,
+        distance: DISTANCE,
+    });
+    let usual = Camera::over(target, DISTANCE);
+    let merit = |camera: &Camera| {
+        let hidden = places.iter().filter(|&&place| is_hidden(world, place, camera.yaw, models)).count();
+        (camera.yaw - usual.yaw).cos() + (camera.yaw - facing).cos() - 2.0 * hidden as f32
+    };
+    let merits = cameras.each_ref().map(merit);
     let camera =
-        Camera { target: Vec3::new(middle.x, 0.95, middle.y), yaw, pitch: PITCH, distance: DISTANCE };
+        cameras.into_iter().zip(merits).max_by(|a, b| a.1.total_cmp(&b.1)).map_or(usual, |best| best.0);
     Shot {
         world: world.clone(),
         camera,
         caption: format!("{}  ·  {}: {}", time::clock(world.tick), sim.name(), world.catalogue[act].label),
     }
+}
+
+/// Whether a piece of furniture stands between a Sim's chest and a camera in this direction.
+fn is_hidden(world: &World, place: Vec2, yaw: f32, models: &mut Models) -> bool {
+    let sight = (2..10)
+        .map(|step| 0.25 * step as f32)
+        .map(|metres| (place + heading(yaw) * metres, 0.8 + metres * PITCH.tan()));
+    world.lot.furniture(&world.catalogue).any(|(object, kind)| {
+        let mut over = sight.clone().filter(|&(point, _)| object.bounds(kind).contains(point));
+        over.next().is_some_and(|(_, height)| models.of(kind).still.extent()[1].y > height)
+    })
 }

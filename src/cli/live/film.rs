@@ -45,8 +45,13 @@ pub(super) fn draw(
         Format::Jpeg => jpeg(crew.frame(&director::wide(world, aspect), world, 0.0)?),
         Format::Gif => {
             let count = (seconds / SHOT).round().max(1.0);
-            let shots =
-                director::plan(world, count as u32, (seconds / count / SECONDS_PER_TICK) as Tick, aspect);
+            let shots = director::plan(
+                world,
+                count as u32,
+                (seconds / count / SECONDS_PER_TICK) as Tick,
+                aspect,
+                &mut crew.diorama.dresser.models,
+            );
             crew.gif(&shots, (100.0 * seconds / count / f32::from(CENTISECONDS)).round().max(1.0) as u32)
         }
     };

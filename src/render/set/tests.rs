@@ -143,12 +143,12 @@ fn draw_the_furniture() {
     }
     let scenery = Builder::default().scenery(&layout, Cutaway::Near, Vec3::ONE, &mut models).unwrap();
     let camera =
-        Camera { target: Vec3::new(13.6, 0.4, corner.y / 2.0 + 6.9), yaw: 0.0, pitch: 0.62, distance: 26.0 };
+        Camera { target: Vec3::new(13.4, 0.4, corner.y / 2.0 + 7.1), yaw: 0.0, pitch: 0.62, distance: 23.0 };
     let scene = Scene { camera, props, ..scene(&scenery, 14.5, &[]) };
     let image = Canvas::default().image(
         &mut Renderer::headless().unwrap(),
         &scene,
-        UVec2::new(1500, 900),
+        UVec2::new(1400, 900),
         Quality::BEST,
     );
     std::fs::write("docs/images/furniture.jpg", crate::render::jpeg(image.unwrap()).unwrap()).unwrap();

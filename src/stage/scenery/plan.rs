@@ -16,7 +16,7 @@ const SHADING_HEIGHT: f32 = 0.8;
 /// What is lower than this is a rug.
 const RUG_HEIGHT: f32 = 0.06;
 /// The lamplight that every room has from its ceiling. A lamp adds up to 1.
-const CEILING: f32 = 0.5;
+const CEILING: f32 = 0.62;
 /// Of the light that falls out of a window or door: its reach in metres, and its strength.
 const SPILL: (f32, f32) = (2.4, 0.3);
 

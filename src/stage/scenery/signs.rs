@@ -14,7 +14,7 @@ use crate::life::world::World;
 use crate::stage::Stage;
 
 /// A bubble's radius for each metre from the eye, so that it keeps its size on screen; and its least.
-const RADIUS: (f32, f32) = (0.0155, 0.17);
+const RADIUS: (f32, f32) = (0.017, 0.18);
 /// Signs are drawn this share of the way from the eye to their place, where nothing can hide them.
 const NEARNESS: f32 = 0.12;
 /// Ticks over which a bubble pops up, and away.

@@ -170,11 +170,9 @@ fn about(ui: &mut Ui, sim: &Sim, game: &mut Game, studio: &mut Studio) {
             .filter(|(motive, _)| motive.of_trait.is_some() || motive.lent.is_some())
             .map(|(motive, level)| (&*motive.label, level)),
     );
-    widgets::section(ui, "Liking");
-    bars(
-        ui,
-        sim.relations.iter().filter_map(|(&id, relation)| Some((world.sim(id)?.name(), relation.short))),
-    );
+    widgets::section(ui, "Liking, today and lasting");
+    let known = sim.relations.iter().filter_map(|(&id, relation)| Some((world.sim(id)?.name(), relation)));
+    bars(ui, known.flat_map(|(name, relation)| [(name, relation.short), ("Lasting", relation.long)]));
     ui.add_space(8.0);
     if ui.button("Move out").on_hover_text("The Sim becomes a neighbour").clicked() {
         game.apply(Command::MoveOut(sim.id), studio);

@@ -144,7 +144,7 @@ impl Play {
         let Some((sim, head)) = self.game.sim().and_then(|sim| Some((sim, self.game.head(sim.id)?))) else {
             return Vec::new();
         };
-        let (colour, size) = (level_colour(sim.mood), (self.view.camera.distance / 26.0).max(0.6));
+        let (colour, size) = (level_colour(sim.mood), (self.view.camera.distance / 19.0).max(0.7));
         let bob = 0.04 * (0.3 * ((self.game.world.tick % 10_000) as f32 + self.game.clock.between)).sin();
         let place = Affine3A::from_scale_rotation_translation(
             Vec3::splat(size),

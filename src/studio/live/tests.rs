@@ -276,9 +276,12 @@ fn draw_the_manual() {
     let mut world = new_world();
     world.run(330);
     let mut player = Player::new(world);
+    player.play().game.world.autonomy = AUTONOMY;
     player.click_object("fridge", 1.2);
     player.driver.click(&player.first_order("fridge"));
-    player.click_object("fridge", 1.2);
+    player.play().game.world.run(12);
+    player.driver.step();
+    player.click_object("stereo", 0.6);
     shoot(&mut player, "live");
 
     player.driver.click("Build");
@@ -287,7 +290,7 @@ fn draw_the_manual() {
     shoot(&mut player, "live-build");
 
     player.driver.click_at(player.driver.rect("Build").left_center() - egui::vec2(15.0, 0.0));
-    player.play().game.world.run(8300);
+    player.play().game.world.run(8000);
     player.driver.click("About");
     let head = {
         let play = player.play();

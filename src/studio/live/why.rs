@@ -36,6 +36,7 @@ impl Why {
             (self.reasons, self.asked) = (game.world.why(sim), Some((moment, now)));
         }
         ui.weak(match sim.act.as_ref().map(|act| act.cause) {
+            None if !sim.queue.is_empty() => "Your order comes next.",
             None => "Nothing is worth doing just now.",
             Some(Cause::Own) => "It chose this itself.",
             Some(Cause::Order) => "You ordered this.",

@@ -52,14 +52,16 @@ impl Play {
         widgets::section(ui, "Furniture");
         let shelves: BTreeSet<&String> =
             catalogue.kinds.iter().filter_map(|kind| kind.category.as_ref()).collect();
-        ui.horizontal_wrapped(|ui| {
+        let name = |shelf: Option<&String>| {
+            shelf.map_or_else(|| "All".to_owned(), |shelf| widgets::capitalised(shelf))
+        };
+        let list = egui::ComboBox::from_id_salt("shelf").selected_text(name(self.builder.shelf.as_ref()));
+        let list = list.width(ui.available_width()).show_ui(ui, |ui| {
             for shelf in [None].into_iter().chain(shelves.into_iter().map(Some)) {
-                let name = shelf.map_or_else(|| "All".to_owned(), |shelf| widgets::capitalised(shelf));
-                if widgets::chip(ui, &name, self.builder.shelf.as_ref() == shelf).clicked() {
-                    self.builder.shelf = shelf.cloned();
-                }
+                ui.selectable_value(&mut self.builder.shelf, shelf.cloned(), name(shelf));
             }
         });
+        list.response.accessible_name("Shelf");
         let shelf = self.builder.shelf.clone();
         let is_shown = |&id: &KindId| {
             catalogue[id].category.is_some() && (shelf.is_none() || catalogue[id].category == shelf)
