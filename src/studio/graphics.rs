@@ -9,6 +9,7 @@ use glam::{UVec2, Vec2};
 use image::RgbaImage;
 use wgpu::{TextureFormat, TextureUsages};
 
+use super::painter::Painter;
 use super::{Studio, theme};
 use crate::render::{Gpu, Picture, Renderer, Target, View, read_back, texture_descriptor};
 use crate::{Error, Result};
@@ -36,7 +37,7 @@ struct Canvas {
 
 pub(super) struct Graphics {
     pub renderer: Renderer,
-    painter: egui_wgpu::Renderer,
+    painter: Painter,
     canvases: HashMap<Id, Canvas>,
     /// The textures of others that this frame shows.
     borrowed: Vec<TextureId>,
@@ -55,7 +56,7 @@ impl Graphics {
     /// `format` is that of the window.
     pub fn new(gpu: Gpu, format: TextureFormat) -> Result<Self> {
         Ok(Self {
-            painter: painter(&gpu, format),
+            painter: Painter::new(&gpu, format),
             renderer: Renderer::new(gpu)?,
             canvases: HashMap::new(),
             borrowed: Vec::new(),
@@ -108,11 +109,7 @@ impl Graphics {
 
     /// Shows a texture of `FORMAT` that the caller has drawn, for this frame only.
     pub fn show_texture(&mut self, ui: &Ui, rect: Rect, texture: &wgpu::TextureView) {
-        let id = self.painter.register_native_texture(
-            &self.renderer.gpu.device,
-            texture,
-            wgpu::FilterMode::Linear,
-        );
+        let id = self.painter.register(texture);
         self.borrowed.push(id);
         (self.has_moved, self.has_drawn) = (true, true);
         stretch(ui, id, rect);
@@ -132,7 +129,7 @@ impl Graphics {
             let texture = device
                 .create_texture(&texture_descriptor(size, FORMAT, usage))
                 .create_view(&Default::default());
-            let id = self.painter.register_native_texture(device, &texture, wgpu::FilterMode::Linear);
+            let id = self.painter.register(&texture);
             Canvas { id, texture, size, holds: None, changed: Instant::now(), is_used: true }
         })
     }
@@ -206,31 +203,11 @@ impl Graphics {
         density: f32,
         target: Option<Target>,
     ) {
-        let Gpu { device, queue, .. } = &self.renderer.gpu;
         for (id, changes) in textures.set.drain() {
-            changes.iter().for_each(|change| self.painter.update_texture(device, queue, id, change));
+            changes.iter().for_each(|change| self.painter.update_texture(id, change));
         }
-        if let Some(Target { view, size, .. }) = target {
-            let screen =
-                egui_wgpu::ScreenDescriptor { size_in_pixels: size.into(), pixels_per_point: density };
-            let mut encoder = device.create_command_encoder(&Default::default());
-            let uploads = self.painter.update_buffers(device, queue, &mut encoder, shapes, &screen);
-            let [r, g, b, a] = theme::DEEP.to_normalized_gamma_f32().map(f64::from);
-            let ops = wgpu::Operations {
-                load: wgpu::LoadOp::Clear(wgpu::Color { r, g, b, a }),
-                store: wgpu::StoreOp::Store,
-            };
-            let color_attachments = &[Some(wgpu::RenderPassColorAttachment {
-                view,
-                depth_slice: None,
-                resolve_target: None,
-                ops,
-            })];
-            let pass = encoder
-                .begin_render_pass(&wgpu::RenderPassDescriptor { color_attachments, ..Default::default() });
-            self.painter.render(&mut pass.forget_lifetime(), shapes, &screen);
-            queue.submit(uploads.into_iter().chain([encoder.finish()]));
-        }
+        let painted = target.map(|target| self.painter.paint(shapes, density, target, theme::DEEP));
+        self.failure = self.failure.take().or(painted.and_then(Result::err));
         textures.free.drain().for_each(|id| self.painter.free_texture(&id));
     }
 }
@@ -250,7 +227,7 @@ pub(super) fn photograph(
     let graphics = &mut studio.graphics;
     let density = density.min(graphics.renderer.gpu.longest_side() as f32 / size.max_elem());
     // Its fonts and views need textures of their own, but the renderer's models serve as they are.
-    let painter = std::mem::replace(&mut graphics.painter, painter(&graphics.renderer.gpu, FORMAT));
+    let painter = std::mem::replace(&mut graphics.painter, Painter::new(&graphics.renderer.gpu, FORMAT));
     let window = (
         painter,
         std::mem::take(&mut graphics.canvases),
@@ -268,12 +245,4 @@ pub(super) fn photograph(
     let picture = graphics.picture(&mut output.textures_delta, &shapes, size, density);
     (graphics.painter, graphics.canvases, graphics.haste, graphics.draws_views) = window;
     picture
-}
-
-fn painter(gpu: &Gpu, format: TextureFormat) -> egui_wgpu::Renderer {
-    egui_wgpu::Renderer::new(
-        &gpu.device,
-        format,
-        egui_wgpu::RendererOptions { dithering: false, ..Default::default() },
-    )
 }

@@ -18,6 +18,7 @@ mod live;
 mod markup;
 mod menus;
 mod messages;
+mod painter;
 mod preview;
 mod project;
 mod recent;

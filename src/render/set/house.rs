@@ -29,6 +29,12 @@ impl Diorama {
         Ok(Self { stage: Stage::new(patience, folders)?, dresser: Dresser::default() })
     }
 
+    /// Forgets where Sims and objects were, so that nothing glides over from the last lot.
+    pub fn change_lot(&mut self, world: &World) {
+        self.stage.perform(&[], world.tick, 0.0);
+        self.dresser.forget_objects();
+    }
+
     /// Why models, clips or looks could not be read, each once. Something plain has stood in for them.
     pub fn take_faults(&mut self) -> Vec<crate::Error> {
         [std::mem::take(&mut self.dresser.models.faults), self.stage.take_warnings()].concat()

@@ -51,6 +51,11 @@ pub(crate) fn placement(world: &World, object: &Object) -> Affine3A {
 }
 
 impl Dresser {
+    pub fn forget_objects(&mut self) {
+        self.shifted.clear();
+        self.rides.clear();
+    }
+
     /// All that stands still, as seen from the direction `viewer`.
     pub fn scenery(&mut self, world: &World, stage: &Stage, viewer: Vec3) -> Result<Arc<Scenery>> {
         let lot = &world.lot;

@@ -146,6 +146,13 @@ fn about(ui: &mut Ui, sim: &Sim, game: &mut Game, studio: &mut Studio) {
             ui.weak(format!("{}:{:02} left", minutes / 60, minutes % 60));
         });
     }
+    if let Some(love) = world.town[sim.citizen].love {
+        ui.label(format!(
+            "{} {}",
+            if love.married { "Married to" } else { "In love with" },
+            world.town[love.with].name()
+        ));
+    }
     widgets::section(ui, "Traits");
     for &id in &sim.person.traits {
         ui.horizontal_wrapped(|ui| {

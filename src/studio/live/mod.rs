@@ -16,6 +16,7 @@ mod play;
 mod tests;
 mod thumbnails;
 mod toolbar;
+mod town;
 #[cfg(feature = "audio")]
 mod voices;
 mod why;
@@ -26,7 +27,7 @@ use egui::{CentralPanel, Key, Ui};
 
 use self::game::Game;
 pub(super) use self::lot_view::LotView;
-use self::play::Play;
+use self::play::{Mode, Play};
 use super::menus::{command, command_shift};
 use super::{Job, Menu, Menus, Studio, Workspace, theme, widgets};
 use crate::Result;

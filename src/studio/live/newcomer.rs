@@ -10,7 +10,7 @@ use crate::Result;
 use crate::formats::body;
 use crate::life::Command;
 use crate::life::catalogue::{CareerId, Catalogue, TraitId};
-use crate::life::person::{Age, Look, Person, Personality, TRAITS};
+use crate::life::person::{Age, Gender, Look, Person, Personality, TRAITS};
 use crate::studio::Studio;
 use crate::studio::widgets::{self, Gauge};
 
@@ -21,6 +21,7 @@ const CHILD: &str = "child";
 pub(super) struct Newcomer {
     /// Empty, it is the body's.
     name: String,
+    gender: Gender,
     facets: [f32; FACETS.len()],
     traits: Vec<TraitId>,
     career: Option<CareerId>,
@@ -66,6 +67,8 @@ impl Newcomer {
         bodies.response.accessible_name("Body");
         studio.document.select(id);
         widgets::search(ui, &mut self.name, "Name");
+        let genders = [(Gender::Female, "Female"), (Gender::Male, "Male"), (Gender::Other, "Other")];
+        ui.horizontal(|ui| widgets::segmented(ui, &mut self.gender, &genders));
     }
 
     fn nature(&mut self, ui: &mut Ui, catalogue: &Catalogue, age: Age) {
@@ -119,7 +122,6 @@ impl Newcomer {
         };
         let [neat, playful, nice, active, outgoing] = self.facets;
         let person = Person {
-            gender: Default::default(),
             name: if self.name.trim().is_empty() {
                 widgets::capitalised(&chosen.name)
             } else {
@@ -129,6 +131,7 @@ impl Newcomer {
             personality: Personality { neat, playful, nice, active, outgoing },
             traits: self.traits.clone(),
             career: self.career,
+            gender: self.gender,
             age,
             look,
         };

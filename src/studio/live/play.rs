@@ -11,10 +11,11 @@ use super::household::Page;
 use super::newcomer::Newcomer;
 use super::orders::Popup;
 use super::thumbnails::Thumbnails;
+use super::town::TownView;
 use super::why::Why;
 use crate::Result;
-use crate::life::Target;
 use crate::life::time::TICKS_PER_MINUTE;
+use crate::life::{Target, Venue};
 use crate::render::Camera;
 use crate::stage::scenery::{OVER_FLOOR, Piece, placement};
 use crate::studio::{Pane, Studio, theme, widgets};
@@ -25,12 +26,22 @@ const ASPECT: f32 = 1.55;
 /// How long news stays over the house, in game minutes, and how many lines of it.
 const NEWS: (u32, usize) = (12, 3);
 
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) enum Mode {
+    Play,
+    Build,
+    Town,
+}
+
 pub(super) struct Play {
     pub game: Game,
     pub view: LotView,
     pub aspect: f32,
     pub follows: bool,
-    pub is_building: bool,
+    pub mode: Mode,
+    /// Where the household was on the last frame.
+    venue: Venue,
+    pub town: TownView,
     pub builder: Builder,
     pub page: Page,
     pub why: Why,
@@ -51,10 +62,12 @@ impl Play {
     pub fn new(game: Game) -> Self {
         Self {
             view: LotView::new(Camera::over_lot(&game.world.lot, ASPECT)),
+            venue: game.world.venue,
             game,
             aspect: ASPECT,
             follows: false,
-            is_building: false,
+            mode: Mode::Play,
+            town: TownView::default(),
             builder: Builder::default(),
             page: Page::default(),
             why: Why::default(),
@@ -77,6 +90,10 @@ impl Play {
         if game.sim().is_none() {
             game.choose_next();
         }
+        if std::mem::replace(&mut self.venue, game.world.venue) != game.world.venue {
+            game.diorama.change_lot(&game.world);
+            (self.view.camera, self.popup) = (Camera::over_lot(&game.world.lot, self.aspect), None);
+        }
         game.diorama.stage.update(&game.world, game.clock.between);
         game.diorama.take_faults().iter().for_each(|fault| studio.messages.warn(fault.summary()));
 
@@ -88,12 +105,22 @@ impl Play {
             .show(ui, |ui| self.toolbar(ui, studio));
         Panel::right("side").frame(theme::panel()).exact_size(312.0).resizable(false).show(
             ui,
-            |ui| match self.is_building {
-                true => self.shop(ui),
-                false => self.household(ui, studio),
+            |ui| match self.mode {
+                Mode::Play => self.household(ui, studio),
+                Mode::Build => self.shop(ui),
+                Mode::Town => self.town_panel(ui, studio),
             },
         );
-        CentralPanel::default().frame(theme::stage()).show(ui, |ui| self.house(ui, studio)).inner?;
+        CentralPanel::default()
+            .frame(theme::stage().fill(Color32::TRANSPARENT))
+            .show(ui, |ui| {
+                if self.mode == Mode::Town {
+                    self.town_map(ui, studio);
+                    return Ok(());
+                }
+                self.house(ui, studio)
+            })
+            .inner?;
         self.newcomer.take_if(|newcomer| newcomer.show(ui.ctx(), &mut self.game, studio));
         self.scrapbook.attend(&mut self.game, self.view.camera, studio)?;
         #[cfg(feature = "audio")]
@@ -102,7 +129,7 @@ impl Play {
     }
 
     fn house(&mut self, ui: &mut Ui, studio: &mut Studio) -> Result<()> {
-        self.view.left_pans = !self.is_building || !self.builder.drags();
+        self.view.left_pans = self.mode != Mode::Build || !self.builder.drags();
         self.follows &= !self.view.walk(ui);
         self.view.confine(self.game.world.lot.size.as_vec2());
         let pane = self.view.show_at(ui, ui.available_rect_before_wrap(), "House");
@@ -112,7 +139,7 @@ impl Play {
         }
 
         let mut signs = self.marker();
-        let caption = if self.is_building {
+        let caption = if self.mode == Mode::Build {
             self.popup = None;
             self.builder.work(&pane, &mut self.game, studio, &mut signs)
         } else {
@@ -124,12 +151,12 @@ impl Play {
         };
 
         let Game { world, diorama, clock, .. } = &mut self.game;
-        diorama.dresser.grid = self.is_building;
+        diorama.dresser.grid = self.mode == Mode::Build;
         let mut scene = diorama.scene(world, clock.between, pane.camera)?;
         scene.props.extend(signs);
         self.view.draw(ui, &mut studio.graphics, &pane, &scene)?;
 
-        if !self.is_building {
+        if self.mode != Mode::Build {
             self.queue(ui, &pane, studio);
         }
         self.captions(&pane);
@@ -165,6 +192,16 @@ impl Play {
         for (line, news) in recent.enumerate() {
             let at = pane.rect.left_bottom() + vec2(10.0, -10.0 - 26.0 * line as f32);
             widgets::tag(&pane.painter, at, Align2::LEFT_BOTTOM, &news.text, theme::TEXT);
+        }
+        let wishes = world.wishes().into_iter().map(|wish| {
+            format!("{}: has {}, wants {:.0}", world.catalogue[wish.motive].label, wish.has, wish.wanted)
+        });
+        let wishes: Vec<String> = wishes.collect();
+        for (line, text) in
+            [&world.lot.name].into_iter().filter(|_| world.venue != Venue::Home).chain(&wishes).enumerate()
+        {
+            let at = pane.rect.right_top() + vec2(-10.0, 12.0 + 26.0 * line as f32);
+            widgets::tag(&pane.painter, at, Align2::RIGHT_TOP, text, theme::TEXT);
         }
         let state = if clock.is_paused {
             Some("Paused")

@@ -266,6 +266,22 @@ fn a_player_builds_a_room_and_furnishes_it_while_sims_live() {
 }
 
 #[test]
+fn the_town_view_shows_who_lives_where_and_takes_the_household_out() {
+    let mut player = Player::new(new_world());
+    player.driver.click("Town");
+    let world = player.world();
+    let (_, neighbour) = world.town.citizens().find(|(_, citizen)| !citizen.players).unwrap();
+    player.driver.click(&world.town.address(neighbour.home, &world.catalogue));
+    assert!(player.driver.shows(&neighbour.name()) && player.driver.shows("Visit"));
+    player.driver.click(&world.town.places[0].name);
+    assert_eq!(player.world().lot.name, world.town.places[0].name);
+    assert!(player.driver.shows("House") && !player.driver.shows("Trends"));
+    player.press(Key::T);
+    player.driver.click("Home");
+    assert_eq!(player.world().lot.name, world.lot.name);
+}
+
+#[test]
 #[ignore = "draws the pictures of docs/house.md"]
 fn draw_the_manual() {
     let shoot = |player: &mut Player, name: &str| {
@@ -298,4 +314,9 @@ fn draw_the_manual() {
     };
     player.play().view.camera = crate::render::Camera::over(head.with_y(0.9), 14.0);
     shoot(&mut player, "live-night");
+
+    let catalogue = player.world().catalogue;
+    (0..30).for_each(|_| player.play().game.world.town.pass_day(&catalogue));
+    player.driver.click("Town");
+    shoot(&mut player, "live-town");
 }

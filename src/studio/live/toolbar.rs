@@ -2,8 +2,8 @@
 
 use egui::{Align, Key, Layout, RichText, Ui, vec2};
 
-use super::Play;
 use super::clock::SPEEDS;
+use super::{Mode, Play};
 use crate::life::Command;
 use crate::life::time;
 use crate::render::Camera;
@@ -18,7 +18,11 @@ const WALLS: [(Cutaway, &str); 3] =
 impl Play {
     pub(super) fn toolbar(&mut self, ui: &mut Ui, studio: &mut Studio) {
         ui.horizontal_centered(|ui| {
-            widgets::segmented(ui, &mut self.is_building, &[(false, "Play"), (true, "Build")]);
+            widgets::segmented(
+                ui,
+                &mut self.mode,
+                &[(Mode::Play, "Play"), (Mode::Build, "Build"), (Mode::Town, "Town")],
+            );
             ui.add_space(8.0);
             let (clock, world) = (&mut self.game.clock, &self.game.world);
             clock.is_paused ^= widgets::icon_button(ui, Icon::Pause, "Pause", clock.is_paused).clicked();
@@ -72,7 +76,12 @@ impl Play {
         }
         menus.switch(Menu::Play, "Hurry while all are asleep or away", None, &mut clock.skips);
         menus.gap(Menu::Play);
-        menus.switch(Menu::Play, "Build mode", key(Key::B), &mut self.is_building);
+        for (mode, label, letter) in [(Mode::Build, "Build mode", Key::B), (Mode::Town, "Town view", Key::T)]
+        {
+            if menus.choice(Menu::Play, label, key(letter), self.mode == mode) {
+                self.mode = if self.mode == mode { Mode::Play } else { mode };
+            }
+        }
         if menus.item(Menu::Play, "Next Sim", key(Key::N), true) {
             self.game.choose_next();
         }

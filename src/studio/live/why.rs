@@ -37,7 +37,7 @@ impl Why {
         }
         ui.weak(match sim.act.as_ref().map(|act| act.cause) {
             None if !sim.queue.is_empty() => "Your order comes next.",
-            None => "Nothing is worth doing just now.",
+            None => "It has yet to choose.",
             Some(Cause::Own) => "It chose this itself.",
             Some(Cause::Order) => "You ordered this.",
             Some(Cause::Job(_)) => "This is a posted job.",
