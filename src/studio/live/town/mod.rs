@@ -58,7 +58,7 @@ impl Play {
             }
         });
         let town = &self.game.world.town;
-        ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
+        ScrollArea::vertical().id_salt(home).auto_shrink(false).show(ui, |ui| {
             for (_, citizen) in town.citizens().filter(|(_, citizen)| citizen.home == home) {
                 resident(ui, citizen, town, &catalogue);
             }
