@@ -14,6 +14,10 @@ const TRIES: usize = 900;
 pub struct Running(Child);
 
 impl Running {
+    pub fn id(&self) -> u32 {
+        self.0.id()
+    }
+
     /// Waits for it to end, and gives its exit status.
     #[track_caller]
     pub fn status(&mut self) -> Option<i32> {
@@ -69,7 +73,10 @@ impl<'a> Display<'a> {
 
     /// Starts the program on it, with no desktop's dialogs and a home of its own.
     pub fn run(&self, args: &[&str]) -> Running {
-        let mut command = self.desk.command(args);
+        self.spawn(self.desk.command(args))
+    }
+
+    pub fn spawn(&self, mut command: Command) -> Running {
         command
             .env("DISPLAY", &self.name)
             .env_remove("DBUS_SESSION_BUS_ADDRESS")

@@ -23,6 +23,8 @@ mod makehuman;
 mod markup;
 mod preview;
 mod project;
+#[cfg(target_os = "linux")]
+mod recovery;
 mod report;
 mod shapes;
 mod studio;
