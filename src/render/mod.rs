@@ -22,7 +22,8 @@ mod screen;
 #[cfg(feature = "studio")]
 mod set;
 mod still;
-#[cfg(all(test, feature = "life"))]
+#[cfg(test)]
+#[cfg(feature = "life")]
 mod strips;
 mod targets;
 #[cfg(test)]

@@ -2,6 +2,9 @@
 //!
 //! `SCENES="hug eat" BODIES="wispy sumo" OUT=strips.png cargo test --lib strips -- --ignored`. `MOMENTS` lists phases
 //! with the shares of them to draw, such as `Enter:0.5 Play:0.3`.
+//!
+//! docs/images/stage.jpg is `SCENES="cook mop drink@ eat@chair hug" BODIES="wispy sumo child" SIDES=1 COLUMNS=6
+//! HEIGHT=250`.
 
 use std::collections::HashMap;
 use std::sync::Arc;

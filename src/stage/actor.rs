@@ -25,6 +25,11 @@ use crate::rig::{Side, smoothstep};
 /// Seconds that one clip takes to give way to the next, and more for each metre that the hips must rise.
 const FADE: f32 = 0.3;
 const FADE_UP: f32 = 1.2;
+/// A walk must have taken over before its first step lands.
+const SET_OFF: f32 = 0.2;
+/// An act of so many ticks has the time to bring its hands up gently.
+const LONG_ACT: Tick = 30;
+const SETTLE_IN: f32 = 0.5;
 
 /// The moment of a frame.
 #[derive(Debug, Clone, Copy)]
@@ -139,7 +144,12 @@ impl Actor {
             blocking.stay(&last);
         }
         let rise = self.build.rest(self.build.rig.hips).y - self.puppet().hips().y;
-        self.fade = if seat.is_none() && rise > 0.3 { FADE + FADE_UP * (rise - 0.3) } else { FADE };
+        let fade = match cue.phase.kind {
+            PhaseKind::Walk => SET_OFF,
+            PhaseKind::Play if cue.phase.length >= LONG_ACT => SETTLE_IN,
+            _ => FADE,
+        };
+        self.fade = if seat.is_none() && rise > 0.3 { fade + FADE_UP * (rise - 0.3) } else { fade };
         self.blocking = Some((key, blocking));
         true
     }

@@ -21,6 +21,8 @@ use crate::rig::{Side, smoothstep};
 
 /// How many moments of an act are measured to fit it.
 const REHEARSED: usize = 9;
+/// Metres: a Sim whom life has moved further than this from its stance gives the stance up.
+const FURTHEST: f32 = 1.3;
 
 /// The other Sim of an act for two.
 pub(super) struct Partner<'a> {
@@ -201,7 +203,7 @@ impl Blocking {
         };
         let mut direction = Direction {
             takes: vec![rest(posture(cue))],
-            root: self.root.unwrap_or(walker),
+            root: self.root.filter(|root| root.at.distance(walker.at) < FURTHEST).unwrap_or(walker),
             chair: Affine3A::IDENTITY,
         };
         match (&self.seat, cue.seat) {
@@ -309,16 +311,18 @@ fn fit_standing(take: &mut Take, cue: &Cue, build: &Build, repertoire: &Repertoi
     }
     let unaided = made.map(|made| made + Vec3::Z * work::paunch(build, neutral));
     // With no point named, it works on top of what it faces, if that is of about the clip's height.
+    let sight = if cue.attends.is_some() { 1.5 } else { 0.9 };
     let on_top = unaided.and_then(|made| {
         let ahead = points.iter().filter(|point| point.x.abs() < 0.1 && (point.y - made.y).abs() < 0.3);
-        let place = Vec2::new(0.0, ahead.map(|point| point.z).reduce(f32::min).filter(|&z| z < 0.9)? + 0.16);
+        let place =
+            Vec2::new(0.0, ahead.map(|point| point.z).reduce(f32::min).filter(|&z| z < sight)? + 0.16);
         Some(Vec3::new(0.0, height(&points, place, 0.08, made.y + 0.3)?, place.y)).filter(|_| made.y > 0.3)
     });
     let point = cue.hands.map(|hands| here.to_local(hands)).or(on_top).or(unaided);
     let (work, root) = match point.zip(made) {
         Some((point, made)) => {
             let root = point - made * build.arms - Vec3::Z * work::paunch(build, neutral) * 0.6;
-            (point - made, Vec3::new(root.x.clamp(-0.45, 0.45), 0.0, root.z.clamp(-0.4, 0.7)))
+            (point - made, Vec3::new(root.x.clamp(-0.45, 0.45), 0.0, root.z.clamp(-0.4, 1.0)))
         }
         None => (Vec3::ZERO, Vec3::ZERO),
     };

@@ -51,6 +51,8 @@ pub(super) struct Build {
     pub hands: [Hand; 2],
     /// Under each foot at rest, the heel and the ball.
     pub soles: [[Vec3; 2]; 2],
+    /// The underside of each foot, or of its shoe.
+    pub treads: [Vec<Spot>; 2],
     /// Its legs and its arms over those that clips are made on.
     pub stride: f32,
     pub arms: f32,
@@ -90,6 +92,7 @@ impl Build {
             branches: skeleton.ids().map(branch).collect(),
             back: spots.iter().filter(is_back).copied().collect(),
             soles: Side::BOTH.map(sole),
+            treads: Side::BOTH.map(|side| tread(&meshes, &rig, side)),
             stride: rig.legs[0].length(skeleton) / NEUTRAL_LEG,
             arms: hands[0].reach / NEUTRAL_ARM,
             girth: trunk.map(|spot| spot.at.x.abs()).fold(0.0, f32::max),
@@ -155,6 +158,16 @@ pub(super) fn axes(up: Vec3, ahead: Vec3) -> Quat {
     let up = up.normalize_or(Vec3::Y);
     let across = up.cross(ahead).try_normalize().unwrap_or_else(|| up.any_orthonormal_vector());
     Quat::from_mat3(&Mat3::from_cols(across, up, across.cross(up))).normalize()
+}
+
+fn tread(meshes: &[ShapedMesh], rig: &Humanoid, side: Side) -> Vec<Spot> {
+    let (mut spots, part) = (Vec::new(), Part::Leg(side, Segment::End));
+    for shaped in meshes {
+        let vertices = shaped.positions.iter().zip(&shaped.mesh.influences);
+        let low = vertices.filter(|(at, influence)| at.y < 0.005 && rig.part(influence.owner()) == part);
+        spots.extend(low.map(|(&at, &influence)| Spot { at, normal: Vec3::NEG_Y, influence, part }));
+    }
+    spots
 }
 
 /// The skin, and the clothes on the trunk. Hair, hems and shoes give way to what they meet.

@@ -13,6 +13,8 @@ use crate::rig::{Side, smoothstep};
 
 /// A sole lower than this many metres is down.
 const DOWN: f32 = 0.008;
+/// Metres between the floor and any part of a foot that is not down.
+const CLEAR: f32 = 0.008;
 /// Seconds and metres of a step that no clip has.
 const STEP_TIME: f32 = 0.28;
 const STEP_HEIGHT: f32 = 0.05;
@@ -100,9 +102,15 @@ impl Feet {
             _ => 0.0,
         };
         self.trailing = self.states.iter().zip(wanted).map(behind).fold(0.0, f32::max);
-        self.start_step(&wanted, &feet, &footing, puppet.build.stride);
+        for _ in Side::BOTH {
+            self.start_step(&wanted, &feet, &footing, puppet.build.stride);
+        }
         let goals = [0, 1].map(|side| {
             let (print, lift) = self.advance(side, wanted[side], feet[side].lift, &footing, seconds);
+            // A foot that moves must clear the floor with its toes and its shoe too.
+            let is_low = lift < 0.1 && !matches!(self.states[side], State::Down(_));
+            let lift =
+                if is_low { lift.max(CLEAR + overhang(puppet, side) - feet[side].ankle.y) } else { lift };
             let turn = Quat::from_rotation_y(print.minus(wanted[side]).yaw);
             (root.to_local(print.at) + Vec3::Y * lift + turn * feet[side].ankle, turn * feet[side].rotation)
         });
@@ -187,4 +195,10 @@ impl Feet {
         self.states[side] = if lift < DOWN { State::Down(print) } else { State::Up(print.minus(wanted)) };
         (print, lift.max(0.0))
     }
+}
+
+/// How far below its ankle the lowest point of a foot is.
+fn overhang(puppet: &Puppet, side: usize) -> f32 {
+    let ankle = puppet.at(puppet.build.rig.legs[side].end).y;
+    puppet.build.treads[side].iter().map(|spot| ankle - puppet.skin(spot).y).fold(0.0, f32::max)
 }

@@ -22,8 +22,8 @@ const SLOWEST_WALK: f32 = 0.25;
 const FASTEST_WALK: f32 = 2.0;
 /// Metres a second that are added to the pace of the cycle for each metre that a foot trails.
 const HURRY: f32 = 7.0;
-/// The share of a cycle at which the feet pass each other, from where a walk sets off.
-const PASSING: f32 = 0.27;
+/// The share of a cycle at which the feet are about to pass each other, from where a walk sets off.
+const PASSING: f32 = 0.2;
 
 #[derive(Debug, Default)]
 pub(super) struct Gait {
@@ -69,7 +69,9 @@ impl Gait {
         repertoire: &mut Repertoire,
     ) -> Option<Take> {
         let pace = self.step.length() / SECONDS_PER_TICK;
-        self.speed += (pace - self.speed) * catch_up(seconds, 0.2);
+        // It sets off with a whole stride.
+        self.speed +=
+            (pace - self.speed) * if self.speed < SLOWEST_WALK { 1.0 } else { catch_up(seconds, 0.2) };
         if cue.seat.is_some() || pace < SLOWEST_WALK {
             self.cycle = if velocity.at.length() < SLOWEST_WALK { PASSING } else { self.cycle };
             return None;

@@ -39,7 +39,7 @@ use glam::{Affine3A, Vec3};
 use self::actor::{Actor, Clock, Crew};
 use self::blocking::Partner;
 use self::build::Build;
-pub(crate) use self::cue::{Cue, Furniture, Seat};
+pub(crate) use self::cue::{Cue, Seat};
 pub(crate) use self::hands::Prop;
 pub(crate) use self::mixer::Patience;
 use self::mixer::{Mixer, Tailor};

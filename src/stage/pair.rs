@@ -118,13 +118,20 @@ fn touching(a: &Puppet, b: &Puppet) -> f32 {
 fn nearest_in_reach(own: &Moment, other: &Puppet, side: Side, wanted: Vec3, apart: f32) -> Option<Spot> {
     let (shoulder, there) = (own.puppet.shoulder(side), opposite(apart));
     let reach = 0.95 * own.puppet.build.hands[side.index()].reach;
+    let head = there.to_world(other.at(other.build.rig.head));
     let cost = |spot: &Spot| {
         let (at, normal) = (there.to_world(other.skin(spot)), there.rotation() * other.normal(spot));
         let arm = own.puppet.wrist_for(side, laid(own.original.palm(side), at, normal)) - shoulder;
         let detour = other.build.girth * normal.z.max(0.0);
         // The hand must lie on the side or the back that its own arm goes round.
         let is_hidden = (-normal.z - 0.5).max(0.0) + (-normal.x * side.sign() - 0.3).max(0.0);
-        at.distance(wanted) + 8.0 * (arm.length() + detour - reach).max(0.0) + is_hidden
+        // An arm that cannot get round the neck holds the shoulder, and keeps out of the face.
+        let is_in_face =
+            normal.z < 0.4 && (at.x - head.x) * side.sign() < other.build.girth * 0.8 && at.y > head.y - 0.3;
+        at.distance(wanted)
+            + f32::from(u8::from(is_in_face))
+            + 8.0 * (arm.length() + detour - reach).max(0.0)
+            + is_hidden
     };
     let trunk =
         other.build.spots.iter().filter(|spot| spot.part == Part::Trunk && spot.normal.y.abs() < 0.75);

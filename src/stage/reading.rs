@@ -14,7 +14,7 @@ use crate::life::sim::{FULL, PhaseKind, Sim};
 use crate::life::world::World;
 
 /// Metres from a Sim within which furniture may be in its way.
-const NEAR: f32 = 1.3;
+const NEAR: f32 = 1.5;
 
 /// The surfaces of models, each sprinkled once. The scenery reports a model that cannot be read.
 #[derive(Default)]

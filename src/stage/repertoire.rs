@@ -83,12 +83,15 @@ pub(super) fn fist(radius: f32) -> Vec3 {
     Vec3::new(0.0, FIST, radius)
 }
 
+/// An act for each character that has played it; `None` if it could not be read.
+type Versions = Option<Vec<Arc<Act>>>;
+
 pub(super) struct Repertoire {
     pub notes: Notes,
     pub neutral: Arc<Build>,
     folders: Vec<PathBuf>,
-    /// By name and by whether they are mirrored. An act that could not be read is there with no characters.
-    acts: HashMap<(String, bool), Result<Vec<Arc<Act>>, ()>>,
+    /// By name and by whether they are mirrored.
+    acts: HashMap<(String, bool), Versions>,
     idle: Arc<Act>,
     pub warnings: Vec<Error>,
 }
@@ -114,8 +117,8 @@ impl Repertoire {
 
     /// `None` if it has failed before.
     pub fn try_act(&mut self, name: &str, mirrored: bool, character: &Character) -> Result<Option<Arc<Act>>> {
-        let entry = self.acts.entry((name.to_owned(), mirrored)).or_insert(Ok(Vec::new()));
-        let Ok(known) = entry else { return Ok(None) };
+        let entry = self.acts.entry((name.to_owned(), mirrored)).or_insert(Some(Vec::new()));
+        let Some(known) = entry else { return Ok(None) };
         if let Some(act) = known.iter().find(|act| act.animation.character().is(character)) {
             return Ok(Some(act.clone()));
         }
@@ -125,7 +128,7 @@ impl Repertoire {
                 Ok(known.last().cloned())
             }
             Err(error) => {
-                *entry = Err(());
+                *entry = None;
                 Err(error)
             }
         }

@@ -81,7 +81,10 @@ impl Survey {
             .and_then(|z| Some(Vec3::new(0.0, height(&before, Vec2::new(0.0, z + 0.06), 0.05, 0.95)?, z)));
 
         let entry = heading(home.to_local(Mark::on_floor(cue.position, 0.0).at) + Vec3::Z * HIPS_BACK);
-        let is_sideways = seat.posture == Posture::Sit && (table.is_some() || entry.abs() > 1.4);
+        let is_sideways =
+            seat.posture == Posture::Sit && entry.abs() > if table.is_some() { 0.9 } else { 1.2 };
+        // What there is room to walk in front of is not sat at: a basin that faces a toilet.
+        let table = table.filter(|_| is_sideways);
         Self {
             home,
             surface,
@@ -158,7 +161,7 @@ impl Survey {
             moments.iter().map(gap).fold(f32::INFINITY, f32::min)
         };
         let recline =
-            leans.map(|lean| (lean, gap(lean))).find(|&(_, gap)| gap > -PRESS).filter(|&(_, gap)| gap < 0.1);
+            leans.map(|lean| (lean, gap(lean))).find(|&(_, gap)| gap > 0.0).filter(|&(_, gap)| gap < 0.1);
         // Thighs can slope a good way before the heels must leave the floor.
         let dangle = if rise > 0.16 * build.stride { rise - 0.03 } else { 0.0 };
         let ease = Ease { scoot, recline: recline.map_or(0.0, |(lean, _)| lean), dangle };
@@ -180,7 +183,7 @@ impl Survey {
         let points = calves
             .filter(|at| at.y < self.surface - 0.06)
             .chain(back.filter(|at| at.y > self.surface + 0.06));
-        -self.behind.room(points.map(|at| at.with_z(-at.z))) - PRESS
+        -self.behind.room(points.map(|at| at.with_z(-at.z)))
     }
 
     /// Lays the head of a lying puppet on the pillow.
@@ -228,7 +231,8 @@ impl Survey {
         let depth = self.mattress - self.surface;
         // A hollow is got into once the legs are over its edge.
         let lowered = if self.is_hollow() { smoothstep(0.44, 0.7, sunk) } else { turned };
-        let rise = self.surface + depth * lowered - PRESS - lowest(puppet);
+        // A body that rolls over meets the bed with more than its back, so it is given less depth.
+        let rise = self.surface + depth * lowered - PRESS * (1.0 - 0.7 * turned) - lowest(puppet);
         let rise = if rise > 0.0 { rise * smoothstep(0.0, 0.1, sunk) } else { rise * seated };
         puppet.shift(Vec3::new(0.0, rise, -scoot) + seating.lying * turned);
 

@@ -32,13 +32,16 @@ const LIMITS: [(&str, f32); 9] = [
     ("jolt of a wrist", 0.15),
 ];
 
+/// A body's identity, and one of its hands or else its trunk.
+type PartOfBody = (usize, Option<Side>);
+
 #[derive(Default)]
 struct Meter {
     /// For each measure and case, the worst figure and when.
     worst: BTreeMap<&'static str, BTreeMap<String, (f32, String)>>,
     case: String,
     models: HashMap<String, Vec<Vec3>>,
-    parts: RefCell<HashMap<(usize, Option<Side>), Vec<VertexId>>>,
+    parts: RefCell<HashMap<PartOfBody, Vec<VertexId>>>,
     paths: Vec<Vec<[Vec3; 4]>>,
     /// For each Sim, the vertices of its soles, and where each came down.
     soles: Vec<Vec<(VertexId, Option<Vec3>)>>,
@@ -102,6 +105,8 @@ impl Meter {
             } else {
                 2 * STRIDE
             };
+            // A slap is over in a few frames.
+            let stride = if figures.len() > 1 && now.frames < 80 { 6 } else { stride };
             if now.frame % stride == stride / 2 {
                 self.props(figure, &now);
                 match figures.get(1 - index) {

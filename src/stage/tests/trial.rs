@@ -180,8 +180,8 @@ impl Trial<'_> {
         let seat = place.and_then(|place| self.world.spot(place)).filter(|spot| spot.seat.is_some());
         let settling = seat.map_or(0, |spot| match spot.posture {
             Posture::Stand => 10,
-            Posture::Sit => 22,
-            Posture::Lie => 45,
+            Posture::Sit => 28,
+            Posture::Lie => 60,
         });
         self.phase(PhaseKind::Enter, settling, None);
         self.act(clip);
