@@ -106,8 +106,8 @@ impl Content {
                 .unwrap_or_else(|| Error::new(error.message(), "correct it"))),
         });
         let documents: Vec<_> = documents.collect::<Result<_>>()?;
-        let values = documents.iter().map(|document| document.as_item().clone().into_value());
-        let values: Vec<Value> = values.map(|value| value.unwrap_or_else(|_| Value::from(false))).collect();
+        let values = documents.iter().map(|document| document.as_item().clone().into_value().ok());
+        let values: Vec<Value> = values.map(|value| value.unwrap_or_else(|| Value::from(false))).collect();
         let names = Arc::new(self.names(&documents, &values)?);
         let mut files: Vec<File> =
             names.in_force(|| self.0.iter().map(|source| source.parse(KIND)).collect::<Result<_>>())?;

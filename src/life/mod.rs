@@ -39,15 +39,15 @@ pub(crate) mod why;
 mod work;
 pub(crate) mod world;
 
-pub(crate) use act::{Act, Cause, Choice, Ending, Target};
+pub(crate) use act::{Cause, Choice, Target};
 pub(crate) use build::Build;
 pub(crate) use catalogue::Catalogue;
-pub(crate) use command::{Command, Stamped};
-pub(crate) use job::{Job, JobId};
-pub(crate) use lot::{Lot, Object, ObjectId};
-pub(crate) use offer::{Bar, Offer};
+pub(crate) use command::Command;
+pub(crate) use lot::{Lot, ObjectId};
 pub(crate) use outing::Venue;
-pub(crate) use person::{Age, Gender, Look, Person, Physique};
+pub(crate) use person::{Age, Look, Person};
 pub(crate) use sim::{Phase, PhaseKind, Presence, Sim, SimId};
 pub(crate) use time::Tick;
 pub(crate) use world::World;
+#[cfg(test)]
+pub(crate) use {job::JobId, lot::Object, offer::Bar, person::Gender};

@@ -258,9 +258,4 @@ impl Sim {
     pub fn partner(&self) -> Option<SimId> {
         self.act.as_ref()?.choice.target.sim()
     }
-
-    /// The points that it has yet to walk through, the last first.
-    pub fn path(&self) -> &[Vec2] {
-        &self.walk.path
-    }
 }

@@ -186,6 +186,7 @@ impl World {
 
     /// Plays on to the tick `until`, giving each of `commands` at its own tick, that one included. Pass the part of
     /// another world's history that this one has not yet had.
+    #[cfg(test)]
     pub fn replay(&mut self, commands: &[Stamped], until: Tick) -> Result<()> {
         for Stamped { tick, command } in commands.iter().take_while(|stamped| stamped.tick <= until) {
             self.run(tick.saturating_sub(self.tick));

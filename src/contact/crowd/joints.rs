@@ -108,12 +108,12 @@ impl Joints {
                 if !std::mem::take(&mut is_turned[half]) {
                     continue;
                 }
-                let rotations = each_lane!(&mut *frames, |frame| frame.local.rotations_mut(index));
+                let mut rotations = each_lane!(&mut *frames, |frame| frame.local.rotations_mut(index));
                 for part in 0..4 {
                     let vectors = [a.rotation[part], b.rotation[part], c.rotation[part], d.rotation[part]];
                     let rows = scatter(simd, lanes::load(simd, &vectors));
-                    for lane in 0..LANES {
-                        rotations[lane][part].0.as_chunks_mut().0[half] = rows[lane];
+                    for (rotation, row) in rotations.iter_mut().zip(rows) {
+                        rotation[part].0.as_chunks_mut().0[half] = row;
                     }
                 }
             }

@@ -144,7 +144,7 @@ fn in_a_hundred_random_furnishings_nobody_is_stuck_walks_through_a_wall_or_leaks
         let mut random = Pcg32::seed_from_u64(seed as u64);
         let mut world = cottage(seed as u64);
         let (catalogue, mut lot) = (world.catalogue.clone(), world.lot.clone());
-        world.lot.objects().iter().for_each(|object| drop(lot.remove(object.id)));
+        world.lot.objects().iter().for_each(|object| _ = lot.remove(object.id));
         for _ in 0..random.random_range(30..110) {
             if let Build::Buy { kind, at, turn } = random_build(&world, &mut random) {
                 let _ = lot.furnish(kind, at, turn, &catalogue);

@@ -137,6 +137,7 @@ pub(crate) struct Emotion {
     pub posture: f32,
     /// Multiplies the pitch of the voice.
     #[serde(default = "one", deserialize_with = "number")]
+    #[cfg_attr(not(feature = "audio"), allow(dead_code))]
     pub voice: f32,
     /// Multiplies the speed of walking.
     #[serde(default = "one", deserialize_with = "number")]

@@ -78,6 +78,8 @@ ids! {
     MoodletId, Moodlet, "moodlets", "moodlet";
     EmotionId, Emotion, "emotions", "emotion";
     MannerId, Manner, "manners", "rule of manners";
+    /// Nothing refers to one, but each section has an id.
+    #[allow(dead_code)]
     HappeningId, Happening, "happenings", "happening";
     RoomPlanId, RoomPlan, "rooms", "sort of room";
     TopicId, Topic, "topics", "topic";

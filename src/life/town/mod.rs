@@ -13,7 +13,7 @@ use rand::{Rng, SeedableRng};
 use rand_pcg::Pcg32;
 use serde::{Deserialize, Serialize};
 
-pub(crate) use citizen::{Citizen, CitizenId, HomeId, Love, Post};
+pub(crate) use citizen::{Citizen, CitizenId, HomeId, Love};
 
 use super::catalogue::Catalogue;
 use super::lot::Lot;

@@ -22,7 +22,7 @@ pub(crate) use self::layout::{Furnishing, Layout};
 pub(crate) use self::models::Models;
 pub(crate) use self::piece::{OVER_FLOOR, Piece};
 pub(crate) use self::plan::LightPlan;
-pub(crate) use self::signs::{Bubble, Viewer};
+pub(crate) use self::signs::Viewer;
 pub(crate) use self::walls::{Cutaway, WALL_HEIGHT};
 use crate::Result;
 use crate::content::library;

@@ -51,13 +51,15 @@ enum Start {
     Saved(PathBuf),
 }
 
+/// A game, and any warning.
+type Opened = (Game, Option<String>);
+
 pub(crate) struct Live {
     /// Of added content.
     folders: Vec<PathBuf>,
     /// It waits here while the player is asked about the game that it would replace.
     wanted: Option<Start>,
-    /// The game, and any warning.
-    loading: Option<Job<Result<(Game, Option<String>)>>>,
+    loading: Option<Job<Result<Opened>>>,
     play: Option<Play>,
     /// How many games have been started, which seeds the next.
     games: u64,

@@ -11,8 +11,11 @@ use crate::life::town::{Census, Citizen, HomeId, Town};
 use crate::life::{Age, Command, Venue};
 use crate::studio::{Studio, theme, widgets};
 
+/// Its name, its colour, and how it is read from a census.
+type Trend = (&'static str, Color32, fn(&Census) -> f32);
+
 /// What is plotted of each census, in per cent.
-const TRENDS: [(&str, Color32, fn(&Census) -> f32); 2] =
+const TRENDS: [Trend; 2] =
     [("Employed", theme::ACCENT, Census::employed_percent), ("Women", theme::GOLD, Census::women_percent)];
 
 #[derive(Default)]
