@@ -26,6 +26,7 @@ mod project;
 #[cfg(target_os = "linux")]
 mod recovery;
 mod report;
+mod saved;
 mod shapes;
 mod studio;
 mod support;
