@@ -1,5 +1,6 @@
 //! Feeds every reader damaged files. CI tries a few hundred of each kind; `tools/fuzz` goes on for as long as
 //! it is told. An input follows from its target and its number alone, so any failure can be had again.
+#![allow(clippy::unwrap_used, reason = "a helper's panic is a test's failure")]
 
 mod mutate;
 mod targets;

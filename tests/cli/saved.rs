@@ -7,8 +7,10 @@ const CHARACTER: &str = "format = 1\nheight = 1.6\n[roles]\nhead = \"neck_joint_
 const MARKUP: &str =
     "format = 1\n[take.run]\nlength = 0.2\nleft = [\n{ slot = \"hip.side.left\", from = 0, to = 0.2 },\n]\n";
 
+type Save = fn(&str) -> Vec<u8>;
+
 /// The binary chunk of a bake, which holds every vertex and key and no name.
-fn baked(folder: &str, is_shouted: bool, save: impl Fn(&str) -> Vec<u8>) -> Option<Vec<u8>> {
+fn baked(folder: &str, is_shouted: bool, save: Save) -> Option<Vec<u8>> {
     let desk = Desk::new();
     let path = |stem: &str, extension: &str| {
         format!(
@@ -40,7 +42,7 @@ fn baked(folder: &str, is_shouted: bool, save: impl Fn(&str) -> Vec<u8>) -> Opti
 #[test]
 fn line_ends_marks_tabs_blank_lines_letter_case_and_accents_change_nothing() {
     let Some(clean) = baked("files", false, |text| text.into()) else { return };
-    let ways: [(&str, fn(&str) -> Vec<u8>); 5] = [
+    let ways: [(&str, Save); 5] = [
         ("CRLF", |text| text.replace('\n', "\r\n").into()),
         ("CR", |text| text.replace('\n', "\r").into()),
         ("a byte-order mark", |text| format!("\u{feff}{text}").into()),

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use glam::Vec3;
 use serde::Deserialize;
-use toml_edit::{Array, InlineTable, Item, Table, Value};
+use toml_edit::{InlineTable, Item, Table, Value};
 
 use super::FORMAT;
 use super::sliders::SliderTable;
@@ -131,7 +131,7 @@ fn set_table(root: &mut Table, key: &str, entries: Vec<(String, String)>) {
 /// A slider that the file has already keeps its other keys, and its comments.
 fn set_sliders(root: &mut Table, sliders: &[SliderTable]) {
     let old = root.remove("sliders").and_then(|item| item.into_value().ok());
-    let mut array = old.and_then(|old| old.as_array().cloned()).unwrap_or_else(Array::new);
+    let mut array = old.and_then(|old| old.as_array().cloned()).unwrap_or_default();
     let row = |slider: &SliderTable| {
         let morph =
             |table: &InlineTable| table.get("morph").or(table.get("name"))?.as_str().map(str::to_owned);

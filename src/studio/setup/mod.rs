@@ -25,6 +25,9 @@ use crate::{Character, Error, Result};
 const OPEN: &str = "Open your character";
 const DISCARD: &str = "Discard and go on";
 
+/// A trial, with its model's contents if it has a model file.
+type Outcome = (Option<Arc<Contents>>, Trial);
+
 #[derive(Default)]
 pub(super) struct SetUp {
     /// The document's character, as it was when last looked at, and where it came from.
@@ -37,7 +40,7 @@ pub(super) struct SetUp {
     /// The set-up that was tried last, and what was wrong with it.
     tried: Option<Setup>,
     fault: Option<Error>,
-    job: Option<Job<Result<(Option<Arc<Contents>>, Trial)>>>,
+    job: Option<Job<Result<Outcome>>>,
     table: roles::Table,
     scene: Scene,
 }
