@@ -62,7 +62,7 @@ fn a_body_is_edited_and_saved_with_the_mouse_and_keys_in_a_resized_window() {
     display.act("key ctrl+z");
     title("* hands-on-hips in game - Akimbo");
     display.act("key ctrl+q");
-    let is_veiled = || display.rows(100)[4 * (SIZE[0] * 99 + 500)] < 150;
+    let is_veiled = || display.rows(100)[4 * (SIZE[0] * 99 + 260)] < 150;
     eventually("the question", || is_veiled().then_some(()));
     display.act("key Escape");
     eventually("the view again", || (!is_veiled()).then_some(()));
