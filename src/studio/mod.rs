@@ -73,8 +73,6 @@ pub(crate) struct Studio {
     transport: Transport,
     lineup: Lineup,
     recent: Recent,
-    /// The folder for what outlasts a run, such as recent files. It may not exist yet.
-    home: PathBuf,
     /// Where the results of checks are kept, if anywhere.
     cache: Option<PathBuf>,
     /// The title of the workspace to show from the next frame on.
@@ -82,7 +80,8 @@ pub(crate) struct Studio {
 }
 
 impl Studio {
-    /// Reads the cast on another thread while `graphics` opens the device, as both take a while.
+    /// Reads the cast on another thread while `graphics` opens the device, as both take a while. `home` is the
+    /// folder for what outlasts a run, such as recent files.
     fn start(graphics: impl FnOnce() -> Result<Graphics>, dialogs: Dialogs, home: PathBuf) -> Result<Self> {
         let (document, graphics) = std::thread::scope(|scope| {
             let (document, graphics) = (scope.spawn(|| Document::new(Some(home.clone()))), graphics());
@@ -98,7 +97,6 @@ impl Studio {
             dialogs,
             transport: Transport::default(),
             recent: Recent::read(&home),
-            home,
             cache: None,
             wanted: None,
         })

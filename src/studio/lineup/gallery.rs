@@ -34,10 +34,6 @@ impl Gallery {
         Self { overlays, left_orbits: true, is_solo: false, lens: Lens::default() }
     }
 
-    pub fn subject(&self) -> Subject {
-        self.lens.subject
-    }
-
     /// Moves the cameras to a part of the bodies.
     pub fn frame(&mut self, subject: Subject, studio: &mut Studio) {
         studio.lineup.follow(&studio.document);

@@ -29,7 +29,7 @@ pub(super) use self::gallery::Gallery;
 pub(super) use self::lens::Subject;
 use self::member::Member;
 pub(super) use self::overlays::Overlays;
-pub(super) use self::tile::{Spot, Tile};
+pub(super) use self::tile::Tile;
 pub(super) use self::timeline::Timeline;
 use super::document::{BodyId, Document};
 use super::{Jobs, Messages, Studio};

@@ -22,9 +22,7 @@ pub(in crate::studio) struct Tile {
 /// A point of a body's surface.
 #[derive(Debug, Clone, Copy)]
 pub(in crate::studio) struct Spot {
-    /// In the pose.
-    pub position: Vec3,
-    /// On the same body at rest.
+    /// On the body at rest.
     pub rest: Vec3,
     /// Among the actor's meshes: the character's, then the garments.
     pub mesh: usize,
@@ -72,10 +70,9 @@ impl Tile {
                 let Some(hit) = ray.hit(triangle.map(|vertex| posed[vertex as usize])) else { continue };
                 if hit.distance > 0.0 && nearest.is_none_or(|(distance, _)| hit.distance < distance) {
                     let [a, b, c] = triangle.map(|vertex| shaped.positions[vertex as usize]);
-                    let (position, barycentric) =
-                        (ray.origin + ray.direction * hit.distance, hit.barycentric);
+                    let barycentric = hit.barycentric;
                     let rest = a * barycentric.x + b * barycentric.y + c * barycentric.z;
-                    nearest = Some((hit.distance, Spot { position, rest, mesh, triangle, barycentric }));
+                    nearest = Some((hit.distance, Spot { rest, mesh, triangle, barycentric }));
                 }
             }
         }

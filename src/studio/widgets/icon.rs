@@ -16,7 +16,6 @@ pub(in crate::studio) enum Icon {
     Back,
     Forward,
     Loop,
-    Plus,
     Close,
     Tick,
 }
@@ -47,10 +46,6 @@ impl Icon {
                 let round = |step: u8| (0.35 + f32::from(step) * 0.32).sin_cos();
                 line(&(0..=16).map(round).map(|(sin, cos)| [5.0 * cos, 5.0 * sin]).collect::<Vec<_>>());
                 solid(&[[6.5, -6.0], [6.5, -0.5], [1.0, -0.5]]);
-            }
-            Self::Plus => {
-                line(&[[-5.0, 0.0], [5.0, 0.0]]);
-                line(&[[0.0, -5.0], [0.0, 5.0]]);
             }
             Self::Close => [-3.5, 3.5].into_iter().for_each(|y| line(&[[-3.5, y], [3.5, -y]])),
             Self::Tick => line(&[[-4.0, 0.0], [-1.0, 3.0], [4.5, -3.5]]),
