@@ -21,7 +21,6 @@ use super::sim::{PhaseKind, Presence, Sim, SimId};
 use super::summons::Summons;
 use super::time::{TICKS_PER_DAY, TICKS_PER_HOUR, TICKS_PER_MINUTE, Tick};
 use super::town::Town;
-use crate::Result;
 
 /// Raised by any change to the code that alters a run.
 const RULES: u32 = 1;
@@ -187,7 +186,7 @@ impl World {
     /// Plays on to the tick `until`, giving each of `commands` at its own tick, that one included. Pass the part of
     /// another world's history that this one has not yet had.
     #[cfg(test)]
-    pub fn replay(&mut self, commands: &[Stamped], until: Tick) -> Result<()> {
+    pub fn replay(&mut self, commands: &[Stamped], until: Tick) -> crate::Result<()> {
         for Stamped { tick, command } in commands.iter().take_while(|stamped| stamped.tick <= until) {
             self.run(tick.saturating_sub(self.tick));
             self.apply(command.clone())?;

@@ -1,6 +1,7 @@
 //! One body of the line-up: its meshes, its pose at any level, and what it still waits for.
 
 use std::collections::HashMap;
+use std::collections::hash_map::Entry;
 use std::sync::Arc;
 
 use glam::{Affine3A, Vec3};
@@ -110,14 +111,14 @@ impl Member {
     pub fn model(&mut self, renderer: &mut Renderer, detail: usize) -> Result<&Model> {
         let (actor, body) = (self.actor(), self.body().clone());
         let detail = detail.min(body.character().data().levels.len()).max(body.shape().detail);
-        if !self.models.contains_key(&detail) {
+        if let Entry::Vacant(vacant) = self.models.entry(detail) {
             let model = match detail == body.shape().detail {
                 true => renderer.upload(&actor.meshes)?,
                 false => renderer.upload(
                     &Body::new(body.character(), &Shape { detail, ..body.shape().clone() })?.meshes(),
                 )?,
             };
-            self.models.insert(detail, model);
+            vacant.insert(model);
         }
         Ok(&self.models[&detail])
     }
