@@ -65,7 +65,9 @@ impl Project {
                     Error::new("an entry is empty", "give it a name or a path, or remove it").in_file(path)
                 );
             }
-            reach::local(name).map_err(|error| error.in_file(path))?;
+            if body::is_path(name) {
+                reach::local(name).map_err(|error| error.in_file(path))?;
+            }
         }
         let reached = |name: &str| -> PathBuf { file::named_by(path, name).components().collect() };
         let entry = |name: String, is_built_in: bool| {

@@ -99,8 +99,14 @@ fn tailoring_holds_through_cross_fades_and_layers() {
 #[test]
 fn the_cache_plays_slots_and_then_fades_to_full() {
     let (body, animation) = (preset("sumo"), built_in(&adult(), "arms-crossed"));
-    let [slots, full] =
-        [Correction::Slots, Correction::Full].map(|level| frame(&body, &animation, level, 2.0));
+    let tailoring = tailor(&body, &animation);
+    let [slots, full] = [0.0, 1.0].map(|share| {
+        let (mut pose, mut frame) = (Pose::new(&adult()), Frame::new(&adult()));
+        tailoring.sample(2.0, share, &mut pose);
+        frame.solve(&body, &pose);
+        frame
+    });
+    assert!(furthest(&full, &frame(&body, &animation, Correction::Full, 2.0)) < 0.001);
     let (mut cache, mut pose, mut now) =
         (TailoringCache::new(1, 1 << 20), Pose::new(&adult()), slots.clone());
     let whole = furthest(&slots, &full);

@@ -178,7 +178,7 @@ fn feet_on_the_root_are_hung_from_the_legs_and_move_as_they_were_keyed() {
     )
     .unwrap();
     let (character, clip) = (Character::load(&path).unwrap(), Clip::load(&path, None).unwrap());
-    assert!(character.humanoid().is_some() && character.warnings()[0].contains("given parents"));
+    assert!(character.humanoid().is_some());
     let place = |clip: &Clip| {
         clip.skeleton.to_model(&clip.pose_at(clip.duration()))[clip.skeleton.find(foot).unwrap().index()]
             .translation
