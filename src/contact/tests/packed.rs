@@ -36,12 +36,12 @@ fn compression_moves_no_fingertip_of_a_built_in_clip_by_a_millimetre() {
 }
 
 #[test]
-fn motion_capture_keeps_within_a_millimetre_in_a_quarter_of_its_bytes() {
+fn motion_capture_keeps_within_a_millimetre_in_a_fifth_of_its_bytes() {
     let Some(path) = shared("data/mocap/cmu/29_03_teapot.bvh") else { return };
     let clip = on_adult(&Clip::load(path, None).unwrap());
     assert!(worst_error(&clip) < 0.001);
     let rotations = clip.frame_times().len() * clip.skeleton.len() * size_of::<glam::Quat>();
-    assert!(PackedClip::new(&clip).bytes() * 4 < rotations);
+    assert!(PackedClip::new(&clip).bytes() * 5 < rotations);
 }
 
 #[test]

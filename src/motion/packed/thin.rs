@@ -1,7 +1,10 @@
 //! Chooses which frames of a segment keep a key.
 //!
-//! Each joint may stray by an angle that moves the furthest thing it carries a little. Those errors add up along
-//! a limb, so the result is then measured in model space, and thinned again more strictly if it is too far off.
+//! Each joint may stray by an angle that moves the furthest thing it carries a little, and a key reaches as far as
+//! that allows. Those errors add up along a limb, so the result is then measured in model space. Where it is too far
+//! off, the block that is most to blame is allowed less at that frame, and is thinned again.
+
+use std::ops::Range;
 
 use fearless_simd::{Level, dispatch};
 use glam::{Affine3A, Quat, Vec3A, Vec4};
@@ -11,11 +14,16 @@ use crate::rig::lanes::LANES;
 use crate::rig::{LocalPose, Skeleton, Transform};
 
 /// Metres that a joint, or a point within [`TIP`] of it, may be from where the exact clip puts it.
-const MOST_ERROR: f32 = 0.00085;
+const MOST_ERROR: f32 = 0.00092;
 /// Metres from a finger's last joint to beyond its tip.
 const TIP: f32 = 0.04;
-/// The shares of [`MOST_ERROR`] that one joint is given, until the whole is near enough.
-const TRIES: [f32; 9] = [0.9, 0.75, 0.62, 0.52, 0.43, 0.35, 0.25, 0.12, 0.0];
+/// The share of [`MOST_ERROR`] that one joint is given at first. It is over 1 because a bent limb is shorter than
+/// its lever, and a twist moves little.
+const FIRST_SHARE: f32 = 2.0;
+/// A blamed block is allowed this share of what it strayed by.
+const TIGHTER: f32 = 0.75;
+/// After the first number of rounds, whole blocks are tightened. After the second, every frame has a key.
+const ROUNDS: [usize; 2] = [14, 24];
 /// A joint that moves nothing by this many metres in a segment is held still there.
 const STILL: f32 = 0.0001;
 
@@ -50,23 +58,34 @@ impl<'a> Thinner<'a> {
             frames.push((0..pose.len()).map(rotation).collect());
         }
         let exact: Vec<Vec<Affine3A>> = poses.iter().map(|pose| self.skeleton.to_model(pose)).collect();
-        let plan = |block: usize| {
+        let block = |block: usize| {
             let joints = (block * LANES..self.levers.len()).take(LANES);
-            let moving: Vec<usize> = joints.filter(|&joint| self.moves(&frames, joint)).collect();
-            (moving.iter().map(|joint| 1 << (joint % LANES)).sum(), self.needs(&frames, &moving))
+            let moving = joints.filter(|&joint| self.moves(&frames, joint)).collect();
+            Block { moving, allowed: vec![FIRST_SHARE * MOST_ERROR; frames.len()], keys: Vec::new() }
         };
-        let plans: Vec<(u8, Vec<f32>)> = (0..self.levers.len().div_ceil(LANES)).map(plan).collect();
+        let mut blocks: Vec<Block> = (0..self.levers.len().div_ceil(LANES)).map(block).collect();
         let mut segment = PackedRotations::default();
-        for share in TRIES {
+        for round in 0..=ROUNDS[1] {
             segment = PackedRotations::default();
-            for (block, (moving, needs)) in plans.iter().enumerate() {
-                let kept = (0..frames.len()).filter(|&frame| needs[frame] > share * MOST_ERROR);
-                let keys: Vec<_> = kept.map(|frame| (frame, &frames[frame][block * LANES..])).collect();
-                segment.push(*moving, &keys);
+            for (index, block) in blocks.iter_mut().enumerate() {
+                if round == ROUNDS[1] {
+                    block.tighten(0..frames.len(), 0.0);
+                }
+                if block.keys.is_empty() {
+                    block.keys = self.keys(&frames, block);
+                }
+                let keys: Vec<_> =
+                    block.keys.iter().map(|&frame| (frame, &frames[frame][index * LANES..])).collect();
+                segment.push(block.moving.iter().map(|joint| 1 << (joint % LANES)).sum(), &keys);
             }
             segment.close();
-            if self.is_near(&segment, poses, &exact) {
+            let faults = self.faults(&segment, poses, &exact);
+            if faults.is_empty() {
                 break;
+            }
+            for Fault { frame, joint, stray } in faults {
+                let blamed = if round < ROUNDS[0] { frame..frame + 1 } else { 0..frames.len() };
+                blocks[joint / LANES].tighten(blamed, TIGHTER * stray);
             }
         }
         segment
@@ -82,43 +101,83 @@ impl<'a> Thinner<'a> {
         2.0 * self.levers[joint] * wrong.distance(right.into())
     }
 
-    /// For each frame, the error in metres below which a block needs a key there, by Douglas and Peucker's method.
-    fn needs(&self, frames: &[Vec<Quat>], joints: &[usize]) -> Vec<f32> {
-        let error = |frame: usize, from: usize, to: usize| {
-            let share = (frame - from) as f32 / (to - from).max(1) as f32;
-            let stray = |&joint: &usize| {
-                let between = Vec4::from(frames[from][joint]).lerp(frames[to][joint].into(), share);
-                self.stray(joint, between.normalize_or_zero(), frames[frame][joint])
-            };
-            joints.iter().map(stray).fold(0.0, f32::max)
+    /// The frames of a block that keep a key: from each, the furthest that leaves those between near enough.
+    fn keys(&self, frames: &[Vec<Quat>], block: &Block) -> Vec<usize> {
+        /// How many lengths that fail are tried in the hope of a longer one that does not.
+        const HOPE: usize = 2;
+        let spans = |from: usize, to: usize| {
+            (from + 1..to).rev().all(|frame| {
+                let share = (frame - from) as f32 / (to - from) as f32;
+                block.moving.iter().all(|&joint| {
+                    let between = Vec4::from(frames[from][joint]).lerp(frames[to][joint].into(), share);
+                    self.stray(joint, between.normalize_or_zero(), frames[frame][joint])
+                        < block.allowed[frame]
+                })
+            })
         };
-        let (last, mut needs) = (frames.len() - 1, vec![0.0; frames.len()]);
-        let mut spans = if joints.is_empty() { Vec::new() } else { vec![(0, last, f32::INFINITY)] };
-        while let Some((from, to, most)) = spans.pop() {
-            needs[to] = f32::max(needs[to], most);
-            let errors = (from + 1..to).map(|frame| (frame, error(frame, from, to)));
-            if let Some((frame, error)) = errors.max_by(|a, b| a.1.total_cmp(&b.1)) {
-                spans.extend([(from, frame, error.min(most)), (frame, to, error.min(most))]);
+        let next = |&from: &usize| {
+            let (mut furthest, mut to) = (from + 1, from + 2);
+            while to < frames.len() && to <= furthest + 1 + HOPE {
+                (furthest, to) = (if spans(from, to) { to } else { furthest }, to + 1);
             }
-        }
-        needs[0] = f32::INFINITY;
-        needs
+            (furthest < frames.len() && !block.moving.is_empty()).then_some(furthest)
+        };
+        std::iter::successors(Some(0), next).collect()
     }
 
-    fn is_near(&self, segment: &PackedRotations, poses: &[Vec<Transform>], exact: &[Vec<Affine3A>]) -> bool {
-        let (mut sampled, mut pose) = (LocalPose::new(&poses[0]), poses[0].clone());
-        exact.iter().enumerate().all(|(frame, exact)| {
+    /// For each joint that is too far off in model space, the one that strays most of it and its ancestors.
+    fn faults(
+        &self,
+        segment: &PackedRotations,
+        poses: &[Vec<Transform>],
+        exact: &[Vec<Affine3A>],
+    ) -> Vec<Fault> {
+        let (mut sampled, mut pose, mut faults) = (LocalPose::new(&poses[0]), poses[0].clone(), Vec::new());
+        for (frame, exact) in exact.iter().enumerate() {
             dispatch!(Level::new(), simd => segment.sample(simd, (frame as f32).min(LAST), &mut sampled));
             for ((joint, local), own) in self.skeleton.ids().zip(&mut pose).zip(&poses[frame]) {
                 *local = Transform { rotation: sampled.get(joint).rotation, ..*own };
             }
-            self.skeleton
-                .to_model(&pose)
-                .iter()
-                .zip(exact)
-                .all(|(own, exact)| error(own, exact) <= MOST_ERROR)
-        })
+            let model = self.skeleton.to_model(&pose);
+            for tip in
+                self.skeleton.ids().filter(|tip| error(&model[tip.index()], &exact[tip.index()]) > MOST_ERROR)
+            {
+                let suspects = self.skeleton.lineage(tip).map(|joint| {
+                    let (joint, tip) = (joint.index(), exact[tip.index()].translation);
+                    let (wrong, right) = (pose[joint].rotation, poses[frame][joint].rotation.normalize());
+                    let stray =
+                        self.stray(joint, Vec4::from(wrong) * 1.0_f32.copysign(wrong.dot(right)), right);
+                    let lever = exact[joint].translation.distance(tip) + TIP;
+                    (stray * lever / self.levers[joint], Fault { frame, joint, stray })
+                });
+                faults.extend(suspects.max_by(|a, b| a.0.total_cmp(&b.0)).map(|worst| worst.1));
+            }
+        }
+        faults
     }
+}
+
+/// Joints that share their keys.
+struct Block {
+    moving: Vec<usize>,
+    /// For each frame, the metres by which one of them may stray.
+    allowed: Vec<f32>,
+    /// Empty while they are to be chosen.
+    keys: Vec<usize>,
+}
+
+impl Block {
+    fn tighten(&mut self, frames: Range<usize>, most: f32) {
+        self.allowed[frames].iter_mut().for_each(|allowed| *allowed = allowed.min(most));
+        self.keys.clear();
+    }
+}
+
+/// A joint that strays by so many metres at a frame.
+struct Fault {
+    frame: usize,
+    joint: usize,
+    stray: f32,
 }
 
 /// The furthest apart that two transforms put a point within [`TIP`] of their origins.
