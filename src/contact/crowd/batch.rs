@@ -16,9 +16,11 @@ use crate::rig::shuffle::gather;
 use crate::rig::wide::{Rotations, Vectors};
 use crate::rig::{Arm, Ease, Humanoid, Limb};
 
+/// Aligned so that two threads' batches never share a pair of cache lines.
 #[derive(Debug, Clone)]
+#[repr(align(128))]
 pub(super) struct Batch {
-    character: Character,
+    pub character: Character,
     pub poses: Box<[Pose; LANES]>,
     pub spare: Pose,
     pub frames: Box<[Frame; LANES]>,

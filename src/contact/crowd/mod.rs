@@ -73,14 +73,16 @@ pub trait Actor {
 /// ```
 #[derive(Debug, Clone)]
 pub struct Crowd {
-    /// One for each thread that has been used, and never none.
-    batches: Vec<Batch>,
+    own: Batch,
+    /// One for each other thread that has been used. That thread makes it, so that its buffers share no cache line
+    /// with another's.
+    others: Vec<Option<Batch>>,
 }
 
 impl Crowd {
     /// Room for any number of bodies.
     pub fn new(character: &Character) -> Self {
-        Self { batches: vec![Batch::new(character)] }
+        Self { own: Batch::new(character), others: Vec::new() }
     }
 
     /// Animates and solves each actor, in order, on this thread and with no allocation. For a job system of
@@ -89,7 +91,7 @@ impl Crowd {
     /// # Panics
     /// If a body or a pose is another character's.
     pub fn solve(&mut self, actors: &mut [impl Actor]) {
-        solve_all(&mut self.batches[0], actors);
+        solve_all(&mut self.own, actors);
     }
 
     /// The same in any order, on this thread and `threads - 1` that it starts and waits for.
@@ -97,22 +99,35 @@ impl Crowd {
     /// # Panics
     /// If a body or a pose is another character's.
     pub fn solve_on_threads(&mut self, actors: &mut [impl Actor + Send], threads: usize) {
-        /// Few enough that threads finish together, and enough that they seldom meet at the lock.
-        const SHARE: usize = 5 * LANES;
-        let threads = threads.min(actors.len().div_ceil(SHARE)).max(1);
-        while self.batches.len() < threads {
-            self.batches.push(self.batches[0].clone());
-        }
-        let shares = Mutex::new(actors.chunks_mut(SHARE));
-        let next = || shares.lock().unwrap_or_else(PoisonError::into_inner).next();
-        let work = |batch: &mut Batch| std::iter::from_fn(next).for_each(|share| solve_all(batch, share));
-        let (own, others) = self.batches[..threads].split_at_mut(1);
+        /// The fewest actors that are worth a thread.
+        const FEWEST: usize = 5 * LANES;
+        /// Other threads leave the last few to this one, and so have ended by the time that it would wait for them.
+        const LAST: usize = 3 * LANES;
+        let threads = threads.min(actors.len().div_ceil(FEWEST)).max(1);
+        self.others.resize_with(self.others.len().max(threads - 1), || None);
+        let left = Mutex::new(actors);
+        // Shares shrink as the work runs out, so that threads seldom meet at the lock and still finish together.
+        let next = |leave: usize| {
+            let mut left = left.lock().unwrap_or_else(PoisonError::into_inner);
+            let count = left
+                .len()
+                .saturating_sub(leave)
+                .div_ceil(3 * threads)
+                .next_multiple_of(LANES)
+                .min(left.len());
+            left.split_off_mut(..count).filter(|share| !share.is_empty())
+        };
+        let work = |batch: &mut Batch, leave: usize| {
+            std::iter::from_fn(|| next(leave)).for_each(|share| solve_all(batch, share));
+        };
+        let character = self.own.character.clone();
         std::thread::scope(|scope| {
-            for batch in others {
+            for batch in &mut self.others[..threads - 1] {
+                let help = || work(batch.get_or_insert_with(|| Batch::new(&character)), LAST);
                 // If the system has no thread to give, this one does the work.
-                std::thread::Builder::new().spawn_scoped(scope, || work(batch)).ok();
+                std::thread::Builder::new().spawn_scoped(scope, help).ok();
             }
-            work(&mut own[0]);
+            work(&mut self.own, 0);
         });
     }
 }
