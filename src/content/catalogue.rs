@@ -151,6 +151,7 @@ impl Content {
             speech: files.gather(Section::Speech, |file| &mut file.speech).flatten().collect(),
             rules: files.gather(Section::Rule, |file| &mut file.rules).flatten().collect(),
             rule_index: Default::default(),
+            adverts: Default::default(),
             warnings: Vec::new(),
             // A folder's transitions come first, so that they win.
             feelings: Machine::new(

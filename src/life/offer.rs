@@ -2,8 +2,11 @@
 //!
 //! score = Σ (amount × urgency) × personality × novelty × nearness
 
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+
 use super::act::{Cause, Choice, Target};
-use super::catalogue::{Id, Interaction, InteractionId, MotiveId};
+use super::catalogue::{Id, InteractionId, MotiveId};
 use super::job::JobId;
 use super::needs::polarity;
 use super::place::{Among, Berth};
@@ -57,13 +60,6 @@ impl Offer {
     }
 }
 
-fn promises(interaction: &Interaction, quality: f32) -> impl Iterator<Item = (MotiveId, f32)> {
-    let scaled = move |&(motive, amount): &(MotiveId, f32)| {
-        (motive, amount * if amount > 0.0 { quality } else { 1.0 })
-    };
-    interaction.advertises.iter().map(scaled).chain(interaction.lures.iter().copied())
-}
-
 impl World {
     /// Guests take no orders, so they always look after themselves.
     pub(super) fn autonomy_of(&self, sim: &Sim) -> f32 {
@@ -85,7 +81,7 @@ impl World {
 
     /// What a point that is promised to a motive, and a point that is taken from it, multiply into a score. What goes
     /// against a trait or a situation repels however content that motive is; and a trait may turn the two round.
-    pub(super) fn weights(&self, sim: &Sim, motive: MotiveId) -> [f32; 2] {
+    pub fn weights(&self, sim: &Sim, motive: MotiveId) -> [f32; 2] {
         let (rules, urgency) = (&self.catalogue[motive], self.urgency(sim, motive));
         let is_leaning = rules.of_trait.is_some() || rules.is_lent();
         let aversion = if is_leaning { urgency.max(self.catalogue.tuning.aversion.0) } else { urgency };
@@ -94,7 +90,7 @@ impl World {
 
     /// What a choice promises each motive.
     pub fn advertised(&self, choice: Choice) -> impl Iterator<Item = (MotiveId, f32)> {
-        promises(&self.catalogue[choice.interaction], self.quality(choice.target))
+        self.catalogue[choice.interaction].promises(self.quality(choice.target))
     }
 
     pub(super) fn quality(&self, target: Target) -> f32 {
@@ -107,12 +103,9 @@ impl World {
     /// Every interaction that a target offers to anyone.
     pub fn interactions(&self, target: Target) -> Vec<InteractionId> {
         let catalogue = &*self.catalogue;
-        let all = catalogue.ids::<InteractionId>();
         match target {
-            Target::Own => {
-                all.filter(|&id| catalogue[id].is_solo() && id != catalogue.tuning.go_here).collect()
-            }
-            Target::Sim(_) => all.filter(|&id| catalogue[id].social).collect(),
+            Target::Own => catalogue.solo_interactions(),
+            Target::Sim(_) => catalogue.social_interactions(),
             Target::Spot(_) => vec![catalogue.tuning.go_here],
             Target::Object(id) => self
                 .lot
@@ -164,45 +157,43 @@ impl World {
     }
 
     /// Calls `visit` with every offer that a Sim might choose unbidden, unlocated, and then with the jobs.
-    pub(super) fn survey(&self, sim: &Sim, mut visit: impl FnMut(Offer)) {
-        let catalogue = &*self.catalogue;
-        let mut weights = vec![[0.0; 2]; catalogue.motives.len()];
-        sim.needs.iter().for_each(|need| weights[need.motive.index()] = self.weights(sim, need.motive));
-        // Most interactions are offered many times over, and only quality and distance differ.
-        let mut known = vec![None; catalogue.interactions.len()];
-        let mut consider = |interactions: &[InteractionId], target: Target, metres: f32| {
-            let (nearness, quality) = (catalogue.tuning.nearness.at(metres), self.quality(target));
-            for &interaction in interactions.iter().filter(|&&id| catalogue[id].autonomous) {
-                let worth = |(motive, amount): (MotiveId, f32)| {
-                    amount * weights[motive.index()][usize::from(amount < 0.0)]
-                };
-                let need = promises(&catalogue[interaction], quality).map(worth).sum();
-                let (personality, novelty) = *known[interaction.index()].get_or_insert_with(|| {
-                    (
-                        sim.person.personality.suits(&catalogue[interaction].suits, catalogue),
-                        self.novelty(sim, interaction),
-                    )
-                });
-                let choice = Choice { interaction, target };
-                visit(Offer { choice, job: None, need, personality, novelty, nearness, berth: None });
-            }
-        };
-        consider(&self.interactions(Target::Own), Target::Own, 0.0);
-        for object in self.lot.objects() {
-            let interactions = &catalogue[object.kind].interactions;
-            // A place may lie a little nearer than its object, and a seat that faces it much nearer.
-            let vantages = interactions.iter().filter_map(|&id| Some(catalogue[id].from.as_ref()?.within.0));
-            let slack = vantages.fold(0.0, f32::max) + 2.0;
-            consider(
-                interactions,
-                Target::Object(object.id),
-                (object.position.distance(sim.position) - slack).max(0.0),
-            );
+    pub fn survey(&self, sim: &Sim, mut visit: impl FnMut(Offer)) {
+        let (tuning, adverts) = (&self.catalogue.tuning, &self.catalogue.adverts);
+        let count = adverts.rows.len();
+        let mut columns = vec![1.0; 2 * count + adverts.is_pastime.len()];
+        let (needs, rest) = columns.split_at_mut(count);
+        let (personalities, novelties) = rest.split_at_mut(count);
+        needs.fill(0.0);
+        sim.needs
+            .iter()
+            .for_each(|need| adverts.add_worth(need.motive, self.weights(sim, need.motive), needs));
+        adverts.suit(&sim.person.personality, tuning.personality.0, personalities);
+        // Pastimes pall for a while; what serves the body never does.
+        for (id, record) in sim.tally.acts.iter().filter(|(id, _)| adverts.is_pastime[id.index()]) {
+            novelties[id.index()] =
+                tuning.novelty.at((self.tick - record.last) as f32 / TICKS_PER_HOUR as f32);
         }
-        let social = self.interactions(Target::Sim(sim.id));
-        for other in self.present().filter(|other| other.id != sim.id) {
-            consider(&social, Target::Sim(other.id), (other.position.distance(sim.position) - 1.5).max(0.0));
-        }
+
+        let own = (&adverts.own, Target::Own, 0.0);
+        let objects = self.lot.objects().iter().map(|object| {
+            let (rows, slack) = &adverts.kinds[object.kind.index()];
+            (rows, Target::Object(object.id), object.position.distance(sim.position) - slack)
+        });
+        let others = self.present().filter(|other| other.id != sim.id);
+        let others = others.map(|other| {
+            (&adverts.social, Target::Sim(other.id), other.position.distance(sim.position) - 1.5)
+        });
+        [own].into_iter().chain(objects).chain(others).filter(|(rows, ..)| !rows.is_empty()).for_each(
+            |(rows, target, metres)| {
+                let nearness = tuning.nearness.at(metres.max(0.0));
+                for row in rows.clone() {
+                    let (interaction, need, personality) =
+                        (adverts.rows[row], needs[row], personalities[row]);
+                    let (choice, novelty) = (Choice { interaction, target }, novelties[interaction.index()]);
+                    visit(Offer { choice, job: None, need, personality, novelty, nearness, berth: None });
+                }
+            },
+        );
         for job in self.jobs.iter().filter(|_| sim.resident) {
             let (choice, need) = (job.choice, job.importance);
             visit(Offer {
@@ -215,18 +206,6 @@ impl World {
                 berth: None,
             });
         }
-    }
-
-    /// Pastimes pall for a while; what serves the body never does.
-    fn novelty(&self, sim: &Sim, id: InteractionId) -> f32 {
-        let catalogue = &*self.catalogue;
-        let is_pastime = || {
-            !catalogue[id].advertises.iter().any(|&(motive, amount)| amount > 0.0 && catalogue[motive].bodily)
-        };
-        let record = sim.tally.acts.get(&id).filter(|_| is_pastime());
-        record.map_or(1.0, |record| {
-            catalogue.tuning.novelty.at((self.tick - record.last) as f32 / TICKS_PER_HOUR as f32)
-        })
     }
 
     /// Checks that an offer can be taken now, and finds its place and its true nearness. A job is taken on trust:
@@ -267,9 +246,12 @@ impl World {
     ) -> Vec<Offer> {
         let mut hopes = Vec::new();
         self.survey(sim, |offer| hopes.extend((offer.score() > 0.0 && filter(&offer)).then_some(offer)));
-        hopes.sort_by(|a, b| b.score().total_cmp(&a.score()));
+        // Few are looked at, so a heap beats a sort. The bits of positive numbers are in their order.
+        let ranks = hopes.iter().enumerate().map(|(index, hope)| (hope.score().to_bits(), Reverse(index)));
+        let mut ranks: BinaryHeap<_> = ranks.collect();
         let mut best: Vec<Offer> = Vec::new();
-        for hope in hopes {
+        while let Some((_, Reverse(index))) = ranks.pop() {
+            let hope = hopes[index];
             let score = |rank: usize| best.get(rank).map_or(0.0, Offer::score);
             if hope.score() < score(0) * within || hope.score() <= score(count.saturating_sub(1)) {
                 break;

@@ -101,6 +101,8 @@ pub(crate) struct Personality {
 }
 
 impl Personality {
+    pub const FACETS: usize = 5;
+
     pub fn of(&self, facet: Facet) -> f32 {
         self.all()[facet as usize]
     }
@@ -108,10 +110,16 @@ impl Personality {
     /// What it multiplies the score of something by, given how well that suits each facet.
     pub fn suits(&self, fits: &Amounts<Facet>, catalogue: &Catalogue) -> f32 {
         let weight = catalogue.tuning.personality.0;
-        fits.iter().map(|&(facet, fit)| (1.0 + weight * fit * self.of(facet)).max(0.0)).product()
+        fits.iter().map(|&(facet, fit)| Self::factor(weight, fit, self.of(facet))).product()
     }
 
-    fn all(&self) -> [f32; 5] {
+    /// One facet's part in that.
+    #[inline]
+    pub fn factor(weight: f32, fit: f32, facet: f32) -> f32 {
+        (1.0 + weight * fit * facet).max(0.0)
+    }
+
+    pub fn all(&self) -> [f32; Self::FACETS] {
         [self.neat, self.playful, self.nice, self.active, self.outgoing]
     }
 }

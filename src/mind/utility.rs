@@ -50,6 +50,7 @@ pub enum Curve {
 
 impl Curve {
     /// The urgency at a level.
+    #[inline]
     pub fn at(&self, level: f32) -> f32 {
         match *self {
             Self::Points(ref points) => {

@@ -301,3 +301,35 @@ fn why_breaks_every_score_into_its_factors_and_says_what_bars_an_offer() {
     assert_eq!(bar("scrub", ObjectId(2)), Some(Bar::Locked));
     assert_eq!(bar("watch-tv", tv), Some(Bar::Unreachable));
 }
+
+#[test]
+fn the_table_of_adverts_scores_as_the_plain_sum_does() {
+    let mut world = cottage(3);
+    for _ in 0..6 {
+        world.pass(200);
+        for sim in world.present() {
+            let mut offered = Vec::new();
+            world.survey(sim, |offer| offered.extend(offer.job.is_none().then_some(offer)));
+            let others =
+                world.present().filter(|other| other.id != sim.id).map(|other| Target::Sim(other.id));
+            let objects = world.lot.objects().iter().map(|object| Target::Object(object.id));
+            let choices = [Target::Own].into_iter().chain(objects).chain(others).flat_map(|target| {
+                world.interactions(target).into_iter().map(move |interaction| Choice { interaction, target })
+            });
+            let unbidden = choices.filter(|choice| world.catalogue[choice.interaction].autonomous);
+            assert!(unbidden.eq(offered.iter().map(|offer| offer.choice)));
+            for offer in offered {
+                let worth = |(motive, amount): (MotiveId, f32)| match sim.level(motive) {
+                    Some(_) => amount * world.weights(sim, motive)[usize::from(amount < 0.0)],
+                    None => 0.0,
+                };
+                let need: f32 = world.advertised(offer.choice).map(worth).sum();
+                let fits = &world.catalogue[offer.choice.interaction].suits;
+                assert!((offer.need - need).abs() <= 1e-4 * (1.0 + need.abs()), "{offer:?}: {need}");
+                assert!(
+                    (offer.personality - sim.person.personality.suits(fits, &world.catalogue)).abs() < 1e-5
+                );
+            }
+        }
+    }
+}

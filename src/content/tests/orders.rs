@@ -148,8 +148,7 @@ fn at_middle_autonomy_sims_survive_alone_and_are_happier_with_good_orders() {
     });
     let (alone, ordered) = moods.split_at(SEEDS);
     println!("mean mood alone {alone:.0?}, with orders {ordered:.0?}");
-    assert!(alone.iter().all(|alone| ordered.iter().all(|ordered| ordered > alone)), "{moods:?}");
-    assert!(ordered.iter().sum::<f64>() > alone.iter().sum::<f64>() + 8.0 * SEEDS as f64, "{moods:?}");
+    assert!(alone.iter().all(|alone| ordered.iter().all(|ordered| *ordered > alone + 8.0)), "{moods:?}");
 }
 
 #[test]

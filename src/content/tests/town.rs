@@ -26,6 +26,7 @@ fn a_lopsided_town_comes_within_three_points_of_both_targets_and_stays_there() {
         let gap = |_| {
             town.pass_day(catalogue);
             let census = town.count();
+            assert_eq!(town.census.back(), Some(&census));
             assert!(
                 (800..1200).contains(&census.people) || catalogue.tuning.town.measures.0 == 0.0,
                 "{census:?}"

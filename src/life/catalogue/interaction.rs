@@ -118,6 +118,14 @@ impl Interaction {
         Ok(())
     }
 
+    /// What it promises each motive, when an object of this quality offers it.
+    pub fn promises(&self, quality: f32) -> impl Iterator<Item = (MotiveId, f32)> {
+        let scaled = move |&(motive, amount): &(MotiveId, f32)| {
+            (motive, amount * if amount > 0.0 { quality } else { 1.0 })
+        };
+        self.advertises.iter().map(scaled).chain(self.lures.iter().copied())
+    }
+
     /// Whether a Sim offers it to itself.
     pub fn is_solo(&self) -> bool {
         self.on.is_none() && !self.social

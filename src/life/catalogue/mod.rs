@@ -2,6 +2,7 @@
 //!
 //! It never changes while a world runs, and the code never asks for an entry by name.
 
+mod adverts;
 mod character;
 mod interaction;
 mod names;
@@ -17,6 +18,7 @@ mod values;
 use std::ops::Index;
 use std::sync::Arc;
 
+use adverts::Adverts;
 pub(crate) use character::{Career, Emotion, Manner, Moodlet, Motive, Trait};
 pub(crate) use interaction::Interaction;
 pub(crate) use names::{
@@ -57,6 +59,7 @@ pub(crate) struct Catalogue {
     pub speech: Vec<Speech>,
     pub rules: Vec<Rule>,
     pub rule_index: RuleIndex,
+    pub adverts: Adverts,
     /// What is amiss in the content, but not enough to refuse it.
     pub warnings: Vec<String>,
     /// It is ticked once a minute.
@@ -103,6 +106,15 @@ impl Catalogue {
         self.names.in_force(work)
     }
 
+    /// Those that a Sim offers to itself.
+    pub fn solo_interactions(&self) -> Vec<InteractionId> {
+        self.ids::<InteractionId>().filter(|&id| self[id].is_solo() && id != self.tuning.go_here).collect()
+    }
+
+    pub fn social_interactions(&self) -> Vec<InteractionId> {
+        self.ids::<InteractionId>().filter(|&id| self[id].social).collect()
+    }
+
     pub fn are_opposites(&self, a: TraitId, b: TraitId) -> bool {
         self[a].opposites.contains(&b) || self[b].opposites.contains(&a)
     }
@@ -146,6 +158,7 @@ impl Catalogue {
         for id in self.ids::<TopicId>() {
             self.topics[id.index()].tag = Some(self.id(self.name(id))?);
         }
+        self.adverts = Adverts::new(self);
         self.rule_index = RuleIndex::new(self);
         self.warnings = lint(self);
         Ok(())

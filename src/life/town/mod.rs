@@ -9,7 +9,7 @@ mod policy;
 use std::collections::{BTreeMap, VecDeque};
 use std::ops::{Index, IndexMut};
 
-use rand::{Rng, SeedableRng};
+use rand::{Rng, RngExt, SeedableRng};
 use rand_pcg::Pcg32;
 use serde::{Deserialize, Serialize};
 
@@ -112,11 +112,11 @@ impl Town {
             return;
         }
         self.draw_fortunes(catalogue);
-        self.govern(catalogue);
+        let census = self.govern(catalogue);
         if self.census.len() == CENSUSES_KEPT {
             self.census.pop_front();
         }
-        self.census.push_back(self.count());
+        self.census.push_back(census);
     }
 
     pub fn citizens(&self) -> impl Iterator<Item = (CitizenId, &Citizen)> {
@@ -202,7 +202,7 @@ impl Town {
     }
 
     fn roll(&mut self) -> f32 {
-        (self.random.next_u32() >> 8) as f32 / (1 << 24) as f32
+        self.random.random()
     }
 
     fn below(&mut self, count: usize) -> usize {

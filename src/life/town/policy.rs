@@ -93,7 +93,8 @@ impl Town {
         ]
     }
 
-    pub(super) fn govern(&mut self, catalogue: &Catalogue) {
+    /// Returns the census that it leaves, which spares a large town a second pass through memory.
+    pub(super) fn govern(&mut self, catalogue: &Catalogue) -> Census {
         const TOLD: usize = 5;
         let mut census = self.count();
         let measures = (census.people.max(self.size) as f32 * catalogue.tuning.town.measures.0.min(100.0)
@@ -109,8 +110,8 @@ impl Town {
                 let gains = now.iter().zip(&then).map(|(now, then)| (gap(now) - gap(then)) * now.urgency);
                 if is_spent[index] { 0.0 } else { gains.sum() }
             });
-            let Some(index) = Chooser::among(3, 0.5).choose(&scores, None, self.roll()) else { return };
-            match self.take(MEASURES[index], catalogue) {
+            let Some(index) = Chooser::among(3, 0.5).choose(&scores, None, self.roll()) else { break };
+            match self.take(MEASURES[index], &mut census.couples, catalogue) {
                 Some((id, words)) => {
                     census = census.after(MEASURES[index]);
                     if turn < TOLD {
@@ -120,10 +121,16 @@ impl Town {
                 None => is_spent[index] = true,
             }
         }
+        census
     }
 
     /// Returns whom it befell, and how the news puts it.
-    fn take(&mut self, measure: Measure, catalogue: &Catalogue) -> Option<(super::CitizenId, &'static str)> {
+    fn take(
+        &mut self,
+        measure: Measure,
+        couples: &mut u32,
+        catalogue: &Catalogue,
+    ) -> Option<(super::CitizenId, &'static str)> {
         Some(match measure {
             Measure::Hire => {
                 let id = self.search(|_, citizen| citizen.post.is_none())?;
@@ -143,6 +150,7 @@ impl Town {
                 let can_go = |citizen: &Citizen| citizen.standing() == standing && citizen.sim.is_none();
                 let single = self.search(|_, citizen| can_go(citizen) && citizen.love.is_none());
                 let id = single.or_else(|| self.search(|_, citizen| can_go(citizen)))?;
+                *couples = couples.saturating_sub(self[id].love.is_some().into());
                 self.strike(id);
                 (id, "has left town")
             }
