@@ -6,6 +6,7 @@ use std::fmt::Display;
 use super::{Picture, worst_fault};
 use crate::Error;
 use crate::cli::check::outcome::{Case, Outcome, Summary, Verdict};
+use crate::content::album::escape;
 
 /// Millimetres from which a fault takes the next darker colour.
 const HEATS: [f32; 3] = [25.0, 50.0, 100.0];
@@ -168,8 +169,7 @@ fn section(heading: &str, content: String) -> String {
     if content.is_empty() { content } else { format!("<h2>{heading}</h2>\n{content}") }
 }
 
-/// Safe between tags and in a quoted attribute.
+/// Safe between tags and in an attribute in double quotes.
 fn text(plain: impl Display) -> String {
-    let escapes = [("&", "&amp;"), ("<", "&lt;"), (">", "&gt;"), ("\"", "&quot;"), ("'", "&#39;")];
-    escapes.iter().fold(plain.to_string(), |text, (sign, escape)| text.replace(sign, escape))
+    escape(&plain.to_string())
 }
