@@ -107,17 +107,20 @@ fn paint_rigid(in: Painted) -> @location(0) vec4f {
     return vec4f(in.color.rgb * light + in.glow, 1.0) * in.color.a;
 }
 
+fn light_on_figure(point: vec3f, normal: vec3f) -> vec3f {
+    let seen = saturate(dot(normal, lot.back));
+    let wrapped = saturate((dot(normal, lot.toward) + WRAP) / (1.0 + WRAP));
+    // Lifted further than scenery, which it often leans on; and filled from the camera, so that it stays round.
+    return light_at(point + vec3f(0.0, 0.25, 0.0), normal, wrapped) * (0.8 + 0.26 * seen) + 0.03;
+}
+
 @fragment
 fn paint_figure(in: Fragment, @builtin(front_facing) front: bool) -> @location(0) vec4f {
     let base = in.color * textureSample(paint, paint_sampler, in.uv);
     if base.a < in.finish.z {
         discard;
     }
-    let normal = normalize(in.normal) * select(-1.0, 1.0, front);
-    let seen = saturate(dot(normal, lot.back));
-    let wrapped = saturate((dot(normal, lot.toward) + WRAP) / (1.0 + WRAP));
-    // Lifted further than scenery, which it often leans on; and filled from the camera, so that it stays round.
-    let light = light_at(in.point + vec3f(0.0, 0.25, 0.0), normal, wrapped) * (0.8 + 0.26 * seen) + 0.03;
+    let light = light_on_figure(in.point, normalize(in.normal) * select(-1.0, 1.0, front));
     let color = pow(base.rgb, vec3f(1.0 / 2.2)) * light + in.emissive;
     return vec4f(color, 1.0) * max(saturate(base.a), in.finish.w);
 }

@@ -7,8 +7,8 @@ use glam::{Affine3A, Vec3, Vec3A};
 
 use super::outfit::Outfit;
 use super::{
-    Character, CharacterData, Mesh, PlacedSlot, Proportions, Ray, Section, Shape, ShapedMesh, Slot, SlotId,
-    Worn, linear,
+    Character, CharacterData, Material, Mesh, PlacedSlot, Proportions, Ray, Section, Shape, ShapedMesh, Slot,
+    SlotId, Worn, linear,
 };
 use crate::Result;
 use crate::rig::shuffle::prefetch;
@@ -24,6 +24,8 @@ struct Built {
     hot: Hot,
     shape: Shape,
     values: Vec<f32>,
+    /// Metres by which its points were raised to stand on the floor.
+    rise: f32,
     worn: Vec<Arc<Worn>>,
     skeleton: Arc<Skeleton>,
     inverse_binds: Vec<Affine3A>,
@@ -52,7 +54,9 @@ impl Body {
         worn.sort_by_key(|worn| worn.garment.layer);
         check_colors(character, &worn, shape)?;
 
-        let points = grounded_points(character, &values)?;
+        let points = character.data().shaped_points(&values)?;
+        let rise = rise(character.data(), character.neutral_points(), &points);
+        let points = raised(points, rise);
         let skeleton = shaped_skeleton(character.data(), character.neutral_points(), &points)?;
         let outfit = Outfit::new(&worn, &points);
         let place = |(index, (slot, neutral)): (usize, (&Slot, &PlacedSlot))| {
@@ -73,6 +77,7 @@ impl Body {
             hot,
             shape: shape.clone(),
             values,
+            rise,
             inverse_binds: skeleton.rest_model().iter().map(Affine3A::inverse).collect(),
             humanoid,
             worn,
@@ -161,12 +166,31 @@ impl Body {
         &self.0.hot.slots
     }
 
+    /// How much more of each of the character's targets it holds than the neutral body does, and the metres by
+    /// which it was then raised. See [`basis`](super::basis).
+    #[cfg(feature = "studio")]
+    pub(crate) fn mixture(&self) -> (impl Iterator<Item = f32>, f32) {
+        let data = self.character().data();
+        let defaults: Vec<f32> = data.sliders.iter().map(|slider| slider.default).collect();
+        (
+            data.targets.iter().map(move |rule| rule.weight(&self.0.values) - rule.weight(&defaults)),
+            self.0.rise,
+        )
+    }
+
+    /// A material's linear colour on this body.
+    pub(crate) fn color(&self, material: &Material) -> [f32; 3] {
+        let [red, green, blue, _] = material.color;
+        self.shape().colors.get(&material.name).map_or([red, green, blue], |&srgb| linear(srgb))
+    }
+
     /// Works out the vertices: the character's meshes in their order, then one for each garment.
     pub(crate) fn meshes(&self) -> Vec<ShapedMesh> {
         let character = self.character();
         let neutral = character.neutral_points();
         // Building the body has read every target that these values need, so this cannot fail.
-        let points = grounded_points(character, &self.0.values).unwrap_or_else(|_| neutral.to_vec());
+        let points = character.data().shaped_points(&self.0.values).unwrap_or_else(|_| neutral.to_vec());
+        let points = raised(points, self.0.rise);
         let outfit = Outfit::new(&self.0.worn, &points);
         let hidden = outfit.hidden(points.len());
 
@@ -208,9 +232,8 @@ impl Body {
         let normals = mesh.normals_at(&positions);
         let coloured = |section: &Section| {
             let mut section = section.clone();
-            if let Some(&srgb) = self.shape().colors.get(&section.material.name) {
-                section.material.color[..3].copy_from_slice(&linear(srgb));
-            }
+            let color = self.color(&section.material);
+            section.material.color[..3].copy_from_slice(&color);
             section
         };
         ShapedMesh {
@@ -254,18 +277,16 @@ fn check_colors(character: &Character, worn: &[Arc<Worn>], shape: &Shape) -> Res
     }
 }
 
-/// The character's points at these slider values, raised or lowered until the soles are where the neutral
-/// body's are.
-fn grounded_points(character: &Character, values: &[f32]) -> Result<Vec<Vec3>> {
-    Ok(grounded(character.data(), character.neutral_points(), character.data().shaped_points(values)?))
-}
-
-pub(super) fn grounded(data: &CharacterData, neutral: &[Vec3], mut points: Vec<Vec3>) -> Vec<Vec3> {
+/// How far to raise shaped points so that the soles are where the neutral body's are.
+pub(super) fn rise(data: &CharacterData, neutral: &[Vec3], points: &[Vec3]) -> f32 {
     let lowest = |points: &[Vec3]| {
         let drawn = data.meshes.iter().flat_map(|mesh| &mesh.points);
         drawn.map(|&point| points[point as usize].y).reduce(f32::min).unwrap_or(0.0)
     };
-    let rise = lowest(neutral) - lowest(&points);
+    lowest(neutral) - lowest(points)
+}
+
+pub(super) fn raised(mut points: Vec<Vec3>, rise: f32) -> Vec<Vec3> {
     points.iter_mut().for_each(|point| point.y += rise);
     points
 }

@@ -1,5 +1,7 @@
 //! Characters, their sliders and garments. A [`Body`] is one shape in one outfit.
 
+#[cfg(feature = "studio")]
+pub(crate) mod basis;
 mod build;
 mod character;
 mod drape;

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::build::{grounded, shaped_skeleton};
+use super::build::{raised, rise, shaped_skeleton};
 use super::{CharacterData, Mesh, Shape};
 use crate::Result;
 
@@ -21,8 +21,8 @@ impl CharacterData {
             slider.default = value;
         }
         let after = self.neutral_points()?;
-        let points = grounded(self, &before, after.clone());
-        let rise = points.first().zip(after.first()).map_or(0.0, |(is, was)| is.y - was.y);
+        let rise = rise(self, &before, &after);
+        let points = raised(after, rise);
         self.points.iter_mut().for_each(|point| point.y += rise);
 
         // Garments were modelled on the old shape, so they are tied to that.

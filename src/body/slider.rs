@@ -70,7 +70,14 @@ impl TargetRule {
 
     /// Adds the target's share for these slider values to `points`.
     pub fn apply(&self, values: &[f32], points: &mut [Vec3]) -> Result<()> {
-        let weight = self.scale * self.ramps.iter().map(|ramp| ramp.share(values)).product::<f32>();
+        self.add(self.weight(values), points)
+    }
+
+    pub fn weight(&self, values: &[f32]) -> f32 {
+        self.scale * self.ramps.iter().map(|ramp| ramp.share(values)).product::<f32>()
+    }
+
+    pub fn add(&self, weight: f32, points: &mut [Vec3]) -> Result<()> {
         if weight.abs() > 1e-6 {
             for &(point, shift) in self.target.get_or_init(&self.source).as_ref().map_err(Clone::clone)? {
                 points[point as usize] += shift * weight;

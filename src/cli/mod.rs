@@ -55,11 +55,11 @@ enum Command {
     Check(check::Args),
     /// Show what Akimbo understands of a file, or list the built-in cast
     Info(info::Args),
-    /// Run a house of Sims who look after themselves
+    /// Run a house of Sims who look after themselves, or fill a park with a crowd
     Live(live::Args),
     /// Swap how a character decides, and see why it acted
     Lab(lab::Args),
-    /// Time a frame, a tailoring and a slider move on this machine
+    /// Time posing, tailoring, drawing, deciding and the rest on this machine
     Bench(bench::Args),
 }
 

@@ -100,12 +100,24 @@ impl TailoringCache {
     /// # Panics
     /// If the body, the animation and the pose are not of one character.
     pub fn sample(&mut self, body: &Body, animation: &Animation, time: f32, pose: &mut Pose) {
+        self.sample_partly(body, animation, time, 1.0, pose);
+    }
+
+    /// The same with only a `share` of that tailoring, from 0 to 1.
+    pub(crate) fn sample_partly(
+        &mut self,
+        body: &Body,
+        animation: &Animation,
+        time: f32,
+        share: f32,
+        pose: &mut Pose,
+    ) {
         animation.sample(time, pose);
         let tick = self.tick;
         if let Some(entry) = self.entry(body, animation) {
             entry.played = Some(tick);
             if let Some(tailoring) = entry.job.result.get() {
-                tailoring.lay_over(time, crate::rig::smoothstep(0.0, 1.0, entry.share), pose);
+                tailoring.lay_over(time, crate::rig::smoothstep(0.0, 1.0, entry.share * share), pose);
             }
         }
     }

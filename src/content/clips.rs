@@ -14,6 +14,9 @@ use crate::{Error, Result};
 pub(crate) static CLIPS: Dir = include_dir!("$CARGO_MANIFEST_DIR/assets/life/clips");
 /// How each is acted. It also gives some a second name.
 pub(crate) const ACTS: &str = include_str!("../../assets/life/stage/acts.toml");
+/// Which of them a crowd plays, among the rest that makes its park.
+#[cfg(feature = "studio")]
+pub(crate) const PARK: &str = include_str!("../../assets/life/stage/park.toml");
 
 /// The keys of a content file whose values are clips.
 const KEYS: [&str; 7] = ["play", "idles", "complaint", "stumble", "clip", "reply", "waits"];

@@ -1,6 +1,6 @@
-//! What a viewer does with mouse and keys: orbit, zoom, pause and scrub.
+//! What a viewer does with mouse and keys: orbit, zoom, pause, and scrub a clip or roam a place.
 
-use glam::{UVec2, Vec2};
+use glam::{Quat, UVec2, Vec2, Vec3};
 use winit::event::{MouseButton, MouseScrollDelta, WindowEvent};
 use winit::keyboard::{Key, NamedKey};
 
@@ -12,29 +12,46 @@ const ZOOM_PER_NOTCH: f32 = 1.12;
 const PIXELS_PER_NOTCH: f32 = 40.0;
 /// Seconds that an arrow key moves.
 const STEP: f32 = 1.0 / 30.0;
+/// How far roaming goes, as a share of the camera's distance: for a pixel of dragging, and for an arrow key.
+const PAN_PER_PIXEL: f32 = 0.001;
+const PAN_PER_KEY: f32 = 0.04;
 
 /// What the viewer has done so far.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub(crate) struct Controls {
     /// Seconds, from 0 to `duration`.
     pub time: f32,
+    /// Infinite while roaming.
     pub duration: f32,
     pub paused: bool,
     /// Radians of yaw and pitch.
     orbit: Vec2,
     zoom: f32,
+    /// Over the floor, to the unsteered camera's right and toward it, as a share of its distance.
+    pan: Vec2,
 }
 
 impl Controls {
     /// Plays from the start, or stands paused at `time`.
     pub fn new(duration: f32, time: Option<f32>) -> Self {
         let paused = time.is_some() || duration == 0.0;
-        Self { time: time.unwrap_or(0.0), duration, paused, orbit: Vec2::ZERO, zoom: 1.0 }
+        Self { time: time.unwrap_or(0.0), duration, paused, orbit: Vec2::ZERO, zoom: 1.0, pan: Vec2::ZERO }
+    }
+
+    /// Plays for ever. In place of scrubbing, the viewer moves over the floor.
+    pub fn roaming() -> Self {
+        Self::new(f32::INFINITY, None)
+    }
+
+    fn is_roaming(&self) -> bool {
+        self.duration.is_infinite()
     }
 
     /// The camera as the viewer has moved it.
     pub fn steer(&self, camera: Camera) -> Camera {
-        camera.orbited(self.orbit.x, self.orbit.y, self.zoom)
+        let pan =
+            Quat::from_rotation_y(camera.yaw) * Vec3::new(self.pan.x, 0.0, self.pan.y) * camera.distance;
+        Camera { target: camera.target + pan, ..camera }.orbited(self.orbit.x, self.orbit.y, self.zoom)
     }
 
     /// The band at the foot of a window of this size in which dragging scrubs, from its left end to its right.
@@ -56,12 +73,24 @@ impl Controls {
     fn press(&mut self, key: NamedKey, repeat: bool) {
         match key {
             NamedKey::Space if !repeat => self.paused = !self.paused || self.duration == 0.0,
+            NamedKey::Backspace => (self.orbit, self.zoom, self.pan) = (Vec2::ZERO, 1.0, Vec2::ZERO),
+            NamedKey::ArrowLeft if self.is_roaming() => self.roam(Vec2::NEG_X * PAN_PER_KEY),
+            NamedKey::ArrowRight if self.is_roaming() => self.roam(Vec2::X * PAN_PER_KEY),
+            NamedKey::ArrowUp => self.roam(Vec2::NEG_Y * PAN_PER_KEY),
+            NamedKey::ArrowDown => self.roam(Vec2::Y * PAN_PER_KEY),
+            _ if self.is_roaming() => {}
             NamedKey::ArrowLeft => self.seek(self.time - STEP),
             NamedKey::ArrowRight => self.seek(self.time + STEP),
             NamedKey::Home => self.seek(0.0),
             NamedKey::End => self.seek(self.duration),
-            NamedKey::Backspace => (self.orbit, self.zoom) = (Vec2::ZERO, 1.0),
             _ => {}
+        }
+    }
+
+    /// To the right and toward the viewer, as the camera now stands.
+    fn roam(&mut self, by: Vec2) {
+        if self.is_roaming() {
+            self.pan += Vec2::from_angle(-self.orbit.x).rotate(by) / self.zoom;
         }
     }
 
@@ -75,7 +104,8 @@ impl Controls {
             MouseScrollDelta::LineDelta(_, lines) => lines,
             MouseScrollDelta::PixelDelta(pixels) => pixels.y as f32 / PIXELS_PER_NOTCH,
         };
-        self.zoom = (self.zoom * ZOOM_PER_NOTCH.powf(notches)).clamp(0.2, 8.0);
+        let furthest = if self.is_roaming() { 0.03 } else { 0.2 };
+        self.zoom = (self.zoom * ZOOM_PER_NOTCH.powf(notches)).clamp(furthest, 8.0);
     }
 }
 
@@ -83,6 +113,7 @@ impl Controls {
 enum Drag {
     Orbit,
     Scrub,
+    Roam,
 }
 
 /// Turns a window's events into changes of its controls.
@@ -98,13 +129,19 @@ impl Input {
         let timeline = Controls::timeline(window);
         match *event {
             WindowEvent::MouseInput { button: MouseButton::Left, state, .. } => {
-                let drag = if self.cursor.y >= timeline.corner.y as f32 { Drag::Scrub } else { Drag::Orbit };
-                self.drag = state.is_pressed().then_some(drag);
+                let is_on_timeline = self.cursor.y >= timeline.corner.y as f32 && !controls.is_roaming();
+                self.drag =
+                    state.is_pressed().then_some(if is_on_timeline { Drag::Scrub } else { Drag::Orbit });
+            }
+            WindowEvent::MouseInput { button: MouseButton::Right | MouseButton::Middle, state, .. } => {
+                self.drag = state.is_pressed().then_some(Drag::Roam);
             }
             WindowEvent::CursorMoved { position, .. } => {
                 let position = Vec2::new(position.x as f32, position.y as f32);
-                if self.drag == Some(Drag::Orbit) {
-                    controls.turn((position - self.cursor) / scale);
+                match self.drag {
+                    Some(Drag::Orbit) => controls.turn((position - self.cursor) / scale),
+                    Some(Drag::Roam) => controls.roam((self.cursor - position) / scale * PAN_PER_PIXEL),
+                    _ => {}
                 }
                 self.cursor = position;
             }

@@ -65,6 +65,22 @@ impl Gpu {
         self.fault.get().map_or(Ok(()), |fault| Err(driver_failed(fault.trim_end())))
     }
 
+    /// Waits until all that was submitted has been done.
+    pub fn wait(&self) -> Result<()> {
+        self.device.poll(wgpu::PollType::wait_indefinitely()).map_err(driver_failed)?;
+        self.check()
+    }
+
+    /// Refuses a picture of a size that no texture can have.
+    pub fn check_size(&self, size: UVec2) -> Result<()> {
+        let longest = self.longest_side();
+        if size.min_element() == 0 || size.max_element() > longest {
+            let cause = format!("a picture of {}x{} pixels cannot be drawn", size.x, size.y);
+            return Err(Error::new(cause, format!("keep each side from 1 to {longest}")));
+        }
+        Ok(())
+    }
+
     /// The longest side of a texture, in pixels.
     pub fn longest_side(&self) -> u32 {
         self.device.limits().max_texture_dimension_2d

@@ -41,6 +41,6 @@ pub(crate) use renderer::{Renderer, Target, read_back};
 pub(crate) use scene::{Dot, Figure, Label, Mark, Picture, Pill, View, Viewport};
 pub(crate) use screen::{Screen, open_display};
 #[cfg(feature = "studio")]
-pub(crate) use set::{Actor, Canvas, Diorama, Governor, Quality, Scene};
+pub(crate) use set::{Actor, Canvas, Diorama, Governor, Quality, Scene, Throng};
 pub(crate) use still::{jpeg, png};
 pub(crate) use window::play_in_window;

@@ -84,10 +84,10 @@ impl Drop for Block {
 
 /// The free ranges of a page: ascending, and never adjacent.
 #[derive(Default)]
-struct Gaps(Vec<Range<u64>>);
+pub(super) struct Gaps(Vec<Range<u64>>);
 
 impl Gaps {
-    fn take(&mut self, length: u64) -> Option<Range<u64>> {
+    pub fn take(&mut self, length: u64) -> Option<Range<u64>> {
         let gap = self.0.iter_mut().find(|gap| gap.end - gap.start >= length)?;
         let taken = gap.start..gap.start + length;
         gap.start = taken.end;
@@ -95,7 +95,7 @@ impl Gaps {
         Some(taken)
     }
 
-    fn give(&mut self, range: Range<u64>) {
+    pub fn give(&mut self, range: Range<u64>) {
         self.0.insert(self.0.partition_point(|gap| gap.start < range.start), range);
         self.0.dedup_by(|next, gap| {
             let adjacent = gap.end == next.start;

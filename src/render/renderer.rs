@@ -13,8 +13,8 @@ use super::pipelines::{Pipelines, Stage};
 use super::targets::{COLOR_FORMAT, Targets, begin_pass, onto};
 use super::text::Typesetter;
 use super::{Camera, Mark, Model, Picture, View, Viewport};
+use crate::Result;
 use crate::body::{Alpha, ShapedMesh, linear};
-use crate::{Error, Result};
 
 /// sRGB. Shows between views.
 const PAGE: [u8; 3] = [250, 247, 241];
@@ -105,11 +105,7 @@ impl Renderer {
 
     /// Draws into an sRGB image, and waits for it.
     pub fn image(&mut self, picture: &Picture, size: UVec2) -> Result<RgbaImage> {
-        let longest = self.gpu.longest_side();
-        if size.min_element() == 0 || size.max_element() > longest {
-            let cause = format!("a picture of {}x{} pixels cannot be drawn", size.x, size.y);
-            return Err(Error::new(cause, format!("keep each side from 1 to {longest}")));
-        }
+        self.gpu.check_size(size)?;
         let usage = TextureUsages::RENDER_ATTACHMENT | TextureUsages::COPY_SRC;
         let texture = self.gpu.device.create_texture(&texture_descriptor(size, COLOR_FORMAT, usage));
         self.draw(
@@ -232,8 +228,7 @@ pub(crate) fn read_back(gpu: &Gpu, texture: &wgpu::Texture) -> Result<RgbaImage>
     gpu.queue.submit([encoder.finish()]);
     // A failure to map shows when the range is asked for.
     buffer.map_async(wgpu::MapMode::Read, .., drop);
-    gpu.device.poll(wgpu::PollType::wait_indefinitely()).map_err(driver_failed)?;
-    gpu.check()?;
+    gpu.wait()?;
     let rows = buffer.get_mapped_range(..).map_err(driver_failed)?;
     let mut image = RgbaImage::new(texture.width(), texture.height());
     for (line, padded) in image.chunks_mut(row as usize).zip(rows.chunks(stride as usize)) {

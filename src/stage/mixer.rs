@@ -154,16 +154,13 @@ pub(super) fn shares(takes: &[Take]) -> Vec<Share> {
     shares
 }
 
-/// The buffers and masks to mix takes on one character.
-pub(super) struct Mixer {
-    pose: Pose,
-    next: Pose,
-    pub frame: Frame,
+/// The parts of one character that a layer moves.
+pub(super) struct Masks {
     trunk: Mask,
     arms: [Mask; 2],
 }
 
-impl Mixer {
+impl Masks {
     pub fn new(character: &Character) -> Self {
         let mask = |parts: &[(Role, f32)]| {
             let add = |mask: Mask, &(role, weight): &(Role, f32)| {
@@ -174,11 +171,40 @@ impl Mixer {
         let arm = |side, weight| [(Role::Shoulder(side), weight), (Role::UpperArm(side), weight)];
         let spine = [(Role::Spine, 0.3), (Role::Chest, 0.6), (Role::Neck, 1.0), (Role::Head, 1.0)];
         Self {
+            trunk: mask(&[&spine[..], &arm(Side::Left, 0.0), &arm(Side::Right, 0.0)].concat()),
+            arms: Side::BOTH.map(|side| mask(&arm(side, 1.0))),
+        }
+    }
+
+    /// Lays a `share` of `over`, which holds an act at a time, on those parts of `pose`.
+    pub fn lay(&self, pose: &mut Pose, over: &Pose, layer: Layer, (act, time): (&Act, f32), share: f32) {
+        if layer == Layer::Whole {
+            return pose.blend(over, share);
+        }
+        if layer == Layer::Upper {
+            pose.layer(over, share, &self.trunk);
+        }
+        for (side, mask) in Side::BOTH.into_iter().zip(&self.arms) {
+            pose.layer(over, share * act.busy(side, time), mask);
+        }
+    }
+}
+
+/// The buffers to mix takes on one character.
+pub(super) struct Mixer {
+    pose: Pose,
+    next: Pose,
+    pub frame: Frame,
+    masks: Masks,
+}
+
+impl Mixer {
+    pub fn new(character: &Character) -> Self {
+        Self {
             pose: Pose::new(character),
             next: Pose::new(character),
             frame: Frame::new(character),
-            trunk: mask(&[&spine[..], &arm(Side::Left, 0.0), &arm(Side::Right, 0.0)].concat()),
-            arms: Side::BOTH.map(|side| mask(&arm(side, 1.0))),
+            masks: Masks::new(character),
         }
     }
 
@@ -202,17 +228,12 @@ impl Mixer {
         let mut total = first.weight();
         for take in others {
             sample(take, &mut self.next);
+            let mut share = take.weight();
             if take.layer == Layer::Whole {
-                total += take.weight();
-                self.pose.blend(&self.next, take.weight() / total);
-                continue;
+                total += share;
+                share /= total;
             }
-            if take.layer == Layer::Upper {
-                self.pose.layer(&self.next, take.weight(), &self.trunk);
-            }
-            for (side, mask) in Side::BOTH.into_iter().zip(&self.arms) {
-                self.pose.layer(&self.next, take.weight() * take.act.busy(side, take.time), mask);
-            }
+            self.masks.lay(&mut self.pose, &self.next, take.layer, (&take.act, take.time), share);
         }
     }
 }

@@ -19,6 +19,8 @@ mod mark;
 mod mixer;
 mod notes;
 mod pair;
+#[cfg(feature = "studio")]
+pub(crate) mod park;
 mod puppet;
 mod reading;
 mod relief;

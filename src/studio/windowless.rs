@@ -1,6 +1,7 @@
 //! The studio without a window: what it would have opened, and its frames for `akimbo bench`.
 
 use std::path::PathBuf;
+use std::time::Instant;
 
 use egui::{Event, PointerButton, RawInput, Rect, TexturesDelta, vec2};
 
@@ -36,6 +37,7 @@ pub(crate) struct Rehearsal {
     ctx: egui::Context,
     textures: TexturesDelta,
     events: Vec<Event>,
+    opened: Instant,
     /// For recovery files, whose writing is part of an edit.
     _home: Option<tempfile::TempDir>,
 }
@@ -43,23 +45,31 @@ pub(crate) struct Rehearsal {
 impl Rehearsal {
     const SIZE: egui::Vec2 = vec2(1280.0, 720.0);
 
-    pub fn new() -> Result<Self> {
+    pub fn new(launch: Launch) -> Result<Self> {
         let temporary = tempfile::tempdir().ok();
         let home = temporary.as_ref().map_or_else(std::env::temp_dir, |folder| folder.path().into());
         let graphics = || Graphics::new(Gpu::headless()?, FORMAT);
         let (studio, ctx) =
             (Studio::start(graphics, Dialogs::in_window(home.clone()), home)?, egui::Context::default());
         theme::apply(&ctx);
-        let app = App::new(studio, Launch::default());
-        Ok(Self { app, ctx, textures: TexturesDelta::default(), events: Vec::new(), _home: temporary })
+        let app = App::new(studio, launch);
+        Ok(Self {
+            app,
+            ctx,
+            textures: TexturesDelta::default(),
+            events: Vec::new(),
+            opened: Instant::now(),
+            _home: temporary,
+        })
     }
 
     /// All that the CPU does for a frame, uploads included. With `is_drawn`, also waits for its pixels.
     pub fn frame(&mut self, is_drawn: bool) -> Result<()> {
-        let started = std::time::Instant::now();
+        let started = Instant::now();
         self.app.studio.graphics.draws_views = is_drawn;
         let screen_rect = Some(Rect::from_min_size(egui::Pos2::ZERO, Self::SIZE));
-        let input = RawInput { screen_rect, events: std::mem::take(&mut self.events), ..RawInput::default() };
+        let (events, time) = (std::mem::take(&mut self.events), Some(self.opened.elapsed().as_secs_f64()));
+        let input = RawInput { screen_rect, events, time, ..RawInput::default() };
         let mut output = self.ctx.run_ui(input, |ui| self.app.show(ui));
         self.textures.append(std::mem::take(&mut output.textures_delta));
         let (shapes, graphics) = (self.ctx.tessellate(output.shapes, 1.0), &mut self.app.studio.graphics);
@@ -90,6 +100,22 @@ impl Rehearsal {
         let (pos, button, modifiers) =
             (egui::pos2(640.0, 718.0), PointerButton::Primary, egui::Modifiers::NONE);
         self.events.push(Event::PointerButton { pos, button, pressed, modifiers });
+    }
+
+    /// Drags with the right button, from the middle of the window to so many points beside it; or lets go.
+    pub fn orbit(&mut self, points: Option<f32>) {
+        let (pos, modifiers) =
+            ((Self::SIZE / 2.0).to_pos2() + vec2(points.unwrap_or(0.0), 0.0), egui::Modifiers::NONE);
+        let (button, pressed) = (PointerButton::Secondary, points.is_some());
+        self.events.extend(points.map(|_| Event::PointerMoved(pos)));
+        if self.ctx.input(|input| input.pointer.secondary_down()) != pressed {
+            self.events.push(Event::PointerButton { pos, button, pressed, modifiers });
+        }
+    }
+
+    /// Zooms in on what is under the pointer.
+    pub fn zoom(&mut self, factor: f32) {
+        self.events.push(Event::Zoom(factor));
     }
 
     /// Edits the selected body, as a slider does.

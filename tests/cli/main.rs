@@ -10,6 +10,7 @@ mod cast;
 mod check;
 mod clips;
 #[cfg(target_os = "linux")]
+mod crowd;
 mod display;
 mod engine;
 mod glb;

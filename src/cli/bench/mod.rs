@@ -1,6 +1,8 @@
 //! `akimbo bench`: what each job costs on this machine. One file a part.
 
 mod body;
+mod check;
+mod crowd;
 mod decisions;
 mod drawing;
 mod lab;
@@ -48,10 +50,14 @@ enum Part {
     Body,
     /// Tailoring self-contact clips to sumo
     Tailoring,
+    /// Measuring self-contact clips on sumo, as `check` does
+    Check,
     /// Reading the cast and its clips
     Loading,
     /// Frames of the house at 1280x720
     Drawing,
+    /// Frames of a park of Sims at 1280x720
+    Crowd,
     /// The house and the town, with no window
     Decisions,
     /// Jumps on the brain lab's timeline
@@ -66,6 +72,8 @@ impl Part {
             Self::Pose => pose::measure(bench),
             Self::Body => body::measure(bench),
             Self::Tailoring => tailoring::measure(bench),
+            Self::Check => check::measure(bench),
+            Self::Crowd => crowd::measure(bench),
             Self::Loading => loading::measure(bench),
             Self::Drawing => drawing::measure(bench),
             Self::Decisions => decisions::measure(bench),
@@ -91,6 +99,7 @@ struct Measured {
 }
 
 pub(super) fn run(args: &Args) -> Result<()> {
+    super::preview::quieten_driver();
     if cfg!(debug_assertions) {
         output::warn("this is a debug build; add `--release` for figures that mean something");
     }

@@ -2,14 +2,15 @@
 
 use super::{Bench, seconds};
 use crate::cli::output;
-use crate::studio::Rehearsal;
+use crate::studio::{Launch, Rehearsal};
 use crate::{Character, Result};
 
 pub(super) fn measure(bench: &mut Bench) -> Result<()> {
     const MOVES: usize = 200;
     let mut opened = None;
     let first = seconds(|| {
-        opened = Some(Rehearsal::new().and_then(|mut studio| studio.frame(true).map(|()| studio)))
+        opened =
+            Some(Rehearsal::new(Launch::default()).and_then(|mut studio| studio.frame(true).map(|()| studio)))
     });
     let Some(Ok(mut studio)) = opened else {
         output::warn("the studio is left out, as no graphics driver was found");

@@ -8,7 +8,7 @@ use image::RgbaImage;
 use super::director::{self, Shot};
 use crate::Result;
 use crate::cli::output;
-use crate::cli::preview::{Format, drawing_bar};
+use crate::cli::preview::{Format, bar};
 use crate::life::time::{self, SECONDS_PER_TICK};
 use crate::life::{Tick, World};
 use crate::render::{Canvas, Diorama, Label, Mark, Quality, Renderer, Scene, jpeg, looping_gif, png};
@@ -16,7 +16,7 @@ use crate::stage::Patience;
 use crate::stage::scenery::Daylight;
 
 /// 12.5 frames a second.
-const CENTISECONDS: u16 = 8;
+pub(super) const CENTISECONDS: u16 = 8;
 /// About how many seconds a shot lasts.
 const SHOT: f32 = 3.2;
 const GIF_SIZE: UVec2 = UVec2::new(800, 450);
@@ -37,7 +37,7 @@ pub(super) fn draw(
     size: Option<UVec2>,
     seconds: f32,
 ) -> Result<Vec<u8>> {
-    let size = size.unwrap_or(if format == Format::Gif { GIF_SIZE } else { STILL_SIZE });
+    let size = size.unwrap_or(natural_size(format));
     let (aspect, diorama) = (size.x as f32 / size.y as f32, Diorama::new(Patience::Waits, folders)?);
     let mut crew = Crew { renderer: Renderer::headless()?, canvas: Canvas::default(), diorama, size };
     let bytes = match format {
@@ -61,7 +61,7 @@ pub(super) fn draw(
 
 impl Crew {
     fn gif(&mut self, shots: &[Shot], frames: u32) -> Result<Vec<u8>> {
-        let progress = drawing_bar(shots.len() * (frames as usize + 1));
+        let progress = bar("drawing", shots.len() * (frames as usize + 1));
         let samples = progress.wrap_iter(shots.iter()).map(|shot| self.frame(shot, &shot.world, 0.0));
         let samples = samples.collect::<Result<Vec<_>>>()?;
         let mut world = shots[0].world.clone();
@@ -84,16 +84,24 @@ impl Crew {
         let daylight = Daylight::at(time::hour(shot.world.tick));
         let scene = Scene { daylight, ..self.diorama.scene(world, between, shot.camera)? };
         self.canvas.draw(&mut self.renderer, &scene, self.size, Quality::BEST)?;
-        let height = (self.size.y / 26).max(10);
-        let caption = Label {
-            text: shot.caption.clone(),
-            center: IVec2::new(self.size.x as i32 / 2, (self.size.y - height * 3 / 2) as i32),
-            height,
-            room: self.size.x * 9 / 10,
-            color: [255; 3],
-            plate: Some([44, 52, 72]),
-            bold: true,
-        };
-        self.canvas.read(&mut self.renderer, &[Mark::Label(caption)])
+        self.canvas.read(&mut self.renderer, &[caption(&shot.caption, self.size)])
     }
+}
+
+pub(super) fn natural_size(format: Format) -> UVec2 {
+    if format == Format::Gif { GIF_SIZE } else { STILL_SIZE }
+}
+
+/// At the foot of a picture of this size.
+pub(super) fn caption(text: &str, size: UVec2) -> Mark {
+    let height = (size.y / 26).max(10);
+    Mark::Label(Label {
+        text: text.to_owned(),
+        center: IVec2::new(size.x as i32 / 2, size.y as i32 - height as i32 * 3 / 2),
+        height,
+        room: size.x * 9 / 10,
+        color: [255; 3],
+        plate: Some([44, 52, 72]),
+        bold: true,
+    })
 }

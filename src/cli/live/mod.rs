@@ -1,5 +1,6 @@
-//! `akimbo live`: the house.
+//! `akimbo live`: the house, or a crowd.
 
+pub(super) mod crowd;
 mod director;
 mod film;
 mod report;
@@ -19,8 +20,11 @@ use crate::{Error, Result};
 const MOST_DAYS: f64 = 3650.0;
 /// Seconds.
 const LONGEST_GIF: f32 = 120.0;
+const HOUSE_ONLY: [&str; 8] =
+    ["headless", "days", "autonomy", "lot", "household", "content", "brain", "load"];
 
 #[derive(clap::Args, Debug)]
+#[command(group(clap::ArgGroup::new("picture").multiple(true)))]
 pub(super) struct Args {
     /// Run with no window, and print how the Sims fared
     #[arg(long)]
@@ -58,11 +62,14 @@ pub(super) struct Args {
     /// Print JSON
     #[arg(long, requires = "headless")]
     json: bool,
-    /// Draw the house as a .png or .jpg, or film a day's highlights as a .gif
-    #[arg(long, value_name = "FILE", conflicts_with = "headless")]
+    /// In place of the house, a park of this many Sims, each with a body and an outfit of its own
+    #[arg(long, value_name = "N", value_parser = crowd::count, group = "picture", conflicts_with_all = HOUSE_ONLY)]
+    crowd: Option<usize>,
+    /// Draw a .png or .jpg, or film a .gif: of the house, a day's highlights
+    #[arg(long, value_name = "FILE", group = "picture", conflicts_with = "headless")]
     out: Option<PathBuf>,
-    /// Of that picture, in pixels
-    #[arg(long, value_name = "WxH", value_parser = picture_size, requires = "out")]
+    /// Of that picture, or of a crowd's window, in pixels
+    #[arg(long, value_name = "WxH", value_parser = picture_size, requires = "picture")]
     size: Option<glam::UVec2>,
     /// How long the GIF plays
     #[arg(long, default_value_t = 16.0, value_name = "S", requires = "out")]
@@ -88,6 +95,14 @@ pub(super) fn run(args: &Args) -> Result<()> {
         return Err(Error::new(cause, format!("give `--seconds` from 0.1 to {LONGEST_GIF}")));
     }
     let format = args.out.as_deref().map(Format::of).transpose()?;
+    if let Some(count) = args.crowd {
+        return match args.out.as_ref().zip(format) {
+            Some((path, format)) => {
+                file::write(path, &crowd::film(count, args.seed, format, args.size, args.seconds)?)
+            }
+            None => crowd::play(count, args.seed, args.size),
+        };
+    }
     let mut world = args.world(if args.headless || format.is_some() { 1.0 } else { studio::AUTONOMY })?;
     world.run((days * f64::from(TICKS_PER_DAY)).round() as Tick);
     if !args.headless {

@@ -88,7 +88,7 @@ fn gif(renderer: Renderer, sheet: &Sheet, size: UVec2, duration: f32) -> Result<
         if renderer.is_software() { thread::available_parallelism().map_or(1, usize::from) } else { 1 };
     let painters = cores.min(MOST_PAINTERS).min(count.div_ceil(FRAMES_A_PAINTER));
 
-    let progress = drawing_bar(times.len());
+    let progress = bar("drawing", times.len());
     let mut renderer = Some(renderer);
     thread::scope(|scope| {
         let start = |painter| {
@@ -106,9 +106,9 @@ fn gif(renderer: Renderer, sheet: &Sheet, size: UVec2, duration: f32) -> Result<
     })
 }
 
-pub(crate) fn drawing_bar(frames: usize) -> ProgressBar {
-    let style = ProgressStyle::with_template("drawing {wide_bar} {percent}%, {eta} left");
-    ProgressBar::new(frames as u64)
+pub(crate) fn bar(work: &str, steps: usize) -> ProgressBar {
+    let style = ProgressStyle::with_template(&format!("{work} {{wide_bar}} {{percent}}%, {{eta}} left"));
+    ProgressBar::new(steps as u64)
         .with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()))
         .with_finish(ProgressFinish::AndClear)
 }

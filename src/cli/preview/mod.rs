@@ -17,7 +17,7 @@ use glam::UVec2;
 
 pub(super) use self::driver::quieten_driver;
 pub(super) use self::evidence::evidence;
-pub(super) use self::film::{Format, drawing_bar};
+pub(super) use self::film::{Format, bar};
 use self::plan::{Plan, Timing};
 use self::sheet::Sheet;
 use self::values::Angle;

@@ -12,14 +12,15 @@ use super::movers::Samples;
 use super::passes::Pass;
 use super::quality::SAMPLES;
 use super::rectangle::Rectangle;
-use super::{Quality, Scene, Workshop};
+use super::{Quality, Scene, Throng, Workshop};
 use crate::render::gpu::{Gpu, texture_descriptor};
 use crate::render::model::Store;
-use crate::render::pipelines::Layouts;
+use crate::render::pipelines::{Layouts, Stage};
 use crate::render::renderer::read_back;
 use crate::render::targets::{COLOR_FORMAT, begin_pass, onto};
 use crate::render::{Mark, Model, Renderer, Target};
-use crate::{Body, Error, Result};
+use crate::stage::park::Park;
+use crate::{Body, Result};
 
 /// It belongs to the renderer that first draws on it.
 #[derive(Default)]
@@ -48,18 +49,26 @@ impl Canvas {
         size: UVec2,
         quality: Quality,
     ) -> Result<&wgpu::TextureView> {
+        self.draw_crowded(renderer, scene, None, size, quality)
+    }
+
+    /// The same, with those of a crowd that were last found in view and posed.
+    pub fn draw_crowded(
+        &mut self,
+        renderer: &mut Renderer,
+        scene: &Scene,
+        crowd: Option<(&mut Throng, &Park)>,
+        size: UVec2,
+        quality: Quality,
+    ) -> Result<&wgpu::TextureView> {
         let Renderer { gpu, store, pipelines, workshop, .. } = renderer;
-        let longest = gpu.longest_side();
-        if size.min_element() == 0 || size.max_element() > longest {
-            let cause = format!("a picture of {}x{} pixels cannot be drawn", size.x, size.y);
-            return Err(Error::new(cause, format!("keep each side from 1 to {longest}")));
-        }
+        gpu.check_size(size)?;
         let (workshop, layouts) = (workshop.get_or_insert_with(|| Workshop::new(gpu)), &pipelines.layouts);
         let encoder = gpu.device.create_command_encoder(&Default::default());
         let mut painter = Painter { gpu, layouts, store, workshop, encoder };
         let kept = self.0.take().filter(|layers| layers.size == size);
         let layers = self.0.insert(kept.map_or_else(|| Layers::new(&mut painter, scene, size), Ok)?);
-        layers.paint(&mut painter, scene, quality)?;
+        layers.paint(&mut painter, scene, crowd, quality)?;
         gpu.queue.submit([painter.encoder.finish()]);
         gpu.check().map(|()| &layers.view)
     }
@@ -92,6 +101,22 @@ impl Canvas {
         read_back(&renderer.gpu, &layers.picture)
     }
 
+    /// Copies the picture last drawn to a target of its size, with marks over it.
+    pub fn show(&self, renderer: &mut Renderer, target: Target, marks: &[Mark]) -> Result<()> {
+        let Some(layers) = &self.0 else { return Ok(()) };
+        let Renderer { gpu, pipelines, .. } = renderer;
+        let picture = gpu.bind(&pipelines.layouts.image, [wgpu::BindingResource::TextureView(&layers.view)]);
+        let mut encoder = gpu.device.create_command_encoder(&Default::default());
+        let mut pass = begin_pass(&mut encoder, Some(onto(target.view, Some(wgpu::Color::BLACK))), None);
+        pass.set_pipeline(pipelines.get(Stage::Label(target.format)));
+        pass.set_bind_group(1, &picture, &[]);
+        pass.draw(0..3, 0..1);
+        drop(pass);
+        renderer.draw_marks(&mut encoder, marks, target);
+        renderer.gpu.queue.submit([encoder.finish()]);
+        renderer.gpu.check()
+    }
+
     /// Whether drawing the same scene again would change nothing.
     pub fn is_settled(&self) -> bool {
         self.0.as_ref().is_some_and(|layers| layers.backdrops.iter().all(Backdrop::is_finished))
@@ -120,19 +145,27 @@ impl Layers {
         })
     }
 
-    fn paint(&mut self, painter: &mut Painter, scene: &Scene, quality: Quality) -> Result<()> {
+    fn paint(
+        &mut self,
+        painter: &mut Painter,
+        scene: &Scene,
+        crowd: Option<(&mut Throng, &Park)>,
+        quality: Quality,
+    ) -> Result<()> {
         if self.refine(painter, scene, quality)? {
             self.stale = vec![Rectangle::WHOLE];
         }
         let shown = &self.backdrops[0];
+        let covered = self.samples.draw(painter, scene, crowd, (shown, &self.lighting), quality)?;
+        let mut uncovered = std::mem::replace(&mut self.stale, covered);
+        uncovered.retain(|old| !self.stale.iter().any(|new| new.union(*old) == *new));
         painter.patch(
             (Pass::Copy, 1.0),
             &shown.sheet.color.binding,
             &self.view,
-            &self.stale,
+            &uncovered,
             shown.subject.scale,
         )?;
-        self.stale = self.samples.draw(painter, scene, (shown, &self.lighting), quality)?;
         painter.patch((Pass::Resolve, 1.0), &self.samples.binding, &self.view, &self.stale, 1.0)
     }
 

@@ -57,36 +57,56 @@ impl Wardrobe {
     }
 }
 
-/// The same vertices under fewer triangles. Those at an elbow stay, as their joints differ from their neighbours'.
+/// The same vertices under fewer triangles.
 fn simplified(shaped: &ShapedMesh, error: f32) -> ShapedMesh {
-    let mut simple = shaped.clone();
-    let adapter = VertexDataAdapter::new(bytemuck::cast_slice(&shaped.positions), size_of::<Vec3>(), 0);
-    let (Ok(vertices), true) = (adapter, error > 0.0) else { return simple };
-    let attributes = |(vertex, normal): (usize, &Vec3)| {
-        let [red, green, blue, _] = shaped.mesh.colors.get(vertex).copied().unwrap_or_default();
+    let (mut simple, mut simplifier) = (shaped.clone(), Simplifier::default());
+    (0..shaped.positions.len()).for_each(|vertex| simplifier.add(shaped, vertex, [1.0; 4]));
+    for section in simple.sections.iter_mut().filter(|section| error > 0.0 && !section.triangles.is_empty()) {
+        let indices = simplifier.simplify(section.triangles.as_flattened(), error, SimplifyOptions::None);
+        section.triangles = indices.as_chunks().0.to_vec();
+    }
+    simple
+}
+
+/// Vertices, with what decides which of them may go. Those at an elbow stay, as their joints differ from their
+/// neighbours'.
+#[derive(Default)]
+pub(super) struct Simplifier {
+    positions: Vec<Vec3>,
+    attributes: Vec<[f32; 7]>,
+}
+
+impl Simplifier {
+    /// Adds a vertex of a mesh, whose colour `tint` multiplies.
+    pub fn add(&mut self, shaped: &ShapedMesh, vertex: usize, tint: [f32; 4]) {
+        let (normal, color) = (shaped.normals[vertex], shaped.mesh.colors.get(vertex).unwrap_or(&[1.0; 4]));
+        let [red, green, blue] = [0, 1, 2].map(|channel| color[channel] * tint[channel]);
         // Any number that differs from joint to joint will do.
         let shares = shaped.mesh.influences[vertex].iter();
         let joint = shares.map(|(joint, weight)| weight * (joint.index() as f32 * 0.618).fract()).sum();
-        [normal.x, normal.y, normal.z, red, green, blue, joint]
-    };
-    let attributes: Vec<[f32; 7]> = shaped.normals.iter().enumerate().map(attributes).collect();
-    let scale = meshopt::simplify_scale(&vertices).max(1e-3);
-    let weights = [0, 0, 0, 1, 1, 1, 2].map(|kind| WEIGHTS[kind] / scale);
-    let free = vec![false; attributes.len()];
-    for section in simple.sections.iter_mut().filter(|section| !section.triangles.is_empty()) {
+        self.positions.push(shaped.positions[vertex]);
+        self.attributes.push([normal.x, normal.y, normal.z, red, green, blue, joint]);
+    }
+
+    /// Triangles within `error` metres of these, in an order that suits a vertex cache.
+    pub fn simplify(&self, indices: &[u32], error: f32, options: SimplifyOptions) -> Vec<u32> {
+        let adapter = VertexDataAdapter::new(bytemuck::cast_slice(&self.positions), size_of::<Vec3>(), 0);
+        let (Ok(vertices), true) = (adapter, error > 0.0) else {
+            return meshopt::optimize_vertex_cache(indices, self.positions.len());
+        };
+        let scale = meshopt::simplify_scale(&vertices).max(1e-3);
         let indices = meshopt::simplify_with_attributes_and_locks(
-            section.triangles.as_flattened(),
+            indices,
             &vertices,
-            attributes.as_flattened(),
-            &weights,
+            self.attributes.as_flattened(),
+            &[0, 0, 0, 1, 1, 1, 2].map(|kind| WEIGHTS[kind] / scale),
             size_of::<[f32; 7]>(),
-            &free,
+            &vec![false; self.positions.len()],
             0,
             error,
-            SimplifyOptions::ErrorAbsolute,
+            options | SimplifyOptions::ErrorAbsolute,
             None,
         );
-        section.triangles = meshopt::optimize_vertex_cache(&indices, free.len()).as_chunks().0.to_vec();
+        meshopt::optimize_vertex_cache(&indices, self.positions.len())
     }
-    simple
 }

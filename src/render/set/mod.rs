@@ -17,6 +17,7 @@ mod rectangle;
 mod solids;
 #[cfg(test)]
 mod tests;
+mod throng;
 
 use std::sync::Arc;
 
@@ -25,6 +26,7 @@ use glam::Affine3A;
 pub(crate) use self::canvas::Canvas;
 pub(crate) use self::house::Diorama;
 pub(crate) use self::quality::{Governor, Quality};
+pub(crate) use self::throng::Throng;
 use super::Camera;
 use crate::Body;
 use crate::stage::scenery::{Daylight, Piece, Scenery};

@@ -10,13 +10,14 @@ use super::canvas::Painter;
 use super::light::Lighting;
 use super::passes::Pass;
 use super::rectangle::Rectangle;
-use super::{Actor, Quality, Scene};
+use super::{Actor, Quality, Scene, Throng};
 use crate::Result;
 use crate::render::frame::Frame;
 use crate::render::gpu::texture_descriptor;
 use crate::render::renderer::draw_section;
 use crate::render::targets::{COLOR_FORMAT, DEPTH_FORMAT, SAMPLES, onto};
 use crate::render::{Bounds, Camera, Figure, Model, View, Viewport};
+use crate::stage::park::Park;
 
 /// The multisampled textures. They are never cleared or resolved whole, which would cost more than all the drawing.
 pub(super) struct Samples {
@@ -44,6 +45,7 @@ impl Samples {
         &self,
         painter: &mut Painter,
         scene: &Scene,
+        crowd: Option<(&mut Throng, &Park)>,
         (backdrop, lighting): (&Backdrop, &Lighting),
         quality: Quality,
     ) -> Result<Vec<Rectangle>> {
@@ -68,6 +70,10 @@ impl Samples {
         painter.workshop.wardrobe.tidy(scene.actors.len());
         let props = painter.workshop.solids.batch(painter.gpu, &scene.props)?;
         rectangles.extend(props.entries.iter().filter_map(|entry| covered(entry.bounds, entry.casts_shadow)));
+        let crowd =
+            crowd.map(|(throng, park)| throng.prepare(painter, park).map(|prepared| (throng, prepared)));
+        let crowd = crowd.transpose()?;
+        rectangles.extend(crowd.as_ref().map(|_| Rectangle::WHOLE));
         let rectangles = Rectangle::merged(rectangles, self.size);
         if rectangles.is_empty() {
             return Ok(rectangles);
@@ -108,6 +114,12 @@ impl Samples {
             draw_section(&mut pass, passes.get(kind, layouts), draw);
         }
         drop(pass);
+
+        if let Some((throng, prepared)) = crowd {
+            let mut pass = self.resume(&mut painter.encoder);
+            pass.set_bind_group(3, &light, &[]);
+            throng.draw(&mut pass, &prepared, |pass, kind| pass.set_pipeline(passes.get(kind, layouts)));
+        }
 
         let mut pass = self.resume(&mut painter.encoder);
         pass.set_bind_group(3, &light, &[]);

@@ -7,6 +7,7 @@ use wgpu::{
 };
 
 use super::solids::RIGID_BUFFERS;
+use super::throng::THRONG_BUFFERS;
 use crate::render::gpu::Gpu;
 use crate::render::model::VERTEX_BUFFERS;
 use crate::render::pipelines::{Layouts, Sides};
@@ -16,6 +17,7 @@ const SET: &str = concat!(
     include_str!("../../../shaders/common.wgsl"),
     include_str!("../../../shaders/figure.wgsl"),
     include_str!("../../../shaders/set.wgsl"),
+    include_str!("../../../shaders/throng.wgsl"),
 );
 const PATCH: &str = include_str!("../../../shaders/patch.wgsl");
 
@@ -37,8 +39,12 @@ pub(super) enum Pass {
         sides: Sides,
         blended: bool,
     },
+    Throng {
+        is_fine: bool,
+    },
     RigidShadow,
     FigureShadow,
+    ThrongShadow,
     /// From the backdrop to the picture.
     Copy,
     /// A new sample into the backdrop, by the blend constant.
@@ -54,6 +60,8 @@ pub(super) struct Passes {
     /// See group 3 of set.wgsl.
     pub light: BindGroupLayout,
     pub samples: BindGroupLayout,
+    /// See group 1 of throng.wgsl.
+    pub throng: BindGroupLayout,
     pub sun_sampler: wgpu::Sampler,
     pub plan_sampler: wgpu::Sampler,
     modules: [wgpu::ShaderModule; 2],
@@ -88,17 +96,18 @@ impl Passes {
             let source = wgpu::ShaderSource::Wgsl(source.into());
             gpu.device.create_shader_module(wgpu::ShaderModuleDescriptor { label: None, source })
         };
-        let uniform = wgpu::BufferBindingType::Uniform;
+        let buffer = |ty| BindingType::Buffer { ty, has_dynamic_offset: false, min_binding_size: None };
         Self {
             gpu: gpu.clone(),
             light: layout(&[
-                BindingType::Buffer { ty: uniform, has_dynamic_offset: false, min_binding_size: None },
+                buffer(wgpu::BufferBindingType::Uniform),
                 texture(TextureSampleType::Depth, false),
                 BindingType::Sampler(SamplerBindingType::Comparison),
                 texture(TextureSampleType::Float { filterable: true }, false),
                 BindingType::Sampler(SamplerBindingType::Filtering),
             ]),
             samples: layout(&[texture(TextureSampleType::Float { filterable: false }, true)]),
+            throng: layout(&[buffer(wgpu::BufferBindingType::Storage { read_only: true }); 3]),
             sun_sampler: sampler(Some(CompareFunction::GreaterEqual)),
             plan_sampler: sampler(None),
             modules: [SET, PATCH].map(module),
@@ -106,7 +115,7 @@ impl Passes {
         }
     }
 
-    /// Binds the resources in order from binding 1, as both layouts do to leave 0 to the shaders' other users.
+    /// Binds the resources in order from binding 1, as its layouts do to leave 0 to the shaders' other users.
     pub fn bind<const N: usize>(
         &self,
         layout: &BindGroupLayout,
@@ -135,11 +144,16 @@ impl Passes {
         let rigid = (&self.modules[0], vec![None, None, None, Some(&self.light)], &RIGID_BUFFERS[..]);
         let figure =
             (&self.modules[0], [view, shifts, paint, &self.light].map(Some).into(), &VERTEX_BUFFERS[..]);
+        let throng =
+            (&self.modules[0], vec![None, Some(&self.throng), None, Some(&self.light)], &THRONG_BUFFERS[..]);
         let patch = |groups| (&self.modules[1], groups, &PATCH_BUFFER[..]);
         let ((module, groups, buffers), vertex, fragment) = match pass {
             Pass::Sun => (rigid, "stand_in_sun", None),
             Pass::Rigid { .. } => (rigid, "stand", Some("paint_rigid")),
             Pass::Figure { .. } => (figure, "dress", Some("paint_figure")),
+            Pass::Throng { is_fine: true } => (throng, "pass_near", Some("paint_passer")),
+            Pass::Throng { is_fine: false } => (throng, "pass_far", Some("paint_passer")),
+            Pass::ThrongShadow => (throng, "flatten_passer", Some("darken")),
             Pass::RigidShadow => (rigid, "flatten_rigid", Some("darken")),
             Pass::FigureShadow => (figure, "flatten_figure", Some("darken")),
             Pass::Copy | Pass::Blend => (patch(vec![Some(image)]), "spread", Some("copy")),
@@ -184,7 +198,8 @@ impl Pass {
     fn primitive(self) -> wgpu::PrimitiveState {
         let sides = match self {
             Self::Figure { sides, .. } => sides,
-            Self::Sun | Self::Rigid { .. } | Self::RigidShadow | Self::FigureShadow => {
+            Self::Throng { is_fine } => Sides { both: is_fine, mirrored: false },
+            Self::Sun | Self::Rigid { .. } | Self::RigidShadow | Self::FigureShadow | Self::ThrongShadow => {
                 Sides { both: false, mirrored: false }
             }
             _ => {
@@ -205,8 +220,8 @@ impl Pass {
         let writes = match self {
             Self::Copy | Self::Blend | Self::Resolve => return None,
             Self::Rigid { blended, .. } | Self::Figure { blended, .. } => !blended,
-            Self::RigidShadow | Self::FigureShadow => false,
-            Self::Sun | Self::Restore => true,
+            Self::RigidShadow | Self::FigureShadow | Self::ThrongShadow => false,
+            Self::Sun | Self::Throng { .. } | Self::Restore => true,
         };
         Some(wgpu::DepthStencilState {
             format: DEPTH_FORMAT,
@@ -231,7 +246,7 @@ impl Pass {
             Self::Blend => Some(BlendState { color: mix, alpha: mix }),
             _ => None,
         };
-        let is_shadow = matches!(self, Self::RigidShadow | Self::FigureShadow);
+        let is_shadow = matches!(self, Self::RigidShadow | Self::FigureShadow | Self::ThrongShadow);
         let write_mask = if is_shadow { wgpu::ColorWrites::ALPHA } else { wgpu::ColorWrites::ALL };
         wgpu::ColorTargetState { format: COLOR_FORMAT, blend, write_mask }
     }

@@ -29,6 +29,11 @@ impl Quality {
         Self { samples: 4, draft: 1.0, error: 0.25 },
         Self::BEST,
     ];
+
+    /// With the backdrop finished in one frame.
+    pub fn finished(self) -> Self {
+        Self { error: self.error, ..Self::BEST }
+    }
 }
 
 pub(crate) struct Governor {

@@ -55,12 +55,12 @@ fn corners(min: Vec2, max: Vec2, height: f32) -> [Vec3; 4] {
     [(min.x, min.y), (min.x, max.y), (max.x, max.y), (max.x, min.y)].map(|(x, z)| Vec3::new(x, height, z))
 }
 
-fn patch(ground: &mut Surface, min: Vec2, max: Vec2, height: f32, paint: Paint) {
+pub(in crate::stage) fn patch(ground: &mut Surface, min: Vec2, max: Vec2, height: f32, paint: Paint) {
     ground.face(&corners(min, max, height).map(|corner| (corner, paint)));
 }
 
 /// One square metre of a finish, whose pattern runs on from its neighbours'.
-fn lay(ground: &mut Surface, tile: IVec2, floor: &Floor) {
+pub(in crate::stage) fn lay(ground: &mut Surface, tile: IVec2, floor: &Floor) {
     let (min, base) = (tile.as_vec2(), Paint::matt(floor.color(0)));
     if floor.joint == Vec2::ZERO {
         let mottled =

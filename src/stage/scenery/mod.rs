@@ -2,7 +2,7 @@
 
 mod daylight;
 mod dresser;
-mod ground;
+pub(super) mod ground;
 mod layout;
 mod models;
 mod piece;
@@ -27,7 +27,7 @@ pub(crate) use self::walls::{Cutaway, WALL_HEIGHT};
 use crate::Result;
 use crate::content::library;
 
-const HAZE: [u8; 3] = [120, 150, 96];
+pub(super) const HAZE: [u8; 3] = [120, 150, 96];
 
 /// All of a lot that stands still.
 pub(crate) struct Scenery {
@@ -93,7 +93,7 @@ impl Builder {
 }
 
 /// A number from -1 to 1 that is always the same for one place and `salt`.
-fn scatter(place: IVec2, salt: u32) -> f32 {
+pub(super) fn scatter(place: IVec2, salt: u32) -> f32 {
     let mixed =
         (place.x as u32).wrapping_mul(0x9e37_79b1) ^ (place.y as u32).wrapping_mul(0x85eb_ca77) ^ salt;
     let mixed = (mixed ^ (mixed >> 15)).wrapping_mul(0x2c1b_3c6d);

@@ -1,0 +1,100 @@
+//! Frames of `live --crowd` at 1280x720, a sixtieth of a second apart.
+
+use glam::UVec2;
+
+use super::{Bench, Size};
+use crate::Result;
+use crate::cli::live::crowd::{Costs, Show, Stopwatch};
+use crate::cli::output;
+use crate::render::{Camera, Governor, Renderer};
+use crate::stage::Patience;
+
+const SIZE: UVec2 = UVec2::new(1280, 720);
+const STEP: f32 = 1.0 / 60.0;
+/// A whole number of the slowest beats of posing and of walking, which are six frames long.
+const FRAMES: usize = 30;
+/// Seconds of each frame that is not counted. These compile shaders and finish the backdrop.
+const WARM_UP: [f32; 9] = [0.25; 9];
+
+pub(super) fn measure(bench: &mut Bench) -> Result<()> {
+    let unmeasured =
+        |error: &crate::Error| output::warn(format!("the crowd is not measured: {}", error.cause()));
+    let Ok(mut renderer) = Renderer::headless().inspect_err(unmeasured) else { return Ok(()) };
+    let count = bench.scaled(1000);
+    bench.record("sims", "Sims", "", vec![count as f64]);
+    let mut clock = Stopwatch::start();
+    let mut show = Show::new(&renderer, count, 1, Patience::Waits)?;
+    bench.record("opening", "making their bodies and meshes", "ms", vec![clock.lap()]);
+
+    let usual = show.camera();
+    let frames = run(bench, &mut renderer, &mut show, usual)?;
+    let each = |figure: fn(&Costs) -> f64| frames.iter().map(|(costs, _)| figure(costs)).collect::<Vec<_>>();
+    bench.record("cpu", "a frame's CPU time, but for the driver's", "ms", each(Costs::cpu));
+    bench.record("walking", "  walking", "ms", each(|costs| costs.walking));
+    bench.record("culling", "  culling", "ms", each(|costs| costs.culling));
+    bench.record("posing", "  posing", "ms", each(|costs| costs.posing));
+    bench.record("commands", "  uploads and commands", "ms", each(|costs| costs.commands));
+    bench.record("in_view", "Sims in view", "", each(|costs| costs.in_view as f64));
+    bench.record(
+        "frame",
+        "a frame with the driver's time",
+        "ms",
+        frames.iter().map(|frame| frame.1).collect(),
+    );
+
+    // Tailoring comes in lumps, so it takes a longer stretch to find its mean.
+    let seconds = bench.scaled(30);
+    let spent: f64 = (0..10 * seconds).map(|_| show.rehearse(0.1, (usual, SIZE))).sum();
+    bench.record(
+        "tailoring",
+        "tailoring for the nearest, mean for a frame",
+        "ms",
+        vec![spent * f64::from(STEP) / seconds as f64],
+    );
+
+    from_above(bench, &mut renderer, &mut show, ("all", "with all in view"))?;
+    if bench.size == Size::Long {
+        drop(show);
+        let mut show = Show::new(&renderer, 10 * count, 1, Patience::Waits)?;
+        let camera = show.camera();
+        record(bench, &run(bench, &mut renderer, &mut show, camera)?, ("large", "among ten times as many"));
+        from_above(bench, &mut renderer, &mut show, ("large_all", "with all of those in view"))?;
+    }
+    Ok(())
+}
+
+fn from_above(
+    bench: &mut Bench,
+    renderer: &mut Renderer,
+    show: &mut Show,
+    names: (&str, &str),
+) -> Result<()> {
+    let everyone = show.park.marks().map(|[at, _]| glam::Vec3::new(at.x, 1.0, at.y));
+    let camera =
+        Camera { pitch: 0.6, ..show.camera() }.backed_to_show(everyone, SIZE.x as f32 / SIZE.y as f32);
+    record(bench, &run(bench, renderer, show, camera)?, names);
+    Ok(())
+}
+
+fn record(bench: &mut Bench, frames: &[(Costs, f64)], (key, label): (&str, &str)) {
+    let cpu = frames.iter().map(|frame| frame.0.cpu()).collect();
+    bench.record(&format!("{key}_cpu"), &format!("CPU time {label}"), "ms", cpu);
+    bench.record(
+        &format!("{key}_frame"),
+        "  with the driver's time",
+        "ms",
+        frames.iter().map(|frame| frame.1).collect(),
+    );
+}
+
+/// Each frame's costs, and its milliseconds until the driver had finished.
+fn run(bench: &Bench, renderer: &mut Renderer, show: &mut Show, camera: Camera) -> Result<Vec<(Costs, f64)>> {
+    let quality = Governor::new(renderer.is_software()).quality();
+    let mut frame = |seconds: f32| {
+        let mut clock = Stopwatch::start();
+        let costs = show.frame(renderer, seconds, (camera, SIZE), quality)?;
+        renderer.gpu.wait().map(|()| (costs, clock.lap() - costs.tailoring))
+    };
+    WARM_UP[..bench.scaled(WARM_UP.len())].iter().try_for_each(|&seconds| frame(seconds).map(drop))?;
+    (0..bench.scaled(FRAMES)).map(|_| frame(STEP)).collect()
+}

@@ -1,0 +1,149 @@
+//! A frame of the park, stage by stage, with the time that each takes.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::time::Instant;
+
+use glam::{UVec2, Vec3};
+
+use crate::cli::preview::bar;
+use crate::render::{Camera, Canvas, Quality, Renderer, Scene, Throng};
+use crate::stage::Patience;
+use crate::stage::park::Park;
+use crate::stage::scenery::Daylight;
+use crate::{Error, Result, TailoringCache};
+
+/// The bytes of tailoring that are kept: a few thousand gestures.
+const TAILORING_BYTES: usize = 32 << 20;
+const HOUR: f32 = 16.0;
+
+/// The milliseconds of one frame, and how much it did.
+#[derive(Debug, Clone, Copy, Default)]
+pub(crate) struct Costs {
+    pub walking: f64,
+    pub culling: f64,
+    pub posing: f64,
+    /// Choosing levels, uploading, and recording and submitting the commands.
+    pub commands: f64,
+    /// Of the tailorings that ended in this frame. In a window they run on another thread.
+    pub tailoring: f64,
+    pub in_view: usize,
+    pub posed: usize,
+    pub tailored: usize,
+    pub draws: usize,
+    pub triangles: usize,
+}
+
+impl Costs {
+    /// What the frame's own thread spent.
+    pub fn cpu(&self) -> f64 {
+        self.walking + self.culling + self.posing + self.commands
+    }
+}
+
+pub(crate) struct Show {
+    pub canvas: Canvas,
+    pub park: Park,
+    throng: Throng,
+    patience: Patience,
+    /// Nanoseconds that are not yet in any frame's costs.
+    tailoring: Arc<AtomicU64>,
+}
+
+impl Show {
+    pub fn new(renderer: &Renderer, count: usize, seed: u64, patience: Patience) -> Result<Self> {
+        let no_thread =
+            |error| Error::new(format!("no thread can be started: {error}"), "close other programs");
+        let worker =
+            (patience == Patience::Never).then(|| rayon::ThreadPoolBuilder::new().num_threads(1).build());
+        let (worker, tailoring) = (worker.transpose().map_err(no_thread)?, Arc::new(AtomicU64::new(0)));
+        let spent = Arc::clone(&tailoring);
+        let tailorings = TailoringCache::with_spawner(TAILORING_BYTES, move |task| {
+            let spent = Arc::clone(&spent);
+            let timed = move || {
+                let start = Instant::now();
+                task();
+                spent.fetch_add(start.elapsed().as_nanos() as u64, Ordering::Relaxed);
+            };
+            match &worker {
+                Some(worker) => worker.spawn(timed),
+                None => timed(),
+            }
+        });
+        let progress = bar("making Sims", count);
+        let park = Park::new(count, seed, tailorings, || progress.inc(1))?;
+        Ok(Self {
+            throng: Throng::new(renderer, &park)?,
+            canvas: Canvas::default(),
+            park,
+            patience,
+            tailoring,
+        })
+    }
+
+    /// From just above the heads, so that the nearest are large and the rest reach far.
+    pub fn camera(&self) -> Camera {
+        Camera { target: self.park.vantage() + Vec3::Y, yaw: 0.5, pitch: 0.3, distance: 24.0 }
+    }
+
+    /// Lets time pass, and draws on the canvas. Returns once the work is queued.
+    pub fn frame(
+        &mut self,
+        renderer: &mut Renderer,
+        seconds: f32,
+        (camera, size): (Camera, UVec2),
+        quality: Quality,
+    ) -> Result<Costs> {
+        let Self { canvas, park, throng, .. } = self;
+        let mut clock = Stopwatch::start();
+        park.advance(seconds);
+        let walking = clock.lap();
+        let sights = throng.cull(park, camera, size, quality);
+        let (culling, in_view) = (clock.lap(), sights.len());
+        let posed = park.pose(sights);
+        let posing = clock.lap();
+        let (scenery, daylight) = (park.scenery.clone(), Daylight::at(HOUR));
+        let scene = Scene { camera, daylight, scenery, actors: Vec::new(), props: Vec::new() };
+        canvas.draw_crowded(renderer, &scene, Some((throng, park)), size, quality)?;
+        let (commands, drawn) = (clock.lap(), throng.drawn);
+        let tailoring = self.take_tailoring();
+        Ok(Costs {
+            walking,
+            culling,
+            posing: posing - if self.patience == Patience::Waits { tailoring } else { 0.0 },
+            commands,
+            tailoring,
+            in_view,
+            posed: posed.all,
+            tailored: posed.tailored,
+            draws: drawn.draws,
+            triangles: drawn.triangles,
+        })
+    }
+
+    /// The same with nothing drawn. Returns the milliseconds of tailoring.
+    pub fn rehearse(&mut self, seconds: f32, (camera, size): (Camera, UVec2)) -> f64 {
+        self.park.advance(seconds);
+        let sights = self.throng.cull(&self.park, camera, size, Quality::BEST);
+        self.park.pose(sights);
+        self.take_tailoring()
+    }
+
+    fn take_tailoring(&self) -> f64 {
+        self.tailoring.swap(0, Ordering::Relaxed) as f64 / 1e6
+    }
+}
+
+pub(crate) struct Stopwatch(Instant);
+
+impl Stopwatch {
+    pub fn start() -> Self {
+        Self(Instant::now())
+    }
+
+    /// Milliseconds since the last lap.
+    pub fn lap(&mut self) -> f64 {
+        let last = std::mem::replace(&mut self.0, Instant::now());
+        (self.0 - last).as_secs_f64() * 1e3
+    }
+}
