@@ -12,7 +12,7 @@ use crate::content::library;
 use crate::formats::model::{Paint, Surface};
 use crate::life::lot::tiles;
 use crate::stage::scenery::ground::{lay, patch};
-use crate::stage::scenery::{HAZE, Models, Piece, Scenery, scatter};
+use crate::stage::scenery::{Models, Piece, Scenery, scatter};
 use crate::{Error, Result};
 
 /// Metres from one crossing to the next, and from the middle of a path to its edge.
@@ -29,6 +29,8 @@ const VARIANTS: u32 = 10;
 const HEADROOM: f32 = 1.5;
 /// Metres from the park to the end of the world.
 const FAR: f32 = 2000.0;
+/// sRGB.
+const SKY: [u8; 3] = [176, 210, 236];
 
 #[derive(Debug, Clone, Copy)]
 pub(super) struct Grounds {
@@ -111,7 +113,7 @@ impl Grounds {
         patch(&mut meadow, min - FAR, max + FAR, -0.02, Paint::matt(lawn.color(0)).shaded(0.92));
         flat.push(Piece::new(&Arc::new(meadow), Affine3A::IDENTITY));
         pieces.extend(flat.into_iter().map(|piece| Piece { casts_shadow: false, ..piece }));
-        models.faults.pop().map_or(Ok((Scenery::bare(pieces, HAZE), obstacles)), Err)
+        models.faults.pop().map_or(Ok((Scenery::bare(pieces, SKY), obstacles)), Err)
     }
 
     /// A hedge all round, and trees on the two far sides, where they do not hide the park.

@@ -67,7 +67,7 @@ pub(crate) struct Visitor {
     /// As it was last posed.
     pub skinning: Skinning,
     acting: Acting,
-    /// The moment from which it is to be posed again.
+    /// The [`Park::beat`] from which it is to be posed again.
     due: f64,
 }
 
@@ -96,6 +96,9 @@ pub(crate) struct Park {
     now: f64,
     till_thinking: f32,
     unposed: f32,
+    /// The clock by which far visitors are posed, and the most seconds that one frame adds to it.
+    beat: f64,
+    pub longest_beat: f32,
 }
 
 impl Park {
@@ -145,6 +148,8 @@ impl Park {
             now: 0.0,
             till_thinking: 0.0,
             unposed: 0.0,
+            beat: 0.0,
+            longest_beat: f32::INFINITY,
         };
         // Those who were put down on one spot step apart, and gestures fall out of step.
         (0..16).for_each(|_| park.advance(LONGEST_FRAME));
@@ -195,15 +200,16 @@ impl Park {
     pub fn pose(&mut self, sights: &[Sight]) -> Posed {
         let seconds = std::mem::take(&mut self.unposed);
         self.tailorings.get_mut().advance(seconds);
+        self.beat += f64::from(seconds.min(self.longest_beat));
         let least_tailored = self.least_tailored(sights);
         let (mut turns, mut visitors, mut passed) = (Vec::new(), self.visitors.iter_mut(), 0);
         for &sight in sights {
             let Some(visitor) = visitors.nth(sight.visitor - passed) else { break };
             passed = sight.visitor + 1;
-            if self.now < visitor.due && visitor.skinning.serves(sight.is_fine()) {
+            if self.beat < visitor.due && visitor.skinning.serves(sight.is_fine()) {
                 continue;
             }
-            visitor.due = next_pose(sight, self.now);
+            visitor.due = next_pose(sight, self.beat);
             visitor.acting.fade_tailoring(visitor.acting.claim(sight) >= least_tailored, self.now);
             turns.push(Turn {
                 visitor,
@@ -232,11 +238,11 @@ impl Park {
     }
 }
 
-/// Each visitor keeps to a beat of its own, so that every frame poses about as many.
+/// Each visitor has a phase of its own, so that every frame poses about as many.
 fn next_pose(sight: Sight, now: f64) -> f64 {
     let Some(&(_, rate)) = RATES.iter().find(|(pixels, _)| sight.pixels < *pixels) else { return now };
-    let (rate, beat) = (f64::from(rate), (sight.visitor as f64 * 0.618_034).fract());
-    ((now * rate - beat).floor() + 1.0 + beat) / rate
+    let (rate, phase) = (f64::from(rate), (sight.visitor as f64 * 0.618_034).fract());
+    ((now * rate - phase).floor() + 1.0 + phase) / rate
 }
 
 fn on_floor(at: Vec2) -> Vec3 {

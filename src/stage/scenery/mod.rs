@@ -27,7 +27,7 @@ pub(crate) use self::walls::{Cutaway, WALL_HEIGHT};
 use crate::Result;
 use crate::content::library;
 
-pub(super) const HAZE: [u8; 3] = [120, 150, 96];
+const HAZE: [u8; 3] = [120, 150, 96];
 
 /// All of a lot that stands still.
 pub(crate) struct Scenery {

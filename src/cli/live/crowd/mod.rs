@@ -45,6 +45,10 @@ pub(super) fn play(count: usize, seed: u64, size: Option<UVec2>) -> Result<()> {
             // A paused window draws only when it is asked to, so each frame must be finished.
             let quality = if controls.paused { governor.quality().finished() } else { governor.quality() };
             let costs = show.frame(renderer, seconds, (camera, target.size), quality)?;
+            // A software driver would make the overlay's commands wait for the crowd's, and pass its time for theirs.
+            if renderer.is_software() {
+                renderer.gpu.wait()?;
+            }
             let mut marking = Stopwatch::start();
             show.canvas.show(renderer, target, &overlay.marks)?;
             last = (!controls.paused).then(|| (clock, Sample { costs, overlay: marking.lap(), whole: 0.0 }));

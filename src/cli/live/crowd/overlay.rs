@@ -52,7 +52,7 @@ impl Overlay {
             grouped(self.mean(|sample| figure(&sample.costs) as f64).round() as usize)
         };
         let headings = [
-            format!("{} Sims, {:.0} frames a second", grouped(count), 1e3 / whole),
+            format!("A crowd of {}, at {:.1} frames a second", grouped(count), 1e3 / whole),
             format!(
                 "{} in view, {} posed, {} at full",
                 number(|c| c.in_view),

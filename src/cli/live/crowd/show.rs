@@ -15,6 +15,8 @@ use crate::{Error, Result, TailoringCache};
 
 /// The bytes of tailoring that are kept: a few thousand gestures.
 const TAILORING_BYTES: usize = 32 << 20;
+/// Seconds. In a slower window far visitors still take turns, so that slow frames do not grow dearer.
+const LONGEST_BEAT: f32 = 1.0 / 30.0;
 const HOUR: f32 = 16.0;
 
 /// The milliseconds of one frame, and how much it did.
@@ -71,7 +73,10 @@ impl Show {
             }
         });
         let progress = bar("making Sims", count);
-        let park = Park::new(count, seed, tailorings, || progress.inc(1))?;
+        let mut park = Park::new(count, seed, tailorings, || progress.inc(1))?;
+        if patience == Patience::Never {
+            park.longest_beat = LONGEST_BEAT;
+        }
         Ok(Self {
             throng: Throng::new(renderer, &park)?,
             canvas: Canvas::default(),

@@ -30,6 +30,8 @@ const HEIGHT: f32 = 1.75;
 const REACH: [f32; 2] = [0.6, 2.2];
 /// A crowd's meshes may stray this many times as far as a Sim's in the house, as no one is looked at for long.
 const LENIENCE: f32 = 2.0;
+/// Pixels. Beyond this, limbs turn to sticks and colours run.
+const MOST_ERROR: f32 = 0.9;
 /// The finest level that casts shadows.
 const SHADOW_LEVEL: usize = 3;
 
@@ -103,7 +105,7 @@ impl Throng {
         };
         self.sights.clear();
         self.sights.extend(park.marks().enumerate().filter_map(sight));
-        self.error = LENIENCE * quality.error;
+        self.error = (LENIENCE * quality.error).min(MOST_ERROR);
         &self.sights
     }
 
