@@ -3,6 +3,7 @@
 #![allow(clippy::unwrap_used, reason = "a helper's panic is a test's failure")]
 
 mod mutate;
+mod stored;
 mod targets;
 
 use std::panic::{AssertUnwindSafe, catch_unwind};

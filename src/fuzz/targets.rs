@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 
 use rand_pcg::Pcg32;
 
-use super::mutate;
+use super::{mutate, stored};
 use crate::body::{CharacterData, generate};
 use crate::content::{Content, DEFAULT_HOUSEHOLD, DEFAULT_LOT, new_world};
 use crate::formats::gltf::Document;
@@ -29,13 +29,14 @@ pub(super) struct Sample {
     pub damage: fn(&mut Vec<u8>, &mut Pcg32),
 }
 
-pub(super) const TARGETS: [Target; 6] = [
+pub(super) const TARGETS: [Target; 7] = [
     Target { name: "bvh", samples: bvh_samples, read: read_bvh },
     Target { name: "gltf", samples: gltf_samples, read: read_model },
     Target { name: "fbx", samples: fbx_samples, read: read_model },
     Target { name: "toml", samples: toml_samples, read: read_toml },
     Target { name: "content", samples: content_samples, read: read_content },
     Target { name: "makehuman", samples: makehuman_samples, read: read_makehuman },
+    Target { name: "stored", samples: stored::samples, read: stored::read },
 ];
 
 static ADULT: LazyLock<Character> = LazyLock::new(|| Character::built_in("adult").unwrap());

@@ -40,7 +40,7 @@ pub(crate) fn share(kit: &Kit, recipe: &Recipe) -> String {
     pack(&json.expect("a recipe has no maps"))
 }
 
-pub(super) fn pack(json: &[u8]) -> String {
+pub(crate) fn pack(json: &[u8]) -> String {
     let mut encoder = DeflateEncoder::new(Vec::new(), Compression::best());
     let packed = encoder.write_all(json).and_then(|()| encoder.finish()).expect("a vector takes any bytes");
     let bytes = [&blake3::hash(&packed).as_bytes()[..DIGEST], &packed].concat();
