@@ -22,7 +22,7 @@ pub(crate) const PARK: &str = include_str!("../../assets/life/stage/park.toml");
 const KEYS: [&str; 7] = ["play", "idles", "complaint", "stumble", "clip", "reply", "waits"];
 
 /// Those that are built in, and those in the `clips` and `stage/acts.toml` of each folder.
-pub(super) fn known<'a>(folders: impl Iterator<Item = &'a Path>) -> BTreeSet<String> {
+pub(crate) fn known<'a>(folders: impl Iterator<Item = &'a Path>) -> BTreeSet<String> {
     let name = |path: &Path| Some(path.file_name()?.to_str()?.split('.').next()?.to_owned());
     let acts = |text: &str| -> Vec<String> {
         let document: DocumentMut = text.parse().unwrap_or_default();
@@ -39,19 +39,21 @@ pub(super) fn known<'a>(folders: impl Iterator<Item = &'a Path>) -> BTreeSet<Str
     known
 }
 
+pub(crate) fn unknown(clip: &str, known: &BTreeSet<String>) -> Error {
+    let error = Error::unknown("clip", clip, known.iter().map(String::as_str));
+    match error.remedy().ends_with('?') {
+        true => error,
+        false => {
+            Error::new(error.cause(), "put it in the folder's `clips`, or choose one from docs/stage.md")
+        }
+    }
+}
+
 /// Refuses the first clip under `value` that is not known. `is_clip` says whether its key holds clips.
 pub(super) fn check(source: &Source, value: &Value, is_clip: bool, known: &BTreeSet<String>) -> Result<()> {
     match value {
         Value::String(name) if is_clip && !known.contains(name.value()) => {
-            let error = Error::unknown("clip", name.value(), known.iter().map(String::as_str));
-            let error = match error.remedy().ends_with('?') {
-                true => error,
-                false => Error::new(
-                    error.cause(),
-                    "put it in the folder's `clips`, or choose one from docs/stage.md",
-                ),
-            };
-            Err(source.blame(error, name.span().map_or(0, |span| span.start)))
+            Err(source.blame(unknown(name.value(), known), name.span().map_or(0, |span| span.start)))
         }
         Value::Array(list) => list.iter().try_for_each(|value| check(source, value, is_clip, known)),
         Value::InlineTable(table) => {

@@ -21,7 +21,8 @@ pub(crate) fn parse<T: DeserializeOwned>(text: &str, kind: &str, newest: i64) ->
         });
         let error = Error::new(
             format!("this is not a valid {kind}: {}", message.trim().replace('\n', ", ")),
-            nearest(&message).unwrap_or_else(|| format!("correct it; docs/formats.md shows a whole {kind}")),
+            nearest(&message)
+                .unwrap_or_else(|| format!("correct it; docs/formats.md leads to an example of a {kind}")),
         );
         match span {
             Some(span) => error.at_line(line_of(text, span.start)),
@@ -36,7 +37,7 @@ pub(crate) fn parse<T: DeserializeOwned>(text: &str, kind: &str, newest: i64) ->
             return Err(Error::new(cause, "upgrade Akimbo"));
         }
         _ => {
-            let cause = format!("this {kind} does not give its format as a number from 1 to {newest}");
+            let cause = format!("this {kind} does not give its format as a whole number, without quotes");
             return Err(Error::new(cause, format!("make `format = {newest}` its first line")));
         }
     }

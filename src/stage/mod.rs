@@ -243,6 +243,11 @@ impl Stage {
     }
 }
 
+/// Reads the folders' notes for the stage, only to find their faults.
+pub(crate) fn check(folders: &[PathBuf]) -> Result<()> {
+    if folders.is_empty() { Ok(()) } else { notes::Notes::load(folders).map(drop) }
+}
+
 /// What a Sim looks at: its partner, what it attends to, or else whoever is near and in front of it.
 fn attention(cue: &Cue, actor: &Actor, eyes: &[(SimId, Vec3)]) -> Option<Vec3> {
     let partner = eyes.iter().find(|(id, _)| cue.partner == Some(*id)).map(|&(_, eyes)| eyes);

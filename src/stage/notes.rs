@@ -7,7 +7,7 @@ use glam::Vec3;
 use serde::Deserialize;
 
 use crate::Result;
-use crate::content::clips::ACTS;
+use crate::content::clips::{ACTS, known, unknown};
 use crate::content::library;
 use crate::formats::{file, toml};
 use crate::life::catalogue::Posture;
@@ -194,6 +194,7 @@ impl Notes {
             if path.exists() {
                 notes
                     .add(&file::text(&file::read(&path)?), Some(folder))
+                    .and_then(|()| notes.check_clips(folder, folders))
                     .map_err(|error| error.in_file(&path))?;
             }
         }
@@ -209,6 +210,18 @@ impl Notes {
         self.acts.extend(acts);
         self.items.extend(items);
         self.outfits.extend(outfits);
+        Ok(())
+    }
+
+    /// Refuses an act of one folder that names a clip which none of the folders has, and which is not built in.
+    fn check_clips(&self, folder: &Path, folders: &[PathBuf]) -> Result<()> {
+        let known = known(folders.iter().map(PathBuf::as_path));
+        for (name, act) in self.acts.iter().filter(|(_, act)| act.folder.as_deref() == Some(folder)) {
+            let mut clips = [&act.clip, &act.instead, &act.then].into_iter().flatten();
+            if let Some(clip) = clips.find(|&clip| !known.contains(clip)) {
+                return Err(unknown(clip, &known).at(format!("act `{name}`")));
+            }
+        }
         Ok(())
     }
 

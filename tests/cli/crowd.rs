@@ -7,7 +7,12 @@ use crate::support::Desk;
 fn a_seed_gives_one_picture_and_a_gif_of_it_moves() {
     let desk = Desk::new();
     for (name, seed) in [("a.png", "1"), ("b.png", "1"), ("c.png", "2")] {
-        desk.ok(&["live", "--crowd", "12", "--seed", seed, "--size", "200x120", "--out", name]);
+        assert_eq!(
+            desk.ok(&["live", "--crowd", "12", "--seed", seed, "--size", "200x120", "--out", name])
+                .out
+                .trim(),
+            name
+        );
     }
     assert!(desk.read("a.png") == desk.read("b.png") && desk.read("a.png") != desk.read("c.png"));
 

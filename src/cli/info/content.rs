@@ -42,6 +42,7 @@ pub(super) struct Rule {
 
 pub(super) fn add(report: &mut Report, folders: &[PathBuf]) -> Result<()> {
     let catalogue = &*Content::catalogue(folders)?;
+    crate::stage::check(folders)?;
     let own = |id: TraitId| {
         let opposites = catalogue.ids().filter(|&other| catalogue.are_opposites(id, other));
         let (label, about) = (catalogue[id].label.clone(), catalogue[id].about.clone());

@@ -5,7 +5,7 @@ mod director;
 mod film;
 mod report;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use super::output;
 use super::preview::{Format, picture_size, quieten_driver};
@@ -98,7 +98,7 @@ pub(super) fn run(args: &Args) -> Result<()> {
     if let Some(count) = args.crowd {
         return match args.out.as_ref().zip(format) {
             Some((path, format)) => {
-                file::write(path, &crowd::film(count, args.seed, format, args.size, args.seconds)?)
+                write(path, &crowd::film(count, args.seed, format, args.size, args.seconds)?)
             }
             None => crowd::play(count, args.seed, args.size),
         };
@@ -107,7 +107,7 @@ pub(super) fn run(args: &Args) -> Result<()> {
     world.run((days * f64::from(TICKS_PER_DAY)).round() as Tick);
     if !args.headless {
         if let Some((path, format)) = args.out.as_ref().zip(format) {
-            return file::write(path, &film::draw(&world, &args.content, format, args.size, args.seconds)?);
+            return write(path, &film::draw(&world, &args.content, format, args.size, args.seconds)?);
         }
         let live = Box::new(Live::with(world, &args.content, args.load.clone()));
         return studio::run(
@@ -122,10 +122,16 @@ pub(super) fn run(args: &Args) -> Result<()> {
     if args.json { output::print_json(&report) } else { output::print(report) }
 }
 
+fn write(path: &Path, picture: &[u8]) -> Result<()> {
+    file::write(path, picture)?;
+    output::print(path.display())
+}
+
 impl Args {
     /// The saved game, or a new one at the `usual` autonomy.
     fn world(&self, usual: f32) -> Result<World> {
         let catalogue = Content::catalogue(&self.content)?;
+        crate::stage::check(&self.content)?;
         catalogue.warnings.iter().for_each(output::warn);
         let (mut world, autonomy) = match &self.load {
             Some(path) => {

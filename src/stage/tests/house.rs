@@ -203,4 +203,10 @@ fn a_content_folder_adds_acts_clips_items_and_outfits() {
         let error = Stage::new(Patience::Waits, &folders).err().unwrap().to_string();
         assert!(error.contains("acts.toml") && error.contains(line), "{error}");
     }
+    fs::write(&notes, sample.replace("drink", "drnk")).unwrap();
+    let error = crate::stage::check(&folders).unwrap_err().to_string();
+    assert!(
+        ["acts.toml", "act `toast`", "did you mean `drink`"].iter().all(|part| error.contains(part)),
+        "{error}"
+    );
 }
