@@ -63,6 +63,9 @@ pub use error::{Error, Result};
 pub use formats::CharacterBuilder;
 pub use motion::Clip;
 
+/// For maps that are asked once a vertex or once a frame, where the standard hasher is most of the cost.
+type QuickMap<K, V> = std::collections::HashMap<K, V, foldhash::fast::RandomState>;
+
 /// Runs the README's example as a test.
 #[cfg(all(doctest, feature = "cast"))]
 #[doc = include_str!("../README.md")]

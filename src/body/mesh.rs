@@ -132,15 +132,17 @@ impl Mesh {
     /// Unit normals for these positions of the vertices, smooth across texture seams.
     pub fn smooth_normals(&self, positions: &[Vec3]) -> Vec<Vec3> {
         let count = self.points.iter().max().map_or(0, |&last| last as usize + 1);
-        let mut sums = vec![Vec3::ZERO; count];
-        for triangle in self.triangles() {
-            let [a, b, c] = triangle.map(|vertex| positions[vertex as usize]);
-            let normal = (b - a).cross(c - a);
-            for vertex in triangle {
-                sums[self.points[vertex as usize] as usize] += normal;
+        let mut sums = vec![Vec3A::ZERO; count];
+        for section in &self.sections {
+            for &[a, b, c] in &section.triangles {
+                let corner = |vertex: u32| Vec3A::from(positions[vertex as usize]);
+                let normal = (corner(b) - corner(a)).cross(corner(c) - corner(a));
+                for vertex in [a, b, c] {
+                    sums[self.points[vertex as usize] as usize] += normal;
+                }
             }
         }
-        self.points.iter().map(|&point| sums[point as usize].normalize_or(Vec3::Y)).collect()
+        self.points.iter().map(|&point| sums[point as usize].normalize_or(Vec3A::Y).into()).collect()
     }
 }
 

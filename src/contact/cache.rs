@@ -1,10 +1,10 @@
 //! Tailoring at run time: solved on workers, kept within a budget, and faded in over `slots`.
 
-use std::collections::HashMap;
 use std::sync::mpsc::{Receiver, channel};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError, Weak};
 
 use super::{Animation, Pose, Tailoring, tailor};
+use crate::QuickMap;
 use crate::body::Body;
 
 /// Seconds over which a tailoring that arrives in mid-play takes over.
@@ -17,7 +17,7 @@ const FADE: f32 = 0.4;
 /// does, so a newcomer that finds no room stays at `slots`.
 #[derive(Debug)]
 pub struct TailoringCache {
-    entries: HashMap<(usize, usize), Entry>,
+    entries: QuickMap<(usize, usize), Entry>,
     spawner: Spawner,
     budget: usize,
     bytes: usize,
@@ -74,7 +74,7 @@ impl TailoringCache {
         budget: usize,
         spawn: impl Fn(Box<dyn FnOnce() + Send>) + Send + Sync + 'static,
     ) -> Self {
-        Self { entries: HashMap::new(), spawner: Spawner(Box::new(spawn)), budget, bytes: 0, tick: 0 }
+        Self { entries: QuickMap::default(), spawner: Spawner(Box::new(spawn)), budget, bytes: 0, tick: 0 }
     }
 
     /// Call it once a frame, with the seconds since the last call.

@@ -1,6 +1,5 @@
 //! Characters and clips from the caller's own arrays, held to the same limits as those from files.
 
-use std::collections::HashMap;
 use std::sync::Arc;
 
 use glam::{Quat, Vec3};
@@ -9,7 +8,7 @@ use super::{bytes, limits};
 use crate::body::{CharacterData, Influence, Material, Mesh, Morph, Section};
 use crate::motion::{Curve, Interpolation, JointCurves};
 use crate::rig::{self, Joint, JointId, Role, Skeleton, Transform};
-use crate::{Character, Clip, Error, Result};
+use crate::{Character, Clip, Error, QuickMap, Result};
 
 /// Makes a [`Character`] of a rig and meshes that another engine holds. It stands in metres on the floor, with
 /// Y up, facing +Z. Nothing is checked until [`CharacterBuilder::build`].
@@ -251,7 +250,7 @@ fn weld(mesh: &mut Mesh, points: &mut Vec<Vec3>) {
     for (index, morph) in mesh.morphs.iter().enumerate() {
         morph.shifts.iter().for_each(|&(vertex, shift)| keys[vertex as usize].1.push((index, bits(shift))));
     }
-    let mut known = HashMap::new();
+    let mut known = QuickMap::default();
     let point = |(key, &position)| {
         *known.entry(key).or_insert_with(|| {
             points.push(position);

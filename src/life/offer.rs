@@ -4,9 +4,10 @@
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
+use std::ops::Range;
 
 use super::act::{Cause, Choice, Target};
-use super::catalogue::{Id, InteractionId, MotiveId};
+use super::catalogue::{Id, InteractionId, MotiveId, Points};
 use super::job::JobId;
 use super::needs::polarity;
 use super::place::{Among, Berth};
@@ -57,6 +58,28 @@ impl Bar {
 impl Offer {
     pub fn score(&self) -> f32 {
         self.need * self.personality * self.novelty * self.nearness
+    }
+}
+
+/// What each row of the adverts is worth to one Sim, wherever it is offered.
+struct Worth<'a> {
+    rows: &'a [InteractionId],
+    needs: &'a [f32],
+    personalities: &'a [f32],
+    /// For each interaction.
+    novelties: &'a [f32],
+    nearness: &'a Points,
+}
+
+impl Worth<'_> {
+    #[inline(always)]
+    fn offer(&self, rows: &Range<usize>, target: Target, metres: f32, visit: &mut impl FnMut(Offer)) {
+        let nearness = self.nearness.at(metres.max(0.0));
+        let factors = self.needs[rows.clone()].iter().zip(&self.personalities[rows.clone()]);
+        for (&interaction, (&need, &personality)) in self.rows[rows.clone()].iter().zip(factors) {
+            let (choice, novelty) = (Choice { interaction, target }, self.novelties[interaction.index()]);
+            visit(Offer { choice, job: None, need, personality, novelty, nearness, berth: None });
+        }
     }
 }
 
@@ -174,26 +197,22 @@ impl World {
                 tuning.novelty.at((self.tick - record.last) as f32 / TICKS_PER_HOUR as f32);
         }
 
-        let own = (&adverts.own, Target::Own, 0.0);
-        let objects = self.lot.objects().iter().map(|object| {
-            let (rows, slack) = &adverts.kinds[object.kind.index()];
-            (rows, Target::Object(object.id), object.position.distance(sim.position) - slack)
-        });
-        let others = self.present().filter(|other| other.id != sim.id);
-        let others = others.map(|other| {
-            (&adverts.social, Target::Sim(other.id), other.position.distance(sim.position) - 1.5)
-        });
-        [own].into_iter().chain(objects).chain(others).filter(|(rows, ..)| !rows.is_empty()).for_each(
-            |(rows, target, metres)| {
-                let nearness = tuning.nearness.at(metres.max(0.0));
-                for row in rows.clone() {
-                    let (interaction, need, personality) =
-                        (adverts.rows[row], needs[row], personalities[row]);
-                    let (choice, novelty) = (Choice { interaction, target }, novelties[interaction.index()]);
-                    visit(Offer { choice, job: None, need, personality, novelty, nearness, berth: None });
-                }
-            },
-        );
+        let worth =
+            Worth { rows: &adverts.rows, needs, personalities, novelties, nearness: &tuning.nearness };
+        worth.offer(&adverts.own, Target::Own, 0.0, &mut visit);
+        for object in self.lot.objects() {
+            let ((rows, slack), metres) =
+                (&adverts.kinds[object.kind.index()], object.position.distance(sim.position));
+            worth.offer(rows, Target::Object(object.id), metres - slack, &mut visit);
+        }
+        for other in self.present().filter(|other| other.id != sim.id) {
+            worth.offer(
+                &adverts.social,
+                Target::Sim(other.id),
+                other.position.distance(sim.position) - 1.5,
+                &mut visit,
+            );
+        }
         for job in self.jobs.iter().filter(|_| sim.resident) {
             let (choice, need) = (job.choice, job.importance);
             visit(Offer {

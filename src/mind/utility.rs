@@ -48,19 +48,27 @@ pub enum Curve {
     },
 }
 
+/// Straight lines through the points, level beyond the ends.
+#[inline(always)]
+pub(crate) fn through(points: &[[f32; 2]], level: f32) -> f32 {
+    let Some((mut before, others)) = points.split_first() else { return 0.0 };
+    if level < before[0] {
+        return before[1];
+    }
+    for after in others {
+        if level < after[0] {
+            return before[1] + (after[1] - before[1]) * (level - before[0]) / (after[0] - before[0]);
+        }
+        before = after;
+    }
+    before[1]
+}
+
 impl Curve {
     /// The urgency at a level.
-    #[inline]
     pub fn at(&self, level: f32) -> f32 {
         match *self {
-            Self::Points(ref points) => {
-                let next = points.iter().position(|point| level < point[0]).unwrap_or(points.len());
-                match (points[..next].last(), points.get(next)) {
-                    (Some([x0, y0]), Some([x1, y1])) => y0 + (y1 - y0) * (level - x0) / (x1 - x0),
-                    (Some([_, end]), None) | (None, Some([_, end])) => *end,
-                    (None, None) => 0.0,
-                }
-            }
+            Self::Points(ref points) => through(points, level),
             Self::Power { from, to, exponent, height } => {
                 let share = if from == to { f32::from(level >= to) } else { (level - from) / (to - from) };
                 if share > 0.0 { height * libm::powf(share.min(1.0), exponent) } else { 0.0 }

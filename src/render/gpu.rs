@@ -103,6 +103,18 @@ impl Gpu {
         }))
     }
 
+    /// A buffer to be filled later.
+    pub fn blank(&self, label: &str, usage: wgpu::BufferUsages, bytes: usize) -> Result<wgpu::Buffer> {
+        fits_a_binding(label, bytes)?;
+        let (label, size) = (Some(label), bytes.max(16) as u64);
+        Ok(self.device.create_buffer(&wgpu::BufferDescriptor {
+            label,
+            size,
+            usage,
+            mapped_at_creation: false,
+        }))
+    }
+
     /// Binds the resources in order, from binding 0.
     pub fn bind<'a>(
         &self,

@@ -1,13 +1,12 @@
 //! Where uploaded things live: a paged pool for what each body owns, and a cache for what bodies share.
 
 use std::borrow::Borrow;
-use std::collections::HashMap;
 use std::hash::Hash;
 use std::ops::Range;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
 
 use super::gpu::{Gpu, fits_a_binding};
-use crate::Result;
+use crate::{QuickMap, Result};
 
 /// About ninety bodies of MakeHuman's size.
 const PAGE_BYTES: u64 = 16 << 20;
@@ -108,11 +107,11 @@ impl Gaps {
 }
 
 /// Hands out one value for each key, for as long as anyone holds it.
-pub(super) struct Shared<K, V>(HashMap<K, Weak<V>>);
+pub(super) struct Shared<K, V>(QuickMap<K, Weak<V>>);
 
 impl<K, V> Default for Shared<K, V> {
     fn default() -> Self {
-        Self(HashMap::new())
+        Self(QuickMap::default())
     }
 }
 

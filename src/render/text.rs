@@ -93,20 +93,24 @@ pub(super) fn lettering(font: &FontRef, label: &Label, widest: u32) -> RgbaImage
     let size = (extent * height).ceil().as_uvec2().min(UVec2::splat(widest));
 
     let fine_height = height * FINE as f32;
-    let mut ink = GrayImage::new(size.x * FINE, size.y * FINE);
-    // Copies round a small circle thicken every stroke alike, and round its ends.
+    let mut thin = GrayImage::new(size.x * FINE, size.y * FINE);
+    for glyph in lay_out(font, &label.text, fine_height, growth, padding / 2.0 * fine_height).0 {
+        let corner = glyph.px_bounds().min;
+        glyph.draw(|x, y, coverage| {
+            let (x, y) = ((corner.x + x as f32) as u32, (corner.y + y as f32) as u32);
+            if let Some(pixel) = thin.get_pixel_mut_checked(x, y) {
+                pixel[0] = pixel[0].max((coverage * 255.0) as u8);
+            }
+        });
+    }
+    // Copies round a small circle thicken every stroke alike, and round its ends. The padding keeps them in their rows.
+    let mut ink = thin.clone();
     for step in 0..8 {
-        let nudge = Vec2::from_angle(step as f32 * std::f32::consts::FRAC_PI_4) * growth;
-        for glyph in lay_out(font, &label.text, fine_height, growth, (padding / 2.0 + nudge) * fine_height).0
-        {
-            let corner = glyph.px_bounds().min;
-            glyph.draw(|x, y, coverage| {
-                let (x, y) = ((corner.x + x as f32) as u32, (corner.y + y as f32) as u32);
-                if let Some(pixel) = ink.get_pixel_mut_checked(x, y) {
-                    pixel[0] = pixel[0].max((coverage * 255.0) as u8);
-                }
-            });
-        }
+        let nudge =
+            (Vec2::from_angle(step as f32 * std::f32::consts::FRAC_PI_4) * growth * fine_height).round();
+        let shift = nudge.y as isize * thin.width() as isize + nudge.x as isize;
+        let [to, from] = [shift, -shift].map(|start| (start.max(0) as usize).min(thin.len()));
+        (*ink)[to..].iter_mut().zip(&(*thin)[from..]).for_each(|(to, from)| *to = (*to).max(*from));
     }
 
     let mut image = pill(size, label.plate.unwrap_or(label.color));

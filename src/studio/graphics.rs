@@ -69,6 +69,11 @@ impl Graphics {
         })
     }
 
+    /// See [`Renderer::warm_up`].
+    pub fn warmed_up(mut self) -> Result<Self> {
+        self.renderer.warm_up().map(|()| self)
+    }
+
     /// 0 while frames are quick. From 1, moving figures should take coarser meshes; views shrink by themselves.
     pub fn haste(&self) -> usize {
         self.haste

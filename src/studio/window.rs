@@ -97,7 +97,7 @@ impl Open {
         let mut opened = None;
         let graphics = || {
             let screen = opened.insert(Screen::open(events, attributes)?);
-            Graphics::new(screen.gpu.clone(), screen.format)
+            Graphics::new(screen.gpu.clone(), screen.format)?.warmed_up()
         };
         let mut studio = Studio::start(graphics, Dialogs::on_desktop(), home())?;
         studio.cache = crate::audit::Cache::usual_folder();

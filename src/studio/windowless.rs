@@ -48,7 +48,7 @@ impl Rehearsal {
     pub fn new(launch: Launch) -> Result<Self> {
         let temporary = tempfile::tempdir().ok();
         let home = temporary.as_ref().map_or_else(std::env::temp_dir, |folder| folder.path().into());
-        let graphics = || Graphics::new(Gpu::headless()?, FORMAT);
+        let graphics = || Graphics::new(Gpu::headless()?, FORMAT)?.warmed_up();
         let (studio, ctx) =
             (Studio::start(graphics, Dialogs::in_window(home.clone()), home)?, egui::Context::default());
         theme::apply(&ctx);

@@ -1,12 +1,10 @@
 //! A character's neutral skin, as a garment is draped on it.
 
-use std::collections::HashMap;
-
 use glam::{Vec3, Vec3A};
 
-use crate::Result;
 use crate::body::{CharacterData, Influence};
 use crate::rig::{Humanoid, JointId, Part};
+use crate::{QuickMap, Result};
 
 /// The size of a patch, in metres: finer relief than this does not show through cloth.
 const PATCH: f32 = 0.028;
@@ -62,7 +60,7 @@ impl Skin {
         let mut normals = vec![Vec3::ZERO; points.len()];
         let mut influences = vec![Influence::rigid(JointId(0)); points.len()];
         let mut neighbours = vec![Vec::new(); points.len()];
-        let (mut patches, mut cells) = (Vec::<Patch>::new(), HashMap::new());
+        let (mut patches, mut cells) = (Vec::<Patch>::new(), QuickMap::default());
         for mesh in &character.meshes {
             for (&point, &influence) in mesh.points.iter().zip(&mesh.influences) {
                 influences[point as usize] = influence;

@@ -1,11 +1,11 @@
 //! Which part of the figure each piece of skin belongs to.
 
-use std::collections::HashMap;
 use std::sync::Arc;
 
 use glam::{IVec3, Vec3};
 
 use super::column::Sample;
+use crate::QuickMap;
 use crate::body::{Influence, Mesh};
 use crate::rig::{JointId, Role, Side, Skeleton};
 
@@ -57,7 +57,7 @@ pub(super) fn shares(
         influence.iter().for_each(|(joint, weight)| sum[regions[joint.index()].index()] += weight);
     };
     let vertices = || meshes.iter().flat_map(|mesh| mesh.points.iter().copied().zip(&mesh.influences));
-    let mut sums: HashMap<IVec3, Shares> = HashMap::new();
+    let mut sums: QuickMap<IVec3, Shares> = QuickMap::default();
     vertices().for_each(|(point, influence)| add(sums.entry(cell(point)).or_default(), influence));
     let mut known: Vec<Option<Shares>> = vec![None; points.len()];
     for (point, _) in vertices() {

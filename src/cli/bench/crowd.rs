@@ -12,9 +12,9 @@ use crate::stage::Patience;
 const SIZE: UVec2 = UVec2::new(1280, 720);
 const STEP: f32 = 1.0 / 60.0;
 /// A whole number of the slowest beats of posing and of walking, which are six frames long.
-const FRAMES: usize = 30;
+const FRAMES: usize = 18;
 /// Seconds of each frame that is not counted. These compile shaders and finish the backdrop.
-const WARM_UP: [f32; 9] = [0.25; 9];
+const WARM_UP: [f32; 3] = [0.25, 0.25, STEP];
 
 pub(super) fn measure(bench: &mut Bench) -> Result<()> {
     let unmeasured =
@@ -90,11 +90,11 @@ fn record(bench: &mut Bench, frames: &[(Costs, f64)], (key, label): (&str, &str)
 /// Each frame's costs, and its milliseconds until the driver had finished.
 fn run(bench: &Bench, renderer: &mut Renderer, show: &mut Show, camera: Camera) -> Result<Vec<(Costs, f64)>> {
     let quality = Governor::new(renderer.is_software()).quality();
-    let mut frame = |seconds: f32| {
+    let mut frame = |seconds: f32, quality| {
         let mut clock = Stopwatch::start();
         let costs = show.frame(renderer, seconds, (camera, SIZE), quality)?;
         renderer.gpu.wait().map(|()| (costs, clock.lap() - costs.tailoring))
     };
-    WARM_UP[..bench.scaled(WARM_UP.len())].iter().try_for_each(|&seconds| frame(seconds).map(drop))?;
-    (0..bench.scaled(FRAMES)).map(|_| frame(STEP)).collect()
+    WARM_UP.iter().try_for_each(|&seconds| frame(seconds, quality.finished()).map(drop))?;
+    (0..bench.scaled(FRAMES)).map(|_| frame(STEP, quality)).collect()
 }

@@ -154,18 +154,15 @@ pub(super) fn measure(bench: &mut Bench) -> Result<()> {
     bench.record("difference", "furthest from plain", "mm", vec![differences.fold(0.0, f64::max)]);
 
     if most > count {
-        let growth = |round: usize| {
-            // The first run only brings the smaller crowd back into the cache, where a game's would be.
-            let [_, few, many] =
-                [count, count, most].map(|count| paths.time(Path::Slots, &mut members[..count], round));
-            many / few
-        };
-        bench.record(
-            "growth",
-            "cost of one among ten times as many",
-            "times",
-            (0..rounds).map(growth).collect(),
-        );
+        // The first run only brings the smaller crowd back into the cache, where a game's would be.
+        let turns =
+            [(Path::Slots, count), (Path::Slots, count), (Path::Slots, most), (Path::TwoThreads, most)];
+        let round = |round: usize| turns.map(|(path, count)| paths.time(path, &mut members[..count], round));
+        let times: Vec<[f64; 4]> = (0..rounds / 2).map(round).collect();
+        let ratios =
+            |over: usize, under: usize| times.iter().map(|round| round[over] / round[under]).collect();
+        bench.record("growth", "cost of one among ten times as many", "times", ratios(2, 1));
+        bench.record("two_threads_large", "two threads over one, among those", "times", ratios(2, 3));
     }
     Ok(())
 }

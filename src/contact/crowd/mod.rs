@@ -15,7 +15,9 @@ macro_rules! each_lane {
 mod batch;
 mod joints;
 
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Arc, Mutex, PoisonError};
+
+use rayon::{ThreadPool, ThreadPoolBuilder};
 
 use super::{Frame, Pose};
 use crate::body::{Body, Character};
@@ -77,12 +79,14 @@ pub struct Crowd {
     /// One for each other thread that has been used. That thread makes it, so that its buffers share no cache line
     /// with another's.
     others: Vec<Option<Batch>>,
+    /// Those threads. Starting them anew would take a tenth of a frame of a thousand.
+    pool: Option<Arc<ThreadPool>>,
 }
 
 impl Crowd {
     /// Room for any number of bodies.
     pub fn new(character: &Character) -> Self {
-        Self { own: Batch::new(character), others: Vec::new() }
+        Self { own: Batch::new(character), others: Vec::new(), pool: None }
     }
 
     /// Animates and solves each actor, in order, on this thread and with no allocation. For a job system of
@@ -94,7 +98,8 @@ impl Crowd {
         solve_all(&mut self.own, actors);
     }
 
-    /// The same in any order, on this thread and `threads - 1` that it starts and waits for.
+    /// The same in any order, on this thread and `threads - 1` others, which it waits for. They start at the first
+    /// call, sleep between calls, and end when the crowd is dropped.
     ///
     /// # Panics
     /// If a body or a pose is another character's.
@@ -102,32 +107,38 @@ impl Crowd {
         /// The fewest actors that are worth a thread.
         const FEWEST: usize = 5 * LANES;
         /// Other threads leave the last few to this one, and so have ended by the time that it would wait for them.
-        const LAST: usize = 3 * LANES;
-        let threads = threads.min(actors.len().div_ceil(FEWEST)).max(1);
-        self.others.resize_with(self.others.len().max(threads - 1), || None);
+        const LAST: usize = 2 * LANES;
+        let helpers = threads.min(actors.len().div_ceil(FEWEST)).saturating_sub(1);
+        if self.others.len() < helpers {
+            self.others.resize_with(helpers, || None);
+            let pool =
+                ThreadPoolBuilder::new().num_threads(helpers).thread_name(|_| "akimbo-crowd".to_owned());
+            self.pool = pool.build().ok().map(Arc::new);
+        }
+        // If the system has no thread to give, this one does the work.
+        let Some(pool) = self.pool.as_ref().filter(|_| helpers > 0) else {
+            return solve_all(&mut self.own, actors);
+        };
         let left = Mutex::new(actors);
         // Shares shrink as the work runs out, so that threads seldom meet at the lock and still finish together.
-        let next = |leave: usize| {
+        // Helpers take from the end, so that most actors stay in one core's cache from frame to frame.
+        let next = |is_helper: bool| {
             let mut left = left.lock().unwrap_or_else(PoisonError::into_inner);
-            let count = left
-                .len()
-                .saturating_sub(leave)
-                .div_ceil(3 * threads)
-                .next_multiple_of(LANES)
-                .min(left.len());
-            left.split_off_mut(..count).filter(|share| !share.is_empty())
+            let (all, free) = (left.len(), left.len().saturating_sub(if is_helper { LAST } else { 0 }));
+            let count = free.div_ceil(3 * (helpers + 1)).next_multiple_of(LANES).min(all);
+            let share =
+                if is_helper { left.split_off_mut(all - count..) } else { left.split_off_mut(..count) };
+            share.filter(|share| !share.is_empty())
         };
-        let work = |batch: &mut Batch, leave: usize| {
-            std::iter::from_fn(|| next(leave)).for_each(|share| solve_all(batch, share));
+        let work = |batch: &mut Batch, is_helper: bool| {
+            std::iter::from_fn(|| next(is_helper)).for_each(|share| solve_all(batch, share));
         };
         let character = self.own.character.clone();
-        std::thread::scope(|scope| {
-            for batch in &mut self.others[..threads - 1] {
-                let help = || work(batch.get_or_insert_with(|| Batch::new(&character)), LAST);
-                // If the system has no thread to give, this one does the work.
-                std::thread::Builder::new().spawn_scoped(scope, help).ok();
+        pool.in_place_scope(|scope| {
+            for batch in &mut self.others[..helpers] {
+                scope.spawn(|_| work(batch.get_or_insert_with(|| Batch::new(&character)), true));
             }
-            work(&mut self.own, 0);
+            work(&mut self.own, false);
         });
     }
 }

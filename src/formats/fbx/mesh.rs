@@ -1,17 +1,15 @@
 //! One FBX mesh as triangles over shared vertices, with its weights and blend shapes.
 
-use std::collections::HashMap;
-
 use glam::{Affine3A, Vec3};
 use serde_json::{Value, json};
 
 use super::material::Materials;
 use super::scene::{affine, vector};
-use crate::Result;
 use crate::body::Influence;
 use crate::formats::gltf::{Builder, Usage};
 use crate::formats::limits;
 use crate::rig::JointId;
+use crate::{QuickMap, Result};
 
 /// The blend shapes' channels, in the order of the mesh's morph targets.
 pub(super) fn channels(mesh: &ufbx::Mesh) -> Vec<&ufbx::BlendChannel> {
@@ -30,7 +28,7 @@ pub(super) fn add(
     mesh: &ufbx::Mesh,
     skin: Option<&ufbx::SkinDeformer>,
 ) -> Result<usize> {
-    let mut vertices = Vertices { mesh, corners: Vec::new(), known: HashMap::new() };
+    let mut vertices = Vertices { mesh, corners: Vec::new(), known: QuickMap::default() };
     let parts: Vec<_> = mesh.material_parts.iter().map(|part| (part, vertices.triangles(part))).collect();
     limits::at_most(vertices.corners.len(), limits::VERTICES, "vertices")?;
     // A skin's own matrices start from the geometry.
@@ -76,7 +74,7 @@ struct Vertices<'a> {
     mesh: &'a ufbx::Mesh,
     /// For each vertex, the first corner that has it.
     corners: Vec<usize>,
-    known: HashMap<(u32, [u32; 9]), u32>,
+    known: QuickMap<(u32, [u32; 9]), u32>,
 }
 
 impl Vertices<'_> {

@@ -1,14 +1,12 @@
 //! The part of Wavefront OBJ that MakeHuman uses. Vertices keep the file's numbers, because targets,
 //! weights and garments refer to them.
 
-use std::collections::HashMap;
-
 use glam::{Vec2, Vec3};
 
 use super::{METRES, damaged, keyword, lines, numbers, words};
-use crate::Result;
 use crate::body::{Influence, Material, Mesh, Section};
 use crate::formats::limits;
+use crate::{QuickMap, Result};
 
 /// A point's number and a texture coordinate's, from 0.
 type Corner = (u32, Option<u32>);
@@ -80,7 +78,7 @@ impl Obj {
         material: Material,
     ) -> Mesh {
         let mut corners: Vec<Corner> = Vec::new();
-        let mut vertices: HashMap<Corner, u32> = HashMap::new();
+        let mut vertices: QuickMap<Corner, u32> = QuickMap::default();
         let mut vertex = |corner: Corner| {
             *vertices.entry(corner).or_insert_with(|| {
                 corners.push(corner);

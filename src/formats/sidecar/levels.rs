@@ -1,12 +1,11 @@
 //! Coarser levels of detail, as other triangles over a character's own vertices.
 
-use std::collections::HashMap;
 use std::sync::Arc;
 
 use glam::{IVec3, Vec3};
 
 use crate::body::{Level, Mesh, Section};
-use crate::{Error, Result};
+use crate::{Error, QuickMap, Result};
 
 /// A coarse vertex is the fine one within this many metres of it.
 const SAME_PLACE: f32 = 1e-5;
@@ -25,7 +24,7 @@ pub(super) fn over(fine: &[Arc<Mesh>], coarse: &[Mesh]) -> Result<Level> {
 
 fn sections(fine: &Mesh, coarse: &Mesh) -> Result<Vec<Section>> {
     let cell = |position: Vec3| (position / SAME_PLACE).round().as_ivec3();
-    let mut cells: HashMap<IVec3, Vec<usize>> = HashMap::new();
+    let mut cells: QuickMap<IVec3, Vec<usize>> = QuickMap::default();
     fine.positions
         .iter()
         .enumerate()

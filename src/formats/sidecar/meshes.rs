@@ -1,12 +1,11 @@
 //! What a character file says of the model's meshes: which are garments, and what colours them.
 
-use std::collections::HashMap;
 use std::sync::Arc;
 
 use crate::body::{CharacterData, Drape, Mesh, Texture};
 use crate::formats::garment::DEFAULT_LAYER;
 use crate::formats::picture;
-use crate::{Error, Result};
+use crate::{Error, QuickMap, Result};
 
 /// The name by which a mesh is worn. One with a dot or a slash would be taken for a path.
 pub(crate) fn garment_name(mesh: &str) -> String {
@@ -26,7 +25,7 @@ pub(super) fn take_garments(data: &mut CharacterData, names: &[String]) -> Resul
         }
         let mut mesh = Arc::unwrap_or_clone(data.meshes.remove(index));
         // A garment has points of its own, and follows the skin rather than morph targets.
-        let mut numbers = HashMap::new();
+        let mut numbers = QuickMap::default();
         for point in &mut mesh.points {
             let next = numbers.len() as u32;
             *point = *numbers.entry(*point).or_insert(next);

@@ -80,7 +80,7 @@ fn morph_names(data: &CharacterData) -> impl Iterator<Item = &str> {
 
 /// Removes a morph target from every mesh that has it, so that clips no longer play it.
 fn take_morph(data: &mut CharacterData, name: &str) -> Option<Target> {
-    let mut shifts: Option<BTreeMap<_, _>> = None;
+    let mut shifts: Option<Target> = None;
     for mesh in data.meshes.iter_mut().map(Arc::make_mut) {
         for morph in mesh.morphs.extract_if(.., |morph| morph.name == name) {
             let by_point =
@@ -88,7 +88,12 @@ fn take_morph(data: &mut CharacterData, name: &str) -> Option<Target> {
             shifts.get_or_insert_default().extend(by_point);
         }
     }
-    shifts.map(Target::from_iter)
+    // Vertices along a seam share a point, and the last one speaks for it.
+    let mut shifts = shifts?;
+    shifts.reverse();
+    shifts.sort_by_key(|&(point, _)| point);
+    shifts.dedup_by_key(|&mut (point, _)| point);
+    Some(shifts)
 }
 
 /// Takes the mesh of this name out of the picture. Each joint follows those of its vertices that it carries.

@@ -97,8 +97,12 @@ impl TryFrom<Vec<[Number; 2]>> for Points {
 }
 
 impl Points {
+    #[inline(always)]
     pub fn at(&self, x: f32) -> f32 {
-        self.0.at(x)
+        match &self.0 {
+            Curve::Points(points) => crate::mind::utility::through(points, x),
+            other => other.at(x),
+        }
     }
 }
 

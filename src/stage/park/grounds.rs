@@ -56,6 +56,11 @@ impl Grounds {
         (crossing * BLOCK).as_vec2()
     }
 
+    /// A crossing with most of the park behind it, as seen from +X and +Z. The first lawn lies before it.
+    pub fn vantage(self) -> IVec2 {
+        self.blocks * 2 / 3
+    }
+
     pub fn has_crossing(self, crossing: IVec2) -> bool {
         crossing.cmpge(IVec2::ZERO).all() && crossing.cmple(self.blocks).all()
     }
@@ -104,7 +109,8 @@ impl Grounds {
             let placement = Affine3A::from_translation(on_floor(corner));
             flat.push(Piece::new(&grounds[last], placement));
             if last == 0 {
-                let (surface, discs) = &lawns[(block.x + 3 * block.y) as usize % lawns.len()];
+                let variant = (block - self.vantage()).dot(IVec2::new(1, 3)).rem_euclid(VARIANTS as i32);
+                let (surface, discs) = &lawns[variant as usize];
                 pieces.push(Piece::new(surface, placement));
                 obstacles.extend(discs.iter().map(|disc| Disc { at: disc.at + corner, ..*disc }));
             }

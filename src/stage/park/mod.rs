@@ -37,14 +37,14 @@ use crate::{Body, Character, Crowd, Result, TailoringCache};
 /// Seconds between two decisions of where to step.
 const THINK: f32 = 0.1;
 /// Seconds. After a longer frame the park falls behind the clock, and does not leap.
-const LONGEST_FRAME: f32 = 0.5;
+const LONGEST_FRAME: f32 = 0.25;
 /// How many of the nearest play `full`, and how many pixels tall they must be for it to show.
-const TAILORED: usize = 6;
+const TAILORED: usize = 4;
 const TAILORED_PIXELS: f32 = 140.0;
 /// Pixels of height from which fingers and faces move.
-const FINE_PIXELS: f32 = 90.0;
+const FINE_PIXELS: f32 = 120.0;
 /// Pixels of height, and the poses a second of a visitor below them. Taller ones are posed in every frame.
-const RATES: [(f32, f32); 3] = [(30.0, 10.0), (60.0, 15.0), (120.0, 30.0)];
+const RATES: [(f32, f32); 3] = [(30.0, 10.0), (60.0, 15.0), (FINE_PIXELS, 30.0)];
 
 /// A visitor who is in view.
 #[derive(Debug, Clone, Copy)]
@@ -152,15 +152,13 @@ impl Park {
             longest_beat: f32::INFINITY,
         };
         // Those who were put down on one spot step apart, and gestures fall out of step.
-        (0..16).for_each(|_| park.advance(LONGEST_FRAME));
+        (0..32).for_each(|_| park.advance(LONGEST_FRAME));
         Ok(park)
     }
 
-    /// A crossing with most of the park behind it, as seen from +X and +Z.
+    /// Where to look first. In a park of one lawn, it is that lawn's middle.
     pub fn vantage(&self) -> Vec3 {
-        on_floor(
-            Grounds::crossing(self.grounds.blocks * 2 / 3).max(Grounds::crossing(glam::IVec2::ONE) / 2.0),
-        )
+        on_floor(Grounds::crossing(self.grounds.vantage()).max(Grounds::crossing(glam::IVec2::ONE) / 2.0))
     }
 
     /// Where each visitor stands on the floor, and the unit direction that it faces, both as X and Z.

@@ -21,7 +21,7 @@ const WINDOW_SIZE: UVec2 = UVec2::new(1280, 720);
 /// Radians. The camera stays over the heads.
 const LOWEST: f32 = 0.06;
 /// Seconds that pass before a file's first frame, in which the nearest fade to `full`.
-const LEAD_IN: [f32; 2] = [0.5, 0.5];
+const LEAD_IN: [f32; 3] = [0.25; 3];
 
 pub(super) fn count(text: &str) -> Result<usize, String> {
     let count = text.trim().replace([',', '_'], "").parse().ok().filter(|count| (1..=MOST).contains(count));
@@ -68,11 +68,12 @@ pub(super) fn film(
     let (size, mut renderer) = (size.unwrap_or(natural_size(format)), Renderer::headless()?);
     let mut show = Show::new(&renderer, count, seed, Patience::Waits)?;
     let (view, marks) = ((show.camera(), size), [caption(&format!("A crowd of {}", grouped(count)), size)]);
+    LEAD_IN.iter().for_each(|&seconds| _ = show.rehearse(seconds, view));
     let mut frame = |seconds: f32| {
         show.frame(&mut renderer, seconds, view, Quality::BEST)?;
         show.canvas.read(&mut renderer, &marks)
     };
-    let first = frame(LEAD_IN[0]).and_then(|_| frame(LEAD_IN[1]))?;
+    let first = frame(0.0)?;
     match format {
         Format::Png => png(first),
         Format::Jpeg => jpeg(first),

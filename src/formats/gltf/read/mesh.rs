@@ -1,6 +1,5 @@
 //! Each shown node's primitives as one mesh, with vertices that coincide welded into points.
 
-use std::collections::HashMap;
 use std::hash::{DefaultHasher, Hash, Hasher};
 
 use glam::{Affine3A, IVec3, Vec2, Vec3};
@@ -13,7 +12,7 @@ use super::vertices::{Carrier, Vertices};
 use super::{Document, bind};
 use crate::body::{Mesh, Morph, Section};
 use crate::formats::limits;
-use crate::{Error, Result};
+use crate::{Error, QuickMap, Result};
 
 /// Why a file that is only a clip is no character.
 pub(crate) const NO_MESH: &str = "this file holds no triangles";
@@ -199,7 +198,7 @@ fn weld(mesh: &Mesh, points: &mut Vec<Vec3>) -> Vec<u32> {
             (index, cell(shift)).hash(&mut movements[vertex as usize]);
         }
     }
-    let mut known = HashMap::new();
+    let mut known = QuickMap::default();
     let point = |(&position, movement): (&Vec3, &DefaultHasher)| {
         *known.entry((cell(position), movement.finish())).or_insert_with(|| {
             points.push(position);

@@ -22,7 +22,7 @@ use super::Quality;
 use super::canvas::Painter;
 use super::passes::Pass;
 use crate::Result;
-use crate::render::{Camera, Renderer};
+use crate::render::{Camera, Gpu, Renderer};
 use crate::stage::park::{Park, Sight};
 
 /// Metres: a grown person's height, and the radius round its middle that holds it; and that holds its shadow too.
@@ -80,7 +80,8 @@ pub(crate) struct Throng {
     sights: Vec<Sight>,
     /// The error of a mesh, in pixels, that this frame allows.
     error: f32,
-    rows: Vec<Vec4>,
+    /// The skinnings of those in view. It grows when they no longer fit.
+    rows: wgpu::Buffer,
     pub drawn: Drawn,
 }
 
@@ -88,7 +89,7 @@ impl Throng {
     pub fn new(renderer: &Renderer, park: &Park) -> Result<Self> {
         let patterns = Patterns::new(&renderer.gpu, park)?;
         let shaper = Shaper::new(&renderer.gpu, &patterns, park)?;
-        let (sights, rows, drawn) = Default::default();
+        let ((sights, drawn), rows) = (Default::default(), rows(&renderer.gpu, 1)?);
         renderer.gpu.check().map(|()| Self { patterns, shaper, sights, error: 0.0, rows, drawn })
     }
 
@@ -113,7 +114,15 @@ impl Throng {
     pub(super) fn prepare(&mut self, painter: &mut Painter, park: &Park) -> Result<Prepared> {
         self.shaper.keep_only(&self.sights);
         let mut members: Vec<(Kind, Instance)> = Vec::with_capacity(self.sights.len());
-        self.rows.clear();
+        let count: usize =
+            self.sights.iter().map(|sight| park.visitors[sight.visitor].skinning.rows.len()).sum();
+        let bytes = (count * size_of::<Vec4>()) as u64;
+        if bytes > self.rows.size() {
+            self.rows = rows(painter.gpu, count + count / 4)?;
+        }
+        let mut upload = wgpu::BufferSize::new(bytes)
+            .and_then(|size| painter.gpu.queue.write_buffer_with(&self.rows, 0, size));
+        let mut end = 0;
         for sight in &self.sights {
             let (visitor, pattern) = (&park.visitors[sight.visitor], self.patterns.worn[sight.visitor]);
             let allowed = self.error * HEIGHT / sight.pixels;
@@ -122,13 +131,17 @@ impl Throng {
             else {
                 continue;
             };
-            let (first_vertex, first_row) = (self.patterns.all[pattern].first_vertex, self.rows.len());
+            let (first_vertex, first_row) = (self.patterns.all[pattern].first_vertex, end);
             let starts = [
                 first_shape.wrapping_sub(first_vertex),
                 first_row as u32,
                 (first_row + park.order.first_morph_row()) as u32,
             ];
-            self.rows.extend_from_slice(&visitor.skinning.rows);
+            end += visitor.skinning.rows.len();
+            if let Some(upload) = &mut upload {
+                let place = first_row * size_of::<Vec4>()..end * size_of::<Vec4>();
+                upload.slice(place).copy_from_slice(bytemuck::cast_slice(&visitor.skinning.rows));
+            }
             let kind = Kind { is_coarse: !sight.is_fine(), level: level as u8, pattern: pattern as u16 };
             members.push((kind, Instance { mark: park.mark(sight.visitor), starts }));
         }
@@ -142,8 +155,7 @@ impl Throng {
         }
         let instances: Vec<Instance> = members.into_iter().map(|member| member.1).collect();
         let (gpu, passes) = (painter.gpu, &painter.workshop.passes);
-        let rows = gpu.buffer("poses of the crowd", BufferUsages::STORAGE, &self.rows)?;
-        let buffers = [&self.shaper.shapes, &rows, &self.patterns.shifts];
+        let buffers = [&self.shaper.shapes, &self.rows, &self.patterns.shifts];
         Ok(Prepared {
             binding: passes.bind(&passes.throng, buffers.map(wgpu::Buffer::as_entire_binding)),
             instances: gpu.buffer("members of the crowd", BufferUsages::VERTEX, &instances)?,
@@ -181,6 +193,10 @@ impl Throng {
         }
         self.drawn = Drawn { draws: 2 * prepared.runs.len(), triangles };
     }
+}
+
+fn rows(gpu: &Gpu, count: usize) -> Result<wgpu::Buffer> {
+    gpu.blank("poses of the crowd", BufferUsages::STORAGE | BufferUsages::COPY_DST, count * size_of::<Vec4>())
 }
 
 /// One frame of a throng, ready to draw.

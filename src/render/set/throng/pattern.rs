@@ -16,7 +16,7 @@ use wgpu::BufferUsages;
 
 use crate::body::basis::Shift;
 use crate::body::{Body, Garment, Material, Mesh, Shape, ShapedMesh};
-use crate::render::gpu::{Gpu, fits_a_binding};
+use crate::render::gpu::Gpu;
 use crate::render::set::detail::Simplifier;
 use crate::stage::park::{JointOrder, Park};
 use crate::{Character, Error, Result};
@@ -85,23 +85,15 @@ impl Patterns {
         let (order, (shifts, spans)) = (&park.order, shifts(&park.character, &wearers)?);
         let cuts = wearers.par_iter().map(|body| cut(body, &spans, order)).collect::<Result<Vec<_>>>()?;
 
-        let buffer = |label, usage, bytes: usize| -> Result<_> {
-            let (label, size, usage) = (Some(label), bytes.max(4) as u64, usage | BufferUsages::COPY_DST);
-            fits_a_binding("crowd's meshes", bytes)?;
-            Ok(gpu.device.create_buffer(&wgpu::BufferDescriptor {
-                label,
-                size,
-                usage,
-                mapped_at_creation: false,
-            }))
-        };
+        let buffer = |label, usage, bytes| gpu.blank(label, usage | BufferUsages::COPY_DST, bytes);
         let bytes = |of: fn(&Cut) -> usize| cuts.iter().map(of).sum();
         let vertices = buffer(
-            "vertices",
+            "crowd's vertices",
             BufferUsages::VERTEX | BufferUsages::STORAGE,
             bytes(|cut| size_of_val(&cut.vertices[..])),
         )?;
-        let indices = buffer("triangles", BufferUsages::INDEX, bytes(|cut| size_of_val(&cut.indices[..])))?;
+        let indices =
+            buffer("crowd's triangles", BufferUsages::INDEX, bytes(|cut| size_of_val(&cut.indices[..])))?;
         let (mut all, mut first_vertex, mut first_index) = (Vec::new(), 0, 0);
         // One at a time, or the driver would hold a third copy of them all.
         for Cut { vertices: own, indices: triangles, mut levels, materials } in cuts {

@@ -63,12 +63,8 @@ impl Shaper {
         let count = park.visitors.len() as u64;
         let room = most(0).unwrap_or(1) * count.min(NEAR) + most(ERRORS.len() - 2).unwrap_or(1) * count;
         let room = room.clamp(1, BINDING_BYTES as u64 / SHAPE_BYTES);
-        let shapes = gpu.device.create_buffer(&wgpu::BufferDescriptor {
-            label: Some("shapes of the crowd"),
-            size: room * SHAPE_BYTES,
-            usage: BufferUsages::STORAGE | BufferUsages::COPY_SRC,
-            mapped_at_creation: false,
-        });
+        let usage = BufferUsages::STORAGE | BufferUsages::COPY_SRC;
+        let shapes = gpu.blank("shapes of the crowd", usage, (room * SHAPE_BYTES) as usize)?;
         let source = wgpu::ShaderSource::Wgsl(include_str!("../../../../shaders/shaping.wgsl").into());
         let pipeline = gpu.device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
             label: Some("shaping"),

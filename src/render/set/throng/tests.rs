@@ -100,7 +100,7 @@ fn a_visitor_looks_as_it_does_when_drawn_the_plain_way_near_and_far() {
     for (visitor, distance) in (0..6).zip([4.5, 4.5, 9.0, 9.0, 20.0, 40.0]) {
         let camera = trial.at(visitor, distance);
         // Posed finely first, so that the plain way has every joint.
-        trial.park.pose(&[Sight { visitor, pixels: 100.0, is_framed: true }]);
+        trial.park.pose(&[Sight { visitor, pixels: 130.0, is_framed: true }]);
         let (rows, body) =
             (trial.park.visitors[visitor].skinning.rows.clone(), trial.park.visitors[visitor].body.clone());
         let crowded = trial.picture(camera, |other| other == visitor);
