@@ -103,7 +103,8 @@ fn far_visitors_are_posed_less_often_and_in_turn_and_those_out_of_view_never() {
             park.advance(1.0 / 60.0);
             park.pose(seen).all
         };
-        frame();
+        // Each first waits out the turn that it was given at its last size.
+        (0..6).for_each(|_| _ = frame());
         let posed: Vec<usize> = (0..12).map(|_| frame()).collect();
         assert!(posed.iter().sum::<usize>().abs_diff(12 * each_frame) <= 1, "{posed:?}");
         assert!(posed.iter().all(|posed| posed.abs_diff(each_frame) * 4 <= each_frame), "{posed:?}");
