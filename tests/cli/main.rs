@@ -11,6 +11,7 @@ mod check;
 mod clips;
 #[cfg(target_os = "linux")]
 mod crowd;
+#[cfg(target_os = "linux")]
 mod display;
 mod engine;
 mod glb;
