@@ -29,7 +29,10 @@ pub(crate) fn parse<T: DeserializeOwned>(text: &str, kind: &str, newest: i64) ->
             None => error,
         }
     };
-    let document = Document::parse(text.to_owned()).map_err(|error| fault(error.message(), error.span()))?;
+    let document = Document::parse(text.to_owned()).map_err(|error| {
+        let pasted = error.span().and_then(|span| lookalike(text, line_of(text, span.start), kind));
+        pasted.unwrap_or_else(|| fault(error.message(), error.span()))
+    })?;
     match document.get("format").and_then(toml_edit::Item::as_integer) {
         Some(format) if (1..=newest).contains(&format) => {}
         Some(format) if format > newest => {
@@ -42,6 +45,32 @@ pub(crate) fn parse<T: DeserializeOwned>(text: &str, kind: &str, newest: i64) ->
         }
     }
     toml_edit::de::from_document(document).map_err(|error| fault(error.message(), error.span()))
+}
+
+/// Names a character that a web page or a word processor has put in place of a plain one, as the parser's message
+/// would point at something that looks right. Within quotes or a comment, it is harmless.
+fn lookalike(text: &str, line: usize, kind: &str) -> Option<Error> {
+    let mut quote = None;
+    for letter in text.lines().nth(line - 1)?.chars() {
+        let (name, plain) = match letter {
+            _ if quote.is_some() => {
+                quote.take_if(|quote| *quote == letter);
+                continue;
+            }
+            '"' | '\'' => {
+                quote = Some(letter);
+                continue;
+            }
+            '#' => break,
+            '\u{a0}' | '\u{2007}' | '\u{202f}' => ("a no-break space", "a plain space"),
+            '“' | '”' | '„' | '‘' | '’' => ("a curly quote", "a straight one, \""),
+            '−' | '–' => ("a typesetter's dash", "a plain minus, -"),
+            _ => continue,
+        };
+        let cause = format!("this is not a valid {kind}: the line has {name}");
+        return Some(Error::new(cause, format!("replace it with {plain}")).at_line(line));
+    }
+    None
 }
 
 /// "Did you mean", from serde's list of the keys or words that it expected.
@@ -78,5 +107,25 @@ impl TryFrom<String> for Color {
         let [_, srgb @ ..] =
             number.ok_or_else(|| format!("`{text}` is not a colour of the form \"#rrggbb\""))?.to_be_bytes();
         Ok(Self(srgb))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::parse;
+
+    fn message(line: &str) -> String {
+        parse::<serde::de::IgnoredAny>(&format!("format = 1\n{line}\n"), "body file", 1)
+            .unwrap_err()
+            .to_string()
+    }
+
+    #[test]
+    fn a_pasted_lookalike_is_named_unless_it_is_in_quotes_or_a_comment() {
+        assert!(message("height\u{a0}= 1").contains("no-break space"));
+        assert!(message("height =\u{a0}1").contains("no-break space"));
+        assert!(message("name = “Ada”").contains("curly quote"));
+        assert!(message("height = −1").contains("dash"));
+        assert!(!message("name = \"Ada’s\" 1 # it’s wrong").contains("curly quote"));
     }
 }
