@@ -35,7 +35,7 @@ impl Animation {
     pub fn new(character: &Character, clip: &Clip, markup: Option<&Markup>) -> Result<Self> {
         let clip = retarget(clip, character.skeleton())?.with_expressions(&character.data().expressions);
         let packed = PackedClip::new(&clip);
-        let markup = markup.cloned().unwrap_or_else(|| propose::markup(character, &packed, clip.duration()));
+        let markup = markup.cloned().unwrap_or_else(|| propose::markup(character, &clip));
         Self::prepared(character, Arc::new(clip), Arc::new(packed), markup)
     }
 
@@ -46,7 +46,7 @@ impl Animation {
 
     /// The markup that Akimbo proposes, whatever it was given.
     pub(crate) fn proposal(&self) -> Markup {
-        propose::markup(self.character(), &self.0.packed, self.duration())
+        propose::markup(self.character(), self.clip())
     }
 
     fn prepared(

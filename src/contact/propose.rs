@@ -7,8 +7,8 @@ use glam::Vec3A;
 
 use super::{Anchor, Markup, Span};
 use crate::body::{Character, Slot};
-use crate::motion::{PackedClip, frame_times};
-use crate::rig::{Finger, LocalPose, Part, Role, Side, Transform};
+use crate::motion::{Clip, frame_times};
+use crate::rig::{Finger, Part, Role, Side};
 
 const RATE: f32 = 30.0;
 /// What a change costs, in metres times frames: another slot must be 5 cm nearer for a second.
@@ -16,23 +16,19 @@ const CHANGE: f32 = 1.5;
 /// The most seconds over which one span gives way to the next. Quicker changes jolt a wide body's arm.
 const FADE: f32 = 1.0;
 
-pub(super) fn markup(character: &Character, clip: &PackedClip, length: f32) -> Markup {
+pub(super) fn markup(character: &Character, clip: &Clip) -> Markup {
+    let length = clip.duration();
     let Some(rig) = character.humanoid() else {
         return Markup { length: rounded(length), ..Markup::default() };
     };
     let (skeleton, slots, times) = (character.skeleton(), character.slots(), frame_times(length, RATE));
-    let mut local = LocalPose::new(&skeleton.rest_pose());
-    let mut pose_at = |time: f32| -> Vec<Transform> {
-        clip.sample(time, &mut local);
-        skeleton.ids().map(|joint| local.get(joint)).collect()
-    };
-    let ends = [pose_at(0.0), pose_at(length)];
+    let ends = [clip.pose_at(0.0), clip.pose_at(length)];
     let looped =
         length > 0.4 && ends[0].iter().zip(&ends[1]).all(|(a, b)| a.rotation.dot(b.rotation).abs() > 0.99999);
 
     let mut distances = [Vec::new(), Vec::new()];
     for &time in times.iter() {
-        let model = skeleton.to_model(&pose_at(time));
+        let model = skeleton.to_model(&clip.pose_at(time));
         let places = slots
             .iter()
             .zip(character.neutral_slots())

@@ -113,7 +113,7 @@ impl Moment {
 
 impl Stage<'_> {
     pub(super) fn moment(&mut self, time: f32, references: &[Reference; 2]) -> Moment {
-        self.animation.sample(time, &mut self.pose);
+        self.animation.sample_exactly(time, &mut self.pose);
         self.frame.solve(self.body, &self.pose);
         let steered = Side::BOTH.map(|side| self.arm_in_frame(side));
         let steering = std::mem::take(&mut self.pose.hands);

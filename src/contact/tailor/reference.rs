@@ -54,7 +54,7 @@ pub(super) fn study(animation: &Animation, rig: &Humanoid, times: &[f32]) -> Opt
     let (mut hull, mut pose, mut frame) =
         (Hull::new(&body, rig)?, Pose::new(character), Frame::new(character));
     let study_frame = |&time: &f32| {
-        animation.sample(time, &mut pose);
+        animation.sample_exactly(time, &mut pose);
         frame.solve_uncorrected(&body, &pose);
         hull.pose(&body, &frame);
         let stuck = [0, 1].map(|side| Stuck::new(&hull, side, &rig.arms[side].limb, frame.model()));
