@@ -7,9 +7,6 @@ use super::{Animation, Pose, Tailoring, tailor};
 use crate::QuickMap;
 use crate::body::Body;
 
-/// Seconds over which a tailoring that arrives in mid-play takes over.
-const FADE: f32 = 0.4;
-
 /// Plays `full` without ever waiting for it: a body plays an animation at `slots` until a worker has
 /// tailored the pair, and then fades over.
 ///
@@ -55,6 +52,9 @@ struct Job {
 }
 
 impl TailoringCache {
+    /// Seconds over which a tailoring that arrives in mid-play takes over.
+    pub(crate) const FADE: f32 = 0.4;
+
     /// Starts `workers` threads, at least one, which end when the cache is dropped. `budget` is the bytes of
     /// results that it may keep: about 4.3 kB for a second of animation on one body.
     pub fn new(workers: usize, budget: usize) -> Self {
@@ -81,7 +81,8 @@ impl TailoringCache {
     pub fn advance(&mut self, seconds: f32) {
         for entry in self.entries.values_mut().filter(|entry| entry.job.result.get().is_some()) {
             let is_playing = entry.played == Some(self.tick);
-            entry.share = if is_playing { (entry.share + seconds.max(0.0) / FADE).min(1.0) } else { 1.0 };
+            entry.share =
+                if is_playing { (entry.share + seconds.max(0.0) / Self::FADE).min(1.0) } else { 1.0 };
         }
         self.tick += 1;
     }

@@ -101,7 +101,7 @@ pub(super) fn caption(text: &str, size: UVec2) -> Mark {
         height,
         room: size.x * 9 / 10,
         color: [255; 3],
-        plate: Some([44, 52, 72]),
+        plate: Some(super::PLATE),
         bold: true,
     })
 }

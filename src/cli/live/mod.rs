@@ -20,6 +20,8 @@ use crate::{Error, Result};
 const MOST_DAYS: f64 = 3650.0;
 /// Seconds.
 const LONGEST_GIF: f32 = 120.0;
+/// Behind words on a picture, in sRGB.
+const PLATE: [u8; 3] = [44, 52, 72];
 const HOUSE_ONLY: [&str; 8] =
     ["headless", "days", "autonomy", "lot", "household", "content", "brain", "load"];
 

@@ -56,7 +56,6 @@ impl Memo {
 
 /// What a query needs of an exposed surfel.
 #[derive(Clone, Copy)]
-
 struct Exposed {
     position: Vec3A,
     normal: Vec3A,

@@ -9,7 +9,7 @@ use serde::de::{self, DeserializeSeed, MapAccess, Visitor};
 use serde::{Deserialize, Deserializer};
 
 use crate::life::time::{TICKS_PER_MINUTE, Tick};
-use crate::mind::utility::Curve;
+use crate::mind::utility::through;
 
 /// Nothing in content is larger, so sums and products stay finite.
 const LARGEST: f32 = 1.0e6;
@@ -83,7 +83,7 @@ impl Hours {
 /// A curve, written as its `[x, y]` points from left to right.
 #[derive(Clone, Debug, PartialEq, Deserialize)]
 #[serde(try_from = "Vec<[Number; 2]>")]
-pub(crate) struct Points(pub Curve);
+pub(crate) struct Points(Vec<[f32; 2]>);
 
 impl TryFrom<Vec<[Number; 2]>> for Points {
     type Error = &'static str;
@@ -92,17 +92,14 @@ impl TryFrom<Vec<[Number; 2]>> for Points {
         if points.is_empty() || !points.is_sorted_by(|[a, _], [b, _]| a.0 < b.0) {
             return Err("a curve is a list of [x, y] points in which x rises");
         }
-        Ok(Self(Curve::Points(points.iter().map(|[x, y]| [x.0, y.0]).collect())))
+        Ok(Self(points.iter().map(|[x, y]| [x.0, y.0]).collect()))
     }
 }
 
 impl Points {
     #[inline(always)]
     pub fn at(&self, x: f32) -> f32 {
-        match &self.0 {
-            Curve::Points(points) => crate::mind::utility::through(points, x),
-            other => other.at(x),
-        }
+        through(&self.0, x)
     }
 }
 

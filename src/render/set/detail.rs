@@ -38,7 +38,7 @@ impl Wardrobe {
         let known = self.0.iter().position(|fitting| fitting.body.identity() == body.identity());
         let fresh = || Fitting { body: body.clone(), meshes: body.meshes(), levels: Default::default() };
         let mut fitting = known.map_or_else(fresh, |index| self.0.remove(index));
-        let level = ERRORS.partition_point(|&bound| bound <= error).saturating_sub(1);
+        let level = coarsest_within(&ERRORS, error);
         let model = match &fitting.levels[level] {
             Some(model) => Arc::clone(model),
             None => upload(
@@ -57,11 +57,19 @@ impl Wardrobe {
     }
 }
 
+/// The last of the levels, whose `errors` rise, that strays no more than is `allowed`; or else the first.
+pub(super) fn coarsest_within(errors: &[f32], allowed: f32) -> usize {
+    errors.partition_point(|&error| error <= allowed).saturating_sub(1)
+}
+
 /// The same vertices under fewer triangles.
 fn simplified(shaped: &ShapedMesh, error: f32) -> ShapedMesh {
     let (mut simple, mut simplifier) = (shaped.clone(), Simplifier::default());
+    if error == 0.0 {
+        return simple;
+    }
     (0..shaped.positions.len()).for_each(|vertex| simplifier.add(shaped, vertex, [1.0; 4]));
-    for section in simple.sections.iter_mut().filter(|section| error > 0.0 && !section.triangles.is_empty()) {
+    for section in simple.sections.iter_mut().filter(|section| !section.triangles.is_empty()) {
         let indices = simplifier.simplify(section.triangles.as_flattened(), error, SimplifyOptions::None);
         section.triangles = indices.as_chunks().0.to_vec();
     }

@@ -15,11 +15,10 @@ use crate::stage::mixer::{Layer, Masks};
 use crate::stage::repertoire::{Act, Repertoire};
 use crate::{Actor, Body, Character, Frame, Pose, Result, TailoringCache};
 
-/// Seconds: of a gesture's fades, of the pause between two in a circle and on the move, and of the fade to `full`.
+/// Seconds: of a gesture's fades, and of the pause between two in a circle and on the move.
 const FADE: f32 = 0.35;
 const CHATTING_PAUSE: Range<f64> = 0.3..2.5;
 const STROLLING_PAUSE: Range<f64> = 2.0..14.0;
-const TAILORING_FADE: f32 = 0.4;
 /// How much larger a visitor who has `full` counts, so that two at one distance do not take turns.
 const INCUMBENT: f32 = 1.25;
 
@@ -114,7 +113,7 @@ impl Acting {
 
     pub fn fade_tailoring(&mut self, is_granted: bool, now: f64) {
         let (share, then) = self.tailored;
-        let step = (now - then) as f32 / TAILORING_FADE;
+        let step = (now - then) as f32 / TailoringCache::FADE;
         self.tailored = ((share + if is_granted { step } else { -step }).clamp(0.0, 1.0), now);
     }
 }

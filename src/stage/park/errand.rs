@@ -93,7 +93,6 @@ pub(super) enum Errand {
     },
     Chatting {
         place: Place,
-        spot: Vec2,
         until: f64,
     },
     Leaving {
@@ -109,7 +108,7 @@ impl Errand {
         let (cell, from) = (within(grounds.circles()), within(grounds.blocks + 1));
         if let Some(place) = is_chatter.then(|| places.take(cell)).flatten() {
             let (spot, until) = (place.spot(), rng.random_range(0.0..CHAT.end));
-            return (Self::Chatting { place, spot, until }, spot, (place.middle() - spot).normalize());
+            return (Self::Chatting { place, until }, spot, (place.middle() - spot).normalize());
         }
         let (way, lane) = onward(grounds, from, IVec2::ZERO, rng);
         let along = Grounds::crossing(from).lerp(Grounds::crossing(from + way), rng.random());
@@ -154,14 +153,14 @@ impl Errand {
                 let detour = round(place.middle(), mover.at, spot);
                 mover.head_for(detour.unwrap_or(spot), detour.is_none());
                 if mover.at.distance(spot) < NEAR_PLACE {
-                    *self = Self::Chatting { place, spot, until: now + rng.random_range(CHAT) };
+                    *self = Self::Chatting { place, until: now + rng.random_range(CHAT) };
                 } else if now > until {
                     places.free(place);
                     *self = Self::Leaving { place };
                 }
             }
-            Self::Chatting { place, spot, until } => {
-                mover.stand_facing(place.middle() - spot);
+            Self::Chatting { place, until } => {
+                mover.stand_facing(place.middle() - place.spot());
                 if now > until && !is_held {
                     places.free(place);
                     *self = Self::Leaving { place };

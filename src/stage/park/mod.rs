@@ -163,7 +163,7 @@ impl Park {
 
     /// Where each visitor stands on the floor, and the unit direction that it faces, both as X and Z.
     pub fn marks(&self) -> impl ExactSizeIterator<Item = [Vec2; 2]> {
-        self.traffic.movers.iter().map(|mover| [mover.at, mover.facing])
+        (0..self.traffic.movers.len()).map(|visitor| self.mark(visitor))
     }
 
     pub fn mark(&self, visitor: usize) -> [Vec2; 2] {

@@ -3,7 +3,7 @@ use std::collections::HashSet;
 use super::*;
 use crate::stage::build::Build;
 
-/// Tailoring is done on the spot if it is `wanted`, and otherwise never.
+/// Tailoring is done on the spot, or never.
 fn park(count: usize, seed: u64, is_tailored: bool) -> Park {
     let tailorings =
         TailoringCache::with_spawner(usize::MAX, move |task| is_tailored.then(task).unwrap_or(()));

@@ -4,6 +4,7 @@ use glam::{IVec2, UVec2};
 
 use super::grouped;
 use super::show::Costs;
+use crate::cli::live::PLATE;
 use crate::render::{Label, Mark, Pill};
 
 /// Milliseconds over which the figures are averaged. Setting type costs time too, and quicker numbers cannot be read.
@@ -11,7 +12,6 @@ const PERIOD: f64 = 700.0;
 /// Milliseconds that fill a bar.
 const FULL_BAR: f64 = 4.0;
 /// sRGB.
-const PLATE: [u8; 3] = [44, 52, 72];
 const INK: [u8; 3] = [255; 3];
 const OURS: [u8; 3] = [112, 208, 160];
 const OTHERS: [u8; 3] = [240, 180, 90];

@@ -9,6 +9,7 @@ use wgpu::BufferUsages;
 use super::pattern::{ERRORS, MOST_MATERIALS, Patterns, encoded};
 use crate::render::gpu::{BINDING_BYTES, Gpu};
 use crate::render::pool::Gaps;
+use crate::render::set::detail::coarsest_within;
 use crate::stage::park::{Park, Sight};
 use crate::{Body, Error, Result};
 
@@ -100,7 +101,7 @@ impl Shaper {
         patterns: &Patterns,
         allowed: f32,
     ) -> Option<(usize, u32)> {
-        let level_for = |allowed: f32| ERRORS.partition_point(|&error| error <= allowed).saturating_sub(1);
+        let level_for = |allowed: f32| coarsest_within(&ERRORS, allowed);
         let (wanted, slot) = (level_for(allowed), &mut self.held[visitor]);
         if let Some(held) =
             slot.take_if(|held| !(level_for(allowed / HYSTERESIS)..=wanted).contains(&held.wanted))
