@@ -68,13 +68,11 @@ struct Worth<'a> {
     personalities: &'a [f32],
     /// For each interaction.
     novelties: &'a [f32],
-    nearness: &'a Points,
 }
 
 impl Worth<'_> {
     #[inline(always)]
-    fn offer(&self, rows: &Range<usize>, target: Target, metres: f32, visit: &mut impl FnMut(Offer)) {
-        let nearness = self.nearness.at(metres.max(0.0));
+    fn offer(&self, rows: &Range<usize>, target: Target, nearness: f32, visit: &mut impl FnMut(Offer)) {
         let factors = self.needs[rows.clone()].iter().zip(&self.personalities[rows.clone()]);
         for (&interaction, (&need, &personality)) in self.rows[rows.clone()].iter().zip(factors) {
             let (choice, novelty) = (Choice { interaction, target }, self.novelties[interaction.index()]);
@@ -197,21 +195,23 @@ impl World {
                 tuning.novelty.at((self.tick - record.last) as f32 / TICKS_PER_HOUR as f32);
         }
 
-        let worth =
-            Worth { rows: &adverts.rows, needs, personalities, novelties, nearness: &tuning.nearness };
-        worth.offer(&adverts.own, Target::Own, 0.0, &mut visit);
-        for object in self.lot.objects() {
-            let ((rows, slack), metres) =
-                (&adverts.kinds[object.kind.index()], object.position.distance(sim.position));
-            worth.offer(rows, Target::Object(object.id), metres - slack, &mut visit);
+        let worth = Worth { rows: &adverts.rows, needs, personalities, novelties };
+        worth.offer(&adverts.own, Target::Own, tuning.nearness.at(0.0), &mut visit);
+        let mut nearness = [[0.0; Points::LANES]; 8];
+        for objects in self.lot.objects().chunks(nearness.as_flattened().len()) {
+            for (metres, object) in nearness.as_flattened_mut().iter_mut().zip(objects) {
+                let slack = adverts.kinds[object.kind.index()].1;
+                *metres = (object.position.distance(sim.position) - slack).max(0.0);
+            }
+            tuning.nearness.at_each(&mut nearness[..objects.len().div_ceil(Points::LANES)]);
+            for (object, &nearness) in objects.iter().zip(nearness.as_flattened()) {
+                let rows = &adverts.kinds[object.kind.index()].0;
+                worth.offer(rows, Target::Object(object.id), nearness, &mut visit);
+            }
         }
         for other in self.present().filter(|other| other.id != sim.id) {
-            worth.offer(
-                &adverts.social,
-                Target::Sim(other.id),
-                other.position.distance(sim.position) - 1.5,
-                &mut visit,
-            );
+            let metres = (other.position.distance(sim.position) - 1.5).max(0.0);
+            worth.offer(&adverts.social, Target::Sim(other.id), tuning.nearness.at(metres), &mut visit);
         }
         for job in self.jobs.iter().filter(|_| sim.resident) {
             let (choice, need) = (job.choice, job.importance);

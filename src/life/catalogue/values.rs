@@ -4,6 +4,8 @@ use std::fmt;
 use std::marker::PhantomData;
 use std::ops::Deref;
 
+use fearless_simd::prelude::*;
+use fearless_simd::{Level, dispatch, f32x8};
 use serde::de::value::{MapAccessDeserializer, StringDeserializer};
 use serde::de::{self, DeserializeSeed, MapAccess, Visitor};
 use serde::{Deserialize, Deserializer};
@@ -97,9 +99,24 @@ impl TryFrom<Vec<[Number; 2]>> for Points {
 }
 
 impl Points {
+    pub const LANES: usize = 8;
+
     #[inline(always)]
     pub fn at(&self, x: f32) -> f32 {
         through(&self.0, x)
+    }
+
+    /// Replaces each of many with [`Points::at`] it, to the bit. It has no branch to guess, so it works on vectors.
+    pub fn at_each(&self, xs: &mut [[f32; Self::LANES]]) {
+        let (first, last) = (self.0[0], self.0[self.0.len() - 1]);
+        dispatch!(Level::new(), simd => for lanes in xs {
+            let (x, mut y) = (f32x8::load_array(simd, *lanes), f32x8::splat(simd, last[1]));
+            for pair in self.0.windows(2).rev() {
+                let ([from, low], [to, high]) = (pair[0], pair[1]);
+                y = x.simd_lt(to).select((x - from) * (high - low) / (to - from) + low, y);
+            }
+            *lanes = x.simd_lt(first[0]).select(f32x8::splat(simd, first[1]), y).into();
+        });
     }
 }
 
@@ -189,4 +206,21 @@ pub(super) fn one() -> f32 {
 
 pub(super) fn yes() -> bool {
     true
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Points;
+
+    #[test]
+    fn a_curve_gives_many_at_once_the_very_values_that_it_gives_each() {
+        let bent = vec![[0.0, 1.0], [5.0, 0.86], [15.0, 0.64], [40.0, 0.7]];
+        for curve in [Points(bent), Points(vec![[3.0, 0.5]])] {
+            let mut xs = [[0.0; Points::LANES]; 25];
+            xs.as_flattened_mut().iter_mut().zip(-20..).for_each(|(x, step)| *x = step as f32 / 3.0);
+            let one_by_one = xs.map(|lanes| lanes.map(|x| curve.at(x)));
+            curve.at_each(&mut xs);
+            assert_eq!(xs, one_by_one);
+        }
+    }
 }
