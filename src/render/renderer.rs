@@ -47,24 +47,26 @@ impl Renderer {
         Self::new(Gpu::headless()?)
     }
 
-    /// A renderer with no window that is [warm](Self::warm_up).
+    /// A renderer with no window that has drawn an empty stage. A software driver compiles a shader at its first use,
+    /// and this lets it do so while another thread loads the scene.
     pub fn warmed_up() -> Result<Self> {
         let mut renderer = Self::headless()?;
-        renderer.warm_up().map(|()| renderer)
-    }
-
-    /// Draws an empty stage, and makes the pipelines that most figures need. A software driver compiles a shader at
-    /// its first use, and this lets it do so while another thread loads the scene.
-    pub fn warm_up(&mut self) -> Result<()> {
         let viewport = Viewport { corner: UVec2::ZERO, size: UVec2::splat(30) };
         let camera = Camera { target: Vec3::Y, yaw: 0.0, pitch: 0.0, distance: 5.0 };
         let view = View { viewport, ..View::new(camera) };
-        self.image(&Picture { views: vec![view], marks: Vec::new() }, viewport.size)?;
+        renderer.image(&Picture { views: vec![view], marks: Vec::new() }, viewport.size)?;
+        renderer.prepare(COLOR_FORMAT);
+        Ok(renderer)
+    }
+
+    /// Makes the pipelines that most views need, for a target of this format, ahead of their first use.
+    pub fn prepare(&mut self, format: wgpu::TextureFormat) {
+        self.pipelines.get(Stage::Occlusion);
+        self.pipelines.get(Stage::Backdrop(format));
         for sides in [false, true].map(|both| Sides { both, mirrored: false }) {
             self.pipelines.get(Stage::Depth { sides, cut_out: false });
             self.pipelines.get(Stage::Surface { sides, blended: false });
         }
-        Ok(())
     }
 
     pub fn new(gpu: Gpu) -> Result<Self> {

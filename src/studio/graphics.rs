@@ -48,7 +48,7 @@ pub(super) struct Graphics {
     has_moved: bool,
     has_drawn: bool,
     failure: Option<Error>,
-    /// Tests switch it off between their pictures.
+    /// Off for the studio's first frame, and between a test's pictures.
     pub draws_views: bool,
 }
 
@@ -69,9 +69,12 @@ impl Graphics {
         })
     }
 
-    /// See [`Renderer::warm_up`].
-    pub fn warmed_up(mut self) -> Result<Self> {
-        self.renderer.warm_up().map(|()| self)
+    /// For a studio that is opening. Its first frame has no views, as a software driver that has never drawn one
+    /// takes seconds to compile their shaders.
+    pub fn opening(gpu: Gpu, format: TextureFormat) -> Result<Self> {
+        let mut graphics = Self { draws_views: false, ..Self::new(gpu, format)? };
+        graphics.renderer.prepare(FORMAT);
+        Ok(graphics)
     }
 
     /// 0 while frames are quick. From 1, moving figures should take coarser meshes; views shrink by themselves.

@@ -97,7 +97,7 @@ impl Open {
         let mut opened = None;
         let graphics = || {
             let screen = opened.insert(Screen::open(events, attributes)?);
-            Graphics::new(screen.gpu.clone(), screen.format)?.warmed_up()
+            Graphics::opening(screen.gpu.clone(), screen.format)
         };
         let mut studio = Studio::start(graphics, Dialogs::on_desktop(), home())?;
         studio.cache = crate::audit::Cache::usual_folder();
@@ -173,8 +173,9 @@ impl Open {
         // Waiting here keeps the picture from falling behind the mouse, and shows what the frame cost.
         drop(self.screen.gpu.device.poll(wgpu::PollType::wait_indefinitely()));
         graphics.pace((worked + resumed.elapsed()).as_secs_f32());
+        let is_first = !std::mem::replace(&mut graphics.draws_views, true);
         self.screen.present(frame);
-        Ok(delay)
+        Ok(if is_first { Duration::ZERO } else { delay })
     }
 }
 

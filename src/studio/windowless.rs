@@ -45,35 +45,41 @@ pub(crate) struct Rehearsal {
 impl Rehearsal {
     const SIZE: egui::Vec2 = vec2(1280.0, 720.0);
 
+    /// Opens it and paints the first frame, as the window does.
     pub fn new(launch: Launch) -> Result<Self> {
         let temporary = tempfile::tempdir().ok();
         let home = temporary.as_ref().map_or_else(std::env::temp_dir, |folder| folder.path().into());
-        let graphics = || Graphics::new(Gpu::headless()?, FORMAT)?.warmed_up();
+        let graphics = || Graphics::opening(Gpu::headless()?, FORMAT);
         let (studio, ctx) =
             (Studio::start(graphics, Dialogs::in_window(home.clone()), home)?, egui::Context::default());
         theme::apply(&ctx);
         let app = App::new(studio, launch);
-        Ok(Self {
+        let mut rehearsal = Self {
             app,
             ctx,
             textures: TexturesDelta::default(),
             events: Vec::new(),
             opened: Instant::now(),
             _home: temporary,
-        })
+        };
+        rehearsal.run(true).map(|()| rehearsal)
     }
 
     /// All that the CPU does for a frame, uploads included. With `is_drawn`, also waits for its pixels.
     pub fn frame(&mut self, is_drawn: bool) -> Result<()> {
-        let started = Instant::now();
         self.app.studio.graphics.draws_views = is_drawn;
+        self.run(is_drawn)
+    }
+
+    fn run(&mut self, is_painted: bool) -> Result<()> {
+        let started = Instant::now();
         let screen_rect = Some(Rect::from_min_size(egui::Pos2::ZERO, Self::SIZE));
         let (events, time) = (std::mem::take(&mut self.events), Some(self.opened.elapsed().as_secs_f64()));
         let input = RawInput { screen_rect, events, time, ..RawInput::default() };
         let mut output = self.ctx.run_ui(input, |ui| self.app.show(ui));
         self.textures.append(std::mem::take(&mut output.textures_delta));
         let (shapes, graphics) = (self.ctx.tessellate(output.shapes, 1.0), &mut self.app.studio.graphics);
-        if is_drawn {
+        if is_painted {
             graphics.picture(&mut self.textures, &shapes, Self::SIZE, 1.0)?;
             graphics.pace(started.elapsed().as_secs_f32());
         } else {

@@ -1,5 +1,7 @@
 //! The studio's frames: the first, one in which a slider moves, and those during tailoring.
 
+use std::time::Instant;
+
 use super::{Bench, seconds};
 use crate::cli::output;
 use crate::studio::{Launch, Rehearsal};
@@ -7,16 +9,15 @@ use crate::{Character, Result};
 
 pub(super) fn measure(bench: &mut Bench) -> Result<()> {
     const MOVES: usize = 200;
-    let mut opened = None;
-    let first = seconds(|| {
-        opened =
-            Some(Rehearsal::new(Launch::default()).and_then(|mut studio| studio.frame(true).map(|()| studio)))
-    });
-    let Some(Ok(mut studio)) = opened else {
+    let started = Instant::now();
+    let Ok(mut studio) = Rehearsal::new(Launch::default()) else {
         output::warn("the studio is left out, as no graphics driver was found");
         return Ok(());
     };
-    bench.record("first_frame", "from nothing to the pixels of the first frame", "ms", vec![first * 1e3]);
+    let so_far = || vec![started.elapsed().as_secs_f64() * 1e3];
+    bench.record("interface", "from nothing to the pixels of the interface", "ms", so_far());
+    studio.frame(true)?;
+    bench.record("first_frame", "and to those of the first frame with its views", "ms", so_far());
 
     studio.go_to_create();
     let sumo = Character::built_in("adult")?.preset("sumo")?.wearing("trousers").wearing("coat");
