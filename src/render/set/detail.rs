@@ -96,6 +96,11 @@ impl Simplifier {
         self.attributes.push([normal.x, normal.y, normal.z, red, green, blue, joint]);
     }
 
+    /// All that it holds.
+    pub fn bytes(&self) -> [&[u8]; 2] {
+        [bytemuck::cast_slice(&self.positions), bytemuck::cast_slice(&self.attributes)]
+    }
+
     /// Triangles within `error` metres of these, in an order that suits a vertex cache.
     pub fn simplify(&self, indices: &[u32], error: f32, options: SimplifyOptions) -> Vec<u32> {
         let adapter = VertexDataAdapter::new(bytemuck::cast_slice(&self.positions), size_of::<Vec3>(), 0);

@@ -5,6 +5,7 @@
 //! shape + its joints and face                 ─► triangles      one instanced draw for each pattern and level
 //! ```
 
+mod ladder;
 mod pattern;
 mod shaping;
 #[cfg(test)]
@@ -16,7 +17,8 @@ use bytemuck::{Pod, Zeroable};
 use glam::{UVec2, Vec2, Vec3, Vec4};
 use wgpu::BufferUsages;
 
-use self::pattern::{ERRORS, Patterns, Vertex};
+use self::ladder::ERRORS;
+use self::pattern::{Patterns, Vertex};
 use self::shaping::Shaper;
 use super::Quality;
 use super::canvas::Painter;

@@ -10,10 +10,10 @@ use std::sync::Arc;
 
 use bytemuck::{Pod, Zeroable};
 use glam::Vec3;
-use meshopt::SimplifyOptions;
 use rayon::prelude::*;
 use wgpu::BufferUsages;
 
+use super::ladder::{ERRORS, Ladder, Levels};
 use crate::body::basis::Shift;
 use crate::body::{Body, Garment, Material, Mesh, Shape, ShapedMesh};
 use crate::render::gpu::Gpu;
@@ -21,10 +21,6 @@ use crate::render::set::detail::Simplifier;
 use crate::stage::park::{JointOrder, Park};
 use crate::{Character, Error, Result};
 
-/// How far each level may stray from the one before, in metres.
-pub(super) const ERRORS: [f32; 5] = [0.0, 0.002, 0.006, 0.016, 0.04];
-/// From this level on, seams may move and small parts such as buttons may go.
-const ROUGH_LEVEL: usize = 3;
 /// See `Job` in shaping.wgsl.
 pub(super) const MOST_MATERIALS: usize = 32;
 
@@ -83,7 +79,10 @@ impl Patterns {
         });
         let worn = worn.collect();
         let (order, (shifts, spans)) = (&park.order, shifts(&park.character, &wearers)?);
-        let cuts = wearers.par_iter().map(|body| cut(body, &spans, order)).collect::<Result<Vec<_>>>()?;
+        let cuts = {
+            let ladder = Ladder::default();
+            wearers.par_iter().map(|body| cut(body, &spans, order, &ladder)).collect::<Result<Vec<_>>>()?
+        };
 
         let buffer = |label, usage, bytes| gpu.blank(label, usage | BufferUsages::COPY_DST, bytes);
         let bytes = |of: fn(&Cut) -> usize| cuts.iter().map(of).sum();
@@ -168,13 +167,13 @@ struct Cut {
     materials: Vec<Material>,
 }
 
-fn cut(wearer: &Body, spans: &Spans, order: &JointOrder) -> Result<Cut> {
+fn cut(wearer: &Body, spans: &Spans, order: &JointOrder, ladder: &Ladder) -> Result<Cut> {
     let neutral =
         Body::new(wearer.character(), &Shape { wear: wearer.shape().wear.clone(), ..Shape::default() })?;
-    let (mut vertices, mut indices, mut materials) = (Vec::new(), Vec::new(), Vec::new());
-    let mut simplifier = Simplifier::default();
+    let (mut vertices, mut materials, mut levels) = (Vec::new(), Vec::new(), Levels::default());
     for shaped in neutral.meshes() {
-        let spans = &spans[&Arc::as_ptr(&shaped.mesh).addr()];
+        let (spans, first) = (&spans[&Arc::as_ptr(&shaped.mesh).addr()], vertices.len());
+        let (mut simplifier, mut indices) = (Simplifier::default(), Vec::new());
         for section in shaped.sections.iter().filter(|section| !section.triangles.is_empty()) {
             let mut numbers = vec![None; shaped.positions.len()];
             indices.extend(section.triangles.as_flattened().iter().map(|&index| {
@@ -182,10 +181,13 @@ fn cut(wearer: &Body, spans: &Spans, order: &JointOrder) -> Result<Cut> {
                 *numbers[index].get_or_insert_with(|| {
                     vertices.push(vertex(&shaped, index, materials.len(), spans[index], order));
                     simplifier.add(&shaped, index, section.material.color);
-                    vertices.len() as u32 - 1
+                    (vertices.len() - 1 - first) as u32
                 })
             }));
             materials.push(section.material.clone());
+        }
+        for (level, own) in levels.iter_mut().zip(ladder.levels(&simplifier, indices)) {
+            level.extend(own.into_iter().map(|index| first as u32 + index));
         }
     }
     if vertices.len() > usize::from(u16::MAX) || materials.len() > MOST_MATERIALS {
@@ -193,12 +195,6 @@ fn cut(wearer: &Body, spans: &Spans, order: &JointOrder) -> Result<Cut> {
         return Err(Error::new(cause, format!("a crowd can draw {} and {MOST_MATERIALS}", u16::MAX)));
     }
 
-    let mut levels: [Vec<u32>; ERRORS.len()] = std::array::from_fn(|level| {
-        let rough = SimplifyOptions::Permissive | SimplifyOptions::Prune;
-        let options = if level < ROUGH_LEVEL { SimplifyOptions::None } else { rough };
-        indices = simplifier.simplify(&indices, ERRORS[level], options);
-        indices.clone()
-    });
     let (mut numbers, mut sorted) = (vec![None; vertices.len()], Vec::with_capacity(vertices.len()));
     for index in levels.iter_mut().rev().flatten() {
         *index = *numbers[*index as usize].get_or_insert_with(|| {

@@ -6,7 +6,8 @@ use std::ops::Range;
 use bytemuck::{Pod, Zeroable};
 use wgpu::BufferUsages;
 
-use super::pattern::{ERRORS, MOST_MATERIALS, Patterns, encoded};
+use super::ladder::ERRORS;
+use super::pattern::{MOST_MATERIALS, Patterns, encoded};
 use crate::render::gpu::{BINDING_BYTES, Gpu};
 use crate::render::pool::Gaps;
 use crate::render::set::detail::coarsest_within;
