@@ -19,7 +19,7 @@ const NEARLY: f32 = 0.004;
 const TRUST: f32 = 0.009;
 
 /// For the upper arm, the forearm and the hand: the metres by which flesh gives.
-const GIVE: [f32; 3] = [0.025, 0.012, 0.0025];
+const GIVE: [f32; 3] = [0.025, 0.012, 0.003];
 /// The weight of a metre beyond that.
 const STIFFNESS: [f32; 3] = [1e3, 6e4, 2e5];
 /// The metres by which the flesh bulges between a segment's balls, less what it gives to the other arm.
@@ -58,7 +58,7 @@ impl Stage<'_> {
     fn pressure(&self, segment: Segment, gap: f32) -> (f32, f32) {
         let firmness = match self.phase {
             _ if segment == Segment::Upper => 1.0,
-            Phase::Loose => 0.3,
+            Phase::Loose => 0.6,
             Phase::Firm => 1.0,
             Phase::Hard | Phase::Still => 3.0,
         };
@@ -161,13 +161,14 @@ impl Stage<'_> {
         let (mut balls, mut depths): (Option<[Balls; 2]>, _) = (None, [0.0_f32; 2]);
         let held = 1.0 - moment.hands[0].free.min(moment.hands[1].free);
         for side in 0..2 {
-            // Two segments of a kind meet twice here, once from each side, and so weigh half as much.
+            // Two segments of a kind meet twice here, once from each side, and so weigh half as much. All weigh
+            // more than the body does, as two hands that touch each draw on the other.
             for (own, other, share) in [
-                (End, End, 1.0),
-                (End, Lower, 2.0),
-                (End, Upper, 2.0),
-                (Lower, Lower, 1.0),
-                (Lower, Upper, 2.0),
+                (End, End, 2.0),
+                (End, Lower, 4.0),
+                (End, Upper, 4.0),
+                (Lower, Lower, 2.0),
+                (Lower, Upper, 4.0),
             ] {
                 let apart = sphere(side, own).centre - sphere(1 - side, other).centre;
                 if apart.length() > sphere(side, own).radius + sphere(1 - side, other).radius {

@@ -13,7 +13,7 @@ const STENCIL: [f32; 3] = [1.0, -2.0, 1.0];
 const ARM: [f32; PER_ARM] = [6e4, 6e4, 3e4, 3e4, 3e4, 1e4, 4e3, 4e3, 4e3, 4e3];
 const BACK: f32 = 1e6;
 /// A joint's second difference may be this many times the neutral body's, and this many metres more.
-const JUMP: (f32, f32) = (1.5, 0.005);
+const JUMP: (f32, f32) = (1.5, 0.004);
 
 impl Stage<'_> {
     pub(super) fn add_smoothness(&mut self, moments: &[Moment]) {

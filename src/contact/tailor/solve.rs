@@ -21,7 +21,7 @@ pub(super) enum Phase {
 }
 
 const SCHEDULE: [(Phase, usize); 4] =
-    [(Phase::Loose, 8), (Phase::Firm, 3), (Phase::Hard, 7), (Phase::Still, 3)];
+    [(Phase::Loose, 8), (Phase::Firm, 5), (Phase::Hard, 9), (Phase::Still, 3)];
 
 /// Radians: no round turns an arm further.
 const MOST_STEP: f32 = 0.3;
@@ -30,7 +30,7 @@ const LEAST_STEP: f32 = 5e-4;
 /// Radians: a frame that has moved less than this keeps its linear model.
 const SAME_POSE: f32 = 0.014;
 /// Metres: a hand this deep is wedged, and one that misses every spot by this much cannot reach.
-const WEDGED: f32 = 0.005;
+const WEDGED: f32 = 0.007;
 const OUT_OF_REACH: f32 = 0.022;
 
 impl Stage<'_> {
@@ -62,7 +62,7 @@ impl Stage<'_> {
             if moment.summed_at.is_none() || has_moved && self.phase != Phase::Still {
                 self.sum_frame(moment);
             }
-            self.add_frame(index, moment, if index < settled { 1e12 } else { 10.0 * 1.2_f32.powi(round) });
+            self.add_frame(index, moment, if index < settled { 1e12 } else { 6.0 * 1.2_f32.powi(round) });
         }
         self.add_smoothness(moments);
         // The first steps are too long for their jumps to mean anything.
@@ -107,7 +107,7 @@ impl Stage<'_> {
             if self.phase == Phase::Hard
                 && (depths[side].max(overlaps[side]) > WEDGED || misses[side] > OUT_OF_REACH)
             {
-                moment.hands[side].keenness *= 0.25;
+                moment.hands[side].keenness *= 0.5;
             }
             if (depths[side] > WEDGED || misses[side] > OUT_OF_REACH)
                 && !moment.may_lean

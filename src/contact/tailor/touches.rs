@@ -7,10 +7,10 @@ use crate::rig::Segment;
 
 /// Metres of slack, and the weight of a metre beyond it. The firm pull keeps the hand on the same skin; the
 /// light one closes the last gap, at the nearest spot alone.
-const FIRM: (f32, f32) = (0.009, 2e5);
+const FIRM: (f32, f32) = (0.009, 1.3e5);
 const LIGHT: (f32, f32) = (0.004, 8e3);
 /// Metres beyond its slack at which a pull stops growing, so that flesh always wins.
-const STRETCH: f32 = 0.012;
+const STRETCH: f32 = 0.009;
 /// Metres at which a spot has lost half its hold on the hand.
 const FAR: f32 = 0.08;
 
