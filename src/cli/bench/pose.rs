@@ -138,10 +138,11 @@ pub(super) fn measure(bench: &mut Bench) -> Result<()> {
     let mut paths = Paths::new(&character, &animations);
 
     // The paths take turns, so that a busy machine troubles all alike, and ratios are taken within a round.
-    let turns = [Path::Plain, Path::Slots, Path::Full, Path::OneByOne, Path::TwoThreads];
-    let times: Vec<[f64; 5]> =
+    // The second thread has slept before its first turn, as between a game's frames, and is awake for its second.
+    let turns = [Path::Plain, Path::Slots, Path::Full, Path::OneByOne, Path::TwoThreads, Path::TwoThreads];
+    let times: Vec<[f64; 6]> =
         (0..rounds).map(|round| turns.map(|path| paths.time(path, &mut members[..count], round))).collect();
-    let each = |figure: fn(&[f64; 5]) -> f64| times.iter().map(figure).collect::<Vec<_>>();
+    let each = |figure: fn(&[f64; 6]) -> f64| times.iter().map(figure).collect::<Vec<_>>();
     bench.record("characters", "characters", "", vec![count as f64]);
     bench.record("joints", "joints", "", vec![character.skeleton().len() as f64]);
     bench.record(PATHS[0], "plain glam, slots", "ns", each(|round| round[0]));
@@ -150,6 +151,8 @@ pub(super) fn measure(bench: &mut Bench) -> Result<()> {
     bench.record("one_by_one", "tuned, slots, one body at a time", "ns", each(|round| round[3]));
     bench.record("speedup", "tuned over plain", "times", each(|round| round[0] / round[1]));
     bench.record("two_threads", "two threads over one", "times", each(|round| round[1] / round[4]));
+    let awake = each(|round| round[1] / round[5]);
+    bench.record("two_threads_awake", "the same, if the second has not slept", "times", awake);
     let differences = (0..rounds).step_by(10).map(|round| paths.difference(&mut members[..count], round));
     bench.record("difference", "furthest from plain", "mm", vec![differences.fold(0.0, f64::max)]);
 
