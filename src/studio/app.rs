@@ -49,6 +49,9 @@ impl App {
 
     pub fn show(&mut self, ui: &mut Ui) {
         let ctx = ui.ctx().clone();
+        if ctx.cumulative_pass_nr() == 0 {
+            ctx.request_discard("panels learn their sizes in the first pass");
+        }
         self.studio.graphics.begin_frame();
         self.studio.lineup.follow(&self.studio.document);
         let wanted = self.studio.wanted.take();
