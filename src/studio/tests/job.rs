@@ -53,9 +53,16 @@ fn an_animator_mends_a_finding_and_exports_what_is_on_screen() {
         driver.studio().document.character().preset_names().map(str::to_owned).collect();
     presets.iter().for_each(|name| driver.click(&format!("Remove {name}")));
 
-    // The fist reaches the hip while a stray proposed span still draws it to the other thigh.
+    // The fist is on the hip for a second before the span that should hold it there begins.
     driver.tab("Markup");
-    let finding = faults(&mut driver).remove(0);
+    let resting = 12.5..13.3;
+    driver.studio().document.edit_markup("Move span", |markup| {
+        let span = markup.hands[0].iter_mut().find(|span| span.to > resting.end).unwrap();
+        (span.fade_in, span.from, span.to) = (0.1, 13.4, 16.0);
+    });
+    let finding =
+        faults(&mut driver).into_iter().find(|fault| (fault.from..fault.to).contains(&resting.start));
+    let finding = finding.unwrap();
     let is_there = |driver: &mut Driver| {
         faults(driver)
             .iter()
@@ -63,11 +70,11 @@ fn an_animator_mends_a_finding_and_exports_what_is_on_screen() {
     };
     driver.click(&format!("heavy, {:.2} s: {}", finding.time, finding.describe()));
     assert_eq!((driver.studio().transport.time(), finding.side), (finding.time, Some(Side::Left)));
-    let proposed = driver.studio().document.markup().clone();
-    let number = proposed.hands[0].iter().position(|span| span.to > finding.time).unwrap();
+    let late = driver.studio().document.markup().clone();
+    let number = late.hands[0].iter().position(|span| span.to > finding.time).unwrap();
     driver.click(&format!("Left hand, span {number}"));
     driver.click("Delete");
-    assert!(!driver.studio().document.markup().hands[0].contains(&proposed.hands[0][number - 1]));
+    assert!(!driver.studio().document.markup().hands[0].contains(&late.hands[0][number - 1]));
     driver.click(&format!("Left hand, span {number}"));
     driver.press(Modifiers::NONE, Key::Period);
     let mut edits = 1;
@@ -80,7 +87,10 @@ fn an_animator_mends_a_finding_and_exports_what_is_on_screen() {
     let mended = driver.studio().document.markup().clone();
 
     (0..edits).for_each(|_| driver.press(COMMAND, Key::Z));
-    assert!(driver.studio().document.is_proposed() && is_there(&mut driver));
+    assert!(*driver.studio().document.markup() == late && is_there(&mut driver));
+    driver.press(COMMAND, Key::Z);
+    assert!(driver.studio().document.is_proposed());
+    driver.menu("Edit", "Redo move span");
     driver.menu("Edit", "Redo delete span");
     (1..edits).for_each(|_| driver.press(COMMAND | Modifiers::SHIFT, Key::Z));
     assert!(!is_there(&mut driver));
