@@ -146,7 +146,6 @@ pub(crate) struct Audit {
     /// In order of time.
     pub findings: Vec<Finding>,
     /// One figure to rank bodies by, which no tolerance cuts off: the mean over the samples of the hand's
-    /// depth, the forearm's depth and the touch's miss, plus the worst jump. Millimetres. A body with a fault
-    /// outranks any that has none.
+    /// depth, the forearm's depth and the touch's miss, plus the worst jump. Millimetres.
     pub severity: f32,
 }

@@ -12,9 +12,6 @@ use crate::Result;
 use crate::contact::{Anchor, Animation, Correction, Hold, Performance};
 use crate::rig::Side;
 
-/// Added to the severity of a body with a fault. No body without one comes near it.
-const FAILING: f32 = 1000.0;
-
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct Settings {
     pub tolerances: Tolerances,
@@ -88,8 +85,7 @@ impl Reference {
         })?;
         let mut findings = [runs.finish(), feet.finish(tolerances.foot_slide)].concat();
         findings.sort_by(|a, b| a.from.total_cmp(&b.from).then((a.side, a.kind).cmp(&(b.side, b.kind))));
-        let penalty = if findings.iter().any(|finding| finding.kind.is_fault()) { FAILING } else { 0.0 };
-        let severity = arms.sum_mm / arms.totals.samples.max(1) as f32 + pop_mm + penalty;
+        let severity = arms.sum_mm / arms.totals.samples.max(1) as f32 + pop_mm;
         Ok(Audit { totals: Totals { pop_mm, ..arms.totals }, findings, severity })
     }
 

@@ -9,7 +9,7 @@ use super::Args;
 use super::accepted::Accepted;
 use super::outcome::{Case, Outcome, Verdict};
 use super::progress::{Progress, Share};
-use super::search::Search;
+use super::search::{Badness, Search};
 use super::subject::{self, Subject};
 use super::take::{Bench, Measured, Take};
 use crate::audit::{Cache, Finding, Kind, Surface, Totals};
@@ -121,17 +121,17 @@ impl<'a> Plan<'a> {
             .subjects
             .iter()
             .zip(&measured)
-            .map(|(subject, one)| (subject.body.shape(), one.audit.severity));
+            .map(|(subject, one)| (subject.body.shape(), Badness::of(&one.audit)));
         let mut worst = None;
-        if let (Some((search, folder)), Some((shape, severity))) =
+        if let (Some((search, folder)), Some((shape, start))) =
             (&self.search, starts.max_by(|a, b| a.1.total_cmp(&b.1)))
         {
             let subject = |shape: &Shape| {
                 Body::new(self.bench.neutral.body.character(), shape)
                     .map(|body| Subject::new(worst_name, body))
             };
-            let shape = search
-                .worst((shape.clone(), severity), |shape| Ok(measure(&subject(shape)?)?.audit.severity))?;
+            let badness = |shape: &Shape| Ok(Badness::of(&measure(&subject(shape)?)?.audit));
+            let shape = search.worst((shape.clone(), start), badness)?;
             shape.save(folder.join(format!("{worst_name}.toml")))?;
             let found = subject(&shape)?;
             measured.push(take.measure(&found)?);

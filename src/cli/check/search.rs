@@ -3,13 +3,33 @@
 //! Faults grow toward a slider's ends, so the search tries only those: a few sliders at a time, the ones that
 //! move the skin most first. It keeps each change that makes things worse, and uses no chance.
 
+use std::cmp::Ordering;
+
 use rayon::prelude::*;
 
+use crate::audit::Audit;
 use crate::body::Slider;
 use crate::{Character, Error, Result, Shape};
 
 /// Sliders whose ends are tried side by side, before their changes are tried together.
 const BATCH: usize = 4;
+
+/// How badly a clip plays on a body. Any fault is worse than none, however mild the mean.
+#[derive(Clone, Copy, PartialEq, PartialOrd)]
+pub(super) struct Badness {
+    fails: bool,
+    severity: f32,
+}
+
+impl Badness {
+    pub fn of(audit: &Audit) -> Self {
+        Self { fails: audit.findings.iter().any(|finding| finding.kind.is_fault()), severity: audit.severity }
+    }
+
+    pub fn total_cmp(&self, other: &Self) -> Ordering {
+        self.fails.cmp(&other.fails).then(self.severity.total_cmp(&other.severity))
+    }
+}
 
 pub(super) struct Search {
     /// Those that move the slots most come first.
@@ -32,11 +52,11 @@ impl Search {
         Ok(Self { sliders: ranked.into_iter().map(|(_, slider)| slider).collect(), trials })
     }
 
-    /// The shape with the greatest `severity` that the trials reach from `start`, whose own is given.
+    /// The shape with the greatest `badness` that the trials reach from `start`, whose own is given.
     pub fn worst(
         &self,
-        start: (Shape, f32),
-        severity: impl Fn(&Shape) -> Result<f32> + Sync,
+        start: (Shape, Badness),
+        badness: impl Fn(&Shape) -> Result<Badness> + Sync,
     ) -> Result<Shape> {
         let (mut worst, mut left) = (start, self.trials);
         let mut tried = vec![worst.0.clone()];
@@ -51,7 +71,7 @@ impl Search {
                 ends.filter(|change| !tried.contains(&changed(change))).take(left).collect();
             left -= changes.len();
             tried.extend(changes.iter().map(changed));
-            let scores = changes.par_iter().map(|change| Ok((*change, severity(&changed(change))?)));
+            let scores = changes.par_iter().map(|change| Ok((*change, badness(&changed(change))?)));
             let mut worse = scores.collect::<Result<Vec<_>>>()?;
             worse.retain(|&(_, score)| score > floor);
             worse.sort_by(|a, b| a.1.total_cmp(&b.1));
@@ -63,7 +83,7 @@ impl Search {
             if left > 0 && !tried.contains(&together) {
                 left -= 1;
                 tried.push(together.clone());
-                let score = severity(&together)?;
+                let score = badness(&together)?;
                 if score > worst.1 {
                     worst = (together, score);
                 }
@@ -92,8 +112,8 @@ mod tests {
 
     use super::*;
 
-    #[test]
-    fn it_finds_the_worst_ends_within_its_trials() {
+    /// Searches six sliders from -1 to 2. `judge` is given their values.
+    fn worst(trials: usize, judge: impl Fn([f32; 6]) -> Badness + Sync) -> Shape {
         let slider = |n: usize| Slider {
             name: n.to_string(),
             group: String::new(),
@@ -101,20 +121,28 @@ mod tests {
             max: 2.0,
             default: 0.0,
         };
-        let search = |trials| {
-            let count = AtomicUsize::new(0);
-            let severity = |shape: &Shape| {
-                count.fetch_add(1, Ordering::Relaxed);
-                let value = |name| shape.sliders.get(name).copied().unwrap_or(0.0);
-                Ok(value("0") - value("2") + value("5") - value("3").abs())
-            };
-            let search = Search { sliders: (0..6).map(slider).collect(), trials };
-            let worst = search.worst((Shape::default(), 0.0), severity).unwrap();
-            assert!(count.into_inner() <= trials);
-            worst
+        let count = AtomicUsize::new(0);
+        let badness = |shape: &Shape| {
+            count.fetch_add(1, Ordering::Relaxed);
+            Ok(judge(std::array::from_fn(|n| shape.sliders.get(&n.to_string()).copied().unwrap_or(0.0))))
         };
+        let search = Search { sliders: (0..6).map(slider).collect(), trials };
+        let worst = search.worst((Shape::default(), judge([0.0; 6])), badness).unwrap();
+        assert!(count.into_inner() <= trials);
+        worst
+    }
+
+    #[test]
+    fn it_finds_the_worst_ends_within_its_trials() {
+        let judge = |v: [f32; 6]| Badness { fails: false, severity: v[0] - v[2] + v[5] - v[3].abs() };
         let expected = Shape::default().with_slider("0", 2.0);
-        assert_eq!(search(3), expected);
-        assert_eq!(search(40), expected.with_slider("2", -1.0).with_slider("5", 2.0));
+        assert_eq!(worst(3, judge), expected);
+        assert_eq!(worst(40, judge), expected.with_slider("2", -1.0).with_slider("5", 2.0));
+    }
+
+    #[test]
+    fn a_mild_body_that_fails_is_worse_than_a_severe_one_that_passes() {
+        let judge = |v: [f32; 6]| Badness { fails: v[1] < 0.0, severity: 5000.0 * v[1] };
+        assert_eq!(worst(40, judge), Shape::default().with_slider("1", -1.0));
     }
 }
