@@ -4,6 +4,7 @@ use std::borrow::Cow;
 
 use serde::de::DeserializeOwned;
 use toml_edit::Document;
+use toml_parser::lexer::TokenKind;
 
 use super::limits;
 use crate::{Error, Result};
@@ -13,6 +14,7 @@ use crate::{Error, Result};
 pub(crate) fn parse<T: DeserializeOwned>(text: &str, kind: &str, newest: i64) -> Result<T> {
     limits::at_most(text.len(), limits::TOML_BYTES, "bytes")?;
     let text = &*with_line_feeds(text);
+    let invalid = |why: &str| format!("this is not a valid {kind}: {why}");
     let fault = |message: &str, span: Option<std::ops::Range<usize>>| {
         // Serde speaks of Rust's types.
         let plain = [("f32", "a number"), ("usize", "a whole number"), ("a sequence", "a list in [ ]")];
@@ -20,7 +22,7 @@ pub(crate) fn parse<T: DeserializeOwned>(text: &str, kind: &str, newest: i64) ->
             message.replace(&format!("expected {rust}"), &format!("expected {words}"))
         });
         let error = Error::new(
-            format!("this is not a valid {kind}: {}", message.trim().replace('\n', ", ")),
+            invalid(&message.trim().replace('\n', ", ")),
             nearest(&message)
                 .unwrap_or_else(|| format!("correct it; docs/formats.md leads to an example of a {kind}")),
         );
@@ -30,8 +32,10 @@ pub(crate) fn parse<T: DeserializeOwned>(text: &str, kind: &str, newest: i64) ->
         }
     };
     let document = Document::parse(text.to_owned()).map_err(|error| {
-        let pasted = error.span().and_then(|span| lookalike(text, line_of(text, span.start), kind));
-        pasted.unwrap_or_else(|| fault(error.message(), error.span()))
+        let pasted = error.span().and_then(|span| Some((span.start, lookalike(text, span.start)?)));
+        let Some((at, (name, plain))) = pasted else { return fault(error.message(), error.span()) };
+        Error::new(invalid(&format!("the line has {name}")), format!("replace it with {plain}"))
+            .at_line(line_of(text, at))
     })?;
     match document.get("format").and_then(toml_edit::Item::as_integer) {
         Some(format) if (1..=newest).contains(&format) => {}
@@ -47,30 +51,19 @@ pub(crate) fn parse<T: DeserializeOwned>(text: &str, kind: &str, newest: i64) ->
     toml_edit::de::from_document(document).map_err(|error| fault(error.message(), error.span()))
 }
 
-/// Names a character that a web page or a word processor has put in place of a plain one, as the parser's message
-/// would point at something that looks right. Within quotes or a comment, it is harmless.
-fn lookalike(text: &str, line: usize, kind: &str) -> Option<Error> {
-    let mut quote = None;
-    for letter in text.lines().nth(line - 1)?.chars() {
-        let (name, plain) = match letter {
-            _ if quote.is_some() => {
-                quote.take_if(|quote| *quote == letter);
-                continue;
-            }
-            '"' | '\'' => {
-                quote = Some(letter);
-                continue;
-            }
-            '#' => break,
-            '\u{a0}' | '\u{2007}' | '\u{202f}' => ("a no-break space", "a plain space"),
-            '“' | '”' | '„' | '‘' | '’' => ("a curly quote", "a straight one, \""),
-            '−' | '–' => ("a typesetter's dash", "a plain minus, -"),
-            _ => continue,
-        };
-        let cause = format!("this is not a valid {kind}: the line has {name}");
-        return Some(Error::new(cause, format!("replace it with {plain}")).at_line(line));
-    }
-    None
+/// On the line of a byte, a character that a web page or a word processor has put in place of a plain one; and that
+/// plain one. The parser's message would point at something that looks right. In a string or a comment, it is harmless.
+fn lookalike(text: &str, byte: usize) -> Option<(&'static str, &'static str)> {
+    let start = text.get(..byte)?.rfind('\n').map_or(0, |feed| feed + 1);
+    let line = start..start + text[start..].lines().next()?.len();
+    let bare = toml_parser::Source::new(text).lex().filter(|token| token.kind() == TokenKind::Atom);
+    let spans = bare.map(|token| token.span()).filter(|span| line.contains(&span.start()));
+    spans.flat_map(|span| text[span.start()..span.end()].chars()).find_map(|letter| match letter {
+        '\u{a0}' | '\u{2007}' | '\u{202f}' => Some(("a no-break space", "a plain space")),
+        '“' | '”' | '„' | '‘' | '’' => Some(("a curly quote", "a straight one, \"")),
+        '−' | '–' => Some(("a typesetter's dash", "a plain minus, -")),
+        _ => None,
+    })
 }
 
 /// "Did you mean", from serde's list of the keys or words that it expected.
@@ -127,5 +120,7 @@ mod tests {
         assert!(message("name = “Ada”").contains("curly quote"));
         assert!(message("height = −1").contains("dash"));
         assert!(!message("name = \"Ada’s\" 1 # it’s wrong").contains("curly quote"));
+        assert!(!message(r#"name = "\"Ada’s" 1"#).contains("curly quote"));
+        assert!(!message("why = '''\nAda’s''' 1").contains("curly quote"));
     }
 }
