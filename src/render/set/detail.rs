@@ -64,10 +64,11 @@ pub(super) fn coarsest_within(errors: &[f32], allowed: f32) -> usize {
 
 /// The same vertices under fewer triangles.
 fn simplified(shaped: &ShapedMesh, error: f32) -> ShapedMesh {
-    let (mut simple, mut simplifier) = (shaped.clone(), Simplifier::default());
+    let mut simple = shaped.clone();
     if error == 0.0 {
         return simple;
     }
+    let mut simplifier = Simplifier::default();
     (0..shaped.positions.len()).for_each(|vertex| simplifier.add(shaped, vertex, [1.0; 4]));
     for section in simple.sections.iter_mut().filter(|section| !section.triangles.is_empty()) {
         let indices = simplifier.simplify(section.triangles.as_flattened(), error, SimplifyOptions::None);
