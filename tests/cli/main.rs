@@ -22,6 +22,7 @@ mod layers;
 mod library;
 mod life;
 mod makehuman;
+mod manual;
 mod markup;
 mod preview;
 mod project;
