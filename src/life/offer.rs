@@ -7,14 +7,13 @@ use std::collections::BinaryHeap;
 use std::ops::Range;
 
 use super::act::{Cause, Choice, Target};
-use super::catalogue::{Id, InteractionId, MotiveId};
+use super::catalogue::{Id, InteractionId, MotiveId, Points};
 use super::job::JobId;
 use super::needs::polarity;
 use super::place::{Among, Berth};
 use super::sim::{FULL, Sim};
 use super::time::{self, TICKS_PER_HOUR};
 use super::world::World;
-use crate::rig::lanes::LANES;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Offer {
@@ -198,13 +197,13 @@ impl World {
 
         let worth = Worth { rows: &adverts.rows, needs, personalities, novelties };
         worth.offer(&adverts.own, Target::Own, tuning.nearness.at(0.0), &mut visit);
-        let mut nearness = [[0.0; LANES]; 8];
+        let mut nearness = [[0.0; Points::LANES]; 8];
         for objects in self.lot.objects().chunks(nearness.as_flattened().len()) {
             for (metres, object) in nearness.as_flattened_mut().iter_mut().zip(objects) {
                 let slack = adverts.kinds[object.kind.index()].1;
                 *metres = (object.position.distance(sim.position) - slack).max(0.0);
             }
-            tuning.nearness.at_each(&mut nearness[..objects.len().div_ceil(LANES)]);
+            tuning.nearness.at_each(&mut nearness[..objects.len().div_ceil(Points::LANES)]);
             for (object, &nearness) in objects.iter().zip(nearness.as_flattened()) {
                 let rows = &adverts.kinds[object.kind.index()].0;
                 worth.offer(rows, Target::Object(object.id), nearness, &mut visit);

@@ -32,7 +32,7 @@ pub(crate) use speech::{Interest, Rule, Speech, Topic};
 pub(crate) use step::{ClipName, Destination, Goal, Leaf, Play, Reply};
 pub(crate) use town::{Aim, Happening, Outcome, Wish};
 pub(crate) use tuning::Tuning;
-pub(crate) use values::{Amounts, Number};
+pub(crate) use values::{Amounts, Number, Points};
 
 use super::talk::{RuleIndex, lint};
 use crate::Result;

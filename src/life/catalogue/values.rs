@@ -12,7 +12,6 @@ use serde::{Deserialize, Deserializer};
 
 use crate::life::time::{TICKS_PER_MINUTE, Tick};
 use crate::mind::utility::through;
-use crate::rig::lanes::LANES;
 
 /// Nothing in content is larger, so sums and products stay finite.
 const LARGEST: f32 = 1.0e6;
@@ -100,13 +99,15 @@ impl TryFrom<Vec<[Number; 2]>> for Points {
 }
 
 impl Points {
+    pub const LANES: usize = 8;
+
     #[inline(always)]
     pub fn at(&self, x: f32) -> f32 {
         through(&self.0, x)
     }
 
     /// Replaces each of many with [`Points::at`] it, to the bit. It has no branch to guess, so it works on vectors.
-    pub fn at_each(&self, xs: &mut [[f32; LANES]]) {
+    pub fn at_each(&self, xs: &mut [[f32; Self::LANES]]) {
         let (first, last) = (self.0[0], self.0[self.0.len() - 1]);
         dispatch!(Level::new(), simd => for lanes in xs {
             let (x, mut y) = (f32x8::load_array(simd, *lanes), f32x8::splat(simd, last[1]));
@@ -215,7 +216,7 @@ mod tests {
     fn a_curve_gives_many_at_once_the_very_values_that_it_gives_each() {
         let bent = vec![[0.0, 1.0], [5.0, 0.86], [15.0, 0.64], [40.0, 0.7]];
         for curve in [Points(bent), Points(vec![[3.0, 0.5]])] {
-            let mut xs = [[0.0; LANES]; 25];
+            let mut xs = [[0.0; Points::LANES]; 25];
             xs.as_flattened_mut().iter_mut().zip(-20..).for_each(|(x, step)| *x = step as f32 / 3.0);
             let one_by_one = xs.map(|lanes| lanes.map(|x| curve.at(x)));
             curve.at_each(&mut xs);
