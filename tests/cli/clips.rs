@@ -87,6 +87,16 @@ fn uncorrected_hands_on_hips_sinks_deep_into_sumo() {
 }
 
 #[test]
+fn crossed_arms_keep_their_touches_in_any_sleeves() {
+    for top in ["shirt", "sweater", "hoodie", "coat", "puffer"] {
+        let args = ["check", "arms-crossed", "--body", "neutral", "--wear", top, "--no-cache", "--json"];
+        let totals = &Desk::new().run(&args).json()["totals"];
+        assert!(totals["touches"].as_u64().unwrap() > 30, "{top}: {totals:#}");
+        assert_eq!(totals["touches_held"], totals["touches"], "{top}");
+    }
+}
+
+#[test]
 fn the_files_are_valid_and_the_manual_lists_each() {
     let mut clips = files_under(format!("{ROOT}/assets/clips"));
     clips.retain(|path| path.extension().unwrap() == "glb");

@@ -56,13 +56,15 @@ struct Vertex {
     normal: Vec3A,
     influence: Influence,
     segment: Segment,
+    /// Which of the body's meshes it is of.
+    mesh: usize,
 }
 
 impl Probes {
     /// `None` if a segment carries neither skin nor cloth.
     pub(super) fn new(meshes: &[ShapedMesh], rig: &Humanoid, side: Side) -> Option<Self> {
         let (mut skin, mut cloth) = (Vec::new(), Vec::new());
-        for shaped in meshes {
+        for (mesh, shaped) in meshes.iter().enumerate() {
             for (index, &influence) in shaped.mesh.influences.iter().enumerate() {
                 if let Part::Arm(owner, segment) = rig.part(influence.owner())
                     && owner == side
@@ -73,7 +75,7 @@ impl Probes {
                         shaped.normals[index].into(),
                     );
                     let layer = if shaped.is_garment { &mut cloth } else { &mut skin };
-                    layer.push(Vertex { neutral, position, normal, influence, segment });
+                    layer.push(Vertex { neutral, position, normal, influence, segment, mesh });
                 }
             }
         }
@@ -132,8 +134,6 @@ impl Probe {
     fn new(number: usize, at: &Vertex, skin: &[Vertex], cloth: &[Vertex]) -> Self {
         /// Metres. The far side of a limb bounds a ball, and where the limb is open this does.
         const MOST_RADIUS: f32 = 0.09;
-        /// Cloth within this many metres of the normal lies over the vertex.
-        const OVER: f32 = 0.03;
         let mut radius = MOST_RADIUS;
         for other in skin {
             let offset = at.position - other.position;
@@ -143,16 +143,32 @@ impl Probe {
                 radius = squared / (2.0 * depth - 0.002);
             }
         }
-        let reach = if at.segment == Segment::End { OVER / 3.0 } else { OVER };
-        let height = |other: &Vertex| {
-            let offset = other.position - at.position;
-            let height = offset.dot(at.normal);
-            let is_over = offset.length_squared() - height * height < reach * reach
-                && other.normal.dot(at.normal) > 0.3;
-            if is_over && height < 0.12 { height } else { 0.0 }
-        };
-        let (centre, cover) =
-            (at.position - at.normal * radius, cloth.iter().map(height).fold(0.0, f32::max));
+        let centre = at.position - at.normal * radius;
+        let garments = cloth.chunk_by(|a, b| a.mesh == b.mesh);
+        let cover = garments.map(|garment| cover(at, centre, radius, garment)).fold(0.0, f32::max);
         Self { number, position: at.position, influence: at.influence, centre, radius, cover }
     }
+}
+
+/// How far one garment stands off a vertex that has this ball. The ball grows by as much on every side, so it is no
+/// more than the ball has room for: else a cuff or a fold would swell the whole arm there.
+fn cover(at: &Vertex, centre: Vec3A, radius: f32, garment: &[Vertex]) -> f32 {
+    /// Cloth within this many metres of the normal lies over the vertex.
+    const OVER: f32 = 0.03;
+    let reach = if at.segment == Segment::End { OVER / 3.0 } else { OVER };
+    let (mut highest, mut room) = (0.0_f32, f32::MAX);
+    for other in garment {
+        let offset = other.position - at.position;
+        let height = offset.dot(at.normal);
+        let is_over = offset.length_squared() - height * height < reach * reach;
+        if is_over && other.normal.dot(at.normal) > 0.3 && height < 0.12 {
+            highest = highest.max(height);
+        }
+        // Only the outside of the sleeve counts, on the vertex's side of the arm.
+        let (outward, distance) = (other.position - centre).normalize_and_length();
+        if distance > radius && other.normal.dot(outward) > 0.7 && outward.dot(at.normal) > 0.0 {
+            room = room.min(distance - radius);
+        }
+    }
+    highest.min(room)
 }
