@@ -96,3 +96,13 @@ fn hands_stay_out_of_a_sumo_on_every_rig() {
         assert!(20 * count("hand_sunk") <= count("samples"), "{name}: {totals}");
     }
 }
+
+#[test]
+fn the_lining_of_a_jacket_does_not_push_a_hand_off_the_hip() {
+    let Some(man) = shared("data/characters/rocketbox/Male_Adult_04.fbx") else { return };
+    let args = ["check", "hands-on-hips", "--character", &man, "--body", "neutral", "--no-cache", "--json"];
+    let totals = &Desk::new().run(&args).json()["totals"];
+    let count = |key: &str| totals[key].as_f64().unwrap();
+    assert!(count("touches_held") > 0.9 * count("touches"), "{totals:#}");
+    assert_eq!([count("hand_sunk"), count("forearm_sunk")], [0.0; 2]);
+}

@@ -12,7 +12,7 @@ use glam::{Affine3A, Vec3A};
 
 pub(super) use probe::{BALLS, HAND_PROBES, Probe, Probes, SEGMENTS, balls_of, coarse_balls_of};
 pub(super) use region::Nearest;
-use region::{Region, Skin};
+use region::{Region, Skin, right_side_out};
 use surfel::Face;
 pub(super) use surfel::Pin;
 
@@ -123,7 +123,8 @@ impl Hull {
             else {
                 continue;
             };
-            let surface = Nearest { region: pieces[0].region as u8, ..surface };
+            let surface =
+                right_side_out(&mut self.regions, Nearest { region: pieces[0].region as u8, ..surface });
             shortest = shortest.min(surface.length);
             if surface.distance >= 0.0 || surface.is_square && !surface.is_rim {
                 around.add(surface, range);

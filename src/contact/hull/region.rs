@@ -1,5 +1,7 @@
 //! One part of the body that does not fold onto itself, and the nearest surfel to any point around it.
 
+use std::ops::Range;
+
 use glam::{Affine3A, UVec3, Vec3A};
 
 use super::surfel::{self, Face, Surfel};
@@ -86,6 +88,8 @@ pub(super) struct Region {
     pub surfels: Vec<Surfel>,
     exposures: Vec<Exposure>,
     exposed: Vec<Exposed>,
+    /// For each surfel that has been asked about, whether it [`is_sheet`].
+    sheets: Vec<Option<bool>>,
     tree: Tree,
     spacing: f32,
     /// Coarse, then fine.
@@ -116,6 +120,7 @@ impl Region {
                 .map(|(pad, side)| Memo::new(tree.bounds().grown(pad * spacing), side * spacing)),
             exposures: vec![Exposure::Unknown; surfels.len()],
             exposed: Vec::new(),
+            sheets: vec![None; surfels.len()],
             surfels,
             tree,
             spacing,
@@ -211,6 +216,43 @@ impl Region {
             _ => None,
         }
     }
+}
+
+/// Behind a lining or a brim there is air, however deep under it a point seems to be. Such a point is given the
+/// surface's other side.
+#[inline]
+pub(super) fn right_side_out(regions: &mut [Region], surface: Nearest) -> Nearest {
+    let (region, surfel) = (usize::from(surface.region), surface.surfel as usize);
+    if surface.distance > -0.5 * regions[region].spacing {
+        return surface;
+    }
+    let known = regions[region].sheets[surfel];
+    let is_sheet = known.unwrap_or_else(|| is_sheet(regions, &regions[region].surfels[surfel]));
+    regions[region].sheets[surfel] = Some(is_sheet);
+    if !is_sheet {
+        return surface;
+    }
+    let distance = if surface.is_square { -surface.distance } else { surface.length };
+    Nearest { distance, normal: -surface.normal, ..surface }
+}
+
+/// Whether the way in from a surfel leads out of the body at once, and for good. The far side may be another region's.
+#[inline(never)]
+fn is_sheet(regions: &[Region], &Surfel { position, normal, .. }: &Surfel) -> bool {
+    /// In spacings.
+    const THIN: f32 = 2.5;
+    let comes_out = |spacings: Range<f32>| {
+        regions.iter().any(|Region { surfels, tree, spacing, .. }| {
+            tree.any_along(position, -normal, *spacing, |other| {
+                let offset = surfels[other].position - position;
+                let along = -offset.dot(normal);
+                surfels[other].normal.dot(normal) < -0.2
+                    && spacings.contains(&(along / spacing))
+                    && offset.length_squared() - along * along < 0.8 * spacing * spacing
+            })
+        })
+    };
+    !comes_out(THIN..f32::MAX) && comes_out(-1.0..THIN)
 }
 
 impl Skin<'_> {
