@@ -184,11 +184,10 @@ impl Region {
                 let Surfel { position, normal, pin, is_rim } = surfels[index];
                 let is_blocked = |direction: Vec3A| {
                     tree.any_along(position, direction, *spacing, |other| {
-                        let Surfel { position: over, normal: facing, .. } = surfels[other];
-                        let (offset, along) = (over - position, (over - position).dot(direction));
-                        facing.dot(direction) > 0.2
-                            && along.min(offset.dot(facing)) > 0.3 * *spacing
-                            && offset.length_squared() - along * along < 0.8 * *spacing * *spacing
+                        let over = &surfels[other];
+                        over.exit(position, direction, *spacing).is_some_and(|along| {
+                            along.min((over.position - position).dot(over.normal)) > 0.3 * *spacing
+                        })
                     })
                 };
                 // One ray from inside may slip out where the region is open, as at the neck, but not several.
@@ -244,11 +243,8 @@ fn is_sheet(regions: &[Region], &Surfel { position, normal, .. }: &Surfel) -> bo
     let comes_out = |spacings: Range<f32>| {
         regions.iter().any(|Region { surfels, tree, spacing, .. }| {
             tree.any_along(position, -normal, *spacing, |other| {
-                let offset = surfels[other].position - position;
-                let along = -offset.dot(normal);
-                surfels[other].normal.dot(normal) < -0.2
-                    && spacings.contains(&(along / spacing))
-                    && offset.length_squared() - along * along < 0.8 * spacing * spacing
+                let exit = surfels[other].exit(position, -normal, *spacing);
+                exit.is_some_and(|along| spacings.contains(&(along / spacing)))
             })
         })
     };

@@ -48,6 +48,17 @@ pub(super) struct Surfel {
     pub is_rim: bool,
 }
 
+impl Surfel {
+    /// How far along a ray's line it comes out through this surfel, one of those `spacing` apart, if it does.
+    #[inline]
+    pub fn exit(&self, origin: Vec3A, direction: Vec3A, spacing: f32) -> Option<f32> {
+        let offset = self.position - origin;
+        let along = offset.dot(direction);
+        let is_met = offset.length_squared() - along * along < 0.8 * spacing * spacing;
+        (is_met && self.normal.dot(direction) > 0.2).then_some(along)
+    }
+}
+
 /// About one surfel for each cube of side `spacing` that each mesh crosses.
 pub(super) fn spread(meshes: &[ShapedMesh], faces: &[Face], spacing: f32) -> Vec<Surfel> {
     /// A triangle far larger than any on a person is cut no finer than this.
