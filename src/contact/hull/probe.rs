@@ -156,19 +156,22 @@ fn cover(at: &Vertex, centre: Vec3A, radius: f32, garment: &[Vertex]) -> f32 {
     /// Cloth within this many metres of the normal lies over the vertex.
     const OVER: f32 = 0.03;
     let reach = if at.segment == Segment::End { OVER / 3.0 } else { OVER };
-    let (mut highest, mut room) = (0.0_f32, f32::MAX);
-    for other in garment {
+    let height = |other: &Vertex| {
         let offset = other.position - at.position;
         let height = offset.dot(at.normal);
-        let is_over = offset.length_squared() - height * height < reach * reach;
-        if is_over && other.normal.dot(at.normal) > 0.3 && height < 0.12 {
-            highest = highest.max(height);
-        }
-        // Only the outside of the sleeve counts, on the vertex's side of the arm.
-        let (outward, distance) = (other.position - centre).normalize_and_length();
-        if distance > radius && other.normal.dot(outward) > 0.7 && outward.dot(at.normal) > 0.0 {
-            room = room.min(distance - radius);
-        }
+        let is_over =
+            offset.length_squared() - height * height < reach * reach && other.normal.dot(at.normal) > 0.3;
+        if is_over && height < 0.12 { height } else { 0.0 }
+    };
+    let highest = garment.iter().map(height).fold(0.0, f32::max);
+    if highest == 0.0 {
+        return 0.0;
     }
-    highest.min(room)
+    // Only the outside of the sleeve counts, on the vertex's side of the arm.
+    let room = |other: &Vertex| {
+        let (outward, distance) = (other.position - centre).normalize_and_length();
+        let counts = distance > radius && other.normal.dot(outward) > 0.7 && outward.dot(at.normal) > 0.0;
+        counts.then_some(distance - radius)
+    };
+    garment.iter().filter_map(room).fold(highest, f32::min)
 }
