@@ -1,6 +1,7 @@
-//! Results of earlier runs, one small file each. A cache that cannot be read or written only costs time.
+//! Results of earlier runs, one small file each. A cache that cannot be read or written only costs time, and an
+//! entry that is half written does not parse, so shards may share a folder.
 
-use std::io::{self, Write};
+use std::io;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
@@ -38,7 +39,7 @@ impl Cache {
         }
         let build = blake3::Hasher::new().update_reader(std::fs::File::open(program)?)?.finalize();
         sweep(&folder)?;
-        store(&folder, &stamp, build.to_hex().as_bytes())?;
+        std::fs::write(&stamp, build.to_hex().as_bytes())?;
         Ok(Self { folder, build })
     }
 
@@ -49,7 +50,7 @@ impl Cache {
     pub fn put(&self, key: Hash, audit: &Audit) {
         if let Ok(json) = serde_json::to_vec(audit) {
             // A full disk must not fail the check.
-            let _ = store(&self.folder, &self.path(key), &json);
+            let _ = std::fs::write(self.path(key), json);
         }
     }
 
@@ -60,13 +61,6 @@ impl Cache {
 
 fn entry(folder: &Path, key: Hash) -> PathBuf {
     folder.join(format!("{key}.{EXTENSION}"))
-}
-
-/// Whole or not at all, as shards may share the folder. It does not wait for the disk: a lost entry is a miss.
-fn store(folder: &Path, path: &Path, bytes: &[u8]) -> io::Result<()> {
-    let mut draft = tempfile::NamedTempFile::new_in(folder)?;
-    draft.write_all(bytes)?;
-    draft.persist(path).map(drop).map_err(|failure| failure.error)
 }
 
 /// Deletes old entries, and nothing else that the folder may hold.

@@ -7,7 +7,7 @@ use serde::Serialize;
 
 use super::{output, preview};
 use crate::content::lab::{code, kit};
-use crate::formats::file;
+use crate::formats::{file, store};
 use crate::life::Tick;
 use crate::life::lab::{Counts, Kit, Recipe, Run, Setting};
 use crate::life::think::Kind;
@@ -58,15 +58,15 @@ struct Report {
 }
 
 pub(super) fn run(args: &Args) -> Result<()> {
+    args.export.iter().try_for_each(|path| output::check_target(path, &["xml"]))?;
     let kit = kit()?;
     let run = args.open(&kit)?;
     let (Recipe { scene, seed, tick, .. }, design) = (run.recipe(), run.scene().design());
     if let Some(path) = &args.export {
-        output::check_target(path, &["xml"], [])?;
         let design = design.ok_or_else(|| {
             Error::new("this scene has no behaviour tree", "choose the home or survivor scene")
         })?;
-        file::write(path, design.to_xml().as_bytes())?;
+        store::write(path, design.to_xml().as_bytes())?;
     } else if !args.headless {
         preview::quieten_driver();
         let display = open_display()

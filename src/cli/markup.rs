@@ -3,13 +3,13 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use toml_edit::{DocumentMut, Item};
-
 use super::options::{self, CharacterOptions};
 use super::output;
 use crate::formats::clip::{ClipFile, parse_markup};
-use crate::formats::{file, markup};
-use crate::{Error, Markup, Result};
+use crate::formats::{file, markup, store};
+use crate::{Clip, Error, Markup, Result};
+
+type Takes = BTreeMap<String, Markup>;
 
 #[derive(clap::Args)]
 pub(super) struct Args {
@@ -18,9 +18,12 @@ pub(super) struct Args {
     /// The TOML file to write [default: NAME.markup.toml beside the clip, where other commands look]
     #[arg(long, value_name = "FILE")]
     out: Option<PathBuf>,
-    /// Replace markup that the file already has for these takes
+    /// Propose the slots anew for takes that have markup; their holds, events and spans on others stay
     #[arg(long)]
     force: bool,
+    /// Scale the times of stale markup to the take's new length, for a clip whose speed has changed
+    #[arg(long)]
+    retime: bool,
     /// One animation of a file that holds several [default: all]
     #[arg(long, value_name = "NAME")]
     take: Option<String>,
@@ -34,60 +37,88 @@ pub(super) fn run(args: &Args) -> Result<()> {
     let usual =
         if source.is_built_in() { Path::new(beside.file_name().unwrap_or_default()) } else { &beside };
     let out = args.out.as_deref().unwrap_or(usual);
-    output::check_target(out, &["toml"], [args.clip.as_path()])?;
+    output::check_target(out, &["toml"])?;
+    let character = args.character.load()?;
+    store::guard(out)?;
 
-    let mut clips = match (&args.take, source.takes()?.len()) {
+    let count = source.takes()?.len();
+    let clips = match (&args.take, count) {
         (None, 2..) => source.clips()?,
         (take, _) => vec![source.clip(take.as_deref())?],
     };
-    let old = existing(out, args.force && args.take.is_none())?;
-    if !args.force {
-        clips.retain(|clip| old.as_ref().and_then(|old| old.get("take")?.get(clip.name())).is_none());
-        if clips.is_empty() {
-            return Err(Error::new(
-                "this file already has the clip's markup",
-                "add `--force` to replace it, or choose another `--out`",
-            )
-            .in_file(out));
-        }
-    }
+    // A file that is not beside the clip may gather the markup of several.
+    let is_lone = count == 1 && !source.is_built_in() && file::whole(out) == file::whole(&beside);
+    let name = |takes: &Takes, clip: &Clip| markup::entry_name(takes, clip.name(), is_lone).to_owned();
 
-    let character = args.character.load()?;
-    let mut takes = BTreeMap::new();
+    let (_, known) = args.existing(file::read_if_present(out)?.as_deref(), out)?;
+    let mut jobs = Vec::new();
     for clip in &clips {
-        let animation = options::prepare(&character, &source, clip, None)?;
-        takes.insert(clip.name().to_owned(), animation.markup().clone());
+        let carried = source.carried_markup(clip.name())?;
+        let is_marked_up = carried.is_some() || known.contains_key(&name(&known, clip));
+        let propose = || Ok(options::prepare(&character, &source, clip, None)?.markup().clone());
+        let proposal = (args.force || !is_marked_up && !args.retime).then(propose).transpose()?;
+        jobs.push(Job { clip, carried, proposal });
     }
-    let text = old.map_or_else(|| markup::write(&takes), |old| merged(old, &takes));
-    // Whatever layout the old file had, what is written must read back.
-    parse_markup(text.as_bytes(), out)?;
-    file::write(out, text.as_bytes())?;
+    // Proposing takes a while, in which the file may have been edited.
+    store::update(out, |old| {
+        let (old, before) = args.existing(old, out)?;
+        let mut takes = before.clone();
+        for job in jobs {
+            let name = name(&before, job.clip);
+            takes.extend(args.entry(before.get(&name), job).map(|entry| (name, entry)));
+        }
+        if takes == before {
+            return if args.force { Ok(None) } else { Err(args.nothing_to_do()) };
+        }
+        let text = if old.is_some() { markup::rewrite(old, &takes)? } else { markup::write(&takes) };
+        // Whatever layout the old file had, what is written must read back.
+        parse_markup(text.as_bytes(), out).map(|_| Some(text))
+    })?;
     output::print(out.display())
 }
 
-/// The markup file at `path`, with its comments. A file that does not read as markup counts as none only if
-/// it `may_go`, since a slip in one take must not cost the others.
-fn existing(path: &Path, may_go: bool) -> Result<Option<DocumentMut>> {
-    if !path.exists() {
-        return Ok(None);
-    }
-    let bytes = file::read(path)?;
-    match parse_markup(&bytes, path) {
-        Ok(_) => Ok(file::text(&bytes).parse().ok()),
-        Err(_) if may_go => Ok(None),
-        Err(error) => Err(Error::new(
-            error.summary(),
-            "mend that file, choose another `--out`, or replace all of it with `--force` and no `--take`",
-        )),
-    }
+struct Job<'a> {
+    clip: &'a Clip,
+    /// From the take's `extras`. An entry in the file would hide it, so the entry starts from it.
+    carried: Option<Markup>,
+    proposal: Option<Markup>,
 }
 
-/// The old file with these takes added at its end, in place of any entries of the same names.
-fn merged(mut old: DocumentMut, takes: &BTreeMap<String, Markup>) -> String {
-    if let Some(entries) = old.get_mut("take").and_then(Item::as_table_like_mut) {
-        takes.keys().for_each(|name| drop(entries.remove(name)));
+impl Args {
+    /// What the file is to hold for a take, given what it has.
+    fn entry(&self, written: Option<&Markup>, job: Job) -> Option<Markup> {
+        let Some(mut entry) = written.cloned().or(job.carried) else { return job.proposal };
+        if self.retime && entry.is_stale(job.clip) {
+            entry.retime(job.clip.duration());
+        }
+        if let Some(proposal) = job.proposal.filter(|_| self.force) {
+            entry.adopt(proposal);
+        }
+        Some(entry)
     }
-    let new = markup::write(takes);
-    let (_format, entries) = new.split_once('\n').unwrap_or_default();
-    format!("{}\n{entries}", old.to_string().trim_end())
+
+    /// The bytes and the takes of the file at `path`. Markup that does not read is never replaced, since one slip in
+    /// it must not cost the rest. Any other file counts as none if the user has asked for that.
+    fn existing<'a>(&self, bytes: Option<&'a [u8]>, path: &Path) -> Result<(Option<&'a [u8]>, Takes)> {
+        let Some(bytes) = bytes else { return Ok((None, Takes::new())) };
+        match parse_markup(bytes, path) {
+            Ok(takes) => Ok((Some(bytes), takes)),
+            Err(error) if markup::is_markup(path, bytes) && !bytes.trim_ascii().is_empty() => Err(error),
+            Err(_) if self.force && self.take.is_none() => Ok((None, Takes::new())),
+            Err(_) => {
+                let remedy = "choose another `--out`, or replace all of it with `--force` and no `--take`";
+                Err(Error::new("this file is not markup", remedy).in_file(path))
+            }
+        }
+    }
+
+    fn nothing_to_do(&self) -> Error {
+        match self.retime {
+            true => Error::new("this file has no stale markup for the clip", "leave out `--retime`"),
+            false => Error::new(
+                "this file already has the clip's markup",
+                "add `--force` to propose its slots anew, or choose another `--out`",
+            ),
+        }
+    }
 }

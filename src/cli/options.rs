@@ -109,7 +109,8 @@ pub(super) fn animation(character: &Character, file: &ClipFile, clip: &Clip) -> 
         let (path, take, was, is) = (path.display(), clip.name(), stale.length, clip.duration());
         output::warn(format_args!(
             "{path}: the markup is stale: it is for {was:.2} s, and `{take}` now lasts {is:.2} s\n  \
-             help: mend its times and `length`, or propose it anew with `akimbo markup {:?} --take {take:?} --force`",
+             help: if its speed has changed, run `akimbo markup {:?} --take {take:?} --retime`; if only its end has, \
+             set `length = {is:.2}`; if it moves differently, `--force` proposes the slots anew",
             file.label(),
         ));
     }

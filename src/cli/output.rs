@@ -8,7 +8,7 @@ use std::sync::{Mutex, PoisonError};
 
 use serde::Serialize;
 
-use crate::formats::file;
+use crate::formats::{file, store};
 use crate::{Error, Result};
 
 /// Prints a result and a line end. A reader that has left, as `head` does, is no fault.
@@ -39,27 +39,12 @@ pub(super) fn error(error: &Error) {
     let _ = writeln!(io::stderr().lock(), "error: {error}");
 }
 
-/// Refuses an output file before any work is done for it: one of another kind than `extensions`, one in no
-/// folder, or one that is among the command's `inputs`.
-pub(super) fn check_target<'a>(
-    path: &Path,
-    extensions: &[&str],
-    inputs: impl IntoIterator<Item = &'a Path>,
-) -> Result<()> {
-    let is_input = |real: std::path::PathBuf| {
-        inputs.into_iter().any(|input| input.canonicalize().is_ok_and(|input| input == real))
-    };
-    let fault = if !extensions.contains(&file::extension(path).as_str()) {
-        Error::new(
-            "this command does not write that kind of file",
-            format!("end its name in .{}", extensions.join(" or .")),
-        )
-    } else if !path.with_file_name(".").is_dir() {
-        Error::new("its folder does not exist", "create the folder, or choose another")
-    } else if path.canonicalize().is_ok_and(is_input) {
-        Error::new("the output would replace one of the inputs", "choose another name for `--out`")
-    } else {
-        return Ok(());
-    };
-    Err(fault.in_file(path))
+/// Refuses an output of another kind than `extensions`, and one that cannot be written. A command asks before it
+/// reads anything, and asks [`store::guard`] once it has read its inputs.
+pub(super) fn check_target(path: &Path, extensions: &[&str]) -> Result<()> {
+    if !extensions.contains(&file::extension(path).as_str()) {
+        let remedy = format!("end its name in .{}", extensions.join(" or ."));
+        return Err(Error::new("this command does not write that kind of file", remedy).in_file(path));
+    }
+    store::check(path)
 }

@@ -74,6 +74,29 @@ impl Markup {
         self
     }
 
+    /// Scales all its times for a take that now lasts `length`, as after a change of speed.
+    pub(crate) fn retime(&mut self, length: f32) {
+        let to_milliseconds = |seconds: f32| (seconds * 1000.0).round() / 1000.0;
+        let factor = if self.length > 0.0 { length / self.length } else { 1.0 };
+        let spans = self.hands.iter_mut().flatten();
+        let times =
+            spans.flat_map(|span| [&mut span.from, &mut span.to, &mut span.fade_in, &mut span.fade_out]);
+        let events = self.events.iter_mut().map(|event| &mut event.time);
+        times.chain(events).for_each(|time| *time = to_milliseconds(*time * factor));
+        self.length = to_milliseconds(length);
+    }
+
+    /// Replaces its spans on the body's own slots with a proposal's. What no proposal has stays: holds, spans on a
+    /// partner or an object, events, and the word that it loops.
+    pub(crate) fn adopt(&mut self, proposal: Self) {
+        for (spans, proposed) in self.hands.iter_mut().zip(proposal.hands) {
+            spans.retain(|span| !matches!(span.anchor, Anchor::Slot(_)));
+            spans.extend(proposed);
+            spans.sort_by(|a, b| a.from.total_cmp(&b.from));
+        }
+        (self.length, self.looped) = (proposal.length, self.looped || proposal.looped);
+    }
+
     /// The spans that reach into a part of the take, moved to start at 0.
     pub(super) fn excerpt(&self, from: f32, to: f32) -> Self {
         let hands = self.hands.each_ref().map(|spans| {

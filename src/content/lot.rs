@@ -11,7 +11,7 @@ use toml_edit::Value;
 
 use super::source::{FORMAT, Source};
 use crate::Result;
-use crate::formats::file;
+use crate::formats::{file, store};
 use crate::life::catalogue::{KindId, Tag};
 use crate::life::lot::{Axis, Edge, Wall, tiles};
 use crate::life::{Catalogue, Lot};
@@ -107,7 +107,8 @@ fn read(source: &Source, catalogue: &Catalogue) -> Result<Lot> {
 
 /// Writes the walls, floors and furniture, whole or not at all.
 pub(crate) fn save(lot: &Lot, catalogue: &Catalogue, path: &Path) -> Result<()> {
-    file::write(path, to_text(lot, catalogue).as_bytes())
+    store::release_if(path, |old| parse("", &file::text(old), catalogue).is_ok());
+    store::write(path, to_text(lot, catalogue).as_bytes())
 }
 
 fn to_text(lot: &Lot, catalogue: &Catalogue) -> String {

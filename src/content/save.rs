@@ -8,7 +8,7 @@ use serde_json::Value;
 
 use super::album;
 use super::source::FORMAT;
-use crate::formats::file;
+use crate::formats::{file, store};
 use crate::life::world::State;
 use crate::life::{Catalogue, World};
 use crate::{Error, Result};
@@ -29,7 +29,18 @@ fn checksum(world: &Value) -> String {
     blake3::hash(world.to_string().as_bytes()).to_hex()[..16].to_owned()
 }
 
-/// Writes a save, whole or not at all.
+/// Whether a file is meant as a saved game, whole or not.
+pub(crate) fn is_save(bytes: &[u8]) -> bool {
+    file::text(bytes).contains("\"checksum\"")
+}
+
+/// Refuses what [`write`] would.
+pub(crate) fn check(path: &Path) -> Result<()> {
+    store::release_if(path, is_save);
+    store::check(path)
+}
+
+/// Writes a save, whole or not at all. Of the files that were read, it replaces only a save.
 pub(crate) fn write(world: &World, path: &Path) -> Result<()> {
     let unwritable =
         |error| Error::new(format!("the world cannot be saved: {error}"), "report this").in_file(path);
@@ -41,7 +52,8 @@ pub(crate) fn write(world: &World, path: &Path) -> Result<()> {
         world: state,
         album: album::Saved::new(&world.album),
     };
-    file::write(path, &serde_json::to_vec(&save).map_err(unwritable)?)
+    check(path)?;
+    store::write(path, &serde_json::to_vec(&save).map_err(unwritable)?)
 }
 
 /// Reads a save. If the rules or the content have changed since, there is a warning too, and acts start afresh.

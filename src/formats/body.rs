@@ -7,7 +7,7 @@ use serde::Deserialize;
 use toml_edit::{Document, Value};
 
 use super::toml::{self, Color};
-use super::{file, reach, rewrite};
+use super::{file, reach, rewrite, store};
 use crate::body::{Character, Shape};
 use crate::{Error, Result};
 
@@ -41,9 +41,11 @@ impl Shape {
     /// Writes a body file, whole or not at all.
     ///
     /// # Errors
-    /// If the file cannot be written.
+    /// If the file cannot be written, or this program has read it as anything but a body file.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
-        file::write(path.as_ref(), rewrite(None, self, path.as_ref())?.as_bytes())
+        let path = path.as_ref();
+        store::release_if(path, |old| parse(&file::text(old), path).is_ok());
+        store::write(path, rewrite(None, self, path)?.as_bytes())
     }
 }
 

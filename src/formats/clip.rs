@@ -63,6 +63,11 @@ impl ClipFile {
         gltf::is_gltf(&self.path, &self.bytes)
     }
 
+    /// Whether Akimbo's `bake` wrote it, and no other program has saved it since.
+    pub fn is_baked(&self) -> bool {
+        self.is_gltf() && self.with_gltf(|document| Ok(document.is_baked())).unwrap_or(false)
+    }
+
     pub fn takes(&self) -> Result<Vec<String>> {
         if self.is_gltf() {
             self.with_gltf(|document| Ok(document.takes()))
@@ -103,11 +108,10 @@ impl ClipFile {
     /// The markup beside the file for one of its takes, or else in the take's `extras`, stale or not.
     pub fn markup(&self, clip: &Clip) -> Result<Option<Markup>> {
         let mut takes = self.all_markup()?;
-        // A lone take is often named after its file, so renaming both files must not part them.
-        if takes.len() == 1 && !takes.contains_key(clip.name()) && self.takes()?.len() == 1 {
-            return Ok(takes.into_values().next());
-        }
-        takes.remove(clip.name()).map_or_else(|| self.carried_markup(clip.name()), |markup| Ok(Some(markup)))
+        // Counting the takes parses the file again, so that waits until it matters.
+        let is_lone = takes.len() == 1 && !takes.contains_key(clip.name()) && self.takes()?.len() == 1;
+        let name = markup::entry_name(&takes, clip.name(), is_lone).to_owned();
+        takes.remove(&name).map_or_else(|| self.carried_markup(clip.name()), |markup| Ok(Some(markup)))
     }
 
     /// The markup in a take's `extras`.
@@ -146,11 +150,7 @@ impl ClipFile {
 
     fn markup_bytes(&self) -> Result<Option<Vec<u8>>> {
         let path = self.markup_path();
-        if self.is_built_in {
-            Ok(builtin::read(&path).ok())
-        } else {
-            path.exists().then(|| file::read(&path)).transpose()
-        }
+        if self.is_built_in { Ok(builtin::read(&path).ok()) } else { file::read_if_present(&path) }
     }
 
     fn with_gltf<T>(&self, read: impl FnOnce(&gltf::Document) -> Result<T>) -> Result<T> {

@@ -1,19 +1,21 @@
-//! Whole files in and out.
+//! Whole files in, and their names. [`store`](super::store) writes them.
 
 use std::borrow::Cow;
 use std::fs::File;
-use std::io::{self, ErrorKind, Read, Write};
+use std::io::{self, ErrorKind, Read};
 use std::path::{Path, PathBuf};
 
-use super::limits;
+use super::{limits, store};
 use crate::{Error, Result};
 
-/// Opens a plain file: a device or a pipe could keep a reader waiting for ever.
+/// Opens a plain file: a device or a pipe could keep a reader waiting for ever. Every reader comes through here, so
+/// that no output replaces what was read.
 pub(crate) fn open(path: &Path) -> Result<File> {
     let open = || {
         if !std::fs::metadata(path).map_err(|error| unreadable(&error))?.is_file() {
             return Err(Error::new("this is a folder or a device, not a file", "name a file"));
         }
+        store::protect(path);
         File::open(path).map_err(|error| unreadable(&error))
     };
     open().map_err(|error| error.in_file(path))
@@ -28,6 +30,10 @@ pub(crate) fn read(path: &Path) -> Result<Vec<u8>> {
         Ok(bytes)
     };
     open(path).and_then(read).map_err(|error| error.in_file(path))
+}
+
+pub(crate) fn read_if_present(path: &Path) -> Result<Option<Vec<u8>>> {
+    path.exists().then(|| read(path)).transpose()
 }
 
 /// Reads a stream that unpacks to a `declared` size, which may be far more than its file's.
@@ -114,36 +120,6 @@ pub(crate) fn whole(path: &Path) -> PathBuf {
 /// The file that the one at `from` calls `name`.
 pub(crate) fn named_by(from: &Path, name: &str) -> PathBuf {
     from.parent().unwrap_or(Path::new("")).join(name.replace('\\', "/"))
-}
-
-/// Writes a file whole or not at all: beside its place first, then renamed into it. A file that is
-/// there already keeps its permissions, and a link still leads to it.
-pub(crate) fn write(path: &Path, bytes: &[u8]) -> Result<()> {
-    let write = || -> io::Result<()> {
-        let path = &path.canonicalize().unwrap_or_else(|_| path.to_owned());
-        let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
-        std::fs::metadata(folder)?;
-        let create = |draft: &Path| File::create_new(draft);
-        let mut draft = tempfile::Builder::new().prefix(".akimbo-").make_in(folder, create)?;
-        draft.write_all(bytes)?;
-        if let Ok(old) = std::fs::metadata(path) {
-            draft.as_file().set_permissions(old.permissions())?;
-        }
-        draft.as_file().sync_all()?;
-        draft.persist(path).map(drop).map_err(|failure| failure.error)
-    };
-    write().map_err(|error| {
-        match error.kind() {
-            ErrorKind::NotFound => {
-                Error::new("its folder does not exist", "create the folder, or choose another")
-            }
-            _ => Error::new(
-                format!("it cannot be written: {error}"),
-                "choose a file in a folder that you may write to",
-            ),
-        }
-        .in_file(path)
-    })
 }
 
 fn unreadable(error: &io::Error) -> Error {

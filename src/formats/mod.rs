@@ -23,6 +23,7 @@ mod rewrite;
 pub(crate) mod sidecar;
 pub(crate) mod slots;
 pub(crate) mod source;
+pub(crate) mod store;
 pub(crate) mod toml;
 
 pub use arrays::CharacterBuilder;

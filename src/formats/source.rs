@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use super::clip::ClipFile;
-use super::{body, file};
+use super::{body, file, store};
 use crate::{Error, Result};
 
 /// One take. Whether it can be read shows only when it is.
@@ -59,7 +59,8 @@ impl Source {
     }
 }
 
-/// In the order given, each once, and in the same order on every machine so that shards agree.
+/// In the order given, each once, and in the same order on every machine so that shards agree. From now
+/// on, no output replaces one of them.
 pub(crate) fn list(given: &[PathBuf], built_in: &[String], take: Option<&String>) -> Vec<Source> {
     let mut sources = Vec::new();
     for given in given {
@@ -76,6 +77,7 @@ pub(crate) fn list(given: &[PathBuf], built_in: &[String], take: Option<&String>
         source.file().and_then(|path| path.canonicalize().ok()).unwrap_or(source.clip.clone())
     };
     sources.retain(|source| seen.insert(identity(source)));
+    sources.iter().filter_map(Source::file).for_each(store::protect);
     sources.into_iter().flat_map(|source| source.split(take)).collect()
 }
 

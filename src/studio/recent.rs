@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::{Menu, Menus};
-use crate::formats::file;
+use crate::formats::{file, store};
 
 const MOST: usize = 12;
 
@@ -37,7 +37,7 @@ impl Recent {
         self.paths.truncate(MOST);
         let lines: String = self.paths.iter().map(|path| format!("{}\n", path.display())).collect();
         drop(std::fs::create_dir_all(home));
-        drop(file::write(&self.file, lines.as_bytes()));
+        drop(store::write_back(&self.file, lines.as_bytes()));
     }
 
     /// Returns the one that has just been chosen.

@@ -24,6 +24,7 @@ mod life;
 mod makehuman;
 mod manual;
 mod markup;
+mod overwrite;
 mod preview;
 mod project;
 #[cfg(target_os = "linux")]

@@ -1,6 +1,6 @@
 //! `akimbo markup`, and the markup beside a clip.
 
-use crate::support::{Desk, TEAPOT, shared};
+use crate::support::{Desk, ROOT, TEAPOT, shared};
 
 /// A desk with `pot.bvh` on it.
 fn with_teapot() -> Option<Desk> {
@@ -30,11 +30,12 @@ fn written_markup_plays_as_proposed_and_an_edit_is_obeyed() {
 #[test]
 fn markup_is_replaced_only_by_force_and_other_takes_keep_their_words() {
     let Some(desk) = with_teapot() else { return };
-    let other = "format = 1\n\n# Timed to the music.\n[take.other]\nlength = 2 # exactly\n";
+    let other =
+        "format = 1\n\n# Timed to the music.\n[take.other]\nlength = 2 # exactly\n[take.third]\nlength = 1\n";
     desk.write("pot.markup.toml", other);
     desk.ok(&["markup", "pot.bvh"]);
     let proposed = desk.text("pot.markup.toml");
-    assert!(proposed.starts_with(other) && proposed.contains("[take.\"pot\"]"), "{proposed}");
+    assert!(proposed.starts_with(other) && proposed.contains("[take.pot]"), "{proposed}");
 
     let edited = proposed.replace("hip.", "waist.");
     desk.write("pot.markup.toml", &edited);
@@ -85,4 +86,23 @@ fn markup_follows_a_renamed_clip() {
     let Some(desk) = with_teapot() else { return };
     desk.write("pot.markup.toml", "format = 1\n[take.\"old name\"]\nlength = 3\nloop = true\n");
     assert_eq!(desk.ok(&["info", "pot.bvh", "--json"]).json()["takes"][0]["markup"]["loop"], true);
+}
+
+#[test]
+fn the_hint_for_stale_markup_offers_to_retime_it() {
+    let desk = Desk::new();
+    desk.copy(&format!("{ROOT}/assets/clips/hands-on-hips.glb"), "hips.glb");
+    let markup = |[length, from, to, at]: [&str; 4], fades: &str| {
+        format!(
+            "format = 1\n[take.hips]\nlength = {length}\nleft = [{{ hold = 'world', from = {from}, to = {to}{fades} }}] # ours\n\
+             events = [{{ name = 'tut', at = {at} }}]\n"
+        )
+    };
+    desk.write("hips.markup.toml", markup(["10", "2", "8", "4"], ""));
+    assert!(desk.ok(&["bake", "hips.glb", "--out", "a.glb"]).err.contains("--retime"));
+    desk.ok(&["markup", "hips.glb", "--retime"]);
+    let expected = markup(["5.00", "1.00", "4.00", "2.00"], ", fade_in = 0.125, fade_out = 0.125");
+    assert_eq!(desk.text("hips.markup.toml").replace('"', "'"), expected);
+    assert_eq!(desk.ok(&["bake", "hips.glb", "--out", "a.glb"]).err, "");
+    desk.refused(&["markup", "hips.glb", "--retime"], &["no stale markup"]);
 }

@@ -27,6 +27,11 @@ impl Desk {
         std::fs::write(self.path(name), bytes).unwrap();
     }
 
+    /// Copies a file from anywhere.
+    pub fn copy(&self, from: &str, name: &str) {
+        self.write(name, std::fs::read(from).unwrap());
+    }
+
     pub fn read(&self, name: &str) -> Vec<u8> {
         std::fs::read(self.path(name)).unwrap()
     }

@@ -1,5 +1,6 @@
 //! `akimbo bake`: the shaped, dressed character with the corrected clips, as GLB files.
 
+mod earlier;
 mod names;
 
 use std::path::{Path, PathBuf};
@@ -7,12 +8,13 @@ use std::process::ExitCode;
 
 use rayon::prelude::*;
 
+use self::earlier::Earlier;
 use super::options::{self, CharacterOptions, ClipOptions, CorrectionOptions, WearOptions};
 use super::{BAD_INPUT, output};
 use crate::contact::Performance;
-use crate::formats::file;
 use crate::formats::gltf::Bake;
 use crate::formats::source::{self, Source};
+use crate::formats::store;
 use crate::{Animation, Body, Character, Error, Result};
 
 #[derive(clap::Args)]
@@ -48,18 +50,13 @@ pub(super) struct Args {
 pub(super) fn run(args: &Args) -> Result<ExitCode> {
     let to_folder = args.is_for_a_folder();
     if !to_folder {
-        args.check_target(&args.out, &args.clips)?;
+        output::check_target(&args.out, &["glb"])?;
         if args.body.len() > 1 {
             return Err(Error::new("one file holds one body", "give `--out` a folder, for a file for each")
                 .in_file(&args.out));
         }
     }
-    let character = args.character.load()?;
-    let bodies = args.body.iter().map(|body| args.wear.body(&character, body)).collect::<Result<Vec<_>>>()?;
-    if to_folder {
-        return args.bake_folder(&character, &bodies);
-    }
-    args.bake_file(&character, &bodies[0]).map(|()| ExitCode::SUCCESS)
+    if to_folder { args.bake_folder() } else { args.bake_file().map(|()| ExitCode::SUCCESS) }
 }
 
 impl Args {
@@ -70,11 +67,19 @@ impl Args {
             || is_many && self.out.extension().is_none()
     }
 
-    fn bake_file(&self, character: &Character, body: &Body) -> Result<()> {
-        let sources = self.sources();
-        self.check_target(&self.out, sources.iter().map(|source| &source.clip))?;
-        let perform =
-            |source| Ok(Performance::new(body, &self.animation(character, source)?, self.correction.level()));
+    fn bodies(&self) -> Result<(Character, Vec<Body>)> {
+        let character = self.character.load()?;
+        let bodies = self.body.iter().map(|body| self.wear.body(&character, body)).collect::<Result<_>>()?;
+        Ok((character, bodies))
+    }
+
+    fn bake_file(&self) -> Result<()> {
+        let ((character, bodies), sources) = (self.bodies()?, self.sources());
+        let body = &bodies[0];
+        store::guard(&self.out)?;
+        let perform = |source| {
+            Ok(Performance::new(body, &self.animation(&character, source)?, self.correction.level()))
+        };
         let performances = sources.par_iter().map(perform).collect::<Vec<_>>();
         let performances = performances.into_iter().collect::<Result<Vec<_>>>()?;
         let names = names::of_animations(&sources, &performances);
@@ -82,46 +87,39 @@ impl Args {
     }
 
     /// A clip that fails is reported, and the others are still baked.
-    fn bake_folder(&self, character: &Character, bodies: &[Body]) -> Result<ExitCode> {
+    fn bake_folder(&self) -> Result<ExitCode> {
         let folders: Vec<PathBuf> =
             names::of_bodies(&self.body).iter().map(|name| self.out.join(name)).collect();
         let mut sources = self.sources();
-        // What an earlier run wrote inside a folder of clips is no clip for this one.
-        let written: Vec<PathBuf> =
-            self.earlier_results().chain(folders.iter().map(|folder| file::whole(folder))).collect();
-        sources.retain(|source| {
-            self.clips.contains(&source.clip)
-                || !written.iter().any(|folder| file::whole(&source.clip).starts_with(folder))
-        });
+        let earlier = Earlier::set_aside(&mut sources, &self.clips, &self.out, &folders);
         if sources.is_empty() {
-            return Err(Error::new(
-                "the output would replace the inputs",
-                "choose another folder for `--out`",
-            )
-            .in_file(&self.out));
+            let cause = "the output would replace the inputs";
+            return Err(Error::new(cause, "choose another folder for `--out`").in_file(&self.out));
         }
-        let bake = |(source, name): (&Source, PathBuf)| {
-            let animation = self.animation(character, source)?;
-            bodies.par_iter().zip(&folders).try_for_each(|(body, folder)| {
-                let path = folder.join(&name);
-                make_folder_of(&path)?;
-                self.check_target(&path, &self.clips)?;
+        let places = |name: PathBuf| folders.iter().map(|folder| folder.join(&name)).collect();
+        let targets: Vec<Vec<PathBuf>> =
+            names::of_files(&sources, &self.clips).into_iter().map(places).collect();
+        sources.iter().zip(&targets).for_each(|(source, paths)| earlier.release(source, paths));
+        // After that, so that an earlier result which is this run's character or garment is an input again.
+        let (character, bodies) = self.bodies()?;
+        targets.iter().flatten().try_for_each(|path| store::guard(path))?;
+        folders.iter().try_for_each(|folder| store::make_folder(folder))?;
+
+        let bake = |(source, paths): (&Source, &Vec<PathBuf>)| {
+            let animation = self.animation(&character, source)?;
+            bodies.par_iter().zip(paths).try_for_each(|(body, path)| {
+                store::make_folder(&path.with_file_name(""))?;
+                store::check(path)?;
                 let performance = Performance::new(body, &animation, self.correction.level());
-                self.write(&path, body, &[(animation.clip().name(), &performance)])
+                self.write(path, body, &[(animation.clip().name(), &performance)])
             })
         };
-        let jobs = sources.par_iter().zip(names::of_files(&sources, &self.clips));
+        let jobs = sources.par_iter().zip(&targets);
         let failures = jobs.filter_map(|job| bake(job).err()).inspect(output::error).count();
         if failures > 0 && sources.len() > 1 {
             output::warn(format_args!("{failures} of {} clips were not baked", sources.len()));
         }
         Ok(if failures > 0 { ExitCode::from(BAD_INPUT) } else { ExitCode::SUCCESS })
-    }
-
-    /// The output folder, unless it is, or holds, one of the inputs.
-    fn earlier_results(&self) -> impl Iterator<Item = PathBuf> {
-        let out = file::whole(&self.out);
-        self.clips.iter().all(|given| !file::whole(given).starts_with(&out)).then_some(out).into_iter()
     }
 
     /// Every take of a folder's files, and the first or the chosen one of any other file.
@@ -146,21 +144,8 @@ impl Args {
         self.part.excerpt(&whole).map_err(|error| error.in_file(file.label()))
     }
 
-    fn check_target<'a>(&'a self, path: &Path, clips: impl IntoIterator<Item = &'a PathBuf>) -> Result<()> {
-        let others = self.wear.wear.iter().map(Path::new).chain(self.character.character.as_deref());
-        output::check_target(path, &["glb"], clips.into_iter().map(PathBuf::as_path).chain(others))
-    }
-
     fn write(&self, path: &Path, body: &Body, takes: &[(&str, &Performance)]) -> Result<()> {
-        file::write(path, &Bake { meshes: !self.animation_only, extras: self.extras }.glb(body, takes)?)?;
+        store::write(path, &Bake { meshes: !self.animation_only, extras: self.extras }.glb(body, takes)?)?;
         output::print(path.display())
     }
-}
-
-fn make_folder_of(path: &Path) -> Result<()> {
-    let folder = path.with_file_name("");
-    std::fs::create_dir_all(&folder).map_err(|error| {
-        Error::new(format!("the folder cannot be made: {error}"), "choose a place that you may write to")
-            .in_file(&folder)
-    })
 }

@@ -1,12 +1,12 @@
 //! The file of findings that a team has accepted, so that only new ones fail.
 
-use std::path::{Component, Path, PathBuf};
+use std::path::{Path, PathBuf};
 
 use serde::Deserialize;
 
 use crate::audit::{Finding, Kind};
 use crate::formats::source::Source;
-use crate::formats::{file, toml};
+use crate::formats::{file, store, toml};
 use crate::rig::Side;
 use crate::{Error, Result};
 
@@ -41,26 +41,21 @@ struct Entry {
 }
 
 pub(super) struct Accepted {
+    /// It names clips from its own folder, so that it holds wherever the command is run.
     path: PathBuf,
-    /// The file's folder, from which it names clips so that it holds wherever the command is run.
-    home: PathBuf,
-    text: String,
     entries: Vec<Entry>,
-    additions: String,
+    /// Each as the text of one entry.
+    additions: Vec<String>,
 }
 
 impl Accepted {
     /// With `may_create`, a missing file is an empty one.
     pub fn read(path: &Path, may_create: bool) -> Result<Self> {
-        let text = match may_create && !path.exists() {
-            true => format!("format = {FORMAT}\n"),
-            false => file::text(&file::read(path)?).into_owned(),
+        let entries = match may_create && !path.exists() {
+            true => Vec::new(),
+            false => parse(&file::text(&file::read(path)?)).map_err(|error| error.in_file(path))?,
         };
-        let home = Path::new(".").join(path.parent().unwrap_or(path)).canonicalize();
-        let home =
-            home.map_err(|_| Error::new("its folder does not exist", "create the folder").in_file(path))?;
-        let entries = parse(&text).map_err(|error| error.in_file(path))?;
-        Ok(Self { path: path.to_owned(), home, text, entries, additions: String::new() })
+        Ok(Self { path: path.to_owned(), entries, additions: Vec::new() })
     }
 
     /// Says of each finding on one case whether the file accepts it.
@@ -85,30 +80,31 @@ impl Accepted {
             lines.extend([format!("body = {}", quoted(body)), format!("side = {}", quoted(side.name()))]);
             lines.extend([format!("from = {from:.2}"), format!("to = {to:.2}"), format!("mm = {mm:.1}")]);
         }
-        self.additions += &format!("\n[[accept]]\n{}\n", lines.join("\n"));
+        self.additions.push(format!("\n[[accept]]\n{}\n", lines.join("\n")));
     }
 
-    /// Appends what was added, and leaves every line that the team wrote as it is.
+    /// Appends what was added to the file as it now is: another shard, or a person, may have written to it during
+    /// the run. Every line that it has stays.
     pub fn save(&self) -> Result<()> {
-        if self.additions.is_empty() && self.path.exists() {
-            return Ok(());
-        }
-        let end = if self.text.contains("\r\n") { "\r\n" } else { "\n" };
-        let gap = if self.text.ends_with('\n') { "" } else { end };
-        let text = format!("{}{gap}{}", self.text, self.additions.replace('\n', end));
-        let inline = |_| {
-            Error::new(
-                "its `accept` list is written inline, and cannot be added to",
-                "write each entry under `[[accept]]`",
-            )
-        };
-        parse(&text).map_err(inline).map_err(|error| error.in_file(&self.path))?;
-        file::write(&self.path, text.as_bytes())
+        store::update(&self.path, |bytes| {
+            let old = bytes.map_or_else(|| format!("format = {FORMAT}\n").into(), file::text);
+            parse(&old)?;
+            let end = if old.contains("\r\n") { "\r\n" } else { "\n" };
+            let entries = self.additions.iter().map(|entry| entry.replace('\n', end));
+            let added: String = entries.filter(|entry| !old.contains(entry)).collect();
+            let new = format!("{old}{}{added}", if old.ends_with('\n') { "" } else { end });
+            let inline = |_| {
+                let cause = "its `accept` list is written inline, and cannot be added to";
+                Error::new(cause, "write each entry under `[[accept]]`")
+            };
+            parse(&new).map_err(inline)?;
+            Ok((bytes.is_none() || !added.is_empty()).then_some(new))
+        })
     }
 
     fn name_of(&self, source: &Source) -> String {
         match source.file().and_then(|path| path.canonicalize().ok()) {
-            Some(path) => relative(&path, &self.home),
+            Some(path) => file::seen_from(&self.path, &path),
             None => source.clip.to_string_lossy().into_owned(),
         }
     }
@@ -137,12 +133,4 @@ pub(crate) fn count(text: &str) -> Result<usize> {
 
 fn parse(text: &str) -> Result<Vec<Entry>> {
     Ok(toml::parse::<Contents>(text, "list of accepted findings", FORMAT)?.accept)
-}
-
-/// With `/` on every system. Both paths are absolute.
-fn relative(path: &Path, folder: &Path) -> String {
-    let shared = path.components().zip(folder.components()).take_while(|(a, b)| a == b).count();
-    let up = folder.components().skip(shared).map(|_| Component::ParentDir);
-    let parts = up.chain(path.components().skip(shared)).map(|part| part.as_os_str().to_string_lossy());
-    parts.collect::<Vec<_>>().join("/")
 }

@@ -21,7 +21,7 @@ use self::outcome::Outcome;
 use self::plan::Plan;
 use super::{BAD_INPUT, output};
 use crate::Result;
-use crate::formats::file;
+use crate::formats::store;
 
 /// The exit status when a fault is found that nobody has accepted.
 const FAULTS: u8 = 1;
@@ -29,11 +29,13 @@ const FAULTS: u8 = 1;
 pub(super) fn run(args: &Args) -> Result<ExitCode> {
     let args = &args.with_project()?;
     args.report.as_deref().map(report::prepare).transpose()?;
-    if let Some(path) = &args.junit {
-        output::check_target(path, &["xml"], [])?;
-    }
-    let mut accepted = args.accepted.as_deref().map(|path| Accepted::read(path, args.accept)).transpose()?;
+    args.junit.iter().try_for_each(|path| output::check_target(path, &["xml"]))?;
     let mut plan = Plan::new(args)?;
+    args.junit
+        .iter()
+        .chain(args.accepted.iter().filter(|_| args.accept))
+        .try_for_each(|path| store::check(path))?;
+    let mut accepted = args.accepted.as_deref().map(|path| Accepted::read(path, args.accept)).transpose()?;
     let mut outcome = plan.run(accepted.as_ref());
     if let Some(accepted) = accepted.as_mut().filter(|_| args.accept) {
         accept_faults(&plan, &mut outcome, accepted)?;
@@ -47,7 +49,7 @@ pub(super) fn run(args: &Args) -> Result<ExitCode> {
         false => output::print(text::write(&outcome))?,
     }
     if let Some(path) = &args.junit {
-        file::write(path, junit::write(&outcome).as_bytes())?;
+        store::write(path, junit::write(&outcome).as_bytes())?;
     }
     if let Some(folder) = &args.report {
         report::write(folder, &outcome, args.correction.level(), &|case| plan.stage(case))?;

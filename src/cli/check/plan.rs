@@ -1,7 +1,7 @@
 //! Every clip on every body: what one run will do, and the doing of it on all cores.
 
 use std::collections::BTreeSet;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
 
@@ -15,8 +15,8 @@ use super::take::{Bench, Measured, Take};
 use crate::audit::{Cache, Finding, Kind, Surface, Totals};
 use crate::cli::{options, output};
 use crate::formats::source::{self, Source};
-use crate::formats::{builtin, file};
-use crate::{Animation, Body, Error, Result, Shape};
+use crate::formats::{builtin, file, store};
+use crate::{Animation, Body, Result, Shape};
 
 pub(super) struct Plan<'a> {
     bench: Bench<'a>,
@@ -46,17 +46,20 @@ impl<'a> Plan<'a> {
         let subjects = subject::list(args, &character)?;
         let search = args.search.as_deref().map(|folder| {
             let search = Search::new(&character, args.trials.into())?;
-            let unmade = |error| Error::new(format!("the folder cannot be made: {error}"), "choose another");
-            std::fs::create_dir_all(folder).map_err(|error| unmade(error).in_file(folder))?;
+            store::make_folder(folder)?;
             Ok((search, folder))
         });
         let built_in = if args.built_in { builtin::clip_names() } else { Vec::new() };
         let sources = source::list(&args.clips, &built_in, args.clip.take.as_ref());
         let (index, count) = args.shard.unwrap_or((1, 1));
-        let (worst_names, sources) =
+        let (worst_names, sources): (Vec<String>, _) =
             worst_names(&sources).into_iter().zip(sources).skip(index - 1).step_by(count).unzip();
+        let search = search.transpose()?;
+        if let Some((_, folder)) = &search {
+            worst_names.iter().try_for_each(|name| store::check(&worst_file(folder, name)))?;
+        }
         Ok(Self {
-            search: search.transpose()?,
+            search,
             bench: Bench { args, neutral, cache: cache(args) },
             sources,
             worst_names,
@@ -132,7 +135,7 @@ impl<'a> Plan<'a> {
             };
             let badness = |shape: &Shape| Ok(Badness::of(&measure(&subject(shape)?)?.audit));
             let shape = search.worst((shape.clone(), start), badness)?;
-            shape.save(folder.join(format!("{worst_name}.toml")))?;
+            shape.save(worst_file(folder, worst_name))?;
             let found = subject(&shape)?;
             measured.push(take.measure(&found)?);
             worst = Some(found.body);
@@ -167,6 +170,10 @@ fn worst_names(sources: &[Source]) -> Vec<String> {
         names.find(|name| taken.insert(name.to_lowercase())).unwrap_or_default() + ".worst"
     };
     sources.iter().map(name).collect()
+}
+
+fn worst_file(folder: &Path, name: &str) -> PathBuf {
+    folder.join(format!("{name}.toml"))
 }
 
 fn cache(args: &Args) -> Option<Cache> {

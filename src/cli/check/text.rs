@@ -26,7 +26,7 @@ pub(super) fn write(outcome: &Outcome) -> String {
 pub(super) fn line(finding: &Finding) -> String {
     let Finding { from, to, time, .. } = finding;
     match finding.kind {
-        Kind::StaleMarkup => format!("{}; mend its times, then its `length`", finding.describe()),
+        Kind::StaleMarkup => format!("{}; `akimbo markup --retime` scales its times", finding.describe()),
         _ if from == to => format!("{time:.2} s: {}", finding.describe()),
         _ => format!("{from:.2} to {to:.2} s: {} (worst at {time:.2} s)", finding.describe()),
     }

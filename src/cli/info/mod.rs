@@ -107,9 +107,7 @@ fn clips(path: &Path) -> Result<Report> {
 /// Markup, or a body file.
 fn toml(path: &Path, options: &CharacterOptions) -> Result<Report> {
     let bytes = file::read(path)?;
-    let is_markup =
-        file::stem(path).to_lowercase().ends_with(".markup") || file::text(&bytes).contains("[take.");
-    if !is_markup {
+    if !formats::markup::is_markup(path, &bytes) {
         let character = options.load()?;
         return shape(path, "body", &character, &body::load_for(path, &character)?);
     }

@@ -10,7 +10,7 @@ use std::path::{Path, PathBuf};
 use super::output;
 use super::preview::{Format, picture_size, quieten_driver};
 use crate::content::{self, Content};
-use crate::formats::file;
+use crate::formats::store;
 use crate::life::time::TICKS_PER_DAY;
 use crate::life::{Command, Tick, World};
 use crate::studio::{self, Launch, Live};
@@ -90,7 +90,7 @@ pub(super) fn run(args: &Args) -> Result<()> {
         ));
     }
     if let Some(path) = &args.save {
-        output::check_target(path, &["json"], [])?;
+        output::check_target(path, &["json"])?;
     }
     if !(0.1..=LONGEST_GIF).contains(&args.seconds) {
         let cause = format!("a GIF cannot last {} seconds", args.seconds);
@@ -106,6 +106,8 @@ pub(super) fn run(args: &Args) -> Result<()> {
         };
     }
     let mut world = args.world(if args.headless || format.is_some() { 1.0 } else { studio::AUTONOMY })?;
+    args.save.iter().try_for_each(|path| content::save::check(path))?;
+    args.out.iter().try_for_each(|path| store::guard(path))?;
     world.run((days * f64::from(TICKS_PER_DAY)).round() as Tick);
     if !args.headless {
         if let Some((path, format)) = args.out.as_ref().zip(format) {
@@ -125,7 +127,7 @@ pub(super) fn run(args: &Args) -> Result<()> {
 }
 
 fn write(path: &Path, picture: &[u8]) -> Result<()> {
-    file::write(path, picture)?;
+    store::write(path, picture)?;
     output::print(path.display())
 }
 

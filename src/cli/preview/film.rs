@@ -32,9 +32,9 @@ pub(crate) enum Format {
 }
 
 impl Format {
-    /// Also refuses a folder that does not exist, before anything is drawn.
+    /// Also refuses a file that cannot be written, before anything is drawn.
     pub fn of(path: &Path) -> Result<Self> {
-        output::check_target(path, &["png", "gif", "jpg", "jpeg"], [])?;
+        output::check_target(path, &["png", "gif", "jpg", "jpeg"])?;
         Ok(match file::extension(path).as_str() {
             "png" => Self::Png,
             "gif" => Self::Gif,

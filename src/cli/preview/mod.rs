@@ -24,7 +24,7 @@ use self::values::Angle;
 pub(super) use self::values::size as picture_size;
 use super::options::{CharacterOptions, ClipOptions, CorrectionOptions, WearOptions};
 use super::output;
-use crate::formats::file;
+use crate::formats::{file, store};
 use crate::motion::JointCurves;
 use crate::render::framing::{Actor, Focus};
 use crate::render::{Controls, Renderer};
@@ -125,7 +125,7 @@ fn write(args: &Args, path: &Path, show: impl FnOnce(Format) -> Result<Show>) ->
     })?;
     let size = args.size.unwrap_or_else(|| format.natural_size(&sheet));
     sheet.check_room(size)?;
-    file::write(path, &format.draw(renderer.unwrap_or_else(Renderer::headless)?, &sheet, size, duration)?)?;
+    store::write(path, &format.draw(renderer.unwrap_or_else(Renderer::headless)?, &sheet, size, duration)?)?;
     output::print(path.display())
 }
 
@@ -157,6 +157,7 @@ impl Args {
         bodies: &[(String, Arc<Actor>)],
         format: Option<Format>,
     ) -> Result<Show> {
+        self.out.iter().try_for_each(|path| store::guard(path))?;
         let time = self.moment(clips)?;
         let timing = match (format, self.strip, time) {
             (None, ..) | (Some(Format::Gif), None, None) => Timing::Playing,

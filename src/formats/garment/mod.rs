@@ -58,8 +58,13 @@ fn load(path: &Path, character: &CharacterData) -> Result<Garment> {
         let remedy = "name a glTF, GLB or FBX file; a .mhclo file fits MakeHuman only";
         return Err(Error::new("this character cannot wear this kind of file", remedy).in_file(path));
     }
-    let notes = Some(notes_of(path)).filter(|notes| notes.exists()).map(|notes| file::read(&notes));
-    tie(path, &model, notes.transpose()?.as_deref(), &gltf::files_beside(path), character)
+    tie(
+        path,
+        &model,
+        file::read_if_present(&notes_of(path))?.as_deref(),
+        &gltf::files_beside(path),
+        character,
+    )
 }
 
 fn tie(

@@ -17,6 +17,9 @@ pub(crate) use write::write;
 
 pub(crate) use super::reach::files_beside;
 
+/// A baked file's `asset.generator` is this and the version.
+const GENERATOR: &str = "Akimbo ";
+
 /// Whether a file claims to be glTF, by its name or by its first bytes.
 pub(crate) fn is_gltf(path: &std::path::Path, bytes: &[u8]) -> bool {
     bytes.starts_with(b"glTF")

@@ -11,7 +11,7 @@ use serde_spanned::Spanned;
 
 pub(crate) use self::rewrite::rewrite;
 use super::rewrite::number;
-use super::toml;
+use super::{file, toml};
 use crate::contact::{Anchor, Hold, Markup, Span};
 use crate::rig::Side;
 use crate::{Error, Result};
@@ -66,7 +66,19 @@ struct Entry {
 
 /// Where a clip's markup is kept.
 pub(crate) fn beside(clip: &Path) -> PathBuf {
-    super::file::companion(clip, "markup")
+    file::companion(clip, "markup")
+}
+
+/// Whether a file is meant as markup, valid or not.
+pub(crate) fn is_markup(path: &Path, bytes: &[u8]) -> bool {
+    let has_takes = |text: &[u8]| text.windows(6).any(|word| word == b"[take.");
+    file::stem(path).to_lowercase().ends_with(".markup") || has_takes(file::text(bytes).as_bytes())
+}
+
+/// The name under which a take's markup stands, or would. A take that `is_lone` in its file is often named after
+/// that, so it and a lone entry belong together whatever their names: renaming both files must not part them.
+pub(crate) fn entry_name<'a>(takes: &'a BTreeMap<String, Markup>, take: &'a str, is_lone: bool) -> &'a str {
+    takes.keys().next().filter(|_| is_lone && takes.len() == 1).map_or(take, String::as_str)
 }
 
 /// Each take's markup, by the take's name.

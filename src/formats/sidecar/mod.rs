@@ -22,7 +22,7 @@ pub(crate) use self::sliders::SliderTable;
 use super::gltf::{Document, Hints};
 use super::recipe::{RecipeTable, check_garment, check_slider};
 use super::toml::Color;
-use super::{body, file, garment, reach, toml};
+use super::{body, file, garment, reach, store, toml};
 use crate::body::{CharacterData, Shape, generate};
 use crate::{Error, Result};
 
@@ -186,7 +186,12 @@ impl Sidecar {
             data.levels.push(levels::over(&data.meshes, &coarse).map_err(|error| error.in_file(&level))?);
         }
         let wardrobe = self.wardrobe.into_iter().map(|(name, file)| Ok((name, sibling(path, &file)?)));
-        garment::offer(&mut data, wardrobe.collect::<Result<_>>()?, Arc::clone(&read));
+        let wardrobe: BTreeMap<String, PathBuf> = wardrobe.collect::<Result<_>>()?;
+        if is_completed {
+            // They are the character's files, though only those that are worn will be read.
+            wardrobe.values().for_each(|garment| store::protect(garment));
+        }
+        garment::offer(&mut data, wardrobe, Arc::clone(&read));
         let own = garments.iter().map(|mesh| mesh.name.clone()).collect();
         meshes::offer(&mut data, garments);
         let worn = |name: String| if data.wardrobe.contains(&name) { name } else { garment_name(&name) };

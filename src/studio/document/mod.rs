@@ -26,7 +26,7 @@ pub(crate) use self::part::{Stamp, Takes, stamp};
 pub(super) use self::prompts::{attend, menus, progress};
 use self::recovery::Journal;
 use self::work::Work;
-pub(crate) use self::work::{BodyId, TestBody, entry_name};
+pub(crate) use self::work::{BodyId, TestBody};
 use crate::formats::source::Source;
 use crate::formats::{file, project};
 use crate::{Animation, Body, Character, Error, Markup, Result};

@@ -114,10 +114,6 @@ pub(crate) fn stamp(path: &Path) -> Stamp {
     Some((facts.modified().ok()?, facts.len()))
 }
 
-pub(super) fn read_if_present(path: &Path) -> Result<Option<Vec<u8>>> {
-    path.exists().then(|| file::read(path)).transpose()
-}
-
 /// A part's file.
 #[derive(Debug, Clone)]
 pub(super) struct Kept {
@@ -152,7 +148,7 @@ impl Kept {
         // Taken first, so that a change during the reading is seen later.
         let stamp = stamp(path);
         let bytes = match kind {
-            Content::Markup(_) | Content::Slots(_) => read_if_present(path)?,
+            Content::Markup(_) | Content::Slots(_) => file::read_if_present(path)?,
             Content::Body(_) | Content::Project(_) => Some(file::read(path)?),
         };
         let saved = kind.read(bytes.as_deref(), path, character)?.unwrap_or(kind);
@@ -174,7 +170,7 @@ impl Kept {
 
     /// Gives the part another file, whatever that holds now.
     pub fn move_to(&mut self, path: PathBuf) -> Result<()> {
-        (self.stamp, self.on_disk, self.conflict) = (stamp(&path), read_if_present(&path)?, None);
+        (self.stamp, self.on_disk, self.conflict) = (stamp(&path), file::read_if_present(&path)?, None);
         self.path = Some(path);
         Ok(())
     }

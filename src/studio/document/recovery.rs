@@ -5,7 +5,7 @@
 use std::fs::File;
 use std::path::{Path, PathBuf};
 use std::thread::JoinHandle;
-use std::time::{Duration, Instant, SystemTime};
+use std::time::{Duration, Instant};
 
 use serde::{Deserialize, Serialize};
 
@@ -13,9 +13,9 @@ use super::part::{Content, Kept, Part, stamp};
 use super::request::Request;
 use super::work::{Change, Work};
 use super::{Document, Notice, load};
-use crate::formats::file;
 use crate::formats::project::Project;
 use crate::formats::source::Source;
+use crate::formats::{file, store};
 use crate::{Error, Result, Shape};
 
 const FORMAT: u32 = 1;
@@ -140,7 +140,6 @@ impl Record {
 pub(super) struct Orphan {
     pub record: Record,
     pub age: Duration,
-    found: SystemTime,
     path: PathBuf,
     _lock: File,
 }
@@ -203,28 +202,14 @@ fn orphan(path: &Path) -> Option<Orphan> {
     }
     // One of another version is left for that version.
     let record: Record = serde_json::from_slice(&file::read(path).ok()?).ok()?;
-    let found = SystemTime::now();
-    let age = found.duration_since(stamp(path)?.0).unwrap_or_default();
-    (record.format == FORMAT).then(|| Orphan { record, age, found, path: path.to_owned(), _lock })
+    let age = stamp(path)?.0.elapsed().unwrap_or_default();
+    (record.format == FORMAT).then(|| Orphan { record, age, path: path.to_owned(), _lock })
 }
 
 /// What cannot be removed is only offered once more.
 fn remove(journal: &Path) {
     let _ = std::fs::remove_file(journal);
     let _ = std::fs::remove_file(journal.with_extension("lock"));
-}
-
-/// Removes what a save that was cut short has left in a folder. A draft that is newer may be another program's.
-fn sweep(folder: &Path, before: SystemTime) {
-    let entries = std::fs::read_dir(folder).into_iter().flatten().flatten();
-    for draft in entries.filter(|entry| entry.file_name().as_encoded_bytes().starts_with(b".akimbo-")) {
-        // Six letters follow, and a user's own file is unlikely to be named just so.
-        if draft.file_name().len() == ".akimbo-".len() + 6
-            && stamp(&draft.path()).is_some_and(|(time, _)| time < before)
-        {
-            let _ = std::fs::remove_file(draft.path());
-        }
-    }
 }
 
 impl Document {
@@ -249,7 +234,7 @@ impl Document {
             };
             let json = serde_json::to_vec(&record)
                 .map_err(|error| Error::new(error.to_string(), "save your work"))?;
-            file::write(&path, &json)
+            store::write_back(&path, &json)
         }));
     }
 
@@ -292,11 +277,6 @@ impl Document {
             self.journal.as_mut().filter(|journal| !journal.has_failed).and_then(|own| own.adopted.take());
         if let Some(orphan) = adopted {
             remove(&orphan.path);
-            let files = self.work.parts().into_iter().filter_map(|part| self.work.path(part));
-            files
-                .chain([&*orphan.path])
-                .filter_map(Path::parent)
-                .for_each(|folder| sweep(folder, orphan.found));
         }
         self.notices.push(Notice::Info("Recovered the unsaved edits".to_owned()));
     }

@@ -6,7 +6,7 @@ use super::open::{Pending, name_of};
 use super::part::{self, Part};
 use super::{BodyId, Document, Notice};
 use crate::formats::source::Source;
-use crate::formats::{builtin, file, markup, project, reach};
+use crate::formats::{builtin, file, markup, project, reach, store};
 use crate::{Error, Result};
 
 impl Document {
@@ -96,7 +96,11 @@ impl Document {
     /// Moves a part to a file of the user's choice. If that fails it keeps the one that it had.
     fn save_in(&mut self, part: Part, path: &Path) -> bool {
         let Some(before) = self.work.files.get(&part).cloned() else { return false };
-        let written = self.settle(part, file::whole(path)).and_then(|()| self.write(part));
+        let is_own = before.path == Some(file::whole(path));
+        store::release_if(path, |old| is_own || before.saved.read(Some(old), path, self.character()).is_ok());
+        let written = store::check(path)
+            .and_then(|()| self.settle(part, file::whole(path)))
+            .and_then(|()| self.write(part));
         let is_written = self.report(written).is_some();
         match is_written {
             true => self.opened.push(file::whole(path)),
@@ -142,7 +146,7 @@ impl Document {
         let built_in = Source::new(self.work.sheets[sheet].clip.clone(), true);
         let name = built_in.name();
         let copy = Source::new(vacant(folder, &name, &["glb", "markup.toml"])?, false);
-        file::write(&copy.clip, &builtin::clip_bytes(&name)?)?;
+        store::write(&copy.clip, &builtin::clip_bytes(&name)?)?;
         self.settle(Part::Markup(sheet), markup::beside(&copy.clip))?;
         self.work.sheets[sheet].clip = copy.clip.clone();
         if *self.source() == built_in {
@@ -163,20 +167,12 @@ impl Document {
         let content = self.work.content(part);
         let Some(kept) = self.work.files.get_mut(&part) else { return Ok(()) };
         let Some(path) = &kept.path else { return Ok(()) };
-        // Replacing a file needs no leave to write to it, but version control marks locked files in this way.
-        if std::fs::metadata(path).is_ok_and(|facts| facts.permissions().readonly()) {
-            return Err(Error::new(
-                "the file is read-only",
-                "check it out or make it writable, and save again",
-            )
-            .in_file(path));
-        }
         if let part::Content::Project(project) = &content {
             // The user has chosen each of these, so reloading the file need not ask about them.
             super::load::outside(project, path).iter().for_each(|place| drop(reach::allow(place)));
         }
         let text = content.text(kept.layout.as_deref(), path).map_err(|error| error.in_file(path))?;
-        file::write(path, text.as_bytes())?;
+        store::write_back(path, text.as_bytes())?;
         // With no stamp the next look reads the file, and so cannot miss a change made just after this one.
         (kept.saved, kept.on_disk, kept.stamp) = (content, Some(text.into_bytes()), None);
         Ok(())
@@ -218,9 +214,7 @@ impl Document {
 
 /// A path with the first extension, in a folder that is made if need be, where no file has any of them.
 pub(super) fn vacant(folder: &Path, name: &str, extensions: &[&str]) -> Result<PathBuf> {
-    let unmade =
-        |error| Error::new(format!("the folder cannot be made: {error}"), "save the project elsewhere");
-    std::fs::create_dir_all(folder).map_err(|error| unmade(error).in_file(folder))?;
+    store::make_folder(folder)?;
     let name = name.replace(|c: char| !c.is_alphanumeric() && !" _-".contains(c), "-");
     let mut names = std::iter::once(name.clone()).chain((2..).map(|number| format!("{name}-{number}")));
     let path = |name: &str, extension: &str| folder.join(format!("{name}.{extension}"));

@@ -10,7 +10,7 @@ use super::request::Request;
 use super::work::Change;
 use super::{Document, Notice};
 use crate::Result;
-use crate::formats::{body, file};
+use crate::formats::{body, file, store};
 
 /// Files are looked at, rather than waited on: there are few, and it also works on network drives.
 pub(super) const INTERVAL: Duration = Duration::from_millis(400);
@@ -69,7 +69,7 @@ impl Document {
                 continue;
             };
             kept.stamp = stamp;
-            let read = part::read_if_present(&path);
+            let read = file::read_if_present(&path);
             let bytes = read.clone().unwrap_or_default();
             if read.is_ok() && bytes == kept.on_disk {
                 kept.conflict = None;
@@ -162,7 +162,7 @@ impl Document {
         let copy = |bytes: &Vec<u8>| {
             let mut names = (1..).map(|number| path.with_extension(format!("toml.{number}.bak")));
             let copy = names.find(|copy| !copy.exists()).unwrap_or_default();
-            file::write(&copy, bytes)
+            store::write(&copy, bytes)
                 .map(|()| Notice::Info(format!("The other version is kept as {}", name_of(&copy))))
         };
         let Some(notice) = self.report(conflict.bytes.as_ref().map(copy).transpose()) else { return };

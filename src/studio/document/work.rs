@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use super::part::{Content, Kept, Part, Stamp, Takes};
 use crate::contact::Anchor;
+use crate::formats::markup::entry_name;
 use crate::formats::project::Project;
 use crate::formats::source::Source;
 use crate::formats::{body, file, slots};
@@ -265,12 +266,6 @@ impl Work {
         };
         self.parts().into_iter().filter(is_unsaved).collect()
     }
-}
-
-/// The name under which a take's markup stands. As in `ClipFile::markup`, a lone take and a lone entry belong
-/// together whatever their names.
-pub(crate) fn entry_name<'a>(takes: &'a Takes, take: &'a str, is_lone: bool) -> &'a str {
-    takes.keys().next().filter(|_| is_lone && takes.len() == 1).map_or(take, String::as_str)
 }
 
 /// Without the spans whose slots the character lacks, as after a slot's removal.

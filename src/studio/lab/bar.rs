@@ -4,7 +4,7 @@ use egui::{Align, DragValue, Layout, TextEdit, Ui};
 
 use super::session::Session;
 use crate::content::lab::code;
-use crate::formats::file;
+use crate::formats::store;
 use crate::life::lab::tracked::words;
 use crate::life::lab::{Order, Recipe, Setting};
 use crate::life::think::Kind;
@@ -57,7 +57,7 @@ impl Bar {
             ui.with_layout(Layout::right_to_left(Align::Center), |ui| self.tools(ui, session, studio));
         });
         if let Some((path, design)) = studio.dialogs.answer(EXPORT).zip(session.scene().design())
-            && studio.messages.report(file::write(&path, design.to_xml().as_bytes())).is_some()
+            && studio.messages.report(store::write(&path, design.to_xml().as_bytes())).is_some()
         {
             studio.messages.tell(format!("Wrote {}", path.display()));
         }

@@ -7,7 +7,7 @@ use egui::{Align2, Key, Rect, Vec2};
 use image::RgbaImage;
 
 use super::{Entry, Gallery};
-use crate::formats::{file, gltf};
+use crate::formats::{file, gltf, store};
 use crate::render::{jpeg, png};
 use crate::studio::document::BodyId;
 use crate::studio::menus::{command, command_shift};
@@ -43,8 +43,7 @@ pub(super) fn attend(studio: &mut Studio) -> Option<PathBuf> {
     let Studio { document, dialogs, messages, .. } = studio;
     let mut targets = Vec::new();
     if let Some(path) = dialogs.answer(ONE) {
-        let sources = [document.source().file(), Some(Path::new(document.character_source()))];
-        let checked = check(&path, &["glb"], &sources).map(|()| (document.selected().id, path));
+        let checked = check(&path, &["glb"]).map(|()| (document.selected().id, path));
         targets.extend(messages.report(checked));
     }
     if let Some(folder) = dialogs.answer(ALL) {
@@ -53,7 +52,7 @@ pub(super) fn attend(studio: &mut Studio) -> Option<PathBuf> {
     }
     let picture = dialogs
         .answer(PICTURE)
-        .filter(|path| messages.report(check(path, &["png", "jpg", "jpeg"], &[])).is_some());
+        .filter(|path| messages.report(check(path, &["png", "jpg", "jpeg"])).is_some());
     if !targets.is_empty() {
         bake(studio, targets);
     }
@@ -63,7 +62,7 @@ pub(super) fn attend(studio: &mut Studio) -> Option<PathBuf> {
 pub(super) fn write_picture(studio: &mut Studio, path: PathBuf, picture: Result<RgbaImage>) {
     studio.lineup.writing.push(studio.jobs.start("Exporting the picture", move |_| {
         let encode = if file::extension(&path) == "png" { png } else { jpeg };
-        file::write(&path, &encode(picture?)?).map(|()| format!("Exported {}", path.display()))
+        store::write(&path, &encode(picture?)?).map(|()| format!("Exported {}", path.display()))
     }));
 }
 
@@ -82,7 +81,7 @@ fn bake(studio: &mut Studio, targets: Vec<(BodyId, PathBuf)>) {
             if progress.is_cancelled() {
                 break;
             }
-            file::write(path, &bytes)?;
+            store::write(path, &bytes)?;
             progress.set(done + 1, work.len());
         }
         Ok(match &work[..] {
@@ -98,16 +97,12 @@ fn bake(studio: &mut Studio, targets: Vec<(BodyId, PathBuf)>) {
 }
 
 /// Refuses a file of another kind, and one of those that the work is read from.
-fn check(path: &Path, extensions: &[&str], sources: &[Option<&Path>]) -> Result<()> {
+fn check(path: &Path, extensions: &[&str]) -> Result<()> {
     if !extensions.contains(&file::extension(path).as_str()) {
         let remedy = format!("end its name in .{}", extensions.join(" or ."));
         return Err(Error::new("this kind of file cannot be exported", remedy).in_file(path));
     }
-    if sources.iter().flatten().any(|source| file::whole(source) == file::whole(path)) {
-        return Err(Error::new("the open clip or character is read from this file", "choose another name")
-            .in_file(path));
-    }
-    Ok(())
+    store::check(path)
 }
 
 /// Safe as a file's name, whatever a take or a body is called.

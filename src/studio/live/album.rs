@@ -9,7 +9,7 @@ use glam::Vec3;
 
 use super::game::Game;
 use crate::content::album;
-use crate::formats::file;
+use crate::formats::{file, store};
 use crate::life::album::{Album, Moment, Page};
 use crate::life::time::{TICKS_PER_MINUTE, Tick};
 use crate::render::{self, Camera, Canvas, Quality};
@@ -170,8 +170,8 @@ fn button(ui: &mut Ui, label: &str, name: &str, is_enabled: bool) -> bool {
 
 fn export(album: &Album, path: &Path) -> Result<()> {
     match file::extension(path).as_str() {
-        "html" | "htm" => file::write(path, album::html(album).as_bytes()),
-        "png" => file::write(path, &render::png(render::comic::comic(album)?)?),
+        "html" | "htm" => store::write(path, album::html(album).as_bytes()),
+        "png" => store::write(path, &render::png(render::comic::comic(album)?)?),
         _ => {
             Err(Error::new("a comic is a web page or a picture", "end its name in .html or .png")
                 .in_file(path))

@@ -216,7 +216,7 @@ impl Workspace for Live {
     }
 
     fn open(&mut self, path: &Path, _: &mut Studio) -> Option<Result<()>> {
-        let is_save = |bytes: Vec<u8>| file::text(&bytes).contains("\"checksum\"");
+        let is_save = |bytes: Vec<u8>| content::save::is_save(&bytes);
         (file::extension(path) == "json" && file::read(path).is_ok_and(is_save)).then(|| {
             self.wanted = Some(Start::Saved(path.to_owned()));
             Ok(())

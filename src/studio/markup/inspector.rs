@@ -217,7 +217,7 @@ fn state(ui: &mut Ui, studio: &mut Studio) {
             );
             ui.horizontal(|ui| {
                 if ui.button("Stretch to fit").on_hover_text("For a clip whose speed has changed").clicked() {
-                    document.edit_markup("Stretch markup", |markup| spans::stretch(markup, is));
+                    document.edit_markup("Stretch markup", |markup| markup.retime(is));
                 }
                 if ui.button("Keep the times").on_hover_text("For a clip whose end has changed").clicked() {
                     document.edit_markup("Keep times", |markup| markup.length = tidy(is));

@@ -166,16 +166,6 @@ pub(in crate::studio) fn mirrored(name: &str) -> String {
     name.split('.').map(flip).collect::<Vec<_>>().join(".")
 }
 
-/// Retimes all of the markup for a take that now lasts `length`.
-pub(super) fn stretch(markup: &mut Markup, length: f32) {
-    let factor = if markup.length > 0.0 { length / markup.length } else { 1.0 };
-    let spans = markup.hands.iter_mut().flatten();
-    let times = spans.flat_map(|span| [&mut span.from, &mut span.to, &mut span.fade_in, &mut span.fade_out]);
-    let events = markup.events.iter_mut().map(|event| &mut event.time);
-    times.chain(events).for_each(|time| *time = tidy(*time * factor));
-    markup.length = tidy(length);
-}
-
 /// For each span, the first row in which it overlaps no other at full weight. Fades may cross.
 pub(super) fn rows(spans: &[Span]) -> Vec<usize> {
     let mut order: Vec<usize> = (0..spans.len()).collect();
@@ -245,7 +235,7 @@ mod tests {
                 let grips = [Grip::Whole, Grip::From, Grip::To, Grip::FadeIn, Grip::FadeOut, Grip::Weight];
                 match kind {
                     6 => drop(split(&mut edited, &chosen, amount.abs())),
-                    7 => stretch(&mut edited, amount.abs()),
+                    7 => edited.retime(amount.abs()),
                     8 => carve(&mut edited.hands[0], &span(amount.abs(), amount.abs() + 0.1), |_| true),
                     _ => shift(&mut edited, &chosen, grips[kind], amount, 4.0),
                 }

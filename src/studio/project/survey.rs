@@ -7,8 +7,9 @@ use std::sync::mpsc::Sender;
 use blake3::Hash;
 
 use crate::audit::{Cache, Finding, Reference, Settings, Surface, fingerprint};
+use crate::formats::markup::entry_name;
 use crate::formats::source::Source;
-use crate::studio::document::{Takes, entry_name};
+use crate::studio::document::Takes;
 use crate::studio::jobs::Progress;
 use crate::{Animation, Body, Clip, Correction, Markup, Result};
 

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use crate::formats::sidecar::{self, Setup};
-use crate::formats::{character, file, makehuman};
+use crate::formats::{character, file, makehuman, store};
 use crate::{Error, Result};
 
 #[derive(Clone)]
@@ -27,7 +27,7 @@ impl Draft {
             return Ok(None);
         }
         let path = if sidecar::is_sidecar(source) { source.to_owned() } else { sidecar::beside(source) };
-        let on_disk = read(&path)?;
+        let on_disk = file::read_if_present(&path)?;
         let named = Some(source).filter(|&source| source != path);
         let (setup, model) = match &on_disk {
             Some(bytes) => sidecar::setup(&path, bytes, named)?,
@@ -84,7 +84,7 @@ impl Draft {
 
     /// Takes in what another program has written. An edit that is not saved stays; returns whether one clashes.
     pub fn refresh(&mut self) -> Result<bool> {
-        let bytes = read(&self.path)?;
+        let bytes = file::read_if_present(&self.path)?;
         if bytes == self.on_disk {
             return Ok(false);
         }
@@ -107,7 +107,7 @@ impl Draft {
             return Err(self.clash());
         }
         let text = self.text()?;
-        file::write(&self.path, text.as_bytes())?;
+        store::write_back(&self.path, text.as_bytes())?;
         (self.on_disk, self.saved) = (Some(text.into_bytes()), self.setup.clone());
         Ok(())
     }
@@ -116,8 +116,4 @@ impl Draft {
         Error::new("another program has changed its set-up", "save to replace that, or undo to take it")
             .in_file(&self.path)
     }
-}
-
-fn read(path: &Path) -> Result<Option<Vec<u8>>> {
-    path.exists().then(|| file::read(path)).transpose()
 }

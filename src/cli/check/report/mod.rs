@@ -10,10 +10,11 @@ use crate::body::Body;
 use crate::cli::output;
 use crate::cli::preview::{evidence, quieten_driver};
 use crate::contact::{Animation, Correction};
-use crate::formats::file;
+use crate::formats::{file, store};
 use crate::render::{Renderer, png};
 use crate::{Error, Result};
 
+const PAGE: &str = "index.html";
 const MOST_PICTURES: usize = 12;
 /// Of a run without faults, in which pictures only show what the correction did.
 const MOST_CLEAN_PICTURES: usize = 3;
@@ -27,13 +28,25 @@ struct Picture {
     time: f32,
 }
 
-/// Comes first. Makes the folder, so that a path that cannot be written is refused before the long work.
+/// Comes first, so that a page that cannot be written is refused before the long work.
 pub(super) fn prepare(folder: &Path) -> Result<()> {
     quieten_driver();
-    std::fs::create_dir_all(folder).map_err(|error| {
-        let remedy = "give `--report` a folder that you may write to";
-        Error::new(format!("the report's folder cannot be made: {error}"), remedy).in_file(folder)
-    })
+    let remedy = "give `--report` a folder that you may write to";
+    store::make_folder(folder).map_err(|error| Error::new(error.cause(), remedy).in_file(folder))?;
+    earlier_pictures(folder).map(drop)
+}
+
+/// The pictures of the report that the folder holds. Refuses a page that is anything else.
+fn earlier_pictures(folder: &Path) -> Result<Vec<String>> {
+    let path = folder.join(PAGE);
+    let old = file::read_if_present(&path)?;
+    let foreign = || {
+        let remedy = "give `--report` a folder of its own";
+        Error::new("this page is not a report of Akimbo's, and would be replaced", remedy).in_file(&path)
+    };
+    let pictures = old.map_or(Some(Vec::new()), |old| page::pictures_of(&old)).ok_or_else(foreign)?;
+    store::release_if(&path, |_| true);
+    store::check(&path).map(|()| pictures)
 }
 
 /// Writes `index.html` and its pictures. If they cannot be drawn, the page says why and stands without them.
@@ -45,14 +58,17 @@ pub(super) fn write(
 ) -> Result<()> {
     // After a check of the uncorrected clip, "after" shows what the correction would do.
     let correction = if correction == Correction::Off { Correction::Full } else { correction };
-    let mut pictures = Vec::new();
+    let earlier = earlier_pictures(folder)?;
+    let is_own = |name: &String| earlier.contains(name) && store::guard(&folder.join(name)).is_ok();
+    let names = (1..).map(|rank| format!("worst-{rank:02}.png"));
+    let names = names.filter(|name| is_own(name) || !folder.join(name).exists());
+    let (mut pictures, mut files) = (Vec::new(), Vec::new());
     let drawing = Renderer::headless().and_then(|mut renderer| {
-        for (rank, index) in (1..).zip(worst_cases(outcome)) {
+        for (index, name) in worst_cases(outcome).into_iter().zip(names) {
             let case = &outcome.cases[index];
             let place = worst_fault(case).and_then(|fault| Some((fault.time - outcome.start, fault.side?)));
             let (image, time) = evidence(&mut renderer, stage(case)?, correction, place)?;
-            let name = format!("worst-{rank:02}.png");
-            file::write(&folder.join(&name), &png(image)?)?;
+            files.push(png(image)?);
             pictures.push(Picture { case: index, file: name, time: outcome.start + time });
         }
         Ok(())
@@ -60,7 +76,15 @@ pub(super) fn write(
     if let Err(error) = &drawing {
         output::warn(format_args!("the report lacks pictures: {error}"));
     }
-    file::write(&folder.join("index.html"), page::page(outcome, &pictures, drawing.err().as_ref()).as_bytes())
+    // The page goes first, as it tells the next run which pictures are its own.
+    store::write(&folder.join(PAGE), page::page(outcome, &pictures, drawing.err().as_ref()).as_bytes())?;
+    for name in earlier.iter().filter(|name| is_own(name)) {
+        let _ = std::fs::remove_file(folder.join(name));
+    }
+    pictures
+        .iter()
+        .zip(files)
+        .try_for_each(|(picture, bytes)| store::write(&folder.join(&picture.file), &bytes))
 }
 
 /// The largest fault of an arm that nobody has accepted.

@@ -11,6 +11,21 @@ use crate::content::album::escape;
 /// Millimetres from which a fault takes the next darker colour.
 const HEATS: [f32; 3] = [25.0, 50.0, 100.0];
 
+/// How every report starts, and no other page.
+const OPENING: &str = r#"<!doctype html>
+<html lang="en">
+<head>
+<meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<title>Akimbo check: "#;
+
+/// The names of the pictures on a page; `None` if it is not a report.
+pub(super) fn pictures_of(page: &[u8]) -> Option<Vec<String>> {
+    let page = str::from_utf8(page).ok()?.replace("\r\n", "\n");
+    let name = |rest: &str| Some(format!("worst-{:02}.png", rest.split_once(".png")?.0.parse::<u32>().ok()?));
+    Some(page.strip_prefix(OPENING)?.split("<img src=\"worst-").skip(1).filter_map(name).collect())
+}
+
 pub(super) fn page(outcome: &Outcome, pictures: &[Picture], undrawn: Option<&Error>) -> String {
     let sections = [
         summary(outcome),
@@ -20,12 +35,7 @@ pub(super) fn page(outcome: &Outcome, pictures: &[Picture], undrawn: Option<&Err
         findings(outcome),
     ];
     format!(
-        r#"<!doctype html>
-<html lang="en">
-<head>
-<meta charset="utf-8">
-<meta name="viewport" content="width=device-width, initial-scale=1">
-<title>Akimbo check: {}</title>
+        r#"{OPENING}{}</title>
 <style>
 {}</style>
 </head>

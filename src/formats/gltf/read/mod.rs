@@ -105,6 +105,11 @@ impl<'a> Document<'a> {
         Self { hints, ..self }
     }
 
+    pub fn is_baked(&self) -> bool {
+        let version = self.json.asset.generator.as_str().and_then(|name| name.strip_prefix(super::GENERATOR));
+        version.is_some_and(|version| version.starts_with(|first: char| first.is_ascii_digit()))
+    }
+
     /// The animations' names, made distinct.
     pub fn takes(&self) -> Vec<String> {
         let mut uses: BTreeMap<String, usize> = BTreeMap::new();

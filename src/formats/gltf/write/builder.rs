@@ -29,8 +29,8 @@ pub(crate) struct Builder {
 
 impl Builder {
     pub fn new(credit: Option<&str>) -> Self {
-        let mut asset =
-            json!({ "version": "2.0", "generator": concat!("Akimbo ", env!("CARGO_PKG_VERSION")) });
+        let generator = format!("{}{}", crate::formats::gltf::GENERATOR, env!("CARGO_PKG_VERSION"));
+        let mut asset = json!({ "version": "2.0", "generator": generator });
         if let Some(credit) = credit {
             asset["copyright"] = json!(credit);
         }
