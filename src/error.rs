@@ -51,6 +51,11 @@ impl Error {
         self.in_file(file)
     }
 
+    /// Forgets the file and the place, if they are those of a text that only stood in for a file of this name.
+    pub(crate) fn not_in(self, name: &str) -> Self {
+        if self.file.as_deref() == Some(name) { Self::new(self.cause, self.remedy) } else { self }
+    }
+
     /// Names the place in the file, unless an inner step already did.
     pub(crate) fn at(mut self, place: impl Into<String>) -> Self {
         self.place.get_or_insert_with(|| place.into());

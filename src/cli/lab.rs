@@ -96,7 +96,7 @@ impl Args {
             Some(given) => {
                 let path = Path::new(given);
                 let opened = if path.exists() || path.extension().is_some() {
-                    code::open(kit, &file::text(&file::read(path)?)).map_err(|error| error.in_file(path))?
+                    code::open(kit, &file::read_text(path)?).map_err(|error| error.in_file(path))?
                 } else {
                     code::open(kit, given)?
                 };

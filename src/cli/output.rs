@@ -11,9 +11,29 @@ use serde::Serialize;
 use crate::formats::{file, store};
 use crate::{Error, Result};
 
+/// The only line break in a warning or an error.
+const HELP: &str = "\n  help: ";
+
+/// One line that a terminal shows and does not obey: control characters, and those that reorder text, are spelt as
+/// JSON spells them. So JSON passes through it unharmed.
+pub(super) fn as_text(line: &str) -> String {
+    let mut text = String::with_capacity(line.len());
+    for letter in line.chars() {
+        match letter.is_control() || matches!(letter, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}') {
+            true => text += &format!("\\u{:04x}", u32::from(letter)),
+            false => text.push(letter),
+        }
+    }
+    text
+}
+
+fn lines_as_text(text: &str, separator: &str) -> String {
+    text.split(separator).map(as_text).collect::<Vec<_>>().join(separator)
+}
+
 /// Prints a result and a line end. A reader that has left, as `head` does, is no fault.
 pub(super) fn print(text: impl Display) -> Result<()> {
-    match writeln!(io::stdout().lock(), "{text}") {
+    match writeln!(io::stdout().lock(), "{}", lines_as_text(&text.to_string(), "\n")) {
         Err(error) if error.kind() != ErrorKind::BrokenPipe => {
             Err(Error::new(format!("the result cannot be printed: {error}"), "send the output elsewhere"))
         }
@@ -31,12 +51,12 @@ pub(super) fn print_json(value: &impl Serialize) -> Result<()> {
 pub(super) fn warn(text: impl Display) {
     static SAID: Mutex<BTreeSet<String>> = Mutex::new(BTreeSet::new());
     if SAID.lock().unwrap_or_else(PoisonError::into_inner).insert(text.to_string()) {
-        let _ = writeln!(io::stderr().lock(), "warning: {text}");
+        let _ = writeln!(io::stderr().lock(), "warning: {}", lines_as_text(&text.to_string(), HELP));
     }
 }
 
 pub(super) fn error(error: &Error) {
-    let _ = writeln!(io::stderr().lock(), "error: {error}");
+    let _ = writeln!(io::stderr().lock(), "error: {}", lines_as_text(&error.to_string(), HELP));
 }
 
 /// Refuses an output of another kind than `extensions`, and one that cannot be written. A command asks before it

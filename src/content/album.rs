@@ -7,13 +7,13 @@ use crate::life::album::{Album, Page};
 use crate::life::time::{self, Tick};
 use crate::{Error, Result};
 
-#[derive(Default, Serialize, Deserialize)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub(super) struct Saved {
     title: String,
     pages: Vec<SavedPage>,
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 struct SavedPage {
     tick: Tick,
     caption: String,

@@ -15,7 +15,7 @@ use toml_edit::{Document, DocumentMut, Item, TableLike, Value};
 
 use super::clips;
 use super::source::Source;
-use crate::formats::file;
+use crate::formats::{file, toml};
 use crate::life::catalogue::{
     Career, Catalogue, Conditions, Emotion, EmotionId, Happening, Interaction, InteractionId, Kind, Manner,
     Moodlet, Motive, Names, RoomPlan, Rule, Section, Speech, Topic, Trait, Tuning,
@@ -112,7 +112,7 @@ impl Content {
         let mut files: Vec<File> =
             names.in_force(|| self.0.iter().map(|source| source.parse(KIND)).collect::<Result<_>>())?;
         let folders: BTreeSet<&Path> = self.0.iter().filter_map(|source| source.folder.as_deref()).collect();
-        let known = clips::known(folders.into_iter());
+        let known = clips::known(folders.into_iter())?;
         for ((source, file), value) in self.0.iter().zip(&mut files).zip(&values) {
             check(source, file, &names)?;
             clips::check(source, value, false, &known)?;
@@ -207,7 +207,7 @@ impl Content {
                     "correct it; docs/modding.md lists the keys",
                 )
             };
-            toml_edit::de::from_document::<Tuning>(merged.clone()).map_err(fault)
+            toml::deserialize::<Tuning>(merged.clone()).map_err(fault)
         };
         for (source, document) in self.0.iter().zip(documents) {
             let Some(table) = document.get("tuning").and_then(Item::as_table_like) else { continue };

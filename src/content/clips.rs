@@ -22,7 +22,7 @@ pub(crate) const PARK: &str = include_str!("../../assets/life/stage/park.toml");
 const KEYS: [&str; 7] = ["play", "idles", "complaint", "stumble", "clip", "reply", "waits"];
 
 /// Those that are built in, and those in the `clips` and `stage/acts.toml` of each folder.
-pub(crate) fn known<'a>(folders: impl Iterator<Item = &'a Path>) -> BTreeSet<String> {
+pub(crate) fn known<'a>(folders: impl Iterator<Item = &'a Path>) -> Result<BTreeSet<String>> {
     let name = |path: &Path| Some(path.file_name()?.to_str()?.split('.').next()?.to_owned());
     let acts = |text: &str| -> Vec<String> {
         let document: DocumentMut = text.parse().unwrap_or_default();
@@ -34,9 +34,12 @@ pub(crate) fn known<'a>(folders: impl Iterator<Item = &'a Path>) -> BTreeSet<Str
     for folder in folders {
         let entries = std::fs::read_dir(folder.join("clips")).into_iter().flatten().flatten();
         known.extend(entries.filter_map(|entry| name(&entry.path())));
-        known.extend(acts(&file::text(&file::read(&folder.join("stage/acts.toml")).unwrap_or_default())));
+        let notes = folder.join("stage/acts.toml");
+        if notes.exists() {
+            known.extend(acts(&file::read_text(&notes)?));
+        }
     }
-    known
+    Ok(known)
 }
 
 pub(crate) fn unknown(clip: &str, known: &BTreeSet<String>) -> Error {

@@ -1,15 +1,13 @@
 //! Household files: the Sims who move in, their money, and their neighbours.
 
-use std::path::{Path, PathBuf};
-
 use include_dir::{Dir, include_dir};
 use serde::Deserialize;
 use serde_spanned::Spanned;
 
+use super::look::Cast;
 use super::source::Source;
-use crate::formats::{body, file, reach};
 use crate::life::catalogue::Number;
-use crate::life::{Look, Person, World};
+use crate::life::{Person, World};
 use crate::{Error, Result};
 
 static BUILT_IN: Dir = include_dir!("$CARGO_MANIFEST_DIR/assets/life/households");
@@ -48,10 +46,15 @@ pub(crate) fn settle(given: &str, world: &mut World) -> Result<()> {
     let source = Source::find("household", given, &BUILT_IN)?;
     let file: HouseholdFile = world.catalogue.naming(|| source.parse("household file"))?;
     world.funds += i64::from(file.funds);
+    let mut cast = Cast::default();
     let people = file.sims.into_iter().map(|person| (person, true));
     for (person, is_resident) in people.chain(file.neighbours.into_iter().map(|person| (person, false))) {
         let (byte, mut person) = (person.span().start, person.into_inner());
-        let added = fetch(&mut person.look, &source.path)
+        // Tests hold the built-in looks, whose characters a run with no window need not read.
+        let added = source
+            .folder
+            .iter()
+            .try_for_each(|_| cast.admit(&mut person.look, person.age, &source.path))
             .and_then(|()| if is_resident { world.move_in(person) } else { world.add_neighbour(person) });
         added.map_err(|error| source.blame(error, byte))?;
     }
@@ -72,24 +75,6 @@ pub(crate) fn settle(given: &str, world: &mut World) -> Result<()> {
             let error = Error::new("only two single adults can be a couple", "take out `love`");
             return Err(source.blame(error, tie.span().start));
         }
-    }
-    Ok(())
-}
-
-/// Finds the files that a look names, from the folder of the household file at `owner`. A body file is taken in
-/// whole, so that a save does not need it.
-fn fetch(look: &mut Look, owner: &Path) -> Result<()> {
-    let find = |name: &str| -> Result<PathBuf> {
-        let path = owner.with_file_name(".").join(reach::local(name)?);
-        reach::check(owner, &path).map(|()| path)
-    };
-    if body::is_path(&look.body) && !look.body.contains('=') {
-        look.body = file::text(&file::read(&find(&look.body)?)?).into_owned();
-    }
-    for name in
-        look.outfits.values_mut().flatten().chain([&mut look.character]).filter(|name| body::is_path(name))
-    {
-        *name = find(name)?.to_string_lossy().into_owned();
     }
     Ok(())
 }

@@ -107,7 +107,7 @@ fn read(source: &Source, catalogue: &Catalogue) -> Result<Lot> {
 
 /// Writes the walls, floors and furniture, whole or not at all.
 pub(crate) fn save(lot: &Lot, catalogue: &Catalogue, path: &Path) -> Result<()> {
-    store::release_if(path, |old| parse("", &file::text(old), catalogue).is_ok());
+    store::release_if(path, |old| file::text(old).is_ok_and(|old| parse("", &old, catalogue).is_ok()));
     store::write(path, to_text(lot, catalogue).as_bytes())
 }
 

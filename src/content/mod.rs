@@ -7,6 +7,7 @@ pub(crate) mod clips;
 pub(crate) mod household;
 pub(crate) mod lab;
 mod library;
+pub(crate) mod look;
 pub(crate) mod lot;
 pub(crate) mod save;
 pub(crate) use library::library;

@@ -1,20 +1,20 @@
 //! Saved games: a whole world as JSON, with content named rather than numbered, and a checksum.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::album;
 use super::source::FORMAT;
-use crate::formats::{file, store};
+use super::{album, look};
+use crate::formats::{file, reach, store};
 use crate::life::world::State;
 use crate::life::{Catalogue, World};
 use crate::{Error, Result};
 
-#[derive(Serialize, Deserialize)]
-struct SaveFile {
+#[derive(Clone, Serialize, Deserialize)]
+pub(crate) struct SaveFile {
     format: i64,
     /// Of the rules and the content.
     version: String,
@@ -23,6 +23,10 @@ struct SaveFile {
     world: Value,
     #[serde(default)]
     album: album::Saved,
+    /// The way from the save to the folder from which its Sims name their files, if they name any. Without it,
+    /// that is the working folder.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    folder: Option<String>,
 }
 
 fn checksum(world: &Value) -> String {
@@ -31,7 +35,7 @@ fn checksum(world: &Value) -> String {
 
 /// Whether a file is meant as a saved game, whole or not.
 pub(crate) fn is_save(bytes: &[u8]) -> bool {
-    file::text(bytes).contains("\"checksum\"")
+    file::text(bytes).is_ok_and(|text| text.contains("\"checksum\""))
 }
 
 /// Refuses what [`write`] would.
@@ -42,47 +46,114 @@ pub(crate) fn check(path: &Path) -> Result<()> {
 
 /// Writes a save, whole or not at all. Of the files that were read, it replaces only a save.
 pub(crate) fn write(world: &World, path: &Path) -> Result<()> {
-    let unwritable =
-        |error| Error::new(format!("the world cannot be saved: {error}"), "report this").in_file(path);
-    let state = world.catalogue.naming(|| serde_json::to_value(&**world)).map_err(unwritable)?;
-    let save = SaveFile {
-        format: FORMAT,
-        version: world.version(),
-        checksum: checksum(&state),
-        world: state,
-        album: album::Saved::new(&world.album),
-    };
     check(path)?;
-    store::write(path, &serde_json::to_vec(&save).map_err(unwritable)?)
+    let json = serde_json::to_vec(&SaveFile::new(world, path)?);
+    store::write(path, &json.map_err(|error| unwritable(error).in_file(path))?)
+}
+
+fn unwritable(error: serde_json::Error) -> Error {
+    Error::new(format!("the world cannot be saved: {error}"), "report this")
 }
 
 /// Reads a save. If the rules or the content have changed since, there is a warning too, and acts start afresh.
 pub(crate) fn read(path: &Path, catalogue: Arc<Catalogue>) -> Result<(World, Option<String>)> {
-    parse(&file::text(&file::read(path)?), catalogue).map_err(|error| error.in_file(path))
+    SaveFile::read(path)?.open(path, catalogue)
 }
 
-fn parse(text: &str, catalogue: Arc<Catalogue>) -> Result<(World, Option<String>)> {
-    let damaged =
-        |why: String| Error::new(format!("this is not a whole saved game: {why}"), "open another save");
-    let value: Value = serde_json::from_str(text).map_err(|error| damaged(error.to_string()))?;
-    if let Some(format) = value["format"].as_i64().filter(|&format| format > FORMAT) {
-        let cause = format!("this saved game has format {format}, and this Akimbo reads up to {FORMAT}");
-        return Err(Error::new(cause, "upgrade Akimbo"));
-    }
-    let save = SaveFile::deserialize(value).map_err(|error| damaged(error.to_string()))?;
-    if save.checksum != checksum(&save.world) {
-        return Err(damaged("it has been changed since it was written".into()));
-    }
-    let state = catalogue.naming(|| State::deserialize(save.world)).map_err(|error| {
-        let cause = format!("this saved game does not fit the content: {error}");
-        Error::new(cause, "give `--content` the folders that it was played with")
+/// The files that a save's Sims name outside its own folder, and that the user has not allowed.
+pub(crate) fn outside(path: &Path, catalogue: Arc<Catalogue>) -> Result<Vec<PathBuf>> {
+    let mut places = Vec::new();
+    SaveFile::read(path)?.world(path, catalogue, &mut |named| {
+        places.extend(reach::check(path, named).err().map(|_| file::whole(named)));
+        Ok(())
     })?;
-    let mut world = World::resume(catalogue, state);
-    world.album = save.album.open()?;
-    let warning = (world.version() != save.version).then(|| {
-        world.adapt();
-        "this game was saved with other rules or content, so its Sims have stopped what they were doing"
-            .to_owned()
-    });
-    Ok((world, warning))
+    places.sort();
+    places.dedup();
+    Ok(places)
+}
+
+fn damaged(why: impl std::fmt::Display) -> Error {
+    Error::new(format!("this is not a whole saved game: {why}"), "open another save")
+}
+
+impl SaveFile {
+    /// As it would stand at `path`.
+    pub fn new(world: &World, path: &Path) -> Result<Self> {
+        let state = world.catalogue.naming(|| serde_json::to_value(&**world)).map_err(unwritable)?;
+        let mut names_files = false;
+        for sim in &world.sims {
+            look::map_files(&mut sim.person.look.clone(), &mut |name| {
+                names_files |= Path::new(name).is_relative();
+                Ok(name.into())
+            })?;
+        }
+        Ok(Self {
+            format: FORMAT,
+            version: world.version(),
+            checksum: checksum(&state),
+            world: state,
+            album: album::Saved::new(&world.album),
+            folder: names_files.then(|| file::seen_from(path, ".".as_ref())),
+        })
+    }
+
+    fn read(path: &Path) -> Result<Self> {
+        let parse = |text: String| {
+            let value: Value = serde_json::from_str(&text).map_err(damaged)?;
+            if let Some(format) = value["format"].as_i64().filter(|&format| format > FORMAT) {
+                let cause =
+                    format!("this saved game has format {format}, and this Akimbo reads up to {FORMAT}");
+                return Err(Error::new(cause, "upgrade Akimbo"));
+            }
+            Self::deserialize(value).map_err(damaged)
+        };
+        file::read_text(path).and_then(parse).map_err(|error| error.in_file(path))
+    }
+
+    /// The world of the save at `path`. Like any file, it may name only what is within its reach.
+    pub fn open(self, path: &Path, catalogue: Arc<Catalogue>) -> Result<(World, Option<String>)> {
+        let version = self.version.clone();
+        let mut world = self.world(path, catalogue, &mut |named| {
+            // A look's own body file names it from another folder.
+            reach::check(path, named).map(|()| reach::grant(named))
+        })?;
+        let warning = (world.version() != version).then(|| {
+            world.adapt();
+            "this game was saved with other rules or content, so its Sims have stopped what they were doing"
+                .to_owned()
+        });
+        Ok((world, warning))
+    }
+
+    /// `visit` is given each file that a Sim names, before anything reads it.
+    fn world(
+        self,
+        path: &Path,
+        catalogue: Arc<Catalogue>,
+        visit: &mut dyn FnMut(&Path) -> Result<()>,
+    ) -> Result<World> {
+        let open = || {
+            if self.checksum != checksum(&self.world) {
+                return Err(damaged("it has been changed since it was written"));
+            }
+            let mut state = catalogue.naming(|| State::deserialize(self.world)).map_err(|error| {
+                let cause = format!("this saved game does not fit the content: {error}");
+                Error::new(cause, "give `--content` the folders that it was played with")
+            })?;
+            let folder = self.folder.as_deref().map(reach::local).transpose()?;
+            let folder = folder.map(|way| file::whole(&reach::sibling(&file::whole(path), &way)));
+            let elsewhere = folder.filter(|folder| *folder != file::whole(".".as_ref()));
+            for sim in &mut state.sims {
+                look::map_files(&mut sim.person.look, &mut |name| {
+                    let local = reach::local(name)?;
+                    let named = elsewhere.as_ref().map_or_else(|| name.into(), |folder| folder.join(local));
+                    visit(&named).map(|()| named)
+                })?;
+            }
+            let mut world = World::resume(catalogue, state);
+            world.album = self.album.open()?;
+            Ok(world)
+        };
+        open().map_err(|error: Error| error.in_file(path))
+    }
 }

@@ -21,7 +21,7 @@ pub(super) struct Source {
 
 impl Source {
     pub fn read(path: &Path) -> Result<Self> {
-        let text = file::text(&file::read(path)?).replace("\r\n", "\n").replace('\r', "\n");
+        let text = file::read_text(path)?.replace("\r\n", "\n").replace('\r', "\n");
         Ok(Self { path: path.to_owned(), text, folder: path.parent().map(Path::to_owned) })
     }
 
@@ -29,7 +29,7 @@ impl Source {
     pub fn built_in(folder: &Dir) -> Vec<Self> {
         let source = |entry: &include_dir::File| Self {
             path: entry.path().to_owned(),
-            text: file::text(entry.contents()).into_owned(),
+            text: entry.contents_utf8().unwrap_or_default().to_owned(),
             folder: None,
         };
         let mut sources: Vec<Self> = folder.files().map(source).collect();

@@ -35,7 +35,7 @@ impl Shape {
     /// If the file is missing or is not a body file.
     pub fn load(path: impl AsRef<Path>) -> Result<Self> {
         let path = path.as_ref();
-        parse(&file::text(&file::read(path)?), path)
+        parse(&file::read_text(path)?, path)
     }
 
     /// Writes a body file, whole or not at all.
@@ -44,7 +44,7 @@ impl Shape {
     /// If the file cannot be written, or this program has read it as anything but a body file.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
         let path = path.as_ref();
-        store::release_if(path, |old| parse(&file::text(old), path).is_ok());
+        store::release_if(path, |old| file::text(old).is_ok_and(|old| parse(&old, path).is_ok()));
         store::write(path, rewrite(None, self, path)?.as_bytes())
     }
 }
@@ -72,7 +72,7 @@ pub(crate) fn find(character: &Character, given: &str) -> Result<Shape> {
 
 /// Reads a body file and checks its sliders against a character, so that an error can name the line.
 pub(crate) fn load_for(path: &Path, character: &Character) -> Result<Shape> {
-    parse_for(&file::text(&file::read(path)?), path, character)
+    parse_for(&file::read_text(path)?, path, character)
 }
 
 /// As [`load_for`], given the text of the file at `path`.
@@ -123,10 +123,22 @@ pub(crate) fn parse(text: &str, path: &Path) -> Result<Shape> {
         .fold(Shape { sliders: body.sliders, colors, wear: Vec::new(), detail: body.detail }, wear))
 }
 
+/// The text of a body file, with each garment that it names by a path named as `rename` says.
+pub(crate) fn map_garments(text: &str, mut rename: impl FnMut(&str) -> Result<String>) -> Result<String> {
+    // Text that does not parse names nothing, and is for its reader to refuse.
+    let wear = toml::parse::<BodyFile>(text, "body file", FORMAT).map(|body| body.wear).unwrap_or_default();
+    let new = wear.iter().map(|name| if is_path(name) { rename(name) } else { Ok(name.clone()) });
+    let new = new.collect::<Result<Vec<_>>>()?;
+    if new == wear {
+        return Ok(text.to_owned());
+    }
+    rewrite::document(Some(text.as_bytes()), FORMAT, |root| rewrite::set(root, "wear", new.iter().collect()))
+}
+
 /// The text of a body file that will stand at `path`, with the comments and the order of the `old` one.
 pub(crate) fn rewrite(old: Option<&[u8]>, shape: &Shape, path: &Path) -> Result<String> {
     // The user has put these on, so the file that is being written may name them.
-    shape.wear.iter().filter(|name| is_path(name)).for_each(|garment| drop(reach::allow(garment.as_ref())));
+    shape.wear.iter().filter(|name| is_path(name)).for_each(|garment| reach::grant(garment.as_ref()));
     rewrite::document(old, FORMAT, |root| {
         rewrite::set_unless_default(root, "detail", (shape.detail as i64).into(), 0.into());
         let garment = |name: &String| rewrite::name_or_path(name, path);

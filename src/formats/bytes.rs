@@ -38,7 +38,7 @@ impl Clip {
         let read = || match take.filter(|&take| take != stem) {
             _ if is_model(path, bytes) => gltf::Document::parse(path, bytes, &nothing_beside)?.clip(take),
             Some(other) => Err(Error::unknown("take", other, [stem.as_str()])),
-            None => bvh::read_with_roles(&file::text(bytes), &stem, &[]),
+            None => bvh::read_with_roles(&file::text(bytes)?, &stem, &[]),
         };
         read().map_err(|error| error.in_file(name))
     }

@@ -38,8 +38,13 @@ impl ClipFile {
             bytes = fbx::to_glb(path, &bytes, &gltf::files_beside(path))?;
         }
         let file = Self { path: path.to_owned(), bytes, is_built_in: false, hints: sidecar::hints(path)? };
-        let head = file::text(&file.bytes[..file.bytes.len().min(256)]).trim_start().to_ascii_uppercase();
-        if file.is_gltf() || head.starts_with("HIERARCHY") || file::extension(path) == "bvh" {
+        let is_bvh = |text: &str| {
+            text.trim_start().get(..9).is_some_and(|word| word.eq_ignore_ascii_case("HIERARCHY"))
+        };
+        if file.is_gltf()
+            || file::extension(path) == "bvh"
+            || file::text(&file.bytes).is_ok_and(|text| is_bvh(&text))
+        {
             return Ok(file);
         }
         Err(Error::new("this is not a clip", "name a BVH, glTF, GLB, VRMA or FBX file").in_file(path))
@@ -87,7 +92,9 @@ impl ClipFile {
                 format!("unknown take `{other}`"),
                 "leave it out, as a BVH file holds one take",
             )),
-            None => bvh::read_with_roles(&file::text(&self.bytes), &name, &self.hints.roles),
+            None => {
+                file::text(&self.bytes).and_then(|text| bvh::read_with_roles(&text, &name, &self.hints.roles))
+            }
         };
         clip.map_err(|error| error.in_file(&self.path))
     }
@@ -137,7 +144,7 @@ impl ClipFile {
             {
                 let Some(bytes) = self.markup_bytes()? else { return Err(error.in_file(&self.path)) };
                 let quotes = |line: &str| line.split(['"', '\'']).any(|quoted| quoted == name);
-                let line = file::text(&bytes).lines().position(quotes).unwrap_or(0) + 1;
+                let line = file::text(&bytes)?.lines().position(quotes).unwrap_or(0) + 1;
                 return Err(error.at_line(line).in_file(self.markup_path()));
             }
         }
@@ -163,7 +170,7 @@ impl ClipFile {
 
 /// Each take's markup in the file at `path`.
 pub(crate) fn parse_markup(bytes: &[u8], path: &Path) -> Result<BTreeMap<String, Markup>> {
-    markup::parse(&file::text(bytes)).map_err(|error| error.in_file(path))
+    file::text(bytes).and_then(|text| markup::parse(&text)).map_err(|error| error.in_file(path))
 }
 
 impl Clip {

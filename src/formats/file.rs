@@ -5,7 +5,7 @@ use std::fs::File;
 use std::io::{self, ErrorKind, Read};
 use std::path::{Path, PathBuf};
 
-use super::{limits, store};
+use super::{limits, portable, store};
 use crate::{Error, Result};
 
 /// Opens a plain file: a device or a pipe could keep a reader waiting for ever. Every reader comes through here, so
@@ -80,9 +80,24 @@ pub(crate) fn plain_or_packed(path: &Path, read: impl Fn(&Path) -> Result<Vec<u8
     })
 }
 
-/// UTF-8, or whatever a byte-order mark says.
-pub(crate) fn text(bytes: &[u8]) -> Cow<'_, str> {
-    encoding_rs::UTF_8.decode(bytes).0
+/// UTF-8, or whatever a byte-order mark says. Any other encoding would be a guess, and is refused.
+pub(crate) fn text(bytes: &[u8]) -> Result<Cow<'_, str>> {
+    let (text, encoding, is_malformed) = encoding_rs::UTF_8.decode(bytes);
+    let Some(fault) = is_malformed.then(|| text.find(char::REPLACEMENT_CHARACTER)).flatten() else {
+        return Ok(text);
+    };
+    let before = &text[..fault];
+    let line = 1 + before.matches(['\n', '\r']).count() - before.matches("\r\n").count();
+    let cause = format!("the text is not valid {}, so the file has another encoding", encoding.name());
+    Err(Error::new(
+        cause,
+        "open it in its own encoding, such as Windows-1252 or Shift JIS, and save it as UTF-8",
+    )
+    .at_line(line))
+}
+
+pub(crate) fn read_text(path: &Path) -> Result<String> {
+    text(&read(path)?).map(Cow::into_owned).map_err(|error| error.in_file(path))
 }
 
 /// The extension in lower case, or "" without one.
@@ -98,13 +113,7 @@ pub(crate) fn stem(path: &Path) -> String {
 /// The way from the folder of the file `from` to `target`, so that both can move together.
 pub(crate) fn seen_from(from: &Path, target: &Path) -> String {
     let (from, target) = (whole(from), whole(target));
-    let folder = from.parent().unwrap_or(&from);
-    let climb = |(steps, above): (usize, &Path)| {
-        Some(Path::new(&"../".repeat(steps)).join(target.strip_prefix(above).ok()?))
-    };
-    let way = folder.ancestors().enumerate().find_map(climb);
-    let way = way.as_ref().unwrap_or(&target).to_string_lossy().replace('\\', "/");
-    if way.is_empty() { ".".to_owned() } else { way }
+    portable::way(&from.parent().unwrap_or(&from).to_string_lossy(), &target.to_string_lossy())
 }
 
 /// One spelling of a path from the root, for a file that need not exist. A link to a file keeps its own name,
@@ -119,7 +128,7 @@ pub(crate) fn whole(path: &Path) -> PathBuf {
 
 /// The file that the one at `from` calls `name`.
 pub(crate) fn named_by(from: &Path, name: &str) -> PathBuf {
-    from.parent().unwrap_or(Path::new("")).join(name.replace('\\', "/"))
+    from.parent().unwrap_or(Path::new("")).join(portable::spelling(name))
 }
 
 fn unreadable(error: &io::Error) -> Error {

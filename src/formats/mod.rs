@@ -16,6 +16,7 @@ pub(crate) mod makehuman;
 pub(crate) mod markup;
 pub(crate) mod model;
 pub(crate) mod picture;
+mod portable;
 pub(crate) mod project;
 pub(crate) mod reach;
 mod recipe;

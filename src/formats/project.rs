@@ -44,7 +44,7 @@ pub(crate) fn is_project(path: &Path) -> bool {
 impl Project {
     /// Refuses one that names what it may not. From now on, the files of its folder tree may name each other.
     pub fn load(path: &Path) -> Result<Self> {
-        let project = Self::parse(&file::text(&file::read(path)?), path)?;
+        let project = Self::parse(&file::read_text(path)?, path)?;
         let entries = project.clips.iter().chain(&project.bodies).chain([&project.character]);
         let named =
             entries.filter(|entry| body::is_path(entry)).map(Path::new).chain(project.slots.as_deref());
@@ -100,7 +100,7 @@ impl Project {
 
     /// The text of a file that will stand at `path`, with the comments and the order of the `old` one.
     pub fn rewrite(&self, old: Option<&[u8]>, path: &Path) -> Result<String> {
-        let before = old.and_then(|old| Self::parse(&file::text(old), path).ok());
+        let before = old.and_then(|old| Self::parse(&file::text(old).ok()?, path).ok());
         let whole = |given: &Path| file::whole(given);
         rewrite::document(old, FORMAT, |root| {
             let entry = |given: &String| rewrite::name_or_path(given, path);

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::path::{Component, Path, PathBuf};
 use std::sync::{PoisonError, RwLock};
 
-use super::file;
+use super::{file, portable};
 use crate::{Error, Result};
 
 /// With every link followed. Only a user's own act adds to them, so they hold for the whole program.
@@ -12,19 +12,36 @@ static ALLOWED: RwLock<BTreeSet<PathBuf>> = RwLock::new(BTreeSet::new());
 
 /// From now on, any file may name what lies in or below `place`, a folder or a single file.
 pub(crate) fn allow(place: &Path) -> Result<()> {
-    let missing = |_| Error::new("there is no such folder", "check the path and its spelling").in_file(place);
-    let real = place.canonicalize().map_err(missing)?;
-    ALLOWED.write().unwrap_or_else(PoisonError::into_inner).insert(real);
+    if !place.exists() {
+        return Err(Error::new("there is no such folder", "check the path and its spelling").in_file(place));
+    }
+    grant(place);
     Ok(())
 }
 
-/// The path that a file means by `name`, from that file's folder. An address on a network is refused.
+/// The same for a place that may be missing, which is for its reader to say.
+pub(crate) fn grant(place: &Path) {
+    ALLOWED.write().unwrap_or_else(PoisonError::into_inner).insert(real_path(place));
+}
+
+/// All that has been allowed, for work that is taken up again in another run.
+pub(crate) fn allowed() -> Vec<PathBuf> {
+    ALLOWED.read().unwrap_or_else(PoisonError::into_inner).iter().cloned().collect()
+}
+
+/// The path that a file means by `name`, from that file's folder. An address on a network is refused, but for a
+/// share that the user has allowed.
 pub(crate) fn local(name: &str) -> Result<PathBuf> {
-    let name = name.replace('\\', "/");
+    let name = portable::spelling(name);
     // A drive has one letter, and a scheme more.
     let has_scheme =
         name.split_once(':').is_some_and(|(scheme, _)| scheme.len() > 1 && !scheme.contains('/'));
-    if has_scheme || name.starts_with("//") {
+    // Even to look at a share would log in to its server, so one that is allowed is told by its spelling alone.
+    let holds = |place: &PathBuf| {
+        let place = portable::spelling(&place.to_string_lossy());
+        place.starts_with("//") && Path::new(&name).starts_with(place)
+    };
+    if has_scheme || name.starts_with("//") && !allowed().iter().any(holds) {
         return Err(Error::new(
             format!("it needs `{name}`, which is outside its own folder, and Akimbo fetches no URL"),
             "put that file beside it and mend the path, or export a GLB, which holds everything",

@@ -85,7 +85,7 @@ impl Character {
     /// If the file is missing or is not a slots file, or a position in it is far from this character's skin.
     pub fn with_slots(&self, path: impl AsRef<Path>) -> Result<Self> {
         let path = path.as_ref();
-        apply(&file::text(&file::read(path)?), self).map_err(|error| error.in_file(path))
+        apply(&file::read_text(path)?, self).map_err(|error| error.in_file(path))
     }
 }
 

@@ -76,7 +76,7 @@ fn bvh_samples() -> Option<Vec<Sample>> {
     ];
     let short = |name: &&str| {
         let mut sample = sample(&shared(&format!("data/mocap/{name}.bvh"))?, mutate::text);
-        let text = file::text(&sample.bytes).into_owned();
+        let text = String::from_utf8_lossy(&sample.bytes).into_owned();
         let header = text.lines().position(|line| line.starts_with("Frame Time"))?;
         sample.bytes = text.lines().take(header + 5).collect::<Vec<_>>().join("\n").into_bytes();
         Some(sample)
@@ -85,7 +85,7 @@ fn bvh_samples() -> Option<Vec<Sample>> {
 }
 
 fn read_bvh(_: &Sample, bytes: &[u8], _: &Path) -> Result<()> {
-    let clip = bvh::read_with_roles(&file::text(bytes), "take", &[])?;
+    let clip = bvh::read_with_roles(&file::text(bytes)?, "take", &[])?;
     assert!(clip.duration().is_finite() && clip.pose_at(0.0).iter().all(|local| local.is_finite()));
     play(&ADULT, &clip, &Shape::default())
 }
@@ -185,7 +185,7 @@ fn toml_samples() -> Option<Vec<Sample>> {
 fn read_toml(sample: &Sample, bytes: &[u8], folder: &Path) -> Result<()> {
     static FIGURE_ITSELF: LazyLock<Character> =
         LazyLock::new(|| Character::load(shared(FIGURE).unwrap()).unwrap());
-    let (text, path, model) = (file::text(bytes), folder.join(&sample.name), folder.join("1.glb"));
+    let (text, path, model) = (file::text(bytes)?, folder.join(&sample.name), folder.join("1.glb"));
     if !model.exists() {
         std::fs::copy(shared(FIGURE).unwrap(), &model).unwrap();
     }
@@ -249,7 +249,7 @@ fn read_content(sample: &Sample, bytes: &[u8], folder: &Path) -> Result<()> {
         "lots" => new_world(plain()?, &path, DEFAULT_HOUSEHOLD, 1),
         "households" => new_world(plain()?, DEFAULT_LOT, &path, 1),
         _ => new_world(
-            Content::built_in().with_text("mod.toml", &file::text(bytes)).load()?,
+            Content::built_in().with_text("mod.toml", &file::text(bytes)?).load()?,
             DEFAULT_LOT,
             DEFAULT_HOUSEHOLD,
             1,
@@ -285,7 +285,7 @@ const HAT: [(&str, &str); 3] = [
 
 fn read_makehuman(sample: &Sample, bytes: &[u8], folder: &Path) -> Result<()> {
     if sample.name.ends_with(".target") {
-        let target = makehuman::sliders::parse_target(&file::text(bytes), 13_380)?;
+        let target = makehuman::sliders::parse_target(&file::text(bytes)?, 13_380)?;
         assert!(target.iter().all(|&(point, shift)| point < 13_380 && shift.is_finite()));
         return Ok(());
     }

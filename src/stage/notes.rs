@@ -193,7 +193,7 @@ impl Notes {
             let path = folder.join("stage").join("acts.toml");
             if path.exists() {
                 notes
-                    .add(&file::text(&file::read(&path)?), Some(folder))
+                    .add(&file::read_text(&path)?, Some(folder))
                     .and_then(|()| notes.check_clips(folder, folders))
                     .map_err(|error| error.in_file(&path))?;
             }
@@ -215,7 +215,7 @@ impl Notes {
 
     /// Refuses an act of one folder that names a clip which none of the folders has, and which is not built in.
     fn check_clips(&self, folder: &Path, folders: &[PathBuf]) -> Result<()> {
-        let known = known(folders.iter().map(PathBuf::as_path));
+        let known = known(folders.iter().map(PathBuf::as_path))?;
         for (name, act) in self.acts.iter().filter(|(_, act)| act.folder.as_deref() == Some(folder)) {
             let mut clips = [&act.clip, &act.instead, &act.then].into_iter().flatten();
             if let Some(clip) = clips.find(|&clip| !known.contains(clip)) {

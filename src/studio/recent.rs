@@ -16,8 +16,8 @@ pub(super) struct Recent {
 impl Recent {
     pub fn read(home: &Path) -> Self {
         let file = home.join("recent.txt");
-        let bytes = file::read(&file).unwrap_or_default();
-        let paths = file::text(&bytes)
+        let paths = file::read_text(&file)
+            .unwrap_or_default()
             .lines()
             .map(PathBuf::from)
             .filter(|path| path.is_absolute())

@@ -31,8 +31,10 @@ mod project;
 mod recovery;
 mod report;
 mod saved;
+mod saved_files;
 mod shapes;
 mod studio;
 mod support;
+mod text;
 #[cfg(target_os = "linux")]
 mod window;

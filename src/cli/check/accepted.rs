@@ -53,7 +53,7 @@ impl Accepted {
     pub fn read(path: &Path, may_create: bool) -> Result<Self> {
         let entries = match may_create && !path.exists() {
             true => Vec::new(),
-            false => parse(&file::text(&file::read(path)?)).map_err(|error| error.in_file(path))?,
+            false => parse(&file::read_text(path)?).map_err(|error| error.in_file(path))?,
         };
         Ok(Self { path: path.to_owned(), entries, additions: Vec::new() })
     }
@@ -87,7 +87,7 @@ impl Accepted {
     /// the run. Every line that it has stays.
     pub fn save(&self) -> Result<()> {
         store::update(&self.path, |bytes| {
-            let old = bytes.map_or_else(|| format!("format = {FORMAT}\n").into(), file::text);
+            let old = bytes.map_or_else(|| Ok(format!("format = {FORMAT}\n").into()), file::text)?;
             parse(&old)?;
             let end = if old.contains("\r\n") { "\r\n" } else { "\n" };
             let entries = self.additions.iter().map(|entry| entry.replace('\n', end));

@@ -28,6 +28,7 @@ impl Progress {
     }
 
     pub fn begin(&self, name: String) -> Share<'_> {
+        let name = crate::cli::output::as_text(&name);
         self.bar.set_message(name.clone());
         Share { progress: self, name, steps: AtomicUsize::new(0) }
     }

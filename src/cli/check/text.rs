@@ -4,14 +4,15 @@ use std::collections::BTreeMap;
 
 use super::outcome::{Case, Outcome};
 use crate::audit::{Finding, Kind};
+use crate::cli::output::as_text;
 
 pub(super) fn write(outcome: &Outcome) -> String {
     let mut text = String::new();
     for cases in outcome.cases.chunk_by(|a, b| a.clip == b.clip) {
-        let clip = &outcome.clips[cases[0].clip];
+        let clip = as_text(&outcome.clips[cases[0].clip]);
         for case in cases.iter().filter(|case| case.faults().next().is_some()) {
-            text += &format!("{clip} on {}\n", outcome.bodies[case.body]);
-            text.extend(case.faults().map(|finding| format!("  fault    {}\n", line(finding))));
+            text += &format!("{clip} on {}\n", as_text(&outcome.bodies[case.body]));
+            text.extend(case.faults().map(|finding| format!("  fault    {}\n", as_text(&line(finding)))));
         }
         let warnings = warnings(outcome, cases);
         if !warnings.is_empty() {
@@ -41,7 +42,7 @@ fn warnings(outcome: &Outcome, cases: &[Case]) -> String {
     let worst = |all: &Vec<(&Finding, usize)>| {
         let &(finding, body) = all.iter().max_by(|a, b| a.0.mm.total_cmp(&b.0.mm))?;
         let more = if all.len() > 1 { format!(", and {} lesser", all.len() - 1) } else { String::new() };
-        Some(format!("  warning  {} on {}{more}\n", line(finding), outcome.bodies[body]))
+        Some(format!("  warning  {} on {}{more}\n", as_text(&line(finding)), as_text(&outcome.bodies[body])))
     };
     kinds.values().filter_map(worst).collect()
 }

@@ -1,14 +1,15 @@
 //! A report as people read it: a heading for each list, and lines that fit a terminal.
 
 use super::report::{Character, Mesh, Report, Rig, Slider, Take};
+use crate::cli::output::as_text;
 
 const WIDTH: usize = 100;
 
 pub(super) fn describe(report: &Report) -> String {
-    let mut page = Page(format!("{} ({})\n", report.name, report.kind));
+    let mut page = Page(format!("{} ({})\n", as_text(&report.name), report.kind));
     if let Some(character) = &report.character {
         page.0 += &format!("{:.2} m tall\n", character.height);
-        page.0.extend(character.credit.iter().map(|credit| format!("{credit}\n")));
+        page.0.extend(character.credit.iter().map(|credit| as_text(credit) + "\n"));
     }
     if let Some(rig) = &report.rig {
         page.rig(rig);
@@ -17,7 +18,7 @@ pub(super) fn describe(report: &Report) -> String {
         page.character(character);
     }
     if let Some(body) = &report.body {
-        page.0 += &format!("{:.3} m tall on {}\n", body.height, body.character);
+        page.0 += &format!("{:.3} m tall on {}\n", body.height, as_text(&body.character));
         page.list("Sliders", body.values.iter().map(|(name, value)| format!("{name}={value}")));
         page.rows("Meshes", body.meshes.iter().map(mesh));
     }
@@ -70,7 +71,7 @@ impl Page {
 
     fn rows(&mut self, title: &str, rows: impl ExactSizeIterator<Item = String>) {
         self.heading(title, rows.len());
-        self.0.extend(rows.map(|row| format!("  {row}\n")));
+        self.0.extend(rows.map(|row| format!("  {}\n", as_text(&row))));
     }
 
     fn list(&mut self, title: &str, items: impl IntoIterator<Item: AsRef<str>>) {
@@ -82,12 +83,12 @@ impl Page {
     }
 
     fn wrap(&mut self, first: &str, indent: &str, items: impl IntoIterator<Item: AsRef<str>>) {
-        let mut line = first.to_owned();
+        let mut line = as_text(first);
         for item in items {
             if line.len() + item.as_ref().len() + 2 > WIDTH && line != indent {
                 self.0 += &(std::mem::replace(&mut line, indent.to_owned()) + "\n");
             }
-            line += &format!(" {},", item.as_ref());
+            line += &format!(" {},", as_text(item.as_ref()));
         }
         self.0 += &format!("{}\n", line.trim_end_matches(','));
     }

@@ -5,8 +5,8 @@ use super::words::Words;
 use crate::Result;
 use crate::formats::limits;
 
-/// Frame times outside this range, in seconds, are mistakes.
-const FRAME_TIMES: std::ops::RangeInclusive<f32> = 1e-4..=60.0;
+/// Frame times outside this range, in seconds, are mistakes: a larger number is a rate, or milliseconds.
+const FRAME_TIMES: std::ops::RangeInclusive<f32> = 1e-4..=2.0;
 
 pub(super) struct Rows {
     values: Vec<f32>,
@@ -27,10 +27,15 @@ impl Rows {
         let frame_time = header(words, &["Frame", "Time"], "`Frame Time:`")?;
         // A single pose has no use for a frame time, and some tools write 0.
         if promised > 1.0 && !FRAME_TIMES.contains(&frame_time) {
-            return Err(words.error(
-                format!("a frame cannot last {frame_time} s"),
-                "give `Frame Time:` in seconds, such as 0.033333",
-            ));
+            let remedy = match frame_time > 1.0 {
+                true => format!(
+                    "give `Frame Time:` in seconds: {:.6} if that is frames a second, {:.6} if milliseconds",
+                    frame_time.recip(),
+                    frame_time / 1000.0
+                ),
+                false => "give `Frame Time:` in seconds, such as 0.033333".to_owned(),
+            };
+            return Err(words.error(format!("a frame cannot last {frame_time} s"), &remedy));
         }
         let mut rows = Self { values: Vec::new(), columns, rate: rate(frame_time), warnings: Vec::new() };
         while let Some(line) = words.line() {

@@ -76,7 +76,7 @@ fn tie(
 ) -> Result<Garment> {
     let skeleton = &character.skeleton;
     let in_notes = |error: Error| error.in_file(notes_of(path));
-    let notes = notes.map(|bytes| toml::parse::<Notes>(&file::text(bytes), "garment file", FORMAT));
+    let notes = notes.map(|bytes| toml::parse::<Notes>(&file::text(bytes)?, "garment file", FORMAT));
     let notes = notes.transpose().map_err(in_notes)?;
     let (layer, reveals, slots) =
         notes.map(|notes| (notes.layer, notes.reveals, notes.slots)).unwrap_or_default();

@@ -97,7 +97,9 @@ impl Source {
     }
 
     pub fn parse<T>(&self, name: &str, parser: impl FnOnce(&str) -> Result<T>) -> Result<T> {
-        parser(&file::text(&self.read(name)?)).map_err(|error| error.in_file(self.path(name)))
+        file::text(&self.read(name)?)
+            .and_then(|text| parser(&text))
+            .map_err(|error| error.in_file(self.path(name)))
     }
 
     pub fn json<T: DeserializeOwned>(&self, name: &str) -> Result<T> {

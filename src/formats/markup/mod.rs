@@ -72,7 +72,8 @@ pub(crate) fn beside(clip: &Path) -> PathBuf {
 /// Whether a file is meant as markup, valid or not.
 pub(crate) fn is_markup(path: &Path, bytes: &[u8]) -> bool {
     let has_takes = |text: &[u8]| text.windows(6).any(|word| word == b"[take.");
-    file::stem(path).to_lowercase().ends_with(".markup") || has_takes(file::text(bytes).as_bytes())
+    file::stem(path).to_lowercase().ends_with(".markup")
+        || file::text(bytes).map_or_else(|_| has_takes(bytes), |text| has_takes(text.as_bytes()))
 }
 
 /// The name under which a take's markup stands, or would. A take that `is_lone` in its file is often named after

@@ -13,7 +13,7 @@ use crate::rig::Side;
 
 /// The text of a file that holds these takes and no others, with the comments and the order of the `old` one.
 pub(crate) fn rewrite(old: Option<&[u8]>, takes: &BTreeMap<String, Markup>) -> Result<String> {
-    let before = old.map(|old| parse(&file::text(old))).transpose()?.unwrap_or_default();
+    let before = old.map(|old| parse(&file::text(old)?)).transpose()?.unwrap_or_default();
     rewrite::document(old, FORMAT, |root| {
         let entries = rewrite::tables(root, "take");
         rewrite::retain(entries, |name| takes.contains_key(name));
@@ -140,10 +140,10 @@ length = 2.0
 "#;
 
     fn edited(text: &str, edit: impl FnOnce(&mut BTreeMap<String, Markup>)) -> String {
-        let mut takes = parse(&file::text(text.as_bytes())).unwrap();
+        let mut takes = parse(&file::text(text.as_bytes()).unwrap()).unwrap();
         edit(&mut takes);
         let new = rewrite(Some(text.as_bytes()), &takes).unwrap();
-        assert_eq!(parse(&file::text(new.as_bytes())).unwrap(), takes, "{new}");
+        assert_eq!(parse(&file::text(new.as_bytes()).unwrap()).unwrap(), takes, "{new}");
         new
     }
 

@@ -19,8 +19,11 @@ pub(crate) struct Library {
 impl Library {
     /// From the bytes of a style file, and the paths and bytes of the built-in models.
     pub fn new<'a>(style: &[u8], models: impl Iterator<Item = (&'a Path, &'a [u8])>) -> Result<Self> {
-        let models = models.map(|(path, bytes)| (file::stem(path), file::text(bytes).into_owned())).collect();
-        Ok(Self { style: toml::parse(&file::text(style), "style", 1)?, models })
+        let models = models.map(|(path, bytes)| Ok((file::stem(path), file::text(bytes)?.into_owned())));
+        Ok(Self {
+            style: toml::parse(&file::text(style)?, "style", 1)?,
+            models: models.collect::<Result<_>>()?,
+        })
     }
 
     pub fn names(&self) -> impl Iterator<Item = &str> {
@@ -50,7 +53,7 @@ impl Library {
                 let bytes = file::read(&path)?;
                 let model = match gltf::is_gltf(&path, &bytes) {
                     true => imported::read(&path, &bytes),
-                    false => parse(&file::text(&bytes), folder),
+                    false => file::text(&bytes).and_then(|text| parse(&text, folder)),
                 };
                 model.map_err(|error| error.in_file(&path))
             }

@@ -126,7 +126,7 @@ pub(super) fn hints(clips: &Path) -> Result<Hints> {
 
 impl Sidecar {
     fn parse(bytes: &[u8]) -> Result<Self> {
-        toml::parse(&file::text(bytes), "character file", FORMAT)
+        toml::parse(&file::text(bytes)?, "character file", FORMAT)
     }
 
     fn setup(&self) -> Result<Setup> {
@@ -227,7 +227,7 @@ fn made_on(data: &CharacterData, path: &Path, name: &str, read: &Reader) -> Resu
         return Err(Error::unknown("body", name, data.presets.keys().map(String::as_str)));
     }
     let path = sibling(path, name)?;
-    let shape = body::parse(&file::text(&read(&path)?), &path)?;
+    let shape = body::parse(&file::text(&read(&path)?).map_err(|error| error.in_file(&path))?, &path)?;
     let checked =
         shape.sliders.iter().try_for_each(|(name, &value)| check_slider(&data.sliders, name, value));
     checked.map(|()| shape).map_err(|error| error.in_file(path))

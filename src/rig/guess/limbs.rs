@@ -12,6 +12,29 @@ pub(super) struct Limb {
     pub end: Option<JointId>,
 }
 
+impl Limb {
+    pub fn is_whole(self) -> bool {
+        self.lower.is_some() && self.end.is_some()
+    }
+
+    /// Whether one of its joints has its parent's name, so that names cannot tell which is which.
+    pub fn repeats_a_name(self, tree: &Tree) -> bool {
+        let name = |joint: JointId| &tree.skeleton.joint(joint).name;
+        let joints = self.end.map_or_else(|| tree.longest_path(self.upper), |end| tree.path(self.upper, end));
+        // A mesh node may repeat the name of the joint that carries it.
+        let mut bones = joints.into_iter().filter(|&joint| !tree.children(joint).is_empty());
+        bones.any(|joint| tree.skeleton.parent(joint).is_some_and(|parent| name(parent) == name(joint)))
+    }
+
+    /// Whether a limb that was found by its shape is this one, and contradicts nothing that names tell surely.
+    pub fn gives_way_to(self, shaped: Self, tree: &Tree) -> bool {
+        if self.lower.is_some() && !self.repeats_a_name(tree) {
+            return (self.upper, self.lower) == (shaped.upper, shaped.lower);
+        }
+        tree.skeleton.is_under(self.upper, shaped.upper) || tree.skeleton.is_under(shaped.upper, self.upper)
+    }
+}
+
 /// The words for a limb's three joints, the surest first.
 pub(super) struct Words([&'static [Part]; 3]);
 

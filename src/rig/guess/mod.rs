@@ -29,10 +29,17 @@ pub(crate) fn guess_roles(skeleton: &Skeleton) -> Roles {
     let named =
         [limbs::ARM, limbs::LEG].map(|words| Side::BOTH.map(|side| limbs::by_name(&tree, &words, side)));
     let is_named = |pair: [Option<Limb>; 2]| pair.iter().all(Option::is_some);
-    let shaped = if named.into_iter().all(is_named) { None } else { shape::limbs(&tree) };
+    let is_sure =
+        |limb: &Option<Limb>| limb.is_some_and(|limb| limb.is_whole() && !limb.repeats_a_name(&tree));
+    let shaped = if named.as_flattened().iter().all(is_sure) { None } else { shape::limbs(&tree) };
+    let completed = |named: Option<Limb>, shaped: [Limb; 2]| {
+        let doubtful = named.filter(|_| !is_sure(&named));
+        doubtful.and_then(|limb| shaped.into_iter().find(|&whole| limb.gives_way_to(whole, &tree))).or(named)
+    };
     let [arms, legs] = [0, 1].map(|kind| match shaped {
-        Some(shaped) if !is_named(named[kind]) => shaped[kind].map(Some),
-        _ => named[kind],
+        Some(shaped) if is_named(named[kind]) => named[kind].map(|limb| completed(limb, shaped[kind])),
+        Some(shaped) => shaped[kind].map(Some),
+        None => named[kind],
     });
     let mut roles = Roles::default();
     trunk::assign(&tree, arms, legs, &mut roles);

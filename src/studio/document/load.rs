@@ -83,8 +83,7 @@ fn own_files(path: &Path) -> Vec<PathBuf> {
     if file::extension(path) != "toml" {
         return [path.to_owned(), sidecar::beside(path)].into_iter().filter(|_| !path.is_dir()).collect();
     }
-    let notes =
-        std::fs::read(path).ok().and_then(|bytes| file::text(&bytes).parse::<toml_edit::DocumentMut>().ok());
+    let notes = file::read_text(path).ok().and_then(|text| text.parse::<toml_edit::DocumentMut>().ok());
     let model = notes.and_then(|notes| Some(file::named_by(path, notes.get("model")?.as_str()?)));
     model.into_iter().chain([path.to_owned()]).collect()
 }

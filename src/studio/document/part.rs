@@ -36,7 +36,7 @@ impl Content {
     /// file is a way to say that there is no markup or that the slots are the standard ones.
     pub fn read(&self, bytes: Option<&[u8]>, path: &Path, character: &Character) -> Result<Option<Self>> {
         let read = || {
-            Ok(Some(match (self, bytes.map(file::text)) {
+            Ok(Some(match (self, bytes.map(file::text).transpose()?) {
                 (Self::Markup(_), None) => Self::Markup(Takes::new()),
                 (Self::Slots(_), None) => Self::Slots(SlotEdits::default()),
                 (_, None) => return Ok(None),

@@ -51,8 +51,7 @@ impl Request {
             }
             Self::Project(Some(path)) => {
                 let path = file::whole(&path);
-                match load::outside(&project::Project::parse(&file::text(&file::read(&path)?), &path)?, &path)
-                {
+                match load::outside(&project::Project::parse(&file::read_text(&path)?, &path)?, &path) {
                     places if places.is_empty() => Loaded::Project(load::project(&path)?),
                     places => Loaded::Outside(path, places),
                 }

@@ -82,7 +82,7 @@ impl<'a> Document<'a> {
     }
 
     fn new(path: &'a Path, text: &[u8], binary: Option<Cow<'a, [u8]>>, beside: Beside<'a>) -> Result<Self> {
-        let text = file::text(text).into_owned();
+        let text = file::text(text)?.into_owned();
         let json = parse_json(&text)?;
         let packed = json.buffer_views.iter().map(Packed::of).collect::<Result<Vec<_>>>()?;
         let unpacked = packed.iter().flatten().map(Packed::unpacked_bytes).fold(0, usize::saturating_add);

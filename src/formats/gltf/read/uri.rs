@@ -7,7 +7,7 @@ use percent_encoding::percent_decode_str;
 use super::Beside;
 use super::schema::damaged;
 use crate::Result;
-use crate::formats::{file, reach};
+use crate::formats::reach;
 
 pub(super) fn read(uri: &str, beside: Beside) -> Result<Vec<u8>> {
     if let Some(data) = uri.strip_prefix("data:") {
@@ -15,8 +15,9 @@ pub(super) fn read(uri: &str, beside: Beside) -> Result<Vec<u8>> {
         let decoded = encoded.and_then(|encoded| STANDARD_NO_PAD.decode(encoded).ok());
         return decoded.ok_or_else(|| damaged("the embedded data is not valid base64"));
     }
-    let name = file::text(&percent_decode_str(uri).collect::<Vec<u8>>()).into_owned();
+    let name = percent_decode_str(uri).decode_utf8();
+    let name = name.map_err(|_| damaged(format!("the path `{uri}` is not in UTF-8")))?;
     // `file:` names a path on this disk, and no other scheme does.
     let path = name.strip_prefix("file:///").map(|rest| format!("/{rest}"));
-    beside(&reach::local(path.as_ref().unwrap_or(&name))?)
+    beside(&reach::local(path.as_deref().unwrap_or(&name))?)
 }

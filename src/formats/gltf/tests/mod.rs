@@ -73,7 +73,12 @@ fn baked(character: &CharacterData, clip: &Clip) -> Vec<u8> {
 fn assert_valid(files: &[PathBuf]) {
     let validator = Path::new(env!("CARGO_MANIFEST_DIR")).join("tools/validate-glb");
     let output = std::process::Command::new(validator).args(files).output().unwrap();
-    assert!(output.status.success(), "{}{}", file::text(&output.stdout), file::text(&output.stderr));
+    assert!(
+        output.status.success(),
+        "{}{}",
+        String::from_utf8_lossy(&output.stdout),
+        String::from_utf8_lossy(&output.stderr)
+    );
 }
 
 fn gltf_files(folder: &Path) -> Vec<PathBuf> {

@@ -1,11 +1,15 @@
 //! What all of Akimbo's own TOML files share: `format = N`, and errors that name the line.
 
+mod exact;
+
 use std::borrow::Cow;
 
 use serde::de::DeserializeOwned;
 use toml_edit::Document;
+use toml_edit::de::Deserializer;
 use toml_parser::lexer::TokenKind;
 
+use self::exact::Exact;
 use super::limits;
 use crate::{Error, Result};
 
@@ -48,7 +52,14 @@ pub(crate) fn parse<T: DeserializeOwned>(text: &str, kind: &str, newest: i64) ->
             return Err(Error::new(cause, format!("make `format = {newest}` its first line")));
         }
     }
-    toml_edit::de::from_document(document).map_err(|error| fault(error.message(), error.span()))
+    deserialize(document).map_err(|error| fault(error.message(), error.span()))
+}
+
+/// The values of a document, none of which is passed over.
+pub(crate) fn deserialize<T: DeserializeOwned>(
+    document: impl Into<Deserializer>,
+) -> Result<T, toml_edit::de::Error> {
+    T::deserialize(Exact(document.into()))
 }
 
 /// On the line of a byte, a character that a web page or a word processor has put in place of a plain one; and that
@@ -111,6 +122,26 @@ mod tests {
         parse::<serde::de::IgnoredAny>(&format!("format = 1\n{line}\n"), "body file", 1)
             .unwrap_err()
             .to_string()
+    }
+
+    #[test]
+    fn a_list_that_is_too_long_is_refused_at_any_depth() {
+        #[derive(Debug, serde::Deserialize)]
+        #[expect(dead_code, reason = "only the reading is tested")]
+        enum Form {
+            Line([f32; 2]),
+            Box { size: Option<serde_spanned::Spanned<glam::Vec2>> },
+        }
+        type File = std::collections::BTreeMap<String, Vec<Form>>;
+        let read = |form: &str| {
+            let document = toml_edit::Document::parse(format!("forms = [{form}]")).unwrap();
+            super::deserialize::<File>(document)
+        };
+        for form in ["{ Line = [0, 0.75] }", "{ Box = { size = [0, 0.75] } }"] {
+            read(form).unwrap();
+            let error = read(&form.replace('.', ",")).unwrap_err();
+            assert!(error.message().contains("decimal comma"), "{error}");
+        }
     }
 
     #[test]
