@@ -6,8 +6,10 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use blake3::Hash;
+use serde::Serialize;
+use serde::de::DeserializeOwned;
 
-use super::{Audit, fingerprint};
+use super::fingerprint;
 
 const EXTENSION: &str = "audit";
 /// Entries older than this are deleted when a new build first uses the folder.
@@ -43,12 +45,12 @@ impl Cache {
         Ok(Self { folder, build })
     }
 
-    pub fn get(&self, key: Hash) -> Option<Audit> {
+    pub fn get<T: DeserializeOwned>(&self, key: Hash) -> Option<T> {
         serde_json::from_slice(&std::fs::read(self.path(key)).ok()?).ok()
     }
 
-    pub fn put(&self, key: Hash, audit: &Audit) {
-        if let Ok(json) = serde_json::to_vec(audit) {
+    pub fn put(&self, key: Hash, result: &impl Serialize) {
+        if let Ok(json) = serde_json::to_vec(result) {
             // A full disk must not fail the check.
             let _ = std::fs::write(self.path(key), json);
         }

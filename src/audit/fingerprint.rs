@@ -18,11 +18,14 @@ pub(crate) fn of(value: impl Debug) -> Hash {
 
 pub(crate) fn of_body(body: &Body) -> Hash {
     let mut hasher = Hasher::new();
-    hasher.update(of((body.skeleton(), body.slots(), body.character().slots())).as_bytes());
+    hasher
+        .update(of((body.skeleton(), body.slots(), body.character().slots(), body.is_neutral())).as_bytes());
     for shaped in body.meshes() {
         let influences = &shaped.mesh.influences;
         add(&mut hasher, &[shaped.is_garment]);
         add(&mut hasher, &shaped.positions);
+        add(&mut hasher, &shaped.normals);
+        add(&mut hasher, &shaped.mesh.points);
         add(&mut hasher, &influences.iter().map(|influence| influence.joints).collect::<Vec<_>>());
         add(&mut hasher, &influences.iter().map(|influence| influence.weights).collect::<Vec<_>>());
         for section in shaped.mesh.sections.iter().chain(&shaped.sections) {
@@ -32,20 +35,25 @@ pub(crate) fn of_body(body: &Body) -> Hash {
     hasher.finalize()
 }
 
-/// Of all that decides a result but the body: a take with its markup, the `neutral` body's hash, and which
-/// part of the take is measured how.
-pub(crate) fn of_take(
-    clip: &Clip,
-    markup: Option<&Markup>,
-    neutral: Hash,
-    how: (Option<f32>, Option<f32>, Correction, Settings),
-) -> Hash {
-    of((of_clip(clip), markup, neutral, how))
+/// Which part of a take is measured, and how.
+#[derive(Debug, Default)]
+pub(crate) struct Method {
+    /// From and to, in seconds.
+    pub part: (Option<f32>, Option<f32>),
+    pub correction: Correction,
+    pub cleans: bool,
+    pub settings: Settings,
+}
+
+/// Of all that decides a result or a warning but the body. `neutral` is the hash of the neutral one.
+pub(crate) fn of_take(clip: &Clip, markup: Option<&Markup>, neutral: Hash, method: &Method) -> Hash {
+    let Method { part, correction, cleans, settings } = method;
+    of((of_clip(clip), markup, neutral, part, correction, cleans, settings))
 }
 
 fn of_clip(clip: &Clip) -> Hash {
     let mut hasher = Hasher::new();
-    hasher.update(of((&clip.skeleton, clip.duration, clip.rate)).as_bytes());
+    hasher.update(of((&clip.name, &clip.skeleton, clip.duration, clip.rate, &clip.warnings)).as_bytes());
     for curves in &clip.joints {
         add_curve(&mut hasher, curves.translation.as_ref());
         add_curve(&mut hasher, curves.rotation.as_ref());

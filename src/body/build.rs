@@ -101,6 +101,20 @@ impl Body {
         self.0.worn.iter().flat_map(|worn| &worn.garment.warnings).map(String::as_str)
     }
 
+    /// Whether it has the character's own shape, and wears only what all its bodies do. Colours do not count.
+    pub(crate) fn is_neutral(&self) -> bool {
+        let data = self.character().data();
+        self.0.worn.len() == data.always_worn.len()
+            && data.sliders.iter().zip(&self.0.values).all(|(slider, &value)| value == slider.default)
+    }
+
+    /// The value of the slider of this name, if it is not at its default.
+    pub(crate) fn moved_slider(&self, name: &str) -> Option<f32> {
+        let mut sliders = self.character().data().sliders.iter().zip(&self.0.values);
+        let (slider, &value) = sliders.find(|(slider, _)| slider.name.eq_ignore_ascii_case(name))?;
+        (value != slider.default).then_some(value)
+    }
+
     /// What it wears, innermost first, as the garments' meshes follow the character's in [`Body::meshes`].
     pub(crate) fn worn(&self) -> &[Arc<Worn>] {
         &self.0.worn

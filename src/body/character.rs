@@ -80,6 +80,12 @@ impl CharacterData {
         }
     }
 
+    /// How much of a morph target the neutral shape holds, if any.
+    pub fn saved_weight(&self, morph: &str) -> Option<f32> {
+        let all = self.meshes.iter().flat_map(|mesh| &mesh.morphs);
+        all.filter(|own| own.saved != 0.0).find(|own| own.name == morph).map(|own| own.saved)
+    }
+
     /// Where the points stand at these slider values, before the body is set on the floor.
     pub fn shaped_points(&self, values: &[f32]) -> Result<Vec<Vec3>> {
         let mut points = self.points.clone();

@@ -88,6 +88,8 @@ pub(crate) struct Morph {
     pub name: String,
     /// The vertices that move, ascending, and how far, in model space.
     pub shifts: Vec<(u32, Vec3)>,
+    /// The weight that its file was saved with. The mesh's positions hold this much of it already.
+    pub saved: f32,
 }
 
 /// A mesh on the neutral body, in model space, in the skeleton's rest pose. Its inverse bind matrices

@@ -36,8 +36,18 @@ impl Ramp {
         Self { slider, knots }
     }
 
+    /// Less its share at `value`: for a target of which the points hold that much already.
+    pub fn counted_from(mut self, value: f32) -> Self {
+        let held = self.share_at(value);
+        self.knots.iter_mut().for_each(|(_, share)| *share -= held);
+        self
+    }
+
     pub fn share(&self, values: &[f32]) -> f32 {
-        let value = values[self.slider.0];
+        self.share_at(values[self.slider.0])
+    }
+
+    fn share_at(&self, value: f32) -> f32 {
         let next = self.knots.partition_point(|&(knot, _)| knot <= value);
         let (low, high) = (self.knots[next.saturating_sub(1)], self.knots[next.min(self.knots.len() - 1)]);
         if high.0 > low.0 { low.1 + (high.1 - low.1) * (value - low.0) / (high.0 - low.0) } else { low.1 }

@@ -7,6 +7,7 @@ use clap::{Args, ValueEnum};
 
 use super::output;
 use crate::formats::clip::ClipFile;
+use crate::formats::source::Source;
 use crate::formats::{body, builtin, character};
 use crate::{Animation, Body, Character, Clip, Correction, Error, Markup, Result, Shape};
 
@@ -73,27 +74,46 @@ pub(super) struct ClipOptions {
     /// Where to start, in seconds; the output starts at 0
     #[arg(long, value_name = "S", allow_negative_numbers = true)]
     pub from: Option<f32>,
-    /// Where to stop, in seconds
+    /// Where to stop, in seconds; of several clips, a shorter one plays to its end
     #[arg(long, value_name = "S", allow_negative_numbers = true)]
     pub to: Option<f32>,
+    /// Correct a clip even on the body that it was keyed for, where it otherwise plays as keyed
+    #[arg(long)]
+    pub clean: bool,
 }
 
 impl ClipOptions {
     /// The chosen part of the chosen take of a file or a built-in clip, with its markup. Prints its warnings.
-    pub fn animation(&self, character: &Character, given: &Path) -> Result<Animation> {
+    pub fn animation(&self, character: &Character, given: &Path, is_batch: bool) -> Result<Animation> {
         let file = ClipFile::find(given)?;
         let whole = animation(character, &file, &file.clip(self.take.as_deref())?)?;
-        self.excerpt(&whole).map_err(|error| error.in_file(file.label()))
+        self.apply(&whole, is_batch).map_err(|error| error.in_file(file.label()))
     }
 
-    pub fn excerpt(&self, whole: &Animation) -> Result<Animation> {
-        let from = self.from.unwrap_or(0.0);
-        whole.excerpt(from, self.to.unwrap_or(whole.duration().max(from)))
+    /// `--to` for a clip of this length. It can suit one clip, but not each of a batch.
+    pub fn end(&self, length: f32, is_batch: bool) -> Option<f32> {
+        self.to.filter(|&to| !(is_batch && to > length))
     }
+
+    pub fn apply(&self, whole: &Animation, is_batch: bool) -> Result<Animation> {
+        let (from, length) = (self.from.unwrap_or(0.0), whole.duration());
+        let part = whole.excerpt(from, self.end(length, is_batch).unwrap_or(length.max(from)))?;
+        Ok(if self.clean { part.cleaned() } else { part })
+    }
+}
+
+/// Whether the user has named more than one clip, or a folder that might hold more.
+pub(super) fn is_batch(given: &[PathBuf], sources: &[Source]) -> bool {
+    sources.len() > 1 || given.iter().any(|given| given.is_dir())
 }
 
 /// One whole take of `file`, with the markup beside it if there is any. Prints its warnings.
 pub(super) fn animation(character: &Character, file: &ClipFile, clip: &Clip) -> Result<Animation> {
+    prepare(character, file, clip, markup(character, file, clip)?.as_ref())
+}
+
+/// The markup of one take of `file`, if it has any. Prints its warnings.
+pub(super) fn markup(character: &Character, file: &ClipFile, clip: &Clip) -> Result<Option<Markup>> {
     let markup = file.markup(clip)?;
     let path = file.markup_path();
     match &markup {
@@ -114,7 +134,7 @@ pub(super) fn animation(character: &Character, file: &ClipFile, clip: &Clip) -> 
             file.label(),
         ));
     }
-    prepare(character, file, clip, markup.as_ref())
+    Ok(markup)
 }
 
 /// One whole take of `file`, with this markup or else a proposal. Prints its warnings.
@@ -125,8 +145,12 @@ pub(super) fn prepare(
     markup: Option<&Markup>,
 ) -> Result<Animation> {
     let animation = Animation::new(character, clip, markup).map_err(|error| error.in_file(file.label()))?;
-    animation.warnings().iter().for_each(|warning| output::warn(format_args!("{}: {warning}", file.label())));
+    warn_of(file, animation.warnings());
     Ok(animation)
+}
+
+pub(super) fn warn_of(file: &ClipFile, warnings: &[String]) {
+    warnings.iter().for_each(|warning| output::warn(format_args!("{}: {warning}", file.label())));
 }
 
 /// A [`Correction`] as `--correction` spells it. The library's own type stays free of clap.

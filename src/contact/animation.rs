@@ -7,15 +7,15 @@ use super::steering::{Steering, Track};
 use super::tailor::Reference;
 use super::{Markup, Pose, propose};
 use crate::Result;
-use crate::body::{Character, SlotId};
-use crate::motion::{Clip, PackedClip, PackedMorphs, retarget};
+use crate::body::{Body, Character, SlotId};
+use crate::motion::{Clip, PackedClip, PackedMorphs, frame_times, is_made_for, retarget};
 use crate::rig::{LocalPose, Side};
 
 /// A clip and its markup, ready to play on every body of one character. Cloning is cheap.
 #[derive(Debug, Clone)]
 pub struct Animation(Arc<Prepared>);
 
-#[derive(Debug)]
+#[derive(Debug, Clone)]
 struct Prepared {
     character: Character,
     clip: Arc<Clip>,
@@ -23,6 +23,9 @@ struct Prepared {
     packed: Arc<PackedClip>,
     morphs: PackedMorphs,
     tracks: [Track; 2],
+    /// Whether it was keyed on the character's own rig, and nobody has asked for it to be cleaned.
+    is_own: bool,
+    warnings: Vec<String>,
     /// Studied when it is first tailored, and then shared by every body.
     references: OnceLock<Option<Vec<[Reference; 2]>>>,
 }
@@ -30,18 +33,43 @@ struct Prepared {
 impl Animation {
     /// Retargets a clip onto a character. Without `markup`, Akimbo proposes its own.
     ///
+    /// A clip that was keyed on the character's own rig plays exactly as keyed on its neutral, undressed body, at
+    /// every level of correction, unless it is [`cleaned`](Self::cleaned).
+    ///
     /// # Errors
     /// If the clip cannot be put on this skeleton, or the markup names a slot that the character lacks.
     pub fn new(character: &Character, clip: &Clip, markup: Option<&Markup>) -> Result<Self> {
-        let clip = retarget(clip, character.skeleton())?.with_expressions(&character.data().expressions);
+        let (data, is_own) = (character.data(), is_made_for(clip, character.skeleton()));
+        let mut clip = retarget(clip, character.skeleton())?;
+        // The neutral shape holds the weights that its file was saved with, so a pose holds only the rest.
+        for (name, curve) in &mut clip.morphs {
+            if let Some(saved) = data.saved_weight(name) {
+                *curve = curve
+                    .without_splines(&frame_times(clip.duration, clip.rate))
+                    .map(|weight| weight - saved);
+            }
+        }
+        let clip = clip.with_expressions(&data.expressions);
         let packed = PackedClip::new(&clip);
         let markup = markup.cloned().unwrap_or_else(|| propose::markup(character, &clip));
-        Self::prepared(character, Arc::new(clip), Arc::new(packed), markup)
+        Self::prepared(character, Arc::new(clip), Arc::new(packed), markup, is_own)
+    }
+
+    /// The same animation, tailored even on the body that it was keyed for: for motion capture that comes on the
+    /// character's own rig, with the hands still inside the body.
+    #[must_use]
+    pub fn cleaned(&self) -> Self {
+        Self(Arc::new(Prepared { is_own: false, ..Prepared::clone(&self.0) }))
+    }
+
+    /// Whether `body` is the one that it was keyed for, on which it is right by definition.
+    pub(crate) fn plays_as_keyed(&self, body: &Body) -> bool {
+        self.0.is_own && body.is_neutral()
     }
 
     /// The same motion with other markup, for its own character or for that one with other slots.
     pub(crate) fn remarked(&self, character: &Character, markup: Markup) -> Result<Self> {
-        Self::prepared(character, Arc::clone(&self.0.clip), Arc::clone(&self.0.packed), markup)
+        Self::prepared(character, Arc::clone(&self.0.clip), Arc::clone(&self.0.packed), markup, self.0.is_own)
     }
 
     /// The markup that Akimbo proposes, whatever it was given.
@@ -54,6 +82,7 @@ impl Animation {
         clip: Arc<Clip>,
         packed: Arc<PackedClip>,
         markup: Markup,
+        is_own: bool,
     ) -> Result<Self> {
         // A character that is no humanoid has no slots, and plays uncorrected.
         let spans = |side: usize| if character.humanoid().is_some() { &markup.hands[side][..] } else { &[] };
@@ -61,6 +90,8 @@ impl Animation {
         let (tracks, morphs) = ([track(0)?, track(1)?], PackedMorphs::new(&clip, character.morph_names()));
         Ok(Self(Arc::new(Prepared {
             character: character.clone(),
+            warnings: clip.warnings().iter().cloned().chain(markup.beyond(&clip)).collect(),
+            is_own,
             clip,
             markup,
             packed,
@@ -80,7 +111,13 @@ impl Animation {
             return Ok(self.clone());
         }
         let packed = Arc::new(PackedClip::new(&clip));
-        Self::prepared(self.character(), Arc::new(clip), packed, self.markup().excerpt(from, to))
+        Self::prepared(
+            self.character(),
+            Arc::new(clip),
+            packed,
+            self.markup().excerpt(from, to),
+            self.0.is_own,
+        )
     }
 
     /// Its length in seconds.
@@ -93,9 +130,9 @@ impl Animation {
         &self.0.markup
     }
 
-    /// What was amiss in the clip or its retargeting, but not enough to refuse it.
+    /// What was amiss in the clip, its retargeting or its markup, but not enough to refuse it.
     pub fn warnings(&self) -> &[String] {
-        self.clip().warnings()
+        &self.0.warnings
     }
 
     /// Writes the moment at `time` seconds. Beyond its ends a loop repeats, and any other clip holds.

@@ -1,7 +1,10 @@
 //! What an animator says about a clip's hands: when each follows which slot.
 
 use crate::motion::Clip;
-use crate::rig::smoothstep;
+use crate::rig::{Side, smoothstep};
+
+/// Seconds. Lengths are written to two decimals.
+const ROUNDING: f32 = 0.011;
 
 /// For each hand, the spans of time in which something steers it. It belongs to one take.
 #[derive(Debug, Clone, Default, PartialEq)]
@@ -60,9 +63,24 @@ pub(crate) enum Hold {
 impl Markup {
     /// Whether the clip has been retimed since this was written for it.
     pub fn is_stale(&self, clip: &Clip) -> bool {
-        /// Lengths are written to two decimals.
-        const ROUNDING: f32 = 0.011;
         (self.length - clip.duration()).abs() > ROUNDING
+    }
+
+    /// A warning for each span and event that comes after the clip's end.
+    pub(crate) fn beyond(&self, clip: &Clip) -> Vec<String> {
+        let (take, end) = (clip.name(), clip.duration());
+        let spans = Side::BOTH.into_iter().flat_map(|side| {
+            let late = self.hands[side.index()].iter().filter(|span| span.from > end + ROUNDING);
+            late.map(move |span| {
+                format!("the {} hand's span from {} to {} s", side.name(), span.from, span.to)
+            })
+        });
+        let late = self.events.iter().filter(|event| event.time > end + ROUNDING);
+        let events = late.map(|event| format!("the event `{}` at {} s", event.name, event.time));
+        spans
+            .chain(events)
+            .map(|what| format!("{what} is outside `{take}`, which lasts {end:.2} s"))
+            .collect()
     }
 
     /// Adds a named moment, such as a footfall, at `time` seconds.

@@ -32,6 +32,7 @@ pub(crate) struct Performance {
 impl Performance {
     /// Waits for the tailoring, if the correction needs it.
     pub fn new(body: &Body, animation: &Animation, correction: Correction) -> Self {
+        let correction = if animation.plays_as_keyed(body) { Correction::Off } else { correction };
         let tailoring = (correction == Correction::Full).then(|| tailor(body, animation));
         Self { body: body.clone(), animation: animation.clone(), correction, tailoring }
     }

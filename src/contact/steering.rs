@@ -116,7 +116,7 @@ impl Steering {
     }
 }
 
-#[derive(Debug)]
+#[derive(Debug, Clone)]
 enum Resolved {
     /// And whether it lies on an arm.
     Slot(SlotId, bool),
@@ -125,7 +125,7 @@ enum Resolved {
 }
 
 /// One hand's spans, with their slots found and indexed by time.
-#[derive(Debug)]
+#[derive(Debug, Clone)]
 pub(super) struct Track {
     spans: Vec<(Span, Resolved)>,
     /// For each second, the spans that reach into it.

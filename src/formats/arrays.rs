@@ -94,7 +94,7 @@ impl CharacterBuilder {
                 self.meshes.last_mut().ok_or_else(|| Error::new("it has no mesh", "add the mesh first"))?;
             one_each("shifts", shifts.len(), mesh.positions.len())?;
             let shifts = (0..).zip(vectors(shifts)?).filter(|&(_, shift)| shift != Vec3::ZERO).collect();
-            mesh.morphs.push(Morph { name: name.to_owned(), shifts });
+            mesh.morphs.push(Morph { name: name.to_owned(), shifts, saved: 0.0 });
             Ok(())
         };
         if let Err(error) = add() {

@@ -20,6 +20,8 @@ pub(crate) const JOINT_FRAMES: usize = crate::motion::Clip::MAX_JOINT_FRAMES;
 pub(crate) const FRAMES: usize = 1_000_000;
 /// Of one mesh.
 pub(crate) const MORPHS: usize = 4096;
+/// Of a morph target, either way from 0.
+pub(crate) const MORPH_WEIGHT: f32 = 100.0;
 /// Of one TOML file.
 pub(crate) const TOML_BYTES: usize = 16 << 20;
 /// Of one file's JSON: its objects and lists, and the items in them.

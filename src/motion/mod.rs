@@ -10,4 +10,4 @@ pub use clip::Clip;
 pub(crate) use clip::{Expressions, JointCurves, frame_times};
 pub(crate) use curve::{Curve, Interpolation, Keyed};
 pub(crate) use packed::{Grid, PackedClip, PackedMorphs};
-pub(crate) use retarget::{Upright, continuous, retarget};
+pub(crate) use retarget::{Upright, continuous, is_made_for, retarget};

@@ -143,8 +143,11 @@ fn joints_and_placement_move_a_figure_by_its_weights() {
 #[test]
 fn morph_weights_run_through_the_meshes_in_order() {
     let mut studio = Studio::new();
-    let morph =
-        |shift| Morph { name: "morph".into(), shifts: (0..4).map(|vertex| (vertex, shift)).collect() };
+    let morph = |shift| Morph {
+        name: "morph".into(),
+        saved: 0.0,
+        shifts: (0..4).map(|vertex| (vertex, shift)).collect(),
+    };
     let model = studio.model([
         Mesh { morphs: vec![morph(Vec3::X), morph(Vec3::Y)], ..card(MIDDLE, 0.1, plain(RED)) },
         Mesh { morphs: vec![morph(Vec3::NEG_X)], ..card(MIDDLE, 0.1, plain(GREEN)) },

@@ -95,3 +95,21 @@ fn an_input_is_never_replaced() {
     );
     assert!(desk.read("wave.glb") == before);
 }
+
+#[test]
+fn in_a_batch_a_shorter_clip_plays_to_its_end() {
+    let desk = Desk::new();
+    desk.write(
+        "clips/short.glb",
+        desk.bake("a.glb", &["wave", "--to", "0.5", "--animation-only"]).to_bytes(),
+    );
+    desk.write("clips/long.glb", desk.bake("a.glb", &["wave", "--animation-only"]).to_bytes());
+    desk.ok(&["bake", "clips", "--to", "1", "--animation-only", "--out", "baked/"]);
+    for (name, seconds) in [("short", 0.5), ("long", 1.0)] {
+        let glb = Glb::new(&desk.read(&format!("baked/neutral/{name}.glb")));
+        let (times, _) = glb.track(0, glb.role("rightUpperArm"), "rotation").unwrap();
+        assert_eq!(times.last(), Some(&seconds));
+    }
+    desk.ok(&["check", "clips", "--to", "1", "--body", "neutral", "--no-cache", "--shard", "2/2"]);
+    desk.refused(&["bake", "clips/short.glb", "--to", "1", "--out", "a.glb"], &["outside the clip"]);
+}

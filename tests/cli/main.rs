@@ -2,12 +2,14 @@
 #![allow(clippy::unwrap_used, reason = "a helper's panic is a test's failure")]
 
 mod api;
+mod as_keyed;
 mod bad_input;
 mod bake;
 mod bench;
 mod blender;
 mod cast;
 mod check;
+mod check_cache;
 mod clips;
 #[cfg(target_os = "linux")]
 mod crowd;
@@ -32,6 +34,7 @@ mod recovery;
 mod report;
 mod saved;
 mod saved_files;
+mod shape_keys;
 mod shapes;
 mod studio;
 mod support;

@@ -57,7 +57,7 @@ fn find<'a>(data: &'a CharacterData, name: &str) -> Option<&'a Slider> {
     data.sliders.iter().find(|slider| slider.name.eq_ignore_ascii_case(name))
 }
 
-/// Clips still play these targets, over as much of the way as the slider leaves.
+/// Each starts at the weight that it was saved with. Clips still play these targets, less as the slider moves away.
 fn add_own_morphs(data: &mut CharacterData, recipes: &Recipes) {
     let mut holders: BTreeMap<String, Vec<_>> = BTreeMap::new();
     for mesh in &data.meshes {
@@ -81,10 +81,14 @@ fn add_own_morphs(data: &mut CharacterData, recipes: &Recipes) {
             });
             Ok(Target::from_iter(shifts.collect::<BTreeMap<_, _>>()))
         };
-        let whole = Ramp { slider, knots: vec![(min, min), (1.0, 1.0)] };
+        let default = data.saved_weight(&name).unwrap_or(0.0);
+        let (min, max) = (default.min(min), default.max(1.0));
+        let whole = Ramp { slider, knots: vec![(min, min - default), (default, 0.0), (max, max - default)] };
         data.targets.push(TargetRule::lazy(1.0, vec![whole], Box::new(target)));
-        data.gains.push((name.clone(), Ramp { slider, knots: vec![(0.0, 0.0), (1.0, -1.0)] }));
-        data.sliders.push(Slider { name, group: group.to_owned(), min, max: 1.0, default: 0.0 });
+        let below = (default > 0.0).then_some((default - 1.0, -1.0));
+        let knots = below.into_iter().chain([(default, 0.0), (default + 1.0, -1.0)]).collect();
+        data.gains.push((name.clone(), Ramp { slider, knots }));
+        data.sliders.push(Slider { name, group: group.to_owned(), min, max, default });
     }
 }
 

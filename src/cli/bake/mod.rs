@@ -75,10 +75,14 @@ impl Args {
 
     fn bake_file(&self) -> Result<()> {
         let ((character, bodies), sources) = (self.bodies()?, self.sources());
-        let body = &bodies[0];
+        let (body, is_batch) = (&bodies[0], options::is_batch(&self.clips, &sources));
         store::guard(&self.out)?;
         let perform = |source| {
-            Ok(Performance::new(body, &self.animation(&character, source)?, self.correction.level()))
+            Ok(Performance::new(
+                body,
+                &self.animation(&character, source, is_batch)?,
+                self.correction.level(),
+            ))
         };
         let performances = sources.par_iter().map(perform).collect::<Vec<_>>();
         let performances = performances.into_iter().collect::<Result<Vec<_>>>()?;
@@ -105,8 +109,9 @@ impl Args {
         targets.iter().flatten().try_for_each(|path| store::guard(path))?;
         folders.iter().try_for_each(|folder| store::make_folder(folder))?;
 
+        let is_batch = options::is_batch(&self.clips, &sources);
         let bake = |(source, paths): (&Source, &Vec<PathBuf>)| {
-            let animation = self.animation(&character, source)?;
+            let animation = self.animation(&character, source, is_batch)?;
             bodies.par_iter().zip(paths).try_for_each(|(body, path)| {
                 store::make_folder(&path.with_file_name(""))?;
                 store::check(path)?;
@@ -134,14 +139,14 @@ impl Args {
         sources
     }
 
-    fn animation(&self, character: &Character, source: &Source) -> Result<Animation> {
+    fn animation(&self, character: &Character, source: &Source, is_batch: bool) -> Result<Animation> {
         let file = if source.file().is_some() {
             source.open()?
         } else {
             crate::formats::clip::ClipFile::find(&source.clip)?
         };
         let whole = options::animation(character, &file, &file.clip(source.take.as_deref())?)?;
-        self.part.excerpt(&whole).map_err(|error| error.in_file(file.label()))
+        self.part.apply(&whole, is_batch).map_err(|error| error.in_file(file.label()))
     }
 
     fn write(&self, path: &Path, body: &Body, takes: &[(&str, &Performance)]) -> Result<()> {

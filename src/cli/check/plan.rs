@@ -51,6 +51,7 @@ impl<'a> Plan<'a> {
         });
         let built_in = if args.built_in { builtin::clip_names() } else { Vec::new() };
         let sources = source::list(&args.clips, &built_in, args.clip.take.as_ref());
+        let is_batch = options::is_batch(&args.clips, &sources);
         let (index, count) = args.shard.unwrap_or((1, 1));
         let (worst_names, sources): (Vec<String>, _) =
             worst_names(&sources).into_iter().zip(sources).skip(index - 1).step_by(count).unzip();
@@ -60,7 +61,7 @@ impl<'a> Plan<'a> {
         }
         Ok(Self {
             search,
-            bench: Bench { args, neutral, cache: cache(args) },
+            bench: Bench { args, is_batch, neutral, cache: cache(args) },
             sources,
             worst_names,
             subjects,

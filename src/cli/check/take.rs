@@ -10,11 +10,12 @@ use crate::audit::{Audit, Cache, Reference, fingerprint};
 use crate::cli::options;
 use crate::formats::clip::ClipFile;
 use crate::formats::source::Source;
-use crate::{Animation, Clip, Result};
+use crate::{Animation, Clip, Markup, Result};
 
 /// What every take of one run shares.
 pub(super) struct Bench<'a> {
     pub args: &'a Args,
+    pub is_batch: bool,
     /// Undressed, whatever the others wear.
     pub neutral: Subject,
     pub cache: Option<Cache>,
@@ -24,10 +25,12 @@ pub(super) struct Take<'a> {
     bench: &'a Bench<'a>,
     file: ClipFile,
     clip: Clip,
+    markup: Option<Markup>,
     pub is_stale: bool,
     /// Of all that decides a result but the body. Only with a cache.
     key: Option<Hash>,
     /// Never worked out if every result is cached.
+    whole: OnceLock<Result<Animation>>,
     reference: OnceLock<Result<Reference>>,
 }
 
@@ -37,23 +40,49 @@ pub(super) struct Measured {
 }
 
 impl<'a> Take<'a> {
+    /// Prints its warnings, whether or not its results are cached.
     pub fn read(bench: &'a Bench<'a>, source: &Source) -> Result<Self> {
         let file = source.open()?;
         let clip = file.clip(source.take.as_deref())?;
-        let markup = file.markup(&clip)?;
+        let markup = options::markup(bench.neutral.body.character(), &file, &clip)?;
         let key = bench.cache.as_ref().map(|_| {
-            let args = bench.args;
-            let options = (args.clip.from, args.clip.to, args.correction.level(), args.settings());
-            fingerprint::of_take(&clip, markup.as_ref(), bench.neutral.fingerprint(), options)
+            let Args { clip: part, correction, .. } = bench.args;
+            let how = fingerprint::Method {
+                part: (part.from, part.end(clip.duration(), bench.is_batch)),
+                correction: correction.level(),
+                cleans: part.clean,
+                settings: bench.args.settings(),
+            };
+            fingerprint::of_take(&clip, markup.as_ref(), bench.neutral.fingerprint(), &how)
         });
-        let is_stale = markup.is_some_and(|markup| markup.is_stale(&clip));
-        Ok(Self { bench, file, clip, is_stale, key, reference: OnceLock::new() })
+        let is_stale = markup.as_ref().is_some_and(|markup| markup.is_stale(&clip));
+        let (whole, reference) = Default::default();
+        let take = Self { bench, file, clip, markup, is_stale, key, whole, reference };
+        take.warn().map(|()| take)
+    }
+
+    /// Retargeting takes a while, so the warnings that it gives are cached too.
+    fn warn(&self) -> Result<()> {
+        let cache = self.bench.cache.as_ref().zip(self.key);
+        match cache.and_then(|(cache, key)| cache.get::<Vec<String>>(key)) {
+            Some(warnings) => options::warn_of(&self.file, &warnings),
+            None => {
+                let warnings = self.whole()?.warnings();
+                cache.inspect(|(cache, key)| cache.put(*key, &warnings));
+            }
+        }
+        Ok(())
+    }
+
+    fn whole(&self) -> Result<&Animation> {
+        let character = self.bench.neutral.body.character();
+        let prepare = || options::prepare(character, &self.file, &self.clip, self.markup.as_ref());
+        self.whole.get_or_init(prepare).as_ref().map_err(Clone::clone)
     }
 
     /// The part that is checked.
     pub fn animation(&self) -> Result<Animation> {
-        let whole = options::animation(self.bench.neutral.body.character(), &self.file, &self.clip)?;
-        self.bench.args.clip.excerpt(&whole)
+        self.bench.args.clip.apply(self.whole()?, self.bench.is_batch)
     }
 
     pub fn measure(&self, subject: &Subject) -> Result<Measured> {

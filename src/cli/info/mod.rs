@@ -94,8 +94,11 @@ fn clips(path: &Path) -> Result<Report> {
         }
     };
     for clip in &clips {
-        report.takes.push(Take::of_clip(clip, file.markup(clip)?.as_ref()));
-        for warning in clip.warnings() {
+        let markup = file.markup(clip)?;
+        report.takes.push(Take::of_clip(clip, markup.as_ref()));
+        for warning in
+            clip.warnings().iter().chain(&markup.map(|markup| markup.beyond(clip)).unwrap_or_default())
+        {
             if !report.warnings.contains(warning) {
                 report.warnings.push(warning.clone());
             }

@@ -204,12 +204,14 @@ impl Args {
                 Clip { name: "rest".into(), skeleton, duration: 0.0, rate: 30.0, joints, morphs, warnings };
             return Ok(vec![(
                 rest.name.clone(),
-                self.part.excerpt(&Animation::new(character, &rest, None)?)?,
+                self.part.apply(&Animation::new(character, &rest, None)?, false)?,
             )]);
         }
         self.clips
             .iter()
-            .map(|given| Ok((file::stem(given), self.part.animation(character, given)?)))
+            .map(|given| {
+                Ok((file::stem(given), self.part.animation(character, given, self.clips.len() > 1)?))
+            })
             .collect()
     }
 

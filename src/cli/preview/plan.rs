@@ -54,6 +54,7 @@ impl Plan<'_> {
         let (first, shared) = (shot(&authored), shot(&after).with(&shot(&before)));
         let last = match self.correction {
             Correction::Off => (format!("{name}, correction off"), Tone::Plain),
+            _ if animation.plays_as_keyed(&actor.body) => (format!("{name}, as keyed"), Tone::Plain),
             Correction::Slots | Correction::Full => (format!("{name}, corrected"), Tone::Mended),
         };
         let panel = |act, shot, (caption, tone)| Panel { act, time, shot, caption, tone };

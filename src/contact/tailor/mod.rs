@@ -69,6 +69,9 @@ pub fn tailor(body: &Body, animation: &Animation) -> Tailoring {
     let times = frame_times(animation.duration(), RATE);
     let solve = || {
         let neutral = body.character().humanoid()?;
+        if animation.plays_as_keyed(body) {
+            return Some(vec![Turns::default(); times.len()]);
+        }
         let references =
             animation.references().get_or_init(|| reference::study(animation, neutral, &times)).as_ref()?;
         Some(Stage::new(body, animation)?.solve_clip(&times, references))

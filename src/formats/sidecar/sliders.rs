@@ -31,6 +31,7 @@ impl SliderTable {
 }
 
 /// The morph target `NAME` follows the slider's value, `NAME+` its part above 0 and `NAME-` its part below.
+/// It starts at the weight that the model was saved with.
 pub(super) fn add(data: &mut CharacterData, table: SliderTable) -> Result<()> {
     let morph = table.morph().to_owned();
     let SliderTable { name, group, range, gains, .. } = table;
@@ -44,10 +45,14 @@ pub(super) fn add(data: &mut CharacterData, table: SliderTable) -> Result<()> {
     }
     let slider = SliderId(data.sliders.len());
     let both = Ramp { slider, knots: vec![(min, min), (max, max)] };
+    let saved = |suffix: &str| data.saved_weight(&format!("{morph}{suffix}"));
+    let default =
+        saved("").or(saved("+")).or(saved("-").map(|weight| -weight)).unwrap_or(0.0).clamp(min, max);
     let before = data.targets.len();
     for (suffix, ramp) in [("", both), ("+", Ramp::toward(slider, max)), ("-", Ramp::toward(slider, min))] {
         let target = take_morph(data, &format!("{morph}{suffix}"));
-        data.targets.extend(target.map(|target| TargetRule::loaded(1.0, vec![ramp], target)));
+        data.targets
+            .extend(target.map(|target| TargetRule::loaded(1.0, vec![ramp.counted_from(default)], target)));
     }
     if data.targets.len() == before {
         return Err(Error::unknown("morph target", &morph, morph_names(data)));
@@ -64,13 +69,7 @@ pub(super) fn add(data: &mut CharacterData, table: SliderTable) -> Result<()> {
             .map(|(end, gain)| (end, if end == 0.0 { 0.0 } else { gain }));
         data.gains.push((morph, Ramp { slider, knots: knots.into() }));
     }
-    data.sliders.push(Slider {
-        name,
-        group: group.unwrap_or_else(|| "body".to_owned()),
-        min,
-        max,
-        default: 0.0,
-    });
+    data.sliders.push(Slider { name, group: group.unwrap_or_else(|| "body".to_owned()), min, max, default });
     Ok(())
 }
 

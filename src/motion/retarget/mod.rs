@@ -94,6 +94,12 @@ pub(crate) fn retarget(clip: &Clip, onto: &Arc<Skeleton>) -> Result<Clip> {
     })
 }
 
+/// Whether a clip was keyed on this very rig, so that [`retarget`] keeps its curves.
+pub(crate) fn is_made_for(clip: &Clip, rig: &Skeleton) -> bool {
+    let namesakes = Namesakes::new(clip, rig);
+    namesakes.are_one_rig() || namesakes.are_one_rig_posed()
+}
+
 /// `None` unless both skeletons are humanoids, or nearly.
 fn through_stand_ins(clip: &Clip, onto: &Arc<Skeleton>) -> Option<Vec<JointCurves>> {
     let (source, target) = (StandIn::new(&clip.skeleton)?, StandIn::new(onto)?);

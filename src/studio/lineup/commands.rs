@@ -23,6 +23,7 @@ impl Gallery {
                 studio.lineup.level = level;
             }
         }
+        menus.switch(Menu::View, "Clean the clip on its own body", None, &mut studio.lineup.cleans);
         menus.gap(Menu::View);
         for (is_on, name, letter, _) in self.overlays.switches() {
             menus.switch(Menu::View, name, key(letter), is_on);

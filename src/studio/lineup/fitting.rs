@@ -32,21 +32,25 @@ impl Form {
 /// The open clip, and what it does on the neutral body.
 pub(super) struct Study {
     pub animation: Animation,
+    /// The document's animation, and whether `animation` is that one cleaned.
+    source: (Animation, bool),
     neutral: Arc<Form>,
     reference: OnceLock<Result<Reference>>,
 }
 
 impl Study {
-    pub fn new(document: &Document, earlier: Option<&Self>) -> Arc<Self> {
+    pub fn new(document: &Document, cleans: bool, earlier: Option<&Self>) -> Arc<Self> {
         let kept = earlier
             .map(|study| &study.neutral)
             .filter(|form| form.body.identity() == document.neutral().identity());
         let neutral = kept.cloned().unwrap_or_else(|| Form::new(document.neutral()));
-        Arc::new(Self { animation: document.animation().clone(), neutral, reference: OnceLock::new() })
+        let own = document.animation();
+        let animation = if cleans { own.cleaned() } else { own.clone() };
+        Arc::new(Self { animation, source: (own.clone(), cleans), neutral, reference: OnceLock::new() })
     }
 
-    pub fn is_of(&self, document: &Document) -> bool {
-        std::ptr::eq(self.animation.markup(), document.animation().markup())
+    pub fn is_of(&self, document: &Document, cleans: bool) -> bool {
+        std::ptr::eq(self.source.0.markup(), document.animation().markup()) && self.source.1 == cleans
     }
 
     fn reference(&self) -> Result<&Reference> {

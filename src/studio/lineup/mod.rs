@@ -71,6 +71,8 @@ pub(super) fn entries(studio: &Studio) -> Vec<Entry> {
 pub(super) struct Lineup {
     /// How the document's bodies are shown, measured and exported.
     pub level: Correction,
+    /// Whether a clip is corrected even on the body that it was keyed for.
+    pub cleans: bool,
     study: Arc<Study>,
     /// By the identity of the body, which each holds.
     members: HashMap<usize, Member>,
@@ -93,7 +95,8 @@ impl Lineup {
     pub fn new(document: &Document) -> Self {
         Self {
             level: Correction::Full,
-            study: Study::new(document, None),
+            cleans: false,
+            study: Study::new(document, false, None),
             members: HashMap::new(),
             tested: Vec::new(),
             workshop: Workshop::default(),
@@ -116,8 +119,8 @@ impl Lineup {
 
     /// Forgets what the document's latest edits have outdated.
     pub fn follow(&mut self, document: &Document) {
-        if !self.study.is_of(document) {
-            self.study = Study::new(document, Some(&self.study));
+        if !self.study.is_of(document, self.cleans) {
+            self.study = Study::new(document, self.cleans, Some(&self.study));
         }
         self.tested = document.bodies().iter().map(|test| (test.id, test.body.identity())).collect();
         let study = &self.study;

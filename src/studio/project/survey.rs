@@ -6,12 +6,12 @@ use std::sync::mpsc::Sender;
 
 use blake3::Hash;
 
-use crate::audit::{Cache, Finding, Reference, Settings, Surface, fingerprint};
+use crate::audit::{Audit, Cache, Finding, Reference, Surface, fingerprint};
 use crate::formats::markup::entry_name;
 use crate::formats::source::Source;
 use crate::studio::document::Takes;
 use crate::studio::jobs::Progress;
-use crate::{Animation, Body, Clip, Correction, Markup, Result};
+use crate::{Animation, Body, Clip, Markup, Result};
 
 pub(super) struct Task {
     /// Of its row.
@@ -118,13 +118,12 @@ impl Bench<'_> {
         markup: Option<&Markup>,
         may_measure: bool,
     ) -> Result<Option<Vec<Vec<Finding>>>> {
-        let (correction, settings) = (Correction::Full, Settings::default());
-        let take =
-            fingerprint::of_take(clip, markup, self.neutral.fingerprint, (None, None, correction, settings));
+        let method @ fingerprint::Method { correction, settings, .. } = Default::default();
+        let take = fingerprint::of_take(clip, markup, self.neutral.fingerprint, &method);
         let (mut findings, mut reference) = (Vec::new(), None);
         for subject in &self.subjects {
             let key = fingerprint::of((take, subject.fingerprint));
-            if let Some(audit) = self.cache.as_ref().and_then(|cache| cache.get(key)) {
+            if let Some(audit) = self.cache.as_ref().and_then(|cache| cache.get::<Audit>(key)) {
                 findings.push(audit.findings);
                 continue;
             }

@@ -167,13 +167,12 @@ impl<'a> Tracks<'a> {
     /// What a take does not key stays as the file saved it, which need not be the rest pose.
     fn hold_saved_pose(&mut self) -> Result<()> {
         let json = &self.document.json;
-        for (index, node) in json.nodes.iter().enumerate() {
+        for index in 0..json.nodes.len() {
             if let Some(joint) = self.rig.joints[index] {
                 let (saved, rest) = (self.document.tree.locals[index], self.rig.skeleton.joint(joint).rest);
                 self.joints[joint.index()].hold(saved, rest);
             }
-            let Some(mesh) = node.mesh else { continue };
-            let weights = node.weights.as_ref().unwrap_or(&item(&json.meshes, mesh, "mesh")?.weights);
+            let weights = json.saved_weights(index)?;
             if weights.iter().all(|&weight| weight == 0.0) {
                 continue;
             }

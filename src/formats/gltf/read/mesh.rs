@@ -38,6 +38,7 @@ pub(super) fn read(document: &Document, accessors: &Accessors, placements: &[Pla
         let place = || format!("mesh `{}`", document.json.node_name(node));
         if let Some(mut mesh) = reader.mesh(node, placements).map_err(|error| error.at(place()))? {
             mesh.points = weld(&mesh, &mut points);
+            take_saved_shape(&mut mesh, document.json.saved_weights(node)?, &mut points);
             meshes.push(mesh);
         }
     }
@@ -163,7 +164,7 @@ fn empty_mesh(name: String, morphs: Vec<String>) -> Mesh {
         influences: Vec::new(),
         points: Vec::new(),
         sections: Vec::new(),
-        morphs: morphs.into_iter().map(|name| Morph { name, shifts: Vec::new() }).collect(),
+        morphs: morphs.into_iter().map(|name| Morph { name, shifts: Vec::new(), saved: 0.0 }).collect(),
     }
 }
 
@@ -187,6 +188,23 @@ fn append(mesh: &mut Mesh, vertices: &Vertices) -> u32 {
         morph.shifts.extend(shifts.iter().map(|&(vertex, shift)| (start as u32 + vertex, shift)));
     }
     start as u32
+}
+
+/// Moves a mesh and its points into the shape that every viewer shows: with its morph targets at their saved weights.
+fn take_saved_shape(mesh: &mut Mesh, weights: &[f32], points: &mut [Vec3]) {
+    if weights.iter().all(|&weight| weight == 0.0) {
+        return;
+    }
+    let mut positions = mesh.positions.clone();
+    for (morph, &weight) in mesh.morphs.iter_mut().zip(weights) {
+        morph.saved = weight;
+        morph.shifts.iter().for_each(|&(vertex, shift)| positions[vertex as usize] += shift * weight);
+    }
+    mesh.points.iter().zip(&positions).for_each(|(&point, &position)| points[point as usize] = position);
+    if !mesh.normals.is_empty() {
+        mesh.normals = mesh.normals_at(&positions);
+    }
+    mesh.positions = positions;
 }
 
 /// Each vertex's point, adding new ones to `points`. Closed lips stay apart, since a target parts them.

@@ -241,6 +241,17 @@ impl Root {
         Ok(names)
     }
 
+    /// The weights that a node's morph targets were saved with. Those that the list stops short of have none.
+    pub fn saved_weights(&self, node: usize) -> Result<&[f32]> {
+        let node = item(&self.nodes, node, "node")?;
+        let Some(mesh) = node.mesh else { return Ok(&[]) };
+        let weights = node.weights.as_ref().unwrap_or(&item(&self.meshes, mesh, "mesh")?.weights);
+        match weights.iter().find(|weight| weight.abs() > limits::MORPH_WEIGHT) {
+            Some(weight) => Err(damaged(format!("a morph target has the weight {weight}"))),
+            None => Ok(weights),
+        }
+    }
+
     /// One without a name is called after the node.
     pub fn target_name(&self, node: usize, target: usize) -> Option<String> {
         let mesh = self.meshes.get(self.nodes.get(node)?.mesh?)?;

@@ -191,7 +191,7 @@ fn akimbos_middles(path: &Path, take: Option<usize>, share: f32) -> (f32, Vec<Ve
         let mut positions = mesh.positions.clone();
         for morph in &mesh.morphs {
             let curve = clip.iter().flat_map(|clip| &clip.morphs).find(|(name, _)| *name == morph.name);
-            let weight = curve.map_or(0.0, |(_, curve)| curve.sample(time));
+            let weight = curve.map_or(0.0, |(_, curve)| curve.sample(time) - morph.saved);
             morph.shifts.iter().for_each(|&(vertex, shift)| positions[vertex as usize] += shift * weight);
         }
         let at = |vertex: u32| {

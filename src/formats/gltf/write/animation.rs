@@ -88,8 +88,10 @@ impl Channels<'_> {
         }
         times.sort_by(f32::total_cmp);
         times.dedup();
-        let weights_at =
-            |&time| curves.iter().map(move |curve| [curve.map_or(0.0, |curve| curve.sample(time))]);
+        let weights_at = |&time| {
+            let played = curves.iter().map(move |curve| curve.map_or(0.0, |curve| curve.sample(time)));
+            played.zip(morphs).map(|(weight, morph)| [morph.saved + weight])
+        };
         let rows: Vec<_> = times.iter().flat_map(weights_at).collect();
         let interpolation = if stepped { Interpolation::Step } else { Interpolation::Linear };
         self.add(node, "weights", &times.into(), &rows, interpolation)

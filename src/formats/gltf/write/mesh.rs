@@ -45,6 +45,9 @@ pub(super) fn add(
             mesh.morphs.iter().map(|morph| add_morph(glb, morph, shaped.positions.len(), &into_node));
         shared["targets"] = targets.collect::<Result<Value>>()?;
         entry["extras"]["targetNames"] = mesh.morphs.iter().map(|morph| morph.name.as_str()).collect();
+        if mesh.morphs.iter().any(|morph| morph.saved != 0.0) {
+            entry["weights"] = mesh.morphs.iter().map(|morph| morph.saved).collect();
+        }
     }
     let is_mirrored = into_node.matrix3.determinant() < 0.0;
     let mut primitives = Vec::new();

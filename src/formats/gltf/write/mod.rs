@@ -7,6 +7,8 @@ mod mesh;
 mod nodes;
 mod parents;
 
+use std::sync::Arc;
+
 use serde_json::{Value, json};
 
 use self::builder::Builder;
@@ -14,7 +16,7 @@ use self::nodes::Nodes;
 use self::parents::Parents;
 use super::extras;
 use crate::Result;
-use crate::body::{Body, Origin, ShapedMesh};
+use crate::body::{Body, Morph, Origin, ShapedMesh};
 use crate::contact::Performance;
 use crate::motion::Clip;
 use crate::rig::Skeleton;
@@ -44,19 +46,8 @@ impl Bake {
             }
             clips.push((Clip { name: name.to_owned(), ..performance.bake() }, notes));
         }
-        let is_spent = |morph: &str| {
-            let mut sliders = body.shape().sliders.iter();
-            let mut tracks = clips.iter().flat_map(|(clip, _)| &clip.morphs);
-            sliders.any(|(name, &value)| name.eq_ignore_ascii_case(morph) && value != 0.0)
-                && !tracks
-                    .any(|(name, curve)| name == morph && curve.values().iter().any(|&weight| weight != 0.0))
-        };
         let mut meshes = if self.meshes { body.meshes() } else { Vec::new() };
-        for shaped in
-            meshes.iter_mut().filter(|shaped| shaped.mesh.morphs.iter().any(|morph| is_spent(&morph.name)))
-        {
-            std::sync::Arc::make_mut(&mut shaped.mesh).morphs.retain(|morph| !is_spent(&morph.name));
-        }
+        meshes.iter_mut().for_each(|shaped| settle_morphs(shaped, body, &clips));
         let slots = if self.extras { extras::slots(body)? } else { None };
         let data = body.character().data();
         let file = File {
@@ -66,6 +57,28 @@ impl Bake {
             credit: data.credit.as_deref(),
         };
         file.write(&clips, slots)
+    }
+}
+
+/// A morph target whose slider has been moved is part of the shape, and goes unless a clip plays it. Any other is
+/// given back as it came: out of the positions, at its saved weight.
+fn settle_morphs(shaped: &mut ShapedMesh, body: &Body, clips: &[(Clip, Value)]) {
+    let is_played = |morph: &Morph| {
+        let mut tracks = clips.iter().flat_map(|(clip, _)| &clip.morphs);
+        tracks.any(|(name, curve)| *name == morph.name && curve.values().iter().any(|&weight| weight != 0.0))
+    };
+    if shaped.mesh.morphs.iter().any(|morph| body.moved_slider(&morph.name).is_some()) {
+        Arc::make_mut(&mut shaped.mesh).morphs.retain_mut(|morph| {
+            let Some(value) = body.moved_slider(&morph.name) else { return true };
+            morph.saved = 0.0;
+            value == 0.0 || is_played(morph)
+        });
+    }
+    for morph in shaped.mesh.morphs.iter().filter(|morph| morph.saved != 0.0) {
+        morph
+            .shifts
+            .iter()
+            .for_each(|&(vertex, shift)| shaped.positions[vertex as usize] -= shift * morph.saved);
     }
 }
 
