@@ -38,12 +38,20 @@ fn restore(in: Patch) -> Restored {
 }
 
 // Alpha holds the movers' shadows, which are a little blue.
+fn shaded(found: vec4f) -> vec3f {
+    return found.rgb * (1.0 - (1.0 - found.a) * vec3f(1.08, 1.0, 0.74));
+}
+
 @fragment
 fn resolve(in: Patch) -> @location(0) vec4f {
     var sum = vec3f(0.0);
     for (var index = 0; index < 4; index++) {
-        let found = textureLoad(samples, vec2i(in.pixel.xy), index);
-        sum += found.rgb * (1.0 - (1.0 - found.a) * vec3f(1.08, 1.0, 0.74));
+        sum += shaded(textureLoad(samples, vec2i(in.pixel.xy), index));
     }
     return vec4f(sum / 4.0, 1.0);
+}
+
+@fragment
+fn shade(in: Patch) -> @location(0) vec4f {
+    return vec4f(shaded(textureLoad(colors, vec2i(in.pixel.xy), 0)), 1.0);
 }

@@ -1,11 +1,12 @@
 //! The graphics device, and the few things that every pass asks of it.
 
 use std::fmt::Display;
-use std::sync::{Arc, OnceLock};
+use std::panic::AssertUnwindSafe;
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
+use std::sync::{Arc, Mutex, PoisonError};
 
 use bytemuck::Pod;
 use glam::UVec2;
-use wgpu::util::DeviceExt;
 
 use crate::{Error, Result};
 
@@ -20,8 +21,16 @@ pub(crate) struct Gpu {
     pub adapter: wgpu::Adapter,
     pub device: wgpu::Device,
     pub queue: wgpu::Queue,
-    /// The first thing that the driver refused, which wgpu would otherwise panic over.
-    fault: Arc<OnceLock<String>>,
+    /// No other device has had this number. What is made on one device is no use on the next.
+    pub(super) serial: u64,
+    health: Arc<Health>,
+}
+
+#[derive(Default)]
+struct Health {
+    /// The first thing that the driver has refused since the last check, which wgpu would otherwise panic over.
+    refusal: Mutex<Option<String>>,
+    is_lost: AtomicBool,
 }
 
 impl Gpu {
@@ -43,8 +52,15 @@ impl Gpu {
         wgpu::Instance::new(wgpu::InstanceDescriptor { backends, flags, ..descriptor }.with_env())
     }
 
+    /// On the fastest adapter, unless `WGPU_POWER_PREF` says otherwise.
     pub fn open(instance: &wgpu::Instance, surface: Option<&wgpu::Surface>) -> Result<Self> {
-        let options = wgpu::RequestAdapterOptions { compatible_surface: surface, ..Default::default() };
+        static OPENED: AtomicU64 = AtomicU64::new(0);
+        let options = wgpu::RequestAdapterOptions {
+            compatible_surface: surface,
+            power_preference: wgpu::PowerPreference::from_env()
+                .unwrap_or(wgpu::PowerPreference::HighPerformance),
+            ..Default::default()
+        };
         let adapter = pollster::block_on(instance.request_adapter(&options)).map_err(|_| no_driver())?;
         let required_limits = wgpu::Limits::downlevel_defaults().using_resolution(adapter.limits());
         let request =
@@ -52,22 +68,51 @@ impl Gpu {
         let (device, queue) = pollster::block_on(request).map_err(|error| {
             Error::new(format!("the graphics driver is too limited ({error})"), INSTALL_A_DRIVER)
         })?;
-        let fault = Arc::new(OnceLock::new());
-        let record = Arc::clone(&fault);
+        let health = Arc::new(Health::default());
+        let (on_error, on_loss) = (Arc::clone(&health), Arc::clone(&health));
         device.on_uncaptured_error(Arc::new(move |error: wgpu::Error| {
-            record.get_or_init(|| error.to_string());
+            on_error
+                .refusal
+                .lock()
+                .unwrap_or_else(PoisonError::into_inner)
+                .get_or_insert_with(|| error.to_string());
         }));
-        Ok(Self { adapter, device, queue, fault })
+        device.set_device_lost_callback(move |_, _| on_loss.is_lost.store(true, Ordering::Relaxed));
+        Ok(Self { adapter, device, queue, serial: OPENED.fetch_add(1, Ordering::Relaxed), health })
     }
 
-    /// Fails if the driver has refused anything so far.
+    /// Whether it is gone for good, as when the driver is reset or the card unplugged. Only a new one can draw.
+    pub fn is_lost(&self) -> bool {
+        self.health.is_lost.load(Ordering::Relaxed)
+    }
+
+    /// Whether it draws on the CPU with Vulkan.
+    pub fn is_software(&self) -> bool {
+        let info = self.adapter.get_info();
+        (info.device_type, info.backend) == (wgpu::DeviceType::Cpu, wgpu::Backend::Vulkan)
+    }
+
+    /// Fails if it is lost, or the driver has refused anything since the last check.
     pub fn check(&self) -> Result<()> {
-        self.fault.get().map_or(Ok(()), |fault| Err(driver_failed(fault.trim_end())))
+        let refusal = self.health.refusal.lock().unwrap_or_else(PoisonError::into_inner).take();
+        if self.is_lost() {
+            return Err(device_lost());
+        }
+        refusal.map_or(Ok(()), |refusal| {
+            Err(driver_failed(refusal.split_whitespace().collect::<Vec<_>>().join(" ")))
+        })
     }
 
     /// Waits until all that was submitted has been done.
     pub fn wait(&self) -> Result<()> {
-        self.device.poll(wgpu::PollType::wait_indefinitely()).map_err(driver_failed)?;
+        self.check()?;
+        // wgpu has no error for a device that is lost during the wait, and panics.
+        match std::panic::catch_unwind(AssertUnwindSafe(|| {
+            self.device.poll(wgpu::PollType::wait_indefinitely())
+        })) {
+            Ok(waited) => _ = waited.map_err(driver_failed)?,
+            Err(_) => self.health.is_lost.store(true, Ordering::Relaxed),
+        }
         self.check()
     }
 
@@ -94,13 +139,16 @@ impl Gpu {
         items: &[T],
     ) -> Result<wgpu::Buffer> {
         let blank = [T::zeroed()];
-        let contents = bytemuck::cast_slice(if items.is_empty() { &blank } else { items });
+        let contents: &[u8] = bytemuck::cast_slice(if items.is_empty() { &blank } else { items });
         fits_a_binding(label, contents.len())?;
-        Ok(self.device.create_buffer_init(&wgpu::util::BufferInitDescriptor {
-            label: Some(label),
-            contents,
-            usage,
-        }))
+        let size = (contents.len() as u64).next_multiple_of(wgpu::COPY_BUFFER_ALIGNMENT);
+        let descriptor = wgpu::BufferDescriptor { label: Some(label), size, usage, mapped_at_creation: true };
+        let buffer = self.device.create_buffer(&descriptor);
+        // wgpu's own `create_buffer_init` panics here if the device is lost or full.
+        let refused = |error| self.wait().err().unwrap_or_else(|| driver_failed(error));
+        buffer.get_mapped_range_mut(..).map_err(refused)?.slice(..contents.len()).copy_from_slice(contents);
+        buffer.unmap();
+        Ok(buffer)
     }
 
     /// A buffer to be filled later.
@@ -157,6 +205,31 @@ pub(super) fn driver_failed(fault: impl Display) -> Error {
     Error::new(format!("the graphics driver failed: {fault}"), "try a smaller picture, or update the driver")
 }
 
+pub(crate) fn device_lost() -> Error {
+    Error::new("the graphics device was lost", "try again; if it keeps happening, update the driver")
+}
+
 pub(super) fn no_driver() -> Error {
     Error::new("no graphics driver was found to draw with", INSTALL_A_DRIVER)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_refusal_fails_one_check_and_a_lost_device_every_one_without_a_panic() {
+        let gpu = Gpu::headless().unwrap();
+        _ = gpu.device.create_texture(&texture_descriptor(
+            UVec2::ZERO,
+            wgpu::TextureFormat::R8Unorm,
+            wgpu::TextureUsages::COPY_DST,
+        ));
+        assert!(gpu.check().is_err());
+        gpu.check().unwrap();
+
+        gpu.device.destroy();
+        assert_eq!(gpu.buffer("numbers", wgpu::BufferUsages::VERTEX, &[1_u8]).unwrap_err(), device_lost());
+        assert!(gpu.is_lost() && gpu.wait().is_err() && gpu.wait().is_err());
+    }
 }

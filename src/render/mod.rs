@@ -35,7 +35,7 @@ mod window;
 pub(crate) use camera::{Bounds, Camera};
 pub(crate) use controls::Controls;
 pub(crate) use gif::looping_gif;
-pub(crate) use gpu::{Gpu, texture_descriptor};
+pub(crate) use gpu::{Gpu, device_lost, texture_descriptor};
 pub(crate) use model::Model;
 pub(crate) use renderer::{Renderer, Target, read_back};
 pub(crate) use scene::{Dot, Figure, Label, Mark, Picture, Pill, View, Viewport};

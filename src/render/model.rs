@@ -18,6 +18,8 @@ use crate::body::{Material, Mesh, Section, ShapedMesh, Texture};
 pub(crate) struct Model {
     /// No other model of its renderer has had this number.
     pub(super) serial: u64,
+    /// The number of the device that holds it.
+    device: u64,
     pub(super) parts: Vec<Part>,
     /// For each joint, the box round the vertices that it carries, at rest.
     pub(super) reaches: Vec<Bounds>,
@@ -101,6 +103,11 @@ pub(super) const VERTEX_BUFFERS: [Option<wgpu::VertexBufferLayout>; 2] = [
 ];
 
 impl Model {
+    /// Whether this device can draw it. After a lost device, it must be uploaded again.
+    pub fn is_on(&self, gpu: &Gpu) -> bool {
+        self.device == gpu.serial
+    }
+
     /// A box that holds the skinned model, morphs aside, given each joint's transform from rest.
     pub(super) fn bounds(&self, joints: impl Iterator<Item = Affine3A>) -> Bounds {
         let carrying = self.reaches.iter().zip(joints).filter(|(reach, _)| !reach.is_empty());
@@ -122,8 +129,13 @@ pub(super) struct Store {
 impl Store {
     pub fn upload(&mut self, gpu: &Gpu, layouts: &Layouts, meshes: &[ShapedMesh]) -> Result<Model> {
         self.uploads += 1;
-        let mut model =
-            Model { serial: self.uploads, parts: Vec::new(), reaches: Vec::new(), morph_count: 0 };
+        let mut model = Model {
+            serial: self.uploads,
+            device: gpu.serial,
+            parts: Vec::new(),
+            reaches: Vec::new(),
+            morph_count: 0,
+        };
         for shaped in meshes {
             let sections = shaped.sections.iter().filter(|section| !section.triangles.is_empty());
             let patches =

@@ -85,8 +85,7 @@ impl Renderer {
     /// Whether it draws on the CPU with Vulkan. Such a driver skins and sorts triangles on one thread, so
     /// several renderers at once finish a film sooner than one.
     pub fn is_software(&self) -> bool {
-        let info = self.gpu.adapter.get_info();
-        (info.device_type, info.backend) == (wgpu::DeviceType::Cpu, wgpu::Backend::Vulkan)
+        self.gpu.is_software()
     }
 
     /// Puts one body on the GPU.
@@ -111,7 +110,8 @@ impl Renderer {
         }
         self.draw_marks(&mut encoder, &picture.marks, target);
         self.gpu.queue.submit([encoder.finish()]);
-        self.gpu.check()
+        // Targets that the driver had no room for would spoil every later picture of their size.
+        self.gpu.check().inspect_err(|_| self.targets.clear())
     }
 
     /// Draws into an sRGB image, and waits for it.

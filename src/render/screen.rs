@@ -13,7 +13,11 @@ use crate::{Error, Result};
 
 /// Connects to the desktop, which a process can do only once.
 pub(crate) fn open_display() -> Result<EventLoop<()>> {
-    EventLoop::new().map_err(|_| {
+    let mut builder = EventLoop::builder();
+    // The default menu's Quit ends the process without a word to its windows. Without it, Cmd+Q is a key like any other.
+    #[cfg(target_os = "macos")]
+    winit::platform::macos::EventLoopBuilderExtMacOS::with_default_menu(&mut builder, false);
+    builder.build().map_err(|_| {
         Error::new(
             "there is no display to open a window on",
             "write a file with `--out`, or run on a desktop; on Debian or Ubuntu a window needs \
@@ -22,9 +26,16 @@ pub(crate) fn open_display() -> Result<EventLoop<()>> {
     })
 }
 
+/// A surface that is lost this many times with no frame between will not come back.
+const MOST_LOSSES: usize = 5;
+
 /// It must be dropped while its display is still open.
 pub(crate) struct Screen {
-    surface: wgpu::Surface<'static>,
+    instance: wgpu::Instance,
+    /// `None` once it has been lost, until the next frame makes another.
+    surface: Option<wgpu::Surface<'static>>,
+    /// How many frames in a row have found it lost.
+    losses: usize,
     /// `None` when the surface needs configuring.
     configured: Option<UVec2>,
     /// Holds sRGB values as they are, where the driver allows it.
@@ -36,22 +47,32 @@ pub(crate) struct Screen {
 impl Screen {
     /// Opens a window with a device that can draw on it, and asks for its first frame.
     pub fn open(events: &ActiveEventLoop, attributes: WindowAttributes) -> Result<Self> {
-        let window = Arc::new(events.create_window(attributes).map_err(window_failed)?);
+        Self::on(events, Arc::new(events.create_window(attributes).map_err(window_failed)?))
+    }
+
+    /// Takes a new device for the same window, in place of one that is lost.
+    pub fn reconnect(&mut self, events: &ActiveEventLoop) -> Result<()> {
+        // A window can have only one.
+        self.surface = None;
+        Self::on(events, Arc::clone(&self.window)).map(|new| *self = new)
+    }
+
+    fn on(events: &ActiveEventLoop, window: Arc<Window>) -> Result<Self> {
         let connect = |backends| -> Result<_> {
             let display = Box::new(events.owned_display_handle());
             let instance =
                 Gpu::instance(wgpu::InstanceDescriptor::new_with_display_handle(display), backends);
             let surface = instance.create_surface(Arc::clone(&window)).map_err(|_| no_driver())?;
-            Ok((Gpu::open(&instance, Some(&surface))?, surface))
+            Ok((Gpu::open(&instance, Some(&surface))?, surface, instance))
         };
-        let (gpu, surface) =
+        let (gpu, surface, instance) =
             connect(wgpu::Backends::PRIMARY).or_else(|_| connect(wgpu::Backends::SECONDARY))?;
         let formats = surface.get_capabilities(&gpu.adapter).formats;
         let plain = [wgpu::TextureFormat::Bgra8Unorm, wgpu::TextureFormat::Rgba8Unorm];
         let format = formats.iter().find(|format| plain.contains(format)).or(formats.first());
         let format = *format.ok_or_else(undrawable)?;
         window.request_redraw();
-        Ok(Self { surface, configured: None, format, gpu, window })
+        Ok(Self { instance, surface: Some(surface), losses: 0, configured: None, format, gpu, window })
     }
 
     /// Pixels.
@@ -66,28 +87,41 @@ impl Screen {
         if size.min_element() == 0 {
             return Ok(None);
         }
-        if self.configured != Some(size) {
-            let usual =
-                self.surface.get_default_config(&gpu.adapter, size.x, size.y).ok_or_else(undrawable)?;
+        let surface = match self.surface.take() {
+            Some(surface) => surface,
+            None => self.instance.create_surface(Arc::clone(&self.window)).map_err(window_failed)?,
+        };
+        if self.configured.replace(size) != Some(size) {
+            let usual = surface.get_default_config(&gpu.adapter, size.x, size.y).ok_or_else(undrawable)?;
             let (format, present_mode) = (self.format, wgpu::PresentMode::AutoVsync);
-            self.surface
-                .configure(&gpu.device, &wgpu::SurfaceConfiguration { format, present_mode, ..usual });
-            self.configured = Some(size);
-        }
-        match self.surface.get_current_texture() {
-            CurrentSurfaceTexture::Success(frame) | CurrentSurfaceTexture::Suboptimal(frame) => {
-                Ok(Some(frame))
+            surface.configure(&gpu.device, &wgpu::SurfaceConfiguration { format, present_mode, ..usual });
+            if let Err(error) = gpu.check() {
+                return self.start_over(error);
             }
-            CurrentSurfaceTexture::Occluded => Ok(None),
+        }
+        let frame = match surface.get_current_texture() {
+            CurrentSurfaceTexture::Success(frame) | CurrentSurfaceTexture::Suboptimal(frame) => Some(frame),
+            CurrentSurfaceTexture::Occluded => None,
             CurrentSurfaceTexture::Timeout | CurrentSurfaceTexture::Outdated => {
                 self.configured = None;
                 self.window.request_redraw();
-                Ok(None)
+                None
             }
             CurrentSurfaceTexture::Lost | CurrentSurfaceTexture::Validation => {
-                gpu.check().and(Err(driver_failed("the window's surface was lost")))
+                let error =
+                    gpu.check().err().unwrap_or_else(|| driver_failed("the window's surface was lost"));
+                return self.start_over(error);
             }
-        }
+        };
+        (self.surface, self.losses) = (Some(surface), 0);
+        Ok(frame)
+    }
+
+    /// Has the next frame make a new surface, unless that has been tried in vain.
+    fn start_over(&mut self, error: Error) -> Result<Option<wgpu::SurfaceTexture>> {
+        (self.configured, self.losses) = (None, self.losses + 1);
+        self.window.request_redraw();
+        if self.losses < MOST_LOSSES { Ok(None) } else { Err(error) }
     }
 
     pub fn present(&self, frame: wgpu::SurfaceTexture) {

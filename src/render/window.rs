@@ -1,4 +1,4 @@
-//! A window that plays pictures until it is closed, or Escape is pressed.
+//! A window that plays pictures until it is closed, or Escape or Cmd+Q is pressed.
 
 use std::time::Instant;
 
@@ -76,6 +76,15 @@ where
                 is_synthetic: false,
                 ..
             } => self.close(events, Ok(())),
+            WindowEvent::ModifiersChanged(modifiers) => {
+                player.is_command_held = modifiers.state().super_key();
+                player.handle(&event);
+            }
+            WindowEvent::KeyboardInput { event: key, .. }
+                if player.is_command_held && key.logical_key.as_ref() == Key::Character("q") =>
+            {
+                self.close(events, Ok(()));
+            }
             WindowEvent::RedrawRequested => {
                 if let Err(error) = player.redraw(paint) {
                     self.close(events, Err(error));
@@ -93,6 +102,7 @@ struct Player {
     controls: Controls,
     last_frame: Option<Instant>,
     input: Input,
+    is_command_held: bool,
 }
 
 impl Player {
@@ -101,7 +111,14 @@ impl Player {
             Window::default_attributes().with_title(title).with_inner_size(LogicalSize::new(size.x, size.y));
         let screen = Screen::open(events, attributes)?;
         let renderer = Renderer::new(screen.gpu.clone())?;
-        Ok(Self { screen, renderer, controls, last_frame: None, input: Input::default() })
+        Ok(Self {
+            screen,
+            renderer,
+            controls,
+            last_frame: None,
+            input: Input::default(),
+            is_command_held: false,
+        })
     }
 
     fn handle(&mut self, event: &WindowEvent) {

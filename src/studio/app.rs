@@ -58,6 +58,8 @@ impl App {
         self.open = self.workspaces.iter().position(|one| Some(one.title()) == wanted).unwrap_or(self.open);
         self.take_files(&ctx);
         let menus = self.commands(&ctx);
+        self.studio.is_closing = self.closing.is_some();
+        self.attend_to_journals(&ctx);
 
         let bar = Frame::new().fill(theme::DEEP).inner_margin(Margin::symmetric(8, 0));
         Panel::top("menus").frame(bar).exact_size(34.0).resizable(false).show(ui, |ui| {
@@ -83,6 +85,9 @@ impl App {
 
         document::attend(ui, &mut self.studio);
         self.close(&ctx);
+        if self.studio.document.is_closed() {
+            self.workspaces.iter_mut().for_each(|workspace| workspace.clear_journal());
+        }
         self.shows_help = self.shows_help && help::gestures(&ctx);
         help::drop_target(&ctx);
         let Studio { document, lineup, graphics, jobs, messages, dialogs, wanted, .. } = &mut self.studio;
@@ -94,6 +99,25 @@ impl App {
         if wanted.is_some() {
             ctx.request_repaint();
         }
+    }
+
+    /// One question is asked at a time, and the document's come first.
+    fn attend_to_journals(&mut self, ctx: &egui::Context) {
+        let mut is_asking =
+            self.studio.document.is_asking() || self.studio.dialogs.is_busy() || self.closing.is_some();
+        for workspace in &mut self.workspaces {
+            workspace.keep_journal(&mut self.studio);
+            is_asking = is_asking || workspace.offer_recovery(ctx, &mut self.studio);
+        }
+    }
+
+    /// Puts all unsaved work on the disk, unless the user has closed the studio. Says whether there is any.
+    pub fn keep_work(&mut self) -> bool {
+        if self.studio.document.is_closed() {
+            return false;
+        }
+        let is_kept = self.studio.document.write_journal_now();
+        self.workspaces.iter_mut().fold(is_kept, |is_kept, workspace| workspace.write_journal_now() | is_kept)
     }
 
     fn commands(&mut self, ctx: &egui::Context) -> Menus {

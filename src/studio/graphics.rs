@@ -1,10 +1,11 @@
 //! The one device: it draws views into textures, and egui over them.
 
 use std::collections::HashMap;
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use egui::epaint::{ClippedPrimitive, RectShape};
-use egui::{Color32, Id, Rect, TextureId, TexturesDelta, Ui, pos2};
+use egui::epaint::{ClippedPrimitive, ImageDelta, RectShape};
+use egui::{Color32, Id, ImageData, Rect, TextureId, TexturesDelta, Ui, pos2};
 use glam::{UVec2, Vec2};
 use image::RgbaImage;
 use wgpu::{TextureFormat, TextureUsages};
@@ -38,6 +39,8 @@ struct Canvas {
 pub(super) struct Graphics {
     pub renderer: Renderer,
     painter: Painter,
+    /// A copy of each of egui's textures, which it sends only once, for a new device.
+    images: HashMap<TextureId, ImageDelta>,
     canvases: HashMap<Id, Canvas>,
     /// The textures of others that this frame shows.
     borrowed: Vec<TextureId>,
@@ -58,6 +61,7 @@ impl Graphics {
         Ok(Self {
             painter: Painter::new(&gpu, format),
             renderer: Renderer::new(gpu)?,
+            images: HashMap::new(),
             canvases: HashMap::new(),
             borrowed: Vec::new(),
             haste: 0,
@@ -75,6 +79,31 @@ impl Graphics {
         let mut graphics = Self { draws_views: false, ..Self::new(gpu, format)? };
         graphics.renderer.prepare(FORMAT);
         Ok(graphics)
+    }
+
+    /// Goes on with a new device. Views are drawn again, and their owners upload what [`Model::is_on`] the old one.
+    ///
+    /// [`Model::is_on`]: crate::render::Model::is_on
+    pub fn replace_device(&mut self, gpu: Gpu, format: TextureFormat) -> Result<()> {
+        let mut new = Self { draws_views: self.draws_views, ..Self::new(gpu, format)? };
+        for (id, image) in std::mem::take(&mut self.images) {
+            new.update_texture(id, &image);
+        }
+        *self = new;
+        Ok(())
+    }
+
+    fn update_texture(&mut self, id: TextureId, change: &ImageDelta) {
+        self.painter.update_texture(id, change);
+        let Some([left, top]) = change.pos else { return drop(self.images.insert(id, change.clone())) };
+        let Some(ImageDelta { image: ImageData::Color(whole), .. }) = self.images.get_mut(&id) else {
+            return;
+        };
+        let (whole, ImageData::Color(patch)) = (Arc::make_mut(whole), &change.image);
+        let rows = whole.pixels.chunks_mut(whole.size[0].max(1)).skip(top);
+        for (row, new) in rows.zip(patch.pixels.chunks(patch.size[0].max(1))) {
+            row.iter_mut().skip(left).zip(new).for_each(|(pixel, new)| *pixel = *new);
+        }
     }
 
     /// 0 while frames are quick. From 1, moving figures should take coarser meshes; views shrink by themselves.
@@ -104,7 +133,12 @@ impl Graphics {
             let target = Target { view: &self.canvas(id, size).texture.clone(), format: FORMAT, size };
             view.viewport = crate::render::Viewport { corner: UVec2::ZERO, size };
             let drawn = self.renderer.draw(&Picture { views: vec![view], ..Picture::default() }, target);
-            self.failure = self.failure.take().or(drawn.err());
+            if let Err(error) = drawn {
+                // It is not marked as used, so its texture goes, and the next frame tries again.
+                self.canvases.entry(id).and_modify(|canvas| canvas.is_used = false);
+                self.failure.get_or_insert(error);
+                return;
+            }
             (self.has_moved, self.has_drawn) = (self.has_moved || is_changed, true);
         }
         let Some(canvas) = self.canvases.get_mut(&id) else { return };
@@ -212,11 +246,14 @@ impl Graphics {
         target: Option<Target>,
     ) {
         for (id, changes) in textures.set.drain() {
-            changes.iter().for_each(|change| self.painter.update_texture(id, change));
+            changes.iter().for_each(|change| self.update_texture(id, change));
         }
         let painted = target.map(|target| self.painter.paint(shapes, density, target, theme::DEEP));
         self.failure = self.failure.take().or(painted.and_then(Result::err));
-        textures.free.drain().for_each(|id| self.painter.free_texture(&id));
+        for id in textures.free.drain() {
+            self.painter.free_texture(&id);
+            self.images.remove(&id);
+        }
     }
 }
 
@@ -238,6 +275,7 @@ pub(super) fn photograph(
     let painter = std::mem::replace(&mut graphics.painter, Painter::new(&graphics.renderer.gpu, FORMAT));
     let window = (
         painter,
+        std::mem::take(&mut graphics.images),
         std::mem::take(&mut graphics.canvases),
         std::mem::take(&mut graphics.haste),
         std::mem::replace(&mut graphics.draws_views, true),
@@ -251,6 +289,6 @@ pub(super) fn photograph(
     let (graphics, shapes) =
         (&mut studio.graphics, ctx.tessellate(std::mem::take(&mut output.shapes), density));
     let picture = graphics.picture(&mut output.textures_delta, &shapes, size, density);
-    (graphics.painter, graphics.canvases, graphics.haste, graphics.draws_views) = window;
+    (graphics.painter, graphics.images, graphics.canvases, graphics.haste, graphics.draws_views) = window;
     picture
 }

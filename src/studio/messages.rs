@@ -72,6 +72,11 @@ impl Messages {
         self.add(Tone::Failure, error.summary(), Some(super::widgets::capitalised(error.remedy())));
     }
 
+    /// Takes back a failure that has been mended since.
+    pub fn retract(&mut self, error: &Error) {
+        self.log.retain(|message| message.text != error.summary());
+    }
+
     /// The value, or else `None` with the error shown.
     pub fn report<T>(&mut self, result: Result<T>) -> Option<T> {
         result.inspect_err(|error| self.fail(error)).ok()

@@ -12,6 +12,7 @@ mod driver;
 mod graphics;
 mod help;
 mod jobs;
+mod journal;
 mod lab;
 mod lineup;
 mod live;
@@ -53,6 +54,7 @@ pub(crate) use self::window::run;
 pub(crate) use self::windowless::{Rehearsal, glimpse};
 use self::workspace::Workspace;
 use crate::Result;
+use crate::render::{Gpu, device_lost};
 
 /// What the studio starts with.
 #[derive(Default)]
@@ -73,6 +75,10 @@ pub(crate) struct Studio {
     transport: Transport,
     lineup: Lineup,
     recent: Recent,
+    /// The folder for what outlasts a run.
+    home: PathBuf,
+    /// Whether the user is being asked about closing. Nothing should change meanwhile.
+    is_closing: bool,
     /// Where the results of checks are kept, if anywhere.
     cache: Option<PathBuf>,
     /// The title of the workspace to show from the next frame on.
@@ -97,9 +103,20 @@ impl Studio {
             dialogs,
             transport: Transport::default(),
             recent: Recent::read(&home),
+            home,
+            is_closing: false,
             cache: None,
             wanted: None,
         })
+    }
+
+    /// Goes on with a new graphics device, in place of one that was lost.
+    fn replace_device(&mut self, gpu: Gpu, format: wgpu::TextureFormat) -> Result<()> {
+        self.graphics.replace_device(gpu, format)?;
+        self.messages.retract(&device_lost());
+        self.messages
+            .warn("The graphics device was lost, and has been opened again. Your work is as it was.");
+        Ok(())
     }
 
     /// Switches to the workspace of this title.

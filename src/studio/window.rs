@@ -14,7 +14,7 @@ use winit::window::{Window, WindowId};
 
 use super::app::App;
 use super::{Dialogs, Graphics, Launch, Studio, theme};
-use crate::render::{Screen, Target};
+use crate::render::{Screen, Target, device_lost};
 use crate::{Error, Result};
 
 /// Shows the studio until it is closed. `display` comes from [`crate::render::open_display`].
@@ -35,7 +35,7 @@ impl Host {
     fn frame(&mut self, events: &ActiveEventLoop, must_paint: bool) {
         let Some(open) = &mut self.open else { return };
         events.set_control_flow(ControlFlow::Wait);
-        match open.frame(must_paint) {
+        match open.reconnect(events).and_then(|is_new| open.frame(must_paint || is_new)) {
             Ok(_) if open.app.studio.document.is_closed() => self.close(events, Ok(())),
             Ok(Duration::ZERO) => open.screen.window.request_redraw(),
             Ok(delay) => Instant::now()
@@ -47,7 +47,9 @@ impl Host {
     }
 
     fn close(&mut self, events: &ActiveEventLoop, outcome: Result<()>) {
-        (self.open, self.outcome) = (None, outcome);
+        let is_kept = self.open.take().is_some_and(|mut open| open.app.keep_work());
+        let kept = "start the studio again, and it will offer the work that was not saved";
+        self.outcome = outcome.map_err(|error| if is_kept { Error::new(error.cause(), kept) } else { error });
         events.exit();
     }
 }
@@ -64,6 +66,13 @@ impl ApplicationHandler for Host {
     fn new_events(&mut self, events: &ActiveEventLoop, cause: StartCause) {
         if matches!(cause, StartCause::ResumeTimeReached { .. }) {
             self.frame(events, false);
+        }
+    }
+
+    /// The system may end the program without asking, as from the Dock or at logout.
+    fn exiting(&mut self, _: &ActiveEventLoop) {
+        if let Some(mut open) = self.open.take() {
+            open.app.keep_work();
         }
     }
 
@@ -84,6 +93,8 @@ struct Open {
     title: String,
     /// What the window shows.
     painted: Vec<egui::epaint::ClippedShape>,
+    /// When the device was last lost.
+    losses: Vec<Instant>,
     screen: Screen,
 }
 
@@ -113,8 +124,27 @@ impl Open {
             backlog: VecDeque::new(),
             title: String::new(),
             painted: Vec::new(),
+            losses: Vec::new(),
             screen,
         })
+    }
+
+    /// Takes a new device if the old one is lost, and says whether it has.
+    fn reconnect(&mut self, events: &ActiveEventLoop) -> Result<bool> {
+        /// A device that is lost more often than this within that time is not worth another try.
+        const PATIENCE: (usize, Duration) = (3, Duration::from_secs(30));
+        if !self.screen.gpu.is_lost() {
+            return Ok(false);
+        }
+        // Opening a device on a driver in trouble may be the end of the process.
+        self.app.keep_work();
+        self.losses.retain(|loss| loss.elapsed() < PATIENCE.1);
+        self.losses.push(Instant::now());
+        if self.losses.len() > PATIENCE.0 {
+            return Err(device_lost());
+        }
+        self.screen.reconnect(events)?;
+        self.app.studio.replace_device(self.screen.gpu.clone(), self.screen.format).map(|()| true)
     }
 
     fn handle(&mut self, event: &WindowEvent) {
@@ -171,7 +201,7 @@ impl Open {
         graphics.paint(&mut output.textures_delta, &shapes, output.pixels_per_point, target);
         let Some(frame) = frame? else { return Ok(Duration::from_millis(250)) };
         // Waiting here keeps the picture from falling behind the mouse, and shows what the frame cost.
-        drop(self.screen.gpu.device.poll(wgpu::PollType::wait_indefinitely()));
+        self.app.studio.messages.report(self.screen.gpu.wait());
         graphics.pace((worked + resumed.elapsed()).as_secs_f32());
         let is_first = !std::mem::replace(&mut graphics.draws_views, true);
         self.screen.present(frame);

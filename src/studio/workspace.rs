@@ -33,6 +33,22 @@ pub(crate) trait Workspace {
     fn save(&mut self, _studio: &mut Studio) -> Result<()> {
         Ok(())
     }
+
+    /// Gives its journal what is due. Called on every frame, whether or not it is the open one.
+    fn keep_journal(&mut self, _studio: &mut Studio) {}
+
+    /// Gives its journal everything and waits, as the process may end. Says whether there is work to recover.
+    fn write_journal_now(&mut self) -> bool {
+        false
+    }
+
+    /// Empties its journal, as the user has closed the studio.
+    fn clear_journal(&mut self) {}
+
+    /// Offers work of its own that a crash has left, and says whether it is asking.
+    fn offer_recovery(&mut self, _ctx: &egui::Context, _studio: &mut Studio) -> bool {
+        false
+    }
 }
 
 /// In the order of their tabs. All are made at launch, so each leaves its loading until it is first shown.

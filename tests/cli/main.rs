@@ -3,6 +3,10 @@
 
 mod api;
 mod as_keyed;
+#[cfg(target_os = "linux")]
+mod autosave;
+#[cfg(target_os = "linux")]
+mod backends;
 mod bad_input;
 mod bake;
 mod bench;

@@ -22,11 +22,12 @@ use crate::render::{Mark, Model, Renderer, Target};
 use crate::stage::park::Park;
 use crate::{Body, Result};
 
-/// It belongs to the renderer that first draws on it.
+/// It belongs to the renderer that first draws on it, until that is replaced by one with another device.
 #[derive(Default)]
 pub(crate) struct Canvas(Option<Layers>);
 
 struct Layers {
+    device: u64,
     size: UVec2,
     picture: wgpu::Texture,
     view: wgpu::TextureView,
@@ -66,11 +67,12 @@ impl Canvas {
         let (workshop, layouts) = (workshop.get_or_insert_with(|| Workshop::new(gpu)), &pipelines.layouts);
         let encoder = gpu.device.create_command_encoder(&Default::default());
         let mut painter = Painter { gpu, layouts, store, workshop, encoder };
-        let kept = self.0.take().filter(|layers| layers.size == size);
-        let layers = self.0.insert(kept.map_or_else(|| Layers::new(&mut painter, scene, size), Ok)?);
+        // Layers that a failure has left half made are not kept.
+        let kept = self.0.take().filter(|layers| (layers.device, layers.size) == (gpu.serial, size));
+        let mut layers = kept.map_or_else(|| Layers::new(&mut painter, scene, size), Ok)?;
         layers.paint(&mut painter, scene, crowd, quality)?;
         gpu.queue.submit([painter.encoder.finish()]);
-        gpu.check().map(|()| &layers.view)
+        gpu.check().map(|()| &self.0.insert(layers).view)
     }
 
     /// Draws, and waits for the pixels.
@@ -130,6 +132,7 @@ impl Layers {
         let picture = painter.gpu.device.create_texture(&texture_descriptor(size, COLOR_FORMAT, usage));
         let subject = Subject { camera: scene.camera, daylight: scene.daylight, scale: 1.0 };
         Ok(Self {
+            device: painter.gpu.serial,
             size,
             view: picture.create_view(&Default::default()),
             picture,
@@ -166,7 +169,7 @@ impl Layers {
             &uncovered,
             shown.subject.scale,
         )?;
-        painter.patch((Pass::Resolve, 1.0), &self.samples.binding, &self.view, &self.stale, 1.0)
+        self.samples.resolve(painter, &self.view, &self.stale)
     }
 
     /// Does a frame's share of work on the backdrops, and says whether the shown one changed.

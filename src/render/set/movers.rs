@@ -15,29 +15,62 @@ use crate::Result;
 use crate::render::frame::Frame;
 use crate::render::gpu::texture_descriptor;
 use crate::render::renderer::draw_section;
-use crate::render::targets::{COLOR_FORMAT, DEPTH_FORMAT, SAMPLES, onto};
+use crate::render::targets::{COLOR_FORMAT, DEPTH_FORMAT, Layer, SAMPLES, begin_pass, onto};
 use crate::render::{Bounds, Camera, Figure, Model, View, Viewport};
 use crate::stage::park::Park;
 
-/// The multisampled textures. They are never cleared or resolved whole, which would cost more than all the drawing.
+/// The multisampled textures. They are never cleared, and a software driver never resolves them whole, which would
+/// cost it more than all the drawing.
 pub(super) struct Samples {
     color: wgpu::TextureView,
     depth: wgpu::TextureView,
-    pub binding: wgpu::BindGroup,
+    mean: Mean,
     size: UVec2,
+}
+
+/// Who averages a pixel's samples.
+enum Mean {
+    /// Our shader, which reads them, and only where something moves.
+    Shader(wgpu::BindGroup),
+    /// The driver, into this. A GPU does that for next to nothing, and OpenGL cannot read samples at all.
+    Driver(Layer),
 }
 
 impl Samples {
     pub fn new(painter: &Painter, size: UVec2) -> Self {
+        let (gpu, passes) = (painter.gpu, &painter.workshop.passes);
         let texture = |format, usage| {
             let plain = texture_descriptor(size, format, usage | TextureUsages::RENDER_ATTACHMENT);
             let descriptor = wgpu::TextureDescriptor { sample_count: SAMPLES, ..plain };
-            painter.gpu.device.create_texture(&descriptor).create_view(&Default::default())
+            gpu.device.create_texture(&descriptor).create_view(&Default::default())
         };
-        let (color, passes) =
-            (texture(COLOR_FORMAT, TextureUsages::TEXTURE_BINDING), &painter.workshop.passes);
-        let binding = passes.bind(&passes.samples, [wgpu::BindingResource::TextureView(&color)]);
-        Self { color, depth: texture(DEPTH_FORMAT, TextureUsages::empty()), binding, size }
+        let (color, mean) = if gpu.is_software() {
+            let color = texture(COLOR_FORMAT, TextureUsages::TEXTURE_BINDING);
+            let binding = passes.bind(&passes.samples, [wgpu::BindingResource::TextureView(&color)]);
+            (color, Mean::Shader(binding))
+        } else {
+            let resolved = Layer::new(gpu, painter.layouts, size, COLOR_FORMAT);
+            (texture(COLOR_FORMAT, TextureUsages::empty()), Mean::Driver(resolved))
+        };
+        Self { color, depth: texture(DEPTH_FORMAT, TextureUsages::empty()), mean, size }
+    }
+
+    /// Puts these parts of what was drawn on the picture.
+    pub fn resolve(
+        &self,
+        painter: &mut Painter,
+        picture: &wgpu::TextureView,
+        parts: &[Rectangle],
+    ) -> Result<()> {
+        match &self.mean {
+            Mean::Shader(samples) => painter.patch((Pass::Resolve, 1.0), samples, picture, parts, 1.0),
+            Mean::Driver(resolved) => {
+                let resolve_target = Some(&resolved.view);
+                let color = wgpu::RenderPassColorAttachment { resolve_target, ..onto(&self.color, None) };
+                begin_pass(&mut painter.encoder, Some(color), None);
+                painter.patch((Pass::Shade, 1.0), &resolved.binding, picture, parts, 1.0)
+            }
+        }
     }
 
     /// Returns the rectangles that it drew in.

@@ -53,6 +53,8 @@ pub(super) enum Pass {
     Restore,
     /// From those to the picture.
     Resolve,
+    /// The same, from samples that the driver has averaged.
+    Shade,
 }
 
 pub(super) struct Passes {
@@ -159,6 +161,7 @@ impl Passes {
             Pass::Copy | Pass::Blend => (patch(vec![Some(image)]), "spread", Some("copy")),
             Pass::Restore => (patch(vec![Some(image), Some(image)]), "spread", Some("restore")),
             Pass::Resolve => (patch(vec![Some(&self.samples)]), "spread", Some("resolve")),
+            Pass::Shade => (patch(vec![Some(image)]), "spread", Some("shade")),
         };
         let device = &self.gpu.device;
         let layout = wgpu::PipelineLayoutDescriptor { bind_group_layouts: &groups, ..Default::default() };
@@ -190,7 +193,12 @@ impl Passes {
 impl Pass {
     fn sample_count(self) -> u32 {
         match self {
-            Self::Sun | Self::Rigid { moving: false, .. } | Self::Copy | Self::Blend | Self::Resolve => 1,
+            Self::Sun
+            | Self::Rigid { moving: false, .. }
+            | Self::Copy
+            | Self::Blend
+            | Self::Resolve
+            | Self::Shade => 1,
             _ => SAMPLES,
         }
     }
@@ -218,7 +226,7 @@ impl Pass {
 
     fn depth(self) -> Option<wgpu::DepthStencilState> {
         let writes = match self {
-            Self::Copy | Self::Blend | Self::Resolve => return None,
+            Self::Copy | Self::Blend | Self::Resolve | Self::Shade => return None,
             Self::Rigid { blended, .. } | Self::Figure { blended, .. } => !blended,
             Self::RigidShadow | Self::FigureShadow | Self::ThrongShadow => false,
             Self::Sun | Self::Throng { .. } | Self::Restore => true,

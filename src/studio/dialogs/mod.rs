@@ -1,6 +1,7 @@
 //! Asks for a path: in the desktop's own dialog where there is one, and else within the window.
 
 mod browser;
+pub(super) mod questions;
 
 use std::path::{Path, PathBuf};
 use std::pin::Pin;

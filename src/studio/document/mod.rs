@@ -24,9 +24,10 @@ use self::open::{Loader, Pending};
 use self::part::Part;
 pub(crate) use self::part::{Stamp, Takes, stamp};
 pub(super) use self::prompts::{attend, menus, progress};
-use self::recovery::Journal;
+use self::recovery::Record;
 use self::work::Work;
 pub(crate) use self::work::{BodyId, TestBody};
+use super::journal::Journal;
 use crate::formats::source::Source;
 use crate::formats::{file, project};
 use crate::{Animation, Body, Character, Error, Markup, Result};
@@ -43,7 +44,9 @@ pub(crate) struct Document {
     work: Work,
     history: History,
     loader: Loader,
-    journal: Option<Journal>,
+    journal: Option<Journal<Record>>,
+    /// The revision that the journal was last given, and when.
+    journalled: (u64, std::time::Instant),
     /// The parts that differ from their files.
     unsaved: Vec<Part>,
     revision: u64,
@@ -65,16 +68,12 @@ impl Document {
     /// The built-in adult and its presets, playing a built-in clip. Unsaved edits are kept below
     /// `state_folder`, to be offered after a crash.
     pub fn new(state_folder: Option<PathBuf>) -> Result<Self> {
-        let mut notices = Vec::new();
-        let journal = state_folder.and_then(|folder| {
-            let unkept = |error: Error| notices.push(Notice::Warning(error.summary()));
-            Journal::open(&folder.join("recovery")).map_err(unkept).ok()
-        });
         Ok(Self {
             work: load::untitled()?,
             history: History::default(),
             loader: Loader::default(),
-            journal,
+            journal: state_folder.map(|folder| Journal::open(folder.join("recovery"))),
+            journalled: (0, std::time::Instant::now()),
             unsaved: Vec::new(),
             revision: 0,
             pending: None,
@@ -83,7 +82,7 @@ impl Document {
             is_closed: false,
             is_grabbing: false,
             watched_at: std::time::Instant::now(),
-            notices,
+            notices: Vec::new(),
             opened: Vec::new(),
         })
     }

@@ -9,12 +9,13 @@ use super::open::{Pending, name_of};
 use super::part::Part;
 use super::{Document, Notice, watch};
 use crate::formats::project;
+use crate::studio::dialogs::questions::{self, Recovery, WIDTH, list};
+use crate::studio::journal::Orphan;
 use crate::studio::menus::{command, command_shift};
 use crate::studio::widgets::{Icon, answers, capitalised, dialog, icon_button, primary_button};
 use crate::studio::{Menu, Menus, Studio, theme};
 
 const SAVE_PROJECT: &str = "Save the project";
-const WIDTH: f32 = 460.0;
 
 pub(in crate::studio) fn menus(menus: &mut Menus, studio: &mut Studio) {
     let document = &mut studio.document;
@@ -66,12 +67,19 @@ pub(in crate::studio) fn attend(ui: &mut Ui, studio: &mut Studio) {
         let untitled = beside_clip.join(format!("untitled{}", project::SUFFIX));
         dialogs.save(SAVE_PROJECT, document.project_path().unwrap_or(&untitled));
     } else if let Some(Pending::Allow(project, places)) = &document.pending {
-        let places: Vec<String> = places.iter().map(|place| place.display().to_string()).collect();
-        ask_to_allow(ctx, &name_of(project), &places, document);
+        match questions::may_read(ctx, "project", &name_of(project), places) {
+            Some(true) => document.proceed(),
+            Some(false) => document.pending = None,
+            None => {}
+        }
     } else if document.pending.is_some() && !dialogs.is_busy() {
         ask_to_save(ctx, document);
-    } else if document.recoverable().is_some() {
-        offer_recovery(ctx, document);
+    } else if let Some(Orphan { record, age, .. }) = document.recoverable() {
+        match questions::recover(ctx, &format!("worked on {}", record.title), &record.unsaved, *age) {
+            Some(Recovery::Recover) => document.recover(),
+            Some(Recovery::Decline { is_for_good }) => document.decline_recovery(is_for_good),
+            None => {}
+        }
     }
     for notice in document.take_notices() {
         match notice {
@@ -101,15 +109,6 @@ pub(in crate::studio) fn progress(ui: &mut Ui, document: &mut Document) {
     }
 }
 
-fn list(ui: &mut Ui, items: &[String]) {
-    theme::card().show(ui, |ui| {
-        egui::ScrollArea::vertical().max_height(160.0).auto_shrink([false, true]).show(ui, |ui| {
-            ui.spacing_mut().item_spacing.y = 3.0;
-            items.iter().for_each(|item| drop(ui.label(item)));
-        });
-    });
-}
-
 fn ask_to_save(ctx: &Context, document: &mut Document) {
     let is_closing = matches!(document.pending, Some(Pending::Close));
     let title = if is_closing { "Save before closing?" } else { "Save before opening?" };
@@ -131,20 +130,6 @@ fn ask_to_save(ctx: &Context, document: &mut Document) {
     if is_cancelled || is_dismissed {
         document.pending = None;
     }
-}
-
-fn ask_to_allow(ctx: &Context, project: &str, places: &[String], document: &mut Document) {
-    let (is_cancelled, is_dismissed) = dialog(ctx, "Read outside the project's folder?", WIDTH, |ui| {
-        ui.label(format!("{project} needs these. Allow it only if you trust the file."));
-        list(ui, places);
-        answers(ui, |ui| {
-            if primary_button(ui, "Allow").clicked() {
-                document.proceed();
-            }
-            ui.button("Cancel").clicked()
-        })
-    });
-    document.pending.take_if(|_| is_cancelled || is_dismissed);
 }
 
 fn ask_which_version(ctx: &Context, document: &mut Document, part: Part) {
@@ -170,35 +155,5 @@ fn ask_which_version(ctx: &Context, document: &mut Document, part: Part) {
         document.defer(part);
     } else if document.conflict().is_none() && std::mem::take(&mut document.is_saving) {
         document.save();
-    }
-}
-
-fn offer_recovery(ctx: &Context, document: &mut Document) {
-    let Some(orphan) = document.recoverable() else { return };
-    let when = match orphan.age.as_secs() / 60 {
-        0..2 => "a moment".to_owned(),
-        minutes @ 2..120 => format!("{minutes} minutes"),
-        minutes @ 120..2880 => format!("{} hours", minutes / 60),
-        minutes => format!("{} days", minutes / 1440),
-    };
-    let (title, unsaved) = (orphan.record.title.clone(), orphan.record.unsaved.clone());
-    let (is_deferred, is_dismissed) = dialog(ctx, "Recover unsaved work?", WIDTH, |ui| {
-        ui.label(format!(
-            "Akimbo stopped while you worked on {title}. It kept your edits, last made {when} ago, to:"
-        ));
-        list(ui, &unsaved);
-        answers(ui, |ui| {
-            if primary_button(ui, "Recover").clicked() || ui.input(|input| input.key_pressed(Key::Enter)) {
-                document.recover();
-            }
-            let is_deferred = ui.button("Ask next time").clicked();
-            if ui.button("Discard").clicked() {
-                document.decline_recovery(true);
-            }
-            is_deferred
-        })
-    });
-    if is_deferred || is_dismissed {
-        document.decline_recovery(false);
     }
 }

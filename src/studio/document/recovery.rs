@@ -1,31 +1,26 @@
-//! Keeps unsaved edits in a journal outside the project, and offers those of a run that did not close.
-//!
-//! Each run holds a lock on a file beside its journal. A journal whose lock is free has lost its run.
+//! The document's unsaved edits, as its journal keeps them.
 
-use std::fs::File;
 use std::path::{Path, PathBuf};
-use std::thread::JoinHandle;
 use std::time::{Duration, Instant};
 
 use serde::{Deserialize, Serialize};
 
-use super::part::{Content, Kept, Part, stamp};
+use super::part::{Content, Kept, Part};
 use super::request::Request;
 use super::work::{Change, Work};
 use super::{Document, Notice, load};
+use crate::formats::file;
 use crate::formats::project::Project;
 use crate::formats::source::Source;
-use crate::formats::{file, store};
-use crate::{Error, Result, Shape};
+use crate::studio::journal::{self, Journal, Orphan};
+use crate::{Result, Shape};
 
-const FORMAT: u32 = 1;
 /// How much of a drag that goes on a crash may lose. Every finished edit is written at once.
 const DURING_DRAGS: Duration = Duration::from_secs(1);
 
 /// All that it takes to open the work again as it was.
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub(super) struct Record {
-    format: u32,
     pub title: String,
     /// The parts that were unsaved, in the user's words.
     pub unsaved: Vec<String>,
@@ -47,25 +42,32 @@ struct Draft {
     saved: String,
     /// Its file, as it was when the edits started from it.
     on_disk: Option<String>,
+    /// Where the texts stand. On Windows each drive has a root, and the next run may start on another.
+    #[serde(default = "root")]
+    root: PathBuf,
 }
 
-const ROOT: &str = "/draft.toml";
+fn root() -> PathBuf {
+    file::whole(Path::new("/draft.toml"))
+}
 
 impl Draft {
     fn new(work: &Work, part: Part) -> Result<Self> {
-        let (kept, text) = (&work.files[&part], |content: &Content| content.text(None, ROOT.as_ref()));
-        let on_disk = kept.on_disk.as_ref().map(|bytes| String::from_utf8_lossy(bytes).into_owned());
+        let (kept, root) = (&work.files[&part], root());
+        let text = |content: &Content| content.text(None, &root);
+        let on_disk = kept.on_disk.as_deref().and_then(journal::text_of);
         Ok(Self {
             path: kept.path.clone(),
             edited: text(&work.content(part))?,
             saved: text(&kept.saved)?,
             on_disk,
+            root,
         })
     }
 
     /// The edited content, and a file that has no stamp, so that any change since will be seen.
     fn restore(&self, kind: Content, work: &Work) -> Result<(Content, Kept)> {
-        let read = |text: &String| kind.read(Some(text.as_bytes()), ROOT.as_ref(), &work.character);
+        let read = |text: &String| kind.read(Some(text.as_bytes()), &self.root, &work.character);
         let [edited, saved] =
             [read(&self.edited)?, read(&self.saved)?].map(|read| read.unwrap_or(kind.clone()));
         let bytes = self.on_disk.clone().map(String::into_bytes);
@@ -89,7 +91,6 @@ impl Record {
             _ => None,
         });
         Ok(Self {
-            format: FORMAT,
             title: document.title(),
             unsaved: document.unsaved.iter().map(|&part| document.describe(part)).collect(),
             project: work.project(),
@@ -136,154 +137,57 @@ impl Record {
     }
 }
 
-/// A journal that no running studio owns.
-pub(super) struct Orphan {
-    pub record: Record,
-    pub age: Duration,
-    path: PathBuf,
-    _lock: File,
-}
-
-pub(super) struct Journal {
-    path: PathBuf,
-    _lock: File,
-    /// Newest last.
-    orphans: Vec<Orphan>,
-    /// The orphan that is being restored. Its file stays until this journal holds its edits.
-    adopted: Option<Orphan>,
-    /// The document's, as last written, and when that was.
-    written: (u64, Instant),
-    writer: Option<JoinHandle<Result<()>>>,
-    has_failed: bool,
-}
-
-impl Journal {
-    pub fn open(folder: &Path) -> Result<Self> {
-        let open = || {
-            std::fs::create_dir_all(folder)?;
-            let paths: Vec<PathBuf> =
-                std::fs::read_dir(folder)?.flatten().map(|entry| entry.path()).collect();
-            let locks = paths.iter().filter(|path| file::extension(path) == "lock");
-            let mut orphans: Vec<Orphan> =
-                locks.filter_map(|lock| orphan(&lock.with_extension("json"))).collect();
-            orphans.sort_by_key(|orphan| std::cmp::Reverse(orphan.age));
-            // It is locked before it gets its name, or another studio that starts now might sweep it away.
-            let lock = tempfile::Builder::new().prefix("run-").tempfile_in(folder)?;
-            lock.as_file().lock()?;
-            let path = lock.path().with_extension("json");
-            let _lock = lock.persist(path.with_extension("lock"))?;
-            Ok(Self {
-                path,
-                _lock,
-                orphans,
-                adopted: None,
-                written: (0, Instant::now()),
-                writer: None,
-                has_failed: false,
-            })
-        };
-        open().map_err(|error: std::io::Error| {
-            Error::new(format!("edits cannot be kept for recovery: {error}"), "check its permissions")
-                .in_file(folder)
-        })
-    }
-
-    pub fn discard(mut self) {
-        self.writer.take().map(JoinHandle::join);
-        remove(&self.path);
-    }
-}
-
-fn orphan(path: &Path) -> Option<Orphan> {
-    let _lock = File::options().write(true).open(path.with_extension("lock")).ok()?;
-    _lock.try_lock().ok()?;
-    if !path.exists() {
-        remove(path);
-    }
-    // One of another version is left for that version.
-    let record: Record = serde_json::from_slice(&file::read(path).ok()?).ok()?;
-    let age = stamp(path)?.0.elapsed().unwrap_or_default();
-    (record.format == FORMAT).then(|| Orphan { record, age, path: path.to_owned(), _lock })
-}
-
-/// What cannot be removed is only offered once more.
-fn remove(journal: &Path) {
-    let _ = std::fs::remove_file(journal);
-    let _ = std::fs::remove_file(journal.with_extension("lock"));
-}
-
 impl Document {
     pub(super) fn keep_journal(&mut self, is_dragging: bool) {
         let Some(journal) = &mut self.journal else { return };
-        if journal.writer.as_ref().is_some_and(|writer| !writer.is_finished()) {
+        self.notices.extend(journal.take_warning().map(Notice::Warning));
+        let (revision, time) = self.journalled;
+        if journal.is_writing() || revision == self.revision || is_dragging && time.elapsed() < DURING_DRAGS {
             return;
         }
-        let (revision, time) = journal.written;
-        self.wait_for_journal();
-        if revision == self.revision || is_dragging && time.elapsed() < DURING_DRAGS {
-            return;
+        self.journalled = (self.revision, Instant::now());
+        match (self.is_modified().then(|| Record::new(self)), &mut self.journal) {
+            (Some(record), Some(journal)) => journal.write(|| record),
+            (None, Some(journal)) => journal.clear(),
+            (_, None) => {}
         }
-        let record = self.is_modified().then(|| Record::new(self));
-        let Some(journal) = &mut self.journal else { return };
-        let path = journal.path.clone();
-        journal.written = (self.revision, Instant::now());
-        journal.writer = Some(std::thread::spawn(move || {
-            let Some(record) = record.transpose()? else {
-                let _ = std::fs::remove_file(path);
-                return Ok(());
-            };
-            let json = serde_json::to_vec(&record)
-                .map_err(|error| Error::new(error.to_string(), "save your work"))?;
-            store::write_back(&path, &json)
-        }));
     }
 
-    /// So that a crash during a save finds every edit.
-    pub(super) fn write_journal_now(&mut self) {
-        self.wait_for_journal();
+    /// So that a crash from now on finds every edit. Says whether there is any to find.
+    pub fn write_journal_now(&mut self) -> bool {
+        self.journal.as_mut().map(Journal::wait);
         self.keep_journal(false);
-        self.wait_for_journal();
-    }
-
-    fn wait_for_journal(&mut self) {
-        let Some(journal) = &mut self.journal else { return };
-        let Some(Ok(result)) = journal.writer.take().map(JoinHandle::join) else { return };
-        let had_failed = std::mem::replace(&mut journal.has_failed, result.is_err());
-        if let (Err(error), false) = (result, had_failed) {
-            self.notices
-                .push(Notice::Warning(format!("Edits are not kept for recovery: {}", error.summary())));
-        }
+        self.journal.as_mut().is_some_and(Journal::wait)
     }
 
     /// The newest work that a crash has left.
-    pub(super) fn recoverable(&self) -> Option<&Orphan> {
-        self.journal.as_ref()?.orphans.last()
+    pub(super) fn recoverable(&self) -> Option<&Orphan<Record>> {
+        self.journal.as_ref()?.offer()
     }
 
-    /// Any older ones wait for the next start.
+    /// Whether it has a question for the user, or soon may have.
+    pub fn is_asking(&self) -> bool {
+        self.recoverable().is_some()
+            || self.pending.is_some()
+            || self.busy().is_some()
+            || self.conflict().is_some()
+    }
+
     pub(super) fn recover(&mut self) {
-        let Some(journal) = &mut self.journal else { return };
-        journal.adopted = journal.orphans.pop();
-        journal.orphans.clear();
-        if let Some(record) = journal.adopted.as_ref().map(|orphan| Box::new(orphan.record.clone())) {
-            self.request(Request::Recover(record));
+        if let Some(record) = self.journal.as_mut().and_then(Journal::adopt) {
+            self.request(Request::Recover(Box::new(record)));
         }
     }
 
     pub(super) fn finish_recovery(&mut self) {
         self.look_at_files(true);
         self.write_journal_now();
-        let adopted =
-            self.journal.as_mut().filter(|journal| !journal.has_failed).and_then(|own| own.adopted.take());
-        if let Some(orphan) = adopted {
-            remove(&orphan.path);
-        }
+        self.journal.iter_mut().for_each(Journal::finish_adoption);
         self.notices.push(Notice::Info("Recovered the unsaved edits".to_owned()));
     }
 
     /// Passes the offer over: for good, or until the next start.
     pub(super) fn decline_recovery(&mut self, is_for_good: bool) {
-        let orphan = self.journal.as_mut().and_then(|journal| journal.orphans.pop());
-        orphan.filter(|_| is_for_good).inspect(|orphan| remove(&orphan.path));
+        self.journal.iter_mut().for_each(|journal| journal.decline(is_for_good));
     }
 }

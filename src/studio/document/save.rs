@@ -169,7 +169,7 @@ impl Document {
         let Some(path) = &kept.path else { return Ok(()) };
         if let part::Content::Project(project) = &content {
             // The user has chosen each of these, so reloading the file need not ask about them.
-            super::load::outside(project, path).iter().for_each(|place| drop(reach::allow(place)));
+            super::load::outside(project, path).iter().for_each(|place| reach::grant(place));
         }
         let text = content.text(kept.layout.as_deref(), path).map_err(|error| error.in_file(path))?;
         store::write_back(path, text.as_bytes())?;
@@ -193,8 +193,8 @@ impl Document {
 
     pub(super) fn close(&mut self) {
         self.is_closed = true;
-        if let Some(journal) = self.journal.take() {
-            journal.discard();
+        if let Some(mut journal) = self.journal.take() {
+            journal.clear();
         }
     }
 

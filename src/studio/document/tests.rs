@@ -329,6 +329,20 @@ fn every_edit_comes_back_after_a_crash_but_not_to_a_second_studio() {
 }
 
 #[test]
+fn the_sample_journal_of_format_1_is_recovered() {
+    let home = tempfile::tempdir().unwrap();
+    let journal = home.path().join("recovery/run-sample.json");
+    std::fs::create_dir(home.path().join("recovery")).unwrap();
+    std::fs::write(&journal, include_str!("../../../tests/formats/1.recovery.json")).unwrap();
+    std::fs::write(journal.with_extension("lock"), "").unwrap();
+    let mut document = Document::new(Some(home.path().into())).unwrap();
+    let built_in = document.markup().clone();
+    document.recover();
+    document.wait();
+    assert!(document.is_modified() && *document.markup() != built_in && !journal.exists());
+}
+
+#[test]
 fn recovered_edits_do_not_overwrite_what_has_changed_since() {
     let mut desk = Desk::new();
     desk.trim(2.0);

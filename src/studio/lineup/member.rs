@@ -111,6 +111,7 @@ impl Member {
     pub fn model(&mut self, renderer: &mut Renderer, detail: usize) -> Result<&Model> {
         let (actor, body) = (self.actor(), self.body().clone());
         let detail = detail.min(body.character().data().levels.len()).max(body.shape().detail);
+        self.models.retain(|_, model| model.is_on(&renderer.gpu));
         if let Entry::Vacant(vacant) = self.models.entry(detail) {
             let model = match detail == body.shape().detail {
                 true => renderer.upload(&actor.meshes)?,

@@ -24,33 +24,60 @@ pub(super) struct Game {
     /// The Sim who takes orders.
     pub chosen: Option<SimId>,
     pub path: Option<PathBuf>,
-    /// The tick and the number of commands when it was opened or last saved.
-    pub saved: (Tick, usize),
-    saved_album: Album,
+    /// Of added content.
+    pub folders: Vec<PathBuf>,
+    /// How it stood when it was opened or last saved; `None` for one that has been recovered since.
+    pub saved: Option<Mark>,
+}
+
+/// Enough of a world to tell whether it has changed since.
+pub(super) struct Mark {
+    pub tick: Tick,
+    commands: usize,
+    album: Album,
+}
+
+impl Mark {
+    pub fn of(world: &World) -> Self {
+        Self { tick: world.tick, commands: world.history.len(), album: world.album.clone() }
+    }
+
+    /// Whether the player has done anything to the world, besides watch it.
+    pub fn is_edited(&self, world: &World) -> bool {
+        world.history.len() != self.commands || world.album != self.album
+    }
 }
 
 impl Game {
     pub fn new(world: World, folders: &[PathBuf], path: Option<PathBuf>) -> Result<Self> {
-        let (diorama, saved) = (Diorama::new(Patience::Never, folders)?, (world.tick, world.history.len()));
+        let (diorama, saved) = (Diorama::new(Patience::Never, folders)?, Some(Mark::of(&world)));
         // A saved game waits for the player to get their bearings.
         let clock = Clock { is_paused: path.is_some(), ..Clock::default() };
-        Ok(Self { saved_album: world.album.clone(), world, diorama, clock, chosen: None, path, saved })
+        Ok(Self { world, diorama, clock, chosen: None, path, folders: folders.to_vec(), saved })
     }
 
     pub fn save(&mut self, path: PathBuf, studio: &mut Studio) -> Result<()> {
         crate::content::save::write(&self.world, &path)?;
         studio.messages.tell(format!("Saved {}", path.display()));
         studio.recent.add(&path);
-        self.saved_album.clone_from(&self.world.album);
-        (self.path, self.saved) = (Some(path), (self.world.tick, self.world.history.len()));
+        (self.path, self.saved) = (Some(path), Some(Mark::of(&self.world)));
         Ok(())
     }
 
-    /// A house that the player has only watched, and never saved, is nothing to lose: its seed plays it again.
+    pub fn is_as_saved(&self) -> bool {
+        self.saved
+            .as_ref()
+            .is_some_and(|saved| saved.tick == self.world.tick && !saved.is_edited(&self.world))
+    }
+
+    /// Whether the player should be asked before it is left. A new house that has only been glanced at is no loss.
     pub fn is_unsaved(&self) -> bool {
-        self.world.history.len() != self.saved.1
-            || self.world.album != self.saved_album
-            || (self.path.is_some() && self.world.tick != self.saved.0)
+        /// A minute of play.
+        const GLANCE: Tick = 600;
+        let is_glance = |saved: &Mark| {
+            self.path.is_none() && self.world.tick - saved.tick < GLANCE && !saved.is_edited(&self.world)
+        };
+        !self.is_as_saved() && !self.saved.as_ref().is_some_and(is_glance)
     }
 
     /// Whether it was carried out. If not, the player is told why.

@@ -3,6 +3,7 @@
 //! It changes the world only by commands, so a run is the same as it would be with no window.
 
 mod album;
+mod autosave;
 mod build;
 mod clock;
 mod game;
@@ -25,14 +26,16 @@ use std::path::{Path, PathBuf};
 
 use egui::{CentralPanel, Key, Ui};
 
+use self::autosave::{Autosave, Record};
 use self::game::Game;
 pub(super) use self::lot_view::LotView;
 use self::play::{Mode, Play};
+use super::dialogs::questions::{self, Recovery};
 use super::menus::{command, command_shift};
 use super::{Job, Menu, Menus, Studio, Workspace, theme, widgets};
 use crate::Result;
 use crate::content::{self, Content};
-use crate::formats::file;
+use crate::formats::{file, reach};
 use crate::life::{Command, World};
 
 /// Where a window starts: Sims left alone survive, and leave the player something to do.
@@ -49,10 +52,15 @@ enum Start {
     /// A built-in lot or a file, with the usual household.
     Lot(String),
     Saved(PathBuf),
+    Recovered(Box<Record>),
 }
 
-/// A game, and any warning.
-type Opened = (Game, Option<String>);
+enum Opened {
+    /// With any warning.
+    Game(Box<Game>, Option<String>),
+    /// A save, and what it names that is not read without the player's leave.
+    Outside(PathBuf, Vec<PathBuf>),
+}
 
 pub(crate) struct Live {
     /// Of added content.
@@ -60,7 +68,11 @@ pub(crate) struct Live {
     /// It waits here while the player is asked about the game that it would replace.
     wanted: Option<Start>,
     loading: Option<Job<Result<Opened>>>,
+    /// What [`Opened::Outside`] gave, while the player is asked.
+    outside: Option<(PathBuf, Vec<PathBuf>)>,
     play: Option<Play>,
+    /// Opened on the first frame.
+    autosave: Option<Autosave>,
     /// How many games have been started, which seeds the next.
     games: u64,
 }
@@ -68,7 +80,15 @@ pub(crate) struct Live {
 impl Default for Live {
     fn default() -> Self {
         let wanted = Some(Start::Lot(content::DEFAULT_LOT.into()));
-        Self { folders: Vec::new(), wanted, loading: None, play: None, games: 0 }
+        Self {
+            folders: Vec::new(),
+            wanted,
+            loading: None,
+            outside: None,
+            play: None,
+            autosave: None,
+            games: 0,
+        }
     }
 }
 
@@ -80,7 +100,8 @@ impl Live {
 
     fn begin(&mut self, start: Start, studio: &mut Studio) {
         self.games += 1;
-        let (folders, seed) = (self.folders.clone(), self.games);
+        let folders = if let Start::Recovered(record) = &start { &record.folders } else { &self.folders };
+        let (folders, seed) = (folders.clone(), self.games);
         self.loading = Some(studio.jobs.start("Opening the house", move |_| {
             let (world, path, warning) = match start {
                 Start::Given(world, path) => (*world, path, None),
@@ -95,17 +116,44 @@ impl Live {
                     (world, None, None)
                 }
                 Start::Saved(path) => {
-                    let (world, warning) = content::save::read(&path, Content::catalogue(&folders)?)?;
+                    let catalogue = Content::catalogue(&folders)?;
+                    let places = content::save::outside(&path, catalogue.clone())?;
+                    if !places.is_empty() {
+                        return Ok(Opened::Outside(path, places));
+                    }
+                    let (world, warning) = content::save::read(&path, catalogue)?;
                     (world, Some(path), warning)
                 }
+                Start::Recovered(record) => {
+                    let (path, (world, warning)) = (record.path.clone(), record.open()?);
+                    let mut game = Game { saved: None, ..Game::new(world, &folders, path)? };
+                    game.clock.is_paused = true;
+                    return Ok(Opened::Game(game.into(), warning));
+                }
             };
-            Ok((Game::new(world, &folders, path)?, warning))
+            Ok(Opened::Game(Game::new(world, &folders, path)?.into(), warning))
         }));
+    }
+
+    fn take_up(&mut self, game: Game, warning: Option<String>, studio: &mut Studio) {
+        warning
+            .iter()
+            .chain(&game.world.catalogue.warnings)
+            .for_each(|warning| studio.messages.warn(warning));
+        if let Some(autosave) = &mut self.autosave {
+            autosave.clear();
+            if game.saved.is_none() {
+                autosave.keep(&game, true);
+                autosave.journal.finish_adoption();
+            }
+        }
+        self.play = Some(Play::new(game));
     }
 
     /// Starts the game that is wanted, once the present one is safe; and takes it up once it is ready.
     fn attend(&mut self, ctx: &egui::Context, studio: &mut Studio) {
-        if self.wanted.is_some() && !studio.dialogs.is_busy() {
+        let is_offering = self.autosave.as_ref().is_some_and(|autosave| autosave.journal.offer().is_some());
+        if self.wanted.is_some() && !studio.dialogs.is_busy() && !is_offering {
             let goes_on = if self.unsaved().is_some() { self.ask(ctx, studio) } else { Some(true) };
             if let Some(start) = self.wanted.take_if(|_| goes_on.is_some()).filter(|_| goes_on == Some(true))
             {
@@ -114,17 +162,28 @@ impl Live {
         }
         if let Some(loaded) = self.loading.as_ref().and_then(Job::take) {
             self.loading = None;
-            if let Some((game, warning)) = studio.messages.report(loaded) {
-                warning.into_iter().for_each(|warning| studio.messages.warn(warning));
-                game.world
-                    .catalogue
-                    .warnings
-                    .iter()
-                    .for_each(|warning| studio.messages.warn(warning.clone()));
-                self.play = Some(Play::new(game));
+            match studio.messages.report(loaded) {
+                Some(Opened::Game(game, warning)) => self.take_up(*game, warning, studio),
+                Some(Opened::Outside(path, places)) => self.outside = Some((path, places)),
+                None => {}
             }
         }
         self.loading.take_if(|job| job.is_cancelled());
+        if let Some((path, places)) = self.outside.take() {
+            match questions::may_read(
+                ctx,
+                "game",
+                &path.file_name().unwrap_or_default().to_string_lossy(),
+                &places,
+            ) {
+                Some(true) => {
+                    places.iter().for_each(|place| reach::grant(place));
+                    self.begin(Start::Saved(path), studio);
+                }
+                Some(false) => {}
+                None => self.outside = Some((path, places)),
+            }
+        }
     }
 
     /// Whether to go on without saving, once the player has said. The game stands still meanwhile.
@@ -234,5 +293,35 @@ impl Workspace for Live {
             None => studio.dialogs.save(SAVE, "game.json"),
         }
         Ok(())
+    }
+
+    fn keep_journal(&mut self, studio: &mut Studio) {
+        let autosave = self.autosave.get_or_insert_with(|| Autosave::open(&studio.home));
+        self.play.iter().for_each(|play| autosave.keep(&play.game, false));
+        autosave.journal.take_warning().into_iter().for_each(|warning| studio.messages.warn(warning));
+    }
+
+    fn write_journal_now(&mut self) -> bool {
+        let Some((autosave, play)) = self.autosave.as_mut().zip(self.play.as_ref()) else { return false };
+        autosave.keep(&play.game, true);
+        autosave.journal.wait()
+    }
+
+    fn clear_journal(&mut self) {
+        self.autosave.iter_mut().for_each(Autosave::clear);
+    }
+
+    fn offer_recovery(&mut self, ctx: &egui::Context, studio: &mut Studio) -> bool {
+        let Some(Autosave { journal, .. }) = &mut self.autosave else { return false };
+        let Some(orphan) = journal.offer() else { return false };
+        match questions::recover(ctx, "played", std::slice::from_ref(&orphan.record.title), orphan.age) {
+            Some(Recovery::Recover) => {
+                self.wanted = journal.adopt().map(|record| Start::Recovered(record.into()));
+                studio.go_to(self.title());
+            }
+            Some(Recovery::Decline { is_for_good }) => journal.decline(is_for_good),
+            None => {}
+        }
+        true
     }
 }

@@ -115,6 +115,10 @@ impl Newcomer {
 
     fn move_in(&self, game: &mut Game, studio: &Studio) -> Result<()> {
         let (chosen, age) = (studio.document.selected(), age(studio));
+        if body::is_path(studio.document.character_source()) {
+            // The player has chosen it, so a save that names it need not ask.
+            crate::formats::reach::grant(studio.document.character_source().as_ref());
+        }
         let look = Look {
             character: studio.document.character_source().to_owned(),
             body: body::rewrite(None, chosen.body.shape(), Path::new(&chosen.name))?,

@@ -83,7 +83,8 @@ impl Play {
 
     pub fn show(&mut self, ui: &mut Ui, studio: &mut Studio) -> Result<()> {
         let game = &mut self.game;
-        if !game.clock.is_paused && self.newcomer.is_none() && !studio.dialogs.is_busy() {
+        if !game.clock.is_paused && self.newcomer.is_none() && !studio.dialogs.is_busy() && !studio.is_closing
+        {
             game.clock.advance(&mut game.world, ui.input(|input| input.stable_dt));
             ui.ctx().request_repaint();
         }

@@ -2,8 +2,11 @@
 
 use std::path::{Path, PathBuf};
 
+use serde::{Deserialize, Serialize};
+
 use crate::formats::sidecar::{self, Setup};
 use crate::formats::{character, file, makehuman, store};
+use crate::studio::journal;
 use crate::{Error, Result};
 
 #[derive(Clone)]
@@ -18,6 +21,17 @@ pub(super) struct Draft {
     settled: Setup,
     done: Vec<Setup>,
     undone: Vec<Setup>,
+}
+
+/// A draft as its journal keeps it.
+#[derive(Serialize, Deserialize)]
+pub(super) struct Record {
+    /// The character, as the document names it.
+    pub source: String,
+    pub name: String,
+    edited: String,
+    /// The file, as it was when the edits started from it.
+    on_disk: Option<String>,
 }
 
 impl Draft {
@@ -36,6 +50,21 @@ impl Draft {
         let (saved, settled, model) =
             (setup.clone(), setup.clone(), model.unwrap_or_else(|| source.to_owned()));
         Ok(Some(Self { path, model, setup, on_disk, saved, settled, done: Vec::new(), undone: Vec::new() }))
+    }
+
+    pub fn record(&self, source: String) -> Result<Record> {
+        let on_disk = self.on_disk.as_deref().and_then(journal::text_of);
+        Ok(Record { source, name: self.name(), edited: self.text()?, on_disk })
+    }
+
+    /// Takes up a record's edits, as one step. Returns whether the file has changed since in a way that clashes.
+    pub fn restore(&mut self, record: &Record) -> Result<bool> {
+        let read = |text: &String| sidecar::setup(&self.path, text.as_bytes(), None).map(|(setup, _)| setup);
+        (self.setup, self.saved) =
+            (read(&record.edited)?, record.on_disk.as_ref().map(read).transpose()?.unwrap_or_default());
+        self.on_disk = record.on_disk.clone().map(String::into_bytes);
+        self.settle();
+        self.refresh()
     }
 
     pub fn name(&self) -> String {

@@ -3,6 +3,7 @@
 //! An edit is tried on a copy of the character. Saving writes the file, which the document then reloads.
 
 mod draft;
+mod recovery;
 mod roles;
 mod scene;
 mod settings;
@@ -15,6 +16,7 @@ use std::sync::Arc;
 use egui::{Button, CentralPanel, Key, Panel, RichText, ScrollArea, Ui};
 
 use self::draft::Draft;
+use self::recovery::Keeper;
 use self::scene::Scene;
 use self::trial::{Contents, Trial};
 use super::menus::{command, command_shift};
@@ -34,6 +36,8 @@ pub(super) struct SetUp {
     known: Option<(String, Character)>,
     /// `None` for a character that has no model file.
     draft: Option<Draft>,
+    /// Opened on the first frame.
+    keeper: Option<Keeper>,
     contents: Option<Arc<Contents>>,
     /// The last one that worked.
     trial: Option<Trial>,
@@ -66,6 +70,7 @@ impl Workspace for SetUp {
 
     fn show(&mut self, ui: &mut Ui, studio: &mut Studio) {
         self.follow(ui, studio);
+        self.restore_draft(studio);
         self.try_draft(ui, studio);
         let Self { draft, contents, trial, table, .. } = self;
         if let Some(trial) = trial {
@@ -119,6 +124,25 @@ impl Workspace for SetUp {
         studio.messages.tell(format!("Saved {}", draft.name()));
         Ok(())
     }
+
+    fn keep_journal(&mut self, studio: &mut Studio) {
+        let warning = self.keeper.get_or_insert_with(|| Keeper::open(studio)).journal.take_warning();
+        warning.into_iter().for_each(|warning| studio.messages.warn(warning));
+        self.keep_draft(false);
+    }
+
+    fn write_journal_now(&mut self) -> bool {
+        self.keep_draft(true);
+        self.keeper.as_mut().is_some_and(|keeper| keeper.journal.wait())
+    }
+
+    fn clear_journal(&mut self) {
+        self.keeper.iter_mut().for_each(|keeper| keeper.journal.clear());
+    }
+
+    fn offer_recovery(&mut self, ctx: &egui::Context, studio: &mut Studio) -> bool {
+        self.offer_draft(ctx, studio)
+    }
 }
 
 impl SetUp {
@@ -140,6 +164,7 @@ impl SetUp {
             _ => {
                 *self = Self {
                     draft: studio.messages.report(Draft::open(source.as_ref())).flatten(),
+                    keeper: self.keeper.take(),
                     ..Self::default()
                 }
             }

@@ -45,7 +45,7 @@ impl Scene {
         chosen: Option<Role>,
     ) -> Option<JointId> {
         self.frame(trial, ui.available_width() / ui.available_height().max(1.0));
-        if self.model.is_none() {
+        if self.model.as_ref().is_none_or(|model| !model.is_on(&studio.graphics.renderer.gpu)) {
             self.model = studio.messages.report(studio.graphics.renderer.upload(&trial.meshes));
         }
         let joints = self.pose(ui, trial);

@@ -5,6 +5,7 @@ use egui::{Key, Modifiers};
 use super::draft::Draft;
 use crate::formats::file;
 use crate::rig::{Role, Side};
+use crate::studio::Launch;
 use crate::studio::driver::Driver;
 use crate::testing::shared;
 
@@ -102,4 +103,29 @@ fn picture() {
     driver.click("Left lower arm");
     driver.settle();
     driver.screenshot("docs/images/set-up.jpg");
+}
+
+#[test]
+fn a_set_up_that_is_not_saved_comes_back_after_a_kill() {
+    let Some(source) = shared("data/characters/kaykit/Rogue.glb") else { return };
+    let folder = tempfile::tempdir().unwrap();
+    let (model, home) = (folder.path().join("Rogue.glb"), folder.path().join("home"));
+    std::fs::copy(source, &model).unwrap();
+    let mut driver = Driver::launch(Launch { files: vec![model.clone()], ..Launch::default() }, Some(&home));
+    driver.tab("Set-up");
+    driver.wait_for("the settings", |driver| driver.shows("Height in metres"));
+    pick(&mut driver, "Kind of Rogue_Cape", "Optional garment");
+    let is_journal = |entry: std::fs::DirEntry| file::extension(&entry.path()) == "json";
+    driver.wait_for("the journal", |_| {
+        home.join("recovery/set-up").read_dir().is_ok_and(|entries| entries.flatten().any(is_journal))
+    });
+    drop(driver);
+
+    let mut driver = Driver::launch(Launch::default(), Some(&home));
+    driver.step();
+    driver.click("Recover");
+    driver.wait_for("the settings", |driver| driver.shows("Height in metres"));
+    driver.click("Save the set-up");
+    assert!(file::read_text(&model.with_extension("character.toml")).unwrap().contains("Rogue_Cape"));
+    driver.wait_for("an empty journal", |_| home.join("recovery/set-up").read_dir().unwrap().count() == 0);
 }

@@ -85,6 +85,7 @@ impl SlotsWorkspace {
             });
             self.viewport = None;
         }
+        self.mannequin.take_if(|own| !own.model.is_on(&studio.graphics.renderer.gpu));
         let dressed = match self.mannequin.as_mut().filter(|own| own.garment == self.garment) {
             Some(own) if own.body.character().is(character) => Ok(()),
             Some(own) => own.pin(character),

@@ -105,9 +105,9 @@ impl<'a> Document<'a> {
         Self { hints, ..self }
     }
 
+    /// Whether `bake` wrote it.
     pub fn is_baked(&self) -> bool {
-        let version = self.json.asset.generator.as_str().and_then(|name| name.strip_prefix(super::GENERATOR));
-        version.is_some_and(|version| version.starts_with(|first: char| first.is_ascii_digit()))
+        self.json.asset.generator.as_str().is_some_and(|name| name.starts_with(super::GENERATOR))
     }
 
     /// The animations' names, made distinct.

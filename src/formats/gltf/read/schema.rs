@@ -263,8 +263,8 @@ impl Root {
         )
     }
 
-    /// Whether Akimbo baked it, so that it stands in model space whatever its size.
-    pub fn is_baked(&self) -> bool {
+    /// Whether Akimbo or its cast's builder wrote it, so that it stands in model space whatever its size.
+    pub fn is_akimbos(&self) -> bool {
         self.asset.generator.as_str().is_some_and(|generator| generator.starts_with("Akimbo"))
     }
 }

@@ -37,7 +37,7 @@ impl Rig {
         let nodes = joint_nodes(document, &stated)?;
         let assemble = |rest: &[Transform]| Self::assemble(document, &nodes, &stated, rest);
         let mut rig = assemble(&bind::pose(document, accessors)?)?;
-        if document.json.is_baked() && document.hints.height.is_none() {
+        if document.json.is_akimbos() && document.hints.height.is_none() {
             return Ok(rig);
         }
         let posed = |rest: &[Transform]| Some(assemble(rest).ok()?.settled().0.skeleton);

@@ -1,5 +1,7 @@
 //! The workspace, played through its widgets.
 
+mod keeping;
+
 use std::cell::{RefCell, RefMut};
 use std::rc::Rc;
 
@@ -30,6 +32,22 @@ impl Workspace for Shared {
 
     fn menus(&mut self, menus: &mut Menus, studio: &mut Studio) {
         self.0.borrow_mut().menus(menus, studio);
+    }
+
+    fn unsaved(&self) -> Option<String> {
+        self.0.borrow().unsaved()
+    }
+
+    fn keep_journal(&mut self, studio: &mut Studio) {
+        self.0.borrow_mut().keep_journal(studio);
+    }
+
+    fn clear_journal(&mut self) {
+        self.0.borrow_mut().clear_journal();
+    }
+
+    fn offer_recovery(&mut self, ctx: &egui::Context, studio: &mut Studio) -> bool {
+        self.0.borrow_mut().offer_recovery(ctx, studio)
     }
 }
 
@@ -190,7 +208,9 @@ fn a_window_at_any_speed_and_across_a_save_gives_the_headless_hash() {
     player.driver.choose(&path);
     player.driver.click("Don't save");
     player.driver.settle();
-    assert!(player.play().game.saved.0 == saved.tick && player.play().game.clock.is_paused);
+    assert!(
+        player.play().game.saved.as_ref().unwrap().tick == saved.tick && player.play().game.clock.is_paused
+    );
     player.press(Key::Num4);
     player.driver.harness.run_steps(10);
 
