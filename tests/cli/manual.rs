@@ -29,7 +29,7 @@ fn every_link_leads_to_a_file_and_a_heading() {
     let docs = Path::new(ROOT).join("docs").read_dir().unwrap().map(|entry| entry.unwrap().path());
     let pages = docs.filter(|path| path.extension().is_some_and(|extension| extension == "md"));
     let mut links: Vec<(PathBuf, String)> = Vec::new();
-    for page in pages.chain([Path::new(ROOT).join("README.md")]) {
+    for page in pages.chain(["README.md", "CHANGELOG.md"].map(|name| Path::new(ROOT).join(name))) {
         let text = prose(&page).join("\n");
         let targets = text.split("](").skip(1).filter_map(|rest| rest.split(')').next());
         links
