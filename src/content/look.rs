@@ -48,42 +48,51 @@ impl Cast {
         Body::new(&character, &dressed)?;
         if body::is_path(&look.body) && !is_body_text(&look.body) {
             let path = PathBuf::from(&look.body);
-            let found = |name: &str| Ok(find(&path, name)?.to_string_lossy().into_owned());
-            look.body = body::map_garments(&file::read_text(&path)?, found)?;
+            look.body = body::map_garments(&file::read_text(&path)?, |name| find(&path, name))?;
         }
         Ok(())
     }
 }
 
 /// The file that the one at `owner` calls `name`, if it is within its reach.
-fn find(owner: &Path, name: &str) -> Result<PathBuf> {
+fn find(owner: &Path, name: &str) -> Result<String> {
     let path = owner.with_file_name(".").join(reach::local(name)?);
     reach::check(owner, &path)?;
     // The look's own body file will name it from another folder.
     reach::grant(&path);
-    Ok(path)
+    Ok(name_of(&path))
+}
+
+/// A file as the one at `from` names it. Looks use this one spelling, so that a world's hash outlasts a save.
+pub(super) fn way_to(file: &Path, from: &Path) -> String {
+    let way = file::seen_from(from, file);
+    if body::is_path(&way) { way } else { format!("./{way}") }
+}
+
+/// A file as a look names it.
+pub(crate) fn name_of(file: &Path) -> String {
+    way_to(file, BODY.as_ref())
 }
 
 fn is_body_text(body: &str) -> bool {
     body.contains('=')
 }
 
-/// Gives each file that a look names, as written, to `find`, and keeps the answer as its path from the working folder.
-pub(super) fn map_files(look: &mut Look, find: &mut dyn FnMut(&str) -> Result<PathBuf>) -> Result<()> {
+/// Gives each file that a look names, as written, to `find`, and keeps the answer in its place.
+pub(super) fn map_files(look: &mut Look, find: &mut dyn FnMut(&str) -> Result<String>) -> Result<()> {
     // Where no built-in thing has a bare name, a file of that name would do.
     let is_character = !look.character.is_empty() && !character::is_cast(look.character.as_ref());
     let is_body = body::is_path(&look.body) || Path::new(look.body.trim()).is_file();
     let garments = look.outfits.values_mut().flatten().filter(|name| body::is_path(name));
     let character = Some(&mut look.character)
         .filter(|name| is_character && (body::is_path(name) || Path::new(name).exists()));
-    let mut found = |name: &str| -> Result<String> { Ok(find(name)?.to_string_lossy().into_owned()) };
     for name in garments.chain(character) {
-        *name = found(name)?;
+        *name = find(name)?;
     }
     if is_body_text(&look.body) {
-        look.body = body::map_garments(&look.body, &mut found)?;
+        look.body = body::map_garments(&look.body, find)?;
     } else if is_body {
-        look.body = found(look.body.trim())?;
+        look.body = find(look.body.trim())?;
     }
     Ok(())
 }

@@ -23,10 +23,9 @@ pub(crate) struct SaveFile {
     world: Value,
     #[serde(default)]
     album: album::Saved,
-    /// The way from the save to the folder from which its Sims name their files, if they name any. Without it,
-    /// that is the working folder.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    folder: Option<String>,
+    /// Whether its Sims name their files from its own folder. Otherwise that is the working folder.
+    #[serde(default)]
+    is_movable: bool,
 }
 
 fn checksum(world: &Value) -> String {
@@ -79,21 +78,18 @@ fn damaged(why: impl std::fmt::Display) -> Error {
 impl SaveFile {
     /// As it would stand at `path`.
     pub fn new(world: &World, path: &Path) -> Result<Self> {
-        let state = world.catalogue.naming(|| serde_json::to_value(&**world)).map_err(unwritable)?;
-        let mut names_files = false;
-        for sim in &world.sims {
-            look::map_files(&mut sim.person.look.clone(), &mut |name| {
-                names_files |= Path::new(name).is_relative();
-                Ok(name.into())
-            })?;
+        let mut state = State::clone(world);
+        for sim in &mut state.sims {
+            look::map_files(&mut sim.person.look, &mut |name| Ok(look::way_to(name.as_ref(), path)))?;
         }
+        let state = world.catalogue.naming(|| serde_json::to_value(&state)).map_err(unwritable)?;
         Ok(Self {
             format: FORMAT,
             version: world.version(),
             checksum: checksum(&state),
             world: state,
             album: album::Saved::new(&world.album),
-            folder: names_files.then(|| file::seen_from(path, ".".as_ref())),
+            is_movable: true,
         })
     }
 
@@ -140,14 +136,12 @@ impl SaveFile {
                 let cause = format!("this saved game does not fit the content: {error}");
                 Error::new(cause, "give `--content` the folders that it was played with")
             })?;
-            let folder = self.folder.as_deref().map(reach::local).transpose()?;
-            let folder = folder.map(|way| file::whole(&reach::sibling(&file::whole(path), &way)));
-            let elsewhere = folder.filter(|folder| *folder != file::whole(".".as_ref()));
             for sim in &mut state.sims {
                 look::map_files(&mut sim.person.look, &mut |name| {
                     let local = reach::local(name)?;
-                    let named = elsewhere.as_ref().map_or_else(|| name.into(), |folder| folder.join(local));
-                    visit(&named).map(|()| named)
+                    let named =
+                        if self.is_movable { reach::sibling(&file::whole(path), &local) } else { local };
+                    visit(&named).map(|()| look::name_of(&named))
                 })?;
             }
             let mut world = World::resume(catalogue, state);

@@ -34,14 +34,15 @@ fn a_save_reads_nothing_outside_its_folder_without_leave() {
 }
 
 #[test]
-fn a_save_finds_the_files_beside_it_from_any_folder_and_may_be_saved_over() {
+fn a_save_may_be_saved_over_and_moves_with_the_files_beside_it() {
     let desk = Desk::new();
     desk.copy(&format!("{ROOT}/assets/wardrobe/coat.glb"), "game/art/coat.glb");
     desk.write("game/art/dressed.toml", "format = 1\nwear = ['coat.glb']");
     desk.write("game/own.toml", household("body = 'art/dressed.toml'"));
     desk.ok(&[&RUN[..], &["--household", "game/own.toml", "--save", "game/a.json"]].concat());
-    let mut draw = desk.command(&["live", "--load", "a.json", "--size", "64x64", "--out", "a.png"]);
-    let drawn = draw.current_dir(desk.path("game")).output().unwrap();
-    assert!(drawn.status.success() && drawn.stderr.is_empty(), "{drawn:?}");
     desk.ok(&[&RUN[..], &["--load", "game/a.json", "--save", "game/a.json"]].concat());
+    std::fs::rename(desk.path("game"), desk.path("moved")).unwrap();
+    let mut draw = desk.command(&["live", "--load", "a.json", "--size", "64x64", "--out", "a.png"]);
+    let drawn = draw.current_dir(desk.path("moved")).output().unwrap();
+    assert!(drawn.status.success() && drawn.stderr.is_empty(), "{drawn:?}");
 }

@@ -12,6 +12,7 @@ use crate::content::save::SaveFile;
 use crate::formats::file;
 use crate::life::World;
 use crate::life::time::{self, Tick};
+use crate::studio::document::Stamp;
 use crate::studio::journal::Journal;
 
 /// The game is kept after every command, and otherwise once this much has passed in it or on the wall clock.
@@ -26,6 +27,7 @@ pub(super) struct Record {
     pub folders: Vec<PathBuf>,
     /// Where the player saves it.
     pub path: Option<PathBuf>,
+    pub stamp: Stamp,
     /// Where `save` counts as standing.
     place: PathBuf,
     save: SaveFile,
@@ -66,7 +68,7 @@ impl Autosave {
         }
         self.kept = Some((Mark::of(&game.world), Instant::now()));
         let (world, place) = (game.world.clone(), self.place.clone());
-        let (folders, path) = (game.folders.clone(), game.path.clone());
+        let (folders, path, stamp) = (game.folders.clone(), game.path.clone(), game.stamp);
         self.journal.write(move || {
             Ok(Record {
                 title: format!(
@@ -77,6 +79,7 @@ impl Autosave {
                 ),
                 folders: folders.iter().map(|folder| file::whole(folder)).collect(),
                 path: path.as_deref().map(file::whole),
+                stamp,
                 save: SaveFile::new(&world, &place)?,
                 place,
             })

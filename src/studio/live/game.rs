@@ -15,6 +15,7 @@ use crate::life::world::World;
 use crate::life::{Choice, Target};
 use crate::render::Diorama;
 use crate::stage::Patience;
+use crate::studio::document::{Stamp, stamp};
 use crate::studio::{Studio, theme};
 
 pub(super) struct Game {
@@ -24,6 +25,8 @@ pub(super) struct Game {
     /// The Sim who takes orders.
     pub chosen: Option<SimId>,
     pub path: Option<PathBuf>,
+    /// Of that file, when the game was read from it or written to it.
+    pub stamp: Stamp,
     /// Of added content.
     pub folders: Vec<PathBuf>,
     /// How it stood when it was opened or last saved; `None` for one that has been recovered since.
@@ -53,15 +56,21 @@ impl Game {
         let (diorama, saved) = (Diorama::new(Patience::Never, folders)?, Some(Mark::of(&world)));
         // A saved game waits for the player to get their bearings.
         let clock = Clock { is_paused: path.is_some(), ..Clock::default() };
-        Ok(Self { world, diorama, clock, chosen: None, path, folders: folders.to_vec(), saved })
+        let stamp = path.as_deref().and_then(stamp);
+        Ok(Self { world, diorama, clock, chosen: None, path, stamp, folders: folders.to_vec(), saved })
     }
 
     pub fn save(&mut self, path: PathBuf, studio: &mut Studio) -> Result<()> {
         crate::content::save::write(&self.world, &path)?;
         studio.messages.tell(format!("Saved {}", path.display()));
         studio.recent.add(&path);
-        (self.path, self.saved) = (Some(path), Some(Mark::of(&self.world)));
+        (self.stamp, self.path, self.saved) = (stamp(&path), Some(path), Some(Mark::of(&self.world)));
         Ok(())
+    }
+
+    /// Whether another run or another program has written to its file since.
+    pub fn is_overtaken(&self) -> bool {
+        self.path.as_deref().and_then(stamp).is_some_and(|now| Some(now) != self.stamp)
     }
 
     pub fn is_as_saved(&self) -> bool {

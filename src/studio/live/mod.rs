@@ -125,8 +125,8 @@ impl Live {
                     (world, Some(path), warning)
                 }
                 Start::Recovered(record) => {
-                    let (path, (world, warning)) = (record.path.clone(), record.open()?);
-                    let mut game = Game { saved: None, ..Game::new(world, &folders, path)? };
+                    let (path, stamp, (world, warning)) = (record.path.clone(), record.stamp, record.open()?);
+                    let mut game = Game { saved: None, stamp, ..Game::new(world, &folders, path)? };
                     game.clock.is_paused = true;
                     return Ok(Opened::Game(game.into(), warning));
                 }
@@ -289,6 +289,12 @@ impl Workspace for Live {
     fn save(&mut self, studio: &mut Studio) -> Result<()> {
         let Some(Play { game, .. }) = &mut self.play else { return Ok(()) };
         match game.path.clone() {
+            Some(path) if game.is_overtaken() => {
+                studio
+                    .messages
+                    .warn(format!("{} has been saved from elsewhere since this game was", path.display()));
+                studio.dialogs.save(SAVE, path);
+            }
             Some(path) => game.save(path, studio)?,
             None => studio.dialogs.save(SAVE, "game.json"),
         }

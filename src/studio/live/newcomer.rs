@@ -115,12 +115,14 @@ impl Newcomer {
 
     fn move_in(&self, game: &mut Game, studio: &Studio) -> Result<()> {
         let (chosen, age) = (studio.document.selected(), age(studio));
-        if body::is_path(studio.document.character_source()) {
+        let mut character = studio.document.character_source().to_owned();
+        if body::is_path(&character) {
             // The player has chosen it, so a save that names it need not ask.
-            crate::formats::reach::grant(studio.document.character_source().as_ref());
+            crate::formats::reach::grant(character.as_ref());
+            character = crate::content::look::name_of(character.as_ref());
         }
         let look = Look {
-            character: studio.document.character_source().to_owned(),
+            character,
             body: body::rewrite(None, chosen.body.shape(), Path::new(&chosen.name))?,
             ..Look::default()
         };

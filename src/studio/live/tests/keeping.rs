@@ -66,6 +66,26 @@ fn closing_a_house_that_was_only_watched_asks_and_leaves_nothing_to_recover() {
 }
 
 #[test]
+fn a_recovered_game_does_not_replace_a_newer_save_unasked() {
+    let home = tempfile::tempdir().unwrap();
+    let (path, mut world) = (home.path().join("game.json"), new_world());
+    content::save::write(&world, &path).unwrap();
+    let mut player = Player::start(Live::with(world.clone(), &[], Some(path.clone())), home.path());
+    player.press(Key::Num4);
+    player.watch(5);
+    drop(player);
+    world.run(10 * MINUTE);
+    content::save::write(&world, &path).unwrap();
+
+    let mut player = Player::start(Live::default(), home.path());
+    player.driver.click("Recover");
+    player.driver.settle();
+    player.driver.press(Modifiers::COMMAND, Key::S);
+    assert!(player.driver.studio().dialogs.is_busy());
+    assert_eq!(content::save::read(&path, world.catalogue.clone()).unwrap().0.tick, world.tick);
+}
+
+#[test]
 fn a_save_that_names_a_file_outside_its_folder_asks_first() {
     let (mut player, elsewhere) = (Player::new(new_world()), tempfile::tempdir().unwrap());
     let (coat, path, mut world) =
