@@ -41,16 +41,13 @@ pub(super) fn run(args: &Args) -> Result<()> {
     let character = args.character.load()?;
     store::guard(out)?;
 
-    let count = source.takes()?.len();
-    let clips = match (&args.take, count) {
+    let clips = match (&args.take, source.takes()?.len()) {
         (None, 2..) => source.clips()?,
         (take, _) => vec![source.clip(take.as_deref())?],
     };
-    // A file that is not beside the clip may gather the markup of several.
-    let is_lone = count == 1 && !source.is_built_in() && file::whole(out) == file::whole(&beside);
-    let name = |takes: &Takes, clip: &Clip| markup::entry_name(takes, clip.name(), is_lone).to_owned();
-
     let (_, known) = args.existing(file::read_if_present(out)?.as_deref(), out)?;
+    let is_lone = owns_lone_entry(&args.clip, &known, out)?;
+    let name = |takes: &Takes, clip: &Clip| markup::entry_name(takes, clip.name(), is_lone).to_owned();
     let mut jobs = Vec::new();
     for clip in &clips {
         let carried = source.carried_markup(clip.name())?;
@@ -77,6 +74,33 @@ pub(super) fn run(args: &Args) -> Result<()> {
     output::print(out.display())
 }
 
+/// Whether the file at `out` has one entry that is `clip`'s under another name. If it is another clip's in that way,
+/// a second entry would part them, and is refused.
+fn owns_lone_entry(clip: &Path, entries: &Takes, out: &Path) -> Result<bool> {
+    let (Some(entry), 1) = (entries.keys().next(), entries.len()) else { return Ok(false) };
+    let out = file::whole(out);
+    let beside = out.parent().and_then(|folder| folder.read_dir().ok()).into_iter().flatten().flatten();
+    let name = file::stem(file::stem(&out).as_ref());
+    let users =
+        beside.map(|file| file.path()).filter(|path| file::stem(path) == name && markup::beside(path) == out);
+    let takes = |path: PathBuf| Some((ClipFile::open(&path).ok()?.takes().ok()?, path));
+    let mut users: Vec<_> = users.filter_map(takes).collect();
+    if users.iter().any(|(takes, _)| takes.contains(entry)) {
+        return Ok(false);
+    }
+    users.retain(|(takes, _)| takes.len() == 1);
+    match users.first() {
+        None => Ok(false),
+        Some(_) if users.iter().any(|(_, path)| *path == file::whole(clip)) => Ok(true),
+        Some((takes, path)) => {
+            let cause =
+                format!("`{entry}` is the markup of {} only while it is the one entry", path.display());
+            Err(Error::new(cause, format!("rename it to `{}`, or choose another `--out`", takes[0]))
+                .in_file(out))
+        }
+    }
+}
+
 struct Job<'a> {
     clip: &'a Clip,
     /// From the take's `extras`. An entry in the file would hide it, so the entry starts from it.
@@ -92,7 +116,13 @@ impl Args {
             entry.retime(job.clip.duration());
         }
         if let Some(proposal) = job.proposal.filter(|_| self.force) {
-            entry.adopt(proposal);
+            let was_stale = entry.is_stale(job.clip);
+            if entry.adopt(proposal) && was_stale {
+                let take = job.clip.name();
+                output::warn(format_args!(
+                    "the holds and events of `{take}` keep their times, though its length has changed; check them"
+                ));
+            }
         }
         Some(entry)
     }

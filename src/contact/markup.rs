@@ -105,14 +105,17 @@ impl Markup {
     }
 
     /// Replaces its spans on the body's own slots with a proposal's. What no proposal has stays: holds, spans on a
-    /// partner or an object, events, and the word that it loops.
-    pub(crate) fn adopt(&mut self, proposal: Self) {
+    /// partner or an object, events, and the word that it loops. Says whether anything with a time has stayed.
+    pub(crate) fn adopt(&mut self, proposal: Self) -> bool {
+        let mut has_kept = !self.events.is_empty();
         for (spans, proposed) in self.hands.iter_mut().zip(proposal.hands) {
             spans.retain(|span| !matches!(span.anchor, Anchor::Slot(_)));
+            has_kept |= !spans.is_empty();
             spans.extend(proposed);
             spans.sort_by(|a, b| a.from.total_cmp(&b.from));
         }
         (self.length, self.looped) = (proposal.length, self.looped || proposal.looped);
+        has_kept
     }
 
     /// The spans that reach into a part of the take, moved to start at 0.

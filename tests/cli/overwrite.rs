@@ -83,6 +83,16 @@ fn a_bake_into_its_own_folder_replaces_its_earlier_results_and_no_clip() {
 }
 
 #[test]
+fn a_folder_of_its_own_among_the_clips_is_baked_anew_whatever_it_holds() {
+    let (desk, args) = (Desk::new(), ["bake", ".", "--animation-only", "--out", "baked/"]);
+    desk.copy(&clip("wave"), "hello.glb");
+    desk.ok(&args);
+    desk.bake("baked/all.glb", &["wave", "clap", "--animation-only"]);
+    desk.copy(&clip("clap"), "hello.glb");
+    assert_eq!(desk.ok(&args).out, "baked/neutral/hello.glb\n");
+}
+
+#[test]
 fn a_report_replaces_only_a_report() {
     let (desk, args) =
         (Desk::new(), ["check", "wave", "--body", "pear", "--to", "0.2", "--no-cache", "--report", "site"]);
@@ -200,4 +210,19 @@ fn markup_that_a_file_carries_is_not_hidden_either() {
     desk.bake("baked.glb", &["wave.glb", "--extras", "--animation-only"]);
     desk.ok(&["markup", "baked.glb"]);
     assert!(desk.text("baked.markup.toml").contains("hello"));
+}
+
+#[test]
+fn a_lone_entry_that_is_another_clips_is_neither_taken_nor_parted_from_it() {
+    let (desk, Some(bvh)) = (Desk::new(), shared("cases/renamed/pour_v2.bvh")) else { return };
+    desk.copy(&bvh, "pour.bvh");
+    desk.write("pour.markup.toml", "format = 1\n[take.old]\nlength = 1\n");
+    spares_all(&desk, &["markup", "clap", "--out", "pour.markup.toml"], &["pour.bvh", "rename it to `pour`"]);
+
+    let tuned = "format = 1\n[take.pour]\nlength = 1\nleft = [{ slot = 'chin', from = 0, to = 1 }]\n";
+    desk.write("pour.markup.toml", tuned);
+    desk.copy(&clip("wave"), "pour.glb");
+    desk.ok(&["markup", "pour.glb", "--force"]);
+    let text = desk.text("pour.markup.toml");
+    assert!(text.starts_with(tuned) && text.contains("[take.wave]"), "{text}");
 }

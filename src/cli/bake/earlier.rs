@@ -6,8 +6,12 @@ use std::path::{Path, PathBuf};
 use crate::formats::source::Source;
 use crate::formats::{file, markup, store};
 
-/// The name of each one's animation, by its whole path.
-pub(super) struct Earlier(BTreeMap<PathBuf, String>);
+pub(super) struct Earlier {
+    /// Each one's takes, by its whole path.
+    found: BTreeMap<PathBuf, Vec<String>>,
+    /// Whether the output folder is not one of its own, so that a baked file may have been put there as a clip.
+    holds_clips: bool,
+}
 
 impl Earlier {
     /// Takes them out of `sources`: the files that Akimbo baked, and that lie where this run writes. One that is
@@ -21,23 +25,22 @@ impl Earlier {
             let path = source.file().filter(|_| !given.contains(&source.clip)).map(file::whole)?;
             let is_there = written.iter().any(|folder| path.starts_with(folder));
             let file = (is_there && !markup::beside(&path).exists()).then(|| source.open().ok())??;
-            let [take] = file.takes().ok()?.try_into().ok()?;
-            file.is_baked().then_some((path, take))
+            file.is_baked().then_some((path, file.takes().ok()?))
         };
         let mut found = BTreeMap::new();
         sources.retain(|source| take(source).map(|(path, take)| found.insert(path, take)).is_none());
-        Self(found)
+        Self { found, holds_clips }
     }
 
-    /// Lets `source` be baked over those of `targets` that hold the same take.
+    /// Lets `source` be baked over those of `targets` that are earlier results: among clips, only of the same take.
     pub fn release(&self, source: &Source, targets: &[PathBuf]) {
         let name = || Some(source.open().ok()?.clip(source.take.as_deref()).ok()?.name().to_owned());
         let known: Vec<_> =
-            targets.iter().filter_map(|path| self.0.get_key_value(&file::whole(path))).collect();
+            targets.iter().filter_map(|path| self.found.get_key_value(&file::whole(path))).collect();
         // A clip that cannot be read writes nothing, and must not stop the others.
-        let name = if known.is_empty() { None } else { name() };
-        for (path, take) in known {
-            store::release_if(path, |_| name.as_ref().is_none_or(|name| name == take));
+        let name = if known.is_empty() || !self.holds_clips { None } else { name() };
+        for (path, takes) in known {
+            store::release_if(path, |_| name.as_ref().is_none_or(|name| takes == std::slice::from_ref(name)));
         }
     }
 }

@@ -106,7 +106,11 @@ impl Args {
         sources.iter().zip(&targets).for_each(|(source, paths)| earlier.release(source, paths));
         // After that, so that an earlier result which is this run's character or garment is an input again.
         let (character, bodies) = self.bodies()?;
-        targets.iter().flatten().try_for_each(|path| store::guard(path))?;
+        for path in targets.iter().flatten() {
+            let remedy =
+                "choose another folder for `--out`, or delete the file if it is left from an earlier bake";
+            store::guard(path).map_err(|error| Error::new(error.cause(), remedy).in_file(path))?;
+        }
         folders.iter().try_for_each(|folder| store::make_folder(folder))?;
 
         let is_batch = options::is_batch(&self.clips, &sources);

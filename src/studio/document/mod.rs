@@ -154,6 +154,19 @@ impl Document {
         self.work.markup().is_none()
     }
 
+    /// Whether a file is the open clip's, or one of the character's or its garments'.
+    pub fn is_read_from(&self, path: &Path) -> bool {
+        let wardrobe = self.bodies().iter().flat_map(|test| &test.body.shape().wear).map(Path::new);
+        let mut own = self
+            .work
+            .character_files
+            .keys()
+            .map(PathBuf::as_path)
+            .chain(wardrobe)
+            .chain(self.source().file());
+        own.any(|own| same_file::is_same_file(own, path).unwrap_or(false))
+    }
+
     /// The project's clips and folders of clips.
     pub fn clip_entries(&self) -> &[String] {
         &self.work.clips

@@ -7,6 +7,7 @@ use egui::{Align2, Key, Rect, Vec2};
 use image::RgbaImage;
 
 use super::{Entry, Gallery};
+use crate::formats::clip::ClipFile;
 use crate::formats::{file, gltf, store};
 use crate::render::{jpeg, png};
 use crate::studio::document::BodyId;
@@ -43,6 +44,10 @@ pub(super) fn attend(studio: &mut Studio) -> Option<PathBuf> {
     let Studio { document, dialogs, messages, .. } = studio;
     let mut targets = Vec::new();
     if let Some(path) = dialogs.answer(ONE) {
+        // The project's list reads every clip in its folders, earlier exports too.
+        let is_export =
+            || ClipFile::open(&path).is_ok_and(|file| file.is_baked() && !file.markup_path().exists());
+        store::release_if(&path, |_| !document.is_read_from(&path) && is_export());
         let checked = check(&path, &["glb"]).map(|()| (document.selected().id, path));
         targets.extend(messages.report(checked));
     }
@@ -81,7 +86,8 @@ fn bake(studio: &mut Studio, targets: Vec<(BodyId, PathBuf)>) {
             if progress.is_cancelled() {
                 break;
             }
-            store::write(path, &bytes)?;
+            // It was checked when it was chosen. The project's list may have read it again since.
+            store::write_back(path, &bytes)?;
             progress.set(done + 1, work.len());
         }
         Ok(match &work[..] {
