@@ -101,10 +101,11 @@ impl Body {
         self.0.worn.iter().flat_map(|worn| &worn.garment.warnings).map(String::as_str)
     }
 
-    /// Whether it has the character's own shape, and wears only what all its bodies do. Colours do not count.
+    /// Whether it has the character's own shape, and wears only what it came with. Colours do not count.
     pub(crate) fn is_neutral(&self) -> bool {
         let data = self.character().data();
-        self.0.worn.len() == data.always_worn.len()
+        let own = || data.always_worn.iter().chain(&data.own_garments);
+        self.shape().wear.iter().all(|worn| own().any(|own| own.eq_ignore_ascii_case(worn)))
             && data.sliders.iter().zip(&self.0.values).all(|(slider, &value)| value == slider.default)
     }
 

@@ -44,6 +44,8 @@ pub(crate) struct CharacterData {
     pub wardrobe: Vec<String>,
     /// Those of them that every body wears, whatever its shape says.
     pub always_worn: Vec<String>,
+    /// Those of them that are meshes of its own model.
+    pub own_garments: Vec<String>,
     /// Sets of them, such as hair styles, of which a body wears only the last that its shape names.
     pub alternatives: Vec<Vec<String>>,
     pub garments: GarmentSource,
@@ -68,6 +70,7 @@ impl CharacterData {
             gains: Vec::new(),
             expressions: Expressions::new(),
             always_worn: Vec::new(),
+            own_garments: Vec::new(),
             sliders: Vec::new(),
             targets: Vec::new(),
             presets: BTreeMap::new(),

@@ -92,7 +92,7 @@ impl ClipOptions {
 
     /// `--to` for a clip of this length. It can suit one clip, but not each of a batch.
     pub fn end(&self, length: f32, is_batch: bool) -> Option<f32> {
-        self.to.filter(|&to| !(is_batch && to > length))
+        self.to.filter(|&to| !(is_batch && to > length && self.from.is_none_or(|from| from <= length)))
     }
 
     pub fn apply(&self, whole: &Animation, is_batch: bool) -> Result<Animation> {

@@ -39,6 +39,9 @@ fn another_body_another_skeleton_and_a_request_are_still_corrected() {
     let (desk, aim) = (Desk::new(), [&rogue, "--take", "2H_Ranged_Aiming", "--character", &rogue]);
     desk.write("same.toml", "format = 1\n[sliders]\nweight = 0\n");
     assert!(!is_corrected(&desk, &[&aim[..], &["--body", "same.toml"]].concat()));
+    desk.copy(&rogue, "own.glb");
+    desk.write("own.character.toml", "format = 1\ngarments = ['Rogue_Cape']\nalways_worn = []");
+    assert!(!is_corrected(&desk, &[&aim[..3], &["--character", "own.glb", "--wear", "Rogue_Cape"]].concat()));
     assert!(is_corrected(&desk, &[&aim[..], &["--body", "sumo"]].concat()));
     assert!(is_corrected(&desk, &[&aim[..], &["--clean"]].concat()));
     assert!(is_corrected(&desk, &["hands-on-hips", "--wear", "puffer"]));

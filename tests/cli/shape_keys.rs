@@ -65,3 +65,23 @@ fn a_clip_that_keys_it_is_baked_with_the_same_weights() {
     let [before, after] = [&glb, &baked].map(|glb| glb.floats(glb.attribute(0, "POSITION")));
     assert!(is_same(&before, &after));
 }
+
+#[test]
+fn targets_of_one_name_are_keyed_alike_whatever_each_was_saved_at() {
+    let desk = Desk::new();
+    let mut glb = desk.bake("a.glb", &["idle"]);
+    let tracks = |glb: &Glb| -> Vec<f32> {
+        (0..list(&glb.json["nodes"]).len())
+            .filter_map(|node| glb.track(0, node, "weights"))
+            .flat_map(|track| track.1)
+            .collect()
+    };
+    let keyed = tracks(&glb);
+    glb.json["meshes"][0]["weights"] =
+        json!(vec![1.0; list(&glb.json["meshes"][0]["primitives"][0]["targets"]).len()]);
+    desk.write("saved.glb", glb.to_bytes());
+    let run = desk.ok(&["bake", "saved.glb", "--character", "saved.glb", "--out", "b.glb"]);
+    assert!(run.err.contains("at different weights"), "{run:#?}");
+    let baked = tracks(&Glb::new(&desk.read("b.glb")));
+    assert!(baked.len() == keyed.len() && baked.iter().zip(keyed).all(|(a, b)| (a - b).abs() < 1e-5));
+}

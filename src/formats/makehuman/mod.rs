@@ -79,6 +79,7 @@ pub(crate) fn load(path: &Path) -> Result<CharacterData> {
         alternatives: Vec::new(),
         gains: Vec::new(),
         always_worn: Vec::new(),
+        own_garments: Vec::new(),
         sliders,
         targets,
         random,

@@ -38,7 +38,8 @@ pub(super) fn take_garments(data: &mut CharacterData, names: &[String]) -> Resul
 
 /// Adds them to the wardrobe.
 pub(super) fn offer(data: &mut CharacterData, meshes: Vec<Mesh>) {
-    data.wardrobe.extend(meshes.iter().map(|mesh| garment_name(&mesh.name)));
+    data.own_garments = meshes.iter().map(|mesh| garment_name(&mesh.name)).collect();
+    data.wardrobe.extend(data.own_garments.iter().cloned());
     let others =
         std::mem::replace(&mut data.garments, Box::new(|name, _| Err(Error::unknown("garment", name, []))));
     data.garments = Box::new(move |wanted, character| {

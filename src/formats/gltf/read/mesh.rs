@@ -1,12 +1,13 @@
 //! Each shown node's primitives as one mesh, with vertices that coincide welded into points.
 
+use std::collections::BTreeMap;
 use std::hash::{DefaultHasher, Hash, Hasher};
 
 use glam::{Affine3A, IVec3, Vec2, Vec3};
 
 use super::accessor::Accessors;
 use super::material::{Mapping, Materials};
-use super::schema::{Primitive, damaged, item};
+use super::schema::{Primitive, Root, damaged, item};
 use super::skeleton::Placement;
 use super::vertices::{Carrier, Vertices};
 use super::{Document, bind};
@@ -34,11 +35,13 @@ pub(crate) struct Meshes {
 pub(super) fn read(document: &Document, accessors: &Accessors, placements: &[Placement]) -> Result<Meshes> {
     let mut reader = Reader { document, accessors, materials: Materials::new(document), vertices: 0 };
     let (mut meshes, mut points) = (Vec::new(), Vec::new());
-    for node in (0..placements.len()).filter(|&node| document.tree.shown[node]) {
+    let shown = || (0..placements.len()).filter(|&node| document.tree.shown[node]);
+    let saved = saved_weights(&document.json, shown(), &mut reader.materials.warnings)?;
+    for node in shown() {
         let place = || format!("mesh `{}`", document.json.node_name(node));
         if let Some(mut mesh) = reader.mesh(node, placements).map_err(|error| error.at(place()))? {
             mesh.points = weld(&mesh, &mut points);
-            take_saved_shape(&mut mesh, document.json.saved_weights(node)?, &mut points);
+            take_saved_shape(&mut mesh, &saved, &mut points);
             meshes.push(mesh);
         }
     }
@@ -190,15 +193,41 @@ fn append(mesh: &mut Mesh, vertices: &Vertices) -> u32 {
     start as u32
 }
 
+/// By name, those that are not 0. Clips and sliders move all targets of one name together, so they start together too.
+fn saved_weights(
+    json: &Root,
+    nodes: impl Iterator<Item = usize>,
+    warnings: &mut Vec<String>,
+) -> Result<BTreeMap<String, f32>> {
+    let mut all: BTreeMap<String, Vec<f32>> = BTreeMap::new();
+    for node in nodes {
+        let weights = json.saved_weights(node)?.iter().copied().chain(std::iter::repeat(0.0));
+        json.target_names(node)?
+            .into_iter()
+            .zip(weights)
+            .for_each(|(name, weight)| all.entry(name).or_default().push(weight));
+    }
+    let first = |(name, weights): (String, Vec<f32>)| {
+        let weight = *weights.iter().find(|&&weight| weight != 0.0)?;
+        if weights.iter().any(|&other| other != weight) {
+            warnings.push(format!(
+                "meshes have the morph target `{name}` at different weights; all take {weight}"
+            ));
+        }
+        Some((name, weight))
+    };
+    Ok(all.into_iter().filter_map(first).collect())
+}
+
 /// Moves a mesh and its points into the shape that every viewer shows: with its morph targets at their saved weights.
-fn take_saved_shape(mesh: &mut Mesh, weights: &[f32], points: &mut [Vec3]) {
-    if weights.iter().all(|&weight| weight == 0.0) {
+fn take_saved_shape(mesh: &mut Mesh, saved: &BTreeMap<String, f32>, points: &mut [Vec3]) {
+    if mesh.morphs.iter().all(|morph| !saved.contains_key(&morph.name)) {
         return;
     }
     let mut positions = mesh.positions.clone();
-    for (morph, &weight) in mesh.morphs.iter_mut().zip(weights) {
-        morph.saved = weight;
-        morph.shifts.iter().for_each(|&(vertex, shift)| positions[vertex as usize] += shift * weight);
+    for morph in &mut mesh.morphs {
+        morph.saved = saved.get(&morph.name).copied().unwrap_or(0.0);
+        morph.shifts.iter().for_each(|&(vertex, shift)| positions[vertex as usize] += shift * morph.saved);
     }
     mesh.points.iter().zip(&positions).for_each(|(&point, &position)| points[point as usize] = position);
     if !mesh.normals.is_empty() {
