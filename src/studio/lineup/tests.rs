@@ -126,6 +126,31 @@ fn an_export_is_the_file_that_bake_writes_and_replaces_nothing_unasked() {
 }
 
 #[test]
+fn an_export_replaces_an_earlier_one_but_never_the_open_clip() {
+    let mut driver = preview();
+    let out = driver.path("out.glb");
+    let export = |driver: &mut Driver, body, replaces| {
+        driver.click(body);
+        driver.menu("File", "Export GLB…");
+        driver.choose(&out);
+        if replaces {
+            driver.click("Replace");
+        }
+        driver.settle();
+        std::fs::read(&out).unwrap()
+    };
+    let sumo = export(&mut driver, "sumo", false);
+    // As the project's list does with every clip in its folders.
+    crate::formats::file::read(&out).unwrap();
+    let neutral = export(&mut driver, "neutral", true);
+    assert!(neutral != sumo);
+
+    driver.studio().document.open(&out);
+    driver.settle();
+    assert!(export(&mut driver, "sumo", true) == neutral && driver.shows("input"));
+}
+
+#[test]
 fn every_overlay_adds_to_the_frame_and_a_picture_holds_the_view() {
     let mut driver = preview();
     driver.click("slots");
