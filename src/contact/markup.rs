@@ -6,6 +6,11 @@ use crate::rig::{Side, smoothstep};
 /// Seconds. Lengths are written to two decimals.
 const ROUNDING: f32 = 0.011;
 
+/// To the millisecond, so that files stay readable at any frame rate.
+pub(crate) fn tidy(seconds: f32) -> f32 {
+    (seconds * 1000.0).round() / 1000.0 + 0.0
+}
+
 /// For each hand, the spans of time in which something steers it. It belongs to one take.
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Markup {
@@ -94,14 +99,13 @@ impl Markup {
 
     /// Scales all its times for a take that now lasts `length`, as after a change of speed.
     pub(crate) fn retime(&mut self, length: f32) {
-        let to_milliseconds = |seconds: f32| (seconds * 1000.0).round() / 1000.0;
         let factor = if self.length > 0.0 { length / self.length } else { 1.0 };
         let spans = self.hands.iter_mut().flatten();
         let times =
             spans.flat_map(|span| [&mut span.from, &mut span.to, &mut span.fade_in, &mut span.fade_out]);
         let events = self.events.iter_mut().map(|event| &mut event.time);
-        times.chain(events).for_each(|time| *time = to_milliseconds(*time * factor));
-        self.length = to_milliseconds(length);
+        times.chain(events).for_each(|time| *time = tidy(*time * factor));
+        self.length = tidy(length);
     }
 
     /// Replaces its spans on the body's own slots with a proposal's. What no proposal has stays: holds, spans on a

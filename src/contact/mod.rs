@@ -30,7 +30,7 @@ pub use cache::TailoringCache;
 pub use crowd::{Actor, Crowd};
 pub use frame::Frame;
 pub use markup::Markup;
-pub(crate) use markup::{Anchor, Event, Hold, Span};
+pub(crate) use markup::{Anchor, Event, Hold, Span, tidy};
 pub(crate) use performance::{Correction, Performance};
 pub(crate) use place::character;
 pub use pose::{Mask, Pose};

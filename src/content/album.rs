@@ -31,13 +31,14 @@ impl Saved {
         Self { title: album.title.clone(), pages: album.pages.iter().map(page).collect() }
     }
 
-    pub fn open(self) -> Result<Album> {
-        let page = |SavedPage { tick, caption, picture }| {
+    pub fn open(&self) -> Result<Album> {
+        let page = |page: &SavedPage| {
             let damaged =
                 |_| Error::new("a picture of this saved game's album is damaged", "open another save");
-            Ok(Page { tick, caption, picture: BASE64_STANDARD.decode(picture).map_err(damaged)?.into() })
+            let picture = BASE64_STANDARD.decode(&page.picture).map_err(damaged)?.into();
+            Ok(Page { tick: page.tick, caption: page.caption.clone(), picture })
         };
-        Ok(Album { title: self.title, pages: self.pages.into_iter().map(page).collect::<Result<_>>()? })
+        Ok(Album { title: self.title.clone(), pages: self.pages.iter().map(page).collect::<Result<_>>()? })
     }
 }
 

@@ -51,10 +51,10 @@ pub(crate) fn settle(given: &str, world: &mut World) -> Result<()> {
     for (person, is_resident) in people.chain(file.neighbours.into_iter().map(|person| (person, false))) {
         let (byte, mut person) = (person.span().start, person.into_inner());
         // Tests hold the built-in looks, whose characters a run with no window need not read.
-        let added = source
-            .folder
-            .iter()
-            .try_for_each(|_| cast.admit(&mut person.look, person.age, &source.path))
+        let is_built_in = source.folder.is_none();
+        let admitted =
+            if is_built_in { Ok(()) } else { cast.admit(&mut person.look, person.age, &source.path) };
+        let added = admitted
             .and_then(|()| if is_resident { world.move_in(person) } else { world.add_neighbour(person) });
         added.map_err(|error| source.blame(error, byte))?;
     }

@@ -45,7 +45,7 @@ pub(crate) fn check(path: &Path) -> Result<()> {
 
 /// Writes a save, whole or not at all. Of the files that were read, it replaces only a save.
 pub(crate) fn write(world: &World, path: &Path) -> Result<()> {
-    check(path)?;
+    store::release_if(path, is_save);
     let json = serde_json::to_vec(&SaveFile::new(world, path)?);
     store::write(path, &json.map_err(|error| unwritable(error).in_file(path))?)
 }
@@ -57,18 +57,6 @@ fn unwritable(error: serde_json::Error) -> Error {
 /// Reads a save. If the rules or the content have changed since, there is a warning too, and acts start afresh.
 pub(crate) fn read(path: &Path, catalogue: Arc<Catalogue>) -> Result<(World, Option<String>)> {
     SaveFile::read(path)?.open(path, catalogue)
-}
-
-/// The files that a save's Sims name outside its own folder, and that the user has not allowed.
-pub(crate) fn outside(path: &Path, catalogue: Arc<Catalogue>) -> Result<Vec<PathBuf>> {
-    let mut places = Vec::new();
-    SaveFile::read(path)?.world(path, catalogue, &mut |named| {
-        places.extend(reach::check(path, named).err().map(|_| file::whole(named)));
-        Ok(())
-    })?;
-    places.sort();
-    places.dedup();
-    Ok(places)
 }
 
 fn damaged(why: impl std::fmt::Display) -> Error {
@@ -93,7 +81,7 @@ impl SaveFile {
         })
     }
 
-    fn read(path: &Path) -> Result<Self> {
+    pub fn read(path: &Path) -> Result<Self> {
         let parse = |text: String| {
             let value: Value = serde_json::from_str(&text).map_err(damaged)?;
             if let Some(format) = value["format"].as_i64().filter(|&format| format > FORMAT) {
@@ -106,14 +94,25 @@ impl SaveFile {
         file::read_text(path).and_then(parse).map_err(|error| error.in_file(path))
     }
 
+    /// The files that its Sims name outside the folder of `path`, and that the user has not allowed.
+    pub fn outside(&self, path: &Path, catalogue: Arc<Catalogue>) -> Result<Vec<PathBuf>> {
+        let mut places = Vec::new();
+        self.world(path, catalogue, &mut |named| {
+            places.extend(reach::check(path, named).err().map(|_| file::whole(named)));
+            Ok(())
+        })?;
+        places.sort();
+        places.dedup();
+        Ok(places)
+    }
+
     /// The world of the save at `path`. Like any file, it may name only what is within its reach.
-    pub fn open(self, path: &Path, catalogue: Arc<Catalogue>) -> Result<(World, Option<String>)> {
-        let version = self.version.clone();
+    pub fn open(&self, path: &Path, catalogue: Arc<Catalogue>) -> Result<(World, Option<String>)> {
         let mut world = self.world(path, catalogue, &mut |named| {
             // A look's own body file names it from another folder.
             reach::check(path, named).map(|()| reach::grant(named))
         })?;
-        let warning = (world.version() != version).then(|| {
+        let warning = (world.version() != self.version).then(|| {
             world.adapt();
             "this game was saved with other rules or content, so its Sims have stopped what they were doing"
                 .to_owned()
@@ -123,7 +122,7 @@ impl SaveFile {
 
     /// `visit` is given each file that a Sim names, before anything reads it.
     fn world(
-        self,
+        &self,
         path: &Path,
         catalogue: Arc<Catalogue>,
         visit: &mut dyn FnMut(&Path) -> Result<()>,
@@ -132,7 +131,7 @@ impl SaveFile {
             if self.checksum != checksum(&self.world) {
                 return Err(damaged("it has been changed since it was written"));
             }
-            let mut state = catalogue.naming(|| State::deserialize(self.world)).map_err(|error| {
+            let mut state = catalogue.naming(|| State::deserialize(&self.world)).map_err(|error| {
                 let cause = format!("this saved game does not fit the content: {error}");
                 Error::new(cause, "give `--content` the folders that it was played with")
             })?;

@@ -55,7 +55,7 @@ mod tests {
             assert_eq!(way(folder, target), expected);
             assert_eq!(
                 reach::local(expected).unwrap(),
-                Path::new(expected.trim_matches(|_| expected == "."))
+                Path::new(if expected == "." { "" } else { expected })
             );
         }
         assert_eq!(way(r"\\?\C:\game", r"\\?\UNC\nas\art\clips"), "//nas/art/clips");

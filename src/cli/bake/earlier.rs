@@ -40,7 +40,9 @@ impl Earlier {
         // A clip that cannot be read writes nothing, and must not stop the others.
         let name = if known.is_empty() || !self.holds_clips { None } else { name() };
         for (path, takes) in known {
-            store::release_if(path, |_| name.as_ref().is_none_or(|name| takes == std::slice::from_ref(name)));
+            if name.as_ref().is_none_or(|name| takes == std::slice::from_ref(name)) {
+                store::release(path);
+            }
         }
     }
 }

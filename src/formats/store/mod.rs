@@ -27,13 +27,17 @@ pub(crate) fn protect(path: &Path) {
     }
 }
 
-/// Lets an output replace the input at `path` if that `is_earlier_version`, as a game may be saved over a save.
-pub(crate) fn release_if(path: &Path, is_earlier_version: impl FnOnce(&[u8]) -> bool) {
-    if is_input(path)
-        && file::read(path).is_ok_and(|bytes| is_earlier_version(&bytes))
-        && let Ok(real) = path.canonicalize()
-    {
+/// Lets an output replace the input at `path`, which the caller knows for an earlier version of it.
+pub(crate) fn release(path: &Path) {
+    if let Ok(real) = path.canonicalize() {
         inputs().remove(&real);
+    }
+}
+
+/// The same, if its bytes show that it `is_earlier_version`, as a game may be saved over a save.
+pub(crate) fn release_if(path: &Path, is_earlier_version: impl FnOnce(&[u8]) -> bool) {
+    if is_input(path) && file::read(path).is_ok_and(|bytes| is_earlier_version(&bytes)) {
+        release(path);
     }
 }
 

@@ -20,6 +20,7 @@ mod work;
 use std::path::{Path, PathBuf};
 
 use self::history::History;
+pub(super) use self::open::name_of;
 use self::open::{Loader, Pending};
 use self::part::Part;
 pub(crate) use self::part::{Stamp, Takes, stamp};

@@ -241,6 +241,6 @@ impl Document {
     }
 }
 
-pub(super) fn name_of(path: &Path) -> String {
+pub(in crate::studio) fn name_of(path: &Path) -> String {
     path.file_name().unwrap_or(path.as_os_str()).to_string_lossy().into_owned()
 }

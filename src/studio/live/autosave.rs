@@ -34,7 +34,7 @@ pub(super) struct Record {
 }
 
 impl Record {
-    pub fn open(self) -> Result<(World, Option<String>)> {
+    pub fn open(&self) -> Result<(World, Option<String>)> {
         self.save.open(&self.place, Content::catalogue(&self.folders)?)
     }
 }

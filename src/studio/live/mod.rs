@@ -31,9 +31,11 @@ use self::game::Game;
 pub(super) use self::lot_view::LotView;
 use self::play::{Mode, Play};
 use super::dialogs::questions::{self, Recovery};
+use super::document::name_of;
 use super::menus::{command, command_shift};
 use super::{Job, Menu, Menus, Studio, Workspace, theme, widgets};
 use crate::Result;
+use crate::content::save::SaveFile;
 use crate::content::{self, Content};
 use crate::formats::{file, reach};
 use crate::life::{Command, World};
@@ -116,12 +118,12 @@ impl Live {
                     (world, None, None)
                 }
                 Start::Saved(path) => {
-                    let catalogue = Content::catalogue(&folders)?;
-                    let places = content::save::outside(&path, catalogue.clone())?;
+                    let (catalogue, save) = (Content::catalogue(&folders)?, SaveFile::read(&path)?);
+                    let places = save.outside(&path, catalogue.clone())?;
                     if !places.is_empty() {
                         return Ok(Opened::Outside(path, places));
                     }
-                    let (world, warning) = content::save::read(&path, catalogue)?;
+                    let (world, warning) = save.open(&path, catalogue)?;
                     (world, Some(path), warning)
                 }
                 Start::Recovered(record) => {
@@ -170,12 +172,7 @@ impl Live {
         }
         self.loading.take_if(|job| job.is_cancelled());
         if let Some((path, places)) = self.outside.take() {
-            match questions::may_read(
-                ctx,
-                "game",
-                &path.file_name().unwrap_or_default().to_string_lossy(),
-                &places,
-            ) {
+            match questions::may_read(ctx, "game", &name_of(&path), &places) {
                 Some(true) => {
                     places.iter().for_each(|place| reach::grant(place));
                     self.begin(Start::Saved(path), studio);

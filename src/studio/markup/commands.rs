@@ -3,9 +3,9 @@
 use egui::{Button, Context, Event, Key, Ui};
 
 use super::proposal::Proposal;
-use super::spans::{self, CLOSE, Grip, SpanId, tidy};
+use super::spans::{self, CLOSE, Grip, SpanId};
 use super::{Drag, Editor};
-use crate::contact::{Anchor, Hold, Span};
+use crate::contact::{Anchor, Hold, Span, tidy};
 use crate::formats::markup;
 use crate::rig::Side;
 use crate::studio::menus::{Shortcut, command, key, shift};

@@ -2,9 +2,9 @@
 
 use egui::{Button, ComboBox, DragValue, Grid, RichText, ScrollArea, TextEdit, Ui};
 
-use super::spans::{self, Grip, tidy};
+use super::spans::{self, Grip};
 use super::{Editor, lanes, paint};
-use crate::contact::{Anchor, Hold, Span};
+use crate::contact::{Anchor, Hold, Span, tidy};
 use crate::rig::Side;
 use crate::studio::widgets::{self, Gauge, section};
 use crate::studio::{Studio, lineup, theme};

@@ -3,9 +3,9 @@
 use egui::{Rect, Ui};
 
 use super::paint::{self, Look};
-use super::spans::{self, CLOSE, tidy};
+use super::spans::{self, CLOSE};
 use super::{Editor, lanes};
-use crate::contact::{Anchor, Span};
+use crate::contact::{Anchor, Span, tidy};
 use crate::rig::{Part, Side};
 use crate::studio::Studio;
 use crate::studio::lineup::Axis;

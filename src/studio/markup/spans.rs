@@ -1,7 +1,7 @@
 //! What can be done to spans. Each operation leaves markup that a file can hold.
 
 use crate::Markup;
-use crate::contact::{Anchor, Hold, Span};
+use crate::contact::{Anchor, Hold, Span, tidy};
 use crate::rig::Side;
 
 /// Times that differ by less are the same. Seconds.
@@ -42,11 +42,6 @@ impl Grip {
             Self::Weight => "Change weight",
         }
     }
-}
-
-/// To the millisecond, so that files stay readable at any frame rate.
-pub(super) fn tidy(seconds: f32) -> f32 {
-    (seconds * 1000.0).round() / 1000.0 + 0.0
 }
 
 pub(super) fn get(markup: &Markup, (side, index): SpanId) -> Option<&Span> {

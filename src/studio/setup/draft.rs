@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::formats::sidecar::{self, Setup};
 use crate::formats::{character, file, makehuman, store};
+use crate::studio::document::name_of;
 use crate::studio::journal;
 use crate::{Error, Result};
 
@@ -68,7 +69,7 @@ impl Draft {
     }
 
     pub fn name(&self) -> String {
-        self.path.file_name().unwrap_or_default().to_string_lossy().into_owned()
+        name_of(&self.path)
     }
 
     pub fn is_modified(&self) -> bool {

@@ -45,7 +45,7 @@ fn earlier_pictures(folder: &Path) -> Result<Vec<String>> {
         Error::new("this page is not a report of Akimbo's, and would be replaced", remedy).in_file(&path)
     };
     let pictures = old.map_or(Some(Vec::new()), |old| page::pictures_of(&old)).ok_or_else(foreign)?;
-    store::release_if(&path, |_| true);
+    store::release(&path);
     store::check(&path).map(|()| pictures)
 }
 
