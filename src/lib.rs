@@ -23,48 +23,32 @@
 //! # Ok::<(), akimbo::Error>(())
 //! ```
 
-// Much of the crate has the program as its only caller. With the program, dead code is still reported.
-#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
+// Each type here wraps its namesake in `akimbo-core`, which shows the other crates more than is promised to users.
+#![warn(missing_docs)]
 
-mod audit;
+mod animation;
 mod body;
-#[cfg(feature = "cli")]
-mod cli;
-mod contact;
-#[cfg(feature = "life")]
-mod content;
+mod character;
+mod clip;
+mod crowd;
 mod error;
-mod formats;
-#[cfg(all(test, feature = "cli", feature = "fbx", feature = "meshopt"))]
-mod fuzz;
-#[cfg(feature = "life")]
-mod life;
-pub mod mind;
-mod motion;
-#[cfg(feature = "render")]
-mod render;
-mod rig;
-#[cfg(feature = "life")]
-mod stage;
-#[cfg(feature = "studio")]
-mod studio;
-#[cfg(test)]
-mod testing;
+mod frame;
+mod geometry;
+mod pose;
+mod tailoring;
 
-pub use body::{Body, Character, Geometry, Shape};
-#[cfg(feature = "cli")]
-#[doc(hidden)]
-pub use cli::run_program;
-pub(crate) use contact::Correction;
-pub use contact::{
-    Actor, Animation, Crowd, Frame, Markup, Mask, Pose, RootMotion, Tailoring, TailoringCache, tailor,
-};
+#[doc(inline)]
+pub use akimbo_mind as mind;
+pub use animation::{Animation, RootMotion};
+pub use body::{Body, Shape};
+pub use character::{Character, CharacterBuilder};
+pub use clip::{Clip, Markup};
+pub use crowd::{Actor, Crowd};
 pub use error::{Error, Result};
-pub use formats::CharacterBuilder;
-pub use motion::Clip;
-
-/// For maps that are asked once a vertex or once a frame, where the standard hasher is most of the cost.
-type QuickMap<K, V> = std::collections::HashMap<K, V, foldhash::fast::RandomState>;
+pub use frame::Frame;
+pub use geometry::Geometry;
+pub use pose::{Mask, Pose};
+pub use tailoring::{Tailoring, TailoringCache, tailor};
 
 /// Runs the README's example as a test.
 #[cfg(all(doctest, feature = "cast"))]

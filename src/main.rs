@@ -1,5 +1,9 @@
 //! The `akimbo` program.
 
+mod cli;
+#[cfg(all(test, feature = "cli"))]
+mod fuzz;
+
 fn main() -> std::process::ExitCode {
-    akimbo::run_program()
+    cli::main()
 }

@@ -3,17 +3,17 @@
 use std::fmt;
 use std::path::{Path, PathBuf};
 
+use akimbo_core::formats::{file, store};
+use akimbo_core::{Error, Result};
+use akimbo_life::Tick;
+use akimbo_life::content::lab::{code, kit};
+use akimbo_life::lab::{Counts, Kit, Recipe, Run, Setting};
+use akimbo_life::think::Kind;
+use akimbo_render::open_display;
+use akimbo_studio::{Lab, Launch};
 use serde::Serialize;
 
 use super::{output, preview};
-use crate::content::lab::{code, kit};
-use crate::formats::{file, store};
-use crate::life::Tick;
-use crate::life::lab::{Counts, Kit, Recipe, Run, Setting};
-use crate::life::think::Kind;
-use crate::render::open_display;
-use crate::studio::{self, Lab, Launch};
-use crate::{Error, Result};
 
 #[derive(clap::Args, Debug)]
 pub(super) struct Args {
@@ -71,7 +71,10 @@ pub(super) fn run(args: &Args) -> Result<()> {
         preview::quieten_driver();
         let display = open_display()
             .map_err(|error| Error::new(error.cause(), "run it on a desktop, or add `--headless`"))?;
-        return studio::run(display, Launch { workspace: Some(Box::new(Lab::at(run))), ..Launch::default() });
+        return akimbo_studio::run(
+            display,
+            Launch { workspace: Some(Box::new(Lab::at(run))), ..Launch::default() },
+        );
     }
     let report = Report {
         scene: *scene,

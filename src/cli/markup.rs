@@ -3,11 +3,12 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
+use akimbo_core::formats::clip::{ClipFile, parse_markup};
+use akimbo_core::formats::{file, markup, store};
+use akimbo_core::{Clip, Error, Markup, Result};
+
 use super::options::{self, CharacterOptions};
 use super::output;
-use crate::formats::clip::{ClipFile, parse_markup};
-use crate::formats::{file, markup, store};
-use crate::{Clip, Error, Markup, Result};
 
 type Takes = BTreeMap<String, Markup>;
 

@@ -1,39 +1,47 @@
 //! The `akimbo` program: one file, or one folder, a command.
 
 mod bake;
+#[cfg(feature = "studio")]
 mod bench;
 pub(crate) mod check;
 mod info;
+#[cfg(feature = "studio")]
 mod lab;
+#[cfg(feature = "studio")]
 mod live;
 mod markup;
 mod options;
 mod output;
+#[cfg(feature = "render")]
 mod preview;
+#[cfg(feature = "studio")]
 mod studio;
 
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use clap::{CommandFactory, Parser, Subcommand};
-
-use crate::Result;
-use crate::formats::reach;
+use akimbo_core::Result;
+use akimbo_core::formats::reach;
+use clap::{Parser, Subcommand};
 
 /// The exit status for bad input or usage, which clap also gives.
 const BAD_INPUT: u8 = 2;
 
-/// Plays one animation on every body. With no command, opens the studio; with no display either, writes a
-/// preview and prints its path.
+/// Plays one animation on every body.
 #[derive(Parser)]
-#[command(
-    name = "akimbo",
-    version,
-    max_term_width = 110,
-    override_usage = "akimbo [FILE]...\n       akimbo <COMMAND>"
+#[command(name = "akimbo", version, max_term_width = 110)]
+#[cfg_attr(not(feature = "studio"), command(subcommand_required = true, arg_required_else_help = true))]
+#[cfg_attr(
+    feature = "studio",
+    command(
+        about = "Plays one animation on every body. With no command, opens the studio; with no display either, \
+                 writes a preview and prints its path",
+        override_usage = "akimbo [FILE]...\n       akimbo <COMMAND>"
+    )
 )]
 struct Program {
     /// Clips, a character, bodies or a project, to open in the studio
+    #[cfg(feature = "studio")]
     #[arg(value_name = "FILE")]
     files: Vec<PathBuf>,
     /// Let a file name others in this folder, besides those in its own; may be repeated
@@ -46,6 +54,7 @@ struct Program {
 #[derive(Subcommand)]
 enum Command {
     /// Draw a clip on the neutral body, and on another without and with correction
+    #[cfg(feature = "render")]
     Preview(preview::Args),
     /// Write the shaped, dressed character with the corrected clips as GLB files
     Bake(bake::Args),
@@ -56,36 +65,46 @@ enum Command {
     /// Show what Akimbo understands of a file, or list the built-in cast
     Info(info::Args),
     /// Run a house of Sims who look after themselves, or fill a park with a crowd
+    #[cfg(feature = "studio")]
     Live(live::Args),
     /// Swap how a character decides, and see why it acted
+    #[cfg(feature = "studio")]
     Lab(lab::Args),
     /// Time posing, tailoring, drawing, deciding and the rest on this machine
+    #[cfg(feature = "studio")]
     Bench(bench::Args),
 }
 
-/// The whole program, for `main` alone. It is not part of the library's promise.
-pub fn run_program() -> ExitCode {
-    studio::check_first_word(&Program::command()).and_then(|()| run(Program::parse())).unwrap_or_else(
-        |error| {
-            output::error(&error);
-            ExitCode::from(BAD_INPUT)
-        },
-    )
+/// The whole program.
+pub fn main() -> ExitCode {
+    run().unwrap_or_else(|error| {
+        output::error(&error);
+        ExitCode::from(BAD_INPUT)
+    })
 }
 
-fn run(program: Program) -> Result<ExitCode> {
+fn run() -> Result<ExitCode> {
+    #[cfg(feature = "studio")]
+    studio::check_first_word(&<Program as clap::CommandFactory>::command())?;
+    let program = Program::parse();
     program.allow_read.iter().try_for_each(|folder| reach::allow(folder))?;
     let Some(command) = program.command else {
-        return studio::run(program.files).map(|()| ExitCode::SUCCESS);
+        #[cfg(feature = "studio")]
+        studio::run(program.files)?;
+        return Ok(ExitCode::SUCCESS);
     };
     match command {
+        #[cfg(feature = "render")]
         Command::Preview(args) => preview::run(&args)?,
         Command::Bake(args) => return bake::run(&args),
         Command::Markup(args) => markup::run(&args)?,
         Command::Check(args) => return check::run(&args),
         Command::Info(args) => info::run(&args)?,
+        #[cfg(feature = "studio")]
         Command::Live(args) => live::run(&args)?,
+        #[cfg(feature = "studio")]
         Command::Lab(args) => lab::run(&args)?,
+        #[cfg(feature = "studio")]
         Command::Bench(args) => bench::run(&args)?,
     }
     Ok(ExitCode::SUCCESS)

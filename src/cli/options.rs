@@ -2,14 +2,14 @@
 
 use std::path::{Path, PathBuf};
 
+use akimbo_core::formats::clip::ClipFile;
+use akimbo_core::formats::source::Source;
+use akimbo_core::formats::{body, builtin, character};
+use akimbo_core::{Animation, Body, Character, Clip, Correction, Error, Markup, Result, Shape};
 use clap::builder::PossibleValue;
 use clap::{Args, ValueEnum};
 
 use super::output;
-use crate::formats::clip::ClipFile;
-use crate::formats::source::Source;
-use crate::formats::{body, builtin, character};
-use crate::{Animation, Body, Character, Clip, Correction, Error, Markup, Result, Shape};
 
 #[derive(Args, Debug, Clone, Default)]
 pub(super) struct CharacterOptions {

@@ -6,10 +6,9 @@ use std::io::{self, ErrorKind, Write};
 use std::path::Path;
 use std::sync::{Mutex, PoisonError};
 
+use akimbo_core::formats::{file, store};
+use akimbo_core::{Error, Result};
 use serde::Serialize;
-
-use crate::formats::{file, store};
-use crate::{Error, Result};
 
 /// The only line break in a warning or an error.
 const HELP: &str = "\n  help: ";

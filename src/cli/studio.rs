@@ -2,19 +2,20 @@
 
 use std::path::{Path, PathBuf};
 
+use akimbo_core::formats::{body, builtin};
+use akimbo_core::{Error, Result};
+use akimbo_render::open_display;
+use akimbo_studio::Launch;
+
 use super::{output, preview};
-use crate::formats::{body, builtin};
-use crate::render::open_display;
-use crate::studio::{self, Launch};
-use crate::{Error, Result};
 
 pub(super) fn run(files: Vec<PathBuf>) -> Result<()> {
     preview::quieten_driver();
     match open_display() {
-        Ok(display) => studio::run(display, Launch { files, workspace: None }),
+        Ok(display) => akimbo_studio::run(display, Launch { files, workspace: None }),
         Err(_) if files.is_empty() => preview::run(&preview::greeting()),
         Err(_) => {
-            let (name, body, animation) = studio::glimpse(&files, output::warn)?;
+            let (name, body, animation) = akimbo_studio::glimpse(&files, output::warn)?;
             output::warn("there is no display to open the studio on, so this is a preview");
             preview::greet(name, body, &animation)
         }

@@ -2,17 +2,17 @@
 
 use std::path::Path;
 
+use akimbo_core::Result;
+use akimbo_life::content::lab::{code, kit};
+use akimbo_life::content::{Content, DEFAULT_HOUSEHOLD, DEFAULT_LOT, new_world, save};
+use akimbo_life::lab::{Order, Recipe, Setting};
+use akimbo_life::think::Kind;
 use rand::RngExt;
 use rand_pcg::Pcg32;
 use serde_json::{Value, json};
 
 use super::mutate;
 use super::targets::Sample;
-use crate::Result;
-use crate::content::lab::{code, kit};
-use crate::content::{Content, DEFAULT_HOUSEHOLD, DEFAULT_LOT, new_world, save};
-use crate::life::lab::{Order, Recipe, Setting};
-use crate::life::think::Kind;
 
 const SAVE: &str = "save.json";
 

@@ -3,16 +3,16 @@
 use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
+use akimbo_core::body::{CharacterData, generate};
+use akimbo_core::formats::gltf::Document;
+use akimbo_core::formats::project::Project;
+use akimbo_core::formats::{body, bvh, file, makehuman, markup, sidecar, slots};
+use akimbo_core::{Animation, Body, Character, Clip, Error, Frame, Pose, Result, Shape, contact};
+use akimbo_life::content::{Content, DEFAULT_HOUSEHOLD, DEFAULT_LOT, new_world};
+use akimbo_testing::shared;
 use rand_pcg::Pcg32;
 
 use super::{mutate, stored};
-use crate::body::{CharacterData, generate};
-use crate::content::{Content, DEFAULT_HOUSEHOLD, DEFAULT_LOT, new_world};
-use crate::formats::gltf::Document;
-use crate::formats::project::Project;
-use crate::formats::{body, bvh, file, makehuman, markup, sidecar, slots};
-use crate::testing::shared;
-use crate::{Animation, Body, Character, Clip, Error, Frame, Pose, Result, Shape, contact};
 
 pub(super) struct Target {
     pub name: &'static str,
@@ -51,7 +51,7 @@ fn sample(path: &Path, damage: fn(&mut Vec<u8>, &mut Pcg32)) -> Sample {
 }
 
 fn own(name: &str) -> PathBuf {
-    Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/formats").join(name)
+    akimbo_testing::root("tests/formats").join(name)
 }
 
 /// Whatever loads must play without a panic. A long clip or a large mesh only takes longer, so it is passed over.
@@ -218,7 +218,7 @@ fn read_toml(sample: &Sample, bytes: &[u8], folder: &Path) -> Result<()> {
         }
         "model" => {
             std::fs::write(&path, bytes).unwrap();
-            crate::content::library()?.model(&sample.name, Some(folder)).map(drop)
+            akimbo_life::content::library()?.model(&sample.name, Some(folder)).map(drop)
         }
         "project" => Project::parse(&text, &path)?.rewrite(Some(bytes), &path).map(drop),
         _ => play(&slots::apply(&text, &ADULT)?, &WAVE, &Shape::default()),
@@ -227,7 +227,7 @@ fn read_toml(sample: &Sample, bytes: &[u8], folder: &Path) -> Result<()> {
 
 /// The house's own catalogue, lots and households, as if a user had written them.
 fn content_samples() -> Option<Vec<Sample>> {
-    let home = Path::new(env!("CARGO_MANIFEST_DIR")).join("assets/life");
+    let home = akimbo_testing::root("assets/life");
     let of_kind = |kind: &str| {
         let mut paths: Vec<PathBuf> =
             home.join(kind).read_dir().unwrap().map(|entry| entry.unwrap().path()).collect();

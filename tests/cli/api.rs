@@ -3,8 +3,9 @@
 //! After a deliberate change, `UPDATE_API=1 cargo test --test cli api` rewrites `tests/api.txt`.
 
 use std::collections::BTreeSet;
+use std::path::Path;
 
-use crate::support::{Desk, ROOT, exports, sources};
+use crate::support::{Desk, ROOT, files_under};
 
 #[test]
 fn the_promised_surface_is_the_recorded_one() {
@@ -24,11 +25,11 @@ fn the_promised_surface_is_the_recorded_one() {
 }
 
 #[test]
-fn no_promised_signature_holds_a_type_of_glam() {
+fn no_promised_signature_holds_a_type_of_glam_or_of_an_inner_crate() {
     let is_glam =
         |word: &str| ["Vec2", "Vec3", "Vec3A", "Vec4", "Quat", "Mat3", "Mat4", "Affine3A"].contains(&word);
     for line in library() {
-        assert!(!words(&line).any(is_glam), "{line}");
+        assert!(!words(&line).any(|word| is_glam(word) || word.starts_with("akimbo_")), "{line}");
     }
 }
 
@@ -39,46 +40,56 @@ fn words(text: &str) -> impl Iterator<Item = &str> {
 /// A line for each exported item, derive, trait, method, field and variant. Stable Rust cannot list them, so
 /// this reads the source, and relies on rustfmt's layout.
 fn library() -> BTreeSet<String> {
-    let exports = exports();
-    let mut lines: BTreeSet<String> = exports.iter().map(|(name, _)| name.clone()).collect();
-    for (path, text) in sources() {
-        // `mind` is public as a whole, a module to a file.
-        let module = path.strip_suffix(".rs").filter(|module| module.starts_with("mind/"));
-        let prefix = module.map_or(String::new(), |module| module.replace('/', "::") + "::");
-        let code: String = text
-            .lines()
-            .filter(|line| !line.trim_start().starts_with("//"))
-            .flat_map(|line| [line, "\n"])
-            .collect();
-        let has_namesake = |name: &str| {
-            let declares = |line: &&str| {
-                words(line)
-                    .collect::<Vec<_>>()
-                    .windows(2)
-                    .any(|pair| ["struct", "enum"].contains(&pair[0]) && pair[1] == name)
-            };
-            code.lines().filter(declares).any(|line| !line.starts_with("pub "))
-        };
-        for item in items(&code) {
-            let head = item.lines().find(|line| !line.starts_with('#')).unwrap_or("");
-            let subject = head.rsplit(" for ").next().unwrap();
-            let is_keyword = |word: &&str| {
-                ["pub", "struct", "enum", "trait", "type", "fn", "const", "impl", "mod"].contains(word)
-            };
-            let subject = subject
-                .strip_prefix("impl<")
-                .and_then(|rest| rest.split_once("> "))
-                .map_or(subject, |parts| parts.1);
-            let name = words(subject).find(|word| !is_keyword(word));
-            let is_public = |name: &str| module.is_some() || exports.iter().any(|(export, _)| export == name);
-            let Some(name) = name.filter(|&name| is_public(name) && !has_namesake(name)) else {
-                continue;
-            };
-            if head.starts_with("pub ") || head.starts_with("impl") {
-                lines.extend(
-                    promises(item, head).into_iter().map(|promise| format!("{prefix}{name}: {promise}")),
-                );
-            }
+    let lib = std::fs::read_to_string(format!("{ROOT}/src/lib.rs")).unwrap();
+    let modules = |lib: &str, start: &str| -> Vec<String> {
+        lib.lines().filter_map(|line| Some(line.strip_prefix(start)?.strip_suffix(';')?.to_owned())).collect()
+    };
+    let exports = modules(&lib, "pub use ");
+    let mut lines: BTreeSet<String> = exports
+        .iter()
+        .flat_map(|line| words(line).skip(1))
+        .filter(|&word| word != "as")
+        .map(str::to_owned)
+        .collect();
+    lines.extend(modules(&lib, "mod ").iter().flat_map(|module| declared(&code("src", module), "")));
+
+    let mind = "crates/mind/src";
+    for module in modules(&std::fs::read_to_string(format!("{ROOT}/{mind}/lib.rs")).unwrap(), "pub mod ") {
+        lines.extend(declared(&code(mind, &module), &format!("mind::{module}::")));
+    }
+    lines
+}
+
+/// The source of a module, which is a file or a folder, without its comments.
+fn code(folder: &str, module: &str) -> String {
+    let path = Path::new(ROOT).join(folder).join(module);
+    let files = if path.is_dir() { files_under(&path) } else { vec![path.with_extension("rs")] };
+    let text: String = files.iter().map(|file| std::fs::read_to_string(file).unwrap() + "\n").collect();
+    text.lines().filter(|line| !line.trim_start().starts_with("//")).flat_map(|line| [line, "\n"]).collect()
+}
+
+/// The promises of the public items of a module, and of the `impl` blocks of those.
+fn declared(code: &str, prefix: &str) -> Vec<String> {
+    let head = |item: &str| item.lines().find(|line| !line.starts_with('#')).unwrap_or("").to_owned();
+    let name = |head: &str| {
+        let subject = head.rsplit(" for ").next().unwrap();
+        let subject = subject
+            .strip_prefix("impl<")
+            .and_then(|rest| rest.split_once("> "))
+            .map_or(subject, |parts| parts.1);
+        let keywords = ["pub", "struct", "enum", "trait", "type", "fn", "const", "impl"];
+        words(subject).find(|word| !keywords.contains(word)).unwrap_or("").to_owned()
+    };
+    let is_public = |head: &str| head.starts_with("pub ") && !head.starts_with("pub use");
+    let items: Vec<(&str, String)> = items(code).into_iter().map(|item| (item, head(item))).collect();
+    let public: Vec<String> =
+        items.iter().filter(|(_, head)| is_public(head)).map(|(_, head)| name(head)).collect();
+    let mut lines = Vec::new();
+    for (item, head) in &items {
+        if is_public(head) || head.starts_with("impl") && public.contains(&name(head)) {
+            lines.extend(
+                promises(item, head).iter().map(|promise| format!("{prefix}{}: {promise}", name(head))),
+            );
         }
     }
     lines
@@ -108,6 +119,9 @@ fn promises(item: &str, head: &str) -> Vec<String> {
     };
     let mut found: Vec<String> =
         item.lines().filter(|line| line.starts_with("#[")).map(str::to_owned).collect();
+    // How a wrapper is cast is its own affair: that derive adds nothing that a user can call.
+    found.retain(|line| line != "#[repr(transparent)]");
+    found.iter_mut().for_each(|line| *line = line.replace(", RefCastCustom", ""));
     if head.starts_with("pub struct") {
         found.push("pub struct".to_owned());
     } else if head.starts_with("pub ") || head.contains(" for ") {

@@ -24,7 +24,6 @@ mod glb;
 mod house;
 mod info;
 mod lab;
-mod layers;
 mod library;
 mod life;
 mod makehuman;

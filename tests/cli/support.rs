@@ -137,31 +137,3 @@ pub fn files_under(folder: impl AsRef<Path>) -> Vec<PathBuf> {
     files.sort();
     files
 }
-
-/// The product's source files: each one's path below `src/`, and its text without its tests.
-pub fn sources() -> Vec<(String, String)> {
-    let src = Path::new(ROOT).join("src");
-    let read = |path: PathBuf| {
-        let (name, text) = (
-            path.strip_prefix(&src).unwrap().to_string_lossy().replace('\\', "/"),
-            std::fs::read_to_string(&path).unwrap(),
-        );
-        let product = text.split("#[cfg(test)]\nmod tests {").next().unwrap().to_owned();
-        (name.ends_with(".rs") && !name.contains("test")).then_some((name, product))
-    };
-    files_under(&src).into_iter().filter_map(read).collect()
-}
-
-/// What `lib.rs` re-exports: each name, and the module that it comes from.
-pub fn exports() -> Vec<(String, String)> {
-    let lib = std::fs::read_to_string(format!("{ROOT}/src/lib.rs")).unwrap();
-    let statements = lib.split("\npub use ").skip(1).map(|rest| rest.split(';').next().unwrap());
-    let names = statements.flat_map(|statement| {
-        let mut words = statement
-            .split(|letter: char| !letter.is_alphanumeric() && letter != '_')
-            .filter(|word| !word.is_empty());
-        let module = words.next().unwrap();
-        words.map(move |name| (name.to_owned(), module.to_owned()))
-    });
-    names.collect()
-}

@@ -1,6 +1,6 @@
 //! Builds everything in `assets/`, with the same bytes on every machine.
 //!
-//! `cargo run --example cast -- [--check] [PART...]` writes the named parts, or all of them. With `--check`
+//! `cargo run -p akimbo-cast -- [--check] [PART...]` writes the named parts, or all of them. With `--check`
 //! it writes nothing, and fails if `assets/` differs from what it would write.
 
 mod body;
@@ -66,7 +66,7 @@ const PARTS: &[Part] = &[
 ];
 
 fn assets() -> PathBuf {
-    Path::new(env!("CARGO_MANIFEST_DIR")).join("assets")
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("../../assets")
 }
 
 impl Part {
@@ -130,7 +130,7 @@ mod tests {
     #[test]
     fn the_assets_are_what_the_builders_build() {
         let stale: Vec<PathBuf> = PARTS.iter().flat_map(|part| part.stale(&(part.build)())).collect();
-        assert!(stale.is_empty(), "run `cargo run --example cast` to rebuild {stale:?}");
+        assert!(stale.is_empty(), "run `cargo run -p akimbo-cast` to rebuild {stale:?}");
     }
 
     #[test]

@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use crate::formats::source::Source;
-use crate::formats::{file, markup, store};
+use akimbo_core::formats::source::Source;
+use akimbo_core::formats::{file, markup, store};
 
 pub(super) struct Earlier {
     /// Each one's takes, by its whole path.

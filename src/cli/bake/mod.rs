@@ -6,16 +6,16 @@ mod names;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
+use akimbo_core::contact::Performance;
+use akimbo_core::formats::gltf::Bake;
+use akimbo_core::formats::source::{self, Source};
+use akimbo_core::formats::store;
+use akimbo_core::{Animation, Body, Character, Error, Result};
 use rayon::prelude::*;
 
 use self::earlier::Earlier;
 use super::options::{self, CharacterOptions, ClipOptions, CorrectionOptions, WearOptions};
 use super::{BAD_INPUT, output};
-use crate::contact::Performance;
-use crate::formats::gltf::Bake;
-use crate::formats::source::{self, Source};
-use crate::formats::store;
-use crate::{Animation, Body, Character, Error, Result};
 
 #[derive(clap::Args)]
 pub(super) struct Args {
@@ -147,7 +147,7 @@ impl Args {
         let file = if source.file().is_some() {
             source.open()?
         } else {
-            crate::formats::clip::ClipFile::find(&source.clip)?
+            akimbo_core::formats::clip::ClipFile::find(&source.clip)?
         };
         let whole = options::animation(character, &file, &file.clip(source.take.as_deref())?)?;
         self.part.apply(&whole, is_batch).map_err(|error| error.in_file(file.label()))

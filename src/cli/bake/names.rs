@@ -3,9 +3,9 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use crate::contact::Performance;
-use crate::formats::source::Source;
-use crate::formats::{body, file};
+use akimbo_core::contact::Performance;
+use akimbo_core::formats::source::Source;
+use akimbo_core::formats::{body, file};
 
 /// A folder's name for each `--body`.
 pub(super) fn of_bodies(given: &[String]) -> Vec<String> {

@@ -1,7 +1,8 @@
 //! A slider move.
 
+use akimbo_core::{Body, Result};
+
 use super::Bench;
-use crate::{Body, Result};
 
 pub(super) fn measure(bench: &mut Bench) -> Result<()> {
     const MOVES: usize = 200;

@@ -1,9 +1,10 @@
 //! What `akimbo check` does for one clip and one body, on one core and with no cache.
 
+use akimbo_core::audit::{Reference, Settings, Surface};
+use akimbo_core::contact::Performance;
+use akimbo_core::{Body, Correction, Result, Shape};
+
 use super::{Bench, built_in, seconds};
-use crate::audit::{Reference, Settings, Surface};
-use crate::contact::Performance;
-use crate::{Body, Correction, Result, Shape};
 
 const CLIPS: [&str; 5] = ["hands-on-hips", "arms-crossed", "rub-belly", "facepalm", "clap"];
 

@@ -1,13 +1,13 @@
 //! Frames of `live --crowd` at 1280x720, a sixtieth of a second apart.
 
+use akimbo_core::Result;
+use akimbo_render::{Camera, Governor, Renderer};
+use akimbo_stage::Patience;
 use glam::UVec2;
 
 use super::{Bench, Size};
-use crate::Result;
 use crate::cli::live::crowd::{Costs, Show, Stopwatch};
 use crate::cli::output;
-use crate::render::{Camera, Governor, Renderer};
-use crate::stage::Patience;
 
 const SIZE: UVec2 = UVec2::new(1280, 720);
 const STEP: f32 = 1.0 / 60.0;
@@ -18,7 +18,7 @@ const WARM_UP: [f32; 3] = [0.25, 0.25, STEP];
 
 pub(super) fn measure(bench: &mut Bench) -> Result<()> {
     let unmeasured =
-        |error: &crate::Error| output::warn(format!("the crowd is not measured: {}", error.cause()));
+        |error: &akimbo_core::Error| output::warn(format!("the crowd is not measured: {}", error.cause()));
     let Ok(mut renderer) = Renderer::headless().inspect_err(unmeasured) else { return Ok(()) };
     let count = bench.scaled(1000);
     bench.record("sims", "Sims", "", vec![count as f64]);

@@ -3,16 +3,16 @@
 use std::hint::black_box;
 use std::sync::Arc;
 
+use akimbo_core::Result;
+use akimbo_life::catalogue::{Catalogue, Id, KindId};
+use akimbo_life::content::{Content, DEFAULT_HOUSEHOLD, DEFAULT_LOT, household, new_world};
+use akimbo_life::lot::tiles;
+use akimbo_life::time::TICKS_PER_DAY;
+use akimbo_life::town::Town;
+use akimbo_life::{Lot, World};
 use glam::IVec2;
 
 use super::{Bench, seconds};
-use crate::Result;
-use crate::content::{Content, DEFAULT_HOUSEHOLD, DEFAULT_LOT, household, new_world};
-use crate::life::catalogue::{Catalogue, Id, KindId};
-use crate::life::lot::tiles;
-use crate::life::time::TICKS_PER_DAY;
-use crate::life::town::Town;
-use crate::life::{Lot, World};
 
 pub(super) fn measure(bench: &mut Bench) -> Result<()> {
     let catalogue = Content::catalogue(&[])?;

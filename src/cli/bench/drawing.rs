@@ -1,10 +1,11 @@
 //! Frames of `akimbo live` at 1280x720: the whole studio, from its input to pixels in memory.
 
+use akimbo_core::Result;
+use akimbo_life::content::{self, Content};
+use akimbo_studio::{Launch, Live, Rehearsal};
+
 use super::Bench;
-use crate::Result;
 use crate::cli::output;
-use crate::content::{self, Content};
-use crate::studio::{Launch, Live, Rehearsal};
 
 const FRAMES: usize = 30;
 /// Frames that are not counted: they compile shaders, finish the backdrop and let the studio choose its quality.

@@ -1,11 +1,12 @@
 //! Jumps on the lab's timeline, within a day of its Sim with every need switched on.
 
+use akimbo_core::Result;
+use akimbo_life::content::lab::kit;
+use akimbo_life::lab::{Order, Recipe, Run, Setting};
+use akimbo_life::think::Kind;
+use akimbo_life::time::TICKS_PER_DAY;
+
 use super::{Bench, seconds};
-use crate::Result;
-use crate::content::lab::kit;
-use crate::life::lab::{Order, Recipe, Run, Setting};
-use crate::life::think::Kind;
-use crate::life::time::TICKS_PER_DAY;
 
 pub(super) fn measure(bench: &mut Bench) -> Result<()> {
     let kit = kit()?;

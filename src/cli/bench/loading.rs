@@ -1,8 +1,9 @@
 //! What is paid once, before the first frame.
 
+use akimbo_core::formats::builtin::{DEFAULT_CHARACTER, clip_names};
+use akimbo_core::{Character, Result};
+
 use super::{Bench, built_in};
-use crate::formats::builtin::{DEFAULT_CHARACTER, clip_names};
-use crate::{Character, Result};
 
 pub(super) fn measure(bench: &mut Bench) -> Result<()> {
     bench.time("character", "the adult, with its slots", 10, |_| Character::built_in(DEFAULT_CHARACTER))?;

@@ -15,13 +15,13 @@ mod tailoring;
 
 use std::collections::BTreeMap;
 
+use akimbo_core::{Animation, Character, Clip, Markup, Result};
 use clap::ValueEnum;
+use record::{Bench, Figure, Size, seconds};
 use serde::Serialize;
 
 use super::options::CharacterOptions;
 use super::output;
-use crate::{Animation, Character, Clip, Markup, Result};
-use record::{Bench, Figure, Size, seconds};
 
 #[derive(clap::Args, Debug)]
 pub(super) struct Args {

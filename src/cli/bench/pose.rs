@@ -3,11 +3,11 @@
 
 use std::hint::black_box;
 
+use akimbo_core::contact::plain::{PlainAnimation, PlainFrame, PlainPose};
+use akimbo_core::{Actor, Animation, Body, Character, Crowd, Frame, Pose, Result, Shape, Tailoring, tailor};
 use glam::Affine3A;
 
 use super::{Bench, Size, built_in, seconds};
-use crate::contact::plain::{PlainAnimation, PlainFrame, PlainPose};
-use crate::{Actor, Animation, Body, Character, Crowd, Frame, Pose, Result, Shape, Tailoring, tailor};
 
 /// The keys of the figures that stand for the whole part.
 pub(super) const PATHS: [&str; 3] = ["plain", "slots", "full"];

@@ -4,9 +4,8 @@ use std::fmt;
 use std::hint::black_box;
 use std::time::Instant;
 
+use akimbo_core::{Character, Result};
 use serde::Serialize;
-
-use crate::{Character, Result};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(super) enum Size {

@@ -2,10 +2,11 @@
 
 use std::time::Instant;
 
+use akimbo_core::{Character, Result};
+use akimbo_studio::{Launch, Rehearsal};
+
 use super::{Bench, seconds};
 use crate::cli::output;
-use crate::studio::{Launch, Rehearsal};
-use crate::{Character, Result};
 
 pub(super) fn measure(bench: &mut Bench) -> Result<()> {
     const MOVES: usize = 200;

@@ -2,9 +2,10 @@
 
 use std::hint::black_box;
 
+use akimbo_core::motion::{Curve, JointCurves, frame_times};
+use akimbo_core::{Animation, Body, Character, Clip, Result, Tailoring, tailor};
+
 use super::{Bench, Size, built_in, seconds};
-use crate::motion::{Curve, JointCurves, frame_times};
-use crate::{Animation, Body, Character, Clip, Result, Tailoring, tailor};
 
 /// Played one after another, over and over. Each starts and ends in the same stance.
 const CLIPS: [&str; 10] = [

@@ -2,13 +2,12 @@
 
 use std::path::{Path, PathBuf};
 
+use akimbo_core::audit::{Finding, Kind};
+use akimbo_core::formats::source::Source;
+use akimbo_core::formats::{file, store, toml};
+use akimbo_core::rig::Side;
+use akimbo_core::{Error, Result};
 use serde::Deserialize;
-
-use crate::audit::{Finding, Kind};
-use crate::formats::source::Source;
-use crate::formats::{file, store, toml};
-use crate::rig::Side;
-use crate::{Error, Result};
 
 const FORMAT: i64 = 1;
 /// An accepted finding may grow by this much, as it does between machines and versions, and stay accepted.

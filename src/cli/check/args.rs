@@ -2,10 +2,11 @@
 
 use std::path::PathBuf;
 
-use crate::audit::{Settings, Tolerances};
+use akimbo_core::audit::{Settings, Tolerances};
+use akimbo_core::formats::project::{self, Project};
+use akimbo_core::{Error, Result};
+
 use crate::cli::options::{CharacterOptions, ClipOptions, CorrectionOptions, WearOptions};
-use crate::formats::project::{self, Project};
-use crate::{Error, Result};
 
 #[derive(clap::Args, Clone)]
 #[command(

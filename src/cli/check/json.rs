@@ -1,10 +1,10 @@
 //! The outcome as JSON. docs/check.md promises every key.
 
+use akimbo_core::Result;
+use akimbo_core::audit::{self, Tolerances, Totals};
 use serde::Serialize;
 
 use super::outcome::{self, Outcome, Summary};
-use crate::Result;
-use crate::audit::{self, Tolerances, Totals};
 use crate::cli::output;
 
 #[derive(Serialize)]

@@ -1,9 +1,10 @@
 //! The outcome as JUnit XML: a suite for each clip, and a test for each body.
 
+use akimbo_core::audit::Finding;
+use akimbo_core::formats::html::escape;
+
 use super::outcome::{Case, Outcome};
 use super::text;
-use crate::audit::Finding;
-use crate::content::album::escape;
 
 pub(super) fn write(outcome: &Outcome) -> String {
     let (summary, errors) = (outcome.summary(), outcome.errors.len());

@@ -15,13 +15,14 @@ mod text;
 
 use std::process::ExitCode;
 
+use akimbo_core::Result;
+use akimbo_core::formats::store;
+
 use self::accepted::Accepted;
 pub(super) use self::args::Args;
 use self::outcome::Outcome;
 use self::plan::Plan;
 use super::{BAD_INPUT, output};
-use crate::Result;
-use crate::formats::store;
 
 /// The exit status when a fault is found that nobody has accepted.
 const FAULTS: u8 = 1;

@@ -1,7 +1,7 @@
 //! All that one run of `check` found, as the console, JSON, JUnit and the report page show it.
 
-use crate::Error;
-use crate::audit::{Finding, Tolerances, Totals};
+use akimbo_core::Error;
+use akimbo_core::audit::{Finding, Tolerances, Totals};
 
 /// One clip on one body.
 #[derive(Debug, Clone)]

@@ -3,6 +3,10 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
+use akimbo_core::audit::{Cache, Finding, Kind, Surface, Totals};
+use akimbo_core::formats::source::{self, Source};
+use akimbo_core::formats::{builtin, file, store};
+use akimbo_core::{Animation, Body, Result, Shape};
 use rayon::prelude::*;
 
 use super::Args;
@@ -12,11 +16,7 @@ use super::progress::{Progress, Share};
 use super::search::{Badness, Search};
 use super::subject::{self, Subject};
 use super::take::{Bench, Measured, Take};
-use crate::audit::{Cache, Finding, Kind, Surface, Totals};
 use crate::cli::{options, output};
-use crate::formats::source::{self, Source};
-use crate::formats::{builtin, file, store};
-use crate::{Animation, Body, Result, Shape};
 
 pub(super) struct Plan<'a> {
     bench: Bench<'a>,

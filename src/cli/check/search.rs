@@ -5,11 +5,10 @@
 
 use std::cmp::Ordering;
 
+use akimbo_core::audit::Audit;
+use akimbo_core::body::Slider;
+use akimbo_core::{Character, Error, Result, Shape};
 use rayon::prelude::*;
-
-use crate::audit::Audit;
-use crate::body::Slider;
-use crate::{Character, Error, Result, Shape};
 
 /// Sliders whose ends are tried side by side, before their changes are tried together.
 const BATCH: usize = 4;

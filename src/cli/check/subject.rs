@@ -3,13 +3,13 @@
 use std::path::Path;
 use std::sync::OnceLock;
 
+use akimbo_core::audit::{Surface, fingerprint};
+use akimbo_core::formats::{body, file};
+use akimbo_core::{Body, Character, Result};
 use blake3::Hash;
 use rayon::prelude::*;
 
 use super::Args;
-use crate::audit::{Surface, fingerprint};
-use crate::formats::{body, file};
-use crate::{Body, Character, Result};
 
 /// A body, with what is worked out for it once and only if needed.
 pub(super) struct Subject {

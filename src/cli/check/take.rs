@@ -2,15 +2,15 @@
 
 use std::sync::OnceLock;
 
+use akimbo_core::audit::{Audit, Cache, Reference, fingerprint};
+use akimbo_core::formats::clip::ClipFile;
+use akimbo_core::formats::source::Source;
+use akimbo_core::{Animation, Clip, Markup, Result};
 use blake3::Hash;
 
 use super::Args;
 use super::subject::Subject;
-use crate::audit::{Audit, Cache, Reference, fingerprint};
 use crate::cli::options;
-use crate::formats::clip::ClipFile;
-use crate::formats::source::Source;
-use crate::{Animation, Clip, Markup, Result};
 
 /// What every take of one run shares.
 pub(super) struct Bench<'a> {

@@ -2,8 +2,9 @@
 
 use std::collections::BTreeMap;
 
+use akimbo_core::audit::{Finding, Kind};
+
 use super::outcome::{Case, Outcome};
-use crate::audit::{Finding, Kind};
 use crate::cli::output::as_text;
 
 pub(super) fn write(outcome: &Outcome) -> String {

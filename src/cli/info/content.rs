@@ -2,12 +2,12 @@
 
 use std::path::PathBuf;
 
+use akimbo_core::Result;
+use akimbo_life::catalogue::{Catalogue, Id, RuleId, TopicId, TraitId};
+use akimbo_life::content::Content;
 use serde::Serialize;
 
 use super::report::Report;
-use crate::Result;
-use crate::content::Content;
-use crate::life::catalogue::{Catalogue, Id, RuleId, TopicId, TraitId};
 
 #[derive(Serialize)]
 pub(super) struct Listing {
@@ -40,9 +40,9 @@ pub(super) struct Rule {
     reply: String,
 }
 
-pub(super) fn add(report: &mut Report, folders: &[PathBuf]) -> Result<()> {
+pub(super) fn added(mut report: Report, folders: &[PathBuf]) -> Result<Report> {
     let catalogue = &*Content::catalogue(folders)?;
-    crate::stage::check(folders)?;
+    akimbo_stage::check(folders)?;
     let own = |id: TraitId| {
         let opposites = catalogue.ids().filter(|&other| catalogue.are_opposites(id, other));
         let (label, about) = (catalogue[id].label.clone(), catalogue[id].about.clone());
@@ -70,7 +70,7 @@ pub(super) fn add(report: &mut Report, folders: &[PathBuf]) -> Result<()> {
         topics: catalogue.ids().map(topic).collect(),
         rules: catalogue.ids().map(rule).collect(),
     });
-    Ok(())
+    Ok(report)
 }
 
 fn name(catalogue: &Catalogue, id: impl Id) -> String {

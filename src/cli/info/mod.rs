@@ -1,24 +1,27 @@
 //! `akimbo info`: what Akimbo understands of a file, or of the built-in cast.
 
+#[cfg(feature = "life")]
 mod content;
 mod report;
 mod text;
 
 use std::path::{Path, PathBuf};
 
+use akimbo_core::formats::clip::{ClipFile, parse_markup};
+use akimbo_core::formats::project::Project;
+use akimbo_core::formats::{self, body, builtin, file, gltf, makehuman};
+use akimbo_core::{Body, Character, Result, Shape};
+
 use self::report::{Dressed, Report, Rig, Take};
 use super::options::CharacterOptions;
 use super::output;
-use crate::formats::clip::{ClipFile, parse_markup};
-use crate::formats::project::Project;
-use crate::formats::{self, body, builtin, file, gltf, makehuman};
-use crate::{Body, Character, Result, Shape};
 
 #[derive(clap::Args)]
 pub(super) struct Args {
     /// A character, clip, body, garment or markup, by file or by name [default: the character]
     file: Option<PathBuf>,
     /// Without FILE, the house's content is listed too, with this folder's; may be repeated
+    #[cfg(feature = "life")]
     #[arg(long, value_name = "DIR", conflicts_with = "file")]
     content: Vec<PathBuf>,
     /// Print JSON
@@ -31,10 +34,9 @@ pub(super) struct Args {
 pub(super) fn run(args: &Args) -> Result<()> {
     let default = Path::new(builtin::DEFAULT_CHARACTER);
     let path = args.file.as_deref().or(args.character.character.as_deref()).unwrap_or(default);
-    let mut report = report(path, &args.character)?;
-    if args.file.is_none() {
-        content::add(&mut report, &args.content)?;
-    }
+    let report = report(path, &args.character)?;
+    #[cfg(feature = "life")]
+    let report = if args.file.is_none() { content::added(report, &args.content)? } else { report };
     if args.json { output::print_json(&report) } else { output::print(text::describe(&report).trim_end()) }
 }
 

@@ -2,13 +2,12 @@
 
 use std::collections::BTreeMap;
 
+use akimbo_core::body::{self, Body};
+use akimbo_core::formats::builtin;
+use akimbo_core::rig::Skeleton;
+use akimbo_core::{Clip, Markup};
 use glam::Vec3;
 use serde::Serialize;
-
-use crate::body::{self, Body};
-use crate::formats::builtin;
-use crate::rig::Skeleton;
-use crate::{Clip, Markup};
 
 #[derive(Serialize, Default)]
 pub(super) struct Report {
@@ -23,6 +22,7 @@ pub(super) struct Report {
     #[serde(flatten)]
     pub body: Option<Dressed>,
     #[serde(flatten)]
+    #[cfg(feature = "life")]
     pub content: Option<super::content::Listing>,
     pub takes: Vec<Take>,
     pub warnings: Vec<String>,

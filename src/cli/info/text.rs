@@ -22,6 +22,7 @@ pub(super) fn describe(report: &Report) -> String {
         page.list("Sliders", body.values.iter().map(|(name, value)| format!("{name}={value}")));
         page.rows("Meshes", body.meshes.iter().map(mesh));
     }
+    #[cfg(feature = "life")]
     if let Some(content) = &report.content {
         page.list("Traits", content.traits.iter().map(|own| own.name.clone()));
         page.list("Topics", content.topics.iter().map(|topic| topic.name.clone()));

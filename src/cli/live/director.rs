@@ -1,14 +1,13 @@
 //! Plans a film of the house: a wide shot, and then the liveliest moments of the rest of the day.
 
+use akimbo_life::catalogue::InteractionId;
+use akimbo_life::place::heading;
+use akimbo_life::sim::EVERYDAY;
+use akimbo_life::time::{self, TICKS_PER_HOUR, TICKS_PER_MINUTE};
+use akimbo_life::{PhaseKind, Sim, Tick, World};
+use akimbo_render::Camera;
+use akimbo_stage::scenery::Models;
 use glam::{Vec2, Vec3};
-
-use crate::life::catalogue::InteractionId;
-use crate::life::place::heading;
-use crate::life::sim::EVERYDAY;
-use crate::life::time::{self, TICKS_PER_HOUR, TICKS_PER_MINUTE};
-use crate::life::{PhaseKind, Sim, Tick, World};
-use crate::render::Camera;
-use crate::stage::scenery::Models;
 
 /// The close shots are spread over this long.
 const SPAN: Tick = 16 * TICKS_PER_HOUR;

@@ -2,18 +2,18 @@
 
 use std::path::PathBuf;
 
+use akimbo_core::Result;
+use akimbo_life::time::{self, SECONDS_PER_TICK};
+use akimbo_life::{Tick, World};
+use akimbo_render::{Canvas, Diorama, Label, Mark, Quality, Renderer, Scene, jpeg, looping_gif, png};
+use akimbo_stage::Patience;
+use akimbo_stage::scenery::Daylight;
 use glam::{IVec2, UVec2};
 use image::RgbaImage;
 
 use super::director::{self, Shot};
-use crate::Result;
 use crate::cli::output;
 use crate::cli::preview::{Format, bar};
-use crate::life::time::{self, SECONDS_PER_TICK};
-use crate::life::{Tick, World};
-use crate::render::{Canvas, Diorama, Label, Mark, Quality, Renderer, Scene, jpeg, looping_gif, png};
-use crate::stage::Patience;
-use crate::stage::scenery::Daylight;
 
 /// 12.5 frames a second.
 pub(super) const CENTISECONDS: u16 = 8;

@@ -7,14 +7,15 @@ mod report;
 
 use std::path::{Path, PathBuf};
 
+use akimbo_core::formats::store;
+use akimbo_core::{Error, Result};
+use akimbo_life::content::{self, Content};
+use akimbo_life::time::TICKS_PER_DAY;
+use akimbo_life::{Command, Tick, World};
+use akimbo_studio::{Launch, Live};
+
 use super::output;
 use super::preview::{Format, picture_size, quieten_driver};
-use crate::content::{self, Content};
-use crate::formats::store;
-use crate::life::time::TICKS_PER_DAY;
-use crate::life::{Command, Tick, World};
-use crate::studio::{self, Launch, Live};
-use crate::{Error, Result};
 
 /// Ten years, which keeps far from the end of the clock.
 const MOST_DAYS: f64 = 3650.0;
@@ -105,7 +106,8 @@ pub(super) fn run(args: &Args) -> Result<()> {
             None => crowd::play(count, args.seed, args.size),
         };
     }
-    let mut world = args.world(if args.headless || format.is_some() { 1.0 } else { studio::AUTONOMY })?;
+    let mut world =
+        args.world(if args.headless || format.is_some() { 1.0 } else { akimbo_studio::AUTONOMY })?;
     args.save.iter().try_for_each(|path| content::save::check(path))?;
     args.out.iter().try_for_each(|path| store::guard(path))?;
     world.run((days * f64::from(TICKS_PER_DAY)).round() as Tick);
@@ -114,8 +116,8 @@ pub(super) fn run(args: &Args) -> Result<()> {
             return write(path, &film::draw(&world, &args.content, format, args.size, args.seconds)?);
         }
         let live = Box::new(Live::with(world, &args.content, args.load.clone()));
-        return studio::run(
-            crate::render::open_display()?,
+        return akimbo_studio::run(
+            akimbo_render::open_display()?,
             Launch { workspace: Some(live), ..Launch::default() },
         );
     }
@@ -135,7 +137,7 @@ impl Args {
     /// The saved game, or a new one at the `usual` autonomy.
     fn world(&self, usual: f32) -> Result<World> {
         let catalogue = Content::catalogue(&self.content)?;
-        crate::stage::check(&self.content)?;
+        akimbo_stage::check(&self.content)?;
         catalogue.warnings.iter().for_each(output::warn);
         let (mut world, autonomy) = match &self.load {
             Some(path) => {

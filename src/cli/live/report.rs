@@ -3,11 +3,10 @@
 use std::collections::BTreeMap;
 use std::fmt;
 
+use akimbo_life::time::{self, TICKS_PER_DAY, TICKS_PER_HOUR};
+use akimbo_life::world::START;
+use akimbo_life::{Presence, Sim, World};
 use serde::Serialize;
-
-use crate::life::time::{self, TICKS_PER_DAY, TICKS_PER_HOUR};
-use crate::life::world::START;
-use crate::life::{Presence, Sim, World};
 
 #[derive(Serialize)]
 pub(super) struct Report {

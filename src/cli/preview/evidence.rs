@@ -1,15 +1,15 @@
 //! Pictures of one frame before and after correction, for reports.
 
+use akimbo_core::Result;
+use akimbo_core::body::Body;
+use akimbo_core::contact::{Animation, Correction};
+use akimbo_core::rig::Side;
+use akimbo_render::Renderer;
+use akimbo_render::framing::{Act, Actor, Focus, Shot, angle_on_hand, telling_angle, telling_moment};
 use glam::UVec2;
 use image::RgbaImage;
 
 use super::sheet::{Panel, Sheet, Tone};
-use crate::Result;
-use crate::body::Body;
-use crate::contact::{Animation, Correction};
-use crate::render::Renderer;
-use crate::render::framing::{Act, Actor, Focus, Shot, angle_on_hand, telling_angle, telling_moment};
-use crate::rig::Side;
 
 const SIZE: UVec2 = UVec2::new(1080, 440);
 

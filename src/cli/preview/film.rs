@@ -4,15 +4,15 @@ use std::path::Path;
 use std::sync::mpsc;
 use std::thread;
 
+use akimbo_core::formats::file;
+use akimbo_core::{Error, Result};
+use akimbo_render::{Renderer, jpeg, looping_gif, png};
 use glam::{UVec2, Vec2};
 use image::RgbaImage;
 use indicatif::{ProgressBar, ProgressFinish, ProgressIterator, ProgressStyle};
 
 use super::sheet::Sheet;
 use crate::cli::output;
-use crate::formats::file;
-use crate::render::{Renderer, jpeg, looping_gif, png};
-use crate::{Error, Result};
 
 /// 20 frames a second.
 const CENTISECONDS: u16 = 5;

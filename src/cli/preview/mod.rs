@@ -12,6 +12,11 @@ mod window;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use akimbo_core::formats::{file, store};
+use akimbo_core::motion::JointCurves;
+use akimbo_core::{Animation, Body, Character, Clip, Error, Result, Shape};
+use akimbo_render::framing::Actor;
+use akimbo_render::{Controls, Renderer};
 use clap::{Parser, value_parser};
 use glam::UVec2;
 
@@ -24,11 +29,6 @@ use self::values::Angle;
 pub(super) use self::values::size as picture_size;
 use super::options::{CharacterOptions, ClipOptions, CorrectionOptions, WearOptions};
 use super::output;
-use crate::formats::{file, store};
-use crate::motion::JointCurves;
-use crate::render::framing::{Actor, Focus};
-use crate::render::{Controls, Renderer};
-use crate::{Animation, Body, Character, Clip, Error, Result, Shape};
 
 /// More would be too small to read, and slow to tailor.
 const MOST_PANELS: usize = 600;
@@ -71,7 +71,7 @@ pub(super) struct Args {
     angles: Vec<Angle>,
     /// What to frame
     #[arg(long, value_name = "PART", default_value = "body", help_heading = "Picture")]
-    focus: Focus,
+    focus: values::Part,
     /// Show the slots as dots; those that steer a hand are gold
     #[arg(long, help_heading = "Picture")]
     slots: bool,
@@ -169,7 +169,7 @@ impl Args {
         let duration = if timing == Timing::Playing { longest } else { 0.0 };
         format.map_or(Ok(()), |format| format.check_length(duration))?;
 
-        let (start, focus, correction) = (self.start(), self.focus, self.correction.level());
+        let (start, focus, correction) = (self.start(), self.focus.focus(), self.correction.level());
         let plan = Plan { clips, bodies, angles: &self.angles, start, timing, focus, correction };
         let title = format!("{} on {} - Akimbo", clips[0].0, bodies[0].0);
         Ok(Show { title, sheet: self.sheet(&plan, character)?, duration, time })

@@ -2,12 +2,12 @@
 
 use std::sync::Arc;
 
+use akimbo_core::contact::{Animation, Correction};
+use akimbo_render::framing::{Act, Actor, Focus, Pair, Shot, moments, telling_angle, telling_moment};
 use rayon::prelude::*;
 
 use super::sheet::{Panel, Tone};
 use super::values::Angle;
-use crate::contact::{Animation, Correction};
-use crate::render::framing::{Act, Actor, Focus, Pair, Shot, moments, telling_angle, telling_moment};
 
 /// Radians. Without a reason for another angle, a slight turn shows a body's depth, and its right hand.
 const SLIGHT_TURN: f32 = -0.4;

@@ -2,12 +2,11 @@
 
 use std::sync::Arc;
 
+use akimbo_core::{Error, Result};
+use akimbo_render::framing::{Act, Pose, Shot};
+use akimbo_render::{Camera, Figure, Label, Mark, Model, Picture, Renderer, View, Viewport};
 use glam::{Affine3A, IVec2, UVec2, Vec2};
 use image::RgbaImage;
-
-use crate::render::framing::{Act, Pose, Shot};
-use crate::render::{Camera, Figure, Label, Mark, Model, Picture, Renderer, View, Viewport};
-use crate::{Error, Result};
 
 /// sRGB.
 pub(super) const INK: [u8; 3] = [52, 64, 84];

@@ -1,11 +1,30 @@
-//! The values of `--view` and `--size`.
+//! The values of `--focus`, `--view` and `--size`.
 
+use akimbo_render::framing::Focus;
 use glam::UVec2;
 
 /// Pixels. Below the first there is no room for a panel; every driver draws the second.
 const SIDES: std::ops::RangeInclusive<u32> = 64..=8192;
 const NAMED_VIEWS: [(&str, f32); 4] =
     [("front", 0.0), ("three-quarter", 35.0), ("side", 90.0), ("back", 180.0)];
+
+/// What the camera frames.
+#[derive(Clone, Copy, clap::ValueEnum)]
+pub(super) enum Part {
+    Body,
+    Face,
+    Hands,
+}
+
+impl Part {
+    pub fn focus(self) -> Focus {
+        match self {
+            Self::Body => Focus::Body,
+            Self::Face => Focus::Face,
+            Self::Hands => Focus::Hands,
+        }
+    }
+}
 
 /// Where the camera stands.
 #[derive(Debug, Clone, PartialEq)]

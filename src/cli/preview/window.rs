@@ -1,10 +1,10 @@
 //! A sheet in a window, over a timeline.
 
+use akimbo_core::Result;
+use akimbo_render::{Controls, Label, Mark, Pill, Renderer, Target, play_in_window};
 use glam::{IVec2, UVec2, Vec2};
 
 use super::sheet::{INK, Sheet, Tone};
-use crate::Result;
-use crate::render::{Controls, Label, Mark, Pill, Renderer, Target, play_in_window};
 
 /// Logical pixels that fit on a small laptop.
 const ROOM: Vec2 = Vec2::new(1280.0, 660.0);

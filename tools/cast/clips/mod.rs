@@ -20,8 +20,9 @@ mod skin;
 mod tests;
 mod turn;
 
-use crate::{Files, body};
 use skin::Skin;
+
+use crate::{Files, body};
 
 pub fn files() -> Files {
     baked(library::scripts())

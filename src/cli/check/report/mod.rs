@@ -4,15 +4,15 @@ mod page;
 
 use std::path::Path;
 
+use akimbo_core::audit::Finding;
+use akimbo_core::body::Body;
+use akimbo_core::contact::{Animation, Correction};
+use akimbo_core::formats::{file, store};
+use akimbo_core::rig::Side;
+use akimbo_core::{Error, Result};
+
 use super::outcome::{Case, Outcome};
-use crate::audit::Finding;
-use crate::body::Body;
 use crate::cli::output;
-use crate::cli::preview::{evidence, quieten_driver};
-use crate::contact::{Animation, Correction};
-use crate::formats::{file, store};
-use crate::render::{Renderer, png};
-use crate::{Error, Result};
 
 const PAGE: &str = "index.html";
 const MOST_PICTURES: usize = 12;
@@ -30,7 +30,8 @@ struct Picture {
 
 /// Comes first, so that a page that cannot be written is refused before the long work.
 pub(super) fn prepare(folder: &Path) -> Result<()> {
-    quieten_driver();
+    #[cfg(feature = "render")]
+    crate::cli::preview::quieten_driver();
     let remedy = "give `--report` a folder that you may write to";
     store::make_folder(folder).map_err(|error| Error::new(error.cause(), remedy).in_file(folder))?;
     earlier_pictures(folder).map(drop)
@@ -63,12 +64,12 @@ pub(super) fn write(
     let names = (1..).map(|rank| format!("worst-{rank:02}.png"));
     let names = names.filter(|name| is_own(name) || !folder.join(name).exists());
     let (mut pictures, mut files) = (Vec::new(), Vec::new());
-    let drawing = Renderer::headless().and_then(|mut renderer| {
+    let drawing = painter().and_then(|mut draw| {
         for (index, name) in worst_cases(outcome).into_iter().zip(names) {
             let case = &outcome.cases[index];
             let place = worst_fault(case).and_then(|fault| Some((fault.time - outcome.start, fault.side?)));
-            let (image, time) = evidence(&mut renderer, stage(case)?, correction, place)?;
-            files.push(png(image)?);
+            let (png, time) = draw(stage(case)?, correction, place)?;
+            files.push(png);
             pictures.push(Picture { case: index, file: name, time: outcome.start + time });
         }
         Ok(())
@@ -85,6 +86,23 @@ pub(super) fn write(
         .iter()
         .zip(files)
         .try_for_each(|(picture, bytes)| store::write(&folder.join(&picture.file), &bytes))
+}
+
+/// Makes a PNG of a clip on a body, at a time and of a hand if they are given. It also returns the time shown.
+type Painter = Box<dyn FnMut((Body, Animation), Correction, Option<(f32, Side)>) -> Result<(Vec<u8>, f32)>>;
+
+#[cfg(feature = "render")]
+fn painter() -> Result<Painter> {
+    let mut renderer = akimbo_render::Renderer::headless()?;
+    Ok(Box::new(move |subject, correction, place| {
+        let (image, time) = crate::cli::preview::evidence(&mut renderer, subject, correction, place)?;
+        Ok((akimbo_render::png(image)?, time))
+    }))
+}
+
+#[cfg(not(feature = "render"))]
+fn painter() -> Result<Painter> {
+    Err(Error::new("this build of Akimbo cannot draw", "install it with the feature `render`"))
 }
 
 /// The largest fault of an arm that nobody has accepted.

@@ -3,10 +3,11 @@
 use std::collections::HashMap;
 use std::fmt::Display;
 
+use akimbo_core::Error;
+use akimbo_core::formats::html::escape;
+
 use super::{Picture, worst_fault};
-use crate::Error;
 use crate::cli::check::outcome::{Case, Outcome, Summary, Verdict};
-use crate::content::album::escape;
 
 /// Millimetres from which a fault takes the next darker colour.
 const HEATS: [f32; 3] = [25.0, 50.0, 100.0];

@@ -3,17 +3,17 @@
 mod overlay;
 mod show;
 
+use akimbo_core::Result;
+use akimbo_render::{
+    Camera, Controls, Governor, Quality, Renderer, Target, jpeg, looping_gif, play_in_window, png,
+};
+use akimbo_stage::Patience;
 use glam::UVec2;
 
 use self::overlay::{Overlay, Sample};
 pub(crate) use self::show::{Costs, Show, Stopwatch};
 use super::film::{CENTISECONDS, caption, natural_size};
-use crate::Result;
 use crate::cli::preview::{Format, bar};
-use crate::render::{
-    Camera, Controls, Governor, Quality, Renderer, Target, jpeg, looping_gif, play_in_window, png,
-};
-use crate::stage::Patience;
 
 /// Beyond this the far ones' shapes may not fit in what a driver binds at once.
 const MOST: usize = 20_000;

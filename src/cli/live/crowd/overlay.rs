@@ -1,11 +1,11 @@
 //! Shows where a frame's time goes.
 
+use akimbo_render::{Label, Mark, Pill};
 use glam::{IVec2, UVec2};
 
 use super::grouped;
 use super::show::Costs;
 use crate::cli::live::PLATE;
-use crate::render::{Label, Mark, Pill};
 
 /// Milliseconds over which the figures are averaged. Setting type costs time too, and quicker numbers cannot be read.
 const PERIOD: f64 = 700.0;

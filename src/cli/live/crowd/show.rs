@@ -4,14 +4,14 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::Instant;
 
+use akimbo_core::{Error, Result, TailoringCache};
+use akimbo_render::{Camera, Canvas, Quality, Renderer, Scene, Throng};
+use akimbo_stage::Patience;
+use akimbo_stage::park::Park;
+use akimbo_stage::scenery::Daylight;
 use glam::{UVec2, Vec3};
 
 use crate::cli::preview::bar;
-use crate::render::{Camera, Canvas, Quality, Renderer, Scene, Throng};
-use crate::stage::Patience;
-use crate::stage::park::Park;
-use crate::stage::scenery::Daylight;
-use crate::{Error, Result, TailoringCache};
 
 /// The bytes of tailoring that are kept: a few thousand gestures.
 const TAILORING_BYTES: usize = 32 << 20;

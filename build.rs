@@ -1,5 +1,0 @@
-//! `include_dir!` does not tell Cargo what it read, so a changed or new asset would go unnoticed.
-
-fn main() {
-    println!("cargo::rerun-if-changed=assets");
-}

@@ -1,0 +1,76 @@
+//! Hashes of all that decides a result. They are taken from what was loaded, not from files, so they see
+//! a changed buffer beside a glTF file or a changed target in a character's folder.
+
+use std::fmt::Debug;
+
+use blake3::{Hash, Hasher};
+use bytemuck::{NoUninit, cast_slice};
+
+use super::Settings;
+use crate::body::Body;
+use crate::contact::{Correction, Markup};
+use crate::motion::{Clip, Curve, Keyed};
+
+/// For small values. Rust prints a float with every digit that tells it from another.
+pub fn of(value: impl Debug) -> Hash {
+    blake3::hash(format!("{value:?}").as_bytes())
+}
+
+pub fn of_body(body: &Body) -> Hash {
+    let mut hasher = Hasher::new();
+    hasher
+        .update(of((body.skeleton(), body.slots(), body.character().slots(), body.is_neutral())).as_bytes());
+    for shaped in body.meshes() {
+        let influences = &shaped.mesh.influences;
+        add(&mut hasher, &[shaped.is_garment]);
+        add(&mut hasher, &shaped.positions);
+        add(&mut hasher, &shaped.normals);
+        add(&mut hasher, &shaped.mesh.points);
+        add(&mut hasher, &influences.iter().map(|influence| influence.joints).collect::<Vec<_>>());
+        add(&mut hasher, &influences.iter().map(|influence| influence.weights).collect::<Vec<_>>());
+        for section in shaped.mesh.sections.iter().chain(&shaped.sections) {
+            add(&mut hasher, &section.triangles);
+        }
+    }
+    hasher.finalize()
+}
+
+/// Which part of a take is measured, and how.
+#[derive(Debug, Default)]
+pub struct Method {
+    /// From and to, in seconds.
+    pub part: (Option<f32>, Option<f32>),
+    pub correction: Correction,
+    pub cleans: bool,
+    pub settings: Settings,
+}
+
+/// Of all that decides a result or a warning but the body. `neutral` is the hash of the neutral one.
+pub fn of_take(clip: &Clip, markup: Option<&Markup>, neutral: Hash, method: &Method) -> Hash {
+    let Method { part, correction, cleans, settings } = method;
+    of((of_clip(clip), markup, neutral, part, correction, cleans, settings))
+}
+
+fn of_clip(clip: &Clip) -> Hash {
+    let mut hasher = Hasher::new();
+    hasher.update(of((&clip.name, &clip.skeleton, clip.duration, clip.rate, &clip.warnings)).as_bytes());
+    for curves in &clip.joints {
+        add_curve(&mut hasher, curves.translation.as_ref());
+        add_curve(&mut hasher, curves.rotation.as_ref());
+        add_curve(&mut hasher, curves.scale.as_ref());
+    }
+    hasher.finalize()
+}
+
+fn add_curve<T: Keyed + NoUninit>(hasher: &mut Hasher, curve: Option<&Curve<T>>) {
+    add(hasher, curve.map(|curve| curve.interpolation() as u8).as_slice());
+    if let Some(curve) = curve {
+        add(hasher, curve.times());
+        add(hasher, curve.values());
+    }
+}
+
+/// With its length, so that no two series of lists run together alike.
+fn add<T: NoUninit>(hasher: &mut Hasher, list: &[T]) {
+    hasher.update(&list.len().to_le_bytes()).update(cast_slice(list));
+}

@@ -1,0 +1,59 @@
+//! Garments and hair: meshes tied to the character's points, so that they fit every shape.
+
+use std::sync::Arc;
+
+use glam::Vec3;
+
+use super::{Drape, Mesh, Places};
+
+/// Holds one point of a garment: a weighted sum of three of the character's points, plus an offset.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Tie {
+    pub points: [u32; 3],
+    pub weights: [f32; 3],
+    /// Metres, along the model's axes.
+    pub offset: Vec3,
+}
+
+/// How a garment's points follow the character's.
+#[derive(Debug)]
+pub enum Fit {
+    /// One tie each, as in MakeHuman. An axis of the offsets may stretch with the span between two points,
+    /// relative to a given span in metres.
+    Axes { ties: Vec<Tie>, spans: [Option<([u32; 2], f32)>; 3] },
+    /// At a constant height over the skin, along its normal.
+    Surface(Drape),
+}
+
+impl Fit {
+    /// Where the garment's points stand on a body with these points.
+    pub fn points(&self, body: &[Vec3]) -> Vec<Vec3> {
+        let (ties, spans) = match self {
+            Self::Axes { ties, spans } => (ties, spans),
+            Self::Surface(drape) => return drape.points(body, |_| f32::INFINITY),
+        };
+        let stretch = Vec3::from_array(std::array::from_fn(|axis| {
+            spans[axis].map_or(1.0, |([a, b], span)| (body[a as usize] - body[b as usize])[axis].abs() / span)
+        }));
+        let place = |tie: &Tie| {
+            let corners =
+                tie.points.iter().zip(tie.weights).map(|(&point, weight)| body[point as usize] * weight);
+            corners.sum::<Vec3>() + tie.offset * stretch
+        };
+        ties.iter().map(place).collect()
+    }
+}
+
+#[derive(Debug)]
+pub struct Garment {
+    /// Its `points` index those that `fit` gives.
+    pub mesh: Arc<Mesh>,
+    pub fit: Fit,
+    /// The character's points that it covers. A triangle with a corner among them is not drawn.
+    pub hides: Vec<u32>,
+    /// Higher layers are worn over lower ones.
+    pub layer: i32,
+    /// The slots that it places itself. It lifts the others along their normals.
+    pub places: Places,
+    pub warnings: Vec<String>,
+}

@@ -1,0 +1,41 @@
+//! Characters, their sliders and garments. A [`Body`] is one shape in one outfit.
+
+pub mod basis;
+mod build;
+mod character;
+mod drape;
+mod garment;
+pub mod generate;
+mod material;
+mod mesh;
+pub(crate) mod origin;
+mod outfit;
+mod prop;
+mod proportions;
+mod random;
+mod ray;
+mod rebase;
+mod shape;
+mod slider;
+mod slot;
+
+pub use build::Body;
+pub use character::Character;
+pub use character::CharacterData;
+pub(crate) use drape::Drape;
+pub use garment::Garment;
+pub(crate) use garment::{Fit, Tie};
+pub use material::{Alpha, Material, Texture, linear};
+pub use mesh::{Influence, Level, Mesh, Morph, Section, ShapedMesh};
+pub(crate) use origin::Origin;
+pub(crate) use outfit::Worn;
+pub use prop::props;
+pub(crate) use proportions::Proportions;
+pub use random::Recipe;
+pub use ray::Ray;
+pub(crate) use ray::{nearest_on_triangle, nearest_triangle, point_on};
+pub use shape::Shape;
+pub(crate) use slider::{Ramp, SliderId, TargetRule};
+pub use slider::{Slider, Target};
+pub(crate) use slot::PlacedSlot;
+pub use slot::{Places, Slot, SlotEdit, SlotEdits, SlotId};

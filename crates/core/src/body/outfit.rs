@@ -1,0 +1,146 @@
+//! The garments that one body wears: where they stand, what they hide, and how they lift its slots.
+
+use std::sync::Arc;
+
+use glam::Vec3;
+
+use super::{Character, Drape, Fit, Garment, Ray, Section, Slot, nearest_triangle, point_on};
+use crate::rig::Part;
+
+/// No garment lifts a slot further than this, in metres: what lies beyond is a brim or a hem, not cover.
+const MOST_LIFT: f32 = 0.2;
+/// How far beside a slot's normal, on the neutral body, a triangle may lie and still cover it on another.
+const DRIFT: f32 = 0.07;
+
+/// A garment tied to one character.
+#[derive(Debug)]
+pub struct Worn {
+    pub garment: Arc<Garment>,
+    /// What the character's slots file calls it.
+    pub name: String,
+    /// For each slot, the triangles of its points that may lie over it.
+    covers: Vec<Vec<[u32; 3]>>,
+    /// For each slot that it places itself, a triangle of its points and barycentric weights.
+    pins: Vec<Option<([u32; 3], Vec3)>>,
+}
+
+impl Worn {
+    pub(super) fn new(garment: Arc<Garment>, name: String, character: &Character) -> Self {
+        let mesh = &garment.mesh;
+        let part =
+            |vertex: u32| character.humanoid().map(|rig| rig.part(mesh.influences[vertex as usize].owner()));
+        let spheres: Vec<_> = mesh
+            .triangles()
+            .map(|triangle| {
+                let corners = triangle.map(|vertex| mesh.positions[vertex as usize]);
+                let centre = corners.iter().sum::<Vec3>() / 3.0;
+                let radius = corners.iter().map(|corner| corner.distance(centre)).fold(0.0, f32::max);
+                (triangle, centre, radius)
+            })
+            .collect();
+        let cover = |slot: &Slot| {
+            let (position, normal) = slot.on_skin(character.neutral_points());
+            let near = |&&(triangle, centre, radius): &&([u32; 3], Vec3, f32)| {
+                let along = (centre - position).dot(normal).clamp(0.0, MOST_LIFT);
+                centre.distance(position + normal * along) < DRIFT + radius
+                    && triangle
+                        .iter()
+                        .any(|&vertex| part(vertex).is_none_or(|part| can_cover(part, slot.part)))
+            };
+            spheres
+                .iter()
+                .filter(near)
+                .map(|(triangle, ..)| triangle.map(|vertex| mesh.points[vertex as usize]))
+                .collect()
+        };
+        let pin = |slot: &Slot| {
+            let by_character = character.slot_edits().garments.get(&name).and_then(|own| own.get(&slot.name));
+            let corners = |triangle: [u32; 3]| {
+                let vertices = triangle.map(|vertex| vertex as usize);
+                (vertices.map(|vertex| mesh.points[vertex]), vertices.map(|vertex| mesh.positions[vertex]))
+            };
+            let position = by_character.or(garment.places.get(&slot.name))?;
+            nearest_triangle(*position, mesh.triangles().map(corners))
+                .map(|(ties, weights, _)| (ties, weights))
+        };
+        let (covers, pins) = character.slots().iter().map(|slot| (cover(slot), pin(slot))).unzip();
+        Self { garment, name, covers, pins }
+    }
+
+    fn drape(&self) -> Option<&Drape> {
+        match &self.garment.fit {
+            Fit::Surface(drape) => Some(drape),
+            Fit::Axes { .. } => None,
+        }
+    }
+}
+
+/// A sleeve does not cover the ribs beside it, nor a trouser leg the hand.
+fn can_cover(cloth: Part, skin: Part) -> bool {
+    match (cloth, skin) {
+        (Part::Arm(cloth, _), Part::Arm(skin, _)) => cloth == skin,
+        (Part::Arm(..), _) | (_, Part::Arm(..)) => false,
+        _ => true,
+    }
+}
+
+/// Garments fitted to one shape, innermost first.
+pub(super) struct Outfit<'a> {
+    pub worn: &'a [Arc<Worn>],
+    /// Where each garment's points stand, pressed under the garments outside it.
+    pub fitted: Vec<Vec<Vec3>>,
+}
+
+impl<'a> Outfit<'a> {
+    pub fn new(worn: &'a [Arc<Worn>], points: &[Vec3]) -> Self {
+        let fit = |(index, own): (usize, &Arc<Worn>)| {
+            let Some(drape) = own.drape() else { return own.garment.fit.points(points) };
+            let outer = worn[index + 1..].iter().filter_map(|worn| worn.drape());
+            let outer: Vec<&Drape> = outer.filter(|outer| outer.presses(drape)).collect();
+            drape.points(points, |point| {
+                outer.iter().map(|outer| outer.ceiling(point)).fold(f32::INFINITY, f32::min)
+            })
+        };
+        Self { worn, fitted: worn.iter().enumerate().map(fit).collect() }
+    }
+
+    /// Drops the triangles of one garment that lie wholly under those outside it. The character has
+    /// `count` points.
+    pub fn trim(&self, index: usize, count: usize, sections: &mut [Section]) {
+        let Some(drape) = self.worn[index].drape() else { return };
+        let (mesh, hidden) = (&self.worn[index].garment.mesh, hidden(&self.worn[index + 1..], count));
+        let is_shown = |&vertex: &u32| !hidden[drape.foot(mesh.points[vertex as usize])];
+        sections
+            .iter_mut()
+            .for_each(|section| section.triangles.retain(|corners| corners.iter().any(is_shown)));
+    }
+
+    /// Where a slot lies, given the ray along its normal. Of the garments that lift it or place it, the
+    /// outermost wins.
+    pub fn place(&self, slot: usize, ray: Ray) -> Vec3 {
+        let mut lift = 0.0;
+        for (worn, ties) in self.worn.iter().zip(&self.fitted).rev() {
+            let corners = |triangle: [u32; 3]| triangle.map(|tie| ties[tie as usize]);
+            if let Some((triangle, weights)) = worn.pins[slot].filter(|_| lift == 0.0) {
+                return point_on(corners(triangle), weights);
+            }
+            let hits = worn.covers[slot].iter().filter_map(|&triangle| ray.hit(corners(triangle)));
+            let over = hits.filter(|hit| hit.leaves && hit.distance <= MOST_LIFT);
+            lift = over.map(|hit| hit.distance).fold(lift, f32::max);
+        }
+        ray.origin + ray.direction * lift
+    }
+
+    /// For each of the character's `count` points, whether a garment hides it.
+    pub fn hidden(&self, count: usize) -> Vec<bool> {
+        hidden(self.worn, count)
+    }
+}
+
+fn hidden(worn: &[Arc<Worn>], count: usize) -> Vec<bool> {
+    let mut hidden = vec![false; count];
+    for &point in worn.iter().flat_map(|worn| &worn.garment.hides) {
+        hidden[point as usize] = true;
+    }
+    hidden
+}

@@ -1,0 +1,216 @@
+//! The outside of one dressed body, as a signed distance that holds in any pose.
+//!
+//! The trunk, the head, each thigh and each shin are [`Region`]s of their own, so that a belly may lie on
+//! a thigh and a point inside either is still known to be inside. The arms are [`Probe`]s instead.
+
+mod probe;
+mod region;
+mod surfel;
+mod tree;
+
+use glam::{Affine3A, Vec3A};
+pub(super) use probe::{BALLS, HAND_PROBES, Probe, Probes, SEGMENTS, balls_of, coarse_balls_of};
+pub(super) use region::Nearest;
+use region::{Region, Skin, right_side_out};
+use surfel::Face;
+pub(super) use surfel::Pin;
+
+use crate::body::{Body, Influence, ShapedMesh};
+use crate::contact::Frame;
+use crate::rig::{Humanoid, Part, Segment, Side};
+
+pub(super) struct Hull {
+    pub meshes: Vec<ShapedMesh>,
+    pub arms: [Probes; 2],
+    regions: Vec<Region>,
+    is_under_spine: Vec<bool>,
+    /// The skinning matrices of the pose that is being asked about.
+    pub palette: Vec<Affine3A>,
+    /// The pieces of regions near the points that are being asked about.
+    near: Vec<Piece>,
+    /// How far those points are, at least, from every other piece.
+    others: f32,
+}
+
+/// What one joint carries of a region: a box in the rest pose, and the way back there.
+struct Piece {
+    region: usize,
+    bounds: tree::Bounds,
+    to_rest: Affine3A,
+}
+
+/// What lies around one point.
+#[derive(Debug, Clone, Copy)]
+pub(super) struct Around {
+    /// The two surfaces that the point is deepest in, or else nearest to, if they are within range.
+    pub surfaces: [Option<Nearest>; 2],
+    /// No surface is nearer than this; negative inside.
+    pub clearance: f32,
+}
+
+/// Metres by which skin that two joints share may stray from the box of the stronger.
+const STRAY: f32 = 0.03;
+
+impl Hull {
+    /// `None` if an arm carries no vertices.
+    pub fn new(body: &Body, rig: &Humanoid) -> Option<Self> {
+        let meshes = body.solid_meshes(rig);
+        let faces = faces_by_region(&meshes, rig);
+        let size = (rig.arms[0].limb.length(body.skeleton()) + rig.legs[0].length(body.skeleton())).max(1e-3);
+        let spacing = |region: usize| size * if region == 0 { 0.007 } else { 0.012 };
+        let regions =
+            (0..6).filter_map(|region| Region::new(&meshes, &faces[region], spacing(region))).collect();
+        let [left, right] = Side::BOTH.map(|side| Probes::new(&meshes, rig, side));
+        let palette = vec![Affine3A::IDENTITY; body.skeleton().len()];
+        let skeleton = body.skeleton();
+        let is_under_spine = skeleton
+            .ids()
+            .map(|joint| rig.spine.is_some_and(|spine| skeleton.is_under(joint, spine)))
+            .collect();
+        Some(Self {
+            is_under_spine,
+            arms: [left?, right?],
+            meshes,
+            regions,
+            palette,
+            near: Vec::new(),
+            others: 0.0,
+        })
+    }
+
+    pub fn pose(&mut self, body: &Body, frame: &Frame) {
+        self.palette.iter_mut().zip(frame.palette(body)).for_each(|(own, skin)| *own = skin);
+    }
+
+    /// Prepares [`Hull::around`] for points inside a sphere, in the pose of `palette`.
+    pub fn focus(&mut self, centre: Vec3A, radius: f32, range: f32) {
+        self.near.clear();
+        self.others = f32::MAX;
+        for (region, Region { pieces, .. }) in self.regions.iter().enumerate() {
+            for &(joint, bounds) in pieces {
+                // Skinning matrices are rigid, or as good as rigid for a first guess.
+                let skin = &self.palette[joint.index()];
+                let matrix3 = skin.matrix3.transpose();
+                let to_rest = Affine3A { matrix3, translation: -(matrix3 * skin.translation) };
+                let gap = bounds.distance_squared(to_rest.transform_point3a(centre)).sqrt() - radius - STRAY;
+                if gap < range {
+                    self.near.push(Piece { region, bounds, to_rest });
+                } else {
+                    self.others = self.others.min(gap);
+                }
+            }
+        }
+    }
+
+    /// Surfaces further than `range` are only promised to be that far.
+    #[inline]
+    pub fn around(&mut self, point: Vec3A, range: f32) -> Around {
+        let skin =
+            Skin { meshes: &self.meshes, palette: &self.palette, is_under_spine: &self.is_under_spine };
+        let mut around = Around { surfaces: [None; 2], clearance: self.others };
+        let mut doubtful: Option<Nearest> = None;
+        let mut shortest = f32::MAX;
+        for pieces in self.near.chunk_by(|a, b| a.region == b.region) {
+            let (gap, rest) = guess(pieces, point);
+            let found = if gap < range {
+                self.regions[pieces[0].region].nearest(skin, point, rest, range)
+            } else {
+                Err(gap)
+            };
+            let Ok(surface) =
+                found.inspect_err(|&at_least| around.clearance = around.clearance.min(at_least))
+            else {
+                continue;
+            };
+            let surface =
+                right_side_out(&mut self.regions, Nearest { region: pieces[0].region as u8, ..surface });
+            shortest = shortest.min(surface.length);
+            if surface.distance >= 0.0 || surface.is_square && !surface.is_rim {
+                around.add(surface, range);
+            } else if doubtful.is_none_or(|other| surface.length < other.length) {
+                doubtful = Some(surface);
+            }
+        }
+        // At a region's open edge, a point behind its last surfel may be in the next region, or in the air.
+        // The surfel is believed if none is nearer, or if it is straight over a point that no other claims.
+        let is_believed = |surface: &Nearest| match surface.length <= shortest {
+            true => surface.is_square || surface.distance < -0.5 * surface.length,
+            false => surface.is_square && around.clearance >= 0.0,
+        };
+        if let Some(surface) = doubtful.filter(is_believed) {
+            around.add(surface, range);
+        }
+        around
+    }
+
+    pub fn pin(&self, surface: &Nearest) -> Pin {
+        self.regions[usize::from(surface.region)].surfels[surface.surfel as usize].pin
+    }
+
+    /// The share of some skin that the spine does not carry.
+    pub fn slip(&self, influence: &Influence) -> f32 {
+        Skin { meshes: &self.meshes, palette: &self.palette, is_under_spine: &self.is_under_spine }
+            .slip(influence)
+    }
+}
+
+/// The head, the trunk, the thighs and the shins. Skin that a garment hides is among them, and fills
+/// whatever the garment leaves open.
+fn faces_by_region(meshes: &[ShapedMesh], rig: &Humanoid) -> [Vec<Face>; 6] {
+    let mut faces: [Vec<Face>; 6] = Default::default();
+    for (index, ShapedMesh { mesh, .. }) in meshes.iter().enumerate() {
+        let region = |influence: &Influence| match rig.part(influence.owner()) {
+            Part::Head => Some(0),
+            Part::Trunk => Some(1),
+            Part::Leg(side, Segment::Upper) => Some(2 + side.index()),
+            Part::Leg(side, _) => Some(4 + side.index()),
+            Part::Arm(..) => None,
+        };
+        let regions: Vec<Option<usize>> = mesh.influences.iter().map(region).collect();
+        let regions = |vertices: [u32; 3]| vertices.map(|vertex| regions[vertex as usize]);
+        let mut is_seam = vec![false; mesh.positions.len()];
+        for vertices in
+            mesh.triangles().filter(|&vertices| matches!(regions(vertices), [a, b, c] if a != b || a != c))
+        {
+            vertices.into_iter().for_each(|vertex| is_seam[vertex as usize] = true);
+        }
+        for vertices in mesh.triangles() {
+            if let [Some(first), Some(_), Some(_)] = regions(vertices) {
+                let is_rim = vertices.iter().any(|&vertex| is_seam[vertex as usize]);
+                faces[first].push(Face { mesh: index as u32, vertices, is_rim });
+            }
+        }
+    }
+    faces
+}
+
+impl Around {
+    #[inline]
+    fn add(&mut self, surface: Nearest, range: f32) {
+        self.clearance = self.clearance.min(surface.distance);
+        let beats = |rank: usize| {
+            surface.distance < self.surfaces[rank].as_ref().map_or(range, |other| other.distance)
+        };
+        if beats(0) {
+            self.surfaces = [Some(surface), self.surfaces[0]];
+        } else if beats(1) {
+            self.surfaces[1] = Some(surface);
+        }
+    }
+}
+
+/// How far a point is, at least, from some pieces of one region, and where the nearest would have it rest.
+#[inline]
+fn guess(pieces: &[Piece], point: Vec3A) -> (f32, Vec3A) {
+    let (mut gap, mut rest, mut rank) = (f32::MAX, point, f32::MAX);
+    for Piece { bounds, to_rest, .. } in pieces {
+        let own = to_rest.transform_point3a(point);
+        let outside = bounds.distance_squared(own);
+        let own_rank = outside + 0.01 * own.distance_squared(bounds.low.midpoint(bounds.high));
+        gap = gap.min(outside);
+        if own_rank < rank {
+            (rest, rank) = (own, own_rank);
+        }
+    }
+    (gap.sqrt() - STRAY, rest)
+}

@@ -1,0 +1,36 @@
+//! Slots, markup, and the correction that makes hands follow them.
+
+mod animation;
+mod cache;
+mod crowd;
+mod events;
+mod frame;
+mod hull;
+mod limbs;
+mod markup;
+mod performance;
+mod place;
+pub mod plain;
+mod pose;
+mod propose;
+mod repin;
+mod standard;
+mod steering;
+mod tailor;
+#[cfg(test)]
+mod tests;
+mod travel;
+mod unmarked;
+mod wide_ik;
+
+pub use animation::Animation;
+pub use cache::TailoringCache;
+pub use crowd::{Actor, Crowd};
+pub use frame::Frame;
+pub use markup::Markup;
+pub use markup::{Anchor, Event, Hold, Span, tidy};
+pub use performance::{Correction, Performance};
+pub use place::character;
+pub use pose::{Mask, Pose};
+pub use tailor::{Tailoring, tailor};
+pub use travel::RootMotion;

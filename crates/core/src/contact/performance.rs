@@ -1,0 +1,119 @@
+//! One animation on one body at one level of correction: the path that previews, checks and bakes share.
+//!
+//! It plays the clip's exact keys, where a game plays the compressed ones.
+
+use glam::Quat;
+
+use super::{Animation, Frame, Pose, Tailoring, tailor};
+use crate::body::Body;
+use crate::motion::{Clip, Curve, JointCurves};
+use crate::rig::JointId;
+
+/// How much is done to make a clip fit a body.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
+pub enum Correction {
+    /// Joint rotations are copied.
+    Off,
+    /// Hands follow their slots, and feet stay planted.
+    Slots,
+    /// Tailoring also keeps hands and forearms out of the body, and touches in place.
+    #[default]
+    Full,
+}
+
+#[derive(Debug, Clone)]
+pub struct Performance {
+    body: Body,
+    animation: Animation,
+    correction: Correction,
+    tailoring: Option<Tailoring>,
+}
+
+impl Performance {
+    /// Waits for the tailoring, if the correction needs it.
+    pub fn new(body: &Body, animation: &Animation, correction: Correction) -> Self {
+        let correction = if animation.plays_as_keyed(body) { Correction::Off } else { correction };
+        let tailoring = (correction == Correction::Full).then(|| tailor(body, animation));
+        Self { body: body.clone(), animation: animation.clone(), correction, tailoring }
+    }
+
+    pub fn animation(&self) -> &Animation {
+        &self.animation
+    }
+
+    pub fn player(&self) -> Player {
+        let character = self.body.character();
+        Player { performance: self.clone(), pose: Pose::new(character), frame: Frame::new(character) }
+    }
+
+    /// The clip on the body's skeleton. A track that the correction turned is keyed anew at the clip's own
+    /// rate; every other keeps its keys.
+    pub fn bake(&self) -> Clip {
+        let clip = self.animation.clip();
+        let (times, mut player) = (clip.frame_times(), self.player());
+        let mut rotations = vec![Vec::with_capacity(times.len()); clip.joints.len()];
+        let mut turned = vec![false; clip.joints.len()];
+        for &time in times.iter() {
+            player.at(time);
+            for joint in clip.skeleton.ids() {
+                let rotation: Quat = player.frame.local.get(joint).rotation;
+                turned[joint.index()] |= rotation != player.pose.joints.get(joint).rotation;
+                rotations[joint.index()].push(rotation.normalize());
+            }
+        }
+        let bake = |(joint, rotations): (JointId, Vec<Quat>)| {
+            let curves = &clip.joints[joint.index()];
+            JointCurves {
+                translation: curves.translation.as_ref().map(|curve| {
+                    curve
+                        .without_splines(&times)
+                        .map(|neutral| self.body.proportions().translation(joint, neutral))
+                }),
+                rotation: match turned[joint.index()] {
+                    true => Some(Curve::linear(&times, rotations)),
+                    false => curves.rotation.as_ref().map(|curve| curve.without_splines(&times)),
+                },
+                scale: curves.scale.as_ref().map(|curve| curve.without_splines(&times)),
+            }
+        };
+        let gain = |name: &str| {
+            let mut gains = self.body.character().morph_names().zip(self.body.morph_gains());
+            gains.find(|&(known, _)| known == name).map_or(1.0, |(_, &gain)| gain)
+        };
+        Clip {
+            skeleton: self.body.skeleton().clone(),
+            joints: clip.skeleton.ids().zip(rotations).map(bake).collect(),
+            morphs: clip
+                .morphs
+                .iter()
+                .map(|(name, curve)| {
+                    (name.clone(), curve.without_splines(&times).map(|weight| weight * gain(name)))
+                })
+                .collect(),
+            ..clip.without_curves()
+        }
+    }
+}
+
+/// A [`Performance`] with the buffers to play it.
+#[derive(Debug, Clone)]
+pub struct Player {
+    performance: Performance,
+    pose: Pose,
+    frame: Frame,
+}
+
+impl Player {
+    pub fn at(&mut self, time: f32) -> &Frame {
+        let Performance { body, animation, correction, tailoring } = &self.performance;
+        animation.sample_exactly(time, &mut self.pose);
+        if let Some(tailoring) = tailoring {
+            tailoring.lay_over(time, 1.0, &mut self.pose);
+        }
+        match correction {
+            Correction::Off => self.frame.solve_uncorrected(body, &self.pose),
+            _ => self.frame.solve(body, &self.pose),
+        }
+        &self.frame
+    }
+}

@@ -1,0 +1,146 @@
+//! A moment of animation on the neutral body, with all that must blend along with its joints.
+
+use glam::{Quat, Vec3A};
+
+use super::steering::Steering;
+use crate::Result;
+use crate::body::{Character, SlotId};
+use crate::rig::lanes::Lanes;
+use crate::rig::{Humanoid, JointId, LocalPose, Side, from_half_sine};
+
+/// Joint transforms, morph weights, and what steers each hand. It suits every body of one character.
+/// Sampling and blending never allocate.
+#[derive(Debug, Clone)]
+pub struct Pose {
+    pub(super) joints: LocalPose,
+    pub(super) morphs: Vec<f32>,
+    pub(super) hands: [Steering; 2],
+    pub(super) tailored: Turns,
+}
+
+/// Extra rotations of the [`Humanoid::tailored`] joints, each in its own frame. They are kept as the vector
+/// parts of unit quaternions, which blend and fade by plain sums.
+#[derive(Debug, Clone, Copy, Default, PartialEq)]
+pub(super) struct Turns(pub [Vec3A; Humanoid::TAILORED]);
+
+impl Turns {
+    #[inline]
+    pub fn lerp(&self, other: &Self, share: f32) -> Self {
+        let mut mixed = *self;
+        mixed.0.iter_mut().zip(&other.0).for_each(|(own, other)| *own += (other - *own) * share);
+        mixed
+    }
+
+    /// Passes on each rotation that is not the identity.
+    #[inline(always)]
+    pub fn apply(&self, rig: &Humanoid, mut turn: impl FnMut(JointId, Quat)) {
+        let is_set = |joint: usize| self.0[joint] != Vec3A::ZERO;
+        for (index, joint) in [(0, rig.spine), (1, rig.arms[0].collar), (5, rig.arms[1].collar)] {
+            if let Some(joint) = joint.filter(|_| is_set(index)) {
+                turn(joint, self.rotation(index));
+            }
+        }
+        for (arm, joints) in rig.arms.iter().zip([[2, 3, 4], [6, 7, 8]]) {
+            if joints.into_iter().any(is_set) {
+                arm.turn(
+                    [self.rotation(joints[0]), self.rotation(joints[1]), self.rotation(joints[2])],
+                    &mut turn,
+                );
+            }
+        }
+    }
+
+    #[inline]
+    fn rotation(&self, joint: usize) -> Quat {
+        from_half_sine(self.0[joint])
+    }
+}
+
+impl Pose {
+    /// The character's rest pose.
+    pub fn new(character: &Character) -> Self {
+        Self {
+            joints: LocalPose::new(&character.skeleton().rest_pose()),
+            morphs: vec![0.0; character.morph_names().len()],
+            hands: Default::default(),
+            tailored: Turns::default(),
+        }
+    }
+
+    /// Cross-fades: moves this pose toward `other` by `share`, from 0 to 1.
+    pub fn blend(&mut self, other: &Self, share: f32) {
+        let share = share.clamp(0.0, 1.0);
+        self.joints.blend(&other.joints, share, None);
+        self.blend_beside_joints(other, share);
+    }
+
+    #[inline]
+    pub(super) fn blend_beside_joints(&mut self, other: &Self, share: f32) {
+        self.blend_morphs(other, share);
+        self.hands.iter_mut().zip(&other.hands).for_each(|(hand, other)| hand.blend(other, share));
+        self.tailored = self.tailored.lerp(&other.tailored, share);
+    }
+
+    /// Lays `other` over the joints in `mask`, by `share` from 0 to 1. A hand's markup goes with the hand,
+    /// and morph weights go with the head.
+    pub fn layer(&mut self, other: &Self, share: f32, mask: &Mask) {
+        let share = share.clamp(0.0, 1.0);
+        self.joints.blend(&other.joints, share, Some(&mask.weights));
+        let rig = mask.character.humanoid();
+        let share_of =
+            |joint: Option<JointId>| share * joint.map_or(1.0, |joint| Lanes::of(&mask.weights, joint));
+        self.blend_morphs(other, share_of(rig.map(|rig| rig.head)));
+        let Some(rig) = rig else { return };
+        for side in Side::BOTH {
+            self.hands[side.index()]
+                .blend(&other.hands[side.index()], share_of(Some(rig.arm(side).limb.end)));
+        }
+        for ((turn, other), joint) in self.tailored.0.iter_mut().zip(other.tailored.0).zip(rig.tailored()) {
+            *turn = turn.lerp(other, share_of(joint));
+        }
+    }
+
+    /// Whether markup gives either hand anything to follow on its own body.
+    #[inline]
+    pub(super) fn is_steered(&self) -> bool {
+        !self.hands.iter().all(Steering::is_idle)
+    }
+
+    #[inline]
+    pub(super) fn slots(&self) -> impl Iterator<Item = SlotId> {
+        self.hands.iter().flat_map(Steering::slots).map(|entry| entry.0)
+    }
+
+    #[inline]
+    fn blend_morphs(&mut self, other: &Self, share: f32) {
+        self.morphs
+            .iter_mut()
+            .zip(&other.morphs)
+            .for_each(|(weight, other)| *weight += (other - *weight) * share);
+    }
+}
+
+/// How much of a layer each joint of one character takes.
+#[derive(Debug, Clone)]
+pub struct Mask {
+    character: Character,
+    weights: Vec<Lanes>,
+}
+
+impl Mask {
+    /// A mask that takes nothing.
+    pub fn new(character: &Character) -> Self {
+        Self { character: character.clone(), weights: Lanes::pack(&vec![0.0; character.skeleton().len()]) }
+    }
+
+    /// Gives a weight from 0 to 1 to a joint and all that hang from it. The joint is named as in the
+    /// character's file, or by its VRM role, such as `leftShoulder`.
+    pub fn with(mut self, joint: &str, weight: f32) -> Result<Self> {
+        let (skeleton, top) = (self.character.skeleton(), self.character.joint(joint)?);
+        let weight = |id| {
+            if skeleton.is_under(id, top) { weight.clamp(0.0, 1.0) } else { Lanes::of(&self.weights, id) }
+        };
+        self.weights = Lanes::pack(&skeleton.ids().map(weight).collect::<Vec<_>>());
+        Ok(self)
+    }
+}

@@ -1,0 +1,140 @@
+use super::*;
+use crate::Shape;
+use crate::audit::{Reference, Settings, Surface, Tolerances, Totals};
+use crate::contact::{Pose, tailor};
+
+fn measure(body: &Body, animation: &Animation, level: Correction) -> Totals {
+    let neutral = Surface::new(&Body::new(body.character(), &Shape::default()).unwrap()).unwrap();
+    let settings = Settings { tolerances: Tolerances::default(), stride: 5 };
+    Reference::new(&neutral, animation.clone(), settings)
+        .unwrap()
+        .audit(&Surface::new(body).unwrap(), level)
+        .unwrap()
+        .totals
+}
+
+#[test]
+fn built_in_clips_are_clean_on_every_preset_undressed_and_in_the_puffer() {
+    let character = adult();
+    let shapes = character.preset_names().map(|name| character.preset(name).unwrap());
+    let shapes: Vec<Shape> = shapes.flat_map(|shape| [shape.clone(), shape.wearing("puffer")]).collect();
+    let surfaces: Vec<Surface> =
+        shapes.iter().map(|shape| Surface::new(&Body::new(&character, shape).unwrap()).unwrap()).collect();
+    let neutral = Surface::new(&Body::new(&character, &Shape::default()).unwrap()).unwrap();
+    let mut totals = Totals::default();
+    for name in ["hands-on-hips", "arms-crossed", "rub-belly", "facepalm", "clap", "sit", "walk"] {
+        let settings = Settings { tolerances: Tolerances::default(), stride: 5 };
+        let reference = Reference::new(&neutral, built_in(&character, name), settings).unwrap();
+        surfaces
+            .iter()
+            .for_each(|surface| totals.add(&reference.audit(surface, Correction::Full).unwrap().totals));
+    }
+    assert!(
+        totals.hand_sunk * 100 <= totals.samples && totals.touches_held * 100 >= totals.touches * 85,
+        "{totals:?}"
+    );
+}
+
+#[test]
+fn faults_in_mocap_are_cleaned_on_neutral_round_and_long_armed_bodies() {
+    let (Some(folder), Some(file)) = (
+        akimbo_testing::shared("data/makehuman"),
+        akimbo_testing::shared("data/mocap/cmu/02_10_wash_self.bvh"),
+    ) else {
+        return;
+    };
+    let character = Character::load(folder).unwrap();
+    let animation = Animation::new(&character, &Clip::load(file, None).unwrap(), None)
+        .unwrap()
+        .excerpt(10.0, 14.0)
+        .unwrap();
+    let arms = |shape: Shape, length| {
+        shape.with_slider("measure-upperarm-length", length).with_slider("measure-lowerarm-length", length)
+    };
+    for shape in
+        [Shape::default(), arms(character.preset("sumo").unwrap(), -1.0), arms(Shape::default(), 2.0)]
+    {
+        let body = Body::new(&character, &shape).unwrap();
+        let (off, full) =
+            (measure(&body, &animation, Correction::Off), measure(&body, &animation, Correction::Full));
+        assert!(
+            off.hand_sunk >= 5 && full.hand_sunk <= 1 && full.pop_mm < 8.0,
+            "{shape:?}: {off:?} {full:?}"
+        );
+    }
+}
+
+#[test]
+fn an_arm_far_from_the_body_is_left_alone() {
+    let (body, animation) = (preset("pear"), built_in(&adult(), "cheer"));
+    let [mut off, mut full] =
+        [Correction::Off, Correction::Full].map(|level| Performance::new(&body, &animation, level).player());
+    let height = |time: &f32| palm(&body, off.at(*time), Side::Left).y;
+    let highest =
+        times(&animation).iter().map(height).enumerate().max_by(|a, b| a.1.total_cmp(&b.1)).unwrap().0;
+    let time = times(&animation)[highest];
+    assert!(palm(&body, off.at(time), Side::Left).distance(palm(&body, full.at(time), Side::Left)) < 0.02);
+}
+
+#[test]
+fn joints_keep_to_their_limits_and_twist_joints_share_the_roll() {
+    let body = Body::new(&adult(), &adult().preset("sumo").unwrap().wearing("puffer")).unwrap();
+    let (animation, rig) = (built_in(&adult(), "arms-crossed"), body.humanoid().unwrap());
+    let [mut off, mut full] =
+        [Correction::Off, Correction::Full].map(|level| Performance::new(&body, &animation, level).player());
+    let mut twisted = 0.0_f32;
+    for time in times(&animation) {
+        let (off, full) = (off.at(time), full.at(time));
+        let degrees =
+            |joint| off.local.get(joint).rotation.angle_between(full.local.get(joint).rotation).to_degrees();
+        assert!(degrees(rig.spine.unwrap()) < 10.0);
+        for arm in &rig.arms {
+            let chain = arm.limb.chain(full.model());
+            assert!(degrees(arm.limb.end) < 40.0 && degrees(arm.collar.unwrap()) < 15.0, "{time}");
+            assert!(
+                (chain.middle - chain.root).cross(chain.end - chain.middle).dot(chain.hinge) > -1e-3,
+                "{time}"
+            );
+            twisted = arm.twists.iter().map(|twist| degrees(twist.joint)).fold(twisted, f32::max);
+        }
+    }
+    assert!(twisted > 2.0);
+}
+
+#[test]
+fn a_loop_runs_on_into_its_start() {
+    let (body, animation) = (preset("sumo"), built_in(&adult(), "walk"));
+    let (tailoring, mut pose) = (tailor(&body, &animation), Pose::new(&adult()));
+    let mut turns = |time: f32| {
+        tailoring.sample(time, 1.0, &mut pose);
+        pose.tailored.0
+    };
+    let (end, step) = (animation.duration(), 1.0 / 30.0);
+    let [before, last, first, after] = [end - step, end, 0.0, end + step].map(&mut turns);
+    assert!(first.iter().any(|turn| turn.length() > 0.05));
+    for joint in 0..first.len() {
+        assert!(
+            last[joint].distance(first[joint]) < 1e-5
+                && (before[joint] - 2.0 * first[joint] + after[joint]).length() < 0.01
+        );
+    }
+}
+
+#[test]
+fn a_long_clip_has_no_seams_and_a_single_pose_is_tailored_too() {
+    let (Some(file), body) = (akimbo_testing::shared("data/mocap/cmu/29_03_teapot.bvh"), preset("sumo"))
+    else {
+        return;
+    };
+    let animation = Animation::new(&adult(), &Clip::load(file, None).unwrap(), None).unwrap();
+    let totals = measure(&body, &animation, Correction::Full);
+    assert!(
+        totals.samples > 200 && totals.hand_sunk * 50 <= totals.samples && totals.pop_mm < 8.0,
+        "{totals:?}"
+    );
+    let still = animation.excerpt(8.5, 8.5).unwrap();
+    assert_eq!(
+        [Correction::Off, Correction::Full].map(|level| measure(&body, &still, level).hand_sunk.min(1)),
+        [1, 0]
+    );
+}

@@ -1,0 +1,92 @@
+//! The cast, its wardrobe and its clips, embedded in the program and read like anyone's files.
+
+use std::path::Path;
+
+use super::clip::ClipFile;
+use super::{character, file};
+use crate::body::Character;
+use crate::contact::Markup;
+use crate::motion::Clip;
+use crate::{Error, Result};
+
+/// The character that commands use when they are given none.
+pub const DEFAULT_CHARACTER: &str = "adult";
+
+/// The files of one folder of `assets/`, by their paths within it.
+fn files(folder: &Path) -> impl Iterator<Item = (&'static Path, &'static [u8])> + use<> {
+    let found = akimbo_assets::CAST.iter().find(|(name, _)| folder == Path::new(name));
+    found.into_iter().flat_map(|(_, folder)| folder.files()).map(|file| (file.path(), file.contents()))
+}
+
+/// A file by its path below `assets/`.
+pub(super) fn read(path: &Path) -> Result<Vec<u8>> {
+    let found =
+        files(path.parent().unwrap_or(path)).find(|&(known, _)| known.file_name() == path.file_name());
+    let absent =
+        || Error::new("there is no such built-in file", "build Akimbo with the `cast` feature").in_file(path);
+    found.map(|(_, bytes)| bytes.to_vec()).ok_or_else(absent)
+}
+
+fn names(folder: &str) -> Vec<String> {
+    let models = files(Path::new(folder)).filter(|(path, _)| file::extension(path) == "glb");
+    let mut names: Vec<String> = models.map(|(path, _)| file::stem(path)).collect();
+    names.sort();
+    names
+}
+
+pub fn character_names() -> Vec<String> {
+    let name = |path: &Path| Some(path.file_name()?.to_str()?.strip_suffix(".character.toml")?.to_owned());
+    let mut names: Vec<String> = files(Path::new("cast")).filter_map(|(path, _)| name(path)).collect();
+    names.sort();
+    names
+}
+
+pub fn clip_names() -> Vec<String> {
+    names("clips")
+}
+
+/// A built-in clip's GLB.
+pub fn clip_bytes(name: &str) -> Result<Vec<u8>> {
+    read(&find("clips", "clip", name)?)
+}
+
+/// The path below `assets/` of the `kind` of thing, such as "clip", that has this name in `folder`.
+pub(super) fn find(folder: &str, kind: &str, name: &str) -> Result<std::path::PathBuf> {
+    let names = if folder == "cast" { character_names() } else { names(folder) };
+    let unknown = || format!("unknown {kind} `{name}`");
+    match names.iter().find(|known| known.eq_ignore_ascii_case(name)) {
+        Some(known) => Ok(Path::new(folder).join(format!("{known}.glb"))),
+        None if names.is_empty() => {
+            Err(Error::new(unknown(), "name a file, or build Akimbo with the `cast` feature"))
+        }
+        None => Err(Error::unknown(kind, name, names.iter().map(String::as_str))),
+    }
+}
+
+impl Character {
+    /// One of the built-in cast: `adult` or `child`.
+    pub fn built_in(name: &str) -> Result<Self> {
+        crate::contact::character(character::built_in(&find("cast", "character", name)?)?)
+    }
+}
+
+impl Clip {
+    /// One of the built-in clips, such as `hands-on-hips`. [`Markup::built_in`] gives its markup.
+    pub fn built_in(name: &str) -> Result<Self> {
+        ClipFile::built_in(name)?.clip(None)
+    }
+}
+
+impl Markup {
+    /// The markup of a built-in clip.
+    pub fn built_in(name: &str) -> Result<Self> {
+        let file = ClipFile::built_in(name)?;
+        let absent = || {
+            Error::new(
+                format!("the clip `{name}` has no markup"),
+                "play it without, and Akimbo proposes some",
+            )
+        };
+        file.markup(&file.clip(None)?)?.ok_or_else(absent)
+    }
+}

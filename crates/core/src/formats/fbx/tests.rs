@@ -1,0 +1,84 @@
+use std::path::PathBuf;
+
+use akimbo_testing::shared;
+use glam::Vec3;
+
+use crate::motion::retarget;
+use crate::{Character, Clip};
+
+fn arm() -> PathBuf {
+    akimbo_testing::root("tests/formats/arm.fbx")
+}
+
+#[test]
+fn units_axes_and_pre_rotations_give_the_pose_that_was_keyed() {
+    let (character, clip) = (Character::load(arm()).unwrap(), Clip::load(arm(), Some("flex")).unwrap());
+    assert_eq!((clip.name(), clip.duration(), clip.rate), ("Rig|Flex", 1.0, 30.0));
+    let (skeleton, mesh) = (character.skeleton(), &character.data().meshes[0]);
+    let forearm = skeleton.find("rig:Fore Arm").unwrap();
+    let cuff = mesh.positions.iter().position(|at| at.distance(Vec3::new(0.3, 1.0, -0.2)) < 1e-5).unwrap();
+    assert_eq!(mesh.influences[cuff].owner(), forearm);
+    let posed = |time: f32| {
+        let skin = skeleton.to_model(&clip.pose_at(time))[forearm.index()]
+            * skeleton.rest_model()[forearm.index()].inverse();
+        skin.transform_point3(mesh.positions[cuff])
+    };
+    assert!(posed(0.0).distance(mesh.positions[cuff]) < 1e-5);
+    assert!(posed(1.0).distance(Vec3::new(0.5, 1.0, 0.0)) < 1e-5, "{}", posed(1.0));
+}
+
+#[test]
+fn a_blend_shape_is_a_morph_target_with_its_curve() {
+    let (character, clip) = (Character::load(arm()).unwrap(), Clip::load(arm(), None).unwrap());
+    let morph = &character.data().meshes[0].morphs[0];
+    assert!(morph.name == "bulge" && morph.shifts[0].1.distance(Vec3::Y * 0.05) < 1e-6);
+    assert!(clip.morphs[0].0 == "bulge" && (clip.morphs[0].1.sample(0.5) - 0.5).abs() < 1e-4);
+    assert_eq!(clip.warnings(), [""; 0], "the empty take is left out");
+}
+
+#[test]
+fn a_texture_is_sought_by_its_bare_name_and_never_outside_the_folder() {
+    let home = tempfile::tempdir().unwrap();
+    let path = home.path().join("model/ARM.FBX");
+    let paint = |name: &str| {
+        std::fs::create_dir_all(home.path().join(name).parent().unwrap()).unwrap();
+        image::RgbaImage::new(2, 2)
+            .save_with_format(home.path().join(name), image::ImageFormat::Png)
+            .unwrap();
+    };
+    paint("model/unused.png");
+    paint("maps/cloth.tga");
+    std::fs::copy(arm(), &path).unwrap();
+    let material = |character: &Character| character.data().meshes[0].sections[0].material.clone();
+    let bare = Character::load(&path).unwrap();
+    assert!(bare.warnings()[0].contains("`cloth.tga`, which is missing"));
+    assert!(material(&bare).texture.is_none() && material(&bare).color[0] > 0.5);
+    paint("model/textures/cloth.png");
+    assert!(material(&Character::load(&path).unwrap()).texture.is_some());
+}
+
+#[test]
+fn a_clip_without_a_mesh_plays_on_its_own_rig_as_it_was_keyed_and_on_the_cast() {
+    let Some(folder) = shared("data/characters/kenney_fbx") else { return };
+    let (own, adult) =
+        (Character::load(folder.join("characterMedium.fbx")).unwrap(), Character::built_in("adult").unwrap());
+    let run = Clip::load(folder.join("run.fbx"), None).unwrap();
+    assert_eq!(run.name(), "Root|Run");
+    assert!(own.skeleton().position(own.skeleton().find("Hips").unwrap()).x.abs() < 1e-3);
+    let rotation = |clip: &Clip| clip.joints[clip.skeleton.find("LeftLeg").unwrap().index()].rotation.clone();
+    assert_eq!(rotation(&retarget(&run, own.skeleton()).unwrap()), rotation(&run));
+    let played = retarget(&run, adult.skeleton()).unwrap();
+    for &time in played.frame_times().iter() {
+        let lowest =
+            adult.skeleton().to_model(&played.pose_at(time)).into_iter().map(|joint| joint.translation.y);
+        assert!(lowest.fold(f32::MAX, f32::min) > -0.03, "at {time} s");
+    }
+}
+
+#[test]
+fn a_tga_texture_becomes_a_png() {
+    let one_red_pixel = vec![0, 0, 2, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1, 0, 1, 0, 24, 0, 0, 0, 255];
+    let converted = crate::formats::picture::portable("skin.TGA", one_red_pixel);
+    let pixels = converted.ok().map(|(_, png)| image::load_from_memory(&png).unwrap().into_rgb8().into_raw());
+    assert_eq!(pixels, image::ImageFormat::Tga.reading_enabled().then(|| vec![255, 0, 0]));
+}

@@ -1,0 +1,31 @@
+//! Characters, clips and markup, in and out, with every limit and file error.
+
+mod arrays;
+pub mod body;
+pub mod builtin;
+pub mod bvh;
+mod bytes;
+pub mod character;
+pub mod clip;
+pub(crate) mod fbx;
+pub mod file;
+pub(crate) mod garment;
+pub mod gltf;
+pub mod html;
+pub(crate) mod limits;
+pub mod makehuman;
+pub mod markup;
+pub mod model;
+pub mod picture;
+mod portable;
+pub mod project;
+pub mod reach;
+mod recipe;
+mod rewrite;
+pub mod sidecar;
+pub mod slots;
+pub mod source;
+pub mod store;
+pub mod toml;
+
+pub use arrays::CharacterBuilder;

@@ -1,0 +1,21 @@
+//! The runtime and its files. Use it through the `akimbo` crate: what is public here may change in any release.
+
+pub mod audit;
+pub mod body;
+pub mod contact;
+mod error;
+pub mod formats;
+pub mod motion;
+pub mod rig;
+
+pub use body::{Body, Character, Shape};
+pub use contact::{
+    Actor, Animation, Correction, Crowd, Frame, Markup, Mask, Pose, RootMotion, Tailoring, TailoringCache,
+    tailor,
+};
+pub use error::{Error, Result};
+pub use formats::CharacterBuilder;
+pub use motion::Clip;
+
+/// For maps that are asked once a vertex or once a frame, where the standard hasher is most of the cost.
+pub type QuickMap<K, V> = std::collections::HashMap<K, V, foldhash::fast::RandomState>;

@@ -1,0 +1,16 @@
+//! Clips: their exact keys, sampling, blending, and retargeting between skeletons.
+
+mod clip;
+mod curve;
+mod packed;
+mod retarget;
+mod transfer;
+
+pub use clip::Clip;
+pub(crate) use clip::Expressions;
+pub use clip::{JointCurves, frame_times};
+pub use curve::Curve;
+pub(crate) use curve::{Interpolation, Keyed};
+pub use packed::Grid;
+pub(crate) use packed::{PackedClip, PackedMorphs};
+pub(crate) use retarget::{Upright, continuous, is_made_for, retarget};

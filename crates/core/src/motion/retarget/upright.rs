@@ -1,0 +1,50 @@
+//! Finds which way a humanoid's rest pose stands and faces, and how large it is.
+
+use glam::{Quat, Vec3};
+
+use super::math::basis;
+use crate::rig::{Role, Side, Skeleton};
+
+/// From hip to ankle, in metres, of the person whose size a source is given.
+pub(super) const STANDARD_LEG: f32 = 0.82;
+
+/// Takes a skeleton's own space to metres at human size, Y up, facing +Z.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Upright {
+    pub rotation: Quat,
+    pub scale: f32,
+}
+
+impl Upright {
+    pub const IDENTITY: Self = Self { rotation: Quat::IDENTITY, scale: 1.0 };
+
+    /// `None` without a head and two legs of some length.
+    pub fn of(skeleton: &Skeleton) -> Option<Self> {
+        let place = |role| Some(skeleton.position(skeleton.role(role)?));
+        let both = |role: fn(Side) -> Role| Some([place(role(Side::Left))?, place(role(Side::Right))?]);
+        let (hips, knees, feet) = (both(Role::UpperLeg)?, both(Role::LowerLeg)?, both(Role::Foot)?);
+        let leg = |side: usize| hips[side].distance(knees[side]) + knees[side].distance(feet[side]);
+        let up = nearest_axis(place(Role::Head)? - feet[0].midpoint(feet[1]))?;
+        let shoulders = both(Role::UpperArm).unwrap_or(hips);
+        let left = nearest_axis((hips[0] - hips[1] + shoulders[0] - shoulders[1]).reject_from(up))?;
+        let scale = 2.0 * STANDARD_LEG / (leg(0) + leg(1));
+        scale.is_normal().then(|| Self { rotation: basis(left, up).inverse(), scale })
+    }
+
+    pub fn point(self, point: Vec3) -> Vec3 {
+        self.rotation * point * self.scale
+    }
+
+    /// The same turn, told in upright space.
+    pub fn turn(self, turn: Quat) -> Quat {
+        self.rotation * turn * self.rotation.inverse()
+    }
+}
+
+/// Bodies lean a little and files do not, so a direction near an axis means that axis.
+fn nearest_axis(direction: Vec3) -> Option<Vec3> {
+    const NEAR_COSINE: f32 = 0.94;
+    let direction = direction.try_normalize()?;
+    let axis = Vec3::AXES.into_iter().find(|axis| axis.dot(direction).abs() > NEAR_COSINE);
+    Some(axis.map_or(direction, |axis| axis * axis.dot(direction).signum()))
+}

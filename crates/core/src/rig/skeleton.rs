@@ -1,0 +1,157 @@
+//! A validated tree of joints, flat and ordered parent first.
+
+use glam::{Affine3A, Quat, Vec3};
+
+use super::{Role, Roles, Transform};
+use crate::{Error, Result};
+
+/// A joint's place in its [`Skeleton`].
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct JointId(pub u16);
+
+impl JointId {
+    pub fn index(self) -> usize {
+        usize::from(self.0)
+    }
+}
+
+/// One joint as an importer describes it.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Joint {
+    pub name: String,
+    pub parent: Option<JointId>,
+    pub rest: Transform,
+}
+
+/// Joints and their rest pose. A skeleton may have several roots.
+///
+/// A humanoid's rest pose stands in model space: metres, Y up, facing +Z, the floor at Y = 0.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Skeleton {
+    joints: Vec<Joint>,
+    rest_model: Vec<Affine3A>,
+    links: Vec<(JointId, Option<JointId>)>,
+    roles: Roles,
+}
+
+impl Skeleton {
+    pub const MAX_JOINTS: usize = 4096;
+
+    /// `joints` come parent first. No joint has a role until [`Skeleton::with_roles`].
+    pub fn new(joints: Vec<Joint>) -> Result<Self> {
+        if joints.is_empty() || joints.len() > Self::MAX_JOINTS {
+            return Err(Error::new(
+                format!("the skeleton has {} joints", joints.len()),
+                format!("export between 1 and {} joints", Self::MAX_JOINTS),
+            ));
+        }
+        for (index, joint) in joints.iter().enumerate() {
+            let fault =
+                |cause| Err(Error::new(cause, "export the rig again").at(format!("joint `{}`", joint.name)));
+            if joint.parent.is_some_and(|parent| parent.index() >= index) {
+                return fault("the joint comes before its parent");
+            }
+            if !joint.rest.is_finite() {
+                return fault("the rest pose holds a NaN or an infinity");
+            }
+        }
+        let mut skeleton =
+            Self { joints, rest_model: Vec::new(), links: Vec::new(), roles: Roles::default() };
+        skeleton.rest_model = skeleton.to_model(&skeleton.rest_pose());
+        let mut depths: Vec<usize> = Vec::with_capacity(skeleton.len());
+        for joint in &skeleton.joints {
+            depths.push(joint.parent.map_or(0, |parent| depths[parent.index()] + 1));
+        }
+        skeleton.links = skeleton.ids().map(|id| (id, skeleton.parent(id))).collect();
+        skeleton.links.sort_by_key(|(id, _)| depths[id.index()]);
+        Ok(skeleton)
+    }
+
+    pub fn with_roles(self, roles: Roles) -> Self {
+        Self { roles, ..self }
+    }
+
+    pub fn len(&self) -> usize {
+        self.joints.len()
+    }
+
+    pub fn ids(&self) -> impl DoubleEndedIterator<Item = JointId> + use<> {
+        (0..self.joints.len() as u16).map(JointId)
+    }
+
+    pub fn joints(&self) -> &[Joint] {
+        &self.joints
+    }
+
+    /// Every joint with its parent, a generation at a time. Neighbours then seldom wait for each other, so
+    /// the processor works on several at once.
+    #[inline]
+    pub fn links(&self) -> &[(JointId, Option<JointId>)] {
+        &self.links
+    }
+
+    pub fn joint(&self, id: JointId) -> &Joint {
+        &self.joints[id.index()]
+    }
+
+    pub fn parent(&self, id: JointId) -> Option<JointId> {
+        self.joint(id).parent
+    }
+
+    pub fn children(&self, id: JointId) -> impl Iterator<Item = JointId> {
+        self.ids().skip(id.index() + 1).filter(move |&child| self.parent(child) == Some(id))
+    }
+
+    /// `id`, then its parent, and so on to the root.
+    pub fn lineage(&self, id: JointId) -> impl Iterator<Item = JointId> {
+        std::iter::successors(Some(id), |&joint| self.parent(joint))
+    }
+
+    /// Whether `id` is `top` or hangs from it.
+    pub fn is_under(&self, id: JointId, top: JointId) -> bool {
+        self.lineage(id).any(|joint| joint == top)
+    }
+
+    /// Ignores letter case, but prefers an exact match.
+    pub fn find(&self, name: &str) -> Option<JointId> {
+        let exact = self.ids().find(|&id| self.joint(id).name == name);
+        exact.or_else(|| self.ids().find(|&id| self.joint(id).name.eq_ignore_ascii_case(name)))
+    }
+
+    pub fn roles(&self) -> &Roles {
+        &self.roles
+    }
+
+    pub fn role(&self, role: Role) -> Option<JointId> {
+        self.roles.get(role)
+    }
+
+    pub fn rest_pose(&self) -> Vec<Transform> {
+        self.joints.iter().map(|joint| joint.rest).collect()
+    }
+
+    /// The rest pose in model space.
+    pub fn rest_model(&self) -> &[Affine3A] {
+        &self.rest_model
+    }
+
+    /// Where a joint rests, in model space.
+    pub fn position(&self, id: JointId) -> Vec3 {
+        self.rest_model[id.index()].translation.into()
+    }
+
+    /// How a joint is turned at rest, in model space.
+    pub fn orientation(&self, id: JointId) -> Quat {
+        Transform::from_affine(self.rest_model[id.index()]).rotation
+    }
+
+    /// Takes a local pose to model space. For work outside the frame path: it allocates.
+    pub fn to_model(&self, locals: &[Transform]) -> Vec<Affine3A> {
+        let mut model: Vec<Affine3A> = Vec::with_capacity(self.len());
+        for (joint, local) in self.joints.iter().zip(locals) {
+            let local = local.to_affine();
+            model.push(joint.parent.map_or(local, |parent| model[parent.index()] * local));
+        }
+        model
+    }
+}

@@ -1,0 +1,81 @@
+//! Deciding. The world asks [`think`] what a Sim should do, and knows nothing of how the answer is found.
+
+mod needs;
+mod utility;
+
+use std::sync::Arc;
+
+use akimbo_core::Result;
+pub use needs::Deed;
+pub(crate) use needs::{House, motive, to_motive};
+use serde::{Deserialize, Serialize};
+pub(super) use utility::odds;
+
+use super::act::Choice;
+use super::catalogue::{Catalogue, MotiveId};
+use super::offer::Offer;
+use super::sim::Sim;
+use super::think::{self, Design};
+use super::world::World;
+
+/// Which brain the household uses, and how it is tuned. By default it is the house's own.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Settings {
+    /// One of the lab's four.
+    pub design: Option<Arc<Design>>,
+    /// The motive of each of its needs.
+    motives: Vec<MotiveId>,
+}
+
+impl Settings {
+    pub fn new(design: Arc<Design>, catalogue: &Catalogue) -> Result<Self> {
+        let motives =
+            design.settings.needs.iter().map(|need| motive(need, catalogue)).collect::<Result<_>>()?;
+        Ok(Self { design: Some(design), motives })
+    }
+
+    pub fn motives(&self) -> &[MotiveId] {
+        &self.motives
+    }
+}
+
+/// What one Sim's brain keeps between decisions.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Memory {
+    utility: utility::Memory,
+    /// That of the lab's four brains.
+    pub needs: think::Memory<Deed>,
+    /// The act that was begun for one of their needs.
+    serving: Option<(MotiveId, Choice)>,
+}
+
+pub enum Decision {
+    /// Go on with the act, or go on idling.
+    Keep,
+    Stop,
+    /// One that [`World::best_offers`] or [`World::locate`] gave.
+    Start(Offer),
+}
+
+/// Asked on the tick after an act ends, and once a minute while the Sim idles or does what it chose itself. It is not
+/// asked during orders, summonses or the results of neglect. `roll` is a uniform random number from 0 up to 1.
+pub(super) fn think(world: &World, sim: &Sim, memory: &mut Memory, roll: f32) -> Decision {
+    match House::new(world, sim).filter(|_| sim.resident && world.autonomy > 0.0) {
+        Some(house) => house.think(memory, roll),
+        None => utility::think(world, sim, &mut memory.utility, roll, |_| true),
+    }
+}
+
+impl World {
+    /// Each Sim carries on with what it is doing, until its new brain thinks otherwise.
+    pub(super) fn change_brain(&mut self, new: Settings) {
+        let old = std::mem::replace(&mut self.brain, new.clone()).design;
+        if let Some(new) = new.design {
+            for sim in &mut self.sims {
+                sim.brain.needs.retune(old.as_ref().map(|old| &old.settings), &new.settings);
+            }
+        }
+    }
+}

@@ -1,0 +1,43 @@
+//! The catalogue of objects and rules, lots, households and saves, in and out of files. docs/modding.md has the
+//! formats.
+
+pub mod album;
+mod catalogue;
+pub mod clips;
+pub mod household;
+pub mod lab;
+mod library;
+pub mod look;
+pub mod lot;
+pub mod save;
+pub use library::library;
+mod source;
+#[cfg(test)]
+mod tests;
+
+use std::sync::Arc;
+
+use akimbo_core::Result;
+pub use catalogue::Content;
+
+use crate::{Catalogue, World};
+
+/// The built-in lot and household that a new game starts with.
+pub const DEFAULT_LOT: &str = "maple-cottage";
+pub const DEFAULT_HOUSEHOLD: &str = "okada";
+
+/// A new game. The lot and the household are each a built-in one's name or a file.
+pub fn new_world(catalogue: Arc<Catalogue>, lot: &str, household: &str, seed: u64) -> Result<World> {
+    let mut world = World::new(catalogue.clone(), lot::find(lot, &catalogue)?, seed);
+    household::settle(household, &mut world)?;
+    let (town, rules) = (&mut world.town, &catalogue.tuning.town);
+    town.places = rules.places.iter().map(|name| lot::find(name, &catalogue)).collect::<Result<_>>()?;
+    town.house = Some(lot::find(&rules.house, &catalogue)?);
+    town.populate(
+        rules.people.into(),
+        rules.balance.target.0 / 100.0,
+        rules.employment.target.0 / 100.0,
+        &catalogue,
+    );
+    Ok(world)
+}

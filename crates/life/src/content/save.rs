@@ -1,0 +1,152 @@
+//! Saved games: a whole world as JSON, with content named rather than numbered, and a checksum.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use akimbo_core::formats::{file, reach, store};
+use akimbo_core::{Error, Result};
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use super::source::FORMAT;
+use super::{album, look};
+use crate::world::State;
+use crate::{Catalogue, World};
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct SaveFile {
+    format: i64,
+    /// Of the rules and the content.
+    version: String,
+    /// Of `world`. The simulation trusts its own state, so a damaged one must not reach it.
+    checksum: String,
+    world: Value,
+    #[serde(default)]
+    album: album::Saved,
+    /// Whether its Sims name their files from its own folder. Otherwise that is the working folder.
+    #[serde(default)]
+    is_movable: bool,
+}
+
+fn checksum(world: &Value) -> String {
+    blake3::hash(world.to_string().as_bytes()).to_hex()[..16].to_owned()
+}
+
+/// Whether a file is meant as a saved game, whole or not.
+pub fn is_save(bytes: &[u8]) -> bool {
+    file::text(bytes).is_ok_and(|text| text.contains("\"checksum\""))
+}
+
+/// Refuses what [`write`] would.
+pub fn check(path: &Path) -> Result<()> {
+    store::release_if(path, is_save);
+    store::check(path)
+}
+
+/// Writes a save, whole or not at all. Of the files that were read, it replaces only a save.
+pub fn write(world: &World, path: &Path) -> Result<()> {
+    store::release_if(path, is_save);
+    let json = serde_json::to_vec(&SaveFile::new(world, path)?);
+    store::write(path, &json.map_err(|error| unwritable(error).in_file(path))?)
+}
+
+fn unwritable(error: serde_json::Error) -> Error {
+    Error::new(format!("the world cannot be saved: {error}"), "report this")
+}
+
+/// Reads a save. If the rules or the content have changed since, there is a warning too, and acts start afresh.
+pub fn read(path: &Path, catalogue: Arc<Catalogue>) -> Result<(World, Option<String>)> {
+    SaveFile::read(path)?.open(path, catalogue)
+}
+
+fn damaged(why: impl std::fmt::Display) -> Error {
+    Error::new(format!("this is not a whole saved game: {why}"), "open another save")
+}
+
+impl SaveFile {
+    /// As it would stand at `path`.
+    pub fn new(world: &World, path: &Path) -> Result<Self> {
+        let mut state = State::clone(world);
+        for sim in &mut state.sims {
+            look::map_files(&mut sim.person.look, &mut |name| Ok(look::way_to(name.as_ref(), path)))?;
+        }
+        let state = world.catalogue.naming(|| serde_json::to_value(&state)).map_err(unwritable)?;
+        Ok(Self {
+            format: FORMAT,
+            version: world.version(),
+            checksum: checksum(&state),
+            world: state,
+            album: album::Saved::new(&world.album),
+            is_movable: true,
+        })
+    }
+
+    pub fn read(path: &Path) -> Result<Self> {
+        let parse = |text: String| {
+            let value: Value = serde_json::from_str(&text).map_err(damaged)?;
+            if let Some(format) = value["format"].as_i64().filter(|&format| format > FORMAT) {
+                let cause =
+                    format!("this saved game has format {format}, and this Akimbo reads up to {FORMAT}");
+                return Err(Error::new(cause, "upgrade Akimbo"));
+            }
+            Self::deserialize(value).map_err(damaged)
+        };
+        file::read_text(path).and_then(parse).map_err(|error| error.in_file(path))
+    }
+
+    /// The files that its Sims name outside the folder of `path`, and that the user has not allowed.
+    pub fn outside(&self, path: &Path, catalogue: Arc<Catalogue>) -> Result<Vec<PathBuf>> {
+        let mut places = Vec::new();
+        self.world(path, catalogue, &mut |named| {
+            places.extend(reach::check(path, named).err().map(|_| file::whole(named)));
+            Ok(())
+        })?;
+        places.sort();
+        places.dedup();
+        Ok(places)
+    }
+
+    /// The world of the save at `path`. Like any file, it may name only what is within its reach.
+    pub fn open(&self, path: &Path, catalogue: Arc<Catalogue>) -> Result<(World, Option<String>)> {
+        let mut world = self.world(path, catalogue, &mut |named| {
+            // A look's own body file names it from another folder.
+            reach::check(path, named).map(|()| reach::grant(named))
+        })?;
+        let warning = (world.version() != self.version).then(|| {
+            world.adapt();
+            "this game was saved with other rules or content, so its Sims have stopped what they were doing"
+                .to_owned()
+        });
+        Ok((world, warning))
+    }
+
+    /// `visit` is given each file that a Sim names, before anything reads it.
+    fn world(
+        &self,
+        path: &Path,
+        catalogue: Arc<Catalogue>,
+        visit: &mut dyn FnMut(&Path) -> Result<()>,
+    ) -> Result<World> {
+        let open = || {
+            if self.checksum != checksum(&self.world) {
+                return Err(damaged("it has been changed since it was written"));
+            }
+            let mut state = catalogue.naming(|| State::deserialize(&self.world)).map_err(|error| {
+                let cause = format!("this saved game does not fit the content: {error}");
+                Error::new(cause, "give `--content` the folders that it was played with")
+            })?;
+            for sim in &mut state.sims {
+                look::map_files(&mut sim.person.look, &mut |name| {
+                    let local = reach::local(name)?;
+                    let named =
+                        if self.is_movable { reach::sibling(&file::whole(path), &local) } else { local };
+                    visit(&named).map(|()| look::name_of(&named))
+                })?;
+            }
+            let mut world = World::resume(catalogue, state);
+            world.album = self.album.open()?;
+            Ok(world)
+        };
+        open().map_err(|error: Error| error.in_file(path))
+    }
+}

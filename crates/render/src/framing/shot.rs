@@ -1,0 +1,152 @@
+//! Keeps a camera on a moving body.
+
+use akimbo_core::rig::{Part, Segment, Side};
+use glam::{Quat, Vec3};
+
+use super::act::{Act, Pose};
+use super::director::yaw;
+use crate::{Bounds, Camera};
+
+/// Metres that the hips may wander before the camera goes with them.
+const ROAMING: f32 = 0.6;
+/// A following camera aims at the mean of where its subject is this many seconds either side.
+const GLIDE: f32 = 0.5;
+
+/// Radians that the camera rises over a body that lies down, which would otherwise be all soles.
+const OVERHEAD: f32 = 0.7;
+
+/// What a panel is framed on.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Focus {
+    Body,
+    Face,
+    Hands,
+    /// One hand with its forearm.
+    Arm(Side),
+}
+
+impl Focus {
+    pub fn shows(self, part: Part) -> bool {
+        match self {
+            Self::Body => true,
+            Self::Face => part == Part::Head,
+            Self::Hands => matches!(part, Part::Arm(_, Segment::End)),
+            Self::Arm(side) => matches!(part, Part::Arm(own, Segment::Lower | Segment::End) if own == side),
+        }
+    }
+
+    /// Radians above the horizon, and the space left round the subject as a share of its larger side.
+    fn style(self) -> (f32, f32) {
+        match self {
+            Self::Body => (0.14, 0.045),
+            Self::Face => (0.03, 0.10),
+            Self::Hands | Self::Arm(_) => (0.12, 0.22),
+        }
+    }
+}
+
+/// A camera's plan for one panel.
+#[derive(Debug, Clone, Copy)]
+pub struct Shot {
+    focus: Focus,
+    yaw: f32,
+    pitch: f32,
+    /// The clip's length, if the camera follows the body through it.
+    following: Option<f32>,
+    /// What must stay in view, along the camera's axes, from the point that it follows or else the origin.
+    extent: Bounds,
+}
+
+impl Shot {
+    /// Shows the act at all of `times`, from `angle` radians to the left of the way that it mostly faces.
+    pub fn new(act: &Act, times: &[f32], duration: f32, focus: Focus, angle: f32) -> Self {
+        let moments: Vec<(f32, Pose)> = times.iter().map(|&time| (time, act.pose(time))).collect();
+        Self::holding(&moments, Some((act, duration)), focus, angle)
+    }
+
+    /// Shows a body that stands still.
+    pub fn of_pose(pose: &Pose, focus: Focus, angle: f32) -> Self {
+        Self::holding(&[(0.0, pose.clone())], None, focus, angle)
+    }
+
+    fn holding(moments: &[(f32, Pose)], playing: Option<(&Act, f32)>, focus: Focus, angle: f32) -> Self {
+        let poses = || moments.iter().map(|(_, pose)| pose);
+        let travel = Bounds::around(poses().map(Pose::middle)).size().with_y(0.0).length();
+        let mut shot = Self {
+            focus,
+            yaw: yaw(poses().map(Pose::facing).sum()) + angle,
+            pitch: focus.style().0
+                + OVERHEAD * poses().map(Pose::recline).sum::<f32>() / moments.len() as f32,
+            following: playing.filter(|_| travel > ROAMING).map(|(_, duration)| duration),
+            extent: Bounds::EMPTY,
+        };
+        let to_camera = shot.rotation().inverse();
+        for (time, pose) in moments {
+            let anchor = playing.map_or(Vec3::ZERO, |(act, _)| shot.anchor(act, *time));
+            let mut outline = pose.outline(|part| focus.shows(part));
+            if outline.is_empty() {
+                outline = [pose.outline(|_| true), vec![pose.middle()]].concat();
+            }
+            shot.extent =
+                outline.iter().map(|point| to_camera * (point - anchor)).fold(shot.extent, Bounds::including);
+        }
+        shot.extent =
+            shot.extent.grown(focus.style().1 * shot.extent.size().truncate().max_element().max(0.25));
+        shot
+    }
+
+    /// Widens to what another shot of the same body and moments shows.
+    pub fn with(self, other: &Self) -> Self {
+        Self { extent: self.extent.union(other.extent), ..self }
+    }
+
+    /// Gives shots one scale, so that sizes can be compared. Whole bodies also stand on one line.
+    pub fn match_up<'a>(shots: impl IntoIterator<Item = &'a mut Self>) {
+        let shots: Vec<_> = shots.into_iter().collect();
+        let size = shots.iter().map(|shot| shot.extent.size()).fold(Vec3::ZERO, Vec3::max);
+        for shot in shots {
+            let spare = size - shot.extent.size();
+            let below = if shot.focus == Focus::Body { (spare / 2.0).with_y(0.0) } else { spare / 2.0 };
+            let min = shot.extent.min - below;
+            shot.extent = Bounds { min, max: min + size };
+        }
+    }
+
+    /// Only the top of what it shows, down to this share of its height.
+    pub fn upper(mut self, share: f32) -> Self {
+        self.extent.min.y = self.extent.max.y - share * self.extent.size().y;
+        self
+    }
+
+    /// Whether it would serve for another of the same clip: all is still in view, and not much smaller.
+    pub fn suits(&self, other: &Self) -> bool {
+        let (own, wanted) = (self.extent, other.extent);
+        own.grown(0.03 * own.size().y).union(wanted) == own.grown(0.03 * own.size().y)
+            && wanted.size().y > 0.8 * own.size().y
+    }
+
+    /// Width over height of what it shows.
+    pub fn aspect(&self) -> f32 {
+        self.extent.size().x / self.extent.size().y
+    }
+
+    pub fn camera(&self, act: &Act, time: f32, aspect: f32) -> Camera {
+        let (rotation, half) = (self.rotation(), self.extent.size() / 2.0);
+        let target = self.anchor(act, time) + rotation * self.extent.center();
+        // The nearest points are seldom also the outermost, so half the depth is allowance enough.
+        let corner = target + rotation * half.with_z(half.z / 2.0);
+        Camera { target, yaw: self.yaw, pitch: self.pitch, distance: 0.0 }.backed_to_show([corner], aspect)
+    }
+
+    fn rotation(&self) -> Quat {
+        Camera { target: Vec3::ZERO, yaw: self.yaw, pitch: self.pitch, distance: 0.0 }.rotation()
+    }
+
+    fn anchor(&self, act: &Act, time: f32) -> Vec3 {
+        let Some(duration) = self.following else { return Vec3::ZERO };
+        // The span narrows toward the ends, where a lopsided mean would leave the body off centre.
+        let span = GLIDE.min(time).min(duration - time).max(0.0);
+        let around = (-3..=3).map(|step| act.pose(time + span * step as f32 / 3.0).middle());
+        around.sum::<Vec3>().with_y(0.0) / 7.0
+    }
+}

@@ -1,0 +1,126 @@
+//! Bodies at the level of detail that their size on screen needs. A Sim across the house is some hundred
+//! pixels tall, and a software driver would spend most of a frame on its triangles.
+
+use std::sync::Arc;
+
+use akimbo_core::body::ShapedMesh;
+use akimbo_core::{Body, Result};
+use glam::Vec3;
+use meshopt::{SimplifyOptions, VertexDataAdapter};
+
+use crate::Model;
+
+/// How far each level may stray from the true surface, in metres. The last is also the one that casts shadows.
+const ERRORS: [f32; 5] = [0.0, 0.0012, 0.003, 0.007, 0.016];
+/// The metres of error that a whole change of normal, of colour and of carrying joint count as.
+const WEIGHTS: [f32; 3] = [0.006, 0.03, 0.05];
+/// How many bodies are kept that are not on screen, such as other outfits.
+const KEPT: usize = 48;
+
+struct Fitting {
+    body: Body,
+    meshes: Vec<ShapedMesh>,
+    levels: [Option<Arc<Model>>; ERRORS.len()],
+}
+
+/// The bodies drawn lately, the latest last.
+#[derive(Default)]
+pub(super) struct Wardrobe(Vec<Fitting>);
+
+impl Wardrobe {
+    /// The coarsest model that is within `error` metres.
+    pub fn model(
+        &mut self,
+        body: &Body,
+        error: f32,
+        upload: impl FnOnce(&[ShapedMesh]) -> Result<Model>,
+    ) -> Result<Arc<Model>> {
+        let known = self.0.iter().position(|fitting| fitting.body.identity() == body.identity());
+        let fresh = || Fitting { body: body.clone(), meshes: body.meshes(), levels: Default::default() };
+        let mut fitting = known.map_or_else(fresh, |index| self.0.remove(index));
+        let level = coarsest_within(&ERRORS, error);
+        let model = match &fitting.levels[level] {
+            Some(model) => Arc::clone(model),
+            None => upload(
+                &fitting.meshes.iter().map(|mesh| simplified(mesh, ERRORS[level])).collect::<Vec<_>>(),
+            )?
+            .into(),
+        };
+        fitting.levels[level] = Some(Arc::clone(&model));
+        self.0.push(fitting);
+        Ok(model)
+    }
+
+    /// Forgets the oldest, given how many are on screen.
+    pub fn tidy(&mut self, shown: usize) {
+        self.0.drain(..self.0.len().saturating_sub(shown + KEPT));
+    }
+}
+
+/// The last of the levels, whose `errors` rise, that strays no more than is `allowed`; or else the first.
+pub(super) fn coarsest_within(errors: &[f32], allowed: f32) -> usize {
+    errors.partition_point(|&error| error <= allowed).saturating_sub(1)
+}
+
+/// The same vertices under fewer triangles.
+fn simplified(shaped: &ShapedMesh, error: f32) -> ShapedMesh {
+    let mut simple = shaped.clone();
+    if error == 0.0 {
+        return simple;
+    }
+    let mut simplifier = Simplifier::default();
+    (0..shaped.positions.len()).for_each(|vertex| simplifier.add(shaped, vertex, [1.0; 4]));
+    for section in simple.sections.iter_mut().filter(|section| !section.triangles.is_empty()) {
+        let indices = simplifier.simplify(section.triangles.as_flattened(), error, SimplifyOptions::None);
+        section.triangles = indices.as_chunks().0.to_vec();
+    }
+    simple
+}
+
+/// Vertices, with what decides which of them may go. Those at an elbow stay, as their joints differ from their
+/// neighbours'.
+#[derive(Default)]
+pub(super) struct Simplifier {
+    positions: Vec<Vec3>,
+    attributes: Vec<[f32; 7]>,
+}
+
+impl Simplifier {
+    /// Adds a vertex of a mesh, whose colour `tint` multiplies.
+    pub fn add(&mut self, shaped: &ShapedMesh, vertex: usize, tint: [f32; 4]) {
+        let (normal, color) = (shaped.normals[vertex], shaped.mesh.colors.get(vertex).unwrap_or(&[1.0; 4]));
+        let [red, green, blue] = [0, 1, 2].map(|channel| color[channel] * tint[channel]);
+        // Any number that differs from joint to joint will do.
+        let shares = shaped.mesh.influences[vertex].iter();
+        let joint = shares.map(|(joint, weight)| weight * (joint.index() as f32 * 0.618).fract()).sum();
+        self.positions.push(shaped.positions[vertex]);
+        self.attributes.push([normal.x, normal.y, normal.z, red, green, blue, joint]);
+    }
+
+    /// All that it holds.
+    pub fn bytes(&self) -> [&[u8]; 2] {
+        [bytemuck::cast_slice(&self.positions), bytemuck::cast_slice(&self.attributes)]
+    }
+
+    /// Triangles within `error` metres of these, in an order that suits a vertex cache.
+    pub fn simplify(&self, indices: &[u32], error: f32, options: SimplifyOptions) -> Vec<u32> {
+        let adapter = VertexDataAdapter::new(bytemuck::cast_slice(&self.positions), size_of::<Vec3>(), 0);
+        let (Ok(vertices), true) = (adapter, error > 0.0) else {
+            return meshopt::optimize_vertex_cache(indices, self.positions.len());
+        };
+        let scale = meshopt::simplify_scale(&vertices).max(1e-3);
+        let indices = meshopt::simplify_with_attributes_and_locks(
+            indices,
+            &vertices,
+            self.attributes.as_flattened(),
+            &[0, 0, 0, 1, 1, 1, 2].map(|kind| WEIGHTS[kind] / scale),
+            size_of::<[f32; 7]>(),
+            &vec![false; self.positions.len()],
+            0,
+            error,
+            options | SimplifyOptions::ErrorAbsolute,
+            None,
+        );
+        meshopt::optimize_vertex_cache(&indices, self.positions.len())
+    }
+}

@@ -1,0 +1,97 @@
+//! What the stage is told about one Sim. It is all that the acting knows of the world.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use akimbo_life::catalogue::Posture;
+use akimbo_life::lot::ObjectId;
+use akimbo_life::person::{Age, Look};
+use akimbo_life::sim::{EVERYDAY, Phase, SimId};
+use glam::{Affine3A, Vec2, Vec3};
+
+/// Places are in the world, and facings are radians about +Y from +Z.
+#[derive(Clone)]
+pub struct Cue<'a> {
+    pub id: SimId,
+    pub look: &'a Look,
+    pub age: Age,
+    pub outfit: &'a str,
+    /// X and Z of a free point on the floor; in a seat, the point that it was entered from.
+    pub position: Vec2,
+    pub facing: f32,
+    pub phase: Phase,
+    pub seat: Option<Seat>,
+    /// The point that the hands work at, as the phase begins.
+    pub hands: Option<Vec3>,
+    /// What it looks at, if it has no partner.
+    pub attends: Option<Vec3>,
+    pub partner: Option<SimId>,
+    /// What it must fit, and keep out of.
+    pub furniture: Vec<Furniture>,
+    /// The model that it carries, and the content folder of that.
+    pub held: Option<(&'a str, Option<&'a Path>)>,
+    /// The model that it is about to pick up.
+    pub fetches: Option<&'a str>,
+    /// From -1 to 1.
+    pub mood: f32,
+    /// Morph weights, which take the place of the mood's.
+    pub face: &'a [(String, f32)],
+    /// From -1, slumped, to 1, drawn up.
+    pub bearing: f32,
+}
+
+/// Where a body goes: a seat, a bed, or the floor of a shower.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Seat {
+    pub object: ObjectId,
+    pub posture: Posture,
+    /// The middle of the edge that is sat on; or, standing, between the feet.
+    pub point: Vec3,
+    pub facing: f32,
+    /// X and Z of a sleeper's head.
+    pub pillow: Vec2,
+    /// It may be drawn up to a table.
+    pub is_loose: bool,
+}
+
+#[derive(Clone)]
+pub struct Furniture {
+    pub object: ObjectId,
+    /// Its surface, from `relief::sprinkle`.
+    pub points: Arc<[Vec3]>,
+    pub placement: Affine3A,
+}
+
+impl<'a> Cue<'a> {
+    /// One who stands idle.
+    pub fn new(id: SimId, look: &'a Look, age: Age, position: Vec2, facing: f32) -> Self {
+        Self {
+            id,
+            look,
+            age,
+            outfit: EVERYDAY,
+            position,
+            facing,
+            phase: Phase::default(),
+            seat: None,
+            hands: None,
+            attends: None,
+            partner: None,
+            furniture: Vec::new(),
+            held: None,
+            fetches: None,
+            mood: 0.0,
+            face: &[],
+            bearing: 0.0,
+        }
+    }
+
+    /// The points of the chosen furniture that are within reach of a space's origin, in that space.
+    pub(super) fn surroundings(&self, space: Affine3A, chosen: impl Fn(ObjectId) -> bool) -> Vec<Vec3> {
+        let points = self.furniture.iter().filter(|piece| chosen(piece.object)).flat_map(|piece| {
+            let into = space.inverse() * piece.placement;
+            piece.points.iter().map(move |&point| into.transform_point3(point))
+        });
+        points.filter(|point| point.x.abs() < 1.2 && point.z.abs() < 1.6).collect()
+    }
+}

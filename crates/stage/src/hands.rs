@@ -1,0 +1,243 @@
+//! Takes hands to their work, to each other, to the mouth and to a partner, and puts props in them.
+
+use std::f32::consts::PI;
+use std::path::{Path, PathBuf};
+
+use akimbo_core::contact::{Anchor, Hold};
+use akimbo_core::rig::{Part, Side, smoothstep};
+use glam::{Affine3A, Quat, Vec3};
+
+use super::cue::Cue;
+use super::mark::Mark;
+use super::mixer::{Layer, Share, Take};
+use super::notes::{Item, Notes, PropNotes};
+use super::pair::{self, Pin};
+use super::puppet::{Palm, Puppet};
+use super::repertoire::fist;
+
+/// Metres between the skins of two palms that are clasped.
+const CLASP_GAP: f32 = 0.008;
+
+/// A model in a hand, or at the work.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Prop {
+    pub model: String,
+    /// The content folder that it is looked for in.
+    pub folder: Option<PathBuf>,
+    pub placement: Affine3A,
+    /// The Sim that holds it, and with which hand.
+    pub holder: Option<(akimbo_life::sim::SimId, Side)>,
+}
+
+/// What a Sim plays in this frame.
+#[derive(Clone, Copy)]
+pub(super) struct Playing<'a> {
+    pub takes: &'a [Take],
+    pub shares: &'a [Share],
+    pub root: Mark,
+}
+
+impl<'a> Playing<'a> {
+    pub fn each(self) -> impl Iterator<Item = (&'a Take, &'a Share)> {
+        self.takes.iter().zip(self.shares)
+    }
+
+    /// The sum over the takes of a hand's share in each, times its weight there.
+    fn weight(self, side: Side, weight: impl Fn(&Take) -> f32) -> f32 {
+        self.each().map(|(take, share)| share.hands[side.index()] * weight(take)).sum()
+    }
+}
+
+/// Each palm as its own side's thigh carries it.
+pub(super) fn on_thighs(puppet: &Puppet) -> [Palm; 2] {
+    Side::BOTH.map(|side| {
+        puppet.palm(side).carried(puppet.palette[puppet.build.rig.legs[side.index()].upper.index()].inverse())
+    })
+}
+
+/// Everything that the hands do without a partner. `laps` is `on_thighs` from before the legs were fitted.
+pub(super) fn place(puppet: &mut Puppet, original: &Puppet, playing: Playing, laps: [Palm; 2]) {
+    let before = Side::BOTH.map(|side| puppet.palm(side));
+    let made = Side::BOTH.map(|side| original.palm(side));
+    let mut goals = before;
+    for side in Side::BOTH {
+        let goal = &mut goals[side.index()];
+        let lap =
+            laps[side.index()].carried(puppet.palette[puppet.build.rig.legs[side.index()].upper.index()]);
+        *goal = goal.lerp(lap, playing.weight(side, |take| take.act.on_thigh(side, take.time)));
+        // What is in the hand keeps the attitude that the clip gives it, so that nothing spills.
+        let holds = |take: &Take| {
+            take.layer == Layer::Arms || take.act.notes.props.iter().any(|prop| prop.hand == Some(side))
+        };
+        let steady = playing.weight(side, |take| {
+            if holds(take) { 1.0 } else { take.act.holds(side, take.time, Hold::Spacing) }
+        });
+        goal.axes = goal.axes.slerp(made[side.index()].axes, steady);
+    }
+    let spacing =
+        Side::BOTH.map(|side| playing.weight(side, |take| take.act.holds(side, take.time, Hold::Spacing)));
+    let spacing = spacing[0].min(spacing[1]);
+    let error = (made[0].at - made[1].at - (goals[0].at - goals[1].at)) * spacing / 2.0;
+    goals = [goals[0].moved(error), goals[1].moved(-error)];
+    for (take, share) in playing.each() {
+        for side in Side::BOTH {
+            let (goal, share) = (&mut goals[side.index()], share.hands[side.index()]);
+            if let Some(work) = take.work {
+                let into = playing.root.space().inverse() * work;
+                let there = Palm { at: into.transform_point3(made[side.index()].at), ..made[side.index()] };
+                let held = take.act.holds(side, take.time, Hold::World).max(take.act.holds(
+                    side,
+                    take.time,
+                    Hold::Spacing,
+                ));
+                *goal = goal.lerp(there, share * held);
+            }
+            for (prop, grip) in
+                take.act.notes.props.iter().zip(&take.act.grips).filter(|(prop, _)| prop.hand == Some(side))
+            {
+                *goal = goal.moved(to_slot(puppet, take, prop, goal.space() * *grip) * share);
+            }
+        }
+    }
+    for side in Side::BOTH {
+        let short = puppet.shortfall(side, goals[side.index()]) * spacing;
+        goals = goals.map(|goal| goal.moved(short));
+    }
+    for (side, (goal, before)) in Side::BOTH.into_iter().zip(goals.into_iter().zip(before)) {
+        if goal.at.distance(before.at) > 1e-4 || goal.axes.angle_between(before.axes) > 2e-3 {
+            puppet.place_palm(side, goal);
+        }
+        let at_work = playing
+            .weight(side, |take| take.work.map_or(0.0, |_| take.act.holds(side, take.time, Hold::World)));
+        let girth = (puppet.build.girth / puppet.build.arms - original.build.girth).max(0.0);
+        // Elbows go out round a large belly.
+        puppet.swing_elbow(side, -side.sign() * (3.0 * girth).min(0.7) * at_work);
+    }
+}
+
+/// What brings a prop's tip to the slot that it meets, as far as the hand follows that slot now.
+fn to_slot(puppet: &Puppet, take: &Take, prop: &PropNotes, placement: Affine3A) -> Vec3 {
+    let Some((name, side)) = prop.meets.as_ref().zip(prop.hand) else { return Vec3::ZERO };
+    let weight =
+        take.act.weight(side, take.time, |anchor| matches!(anchor, Anchor::Slot(slot) if slot == name));
+    let Some(slot) = puppet.build.slot(name).filter(|_| weight > 0.0) else { return Vec3::ZERO };
+    let (target, out) = (puppet.skin(&slot), puppet.normal(&slot));
+    let toward = placement.inverse().transform_vector3(-out).with_y(0.0).normalize_or_zero();
+    (target + out * 0.002 - placement.transform_point3(prop.tip.0 + toward * prop.rim.0)) * weight
+}
+
+/// Moves the hands that go to a partner. `made` is where the original has its own palms.
+pub(super) fn join(puppet: &mut Puppet, made: [Palm; 2], playing: Playing, partner: &Puppet, there: Mark) {
+    let into = playing.root.space().inverse() * there.space();
+    for (take, share) in playing.each() {
+        for (side, pin) in Side::BOTH.into_iter().zip(take.pins) {
+            let pull = pair::pull(take, side, take.time) * share.hands[side.index()];
+            let Some(pin) = pin.filter(|_| pull > 0.0) else { continue };
+            let (now, made) = (puppet.palm(side), made[side.index()]);
+            let goal = match pin {
+                Pin::On(spot) => {
+                    let normal = into.transform_vector3(partner.normal(&spot));
+                    let laid = pair::laid(made, into.transform_point3(partner.skin(&spot)), normal);
+                    // It comes in from the side, and not through the partner.
+                    laid.moved((normal + Vec3::X * side.sign()) * 0.07 * (PI * pull).sin())
+                }
+                Pin::Clasp(hand) => {
+                    let theirs = partner.palm(hand);
+                    let mut at = now.at.midpoint(into.transform_point3(theirs.at));
+                    for _ in 0..4 {
+                        let back = into.inverse().transform_point3(at);
+                        let far = into.transform_vector3(partner.shortfall(hand, Palm { at: back, ..made }));
+                        at += (far + puppet.shortfall(side, Palm { at, ..made })) * 0.8;
+                    }
+                    Palm { at: at - made.axes * Vec3::Z * CLASP_GAP / 2.0, ..made }
+                }
+            };
+            puppet.place_palm(side, now.lerp(goal, pull));
+            if matches!(pin, Pin::On(_)) {
+                let swing = way_round(puppet, side, partner, into);
+                puppet.swing_elbow(side, swing * pull);
+            }
+        }
+    }
+}
+
+/// The swing of an elbow that keeps the arm furthest out of a partner's trunk and head: a soft minimum, so that it
+/// never jumps.
+fn way_round(puppet: &Puppet, side: Side, partner: &Puppet, into: Affine3A) -> f32 {
+    let limb = &puppet.build.rig.arm(side).limb;
+    let [shoulder, elbow, wrist] = [limb.upper, limb.lower, limb.end].map(|joint| puppet.at(joint));
+    let trunk =
+        partner.build.spots.iter().filter(|spot| matches!(spot.part, Part::Trunk | Part::Head)).step_by(5);
+    let skin: Vec<[Vec3; 2]> = trunk
+        .map(|spot| [into.transform_point3(partner.skin(spot)), into.transform_vector3(partner.normal(spot))])
+        .collect();
+    let depth = |point: Vec3| {
+        let nearest =
+            skin.iter().min_by(|a, b| a[0].distance_squared(point).total_cmp(&b[0].distance_squared(point)));
+        nearest.map_or(0.0, |&[at, normal]| {
+            (0.04 - (point - at).dot(normal)).max(0.0) * smoothstep(0.3, 0.2, at.distance(point))
+        })
+    };
+    let (mut sum, mut total) = (0.0, 0.0);
+    for swing in (-4..=4).map(|step| step as f32 * 0.25) {
+        let elbow = shoulder
+            + Quat::from_scaled_axis((wrist - shoulder).normalize_or_zero() * swing) * (elbow - shoulder);
+        let cost = depth(elbow)
+            + depth(elbow.midpoint(wrist))
+            + depth(elbow.midpoint(shoulder))
+            + 0.03 * swing.abs();
+        let weight = (-cost / 0.02).exp();
+        (sum, total) = (sum + swing * weight, total + weight);
+    }
+    sum / f32::max(total, 1e-20)
+}
+
+/// Whether a take leaves the hands free to carry something.
+pub(super) fn lets_carry(take: &Take) -> bool {
+    let notes = &take.act.notes;
+    notes.props.is_empty() && notes.work.is_none() && notes.apart.is_none()
+}
+
+/// Where the origin is of a thing that this hand carries.
+pub(super) fn carried_at(palm: Palm, item: &Item) -> Vec3 {
+    palm.space().transform_point3(fist(item.radius.0)) - item.grip.0
+}
+
+/// Adds the acts' props, which grow and shrink as they fade, and whatever is carried.
+pub(super) fn props(puppet: &Puppet, playing: Playing, cue: &Cue, notes: &Notes, props: &mut Vec<Prop>) {
+    let root = playing.root.space();
+    let mut add =
+        |(model, folder): (&str, Option<&Path>), placement: Affine3A, hand: Option<Side>, share: f32| {
+            let size = smoothstep(0.35, 0.8, share);
+            if size > 0.0 {
+                let placement = placement * Affine3A::from_scale(Vec3::splat(size));
+                let holder = hand.map(|hand| (cue.id, hand));
+                props.push(Prop {
+                    model: model.to_owned(),
+                    folder: folder.map(Path::to_owned),
+                    placement,
+                    holder,
+                });
+            }
+        };
+    let mut carried = 1.0;
+    for (take, share) in playing.each() {
+        let act = &take.act;
+        for (prop, grip) in act.notes.props.iter().zip(&act.grips) {
+            let own = prop.model.as_deref().map(|model| (model, act.notes.folder.as_deref()));
+            let Some(model) = cue.held.filter(|_| prop.held).or(own) else { continue };
+            let lying =
+                take.work.zip(act.notes.work).map(|(work, at)| work * Affine3A::from_translation(at.0));
+            if let Some(space) = prop.hand.map(|side| root * puppet.palm(side).space()).or(lying) {
+                add(model, space * *grip, prop.hand, share.whole);
+            }
+        }
+        if !lets_carry(take) && !act.notes.handles {
+            carried -= share.whole;
+        }
+    }
+    if let Some(held) = cue.held {
+        let at = carried_at(puppet.palm(Side::Right), notes.item(held.0));
+        add(held, root * Affine3A::from_translation(at), Some(Side::Right), carried);
+    }
+}

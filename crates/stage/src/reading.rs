@@ -1,0 +1,112 @@
+//! Reads a world into cues.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use akimbo_life::catalogue::{Form, Kind, Posture};
+use akimbo_life::lot::Object;
+use akimbo_life::sim::{FULL, PhaseKind, Sim};
+use akimbo_life::world::World;
+use glam::{Affine3A, Quat, Vec3};
+
+use super::cue::{Cue, Furniture, Seat};
+use super::relief::sprinkle;
+use super::scenery::Models;
+
+/// Metres from a Sim within which furniture may be in its way.
+const NEAR: f32 = 1.5;
+
+/// The surfaces of models, each sprinkled once. The scenery reports a model that cannot be read.
+#[derive(Default)]
+pub(super) struct Shapes {
+    models: Models,
+    /// By the address of the model, which `models` keeps alive.
+    surfaces: HashMap<usize, (Arc<[Vec3]>, f32)>,
+}
+
+impl Shapes {
+    /// Its points and its height.
+    fn of(&mut self, kind: &Kind) -> &(Arc<[Vec3]>, f32) {
+        let model = self.models.of(kind);
+        let surface = self.surfaces.entry(Arc::as_ptr(&model) as usize);
+        surface.or_insert_with(|| (sprinkle(model.triangles()).into(), model.still.extent()[1].y))
+    }
+
+    fn furniture(&mut self, object: &Object, kind: &Kind) -> Furniture {
+        Furniture { object: object.id, points: self.of(kind).0.clone(), placement: placement(object) }
+    }
+}
+
+pub(super) fn placement(object: &Object) -> Affine3A {
+    let at = Vec3::new(object.position.x, object.height, object.position.y);
+    Affine3A::from_rotation_translation(Quat::from_rotation_y(object.facing()), at)
+}
+
+pub(super) fn cues<'a>(world: &'a World, shapes: &mut Shapes) -> Vec<Cue<'a>> {
+    world.sims.iter().filter(|sim| sim.is_here()).map(|sim| cue(world, sim, shapes)).collect()
+}
+
+fn cue<'a>(world: &'a World, sim: &'a Sim, shapes: &mut Shapes) -> Cue<'a> {
+    let catalogue = &*world.catalogue;
+    let spot = sim.place.and_then(|place| world.spot(place));
+    let seat = sim.place.zip(spot).and_then(|(place, spot)| {
+        let kind = &catalogue[world.lot.object(place.object)?.kind];
+        Some(Seat {
+            object: place.object,
+            posture: spot.posture,
+            point: spot.seat?,
+            facing: spot.facing,
+            pillow: spot.pillow,
+            is_loose: spot.posture == Posture::Sit
+                && kind.size == [1, 1]
+                && !kind.private
+                && spot.hands.is_none(),
+        })
+    });
+    let focus = sim.focus.and_then(|object| world.lot.object(object));
+    let loose = focus.filter(|object| catalogue[object.kind].form == Form::Loose);
+    let handling = &catalogue.tuning.handling;
+    let is_putting = [&handling.put, &handling.put_low].map(Some).contains(&sim.phase.clip.as_ref());
+    let hands = match loose {
+        _ if is_putting => Some(world.resting_place(sim)).map(|(at, height)| Vec3::new(at.x, height, at.y)),
+        Some(thing) => Some(placement(thing).translation.into()),
+        None => spot.and_then(|spot| spot.hands).or_else(|| hands_at(world, sim, focus?)),
+    };
+    let around = world.whereabouts(sim);
+    let is_near = |(object, kind): &(&Object, &Kind)| {
+        kind.form == Form::Solid && object.bounds(kind).nearest(around).distance(around) < NEAR
+    };
+    let furniture =
+        world.lot.furniture(catalogue).filter(is_near).filter(|_| sim.phase.kind != PhaseKind::Walk);
+    let attended =
+        focus.filter(|object| sim.place.is_none_or(|place| place.object != object.id || seat.is_none()));
+    let emotion = &catalogue[sim.emotion.state];
+    Cue {
+        outfit: &sim.outfit,
+        phase: sim.phase.clone(),
+        seat,
+        hands,
+        attends: attended.map(|object| {
+            let top = shapes.of(&catalogue[object.kind]).1;
+            Vec3::from(placement(object).translation) + Vec3::Y * 0.75 * top
+        }),
+        partner: sim.partner(),
+        furniture: furniture.map(|(object, kind)| shapes.furniture(object, kind)).collect(),
+        held: sim.held.map(|kind| (&*catalogue[kind].model, catalogue[kind].folder.as_deref())),
+        fetches: loose.map(|thing| &*catalogue[thing.kind].model),
+        mood: sim.mood / FULL,
+        face: &emotion.face,
+        bearing: emotion.posture,
+        ..Cue::new(sim.id, &sim.person.look, sim.person.age, sim.position, sim.facing)
+    }
+}
+
+/// From a chair of its own, a Sim works where the object that it faces has hands work: at the keys of a desk.
+fn hands_at(world: &World, sim: &Sim, focus: &Object) -> Option<Vec3> {
+    let seat = world.spot(sim.place?)?.seat?;
+    let points =
+        world.catalogue[focus.kind].places.iter().filter_map(|place| Some(focus.point(place.hands?)));
+    points
+        .filter(|point| point.distance(seat) < 1.0)
+        .min_by(|a, b| a.distance(seat).total_cmp(&b.distance(seat)))
+}

@@ -1,0 +1,79 @@
+use akimbo_life::lot::{Axis, Edge, Wall};
+use glam::IVec2;
+
+use super::*;
+
+/// A room from (1, 1) to (4, 4) with a lamp in it, on a lawn.
+fn cabin(models: &mut Models) -> Layout {
+    let sides = (1..4).flat_map(|at| [1, 4].map(|line| [(Axis::X, [at, line]), (Axis::Z, [line, at])]));
+    let walls = sides.flatten().map(|(along, corner)| (Edge { along, corner }, Wall::Plain)).collect();
+    let placement = Affine3A::from_translation(Vec3::new(1.5, 0.0, 1.5));
+    let furniture = vec![Furnishing { model: models.get("floor-lamp"), placement }];
+    Layout { walls, furniture, ..Layout::new(IVec2::splat(6)) }
+}
+
+#[test]
+fn only_the_walls_behind_a_room_stay_up() {
+    let (mut models, mut builder) = Default::default();
+    let layout = cabin(&mut models);
+    let mut tall = |cutaway, viewer| {
+        let scenery = Builder::scenery(&mut builder, &layout, cutaway, viewer, &mut models).unwrap();
+        let points = scenery.pieces[1].surface.vertices.iter().map(|vertex| vertex.position);
+        points.filter(|point| point.y > 1.0).collect::<Vec<_>>()
+    };
+    let from_front = tall(Cutaway::Near, Vec3::ONE);
+    assert!(!from_front.is_empty() && from_front.iter().all(|point| point.x.min(point.z) < 1.1));
+    assert!(
+        tall(Cutaway::Near, Vec3::new(-1.0, 1.0, 1.0)).iter().all(|point| point.x > 3.9 || point.z < 1.1)
+    );
+    assert_eq!(tall(Cutaway::Up, Vec3::ONE).len(), 2 * from_front.len());
+    assert!(tall(Cutaway::Down, Vec3::ONE).is_empty());
+}
+
+#[test]
+fn a_lamp_lights_its_room_and_not_the_lawn_behind_the_wall() {
+    let layout = cabin(&mut Models::default());
+    let plan = LightPlan::new(&layout, &layout.rooms());
+    let lamplight = |x, z| {
+        let texel =
+            ((glam::Vec2::new(x, z) - plan.min) / (plan.max - plan.min) * plan.size.as_vec2()).as_ivec2();
+        plan.texels[(texel.y * plan.size.x + texel.x) as usize][1]
+    };
+    assert!(lamplight(1.2, 1.5) > lamplight(3.8, 3.8) + 50 && lamplight(3.8, 3.8) > 50);
+    assert_eq!(lamplight(0.9, 1.5), 0);
+}
+
+#[test]
+fn unchanged_scenery_is_not_built_again() {
+    let (mut models, mut builder) = (Models::default(), Builder::default());
+    let mut layout = cabin(&mut models);
+    let mut build = |layout: &Layout| builder.scenery(layout, Cutaway::Near, Vec3::ONE, &mut models).unwrap();
+    let first = build(&layout);
+    assert!(Arc::ptr_eq(&first, &build(&layout)));
+    layout.furniture.clear();
+    assert_eq!(build(&layout).pieces.len(), first.pieces.len() - 1);
+}
+
+#[test]
+fn light_changes_gently_and_lamps_burn_only_at_night() {
+    for minute in 0..24 * 60 {
+        let [now, next] = [minute, minute + 1].map(|minute| Daylight::at(minute as f32 / 60.0));
+        assert!(now.sun.distance(next.sun) < 0.12 && now.toward.y > 0.5, "{minute}");
+        assert!(
+            now.toward.distance(next.toward) * now.sun.length().min(next.sun.length()) < 0.05,
+            "{minute}"
+        );
+    }
+    assert_eq!([12.0, 23.0].map(|hour| Daylight::at(hour).lamps), [0.0, 1.0]);
+}
+
+#[test]
+fn a_missing_model_is_reported_once_and_has_a_stand_in() {
+    let mut models = Models::default();
+    assert!(Arc::ptr_eq(&models.get("soffa"), &models.get("soffa")));
+    assert!(models.get("soffa").triangles().count() > 0);
+    assert_eq!(
+        models.faults.iter().map(|fault| fault.remedy()).collect::<Vec<_>>(),
+        ["did you mean `sofa`?"]
+    );
+}

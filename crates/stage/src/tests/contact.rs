@@ -1,0 +1,261 @@
+//! Hands reach their props and partners, bodies their seats, nothing sinks in, and planted feet stay put.
+
+use std::cell::RefCell;
+use std::collections::{BTreeMap, HashMap};
+
+use akimbo_core::contact::{Anchor, Hold};
+use akimbo_core::rig::{Part, Segment, Side};
+use akimbo_life::PhaseKind;
+use akimbo_life::catalogue::{Form, Posture};
+use glam::{Vec3, Vec3Swizzles};
+
+use super::flesh::{Flesh, VertexId, drawn, skin};
+use super::trial::{self, BODIES, FOR_TWO, Instant, SCENES, chosen};
+use crate::relief::sprinkle;
+use crate::{Figure, pair};
+
+/// The whole mesh is measured on every so many frames; the soles are on all.
+const STRIDE: u32 = 8;
+/// A vertex of a sole that is within this many metres of the floor is planted.
+const PLANTED: f32 = 0.003;
+
+/// The limit of each measure, in metres.
+const LIMITS: [(&str, f32); 9] = [
+    ("hand to prop", 0.03),
+    ("prop to mouth or ear", 0.03),
+    ("hand to partner", 0.03),
+    ("body to seat", 0.03),
+    ("trunk in furniture", 0.03),
+    ("trunk in partner", 0.03),
+    ("slide of a planted foot", 0.02),
+    ("jolt of the hips or head", 0.06),
+    ("jolt of a wrist", 0.15),
+];
+
+/// A body's identity, and one of its hands or else its trunk.
+type PartOfBody = (usize, Option<Side>);
+
+#[derive(Default)]
+struct Meter {
+    /// For each measure and case, the worst figure and when.
+    worst: BTreeMap<&'static str, BTreeMap<String, (f32, String)>>,
+    case: String,
+    models: HashMap<String, Vec<Vec3>>,
+    parts: RefCell<HashMap<PartOfBody, Vec<VertexId>>>,
+    paths: Vec<Vec<[Vec3; 4]>>,
+    /// For each Sim, the vertices of its soles, and where each came down.
+    soles: Vec<Vec<(VertexId, Option<Vec3>)>>,
+}
+
+impl Meter {
+    fn start(&mut self, case: String) {
+        (self.case, self.soles, self.paths) = (case, Vec::new(), Vec::new());
+    }
+
+    fn note(&mut self, measure: &'static str, metres: f32, now: &Instant) {
+        let worst =
+            self.worst.entry(measure).or_default().entry(self.case.clone()).or_insert((-1.0, String::new()));
+        assert!(metres.is_finite(), "{measure} of {}", self.case);
+        if metres > worst.0 {
+            *worst = (metres, format!("{:?} {}/{}", now.phase, now.frame, now.frames));
+        }
+    }
+
+    /// One hand; or else the trunk and the thighs.
+    fn flesh(&self, figure: &Figure, hand: Option<Side>) -> Flesh {
+        let is_chosen = |part| match hand {
+            Some(side) => part == Part::Arm(side, Segment::End),
+            None => matches!(part, Part::Trunk | Part::Leg(_, Segment::Upper)),
+        };
+        let mut parts = self.parts.borrow_mut();
+        Flesh::new(
+            figure,
+            parts.entry((figure.body.identity(), hand)).or_insert_with(|| drawn(figure, is_chosen)),
+        )
+    }
+
+    /// Nothing pops: the second difference of the hips, the head and the wrists.
+    fn jolt(&mut self, index: usize, figure: &Figure, now: &Instant) {
+        let actor = &now.stage.actors[&figure.id];
+        let (puppet, rig) = (actor.puppet(), &actor.build.rig);
+        let joints = [rig.hips, rig.head, rig.arms[0].limb.end, rig.arms[1].limb.end];
+        self.paths.resize(self.paths.len().max(index + 1), Vec::new());
+        self.paths[index].push(joints.map(|joint| actor.root.to_world(puppet.at(joint))));
+        if let [.., a, b, c] = self.paths[index][..] {
+            let jolts = [0, 1, 2, 3].map(|joint| (a[joint] + c[joint] - 2.0 * b[joint]).length());
+            self.note("jolt of the hips or head", jolts[0].max(jolts[1]), now);
+            self.note("jolt of a wrist", jolts[2].max(jolts[3]), now);
+        }
+    }
+
+    fn points(&mut self, model: &str, placement: glam::Affine3A) -> Vec<Vec3> {
+        let points =
+            self.models.entry(model.into()).or_insert_with(|| sprinkle(trial::model(model).triangles()));
+        points.iter().map(|&point| placement.transform_point3(point)).collect()
+    }
+
+    fn measure(&mut self, now: Instant) {
+        let figures: Vec<Figure> = now.stage.figures().collect();
+        for (index, figure) in figures.iter().enumerate() {
+            self.feet(index, figure, &now);
+            self.jolt(index, figure, &now);
+            // Getting in and out is quick, and what is played and walked is slow to change.
+            let stride = if matches!(now.phase, PhaseKind::Enter | PhaseKind::Exit) || now.frames < 60 {
+                STRIDE
+            } else {
+                2 * STRIDE
+            };
+            // A slap is over in a few frames.
+            let stride = if figures.len() > 1 && now.frames < 80 { 6 } else { stride };
+            if now.frame % stride == stride / 2 {
+                self.props(figure, &now);
+                match figures.get(1 - index) {
+                    Some(partner) => self.partner(figure, partner, &now),
+                    None => self.furniture(figure, &now),
+                }
+            }
+        }
+    }
+
+    fn feet(&mut self, index: usize, figure: &Figure, now: &Instant) {
+        if self.soles.len() == index {
+            let mut feet = drawn(figure, |part| matches!(part, Part::Leg(_, Segment::End)));
+            feet.retain(|&(mesh, vertex)| figure.meshes[mesh].positions[vertex].y < PLANTED);
+            self.soles.push(feet.into_iter().step_by(3).map(|vertex| (vertex, None)).collect());
+        }
+        // One who has fallen stands on neither foot.
+        let actor = &now.stage.actors[&figure.id];
+        let is_borne =
+            actor.puppet().hips().y < 0.3 * actor.build.height && now.world[figure.id].place.is_none();
+        let mut slide = 0.0_f32;
+        for (vertex, landed) in &mut self.soles[index] {
+            let at = skin(figure, *vertex).at;
+            *landed = (at.y < PLANTED && !is_borne).then(|| landed.unwrap_or(at));
+            slide = slide.max(landed.map_or(0.0, |landed| landed.xz().distance(at.xz())));
+        }
+        self.note("slide of a planted foot", slide, now);
+    }
+
+    fn props(&mut self, figure: &Figure, now: &Instant) {
+        let actor = &now.stage.actors[&figure.id];
+        let is_whole = |placement: &glam::Affine3A| placement.matrix3.x_axis.length() > 0.999;
+        for prop in now.stage.props().iter().filter(|prop| is_whole(&prop.placement)) {
+            let Some((_, side)) = prop.holder else { continue };
+            let points = self.points(&prop.model, prop.placement);
+            self.note("hand to prop", self.flesh(figure, Some(side)).gap(points.iter().copied()), now);
+            for (take, share) in actor.playing().each().filter(|(_, share)| share.hands[side.index()] > 0.99)
+            {
+                let other = side.other();
+                let turns_page = take.act.notes.props.iter().any(|prop| prop.held) && take.time > 3.9;
+                if take.act.holds(other, take.time, Hold::Spacing) * share.hands[other.index()] > 0.99
+                    && !turns_page
+                {
+                    self.note(
+                        "hand to prop",
+                        self.flesh(figure, Some(other)).gap(points.iter().copied()),
+                        now,
+                    );
+                }
+                for name in take.act.notes.props.iter().filter_map(|prop| prop.meets.as_ref()) {
+                    if take.act.weight(side, take.time, |anchor| *anchor == Anchor::Slot(name.clone())) > 0.99
+                    {
+                        let slot = actor.root.to_world(actor.puppet().skin(&actor.build.slot(name).unwrap()));
+                        let gap =
+                            points.iter().map(|point| point.distance(slot)).fold(f32::INFINITY, f32::min);
+                        self.note("prop to mouth or ear", gap, now);
+                    }
+                }
+            }
+        }
+    }
+
+    fn furniture(&mut self, figure: &Figure, now: &Instant) {
+        let (sim, set) = (&now.world[figure.id], now.stage.set(now.world));
+        let is_solid = |id| now.world.catalogue[now.world.lot.object(id).unwrap().kind].form == Form::Solid;
+        if !set.iter().any(|&(id, ..)| is_solid(id)) {
+            return;
+        }
+        let flesh = self.flesh(figure, None);
+        let spot =
+            sim.place.and_then(|place| now.world.spot(place)).filter(|spot| spot.posture != Posture::Stand);
+        for (id, model, placement) in set.into_iter().filter(|&(id, ..)| is_solid(id)) {
+            let points = self.points(&model, placement);
+            self.note("trunk in furniture", flesh.depth_in_trunk(points.iter().copied()), now);
+            if now.phase == PhaseKind::Play
+                && spot.is_some()
+                && sim.place.is_some_and(|place| place.object == id)
+            {
+                let actor = &now.stage.actors[&figure.id];
+                let hips = actor.root.to_world(actor.puppet().hips());
+                let under = points
+                    .into_iter()
+                    .filter(|point| point.y < hips.y && point.xz().distance(hips.xz()) < 0.22);
+                self.note("body to seat", flesh.gap(under), now);
+            }
+        }
+    }
+
+    fn partner(&mut self, figure: &Figure, partner: &Figure, now: &Instant) {
+        let trunk = self.flesh(figure, None);
+        let other = self.flesh(partner, None);
+        self.note("trunk in partner", other.depth_in_trunk(trunk.points()), now);
+        for (take, share) in now.stage.actors[&figure.id].playing().each() {
+            for (side, pin) in Side::BOTH.into_iter().zip(take.pins) {
+                if pair::pull(take, side, take.time) * share.whole > 0.99 {
+                    let own = self.flesh(figure, Some(side));
+                    let gap = match pin.unwrap() {
+                        pair::Pin::Clasp(hand) => self.flesh(partner, Some(hand)).gap(own.points()),
+                        pair::Pin::On(_) => other.gap(own.points()),
+                    };
+                    self.note("hand to partner", gap, now);
+                }
+            }
+        }
+    }
+
+    /// Prints the worst of each measure, and fails if any case is over its limit, or a measure was never taken.
+    fn judge(&self, is_wanted: fn(&str) -> bool) {
+        let mut faults = Vec::new();
+        for (measure, limit) in LIMITS.into_iter().filter(|(measure, _)| is_wanted(measure)) {
+            let Some(cases) = self.worst.get(measure) else {
+                faults.push(format!("{measure} was never measured"));
+                continue;
+            };
+            let line = |(case, (metres, when)): (&String, &(f32, String))| {
+                format!("{measure}: {:.1} cm, {case}, {when}", metres * 100.0)
+            };
+            let worst = cases.iter().max_by(|a, b| a.1.0.total_cmp(&b.1.0)).unwrap();
+            println!("{} (the worst of {} cases)", line(worst), cases.len());
+            faults.extend(cases.iter().filter(|(_, worst)| worst.0 > limit).map(line).take(20));
+        }
+        assert!(faults.is_empty(), "{}", faults.join("\n"));
+    }
+}
+
+#[test]
+fn every_act_fits_every_body() {
+    let (mut stage, mut meter) = (trial::stage(), Meter::default());
+    for scene in chosen("SCENES", SCENES) {
+        for body in chosen("BODIES", &BODIES) {
+            meter.start(format!("{scene} on {body}"));
+            trial::play(&mut stage, scene, &[body], &mut |now| meter.measure(now));
+        }
+    }
+    assert!(stage.take_warnings().is_empty());
+    meter.judge(|measure| !measure.contains("partner"));
+}
+
+#[test]
+fn every_act_for_two_fits_every_pair_of_bodies() {
+    let (mut stage, mut meter, bodies) = (trial::stage(), Meter::default(), chosen("BODIES", &BODIES));
+    for clip in chosen("SCENES", FOR_TWO) {
+        for (index, one) in bodies.iter().enumerate() {
+            // Only adults kiss.
+            for other in bodies[index..].iter().filter(|&&other| clip != "kiss" || other != "child") {
+                meter.start(format!("{clip} of {one} and {other}"));
+                trial::play(&mut stage, clip, &[one, other], &mut |now| meter.measure(now));
+            }
+        }
+    }
+    meter.judge(|measure| ["partner", "foot", "jolt"].iter().any(|word| measure.contains(word)));
+}

@@ -1,0 +1,114 @@
+//! A figure's skinned mesh, and distances from it. It shares nothing with what the stage fits by.
+
+use akimbo_core::rig::Part;
+use glam::{IVec3, Vec3};
+
+use crate::Figure;
+
+/// Metres: nothing further from the skin than this is seen. A surface that goes deeper passes through this depth.
+pub(super) const SIGHT: f32 = 0.05;
+
+/// A mesh's index, and a vertex's within it.
+pub(super) type VertexId = (usize, usize);
+
+/// The vertices that are drawn.
+pub(super) fn drawn(figure: &Figure, chosen: impl Fn(Part) -> bool) -> Vec<VertexId> {
+    let rig = figure.body.humanoid().unwrap();
+    let mut vertices = Vec::new();
+    for (mesh, shaped) in figure.meshes.iter().enumerate() {
+        let mut is_drawn = vec![false; shaped.positions.len()];
+        let corners = shaped.sections.iter().flat_map(|section| section.triangles.as_flattened());
+        corners.for_each(|&vertex| is_drawn[vertex as usize] = true);
+        let part = |vertex: usize| rig.part(shaped.mesh.influences[vertex].owner());
+        vertices
+            .extend((0..is_drawn.len()).filter(|&at| is_drawn[at] && chosen(part(at))).map(|at| (mesh, at)));
+    }
+    vertices
+}
+
+/// A vertex in the world.
+pub(super) fn skin(figure: &Figure, (mesh, vertex): VertexId) -> Vertex {
+    let shaped = &figure.meshes[mesh];
+    let influence = shaped.mesh.influences[vertex];
+    let matrix = figure.placement * influence.blend(figure.palette);
+    Vertex {
+        at: matrix.transform_point3(shaped.positions[vertex]),
+        normal: matrix.transform_vector3(shaped.normals[vertex]).normalize_or_zero(),
+        part: figure.body.humanoid().unwrap().part(influence.owner()),
+    }
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Vertex {
+    pub at: Vec3,
+    pub normal: Vec3,
+    pub part: Part,
+}
+
+/// Vertices, sorted into cells twice as wide as the sight.
+pub(super) struct Flesh {
+    cells: Vec<Vec<Vertex>>,
+    low: Vec3,
+    size: IVec3,
+}
+
+impl Flesh {
+    pub fn new(figure: &Figure, vertices: &[VertexId]) -> Self {
+        let vertices: Vec<Vertex> = vertices.iter().map(|&vertex| skin(figure, vertex)).collect();
+        let bound =
+            |pick: fn(Vec3, Vec3) -> Vec3| vertices.iter().map(|vertex| vertex.at).reduce(pick).unwrap();
+        let low = bound(Vec3::min) - 2.0 * SIGHT;
+        let size = cell(bound(Vec3::max) - low) + 2;
+        let mut flesh = Self { cells: vec![Vec::new(); size.element_product() as usize], low, size };
+        for vertex in vertices {
+            let index = flesh.index(cell(vertex.at - low));
+            flesh.cells[index].push(vertex);
+        }
+        flesh
+    }
+
+    fn index(&self, cell: IVec3) -> usize {
+        ((cell.z * self.size.y + cell.y) * self.size.x + cell.x) as usize
+    }
+
+    pub fn points(&self) -> impl Iterator<Item = Vec3> {
+        self.cells.iter().flatten().map(|vertex| vertex.at)
+    }
+
+    /// The nearest vertex in sight.
+    fn nearest(&self, point: Vec3) -> Option<&Vertex> {
+        let corner = cell(point - SIGHT - self.low);
+        if corner.min_element() < 0 || (corner + 1).cmpge(self.size).any() {
+            return None;
+        }
+        let (mut nearest, mut least) = (None, SIGHT * SIGHT);
+        for at in 0..8 {
+            for vertex in &self.cells[self.index(corner + IVec3::new(at & 1, at >> 1 & 1, at >> 2))] {
+                let distance = vertex.at.distance_squared(point);
+                if distance < least {
+                    (nearest, least) = (Some(vertex), distance);
+                }
+            }
+        }
+        nearest
+    }
+
+    /// From the nearest of these points to a vertex, up to `SIGHT`.
+    pub fn gap(&self, points: impl IntoIterator<Item = Vec3>) -> f32 {
+        let gap = |point: Vec3| Some(self.nearest(point)?.at.distance(point));
+        points.into_iter().filter_map(gap).fold(SIGHT, f32::min)
+    }
+
+    /// How far the deepest of these points is under the skin of the trunk.
+    pub fn depth_in_trunk(&self, points: impl IntoIterator<Item = Vec3>) -> f32 {
+        let depth = |point: Vec3| {
+            let vertex = self.nearest(point).filter(|vertex| vertex.part == Part::Trunk)?;
+            Some((vertex.at - point).dot(vertex.normal))
+        };
+        points.into_iter().filter_map(depth).fold(0.0, f32::max)
+    }
+}
+
+fn cell(point: Vec3) -> IVec3 {
+    (point / (2.0 * SIGHT)).floor().as_ivec3()
+}

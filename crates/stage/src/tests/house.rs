@@ -1,0 +1,212 @@
+//! The stage as its callers use it: on a living world, on plain cues, and with content of a user's own.
+
+use std::collections::BTreeSet;
+use std::fs;
+
+use akimbo_core::rig::Side;
+use akimbo_life::catalogue::Leaf;
+use akimbo_life::content::{DEFAULT_HOUSEHOLD, DEFAULT_LOT, new_world};
+use akimbo_life::{Person, Phase, PhaseKind, SimId};
+use akimbo_mind::tree::Tree;
+use glam::{Vec2, Vec3};
+
+use super::trial::{self, CATALOGUE, person};
+use crate::{Cue, Patience, Stage};
+
+fn cue(person: &Person) -> Cue<'_> {
+    Cue::new(SimId(0), &person.look, person.age, Vec2::ZERO, 0.0)
+}
+
+fn playing<'a>(person: &'a Person, clip: &str) -> Cue<'a> {
+    Cue { phase: Phase { kind: PhaseKind::Play, clip: Some(clip.into()), ..Phase::default() }, ..cue(person) }
+}
+
+fn perform(stage: &mut Stage, cue: &Cue, ticks: std::ops::Range<u32>) {
+    ticks.for_each(|tick| stage.perform(std::slice::from_ref(cue), tick, 0.0));
+}
+
+fn garments(stage: &Stage) -> Vec<String> {
+    let meshes = stage.figures().next().unwrap().meshes.iter().filter(|shaped| shaped.is_garment);
+    meshes.map(|shaped| shaped.mesh.name.clone()).collect()
+}
+
+#[test]
+fn every_clip_and_prop_that_the_content_names_exists() {
+    let mut stage = trial::stage();
+    let leaves = CATALOGUE.interactions.iter().flat_map(|interaction| interaction.tree.nodes());
+    let plays =
+        leaves.filter_map(|leaf| if let Tree::Leaf(Leaf::Play(play)) = leaf { Some(play) } else { None });
+    let gaits = CATALOGUE
+        .traits
+        .iter()
+        .flat_map(|one| &one.gait)
+        .flat_map(|gait| gait.clip.iter().chain(&gait.stumble));
+    let idles =
+        CATALOGUE.traits.iter().map(|one| &one.idles).chain(CATALOGUE.emotions.iter().map(|one| &one.idles));
+    let complaints = CATALOGUE.motives.iter().flat_map(|motive| &motive.complaint);
+    let clips = plays
+        .flat_map(|play| play.partner.play.iter().chain([&play.clip]))
+        .chain(gaits)
+        .chain(idles.flatten());
+    let noted = stage.repertoire.notes.acts.keys().cloned();
+    let names: BTreeSet<String> = clips.chain(complaints).map(|name| name.to_string()).chain(noted).collect();
+    let adult = stage.wardrobe.neutral.body.character().clone();
+    for name in names {
+        let act = stage.repertoire.try_act(&name, false, &adult).unwrap().unwrap();
+        let mut models = act.notes.props.iter().flat_map(|prop| &prop.model);
+        assert!(models.all(|model| trial::model(model).triangles().count() > 0));
+    }
+}
+
+#[test]
+fn a_morning_in_the_house_is_acted_with_every_sim_whole_and_where_life_has_it() {
+    let mut world = new_world(CATALOGUE.clone(), DEFAULT_LOT, DEFAULT_HOUSEHOLD, 3).unwrap();
+    let (mut stage, mut seen) = (Stage::new(Patience::Never, &[]).unwrap(), BTreeSet::new());
+    for _ in 0..2400 {
+        world.step();
+        stage.update(&world, 0.5);
+        assert_eq!(stage.figures().count(), world.present().count());
+        for figure in stage.figures() {
+            let (sim, at) = (&world[figure.id], figure.placement.translation);
+            assert!(
+                figure.palette.iter().all(|joint| joint.is_finite()) && figure.head.is_finite(),
+                "{sim:?}"
+            );
+            let strays =
+                [sim.position, world.whereabouts(sim)].map(|place| place.distance(Vec2::new(at.x, at.z)));
+            assert!(strays[0].min(strays[1]) < 1.1, "{strays:?} {:?}", sim.phase);
+            seen.insert(format!("{:?}", sim.phase.kind));
+        }
+    }
+    assert!(stage.take_warnings().is_empty());
+    assert!(["Walk", "Enter", "Play", "Exit"].iter().all(|phase| seen.contains(*phase)), "{seen:?}");
+}
+
+#[test]
+fn the_households_physiques_are_those_of_their_bodies() {
+    let (world, mut stage) =
+        (new_world(CATALOGUE.clone(), DEFAULT_LOT, DEFAULT_HOUSEHOLD, 1).unwrap(), trial::stage());
+    let misfit = |sim: &akimbo_life::Sim| {
+        let (saved, measured) =
+            (sim.person.physique, stage.physique(&sim.person.look, sim.person.age).unwrap());
+        let differs =
+            (saved.radius - measured.radius).abs() > 0.06 || (saved.height - measured.height).abs() > 0.12;
+        differs.then(|| format!("{}: {measured:?}", sim.name()))
+    };
+    assert_eq!(world.sims.iter().filter_map(misfit).collect::<Vec<_>>(), [""; 0]);
+}
+
+#[test]
+fn the_stride_grows_with_speed_and_a_fast_sim_runs() {
+    let (neutral, mut stage) = (person("neutral"), trial::stage());
+    let [slow, brisk, fast] = [0.6, 1.5, 3.0].map(|speed| {
+        let (mut widest, mut flies) = (0.0_f32, false);
+        for frame in 0..120 {
+            let mut cue = cue(&neutral);
+            (cue.position.y, cue.phase.kind) = ((frame / 3) as f32 * speed / 10.0, PhaseKind::Walk);
+            stage.perform(&[cue], frame / 3, (frame % 3) as f32 / 3.0);
+            let puppet = stage.actors[&SimId(0)].puppet();
+            let [left, right] = puppet.build.rig.legs.each_ref().map(|leg| puppet.at(leg.end));
+            let lifts = Side::BOTH.map(|side| crate::feet::Foot::of(&puppet, side).lift);
+            if frame > 60 {
+                (widest, flies) =
+                    (widest.max((left.z - right.z).abs()), flies || lifts[0].min(lifts[1]) > 0.02);
+            }
+        }
+        (widest, flies)
+    });
+    assert!(brisk.0 > slow.0 + 0.1 && brisk.0 < 0.8, "{slow:?} {brisk:?}");
+    assert_eq!([slow.1, brisk.1, fast.1], [false, false, true]);
+}
+
+#[test]
+fn an_outfit_changes_the_clothes_and_the_slots_follow() {
+    let (mut dressed, mut stage) = (person("sumo"), trial::stage());
+    dressed.look.outfits.insert("everyday".into(), vec!["puffer".into()]);
+    let [day, night, work] = ["everyday", "sleep", "work"].map(|outfit| {
+        perform(&mut stage, &Cue { outfit, ..playing(&dressed, "rub-belly") }, 0..20);
+        (garments(&stage), stage.actors[&SimId(0)].puppet().palm(Side::Right).at.z)
+    });
+    assert_eq!(day.0, ["puffer", "hair-bun"]);
+    assert_eq!(night.0, ["bermudas", "tee", "hair-bun"]);
+    assert!(work.0.contains(&"shirt".into()) && day.1 > night.1 + 0.015, "{day:?} {night:?} {work:?}");
+}
+
+#[test]
+fn the_face_shows_the_mood_and_the_head_turns_to_what_is_attended_to() {
+    let (neutral, mut stage) = (person("neutral"), trial::stage());
+    let mut weight = |mood: f32, morph: &str| {
+        perform(&mut stage, &Cue { mood, ..cue(&neutral) }, 0..20);
+        let figure = stage.figures().next().unwrap();
+        let mut names = figure.meshes.iter().flat_map(|shaped| &shaped.mesh.morphs);
+        figure.morphs[names.position(|known| known.name == morph).unwrap()]
+    };
+    assert!(weight(1.0, "smile") > 0.4 && weight(-1.0, "smile") < 0.1);
+    assert!(weight(-1.0, "sad") > 0.5 && weight(1.0, "sad") < 0.01);
+    let [left, right] = [2.0, -2.0].map(|x| {
+        perform(
+            &mut stage,
+            &Cue { attends: Some(Vec3::new(x, 1.5, 2.0)), ..playing(&neutral, "listen") },
+            0..20,
+        );
+        let puppet = stage.actors[&SimId(0)].puppet();
+        (puppet.rotation(puppet.build.rig.head) * Vec3::Z).x
+    });
+    assert!(left > 0.4 && right < -0.4, "{left} {right}");
+}
+
+#[test]
+fn a_leap_in_time_puts_a_sim_straight_where_it_is() {
+    let (neutral, mut stage) = (person("neutral"), trial::stage());
+    for (tick, x) in [(500, 0.0), (20, 7.0), (9000, -3.0)] {
+        stage.perform(&[Cue { position: Vec2::X * x, ..cue(&neutral) }], tick, 0.3);
+        assert_eq!(stage.figures().next().unwrap().placement.translation.x, x);
+    }
+}
+
+#[test]
+fn what_cannot_be_read_is_stood_in_for_and_reported_once() {
+    let (mut odd, mut stage) = (person("neutral"), trial::stage());
+    odd.look.body = "gigantic".into();
+    perform(&mut stage, &playing(&odd, "moonwalk"), 0..5);
+    let warnings: Vec<String> =
+        stage.take_warnings().iter().map(|warning| warning.cause().to_owned()).collect();
+    assert_eq!(warnings, ["unknown body `gigantic`", "unknown clip `moonwalk`"]);
+    assert_eq!(stage.figures().count(), 1);
+}
+
+#[test]
+fn a_content_folder_adds_acts_clips_items_and_outfits() {
+    let folder = tempfile::tempdir().unwrap();
+    let (folders, notes) = ([folder.path().to_owned()], folder.path().join("stage/acts.toml"));
+    ["stage", "clips"].iter().for_each(|name| fs::create_dir(folder.path().join(name)).unwrap());
+    fs::copy(akimbo_testing::root("assets/clips/wave.glb"), folder.path().join("clips/hail.glb")).unwrap();
+    let sample = fs::read_to_string(akimbo_testing::root("tests/formats/1.acts.toml")).unwrap();
+    // As an editor on Windows saves it.
+    fs::write(&notes, format!("\u{feff}{}", sample.replace('\n', "\r\n"))).unwrap();
+
+    let (neutral, mut stage) = (person("neutral"), Stage::new(Patience::Waits, &folders).unwrap());
+    perform(&mut stage, &Cue { outfit: "party", ..playing(&neutral, "toast") }, 0..5);
+    assert_eq!((garments(&stage).len(), &*stage.props()[0].model), (3, "snack"));
+    perform(&mut stage, &playing(&neutral, "hail"), 0..12);
+    assert!(
+        stage.actors[&SimId(0)].puppet().palm(Side::Right).at.y > 1.4 && stage.take_warnings().is_empty()
+    );
+
+    for (fault, line) in [("hand = \"rigt\"", "line 6"), ("radius = nan", "line 6"), ("carry = 3", "line 9")]
+    {
+        let key = fault.split(' ').next().unwrap();
+        let good = ["hand = \"right\"", "radius = 0.04", "carry = \"carry-cup\""]
+            .into_iter()
+            .find(|good| good.starts_with(key));
+        fs::write(&notes, sample.replace(good.unwrap(), fault)).unwrap();
+        let error = Stage::new(Patience::Waits, &folders).err().unwrap().to_string();
+        assert!(error.contains("acts.toml") && error.contains(line), "{error}");
+    }
+    fs::write(&notes, sample.replace("drink", "drnk")).unwrap();
+    let error = crate::check(&folders).unwrap_err().to_string();
+    assert!(
+        ["acts.toml", "act `toast`", "did you mean `drink`"].iter().all(|part| error.contains(part)),
+        "{error}"
+    );
+}

@@ -1,0 +1,6 @@
+//! Acts are played in small worlds, and measured on the skinned mesh.
+
+mod contact;
+mod flesh;
+mod house;
+pub mod trial;

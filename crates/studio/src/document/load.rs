@@ -1,0 +1,185 @@
+//! Reads characters, clips and projects. It takes a while, so it runs beside the interface and touches no
+//! open work.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use akimbo_core::body::SlotEdits;
+use akimbo_core::formats::clip::ClipFile;
+use akimbo_core::formats::project::Project;
+use akimbo_core::formats::source::{self, Source};
+use akimbo_core::formats::{body, builtin, character, file, reach, sidecar, slots};
+use akimbo_core::{Animation, Character, Error, Result};
+
+use super::part::{self, Content, Kept, Part, Stamp, Takes};
+use super::work::{Change, OpenTake, Sheet, Work};
+
+/// What plays until the user opens a clip.
+const FIRST_CLIP: &str = "hands-on-hips";
+/// The body that is selected at first, where the character has it: it shows best what correction is for.
+const FIRST_BODY: &str = "sumo";
+
+/// A take, ready to be made the open one.
+pub(super) struct Take {
+    pub open: OpenTake,
+    pub animation: Animation,
+    pub markup: Kept,
+}
+
+pub(super) fn take(source: &Source, character: &Character) -> Result<Take> {
+    let stamp = source.file().and_then(part::stamp);
+    let clips = source.open()?;
+    let (clip, is_lone) = (clips.clip(source.take.as_deref())?, clips.takes()?.len() == 1);
+    let animation = Animation::new(character, &clip, None).map_err(|error| error.in_file(clips.label()))?;
+    let mut source = source.clone();
+    source.take = (!is_lone).then(|| clip.name().to_owned());
+    source.clip = source.file().map_or_else(|| clips.label().into(), file::whole);
+    let open = OpenTake { source, is_lone, stamp, proposal: animation.markup().clone() };
+    Ok(Take { markup: markup(&clips, character)?, open, animation })
+}
+
+/// The file of a clip's markup.
+pub(super) fn markup(clips: &ClipFile, character: &Character) -> Result<Kept> {
+    if !clips.is_built_in() {
+        return Kept::read(Content::Markup(Takes::new()), &clips.markup_path(), character);
+    }
+    let clip = clips.clip(None)?;
+    let takes = clips.markup(&clip)?.map(|markup| (clip.name().to_owned(), markup));
+    Ok(Kept::homeless(Content::Markup(takes.into_iter().collect())))
+}
+
+/// A character with the slots that its slots file gives it.
+pub(super) struct Cast {
+    pub source: String,
+    pub character: Character,
+    pub slots: Kept,
+    pub files: BTreeMap<PathBuf, Stamp>,
+}
+
+/// `slots_file` takes the place of the one beside the character.
+pub(super) fn cast(given: &Path, slots_file: Option<&Path>) -> Result<Cast> {
+    let path = (!character::is_cast(given)).then(|| file::whole(given));
+    let files =
+        path.iter().flat_map(|path| own_files(path)).map(|file| (file.clone(), part::stamp(&file))).collect();
+    let (source, standard) = match &path {
+        Some(path) if path.exists() => {
+            (path.to_string_lossy().into_owned(), character::with_standard_slots(path)?)
+        }
+        _ => (given.to_string_lossy().to_lowercase(), character::find(given)?),
+    };
+    let none = Content::Slots(SlotEdits::default());
+    let slots = match slots_file.map(Path::to_owned).or(path.as_deref().map(slots::beside)) {
+        Some(path) => Kept::read(none, &path, &standard)?,
+        None => Kept::homeless(none),
+    };
+    let character = match &slots.saved {
+        Content::Slots(edits) if slots.on_disk.is_some() => standard.with_slot_edits(edits)?,
+        _ => standard,
+    };
+    Ok(Cast { source, character, slots, files })
+}
+
+/// The model and its `NAME.character.toml`, whichever of them `path` is. A folder is too much to watch.
+fn own_files(path: &Path) -> Vec<PathBuf> {
+    if file::extension(path) != "toml" {
+        return [path.to_owned(), sidecar::beside(path)].into_iter().filter(|_| !path.is_dir()).collect();
+    }
+    let notes = file::read_text(path).ok().and_then(|text| text.parse::<toml_edit::DocumentMut>().ok());
+    let model = notes.and_then(|notes| Some(file::named_by(path, notes.get("model")?.as_str()?)));
+    model.into_iter().chain([path.to_owned()]).collect()
+}
+
+pub(super) fn untitled() -> Result<Work> {
+    let cast = cast(builtin::DEFAULT_CHARACTER.as_ref(), None)?;
+    let take = first_take(&[], &cast.character)?;
+    work(cast, take, &[])
+}
+
+/// What the project file at `path` names outside its own folder tree, and the user has not allowed.
+pub(super) fn outside(project: &Project, path: &Path) -> Vec<PathBuf> {
+    let entries = [&project.character].into_iter().chain(&project.clips).chain(&project.bodies);
+    let named = entries.filter(|entry| body::is_path(entry)).map(PathBuf::from).chain(project.slots.clone());
+    named.filter(|named| reach::check(path, named).is_err()).map(|named| file::whole(&named)).collect()
+}
+
+pub(super) fn project(path: &Path) -> Result<Work> {
+    let project = Project::load(path)?;
+    project.slots.as_deref().map(file::open).transpose()?;
+    let cast =
+        cast(project.character.as_ref(), project.slots.as_deref()).map_err(|error| error.in_file(path))?;
+    let project = part::settled(project, &cast.character);
+    let mut kept = Kept::read(Content::Project(project.clone()), path, &cast.character)?;
+    let clips: Vec<PathBuf> = project.clips.iter().map(PathBuf::from).collect();
+    let take = first_take(&source::list(&clips, &[], None), &cast.character)?;
+    let mut work = work(cast, take, &project.bodies).map_err(|error| error.in_file(path))?;
+    work.clips = project.clips;
+    kept.saved = work.content(Part::Project);
+    work.files.insert(Part::Project, kept);
+    Ok(work)
+}
+
+/// The first of these that plays on the character, or else a built-in clip.
+pub(super) fn first_take(sources: &[Source], character: &Character) -> Result<Take> {
+    /// A project whose first clips all fail is better opened without one than slowly.
+    const TRIES: usize = 5;
+    let own = sources.iter().take(TRIES).find_map(|source| take(source, character).ok());
+    own.map_or_else(
+        || take(&Source::new(FIRST_CLIP.into(), true), character).or_else(|_| at_rest(character)),
+        Ok,
+    )
+}
+
+/// For a character on which no clip at hand plays, such as one that is no humanoid.
+fn at_rest(character: &Character) -> Result<Take> {
+    let skeleton = character.skeleton().clone();
+    let joints = vec![Default::default(); skeleton.len()];
+    let (name, morphs, warnings) = ("rest pose".to_owned(), Vec::new(), Vec::new());
+    let clip = akimbo_core::Clip { name, skeleton, duration: 0.0, rate: 30.0, joints, morphs, warnings };
+    let animation = Animation::new(character, &clip, None)?;
+    let source = Source::new(clip.name().into(), true);
+    let open = OpenTake { source, is_lone: true, stamp: None, proposal: animation.markup().clone() };
+    Ok(Take { open, animation, markup: Kept::homeless(Content::Markup(Takes::new())) })
+}
+
+/// An untitled project with these `bodies`, or else with the presets.
+pub(super) fn work(cast: Cast, take: Take, bodies: &[String]) -> Result<Work> {
+    let mut work = Work::new(cast.source, take.open.clone(), take.animation.clone())?;
+    work.character_files = cast.files;
+    work.files.insert(Part::Slots, cast.slots);
+    work.play(take)?;
+    let presets: Vec<String> = work.character.preset_names().map(str::to_owned).collect();
+    let lineup = work.lineup_of(if bodies.is_empty() { &presets } else { bodies })?;
+    work.apply(Change::Lineup(lineup))?;
+    let first = work.bodies.iter().find(|body| body.name == FIRST_BODY).or(work.bodies.last());
+    work.selected = first.ok_or_else(|| Error::new("there is no body", "name one"))?.id;
+    work.files.insert(Part::Project, Kept::homeless(work.content(Part::Project)));
+    Ok(work)
+}
+
+impl Work {
+    /// Makes a take the open one. Markup that is open already stays as it is being edited.
+    pub(super) fn play(&mut self, take: Take) -> Result<()> {
+        self.add_sheet(&take.open.source.clip, take.markup);
+        (self.take, self.animation) = (take.open, take.animation);
+        self.replay()
+    }
+
+    pub(super) fn add_sheet(&mut self, clip: &Path, kept: Kept) -> usize {
+        self.sheet_of(clip).unwrap_or_else(|| {
+            let takes = if let Content::Markup(takes) = &kept.saved { takes.clone() } else { Takes::new() };
+            self.files.insert(Part::Markup(self.sheets.len()), kept);
+            self.sheets.push(Sheet { clip: clip.to_owned(), takes });
+            self.sheets.len() - 1
+        })
+    }
+
+    /// The bodies that a project's entries name, each once.
+    pub(super) fn lineup_of(&mut self, entries: &[String]) -> Result<Vec<super::BodyId>> {
+        let mut lineup = Vec::new();
+        for entry in entries {
+            let id = self.find_body(entry)?;
+            lineup.extend((!lineup.contains(&id)).then_some(id));
+        }
+        Ok(lineup)
+    }
+}

@@ -1,0 +1,260 @@
+//! Drives the whole studio through its widgets, as a user would, with no window.
+
+use std::cell::RefCell;
+use std::path::{Path, PathBuf};
+use std::rc::Rc;
+use std::time::{Duration, Instant};
+
+use akimbo_render::Gpu;
+use egui::accesskit::Role;
+use egui::{Event, Key, Modifiers, Pos2, Rect, TexturesDelta};
+use egui_kittest::kittest::{NodeT, Queryable};
+use egui_kittest::{Harness, Node, TestRenderer};
+use image::RgbaImage;
+
+use super::app::App;
+use super::graphics::FORMAT;
+use super::{Dialogs, Graphics, Launch, Studio, theme};
+
+/// For a slow machine; no measure of speed.
+const PATIENCE: Duration = Duration::from_secs(240);
+
+/// Keeps egui's textures until a picture is taken, which the studio's own device draws.
+struct Deferred(Rc<RefCell<TexturesDelta>>);
+
+impl TestRenderer for Deferred {
+    fn handle_delta(&mut self, delta: &mut TexturesDelta) {
+        self.0.borrow_mut().append(std::mem::take(delta));
+    }
+
+    fn render(&mut self, _: &egui::Context, _: &egui::FullOutput) -> Result<RgbaImage, String> {
+        Err("use Driver::picture".into())
+    }
+}
+
+impl Drop for Deferred {
+    fn drop(&mut self) {
+        self.0.borrow_mut().clear();
+    }
+}
+
+/// A studio of 1280x720 points, whose steps last a thirtieth of a second. Widgets are found by accessible name.
+pub(super) struct Driver {
+    pub harness: Harness<'static, App>,
+    textures: Rc<RefCell<TexturesDelta>>,
+    folder: tempfile::TempDir,
+}
+
+impl Driver {
+    pub fn new() -> Self {
+        Self::launch(Launch::default(), None)
+    }
+
+    /// `home` holds what outlasts a run; without it, each driver has its own.
+    pub fn launch(launch: Launch, home: Option<&Path>) -> Self {
+        let (folder, textures) = (tempfile::tempdir().unwrap(), Rc::default());
+        let mut graphics = Graphics::new(Gpu::headless().unwrap(), FORMAT).unwrap();
+        graphics.draws_views = false;
+        let home = home.map_or_else(|| folder.path().join(".home"), Path::to_owned);
+        let studio = Studio::start(|| Ok(graphics), Dialogs::in_window(folder.path().into()), home).unwrap();
+        let show = |ui: &mut egui::Ui, app: &mut App| {
+            // The harness leaves a margin that the window lacks.
+            let whole = ui.ctx().content_rect();
+            let mut ui = ui.new_child(egui::UiBuilder::new().max_rect(whole));
+            ui.set_clip_rect(whole);
+            app.show(&mut ui);
+        };
+        let builder =
+            Harness::builder().with_size([1280.0, 720.0]).with_step_dt(1.0 / 30.0).with_max_steps(1);
+        let builder = builder.with_context_setup(theme::apply).renderer(Deferred(Rc::clone(&textures)));
+        Self { harness: builder.build_ui_state(show, App::new(studio, launch)), textures, folder }
+    }
+
+    pub fn studio(&mut self) -> &mut Studio {
+        &mut self.harness.state_mut().studio
+    }
+
+    /// A path in a folder of the driver's own, where its dialogs start.
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.folder.path().join(name)
+    }
+
+    /// The place and the pose of the body with this caption, as last drawn.
+    pub fn tile(&self, caption: &str) -> (super::Pane, akimbo_render::framing::Pose) {
+        self.harness.state().studio.lineup.on_screen[caption].clone()
+    }
+
+    /// Text that is cut off at a side, or that lies over other text.
+    pub fn flaws(&self) -> Vec<String> {
+        let (mut flaws, mut seen) = (Vec::new(), Vec::<(Rect, &str)>::new());
+        for clipped in &self.harness.output().shapes {
+            let egui::Shape::Text(text) = &clipped.shape else { continue };
+            let (ink, words) = (text.visual_bounding_rect(), text.galley.text());
+            let clip = clipped.clip_rect.intersect(self.harness.ctx.content_rect());
+            // A list may scroll a line out of sight, but nothing scrolls sideways.
+            let shown = ink.intersect(clip).shrink(0.5);
+            if !words.trim().is_empty()
+                && ink.y_range().intersects(clip.y_range())
+                && !clip.x_range().expand(1.0).contains(ink.right())
+            {
+                flaws.push(format!("`{words}` is cut off"));
+            }
+            if shown.is_positive() && !words.trim().is_empty() {
+                let under = seen.iter().filter(|(other, _)| other.intersects(shown));
+                flaws.extend(under.map(|(_, other)| format!("`{words}` lies over `{other}`")));
+                seen.push((shown, words));
+            }
+        }
+        flaws
+    }
+
+    /// Enough frames for an event to take effect and be seen. Fails if an input lacks a name.
+    #[track_caller]
+    pub fn step(&mut self) {
+        self.harness.run_steps(3);
+        self.harness.check_accessibility();
+    }
+
+    /// Steps until no job is running.
+    #[track_caller]
+    pub fn settle(&mut self) {
+        self.wait_for("the end of all jobs", |driver| {
+            (0..3).all(|_| {
+                driver.harness.step();
+                driver.studio().jobs.is_idle() && driver.studio().document.busy().is_none()
+            })
+        });
+        // For cameras to arrive, and tailoring to fade in.
+        self.harness.run_steps(8);
+    }
+
+    #[track_caller]
+    pub fn wait_for(&mut self, what: &str, mut test: impl FnMut(&mut Self) -> bool) {
+        let started = Instant::now();
+        while !test(self) {
+            assert!(started.elapsed() < PATIENCE, "waited in vain for {what}");
+            std::thread::sleep(Duration::from_millis(25));
+            self.harness.step();
+        }
+        self.step();
+    }
+
+    /// Whether any widget's name or text holds these words.
+    pub fn shows(&self, words: &str) -> bool {
+        self.harness.query_all_by_label_contains(words).next().is_some()
+    }
+
+    /// The widget of this name. Of several, an input wins over a label, and then the last, as a dialog's is.
+    #[track_caller]
+    pub fn node<'a>(&'a self, name: &'a str) -> Node<'a> {
+        let found = self.harness.query_all_by_label(name);
+        let found = found.max_by_key(|node| node.accesskit_node().role() != Role::Label);
+        let names =
+            || self.harness.root().children_recursive().filter_map(|node| node.accesskit_node().label());
+        found.unwrap_or_else(|| panic!("no widget is named `{name}` among {:?}", names().collect::<Vec<_>>()))
+    }
+
+    #[track_caller]
+    pub fn rect(&self, name: &str) -> Rect {
+        self.node(name).rect()
+    }
+
+    /// Scrolls to it first.
+    #[track_caller]
+    pub fn click(&mut self, name: &str) {
+        self.node(name).scroll_to_me();
+        self.harness.run_steps(3);
+        self.click_at(self.rect(name).center());
+    }
+
+    #[track_caller]
+    pub fn click_at(&mut self, at: Pos2) {
+        self.harness.hover_at(at);
+        [true, false].into_iter().for_each(|pressed| self.button(at, pressed));
+        self.step();
+    }
+
+    #[track_caller]
+    pub fn drag(&mut self, from: Pos2, to: Pos2) {
+        self.harness.hover_at(from);
+        self.button(from, true);
+        (1..=4).for_each(|step| self.harness.hover_at(from.lerp(to, step as f32 / 4.0)));
+        self.button(to, false);
+        self.step();
+    }
+
+    fn button(&self, pos: Pos2, pressed: bool) {
+        let (button, modifiers) = (egui::PointerButton::Primary, Modifiers::NONE);
+        self.harness.event(Event::PointerButton { pos, button, pressed, modifiers });
+    }
+
+    #[track_caller]
+    pub fn press(&mut self, modifiers: Modifiers, key: Key) {
+        self.harness.key_press_modifiers(modifiers, key);
+        self.step();
+    }
+
+    /// Replaces the text of a field.
+    #[track_caller]
+    pub fn type_into(&mut self, name: &str, text: &str) {
+        self.node(name).focus();
+        self.harness.run_steps(2);
+        self.press(Modifiers::COMMAND, Key::A);
+        self.harness.event(Event::Text(text.into()));
+        self.step();
+    }
+
+    /// Opens a workspace by its tab.
+    #[track_caller]
+    pub fn tab(&mut self, title: &str) {
+        self.click_at(self.harness.get_by_role_and_label(Role::Tab, title).rect().center());
+    }
+
+    /// Chooses an item, as in `menu("File", "Open…")`.
+    #[track_caller]
+    pub fn menu(&mut self, menu: &str, item: &str) {
+        let buttons = self.harness.get_all_by_label(menu).map(|node| node.rect().center());
+        self.click_at(buttons.min_by(|a, b| a.y.total_cmp(&b.y)).unwrap());
+        self.click_at(self.harness.get_by_role_and_label(Role::MenuItem, item).rect().center());
+    }
+
+    /// Answers the file dialog that stands open.
+    #[track_caller]
+    pub fn choose(&mut self, path: &Path) {
+        self.type_into("Path", path.to_str().unwrap());
+        self.press(Modifiers::NONE, Key::Enter);
+    }
+
+    /// Pixels to a point. The window keeps its size in points.
+    pub fn set_density(&mut self, density: f32) {
+        let viewports = &mut self.harness.input_mut().viewports;
+        viewports.entry(egui::ViewportId::ROOT).or_default().native_pixels_per_point = Some(density);
+        self.harness.run_steps(2);
+    }
+
+    /// The whole window, with `density` pixels to a point.
+    pub fn picture(&mut self, density: f32) -> RgbaImage {
+        self.set_density(density);
+        self.studio().graphics.draws_views = true;
+        self.harness.step();
+        let ctx = self.harness.ctx.clone();
+        let shapes = ctx.tessellate(self.harness.output().shapes.clone(), density);
+        let graphics = &mut self.harness.state_mut().studio.graphics;
+        graphics.draws_views = false;
+        let picture = graphics
+            .picture(&mut self.textures.borrow_mut(), &shapes, ctx.content_rect().size(), density)
+            .unwrap();
+        self.set_density(1.0);
+        picture
+    }
+
+    /// Writes the window as a PNG or, by its extension, a JPEG. A relative path starts at the package's root.
+    pub fn screenshot(&mut self, path: impl AsRef<Path>) {
+        let encode = if akimbo_core::formats::file::extension(path.as_ref()) == "png" {
+            akimbo_render::png
+        } else {
+            akimbo_render::jpeg
+        };
+        std::fs::write(path, encode(self.picture(1.0)).unwrap()).unwrap();
+    }
+}

@@ -1,0 +1,221 @@
+//! The Lab workspace: swap how a character decides, and see exactly why it acted.
+
+mod bar;
+mod challenges;
+mod diagram;
+mod dog;
+mod heist;
+mod home;
+mod needs;
+mod overlay;
+mod pet;
+mod session;
+mod survivor;
+#[cfg(test)]
+mod tests;
+mod timeline;
+mod trace;
+mod view;
+
+use std::collections::HashMap;
+
+use akimbo_core::Result;
+use akimbo_life::content::lab::kit;
+use akimbo_life::lab::{Kit, Order, Recipe, Run, Scene, Setting};
+use egui::{CentralPanel, Color32, Key, Panel, Rect, ScrollArea, Ui, vec2};
+
+use self::challenges::Challenges;
+use self::session::Session;
+use self::view::View;
+use super::menus::key;
+use super::widgets::segmented;
+use super::{Menu, Menus, Studio, Workspace, theme};
+
+#[derive(Default)]
+pub struct Lab {
+    /// What the command line asked for, until the lab is first shown.
+    first: Option<Run>,
+    desk: Option<Result<Desk>>,
+}
+
+/// The lab once it is loaded.
+struct Desk {
+    session: Session,
+    palette: Palette,
+    /// One for each lane that has been shown.
+    views: Vec<View>,
+    bar: bar::Bar,
+    shows_challenges: bool,
+    challenges: Challenges,
+    home: home::Panels,
+    heist: heist::Panels,
+    survivor: survivor::Panels,
+    dog: dog::Dog,
+}
+
+/// The colour of each action, state and mood.
+struct Palette(HashMap<String, Color32>);
+
+impl Palette {
+    fn new(kit: &Kit) -> Self {
+        let colours =
+            kit.colors.iter().map(|(name, hex)| Some((name.to_lowercase(), Color32::from_hex(hex).ok()?)));
+        Self(colours.flatten().collect())
+    }
+
+    fn of(&self, name: &str) -> Color32 {
+        self.0.get(&name.to_lowercase()).copied().unwrap_or(theme::ACCENT)
+    }
+}
+
+impl Lab {
+    pub fn at(run: Run) -> Self {
+        Self { first: Some(run), desk: None }
+    }
+}
+
+impl Workspace for Lab {
+    fn title(&self) -> &'static str {
+        "Lab"
+    }
+
+    fn show(&mut self, ui: &mut Ui, studio: &mut Studio) {
+        match self.desk.get_or_insert_with(|| Desk::new(self.first.take())) {
+            Ok(desk) => desk.show(ui, studio),
+            Err(error) => {
+                _ = CentralPanel::default().show(ui, |ui| ui.colored_label(theme::FAULT, error.to_string()))
+            }
+        }
+    }
+
+    fn menus(&mut self, menus: &mut Menus, studio: &mut Studio) {
+        let Some(Ok(Desk { session, bar, .. })) = &mut self.desk else { return };
+        bar.menus(menus, session, studio);
+        session.is_playing ^=
+            menus.item(Menu::Play, if session.is_playing { "Pause" } else { "Play" }, key(Key::Space), true);
+        for (label, shortcut, ticks) in [
+            ("One tick back", Key::ArrowLeft, -1),
+            ("One tick on", Key::ArrowRight, 1),
+            ("To the start", Key::Home, i32::MIN),
+        ] {
+            if menus.item(Menu::Play, label, key(shortcut), true) {
+                session.step(ticks);
+            }
+        }
+    }
+}
+
+impl Desk {
+    fn new(first: Option<Run>) -> Result<Self> {
+        let kit = kit()?;
+        let run = first.map_or_else(|| Run::new(&kit, &Recipe::new(Setting::Home, 1)), Ok)?;
+        Ok(Self {
+            palette: Palette::new(&kit),
+            session: Session::new(kit, run),
+            views: Vec::new(),
+            bar: Default::default(),
+            shows_challenges: false,
+            challenges: Default::default(),
+            home: Default::default(),
+            heist: Default::default(),
+            survivor: Default::default(),
+            dog: Default::default(),
+        })
+    }
+
+    fn show(&mut self, ui: &mut Ui, studio: &mut Studio) {
+        self.session.advance(ui.input(|input| input.stable_dt));
+        let mut orders = Vec::new();
+        let strip = theme::panel().inner_margin(egui::Margin::symmetric(12, 6));
+        Panel::top("lab-bar").frame(strip).show(ui, |ui| self.bar.show(ui, &mut self.session, studio));
+        Panel::bottom("lab-timeline")
+            .frame(strip)
+            .show(ui, |ui| timeline::show(ui, &mut self.session, &self.palette));
+        Panel::left("lab-controls").frame(theme::panel()).resizable(false).exact_size(264.0).show(ui, |ui| {
+            ui.horizontal(|ui| {
+                segmented(ui, &mut self.shows_challenges, &[(false, "Controls"), (true, "Challenges")])
+            });
+            ScrollArea::vertical().auto_shrink(false).show(ui, |ui| self.controls(ui, studio, &mut orders));
+        });
+        if !self.session.is_four() {
+            let panel =
+                Panel::right("lab-trace").frame(theme::panel()).default_size(410.0).size_range(390.0..=640.0);
+            panel.show(ui, |ui| ScrollArea::vertical().auto_shrink(false).show(ui, |ui| self.trace(ui)));
+        }
+        CentralPanel::default().frame(theme::stage()).show(ui, |ui| {
+            if let Err(error) = self.lanes(ui, studio, &mut orders) {
+                ui.colored_label(theme::FAULT, error.to_string());
+            }
+        });
+        for order in &orders {
+            studio.messages.report(self.session.order(order));
+        }
+        if self.session.is_playing || !orders.is_empty() {
+            ui.ctx().request_repaint();
+        }
+    }
+
+    fn controls(&mut self, ui: &mut Ui, studio: &mut Studio, orders: &mut Vec<Order>) {
+        if self.shows_challenges {
+            return self.challenges.show(ui, &mut self.session, studio);
+        }
+        let (palette, is_four) = (&self.palette, self.session.is_four());
+        match self.session.scene() {
+            Scene::Home(home) => self.home.controls(ui, home, is_four, palette, orders),
+            Scene::Heist(heist) => self.heist.controls(ui, heist, orders),
+            Scene::Survivor(scene) => self.survivor.controls(ui, scene, is_four, palette, orders),
+            Scene::Pet(pet) => pet::controls(ui, pet, palette, orders),
+        }
+    }
+
+    fn trace(&mut self, ui: &mut Ui) {
+        match self.session.scene() {
+            Scene::Home(home) => trace::show(ui, &home.design, home.memory(), &self.palette),
+            Scene::Heist(heist) => self.heist.trace(ui, heist, &self.palette),
+            Scene::Survivor(scene) => trace::show(ui, &scene.design, &scene.memory, &self.palette),
+            Scene::Pet(pet) => pet::trace(ui, pet, &self.palette),
+        }
+    }
+
+    /// One view, or four that share a camera.
+    fn lanes(&mut self, ui: &mut Ui, studio: &mut Studio, orders: &mut Vec<Order>) -> Result<()> {
+        const GAP: f32 = 4.0;
+        let (room, count) = (ui.available_rect_before_wrap(), self.session.lanes().len());
+        let size = if count > 1 { (room.size() - vec2(GAP, GAP)) / 2.0 } else { room.size() };
+        while self.views.len() < count {
+            self.views.push(View::new()?);
+        }
+        let (mut camera, mut kept) = (self.views[0].frame(self.session.scene(), size), None);
+        for (lane, (run, view)) in self.session.lanes().iter().zip(&mut self.views).enumerate() {
+            let corner = room.min + (size + vec2(GAP, GAP)) * vec2((lane % 2) as f32, (lane / 2) as f32);
+            let name = if count > 1 { format!("View of {}", run.recipe().brain) } else { "View".to_owned() };
+            let mut shot = view.shoot(
+                ui,
+                Rect::from_min_size(corner, size),
+                &name,
+                &mut camera,
+                self.session.between,
+                studio,
+            );
+            match run.scene() {
+                Scene::Home(home) => home::view(&mut shot, home, count > 1, &self.palette)?,
+                Scene::Heist(heist) => self.heist.view(&mut shot, heist, &self.palette, orders)?,
+                Scene::Survivor(scene) => {
+                    self.survivor.view(&mut shot, scene, count > 1, &self.palette, orders)?
+                }
+                Scene::Pet(pet) => pet::view(&mut shot, pet, &mut self.dog, &self.palette)?,
+            }
+            if count > 1 {
+                let at = Rect::from_min_size(corner + vec2(size.x - 62.0, 8.0), vec2(54.0, 22.0));
+                let button = ui.place(at, egui::Button::new("Why?"));
+                kept = kept.or(button
+                    .accessible_name(format!("Why: {}", run.recipe().brain))
+                    .clicked()
+                    .then_some(lane));
+            }
+        }
+        self.views[0].aim(camera);
+        kept.into_iter().for_each(|lane| self.session.keep(lane));
+        Ok(())
+    }
+}

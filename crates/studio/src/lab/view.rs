@@ -1,0 +1,265 @@
+//! A scene in 3D, with the house's cast, scenery and renderer.
+
+use std::collections::HashMap;
+use std::f32::consts::{FRAC_PI_2, TAU};
+use std::mem::{Discriminant, discriminant};
+use std::sync::Arc;
+
+use akimbo_core::Result;
+use akimbo_core::formats::model::{Paint, Surface};
+use akimbo_life::lab::Scene;
+use akimbo_life::lab::ground::{Ground, Terrain};
+use akimbo_life::lab::sight::Sight;
+use akimbo_life::lab::walker::Walker;
+use akimbo_life::lot::{Axis, Edge, Wall, tiles};
+use akimbo_life::{Age, Look, Phase, PhaseKind, SimId, Tick, World, time};
+use akimbo_render::{Actor, Bounds, Camera, Diorama};
+use akimbo_stage::scenery::{Cutaway, Daylight, Furnishing, Layout, OVER_FLOOR, Piece};
+use akimbo_stage::{Cue, Patience};
+use egui::{Color32, Pos2, Rect, Ui};
+use glam::{Affine3A, IVec2, Quat, Vec2, Vec3, Vec3Swizzles, Vec4};
+
+use crate::live::LotView;
+use crate::{Pane, Studio};
+
+pub(super) struct View {
+    lot: LotView,
+    diorama: Diorama,
+    /// The scene and the shape of view that the camera was placed for.
+    framed: Option<(Discriminant<Scene>, f32)>,
+    /// Where each watcher's sight is drawn from. It glides between the ticks.
+    eyes: HashMap<u32, (Vec2, f32)>,
+}
+
+/// One view for one frame.
+pub(super) struct Shot<'a> {
+    pub ui: &'a Ui,
+    pub pane: Pane,
+    pub between: f32,
+    pub studio: &'a mut Studio,
+    view: &'a mut View,
+    things: Vec<Piece>,
+    signs: Surface,
+}
+
+pub(super) fn lift(point: Vec2, height: f32) -> Vec3 {
+    Vec3::new(point.x, height, point.y)
+}
+
+/// One who walks while it has a path, plays `act` if it has one, and else stands.
+pub(super) fn cue<'a>(id: u32, look: &'a Look, body: &Walker, act: Option<(&str, Tick, Tick)>) -> Cue<'a> {
+    let phase = match act {
+        Some((clip, start, length)) => {
+            Phase { kind: PhaseKind::Play, start, length, clip: Some(clip.into()), asleep: false }
+        }
+        None => Phase {
+            kind: if body.path.is_empty() { PhaseKind::Idle } else { PhaseKind::Walk },
+            ..Phase::default()
+        },
+    };
+    Cue { phase, ..Cue::new(SimId(id), look, Age::Adult, body.position, body.facing) }
+}
+
+impl View {
+    pub fn new() -> Result<Self> {
+        let patience = if cfg!(test) { Patience::Waits } else { Patience::Never };
+        let lot = LotView::new(Camera::over(Vec3::ZERO, 10.0));
+        Ok(Self { lot, diorama: Diorama::new(patience, &[])?, framed: None, eyes: HashMap::new() })
+    }
+
+    /// Its camera, which is placed afresh when the scene or the view's shape has changed.
+    pub fn frame(&mut self, scene: &Scene, size: egui::Vec2) -> Camera {
+        let aspect = size.x.max(1.0) / size.y.max(1.0);
+        if self
+            .framed
+            .is_none_or(|(old, shape)| old != discriminant(scene) || (shape / aspect).ln().abs() > 0.2)
+        {
+            self.framed = Some((discriminant(scene), aspect));
+            let whole =
+                |ground: &Ground| (Vec2::splat(0.7), ground.size.as_vec2() - Vec2::new(0.7, 1.5), 0.06, 0.98);
+            let (min, max, yaw, pitch) = match scene {
+                Scene::Home(home) => (Vec2::ONE, home.world.lot.size.as_vec2() - 1.0, 0.3, 0.72),
+                Scene::Heist(heist) => whole(&heist.rules.ground),
+                Scene::Survivor(scene) => whole(&scene.rules.ground),
+                Scene::Pet(pet) => {
+                    (Vec2::splat(2.3), pet.rules.ground.size.as_vec2() - Vec2::new(2.3, 1.5), 0.3, 0.42)
+                }
+            };
+            let room = Bounds::around([lift(min, 0.0), lift(max, 1.5)]);
+            self.lot.camera = Camera { yaw, pitch, ..Camera::over(room.center(), 8.0) }
+                .backed_to_show(room.corners(), aspect);
+        }
+        self.lot.camera
+    }
+
+    pub fn aim(&mut self, camera: Camera) {
+        self.lot.camera = camera;
+    }
+
+    /// The mouse over this view moves `camera`.
+    pub fn shoot<'a>(
+        &'a mut self,
+        ui: &'a Ui,
+        rect: Rect,
+        name: &str,
+        camera: &mut Camera,
+        between: f32,
+        studio: &'a mut Studio,
+    ) -> Shot<'a> {
+        self.aim(*camera);
+        let pane = self.lot.show_at(ui, rect, name);
+        *camera = pane.camera;
+        self.diorama.take_faults().iter().for_each(|fault| studio.messages.fail(fault));
+        Shot { ui, pane, between, studio, view: self, things: Vec::new(), signs: Surface::default() }
+    }
+}
+
+impl Shot<'_> {
+    pub fn thing(&mut self, model: &str, placement: Affine3A) {
+        self.things.push(Piece::new(&self.view.diorama.dresser.models.get(model).still, placement));
+    }
+
+    pub fn blot(&mut self, under: Vec3, radius: f32) {
+        self.things.push(Piece::blot(under, radius));
+    }
+
+    /// A convex shape on the floor, with each corner's opacity. Later ones lie over earlier.
+    pub fn sign(&mut self, corners: &[(Vec2, f32)], colour: Color32) {
+        let paint = |opacity: f32| Paint {
+            opacity: (opacity * 254.0) as u8,
+            ..Paint::matt([colour.r(), colour.g(), colour.b()])
+        };
+        let mut corners: Vec<_> =
+            corners.iter().map(|&(at, opacity)| (lift(at, OVER_FLOOR), paint(opacity))).collect();
+        if let [a, b, c, ..] = corners[..]
+            && (b.0 - a.0).cross(c.0 - a.0).y < 0.0
+        {
+            corners.reverse();
+        }
+        self.signs.face(&corners);
+    }
+
+    pub fn line(&mut self, from: Vec2, to: Vec2, width: f32, colour: Color32, opacity: f32) {
+        let side = (to - from).normalize_or_zero().perp() * width / 2.0;
+        self.sign(&[from - side, to - side, to + side, from + side].map(|at| (at, opacity)), colour);
+    }
+
+    pub fn dots(&mut self, points: &[Vec2], colour: Color32) {
+        for &[from, to] in points.array_windows() {
+            let dashes = (from.distance(to) / 0.4).ceil();
+            for dash in (0..dashes as u16).map(f32::from) {
+                self.line(
+                    from.lerp(to, dash / dashes),
+                    from.lerp(to, (dash + 0.55) / dashes),
+                    0.08,
+                    colour,
+                    0.9,
+                );
+            }
+        }
+    }
+
+    pub fn ring(&mut self, centre: Vec2, radius: f32, colour: Color32, opacity: f32) {
+        let at = |step: u8| centre + Vec2::from_angle(TAU * f32::from(step) / 32.0) * radius;
+        (0..32).for_each(|step| self.line(at(step), at(step + 1), 0.09, colour, opacity));
+    }
+
+    /// What a watcher sees.
+    pub fn sight(&mut self, id: u32, sight: Sight, terrain: &Terrain, watcher: &Walker, colour: Color32) {
+        let (at, facing) = self.view.eyes.entry(id).or_insert((watcher.position, watcher.facing));
+        let is_leap = at.distance(watcher.position) > 1.0;
+        let share = if is_leap { 1.0 } else { 1.0 - (-14.0 * self.ui.input(|input| input.stable_dt)).exp() };
+        let turn = (watcher.facing - *facing + TAU / 2.0).rem_euclid(TAU) - TAU / 2.0;
+        (*at, *facing) = (at.lerp(watcher.position, share), *facing + turn * share);
+        if turn.abs() > 0.01 || at.distance(watcher.position) > 0.01 {
+            self.ui.ctx().request_repaint();
+        }
+        let (at, facing) = (*at, *facing);
+        for &[a, b] in sight.outline(terrain, at, facing).array_windows() {
+            let fade = |end: Vec2| (end, 0.62 - 0.3 * end.distance(at) / sight.range);
+            self.sign(&[fade(at), fade(a), fade(b)], colour);
+        }
+    }
+
+    pub fn world(&mut self, world: &World) -> Result<()> {
+        let View { lot, diorama, .. } = &mut *self.view;
+        diorama.stage.update(world, self.between);
+        // As the house draws it, but for the bubbles: the lab has its own.
+        let (Diorama { stage, dresser, .. }, camera) = (diorama, self.pane.camera);
+        let scenery = dresser.scenery(world, stage, camera.rotation() * Vec3::Z)?;
+        let props = [dresser.props(stage), dresser.objects(world, stage, self.between)].concat();
+        let (daylight, actors) =
+            (Daylight::at(time::hour(world.tick)), stage.figures().map(Actor::from).collect());
+        let scene = akimbo_render::Scene { camera, daylight, scenery, actors, props };
+        lot.draw(self.ui, &mut self.studio.graphics, &self.pane, &scene)
+    }
+
+    /// Draws the ground with all that was added to this shot.
+    pub fn ground(&mut self, ground: &Ground, cutaway: Cutaway, cues: &[Cue], now: Tick) -> Result<()> {
+        let View { lot, diorama: Diorama { stage, dresser, .. }, .. } = &mut *self.view;
+        stage.perform(cues, now, self.between);
+        let mut layout = Layout { street: true, ..Layout::new(ground.size) };
+        for floor in &ground.floors {
+            for tile in tiles(floor.from, floor.to) {
+                layout.floors[(tile.y * ground.size.x + tile.x) as usize] =
+                    Some(floor.finish.as_str().into());
+            }
+        }
+        layout.walls = ground
+            .walls
+            .iter()
+            .flat_map(|line| line.array_windows())
+            .flat_map(|&[a, b]| edges(a, b))
+            .collect();
+        layout.walls.sort_by_key(|(edge, _)| *edge);
+        for thing in &ground.things {
+            let placement = Affine3A::from_rotation_translation(
+                Quat::from_rotation_y(f32::from(thing.turn) * FRAC_PI_2),
+                lift(thing.at, 0.0),
+            );
+            layout.furniture.push(Furnishing { model: dresser.models.get(&thing.model), placement });
+        }
+        let camera = self.pane.camera;
+        let scenery =
+            dresser.builder.scenery(&layout, cutaway, camera.rotation() * Vec3::Z, &mut dresser.models)?;
+        let mut props = std::mem::take(&mut self.things);
+        if self.signs.triangle_count() > 0 {
+            props.push(Piece::sign(
+                &Arc::new(std::mem::take(&mut self.signs)),
+                Affine3A::IDENTITY,
+                Vec4::ONE,
+            ));
+        }
+        props.extend(dresser.props(stage));
+        let actors = stage.figures().map(Actor::from).collect();
+        let scene =
+            akimbo_render::Scene { camera, daylight: Daylight::at(ground.hour), scenery, actors, props };
+        lot.draw(self.ui, &mut self.studio.graphics, &self.pane, &scene)
+    }
+
+    /// Just over a figure's head, once it has been drawn.
+    pub fn head(&self, id: u32) -> Option<Pos2> {
+        self.pane.project(self.view.diorama.stage.figures().find(|figure| figure.id == SimId(id))?.head)
+    }
+
+    /// The point of the floor under the pointer.
+    pub fn pointed(&self) -> Option<Vec2> {
+        let response = &self.pane.response;
+        Some(self.pane.floor(response.interact_pointer_pos().or(response.hover_pos())?)?.xz())
+    }
+
+    /// Whether the pointer is on something upright that stands here.
+    pub fn points_at(&self, place: Vec2, height: f32) -> bool {
+        let pointer = self.pane.response.interact_pointer_pos().or(self.pane.response.hover_pos());
+        let reach = 0.45 * self.pane.points_per_metre(lift(place, 0.0));
+        let mut along =
+            [0.15, 0.5, 0.85].into_iter().filter_map(|share| self.pane.project(lift(place, height * share)));
+        pointer.is_some_and(|pointer| along.any(|at| at.distance(pointer) < reach))
+    }
+}
+
+fn edges(a: IVec2, b: IVec2) -> impl Iterator<Item = (Edge, Wall)> {
+    let along = if a.y == b.y { Axis::X } else { Axis::Z };
+    let corners = tiles(a.min(b), a.max(b).max(a.min(b) + 1));
+    corners.map(move |corner| (Edge { along, corner: corner.into() }, Wall::Plain))
+}

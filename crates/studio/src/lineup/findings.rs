@@ -1,0 +1,147 @@
+//! The findings of `check` as a list, and going to one.
+
+use akimbo_core::audit::{Finding, Kind};
+use egui::accesskit::Role;
+use egui::{Align2, Color32, FontId, Key, Sense, Ui, WidgetInfo, vec2};
+
+use super::Subject;
+use crate::document::BodyId;
+use crate::menus::key;
+use crate::{Menu, Menus, Studio, theme};
+
+const ROW: f32 = 38.0;
+
+/// Every body's, faults first and then in the line-up's order.
+fn all(studio: &Studio) -> Vec<(BodyId, Finding)> {
+    let of =
+        |id| studio.lineup.findings(id).unwrap_or_default().iter().map(move |finding| (id, finding.clone()));
+    let mut all: Vec<_> = studio.document.bodies().iter().flat_map(|test| of(test.id)).collect();
+    all.sort_by_key(|(_, finding)| !finding.kind.is_fault());
+    all
+}
+
+pub(super) fn colour(finding: &Finding) -> Color32 {
+    if finding.kind.is_fault() { theme::FAULT } else { theme::GOLD }
+}
+
+pub(super) fn is_sunk(finding: &Finding) -> bool {
+    matches!(finding.kind, Kind::HandSunk | Kind::ForearmSunk)
+}
+
+/// What the camera should be on.
+pub(super) fn subject(finding: &Finding) -> Subject {
+    finding.side.filter(|_| finding.kind.is_fault()).map_or(Subject::Body, Subject::Hand)
+}
+
+/// Such as "sumo, 1.20 s: left hand sunk 34 mm at hip.side.left".
+pub(super) fn describe(studio: &Studio, id: BodyId, finding: &Finding) -> String {
+    format!("{}: {}", place(studio, id, finding), finding.describe())
+}
+
+fn place(studio: &Studio, id: BodyId, finding: &Finding) -> String {
+    let body = studio.document.bodies().iter().find(|test| test.id == id).map_or("", |test| &test.name);
+    format!("{body}, {:.2} s", finding.time)
+}
+
+/// Selects its body, pauses at its worst frame, and has the gallery frame it.
+pub(super) fn visit(studio: &mut Studio, id: BodyId, finding: &Finding) {
+    studio.document.select(id);
+    studio.transport.seek(finding.time);
+    studio.messages.tell(describe(studio, id, finding));
+    (studio.lineup.visited, studio.lineup.current) = (Some(finding.clone()), Some((id, finding.clone())));
+}
+
+pub(super) fn is_current(studio: &Studio, id: BodyId, finding: &Finding) -> bool {
+    studio.lineup.current.as_ref().is_some_and(|(own, current)| (*own, current) == (id, finding))
+}
+
+pub(super) fn menus(menus: &mut Menus, studio: &mut Studio) {
+    let steps = [("Previous finding", Key::OpenBracket, -1), ("Next finding", Key::CloseBracket, 1)];
+    for (name, bracket, step) in steps {
+        if menus.item(Menu::Play, name, key(bracket), true) {
+            let all = all(studio);
+            let at = all.iter().position(|(id, finding)| is_current(studio, *id, finding));
+            let next = at.map_or(step.min(0), |at| at as isize + step).rem_euclid(all.len().max(1) as isize);
+            match all.get(next as usize) {
+                Some((id, finding)) => visit(studio, *id, finding),
+                None => studio.messages.tell("There are no findings"),
+            }
+        }
+    }
+    for (name, page, step) in [("Previous body", Key::PageUp, -1), ("Next body", Key::PageDown, 1)] {
+        let (bodies, selected) = (studio.document.bodies(), studio.document.selected().id);
+        if menus.item(Menu::Play, name, key(page), bodies.len() > 1) {
+            let at = bodies.iter().position(|test| test.id == selected).unwrap_or(0) as isize;
+            studio.document.select(bodies[(at + step).rem_euclid(bodies.len() as isize) as usize].id);
+        }
+    }
+}
+
+/// A line that sums the findings up, over one row for each. It takes the height that is left.
+pub(crate) fn findings_list(ui: &mut Ui, studio: &mut Studio) {
+    studio.lineup.follow(&studio.document);
+    let all = all(studio);
+    summary(ui, studio, &all);
+    ui.spacing_mut().item_spacing.y = 1.0;
+    let list = egui::ScrollArea::vertical().id_salt("findings").auto_shrink(false).min_scrolled_height(ROW);
+    list.show_rows(ui, ROW, all.len(), |ui, rows| {
+        for (id, finding) in &all[rows] {
+            let (rect, response) = ui.allocate_exact_size(vec2(ui.available_width(), ROW), Sense::click());
+            let (name, is_current) = (describe(studio, *id, finding), is_current(studio, *id, finding));
+            response.widget_info(|| WidgetInfo::selected(Role::Button, true, is_current, &name));
+            let painter = ui.painter();
+            if is_current || response.hovered() || response.has_focus() {
+                painter.rect_filled(
+                    rect,
+                    theme::ROUNDING,
+                    if is_current { theme::CHOSEN } else { theme::RAISED },
+                );
+            }
+            painter.circle_filled(rect.left_top() + vec2(9.0, 11.0), 3.5, colour(finding));
+            let what = Finding { slot: None, ..finding.clone() }.describe();
+            let slot = finding.slot.as_ref().map_or(String::new(), |slot| format!(", {slot}"));
+            let lines = [
+                (what, 13.5, theme::TEXT, 3.0),
+                (place(studio, *id, finding) + &slot, 12.0, theme::WEAK, 20.0),
+            ];
+            for (text, size, colour, down) in lines {
+                let line =
+                    crate::widgets::line(painter, &text, FontId::proportional(size), rect.width() - 22.0);
+                painter.galley(
+                    Align2::LEFT_TOP.pos_in_rect(&rect) + vec2(19.0, down),
+                    line,
+                    if is_current { theme::TEXT } else { colour },
+                );
+            }
+            if response.on_hover_text(&name).clicked() {
+                visit(studio, *id, finding);
+            }
+        }
+    });
+}
+
+fn summary(ui: &mut Ui, studio: &mut Studio, all: &[(BodyId, Finding)]) {
+    let (bodies, animation) = (studio.document.bodies(), studio.document.animation());
+    let measured = bodies.iter().filter(|test| studio.lineup.findings(test.id).is_some()).count();
+    let faults = all.iter().filter(|(_, finding)| finding.kind.is_fault()).count();
+    let count = |count: usize, noun: &str| format!("{count} {noun}{}", if count == 1 { "" } else { "s" });
+    if studio.document.markup().is_stale(animation.clip()) {
+        ui.colored_label(theme::FAULT, "The markup was written for a clip of another length");
+    }
+    if studio.document.character().humanoid().is_none() {
+        ui.weak("Only a humanoid can be checked");
+    } else if measured < bodies.len() && studio.lineup.workshop.is_cancelled() {
+        if ui.button("Check again").clicked() {
+            studio.lineup.workshop.resume();
+        }
+    } else if measured < bodies.len() {
+        ui.weak(format!("Checking: {measured} of {} done", bodies.len()));
+    } else if all.is_empty() {
+        ui.colored_label(theme::GOOD, "Clean on every body");
+    } else {
+        let counts =
+            [(faults, "fault"), (all.len() - faults, "warning")].into_iter().filter(|kind| kind.0 > 0);
+        let text = counts.map(|(number, noun)| count(number, noun)).collect::<Vec<_>>().join(", ");
+        ui.colored_label(if faults > 0 { theme::FAULT } else { theme::GOLD }, text);
+    }
+}

@@ -1,0 +1,206 @@
+//! The cameras of a gallery: each keeps its own body in view, and the user moves them all as one.
+
+use akimbo_core::rig::{Side, smoothstep};
+use akimbo_core::{Animation, Body, Correction};
+use akimbo_render::framing::{Act, Focus, Pose, Shot, angle_on_hand};
+use akimbo_render::{Bounds, Camera};
+use glam::Vec3;
+
+use super::{Entry, Lineup};
+use crate::{Pane, Viewport};
+
+/// Seconds that a camera takes to reach a new framing.
+const GLIDE: f64 = 0.3;
+/// How many moments of the clip a shot is made to hold.
+const MOMENTS: usize = 16;
+/// Radians toward the body's left, from which it is first seen.
+const ASIDE: f32 = 0.22;
+/// The share of its height that a shot leaves free at its sides, which a narrow tile cannot spare.
+const MARGINS: f32 = 0.1;
+/// The share of a body's height that is its torso.
+const TORSO: f32 = 0.66;
+
+/// What the cameras are on.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Subject {
+    Body,
+    /// From the thighs up.
+    Torso,
+    Face,
+    Hand(Side),
+}
+
+pub(super) struct Lens {
+    pub subject: Subject,
+    /// Radians of yaw and pitch, and how many times as near, beyond the shot's own.
+    turn: (f32, f32),
+    zoom: f32,
+    pan: Vec3,
+    /// One for each tile, with the body that it was made for, and whether that was at rest.
+    shots: Vec<(Shot, Body, bool)>,
+    /// What they were made for. An edit of its markup keeps its clip.
+    animation: Option<Animation>,
+    /// The cameras of the last frame; those that a glide started from, and when.
+    shown: Vec<Camera>,
+    glide: Option<(Vec<Camera>, Option<f64>)>,
+}
+
+impl Default for Lens {
+    fn default() -> Self {
+        Self {
+            subject: Subject::Body,
+            turn: (0.0, 0.0),
+            zoom: 1.0,
+            pan: Vec3::ZERO,
+            shots: Vec::new(),
+            animation: None,
+            shown: Vec::new(),
+            glide: None,
+        }
+    }
+}
+
+impl Lens {
+    /// Drops the user's pan and zoom. A hand is seen from where it is in sight on `act` at `time`.
+    pub fn frame(&mut self, subject: Subject, act: &Act, time: f32) {
+        let yaw = match (subject, self.shots.first()) {
+            (Subject::Hand(side), Some((shot, _, false))) => {
+                let facing = act.pose(time).facing();
+                facing.x.atan2(facing.z) + angle_on_hand(act, time, side) - shot.camera(act, time, 1.0).yaw
+            }
+            _ => 0.0,
+        };
+        (self.subject, self.turn, self.zoom, self.pan) = (subject, (yaw, 0.0), 1.0, Vec3::ZERO);
+        self.start_glide();
+    }
+
+    /// Looks from `yaw` radians to the left of the bodies' front.
+    pub fn look_from(&mut self, yaw: f32) {
+        self.turn = (yaw - ASIDE, 0.0);
+        self.start_glide();
+    }
+
+    fn start_glide(&mut self) {
+        self.glide = Some((self.shown.clone(), None));
+    }
+
+    /// Frames anew if the clip or the bodies have changed, but never while `is_held`: a camera that moved with
+    /// a slider would hide what the slider does.
+    pub fn fit(&mut self, lineup: &mut Lineup, entries: &[Entry], is_held: bool) {
+        let animation = lineup.study.animation.clone();
+        let is_same_clip =
+            self.animation.as_ref().is_some_and(|old| std::ptr::eq(old.clip(), animation.clip()));
+        let is_same_show = is_same_clip
+            && self.shots.iter().map(|shot| shot.2).eq(entries.iter().map(|entry| entry.at_rest));
+        let bodies = entries.iter().map(|entry| entry.body.identity());
+        if is_same_show && (is_held || self.shots.iter().map(|shot| shot.1.identity()).eq(bodies)) {
+            return;
+        }
+        let duration = animation.duration();
+        let times: Vec<f32> = (0..=MOMENTS).map(|step| duration * step as f32 / MOMENTS as f32).collect();
+        let mut shots: Vec<Shot> = Vec::new();
+        for entry in entries {
+            // The level of correction is left out of it, so that changing that does not move the camera.
+            let act = lineup.member(&entry.body).act(Correction::Slots);
+            shots.push(match entry.at_rest {
+                true => Shot::of_pose(&Pose::at_rest(&act.actor), Focus::Body, ASIDE),
+                false => Shot::new(&act, &times, duration, Focus::Body, ASIDE),
+            });
+        }
+        Shot::match_up(&mut shots);
+        if is_same_show && self.shots.iter().zip(&shots).all(|(old, new)| old.0.suits(new)) {
+            shots = self.shots.iter().map(|old| old.0).collect();
+        } else if is_same_show {
+            self.start_glide();
+        }
+        self.shots = shots
+            .into_iter()
+            .zip(entries)
+            .map(|(shot, entry)| (shot, entry.body.clone(), entry.at_rest))
+            .collect();
+        self.animation = Some(animation);
+    }
+
+    /// Width over height of what a tile has to show.
+    pub fn aspect(&self) -> f32 {
+        let whole = self.shots.first().map_or(0.6, |(shot, ..)| (shot.aspect() - MARGINS).max(MARGINS));
+        match self.subject {
+            Subject::Body => whole,
+            Subject::Torso => whole / TORSO,
+            Subject::Face | Subject::Hand(_) => 1.0,
+        }
+    }
+
+    /// A camera for each act, in tiles of this aspect. `now` is egui's time, and `None` skips any glide.
+    pub fn cameras(&mut self, acts: &[Act], time: f32, aspect: f32, now: Option<f64>) -> Vec<Camera> {
+        let steered = |(act, shot)| {
+            let camera = self.framing(act, shot, time, aspect);
+            Camera { target: camera.target + self.pan, ..camera.orbited(self.turn.0, self.turn.1, self.zoom) }
+        };
+        let mut cameras: Vec<Camera> = acts.iter().zip(&self.shots).map(steered).collect();
+        let Some(now) = now else { return cameras };
+        self.glide
+            .take_if(|(from, since)| from.len() != cameras.len() || now > *since.get_or_insert(now) + GLIDE);
+        if let Some((from, Some(since))) = &self.glide {
+            let share = smoothstep(0.0, GLIDE as f32, (now - since) as f32);
+            cameras.iter_mut().zip(from).for_each(|(camera, from)| *camera = between(from, camera, share));
+        }
+        self.shown.clone_from(&cameras);
+        cameras
+    }
+
+    pub fn is_gliding(&self) -> bool {
+        self.glide.is_some()
+    }
+
+    fn framing(&self, act: &Act, (shot, _, at_rest): &(Shot, Body, bool), time: f32, aspect: f32) -> Camera {
+        let snug = aspect * shot.aspect() / (shot.aspect() - MARGINS).max(MARGINS);
+        let whole = shot.camera(act, time, snug);
+        let pose = |time: f32| if *at_rest { Pose::at_rest(&act.actor) } else { act.pose(time) };
+        let (focus, room) = match self.subject {
+            Subject::Body => return whole,
+            Subject::Torso => return shot.upper(TORSO).camera(act, time, snug),
+            Subject::Face => (Focus::Face, 0.7),
+            Subject::Hand(side) => (Focus::Arm(side), 0.85),
+        };
+        // The size is taken at rest, and the place over a few frames, so that neither shakes.
+        let size = Bounds::around(Pose::at_rest(&act.actor).outline(|part| focus.shows(part)));
+        if size.is_empty() || act.actor.body.humanoid().is_none() {
+            return whole;
+        }
+        let place = |step: i8| {
+            let pose =
+                pose((time + 0.07 * f32::from(step)).clamp(0.0, act.performance.animation().duration()));
+            match focus {
+                Focus::Arm(side) => pose.palm(side).unwrap_or_default(),
+                _ => Bounds::around(pose.outline(|part| focus.shows(part))).center(),
+            }
+        };
+        let (target, reach) = ((-1..=1).map(place).sum::<Vec3>() / 3.0, room * size.size().max_element());
+        let close = Camera { target, pitch: whole.pitch - 0.08, distance: 0.0, ..whole };
+        close.backed_to_show([target + close.rotation() * Vec3::new(reach, reach, 0.0)], aspect)
+    }
+
+    /// Takes on what the mouse does over one tile.
+    pub fn steer(&mut self, pane: &Pane, left_orbits: bool) {
+        let mut viewport = Viewport { camera: pane.camera, left_orbits };
+        viewport.steer(pane);
+        let (before, after) = (pane.camera, viewport.camera);
+        if before != after {
+            self.turn = (self.turn.0 + after.yaw - before.yaw, self.turn.1 + after.pitch - before.pitch);
+            self.zoom *= before.distance / after.distance;
+            self.pan += after.target - before.target;
+            pane.response.ctx.request_repaint();
+        }
+    }
+}
+
+fn between(from: &Camera, to: &Camera, share: f32) -> Camera {
+    use std::f32::consts::{PI, TAU};
+    Camera {
+        target: from.target.lerp(to.target, share),
+        yaw: to.yaw - ((to.yaw - from.yaw + PI).rem_euclid(TAU) - PI) * (1.0 - share),
+        pitch: from.pitch + (to.pitch - from.pitch) * share,
+        distance: from.distance * (to.distance / from.distance).powf(share),
+    }
+}

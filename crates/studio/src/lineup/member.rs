@@ -1,0 +1,172 @@
+//! One body of the line-up: its meshes, its pose at any level, and what it still waits for.
+
+use std::collections::HashMap;
+use std::collections::hash_map::Entry;
+use std::sync::Arc;
+
+use akimbo_core::audit::Sunk;
+use akimbo_core::rig::{Side, smoothstep};
+use akimbo_core::{Body, Correction, Error, Result, Shape};
+use akimbo_render::framing::{Act, Actor, Pose};
+use akimbo_render::{Model, Renderer};
+use glam::{Affine3A, Vec3};
+
+use super::fitting::{Fitting, Form, Order, Study, Task};
+use super::ghost::Arms;
+
+/// Seconds over which a tailoring takes over from `slots`.
+const FADE: f64 = 0.25;
+/// Points a second along a hand's path.
+const PATH_RATE: f32 = 30.0;
+
+/// What was asked of a body in this frame, and has to come from a worker.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Shown {
+    tailored: bool,
+    surface: bool,
+}
+
+pub(super) struct Member {
+    pub fitting: Arc<Fitting>,
+    /// `None` if it was not on screen in this frame.
+    pub shown: Option<Shown>,
+    actor: Option<Arc<Actor>>,
+    /// By level of detail.
+    models: HashMap<usize, Model>,
+    arms: Option<Arms>,
+    /// When it last played at `slots` for want of its tailoring, in egui's seconds.
+    waited: f64,
+    /// The palms, by the level that was played and the point of the path.
+    palms: HashMap<(Correction, usize), [Vec3; 2]>,
+    has_failed: bool,
+}
+
+impl Member {
+    pub fn new(body: &Body, study: &Arc<Study>) -> Self {
+        Self {
+            fitting: Fitting::new(Form::new(body), study),
+            shown: None,
+            actor: None,
+            models: HashMap::new(),
+            arms: None,
+            waited: f64::NEG_INFINITY,
+            palms: HashMap::new(),
+            has_failed: false,
+        }
+    }
+
+    pub fn body(&self) -> &Body {
+        &self.fitting.form.body
+    }
+
+    pub fn follow(&mut self, study: &Arc<Study>) {
+        if !Arc::ptr_eq(&self.fitting.study, study) {
+            (self.fitting, self.has_failed) = (Fitting::new(Arc::clone(&self.fitting.form), study), false);
+            self.palms.clear();
+        }
+    }
+
+    pub fn actor(&mut self) -> Arc<Actor> {
+        self.shown.get_or_insert_default();
+        Arc::clone(self.actor.get_or_insert_with(|| Actor::new(self.fitting.form.body.clone())))
+    }
+
+    /// The level that it can play now without waiting.
+    pub fn ready(&self, level: Correction) -> Correction {
+        if level == Correction::Full && self.fitting.tailored.get().is_none() {
+            Correction::Slots
+        } else {
+            level
+        }
+    }
+
+    /// Never waits: see [`Member::ready`].
+    pub fn act(&mut self, level: Correction) -> Act {
+        Act { actor: self.actor(), performance: self.fitting.performance(self.ready(level)) }
+    }
+
+    /// Asks for the tailoring if it is wanted, and fades it in once it has come.
+    pub fn pose(&mut self, ctx: &egui::Context, level: Correction, time: f32) -> Pose {
+        let (now, is_ready) = (ctx.time(), self.ready(level) == level);
+        let mut pose = self.act(level).pose(time);
+        if !is_ready {
+            (self.shown.get_or_insert_default().tailored, self.waited) = (true, now);
+        } else if level == Correction::Full && now < self.waited + FADE {
+            let (before, share) = (
+                self.act(Correction::Slots).pose(time),
+                smoothstep(0.0, FADE as f32, (now - self.waited) as f32),
+            );
+            let mix = |(after, before): (&mut Affine3A, &Affine3A)| {
+                after.matrix3 = before.matrix3 * (1.0 - share) + after.matrix3 * share;
+                after.translation = before.translation.lerp(after.translation, share);
+            };
+            pose.joints.iter_mut().zip(&before.joints).for_each(mix);
+            pose.palette.iter_mut().zip(&before.palette).for_each(mix);
+            ctx.request_repaint();
+        }
+        pose
+    }
+
+    /// `detail` is as in a [`Shape`].
+    pub fn model(&mut self, renderer: &mut Renderer, detail: usize) -> Result<&Model> {
+        let (actor, body) = (self.actor(), self.body().clone());
+        let detail = detail.min(body.character().data().levels.len()).max(body.shape().detail);
+        self.models.retain(|_, model| model.is_on(&renderer.gpu));
+        if let Entry::Vacant(vacant) = self.models.entry(detail) {
+            let model = match detail == body.shape().detail {
+                true => renderer.upload(&actor.meshes)?,
+                false => renderer.upload(
+                    &Body::new(body.character(), &Shape { detail, ..body.shape().clone() })?.meshes(),
+                )?,
+            };
+            vacant.insert(model);
+        }
+        Ok(&self.models[&detail])
+    }
+
+    pub fn arms(&mut self) -> &Arms {
+        let actor = self.actor();
+        self.arms.get_or_insert_with(|| Arms::new(&actor))
+    }
+
+    /// Where the palms are from one moment to another, each with its time.
+    pub fn path(&mut self, level: Correction, from: f32, to: f32) -> Vec<(f32, [Vec3; 2])> {
+        let (act, level) = (self.act(level), self.ready(level));
+        let last = (to.min(act.performance.animation().duration()) * PATH_RATE) as usize;
+        let point = |index: usize| {
+            let time = index as f32 / PATH_RATE;
+            let palms = || {
+                let pose = act.pose(time);
+                Side::BOTH.map(|side| pose.palm(side).unwrap_or_default())
+            };
+            (time, *self.palms.entry((level, index)).or_insert_with(palms))
+        };
+        ((from * PATH_RATE).ceil() as usize..=last).map(point).collect()
+    }
+
+    /// Empty until a worker has prepared the body's surface.
+    pub fn sunk(&mut self, pose: &Pose) -> Vec<Sunk> {
+        self.shown.get_or_insert_default().surface = true;
+        let surface = self.fitting.form.surface.get().and_then(|surface| surface.as_ref().ok());
+        surface.map_or(Vec::new(), |surface| surface.sunk(&pose.palette))
+    }
+
+    /// What this frame missed, and its audit at a level. It ends the frame.
+    pub fn orders(&mut self, audit: Option<Correction>) -> Vec<Order> {
+        let Shown { tailored, surface } = self.shown.take().unwrap_or_default();
+        let tasks = [
+            tailored.then_some(Task::Tailor),
+            surface.then_some(Task::Surface),
+            audit.map(|level| Task::Audit(level as usize)),
+        ];
+        let orders =
+            tasks.into_iter().flatten().map(|task| Order { task, fitting: Arc::clone(&self.fitting) });
+        orders.filter(|order| !order.is_done()).collect()
+    }
+
+    /// Why it could not be measured, once.
+    pub fn take_failure(&mut self) -> Option<Error> {
+        let error = super::LEVELS.iter().find_map(|&(level, _)| self.fitting.audit(level)?.as_ref().err())?;
+        (!std::mem::replace(&mut self.has_failed, true)).then(|| error.clone())
+    }
+}

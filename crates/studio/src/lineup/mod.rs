@@ -1,0 +1,172 @@
+//! The open clip on a row of bodies: what Create, Preview, Markup and Slots all show.
+//!
+//! The [`Lineup`] keeps what is worked out for each body. It never waits: a body plays at `slots` until a worker
+//! has tailored it. A [`Gallery`] draws bodies as [`Tile`]s, and a [`Timeline`] the time and the findings.
+
+mod axis;
+mod commands;
+mod export;
+mod findings;
+mod fitting;
+mod gallery;
+mod ghost;
+mod lens;
+mod member;
+mod overlays;
+#[cfg(test)]
+mod tests;
+mod tile;
+mod timeline;
+
+use std::cell::Cell;
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use akimbo_core::audit::Finding;
+use akimbo_core::{Body, Correction};
+use akimbo_render::framing::Actor;
+
+pub(super) use self::axis::Axis;
+pub(super) use self::findings::findings_list;
+use self::fitting::{Study, Workshop};
+pub(super) use self::gallery::Gallery;
+pub(super) use self::lens::Subject;
+use self::member::Member;
+pub(super) use self::overlays::Overlays;
+pub(super) use self::tile::Tile;
+pub(super) use self::timeline::Timeline;
+use super::document::{BodyId, Document};
+use super::{Jobs, Messages, Studio};
+
+pub(super) const LEVELS: [(Correction, &str); 3] =
+    [(Correction::Off, "off"), (Correction::Slots, "slots"), (Correction::Full, "full")];
+
+/// One body to show.
+#[derive(Clone)]
+pub(super) struct Entry {
+    /// Its caption, and its tile's accessible name.
+    pub name: String,
+    pub body: Body,
+    pub level: Correction,
+    /// For one of the document's, which a click selects.
+    pub id: Option<BodyId>,
+    /// Whether it stands as it is bound, and does not play the clip.
+    pub at_rest: bool,
+}
+
+/// The document's bodies.
+pub(super) fn entries(studio: &Studio) -> Vec<Entry> {
+    let level = studio.lineup.level;
+    let bodies = studio.document.bodies().iter();
+    bodies
+        .map(|test| Entry {
+            name: test.name.clone(),
+            body: test.body.clone(),
+            level,
+            id: Some(test.id),
+            at_rest: false,
+        })
+        .collect()
+}
+
+pub(super) struct Lineup {
+    /// How the document's bodies are shown, measured and exported.
+    pub level: Correction,
+    /// Whether a clip is corrected even on the body that it was keyed for.
+    pub cleans: bool,
+    study: Arc<Study>,
+    /// By the identity of the body, which each holds.
+    members: HashMap<usize, Member>,
+    /// The identities of the document's bodies.
+    tested: Vec<(BodyId, usize)>,
+    workshop: Workshop,
+    /// Whether anything on screen in this frame shows findings.
+    wants_findings: Cell<bool>,
+    /// The finding that the user has just gone to, for the gallery to frame.
+    visited: Option<Finding>,
+    /// The one that they went to last.
+    current: Option<(BodyId, Finding)>,
+    writing: Vec<export::Writing>,
+    /// Each tile of the latest gallery, by its caption.
+    #[cfg(test)]
+    pub on_screen: HashMap<String, (super::Pane, akimbo_render::framing::Pose)>,
+}
+
+impl Lineup {
+    pub fn new(document: &Document) -> Self {
+        Self {
+            level: Correction::Full,
+            cleans: false,
+            study: Study::new(document, false, None),
+            members: HashMap::new(),
+            tested: Vec::new(),
+            workshop: Workshop::default(),
+            wants_findings: Cell::new(false),
+            visited: None,
+            current: None,
+            writing: Vec::new(),
+            #[cfg(test)]
+            on_screen: HashMap::new(),
+        }
+    }
+
+    /// What `check` finds of the open clip on a body at the chosen level; `None` until it has been measured.
+    pub fn findings(&self, id: BodyId) -> Option<&[Finding]> {
+        self.wants_findings.set(true);
+        let (_, identity) = self.tested.iter().find(|(own, _)| *own == id)?;
+        let audit = self.members.get(identity)?.fitting.audit(self.level)?;
+        Some(audit.as_ref().map_or(&[], |audit| &audit.findings))
+    }
+
+    /// Forgets what the document's latest edits have outdated.
+    pub fn follow(&mut self, document: &Document) {
+        if !self.study.is_of(document, self.cleans) {
+            self.study = Study::new(document, self.cleans, Some(&self.study));
+        }
+        self.tested = document.bodies().iter().map(|test| (test.id, test.body.identity())).collect();
+        let study = &self.study;
+        self.members.retain(|_, member| member.body().character().is(study.animation.character()));
+        self.members.values_mut().for_each(|member| member.follow(study));
+        for test in document.bodies() {
+            self.member(&test.body);
+        }
+    }
+
+    /// A body with its vertices.
+    pub fn actor(&mut self, body: &Body) -> Arc<Actor> {
+        self.member(body).actor()
+    }
+
+    fn member(&mut self, body: &Body) -> &mut Member {
+        self.members.entry(body.identity()).or_insert_with(|| Member::new(body, &self.study))
+    }
+
+    /// At the end of a frame: drops the bodies that are gone, and sets workers to what was missed in it.
+    pub fn attend(
+        &mut self,
+        ctx: &egui::Context,
+        document: &Document,
+        jobs: &mut Jobs,
+        messages: &mut Messages,
+    ) {
+        self.writing.retain(|job| {
+            let told = job.take().map(|outcome| messages.report(outcome).map(|news| messages.tell(news)));
+            told.is_none() && !job.is_cancelled()
+        });
+        self.follow(document);
+        let is_tested = |identity: &usize| self.tested.iter().any(|(_, own)| own == identity);
+        self.members.retain(|identity, member| member.shown.is_some() || is_tested(identity));
+        let (wants_findings, selected) = (self.wants_findings.take(), document.selected().body.identity());
+        let mut orders = Vec::new();
+        for (identity, member) in &mut self.members {
+            let place = self.tested.iter().position(|(_, own)| own == identity).filter(|_| wants_findings);
+            let wanted = member.orders(place.map(|_| self.level));
+            orders.extend(wanted.into_iter().map(|order| ((*identity != selected, place, *identity), order)));
+            if let Some(error) = member.take_failure() {
+                messages.fail(&error);
+            }
+        }
+        orders.sort_by_key(|(rank, order)| (order.task, *rank));
+        self.workshop.attend(ctx, jobs, orders.into_iter().map(|(_, order)| order).collect());
+    }
+}

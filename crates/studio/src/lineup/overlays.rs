@@ -1,0 +1,179 @@
+//! What can be drawn over a body: its slots and their zones, its skeleton, its hands' paths, and where they sink.
+
+use akimbo_core::Correction;
+use akimbo_core::audit::{Kind, Sunk, Tolerances};
+use akimbo_core::body::{Slot, SlotId};
+use akimbo_core::rig::Side;
+use akimbo_render::Dot;
+use egui::{Align2, Color32, Key, Pos2, Shape, Stroke, vec2};
+
+use super::member::Member;
+use super::{Entry, Tile};
+use crate::{Pane, theme, widgets};
+
+/// Seconds of a hand's path that are drawn, either side of the playhead.
+const TRAIL: f32 = 1.0;
+/// Millimetres. Shallower than this is skin on skin.
+const GRAZE: f32 = 2.0;
+/// Points of the screen to a metre, beyond which dots stop growing.
+const NEAR: f32 = 380.0;
+/// Under light lines, so that they read on any ground.
+const SHADE: Color32 = Color32::from_black_alpha(120);
+
+#[derive(Debug, Clone, Copy, Default, PartialEq)]
+pub(crate) struct Overlays {
+    pub ghost: bool,
+    pub slots: bool,
+    pub zones: bool,
+    pub skeleton: bool,
+    pub paths: bool,
+    pub penetration: bool,
+}
+
+impl Overlays {
+    /// Each with its name, its key and what it shows.
+    pub(super) fn switches(&mut self) -> [(&mut bool, &'static str, Key, &'static str); 6] {
+        [
+            (&mut self.ghost, "Ghost", Key::G, "The arms as they would be without correction"),
+            (&mut self.slots, "Slots", Key::T, "Every slot; those that steer a hand are gold"),
+            (&mut self.zones, "Zones", Key::Z, "How far the slots that steer a hand reach"),
+            (&mut self.skeleton, "Skeleton", Key::K, "The joints"),
+            (&mut self.paths, "Hand paths", Key::P, "Each palm, a second before and after"),
+            (
+                &mut self.penetration,
+                "Penetration",
+                Key::N,
+                "Points of the hands and forearms that are inside the body",
+            ),
+        ]
+    }
+
+    /// Paints all but the dots, which the renderer draws so that the body hides them.
+    pub(super) fn paint(&self, tile: &Tile, entry: &Entry, member: &mut Member, time: f32, sunk: &[Sunk]) {
+        let is_playing = !entry.at_rest && entry.body.humanoid().is_some();
+        if self.ghost && is_playing && entry.level != Correction::Off {
+            let uncorrected = member.act(Correction::Off).pose(time);
+            member.arms().paint(&tile.pane, &uncorrected, &tile.pose);
+        }
+        if self.skeleton {
+            skeleton(tile);
+        }
+        if self.paths && is_playing {
+            paths(tile, &member.path(entry.level, time - TRAIL, time + TRAIL), time);
+        }
+        let pointed = tile.pane.response.hover_pos().filter(|_| self.slots).and_then(|at| tile.slot_at(at));
+        if self.zones {
+            for side in Side::BOTH.into_iter().filter(|_| is_playing) {
+                for (slot, weight) in member.fitting.study.animation.steering(side, time) {
+                    zone(tile, slot, theme::hand(side).gamma_multiply(weight.clamp(0.0, 1.0)));
+                }
+            }
+            pointed.into_iter().for_each(|slot| zone(tile, slot, Color32::WHITE));
+        }
+        depths(tile, sunk);
+        if let Some((slot, at)) =
+            pointed.and_then(|slot| Some((slot, tile.pane.project(tile.slot_position(slot))?)))
+        {
+            let name = &tile.body().character().slots()[slot.index()].name;
+            tile.pane.painter.circle_stroke(at, 6.0, Stroke::new(1.5, Color32::WHITE));
+            widgets::tag(&tile.pane.painter, at - vec2(0.0, 10.0), Align2::CENTER_BOTTOM, name, theme::TEXT);
+        }
+    }
+}
+
+fn is_fault(sunk: &Sunk) -> bool {
+    let tolerances = Tolerances::default();
+    sunk.mm > if sunk.kind == Kind::HandSunk { tolerances.hand_sunk } else { tolerances.forearm_sunk }
+}
+
+/// Red beyond what `check` lets pass, and gold within it.
+pub(super) fn sunk_dots(sunk: &[Sunk]) -> impl Iterator<Item = Dot> {
+    sunk.iter().filter(|sunk| sunk.mm > GRAZE).map(|sunk| Dot {
+        center: sunk.point,
+        radius: if is_fault(sunk) { 0.0095 } else { 0.006 },
+        color: if is_fault(sunk) { [255, 40, 50, 255] } else { theme::GOLD.to_array() },
+        hidden_opacity: 0.9,
+    })
+}
+
+/// A dot that keeps its size on screen once the camera is near, so that it never hides what it marks.
+pub(super) fn kept_small(dot: Dot, pane: &Pane) -> Dot {
+    let radius = dot.radius * (NEAR / pane.points_per_metre(dot.center)).min(1.0);
+    // The renderer hides a dot by how many of its radii it lies under the skin.
+    let lift = (pane.camera.eye() - dot.center).normalize_or_zero() * 1.5 * (dot.radius - radius);
+    Dot { center: dot.center + lift, radius, ..dot }
+}
+
+/// The deepest fault of each arm, in millimetres.
+fn depths(tile: &Tile, sunk: &[Sunk]) {
+    let mut taken = egui::Rect::NOTHING;
+    for side in Side::BOTH {
+        let deepest = sunk
+            .iter()
+            .filter(|sunk| sunk.side == side && is_fault(sunk))
+            .max_by(|a, b| a.mm.total_cmp(&b.mm));
+        if let Some((sunk, at)) = deepest.and_then(|sunk| Some((sunk, tile.pane.project(sunk.point)?))) {
+            let mut at = at + vec2(0.0, 0.11 * tile.pane.points_per_metre(sunk.point) + 6.0);
+            if taken.expand2(vec2(taken.width() / 2.0, taken.height())).contains(at) {
+                at.y = taken.bottom() + 2.0;
+            }
+            taken = widgets::tag(
+                &tile.pane.painter,
+                at,
+                Align2::CENTER_TOP,
+                &format!("{:.0} mm", sunk.mm),
+                theme::FAULT,
+            );
+        }
+    }
+}
+
+/// The edge, beyond which the slot leaves a hand alone, and the core, in which it has its full say.
+fn zone(tile: &Tile, slot: SlotId, colour: Color32) {
+    let (position, painter) = (tile.slot_position(slot), &tile.pane.painter);
+    let Some(centre) = tile.pane.project(position) else { return };
+    let radius = tile.body().character().slots()[slot.index()].zone * tile.pane.points_per_metre(position);
+    painter.circle(centre, radius, colour.gamma_multiply(0.03), Stroke::new(1.0, colour.gamma_multiply(0.7)));
+    painter.circle(centre, radius * Slot::CORE, colour.gamma_multiply(0.08), Stroke::new(1.5, colour));
+}
+
+fn skeleton(tile: &Tile) {
+    let (painter, project, skeleton) = (&tile.pane.painter, tile.pane.projector(), tile.body().skeleton());
+    let places: Vec<Option<Pos2>> =
+        tile.pose.joints.iter().map(|joint| project(joint.translation.into())).collect();
+    let hips = tile.body().humanoid().map(|rig| rig.hips);
+    for &(joint, parent) in skeleton.links() {
+        // What carries the hips is no bone.
+        let parent = parent.filter(|_| hips.is_none_or(|hips| !skeleton.is_under(hips, joint)));
+        if let Some((head, tail)) =
+            parent.and_then(|parent| places[parent.index()]).zip(places[joint.index()])
+        {
+            let along = tail - head;
+            let (waist, across) =
+                (head + 0.15 * along, along.normalized().rot90() * (0.09 * along.length()).min(5.0));
+            if along.length() > 1.5 {
+                let corners = vec![head, waist + across, tail, waist - across];
+                painter.add(Shape::convex_polygon(corners, Color32::from_white_alpha(215), Stroke::NONE));
+            }
+            painter.circle(tail, (0.07 * along.length()).clamp(0.8, 2.6), theme::CHOSEN, Stroke::NONE);
+        }
+    }
+}
+
+/// A dot for each thirtieth of a second, so that their spacing shows the speed. What is to come is fainter.
+fn paths(tile: &Tile, path: &[(f32, [glam::Vec3; 2])], now: f32) {
+    let (painter, project) = (&tile.pane.painter, tile.pane.projector());
+    for side in Side::BOTH {
+        let points: Vec<(f32, Pos2)> =
+            path.iter().filter_map(|&(time, palms)| Some((time, project(palms[side.index()])?))).collect();
+        let strength =
+            |time: f32| (1.3 - (time - now).abs() / TRAIL).min(1.0) * if time > now { 0.6 } else { 1.0 };
+        for (width, colour) in [(3.5, SHADE), (1.8, theme::hand(side))] {
+            for pair in points.windows(2) {
+                let colour = colour.gamma_multiply(strength(pair[1].0));
+                painter.line_segment([pair[0].1, pair[1].1], Stroke::new(width, colour));
+                painter.circle_filled(pair[1].1, 0.5 * width + 1.0, colour);
+            }
+        }
+    }
+}

@@ -1,0 +1,93 @@
+//! Keeps the game that is being played in a journal, so that a kill costs only its last moments.
+
+use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
+
+use akimbo_core::Result;
+use akimbo_core::formats::file;
+use akimbo_life::World;
+use akimbo_life::content::Content;
+use akimbo_life::content::save::SaveFile;
+use akimbo_life::time::{self, Tick};
+use serde::{Deserialize, Serialize};
+
+use super::game::{Game, Mark};
+use crate::document::Stamp;
+use crate::journal::Journal;
+
+/// The game is kept after every command, and otherwise once this much has passed in it or on the wall clock.
+const MOST_TICKS: Tick = 300;
+const MOST_TIME: Duration = Duration::from_secs(5);
+
+#[derive(Clone, Serialize, Deserialize)]
+pub(super) struct Record {
+    /// The lot and the time, in the player's words.
+    pub title: String,
+    /// Of added content.
+    pub folders: Vec<PathBuf>,
+    /// Where the player saves it.
+    pub path: Option<PathBuf>,
+    pub stamp: Stamp,
+    /// Where `save` counts as standing.
+    place: PathBuf,
+    save: SaveFile,
+}
+
+impl Record {
+    pub fn open(&self) -> Result<(World, Option<String>)> {
+        self.save.open(&self.place, Content::catalogue(&self.folders)?)
+    }
+}
+
+pub(super) struct Autosave {
+    pub journal: Journal<Record>,
+    place: PathBuf,
+    /// How the game stood when the journal was last given it, and when that was.
+    kept: Option<(Mark, Instant)>,
+}
+
+impl Autosave {
+    pub fn open(home: &Path) -> Self {
+        let folder = home.join("recovery").join("house");
+        Self { place: file::whole(&folder.join("game.json")), journal: Journal::open(folder), kept: None }
+    }
+
+    /// Keeps the game if that is due, or `is_urgent`. One that is as it was saved needs no keeping.
+    pub fn keep(&mut self, game: &Game, is_urgent: bool) {
+        if game.is_as_saved() {
+            return self.clear();
+        }
+        let is_due = |(mark, time): &(Mark, Instant)| {
+            let ticks = game.world.tick.abs_diff(mark.tick);
+            mark.is_edited(&game.world)
+                || ticks >= MOST_TICKS
+                || ticks > 0 && (is_urgent || time.elapsed() >= MOST_TIME)
+        };
+        if !self.kept.as_ref().is_none_or(is_due) || self.journal.is_writing() && !is_urgent {
+            return;
+        }
+        self.kept = Some((Mark::of(&game.world), Instant::now()));
+        let (world, place) = (game.world.clone(), self.place.clone());
+        let (folders, path, stamp) = (game.folders.clone(), game.path.clone(), game.stamp);
+        self.journal.write(move || {
+            Ok(Record {
+                title: format!(
+                    "{}, day {}, {}",
+                    world.lot.name,
+                    time::day(world.tick) + 1,
+                    time::clock(world.tick)
+                ),
+                folders: folders.iter().map(|folder| file::whole(folder)).collect(),
+                path: path.as_deref().map(file::whole),
+                stamp,
+                save: SaveFile::new(&world, &place)?,
+                place,
+            })
+        });
+    }
+
+    pub fn clear(&mut self) {
+        self.kept = None;
+        self.journal.clear();
+    }
+}

@@ -1,0 +1,135 @@
+//! Build mode's side panel: the tools, the floors, and the furniture for sale.
+
+use std::collections::BTreeSet;
+
+use akimbo_life::catalogue::{KindId, RoomPlanId};
+use akimbo_life::content::library;
+use akimbo_life::lot::Wall;
+use akimbo_life::sim::Picture;
+use egui::accesskit::Role;
+use egui::{Align2, Color32, FontId, Rect, ScrollArea, Sense, Ui, WidgetInfo, vec2};
+
+use super::Tool;
+use crate::live::Play;
+use crate::{theme, widgets};
+
+const TOOLS: [(Tool, &str); 7] = [
+    (Tool::Hand, "Move"),
+    (Tool::Sell, "Sell"),
+    (Tool::Room, "Room"),
+    (Tool::Wall(Some(Wall::Plain)), "Wall"),
+    (Tool::Wall(Some(Wall::Door)), "Door"),
+    (Tool::Wall(Some(Wall::Window)), "Window"),
+    (Tool::Wall(None), "Pull down"),
+];
+
+impl Play {
+    pub(in crate::live) fn shop(&mut self, ui: &mut Ui) {
+        ui.spacing_mut().item_spacing = vec2(4.0, 4.0);
+        widgets::section(ui, "Tools");
+        ui.horizontal_wrapped(|ui| {
+            for (tool, name) in TOOLS {
+                if widgets::chip(ui, name, self.builder.tool == tool).clicked() {
+                    self.builder.tool = tool;
+                }
+            }
+        });
+        widgets::section(ui, "Floors");
+        ui.horizontal_wrapped(|ui| self.floors(ui));
+        let catalogue = self.game.world.catalogue.clone();
+        widgets::section(ui, "Furnish a room");
+        ui.horizontal_wrapped(|ui| {
+            for plan in catalogue.ids::<RoomPlanId>() {
+                let (label, tool) = (&catalogue[plan].label, Tool::Furnish(plan));
+                if widgets::chip(ui, label, self.builder.tool == tool)
+                    .accessible_name(format!("Furnish: {label}"))
+                    .clicked()
+                {
+                    self.builder.tool = tool;
+                }
+            }
+        });
+        widgets::section(ui, "Furniture");
+        let shelves: BTreeSet<&String> =
+            catalogue.kinds.iter().filter_map(|kind| kind.category.as_ref()).collect();
+        let name = |shelf: Option<&String>| {
+            shelf.map_or_else(|| "All".to_owned(), |shelf| widgets::capitalised(shelf))
+        };
+        let list = egui::ComboBox::from_id_salt("shelf").selected_text(name(self.builder.shelf.as_ref()));
+        let list = list.width(ui.available_width()).show_ui(ui, |ui| {
+            for shelf in [None].into_iter().chain(shelves.into_iter().map(Some)) {
+                ui.selectable_value(&mut self.builder.shelf, shelf.cloned(), name(shelf));
+            }
+        });
+        list.response.accessible_name("Shelf");
+        let shelf = self.builder.shelf.clone();
+        let is_shown = |&id: &KindId| {
+            catalogue[id].category.is_some() && (shelf.is_none() || catalogue[id].category == shelf)
+        };
+        let mut kinds: Vec<KindId> = catalogue.ids().filter(is_shown).collect();
+        kinds.sort_by_key(|&id| (&catalogue[id].category, catalogue[id].price));
+        ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
+            ui.horizontal_wrapped(|ui| kinds.into_iter().for_each(|kind| self.ware(ui, kind)));
+        });
+    }
+
+    fn floors(&mut self, ui: &mut Ui) {
+        let floors = library().into_iter().flat_map(|library| &library.style.floors);
+        for finish in floors.map(Some).chain([None]) {
+            let name =
+                finish.map_or_else(|| "Take the floor up".to_owned(), |(name, _)| format!("Floor: {name}"));
+            let tool = Tool::Floor(finish.map(|(name, _)| name.as_str().into()));
+            let (rect, response) = ui.allocate_exact_size(vec2(32.0, 24.0), Sense::click());
+            response
+                .widget_info(|| WidgetInfo::selected(Role::Button, true, self.builder.tool == tool, &name));
+            match finish {
+                Some((_, floor)) => {
+                    for (tile, half) in [rect, rect.with_min_x(rect.center().x)].into_iter().enumerate() {
+                        let [red, green, blue] = floor.color(tile);
+                        ui.painter().rect_filled(half, 4, Color32::from_rgb(red, green, blue));
+                    }
+                }
+                None => widgets::Icon::Close.paint(ui.painter(), rect.center(), theme::WEAK),
+            }
+            if self.builder.tool == tool {
+                ui.painter().rect_stroke(rect, 4, (2.5, theme::ACCENT), egui::StrokeKind::Middle);
+            }
+            if response.on_hover_text(name).clicked() {
+                self.builder.tool = tool;
+            }
+        }
+    }
+
+    fn ware(&mut self, ui: &mut Ui, id: KindId) {
+        let kind = &self.game.world.catalogue[id];
+        let (name, price, is_chosen) =
+            (widgets::capitalised(&kind.label), kind.price, self.builder.tool == Tool::Buy(id));
+        let (rect, response) = ui.allocate_exact_size(vec2(66.0, 82.0), Sense::click());
+        response.widget_info(|| WidgetInfo::selected(Role::Button, true, is_chosen, format!("Buy {name}")));
+        let fill = if is_chosen {
+            theme::CHOSEN
+        } else if response.hovered() {
+            theme::HOVERED
+        } else {
+            theme::RAISED
+        };
+        ui.painter().rect_filled(rect, 7, fill);
+        self.thumbnails.paint(
+            ui,
+            Rect::from_min_size(rect.min + vec2(3.0, 3.0), vec2(60.0, 60.0)),
+            Picture::Object(id),
+            &mut self.game,
+        );
+        let colour = if i64::from(price) > self.game.world.funds { theme::FAULT } else { theme::TEXT };
+        ui.painter().text(
+            rect.center_bottom() - vec2(0.0, 3.0),
+            Align2::CENTER_BOTTOM,
+            format!("§{price}"),
+            FontId::proportional(12.5),
+            colour,
+        );
+        if response.on_hover_text(name).clicked() {
+            self.builder.tool = Tool::Buy(id);
+        }
+    }
+}

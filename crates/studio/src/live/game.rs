@@ -1,0 +1,151 @@
+//! One world being played, and the words for what is in it.
+
+use std::path::PathBuf;
+
+use akimbo_core::Result;
+use akimbo_life::Command;
+use akimbo_life::album::Album;
+use akimbo_life::sim::{FULL, Picture, Presence, Sim, SimId};
+use akimbo_life::time::Tick;
+use akimbo_life::world::World;
+use akimbo_life::{Choice, Target};
+use akimbo_render::Diorama;
+use akimbo_stage::Patience;
+use egui::Color32;
+use glam::Vec3;
+
+use super::clock::Clock;
+use crate::document::{Stamp, stamp};
+use crate::{Studio, theme};
+
+pub(super) struct Game {
+    pub world: World,
+    pub diorama: Diorama,
+    pub clock: Clock,
+    /// The Sim who takes orders.
+    pub chosen: Option<SimId>,
+    pub path: Option<PathBuf>,
+    /// Of that file, when the game was read from it or written to it.
+    pub stamp: Stamp,
+    /// Of added content.
+    pub folders: Vec<PathBuf>,
+    /// How it stood when it was opened or last saved; `None` for one that has been recovered since.
+    pub saved: Option<Mark>,
+}
+
+/// Enough of a world to tell whether it has changed since.
+pub(super) struct Mark {
+    pub tick: Tick,
+    commands: usize,
+    album: Album,
+}
+
+impl Mark {
+    pub fn of(world: &World) -> Self {
+        Self { tick: world.tick, commands: world.history.len(), album: world.album.clone() }
+    }
+
+    /// Whether the player has done anything to the world, besides watch it.
+    pub fn is_edited(&self, world: &World) -> bool {
+        world.history.len() != self.commands || world.album != self.album
+    }
+}
+
+impl Game {
+    pub fn new(world: World, folders: &[PathBuf], path: Option<PathBuf>) -> Result<Self> {
+        let (diorama, saved) = (Diorama::new(Patience::Never, folders)?, Some(Mark::of(&world)));
+        // A saved game waits for the player to get their bearings.
+        let clock = Clock { is_paused: path.is_some(), ..Clock::default() };
+        let stamp = path.as_deref().and_then(stamp);
+        Ok(Self { world, diorama, clock, chosen: None, path, stamp, folders: folders.to_vec(), saved })
+    }
+
+    pub fn save(&mut self, path: PathBuf, studio: &mut Studio) -> Result<()> {
+        akimbo_life::content::save::write(&self.world, &path)?;
+        studio.messages.tell(format!("Saved {}", path.display()));
+        studio.recent.add(&path);
+        (self.stamp, self.path, self.saved) = (stamp(&path), Some(path), Some(Mark::of(&self.world)));
+        Ok(())
+    }
+
+    /// Whether another run or another program has written to its file since.
+    pub fn is_overtaken(&self) -> bool {
+        self.path.as_deref().and_then(stamp).is_some_and(|now| Some(now) != self.stamp)
+    }
+
+    pub fn is_as_saved(&self) -> bool {
+        self.saved
+            .as_ref()
+            .is_some_and(|saved| saved.tick == self.world.tick && !saved.is_edited(&self.world))
+    }
+
+    /// Whether the player should be asked before it is left. A new house that has only been glanced at is no loss.
+    pub fn is_unsaved(&self) -> bool {
+        /// A minute of play.
+        const GLANCE: Tick = 600;
+        let is_glance = |saved: &Mark| {
+            self.path.is_none() && self.world.tick - saved.tick < GLANCE && !saved.is_edited(&self.world)
+        };
+        !self.is_as_saved() && !self.saved.as_ref().is_some_and(is_glance)
+    }
+
+    /// Whether it was carried out. If not, the player is told why.
+    pub fn apply(&mut self, command: Command, studio: &mut Studio) -> bool {
+        studio.messages.report(self.world.apply(command)).is_some()
+    }
+
+    pub fn sim(&self) -> Option<&Sim> {
+        self.world.residents().find(|sim| Some(sim.id) == self.chosen)
+    }
+
+    /// Chooses the next of the household.
+    pub fn choose_next(&mut self) {
+        let ids = || self.world.residents().map(|sim| sim.id);
+        self.chosen = ids().find(|&id| Some(id) > self.chosen).or(ids().next());
+    }
+
+    /// Just above a Sim's head, if it is on the lot.
+    pub fn head(&self, id: SimId) -> Option<Vec3> {
+        self.diorama.stage.figures().find(|figure| figure.id == id).map(|figure| figure.head)
+    }
+
+    pub fn name_of(&self, target: Target) -> Option<&str> {
+        match target {
+            Target::Object(id) => Some(&self.world.catalogue[self.world.lot.object(id)?.kind].label),
+            Target::Sim(id) => Some(self.world.sim(id)?.name()),
+            Target::Own | Target::Spot(_) => None,
+        }
+    }
+
+    /// Such as "Hug · Mina".
+    pub fn describe(&self, choice: Choice) -> String {
+        let label = &self.world.catalogue[choice.interaction].label;
+        self.name_of(choice.target).map_or_else(|| label.clone(), |name| format!("{label} · {name}"))
+    }
+
+    pub fn picture_of(&self, target: Target) -> Option<Picture> {
+        match target {
+            Target::Object(id) => Some(Picture::Object(self.world.lot.object(id)?.kind)),
+            Target::Sim(id) => Some(Picture::Sim(id)),
+            Target::Own | Target::Spot(_) => None,
+        }
+    }
+
+    /// What a Sim is doing, in a few words.
+    pub fn doing(&self, sim: &Sim) -> String {
+        match (&sim.act, sim.person.career) {
+            (_, Some(career)) if sim.presence == Presence::Working => {
+                format!("Away: {}", self.world.catalogue[career].label)
+            }
+            (Some(act), _) if act.choice.target.sim().is_some() => self.describe(act.choice),
+            (Some(act), _) => self.world.catalogue[act.choice.interaction].label.clone(),
+            (None, _) => "Idle".to_owned(),
+        }
+    }
+}
+
+/// From red at the bottom of a motive or mood, through gold, to green.
+pub(super) fn level_colour(level: f32) -> Color32 {
+    let share = (1.6 * level / FULL + 0.25).clamp(-1.0, 1.0);
+    theme::GOLD.lerp_to_gamma(if share < 0.0 { theme::FAULT } else { theme::GOOD }, share.abs())
+}

@@ -1,0 +1,199 @@
+//! The side panel while Sims live: the household, the chosen Sim's motives, and its pages.
+
+use akimbo_life::Command;
+use akimbo_life::person::Facet;
+use akimbo_life::sim::{FULL, Picture, Sim, SimId};
+use akimbo_life::time::{self, TICKS_PER_MINUTE};
+use egui::accesskit::Role;
+use egui::{Align2, Color32, FontId, Rect, RichText, ScrollArea, Sense, Stroke, Ui, WidgetInfo, pos2, vec2};
+
+use super::game::{Game, level_colour};
+use super::{Play, orders};
+use crate::{Studio, theme, widgets};
+
+/// Each facet of personality, with the words for its two ends.
+pub(super) const FACETS: [(Facet, &str, &str); 5] = [
+    (Facet::Neat, "Sloppy", "Neat"),
+    (Facet::Playful, "Serious", "Playful"),
+    (Facet::Nice, "Grouchy", "Nice"),
+    (Facet::Active, "Lazy", "Active"),
+    (Facet::Outgoing, "Shy", "Outgoing"),
+];
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub(super) enum Page {
+    #[default]
+    Why,
+    About,
+    Jobs,
+    News,
+    Album,
+}
+
+impl Play {
+    pub(super) fn household(&mut self, ui: &mut Ui, studio: &mut Studio) {
+        ui.horizontal_wrapped(|ui| {
+            for id in self.game.world.residents().map(|sim| sim.id).collect::<Vec<_>>() {
+                self.portrait(ui, id);
+            }
+        });
+        let sim = self.game.sim().cloned();
+        match &sim {
+            Some(sim) => motives(ui, sim, &self.game),
+            None => drop(ui.label("Nobody lives here. Move a Sim in.")),
+        }
+        ui.add_space(6.0);
+        let pages = [
+            (Page::Why, "Why"),
+            (Page::About, "About"),
+            (Page::Jobs, "Jobs"),
+            (Page::News, "News"),
+            (Page::Album, "Album"),
+        ];
+        ui.horizontal(|ui| widgets::segmented(ui, &mut self.page, &pages));
+        ScrollArea::vertical().id_salt(self.page as u8).auto_shrink(false).show(ui, |ui| {
+            match (self.page, &sim) {
+                (Page::Why, Some(sim)) => self.why.show(ui, sim, &self.game),
+                (Page::About, Some(sim)) => about(ui, sim, &mut self.game, studio),
+                (Page::Jobs, _) => orders::jobs(ui, &mut self.game, studio),
+                (Page::News, _) => news(ui, &self.game),
+                (Page::Album, _) => self.scrapbook.show(ui, &mut self.game.world.album, studio),
+                (_, None) => {}
+            }
+        });
+    }
+
+    fn portrait(&mut self, ui: &mut Ui, id: SimId) {
+        let (rect, response) = ui.allocate_exact_size(vec2(66.0, 76.0), Sense::click());
+        let (sim, is_chosen) = (&self.game.world[id], self.game.chosen == Some(id));
+        let (name, mood, is_here, doing) =
+            (sim.name().to_owned(), sim.mood, sim.is_here(), self.game.doing(sim));
+        response.widget_info(|| WidgetInfo::selected(Role::Button, true, is_chosen, &name));
+        if is_chosen || response.hovered() {
+            ui.painter().rect_filled(rect, 8, if is_chosen { theme::CHOSEN } else { theme::RAISED });
+        }
+        let face = Rect::from_center_size(rect.center_top() + vec2(0.0, 30.0), vec2(48.0, 48.0));
+        self.thumbnails.paint(ui, face, Picture::Sim(id), &mut self.game);
+        let veil = if is_here { Color32::TRANSPARENT } else { Color32::from_black_alpha(150) };
+        ui.painter().circle(face.center(), 23.5, veil, Stroke::new(2.5, level_colour(mood)));
+        ui.painter_at(rect).text(
+            rect.center_bottom() - vec2(0.0, 3.0),
+            Align2::CENTER_BOTTOM,
+            name,
+            FontId::proportional(13.0),
+            theme::TEXT,
+        );
+        if response.on_hover_text(doing).clicked() {
+            self.game.chosen = Some(id);
+            self.game.head(id).into_iter().for_each(|head| self.view.go_to(head.with_y(0.9)));
+        }
+    }
+}
+
+/// A level from -100 to 100, filled from the left.
+fn bar(ui: &mut Ui, name: &str, level: f32, width: f32) -> egui::Response {
+    let (rect, response) = ui.allocate_exact_size(vec2(width, 25.0), Sense::hover());
+    response.widget_info(|| WidgetInfo::labeled(Role::Meter, true, format!("{name} {level:.0}")));
+    let (track, font, painter) =
+        (rect.with_min_y(rect.bottom() - 7.0), FontId::proportional(12.5), ui.painter_at(rect));
+    painter.text(rect.left_top(), Align2::LEFT_TOP, name, font.clone(), theme::TEXT);
+    painter.text(rect.right_top(), Align2::RIGHT_TOP, level.round() as i32, font, theme::WEAK);
+    painter.rect_filled(track, 4, theme::DEEP);
+    let end = track.left() + (track.width() * (level + FULL) / (2.0 * FULL)).max(track.height());
+    painter.rect_filled(track.with_max_x(end), 4, level_colour(level));
+    painter.line_segment([pos2(track.center().x, track.top()), track.center_bottom()], (1.0, theme::PANEL));
+    response
+}
+
+/// Two to a row.
+fn bars<'a>(ui: &mut Ui, levels: impl Iterator<Item = (&'a str, f32)>) {
+    for pair in levels.collect::<Vec<_>>().chunks(2) {
+        let width = (ui.available_width() - 14.0) / 2.0;
+        ui.horizontal(|ui| {
+            ui.spacing_mut().item_spacing.x = 14.0;
+            pair.iter().for_each(|&(name, level)| drop(bar(ui, name, level, width)));
+        });
+    }
+}
+
+fn motives(ui: &mut Ui, sim: &Sim, game: &Game) {
+    let catalogue = &game.world.catalogue;
+    ui.add_space(2.0);
+    ui.add(egui::Label::new(RichText::new(game.doing(sim)).size(16.0)).truncate());
+    let mood = format!("Mood: {}", catalogue[sim.emotion.state].label);
+    bar(ui, &mood, sim.mood, ui.available_width());
+    let own = sim.needs.iter().map(|need| (&catalogue[need.motive], need.level));
+    bars(
+        ui,
+        own.filter(|(motive, _)| motive.of_trait.is_none() && motive.lent.is_none())
+            .map(|(motive, level)| (&*motive.label, level)),
+    );
+}
+
+fn about(ui: &mut Ui, sim: &Sim, game: &mut Game, studio: &mut Studio) {
+    let (world, catalogue) = (&game.world, &game.world.catalogue);
+    if !sim.moodlets.is_empty() {
+        widgets::section(ui, "Moodlets");
+    }
+    for &(moodlet, until) in &sim.moodlets {
+        let (moodlet, minutes) = (&catalogue[moodlet], until.saturating_sub(world.tick) / TICKS_PER_MINUTE);
+        ui.horizontal(|ui| {
+            ui.colored_label(
+                if moodlet.mood < 0.0 { theme::FAULT } else { theme::GOOD },
+                format!("{:+.0}", moodlet.mood),
+            );
+            ui.label(&moodlet.label);
+            ui.weak(format!("{}:{:02} left", minutes / 60, minutes % 60));
+        });
+    }
+    if let Some(love) = world.town[sim.citizen].love {
+        ui.label(format!(
+            "{} {}",
+            if love.married { "Married to" } else { "In love with" },
+            world.town[love.with].name()
+        ));
+    }
+    widgets::section(ui, "Traits");
+    for &id in &sim.person.traits {
+        ui.horizontal_wrapped(|ui| {
+            ui.colored_label(theme::GOLD, &catalogue[id].label);
+            ui.weak(&catalogue[id].about);
+        });
+    }
+    let word = |&(facet, low, high): &(Facet, &'static str, &'static str)| {
+        let level = sim.person.personality.of(facet);
+        (level.abs() > 0.15)
+            .then(|| format!("{} {:.0}%", if level < 0.0 { low } else { high }, 100.0 * level.abs()))
+    };
+    ui.label(FACETS.iter().filter_map(word).collect::<Vec<_>>().join(", "));
+    if let Some(career) = sim.person.career.map(|career| &catalogue[career]) {
+        ui.weak(format!("{}, from {:.0}:00 to {:.0}:00", career.label, career.hours.from, career.hours.to));
+    }
+    widgets::section(ui, "Motives of its own, and lent ones");
+    let needs = sim.needs.iter().map(|need| (&catalogue[need.motive], need.level));
+    bars(
+        ui,
+        needs
+            .filter(|(motive, _)| motive.of_trait.is_some() || motive.lent.is_some())
+            .map(|(motive, level)| (&*motive.label, level)),
+    );
+    widgets::section(ui, "Liking, today and lasting");
+    let known = sim.relations.iter().filter_map(|(&id, relation)| Some((world.sim(id)?.name(), relation)));
+    bars(ui, known.flat_map(|(name, relation)| [(name, relation.short), ("Lasting", relation.long)]));
+    ui.add_space(8.0);
+    if ui.button("Move out").on_hover_text("The Sim becomes a neighbour").clicked() {
+        game.apply(Command::MoveOut(sim.id), studio);
+    }
+}
+
+fn news(ui: &mut Ui, game: &Game) {
+    if game.world.news.is_empty() {
+        ui.weak("Nothing has happened yet.");
+    }
+    for news in game.world.news.iter().rev() {
+        ui.horizontal_wrapped(|ui| {
+            ui.weak(time::clock(news.tick));
+            ui.label(&news.text);
+        });
+    }
+}

@@ -1,0 +1,330 @@
+//! The Live workspace: a house of Sims to watch, order about and build in.
+//!
+//! It changes the world only by commands, so a run is the same as it would be with no window.
+
+mod album;
+mod autosave;
+mod build;
+mod clock;
+mod game;
+mod household;
+mod lot_view;
+mod newcomer;
+mod orders;
+mod pick;
+mod play;
+#[cfg(test)]
+mod tests;
+mod thumbnails;
+mod toolbar;
+mod town;
+#[cfg(feature = "audio")]
+mod voices;
+mod why;
+
+use std::path::{Path, PathBuf};
+
+use akimbo_core::Result;
+use akimbo_core::formats::{file, reach};
+use akimbo_life::content::save::SaveFile;
+use akimbo_life::content::{self, Content};
+use akimbo_life::{Command, World};
+use egui::{CentralPanel, Key, Ui};
+
+use self::autosave::{Autosave, Record};
+use self::game::Game;
+pub(super) use self::lot_view::LotView;
+use self::play::{Mode, Play};
+use super::dialogs::questions::{self, Recovery};
+use super::document::name_of;
+use super::menus::{command, command_shift};
+use super::{Job, Menu, Menus, Studio, Workspace, theme, widgets};
+
+/// Where a window starts: Sims left alone survive, and leave the player something to do.
+pub const AUTONOMY: f32 = 0.5;
+const SAVE: &str = "Save the game";
+const SAVE_LOT: &str = "Save the lot";
+const LOAD: &str = "Load a game";
+const LOAD_LOT: &str = "Start a game on a lot";
+
+/// What a game starts from.
+#[derive(Clone)]
+enum Start {
+    Given(Box<World>, Option<PathBuf>),
+    /// A built-in lot or a file, with the usual household.
+    Lot(String),
+    Saved(PathBuf),
+    Recovered(Box<Record>),
+}
+
+enum Opened {
+    /// With any warning.
+    Game(Box<Game>, Option<String>),
+    /// A save, and what it names that is not read without the player's leave.
+    Outside(PathBuf, Vec<PathBuf>),
+}
+
+pub struct Live {
+    /// Of added content.
+    folders: Vec<PathBuf>,
+    /// It waits here while the player is asked about the game that it would replace.
+    wanted: Option<Start>,
+    loading: Option<Job<Result<Opened>>>,
+    /// What [`Opened::Outside`] gave, while the player is asked.
+    outside: Option<(PathBuf, Vec<PathBuf>)>,
+    play: Option<Play>,
+    /// Opened on the first frame.
+    autosave: Option<Autosave>,
+    /// How many games have been started, which seeds the next.
+    games: u64,
+}
+
+impl Default for Live {
+    fn default() -> Self {
+        let wanted = Some(Start::Lot(content::DEFAULT_LOT.into()));
+        Self {
+            folders: Vec::new(),
+            wanted,
+            loading: None,
+            outside: None,
+            play: None,
+            autosave: None,
+            games: 0,
+        }
+    }
+}
+
+impl Live {
+    /// Plays a world that was made with these folders of content, and perhaps loaded from `path`.
+    pub fn with(world: World, folders: &[PathBuf], path: Option<PathBuf>) -> Self {
+        Self { folders: folders.to_vec(), wanted: Some(Start::Given(world.into(), path)), ..Self::default() }
+    }
+
+    fn begin(&mut self, start: Start, studio: &mut Studio) {
+        self.games += 1;
+        let folders = if let Start::Recovered(record) = &start { &record.folders } else { &self.folders };
+        let (folders, seed) = (folders.clone(), self.games);
+        self.loading = Some(studio.jobs.start("Opening the house", move |_| {
+            let (world, path, warning) = match start {
+                Start::Given(world, path) => (*world, path, None),
+                Start::Lot(lot) => {
+                    let mut world = content::new_world(
+                        Content::catalogue(&folders)?,
+                        &lot,
+                        content::DEFAULT_HOUSEHOLD,
+                        seed,
+                    )?;
+                    world.apply(Command::Autonomy(AUTONOMY))?;
+                    (world, None, None)
+                }
+                Start::Saved(path) => {
+                    let (catalogue, save) = (Content::catalogue(&folders)?, SaveFile::read(&path)?);
+                    let places = save.outside(&path, catalogue.clone())?;
+                    if !places.is_empty() {
+                        return Ok(Opened::Outside(path, places));
+                    }
+                    let (world, warning) = save.open(&path, catalogue)?;
+                    (world, Some(path), warning)
+                }
+                Start::Recovered(record) => {
+                    let (path, stamp, (world, warning)) = (record.path.clone(), record.stamp, record.open()?);
+                    let mut game = Game { saved: None, stamp, ..Game::new(world, &folders, path)? };
+                    game.clock.is_paused = true;
+                    return Ok(Opened::Game(game.into(), warning));
+                }
+            };
+            Ok(Opened::Game(Game::new(world, &folders, path)?.into(), warning))
+        }));
+    }
+
+    fn take_up(&mut self, game: Game, warning: Option<String>, studio: &mut Studio) {
+        warning
+            .iter()
+            .chain(&game.world.catalogue.warnings)
+            .for_each(|warning| studio.messages.warn(warning));
+        if let Some(autosave) = &mut self.autosave {
+            autosave.clear();
+            if game.saved.is_none() {
+                autosave.keep(&game, true);
+                autosave.journal.finish_adoption();
+            }
+        }
+        self.play = Some(Play::new(game));
+    }
+
+    /// Starts the game that is wanted, once the present one is safe; and takes it up once it is ready.
+    fn attend(&mut self, ctx: &egui::Context, studio: &mut Studio) {
+        let is_offering = self.autosave.as_ref().is_some_and(|autosave| autosave.journal.offer().is_some());
+        if self.wanted.is_some() && !studio.dialogs.is_busy() && !is_offering {
+            let goes_on = if self.unsaved().is_some() { self.ask(ctx, studio) } else { Some(true) };
+            if let Some(start) = self.wanted.take_if(|_| goes_on.is_some()).filter(|_| goes_on == Some(true))
+            {
+                self.begin(start, studio);
+            }
+        }
+        if let Some(loaded) = self.loading.as_ref().and_then(Job::take) {
+            self.loading = None;
+            match studio.messages.report(loaded) {
+                Some(Opened::Game(game, warning)) => self.take_up(*game, warning, studio),
+                Some(Opened::Outside(path, places)) => self.outside = Some((path, places)),
+                None => {}
+            }
+        }
+        self.loading.take_if(|job| job.is_cancelled());
+        if let Some((path, places)) = self.outside.take() {
+            match questions::may_read(ctx, "game", &name_of(&path), &places) {
+                Some(true) => {
+                    places.iter().for_each(|place| reach::grant(place));
+                    self.begin(Start::Saved(path), studio);
+                }
+                Some(false) => {}
+                None => self.outside = Some((path, places)),
+            }
+        }
+    }
+
+    /// Whether to go on without saving, once the player has said. The game stands still meanwhile.
+    fn ask(&mut self, ctx: &egui::Context, studio: &mut Studio) -> Option<bool> {
+        self.play.iter_mut().for_each(|play| play.game.clock.is_paused = true);
+        let (answer, is_dismissed) = widgets::dialog(ctx, "Save this game first?", 420.0, |ui| {
+            ui.label("The house has changes that are not saved.");
+            widgets::answers(ui, |ui| {
+                if widgets::primary_button(ui, "Save").clicked() {
+                    let saved = self.save(studio);
+                    studio.messages.report(saved);
+                }
+                ui.button("Cancel")
+                    .clicked()
+                    .then_some(false)
+                    .or(ui.button("Don't save").clicked().then_some(true))
+            })
+        });
+        answer.or(is_dismissed.then_some(false))
+    }
+
+    fn take_answers(&mut self, studio: &mut Studio) -> Result<()> {
+        let lot = studio.dialogs.answer(LOAD_LOT).map(|path| Start::Lot(path.to_string_lossy().into_owned()));
+        self.wanted = studio.dialogs.answer(LOAD).map(Start::Saved).or(lot).or(self.wanted.take());
+        let Some(Play { game, .. }) = &mut self.play else { return Ok(()) };
+        if let Some(path) = studio.dialogs.answer(SAVE) {
+            game.save(path, studio)?;
+        }
+        if let Some(path) = studio.dialogs.answer(SAVE_LOT) {
+            content::lot::save(&game.world.lot, &game.world.catalogue, &path)?;
+            studio.messages.tell(format!("Saved {}", path.display()));
+        }
+        Ok(())
+    }
+}
+
+impl Workspace for Live {
+    fn title(&self) -> &'static str {
+        "Live"
+    }
+
+    fn show(&mut self, ui: &mut Ui, studio: &mut Studio) {
+        let answered = self.take_answers(studio);
+        studio.messages.report(answered);
+        self.attend(ui.ctx(), studio);
+        if let Some(play) = &mut self.play {
+            let shown = play.show(ui, studio);
+            studio.messages.report(shown);
+        } else {
+            let words = if self.loading.is_some() {
+                "Opening the house…"
+            } else {
+                "Start a new game, or load one, from the File menu."
+            };
+            CentralPanel::default()
+                .frame(theme::stage())
+                .show(ui, |ui| ui.centered_and_justified(|ui| ui.weak(words)));
+        }
+    }
+
+    fn claims(&mut self, menus: &mut Menus, studio: &mut Studio) {
+        if menus.item(Menu::File, "Save game", command(Key::S), self.play.is_some()) {
+            let saved = self.save(studio);
+            studio.messages.report(saved);
+        }
+    }
+
+    fn menus(&mut self, menus: &mut Menus, studio: &mut Studio) {
+        menus.gap(Menu::File);
+        for lot in content::lot::built_in_names() {
+            if menus.item(Menu::File, &format!("New game in {lot}"), None, true) {
+                self.wanted = Some(Start::Lot(lot));
+            }
+        }
+        if menus.item(Menu::File, "New game on a lot file…", None, true) {
+            studio.dialogs.open(LOAD_LOT, &["toml"]);
+        }
+        if menus.item(Menu::File, "Load game…", command_shift(Key::L), true) {
+            studio.dialogs.open(LOAD, &["json"]);
+        }
+        for (label, title, name) in
+            [("Save game as…", SAVE, "game.json"), ("Save lot as…", SAVE_LOT, "lot.toml")]
+        {
+            if menus.item(Menu::File, label, None, self.play.is_some()) {
+                studio.dialogs.save(title, name);
+            }
+        }
+        self.play.iter_mut().for_each(|play| play.menus(menus));
+    }
+
+    fn open(&mut self, path: &Path, _: &mut Studio) -> Option<Result<()>> {
+        let is_save = |bytes: Vec<u8>| content::save::is_save(&bytes);
+        (file::extension(path) == "json" && file::read(path).is_ok_and(is_save)).then(|| {
+            self.wanted = Some(Start::Saved(path.to_owned()));
+            Ok(())
+        })
+    }
+
+    fn unsaved(&self) -> Option<String> {
+        self.play.as_ref().filter(|play| play.game.is_unsaved()).map(|_| "the house".to_owned())
+    }
+
+    fn save(&mut self, studio: &mut Studio) -> Result<()> {
+        let Some(Play { game, .. }) = &mut self.play else { return Ok(()) };
+        match game.path.clone() {
+            Some(path) if game.is_overtaken() => {
+                studio
+                    .messages
+                    .warn(format!("{} has been saved from elsewhere since this game was", path.display()));
+                studio.dialogs.save(SAVE, path);
+            }
+            Some(path) => game.save(path, studio)?,
+            None => studio.dialogs.save(SAVE, "game.json"),
+        }
+        Ok(())
+    }
+
+    fn keep_journal(&mut self, studio: &mut Studio) {
+        let autosave = self.autosave.get_or_insert_with(|| Autosave::open(&studio.home));
+        self.play.iter().for_each(|play| autosave.keep(&play.game, false));
+        autosave.journal.take_warning().into_iter().for_each(|warning| studio.messages.warn(warning));
+    }
+
+    fn write_journal_now(&mut self) -> bool {
+        let Some((autosave, play)) = self.autosave.as_mut().zip(self.play.as_ref()) else { return false };
+        autosave.keep(&play.game, true);
+        autosave.journal.wait()
+    }
+
+    fn clear_journal(&mut self) {
+        self.autosave.iter_mut().for_each(Autosave::clear);
+    }
+
+    fn offer_recovery(&mut self, ctx: &egui::Context, studio: &mut Studio) -> bool {
+        let Some(Autosave { journal, .. }) = &mut self.autosave else { return false };
+        let Some(orphan) = journal.offer() else { return false };
+        match questions::recover(ctx, "played", std::slice::from_ref(&orphan.record.title), orphan.age) {
+            Some(Recovery::Recover) => {
+                self.wanted = journal.adopt().map(|record| Start::Recovered(record.into()));
+                studio.go_to(self.title());
+            }
+            Some(Recovery::Decline { is_for_good }) => journal.decline(is_for_good),
+            None => {}
+        }
+        true
+    }
+}

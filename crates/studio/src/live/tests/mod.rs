@@ -1,0 +1,343 @@
+//! The workspace, played through its widgets.
+
+mod keeping;
+
+use std::cell::{RefCell, RefMut};
+use std::rc::Rc;
+
+use akimbo_life::Cause;
+use akimbo_life::lot::Object;
+use akimbo_life::lot::{Axis, Edge, Wall};
+use egui::{Modifiers, Pos2};
+use glam::{IVec2, Vec3};
+
+use super::*;
+use crate::Launch;
+use crate::driver::Driver;
+
+/// Lets a test look into the workspace that the studio owns.
+struct Shared(Rc<RefCell<Live>>);
+
+impl Workspace for Shared {
+    fn title(&self) -> &'static str {
+        "Live"
+    }
+
+    fn show(&mut self, ui: &mut Ui, studio: &mut Studio) {
+        self.0.borrow_mut().show(ui, studio);
+    }
+
+    fn claims(&mut self, menus: &mut Menus, studio: &mut Studio) {
+        self.0.borrow_mut().claims(menus, studio);
+    }
+
+    fn menus(&mut self, menus: &mut Menus, studio: &mut Studio) {
+        self.0.borrow_mut().menus(menus, studio);
+    }
+
+    fn unsaved(&self) -> Option<String> {
+        self.0.borrow().unsaved()
+    }
+
+    fn keep_journal(&mut self, studio: &mut Studio) {
+        self.0.borrow_mut().keep_journal(studio);
+    }
+
+    fn clear_journal(&mut self) {
+        self.0.borrow_mut().clear_journal();
+    }
+
+    fn offer_recovery(&mut self, ctx: &egui::Context, studio: &mut Studio) -> bool {
+        self.0.borrow_mut().offer_recovery(ctx, studio)
+    }
+}
+
+struct Player {
+    driver: Driver,
+    live: Rc<RefCell<Live>>,
+}
+
+fn new_world() -> World {
+    content::new_world(Content::catalogue(&[]).unwrap(), content::DEFAULT_LOT, content::DEFAULT_HOUSEHOLD, 7)
+        .unwrap()
+}
+
+impl Player {
+    /// With the game paused at its first tick.
+    fn new(world: World) -> Self {
+        let mut game = Game::new(world, &[], None).unwrap();
+        game.clock.is_paused = true;
+        let live =
+            Rc::new(RefCell::new(Live { wanted: None, play: Some(Play::new(game)), ..Live::default() }));
+        let launch = Launch { workspace: Some(Box::new(Shared(Rc::clone(&live)))), ..Launch::default() };
+        let mut driver = Driver::launch(launch, None);
+        driver.step();
+        Self { driver, live }
+    }
+
+    fn play(&self) -> RefMut<'_, Play> {
+        RefMut::map(self.live.borrow_mut(), |live| live.play.as_mut().unwrap())
+    }
+
+    fn world(&self) -> World {
+        self.play().game.world.clone()
+    }
+
+    fn on_screen(&self, point: Vec3) -> Pos2 {
+        let rect = self.driver.rect("House");
+        let clip = self.play().view.camera.world_to_clip(rect.aspect_ratio()).project_point3(point);
+        rect.center() + egui::vec2(clip.x, -clip.y) * rect.size() / 2.0
+    }
+
+    fn object(&self, name: &str) -> Option<Object> {
+        let world = self.world();
+        world.lot.objects().iter().rfind(|object| world.catalogue.name(object.kind) == name).cloned()
+    }
+
+    fn click_object(&mut self, name: &str, height: f32) {
+        let at = self.object(name).unwrap().position;
+        self.driver.click_at(self.on_screen(Vec3::new(at.x, height, at.y)));
+    }
+
+    fn click_floor(&mut self, x: f32, z: f32) {
+        self.driver.click_at(self.on_screen(Vec3::new(x, 0.0, z)));
+    }
+
+    fn drag_floor(&mut self, from: [f32; 2], to: [f32; 2]) {
+        let [from, to] = [from, to].map(|[x, z]| self.on_screen(Vec3::new(x, 0.0, z)));
+        self.driver.drag(from, to);
+    }
+
+    /// The label of the first thing that the chosen Sim can be told to do with an object.
+    fn first_order(&self, name: &str) -> String {
+        let (target, play) = (akimbo_life::Target::Object(self.object(name).unwrap().id), self.play());
+        let world = &play.game.world;
+        world.catalogue[world.menu(play.game.sim().unwrap(), target)[0].interaction].label.clone()
+    }
+
+    fn press(&mut self, key: Key) {
+        self.driver.press(Modifiers::NONE, key);
+    }
+}
+
+#[test]
+fn a_player_orders_cancels_posts_a_job_and_asks_why() {
+    let mut player = Player::new(new_world());
+    player.driver.click("Linus");
+    player.driver.harness.run_steps(40);
+    player.press(Key::Home);
+    let [fridge, shelf] = ["fridge", "bookshelf"].map(|name| player.first_order(name));
+    for (object, order) in [("fridge", &fridge), ("bookshelf", &shelf)] {
+        player.click_object(object, 1.2);
+        player.driver.click(order);
+    }
+    player.press(Key::Space);
+    player.driver.wait_for("the order", |driver| driver.shows("You ordered this."));
+    player.press(Key::Space);
+    let linus = |player: &Player| player.play().game.sim().unwrap().clone();
+    assert_eq!(
+        (linus(&player).name(), linus(&player).act.unwrap().cause, linus(&player).queue.len()),
+        ("Linus", Cause::Order, 1)
+    );
+    player.driver.click(&format!("Cancel {shelf}"));
+    assert!(linus(&player).queue.is_empty());
+    assert!(["Hunger", "Why ", "Nearness"].iter().all(|words| player.driver.shows(words)));
+
+    player.click_object("bookshelf", 1.2);
+    player.driver.click(&format!("Post {shelf}"));
+    assert_eq!(player.world().jobs.len(), 1);
+    player.driver.click("Jobs");
+    player.driver.click("Withdraw the job");
+    assert!(player.world().jobs.is_empty());
+}
+
+#[test]
+fn a_player_keeps_an_album_and_exports_it_as_a_comic() {
+    let mut player = Player::new(new_world());
+    player.driver.studio().graphics.draws_views = true;
+    player.press(Key::P);
+    player.driver.step();
+    let scare = |world: &mut World| {
+        let (sim, moodlet) =
+            (world.sims[1].id, world.catalogue.id::<akimbo_life::catalogue::MoodletId>("scared").unwrap());
+        world.tick += 1;
+        let until = world.tick + world.catalogue[moodlet].minutes.0;
+        world[sim].moodlets.push((moodlet, until));
+    };
+    scare(&mut player.play().game.world);
+    player.driver.step();
+    player.play().game.world.run(12);
+    player.driver.step();
+    player.driver.studio().graphics.draws_views = false;
+    player.driver.click("Keep moment 1");
+    player.driver.type_into("Caption 1", "<script>alert(1)</script> & \"Mei\"");
+    player.driver.click("Later: page 1");
+    let album = player.world().album;
+    assert!(album.pages[0].caption.starts_with("Linus") && album.pages[1].caption.contains("<script>"));
+    assert!(player.play().game.is_unsaved());
+
+    let [page, picture, save] = ["comic.html", "comic.png", "game.json"].map(|name| player.driver.path(name));
+    for path in [&page, &picture] {
+        player.driver.click("Export…");
+        player.driver.choose(path);
+    }
+    let html = std::fs::read_to_string(page).unwrap();
+    assert!(
+        html.contains("&lt;script&gt;alert(1)&lt;/script&gt; &amp; &quot;Mei&quot;")
+            && !html.contains("<script")
+    );
+    assert_eq!(html.matches("data:image/jpeg").count(), 2);
+    assert!(image::open(&picture).unwrap().width() > 2 * akimbo_render::comic::PICTURE.x);
+    content::save::write(&player.world(), &save).unwrap();
+    assert_eq!(content::save::read(&save, player.world().catalogue).unwrap().0.album, album);
+}
+
+#[test]
+fn a_window_at_any_speed_and_across_a_save_gives_the_headless_hash() {
+    let mut player = Player::new(new_world());
+    for (speed, frames) in [(Key::Num1, 10), (Key::Num4, 10), (Key::Num2, 5), (Key::Num3, 5)] {
+        player.press(speed);
+        player.driver.harness.run_steps(frames);
+    }
+    player.press(Key::Space);
+    let (saved, path) = (player.world(), player.driver.path("game.json"));
+    assert!(saved.present().any(|sim| sim.act.is_some()));
+    player.driver.press(Modifiers::COMMAND, Key::S);
+    player.driver.choose(&path);
+    player.press(Key::Num4);
+    player.driver.menu("File", "Load game…");
+    player.driver.choose(&path);
+    player.driver.click("Don't save");
+    player.driver.settle();
+    assert!(
+        player.play().game.saved.as_ref().unwrap().tick == saved.tick && player.play().game.clock.is_paused
+    );
+    player.press(Key::Num4);
+    player.driver.harness.run_steps(10);
+
+    let (played, mut headless) = (player.world(), new_world());
+    headless.run(played.tick - headless.tick);
+    assert!(played.tick > saved.tick + 100);
+    assert_eq!(played.state_hash(), headless.state_hash());
+}
+
+#[test]
+fn a_player_builds_a_room_and_furnishes_it_while_sims_live() {
+    let mut world = new_world();
+    world =
+        World::new(world.catalogue.clone(), akimbo_life::Lot::new("Field", IVec2::new(12, 10)).unwrap(), 1);
+    world.funds = 20_000;
+    let mut player = Player::new(world);
+    player.driver.click("Move in…");
+    player.driver.type_into("Name", "Ada");
+    player.driver.click("Move in");
+    assert_eq!(player.world().residents().map(|sim| sim.name()).collect::<Vec<_>>(), ["Ada"]);
+    player.press(Key::Space);
+
+    player.driver.click("Build");
+    player.driver.click("Room");
+    player.drag_floor([1.5, 1.5], [5.5, 4.5]);
+    assert_eq!(player.world().lot.walls().len(), 18);
+    player.driver.click("Door");
+    player.click_floor(3.5, 5.1);
+    assert_eq!(player.world().lot.wall(Edge { along: Axis::X, corner: [3, 5] }), Some(Wall::Door));
+    player.driver.click("Floor: tile");
+    player.drag_floor([1.5, 1.5], [5.5, 4.5]);
+    assert_eq!(
+        [[5, 4], [6, 4]].map(|tile| player.world().lot.floor(tile.into()).map(str::to_owned)),
+        [Some("tile".into()), None]
+    );
+
+    let catalogue = player.world().catalogue;
+    let sofa = &catalogue[catalogue.id::<akimbo_life::catalogue::KindId>("sofa").unwrap()];
+    let before = player.world().funds;
+    player.driver.click(&format!("Buy {}", widgets::capitalised(&sofa.label)));
+    player.click_floor(6.0, 2.5);
+    assert!(player.object("sofa").is_none(), "it would be in a wall");
+    player.click_floor(3.0, 2.5);
+    assert_eq!(player.world().funds, before - i64::from(sofa.price));
+    player.press(Key::Escape);
+    player.click_object("sofa", 0.4);
+    player.press(Key::R);
+    player.click_floor(4.5, 3.0);
+    assert_eq!(
+        player.object("sofa").map(|sofa| (sofa.position.to_array(), sofa.turn)),
+        Some(([4.5, 3.0], 1))
+    );
+    player.driver.click("Sell");
+    player.click_object("sofa", 0.4);
+    assert!(player.object("sofa").is_none() && player.world().funds > before - i64::from(sofa.price));
+
+    player.driver.click(&format!("Furnish: {}", catalogue.rooms[0].label));
+    player.click_floor(3.5, 3.5);
+    let furnished = player.world();
+    let inside = furnished
+        .lot
+        .furniture(&catalogue)
+        .filter(|(object, _)| object.position.cmplt([6.0, 5.0].into()).all());
+    assert!(inside.count() >= 3);
+
+    player.driver.menu("File", "Save lot as…");
+    let path = player.driver.path("field.toml");
+    player.driver.choose(&path);
+    assert_eq!(
+        content::lot::find(path.to_str().unwrap(), &catalogue).unwrap().walls(),
+        player.world().lot.walls()
+    );
+}
+
+#[test]
+fn the_town_view_shows_who_lives_where_and_takes_the_household_out() {
+    let mut player = Player::new(new_world());
+    player.driver.click("Town");
+    let world = player.world();
+    let (_, neighbour) = world.town.citizens().find(|(_, citizen)| !citizen.players).unwrap();
+    player.driver.click(&world.town.address(neighbour.home, &world.catalogue));
+    assert!(player.driver.shows(&neighbour.name()) && player.driver.shows("Visit"));
+    player.driver.click(&world.town.places[0].name);
+    assert_eq!(player.world().lot.name, world.town.places[0].name);
+    assert!(player.driver.shows("House") && !player.driver.shows("Trends"));
+    player.press(Key::T);
+    player.driver.click("Home");
+    assert_eq!(player.world().lot.name, world.lot.name);
+}
+
+#[test]
+#[ignore = "draws the pictures of docs/house.md"]
+fn draw_the_manual() {
+    let shoot = |player: &mut Player, name: &str| {
+        player.driver.studio().graphics.draws_views = true;
+        player.driver.harness.run_steps(14);
+        player.driver.screenshot(format!("docs/images/{name}.jpg"));
+    };
+    let mut world = new_world();
+    world.run(330);
+    let mut player = Player::new(world);
+    player.play().game.world.autonomy = AUTONOMY;
+    player.click_object("fridge", 1.2);
+    player.driver.click(&player.first_order("fridge"));
+    player.play().game.world.run(12);
+    player.driver.step();
+    player.click_object("stereo", 0.6);
+    shoot(&mut player, "live");
+
+    player.driver.click("Build");
+    player.driver.click("Buy Piano");
+    player.driver.harness.hover_at(player.on_screen(Vec3::new(11.0, 0.0, 8.0)));
+    shoot(&mut player, "live-build");
+
+    player.driver.click_at(player.driver.rect("Build").left_center() - egui::vec2(15.0, 0.0));
+    player.play().game.world.run(8000);
+    player.driver.click("About");
+    let head = {
+        let play = player.play();
+        play.game.head(play.game.chosen.unwrap()).unwrap()
+    };
+    player.play().view.camera = akimbo_render::Camera::over(head.with_y(0.9), 14.0);
+    shoot(&mut player, "live-night");
+
+    let catalogue = player.world().catalogue;
+    (0..30).for_each(|_| player.play().game.world.town.pass_day(&catalogue));
+    player.driver.click("Town");
+    shoot(&mut player, "live-town");
+}

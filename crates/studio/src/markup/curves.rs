@@ -1,0 +1,155 @@
+//! What the spans come to: each one's share of the hand once zones have had their say, and the hand's
+//! distance from its slot.
+
+use akimbo_core::Character;
+use akimbo_core::body::SlotId;
+use akimbo_core::contact::{Anchor, Hold, Span};
+use akimbo_core::rig::{Part, Side};
+use egui::{Align2, Color32, FontId, Pos2, Rect, Sense, Shape, Stroke, Ui, pos2};
+
+use super::reach::Reach;
+use super::{Editor, paint, spans};
+use crate::lineup::Axis;
+use crate::{Studio, theme};
+
+/// Points between samples.
+const STEP: f32 = 3.0;
+/// The distance at the top of the row, as a multiple of the widest zone.
+const HEADROOM: f32 = 1.2;
+
+/// Each span's share of the hand at a time, as the runtime blends them: slots on the body and slots on the other
+/// arm are each scaled down to a sum of 1, and all give way to `free`.
+pub(super) fn shares(
+    spans: &[(&Span, Option<SlotId>)],
+    side: Side,
+    time: f32,
+    reach: &Reach,
+    character: &Character,
+) -> Vec<f32> {
+    let is_free = |span: &Span| span.anchor == Anchor::Hold(Hold::Free);
+    let free: f32 =
+        spans.iter().filter(|(span, _)| is_free(span)).map(|(span, _)| span.weight_at(time)).sum();
+    let layer = |slot: SlotId| usize::from(matches!(character.slots()[slot.index()].part, Part::Arm(..)));
+    let mut sums = [0.0_f32; 2];
+    let weigh = |&(span, slot): &(&Span, Option<SlotId>)| {
+        let weight = span.weight_at(time) * if is_free(span) { 1.0 } else { 1.0 - free.min(1.0) };
+        match (slot, &span.anchor) {
+            (Some(slot), _) if weight > 0.0 => {
+                let weight = weight * reach.say(side, slot, time);
+                sums[layer(slot)] += weight;
+                weight
+            }
+            (_, Anchor::Slot(_)) => 0.0,
+            _ => weight,
+        }
+    };
+    let weights: Vec<f32> = spans.iter().map(weigh).collect();
+    weights
+        .iter()
+        .zip(spans)
+        .map(|(weight, (_, slot))| weight / slot.map_or(1.0, |slot| sums[layer(slot)].max(1.0)))
+        .collect()
+}
+
+impl Editor {
+    pub fn curves(&self, ui: &Ui, studio: &Studio, side: Side, row: Rect, axis: &Axis) {
+        let (character, painter) = (studio.document.character(), ui.painter_at(row));
+        let plot = row.shrink2(egui::vec2(0.0, 3.0));
+        let (left, right) =
+            (axis.x(0.0).max(row.left()), axis.x(studio.transport.duration()).min(row.right()));
+        let xs: Vec<f32> = (0..=((right - left) / STEP).ceil() as usize)
+            .map(|step| (left + step as f32 * STEP).min(right))
+            .collect();
+        let hand = studio.document.markup().hands[side.index()].iter();
+        let seen = hand.filter(|span| axis.x(span.end()) >= left && axis.x(span.start()) <= right);
+        let spans: Vec<_> = seen.map(|span| (span, self.reach.slot(span))).collect();
+        let shares_at = |x: f32| shares(&spans, side, axis.time(x), &self.reach, character);
+
+        let samples: Vec<Vec<f32>> = xs.iter().map(|&x| shares_at(x)).collect();
+        for (index, (span, _)) in spans.iter().enumerate() {
+            let within = axis.x(span.start()) - STEP..=axis.x(span.end()) + STEP;
+            let point =
+                |(&x, shares): (&f32, &Vec<f32>)| pos2(x, plot.bottom() - shares[index] * plot.height());
+            let line: Vec<Pos2> =
+                xs.iter().zip(&samples).filter(|(x, _)| within.contains(x)).map(point).collect();
+            let colour = paint::colour(&span.anchor, character);
+            paint::area(&painter, &line, plot.bottom(), colour.gamma_multiply(0.1));
+            painter.line(line, Stroke::new(1.3, colour));
+        }
+
+        // The distance is from the chosen span's slot, or else from the nearest that is marked up just then.
+        let chosen = self
+            .active(&studio.document)
+            .filter(|(id, _)| id.0 == side)
+            .and_then(|(_, span)| self.reach.slot(span));
+        let distance = |time: f32| {
+            let marked = spans
+                .iter()
+                .filter(|(span, _)| chosen.is_none() && span.weight_at(time) > 0.0)
+                .filter_map(|span| span.1);
+            marked
+                .chain(chosen)
+                .map(|slot| (slot, self.reach.distance(side, slot, time)))
+                .min_by(|a, b| a.1.total_cmp(&b.1))
+        };
+        let top = HEADROOM * character.slots().iter().map(|slot| slot.zone).fold(0.1, f32::max);
+        let height = |metres: f32| plot.bottom() - (metres / top).min(1.0) * plot.height();
+        let points: Vec<Option<Pos2>> =
+            xs.iter().map(|&x| Some(pos2(x, height(distance(axis.time(x))?.1)))).collect();
+        for run in points.split(Option::is_none) {
+            painter.line(run.iter().flatten().copied().collect(), Stroke::new(1.3, Color32::WHITE));
+        }
+        if let Some(zone) = chosen.map(|slot| height(character.slots()[slot.index()].zone)) {
+            painter.extend(Shape::dashed_line(
+                &[pos2(left, zone), pos2(right, zone)],
+                Stroke::new(1.0, theme::WEAK),
+                3.0,
+                4.0,
+            ));
+        }
+
+        let now = studio.transport.time();
+        let weight: f32 = shares(&spans, side, now, &self.reach, character).iter().sum();
+        let far = distance(now).map_or(String::new(), |(_, metres)| format!("{:.0} cm away", 100.0 * metres));
+        for (text, anchor, colour) in [
+            (
+                format!("weight {weight:.2}"),
+                if far.is_empty() { Align2::RIGHT_CENTER } else { Align2::RIGHT_BOTTOM },
+                theme::WEAK,
+            ),
+            (far, Align2::RIGHT_TOP, theme::TEXT),
+        ] {
+            ui.painter().text(
+                pos2(row.left() - 8.0, row.center().y),
+                anchor,
+                text,
+                FontId::proportional(12.0),
+                colour,
+            );
+        }
+        let response = ui.interact(row, ui.make_persistent_id((side, "curves")), Sense::hover());
+        let Some(at) = response.hover_pos() else { return };
+        response.on_hover_ui_at_pointer(|ui| {
+            ui.weak(format!("At {:.2} s", axis.time(at.x)));
+            for ((span, _), share) in spans
+                .iter()
+                .zip(shares_at(at.x))
+                .filter(|((span, _), _)| span.weight_at(axis.time(at.x)) > 0.0)
+            {
+                ui.colored_label(
+                    paint::colour(&span.anchor, character),
+                    format!("{share:.2}  {}", spans::title(&span.anchor)),
+                );
+            }
+            if let Some((slot, metres)) = distance(axis.time(at.x)) {
+                let slot = &character.slots()[slot.index()];
+                ui.label(format!(
+                    "{:.0} cm from {}, whose zone ends at {:.0} cm",
+                    100.0 * metres,
+                    slot.name,
+                    100.0 * slot.zone
+                ));
+            }
+        });
+    }
+}

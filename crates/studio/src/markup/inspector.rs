@@ -1,0 +1,228 @@
+//! The panel beside the lanes: the state of the markup, the chosen span's values, and the findings.
+
+use akimbo_core::contact::{Anchor, Hold, Span, tidy};
+use akimbo_core::rig::Side;
+use egui::{Button, ComboBox, DragValue, Grid, RichText, ScrollArea, TextEdit, Ui};
+
+use super::spans::{self, Grip};
+use super::{Editor, lanes, paint};
+use crate::widgets::{self, Gauge, section};
+use crate::{Studio, lineup, theme};
+
+/// How many slots are offered without a search.
+const NEAREST: usize = 4;
+
+impl Editor {
+    pub fn inspector(&mut self, ui: &mut Ui, studio: &mut Studio) {
+        // The findings keep a part of the height, however much the rest needs.
+        let room = (ui.available_height() - 150.0).max(120.0);
+        ScrollArea::vertical().id_salt("span").max_height(room).auto_shrink([false, true]).show(ui, |ui| {
+            state(ui, studio);
+            self.proposal_panel(ui, studio);
+            match self.active(&studio.document).map(|((side, _), span)| (side, span.clone())) {
+                Some((side, span)) => self.span_panel(ui, studio, side, &span),
+                None => {
+                    section(ui, "Span");
+                    ui.weak("Click a span to edit it, or double-click in a lane to add one.");
+                }
+            }
+        });
+        section(ui, "Findings");
+        lineup::findings_list(ui, studio);
+    }
+
+    fn span_panel(&mut self, ui: &mut Ui, studio: &mut Studio, side: Side, span: &Span) {
+        section(
+            ui,
+            &match self.chosen.len() {
+                1 => format!("Span of the {}", lanes::hand_name(side).to_lowercase()),
+                count => format!("{count} spans"),
+            },
+        );
+        self.anchor_kind(ui, studio, side, span);
+        match &span.anchor {
+            Anchor::Slot(name) => self.slot_choice(ui, studio, side, span, name),
+            Anchor::Foreign { of, slot } => {
+                let (mut of, mut slot) = (of.clone(), slot.clone());
+                let field = |ui: &mut Ui, name: &str, text: &mut String| {
+                    let field = TextEdit::singleline(text).hint_text(name).desired_width(f32::INFINITY);
+                    ui.add(field).accessible_name(name).on_hover_text(name).changed()
+                };
+                if field(ui, "Its owner", &mut of) | field(ui, "Its slot", &mut slot) {
+                    let anchor = Anchor::Foreign { of, slot };
+                    self.edit_chosen(&mut studio.document, "Choose slot", |span| {
+                        span.anchor = anchor.clone()
+                    });
+                }
+                ui.weak("Only a running game can find this slot, so it steers nothing here.");
+            }
+            Anchor::Hold(Hold::Free) => drop(ui.weak("The hand is neither steered nor checked.")),
+            Anchor::Hold(Hold::Spacing) => {
+                drop(ui.weak("The hands stay as far apart as on the neutral body."))
+            }
+            Anchor::Hold(Hold::World) => drop(ui.weak("The hand stays where the neutral body has it.")),
+        }
+        ui.add_space(2.0);
+        self.times(ui, studio, span);
+        let mut weight = span.weight;
+        ui.add(Gauge::new("Weight", &mut weight, 0.0..=1.0, 0.0));
+        if weight != span.weight {
+            self.edit_chosen(&mut studio.document, Grip::Weight.label(), |span| span.weight = weight);
+        }
+    }
+
+    fn anchor_kind(&mut self, ui: &mut Ui, studio: &mut Studio, side: Side, span: &Span) {
+        let nearest = self.reach.nearest(side, span.from, span.to).first().map(|nearest| nearest.0);
+        let slot = match (&span.anchor, nearest) {
+            (Anchor::Slot(slot) | Anchor::Foreign { slot, .. }, _) => slot.clone(),
+            (_, nearest) => nearest
+                .map(|slot| studio.document.character().slots()[slot.index()].name.clone())
+                .unwrap_or_default(),
+        };
+        let of =
+            if let Anchor::Foreign { of, .. } = &span.anchor { of.clone() } else { "partner".to_owned() };
+        let kinds = [
+            ("Follow a slot", Anchor::Slot(slot.clone())),
+            ("Follow a partner or an object", Anchor::Foreign { of, slot }),
+            ("Leave the hand free", Anchor::Hold(Hold::Free)),
+            ("Keep the hands' spacing", Anchor::Hold(Hold::Spacing)),
+            ("Stay in the world", Anchor::Hold(Hold::World)),
+        ];
+        let current = kinds.iter().find(|kind| kind.1 == span.anchor).map_or("", |kind| kind.0);
+        let list = ComboBox::from_id_salt("kind").width(ui.available_width()).selected_text(current).show_ui(
+            ui,
+            |ui| {
+                for (label, anchor) in &kinds {
+                    if ui.selectable_label(*label == current, *label).clicked() && *label != current {
+                        self.edit_chosen(&mut studio.document, "Change kind of span", |span| {
+                            span.anchor = anchor.clone()
+                        });
+                    }
+                }
+            },
+        );
+        list.response.accessible_name("Kind of span");
+    }
+
+    /// The span's own slot and those nearest to the hand during it, or those that a search finds.
+    fn slot_choice(&mut self, ui: &mut Ui, studio: &mut Studio, side: Side, span: &Span, name: &str) {
+        let (character, own) = (studio.document.character().clone(), self.reach.slot(span));
+        widgets::search(ui, &mut self.search, "Search slots, or click one on a body");
+        let mut slots = self.reach.nearest(side, span.from, span.to);
+        slots.retain(|(slot, _)| widgets::matches(&self.search, &character.slots()[slot.index()].name));
+        let own_rank = slots.iter().position(|(slot, _)| Some(*slot) == own);
+        if let Some(rank) = own_rank.filter(|&rank| rank > NEAREST) {
+            slots.swap(NEAREST, rank);
+        }
+        slots.truncate(NEAREST + 1);
+        ui.scope(|ui| {
+            ui.spacing_mut().item_spacing.y = 1.0;
+            for &(id, distance) in &slots {
+                let slot = &character.slots()[id.index()];
+                let dot =
+                    RichText::new("●").color(paint::colour(&Anchor::Slot(slot.name.clone()), &character));
+                let far = RichText::new(format!("{:.0} cm", 100.0 * distance))
+                    .color(if distance < slot.zone { theme::WEAK } else { theme::GOLD });
+                let row =
+                    Button::selectable(Some(id) == own, (dot, slot.name.as_str())).right_text(far).truncate();
+                let row =
+                    ui.add(row.min_size(egui::vec2(ui.available_width(), 0.0))).accessible_name(&slot.name);
+                if row
+                    .on_hover_text("The palm's mean distance during the span, on the neutral body")
+                    .clicked()
+                {
+                    self.set_slot(studio, &slot.name);
+                }
+            }
+        });
+        let is_idle = |slot| {
+            (0..=20).all(|step| {
+                self.reach.say(side, slot, span.from + (span.to - span.from) * step as f32 / 20.0) < 0.05
+            })
+        };
+        match own {
+            _ if slots.is_empty() => drop(ui.weak("No slot has such a name.")),
+            None => drop(
+                ui.colored_label(theme::FAULT, format!("This character has no slot {name}. Choose another.")),
+            ),
+            Some(slot) if is_idle(slot) => {
+                ui.colored_label(
+                    theme::GOLD,
+                    "The hand stays outside this slot's zone, so the span does nothing.",
+                );
+            }
+            Some(_) => {}
+        }
+    }
+
+    /// Other chosen spans change by as much.
+    fn times(&mut self, ui: &mut Ui, studio: &mut Studio, span: &Span) {
+        let fields = [
+            ("From", Grip::From, span.from),
+            ("To", Grip::To, span.to),
+            ("Fade in", Grip::FadeIn, span.fade_in),
+            ("Fade out", Grip::FadeOut, span.fade_out),
+        ];
+        let length = studio.transport.duration();
+        Grid::new("times").num_columns(4).min_col_width(10.0).spacing([6.0, 5.0]).show(ui, |ui| {
+            for (index, (name, grip, before)) in fields.into_iter().enumerate() {
+                let mut value = before;
+                ui.weak(name);
+                let field = DragValue::new(&mut value)
+                    .speed(0.01)
+                    .min_decimals(2)
+                    .max_decimals(3)
+                    .suffix(" s")
+                    .update_while_editing(false);
+                if ui.add_sized([66.0, 22.0], field).accessible_name(name).changed() && value.is_finite() {
+                    let by = if grip == Grip::FadeIn {
+                        before - value.min(length)
+                    } else {
+                        value.min(length) - before
+                    };
+                    studio.document.edit_markup(grip.label(), |markup| {
+                        spans::shift(markup, &self.chosen, grip, by, length)
+                    });
+                }
+                if index % 2 == 1 {
+                    ui.end_row();
+                }
+            }
+        });
+    }
+}
+
+/// Says when the spans are only a proposal or are stale, and offers the remedy.
+fn state(ui: &mut Ui, studio: &mut Studio) {
+    let document = &mut studio.document;
+    let (was, is) = (document.markup().length, document.animation().duration());
+    let card = |ui: &mut Ui, contents: &mut dyn FnMut(&mut Ui)| {
+        theme::card().show(ui, |ui| {
+            ui.set_width(ui.available_width());
+            contents(ui);
+        });
+    };
+    if document.is_proposed() {
+        card(ui, &mut |ui| {
+            ui.label("This clip has no markup, so these spans are Akimbo's. An edit makes them yours.");
+            if ui.button("Keep as they are").clicked() {
+                document.set_markup("Keep proposal", document.markup().clone());
+            }
+        });
+    } else if document.markup().is_stale(document.animation().clip()) {
+        card(ui, &mut |ui| {
+            ui.colored_label(
+                theme::GOLD,
+                format!("The markup is stale: it is for {was:.2} s, and the clip now lasts {is:.2} s."),
+            );
+            ui.horizontal(|ui| {
+                if ui.button("Stretch to fit").on_hover_text("For a clip whose speed has changed").clicked() {
+                    document.edit_markup("Stretch markup", |markup| markup.retime(is));
+                }
+                if ui.button("Keep the times").on_hover_text("For a clip whose end has changed").clicked() {
+                    document.edit_markup("Keep times", |markup| markup.length = tidy(is));
+                }
+            });
+        });
+    }
+}

@@ -1,0 +1,148 @@
+//! The Markup workspace: a lane of spans for each hand, under the line-up on which every edit shows at once.
+
+mod commands;
+mod curves;
+mod drag;
+mod inspector;
+mod lanes;
+mod paint;
+mod pick;
+mod proposal;
+mod reach;
+mod spans;
+#[cfg(test)]
+mod tests;
+
+use akimbo_core::contact::Span;
+use akimbo_core::formats::source::Source;
+use egui::{CentralPanel, Panel, Ui};
+
+use self::drag::Drag;
+use self::proposal::Proposal;
+use self::reach::Reach;
+use self::spans::SpanId;
+pub(super) use self::spans::mirrored;
+use super::document::Document;
+use super::lineup::{self, Gallery, Timeline};
+use super::{Menus, Studio, Workspace, theme};
+
+#[derive(Default)]
+pub(super) struct MarkupWorkspace {
+    gallery: Gallery,
+    timeline: Timeline,
+    editor: Option<Editor>,
+}
+
+/// What is chosen and under way in one take.
+struct Editor {
+    source: Source,
+    reach: Reach,
+    /// The last is the one that the inspector shows.
+    chosen: Vec<SpanId>,
+    /// How many spans each hand had when they were chosen. An undo that adds or removes one ends the choice.
+    counts: [usize; 2],
+    drag: Option<Drag>,
+    proposal: Option<Proposal>,
+    /// The text of a markup file. It outlasts the take, and stands in where there is no system clipboard.
+    clipboard: String,
+    is_snapping: bool,
+    /// As in Blender, some keys go to the editor that the pointer is over.
+    is_hovered: bool,
+    search: String,
+    /// Times to zoom the timeline to.
+    wanted_view: Option<(f32, f32)>,
+}
+
+impl Editor {
+    /// The editor of the open take, brought up to date with what has changed elsewhere.
+    fn of<'a>(editor: &'a mut Option<Self>, document: &Document) -> &'a mut Self {
+        let reach = || Reach::new(document.neutral(), document.animation());
+        let counts = document.markup().hands.each_ref().map(Vec::len);
+        let other = editor.take_if(|editor| editor.source != *document.source());
+        let editor = editor.get_or_insert_with(|| Self {
+            source: document.source().clone(),
+            reach: reach(),
+            chosen: Vec::new(),
+            counts,
+            drag: None,
+            proposal: None,
+            is_snapping: other.as_ref().is_none_or(|other| other.is_snapping),
+            clipboard: other.map(|other| other.clipboard).unwrap_or_default(),
+            is_hovered: false,
+            search: String::new(),
+            wanted_view: None,
+        });
+        if !editor.reach.suits(document.animation()) {
+            (editor.reach, editor.proposal) = (reach(), None);
+        }
+        if editor.counts != counts {
+            editor.drag = None;
+            editor.choose(document, Vec::new());
+        }
+        editor
+    }
+
+    fn choose(&mut self, document: &Document, chosen: Vec<SpanId>) {
+        (self.chosen, self.counts) = (chosen, document.markup().hands.each_ref().map(Vec::len));
+    }
+
+    /// Makes an edit that adds or removes spans, and chooses those that it returns.
+    fn reshape(
+        &mut self,
+        document: &mut Document,
+        label: &str,
+        edit: impl FnOnce(&mut akimbo_core::Markup) -> Vec<SpanId>,
+    ) {
+        let mut chosen = Vec::new();
+        document.edit_markup(label, |markup| chosen = edit(markup));
+        self.choose(document, chosen);
+    }
+
+    fn edit_chosen(&self, document: &mut Document, label: &str, edit: impl FnMut(&mut Span)) {
+        document.edit_markup(label, |markup| spans::edit(markup, &self.chosen, edit));
+    }
+
+    /// The span that was chosen last.
+    fn active<'a>(&self, document: &'a Document) -> Option<(SpanId, &'a Span)> {
+        self.chosen.last().and_then(|&id| Some((id, spans::get(document.markup(), id)?)))
+    }
+}
+
+impl Workspace for MarkupWorkspace {
+    fn title(&self) -> &'static str {
+        "Markup"
+    }
+
+    fn menus(&mut self, menus: &mut Menus, studio: &mut Studio) {
+        Editor::of(&mut self.editor, &studio.document).menus(menus, studio);
+        self.gallery.menus(menus, studio);
+    }
+
+    fn show(&mut self, ui: &mut Ui, studio: &mut Studio) {
+        let editor = Editor::of(&mut self.editor, &studio.document);
+        editor.use_clipboard(ui.ctx(), studio);
+        let side =
+            Panel::right("inspector").frame(theme::panel()).default_size(286.0).size_range(270.0..=420.0);
+        side.show(ui, |ui| editor.inspector(ui, studio));
+
+        if let Some((from, to)) = editor.wanted_view.take() {
+            self.timeline.zoom_to(from, to);
+        }
+        let room = ui.available_height();
+        let lanes = Panel::bottom("lanes").frame(theme::panel()).resizable(true).default_size(0.5 * room);
+        let least = (if editor.proposal.is_some() { 340.0 } else { 280.0_f32 }).min(0.7 * room);
+        lanes.size_range(least..=(room - 140.0).max(least)).show(ui, |ui| {
+            let panel = ui.max_rect();
+            editor.toolbar(ui, studio);
+            self.timeline.show(ui, studio, |ui, studio, axis| editor.lanes(ui, studio, axis));
+            // A panel shrinks to what it holds, and the lanes take what the panel gives.
+            ui.expand_to_include_rect(panel);
+        });
+        CentralPanel::default().frame(theme::stage()).show(ui, |ui| {
+            self.gallery.toolbar(ui, studio);
+            let entries = lineup::entries(studio);
+            let tiles = self.gallery.show(ui, studio, &entries);
+            tiles.iter().for_each(|tile| editor.pick_slot(tile, studio));
+        });
+    }
+}

@@ -1,0 +1,88 @@
+//! Choosing a span's slot by clicking it on a body.
+
+use akimbo_core::body::SlotId;
+use akimbo_core::contact::Anchor;
+use egui::{Align2, Color32, CursorIcon, Stroke, vec2};
+
+use super::{Editor, paint, reach};
+use crate::lineup::Tile;
+use crate::widgets::tag;
+use crate::{Studio, theme};
+
+impl Editor {
+    /// Marks the chosen span's slot on every body, and offers the others on the one under the pointer.
+    pub fn pick_slot(&mut self, tile: &Tile, studio: &mut Studio) {
+        let Some(((side, _), span)) = self.active(&studio.document) else { return };
+        let (character, pane) = (studio.document.character(), &tile.pane);
+        if !tile.body().character().is(character) {
+            return;
+        }
+        let place = |slot: SlotId| pane.project(tile.slot_position(slot));
+        let pointer = pane.response.hover_pos().filter(|_| !pane.response.dragged());
+        let is_choice = |slot: &SlotId| {
+            reach::can_follow(side, character.slots()[slot.index()].part) && tile.faces_camera(*slot)
+        };
+        let choices = (0..character.slots().len() as u16)
+            .map(SlotId)
+            .filter(|slot| pointer.is_some() && is_choice(slot));
+        let choices: Vec<_> = choices.filter_map(|slot| Some((slot, place(slot)?))).collect();
+        for &(slot, at) in &choices {
+            // Those whose zones the hand is in are the ones worth choosing.
+            let say = self.reach.say(side, slot, studio.transport.time());
+            pane.painter.circle(
+                at,
+                2.0 + 2.0 * say,
+                Color32::WHITE.lerp_to_gamma(theme::GOLD, say),
+                (1.0, theme::PLATE),
+            );
+        }
+        if let Some(at) = self.reach.slot(span).and_then(place) {
+            pane.painter.circle(
+                at,
+                5.5,
+                paint::colour(&span.anchor, character),
+                Stroke::new(2.0, theme::DEEP),
+            );
+            pane.painter.circle_stroke(at, 8.0, Stroke::new(1.5, Color32::WHITE));
+        }
+
+        /// Points.
+        const REACH: f32 = 16.0;
+        let Some(pointer) = pointer else { return };
+        let nearest = choices.iter().min_by(|a, b| a.1.distance(pointer).total_cmp(&b.1.distance(pointer)));
+        let Some(&(slot, at)) = nearest.filter(|(_, at)| at.distance(pointer) < REACH) else { return };
+        let name = character.slots()[slot.index()].name.clone();
+        let distance = self.reach.distance(side, slot, studio.transport.time());
+        pane.painter.circle_stroke(at, 7.0, Stroke::new(2.0, theme::ACCENT));
+        let over =
+            pane.response.ctx.layer_painter(egui::LayerId::new(egui::Order::Tooltip, pane.response.id));
+        tag(
+            &over,
+            at - vec2(0.0, 12.0),
+            Align2::CENTER_BOTTOM,
+            &format!("{name}  ·  {:.0} cm", 100.0 * distance),
+            theme::TEXT,
+        );
+        pane.response.ctx.set_cursor_icon(CursorIcon::PointingHand);
+        studio.messages.hint(format!("Click to make the selected span follow {name}"));
+        if pane.response.clicked() {
+            self.set_slot(studio, &name);
+        }
+    }
+
+    /// Chosen spans of the other hand get the slot's twin, and a partner's slot stays the partner's.
+    pub fn set_slot(&mut self, studio: &mut Studio, name: &str) {
+        let Some(&(side, _)) = self.chosen.last() else { return };
+        let twin =
+            Some(super::mirrored(name)).filter(|twin| studio.document.character().find_slot(twin).is_some());
+        studio.document.edit_markup("Choose slot", |markup| {
+            for &id in &self.chosen {
+                let name = twin.as_deref().filter(|_| id.0 != side).unwrap_or(name).to_owned();
+                super::spans::edit(markup, &[id], |span| match &mut span.anchor {
+                    Anchor::Foreign { slot, .. } => slot.clone_from(&name),
+                    other => *other = Anchor::Slot(name.clone()),
+                });
+            }
+        });
+    }
+}

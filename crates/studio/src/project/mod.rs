@@ -1,0 +1,76 @@
+//! The Project workspace: what the project holds, and every clip with how it fares on the test bodies.
+
+mod contents;
+mod library;
+mod survey;
+mod table;
+#[cfg(test)]
+mod tests;
+
+use std::path::Path;
+
+use akimbo_core::Result;
+use akimbo_core::formats::{file, project};
+use egui::{CentralPanel, Key, Panel, Ui};
+
+use self::library::Library;
+use self::table::Table;
+use super::lineup::{self, Gallery};
+use super::menus::key;
+use super::widgets::{primary_button, section};
+use super::{Menu, Menus, Studio, Workspace, theme};
+
+#[derive(Default)]
+pub(super) struct ProjectWorkspace {
+    library: Library,
+    table: Table,
+    gallery: Gallery,
+}
+
+impl Workspace for ProjectWorkspace {
+    fn title(&self) -> &'static str {
+        "Project"
+    }
+
+    fn menus(&mut self, menus: &mut Menus, studio: &mut Studio) {
+        contents::menus(menus, studio);
+        for (label, shortcut, step) in [("Previous clip", Key::ArrowUp, -1), ("Next clip", Key::ArrowDown, 1)]
+        {
+            if menus.item(Menu::Play, label, key(shortcut), true) {
+                self.table.step(step, &self.library, studio);
+            }
+        }
+        menus.gap(Menu::Play);
+        self.gallery.menus(menus, studio);
+    }
+
+    fn open(&mut self, path: &Path, studio: &mut Studio) -> Option<Result<()>> {
+        project::is_project(path).then(|| file::open(path).map(|_| studio.document.open(path)))
+    }
+
+    fn show(&mut self, ui: &mut Ui, studio: &mut Studio) {
+        self.library.attend(studio);
+        let contents =
+            Panel::left("contents").frame(theme::panel()).default_size(226.0).size_range(200.0..=380.0);
+        contents.show(ui, |ui| contents::show(ui, studio));
+        let clip = Panel::right("clip").frame(theme::panel()).default_size(300.0).size_range(270.0..=520.0);
+        clip.show(ui, |ui| {
+            ui.add(
+                egui::Label::new(egui::RichText::new(studio.document.animation().clip().name()).heading())
+                    .truncate(),
+            );
+            let mut entries = lineup::entries(studio);
+            entries.retain(|entry| entry.id == Some(studio.document.selected().id));
+            ui.allocate_ui(egui::vec2(ui.available_width(), 0.55 * ui.available_height()), |ui| {
+                self.gallery.show(ui, studio, &entries);
+            });
+            if primary_button(ui, "Edit its markup").clicked() {
+                studio.go_to("Markup");
+            }
+            section(ui, "Findings");
+            lineup::findings_list(ui, studio);
+        });
+        let frame = theme::panel().fill(theme::DEEP);
+        CentralPanel::default().frame(frame).show(ui, |ui| self.table.show(ui, &mut self.library, studio));
+    }
+}

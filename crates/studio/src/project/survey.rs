@@ -1,0 +1,146 @@
+//! Reads and measures clips as `akimbo check` does, and keeps the results in the same cache.
+
+use std::path::PathBuf;
+use std::sync::OnceLock;
+use std::sync::mpsc::Sender;
+
+use akimbo_core::audit::{Audit, Cache, Finding, Reference, Surface, fingerprint};
+use akimbo_core::formats::markup::entry_name;
+use akimbo_core::formats::source::Source;
+use akimbo_core::{Animation, Body, Clip, Markup, Result};
+use blake3::Hash;
+
+use crate::document::Takes;
+use crate::jobs::Progress;
+
+pub(super) struct Task {
+    /// Of its row.
+    pub index: usize,
+    pub source: Source,
+    pub unsaved: Option<Takes>,
+    pub needs_facts: bool,
+}
+
+/// What reading a clip tells, without playing it.
+#[derive(Debug, Clone, Copy)]
+pub(super) struct Facts {
+    pub duration: f32,
+    pub has_markup: bool,
+    pub is_stale: bool,
+}
+
+pub(super) enum Report {
+    Facts(Result<Facts>),
+    /// For each body.
+    Findings(Vec<Vec<Finding>>),
+}
+
+struct Subject<'a> {
+    body: &'a Body,
+    fingerprint: Hash,
+    surface: OnceLock<Result<Surface>>,
+}
+
+impl<'a> Subject<'a> {
+    fn new(body: &'a Body) -> Self {
+        Self { body, fingerprint: fingerprint::of_body(body), surface: OnceLock::new() }
+    }
+
+    fn surface(&self) -> Result<&Surface> {
+        self.surface.get_or_init(|| Surface::new(self.body)).as_ref().map_err(Clone::clone)
+    }
+}
+
+struct Bench<'a> {
+    neutral: Subject<'a>,
+    subjects: Vec<Subject<'a>>,
+    cache: Option<Cache>,
+    progress: &'a Progress,
+}
+
+/// First all that is quick to know of every clip, which includes cached results, and then the measuring.
+pub(super) fn run(
+    tasks: &[Task],
+    neutral: &Body,
+    bodies: &[Body],
+    cache: Option<PathBuf>,
+    progress: &Progress,
+    reports: &Sender<(usize, Report)>,
+) {
+    let (cache, subjects) =
+        (cache.and_then(|folder| Cache::open(folder).ok()), bodies.iter().map(Subject::new).collect());
+    let bench = Bench { neutral: Subject::new(neutral), subjects, cache, progress };
+    let mut left: Vec<&Task> = tasks.iter().collect();
+    for may_measure in [false, true] {
+        let mut done = tasks.len() - left.len();
+        left.retain(|task| {
+            if progress.is_cancelled() || !may_measure && !task.needs_facts {
+                return true;
+            }
+            let send = |report| drop(reports.send((task.index, report)));
+            let findings = read(task, neutral).and_then(|(clip, markup)| {
+                let is_stale = markup.as_ref().is_some_and(|markup| markup.is_stale(&clip));
+                send(Report::Facts(Ok(Facts {
+                    duration: clip.duration(),
+                    has_markup: markup.is_some(),
+                    is_stale,
+                })));
+                bench.findings(&clip, markup.as_ref(), may_measure)
+            });
+            match findings {
+                Ok(None) => return true,
+                Ok(Some(findings)) => send(Report::Findings(findings)),
+                Err(error) => send(Report::Facts(Err(error.in_file(&task.source.clip)))),
+            }
+            done += 1;
+            progress.set(done, tasks.len());
+            false
+        });
+    }
+}
+
+fn read(task: &Task, neutral: &Body) -> Result<(Clip, Option<Markup>)> {
+    let file = task.source.open()?;
+    let clip = file.clip(task.source.take.as_deref())?;
+    let markup = match &task.unsaved {
+        Some(takes) => takes.get(entry_name(takes, clip.name(), task.source.take.is_none())).cloned(),
+        None => file.markup(&clip)?,
+    };
+    markup.iter().try_for_each(|markup| file.check_slots(markup, neutral.character()))?;
+    Ok((clip, markup))
+}
+
+impl Bench<'_> {
+    /// `None` if it is cancelled, or if a result is not cached and it may not measure.
+    fn findings(
+        &self,
+        clip: &Clip,
+        markup: Option<&Markup>,
+        may_measure: bool,
+    ) -> Result<Option<Vec<Vec<Finding>>>> {
+        let method @ fingerprint::Method { correction, settings, .. } = Default::default();
+        let take = fingerprint::of_take(clip, markup, self.neutral.fingerprint, &method);
+        let (mut findings, mut reference) = (Vec::new(), None);
+        for subject in &self.subjects {
+            let key = fingerprint::of((take, subject.fingerprint));
+            if let Some(audit) = self.cache.as_ref().and_then(|cache| cache.get::<Audit>(key)) {
+                findings.push(audit.findings);
+                continue;
+            }
+            if !may_measure || self.progress.is_cancelled() {
+                return Ok(None);
+            }
+            let reference = match &mut reference {
+                Some(known) => known,
+                none => {
+                    let animation = Animation::new(self.neutral.body.character(), clip, markup)?;
+                    none.insert(Reference::new(self.neutral.surface()?, animation, settings)?)
+                }
+            };
+            let audit = reference.audit(subject.surface()?, correction)?;
+            self.cache.iter().for_each(|cache| cache.put(key, &audit));
+            findings.push(audit.findings);
+        }
+        Ok(Some(findings))
+    }
+}

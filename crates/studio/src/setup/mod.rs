@@ -1,0 +1,300 @@
+//! Set-up: what Akimbo has understood of a user's character, and the character file that overrides it.
+//!
+//! An edit is tried on a copy of the character. Saving writes the file, which the document then reloads.
+
+mod draft;
+mod recovery;
+mod roles;
+mod scene;
+mod settings;
+#[cfg(test)]
+mod tests;
+mod trial;
+
+use std::sync::Arc;
+
+use akimbo_core::formats::sidecar::Setup;
+use akimbo_core::{Character, Error, Result};
+use egui::{Button, CentralPanel, Key, Panel, RichText, ScrollArea, Ui};
+
+use self::draft::Draft;
+use self::recovery::Keeper;
+use self::scene::Scene;
+use self::trial::{Contents, Trial};
+use super::menus::{command, command_shift};
+use super::{Job, Menu, Menus, Studio, Viewport, Workspace, theme, widgets};
+
+const OPEN: &str = "Open your character";
+const DISCARD: &str = "Discard and go on";
+
+/// A trial, with its model's contents if it has a model file.
+type Outcome = (Option<Arc<Contents>>, Trial);
+
+#[derive(Default)]
+pub(super) struct SetUp {
+    /// The document's character, as it was when last looked at, and where it came from.
+    known: Option<(String, Character)>,
+    /// `None` for a character that has no model file.
+    draft: Option<Draft>,
+    /// Opened on the first frame.
+    keeper: Option<Keeper>,
+    contents: Option<Arc<Contents>>,
+    /// The last one that worked.
+    trial: Option<Trial>,
+    /// The set-up that was tried last, and what was wrong with it.
+    tried: Option<Setup>,
+    fault: Option<Error>,
+    job: Option<Job<Result<Outcome>>>,
+    table: roles::Table,
+    scene: Scene,
+}
+
+impl Workspace for SetUp {
+    fn title(&self) -> &'static str {
+        "Set-up"
+    }
+
+    fn claims(&mut self, menus: &mut Menus, studio: &mut Studio) {
+        let Some(draft) = &mut self.draft else { return };
+        if draft.can_undo() && menus.item(Menu::Edit, "Undo set-up", command(Key::Z), true) {
+            draft.undo();
+        }
+        if draft.can_redo() && menus.item(Menu::Edit, "Redo set-up", command_shift(Key::Z), true) {
+            draft.redo();
+        }
+        if draft.is_modified() && menus.item(Menu::File, "Save set-up", command(Key::S), true) {
+            let saved = self.save(studio);
+            studio.messages.report(saved);
+        }
+    }
+
+    fn show(&mut self, ui: &mut Ui, studio: &mut Studio) {
+        self.follow(ui, studio);
+        self.restore_draft(studio);
+        self.try_draft(ui, studio);
+        let Self { draft, contents, trial, table, .. } = self;
+        if let Some(trial) = trial {
+            Panel::left("roles").frame(theme::panel()).default_size(350.0).size_range(300.0..=520.0).show(
+                ui,
+                |ui| {
+                    ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
+                        if draft.is_none() {
+                            ui.disable();
+                        }
+                        let mut none = Setup::default();
+                        table.show(
+                            ui,
+                            draft.as_mut().map_or(&mut none, |draft| &mut draft.setup),
+                            trial.skeleton(),
+                        );
+                    });
+                },
+            );
+            Panel::right("settings")
+                .frame(theme::panel())
+                .default_size(300.0)
+                .size_range(260.0..=480.0)
+                .show(ui, |ui| {
+                    ScrollArea::vertical().auto_shrink(false).show(ui, |ui| match (draft, contents) {
+                        (Some(draft), Some(contents)) => {
+                            settings::show(ui, draft, contents, trial, &mut studio.dialogs)
+                        }
+                        _ => invitation(ui, studio),
+                    });
+                });
+        }
+        CentralPanel::default().frame(theme::stage()).show(ui, |ui| {
+            self.toolbar(ui, studio);
+            self.verdict(ui);
+            self.skeleton(ui, studio);
+        });
+    }
+
+    fn unsaved(&self) -> Option<String> {
+        self.draft.as_ref().filter(|draft| draft.is_modified()).map(Draft::name)
+    }
+
+    /// A set-up that does not load is not written, as the character could then not be opened to mend it.
+    fn save(&mut self, studio: &mut Studio) -> Result<()> {
+        let Some(draft) = &mut self.draft else { return Ok(()) };
+        if self.job.is_some() || self.fault.is_some() || self.tried.as_ref() != Some(&draft.setup) {
+            Trial::of_draft(draft, studio.document.source())?;
+        }
+        draft.save()?;
+        studio.messages.tell(format!("Saved {}", draft.name()));
+        Ok(())
+    }
+
+    fn keep_journal(&mut self, studio: &mut Studio) {
+        let warning = self.keeper.get_or_insert_with(|| Keeper::open(studio)).journal.take_warning();
+        warning.into_iter().for_each(|warning| studio.messages.warn(warning));
+        self.keep_draft(false);
+    }
+
+    fn write_journal_now(&mut self) -> bool {
+        self.keep_draft(true);
+        self.keeper.as_mut().is_some_and(|keeper| keeper.journal.wait())
+    }
+
+    fn clear_journal(&mut self) {
+        self.keeper.iter_mut().for_each(|keeper| keeper.journal.clear());
+    }
+
+    fn offer_recovery(&mut self, ctx: &egui::Context, studio: &mut Studio) -> bool {
+        self.offer_draft(ctx, studio)
+    }
+}
+
+impl SetUp {
+    /// Takes on the document's character when that is another, or has been read again.
+    fn follow(&mut self, ui: &Ui, studio: &mut Studio) {
+        let (source, character) =
+            (studio.document.character_source().to_owned(), studio.document.character().clone());
+        match self.known.clone() {
+            Some((_, known)) if std::ptr::eq(known.data(), character.data()) => return,
+            Some((known, _)) if known == source => {
+                if let Some(draft) = &mut self.draft
+                    && studio.messages.report(draft.refresh()) == Some(true)
+                {
+                    studio.messages.fail(&draft.clash());
+                }
+                self.tried = None;
+            }
+            _ if self.unsaved().is_some() && !self.may_discard(ui, studio) => return,
+            _ => {
+                *self = Self {
+                    draft: studio.messages.report(Draft::open(source.as_ref())).flatten(),
+                    keeper: self.keeper.take(),
+                    ..Self::default()
+                }
+            }
+        }
+        self.known = Some((source, character));
+    }
+
+    fn may_discard(&mut self, ui: &Ui, studio: &mut Studio) -> bool {
+        let name = self.unsaved().unwrap_or_default();
+        let ((is_saved, is_discarded), _) = widgets::dialog(ui.ctx(), "Save the set-up?", 420.0, |ui| {
+            ui.label(format!("Another character is open now, and {name} has edits that are not saved."));
+            widgets::answers(ui, |ui| {
+                (widgets::primary_button(ui, "Save").clicked(), ui.button(DISCARD).clicked())
+            })
+        });
+        let saved = is_saved.then(|| self.save(studio));
+        is_discarded || saved.and_then(|saved| studio.messages.report(saved)).is_some()
+    }
+
+    /// One trial runs at a time, and the next is of the set-up as it is by then.
+    fn try_draft(&mut self, ui: &Ui, studio: &mut Studio) {
+        if let Some(draft) = self
+            .draft
+            .as_mut()
+            .filter(|_| !ui.input(|input| input.pointer.any_down()) && !ui.ctx().text_edit_focused())
+        {
+            draft.settle();
+        }
+        match self.job.as_ref().and_then(Job::take) {
+            Some(Ok((contents, trial))) => {
+                (self.contents, self.trial, self.fault, self.job) = (contents, Some(trial), None, None);
+                self.scene.forget_meshes();
+            }
+            Some(Err(error)) => (self.fault, self.job) = (Some(error), None),
+            None => drop(self.job.take_if(|job| job.is_cancelled())),
+        }
+        let setup = self.draft.as_ref().map(|draft| draft.setup.clone()).unwrap_or_default();
+        if self.job.is_some() || self.tried.as_ref() == Some(&setup) {
+            return;
+        }
+        let contents = self.tried.replace(setup).and(self.contents.clone());
+        let (draft, character, clip) =
+            (self.draft.clone(), studio.document.character().clone(), studio.document.source().clone());
+        self.job = Some(studio.jobs.start("Trying the set-up", move |_| {
+            let Some(draft) = draft else { return Ok((None, Trial::new(&character, &clip)?)) };
+            let contents = contents.map_or_else(|| Contents::read(&draft.model).map(Arc::new), Ok)?;
+            Ok((Some(contents), Trial::of_draft(&draft, &clip)?))
+        }));
+    }
+
+    fn toolbar(&mut self, ui: &mut Ui, studio: &mut Studio) {
+        let clip = self
+            .trial
+            .as_ref()
+            .and_then(|trial| trial.animation.as_ref())
+            .map(|animation| animation.clip().name());
+        let test = clip.map(|name| format!("Play {name}"));
+        let options: Vec<(bool, &str)> =
+            [(false, "Rest pose")].into_iter().chain(test.as_deref().map(|test| (true, test))).collect();
+        let (draft, is_playing) = (&self.draft, &mut self.scene.is_playing);
+        let (_, is_saved) = egui::Sides::new().show(
+            ui,
+            |ui| widgets::segmented(ui, is_playing, &options),
+            |ui| {
+                draft.as_ref().is_some_and(|draft| {
+                    let save = Button::new("Save the set-up").selected(draft.is_modified());
+                    let save = ui.add_enabled(draft.is_modified(), save);
+                    ui.add(egui::Label::new(RichText::new(draft.name()).color(theme::WEAK)).truncate());
+                    save.clicked()
+                })
+            },
+        );
+        if is_saved {
+            let saved = self.save(studio);
+            studio.messages.report(saved);
+        }
+    }
+
+    fn verdict(&self, ui: &mut Ui) {
+        let missing = self.trial.as_ref().map(|trial| trial.skeleton().roles().missing());
+        let (colour, text) = match (&self.fault, missing) {
+            (Some(fault), _) => {
+                (theme::FAULT, format!("{}: {}", widgets::capitalised(fault.cause()), fault.remedy()))
+            }
+            (None, None) => return,
+            (None, Some(missing)) if missing.is_empty() => {
+                (theme::GOOD, "Every required role has a joint".to_owned())
+            }
+            (None, Some(missing)) => {
+                let names: Vec<String> =
+                    missing.into_iter().map(|role| roles::label(role).to_lowercase()).collect();
+                (theme::GOLD, format!("It plays uncorrected, for want of: {}", names.join(", ")))
+            }
+        };
+        ui.colored_label(colour, text);
+    }
+
+    fn skeleton(&mut self, ui: &mut Ui, studio: &mut Studio) {
+        let Some(trial) = &self.trial else { return };
+        if ui.input(|input| input.key_pressed(Key::Escape)) {
+            self.table.chosen = None;
+        }
+        studio.messages.hint(match self.table.chosen {
+            Some(role) => format!(
+                "Click the joint that is the {}  ·  Escape to leave it",
+                roles::label(role).to_lowercase()
+            ),
+            None => format!("Choose a role, then click its joint  ·  {}", Viewport::HINT),
+        });
+        let Some((joint, draft)) =
+            self.scene.show(ui, studio, trial, self.table.chosen).zip(self.draft.as_mut())
+        else {
+            return;
+        };
+        match self.table.chosen.take() {
+            Some(role) => roles::assign(&mut draft.setup, role, &trial.skeleton().joint(joint).name),
+            None => self.table.chosen = trial.skeleton().roles().of(joint),
+        }
+    }
+}
+
+fn invitation(ui: &mut Ui, studio: &mut Studio) {
+    widgets::section(ui, "Your own character");
+    ui.label(
+        "This character is set up already. Open a glTF, GLB, VRM or FBX file to see what Akimbo makes of it.",
+    );
+    if widgets::primary_button(ui, &format!("{OPEN}…")).clicked() {
+        studio.dialogs.open(OPEN, &["glb", "gltf", "vrm", "fbx"]);
+    }
+    if let Some(path) = studio.dialogs.answer(OPEN) {
+        studio.document.open_character(path);
+    }
+}

@@ -1,0 +1,152 @@
+//! All of a set-up but its roles: size and axes, garments, textures, sliders, and the body of the clips.
+
+use akimbo_core::formats::file;
+use akimbo_core::formats::sidecar::{Axis, HEIGHTS, Setup, SliderTable, garment_name};
+use egui::{ComboBox, DragValue, RichText, TextEdit, Ui};
+
+use super::draft::Draft;
+use super::trial::{Contents, Trial};
+use crate::dialogs::Dialogs;
+use crate::theme;
+use crate::widgets::{self, Icon, icon_button};
+
+const GUESS: &str = "Guess";
+
+pub(super) fn show(
+    ui: &mut Ui,
+    draft: &mut Draft,
+    contents: &Contents,
+    trial: &Trial,
+    dialogs: &mut Dialogs,
+) {
+    widgets::section(ui, "Size and axes");
+    stance(ui, &mut draft.setup, trial);
+    widgets::section(ui, "Clips were made on");
+    made_on(ui, &mut draft.setup, trial);
+    widgets::section(ui, "Meshes");
+    contents.meshes.iter().for_each(|name| mesh(ui, &mut draft.setup, name));
+    widgets::section(ui, "Textures");
+    contents.materials.iter().for_each(|name| texture(ui, draft, name, dialogs));
+    widgets::section(ui, "Morph targets that are sliders");
+    sliders(ui, &mut draft.setup, &contents.morphs);
+}
+
+/// A name on the left, cut short if it must be, and controls from the right.
+fn row(ui: &mut Ui, name: &str, controls: impl FnOnce(&mut Ui)) {
+    egui::Sides::new().shrink_left().truncate().show(ui, |ui| ui.label(name), controls);
+}
+
+fn choice<T: PartialEq>(ui: &mut Ui, name: &str, value: &mut T, options: Vec<(T, &str)>) {
+    let shown = options.iter().find(|(option, _)| option == value).map_or("", |&(_, label)| label);
+    let picker = ComboBox::from_id_salt(name).width(124.0).selected_text(shown).show_ui(ui, |ui| {
+        options.into_iter().for_each(|(option, label)| drop(ui.selectable_value(value, option, label)));
+    });
+    picker.response.accessible_name(name);
+}
+
+fn stance(ui: &mut Ui, setup: &mut Setup, trial: &Trial) {
+    row(ui, "Height", |ui| {
+        let mut height = setup.height.unwrap_or_else(|| trial.height());
+        let field = DragValue::new(&mut height).range(HEIGHTS).clamp_existing_to_range(false).speed(0.005);
+        if ui.add(field.fixed_decimals(2).suffix(" m")).accessible_name("Height in metres").changed() {
+            setup.height = Some((height * 100.0).round() / 100.0);
+        }
+        if setup.height.is_some() && icon_button(ui, Icon::Close, "Guess the height again", false).clicked() {
+            setup.height = None;
+        }
+    });
+    for (label, name, axis) in
+        [("Up", "Up axis", &mut setup.up), ("Forward", "Forward axis", &mut setup.forward)]
+    {
+        let options = [(None, GUESS)].into_iter().chain(Axis::all().map(|axis| (Some(axis), axis.name())));
+        row(ui, label, |ui| choice(ui, name, axis, options.collect()));
+    }
+}
+
+fn made_on(ui: &mut Ui, setup: &mut Setup, trial: &Trial) {
+    let written = setup.clips_made_on.clone();
+    let mut names: Vec<&str> = trial.body.character().preset_names().collect();
+    names.extend(written.as_deref().filter(|written| !names.contains(written)));
+    let options = names.into_iter().map(|name| ((name != "neutral").then(|| name.to_owned()), name));
+    row(ui, "Body", |ui| choice(ui, "Body of the clips", &mut setup.clips_made_on, options.collect()));
+    ui.label(RichText::new("Every other body is corrected from this one.").small().color(theme::WEAK));
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Kind {
+    Body,
+    Garment,
+    /// A garment that a body wears only if it says so.
+    Optional,
+}
+
+fn mesh(ui: &mut Ui, setup: &mut Setup, name: &String) {
+    let is_it = |other: &String| garment_name(other).eq_ignore_ascii_case(&garment_name(name));
+    let mut worn = setup.always_worn.clone().unwrap_or_else(|| setup.garments.clone());
+    let was = match (setup.garments.iter().any(is_it), worn.iter().any(is_it)) {
+        (false, _) => Kind::Body,
+        (true, true) => Kind::Garment,
+        (true, false) => Kind::Optional,
+    };
+    let mut kind = was;
+    let options =
+        vec![(Kind::Body, "Body"), (Kind::Garment, "Garment"), (Kind::Optional, "Optional garment")];
+    row(ui, name, |ui| choice(ui, &format!("Kind of {name}"), &mut kind, options));
+    if kind != was {
+        setup.garments.retain(|other| kind != Kind::Body || !is_it(other));
+        setup.garments.extend((was == Kind::Body).then(|| name.clone()));
+        worn.retain(|other| !is_it(other));
+        worn.extend((kind == Kind::Garment).then(|| name.clone()));
+        let is_usual =
+            worn.len() == setup.garments.len() && worn.iter().all(|one| setup.garments.contains(one));
+        setup.always_worn = (!is_usual).then_some(worn);
+    }
+}
+
+fn texture(ui: &mut Ui, draft: &mut Draft, material: &str, dialogs: &mut Dialogs) {
+    let title = format!("Choose an image for {material}");
+    if let Some(image) = dialogs.answer(&title) {
+        draft.setup.textures.insert(material.to_owned(), file::seen_from(&draft.path, &image));
+    }
+    let textures = &mut draft.setup.textures;
+    row(ui, material, |ui| {
+        let image = textures.get(material).map(|path| path.rsplit('/').next().unwrap_or(path).to_owned());
+        if ui.button(image.as_deref().unwrap_or("The model's own…")).accessible_name(&title).clicked() {
+            dialogs.open(&title, &["png", "jpg", "jpeg", "webp"]);
+        }
+        if image.is_some()
+            && icon_button(ui, Icon::Close, &format!("Give {material} its own image"), false).clicked()
+        {
+            textures.remove(material);
+        }
+    });
+}
+
+fn sliders(ui: &mut Ui, setup: &mut Setup, morphs: &[String]) {
+    if morphs.is_empty() {
+        ui.label(
+            RichText::new("The model has none. Its body sliders are generated.").small().color(theme::WEAK),
+        );
+        return;
+    }
+    let mut is_all = setup.sliders.is_none();
+    if widgets::segmented(ui, &mut is_all, &[(true, "All of them"), (false, "Only these")]) {
+        setup.sliders = (!is_all).then(Vec::new);
+    }
+    let Some(sliders) = &mut setup.sliders else { return };
+    for morph in morphs {
+        let index = sliders.iter().position(|slider| slider.morph() == morph);
+        ui.horizontal(|ui| match (ui.checkbox(&mut index.is_some(), morph).changed(), index) {
+            (true, Some(index)) => drop(sliders.remove(index)),
+            (true, None) => sliders.push(SliderTable { name: morph.clone(), ..SliderTable::default() }),
+            (false, Some(index)) => {
+                let slider = &mut sliders[index];
+                let field = TextEdit::singleline(&mut slider.name).desired_width(ui.available_width());
+                if ui.add(field).accessible_name(format!("Slider of {morph}")).changed() {
+                    slider.morph = (slider.name != *morph).then(|| morph.clone());
+                }
+            }
+            (false, None) => {}
+        });
+    }
+}

@@ -1,0 +1,99 @@
+//! The neutral body at rest, bare or in one garment: the body on which a slots file gives its positions.
+
+use akimbo_core::body::{Ray, SlotId};
+use akimbo_core::{Body, Character, Frame, Result, Shape};
+use akimbo_render::{Bounds, Model, Renderer};
+use glam::Vec3;
+
+use super::SlotsWorkspace;
+use crate::Studio;
+
+pub(super) struct Mannequin {
+    body: Body,
+    garment: Option<String>,
+    pub model: Model,
+    pub bounds: Bounds,
+    /// The triangles that a slot may be put on: the garment's, or else the skin's.
+    surface: Vec<[Vec3; 3]>,
+    /// Each slot's position and normal.
+    pub slots: Vec<(Vec3, Vec3)>,
+}
+
+impl Mannequin {
+    fn new(character: &Character, garment: Option<String>, renderer: &mut Renderer) -> Result<Self> {
+        let body =
+            Body::new(character, &Shape { wear: garment.iter().cloned().collect(), ..Shape::default() })?;
+        let meshes = body.meshes();
+        let (model, bounds) = (
+            renderer.upload(&meshes)?,
+            Bounds::around(character.data().meshes.iter().flat_map(|mesh| mesh.positions.iter().copied())),
+        );
+        let mut mannequin = Self { body, garment, model, bounds, surface: Vec::new(), slots: Vec::new() };
+        let (own, worn) = meshes.split_at(character.data().meshes.len());
+        let place = mannequin
+            .body
+            .worn()
+            .iter()
+            .position(|worn| Some(&worn.name) == mannequin.garment_key().as_ref());
+        for shaped in place.map_or(own, |place| &worn[place..=place]) {
+            let corners = |triangle: [u32; 3]| triangle.map(|vertex| shaped.positions[vertex as usize]);
+            mannequin.surface.extend(shaped.mesh.triangles().map(corners));
+        }
+        mannequin.pin(character)?;
+        Ok(mannequin)
+    }
+
+    /// Takes the slots of the same character after an edit. The meshes stay.
+    fn pin(&mut self, character: &Character) -> Result<()> {
+        self.body = Body::new(character, self.body.shape())?;
+        let rest = Frame::new(character);
+        let place = |(id, slot): (u16, &akimbo_core::body::Slot)| {
+            let (position, normal) = slot.on_skin(character.neutral_points());
+            (
+                if self.garment.is_some() { rest.slot_position(&self.body, SlotId(id)) } else { position },
+                normal,
+            )
+        };
+        self.slots = (0..).zip(character.slots()).map(place).collect();
+        Ok(())
+    }
+
+    /// What the slots file calls its garment.
+    pub fn garment_key(&self) -> Option<String> {
+        self.garment.as_ref().map(|name| akimbo_core::formats::file::stem(name.as_ref()).to_lowercase())
+    }
+
+    /// Where a ray first meets the surface.
+    pub fn hit(&self, ray: Ray) -> Option<Vec3> {
+        let hits = self.surface.iter().filter_map(|&triangle| ray.hit(triangle));
+        let distance = hits.map(|hit| hit.distance).filter(|&distance| distance > 0.0).reduce(f32::min)?;
+        Some(ray.origin + ray.direction * distance)
+    }
+}
+
+impl SlotsWorkspace {
+    /// Brings the mannequin up to date with the character, its slots and the garment.
+    pub fn dress_mannequin(&mut self, studio: &mut Studio) {
+        let character = studio.document.character();
+        if self
+            .mannequin
+            .take_if(|own| !std::ptr::eq(own.body.character().data(), character.data()))
+            .is_some()
+        {
+            self.garment.take_if(|name| {
+                !akimbo_core::formats::body::is_path(name) && !character.data().wardrobe.contains(name)
+            });
+            self.viewport = None;
+        }
+        self.mannequin.take_if(|own| !own.model.is_on(&studio.graphics.renderer.gpu));
+        let dressed = match self.mannequin.as_mut().filter(|own| own.garment == self.garment) {
+            Some(own) if own.body.character().is(character) => Ok(()),
+            Some(own) => own.pin(character),
+            None => Mannequin::new(character, self.garment.clone(), &mut studio.graphics.renderer)
+                .map(|new| self.mannequin = Some(new)),
+        };
+        if studio.messages.report(dressed).is_none() {
+            (self.garment, self.mannequin) = (None, None);
+        }
+    }
+}

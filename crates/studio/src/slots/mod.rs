@@ -1,0 +1,132 @@
+//! The Slots workspace: slots are dragged over the neutral body at rest, beside a test body that plays the clip.
+
+mod edits;
+mod mannequin;
+mod panel;
+#[cfg(test)]
+mod tests;
+mod view;
+
+use akimbo_core::Body;
+use akimbo_core::body::SlotId;
+use egui::{CentralPanel, Key, Panel, Ui};
+
+use self::edits::Target;
+use self::mannequin::Mannequin;
+use super::lineup::{self, Gallery};
+use super::menus::{key, shift};
+use super::{Menu, Menus, Studio, Viewport, Workspace, theme};
+
+#[derive(Default)]
+pub(super) struct SlotsWorkspace {
+    /// By name, which outlasts the adding and removing of others.
+    chosen: Option<String>,
+    /// The garment on which slots are being placed, as a shape wears it. `None` is the skin.
+    garment: Option<String>,
+    /// Whether every edit is mirrored as it is made.
+    is_symmetric: bool,
+    /// Whether the next click on the skin adds a slot.
+    is_adding: bool,
+    /// Whether the drag that goes on has been called off.
+    is_called_off: bool,
+    /// Whether the list should scroll to the chosen slot.
+    has_jumped: bool,
+    search: String,
+    /// A slot's name, and the new one that is being typed for it.
+    new_name: Option<(String, String)>,
+    viewport: Option<Viewport>,
+    mannequin: Option<Mannequin>,
+    gallery: Gallery,
+    /// The selected test body, and the same in `garment`.
+    dressed: Option<(Body, Body)>,
+}
+
+impl SlotsWorkspace {
+    fn chosen_id(&self, studio: &Studio) -> Option<SlotId> {
+        studio.document.character().find_slot(self.chosen.as_ref()?)
+    }
+
+    fn target(&self, studio: &Studio) -> Option<Target> {
+        let slot = &studio.document.character().slots()[self.chosen_id(studio)?.index()];
+        Some(Target {
+            name: slot.name.clone(),
+            garment: self.mannequin.as_ref()?.garment_key(),
+            is_symmetric: self.is_symmetric,
+        })
+    }
+
+    /// The selected test body as it plays the clip, in the garment that is being worked on.
+    fn trial(&mut self, ui: &mut Ui, studio: &mut Studio) {
+        let selected = studio.document.selected().clone();
+        let mut entries = lineup::entries(studio);
+        entries.retain(|entry| entry.id == Some(selected.id));
+        if let Some(garment) = self.garment.as_ref().filter(|name| !selected.body.shape().wear.contains(name))
+        {
+            self.dressed.take_if(|(own, dressed)| {
+                own.identity() != selected.body.identity() || dressed.shape().wear.last() != Some(garment)
+            });
+            if self.dressed.is_none() {
+                let dressed =
+                    Body::new(selected.body.character(), &selected.body.shape().clone().wearing(garment));
+                self.dressed = Some((selected.body.clone(), dressed.unwrap_or(selected.body)));
+            }
+            for (entry, (_, dressed)) in entries.iter_mut().zip(&self.dressed) {
+                (entry.body, entry.id) = (dressed.clone(), None);
+            }
+        }
+        for tile in self.gallery.show(ui, studio, &entries) {
+            let slot = self.chosen.as_ref().and_then(|name| tile.body().character().find_slot(name));
+            if let Some(at) = slot.and_then(|slot| tile.pane.project(tile.slot_position(slot))) {
+                view::mark_chosen(&tile.pane.painter, at);
+            }
+        }
+    }
+}
+
+impl Workspace for SlotsWorkspace {
+    fn title(&self) -> &'static str {
+        "Slots"
+    }
+
+    fn menus(&mut self, menus: &mut Menus, studio: &mut Studio) {
+        let (target, has_slots) = (self.target(studio), !studio.document.character().slots().is_empty());
+        if menus.item(Menu::Edit, "Add slot", shift(Key::A), has_slots) {
+            (self.is_adding, self.garment) = (true, None);
+        }
+        let can_mirror = target.as_ref().is_some_and(Target::has_side);
+        if menus.item(Menu::Edit, "Mirror slot", key(Key::M), can_mirror) {
+            target.iter().for_each(|target| target.mirror(&mut studio.document));
+        }
+        let can_reset = target.as_ref().is_some_and(|target| target.is_edited(studio.document.character()));
+        if menus.item(Menu::Edit, "Reset or delete slot", key(Key::X), can_reset)
+            || can_reset && menus.pressed(key(Key::Delete))
+        {
+            target.iter().for_each(|target| target.reset(&mut studio.document));
+        }
+        menus.switch(Menu::Edit, "Symmetry", shift(Key::M), &mut self.is_symmetric);
+        if menus.item(Menu::View, "Frame the slot", key(Key::Period), target.is_some()) {
+            self.face_chosen(studio, true);
+        }
+        menus.gap(Menu::View);
+        self.gallery.menus(menus, studio);
+    }
+
+    fn show(&mut self, ui: &mut Ui, studio: &mut Studio) {
+        self.dress_mannequin(studio);
+        let list = Panel::left("slots").frame(theme::panel()).default_size(236.0).size_range(200.0..=360.0);
+        list.show(ui, |ui| self.list(ui, studio));
+        let side = Panel::right("slot").frame(theme::panel()).default_size(340.0).size_range(300.0..=560.0);
+        side.show(ui, |ui| {
+            self.inspector(ui, studio);
+            panel::body_choice(ui, studio);
+            self.trial(ui, studio);
+        });
+        Panel::bottom("time").frame(theme::panel()).resizable(false).show(ui, |ui| {
+            ui.horizontal(|ui| studio.transport.controls(ui));
+        });
+        CentralPanel::default().frame(theme::stage()).show(ui, |ui| {
+            self.toolbar(ui, studio);
+            self.view(ui, studio);
+        });
+    }
+}

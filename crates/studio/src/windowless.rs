@@ -1,0 +1,138 @@
+//! The studio without a window: what it would have opened, and its frames for `akimbo bench`.
+
+use std::path::PathBuf;
+use std::time::Instant;
+
+use akimbo_core::{Animation, Body, Result, Shape};
+use akimbo_render::Gpu;
+use egui::{Event, PointerButton, RawInput, Rect, TexturesDelta, vec2};
+
+use super::app::App;
+use super::document::Notice;
+use super::graphics::FORMAT;
+use super::{Dialogs, Document, Graphics, Launch, Studio, create, preview, theme};
+
+/// Opens files as the studio does. Gives the clip, and a body with its name: that of the last body file, or
+/// else sumo if there is one.
+pub fn glimpse(files: &[PathBuf], warn: impl Fn(String)) -> Result<(String, Body, Animation)> {
+    let mut document = Document::new(None)?;
+    files.iter().for_each(|path| document.open(path));
+    document.wait();
+    for notice in document.take_notices() {
+        match notice {
+            Notice::Error(error) => return Err(error),
+            Notice::Warning(text) => warn(text),
+            Notice::Info(_) => {}
+        }
+    }
+    let given = Some(document.selected()).filter(|test| document.body_path(test.id).is_some());
+    let test =
+        given.or(document.bodies().iter().find(|test| test.name == "sumo")).unwrap_or(document.selected());
+    Ok((test.name.clone(), test.body.clone(), document.animation().clone()))
+}
+
+/// The whole application at 1280x720, a frame at a time.
+pub struct Rehearsal {
+    app: App,
+    ctx: egui::Context,
+    textures: TexturesDelta,
+    events: Vec<Event>,
+    opened: Instant,
+    /// For recovery files, whose writing is part of an edit.
+    _home: Option<tempfile::TempDir>,
+}
+
+impl Rehearsal {
+    const SIZE: egui::Vec2 = vec2(1280.0, 720.0);
+
+    /// Opens it and paints the first frame, as the window does.
+    pub fn new(launch: Launch) -> Result<Self> {
+        let temporary = tempfile::tempdir().ok();
+        let home = temporary.as_ref().map_or_else(std::env::temp_dir, |folder| folder.path().into());
+        let graphics = || Graphics::opening(Gpu::headless()?, FORMAT);
+        let (studio, ctx) =
+            (Studio::start(graphics, Dialogs::in_window(home.clone()), home)?, egui::Context::default());
+        theme::apply(&ctx);
+        let app = App::new(studio, launch);
+        let mut rehearsal = Self {
+            app,
+            ctx,
+            textures: TexturesDelta::default(),
+            events: Vec::new(),
+            opened: Instant::now(),
+            _home: temporary,
+        };
+        rehearsal.run(true).map(|()| rehearsal)
+    }
+
+    /// All that the CPU does for a frame, uploads included. With `is_drawn`, also waits for its pixels.
+    pub fn frame(&mut self, is_drawn: bool) -> Result<()> {
+        self.app.studio.graphics.draws_views = is_drawn;
+        self.run(is_drawn)
+    }
+
+    fn run(&mut self, is_painted: bool) -> Result<()> {
+        let started = Instant::now();
+        let screen_rect = Some(Rect::from_min_size(egui::Pos2::ZERO, Self::SIZE));
+        let (events, time) = (std::mem::take(&mut self.events), Some(self.opened.elapsed().as_secs_f64()));
+        let input = RawInput { screen_rect, events, time, ..RawInput::default() };
+        let mut output = self.ctx.run_ui(input, |ui| self.app.show(ui));
+        self.textures.append(std::mem::take(&mut output.textures_delta));
+        let (shapes, graphics) = (self.ctx.tessellate(output.shapes, 1.0), &mut self.app.studio.graphics);
+        if is_painted {
+            graphics.picture(&mut self.textures, &shapes, Self::SIZE, 1.0)?;
+            graphics.pace(started.elapsed().as_secs_f32());
+        } else {
+            graphics.renderer.gpu.queue.submit([]);
+        }
+        Ok(())
+    }
+
+    /// Whether background work goes on.
+    pub fn is_working(&self) -> bool {
+        !self.app.studio.jobs.is_idle()
+    }
+
+    pub fn go_to_create(&mut self) {
+        self.app.studio.go_to(create::TITLE);
+    }
+
+    pub fn go_to_preview(&mut self) {
+        self.app.studio.go_to(preview::TITLE);
+    }
+
+    /// Presses or releases the mouse button, over nothing, as in a drag.
+    pub fn hold(&mut self, pressed: bool) {
+        let (pos, button, modifiers) =
+            (egui::pos2(640.0, 718.0), PointerButton::Primary, egui::Modifiers::NONE);
+        self.events.push(Event::PointerButton { pos, button, pressed, modifiers });
+    }
+
+    /// Drags with the right button, from the middle of the window to so many points beside it; or lets go.
+    pub fn orbit(&mut self, points: Option<f32>) {
+        let (pos, modifiers) =
+            ((Self::SIZE / 2.0).to_pos2() + vec2(points.unwrap_or(0.0), 0.0), egui::Modifiers::NONE);
+        let (button, pressed) = (PointerButton::Secondary, points.is_some());
+        self.events.extend(points.map(|_| Event::PointerMoved(pos)));
+        if self.ctx.input(|input| input.pointer.secondary_down()) != pressed {
+            self.events.push(Event::PointerButton { pos, button, pressed, modifiers });
+        }
+    }
+
+    /// Zooms in on what is under the pointer.
+    pub fn zoom(&mut self, factor: f32) {
+        self.events.push(Event::Zoom(factor));
+    }
+
+    /// Edits the selected body, as a slider does.
+    pub fn reshape(&mut self, shape: Shape) {
+        let document = &mut self.app.studio.document;
+        document.edit_body(document.selected().id, "Reshape", |own| *own = shape);
+    }
+}
+
+impl Drop for Rehearsal {
+    fn drop(&mut self) {
+        self.textures.clear();
+    }
+}

@@ -1,0 +1,17 @@
+//! Akimbo's WGSL. A module of several files is joined here, as WGSL has no imports.
+
+macro_rules! with_common {
+    ($($file:literal),+) => {
+        concat!(include_str!("common.wgsl"), $(include_str!($file)),+)
+    };
+}
+
+pub static BACKDROP: &str = with_common!("backdrop.wgsl");
+pub static DOTS: &str = with_common!("dots.wgsl");
+pub static FIGURE: &str = with_common!("figure.wgsl");
+pub static INTERFACE: &str = with_common!("interface.wgsl");
+pub static LABEL: &str = with_common!("label.wgsl");
+pub static OCCLUSION: &str = with_common!("occlusion.wgsl");
+pub static PATCH: &str = include_str!("patch.wgsl");
+pub static SET: &str = with_common!("figure.wgsl", "set.wgsl", "throng.wgsl");
+pub static SHAPING: &str = include_str!("shaping.wgsl");

@@ -1,0 +1,126 @@
+//! Motion and its markup, as files give them.
+
+use std::path::Path;
+
+use ref_cast::{RefCastCustom, ref_cast_custom};
+
+use crate::{Character, Error, Result};
+
+/// One take of motion, on the skeleton that it was made for.
+#[derive(Debug, Clone)]
+pub struct Clip(pub(crate) akimbo_core::Clip);
+
+impl Clip {
+    /// Makes a clip of motion that another system plays on this character's neutral body, so that it can be
+    /// tailored. `poses` follow each other at `rate` a second, and each gives every joint as
+    /// [`Pose::set_joints`](crate::Pose::set_joints) takes them.
+    ///
+    /// # Errors
+    /// If there is no pose, one has the wrong number of joints, a number is not finite, or the rate is not from
+    /// 1 to 1,000.
+    pub fn from_poses<P>(
+        character: &Character,
+        name: &str,
+        rate: f32,
+        poses: impl IntoIterator<Item = P>,
+    ) -> Result<Self>
+    where
+        P: IntoIterator<Item = ([f32; 3], [f32; 4], [f32; 3])>,
+    {
+        akimbo_core::Clip::from_poses(&character.0, name, rate, poses).map(Self).map_err(Error)
+    }
+
+    /// One of the built-in clips, such as `hands-on-hips`. [`Markup::built_in`] gives its markup.
+    ///
+    /// # Errors
+    /// If there is none of this name, as is always so without the `cast` feature.
+    pub fn built_in(name: &str) -> Result<Self> {
+        akimbo_core::Clip::built_in(name).map(Self).map_err(Error)
+    }
+
+    /// Reads one take of a BVH, GLB, VRMA or FBX file from memory, or of a glTF file with its data embedded;
+    /// without a `take`, the first. `name`, such as `wave.bvh`, is for messages, and names a take that has no name.
+    ///
+    /// # Errors
+    /// If the file is damaged or of another kind, keeps its buffers in other files, or holds no such take.
+    pub fn from_bytes(name: &str, bytes: &[u8], take: Option<&str>) -> Result<Self> {
+        akimbo_core::Clip::from_bytes(name, bytes, take).map(Self).map_err(Error)
+    }
+
+    /// Reads one take of a BVH, glTF, GLB, VRMA or FBX file; without a name, the first.
+    ///
+    /// # Errors
+    /// If the file is missing, damaged or of another kind, or holds no such take.
+    pub fn load(path: impl AsRef<Path>, take: Option<&str>) -> Result<Self> {
+        akimbo_core::Clip::load(path, take).map(Self).map_err(Error)
+    }
+
+    /// The take's name.
+    pub fn name(&self) -> &str {
+        self.0.name()
+    }
+
+    /// Its length in seconds; 0 for a single pose.
+    pub fn duration(&self) -> f32 {
+        self.0.duration()
+    }
+
+    /// What was amiss in the file, but not enough to refuse it.
+    pub fn warnings(&self) -> &[String] {
+        self.0.warnings()
+    }
+
+    /// The part between two times in seconds, moved to start at 0.
+    ///
+    /// # Errors
+    /// If the range runs backwards or leaves the clip.
+    pub fn excerpt(&self, from: f32, to: f32) -> Result<Self> {
+        self.0.excerpt(from, to).map(Self).map_err(Error)
+    }
+}
+
+/// For each hand, the spans of time in which something steers it. It belongs to one take.
+#[derive(Debug, Clone, Default, PartialEq, RefCastCustom)]
+#[repr(transparent)]
+pub struct Markup(pub(crate) akimbo_core::Markup);
+
+impl Markup {
+    /// The markup of a built-in clip.
+    ///
+    /// # Errors
+    /// If there is no clip of this name, as is always so without the `cast` feature.
+    pub fn built_in(name: &str) -> Result<Self> {
+        akimbo_core::Markup::built_in(name).map(Self).map_err(Error)
+    }
+
+    /// Reads one take's entry from a markup file in memory, or from the `extras` of a GLB. `name` is for messages.
+    ///
+    /// # Errors
+    /// If the file is damaged or of another kind, or has no markup for the take.
+    pub fn from_bytes(name: &str, bytes: &[u8], take: &str) -> Result<Self> {
+        akimbo_core::Markup::from_bytes(name, bytes, take).map(Self).map_err(Error)
+    }
+
+    /// Reads a markup file's entry for one take, which [`Clip::name`] names, or the markup in a GLB's `extras`.
+    ///
+    /// # Errors
+    /// If the file is missing or is not markup, or has no entry for the take.
+    pub fn load(path: impl AsRef<Path>, take: &str) -> Result<Self> {
+        akimbo_core::Markup::load(path, take).map(Self).map_err(Error)
+    }
+
+    /// Whether the clip has been retimed since this was written for it.
+    pub fn is_stale(&self, clip: &Clip) -> bool {
+        self.0.is_stale(&clip.0)
+    }
+
+    /// Adds a named moment, such as a footfall, at `time` seconds.
+    /// [`Animation::events`](crate::Animation::events) reports it.
+    #[must_use]
+    pub fn with_event(self, name: &str, time: f32) -> Self {
+        Self(self.0.with_event(name, time))
+    }
+
+    #[ref_cast_custom]
+    pub(crate) fn wrap(inner: &akimbo_core::Markup) -> &Self;
+}

@@ -1,6 +1,0 @@
-//! Acts are played in small worlds, and measured on the skinned mesh.
-
-mod contact;
-mod flesh;
-mod house;
-pub(crate) mod trial;
