@@ -3,7 +3,7 @@
 use egui::{Button, Event, Key, KeyboardShortcut, Modifiers, Ui};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Menu {
+pub enum Menu {
     File,
     /// Within File.
     Recent,

@@ -216,7 +216,7 @@ mod tests {
     #[test]
     fn a_curve_gives_many_at_once_the_very_values_that_it_gives_each() {
         let bent = vec![[0.0, 1.0], [5.0, 0.86], [15.0, 0.64], [40.0, 0.7]];
-        for curve in [bent, vec![[3.0, 0.5]]].map(Curve::Points).map(Points) {
+        for curve in [bent, vec![[3.0, 0.5]]].map(akimbo_mind::utility::Curve::Points).map(Points) {
             let mut xs = [[0.0; Points::LANES]; 25];
             xs.as_flattened_mut().iter_mut().zip(-20..).for_each(|(x, step)| *x = step as f32 / 3.0);
             let one_by_one = xs.map(|lanes| lanes.map(|x| curve.at(x)));
