@@ -17,7 +17,7 @@ use std::collections::BTreeMap;
 
 use akimbo_core::{Animation, Character, Clip, Markup, Result};
 use clap::ValueEnum;
-use record::{Bench, Figure, Size, seconds};
+use record::{Bench, Measurement, Size, seconds};
 use serde::Serialize;
 
 use super::options::CharacterOptions;
@@ -93,7 +93,7 @@ struct Report {
 
 #[derive(Serialize)]
 struct Measured {
-    figures: BTreeMap<String, Figure>,
+    figures: BTreeMap<String, Measurement>,
     /// Of the whole process while the part ran; `None` where the system does not say.
     peak_memory_mb: Option<f64>,
 }
@@ -133,7 +133,9 @@ fn text(part: Part, bench: &Bench, peak_memory_mb: Option<f64>) -> String {
     let value = part.to_possible_value().unwrap_or_default();
     let mut lines = vec![format!("{}: {}", value.get_name(), value.get_help().cloned().unwrap_or_default())];
     lines.extend(bench.figures.iter().map(|(_, figure)| format!("  {figure}")));
-    lines.extend(peak_memory_mb.map(|peak| format!("  {}", Figure::new("peak memory", "MB", vec![peak]))));
+    lines.extend(
+        peak_memory_mb.map(|peak| format!("  {}", Measurement::new("peak memory", "MB", vec![peak]))),
+    );
     lines.join("\n")
 }
 

@@ -19,7 +19,7 @@ pub(super) struct Bench {
     pub character: Character,
     pub size: Size,
     /// By their keys in the JSON.
-    pub figures: Vec<(String, Figure)>,
+    pub figures: Vec<(String, Measurement)>,
 }
 
 impl Bench {
@@ -30,7 +30,7 @@ impl Bench {
 
     /// `samples` must not be empty.
     pub fn record(&mut self, key: &str, label: &str, unit: &'static str, samples: Vec<f64>) {
-        self.figures.push((key.to_owned(), Figure::new(label, unit, samples)));
+        self.figures.push((key.to_owned(), Measurement::new(label, unit, samples)));
     }
 
     /// Records the milliseconds of some runs of `work`, which is told the run's number.
@@ -59,7 +59,7 @@ pub(super) fn seconds(work: impl FnOnce()) -> f64 {
 }
 
 #[derive(Serialize)]
-pub(super) struct Figure {
+pub(super) struct Measurement {
     #[serde(skip)]
     label: String,
     unit: &'static str,
@@ -70,7 +70,7 @@ pub(super) struct Figure {
     samples: usize,
 }
 
-impl Figure {
+impl Measurement {
     pub fn new(label: &str, unit: &'static str, mut samples: Vec<f64>) -> Self {
         samples.sort_by(f64::total_cmp);
         let at = |share: f64| samples[((samples.len() - 1) as f64 * share).round() as usize];
@@ -85,7 +85,7 @@ impl Figure {
     }
 }
 
-impl fmt::Display for Figure {
+impl fmt::Display for Measurement {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Self { label, unit, median, low, high, .. } = self;
         // Three significant digits, but no fraction of a count.

@@ -15,11 +15,11 @@ use super::outcome::{Case, Outcome, Verdict};
 use super::progress::{Progress, Share};
 use super::search::{Badness, Search};
 use super::subject::{self, Subject};
-use super::take::{Bench, Measured, Take};
+use super::take::{CheckedTake, Measured, Shared};
 use crate::cli::{options, output};
 
 pub(super) struct Plan<'a> {
-    bench: Bench<'a>,
+    shared: Shared<'a>,
     /// Of this shard. They are the outcome's clips, in order.
     pub sources: Vec<Source>,
     /// For each source, the name of the body that a search finds for it.
@@ -61,7 +61,7 @@ impl<'a> Plan<'a> {
         }
         Ok(Self {
             search,
-            bench: Bench { args, is_batch, neutral, cache: cache(args) },
+            shared: Shared { args, is_batch, neutral, cache: cache(args) },
             sources,
             worst_names,
             subjects,
@@ -69,7 +69,7 @@ impl<'a> Plan<'a> {
     }
 
     pub fn run(&mut self, accepted: Option<&Accepted>) -> Outcome {
-        let args = self.bench.args;
+        let args = self.shared.args;
         let trials = self.search.as_ref().map_or(0, |_| args.trials.into());
         let progress = Progress::new(self.sources.len(), self.subjects.len() + trials);
         let row =
@@ -98,7 +98,7 @@ impl<'a> Plan<'a> {
             }
         }
         Outcome {
-            character: self.bench.neutral.body.character().data().name.clone(),
+            character: self.shared.neutral.body.character().data().name.clone(),
             correction: options::level_name(args.correction.level()).to_owned(),
             tolerances: args.settings().tolerances,
             start,
@@ -113,12 +113,12 @@ impl<'a> Plan<'a> {
     pub fn stage(&self, case: &Case) -> Result<(Body, Animation)> {
         Ok((
             self.subjects[case.body].body.clone(),
-            Take::read(&self.bench, &self.sources[case.clip])?.animation()?,
+            CheckedTake::read(&self.shared, &self.sources[case.clip])?.animation()?,
         ))
     }
 
     fn row(&self, source: &Source, worst_name: &str, progress: &Share) -> Result<Row> {
-        let take = Take::read(&self.bench, source)?;
+        let take = CheckedTake::read(&self.shared, source)?;
         let measure = |subject: &Subject| take.measure(subject).inspect(|_| progress.step());
         let mut measured = self.subjects.par_iter().map(measure).collect::<Result<Vec<_>>>()?;
         let starts = self
@@ -131,7 +131,7 @@ impl<'a> Plan<'a> {
             (&self.search, starts.max_by(|a, b| a.1.total_cmp(&b.1)))
         {
             let subject = |shape: &Shape| {
-                Body::new(self.bench.neutral.body.character(), shape)
+                Body::new(self.shared.neutral.body.character(), shape)
                     .map(|body| Subject::new(worst_name, body))
             };
             let badness = |shape: &Shape| Ok(Badness::of(&measure(&subject(shape)?)?.audit));

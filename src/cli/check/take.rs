@@ -13,7 +13,7 @@ use super::subject::Subject;
 use crate::cli::options;
 
 /// What every take of one run shares.
-pub(super) struct Bench<'a> {
+pub(super) struct Shared<'a> {
     pub args: &'a Args,
     pub is_batch: bool,
     /// Undressed, whatever the others wear.
@@ -21,8 +21,8 @@ pub(super) struct Bench<'a> {
     pub cache: Option<Cache>,
 }
 
-pub(super) struct Take<'a> {
-    bench: &'a Bench<'a>,
+pub(super) struct CheckedTake<'a> {
+    shared: &'a Shared<'a>,
     file: ClipFile,
     clip: Clip,
     markup: Option<Markup>,
@@ -39,31 +39,31 @@ pub(super) struct Measured {
     pub is_cached: bool,
 }
 
-impl<'a> Take<'a> {
+impl<'a> CheckedTake<'a> {
     /// Prints its warnings, whether or not its results are cached.
-    pub fn read(bench: &'a Bench<'a>, source: &Source) -> Result<Self> {
+    pub fn read(shared: &'a Shared<'a>, source: &Source) -> Result<Self> {
         let file = source.open()?;
         let clip = file.clip(source.take.as_deref())?;
-        let markup = options::markup(bench.neutral.body.character(), &file, &clip)?;
-        let key = bench.cache.as_ref().map(|_| {
-            let Args { clip: part, correction, .. } = bench.args;
+        let markup = options::markup(shared.neutral.body.character(), &file, &clip)?;
+        let key = shared.cache.as_ref().map(|_| {
+            let Args { clip: part, correction, .. } = shared.args;
             let how = fingerprint::Method {
-                part: (part.from, part.end(clip.duration(), bench.is_batch)),
+                part: (part.from, part.end(clip.duration(), shared.is_batch)),
                 correction: correction.level(),
                 cleans: part.clean,
-                settings: bench.args.settings(),
+                settings: shared.args.settings(),
             };
-            fingerprint::of_take(&clip, markup.as_ref(), bench.neutral.fingerprint(), &how)
+            fingerprint::of_take(&clip, markup.as_ref(), shared.neutral.fingerprint(), &how)
         });
         let is_stale = markup.as_ref().is_some_and(|markup| markup.is_stale(&clip));
         let (whole, reference) = Default::default();
-        let take = Self { bench, file, clip, markup, is_stale, key, whole, reference };
+        let take = Self { shared, file, clip, markup, is_stale, key, whole, reference };
         take.warn().map(|()| take)
     }
 
     /// Retargeting takes a while, so the warnings that it gives are cached too.
     fn warn(&self) -> Result<()> {
-        let cache = self.bench.cache.as_ref().zip(self.key);
+        let cache = self.shared.cache.as_ref().zip(self.key);
         match cache.and_then(|(cache, key)| cache.get::<Vec<String>>(key)) {
             Some(warnings) => options::warn_of(&self.file, &warnings),
             None => {
@@ -75,19 +75,19 @@ impl<'a> Take<'a> {
     }
 
     fn whole(&self) -> Result<&Animation> {
-        let character = self.bench.neutral.body.character();
+        let character = self.shared.neutral.body.character();
         let prepare = || options::prepare(character, &self.file, &self.clip, self.markup.as_ref());
         self.whole.get_or_init(prepare).as_ref().map_err(Clone::clone)
     }
 
     /// The part that is checked.
     pub fn animation(&self) -> Result<Animation> {
-        self.bench.args.clip.apply(self.whole()?, self.bench.is_batch)
+        self.shared.args.clip.apply(self.whole()?, self.shared.is_batch)
     }
 
     pub fn measure(&self, subject: &Subject) -> Result<Measured> {
         let key = self.key.map(|key| fingerprint::of((key, subject.fingerprint())));
-        let cache = self.bench.cache.as_ref().zip(key);
+        let cache = self.shared.cache.as_ref().zip(key);
         if let Some(audit) = cache.and_then(|(cache, key)| cache.get(key)) {
             return Ok(Measured { audit, is_cached: true });
         }
@@ -97,8 +97,8 @@ impl<'a> Take<'a> {
     }
 
     fn audit(&self, subject: &Subject) -> Result<Audit> {
-        let (args, surface) = (self.bench.args, subject.surface()?);
-        let prepare = || Reference::new(self.bench.neutral.surface()?, self.animation()?, args.settings());
+        let (args, surface) = (self.shared.args, subject.surface()?);
+        let prepare = || Reference::new(self.shared.neutral.surface()?, self.animation()?, args.settings());
         let reference = self.reference.get_or_init(prepare).as_ref().map_err(Clone::clone)?;
         reference.audit(surface, args.correction.level())
     }

@@ -12,7 +12,7 @@ use akimbo_core::formats::project::Project;
 use akimbo_core::formats::{self, body, builtin, file, gltf, makehuman};
 use akimbo_core::{Body, Character, Result, Shape};
 
-use self::report::{Dressed, Report, Rig, Take};
+use self::report::{BodyReport, Report, Rig, TakeReport};
 use super::options::CharacterOptions;
 use super::output;
 
@@ -97,7 +97,7 @@ fn clips(path: &Path) -> Result<Report> {
     };
     for clip in &clips {
         let markup = file.markup(clip)?;
-        report.takes.push(Take::of_clip(clip, markup.as_ref()));
+        report.takes.push(TakeReport::of_clip(clip, markup.as_ref()));
         for warning in
             clip.warnings().iter().chain(&markup.map(|markup| markup.beyond(clip)).unwrap_or_default())
         {
@@ -116,13 +116,19 @@ fn toml(path: &Path, options: &CharacterOptions) -> Result<Report> {
         let character = options.load()?;
         return shape(path, "body", &character, &body::load_for(path, &character)?);
     }
-    let takes =
-        parse_markup(&bytes, path)?.iter().map(|(name, markup)| Take::of_markup(name, markup)).collect();
+    let takes = parse_markup(&bytes, path)?
+        .iter()
+        .map(|(name, markup)| TakeReport::of_markup(name, markup))
+        .collect();
     Ok(Report { takes, ..Report::new(&path.display().to_string(), "markup") })
 }
 
 fn shape(path: &Path, kind: &'static str, character: &Character, shape: &Shape) -> Result<Report> {
     let body = Body::new(character, shape).map_err(|error| error.in_file(path))?;
     let warnings = body.warnings().map(str::to_owned).collect();
-    Ok(Report { body: Some(Dressed::new(&body)), warnings, ..Report::new(&path.display().to_string(), kind) })
+    Ok(Report {
+        body: Some(BodyReport::new(&body)),
+        warnings,
+        ..Report::new(&path.display().to_string(), kind)
+    })
 }

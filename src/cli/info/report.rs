@@ -20,11 +20,11 @@ pub(super) struct Report {
     #[serde(flatten)]
     pub character: Option<Character>,
     #[serde(flatten)]
-    pub body: Option<Dressed>,
+    pub body: Option<BodyReport>,
     #[serde(flatten)]
     #[cfg(feature = "life")]
     pub content: Option<super::content::Listing>,
-    pub takes: Vec<Take>,
+    pub takes: Vec<TakeReport>,
     pub warnings: Vec<String>,
 }
 
@@ -131,7 +131,7 @@ impl Mesh {
 
 /// A body file or a garment, on one character.
 #[derive(Serialize)]
-pub(super) struct Dressed {
+pub(super) struct BodyReport {
     pub character: String,
     /// Metres, with what it wears.
     pub height: f32,
@@ -140,7 +140,7 @@ pub(super) struct Dressed {
     pub values: BTreeMap<String, f32>,
 }
 
-impl Dressed {
+impl BodyReport {
     pub fn new(body: &Body) -> Self {
         let meshes = body.meshes();
         Self {
@@ -159,7 +159,7 @@ fn height<'a>(points: impl Iterator<Item = &'a Vec3>) -> f32 {
 }
 
 #[derive(Serialize)]
-pub(super) struct Take {
+pub(super) struct TakeReport {
     pub name: String,
     pub seconds: f32,
     /// Frames a second; unknown to a markup file.
@@ -175,7 +175,7 @@ pub(super) struct Marked {
     pub stale: bool,
 }
 
-impl Take {
+impl TakeReport {
     pub fn of_clip(clip: &Clip, markup: Option<&Markup>) -> Self {
         let markup = markup.map(|markup| Marked::new(markup, markup.is_stale(clip)));
         Self { name: clip.name().to_owned(), seconds: clip.duration(), rate: Some(clip.rate), markup }

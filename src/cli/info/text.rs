@@ -1,6 +1,6 @@
 //! A report as people read it: a heading for each list, and lines that fit a terminal.
 
-use super::report::{Character, Mesh, Report, Rig, Slider, Take};
+use super::report::{Character, Mesh, Report, Rig, Slider, TakeReport};
 use crate::cli::output::as_text;
 
 const WIDTH: usize = 100;
@@ -105,7 +105,7 @@ fn mesh(mesh: &Mesh) -> String {
     )
 }
 
-fn take(take: &Take) -> String {
+fn take(take: &TakeReport) -> String {
     let rate =
         take.rate.map(|rate| format!(" at {} fps", (rate * 100.0).round() / 100.0)).unwrap_or_default();
     let markup = take.markup.as_ref().map_or("no markup".to_owned(), |markup| {

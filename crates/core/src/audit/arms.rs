@@ -1,9 +1,9 @@
 //! Sunk hands and forearms, and lost touches.
 
-use super::playback::Moment;
+use super::playback::Sample;
 use super::posed::Posed;
 use super::runs::Runs;
-use super::solid::Spot;
+use super::solid::SkinPoint;
 use super::surface::Region;
 use super::{Kind, MM, Tolerances, Totals};
 use crate::rig::Side;
@@ -11,7 +11,7 @@ use crate::rig::Side;
 /// Where a hand touches the neutral body.
 #[derive(Debug, Clone, Copy)]
 pub(super) struct Touch {
-    spot: Spot,
+    spot: SkinPoint,
     /// How far off it hovers, in metres.
     hover: f32,
 }
@@ -44,7 +44,7 @@ impl Arms {
     pub fn sample(
         &mut self,
         posed: &Posed,
-        moment: &Moment,
+        sample: &Sample,
         side: Side,
         touch: Option<Touch>,
         runs: &mut Runs,
@@ -55,8 +55,8 @@ impl Arms {
         let mut is_beyond = |kind, mm: f32, tolerance, point| {
             self.sum_mm += mm.max(0.0);
             if mm > tolerance {
-                let slot = || moment.nearest_slot(point, |part| !Region::Arm(side).holds(part));
-                runs.add(kind, side, moment.number, mm, slot);
+                let slot = || sample.nearest_slot(point, |part| !Region::Arm(side).holds(part));
+                runs.add(kind, side, sample.number, mm, slot);
             }
             mm > tolerance
         };

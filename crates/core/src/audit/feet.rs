@@ -2,7 +2,7 @@
 
 use glam::{Vec2, Vec3A, Vec3Swizzles};
 
-use super::playback::{Moment, RATE, time_of};
+use super::playback::{RATE, Sample, time_of};
 use super::{Finding, Kind, MM, Surface};
 use crate::rig::Side;
 
@@ -30,12 +30,12 @@ impl<'a> Feet<'a> {
         Self { surface, floor, soles: Default::default(), slips: Default::default(), hips: None }
     }
 
-    pub fn follow(&mut self, moment: &Moment) {
-        let hips = moment.frame.model()[self.surface.rig.hips.index()].translation.xz();
+    pub fn follow(&mut self, sample: &Sample) {
+        let hips = sample.frame.model()[self.surface.rig.hips.index()].translation.xz();
         self.hips.get_or_insert([hips; 2])[1] = hips;
         for ((probes, sole), slips) in self.surface.probes.iter().zip(&mut self.soles).zip(&mut self.slips) {
             let now: Vec<Vec3A> =
-                probes.sole.iter().map(|&vertex| self.surface.skinned(vertex, moment.palette)).collect();
+                probes.sole.iter().map(|&vertex| self.surface.skinned(vertex, sample.palette)).collect();
             let steps = sole.iter().zip(&now).map(|(was, is)| (was.y.max(is.y), (is - was).xz()));
             let lowest = steps.min_by(|a, b| a.0.total_cmp(&b.0));
             slips.push(lowest.filter(|&(height, _)| height < self.floor + GROUNDED_M).map(|(_, slip)| slip));

@@ -2,7 +2,7 @@
 
 use glam::Vec3A;
 
-use super::playback::Moment;
+use super::playback::Sample;
 use crate::rig::Limb;
 
 /// A longer arm lurches further for the same turn, so this many times the clip's own lurch is allowed.
@@ -13,15 +13,15 @@ const NEARBY: usize = 2;
 /// For one arm's elbow and wrist, the length of the second difference of position: in metres, for each frame
 /// but the first and the last.
 #[derive(Debug, Default)]
-pub(super) struct Lurches {
+pub(super) struct Jumps {
     sizes: Vec<[f32; 2]>,
     /// The two latest positions, older first.
     trail: [Option<[Vec3A; 2]>; 2],
 }
 
-impl Lurches {
-    pub fn follow(&mut self, moment: &Moment, arm: &Limb) {
-        self.push([arm.lower, arm.end].map(|joint| moment.frame.model()[joint.index()].translation));
+impl Jumps {
+    pub fn follow(&mut self, sample: &Sample, arm: &Limb) {
+        self.push([arm.lower, arm.end].map(|joint| sample.frame.model()[joint.index()].translation));
     }
 
     /// By how much the latest lurch exceeds what `clip` allows there. It lies one frame back.
@@ -48,7 +48,7 @@ mod tests {
     use super::*;
 
     fn worst_jump(clip: [f32; 9], played: [f32; 9]) -> f32 {
-        let (mut reference, mut lurches) = (Lurches::default(), Lurches::default());
+        let (mut reference, mut lurches) = (Jumps::default(), Jumps::default());
         clip.into_iter().for_each(|x| reference.push([Vec3A::ZERO, Vec3A::X * x]));
         let jump = |x: f32| {
             lurches.push([Vec3A::ZERO, Vec3A::X * x]);

@@ -12,7 +12,7 @@ use crate::{Error, Result};
 pub(super) const RATE: f32 = 30.0;
 
 /// One frame on one body.
-pub(super) struct Moment<'a> {
+pub(super) struct Sample<'a> {
     pub number: usize,
     pub frame: &'a Frame,
     pub palette: &'a [Affine3A],
@@ -27,7 +27,7 @@ pub(super) fn time_of(frame: usize) -> f32 {
 pub(super) fn play(
     surface: &Surface,
     performance: &Performance,
-    mut visit: impl FnMut(&Moment),
+    mut visit: impl FnMut(&Sample),
 ) -> Result<()> {
     let (body, animation) = (&surface.body, performance.animation());
     let duration = animation.duration();
@@ -42,12 +42,12 @@ pub(super) fn play(
             let cause = format!("the pose at {time:.2} s holds a NaN or an infinity");
             return Err(Error::new(cause, "look for a joint that the clip scales to nothing or flings away"));
         }
-        visit(&Moment { number, frame, palette: &palette, surface, animation });
+        visit(&Sample { number, frame, palette: &palette, surface, animation });
     }
     Ok(())
 }
 
-impl Moment<'_> {
+impl Sample<'_> {
     /// The name of the slot nearest to a point, among those on parts that `is_wanted` accepts.
     pub fn nearest_slot(&self, point: Vec3A, is_wanted: impl Fn(Part) -> bool) -> Option<String> {
         let body = &self.surface.body;

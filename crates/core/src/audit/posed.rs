@@ -3,7 +3,7 @@
 use glam::{Affine3A, Vec3A};
 
 use super::shell::Fit;
-use super::solid::{Gap, Solid, Spot};
+use super::solid::{Gap, SkinPoint, Solid};
 use super::surface::{Piece, Region, Surface};
 
 pub(super) struct Posed<'a> {
@@ -32,7 +32,7 @@ impl<'a> Posed<'a> {
         vertices.iter().map(|&vertex| self.positions[vertex as usize]).collect()
     }
 
-    pub fn place(&self, spot: Spot) -> Vec3A {
+    pub fn place(&self, spot: SkinPoint) -> Vec3A {
         spot.position(&self.positions)
     }
 
@@ -45,7 +45,7 @@ impl<'a> Posed<'a> {
     }
 
     /// The piece of skin in these regions that is nearest to a point.
-    pub fn nearest_skin(&self, point: Vec3A, regions: [Region; 2]) -> Option<Spot> {
+    pub fn nearest_skin(&self, point: Vec3A, regions: [Region; 2]) -> Option<SkinPoint> {
         let skin = self.solids(regions).filter(|(piece, _)| piece.is_skin);
         let spots = skin.filter_map(|(_, solid)| solid.nearest(point, &|_| true));
         spots.min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, spot)| spot)

@@ -2,7 +2,7 @@
 
 use super::arms::{Arms, Touch};
 use super::feet::Feet;
-use super::jumps::Lurches;
+use super::jumps::Jumps;
 use super::playback::{play, time_of};
 use super::posed::Posed;
 use super::runs::Runs;
@@ -31,19 +31,19 @@ pub struct Reference {
     settings: Settings,
     /// By tested frame and side.
     touches: Vec<[Option<Touch>; 2]>,
-    lurches: [Lurches; 2],
+    lurches: [Jumps; 2],
 }
 
 impl Reference {
     pub fn new(neutral: &Surface, animation: Animation, settings: Settings) -> Result<Self> {
         let mut posed = Posed::at_rest(neutral);
-        let (mut touches, mut lurches) = (Vec::new(), <[Lurches; 2]>::default());
-        play(neutral, &Performance::new(&neutral.body, &animation, Correction::Off), |moment| {
+        let (mut touches, mut lurches) = (Vec::new(), <[Jumps; 2]>::default());
+        play(neutral, &Performance::new(&neutral.body, &animation, Correction::Off), |sample| {
             for (lurches, arm) in lurches.iter_mut().zip(&neutral.rig.arms) {
-                lurches.follow(moment, &arm.limb);
+                lurches.follow(sample, &arm.limb);
             }
-            if moment.number.is_multiple_of(settings.stride) {
-                posed.skin(moment.palette);
+            if sample.number.is_multiple_of(settings.stride) {
+                posed.skin(sample.palette);
                 touches.push(Side::BOTH.map(|side| Touch::find(&posed, side, &settings.tolerances)));
             }
         })?;
@@ -61,26 +61,26 @@ impl Reference {
         let mut posed = Posed::at_rest(surface);
         let thighs = Thighs::new(&posed, tolerances.thigh_sunk);
         let (mut arms, mut feet, mut runs) = (Arms::new(tolerances), Feet::new(surface), Runs::new(stride));
-        let (mut lurches, mut pop_mm) = (<[Lurches; 2]>::default(), 0.0_f32);
-        play(surface, performance, |moment| {
-            let is_judged = |side: &Side| !self.is_free(*side, time_of(moment.number));
-            feet.follow(moment);
+        let (mut lurches, mut pop_mm) = (<[Jumps; 2]>::default(), 0.0_f32);
+        play(surface, performance, |sample| {
+            let is_judged = |side: &Side| !self.is_free(*side, time_of(sample.number));
+            feet.follow(sample);
             for (side, lurches) in Side::BOTH.into_iter().zip(&mut lurches) {
-                lurches.follow(moment, &surface.rig.arm(side).limb);
+                lurches.follow(sample, &surface.rig.arm(side).limb);
                 let jump = lurches.jump(&self.lurches[side.index()]).filter(|_| is_judged(&side));
                 let mm = jump.map_or(0.0, |jump| jump * MM);
                 pop_mm = pop_mm.max(mm);
                 if mm > tolerances.jump {
-                    runs.add(Kind::Jump, side, moment.number - 1, mm, || moment.steering_slot(side));
+                    runs.add(Kind::Jump, side, sample.number - 1, mm, || sample.steering_slot(side));
                 }
             }
-            if moment.number.is_multiple_of(stride) {
-                posed.skin(moment.palette);
-                let touches = self.touches[moment.number / stride];
+            if sample.number.is_multiple_of(stride) {
+                posed.skin(sample.palette);
+                let touches = self.touches[sample.number / stride];
                 for side in Side::BOTH.into_iter().filter(is_judged) {
-                    arms.sample(&posed, moment, side, touches[side.index()], &mut runs);
+                    arms.sample(&posed, sample, side, touches[side.index()], &mut runs);
                 }
-                Side::BOTH.into_iter().for_each(|side| thighs.sample(&posed, moment, side, &mut runs));
+                Side::BOTH.into_iter().for_each(|side| thighs.sample(&posed, sample, side, &mut runs));
             }
         })?;
         let mut findings = [runs.finish(), feet.finish(tolerances.foot_slide)].concat();

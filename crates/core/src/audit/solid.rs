@@ -19,12 +19,12 @@ const PLAINLY_OUTSIDE: f32 = 0.25;
 
 /// A place on a mesh that is the same piece of skin on every body and in every pose.
 #[derive(Debug, Clone, Copy)]
-pub(super) struct Spot {
+pub(super) struct SkinPoint {
     corners: [u32; 3],
     weights: Vec3,
 }
 
-impl Spot {
+impl SkinPoint {
     pub fn position(&self, positions: &[Vec3A]) -> Vec3A {
         triangle::point_at(self.weights, self.corners.map(|vertex| positions[vertex as usize]))
     }
@@ -80,7 +80,7 @@ impl Solid<'_> {
     }
 
     /// The nearest spot on the triangles that `counts` accepts, and how far it is.
-    pub fn nearest(&self, point: Vec3A, counts: &impl Fn(usize) -> bool) -> Option<(f32, Spot)> {
+    pub fn nearest(&self, point: Vec3A, counts: &impl Fn(usize) -> bool) -> Option<(f32, SkinPoint)> {
         let mut best = (f32::INFINITY, None);
         self.descend(0, point, counts, &mut best);
         Some((best.0.sqrt(), best.1?))
@@ -102,7 +102,7 @@ impl Solid<'_> {
         node: usize,
         point: Vec3A,
         counts: &impl Fn(usize) -> bool,
-        best: &mut (f32, Option<Spot>),
+        best: &mut (f32, Option<SkinPoint>),
     ) {
         match &self.shell.nodes[node] {
             Node::Branch { second } => {
@@ -120,7 +120,7 @@ impl Solid<'_> {
                     let weights = triangle::nearest(point, corners);
                     let squared = triangle::point_at(weights, corners).distance_squared(point);
                     if squared < best.0 && counts(index) {
-                        *best = (squared, Some(Spot { corners: self.shell.triangles[index], weights }));
+                        *best = (squared, Some(SkinPoint { corners: self.shell.triangles[index], weights }));
                     }
                 }
             }

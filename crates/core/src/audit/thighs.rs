@@ -1,6 +1,6 @@
 //! Thighs inside the belly or each other.
 
-use super::playback::Moment;
+use super::playback::Sample;
 use super::posed::Posed;
 use super::runs::Runs;
 use super::solid::Gap;
@@ -20,13 +20,13 @@ impl Thighs {
         Self { tolerance_mm, at_rest: Side::BOTH.map(depth) }
     }
 
-    pub fn sample(&self, posed: &Posed, moment: &Moment, side: Side, runs: &mut Runs) {
+    pub fn sample(&self, posed: &Posed, sample: &Sample, side: Side, runs: &mut Runs) {
         let at_rest = self.at_rest[side.index()];
         if let Some(gap) = deepest(posed, side, at_rest + self.tolerance_mm / MM) {
             let slot = || {
-                moment.nearest_slot(gap.point, |part| obstacles(side).iter().any(|region| region.holds(part)))
+                sample.nearest_slot(gap.point, |part| obstacles(side).iter().any(|region| region.holds(part)))
             };
-            runs.add(Kind::ThighSunk, side, moment.number, (-gap.distance - at_rest) * MM, slot);
+            runs.add(Kind::ThighSunk, side, sample.number, (-gap.distance - at_rest) * MM, slot);
         }
     }
 }

@@ -1,6 +1,7 @@
 //! Characters, their sliders and garments. A [`Body`] is one shape in one outfit.
 
 pub mod basis;
+mod box_tree;
 mod build;
 mod character;
 mod drape;
@@ -19,6 +20,7 @@ mod shape;
 mod slider;
 mod slot;
 
+pub(crate) use box_tree::{Bounds, BoxTree};
 pub use build::Body;
 pub use character::Character;
 pub use character::CharacterData;

@@ -51,12 +51,12 @@ pub struct Slot {
 }
 
 impl Slot {
-    /// Within this share of its zone's radius, a slot has its full say.
+    /// Within this share of its zone's radius, a slot has its full weight.
     pub const CORE: f32 = 0.36;
 
     /// How much the slot steers a hand that is this far away: 1 in the zone's core, easing to 0 at its edge.
     #[inline]
-    pub fn say(&self, distance: f32) -> f32 {
+    pub fn weight_at(&self, distance: f32) -> f32 {
         smoothstep(self.zone, Self::CORE * self.zone, distance)
     }
 

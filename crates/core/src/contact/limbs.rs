@@ -211,7 +211,7 @@ impl Posed<'_> {
             };
             // A hand turns with the surface more, the nearer it is.
             let (weight, nearness) =
-                (weight * slot.say(distance), smoothstep(0.9 * slot.zone, 0.2 * slot.zone, distance));
+                (weight * slot.weight_at(distance), smoothstep(0.9 * slot.zone, 0.2 * slot.zone, distance));
             let tilt = Vec4::W.lerp(placed.tilt(slot, self.model).into(), nearness);
             let tilt = tilt / tilt.length();
             mix.weight += weight;

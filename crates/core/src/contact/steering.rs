@@ -14,7 +14,7 @@ pub(super) struct Foreign {
     pub slot: String,
 }
 
-/// The weights of the spans that hold one hand, before zones have had their say. It never allocates:
+/// The weights of the spans that hold one hand, before their zones weigh them. It never allocates:
 /// when it is full, the lightest entry makes way.
 #[derive(Debug, Clone, Default)]
 pub(super) struct Steering {

@@ -1,6 +1,5 @@
 //! Skeletons, humanoid roles, poses and inverse kinematics.
 
-mod casting;
 mod ease;
 mod guess;
 mod humanoid;
@@ -9,13 +8,12 @@ pub mod lanes;
 mod pose;
 mod rest;
 mod role;
+mod role_map;
 pub(crate) mod shuffle;
 mod skeleton;
 mod transform;
 pub mod wide;
 
-pub use casting::cast;
-pub(crate) use casting::{Overrides, Rehung, mended, rehang};
 pub(crate) use ease::restraint;
 pub use ease::smoothstep;
 pub(crate) use guess::{guess_roles, is_twist_name};
@@ -27,6 +25,8 @@ pub(crate) use pose::{LocalPose, VectorPart};
 pub(crate) use rest::{Moved, Rest};
 pub(crate) use role::Roles;
 pub use role::{Finger, Role, Side};
+pub use role_map::cast;
+pub(crate) use role_map::{Overrides, Rehung, mended, rehang};
 pub(crate) use skeleton::Joint;
 pub use skeleton::{JointId, Skeleton};
 pub(crate) use transform::Transform;

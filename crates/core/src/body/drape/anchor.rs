@@ -6,7 +6,7 @@ use std::ops::Range;
 use glam::{Vec3, Vec3A};
 
 use super::skin::Skin;
-use super::tree::{Bounds, Tree};
+use crate::body::{Bounds, BoxTree};
 use crate::{Error, Result};
 
 /// Of one point.
@@ -70,7 +70,9 @@ fn blend<'a>(anchors: impl Iterator<Item = (&'a Anchor, Frame)>) -> Vec3A {
 pub(super) struct Anchoring<'a> {
     pub anchors: Anchors,
     skin: &'a Skin,
-    tree: Tree,
+    /// The centres of the skin's patches and their indices, in the tree's order.
+    centres: Vec<(Vec3A, usize)>,
+    tree: BoxTree<4>,
     /// For each of the skin's patches, its place among those of `anchors`.
     numbers: Vec<Option<u32>>,
     /// The distances and patches that held the last point, nearest first. They speed the next search.
@@ -79,10 +81,12 @@ pub(super) struct Anchoring<'a> {
 
 impl<'a> Anchoring<'a> {
     pub fn new(skin: &'a Skin) -> Self {
-        let tree = Tree::new(skin.patches.iter().map(|patch| [patch.centre; 2]));
+        let mut centres: Vec<_> = skin.patches.iter().map(|patch| patch.centre).zip(0..).collect();
+        let tree = BoxTree::new(&mut centres, |&(centre, _)| Bounds::at(centre));
         Self {
             anchors: Anchors::default(),
             skin,
+            centres,
             tree,
             numbers: vec![None; skin.patches.len()],
             near: Vec::new(),
@@ -99,11 +103,12 @@ impl<'a> Anchoring<'a> {
             )
         })?;
         let Anchors { patches, anchors } = &mut self.anchors;
-        let say =
+        let weight_of =
             |&(distance, patch): &(f32, usize)| (reach - distance).powi(2) * self.skin.patches[patch].area;
-        let (total, first) = (self.near.iter().map(say).sum::<f32>().max(f32::MIN_POSITIVE), anchors.len());
+        let (total, first) =
+            (self.near.iter().map(weight_of).sum::<f32>().max(f32::MIN_POSITIVE), anchors.len());
         for entry in &self.near {
-            let (patch, weight) = (&self.skin.patches[entry.1], say(entry) / total);
+            let (patch, weight) = (&self.skin.patches[entry.1], weight_of(entry) / total);
             let lift = weight * (at - patch.centre).dot(patch.normal);
             let patch = *self.numbers[entry.1].get_or_insert_with(|| {
                 patches.push(patch.triangles.clone());
@@ -120,7 +125,7 @@ impl<'a> Anchoring<'a> {
         Ok(Point { rest, anchors: first..anchors.len(), foot, height })
     }
 
-    /// Finds the patches that hold a point, and returns the distance at which one would have no say.
+    /// Finds the patches that hold a point, and returns the distance at which one would have no weight.
     fn gather(&mut self, at: Vec3A, limb: Vec3A) -> f32 {
         let reach_from = |nearest: f32| 1.5 * nearest + 0.018;
         let distance = |patch: usize| {
@@ -130,12 +135,14 @@ impl<'a> Anchoring<'a> {
         let near = &mut self.near;
         let reach =
             Cell::new(near.drain(..).map(|(_, patch)| reach_from(distance(patch))).fold(FURTHEST, f32::min));
-        let meets = |[low, high]: Bounds| at.clamp(low, high).distance_squared(at) < reach.get().powi(2);
-        self.tree.search(&meets, &mut |patch| {
-            let distance = distance(patch);
-            reach.set(reach.get().min(reach_from(distance)));
-            near.push((distance, patch));
-        });
+        let is_near = |bounds: &Bounds| bounds.distance_squared(at) < reach.get().powi(2);
+        for (centre, patch) in self.tree.search(is_near).map(|index| self.centres[index]) {
+            if is_near(&Bounds::at(centre)) {
+                let distance = distance(patch);
+                reach.set(reach.get().min(reach_from(distance)));
+                near.push((distance, patch));
+            }
+        }
         near.retain(|&(distance, _)| distance < reach.get());
         near.sort_unstable_by(|a, b| a.0.total_cmp(&b.0));
         let reach = near.get(MOST_ANCHORS).map_or(reach.get(), |&(distance, _)| distance + 1e-5);

@@ -7,7 +7,7 @@ use glam::{Vec3, Vec3A};
 
 use super::anchor::Point;
 use super::skin::{Limbs, Skin};
-use super::tree::{Bounds, Tree};
+use crate::body::{Bounds, BoxTree};
 use crate::body::{Mesh, Ray};
 use crate::rig::JointId;
 
@@ -56,15 +56,16 @@ fn ceilings(skin: &Skin, garment: &Mesh, points: &[Point], mut heights: Vec<f32>
 /// How far along each point's normal the garment's outside lies; infinite where the skin is bare.
 fn heights(skin: &Skin, garment: &Mesh) -> Vec<f32> {
     let on_head = |influence| skin.limbs.of(influence).y > Limbs::HEAD / 2.0;
-    let triangles: Vec<([Vec3; 3], bool)> = garment
+    let mut triangles: Vec<([Vec3; 3], bool)> = garment
         .triangles()
         .map(|corners| {
             let positions = corners.map(|vertex| garment.positions[vertex as usize]);
             (positions, on_head(&garment.influences[corners[0] as usize]))
         })
         .collect();
-    let bounds = |&([a, b, c], _): &([Vec3; 3], bool)| [a.min(b).min(c).into(), a.max(b).max(c).into()];
-    let tree = Tree::new(triangles.iter().map(bounds));
+    let tree = BoxTree::<4>::new(&mut triangles, |(corners, _)| {
+        Bounds::around(corners.map(Vec3A::from).into_iter())
+    });
     let mut hits: Vec<(f32, i32)> = Vec::new();
     let height = |((&origin, &normal), influence): ((&Vec3, &Vec3), _)| {
         if normal == Vec3::ZERO {
@@ -73,17 +74,13 @@ fn heights(skin: &Skin, garment: &Mesh) -> Vec<f32> {
         // A little askew, so that a ray on the centre line does not count a seam there twice.
         let ray = Ray { origin, direction: (normal + Vec3::new(0.013, 0.007, 0.003)).normalize() };
         let (from, per_metre) = (Vec3A::from(origin), Vec3A::from(ray.direction).recip());
-        let meets = |bounds: Bounds| {
-            let [a, b] = bounds.map(|corner| (corner - from) * per_metre);
-            a.min(b).max_element().max(0.0) <= a.max(b).min_element().min(REACH)
-        };
         hits.clear();
-        tree.search(&meets, &mut |index| {
+        for index in tree.search(|bounds| bounds.meets_ray(from, per_metre, REACH)) {
             // A collar does not cover the chin, nor a ponytail the back.
             let hit = ray.hit(triangles[index].0).filter(|_| triangles[index].1 == on_head(influence));
             let hit = hit.filter(|hit| (0.0..REACH).contains(&hit.distance));
             hits.extend(hit.map(|hit| (hit.distance, if hit.leaves { 1 } else { -1 })));
-        });
+        }
         hits.sort_by(|a, b| a.0.total_cmp(&b.0));
         // A ray that enters a brim or the other trouser leg, and leaves it again, did not start inside.
         let mut left = 0;

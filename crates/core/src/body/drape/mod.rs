@@ -14,7 +14,6 @@
 mod anchor;
 mod cover;
 mod skin;
-mod tree;
 
 use std::sync::Arc;
 

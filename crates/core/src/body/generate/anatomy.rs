@@ -14,24 +14,24 @@ use crate::body::{Mesh, Target};
 use crate::rig::{Role, Side, Skeleton, smoothstep};
 
 /// A column that grows out of the trunk.
-struct Member {
+struct BodyPart {
     column: Column,
     root: Vec3,
 }
 
-pub(super) struct Figure {
+pub(super) struct Anatomy {
     points: Vec<Vec3>,
     shares: Vec<Shares>,
     /// The points that joints follow. They move as bones do, not as flesh.
     is_bone: Vec<bool>,
     triangles: Vec<[u32; 3]>,
     trunk: Column,
-    head: Option<Member>,
-    arms: [Option<Member>; 2],
-    legs: [Option<Member>; 2],
+    head: Option<BodyPart>,
+    arms: [Option<BodyPart>; 2],
+    legs: [Option<BodyPart>; 2],
 }
 
-impl Figure {
+impl Anatomy {
     pub fn new(
         skeleton: &Skeleton,
         meshes: &[Arc<Mesh>],
@@ -59,7 +59,7 @@ impl Figure {
                 (_, 1) => joints.extend([middle, root.lerp(middle, 2.0)]),
                 _ => {}
             }
-            Some(Member { column: Column::new(&joints, skin, stoutest), root })
+            Some(BodyPart { column: Column::new(&joints, skin, stoutest), root })
         };
         let arm = |side| {
             member(
@@ -174,12 +174,12 @@ impl Figure {
         head * shares[Region::Head.index()] + limbs[0] + limbs[1]
     }
 
-    fn shoulder_shift(&self, swell: &Swell, arm: &Member) -> Vec3 {
+    fn shoulder_shift(&self, swell: &Swell, arm: &BodyPart) -> Vec3 {
         self.trunk.shift(&swell.trunk, arm.root) * Vec3::X
     }
 
     /// Legs stand apart by most of what their thighs gain, so that they meet no more than they did.
-    fn stance(&self, swell: &Swell, leg: &Member, side: Side) -> Vec3 {
+    fn stance(&self, swell: &Swell, leg: &BodyPart, side: Side) -> Vec3 {
         Vec3::X * side.sign() * 0.8 * swell.leg.side.at(0.35) * leg.column.unit(0.35)
     }
 

@@ -3,15 +3,15 @@
 //! A made slider is a smooth field over space, not an offset along normals. So it needs no connected mesh: seams
 //! stay shut, and layers of cloth keep their order. `assets/sliders.toml` holds the shapes.
 
+mod anatomy;
 mod column;
-mod figure;
 mod recipe;
 mod skin;
 
 use std::collections::BTreeMap;
 use std::sync::{Arc, LazyLock};
 
-use self::figure::Figure;
+use self::anatomy::Anatomy;
 use self::recipe::{Recipes, SliderRecipe};
 use self::skin::Region;
 use super::{CharacterData, Mesh, Ramp, Recipe, Shape, Slider, SliderId, Target, TargetRule, props};
@@ -100,12 +100,12 @@ fn add_made(data: &mut CharacterData, recipes: &[&'static SliderRecipe]) {
     let (meshes, joint_points) = flesh_and_bones(data);
     // Sliders that were there before may move the points at their defaults.
     let points = data.neutral_points().unwrap_or_else(|_| data.points.clone());
-    let figure = Arc::new(LazyLock::new(move || Figure::new(&skeleton, &meshes, points, &joint_points)));
+    let anatomy = Arc::new(LazyLock::new(move || Anatomy::new(&skeleton, &meshes, points, &joint_points)));
     for &recipe in recipes {
         let slider = SliderId(data.sliders.len());
         for (end, swell) in [(-1.0, &recipe.less), (1.0, &recipe.more)] {
-            let figure = Arc::clone(&figure);
-            let target = Box::new(move || Ok(figure.target(swell)));
+            let anatomy = Arc::clone(&anatomy);
+            let target = Box::new(move || Ok(anatomy.target(swell)));
             data.targets.push(TargetRule::lazy(1.0, vec![Ramp::toward(slider, end)], target));
         }
         let knots = vec![(-1.0, recipe.less.head_scale), (0.0, 0.0), (1.0, recipe.more.head_scale)];

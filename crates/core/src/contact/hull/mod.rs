@@ -6,7 +6,6 @@
 mod probe;
 mod region;
 mod surfel;
-mod tree;
 
 use glam::{Affine3A, Vec3A};
 pub(super) use probe::{BALLS, HAND_PROBES, Probe, Probes, SEGMENTS, balls_of, coarse_balls_of};
@@ -35,7 +34,7 @@ pub(super) struct Hull {
 /// What one joint carries of a region: a box in the rest pose, and the way back there.
 struct Piece {
     region: usize,
-    bounds: tree::Bounds,
+    bounds: crate::body::Bounds,
     to_rest: Affine3A,
 }
 

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use glam::Vec3A;
 
-use super::tree::Bounds;
+use crate::body::Bounds;
 use crate::body::{Influence, ShapedMesh};
 use crate::rig::{Humanoid, Part, Segment, Side};
 

@@ -5,7 +5,7 @@ use std::ops::Range;
 use glam::{Affine3A, UVec3, Vec3A};
 
 use super::surfel::{self, Face, Surfel};
-use super::tree::{Bounds, Tree};
+use crate::body::{Bounds, BoxTree};
 use crate::body::{Influence, ShapedMesh};
 use crate::rig::JointId;
 
@@ -90,7 +90,9 @@ pub(super) struct Region {
     exposed: Vec<Exposed>,
     /// For each surfel that has been asked about, whether it [`is_sheet`].
     sheets: Vec<Option<bool>>,
-    tree: Tree,
+    /// The surfels' positions, packed for the tree's search.
+    points: Vec<Vec3A>,
+    tree: BoxTree<8>,
     spacing: f32,
     /// Coarse, then fine.
     memos: [Memo; 2],
@@ -107,20 +109,19 @@ impl Region {
             let bounds =
                 Bounds::around(vertices.iter().map(|&vertex| mesh.positions[vertex as usize].into()));
             match pieces.iter_mut().find(|piece| piece.0 == owner) {
-                Some((_, all)) => {
-                    *all = Bounds { low: all.low.min(bounds.low), high: all.high.max(bounds.high) }
-                }
+                Some((_, all)) => *all = all.union(bounds),
                 None => pieces.push((owner, bounds)),
             }
         }
         let mut surfels = surfel::spread(meshes, faces, spacing);
-        let tree = Tree::new(&mut surfels, |surfel| surfel.position);
+        let tree = BoxTree::new(&mut surfels, |surfel| Bounds::at(surfel.position));
         (!surfels.is_empty()).then(|| Self {
             memos: [(8.0, 2.5), (5.0, 1.0)]
                 .map(|(pad, side)| Memo::new(tree.bounds().grown(pad * spacing), side * spacing)),
             exposures: vec![Exposure::Unknown; surfels.len()],
             exposed: Vec::new(),
             sheets: vec![None; surfels.len()],
+            points: surfels.iter().map(|surfel| surfel.position).collect(),
             surfels,
             tree,
             spacing,
@@ -178,12 +179,12 @@ impl Region {
     /// The nearest surfel of the outermost layer: one whose normal does not come out of the region again.
     #[inline(never)]
     fn search(&mut self, skin: Skin, to: Vec3A) -> Option<u32> {
-        let Self { surfels, exposures, exposed, tree, spacing, .. } = self;
-        let found = tree.nearest(to, |index| {
+        let Self { surfels, exposures, exposed, points, tree, spacing, .. } = self;
+        let found = tree.nearest(points, to, |index| {
             if let Exposure::Unknown = exposures[index] {
                 let Surfel { position, normal, pin, is_rim } = surfels[index];
                 let is_blocked = |direction: Vec3A| {
-                    tree.any_along(position, direction, *spacing, |other| {
+                    tree.along(position, direction, *spacing).any(|other| {
                         let over = &surfels[other];
                         over.exit(position, direction, *spacing).is_some_and(|along| {
                             along.min((over.position - position).dot(over.normal)) > 0.3 * *spacing
@@ -242,7 +243,7 @@ fn is_sheet(regions: &[Region], &Surfel { position, normal, .. }: &Surfel) -> bo
     const THIN: f32 = 2.5;
     let comes_out = |spacings: Range<f32>| {
         regions.iter().any(|Region { surfels, tree, spacing, .. }| {
-            tree.any_along(position, -normal, *spacing, |other| {
+            tree.along(position, -normal, *spacing).any(|other| {
                 let exit = surfels[other].exit(position, -normal, *spacing);
                 exit.is_some_and(|along| spacings.contains(&(along / spacing)))
             })

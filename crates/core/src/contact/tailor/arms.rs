@@ -15,7 +15,7 @@ pub(super) struct Sphere {
 }
 
 /// An arm as the clip poses it, in the frames of its segments, to which it then sticks.
-pub(super) struct Stuck {
+pub(super) struct ArmProxy {
     pub centres: [Vec3A; BALLS],
     hand: Points<HAND_PROBES>,
     spheres: [Sphere; 3],
@@ -23,7 +23,7 @@ pub(super) struct Stuck {
     into: [Affine3A; 3],
 }
 
-impl Stuck {
+impl ArmProxy {
     /// `model` is the pose that the hull's palette holds.
     pub fn new(hull: &Hull, side: usize, limb: &Limb, model: &[Affine3A]) -> Self {
         let (probes, into) =
@@ -83,16 +83,16 @@ pub(super) struct Balls {
 }
 
 impl Balls {
-    pub fn new(stuck: &Stuck, probes: &[Probe], limb: &Limb, model: &[Affine3A]) -> Self {
+    pub fn new(proxy: &ArmProxy, probes: &[Probe], limb: &Limb, model: &[Affine3A]) -> Self {
         let (mut centres, mut radii) = ([[0.0; BALLS]; 3], [0.0; BALLS]);
         let spheres = SEGMENTS.map(|segment| {
             let joint = &model[limb.joint(segment).index()];
             for index in balls_of(segment) {
-                let centre = joint.transform_point3a(stuck.centres[index]);
+                let centre = joint.transform_point3a(proxy.centres[index]);
                 (centres[0][index], centres[1][index], centres[2][index]) = centre.into();
                 radii[index] = probes[index].radius + probes[index].cover;
             }
-            stuck.sphere(segment, joint)
+            proxy.sphere(segment, joint)
         });
         Self { centres, radii, spheres }
     }

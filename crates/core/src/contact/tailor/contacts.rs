@@ -2,12 +2,12 @@
 
 use glam::Vec3A;
 
-use super::Stage;
+use super::Solver;
 use super::arms::{Balls, Sphere};
+use super::equations::{NO_ANGLES, NormalEquations, one_sided};
 use super::joints::SPINE;
-use super::moment::{Hand, Moment, Plane, Sensed};
-use super::normal::{NO_ANGLES, Normal, one_sided};
 use super::solve::Phase;
+use super::state::{FrameState, Hand, Plane, Sensed};
 use crate::contact::hull::{BALLS, Hull, SEGMENTS, balls_of, coarse_balls_of};
 use crate::rig::{Chain, Segment, smoothstep};
 
@@ -52,7 +52,7 @@ pub(super) fn distances_kept(hull: &mut Hull, side: usize, arm: Chain) -> [f32; 
     keeps
 }
 
-impl Stage<'_> {
+impl Solver<'_> {
     /// The residual and the weight of a segment that has this `gap` left.
     #[inline]
     fn pressure(&self, segment: Segment, gap: f32) -> (f32, f32) {
@@ -68,20 +68,24 @@ impl Stage<'_> {
     }
 
     /// Returns the metres by which each hand is too deep.
-    pub(super) fn push_out_of_body(&mut self, moment: &mut Moment, normal: &mut Normal) -> [f32; 2] {
-        let spine = Vec3A::from_slice(&moment.angles[SPINE]);
-        if spine.distance_squared(moment.sensed_spine) > 0.01 * 0.01 {
-            moment.sensed_spine = spine;
-            moment.hands.iter_mut().flat_map(|hand| &mut hand.sensed).for_each(|sensed| sensed.trust = 0.0);
+    pub(super) fn push_out_of_body(
+        &mut self,
+        state: &mut FrameState,
+        equations: &mut NormalEquations,
+    ) -> [f32; 2] {
+        let spine = Vec3A::from_slice(&state.angles[SPINE]);
+        if spine.distance_squared(state.sensed_spine) > 0.01 * 0.01 {
+            state.sensed_spine = spine;
+            state.hands.iter_mut().flat_map(|hand| &mut hand.sensed).for_each(|sensed| sensed.trust = 0.0);
         }
         for &(joint, _) in &self.rig.above_fingers {
             self.hull.palette[joint.index()] =
-                self.bent.model[joint.index()] * self.body.inverse_binds()[joint.index()];
+                self.posed.model[joint.index()] * self.body.inverse_binds()[joint.index()];
         }
         let mut depths = [0.0_f32; 2];
-        for (side, hand) in moment.hands.iter_mut().enumerate().filter(|(_, hand)| hand.free < 1.0) {
+        for (side, hand) in state.hands.iter_mut().enumerate().filter(|(_, hand)| hand.free < 1.0) {
             for segment in SEGMENTS {
-                let depth = self.push_segment(side, segment, hand, moment.may_lean, normal);
+                let depth = self.push_segment(side, segment, hand, state.may_lean, equations);
                 depths[side] = depths[side].max(depth * CONCERN[segment as usize]);
             }
         }
@@ -94,16 +98,16 @@ impl Stage<'_> {
         segment: Segment,
         hand: &mut Hand,
         may_lean: bool,
-        normal: &mut Normal,
+        equations: &mut NormalEquations,
     ) -> f32 {
         let (joint, mut is_focused, mut depth) = (*self.joint(side, segment), false, 0.0_f32);
         for index in coarse_balls_of(segment) {
             let (sensed, centre) =
-                (&mut hand.sensed[index], joint.transform_point3a(hand.stuck.centres[index]));
+                (&mut hand.sensed[index], joint.transform_point3a(hand.proxy.centres[index]));
             let keeps = self.keeps[side][index];
             if centre.distance_squared(sensed.at.into()) >= sensed.trust {
                 if !std::mem::replace(&mut is_focused, true) {
-                    let sphere = hand.stuck.sphere(segment, &joint);
+                    let sphere = hand.proxy.sphere(segment, &joint);
                     self.hull.focus(sphere.centre, sphere.radius, 3.0 * RANGE);
                 }
                 *sensed = self.sense(centre, keeps);
@@ -115,12 +119,12 @@ impl Stage<'_> {
                     continue;
                 }
                 let (mut row, (residual, weight)) = (NO_ANGLES, self.pressure(segment, gap));
-                self.bent.add_motion(side, segment, centre, way_out, &mut row);
+                self.posed.add_motion(side, segment, centre, way_out, &mut row);
                 if may_lean {
-                    self.bent.add_spine_motion(centre, way_out * plane.slip, &mut row);
-                    normal.add(&row, residual, weight * (1.0 - hand.free));
+                    self.posed.add_spine_motion(centre, way_out * plane.slip, &mut row);
+                    equations.add(&row, residual, weight * (1.0 - hand.free));
                 } else {
-                    normal.add_arm(side, &row, residual, weight * (1.0 - hand.free));
+                    equations.add_arm(side, &row, residual, weight * (1.0 - hand.free));
                 }
                 depth = depth.max(-gap);
             }
@@ -145,21 +149,21 @@ impl Stage<'_> {
     }
 
     /// Returns the metres by which each hand is too deep.
-    pub(super) fn push_arms_apart(&self, moment: &Moment, normal: &mut Normal) -> [f32; 2] {
+    pub(super) fn push_arms_apart(&self, state: &FrameState, equations: &mut NormalEquations) -> [f32; 2] {
         use Segment::{End, Lower, Upper};
         let sphere = |side: usize, segment: Segment| -> Sphere {
-            moment.hands[side].stuck.sphere(segment, self.joint(side, segment))
+            state.hands[side].proxy.sphere(segment, self.joint(side, segment))
         };
         let arm = |side: usize| {
             Balls::new(
-                &moment.hands[side].stuck,
+                &state.hands[side].proxy,
                 &self.hull.arms[side].balls,
                 &self.rig.arms[side].limb,
-                &self.bent.model,
+                &self.posed.model,
             )
         };
         let (mut balls, mut depths): (Option<[Balls; 2]>, _) = (None, [0.0_f32; 2]);
-        let held = 1.0 - moment.hands[0].free.min(moment.hands[1].free);
+        let held = 1.0 - state.hands[0].free.min(state.hands[1].free);
         for side in 0..2 {
             // Two segments of a kind meet twice here, once from each side, and so weigh half as much. All weigh
             // more than the body does, as two hands that touch each draw on the other.
@@ -192,9 +196,9 @@ impl Stage<'_> {
                     let way_out = ((centre - balls[1 - side].ball(met).centre).normalize_or_zero() + lean)
                         .normalize_or_zero();
                     let (mut row, (residual, weight)) = (NO_ANGLES, self.pressure(own, distance - keeps));
-                    self.bent.add_motion(side, own, centre, way_out, &mut row);
-                    self.bent.add_motion(1 - side, other, centre, -way_out, &mut row);
-                    normal.add(&row, residual, weight * share * held);
+                    self.posed.add_motion(side, own, centre, way_out, &mut row);
+                    self.posed.add_motion(1 - side, other, centre, -way_out, &mut row);
+                    equations.add(&row, residual, weight * share * held);
                     depths[side] = depths[side].max((keeps - distance) * CONCERN[own as usize]);
                 }
             }

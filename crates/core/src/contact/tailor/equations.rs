@@ -8,12 +8,12 @@ use super::joints::{Angles, PER_ARM, UNKNOWNS};
 
 pub(super) const NO_ANGLES: Angles = [0.0; UNKNOWNS + 1];
 
-pub(super) struct Normal {
+pub(super) struct NormalEquations {
     pub hessian: [Angles; UNKNOWNS],
     pub gradient: Angles,
 }
 
-impl Normal {
+impl NormalEquations {
     pub const EMPTY: Self = Self { hessian: [NO_ANGLES; UNKNOWNS], gradient: NO_ANGLES };
 
     /// A residual whose derivatives are `row`.

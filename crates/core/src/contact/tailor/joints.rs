@@ -35,7 +35,7 @@ pub(super) struct Axes {
     bend: [Vec3A; 2],
     roll: [Vec3A; 2],
     /// Radians by which the clip bends each elbow.
-    pub bent: [f32; 2],
+    pub bend: [f32; 2],
 }
 
 impl Axes {
@@ -65,7 +65,7 @@ impl Axes {
             bend: [0, 1]
                 .map(|side| inside(rig.arms[side].limb.lower, chains[side].bend_axis()) * mirror(side)),
             roll: [0, 1].map(|side| inside(rig.arms[side].limb.lower, bones(side).1)),
-            bent: [0, 1].map(|side| {
+            bend: [0, 1].map(|side| {
                 let (upper, lower) = bones(side);
                 upper.cross(lower).dot(chains[side].bend_axis()).atan2(upper.dot(lower))
             }),
@@ -144,7 +144,7 @@ pub(super) struct Track {
 }
 
 /// One frame with its angles applied, in model space.
-pub(super) struct Bent {
+pub(super) struct PosedJoints {
     /// Fingers are not kept up to date: they ride on the hand.
     pub model: Vec<Affine3A>,
     /// For each unknown, the axis that it turns about and a point on that axis.
@@ -154,7 +154,7 @@ pub(super) struct Bent {
     tailored: Vec<Option<usize>>,
 }
 
-impl Bent {
+impl PosedJoints {
     pub fn new(rig: &Humanoid, joints: usize) -> Self {
         let tailored = (0..joints)
             .map(|joint| rig.tailored().iter().position(|&own| own == Some(JointId(joint as u16))));

@@ -15,13 +15,13 @@
 mod arms;
 mod band;
 mod contacts;
+mod equations;
 mod joints;
-mod moment;
-mod normal;
 mod posture;
 mod reference;
 mod smooth;
 mod solve;
+mod state;
 mod touches;
 
 use std::sync::Arc;
@@ -29,10 +29,10 @@ use std::sync::Arc;
 use glam::{Affine3A, Vec3A};
 
 use self::band::Band;
-use self::joints::{Bent, PER_ARM, SPINE, UNKNOWNS};
-use self::moment::Moment;
+use self::joints::{PER_ARM, PosedJoints, SPINE, UNKNOWNS};
 pub(super) use self::reference::Reference;
 use self::solve::Phase;
+use self::state::FrameState;
 use super::hull::{BALLS, Hull};
 use super::pose::Turns;
 use super::{Animation, Frame, Pose};
@@ -58,9 +58,6 @@ pub struct Tailoring {
 
 /// Solves the `full` correction of an animation on a body. It blocks, and the same input always gives the
 /// same result on one machine.
-///
-/// # Panics
-/// If they are not of one character.
 pub fn tailor(body: &Body, animation: &Animation) -> Tailoring {
     assert!(
         body.character().is(animation.character()),
@@ -74,7 +71,7 @@ pub fn tailor(body: &Body, animation: &Animation) -> Tailoring {
         }
         let references =
             animation.references().get_or_init(|| reference::study(animation, neutral, &times)).as_ref()?;
-        Some(Stage::new(body, animation)?.solve_clip(&times, references))
+        Some(Solver::new(body, animation)?.solve_clip(&times, references))
     };
     let (grid, frames) = (Grid::new(times.len(), animation.duration()), solve().unwrap_or_default());
     Tailoring { animation: animation.clone(), grid, frames: frames.into() }
@@ -104,7 +101,7 @@ impl Tailoring {
 }
 
 /// The body being solved for, and the room to do it.
-struct Stage<'a> {
+struct Solver<'a> {
     body: &'a Body,
     rig: &'a Humanoid,
     animation: &'a Animation,
@@ -114,11 +111,11 @@ struct Stage<'a> {
     phase: Phase,
     pose: Pose,
     frame: Frame,
-    bent: Bent,
+    posed: PosedJoints,
     band: Band,
 }
 
-impl<'a> Stage<'a> {
+impl<'a> Solver<'a> {
     fn new(body: &'a Body, animation: &'a Animation) -> Option<Self> {
         let (rig, skeleton) = (body.humanoid()?, body.skeleton());
         let mut hull = Hull::new(body, rig)?;
@@ -129,7 +126,7 @@ impl<'a> Stage<'a> {
             phase: Phase::Loose,
             pose: Pose::new(body.character()),
             frame: Frame::new(body.character()),
-            bent: Bent::new(rig, skeleton.len()),
+            posed: PosedJoints::new(rig, skeleton.len()),
             band: Band::default(),
             body,
             rig,
@@ -141,7 +138,7 @@ impl<'a> Stage<'a> {
     /// One segment of an arm in the frame that is being summed, in model space.
     #[inline]
     fn joint(&self, side: usize, segment: Segment) -> &Affine3A {
-        &self.bent.model[self.rig.arms[side].limb.joint(segment).index()]
+        &self.posed.model[self.rig.arms[side].limb.joint(segment).index()]
     }
 
     fn solve_clip(mut self, times: &[f32], references: &[[Reference; 2]]) -> Vec<Turns> {
@@ -150,15 +147,15 @@ impl<'a> Stage<'a> {
         let extra = if self.animation.markup().looped && period > 0 { OVERLAP } else { 0 };
         let frames = (0..times.len() + 3 * extra)
             .map(|step| if extra > 0 { (step + extra * period - extra) % period } else { step });
-        let (mut frames, mut moments, mut turns) = (frames.peekable(), Vec::new(), Vec::new());
+        let (mut frames, mut states, mut turns) = (frames.peekable(), Vec::new(), Vec::new());
         while frames.peek().is_some() {
-            let settled = moments.len().min(2);
-            let new: Vec<usize> = frames.by_ref().take(WINDOW - moments.len()).collect();
-            moments.extend(new.into_iter().map(|frame| self.moment(times[frame], &references[frame])));
-            self.solve(&mut moments, settled);
+            let settled = states.len().min(2);
+            let new: Vec<usize> = frames.by_ref().take(WINDOW - states.len()).collect();
+            states.extend(new.into_iter().map(|frame| self.frame_state(times[frame], &references[frame])));
+            self.solve(&mut states, settled);
 
-            let done = if frames.peek().is_some() { moments.len() - OVERLAP } else { moments.len() };
-            turns.extend(moments.drain(..done).map(|moment| finished(&moment)));
+            let done = if frames.peek().is_some() { states.len() - OVERLAP } else { states.len() };
+            turns.extend(states.drain(..done).map(|state| finished(&state)));
         }
         let mut own = turns[extra..][..times.len()].to_vec();
         let eased = extra.min(period);
@@ -170,15 +167,15 @@ impl<'a> Stage<'a> {
 }
 
 /// Angles too small to see become zero, so that a joint with nothing to do keeps its track.
-fn finished(moment: &Moment) -> Turns {
-    let mut angles = moment.angles;
+fn finished(state: &FrameState) -> Turns {
+    let mut angles = state.angles;
 
-    for (angles, hand) in angles.chunks_mut(PER_ARM).zip(&moment.hands) {
+    for (angles, hand) in angles.chunks_mut(PER_ARM).zip(&state.hands) {
         let size = angles.iter().map(|angle| angle * angle).sum::<f32>().sqrt();
         let share = smoothstep(0.0005, 0.002, size) * smoothstep(1.0, 0.9, hand.free);
         angles.iter_mut().for_each(|angle| *angle *= share);
     }
     let share = smoothstep(0.002, 0.008, Vec3A::from_slice(&angles[SPINE]).length());
     angles[SPINE.start..UNKNOWNS].iter_mut().for_each(|angle| *angle *= share);
-    moment.axes.turns(&angles)
+    state.axes.turns(&angles)
 }

@@ -2,7 +2,7 @@
 
 use glam::Vec3A;
 
-use super::arms::{Balls, Stuck};
+use super::arms::{ArmProxy, Balls};
 use crate::body::{Body, Shape, SlotId};
 use crate::contact::hull::{Hull, Pin, SEGMENTS};
 use crate::contact::steering::Steering;
@@ -19,7 +19,7 @@ const APART: f32 = 0.018;
 const ALMOST: f32 = 0.012;
 
 #[derive(Debug, Clone, Copy)]
-pub(super) enum Spot {
+pub(super) enum TouchPoint {
     /// On the trunk, the head or a leg: this far from a pin, in the rest pose.
     Skin(Pin, Vec3A),
     /// On the other arm: this far from a probe, in its segment's frame.
@@ -28,7 +28,7 @@ pub(super) enum Spot {
 
 #[derive(Debug, Clone, Copy)]
 pub(super) struct Touch {
-    pub spot: Spot,
+    pub spot: TouchPoint,
     /// Metres from the hand to the spot; 0 for a hand that is sunk.
     pub gap: f32,
     /// From 0 to 1: how surely this is a touch, and one that the markup wants.
@@ -56,7 +56,7 @@ pub(super) fn study(animation: &Animation, rig: &Humanoid, times: &[f32]) -> Opt
         animation.sample_exactly(time, &mut pose);
         frame.solve_uncorrected(&body, &pose);
         hull.pose(&body, &frame);
-        let stuck = [0, 1].map(|side| Stuck::new(&hull, side, &rig.arms[side].limb, frame.model()));
+        let proxies = [0, 1].map(|side| ArmProxy::new(&hull, side, &rig.arms[side].limb, frame.model()));
         [0, 1].map(|side| {
             let (arm, chain) = (&rig.arms[side], rig.arms[side].limb.chain(frame.model()));
             let palm = frame.model()[arm.limb.end.index()].transform_point3a(arm.palm);
@@ -72,7 +72,7 @@ pub(super) fn study(animation: &Animation, rig: &Humanoid, times: &[f32]) -> Opt
                 })
             };
             let touches =
-                chosen(near_spots(&mut hull, rig, side, &stuck, &frame)).filter_map(touch).collect();
+                chosen(near_spots(&mut hull, rig, side, &proxies, &frame)).filter_map(touch).collect();
             Reference { joints: [chain.middle, chain.end, palm], touches }
         })
     };
@@ -86,23 +86,29 @@ pub(super) fn study(animation: &Animation, rig: &Humanoid, times: &[f32]) -> Opt
 struct Near {
     /// Negative if the point is inside.
     gap: f32,
-    spot: Spot,
+    spot: TouchPoint,
     /// In model space.
     place: Vec3A,
 }
 
-fn near_spots(hull: &mut Hull, rig: &Humanoid, side: usize, stuck: &[Stuck; 2], frame: &Frame) -> Vec<Near> {
+fn near_spots(
+    hull: &mut Hull,
+    rig: &Humanoid,
+    side: usize,
+    proxies: &[ArmProxy; 2],
+    frame: &Frame,
+) -> Vec<Near> {
     let (model, other, mut found) = (frame.model(), &rig.arms[1 - side].limb, Vec::new());
     let hand = &model[rig.arms[side].limb.end.index()];
-    let sphere = stuck[side].sphere(Segment::End, hand);
+    let sphere = proxies[side].sphere(Segment::End, hand);
     hull.focus(sphere.centre, sphere.radius, TOUCHING[1]);
-    let balls = Balls::new(&stuck[1 - side], &hull.arms[1 - side].balls, other, model);
+    let balls = Balls::new(&proxies[1 - side], &hull.arms[1 - side].balls, other, model);
     let mut range = TOUCHING[1];
-    for point in stuck[side].hand().map(|point| hand.transform_point3a(point)) {
-        // Whatever is much further than the nearest so far will have no say.
+    for point in proxies[side].hand().map(|point| hand.transform_point3a(point)) {
+        // Whatever is much further than the nearest so far will have no weight.
         range = found.last().map_or(range, |near: &Near| range.min(near.gap + ALMOST).max(0.0));
         if let Some(surface) = hull.around(point, range).surfaces[0] {
-            let spot = Spot::Skin(hull.pin(&surface), surface.beside);
+            let spot = TouchPoint::Skin(hull.pin(&surface), surface.beside);
             found.push(Near {
                 gap: surface.distance,
                 spot,
@@ -121,14 +127,14 @@ fn near_spots(hull: &mut Hull, rig: &Humanoid, side: usize, stuck: &[Stuck; 2], 
                 (way_out, gap) = (face * height.signum(), gap.midpoint(height.abs() - ball.radius));
             }
             let place = point - way_out * gap;
-            let beside = stuck[1 - side].local(segment, place) - stuck[1 - side].local(segment, vertex);
-            found.push(Near { gap, spot: Spot::Arm(segment, probe.number, beside), place });
+            let beside = proxies[1 - side].local(segment, place) - proxies[1 - side].local(segment, vertex);
+            found.push(Near { gap, spot: TouchPoint::Arm(segment, probe.number, beside), place });
         }
     }
     found
 }
 
-/// The nearest spot, then others well apart from it, each with its share of a say: in full if the hand is
+/// The nearest spot, then others well apart from it, each with its weight: full if the hand is
 /// almost as near there, and a little for the rest of a sunk hand's footprint, which lays the hand flat.
 fn chosen(mut spots: Vec<Near>) -> impl Iterator<Item = (Near, f32)> {
     let least = spots.iter().map(|near| near.gap).fold(f32::MAX, f32::min);
@@ -169,9 +175,11 @@ fn doubt_strays(frames: &mut [[Reference; 2]], side: usize) {
 
 /// Markup outranks the solver: a touch is only kept as far as some span names a slot near it.
 fn wanted(steering: &Steering, place: Vec3A, body: &Body, frame: &Frame) -> f32 {
-    let say = |&(slot, weight): &(SlotId, f32)| {
+    let weight_of = |&(slot, weight): &(SlotId, f32)| {
         let distance = place.distance(frame.slot_position(body, slot).into());
-        weight * body.character().slots()[slot.index()].say(0.5 * distance)
+        weight * body.character().slots()[slot.index()].weight_at(0.5 * distance)
     };
-    steering.slots().iter().map(say).sum::<f32>().min(1.0) * (1.0 - steering.world) * (1.0 - steering.spacing)
+    steering.slots().iter().map(weight_of).sum::<f32>().min(1.0)
+        * (1.0 - steering.world)
+        * (1.0 - steering.spacing)
 }

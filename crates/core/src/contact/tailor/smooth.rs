@@ -2,10 +2,10 @@
 
 use glam::Vec3A;
 
-use super::Stage;
+use super::Solver;
+use super::equations::one_sided;
 use super::joints::{Angles, PER_ARM, SPINE, UNKNOWNS, WRIST};
-use super::moment::Moment;
-use super::normal::one_sided;
+use super::state::FrameState;
 
 /// A second difference.
 const STENCIL: [f32; 3] = [1.0, -2.0, 1.0];
@@ -15,17 +15,17 @@ const BACK: f32 = 1e6;
 /// A joint's second difference may be this many times the neutral body's, and this many metres more.
 const JUMP: (f32, f32) = (1.5, 0.004);
 
-impl Stage<'_> {
-    pub(super) fn add_smoothness(&mut self, moments: &[Moment]) {
+impl Solver<'_> {
+    pub(super) fn add_smoothness(&mut self, states: &[FrameState]) {
         let weights: Angles =
             std::array::from_fn(|unknown| if unknown >= SPINE.start { BACK } else { ARM[unknown % PER_ARM] });
         let jerk = |first: usize, unknown: usize| {
-            moments[first].angles[unknown] - 2.0 * moments[first + 1].angles[unknown]
-                + moments[first + 2].angles[unknown]
+            states[first].angles[unknown] - 2.0 * states[first + 1].angles[unknown]
+                + states[first + 2].angles[unknown]
         };
-        for frame in 0..moments.len() {
+        for frame in 0..states.len() {
             // The frame is first, middle or last in up to three differences.
-            let places = (0..3).filter(|&at| at <= frame && frame - at + 2 < moments.len());
+            let places = (0..3).filter(|&at| at <= frame && frame - at + 2 < states.len());
             let (mut pulls, mut entries) = ([0.0; UNKNOWNS], [0.0; 3]);
             for at in places {
                 pulls
@@ -47,10 +47,10 @@ impl Stage<'_> {
 
     /// Smooth angles can still make an elbow or a wrist accelerate far more than the clip's does, above all
     /// on long arms. That costs directly.
-    pub(super) fn add_jumps(&mut self, moments: &[Moment], weight: f32) {
+    pub(super) fn add_jumps(&mut self, states: &[FrameState], weight: f32) {
         let second_difference = |a: Vec3A, b: Vec3A, c: Vec3A| a - 2.0 * b + c;
-        let points: Vec<[[Vec3A; 2]; 2]> = moments.iter().map(Moment::elbows_and_wrists).collect();
-        for (first, three) in moments.array_windows::<3>().enumerate() {
+        let points: Vec<[[Vec3A; 2]; 2]> = states.iter().map(FrameState::elbows_and_wrists).collect();
+        for (first, three) in states.array_windows::<3>().enumerate() {
             for (side, joint) in [(0, 0), (0, 1), (1, 0), (1, 1)] {
                 let (meant, now) = (
                     |at: usize| three[at].hands[side].neutral[joint],

@@ -2,11 +2,11 @@
 
 use glam::{Affine3A, Quat, Vec3A};
 
-use super::Stage;
-use super::arms::Stuck;
+use super::Solver;
+use super::arms::ArmProxy;
+use super::equations::{NO_ANGLES, NormalEquations};
 use super::joints::{Angles, Axes, PER_ARM, Track};
-use super::normal::{NO_ANGLES, Normal};
-use super::reference::{Reference, Spot, Touch};
+use super::reference::{Reference, Touch, TouchPoint};
 use crate::body::Influence;
 use crate::contact::hull::BALLS;
 use crate::rig::{Segment, Side};
@@ -49,11 +49,11 @@ pub(super) struct Pull {
 }
 
 pub(super) struct Hand {
-    pub stuck: Stuck,
+    pub proxy: ArmProxy,
     pub sensed: [Sensed; BALLS],
     pub pulls: Vec<Pull>,
     /// Scales the pulls. It falls for as long as they wedge the hand into something, or strain in vain.
-    pub keenness: f32,
+    pub pull_weight: f32,
     /// The elbow, the wrist and the palm on the neutral body.
     pub neutral: [Vec3A; 3],
     /// Where slots put the palm, and how much of the hand they have.
@@ -69,7 +69,7 @@ pub(super) struct Hand {
     pub tracks: [Track; 2],
 }
 
-pub(super) struct Moment {
+pub(super) struct FrameState {
     /// The clip's transforms of the joints above the fingers.
     pub locals: Vec<Affine3A>,
     pub axes: Axes,
@@ -80,7 +80,7 @@ pub(super) struct Moment {
     /// The spine's angles when the balls were sensed.
     pub sensed_spine: Vec3A,
     /// The costs of this frame alone, and the angles at which they were summed.
-    pub normal: Normal,
+    pub equations: NormalEquations,
     pub summed_at: Option<Angles>,
     /// Whether those costs depend on the solver's phase.
     pub is_pressed: bool,
@@ -88,7 +88,7 @@ pub(super) struct Moment {
     pub may_lean: bool,
 }
 
-impl Moment {
+impl FrameState {
     /// How far the angles have come since the frame's costs were summed.
     #[inline]
     pub fn step(&self) -> Angles {
@@ -111,8 +111,8 @@ impl Moment {
     }
 }
 
-impl Stage<'_> {
-    pub(super) fn moment(&mut self, time: f32, references: &[Reference; 2]) -> Moment {
+impl Solver<'_> {
+    pub(super) fn frame_state(&mut self, time: f32, references: &[Reference; 2]) -> FrameState {
         self.animation.sample_exactly(time, &mut self.pose);
         self.frame.solve(self.body, &self.pose);
         let steered = Side::BOTH.map(|side| self.arm_in_frame(side));
@@ -122,24 +122,25 @@ impl Stage<'_> {
 
         let (rig, mut start) = (self.rig, NO_ANGLES);
         let axes = Axes::new(rig, &self.frame.local, self.frame.model());
-        let stuck = [0, 1].map(|side| Stuck::new(&self.hull, side, &rig.arms[side].limb, self.frame.model()));
+        let proxies =
+            [0, 1].map(|side| ArmProxy::new(&self.hull, side, &rig.arms[side].limb, self.frame.model()));
         let mut pulls = [0, 1].map(|side| {
             references[side]
                 .touches
                 .iter()
-                .map(|touch| self.pull(touch, 1 - side, &stuck[1 - side]))
+                .map(|touch| self.pull(touch, 1 - side, &proxies[1 - side]))
                 .collect()
         });
-        let [left, right] = stuck;
-        let hands = [(Side::Left, left), (Side::Right, right)].map(|(side, stuck)| {
+        let [left, right] = proxies;
+        let hands = [(Side::Left, left), (Side::Right, right)].map(|(side, proxy)| {
             let ((rotations, palm), (own, own_palm)) = (steered[side.index()], self.arm_in_frame(side));
             axes.set_arm(side, [0, 1, 2].map(|joint| own[joint].conjugate() * rotations[joint]), &mut start);
             let (chain, steering) = (rig.arm(side).limb.chain(self.frame.model()), &steering[side.index()]);
             Hand {
-                stuck,
+                proxy,
                 sensed: [Sensed::default(); BALLS],
                 pulls: std::mem::take(&mut pulls[side.index()]),
-                keenness: 1.0,
+                pull_weight: 1.0,
                 neutral: references[side.index()].joints,
                 palm,
                 steered: steering.slots().iter().map(|entry| entry.1).sum::<f32>().min(1.0),
@@ -150,7 +151,7 @@ impl Stage<'_> {
                 tracks: Default::default(),
             }
         });
-        Moment {
+        FrameState {
             locals: rig
                 .above_fingers
                 .iter()
@@ -161,7 +162,7 @@ impl Stage<'_> {
             angles: start,
             hands,
             sensed_spine: Vec3A::ZERO,
-            normal: Normal::EMPTY,
+            equations: NormalEquations::EMPTY,
             summed_at: None,
             is_pressed: false,
             may_lean: false,
@@ -175,20 +176,20 @@ impl Stage<'_> {
         (rotations, self.frame.model()[limb.end.index()].transform_point3a(palm))
     }
 
-    /// Finds a touch of the neutral body on this one, whose `other` arm is `stuck` so.
-    fn pull(&mut self, touch: &Touch, other: usize, stuck: &Stuck) -> Pull {
+    /// Finds a touch of the neutral body on this one, given the `proxy` of its `other` arm.
+    fn pull(&mut self, touch: &Touch, other: usize, proxy: &ArmProxy) -> Pull {
         let hull = &mut self.hull;
         let (place, cover) = match touch.spot {
-            Spot::Skin(pin, beside) => {
+            TouchPoint::Skin(pin, beside) => {
                 let (rest, influence) = (pin.position(&hull.meshes) + beside, pin.influence(&hull.meshes));
                 let posed = influence.blend(&hull.palette).transform_point3a(rest);
                 hull.focus(posed, 0.0, 0.0);
                 (Place::Skin(rest, influence), (-hull.around(posed, 0.0).clearance).max(0.0))
             }
-            Spot::Arm(segment, probe, beside) => {
+            TouchPoint::Arm(segment, probe, beside) => {
                 let probe = &hull.arms[other].all[probe];
                 let vertex = probe.influence.blend(&hull.palette).transform_point3a(probe.position);
-                (Place::Arm(segment, stuck.local(segment, vertex) + beside), probe.cover)
+                (Place::Arm(segment, proxy.local(segment, vertex) + beside), probe.cover)
             }
         };
         Pull { place, gap: touch.gap + cover, weight: touch.weight }

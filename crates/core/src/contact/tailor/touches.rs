@@ -1,8 +1,8 @@
 //! The cost of a hand that is away from the skin which it touches on the neutral body.
 
-use super::Stage;
-use super::moment::{Moment, Place};
-use super::normal::{NO_ANGLES, Normal, one_sided};
+use super::Solver;
+use super::equations::{NO_ANGLES, NormalEquations, one_sided};
+use super::state::{FrameState, Place};
 use crate::rig::Segment;
 
 /// Metres of slack, and the weight of a metre beyond it. The firm pull keeps the hand on the same skin; the
@@ -14,12 +14,12 @@ const STRETCH: f32 = 0.009;
 /// Metres at which a spot has lost half its hold on the hand.
 const FAR: f32 = 0.08;
 
-impl Stage<'_> {
+impl Solver<'_> {
     /// Draws the nearest point of each hand to each of its spots. Returns the metres by which each hand
     /// misses them all.
-    pub(super) fn hold_touches(&self, moment: &Moment, normal: &mut Normal) -> [f32; 2] {
+    pub(super) fn hold_touches(&self, state: &FrameState, equations: &mut NormalEquations) -> [f32; 2] {
         let mut misses = [0.0_f32; 2];
-        for (side, hand) in moment.hands.iter().enumerate().filter(|(_, hand)| !hand.pulls.is_empty()) {
+        for (side, hand) in state.hands.iter().enumerate().filter(|(_, hand)| !hand.pulls.is_empty()) {
             let (joint, into_hand) =
                 (self.joint(side, Segment::End), self.joint(side, Segment::End).inverse());
             for (rank, pull) in hand.pulls.iter().enumerate() {
@@ -30,23 +30,27 @@ impl Stage<'_> {
                     Place::Arm(segment, local) => self.joint(1 - side, segment).transform_point3a(local),
                 };
                 let point =
-                    joint.transform_point3a(hand.stuck.nearest_of_hand(into_hand.transform_point3a(spot)));
+                    joint.transform_point3a(hand.proxy.nearest_of_hand(into_hand.transform_point3a(spot)));
                 let (miss, toward) = (point.distance(spot) - pull.gap, (spot - point).normalize_or_zero());
                 let mut row = NO_ANGLES;
-                self.bent.add_motion(side, Segment::End, point, toward, &mut row);
+                self.posed.add_motion(side, Segment::End, point, toward, &mut row);
                 match pull.place {
-                    Place::Skin(_, influence) if moment.may_lean => {
-                        self.bent.add_spine_motion(point, toward * self.hull.slip(&influence), &mut row);
+                    Place::Skin(_, influence) if state.may_lean => {
+                        self.posed.add_spine_motion(point, toward * self.hull.slip(&influence), &mut row);
                     }
                     Place::Skin(..) => {}
                     Place::Arm(segment, _) => {
-                        self.bent.add_motion(1 - side, segment, spot, -toward, &mut row)
+                        self.posed.add_motion(1 - side, segment, spot, -toward, &mut row)
                     }
                 }
-                let care = hand.keenness * pull.weight / (1.0 + (miss / FAR).powi(4));
+                let weight = hand.pull_weight * pull.weight / (1.0 + (miss / FAR).powi(4));
                 for (slack, stiffness) in [FIRM, LIGHT].into_iter().take(if rank == 0 { 2 } else { 1 }) {
                     let (residual, share) = one_sided(slack - miss, 0.002);
-                    normal.add(&row, residual, stiffness * care * share / (-residual / STRETCH).max(1.0));
+                    equations.add(
+                        &row,
+                        residual,
+                        stiffness * weight * share / (-residual / STRETCH).max(1.0),
+                    );
                 }
                 misses[side] = if rank == 0 { miss } else { misses[side].min(miss) };
             }

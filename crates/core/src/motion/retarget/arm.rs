@@ -4,7 +4,7 @@
 
 use glam::{Quat, Vec3};
 
-use super::figure::{Figure, Pose, Turns};
+use super::biped::{Biped, Pose, Turns};
 use super::fingers::Fingers;
 use super::limb::{Limb, LimbPair};
 use super::math::basis;
@@ -24,15 +24,15 @@ pub(super) struct Arm<'a> {
 }
 
 impl<'a> Arm<'a> {
-    pub fn new(recording: &Recording, figure: &Figure<'a>, side: Side) -> Self {
-        let actor = &recording.figure;
-        let target_limb = Limb::new(figure, figure.arms[side.index()], Vec3::Z);
+    pub fn new(recording: &Recording, biped: &Biped<'a>, side: Side) -> Self {
+        let actor = &recording.biped;
+        let target_limb = Limb::new(biped, biped.arms[side.index()], Vec3::Z);
         let limb = LimbPair::new(recording, actor.arms[side.index()], target_limb, Vec3::Z);
         let source = Hand { joint: palm_joint(actor, side), ..Hand::new(actor, &limb.source, side) };
-        let target = Hand::new(figure, &limb.target, side);
+        let target = Hand::new(biped, &limb.target, side);
         Self {
-            twists: Twists::of_arm(figure, limb.target, target.frame),
-            fingers: Fingers::new(recording, figure, side, target.frame),
+            twists: Twists::of_arm(biped, limb.target, target.frame),
+            fingers: Fingers::new(recording, biped, side, target.frame),
             limb,
             source,
             target,
@@ -64,16 +64,16 @@ pub(super) struct Hand {
 }
 
 impl Hand {
-    fn new(figure: &Figure, arm: &Limb, side: Side) -> Self {
+    fn new(biped: &Biped, arm: &Limb, side: Side) -> Self {
         const OF_KNUCKLE: f32 = 0.75;
         const OF_ARM: f32 = 0.14;
         let joint = arm.joints[2];
-        let length = match figure.skeleton.role(Role::Finger(side, Finger::Middle, 0)) {
-            Some(knuckle) => OF_KNUCKLE * figure.place(knuckle).distance(figure.place(joint)),
-            None => OF_ARM * figure.rest.bones(arm.joints).iter().map(|bone| bone.length()).sum::<f32>(),
+        let length = match biped.skeleton.role(Role::Finger(side, Finger::Middle, 0)) {
+            Some(knuckle) => OF_KNUCKLE * biped.place(knuckle).distance(biped.place(joint)),
+            None => OF_ARM * biped.rest.bones(arm.joints).iter().map(|bone| bone.length()).sum::<f32>(),
         };
-        let tip = figure.skeleton.role(Role::Finger(side, Finger::Index, 2));
-        Self { joint, frame: palm(figure, arm, side), length, tip }
+        let tip = biped.skeleton.role(Role::Finger(side, Finger::Index, 2));
+        Self { joint, frame: palm(biped, arm, side), length, tip }
     }
 
     /// The middle of the palm.
@@ -89,12 +89,12 @@ impl Hand {
 }
 
 /// The palm frame at rest. Without fingers to show it, the hand lies in line with the forearm, thumb up.
-fn palm(figure: &Figure, arm: &Limb, side: Side) -> Quat {
+fn palm(biped: &Biped, arm: &Limb, side: Side) -> Quat {
     // A thumb stands out of the palm's plane, so it overrules the usual palm only beyond this angle.
     const THUMB_LEEWAY: f32 = 0.9;
-    let wrist = figure.place(arm.joints[2]);
-    let joint = |finger, number| figure.skeleton.role(Role::Finger(side, finger, number));
-    let offset = |joint| Some(figure.place(joint) - wrist).filter(|offset| offset.length() > SAME_PLACE);
+    let wrist = biped.place(arm.joints[2]);
+    let joint = |finger, number| biped.skeleton.role(Role::Finger(side, finger, number));
+    let offset = |joint| Some(biped.place(joint) - wrist).filter(|offset| offset.length() > SAME_PLACE);
     let knuckle = |finger| offset(joint(finger, 0)?);
     let along = knuckle(Finger::Middle).or(knuckle(Finger::Index)).unwrap_or(arm.frames[1] * Vec3::X);
     if let (Some(index), Some(outer)) =
@@ -103,8 +103,8 @@ fn palm(figure: &Figure, arm: &Limb, side: Side) -> Quat {
         return basis(along, index - outer);
     }
     let usual = basis(along, arm.frames[1] * Vec3::Y);
-    let thumb = joint(Finger::Thumb, 0)
-        .and_then(|base| offset(figure.skeleton.children(base).next().unwrap_or(base)));
+    let thumb =
+        joint(Finger::Thumb, 0).and_then(|base| offset(biped.skeleton.children(base).next().unwrap_or(base)));
     thumb
         .map(|thumb| basis(along, thumb))
         .filter(|seen| seen.angle_between(usual) > THUMB_LEEWAY)
@@ -112,12 +112,12 @@ fn palm(figure: &Figure, arm: &Limb, side: Side) -> Quat {
 }
 
 /// Some conversions split the wrist into two joints in one place: one twists and the next bends.
-fn palm_joint(figure: &Figure, side: Side) -> JointId {
-    let hand = figure.arms[side.index()][2];
-    let index = figure.skeleton.role(Role::Finger(side, Finger::Index, 0));
-    let inner = index.map(|index| figure.between(hand, index)).unwrap_or_default();
+fn palm_joint(biped: &Biped, side: Side) -> JointId {
+    let hand = biped.arms[side.index()][2];
+    let index = biped.skeleton.role(Role::Finger(side, Finger::Index, 0));
+    let inner = index.map(|index| biped.between(hand, index)).unwrap_or_default();
     inner
         .into_iter()
-        .rfind(|&joint| figure.place(joint).distance(figure.place(hand)) < SAME_PLACE)
+        .rfind(|&joint| biped.place(joint).distance(biped.place(hand)) < SAME_PLACE)
         .unwrap_or(hand)
 }

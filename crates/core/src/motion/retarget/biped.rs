@@ -6,7 +6,7 @@ use super::Upright;
 use crate::rig::{JointId, Role, Side, Skeleton};
 
 /// A skeleton that has every required role, seen upright.
-pub(super) struct Figure<'a> {
+pub(super) struct Biped<'a> {
     pub skeleton: &'a Skeleton,
     pub hips: JointId,
     pub head: JointId,
@@ -17,7 +17,7 @@ pub(super) struct Figure<'a> {
     pub rest: Pose,
 }
 
-impl<'a> Figure<'a> {
+impl<'a> Biped<'a> {
     pub fn new(skeleton: &'a Skeleton, upright: Upright) -> Option<Self> {
         let limbs = |roles: [fn(Side) -> Role; 3]| {
             let limb = |side| {
@@ -108,8 +108,8 @@ impl Pose {
 pub(super) struct Turns(Vec<Option<Quat>>);
 
 impl Turns {
-    pub fn none(figure: &Figure) -> Self {
-        Self(vec![None; figure.skeleton.len()])
+    pub fn none(biped: &Biped) -> Self {
+        Self(vec![None; biped.skeleton.len()])
     }
 
     pub fn get(&self, joint: JointId) -> Option<Quat> {

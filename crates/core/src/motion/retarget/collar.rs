@@ -5,7 +5,7 @@
 
 use glam::{Quat, Vec3};
 
-use super::figure::{Figure, Pose, Turns};
+use super::biped::{Biped, Pose, Turns};
 use super::recording::Recording;
 use super::trunk::chest;
 use crate::rig::{JointId, Role, Side, smoothstep};
@@ -23,9 +23,9 @@ pub(super) struct Collar {
 }
 
 impl Collar {
-    pub fn new(recording: &Recording, target: &Figure, side: Side) -> Option<Self> {
+    pub fn new(recording: &Recording, target: &Biped, side: Side) -> Option<Self> {
         const LEAST_TURN: f32 = 0.02;
-        let source = &recording.figure;
+        let source = &recording.biped;
         let (arm, chest) = (source.arms[side.index()], chest(source));
         let carrier =
             source.skeleton.role(Role::Shoulder(side)).and(source.skeleton.parent(arm[0])).unwrap_or(chest);
@@ -33,7 +33,7 @@ impl Collar {
             .poses
             .iter()
             .any(|pose| pose.turn(carrier).angle_between(pose.turn(chest)) > LEAST_TURN);
-        let at_rest = |figure: &Figure| lift(figure.rest.bones(figure.arms[side.index()])[0]);
+        let at_rest = |biped: &Biped| lift(biped.rest.bones(biped.arms[side.index()])[0]);
         Some(Self {
             joint: target.skeleton.role(Role::Shoulder(side))?,
             side,

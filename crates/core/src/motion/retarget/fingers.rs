@@ -2,7 +2,7 @@
 
 use glam::{Quat, Vec3};
 
-use super::figure::{Figure, Pose, Turns};
+use super::biped::{Biped, Pose, Turns};
 use super::math::swing;
 use super::recording::Recording;
 use crate::rig::{Finger, JointId, Role, Side};
@@ -34,8 +34,8 @@ pub(super) struct Fingers(Vec<Vec<(Bone, Aim)>>);
 
 impl Fingers {
     /// `palm` is the target's palm frame at rest.
-    pub fn new(recording: &Recording, target: &Figure, side: Side, palm: Quat) -> Self {
-        let mut sources = Finger::ALL.map(|finger| bones(&recording.figure, side, finger));
+    pub fn new(recording: &Recording, target: &Biped, side: Side, palm: Quat) -> Self {
+        let mut sources = Finger::ALL.map(|finger| bones(&recording.biped, side, finger));
         if !sources[1..].iter().any(|finger| is_captured(finger, &recording.poses)) {
             sources = Default::default();
         }
@@ -86,14 +86,14 @@ fn is_captured(finger: &[Bone], poses: &[Pose]) -> bool {
     poses.iter().any(|pose| pose.turn(base.joint).angle_between(pose.turn(middle.joint)) > LEAST_BEND)
 }
 
-fn bones(figure: &Figure, side: Side, finger: Finger) -> Vec<Bone> {
-    let skeleton = figure.skeleton;
+fn bones(biped: &Biped, side: Side, finger: Finger) -> Vec<Bone> {
+    let skeleton = biped.skeleton;
     let role = |number| skeleton.role(Role::Finger(side, finger, number));
     let joints: Vec<JointId> = (0..3).filter_map(role).collect();
     let mut bones: Vec<Bone> = Vec::new();
     for (number, &joint) in joints.iter().enumerate() {
         let next = joints.get(number + 1).copied().or_else(|| skeleton.children(joint).next());
-        let seen = next.and_then(|next| (figure.place(next) - figure.place(joint)).try_normalize());
+        let seen = next.and_then(|next| (biped.place(next) - biped.place(joint)).try_normalize());
         let Some(direction) = seen.or_else(|| Some(bones.last()?.direction)) else { break };
         bones.push(Bone { joint, direction });
     }

@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 
-use super::figure::{Figure, Pose, Turns};
+use super::biped::{Biped, Pose, Turns};
 use super::hinge::Hinge;
 use super::leg::Leg;
 use super::math::{close_loop, envelope, quantile, smoothed};
@@ -21,7 +21,7 @@ pub(super) struct RestFloor {
 }
 
 impl RestFloor {
-    pub fn of(source: &Figure) -> Self {
+    pub fn of(source: &Biped) -> Self {
         const USUAL_ANKLE: f32 = 0.08;
         const HIGHEST_ANKLE: f32 = 0.5;
         let ankle = ankle_height(source);
@@ -30,14 +30,14 @@ impl RestFloor {
     }
 }
 
-fn ankle_height(figure: &Figure) -> f32 {
-    figure.place(figure.legs[0][2]).y.midpoint(figure.place(figure.legs[1][2]).y)
+fn ankle_height(biped: &Biped) -> f32 {
+    biped.place(biped.legs[0][2]).y.midpoint(biped.place(biped.legs[1][2]).y)
 }
 
 pub(super) struct Ground<'a> {
     pub recording: &'a Recording<'a>,
     pub rest_floor: RestFloor,
-    pub target: &'a Figure<'a>,
+    pub target: &'a Biped<'a>,
     pub legs: &'a [Leg; 2],
 }
 
@@ -46,7 +46,7 @@ impl Ground<'_> {
     pub fn settle(&self, frames: &mut [Turns]) -> Vec<Vec3> {
         let poses: Vec<Pose> = frames.iter().map(|turns| self.target.posed(turns)).collect();
         let mut travel = self.travel(&poses);
-        let hip_speeds = self.recording.speeds(|pose| self.recording.figure.seat(pose));
+        let hip_speeds = self.recording.speeds(|pose| self.recording.biped.seat(pose));
         let mut tracks = self.legs.each_ref().map(|leg| self.track(leg, &poses, &travel, &hip_speeds));
         let floor = self.floor(&tracks, &poses, &travel);
         tracks.iter_mut().flat_map(|track| &mut track.heights).for_each(|height| *height -= floor);
@@ -76,7 +76,7 @@ impl Ground<'_> {
 
     /// The actor's path, scaled by leg length about the level of the ankles.
     fn travel(&self, poses: &[Pose]) -> Vec<Vec3> {
-        let source = &self.recording.figure;
+        let source = &self.recording.biped;
         let source_ankles = Vec3::Y * (ankle_height(source) - self.rest_floor.height);
         let target_ankles = Vec3::Y * ankle_height(self.target);
         let travel = |(from, to)| {
@@ -116,7 +116,7 @@ impl Ground<'_> {
         const TRUNK: f32 = 0.09;
         const KNEE: f32 = 0.05;
         const WRIST: f32 = 0.03;
-        let Figure { arms, legs, .. } = self.target;
+        let Biped { arms, legs, .. } = self.target;
         let parts = (0..2).flat_map(|side| {
             [(legs[side][0], TRUNK), (legs[side][1], KNEE), (arms[side][0], KNEE), (arms[side][2], WRIST)]
         });

@@ -2,7 +2,7 @@
 
 use glam::{Quat, Vec3};
 
-use super::figure::{Pose, Turns};
+use super::biped::{Pose, Turns};
 use super::limb::Limb;
 use super::math::swing;
 

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use glam::{Affine3A, Quat, Vec3};
 
-use super::figure::Turns;
+use super::biped::Turns;
 use crate::motion::{Curve, JointCurves};
 use crate::rig::{JointId, Skeleton};
 

@@ -2,7 +2,7 @@
 
 use glam::{Quat, Vec3};
 
-use super::figure::{Figure, Pose, Turns};
+use super::biped::{Biped, Pose, Turns};
 use super::limb::{Limb, LimbPair};
 use super::math::{basis, quantile, swing, twist};
 use super::recording::Recording;
@@ -20,29 +20,29 @@ pub(super) struct Foot {
 
 impl Foot {
     /// `floor` is the height on which the rest pose stands.
-    fn new(figure: &Figure, side: Side, floor: f32) -> Self {
+    fn new(biped: &Biped, side: Side, floor: f32) -> Self {
         // Shares of the leg's length, and of the way from the ankle to the ball.
         const USUAL_LENGTH: f32 = 0.16;
         const HEEL_BEHIND: f32 = 0.3;
-        let ankle = figure.legs[side.index()][2];
-        let under_ankle = figure.place(ankle).with_y(floor);
-        let usual = under_ankle + Vec3::Z * USUAL_LENGTH * figure.leg_length();
+        let ankle = biped.legs[side.index()][2];
+        let under_ankle = biped.place(ankle).with_y(floor);
+        let usual = under_ankle + Vec3::Z * USUAL_LENGTH * biped.leg_length();
         let is_ahead = |place: &Vec3| place.z - under_ankle.z > 0.2 * (usual.z - under_ankle.z);
         let ahead: Vec<Vec3> =
-            figure.skeleton.children(ankle).map(|joint| figure.place(joint)).filter(is_ahead).collect();
+            biped.skeleton.children(ankle).map(|joint| biped.place(joint)).filter(is_ahead).collect();
         let ball = if ahead.is_empty() { usual } else { ahead.iter().sum::<Vec3>() / ahead.len() as f32 };
         let heel = under_ankle.lerp(ball.with_y(floor), -HEEL_BEHIND);
-        Self { ankle, toes: figure.skeleton.role(Role::Toes(side)), heel, ball }
+        Self { ankle, toes: biped.skeleton.role(Role::Toes(side)), heel, ball }
     }
 
     /// X points to the toes and Y is `up`, out of the sole.
-    fn frame(&self, figure: &Figure, up: Vec3) -> Quat {
-        basis((self.ball - figure.place(self.ankle)).reject_from(up), up)
+    fn frame(&self, biped: &Biped, up: Vec3) -> Quat {
+        basis((self.ball - biped.place(self.ankle)).reject_from(up), up)
     }
 
     /// The heel and the ball in a pose.
-    pub fn posed(&self, figure: &Figure, pose: &Pose) -> [Vec3; 2] {
-        [self.heel, self.ball].map(|point| figure.carried(pose, self.ankle, point))
+    pub fn posed(&self, biped: &Biped, pose: &Pose) -> [Vec3; 2] {
+        [self.heel, self.ball].map(|point| biped.carried(pose, self.ankle, point))
     }
 
     /// How far the toes are raised, in radians. `frame` is the foot's.
@@ -65,8 +65,8 @@ pub(super) struct Leg {
 }
 
 impl Leg {
-    pub fn new(recording: &Recording, source_floor: f32, target: &Figure, side: Side) -> Self {
-        let source = &recording.figure;
+    pub fn new(recording: &Recording, source_floor: f32, target: &Biped, side: Side) -> Self {
+        let source = &recording.biped;
         let target_limb = Limb::new(target, target.legs[side.index()], Vec3::NEG_Z);
         let (source_foot, foot) = (Foot::new(source, side, source_floor), Foot::new(target, side, 0.0));
         let speeds = [0, 1].map(|point| recording.speeds(|pose| source_foot.posed(source, pose)[point]));
@@ -113,9 +113,9 @@ impl Leg {
 }
 
 /// The sole's normal at rest. A rig whose legs splay widely was built with its feet rolled along.
-fn sole_at_rest(figure: &Figure, side: Side) -> Vec3 {
+fn sole_at_rest(biped: &Biped, side: Side) -> Vec3 {
     const WIDE_SPLAY: f32 = 0.28;
-    let [_, shin] = figure.rest.bones(figure.legs[side.index()]);
+    let [_, shin] = biped.rest.bones(biped.legs[side.index()]);
     let up_the_shin = swing(Vec3::Y, -shin.with_z(0.0)) * Vec3::Y;
     if up_the_shin.angle_between(Vec3::Y) > WIDE_SPLAY { up_the_shin } else { Vec3::Y }
 }

@@ -6,7 +6,7 @@ use std::f32::consts::PI;
 
 use glam::{Quat, Vec3};
 
-use super::figure::{Figure, Pose, Turns};
+use super::biped::{Biped, Pose, Turns};
 use super::math::{basis, twist};
 use super::recording::Recording;
 use crate::rig::{JointId, smoothstep};
@@ -24,8 +24,8 @@ pub(super) struct Limb {
 
 impl Limb {
     /// `folds` is the way that the lower bone swings when the limb is straight: forward for an arm.
-    pub fn new(figure: &Figure, joints: [JointId; 3], folds: Vec3) -> Self {
-        let bones = figure.rest.bones(joints);
+    pub fn new(biped: &Biped, joints: [JointId; 3], folds: Vec3) -> Self {
+        let bones = biped.rest.bones(joints);
         Self { joints, frames: frames(basis(bones[0], folds), bones) }
     }
 
@@ -71,7 +71,7 @@ pub(super) struct LimbPair {
 
 impl LimbPair {
     pub fn new(recording: &Recording, source: [JointId; 3], target: Limb, folds: Vec3) -> Self {
-        Self { source: Limb::new(&recording.figure, source, folds).fitted_to(&recording.poses), target }
+        Self { source: Limb::new(&recording.biped, source, folds).fitted_to(&recording.poses), target }
     }
 
     pub fn pose(&self, source: &Pose, turns: &mut Turns) {

@@ -5,9 +5,9 @@
 //! is spread along the limbs (`twists`), and the result is keyed in joint space (`keys`).
 
 mod arm;
+mod biped;
 mod by_name;
 mod collar;
-mod figure;
 mod fingers;
 mod ground;
 mod hinge;
@@ -28,9 +28,9 @@ mod upright;
 use std::sync::Arc;
 
 use self::arm::Arm;
+use self::biped::{Biped, Turns};
 use self::by_name::Namesakes;
 use self::collar::Collar;
-use self::figure::{Figure, Turns};
 use self::ground::{Ground, RestFloor};
 pub(crate) use self::keys::continuous;
 use self::leg::Leg;
@@ -110,11 +110,11 @@ fn through_stand_ins(clip: &Clip, onto: &Arc<Skeleton>) -> Option<Vec<JointCurve
 
 /// `None` unless both skeletons are humanoids.
 fn between_humanoids(clip: &Clip, onto: &Skeleton) -> Option<Vec<JointCurves>> {
-    let target = Figure::new(onto, Upright::IDENTITY).filter(|target| target.leg_length().is_normal())?;
+    let target = Biped::new(onto, Upright::IDENTITY).filter(|target| target.leg_length().is_normal())?;
     let times = clip.frame_times();
     let recording = Recording::new(clip, &times)?;
-    let rest_floor = RestFloor::of(&recording.figure);
-    let trunk = Trunk::new(&recording.figure, &target);
+    let rest_floor = RestFloor::of(&recording.biped);
+    let trunk = Trunk::new(&recording.biped, &target);
     let collars = Side::BOTH.map(|side| Collar::new(&recording, &target, side));
     let arms = Side::BOTH.map(|side| Arm::new(&recording, &target, side));
     let legs = Side::BOTH.map(|side| Leg::new(&recording, rest_floor.height, &target, side));

@@ -8,23 +8,23 @@
 use glam::Vec3;
 
 use super::arm::Arm;
-use super::figure::{Figure, Pose, Turns};
+use super::biped::{Biped, Pose, Turns};
 use super::hinge::Hinge;
 use super::math::{close_loop, envelope, leashed};
 use super::recording::Recording;
 use super::upright::STANDARD_LEG;
 use crate::rig::{JointId, Role, Side, smoothstep};
 
-/// A landmark has its full say within the first distance, and none beyond the second. Metres, at standard size.
+/// A landmark has its full weight within the first distance, and none beyond the second. Metres, at standard size.
 const NEAR_PALM: (f32, f32) = (0.1, 0.3);
 const NEAR_EYES: (f32, f32) = (0.18, 0.3);
-/// A say comes and goes over about four times this span, however fast the hand moves.
+/// A weight comes and goes over about four times this span, however fast the hand moves.
 const SMOOTHING_SECONDS: f32 = 0.06;
 /// The furthest that a hand is moved, as a share of its arm's length.
 const LEASH: f32 = 0.25;
 
-pub(super) fn place_hands(recording: &Recording, target: &Figure, arms: &[Arm; 2], frames: &mut [Turns]) {
-    let face = Face::new(&recording.figure, target);
+pub(super) fn place_hands(recording: &Recording, target: &Biped, arms: &[Arm; 2], frames: &mut [Turns]) {
+    let face = Face::new(&recording.biped, target);
     let palms_apart = |pose: &Pose| arms[0].source.palm(pose) - arms[1].source.palm(pose);
     let pair_says = says(recording, NEAR_PALM, |pose| palms_apart(pose).length());
     let face_says = arms.each_ref().map(|arm| {
@@ -68,12 +68,12 @@ struct Face {
 }
 
 impl Face {
-    fn new(source: &Figure, target: &Figure) -> Option<Self> {
+    fn new(source: &Biped, target: &Biped) -> Option<Self> {
         // Of what the legs suggest. Drawn eyes may turn about points that say little of the head's size.
         const HEAD_SIZES: (f32, f32) = (0.9, 1.5);
-        let eyes = |figure: &Figure| {
-            let [left, right] = Side::BOTH.map(|side| figure.skeleton.role(Role::Eye(side)));
-            Some(([left?, right?], figure.place(left?).distance(figure.place(right?))))
+        let eyes = |biped: &Biped| {
+            let [left, right] = Side::BOTH.map(|side| biped.skeleton.role(Role::Eye(side)));
+            Some(([left?, right?], biped.place(left?).distance(biped.place(right?))))
         };
         let size = target.leg_length() / STANDARD_LEG;
         let ((source, from), (target, to)) = (eyes(source)?, eyes(target)?);

@@ -3,12 +3,12 @@
 use glam::{Quat, Vec3};
 
 use super::Upright;
-use super::figure::{Figure, Pose};
+use super::biped::{Biped, Pose};
 use crate::motion::Clip;
 use crate::rig::Transform;
 
 pub(super) struct Recording<'a> {
-    pub figure: Figure<'a>,
+    pub biped: Biped<'a>,
     /// At least one.
     pub poses: Vec<Pose>,
     rate: f32,
@@ -19,7 +19,7 @@ impl<'a> Recording<'a> {
     pub fn new(clip: &'a Clip, times: &[f32]) -> Option<Self> {
         let skeleton = &*clip.skeleton;
         let upright = Upright::of(skeleton)?;
-        let figure = Figure::new(skeleton, upright)?;
+        let biped = Biped::new(skeleton, upright)?;
         let from_rest: Vec<Quat> =
             skeleton.ids().map(|joint| skeleton.orientation(joint).inverse()).collect();
         let pose = |&time: &f32| {
@@ -36,7 +36,7 @@ impl<'a> Recording<'a> {
             let places = model.iter().map(|matrix| upright.point(matrix.translation.into()));
             Pose { turns: turns.collect(), places: places.collect() }
         };
-        Some(Self { figure, poses: times.iter().map(pose).collect(), rate: clip.rate })
+        Some(Self { biped, poses: times.iter().map(pose).collect(), rate: clip.rate })
     }
 
     /// Whether it ends in the pose that it starts in, though perhaps in another place.
@@ -44,10 +44,10 @@ impl<'a> Recording<'a> {
         const SAME_RADIANS: f32 = 0.02;
         const SAME_METRES: f32 = 0.005;
         let [first, .., last] = &self.poses[..] else { return false };
-        let from_hips = |pose: &Pose, joint| pose.turn(self.figure.hips).inverse() * pose.turn(joint);
+        let from_hips = |pose: &Pose, joint| pose.turn(self.biped.hips).inverse() * pose.turn(joint);
         let is_same = |&joint| from_hips(first, joint).angle_between(from_hips(last, joint)) < SAME_RADIANS;
-        self.figure.legs.iter().flatten().all(is_same)
-            && (self.figure.seat(first) - self.figure.seat(last)).y.abs() < SAME_METRES
+        self.biped.legs.iter().flatten().all(is_same)
+            && (self.biped.seat(first) - self.biped.seat(last)).y.abs() < SAME_METRES
     }
 
     /// The number of frames nearest to a span of time.

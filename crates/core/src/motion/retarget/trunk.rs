@@ -3,7 +3,7 @@
 //! Every rest pose stands straight and looks ahead, however its joints zigzag inside the body. So these
 //! joints copy turns from rest, not directions, and the target keeps its own posture .
 
-use super::figure::{Figure, Pose, Turns};
+use super::biped::{Biped, Pose, Turns};
 use crate::rig::{JointId, Role, Side};
 
 pub(super) struct Trunk {
@@ -27,7 +27,7 @@ impl Link {
 type Column = Vec<(JointId, f32)>;
 
 impl Trunk {
-    pub fn new(source: &Figure, target: &Figure) -> Self {
+    pub fn new(source: &Biped, target: &Biped) -> Self {
         let mut links = Vec::new();
         for (from, to) in columns(source).iter().zip(&columns(target)) {
             links.extend(to.iter().map(|&(joint, along)| link_at(from, along, joint)));
@@ -48,23 +48,23 @@ impl Trunk {
 }
 
 /// The highest joint of the back.
-pub(super) fn chest(figure: &Figure) -> JointId {
-    let skeleton = figure.skeleton;
+pub(super) fn chest(biped: &Biped) -> JointId {
+    let skeleton = biped.skeleton;
     let is_back = |&joint: &JointId| {
-        skeleton.is_under(figure.arms[0][0], joint)
+        skeleton.is_under(biped.arms[0][0], joint)
             && skeleton.role(Role::Neck).is_none_or(|neck| joint < neck)
     };
     let by_role =
         [Role::UpperChest, Role::Chest, Role::Spine].into_iter().find_map(|role| skeleton.role(role));
-    figure.between(figure.hips, figure.head).into_iter().rfind(is_back).max(by_role).unwrap_or(figure.hips)
+    biped.between(biped.hips, biped.head).into_iter().rfind(is_back).max(by_role).unwrap_or(biped.hips)
 }
 
 /// The back from the hips to the chest, and the neck from the chest to the head.
-fn columns(figure: &Figure) -> [Column; 2] {
-    let chest = chest(figure);
-    let height = |joint| figure.place(joint).y;
+fn columns(biped: &Biped) -> [Column; 2] {
+    let chest = chest(biped);
+    let height = |joint| biped.place(joint).y;
     let column = |bottom, top, from: f32, to: f32| {
-        let inner = figure.between(bottom, top);
+        let inner = biped.between(bottom, top);
         let ends = inner.iter().skip(1).chain([&top]);
         let middles = inner.iter().zip(ends).map(|(&joint, &end)| {
             let along = (height(joint).midpoint(height(end)) - from) / (to - from).max(f32::EPSILON);
@@ -72,11 +72,11 @@ fn columns(figure: &Figure) -> [Column; 2] {
         });
         [(bottom, 0.0)].into_iter().chain(middles).chain([(top, 1.0)]).collect()
     };
-    let shoulders = height(figure.arms[0][0]).midpoint(height(figure.arms[1][0]));
-    let neck = figure.between(chest, figure.head).first().map_or(shoulders, |&neck| height(neck));
+    let shoulders = height(biped.arms[0][0]).midpoint(height(biped.arms[1][0]));
+    let neck = biped.between(chest, biped.head).first().map_or(shoulders, |&neck| height(neck));
     [
-        column(figure.hips, chest, figure.seat(&figure.rest).y, height(chest).midpoint(shoulders)),
-        column(chest, figure.head, neck, height(figure.head)),
+        column(biped.hips, chest, biped.seat(&biped.rest).y, height(chest).midpoint(shoulders)),
+        column(chest, biped.head, neck, height(biped.head)),
     ]
 }
 

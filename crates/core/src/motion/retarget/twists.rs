@@ -4,7 +4,7 @@ use std::f32::consts::PI;
 
 use glam::{Quat, Vec3};
 
-use super::figure::{Figure, Turns};
+use super::biped::{Biped, Turns};
 use super::limb::Limb;
 use super::math::twist;
 use crate::rig::{JointId, Skeleton, is_twist_name, smoothstep};
@@ -24,8 +24,8 @@ pub(super) struct Twists<'a> {
 }
 
 impl<'a> Twists<'a> {
-    pub fn of_leg(figure: &Figure<'a>, limb: Limb) -> Self {
-        let (skeleton, [top, middle, end]) = (figure.skeleton, limb.joints);
+    pub fn of_leg(biped: &Biped<'a>, limb: Limb) -> Self {
+        let (skeleton, [top, middle, end]) = (biped.skeleton, limb.joints);
         let beside = |start| {
             let is_twist = move |&joint: &JointId| {
                 !skeleton.is_under(end, joint) && is_twist_name(&skeleton.joint(joint).name)
@@ -33,10 +33,10 @@ impl<'a> Twists<'a> {
             skeleton.children(start).filter(is_twist)
         };
         let share = |joint, from, to| {
-            let [offset, bone] = [joint, to].map(|joint| figure.place(joint) - figure.place(from));
+            let [offset, bone] = [joint, to].map(|joint| biped.place(joint) - biped.place(from));
             (joint, (offset.dot(bone) / bone.length_squared().max(f32::EPSILON)).clamp(LEAST_SHARE, 1.0))
         };
-        let lower = beside(middle).chain(figure.between(middle, end));
+        let lower = beside(middle).chain(biped.between(middle, end));
         Self {
             skeleton,
             limb,
@@ -47,8 +47,8 @@ impl<'a> Twists<'a> {
     }
 
     /// In a forearm without twist joints, the elbow and the wrist take half each.
-    pub fn of_arm(figure: &Figure<'a>, limb: Limb, palm: Quat) -> Self {
-        let mut twists = Self { end: palm, ..Self::of_leg(figure, limb) };
+    pub fn of_arm(biped: &Biped<'a>, limb: Limb, palm: Quat) -> Self {
+        let mut twists = Self { end: palm, ..Self::of_leg(biped, limb) };
         if twists.lower.is_empty() {
             twists.lower.push((limb.joints[1], 0.5));
         }
