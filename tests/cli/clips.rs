@@ -101,7 +101,7 @@ fn the_files_are_valid_and_the_manual_lists_each() {
     let mut clips = files_under(format!("{ROOT}/assets/clips"));
     clips.retain(|path| path.extension().unwrap() == "glb");
     validate(&clips);
-    let manual = std::fs::read_to_string(format!("{ROOT}/docs/clips.md")).unwrap();
+    let manual = std::fs::read_to_string(format!("{ROOT}/docs/animator/clips.md")).unwrap();
     for clip in clips {
         assert!(manual.contains(&format!("`{}`", clip.file_stem().unwrap().display())), "{clip:?}");
     }
@@ -110,7 +110,7 @@ fn the_files_are_valid_and_the_manual_lists_each() {
 #[test]
 fn the_houses_clips_are_valid_and_listed_and_sink_no_hand_either() {
     let (desk, mut clips) = (Desk::new(), Vec::new());
-    let manual = std::fs::read_to_string(format!("{ROOT}/docs/clips.md")).unwrap();
+    let manual = std::fs::read_to_string(format!("{ROOT}/docs/animator/clips.md")).unwrap();
     for path in files_under(format!("{ROOT}/assets/life/clips")) {
         let Some(name) = path.file_name().unwrap().to_str().unwrap().strip_suffix(".glb.gz") else {
             continue;

@@ -77,7 +77,7 @@ fn a_body_file_of_format_1_is_read() {
 
 #[test]
 fn the_examples_in_the_manual_are_valid_files() {
-    let page = std::fs::read_to_string(format!("{ROOT}/docs/formats.md")).unwrap();
+    let page = std::fs::read_to_string(format!("{ROOT}/docs/animator/formats.md")).unwrap();
     let examples: Vec<&str> = page.split("```").filter_map(|block| block.strip_prefix("toml\n")).collect();
     let desk = Desk::new();
     desk.write("body.toml", examples[0]);

@@ -1,4 +1,4 @@
-//! `akimbo live --headless`, and the examples of docs/modding.md.
+//! `akimbo live --headless`, and the examples of docs/modder/modding.md.
 
 use serde_json::Value;
 
@@ -28,7 +28,7 @@ fn a_run_reports_each_sim_and_repeats_across_processes_and_a_save() {
 #[test]
 fn the_modding_examples_load_and_sims_live_by_them() {
     let desk = Desk::new();
-    let page = std::fs::read_to_string(format!("{ROOT}/docs/modding.md")).unwrap().replace('\r', "");
+    let page = std::fs::read_to_string(format!("{ROOT}/docs/modder/modding.md")).unwrap().replace('\r', "");
     for block in page.split("```toml\n# ").skip(1) {
         let (name, text) = block.split("```").next().unwrap().split_once('\n').unwrap();
         desk.write(name, text);

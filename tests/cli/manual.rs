@@ -1,9 +1,16 @@
-//! The links of the README and the manual lead somewhere.
+//! The README and the manual lead only to what a clone has.
 
 use std::fs::read_to_string;
 use std::path::{Path, PathBuf};
 
-use crate::support::ROOT;
+use crate::support::{ROOT, files_under};
+
+fn pages() -> Vec<PathBuf> {
+    let mut pages = files_under(Path::new(ROOT).join("docs"));
+    pages.retain(|path| path.extension().is_some_and(|extension| extension == "md"));
+    pages.extend(["README.md", "CHANGELOG.md"].map(|name| Path::new(ROOT).join(name)));
+    pages
+}
 
 /// A page's lines, but for those in blocks of code.
 fn prose(page: &Path) -> Vec<String> {
@@ -26,10 +33,8 @@ fn leads_somewhere(page: &Path, link: &str) -> bool {
 
 #[test]
 fn every_link_leads_to_a_file_and_a_heading() {
-    let docs = Path::new(ROOT).join("docs").read_dir().unwrap().map(|entry| entry.unwrap().path());
-    let pages = docs.filter(|path| path.extension().is_some_and(|extension| extension == "md"));
     let mut links: Vec<(PathBuf, String)> = Vec::new();
-    for page in pages.chain(["README.md", "CHANGELOG.md"].map(|name| Path::new(ROOT).join(name))) {
+    for page in pages() {
         let text = prose(&page).join("\n");
         let targets = text.split("](").skip(1).filter_map(|rest| rest.split(')').next());
         links
@@ -38,4 +43,11 @@ fn every_link_leads_to_a_file_and_a_heading() {
     assert!(!links.is_empty());
     links.retain(|(page, link)| !leads_somewhere(page, link));
     assert_eq!(links, []);
+}
+
+#[test]
+fn no_page_names_the_data_beside_the_checkout() {
+    let mut pages = pages();
+    pages.retain(|page| read_to_string(page).unwrap().contains("../shared"));
+    assert!(pages.is_empty(), "{pages:?}");
 }

@@ -1,4 +1,4 @@
-//! The outcome as JSON. docs/check.md promises every key.
+//! The outcome as JSON. docs/animator/check.md promises every key.
 
 use akimbo_core::Result;
 use akimbo_core::audit::{self, Tolerances, Totals};
