@@ -35,7 +35,7 @@ pub(super) struct Axes {
     bend: [Vec3A; 2],
     roll: [Vec3A; 2],
     /// Radians by which the clip bends each elbow.
-    pub bend: [f32; 2],
+    pub flexion: [f32; 2],
 }
 
 impl Axes {
@@ -65,7 +65,7 @@ impl Axes {
             bend: [0, 1]
                 .map(|side| inside(rig.arms[side].limb.lower, chains[side].bend_axis()) * mirror(side)),
             roll: [0, 1].map(|side| inside(rig.arms[side].limb.lower, bones(side).1)),
-            bend: [0, 1].map(|side| {
+            flexion: [0, 1].map(|side| {
                 let (upper, lower) = bones(side);
                 upper.cross(lower).dot(chains[side].bend_axis()).atan2(upper.dot(lower))
             }),

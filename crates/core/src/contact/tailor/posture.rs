@@ -44,9 +44,9 @@ impl Solver<'_> {
                 }
                 limit_size(state, own, most, equations);
             }
-            let (bend, extra) = (state.axes.bend[side], state.angles[first + BEND]);
+            let (flexion, extra) = (state.axes.flexion[side], state.angles[first + BEND]);
             for (gap, sign) in
-                [(extra - (ELBOW[0] - bend).min(0.0), 1.0), ((ELBOW[1] - bend).max(0.0) - extra, -1.0)]
+                [(extra - (ELBOW[0] - flexion).min(0.0), 1.0), ((ELBOW[1] - flexion).max(0.0) - extra, -1.0)]
             {
                 let (residual, share) = one_sided(gap, 0.005);
                 equations.add_angle(first + BEND, sign * residual, 0.1 * LIMIT * share);
