@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use crate::ErrorKind;
+
 /// Shorthand for results of this crate.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
@@ -10,6 +12,11 @@ pub type Result<T, E = Error> = std::result::Result<T, E>;
 pub struct Error(pub(crate) akimbo_core::Error);
 
 impl Error {
+    /// Its sort, for a program to act on.
+    pub fn kind(&self) -> ErrorKind {
+        self.0.kind()
+    }
+
     /// What went wrong.
     pub fn cause(&self) -> &str {
         self.0.cause()
@@ -27,4 +34,9 @@ impl fmt::Display for Error {
     }
 }
 
-impl std::error::Error for Error {}
+impl std::error::Error for Error {
+    /// The system's, a parser's or a decoder's own error, where there is one.
+    fn source(&self) -> Option<&(dyn std::error::Error + 'static)> {
+        self.0.source()
+    }
+}

@@ -38,6 +38,8 @@ mod pose;
 mod tailoring;
 
 #[doc(inline)]
+pub use akimbo_core::ErrorKind;
+#[doc(inline)]
 pub use akimbo_mind as mind;
 pub use animation::{Animation, RootMotion};
 pub use body::{Body, Shape};

@@ -78,7 +78,7 @@ enum Command {
 /// The whole program.
 pub fn main() -> ExitCode {
     run().unwrap_or_else(|error| {
-        output::error(&error);
+        output::error(&output::with_flag(error));
         ExitCode::from(BAD_INPUT)
     })
 }

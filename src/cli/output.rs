@@ -2,12 +2,12 @@
 
 use std::collections::BTreeSet;
 use std::fmt::Display;
-use std::io::{self, ErrorKind, Write};
+use std::io::{self, Write};
 use std::path::Path;
 use std::sync::{Mutex, PoisonError};
 
 use akimbo_core::formats::{file, store};
-use akimbo_core::{Error, Result};
+use akimbo_core::{Error, ErrorKind, Result, Topic};
 use serde::Serialize;
 
 /// The only line break in a warning or an error.
@@ -33,8 +33,8 @@ fn lines_as_text(text: &str, separator: &str) -> String {
 /// Prints a result and a line end. A reader that has left, as `head` does, is no fault.
 pub(super) fn print(text: impl Display) -> Result<()> {
     match writeln!(io::stdout().lock(), "{}", lines_as_text(&text.to_string(), "\n")) {
-        Err(error) if error.kind() != ErrorKind::BrokenPipe => {
-            Err(Error::new(format!("the result cannot be printed: {error}"), "send the output elsewhere"))
+        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
+            Err(Error::io("the result cannot be printed", error, "send the output elsewhere"))
         }
         _ => Ok(()),
     }
@@ -52,6 +52,20 @@ pub(super) fn warn(text: impl Display) {
     if SAID.lock().unwrap_or_else(PoisonError::into_inner).insert(text.to_string()) {
         let _ = writeln!(io::stderr().lock(), "warning: {}", lines_as_text(&text.to_string(), HELP));
     }
+}
+
+/// Adds the command or the flag that helps, which the library does not know.
+pub(super) fn with_flag(error: Error) -> Error {
+    let more = match (error.kind(), error.topic()) {
+        (ErrorKind::NotAllowed, _) => " with `--allow-read FOLDER`",
+        (_, Some(Topic::ManyNames)) => "; `akimbo info` lists the names",
+        (_, Some(Topic::NotHumanoid)) => "; `akimbo info` shows the roles that were found",
+        (_, Some(Topic::OtherCharacter)) => " with `--character`",
+        (_, Some(Topic::OtherContent)) => ", each after `--content`",
+        (_, Some(Topic::Window)) => "; or write a file with `--out`",
+        _ => "",
+    };
+    error.extend_remedy(more)
 }
 
 pub(super) fn error(error: &Error) {

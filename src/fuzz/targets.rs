@@ -85,7 +85,7 @@ fn bvh_samples() -> Option<Vec<Sample>> {
 }
 
 fn read_bvh(_: &Sample, bytes: &[u8], _: &Path) -> Result<()> {
-    let clip = bvh::read_with_roles(&file::text(bytes)?, "take", &[])?;
+    let clip = bvh::read(&file::text(bytes)?, "take", &[])?;
     assert!(clip.duration().is_finite() && clip.pose_at(0.0).iter().all(|local| local.is_finite()));
     play(&ADULT, &clip, &Shape::default())
 }

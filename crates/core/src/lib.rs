@@ -13,7 +13,7 @@ pub use contact::{
     Actor, Animation, Correction, Crowd, Frame, Markup, Mask, Pose, RootMotion, Tailoring, TailoringCache,
     tailor,
 };
-pub use error::{Error, Result};
+pub use error::{Error, ErrorKind, Result, Topic};
 pub use formats::CharacterBuilder;
 pub use motion::Clip;
 

@@ -98,7 +98,7 @@ impl Args {
         let earlier = Earlier::set_aside(&mut sources, &self.clips, &self.out, &folders);
         if sources.is_empty() {
             let cause = "the output would replace the inputs";
-            return Err(Error::new(cause, "choose another folder for `--out`").in_file(&self.out));
+            return Err(Error::would_overwrite(cause, "choose another folder for `--out`").in_file(&self.out));
         }
         let places = |name: PathBuf| folders.iter().map(|folder| folder.join(&name)).collect();
         let targets: Vec<Vec<PathBuf>> =
@@ -109,7 +109,7 @@ impl Args {
         for path in targets.iter().flatten() {
             let remedy =
                 "choose another folder for `--out`, or delete the file if it is left from an earlier bake";
-            store::guard(path).map_err(|error| Error::new(error.cause(), remedy).in_file(path))?;
+            store::guard(path).map_err(|error| error.with_remedy(remedy))?;
         }
         folders.iter().try_for_each(|folder| store::make_folder(folder))?;
 
@@ -124,7 +124,8 @@ impl Args {
             })
         };
         let jobs = sources.par_iter().zip(&targets);
-        let failures = jobs.filter_map(|job| bake(job).err()).inspect(output::error).count();
+        let failures =
+            jobs.filter_map(|job| bake(job).err().map(output::with_flag)).inspect(output::error).count();
         if failures > 0 && sources.len() > 1 {
             output::warn(format_args!("{failures} of {} clips were not baked", sources.len()));
         }

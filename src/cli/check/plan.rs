@@ -79,7 +79,9 @@ impl<'a> Plan<'a> {
         let (start, shared) = (args.clip.from.unwrap_or(0.0), self.subjects.len());
         let (mut cases, mut errors) = (Vec::new(), Vec::new());
         for (clip, (source, row)) in self.sources.iter().zip(rows).enumerate() {
-            let Ok(row) = row.map_err(|error| errors.push((source.name(), error))) else { continue };
+            let Ok(row) = row.map_err(|error| errors.push((source.name(), output::with_flag(error)))) else {
+                continue;
+            };
             let bodies = (0..shared).chain([self.subjects.len()]);
             self.subjects.extend(row.worst.map(|body| Subject::new(&self.worst_names[clip], body)));
             // Stale markup is no body's fault, and is told once.

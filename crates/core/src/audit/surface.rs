@@ -10,7 +10,7 @@ use super::solid::Solid;
 use super::{topology, triangle};
 use crate::body::{Influence, ShapedMesh};
 use crate::rig::{Humanoid, Part, Segment, Side};
-use crate::{Body, Error, Result};
+use crate::{Body, Error, Result, Topic};
 
 /// How far off a garment's face, in metres, to ask whether it lies in the open.
 const STEP_M: f32 = 0.001;
@@ -120,14 +120,15 @@ impl Surface {
 
 fn not_humanoid(body: &Body) -> Error {
     let missing: Vec<String> = body.skeleton().roles().missing().iter().map(|role| role.name()).collect();
-    Error::new(
+    Error::unsupported(
         format!(
             "{} is not a whole humanoid, so it cannot be checked; it lacks {}",
             body.character().data().name,
             missing.join(", ")
         ),
-        "choose a character with two arms and two legs; `akimbo info` shows the roles that were found",
+        "choose a character with two arms and two legs",
     )
+    .about(Topic::NotHumanoid)
 }
 
 /// The skin's triangles, hidden ones too, and the drawn triangles of each other mesh.

@@ -4,7 +4,7 @@ use glam::Vec3;
 
 use super::place::Skin;
 use crate::body::{Character, Slot, SlotEdit, SlotEdits, nearest_triangle};
-use crate::{Error, Result};
+use crate::{Error, Result, Topic};
 
 /// A position further than this from the skin is a slip, or is for another mesh. Metres, at a height of 1.7 m.
 const FURTHEST: f32 = 0.25;
@@ -20,7 +20,9 @@ impl Character {
         let Some(skin) = skin else { return Ok(self.clone()) };
         for (name, edit) in &edits.slots {
             let index = slots.iter().position(|slot| slot.name == *name);
-            let slot = self.edited(&skin, name, edit, index.map(|index| &slots[index]))?;
+            let slot = self
+                .edited(&skin, name, edit, index.map(|index| &slots[index]))
+                .map_err(|error| error.about(Topic::Slot(name.clone())))?;
             match index {
                 Some(index) => slots[index] = slot,
                 None => slots.push(slot),
@@ -29,7 +31,7 @@ impl Character {
         let names = || slots.iter().map(|slot| slot.name.as_str());
         let mut placed = edits.garments.values().flat_map(|places| places.keys());
         if let Some(stray) = placed.find(|&name| names().all(|known| known != name)) {
-            return Err(Error::unknown("slot", stray, names()));
+            return Err(Error::unknown("slot", stray, names()).about(Topic::Slot(stray.clone())));
         }
         Ok(self.reslotted(slots, edits.clone()))
     }
@@ -40,10 +42,8 @@ impl Character {
             (None, None) => {
                 let known = self.standard_slots().iter().map(|slot| slot.name.as_str());
                 let unknown = Error::unknown("slot", name, known);
-                return Err(Error::new(
-                    unknown.cause(),
-                    format!("add it with a `position`, or {}", unknown.remedy()),
-                ));
+                let remedy = format!("add it with a `position`, or {}", unknown.remedy());
+                return Err(unknown.with_remedy(remedy));
             }
             (Some(position), None) => pinned(skin, name, position)?,
             (Some(position), Some(standard)) => {

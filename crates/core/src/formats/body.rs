@@ -9,7 +9,7 @@ use toml_edit::{Document, Value};
 use super::toml::{self, Color};
 use super::{file, reach, rewrite, store};
 use crate::body::{Character, Shape};
-use crate::{Error, Result};
+use crate::{Error, Result, Topic};
 
 const FORMAT: i64 = 1;
 
@@ -55,10 +55,10 @@ pub fn find(character: &Character, given: &str) -> Result<Shape> {
         Err(error) if character.data().sliders.is_empty() => {
             let remedy =
                 format!("`{}` has no sliders; docs/cast.md shows how to give it some", character.data().name);
-            Err(Error::new(error.cause(), remedy))
+            Err(error.with_remedy(remedy))
         }
-        Err(error) if !error.remedy().ends_with('?') => {
-            Err(Error::new(error.cause(), format!("{}, random:SEED, or a body file", error.remedy())))
+        Err(error) if error.topic() != Some(&Topic::Misspelling) => {
+            Err(error.extend_remedy(", random:SEED, or a body file"))
         }
         preset => preset,
     }
@@ -84,10 +84,9 @@ pub fn parse_for(text: &str, path: &Path, character: &Character) -> Result<Shape
     let is_foreign = |name: &&String| !character.slider_names().any(|known| known.eq_ignore_ascii_case(name));
     if let foreign @ 3.. = shape.sliders.keys().filter(is_foreign).count() {
         let (name, all) = (&character.data().name, shape.sliders.len());
-        let remedy = format!(
-            "`{name}` lacks {foreign} of these {all} sliders; name the file's own character with `--character`"
-        );
-        error = Error::new(error.cause(), remedy);
+        let remedy =
+            format!("`{name}` lacks {foreign} of these {all} sliders; name the file's own character");
+        error = error.with_remedy(remedy).about(Topic::OtherCharacter);
     }
     Err(error.at_line(line).in_file(path))
 }

@@ -22,8 +22,10 @@ fn files(folder: &Path) -> impl Iterator<Item = (&'static Path, &'static [u8])> 
 pub(super) fn read(path: &Path) -> Result<Vec<u8>> {
     let found =
         files(path.parent().unwrap_or(path)).find(|&(known, _)| known.file_name() == path.file_name());
-    let absent =
-        || Error::new("there is no such built-in file", "build Akimbo with the `cast` feature").in_file(path);
+    let absent = || {
+        Error::not_found("there is no such built-in file", "build Akimbo with the `cast` feature")
+            .in_file(path)
+    };
     found.map(|(_, bytes)| bytes.to_vec()).ok_or_else(absent)
 }
 
@@ -53,13 +55,13 @@ pub fn clip_bytes(name: &str) -> Result<Vec<u8>> {
 /// The path below `assets/` of the `kind` of thing, such as "clip", that has this name in `folder`.
 pub(super) fn find(folder: &str, kind: &str, name: &str) -> Result<std::path::PathBuf> {
     let names = if folder == "cast" { character_names() } else { names(folder) };
-    let unknown = || format!("unknown {kind} `{name}`");
+    let unknown = || Error::unknown(kind, name, names.iter().map(String::as_str));
     match names.iter().find(|known| known.eq_ignore_ascii_case(name)) {
         Some(known) => Ok(Path::new(folder).join(format!("{known}.glb"))),
         None if names.is_empty() => {
-            Err(Error::new(unknown(), "name a file, or build Akimbo with the `cast` feature"))
+            Err(unknown().with_remedy("name a file, or build Akimbo with the `cast` feature"))
         }
-        None => Err(Error::unknown(kind, name, names.iter().map(String::as_str))),
+        None => Err(unknown()),
     }
 }
 
@@ -82,7 +84,7 @@ impl Markup {
     pub fn built_in(name: &str) -> Result<Self> {
         let file = ClipFile::built_in(name)?;
         let absent = || {
-            Error::new(
+            Error::not_found(
                 format!("the clip `{name}` has no markup"),
                 "play it without, and Akimbo proposes some",
             )

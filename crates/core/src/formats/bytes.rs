@@ -32,7 +32,7 @@ impl Clip {
         let read = || match take.filter(|&take| take != stem) {
             _ if is_model(path, bytes) => gltf::Document::parse(path, bytes, &nothing_beside)?.clip(take),
             Some(other) => Err(Error::unknown("take", other, [stem.as_str()])),
-            None => bvh::read_with_roles(&file::text(bytes)?, &stem, &[]),
+            None => bvh::read(&file::text(bytes)?, &stem, &[]),
         };
         read().map_err(|error| error.in_file(name))
     }
@@ -57,7 +57,7 @@ fn is_model(path: &Path, bytes: &[u8]) -> bool {
 }
 
 fn nothing_beside(name: &Path) -> Result<Vec<u8>> {
-    Err(Error::new(
+    Err(Error::not_found(
         format!("it needs the file `{}`, and was read from memory", name.display()),
         "export it as a GLB, or load it by its path",
     ))

@@ -35,7 +35,7 @@ pub fn find(given: &Path) -> Result<Character> {
         Some(name) if !body::is_path(name) && !given.exists() => {
             let cast = builtin::character_names().join(", ");
             let cause = format!("there is no such file, folder or built-in character as `{name}`");
-            Err(Error::new(cause, format!("check the path and its spelling, or choose one of {cast}")))
+            Err(Error::not_found(cause, format!("check the path and its spelling, or choose one of {cast}")))
         }
         _ => Character::load(given),
     }
@@ -56,7 +56,7 @@ fn read(path: &Path) -> Result<CharacterData> {
     }
     let bytes = file::read(path)?;
     if !gltf::is_model(path, &bytes) {
-        return Err(Error::new(
+        return Err(Error::unsupported(
             "this is not a character",
             "name a glTF, GLB, VRM or FBX file, or MakeHuman's data folder, zip or wheel",
         ));

@@ -47,7 +47,7 @@ impl ClipFile {
         {
             return Ok(file);
         }
-        Err(Error::new("this is not a clip", "name a BVH, glTF, GLB, VRMA or FBX file").in_file(path))
+        Err(Error::unsupported("this is not a clip", "name a BVH, glTF, GLB, VRMA or FBX file").in_file(path))
     }
 
     pub fn built_in(name: &str) -> Result<Self> {
@@ -87,15 +87,12 @@ impl ClipFile {
             return self.with_gltf(|document| document.clip(take));
         }
         let name = file::stem(&self.path);
-        let clip = match take.filter(|take| !take.eq_ignore_ascii_case(&name)) {
-            Some(other) => Err(Error::new(
-                format!("unknown take `{other}`"),
-                "leave it out, as a BVH file holds one take",
-            )),
-            None => {
-                file::text(&self.bytes).and_then(|text| bvh::read_with_roles(&text, &name, &self.hints.roles))
-            }
-        };
+        let clip =
+            match take.filter(|take| !take.eq_ignore_ascii_case(&name)) {
+                Some(other) => Err(Error::unknown("take", other, [])
+                    .with_remedy("leave it out, as a BVH file holds one take")),
+                None => file::text(&self.bytes).and_then(|text| bvh::read(&text, &name, &self.hints.roles)),
+            };
         clip.map_err(|error| error.in_file(&self.path))
     }
 

@@ -12,21 +12,21 @@ use crate::{Error, Result};
 /// that no output replaces what was read.
 pub fn open(path: &Path) -> Result<File> {
     let open = || {
-        if !std::fs::metadata(path).map_err(|error| unreadable(&error))?.is_file() {
+        if !std::fs::metadata(path).map_err(unreadable)?.is_file() {
             return Err(Error::new("this is a folder or a device, not a file", "name a file"));
         }
         store::protect(path);
-        File::open(path).map_err(|error| unreadable(&error))
+        File::open(path).map_err(unreadable)
     };
     open().map_err(|error| error.in_file(path))
 }
 
 pub fn read(path: &Path) -> Result<Vec<u8>> {
     let read = |mut file: File| {
-        let length = file.metadata().map_err(|error| unreadable(&error))?.len();
+        let length = file.metadata().map_err(unreadable)?.len();
         limits::at_most(usize::try_from(length).unwrap_or(usize::MAX), limits::FILE_BYTES, "bytes")?;
         let mut bytes = Vec::new();
-        file.read_to_end(&mut bytes).map_err(|error| unreadable(&error))?;
+        file.read_to_end(&mut bytes).map_err(unreadable)?;
         Ok(bytes)
     };
     open(path).and_then(read).map_err(|error| error.in_file(path))
@@ -46,7 +46,10 @@ pub(crate) fn unpack(stream: impl Read, declared: u64) -> Result<Vec<u8>> {
     let damaged =
         |cause| Error::new(format!("the compressed data is damaged ({cause})"), "get a new copy of the file");
     let mut bytes = Vec::new();
-    stream.take(declared + 1).read_to_end(&mut bytes).map_err(|error| damaged(error.to_string()))?;
+    stream
+        .take(declared + 1)
+        .read_to_end(&mut bytes)
+        .map_err(|error| damaged(error.to_string()).with_source(error))?;
     if bytes.len() as u64 > declared {
         return Err(damaged("it is longer than it says".to_owned()));
     }
@@ -89,7 +92,7 @@ pub fn text(bytes: &[u8]) -> Result<Cow<'_, str>> {
     let before = &text[..fault];
     let line = 1 + before.matches(['\n', '\r']).count() - before.matches("\r\n").count();
     let cause = format!("the text is not valid {}, so the file has another encoding", encoding.name());
-    Err(Error::new(
+    Err(Error::unsupported(
         cause,
         "open it in its own encoding, such as Windows-1252 or Shift JIS, and save it as UTF-8",
     )
@@ -131,9 +134,11 @@ pub fn named_by(from: &Path, name: &str) -> PathBuf {
     from.parent().unwrap_or(Path::new("")).join(portable::spelling(name))
 }
 
-fn unreadable(error: &io::Error) -> Error {
+fn unreadable(error: io::Error) -> Error {
     match error.kind() {
-        ErrorKind::NotFound => Error::new("there is no such file", "check the path and its spelling"),
-        _ => Error::new(format!("it cannot be read: {error}"), "check the path and its permissions"),
+        ErrorKind::NotFound => {
+            Error::not_found("there is no such file", "check the path and its spelling").with_source(error)
+        }
+        _ => Error::io("it cannot be read", error, "check the path and its permissions"),
     }
 }

@@ -35,14 +35,14 @@ const REMEDY: &str = "split or reduce the file";
 /// Refuses a `count` of `what`, such as "vertices", that is above `limit`.
 pub(crate) fn at_most(count: usize, limit: usize, what: &str) -> Result<()> {
     if count > limit {
-        return Err(Error::new(format!("{count} {what} are over the limit of {limit}"), REMEDY));
+        return Err(Error::over_limit(format!("{count} {what} are over the limit of {limit}"), REMEDY));
     }
     Ok(())
 }
 
 /// The refusal for what was stopped at the limit, and so never counted.
 pub fn over(limit: usize, what: &str) -> Error {
-    Error::new(format!("its {what} are over the limit of {limit}"), REMEDY)
+    Error::over_limit(format!("its {what} are over the limit of {limit}"), REMEDY)
 }
 
 /// Of a clip that keys so many joints and morph targets.

@@ -25,7 +25,7 @@ pub struct Project {
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-struct File {
+struct ProjectFile {
     #[serde(rename = "format")]
     _format: i64,
     character: Option<String>,
@@ -57,7 +57,8 @@ impl Project {
 
     /// Given the text of the file at `path`.
     pub fn parse(text: &str, path: &Path) -> Result<Self> {
-        let file: File = toml::parse(text, "project file", FORMAT).map_err(|error| error.in_file(path))?;
+        let file: ProjectFile =
+            toml::parse(text, "project file", FORMAT).map_err(|error| error.in_file(path))?;
         let names = file.clips.iter().chain(&file.bodies).chain(&file.character).chain(&file.slots);
         for name in names {
             if name.trim().is_empty() {

@@ -5,7 +5,7 @@ use std::path::{Component, Path, PathBuf};
 use std::sync::{PoisonError, RwLock};
 
 use super::{file, portable};
-use crate::{Error, Result};
+use crate::{Error, ErrorKind, Result};
 
 /// With every link followed. Only a user's own act adds to them, so they hold for the whole program.
 static ALLOWED: RwLock<BTreeSet<PathBuf>> = RwLock::new(BTreeSet::new());
@@ -13,7 +13,9 @@ static ALLOWED: RwLock<BTreeSet<PathBuf>> = RwLock::new(BTreeSet::new());
 /// From now on, any file may name what lies in or below `place`, a folder or a single file.
 pub fn allow(place: &Path) -> Result<()> {
     if !place.exists() {
-        return Err(Error::new("there is no such folder", "check the path and its spelling").in_file(place));
+        return Err(
+            Error::not_found("there is no such folder", "check the path and its spelling").in_file(place)
+        );
     }
     grant(place);
     Ok(())
@@ -42,7 +44,7 @@ pub fn local(name: &str) -> Result<PathBuf> {
         place.starts_with("//") && Path::new(&name).starts_with(place)
     };
     if has_scheme || name.starts_with("//") && !allowed().iter().any(holds) {
-        return Err(Error::new(
+        return Err(Error::unsupported(
             format!("it needs `{name}`, which is outside its own folder, and Akimbo fetches no URL"),
             "put that file beside it and mend the path, or export a GLB, which holds everything",
         ));
@@ -57,9 +59,10 @@ pub fn check(owner: &Path, path: &Path) -> Result<()> {
     if real.starts_with(real_path(folder(owner))) || allowed.iter().any(|place| real.starts_with(place)) {
         return Ok(());
     }
-    Err(Error::new(
+    Err(Error::of_kind(
+        ErrorKind::NotAllowed,
         format!("it needs `{}`, which is outside its own folder", as_named(owner, path)),
-        "move that file beside it and mend the path, or allow its folder with `--allow-read FOLDER`",
+        "move that file beside it and mend the path, or allow its folder",
     ))
 }
 
@@ -73,7 +76,7 @@ pub(crate) fn files_under(owner: &Path) -> impl Fn(&Path) -> Result<Vec<u8>> + u
         }
         check(&owner, path)?;
         if !path.exists() {
-            return Err(Error::new(
+            return Err(Error::not_found(
                 format!("it needs the file `{}`, which is missing", as_named(&owner, path)),
                 "put that file there, or mend the path",
             ));

@@ -12,7 +12,8 @@ const BYTE_ORDER_MARK: &str = "\u{feff}";
 /// The `old` file, or a new one of this `format`, after an edit. It keeps its line ends.
 pub(super) fn document(old: Option<&[u8]>, format: i64, edit: impl FnOnce(&mut Table)) -> Result<String> {
     let text = old.map_or_else(|| Ok(format!("format = {format}\n").into()), file::text)?;
-    let invalid = |error: toml_edit::TomlError| Error::new(error.message(), "correct the file");
+    let invalid =
+        |error: toml_edit::TomlError| Error::new(error.message(), "correct the file").with_source(error);
     let mut document: DocumentMut =
         super::toml::with_line_feeds(&text).replace("\r\n", "\n").parse().map_err(invalid)?;
     edit(document.as_table_mut());

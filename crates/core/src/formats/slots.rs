@@ -8,8 +8,8 @@ use serde::Deserialize;
 use toml_edit::{Array, InlineTable, TableLike, Value};
 
 use super::{file, limits, rewrite, toml};
-use crate::Result;
 use crate::body::{Character, Places, SlotEdit, SlotEdits};
+use crate::{Result, Topic};
 
 const FORMAT: i64 = 1;
 /// Every body places every slot.
@@ -17,18 +17,18 @@ const MOST_SLOTS: usize = 1000;
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-struct File {
+struct SlotsFile {
     #[serde(rename = "format")]
     _format: i64,
     #[serde(default)]
-    slots: BTreeMap<String, Entry>,
+    slots: BTreeMap<String, SlotTable>,
     #[serde(default)]
     garments: BTreeMap<String, PlacesTable>,
 }
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-struct Entry {
+struct SlotTable {
     position: Option<Position>,
     zone: Option<Zone>,
 }
@@ -96,7 +96,7 @@ pub fn beside(character: &Path) -> PathBuf {
 /// The character with the slots that a file's text gives it.
 pub fn apply(text: &str, character: &Character) -> Result<Character> {
     character.with_slot_edits(&parse(text)?).map_err(|error| {
-        let name = error.cause().split('`').nth(1).unwrap_or_default();
+        let Some(Topic::Slot(name)) = error.topic() else { return error };
         let is_key = |line: &str| {
             let key = line.split(['=', '#']).next().unwrap_or_default();
             key.split(['"', '\'', '[', ']', ' ', '\t']).any(|word| word.eq_ignore_ascii_case(name))
@@ -109,9 +109,9 @@ pub fn apply(text: &str, character: &Character) -> Result<Character> {
 }
 
 pub fn parse(text: &str) -> Result<SlotEdits> {
-    let file: File = toml::parse(text, "slots file", FORMAT)?;
+    let file: SlotsFile = toml::parse(text, "slots file", FORMAT)?;
     limits::at_most(file.slots.len(), MOST_SLOTS, "slots")?;
-    let edit = |(name, entry): (String, Entry)| {
+    let edit = |(name, entry): (String, SlotTable)| {
         let (position, zone) = (entry.position.map(|at| at.0), entry.zone.map(|zone| zone.0));
         (name.to_lowercase(), SlotEdit { position, zone })
     };

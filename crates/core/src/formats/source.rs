@@ -89,7 +89,10 @@ fn in_folder(folder: &Path) -> Vec<Source> {
     if found.is_empty() {
         found.push(failed(
             folder,
-            Error::new("this folder holds no clip", "name a folder with BVH, glTF, GLB, VRMA or FBX files"),
+            Error::not_found(
+                "this folder holds no clip",
+                "name a folder with BVH, glTF, GLB, VRMA or FBX files",
+            ),
         ));
     }
     found
@@ -103,8 +106,7 @@ fn walk(folder: &Path, seen: &mut BTreeSet<PathBuf>, found: &mut Vec<Source>) {
     let paths =
         std::fs::read_dir(folder).and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect());
     let paths: BTreeSet<PathBuf> = paths.unwrap_or_else(|error| {
-        found
-            .push(failed(folder, Error::new(format!("it cannot be read: {error}"), "check its permissions")));
+        found.push(failed(folder, Error::io("it cannot be read", error, "check its permissions")));
         BTreeSet::new()
     });
     let is_hidden =

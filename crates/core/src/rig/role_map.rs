@@ -2,7 +2,7 @@
 
 use super::guess::{Move, guess_roles, loose_parts, loose_roles};
 use super::{Joint, JointId, Role, Roles, Skeleton, Transform};
-use crate::{Error, Result};
+use crate::{Error, Result, Topic};
 
 /// A skeleton in which some joints hang from other parents than in its file. Each rests where it did.
 pub struct Rehung {
@@ -42,9 +42,9 @@ pub fn cast(
         let [joint, parent] = [joint, parent].map(|joint| &used.joint(joint).name);
         let (role, above) = (role.name(), above.name());
         let cause = format!("`{joint}`, the {role}, does not hang from `{parent}`, the {above}");
-        return Err(
-            Error::new(cause, "give one of these roles to another joint").at(format!("role `{role}`"))
-        );
+        return Err(Error::new(cause, "give one of these roles to another joint")
+            .at(format!("role `{role}`"))
+            .about(Topic::Role));
     }
     Ok((own, rehung))
 }
@@ -71,7 +71,7 @@ fn overridden(skeleton: &Skeleton, mut roles: Roles, overrides: &Overrides) -> R
     overrides.iter().for_each(|&(role, _)| roles.clear(role));
     for (role, name) in overrides {
         let Some(name) = name else { continue };
-        let fault = |error: Error| error.at(format!("role `{}`", role.name()));
+        let fault = |error: Error| error.at(format!("role `{}`", role.name())).about(Topic::Role);
         let names = skeleton.joints().iter().map(|joint| joint.name.as_str());
         let joint = skeleton.find(name).ok_or_else(|| fault(Error::unknown("joint", name, names)))?;
         if let Some(other) = roles.of(joint) {

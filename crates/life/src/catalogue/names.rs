@@ -6,7 +6,7 @@
 use std::cell::RefCell;
 use std::sync::Arc;
 
-use akimbo_core::{Error, Result};
+use akimbo_core::{Error, Result, Topic};
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de, ser};
 
 /// An index into one section of a catalogue.
@@ -117,9 +117,9 @@ impl Names {
         let names = self.of(section);
         names.iter().position(|known| known == name).ok_or_else(|| {
             let error = Error::unknown(section.noun(), name, names.iter().map(String::as_str));
-            match error.remedy().contains("akimbo info") {
-                true => Error::new(error.cause(), format!("declare it under `{}`", section.key())),
-                false => error,
+            match error.topic() {
+                Some(Topic::ManyNames) => error.with_remedy(format!("declare it under `{}`", section.key())),
+                _ => error,
             }
         })
     }

@@ -3,10 +3,10 @@
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
-use akimbo_core::Result;
 use akimbo_core::body::{Body, Character, Shape};
 use akimbo_core::formats::builtin::DEFAULT_CHARACTER;
 use akimbo_core::formats::{body, character, file, reach};
+use akimbo_core::{Error, Result};
 
 use super::library;
 use crate::person::{Age, Look};
@@ -44,7 +44,10 @@ impl Cast {
     /// and it must be possible to draw it in each outfit. A body file is taken in whole, so that a save does not need it.
     pub(super) fn admit(&mut self, look: &mut Look, age: Age, owner: &Path) -> Result<()> {
         map_files(look, &mut |name| find(owner, name))?;
-        let (character, shape) = self.shape(look, age).map_err(|error| error.not_in(BODY))?;
+        let unplaced = |error: Error| {
+            if error.file() == Some(BODY) { error.without_file().without_place() } else { error }
+        };
+        let (character, shape) = self.shape(look, age).map_err(unplaced)?;
         let dressed = look.outfits.values().flatten().fold(shape, |shape, garment| shape.wearing(garment));
         Body::new(&character, &dressed)?;
         if body::is_path(&look.body) && !is_body_text(&look.body) {

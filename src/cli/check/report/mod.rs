@@ -33,7 +33,7 @@ pub(super) fn prepare(folder: &Path) -> Result<()> {
     #[cfg(feature = "render")]
     crate::cli::preview::quieten_driver();
     let remedy = "give `--report` a folder that you may write to";
-    store::make_folder(folder).map_err(|error| Error::new(error.cause(), remedy).in_file(folder))?;
+    store::make_folder(folder).map_err(|error| error.with_remedy(remedy))?;
     earlier_pictures(folder).map(drop)
 }
 

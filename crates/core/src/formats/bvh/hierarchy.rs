@@ -66,7 +66,7 @@ impl Hierarchy {
         let depth = std::iter::successors(parent, |joint| self.nodes[joint.index()].parent).count();
         limits::at_most(self.nodes.len() + 1, limits::JOINTS, "joints")
             .and(limits::at_most(depth + 1, limits::NESTING, "levels of joints"))
-            .map_err(|error| words.error(error.cause(), error.remedy()))?;
+            .map_err(|error| words.here(error))?;
         let name = match (words.name(), parent) {
             (_, Some(parent)) if is_end => format!("{}_end", self.nodes[parent.index()].name),
             (name, _) => name.to_owned(),

@@ -48,7 +48,11 @@ impl<'a> Words<'a> {
 
     /// An error on the line of the last word taken.
     pub fn error(&self, cause: impl Into<String>, remedy: &str) -> Error {
-        Error::new(cause, remedy).at_line(self.line)
+        self.here(Error::new(cause, remedy))
+    }
+
+    pub fn here(&self, error: Error) -> Error {
+        error.at_line(self.line)
     }
 
     /// The next word, as the number that `what` needs.

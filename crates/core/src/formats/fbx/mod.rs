@@ -33,5 +33,5 @@ pub(crate) fn to_glb(path: &Path, bytes: &[u8], beside: Beside) -> Result<Vec<u8
 #[cfg(not(feature = "fbx"))]
 pub(crate) fn to_glb(path: &Path, _: &[u8], _: Beside) -> Result<Vec<u8>> {
     let remedy = "build it with the feature `fbx`, or export the file as a GLB";
-    Err(crate::Error::new("this build of Akimbo does not read FBX", remedy).in_file(path))
+    Err(crate::Error::unsupported("this build of Akimbo does not read FBX", remedy).in_file(path))
 }

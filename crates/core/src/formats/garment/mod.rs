@@ -22,7 +22,7 @@ pub(super) const DEFAULT_LAYER: i32 = 45;
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-struct Notes {
+struct GarmentFile {
     #[serde(rename = "format")]
     _format: i64,
     layer: Option<i32>,
@@ -40,7 +40,7 @@ pub(super) fn offer(character: &mut CharacterData, wardrobe: BTreeMap<String, Pa
         match wardrobe.iter().find(|(name, _)| name.eq_ignore_ascii_case(wanted)) {
             Some((_, path)) => {
                 let beside = |name: &Path| read(&reach::sibling(path, name));
-                tie(path, &read(path)?, read(&notes_of(path)).ok().as_deref(), &beside, character)
+                fit(path, &read(path)?, read(&sidecar_of(path)).ok().as_deref(), &beside, character)
             }
             None if body::is_path(wanted) => load(Path::new(wanted), character),
             None => Err(Error::unknown("garment", wanted, wardrobe.keys().map(String::as_str))),
@@ -48,7 +48,7 @@ pub(super) fn offer(character: &mut CharacterData, wardrobe: BTreeMap<String, Pa
     });
 }
 
-fn notes_of(model: &Path) -> PathBuf {
+fn sidecar_of(model: &Path) -> PathBuf {
     file::companion(model, "garment")
 }
 
@@ -56,33 +56,34 @@ fn load(path: &Path, character: &CharacterData) -> Result<Garment> {
     let model = file::read(path)?;
     if !gltf::is_model(path, &model) {
         let remedy = "name a glTF, GLB or FBX file; a .mhclo file fits MakeHuman only";
-        return Err(Error::new("this character cannot wear this kind of file", remedy).in_file(path));
+        return Err(Error::unsupported("this character cannot wear this kind of file", remedy).in_file(path));
     }
-    tie(
+    fit(
         path,
         &model,
-        file::read_if_present(&notes_of(path))?.as_deref(),
+        file::read_if_present(&sidecar_of(path))?.as_deref(),
         &gltf::files_beside(path),
         character,
     )
 }
 
-fn tie(
+fn fit(
     path: &Path,
     model: &[u8],
-    notes: Option<&[u8]>,
+    sidecar: Option<&[u8]>,
     beside: Beside,
     character: &CharacterData,
 ) -> Result<Garment> {
     let skeleton = &character.skeleton;
-    let in_notes = |error: Error| error.in_file(notes_of(path));
-    let notes = notes.map(|bytes| toml::parse::<Notes>(&file::text(bytes)?, "garment file", FORMAT));
-    let notes = notes.transpose().map_err(in_notes)?;
+    let in_sidecar = |error: Error| error.in_file(sidecar_of(path));
+    let sidecar =
+        sidecar.map(|bytes| toml::parse::<GarmentFile>(&file::text(bytes)?, "garment file", FORMAT));
+    let sidecar = sidecar.transpose().map_err(in_sidecar)?;
     let (layer, reveals, slots) =
-        notes.map(|notes| (notes.layer, notes.reveals, notes.slots)).unwrap_or_default();
+        sidecar.map(|sidecar| (sidecar.layer, sidecar.reveals, sidecar.slots)).unwrap_or_default();
     let joint = |name: &String| {
         let known = skeleton.joints().iter().map(|joint| joint.name.as_str());
-        skeleton.find(name).ok_or_else(|| in_notes(Error::unknown("joint", name, known).at("`reveals`")))
+        skeleton.find(name).ok_or_else(|| in_sidecar(Error::unknown("joint", name, known).at("`reveals`")))
     };
     let tops = reveals.iter().map(joint).collect::<Result<Vec<_>>>()?;
     let revealed: Vec<bool> =

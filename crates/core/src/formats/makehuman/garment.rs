@@ -6,9 +6,9 @@ use std::sync::Arc;
 
 use glam::Vec3;
 
+use super::data::DataFolder;
 use super::mhclo::Mhclo;
 use super::obj::Obj;
-use super::source::Source;
 use super::{damaged, material};
 use crate::body::{Fit, Garment, Influence, Material, Tie, linear};
 use crate::formats::{body, file};
@@ -21,7 +21,7 @@ const PLAIN_CLOTH: [[u8; 3]; 5] =
     [[176, 92, 76], [92, 120, 168], [112, 140, 100], [104, 80, 66], [112, 116, 128]];
 
 pub(super) struct Wardrobe {
-    source: Arc<Source>,
+    source: Arc<DataFolder>,
     /// Each garment's file in `source`.
     files: BTreeMap<String, String>,
     neutral: Vec<Vec3>,
@@ -30,7 +30,7 @@ pub(super) struct Wardrobe {
 
 impl Wardrobe {
     /// `neutral` and `influences` have one entry for each point of the base mesh.
-    pub fn new(source: Arc<Source>, neutral: Vec<Vec3>, influences: Vec<Influence>) -> Self {
+    pub fn new(source: Arc<DataFolder>, neutral: Vec<Vec3>, influences: Vec<Influence>) -> Self {
         let files = FOLDERS.iter().flat_map(|folder| source.grandchildren(folder));
         let garments = files.filter(|name| file::extension(Path::new(name)) == "mhclo");
         Self {
@@ -61,24 +61,21 @@ impl Wardrobe {
         if !body::is_path(wanted) {
             let unknown = Error::unknown("garment", wanted, self.names());
             return Err(match self.files.is_empty() {
-                true => Error::new(
-                    unknown.cause(),
-                    "this copy of MakeHuman has no clothes; give the path of a .mhclo file",
-                ),
+                true => unknown
+                    .with_remedy("this copy of MakeHuman has no clothes; give the path of a .mhclo file"),
                 false => unknown,
             });
         }
         let path = Path::new(wanted);
         if file::extension(path) != "mhclo" {
-            return Err(
-                Error::new("MakeHuman cannot wear this kind of file", "name a .mhclo file").in_file(path)
-            );
+            return Err(Error::unsupported("MakeHuman cannot wear this kind of file", "name a .mhclo file")
+                .in_file(path));
         }
-        let folder = Source::folder(path.parent().unwrap_or(Path::new("")));
+        let folder = DataFolder::folder(path.parent().unwrap_or(Path::new("")));
         self.read(&folder, &path.file_name().unwrap_or_default().to_string_lossy())
     }
 
-    fn read(&self, source: &Source, file_name: &str) -> Result<Garment> {
+    fn read(&self, source: &DataFolder, file_name: &str) -> Result<Garment> {
         let path = source.path(file_name);
         let name = file::stem(&path);
         let file = source.parse(file_name, |text| Mhclo::parse(text, self.neutral.len()))?;

@@ -2,14 +2,14 @@
 
 use std::sync::Arc;
 
-use super::source::Source;
+use super::data::DataFolder;
 use super::{keyword, lines, numbers, words};
 use crate::Result;
 use crate::body::{Alpha, Material, Texture, linear};
 use crate::formats::picture;
 
 /// Gives `plain` the look in the file `name`.
-pub(super) fn read(source: &Source, name: &str, plain: &Material) -> Result<Material> {
+pub(super) fn read(source: &DataFolder, name: &str, plain: &Material) -> Result<Material> {
     source.parse(name, |text| {
         let mut material = Material { color: [1.0; 4], ..plain.clone() };
         for (number, line) in lines(text) {

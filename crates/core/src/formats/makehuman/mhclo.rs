@@ -62,7 +62,7 @@ impl Mhclo {
             "y_scale" => self.spans[1] = span(rest, points)?,
             "z_scale" => self.spans[2] = span(rest, points)?,
             "basemesh" if !words(rest).next().is_some_and(|mesh| mesh.eq_ignore_ascii_case("hm08")) => {
-                return Err(Error::new(
+                return Err(Error::unsupported(
                     format!("this garment is for the base mesh `{rest}`"),
                     "choose one made for hm08",
                 ));

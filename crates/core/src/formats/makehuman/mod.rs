@@ -1,5 +1,6 @@
 //! The MakeHuman character, from MPFB's data folder, MPFB's zip or the `anny` wheel.
 
+mod data;
 mod garment;
 mod material;
 mod mhclo;
@@ -8,7 +9,6 @@ mod paint;
 mod rig;
 mod skin;
 pub mod sliders;
-mod source;
 #[cfg(test)]
 mod tests;
 
@@ -18,10 +18,10 @@ use std::sync::Arc;
 
 use serde::Deserialize;
 
+use self::data::DataFolder;
 use self::garment::Wardrobe;
 use self::obj::Obj;
 use self::rig::{Groups, Rig};
-use self::source::Source;
 use super::recipe::RecipeTable;
 use super::{file, toml};
 use crate::body::{CharacterData, Recipe, Shape};
@@ -48,7 +48,7 @@ pub fn is_source(path: &Path) -> bool {
 /// Reads the mesh, the rig and the lists of sliders and garments. Their own files are read when first used.
 pub fn load(path: &Path) -> Result<CharacterData> {
     let settings: Settings = toml::parse(akimbo_assets::MAKEHUMAN, "settings file", 1)?;
-    let source = Arc::new(Source::open(path)?);
+    let source = Arc::new(DataFolder::open(path)?);
     let base = source.parse(BASE_MESH, Obj::parse)?;
     let groups = Groups::read(&source, base.points.len())?;
     let (sliders, targets) = sliders::read(&source, base.points.len(), &settings.left_out)?;

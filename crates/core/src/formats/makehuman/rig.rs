@@ -8,7 +8,7 @@ use glam::{Affine3A, Quat, Vec3};
 use serde::Deserialize;
 
 use super::damaged;
-use super::source::Source;
+use super::data::DataFolder;
 use crate::Result;
 use crate::body::Influence;
 use crate::rig::{Joint, JointId, Skeleton, Transform, guess_roles};
@@ -24,7 +24,7 @@ pub(super) struct Groups {
 }
 
 impl Groups {
-    pub fn read(source: &Source, points: usize) -> Result<Self> {
+    pub fn read(source: &DataFolder, points: usize) -> Result<Self> {
         let ranges: BTreeMap<String, Vec<[u32; 2]>> = source.json(GROUPS)?;
         if let Some(last) = ranges.values().flatten().flatten().max().filter(|&&last| last as usize >= points)
         {
@@ -97,7 +97,7 @@ pub(super) struct Rig {
 
 impl Rig {
     /// The rig of the body whose points stand at `neutral`.
-    pub fn read(source: &Source, groups: &Groups, neutral: &[Vec3]) -> Result<Self> {
+    pub fn read(source: &DataFolder, groups: &Groups, neutral: &[Vec3]) -> Result<Self> {
         let (Bones::Wrapped { bones } | Bones::Bare(bones)) = source.json(BONES)?;
         let (skeleton, joint_points) =
             skeleton(&bones, groups, neutral).map_err(|error| error.in_file(source.path(BONES)))?;

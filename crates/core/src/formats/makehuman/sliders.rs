@@ -6,7 +6,7 @@ use std::sync::Arc;
 use glam::Vec3;
 use serde::Deserialize;
 
-use super::source::Source;
+use super::data::DataFolder;
 use super::{METRES, damaged, lines, numbers, vertex, words};
 use crate::Result;
 use crate::body::{Ramp, Slider, SliderId, Target, TargetRule};
@@ -55,7 +55,7 @@ struct Category {
 
 /// The sliders and their targets, for a base mesh of `points` vertices. `left_out` names groups and sliders.
 pub(super) fn read(
-    source: &Arc<Source>,
+    source: &Arc<DataFolder>,
     points: usize,
     left_out: &[String],
 ) -> Result<(Vec<Slider>, Vec<TargetRule>)> {
@@ -74,7 +74,7 @@ pub(super) fn read(
 }
 
 struct List<'a> {
-    source: &'a Arc<Source>,
+    source: &'a Arc<DataFolder>,
     points: usize,
     sliders: Vec<Slider>,
     targets: Vec<TargetRule>,

@@ -23,37 +23,37 @@ const HOLDS: [(&str, Hold); 3] = [("free", Hold::Free), ("spacing", Hold::Spacin
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-struct File {
+struct MarkupFile {
     #[serde(rename = "format")]
     _format: i64,
     #[serde(default)]
-    take: BTreeMap<String, Take>,
+    take: BTreeMap<String, TakeTable>,
 }
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-struct Take {
+struct TakeTable {
     length: Spanned<f32>,
     #[serde(default, rename = "loop")]
     looped: bool,
     #[serde(default)]
-    left: Vec<Spanned<Entry>>,
+    left: Vec<Spanned<SpanTable>>,
     #[serde(default)]
-    right: Vec<Spanned<Entry>>,
+    right: Vec<Spanned<SpanTable>>,
     #[serde(default)]
-    events: Vec<Spanned<Moment>>,
+    events: Vec<Spanned<EventTable>>,
 }
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-struct Moment {
+struct EventTable {
     name: String,
     at: f32,
 }
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-struct Entry {
+struct SpanTable {
     slot: Option<String>,
     of: Option<String>,
     hold: Option<String>,
@@ -84,15 +84,15 @@ pub fn entry_name<'a>(takes: &'a BTreeMap<String, Markup>, take: &'a str, is_lon
 
 /// Each take's markup, by the take's name.
 pub fn parse(text: &str) -> Result<BTreeMap<String, Markup>> {
-    let file: File = toml::parse(text, "markup file", FORMAT)?;
-    let spans = |entries: Vec<Spanned<Entry>>| -> Result<Vec<Span>> {
-        let placed = |entry: Spanned<Entry>| {
+    let file: MarkupFile = toml::parse(text, "markup file", FORMAT)?;
+    let spans = |entries: Vec<Spanned<SpanTable>>| -> Result<Vec<Span>> {
+        let placed = |entry: Spanned<SpanTable>| {
             let start = entry.span().start;
             entry.into_inner().span().map_err(|error| error.at_line(toml::line_of(text, start)))
         };
         entries.into_iter().map(placed).collect()
     };
-    let markup = |(name, take): (String, Take)| {
+    let markup = |(name, take): (String, TakeTable)| {
         let length = *take.length.get_ref();
         if !(length.is_finite() && length >= 0.0) {
             let error = Error::new(format!("the length is {length}"), "give the take's length in seconds");
@@ -101,7 +101,7 @@ pub fn parse(text: &str) -> Result<BTreeMap<String, Markup>> {
         let hands = [spans(take.left)?, spans(take.right)?];
         let mut markup = Markup { length, looped: take.looped, hands, events: Vec::new() };
         for event in take.events {
-            let Moment { name, at } = event.get_ref();
+            let EventTable { name, at } = event.get_ref();
             if !(at.is_finite() && *at >= 0.0) {
                 let error =
                     Error::new(format!("the event `{name}` is at {at}"), "give a time in seconds, from 0 up");
@@ -114,7 +114,7 @@ pub fn parse(text: &str) -> Result<BTreeMap<String, Markup>> {
     file.take.into_iter().map(markup).collect()
 }
 
-impl Entry {
+impl SpanTable {
     fn span(self) -> Result<Span> {
         let anchor = match (self.slot, self.of, self.hold) {
             (Some(slot), None, None) => Anchor::Slot(slot),

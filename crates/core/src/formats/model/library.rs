@@ -63,7 +63,7 @@ impl Library {
             (None, None) if is_bare => Err(Error::unknown("model", name, self.names())),
             (None, None) => {
                 let remedy = "put it in the content folder, or in that folder's `models`";
-                Err(Error::new(format!("there is no model file `{name}`"), remedy))
+                Err(Error::not_found(format!("there is no model file `{name}`"), remedy))
             }
         }
     }

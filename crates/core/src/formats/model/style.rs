@@ -56,7 +56,7 @@ impl Style {
         let colors = &self.colors;
         colors.get(name).map(|color| color.0).ok_or_else(|| {
             let known = colors.keys().map(String::as_str).collect::<Vec<_>>().join(", ");
-            Error::new(format!("unknown colour `{name}`"), format!("write \"#rrggbb\" or one of {known}"))
+            Error::unknown("colour", name, []).with_remedy(format!("write \"#rrggbb\" or one of {known}"))
         })
     }
 }

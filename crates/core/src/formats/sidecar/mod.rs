@@ -24,7 +24,7 @@ use super::recipe::{RecipeTable, check_garment, check_slider};
 use super::toml::Color;
 use super::{body, file, garment, reach, store, toml};
 use crate::body::{CharacterData, Shape, generate};
-use crate::{Error, Result};
+use crate::{Error, Result, Topic};
 
 const FORMAT: i64 = 1;
 /// Of the model beside a sidecar that names none.
@@ -151,7 +151,7 @@ impl Sidecar {
             EXTENSIONS.iter().flat_map(|extension| [(*extension).to_owned(), extension.to_uppercase()]);
         let mut near = spellings.map(|extension| path.with_extension("").with_extension(extension));
         named.map(Path::to_owned).or_else(|| near.find(|model| model.is_file())).ok_or_else(|| {
-            Error::new("no model of its name lies beside it", "name one, as in `model = \"hero.glb\"`")
+            Error::not_found("no model of its name lies beside it", "name one, as in `model = \"hero.glb\"`")
         })
     }
 
@@ -167,7 +167,10 @@ impl Sidecar {
         let read: Reader = Arc::new(move |path| file::plain_or_packed(path, &*plain));
         let (model, hints) = (self.model(path, named)?, self.setup()?.hints()?);
         let mut data = with_document(&model, &read, |model| model.with_hints(hints).character())
-            .map_err(|error| error.blaming(path, "role"))?;
+            // The roles are this file's, though it is the model's reader that finds fault with them.
+            .map_err(
+                |error| if error.topic() == Some(&Topic::Role) { error.without_file() } else { error },
+            )?;
         for (material, image) in &self.textures {
             let painted =
                 sibling(path, image).and_then(|image| meshes::paint(&mut data, material, read(&image)?));

@@ -64,7 +64,7 @@ fn each_slip_is_named_with_the_nearest_right_word() {
         ("up = \"north\"", "is not one of +X"),
         ("height = 180", "give it in metres"),
         ("textures.skin = \"../skin.png\"", "outside its own folder"),
-        ("model = \"../other.glb\"", "--allow-read"),
+        ("model = \"../other.glb\"", "outside its own folder"),
     ] {
         let error = desk.load(text).unwrap_err().to_string();
         assert!(error.contains(expected), "{error}");

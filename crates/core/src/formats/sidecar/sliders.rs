@@ -9,7 +9,7 @@ use crate::body::{CharacterData, Ramp, Slider, SliderId, Target, TargetRule};
 use crate::{Error, Result};
 
 /// No slider may take its target further than this many times over.
-const MOST_REACH: f32 = 100.0;
+const MAX_WEIGHT: f32 = 100.0;
 
 #[derive(Debug, Clone, Default, PartialEq, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -36,9 +36,9 @@ pub(super) fn add(data: &mut CharacterData, table: SliderTable) -> Result<()> {
     let morph = table.morph().to_owned();
     let SliderTable { name, group, range, gains, .. } = table;
     let [min, max] = range.unwrap_or([-1.0, 1.0]);
-    if !((-MOST_REACH..=0.0).contains(&min) && (0.0..=MOST_REACH).contains(&max)) {
+    if !((-MAX_WEIGHT..=0.0).contains(&min) && (0.0..=MAX_WEIGHT).contains(&max)) {
         let cause = format!("slider `{name}` runs from {min} to {max}");
-        return Err(Error::new(cause, format!("give it a range that holds 0 and lies within ±{MOST_REACH}")));
+        return Err(Error::new(cause, format!("give it a range that holds 0 and lies within ±{MAX_WEIGHT}")));
     }
     if data.sliders.iter().any(|slider| slider.name.eq_ignore_ascii_case(&name)) {
         return Err(Error::new(format!("slider `{name}` is listed twice"), "remove one of them"));
@@ -61,9 +61,9 @@ pub(super) fn add(data: &mut CharacterData, table: SliderTable) -> Result<()> {
         if morph_names(data).all(|known| known != morph) {
             return Err(Error::unknown("morph target", &morph, morph_names(data)));
         }
-        if ![low, high].iter().all(|gain| gain.abs() <= MOST_REACH) {
+        if ![low, high].iter().all(|gain| gain.abs() <= MAX_WEIGHT) {
             let cause = format!("slider `{name}` gives `{morph}` gains of {low} and {high}");
-            return Err(Error::new(cause, format!("keep them within ±{MOST_REACH}")));
+            return Err(Error::new(cause, format!("keep them within ±{MAX_WEIGHT}")));
         }
         let knots = [(min, low), (0.0, 0.0), (max, high)]
             .map(|(end, gain)| (end, if end == 0.0 { 0.0 } else { gain }));

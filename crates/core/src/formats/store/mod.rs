@@ -59,7 +59,7 @@ pub fn write(path: &Path, bytes: &[u8]) -> Result<()> {
 
 /// Writes a file that the caller has opened in order to edit it.
 pub fn write_back(path: &Path, bytes: &[u8]) -> Result<()> {
-    begin(path)?.finish(bytes).map_err(|error| unwritable(path, &error))
+    begin(path)?.finish(bytes).map_err(|error| unwritable(path, error))
 }
 
 /// Edits a file as it is at this moment, or makes it. Other runs wait their turn, so none undoes another's edit.
@@ -67,14 +67,13 @@ pub fn write_back(path: &Path, bytes: &[u8]) -> Result<()> {
 pub fn update(path: &Path, edit: impl FnOnce(Option<&[u8]>) -> Result<Option<String>>) -> Result<()> {
     let draft = begin(path)?;
     let new = edit(file::read_if_present(path)?.as_deref()).map_err(|error| error.in_file(path))?;
-    new.map_or(Ok(()), |text| draft.finish(text.as_bytes())).map_err(|error| unwritable(path, &error))
+    new.map_or(Ok(()), |text| draft.finish(text.as_bytes())).map_err(|error| unwritable(path, error))
 }
 
 /// With the folders above it.
 pub fn make_folder(folder: &Path) -> Result<()> {
     std::fs::create_dir_all(folder).map_err(|error| {
-        Error::new(format!("the folder cannot be made: {error}"), "choose a place that you may write to")
-            .in_file(folder)
+        Error::io("the folder cannot be made", error, "choose a place that you may write to").in_file(folder)
     })
 }
 
@@ -82,7 +81,9 @@ pub fn make_folder(folder: &Path) -> Result<()> {
 pub fn guard(path: &Path) -> Result<()> {
     if is_input(path) {
         let cause = "the output would replace one of the inputs";
-        return Err(Error::new(cause, "choose another name or folder for the output").in_file(path));
+        return Err(
+            Error::would_overwrite(cause, "choose another name or folder for the output").in_file(path)
+        );
     }
     Ok(())
 }
@@ -90,34 +91,36 @@ pub fn guard(path: &Path) -> Result<()> {
 fn begin(path: &Path) -> Result<Draft> {
     let old = match std::fs::metadata(path) {
         Err(error) if error.kind() == ErrorKind::NotFound => None,
-        found => Some(found.map_err(|error| unwritable(path, &error))?),
+        found => Some(found.map_err(|error| unwritable(path, error))?),
     };
     if let Some(refusal) = old.as_ref().and_then(refusal) {
         return Err(refusal.in_file(path));
     }
     let target = path.canonicalize().unwrap_or_else(|_| file::whole(path));
-    Draft::begin(target, old.map(|old| old.permissions())).map_err(|error| unwritable(path, &error))
+    Draft::begin(target, old.map(|old| old.permissions())).map_err(|error| unwritable(path, error))
 }
 
 /// Renaming a draft into place would replace either of these.
 fn refusal(old: &Metadata) -> Option<Error> {
     if !old.is_file() {
-        return Some(Error::new("this is a folder or a device, not a file", "choose another name"));
+        return Some(Error::would_overwrite(
+            "this is a folder or a device, not a file",
+            "choose another name",
+        ));
     }
     // Version control marks locked files in this way.
-    let locked = || Error::new("the file is read-only", "check it out or make it writable, and try again");
+    let locked =
+        || Error::would_overwrite("the file is read-only", "check it out or make it writable, and try again");
     old.permissions().readonly().then(locked)
 }
 
-fn unwritable(path: &Path, error: &io::Error) -> Error {
+fn unwritable(path: &Path, error: io::Error) -> Error {
     match error.kind() {
         ErrorKind::NotFound => {
-            Error::new("its folder does not exist", "create the folder, or choose another")
+            Error::not_found("its folder does not exist", "create the folder, or choose another")
+                .with_source(error)
         }
-        _ => Error::new(
-            format!("it cannot be written: {error}"),
-            "choose a file in a folder that you may write to",
-        ),
+        _ => Error::io("it cannot be written", error, "choose a file in a folder that you may write to"),
     }
     .in_file(path)
 }

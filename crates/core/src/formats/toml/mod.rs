@@ -11,7 +11,7 @@ use toml_parser::lexer::TokenKind;
 
 use self::exact::Exact;
 use super::limits;
-use crate::{Error, Result};
+use crate::{Error, Result, Topic};
 
 /// Parses a `kind` of file, such as "body file", whose `format` must lie between 1 and `newest`.
 /// `T` must accept a `format` key.
@@ -37,7 +37,9 @@ pub fn parse<T: DeserializeOwned>(text: &str, kind: &str, newest: i64) -> Result
     };
     let document = Document::parse(text.to_owned()).map_err(|error| {
         let pasted = error.span().and_then(|span| Some((span.start, lookalike(text, span.start)?)));
-        let Some((at, (name, plain))) = pasted else { return fault(error.message(), error.span()) };
+        let Some((at, (name, plain))) = pasted else {
+            return fault(error.message(), error.span()).with_source(error);
+        };
         Error::new(invalid(&format!("the line has {name}")), format!("replace it with {plain}"))
             .at_line(line_of(text, at))
     })?;
@@ -45,14 +47,14 @@ pub fn parse<T: DeserializeOwned>(text: &str, kind: &str, newest: i64) -> Result
         Some(format) if (1..=newest).contains(&format) => {}
         Some(format) if format > newest => {
             let cause = format!("this {kind} has format {format}, and this Akimbo reads up to {newest}");
-            return Err(Error::new(cause, "upgrade Akimbo"));
+            return Err(Error::unsupported(cause, "upgrade Akimbo"));
         }
         _ => {
             let cause = format!("this {kind} does not give its format as a whole number, without quotes");
             return Err(Error::new(cause, format!("make `format = {newest}` its first line")));
         }
     }
-    deserialize(document).map_err(|error| fault(error.message(), error.span()))
+    deserialize(document).map_err(|error| fault(error.message(), error.span()).with_source(error))
 }
 
 /// The values of a document, none of which is passed over.
@@ -83,7 +85,7 @@ fn nearest(message: &str) -> Option<String> {
         ["unknown field ", "unknown variant "].iter().find_map(|start| Some(message.split_once(start)?.1))?;
     let mut quoted = rest.split('`').skip(1).step_by(2);
     let unknown = Error::unknown("key", quoted.next()?, quoted);
-    unknown.remedy().ends_with('?').then(|| unknown.remedy().to_owned())
+    (unknown.topic() == Some(&Topic::Misspelling)).then(|| unknown.remedy().to_owned())
 }
 
 /// TOML knows LF and CRLF, and old Macs end a line with CR. Every byte keeps its place.

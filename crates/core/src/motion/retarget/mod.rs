@@ -55,7 +55,7 @@ pub(crate) fn retarget(clip: &Clip, onto: &Arc<Skeleton>) -> Result<Clip> {
     if frames.saturating_mul(onto.len()) > most {
         let cause =
             format!("{frames} frames on {} joints are over the limit of {most} joint frames", onto.len());
-        return Err(Error::new(cause, "split the clip"));
+        return Err(Error::over_limit(cause, "split the clip"));
     }
     let namesakes = Namesakes::new(clip, onto);
     let mut warnings = clip.warnings.clone();

@@ -7,7 +7,6 @@ use std::fmt::Write;
 
 use glam::{EulerRot, Quat, Vec3};
 
-use super::read;
 use crate::motion::Clip;
 use crate::rig::{Role, Side};
 
@@ -140,6 +139,10 @@ fn assert_reads_as_clean(text: &str) -> Vec<String> {
     let worst = paths(&clean).iter().zip(paths(&clip)).map(|(a, b)| a.distance(b)).fold(0.0, f32::max);
     assert!(worst < 1e-4, "a joint is {worst} m away");
     clip.warnings
+}
+
+fn read(text: &str, name: &str) -> crate::Result<crate::Clip> {
+    super::read(text, name, &[])
 }
 
 #[test]

@@ -108,7 +108,7 @@ fn a_clip_ten_times_as_long_takes_at_most_twelve_times_the_memory() {
     let [short, long] = [1, 10].map(|times| {
         let text = format!("{header}{}", rows.repeat(times));
         allocation_counter::measure(|| {
-            drop(Animation::new(&adult, &bvh::read_with_roles(&text, "walk", &[]).unwrap(), None).unwrap());
+            drop(Animation::new(&adult, &bvh::read(&text, "walk", &[]).unwrap(), None).unwrap());
         })
     });
     assert!(long.bytes_max <= 12 * short.bytes_max, "{long:?} against {short:?}");

@@ -10,11 +10,11 @@ use crate::rig::{Joint, Skeleton, Transform};
 
 /// One joint's keys: either none, or one for each frame.
 pub(super) struct Keys {
-    pub places: Vec<Vec3>,
+    pub translations: Vec<Vec3>,
     pub rotations: Vec<Quat>,
 }
 
-pub(super) struct Take {
+pub(super) struct Motion {
     pub joints: Vec<Joint>,
     pub keys: Vec<Keys>,
     pub frames: usize,
@@ -22,7 +22,7 @@ pub(super) struct Take {
     pub rate: f32,
 }
 
-impl Take {
+impl Motion {
     pub fn new(hierarchy: Hierarchy, rows: &Rows) -> Self {
         let adds = rows.iter().next().is_some_and(|row| positions_add_to_offsets(&hierarchy.nodes, row));
         let keys = |node: &Node| {
@@ -30,9 +30,10 @@ impl Take {
                 node.channels.iter().any(|&(channel, _)| (0..3).any(|axis| channel == kind(axis)))
             };
             let base = if adds && node.parent.is_some() { node.offset } else { Vec3::ZERO };
-            let places = rows.iter().take_while(|_| has(Channel::Position)).map(|row| place(node, base, row));
+            let translations =
+                rows.iter().take_while(|_| has(Channel::Position)).map(|row| place(node, base, row));
             let rotations = rows.iter().take_while(|_| has(Channel::Rotation)).map(|row| rotation(node, row));
-            Keys { places: places.collect(), rotations: continuous(rotations) }
+            Keys { translations: translations.collect(), rotations: continuous(rotations) }
         };
         let keys = hierarchy.nodes.iter().map(keys).collect();
         let joint = |node: Node| Joint {
@@ -54,7 +55,7 @@ impl Take {
 
     pub fn pose(&self, frame: usize) -> Vec<Transform> {
         let local = |(joint, keys): (&Joint, &Keys)| Transform {
-            translation: keys.places.get(frame).copied().unwrap_or(joint.rest.translation),
+            translation: keys.translations.get(frame).copied().unwrap_or(joint.rest.translation),
             rotation: keys.rotations.get(frame).copied().unwrap_or(joint.rest.rotation),
             scale: Vec3::ONE,
         };
@@ -84,7 +85,7 @@ impl Take {
         let count =
             1 + later[..smear.min(later.len())].iter().rposition(is_smeared).map_or(0, |last| last + 1);
         for keys in &mut self.keys {
-            keys.places.drain(..count.min(keys.places.len()));
+            keys.translations.drain(..count.min(keys.translations.len()));
             keys.rotations.drain(..count.min(keys.rotations.len()));
         }
         self.frames -= count;

@@ -2,7 +2,7 @@
 
 use glam::{Affine3A, Quat, Vec3};
 
-use super::take::Take;
+use super::motion::Motion;
 use crate::Result;
 use crate::motion::Upright;
 use crate::rig::{JointId, Role, Roles, Side, Skeleton};
@@ -13,14 +13,14 @@ const SOLE: f32 = 0.02;
 const SAMPLES: usize = 200;
 
 /// Where a rest pose is no body at all, such as every bone along one axis, the first frame stands in.
-pub(super) fn mend_rest_pose(take: &mut Take, roles: &Roles) -> Result<()> {
+pub(super) fn repair_rest_pose(motion: &mut Motion, roles: &Roles) -> Result<()> {
     let stands = |skeleton: Skeleton| stands(&skeleton.with_roles(roles.clone())) == Some(true);
-    let mut posed = take.joints.clone();
-    for (joint, local) in posed.iter_mut().zip(take.pose(0)) {
+    let mut posed = motion.joints.clone();
+    for (joint, local) in posed.iter_mut().zip(motion.pose(0)) {
         joint.rest = local;
     }
-    if !stands(take.skeleton()?) && stands(Skeleton::new(posed.clone())?) {
-        take.joints = posed;
+    if !stands(motion.skeleton()?) && stands(Skeleton::new(posed.clone())?) {
+        motion.joints = posed;
     }
     Ok(())
 }
@@ -38,20 +38,20 @@ fn stands(skeleton: &Skeleton) -> Option<bool> {
 }
 
 /// Stands the rest pose and the motion on Y = 0 at human size. Any other creature stays as it is.
-pub(super) fn stand_up(take: &mut Take, roles: &Roles) -> Result<()> {
-    let Some(upright) = Upright::of(&take.skeleton()?.with_roles(roles.clone())) else { return Ok(()) };
-    for (joint, keys) in take.joints.iter_mut().zip(&mut take.keys) {
-        for place in keys.places.iter_mut().chain([&mut joint.rest.translation]) {
+pub(super) fn stand_up(motion: &mut Motion, roles: &Roles) -> Result<()> {
+    let Some(upright) = Upright::of(&motion.skeleton()?.with_roles(roles.clone())) else { return Ok(()) };
+    for (joint, keys) in motion.joints.iter_mut().zip(&mut motion.keys) {
+        for place in keys.translations.iter_mut().chain([&mut joint.rest.translation]) {
             *place = upright.point(*place);
         }
         for rotation in keys.rotations.iter_mut().chain([&mut joint.rest.rotation]) {
             *rotation = upright.turn(*rotation);
         }
     }
-    let skeleton = take.skeleton()?;
-    let step = take.frames.div_ceil(SAMPLES);
+    let skeleton = motion.skeleton()?;
+    let step = motion.frames.div_ceil(SAMPLES);
     let poses: Vec<Vec<Affine3A>> =
-        (0..take.frames).step_by(step).map(|frame| skeleton.to_model(&take.pose(frame))).collect();
+        (0..motion.frames).step_by(step).map(|frame| skeleton.to_model(&motion.pose(frame))).collect();
     let file_axes = [Vec3::Y, Vec3::Z].map(|axis| upright.rotation * axis);
     let up = file_axes
         .into_iter()
@@ -65,7 +65,7 @@ pub(super) fn stand_up(take: &mut Take, roles: &Roles) -> Result<()> {
     let mut lows: Vec<f32> = poses.iter().map(|pose| lowest(pose, up)).collect();
     lows.sort_by(f32::total_cmp);
     let rest_floor = lowest(skeleton.rest_model(), Vec3::Y);
-    move_roots(take, Quat::from_rotation_arc(up, Vec3::Y), lows[lows.len() / 10], rest_floor);
+    move_roots(motion, Quat::from_rotation_arc(up, Vec3::Y), lows[lows.len() / 10], rest_floor);
     Ok(())
 }
 
@@ -98,13 +98,13 @@ fn stands_along(axis: Vec3, poses: &[Vec<Affine3A>], roles: &Roles) -> Option<bo
 }
 
 /// Turns the motion by `level` and lowers it by `floor`; lowers the rest pose by `rest_floor`.
-fn move_roots(take: &mut Take, level: Quat, floor: f32, rest_floor: f32) {
+fn move_roots(motion: &mut Motion, level: Quat, floor: f32, rest_floor: f32) {
     for (joint, keys) in
-        take.joints.iter_mut().zip(&mut take.keys).filter(|(joint, _)| joint.parent.is_none())
+        motion.joints.iter_mut().zip(&mut motion.keys).filter(|(joint, _)| joint.parent.is_none())
     {
-        keys.places.resize(take.frames, joint.rest.translation);
-        keys.rotations.resize(take.frames, joint.rest.rotation);
-        keys.places.iter_mut().for_each(|place| *place = level * *place - Vec3::Y * floor);
+        keys.translations.resize(motion.frames, joint.rest.translation);
+        keys.rotations.resize(motion.frames, joint.rest.rotation);
+        keys.translations.iter_mut().for_each(|place| *place = level * *place - Vec3::Y * floor);
         keys.rotations.iter_mut().for_each(|rotation| *rotation = level * *rotation);
         joint.rest.translation = Vec3::Y * (joint.rest.translation.y - rest_floor);
     }

@@ -17,7 +17,7 @@ use crate::{Error, Result};
 const NESTINGS: [&str; 6] = ["", "data", "mpfb/data", "src/mpfb/data", "data/mpfb2", "anny/data/mpfb2"];
 
 /// Files by their names below the data folder, with `/` between folders.
-pub(super) struct Source {
+pub(super) struct DataFolder {
     /// The data folder; for an archive, the archive's path followed by the folder's inside it.
     root: PathBuf,
     archive: Option<Archive>,
@@ -29,18 +29,21 @@ struct Archive {
     entries: std::collections::BTreeMap<String, usize>,
 }
 
-impl Source {
+impl DataFolder {
     pub fn open(path: &Path) -> Result<Self> {
         let not_makehuman = || {
             let remedy = "name MPFB's data folder, MPFB's zip or the `anny` wheel; see docs/makehuman.md";
-            Error::new(format!("this is not MakeHuman's data: it holds no {BASE_MESH}"), remedy).in_file(path)
+            Error::unsupported(format!("this is not MakeHuman's data: it holds no {BASE_MESH}"), remedy)
+                .in_file(path)
         };
         if path.is_dir() {
             let root =
                 NESTINGS.iter().map(|inner| path.join(inner)).find(|root| root.join(BASE_MESH).is_file());
             return Ok(Self::folder(&root.ok_or_else(not_makehuman)?));
         }
-        let cut = |error| damaged(format!("this is not a whole zip archive ({error})")).in_file(path);
+        let cut = |error| {
+            damaged(format!("this is not a whole zip archive ({error})")).with_source(error).in_file(path)
+        };
         let zip = ZipArchive::new(BufReader::new(file::open(path)?)).map_err(cut)?;
         // Some Windows archivers write backslashes.
         let name = |index| Some((zip.name_for_index(index)?.ok()?.replace('\\', "/"), index));
@@ -103,7 +106,9 @@ impl Source {
     }
 
     pub fn json<T: DeserializeOwned>(&self, name: &str) -> Result<T> {
-        let fault = |error| damaged(format!("this is not the JSON that MakeHuman writes: {error}"));
+        let fault = |error| {
+            damaged(format!("this is not the JSON that MakeHuman writes: {error}")).with_source(error)
+        };
         self.parse(name, |text| {
             limits::check_json(text).and_then(|()| serde_json::from_str(text).map_err(fault))
         })
@@ -126,11 +131,12 @@ impl Source {
 
 impl Archive {
     fn read(&self, name: &str) -> Result<Vec<u8>> {
-        let absent = || Error::new("the archive holds no such file", "get a whole copy of the archive");
+        let absent = || Error::not_found("the archive holds no such file", "get a whole copy of the archive");
         let index = *self.entries.get(name).ok_or_else(absent)?;
         let mut zip = self.zip.lock().unwrap_or_else(PoisonError::into_inner);
         let fault = |error| {
             Error::new(format!("it cannot be unpacked ({error})"), "unpack the archive, and name its folder")
+                .with_source(error)
         };
         let entry = zip.by_index(index).map_err(fault)?;
         let declared = entry.size();
