@@ -4,7 +4,7 @@ use std::path::Path;
 
 use ref_cast::{RefCastCustom, ref_cast_custom};
 
-use crate::{Character, Error, Geometry, Result};
+use crate::{Access, Character, Error, Geometry, Result};
 
 /// The recipe for a [`Body`](crate::Body). The default is the neutral, undressed one.
 #[derive(Debug, Clone, Default, PartialEq, RefCastCustom)]
@@ -18,6 +18,14 @@ impl Shape {
     /// If the file is missing or is not a body file.
     pub fn load(path: impl AsRef<Path>) -> Result<Self> {
         akimbo_core::Shape::load(path).map(Self).map_err(Error)
+    }
+
+    /// As [`Shape::load`], for a file that names others outside its own folder.
+    ///
+    /// # Errors
+    /// As for [`Shape::load`].
+    pub fn load_with(path: impl AsRef<Path>, access: &Access) -> Result<Self> {
+        akimbo_core::Shape::load_with(path.as_ref(), &access.0).map(Self).map_err(Error)
     }
 
     /// Writes a body file, whole or not at all.

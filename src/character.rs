@@ -4,7 +4,7 @@ use std::path::Path;
 
 use ref_cast::{RefCastCustom, ref_cast_custom};
 
-use crate::{Error, Result, Shape};
+use crate::{Access, Error, Result, Shape};
 
 /// A rigged mesh with its sliders, wardrobe and slots. Cloning is cheap, and shares them.
 #[derive(Debug, Clone, RefCastCustom)]
@@ -37,6 +37,15 @@ impl Character {
     /// If the file is missing, damaged or of another kind.
     pub fn load(path: impl AsRef<Path>) -> Result<Self> {
         akimbo_core::Character::load(path).map(Self).map_err(Error)
+    }
+
+    /// As [`Character::load`], for a file that names others outside its own folder. `access` also holds for the
+    /// garments that it is given.
+    ///
+    /// # Errors
+    /// As for [`Character::load`].
+    pub fn load_with(path: impl AsRef<Path>, access: &Access) -> Result<Self> {
+        akimbo_core::Character::load_with(path.as_ref(), &access.0).map(Self).map_err(Error)
     }
 
     /// The same character with the slots of a slots file, in place of any that it had from another.

@@ -2,9 +2,10 @@
 
 use std::path::Path;
 
+use akimbo_core::formats::clip::ClipFile;
 use ref_cast::{RefCastCustom, ref_cast_custom};
 
-use crate::{Character, Error, Result};
+use crate::{Access, Character, Error, Result};
 
 /// One take of motion, on the skeleton that it was made for.
 #[derive(Debug, Clone)]
@@ -53,6 +54,14 @@ impl Clip {
     /// If the file is missing, damaged or of another kind, or holds no such take.
     pub fn load(path: impl AsRef<Path>, take: Option<&str>) -> Result<Self> {
         akimbo_core::Clip::load(path, take).map(Self).map_err(Error)
+    }
+
+    /// As [`Clip::load`], for a file that names others outside its own folder.
+    ///
+    /// # Errors
+    /// As for [`Clip::load`].
+    pub fn load_with(path: impl AsRef<Path>, take: Option<&str>, access: &Access) -> Result<Self> {
+        ClipFile::open(path.as_ref(), &access.0).and_then(|file| file.clip(take)).map(Self).map_err(Error)
     }
 
     /// The take's name.

@@ -26,6 +26,7 @@
 // Each type here wraps its namesake in `akimbo-core`, which shows the other crates more than is promised to users.
 #![warn(missing_docs)]
 
+mod access;
 mod animation;
 mod body;
 mod character;
@@ -37,6 +38,9 @@ mod geometry;
 mod pose;
 mod tailoring;
 
+pub use access::Access;
+#[doc(inline)]
+pub use akimbo_core::ErrorKind;
 #[doc(inline)]
 pub use akimbo_core::ErrorKind;
 #[doc(inline)]

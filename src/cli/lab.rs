@@ -4,7 +4,7 @@ use std::fmt;
 use std::path::{Path, PathBuf};
 
 use akimbo_core::formats::{file, store};
-use akimbo_core::{Error, Result};
+use akimbo_core::{Access, Error, Result};
 use akimbo_life::Tick;
 use akimbo_life::content::lab::{code, kit};
 use akimbo_life::lab::{Counts, Kit, Recipe, Run, Setting};
@@ -57,7 +57,7 @@ struct Report {
     code: String,
 }
 
-pub(super) fn run(args: &Args) -> Result<()> {
+pub(super) fn run(args: &Args, access: &Access) -> Result<()> {
     args.export.iter().try_for_each(|path| output::check_target(path, &["xml"]))?;
     let kit = kit()?;
     let run = args.open(&kit)?;
@@ -69,11 +69,11 @@ pub(super) fn run(args: &Args) -> Result<()> {
         store::write(path, design.to_xml().as_bytes())?;
     } else if !args.headless {
         preview::quieten_driver();
-        let display = open_display()
-            .map_err(|error| Error::new(error.cause(), "run it on a desktop, or add `--headless`"))?;
+        let display =
+            open_display().map_err(|error| error.with_remedy("run it on a desktop, or add `--headless`"))?;
         return akimbo_studio::run(
             display,
-            Launch { workspace: Some(Box::new(Lab::at(run))), ..Launch::default() },
+            Launch { workspace: Some(Box::new(Lab::at(run))), access: access.clone(), ..Launch::default() },
         );
     }
     let report = Report {

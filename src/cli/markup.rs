@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use akimbo_core::formats::clip::{ClipFile, parse_markup};
 use akimbo_core::formats::{file, markup, store};
-use akimbo_core::{Clip, Error, Markup, Result};
+use akimbo_core::{Access, Clip, Error, Markup, Result};
 
 use super::options::{self, CharacterOptions};
 use super::output;
@@ -32,14 +32,14 @@ pub(super) struct Args {
     character: CharacterOptions,
 }
 
-pub(super) fn run(args: &Args) -> Result<()> {
-    let source = ClipFile::find(&args.clip)?;
+pub(super) fn run(args: &Args, access: &Access) -> Result<()> {
+    let source = ClipFile::find(&args.clip, access)?;
     let beside = source.markup_path();
     let usual =
         if source.is_built_in() { Path::new(beside.file_name().unwrap_or_default()) } else { &beside };
     let out = args.out.as_deref().unwrap_or(usual);
     output::check_target(out, &["toml"])?;
-    let character = args.character.load()?;
+    let character = args.character.load(access)?;
     store::guard(out)?;
 
     let clips = match (&args.take, source.takes()?.len()) {
@@ -47,7 +47,7 @@ pub(super) fn run(args: &Args) -> Result<()> {
         (take, _) => vec![source.clip(take.as_deref())?],
     };
     let (_, known) = args.existing(file::read_if_present(out)?.as_deref(), out)?;
-    let is_lone = owns_lone_entry(&args.clip, &known, out)?;
+    let is_lone = owns_lone_entry(&args.clip, &known, out, access)?;
     let name = |takes: &Takes, clip: &Clip| markup::entry_name(takes, clip.name(), is_lone).to_owned();
     let mut jobs = Vec::new();
     for clip in &clips {
@@ -77,14 +77,14 @@ pub(super) fn run(args: &Args) -> Result<()> {
 
 /// Whether the file at `out` has one entry that is `clip`'s under another name. If it is another clip's in that way,
 /// a second entry would part them, and is refused.
-fn owns_lone_entry(clip: &Path, entries: &Takes, out: &Path) -> Result<bool> {
+fn owns_lone_entry(clip: &Path, entries: &Takes, out: &Path, access: &Access) -> Result<bool> {
     let (Some(entry), 1) = (entries.keys().next(), entries.len()) else { return Ok(false) };
     let out = file::whole(out);
     let beside = out.parent().and_then(|folder| folder.read_dir().ok()).into_iter().flatten().flatten();
     let name = file::stem(file::stem(&out).as_ref());
     let users =
         beside.map(|file| file.path()).filter(|path| file::stem(path) == name && markup::beside(path) == out);
-    let takes = |path: PathBuf| Some((ClipFile::open(&path).ok()?.takes().ok()?, path));
+    let takes = |path: PathBuf| Some((ClipFile::open(&path, access).ok()?.takes().ok()?, path));
     let mut users: Vec<_> = users.filter_map(takes).collect();
     if users.iter().any(|(takes, _)| takes.contains(entry)) {
         return Ok(false);
@@ -138,7 +138,7 @@ impl Args {
             Err(_) if self.force && self.take.is_none() => Ok((None, Takes::new())),
             Err(_) => {
                 let remedy = "choose another `--out`, or replace all of it with `--force` and no `--take`";
-                Err(Error::new("this file is not markup", remedy).in_file(path))
+                Err(Error::would_overwrite("this file is not markup", remedy).in_file(path))
             }
         }
     }
@@ -146,7 +146,7 @@ impl Args {
     fn nothing_to_do(&self) -> Error {
         match self.retime {
             true => Error::new("this file has no stale markup for the clip", "leave out `--retime`"),
-            false => Error::new(
+            false => Error::would_overwrite(
                 "this file already has the clip's markup",
                 "add `--force` to propose its slots anew, or choose another `--out`",
             ),

@@ -20,8 +20,7 @@ mod studio;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use akimbo_core::Result;
-use akimbo_core::formats::reach;
+use akimbo_core::{Access, Result};
 use clap::{Parser, Subcommand};
 
 /// The exit status for bad input or usage, which clap also gives.
@@ -87,25 +86,25 @@ fn run() -> Result<ExitCode> {
     #[cfg(feature = "studio")]
     studio::check_first_word(&<Program as clap::CommandFactory>::command())?;
     let program = Program::parse();
-    program.allow_read.iter().try_for_each(|folder| reach::allow(folder))?;
+    let access = &Access::to(&program.allow_read)?;
     let Some(command) = program.command else {
         #[cfg(feature = "studio")]
-        studio::run(program.files)?;
+        studio::run(program.files, access)?;
         return Ok(ExitCode::SUCCESS);
     };
     match command {
         #[cfg(feature = "render")]
-        Command::Preview(args) => preview::run(&args)?,
-        Command::Bake(args) => return bake::run(&args),
-        Command::Markup(args) => markup::run(&args)?,
-        Command::Check(args) => return check::run(&args),
-        Command::Info(args) => info::run(&args)?,
+        Command::Preview(args) => preview::run(&args, access)?,
+        Command::Bake(args) => return bake::run(&args, access),
+        Command::Markup(args) => markup::run(&args, access)?,
+        Command::Check(args) => return check::run(&args, access),
+        Command::Info(args) => info::run(&args, access)?,
         #[cfg(feature = "studio")]
-        Command::Live(args) => live::run(&args)?,
+        Command::Live(args) => live::run(&args, access)?,
         #[cfg(feature = "studio")]
-        Command::Lab(args) => lab::run(&args)?,
+        Command::Lab(args) => lab::run(&args, access)?,
         #[cfg(feature = "studio")]
-        Command::Bench(args) => bench::run(&args)?,
+        Command::Bench(args) => bench::run(&args, access)?,
     }
     Ok(ExitCode::SUCCESS)
 }

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use akimbo_core::formats::clip::ClipFile;
 use akimbo_core::formats::source::Source;
 use akimbo_core::formats::{body, builtin, character};
-use akimbo_core::{Animation, Body, Character, Clip, Correction, Error, Markup, Result, Shape};
+use akimbo_core::{Access, Animation, Body, Character, Clip, Correction, Error, Markup, Result, Shape};
 use clap::builder::PossibleValue;
 use clap::{Args, ValueEnum};
 
@@ -23,16 +23,16 @@ pub(super) struct CharacterOptions {
 
 impl CharacterOptions {
     /// Prints its warnings.
-    pub fn load(&self) -> Result<Character> {
+    pub fn load(&self, access: &Access) -> Result<Character> {
         let character =
-            self.find(self.character.as_deref().unwrap_or(builtin::DEFAULT_CHARACTER.as_ref()))?;
+            self.find(self.character.as_deref().unwrap_or(builtin::DEFAULT_CHARACTER.as_ref()), access)?;
         character.warnings().iter().for_each(output::warn);
         Ok(character)
     }
 
     /// The `given` character in place of `--character`.
-    pub fn find(&self, given: &Path) -> Result<Character> {
-        let character = character::find(given)?;
+    pub fn find(&self, given: &Path, access: &Access) -> Result<Character> {
+        let character = character::find(given, access)?;
         self.slots_file.as_ref().map_or(Ok(character.clone()), |path| character.with_slots(path))
     }
 }
@@ -85,7 +85,7 @@ pub(super) struct ClipOptions {
 impl ClipOptions {
     /// The chosen part of the chosen take of a file or a built-in clip, with its markup. Prints its warnings.
     pub fn animation(&self, character: &Character, given: &Path, is_batch: bool) -> Result<Animation> {
-        let file = ClipFile::find(given)?;
+        let file = ClipFile::find(given, character.access())?;
         let whole = animation(character, &file, &file.clip(self.take.as_deref())?)?;
         self.apply(&whole, is_batch).map_err(|error| error.in_file(file.label()))
     }

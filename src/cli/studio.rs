@@ -3,19 +3,19 @@
 use std::path::{Path, PathBuf};
 
 use akimbo_core::formats::{body, builtin};
-use akimbo_core::{Error, Result};
+use akimbo_core::{Access, Error, Result};
 use akimbo_render::open_display;
 use akimbo_studio::Launch;
 
 use super::{output, preview};
 
-pub(super) fn run(files: Vec<PathBuf>) -> Result<()> {
+pub(super) fn run(files: Vec<PathBuf>, access: &Access) -> Result<()> {
     preview::quieten_driver();
     match open_display() {
-        Ok(display) => akimbo_studio::run(display, Launch { files, workspace: None }),
-        Err(_) if files.is_empty() => preview::run(&preview::greeting()),
+        Ok(display) => akimbo_studio::run(display, Launch { files, access: access.clone(), workspace: None }),
+        Err(_) if files.is_empty() => preview::run(&preview::greeting(), access),
         Err(_) => {
-            let (name, body, animation) = akimbo_studio::glimpse(&files, output::warn)?;
+            let (name, body, animation) = akimbo_studio::glimpse(&files, access, output::warn)?;
             output::warn("there is no display to open the studio on, so this is a preview");
             preview::greet(name, body, &animation)
         }

@@ -27,7 +27,8 @@ pub(super) fn samples() -> Option<Vec<Sample>> {
         let bytes = json!({ "version": kit.version, "run": run }).to_string().into_bytes();
         Sample { name: format!("{scene:?}.json"), bytes, damage }
     };
-    let mut world = new_world(Content::catalogue(&[]).unwrap(), DEFAULT_LOT, DEFAULT_HOUSEHOLD, 1).unwrap();
+    let mut world =
+        new_world(Content::plain().unwrap(), DEFAULT_LOT, DEFAULT_HOUSEHOLD, 1, &Default::default()).unwrap();
     world.run(50);
     save::write(&world, &folder.path().join(SAVE)).unwrap();
     let saved =
@@ -50,5 +51,5 @@ pub(super) fn read(sample: &Sample, bytes: &[u8], folder: &Path) -> Result<()> {
         return code::open(&*kit()?, &code::pack(bytes)).map(drop);
     }
     std::fs::write(folder.join(SAVE), bytes).unwrap();
-    save::read(&folder.join(SAVE), Content::catalogue(&[])?).map(|(mut world, _)| world.run(5))
+    save::read(&folder.join(SAVE), Content::plain()?, &Default::default()).map(|(mut world, _)| world.run(5))
 }

@@ -42,7 +42,7 @@ pub(super) const TARGETS: [Target; 7] = [
 static ADULT: LazyLock<Character> = LazyLock::new(|| Character::built_in("adult").unwrap());
 static WAVE: LazyLock<Clip> = LazyLock::new(|| Clip::built_in("wave").unwrap().excerpt(1.0, 1.2).unwrap());
 static MAKEHUMAN: LazyLock<CharacterData> =
-    LazyLock::new(|| makehuman::load(&shared("data/makehuman").unwrap()).unwrap());
+    LazyLock::new(|| makehuman::load(&shared("data/makehuman").unwrap(), &Default::default()).unwrap());
 const FIGURE: &str = "data/gltf/samples/RiggedFigure/glTF-Binary/RiggedFigure.glb";
 
 fn sample(path: &Path, damage: fn(&mut Vec<u8>, &mut Pcg32)) -> Sample {
@@ -193,11 +193,11 @@ fn read_toml(sample: &Sample, bytes: &[u8], folder: &Path) -> Result<()> {
         "accepted" => crate::cli::check::accepted::count(&text).map(drop),
         "body" => {
             let shape = body::parse_for(&text, &path, &ADULT)?;
-            let again = body::parse(&body::rewrite(Some(bytes), &shape, &path)?, &path);
+            let again = body::parse(&body::rewrite(Some(bytes), &shape, &path)?, &path, &Default::default());
             assert_eq!(again.map(|again| again.sliders).as_ref(), Ok(&shape.sliders));
             play(&ADULT, &WAVE, &shape)
         }
-        "character" => play_own(sidecar::complete(&path, bytes, Some(&model))?, None),
+        "character" => play_own(sidecar::complete(&path, bytes, Some(&model), &Default::default())?, None),
         "garment" => {
             std::fs::write(
                 &path,
@@ -218,9 +218,13 @@ fn read_toml(sample: &Sample, bytes: &[u8], folder: &Path) -> Result<()> {
         }
         "model" => {
             std::fs::write(&path, bytes).unwrap();
-            akimbo_life::content::library()?.model(&sample.name, Some(folder)).map(drop)
+            akimbo_life::content::library()?
+                .model(&sample.name, Some((folder, &Default::default())))
+                .map(drop)
         }
-        "project" => Project::parse(&text, &path)?.rewrite(Some(bytes), &path).map(drop),
+        "project" => Project::parse(&text, &path, &Default::default())?
+            .rewrite(Some(bytes), &path, &Default::default())
+            .map(drop),
         _ => play(&slots::apply(&text, &ADULT)?, &WAVE, &Shape::default()),
     }
 }
@@ -244,15 +248,16 @@ fn content_samples() -> Option<Vec<Sample>> {
 fn read_content(sample: &Sample, bytes: &[u8], folder: &Path) -> Result<()> {
     let path = folder.join(&sample.name);
     std::fs::write(&path, bytes).unwrap();
-    let (path, plain) = (path.to_string_lossy(), || Content::catalogue(&[]));
+    let (path, plain) = (path.to_string_lossy(), || Content::plain());
     let mut world = match sample.name.split('.').next().unwrap() {
-        "lots" => new_world(plain()?, &path, DEFAULT_HOUSEHOLD, 1),
-        "households" => new_world(plain()?, DEFAULT_LOT, &path, 1),
+        "lots" => new_world(plain()?, &path, DEFAULT_HOUSEHOLD, 1, &Default::default()),
+        "households" => new_world(plain()?, DEFAULT_LOT, &path, 1, &Default::default()),
         _ => new_world(
             Content::built_in().with_text("mod.toml", &file::text(bytes)?).load()?,
             DEFAULT_LOT,
             DEFAULT_HOUSEHOLD,
             1,
+            &Default::default(),
         ),
     }?;
     (0..5).for_each(|_| world.step());

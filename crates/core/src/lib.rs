@@ -1,5 +1,6 @@
 //! The runtime and its files. Use it through the `akimbo` crate: what is public here may change in any release.
 
+mod access;
 pub mod audit;
 pub mod body;
 pub mod contact;
@@ -8,6 +9,7 @@ pub mod formats;
 pub mod motion;
 pub mod rig;
 
+pub use access::Access;
 pub use body::{Body, Character, Shape};
 pub use contact::{
     Actor, Animation, Correction, Crowd, Frame, Markup, Mask, Pose, RootMotion, Tailoring, TailoringCache,

@@ -117,10 +117,15 @@ mod tests {
 
     #[test]
     fn a_voice_follows_height_and_emotion_and_stays_within_bounds() {
-        let catalogue = Content::catalogue(&[]).unwrap();
-        let world =
-            content::new_world(catalogue.clone(), content::DEFAULT_LOT, content::DEFAULT_HOUSEHOLD, 1)
-                .unwrap();
+        let catalogue = Content::plain().unwrap();
+        let world = content::new_world(
+            catalogue.clone(),
+            content::DEFAULT_LOT,
+            content::DEFAULT_HOUSEHOLD,
+            1,
+            &Default::default(),
+        )
+        .unwrap();
         let mut sim = world.sims[0].clone();
         assert_eq!(Utterance::of(&sim, &world), None);
         let picture = Picture::Topic(catalogue.id("recipes").unwrap());

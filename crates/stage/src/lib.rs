@@ -35,7 +35,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use akimbo_core::body::{Body, ShapedMesh};
-use akimbo_core::{Error, Result};
+use akimbo_core::{Access, Error, Result};
 use akimbo_life::lot::ObjectId;
 use akimbo_life::person::{Age, Look, Physique};
 use akimbo_life::sim::{EVERYDAY, PhaseKind, SimId};
@@ -94,8 +94,8 @@ pub struct Stage {
 
 impl Stage {
     /// `folders` are of content: each may have `clips`, and `stage/acts.toml`.
-    pub fn new(patience: Patience, folders: &[PathBuf]) -> Result<Self> {
-        let wardrobe = Wardrobe::new()?;
+    pub fn new(patience: Patience, folders: &[PathBuf], access: &Access) -> Result<Self> {
+        let wardrobe = Wardrobe::new(access)?;
         Ok(Self {
             repertoire: Repertoire::new(folders, wardrobe.neutral.clone())?,
             tailor: Tailor::new(patience),
@@ -105,7 +105,7 @@ impl Stage {
             actors: BTreeMap::new(),
             props: Vec::new(),
             shifts: Vec::new(),
-            shapes: Shapes::default(),
+            shapes: Shapes::new(access),
             now: None,
         })
     }

@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
+use akimbo_core::Access;
 use akimbo_life::catalogue::{Form, Kind, Posture};
 use akimbo_life::lot::Object;
 use akimbo_life::sim::{FULL, PhaseKind, Sim};
@@ -17,7 +18,6 @@ use super::scenery::Models;
 const NEAR: f32 = 1.5;
 
 /// The surfaces of models, each sprinkled once. The scenery reports a model that cannot be read.
-#[derive(Default)]
 pub(super) struct Shapes {
     models: Models,
     /// By the address of the model, which `models` keeps alive.
@@ -25,6 +25,10 @@ pub(super) struct Shapes {
 }
 
 impl Shapes {
+    pub fn new(access: &Access) -> Self {
+        Self { models: Models::new(access), surfaces: HashMap::new() }
+    }
+
     /// Its points and its height.
     fn of(&mut self, kind: &Kind) -> &(Arc<[Vec3]>, f32) {
         let model = self.models.of(kind);

@@ -11,7 +11,7 @@ use akimbo_core::formats::clip::{ClipFile, parse_markup};
 use akimbo_core::formats::{body, file, gltf};
 use akimbo_core::motion::Clip;
 use akimbo_core::rig::{Part, Side};
-use akimbo_core::{Error, Result};
+use akimbo_core::{Access, Error, Result};
 use glam::{Affine3A, Quat, Vec3};
 
 use super::build::{Build, axes};
@@ -144,7 +144,7 @@ fn prepare(
     neutral: &Build,
 ) -> Result<Act> {
     let notes = all.acts.get(name).cloned().unwrap_or_default();
-    let (clip, markup) = find(notes.clip.as_deref().unwrap_or(name), folders)?;
+    let (clip, markup) = find(notes.clip.as_deref().unwrap_or(name), folders, character.access())?;
     let adult = neutral.body.character();
     let mut original = Animation::new(adult, &clip, markup.as_ref())?;
     if mirrored {
@@ -177,14 +177,14 @@ fn prepare(
 }
 
 /// A file in some folder's `clips`, the last folder first; or else a clip of the house, or of the library.
-fn find(name: &str, folders: &[PathBuf]) -> Result<(Clip, Option<Markup>)> {
+fn find(name: &str, folders: &[PathBuf], access: &Access) -> Result<(Clip, Option<Markup>)> {
     let files = folders.iter().rev().filter(|_| !body::is_path(name)).flat_map(|folder| {
         ["glb", "gltf", "fbx", "bvh"]
             .map(|extension| folder.join("clips").join(format!("{name}.{extension}")))
     });
     let packed = CLIPS.get_file(format!("{name}.glb.gz")).zip(CLIPS.get_file(format!("{name}.markup.toml")));
     let file = match (files.into_iter().find(|path| path.is_file()), packed) {
-        (Some(path), _) => ClipFile::open(&path)?,
+        (Some(path), _) => ClipFile::open(&path, access)?,
         (None, Some((model, markup))) => {
             let bytes = file::gunzip(model.contents())?;
             let alone = |_: &Path| Err(Error::new("a built-in clip names another file", "rebuild it"));

@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use akimbo_core::Result;
 use akimbo_core::body::Body;
+use akimbo_core::{Access, Result};
 use akimbo_life::content::look::Cast;
 use akimbo_life::person::{Age, Look};
 use akimbo_life::sim::EVERYDAY;
@@ -18,8 +18,8 @@ pub(super) struct Wardrobe {
 }
 
 impl Wardrobe {
-    pub fn new() -> Result<Self> {
-        let mut cast = Cast::default();
+    pub fn new(access: &Access) -> Result<Self> {
+        let mut cast = Cast::new(access);
         let (adult, shape) = cast.shape(&Look::default(), Age::Adult)?;
         Ok(Self { neutral: Arc::new(Build::new(Body::new(&adult, &shape)?)?), cast })
     }

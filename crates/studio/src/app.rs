@@ -36,6 +36,7 @@ impl App {
             closing: None,
             shows_help: false,
         };
+        app.studio.document.access().allow(launch.access.places());
         launch.files.iter().for_each(|path| app.open_file(path));
         if let Some(given) = launch.workspace {
             app.studio.go_to(given.title());

@@ -7,8 +7,8 @@ use std::path::{Path, PathBuf};
 use std::thread::JoinHandle;
 use std::time::Duration;
 
-use akimbo_core::formats::{file, reach, store};
-use akimbo_core::{Error, Result};
+use akimbo_core::formats::{file, store};
+use akimbo_core::{Access, Error, Result};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
@@ -49,17 +49,28 @@ pub(super) struct Journal<R> {
     adopted: Option<Claim>,
     writer: Option<JoinHandle<Result<()>>>,
     has_failed: bool,
+    access: Access,
     warning: Option<String>,
 }
 
 impl<R: Serialize + DeserializeOwned> Journal<R> {
-    pub fn open(folder: PathBuf) -> Self {
+    pub fn open(folder: PathBuf, access: &Access) -> Self {
         let paths = std::fs::read_dir(&folder).into_iter().flatten().flatten().map(|entry| entry.path());
         let locks = paths.filter(|path| file::extension(path) == "lock");
         let mut orphans: Vec<Orphan<R>> =
             locks.filter_map(|lock| orphan(lock.with_extension("json"))).collect();
         orphans.sort_by_key(|orphan| std::cmp::Reverse(orphan.age));
-        Self { folder, own: None, orphans, adopted: None, writer: None, has_failed: false, warning: None }
+        let access = access.clone();
+        Self {
+            folder,
+            access,
+            own: None,
+            orphans,
+            adopted: None,
+            writer: None,
+            has_failed: false,
+            warning: None,
+        }
     }
 
     pub fn is_writing(&self) -> bool {
@@ -71,8 +82,9 @@ impl<R: Serialize + DeserializeOwned> Journal<R> {
         self.wait();
         let own = self.own.take().map_or_else(|| Claim::new(&self.folder), Ok);
         let path = own.map(|own| self.own.insert(own).path.clone());
+        let allowed = self.access.places();
         self.writer = Some(std::thread::spawn(move || {
-            let entry = Entry { format: FORMAT, record: make()?, allowed: reach::allowed() };
+            let entry = Entry { format: FORMAT, record: make()?, allowed };
             let json = serde_json::to_vec(&entry)
                 .map_err(|error| Error::new(error.to_string(), "save your work"))?;
             store::write_back(&path?, &json)
@@ -112,7 +124,7 @@ impl<R: Serialize + DeserializeOwned> Journal<R> {
     /// Takes up the offer. Any older ones wait for the next start.
     pub fn adopt(&mut self) -> Option<R> {
         let Orphan { record, allowed, claim, .. } = std::mem::take(&mut self.orphans).pop()?;
-        allowed.iter().for_each(|place| reach::grant(place));
+        self.access.allow(allowed);
         self.adopted = Some(claim);
         Some(record)
     }

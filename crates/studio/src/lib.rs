@@ -38,7 +38,7 @@ mod workspace;
 
 use std::path::PathBuf;
 
-use akimbo_core::Result;
+use akimbo_core::{Access, Result};
 use akimbo_render::{Gpu, device_lost};
 
 use self::dialogs::Dialogs;
@@ -62,6 +62,8 @@ use self::workspace::Workspace;
 pub struct Launch {
     /// Opened in order, as if dropped on the window.
     pub files: Vec<PathBuf>,
+    /// What the user has allowed files to name so far.
+    pub access: Access,
     /// A workspace that the command line has set up. It replaces the usual one of its title, and opens first.
     pub workspace: Option<Box<dyn Workspace>>,
 }

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::time::Instant;
 
-use akimbo_core::{Animation, Body, Result, Shape};
+use akimbo_core::{Access, Animation, Body, Result, Shape};
 use akimbo_render::Gpu;
 use egui::{Event, PointerButton, RawInput, Rect, TexturesDelta, vec2};
 
@@ -14,8 +14,13 @@ use super::{Dialogs, Document, Graphics, Launch, Studio, create, preview, theme}
 
 /// Opens files as the studio does. Gives the clip, and a body with its name: that of the last body file, or
 /// else sumo if there is one.
-pub fn glimpse(files: &[PathBuf], warn: impl Fn(String)) -> Result<(String, Body, Animation)> {
+pub fn glimpse(
+    files: &[PathBuf],
+    access: &Access,
+    warn: impl Fn(String),
+) -> Result<(String, Body, Animation)> {
     let mut document = Document::new(None)?;
+    document.access().allow(access.places());
     files.iter().for_each(|path| document.open(path));
     document.wait();
     for notice in document.take_notices() {

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
+use akimbo_core::Access;
 use akimbo_core::formats::source::Source;
 use akimbo_core::formats::{file, markup, store};
 
@@ -16,7 +17,13 @@ pub(super) struct Earlier {
 impl Earlier {
     /// Takes them out of `sources`: the files that Akimbo baked, and that lie where this run writes. One that is
     /// `given` by name, or that someone has marked up, is a clip like any other.
-    pub fn set_aside(sources: &mut Vec<Source>, given: &[PathBuf], out: &Path, bodies: &[PathBuf]) -> Self {
+    pub fn set_aside(
+        sources: &mut Vec<Source>,
+        given: &[PathBuf],
+        out: &Path,
+        bodies: &[PathBuf],
+        access: &Access,
+    ) -> Self {
         let out = file::whole(out);
         let holds_clips = given.iter().any(|given| file::whole(given).starts_with(&out));
         let written: Vec<PathBuf> =
@@ -24,7 +31,7 @@ impl Earlier {
         let take = |source: &Source| {
             let path = source.file().filter(|_| !given.contains(&source.clip)).map(file::whole)?;
             let is_there = written.iter().any(|folder| path.starts_with(folder));
-            let file = (is_there && !markup::beside(&path).exists()).then(|| source.open().ok())??;
+            let file = (is_there && !markup::beside(&path).exists()).then(|| source.open(access).ok())??;
             file.is_baked().then_some((path, file.takes().ok()?))
         };
         let mut found = BTreeMap::new();
@@ -33,8 +40,8 @@ impl Earlier {
     }
 
     /// Lets `source` be baked over those of `targets` that are earlier results: among clips, only of the same take.
-    pub fn release(&self, source: &Source, targets: &[PathBuf]) {
-        let name = || Some(source.open().ok()?.clip(source.take.as_deref()).ok()?.name().to_owned());
+    pub fn release(&self, source: &Source, targets: &[PathBuf], access: &Access) {
+        let name = || Some(source.open(access).ok()?.clip(source.take.as_deref()).ok()?.name().to_owned());
         let known: Vec<_> =
             targets.iter().filter_map(|path| self.found.get_key_value(&file::whole(path))).collect();
         // A clip that cannot be read writes nothing, and must not stop the others.

@@ -10,7 +10,7 @@ use akimbo_core::contact::Performance;
 use akimbo_core::formats::gltf::Bake;
 use akimbo_core::formats::source::{self, Source};
 use akimbo_core::formats::store;
-use akimbo_core::{Animation, Body, Character, Error, Result};
+use akimbo_core::{Access, Animation, Body, Character, Error, Result};
 use rayon::prelude::*;
 
 use self::earlier::Earlier;
@@ -47,7 +47,7 @@ pub(super) struct Args {
     extras: bool,
 }
 
-pub(super) fn run(args: &Args) -> Result<ExitCode> {
+pub(super) fn run(args: &Args, access: &Access) -> Result<ExitCode> {
     let to_folder = args.is_for_a_folder();
     if !to_folder {
         output::check_target(&args.out, &["glb"])?;
@@ -56,7 +56,7 @@ pub(super) fn run(args: &Args) -> Result<ExitCode> {
                 .in_file(&args.out));
         }
     }
-    if to_folder { args.bake_folder() } else { args.bake_file().map(|()| ExitCode::SUCCESS) }
+    if to_folder { args.bake_folder(access) } else { args.bake_file(access).map(|()| ExitCode::SUCCESS) }
 }
 
 impl Args {
@@ -67,14 +67,14 @@ impl Args {
             || is_many && self.out.extension().is_none()
     }
 
-    fn bodies(&self) -> Result<(Character, Vec<Body>)> {
-        let character = self.character.load()?;
+    fn bodies(&self, access: &Access) -> Result<(Character, Vec<Body>)> {
+        let character = self.character.load(access)?;
         let bodies = self.body.iter().map(|body| self.wear.body(&character, body)).collect::<Result<_>>()?;
         Ok((character, bodies))
     }
 
-    fn bake_file(&self) -> Result<()> {
-        let ((character, bodies), sources) = (self.bodies()?, self.sources());
+    fn bake_file(&self, access: &Access) -> Result<()> {
+        let ((character, bodies), sources) = (self.bodies(access)?, self.sources(access));
         let (body, is_batch) = (&bodies[0], options::is_batch(&self.clips, &sources));
         store::guard(&self.out)?;
         let perform = |source| {
@@ -91,11 +91,11 @@ impl Args {
     }
 
     /// A clip that fails is reported, and the others are still baked.
-    fn bake_folder(&self) -> Result<ExitCode> {
+    fn bake_folder(&self, access: &Access) -> Result<ExitCode> {
         let folders: Vec<PathBuf> =
             names::of_bodies(&self.body).iter().map(|name| self.out.join(name)).collect();
-        let mut sources = self.sources();
-        let earlier = Earlier::set_aside(&mut sources, &self.clips, &self.out, &folders);
+        let mut sources = self.sources(access);
+        let earlier = Earlier::set_aside(&mut sources, &self.clips, &self.out, &folders, access);
         if sources.is_empty() {
             let cause = "the output would replace the inputs";
             return Err(Error::would_overwrite(cause, "choose another folder for `--out`").in_file(&self.out));
@@ -103,9 +103,9 @@ impl Args {
         let places = |name: PathBuf| folders.iter().map(|folder| folder.join(&name)).collect();
         let targets: Vec<Vec<PathBuf>> =
             names::of_files(&sources, &self.clips).into_iter().map(places).collect();
-        sources.iter().zip(&targets).for_each(|(source, paths)| earlier.release(source, paths));
+        sources.iter().zip(&targets).for_each(|(source, paths)| earlier.release(source, paths, access));
         // After that, so that an earlier result which is this run's character or garment is an input again.
-        let (character, bodies) = self.bodies()?;
+        let (character, bodies) = self.bodies(access)?;
         for path in targets.iter().flatten() {
             let remedy =
                 "choose another folder for `--out`, or delete the file if it is left from an earlier bake";
@@ -133,8 +133,8 @@ impl Args {
     }
 
     /// Every take of a folder's files, and the first or the chosen one of any other file.
-    fn sources(&self) -> Vec<Source> {
-        let mut sources = source::list(&self.clips, &[], self.part.take.as_ref());
+    fn sources(&self, access: &Access) -> Vec<Source> {
+        let mut sources = source::list(&self.clips, &[], self.part.take.as_ref(), access);
         if !self.all_takes && self.part.take.is_none() {
             for source in sources.iter_mut().filter(|source| self.clips.contains(&source.clip)) {
                 source.take = None;
@@ -146,9 +146,9 @@ impl Args {
 
     fn animation(&self, character: &Character, source: &Source, is_batch: bool) -> Result<Animation> {
         let file = if source.file().is_some() {
-            source.open()?
+            source.open(character.access())?
         } else {
-            akimbo_core::formats::clip::ClipFile::find(&source.clip)?
+            akimbo_core::formats::clip::ClipFile::find(&source.clip, character.access())?
         };
         let whole = options::animation(character, &file, &file.clip(source.take.as_deref())?)?;
         self.part.apply(&whole, is_batch).map_err(|error| error.in_file(file.label()))

@@ -15,10 +15,11 @@ use glam::IVec2;
 use super::{Bench, seconds};
 
 pub(super) fn measure(bench: &mut Bench) -> Result<()> {
-    let catalogue = Content::catalogue(&[])?;
+    let catalogue = Content::plain()?;
     let full_house = |seed: usize| {
-        let mut world = new_world(catalogue.clone(), DEFAULT_LOT, DEFAULT_HOUSEHOLD, seed as u64)?;
-        household::settle(DEFAULT_HOUSEHOLD, &mut world).map(|()| world)
+        let mut world =
+            new_world(catalogue.clone(), DEFAULT_LOT, DEFAULT_HOUSEHOLD, seed as u64, &Default::default())?;
+        household::settle(DEFAULT_HOUSEHOLD, &mut world, &Default::default()).map(|()| world)
     };
     let mut houses = (0..bench.scaled(10)).map(full_house).collect::<Result<Vec<_>>>()?;
     bench.time("day", "a day for 8 Sims", 10, |run| {
@@ -64,7 +65,7 @@ fn offers(bench: &mut Bench, catalogue: &Arc<Catalogue>) -> Result<()> {
         }
     }
     let mut world = World::new(catalogue.clone(), lot, 0);
-    household::settle(DEFAULT_HOUSEHOLD, &mut world)?;
+    household::settle(DEFAULT_HOUSEHOLD, &mut world, &Default::default())?;
     world.run(TICKS_PER_DAY / 2);
     let Some(sim) = world.present().max_by_key(|sim| sim.tally.acts.len()) else { return Ok(()) };
 

@@ -15,8 +15,13 @@ const ZOOM: f32 = 2.5;
 const DRAG: f32 = 3.0;
 
 pub(super) fn measure(bench: &mut Bench) -> Result<()> {
-    let world =
-        content::new_world(Content::catalogue(&[])?, content::DEFAULT_LOT, content::DEFAULT_HOUSEHOLD, 1)?;
+    let world = content::new_world(
+        Content::plain()?,
+        content::DEFAULT_LOT,
+        content::DEFAULT_HOUSEHOLD,
+        1,
+        &Default::default(),
+    )?;
     let launch = Launch { workspace: Some(Box::new(Live::with(world, &[], None))), ..Launch::default() };
     let mut studio = match Rehearsal::new(launch) {
         Ok(studio) => studio,

@@ -15,7 +15,7 @@ mod tailoring;
 
 use std::collections::BTreeMap;
 
-use akimbo_core::{Animation, Character, Clip, Markup, Result};
+use akimbo_core::{Access, Animation, Character, Clip, Markup, Result};
 use clap::ValueEnum;
 use record::{Bench, Measurement, Size, seconds};
 use serde::Serialize;
@@ -98,7 +98,7 @@ struct Measured {
     peak_memory_mb: Option<f64>,
 }
 
-pub(super) fn run(args: &Args) -> Result<()> {
+pub(super) fn run(args: &Args, access: &Access) -> Result<()> {
     super::preview::quieten_driver();
     if cfg!(debug_assertions) {
         output::warn("this is a debug build; add `--release` for figures that mean something");
@@ -110,7 +110,7 @@ pub(super) fn run(args: &Args) -> Result<()> {
     } else {
         Size::Usual
     };
-    let (character, mut report) = (args.character.load()?, Report::default());
+    let (character, mut report) = (args.character.load(access)?, Report::default());
     for &part in Part::value_variants().iter().filter(|part| args.only.is_empty() || args.only.contains(part))
     {
         let mut bench = Bench { character: character.clone(), size, figures: Vec::new() };

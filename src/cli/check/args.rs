@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use akimbo_core::audit::{Settings, Tolerances};
 use akimbo_core::formats::project::{self, Project};
-use akimbo_core::{Error, Result};
+use akimbo_core::{Access, Error, Result};
 
 use crate::cli::options::{CharacterOptions, ClipOptions, CorrectionOptions, WearOptions};
 
@@ -82,14 +82,14 @@ pub(in crate::cli) struct Args {
 
 impl Args {
     /// With a project file's clips in its place, and its character and bodies unless options name others.
-    pub(super) fn with_project(&self) -> Result<Self> {
+    pub(super) fn with_project(&self, access: &Access) -> Result<Self> {
         let mut args = self.clone();
         let mut projects = self.clips.iter().enumerate().filter(|(_, given)| project::is_project(given));
         let Some((index, path)) = projects.next() else { return Ok(args) };
         if let Some((_, other)) = projects.next() {
             return Err(Error::new("this is a second project", "check one project at a time").in_file(other));
         }
-        let project = Project::load(path)?;
+        let project = Project::load(path, access)?;
         args.clips.splice(index..=index, project.clips.iter().map(PathBuf::from));
         if args.clips.is_empty() && !args.built_in {
             return Err(Error::new("this project has no clips", "add a folder to its `clips`").in_file(path));

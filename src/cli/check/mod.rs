@@ -15,8 +15,8 @@ mod text;
 
 use std::process::ExitCode;
 
-use akimbo_core::Result;
 use akimbo_core::formats::store;
+use akimbo_core::{Access, Result};
 
 use self::accepted::Accepted;
 pub(super) use self::args::Args;
@@ -27,11 +27,11 @@ use super::{BAD_INPUT, output};
 /// The exit status when a fault is found that nobody has accepted.
 const FAULTS: u8 = 1;
 
-pub(super) fn run(args: &Args) -> Result<ExitCode> {
-    let args = &args.with_project()?;
+pub(super) fn run(args: &Args, access: &Access) -> Result<ExitCode> {
+    let args = &args.with_project(access)?;
     args.report.as_deref().map(report::prepare).transpose()?;
     args.junit.iter().try_for_each(|path| output::check_target(path, &["xml"]))?;
-    let mut plan = Plan::new(args)?;
+    let mut plan = Plan::new(args, access)?;
     args.junit
         .iter()
         .chain(args.accepted.iter().filter(|_| args.accept))

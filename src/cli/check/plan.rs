@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use akimbo_core::audit::{Cache, Finding, Kind, Surface, Totals};
 use akimbo_core::formats::source::{self, Source};
 use akimbo_core::formats::{builtin, file, store};
-use akimbo_core::{Animation, Body, Result, Shape};
+use akimbo_core::{Access, Animation, Body, Result, Shape};
 use rayon::prelude::*;
 
 use super::Args;
@@ -39,8 +39,8 @@ struct Row {
 
 impl<'a> Plan<'a> {
     /// Refuses what would spoil every case.
-    pub fn new(args: &'a Args) -> Result<Self> {
-        let character = args.character.load()?;
+    pub fn new(args: &'a Args, access: &Access) -> Result<Self> {
+        let character = args.character.load(access)?;
         let neutral = Subject::new("neutral", Body::new(&character, &Shape::default())?);
         Surface::require_humanoid(&neutral.body)?;
         let subjects = subject::list(args, &character)?;
@@ -50,7 +50,7 @@ impl<'a> Plan<'a> {
             Ok((search, folder))
         });
         let built_in = if args.built_in { builtin::clip_names() } else { Vec::new() };
-        let sources = source::list(&args.clips, &built_in, args.clip.take.as_ref());
+        let sources = source::list(&args.clips, &built_in, args.clip.take.as_ref(), access);
         let is_batch = options::is_batch(&args.clips, &sources);
         let (index, count) = args.shard.unwrap_or((1, 1));
         let (worst_names, sources): (Vec<String>, _) =

@@ -42,7 +42,7 @@ pub(super) struct Measured {
 impl<'a> CheckedTake<'a> {
     /// Prints its warnings, whether or not its results are cached.
     pub fn read(shared: &'a Shared<'a>, source: &Source) -> Result<Self> {
-        let file = source.open()?;
+        let file = source.open(shared.neutral.body.character().access())?;
         let clip = file.clip(source.take.as_deref())?;
         let markup = options::markup(shared.neutral.body.character(), &file, &clip)?;
         let key = shared.cache.as_ref().map(|_| {

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use akimbo_core::Result;
+use akimbo_core::{Access, Result};
 use akimbo_life::catalogue::{Catalogue, Id, RuleId, TopicId, TraitId};
 use akimbo_life::content::Content;
 use serde::Serialize;
@@ -40,8 +40,8 @@ pub(super) struct Rule {
     reply: String,
 }
 
-pub(super) fn added(mut report: Report, folders: &[PathBuf]) -> Result<Report> {
-    let catalogue = &*Content::catalogue(folders)?;
+pub(super) fn added(mut report: Report, folders: &[PathBuf], access: &Access) -> Result<Report> {
+    let catalogue = &*Content::catalogue(folders, access)?;
     akimbo_stage::check(folders)?;
     let own = |id: TraitId| {
         let opposites = catalogue.ids().filter(|&other| catalogue.are_opposites(id, other));

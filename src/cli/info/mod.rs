@@ -10,7 +10,7 @@ use std::path::{Path, PathBuf};
 use akimbo_core::formats::clip::{ClipFile, parse_markup};
 use akimbo_core::formats::project::Project;
 use akimbo_core::formats::{self, body, builtin, file, gltf, makehuman};
-use akimbo_core::{Body, Character, Result, Shape};
+use akimbo_core::{Access, Body, Character, Result, Shape, Topic};
 
 use self::report::{BodyReport, Report, Rig, TakeReport};
 use super::options::CharacterOptions;
@@ -31,36 +31,36 @@ pub(super) struct Args {
     character: CharacterOptions,
 }
 
-pub(super) fn run(args: &Args) -> Result<()> {
+pub(super) fn run(args: &Args, access: &Access) -> Result<()> {
     let default = Path::new(builtin::DEFAULT_CHARACTER);
     let path = args.file.as_deref().or(args.character.character.as_deref()).unwrap_or(default);
-    let report = report(path, &args.character)?;
+    let report = report(path, &args.character, access)?;
     #[cfg(feature = "life")]
-    let report = if args.file.is_none() { content::added(report, &args.content)? } else { report };
+    let report = if args.file.is_none() { content::added(report, &args.content, access)? } else { report };
     if args.json { output::print_json(&report) } else { output::print(text::describe(&report).trim_end()) }
 }
 
-fn report(path: &Path, options: &CharacterOptions) -> Result<Report> {
+fn report(path: &Path, options: &CharacterOptions, access: &Access) -> Result<Report> {
     let name = path.to_string_lossy();
     let garment = |character: &Character| shape(path, "garment", character, &Shape::default().wearing(&name));
     match (file::extension(file::stem(path).as_ref()).as_str(), file::extension(path).as_str()) {
-        ("character", "toml") => Ok(character(&Character::load(path)?)),
-        ("garment", "toml") => report(&path.with_extension("").with_extension("glb"), options),
-        ("slots", "toml") => Ok(character(&options.load()?.with_slots(path)?)),
-        ("project", "toml") => Ok(character(&Project::load(path)?.character()?)),
-        (_, "toml") => toml(path, options),
-        (_, "mhclo") => garment(&options.load()?),
-        _ if path.with_extension("garment.toml").is_file() => garment(&options.load()?),
+        ("character", "toml") => Ok(character(&Character::load_with(path, access)?)),
+        ("garment", "toml") => report(&path.with_extension("").with_extension("glb"), options, access),
+        ("slots", "toml") => Ok(character(&options.load(access)?.with_slots(path)?)),
+        ("project", "toml") => Ok(character(&Project::load(path, access)?.character(access)?)),
+        (_, "toml") => toml(path, options, access),
+        (_, "mhclo") => garment(&options.load(access)?),
+        _ if path.with_extension("garment.toml").is_file() => garment(&options.load(access)?),
         _ if formats::character::is_cast(path) || makehuman::is_source(path) => {
-            Ok(character(&options.find(path)?))
+            Ok(character(&options.find(path, access)?))
         }
-        _ if body::is_path(&name) || path.exists() => clips(path),
-        _ => match options.load()? {
+        _ if body::is_path(&name) || path.exists() => clips(path, access),
+        _ => match options.load(access)? {
             character if character.data().wardrobe.iter().any(|known| *known == name) => garment(&character),
             character if name.starts_with("random:") || character.preset(&name).is_ok() => {
                 shape(path, "body", &character, &body::find(&character, &name)?)
             }
-            _ => clips(path),
+            _ => clips(path, access),
         },
     }
 }
@@ -75,10 +75,10 @@ fn character(character: &Character) -> Report {
 }
 
 /// A file of takes, which may hold a character too.
-fn clips(path: &Path) -> Result<Report> {
-    let file = ClipFile::find(path)?;
+fn clips(path: &Path, access: &Access) -> Result<Report> {
+    let file = ClipFile::find(path, access)?;
     let clips = file.clips()?;
-    let own = (file.is_gltf() && !file.is_built_in()).then(|| Character::load(path));
+    let own = (file.is_gltf() && !file.is_built_in()).then(|| Character::load_with(path, access));
     // A clip may carry a mesh of no size, only to name its morph curves.
     let has_size = |own: &Character| {
         own.data().meshes.iter().any(|mesh| mesh.positions.windows(2).any(|pair| pair[0] != pair[1]))
@@ -110,10 +110,10 @@ fn clips(path: &Path) -> Result<Report> {
 }
 
 /// Markup, or a body file.
-fn toml(path: &Path, options: &CharacterOptions) -> Result<Report> {
+fn toml(path: &Path, options: &CharacterOptions, access: &Access) -> Result<Report> {
     let bytes = file::read(path)?;
     if !formats::markup::is_markup(path, &bytes) {
-        let character = options.load()?;
+        let character = options.load(access)?;
         return shape(path, "body", &character, &body::load_for(path, &character)?);
     }
     let takes = parse_markup(&bytes, path)?

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use akimbo_core::Result;
+use akimbo_core::{Access, Result};
 use akimbo_life::time::{self, SECONDS_PER_TICK};
 use akimbo_life::{Tick, World};
 use akimbo_render::{Canvas, Diorama, Label, Mark, Quality, Renderer, Scene, jpeg, looping_gif, png};
@@ -36,9 +36,10 @@ pub(super) fn draw(
     format: Format,
     size: Option<UVec2>,
     seconds: f32,
+    access: &Access,
 ) -> Result<Vec<u8>> {
     let size = size.unwrap_or(natural_size(format));
-    let (aspect, diorama) = (size.x as f32 / size.y as f32, Diorama::new(Patience::Waits, folders)?);
+    let (aspect, diorama) = (size.x as f32 / size.y as f32, Diorama::new(Patience::Waits, folders, access)?);
     let mut crew = Crew { renderer: Renderer::headless()?, canvas: Canvas::default(), diorama, size };
     let bytes = match format {
         Format::Png => png(crew.frame(&director::wide(world, aspect), world, 0.0)?),

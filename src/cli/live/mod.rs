@@ -8,7 +8,7 @@ mod report;
 use std::path::{Path, PathBuf};
 
 use akimbo_core::formats::store;
-use akimbo_core::{Error, Result};
+use akimbo_core::{Access, Error, Result};
 use akimbo_life::content::{self, Content};
 use akimbo_life::time::TICKS_PER_DAY;
 use akimbo_life::{Command, Tick, World};
@@ -79,7 +79,7 @@ pub(super) struct Args {
     seconds: f32,
 }
 
-pub(super) fn run(args: &Args) -> Result<()> {
+pub(super) fn run(args: &Args, access: &Access) -> Result<()> {
     if !args.headless {
         quieten_driver();
     }
@@ -107,18 +107,18 @@ pub(super) fn run(args: &Args) -> Result<()> {
         };
     }
     let mut world =
-        args.world(if args.headless || format.is_some() { 1.0 } else { akimbo_studio::AUTONOMY })?;
+        args.world(if args.headless || format.is_some() { 1.0 } else { akimbo_studio::AUTONOMY }, access)?;
     args.save.iter().try_for_each(|path| content::save::check(path))?;
     args.out.iter().try_for_each(|path| store::guard(path))?;
     world.run((days * f64::from(TICKS_PER_DAY)).round() as Tick);
     if !args.headless {
         if let Some((path, format)) = args.out.as_ref().zip(format) {
-            return write(path, &film::draw(&world, &args.content, format, args.size, args.seconds)?);
+            return write(path, &film::draw(&world, &args.content, format, args.size, args.seconds, access)?);
         }
         let live = Box::new(Live::with(world, &args.content, args.load.clone()));
         return akimbo_studio::run(
             akimbo_render::open_display()?,
-            Launch { workspace: Some(live), ..Launch::default() },
+            Launch { workspace: Some(live), access: access.clone(), ..Launch::default() },
         );
     }
     if let Some(path) = &args.save {
@@ -135,18 +135,18 @@ fn write(path: &Path, picture: &[u8]) -> Result<()> {
 
 impl Args {
     /// The saved game, or a new one at the `usual` autonomy.
-    fn world(&self, usual: f32) -> Result<World> {
-        let catalogue = Content::catalogue(&self.content)?;
+    fn world(&self, usual: f32, access: &Access) -> Result<World> {
+        let catalogue = Content::catalogue(&self.content, access)?;
         akimbo_stage::check(&self.content)?;
         catalogue.warnings.iter().for_each(output::warn);
         let (mut world, autonomy) = match &self.load {
             Some(path) => {
-                let (world, warning) = content::save::read(path, catalogue)?;
+                let (world, warning) = content::save::read(path, catalogue, access)?;
                 warning.into_iter().for_each(output::warn);
                 (world, self.autonomy)
             }
             None => (
-                content::new_world(catalogue, &self.lot, &self.household, self.seed)?,
+                content::new_world(catalogue, &self.lot, &self.household, self.seed, access)?,
                 self.autonomy.or(Some(usual)),
             ),
         };

@@ -14,7 +14,7 @@ use std::sync::Arc;
 
 use akimbo_core::formats::{file, store};
 use akimbo_core::motion::JointCurves;
-use akimbo_core::{Animation, Body, Character, Clip, Error, Result, Shape};
+use akimbo_core::{Access, Animation, Body, Character, Clip, Error, Result, Shape};
 use akimbo_render::framing::Actor;
 use akimbo_render::{Controls, Renderer};
 use clap::{Parser, value_parser};
@@ -97,13 +97,13 @@ pub(super) fn greeting() -> Args {
     Args::parse_from(words.map(PathBuf::from).into_iter().chain([out]))
 }
 
-pub(super) fn run(args: &Args) -> Result<()> {
+pub(super) fn run(args: &Args, access: &Access) -> Result<()> {
     quieten_driver();
     let Some(path) = &args.out else {
-        let Show { title, sheet, duration, time } = args.show(None)?;
+        let Show { title, sheet, duration, time } = args.show(None, access)?;
         return window::play(&title, &sheet, args.size, args.start(), Controls::new(duration, time));
     };
-    write(args, path, |format| args.show(Some(format)))
+    write(args, path, |format| args.show(Some(format), access))
 }
 
 /// What `akimbo FILE...` does with no display: the greeting, with the start of this clip on this body.
@@ -141,9 +141,9 @@ struct Show {
 
 impl Args {
     /// Loads, tailors and frames what is asked for, for a file or else for the window.
-    fn show(&self, format: Option<Format>) -> Result<Show> {
+    fn show(&self, format: Option<Format>, access: &Access) -> Result<Show> {
         self.check_panels()?;
-        let character = self.character.load()?;
+        let character = self.character.load(access)?;
         let actor =
             |given: &String| Ok((file::stem(given.as_ref()), Actor::new(self.wear.body(&character, given)?)));
         let bodies = self.bodies.iter().map(actor).collect::<Result<Vec<_>>>()?;

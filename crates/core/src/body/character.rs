@@ -13,7 +13,7 @@ use super::{
 };
 use crate::motion::Expressions;
 use crate::rig::{Humanoid, JointId, Skeleton};
-use crate::{Error, Result};
+use crate::{Access, Error, Result};
 
 /// Reads a garment, given one of the wardrobe's names or a file's path, and ties it to the character.
 pub type GarmentSource = Box<dyn Fn(&str, &CharacterData) -> Result<Garment> + Send + Sync>;
@@ -49,6 +49,8 @@ pub struct CharacterData {
     /// Sets of them, such as hair styles, of which a body wears only the last that its shape names.
     pub alternatives: Vec<Vec<String>>,
     pub garments: GarmentSource,
+    /// What its garments, and the body files that are read for it, may name.
+    pub access: Access,
     /// Whose work the character is, for pictures and baked files.
     pub credit: Option<String>,
     /// What its file held besides, which a bake gives back.
@@ -77,6 +79,7 @@ impl CharacterData {
             random: None,
             wardrobe: Vec::new(),
             garments: Box::new(|name, _| Err(Error::unknown("garment", name, []))),
+            access: Access::default(),
             credit: None,
             origin: Default::default(),
             warnings: Vec::new(),
@@ -218,6 +221,11 @@ impl Character {
 
     pub fn data(&self) -> &CharacterData {
         &self.0.data
+    }
+
+    /// As it was given when the character was loaded.
+    pub fn access(&self) -> &Access {
+        &self.data().access
     }
 
     /// The neutral body's.

@@ -28,7 +28,7 @@ impl CharacterData {
         // Garments were modelled on the old shape, so they are tied to that.
         let modelled =
             Self::plain(self.name.clone(), Arc::clone(&self.skeleton), before.clone(), self.meshes.clone());
-        let mut modelled = Self { wardrobe: self.wardrobe.clone(), ..modelled };
+        let mut modelled = Self { wardrobe: self.wardrobe.clone(), access: self.access.clone(), ..modelled };
         std::mem::swap(&mut modelled.garments, &mut self.garments);
         self.garments = Box::new(move |name, _| (modelled.garments)(name, &modelled));
 

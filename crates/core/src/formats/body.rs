@@ -7,9 +7,9 @@ use serde::Deserialize;
 use toml_edit::{Document, Value};
 
 use super::toml::{self, Color};
-use super::{file, reach, rewrite, store};
+use super::{file, rewrite, store};
 use crate::body::{Character, Shape};
-use crate::{Error, Result, Topic};
+use crate::{Access, Error, Result, Topic};
 
 const FORMAT: i64 = 1;
 
@@ -28,17 +28,26 @@ struct BodyFile {
     colors: BTreeMap<String, Color>,
 }
 
+impl BodyFile {
+    fn parse(text: &str) -> Result<Self> {
+        toml::parse(text, "body file", FORMAT)
+    }
+}
+
 impl Shape {
     /// Reads a body file. Names and ranges are checked when a body is built.
     pub fn load(path: impl AsRef<Path>) -> Result<Self> {
-        let path = path.as_ref();
-        parse(&file::read_text(path)?, path)
+        Self::load_with(path.as_ref(), &Access::default())
+    }
+
+    pub fn load_with(path: &Path, access: &Access) -> Result<Self> {
+        parse(&file::read_text(path)?, path, access)
     }
 
     /// Writes a body file, whole or not at all.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
         let path = path.as_ref();
-        store::release_if(path, |old| file::text(old).is_ok_and(|old| parse(&old, path).is_ok()));
+        store::release_if(path, |old| file::text(old).is_ok_and(|old| BodyFile::parse(&old).is_ok()));
         store::write(path, rewrite(None, self, path)?.as_bytes())
     }
 }
@@ -71,7 +80,7 @@ pub fn load_for(path: &Path, character: &Character) -> Result<Shape> {
 
 /// As [`load_for`], given the text of the file at `path`.
 pub fn parse_for(text: &str, path: &Path, character: &Character) -> Result<Shape> {
-    let shape = parse(text, path)?;
+    let shape = parse(text, path, character.access())?;
     let document = Document::parse(text).ok();
     let fault = |(name, &value): (&String, &f32)| {
         let error = character.slider_values(&Shape::default().with_slider(name, value)).err()?;
@@ -96,15 +105,17 @@ pub fn is_path(name: &str) -> bool {
     name.contains(['/', '\\', '.'])
 }
 
-pub fn parse(text: &str, path: &Path) -> Result<Shape> {
-    let body: BodyFile =
-        toml::parse(text, "body file", FORMAT).map_err(|error: Error| error.in_file(path))?;
+/// The garments that a shape wears by their files.
+pub fn garment_files(shape: &Shape) -> impl Iterator<Item = &String> {
+    shape.wear.iter().filter(|name| is_path(name))
+}
+
+pub fn parse(text: &str, path: &Path, access: &Access) -> Result<Shape> {
+    let body = BodyFile::parse(text).map_err(|error| error.in_file(path))?;
     let colors = body.colors.into_iter().map(|(name, Color(srgb))| (name, srgb)).collect();
     for garment in body.wear.iter().filter(|garment| is_path(garment)) {
-        let named = reach::local(garment).map(|name| reach::sibling(path, &name));
-        named
-            .and_then(|named| reach::check(path, &named))
-            .map_err(|error| error.at("`wear`").in_file(path))?;
+        let named = access.resolve(path, garment).and_then(|named| access.check(path, &named));
+        named.map_err(|error| error.at("`wear`").in_file(path))?;
     }
     let wear = |shape: Shape, garment: &String| match is_path(garment) {
         true => shape.wearing(&file::named_by(path, garment).to_string_lossy()),
@@ -119,7 +130,7 @@ pub fn parse(text: &str, path: &Path) -> Result<Shape> {
 /// The text of a body file, with each garment that it names by a path named as `rename` says.
 pub fn map_garments(text: &str, mut rename: impl FnMut(&str) -> Result<String>) -> Result<String> {
     // Text that does not parse names nothing, and is for its reader to refuse.
-    let wear = toml::parse::<BodyFile>(text, "body file", FORMAT).map(|body| body.wear).unwrap_or_default();
+    let wear = BodyFile::parse(text).map(|body| body.wear).unwrap_or_default();
     let new = wear.iter().map(|name| if is_path(name) { rename(name) } else { Ok(name.clone()) });
     let new = new.collect::<Result<Vec<_>>>()?;
     if new == wear {
@@ -130,8 +141,6 @@ pub fn map_garments(text: &str, mut rename: impl FnMut(&str) -> Result<String>) 
 
 /// The text of a body file that will stand at `path`, with the comments and the order of the `old` one.
 pub fn rewrite(old: Option<&[u8]>, shape: &Shape, path: &Path) -> Result<String> {
-    // The user has put these on, so the file that is being written may name them.
-    shape.wear.iter().filter(|name| is_path(name)).for_each(|garment| reach::grant(garment.as_ref()));
     rewrite::document(old, FORMAT, |root| {
         rewrite::set_unless_default(root, "detail", (shape.detail as i64).into(), 0.into());
         let garment = |name: &String| rewrite::name_or_path(name, path);
@@ -175,7 +184,8 @@ mod tests {
     #[test]
     fn a_fault_names_its_line() {
         for fault in ["[colors]\nskin = \"pink\"", "[sliders]\nweight = \"much\"", "\n[slider]"] {
-            let error = parse(&format!("format = 1\n{fault}"), Path::new("a.toml")).unwrap_err();
+            let error =
+                parse(&format!("format = 1\n{fault}"), Path::new("a.toml"), &Access::default()).unwrap_err();
             assert!(error.to_string().starts_with("a.toml: line 3: "), "{error}");
         }
     }

@@ -7,7 +7,7 @@ use super::{character, file};
 use crate::body::Character;
 use crate::contact::Markup;
 use crate::motion::Clip;
-use crate::{Error, Result};
+use crate::{Access, Error, Result};
 
 /// The character that commands use when they are given none.
 pub const DEFAULT_CHARACTER: &str = "adult";
@@ -68,7 +68,7 @@ pub(super) fn find(folder: &str, kind: &str, name: &str) -> Result<std::path::Pa
 impl Character {
     /// One of the built-in cast: `adult` or `child`.
     pub fn built_in(name: &str) -> Result<Self> {
-        crate::contact::character(character::built_in(&find("cast", "character", name)?)?)
+        crate::contact::character(character::built_in(name, &Access::default())?)
     }
 }
 

@@ -7,7 +7,7 @@ use super::{body, builtin, bvh, fbx, file, gltf, markup, sidecar};
 use crate::body::Character;
 use crate::contact::{Anchor, Markup};
 use crate::motion::Clip;
-use crate::{Error, Result};
+use crate::{Access, Error, Result};
 
 /// A file of one or more takes, on disk or built in.
 pub struct ClipFile {
@@ -16,28 +16,30 @@ pub struct ClipFile {
     is_built_in: bool,
     /// From the character file beside it.
     hints: gltf::Hints,
+    access: Access,
 }
 
 impl ClipFile {
     /// What a user means by `CLIP`: a file if there is one, or else a built-in clip.
-    pub fn find(clip: &Path) -> Result<Self> {
+    pub fn find(clip: &Path, access: &Access) -> Result<Self> {
         match clip.to_str() {
             Some(name) if !body::is_path(name) && !clip.is_file() => {
                 // A folder that happens to share a built-in clip's name does not hide it.
                 Self::built_in(name)
-                    .or_else(|error| if clip.exists() { Self::open(clip) } else { Err(error) })
+                    .or_else(|error| if clip.exists() { Self::open(clip, access) } else { Err(error) })
             }
-            _ => Self::open(clip),
+            _ => Self::open(clip, access),
         }
     }
 
-    pub fn open(path: &Path) -> Result<Self> {
+    pub fn open(path: &Path, access: &Access) -> Result<Self> {
         let mut bytes = file::read(path)?;
         if fbx::is_fbx(path, &bytes) {
             // Once, rather than for each take.
-            bytes = fbx::to_glb(path, &bytes, &gltf::files_beside(path))?;
+            bytes = fbx::to_glb(path, &bytes, &access.files_beside(path))?;
         }
-        let file = Self { path: path.to_owned(), bytes, is_built_in: false, hints: sidecar::hints(path)? };
+        let (hints, access) = (sidecar::hints(path, access)?, access.clone());
+        let file = Self { path: path.to_owned(), bytes, is_built_in: false, hints, access };
         let is_bvh = |text: &str| {
             text.trim_start().get(..9).is_some_and(|word| word.eq_ignore_ascii_case("HIERARCHY"))
         };
@@ -52,7 +54,8 @@ impl ClipFile {
 
     pub fn built_in(name: &str) -> Result<Self> {
         let path = builtin::find("clips", "clip", name)?;
-        Ok(Self { bytes: builtin::read(&path)?, path, is_built_in: true, hints: gltf::Hints::default() })
+        let (hints, access) = Default::default();
+        Ok(Self { bytes: builtin::read(&path)?, path, is_built_in: true, hints, access })
     }
 
     /// How messages name it: its path, or a built-in clip's name.
@@ -158,10 +161,8 @@ impl ClipFile {
     }
 
     fn with_gltf<T>(&self, read: impl FnOnce(&gltf::Document) -> Result<T>) -> Result<T> {
-        read(
-            &gltf::Document::parse(&self.path, &self.bytes, &gltf::files_beside(&self.path))?
-                .with_hints(self.hints.clone()),
-        )
+        let beside = self.access.files_beside(&self.path);
+        read(&gltf::Document::parse(&self.path, &self.bytes, &beside)?.with_hints(self.hints.clone()))
     }
 }
 
@@ -173,7 +174,7 @@ pub fn parse_markup(bytes: &[u8], path: &Path) -> Result<BTreeMap<String, Markup
 impl Clip {
     /// Reads one take of a BVH, glTF, GLB, VRMA or FBX file; without a name, the first.
     pub fn load(path: impl AsRef<Path>, take: Option<&str>) -> Result<Self> {
-        ClipFile::open(path.as_ref())?.clip(take)
+        ClipFile::open(path.as_ref(), &Access::default())?.clip(take)
     }
 }
 

@@ -19,8 +19,9 @@ pub mod model;
 pub mod picture;
 mod portable;
 pub mod project;
-pub mod reach;
+
 mod recipe;
+mod reference;
 mod rewrite;
 pub mod sidecar;
 pub mod slots;

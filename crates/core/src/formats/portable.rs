@@ -39,8 +39,8 @@ mod tests {
     use std::path::Path;
 
     use super::*;
+    use crate::Access;
     use crate::formats::project::Project;
-    use crate::formats::reach;
 
     #[test]
     fn the_way_to_a_file_is_relative_within_a_drive_and_whole_beyond_it() {
@@ -54,7 +54,7 @@ mod tests {
         ] {
             assert_eq!(way(folder, target), expected);
             assert_eq!(
-                reach::local(expected).unwrap(),
+                Access::default().resolve(Path::new(""), expected).unwrap(),
                 Path::new(if expected == "." { "" } else { expected })
             );
         }
@@ -64,7 +64,11 @@ mod tests {
     #[test]
     fn a_project_that_names_a_drive_in_the_long_form_opens() {
         let open = |clips: &str| {
-            Project::parse(&format!("format = 1\nclips = ['{clips}']"), "a.project.toml".as_ref())
+            Project::parse(
+                &format!("format = 1\nclips = ['{clips}']"),
+                "a.project.toml".as_ref(),
+                &Access::default(),
+            )
         };
         assert_eq!(open("//?/D:/mocap").unwrap(), open("D:/mocap").unwrap());
         assert!(["//?/UNC/nas/art", "//?/pipe/a", "//nas/art"].iter().all(|address| open(address).is_err()));

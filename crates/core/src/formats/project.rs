@@ -4,9 +4,9 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
-use super::{body, builtin, character, file, reach, rewrite, toml};
+use super::{body, builtin, character, file, rewrite, toml};
 use crate::body::Character;
-use crate::{Error, Result};
+use crate::{Access, Error, Result};
 
 const FORMAT: i64 = 1;
 pub const SUFFIX: &str = ".project.toml";
@@ -43,20 +43,28 @@ pub fn is_project(path: &Path) -> bool {
 
 impl Project {
     /// Refuses one that names what it may not. From now on, the files of its folder tree may name each other.
-    pub fn load(path: &Path) -> Result<Self> {
-        let project = Self::parse(&file::read_text(path)?, path)?;
-        let entries = project.clips.iter().chain(&project.bodies).chain([&project.character]);
-        let named =
-            entries.filter(|entry| body::is_path(entry)).map(Path::new).chain(project.slots.as_deref());
-        for named in named {
-            reach::check(path, named).map_err(|error| error.in_file(path))?;
-        }
-        file::whole(path).parent().map(reach::allow).transpose()?;
+    pub fn load(path: &Path, access: &Access) -> Result<Self> {
+        let project = Self::parse(&file::read_text(path)?, path, access)?;
+        project
+            .files()
+            .try_for_each(|named| access.check(path, named))
+            .map_err(|error| error.in_file(path))?;
+        access.allow(file::whole(path).parent());
         Ok(project)
     }
 
+    /// What it names outside the folder tree of `path`, and the user has not allowed.
+    pub fn outside(&self, path: &Path, access: &Access) -> Vec<PathBuf> {
+        self.files().filter(|named| !access.permits(path, named)).map(file::whole).collect()
+    }
+
+    fn files(&self) -> impl Iterator<Item = &Path> {
+        let entries = [&self.character].into_iter().chain(&self.clips).chain(&self.bodies);
+        entries.filter(|entry| body::is_path(entry)).map(Path::new).chain(self.slots.as_deref())
+    }
+
     /// Given the text of the file at `path`.
-    pub fn parse(text: &str, path: &Path) -> Result<Self> {
+    pub fn parse(text: &str, path: &Path, access: &Access) -> Result<Self> {
         let file: ProjectFile =
             toml::parse(text, "project file", FORMAT).map_err(|error| error.in_file(path))?;
         let names = file.clips.iter().chain(&file.bodies).chain(&file.character).chain(&file.slots);
@@ -67,7 +75,7 @@ impl Project {
                 );
             }
             if body::is_path(name) {
-                reach::local(name).map_err(|error| error.in_file(path))?;
+                access.resolve(path, name).map_err(|error| error.in_file(path))?;
             }
         }
         let reached = |name: &str| -> PathBuf { file::named_by(path, name).components().collect() };
@@ -94,14 +102,14 @@ impl Project {
     }
 
     /// With its slots.
-    pub fn character(&self) -> Result<Character> {
-        let character = character::find(self.character.as_ref())?;
+    pub fn character(&self, access: &Access) -> Result<Character> {
+        let character = character::find(self.character.as_ref(), access)?;
         self.slots.as_ref().map_or(Ok(character.clone()), |path| character.with_slots(path))
     }
 
     /// The text of a file that will stand at `path`, with the comments and the order of the `old` one.
-    pub fn rewrite(&self, old: Option<&[u8]>, path: &Path) -> Result<String> {
-        let before = old.and_then(|old| Self::parse(&file::text(old).ok()?, path).ok());
+    pub fn rewrite(&self, old: Option<&[u8]>, path: &Path, access: &Access) -> Result<String> {
+        let before = old.and_then(|old| Self::parse(&file::text(old).ok()?, path, access).ok());
         let whole = |given: &Path| file::whole(given);
         rewrite::document(old, FORMAT, |root| {
             let entry = |given: &String| rewrite::name_or_path(given, path);
@@ -127,12 +135,13 @@ mod tests {
     #[test]
     fn the_sample_opens_and_keeps_its_comments() {
         let path = akimbo_testing::root("tests/formats/1.project.toml");
-        let (text, mut project) = (std::fs::read_to_string(&path).unwrap(), Project::load(&path).unwrap());
-        assert!(project.character().unwrap().slot("holster").is_ok());
+        let (text, mut project) =
+            (std::fs::read_to_string(&path).unwrap(), Project::load(&path, &Access::default()).unwrap());
+        assert!(project.character(&Access::default()).unwrap().slot("holster").is_ok());
         project.bodies.remove(0);
         project.clips.push(path.with_file_name("moves").display().to_string());
         let expected = text.replace("    \"neutral\",\n", "").replace("hips\"]", "hips\", \"./moves\"]");
-        assert_eq!(project.rewrite(Some(text.as_bytes()), &path).unwrap(), expected);
+        assert_eq!(project.rewrite(Some(text.as_bytes()), &path, &Access::default()).unwrap(), expected);
     }
 
     #[test]
@@ -141,12 +150,14 @@ mod tests {
         std::fs::create_dir(folder.path().join("clips")).unwrap();
         let text =
             "format = 1\ncharacter = 'art\\ada.glb'\nclips = ['clips', 'wave']\nbodies = ['b.toml', 'sumo']";
-        let project = Project::parse(text, &folder.path().join("a.project.toml")).unwrap();
+        let project =
+            Project::parse(text, &folder.path().join("a.project.toml"), &Access::default()).unwrap();
         let inside = |name: &str| folder.path().join(name).display().to_string();
         assert_eq!(project.character, inside("art/ada.glb"));
         assert_eq!(project.clips, [inside("clips"), "wave".into()]);
         assert_eq!(project.bodies, [inside("b.toml"), "sumo".into()]);
-        let moved = project.rewrite(None, &folder.path().join("clips/a.project.toml")).unwrap();
+        let moved =
+            project.rewrite(None, &folder.path().join("clips/a.project.toml"), &Access::default()).unwrap();
         assert!(moved.contains("\"../art/ada.glb\"") && moved.contains("[\".\", \"wave\"]"), "{moved}");
     }
 }

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use super::clip::ClipFile;
 use super::{body, file, store};
-use crate::{Error, Result};
+use crate::{Access, Error, Result};
 
 /// One take. Whether it can be read shows only when it is.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -34,24 +34,25 @@ impl Source {
         (!self.is_built_in).then_some(&self.clip)
     }
 
-    pub fn open(&self) -> Result<ClipFile> {
+    pub fn open(&self, access: &Access) -> Result<ClipFile> {
         match (&self.fault, self.file()) {
             (Some(fault), _) => Err(fault.clone()),
-            (None, Some(path)) => ClipFile::open(path),
+            (None, Some(path)) => ClipFile::open(path, access),
             (None, None) => ClipFile::built_in(&self.clip.to_string_lossy()),
         }
     }
 
     /// `None` for a file that cannot be read, and for one that holds one take by its kind.
-    fn takes(&self) -> Option<Vec<String>> {
+    fn takes(&self, access: &Access) -> Option<Vec<String>> {
         let is_single = self.is_built_in || file::extension(&self.clip) == "bvh";
-        if is_single { None } else { self.open().and_then(|file| file.takes()).ok() }
+        if is_single { None } else { self.open(access).and_then(|file| file.takes()).ok() }
     }
 
     /// One source for each take, or for the `chosen` one.
-    fn split(self, chosen: Option<&String>) -> Vec<Self> {
-        let takes =
-            chosen.map(|take| vec![take.clone()]).or_else(|| self.takes().filter(|takes| takes.len() > 1));
+    fn split(self, chosen: Option<&String>, access: &Access) -> Vec<Self> {
+        let takes = chosen
+            .map(|take| vec![take.clone()])
+            .or_else(|| self.takes(access).filter(|takes| takes.len() > 1));
         match takes {
             Some(takes) => takes.into_iter().map(|take| Self { take: Some(take), ..self.clone() }).collect(),
             None => vec![self],
@@ -61,11 +62,11 @@ impl Source {
 
 /// In the order given, each once, and in the same order on every machine so that shards agree. From now
 /// on, no output replaces one of them.
-pub fn list(given: &[PathBuf], built_in: &[String], take: Option<&String>) -> Vec<Source> {
+pub fn list(given: &[PathBuf], built_in: &[String], take: Option<&String>, access: &Access) -> Vec<Source> {
     let mut sources = Vec::new();
     for given in given {
         if given.is_dir() {
-            sources.extend(in_folder(given));
+            sources.extend(in_folder(given, access));
         } else {
             let is_name = given.to_str().is_some_and(|name| !body::is_path(name)) && !given.is_file();
             sources.push(Source::new(given.clone(), is_name));
@@ -78,14 +79,14 @@ pub fn list(given: &[PathBuf], built_in: &[String], take: Option<&String>) -> Ve
     };
     sources.retain(|source| seen.insert(identity(source)));
     sources.iter().filter_map(Source::file).for_each(store::protect);
-    sources.into_iter().flat_map(|source| source.split(take)).collect()
+    sources.into_iter().flat_map(|source| source.split(take, access)).collect()
 }
 
-fn in_folder(folder: &Path) -> Vec<Source> {
+fn in_folder(folder: &Path, access: &Access) -> Vec<Source> {
     let mut found = Vec::new();
     walk(folder, &mut BTreeSet::new(), &mut found);
     // A folder of clips often holds their character too.
-    found.retain(|source| source.takes().is_none_or(|takes| !takes.is_empty()));
+    found.retain(|source| source.takes(access).is_none_or(|takes| !takes.is_empty()));
     if found.is_empty() {
         found.push(failed(
             folder,

@@ -9,7 +9,7 @@ use std::sync::{Arc, OnceLock};
 
 use akimbo_assets::life::CATALOGUE;
 use akimbo_core::formats::{file, toml};
-use akimbo_core::{Error, Result};
+use akimbo_core::{Access, Error, Result};
 use akimbo_mind::machine::{Machine, Transition};
 use serde::Deserialize;
 use serde::de::IgnoredAny;
@@ -25,9 +25,9 @@ use crate::catalogue::{
 
 const KIND: &str = "content file";
 
-/// The files that a catalogue is read from, in order.
+/// The files that a catalogue is read from, in order, and what their models may name.
 #[derive(Clone, Debug)]
-pub struct Content(Vec<Source>);
+pub struct Content(Vec<Source>, Access);
 
 type Entries<T> = BTreeMap<String, Spanned<T>>;
 
@@ -59,16 +59,22 @@ struct File {
 
 impl Content {
     pub fn built_in() -> Self {
-        Self(Source::built_in(&CATALOGUE))
+        Self(Source::built_in(&CATALOGUE), Access::default())
     }
 
-    /// The built-in catalogue, with each folder's on top. With no folder it is read only once.
-    pub fn catalogue(folders: &[PathBuf]) -> Result<Arc<Catalogue>> {
+    /// The built-in catalogue, which is read only once.
+    pub fn plain() -> Result<Arc<Catalogue>> {
         static PLAIN: OnceLock<Result<Arc<Catalogue>>> = OnceLock::new();
-        let read = || {
-            folders.iter().try_fold(Self::built_in(), |content, folder| content.with_folder(folder))?.load()
-        };
-        if folders.is_empty() { PLAIN.get_or_init(read).clone() } else { read() }
+        PLAIN.get_or_init(|| Self::built_in().load()).clone()
+    }
+
+    /// The same with each folder's on top.
+    pub fn catalogue(folders: &[PathBuf], access: &Access) -> Result<Arc<Catalogue>> {
+        if folders.is_empty() {
+            return Self::plain();
+        }
+        let built_in = Self(Source::built_in(&CATALOGUE), access.clone());
+        folders.iter().try_fold(built_in, |content, folder| content.with_folder(folder))?.load()
     }
 
     /// Adds the TOML files that lie directly in a folder, in order of name.
@@ -112,7 +118,7 @@ impl Content {
         let folders: BTreeSet<&Path> = self.0.iter().filter_map(|source| source.folder.as_deref()).collect();
         let known = clips::known(folders.into_iter())?;
         for ((source, file), value) in self.0.iter().zip(&mut files).zip(&values) {
-            check(source, file, &names)?;
+            check(source, file, &names, &self.1)?;
             clips::check(source, value, false, &known)?;
         }
         let tuning = names.in_force(|| self.tuning(&documents))?;
@@ -250,7 +256,7 @@ fn tags(value: &Value) -> Vec<&str> {
 }
 
 /// What the types alone cannot refuse.
-fn check(source: &Source, file: &mut File, names: &Names) -> Result<()> {
+fn check(source: &Source, file: &mut File, names: &Names, access: &Access) -> Result<()> {
     for (name, kind) in &mut file.objects {
         let (byte, kind) = (kind.span().start, kind.get_mut());
         kind.folder.clone_from(&source.folder);
@@ -258,12 +264,9 @@ fn check(source: &Source, file: &mut File, names: &Names) -> Result<()> {
         // Tests hold the built-in models, which would take a while to build on every start.
         if let Some(folder) = &source.folder {
             let model = if kind.model.is_empty() { name } else { &kind.model };
-            super::library()?.model(model, Some(folder)).map_err(|error| {
-                match error.summary() == error.cause() {
-                    true => source.blame(error, byte),
-                    false => error,
-                }
-            })?;
+            super::library()?
+                .model(model, Some((folder, access)))
+                .map_err(|error| if error.file().is_none() { source.blame(error, byte) } else { error })?;
         }
     }
     let line_ends: Vec<usize> = source.text.match_indices('\n').map(|(byte, _)| byte).collect();

@@ -1,7 +1,7 @@
 //! Household files: the Sims who move in, their money, and their neighbours.
 
 use akimbo_assets::life::HOUSEHOLDS;
-use akimbo_core::{Error, Result};
+use akimbo_core::{Access, Error, Result};
 use serde::Deserialize;
 use serde_spanned::Spanned;
 
@@ -40,11 +40,11 @@ enum Love {
 }
 
 /// Moves in a built-in household by its name, or a file's.
-pub fn settle(given: &str, world: &mut World) -> Result<()> {
+pub fn settle(given: &str, world: &mut World, access: &Access) -> Result<()> {
     let source = Source::find("household", given, &HOUSEHOLDS)?;
     let file: HouseholdFile = world.catalogue.naming(|| source.parse("household file"))?;
     world.funds += i64::from(file.funds);
-    let mut cast = Cast::default();
+    let mut cast = Cast::new(access);
     let people = file.sims.into_iter().map(|person| (person, true));
     for (person, is_resident) in people.chain(file.neighbours.into_iter().map(|person| (person, false))) {
         let (byte, mut person) = (person.span().start, person.into_inner());

@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 
 use akimbo_core::body::{Body, Character, Shape};
 use akimbo_core::formats::builtin::DEFAULT_CHARACTER;
-use akimbo_core::formats::{body, character, file, reach};
-use akimbo_core::{Error, Result};
+use akimbo_core::formats::{body, character, file};
+use akimbo_core::{Access, Error, Result};
 
 use super::library;
 use crate::person::{Age, Look};
@@ -16,10 +16,13 @@ const CHILD: &str = "child";
 const BODY: &str = "body";
 
 /// The characters of looks, each read once.
-#[derive(Default)]
-pub struct Cast(HashMap<String, Character>);
+pub struct Cast(HashMap<String, Character>, Access);
 
 impl Cast {
+    pub fn new(access: &Access) -> Self {
+        Self(HashMap::new(), access.clone())
+    }
+
     /// A look's character, and its shape before any outfit.
     pub fn shape(&mut self, look: &Look, age: Age) -> Result<(Character, Shape)> {
         let name = match (look.character.as_str(), age) {
@@ -27,7 +30,8 @@ impl Cast {
             ("", Age::Child) => CHILD,
             (given, _) => given,
         };
-        let character = self.0.get(name).cloned().map_or_else(|| character::find(name.as_ref()), Ok)?;
+        let character =
+            self.0.get(name).cloned().map_or_else(|| character::find(name.as_ref(), &self.1), Ok)?;
         self.0.insert(name.to_owned(), character.clone());
         let mut shape = match look.body.trim() {
             "" => Shape::default(),
@@ -43,7 +47,7 @@ impl Cast {
     /// Makes a look of the household file at `owner` fit for a world. Its files are found from that file's folder,
     /// and it must be possible to draw it in each outfit. A body file is taken in whole, so that a save does not need it.
     pub(super) fn admit(&mut self, look: &mut Look, age: Age, owner: &Path) -> Result<()> {
-        map_files(look, &mut |name| find(owner, name))?;
+        map_files(look, &mut |name| find(owner, name, &self.1))?;
         let unplaced = |error: Error| {
             if error.file() == Some(BODY) { error.without_file().without_place() } else { error }
         };
@@ -52,18 +56,18 @@ impl Cast {
         Body::new(&character, &dressed)?;
         if body::is_path(&look.body) && !is_body_text(&look.body) {
             let path = PathBuf::from(&look.body);
-            look.body = body::map_garments(&file::read_text(&path)?, |name| find(&path, name))?;
+            look.body = body::map_garments(&file::read_text(&path)?, |name| find(&path, name, &self.1))?;
         }
         Ok(())
     }
 }
 
-/// The file that the one at `owner` calls `name`, if it is within its reach.
-fn find(owner: &Path, name: &str) -> Result<String> {
-    let path = owner.with_file_name(".").join(reach::local(name)?);
-    reach::check(owner, &path)?;
+/// The file that the one at `owner` calls `name`, if it may name that.
+fn find(owner: &Path, name: &str, access: &Access) -> Result<String> {
+    let path = owner.with_file_name(".").join(access.resolve(Path::new(""), name)?);
+    access.check(owner, &path)?;
     // The look's own body file will name it from another folder.
-    reach::grant(&path);
+    access.allow([&path]);
     Ok(name_of(&path))
 }
 

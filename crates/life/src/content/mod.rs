@@ -17,7 +17,7 @@ mod tests;
 
 use std::sync::Arc;
 
-use akimbo_core::Result;
+use akimbo_core::{Access, Result};
 pub use catalogue::Content;
 
 use crate::{Catalogue, World};
@@ -27,9 +27,15 @@ pub const DEFAULT_LOT: &str = "maple-cottage";
 pub const DEFAULT_HOUSEHOLD: &str = "okada";
 
 /// A new game. The lot and the household are each a built-in one's name or a file.
-pub fn new_world(catalogue: Arc<Catalogue>, lot: &str, household: &str, seed: u64) -> Result<World> {
+pub fn new_world(
+    catalogue: Arc<Catalogue>,
+    lot: &str,
+    household: &str,
+    seed: u64,
+    access: &Access,
+) -> Result<World> {
     let mut world = World::new(catalogue.clone(), lot::find(lot, &catalogue)?, seed);
-    household::settle(household, &mut world)?;
+    household::settle(household, &mut world, access)?;
     let (town, rules) = (&mut world.town, &catalogue.tuning.town);
     town.places = rules.places.iter().map(|name| lot::find(name, &catalogue)).collect::<Result<_>>()?;
     town.house = Some(lot::find(&rules.house, &catalogue)?);

@@ -3,8 +3,8 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use akimbo_core::formats::{file, reach, store};
-use akimbo_core::{Error, Result};
+use akimbo_core::formats::{file, store};
+use akimbo_core::{Access, Error, Result, Topic};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
@@ -55,8 +55,8 @@ fn unwritable(error: serde_json::Error) -> Error {
 }
 
 /// Reads a save. If the rules or the content have changed since, there is a warning too, and acts start afresh.
-pub fn read(path: &Path, catalogue: Arc<Catalogue>) -> Result<(World, Option<String>)> {
-    SaveFile::read(path)?.open(path, catalogue)
+pub fn read(path: &Path, catalogue: Arc<Catalogue>, access: &Access) -> Result<(World, Option<String>)> {
+    SaveFile::read(path)?.open(path, catalogue, access)
 }
 
 fn damaged(why: impl std::fmt::Display) -> Error {
@@ -95,10 +95,10 @@ impl SaveFile {
     }
 
     /// The files that its Sims name outside the folder of `path`, and that the user has not allowed.
-    pub fn outside(&self, path: &Path, catalogue: Arc<Catalogue>) -> Result<Vec<PathBuf>> {
+    pub fn outside(&self, path: &Path, catalogue: Arc<Catalogue>, access: &Access) -> Result<Vec<PathBuf>> {
         let mut places = Vec::new();
-        self.world(path, catalogue, &mut |named| {
-            places.extend(reach::check(path, named).err().map(|_| file::whole(named)));
+        self.world(path, catalogue, access, &mut |named| {
+            places.extend((!access.permits(path, named)).then(|| file::whole(named)));
             Ok(())
         })?;
         places.sort();
@@ -106,11 +106,16 @@ impl SaveFile {
         Ok(places)
     }
 
-    /// The world of the save at `path`. Like any file, it may name only what is within its reach.
-    pub fn open(&self, path: &Path, catalogue: Arc<Catalogue>) -> Result<(World, Option<String>)> {
-        let mut world = self.world(path, catalogue, &mut |named| {
+    /// The world of the save at `path`. Like any file, it may name only what is in its own folder or allowed.
+    pub fn open(
+        &self,
+        path: &Path,
+        catalogue: Arc<Catalogue>,
+        access: &Access,
+    ) -> Result<(World, Option<String>)> {
+        let mut world = self.world(path, catalogue, access, &mut |named| {
             // A look's own body file names it from another folder.
-            reach::check(path, named).map(|()| reach::grant(named))
+            access.check(path, named).map(|()| access.allow([named]))
         })?;
         let warning = (world.version() != self.version).then(|| {
             world.adapt();
@@ -125,6 +130,7 @@ impl SaveFile {
         &self,
         path: &Path,
         catalogue: Arc<Catalogue>,
+        access: &Access,
         visit: &mut dyn FnMut(&Path) -> Result<()>,
     ) -> Result<World> {
         let open = || {
@@ -133,13 +139,13 @@ impl SaveFile {
             }
             let mut state = catalogue.naming(|| State::deserialize(&self.world)).map_err(|error| {
                 let cause = format!("this saved game does not fit the content: {error}");
-                Error::new(cause, "give `--content` the folders that it was played with")
+                Error::new(cause, "give the content folders that it was played with")
+                    .about(Topic::OtherContent)
             })?;
             for sim in &mut state.sims {
                 look::map_files(&mut sim.person.look, &mut |name| {
-                    let local = reach::local(name)?;
-                    let named =
-                        if self.is_movable { reach::sibling(&file::whole(path), &local) } else { local };
+                    let owner = if self.is_movable { file::whole(path) } else { PathBuf::new() };
+                    let named = access.resolve(&owner, name)?;
                     visit(&named).map(|()| look::name_of(&named))
                 })?;
             }

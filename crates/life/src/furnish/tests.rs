@@ -10,7 +10,7 @@ const INSIDE: IVec2 = ivec2(2, 2);
 
 /// One empty room with a door and a window.
 fn empty(size: IVec2) -> World {
-    let catalogue = crate::content::Content::catalogue(&[]).unwrap();
+    let catalogue = crate::content::Content::plain().unwrap();
     let (mut lot, far) = (Lot::new("room", size + 4).unwrap(), size + 1);
     let corners = [IVec2::ONE, ivec2(far.x, 1), far, ivec2(1, far.y), IVec2::ONE];
     let openings =

@@ -2,11 +2,11 @@
 
 use std::path::PathBuf;
 
-use akimbo_core::Result;
+use akimbo_core::{Access, Result};
 use akimbo_life::lot::Lot;
 use akimbo_life::time;
 use akimbo_life::world::World;
-use akimbo_stage::scenery::{Daylight, Dresser, Viewer, WALL_HEIGHT};
+use akimbo_stage::scenery::{Daylight, Dresser, Models, Viewer, WALL_HEIGHT};
 use akimbo_stage::{Patience, Stage};
 use glam::Vec3;
 
@@ -25,8 +25,10 @@ pub struct Diorama {
 
 impl Diorama {
     /// `folders` are of added content.
-    pub fn new(patience: Patience, folders: &[PathBuf]) -> Result<Self> {
-        Ok(Self { stage: Stage::new(patience, folders)?, dresser: Dresser::default() })
+    pub fn new(patience: Patience, folders: &[PathBuf], access: &Access) -> Result<Self> {
+        let mut dresser = Dresser::default();
+        dresser.models = Models::new(access);
+        Ok(Self { stage: Stage::new(patience, folders, access)?, dresser })
     }
 
     /// Forgets where Sims and objects were, so that nothing glides over from the last lot.

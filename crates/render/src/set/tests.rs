@@ -119,7 +119,7 @@ fn draw_the_furniture() {
     let (mut models, mut layout) = (Models::default(), Layout::new(IVec2::new(28, 24)));
     layout.floors.fill(Some("sand".into()));
     let (mut props, mut corner) = (Vec::new(), glam::Vec2::new(0.5, 1.0));
-    let catalogue = akimbo_life::content::Content::catalogue(&[]).unwrap();
+    let catalogue = akimbo_life::content::Content::plain().unwrap();
     let mut all: Vec<_> = catalogue.kinds.iter().map(|kind| models.of(kind)).collect();
     let size = |model: &akimbo_core::formats::model::Model| model.still.extent()[1] - model.still.extent()[0];
     all.retain(|model| size(model).max_element() < 3.0 && model.still.triangle_count() > 0);

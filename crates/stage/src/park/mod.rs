@@ -110,7 +110,7 @@ impl Park {
         tailorings: TailoringCache,
         progress: impl Fn() + Sync,
     ) -> Result<Self> {
-        let (notes, neutral) = (Notes::load()?, Wardrobe::new()?.neutral);
+        let (notes, neutral) = (Notes::load()?, Wardrobe::new(&Default::default())?.neutral);
         let (character, order) =
             (neutral.body.character().clone(), JointOrder::new(&neutral.body, &neutral.rig));
         let mut rng = Pcg32::seed_from_u64(seed);

@@ -4,8 +4,8 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use akimbo_core::Error;
 use akimbo_core::formats::model::Model;
+use akimbo_core::{Access, Error};
 use akimbo_life::catalogue::Kind;
 use akimbo_life::content::library;
 use glam::Vec2;
@@ -21,9 +21,15 @@ pub struct Models {
     read: HashMap<Key, Arc<Model>>,
     /// Why models could not be read, for the caller to take and report.
     pub faults: Vec<Error>,
+    access: Access,
 }
 
 impl Models {
+    /// `access` is what the models of added content may name.
+    pub fn new(access: &Access) -> Self {
+        Self { access: access.clone(), ..Self::default() }
+    }
+
     /// A built-in model.
     pub fn get(&mut self, name: &str) -> Arc<Model> {
         self.fitted(name, None, [1, 1], None)
@@ -42,10 +48,12 @@ impl Models {
     ) -> Arc<Model> {
         let key = (name.to_owned(), folder.map(Path::to_owned), size, height.map(f32::to_bits));
         let read = || {
-            let model = library().and_then(|library| library.model(name, folder)).or_else(|fault| {
-                self.faults.push(fault);
-                library()?.model(STAND_IN, None)
-            });
+            let model = library()
+                .and_then(|library| library.model(name, folder.zip(Some(&self.access))))
+                .or_else(|fault| {
+                    self.faults.push(fault);
+                    library()?.model(STAND_IN, None)
+                });
             Arc::new(model.unwrap_or_default().fitted(Vec2::from(size.map(f32::from)), height))
         };
         Arc::clone(self.read.entry(key).or_insert_with(read))

@@ -60,8 +60,10 @@ fn every_clip_and_prop_that_the_content_names_exists() {
 
 #[test]
 fn a_morning_in_the_house_is_acted_with_every_sim_whole_and_where_life_has_it() {
-    let mut world = new_world(CATALOGUE.clone(), DEFAULT_LOT, DEFAULT_HOUSEHOLD, 3).unwrap();
-    let (mut stage, mut seen) = (Stage::new(Patience::Never, &[]).unwrap(), BTreeSet::new());
+    let mut world =
+        new_world(CATALOGUE.clone(), DEFAULT_LOT, DEFAULT_HOUSEHOLD, 3, &Default::default()).unwrap();
+    let (mut stage, mut seen) =
+        (Stage::new(Patience::Never, &[], &Default::default()).unwrap(), BTreeSet::new());
     for _ in 0..2400 {
         world.step();
         stage.update(&world, 0.5);
@@ -84,8 +86,10 @@ fn a_morning_in_the_house_is_acted_with_every_sim_whole_and_where_life_has_it() 
 
 #[test]
 fn the_households_physiques_are_those_of_their_bodies() {
-    let (world, mut stage) =
-        (new_world(CATALOGUE.clone(), DEFAULT_LOT, DEFAULT_HOUSEHOLD, 1).unwrap(), trial::stage());
+    let (world, mut stage) = (
+        new_world(CATALOGUE.clone(), DEFAULT_LOT, DEFAULT_HOUSEHOLD, 1, &Default::default()).unwrap(),
+        trial::stage(),
+    );
     let misfit = |sim: &akimbo_life::Sim| {
         let (saved, measured) =
             (sim.person.physique, stage.physique(&sim.person.look, sim.person.age).unwrap());
@@ -185,7 +189,8 @@ fn a_content_folder_adds_acts_clips_items_and_outfits() {
     // As an editor on Windows saves it.
     fs::write(&notes, format!("\u{feff}{}", sample.replace('\n', "\r\n"))).unwrap();
 
-    let (neutral, mut stage) = (person("neutral"), Stage::new(Patience::Waits, &folders).unwrap());
+    let (neutral, mut stage) =
+        (person("neutral"), Stage::new(Patience::Waits, &folders, &Default::default()).unwrap());
     perform(&mut stage, &Cue { outfit: "party", ..playing(&neutral, "toast") }, 0..5);
     assert_eq!((garments(&stage).len(), &*stage.props()[0].model), (3, "snack"));
     perform(&mut stage, &playing(&neutral, "hail"), 0..12);
@@ -200,7 +205,7 @@ fn a_content_folder_adds_acts_clips_items_and_outfits() {
             .into_iter()
             .find(|good| good.starts_with(key));
         fs::write(&notes, sample.replace(good.unwrap(), fault)).unwrap();
-        let error = Stage::new(Patience::Waits, &folders).err().unwrap().to_string();
+        let error = Stage::new(Patience::Waits, &folders, &Default::default()).err().unwrap().to_string();
         assert!(error.contains("acts.toml") && error.contains(line), "{error}");
     }
     fs::write(&notes, sample.replace("drink", "drnk")).unwrap();

@@ -13,7 +13,7 @@ use glam::{Affine3A, IVec2, Vec2};
 
 use crate::{Patience, Stage, reading};
 
-pub(crate) static CATALOGUE: LazyLock<Arc<Catalogue>> = LazyLock::new(|| Content::catalogue(&[]).unwrap());
+pub(crate) static CATALOGUE: LazyLock<Arc<Catalogue>> = LazyLock::new(|| Content::plain().unwrap());
 
 pub const BODIES: [&str; 7] = ["neutral", "wispy", "sumo", "athlete", "pear", "big-head", "child"];
 /// Where the object stands, or the Sim if there is none.
@@ -75,7 +75,7 @@ pub const SCENES: &[&str] = &[
 pub const FOR_TWO: &[&str] = &["handshake", "high-five", "hug", "kiss"];
 
 pub fn stage() -> Stage {
-    Stage::new(Patience::Waits, &[]).unwrap()
+    Stage::new(Patience::Waits, &[], &Default::default()).unwrap()
 }
 
 pub fn person(body: &str) -> Person {

@@ -8,8 +8,8 @@ use akimbo_core::body::SlotEdits;
 use akimbo_core::formats::clip::ClipFile;
 use akimbo_core::formats::project::Project;
 use akimbo_core::formats::source::{self, Source};
-use akimbo_core::formats::{body, builtin, character, file, reach, sidecar, slots};
-use akimbo_core::{Animation, Character, Error, Result};
+use akimbo_core::formats::{builtin, character, file, sidecar, slots};
+use akimbo_core::{Access, Animation, Character, Error, Result};
 
 use super::part::{self, Content, Kept, Part, Stamp, Takes};
 use super::work::{Change, OpenTake, Sheet, Work};
@@ -28,7 +28,7 @@ pub(super) struct Take {
 
 pub(super) fn take(source: &Source, character: &Character) -> Result<Take> {
     let stamp = source.file().and_then(part::stamp);
-    let clips = source.open()?;
+    let clips = source.open(character.access())?;
     let (clip, is_lone) = (clips.clip(source.take.as_deref())?, clips.takes()?.len() == 1);
     let animation = Animation::new(character, &clip, None).map_err(|error| error.in_file(clips.label()))?;
     let mut source = source.clone();
@@ -57,15 +57,15 @@ pub(super) struct Cast {
 }
 
 /// `slots_file` takes the place of the one beside the character.
-pub(super) fn cast(given: &Path, slots_file: Option<&Path>) -> Result<Cast> {
+pub(super) fn cast(given: &Path, slots_file: Option<&Path>, access: &Access) -> Result<Cast> {
     let path = (!character::is_cast(given)).then(|| file::whole(given));
     let files =
         path.iter().flat_map(|path| own_files(path)).map(|file| (file.clone(), part::stamp(&file))).collect();
     let (source, standard) = match &path {
         Some(path) if path.exists() => {
-            (path.to_string_lossy().into_owned(), character::with_standard_slots(path)?)
+            (path.to_string_lossy().into_owned(), character::with_standard_slots(path, access)?)
         }
-        _ => (given.to_string_lossy().to_lowercase(), character::find(given)?),
+        _ => (given.to_string_lossy().to_lowercase(), character::find(given, access)?),
     };
     let none = Content::Slots(SlotEdits::default());
     let slots = match slots_file.map(Path::to_owned).or(path.as_deref().map(slots::beside)) {
@@ -89,28 +89,21 @@ fn own_files(path: &Path) -> Vec<PathBuf> {
     model.into_iter().chain([path.to_owned()]).collect()
 }
 
-pub(super) fn untitled() -> Result<Work> {
-    let cast = cast(builtin::DEFAULT_CHARACTER.as_ref(), None)?;
+pub(super) fn untitled(access: &Access) -> Result<Work> {
+    let cast = cast(builtin::DEFAULT_CHARACTER.as_ref(), None, access)?;
     let take = first_take(&[], &cast.character)?;
     work(cast, take, &[])
 }
 
-/// What the project file at `path` names outside its own folder tree, and the user has not allowed.
-pub(super) fn outside(project: &Project, path: &Path) -> Vec<PathBuf> {
-    let entries = [&project.character].into_iter().chain(&project.clips).chain(&project.bodies);
-    let named = entries.filter(|entry| body::is_path(entry)).map(PathBuf::from).chain(project.slots.clone());
-    named.filter(|named| reach::check(path, named).is_err()).map(|named| file::whole(&named)).collect()
-}
-
-pub(super) fn project(path: &Path) -> Result<Work> {
-    let project = Project::load(path)?;
+pub(super) fn project(path: &Path, access: &Access) -> Result<Work> {
+    let project = Project::load(path, access)?;
     project.slots.as_deref().map(file::open).transpose()?;
-    let cast =
-        cast(project.character.as_ref(), project.slots.as_deref()).map_err(|error| error.in_file(path))?;
+    let cast = cast(project.character.as_ref(), project.slots.as_deref(), access)
+        .map_err(|error| error.in_file(path))?;
     let project = part::settled(project, &cast.character);
     let mut kept = Kept::read(Content::Project(project.clone()), path, &cast.character)?;
     let clips: Vec<PathBuf> = project.clips.iter().map(PathBuf::from).collect();
-    let take = first_take(&source::list(&clips, &[], None), &cast.character)?;
+    let take = first_take(&source::list(&clips, &[], None, access), &cast.character)?;
     let mut work = work(cast, take, &project.bodies).map_err(|error| error.in_file(path))?;
     work.clips = project.clips;
     kept.saved = work.content(Part::Project);

@@ -21,7 +21,7 @@ use std::path::{Path, PathBuf};
 
 use akimbo_core::formats::source::Source;
 use akimbo_core::formats::{file, project};
-use akimbo_core::{Animation, Body, Character, Error, Markup, Result};
+use akimbo_core::{Access, Animation, Body, Character, Error, Markup, Result};
 
 use self::history::History;
 pub(super) use self::open::name_of;
@@ -71,11 +71,12 @@ impl Document {
     /// The built-in adult and its presets, playing a built-in clip. Unsaved edits are kept below
     /// `state_folder`, to be offered after a crash.
     pub fn new(state_folder: Option<PathBuf>) -> Result<Self> {
+        let access = Access::default();
         Ok(Self {
-            work: load::untitled()?,
+            work: load::untitled(&access)?,
             history: History::default(),
             loader: Loader::default(),
-            journal: state_folder.map(|folder| Journal::open(folder.join("recovery"))),
+            journal: state_folder.map(|folder| Journal::open(folder.join("recovery"), &access)),
             journalled: (0, std::time::Instant::now()),
             unsaved: Vec::new(),
             revision: 0,
@@ -112,6 +113,11 @@ impl Document {
     /// With the slots as they are being edited.
     pub fn character(&self) -> &Character {
         &self.work.character
+    }
+
+    /// What the user has allowed files to name. Each character that is opened takes it over from the last.
+    pub fn access(&self) -> &Access {
+        self.character().access()
     }
 
     /// A built-in name, or a path.

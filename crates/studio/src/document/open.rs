@@ -4,9 +4,9 @@ use std::collections::VecDeque;
 use std::path::{Path, PathBuf};
 use std::thread::JoinHandle;
 
+use akimbo_core::formats::file;
 use akimbo_core::formats::source::Source;
-use akimbo_core::formats::{file, reach};
-use akimbo_core::{Character, Error, Result};
+use akimbo_core::{Access, Character, Error, Result};
 
 use super::load::Take;
 use super::part::{Content, Kept, Part};
@@ -148,8 +148,8 @@ impl Document {
                 }
             }
             Some(Pending::Allow(project, places)) => {
-                let allowed = places.iter().try_for_each(|place| reach::allow(place));
-                if self.report(allowed).is_some() {
+                if let Some(allowed) = self.report(Access::to(places)) {
+                    self.access().allow(allowed.places());
                     self.loader.queue.push_front(Request::Project(Some(project)));
                 }
             }

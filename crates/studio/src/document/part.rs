@@ -7,7 +7,7 @@ use std::time::SystemTime;
 use akimbo_core::body::SlotEdits;
 use akimbo_core::formats::project::Project;
 use akimbo_core::formats::{body, file, markup, slots};
-use akimbo_core::{Character, Markup, Result, Shape};
+use akimbo_core::{Access, Character, Markup, Result, Shape};
 
 use super::BodyId;
 
@@ -52,7 +52,7 @@ impl Content {
                     Self::Body(shape)
                 }
                 (Self::Project(_), Some(text)) => {
-                    Self::Project(settled(Project::parse(&text, path)?, character))
+                    Self::Project(settled(Project::parse(&text, path, character.access())?, character))
                 }
             }))
         };
@@ -60,15 +60,19 @@ impl Content {
     }
 
     /// As the file at `path`, laid out like `layout`.
-    pub fn text(&self, layout: Option<&[u8]>, path: &Path) -> Result<String> {
+    pub fn text(&self, layout: Option<&[u8]>, path: &Path, access: &Access) -> Result<String> {
         match self {
             Self::Markup(takes) => markup::rewrite(layout, takes),
             Self::Slots(edits) => slots::rewrite(layout, edits),
-            Self::Body(shape) => body::rewrite(layout, shape, path),
+            Self::Body(shape) => {
+                // The user has put these on, so the file may name them.
+                access.allow(body::garment_files(shape));
+                body::rewrite(layout, shape, path)
+            }
             Self::Project(project) => {
                 // A body that has no file yet has no entry.
                 let bodies = project.bodies.iter().filter(|entry| !entry.is_empty()).cloned().collect();
-                Project { bodies, ..project.clone() }.rewrite(layout, path)
+                Project { bodies, ..project.clone() }.rewrite(layout, path, access)
             }
         }
     }

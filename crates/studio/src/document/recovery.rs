@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use akimbo_core::formats::file;
 use akimbo_core::formats::project::Project;
 use akimbo_core::formats::source::Source;
-use akimbo_core::{Result, Shape};
+use akimbo_core::{Access, Result, Shape};
 use serde::{Deserialize, Serialize};
 
 use super::part::{Content, Kept, Part};
@@ -54,7 +54,7 @@ fn root() -> PathBuf {
 impl Draft {
     fn new(work: &Work, part: Part) -> Result<Self> {
         let (kept, root) = (&work.files[&part], root());
-        let text = |content: &Content| content.text(None, &root);
+        let text = |content: &Content| content.text(None, &root, work.character.access());
         let on_disk = kept.on_disk.as_deref().and_then(journal::text_of);
         Ok(Self {
             path: kept.path.clone(),
@@ -102,8 +102,8 @@ impl Record {
         })
     }
 
-    pub fn restore(&self) -> Result<Work> {
-        let cast = load::cast(self.project.character.as_ref(), None)?;
+    pub fn restore(&self, access: &Access) -> Result<Work> {
+        let cast = load::cast(self.project.character.as_ref(), None, access)?;
         let mut source = Source::new(self.open.0.clone(), !self.open.0.is_absolute());
         source.take.clone_from(&self.open.1);
         let take = load::first_take(&[source], &cast.character)?;

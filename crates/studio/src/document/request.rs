@@ -41,24 +41,26 @@ pub(super) enum Loaded {
 
 impl Request {
     pub fn load(self, work: &Work) -> Result<Loaded> {
+        let access = work.character.access();
         Ok(match self {
             Self::File(path) => return load_file(&path, work),
             Self::Clip(source) => Loaded::Take(load::take(&source, &work.character)?),
-            Self::Character(path) => with_takes(load::cast(&path, None)?, &path, work)?,
+            Self::Character(path) => with_takes(load::cast(&path, None, access)?, &path, work)?,
             Self::Reload => {
-                let standard = load::cast(work.character_source.as_ref(), work.path(Part::Slots))?;
+                let standard = load::cast(work.character_source.as_ref(), work.path(Part::Slots), access)?;
                 let take = load::first_take(std::slice::from_ref(&work.take.source), &standard.character)?;
                 Loaded::Reloaded(standard, take)
             }
             Self::Project(Some(path)) => {
                 let path = file::whole(&path);
-                match load::outside(&project::Project::parse(&file::read_text(&path)?, &path)?, &path) {
-                    places if places.is_empty() => Loaded::Project(load::project(&path)?),
+                match project::Project::parse(&file::read_text(&path)?, &path, access)?.outside(&path, access)
+                {
+                    places if places.is_empty() => Loaded::Project(load::project(&path, access)?),
                     places => Loaded::Outside(path, places),
                 }
             }
-            Self::Project(None) => Loaded::Project(load::untitled()?),
-            Self::Recover(record) => Loaded::Recovered(record.restore()?),
+            Self::Project(None) => Loaded::Project(load::untitled(access)?),
+            Self::Recover(record) => Loaded::Recovered(record.restore(access)?),
         })
     }
 }
@@ -72,6 +74,7 @@ fn with_takes(cast: Cast, path: &Path, work: &Work) -> Result<Loaded> {
 }
 
 fn load_file(path: &Path, work: &Work) -> Result<Loaded> {
+    let access = work.character.access();
     let as_character = || Request::Character(path.to_owned()).load(work);
     let as_clip = |source: Source| Request::Clip(source).load(work);
     if !path.exists() && !body::is_path(&path.to_string_lossy()) {
@@ -82,8 +85,9 @@ fn load_file(path: &Path, work: &Work) -> Result<Loaded> {
         };
     }
     if path.is_dir() {
-        let first =
-            source::list(&[path.to_owned()], &[], None).into_iter().find(|source| source.clip != path);
+        let first = source::list(&[path.to_owned()], &[], None, access)
+            .into_iter()
+            .find(|source| source.clip != path);
         let none =
             |_| Error::new("this folder holds no clip and no character", "choose another").in_file(path);
         return first
@@ -102,7 +106,7 @@ fn load_file(path: &Path, work: &Work) -> Result<Loaded> {
         _ if sidecar::beside(path).is_file() => as_character(),
         "glb" | "gltf" | "fbx" => {
             let source = Source::new(path.into(), false);
-            if source.open()?.takes()?.is_empty() {
+            if source.open(access)?.takes()?.is_empty() {
                 return as_character();
             }
             // Takes that come with a mesh are for the user's own character, once there is one.
@@ -113,7 +117,7 @@ fn load_file(path: &Path, work: &Work) -> Result<Loaded> {
                 let vertices = cast.character.data().meshes.iter().flat_map(|mesh| &mesh.positions);
                 akimbo_render::Bounds::around(vertices.copied()).size().y > 0.1
             };
-            match is_fresh.then(|| load::cast(path, None).ok()).flatten().filter(has_size) {
+            match is_fresh.then(|| load::cast(path, None, access).ok()).flatten().filter(has_size) {
                 Some(cast) => {
                     let take = load::take(&source, &cast.character)?;
                     Ok(Loaded::Character(load::work(cast, take, &[])?))

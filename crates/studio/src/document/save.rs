@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use akimbo_core::formats::source::Source;
-use akimbo_core::formats::{builtin, file, markup, project, reach, store};
+use akimbo_core::formats::{builtin, file, markup, project, store};
 use akimbo_core::{Error, Result};
 
 use super::open::{Pending, name_of};
@@ -165,14 +165,14 @@ impl Document {
     }
 
     fn write(&mut self, part: Part) -> Result<()> {
-        let content = self.work.content(part);
+        let (content, access) = (self.work.content(part), self.work.character.access());
         let Some(kept) = self.work.files.get_mut(&part) else { return Ok(()) };
         let Some(path) = &kept.path else { return Ok(()) };
         if let part::Content::Project(project) = &content {
             // The user has chosen each of these, so reloading the file need not ask about them.
-            super::load::outside(project, path).iter().for_each(|place| reach::grant(place));
+            access.allow(project.outside(path, access));
         }
-        let text = content.text(kept.layout.as_deref(), path).map_err(|error| error.in_file(path))?;
+        let text = content.text(kept.layout.as_deref(), path, access).map_err(|error| error.in_file(path))?;
         store::write_back(path, text.as_bytes())?;
         // With no stamp the next look reads the file, and so cannot miss a change made just after this one.
         (kept.saved, kept.on_disk, kept.stamp) = (content, Some(text.into_bytes()), None);

@@ -64,7 +64,12 @@ impl View {
     pub fn new() -> Result<Self> {
         let patience = if cfg!(test) { Patience::Waits } else { Patience::Never };
         let lot = LotView::new(Camera::over(Vec3::ZERO, 10.0));
-        Ok(Self { lot, diorama: Diorama::new(patience, &[])?, framed: None, eyes: HashMap::new() })
+        Ok(Self {
+            lot,
+            diorama: Diorama::new(patience, &[], &Default::default())?,
+            framed: None,
+            eyes: HashMap::new(),
+        })
     }
 
     /// Its camera, which is placed afresh when the scene or the view's shape has changed.

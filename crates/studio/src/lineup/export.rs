@@ -45,8 +45,10 @@ pub(super) fn attend(studio: &mut Studio) -> Option<PathBuf> {
     let mut targets = Vec::new();
     if let Some(path) = dialogs.answer(ONE) {
         // The project's list reads every clip in its folders, earlier exports too.
-        let is_export =
-            || ClipFile::open(&path).is_ok_and(|file| file.is_baked() && !file.markup_path().exists());
+        let is_export = || {
+            ClipFile::open(&path, document.access())
+                .is_ok_and(|file| file.is_baked() && !file.markup_path().exists())
+        };
         store::release_if(&path, |_| !document.is_read_from(&path) && is_export());
         let checked = check(&path, &["glb"]).map(|()| (document.selected().id, path));
         targets.extend(messages.report(checked));

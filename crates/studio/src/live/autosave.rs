@@ -3,8 +3,8 @@
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
-use akimbo_core::Result;
 use akimbo_core::formats::file;
+use akimbo_core::{Access, Result};
 use akimbo_life::World;
 use akimbo_life::content::Content;
 use akimbo_life::content::save::SaveFile;
@@ -34,8 +34,8 @@ pub(super) struct Record {
 }
 
 impl Record {
-    pub fn open(&self) -> Result<(World, Option<String>)> {
-        self.save.open(&self.place, Content::catalogue(&self.folders)?)
+    pub fn open(&self, access: &Access) -> Result<(World, Option<String>)> {
+        self.save.open(&self.place, Content::catalogue(&self.folders, access)?, access)
     }
 }
 
@@ -47,9 +47,13 @@ pub(super) struct Autosave {
 }
 
 impl Autosave {
-    pub fn open(home: &Path) -> Self {
+    pub fn open(home: &Path, access: &Access) -> Self {
         let folder = home.join("recovery").join("house");
-        Self { place: file::whole(&folder.join("game.json")), journal: Journal::open(folder), kept: None }
+        Self {
+            place: file::whole(&folder.join("game.json")),
+            journal: Journal::open(folder, access),
+            kept: None,
+        }
     }
 
     /// Keeps the game if that is due, or `is_urgent`. One that is as it was saved needs no keeping.

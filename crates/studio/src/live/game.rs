@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use akimbo_core::Result;
+use akimbo_core::{Access, Result};
 use akimbo_life::Command;
 use akimbo_life::album::Album;
 use akimbo_life::sim::{FULL, Picture, Presence, Sim, SimId};
@@ -52,8 +52,8 @@ impl Mark {
 }
 
 impl Game {
-    pub fn new(world: World, folders: &[PathBuf], path: Option<PathBuf>) -> Result<Self> {
-        let (diorama, saved) = (Diorama::new(Patience::Never, folders)?, Some(Mark::of(&world)));
+    pub fn new(world: World, folders: &[PathBuf], path: Option<PathBuf>, access: &Access) -> Result<Self> {
+        let (diorama, saved) = (Diorama::new(Patience::Never, folders, access)?, Some(Mark::of(&world)));
         // A saved game waits for the player to get their bearings.
         let clock = Clock { is_paused: path.is_some(), ..Clock::default() };
         let stamp = path.as_deref().and_then(stamp);

@@ -25,7 +25,7 @@ mod why;
 use std::path::{Path, PathBuf};
 
 use akimbo_core::Result;
-use akimbo_core::formats::{file, reach};
+use akimbo_core::formats::file;
 use akimbo_life::content::save::SaveFile;
 use akimbo_life::content::{self, Content};
 use akimbo_life::{Command, World};
@@ -103,37 +103,39 @@ impl Live {
     fn begin(&mut self, start: Start, studio: &mut Studio) {
         self.games += 1;
         let folders = if let Start::Recovered(record) = &start { &record.folders } else { &self.folders };
-        let (folders, seed) = (folders.clone(), self.games);
+        let (folders, seed, access) = (folders.clone(), self.games, studio.document.access().clone());
         self.loading = Some(studio.jobs.start("Opening the house", move |_| {
             let (world, path, warning) = match start {
                 Start::Given(world, path) => (*world, path, None),
                 Start::Lot(lot) => {
                     let mut world = content::new_world(
-                        Content::catalogue(&folders)?,
+                        Content::catalogue(&folders, &access)?,
                         &lot,
                         content::DEFAULT_HOUSEHOLD,
                         seed,
+                        &access,
                     )?;
                     world.apply(Command::Autonomy(AUTONOMY))?;
                     (world, None, None)
                 }
                 Start::Saved(path) => {
-                    let (catalogue, save) = (Content::catalogue(&folders)?, SaveFile::read(&path)?);
-                    let places = save.outside(&path, catalogue.clone())?;
+                    let (catalogue, save) = (Content::catalogue(&folders, &access)?, SaveFile::read(&path)?);
+                    let places = save.outside(&path, catalogue.clone(), &access)?;
                     if !places.is_empty() {
                         return Ok(Opened::Outside(path, places));
                     }
-                    let (world, warning) = save.open(&path, catalogue)?;
+                    let (world, warning) = save.open(&path, catalogue, &access)?;
                     (world, Some(path), warning)
                 }
                 Start::Recovered(record) => {
-                    let (path, stamp, (world, warning)) = (record.path.clone(), record.stamp, record.open()?);
-                    let mut game = Game { saved: None, stamp, ..Game::new(world, &folders, path)? };
+                    let (path, stamp, (world, warning)) =
+                        (record.path.clone(), record.stamp, record.open(&access)?);
+                    let mut game = Game { saved: None, stamp, ..Game::new(world, &folders, path, &access)? };
                     game.clock.is_paused = true;
                     return Ok(Opened::Game(game.into(), warning));
                 }
             };
-            Ok(Opened::Game(Game::new(world, &folders, path)?.into(), warning))
+            Ok(Opened::Game(Game::new(world, &folders, path, &access)?.into(), warning))
         }));
     }
 
@@ -174,7 +176,7 @@ impl Live {
         if let Some((path, places)) = self.outside.take() {
             match questions::may_read(ctx, "game", &name_of(&path), &places) {
                 Some(true) => {
-                    places.iter().for_each(|place| reach::grant(place));
+                    studio.document.access().allow(places);
                     self.begin(Start::Saved(path), studio);
                 }
                 Some(false) => {}
@@ -299,7 +301,8 @@ impl Workspace for Live {
     }
 
     fn keep_journal(&mut self, studio: &mut Studio) {
-        let autosave = self.autosave.get_or_insert_with(|| Autosave::open(&studio.home));
+        let autosave =
+            self.autosave.get_or_insert_with(|| Autosave::open(&studio.home, studio.document.access()));
         self.play.iter().for_each(|play| autosave.keep(&play.game, false));
         autosave.journal.take_warning().into_iter().for_each(|warning| studio.messages.warn(warning));
     }

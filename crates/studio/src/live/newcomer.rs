@@ -116,9 +116,10 @@ impl Newcomer {
     fn move_in(&self, game: &mut Game, studio: &Studio) -> Result<()> {
         let (chosen, age) = (studio.document.selected(), age(studio));
         let mut character = studio.document.character_source().to_owned();
+        // The player has chosen these files, so a save that names them need not ask.
+        studio.document.access().allow(body::garment_files(chosen.body.shape()));
         if body::is_path(&character) {
-            // The player has chosen it, so a save that names it need not ask.
-            akimbo_core::formats::reach::grant(character.as_ref());
+            studio.document.access().allow([&character]);
             character = akimbo_life::content::look::name_of(character.as_ref());
         }
         let look = Look {

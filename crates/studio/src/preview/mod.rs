@@ -66,7 +66,12 @@ pub(super) fn clip_picker(ui: &mut Ui, studio: &mut Studio) {
         }
         ui.separator();
         let id = egui::Id::unique(("takes", open.clip.clone(), studio.document.revision()));
-        let read = || open.take.as_ref().and_then(|_| open.open().ok()?.takes().ok()).unwrap_or_default();
+        let read = || {
+            open.take
+                .as_ref()
+                .and_then(|_| open.open(studio.document.access()).ok()?.takes().ok())
+                .unwrap_or_default()
+        };
         let takes: Vec<String> = ui.data_mut(|data| data.get_temp_mut_or_insert_with(id, read).clone());
         let takes = takes.into_iter().map(|take| {
             let mut source = open.clone();

@@ -9,7 +9,7 @@ use std::time::{Duration, Instant};
 use akimbo_core::audit::Finding;
 use akimbo_core::formats::source::{self, Source};
 use akimbo_core::formats::{builtin, markup};
-use akimbo_core::{Body, Result};
+use akimbo_core::{Access, Body, Result};
 
 use super::survey::{self, Facts, Report, Task};
 use crate::document::{Stamp, Takes, stamp};
@@ -136,10 +136,10 @@ impl Library {
         }
         if self.listing.is_none() && self.listed_at.is_none_or(|time| time.elapsed() > RESCAN) {
             let (entries, watched) = (entries.to_vec(), Arc::clone(&self.watched));
-            let is_first = self.listed_at.is_none();
+            let (is_first, access) = (self.listed_at.is_none(), studio.document.access().clone());
             self.listing = Some(studio.jobs.start("Listing the clips", move |_| {
                 (is_first || watched.iter().any(|(path, known)| stamp(path) != *known))
-                    .then(|| list(&entries))
+                    .then(|| list(&entries, &access))
             }));
         }
     }
@@ -201,7 +201,7 @@ impl Library {
 }
 
 /// A project that names no clips shows the built-in ones.
-fn list(entries: &[String]) -> Listing {
+fn list(entries: &[String], access: &Access) -> Listing {
     let given: Vec<PathBuf> = entries.iter().map(PathBuf::from).collect();
     let mut watched = Vec::new();
     given.iter().for_each(|entry| watch_folders(entry, &mut watched));
@@ -216,7 +216,7 @@ fn list(entries: &[String]) -> Listing {
         let name = format!("{}{take}", way.unwrap_or(&source.clip).display());
         Row { source, name, stamps, unsaved: None, facts: None, findings: None }
     };
-    let rows = source::list(&given, &built_in, None).into_iter().map(row).collect();
+    let rows = source::list(&given, &built_in, None, access).into_iter().map(row).collect();
     Listing { rows, watched: Arc::new(watched) }
 }
 

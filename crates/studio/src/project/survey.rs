@@ -100,7 +100,7 @@ pub(super) fn run(
 }
 
 fn read(task: &Task, neutral: &Body) -> Result<(Clip, Option<Markup>)> {
-    let file = task.source.open()?;
+    let file = task.source.open(neutral.character().access())?;
     let clip = file.clip(task.source.take.as_deref())?;
     let markup = match &task.unsaved {
         Some(takes) => takes.get(entry_name(takes, clip.name(), task.source.take.is_none())).cloned(),

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use akimbo_core::formats::sidecar::{self, Setup};
 use akimbo_core::formats::{character, file, makehuman, store};
-use akimbo_core::{Error, Result};
+use akimbo_core::{Access, Error, Result};
 use serde::{Deserialize, Serialize};
 
 use crate::document::name_of;
@@ -15,6 +15,7 @@ pub(super) struct Draft {
     pub path: PathBuf,
     pub model: PathBuf,
     pub setup: Setup,
+    pub access: Access,
     /// The file as it was last read or written, if there is one, and what it said.
     on_disk: Option<Vec<u8>>,
     saved: Setup,
@@ -37,7 +38,7 @@ pub(super) struct Record {
 
 impl Draft {
     /// `None` for a character that has no model file: one of the cast, or MakeHuman.
-    pub fn open(source: &Path) -> Result<Option<Self>> {
+    pub fn open(source: &Path, access: &Access) -> Result<Option<Self>> {
         if character::is_cast(source) || makehuman::is_source(source) {
             return Ok(None);
         }
@@ -45,12 +46,13 @@ impl Draft {
         let on_disk = file::read_if_present(&path)?;
         let named = Some(source).filter(|&source| source != path);
         let (setup, model) = match &on_disk {
-            Some(bytes) => sidecar::setup(&path, bytes, named)?,
+            Some(bytes) => sidecar::setup(&path, bytes, named, access)?,
             None => (Setup::default(), None),
         };
         let (saved, settled, model) =
             (setup.clone(), setup.clone(), model.unwrap_or_else(|| source.to_owned()));
-        Ok(Some(Self { path, model, setup, on_disk, saved, settled, done: Vec::new(), undone: Vec::new() }))
+        let (access, done, undone) = (access.clone(), Vec::new(), Vec::new());
+        Ok(Some(Self { path, model, setup, access, on_disk, saved, settled, done, undone }))
     }
 
     pub fn record(&self, source: String) -> Result<Record> {
@@ -60,7 +62,9 @@ impl Draft {
 
     /// Takes up a record's edits, as one step. Returns whether the file has changed since in a way that clashes.
     pub fn restore(&mut self, record: &Record) -> Result<bool> {
-        let read = |text: &String| sidecar::setup(&self.path, text.as_bytes(), None).map(|(setup, _)| setup);
+        let read = |text: &String| {
+            sidecar::setup(&self.path, text.as_bytes(), None, &self.access).map(|(setup, _)| setup)
+        };
         (self.setup, self.saved) =
             (read(&record.edited)?, record.on_disk.as_ref().map(read).transpose()?.unwrap_or_default());
         self.on_disk = record.on_disk.clone().map(String::into_bytes);
@@ -118,7 +122,8 @@ impl Draft {
         if bytes == self.on_disk {
             return Ok(false);
         }
-        let theirs = bytes.as_ref().map(|bytes| sidecar::setup(&self.path, bytes, None)).transpose()?;
+        let theirs =
+            bytes.as_ref().map(|bytes| sidecar::setup(&self.path, bytes, None, &self.access)).transpose()?;
         let theirs = theirs.map(|(setup, _)| setup).unwrap_or_default();
         let clashes = self.is_modified() && theirs != self.saved && theirs != self.setup;
         if clashes {

@@ -163,7 +163,10 @@ impl SetUp {
             _ if self.unsaved().is_some() && !self.may_discard(ui, studio) => return,
             _ => {
                 *self = Self {
-                    draft: studio.messages.report(Draft::open(source.as_ref())).flatten(),
+                    draft: studio
+                        .messages
+                        .report(Draft::open(source.as_ref(), studio.document.access()))
+                        .flatten(),
                     keeper: self.keeper.take(),
                     ..Self::default()
                 }
@@ -210,7 +213,8 @@ impl SetUp {
             (self.draft.clone(), studio.document.character().clone(), studio.document.source().clone());
         self.job = Some(studio.jobs.start("Trying the set-up", move |_| {
             let Some(draft) = draft else { return Ok((None, Trial::new(&character, &clip)?)) };
-            let contents = contents.map_or_else(|| Contents::read(&draft.model).map(Arc::new), Ok)?;
+            let contents =
+                contents.map_or_else(|| Contents::read(&draft.model, &draft.access).map(Arc::new), Ok)?;
             Ok((Some(contents), Trial::of_draft(&draft, &clip)?))
         }));
     }

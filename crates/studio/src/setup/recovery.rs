@@ -20,7 +20,7 @@ pub(super) struct Keeper {
 impl Keeper {
     pub fn open(studio: &Studio) -> Self {
         Self {
-            journal: Journal::open(studio.home.join("recovery").join("set-up")),
+            journal: Journal::open(studio.home.join("recovery").join("set-up"), studio.document.access()),
             kept: None,
             waiting: None,
         }

@@ -80,7 +80,7 @@ fn a_click_gives_a_joint_a_role_and_a_morph_target_is_made_a_slider_under_anothe
 #[test]
 fn a_change_from_outside_is_taken_in_and_one_that_clashes_is_not_replaced_unseen() {
     let folder = tempfile::tempdir().unwrap();
-    let mut draft = Draft::open(&folder.path().join("hero.glb")).unwrap().unwrap();
+    let mut draft = Draft::open(&folder.path().join("hero.glb"), &Default::default()).unwrap().unwrap();
     std::fs::write(&draft.path, "format = 1\nheight = 1.5 # measured\n").unwrap();
     assert!(!draft.refresh().unwrap() && draft.setup.height == Some(1.5) && !draft.is_modified());
     draft.setup.height = Some(1.6);

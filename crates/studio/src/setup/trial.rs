@@ -7,7 +7,7 @@ use akimbo_core::body::ShapedMesh;
 use akimbo_core::formats::source::Source;
 use akimbo_core::formats::{file, gltf, sidecar};
 use akimbo_core::rig::Skeleton;
-use akimbo_core::{Animation, Body, Character, Clip, Result, contact};
+use akimbo_core::{Access, Animation, Body, Character, Clip, Result, contact};
 
 use super::draft::Draft;
 
@@ -24,9 +24,9 @@ pub(super) struct Contents {
 }
 
 impl Contents {
-    pub fn read(model: &Path) -> Result<Self> {
+    pub fn read(model: &Path, access: &Access) -> Result<Self> {
         let data =
-            gltf::Document::parse(model, &file::read(model)?, &gltf::files_beside(model))?.character()?;
+            gltf::Document::parse(model, &file::read(model)?, &access.files_beside(model))?.character()?;
         let distinct = |mut names: Vec<&str>| {
             names.sort_unstable();
             names.dedup();
@@ -57,14 +57,15 @@ pub(super) struct Trial {
 
 impl Trial {
     pub fn of_draft(draft: &Draft, clip: &Source) -> Result<Self> {
-        let data = sidecar::complete(&draft.path, draft.text()?.as_bytes(), Some(&draft.model))?;
+        let data =
+            sidecar::complete(&draft.path, draft.text()?.as_bytes(), Some(&draft.model), &draft.access)?;
         Self::new(&contact::character(data)?, clip)
     }
 
     /// It plays the open clip only if the test clip does not fit: a rig's own clips play whatever its roles are.
     pub fn new(character: &Character, clip: &Source) -> Result<Self> {
         let body = Body::new(character, &character.preset("neutral")?)?;
-        let open = std::iter::once_with(|| clip.open()?.clip(clip.take.as_deref()));
+        let open = std::iter::once_with(|| clip.open(character.access())?.clip(clip.take.as_deref()));
         let mut clips = [Clip::built_in(TEST_CLIP)].into_iter().chain(open).flatten();
         let animation = clips
             .find_map(|clip| Animation::new(character, &clip, Some(&akimbo_core::Markup::default())).ok());

@@ -90,9 +90,10 @@ fn a_slot_is_placed_differently_for_one_garment() {
 
     driver.press(Modifiers::COMMAND, Key::S);
     driver.choose(&driver.path("game"));
-    let saved = akimbo_core::formats::project::Project::load(&driver.path("game.project.toml"))
-        .unwrap()
-        .character()
-        .unwrap();
+    let saved =
+        akimbo_core::formats::project::Project::load(&driver.path("game.project.toml"), &Default::default())
+            .unwrap()
+            .character(&Default::default())
+            .unwrap();
     assert_eq!(saved.slot_edits(), driver.studio().document.character().slot_edits());
 }

@@ -43,7 +43,7 @@ fn shifts((neutral, other): &(Body, Body), clip: &str, time: f32, side: Side, na
 
 /// The built-in adult before its slots are placed.
 fn adult_data() -> CharacterData {
-    crate::formats::character::built_in(std::path::Path::new("cast/adult.glb")).unwrap()
+    crate::formats::character::built_in("adult", &Default::default()).unwrap()
 }
 
 #[test]

@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 
 use crate::body::Material;
 use crate::formats::gltf::{Beside, Builder, Usage};
-use crate::formats::{file, picture, reach};
+use crate::formats::{file, picture};
 
 pub(super) struct Materials<'a> {
     /// Where exporters put textures, from the file's own folder.
@@ -99,9 +99,7 @@ impl<'a> Materials<'a> {
         let near = names.iter().flat_map(|name| self.folders.iter().map(move |folder| folder.join(name)));
         let mut places =
             std::iter::once(path.to_owned()).chain(near.map(|near| near.to_string_lossy().into()));
-        places.find_map(|place| {
-            picture::portable(&place, (self.beside)(&reach::local(&place).ok()?).ok()?).ok()
-        })
+        places.find_map(|place| picture::portable(&place, (self.beside)(Path::new(&place)).ok()?).ok())
     }
 }
 

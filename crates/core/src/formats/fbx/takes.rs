@@ -36,11 +36,11 @@ pub(super) fn add(glb: &mut Builder, scene: &ufbx::Scene, morphed: &[Morphed]) -
         limits::check_frames(frames, tracks)?;
         keys = keys.saturating_add(frames.saturating_mul(tracks.max(1)));
         limits::at_most(keys, limits::JOINT_FRAMES, "joint frames")?;
-        let mut take = Take::new(glb, start, end, rate)?;
+        let mut take = AnimationWriter::new(glb, start, end, rate)?;
         take.add_nodes(scene, &baked)?;
         morphed.iter().try_for_each(|mesh| take.add_weights(mesh, &baked))?;
         if !take.channels.is_empty() {
-            let Take { channels, samplers, .. } = take;
+            let AnimationWriter { channels, samplers, .. } = take;
             let name = &*stack.element.name;
             let entry = json!({ "name": name, "channels": channels, "samplers": samplers, "extras": { "rate": rate } });
             takes.push((frames <= 2, entry));
@@ -54,7 +54,7 @@ pub(super) fn add(glb: &mut Builder, scene: &ufbx::Scene, morphed: &[Morphed]) -
     Ok(())
 }
 
-struct Take<'a> {
+struct AnimationWriter<'a> {
     glb: &'a mut Builder,
     /// Of each frame, on the file's own clock.
     times: Vec<f64>,
@@ -64,7 +64,7 @@ struct Take<'a> {
     samplers: Vec<Value>,
 }
 
-impl<'a> Take<'a> {
+impl<'a> AnimationWriter<'a> {
     fn new(glb: &'a mut Builder, start: f64, end: f64, rate: f64) -> Result<Self> {
         let grid = frame_times((end - start) as f32, rate as f32);
         let rows: Vec<[f32; 1]> = grid.iter().map(|&time| [time]).collect();

@@ -12,7 +12,7 @@ use serde::Deserialize;
 use super::gltf::{self, Beside, Document, Meshes};
 use super::sidecar::Reader;
 use super::slots::PlacesTable;
-use super::{body, file, reach, toml};
+use super::{body, file, toml};
 use crate::body::{CharacterData, Drape, Garment, Mesh};
 use crate::{Error, Result};
 
@@ -39,7 +39,7 @@ pub(super) fn offer(character: &mut CharacterData, wardrobe: BTreeMap<String, Pa
     character.garments = Box::new(move |wanted, character| {
         match wardrobe.iter().find(|(name, _)| name.eq_ignore_ascii_case(wanted)) {
             Some((_, path)) => {
-                let beside = |name: &Path| read(&reach::sibling(path, name));
+                let beside = |name: &Path| read(&character.access.resolve(path, &name.to_string_lossy())?);
                 fit(path, &read(path)?, read(&sidecar_of(path)).ok().as_deref(), &beside, character)
             }
             None if body::is_path(wanted) => load(Path::new(wanted), character),
@@ -58,13 +58,8 @@ fn load(path: &Path, character: &CharacterData) -> Result<Garment> {
         let remedy = "name a glTF, GLB or FBX file; a .mhclo file fits MakeHuman only";
         return Err(Error::unsupported("this character cannot wear this kind of file", remedy).in_file(path));
     }
-    fit(
-        path,
-        &model,
-        file::read_if_present(&sidecar_of(path))?.as_deref(),
-        &gltf::files_beside(path),
-        character,
-    )
+    let sidecar = file::read_if_present(&sidecar_of(path))?;
+    fit(path, &model, sidecar.as_deref(), &character.access.files_beside(path), character)
 }
 
 fn fit(

@@ -8,13 +8,12 @@ use glam::{Affine3A, Vec3, Vec3A};
 
 use crate::body::{Ray, ShapedMesh};
 use crate::contact::Performance;
-use crate::formats::reach;
 use crate::rig::Part;
-use crate::{Animation, Body, Character, Clip, Correction, Shape};
+use crate::{Access, Animation, Body, Character, Clip, Correction, Shape};
 
 static ADULT: LazyLock<Character> = LazyLock::new(|| {
-    reach::allow(&home("assets/wardrobe")).unwrap();
-    Character::load(home("assets/cast/adult.glb")).unwrap()
+    let access = Access::to([home("assets/wardrobe")]).unwrap();
+    Character::load_with(&home("assets/cast/adult.glb"), &access).unwrap()
 });
 const OUTFITS: [&[&str]; 6] = [
     &["shoes", "trousers", "tee", "puffer", "hair-curls", "beanie"],

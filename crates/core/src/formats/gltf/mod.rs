@@ -18,8 +18,6 @@ pub(crate) use write::builder::Usage;
 #[cfg(test)]
 pub use write::write;
 
-pub use super::reach::files_beside;
-
 /// A baked file's `asset.generator` is this and the version.
 const GENERATOR: &str = "Akimbo ";
 

@@ -9,8 +9,8 @@ use serde::de::DeserializeOwned;
 use zip::ZipArchive;
 
 use super::{BASE_MESH, damaged};
-use crate::formats::{file, limits, reach};
-use crate::{Error, Result};
+use crate::formats::{file, limits};
+use crate::{Access, Error, Result};
 
 /// Where the data lies under a folder that a user may well name: the data itself, the installed add-on,
 /// its unpacked zip, its repository, the installed `anny` package and its unpacked wheel.
@@ -21,6 +21,7 @@ pub(super) struct DataFolder {
     /// The data folder; for an archive, the archive's path followed by the folder's inside it.
     root: PathBuf,
     archive: Option<Archive>,
+    pub access: Access,
 }
 
 struct Archive {
@@ -30,7 +31,7 @@ struct Archive {
 }
 
 impl DataFolder {
-    pub fn open(path: &Path) -> Result<Self> {
+    pub fn open(path: &Path, access: &Access) -> Result<Self> {
         let not_makehuman = || {
             let remedy = "name MPFB's data folder, MPFB's zip or the `anny` wheel; see docs/makehuman.md";
             Error::unsupported(format!("this is not MakeHuman's data: it holds no {BASE_MESH}"), remedy)
@@ -39,7 +40,7 @@ impl DataFolder {
         if path.is_dir() {
             let root =
                 NESTINGS.iter().map(|inner| path.join(inner)).find(|root| root.join(BASE_MESH).is_file());
-            return Ok(Self::folder(&root.ok_or_else(not_makehuman)?));
+            return Ok(Self::folder(&root.ok_or_else(not_makehuman)?, access));
         }
         let cut = |error| {
             damaged(format!("this is not a whole zip archive ({error})")).with_source(error).in_file(path)
@@ -53,11 +54,15 @@ impl DataFolder {
         let entries =
             names.iter().filter_map(|(name, index)| Some((name.strip_prefix(inner)?.to_owned(), *index)));
         let archive = Archive { entries: entries.collect(), zip: Mutex::new(zip) };
-        Ok(Self { root: path.join(inner.trim_start_matches('/')), archive: Some(archive) })
+        Ok(Self {
+            root: path.join(inner.trim_start_matches('/')),
+            archive: Some(archive),
+            access: access.clone(),
+        })
     }
 
-    pub fn folder(root: &Path) -> Self {
-        Self { root: root.to_owned(), archive: None }
+    pub fn folder(root: &Path, access: &Access) -> Self {
+        Self { root: root.to_owned(), archive: None, access: access.clone() }
     }
 
     /// How messages name a file.
@@ -116,13 +121,11 @@ impl DataFolder {
 
     /// The name of a file that the file `name` calls `other`. It must lie in the data folder, or in that file's own.
     pub fn beside(&self, name: &str, other: &str) -> Result<String> {
-        let named = reach::sibling(
-            Path::new(name),
-            &reach::local(other).map_err(|error| error.in_file(self.path(name)))?,
-        );
+        let named =
+            self.access.resolve(Path::new(name), other).map_err(|error| error.in_file(self.path(name)))?;
         let named = named.to_string_lossy().replace('\\', "/");
         if self.archive.is_none() {
-            let check = |owner: &str| reach::check(&self.path(owner), &self.path(&named));
+            let check = |owner: &str| self.access.check(&self.path(owner), &self.path(&named));
             check(name).or_else(|_| check("data")).map_err(|error| error.in_file(self.path(name)))?;
         }
         Ok(named)

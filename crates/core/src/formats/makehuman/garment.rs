@@ -71,7 +71,7 @@ impl Wardrobe {
             return Err(Error::unsupported("MakeHuman cannot wear this kind of file", "name a .mhclo file")
                 .in_file(path));
         }
-        let folder = DataFolder::folder(path.parent().unwrap_or(Path::new("")));
+        let folder = DataFolder::folder(path.parent().unwrap_or(Path::new("")), &self.source.access);
         self.read(&folder, &path.file_name().unwrap_or_default().to_string_lossy())
     }
 

@@ -25,7 +25,7 @@ use self::rig::{Groups, Rig};
 use super::recipe::RecipeTable;
 use super::{file, toml};
 use crate::body::{CharacterData, Recipe, Shape};
-use crate::{Error, Result};
+use crate::{Access, Error, Result};
 
 /// MakeHuman's files are in decimetres.
 const METRES: f32 = 0.1;
@@ -46,9 +46,9 @@ pub fn is_source(path: &Path) -> bool {
 }
 
 /// Reads the mesh, the rig and the lists of sliders and garments. Their own files are read when first used.
-pub fn load(path: &Path) -> Result<CharacterData> {
+pub fn load(path: &Path, access: &Access) -> Result<CharacterData> {
     let settings: Settings = toml::parse(akimbo_assets::MAKEHUMAN, "settings file", 1)?;
-    let source = Arc::new(DataFolder::open(path)?);
+    let source = Arc::new(DataFolder::open(path, access)?);
     let base = source.parse(BASE_MESH, Obj::parse)?;
     let groups = Groups::read(&source, base.points.len())?;
     let (sliders, targets) = sliders::read(&source, base.points.len(), &settings.left_out)?;
@@ -68,26 +68,21 @@ pub fn load(path: &Path) -> Result<CharacterData> {
     let random = settings.random.checked(&sliders, &[]).ok();
     let random = random.map(|recipe| Recipe { wear: wardrobe.choices(), ..recipe });
     Ok(CharacterData {
-        expressions: Default::default(),
-        origin: Default::default(),
-        name: "MakeHuman".to_owned(),
-        skeleton: Arc::new(skeleton),
-        points,
         joint_points,
-        meshes: meshes.map(Arc::new).into(),
-        levels: Vec::new(),
-        alternatives: Vec::new(),
-        gains: Vec::new(),
-        always_worn: Vec::new(),
-        own_garments: Vec::new(),
         sliders,
         targets,
         random,
         presets: settings.presets.into_iter().map(preset).collect(),
         wardrobe: wardrobe.names().map(str::to_owned).collect(),
         garments: Box::new(move |name, _| wardrobe.garment(name)),
+        access: access.clone(),
         credit: Some(settings.credit),
-        warnings: Vec::new(),
+        ..CharacterData::plain(
+            "MakeHuman".to_owned(),
+            Arc::new(skeleton),
+            points,
+            meshes.map(Arc::new).into(),
+        )
     })
 }
 

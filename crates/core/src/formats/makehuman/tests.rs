@@ -9,7 +9,7 @@ use crate::formats::body;
 use crate::rig::{Role, Side};
 
 fn makehuman() -> Option<Character> {
-    Some(Character::new(load(&shared("data/makehuman")?).unwrap(), Vec::new()).unwrap())
+    Some(Character::new(load(&shared("data/makehuman")?, &Default::default()).unwrap(), Vec::new()).unwrap())
 }
 
 fn meshes(character: &Character, shape: &Shape) -> Vec<ShapedMesh> {

@@ -5,17 +5,17 @@ use std::path::Path;
 use glam::{Affine3A, Vec2, Vec3, Vec4};
 
 use super::{Model, Paint, Surface, Vertex};
-use crate::Result;
 use crate::body::{Alpha, Material, Mesh, linear};
-use crate::formats::gltf::{Document, files_beside};
+use crate::formats::gltf::Document;
 use crate::formats::limits;
+use crate::{Access, Result};
 
 /// Textured triangles are split until a model has about this many, to keep more of its picture.
 const TEXTURED_TRIANGLES: usize = 20_000;
 const FINEST_SPLIT: usize = 16;
 
-pub(super) fn read(path: &Path, bytes: &[u8]) -> Result<Model> {
-    let meshes = Document::parse(path, bytes, &files_beside(path))?.character()?.meshes;
+pub(super) fn read(path: &Path, bytes: &[u8], access: &Access) -> Result<Model> {
+    let meshes = Document::parse(path, bytes, &access.files_beside(path))?.character()?.meshes;
     let count: usize = meshes.iter().map(|mesh| mesh.triangles().count()).sum();
     limits::at_most(count, super::MOST_TRIANGLES, "triangles")?;
     let split = (TEXTURED_TRIANGLES / count.max(1)).isqrt().clamp(1, FINEST_SPLIT);

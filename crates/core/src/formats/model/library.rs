@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 use super::{Model, Style, imported, shapes};
-use crate::formats::{file, gltf, limits, reach, toml};
-use crate::{Error, Result};
+use crate::formats::{file, gltf, limits, toml};
+use crate::{Access, Error, Result};
 
 /// How many other models one may read, at any depth. This also ends a model that holds itself.
 const MOST_INNER: usize = 64;
@@ -32,27 +32,27 @@ impl Library {
 
     /// `name` is a glTF or TOML file's path from `folder` or from its `models`; or the bare name of a TOML file
     /// in `models`, or of a built-in model.
-    pub fn model(&self, name: &str, folder: Option<&Path>) -> Result<Model> {
+    pub fn model(&self, name: &str, folder: Option<(&Path, &Access)>) -> Result<Model> {
         self.find(name, folder, &mut 0)
     }
 
-    fn find(&self, name: &str, folder: Option<&Path>, read: &mut usize) -> Result<Model> {
+    fn find(&self, name: &str, folder: Option<(&Path, &Access)>, read: &mut usize) -> Result<Model> {
         *read += 1;
         limits::at_most(*read, MOST_INNER, "models within models")?;
         let is_bare = Path::new(name).extension().is_none();
-        let places = folder.into_iter().flat_map(|folder| match is_bare {
+        let places = folder.into_iter().flat_map(|(folder, _)| match is_bare {
             true => vec![folder.join("models").join(format!("{name}.toml"))],
             false => vec![folder.join("models").join(name), folder.join(name)],
         });
         let mut parse = |text: &str, folder| {
             shapes::parse(text, &self.style, &mut |inner| self.find(inner, folder, read))
         };
-        match (places.into_iter().find(|path| path.exists()), self.models.get(name)) {
-            (Some(path), _) => {
-                folder.map(|folder| reach::check(&folder.join("models"), &path)).transpose()?;
+        match (places.into_iter().find(|path| path.exists()).zip(folder), self.models.get(name)) {
+            (Some((path, (root, access))), _) => {
+                access.check(&root.join("models"), &path)?;
                 let bytes = file::read(&path)?;
                 let model = match gltf::is_gltf(&path, &bytes) {
-                    true => imported::read(&path, &bytes),
+                    true => imported::read(&path, &bytes, access),
                     false => file::text(&bytes).and_then(|text| parse(&text, folder)),
                 };
                 model.map_err(|error| error.in_file(&path))

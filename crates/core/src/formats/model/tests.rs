@@ -71,17 +71,21 @@ fn a_folders_model_comes_first_and_may_not_hold_itself() {
     std::fs::create_dir(&models).unwrap();
     std::fs::copy(akimbo_testing::root("tests/formats/1.model.toml"), models.join("sofa.toml")).unwrap();
     std::fs::write(models.join("loop.toml"), "format = 1\nshapes = [{ model = \"loop\" }]").unwrap();
-    let own = library().model("sofa", Some(folder.path())).unwrap();
+    let own = library().model("sofa", Some((folder.path(), &Default::default()))).unwrap();
     assert_eq!((own.lamps.len(), own.effects.len()), (1, 3));
     assert!(
-        library().model("loop", Some(folder.path())).unwrap_err().cause().contains("models within models")
+        library()
+            .model("loop", Some((folder.path(), &Default::default())))
+            .unwrap_err()
+            .cause()
+            .contains("models within models")
     );
 }
 
 #[test]
 fn a_gltf_model_is_fitted_to_its_footprint_or_height() {
     let Some(folder) = akimbo_testing::shared("data/furniture") else { return };
-    let sofa = library().model("loungeSofa.glb", Some(&folder)).unwrap();
+    let sofa = library().model("loungeSofa.glb", Some((&folder, &Default::default()))).unwrap();
     let [least, most] = sofa.clone().fitted(Vec2::new(2.0, 1.0), None).still.extent();
     assert!(least.y.abs() < 1e-5 && (most.x - 0.94).abs() < 1e-4 && most.z <= 0.44, "{most}");
     let [_, most] = sofa.fitted(Vec2::ONE, Some(0.8)).still.extent();

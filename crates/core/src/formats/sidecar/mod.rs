@@ -22,9 +22,9 @@ pub use self::sliders::SliderTable;
 use super::gltf::{Document, Hints};
 use super::recipe::{RecipeTable, check_garment, check_slider};
 use super::toml::Color;
-use super::{body, file, garment, reach, store, toml};
+use super::{body, file, garment, store, toml};
 use crate::body::{CharacterData, Shape, generate};
-use crate::{Error, Result, Topic};
+use crate::{Access, Error, Result, Topic};
 
 const FORMAT: i64 = 1;
 /// Of the model beside a sidecar that names none.
@@ -84,32 +84,41 @@ pub fn is_sidecar(path: &Path) -> bool {
 }
 
 /// Reads the sidecar at `path` and the files that it names, and adds nothing.
-pub fn load(path: &Path, read: Reader) -> Result<CharacterData> {
-    let load = || Sidecar::parse(&read(path)?)?.character(path, None, &read, false);
+pub fn load(path: &Path, read: Reader, access: &Access) -> Result<CharacterData> {
+    let load = || Sidecar::parse(&read(path)?)?.character(path, None, &read, false, access);
     load().map_err(|error| error.in_file(path))
 }
 
 /// The character whose sidecar, at `path` on the disk or about to be, holds `bytes`, with the sliders that it
 /// lacks. `model` is the file that the user named, if that is not the sidecar.
-pub fn complete(path: &Path, bytes: &[u8], model: Option<&Path>) -> Result<CharacterData> {
-    let (named, within) = (model.map(Path::to_owned), reach::files_under(path));
+pub fn complete(path: &Path, bytes: &[u8], model: Option<&Path>, access: &Access) -> Result<CharacterData> {
+    let (named, owner, own) = (model.map(Path::to_owned), path.to_owned(), access.clone());
     let read: Reader =
-        Arc::new(move |path| if named.as_deref() == Some(path) { file::read(path) } else { within(path) });
-    let load = || Sidecar::parse(bytes)?.character(path, model, &read, true);
+        Arc::new(
+            move |path| {
+                if named.as_deref() == Some(path) { file::read(path) } else { own.read(&owner, path) }
+            },
+        );
+    let load = || Sidecar::parse(bytes)?.character(path, model, &read, true, access);
     load().map_err(|error| error.in_file(path))
 }
 
 /// What the sidecar at `path`, which holds `bytes`, says of how to understand its model, and where that is.
-pub fn setup(path: &Path, bytes: &[u8], model: Option<&Path>) -> Result<(Setup, Option<PathBuf>)> {
+pub fn setup(
+    path: &Path,
+    bytes: &[u8],
+    model: Option<&Path>,
+    access: &Access,
+) -> Result<(Setup, Option<PathBuf>)> {
     let read = || {
         let sidecar = Sidecar::parse(bytes)?;
-        Ok((sidecar.setup()?, sidecar.model(path, model).ok()))
+        Ok((sidecar.setup()?, sidecar.model(path, model, access).ok()))
     };
     read().map_err(|error: Error| error.in_file(path))
 }
 
 /// What the sidecar beside a file of clips says of it. One that is about another file of that name says nothing.
-pub(super) fn hints(clips: &Path) -> Result<Hints> {
+pub(super) fn hints(clips: &Path, access: &Access) -> Result<Hints> {
     let path = beside(clips);
     if !path.is_file() {
         return Ok(Hints::default());
@@ -117,8 +126,10 @@ pub(super) fn hints(clips: &Path) -> Result<Hints> {
     let hints = || {
         let sidecar = Sidecar::parse(&file::read(&path)?)?;
         let named = Some(clips).filter(|clips| EXTENSIONS.contains(&&*file::extension(clips)));
-        let is_its_own =
-            sidecar.model(&path, named).ok().is_none_or(|model| file::whole(&model) == file::whole(clips));
+        let is_its_own = sidecar
+            .model(&path, named, access)
+            .ok()
+            .is_none_or(|model| file::whole(&model) == file::whole(clips));
         if is_its_own { sidecar.setup()?.hints() } else { Ok(Hints::default()) }
     };
     hints().map_err(|error| error.in_file(&path))
@@ -143,9 +154,9 @@ impl Sidecar {
         })
     }
 
-    fn model(&self, path: &Path, named: Option<&Path>) -> Result<PathBuf> {
+    fn model(&self, path: &Path, named: Option<&Path>, access: &Access) -> Result<PathBuf> {
         if let Some(model) = &self.model {
-            return sibling(path, model);
+            return access.resolve(path, model);
         }
         let spellings =
             EXTENSIONS.iter().flat_map(|extension| [(*extension).to_owned(), extension.to_uppercase()]);
@@ -162,18 +173,21 @@ impl Sidecar {
         named: Option<&Path>,
         read: &Reader,
         is_completed: bool,
+        access: &Access,
     ) -> Result<CharacterData> {
         let plain = Arc::clone(read);
         let read: Reader = Arc::new(move |path| file::plain_or_packed(path, &*plain));
-        let (model, hints) = (self.model(path, named)?, self.setup()?.hints()?);
-        let mut data = with_document(&model, &read, |model| model.with_hints(hints).character())
+        let (model, hints) = (self.model(path, named, access)?, self.setup()?.hints()?);
+        let mut data = with_document(&model, &read, access, |model| model.with_hints(hints).character())
             // The roles are this file's, though it is the model's reader that finds fault with them.
             .map_err(
                 |error| if error.topic() == Some(&Topic::Role) { error.without_file() } else { error },
             )?;
+        data.access = access.clone();
         for (material, image) in &self.textures {
-            let painted =
-                sibling(path, image).and_then(|image| meshes::paint(&mut data, material, read(&image)?));
+            let painted = access
+                .resolve(path, image)
+                .and_then(|image| meshes::paint(&mut data, material, read(&image)?));
             painted.map_err(|error| error.at(format!("texture `{material}`")))?;
         }
         let garments = meshes::take_garments(&mut data, &self.garments)?;
@@ -183,12 +197,13 @@ impl Sidecar {
             sliders::follow_markers(&mut data, markers)?;
         }
         for level in &self.levels {
-            let level = sibling(path, level)?;
-            let mut coarse = with_document(&level, &read, |model| model.meshes(&data.skeleton))?.meshes;
+            let level = access.resolve(path, level)?;
+            let mut coarse =
+                with_document(&level, &read, access, |model| model.meshes(&data.skeleton))?.meshes;
             coarse.retain(|mesh| garments.iter().all(|garment| garment.name != mesh.name));
             data.levels.push(levels::over(&data.meshes, &coarse).map_err(|error| error.in_file(&level))?);
         }
-        let wardrobe = self.wardrobe.into_iter().map(|(name, file)| Ok((name, sibling(path, &file)?)));
+        let wardrobe = self.wardrobe.into_iter().map(|(name, file)| Ok((name, access.resolve(path, &file)?)));
         let wardrobe: BTreeMap<String, PathBuf> = wardrobe.collect::<Result<_>>()?;
         if is_completed {
             // They are the character's files, though only those that are worn will be read.
@@ -229,8 +244,9 @@ fn made_on(data: &CharacterData, path: &Path, name: &str, read: &Reader) -> Resu
     if !body::is_path(name) {
         return Err(Error::unknown("body", name, data.presets.keys().map(String::as_str)));
     }
-    let path = sibling(path, name)?;
-    let shape = body::parse(&file::text(&read(&path)?).map_err(|error| error.in_file(&path))?, &path)?;
+    let path = data.access.resolve(path, name)?;
+    let shape =
+        body::parse(&file::text(&read(&path)?).map_err(|error| error.in_file(&path))?, &path, &data.access)?;
     let checked =
         shape.sliders.iter().try_for_each(|(name, &value)| check_slider(&data.sliders, name, value));
     checked.map(|()| shape).map_err(|error| error.in_file(path))
@@ -245,12 +261,12 @@ impl Preset {
     }
 }
 
-fn with_document<T>(path: &Path, read: &Reader, take: impl FnOnce(Document) -> Result<T>) -> Result<T> {
-    let beside = |name: &Path| read(&reach::sibling(path, name));
+fn with_document<T>(
+    path: &Path,
+    read: &Reader,
+    access: &Access,
+    take: impl FnOnce(Document) -> Result<T>,
+) -> Result<T> {
+    let beside = |name: &Path| read(&access.resolve(path, &name.to_string_lossy())?);
     take(Document::parse(path, &read(path)?, &beside)?)
-}
-
-/// The file that the one at `path` calls `name`.
-fn sibling(path: &Path, name: &str) -> Result<PathBuf> {
-    Ok(reach::sibling(path, &reach::local(name)?))
 }

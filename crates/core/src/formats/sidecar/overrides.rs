@@ -137,7 +137,7 @@ fn the_body_that_the_clips_were_made_on_is_not_corrected_and_the_others_keep_the
 fn a_set_up_is_written_among_the_files_other_keys_and_comments_and_reads_back() {
     let old = b"format = 1 # ours\r\nsliders = [\r\n  { name = \"fat\", group = \"build\" }, # keep\r\n]\r\n[presets.a]\r\n";
     let path = std::path::Path::new("a.character.toml");
-    let (mut new, _) = setup(path, old, None).unwrap();
+    let (mut new, _) = setup(path, old, None, &Default::default()).unwrap();
     assert_eq!(new.rewrite(Some(old)).unwrap().as_bytes(), old);
     new.roles.extend([(Role::Head, Some("j7".to_owned())), (Role::Jaw, None)]);
     (new.height, new.up, new.garments) = (Some(1.5), super::Axis::all().last(), vec!["Hat".to_owned()]);
@@ -149,7 +149,7 @@ fn a_set_up_is_written_among_the_files_other_keys_and_comments_and_reads_back() 
     };
     new.sliders.get_or_insert_default().push(added);
     let text = new.rewrite(Some(old)).unwrap();
-    assert_eq!(setup(path, text.as_bytes(), None).unwrap().0, new);
+    assert_eq!(setup(path, text.as_bytes(), None, &Default::default()).unwrap().0, new);
     assert!(["# ours\r\n", "# keep", "[presets.a]"].iter().all(|kept| text.contains(kept)), "{text}");
 }
 

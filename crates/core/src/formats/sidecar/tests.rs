@@ -14,7 +14,7 @@ fn home(path: &str) -> PathBuf {
 
 fn cast(name: &str) -> Character {
     let path = beside(&home(&format!("assets/cast/{name}.glb")));
-    contact::character(load(&path, Arc::new(file::read)).unwrap()).unwrap()
+    contact::character(load(&path, Arc::new(file::read), &Default::default()).unwrap()).unwrap()
 }
 
 fn skin(character: &Character, shape: &Shape) -> ShapedMesh {
@@ -40,12 +40,12 @@ fn fault(text: &str) -> String {
         "toml" => Ok(text.clone().into_bytes()),
         _ => file::read(path),
     };
-    load(&home("assets/cast/a.character.toml"), Arc::new(read)).err().unwrap().to_string()
+    load(&home("assets/cast/a.character.toml"), Arc::new(read), &Default::default()).err().unwrap().to_string()
 }
 
 #[test]
 fn a_sidecar_of_format_1_still_loads() {
-    let data = load(&home("tests/formats/1.character.toml"), Arc::new(file::read)).unwrap();
+    let data = load(&home("tests/formats/1.character.toml"), Arc::new(file::read), &Default::default()).unwrap();
     let character = contact::character(data).unwrap();
     assert_eq!(character.slider_names().collect::<Vec<_>>(), ["weight", "height"]);
     assert!(character.morph_names().any(|name| name == "blink"));

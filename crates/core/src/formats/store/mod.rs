@@ -15,6 +15,9 @@ use super::file;
 use crate::{Error, Result};
 
 /// Every file that this run has opened or will need, with all links followed.
+///
+/// Unlike an [`Access`](crate::Access) it belongs to the process. It only ever refuses, so that to share it gives no
+/// caller a right, and a writer must know of every reader, whoever called that.
 fn inputs() -> MutexGuard<'static, BTreeSet<PathBuf>> {
     static INPUTS: Mutex<BTreeSet<PathBuf>> = Mutex::new(BTreeSet::new());
     INPUTS.lock().unwrap_or_else(PoisonError::into_inner)

@@ -31,11 +31,20 @@ fn a_folder_alone_adds_a_real_model_that_sims_use() {
             .replace("\"armchair\"", "\"loungeChair.glb\""),
     );
     std::fs::copy(model, folder.path().join("loungeChair.glb")).unwrap();
-    let catalogue = Content::catalogue(&[folder.path().to_owned()]).unwrap();
-    let mut world = new_world(catalogue.clone(), DEFAULT_LOT, DEFAULT_HOUSEHOLD, 0).unwrap();
+    let catalogue = Content::catalogue(&[folder.path().to_owned()], &Default::default()).unwrap();
+    let mut world =
+        new_world(catalogue.clone(), DEFAULT_LOT, DEFAULT_HOUSEHOLD, 0, &Default::default()).unwrap();
     let chair = world.buy("massage-chair", [11, 8], 0);
     let kind = &catalogue[world.lot.object(chair).unwrap().kind];
-    assert!(library().unwrap().model(&kind.model, kind.folder.as_deref()).unwrap().triangles().count() > 20);
+    assert!(
+        library()
+            .unwrap()
+            .model(&kind.model, kind.folder.as_deref().zip(Some(&Default::default())))
+            .unwrap()
+            .triangles()
+            .count()
+            > 20
+    );
     world.until(2 * 24 * 60, |world| world.residents().any(|sim| world.done(sim.id, "get-massage") > 0));
 }
 
@@ -65,14 +74,15 @@ fn bad_content_is_reported_by_file_and_line() {
     ];
     for (text, line, words) in cases {
         let folder = folder_with(&format!("format = 1\n{text}"));
-        let error = Content::catalogue(&[folder.path().to_owned()]).unwrap_err().to_string();
+        let error =
+            Content::catalogue(&[folder.path().to_owned()], &Default::default()).unwrap_err().to_string();
         assert!(
             error.contains(&format!("mod.toml: line {line}: ")) && error.contains(words),
             "{text}\n{error}"
         );
     }
     assert!(
-        Content::catalogue(&["no-such-folder".into()])
+        Content::catalogue(&["no-such-folder".into()], &Default::default())
             .unwrap_err()
             .to_string()
             .starts_with("no-such-folder: ")
@@ -116,15 +126,21 @@ fn a_bad_lot_or_household_is_reported_by_line() {
         assert!(error.to_string().contains(&format!("a.toml: {words}")), "{error}");
     }
     let folder = folder_with("format = 1\n[[sims]]\nname = 'A'\n[[sims]]\nname = 'B'\ncareer = 'school'");
-    let error =
-        household::settle(folder.path().join("mod.toml").to_str().unwrap(), &mut yard(0)).unwrap_err();
+    let error = household::settle(
+        folder.path().join("mod.toml").to_str().unwrap(),
+        &mut yard(0),
+        &Default::default(),
+    )
+    .unwrap_err();
     assert!(error.to_string().contains("line 4: B is the wrong age"), "{error}");
 }
 
 #[test]
 fn the_samples_of_format_1_open_and_play() {
-    let mut world = new_world(plain(), &sample("1.lot.toml"), &sample("1.household.toml"), 0).unwrap();
-    let (mut saved, _) = save::read(Path::new(&sample("1.save.json")), plain()).unwrap();
+    let mut world =
+        new_world(plain(), &sample("1.lot.toml"), &sample("1.household.toml"), 0, &Default::default())
+            .unwrap();
+    let (mut saved, _) = save::read(Path::new(&sample("1.save.json")), plain(), &Default::default()).unwrap();
     for world in [&mut world, &mut saved] {
         world.until(24 * 60, |world| world.residents().all(|sim| sim.tally.meals > 1));
     }
@@ -139,7 +155,7 @@ fn a_damaged_save_is_refused_and_one_from_other_content_warns() {
     world.pass(200);
     save::write(&world, &path).unwrap();
 
-    let (mut adapted, warning) = save::read(&path, extra).unwrap();
+    let (mut adapted, warning) = save::read(&path, extra, &Default::default()).unwrap();
     assert!(warning.is_some() && adapted.present().all(|sim| sim.level(adapted.motive("thirst")).is_some()));
     assert_eq!(adapted.level(SimId(1), "hunger"), world.level(SimId(1), "hunger"));
     adapted.pass(600);
@@ -152,8 +168,11 @@ fn a_damaged_save_is_refused_and_one_from_other_content_warns() {
     ];
     for (text, words) in faults {
         std::fs::write(&path, text).unwrap();
-        assert!(save::read(&path, plain()).unwrap_err().cause().contains(words));
+        assert!(save::read(&path, plain(), &Default::default()).unwrap_err().cause().contains(words));
     }
     save::write(&adapted, &path).unwrap();
-    assert!(save::read(&path, plain()).unwrap_err().remedy().contains("--content"));
+    assert!(
+        save::read(&path, plain(), &Default::default()).unwrap_err().topic()
+            == Some(&akimbo_core::Topic::OtherContent)
+    );
 }

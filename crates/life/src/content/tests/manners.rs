@@ -99,7 +99,7 @@ fn a_guest_goes_when_the_host_says_goodbye() {
 #[test]
 fn a_party_brings_the_neighbours_who_revel_and_then_go_home() {
     let toasts = [plain(), without("party")].map(|catalogue| {
-        let mut world = new_world(catalogue, DEFAULT_LOT, DEFAULT_HOUSEHOLD, 0).unwrap();
+        let mut world = new_world(catalogue, DEFAULT_LOT, DEFAULT_HOUSEHOLD, 0, &Default::default()).unwrap();
         world.pass(10 * 60 + 30);
         let phone = world
             .lot

@@ -24,7 +24,7 @@ use crate::time::{self, TICKS_PER_MINUTE};
 use crate::{Build, Cause, Choice, Command, Lot, ObjectId, Person, SimId, Target, World};
 
 fn plain() -> Arc<Catalogue> {
-    Content::catalogue(&[]).unwrap()
+    Content::plain().unwrap()
 }
 
 /// The built-in content, with the entries in `text` added or replaced.
@@ -41,7 +41,7 @@ fn changed(change: impl FnOnce(&mut Catalogue)) -> Arc<Catalogue> {
 }
 
 fn cottage(seed: u64) -> World {
-    new_world(plain(), DEFAULT_LOT, DEFAULT_HOUSEHOLD, seed).unwrap()
+    new_world(plain(), DEFAULT_LOT, DEFAULT_HOUSEHOLD, seed, &Default::default()).unwrap()
 }
 
 /// An open yard of 30 by 12 metres at noon on a Monday, to set a scene in.

@@ -125,7 +125,7 @@ fn go_to(world: &mut World, sort: &str) {
 
 /// A town with nobody of the player's in it, seen at one of its places.
 fn watching(catalogue: Arc<Catalogue>, sort: &str, seed: u64) -> World {
-    let mut world = new_world(catalogue, DEFAULT_LOT, DEFAULT_HOUSEHOLD, seed).unwrap();
+    let mut world = new_world(catalogue, DEFAULT_LOT, DEFAULT_HOUSEHOLD, seed, &Default::default()).unwrap();
     (0..4).for_each(|id| world.apply(Command::MoveOut(SimId(id))).unwrap());
     go_to(&mut world, sort);
     world
@@ -266,7 +266,7 @@ fn a_game_saved_at_the_restaurant_plays_on_past_midnight_to_the_same_hash() {
     go_to(&mut world, "restaurant");
     world.pass(50);
     crate::content::save::write(&world, &path).unwrap();
-    let (mut loaded, _) = crate::content::save::read(&path, plain()).unwrap();
+    let (mut loaded, _) = crate::content::save::read(&path, plain(), &Default::default()).unwrap();
     [&mut world, &mut loaded].into_iter().for_each(|world| world.pass(8 * 60));
     assert_eq!((world.town.day, loaded.state_hash()), (1, world.state_hash()));
 }

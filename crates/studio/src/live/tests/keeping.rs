@@ -82,7 +82,10 @@ fn a_recovered_game_does_not_replace_a_newer_save_unasked() {
     player.driver.settle();
     player.driver.press(Modifiers::COMMAND, Key::S);
     assert!(player.driver.studio().dialogs.is_busy());
-    assert_eq!(content::save::read(&path, world.catalogue.clone()).unwrap().0.tick, world.tick);
+    assert_eq!(
+        content::save::read(&path, world.catalogue.clone(), &Default::default()).unwrap().0.tick,
+        world.tick
+    );
 }
 
 #[test]

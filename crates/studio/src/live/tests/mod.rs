@@ -58,14 +58,20 @@ struct Player {
 }
 
 fn new_world() -> World {
-    content::new_world(Content::catalogue(&[]).unwrap(), content::DEFAULT_LOT, content::DEFAULT_HOUSEHOLD, 7)
-        .unwrap()
+    content::new_world(
+        Content::plain().unwrap(),
+        content::DEFAULT_LOT,
+        content::DEFAULT_HOUSEHOLD,
+        7,
+        &Default::default(),
+    )
+    .unwrap()
 }
 
 impl Player {
     /// With the game paused at its first tick.
     fn new(world: World) -> Self {
-        let mut game = Game::new(world, &[], None).unwrap();
+        let mut game = Game::new(world, &[], None, &Default::default()).unwrap();
         game.clock.is_paused = true;
         let live =
             Rc::new(RefCell::new(Live { wanted: None, play: Some(Play::new(game)), ..Live::default() }));
@@ -189,7 +195,10 @@ fn a_player_keeps_an_album_and_exports_it_as_a_comic() {
     assert_eq!(html.matches("data:image/jpeg").count(), 2);
     assert!(image::open(&picture).unwrap().width() > 2 * akimbo_render::comic::PICTURE.x);
     content::save::write(&player.world(), &save).unwrap();
-    assert_eq!(content::save::read(&save, player.world().catalogue).unwrap().0.album, album);
+    assert_eq!(
+        content::save::read(&save, player.world().catalogue, &Default::default()).unwrap().0.album,
+        album
+    );
 }
 
 #[test]

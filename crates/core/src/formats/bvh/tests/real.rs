@@ -27,7 +27,7 @@ fn clips(folder: &str) -> Vec<Clip> {
 
 /// MakeHuman's neutral skeleton, which rests in A-pose.
 fn other_rig() -> Option<Arc<Skeleton>> {
-    Some(crate::formats::makehuman::load(&shared("data/makehuman")?).unwrap().skeleton)
+    Some(crate::formats::makehuman::load(&shared("data/makehuman")?, &Default::default()).unwrap().skeleton)
 }
 
 fn paths<const N: usize>(clip: &Clip, roles: [Role; N]) -> Vec<[Vec3; N]> {

@@ -7,7 +7,6 @@ use percent_encoding::percent_decode_str;
 use super::Beside;
 use super::schema::damaged;
 use crate::Result;
-use crate::formats::reach;
 
 pub(super) fn read(uri: &str, beside: Beside) -> Result<Vec<u8>> {
     if let Some(data) = uri.strip_prefix("data:") {
@@ -19,5 +18,5 @@ pub(super) fn read(uri: &str, beside: Beside) -> Result<Vec<u8>> {
     let name = name.map_err(|_| damaged(format!("the path `{uri}` is not in UTF-8")))?;
     // `file:` names a path on this disk, and no other scheme does.
     let path = name.strip_prefix("file:///").map(|rest| format!("/{rest}"));
-    beside(&reach::local(path.as_deref().unwrap_or(&name))?)
+    beside(path.as_deref().unwrap_or(&name).as_ref())
 }

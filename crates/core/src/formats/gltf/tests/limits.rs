@@ -3,8 +3,8 @@
 use serde_json::{Value, json};
 
 use super::{character_of, floats, triangle, with_bytes, with_file};
-use crate::formats::{bvh, file, limits, reach};
-use crate::{Animation, Character};
+use crate::formats::{bvh, file, limits};
+use crate::{Access, Animation, Character};
 
 /// Why it is refused, having taken less than a megabyte besides the file's own text.
 fn refusal(gltf: &Value) -> String {
@@ -89,12 +89,18 @@ fn a_file_outside_the_folder_is_read_only_once_the_user_allows_it_and_a_url_neve
         std::os::unix::fs::symlink(&maps, path.with_file_name("link")).unwrap();
         uris.push("link/skin.png".to_owned());
     }
+    let access = Access::default();
     let warnings = |uri: &str| {
-        std::fs::write(&path, textured(uri).to_string()).unwrap();
-        with_file(&path, |document| document.character()).unwrap().warnings.concat()
+        let (text, beside) = (textured(uri).to_string(), access.files_beside(&path));
+        super::Document::parse(&path, text.as_bytes(), &beside)
+            .unwrap()
+            .character()
+            .unwrap()
+            .warnings
+            .concat()
     };
     assert!(uris.iter().all(|uri| warnings(uri).contains("outside its own folder")));
-    reach::allow(&maps).unwrap();
+    access.allow([&maps]);
     assert!(uris.iter().all(|uri| warnings(uri).is_empty()));
     assert!(character_of(&textured("made-up:skin.png")).unwrap().warnings[0].contains("fetches no URL"));
 }

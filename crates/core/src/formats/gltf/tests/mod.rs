@@ -13,20 +13,20 @@ use base64::Engine;
 use glam::Quat;
 use serde_json::{Value, json};
 
-use super::{Document, files_beside, write};
+use super::{Document, write};
 use crate::body::{CharacterData, ShapedMesh};
 use crate::formats::file;
 use crate::rig::{Role, Side};
-use crate::{Clip, Result};
+use crate::{Access, Clip, Result};
 
 fn with_file<T>(path: &Path, read: impl FnOnce(&Document) -> Result<T>) -> Result<T> {
-    read(&Document::parse(path, &file::read(path)?, &files_beside(path))?)
+    read(&Document::parse(path, &file::read(path)?, &Access::default().files_beside(path))?)
 }
 
 fn with_bytes<T>(bytes: &[u8], read: impl FnOnce(&Document) -> Result<T>) -> Result<T> {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("made.gltf");
-    read(&Document::parse(&path, bytes, &files_beside(&path))?)
+    read(&Document::parse(&path, bytes, &Access::default().files_beside(&path))?)
 }
 
 fn character_of(gltf: &Value) -> Result<CharacterData> {
@@ -178,7 +178,8 @@ fn a_scaled_and_turned_armature_is_stood_upright() {
     for scale in [0.01, 100.0] {
         gltf["nodes"][armature]["scale"] = json!([scale, scale, scale]);
         gltf["nodes"][armature]["rotation"] = json!(Quat::from_rotation_x(90_f32.to_radians()).to_array());
-        let (text, beside) = (gltf.to_string(), files_beside(&path));
+        let (text, access) = (gltf.to_string(), Access::default());
+        let beside = access.files_beside(&path);
         let stood = Document::parse(&path, text.as_bytes(), &beside).unwrap().character().unwrap();
         let mut pairs = original.meshes[0].positions.iter().zip(&stood.meshes[0].positions);
         assert!(pairs.all(|(a, b)| a.distance(*b) < 1e-3));

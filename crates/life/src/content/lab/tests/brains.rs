@@ -7,8 +7,9 @@ use crate::time::TICKS_PER_DAY;
 use crate::{Command, World};
 
 fn household(kind: Kind, brake: bool, seed: u64) -> World {
-    let catalogue = Content::catalogue(&[]).unwrap();
-    let mut world = new_world(catalogue.clone(), DEFAULT_LOT, DEFAULT_HOUSEHOLD, seed).unwrap();
+    let catalogue = Content::plain().unwrap();
+    let mut world =
+        new_world(catalogue.clone(), DEFAULT_LOT, DEFAULT_HOUSEHOLD, seed, &Default::default()).unwrap();
     world.apply(Command::Brain(household_brain(kind, brake, &catalogue).unwrap())).unwrap();
     world
 }
@@ -69,7 +70,8 @@ fn a_brain_survives_a_save_in_the_middle_of_a_plan() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("game.json");
     crate::content::save::write(&world, &path).unwrap();
-    let (mut loaded, _) = crate::content::save::read(&path, world.catalogue.clone()).unwrap();
+    let (mut loaded, _) =
+        crate::content::save::read(&path, world.catalogue.clone(), &Default::default()).unwrap();
     [&mut world, &mut loaded].into_iter().for_each(|world| world.run(2000));
     assert_eq!(world.state_hash(), loaded.state_hash());
 }
