@@ -4,6 +4,7 @@ use glam::Vec3;
 
 use super::*;
 use crate::body::{CharacterData, Fit, Garment, Ramp, Slider, SliderId, TargetRule, Tie};
+use crate::contact::limbs::Posed;
 use crate::contact::{Hold, Pose};
 use crate::rig::Part;
 use crate::{Shape, contact};
@@ -110,24 +111,39 @@ fn outside_every_zone_the_hand_is_left_alone() {
 
 #[test]
 fn overlapping_slots_share_the_hand() {
-    let sumo = preset("sumo");
+    let (sumo, neutral) = (preset("sumo"), preset("neutral"));
+    // Where the slots ask for the palm, and where the arm puts it.
     let with = |names: &[&str]| {
         let animation =
             marked(&adult(), "hands-on-hips", [names.iter().map(|name| slot(name)).collect(), vec![]]);
-        palm(&sumo, &frame(&sumo, &animation, Correction::Slots, 2.0), Side::Left)
+        let [on_sumo, keyed] = [&sumo, &neutral].map(|body| frame(body, &animation, Correction::Off, 2.0));
+        let keyed: Vec<Vec3A> = keyed.model().iter().map(|joint| joint.translation).collect();
+        let (rig, mut pose) = (sumo.humanoid().unwrap(), Pose::new(&adult()));
+        animation.sample_exactly(2.0, &mut pose);
+        let aim = Posed { body: &sumo, rig, model: on_sumo.model(), neutral: &keyed }.aims(Some(&pose.hands))[2];
+        let wrist = on_sumo.model()[rig.arm(Side::Left).limb.end.index()].translation;
+        let goal = aim.end + aim.turn * (palm(&sumo, &on_sumo, Side::Left) - wrist);
+        [goal, palm(&sumo, &frame(&sumo, &animation, Correction::Slots, 2.0), Side::Left)]
     };
     let (side, front) = (with(&["hip.side.left"]), with(&["hip.front.left"]));
-    assert!(side.distance(front) > 0.02);
-    assert!(
-        with(&["hip.side.left", "hip.front.left"]).distance(side.midpoint(front))
-            < 0.2 * side.distance(front)
-    );
+    let both = with(&["hip.side.left", "hip.front.left"]);
+    assert!(side[1].distance(front[1]) > 0.15);
+    let [goal, reached] = [0, 1].map(|index| both[index].distance(side[index].midpoint(front[index])));
+    // The goals are shared exactly. The palm is not quite between, as an arm eases into its reach and its wrist's limit.
+    assert!(goal < 1e-4 && reached < 0.008, "{goal} {reached}");
 }
 
 #[test]
 fn a_hand_that_crosses_zones_does_not_jump_and_no_bone_stretches() {
+    // A sumo's head is hardly larger than another's, so a hand on it is moved less than one on his belly.
+    crosses_zones_smoothly("scratch-head", 0.08);
+    crosses_zones_smoothly("rub-belly", 0.2);
+}
+
+/// On a sumo, on which slots must move a hand by at least `least_shift` metres.
+fn crosses_zones_smoothly(clip: &str, least_shift: f32) {
     let body = preset("sumo");
-    let animation = Animation::new(&adult(), &Clip::built_in("scratch-head").unwrap(), None).unwrap();
+    let animation = Animation::new(&adult(), &Clip::built_in(clip).unwrap(), None).unwrap();
     assert!(animation.markup().hands.iter().any(|spans| spans.len() >= 3));
     let [mut off, mut slots] =
         [Correction::Off, Correction::Slots].map(|level| Performance::new(&body, &animation, level).player());
@@ -144,7 +160,7 @@ fn a_hand_that_crosses_zones_does_not_jump_and_no_bone_stretches() {
             assert!((length(off) - length(slots)).abs() < 1e-5);
         }
     }
-    assert!(shifts.iter().flatten().any(|shift| shift.length() > 0.04));
+    assert!(shifts.iter().flatten().any(|shift| shift.length() > least_shift));
     let step = shifts
         .windows(2)
         .flat_map(|pair| [0, 1].map(|side| pair[0][side].distance(pair[1][side])))

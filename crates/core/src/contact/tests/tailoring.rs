@@ -1,3 +1,5 @@
+use rayon::prelude::*;
+
 use super::*;
 use crate::Shape;
 use crate::audit::{Reference, Settings, Surface, Tolerances, Totals};
@@ -16,23 +18,26 @@ fn measure(body: &Body, animation: &Animation, level: Correction) -> Totals {
 #[test]
 fn built_in_clips_are_clean_on_every_preset_undressed_and_in_the_puffer() {
     let character = adult();
-    let shapes = character.preset_names().map(|name| character.preset(name).unwrap());
-    let shapes: Vec<Shape> = shapes.flat_map(|shape| [shape.clone(), shape.wearing("puffer")]).collect();
-    let surfaces: Vec<Surface> =
-        shapes.iter().map(|shape| Surface::new(&Body::new(&character, shape).unwrap()).unwrap()).collect();
-    let neutral = Surface::new(&Body::new(&character, &Shape::default()).unwrap()).unwrap();
-    let mut totals = Totals::default();
-    for name in ["hands-on-hips", "arms-crossed", "rub-belly", "facepalm", "clap", "sit", "walk"] {
-        let settings = Settings { tolerances: Tolerances::default(), stride: 5 };
-        let reference = Reference::new(&neutral, built_in(&character, name), settings).unwrap();
-        surfaces
-            .iter()
-            .for_each(|surface| totals.add(&reference.audit(surface, Correction::Full).unwrap().totals));
+    let shapes: Vec<Shape> = character.preset_names().map(|name| character.preset(name).unwrap()).collect();
+    let surface = |shape: &Shape| Surface::new(&Body::new(&character, shape).unwrap()).unwrap();
+    let neutral = surface(&Shape::default());
+    let reference = |name: &String| {
+let whole = built_in(&character, name);
+Reference::new(&neutral, whole.excerpt(0.0, whole.duration()).unwrap(), Settings::default()).unwrap() };
+    let references: Vec<Reference> = crate::formats::builtin::clip_names().iter().map(reference).collect();
+    assert_eq!((references.len(), shapes.len()), (39, 6));
+
+    // The manual's figures, measured as `akimbo check --built-in --random 0` measures them.
+    for (outfit, most_sunk) in [(None, 0), (Some("puffer"), 1)] {
+        let mut totals = Totals::default();
+        for shape in &shapes {
+            let surface = surface(&outfit.into_iter().fold(shape.clone(), Shape::wearing));
+            let audit = |clip: &Reference| clip.audit(&surface, Correction::Full).unwrap().totals;
+references.par_iter().map(audit).collect::<Vec<_>>().iter().for_each(|own| totals.add(own));
+        }
+        let held = (1000.0 * totals.touches_held as f64 / totals.touches as f64).round();
+        assert!(totals.hand_sunk <= most_sunk && totals.forearm_sunk == 0 && held >= 997.0, "{outfit:?}: {totals:?}");
     }
-    assert!(
-        totals.hand_sunk * 100 <= totals.samples && totals.touches_held * 100 >= totals.touches * 85,
-        "{totals:?}"
-    );
 }
 
 #[test]
