@@ -15,7 +15,7 @@ pub(super) fn run(files: Vec<PathBuf>, access: &Access) -> Result<()> {
         Ok(display) => akimbo_studio::run(display, Launch { files, access: access.clone(), workspace: None }),
         Err(_) if files.is_empty() => preview::run(&preview::greeting(), access),
         Err(_) => {
-            let (name, body, animation) = akimbo_studio::glimpse(&files, access, output::warn)?;
+            let (name, body, animation) = akimbo_studio::open_for_preview(&files, access, output::warn)?;
             output::warn("there is no display to open the studio on, so this is a preview");
             preview::greet(name, body, &animation)
         }

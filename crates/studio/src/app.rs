@@ -5,6 +5,7 @@ use std::path::Path;
 use egui::accesskit::Role;
 use egui::{Align, Frame, Key, Layout, Margin, Panel, Sense, Ui, WidgetInfo, vec2};
 
+use super::dialogs::questions::{self, Answer};
 use super::menus::{command, command_shift, key};
 use super::{Launch, Menu, Menus, Studio, Workspace, document, help, theme, widgets, workspace};
 
@@ -60,7 +61,7 @@ impl App {
         self.take_files(&ctx);
         let menus = self.commands(&ctx);
         self.studio.is_closing = self.closing.is_some();
-        self.attend_to_journals(&ctx);
+        self.update_journals(&ctx);
 
         let bar = Frame::new().fill(theme::DEEP).inner_margin(Margin::symmetric(8, 0));
         Panel::top("menus").frame(bar).exact_size(34.0).resizable(false).show(ui, |ui| {
@@ -84,7 +85,7 @@ impl App {
             ui.push_id(workspace.title(), |ui| workspace.show(ui, &mut self.studio));
         }
 
-        document::attend(ui, &mut self.studio);
+        document::update(ui, &mut self.studio);
         self.close(&ctx);
         if self.studio.document.is_closed() {
             self.workspaces.iter_mut().for_each(|workspace| workspace.clear_journal());
@@ -92,9 +93,9 @@ impl App {
         self.shows_help = self.shows_help && help::gestures(&ctx);
         help::drop_target(&ctx);
         let Studio { document, lineup, graphics, jobs, messages, dialogs, wanted, .. } = &mut self.studio;
-        lineup.attend(&ctx, document, jobs, messages);
+        lineup.update(&ctx, document, jobs, messages);
         messages.report(graphics.end_frame());
-        jobs.attend(&ctx, messages);
+        jobs.update(&ctx, messages);
         dialogs.show(&ctx);
         messages.show(&ctx);
         if wanted.is_some() {
@@ -103,7 +104,7 @@ impl App {
     }
 
     /// One question is asked at a time, and the document's come first.
-    fn attend_to_journals(&mut self, ctx: &egui::Context) {
+    fn update_journals(&mut self, ctx: &egui::Context) {
         let mut is_asking =
             self.studio.document.is_asking() || self.studio.dialogs.is_busy() || self.closing.is_some();
         for workspace in &mut self.workspaces {
@@ -182,23 +183,17 @@ impl App {
             self.studio.document.request_close();
             return ctx.request_repaint();
         };
-        let (is_cancelled, is_dismissed) = widgets::dialog(ctx, "Save before closing?", 460.0, |ui| {
-            ui.label(format!("{} has changes that are not saved.", widgets::capitalised(&name)));
-            widgets::answers(ui, |ui| {
-                if widgets::primary_button(ui, "Save").clicked() {
-                    // Only the open workspace hears the answer of a file dialog.
-                    self.studio.go_to(workspace.title());
-                    let saved = workspace.save(&mut self.studio);
-                    self.studio.messages.report(saved);
-                }
-                let is_cancelled = ui.button("Cancel").clicked();
-                if ui.button("Don't save").clicked() {
-                    self.closing = Some(index + 1);
-                }
-                is_cancelled
-            })
-        });
-        self.closing.take_if(|_| is_cancelled || is_dismissed);
+        let words = format!("{} has changes that are not saved.", widgets::capitalised(&name));
+        match questions::save_first(ctx, "Save before closing?", |ui| drop(ui.label(words))) {
+            Some(Answer::Save) => {
+                // Only the open workspace hears the answer of a file dialog.
+                self.studio.go_to(workspace.title());
+                workspace.save(&mut self.studio);
+            }
+            Some(Answer::Discard) => self.closing = Some(index + 1),
+            Some(Answer::Cancel) => self.closing = None,
+            None => {}
+        }
     }
 
     fn open_file(&mut self, path: &Path) {

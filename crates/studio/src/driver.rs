@@ -17,7 +17,7 @@ use super::graphics::FORMAT;
 use super::{Dialogs, Graphics, Launch, Studio, theme};
 
 /// For a slow machine; no measure of speed.
-const PATIENCE: Duration = Duration::from_secs(240);
+const TIMEOUT: Duration = Duration::from_secs(240);
 
 /// Keeps egui's textures until a picture is taken, which the studio's own device draws.
 struct Deferred(Rc<RefCell<TexturesDelta>>);
@@ -132,7 +132,7 @@ impl Driver {
     pub fn wait_for(&mut self, what: &str, mut test: impl FnMut(&mut Self) -> bool) {
         let started = Instant::now();
         while !test(self) {
-            assert!(started.elapsed() < PATIENCE, "waited in vain for {what}");
+            assert!(started.elapsed() < TIMEOUT, "waited in vain for {what}");
             std::thread::sleep(Duration::from_millis(25));
             self.harness.step();
         }

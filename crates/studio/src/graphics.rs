@@ -17,11 +17,11 @@ use super::{Studio, theme};
 
 /// egui takes textures that hold sRGB values as they are.
 pub(super) const FORMAT: TextureFormat = TextureFormat::Rgba8Unorm;
-/// The share of a view's width and height that is drawn while it moves, at each step of haste.
+/// The share of a view's width and height that is drawn while it moves, at each step of coarseness.
 const SCALES: [f32; 6] = [1.0, 1.0, 0.8, 0.65, 0.5, 0.4];
-/// Seconds a frame, beyond which haste rises and below which it falls.
+/// Seconds a frame, beyond which coarseness rises and below which it falls.
 const SLOW: f32 = 1.0 / 14.0;
-const BRISK: f32 = 1.0 / 30.0;
+const FAST: f32 = 1.0 / 30.0;
 /// A view that has not changed for this long is drawn again in full.
 const REST: Duration = Duration::from_millis(250);
 
@@ -45,7 +45,7 @@ pub(super) struct Graphics {
     /// The textures of others that this frame shows.
     borrowed: Vec<TextureId>,
     /// An index into `SCALES`.
-    haste: usize,
+    coarseness: usize,
     /// The lengths of the latest frames in which a view moved.
     timings: Vec<f32>,
     has_moved: bool,
@@ -64,7 +64,7 @@ impl Graphics {
             images: HashMap::new(),
             canvases: HashMap::new(),
             borrowed: Vec::new(),
-            haste: 0,
+            coarseness: 0,
             timings: Vec::new(),
             has_moved: false,
             has_drawn: false,
@@ -107,8 +107,8 @@ impl Graphics {
     }
 
     /// 0 while frames are quick. From 1, moving figures should take coarser meshes; views shrink by themselves.
-    pub fn haste(&self) -> usize {
-        self.haste
+    pub fn coarseness(&self) -> usize {
+        self.coarseness
     }
 
     /// Shows a view in a rectangle, whatever its own viewport says. It is drawn anew only if it has changed.
@@ -126,7 +126,7 @@ impl Graphics {
             Some(old) if old.holds == holds => (false, old.changed),
             _ => (true, Instant::now()),
         };
-        let scale = if changed.elapsed() < REST { SCALES[self.haste] } else { 1.0 };
+        let scale = if changed.elapsed() < REST { SCALES[self.coarseness] } else { 1.0 };
         let size = (whole * scale).ceil().as_uvec2();
         let is_sharper = old.is_none_or(|old| old.size.x < size.x);
         if is_changed || is_sharper {
@@ -197,7 +197,7 @@ impl Graphics {
         self.failure.take().map_or(Ok(()), Err)
     }
 
-    /// Takes the seconds of work in a frame, and picks the haste for those to come.
+    /// Takes the seconds of work in a frame, and picks the coarseness for those to come.
     pub fn pace(&mut self, seconds: f32) {
         if !std::mem::take(&mut self.has_moved) {
             return;
@@ -208,9 +208,9 @@ impl Graphics {
             self.timings.len() >= count && self.timings.iter().rev().take(count).all(|&seconds| test(seconds))
         };
         if all(3, |seconds| seconds > SLOW) {
-            self.haste = (self.haste + 1).min(SCALES.len() - 1);
-        } else if all(20, |seconds| seconds < BRISK) {
-            self.haste = self.haste.saturating_sub(1);
+            self.coarseness = (self.coarseness + 1).min(SCALES.len() - 1);
+        } else if all(20, |seconds| seconds < FAST) {
+            self.coarseness = self.coarseness.saturating_sub(1);
         } else if self.timings.len() < 200 {
             return;
         }
@@ -277,7 +277,7 @@ pub(super) fn photograph(
         painter,
         std::mem::take(&mut graphics.images),
         std::mem::take(&mut graphics.canvases),
-        std::mem::take(&mut graphics.haste),
+        std::mem::take(&mut graphics.coarseness),
         std::mem::replace(&mut graphics.draws_views, true),
     );
     let ctx = egui::Context::default();
@@ -289,6 +289,7 @@ pub(super) fn photograph(
     let (graphics, shapes) =
         (&mut studio.graphics, ctx.tessellate(std::mem::take(&mut output.shapes), density));
     let picture = graphics.picture(&mut output.textures_delta, &shapes, size, density);
-    (graphics.painter, graphics.images, graphics.canvases, graphics.haste, graphics.draws_views) = window;
+    (graphics.painter, graphics.images, graphics.canvases, graphics.coarseness, graphics.draws_views) =
+        window;
     picture
 }

@@ -1,6 +1,6 @@
 //! The mouse's part in the studio, which no menu shows, and the sign that files may be dropped.
 
-use egui::{Align2, Context, FontId, Grid, Stroke, StrokeKind};
+use egui::{Align2, Context, Grid, Stroke, StrokeKind};
 
 use super::{theme, widgets};
 
@@ -63,6 +63,6 @@ pub(super) fn drop_target(ctx: &Context) {
         let rect = ctx.content_rect().shrink(10.0);
         painter.rect(rect, 12, theme::PLATE, Stroke::new(2.0, theme::ACCENT), StrokeKind::Inside);
         let text = "Drop clips, folders, a character, bodies or a project";
-        painter.text(rect.center(), Align2::CENTER_CENTER, text, FontId::proportional(24.0), theme::TEXT);
+        widgets::text(&painter, rect.center(), Align2::CENTER_CENTER, text, 24.0, theme::TEXT);
     }
 }

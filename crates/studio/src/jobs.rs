@@ -13,7 +13,7 @@ use super::{Messages, theme};
 /// A job that ends sooner is never shown.
 const NOTICEABLE: Duration = Duration::from_millis(300);
 /// How often the window wakes to look at running jobs.
-const GLANCE: Duration = Duration::from_millis(60);
+const POLL_INTERVAL: Duration = Duration::from_millis(60);
 
 /// What a job and the interface tell each other.
 pub(super) struct Progress {
@@ -45,6 +45,13 @@ impl<T> Job<T> {
     /// The result, once, when there is one.
     pub fn take(&self) -> Option<T> {
         self.result.try_recv().ok()
+    }
+
+    /// The result of the job in `slot`, which is emptied once that has ended in any way.
+    pub fn finish(slot: &mut Option<Self>) -> Option<T> {
+        let result = slot.as_ref()?.take();
+        slot.take_if(|job| result.is_some() || job.is_cancelled());
+        result
     }
 
     /// Whether the user cancelled it, or it broke down: no result will come.
@@ -92,7 +99,7 @@ impl Jobs {
     }
 
     /// Forgets the jobs that have ended, and keeps the window awake until their results have been seen.
-    pub fn attend(&mut self, ctx: &egui::Context, messages: &mut Messages) {
+    pub fn update(&mut self, ctx: &egui::Context, messages: &mut Messages) {
         for (progress, thread) in self.running.extract_if(.., |(_, thread)| thread.is_finished()) {
             if let (Err(_), Some(progress)) = (thread.join(), progress.upgrade()) {
                 progress.is_cancelled.store(true, Relaxed);
@@ -102,7 +109,7 @@ impl Jobs {
             ctx.request_repaint();
         }
         if !self.running.is_empty() {
-            ctx.request_repaint_after(GLANCE);
+            ctx.request_repaint_after(POLL_INTERVAL);
         }
     }
 
@@ -127,7 +134,7 @@ mod tests {
     fn finish(jobs: &mut Jobs, messages: &mut Messages) {
         while !jobs.is_idle() {
             std::thread::sleep(Duration::from_millis(1));
-            jobs.attend(&egui::Context::default(), messages);
+            jobs.update(&egui::Context::default(), messages);
         }
     }
 

@@ -14,6 +14,12 @@ use serde::{Deserialize, Serialize};
 
 const FORMAT: u32 = 1;
 
+/// All that it takes to open one kind of work again as it was.
+pub(super) trait Recoverable: Serialize + DeserializeOwned {
+    /// What the user was doing, such as "played", and the names of what was kept.
+    fn describe(&self) -> (String, &[String]);
+}
+
 #[derive(Serialize, Deserialize)]
 struct Entry<R> {
     format: u32,
@@ -38,7 +44,7 @@ pub(super) struct Orphan<R> {
     claim: Claim,
 }
 
-/// Of one kind of work, which a record `R` opens again as it was.
+/// Of one kind of work.
 pub(super) struct Journal<R> {
     folder: PathBuf,
     /// Made when there is first something to keep.
@@ -53,7 +59,7 @@ pub(super) struct Journal<R> {
     warning: Option<String>,
 }
 
-impl<R: Serialize + DeserializeOwned> Journal<R> {
+impl<R: Recoverable> Journal<R> {
     pub fn open(folder: PathBuf, access: &Access) -> Self {
         let paths = std::fs::read_dir(&folder).into_iter().flatten().flatten().map(|entry| entry.path());
         let locks = paths.filter(|path| file::extension(path) == "lock");

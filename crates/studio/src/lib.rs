@@ -10,6 +10,7 @@ mod document;
 #[cfg(test)]
 mod driver;
 mod graphics;
+mod headless;
 mod help;
 mod jobs;
 mod journal;
@@ -33,7 +34,6 @@ mod transport;
 mod viewport;
 mod widgets;
 mod window;
-mod windowless;
 mod workspace;
 
 use std::path::PathBuf;
@@ -44,6 +44,7 @@ use akimbo_render::{Gpu, device_lost};
 use self::dialogs::Dialogs;
 use self::document::Document;
 use self::graphics::Graphics;
+pub use self::headless::{Headless, open_for_preview};
 use self::jobs::{Job, Jobs};
 pub use self::lab::Lab;
 use self::lineup::Lineup;
@@ -54,7 +55,6 @@ use self::recent::Recent;
 use self::transport::Transport;
 use self::viewport::{Pane, Viewport};
 pub use self::window::run;
-pub use self::windowless::{Rehearsal, glimpse};
 use self::workspace::Workspace;
 
 /// What the studio starts with.

@@ -5,7 +5,7 @@ use akimbo_core::{Body, Correction};
 use egui::{Align, Align2, CentralPanel, Layout, Panel, RichText, Ui, vec2};
 
 use super::lineup::{Entry, Gallery};
-use super::widgets::{self, Gauge};
+use super::widgets::{self, SliderBar};
 use super::{Menus, Studio, Workspace, theme};
 
 pub(super) const TITLE: &str = "Start";
@@ -48,13 +48,8 @@ impl Workspace for Start {
                 next_steps(controls, studio);
             });
         });
-        let entry = |name: &str, body: &Body, level| Entry {
-            name: name.into(),
-            body: body.clone(),
-            level,
-            id: None,
-            at_rest: false,
-        };
+        let entry =
+            |name: &str, body: &Body, level| Entry { name: name.into(), body: body.clone(), level, id: None };
         let entries = [
             entry("neutral", studio.document.neutral(), Correction::Off),
             entry("uncorrected", &body, Correction::Off),
@@ -67,13 +62,7 @@ impl Workspace for Start {
                 ("Hands follow the body", theme::GOOD),
             ];
             for (tile, (text, colour)) in self.gallery.show(ui, studio, &entries).iter().zip(words) {
-                widgets::tag(
-                    &tile.pane.painter,
-                    tile.pane.rect.left_top() + vec2(8.0, 8.0),
-                    Align2::LEFT_TOP,
-                    text,
-                    colour,
-                );
+                tile.pane.tag(Align2::LEFT_TOP, [8.0, 8.0], text, colour);
             }
         });
         self.body = Some(body);
@@ -83,7 +72,7 @@ impl Workspace for Start {
 fn reshape(ui: &mut Ui, studio: &mut Studio, body: &mut Body, slider: &Slider) {
     let mut value = body.shape().sliders.get(&slider.name).copied().unwrap_or(slider.default);
     let name = format!("Drag to change the {}", slider.name);
-    if ui.add(Gauge::new(&name, &mut value, slider.min..=slider.max, slider.min).on_a_rail()).changed() {
+    if ui.add(SliderBar::new(&name, &mut value, slider.min..=slider.max, slider.min).on_a_rail()).changed() {
         let reshaped = Body::new(body.character(), &body.shape().clone().with_slider(&slider.name, value));
         *body = studio.messages.report(reshaped).unwrap_or_else(|| body.clone());
     }

@@ -1,10 +1,12 @@
 //! Colours, type and spacing. Slate panels stay quiet beside the bright stage, and colour always means something.
 
+use std::ops::RangeInclusive;
+
 use akimbo_core::rig::Side;
 use egui::epaint::Shadow;
 use egui::style::{ScrollStyle, WidgetVisuals};
 use egui::{
-    Color32, CornerRadius, FontDefinitions, FontFamily, FontId, Frame, Margin, Stroke, TextStyle, vec2,
+    Color32, CornerRadius, FontDefinitions, FontFamily, FontId, Frame, Margin, Panel, Stroke, TextStyle, vec2,
 };
 
 /// Bars, wells and the gaps between views.
@@ -37,6 +39,11 @@ pub(super) fn hand(side: Side) -> Color32 {
 /// For a side or bottom panel.
 pub(super) fn panel() -> Frame {
     Frame::new().fill(PANEL).inner_margin(Margin::symmetric(12, 10))
+}
+
+/// A side panel of this width, which the user can drag within a range.
+pub(super) fn resizable(side: Panel, width: f32, range: RangeInclusive<f32>) -> Panel {
+    side.frame(panel()).default_size(width).size_range(range)
 }
 
 /// For the central panel, round the views.

@@ -3,7 +3,7 @@
 use egui::{Key, Ui};
 
 use super::menus::{key, shift};
-use super::widgets::{Icon, icon_button};
+use super::widgets::{Icon, icon_button, picker};
 use super::{Menu, Menus};
 
 const SPEEDS: [f32; 5] = [0.1, 0.25, 0.5, 1.0, 2.0];
@@ -154,14 +154,7 @@ impl Transport {
         ui.spacing_mut().item_spacing.x = gap;
         step(self, ui, Icon::Last, "Go to the end", f32::INFINITY);
         self.is_looped ^= icon_button(ui, Icon::Loop, "Repeat", self.is_looped).clicked();
-        let speeds =
-            egui::ComboBox::from_id_salt("speed").width(62.0).selected_text(format!("{}×", self.speed));
-        let speeds = speeds.show_ui(ui, |ui| {
-            for speed in SPEEDS {
-                ui.selectable_value(&mut self.speed, speed, format!("{speed}×"));
-            }
-        });
-        speeds.response.accessible_name("Speed");
+        picker(ui, "Speed", 62.0, &mut self.speed, SPEEDS, |speed| format!("{speed}×"));
         let last = (self.duration * self.rate).round();
         let mut frame = (self.time * self.rate).round();
         let field = egui::DragValue::new(&mut frame).range(0.0..=last).speed(0.25).fixed_decimals(0);

@@ -3,10 +3,10 @@
 use akimbo_core::body::Ray;
 use akimbo_render::{Camera, View};
 use egui::accesskit::Role;
-use egui::{Painter, PointerButton, Pos2, Rect, Response, Sense, Ui, WidgetInfo};
+use egui::{Align2, Color32, Painter, PointerButton, Pos2, Rect, Response, Sense, Ui, WidgetInfo};
 use glam::{Vec2, Vec3};
 
-use super::Graphics;
+use super::{Graphics, widgets};
 
 const RADIANS_PER_POINT: f32 = 0.008;
 /// Points of scrolling that halve the distance.
@@ -33,10 +33,6 @@ impl Viewport {
     pub fn show(&mut self, ui: &mut Ui, name: &str) -> Pane {
         let rect = ui.available_rect_before_wrap();
         ui.advance_cursor_after_rect(rect);
-        self.show_at(ui, rect, name)
-    }
-
-    pub fn show_at(&mut self, ui: &Ui, rect: Rect, name: &str) -> Pane {
         let pane = Pane::new(ui, rect, name, self.camera);
         self.steer(&pane);
         Pane { camera: self.camera, ..pane }
@@ -92,6 +88,12 @@ impl Pane {
         graphics.show(ui, self.response.id, self.rect, view);
     }
 
+    /// Words on a plate, `inset` points within one of its corners or edges.
+    pub fn tag(&self, anchor: Align2, inset: [f32; 2], text: &str, colour: Color32) {
+        let at = anchor.pos_in_rect(&self.rect.shrink2(inset.into()));
+        widgets::tag(&self.painter, at, anchor, text, colour);
+    }
+
     pub fn aspect(&self) -> f32 {
         self.rect.width().max(1.0) / self.rect.height().max(1.0)
     }
@@ -121,9 +123,9 @@ impl Pane {
         Ray { origin, direction: (self.camera.target + rotation * beside.extend(0.0) - origin).normalize() }
     }
 
-    /// The ray under the pointer, while it is over the pane or drags from it.
-    pub fn pointer_ray(&self) -> Option<Ray> {
-        self.response.interact_pointer_pos().or(self.response.hover_pos()).map(|at| self.ray(at))
+    /// Where the pointer is, while it is over the pane or drags from it.
+    pub fn pointer(&self) -> Option<Pos2> {
+        self.response.interact_pointer_pos().or(self.response.hover_pos())
     }
 
     /// The point of the floor that is seen at a point of the screen.

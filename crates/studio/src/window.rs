@@ -19,19 +19,19 @@ use super::{Dialogs, Graphics, Launch, Studio, theme};
 
 /// Shows the studio until it is closed. `display` comes from [`akimbo_render::open_display`].
 pub fn run(display: EventLoop<()>, launch: Launch) -> Result<()> {
-    let mut host = Host { launch: Some(launch), open: None, outcome: Ok(()) };
+    let mut handler = EventHandler { launch: Some(launch), open: None, outcome: Ok(()) };
     let failed = |error| Error::new(format!("the window failed: {error}"), "start the studio again");
-    display.run_app(&mut host).map_err(failed)?;
-    host.outcome
+    display.run_app(&mut handler).map_err(failed)?;
+    handler.outcome
 }
 
-struct Host {
+struct EventHandler {
     launch: Option<Launch>,
-    open: Option<Open>,
+    open: Option<OpenWindow>,
     outcome: Result<()>,
 }
 
-impl Host {
+impl EventHandler {
     fn frame(&mut self, events: &ActiveEventLoop, must_paint: bool) {
         let Some(open) = &mut self.open else { return };
         events.set_control_flow(ControlFlow::Wait);
@@ -54,9 +54,9 @@ impl Host {
     }
 }
 
-impl ApplicationHandler for Host {
+impl ApplicationHandler for EventHandler {
     fn resumed(&mut self, events: &ActiveEventLoop) {
-        match self.launch.take().map(|launch| Open::new(events, launch)) {
+        match self.launch.take().map(|launch| OpenWindow::new(events, launch)) {
             Some(Ok(open)) => self.open = Some(open),
             Some(Err(error)) => self.close(events, Err(error)),
             None => {}
@@ -85,7 +85,7 @@ impl ApplicationHandler for Host {
     }
 }
 
-struct Open {
+struct OpenWindow {
     app: App,
     input: egui_winit::State,
     /// Input that waits for a frame of its own.
@@ -98,7 +98,7 @@ struct Open {
     screen: Screen,
 }
 
-impl Open {
+impl OpenWindow {
     fn new(events: &ActiveEventLoop, launch: Launch) -> Result<Self> {
         let attributes = Window::default_attributes()
             .with_title("Akimbo")
@@ -132,15 +132,15 @@ impl Open {
     /// Takes a new device if the old one is lost, and says whether it has.
     fn reconnect(&mut self, events: &ActiveEventLoop) -> Result<bool> {
         /// A device that is lost more often than this within that time is not worth another try.
-        const PATIENCE: (usize, Duration) = (3, Duration::from_secs(30));
+        const MOST_LOSSES: (usize, Duration) = (3, Duration::from_secs(30));
         if !self.screen.gpu.is_lost() {
             return Ok(false);
         }
         // Opening a device on a driver in trouble may be the end of the process.
         self.app.keep_work();
-        self.losses.retain(|loss| loss.elapsed() < PATIENCE.1);
+        self.losses.retain(|loss| loss.elapsed() < MOST_LOSSES.1);
         self.losses.push(Instant::now());
-        if self.losses.len() > PATIENCE.0 {
+        if self.losses.len() > MOST_LOSSES.0 {
             return Err(device_lost());
         }
         self.screen.reconnect(events)?;

@@ -30,10 +30,8 @@ pub trait Workspace {
         None
     }
 
-    /// Saves what [`Workspace::unsaved`] names, or asks where to.
-    fn save(&mut self, _studio: &mut Studio) -> Result<()> {
-        Ok(())
-    }
+    /// Saves what [`Workspace::unsaved`] names, or asks where to. It tells the user of a failure.
+    fn save(&mut self, _studio: &mut Studio) {}
 
     /// Gives its journal what is due. Called on every frame, whether or not it is the open one.
     fn keep_journal(&mut self, _studio: &mut Studio) {}

@@ -2,7 +2,7 @@
 
 use akimbo_core::Result;
 use akimbo_life::content::{self, Content};
-use akimbo_studio::{Launch, Live, Rehearsal};
+use akimbo_studio::{Headless, Launch, Live};
 
 use super::Bench;
 use crate::cli::output;
@@ -23,7 +23,7 @@ pub(super) fn measure(bench: &mut Bench) -> Result<()> {
         &Default::default(),
     )?;
     let launch = Launch { workspace: Some(Box::new(Live::with(world, &[], None))), ..Launch::default() };
-    let mut studio = match Rehearsal::new(launch) {
+    let mut studio = match Headless::new(launch) {
         Ok(studio) => studio,
         Err(error) => {
             output::warn(format!("drawing is not measured: {}", error.cause()));

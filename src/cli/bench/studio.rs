@@ -3,7 +3,7 @@
 use std::time::Instant;
 
 use akimbo_core::{Character, Result};
-use akimbo_studio::{Launch, Rehearsal};
+use akimbo_studio::{Headless, Launch};
 
 use super::{Bench, seconds};
 use crate::cli::output;
@@ -11,7 +11,7 @@ use crate::cli::output;
 pub(super) fn measure(bench: &mut Bench) -> Result<()> {
     const MOVES: usize = 200;
     let started = Instant::now();
-    let Ok(mut studio) = Rehearsal::new(Launch::default()) else {
+    let Ok(mut studio) = Headless::new(Launch::default()) else {
         output::warn("the studio is left out, as no graphics driver was found");
         return Ok(());
     };
@@ -41,7 +41,7 @@ pub(super) fn measure(bench: &mut Bench) -> Result<()> {
 }
 
 /// Runs frames, sixty a second, until the background work has ended. Returns the milliseconds of each.
-fn finish(studio: &mut Rehearsal) -> Result<Vec<f64>> {
+fn finish(studio: &mut Headless) -> Result<Vec<f64>> {
     let mut frames = Vec::new();
     while frames.len() < 3 || studio.is_working() {
         let mut outcome = Ok(());

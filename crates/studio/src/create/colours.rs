@@ -7,7 +7,7 @@ use egui::ecolor::HsvaGamma;
 use egui::{Color32, Popup, PopupCloseBehavior, Sense, Stroke, StrokeKind, TextEdit, Ui, WidgetInfo, vec2};
 
 use super::edit;
-use crate::widgets::{self, Gauge};
+use crate::widgets::{self, SliderBar};
 use crate::{Studio, theme};
 
 /// A body with more materials than this shows only its main ones at first.
@@ -31,12 +31,8 @@ pub(super) fn show(ui: &mut Ui, studio: &mut Studio, shows_all: &mut bool) {
         for (name, colour) in materials {
             let swatch = egui::Atom { size: Some(vec2(14.0, 14.0)), ..Default::default() };
             let response = ui.button((swatch, &name)).accessible_name(format!("Colour of {name}"));
-            ui.painter().circle(
-                response.rect.left_center() + vec2(15.0, 0.0),
-                7.0,
-                colour,
-                Stroke::new(1.0, theme::DEEP),
-            );
+            let centre = response.rect.left_center() + vec2(15.0, 0.0);
+            ui.painter().circle(centre, 7.0, colour, Stroke::new(1.0, theme::DEEP));
             let popup = Popup::from_toggle_button_response(&response)
                 .close_behavior(PopupCloseBehavior::CloseOnClickOutside);
             popup.show(|ui| picker(ui, studio, &name, colour));
@@ -95,8 +91,9 @@ fn mix(ui: &mut Ui, colour: &mut Color32) {
     let id = ui.make_persistent_id("mix");
     let kept = ui.data(|data| data.get_temp::<(Color32, HsvaGamma)>(id)).filter(|kept| kept.0 == *colour);
     let mut mixed = kept.map_or(HsvaGamma::from(*colour), |kept| kept.1);
-    let gauges = [("hue", &mut mixed.h), ("saturation", &mut mixed.s), ("brightness", &mut mixed.v)];
-    if gauges.map(|(name, value)| ui.add(Gauge::new(name, value, 0.0..=1.0, 0.0)).changed()).contains(&true) {
+    let bars = [("hue", &mut mixed.h), ("saturation", &mut mixed.s), ("brightness", &mut mixed.v)];
+    if bars.map(|(name, value)| ui.add(SliderBar::new(name, value, 0.0..=1.0, 0.0)).changed()).contains(&true)
+    {
         *colour = mixed.into();
         ui.data_mut(|data| data.insert_temp(id, (*colour, mixed)));
     }

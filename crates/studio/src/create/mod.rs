@@ -1,8 +1,8 @@
 //! Create: shapes, dresses and colours the selected body while the clip plays on it.
 
 mod colours;
-mod pull;
-mod pulls;
+mod effects;
+mod sculpt;
 mod sliders;
 #[cfg(test)]
 mod tests;
@@ -13,7 +13,7 @@ use std::hash::{BuildHasher, RandomState};
 use akimbo_core::Shape;
 use egui::{CentralPanel, Key, Panel, ScrollArea, Ui};
 
-use self::pull::Pulling;
+use self::sculpt::Sculpt;
 use self::sliders::Sliders;
 pub(super) use self::wardrobe::put_on;
 use super::lineup::{self, Gallery, Overlays, Timeline};
@@ -27,7 +27,7 @@ pub(super) struct Create {
     gallery: Gallery,
     timeline: Timeline,
     sliders: Sliders,
-    pulling: Pulling,
+    sculpt: Sculpt,
     /// The name as it is being typed.
     name: Option<String>,
     shows_all_colours: bool,
@@ -39,7 +39,7 @@ impl Default for Create {
             gallery: Gallery::with(Overlays { slots: true, ..Overlays::default() }),
             timeline: Timeline::without_findings(),
             sliders: Sliders::default(),
-            pulling: Pulling::default(),
+            sculpt: Sculpt::default(),
             name: None,
             shows_all_colours: false,
         }
@@ -73,7 +73,7 @@ impl Workspace for Create {
         Panel::left("shape").frame(theme::panel()).exact_size(width).resizable(false).show(ui, |ui| {
             widgets::section(ui, "Clip");
             super::preview::clip_picker(ui, studio);
-            self.sliders.show(ui, studio, self.pulling.sliders());
+            self.sliders.show(ui, studio, self.sculpt.sliders());
         });
         Panel::right("look").frame(theme::panel()).exact_size(width + 14.0).resizable(false).show(ui, |ui| {
             ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
@@ -90,9 +90,9 @@ impl Workspace for Create {
             self.gallery.toolbar(ui, studio);
             let mut entries = lineup::entries(studio);
             entries.retain(|entry| entry.id == Some(studio.document.selected().id));
-            self.gallery.left_orbits = !self.pulling.has_grip();
+            self.gallery.left_orbits = !self.sculpt.has_grip();
             for tile in self.gallery.show(ui, studio, &entries) {
-                self.pulling.show(&tile, studio);
+                self.sculpt.show(&tile, studio);
             }
         });
     }

@@ -4,7 +4,7 @@ use akimbo_core::Shape;
 use akimbo_core::body::Slider;
 use egui::{CollapsingHeader, RichText, ScrollArea, Ui};
 
-use crate::widgets::{self, Gauge};
+use crate::widgets::{self, SliderBar};
 use crate::{Studio, theme};
 
 /// Groups start open until this many sliders show.
@@ -54,19 +54,13 @@ impl Sliders {
                 let header =
                     header.default_open(before < SHOWN_AT_FIRST || is_searching).show_unindented(ui, |ui| {
                         members.iter().for_each(|index| {
-                            gauge(ui, studio, &shape, &sliders[*index], pulled.contains(index))
+                            slider_bar(ui, studio, &shape, &sliders[*index], pulled.contains(index))
                         });
                     });
                 if moved > 0 {
                     let at = egui::pos2(ui.max_rect().right() - 8.0, header.header_response.rect.center().y);
-                    let font = egui::FontId::proportional(12.0);
-                    ui.painter().text(
-                        at,
-                        egui::Align2::RIGHT_CENTER,
-                        format!("{moved} changed"),
-                        font,
-                        theme::WEAK,
-                    );
+                    let words = format!("{moved} changed");
+                    widgets::text(ui.painter(), at, egui::Align2::RIGHT_CENTER, &words, 12.0, theme::WEAK);
                 }
                 before += members.len();
             }
@@ -74,10 +68,11 @@ impl Sliders {
     }
 }
 
-fn gauge(ui: &mut Ui, studio: &mut Studio, shape: &Shape, slider: &Slider, is_pulled: bool) {
+fn slider_bar(ui: &mut Ui, studio: &mut Studio, shape: &Shape, slider: &Slider, is_pulled: bool) {
     let mut now = value(shape, slider);
-    let response = ui
-        .add(Gauge::new(&slider.name, &mut now, slider.min..=slider.max, slider.default).outlined(is_pulled));
+    let response = ui.add(
+        SliderBar::new(&slider.name, &mut now, slider.min..=slider.max, slider.default).outlined(is_pulled),
+    );
     if response.changed() {
         super::edit(studio, &format!("Change {}", slider.name), |shape| set(shape, slider, now));
     }

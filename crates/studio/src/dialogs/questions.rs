@@ -1,18 +1,20 @@
 //! The questions that more than one kind of work has to ask.
 
 use std::path::PathBuf;
-use std::time::Duration;
 
 use egui::{Context, Key, Ui};
 
+use crate::journal::{Journal, Orphan, Recoverable};
 use crate::theme;
 use crate::widgets::{answers, dialog, primary_button};
 
 pub(crate) const WIDTH: f32 = 460.0;
 
-pub(crate) enum Recovery {
-    Recover,
-    Decline { is_for_good: bool },
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Answer {
+    Save,
+    Discard,
+    Cancel,
 }
 
 pub(crate) fn list(ui: &mut Ui, items: &[String]) {
@@ -38,26 +40,43 @@ pub(crate) fn may_read(ctx: &Context, kind: &str, name: &str, places: &[PathBuf]
     answer.or(is_dismissed.then_some(false))
 }
 
-/// Offers the `items` that were kept `age` ago, while the user was at an `activity` such as "played".
-pub(crate) fn recover(ctx: &Context, activity: &str, items: &[String], age: Duration) -> Option<Recovery> {
+/// Asks what to do with the work that `describe` shows, which is about to be lost; `None` until the user has said.
+pub(crate) fn save_first(ctx: &Context, title: &str, describe: impl FnOnce(&mut Ui)) -> Option<Answer> {
+    let (answer, is_dismissed) = dialog(ctx, title, WIDTH, |ui| {
+        describe(ui);
+        answers(ui, |ui| {
+            let save = primary_button(ui, "Save").clicked().then_some(Answer::Save);
+            let cancel = ui.button("Cancel").clicked().then_some(Answer::Cancel);
+            ui.button("Don't save").clicked().then_some(Answer::Discard).or(cancel).or(save)
+        })
+    });
+    answer.or(is_dismissed.then_some(Answer::Cancel))
+}
+
+/// Offers the newest work that a crash has left in a journal, if any, and gives it once the user takes it.
+pub(crate) fn recover<R: Recoverable>(ctx: &Context, journal: &mut Journal<R>) -> Option<R> {
+    let Orphan { record, age, .. } = journal.offer()?;
+    let (activity, items) = record.describe();
     let when = match age.as_secs() / 60 {
         0..2 => "a moment".to_owned(),
         minutes @ 2..120 => format!("{minutes} minutes"),
         minutes @ 120..2880 => format!("{} hours", minutes / 60),
         minutes => format!("{} days", minutes / 1440),
     };
-    let (answer, is_dismissed) = dialog(ctx, "Recover unsaved work?", WIDTH, |ui| {
-        ui.label(format!("Akimbo stopped while you {activity}. It kept this, as it was {when} ago:"));
-        list(ui, items);
-        answers(ui, |ui| {
-            let is_entered = ui.input(|input| input.key_pressed(Key::Enter));
-            let choices = [
-                (primary_button(ui, "Recover").clicked() || is_entered, Recovery::Recover),
-                (ui.button("Ask next time").clicked(), Recovery::Decline { is_for_good: false }),
-                (ui.button("Discard").clicked(), Recovery::Decline { is_for_good: true }),
-            ];
-            choices.into_iter().rev().find_map(|(is_chosen, answer)| is_chosen.then_some(answer))
-        })
-    });
-    answer.or(is_dismissed.then_some(Recovery::Decline { is_for_good: false }))
+    let ([is_taken, is_put_off, is_discarded], is_dismissed) =
+        dialog(ctx, "Recover unsaved work?", WIDTH, |ui| {
+            ui.label(format!("Akimbo stopped while you {activity}. It kept this, as it was {when} ago:"));
+            list(ui, items);
+            answers(ui, |ui| {
+                let is_entered = ui.input(|input| input.key_pressed(Key::Enter));
+                let is_taken = primary_button(ui, "Recover").clicked() || is_entered;
+                [is_taken, ui.button("Ask next time").clicked(), ui.button("Discard").clicked()]
+            })
+        });
+    // Enter also presses the button that has the focus, which then wins.
+    if is_put_off || is_discarded || is_dismissed {
+        journal.decline(is_discarded);
+        return None;
+    }
+    is_taken.then(|| journal.adopt())?
 }

@@ -8,7 +8,7 @@ use akimbo_core::formats::{body, file};
 use akimbo_core::{Markup, Shape};
 
 use super::history::Step;
-use super::part::{self, Content, Kept};
+use super::part::{self, Content, PartFile};
 use super::work::Change;
 use super::{BodyId, Document};
 
@@ -25,10 +25,10 @@ impl Document {
 
     /// Gives the open take this markup as its own, even if it is the proposal.
     pub fn set_markup(&mut self, label: &str, markup: Markup) {
-        let Some((sheet, name)) = self.work.entry() else { return };
-        let mut takes = self.work.sheets[sheet].takes.clone();
+        let Some((index, name)) = self.work.entry() else { return };
+        let mut takes = self.work.markups[index].takes.clone();
         takes.insert(name.to_owned(), markup);
-        self.commit(label, &[Change::Markup(sheet, takes)]);
+        self.commit(label, &[Change::Markup(index, takes)]);
     }
 
     pub fn edit_slots(&mut self, label: &str, edit: impl FnOnce(&mut SlotEdits)) {
@@ -49,14 +49,14 @@ impl Document {
             *places = places.iter().map(|(name, at)| (renamed(name), *at)).collect();
         }
         let mut changes = vec![Change::Slots(edits)];
-        for (index, sheet) in self.work.sheets.iter().enumerate() {
-            let mut takes = sheet.takes.clone();
+        for (index, own) in self.work.markups.iter().enumerate() {
+            let mut takes = own.takes.clone();
             for span in takes.values_mut().flat_map(|markup| &mut markup.hands).flatten() {
                 if let Anchor::Slot(name) = &mut span.anchor {
                     *name = renamed(name);
                 }
             }
-            changes.extend((takes != sheet.takes).then_some(Change::Markup(index, takes)));
+            changes.extend((takes != own.takes).then_some(Change::Markup(index, takes)));
         }
         self.commit_alone("Rename slot", &changes);
     }
@@ -78,7 +78,8 @@ impl Document {
         let name = self.free_name(name);
         let is_built_in = !body::is_path(&name) && body::find(self.character(), &name).as_ref() == Ok(&shape);
         let origin = is_built_in.then(|| name.clone());
-        let id = self.work.bench(name, origin, &shape, Kept::homeless(Content::Body(shape.clone())));
+        let id =
+            self.work.new_body(name, origin, &shape, PartFile::without_file(Content::Body(shape.clone())));
         let id = self.report(id)?;
         self.line_up(id);
         Some(id)
@@ -146,28 +147,28 @@ impl Document {
     }
 
     pub fn undo(&mut self) {
-        let opposite = self.history.done.pop().and_then(|step| self.retrace(step));
+        let opposite = self.history.done.pop().and_then(|step| self.apply_step(step));
         self.history.undone.extend(opposite);
     }
 
     pub fn redo(&mut self) {
-        let opposite = self.history.undone.pop().and_then(|step| self.retrace(step));
+        let opposite = self.history.undone.pop().and_then(|step| self.apply_step(step));
         self.history.done.extend(opposite);
     }
 
     /// Takes back the drag that goes on, and leaves no step.
     pub fn cancel_drag(&mut self) {
-        self.history.take_open().and_then(|step| self.retrace(step));
+        self.history.take_open().and_then(|step| self.apply_step(step));
     }
 
     /// Goes to where a step was made, so that nothing changes unseen.
-    fn retrace(&mut self, step: Step) -> Option<Step> {
+    fn apply_step(&mut self, step: Step) -> Option<Step> {
         self.history.close();
         let opposites = self.work.apply_all(&step.changes);
         let changes = self.report(opposites)?;
         match changes[..] {
             [Change::Shape(id, _) | Change::Name(id, _)] => self.select(id),
-            [Change::Markup(sheet, _)] if self.work.sheets[sheet].clip == step.source.clip => {
+            [Change::Markup(index, _)] if self.work.markups[index].clip == step.source.clip => {
                 self.open_clip(step.source.clone());
             }
             _ => {}

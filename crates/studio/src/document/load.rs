@@ -11,8 +11,8 @@ use akimbo_core::formats::source::{self, Source};
 use akimbo_core::formats::{builtin, character, file, sidecar, slots};
 use akimbo_core::{Access, Animation, Character, Error, Result};
 
-use super::part::{self, Content, Kept, Part, Stamp, Takes};
-use super::work::{Change, OpenTake, Sheet, Work};
+use super::part::{self, Content, Part, PartFile, Stamp, Takes};
+use super::work::{Change, ClipMarkup, OpenTake, Work};
 
 /// What plays until the user opens a clip.
 const FIRST_CLIP: &str = "hands-on-hips";
@@ -20,13 +20,13 @@ const FIRST_CLIP: &str = "hands-on-hips";
 const FIRST_BODY: &str = "sumo";
 
 /// A take, ready to be made the open one.
-pub(super) struct Take {
+pub(super) struct LoadedTake {
     pub open: OpenTake,
     pub animation: Animation,
-    pub markup: Kept,
+    pub markup: PartFile,
 }
 
-pub(super) fn take(source: &Source, character: &Character) -> Result<Take> {
+pub(super) fn take(source: &Source, character: &Character) -> Result<LoadedTake> {
     let stamp = source.file().and_then(part::stamp);
     let clips = source.open(character.access())?;
     let (clip, is_lone) = (clips.clip(source.take.as_deref())?, clips.takes()?.len() == 1);
@@ -35,29 +35,29 @@ pub(super) fn take(source: &Source, character: &Character) -> Result<Take> {
     source.take = (!is_lone).then(|| clip.name().to_owned());
     source.clip = source.file().map_or_else(|| clips.label().into(), file::whole);
     let open = OpenTake { source, is_lone, stamp, proposal: animation.markup().clone() };
-    Ok(Take { markup: markup(&clips, character)?, open, animation })
+    Ok(LoadedTake { markup: markup(&clips, character)?, open, animation })
 }
 
 /// The file of a clip's markup.
-pub(super) fn markup(clips: &ClipFile, character: &Character) -> Result<Kept> {
+pub(super) fn markup(clips: &ClipFile, character: &Character) -> Result<PartFile> {
     if !clips.is_built_in() {
-        return Kept::read(Content::Markup(Takes::new()), &clips.markup_path(), character);
+        return PartFile::read(Content::Markup(Takes::new()), &clips.markup_path(), character);
     }
     let clip = clips.clip(None)?;
     let takes = clips.markup(&clip)?.map(|markup| (clip.name().to_owned(), markup));
-    Ok(Kept::homeless(Content::Markup(takes.into_iter().collect())))
+    Ok(PartFile::without_file(Content::Markup(takes.into_iter().collect())))
 }
 
 /// A character with the slots that its slots file gives it.
-pub(super) struct Cast {
+pub(super) struct LoadedCharacter {
     pub source: String,
     pub character: Character,
-    pub slots: Kept,
+    pub slots: PartFile,
     pub files: BTreeMap<PathBuf, Stamp>,
 }
 
 /// `slots_file` takes the place of the one beside the character.
-pub(super) fn cast(given: &Path, slots_file: Option<&Path>, access: &Access) -> Result<Cast> {
+pub(super) fn character_and_slots(given: &Path, slots_file: Option<&Path>, access: &Access) -> Result<LoadedCharacter> {
     let path = (!character::is_cast(given)).then(|| file::whole(given));
     let files =
         path.iter().flat_map(|path| own_files(path)).map(|file| (file.clone(), part::stamp(&file))).collect();
@@ -69,14 +69,14 @@ pub(super) fn cast(given: &Path, slots_file: Option<&Path>, access: &Access) -> 
     };
     let none = Content::Slots(SlotEdits::default());
     let slots = match slots_file.map(Path::to_owned).or(path.as_deref().map(slots::beside)) {
-        Some(path) => Kept::read(none, &path, &standard)?,
-        None => Kept::homeless(none),
+        Some(path) => PartFile::read(none, &path, &standard)?,
+        None => PartFile::without_file(none),
     };
     let character = match &slots.saved {
         Content::Slots(edits) if slots.on_disk.is_some() => standard.with_slot_edits(edits)?,
         _ => standard,
     };
-    Ok(Cast { source, character, slots, files })
+    Ok(LoadedCharacter { source, character, slots, files })
 }
 
 /// The model and its `NAME.character.toml`, whichever of them `path` is. A folder is too much to watch.
@@ -90,21 +90,22 @@ fn own_files(path: &Path) -> Vec<PathBuf> {
 }
 
 pub(super) fn untitled(access: &Access) -> Result<Work> {
-    let cast = cast(builtin::DEFAULT_CHARACTER.as_ref(), None, access)?;
-    let take = first_take(&[], &cast.character)?;
-    work(cast, take, &[])
+    let loaded = character_and_slots(builtin::DEFAULT_CHARACTER.as_ref(), None, access)?;
+    let take = first_take(&[], &loaded.character)?;
+    work(loaded, take, &[])
 }
 
 pub(super) fn project(path: &Path, access: &Access) -> Result<Work> {
     let project = Project::load(path, access)?;
     project.slots.as_deref().map(file::open).transpose()?;
-    let cast = cast(project.character.as_ref(), project.slots.as_deref(), access)
+    let loaded =
+        character_and_slots(project.character.as_ref(), project.slots.as_deref(), access)
         .map_err(|error| error.in_file(path))?;
-    let project = part::settled(project, &cast.character);
-    let mut kept = Kept::read(Content::Project(project.clone()), path, &cast.character)?;
+    let project = part::settled(project, &loaded.character);
+    let mut kept = PartFile::read(Content::Project(project.clone()), path, &loaded.character)?;
     let clips: Vec<PathBuf> = project.clips.iter().map(PathBuf::from).collect();
-    let take = first_take(&source::list(&clips, &[], None, access), &cast.character)?;
-    let mut work = work(cast, take, &project.bodies).map_err(|error| error.in_file(path))?;
+    let take = first_take(&source::list(&clips, &[], None, access), &loaded.character)?;
+    let mut work = work(loaded, take, &project.bodies).map_err(|error| error.in_file(path))?;
     work.clips = project.clips;
     kept.saved = work.content(Part::Project);
     work.files.insert(Part::Project, kept);
@@ -112,7 +113,7 @@ pub(super) fn project(path: &Path, access: &Access) -> Result<Work> {
 }
 
 /// The first of these that plays on the character, or else a built-in clip.
-pub(super) fn first_take(sources: &[Source], character: &Character) -> Result<Take> {
+pub(super) fn first_take(sources: &[Source], character: &Character) -> Result<LoadedTake> {
     /// A project whose first clips all fail is better opened without one than slowly.
     const TRIES: usize = 5;
     let own = sources.iter().take(TRIES).find_map(|source| take(source, character).ok());
@@ -123,7 +124,7 @@ pub(super) fn first_take(sources: &[Source], character: &Character) -> Result<Ta
 }
 
 /// For a character on which no clip at hand plays, such as one that is no humanoid.
-fn at_rest(character: &Character) -> Result<Take> {
+fn at_rest(character: &Character) -> Result<LoadedTake> {
     let skeleton = character.skeleton().clone();
     let joints = vec![Default::default(); skeleton.len()];
     let (name, morphs, warnings) = ("rest pose".to_owned(), Vec::new(), Vec::new());
@@ -131,38 +132,38 @@ fn at_rest(character: &Character) -> Result<Take> {
     let animation = Animation::new(character, &clip, None)?;
     let source = Source::new(clip.name().into(), true);
     let open = OpenTake { source, is_lone: true, stamp: None, proposal: animation.markup().clone() };
-    Ok(Take { open, animation, markup: Kept::homeless(Content::Markup(Takes::new())) })
+    Ok(LoadedTake { open, animation, markup: PartFile::without_file(Content::Markup(Takes::new())) })
 }
 
 /// An untitled project with these `bodies`, or else with the presets.
-pub(super) fn work(cast: Cast, take: Take, bodies: &[String]) -> Result<Work> {
-    let mut work = Work::new(cast.source, take.open.clone(), take.animation.clone())?;
-    work.character_files = cast.files;
-    work.files.insert(Part::Slots, cast.slots);
+pub(super) fn work(loaded: LoadedCharacter, take: LoadedTake, bodies: &[String]) -> Result<Work> {
+    let mut work = Work::new(loaded.source, take.open.clone(), take.animation.clone())?;
+    work.character_files = loaded.files;
+    work.files.insert(Part::Slots, loaded.slots);
     work.play(take)?;
     let presets: Vec<String> = work.character.preset_names().map(str::to_owned).collect();
     let lineup = work.lineup_of(if bodies.is_empty() { &presets } else { bodies })?;
     work.apply(Change::Lineup(lineup))?;
     let first = work.bodies.iter().find(|body| body.name == FIRST_BODY).or(work.bodies.last());
     work.selected = first.ok_or_else(|| Error::new("there is no body", "name one"))?.id;
-    work.files.insert(Part::Project, Kept::homeless(work.content(Part::Project)));
+    work.files.insert(Part::Project, PartFile::without_file(work.content(Part::Project)));
     Ok(work)
 }
 
 impl Work {
     /// Makes a take the open one. Markup that is open already stays as it is being edited.
-    pub(super) fn play(&mut self, take: Take) -> Result<()> {
-        self.add_sheet(&take.open.source.clip, take.markup);
+    pub(super) fn play(&mut self, take: LoadedTake) -> Result<()> {
+        self.add_markup(&take.open.source.clip, take.markup);
         (self.take, self.animation) = (take.open, take.animation);
-        self.replay()
+        self.update_animation()
     }
 
-    pub(super) fn add_sheet(&mut self, clip: &Path, kept: Kept) -> usize {
-        self.sheet_of(clip).unwrap_or_else(|| {
+    pub(super) fn add_markup(&mut self, clip: &Path, kept: PartFile) -> usize {
+        self.markup_index(clip).unwrap_or_else(|| {
             let takes = if let Content::Markup(takes) = &kept.saved { takes.clone() } else { Takes::new() };
-            self.files.insert(Part::Markup(self.sheets.len()), kept);
-            self.sheets.push(Sheet { clip: clip.to_owned(), takes });
-            self.sheets.len() - 1
+            self.files.insert(Part::Markup(self.markups.len()), kept);
+            self.markups.push(ClipMarkup { clip: clip.to_owned(), takes });
+            self.markups.len() - 1
         })
     }
 

@@ -29,7 +29,7 @@ use self::open::{Loader, Pending};
 use self::part::Part;
 pub use self::part::Takes;
 pub(crate) use self::part::{Stamp, stamp};
-pub(super) use self::prompts::{attend, menus, progress};
+pub(super) use self::prompts::{menus, progress, update};
 use self::recovery::Record;
 use self::work::Work;
 pub(crate) use self::work::{BodyId, TestBody};

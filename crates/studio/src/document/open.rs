@@ -8,8 +8,8 @@ use akimbo_core::formats::file;
 use akimbo_core::formats::source::Source;
 use akimbo_core::{Access, Character, Error, Result};
 
-use super::load::Take;
-use super::part::{Content, Kept, Part};
+use super::load::LoadedTake;
+use super::part::{Content, Part, PartFile};
 use super::request::{Loaded, Request, is_kind};
 use super::work::Change;
 use super::{Document, History, Notice};
@@ -164,16 +164,12 @@ impl Document {
                 self.work.play(take)?;
                 if let Some(path) = self.source().file().filter(|_| self.project_path().is_none()) {
                     let (path, clips) = (path.to_owned(), &mut self.work.clips);
-                    clips.extend(
-                        clips
-                            .iter()
-                            .all(|entry| !path.starts_with(entry))
-                            .then(|| path.display().to_string()),
-                    );
+                    let is_new = clips.iter().all(|entry| !path.starts_with(entry));
+                    clips.extend(is_new.then(|| path.display().to_string()));
                 }
             }
             Loaded::Character(mut new) => {
-                let take = Take {
+                let take = LoadedTake {
                     open: new.take.clone(),
                     animation: new.animation.clone(),
                     markup: new.files[&Part::Markup(0)].clone(),
@@ -185,18 +181,18 @@ impl Document {
                     .filter(|(part, _)| matches!(part, Part::Markup(_) | Part::Project));
                 new.files.remove(&Part::Markup(0));
                 new.files.extend(others.map(|(part, kept)| (*part, kept.clone())));
-                (new.sheets, new.clips) = (self.work.sheets.clone(), self.work.clips.clone());
+                (new.markups, new.clips) = (self.work.markups.clone(), self.work.clips.clone());
                 new.play(take)?;
                 self.work = new;
                 self.history.keep_only_markup();
             }
-            Loaded::Reloaded(cast, take) => {
+            Loaded::Reloaded(loaded, take) => {
                 let mut new = self.work.clone();
-                new.add_sheet(&take.open.source.clip, take.markup);
-                (new.take, new.animation, new.character_files) = (take.open, take.animation, cast.files);
-                new.recast(cast.character.with_slot_edits(self.character().slot_edits())?)?;
+                new.add_markup(&take.open.source.clip, take.markup);
+                (new.take, new.animation, new.character_files) = (take.open, take.animation, loaded.files);
+                new.set_character(loaded.character.with_slot_edits(self.character().slot_edits())?)?;
                 self.work = new;
-                self.notices.push(Notice::Info(format!("Reloaded {}", name_of(cast.source.as_ref()))));
+                self.notices.push(Notice::Info(format!("Reloaded {}", name_of(loaded.source.as_ref()))));
             }
             Loaded::Project(work) | Loaded::Recovered(work) => {
                 (self.work, self.history) = (work, History::default());
@@ -215,7 +211,7 @@ impl Document {
     fn take_in_small(&mut self, path: &Path) -> Result<()> {
         let entry = path.to_string_lossy();
         if is_kind(path, "slots") {
-            let kept = Kept::read(self.work.content(Part::Slots), path, self.character())?;
+            let kept = PartFile::read(self.work.content(Part::Slots), path, self.character())?;
             if let Content::Slots(edits) = &kept.saved {
                 self.commit_alone("Open slots", &[Change::Slots(edits.clone())]);
             }

@@ -14,7 +14,7 @@ use super::BodyId;
 /// In the order of saving: the project names the others' files, so it is last.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Part {
-    /// By its place among the work's sheets.
+    /// By its place among the work's `markups`.
     Markup(usize),
     Slots,
     Body(BodyId),
@@ -121,7 +121,7 @@ pub(crate) fn stamp(path: &Path) -> Stamp {
 
 /// A part's file.
 #[derive(Debug, Clone)]
-pub(super) struct Kept {
+pub(super) struct PartFile {
     /// `None` for what is built in or new.
     pub path: Option<PathBuf>,
     /// What the part holds when there is nothing to save.
@@ -143,8 +143,8 @@ pub(super) struct Conflict {
     pub is_deferred: bool,
 }
 
-impl Kept {
-    pub fn homeless(saved: Content) -> Self {
+impl PartFile {
+    pub fn without_file(saved: Content) -> Self {
         Self { path: None, saved, on_disk: None, layout: None, stamp: None, conflict: None }
     }
 
@@ -162,7 +162,7 @@ impl Kept {
             layout: bytes.clone(),
             on_disk: bytes,
             stamp,
-            ..Self::homeless(saved)
+            ..Self::without_file(saved)
         })
     }
 

@@ -8,11 +8,11 @@ use egui::{Context, Key, Ui};
 
 use super::open::{Pending, name_of};
 use super::part::Part;
+use super::request::Request;
 use super::{Document, Notice, watch};
-use crate::dialogs::questions::{self, Recovery, WIDTH, list};
-use crate::journal::Orphan;
+use crate::dialogs::questions::{self, Answer, WIDTH, list};
 use crate::menus::{command, command_shift};
-use crate::widgets::{Icon, answers, capitalised, dialog, icon_button, primary_button};
+use crate::widgets::{Icon, answers, capitalised, dialog, icon_button};
 use crate::{Menu, Menus, Studio, theme};
 
 const SAVE_PROJECT: &str = "Save the project";
@@ -52,7 +52,7 @@ fn lower_first(text: &str) -> String {
 }
 
 /// Once a frame, after the workspace has made its edits.
-pub(crate) fn attend(ui: &mut Ui, studio: &mut Studio) {
+pub(crate) fn update(ui: &mut Ui, studio: &mut Studio) {
     let (ctx, Studio { document, dialogs, messages, .. }) = (ui.ctx(), studio);
     let revision = document.revision();
     // A number that is being typed is one edit too.
@@ -74,12 +74,10 @@ pub(crate) fn attend(ui: &mut Ui, studio: &mut Studio) {
         }
     } else if document.pending.is_some() && !dialogs.is_busy() {
         ask_to_save(ctx, document);
-    } else if let Some(Orphan { record, age, .. }) = document.recoverable() {
-        match questions::recover(ctx, &format!("worked on {}", record.title), &record.unsaved, *age) {
-            Some(Recovery::Recover) => document.recover(),
-            Some(Recovery::Decline { is_for_good }) => document.decline_recovery(is_for_good),
-            None => {}
-        }
+    } else if let Some(record) =
+        document.journal.as_mut().and_then(|journal| questions::recover(ctx, journal))
+    {
+        document.request(Request::Recover(record.into()));
     }
     for notice in document.take_notices() {
         match notice {
@@ -113,22 +111,15 @@ fn ask_to_save(ctx: &Context, document: &mut Document) {
     let is_closing = matches!(document.pending, Some(Pending::Close));
     let title = if is_closing { "Save before closing?" } else { "Save before opening?" };
     let unsaved: Vec<String> = document.at_stake().into_iter().map(|part| document.describe(part)).collect();
-    let (is_cancelled, is_dismissed) = dialog(ctx, title, WIDTH, |ui| {
+    let describe = |ui: &mut Ui| {
         ui.label("These have edits that are not saved:");
         list(ui, &unsaved);
-        answers(ui, |ui| {
-            if primary_button(ui, "Save").clicked() {
-                document.save();
-            }
-            let is_cancelled = ui.button("Cancel").clicked();
-            if ui.button("Don't save").clicked() {
-                document.proceed();
-            }
-            is_cancelled
-        })
-    });
-    if is_cancelled || is_dismissed {
-        document.pending = None;
+    };
+    match questions::save_first(ctx, title, describe) {
+        Some(Answer::Save) => document.save(),
+        Some(Answer::Discard) => document.proceed(),
+        Some(Answer::Cancel) => document.pending = None,
+        None => {}
     }
 }
 

@@ -9,21 +9,19 @@ use akimbo_core::formats::source::Source;
 use akimbo_core::{Access, Result, Shape};
 use serde::{Deserialize, Serialize};
 
-use super::part::{Content, Kept, Part};
-use super::request::Request;
+use super::part::{Content, Part, PartFile};
 use super::work::{Change, Work};
 use super::{Document, Notice, load};
-use crate::journal::{self, Journal, Orphan};
+use crate::journal::{self, Journal, Recoverable};
 
 /// How much of a drag that goes on a crash may lose. Every finished edit is written at once.
 const DURING_DRAGS: Duration = Duration::from_secs(1);
 
-/// All that it takes to open the work again as it was.
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub(super) struct Record {
-    pub title: String,
+    title: String,
     /// The parts that were unsaved, in the user's words.
-    pub unsaved: Vec<String>,
+    unsaved: Vec<String>,
     project: Project,
     project_file: Draft,
     slots: Draft,
@@ -66,15 +64,24 @@ impl Draft {
     }
 
     /// The edited content, and a file that has no stamp, so that any change since will be seen.
-    fn restore(&self, kind: Content, work: &Work) -> Result<(Content, Kept)> {
+    fn restore(&self, kind: Content, work: &Work) -> Result<(Content, PartFile)> {
         let read = |text: &String| kind.read(Some(text.as_bytes()), &self.root, &work.character);
         let [edited, saved] =
             [read(&self.edited)?, read(&self.saved)?].map(|read| read.unwrap_or(kind.clone()));
         let bytes = self.on_disk.clone().map(String::into_bytes);
-        Ok((
-            edited,
-            Kept { path: self.path.clone(), layout: bytes.clone(), on_disk: bytes, ..Kept::homeless(saved) },
-        ))
+        let file = PartFile {
+            path: self.path.clone(),
+            layout: bytes.clone(),
+            on_disk: bytes,
+            ..PartFile::without_file(saved)
+        };
+        Ok((edited, file))
+    }
+}
+
+impl Recoverable for Record {
+    fn describe(&self) -> (String, &[String]) {
+        (format!("worked on {}", self.title), &self.unsaved)
     }
 }
 
@@ -85,8 +92,8 @@ impl Record {
             Ok((test.name.clone(), test.origin.clone(), Draft::new(work, Part::Body(test.id))?))
         };
         let markup = document.unsaved.iter().filter_map(|&part| match part {
-            Part::Markup(sheet) => {
-                Some(Draft::new(work, part).map(|draft| (work.sheets[sheet].clip.clone(), draft)))
+            Part::Markup(index) => {
+                Some(Draft::new(work, part).map(|draft| (work.markups[index].clip.clone(), draft)))
             }
             _ => None,
         });
@@ -103,11 +110,11 @@ impl Record {
     }
 
     pub fn restore(&self, access: &Access) -> Result<Work> {
-        let cast = load::cast(self.project.character.as_ref(), None, access)?;
+        let loaded = load::character_and_slots(self.project.character.as_ref(), None, access)?;
         let mut source = Source::new(self.open.0.clone(), !self.open.0.is_absolute());
         source.take.clone_from(&self.open.1);
-        let take = load::first_take(&[source], &cast.character)?;
-        let mut work = load::work(cast, take, &[])?;
+        let take = load::first_take(&[source], &loaded.character)?;
+        let mut work = load::work(loaded, take, &[])?;
 
         if let (Content::Slots(edits), kept) = self.slots.restore(work.content(Part::Slots), &work)? {
             work.apply(Change::Slots(edits))?;
@@ -116,7 +123,7 @@ impl Record {
         let mut lineup = Vec::new();
         for (name, origin, draft) in &self.bodies {
             if let (Content::Body(shape), kept) = draft.restore(Content::Body(Shape::default()), &work)? {
-                lineup.push(work.bench(name.clone(), origin.clone(), &shape, kept)?);
+                lineup.push(work.new_body(name.clone(), origin.clone(), &shape, kept)?);
             }
         }
         work.selected = lineup.last().copied().unwrap_or(work.selected);
@@ -125,9 +132,9 @@ impl Record {
             if let (Content::Markup(takes), kept) =
                 draft.restore(Content::Markup(Default::default()), &work)?
             {
-                let sheet = work.add_sheet(clip, kept.clone());
-                work.files.insert(Part::Markup(sheet), kept);
-                work.apply(Change::Markup(sheet, takes))?;
+                let index = work.add_markup(clip, kept.clone());
+                work.files.insert(Part::Markup(index), kept);
+                work.apply(Change::Markup(index, takes))?;
             }
         }
         work.clips.clone_from(&self.project.clips);
@@ -160,23 +167,12 @@ impl Document {
         self.journal.as_mut().is_some_and(Journal::wait)
     }
 
-    /// The newest work that a crash has left.
-    pub(super) fn recoverable(&self) -> Option<&Orphan<Record>> {
-        self.journal.as_ref()?.offer()
-    }
-
     /// Whether it has a question for the user, or soon may have.
     pub fn is_asking(&self) -> bool {
-        self.recoverable().is_some()
+        self.journal.as_ref().is_some_and(|journal| journal.offer().is_some())
             || self.pending.is_some()
             || self.busy().is_some()
             || self.conflict().is_some()
-    }
-
-    pub(super) fn recover(&mut self) {
-        if let Some(record) = self.journal.as_mut().and_then(Journal::adopt) {
-            self.request(Request::Recover(Box::new(record)));
-        }
     }
 
     pub(super) fn finish_recovery(&mut self) {
@@ -184,10 +180,5 @@ impl Document {
         self.write_journal_now();
         self.journal.iter_mut().for_each(Journal::finish_adoption);
         self.notices.push(Notice::Info("Recovered the unsaved edits".to_owned()));
-    }
-
-    /// Passes the offer over: for good, or until the next start.
-    pub(super) fn decline_recovery(&mut self, is_for_good: bool) {
-        self.journal.iter_mut().for_each(|journal| journal.decline(is_for_good));
     }
 }

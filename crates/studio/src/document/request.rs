@@ -6,7 +6,7 @@ use akimbo_core::formats::source::{self, Source};
 use akimbo_core::formats::{body, builtin, character, file, project, sidecar};
 use akimbo_core::{Error, Result};
 
-use super::load::{self, Cast, Take};
+use super::load::{self, LoadedCharacter, LoadedTake};
 use super::part::Part;
 use super::recovery::Record;
 use super::work::Work;
@@ -26,10 +26,10 @@ pub(super) enum Request {
 
 #[expect(clippy::large_enum_variant, reason = "there is one for each file that is opened")]
 pub(super) enum Loaded {
-    Take(Take),
+    Take(LoadedTake),
     /// A character with its presets, and the take that it plays.
     Character(Work),
-    Reloaded(Cast, Take),
+    Reloaded(LoadedCharacter, LoadedTake),
     Project(Work),
     Recovered(Work),
     /// A project file, and what it names that is not read without the user's leave.
@@ -45,9 +45,9 @@ impl Request {
         Ok(match self {
             Self::File(path) => return load_file(&path, work),
             Self::Clip(source) => Loaded::Take(load::take(&source, &work.character)?),
-            Self::Character(path) => with_takes(load::cast(&path, None, access)?, &path, work)?,
+            Self::Character(path) => with_takes(load::character_and_slots(&path, None, access)?, &path, work)?,
             Self::Reload => {
-                let standard = load::cast(work.character_source.as_ref(), work.path(Part::Slots), access)?;
+                let standard = load::character_and_slots(work.character_source.as_ref(), work.path(Part::Slots), access)?;
                 let take = load::first_take(std::slice::from_ref(&work.take.source), &standard.character)?;
                 Loaded::Reloaded(standard, take)
             }
@@ -66,11 +66,11 @@ impl Request {
 }
 
 /// A character plays the open take, unless that is built in and its own file has takes.
-fn with_takes(cast: Cast, path: &Path, work: &Work) -> Result<Loaded> {
+fn with_takes(loaded: LoadedCharacter, path: &Path, work: &Work) -> Result<Loaded> {
     let mut sources = vec![work.take.source.clone()];
     sources.insert(usize::from(sources[0].file().is_some()), Source::new(path.to_owned(), false));
-    let take = load::first_take(&sources, &cast.character)?;
-    Ok(Loaded::Character(load::work(cast, take, &[])?))
+    let take = load::first_take(&sources, &loaded.character)?;
+    Ok(Loaded::Character(load::work(loaded, take, &[])?))
 }
 
 fn load_file(path: &Path, work: &Work) -> Result<Loaded> {
@@ -113,14 +113,14 @@ fn load_file(path: &Path, work: &Work) -> Result<Loaded> {
             let is_fresh =
                 work.character_source == builtin::DEFAULT_CHARACTER && work.path(Part::Project).is_none();
             // A clip may carry a speck of a mesh, only to name its morph curves.
-            let has_size = |cast: &Cast| {
-                let vertices = cast.character.data().meshes.iter().flat_map(|mesh| &mesh.positions);
+            let has_size = |loaded: &LoadedCharacter| {
+                let vertices = loaded.character.data().meshes.iter().flat_map(|mesh| &mesh.positions);
                 akimbo_render::Bounds::around(vertices.copied()).size().y > 0.1
             };
-            match is_fresh.then(|| load::cast(path, None, access).ok()).flatten().filter(has_size) {
-                Some(cast) => {
-                    let take = load::take(&source, &cast.character)?;
-                    Ok(Loaded::Character(load::work(cast, take, &[])?))
+            match is_fresh.then(|| load::character_and_slots(path, None, access).ok()).flatten().filter(has_size) {
+                Some(loaded) => {
+                    let take = load::take(&source, &loaded.character)?;
+                    Ok(Loaded::Character(load::work(loaded, take, &[])?))
                 }
                 None => as_clip(source),
             }

@@ -17,8 +17,8 @@ impl Document {
 
     /// A clip file's markup, if it has edits that are not saved.
     pub fn unsaved_markup(&self, clip: &Path) -> Option<&part::Takes> {
-        let sheet = self.work.sheet_of(clip).filter(|&sheet| self.unsaved.contains(&Part::Markup(sheet)));
-        sheet.map(|sheet| &self.work.sheets[sheet].takes)
+        let index = self.work.markup_index(clip).filter(|&index| self.unsaved.contains(&Part::Markup(index)));
+        index.map(|index| &self.work.markups[index].takes)
     }
 
     pub fn is_body_unsaved(&self, id: BodyId) -> bool {
@@ -119,16 +119,18 @@ impl Document {
         let project = self.project_path().and_then(Path::parent).map(Path::to_owned);
         let own = self.work.path(part).and_then(Path::parent).map(Path::to_owned);
         match (part, own, project) {
-            (Part::Body(id), Some(folder), _) if self.work.is_renamed(id) => self.house_body(id, &folder)?,
+            (Part::Body(id), Some(folder), _) if self.work.is_renamed(id) => {
+                self.give_body_a_file(id, &folder)?
+            }
             (_, Some(_), _) => {}
             (_, None, None) => {
                 self.wants_project_path = true;
                 return Ok(None);
             }
-            (Part::Body(id), None, Some(folder)) => self.house_body(id, &folder.join("bodies"))?,
-            (Part::Markup(sheet), None, Some(folder)) => self.copy_clip(sheet, &folder.join("clips"))?,
+            (Part::Body(id), None, Some(folder)) => self.give_body_a_file(id, &folder.join("bodies"))?,
+            (Part::Markup(index), None, Some(folder)) => self.copy_clip(index, &folder.join("clips"))?,
             (_, None, Some(folder)) => {
-                let path = vacant(&folder, self.character_source(), &["slots.toml"])?;
+                let path = free_path(&folder, self.character_source(), &["slots.toml"])?;
                 self.settle(part, path)?;
             }
         }
@@ -136,20 +138,20 @@ impl Document {
         Ok(self.work.path(part).map(name_of))
     }
 
-    fn house_body(&mut self, id: BodyId, folder: &Path) -> Result<()> {
-        let path = vacant(folder, &self.work.body(id).name, &["toml"])?;
+    fn give_body_a_file(&mut self, id: BodyId, folder: &Path) -> Result<()> {
+        let path = free_path(folder, &self.work.body(id).name, &["toml"])?;
         self.work.body_mut(id).name = file::stem(&path);
         self.settle(Part::Body(id), path)
     }
 
     /// Markup lies beside its clip, so a built-in clip becomes one of the project's own.
-    fn copy_clip(&mut self, sheet: usize, folder: &Path) -> Result<()> {
-        let built_in = Source::new(self.work.sheets[sheet].clip.clone(), true);
+    fn copy_clip(&mut self, index: usize, folder: &Path) -> Result<()> {
+        let built_in = Source::new(self.work.markups[index].clip.clone(), true);
         let name = built_in.name();
-        let copy = Source::new(vacant(folder, &name, &["glb", "markup.toml"])?, false);
+        let copy = Source::new(free_path(folder, &name, &["glb", "markup.toml"])?, false);
         store::write(&copy.clip, &builtin::clip_bytes(&name)?)?;
-        self.settle(Part::Markup(sheet), markup::beside(&copy.clip))?;
-        self.work.sheets[sheet].clip = copy.clip.clone();
+        self.settle(Part::Markup(index), markup::beside(&copy.clip))?;
+        self.work.markups[index].clip = copy.clip.clone();
         if *self.source() == built_in {
             (self.work.take.source, self.work.take.stamp) = (copy.clone(), part::stamp(&copy.clip));
         }
@@ -204,8 +206,8 @@ impl Document {
         match (part, self.work.path(part)) {
             (Part::Body(id), _) => format!("the body {}", self.work.body(id).name),
             (_, Some(path)) => name_of(path),
-            (Part::Markup(sheet), None) => {
-                format!("the markup of {}", name_of(&self.work.sheets[sheet].clip))
+            (Part::Markup(index), None) => {
+                format!("the markup of {}", name_of(&self.work.markups[index].clip))
             }
             (Part::Slots, None) => "the slots".to_owned(),
             (Part::Project, None) => "the project".to_owned(),
@@ -214,7 +216,7 @@ impl Document {
 }
 
 /// A path with the first extension, in a folder that is made if need be, where no file has any of them.
-pub(super) fn vacant(folder: &Path, name: &str, extensions: &[&str]) -> Result<PathBuf> {
+pub(super) fn free_path(folder: &Path, name: &str, extensions: &[&str]) -> Result<PathBuf> {
     store::make_folder(folder)?;
     let name = name.replace(|c: char| !c.is_alphanumeric() && !" _-".contains(c), "-");
     let mut names = std::iter::once(name.clone()).chain((2..).map(|number| format!("{name}-{number}")));

@@ -311,12 +311,12 @@ fn every_edit_comes_back_after_a_crash_but_not_to_a_second_studio() {
     desk.document.save_as(&desk.path("a.project.toml"));
     desk.edit_everything();
     desk.document.write_journal_now();
-    assert!(Document::new(Some(desk.path("state"))).unwrap().recoverable().is_none());
+    assert!(Document::new(Some(desk.path("state"))).unwrap().journal.as_ref().unwrap().offer().is_none());
 
     let (state, unsaved) = (desk.state(), desk.document.unsaved.len());
     for _ in 0..2 {
         desk.crash();
-        desk.document.recover();
+        recover(&mut desk.document);
         desk.document.wait();
         assert_eq!(
             (desk.errors(), desk.state(), desk.document.unsaved.len()),
@@ -326,7 +326,13 @@ fn every_edit_comes_back_after_a_crash_but_not_to_a_second_studio() {
     desk.document.save();
     assert_eq!(desk.read("wave.markup.toml"), MARKUP.replace("to = 1 ", "to = 2.00 "));
     desk.crash();
-    assert!(desk.document.recoverable().is_none());
+    assert!(desk.document.journal.as_ref().unwrap().offer().is_none());
+}
+
+fn recover(document: &mut Document) {
+    if let Some(record) = document.journal.as_mut().unwrap().adopt() {
+        document.request(super::request::Request::Recover(record.into()));
+    }
 }
 
 #[test]
@@ -338,7 +344,7 @@ fn the_sample_journal_of_format_1_is_recovered() {
     std::fs::write(journal.with_extension("lock"), "").unwrap();
     let mut document = Document::new(Some(home.path().into())).unwrap();
     let built_in = document.markup().clone();
-    document.recover();
+    recover(&mut document);
     document.wait();
     assert!(document.is_modified() && *document.markup() != built_in && !journal.exists());
 }
@@ -349,7 +355,7 @@ fn recovered_edits_do_not_overwrite_what_has_changed_since() {
     desk.trim(2.0);
     desk.crash();
     desk.write("wave.markup.toml", MARKUP.replace("to = 1 ", "to = 3 "));
-    desk.document.recover();
+    recover(&mut desk.document);
     desk.document.wait();
     assert_eq!((desk.end(), desk.document.conflict().is_some()), (2.0, true));
 }

@@ -104,7 +104,7 @@ impl Document {
         let path = self.work.path(part).map(Path::to_owned).unwrap_or_default();
         if content != self.work.content(part) {
             let changes = match (part, content) {
-                (Part::Markup(sheet), Content::Markup(takes)) => vec![Change::Markup(sheet, takes)],
+                (Part::Markup(index), Content::Markup(takes)) => vec![Change::Markup(index, takes)],
                 (Part::Body(id), Content::Body(shape)) => vec![Change::Shape(id, shape)],
                 (_, Content::Slots(edits)) => vec![Change::Slots(edits)],
                 (_, Content::Project(new)) => {
@@ -175,8 +175,9 @@ impl Document {
                 self.report(taken);
             }
             Err(_) => {
-                let unread =
-                    |kept: &mut part::Kept| (kept.on_disk, kept.conflict) = (conflict.bytes.clone(), None);
+                let unread = |kept: &mut part::PartFile| {
+                    (kept.on_disk, kept.conflict) = (conflict.bytes.clone(), None)
+                };
                 self.work.files.entry(part).and_modify(unread);
             }
         }

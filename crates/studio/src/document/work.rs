@@ -10,7 +10,7 @@ use akimbo_core::formats::source::Source;
 use akimbo_core::formats::{body, file, slots};
 use akimbo_core::{Animation, Body, Character, Markup, Result, Shape};
 
-use super::part::{Content, Kept, Part, Stamp, Takes};
+use super::part::{Content, Part, PartFile, Stamp, Takes};
 
 /// Stays a test body's own through every edit and every change of order.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -27,7 +27,7 @@ pub(crate) struct TestBody {
 
 /// The markup of one clip file. It stays when another clip is opened, and so do its unsaved edits.
 #[derive(Debug, Clone)]
-pub(super) struct Sheet {
+pub(super) struct ClipMarkup {
     /// A path, or a built-in clip's name.
     pub clip: PathBuf,
     pub takes: Takes,
@@ -51,13 +51,13 @@ pub(super) struct Work {
     pub neutral: Body,
     pub bodies: Vec<TestBody>,
     /// Those that have been removed, until an undo brings them back.
-    pub benched: Vec<TestBody>,
+    pub removed: Vec<TestBody>,
     pub selected: BodyId,
     pub clips: Vec<String>,
-    pub sheets: Vec<Sheet>,
+    pub markups: Vec<ClipMarkup>,
     pub take: OpenTake,
     pub animation: Animation,
-    pub files: BTreeMap<Part, Kept>,
+    pub files: BTreeMap<Part, PartFile>,
 }
 
 #[derive(Debug, Clone, PartialEq)]
@@ -71,7 +71,7 @@ pub(super) enum Change {
 }
 
 impl Work {
-    /// With no test bodies yet, no sheets and no files.
+    /// With no test bodies yet, no markup and no files.
     pub fn new(character_source: String, take: OpenTake, animation: Animation) -> Result<Self> {
         let character = animation.character().clone();
         Ok(Self {
@@ -80,10 +80,10 @@ impl Work {
             neutral: Body::new(&character, &Shape::default())?,
             character,
             bodies: Vec::new(),
-            benched: Vec::new(),
+            removed: Vec::new(),
             selected: BodyId(0),
             clips: Vec::new(),
-            sheets: Vec::new(),
+            markups: Vec::new(),
             take,
             animation,
             files: BTreeMap::new(),
@@ -94,14 +94,14 @@ impl Work {
     pub fn apply(&mut self, change: Change) -> Result<Change> {
         use std::mem::replace;
         Ok(match change {
-            Change::Markup(sheet, takes) => {
-                let old = replace(&mut self.sheets[sheet].takes, takes);
-                self.replay()?;
-                Change::Markup(sheet, old)
+            Change::Markup(index, takes) => {
+                let old = replace(&mut self.markups[index].takes, takes);
+                self.update_animation()?;
+                Change::Markup(index, old)
             }
             Change::Slots(edits) => {
                 let old = self.character.slot_edits().clone();
-                self.recast(self.character.with_slot_edits(&edits)?)?;
+                self.set_character(self.character.with_slot_edits(&edits)?)?;
                 Change::Slots(old)
             }
             Change::Shape(id, shape) => {
@@ -113,8 +113,8 @@ impl Work {
                 let old = self.lineup();
                 let bodies = ids.iter().map(|&id| self.rebuilt(self.body(id), &self.character));
                 let bodies = bodies.collect::<Result<_>>()?;
-                self.benched.extend(replace(&mut self.bodies, bodies));
-                self.benched.retain(|body| !ids.contains(&body.id));
+                self.removed.extend(replace(&mut self.bodies, bodies));
+                self.removed.retain(|body| !ids.contains(&body.id));
                 Change::Lineup(old)
             }
             Change::Clips(clips) => Change::Clips(replace(&mut self.clips, clips)),
@@ -123,11 +123,11 @@ impl Work {
 
     /// Puts the bodies and the open take on the character that the open take was retargeted for, or on that
     /// one with other slots.
-    pub fn recast(&mut self, character: Character) -> Result<()> {
+    pub fn set_character(&mut self, character: Character) -> Result<()> {
         let bodies = self.bodies.iter().map(|body| self.rebuilt(body, &character)).collect::<Result<_>>()?;
         self.neutral = Body::new(&character, &Shape::default())?;
         (self.bodies, self.character) = (bodies, character);
-        self.replay()
+        self.update_animation()
     }
 
     fn rebuilt(&self, test: &TestBody, character: &Character) -> Result<TestBody> {
@@ -137,7 +137,7 @@ impl Work {
     }
 
     /// Brings the animation up to date with the markup and the slots.
-    pub fn replay(&mut self) -> Result<()> {
+    pub fn update_animation(&mut self) -> Result<()> {
         let markup = match self.markup() {
             Some(markup) => playable(markup, &self.character),
             None => {
@@ -151,18 +151,18 @@ impl Work {
         Ok(())
     }
 
-    pub fn sheet_of(&self, clip: &Path) -> Option<usize> {
-        self.sheets.iter().position(|sheet| sheet.clip == clip)
+    pub fn markup_index(&self, clip: &Path) -> Option<usize> {
+        self.markups.iter().position(|markup| markup.clip == clip)
     }
 
-    /// The open take's sheet, and its name there.
+    /// The index of the open take's markup file, and its name there.
     pub fn entry(&self) -> Option<(usize, &str)> {
-        let sheet = self.sheet_of(&self.take.source.clip)?;
-        Some((sheet, entry_name(&self.sheets[sheet].takes, self.animation.clip().name(), self.take.is_lone)))
+        let index = self.markup_index(&self.take.source.clip)?;
+        Some((index, entry_name(&self.markups[index].takes, self.animation.clip().name(), self.take.is_lone)))
     }
 
     pub fn markup(&self) -> Option<&Markup> {
-        self.entry().and_then(|(sheet, name)| self.sheets[sheet].takes.get(name))
+        self.entry().and_then(|(index, name)| self.markups[index].takes.get(name))
     }
 
     pub fn lineup(&self) -> Vec<BodyId> {
@@ -170,43 +170,43 @@ impl Work {
     }
 
     pub fn body(&self, id: BodyId) -> &TestBody {
-        let mut all = self.bodies.iter().chain(&self.benched);
+        let mut all = self.bodies.iter().chain(&self.removed);
         all.find(|body| body.id == id).expect("a body is never forgotten")
     }
 
     pub fn body_mut(&mut self, id: BodyId) -> &mut TestBody {
-        let mut all = self.bodies.iter_mut().chain(&mut self.benched);
+        let mut all = self.bodies.iter_mut().chain(&mut self.removed);
         all.find(|body| body.id == id).expect("a body is never forgotten")
     }
 
     /// Makes a body that is not yet in the line-up.
-    pub fn bench(
+    pub fn new_body(
         &mut self,
         name: String,
         origin: Option<String>,
         shape: &Shape,
-        kept: Kept,
+        kept: PartFile,
     ) -> Result<BodyId> {
-        let id = BodyId(self.bodies.len() + self.benched.len());
-        self.benched.push(TestBody { id, name, origin, body: Body::new(&self.character, shape)? });
+        let id = BodyId(self.bodies.len() + self.removed.len());
+        self.removed.push(TestBody { id, name, origin, body: Body::new(&self.character, shape)? });
         self.files.insert(Part::Body(id), kept);
         Ok(id)
     }
 
-    /// The body that a project's entry names: one that is known already, or else a new one on the bench.
+    /// The body that a project's entry names: one that is known already, or else a new one, not yet in the line-up.
     pub fn find_body(&mut self, entry: &str) -> Result<BodyId> {
-        if let Some(known) = self.bodies.iter().chain(&self.benched).find(|body| self.entry_of(body) == entry)
+        if let Some(known) = self.bodies.iter().chain(&self.removed).find(|body| self.entry_of(body) == entry)
         {
             return Ok(known.id);
         }
         if !body::is_path(entry) {
             let shape = body::find(&self.character, entry)?;
-            let kept = Kept::homeless(Content::Body(shape.clone()));
-            return self.bench(entry.to_owned(), Some(entry.to_owned()), &shape, kept);
+            let kept = PartFile::without_file(Content::Body(shape.clone()));
+            return self.new_body(entry.to_owned(), Some(entry.to_owned()), &shape, kept);
         }
-        let kept = Kept::read(Content::Body(Shape::default()), Path::new(entry), &self.character)?;
+        let kept = PartFile::read(Content::Body(Shape::default()), Path::new(entry), &self.character)?;
         let shape = if let Content::Body(shape) = &kept.saved { shape.clone() } else { Shape::default() };
-        self.bench(file::stem(Path::new(entry)), None, &shape, kept)
+        self.new_body(file::stem(Path::new(entry)), None, &shape, kept)
     }
 
     /// What a project file calls a body. It is empty for one that has yet to be saved.
@@ -219,15 +219,15 @@ impl Work {
         self.files.get(&part)?.path.as_deref()
     }
 
-    /// Those of the bodies on the bench are left out.
+    /// Those of removed bodies are left out.
     pub fn parts(&self) -> Vec<Part> {
-        let is_live = |part: &Part| self.benched.iter().all(|body| *part != Part::Body(body.id));
+        let is_live = |part: &Part| self.removed.iter().all(|body| *part != Part::Body(body.id));
         self.files.keys().copied().filter(is_live).collect()
     }
 
     pub fn content(&self, part: Part) -> Content {
         match part {
-            Part::Markup(sheet) => Content::Markup(self.sheets[sheet].takes.clone()),
+            Part::Markup(index) => Content::Markup(self.markups[index].takes.clone()),
             Part::Slots => Content::Slots(self.character.slot_edits().clone()),
             Part::Body(id) => Content::Body(self.body(id).body.shape().clone()),
             Part::Project => Content::Project(self.project()),
@@ -255,8 +255,8 @@ impl Work {
             let kept = &self.files[part];
             let is_missing = kept.path.is_some() && kept.on_disk.is_none();
             match *part {
-                Part::Markup(sheet) => {
-                    !matches!(&kept.saved, Content::Markup(saved) if *saved == self.sheets[sheet].takes)
+                Part::Markup(index) => {
+                    !matches!(&kept.saved, Content::Markup(saved) if *saved == self.markups[index].takes)
                 }
                 // Trying clips and presets is no work that could be lost.
                 Part::Project if kept.path.is_none() => false,

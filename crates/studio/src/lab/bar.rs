@@ -32,21 +32,16 @@ impl Bar {
         if menus.item(Menu::File, "Open a share code…", None, true) {
             self.dialog = Some(Dialog::Open { code: String::new(), fault: None });
         }
-        if menus.item(
-            Menu::File,
-            "Export the tree for BehaviorTree.CPP…",
-            None,
-            session.scene().design().is_some(),
-        ) {
+        let has_tree = session.scene().design().is_some();
+        if menus.item(Menu::File, "Export the tree for BehaviorTree.CPP…", None, has_tree) {
             studio.dialogs.save(EXPORT, "brain.xml");
         }
     }
 
     pub fn show(&mut self, ui: &mut Ui, session: &mut Session, studio: &mut Studio) {
         ui.horizontal(|ui| {
-            let (mut setting, names) = (session.setting(), Setting::ALL.map(|setting| words(&setting)));
-            let options: Vec<_> = Setting::ALL.into_iter().zip(names.iter().map(String::as_str)).collect();
-            if segmented(ui, &mut setting, &options) {
+            let mut setting = session.setting();
+            if segmented(ui, &mut setting, &Setting::ALL.map(|setting| (setting, words(&setting)))) {
                 studio
                     .messages
                     .report(session.start(&Recipe::new(setting, session.run().recipe().seed), false));
@@ -101,10 +96,8 @@ impl Bar {
 
 fn brains(ui: &mut Ui, session: &mut Session, studio: &mut Studio) {
     let Some(kind) = session.scene().design().map(|design| design.settings.kind) else { return };
-    let (mut chosen, names) =
-        (Some(kind).filter(|_| !session.is_four()), Kind::ALL.map(|kind| kind.to_string()));
-    let options: Vec<_> = Kind::ALL.map(Some).into_iter().zip(names.iter().map(String::as_str)).collect();
-    if segmented(ui, &mut chosen, &options)
+    let mut chosen = Some(kind).filter(|_| !session.is_four());
+    if segmented(ui, &mut chosen, &Kind::ALL.map(|kind| (Some(kind), kind.to_string())))
         && let Some(kind) = chosen
     {
         if session.is_four() {

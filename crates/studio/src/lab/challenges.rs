@@ -9,7 +9,7 @@ use egui::{Button, RichText, Ui, vec2};
 
 use super::diagram::tint;
 use super::session::Session;
-use crate::widgets::{primary_button, section};
+use crate::widgets::{note, primary_button, section};
 use crate::{Job, Studio, theme};
 
 #[derive(Default)]
@@ -34,12 +34,10 @@ impl Challenges {
         ui.heading(&challenge.title);
         ui.label(&challenge.question);
         ui.add_space(4.0);
-        if let Some(findings) = attempt.judging.as_ref().and_then(Job::take) {
-            attempt.judging = None;
+        if let Some(findings) = Job::finish(&mut attempt.judging) {
             attempt.findings = studio.messages.report(findings).unwrap_or_default();
             attempt.watch(challenge, attempt.answer.unwrap_or(0), session, studio);
         }
-        attempt.judging.take_if(|job| job.is_cancelled());
         attempt.choices(ui, challenge, session, studio);
         match attempt.answer.and_then(|answer| attempt.findings.get(answer)) {
             None => {
@@ -58,7 +56,7 @@ impl Challenges {
                     if finding.is_right { ("Right!", theme::GOOD) } else { ("Not this time.", theme::FAULT) };
                 ui.label(RichText::new(verdict).size(17.0).color(colour));
                 ui.label(&challenge.lesson);
-                ui.label(RichText::new("Click an answer to watch its run.").small().weak());
+                note(ui, "Click an answer to watch its run.");
                 self.solved.extend(finding.is_right.then_some(number));
                 if number + 1 < kit.challenges.len() && primary_button(ui, "Next challenge").clicked() {
                     self.open(number + 1, session, studio);

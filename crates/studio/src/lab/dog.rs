@@ -6,7 +6,8 @@ use akimbo_life::lab::pet::Bearing;
 use akimbo_life::time::{SECONDS_PER_TICK, Tick};
 use glam::{Affine3A, Quat, Vec2, Vec3};
 
-use super::view::{Shot, lift};
+use super::view::{SceneFrame, lift};
+use crate::live::upright;
 
 /// From its head's joint to just over its ears.
 pub(super) const CROWN: Vec3 = Vec3::new(0.0, 0.34, 0.0);
@@ -30,11 +31,11 @@ pub(super) struct Dog {
 }
 
 impl Dog {
-    /// Adds it to a shot, and returns where its head is.
-    pub fn pose(&mut self, shot: &mut Shot, bearing: Bearing, owner: Vec2, now: Tick) -> Vec3 {
-        let time = (now as f32 + shot.between) * SECONDS_PER_TICK;
+    /// Adds it to a frame, and returns where its head is.
+    pub fn pose(&mut self, frame: &mut SceneFrame, bearing: Bearing, owner: Vec2, now: Tick) -> Vec3 {
+        let time = (now as f32 + frame.between) * SECONDS_PER_TICK;
         let is_leap = self.tick.replace(now).is_none_or(|then| then.abs_diff(now) > 20);
-        let seconds = if is_leap { 100.0 } else { shot.ui.input(|input| input.stable_dt).min(0.2) };
+        let seconds = if is_leap { 100.0 } else { frame.ui.input(|input| input.stable_dt).min(0.2) };
         let round = Vec2::from_angle(1.6 * time) * Vec2::new(1.4, 1.1);
         let goal = PLACE.lerp(BOWL + Vec2::new(0.36, -0.12), bearing.feed).lerp(round, bearing.romp);
         let step = (owner + goal + Vec2::X * 14.0 * bearing.gone - self.at).clamp_length_max(SPEED * seconds);
@@ -54,31 +55,27 @@ impl Dog {
             || turn.abs() > 0.01
             || wanted.iter().zip(self.pose).any(|(a, b)| (a - b).abs() > 0.01)
         {
-            shot.ui.ctx().request_repaint();
+            frame.ui.ctx().request_repaint();
         }
         self.pose.iter_mut().zip(wanted).for_each(|(value, wanted)| *value += (wanted - *value) * share);
-        shot.thing("pet-bowl", Affine3A::from_translation(lift(owner + BOWL, 0.0)));
-        self.assemble(shot, time, bearing.feed)
+        frame.thing("pet-bowl", Affine3A::from_translation(lift(owner + BOWL, 0.0)));
+        self.assemble(frame, time, bearing.feed)
     }
 
-    fn assemble(&self, shot: &mut Shot, time: f32, feed: f32) -> Vec3 {
+    fn assemble(&self, frame: &mut SceneFrame, time: f32, feed: f32) -> Vec3 {
         let [wag, sit, lie, droop, hop, shut, run] = self.pose;
         let joint = |at: [f32; 3], turn: Quat| Affine3A::from_rotation_translation(turn, at.into());
         let (pitch, yaw, roll) = (Quat::from_rotation_x, Quat::from_rotation_y, Quat::from_rotation_z);
         let cycle = TAU * self.walked / STRIDE;
         let height = 0.32 - 0.18 * lie + 0.09 * hop * (6.0 * time).sin().abs() + 0.004 * (3.0 * time).sin();
-        let root = Affine3A::from_scale_rotation_translation(
-            Vec3::splat(SIZE),
-            yaw(self.facing),
-            lift(self.at, 0.0),
-        );
+        let root = upright(lift(self.at, 0.0), self.facing, SIZE);
         let body = root
             * joint(
                 [0.0, height, 0.1],
                 pitch(-0.62 * sit + 0.14 * feed) * yaw(0.07 * wag * (13.0 * time).sin()),
             );
-        shot.blot(lift(self.at, 0.0), 0.5);
-        shot.thing("pet-body", body);
+        frame.blot(lift(self.at, 0.0), 0.5);
+        frame.thing("pet-body", body);
 
         let nod = 0.62 * sit + 0.45 * droop + feed * 0.1 * (14.0 * time).sin();
         let head = body
@@ -86,14 +83,14 @@ impl Dog {
                 [0.0, 0.11 - 0.07 * droop.max(0.0), 0.08 + 0.05 * droop.max(0.0)],
                 pitch(nod) * roll(0.16 * sit * (0.9 * time).sin()),
             );
-        shot.thing("pet-head", head);
+        frame.thing("pet-head", head);
         let open = (1.0 - 0.85 * shut) * if time % 3.4 < 0.12 { 0.2 } else { 1.0 };
-        shot.thing(
+        frame.thing(
             "pet-eyes",
             head * joint([0.0, 0.125, 0.155], Quat::IDENTITY)
                 * Affine3A::from_scale(Vec3::new(1.0, open, 1.0)),
         );
-        shot.thing(
+        frame.thing(
             "pet-tail",
             body * joint(
                 [0.0, 0.05, -0.36],
@@ -102,14 +99,14 @@ impl Dog {
         );
         for side in [-1.0_f32, 1.0] {
             let flap = 0.3 + 0.3 * wag + 0.5 * run * (2.0 * cycle).sin().abs();
-            shot.thing("pet-ear", head * joint([0.12 * side, 0.17, 0.02], roll(flap * side)));
+            frame.thing("pet-ear", head * joint([0.12 * side, 0.17, 0.02], roll(flap * side)));
             let swing = 0.7 * run * side * cycle.sin();
-            shot.thing(
+            frame.thing(
                 "pet-leg",
                 body * joint([0.08 * side, -0.06, 0.02], pitch(swing + 0.62 * sit - 1.4 * lie)),
             );
             let hind = yaw(0.35 * side * (sit + lie)) * pitch(-swing - 0.85 * sit - 1.4 * lie);
-            shot.thing("pet-leg", body * joint([(0.085 + 0.03 * (sit + lie)) * side, -0.06, -0.28], hind));
+            frame.thing("pet-leg", body * joint([(0.085 + 0.03 * (sit + lie)) * side, -0.06, -0.28], hind));
         }
         head.translation.into()
     }

@@ -5,10 +5,10 @@ use akimbo_life::lab::Order;
 use akimbo_life::lab::home::{Home, Size};
 use egui::{Grid, RichText, Ui};
 
-use super::view::Shot;
+use super::view::SceneFrame;
 use super::{Palette, needs, overlay};
 use crate::theme;
-use crate::widgets::{capitalised, chip, section};
+use crate::widgets::{capitalised, chip, note, section};
 
 #[derive(Default)]
 pub(super) struct Panels {
@@ -45,9 +45,7 @@ impl Panels {
         });
         match self.cost.as_ref().filter(|(need, _)| settings.find(need).is_some()) {
             Some((need, sizes)) => cost(ui, need, *sizes),
-            None => {
-                _ = ui.label(RichText::new("Switch one on, and count what each brain gains.").small().weak())
-            }
+            None => note(ui, "Switch one on, and count what each brain gains."),
         }
         needs::tuning(ui, settings, Some(settings.kind).filter(|_| !is_four), orders);
     }
@@ -59,7 +57,7 @@ fn cost(ui: &mut Ui, need: &str, [before, after]: [Size; 2]) {
         ui.spacing_mut().interact_size.y = 14.0;
         Grid::new("cost").min_col_width(24.0).spacing([12.0, 1.0]).show(ui, |ui| {
             for title in [&format!("With {need}"), "Was", "Is", "New"] {
-                ui.label(RichText::new(title).small().weak());
+                note(ui, title);
             }
             ui.end_row();
             for ((part, before), after) in Size::PARTS.into_iter().zip(before.parts()).zip(after.parts()) {
@@ -76,19 +74,12 @@ fn cost(ui: &mut Ui, need: &str, [before, after]: [Size; 2]) {
     });
 }
 
-pub(super) fn view(shot: &mut Shot, home: &Home, is_four: bool, palette: &Palette) -> Result<()> {
-    shot.world(&home.world)?;
-    let (settings, memory) = (&home.design.settings, home.memory());
-    overlay::scoreboard(shot, settings, &levels(home), home.counts, false, is_four, palette);
-    if let Some(head) = shot.head(home.sim().id.0) {
-        overlay::bubble(
-            &shot.pane.painter,
-            head,
-            &memory.bubble(&home.design),
-            palette.of(settings.action(memory.task)),
-        );
-    }
-    shot.studio
+pub(super) fn view(frame: &mut SceneFrame, home: &Home, is_four: bool, palette: &Palette) -> Result<()> {
+    frame.world(&home.world)?;
+    overlay::scoreboard(frame, &home.design.settings, &levels(home), home.counts, false, is_four, palette);
+    overlay::thought(frame, home.sim().id.0, &home.design, home.memory(), palette);
+    frame
+        .studio
         .messages
         .hint("Drag a need's bar to change it, or a mark to tune it  ·  Click the timeline to rewind");
     Ok(())

@@ -35,11 +35,11 @@ use super::{Menu, Menus, Studio, Workspace, theme};
 pub struct Lab {
     /// What the command line asked for, until the lab is first shown.
     first: Option<Run>,
-    desk: Option<Result<Desk>>,
+    open: Option<Result<OpenLab>>,
 }
 
 /// The lab once it is loaded.
-struct Desk {
+struct OpenLab {
     session: Session,
     palette: Palette,
     /// One for each lane that has been shown.
@@ -70,7 +70,7 @@ impl Palette {
 
 impl Lab {
     pub fn at(run: Run) -> Self {
-        Self { first: Some(run), desk: None }
+        Self { first: Some(run), open: None }
     }
 }
 
@@ -80,8 +80,8 @@ impl Workspace for Lab {
     }
 
     fn show(&mut self, ui: &mut Ui, studio: &mut Studio) {
-        match self.desk.get_or_insert_with(|| Desk::new(self.first.take())) {
-            Ok(desk) => desk.show(ui, studio),
+        match self.open.get_or_insert_with(|| OpenLab::new(self.first.take())) {
+            Ok(open) => open.show(ui, studio),
             Err(error) => {
                 _ = CentralPanel::default().show(ui, |ui| ui.colored_label(theme::FAULT, error.to_string()))
             }
@@ -89,7 +89,7 @@ impl Workspace for Lab {
     }
 
     fn menus(&mut self, menus: &mut Menus, studio: &mut Studio) {
-        let Some(Ok(Desk { session, bar, .. })) = &mut self.desk else { return };
+        let Some(Ok(OpenLab { session, bar, .. })) = &mut self.open else { return };
         bar.menus(menus, session, studio);
         session.is_playing ^=
             menus.item(Menu::Play, if session.is_playing { "Pause" } else { "Play" }, key(Key::Space), true);
@@ -105,7 +105,7 @@ impl Workspace for Lab {
     }
 }
 
-impl Desk {
+impl OpenLab {
     fn new(first: Option<Run>) -> Result<Self> {
         let kit = kit()?;
         let run = first.map_or_else(|| Run::new(&kit, &Recipe::new(Setting::Home, 1)), Ok)?;
@@ -138,8 +138,7 @@ impl Desk {
             ScrollArea::vertical().auto_shrink(false).show(ui, |ui| self.controls(ui, studio, &mut orders));
         });
         if !self.session.is_four() {
-            let panel =
-                Panel::right("lab-trace").frame(theme::panel()).default_size(410.0).size_range(390.0..=640.0);
+            let panel = theme::resizable(Panel::right("lab-trace"), 410.0, 390.0..=640.0);
             panel.show(ui, |ui| ScrollArea::vertical().auto_shrink(false).show(ui, |ui| self.trace(ui)));
         }
         CentralPanel::default().frame(theme::stage()).show(ui, |ui| {
@@ -185,25 +184,19 @@ impl Desk {
         while self.views.len() < count {
             self.views.push(View::new()?);
         }
-        let (mut camera, mut kept) = (self.views[0].frame(self.session.scene(), size), None);
+        let (mut camera, mut kept) = (self.views[0].fit_camera(self.session.scene(), size), None);
         for (lane, (run, view)) in self.session.lanes().iter().zip(&mut self.views).enumerate() {
             let corner = room.min + (size + vec2(GAP, GAP)) * vec2((lane % 2) as f32, (lane / 2) as f32);
             let name = if count > 1 { format!("View of {}", run.recipe().brain) } else { "View".to_owned() };
-            let mut shot = view.shoot(
-                ui,
-                Rect::from_min_size(corner, size),
-                &name,
-                &mut camera,
-                self.session.between,
-                studio,
-            );
+            let rect = Rect::from_min_size(corner, size);
+            let mut frame = view.begin_frame(ui, rect, &name, &mut camera, self.session.between, studio);
             match run.scene() {
-                Scene::Home(home) => home::view(&mut shot, home, count > 1, &self.palette)?,
-                Scene::Heist(heist) => self.heist.view(&mut shot, heist, &self.palette, orders)?,
+                Scene::Home(home) => home::view(&mut frame, home, count > 1, &self.palette)?,
+                Scene::Heist(heist) => self.heist.view(&mut frame, heist, &self.palette, orders)?,
                 Scene::Survivor(scene) => {
-                    self.survivor.view(&mut shot, scene, count > 1, &self.palette, orders)?
+                    self.survivor.view(&mut frame, scene, count > 1, &self.palette, orders)?
                 }
-                Scene::Pet(pet) => pet::view(&mut shot, pet, &mut self.dog, &self.palette)?,
+                Scene::Pet(pet) => pet::view(&mut frame, pet, &mut self.dog, &self.palette)?,
             }
             if count > 1 {
                 let at = Rect::from_min_size(corner + vec2(size.x - 62.0, 8.0), vec2(54.0, 22.0));

@@ -3,19 +3,19 @@
 use akimbo_life::lab::Order;
 use akimbo_life::think::{Drive, Kind, Settings};
 use egui::accesskit::Role;
-use egui::{Align2, Color32, CursorIcon, Painter, Rect, Sense, Shape, Stroke, Ui, WidgetInfo, pos2, vec2};
+use egui::{Align2, Color32, CursorIcon, Painter, Rect, Sense, Ui, WidgetInfo, pos2, vec2};
 
 use super::Palette;
-use super::diagram::{text, tint};
+use super::diagram::tint;
 use crate::theme;
-use crate::widgets::{Gauge, capitalised, section};
+use crate::widgets::{SliderBar, capitalised, note, polygon, section, text};
 
 const MARKS: [(&str, Color32); 3] = [("stop", theme::GOOD), ("start", theme::GOLD), ("urgent", theme::FAULT)];
 
 /// A slider of whole numbers. Returns the new value.
 pub(super) fn whole(ui: &mut Ui, name: &str, value: f32, most: f32) -> Option<f32> {
     let mut new = value;
-    ui.add(Gauge::new(name, &mut new, 0.0..=most, 0.0).whole());
+    ui.add(SliderBar::new(name, &mut new, 0.0..=most, 0.0).whole());
     (new != value).then_some(new)
 }
 
@@ -32,7 +32,7 @@ pub(super) fn meter(ui: &mut Ui, name: &str, level: f32, colour: Color32) -> Rec
     let (rect, response) = ui.allocate_exact_size(vec2(ui.available_width(), 28.0), Sense::hover());
     response.widget_info(|| WidgetInfo::labeled(Role::Label, true, format!("{name} {}", level.floor())));
     text(ui.painter(), rect.left_top(), Align2::LEFT_TOP, &capitalised(name), 13.0, theme::TEXT);
-    text(ui.painter(), rect.right_top(), Align2::RIGHT_TOP, &format!("{}", level.floor()), 13.0, theme::WEAK);
+    text(ui.painter(), rect.right_top(), Align2::RIGHT_TOP, level.floor(), 13.0, theme::WEAK);
     let bar = rect.with_min_y(rect.bottom() - 10.0);
     paint_bar(ui.painter(), bar, level, colour);
     bar
@@ -79,11 +79,7 @@ pub(super) fn bars(
                 tint(colour, if is_used { 1.0 } else { 0.35 }),
             );
             ui.painter().vline(tip.x, bar.y_range(), (1.5, if value < level { theme::DEEP } else { colour }));
-            ui.painter().add(Shape::convex_polygon(
-                vec![tip, tip + vec2(4.5, 7.0), tip + vec2(-4.5, 7.0)],
-                colour,
-                Stroke::NONE,
-            ));
+            polygon(ui.painter(), tip, &[[0.0, 0.0], [4.5, 7.0], [-4.5, 7.0]], colour);
             let handle = Rect::from_center_size(tip + vec2(0.0, 4.0), vec2(13.0, 12.0));
             if let Some(value) = grab(handle, format!("{} level of {}", capitalised(name), drive.name), value)
             {
@@ -114,7 +110,7 @@ pub(super) fn tuning(ui: &mut Ui, settings: &Settings, kind: Option<Kind>, order
     if ui.checkbox(&mut is_on, kind.map_or("Every brake", Kind::brake)).changed() {
         orders.push(Order::Brake(is_on));
     }
-    ui.label(egui::RichText::new(hint).small().weak());
+    note(ui, hint);
     if kind.is_none_or(|kind| kind == Kind::Utility) {
         ui.add_enabled_ui(is_on, |ui| {
             orders.extend(whole(ui, "Points of inertia", settings.inertia, 60.0).map(Order::Inertia))
@@ -141,8 +137,8 @@ fn tune(ui: &mut Ui, drive: &Drive, kind: Option<Kind>) -> Option<Drive> {
         }
     }
     if kind.is_none_or(|kind| kind == Kind::Utility) {
-        ui.add(Gauge::new(&format!("{name}: curve's power"), &mut new.exponent, 0.5..=6.0, 1.0));
-        ui.add(Gauge::new(&format!("{name}: curve's height"), &mut new.height, 0.0..=200.0, 0.0).whole());
+        ui.add(SliderBar::new(&format!("{name}: curve's power"), &mut new.exponent, 0.5..=6.0, 1.0));
+        ui.add(SliderBar::new(&format!("{name}: curve's height"), &mut new.height, 0.0..=200.0, 0.0).whole());
     }
     if kind.is_none_or(|kind| kind == Kind::Fsm) {
         new.timeout = whole(ui, &format!("{name}: timeout"), drive.timeout as f32, 8000.0)

@@ -1,14 +1,14 @@
 //! What is written over a view: thoughts, names and counts.
 
 use akimbo_life::lab::Counts;
-use akimbo_life::think::Settings;
+use akimbo_life::think::{Design, Memory, Settings};
 use egui::{Align2, Color32, FontId, Painter, Pos2, Rect, vec2};
 
 use super::Palette;
-use super::diagram::text;
 use super::needs::paint_bar;
-use super::view::Shot;
+use super::view::SceneFrame;
 use crate::theme;
+use crate::widgets::text;
 
 const PAPER: Color32 = Color32::from_rgb(252, 251, 247);
 
@@ -26,9 +26,21 @@ pub(super) fn bubble(painter: &Painter, head: Pos2, words: &str, colour: Color32
     painter.galley(plate.min + vec2(24.0, 5.0), galley, theme::DEEP);
 }
 
+/// What one of the four brains has in mind, over the head of the figure `id`.
+pub(super) fn thought<D: Clone>(
+    frame: &SceneFrame,
+    id: u32,
+    design: &Design,
+    memory: &Memory<D>,
+    palette: &Palette,
+) {
+    let colour = palette.of(design.settings.action(memory.task));
+    frame.head(id).inspect(|&head| bubble(&frame.pane.painter, head, &memory.bubble(design), colour));
+}
+
 /// How a brain is faring, along the foot of its view. Among four, its name and its needs are shown too.
 pub(super) fn scoreboard(
-    shot: &Shot,
+    frame: &SceneFrame,
     settings: &Settings,
     levels: &[f32],
     counts: Counts,
@@ -36,7 +48,7 @@ pub(super) fn scoreboard(
     is_four: bool,
     palette: &Palette,
 ) {
-    let (painter, rect) = (&shot.pane.painter, shot.pane.rect);
+    let (painter, rect) = (&frame.pane.painter, frame.pane.rect);
     let foot = rect.with_min_y(rect.bottom() - 26.0);
     painter.rect_filled(foot, 0.0, theme::PLATE);
     let figures = [
@@ -49,11 +61,11 @@ pub(super) fn scoreboard(
     for (count, one, rest) in figures.into_iter().skip(usize::from(!is_deadly && counts.deaths == 0)) {
         let words = format!("{one}{}{rest}", if count == 1 { "" } else { "s" });
         let colour = if count == 0 { theme::GOOD } else { theme::GOLD };
-        at.x = text(painter, at, Align2::LEFT_CENTER, &count.to_string(), 15.5, colour).right() + 4.0;
+        at.x = text(painter, at, Align2::LEFT_CENTER, count, 15.5, colour).right() + 4.0;
         at.x = text(painter, at, Align2::LEFT_CENTER, &words, 12.5, theme::TEXT).right() + 14.0;
         spoken.push(format!("{count} {words}"));
     }
-    let label = shot.ui.interact(foot, shot.pane.response.id.with("counts"), egui::Sense::hover());
+    let label = frame.ui.interact(foot, frame.pane.response.id.with("counts"), egui::Sense::hover());
     label.widget_info(|| {
         egui::WidgetInfo::labeled(
             egui::accesskit::Role::Label,
@@ -65,14 +77,7 @@ pub(super) fn scoreboard(
         let plate =
             Rect::from_min_size(rect.min + vec2(6.0, 6.0), vec2(124.0, 28.0 + 13.0 * levels.len() as f32));
         painter.rect_filled(plate, theme::ROUNDING, theme::PLATE);
-        text(
-            painter,
-            plate.min + vec2(8.0, 4.0),
-            Align2::LEFT_TOP,
-            &settings.kind.to_string(),
-            15.0,
-            Color32::WHITE,
-        );
+        text(painter, plate.min + vec2(8.0, 4.0), Align2::LEFT_TOP, settings.kind, 15.0, Color32::WHITE);
         for (row, (drive, &level)) in settings.needs.iter().zip(levels).enumerate() {
             let left = plate.min + vec2(8.0, 30.0 + 13.0 * row as f32);
             text(painter, left, Align2::LEFT_CENTER, &drive.name, 11.0, theme::WEAK);

@@ -11,9 +11,9 @@ use glam::Vec2;
 
 use super::diagram::Graph;
 use super::dog::{self, Dog};
-use super::view::{Shot, cue, lift};
+use super::view::{SceneFrame, cue, lift};
 use super::{Palette, needs, overlay};
-use crate::widgets::{capitalised, section};
+use crate::widgets::{capitalised, note, section};
 
 /// The stage's name for the owner.
 const OWNER: u32 = 300;
@@ -39,42 +39,36 @@ pub(super) fn controls(ui: &mut Ui, pet: &Pet, palette: &Palette, orders: &mut V
             orders.push(Order::Press(button.to_string()));
         }
     }
-    ui.label(RichText::new("What a button does depends on the mood that it is pressed in.").small().weak());
+    note(ui, "What a button does depends on the mood that it is pressed in.");
 }
 
 pub(super) fn trace(ui: &mut Ui, pet: &Pet, palette: &Palette) {
     let graph = Graph::tracked(&pet.rules.machine, &pet.mood, |mood| (capitalised(mood), palette.of(mood)));
     graph.show(ui, "The pet's moods", (ui.available_height() - 236.0).clamp(280.0, 460.0));
-    section(ui, "Where it can go");
-    graph.list_exits(ui);
-    section(ui, "How it got here");
-    graph.list_trail(ui, 3);
+    graph.list_exits(ui, "Where it can go");
+    graph.list_trail(ui);
 }
 
-pub(super) fn view(shot: &mut Shot, pet: &Pet, dog: &mut Dog, palette: &Palette) -> Result<()> {
+pub(super) fn view(frame: &mut SceneFrame, pet: &Pet, dog: &mut Dog, palette: &Palette) -> Result<()> {
     let (rules, name) = (&*pet.rules, pet.mood.state());
     let Some(mood) = rules.moods.get(&name) else { return Ok(()) };
     let owner = Walker::new(rules.ground.size.as_vec2() / 2.0 - Vec2::new(0.6, 0.0), 0.95);
-    let head = dog.pose(shot, mood.bearing, owner.position, pet.now);
-    let gesture = pet.pressed.as_ref().filter(|(_, since, _)| pet.now - since < GESTURE).and_then(
-        |(pressed, since, _)| {
-            rules
-                .buttons
-                .iter()
-                .find(|(button, _)| button == pressed)
-                .map(|(_, clip)| (&**clip, *since, GESTURE))
-        },
-    );
+    let head = dog.pose(frame, mood.bearing, owner.position, pet.now);
+    let pressed = pet.pressed.as_ref().filter(|(_, since, _)| pet.now - since < GESTURE);
+    let gesture = pressed.and_then(|(pressed, since, _)| {
+        let (_, clip) = rules.buttons.iter().find(|(button, _)| button == pressed)?;
+        Some((&**clip, *since, GESTURE))
+    });
     let cue = Cue {
         attends: Some(head),
         hands: gesture.map(|_| head.lerp(lift(owner.position, head.y), 0.25)),
         mood: mood.bearing.wag - mood.bearing.sulk,
         ..cue(OWNER, &rules.owner, &owner, gesture)
     };
-    shot.ground(&rules.ground, Cutaway::default(), &[cue], pet.now)?;
-    if let Some(head) = shot.pane.project(head + dog::CROWN) {
-        overlay::bubble(&shot.pane.painter, head, &mood.says, palette.of(&name));
+    frame.ground(&rules.ground, Cutaway::default(), &[cue], pet.now)?;
+    if let Some(head) = frame.pane.project(head + dog::CROWN) {
+        overlay::bubble(&frame.pane.painter, head, &mood.says, palette.of(&name));
     }
-    shot.studio.messages.hint("Try each button in each mood  ·  Click the timeline to rewind");
+    frame.studio.messages.hint("Try each button in each mood  ·  Click the timeline to rewind");
     Ok(())
 }

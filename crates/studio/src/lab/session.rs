@@ -17,7 +17,7 @@ pub(super) struct Session {
     /// One, or one for each brain. All are at the same tick.
     lanes: Vec<Run>,
     /// The lane that the panels show.
-    pub focus: usize,
+    focus: usize,
     pub is_playing: bool,
     pub speed: u16,
     /// How far time has gone toward the next tick, from 0 to 1.

@@ -11,12 +11,13 @@ use akimbo_life::{ObjectId, PhaseKind};
 use akimbo_stage::scenery::Cutaway;
 use akimbo_stage::{Cue, Seat};
 use egui::{Align2, Key, Ui};
-use glam::{Affine3A, Vec2, Vec3};
+use glam::Vec2;
 
-use super::view::{Shot, cue, lift};
+use super::view::{SceneFrame, cue, lift};
 use super::{Palette, needs, overlay};
+use crate::live::upright;
 use crate::theme;
-use crate::widgets::{Gauge, chip, section, segmented, tag};
+use crate::widgets::{SliderBar, chip, section, segmented, tag};
 
 /// The stage's name for the survivor; enemies follow.
 const SELF: u32 = 100;
@@ -61,9 +62,9 @@ impl Panels {
                 cone = usual.filter(|_| is_cone);
             }
         });
-        ui.add(Gauge::new("Range in metres", &mut range, 1.0..=10.0, 1.0));
+        ui.add(SliderBar::new("Range in metres", &mut range, 1.0..=10.0, 1.0));
         if let Some(degrees) = &mut cone {
-            ui.add(Gauge::new("Cone in degrees", degrees, 10.0..=240.0, 10.0).whole());
+            ui.add(SliderBar::new("Cone in degrees", degrees, 10.0..=240.0, 10.0).whole());
         }
         orders.extend(Some(Sight { range, cone }).filter(|&sight| sight != scene.sight).map(Order::Sight));
         orders.extend(
@@ -75,7 +76,7 @@ impl Panels {
 
     pub fn view(
         &mut self,
-        shot: &mut Shot,
+        frame: &mut SceneFrame,
         scene: &Survivor,
         is_four: bool,
         palette: &Palette,
@@ -89,7 +90,7 @@ impl Panels {
                 shelter.max,
                 Vec2::new(shelter.min.x, shelter.max.y),
             ];
-            shot.sign(&corners.map(|corner| (corner, 0.5)), theme::GOOD);
+            frame.sign(&corners.map(|corner| (corner, 0.5)), theme::GOOD);
         }
         for (site, _) in rules
             .sites
@@ -100,61 +101,49 @@ impl Panels {
             for berry in (0..7u8).map(f32::from) {
                 let at =
                     lift(site.toward + direction(2.4 * berry) * (0.14 + 0.05 * berry), 0.62 - 0.045 * berry);
-                shot.thing("snack", Affine3A::from_translation(at) * Affine3A::from_scale(Vec3::splat(2.2)));
+                frame.thing("snack", upright(at, 0.0, 2.2));
             }
         }
         let mut cues = vec![survivor(scene)];
         for enemy in &scene.enemies {
             let (id, is_chasing) = (SELF + 1 + enemy.id, enemy.hunt.state() == Hunt::Chase);
-            shot.dots(&enemy.ends, theme::DEEP);
-            shot.sight(
-                id,
-                scene.sight,
-                rules.terrain(true),
-                &enemy.body,
-                if is_chasing { egui::Color32::from_rgb(255, 30, 50) } else { theme::GOLD },
-            );
+            frame.dots(&enemy.ends, theme::DEEP);
+            let colour = if is_chasing { egui::Color32::from_rgb(255, 30, 50) } else { theme::GOLD };
+            frame.sight(id, scene.sight, rules.terrain(true), &enemy.body, colour);
             let look = &rules.enemies[enemy.id as usize % rules.enemies.len()];
             cues.push(Cue { mood: -1.0, ..cue(id, look, &enemy.body, None) });
         }
-        self.place(shot, orders);
-        shot.ground(&rules.ground, Cutaway::Down, &cues, scene.now)?;
+        self.place(frame, orders);
+        frame.ground(&rules.ground, Cutaway::Down, &cues, scene.now)?;
 
-        let (settings, painter) = (scene.settings(), &shot.pane.painter);
-        overlay::scoreboard(shot, settings, &scene.levels, scene.counts, true, is_four, palette);
+        let (settings, painter) = (scene.settings(), &frame.pane.painter);
+        overlay::scoreboard(frame, settings, &scene.levels, scene.counts, true, is_four, palette);
         for enemy in scene.enemies.iter().filter(|enemy| enemy.hunt.state() == Hunt::Chase) {
-            if let Some(head) = shot.head(SELF + 1 + enemy.id) {
+            if let Some(head) = frame.head(SELF + 1 + enemy.id) {
                 tag(painter, head, Align2::CENTER_BOTTOM, "Chase!", theme::FAULT);
             }
         }
-        if let Some(head) = shot.head(SELF) {
-            overlay::bubble(
-                painter,
-                head,
-                &scene.memory.bubble(&scene.design),
-                palette.of(settings.action(scene.memory.task)),
-            );
-        }
+        overlay::thought(frame, SELF, &scene.design, &scene.memory, palette);
         Ok(())
     }
 
-    fn place(&mut self, shot: &mut Shot, orders: &mut Vec<Order>) {
+    fn place(&mut self, frame: &mut SceneFrame, orders: &mut Vec<Order>) {
         let Some(first) = self.placing else {
-            return shot
+            return frame
                 .studio
                 .messages
                 .hint("The green huts are safe  ·  Drag to pan  ·  Right-drag to orbit  ·  Wheel to zoom");
         };
-        shot.studio.messages.hint(if first.is_some() {
+        frame.studio.messages.hint(if first.is_some() {
             "Click the patrol's other end"
         } else {
             "Click one end of the patrol"
         });
-        let ends: Vec<Vec2> = first.into_iter().chain(shot.pointed()).collect();
-        ends.iter().for_each(|&end| shot.ring(end, 0.35, theme::FAULT, 1.0));
-        shot.dots(&ends, theme::FAULT);
+        let ends: Vec<Vec2> = first.into_iter().chain(frame.pointed()).collect();
+        ends.iter().for_each(|&end| frame.ring(end, 0.35, theme::FAULT, 1.0));
+        frame.dots(&ends, theme::FAULT);
         match ends[..] {
-            _ if !shot.pane.response.clicked() => {}
+            _ if !frame.pane.response.clicked() => {}
             [a, b] => {
                 orders.push(Order::Patrol([a, b]));
                 self.placing = None;

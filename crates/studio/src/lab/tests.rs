@@ -136,8 +136,8 @@ fn pictures() {
     let presses = [(10, "feed"), (250, "play"), (420, "stroke")]
         .map(|(tick, button)| (tick, Order::Press(button.into())));
     let unbraked = [needs[0].clone(), needs[1].clone(), (0, Order::Brake(false))];
-    type Shot<'a> = (&'a str, &'a dyn Fn() -> Recipe, &'a [&'a str]);
-    let pictures: [Shot; 10] = [
+    type SceneFrame<'a> = (&'a str, &'a dyn Fn() -> Recipe, &'a [&'a str]);
+    let pictures: [SceneFrame; 10] = [
         ("fsm", &|| home(Kind::Fsm, "eat"), &[]),
         ("tree", &|| home(Kind::Tree, "pinball"), &[]),
         ("utility", &|| home(Kind::Utility, "sleep"), &[]),

@@ -8,10 +8,10 @@ use egui::accesskit::Role;
 use egui::{Align2, Color32, CursorIcon, Painter, Rect, Sense, Shape, Stroke, Ui, WidgetInfo, pos2, vec2};
 
 use super::Palette;
-use super::diagram::{text, tint};
+use super::diagram::tint;
 use super::session::{SPEEDS, Session};
 use crate::theme;
-use crate::widgets::{Icon, icon_button, segmented};
+use crate::widgets::{Icon, icon_button, polygon, segmented, text};
 
 /// The height of the scale under the strips, and the width of the names beside four of them.
 const SCALE: f32 = 15.0;
@@ -40,38 +40,21 @@ pub(super) fn show(ui: &mut Ui, session: &mut Session, palette: &Palette) {
         paint_strip(painter, strip, run, span, palette);
         if session.is_four() {
             let name = Kind::ALL[lane].to_string();
-            text(
-                painter,
-                pos2(whole.left(), strip.center().y),
-                Align2::LEFT_CENTER,
-                &name,
-                12.0,
-                theme::WEAK,
-            );
+            let left = pos2(whole.left(), strip.center().y);
+            text(painter, left, Align2::LEFT_CENTER, &name, 12.0, theme::WEAK);
         }
     }
     for tick in (0..8).map(|part| span / 8 * part) {
         painter.vline(x(tick), rect.bottom() - SCALE - 2.0..=rect.bottom() - 4.0, (1.0, theme::LINE));
-        text(
-            painter,
-            pos2(x(tick) + 4.0, rect.bottom()),
-            Align2::LEFT_BOTTOM,
-            &clock(setting, tick),
-            11.0,
-            theme::WEAK,
-        );
+        let foot = pos2(x(tick) + 4.0, rect.bottom());
+        text(painter, foot, Align2::LEFT_BOTTOM, &clock(setting, tick), 11.0, theme::WEAK);
     }
     for (tick, _) in session.run().recipe().orders.iter().filter(|(tick, _)| (1..=span).contains(tick)) {
         painter.circle_filled(pos2(x(*tick), rect.bottom() - SCALE + 1.0), 2.5, theme::ACCENT);
     }
     let head = x(session.now());
     painter.vline(head, rect.top() - 2.0..=rect.bottom() - SCALE + 2.0, (2.0, Color32::WHITE));
-    let tip = pos2(head, rect.top() + 3.0);
-    painter.add(Shape::convex_polygon(
-        vec![tip, tip + vec2(-5.0, -7.0), tip + vec2(5.0, -7.0)],
-        Color32::WHITE,
-        Stroke::NONE,
-    ));
+    polygon(painter, pos2(head, rect.top() + 3.0), &[[0.0, 0.0], [-5.0, -7.0], [5.0, -7.0]], Color32::WHITE);
 
     if let Some(pointer) = response.interact_pointer_pos() {
         session.is_playing = false;
@@ -100,12 +83,7 @@ fn buttons(ui: &mut Ui, session: &mut Session) {
     if icon_button(ui, Icon::Forward, "One tick on", false).clicked() {
         session.step(1);
     }
-    let names = SPEEDS.map(|speed| format!("{speed}×"));
-    segmented(
-        ui,
-        &mut session.speed,
-        &SPEEDS.into_iter().zip(names.iter().map(String::as_str)).collect::<Vec<_>>(),
-    );
+    segmented(ui, &mut session.speed, &SPEEDS.map(|speed| (speed, format!("{speed}×"))));
     ui.add_space(8.0);
     ui.monospace(clock(session.setting(), session.now()));
     ui.weak(format!("tick {}", session.now()));
@@ -170,11 +148,7 @@ fn paint_strip(painter: &Painter, rect: Rect, run: &Run, span: Tick, palette: &P
             );
         }
         if marks.iter().any(|mark| mark.back_and_forth) {
-            painter.add(Shape::convex_polygon(
-                vec![at + vec2(-2.5, 0.0), at + vec2(2.5, 0.0), at + vec2(0.0, 5.0)],
-                Color32::WHITE,
-                Stroke::NONE,
-            ));
+            polygon(painter, at, &[[-2.5, 0.0], [2.5, 0.0], [0.0, 5.0]], Color32::WHITE);
         }
         if marks.iter().any(|mark| mark.mishap) {
             let corners = [vec2(0.0, -6.0), vec2(5.0, 0.0), vec2(0.0, 6.0), vec2(-5.0, 0.0)];

@@ -4,10 +4,10 @@ use akimbo_life::think::{Design, Kind, Memory, Settings};
 use egui::{Align2, RichText, Sense, Ui, vec2};
 
 use super::Palette;
-use super::diagram::{self, Graph, NOW, text};
+use super::diagram::{self, Graph, NOW};
 use super::needs::paint_bar;
 use crate::theme;
-use crate::widgets::section;
+use crate::widgets::{section, text};
 
 /// Room for four lines, so that the picture does not jump as the words change.
 const WORDS: f32 = 68.0;
@@ -32,8 +32,7 @@ pub(super) fn show<D: Clone>(ui: &mut Ui, design: &Design, memory: &Memory<D>, p
                 Graph::new(&design.machine, &memory.cursor.state, trail, look, |cue| settings.cue_name(*cue));
             let list = 32.0 + 18.0 * (1 + 2 * settings.needs.len()) as f32;
             graph.show(ui, "State machine diagram", (height - list).max(230.0));
-            section(ui, "Ways out, in the order they are tried");
-            graph.list_exits(ui);
+            graph.list_exits(ui, "Ways out, in the order they are tried");
         }
         Kind::Tree => diagram::tree(ui, design, &memory.board, palette, height),
         Kind::Utility => diagram::curves(ui, design, &memory.board, memory.task, palette, height),
@@ -43,13 +42,8 @@ pub(super) fn show<D: Clone>(ui: &mut Ui, design: &Design, memory: &Memory<D>, p
             let goal = memory.task.map_or("No goal, so no plan".to_owned(), goal);
             goals(ui, settings, memory, palette);
             let height = ui.available_height().clamp(200.0, 420.0);
-            diagram::plan(
-                ui,
-                memory.course.as_ref(),
-                &goal,
-                palette.of(settings.action(memory.task)),
-                height,
-            );
+            let colour = palette.of(settings.action(memory.task));
+            diagram::plan(ui, memory.course.as_ref(), &goal, colour, height);
         }
     }
 }

@@ -17,9 +17,9 @@ use akimbo_render::{Actor, Bounds, Camera, Diorama};
 use akimbo_stage::scenery::{Cutaway, Daylight, Furnishing, Layout, OVER_FLOOR, Piece};
 use akimbo_stage::{Cue, Patience};
 use egui::{Color32, Pos2, Rect, Ui};
-use glam::{Affine3A, IVec2, Quat, Vec2, Vec3, Vec3Swizzles, Vec4};
+use glam::{Affine3A, IVec2, Vec2, Vec3, Vec3Swizzles, Vec4};
 
-use crate::live::LotView;
+use crate::live::{LotView, upright};
 use crate::{Pane, Studio};
 
 pub(super) struct View {
@@ -32,7 +32,7 @@ pub(super) struct View {
 }
 
 /// One view for one frame.
-pub(super) struct Shot<'a> {
+pub(super) struct SceneFrame<'a> {
     pub ui: &'a Ui,
     pub pane: Pane,
     pub between: f32,
@@ -73,7 +73,7 @@ impl View {
     }
 
     /// Its camera, which is placed afresh when the scene or the view's shape has changed.
-    pub fn frame(&mut self, scene: &Scene, size: egui::Vec2) -> Camera {
+    pub fn fit_camera(&mut self, scene: &Scene, size: egui::Vec2) -> Camera {
         let aspect = size.x.max(1.0) / size.y.max(1.0);
         if self
             .framed
@@ -102,7 +102,7 @@ impl View {
     }
 
     /// The mouse over this view moves `camera`.
-    pub fn shoot<'a>(
+    pub fn begin_frame<'a>(
         &'a mut self,
         ui: &'a Ui,
         rect: Rect,
@@ -110,16 +110,16 @@ impl View {
         camera: &mut Camera,
         between: f32,
         studio: &'a mut Studio,
-    ) -> Shot<'a> {
+    ) -> SceneFrame<'a> {
         self.aim(*camera);
         let pane = self.lot.show_at(ui, rect, name);
         *camera = pane.camera;
         self.diorama.take_faults().iter().for_each(|fault| studio.messages.fail(fault));
-        Shot { ui, pane, between, studio, view: self, things: Vec::new(), signs: Surface::default() }
+        SceneFrame { ui, pane, between, studio, view: self, things: Vec::new(), signs: Surface::default() }
     }
 }
 
-impl Shot<'_> {
+impl SceneFrame<'_> {
     pub fn thing(&mut self, model: &str, placement: Affine3A) {
         self.things.push(Piece::new(&self.view.diorama.dresser.models.get(model).still, placement));
     }
@@ -199,7 +199,7 @@ impl Shot<'_> {
         lot.draw(self.ui, &mut self.studio.graphics, &self.pane, &scene)
     }
 
-    /// Draws the ground with all that was added to this shot.
+    /// Draws the ground with all that was added to this frame.
     pub fn ground(&mut self, ground: &Ground, cutaway: Cutaway, cues: &[Cue], now: Tick) -> Result<()> {
         let View { lot, diorama: Diorama { stage, dresser, .. }, .. } = &mut *self.view;
         stage.perform(cues, now, self.between);
@@ -218,10 +218,7 @@ impl Shot<'_> {
             .collect();
         layout.walls.sort_by_key(|(edge, _)| *edge);
         for thing in &ground.things {
-            let placement = Affine3A::from_rotation_translation(
-                Quat::from_rotation_y(f32::from(thing.turn) * FRAC_PI_2),
-                lift(thing.at, 0.0),
-            );
+            let placement = upright(lift(thing.at, 0.0), f32::from(thing.turn) * FRAC_PI_2, 1.0);
             layout.furniture.push(Furnishing { model: dresser.models.get(&thing.model), placement });
         }
         let camera = self.pane.camera;
@@ -249,17 +246,15 @@ impl Shot<'_> {
 
     /// The point of the floor under the pointer.
     pub fn pointed(&self) -> Option<Vec2> {
-        let response = &self.pane.response;
-        Some(self.pane.floor(response.interact_pointer_pos().or(response.hover_pos())?)?.xz())
+        Some(self.pane.floor(self.pane.pointer()?)?.xz())
     }
 
     /// Whether the pointer is on something upright that stands here.
     pub fn points_at(&self, place: Vec2, height: f32) -> bool {
-        let pointer = self.pane.response.interact_pointer_pos().or(self.pane.response.hover_pos());
         let reach = 0.45 * self.pane.points_per_metre(lift(place, 0.0));
         let mut along =
             [0.15, 0.5, 0.85].into_iter().filter_map(|share| self.pane.project(lift(place, height * share)));
-        pointer.is_some_and(|pointer| along.any(|at| at.distance(pointer) < reach))
+        self.pane.pointer().is_some_and(|pointer| along.any(|at| at.distance(pointer) < reach))
     }
 }
 

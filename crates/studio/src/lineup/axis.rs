@@ -1,6 +1,6 @@
 //! The scale between a clip's seconds and a timeline's points.
 
-use egui::{Align2, FontId, Rangef, Rect, Sense, Stroke, Ui, pos2, vec2};
+use egui::{Align2, Rangef, Rect, Sense, Stroke, Ui, pos2, vec2};
 
 use crate::{theme, widgets};
 
@@ -29,8 +29,7 @@ impl Axis {
     /// Adds a row with its name in the gutter, and returns the part of it along the axis.
     pub fn row(&self, ui: &mut Ui, label: &str, height: f32) -> Rect {
         let (whole, _) = ui.allocate_exact_size(vec2(ui.available_width(), height), Sense::hover());
-        let font = FontId::proportional((height - 1.0).min(13.0));
-        let name = widgets::line(ui.painter(), label, font, GUTTER - 8.0);
+        let name = widgets::line(ui.painter(), label, (height - 1.0).min(13.0), GUTTER - 8.0);
         ui.painter().galley(whole.left_center() - vec2(0.0, name.size().y / 2.0), name, theme::WEAK);
         let rect = Rect::from_x_y_ranges(self.range, whole.y_range());
         ui.painter().rect_filled(rect, 3, theme::DEEP);
@@ -54,13 +53,8 @@ impl Axis {
             painter.vline(self.x(time), top..=rect.bottom(), Stroke::new(1.0, theme::HOVERED));
             if is_major && self.x(time) + 36.0 < rect.right() {
                 let at = pos2(self.x(time) + 4.0, rect.top() + 2.0);
-                painter.text(
-                    at,
-                    Align2::LEFT_TOP,
-                    format!("{time:.decimals$}"),
-                    FontId::proportional(11.5),
-                    theme::WEAK,
-                );
+                let label = format!("{time:.decimals$}");
+                widgets::text(&painter, at, Align2::LEFT_TOP, label, 11.5, theme::WEAK);
             }
         }
     }

@@ -14,12 +14,8 @@ impl Gallery {
     pub fn menus(&mut self, menus: &mut Menus, studio: &mut Studio) {
         export::menus(menus, studio);
         for ((level, name), digit) in LEVELS.into_iter().zip([Key::Num1, Key::Num2, Key::Num3]) {
-            if menus.choice(
-                Menu::View,
-                &format!("Correction: {name}"),
-                key(digit),
-                studio.lineup.level == level,
-            ) {
+            let is_on = studio.lineup.level == level;
+            if menus.choice(Menu::View, &format!("Correction: {name}"), key(digit), is_on) {
                 studio.lineup.level = level;
             }
         }
@@ -30,7 +26,7 @@ impl Gallery {
         }
         menus.gap(Menu::View);
         for (subject, _, name, shortcut) in subjects() {
-            if menus.choice(Menu::View, name, shortcut, self.lens.subject == subject) {
+            if menus.choice(Menu::View, name, shortcut, self.cameras.subject == subject) {
                 self.frame(subject, studio);
             }
         }
@@ -42,7 +38,7 @@ impl Gallery {
         ];
         for (name, digit, yaw) in sides {
             if menus.item(Menu::View, name, key(digit), true) {
-                self.lens.look_from(yaw);
+                self.cameras.look_from(yaw);
             }
         }
         menus.switch(Menu::View, "Only the selected body", key(Key::Q), &mut self.is_solo);
@@ -74,7 +70,7 @@ impl Gallery {
             ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| {
                 let (mut chosen, options) =
                     (None, subjects().map(|(subject, name, ..)| (Some(subject), name)));
-                let lit = Some(self.lens.subject);
+                let lit = Some(self.cameras.subject);
                 if ui.available_width() > 325.0 {
                     widgets::segmented_as(ui, lit, &options, |subject| chosen = subject);
                 } else {

@@ -13,7 +13,7 @@ use image::RgbaImage;
 use super::{Entry, Gallery};
 use crate::document::BodyId;
 use crate::menus::{command, command_shift};
-use crate::{Job, Menu, Menus, Studio, theme};
+use crate::{Job, Menu, Menus, Studio, theme, widgets};
 
 const PICTURE: &str = "Export a picture";
 const ONE: &str = "Export the selected body with the clip";
@@ -40,7 +40,7 @@ pub(super) fn menus(menus: &mut Menus, studio: &mut Studio) {
 }
 
 /// Starts the GLBs that have been given a place, and returns that of a picture.
-pub(super) fn attend(studio: &mut Studio) -> Option<PathBuf> {
+pub(super) fn update(studio: &mut Studio) -> Option<PathBuf> {
     let Studio { document, dialogs, messages, .. } = studio;
     let mut targets = Vec::new();
     if let Some(path) = dialogs.answer(ONE) {
@@ -79,12 +79,12 @@ fn bake(studio: &mut Studio, targets: Vec<(BodyId, PathBuf)>) {
     let bodies = targets
         .into_iter()
         .filter_map(|(id, path)| Some((&document.bodies().iter().find(|test| test.id == id)?.body, path)));
-    let work: Vec<_> = bodies.map(|(body, path)| (Arc::clone(&lineup.member(body).fitting), path)).collect();
+    let work: Vec<_> = bodies.map(|(body, path)| (Arc::clone(&lineup.member(body).results), path)).collect();
     let level = lineup.level;
     lineup.writing.push(jobs.start("Exporting", move |progress| {
-        for (done, (fitting, path)) in work.iter().enumerate() {
-            let (performance, take) = (fitting.performance(level), fitting.study.animation.clip().name());
-            let bytes = gltf::Bake::default().glb(&fitting.form.body, &[(take, &performance)])?;
+        for (done, (results, path)) in work.iter().enumerate() {
+            let (performance, take) = (results.performance(level), results.clip.animation.clip().name());
+            let bytes = gltf::Bake::default().glb(&results.measured.body, &[(take, &performance)])?;
             if progress.is_cancelled() {
                 break;
             }
@@ -141,15 +141,9 @@ impl Gallery {
         let whole = size + egui::vec2(10.0, if credit.is_some() { 28.0 } else { 10.0 });
         crate::graphics::photograph(studio, whole, DENSITY, |ui, studio| {
             self.draw(ui, studio, entries, room, false);
-            let (foot, font) =
-                (room.center_bottom() + egui::vec2(0.0, 5.0), egui::FontId::proportional(12.0));
-            ui.painter().text(
-                foot,
-                Align2::CENTER_TOP,
-                credit.as_deref().unwrap_or_default(),
-                font,
-                theme::WEAK,
-            );
+            let (foot, credit) =
+                (room.center_bottom() + egui::vec2(0.0, 5.0), credit.as_deref().unwrap_or_default());
+            widgets::text(ui.painter(), foot, Align2::CENTER_TOP, credit, 12.0, theme::WEAK);
         })
     }
 }

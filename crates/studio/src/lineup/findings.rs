@@ -2,12 +2,12 @@
 
 use akimbo_core::audit::{Finding, Kind};
 use egui::accesskit::Role;
-use egui::{Align2, Color32, FontId, Key, Sense, Ui, WidgetInfo, vec2};
+use egui::{Color32, Key, Sense, Ui, WidgetInfo, vec2};
 
 use super::Subject;
 use crate::document::BodyId;
 use crate::menus::key;
-use crate::{Menu, Menus, Studio, theme};
+use crate::{Menu, Menus, Studio, theme, widgets};
 
 const ROW: f32 = 38.0;
 
@@ -105,10 +105,9 @@ pub(crate) fn findings_list(ui: &mut Ui, studio: &mut Studio) {
                 (place(studio, *id, finding) + &slot, 12.0, theme::WEAK, 20.0),
             ];
             for (text, size, colour, down) in lines {
-                let line =
-                    crate::widgets::line(painter, &text, FontId::proportional(size), rect.width() - 22.0);
+                let line = widgets::line(painter, &text, size, rect.width() - 22.0);
                 painter.galley(
-                    Align2::LEFT_TOP.pos_in_rect(&rect) + vec2(19.0, down),
+                    rect.min + vec2(19.0, down),
                     line,
                     if is_current { theme::TEXT } else { colour },
                 );
@@ -124,15 +123,14 @@ fn summary(ui: &mut Ui, studio: &mut Studio, all: &[(BodyId, Finding)]) {
     let (bodies, animation) = (studio.document.bodies(), studio.document.animation());
     let measured = bodies.iter().filter(|test| studio.lineup.findings(test.id).is_some()).count();
     let faults = all.iter().filter(|(_, finding)| finding.kind.is_fault()).count();
-    let count = |count: usize, noun: &str| format!("{count} {noun}{}", if count == 1 { "" } else { "s" });
     if studio.document.markup().is_stale(animation.clip()) {
         ui.colored_label(theme::FAULT, "The markup was written for a clip of another length");
     }
     if studio.document.character().humanoid().is_none() {
         ui.weak("Only a humanoid can be checked");
-    } else if measured < bodies.len() && studio.lineup.workshop.is_cancelled() {
+    } else if measured < bodies.len() && studio.lineup.workers.is_cancelled() {
         if ui.button("Check again").clicked() {
-            studio.lineup.workshop.resume();
+            studio.lineup.workers.resume();
         }
     } else if measured < bodies.len() {
         ui.weak(format!("Checking: {measured} of {} done", bodies.len()));
@@ -141,7 +139,7 @@ fn summary(ui: &mut Ui, studio: &mut Studio, all: &[(BodyId, Finding)]) {
     } else {
         let counts =
             [(faults, "fault"), (all.len() - faults, "warning")].into_iter().filter(|kind| kind.0 > 0);
-        let text = counts.map(|(number, noun)| count(number, noun)).collect::<Vec<_>>().join(", ");
+        let text = counts.map(|(number, noun)| widgets::counted(number, noun)).collect::<Vec<_>>().join(", ");
         ui.colored_label(if faults > 0 { theme::FAULT } else { theme::GOLD }, text);
     }
 }

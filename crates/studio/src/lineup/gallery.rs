@@ -1,15 +1,14 @@
 //! Bodies side by side, each in a tile of its own, under cameras that move together.
 
-use akimbo_core::Correction;
 use akimbo_render::Figure;
-use akimbo_render::framing::{Act, Pose};
+use akimbo_render::framing::Act;
 use egui::{Align2, Rect, Stroke, StrokeKind, Ui, vec2};
 use glam::Affine3A;
 
-use super::lens::{Lens, Subject};
+use super::cameras::{Cameras, Subject};
 use super::overlays::{kept_small, sunk_dots};
 use super::{Entry, Overlays, Tile, export, findings};
-use crate::{Pane, Studio, Viewport, theme, widgets};
+use crate::{Pane, Studio, Viewport, theme};
 
 const GAP: f32 = 5.0;
 
@@ -20,7 +19,7 @@ pub(crate) struct Gallery {
     pub left_orbits: bool,
     /// Whether only the selected body is shown.
     pub is_solo: bool,
-    pub(super) lens: Lens,
+    pub(super) cameras: Cameras,
 }
 
 impl Default for Gallery {
@@ -31,7 +30,7 @@ impl Default for Gallery {
 
 impl Gallery {
     pub fn with(overlays: Overlays) -> Self {
-        Self { overlays, left_orbits: true, is_solo: false, lens: Lens::default() }
+        Self { overlays, left_orbits: true, is_solo: false, cameras: Cameras::default() }
     }
 
     /// Moves the cameras to a part of the bodies.
@@ -39,7 +38,7 @@ impl Gallery {
         studio.lineup.follow(&studio.document);
         let level = studio.lineup.level;
         let act = studio.lineup.member(&studio.document.selected().body).act(level);
-        self.lens.frame(subject, &act, studio.transport.time());
+        self.cameras.frame(subject, &act, studio.transport.time());
     }
 
     /// Fills the room that is left, and lets the clip play on.
@@ -47,9 +46,7 @@ impl Gallery {
         let Studio { document, lineup, transport, .. } = studio;
         lineup.follow(document);
         transport.fit(document.animation().duration(), document.animation().clip().rate);
-        if entries.iter().any(|entry| !entry.at_rest) {
-            transport.play_on(ui.ctx());
-        }
+        transport.play_on(ui.ctx());
         if let Some(finding) = lineup.visited.take() {
             self.is_solo = true;
             self.overlays.penetration |= findings::is_sunk(&finding);
@@ -61,7 +58,7 @@ impl Gallery {
             entries.iter().filter(|entry| !is_narrowed || entry.id == Some(selected)).cloned().collect();
         let room = ui.available_rect_before_wrap();
         ui.advance_cursor_after_rect(room);
-        self.lens.fit(&mut studio.lineup, &shown, ui.input(|input| input.pointer.any_down()));
+        self.cameras.fit(&mut studio.lineup, &shown, ui.input(|input| input.pointer.any_down()));
         let tiles = self.draw(ui, studio, &shown, room, true);
         #[cfg(test)]
         {
@@ -74,12 +71,8 @@ impl Gallery {
         for tile in &tiles {
             self.react(tile, studio, entries.len() > 1);
             if tiles.len() > 1 && tile.id == Some(selected) {
-                ui.painter().rect_stroke(
-                    tile.pane.rect,
-                    theme::ROUNDING,
-                    Stroke::new(2.0, theme::ACCENT),
-                    StrokeKind::Outside,
-                );
+                let outline = Stroke::new(2.0, theme::ACCENT);
+                ui.painter().rect_stroke(tile.pane.rect, theme::ROUNDING, outline, StrokeKind::Outside);
             }
         }
         if is_narrowed && entries.len() > 1 {
@@ -87,10 +80,10 @@ impl Gallery {
             self.is_solo &=
                 !ui.place(corner, egui::Button::new("Show all bodies").fill(theme::PLATE)).clicked();
         }
-        if self.lens.is_gliding() {
+        if self.cameras.is_gliding() {
             ui.ctx().request_repaint();
         }
-        if let Some(path) = export::attend(studio) {
+        if let Some(path) = export::update(studio) {
             let picture = self.photograph(studio, &shown, room.size());
             export::write_picture(studio, path, picture);
         }
@@ -99,7 +92,7 @@ impl Gallery {
 
     fn react(&mut self, tile: &Tile, studio: &mut Studio, has_others: bool) {
         let response = &tile.pane.response;
-        self.lens.steer(&tile.pane, self.left_orbits);
+        self.cameras.steer(&tile.pane, self.left_orbits);
         if let Some(id) = tile.id.filter(|_| response.clicked()) {
             studio.document.select(id);
             self.is_solo ^= response.double_clicked() && has_others;
@@ -121,34 +114,26 @@ impl Gallery {
         is_live: bool,
     ) -> Vec<Tile> {
         let Studio { lineup, transport, graphics, messages, .. } = studio;
-        let (time, rects) = (transport.time(), grid(room, entries.len(), self.lens.aspect()));
+        let (time, rects) = (transport.time(), grid(room, entries.len(), self.cameras.aspect()));
         let acts: Vec<Act> =
             entries.iter().map(|entry| lineup.member(&entry.body).act(entry.level)).collect();
         let aspect = rects.first().map_or(1.0, Rect::aspect_ratio);
-        let cameras = self.lens.cameras(&acts, time, aspect, is_live.then(|| ui.ctx().time()));
+        let cameras = self.cameras.place(&acts, time, aspect, is_live.then(|| ui.ctx().time()));
         let is_moving =
             is_live && (transport.is_playing || ui.input(|input| input.pointer.is_decidedly_dragging()));
         let mut tiles = Vec::new();
         for (((entry, act), rect), camera) in entries.iter().zip(&acts).zip(rects).zip(cameras) {
             let (pane, member) =
                 (Pane::new(ui, rect, &format!("View of {}", entry.name), camera), lineup.member(&entry.body));
-            let pose = if entry.at_rest {
-                Pose::at_rest(&act.actor)
-            } else if is_live {
-                member.pose(ui.ctx(), entry.level, time)
-            } else {
-                act.pose(time)
-            };
-            let sunk =
-                if self.overlays.penetration && !entry.at_rest { member.sunk(&pose) } else { Vec::new() };
+            let pose = if is_live { member.pose(ui.ctx(), entry.level, time) } else { act.pose(time) };
+            let sunk = if self.overlays.penetration { member.sunk(&pose) } else { Vec::new() };
             let mut view = pane.view();
             if self.overlays.slots {
-                let idle = if entry.at_rest { entry.body.slots().len() } else { usize::MAX };
-                view.dots.extend(act.slots_in(&pose, time).into_iter().take(idle));
+                view.dots.extend(act.slots_in(&pose, time));
             }
             view.dots.extend(sunk_dots(&sunk));
             view.dots.iter_mut().for_each(|dot| *dot = kept_small(*dot, &pane));
-            let detail = if is_moving { detail(graphics.haste(), &pane) } else { 0 };
+            let detail = if is_moving { detail(graphics.coarseness(), &pane) } else { 0 };
             if let Some(model) = messages.report(member.model(&mut graphics.renderer, detail)) {
                 view.figures.push(Figure {
                     model,
@@ -160,25 +145,16 @@ impl Gallery {
             pane.draw(ui, graphics, view);
             let tile = Tile { id: entry.id, pane, pose };
             self.overlays.paint(&tile, entry, member, time, &sunk);
-            if !entry.at_rest && entry.level == Correction::Full && member.ready(entry.level) != entry.level {
-                widgets::tag(
-                    &tile.pane.painter,
-                    rect.right_top() + vec2(-6.0, 6.0),
-                    Align2::RIGHT_TOP,
-                    "tailoring…",
-                    theme::WEAK,
-                );
+            if member.ready(entry.level) != entry.level {
+                tile.pane.tag(Align2::RIGHT_TOP, [6.0, 6.0], "tailoring…", theme::WEAK);
             }
             // In a close-up the body fills the middle.
-            let corner =
-                if self.lens.subject == Subject::Body { Align2::CENTER_BOTTOM } else { Align2::LEFT_BOTTOM };
-            widgets::tag(
-                &tile.pane.painter,
-                corner.pos_in_rect(&rect.shrink(6.0)),
-                corner,
-                &entry.name,
-                theme::TEXT,
-            );
+            let corner = if self.cameras.subject == Subject::Body {
+                Align2::CENTER_BOTTOM
+            } else {
+                Align2::LEFT_BOTTOM
+            };
+            tile.pane.tag(corner, [6.0, 6.0], &entry.name, theme::TEXT);
             tiles.push(tile);
         }
         tiles
@@ -186,9 +162,9 @@ impl Gallery {
 }
 
 /// A slow driver pays for every triangle, so it gets fewer for as long as the figure is too small to show it.
-fn detail(haste: usize, pane: &Pane) -> usize {
+fn detail(coarseness: usize, pane: &Pane) -> usize {
     let is_close = pane.points_per_metre(pane.camera.target) > 500.0;
-    haste.div_ceil(3).saturating_sub(is_close.into())
+    coarseness.div_ceil(3).saturating_sub(is_close.into())
 }
 
 /// Tiles in as many columns as show a subject of this aspect largest.

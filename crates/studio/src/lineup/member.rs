@@ -11,8 +11,8 @@ use akimbo_render::framing::{Act, Actor, Pose};
 use akimbo_render::{Model, Renderer};
 use glam::{Affine3A, Vec3};
 
-use super::fitting::{Fitting, Form, Order, Study, Task};
 use super::ghost::Arms;
+use super::workers::{ClipReference, MeasuredBody, Results, Task, WorkItem};
 
 /// Seconds over which a tailoring takes over from `slots`.
 const FADE: f64 = 0.25;
@@ -21,15 +21,15 @@ const PATH_RATE: f32 = 30.0;
 
 /// What was asked of a body in this frame, and has to come from a worker.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Shown {
+pub(super) struct Wanted {
     tailored: bool,
     surface: bool,
 }
 
 pub(super) struct Member {
-    pub fitting: Arc<Fitting>,
+    pub results: Arc<Results>,
     /// `None` if it was not on screen in this frame.
-    pub shown: Option<Shown>,
+    pub shown: Option<Wanted>,
     actor: Option<Arc<Actor>>,
     /// By level of detail.
     models: HashMap<usize, Model>,
@@ -42,9 +42,9 @@ pub(super) struct Member {
 }
 
 impl Member {
-    pub fn new(body: &Body, study: &Arc<Study>) -> Self {
+    pub fn new(body: &Body, clip: &Arc<ClipReference>) -> Self {
         Self {
-            fitting: Fitting::new(Form::new(body), study),
+            results: Results::new(MeasuredBody::new(body), clip),
             shown: None,
             actor: None,
             models: HashMap::new(),
@@ -56,24 +56,24 @@ impl Member {
     }
 
     pub fn body(&self) -> &Body {
-        &self.fitting.form.body
+        &self.results.measured.body
     }
 
-    pub fn follow(&mut self, study: &Arc<Study>) {
-        if !Arc::ptr_eq(&self.fitting.study, study) {
-            (self.fitting, self.has_failed) = (Fitting::new(Arc::clone(&self.fitting.form), study), false);
+    pub fn follow(&mut self, clip: &Arc<ClipReference>) {
+        if !Arc::ptr_eq(&self.results.clip, clip) {
+            (self.results, self.has_failed) = (Results::new(Arc::clone(&self.results.measured), clip), false);
             self.palms.clear();
         }
     }
 
     pub fn actor(&mut self) -> Arc<Actor> {
         self.shown.get_or_insert_default();
-        Arc::clone(self.actor.get_or_insert_with(|| Actor::new(self.fitting.form.body.clone())))
+        Arc::clone(self.actor.get_or_insert_with(|| Actor::new(self.results.measured.body.clone())))
     }
 
     /// The level that it can play now without waiting.
     pub fn ready(&self, level: Correction) -> Correction {
-        if level == Correction::Full && self.fitting.tailored.get().is_none() {
+        if level == Correction::Full && self.results.tailored.get().is_none() {
             Correction::Slots
         } else {
             level
@@ -82,7 +82,7 @@ impl Member {
 
     /// Never waits: see [`Member::ready`].
     pub fn act(&mut self, level: Correction) -> Act {
-        Act { actor: self.actor(), performance: self.fitting.performance(self.ready(level)) }
+        Act { actor: self.actor(), performance: self.results.performance(self.ready(level)) }
     }
 
     /// Asks for the tailoring if it is wanted, and fades it in once it has come.
@@ -147,26 +147,26 @@ impl Member {
     /// Empty until a worker has prepared the body's surface.
     pub fn sunk(&mut self, pose: &Pose) -> Vec<Sunk> {
         self.shown.get_or_insert_default().surface = true;
-        let surface = self.fitting.form.surface.get().and_then(|surface| surface.as_ref().ok());
+        let surface = self.results.measured.surface.get().and_then(|surface| surface.as_ref().ok());
         surface.map_or(Vec::new(), |surface| surface.sunk(&pose.palette))
     }
 
     /// What this frame missed, and its audit at a level. It ends the frame.
-    pub fn orders(&mut self, audit: Option<Correction>) -> Vec<Order> {
-        let Shown { tailored, surface } = self.shown.take().unwrap_or_default();
+    pub fn take_work(&mut self, audit: Option<Correction>) -> Vec<WorkItem> {
+        let Wanted { tailored, surface } = self.shown.take().unwrap_or_default();
         let tasks = [
             tailored.then_some(Task::Tailor),
             surface.then_some(Task::Surface),
             audit.map(|level| Task::Audit(level as usize)),
         ];
-        let orders =
-            tasks.into_iter().flatten().map(|task| Order { task, fitting: Arc::clone(&self.fitting) });
-        orders.filter(|order| !order.is_done()).collect()
+        let items =
+            tasks.into_iter().flatten().map(|task| WorkItem { task, results: Arc::clone(&self.results) });
+        items.filter(|item| !item.is_done()).collect()
     }
 
     /// Why it could not be measured, once.
     pub fn take_failure(&mut self) -> Option<Error> {
-        let error = super::LEVELS.iter().find_map(|&(level, _)| self.fitting.audit(level)?.as_ref().err())?;
+        let error = super::LEVELS.iter().find_map(|&(level, _)| self.results.audit(level)?.as_ref().err())?;
         (!std::mem::replace(&mut self.has_failed, true)).then(|| error.clone())
     }
 }

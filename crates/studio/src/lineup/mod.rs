@@ -4,19 +4,19 @@
 //! has tailored it. A [`Gallery`] draws bodies as [`Tile`]s, and a [`Timeline`] the time and the findings.
 
 mod axis;
+mod cameras;
 mod commands;
 mod export;
 mod findings;
-mod fitting;
 mod gallery;
 mod ghost;
-mod lens;
 mod member;
 mod overlays;
 #[cfg(test)]
 mod tests;
 mod tile;
 mod timeline;
+mod workers;
 
 use std::cell::Cell;
 use std::collections::HashMap;
@@ -27,14 +27,15 @@ use akimbo_core::{Body, Correction};
 use akimbo_render::framing::Actor;
 
 pub(super) use self::axis::Axis;
+pub(super) use self::cameras::Subject;
 pub(super) use self::findings::findings_list;
-use self::fitting::{Study, Workshop};
 pub(super) use self::gallery::Gallery;
-pub(super) use self::lens::Subject;
 use self::member::Member;
 pub(super) use self::overlays::Overlays;
 pub(super) use self::tile::Tile;
 pub(super) use self::timeline::Timeline;
+pub(super) use self::workers::MeasuredBody;
+use self::workers::{ClipReference, Workers};
 use super::document::{BodyId, Document};
 use super::{Jobs, Messages, Studio};
 
@@ -50,8 +51,6 @@ pub(super) struct Entry {
     pub level: Correction,
     /// For one of the document's, which a click selects.
     pub id: Option<BodyId>,
-    /// Whether it stands as it is bound, and does not play the clip.
-    pub at_rest: bool,
 }
 
 /// The document's bodies.
@@ -59,13 +58,7 @@ pub(super) fn entries(studio: &Studio) -> Vec<Entry> {
     let level = studio.lineup.level;
     let bodies = studio.document.bodies().iter();
     bodies
-        .map(|test| Entry {
-            name: test.name.clone(),
-            body: test.body.clone(),
-            level,
-            id: Some(test.id),
-            at_rest: false,
-        })
+        .map(|test| Entry { name: test.name.clone(), body: test.body.clone(), level, id: Some(test.id) })
         .collect()
 }
 
@@ -74,12 +67,12 @@ pub(super) struct Lineup {
     pub level: Correction,
     /// Whether a clip is corrected even on the body that it was keyed for.
     pub cleans: bool,
-    study: Arc<Study>,
+    clip: Arc<ClipReference>,
     /// By the identity of the body, which each holds.
     members: HashMap<usize, Member>,
     /// The identities of the document's bodies.
     tested: Vec<(BodyId, usize)>,
-    workshop: Workshop,
+    workers: Workers,
     /// Whether anything on screen in this frame shows findings.
     wants_findings: Cell<bool>,
     /// The finding that the user has just gone to, for the gallery to frame.
@@ -97,10 +90,10 @@ impl Lineup {
         Self {
             level: Correction::Full,
             cleans: false,
-            study: Study::new(document, false, None),
+            clip: ClipReference::new(document, false, None),
             members: HashMap::new(),
             tested: Vec::new(),
-            workshop: Workshop::default(),
+            workers: Workers::default(),
             wants_findings: Cell::new(false),
             visited: None,
             current: None,
@@ -114,19 +107,19 @@ impl Lineup {
     pub fn findings(&self, id: BodyId) -> Option<&[Finding]> {
         self.wants_findings.set(true);
         let (_, identity) = self.tested.iter().find(|(own, _)| *own == id)?;
-        let audit = self.members.get(identity)?.fitting.audit(self.level)?;
+        let audit = self.members.get(identity)?.results.audit(self.level)?;
         Some(audit.as_ref().map_or(&[], |audit| &audit.findings))
     }
 
     /// Forgets what the document's latest edits have outdated.
     pub fn follow(&mut self, document: &Document) {
-        if !self.study.is_of(document, self.cleans) {
-            self.study = Study::new(document, self.cleans, Some(&self.study));
+        if !self.clip.is_of(document, self.cleans) {
+            self.clip = ClipReference::new(document, self.cleans, Some(&self.clip));
         }
         self.tested = document.bodies().iter().map(|test| (test.id, test.body.identity())).collect();
-        let study = &self.study;
-        self.members.retain(|_, member| member.body().character().is(study.animation.character()));
-        self.members.values_mut().for_each(|member| member.follow(study));
+        let clip = &self.clip;
+        self.members.retain(|_, member| member.body().character().is(clip.animation.character()));
+        self.members.values_mut().for_each(|member| member.follow(clip));
         for test in document.bodies() {
             self.member(&test.body);
         }
@@ -138,11 +131,11 @@ impl Lineup {
     }
 
     fn member(&mut self, body: &Body) -> &mut Member {
-        self.members.entry(body.identity()).or_insert_with(|| Member::new(body, &self.study))
+        self.members.entry(body.identity()).or_insert_with(|| Member::new(body, &self.clip))
     }
 
     /// At the end of a frame: drops the bodies that are gone, and sets workers to what was missed in it.
-    pub fn attend(
+    pub fn update(
         &mut self,
         ctx: &egui::Context,
         document: &Document,
@@ -157,16 +150,16 @@ impl Lineup {
         let is_tested = |identity: &usize| self.tested.iter().any(|(_, own)| own == identity);
         self.members.retain(|identity, member| member.shown.is_some() || is_tested(identity));
         let (wants_findings, selected) = (self.wants_findings.take(), document.selected().body.identity());
-        let mut orders = Vec::new();
+        let mut items = Vec::new();
         for (identity, member) in &mut self.members {
             let place = self.tested.iter().position(|(_, own)| own == identity).filter(|_| wants_findings);
-            let wanted = member.orders(place.map(|_| self.level));
-            orders.extend(wanted.into_iter().map(|order| ((*identity != selected, place, *identity), order)));
+            let wanted = member.take_work(place.map(|_| self.level));
+            items.extend(wanted.into_iter().map(|item| ((*identity != selected, place, *identity), item)));
             if let Some(error) = member.take_failure() {
                 messages.fail(&error);
             }
         }
-        orders.sort_by_key(|(rank, order)| (order.task, *rank));
-        self.workshop.attend(ctx, jobs, orders.into_iter().map(|(_, order)| order).collect());
+        items.sort_by_key(|(rank, item)| (item.task, *rank));
+        self.workers.update(ctx, jobs, items.into_iter().map(|(_, item)| item).collect());
     }
 }

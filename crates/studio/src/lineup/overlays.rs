@@ -50,21 +50,21 @@ impl Overlays {
 
     /// Paints all but the dots, which the renderer draws so that the body hides them.
     pub(super) fn paint(&self, tile: &Tile, entry: &Entry, member: &mut Member, time: f32, sunk: &[Sunk]) {
-        let is_playing = !entry.at_rest && entry.body.humanoid().is_some();
-        if self.ghost && is_playing && entry.level != Correction::Off {
+        let has_hands = entry.body.humanoid().is_some();
+        if self.ghost && has_hands && entry.level != Correction::Off {
             let uncorrected = member.act(Correction::Off).pose(time);
             member.arms().paint(&tile.pane, &uncorrected, &tile.pose);
         }
         if self.skeleton {
             skeleton(tile);
         }
-        if self.paths && is_playing {
+        if self.paths && has_hands {
             paths(tile, &member.path(entry.level, time - TRAIL, time + TRAIL), time);
         }
         let pointed = tile.pane.response.hover_pos().filter(|_| self.slots).and_then(|at| tile.slot_at(at));
         if self.zones {
-            for side in Side::BOTH.into_iter().filter(|_| is_playing) {
-                for (slot, weight) in member.fitting.study.animation.steering(side, time) {
+            for side in Side::BOTH.into_iter().filter(|_| has_hands) {
+                for (slot, weight) in member.results.clip.animation.steering(side, time) {
                     zone(tile, slot, theme::hand(side).gamma_multiply(weight.clamp(0.0, 1.0)));
                 }
             }
@@ -117,18 +117,13 @@ fn depths(tile: &Tile, sunk: &[Sunk]) {
             if taken.expand2(vec2(taken.width() / 2.0, taken.height())).contains(at) {
                 at.y = taken.bottom() + 2.0;
             }
-            taken = widgets::tag(
-                &tile.pane.painter,
-                at,
-                Align2::CENTER_TOP,
-                &format!("{:.0} mm", sunk.mm),
-                theme::FAULT,
-            );
+            let depth = format!("{:.0} mm", sunk.mm);
+            taken = widgets::tag(&tile.pane.painter, at, Align2::CENTER_TOP, &depth, theme::FAULT);
         }
     }
 }
 
-/// The edge, beyond which the slot leaves a hand alone, and the core, in which it has its full say.
+/// The edge, beyond which the slot leaves a hand alone, and the core, in which it has its full weight.
 fn zone(tile: &Tile, slot: SlotId, colour: Color32) {
     let (position, painter) = (tile.slot_position(slot), &tile.pane.painter);
     let Some(centre) = tile.pane.project(position) else { return };

@@ -38,7 +38,7 @@ fn a_slider_reaches_the_screen_while_tailoring_is_held_up_and_full_follows() {
     driver.settle();
     let before = driver.tile("corrected").1.palm(Side::Left).unwrap();
 
-    let turn = Arc::clone(&driver.studio().lineup.workshop.turn);
+    let turn = Arc::clone(&driver.studio().lineup.workers.turn);
     let held = turn.lock().unwrap();
     let slider = driver.rect("Drag to change the weight");
     driver.drag(slider.right_center() - egui::vec2(4.0, 0.0), slider.lerp_inside([0.7, 0.5]));

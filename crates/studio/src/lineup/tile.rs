@@ -21,7 +21,7 @@ pub(crate) struct Tile {
 
 /// A point of a body's surface.
 #[derive(Debug, Clone, Copy)]
-pub(crate) struct Spot {
+pub(crate) struct SurfacePoint {
     /// On the body at rest.
     pub rest: Vec3,
     /// Among the actor's meshes: the character's, then the garments.
@@ -56,26 +56,24 @@ impl Tile {
         near.min_by(|a, b| a.1.total_cmp(&b.1)).map(|(id, _)| id)
     }
 
-    /// The surface seen at a point of the screen; or, `through_garments`, the character's own skin there.
-    pub fn skin_at(&self, at: Pos2, through_garments: bool) -> Option<Spot> {
-        let (ray, mut nearest) = (self.pane.ray(at), None::<(f32, Spot)>);
-        let meshes = self.pose.actor.meshes.iter().enumerate();
-        for (mesh, shaped) in meshes.filter(|(_, shaped)| !(through_garments && shaped.is_garment)) {
+    /// The surface seen at a point of the screen.
+    pub fn skin_at(&self, at: Pos2) -> Option<SurfacePoint> {
+        let (ray, mut nearest) = (self.pane.ray(at), None::<(f32, SurfacePoint)>);
+        for (mesh, shaped) in self.pose.actor.meshes.iter().enumerate() {
             let skin = |(&rest, influence): (&Vec3, &Influence)| {
                 influence.blend(&self.pose.palette).transform_point3(rest)
             };
             let posed: Vec<Vec3> = shaped.positions.iter().zip(&shaped.mesh.influences).map(skin).collect();
-            let sections = if through_garments { &shaped.mesh.sections } else { &shaped.sections };
-            for &triangle in sections.iter().flat_map(|section| &section.triangles) {
+            for &triangle in shaped.sections.iter().flat_map(|section| &section.triangles) {
                 let Some(hit) = ray.hit(triangle.map(|vertex| posed[vertex as usize])) else { continue };
                 if hit.distance > 0.0 && nearest.is_none_or(|(distance, _)| hit.distance < distance) {
                     let [a, b, c] = triangle.map(|vertex| shaped.positions[vertex as usize]);
                     let barycentric = hit.barycentric;
                     let rest = a * barycentric.x + b * barycentric.y + c * barycentric.z;
-                    nearest = Some((hit.distance, Spot { rest, mesh, triangle, barycentric }));
+                    nearest = Some((hit.distance, SurfacePoint { rest, mesh, triangle, barycentric }));
                 }
             }
         }
-        nearest.map(|(_, spot)| spot)
+        nearest.map(|(_, point)| point)
     }
 }

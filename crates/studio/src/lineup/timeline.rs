@@ -2,12 +2,12 @@
 
 use akimbo_core::rig::Side;
 use egui::accesskit::Role;
-use egui::{CursorIcon, PointerButton, Rangef, Rect, Sense, Shape, Stroke, Ui, WidgetInfo, pos2};
+use egui::{CursorIcon, PointerButton, Rangef, Rect, Sense, Stroke, Ui, WidgetInfo, pos2};
 
 use super::axis::GUTTER;
 use super::{Axis, findings};
 use crate::document::BodyId;
-use crate::{Studio, theme};
+use crate::{Studio, theme, widgets};
 
 /// Seconds.
 const CLOSEST: f32 = 0.2;
@@ -204,7 +204,6 @@ fn playhead(ui: &Ui, studio: &Studio, axis: &Axis, area: Rect) {
         painter.hline(axis.x(from)..=axis.x(to), area.top() + 1.0, Stroke::new(2.0, theme::ACCENT));
     }
     painter.vline(x, area.y_range(), Stroke::new(1.5, theme::ACCENT));
-    let head = [(-5.0, 0.0), (5.0, 0.0), (5.0, 7.0), (0.0, 12.0), (-5.0, 7.0)]
-        .map(|(dx, dy)| pos2(x + dx, area.top() + dy));
-    painter.add(Shape::convex_polygon(head.into(), theme::ACCENT, Stroke::NONE));
+    let head = [[-5.0, 0.0], [5.0, 0.0], [5.0, 7.0], [0.0, 12.0], [-5.0, 7.0]];
+    widgets::polygon(&painter, pos2(x, area.top()), &head, theme::ACCENT);
 }

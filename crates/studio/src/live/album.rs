@@ -25,7 +25,7 @@ const REST: Tick = 20 * TICKS_PER_MINUTE;
 const LONGEST_CAPTION: usize = 400;
 
 #[derive(Default)]
-pub(super) struct Scrapbook {
+pub(super) struct AlbumPanel {
     canvas: Canvas,
     /// By the address of the picture, which each entry keeps alive.
     textures: HashMap<usize, (Arc<[u8]>, TextureHandle)>,
@@ -38,9 +38,9 @@ pub(super) struct Scrapbook {
     pub is_wanted: bool,
 }
 
-impl Scrapbook {
+impl AlbumPanel {
     /// Call once a frame, whichever page shows. `camera` is the player's.
-    pub fn attend(&mut self, game: &mut Game, camera: Camera, studio: &mut Studio) -> Result<()> {
+    pub fn update(&mut self, game: &mut Game, camera: Camera, studio: &mut Studio) -> Result<()> {
         if let Some(path) = studio.dialogs.answer(EXPORT) {
             export(&game.world.album, &path)?;
             studio.messages.tell(format!("Saved {}", path.display()));
@@ -161,15 +161,12 @@ impl Scrapbook {
 }
 
 fn text(ui: &mut Ui, edit: TextEdit, name: &str) {
-    let response = ui.add(edit.char_limit(LONGEST_CAPTION).desired_width(f32::INFINITY));
-    ui.ctx().accesskit_node_builder(response.id, |node| node.set_label(name));
+    ui.add(edit.char_limit(LONGEST_CAPTION).desired_width(f32::INFINITY)).accessible_name(name);
 }
 
 /// `name` tells it from its like on other pages.
 fn button(ui: &mut Ui, label: &str, name: &str, is_enabled: bool) -> bool {
-    let response = ui.add_enabled(is_enabled, Button::new(label));
-    ui.ctx().accesskit_node_builder(response.id, |node| node.set_label(name));
-    response.clicked()
+    ui.add_enabled(is_enabled, Button::new(label)).accessible_name(name).clicked()
 }
 
 fn export(album: &Album, path: &Path) -> Result<()> {

@@ -13,7 +13,7 @@ use serde::{Deserialize, Serialize};
 
 use super::game::{Game, Mark};
 use crate::document::Stamp;
-use crate::journal::Journal;
+use crate::journal::{Journal, Recoverable};
 
 /// The game is kept after every command, and otherwise once this much has passed in it or on the wall clock.
 const MOST_TICKS: Tick = 300;
@@ -22,7 +22,7 @@ const MOST_TIME: Duration = Duration::from_secs(5);
 #[derive(Clone, Serialize, Deserialize)]
 pub(super) struct Record {
     /// The lot and the time, in the player's words.
-    pub title: String,
+    title: String,
     /// Of added content.
     pub folders: Vec<PathBuf>,
     /// Where the player saves it.
@@ -31,6 +31,12 @@ pub(super) struct Record {
     /// Where `save` counts as standing.
     place: PathBuf,
     save: SaveFile,
+}
+
+impl Recoverable for Record {
+    fn describe(&self) -> (String, &[String]) {
+        ("played".into(), std::slice::from_ref(&self.title))
+    }
 }
 
 impl Record {

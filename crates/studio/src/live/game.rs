@@ -60,12 +60,13 @@ impl Game {
         Ok(Self { world, diorama, clock, chosen: None, path, stamp, folders: folders.to_vec(), saved })
     }
 
-    pub fn save(&mut self, path: PathBuf, studio: &mut Studio) -> Result<()> {
-        akimbo_life::content::save::write(&self.world, &path)?;
+    pub fn save(&mut self, path: PathBuf, studio: &mut Studio) {
+        let Some(()) = studio.messages.report(akimbo_life::content::save::write(&self.world, &path)) else {
+            return;
+        };
         studio.messages.tell(format!("Saved {}", path.display()));
         studio.recent.add(&path);
         (self.stamp, self.path, self.saved) = (stamp(&path), Some(path), Some(Mark::of(&self.world)));
-        Ok(())
     }
 
     /// Whether another run or another program has written to its file since.
@@ -82,11 +83,11 @@ impl Game {
     /// Whether the player should be asked before it is left. A new house that has only been glanced at is no loss.
     pub fn is_unsaved(&self) -> bool {
         /// A minute of play.
-        const GLANCE: Tick = 600;
-        let is_glance = |saved: &Mark| {
-            self.path.is_none() && self.world.tick - saved.tick < GLANCE && !saved.is_edited(&self.world)
+        const BRIEF: Tick = 600;
+        let is_brief = |saved: &Mark| {
+            self.path.is_none() && self.world.tick - saved.tick < BRIEF && !saved.is_edited(&self.world)
         };
-        !self.is_as_saved() && !self.saved.as_ref().is_some_and(is_glance)
+        !self.is_as_saved() && !self.saved.as_ref().is_some_and(is_brief)
     }
 
     /// Whether it was carried out. If not, the player is told why.

@@ -1,11 +1,12 @@
 //! The side panel while Sims live: the household, the chosen Sim's motives, and its pages.
 
 use akimbo_life::Command;
+use akimbo_life::catalogue::Catalogue;
 use akimbo_life::person::Facet;
 use akimbo_life::sim::{FULL, Picture, Sim, SimId};
 use akimbo_life::time::{self, TICKS_PER_MINUTE};
 use egui::accesskit::Role;
-use egui::{Align2, Color32, FontId, Rect, RichText, ScrollArea, Sense, Stroke, Ui, WidgetInfo, pos2, vec2};
+use egui::{Align2, Color32, Rect, RichText, ScrollArea, Sense, Stroke, Ui, WidgetInfo, pos2, vec2};
 
 use super::game::{Game, level_colour};
 use super::{Play, orders};
@@ -57,7 +58,7 @@ impl Play {
                 (Page::About, Some(sim)) => about(ui, sim, &mut self.game, studio),
                 (Page::Jobs, _) => orders::jobs(ui, &mut self.game, studio),
                 (Page::News, _) => news(ui, &self.game),
-                (Page::Album, _) => self.scrapbook.show(ui, &mut self.game.world.album, studio),
+                (Page::Album, _) => self.album.show(ui, &mut self.game.world.album, studio),
                 (_, None) => {}
             }
         });
@@ -76,13 +77,8 @@ impl Play {
         self.thumbnails.paint(ui, face, Picture::Sim(id), &mut self.game);
         let veil = if is_here { Color32::TRANSPARENT } else { Color32::from_black_alpha(150) };
         ui.painter().circle(face.center(), 23.5, veil, Stroke::new(2.5, level_colour(mood)));
-        ui.painter_at(rect).text(
-            rect.center_bottom() - vec2(0.0, 3.0),
-            Align2::CENTER_BOTTOM,
-            name,
-            FontId::proportional(13.0),
-            theme::TEXT,
-        );
+        let foot = rect.center_bottom() - vec2(0.0, 3.0);
+        widgets::text(&ui.painter_at(rect), foot, Align2::CENTER_BOTTOM, &name, 13.0, theme::TEXT);
         if response.on_hover_text(doing).clicked() {
             self.game.chosen = Some(id);
             self.game.head(id).into_iter().for_each(|head| self.view.go_to(head.with_y(0.9)));
@@ -94,10 +90,10 @@ impl Play {
 fn bar(ui: &mut Ui, name: &str, level: f32, width: f32) -> egui::Response {
     let (rect, response) = ui.allocate_exact_size(vec2(width, 25.0), Sense::hover());
     response.widget_info(|| WidgetInfo::labeled(Role::Meter, true, format!("{name} {level:.0}")));
-    let (track, font, painter) =
-        (rect.with_min_y(rect.bottom() - 7.0), FontId::proportional(12.5), ui.painter_at(rect));
-    painter.text(rect.left_top(), Align2::LEFT_TOP, name, font.clone(), theme::TEXT);
-    painter.text(rect.right_top(), Align2::RIGHT_TOP, level.round() as i32, font, theme::WEAK);
+    let (track, painter) = (rect.with_min_y(rect.bottom() - 7.0), ui.painter_at(rect));
+
+    widgets::text(&painter, rect.left_top(), Align2::LEFT_TOP, name, 12.5, theme::TEXT);
+    widgets::text(&painter, rect.right_top(), Align2::RIGHT_TOP, level.round() as i32, 12.5, theme::WEAK);
     painter.rect_filled(track, 4, theme::DEEP);
     let end = track.left() + (track.width() * (level + FULL) / (2.0 * FULL)).max(track.height());
     painter.rect_filled(track.with_max_x(end), 4, level_colour(level));
@@ -116,18 +112,21 @@ fn bars<'a>(ui: &mut Ui, levels: impl Iterator<Item = (&'a str, f32)>) {
     }
 }
 
+/// Of the motives that every Sim has, or else of those that a trait gives or something lends.
+fn motive_bars(ui: &mut Ui, sim: &Sim, catalogue: &Catalogue, are_common: bool) {
+    let needs = sim.needs.iter().map(|need| (&catalogue[need.motive], need.level));
+    let needs =
+        needs.filter(|(motive, _)| (motive.of_trait.is_none() && motive.lent.is_none()) == are_common);
+    bars(ui, needs.map(|(motive, level)| (&*motive.label, level)));
+}
+
 fn motives(ui: &mut Ui, sim: &Sim, game: &Game) {
     let catalogue = &game.world.catalogue;
     ui.add_space(2.0);
     ui.add(egui::Label::new(RichText::new(game.doing(sim)).size(16.0)).truncate());
     let mood = format!("Mood: {}", catalogue[sim.emotion.state].label);
     bar(ui, &mood, sim.mood, ui.available_width());
-    let own = sim.needs.iter().map(|need| (&catalogue[need.motive], need.level));
-    bars(
-        ui,
-        own.filter(|(motive, _)| motive.of_trait.is_none() && motive.lent.is_none())
-            .map(|(motive, level)| (&*motive.label, level)),
-    );
+    motive_bars(ui, sim, catalogue, true);
 }
 
 fn about(ui: &mut Ui, sim: &Sim, game: &mut Game, studio: &mut Studio) {
@@ -146,13 +145,7 @@ fn about(ui: &mut Ui, sim: &Sim, game: &mut Game, studio: &mut Studio) {
             ui.weak(format!("{}:{:02} left", minutes / 60, minutes % 60));
         });
     }
-    if let Some(love) = world.town[sim.citizen].love {
-        ui.label(format!(
-            "{} {}",
-            if love.married { "Married to" } else { "In love with" },
-            world.town[love.with].name()
-        ));
-    }
+    super::town::love(&world.town[sim.citizen], &world.town).map(|words| ui.label(words));
     widgets::section(ui, "Traits");
     for &id in &sim.person.traits {
         ui.horizontal_wrapped(|ui| {
@@ -170,13 +163,7 @@ fn about(ui: &mut Ui, sim: &Sim, game: &mut Game, studio: &mut Studio) {
         ui.weak(format!("{}, from {:.0}:00 to {:.0}:00", career.label, career.hours.from, career.hours.to));
     }
     widgets::section(ui, "Motives of its own, and lent ones");
-    let needs = sim.needs.iter().map(|need| (&catalogue[need.motive], need.level));
-    bars(
-        ui,
-        needs
-            .filter(|(motive, _)| motive.of_trait.is_some() || motive.lent.is_some())
-            .map(|(motive, level)| (&*motive.label, level)),
-    );
+    motive_bars(ui, sim, catalogue, false);
     widgets::section(ui, "Liking, today and lasting");
     let known = sim.relations.iter().filter_map(|(&id, relation)| Some((world.sim(id)?.name(), relation)));
     bars(ui, known.flat_map(|(name, relation)| [(name, relation.short), ("Lasting", relation.long)]));

@@ -6,7 +6,7 @@ use std::time::Instant;
 use akimbo_core::Result;
 use akimbo_render::{Camera, Canvas, Governor, Scene};
 use egui::{Key, PointerButton, Rect, Ui};
-use glam::{Quat, UVec2, Vec2, Vec3};
+use glam::{Affine3A, Quat, UVec2, Vec2, Vec3};
 
 use crate::{Graphics, Pane};
 
@@ -34,6 +34,11 @@ pub(crate) struct LotView {
     governor: Option<Governor>,
     /// When the last frame was drawn, its camera, and whether that had moved.
     last: Option<(Instant, Camera, bool)>,
+}
+
+/// The placement of what stands upright on a lot, turned by `yaw` radians.
+pub(crate) fn upright(at: Vec3, yaw: f32, scale: f32) -> Affine3A {
+    Affine3A::from_scale_rotation_translation(Vec3::splat(scale), Quat::from_rotation_y(yaw), at)
 }
 
 impl LotView {

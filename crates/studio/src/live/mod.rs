@@ -9,7 +9,7 @@ mod clock;
 mod game;
 mod household;
 mod lot_view;
-mod newcomer;
+mod move_in;
 mod orders;
 mod pick;
 mod play;
@@ -33,12 +33,12 @@ use egui::{CentralPanel, Key, Ui};
 
 use self::autosave::{Autosave, Record};
 use self::game::Game;
-pub(super) use self::lot_view::LotView;
+pub(super) use self::lot_view::{LotView, upright};
 use self::play::{Mode, Play};
-use super::dialogs::questions::{self, Recovery};
+use super::dialogs::questions::{self, Answer};
 use super::document::name_of;
 use super::menus::{command, command_shift};
-use super::{Job, Menu, Menus, Studio, Workspace, theme, widgets};
+use super::{Job, Menu, Menus, Studio, Workspace, theme};
 
 /// Where a window starts: Sims left alone survive, and leave the player something to do.
 pub const AUTONOMY: f32 = 0.5;
@@ -155,24 +155,23 @@ impl Live {
     }
 
     /// Starts the game that is wanted, once the present one is safe; and takes it up once it is ready.
-    fn attend(&mut self, ctx: &egui::Context, studio: &mut Studio) {
+    fn update(&mut self, ctx: &egui::Context, studio: &mut Studio) {
         let is_offering = self.autosave.as_ref().is_some_and(|autosave| autosave.journal.offer().is_some());
         if self.wanted.is_some() && !studio.dialogs.is_busy() && !is_offering {
-            let goes_on = if self.unsaved().is_some() { self.ask(ctx, studio) } else { Some(true) };
-            if let Some(start) = self.wanted.take_if(|_| goes_on.is_some()).filter(|_| goes_on == Some(true))
-            {
-                self.begin(start, studio);
-            }
-        }
-        if let Some(loaded) = self.loading.as_ref().and_then(Job::take) {
-            self.loading = None;
-            match studio.messages.report(loaded) {
-                Some(Opened::Game(game, warning)) => self.take_up(*game, warning, studio),
-                Some(Opened::Outside(path, places)) => self.outside = Some((path, places)),
+            match if self.unsaved().is_some() { self.ask(ctx) } else { Some(Answer::Discard) } {
+                Some(Answer::Save) => self.save(studio),
+                Some(Answer::Discard) => {
+                    self.wanted.take().into_iter().for_each(|start| self.begin(start, studio))
+                }
+                Some(Answer::Cancel) => self.wanted = None,
                 None => {}
             }
         }
-        self.loading.take_if(|job| job.is_cancelled());
+        match Job::finish(&mut self.loading).and_then(|loaded| studio.messages.report(loaded)) {
+            Some(Opened::Game(game, warning)) => self.take_up(*game, warning, studio),
+            Some(Opened::Outside(path, places)) => self.outside = Some((path, places)),
+            None => {}
+        }
         if let Some((path, places)) = self.outside.take() {
             match questions::may_read(ctx, "game", &name_of(&path), &places) {
                 Some(true) => {
@@ -185,23 +184,11 @@ impl Live {
         }
     }
 
-    /// Whether to go on without saving, once the player has said. The game stands still meanwhile.
-    fn ask(&mut self, ctx: &egui::Context, studio: &mut Studio) -> Option<bool> {
+    /// The game stands still until the player has said what becomes of it.
+    fn ask(&mut self, ctx: &egui::Context) -> Option<Answer> {
         self.play.iter_mut().for_each(|play| play.game.clock.is_paused = true);
-        let (answer, is_dismissed) = widgets::dialog(ctx, "Save this game first?", 420.0, |ui| {
-            ui.label("The house has changes that are not saved.");
-            widgets::answers(ui, |ui| {
-                if widgets::primary_button(ui, "Save").clicked() {
-                    let saved = self.save(studio);
-                    studio.messages.report(saved);
-                }
-                ui.button("Cancel")
-                    .clicked()
-                    .then_some(false)
-                    .or(ui.button("Don't save").clicked().then_some(true))
-            })
-        });
-        answer.or(is_dismissed.then_some(false))
+        let words = "The house has changes that are not saved.";
+        questions::save_first(ctx, "Save this game first?", |ui| drop(ui.label(words)))
     }
 
     fn take_answers(&mut self, studio: &mut Studio) -> Result<()> {
@@ -209,7 +196,7 @@ impl Live {
         self.wanted = studio.dialogs.answer(LOAD).map(Start::Saved).or(lot).or(self.wanted.take());
         let Some(Play { game, .. }) = &mut self.play else { return Ok(()) };
         if let Some(path) = studio.dialogs.answer(SAVE) {
-            game.save(path, studio)?;
+            game.save(path, studio);
         }
         if let Some(path) = studio.dialogs.answer(SAVE_LOT) {
             content::lot::save(&game.world.lot, &game.world.catalogue, &path)?;
@@ -227,7 +214,7 @@ impl Workspace for Live {
     fn show(&mut self, ui: &mut Ui, studio: &mut Studio) {
         let answered = self.take_answers(studio);
         studio.messages.report(answered);
-        self.attend(ui.ctx(), studio);
+        self.update(ui.ctx(), studio);
         if let Some(play) = &mut self.play {
             let shown = play.show(ui, studio);
             studio.messages.report(shown);
@@ -245,8 +232,7 @@ impl Workspace for Live {
 
     fn claims(&mut self, menus: &mut Menus, studio: &mut Studio) {
         if menus.item(Menu::File, "Save game", command(Key::S), self.play.is_some()) {
-            let saved = self.save(studio);
-            studio.messages.report(saved);
+            self.save(studio);
         }
     }
 
@@ -285,8 +271,8 @@ impl Workspace for Live {
         self.play.as_ref().filter(|play| play.game.is_unsaved()).map(|_| "the house".to_owned())
     }
 
-    fn save(&mut self, studio: &mut Studio) -> Result<()> {
-        let Some(Play { game, .. }) = &mut self.play else { return Ok(()) };
+    fn save(&mut self, studio: &mut Studio) {
+        let Some(Play { game, .. }) = &mut self.play else { return };
         match game.path.clone() {
             Some(path) if game.is_overtaken() => {
                 studio
@@ -294,10 +280,9 @@ impl Workspace for Live {
                     .warn(format!("{} has been saved from elsewhere since this game was", path.display()));
                 studio.dialogs.save(SAVE, path);
             }
-            Some(path) => game.save(path, studio)?,
+            Some(path) => game.save(path, studio),
             None => studio.dialogs.save(SAVE, "game.json"),
         }
-        Ok(())
     }
 
     fn keep_journal(&mut self, studio: &mut Studio) {
@@ -319,15 +304,11 @@ impl Workspace for Live {
 
     fn offer_recovery(&mut self, ctx: &egui::Context, studio: &mut Studio) -> bool {
         let Some(Autosave { journal, .. }) = &mut self.autosave else { return false };
-        let Some(orphan) = journal.offer() else { return false };
-        match questions::recover(ctx, "played", std::slice::from_ref(&orphan.record.title), orphan.age) {
-            Some(Recovery::Recover) => {
-                self.wanted = journal.adopt().map(|record| Start::Recovered(record.into()));
-                studio.go_to(self.title());
-            }
-            Some(Recovery::Decline { is_for_good }) => journal.decline(is_for_good),
-            None => {}
+        let is_asking = journal.offer().is_some();
+        if let Some(record) = questions::recover(ctx, journal) {
+            self.wanted = Some(Start::Recovered(record.into()));
+            studio.go_to(self.title());
         }
-        true
+        is_asking
     }
 }

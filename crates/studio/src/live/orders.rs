@@ -70,12 +70,8 @@ impl Play {
             response.widget_info(|| WidgetInfo::labeled(Role::Button, true, format!("Cancel {label}")));
             pane.painter.rect_filled(rect, 8, if queued.is_none() { theme::CHOSEN } else { theme::PLATE });
             let picture = self.game.picture_of(choice.target).unwrap_or(akimbo_life::sim::Picture::Sim(id));
-            self.thumbnails.paint(
-                ui,
-                Rect::from_min_size(rect.min + vec2(4.0, 4.0), vec2(32.0, 32.0)),
-                picture,
-                &mut self.game,
-            );
+            let thumbnail = Rect::from_min_size(rect.min + vec2(4.0, 4.0), vec2(32.0, 32.0));
+            self.thumbnails.paint(ui, thumbnail, picture, &mut self.game);
             pane.painter.galley(
                 Align2::LEFT_CENTER.anchor_size(rect.left_center() + vec2(44.0, 0.0), text.size()).min,
                 text,

@@ -6,18 +6,18 @@ use akimbo_life::{Target, Venue};
 use akimbo_render::Camera;
 use akimbo_stage::scenery::{OVER_FLOOR, Piece, placement};
 use egui::{Align2, CentralPanel, Color32, Panel, Ui, vec2};
-use glam::{Affine3A, Quat, Vec3, Vec4};
+use glam::{Vec3, Vec4};
 
-use super::LotView;
-use super::album::Scrapbook;
+use super::album::AlbumPanel;
 use super::build::Builder;
 use super::game::{Game, level_colour};
 use super::household::Page;
-use super::newcomer::Newcomer;
+use super::move_in::MoveInDialog;
 use super::orders::Popup;
 use super::thumbnails::Thumbnails;
 use super::town::TownView;
 use super::why::Why;
+use super::{LotView, upright};
 use crate::{Pane, Studio, theme, widgets};
 
 const HINT: &str = "Click anything for its menu  ·  Drag to pan  ·  Right-drag to orbit  ·  Wheel to zoom";
@@ -46,10 +46,10 @@ pub(super) struct Play {
     pub page: Page,
     pub why: Why,
     pub popup: Option<Popup>,
-    pub newcomer: Option<Newcomer>,
+    pub move_in: Option<MoveInDialog>,
     pub dragged_autonomy: Option<f32>,
     pub thumbnails: Thumbnails,
-    pub scrapbook: Scrapbook,
+    pub album: AlbumPanel,
     #[cfg(feature = "audio")]
     voices: super::voices::Voices,
 }
@@ -72,10 +72,10 @@ impl Play {
             page: Page::default(),
             why: Why::default(),
             popup: None,
-            newcomer: None,
+            move_in: None,
             dragged_autonomy: None,
             thumbnails: Thumbnails::default(),
-            scrapbook: Scrapbook::default(),
+            album: AlbumPanel::default(),
             #[cfg(feature = "audio")]
             voices: Default::default(),
         }
@@ -83,7 +83,7 @@ impl Play {
 
     pub fn show(&mut self, ui: &mut Ui, studio: &mut Studio) -> Result<()> {
         let game = &mut self.game;
-        if !game.clock.is_paused && self.newcomer.is_none() && !studio.dialogs.is_busy() && !studio.is_closing
+        if !game.clock.is_paused && self.move_in.is_none() && !studio.dialogs.is_busy() && !studio.is_closing
         {
             game.clock.advance(&mut game.world, ui.input(|input| input.stable_dt));
             ui.ctx().request_repaint();
@@ -99,19 +99,14 @@ impl Play {
         game.diorama.take_faults().iter().for_each(|fault| studio.messages.warn(fault.summary()));
 
         let bar = theme::panel().inner_margin(egui::Margin::symmetric(10, 0));
-        Panel::top("toolbar")
-            .frame(bar)
-            .exact_size(38.0)
-            .resizable(false)
-            .show(ui, |ui| self.toolbar(ui, studio));
-        Panel::right("side").frame(theme::panel()).exact_size(312.0).resizable(false).show(
-            ui,
-            |ui| match self.mode {
-                Mode::Play => self.household(ui, studio),
-                Mode::Build => self.shop(ui),
-                Mode::Town => self.town_panel(ui, studio),
-            },
-        );
+        let top = Panel::top("toolbar").frame(bar).exact_size(38.0).resizable(false);
+        top.show(ui, |ui| self.toolbar(ui, studio));
+        let side = Panel::right("side").frame(theme::panel()).exact_size(312.0).resizable(false);
+        side.show(ui, |ui| match self.mode {
+            Mode::Play => self.household(ui, studio),
+            Mode::Build => self.shop(ui),
+            Mode::Town => self.town_panel(ui, studio),
+        });
         CentralPanel::default()
             .frame(theme::stage().fill(Color32::TRANSPARENT))
             .show(ui, |ui| {
@@ -122,10 +117,10 @@ impl Play {
                 self.house(ui, studio)
             })
             .inner?;
-        self.newcomer.take_if(|newcomer| newcomer.show(ui.ctx(), &mut self.game, studio));
-        self.scrapbook.attend(&mut self.game, self.view.camera, studio)?;
+        self.move_in.take_if(|move_in| move_in.show(ui.ctx(), &mut self.game, studio));
+        self.album.update(&mut self.game, self.view.camera, studio)?;
         #[cfg(feature = "audio")]
-        self.voices.attend(&self.game.world, !self.game.clock.is_paused && self.game.clock.speed == 1)?;
+        self.voices.update(&self.game.world, !self.game.clock.is_paused && self.game.clock.speed == 1)?;
         self.thumbnails.draw_wanted(ui, &mut self.game, &mut studio.graphics)
     }
 
@@ -174,11 +169,7 @@ impl Play {
         };
         let (colour, size) = (level_colour(sim.mood), (self.view.camera.distance / 19.0).max(0.7));
         let bob = 0.04 * (0.3 * ((self.game.world.tick % 10_000) as f32 + self.game.clock.between)).sin();
-        let place = Affine3A::from_scale_rotation_translation(
-            Vec3::splat(size),
-            Quat::IDENTITY,
-            head + Vec3::Y * (0.1 + bob),
-        );
+        let place = upright(head + Vec3::Y * (0.1 + bob), 0.0, size);
         vec![Piece::sign(&self.game.diorama.dresser.models.get("marker").still, place, tint(colour))]
     }
 
@@ -191,8 +182,7 @@ impl Play {
             .take(NEWS.1)
             .filter(|news| world.tick - news.tick < NEWS.0 * TICKS_PER_MINUTE);
         for (line, news) in recent.enumerate() {
-            let at = pane.rect.left_bottom() + vec2(10.0, -10.0 - 26.0 * line as f32);
-            widgets::tag(&pane.painter, at, Align2::LEFT_BOTTOM, &news.text, theme::TEXT);
+            pane.tag(Align2::LEFT_BOTTOM, [10.0, 10.0 + 26.0 * line as f32], &news.text, theme::TEXT);
         }
         let wishes = world.wishes().into_iter().map(|wish| {
             format!("{}: has {}, wants {:.0}", world.catalogue[wish.motive].label, wish.has, wish.wanted)
@@ -201,8 +191,7 @@ impl Play {
         for (line, text) in
             [&world.lot.name].into_iter().filter(|_| world.venue != Venue::Home).chain(&wishes).enumerate()
         {
-            let at = pane.rect.right_top() + vec2(-10.0, 12.0 + 26.0 * line as f32);
-            widgets::tag(&pane.painter, at, Align2::RIGHT_TOP, text, theme::TEXT);
+            pane.tag(Align2::RIGHT_TOP, [10.0, 12.0 + 26.0 * line as f32], text, theme::TEXT);
         }
         let state = if clock.is_paused {
             Some("Paused")
@@ -210,13 +199,7 @@ impl Play {
             clock.is_skipping(world).then_some("All are asleep or away: time flies")
         };
         if let Some(state) = state {
-            widgets::tag(
-                &pane.painter,
-                pane.rect.center_top() + vec2(0.0, 12.0),
-                Align2::CENTER_TOP,
-                state,
-                theme::GOLD,
-            );
+            pane.tag(Align2::CENTER_TOP, [0.0, 12.0], state, theme::GOLD);
         }
     }
 }
@@ -237,10 +220,6 @@ pub(super) fn highlight(game: &mut Game, target: Target) -> Option<Piece> {
         Target::Spot(point) => (Vec3::new(point.x, 0.0, point.y), 0.2),
         Target::Own => return None,
     };
-    let place = Affine3A::from_scale_rotation_translation(
-        Vec3::splat(radius),
-        Quat::IDENTITY,
-        Vec3::with_y(under, OVER_FLOOR),
-    );
+    let place = upright(Vec3::with_y(under, OVER_FLOOR), 0.0, radius);
     Some(Piece::sign(&diorama.dresser.models.get("ring").still, place, Vec4::ONE))
 }

@@ -9,7 +9,7 @@ use egui::{Align, Key, Layout, RichText, Ui, vec2};
 use super::clock::SPEEDS;
 use super::{Mode, Play};
 use crate::menus::key;
-use crate::widgets::{self, Gauge, Icon};
+use crate::widgets::{self, Icon, SliderBar};
 use crate::{Menu, Menus, Studio, theme};
 
 const WALLS: [(Cutaway, &str); 3] =
@@ -40,7 +40,7 @@ impl Play {
             }));
             ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
                 if ui.button("Move in…").clicked() {
-                    self.newcomer = Some(Default::default());
+                    self.move_in = Some(Default::default());
                 }
                 ui.allocate_ui(vec2(170.0, 22.0), |ui| self.autonomy(ui, studio));
                 ui.add_space(8.0);
@@ -55,7 +55,7 @@ impl Play {
     /// A drag is one command, given when it ends.
     fn autonomy(&mut self, ui: &mut Ui, studio: &mut Studio) {
         let mut level = self.dragged_autonomy.take().unwrap_or(self.game.world.autonomy);
-        let response = ui.add(Gauge::new("Autonomy", &mut level, 0.0..=1.0, 0.0));
+        let response = ui.add(SliderBar::new("Autonomy", &mut level, 0.0..=1.0, 0.0));
         if response
             .on_hover_text("At 0 Sims only obey; at 1 they do their best for themselves")
             .is_pointer_button_down_on()
@@ -86,7 +86,7 @@ impl Play {
             self.game.choose_next();
         }
         if menus.item(Menu::Play, "Take a picture for the album", key(Key::P), true) {
-            (self.scrapbook.is_wanted, self.page) = (true, super::household::Page::Album);
+            (self.album.is_wanted, self.page) = (true, super::household::Page::Album);
         }
         menus.switch(Menu::View, "Follow the Sim", key(Key::F), &mut self.follows);
         if menus.item(Menu::View, "Whole house", key(Key::Home), true) {

@@ -23,7 +23,7 @@ pub(super) struct Voices {
 
 impl Voices {
     /// Starts each new remark. Speech keeps to played time, so a hurried or paused game is silent.
-    pub fn attend(&mut self, world: &World, is_audible: bool) -> Result<()> {
+    pub fn update(&mut self, world: &World, is_audible: bool) -> Result<()> {
         if !is_audible {
             self.coming.lock().unwrap_or_else(PoisonError::into_inner).clear();
             return Ok(());

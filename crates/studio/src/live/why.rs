@@ -5,10 +5,11 @@ use akimbo_life::time::Tick;
 use akimbo_life::why::Reason;
 use akimbo_life::{Cause, Choice};
 use egui::accesskit::Role;
-use egui::{Align2, FontId, RichText, Sense, Ui, WidgetInfo, vec2};
+use egui::{Align2, RichText, Sense, Ui, WidgetInfo, vec2};
 
 use super::game::Game;
 use crate::theme;
+use crate::widgets::{note, text};
 
 /// Real seconds for which the list holds still, so that it can be read.
 const HOLD: f64 = 1.0;
@@ -65,26 +66,16 @@ fn row(ui: &mut Ui, reason: &Reason, best: f32, is_open: bool, game: &Game) -> b
     let (name, score) = (game.describe(reason.offer.choice), reason.offer.score());
     response.widget_info(|| WidgetInfo::selected(Role::Button, true, is_open, format!("Why {name}")));
     if ui.is_rect_visible(rect) {
-        let (font, colour) =
-            (FontId::proportional(13.0), if reason.bar.is_some() { theme::WEAK } else { theme::TEXT });
+        let colour = if reason.bar.is_some() { theme::WEAK } else { theme::TEXT };
         let share = if reason.bar.is_some() { 0.0 } else { (score / best).clamp(0.0, 1.0) };
         ui.painter().rect_filled(rect, 4, if response.hovered() { theme::RAISED } else { theme::DEEP });
         let fill = if reason.chance > 0.0 { theme::CHOSEN } else { theme::HOVERED };
         ui.painter().rect_filled(rect.with_max_x(rect.left() + share * rect.width()), 4, fill);
-        let figure = ui.painter().text(
-            rect.right_center() - vec2(6.0, 0.0),
-            Align2::RIGHT_CENTER,
-            format!("{score:.1}"),
-            font.clone(),
-            colour,
-        );
-        ui.painter_at(rect.with_max_x(figure.left() - 6.0)).text(
-            rect.left_center() + vec2(6.0, 0.0),
-            Align2::LEFT_CENTER,
-            name,
-            font,
-            colour,
-        );
+        let inner = rect.shrink2(vec2(6.0, 0.0));
+        let (right, score) = (inner.right_center(), format!("{score:.1}"));
+        let figure = text(ui.painter(), right, Align2::RIGHT_CENTER, score, 13.0, colour);
+        let painter = ui.painter_at(rect.with_max_x(figure.left() - 6.0));
+        text(&painter, inner.left_center(), Align2::LEFT_CENTER, &name, 13.0, colour);
     }
     response.clicked()
 }
@@ -94,7 +85,7 @@ fn factors(ui: &mut Ui, reason: &Reason, game: &Game) {
         ui.horizontal(|ui| {
             ui.spacing_mut().interact_size.y = 14.0;
             ui.label(RichText::new(name).small());
-            ui.label(RichText::new(sum).small().weak());
+            note(ui, &sum);
             ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| {
                 ui.label(RichText::new(value).small())
             });

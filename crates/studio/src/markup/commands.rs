@@ -172,7 +172,8 @@ impl Editor {
         let (document, copies) = (&mut studio.document, |markup: &Markup| spans::copies(markup, &chosen));
         match command {
             Add => {
-                let gap = |side| self.reach.nearest(side, now, now).first().map_or(0.0, |nearest| nearest.1);
+                let gap =
+                    |side| self.distances.nearest(side, now, now).first().map_or(0.0, |nearest| nearest.1);
                 let nearer = if gap(Side::Right) < gap(Side::Left) { Side::Right } else { Side::Left };
                 let (from, to) = studio.transport.range.unwrap_or((now, now + NEW_LENGTH));
                 self.add(studio, chosen.last().map_or(nearer, |id| id.0), from, Some(to));
@@ -243,7 +244,7 @@ impl Editor {
             studio.document.character().slots()[slot.index()].name.clone()
         };
         let anchor = self
-            .reach
+            .distances
             .nearest(side, from, to)
             .first()
             .map(name)

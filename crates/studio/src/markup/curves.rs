@@ -1,15 +1,16 @@
-//! What the spans come to: each one's share of the hand once zones have had their say, and the hand's
+//! What the spans come to: each one's share of the hand once zones have weighted it, and the hand's
 //! distance from its slot.
 
 use akimbo_core::Character;
 use akimbo_core::body::SlotId;
 use akimbo_core::contact::{Anchor, Hold, Span};
 use akimbo_core::rig::{Part, Side};
-use egui::{Align2, Color32, FontId, Pos2, Rect, Sense, Shape, Stroke, Ui, pos2};
+use egui::{Align2, Color32, Pos2, Rect, Sense, Shape, Stroke, Ui, pos2};
 
-use super::reach::Reach;
+use super::distances::SlotDistances;
 use super::{Editor, paint, spans};
 use crate::lineup::Axis;
+use crate::widgets::text;
 use crate::{Studio, theme};
 
 /// Points between samples.
@@ -23,7 +24,7 @@ pub(super) fn shares(
     spans: &[(&Span, Option<SlotId>)],
     side: Side,
     time: f32,
-    reach: &Reach,
+    distances: &SlotDistances,
     character: &Character,
 ) -> Vec<f32> {
     let is_free = |span: &Span| span.anchor == Anchor::Hold(Hold::Free);
@@ -35,7 +36,7 @@ pub(super) fn shares(
         let weight = span.weight_at(time) * if is_free(span) { 1.0 } else { 1.0 - free.min(1.0) };
         match (slot, &span.anchor) {
             (Some(slot), _) if weight > 0.0 => {
-                let weight = weight * reach.say(side, slot, time);
+                let weight = weight * distances.weight(side, slot, time);
                 sums[layer(slot)] += weight;
                 weight
             }
@@ -62,8 +63,8 @@ impl Editor {
             .collect();
         let hand = studio.document.markup().hands[side.index()].iter();
         let seen = hand.filter(|span| axis.x(span.end()) >= left && axis.x(span.start()) <= right);
-        let spans: Vec<_> = seen.map(|span| (span, self.reach.slot(span))).collect();
-        let shares_at = |x: f32| shares(&spans, side, axis.time(x), &self.reach, character);
+        let spans: Vec<_> = seen.map(|span| (span, self.distances.slot(span))).collect();
+        let shares_at = |x: f32| shares(&spans, side, axis.time(x), &self.distances, character);
 
         let samples: Vec<Vec<f32>> = xs.iter().map(|&x| shares_at(x)).collect();
         for (index, (span, _)) in spans.iter().enumerate() {
@@ -81,7 +82,7 @@ impl Editor {
         let chosen = self
             .active(&studio.document)
             .filter(|(id, _)| id.0 == side)
-            .and_then(|(_, span)| self.reach.slot(span));
+            .and_then(|(_, span)| self.distances.slot(span));
         let distance = |time: f32| {
             let marked = spans
                 .iter()
@@ -89,7 +90,7 @@ impl Editor {
                 .filter_map(|span| span.1);
             marked
                 .chain(chosen)
-                .map(|slot| (slot, self.reach.distance(side, slot, time)))
+                .map(|slot| (slot, self.distances.distance(side, slot, time)))
                 .min_by(|a, b| a.1.total_cmp(&b.1))
         };
         let top = HEADROOM * character.slots().iter().map(|slot| slot.zone).fold(0.1, f32::max);
@@ -109,24 +110,12 @@ impl Editor {
         }
 
         let now = studio.transport.time();
-        let weight: f32 = shares(&spans, side, now, &self.reach, character).iter().sum();
+        let weight: f32 = shares(&spans, side, now, &self.distances, character).iter().sum();
         let far = distance(now).map_or(String::new(), |(_, metres)| format!("{:.0} cm away", 100.0 * metres));
-        for (text, anchor, colour) in [
-            (
-                format!("weight {weight:.2}"),
-                if far.is_empty() { Align2::RIGHT_CENTER } else { Align2::RIGHT_BOTTOM },
-                theme::WEAK,
-            ),
-            (far, Align2::RIGHT_TOP, theme::TEXT),
-        ] {
-            ui.painter().text(
-                pos2(row.left() - 8.0, row.center().y),
-                anchor,
-                text,
-                FontId::proportional(12.0),
-                colour,
-            );
-        }
+        let at = pos2(row.left() - 8.0, row.center().y);
+        let anchor = if far.is_empty() { Align2::RIGHT_CENTER } else { Align2::RIGHT_BOTTOM };
+        text(ui.painter(), at, anchor, format!("weight {weight:.2}"), 12.0, theme::WEAK);
+        text(ui.painter(), at, Align2::RIGHT_TOP, &far, 12.0, theme::TEXT);
         let response = ui.interact(row, ui.make_persistent_id((side, "curves")), Sense::hover());
         let Some(at) = response.hover_pos() else { return };
         response.on_hover_ui_at_pointer(|ui| {

@@ -2,11 +2,11 @@
 
 use akimbo_core::contact::{Anchor, Hold, Span, tidy};
 use akimbo_core::rig::Side;
-use egui::{Button, ComboBox, DragValue, Grid, RichText, ScrollArea, TextEdit, Ui};
+use egui::{Button, DragValue, Grid, RichText, ScrollArea, TextEdit, Ui};
 
 use super::spans::{self, Grip};
 use super::{Editor, lanes, paint};
-use crate::widgets::{self, Gauge, section};
+use crate::widgets::{self, SliderBar, section};
 use crate::{Studio, lineup, theme};
 
 /// How many slots are offered without a search.
@@ -65,14 +65,14 @@ impl Editor {
         ui.add_space(2.0);
         self.times(ui, studio, span);
         let mut weight = span.weight;
-        ui.add(Gauge::new("Weight", &mut weight, 0.0..=1.0, 0.0));
+        ui.add(SliderBar::new("Weight", &mut weight, 0.0..=1.0, 0.0));
         if weight != span.weight {
             self.edit_chosen(&mut studio.document, Grip::Weight.label(), |span| span.weight = weight);
         }
     }
 
     fn anchor_kind(&mut self, ui: &mut Ui, studio: &mut Studio, side: Side, span: &Span) {
-        let nearest = self.reach.nearest(side, span.from, span.to).first().map(|nearest| nearest.0);
+        let nearest = self.distances.nearest(side, span.from, span.to).first().map(|nearest| nearest.0);
         let slot = match (&span.anchor, nearest) {
             (Anchor::Slot(slot) | Anchor::Foreign { slot, .. }, _) => slot.clone(),
             (_, nearest) => nearest
@@ -88,27 +88,22 @@ impl Editor {
             ("Keep the hands' spacing", Anchor::Hold(Hold::Spacing)),
             ("Stay in the world", Anchor::Hold(Hold::World)),
         ];
-        let current = kinds.iter().find(|kind| kind.1 == span.anchor).map_or("", |kind| kind.0);
-        let list = ComboBox::from_id_salt("kind").width(ui.available_width()).selected_text(current).show_ui(
-            ui,
-            |ui| {
-                for (label, anchor) in &kinds {
-                    if ui.selectable_label(*label == current, *label).clicked() && *label != current {
-                        self.edit_chosen(&mut studio.document, "Change kind of span", |span| {
-                            span.anchor = anchor.clone()
-                        });
-                    }
-                }
-            },
-        );
-        list.response.accessible_name("Kind of span");
+        let own = kinds.iter().position(|kind| kind.1 == span.anchor).unwrap_or(0);
+        let mut chosen = own;
+        widgets::picker(ui, "Kind of span", ui.available_width(), &mut chosen, 0..kinds.len(), |&at| {
+            kinds[at].0
+        });
+        if chosen != own {
+            let change = |span: &mut Span| span.anchor = kinds[chosen].1.clone();
+            self.edit_chosen(&mut studio.document, "Change kind of span", change);
+        }
     }
 
     /// The span's own slot and those nearest to the hand during it, or those that a search finds.
     fn slot_choice(&mut self, ui: &mut Ui, studio: &mut Studio, side: Side, span: &Span, name: &str) {
-        let (character, own) = (studio.document.character().clone(), self.reach.slot(span));
+        let (character, own) = (studio.document.character().clone(), self.distances.slot(span));
         widgets::search(ui, &mut self.search, "Search slots, or click one on a body");
-        let mut slots = self.reach.nearest(side, span.from, span.to);
+        let mut slots = self.distances.nearest(side, span.from, span.to);
         slots.retain(|(slot, _)| widgets::matches(&self.search, &character.slots()[slot.index()].name));
         let own_rank = slots.iter().position(|(slot, _)| Some(*slot) == own);
         if let Some(rank) = own_rank.filter(|&rank| rank > NEAREST) {
@@ -137,7 +132,8 @@ impl Editor {
         });
         let is_idle = |slot| {
             (0..=20).all(|step| {
-                self.reach.say(side, slot, span.from + (span.to - span.from) * step as f32 / 20.0) < 0.05
+                self.distances.weight(side, slot, span.from + (span.to - span.from) * step as f32 / 20.0)
+                    < 0.05
             })
         };
         match own {

@@ -12,7 +12,7 @@ use super::drag::{Drag, cursor};
 use super::paint::{self, Look};
 use super::spans::{self, CLOSE, Grip, SpanId};
 use crate::lineup::Axis;
-use crate::widgets::{capitalised, tag};
+use crate::widgets::{capitalised, polygon, tag};
 use crate::{Studio, theme};
 
 /// Points.
@@ -107,9 +107,7 @@ impl Editor {
             events.iter().enumerate().filter(|(_, event)| axis.range.contains(axis.x(event.time)))
         {
             let at = pos2(axis.x(event.time), row.center().y);
-            let diamond =
-                [vec2(0.0, -5.0), vec2(5.0, 0.0), vec2(0.0, 5.0), vec2(-5.0, 0.0)].map(|corner| at + corner);
-            ui.painter().add(egui::Shape::convex_polygon(diamond.into(), theme::TEXT, Stroke::NONE));
+            polygon(ui.painter(), at, &[[0.0, -5.0], [5.0, 0.0], [0.0, 5.0], [-5.0, 0.0]], theme::TEXT);
             let name = format!("{} at {:.2} s", event.name, event.time);
             let mark =
                 widget(ui, Rect::from_center_size(at, vec2(GRIP, 14.0)), ("event", index), &name, false);
@@ -152,14 +150,7 @@ impl Editor {
         } else {
             Look::Plain
         };
-        paint::span(
-            ui.painter(),
-            span,
-            *rect,
-            axis,
-            paint::colour(&span.anchor, studio.document.character()),
-            look,
-        );
+        paint::span(ui.painter(), span, *rect, axis, studio.document.character(), look);
         let tip = format!(
             "{}\n{:.2} to {:.2} s, weight {:.2}",
             spans::title(&span.anchor),
@@ -198,23 +189,14 @@ impl Editor {
             if seam.width() < GRIP / 2.0 {
                 continue;
             }
-            let response = widget(
-                ui,
-                seam,
-                (id, "seam"),
-                &format!("{}, span {}: cross-fade", hand_name(id.0), id.1 + 1),
-                false,
-            );
+            let name = format!("{}, span {}: cross-fade", hand_name(id.0), id.1 + 1);
+            let response = widget(ui, seam, (id, "seam"), &name, false);
             if response
                 .on_hover_cursor(egui::CursorIcon::ResizeColumn)
                 .drag_started_by(PointerButton::Primary)
             {
-                let mut drag = Drag::new(
-                    studio.document.markup(),
-                    *id,
-                    Grip::To,
-                    ui.input(|input| input.pointer.press_origin()),
-                );
+                let origin = ui.input(|input| input.pointer.press_origin());
+                let mut drag = Drag::new(studio.document.markup(), *id, Grip::To, origin);
                 drag.next = Some(*next);
                 self.drag = Some(drag);
             }
@@ -262,13 +244,8 @@ impl Editor {
         }
         if let Some(origin) = origin.filter(|_| lane.dragged_by(PointerButton::Primary)) {
             let rect = Rect::from_two_pos(origin, at);
-            ui.painter().rect(
-                rect,
-                0,
-                theme::ACCENT.gamma_multiply(0.15),
-                (1.0, theme::ACCENT),
-                StrokeKind::Inside,
-            );
+            let fill = theme::ACCENT.gamma_multiply(0.15);
+            ui.painter().rect(rect, 0, fill, (1.0, theme::ACCENT), StrokeKind::Inside);
             let boxed =
                 placed.iter().filter(|(id, _, span)| span.intersects(rect) && !self.chosen.contains(id));
             self.chosen.extend(boxed.map(|(id, ..)| *id).collect::<Vec<_>>());
@@ -290,13 +267,8 @@ impl Editor {
             Grip::Weight => format!("weight {:.2}", span.weight),
         };
         let over = ui.ctx().layer_painter(egui::LayerId::new(egui::Order::Tooltip, ui.scope_id()));
-        tag(
-            &over,
-            pos2(axis.x(drag.grip.time(span)), rect.top() - 6.0),
-            Align2::CENTER_BOTTOM,
-            &text,
-            theme::TEXT,
-        );
+        let at = pos2(axis.x(drag.grip.time(span)), rect.top() - 6.0);
+        tag(&over, at, Align2::CENTER_BOTTOM, &text, theme::TEXT);
     }
 }
 

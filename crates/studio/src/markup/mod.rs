@@ -2,13 +2,13 @@
 
 mod commands;
 mod curves;
+mod distances;
 mod drag;
 mod inspector;
 mod lanes;
 mod paint;
 mod pick;
 mod proposal;
-mod reach;
 mod spans;
 #[cfg(test)]
 mod tests;
@@ -17,9 +17,9 @@ use akimbo_core::contact::Span;
 use akimbo_core::formats::source::Source;
 use egui::{CentralPanel, Panel, Ui};
 
+use self::distances::SlotDistances;
 use self::drag::Drag;
 use self::proposal::Proposal;
-use self::reach::Reach;
 use self::spans::SpanId;
 pub(super) use self::spans::mirrored;
 use super::document::Document;
@@ -36,7 +36,7 @@ pub(super) struct MarkupWorkspace {
 /// What is chosen and under way in one take.
 struct Editor {
     source: Source,
-    reach: Reach,
+    distances: SlotDistances,
     /// The last is the one that the inspector shows.
     chosen: Vec<SpanId>,
     /// How many spans each hand had when they were chosen. An undo that adds or removes one ends the choice.
@@ -56,12 +56,12 @@ struct Editor {
 impl Editor {
     /// The editor of the open take, brought up to date with what has changed elsewhere.
     fn of<'a>(editor: &'a mut Option<Self>, document: &Document) -> &'a mut Self {
-        let reach = || Reach::new(document.neutral(), document.animation());
+        let distances = || SlotDistances::new(document.neutral(), document.animation());
         let counts = document.markup().hands.each_ref().map(Vec::len);
         let other = editor.take_if(|editor| editor.source != *document.source());
         let editor = editor.get_or_insert_with(|| Self {
             source: document.source().clone(),
-            reach: reach(),
+            distances: distances(),
             chosen: Vec::new(),
             counts,
             drag: None,
@@ -72,8 +72,8 @@ impl Editor {
             search: String::new(),
             wanted_view: None,
         });
-        if !editor.reach.suits(document.animation()) {
-            (editor.reach, editor.proposal) = (reach(), None);
+        if !editor.distances.suits(document.animation()) {
+            (editor.distances, editor.proposal) = (distances(), None);
         }
         if editor.counts != counts {
             editor.drag = None;
@@ -121,8 +121,7 @@ impl Workspace for MarkupWorkspace {
     fn show(&mut self, ui: &mut Ui, studio: &mut Studio) {
         let editor = Editor::of(&mut self.editor, &studio.document);
         editor.use_clipboard(ui.ctx(), studio);
-        let side =
-            Panel::right("inspector").frame(theme::panel()).default_size(286.0).size_range(270.0..=420.0);
+        let side = theme::resizable(Panel::right("inspector"), 286.0, 270.0..=420.0);
         side.show(ui, |ui| editor.inspector(ui, studio));
 
         if let Some((from, to)) = editor.wanted_view.take() {

@@ -3,7 +3,7 @@
 use akimbo_core::Character;
 use akimbo_core::contact::{Anchor, Span};
 use egui::ecolor::HsvaGamma;
-use egui::{Color32, FontId, Mesh, Painter, Pos2, Rect, Shape, Stroke, pos2};
+use egui::{Color32, Mesh, Painter, Pos2, Rect, Shape, Stroke, pos2};
 
 use super::spans;
 use crate::lineup::Axis;
@@ -46,8 +46,16 @@ pub(super) fn area(painter: &Painter, line: &[Pos2], floor: f32, fill: Color32) 
 }
 
 /// `rect` is where it stands at full weight.
-pub(super) fn span(painter: &Painter, span: &Span, rect: Rect, axis: &Axis, colour: Color32, look: Look) {
+pub(super) fn span(
+    painter: &Painter,
+    span: &Span,
+    rect: Rect,
+    axis: &Axis,
+    character: &Character,
+    look: Look,
+) {
     const STEPS: u8 = 12;
+    let colour = colour(&span.anchor, character);
     let height = |share: f32| {
         rect.bottom() - akimbo_core::rig::smoothstep(0.0, 1.0, share) * span.weight * rect.height()
     };
@@ -90,8 +98,7 @@ pub(super) fn span(painter: &Painter, span: &Span, rect: Rect, axis: &Axis, colo
     );
     let room = room.intersect(painter.clip_rect()).shrink2(egui::vec2(3.0, 0.0));
     if room.width() > 22.0 && rect.height() > 11.0 {
-        let galley =
-            widgets::line(painter, &spans::title(&span.anchor), FontId::proportional(12.5), room.width());
+        let galley = widgets::line(painter, &spans::title(&span.anchor), 12.5, room.width());
         let left = (rect.left().max(room.left()) + 6.0).min(room.right() - galley.size().x);
         painter.galley(pos2(left, rect.center().y - galley.size().y / 2.0 + 1.0), galley, Color32::WHITE);
     }

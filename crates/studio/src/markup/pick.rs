@@ -4,9 +4,9 @@ use akimbo_core::body::SlotId;
 use akimbo_core::contact::Anchor;
 use egui::{Align2, Color32, CursorIcon, Stroke, vec2};
 
-use super::{Editor, paint, reach};
+use super::{Editor, distances, paint};
 use crate::lineup::Tile;
-use crate::widgets::tag;
+use crate::widgets::{chosen_slot, tag};
 use crate::{Studio, theme};
 
 impl Editor {
@@ -20,7 +20,7 @@ impl Editor {
         let place = |slot: SlotId| pane.project(tile.slot_position(slot));
         let pointer = pane.response.hover_pos().filter(|_| !pane.response.dragged());
         let is_choice = |slot: &SlotId| {
-            reach::can_follow(side, character.slots()[slot.index()].part) && tile.faces_camera(*slot)
+            distances::can_follow(side, character.slots()[slot.index()].part) && tile.faces_camera(*slot)
         };
         let choices = (0..character.slots().len() as u16)
             .map(SlotId)
@@ -28,22 +28,12 @@ impl Editor {
         let choices: Vec<_> = choices.filter_map(|slot| Some((slot, place(slot)?))).collect();
         for &(slot, at) in &choices {
             // Those whose zones the hand is in are the ones worth choosing.
-            let say = self.reach.say(side, slot, studio.transport.time());
-            pane.painter.circle(
-                at,
-                2.0 + 2.0 * say,
-                Color32::WHITE.lerp_to_gamma(theme::GOLD, say),
-                (1.0, theme::PLATE),
-            );
+            let weight = self.distances.weight(side, slot, studio.transport.time());
+            let colour = Color32::WHITE.lerp_to_gamma(theme::GOLD, weight);
+            pane.painter.circle(at, 2.0 + 2.0 * weight, colour, (1.0, theme::PLATE));
         }
-        if let Some(at) = self.reach.slot(span).and_then(place) {
-            pane.painter.circle(
-                at,
-                5.5,
-                paint::colour(&span.anchor, character),
-                Stroke::new(2.0, theme::DEEP),
-            );
-            pane.painter.circle_stroke(at, 8.0, Stroke::new(1.5, Color32::WHITE));
+        if let Some(at) = self.distances.slot(span).and_then(place) {
+            chosen_slot(&pane.painter, at, paint::colour(&span.anchor, character));
         }
 
         /// Points.
@@ -52,17 +42,12 @@ impl Editor {
         let nearest = choices.iter().min_by(|a, b| a.1.distance(pointer).total_cmp(&b.1.distance(pointer)));
         let Some(&(slot, at)) = nearest.filter(|(_, at)| at.distance(pointer) < REACH) else { return };
         let name = character.slots()[slot.index()].name.clone();
-        let distance = self.reach.distance(side, slot, studio.transport.time());
+        let distance = self.distances.distance(side, slot, studio.transport.time());
         pane.painter.circle_stroke(at, 7.0, Stroke::new(2.0, theme::ACCENT));
         let over =
             pane.response.ctx.layer_painter(egui::LayerId::new(egui::Order::Tooltip, pane.response.id));
-        tag(
-            &over,
-            at - vec2(0.0, 12.0),
-            Align2::CENTER_BOTTOM,
-            &format!("{name}  ·  {:.0} cm", 100.0 * distance),
-            theme::TEXT,
-        );
+        let words = format!("{name}  ·  {:.0} cm", 100.0 * distance);
+        tag(&over, at - vec2(0.0, 12.0), Align2::CENTER_BOTTOM, &words, theme::TEXT);
         pane.response.ctx.set_cursor_icon(CursorIcon::PointingHand);
         studio.messages.hint(format!("Click to make the selected span follow {name}"));
         if pane.response.clicked() {

@@ -84,14 +84,7 @@ impl Editor {
             let name = format!("{}, proposed span {}", lanes::hand_name(side), index + 1);
             let response = lanes::widget(ui, target.intersect(row), (side, index, "proposed"), &name, false);
             let look = if response.hovered() { Look::Hovered } else { Look::Proposed };
-            paint::span(
-                &ui.painter_at(row),
-                &span,
-                rect,
-                axis,
-                paint::colour(&span.anchor, studio.document.character()),
-                look,
-            );
+            paint::span(&ui.painter_at(row), &span, rect, axis, studio.document.character(), look);
             if response
                 .on_hover_cursor(egui::CursorIcon::PointingHand)
                 .on_hover_text(format!("Click to accept {title}"))

@@ -1,13 +1,13 @@
 //! Preview: the open clip on the whole line-up, with what `check` finds.
 
-mod roster;
+mod bodies;
 
 use akimbo_core::formats::builtin;
 use akimbo_core::formats::source::Source;
 use egui::{CentralPanel, Panel, Ui};
 
 use super::lineup::{self, Gallery, Overlays, Timeline};
-use super::{Menus, Studio, Workspace, theme, widgets};
+use super::{Document, Menus, Studio, Workspace, theme, widgets};
 
 pub(super) const TITLE: &str = "Preview";
 
@@ -33,16 +33,13 @@ impl Workspace for Preview {
     }
 
     fn show(&mut self, ui: &mut Ui, studio: &mut Studio) {
-        Panel::left("line-up").frame(theme::panel()).default_size(250.0).size_range(210.0..=420.0).show(
-            ui,
-            |ui| {
-                widgets::section(ui, "Clip");
-                clip_picker(ui, studio);
-                roster::show(ui, studio);
-                widgets::section(ui, "Findings");
-                lineup::findings_list(ui, studio);
-            },
-        );
+        theme::resizable(Panel::left("line-up"), 250.0, 210.0..=420.0).show(ui, |ui| {
+            widgets::section(ui, "Clip");
+            clip_picker(ui, studio);
+            bodies::show(ui, studio);
+            widgets::section(ui, "Findings");
+            lineup::findings_list(ui, studio);
+        });
         Panel::bottom("time").frame(theme::panel()).resizable(false).show(ui, |ui| {
             self.timeline.show(ui, studio, |_, _, _| {});
         });
@@ -87,4 +84,12 @@ pub(super) fn clip_picker(ui: &mut Ui, studio: &mut Studio) {
         }
     });
     picker.response.accessible_name("Clip");
+}
+
+/// The selected body's name, which drops down to the others.
+pub(super) fn body_picker(ui: &mut Ui, name: &str, width: f32, document: &mut Document) {
+    let mut chosen = (document.selected().id, &document.selected().name);
+    let bodies = document.bodies().iter().map(|test| (test.id, &test.name));
+    widgets::picker(ui, name, width, &mut chosen, bodies, |body| body.1);
+    document.select(chosen.0);
 }

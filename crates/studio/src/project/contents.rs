@@ -5,6 +5,7 @@ use std::path::Path;
 use akimbo_core::formats::{builtin, file};
 use egui::{Align, Button, Label, Layout, RichText, ScrollArea, Ui, vec2};
 
+use crate::document::name_of;
 use crate::widgets::{Icon, icon_button, primary_button, section};
 use crate::{Menu, Menus, Studio, theme};
 
@@ -44,8 +45,8 @@ fn take_answers(studio: &mut Studio) {
 
 /// A file's own name, with its whole path as a tooltip.
 fn named(ui: &mut Ui, path: &Path, colour: egui::Color32) {
-    let name = path.file_name().unwrap_or(path.as_os_str()).to_string_lossy();
-    let label = Label::new(RichText::new(name).color(colour)).truncate().show_tooltip_when_elided(false);
+    let label =
+        Label::new(RichText::new(name_of(path)).color(colour)).truncate().show_tooltip_when_elided(false);
     ui.add(label).on_hover_text(path.display().to_string());
 }
 

@@ -1,8 +1,8 @@
 //! The Project workspace: what the project holds, and every clip with how it fares on the test bodies.
 
+mod check;
+mod clips;
 mod contents;
-mod library;
-mod survey;
 mod table;
 #[cfg(test)]
 mod tests;
@@ -13,7 +13,7 @@ use akimbo_core::Result;
 use akimbo_core::formats::{file, project};
 use egui::{CentralPanel, Key, Panel, Ui};
 
-use self::library::Library;
+use self::clips::ClipList;
 use self::table::Table;
 use super::lineup::{self, Gallery};
 use super::menus::key;
@@ -22,7 +22,7 @@ use super::{Menu, Menus, Studio, Workspace, theme};
 
 #[derive(Default)]
 pub(super) struct ProjectWorkspace {
-    library: Library,
+    list: ClipList,
     table: Table,
     gallery: Gallery,
 }
@@ -37,7 +37,7 @@ impl Workspace for ProjectWorkspace {
         for (label, shortcut, step) in [("Previous clip", Key::ArrowUp, -1), ("Next clip", Key::ArrowDown, 1)]
         {
             if menus.item(Menu::Play, label, key(shortcut), true) {
-                self.table.step(step, &self.library, studio);
+                self.table.step(step, &self.list, studio);
             }
         }
         menus.gap(Menu::Play);
@@ -49,12 +49,10 @@ impl Workspace for ProjectWorkspace {
     }
 
     fn show(&mut self, ui: &mut Ui, studio: &mut Studio) {
-        self.library.attend(studio);
-        let contents =
-            Panel::left("contents").frame(theme::panel()).default_size(226.0).size_range(200.0..=380.0);
+        self.list.update(studio);
+        let contents = theme::resizable(Panel::left("contents"), 226.0, 200.0..=380.0);
         contents.show(ui, |ui| contents::show(ui, studio));
-        let clip = Panel::right("clip").frame(theme::panel()).default_size(300.0).size_range(270.0..=520.0);
-        clip.show(ui, |ui| {
+        theme::resizable(Panel::right("clip"), 300.0, 270.0..=520.0).show(ui, |ui| {
             ui.add(
                 egui::Label::new(egui::RichText::new(studio.document.animation().clip().name()).heading())
                     .truncate(),
@@ -71,6 +69,6 @@ impl Workspace for ProjectWorkspace {
             lineup::findings_list(ui, studio);
         });
         let frame = theme::panel().fill(theme::DEEP);
-        CentralPanel::default().frame(frame).show(ui, |ui| self.table.show(ui, &mut self.library, studio));
+        CentralPanel::default().frame(frame).show(ui, |ui| self.table.show(ui, &mut self.list, studio));
     }
 }

@@ -5,7 +5,7 @@ use akimbo_core::formats::source::Source;
 use egui::accesskit::Role;
 use egui::{Align2, Color32, FontId, Rect, ScrollArea, Sense, Ui, WidgetInfo, vec2};
 
-use super::library::{Library, Row, Status};
+use super::clips::{ClipList, Row, Status};
 use crate::document::BodyId;
 use crate::widgets::{self, chip};
 use crate::{Studio, theme};
@@ -96,7 +96,7 @@ impl Columns {
 }
 
 fn write(ui: &Ui, rect: Rect, text: &str, colour: Color32) {
-    let galley = widgets::line(ui.painter(), text, FontId::proportional(13.5), rect.width() - 8.0);
+    let galley = widgets::line(ui.painter(), text, 13.5, rect.width() - 8.0);
     ui.painter().galley(rect.left_center() - vec2(0.0, galley.size().y / 2.0), galley, colour);
 }
 
@@ -111,8 +111,7 @@ fn words(row: &Row) -> [(String, Color32); 2] {
     };
     let result = match (row.status(), row.faults()) {
         (Status::Unreadable, _) => ("unreadable".into(), theme::FAULT),
-        (_, 1) => ("1 fault".into(), theme::FAULT),
-        (_, faults @ 2..) => (format!("{faults} faults"), theme::FAULT),
+        (_, faults @ 1..) => (widgets::counted(faults, "fault"), theme::FAULT),
         (Status::Stale, _) => ("stale".into(), theme::GOLD),
         (Status::Clean, _) => ("clean".into(), theme::GOOD),
         _ => ("unchecked".into(), theme::WEAK),
@@ -121,9 +120,9 @@ fn words(row: &Row) -> [(String, Color32); 2] {
 }
 
 impl Table {
-    fn rows<'a>(&self, library: &'a Library) -> Vec<&'a Row> {
+    fn rows<'a>(&self, list: &'a ClipList) -> Vec<&'a Row> {
         let is_shown = |row: &&Row| self.filter.passes(row) && widgets::matches(&self.search, &row.name);
-        let mut rows: Vec<&Row> = library.rows.iter().filter(is_shown).collect();
+        let mut rows: Vec<&Row> = list.rows.iter().filter(is_shown).collect();
         match self.order {
             Order::Name => {}
             Order::Length => {
@@ -138,8 +137,8 @@ impl Table {
     }
 
     /// Opens the clip this many rows on.
-    pub fn step(&mut self, by: isize, library: &Library, studio: &mut Studio) {
-        let (rows, from) = (self.rows(library), self.stepped.as_ref().unwrap_or(studio.document.source()));
+    pub fn step(&mut self, by: isize, list: &ClipList, studio: &mut Studio) {
+        let (rows, from) = (self.rows(list), self.stepped.as_ref().unwrap_or(studio.document.source()));
         let place = rows
             .iter()
             .position(|row| row.source == *from)
@@ -150,7 +149,7 @@ impl Table {
         }
     }
 
-    pub fn show(&mut self, ui: &mut Ui, library: &mut Library, studio: &mut Studio) {
+    pub fn show(&mut self, ui: &mut Ui, list: &mut ClipList, studio: &mut Studio) {
         if studio.document.busy().is_none() {
             let is_ready = studio.transport.duration() == studio.document.animation().duration();
             if let Some((source, body, time)) = self.visit.take_if(|_| is_ready)
@@ -165,21 +164,21 @@ impl Table {
         widgets::search(ui, &mut self.search, "Search clips");
         ui.horizontal_wrapped(|ui| {
             for (filter, label) in FILTERS {
-                let count = library.rows.iter().filter(|row| filter.passes(row)).count();
+                let count = list.rows.iter().filter(|row| filter.passes(row)).count();
                 if (count > 0 || filter != Filter::Is(Status::Unreadable) || filter == self.filter)
                     && chip(ui, &format!("{label}  {count}"), filter == self.filter).clicked()
                 {
                     self.filter = filter;
                 }
             }
-            if library.is_paused && ui.button("Go on checking").clicked() {
-                library.is_paused = false;
+            if list.is_paused && ui.button("Go on checking").clicked() {
+                list.is_paused = false;
             }
         });
         self.heading(ui, studio);
-        let rows = self.rows(library);
+        let rows = self.rows(list);
         if rows.is_empty() {
-            ui.weak(if library.is_listed() { "No clip matches." } else { "Looking for clips…" });
+            ui.weak(if list.is_listed() { "No clip matches." } else { "Looking for clips…" });
         }
         ui.spacing_mut().item_spacing.y = 0.0;
         let always = egui::scroll_area::ScrollBarVisibility::AlwaysVisible;
@@ -250,12 +249,8 @@ impl Table {
         ui.painter().rect_filled(rect, 3, fill);
         let columns = Columns::new(rect, bodies.len());
         write(ui, columns.name, &row.name, theme::TEXT);
-        write(
-            ui,
-            columns.length,
-            &row.duration().map(|seconds| format!("{seconds:.1} s")).unwrap_or_default(),
-            theme::WEAK,
-        );
+        let length = row.duration().map(|seconds| format!("{seconds:.1} s")).unwrap_or_default();
+        write(ui, columns.length, &length, theme::WEAK);
         write(ui, columns.markup, &markup.0, markup.1);
         write(ui, columns.result, &result.0, result.1);
 

@@ -8,7 +8,7 @@ use akimbo_core::{Access, Error, Result};
 use serde::{Deserialize, Serialize};
 
 use crate::document::name_of;
-use crate::journal;
+use crate::journal::{self, Recoverable};
 
 #[derive(Clone)]
 pub(super) struct Draft {
@@ -30,10 +30,16 @@ pub(super) struct Draft {
 pub(super) struct Record {
     /// The character, as the document names it.
     pub source: String,
-    pub name: String,
+    name: String,
     edited: String,
     /// The file, as it was when the edits started from it.
     on_disk: Option<String>,
+}
+
+impl Recoverable for Record {
+    fn describe(&self) -> (String, &[String]) {
+        ("set up a character".into(), std::slice::from_ref(&self.name))
+    }
 }
 
 impl Draft {

@@ -2,11 +2,11 @@
 //!
 //! An edit is tried on a copy of the character. Saving writes the file, which the document then reloads.
 
+mod autosave;
 mod draft;
-mod recovery;
 mod roles;
-mod scene;
 mod settings;
+mod skeleton;
 #[cfg(test)]
 mod tests;
 mod trial;
@@ -17,10 +17,11 @@ use akimbo_core::formats::sidecar::Setup;
 use akimbo_core::{Character, Error, Result};
 use egui::{Button, CentralPanel, Key, Panel, RichText, ScrollArea, Ui};
 
+use self::autosave::Autosave;
 use self::draft::Draft;
-use self::recovery::Keeper;
-use self::scene::Scene;
+use self::skeleton::SkeletonView;
 use self::trial::{Contents, Trial};
+use super::dialogs::questions;
 use super::menus::{command, command_shift};
 use super::{Job, Menu, Menus, Studio, Viewport, Workspace, theme, widgets};
 
@@ -37,7 +38,7 @@ pub(super) struct SetUp {
     /// `None` for a character that has no model file.
     draft: Option<Draft>,
     /// Opened on the first frame.
-    keeper: Option<Keeper>,
+    autosave: Option<Autosave>,
     contents: Option<Arc<Contents>>,
     /// The last one that worked.
     trial: Option<Trial>,
@@ -46,7 +47,7 @@ pub(super) struct SetUp {
     fault: Option<Error>,
     job: Option<Job<Result<Outcome>>>,
     table: roles::Table,
-    scene: Scene,
+    view: SkeletonView,
 }
 
 impl Workspace for SetUp {
@@ -63,8 +64,7 @@ impl Workspace for SetUp {
             draft.redo();
         }
         if draft.is_modified() && menus.item(Menu::File, "Save set-up", command(Key::S), true) {
-            let saved = self.save(studio);
-            studio.messages.report(saved);
+            self.save(studio);
         }
     }
 
@@ -74,34 +74,24 @@ impl Workspace for SetUp {
         self.try_draft(ui, studio);
         let Self { draft, contents, trial, table, .. } = self;
         if let Some(trial) = trial {
-            Panel::left("roles").frame(theme::panel()).default_size(350.0).size_range(300.0..=520.0).show(
-                ui,
-                |ui| {
-                    ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
-                        if draft.is_none() {
-                            ui.disable();
-                        }
-                        let mut none = Setup::default();
-                        table.show(
-                            ui,
-                            draft.as_mut().map_or(&mut none, |draft| &mut draft.setup),
-                            trial.skeleton(),
-                        );
-                    });
-                },
-            );
-            Panel::right("settings")
-                .frame(theme::panel())
-                .default_size(300.0)
-                .size_range(260.0..=480.0)
-                .show(ui, |ui| {
-                    ScrollArea::vertical().auto_shrink(false).show(ui, |ui| match (draft, contents) {
-                        (Some(draft), Some(contents)) => {
-                            settings::show(ui, draft, contents, trial, &mut studio.dialogs)
-                        }
-                        _ => invitation(ui, studio),
-                    });
+            theme::resizable(Panel::left("roles"), 350.0, 300.0..=520.0).show(ui, |ui| {
+                ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
+                    if draft.is_none() {
+                        ui.disable();
+                    }
+                    let mut none = Setup::default();
+                    let setup = draft.as_mut().map_or(&mut none, |draft| &mut draft.setup);
+                    table.show(ui, setup, trial.skeleton());
                 });
+            });
+            theme::resizable(Panel::right("settings"), 300.0, 260.0..=480.0).show(ui, |ui| {
+                ScrollArea::vertical().auto_shrink(false).show(ui, |ui| match (draft, contents) {
+                    (Some(draft), Some(contents)) => {
+                        settings::show(ui, draft, contents, trial, &mut studio.dialogs)
+                    }
+                    _ => invitation(ui, studio),
+                });
+            });
         }
         CentralPanel::default().frame(theme::stage()).show(ui, |ui| {
             self.toolbar(ui, studio);
@@ -114,34 +104,37 @@ impl Workspace for SetUp {
         self.draft.as_ref().filter(|draft| draft.is_modified()).map(Draft::name)
     }
 
-    /// A set-up that does not load is not written, as the character could then not be opened to mend it.
-    fn save(&mut self, studio: &mut Studio) -> Result<()> {
-        let Some(draft) = &mut self.draft else { return Ok(()) };
-        if self.job.is_some() || self.fault.is_some() || self.tried.as_ref() != Some(&draft.setup) {
-            Trial::of_draft(draft, studio.document.source())?;
-        }
-        draft.save()?;
-        studio.messages.tell(format!("Saved {}", draft.name()));
-        Ok(())
+    fn save(&mut self, studio: &mut Studio) {
+        let saved = self.write(studio);
+        studio.messages.report(saved);
     }
 
     fn keep_journal(&mut self, studio: &mut Studio) {
-        let warning = self.keeper.get_or_insert_with(|| Keeper::open(studio)).journal.take_warning();
+        let warning = self.autosave.get_or_insert_with(|| Autosave::open(studio)).journal.take_warning();
         warning.into_iter().for_each(|warning| studio.messages.warn(warning));
         self.keep_draft(false);
     }
 
     fn write_journal_now(&mut self) -> bool {
         self.keep_draft(true);
-        self.keeper.as_mut().is_some_and(|keeper| keeper.journal.wait())
+        self.autosave.as_mut().is_some_and(|autosave| autosave.journal.wait())
     }
 
     fn clear_journal(&mut self) {
-        self.keeper.iter_mut().for_each(|keeper| keeper.journal.clear());
+        self.autosave.iter_mut().for_each(|autosave| autosave.journal.clear());
     }
 
     fn offer_recovery(&mut self, ctx: &egui::Context, studio: &mut Studio) -> bool {
-        self.offer_draft(ctx, studio)
+        let Some(Autosave { journal, waiting, .. }) = &mut self.autosave else { return false };
+        let is_asking = journal.offer().is_some();
+        if let Some(record) = questions::recover(ctx, journal) {
+            if record.source != studio.document.character_source() {
+                studio.document.open_character(&record.source);
+            }
+            *waiting = Some(record);
+            studio.go_to(self.title());
+        }
+        is_asking
     }
 }
 
@@ -167,12 +160,21 @@ impl SetUp {
                         .messages
                         .report(Draft::open(source.as_ref(), studio.document.access()))
                         .flatten(),
-                    keeper: self.keeper.take(),
+                    autosave: self.autosave.take(),
                     ..Self::default()
                 }
             }
         }
         self.known = Some((source, character));
+    }
+
+    /// A set-up that does not load is not written, as the character could then not be opened to mend it.
+    fn write(&mut self, studio: &mut Studio) -> Result<()> {
+        let Some(draft) = &mut self.draft else { return Ok(()) };
+        if self.job.is_some() || self.fault.is_some() || self.tried.as_ref() != Some(&draft.setup) {
+            Trial::of_draft(draft, studio.document.source())?;
+        }
+        draft.save().map(|()| studio.messages.tell(format!("Saved {}", draft.name())))
     }
 
     fn may_discard(&mut self, ui: &Ui, studio: &mut Studio) -> bool {
@@ -183,8 +185,10 @@ impl SetUp {
                 (widgets::primary_button(ui, "Save").clicked(), ui.button(DISCARD).clicked())
             })
         });
-        let saved = is_saved.then(|| self.save(studio));
-        is_discarded || saved.and_then(|saved| studio.messages.report(saved)).is_some()
+        if is_saved {
+            self.save(studio);
+        }
+        is_discarded || self.unsaved().is_none()
     }
 
     /// One trial runs at a time, and the next is of the set-up as it is by then.
@@ -196,13 +200,13 @@ impl SetUp {
         {
             draft.settle();
         }
-        match self.job.as_ref().and_then(Job::take) {
+        match Job::finish(&mut self.job) {
             Some(Ok((contents, trial))) => {
-                (self.contents, self.trial, self.fault, self.job) = (contents, Some(trial), None, None);
-                self.scene.forget_meshes();
+                (self.contents, self.trial, self.fault) = (contents, Some(trial), None);
+                self.view.forget_meshes();
             }
-            Some(Err(error)) => (self.fault, self.job) = (Some(error), None),
-            None => drop(self.job.take_if(|job| job.is_cancelled())),
+            Some(Err(error)) => self.fault = Some(error),
+            None => {}
         }
         let setup = self.draft.as_ref().map(|draft| draft.setup.clone()).unwrap_or_default();
         if self.job.is_some() || self.tried.as_ref() == Some(&setup) {
@@ -220,15 +224,10 @@ impl SetUp {
     }
 
     fn toolbar(&mut self, ui: &mut Ui, studio: &mut Studio) {
-        let clip = self
-            .trial
-            .as_ref()
-            .and_then(|trial| trial.animation.as_ref())
-            .map(|animation| animation.clip().name());
-        let test = clip.map(|name| format!("Play {name}"));
-        let options: Vec<(bool, &str)> =
-            [(false, "Rest pose")].into_iter().chain(test.as_deref().map(|test| (true, test))).collect();
-        let (draft, is_playing) = (&self.draft, &mut self.scene.is_playing);
+        let animation = self.trial.as_ref().and_then(|trial| trial.animation.as_ref());
+        let mut options = vec![(false, "Rest pose".to_owned())];
+        options.extend(animation.map(|animation| (true, format!("Play {}", animation.clip().name()))));
+        let (draft, is_playing) = (&self.draft, &mut self.view.is_playing);
         let (_, is_saved) = egui::Sides::new().show(
             ui,
             |ui| widgets::segmented(ui, is_playing, &options),
@@ -242,8 +241,7 @@ impl SetUp {
             },
         );
         if is_saved {
-            let saved = self.save(studio);
-            studio.messages.report(saved);
+            self.save(studio);
         }
     }
 
@@ -279,7 +277,7 @@ impl SetUp {
             None => format!("Choose a role, then click its joint  ·  {}", Viewport::HINT),
         });
         let Some((joint, draft)) =
-            self.scene.show(ui, studio, trial, self.table.chosen).zip(self.draft.as_mut())
+            self.view.show(ui, studio, trial, self.table.chosen).zip(self.draft.as_mut())
         else {
             return;
         };

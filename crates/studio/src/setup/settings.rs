@@ -2,15 +2,15 @@
 
 use akimbo_core::formats::file;
 use akimbo_core::formats::sidecar::{Axis, HEIGHTS, Setup, SliderTable, garment_name};
-use egui::{ComboBox, DragValue, RichText, TextEdit, Ui};
+use egui::{DragValue, TextEdit, Ui};
 
 use super::draft::Draft;
 use super::trial::{Contents, Trial};
 use crate::dialogs::Dialogs;
-use crate::theme;
-use crate::widgets::{self, Icon, icon_button};
+use crate::widgets::{self, Icon, icon_button, note, picker};
 
-const GUESS: &str = "Guess";
+/// Points.
+const PICKER_WIDTH: f32 = 124.0;
 
 pub(super) fn show(
     ui: &mut Ui,
@@ -32,16 +32,8 @@ pub(super) fn show(
 }
 
 /// A name on the left, cut short if it must be, and controls from the right.
-fn row(ui: &mut Ui, name: &str, controls: impl FnOnce(&mut Ui)) {
+fn row<R>(ui: &mut Ui, name: &str, controls: impl FnOnce(&mut Ui) -> R) {
     egui::Sides::new().shrink_left().truncate().show(ui, |ui| ui.label(name), controls);
-}
-
-fn choice<T: PartialEq>(ui: &mut Ui, name: &str, value: &mut T, options: Vec<(T, &str)>) {
-    let shown = options.iter().find(|(option, _)| option == value).map_or("", |&(_, label)| label);
-    let picker = ComboBox::from_id_salt(name).width(124.0).selected_text(shown).show_ui(ui, |ui| {
-        options.into_iter().for_each(|(option, label)| drop(ui.selectable_value(value, option, label)));
-    });
-    picker.response.accessible_name(name);
 }
 
 fn stance(ui: &mut Ui, setup: &mut Setup, trial: &Trial) {
@@ -58,8 +50,10 @@ fn stance(ui: &mut Ui, setup: &mut Setup, trial: &Trial) {
     for (label, name, axis) in
         [("Up", "Up axis", &mut setup.up), ("Forward", "Forward axis", &mut setup.forward)]
     {
-        let options = [(None, GUESS)].into_iter().chain(Axis::all().map(|axis| (Some(axis), axis.name())));
-        row(ui, label, |ui| choice(ui, name, axis, options.collect()));
+        let (axes, text) = ([None].into_iter().chain(Axis::all().map(Some)), |axis: &Option<Axis>| {
+            axis.map_or("Guess", |axis| axis.name())
+        });
+        row(ui, label, |ui| picker(ui, name, PICKER_WIDTH, axis, axes, text));
     }
 }
 
@@ -67,9 +61,12 @@ fn made_on(ui: &mut Ui, setup: &mut Setup, trial: &Trial) {
     let written = setup.clips_made_on.clone();
     let mut names: Vec<&str> = trial.body.character().preset_names().collect();
     names.extend(written.as_deref().filter(|written| !names.contains(written)));
-    let options = names.into_iter().map(|name| ((name != "neutral").then(|| name.to_owned()), name));
-    row(ui, "Body", |ui| choice(ui, "Body of the clips", &mut setup.clips_made_on, options.collect()));
-    ui.label(RichText::new("Every other body is corrected from this one.").small().color(theme::WEAK));
+    let bodies = names.into_iter().map(|name| (name != "neutral").then(|| name.to_owned()));
+    let label = |name: &Option<String>| name.as_deref().unwrap_or("neutral").to_owned();
+    row(ui, "Body", |ui| {
+        picker(ui, "Body of the clips", PICKER_WIDTH, &mut setup.clips_made_on, bodies, label)
+    });
+    note(ui, "Every other body is corrected from this one.");
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -89,9 +86,9 @@ fn mesh(ui: &mut Ui, setup: &mut Setup, name: &String) {
         (true, false) => Kind::Optional,
     };
     let mut kind = was;
-    let options =
-        vec![(Kind::Body, "Body"), (Kind::Garment, "Garment"), (Kind::Optional, "Optional garment")];
-    row(ui, name, |ui| choice(ui, &format!("Kind of {name}"), &mut kind, options));
+    let kinds = [Kind::Body, Kind::Garment, Kind::Optional];
+    let label = |kind: &Kind| ["Body", "Garment", "Optional garment"][*kind as usize];
+    row(ui, name, |ui| picker(ui, &format!("Kind of {name}"), PICKER_WIDTH, &mut kind, kinds, label));
     if kind != was {
         setup.garments.retain(|other| kind != Kind::Body || !is_it(other));
         setup.garments.extend((was == Kind::Body).then(|| name.clone()));
@@ -124,9 +121,7 @@ fn texture(ui: &mut Ui, draft: &mut Draft, material: &str, dialogs: &mut Dialogs
 
 fn sliders(ui: &mut Ui, setup: &mut Setup, morphs: &[String]) {
     if morphs.is_empty() {
-        ui.label(
-            RichText::new("The model has none. Its body sliders are generated.").small().color(theme::WEAK),
-        );
+        note(ui, "The model has none. Its body sliders are generated.");
         return;
     }
     let mut is_all = setup.sliders.is_none();

@@ -64,8 +64,8 @@ fn a_click_gives_a_joint_a_role_and_a_morph_target_is_made_a_slider_under_anothe
     let view = driver.rect("Skeleton");
     driver.click("Jaw");
     let mut down_the_middle = (0..12).map(|step| view.center() + egui::vec2(0.0, 20.0 * step as f32));
-    assert!(down_the_middle.any(|spot| {
-        driver.click_at(spot);
+    assert!(down_the_middle.any(|point| {
+        driver.click_at(point);
         driver.shows("Guess jaw again")
     }));
     driver.click("Guess jaw again");

@@ -1,8 +1,8 @@
 //! The Slots workspace: slots are dragged over the neutral body at rest, beside a test body that plays the clip.
 
 mod edits;
-mod mannequin;
 mod panel;
+mod rest_body;
 #[cfg(test)]
 mod tests;
 mod view;
@@ -12,7 +12,7 @@ use akimbo_core::body::SlotId;
 use egui::{CentralPanel, Key, Panel, Ui};
 
 use self::edits::Target;
-use self::mannequin::Mannequin;
+use self::rest_body::RestBody;
 use super::lineup::{self, Gallery};
 use super::menus::{key, shift};
 use super::{Menu, Menus, Studio, Viewport, Workspace, theme};
@@ -35,7 +35,7 @@ pub(super) struct SlotsWorkspace {
     /// A slot's name, and the new one that is being typed for it.
     new_name: Option<(String, String)>,
     viewport: Option<Viewport>,
-    mannequin: Option<Mannequin>,
+    rest_body: Option<RestBody>,
     gallery: Gallery,
     /// The selected test body, and the same in `garment`.
     dressed: Option<(Body, Body)>,
@@ -50,7 +50,7 @@ impl SlotsWorkspace {
         let slot = &studio.document.character().slots()[self.chosen_id(studio)?.index()];
         Some(Target {
             name: slot.name.clone(),
-            garment: self.mannequin.as_ref()?.garment_key(),
+            garment: self.rest_body.as_ref()?.garment_key(),
             is_symmetric: self.is_symmetric,
         })
     }
@@ -77,7 +77,7 @@ impl SlotsWorkspace {
         for tile in self.gallery.show(ui, studio, &entries) {
             let slot = self.chosen.as_ref().and_then(|name| tile.body().character().find_slot(name));
             if let Some(at) = slot.and_then(|slot| tile.pane.project(tile.slot_position(slot))) {
-                view::mark_chosen(&tile.pane.painter, at);
+                super::widgets::chosen_slot(&tile.pane.painter, at, theme::ACCENT);
             }
         }
     }
@@ -112,13 +112,15 @@ impl Workspace for SlotsWorkspace {
     }
 
     fn show(&mut self, ui: &mut Ui, studio: &mut Studio) {
-        self.dress_mannequin(studio);
-        let list = Panel::left("slots").frame(theme::panel()).default_size(236.0).size_range(200.0..=360.0);
+        self.update_rest_body(studio);
+        let list = theme::resizable(Panel::left("slots"), 236.0, 200.0..=360.0);
         list.show(ui, |ui| self.list(ui, studio));
-        let side = Panel::right("slot").frame(theme::panel()).default_size(340.0).size_range(300.0..=560.0);
-        side.show(ui, |ui| {
+        theme::resizable(Panel::right("slot"), 340.0, 300.0..=560.0).show(ui, |ui| {
             self.inspector(ui, studio);
-            panel::body_choice(ui, studio);
+            ui.horizontal(|ui| {
+                super::preview::body_picker(ui, "Test body", 110.0, &mut studio.document);
+                super::widgets::segmented(ui, &mut studio.lineup.level, &lineup::LEVELS);
+            });
             self.trial(ui, studio);
         });
         Panel::bottom("time").frame(theme::panel()).resizable(false).show(ui, |ui| {

@@ -5,19 +5,19 @@ use std::f32::consts::{FRAC_PI_2, PI};
 use akimbo_core::Error;
 use akimbo_core::contact::Anchor;
 use akimbo_core::formats::{body, file};
-use egui::{Align, Button, ComboBox, DragValue, Key, Layout, RichText, ScrollArea, TextEdit, Ui, vec2};
+use egui::{Align, Button, DragValue, Key, Layout, RichText, ScrollArea, TextEdit, Ui, vec2};
 
 use super::edits::{Target, is_standard};
 use super::{SlotsWorkspace, view};
+use crate::Studio;
 use crate::markup::mirrored;
-use crate::widgets::{self, Gauge, chip, section};
-use crate::{Studio, theme};
+use crate::widgets::{self, SliderBar, chip, section};
 
 impl SlotsWorkspace {
     pub fn list(&mut self, ui: &mut Ui, studio: &mut Studio) {
         widgets::search(ui, &mut self.search, "Search slots");
         let (character, garment) =
-            (studio.document.character().clone(), self.mannequin.as_ref().and_then(|own| own.garment_key()));
+            (studio.document.character().clone(), self.rest_body.as_ref().and_then(|own| own.garment_key()));
         if character.slots().is_empty() {
             ui.weak("Only a humanoid has slots, and this character lacks some of a humanoid's joints.");
         }
@@ -61,21 +61,13 @@ impl SlotsWorkspace {
             .flat_map(|test| &test.body.shape().wear)
             .filter(|name| body::is_path(name));
         let files: std::collections::BTreeSet<&String> = files.collect();
-        let label = |garment: Option<&String>| {
-            format!("On the {}", garment.map_or("skin".into(), |name| file::stem(name.as_ref())))
+        let garments = files.into_iter().chain(&document.character().data().wardrobe).cloned().map(Some);
+        let label = |garment: &Option<String>| {
+            format!("On the {}", garment.as_ref().map_or("skin".into(), |name| file::stem(name.as_ref())))
         };
         ui.horizontal(|ui| {
-            let list = ComboBox::from_id_salt("surface")
-                .width(140.0)
-                .selected_text(label(self.garment.as_ref()))
-                .show_ui(ui, |ui| {
-                    ui.selectable_value(&mut self.garment, None, label(None));
-                    for garment in files.into_iter().chain(&document.character().data().wardrobe) {
-                        ui.selectable_value(&mut self.garment, Some(garment.clone()), label(Some(garment)));
-                    }
-                });
-            list.response
-                .accessible_name("Surface")
+            let surfaces = [None].into_iter().chain(garments);
+            widgets::picker(ui, "Surface", 140.0, &mut self.garment, surfaces, label)
                 .on_hover_text("Choose a garment to place slots differently under it");
             if chip(ui, "Add slot", self.is_adding)
                 .on_hover_text("Then click on the skin  (Shift+A)")
@@ -120,7 +112,7 @@ impl SlotsWorkspace {
             Some(_) => drop(ui.heading(&target.name)),
             None => self.name_field(ui, studio, target),
         }
-        let Some(&(position, _)) = self.mannequin.as_ref().and_then(|own| own.slots.get(index)) else {
+        let Some(&(position, _)) = self.rest_body.as_ref().and_then(|own| own.slots.get(index)) else {
             return;
         };
         // What was asked for, rather than the nearest skin to it, or a field would fight the one who drags it.
@@ -146,8 +138,8 @@ impl SlotsWorkspace {
             target.place(&mut studio.document, "Move slot", at);
         }
         let mut zone = character.slots()[index].zone;
-        let gauge = Gauge::new("Zone in metres", &mut zone, view::ZONES, *view::ZONES.start());
-        if ui.add(gauge).on_hover_text("The slot steers a hand only this near to it").changed() {
+        let slider_bar = SliderBar::new("Zone in metres", &mut zone, view::ZONES, *view::ZONES.start());
+        if ui.add(slider_bar).on_hover_text("The slot steers a hand only this near to it").changed() {
             target.resize(&mut studio.document, zone);
         }
         ui.horizontal(|ui| {
@@ -169,14 +161,11 @@ impl SlotsWorkspace {
         let uses = spans.filter(
             |span| matches!(&span.anchor, Anchor::Slot(name) if name.eq_ignore_ascii_case(&target.name)),
         );
-        ui.label(
-            RichText::new(match uses.count() {
-                0 => "No span of this clip follows it.".to_owned(),
-                1 => "One span of this clip follows it.".to_owned(),
-                count => format!("{count} spans of this clip follow it."),
-            })
-            .color(theme::WEAK),
-        );
+        ui.weak(match uses.count() {
+            0 => "No span of this clip follows it.".to_owned(),
+            1 => "One span of this clip follows it.".to_owned(),
+            count => format!("{count} spans of this clip follow it."),
+        });
     }
 
     /// A twin is renamed too, if the new name has a side.
@@ -207,21 +196,4 @@ impl SlotsWorkspace {
             self.chosen = Some(new);
         }
     }
-}
-
-/// Which test body plays the clip beside the mannequin.
-pub(super) fn body_choice(ui: &mut Ui, studio: &mut Studio) {
-    let mut selected = studio.document.selected().id;
-    ui.horizontal(|ui| {
-        let name = &studio.document.selected().name;
-        let list =
-            ComboBox::from_id_salt("body").width(110.0).truncate().selected_text(name).show_ui(ui, |ui| {
-                for test in studio.document.bodies() {
-                    ui.selectable_value(&mut selected, test.id, &test.name);
-                }
-            });
-        list.response.accessible_name("Test body");
-        widgets::segmented(ui, &mut studio.lineup.level, &crate::lineup::LEVELS);
-    });
-    studio.document.select(selected);
 }

@@ -4,23 +4,18 @@ use akimbo_core::body::Slot;
 use akimbo_render::{Bounds, Camera, Figure};
 use egui::accesskit::Role;
 use egui::{
-    Align2, Color32, CursorIcon, Key, Painter, PointerButton, Pos2, Rect, Response, Sense, Stroke, Ui,
-    WidgetInfo, vec2,
+    Align2, Color32, CursorIcon, Key, PointerButton, Pos2, Rect, Response, Sense, Stroke, Ui, WidgetInfo,
+    vec2,
 };
 use glam::{Affine3A, Vec3};
 
 use super::SlotsWorkspace;
 use super::edits::{Target, is_standard};
-use crate::widgets::tag;
+use crate::widgets::{chosen_slot, tag};
 use crate::{Pane, Studio, Viewport, theme};
 
 /// Of a zone's radius, in metres.
 pub(super) const ZONES: std::ops::RangeInclusive<f32> = 0.02..=1.0;
-
-pub(super) fn mark_chosen(painter: &Painter, at: Pos2) {
-    painter.circle(at, 5.5, theme::ACCENT, Stroke::new(2.0, theme::DEEP));
-    painter.circle_stroke(at, 8.0, Stroke::new(1.5, Color32::WHITE));
-}
 
 /// White for a standard slot, gold for one that was changed, and green for one that was added.
 pub(super) fn colour(target: &Target, studio: &Studio) -> Color32 {
@@ -51,8 +46,8 @@ fn handle(ui: &Ui, at: Pos2, name: &str, is_chosen: bool) -> Response {
 impl SlotsWorkspace {
     /// Turns the camera to the chosen slot if that faces away, or if it is to `come_near`.
     pub fn face_chosen(&mut self, studio: &Studio, come_near: bool) {
-        let (Some(id), Some(mannequin)) = (self.chosen_id(studio), &self.mannequin) else { return };
-        let (Some(viewport), Some(&(at, normal))) = (&mut self.viewport, mannequin.slots.get(id.index()))
+        let (Some(id), Some(rest_body)) = (self.chosen_id(studio), &self.rest_body) else { return };
+        let (Some(viewport), Some(&(at, normal))) = (&mut self.viewport, rest_body.slots.get(id.index()))
         else {
             return;
         };
@@ -68,14 +63,14 @@ impl SlotsWorkspace {
     }
 
     pub fn view(&mut self, ui: &mut Ui, studio: &mut Studio) {
-        let Some(mannequin) = &self.mannequin else { return };
+        let Some(rest_body) = &self.rest_body else { return };
         let aspect = ui.available_width() / ui.available_height().max(1.0);
         let viewport =
-            self.viewport.get_or_insert_with(|| Viewport::new(whole_body(mannequin.bounds, aspect)));
+            self.viewport.get_or_insert_with(|| Viewport::new(whole_body(rest_body.bounds, aspect)));
         let pane = viewport.show(ui, "The neutral body at rest");
         let mut view = pane.view();
         view.figures = vec![Figure {
-            model: &mannequin.model,
+            model: &rest_body.model,
             palette: &[],
             morphs: &[],
             placement: Affine3A::IDENTITY,
@@ -103,9 +98,9 @@ impl SlotsWorkspace {
     }
 
     fn dots(&mut self, ui: &Ui, studio: &mut Studio, pane: &Pane) {
-        let Some(mannequin) = &self.mannequin else { return };
+        let Some(rest_body) = &self.rest_body else { return };
         let character = studio.document.character().clone();
-        let mut slots: Vec<(&Slot, &(Vec3, Vec3))> = character.slots().iter().zip(&mannequin.slots).collect();
+        let mut slots: Vec<(&Slot, &(Vec3, Vec3))> = character.slots().iter().zip(&rest_body.slots).collect();
         let is_chosen = |slot: &Slot, chosen: &Option<String>| Some(&slot.name) == chosen.as_ref();
         slots.retain(|(slot, (at, normal))| {
             is_chosen(slot, &self.chosen) || normal.dot((pane.camera.eye() - *at).normalize_or_zero()) > -0.15
@@ -115,7 +110,7 @@ impl SlotsWorkspace {
             let Some(at) = pane.project(position).filter(|&at| pane.rect.contains(at)) else { continue };
             let target = Target {
                 name: slot.name.clone(),
-                garment: mannequin.garment_key(),
+                garment: rest_body.garment_key(),
                 is_symmetric: self.is_symmetric,
             };
             let response = handle(ui, at, &format!("Slot {}", slot.name), is_chosen(slot, &self.chosen));
@@ -125,12 +120,12 @@ impl SlotsWorkspace {
             let pointer =
                 response.interact_pointer_pos().filter(|_| response.dragged_by(PointerButton::Primary));
             if let Some(hit) =
-                pointer.filter(|_| !self.is_called_off).and_then(|pointer| mannequin.hit(pane.ray(pointer)))
+                pointer.filter(|_| !self.is_called_off).and_then(|pointer| rest_body.hit(pane.ray(pointer)))
             {
                 target.place(&mut studio.document, "Move slot", hit);
             }
             if is_chosen(slot, &self.chosen) {
-                mark_chosen(&pane.painter, at);
+                chosen_slot(&pane.painter, at, theme::ACCENT);
             } else {
                 let radius = if response.hovered() { 5.0 } else { 3.5 };
                 pane.painter.circle(at, radius, colour(&target, studio), Stroke::new(1.2, theme::PLATE));
@@ -142,14 +137,14 @@ impl SlotsWorkspace {
         }
     }
 
-    /// The chosen slot's zone, with the core in which it has its full say.
+    /// The chosen slot's zone, with the core in which it has its full weight.
     fn zone(&self, ui: &Ui, studio: &mut Studio, pane: &Pane) {
-        let (Some(id), Some(target), Some(mannequin)) =
-            (self.chosen_id(studio), self.target(studio), &self.mannequin)
+        let (Some(id), Some(target), Some(rest_body)) =
+            (self.chosen_id(studio), self.target(studio), &self.rest_body)
         else {
             return;
         };
-        let Some(&(position, _)) = mannequin.slots.get(id.index()) else { return };
+        let Some(&(position, _)) = rest_body.slots.get(id.index()) else { return };
         let Some(at) = pane.project(position) else { return };
         let (zone, scale) =
             (studio.document.character().slots()[id.index()].zone, pane.points_per_metre(position));
@@ -171,19 +166,10 @@ impl SlotsWorkspace {
         let grip = if pane.rect.shrink(12.0).contains(outward) { outward } else { at + (at - outward) };
         let response = handle(ui, grip, "Edge of the zone", false)
             .on_hover_and_drag_cursor(CursorIcon::ResizeHorizontal);
-        pane.painter.circle(
-            grip,
-            if response.hovered() { 6.5 } else { 5.0 },
-            Color32::WHITE,
-            Stroke::new(2.0, theme::CHOSEN),
-        );
-        tag(
-            &pane.painter,
-            grip + vec2(0.0, 11.0),
-            Align2::CENTER_TOP,
-            &format!("{:.0} cm", 100.0 * zone),
-            theme::TEXT,
-        );
+        let radius = if response.hovered() { 6.5 } else { 5.0 };
+        pane.painter.circle(grip, radius, Color32::WHITE, Stroke::new(2.0, theme::CHOSEN));
+        let size = format!("{:.0} cm", 100.0 * zone);
+        tag(&pane.painter, grip + vec2(0.0, 11.0), Align2::CENTER_TOP, &size, theme::TEXT);
         if let Some(pointer) =
             response.interact_pointer_pos().filter(|_| response.dragged() && !self.is_called_off)
         {
@@ -194,20 +180,14 @@ impl SlotsWorkspace {
 
     fn add(&mut self, studio: &mut Studio, pane: &Pane) {
         if self.is_adding {
-            tag(
-                &pane.painter,
-                pane.rect.center_top() + vec2(0.0, 8.0),
-                Align2::CENTER_TOP,
-                "Click where the new slot belongs",
-                theme::GOLD,
-            );
+            pane.tag(Align2::CENTER_TOP, [0.0, 8.0], "Click where the new slot belongs", theme::GOLD);
             pane.response.clone().on_hover_cursor(CursorIcon::Crosshair);
         }
         let is_asked = self.is_adding && pane.response.clicked()
             || self.garment.is_none() && pane.response.double_clicked();
         let has_slots = !studio.document.character().slots().is_empty();
-        let ray = pane.pointer_ray().filter(|_| is_asked && has_slots);
-        if let Some(hit) = ray.and_then(|ray| self.mannequin.as_ref()?.hit(ray)) {
+        let ray = pane.pointer().filter(|_| is_asked && has_slots).map(|at| pane.ray(at));
+        if let Some(hit) = ray.and_then(|ray| self.rest_body.as_ref()?.hit(ray)) {
             self.chosen = Some(Target::add(&mut studio.document, hit, self.is_symmetric));
             (self.is_adding, self.has_jumped) = (false, true);
         }

@@ -1,20 +1,25 @@
 //! Small widgets that give every workspace one look. Each input has an accessible name.
 
-mod gauge;
 mod icon;
+mod paint;
+mod slider_bar;
 
-use egui::{
-    Align, Align2, Button, Color32, FontId, Layout, Painter, Pos2, Rect, Response, RichText, Ui, vec2,
-};
+use egui::{Align, Button, Color32, ComboBox, Layout, Response, RichText, Ui, WidgetText, vec2};
 
-pub(super) use self::gauge::Gauge;
 pub(super) use self::icon::{Icon, icon_button};
+pub(super) use self::paint::{chosen_slot, line, polygon, tag, text};
+pub(super) use self::slider_bar::SliderBar;
 use super::theme;
 
 /// The small title over a group of controls.
 pub(super) fn section(ui: &mut Ui, title: &str) {
     ui.add_space(4.0);
     ui.label(RichText::new(title.to_uppercase()).size(11.5).extra_letter_spacing(1.0).color(theme::WEAK));
+}
+
+/// A small, quiet remark beside a control.
+pub(super) fn note(ui: &mut Ui, text: &str) {
+    ui.label(RichText::new(text).small().weak());
 }
 
 /// The one button of a dialog or a page that most people want.
@@ -28,7 +33,11 @@ pub(super) fn chip(ui: &mut Ui, label: &str, is_on: bool) -> Response {
 }
 
 /// Joined buttons of which one is lit. Returns whether the value changed.
-pub(super) fn segmented<T: PartialEq + Copy>(ui: &mut Ui, value: &mut T, options: &[(T, &str)]) -> bool {
+pub(super) fn segmented<T: PartialEq + Copy>(
+    ui: &mut Ui,
+    value: &mut T,
+    options: &[(T, impl AsRef<str>)],
+) -> bool {
     let before = *value;
     segmented_as(ui, before, options, |chosen| *value = chosen);
     *value != before
@@ -38,7 +47,7 @@ pub(super) fn segmented<T: PartialEq + Copy>(ui: &mut Ui, value: &mut T, options
 pub(super) fn segmented_as<T: PartialEq + Copy>(
     ui: &mut Ui,
     lit: T,
-    options: &[(T, &str)],
+    options: &[(T, impl AsRef<str>)],
     mut choose: impl FnMut(T),
 ) {
     ui.scope(|ui| {
@@ -47,11 +56,11 @@ pub(super) fn segmented_as<T: PartialEq + Copy>(
         if ui.layout().prefer_right_to_left() {
             order.reverse();
         }
-        for (index, &(option, label)) in order {
+        for (index, &(option, ref label)) in order {
             let [left, right] =
                 [0, options.len() - 1].map(|end| if index == end { theme::ROUNDING } else { 0 });
             let corners = egui::CornerRadius { nw: left, sw: left, ne: right, se: right };
-            if ui.add(Button::new(label).selected(lit == option).corner_radius(corners)).clicked() {
+            if ui.add(Button::new(label.as_ref()).selected(lit == option).corner_radius(corners)).clicked() {
                 choose(option);
             }
         }
@@ -64,11 +73,22 @@ pub(super) fn switches(ui: &mut Ui, label: &str, list: impl FnOnce(&mut Ui)) {
     egui::Popup::menu(&button).close_behavior(egui::PopupCloseBehavior::CloseOnClickOutside).show(list);
 }
 
-/// One line of text, cut short with an ellipsis if it is wider than `width`. It takes its colour when painted.
-pub(super) fn line(painter: &Painter, text: &str, font: FontId, width: f32) -> std::sync::Arc<egui::Galley> {
-    let mut job = egui::text::LayoutJob::simple_singleline(text.into(), font, Color32::PLACEHOLDER);
-    job.wrap = egui::text::TextWrapping::truncate_at_width(width);
-    painter.layout_job(job)
+/// A drop-down list of `options`, each shown as its `label`. `name` is its accessible name.
+pub(super) fn picker<T: PartialEq, L: Into<WidgetText>>(
+    ui: &mut Ui,
+    name: &str,
+    width: f32,
+    value: &mut T,
+    options: impl IntoIterator<Item = T>,
+    label: impl Fn(&T) -> L,
+) -> Response {
+    let list = ComboBox::from_id_salt(name).width(width).truncate().selected_text(label(value));
+    let list = list.show_ui(ui, |ui| {
+        for (label, option) in options.into_iter().map(|option| (label(&option), option)) {
+            ui.selectable_value(value, option, label);
+        }
+    });
+    list.response.accessible_name(name)
 }
 
 /// A field as wide as there is room for, named by its hint.
@@ -112,15 +132,9 @@ pub(super) fn answers<R>(ui: &mut Ui, buttons: impl FnOnce(&mut Ui) -> R) -> R {
     .inner
 }
 
-/// Words on a dark plate, for use over a view. They are kept within the painter's clip.
-pub(super) fn tag(painter: &Painter, at: Pos2, anchor: Align2, text: &str, colour: Color32) -> Rect {
-    let (margin, room) = (vec2(8.0, 3.0), painter.clip_rect().shrink(3.0));
-    let galley = line(painter, text, FontId::proportional(13.0), room.width() - 2.0 * margin.x);
-    let plate = anchor.anchor_size(at, galley.size() + 2.0 * margin);
-    let plate = Rect::from_min_size(plate.min.min(room.max - plate.size()).max(room.min), plate.size());
-    painter.rect_filled(plate, plate.height() / 2.0, theme::PLATE);
-    painter.galley(plate.min + margin, galley, colour);
-    plate
+/// Such as "1 fault" and "2 faults".
+pub(super) fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
 pub(super) fn capitalised(text: &str) -> String {

@@ -4,9 +4,10 @@ use akimbo_life::think::utility::{Score, scores};
 use akimbo_life::think::{Board, Design, Task};
 use egui::{Align2, Color32, Rect, Shape, Stroke, Ui, pos2, vec2};
 
-use super::{FAINT, NOW, canvas, text, tint};
+use super::{FAINT, NOW, canvas, tint};
 use crate::lab::Palette;
 use crate::theme;
+use crate::widgets::text;
 
 const ROW: f32 = 21.0;
 
@@ -34,14 +35,8 @@ pub(in crate::lab) fn curves(
         let level = if share == 100.0 { "need 100".to_owned() } else { format!("{share}") };
         let anchor = if share == 100.0 { Align2::RIGHT_TOP } else { Align2::CENTER_TOP };
         text(&painter, pos2(x, plot.bottom() + 4.0), anchor, &level, 11.0, theme::WEAK);
-        text(
-            &painter,
-            at(0.0, score) - vec2(6.0, 0.0),
-            Align2::RIGHT_CENTER,
-            &format!("{score}"),
-            11.0,
-            theme::WEAK,
-        );
+        let beside = at(0.0, score) - vec2(6.0, 0.0);
+        text(&painter, beside, Align2::RIGHT_CENTER, score, 11.0, theme::WEAK);
     }
     text(&painter, rect.min + vec2(9.0, 7.0), Align2::LEFT_TOP, "score", 11.0, theme::WEAK);
     let bar = [0.0, 100.0].map(|level| at(level, settings.wander));
@@ -81,14 +76,8 @@ pub(in crate::lab) fn curves(
         };
         let is_chosen = chosen == score.task;
         let ink = if is_chosen { Color32::WHITE } else { theme::WEAK };
-        text(
-            &painter,
-            pos2(rect.left() + 9.0, y),
-            Align2::LEFT_CENTER,
-            if is_chosen { "►" } else { "" },
-            11.0,
-            NOW,
-        );
+        let pointer = if is_chosen { "►" } else { "" };
+        text(&painter, pos2(rect.left() + 9.0, y), Align2::LEFT_CENTER, pointer, 11.0, NOW);
         text(&painter, pos2(rect.left() + 22.0, y), Align2::LEFT_CENTER, name, 13.0, ink);
         painter.rect_filled(span(0.0, most), 3.0, tint(FAINT, 0.35));
         painter.rect_filled(

@@ -10,8 +10,9 @@ use egui::{
     Align2, Color32, FontId, Painter, Pos2, Rect, RichText, Shape, Stroke, StrokeKind, Ui, Vec2, vec2,
 };
 
-use super::{FAINT, NOW, boxed, canvas, glow, text, tint};
+use super::{FAINT, NOW, boxed, canvas, glow, tint};
 use crate::theme;
+use crate::widgets::{section, text};
 
 /// With more states than this, the first stands in the middle.
 const RING: usize = 4;
@@ -110,13 +111,8 @@ impl Graph {
             if is_current {
                 glow(&painter, rect, rounding, state.colour);
             }
-            boxed(
-                &painter,
-                rect,
-                rounding,
-                tint(state.colour, if is_current { 1.0 } else { 0.16 }),
-                tint(state.colour, 0.8),
-            );
+            let fill = tint(state.colour, if is_current { 1.0 } else { 0.16 });
+            boxed(&painter, rect, rounding, fill, tint(state.colour, 0.8));
             if state.is_terminal {
                 painter.rect_stroke(
                     rect.expand(2.0),
@@ -134,19 +130,14 @@ impl Graph {
             text(&painter, at, Align2::CENTER_CENTER, &orders, 10.5, theme::TEXT);
         }
         if let Some((_, why)) = fired {
-            text(
-                &painter,
-                rect.left_bottom() + vec2(9.0, -6.0),
-                Align2::LEFT_BOTTOM,
-                &format!("→ {why}"),
-                12.0,
-                NOW,
-            );
+            let corner = rect.left_bottom() + vec2(9.0, -6.0);
+            text(&painter, corner, Align2::LEFT_BOTTOM, format!("→ {why}"), 12.0, NOW);
         }
     }
 
     /// The ways out, numbered as in the picture.
-    pub fn list_exits(&self, ui: &mut Ui) {
+    pub fn list_exits(&self, ui: &mut Ui, title: &str) {
+        section(ui, title);
         if self.exits.is_empty() {
             ui.weak("None: this state is terminal.");
         }
@@ -157,11 +148,12 @@ impl Graph {
     }
 
     /// How it got here, the latest first.
-    pub fn list_trail(&self, ui: &mut Ui, most: usize) {
+    pub fn list_trail(&self, ui: &mut Ui) {
+        section(ui, "How it got here");
         if self.trail.is_empty() {
             ui.weak("It began here.");
         }
-        for ([from, to], why) in self.trail.iter().take(most) {
+        for ([from, to], why) in self.trail.iter().take(3) {
             self.row(ui, "", *to, &format!("{} → {}", self.states[*from].name, self.states[*to].name), why);
         }
     }
@@ -174,14 +166,8 @@ impl Graph {
         text(painter, at(12.0), Align2::RIGHT_CENTER, number, 12.0, theme::WEAK);
         let indent = if number.is_empty() { 0.0 } else { 20.0 };
         let name = text(painter, at(indent), Align2::LEFT_CENTER, name, 13.0, self.states[state].colour);
-        text(
-            painter,
-            at((name.right() - rect.left() + 10.0).max(104.0)),
-            Align2::LEFT_CENTER,
-            why,
-            13.0,
-            theme::WEAK,
-        );
+        let after = at((name.right() - rect.left() + 10.0).max(104.0));
+        text(painter, after, Align2::LEFT_CENTER, why, 13.0, theme::WEAK);
     }
 
     /// Each state's place on the ring. States swap places while that brings linked ones nearer.

@@ -6,7 +6,7 @@ mod plan;
 mod tree;
 
 use egui::accesskit::Role;
-use egui::{Align2, Color32, FontId, Painter, Pos2, Rect, Sense, Stroke, StrokeKind, Ui, WidgetInfo, vec2};
+use egui::{Color32, Painter, Rect, Sense, Stroke, StrokeKind, Ui, WidgetInfo, vec2};
 
 pub(super) use self::curves::curves;
 pub(super) use self::graph::Graph;
@@ -31,17 +31,6 @@ pub(super) fn canvas(ui: &mut Ui, name: &str, height: f32) -> (Rect, Painter) {
 /// A colour as a dark ground for light words.
 pub(super) fn tint(colour: Color32, strength: f32) -> Color32 {
     theme::DEEP.lerp_to_gamma(colour, strength)
-}
-
-pub(super) fn text(
-    painter: &Painter,
-    at: Pos2,
-    anchor: Align2,
-    words: &str,
-    size: f32,
-    colour: Color32,
-) -> Rect {
-    painter.text(at, anchor, words, FontId::proportional(size), colour)
 }
 
 /// A soft halo, under whatever is drawn next.

@@ -3,9 +3,9 @@
 use akimbo_life::think::goap::Course;
 use egui::{Align2, Color32, Rect, Stroke, Ui, pos2, vec2};
 
-use super::{FAINT, NOW, boxed, canvas, glow, text, tint};
+use super::{FAINT, NOW, boxed, canvas, glow, tint};
 use crate::theme;
-use crate::widgets::Icon;
+use crate::widgets::{Icon, text};
 
 const PASSED: f32 = 17.0;
 
@@ -51,17 +51,13 @@ pub(in crate::lab) fn plan<D>(
             glow(&painter, card, 5.0, NOW.gamma_multiply(0.6));
         }
         boxed(&painter, card, 5.0, tint(tone, 0.15), tint(tone, if is_done { 0.4 } else { 1.0 }));
-        painter.circle(
-            bead(index),
-            9.0,
-            if is_done || is_now { tone } else { theme::DEEP },
-            Stroke::new(1.5, tone),
-        );
+        let fill = if is_done || is_now { tone } else { theme::DEEP };
+        painter.circle(bead(index), 9.0, fill, Stroke::new(1.5, tone));
         if is_done {
             Icon::Tick.paint(&painter, bead(index), Color32::BLACK);
         } else {
             let ink = if is_now { Color32::BLACK } else { theme::WEAK };
-            text(&painter, bead(index), Align2::CENTER_CENTER, &format!("{}", index + 1), 11.5, ink);
+            text(&painter, bead(index), Align2::CENTER_CENTER, index + 1, 11.5, ink);
         }
         let ink = if is_done { theme::WEAK } else { theme::TEXT };
         let end = card.right_center() - vec2(46.0, 0.0);
@@ -72,14 +68,7 @@ pub(in crate::lab) fn plan<D>(
             tint(theme::WEAK, 0.5),
         );
         text(&painter, card.left_center() + vec2(10.0, 0.0), Align2::LEFT_CENTER, &step.label, 13.5, ink);
-        text(
-            &painter,
-            end + vec2(36.0, 0.0),
-            Align2::RIGHT_CENTER,
-            &format!("{}", step.action.cost),
-            13.5,
-            ink,
-        );
+        text(&painter, end + vec2(36.0, 0.0), Align2::RIGHT_CENTER, step.action.cost, 13.5, ink);
     }
     let (last, end) = (course.steps.len(), card(course.steps.len()));
     painter.circle(bead(last), 8.0, theme::DEEP, (2.0, colour));
@@ -97,6 +86,6 @@ pub(in crate::lab) fn plan<D>(
         let half = room.width() / 2.0;
         let at = pos2(room.left() + half * (index % 2) as f32, top + PASSED * (1 + index / 2) as f32);
         text(&painter, at, Align2::LEFT_TOP, label, 12.0, theme::WEAK);
-        text(&painter, at + vec2(half - 12.0, 0.0), Align2::RIGHT_TOP, &format!("{cost}"), 12.0, theme::WEAK);
+        text(&painter, at + vec2(half - 12.0, 0.0), Align2::RIGHT_TOP, cost, 12.0, theme::WEAK);
     }
 }

@@ -6,9 +6,10 @@ use akimbo_mind::tree::{Status, Tree};
 use egui::epaint::CubicBezierShape;
 use egui::{Align2, Color32, Painter, Pos2, Rect, Stroke, Ui, pos2, vec2};
 
-use super::{FAINT, NOW, boxed, canvas, glow, text, tint};
+use super::{FAINT, NOW, boxed, canvas, glow, tint};
 use crate::lab::Palette;
 use crate::theme;
+use crate::widgets::text;
 
 /// The shares of the width at which the root, the tiers, the sequences, the conditions and the actions stand.
 const COLUMNS: [[f32; 2]; 5] = [[0.0, 0.06], [0.11, 0.295], [0.345, 0.4], [0.42, 0.815], [0.835, 1.0]];
@@ -123,14 +124,8 @@ impl Drawing<'_> {
             let rounding = if matches!(node, Tree::Leaf(_)) { rect.height() / 2.0 } else { 4.0 };
             boxed(&self.painter, rect, rounding, tint(colour(status, 1.0), 0.16), colour(status, 0.6));
         }
-        text(
-            &self.painter,
-            rect.center(),
-            Align2::CENTER_CENTER,
-            &words,
-            (rect.height() * 0.72).clamp(9.5, 13.0),
-            ink,
-        );
+        let size = (rect.height() * 0.72).clamp(9.5, 13.0);
+        text(&self.painter, rect.center(), Align2::CENTER_CENTER, &words, size, ink);
     }
 }
 

@@ -12,7 +12,7 @@ use egui::{RichText, Ui};
 use super::diagram::{self, Graph, tint};
 use super::{Palette, needs, trace};
 use crate::theme;
-use crate::widgets::{section, segmented};
+use crate::widgets::{note, section, segmented};
 
 #[derive(Default)]
 pub(super) struct Panels {
@@ -41,7 +41,7 @@ impl Panels {
         if is_played {
             let help = "Click the floor to walk, and double-click to run, which is heard. Click a guard to swing, \
                         and a thing to use it. Right-click to throw a cup.";
-            ui.label(RichText::new(help).small().weak());
+            note(ui, help);
             ui.horizontal_wrapped(|ui| {
                 let is_offered = |deed| heist.can(deed) && !matches!(deed, Deed::Fight | Deed::Run);
                 for action in heist.rules.actions.iter().filter(|action| is_offered(action.deed)) {
@@ -53,7 +53,7 @@ impl Panels {
         } else {
             let cost = needs::whole(ui, "Cost of fighting", heist.fight_cost as f32, 20.0);
             orders.extend(cost.map(|cost| Order::FightCost(cost as u32)));
-            ui.label(RichText::new("Raise it, and watch the plan change.").small().weak());
+            note(ui, "Raise it, and watch the plan change.");
         }
         section(ui, "Health");
         needs::meter(ui, &heist.rules.hero.name, heist.hero.health, theme::GOOD);
@@ -80,15 +80,12 @@ impl Panels {
         let Some(guard) = self.guard.and_then(|guard| heist.guards.get(guard)) else {
             return plan(ui, heist);
         };
-        let labels = [
-            format!("Duty: {}", words(&guard.duty.state())),
-            format!("Fight: {}", guard.stance().map_or("none".to_owned(), |stance| words(&stance))),
-            format!("Emotion: {}", words(&guard.emotion.state())),
+        let stance = guard.stance().map_or("none".to_owned(), |stance| words(&stance));
+        let options = [
+            (Machine::Duty, format!("Duty: {}", words(&guard.duty.state()))),
+            (Machine::Fight, format!("Fight: {stance}")),
+            (Machine::Emotion, format!("Emotion: {}", words(&guard.emotion.state()))),
         ];
-        let options: Vec<_> = [Machine::Duty, Machine::Fight, Machine::Emotion]
-            .into_iter()
-            .zip(labels.iter().map(String::as_str))
-            .collect();
         ui.horizontal(|ui| segmented(ui, &mut self.machine, &options));
         let look = |name: String| (name.clone(), palette.of(&name));
         let graph = match self.machine {
@@ -99,10 +96,8 @@ impl Panels {
             }
         };
         graph.show(ui, "Guard's state machine", (ui.available_height() - 200.0).clamp(250.0, 420.0));
-        section(ui, "Ways out, in the order they are tried");
-        graph.list_exits(ui);
-        section(ui, "How it got here");
-        graph.list_trail(ui, 3);
+        graph.list_exits(ui, "Ways out, in the order they are tried");
+        graph.list_trail(ui);
     }
 }
 

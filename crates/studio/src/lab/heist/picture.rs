@@ -14,8 +14,9 @@ use glam::{Affine3A, Quat, Vec2, Vec3};
 
 use super::Panels;
 use crate::lab::needs::paint_bar;
-use crate::lab::view::{Shot, cue, lift};
+use crate::lab::view::{SceneFrame, cue, lift};
 use crate::lab::{Palette, overlay};
+use crate::live::upright;
 use crate::theme;
 use crate::widgets::tag;
 
@@ -35,102 +36,92 @@ const HEAT: [Color32; 4] = [
 impl Panels {
     pub fn view(
         &mut self,
-        shot: &mut Shot,
+        frame: &mut SceneFrame,
         heist: &Heist,
         palette: &Palette,
         orders: &mut Vec<Order>,
     ) -> Result<()> {
         let spots = if self.shows_cover { heist.cover(self.guard) } else { Vec::new() };
-        heat_map(shot, &spots);
+        heat_map(frame, &spots);
         for (id, guard) in
             (HERO + 1..).zip(&heist.guards).filter(|(_, guard)| !guard.is_beaten() && spots.is_empty())
         {
             let colour = if guard.is_hunting() { theme::FAULT } else { theme::GOLD };
-            shot.sight(id, heist.rules.sight, heist.terrain(), &guard.body, colour);
+            frame.sight(id, heist.rules.sight, heist.terrain(), &guard.body, colour);
         }
         let route: Vec<Vec2> =
             heist.hero.body.path.iter().copied().chain([heist.hero.body.position]).collect();
-        shot.dots(&route, Color32::from_rgb(20, 120, 200));
-        shot.ring(heist.rules.exit, 0.5, theme::GOOD, 1.0);
-        things(shot, heist);
+        frame.dots(&route, Color32::from_rgb(20, 120, 200));
+        frame.ring(heist.rules.exit, 0.5, theme::GOOD, 1.0);
+        things(frame, heist);
         let guards = (0..heist.guards.len()).map(|index| guard(heist, index));
         let cues: Vec<Cue> = guards.chain((!heist.hero.has(Fact::Out)).then(|| hero(heist))).collect();
-        shot.ground(&heist.rules.ground, Cutaway::Down, &cues, heist.now)?;
-        labels(shot, heist, palette);
-        self.click(shot, heist, orders);
+        frame.ground(&heist.rules.ground, Cutaway::Down, &cues, heist.now)?;
+        labels(frame, heist, palette);
+        self.click(frame, heist, orders);
         if let Some(spot) =
-            shot.pointed().and_then(|at| spots.iter().find(|spot| (spot.at - at).abs().max_element() <= 0.5))
+            frame.pointed().and_then(|at| spots.iter().find(|spot| (spot.at - at).abs().max_element() <= 0.5))
         {
             let factors =
                 FACTORS.iter().zip(spot.factors).map(|(name, factor)| format!("\n{name:<11}{factor:.2}"));
             let words = format!("Score      {:.2}\n{}", spot.score, factors.collect::<String>());
-            shot.pane.response.clone().on_hover_text_at_pointer(egui::RichText::new(words).monospace());
+            frame.pane.response.clone().on_hover_text_at_pointer(egui::RichText::new(words).monospace());
         }
         Ok(())
     }
 
-    fn click(&mut self, shot: &mut Shot, heist: &Heist, orders: &mut Vec<Order>) {
-        let (response, is_played) = (&shot.pane.response, heist.hero.is_played);
-        let guard = heist.guards.iter().position(|guard| shot.points_at(guard.body.position, 1.7));
+    fn click(&mut self, frame: &mut SceneFrame, heist: &Heist, orders: &mut Vec<Order>) {
+        let (response, is_played) = (&frame.pane.response, heist.hero.is_played);
+        let guard = heist.guards.iter().position(|guard| frame.points_at(guard.body.position, 1.7));
         let mut chores =
             heist.rules.chores.iter().filter(|(deed, _)| heist.can(**deed) && **deed != Deed::Throw);
-        let errand = match (guard, chores.find(|(_, chore)| shot.points_at(chore.toward, 1.1))) {
+        let errand = match (guard, chores.find(|(_, chore)| frame.points_at(chore.toward, 1.1))) {
             _ if response.secondary_clicked() => {
-                shot.pointed().filter(|_| heist.can(Deed::Throw)).map(Errand::Throw)
+                frame.pointed().filter(|_| heist.can(Deed::Throw)).map(Errand::Throw)
             }
             _ if !response.clicked() => None,
             (Some(guard), _) => Some(Errand::Attack(guard)),
             (_, Some((&deed, _))) => Some(Errand::Do(deed)),
-            _ => shot.pointed().map(if response.double_clicked() { Errand::Run } else { Errand::Walk }),
+            _ => frame.pointed().map(if response.double_clicked() { Errand::Run } else { Errand::Walk }),
         };
         orders.extend(errand.filter(|_| is_played).map(Order::Hero).filter(Order::is_sane));
-        if response.clicked() && (guard.is_some() || shot.points_at(heist.hero.body.position, 1.7)) {
+        if response.clicked() && (guard.is_some() || frame.points_at(heist.hero.body.position, 1.7)) {
             self.guard = guard;
         }
-        shot.studio.messages.hint(
+        frame.studio.messages.hint(
             "Click a character to see its mind  ·  Drag to pan  ·  Right-drag to orbit  ·  Wheel to zoom",
         );
     }
 }
 
-fn heat_map(shot: &mut Shot, spots: &[Spot]) {
+fn heat_map(frame: &mut SceneFrame, spots: &[Spot]) {
     let Some(best) = cover::best(spots) else { return };
     let worst = spots.iter().map(|spot| spot.score).fold(best.score, f32::min);
     for spot in spots {
         let heat = (spot.score - worst) / (best.score - worst).max(1e-3) * 2.999;
         let colour = HEAT[heat as usize].lerp_to_gamma(HEAT[heat as usize + 1], heat.fract());
         let corners = [[-1.0, -1.0], [1.0, -1.0], [1.0, 1.0], [-1.0, 1.0]];
-        shot.sign(&corners.map(|corner| (spot.at + Vec2::from(corner) * 0.47, 0.85)), colour);
+        frame.sign(&corners.map(|corner| (spot.at + Vec2::from(corner) * 0.47, 0.85)), colour);
     }
-    shot.ring(best.at, 0.36, theme::DEEP, 1.0);
+    frame.ring(best.at, 0.36, theme::DEEP, 1.0);
 }
 
 /// The door, what is still to be taken, a cup in the air, and noise.
-fn things(shot: &mut Shot, heist: &Heist) {
-    let (rules, now) = (&*heist.rules, heist.now as f32 + shot.between);
+fn things(frame: &mut SceneFrame, heist: &Heist) {
+    let (rules, now) = (&*heist.rules, heist.now as f32 + frame.between);
     let along = (rules.door[1] - rules.door[0]).as_vec2();
     let yaw = (-along.y).atan2(along.x) + if heist.hero.has(Fact::DoorOpen) { 1.9 } else { 0.0 };
-    shot.thing(
-        "vault-door",
-        Affine3A::from_rotation_translation(Quat::from_rotation_y(yaw), lift(rules.door[0].as_vec2(), 0.0)),
-    );
+    frame.thing("vault-door", upright(lift(rules.door[0].as_vec2(), 0.0), yaw, 1.0));
     for (_, chore) in rules.chores.iter().filter(|(deed, _)| heist.can(**deed)) {
         if let Some((model, height)) = &chore.prop {
             let at = lift(chore.toward, height + 0.12 + 0.05 * (0.3 * now).sin());
-            shot.thing(
-                model,
-                Affine3A::from_scale_rotation_translation(
-                    Vec3::splat(4.5),
-                    Quat::from_rotation_y(0.15 * now),
-                    at,
-                ),
-            );
+            frame.thing(model, upright(at, 0.15 * now, 4.5));
         }
     }
     if let Some((from, to, since)) = heist.thrown {
         let share = ((now - since as f32) / FLIGHT as f32).min(1.0);
         let at = lift(from.lerp(to, share), (1.0 - share) * (1.5 + 6.0 * share));
-        shot.thing(
+        frame.thing(
             "cup",
             Affine3A::from_scale_rotation_translation(Vec3::splat(2.5), Quat::from_rotation_x(now), at),
         );
@@ -138,7 +129,7 @@ fn things(shot: &mut Shot, heist: &Heist) {
     if let Some((noise, age)) =
         heist.noise.map(|noise| (noise, (now - noise.tick as f32) / ECHO)).filter(|(_, age)| *age < 1.0)
     {
-        shot.ring(noise.at, noise.radius * age.sqrt().max(0.1), Color32::WHITE, 1.0 - 0.8 * age);
+        frame.ring(noise.at, noise.radius * age.sqrt().max(0.1), Color32::WHITE, 1.0 - 0.8 * age);
     }
 }
 
@@ -196,10 +187,10 @@ fn guard(heist: &Heist, index: usize) -> Cue<'_> {
     cue
 }
 
-fn labels(shot: &Shot, heist: &Heist, palette: &Palette) {
-    let painter = &shot.pane.painter;
+fn labels(frame: &SceneFrame, heist: &Heist, palette: &Palette) {
+    let painter = &frame.pane.painter;
     for (id, guard) in (HERO + 1..).zip(&heist.guards) {
-        let Some(head) = shot.head(id) else { continue };
+        let Some(head) = frame.head(id) else { continue };
         let state = guard.stance().map_or_else(|| words(&guard.duty.state()), |stance| words(&stance));
         let feeling =
             Some(guard.emotion.state()).filter(|&emotion| emotion != Emotion::Calm && guard.health > 0.0);
@@ -212,24 +203,20 @@ fn labels(shot: &Shot, heist: &Heist, palette: &Palette) {
         };
         let plate = tag(painter, at, anchor, &label, palette.of(&state).lerp_to_gamma(Color32::WHITE, 0.3));
         if (1.0..100.0).contains(&guard.health) {
-            paint_bar(
-                painter,
-                Rect::from_min_size(plate.left_bottom() + vec2(6.0, 1.0), vec2(40.0, 5.0)),
-                guard.health,
-                theme::FAULT,
-            );
+            let bar = Rect::from_min_size(plate.left_bottom() + vec2(6.0, 1.0), vec2(40.0, 5.0));
+            paint_bar(painter, bar, guard.health, theme::FAULT);
         }
     }
     for blow in &heist.blows {
-        let age = (heist.now - blow.tick) as f32 + shot.between;
+        let age = (heist.now - blow.tick) as f32 + frame.between;
         let colour = if blow.outcome == Outcome::Hit { theme::FAULT } else { theme::TEXT };
-        let at = shot.pane.project(lift(blow.at, 0.0)).map(|at| at + vec2(0.0, 14.0 + age));
+        let at = frame.pane.project(lift(blow.at, 0.0)).map(|at| at + vec2(0.0, 14.0 + age));
         if let Some(at) = at.filter(|_| age < ECHO) {
             tag(painter, at, Align2::CENTER_CENTER, &words(&blow.outcome), colour);
         }
     }
     let step = heist.hero.course.as_ref().and_then(|course| course.step()).filter(|_| heist.hero.is_about());
-    if let Some((head, step)) = shot.head(HERO).zip(step) {
+    if let Some((head, step)) = frame.head(HERO).zip(step) {
         overlay::bubble(painter, head, &step.label, palette.of(&step.label));
     }
     if !heist.hero.is_about() {
@@ -238,6 +225,6 @@ fn labels(shot: &Shot, heist: &Heist, palette: &Palette) {
         } else {
             ("The guards have won", theme::FAULT)
         };
-        tag(painter, shot.pane.rect.center_top() + vec2(0.0, 14.0), Align2::CENTER_TOP, words, colour);
+        frame.pane.tag(Align2::CENTER_TOP, [0.0, 14.0], words, colour);
     }
 }

@@ -12,6 +12,7 @@ use glam::{Affine3A, IVec2, Quat, Vec2, Vec3, Vec4};
 
 use crate::live::game::Game;
 use crate::live::play::tint;
+use crate::live::upright;
 use crate::theme;
 
 static CUBE: LazyLock<Arc<Surface>> =
@@ -24,10 +25,7 @@ pub(super) fn pieces(build: &Build, is_allowed: bool, game: &mut Game) -> Vec<Pi
         let kind = &game.world.catalogue[kind];
         let corners = [at, at + extent(kind, turn)];
         let middle = corners[0].as_vec2().midpoint(corners[1].as_vec2());
-        let place = Affine3A::from_rotation_translation(
-            Quat::from_rotation_y(f32::from(turn) * FRAC_PI_2),
-            Vec3::new(middle.x, 0.04, middle.y),
-        );
+        let place = upright(Vec3::new(middle.x, 0.04, middle.y), f32::from(turn) * FRAC_PI_2, 1.0);
         let piece = Piece::new(&game.diorama.dresser.models.of(kind).still, place);
         let tint = if is_allowed { Vec4::ONE } else { colour };
         vec![
@@ -43,12 +41,8 @@ pub(super) fn pieces(build: &Build, is_allowed: bool, game: &mut Game) -> Vec<Pi
         Build::Floor { corners, .. } => vec![slab(corners, 0.0, OVER_FLOOR, colour)],
         Build::Wall { corners, wall } => {
             let colour = if wall.is_none() { tint(theme::GOLD) } else { colour };
-            vec![slab(
-                corners,
-                HALF_WALL + 0.02,
-                if wall == Some(Wall::Door) { 2.15 } else { WALL_HEIGHT },
-                colour,
-            )]
+            let height = if wall == Some(Wall::Door) { 2.15 } else { WALL_HEIGHT };
+            vec![slab(corners, HALF_WALL + 0.02, height, colour)]
         }
         Build::Sell(_) => Vec::new(),
     }

@@ -71,7 +71,7 @@ impl Builder {
         let response = &pane.response;
         studio.messages.hint(self.hint());
         self.take_keys(pane, game, studio);
-        let at = response.interact_pointer_pos().or(response.hover_pos())?;
+        let at = pane.pointer()?;
         let point = pane.floor(at)?.xz();
         let is_released = response.clicked()
             || (self.drags() && response.drag_stopped_by(PointerButton::Primary) && self.anchor.is_some());

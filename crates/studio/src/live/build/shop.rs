@@ -7,7 +7,7 @@ use akimbo_life::content::library;
 use akimbo_life::lot::Wall;
 use akimbo_life::sim::Picture;
 use egui::accesskit::Role;
-use egui::{Align2, Color32, FontId, Rect, ScrollArea, Sense, Ui, WidgetInfo, vec2};
+use egui::{Align2, Color32, Rect, ScrollArea, Sense, Ui, WidgetInfo, vec2};
 
 use super::Tool;
 use crate::live::Play;
@@ -50,18 +50,10 @@ impl Play {
             }
         });
         widgets::section(ui, "Furniture");
-        let shelves: BTreeSet<&String> =
-            catalogue.kinds.iter().filter_map(|kind| kind.category.as_ref()).collect();
-        let name = |shelf: Option<&String>| {
-            shelf.map_or_else(|| "All".to_owned(), |shelf| widgets::capitalised(shelf))
-        };
-        let list = egui::ComboBox::from_id_salt("shelf").selected_text(name(self.builder.shelf.as_ref()));
-        let list = list.width(ui.available_width()).show_ui(ui, |ui| {
-            for shelf in [None].into_iter().chain(shelves.into_iter().map(Some)) {
-                ui.selectable_value(&mut self.builder.shelf, shelf.cloned(), name(shelf));
-            }
-        });
-        list.response.accessible_name("Shelf");
+        let shelves: BTreeSet<_> =
+            catalogue.kinds.iter().map(|kind| kind.category.clone()).chain([None]).collect();
+        let label = |shelf: &Option<String>| widgets::capitalised(shelf.as_deref().unwrap_or("All"));
+        widgets::picker(ui, "Shelf", ui.available_width(), &mut self.builder.shelf, shelves, label);
         let shelf = self.builder.shelf.clone();
         let is_shown = |&id: &KindId| {
             catalogue[id].category.is_some() && (shelf.is_none() || catalogue[id].category == shelf)
@@ -69,7 +61,7 @@ impl Play {
         let mut kinds: Vec<KindId> = catalogue.ids().filter(is_shown).collect();
         kinds.sort_by_key(|&id| (&catalogue[id].category, catalogue[id].price));
         ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
-            ui.horizontal_wrapped(|ui| kinds.into_iter().for_each(|kind| self.ware(ui, kind)));
+            ui.horizontal_wrapped(|ui| kinds.into_iter().for_each(|kind| self.shop_item(ui, kind)));
         });
     }
 
@@ -100,7 +92,7 @@ impl Play {
         }
     }
 
-    fn ware(&mut self, ui: &mut Ui, id: KindId) {
+    fn shop_item(&mut self, ui: &mut Ui, id: KindId) {
         let kind = &self.game.world.catalogue[id];
         let (name, price, is_chosen) =
             (widgets::capitalised(&kind.label), kind.price, self.builder.tool == Tool::Buy(id));
@@ -114,20 +106,11 @@ impl Play {
             theme::RAISED
         };
         ui.painter().rect_filled(rect, 7, fill);
-        self.thumbnails.paint(
-            ui,
-            Rect::from_min_size(rect.min + vec2(3.0, 3.0), vec2(60.0, 60.0)),
-            Picture::Object(id),
-            &mut self.game,
-        );
+        let thumbnail = Rect::from_min_size(rect.min + vec2(3.0, 3.0), vec2(60.0, 60.0));
+        self.thumbnails.paint(ui, thumbnail, Picture::Object(id), &mut self.game);
         let colour = if i64::from(price) > self.game.world.funds { theme::FAULT } else { theme::TEXT };
-        ui.painter().text(
-            rect.center_bottom() - vec2(0.0, 3.0),
-            Align2::CENTER_BOTTOM,
-            format!("§{price}"),
-            FontId::proportional(12.5),
-            colour,
-        );
+        let foot = rect.center_bottom() - vec2(0.0, 3.0);
+        widgets::text(ui.painter(), foot, Align2::CENTER_BOTTOM, format!("§{price}"), 12.5, colour);
         if response.on_hover_text(name).clicked() {
             self.builder.tool = Tool::Buy(id);
         }

@@ -12,8 +12,8 @@ use egui::{Modifiers, Pos2};
 use glam::{IVec2, Vec3};
 
 use super::*;
-use crate::Launch;
 use crate::driver::Driver;
+use crate::{Launch, widgets};
 
 /// Lets a test look into the workspace that the studio owns.
 struct Shared(Rc<RefCell<Live>>);

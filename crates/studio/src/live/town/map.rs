@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use akimbo_life::town::{Citizen, HomeId};
 use akimbo_life::{Age, World};
 use egui::accesskit::Role;
-use egui::{Align2, Color32, FontId, Painter, Rect, Sense, Shape, Stroke, Ui, WidgetInfo, pos2, vec2};
+use egui::{Align2, Color32, Painter, Rect, Sense, Ui, WidgetInfo, pos2, vec2};
 
 use super::{TownView, work};
 use crate::{theme, widgets};
@@ -37,7 +37,7 @@ pub(super) fn show(ui: &mut Ui, view: &mut TownView, world: &World) {
         let road = Rect::from_x_y_ranges(map.x_range(), top + PLOT.y..=top + PLOT.y + ROAD);
         ui.painter().rect_filled(road, 0, TARMAC);
         let sign = pos2(ui.clip_rect().left() + 14.0, road.center().y);
-        ui.painter().text(sign, Align2::LEFT_CENTER, street, FontId::proportional(13.0), Color32::WHITE);
+        widgets::text(ui.painter(), sign, Align2::LEFT_CENTER, street, 13.0, Color32::WHITE);
         for (place, (home, address, people)) in homes.iter().enumerate() {
             let plot = Rect::from_min_size(pos2(map.left() + 12.0 + PLOT.x * place as f32, top), PLOT);
             if !ui.is_rect_visible(plot) {
@@ -75,9 +75,8 @@ fn house(painter: &Painter, plot: Rect, home: HomeId, people: &[&Citizen]) {
     let roof = if home == HomeId::PLAYERS { theme::GOLD } else { Color32::from_rgb(red, green, blue) };
     painter.rect_filled(walls.translate(vec2(3.0, 2.0)), 2, Color32::from_black_alpha(45));
     painter.rect_filled(walls, 1, WALLS);
-    let eaves =
-        [vec2(-4.0, 0.0), vec2(7.0, -14.0), vec2(walls.width() - 7.0, -14.0), vec2(walls.width() + 4.0, 0.0)];
-    painter.add(Shape::convex_polygon(eaves.map(|corner| walls.min + corner).into(), roof, Stroke::NONE));
+    let eaves = [[-4.0, 0.0], [7.0, -14.0], [walls.width() - 7.0, -14.0], [walls.width() + 4.0, 0.0]];
+    widgets::polygon(painter, walls.min, &eaves, roof);
     painter.rect_filled(
         Rect::from_min_size(walls.right_bottom() - vec2(11.0, 14.0), vec2(8.0, 14.0)),
         1,

@@ -9,6 +9,7 @@ use egui::{Color32, RichText, ScrollArea, Ui};
 use egui_plot::{HLine, Line, LineStyle, Plot};
 
 use super::{Game, Mode, Play};
+use crate::widgets::note;
 use crate::{Studio, theme, widgets};
 
 /// Its name, its colour, and how it is read from a census.
@@ -84,20 +85,19 @@ fn work(citizen: &Citizen, catalogue: &Catalogue) -> String {
     citizen.post.map_or_else(|| idle.to_owned(), |post| post.title(catalogue))
 }
 
+pub(super) fn love(citizen: &Citizen, town: &Town) -> Option<String> {
+    let love = citizen.love?;
+    Some(format!("{} {}", if love.married { "Married to" } else { "In love with" }, town[love.with].name()))
+}
+
 fn resident(ui: &mut Ui, citizen: &Citizen, town: &Town, catalogue: &Catalogue) {
     ui.horizontal_wrapped(|ui| {
         ui.colored_label(theme::GOLD, citizen.name());
         ui.label(work(citizen, catalogue));
     });
-    if let Some(love) = citizen.love {
-        ui.small(format!(
-            "{} {}",
-            if love.married { "Married to" } else { "In love with" },
-            town[love.with].name()
-        ));
-    }
+    love(citizen, town).map(|words| ui.small(words));
     let traits: Vec<&str> = citizen.traits().map(|id| catalogue[id].label.as_str()).collect();
-    ui.label(RichText::new(traits.join(", ")).small().weak());
+    note(ui, &traits.join(", "));
 }
 
 fn trends(ui: &mut Ui, game: &Game) {
@@ -135,6 +135,6 @@ fn trends(ui: &mut Ui, game: &Game) {
         for (name, colour, _) in TRENDS {
             ui.label(RichText::new(name).small().color(colour));
         }
-        ui.label(RichText::new("in per cent, by day").small().weak());
+        note(ui, "in per cent, by day");
     });
 }

@@ -1,10 +1,10 @@
 //! Reads and measures clips as `akimbo check` does, and keeps the results in the same cache.
 
 use std::path::PathBuf;
-use std::sync::OnceLock;
+use std::sync::Arc;
 use std::sync::mpsc::Sender;
 
-use akimbo_core::audit::{Audit, Cache, Finding, Reference, Surface, fingerprint};
+use akimbo_core::audit::{Audit, Cache, Finding, Reference, fingerprint};
 use akimbo_core::formats::markup::entry_name;
 use akimbo_core::formats::source::Source;
 use akimbo_core::{Animation, Body, Clip, Markup, Result};
@@ -12,6 +12,7 @@ use blake3::Hash;
 
 use crate::document::Takes;
 use crate::jobs::Progress;
+use crate::lineup::MeasuredBody;
 
 pub(super) struct Task {
     /// Of its row.
@@ -35,25 +36,10 @@ pub(super) enum Report {
     Findings(Vec<Vec<Finding>>),
 }
 
-struct Subject<'a> {
-    body: &'a Body,
-    fingerprint: Hash,
-    surface: OnceLock<Result<Surface>>,
-}
-
-impl<'a> Subject<'a> {
-    fn new(body: &'a Body) -> Self {
-        Self { body, fingerprint: fingerprint::of_body(body), surface: OnceLock::new() }
-    }
-
-    fn surface(&self) -> Result<&Surface> {
-        self.surface.get_or_init(|| Surface::new(self.body)).as_ref().map_err(Clone::clone)
-    }
-}
-
-struct Bench<'a> {
-    neutral: Subject<'a>,
-    subjects: Vec<Subject<'a>>,
+struct Checker<'a> {
+    /// Each with its fingerprint.
+    neutral: (Arc<MeasuredBody>, Hash),
+    bodies: Vec<(Arc<MeasuredBody>, Hash)>,
     cache: Option<Cache>,
     progress: &'a Progress,
 }
@@ -67,9 +53,10 @@ pub(super) fn run(
     progress: &Progress,
     reports: &Sender<(usize, Report)>,
 ) {
-    let (cache, subjects) =
-        (cache.and_then(|folder| Cache::open(folder).ok()), bodies.iter().map(Subject::new).collect());
-    let bench = Bench { neutral: Subject::new(neutral), subjects, cache, progress };
+    let prepare = |body| (MeasuredBody::new(body), fingerprint::of_body(body));
+    let cache = cache.and_then(|folder| Cache::open(folder).ok());
+    let checker =
+        Checker { neutral: prepare(neutral), bodies: bodies.iter().map(prepare).collect(), cache, progress };
     let mut left: Vec<&Task> = tasks.iter().collect();
     for may_measure in [false, true] {
         let mut done = tasks.len() - left.len();
@@ -85,7 +72,7 @@ pub(super) fn run(
                     has_markup: markup.is_some(),
                     is_stale,
                 })));
-                bench.findings(&clip, markup.as_ref(), may_measure)
+                checker.findings(&clip, markup.as_ref(), may_measure)
             });
             match findings {
                 Ok(None) => return true,
@@ -110,7 +97,7 @@ fn read(task: &Task, neutral: &Body) -> Result<(Clip, Option<Markup>)> {
     Ok((clip, markup))
 }
 
-impl Bench<'_> {
+impl Checker<'_> {
     /// `None` if it is cancelled, or if a result is not cached and it may not measure.
     fn findings(
         &self,
@@ -119,10 +106,10 @@ impl Bench<'_> {
         may_measure: bool,
     ) -> Result<Option<Vec<Vec<Finding>>>> {
         let method @ fingerprint::Method { correction, settings, .. } = Default::default();
-        let take = fingerprint::of_take(clip, markup, self.neutral.fingerprint, &method);
+        let take = fingerprint::of_take(clip, markup, self.neutral.1, &method);
         let (mut findings, mut reference) = (Vec::new(), None);
-        for subject in &self.subjects {
-            let key = fingerprint::of((take, subject.fingerprint));
+        for (body, hash) in &self.bodies {
+            let key = fingerprint::of((take, *hash));
             if let Some(audit) = self.cache.as_ref().and_then(|cache| cache.get::<Audit>(key)) {
                 findings.push(audit.findings);
                 continue;
@@ -133,11 +120,11 @@ impl Bench<'_> {
             let reference = match &mut reference {
                 Some(known) => known,
                 none => {
-                    let animation = Animation::new(self.neutral.body.character(), clip, markup)?;
-                    none.insert(Reference::new(self.neutral.surface()?, animation, settings)?)
+                    let animation = Animation::new(self.neutral.0.body.character(), clip, markup)?;
+                    none.insert(Reference::new(self.neutral.0.surface()?, animation, settings)?)
                 }
             };
-            let audit = reference.audit(subject.surface()?, correction)?;
+            let audit = reference.audit(body.surface()?, correction)?;
             self.cache.iter().for_each(|cache| cache.put(key, &audit));
             findings.push(audit.findings);
         }

@@ -30,14 +30,14 @@ pub(crate) enum Subject {
     Hand(Side),
 }
 
-pub(super) struct Lens {
+pub(super) struct Cameras {
     pub subject: Subject,
     /// Radians of yaw and pitch, and how many times as near, beyond the shot's own.
     turn: (f32, f32),
     zoom: f32,
     pan: Vec3,
-    /// One for each tile, with the body that it was made for, and whether that was at rest.
-    shots: Vec<(Shot, Body, bool)>,
+    /// One for each tile, with the body that it was made for.
+    shots: Vec<(Shot, Body)>,
     /// What they were made for. An edit of its markup keeps its clip.
     animation: Option<Animation>,
     /// The cameras of the last frame; those that a glide started from, and when.
@@ -45,7 +45,7 @@ pub(super) struct Lens {
     glide: Option<(Vec<Camera>, Option<f64>)>,
 }
 
-impl Default for Lens {
+impl Default for Cameras {
     fn default() -> Self {
         Self {
             subject: Subject::Body,
@@ -60,11 +60,11 @@ impl Default for Lens {
     }
 }
 
-impl Lens {
+impl Cameras {
     /// Drops the user's pan and zoom. A hand is seen from where it is in sight on `act` at `time`.
     pub fn frame(&mut self, subject: Subject, act: &Act, time: f32) {
         let yaw = match (subject, self.shots.first()) {
-            (Subject::Hand(side), Some((shot, _, false))) => {
+            (Subject::Hand(side), Some((shot, _))) => {
                 let facing = act.pose(time).facing();
                 facing.x.atan2(facing.z) + angle_on_hand(act, time, side) - shot.camera(act, time, 1.0).yaw
             }
@@ -87,11 +87,10 @@ impl Lens {
     /// Frames anew if the clip or the bodies have changed, but never while `is_held`: a camera that moved with
     /// a slider would hide what the slider does.
     pub fn fit(&mut self, lineup: &mut Lineup, entries: &[Entry], is_held: bool) {
-        let animation = lineup.study.animation.clone();
+        let animation = lineup.clip.animation.clone();
         let is_same_clip =
             self.animation.as_ref().is_some_and(|old| std::ptr::eq(old.clip(), animation.clip()));
-        let is_same_show = is_same_clip
-            && self.shots.iter().map(|shot| shot.2).eq(entries.iter().map(|entry| entry.at_rest));
+        let is_same_show = is_same_clip && self.shots.len() == entries.len();
         let bodies = entries.iter().map(|entry| entry.body.identity());
         if is_same_show && (is_held || self.shots.iter().map(|shot| shot.1.identity()).eq(bodies)) {
             return;
@@ -102,10 +101,7 @@ impl Lens {
         for entry in entries {
             // The level of correction is left out of it, so that changing that does not move the camera.
             let act = lineup.member(&entry.body).act(Correction::Slots);
-            shots.push(match entry.at_rest {
-                true => Shot::of_pose(&Pose::at_rest(&act.actor), Focus::Body, ASIDE),
-                false => Shot::new(&act, &times, duration, Focus::Body, ASIDE),
-            });
+            shots.push(Shot::new(&act, &times, duration, Focus::Body, ASIDE));
         }
         Shot::match_up(&mut shots);
         if is_same_show && self.shots.iter().zip(&shots).all(|(old, new)| old.0.suits(new)) {
@@ -113,11 +109,7 @@ impl Lens {
         } else if is_same_show {
             self.start_glide();
         }
-        self.shots = shots
-            .into_iter()
-            .zip(entries)
-            .map(|(shot, entry)| (shot, entry.body.clone(), entry.at_rest))
-            .collect();
+        self.shots = shots.into_iter().zip(entries.iter().map(|entry| entry.body.clone())).collect();
         self.animation = Some(animation);
     }
 
@@ -132,7 +124,7 @@ impl Lens {
     }
 
     /// A camera for each act, in tiles of this aspect. `now` is egui's time, and `None` skips any glide.
-    pub fn cameras(&mut self, acts: &[Act], time: f32, aspect: f32, now: Option<f64>) -> Vec<Camera> {
+    pub fn place(&mut self, acts: &[Act], time: f32, aspect: f32, now: Option<f64>) -> Vec<Camera> {
         let steered = |(act, shot)| {
             let camera = self.framing(act, shot, time, aspect);
             Camera { target: camera.target + self.pan, ..camera.orbited(self.turn.0, self.turn.1, self.zoom) }
@@ -153,10 +145,9 @@ impl Lens {
         self.glide.is_some()
     }
 
-    fn framing(&self, act: &Act, (shot, _, at_rest): &(Shot, Body, bool), time: f32, aspect: f32) -> Camera {
+    fn framing(&self, act: &Act, (shot, _): &(Shot, Body), time: f32, aspect: f32) -> Camera {
         let snug = aspect * shot.aspect() / (shot.aspect() - MARGINS).max(MARGINS);
         let whole = shot.camera(act, time, snug);
-        let pose = |time: f32| if *at_rest { Pose::at_rest(&act.actor) } else { act.pose(time) };
         let (focus, room) = match self.subject {
             Subject::Body => return whole,
             Subject::Torso => return shot.upper(TORSO).camera(act, time, snug),
@@ -170,7 +161,7 @@ impl Lens {
         }
         let place = |step: i8| {
             let pose =
-                pose((time + 0.07 * f32::from(step)).clamp(0.0, act.performance.animation().duration()));
+                act.pose((time + 0.07 * f32::from(step)).clamp(0.0, act.performance.animation().duration()));
             match focus {
                 Focus::Arm(side) => pose.palm(side).unwrap_or_default(),
                 _ => Bounds::around(pose.outline(|part| focus.shows(part))).center(),

@@ -7,18 +7,19 @@ use akimbo_core::formats::body;
 use akimbo_life::Command;
 use akimbo_life::catalogue::{CareerId, Catalogue, TraitId};
 use akimbo_life::person::{Age, Gender, Look, Person, Personality, TRAITS};
-use egui::{ComboBox, ScrollArea, Ui};
+use egui::{ScrollArea, Ui};
 
 use super::game::Game;
 use super::household::FACETS;
 use crate::Studio;
-use crate::widgets::{self, Gauge};
+use crate::preview::body_picker;
+use crate::widgets::{self, SliderBar};
 
 /// The built-in character whose Sims are children.
 const CHILD: &str = "child";
 
 #[derive(Default)]
-pub(super) struct Newcomer {
+pub(super) struct MoveInDialog {
     /// Empty, it is the body's.
     name: String,
     gender: Gender,
@@ -31,7 +32,7 @@ fn age(studio: &Studio) -> Age {
     if studio.document.character_source() == CHILD { Age::Child } else { Age::Adult }
 }
 
-impl Newcomer {
+impl MoveInDialog {
     /// Whether the dialog is over.
     pub fn show(&mut self, ctx: &egui::Context, game: &mut Game, studio: &mut Studio) -> bool {
         let (is_over, is_dismissed) = widgets::dialog(ctx, "Move a Sim in", 620.0, |ui| {
@@ -53,19 +54,7 @@ impl Newcomer {
 
     fn looks(&mut self, ui: &mut Ui, studio: &mut Studio) {
         widgets::section(ui, "Body, from Create");
-        let (mut id, name) = (studio.document.selected().id, studio.document.selected().name.clone());
-        let bodies = ComboBox::from_id_salt("body").selected_text(name).width(ui.available_width()).show_ui(
-            ui,
-            |ui| {
-                studio
-                    .document
-                    .bodies()
-                    .iter()
-                    .for_each(|body| drop(ui.selectable_value(&mut id, body.id, &body.name)));
-            },
-        );
-        bodies.response.accessible_name("Body");
-        studio.document.select(id);
+        body_picker(ui, "Body", ui.available_width(), &mut studio.document);
         widgets::search(ui, &mut self.name, "Name");
         let genders = [(Gender::Female, "Female"), (Gender::Male, "Male"), (Gender::Other, "Other")];
         ui.horizontal(|ui| widgets::segmented(ui, &mut self.gender, &genders));
@@ -74,21 +63,12 @@ impl Newcomer {
     fn nature(&mut self, ui: &mut Ui, catalogue: &Catalogue, age: Age) {
         widgets::section(ui, "Personality and work");
         for (level, (_, low, high)) in self.facets.iter_mut().zip(FACETS) {
-            ui.add(Gauge::new(&format!("{low} to {}", high.to_lowercase()), level, -1.0..=1.0, 0.0));
+            ui.add(SliderBar::new(&format!("{low} to {}", high.to_lowercase()), level, -1.0..=1.0, 0.0));
         }
-        let label = |career: Option<CareerId>| career.map_or("No job", |id| catalogue[id].label.as_str());
-        let careers = ComboBox::from_id_salt("career")
-            .selected_text(label(self.career))
-            .width(ui.available_width())
-            .show_ui(ui, |ui| {
-                for career in [None]
-                    .into_iter()
-                    .chain(catalogue.ids::<CareerId>().filter(|&id| catalogue[id].age == age).map(Some))
-                {
-                    ui.selectable_value(&mut self.career, career, label(career));
-                }
-            });
-        careers.response.accessible_name("Career");
+        let label = |career: &Option<CareerId>| career.map_or("No job", |id| catalogue[id].label.as_str());
+        let careers = catalogue.ids::<CareerId>().filter(|&id| catalogue[id].age == age).map(Some);
+        let careers = [None].into_iter().chain(careers);
+        widgets::picker(ui, "Career", ui.available_width(), &mut self.career, careers, label);
     }
 
     fn choose_traits(&mut self, ui: &mut Ui, catalogue: &Catalogue) {

@@ -18,9 +18,9 @@ struct Effect {
 }
 
 /// One effect for each slider.
-pub(super) struct Pulls(Vec<Effect>);
+pub(super) struct SliderEffects(Vec<Effect>);
 
-impl Pulls {
+impl SliderEffects {
     /// Reads every target of the character, which for a large one takes seconds.
     pub fn new(character: &Character, progress: &Progress) -> Result<Self> {
         let (data, areas) = (character.data(), areas(character));

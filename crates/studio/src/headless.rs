@@ -14,10 +14,9 @@ use super::{Dialogs, Document, Graphics, Launch, Studio, create, preview, theme}
 
 /// Opens files as the studio does. Gives the clip, and a body with its name: that of the last body file, or
 /// else sumo if there is one.
-pub fn glimpse(
+pub fn open_for_preview(
     files: &[PathBuf],
-    access: &Access,
-    warn: impl Fn(String),
+    access: &Access, warn: impl Fn(String),
 ) -> Result<(String, Body, Animation)> {
     let mut document = Document::new(None)?;
     document.access().allow(access.places());
@@ -37,7 +36,7 @@ pub fn glimpse(
 }
 
 /// The whole application at 1280x720, a frame at a time.
-pub struct Rehearsal {
+pub struct Headless {
     app: App,
     ctx: egui::Context,
     textures: TexturesDelta,
@@ -47,7 +46,7 @@ pub struct Rehearsal {
     _home: Option<tempfile::TempDir>,
 }
 
-impl Rehearsal {
+impl Headless {
     const SIZE: egui::Vec2 = vec2(1280.0, 720.0);
 
     /// Opens it and paints the first frame, as the window does.
@@ -59,7 +58,7 @@ impl Rehearsal {
             (Studio::start(graphics, Dialogs::in_window(home.clone()), home)?, egui::Context::default());
         theme::apply(&ctx);
         let app = App::new(studio, launch);
-        let mut rehearsal = Self {
+        let mut headless = Self {
             app,
             ctx,
             textures: TexturesDelta::default(),
@@ -67,7 +66,7 @@ impl Rehearsal {
             opened: Instant::now(),
             _home: temporary,
         };
-        rehearsal.run(true).map(|()| rehearsal)
+        headless.run(true).map(|()| headless)
     }
 
     /// All that the CPU does for a frame, uploads included. With `is_drawn`, also waits for its pixels.
@@ -136,7 +135,7 @@ impl Rehearsal {
     }
 }
 
-impl Drop for Rehearsal {
+impl Drop for Headless {
     fn drop(&mut self) {
         self.textures.clear();
     }

@@ -4,7 +4,7 @@ use akimbo_core::{Character, Result};
 use egui::{Align2, Color32, CursorIcon, Key, PointerButton, Pos2, Stroke, vec2};
 use glam::Vec3;
 
-use super::pulls::Pulls;
+use super::effects::SliderEffects;
 use super::sliders;
 use crate::lineup::Tile;
 use crate::{Job, Studio, theme, widgets};
@@ -36,15 +36,15 @@ struct Grip {
 }
 
 #[derive(Default)]
-pub(super) struct Pulling {
+pub(super) struct Sculpt {
     /// For one character: the job that studies its sliders, and then the result.
-    study: Option<(Character, Job<Result<Pulls>>, Option<Pulls>)>,
+    effects: Option<(Character, Job<Result<SliderEffects>>, Option<SliderEffects>)>,
     grip: Option<Grip>,
     /// Where the button went down, while it is held.
     held_at: Option<Pos2>,
 }
 
-impl Pulling {
+impl Sculpt {
     /// Whether the left button would reshape, and so must not orbit.
     pub fn has_grip(&self) -> bool {
         self.grip.is_some()
@@ -56,7 +56,7 @@ impl Pulling {
     }
 
     pub fn show(&mut self, tile: &Tile, studio: &mut Studio) {
-        self.study(studio);
+        self.find_effects(studio);
         let (response, ctx) = (&tile.pane.response, &tile.pane.response.ctx);
         let (origin, pointer, modifiers, is_escaped) = ctx.input(|input| {
             let origin =
@@ -93,46 +93,47 @@ impl Pulling {
         }
     }
 
-    fn study(&mut self, studio: &mut Studio) {
+    fn find_effects(&mut self, studio: &mut Studio) {
         let character = studio.document.character();
         // Editing a slot makes a new character, with the same sliders.
-        if self.study.as_ref().is_none_or(|(own, ..)| !std::ptr::eq(own.data(), character.data())) {
+        if self.effects.as_ref().is_none_or(|(own, ..)| !std::ptr::eq(own.data(), character.data())) {
             let studied = character.clone();
-            let job =
-                studio.jobs.start("Reading the sliders", move |progress| Pulls::new(&studied, progress));
-            (self.study, self.grip) = (Some((character.clone(), job, None)), None);
+            let job = studio
+                .jobs
+                .start("Reading the sliders", move |progress| SliderEffects::new(&studied, progress));
+            (self.effects, self.grip) = (Some((character.clone(), job, None)), None);
         }
-        if let Some((_, job, pulls @ None)) = &mut self.study {
-            *pulls = job.take().and_then(|outcome| studio.messages.report(outcome));
+        if let Some((_, job, effects @ None)) = &mut self.effects {
+            *effects = job.take().and_then(|outcome| studio.messages.report(outcome));
         }
     }
 
     fn grip_at(&self, tile: &Tile, at: Pos2) -> Option<Grip> {
-        let (pulls, spot) = (self.study.as_ref()?.2.as_ref()?, skin_under(tile, at)?);
-        let (mesh, vertex) = (&tile.pose.actor.meshes[spot.0].mesh, spot.1);
+        let (effects, point) = (self.effects.as_ref()?.2.as_ref()?, skin_under(tile, at)?);
+        let (mesh, vertex) = (&tile.pose.actor.meshes[point.0].mesh, point.1);
         let to_rest = mesh.influences[vertex].blend(&tile.pose.palette).inverse();
         let (scale, sliders) = (
-            tile.pane.points_per_metre(posed(tile, spot.0, vertex)),
+            tile.pane.points_per_metre(posed(tile, point.0, vertex)),
             &tile.body().character().data().sliders,
         );
         let handle = |axis: Vec3, taken: Option<usize>| {
             let direction = to_rest.transform_vector3(tile.pane.camera.rotation() * axis).normalize_or_zero();
-            let (slider, metres) = pulls.best(mesh.points[vertex], direction, NOTICEABLE / scale, taken)?;
+            let (slider, metres) = effects.best(mesh.points[vertex], direction, NOTICEABLE / scale, taken)?;
             let throw = (metres * scale).abs().max(SHORTEST_THROW).copysign(metres);
             Some(Handle { slider, start: sliders::value(tile.body().shape(), &sliders[slider]), throw })
         };
         let across = handle(Vec3::X, None);
         let handles = [across, handle(Vec3::NEG_Y, across.map(|handle| handle.slider))];
-        handles.iter().any(Option::is_some).then_some(Grip { mesh: spot.0, vertex, handles })
+        handles.iter().any(Option::is_some).then_some(Grip { mesh: point.0, vertex, handles })
     }
 }
 
 /// The mesh and the vertex of the skin under a point of the screen. A garment is gripped by the skin nearest to it.
 fn skin_under(tile: &Tile, at: Pos2) -> Option<(usize, usize)> {
-    let spot = tile.skin_at(at, false)?;
+    let point = tile.skin_at(at)?;
     let meshes = &tile.pose.actor.meshes;
-    if !meshes[spot.mesh].is_garment {
-        return Some((spot.mesh, spot.triangle[spot.barycentric.max_position()] as usize));
+    if !meshes[point.mesh].is_garment {
+        return Some((point.mesh, point.triangle[point.barycentric.max_position()] as usize));
     }
     let skin = meshes.iter().enumerate().filter(|(_, shaped)| !shaped.is_garment);
     let gaps = skin.flat_map(|(mesh, shaped)| {
@@ -140,7 +141,7 @@ fn skin_under(tile: &Tile, at: Pos2) -> Option<(usize, usize)> {
             .positions
             .iter()
             .enumerate()
-            .map(move |(vertex, at)| (mesh, vertex, at.distance_squared(spot.rest)))
+            .map(move |(vertex, at)| (mesh, vertex, at.distance_squared(point.rest)))
     });
     gaps.min_by(|a, b| a.2.total_cmp(&b.2)).map(|(mesh, vertex, _)| (mesh, vertex))
 }

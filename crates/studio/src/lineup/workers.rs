@@ -15,36 +15,36 @@ const PAUSE: f64 = 0.12;
 const MOST_WORKERS: usize = 4;
 
 /// A body, and its surface once that has been needed.
-pub(super) struct Form {
+pub(crate) struct MeasuredBody {
     pub body: Body,
     pub surface: OnceLock<Result<Surface>>,
 }
 
-impl Form {
+impl MeasuredBody {
     pub fn new(body: &Body) -> Arc<Self> {
         Arc::new(Self { body: body.clone(), surface: OnceLock::new() })
     }
 
-    fn surface(&self) -> Result<&Surface> {
+    pub fn surface(&self) -> Result<&Surface> {
         self.surface.get_or_init(|| Surface::new(&self.body)).as_ref().map_err(Clone::clone)
     }
 }
 
 /// The open clip, and what it does on the neutral body.
-pub(super) struct Study {
+pub(super) struct ClipReference {
     pub animation: Animation,
     /// The document's animation, and whether `animation` is that one cleaned.
     source: (Animation, bool),
-    neutral: Arc<Form>,
+    neutral: Arc<MeasuredBody>,
     reference: OnceLock<Result<Reference>>,
 }
 
-impl Study {
+impl ClipReference {
     pub fn new(document: &Document, cleans: bool, earlier: Option<&Self>) -> Arc<Self> {
         let kept = earlier
-            .map(|study| &study.neutral)
-            .filter(|form| form.body.identity() == document.neutral().identity());
-        let neutral = kept.cloned().unwrap_or_else(|| Form::new(document.neutral()));
+            .map(|clip| &clip.neutral)
+            .filter(|measured| measured.body.identity() == document.neutral().identity());
+        let neutral = kept.cloned().unwrap_or_else(|| MeasuredBody::new(document.neutral()));
         let own = document.animation();
         let animation = if cleans { own.cleaned() } else { own.clone() };
         Arc::new(Self { animation, source: (own.clone(), cleans), neutral, reference: OnceLock::new() })
@@ -55,25 +55,25 @@ impl Study {
     }
 
     fn reference(&self) -> Result<&Reference> {
-        let study = || Reference::new(self.neutral.surface()?, self.animation.clone(), Settings::default());
-        self.reference.get_or_init(study).as_ref().map_err(Clone::clone)
+        let new = || Reference::new(self.neutral.surface()?, self.animation.clone(), Settings::default());
+        self.reference.get_or_init(new).as_ref().map_err(Clone::clone)
     }
 }
 
 /// One body and one clip, with the results that have come in.
-pub(super) struct Fitting {
-    pub form: Arc<Form>,
-    pub study: Arc<Study>,
+pub(super) struct Results {
+    pub measured: Arc<MeasuredBody>,
+    pub clip: Arc<ClipReference>,
     pub tailored: OnceLock<Performance>,
     /// By level.
     audits: [OnceLock<Result<Audit>>; 3],
 }
 
-impl Fitting {
-    pub fn new(form: Arc<Form>, study: &Arc<Study>) -> Arc<Self> {
+impl Results {
+    pub fn new(measured: Arc<MeasuredBody>, clip: &Arc<ClipReference>) -> Arc<Self> {
         Arc::new(Self {
-            form,
-            study: Arc::clone(study),
+            measured,
+            clip: Arc::clone(clip),
             tailored: OnceLock::new(),
             audits: Default::default(),
         })
@@ -85,16 +85,16 @@ impl Fitting {
 
     /// Blocks at `full`, unless a worker has tailored it.
     pub fn performance(&self, level: Correction) -> Performance {
-        let new = || Performance::new(&self.form.body, &self.study.animation, level);
+        let new = || Performance::new(&self.measured.body, &self.clip.animation, level);
         if level == Correction::Full { self.tailored.get_or_init(new).clone() } else { new() }
     }
 
     fn measure(&self, level: Correction) -> Result<Audit> {
         // The character's warning has said that it plays uncorrected.
-        if self.form.body.humanoid().is_none() {
+        if self.measured.body.humanoid().is_none() {
             return Ok(Audit::default());
         }
-        self.study.reference()?.measure(self.form.surface()?, &self.performance(level))
+        self.clip.reference()?.measure(self.measured.surface()?, &self.performance(level))
     }
 }
 
@@ -108,40 +108,40 @@ pub(super) enum Task {
 }
 
 #[derive(Clone)]
-pub(super) struct Order {
+pub(super) struct WorkItem {
     pub task: Task,
-    pub fitting: Arc<Fitting>,
+    pub results: Arc<Results>,
 }
 
-impl Order {
+impl WorkItem {
     pub fn is_done(&self) -> bool {
         match self.task {
-            Task::Tailor => self.fitting.tailored.get().is_some(),
-            Task::Surface => self.fitting.form.surface.get().is_some(),
-            Task::Audit(level) => self.fitting.audits[level].get().is_some(),
+            Task::Tailor => self.results.tailored.get().is_some(),
+            Task::Surface => self.results.measured.surface.get().is_some(),
+            Task::Audit(level) => self.results.audits[level].get().is_some(),
         }
     }
 
     fn carry_out(&self) {
-        let fitting = &*self.fitting;
+        let results = &*self.results;
         match self.task {
-            Task::Tailor => drop(fitting.performance(Correction::Full)),
-            Task::Surface => drop(fitting.form.surface()),
+            Task::Tailor => drop(results.performance(Correction::Full)),
+            Task::Surface => drop(results.measured.surface()),
             Task::Audit(level) => {
-                fitting.audits[level].get_or_init(|| fitting.measure(super::LEVELS[level].0));
+                results.audits[level].get_or_init(|| results.measure(super::LEVELS[level].0));
             }
         }
     }
 
     fn is(&self, other: &Self) -> bool {
-        self.task == other.task && Arc::ptr_eq(&self.fitting, &other.fitting)
+        self.task == other.task && Arc::ptr_eq(&self.results, &other.results)
     }
 }
 
-/// Keeps one job at work on the latest orders.
+/// Keeps one job at work on the latest items.
 #[derive(Default)]
-pub(super) struct Workshop {
-    orders: Vec<Order>,
+pub(super) struct Workers {
+    items: Vec<WorkItem>,
     /// When they were placed, in egui's seconds.
     placed: f64,
     job: Option<Job<()>>,
@@ -149,31 +149,30 @@ pub(super) struct Workshop {
     pub turn: Arc<Mutex<()>>,
 }
 
-impl Workshop {
-    pub fn attend(&mut self, ctx: &egui::Context, jobs: &mut Jobs, wanted: Vec<Order>) {
+impl Workers {
+    pub fn update(&mut self, ctx: &egui::Context, jobs: &mut Jobs, wanted: Vec<WorkItem>) {
         let (now, is_held) = ctx.input(|input| (input.time, input.pointer.any_down()));
-        if wanted.is_empty() || wanted.iter().any(|order| !self.orders.iter().any(|placed| placed.is(order)))
-        {
-            (self.orders, self.placed, self.job) = (wanted, now, None);
+        if wanted.is_empty() || wanted.iter().any(|item| !self.items.iter().any(|placed| placed.is(item))) {
+            (self.items, self.placed, self.job) = (wanted, now, None);
         }
-        if self.job.is_some() || self.orders.is_empty() {
+        if self.job.is_some() || self.items.is_empty() {
             return;
         }
         if is_held && now < self.placed + PAUSE {
             return ctx.request_repaint_after(Duration::from_secs_f64(PAUSE));
         }
-        let is_check = self.orders.iter().any(|order| matches!(order.task, Task::Audit(_)));
-        let (orders, turn) = (self.orders.clone(), Arc::clone(&self.turn));
+        let is_check = self.items.iter().any(|item| matches!(item.task, Task::Audit(_)));
+        let (items, turn) = (self.items.clone(), Arc::clone(&self.turn));
         self.job =
             Some(jobs.start(if is_check { "Checking the clip" } else { "Tailoring" }, move |progress| {
                 let _turn = turn.lock().unwrap_or_else(PoisonError::into_inner);
                 let (next, done) = (AtomicUsize::new(0), AtomicUsize::new(0));
                 let work = || {
-                    while let Some(order) =
-                        orders.get(next.fetch_add(1, Relaxed)).filter(|_| !progress.is_cancelled())
+                    while let Some(item) =
+                        items.get(next.fetch_add(1, Relaxed)).filter(|_| !progress.is_cancelled())
                     {
-                        order.carry_out();
-                        progress.set(done.fetch_add(1, Relaxed) + 1, orders.len());
+                        item.carry_out();
+                        progress.set(done.fetch_add(1, Relaxed) + 1, items.len());
                     }
                 };
                 // One core is left to the interface.

@@ -38,8 +38,7 @@ fn row(ui: &mut Ui, studio: &mut Studio, id: BodyId, name: &str, index: usize) {
     let verdict = match faults {
         None => RichText::new("…").color(theme::WEAK),
         Some(0) => RichText::new("clean").color(theme::GOOD),
-        Some(1) => RichText::new("1 fault").color(theme::FAULT),
-        Some(faults) => RichText::new(format!("{faults} faults")).color(theme::FAULT),
+        Some(faults) => RichText::new(widgets::counted(faults, "fault")).color(theme::FAULT),
     };
     let is_selected = studio.document.selected().id == id;
     let verdict = if is_selected { verdict.color(theme::TEXT) } else { verdict };

@@ -9,7 +9,7 @@ use egui::{EventFilter, Widget, WidgetInfo};
 use crate::theme;
 
 /// Drag it, more finely with Shift; double-click to type; right-click to go back to the default.
-pub(crate) struct Gauge<'a> {
+pub(crate) struct SliderBar<'a> {
     name: &'a str,
     value: &'a mut f32,
     range: RangeInclusive<f32>,
@@ -19,7 +19,7 @@ pub(crate) struct Gauge<'a> {
     is_outlined: bool,
 }
 
-impl<'a> Gauge<'a> {
+impl<'a> SliderBar<'a> {
     /// The bar grows from `default`.
     pub fn new(name: &'a str, value: &'a mut f32, range: RangeInclusive<f32>, default: f32) -> Self {
         Self { name, value, range, default, is_rail: false, decimals: 2, is_outlined: false }
@@ -136,17 +136,11 @@ impl<'a> Gauge<'a> {
             tone,
         );
         let painter = painter.with_clip_rect(rect.with_max_x(number.left() - 4.0));
-        painter.text(
-            inner.left_center(),
-            Align2::LEFT_CENTER,
-            self.name,
-            FontId::proportional(size),
-            theme::TEXT,
-        );
+        super::text(&painter, inner.left_center(), Align2::LEFT_CENTER, self.name, size, theme::TEXT);
     }
 }
 
-impl Widget for Gauge<'_> {
+impl Widget for SliderBar<'_> {
     fn ui(self, ui: &mut Ui) -> Response {
         let size = vec2(ui.available_width(), if self.is_rail { 46.0 } else { 22.0 });
         let (rect, mut response) = ui.allocate_exact_size(size, Sense::click_and_drag());

@@ -8,7 +8,7 @@ use glam::Vec3;
 use super::SlotsWorkspace;
 use crate::Studio;
 
-pub(super) struct Mannequin {
+pub(super) struct RestBody {
     body: Body,
     garment: Option<String>,
     pub model: Model,
@@ -19,7 +19,7 @@ pub(super) struct Mannequin {
     pub slots: Vec<(Vec3, Vec3)>,
 }
 
-impl Mannequin {
+impl RestBody {
     fn new(character: &Character, garment: Option<String>, renderer: &mut Renderer) -> Result<Self> {
         let body =
             Body::new(character, &Shape { wear: garment.iter().cloned().collect(), ..Shape::default() })?;
@@ -28,19 +28,19 @@ impl Mannequin {
             renderer.upload(&meshes)?,
             Bounds::around(character.data().meshes.iter().flat_map(|mesh| mesh.positions.iter().copied())),
         );
-        let mut mannequin = Self { body, garment, model, bounds, surface: Vec::new(), slots: Vec::new() };
+        let mut rest_body = Self { body, garment, model, bounds, surface: Vec::new(), slots: Vec::new() };
         let (own, worn) = meshes.split_at(character.data().meshes.len());
-        let place = mannequin
+        let place = rest_body
             .body
             .worn()
             .iter()
-            .position(|worn| Some(&worn.name) == mannequin.garment_key().as_ref());
+            .position(|worn| Some(&worn.name) == rest_body.garment_key().as_ref());
         for shaped in place.map_or(own, |place| &worn[place..=place]) {
             let corners = |triangle: [u32; 3]| triangle.map(|vertex| shaped.positions[vertex as usize]);
-            mannequin.surface.extend(shaped.mesh.triangles().map(corners));
+            rest_body.surface.extend(shaped.mesh.triangles().map(corners));
         }
-        mannequin.pin(character)?;
-        Ok(mannequin)
+        rest_body.pin(character)?;
+        Ok(rest_body)
     }
 
     /// Takes the slots of the same character after an edit. The meshes stay.
@@ -72,11 +72,11 @@ impl Mannequin {
 }
 
 impl SlotsWorkspace {
-    /// Brings the mannequin up to date with the character, its slots and the garment.
-    pub fn dress_mannequin(&mut self, studio: &mut Studio) {
+    /// Brings the body up to date with the character, its slots and the garment.
+    pub fn update_rest_body(&mut self, studio: &mut Studio) {
         let character = studio.document.character();
         if self
-            .mannequin
+            .rest_body
             .take_if(|own| !std::ptr::eq(own.body.character().data(), character.data()))
             .is_some()
         {
@@ -85,15 +85,15 @@ impl SlotsWorkspace {
             });
             self.viewport = None;
         }
-        self.mannequin.take_if(|own| !own.model.is_on(&studio.graphics.renderer.gpu));
-        let dressed = match self.mannequin.as_mut().filter(|own| own.garment == self.garment) {
+        self.rest_body.take_if(|own| !own.model.is_on(&studio.graphics.renderer.gpu));
+        let dressed = match self.rest_body.as_mut().filter(|own| own.garment == self.garment) {
             Some(own) if own.body.character().is(character) => Ok(()),
             Some(own) => own.pin(character),
-            None => Mannequin::new(character, self.garment.clone(), &mut studio.graphics.renderer)
-                .map(|new| self.mannequin = Some(new)),
+            None => RestBody::new(character, self.garment.clone(), &mut studio.graphics.renderer)
+                .map(|new| self.rest_body = Some(new)),
         };
         if studio.messages.report(dressed).is_none() {
-            (self.garment, self.mannequin) = (None, None);
+            (self.garment, self.rest_body) = (None, None);
         }
     }
 }

@@ -13,7 +13,7 @@ use crate::{Pane, Studio, Viewport, theme, widgets};
 /// A joint is under the pointer within this many points.
 const PICKING: f32 = 12.0;
 
-pub(super) struct Scene {
+pub(super) struct SkeletonView {
     viewport: Viewport,
     /// The trial's meshes, once they have been drawn.
     model: Option<Model>,
@@ -24,14 +24,14 @@ pub(super) struct Scene {
     joints: Vec<Option<Pos2>>,
 }
 
-impl Default for Scene {
+impl Default for SkeletonView {
     fn default() -> Self {
         let viewport = Viewport::new(Camera { target: Vec3::Y, yaw: 0.0, pitch: 0.08, distance: 4.0 });
         Self { viewport, model: None, height: 0.0, is_playing: false, joints: Vec::new() }
     }
 }
 
-impl Scene {
+impl SkeletonView {
     pub fn forget_meshes(&mut self) {
         self.model = None;
     }
@@ -125,25 +125,21 @@ impl Scene {
                 painter.line_segment([from, to], Stroke::new(1.2, Color32::from_white_alpha(220)));
             }
         }
-        for spot in self.joints.iter().flatten() {
-            painter.circle(*spot, 2.5, theme::TEXT, Stroke::new(1.0, theme::DEEP));
+        for point in self.joints.iter().flatten() {
+            painter.circle(*point, 2.5, theme::TEXT, Stroke::new(1.0, theme::DEEP));
         }
-        for (role, spot) in skeleton.roles().iter().filter_map(|(role, joint)| Some((role, at(joint)?))) {
+        for (role, point) in skeleton.roles().iter().filter_map(|(role, joint)| Some((role, at(joint)?))) {
             let radius = if matches!(role, Role::Finger(..)) { 2.5 } else { 5.0 };
-            painter.circle(spot, radius, roles::colour(role), Stroke::new(1.0, theme::DEEP));
+            painter.circle(point, radius, roles::colour(role), Stroke::new(1.0, theme::DEEP));
         }
         let marked = chosen.and_then(|role| skeleton.role(role)).filter(|&joint| Some(joint) != hovered);
-        for (joint, spot) in marked.into_iter().chain(hovered).filter_map(|joint| Some((joint, at(joint)?))) {
+        for (joint, point) in marked.into_iter().chain(hovered).filter_map(|joint| Some((joint, at(joint)?)))
+        {
             let (name, role) = (&skeleton.joint(joint).name, skeleton.roles().of(joint));
             let text = role.map_or_else(|| name.clone(), |role| format!("{name}  ·  {}", roles::label(role)));
-            painter.circle_stroke(spot, 9.0, Stroke::new(2.0, Color32::WHITE));
-            widgets::tag(
-                painter,
-                spot - egui::vec2(0.0, 14.0),
-                Align2::CENTER_BOTTOM,
-                &text,
-                role.map_or(theme::TEXT, roles::colour),
-            );
+            painter.circle_stroke(point, 9.0, Stroke::new(2.0, Color32::WHITE));
+            let colour = role.map_or(theme::TEXT, roles::colour);
+            widgets::tag(painter, point - egui::vec2(0.0, 14.0), Align2::CENTER_BOTTOM, &text, colour);
         }
     }
 }

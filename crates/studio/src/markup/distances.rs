@@ -10,14 +10,14 @@ const RATE: f32 = 30.0;
 /// A long clip is sampled more coarsely, so that opening it costs no more than a frame or two.
 const MOST_SAMPLES: usize = 2000;
 
-pub(super) struct Reach {
+pub(super) struct SlotDistances {
     animation: Animation,
     /// By sample, then by slot: from the left palm and from the right. Metres.
     distances: Vec<[f32; 2]>,
     samples: usize,
 }
 
-impl Reach {
+impl SlotDistances {
     pub fn new(neutral: &Body, animation: &Animation) -> Self {
         let samples = ((animation.duration() * RATE) as usize + 2).min(MOST_SAMPLES);
         let mut player = Performance::new(neutral, animation, Correction::Off).player();
@@ -53,8 +53,8 @@ impl Reach {
     }
 
     /// How much a slot's zone lets it steer a hand, from 0 to 1.
-    pub fn say(&self, side: Side, slot: SlotId, time: f32) -> f32 {
-        self.animation.character().slots()[slot.index()].say(self.distance(side, slot, time))
+    pub fn weight(&self, side: Side, slot: SlotId, time: f32) -> f32 {
+        self.animation.character().slots()[slot.index()].weight_at(self.distance(side, slot, time))
     }
 
     /// The slots that a hand can follow, with its mean distance from each between two times, nearest first.

@@ -11,7 +11,7 @@ use akimbo_core::formats::source::{self, Source};
 use akimbo_core::formats::{builtin, markup};
 use akimbo_core::{Access, Body, Result};
 
-use super::survey::{self, Facts, Report, Task};
+use super::check::{self, Facts, Report, Task};
 use crate::document::{Stamp, Takes, stamp};
 use crate::{Job, Studio};
 
@@ -75,7 +75,7 @@ struct Listing {
 }
 
 #[derive(Default)]
-pub(super) struct Library {
+pub(super) struct ClipList {
     pub rows: Vec<Row>,
     /// Whether the user has stopped the checking.
     pub is_paused: bool,
@@ -88,9 +88,9 @@ pub(super) struct Library {
     checking: Option<(Job<()>, Reports)>,
 }
 
-impl Library {
+impl ClipList {
     /// Once a frame, while the list is shown.
-    pub fn attend(&mut self, studio: &mut Studio) {
+    pub fn update(&mut self, studio: &mut Studio) {
         self.relist(studio);
         self.receive();
         let document = &studio.document;
@@ -195,7 +195,7 @@ impl Library {
         };
         let job = studio
             .jobs
-            .start(label, move |progress| survey::run(&tasks, &neutral, &bodies, cache, progress, &sender));
+            .start(label, move |progress| check::run(&tasks, &neutral, &bodies, cache, progress, &sender));
         self.checking = Some((job, reports));
     }
 }
