@@ -39,24 +39,23 @@ impl Drop for Deferred {
 }
 
 /// A studio of 1280x720 points, whose steps last a thirtieth of a second. Widgets are found by accessible name.
-pub(super) struct Driver {
-    pub harness: Harness<'static, App>,
+///
+/// It is for tests and tools, so it panics at whatever it cannot find or do.
+pub struct Driver {
+    pub(crate) harness: Harness<'static, App>,
     textures: Rc<RefCell<TexturesDelta>>,
     folder: tempfile::TempDir,
 }
 
 impl Driver {
-    pub fn new() -> Self {
-        Self::launch(Launch::default(), None)
-    }
-
     /// `home` holds what outlasts a run; without it, each driver has its own.
     pub fn launch(launch: Launch, home: Option<&Path>) -> Self {
-        let (folder, textures) = (tempfile::tempdir().unwrap(), Rc::default());
-        let mut graphics = Graphics::new(Gpu::headless().unwrap(), FORMAT).unwrap();
-        graphics.draws_views = false;
+        let (folder, textures) = (tempfile::tempdir().expect("no temporary folder"), Rc::default());
         let home = home.map_or_else(|| folder.path().join(".home"), Path::to_owned);
-        let studio = Studio::start(|| Ok(graphics), Dialogs::in_window(folder.path().into()), home).unwrap();
+        let (graphics, dialogs) =
+            (|| Graphics::new(Gpu::headless()?, FORMAT), Dialogs::in_window(folder.path().into()));
+        let mut studio = Studio::start(graphics, dialogs, home).expect("the studio did not start");
+        (studio.graphics.draws_views, studio.patience) = (false, akimbo_stage::Patience::Waits);
         let show = |ui: &mut egui::Ui, app: &mut App| {
             // The harness leaves a margin that the window lacks.
             let whole = ui.ctx().content_rect();
@@ -70,42 +69,13 @@ impl Driver {
         Self { harness: builder.build_ui_state(show, App::new(studio, launch)), textures, folder }
     }
 
-    pub fn studio(&mut self) -> &mut Studio {
+    pub(crate) fn studio(&mut self) -> &mut Studio {
         &mut self.harness.state_mut().studio
     }
 
     /// A path in a folder of the driver's own, where its dialogs start.
     pub fn path(&self, name: &str) -> PathBuf {
         self.folder.path().join(name)
-    }
-
-    /// The place and the pose of the body with this caption, as last drawn.
-    pub fn tile(&self, caption: &str) -> (super::Pane, akimbo_render::framing::Pose) {
-        self.harness.state().studio.lineup.on_screen[caption].clone()
-    }
-
-    /// Text that is cut off at a side, or that lies over other text.
-    pub fn flaws(&self) -> Vec<String> {
-        let (mut flaws, mut seen) = (Vec::new(), Vec::<(Rect, &str)>::new());
-        for clipped in &self.harness.output().shapes {
-            let egui::Shape::Text(text) = &clipped.shape else { continue };
-            let (ink, words) = (text.visual_bounding_rect(), text.galley.text());
-            let clip = clipped.clip_rect.intersect(self.harness.ctx.content_rect());
-            // A list may scroll a line out of sight, but nothing scrolls sideways.
-            let shown = ink.intersect(clip).shrink(0.5);
-            if !words.trim().is_empty()
-                && ink.y_range().intersects(clip.y_range())
-                && !clip.x_range().expand(1.0).contains(ink.right())
-            {
-                flaws.push(format!("`{words}` is cut off"));
-            }
-            if shown.is_positive() && !words.trim().is_empty() {
-                let under = seen.iter().filter(|(other, _)| other.intersects(shown));
-                flaws.extend(under.map(|(_, other)| format!("`{words}` lies over `{other}`")));
-                seen.push((shown, words));
-            }
-        }
-        flaws
     }
 
     /// Enough frames for an event to take effect and be seen. Fails if an input lacks a name.
@@ -174,6 +144,12 @@ impl Driver {
         self.step();
     }
 
+    /// Any other input, such as a move of the pointer.
+    pub fn send(&mut self, event: Event) {
+        self.harness.event(event);
+        self.step();
+    }
+
     #[track_caller]
     pub fn drag(&mut self, from: Pos2, to: Pos2) {
         self.harness.hover_at(from);
@@ -214,15 +190,22 @@ impl Driver {
     #[track_caller]
     pub fn menu(&mut self, menu: &str, item: &str) {
         let buttons = self.harness.get_all_by_label(menu).map(|node| node.rect().center());
-        self.click_at(buttons.min_by(|a, b| a.y.total_cmp(&b.y)).unwrap());
+        self.click_at(buttons.min_by(|a, b| a.y.total_cmp(&b.y)).expect("no such menu"));
         self.click_at(self.harness.get_by_role_and_label(Role::MenuItem, item).rect().center());
     }
 
     /// Answers the file dialog that stands open.
     #[track_caller]
     pub fn choose(&mut self, path: &Path) {
-        self.type_into("Path", path.to_str().unwrap());
+        self.type_into("Path", &path.to_string_lossy());
         self.press(Modifiers::NONE, Key::Enter);
+    }
+
+    /// Opens a file from the File menu.
+    pub fn open(&mut self, path: &Path) {
+        self.menu("File", "Open…");
+        self.choose(path);
+        self.wait_for("the file", |driver| driver.studio().document.busy().is_none());
     }
 
     /// Pixels to a point. The window keeps its size in points.
@@ -241,20 +224,16 @@ impl Driver {
         let shapes = ctx.tessellate(self.harness.output().shapes.clone(), density);
         let graphics = &mut self.harness.state_mut().studio.graphics;
         graphics.draws_views = false;
-        let picture = graphics
-            .picture(&mut self.textures.borrow_mut(), &shapes, ctx.content_rect().size(), density)
-            .unwrap();
+        let picture =
+            graphics.picture(&mut self.textures.borrow_mut(), &shapes, ctx.content_rect().size(), density);
         self.set_density(1.0);
-        picture
+        picture.expect("the window was not drawn")
     }
 
-    /// Writes the window as a PNG or, by its extension, a JPEG. A relative path starts at the package's root.
-    pub fn screenshot(&mut self, path: impl AsRef<Path>) {
-        let encode = if akimbo_core::formats::file::extension(path.as_ref()) == "png" {
-            akimbo_render::png
-        } else {
-            akimbo_render::jpeg
-        };
-        std::fs::write(path, encode(self.picture(1.0)).unwrap()).unwrap();
+    /// The window after so many frames with its views drawn, in which they fill and sharpen.
+    pub fn picture_after(&mut self, frames: usize) -> RgbaImage {
+        self.studio().graphics.draws_views = true;
+        self.harness.run_steps(frames);
+        self.picture(1.0)
     }
 }

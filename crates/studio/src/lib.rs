@@ -7,7 +7,7 @@ mod app;
 mod create;
 mod dialogs;
 mod document;
-#[cfg(test)]
+#[cfg(any(test, feature = "driver"))]
 mod driver;
 mod graphics;
 mod headless;
@@ -40,9 +40,12 @@ use std::path::PathBuf;
 
 use akimbo_core::{Access, Result};
 use akimbo_render::{Gpu, device_lost};
+use akimbo_stage::Patience;
 
 use self::dialogs::Dialogs;
 use self::document::Document;
+#[cfg(any(test, feature = "driver"))]
+pub use self::driver::Driver;
 use self::graphics::Graphics;
 pub use self::headless::{Headless, open_for_preview};
 use self::jobs::{Job, Jobs};
@@ -84,6 +87,8 @@ pub struct Studio {
     is_closing: bool,
     /// Where the results of checks are kept, if anywhere.
     cache: Option<PathBuf>,
+    /// Whether the lab waits for its bodies to be made, rather than show them when they come.
+    patience: Patience,
     /// The title of the workspace to show from the next frame on.
     wanted: Option<&'static str>,
 }
@@ -109,6 +114,7 @@ impl Studio {
             home,
             is_closing: false,
             cache: None,
+            patience: Patience::Never,
             wanted: None,
         })
     }

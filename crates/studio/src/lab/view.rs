@@ -61,8 +61,7 @@ pub(super) fn cue<'a>(id: u32, look: &'a Look, body: &Walker, act: Option<(&str,
 }
 
 impl View {
-    pub fn new() -> Result<Self> {
-        let patience = if cfg!(test) { Patience::Waits } else { Patience::Never };
+    pub fn new(patience: Patience) -> Result<Self> {
         let lot = LotView::new(Camera::over(Vec3::ZERO, 10.0));
         Ok(Self {
             lot,

@@ -95,17 +95,6 @@ fn a_change_from_outside_is_taken_in_and_one_that_clashes_is_not_replaced_unseen
 }
 
 #[test]
-#[ignore = "draws the manual's picture"]
-fn picture() {
-    let Some((mut driver, _)) = opened("kaykit/Rogue.glb") else { return };
-    pick(&mut driver, "Joint of left hand", "wrist.l");
-    pick(&mut driver, "Kind of Rogue_Cape", "Garment");
-    driver.click("Left lower arm");
-    driver.settle();
-    driver.screenshot("docs/images/set-up.jpg");
-}
-
-#[test]
 fn a_set_up_that_is_not_saved_comes_back_after_a_kill() {
     let Some(source) = shared("data/characters/kaykit/Rogue.glb") else { return };
     let folder = tempfile::tempdir().unwrap();

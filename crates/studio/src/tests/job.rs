@@ -10,16 +10,10 @@ use egui::{Key, Modifiers, vec2};
 use crate::driver::Driver;
 
 const COMMAND: Modifiers = Modifiers::COMMAND;
-pub(super) const KARATE: &str = "data/mocap/cmu/135_05_karate_fist_at_hip.bvh";
-
-pub(super) fn open(driver: &mut Driver, path: &std::path::Path) {
-    driver.menu("File", "Open…");
-    driver.choose(path);
-    driver.wait_for("the file", |driver| driver.studio().document.busy().is_none());
-}
+const KARATE: &str = "data/mocap/cmu/135_05_karate_fist_at_hip.bvh";
 
 /// The heaviest Sim that the slider gives, in a coat.
-pub(super) fn make_heavy_sim(driver: &mut Driver) {
+fn make_heavy_sim(driver: &mut Driver) {
     driver.tab("Create");
     driver.click("New");
     driver.type_into("Name", "heavy");
@@ -46,7 +40,7 @@ fn an_animator_mends_a_finding_and_exports_what_is_on_screen() {
     let (clip, project, export) =
         (driver.path("karate.bvh"), driver.path("dojo.project.toml"), driver.path("out.glb"));
     fs::copy(capture, &clip).unwrap();
-    open(&mut driver, &clip);
+    driver.open(&clip);
     make_heavy_sim(&mut driver);
     driver.tab("Preview");
     let presets: Vec<String> =
@@ -101,7 +95,7 @@ fn an_animator_mends_a_finding_and_exports_what_is_on_screen() {
     assert!(!driver.studio().document.is_modified() && driver.path("karate.markup.toml").is_file());
 
     let mut again = Driver::new();
-    open(&mut again, &project);
+    again.open(&project);
     again.tab("Markup");
     let shape = again.studio().document.selected().body.shape().clone();
     assert_eq!((shape.sliders["weight"], &shape.wear[..]), (1.0, &["coat".to_owned()][..]));
@@ -143,7 +137,7 @@ fn with_an_edit(mut driver: Driver) -> Driver {
     let clip = driver.path("wave.glb");
     fs::write(&clip, akimbo_core::formats::builtin::clip_bytes("wave").unwrap()).unwrap();
     fs::write(driver.path("wave.markup.toml"), MARKUP).unwrap();
-    open(&mut driver, &clip);
+    driver.open(&clip);
     driver.studio().document.edit_markup("Trim span", |markup| markup.hands[0][0].to = 0.5);
     driver.step();
     driver

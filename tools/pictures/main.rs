@@ -1,0 +1,46 @@
+//! `cargo run -p akimbo-pictures -- [NAME...]` draws the manual's pictures of these subjects, or of all.
+//!
+//! They go into `docs/images`, or into the folder that `IMAGES` names.
+
+mod editing;
+mod house;
+mod lab;
+mod studio;
+
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+type Result<T = ()> = std::result::Result<T, Box<dyn std::error::Error>>;
+type Subject = (&'static str, fn() -> Result);
+
+const SUBJECTS: &[Subject] = &[
+    ("studio", studio::draw),
+    ("set-up", studio::set_up),
+    ("markup", editing::markup),
+    ("slot-editor", editing::slots),
+    ("project", editing::project),
+    ("live", house::draw),
+    ("lab", lab::draw),
+];
+
+fn main() -> ExitCode {
+    let (asked, names) = (Vec::from_iter(std::env::args().skip(1)), SUBJECTS.iter().map(|subject| subject.0));
+    let outcome = match asked.iter().find(|&name| names.clone().all(|known| known != name)) {
+        Some(unknown) => Err(akimbo_core::Error::unknown("subject", unknown, names).into()),
+        None => SUBJECTS
+            .iter()
+            .filter(|(name, _)| asked.is_empty() || asked.iter().any(|asked| asked == name))
+            .try_for_each(|(_, draw)| draw()),
+    };
+    outcome.inspect_err(|error| eprintln!("error: {error}")).map_or(ExitCode::from(2), |()| ExitCode::SUCCESS)
+}
+
+/// Writes `NAME.jpg`.
+fn keep(name: &str, picture: image::RgbaImage) -> Result {
+    let folder =
+        std::env::var_os("IMAGES").map_or_else(|| akimbo_testing::root("docs/images"), PathBuf::from);
+    let path = folder.join(format!("{name}.jpg"));
+    akimbo_core::formats::store::write(&path, &akimbo_render::jpeg(picture)?)?;
+    println!("{}", path.display());
+    Ok(())
+}
