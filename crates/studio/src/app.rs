@@ -63,7 +63,7 @@ impl App {
         self.studio.is_closing = self.closing.is_some();
         self.update_journals(&ctx);
 
-        let bar = Frame::new().fill(theme::DEEP).inner_margin(Margin::symmetric(8, 0));
+        let bar = Frame::new().inner_margin(Margin::symmetric(8, 0));
         Panel::top("menus").frame(bar).exact_size(34.0).resizable(false).show(ui, |ui| {
             egui::MenuBar::new().ui(ui, |ui| {
                 ui.set_height(34.0);

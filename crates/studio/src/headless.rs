@@ -5,7 +5,7 @@ use std::time::Instant;
 
 use akimbo_core::{Access, Animation, Body, Result, Shape};
 use akimbo_render::Gpu;
-use egui::{Event, PointerButton, RawInput, Rect, TexturesDelta, vec2};
+use egui::{Event, PointerButton, RawInput, Rect, vec2};
 
 use super::app::App;
 use super::document::Notice;
@@ -39,7 +39,6 @@ pub fn open_for_preview(
 pub struct Headless {
     app: App,
     ctx: egui::Context,
-    textures: TexturesDelta,
     events: Vec<Event>,
     opened: Instant,
     /// For recovery files, whose writing is part of an edit.
@@ -58,14 +57,7 @@ impl Headless {
             (Studio::start(graphics, Dialogs::in_window(home.clone()), home)?, egui::Context::default());
         theme::apply(&ctx);
         let app = App::new(studio, launch);
-        let mut headless = Self {
-            app,
-            ctx,
-            textures: TexturesDelta::default(),
-            events: Vec::new(),
-            opened: Instant::now(),
-            _home: temporary,
-        };
+        let mut headless = Self { app, ctx, events: Vec::new(), opened: Instant::now(), _home: temporary };
         headless.run(true).map(|()| headless)
     }
 
@@ -81,12 +73,13 @@ impl Headless {
         let (events, time) = (std::mem::take(&mut self.events), Some(self.opened.elapsed().as_secs_f64()));
         let input = RawInput { screen_rect, events, time, ..RawInput::default() };
         let mut output = self.ctx.run_ui(input, |ui| self.app.show(ui));
-        self.textures.append(std::mem::take(&mut output.textures_delta));
+
         let (shapes, graphics) = (self.ctx.tessellate(output.shapes, 1.0), &mut self.app.studio.graphics);
         if is_painted {
-            graphics.picture(&mut self.textures, &shapes, Self::SIZE, 1.0)?;
+            graphics.picture(&mut output.textures_delta, &shapes, Self::SIZE, 1.0)?;
             graphics.pace(started.elapsed().as_secs_f32());
         } else {
+            graphics.interface.paint(&mut output.textures_delta, &shapes, 1.0, None)?;
             graphics.renderer.gpu.queue.submit([]);
         }
         Ok(())
@@ -132,11 +125,5 @@ impl Headless {
     pub fn reshape(&mut self, shape: Shape) {
         let document = &mut self.app.studio.document;
         document.edit_body(document.selected().id, "Reshape", |own| *own = shape);
-    }
-}
-
-impl Drop for Headless {
-    fn drop(&mut self) {
-        self.textures.clear();
     }
 }

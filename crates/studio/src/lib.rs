@@ -20,7 +20,7 @@ mod live;
 mod markup;
 mod menus;
 mod messages;
-mod painter;
+
 mod preview;
 mod project;
 mod recent;

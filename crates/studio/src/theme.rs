@@ -46,9 +46,9 @@ pub(super) fn resizable(side: Panel, width: f32, range: RangeInclusive<f32>) -> 
     side.frame(panel()).default_size(width).size_range(range)
 }
 
-/// For the central panel, round the views.
+/// For the central panel, round the views. It has no fill, as the window is cleared to `DEEP`.
 pub(super) fn stage() -> Frame {
-    Frame::new().fill(DEEP).inner_margin(6)
+    Frame::new().inner_margin(6)
 }
 
 /// For a box within a panel.

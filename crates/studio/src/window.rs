@@ -198,10 +198,11 @@ impl OpenWindow {
         });
         let target =
             view.as_ref().map(|(view, size)| Target { view, format: self.screen.format, size: *size });
-        graphics.paint(&mut output.textures_delta, &shapes, output.pixels_per_point, target);
+        let painted =
+            graphics.interface.paint(&mut output.textures_delta, &shapes, output.pixels_per_point, target);
         let Some(frame) = frame? else { return Ok(Duration::from_millis(250)) };
         // Waiting here keeps the picture from falling behind the mouse, and shows what the frame cost.
-        self.app.studio.messages.report(self.screen.gpu.wait());
+        self.app.studio.messages.report(painted.and_then(|()| self.screen.gpu.wait()));
         graphics.pace((worked + resumed.elapsed()).as_secs_f32());
         let is_first = !std::mem::replace(&mut graphics.draws_views, true);
         self.screen.present(frame);

@@ -108,7 +108,7 @@ impl Play {
             Mode::Town => self.town_panel(ui, studio),
         });
         CentralPanel::default()
-            .frame(theme::stage().fill(Color32::TRANSPARENT))
+            .frame(theme::stage())
             .show(ui, |ui| {
                 if self.mode == Mode::Town {
                     self.town_map(ui, studio);

@@ -68,7 +68,7 @@ impl Workspace for ProjectWorkspace {
             section(ui, "Findings");
             lineup::findings_list(ui, studio);
         });
-        let frame = theme::panel().fill(theme::DEEP);
+        let frame = theme::panel().fill(egui::Color32::TRANSPARENT);
         CentralPanel::default().frame(frame).show(ui, |ui| self.table.show(ui, &mut self.list, studio));
     }
 }

@@ -1,18 +1,20 @@
 //! The one device: it draws views into textures, and egui over them.
 
+mod blit;
+mod interface;
+
 use std::collections::HashMap;
-use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use akimbo_core::{Error, Result};
 use akimbo_render::{Gpu, Picture, Renderer, Target, View, read_back, texture_descriptor};
-use egui::epaint::{ClippedPrimitive, ImageDelta, RectShape};
-use egui::{Color32, Id, ImageData, Rect, TextureId, TexturesDelta, Ui, pos2};
+use egui::epaint::ClippedPrimitive;
+use egui::{Id, PaintCallback, Rect, TexturesDelta, Ui, pos2};
 use glam::{UVec2, Vec2};
 use image::RgbaImage;
 use wgpu::{TextureFormat, TextureUsages};
 
-use super::painter::Painter;
+use self::interface::Interface;
 use super::{Studio, theme};
 
 /// egui takes textures that hold sRGB values as they are.
@@ -26,10 +28,11 @@ const FAST: f32 = 1.0 / 30.0;
 const REST: Duration = Duration::from_millis(250);
 
 /// The texture behind one view on screen.
-struct Canvas {
-    id: TextureId,
+struct ViewTexture {
     texture: wgpu::TextureView,
     size: UVec2,
+    /// It is kept, as egui tells an unchanged one by its address.
+    shape: PaintCallback,
     /// The fingerprint of what it holds, and its rectangle's size in pixels.
     holds: Option<(u64, UVec2)>,
     changed: Instant,
@@ -38,12 +41,8 @@ struct Canvas {
 
 pub(super) struct Graphics {
     pub renderer: Renderer,
-    painter: Painter,
-    /// A copy of each of egui's textures, which it sends only once, for a new device.
-    images: HashMap<TextureId, ImageDelta>,
-    canvases: HashMap<Id, Canvas>,
-    /// The textures of others that this frame shows.
-    borrowed: Vec<TextureId>,
+    pub interface: Interface,
+    views: HashMap<Id, ViewTexture>,
     /// An index into `SCALES`.
     coarseness: usize,
     /// The lengths of the latest frames in which a view moved.
@@ -59,11 +58,9 @@ impl Graphics {
     /// `format` is that of the window.
     pub fn new(gpu: Gpu, format: TextureFormat) -> Result<Self> {
         Ok(Self {
-            painter: Painter::new(&gpu, format),
+            interface: Interface::new(&gpu, format)?,
             renderer: Renderer::new(gpu)?,
-            images: HashMap::new(),
-            canvases: HashMap::new(),
-            borrowed: Vec::new(),
+            views: HashMap::new(),
             coarseness: 0,
             timings: Vec::new(),
             has_moved: false,
@@ -86,24 +83,9 @@ impl Graphics {
     /// [`Model::is_on`]: akimbo_render::Model::is_on
     pub fn replace_device(&mut self, gpu: Gpu, format: TextureFormat) -> Result<()> {
         let mut new = Self { draws_views: self.draws_views, ..Self::new(gpu, format)? };
-        for (id, image) in std::mem::take(&mut self.images) {
-            new.update_texture(id, &image);
-        }
+        new.interface.inherit(&mut self.interface);
         *self = new;
         Ok(())
-    }
-
-    fn update_texture(&mut self, id: TextureId, change: &ImageDelta) {
-        self.painter.update_texture(id, change);
-        let Some([left, top]) = change.pos else { return drop(self.images.insert(id, change.clone())) };
-        let Some(ImageDelta { image: ImageData::Color(whole), .. }) = self.images.get_mut(&id) else {
-            return;
-        };
-        let (whole, ImageData::Color(patch)) = (Arc::make_mut(whole), &change.image);
-        let rows = whole.pixels.chunks_mut(whole.size[0].max(1)).skip(top);
-        for (row, new) in rows.zip(patch.pixels.chunks(patch.size[0].max(1))) {
-            row.iter_mut().skip(left).zip(new).for_each(|(pixel, new)| *pixel = *new);
-        }
     }
 
     /// 0 while frames are quick. From 1, moving figures should take coarser meshes; views shrink by themselves.
@@ -121,7 +103,7 @@ impl Graphics {
             return;
         }
         let holds = Some((view.fingerprint(), whole.as_uvec2()));
-        let old = self.canvases.get(&id);
+        let old = self.views.get(&id);
         let (is_changed, changed) = match old {
             Some(old) if old.holds == holds => (false, old.changed),
             _ => (true, Instant::now()),
@@ -130,50 +112,40 @@ impl Graphics {
         let size = (whole * scale).ceil().as_uvec2();
         let is_sharper = old.is_none_or(|old| old.size.x < size.x);
         if is_changed || is_sharper {
-            let target = Target { view: &self.canvas(id, size).texture.clone(), format: FORMAT, size };
+            let target = Target { view: &self.texture(id, size), format: FORMAT, size };
             view.viewport = akimbo_render::Viewport { corner: UVec2::ZERO, size };
             let drawn = self.renderer.draw(&Picture { views: vec![view], ..Picture::default() }, target);
             if let Err(error) = drawn {
                 // It is not marked as used, so its texture goes, and the next frame tries again.
-                self.canvases.entry(id).and_modify(|canvas| canvas.is_used = false);
+                self.views.entry(id).and_modify(|kept| kept.is_used = false);
                 self.failure.get_or_insert(error);
                 return;
             }
             (self.has_moved, self.has_drawn) = (self.has_moved || is_changed, true);
         }
-        let Some(canvas) = self.canvases.get_mut(&id) else { return };
-        (canvas.holds, canvas.changed, canvas.is_used) = (holds, changed, true);
-        if canvas.size != whole.as_uvec2() {
+        let Some(kept) = self.views.get_mut(&id) else { return };
+        (kept.holds, kept.changed, kept.is_used) = (holds, changed, true);
+        if kept.size != whole.as_uvec2() {
             ui.ctx().request_repaint_after(REST);
         }
-        stretch(ui, canvas.id, rect);
+        ui.painter().add(PaintCallback { rect, ..kept.shape.clone() });
     }
 
     /// Shows a texture of `FORMAT` that the caller has drawn, for this frame only.
     pub fn show_texture(&mut self, ui: &Ui, rect: Rect, texture: &wgpu::TextureView) {
-        let id = self.painter.register(texture);
-        self.borrowed.push(id);
         (self.has_moved, self.has_drawn) = (true, true);
-        stretch(ui, id, rect);
+        ui.painter().add(blit::stretched(texture, rect));
     }
 
-    fn canvas(&mut self, id: Id, size: UVec2) -> &Canvas {
-        if self.canvases.get(&id).is_some_and(|old| old.size != size)
-            && let Some(old) = self.canvases.remove(&id)
-        {
-            self.painter.free_texture(&old.id);
+    fn texture(&mut self, id: Id, size: UVec2) -> wgpu::TextureView {
+        if self.views.get(&id).is_none_or(|old| old.size != size) {
+            let usage = TextureUsages::RENDER_ATTACHMENT | TextureUsages::TEXTURE_BINDING;
+            let texture = self.renderer.gpu.device.create_texture(&texture_descriptor(size, FORMAT, usage));
+            let texture = texture.create_view(&Default::default());
+            let (shape, changed) = (blit::stretched(&texture, Rect::NOTHING), Instant::now());
+            self.views.insert(id, ViewTexture { texture, size, shape, holds: None, changed, is_used: true });
         }
-        self.canvases.entry(id).or_insert_with(|| {
-            let (device, usage) = (
-                &self.renderer.gpu.device,
-                TextureUsages::RENDER_ATTACHMENT | TextureUsages::TEXTURE_BINDING,
-            );
-            let texture = device
-                .create_texture(&texture_descriptor(size, FORMAT, usage))
-                .create_view(&Default::default());
-            let id = self.painter.register(&texture);
-            Canvas { id, texture, size, holds: None, changed: Instant::now(), is_used: true }
-        })
+        self.views[&id].texture.clone()
     }
 
     /// Whether any view has new pixels in this frame.
@@ -183,17 +155,11 @@ impl Graphics {
 
     pub fn begin_frame(&mut self) {
         self.has_drawn = false;
-        self.borrowed.drain(..).for_each(|id| self.painter.free_texture(&id));
     }
 
     /// Frees the textures of views that were not shown in this frame, and gives what the driver refused.
     pub fn end_frame(&mut self) -> Result<()> {
-        self.canvases.retain(|_, canvas| {
-            if !canvas.is_used {
-                self.painter.free_texture(&canvas.id);
-            }
-            std::mem::take(&mut canvas.is_used)
-        });
+        self.views.retain(|_, kept| std::mem::take(&mut kept.is_used));
         self.failure.take().map_or(Ok(()), Err)
     }
 
@@ -228,38 +194,10 @@ impl Graphics {
         let size = (Vec2::new(size.x, size.y) * density).round().as_uvec2();
         let usage = TextureUsages::RENDER_ATTACHMENT | TextureUsages::COPY_SRC;
         let texture = self.renderer.gpu.device.create_texture(&texture_descriptor(size, FORMAT, usage));
-        self.paint(
-            textures,
-            shapes,
-            density,
-            Some(Target { view: &texture.create_view(&Default::default()), format: FORMAT, size }),
-        );
+        let view = &texture.create_view(&Default::default());
+        self.interface.paint(textures, shapes, density, Some(Target { view, format: FORMAT, size }))?;
         read_back(&self.renderer.gpu, &texture)
     }
-
-    /// Brings egui's own textures up to date, and paints its shapes on the target, if there is one.
-    pub fn paint(
-        &mut self,
-        textures: &mut TexturesDelta,
-        shapes: &[ClippedPrimitive],
-        density: f32,
-        target: Option<Target>,
-    ) {
-        for (id, changes) in textures.set.drain() {
-            changes.iter().for_each(|change| self.update_texture(id, change));
-        }
-        let painted = target.map(|target| self.painter.paint(shapes, density, target, theme::DEEP));
-        self.failure = self.failure.take().or(painted.and_then(Result::err));
-        for id in textures.free.drain() {
-            self.painter.free_texture(&id);
-            self.images.remove(&id);
-        }
-    }
-}
-
-fn stretch(ui: &Ui, texture: TextureId, rect: Rect) {
-    let all = Rect::from_min_max(pos2(0.0, 0.0), pos2(1.0, 1.0));
-    ui.painter().add(RectShape::filled(rect, theme::ROUNDING, Color32::WHITE).with_texture(texture, all));
 }
 
 /// Runs `show` in an interface of its own, `size` points large, and returns it as a picture at full quality.
@@ -272,11 +210,9 @@ pub(super) fn photograph(
     let graphics = &mut studio.graphics;
     let density = density.min(graphics.renderer.gpu.longest_side() as f32 / size.max_elem());
     // Its fonts and views need textures of their own, but the renderer's models serve as they are.
-    let painter = std::mem::replace(&mut graphics.painter, Painter::new(&graphics.renderer.gpu, FORMAT));
     let window = (
-        painter,
-        std::mem::take(&mut graphics.images),
-        std::mem::take(&mut graphics.canvases),
+        std::mem::replace(&mut graphics.interface, Interface::new(&graphics.renderer.gpu, FORMAT)?),
+        std::mem::take(&mut graphics.views),
         std::mem::take(&mut graphics.coarseness),
         std::mem::replace(&mut graphics.draws_views, true),
     );
@@ -289,7 +225,6 @@ pub(super) fn photograph(
     let (graphics, shapes) =
         (&mut studio.graphics, ctx.tessellate(std::mem::take(&mut output.shapes), density));
     let picture = graphics.picture(&mut output.textures_delta, &shapes, size, density);
-    (graphics.painter, graphics.images, graphics.canvases, graphics.coarseness, graphics.draws_views) =
-        window;
+    (graphics.interface, graphics.views, graphics.coarseness, graphics.draws_views) = window;
     picture
 }
