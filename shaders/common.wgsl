@@ -73,7 +73,7 @@ fn floor_depth(ray: vec3f) -> f32 {
     return select(FAR, min(-view.eye.y / ray.y, FAR), ray.y < 0.0 && view.eye.y > 0.0);
 }
 
-// 1 in the middle of the floor, and 0 where it has faded into the backdrop.
+// 1 in the middle of the floor, and 0 where it has faded into the sky.
 fn floor_presence(point: vec3f) -> f32 {
     return 1.0 - smoothstep(0.1, 1.0, distance(point.xz, view.pool.xz) / view.pool_radius);
 }

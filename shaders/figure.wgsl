@@ -97,7 +97,7 @@ fn skinning(vertex: Vertex, instance: Instance) -> Joint {
     return sum;
 }
 
-// The inverse of `octahedral` in model.rs.
+// The inverse of `octahedral` in upload.rs.
 fn unfold(packed: vec2f) -> vec3f {
     let z = 1.0 - abs(packed.x) - abs(packed.y);
     let fold = max(-z, 0.0);
@@ -105,13 +105,13 @@ fn unfold(packed: vec2f) -> vec3f {
 }
 
 @vertex
-fn place(vertex: Vertex) -> @builtin(position) vec4f {
+fn figure_position(vertex: Vertex) -> @builtin(position) vec4f {
     let instance = instances[vertex.instance];
     return view.to_clip * vec4f(morphed(vertex, instance) * skinning(vertex, instance), 1.0);
 }
 
 @vertex
-fn dress(vertex: Vertex) -> Fragment {
+fn figure_vertex(vertex: Vertex) -> Fragment {
     let instance = instances[vertex.instance];
     let joint = skinning(vertex, instance);
     let point = morphed(vertex, instance) * joint;
@@ -158,7 +158,7 @@ fn highlight(normal: vec3f, to_eye: vec3f, roughness: f32) -> f32 {
     return lobe * lobe * saturate(dot(normal, view.sun)) / (4.0 * glance * glance);
 }
 
-// A light behind the figure, on the side away from the sun, that parts it from the backdrop.
+// A light behind the figure, on the side away from the sun, that parts it from the sky.
 fn rim_light(normal: vec3f, edge: f32) -> vec3f {
     let behind = normalize(vec3f(-view.sun.x, 0.35, -view.sun.z) + 0.3 * view.forward);
     return RIM * saturate(dot(normal, behind) + 0.25) * smoothstep(0.2, 0.8, edge);

@@ -6,12 +6,12 @@ macro_rules! with_common {
     };
 }
 
-pub static BACKDROP: &str = with_common!("backdrop.wgsl");
 pub static DOTS: &str = with_common!("dots.wgsl");
 pub static FIGURE: &str = with_common!("figure.wgsl");
+pub static FLOOR: &str = with_common!("floor.wgsl");
 pub static INTERFACE: &str = with_common!("interface.wgsl");
 pub static LABEL: &str = with_common!("label.wgsl");
 pub static OCCLUSION: &str = with_common!("occlusion.wgsl");
 pub static PATCH: &str = include_str!("patch.wgsl");
-pub static SET: &str = with_common!("figure.wgsl", "set.wgsl", "throng.wgsl");
+pub static SCENERY: &str = with_common!("figure.wgsl", "scenery.wgsl", "crowd.wgsl");
 pub static SHAPING: &str = include_str!("shaping.wgsl");

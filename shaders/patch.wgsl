@@ -1,7 +1,7 @@
-// Moves rectangles of pixels between a lot's backdrop, the samples that movers are drawn into, and the picture.
+// Moves rectangles of pixels between a canvas's backdrop, the samples that movers are drawn into, and the picture.
 
 @group(0) @binding(0) var colors: texture_2d<f32>;
-@group(0) @binding(1) var samples: texture_multisampled_2d<f32>;
+@group(0) @binding(0) var samples: texture_multisampled_2d<f32>;
 @group(1) @binding(0) var depths: texture_2d<f32>;
 
 // The backdrop is pushed back by this share of its distance, so that what lies on it, or is the same

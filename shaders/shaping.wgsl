@@ -1,6 +1,6 @@
-// Morphs a pattern into one visitor's shape and colours. A workgroup does one visitor.
+// Morphs an outfit into one member's shape and colours. A workgroup does one member.
 
-// Mirrors `Job` in set/throng/shaping.rs.
+// Mirrors `Job` in crowd/shaping.rs.
 struct Job {
     first_vertex: u32,
     count: u32,
@@ -11,13 +11,13 @@ struct Job {
     weights: array<f32, 128>,
 }
 
-// Mirrors `Vertex` in set/throng/pattern.rs.
+// Mirrors `Vertex` in crowd/outfit.rs.
 struct Vertex {
     skinning: array<u32, 4>,
     position: array<f32, 3>,
     normal: u32,
     color: u32,
-    figure: u32,
+    sliders: u32,
 }
 
 // Mirrors `Shift` in body/basis.rs.
@@ -32,7 +32,7 @@ struct Shift {
 @group(0) @binding(3) var<storage, read_write> shapes: array<array<u32, 3>>;
 
 const THREADS = 256u;
-// Metres from the origin to the sides of the box in which positions are packed, as in throng.wgsl.
+// Metres from the origin to the sides of the box in which positions are packed, as in crowd.wgsl.
 const ROOM = 3.0;
 
 @compute @workgroup_size(THREADS)
@@ -42,8 +42,8 @@ fn shape(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) t
         let vertex = &vertices[job.first_vertex + number];
         var position = vec3f(vertex.position[0], vertex.position[1] + job.rise, vertex.position[2]);
         var normal = unpack4x8snorm(vertex.normal).xyz;
-        let first = vertex.figure >> 8u;
-        let end = first + (vertex.figure & 255u);
+        let first = vertex.sliders >> 8u;
+        let end = first + (vertex.sliders & 255u);
         for (var index = first; index < end; index++) {
             let shift = shifts[index];
             let weight = job.weights[shift.target_and_turn & 255u];

@@ -5,6 +5,7 @@
 mod editing;
 mod house;
 mod lab;
+mod stage;
 mod studio;
 
 use std::path::PathBuf;
@@ -21,6 +22,8 @@ const SUBJECTS: &[Subject] = &[
     ("project", editing::project),
     ("live", house::draw),
     ("lab", lab::draw),
+    ("stage", stage::acts),
+    ("furniture", stage::furniture),
 ];
 
 fn main() -> ExitCode {

@@ -75,6 +75,11 @@ pub struct Camera {
 }
 
 impl Camera {
+    /// Looks down on a point from so many metres: from the front left, and high enough to see over furniture.
+    pub fn over(target: Vec3, distance: f32) -> Self {
+        Self { target, yaw: 0.5, pitch: 0.66, distance }
+    }
+
     /// Moves back, if it must, until every point is in a view of this aspect.
     pub fn backed_to_show(self, points: impl IntoIterator<Item = Vec3>, aspect: f32) -> Self {
         let to_camera = self.rotation().inverse();

@@ -1,19 +1,19 @@
-//! One view, laid out for the shaders: its uniforms, joints, instances and the order of its draws.
+//! Figures before a camera, laid out for the shaders: uniforms, joints, instances and the order of the draws.
 
 use std::iter::repeat;
+use std::sync::Arc;
 
 use akimbo_core::Result;
 use akimbo_core::body::Alpha;
 use bytemuck::{Pod, Zeroable};
 use glam::camera::rh::view::look_to_mat4;
-use glam::{Affine3A, Mat4, Vec2, Vec3, Vec4};
+use glam::{Affine3A, Mat4, UVec2, Vec2, Vec3, Vec4};
 use wgpu::BufferUsages;
 
-use super::gpu::Gpu;
-use super::model::{Part, Patch};
-use super::pipelines::{Layouts, Sides};
-use super::targets::shadow_map_side;
-use super::{Bounds, Camera, Figure, View};
+use crate::pipelines::{Pipeline, Pipelines, Sides};
+use crate::targets::shadow_map_side;
+use crate::upload::{GpuMesh, GpuModel, GpuSection};
+use crate::{Bounds, Camera, Figure, Renderer, Scene};
 
 /// Metres round the figures that the shadow map also covers, for what morphs add.
 const SHADOW_MARGIN: f32 = 0.05;
@@ -63,33 +63,49 @@ struct Instance {
 }
 
 /// One section of one figure.
-pub(super) struct Draw<'a> {
-    pub part: &'a Part,
-    pub patch: &'a Patch,
-    pub instance: u32,
+pub(super) struct Draw {
+    model: Arc<GpuModel>,
+    mesh: usize,
+    section: usize,
+    instance: u32,
     pub sides: Sides,
     /// How far its middle is from the eye if it is blended, for those are drawn last and farthest first.
-    pub blended_at: Option<f32>,
+    blended_at: Option<f32>,
 }
 
-pub(super) struct Frame<'a> {
-    pub draws: Vec<Draw<'a>>,
+impl Draw {
+    pub fn alpha(&self) -> Alpha {
+        self.model.meshes[self.mesh].sections[self.section].material.alpha
+    }
+}
+
+pub(super) struct Frame {
+    draws: Vec<Draw>,
     pub from_camera: wgpu::BindGroup,
     pub from_sun: wgpu::BindGroup,
 }
 
-impl<'a> Frame<'a> {
-    pub fn new(gpu: &Gpu, layouts: &Layouts, view: &View<'a>) -> Result<Self> {
-        let mut cast = Cast::default();
-        let eye = view.camera.eye();
-        let bounds =
-            view.figures.iter().map(|figure| cast.add(figure, eye)).fold(Bounds::EMPTY, Bounds::union);
+impl Frame {
+    /// Some of a scene's figures, to within `error` metres, in a view of this size with corners of this radius.
+    pub fn new(
+        renderer: &mut Renderer,
+        scene: &Scene,
+        figures: &[Figure],
+        error: f32,
+        (size, rounding): (UVec2, f32),
+    ) -> Result<Self> {
+        let (mut arrays, mut bounds) = (Arrays::default(), Bounds::EMPTY);
+        for figure in figures {
+            bounds =
+                bounds.union(arrays.add(figure, &figure.model.upload(renderer, error)?, scene.camera.eye()));
+        }
+        let Renderer { gpu, layouts, .. } = renderer;
         let order = |draw: &Draw| draw.blended_at.unwrap_or(f32::INFINITY);
-        cast.draws.sort_by(|a, b| order(b).total_cmp(&order(a)));
+        arrays.draws.sort_by(|a, b| order(b).total_cmp(&order(a)));
 
-        let instances = gpu.buffer("sections of the figures", BufferUsages::STORAGE, &cast.instances)?;
-        let joints = gpu.buffer("joints of the figures", BufferUsages::STORAGE, &cast.joints)?;
-        let weights = gpu.buffer("morph weights", BufferUsages::STORAGE, &cast.weights)?;
+        let instances = gpu.buffer("sections of the figures", BufferUsages::STORAGE, &arrays.instances)?;
+        let joints = gpu.buffer("joints of the figures", BufferUsages::STORAGE, &arrays.joints)?;
+        let weights = gpu.buffer("morph weights", BufferUsages::STORAGE, &arrays.weights)?;
         let bind = |uniform: ViewUniform| -> Result<_> {
             let uniform = gpu.buffer("view", BufferUsages::UNIFORM, &[uniform])?;
             Ok(gpu.bind(
@@ -97,48 +113,70 @@ impl<'a> Frame<'a> {
                 [&uniform, &instances, &joints, &weights].map(|b| b.as_entire_binding()),
             ))
         };
-        let bounds = if bounds.is_empty() { Bounds::around([view.camera.target]).grown(1.0) } else { bounds };
-        let sun = SunLens::new(view, bounds);
-        let uniform = describe(view, bounds, &sun);
+        let bounds =
+            if bounds.is_empty() { Bounds::around([scene.camera.target]).grown(1.0) } else { bounds };
+        let sun = SunLens::new(scene, size, bounds);
+        let uniform = ViewUniform { rounding, ..describe(scene, size, bounds, &sun) };
         Ok(Self {
-            draws: cast.draws,
+            draws: arrays.draws,
             from_camera: bind(uniform)?,
             from_sun: bind(ViewUniform { to_clip: sun.to_clip, ..uniform })?,
         })
+    }
+
+    /// Draws every section as `lens` sees it, with the pipeline that `kind` chooses.
+    pub fn draw(
+        &self,
+        pass: &mut wgpu::RenderPass,
+        pipelines: &mut Pipelines,
+        lens: &wgpu::BindGroup,
+        kind: impl Fn(&Draw) -> Pipeline,
+    ) {
+        for draw in &self.draws {
+            let GpuMesh { shared, vertices, sections, .. } = &draw.model.meshes[draw.mesh];
+            let GpuSection { indices, index_count, paint, .. } = &sections[draw.section];
+            pipelines.set(pass, kind(draw), &[lens, &shared.shifts, &paint.binding]);
+            pass.set_vertex_buffer(0, vertices.slice());
+            pass.set_vertex_buffer(1, shared.vertices.slice(..));
+            pass.set_index_buffer(indices.slice(..), wgpu::IndexFormat::Uint32);
+            pass.draw_indexed(0..*index_count, 0, draw.instance..draw.instance + 1);
+        }
     }
 }
 
 /// The figures of a view, in flat arrays.
 #[derive(Default)]
-struct Cast<'a> {
-    draws: Vec<Draw<'a>>,
+struct Arrays {
+    draws: Vec<Draw>,
     instances: Vec<Instance>,
     /// The top three rows of each matrix.
     joints: Vec<[Vec4; 3]>,
     weights: Vec<f32>,
 }
 
-impl<'a> Cast<'a> {
+impl Arrays {
     /// Returns the figure's bounds in the world.
-    fn add(&mut self, figure: &Figure<'a>, eye: Vec3) -> Bounds {
-        let model = figure.model;
+    fn add(&mut self, figure: &Figure, model: &Arc<GpuModel>, eye: Vec3) -> Bounds {
         let (first_joint, first_weight) = (self.joints.len(), self.weights.len());
-        let palette = figure.palette.iter().copied().chain(repeat(Affine3A::IDENTITY));
-        let placed = palette.take(model.reaches.len()).map(|joint| figure.placement * joint);
-        self.joints.extend(placed.clone().map(|joint| [0, 1, 2].map(|row| Mat4::from(joint).row(row))));
+        self.joints.extend(
+            figure
+                .joints()
+                .take(model.reaches.len())
+                .map(|joint| [0, 1, 2].map(|row| Mat4::from(joint).row(row))),
+        );
         self.weights.extend(figure.morphs.iter().copied().chain(repeat(0.0)).take(model.morph_count));
-        let bounds = model.bounds(placed);
+        let bounds = model.bounds(figure);
         let mirrored = figure.placement.matrix3.determinant() < 0.0;
-        for part in &model.parts {
+        for (mesh, part) in model.meshes.iter().enumerate() {
             let first_weight = first_weight + part.first_morph;
             let weights = &self.weights[first_weight..][..part.shared.source.morphs.len()];
             let morphing = weights.iter().any(|&weight| weight != 0.0);
-            for patch in &part.patches {
-                let material = &patch.material;
+            for (section, GpuSection { material, .. }) in part.sections.iter().enumerate() {
                 let blended = material.alpha == Alpha::Blend;
                 self.draws.push(Draw {
-                    part,
-                    patch,
+                    model: Arc::clone(model),
+                    mesh,
+                    section,
                     instance: self.instances.len() as u32,
                     sides: Sides { both: material.double_sided, mirrored },
                     blended_at: blended.then(|| bounds.center().distance(eye)),
@@ -172,17 +210,18 @@ struct SunLens {
 
 impl SunLens {
     /// Covers the figures, or in a close-up only the part near what the camera looks at.
-    fn new(view: &View, bounds: Bounds) -> Self {
-        let to_sun = look_to_mat4(Vec3::ZERO, -view.sun, view.sun.any_orthonormal_vector());
+    fn new(Scene { camera, daylight, .. }: &Scene, pixels: UVec2, bounds: Bounds) -> Self {
+        let to_sun = look_to_mat4(Vec3::ZERO, -daylight.toward, daylight.toward.any_orthonormal_vector());
         let casters = bounds.grown(SHADOW_MARGIN).transformed(Affine3A::from_mat4(to_sun));
-        let in_sight = 5.0 * Camera::half_height(view.camera.distance) * view.viewport.aspect().max(1.0);
+        let in_sight =
+            5.0 * Camera::half_height(camera.distance) * (pixels.x as f32 / pixels.y as f32).max(1.0);
         let size = casters.size();
         // The width goes in steps and the middle by whole texels, so that the edge of a still shadow does
         // not crawl while something else moves.
         let width = WIDTH_STEP.powf(size.truncate().max_element().min(in_sight).log(WIDTH_STEP).ceil());
-        let texel = width / shadow_map_side(view.viewport.size) as f32;
+        let texel = width / shadow_map_side(pixels) as f32;
         let slack = (size.truncate() - width).max(Vec2::ZERO) / 2.0;
-        let aim = (to_sun.transform_point3(view.camera.target) - casters.center()).truncate();
+        let aim = (to_sun.transform_point3(camera.target) - casters.center()).truncate();
         let middle = ((casters.center().truncate() + aim.max(-slack).min(slack)) / texel).round() * texel;
         let to_clip = Mat4::from_scale(Vec3::new(2.0 / width, 2.0 / width, 1.0 / size.z))
             * Mat4::from_translation(-middle.extend(casters.min.z))
@@ -191,11 +230,16 @@ impl SunLens {
     }
 }
 
-fn describe(view: &View, bounds: Bounds, sun: &SunLens) -> ViewUniform {
-    let camera = &view.camera;
-    let (rotation, aspect, size) = (camera.rotation(), view.viewport.aspect(), view.viewport.size.as_vec2());
+fn describe(
+    Scene { camera, daylight, .. }: &Scene,
+    pixels: UVec2,
+    bounds: Bounds,
+    sun: &SunLens,
+) -> ViewUniform {
+    let (rotation, size) = (camera.rotation(), pixels.as_vec2());
+    let aspect = size.x / size.y;
     let half_height = Camera::half_height(1.0);
-    let half_side = shadow_map_side(view.viewport.size) as f32 / 2.0;
+    let half_side = shadow_map_side(pixels) as f32 / 2.0;
     let clip_to_texels = Mat4::from_translation(Vec3::new(half_side, half_side, 0.0))
         * Mat4::from_scale(Vec3::new(half_side, -half_side, 1.0));
     // In steps, so that the light on the floor does not pulse with every gesture.
@@ -211,12 +255,11 @@ fn describe(view: &View, bounds: Bounds, sun: &SunLens) -> ViewUniform {
         pixel: 2.0 * half_height / size.y,
         forward: rotation * Vec3::NEG_Z,
         shadow_texel: sun.width / (2.0 * half_side),
-        sun: view.sun,
+        sun: daylight.toward,
         shadow_depth: sun.depth,
         pool: camera.target,
         pool_radius: POOL_RADIUS + spread,
         size,
-        rounding: view.rounding,
-        padding: 0.0,
+        ..ViewUniform::zeroed()
     }
 }

@@ -8,6 +8,8 @@ use std::sync::{Arc, Mutex, PoisonError};
 use akimbo_core::{Error, Result};
 use bytemuck::Pod;
 use glam::UVec2;
+use wgpu::util::DeviceExt;
+use wgpu::{TextureFormat, TextureUsages};
 
 /// The most that a software driver binds at once. Held on every driver, so that all behave alike.
 pub(super) const BINDING_BYTES: usize = 128 << 20;
@@ -85,7 +87,8 @@ impl Gpu {
         self.health.is_lost.load(Ordering::Relaxed)
     }
 
-    /// Whether it draws on the CPU with Vulkan.
+    /// Whether it draws on the CPU with Vulkan. Such a driver skins and sorts triangles on one thread, so several
+    /// renderers at once finish a film sooner than one.
     pub fn is_software(&self) -> bool {
         let info = self.adapter.get_info();
         (info.device_type, info.backend) == (wgpu::DeviceType::Cpu, wgpu::Backend::Vulkan)
@@ -162,6 +165,25 @@ impl Gpu {
         }))
     }
 
+    pub fn texture(&self, size: UVec2, format: TextureFormat, usage: TextureUsages) -> wgpu::TextureView {
+        self.device.create_texture(&texture_descriptor(size, format, usage)).create_view(&Default::default())
+    }
+
+    /// A texture for shaders to read. `bytes` hold each of its mip `levels` in turn.
+    pub(crate) fn image(
+        &self,
+        size: UVec2,
+        format: TextureFormat,
+        levels: u32,
+        bytes: &[u8],
+    ) -> wgpu::TextureView {
+        let mut descriptor = texture_descriptor(size, format, TextureUsages::TEXTURE_BINDING);
+        descriptor.mip_level_count = levels;
+        let texture =
+            self.device.create_texture_with_data(&self.queue, &descriptor, Default::default(), bytes);
+        texture.create_view(&Default::default())
+    }
+
     /// Binds the resources in order, from binding 0.
     pub fn bind<'a>(
         &self,
@@ -177,8 +199,8 @@ impl Gpu {
 /// A plain 2D texture with one level and one sample.
 pub fn texture_descriptor(
     size: UVec2,
-    format: wgpu::TextureFormat,
-    usage: wgpu::TextureUsages,
+    format: TextureFormat,
+    usage: TextureUsages,
 ) -> wgpu::TextureDescriptor<'static> {
     wgpu::TextureDescriptor {
         label: None,
@@ -219,11 +241,7 @@ mod tests {
     #[test]
     fn a_refusal_fails_one_check_and_a_lost_device_every_one_without_a_panic() {
         let gpu = Gpu::headless().unwrap();
-        _ = gpu.device.create_texture(&texture_descriptor(
-            UVec2::ZERO,
-            wgpu::TextureFormat::R8Unorm,
-            wgpu::TextureUsages::COPY_DST,
-        ));
+        gpu.texture(UVec2::ZERO, TextureFormat::R8Unorm, TextureUsages::COPY_DST);
         assert!(gpu.check().is_err());
         gpu.check().unwrap();
 

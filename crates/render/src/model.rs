@@ -1,231 +1,62 @@
-//! Bodies on the GPU. Each owns 12 bytes a vertex, and shares all the rest with its character's others.
+//! A body's meshes, which go to a device when it first draws them.
 
-use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::{Arc, Mutex, PoisonError};
 
-use akimbo_core::Result;
-use akimbo_core::body::{Material, Mesh, Section, ShapedMesh, Texture};
-use bytemuck::{Pod, Zeroable};
-use glam::{Affine3A, Vec2, Vec3, Vec3Swizzles};
-use image::{Rgba, RgbaImage};
-use wgpu::{BindingResource, BufferUsages};
+use akimbo_core::body::ShapedMesh;
+use akimbo_core::{Body, Result};
 
-use super::gpu::Gpu;
-use super::pipelines::Layouts;
-use super::pool::{Block, Pool, Shared};
-use super::{Bounds, texture};
+use crate::upload::GpuModel;
+use crate::{Gpu, Renderer, lod};
 
-/// One body's meshes, ready to draw. Dropping it frees its memory, so a body that changes is uploaded anew.
+/// Any renderer can draw it, also one that has replaced a lost device. Dropping it frees its memory on all of them.
 pub struct Model {
-    /// No other model of its renderer has had this number.
-    pub(super) serial: u64,
-    /// The number of the device that holds it.
-    device: u64,
-    pub(super) parts: Vec<Part>,
-    /// For each joint, the box round the vertices that it carries, at rest.
-    pub(super) reaches: Vec<Bounds>,
-    /// Of all its meshes together.
-    pub(super) morph_count: usize,
+    meshes: Vec<ShapedMesh>,
+    /// For each morph of each mesh, its place among the character's. A garment may have others.
+    morphs: Vec<Option<usize>>,
+    /// No other model has had this number.
+    pub(crate) serial: u64,
+    /// Each with its device and its level of detail.
+    uploads: Mutex<Vec<(Gpu, usize, Arc<GpuModel>)>>,
 }
-
-/// One mesh of a model.
-pub(super) struct Part {
-    pub shared: Arc<SharedMesh>,
-    pub vertices: Block,
-    /// The box in which the positions are packed.
-    pub packing: Bounds,
-    /// Where its morphs start among the model's.
-    pub first_morph: usize,
-    pub patches: Vec<Patch>,
-}
-
-/// One section of a part.
-pub(super) struct Patch {
-    pub indices: Arc<wgpu::Buffer>,
-    pub index_count: u32,
-    pub paint: Arc<Paint>,
-    pub material: Material,
-}
-
-/// What every body has in common of one mesh.
-pub(super) struct SharedMesh {
-    pub vertices: wgpu::Buffer,
-    pub shifts: wgpu::BindGroup,
-    /// Holding it also keeps its address, by which the store knows it, from being used again.
-    pub source: Arc<Mesh>,
-}
-
-/// A material's texture, or plain white.
-pub(super) struct Paint {
-    pub binding: wgpu::BindGroup,
-    /// Keeps its address from being used again.
-    _source: Option<Arc<Texture>>,
-}
-
-#[derive(Clone, Copy, Pod, Zeroable)]
-#[repr(C)]
-struct BodyVertex {
-    /// Steps of about 0.03 mm on a person.
-    position: [u16; 4],
-    normal: [i16; 2],
-}
-
-#[derive(Clone, Copy, Pod, Zeroable)]
-#[repr(C)]
-struct SharedVertex {
-    uv: Vec2,
-    color: [u16; 4],
-    joints: [u16; 4],
-    weights: [f32; 4],
-    shifts: [u32; 2],
-}
-
-#[derive(Clone, Copy, Pod, Zeroable)]
-#[repr(C)]
-struct Shift {
-    offset: Vec3,
-    morph: u32,
-}
-
-/// The body's own buffer, then the shared one.
-pub(super) const VERTEX_BUFFERS: [Option<wgpu::VertexBufferLayout>; 2] = [
-    Some(wgpu::VertexBufferLayout {
-        array_stride: size_of::<BodyVertex>() as u64,
-        step_mode: wgpu::VertexStepMode::Vertex,
-        attributes: &wgpu::vertex_attr_array![0 => Unorm16x4, 1 => Snorm16x2],
-    }),
-    Some(wgpu::VertexBufferLayout {
-        array_stride: size_of::<SharedVertex>() as u64,
-        step_mode: wgpu::VertexStepMode::Vertex,
-        attributes: &wgpu::vertex_attr_array![
-            2 => Float32x2, 3 => Unorm16x4, 4 => Uint16x4, 5 => Float32x4, 6 => Uint32x2
-        ],
-    }),
-];
 
 impl Model {
-    /// Whether this device can draw it. After a lost device, it must be uploaded again.
-    pub fn is_on(&self, gpu: &Gpu) -> bool {
-        self.device == gpu.serial
+    pub fn new(body: &Body) -> Self {
+        let meshes = body.meshes();
+        let place = |name: &str| body.character().morph_names().position(|known| known == name);
+        let morphs = meshes.iter().flat_map(|shaped| &shaped.mesh.morphs).map(|morph| place(&morph.name));
+        Self { morphs: morphs.collect(), ..Self::of_meshes(meshes) }
     }
 
-    /// A box that holds the skinned model, morphs aside, given each joint's transform from rest.
-    pub(super) fn bounds(&self, joints: impl Iterator<Item = Affine3A>) -> Bounds {
-        let carrying = self.reaches.iter().zip(joints).filter(|(reach, _)| !reach.is_empty());
-        carrying.map(|(reach, joint)| reach.transformed(joint)).fold(Bounds::EMPTY, Bounds::union)
+    pub(crate) fn of_meshes(meshes: Vec<ShapedMesh>) -> Self {
+        static MADE: AtomicU64 = AtomicU64::new(0);
+        let serial = MADE.fetch_add(1, Ordering::Relaxed);
+        Self { meshes, morphs: Vec::new(), serial, uploads: Mutex::default() }
     }
-}
 
-/// Makes models, and remembers what they can share.
-#[derive(Default)]
-pub(super) struct Store {
-    pub pool: Pool,
-    uploads: u64,
-    /// By the address of the source.
-    meshes: Shared<usize, SharedMesh>,
-    paints: Shared<Option<usize>, Paint>,
-    indices: Shared<Vec<[u32; 3]>, wgpu::Buffer>,
-}
+    pub fn meshes(&self) -> &[ShapedMesh] {
+        &self.meshes
+    }
 
-impl Store {
-    pub fn upload(&mut self, gpu: &Gpu, layouts: &Layouts, meshes: &[ShapedMesh]) -> Result<Model> {
-        self.uploads += 1;
-        let mut model = Model {
-            serial: self.uploads,
-            device: gpu.serial,
-            parts: Vec::new(),
-            reaches: Vec::new(),
-            morph_count: 0,
-        };
-        for shaped in meshes {
-            let sections = shaped.sections.iter().filter(|section| !section.triangles.is_empty());
-            let patches =
-                sections.map(|section| self.patch(gpu, layouts, section)).collect::<Result<Vec<_>>>()?;
-            if !patches.is_empty() {
-                let packing = Bounds::around(shaped.positions.iter().copied());
-                let address = Arc::as_ptr(&shaped.mesh).addr();
-                model.parts.push(Part {
-                    shared: self.meshes.get_or_make(&address, || share(gpu, layouts, &shaped.mesh))?,
-                    vertices: self.pool.store(gpu, bytemuck::cast_slice(&pack(shaped, packing)))?,
-                    packing,
-                    first_morph: model.morph_count,
-                    patches,
-                });
-                extend_reaches(&mut model.reaches, shaped);
-            }
-            model.morph_count += shaped.mesh.morphs.len();
+    /// Turns the weights of the character's morphs into a [`Figure`](crate::Figure)'s.
+    pub fn morph_weights(&self, weights: &[f32]) -> Vec<f32> {
+        self.morphs.iter().map(|morph| morph.map_or(0.0, |morph| weights[morph])).collect()
+    }
+
+    /// The coarsest level of detail that is within `error` metres.
+    pub(crate) fn upload(&self, renderer: &mut Renderer, error: f32) -> Result<Arc<GpuModel>> {
+        let (Renderer { gpu, store, layouts, .. }, level) =
+            (renderer, lod::coarsest_within(&lod::ERRORS, error));
+        let mut uploads = self.uploads.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some((.., known)) =
+            uploads.iter().find(|known| (known.0.serial, known.1) == (gpu.serial, level))
+        {
+            return Ok(Arc::clone(known));
         }
+        let model = Arc::new(store.upload(gpu, layouts, &lod::simplified(&self.meshes, level))?);
+        gpu.check()?;
+        uploads.retain(|(gpu, ..)| !gpu.is_lost());
+        uploads.push((gpu.clone(), level, Arc::clone(&model)));
         Ok(model)
     }
-
-    fn patch(&mut self, gpu: &Gpu, layouts: &Layouts, section: &Section) -> Result<Patch> {
-        let triangles = section.triangles.as_slice();
-        let source = section.material.texture.as_ref();
-        let address = source.map(|texture| Arc::as_ptr(texture).addr());
-        Ok(Patch {
-            indices: self
-                .indices
-                .get_or_make(triangles, || gpu.buffer("triangles", BufferUsages::INDEX, triangles))?,
-            index_count: 3 * triangles.len() as u32,
-            paint: self.paints.get_or_make(&address, || Ok(paint(gpu, layouts, source)))?,
-            material: section.material.clone(),
-        })
-    }
-}
-
-/// A damaged image is drawn as white, which leaves the material's plain colour.
-fn paint(gpu: &Gpu, layouts: &Layouts, source: Option<&Arc<Texture>>) -> Paint {
-    let white = RgbaImage::from_pixel(1, 1, Rgba([255; 4]));
-    let image = source.and_then(|texture| texture.pixels()).filter(|image| !image.is_empty());
-    let view = texture::upload(gpu, image.unwrap_or(&white));
-    let resources = [BindingResource::TextureView(&view), BindingResource::Sampler(&layouts.sampler)];
-    Paint { binding: gpu.bind(&layouts.paint, resources), _source: source.cloned() }
-}
-
-fn share(gpu: &Gpu, layouts: &Layouts, mesh: &Arc<Mesh>) -> Result<SharedMesh> {
-    let mut shifts: Vec<(u32, Shift)> = Vec::new();
-    for (morph, source) in (0..).zip(&mesh.morphs) {
-        shifts.extend(source.shifts.iter().map(|&(vertex, offset)| (vertex, Shift { offset, morph })));
-    }
-    shifts.sort_by_key(|&(vertex, _)| vertex);
-    let first_shift = |vertex: usize| shifts.partition_point(|&(other, _)| (other as usize) < vertex) as u32;
-    let vertices = mesh.influences.iter().enumerate().map(|(vertex, influence)| SharedVertex {
-        uv: mesh.uvs.get(vertex).copied().unwrap_or_default(),
-        color: mesh.colors.get(vertex).unwrap_or(&[1.0; 4]).map(unorm16),
-        joints: influence.joints,
-        weights: influence.weights,
-        shifts: [first_shift(vertex), first_shift(vertex + 1)],
-    });
-    let vertices = gpu.buffer("vertices of one mesh", BufferUsages::VERTEX, &vertices.collect::<Vec<_>>())?;
-    let shifts: Vec<Shift> = shifts.into_iter().map(|(_, shift)| shift).collect();
-    let shifts = gpu.buffer("morphs of one mesh", BufferUsages::STORAGE, &shifts)?;
-    let shifts = gpu.bind(&layouts.shifts, [shifts.as_entire_binding()]);
-    Ok(SharedMesh { vertices, shifts, source: Arc::clone(mesh) })
-}
-
-fn pack(shaped: &ShapedMesh, packing: Bounds) -> Vec<BodyVertex> {
-    let scale = packing.size().max(Vec3::splat(f32::EPSILON)).recip();
-    let vertex = |(&position, &normal): (&Vec3, &Vec3)| BodyVertex {
-        position: ((position - packing.min) * scale).extend(0.0).to_array().map(unorm16),
-        normal: octahedral(normal).to_array().map(|value| (value * f32::from(i16::MAX)) as i16),
-    };
-    shaped.positions.iter().zip(&shaped.normals).map(vertex).collect()
-}
-
-fn extend_reaches(reaches: &mut Vec<Bounds>, shaped: &ShapedMesh) {
-    for (&position, influence) in shaped.positions.iter().zip(&shaped.mesh.influences) {
-        for (joint, _) in influence.iter() {
-            reaches.resize(reaches.len().max(joint.index() + 1), Bounds::EMPTY);
-            reaches[joint.index()] = reaches[joint.index()].including(position);
-        }
-    }
-}
-
-fn unorm16(value: f32) -> u16 {
-    (value * f32::from(u16::MAX) + 0.5) as u16
-}
-
-/// A direction as a point of a square: projected on an octahedron, whose lower half is folded outward.
-fn octahedral(normal: Vec3) -> Vec2 {
-    let point = normal / normal.abs().element_sum();
-    if point.z >= 0.0 { point.xy() } else { (1.0 - point.yx().abs()) * point.xy().signum() }
 }

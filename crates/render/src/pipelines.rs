@@ -3,68 +3,19 @@
 
 use std::collections::HashMap;
 
-use akimbo_shaders::{BACKDROP, DOTS, FIGURE, LABEL, OCCLUSION};
-use wgpu::{BindGroupLayout, BindingType, ShaderStages, TextureFormat};
+use akimbo_shaders::{DOTS, FIGURE, FLOOR, LABEL, OCCLUSION, PATCH, SCENERY};
+use wgpu::{BindGroupLayout, BlendComponent, BlendFactor, BlendState, ColorWrites, TextureFormat};
 
-use super::Dot;
-use super::gpu::Gpu;
-use super::model::VERTEX_BUFFERS;
-use super::targets::{COLOR_FORMAT, DEPTH_FORMAT, OCCLUSION_FORMAT, SAMPLES};
+use crate::canvas::{PATCH_BUFFER, RIGID_BUFFERS};
+use crate::crowd::CROWD_BUFFERS;
+use crate::floor::DOT_BUFFER;
+use crate::layouts::Layouts;
+use crate::targets::{COLOR_FORMAT, DEPTH_FORMAT, OCCLUSION_FORMAT, SAMPLES};
+use crate::upload::FIGURE_BUFFERS;
 
-const DOT_BUFFER: [Option<wgpu::VertexBufferLayout>; 1] = [Some(wgpu::VertexBufferLayout {
-    array_stride: size_of::<Dot>() as u64,
-    step_mode: wgpu::VertexStepMode::Instance,
-    attributes: &wgpu::vertex_attr_array![0 => Float32x3, 1 => Float32, 2 => Unorm8x4, 3 => Float32],
-})];
-
-/// The shapes of the bind groups.
-pub(super) struct Layouts {
-    /// The view's uniform, instances, joints and morph weights.
-    pub view: BindGroupLayout,
-    pub shifts: BindGroupLayout,
-    /// A texture and `sampler`.
-    pub paint: BindGroupLayout,
-    /// A texture that is read texel by texel.
-    pub image: BindGroupLayout,
-    pub sampler: wgpu::Sampler,
-}
-
-impl Layouts {
-    pub fn new(gpu: &Gpu) -> Self {
-        let layout = |types: &[BindingType]| {
-            let visibility = ShaderStages::VERTEX_FRAGMENT;
-            let entry = |(binding, &ty)| wgpu::BindGroupLayoutEntry { binding, visibility, ty, count: None };
-            let entries: Vec<_> = (0..).zip(types).map(entry).collect();
-            gpu.device
-                .create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label: None, entries: &entries })
-        };
-        let buffer = |ty| BindingType::Buffer { ty, has_dynamic_offset: false, min_binding_size: None };
-        let storage = buffer(wgpu::BufferBindingType::Storage { read_only: true });
-        let texture = |filterable| BindingType::Texture {
-            sample_type: wgpu::TextureSampleType::Float { filterable },
-            view_dimension: wgpu::TextureViewDimension::D2,
-            multisampled: false,
-        };
-        Self {
-            view: layout(&[buffer(wgpu::BufferBindingType::Uniform), storage, storage, storage]),
-            shifts: layout(&[storage]),
-            paint: layout(&[texture(true), BindingType::Sampler(wgpu::SamplerBindingType::Filtering)]),
-            image: layout(&[texture(false)]),
-            sampler: gpu.device.create_sampler(&wgpu::SamplerDescriptor {
-                address_mode_u: wgpu::AddressMode::Repeat,
-                address_mode_v: wgpu::AddressMode::Repeat,
-                mag_filter: wgpu::FilterMode::Linear,
-                min_filter: wgpu::FilterMode::Linear,
-                mipmap_filter: wgpu::MipmapFilterMode::Linear,
-                ..Default::default()
-            }),
-        }
-    }
-}
-
-/// The side of a figure's triangles that is drawn.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
-pub(super) struct Sides {
+/// The side of a mesh's triangles that is drawn.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
+pub(crate) struct Sides {
     pub both: bool,
     /// A mirroring placement turns the triangles' winding round.
     pub mirrored: bool,
@@ -72,134 +23,158 @@ pub(super) struct Sides {
 
 /// What a pipeline draws.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
-pub(super) enum Stage {
-    Depth { sides: Sides, cut_out: bool },
+pub(crate) enum Pipeline {
+    // On the plain floor. `Floor` lays the shaded figures over it.
+    FigureDepth { sides: Sides, cut_out: bool },
     Occlusion,
-    Surface { sides: Sides, blended: bool },
-    Backdrop(TextureFormat),
+    FigureOnFloor { sides: Sides, blended: bool },
+    Floor(TextureFormat),
     Dots(TextureFormat),
-    Label(TextureFormat),
+    // Amid scenery. What moves has its shadow flattened on the ground.
+    ShadowMap,
+    Rigid { moving: bool, blended: bool },
+    Figure { sides: Sides, blended: bool },
+    Crowd { is_fine: bool },
+    RigidShadow,
+    FigureShadow,
+    CrowdShadow,
+    // Between textures. A canvas copies its backdrop, blends a new sample into it by the blend constant, restores it
+    // under the movers, and resolves their samples or shades those that the driver has resolved.
+    Copy,
+    Blend,
+    Restore,
+    Resolve,
+    Shade,
+    Image(TextureFormat),
 }
 
-impl Stage {
-    /// The source, and the vertex and fragment entry points.
-    fn program(self) -> (&'static str, &'static str, Option<&'static str>) {
+/// The source, and the vertex and fragment entry points.
+type Program = (&'static str, &'static str, Option<&'static str>);
+type Buffers = &'static [Option<wgpu::VertexBufferLayout<'static>>];
+
+impl Pipeline {
+    fn program(self) -> Program {
         match self {
-            Self::Depth { cut_out: false, .. } => (FIGURE, "place", None),
-            Self::Depth { cut_out: true, .. } => (FIGURE, "dress", Some("cut_out")),
+            Self::FigureDepth { cut_out: false, .. } => (FIGURE, "figure_position", None),
+            Self::FigureDepth { cut_out: true, .. } => (FIGURE, "figure_vertex", Some("cut_out")),
             Self::Occlusion => (OCCLUSION, "cover", Some("occlude")),
-            Self::Surface { .. } => (FIGURE, "dress", Some("shade")),
-            Self::Backdrop(_) => (BACKDROP, "cover", Some("compose")),
+            Self::FigureOnFloor { .. } => (FIGURE, "figure_vertex", Some("shade")),
+            Self::Floor(_) => (FLOOR, "cover", Some("compose")),
             Self::Dots(_) => (DOTS, "spread", Some("fill")),
-            Self::Label(_) => (LABEL, "cover", Some("print")),
+            Self::ShadowMap => (SCENERY, "rigid_from_sun", None),
+            Self::Rigid { .. } => (SCENERY, "rigid_vertex", Some("paint_rigid")),
+            Self::Figure { .. } => (SCENERY, "figure_vertex", Some("paint_figure")),
+            Self::Crowd { is_fine: true } => (SCENERY, "near_member", Some("paint_member")),
+            Self::Crowd { is_fine: false } => (SCENERY, "far_member", Some("paint_member")),
+            Self::RigidShadow => (SCENERY, "flatten_rigid", Some("darken")),
+            Self::FigureShadow => (SCENERY, "flatten_figure", Some("darken")),
+            Self::CrowdShadow => (SCENERY, "flatten_member", Some("darken")),
+            Self::Copy | Self::Blend => (PATCH, "spread", Some("copy")),
+            Self::Restore => (PATCH, "spread", Some("restore")),
+            Self::Resolve => (PATCH, "spread", Some("resolve")),
+            Self::Shade => (PATCH, "spread", Some("shade")),
+            Self::Image(_) => (LABEL, "cover", Some("print")),
         }
     }
 
-    fn groups(self, layouts: &Layouts) -> Vec<Option<&BindGroupLayout>> {
-        let Layouts { view, shifts, paint, image, .. } = layouts;
+    fn inputs(self, layouts: &Layouts) -> (Vec<Option<&BindGroupLayout>>, Buffers) {
+        let Layouts { view, shifts, paint, image, samples, light, crowd, .. } = layouts;
+        let [view, shifts, paint, image, samples, light, crowd] =
+            [view, shifts, paint, image, samples, light, crowd].map(Some);
         match self {
-            Self::Depth { .. } => vec![Some(view), Some(shifts), Some(paint)],
-            Self::Surface { .. } => vec![Some(view), Some(shifts), Some(paint), Some(image)],
-            Self::Occlusion | Self::Backdrop(_) => vec![Some(view), Some(image), Some(image)],
-            Self::Dots(_) => vec![Some(view), Some(image)],
-            Self::Label(_) => vec![None, Some(image)],
+            Self::FigureDepth { .. } => (vec![view, shifts, paint], &FIGURE_BUFFERS),
+            Self::FigureOnFloor { .. } => (vec![view, shifts, paint, image], &FIGURE_BUFFERS),
+            Self::Figure { .. } | Self::FigureShadow => (vec![view, shifts, paint, light], &FIGURE_BUFFERS),
+            Self::Occlusion | Self::Floor(_) => (vec![view, image, image], &[]),
+            Self::Dots(_) => (vec![view, image], &DOT_BUFFER),
+            Self::ShadowMap | Self::Rigid { .. } | Self::RigidShadow => {
+                (vec![None, None, None, light], &RIGID_BUFFERS)
+            }
+            Self::Crowd { .. } | Self::CrowdShadow => (vec![None, crowd, None, light], &CROWD_BUFFERS),
+            Self::Copy | Self::Blend | Self::Shade => (vec![image], &PATCH_BUFFER),
+            Self::Restore => (vec![image, image], &PATCH_BUFFER),
+            Self::Resolve => (vec![samples], &PATCH_BUFFER),
+            Self::Image(_) => (vec![None, image], &[]),
         }
     }
 
-    fn buffers(self) -> &'static [Option<wgpu::VertexBufferLayout<'static>>] {
-        match self {
-            Self::Depth { .. } | Self::Surface { .. } => &VERTEX_BUFFERS,
-            Self::Dots(_) => &DOT_BUFFER,
-            Self::Occlusion | Self::Backdrop(_) | Self::Label(_) => &[],
-        }
-    }
-
-    fn primitive(self) -> wgpu::PrimitiveState {
-        match self {
-            Self::Depth { sides, .. } | Self::Surface { sides, .. } => wgpu::PrimitiveState {
-                front_face: if sides.mirrored { wgpu::FrontFace::Cw } else { wgpu::FrontFace::Ccw },
-                cull_mode: (!sides.both).then_some(wgpu::Face::Back),
-                ..Default::default()
-            },
-            _ => wgpu::PrimitiveState {
-                topology: wgpu::PrimitiveTopology::TriangleStrip,
-                ..Default::default()
-            },
-        }
-    }
-
-    fn depth(self) -> Option<wgpu::DepthStencilState> {
-        matches!(self, Self::Depth { .. } | Self::Surface { .. }).then(|| wgpu::DepthStencilState {
-            format: DEPTH_FORMAT,
-            depth_write_enabled: Some(!matches!(self, Self::Surface { blended: true, .. })),
-            depth_compare: Some(wgpu::CompareFunction::GreaterEqual),
-            stencil: Default::default(),
-            bias: Default::default(),
+    /// Of one that draws meshes: the sides that show, and the samples of a pixel. The others draw flat rectangles.
+    fn mesh(self) -> Option<(Sides, u32)> {
+        Some(match self {
+            Self::FigureDepth { sides, .. } => (sides, 1),
+            Self::FigureOnFloor { sides, .. } | Self::Figure { sides, .. } => (sides, SAMPLES),
+            Self::Crowd { is_fine } => (Sides { both: is_fine, mirrored: false }, SAMPLES),
+            Self::ShadowMap | Self::Rigid { moving: false, .. } => (Sides::default(), 1),
+            _ if self.is_shadow() || matches!(self, Self::Rigid { .. }) => (Sides::default(), SAMPLES),
+            _ => return None,
         })
     }
 
+    fn is_shadow(self) -> bool {
+        matches!(self, Self::RigidShadow | Self::FigureShadow | Self::CrowdShadow)
+    }
+
+    /// Whether what is behind shows through.
+    pub fn is_blended(self) -> bool {
+        match self {
+            Self::FigureOnFloor { blended, .. }
+            | Self::Rigid { blended, .. }
+            | Self::Figure { blended, .. } => blended,
+            _ => matches!(self, Self::Floor(_) | Self::Dots(_) | Self::Image(_)),
+        }
+    }
+
     fn color(self) -> Option<wgpu::ColorTargetState> {
-        let (format, blended) = match self {
-            Self::Depth { .. } => return None,
-            Self::Occlusion => (OCCLUSION_FORMAT, false),
-            Self::Surface { blended, .. } => (COLOR_FORMAT, blended),
-            Self::Backdrop(format) | Self::Dots(format) | Self::Label(format) => (format, true),
+        let format = match self {
+            Self::FigureDepth { .. } | Self::ShadowMap => return None,
+            Self::Occlusion => OCCLUSION_FORMAT,
+            Self::Floor(format) | Self::Dots(format) | Self::Image(format) => format,
+            _ => COLOR_FORMAT,
         };
-        let blend = blended.then_some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING);
-        Some(wgpu::ColorTargetState { format, blend, write_mask: wgpu::ColorWrites::ALL })
-    }
-}
-
-pub(super) struct Pipelines {
-    gpu: Gpu,
-    pub layouts: Layouts,
-    modules: HashMap<&'static str, wgpu::ShaderModule>,
-    compiled: HashMap<Stage, wgpu::RenderPipeline>,
-}
-
-impl Pipelines {
-    pub fn new(gpu: &Gpu) -> Self {
-        Self {
-            gpu: gpu.clone(),
-            layouts: Layouts::new(gpu),
-            modules: HashMap::new(),
-            compiled: HashMap::new(),
-        }
+        let (src_factor, dst_factor) = (BlendFactor::Constant, BlendFactor::OneMinusConstant);
+        let mix = BlendComponent { src_factor, dst_factor, operation: wgpu::BlendOperation::Add };
+        let blend = match self {
+            Self::Blend => Some(BlendState { color: mix, alpha: mix }),
+            _ => self.is_blended().then_some(BlendState::PREMULTIPLIED_ALPHA_BLENDING),
+        };
+        let write_mask = if self.is_shadow() { ColorWrites::ALPHA } else { ColorWrites::ALL };
+        Some(wgpu::ColorTargetState { format, blend, write_mask })
     }
 
-    pub fn get(&mut self, stage: Stage) -> &wgpu::RenderPipeline {
-        if !self.compiled.contains_key(&stage) {
-            let pipeline = self.compile(stage);
-            self.compiled.insert(stage, pipeline);
-        }
-        &self.compiled[&stage]
-    }
-
-    fn compile(&mut self, stage: Stage) -> wgpu::RenderPipeline {
-        let device = &self.gpu.device;
-        let (source, vertex, fragment) = stage.program();
-        let module = &*self.modules.entry(source).or_insert_with(|| {
-            let source = wgpu::ShaderSource::Wgsl(source.into());
-            device.create_shader_module(wgpu::ShaderModuleDescriptor { label: None, source })
-        });
-        let layout = device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
-            bind_group_layouts: &stage.groups(&self.layouts),
-            ..Default::default()
-        });
-        let color = stage.color();
+    fn compile(
+        self,
+        device: &wgpu::Device,
+        layouts: &Layouts,
+        module: &wgpu::ShaderModule,
+    ) -> wgpu::RenderPipeline {
+        let ((_, vertex, fragment), (groups, buffers)) = (self.program(), self.inputs(layouts));
+        let layout = wgpu::PipelineLayoutDescriptor { bind_group_layouts: &groups, ..Default::default() };
+        let color = self.color();
         let is_srgb = color.as_ref().is_some_and(|color| color.format.is_srgb());
-        let constants = [("TARGET_IS_SRGB", f64::from(is_srgb))];
-        let options = wgpu::PipelineCompilationOptions { constants: &constants, ..Default::default() };
+        let constants: &[_] = if is_srgb { &[("TARGET_IS_SRGB", 1.0)] } else { &[] };
+        let options = wgpu::PipelineCompilationOptions { constants, ..Default::default() };
         let targets: Vec<_> = color.into_iter().map(Some).collect();
-        let count = if matches!(stage, Stage::Surface { .. }) { SAMPLES } else { 1 };
+        let mut primitive = wgpu::PrimitiveState::default();
+        let (count, depth_compare) = match self.mesh() {
+            Some((sides, count)) => {
+                primitive.front_face =
+                    if sides.mirrored { wgpu::FrontFace::Cw } else { wgpu::FrontFace::Ccw };
+                primitive.cull_mode = (!sides.both).then_some(wgpu::Face::Back);
+                (count, Some(wgpu::CompareFunction::GreaterEqual))
+            }
+            None => {
+                primitive.topology = wgpu::PrimitiveTopology::TriangleStrip;
+                if self == Self::Restore { (SAMPLES, Some(wgpu::CompareFunction::Always)) } else { (1, None) }
+            }
+        };
         device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
-            label: Some(&format!("{stage:?}")),
-            layout: Some(&layout),
+            label: Some(&format!("{self:?}")),
+            layout: Some(&device.create_pipeline_layout(&layout)),
             vertex: wgpu::VertexState {
                 module,
                 entry_point: Some(vertex),
                 compilation_options: options.clone(),
-                buffers: stage.buffers(),
+                buffers,
             },
             fragment: fragment.map(|entry| wgpu::FragmentState {
                 module,
@@ -207,11 +182,49 @@ impl Pipelines {
                 compilation_options: options,
                 targets: &targets,
             }),
-            primitive: stage.primitive(),
-            depth_stencil: stage.depth(),
+            primitive,
+            depth_stencil: depth_compare.is_some().then(|| wgpu::DepthStencilState {
+                format: DEPTH_FORMAT,
+                depth_write_enabled: Some(!self.is_blended() && !self.is_shadow()),
+                depth_compare,
+                stencil: Default::default(),
+                bias: Default::default(),
+            }),
             multisample: wgpu::MultisampleState { count, ..Default::default() },
             multiview_mask: None,
             cache: None,
         })
     }
+}
+
+pub(crate) struct Pipelines {
+    device: wgpu::Device,
+    layouts: Layouts,
+    modules: HashMap<&'static str, wgpu::ShaderModule>,
+    compiled: HashMap<Pipeline, wgpu::RenderPipeline>,
+}
+
+impl Pipelines {
+    pub fn new(device: wgpu::Device, layouts: Layouts) -> Self {
+        Self { device, layouts, modules: HashMap::new(), compiled: HashMap::new() }
+    }
+
+    pub fn get(&mut self, kind: Pipeline) -> &wgpu::RenderPipeline {
+        self.compiled.entry(kind).or_insert_with(|| {
+            let source = kind.program().0;
+            let module = self.modules.entry(source).or_insert_with(|| shader(&self.device, source));
+            kind.compile(&self.device, &self.layouts, module)
+        })
+    }
+
+    /// Sets a pipeline, and its first groups.
+    pub fn set(&mut self, pass: &mut wgpu::RenderPass, kind: Pipeline, groups: &[&wgpu::BindGroup]) {
+        pass.set_pipeline(self.get(kind));
+        (0..).zip(groups).for_each(|(index, &group)| pass.set_bind_group(index, group, &[]));
+    }
+}
+
+pub(crate) fn shader(device: &wgpu::Device, source: &str) -> wgpu::ShaderModule {
+    let source = wgpu::ShaderSource::Wgsl(source.into());
+    device.create_shader_module(wgpu::ShaderModuleDescriptor { label: None, source })
 }

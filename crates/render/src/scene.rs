@@ -1,69 +1,40 @@
 //! What a caller asks to have drawn. World space, metres, with the floor at y = 0.
 
-use std::hash::{DefaultHasher, Hasher};
+use std::sync::Arc;
 
 use bytemuck::{Pod, Zeroable};
-use glam::{Affine3A, IVec2, UVec2, Vec3};
+use glam::{Affine3A, IVec2, Vec2, Vec3};
 
-use super::{Camera, Model};
+use crate::crowd::CrowdFrame;
+use crate::{Camera, Daylight, Model, Piece};
 
-/// Everything on one target.
-#[derive(Default)]
-pub struct Picture<'a> {
-    pub views: Vec<View<'a>>,
-    /// Drawn over the views, in order.
-    pub marks: Vec<Mark>,
-}
-
-/// A scene, seen by one camera in one part of the target.
-pub struct View<'a> {
-    pub viewport: Viewport,
-    /// The radius of its corners, in pixels.
-    pub rounding: f32,
+/// All that one camera sees at one moment.
+#[derive(Clone)]
+pub struct Scene<'a> {
     pub camera: Camera,
-    /// The unit direction toward the key light.
-    pub sun: Vec3,
+    pub daylight: Daylight,
     pub figures: Vec<Figure<'a>>,
-    /// Later dots cover earlier ones.
+    /// Without it the figures stand on a plain floor, under lights that take only their direction from `daylight`.
+    pub scenery: Option<Arc<Scenery>>,
+    /// The rigid things that move amid the scenery. Those that are translucent are drawn last, in this order.
+    pub props: Vec<Piece>,
+    /// More figures amid the scenery.
+    pub crowd: Option<&'a CrowdFrame>,
+    /// Markers for the figures on the plain floor. Later dots cover earlier ones.
     pub dots: Vec<Dot>,
 }
 
-impl View<'_> {
-    /// An empty stage with no size yet, lit to flatter.
+impl Scene<'_> {
+    /// An empty floor, lit to flatter.
     pub fn new(camera: Camera) -> Self {
-        let viewport = Viewport { corner: UVec2::ZERO, size: UVec2::ZERO };
-        let (figures, dots) = (Vec::new(), Vec::new());
-        Self { viewport, rounding: 0.0, camera, sun: camera.key_light(), figures, dots }
+        let daylight = Daylight { toward: camera.key_light(), ..Daylight::at(12.0) };
+        let (figures, props, dots) = Default::default();
+        Self { camera, daylight, figures, scenery: None, props, crowd: None, dots }
     }
 
-    /// The same for views that look the same, whatever their viewports, so that one need not be drawn again.
-    pub fn fingerprint(&self) -> u64 {
-        let Self { viewport: _, rounding, camera, sun, figures, dots } = self;
-        let mut hasher = DefaultHasher::new();
-        let mut add = |numbers: &[f32]| hasher.write(bytemuck::cast_slice(numbers));
-        add(&[*rounding, sun.x, sun.y, sun.z]);
-        add(&camera.world_to_clip(1.0).to_cols_array());
-        for Figure { model: _, palette, morphs, placement } in figures {
-            palette.iter().chain([placement]).for_each(|joint| add(&joint.to_cols_array()));
-            add(morphs);
-        }
-        figures.iter().for_each(|figure| hasher.write_u64(figure.model.serial));
-        hasher.write(bytemuck::cast_slice(dots));
-        hasher.finish()
-    }
-}
-
-/// Pixels, from the target's top left. What lies outside the target is cut off.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub struct Viewport {
-    pub corner: UVec2,
-    pub size: UVec2,
-}
-
-impl Viewport {
-    /// Width over height.
-    pub fn aspect(&self) -> f32 {
-        self.size.x.max(1) as f32 / self.size.y.max(1) as f32
+    /// Scenery with nothing in it that moves, at an hour of the day.
+    pub fn amid(scenery: Arc<Scenery>, hour: f32, camera: Camera) -> Self {
+        Self { scenery: Some(scenery), daylight: Daylight::at(hour), ..Self::new(camera) }
     }
 }
 
@@ -71,13 +42,52 @@ impl Viewport {
 #[derive(Clone, Copy)]
 pub struct Figure<'a> {
     pub model: &'a Model,
-    /// For each joint, its pose in model space times the inverse of its rest pose. Joints beyond the end
-    /// stay at rest, so a prop needs none.
+    /// For each joint, its pose in model space times the inverse of its rest pose. Joints beyond the end stay at rest.
     pub palette: &'a [Affine3A],
     /// One weight for each morph of each of the model's meshes, in order. Those beyond the end are 0.
     pub morphs: &'a [f32],
     /// From model space to the world.
     pub placement: Affine3A,
+}
+
+impl<'a> Figure<'a> {
+    /// At the origin.
+    pub fn at_rest(model: &'a Model) -> Self {
+        Self { model, palette: &[], morphs: &[], placement: Affine3A::IDENTITY }
+    }
+
+    /// From rest to the world, for each joint and then without end.
+    pub(crate) fn joints(&self) -> impl Iterator<Item = Affine3A> {
+        let palette = self.palette.iter().copied().chain(std::iter::repeat(Affine3A::IDENTITY));
+        palette.map(|joint| self.placement * joint)
+    }
+}
+
+/// All that stands still. A [`Canvas`](crate::Canvas) draws it again when it is given another `Arc`.
+pub struct Scenery {
+    pub pieces: Vec<Piece>,
+    pub light_map: Arc<LightMap>,
+    /// sRGB. Shows where there is no piece.
+    pub background: [u8; 3],
+}
+
+impl Scenery {
+    /// Pieces alone, with no shade round them and no lamps.
+    pub fn bare(pieces: Vec<Piece>, background: [u8; 3]) -> Self {
+        let map = LightMap { min: Vec2::ZERO, max: Vec2::ONE, size: IVec2::ONE, texels: vec![[u8::MAX, 0]] };
+        Self { pieces, light_map: Arc::new(map), background }
+    }
+}
+
+/// Soft light as a small picture from above. One look at it lights any point, so that lamps and the shade round
+/// pieces cost a frame nothing, however many there are.
+pub struct LightMap {
+    /// X and Z of the corners that it spans.
+    pub min: Vec2,
+    pub max: Vec2,
+    pub size: IVec2,
+    /// Row by row: how much sky the floor sees, and half the lamplight.
+    pub texels: Vec<[u8; 2]>,
 }
 
 /// A round marker, such as a slot.
@@ -90,35 +100,4 @@ pub struct Dot {
     pub color: [u8; 4],
     /// The share of its opacity that it keeps behind a figure.
     pub hidden_opacity: f32,
-}
-
-/// Something flat, laid over a picture.
-#[derive(Debug, Clone, PartialEq, Eq, Hash)]
-pub enum Mark {
-    Label(Label),
-    Pill(Pill),
-}
-
-/// A bar with round ends. Pixels, and sRGB.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
-pub struct Pill {
-    pub center: IVec2,
-    pub size: UVec2,
-    pub color: [u8; 3],
-}
-
-/// One line of text.
-#[derive(Debug, Clone, PartialEq, Eq, Hash)]
-pub struct Label {
-    pub text: String,
-    /// The middle of the line, in pixels from the target's top left.
-    pub center: IVec2,
-    /// Pixels. The line is set smaller if it would be wider than `room`.
-    pub height: u32,
-    pub room: u32,
-    /// sRGB.
-    pub color: [u8; 3],
-    /// The colour of a pill behind it.
-    pub plate: Option<[u8; 3]>,
-    pub bold: bool,
 }

@@ -66,12 +66,12 @@ fn shaped(mesh: impl Into<Arc<Mesh>>) -> ShapedMesh {
     ShapedMesh { normals: mesh.smooth_normals(&positions), positions, sections, mesh, is_garment: false }
 }
 
-fn still(model: &Model) -> Figure<'_> {
-    Figure { model, palette: &[], morphs: &[], placement: Affine3A::IDENTITY }
+fn view<'a>(camera: Camera, figures: Vec<Figure<'a>>) -> View<'a> {
+    View::new(Scene { figures, ..Scene::new(camera) }, SIZE)
 }
 
-fn view<'a>(camera: Camera, figures: Vec<Figure<'a>>) -> View<'a> {
-    View { viewport: WHOLE, rounding: 0.0, camera, sun: camera.key_light(), figures, dots: Vec::new() }
+fn model(meshes: impl IntoIterator<Item = Mesh>) -> Model {
+    Model::of_meshes(meshes.into_iter().map(shaped).collect())
 }
 
 struct Studio(Renderer);
@@ -81,18 +81,16 @@ impl Studio {
         Self(Renderer::headless().unwrap())
     }
 
-    fn model(&mut self, meshes: impl IntoIterator<Item = Mesh>) -> Model {
-        self.0.upload(&meshes.into_iter().map(shaped).collect::<Vec<_>>()).unwrap()
-    }
-
     fn shoot(&mut self, view: View) -> Shot {
-        let (camera, size) = (view.camera, view.viewport.size);
-        Shot { image: self.0.image(&Picture { views: vec![view], marks: Vec::new() }, size).unwrap(), camera }
+        let (camera, size) = (view.scene.camera, view.viewport.size);
+        Shot {
+            image: self.0.image(&Picture { views: vec![view], overlays: Vec::new() }, size).unwrap(),
+            camera,
+        }
     }
 
     fn front(&mut self, meshes: impl IntoIterator<Item = Mesh>) -> Shot {
-        let model = self.model(meshes);
-        self.shoot(view(FRONT, vec![still(&model)]))
+        self.shoot(view(FRONT, vec![Figure::at_rest(&model(meshes))]))
     }
 }
 
@@ -132,10 +130,11 @@ fn joints_and_placement_move_a_figure_by_its_weights() {
     let mut studio = Studio::new();
     let mut mesh = card(MIDDLE, 0.2, plain(RED));
     mesh.influences.fill(Influence::strongest([(JointId(0), 0.25), (JointId(2), 0.75)]).unwrap());
-    let model = studio.model([mesh]);
+    let model = model([mesh]);
     let palette = [Vec3::ZERO, Vec3::NEG_X, Vec3::X * 0.8].map(Affine3A::from_translation);
     let placement = Affine3A::from_translation(Vec3::Y * 0.5);
-    let shot = studio.shoot(view(FRONT, vec![Figure { palette: &palette, placement, ..still(&model) }]));
+    let shot =
+        studio.shoot(view(FRONT, vec![Figure { palette: &palette, placement, ..Figure::at_rest(&model) }]));
     let red_at = |x| is_red(shot.at(Vec3::new(x, 1.5, 0.0)));
     assert_eq!([0.0, 0.47, 0.53, 0.67, 0.73].map(red_at), [false, false, true, true, false]);
 }
@@ -148,11 +147,12 @@ fn morph_weights_run_through_the_meshes_in_order() {
         saved: 0.0,
         shifts: (0..4).map(|vertex| (vertex, shift)).collect(),
     };
-    let model = studio.model([
+    let model = model([
         Mesh { morphs: vec![morph(Vec3::X), morph(Vec3::Y)], ..card(MIDDLE, 0.1, plain(RED)) },
         Mesh { morphs: vec![morph(Vec3::NEG_X)], ..card(MIDDLE, 0.1, plain(GREEN)) },
     ]);
-    let shot = studio.shoot(view(FRONT, vec![Figure { morphs: &[0.3, 0.6, 0.9], ..still(&model) }]));
+    let shot =
+        studio.shoot(view(FRONT, vec![Figure { morphs: &[0.3, 0.6, 0.9], ..Figure::at_rest(&model) }]));
     assert!(is_red(shot.at(Vec3::new(0.3, 1.6, 0.0))) && is_green(shot.at(Vec3::new(-0.9, 1.0, 0.0))));
 }
 
@@ -196,10 +196,11 @@ fn masks_cut_holes_and_blends_tint() {
 #[test]
 fn only_a_double_sided_surface_shows_its_back() {
     let mut studio = Studio::new();
-    let [single, double] = [false, true]
-        .map(|double_sided| studio.model([card(MIDDLE, 1.0, Material { double_sided, ..plain(RED) })]));
-    let mut middle =
-        |model, placement| studio.shoot(view(FRONT, vec![Figure { placement, ..still(model) }])).at(MIDDLE);
+    let [single, double] =
+        [false, true].map(|double_sided| model([card(MIDDLE, 1.0, Material { double_sided, ..plain(RED) })]));
+    let mut middle = |model, placement| {
+        studio.shoot(view(FRONT, vec![Figure { placement, ..Figure::at_rest(model) }])).at(MIDDLE)
+    };
     let front = middle(&single, Affine3A::IDENTITY);
     assert!(!is_red(middle(&single, Affine3A::from_rotation_y(PI))));
     assert!(middle(&double, Affine3A::from_rotation_y(PI)).distance(front) < 3.0);
@@ -232,13 +233,18 @@ fn a_shadow_falls_away_from_the_sun_and_softens_with_distance() {
     let mut studio = Studio::new();
     let camera = Camera { target: Vec3::ZERO, yaw: 0.0, pitch: 1.5, distance: 1.6 };
     let sun = Vec3::new(-1.0, 1.0, 0.0).normalize();
-    let bare = studio.shoot(View { sun, ..view(camera, Vec::new()) });
+    let sunlit = |figures| {
+        let mut view = view(camera, figures);
+        view.scene.daylight.toward = sun;
+        view
+    };
     // A tall wall whose shadow has one edge along the X axis.
     let wall = sheet(1, plain(GREY), |uv| Vec3::new(-0.35, 1.0 - uv.y, uv.x - 1.0));
-    let model = studio.model([wall]);
-    let shot = studio.shoot(View { sun, ..view(camera, vec![still(&model)]) });
+    let model = model([wall]);
+    let [bare, shot] =
+        [Vec::new(), vec![Figure::at_rest(&model)]].map(|figures| studio.shoot(sunlit(figures)));
     let light = |x, z| shot.at(Vec3::new(x, 0.0, z)).x / bare.at(Vec3::new(x, 0.0, z)).x;
-    // Full shadow leaves 0.73 of the red: `SHADOW_TINT` in backdrop.wgsl.
+    // Full shadow leaves 0.73 of the red: `SHADOW_TINT` in floor.wgsl.
     assert!(light(0.1, -0.2) < 0.76 && light(0.1, 0.2) > 0.98);
     let penumbra = |x| (-50..50).filter(|&z| (0.77..0.96).contains(&light(x, z as f32 * 0.002))).count();
     assert!(
@@ -254,9 +260,8 @@ fn a_touch_darkens_the_surface_even_on_its_sunny_side() {
     let mut studio = Studio::new();
     let camera = Camera { distance: 1.5, ..FRONT };
     let [touching, hovering] = [0.05, 0.4].map(|lift| {
-        let model =
-            studio.model([card(MIDDLE, 2.0, plain(GREY)), ball(MIDDLE + Vec3::Z * lift, 0.05, plain(GREY))]);
-        studio.shoot(view(camera, vec![still(&model)])).at(MIDDLE + Vec3::new(-0.055, 0.055, 0.0)).x
+        let model = model([card(MIDDLE, 2.0, plain(GREY)), ball(MIDDLE + Vec3::Z * lift, 0.05, plain(GREY))]);
+        studio.shoot(view(camera, vec![Figure::at_rest(&model)])).at(MIDDLE + Vec3::new(-0.055, 0.055, 0.0)).x
     });
     assert!(touching < hovering - 4.0, "{touching} {hovering}");
 }
@@ -283,18 +288,22 @@ fn a_slanted_edge_is_smoothed() {
 #[test]
 fn the_floor_hides_what_sinks_under_it() {
     let mut studio = Studio::new();
-    let model = studio.model([card(Vec3::ZERO, 1.0, plain(RED))]);
-    let shot = studio.shoot(view(Camera { target: Vec3::ZERO, pitch: 0.3, ..FRONT }, vec![still(&model)]));
+    let model = model([card(Vec3::ZERO, 1.0, plain(RED))]);
+    let shot =
+        studio.shoot(view(Camera { target: Vec3::ZERO, pitch: 0.3, ..FRONT }, vec![Figure::at_rest(&model)]));
     assert!(is_red(shot.at(Vec3::Y * 0.1)) && !is_red(shot.at(Vec3::Y * -0.1)));
 }
 
 #[test]
 fn dots_have_a_size_in_the_world_and_fade_behind_a_figure() {
     let mut studio = Studio::new();
-    let model = studio.model([card(MIDDLE, 2.0, plain([0.02; 3]))]);
+    let model = model([card(MIDDLE, 2.0, plain([0.02; 3]))]);
     let mut shoot = |z, hidden_opacity| {
         let dot = Dot { center: MIDDLE + Vec3::Z * z, radius: 0.15, color: [0, 255, 0, 255], hidden_opacity };
-        studio.shoot(View { dots: vec![dot], ..view(FRONT, vec![still(&model)]) })
+        studio.shoot(View::new(
+            Scene { dots: vec![dot], figures: vec![Figure::at_rest(&model)], ..Scene::new(FRONT) },
+            SIZE,
+        ))
     };
     let (on, near) = (shoot(0.0, 0.0), shoot(2.5, 0.0));
     assert_eq!(on.at(MIDDLE), Vec3::Y * 255.0);
@@ -306,10 +315,10 @@ fn dots_have_a_size_in_the_world_and_fade_behind_a_figure() {
 #[test]
 fn views_and_labels_keep_to_their_places() {
     let mut studio = Studio::new();
-    let models = [RED, GREEN].map(|color| studio.model([card(MIDDLE, 9.0, plain(color))]));
+    let models = [RED, GREEN].map(|color| model([card(MIDDLE, 9.0, plain(color))]));
     let half = |index: usize| View {
         viewport: Viewport { corner: UVec2::X * 80 * index as u32, size: UVec2::new(80, 120) },
-        ..view(Camera { target: Vec3::Y * 3.0, ..FRONT }, vec![still(&models[index])])
+        ..view(Camera { target: Vec3::Y * 3.0, ..FRONT }, vec![Figure::at_rest(&models[index])])
     };
     let text = "A line far too long for its room".into();
     let label = Label {
@@ -323,7 +332,7 @@ fn views_and_labels_keep_to_their_places() {
     };
     let image = studio
         .0
-        .image(&Picture { views: vec![half(0), half(1)], marks: vec![Mark::Label(label)] }, SIZE)
+        .image(&Picture { views: vec![half(0), half(1)], overlays: vec![Overlay::Label(label)] }, SIZE)
         .unwrap();
     let span = |test: fn(Vec3) -> bool| {
         let found = image.enumerate_pixels().filter(|(.., pixel)| test(rgb(pixel)));
@@ -339,10 +348,12 @@ fn views_and_labels_keep_to_their_places() {
 #[test]
 fn an_srgb_target_gets_the_same_picture() {
     let mut studio = Studio::new();
-    let model = studio.model([ball(MIDDLE, 0.5, plain(RED))]);
+    let model = model([ball(MIDDLE, 0.5, plain(RED))]);
     let viewport = Viewport { size: SIZE - 8, ..WHOLE };
-    let picture =
-        Picture { views: vec![View { viewport, ..view(FRONT, vec![still(&model)]) }], marks: Vec::new() };
+    let picture = Picture {
+        views: vec![View { viewport, ..view(FRONT, vec![Figure::at_rest(&model)]) }],
+        overlays: Vec::new(),
+    };
     let format = wgpu::TextureFormat::Rgba8UnormSrgb;
     let usage = wgpu::TextureUsages::RENDER_ATTACHMENT | wgpu::TextureUsages::COPY_SRC;
     let texture = studio.0.gpu.device.create_texture(&gpu::texture_descriptor(SIZE, format, usage));
@@ -365,47 +376,61 @@ fn a_thousand_bodies_share_their_mesh_and_each_keeps_its_shape() {
         let mut body = shaped(Arc::clone(&mesh));
         body.positions.iter_mut().for_each(|position| *position = spot(index) + *position * 0.07);
         body.sections[0].material = plain(color);
-        studio.0.upload(&[body]).unwrap()
+        let model = Model::of_meshes(vec![body]);
+        model.upload(&mut studio.0, 0.0).unwrap();
+        model
     };
     let mut models: Vec<Model> = (0..1000).map(|index| upload(index, RED)).collect();
     for index in (0..1000).step_by(3) {
         models[index] = upload(index, GREEN);
     }
-    let part = &models[0].parts[0];
-    assert_eq!((Arc::strong_count(&part.shared), Arc::strong_count(&part.patches[0].indices)), (1000, 1000));
+    let first = models[0].upload(&mut studio.0, 0.0).unwrap();
+    let part = &first.meshes[0];
+    assert_eq!((Arc::strong_count(&part.shared), Arc::strong_count(&part.sections[0].indices)), (1000, 1000));
     assert_eq!((part.vertices.slice().size(), studio.0.store.pool.page_count()), (25 * 12, 1));
 
     let viewport = Viewport { size: UVec2::new(400, 280), ..WHOLE };
     let crowd = Bounds::around([spot(0), spot(999)]).grown(0.1);
     let camera = Camera { target: crowd.center(), ..FRONT }.backed_to_show([crowd.max], viewport.aspect());
-    let shot = studio.shoot(View { viewport, ..view(camera, models.iter().map(still).collect()) });
+    let shot = studio.shoot(View { viewport, ..view(camera, models.iter().map(Figure::at_rest).collect()) });
     for index in 0..1000 {
         assert!([is_green, is_red, is_red][index % 3](shot.at(spot(index))), "body {index}");
     }
-    drop(models);
+    drop((models, first));
     assert_eq!((studio.0.store.pool.page_count(), Arc::strong_count(&mesh)), (0, 1));
 }
 
 #[test]
 fn a_thousand_different_bodies_of_the_cast_fit_the_buffers() {
     let (mut studio, character) = (Studio::new(), akimbo_core::Character::built_in("adult").unwrap());
-    let upload = |studio: &mut Studio, seed: usize| {
+    let body = |seed: usize| {
         let shape = akimbo_core::Shape { wear: Vec::new(), ..character.random_shape(seed as u64) };
-        studio.0.upload(&akimbo_core::Body::new(&character, &shape).unwrap().meshes()).unwrap()
+        Model::new(&akimbo_core::Body::new(&character, &shape).unwrap())
     };
-    let models: Vec<Model> = (0..1000).map(|seed| upload(&mut studio, seed)).collect();
-    let parts = || models.iter().flat_map(|model| &model.parts);
-    let own_bytes: u64 = parts().map(|part| part.vertices.slice().size()).sum();
+    let models: Vec<Model> = (0..1000).map(body).collect();
+    let uploads: Vec<_> = models.iter().map(|model| model.upload(&mut studio.0, 0.0).unwrap()).collect();
+    let own_bytes: u64 =
+        uploads.iter().flat_map(|model| &model.meshes).map(|part| part.vertices.slice().size()).sum();
     assert!(studio.0.store.pool.page_count() as u64 <= own_bytes.div_ceil(16 << 20) + 1);
     assert!(own_bytes < 300 << 20, "{own_bytes}");
-    assert_eq!(Arc::strong_count(&models[0].parts[0].shared), 1000);
+    assert_eq!(Arc::strong_count(&uploads[0].meshes[0].shared), 1000);
 
     // The first and the last lie in different pages, and each still draws as it does alone.
     for seed in [0, 999] {
-        let alone = upload(&mut studio, seed);
-        let [a, b] = [&models[seed], &alone].map(|model| studio.shoot(view(FRONT, vec![still(model)])).image);
+        let alone = body(seed);
+        let [a, b] = [&models[seed], &alone]
+            .map(|model| studio.shoot(view(FRONT, vec![Figure::at_rest(model)])).image);
         assert!(a == b);
     }
+}
+
+#[test]
+fn a_model_is_drawn_alike_by_the_renderer_that_replaces_a_lost_one() {
+    let (model, mut lost) = (model([ball(MIDDLE, 0.5, plain(RED))]), Studio::new());
+    let before = lost.shoot(view(FRONT, vec![Figure::at_rest(&model)]));
+    lost.0.gpu.device.destroy();
+    let after = Studio::new().shoot(view(FRONT, vec![Figure::at_rest(&model)]));
+    assert!(is_red(after.at(MIDDLE)) && after.image == before.image);
 }
 
 #[test]

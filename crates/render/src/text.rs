@@ -2,16 +2,15 @@
 
 use std::collections::HashMap;
 
-use ab_glyph::{Font, FontRef, OutlinedGlyph, ScaleFont, point};
+use ab_glyph::{Font as _, FontRef, OutlinedGlyph, ScaleFont, point};
 use akimbo_core::{Error, Result};
 use glam::{IVec2, UVec2, Vec2};
 use image::{GrayImage, Rgba, RgbaImage};
-use wgpu::util::DeviceExt;
 
-use super::gpu::{Gpu, texture_descriptor};
-use super::pipelines::Layouts;
-use super::targets::COLOR_FORMAT;
-use super::{Label, Mark, Pill};
+use super::gpu::Gpu;
+use super::layouts::Layouts;
+use super::targets::{COLOR_FORMAT, Layer};
+use super::{Label, Overlay, Pill};
 
 /// The font has one light weight. Strokes grow on every side by this share of the line's height.
 const BOLD: f32 = 0.028;
@@ -21,56 +20,35 @@ const FINE: u32 = 4;
 /// Of a plate, in heights of its line: what it adds to the line's width and height.
 const PADDING: Vec2 = Vec2::new(1.3, 0.5);
 
-/// A mark on the GPU.
-pub(super) struct Stamp {
-    pub corner: IVec2,
-    pub size: UVec2,
-    pub binding: wgpu::BindGroup,
-}
-
-/// Keeps the marks of the last picture, as the next is likely to repeat them.
-pub(super) struct Typesetter {
-    font: FontRef<'static>,
-    set: HashMap<Mark, Stamp>,
+/// Keeps the overlays of the last picture, as the next is likely to repeat them.
+pub(crate) struct Typesetter {
+    font: Font,
+    /// Each with the pixel at its top left.
+    set: HashMap<Overlay, (Layer, IVec2)>,
 }
 
 impl Typesetter {
     pub fn new() -> Result<Self> {
-        Ok(Self { font: font()?, set: HashMap::new() })
+        Ok(Self { font: Font::new()?, set: HashMap::new() })
     }
 
-    pub fn set(&mut self, gpu: &Gpu, layouts: &Layouts, marks: &[Mark]) -> Vec<&Stamp> {
-        self.set.retain(|mark, _| marks.contains(mark));
-        for mark in marks {
-            if !self.set.contains_key(mark) {
-                let (image, center) = match mark {
-                    Mark::Label(label) => {
-                        (lettering(&self.font, label, gpu.longest_side() / 2), label.center)
-                    }
-                    &Mark::Pill(Pill { center, size, color }) => (pill(size, color), center),
+    pub fn set(&mut self, gpu: &Gpu, layouts: &Layouts, overlays: &[Overlay]) -> Vec<(&Layer, IVec2)> {
+        self.set.retain(|overlay, _| overlays.contains(overlay));
+        for overlay in overlays {
+            self.set.entry(overlay.clone()).or_insert_with(|| {
+                let (image, center) = match overlay {
+                    Overlay::Label(label) => (self.font.paint(label, gpu.longest_side() / 2), label.center),
+                    &Overlay::Pill(Pill { center, size, color }) => (pill(size, color), center),
                 };
                 let size = UVec2::from(image.dimensions());
-                let descriptor = texture_descriptor(size, COLOR_FORMAT, wgpu::TextureUsages::TEXTURE_BINDING);
-                let view = gpu
-                    .device
-                    .create_texture_with_data(&gpu.queue, &descriptor, Default::default(), &image)
-                    .create_view(&Default::default());
-                let binding = gpu.bind(&layouts.image, [wgpu::BindingResource::TextureView(&view)]);
-                self.set.insert(mark.clone(), Stamp { corner: center - size.as_ivec2() / 2, size, binding });
-            }
+                (
+                    Layer::of(gpu, layouts, gpu.image(size, COLOR_FORMAT, 1, &image)),
+                    center - size.as_ivec2() / 2,
+                )
+            });
         }
-        marks.iter().map(|mark| &self.set[mark]).collect()
+        overlays.iter().map(|overlay| &self.set[overlay]).map(|(layer, corner)| (layer, *corner)).collect()
     }
-}
-
-pub(super) fn font() -> Result<FontRef<'static>> {
-    FontRef::try_from_slice(epaint_default_fonts::UBUNTU_LIGHT)
-        .map_err(|_| Error::new("the built-in font is damaged", "install the program again"))
-}
-
-/// Of a bold line, in pixels.
-pub(super) fn width_of(font: &FontRef, text: &str, height: u32) -> u32 {
-    lay_out(font, text, height as f32, BOLD, Vec2::ZERO).1 as u32
 }
 
 fn pill(size: UVec2, [red, green, blue]: [u8; 3]) -> RgbaImage {
@@ -84,46 +62,64 @@ fn pill(size: UVec2, [red, green, blue]: [u8; 3]) -> RgbaImage {
     })
 }
 
-pub(super) fn lettering(font: &FontRef, label: &Label, widest: u32) -> RgbaImage {
-    let growth = if label.bold { BOLD } else { REGULAR };
-    let padding = if label.plate.is_some() { PADDING } else { Vec2::splat(0.2) };
-    let extent = Vec2::new(lay_out(font, &label.text, 1.0, growth, Vec2::ZERO).1, 1.0) + padding;
-    let height = (label.height as f32).min(label.room.min(widest) as f32 / extent.x).max(1.0);
-    let size = (extent * height).ceil().as_uvec2().min(UVec2::splat(widest));
+/// The built-in font.
+pub struct Font(FontRef<'static>);
 
-    let fine_height = height * FINE as f32;
-    let mut thin = GrayImage::new(size.x * FINE, size.y * FINE);
-    for glyph in lay_out(font, &label.text, fine_height, growth, padding / 2.0 * fine_height).0 {
-        let corner = glyph.px_bounds().min;
-        glyph.draw(|x, y, coverage| {
-            let (x, y) = ((corner.x + x as f32) as u32, (corner.y + y as f32) as u32);
-            if let Some(pixel) = thin.get_pixel_mut_checked(x, y) {
-                pixel[0] = pixel[0].max((coverage * 255.0) as u8);
+impl Font {
+    pub fn new() -> Result<Self> {
+        FontRef::try_from_slice(epaint_default_fonts::UBUNTU_LIGHT)
+            .map(Self)
+            .map_err(|_| Error::new("the built-in font is damaged", "install the program again"))
+    }
+
+    /// Of a bold line, in pixels.
+    pub fn width(&self, text: &str, height: u32) -> u32 {
+        lay_out(&self.0, text, height as f32, BOLD, Vec2::ZERO).1 as u32
+    }
+
+    /// A label in an image of its own, which is no larger than `widest` pixels.
+    pub fn paint(&self, label: &Label, widest: u32) -> RgbaImage {
+        let growth = if label.bold { BOLD } else { REGULAR };
+        let padding = if label.plate.is_some() { PADDING } else { Vec2::splat(0.2) };
+        let extent = Vec2::new(lay_out(&self.0, &label.text, 1.0, growth, Vec2::ZERO).1, 1.0) + padding;
+        let height = (label.height as f32).min(label.room.min(widest) as f32 / extent.x).max(1.0);
+        let size = (extent * height).ceil().as_uvec2().min(UVec2::splat(widest));
+
+        let fine_height = height * FINE as f32;
+        let mut thin = GrayImage::new(size.x * FINE, size.y * FINE);
+        for glyph in lay_out(&self.0, &label.text, fine_height, growth, padding / 2.0 * fine_height).0 {
+            let corner = glyph.px_bounds().min;
+            glyph.draw(|x, y, coverage| {
+                let (x, y) = ((corner.x + x as f32) as u32, (corner.y + y as f32) as u32);
+                if let Some(pixel) = thin.get_pixel_mut_checked(x, y) {
+                    pixel[0] = pixel[0].max((coverage * 255.0) as u8);
+                }
+            });
+        }
+        // Copies round a small circle thicken every stroke alike, and round its ends. The padding keeps them in their rows.
+        let mut ink = thin.clone();
+        for step in 0..8 {
+            let nudge =
+                (Vec2::from_angle(step as f32 * std::f32::consts::FRAC_PI_4) * growth * fine_height).round();
+            let shift = nudge.y as isize * thin.width() as isize + nudge.x as isize;
+            let [to, from] = [shift, -shift].map(|start| (start.max(0) as usize).min(thin.len()));
+            (*ink)[to..].iter_mut().zip(&(*thin)[from..]).for_each(|(to, from)| *to = (*to).max(*from));
+        }
+
+        let mut image = pill(size, label.plate.unwrap_or(label.color));
+        for (x, y, pixel) in image.enumerate_pixels_mut() {
+            let fine =
+                (0..FINE * FINE).map(|at| ink.get_pixel(x * FINE + at % FINE, y * FINE + at / FINE)[0]);
+            let cover = fine.map(u32::from).sum::<u32>() / (FINE * FINE);
+            if label.plate.is_none() {
+                pixel[3] = cover as u8;
             }
-        });
-    }
-    // Copies round a small circle thicken every stroke alike, and round its ends. The padding keeps them in their rows.
-    let mut ink = thin.clone();
-    for step in 0..8 {
-        let nudge =
-            (Vec2::from_angle(step as f32 * std::f32::consts::FRAC_PI_4) * growth * fine_height).round();
-        let shift = nudge.y as isize * thin.width() as isize + nudge.x as isize;
-        let [to, from] = [shift, -shift].map(|start| (start.max(0) as usize).min(thin.len()));
-        (*ink)[to..].iter_mut().zip(&(*thin)[from..]).for_each(|(to, from)| *to = (*to).max(*from));
-    }
-
-    let mut image = pill(size, label.plate.unwrap_or(label.color));
-    for (x, y, pixel) in image.enumerate_pixels_mut() {
-        let fine = (0..FINE * FINE).map(|at| ink.get_pixel(x * FINE + at % FINE, y * FINE + at / FINE)[0]);
-        let cover = fine.map(u32::from).sum::<u32>() / (FINE * FINE);
-        if label.plate.is_none() {
-            pixel[3] = cover as u8;
+            for (channel, color) in pixel.0.iter_mut().zip(label.color) {
+                *channel = ((u32::from(*channel) * (255 - cover) + u32::from(color) * cover) / 255) as u8;
+            }
         }
-        for (channel, color) in pixel.0.iter_mut().zip(label.color) {
-            *channel = ((u32::from(*channel) * (255 - cover) + u32::from(color) * cover) / 255) as u8;
-        }
+        image
     }
-    image
 }
 
 /// The glyphs of a line whose top left is at `corner`, and its width. All in pixels.

@@ -3,9 +3,8 @@
 use akimbo_core::body::linear;
 use glam::{UVec2, Vec4};
 use image::{Rgba, RgbaImage};
-use wgpu::util::DeviceExt;
 
-use super::gpu::{Gpu, texture_descriptor};
+use super::gpu::Gpu;
 
 /// Uploads an sRGB image. One that is too large for the driver loses its finest levels.
 pub(super) fn upload(gpu: &Gpu, image: &RgbaImage) -> wgpu::TextureView {
@@ -14,14 +13,8 @@ pub(super) fn upload(gpu: &Gpu, image: &RgbaImage) -> wgpu::TextureView {
     let fits = |level: &&RgbaImage| level.width().max(level.height()) <= gpu.longest_side();
     let levels: Vec<&RgbaImage> = std::iter::once(image).chain(&mips).filter(fits).collect();
     let size = UVec2::from(levels[0].dimensions());
-    let descriptor = wgpu::TextureDescriptor {
-        mip_level_count: levels.len() as u32,
-        ..texture_descriptor(size, wgpu::TextureFormat::Rgba8UnormSrgb, wgpu::TextureUsages::TEXTURE_BINDING)
-    };
     let bytes = levels.iter().map(|level| level.as_raw().as_slice()).collect::<Vec<_>>().concat();
-    gpu.device
-        .create_texture_with_data(&gpu.queue, &descriptor, Default::default(), &bytes)
-        .create_view(&Default::default())
+    gpu.image(size, wgpu::TextureFormat::Rgba8UnormSrgb, levels.len() as u32, &bytes)
 }
 
 /// Averages light rather than sRGB values. Clear texels hardly count, so that their colour does not bleed

@@ -57,7 +57,7 @@ pub struct Seat {
 #[derive(Clone)]
 pub struct Furniture {
     pub object: ObjectId,
-    /// Its surface, from `relief::sprinkle`.
+    /// Its surface, from `depth_map::sample_surface`.
     pub points: Arc<[Vec3]>,
     pub placement: Affine3A,
 }

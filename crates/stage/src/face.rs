@@ -4,11 +4,11 @@ use akimbo_core::rig::{Role, Side, smoothstep};
 use glam::{Quat, Vec2, Vec3};
 
 use super::cue::Cue;
+use super::floor_pose::{catch_up, heading, shorter};
 use super::hands::Playing;
-use super::mark::{catch_up, heading, shorter};
 use super::mixer::Layer;
 use super::notes::Basics;
-use super::puppet::Puppet;
+use super::posed_body::PosedBody;
 
 /// The most radians that the head turns down or up, and aside.
 const MOST_TURN: Vec2 = Vec2::new(0.5, 1.1);
@@ -30,22 +30,22 @@ impl Face {
     /// model space.
     pub fn look(
         &mut self,
-        puppet: &mut Puppet,
+        posed: &mut PosedBody,
         playing: Playing,
         target: Option<Vec3>,
         cue: &Cue,
         seconds: f32,
     ) {
         let (mut free, mut at_ease) = (1.0_f32, 1.0_f32);
-        for (take, share) in playing.each().filter(|(take, _)| take.layer != Layer::Arms) {
-            let notes = &take.act.notes;
+        for (track, share) in playing.each().filter(|(track, _)| track.layer != Layer::Arms) {
+            let notes = &track.act.notes;
             let may_look = notes.gaze.unwrap_or(notes.work.is_none());
-            free -= share.whole * if may_look { take.act.touches_head(take.time) } else { 1.0 };
-            let busy = Side::BOTH.map(|side| take.act.busy(side, take.time));
+            free -= share.whole * if may_look { track.act.touches_head(track.time) } else { 1.0 };
+            let busy = Side::BOTH.map(|side| track.act.busy(side, track.time));
             at_ease -= share.whole * busy[0].max(busy[1]);
         }
         let wanted = target.map_or(Vec2::ZERO, |target| {
-            let sight = target - puppet.eyes();
+            let sight = target - posed.eyes();
             let aside = shorter(heading(sight));
             // What is behind is not worth a look.
             Vec2::new((-sight.y).atan2(sight.with_y(0.0).length().max(0.3)), aside)
@@ -57,15 +57,15 @@ impl Face {
         self.bearing += (cue.bearing.clamp(-1.0, 1.0) - self.bearing) * catch_up(seconds, 0.6);
 
         let (free, slump) = (free.max(0.0), -self.bearing * if self.bearing < 0.0 { 0.16 } else { 0.07 });
-        puppet.bend(&[(Role::UpperChest, 0.7), (Role::Neck, 0.8)], Vec3::X * slump * at_ease.max(0.0) * free);
+        posed.bend(&[(Role::UpperChest, 0.7), (Role::Neck, 0.8)], Vec3::X * slump * at_ease.max(0.0) * free);
         let head = self.head * 0.8 * free;
-        puppet.bend(&[(Role::Neck, 0.4), (Role::Head, 0.6)], Vec3::X * head.x);
-        puppet.bend(&[(Role::Neck, 0.45), (Role::Head, 0.55)], Vec3::Y * head.y);
+        posed.bend(&[(Role::Neck, 0.4), (Role::Head, 0.6)], Vec3::X * head.x);
+        posed.bend(&[(Role::Neck, 0.45), (Role::Head, 0.55)], Vec3::Y * head.y);
         let (eyes, skull) =
-            ((self.eyes * free - head).clamp_length_max(0.2), puppet.rotation(puppet.build.rig.head));
+            ((self.eyes * free - head).clamp_length_max(0.2), posed.rotation(posed.measured.rig.head));
         let turn = skull * Quat::from_scaled_axis(Vec3::new(0.5 * eyes.x, eyes.y, 0.0)) * skull.inverse();
-        for eye in Side::BOTH.into_iter().filter_map(|side| puppet.build.joint(Role::Eye(side))) {
-            puppet.turn(eye, turn);
+        for eye in Side::BOTH.into_iter().filter_map(|side| posed.measured.joint(Role::Eye(side))) {
+            posed.turn(eye, turn);
         }
     }
 
@@ -73,13 +73,13 @@ impl Face {
     pub fn express(
         &mut self,
         weights: &mut [f32],
-        puppet: &Puppet,
+        posed: &PosedBody,
         playing: Playing,
         cue: &Cue,
         basics: &Basics,
         [clock, seconds]: [f32; 2],
     ) {
-        let body = &puppet.build.body;
+        let body = &posed.measured.body;
         self.mood.resize(weights.len(), 0.0);
         let usual = if cue.mood > 0.0 { &basics.glad } else { &basics.glum };
         let mut acted = 0.0;
@@ -102,7 +102,7 @@ impl Face {
         let felt = self.mood.iter().sum::<f32>().min(1.0) * room;
         let is_brief = playing
             .each()
-            .filter(|(take, _)| take.act.notes.speed.is_some())
+            .filter(|(track, _)| track.act.notes.speed.is_some())
             .map(|(_, share)| share.whole)
             .sum::<f32>();
         let blink = smoothstep(0.12, 0.03, (clock.rem_euclid(BLINK_EVERY) - 0.12).abs()) * is_brief;

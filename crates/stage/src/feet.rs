@@ -8,8 +8,8 @@ use std::f32::consts::PI;
 use akimbo_core::rig::{Side, smoothstep};
 use glam::{Quat, Vec3};
 
-use super::mark::{Mark, catch_up, heading};
-use super::puppet::Puppet;
+use super::floor_pose::{FloorPose, catch_up, heading};
+use super::posed_body::PosedBody;
 
 /// A sole lower than this many metres is down.
 const DOWN: f32 = 0.008;
@@ -27,11 +27,11 @@ const SLACK: [[f32; 2]; 3] = [[0.045, 0.25], [0.09, 0.4], [0.24, 1.0]];
 enum State {
     #[default]
     Unknown,
-    Down(Mark),
+    Down(FloorPose),
     /// In the air, and this far from where the clip has it.
-    Up(Mark),
+    Up(FloorPose),
     Stepping {
-        from: Mark,
+        from: FloorPose,
         progress: f32,
     },
 }
@@ -40,7 +40,7 @@ enum State {
 #[derive(Debug, Clone, Copy)]
 pub(super) struct Foot {
     /// Where its ball would be, were it flat on the floor; in model space.
-    pub print: Mark,
+    pub print: FloorPose,
     /// Of the sole's lowest point.
     pub lift: f32,
     /// From the print, along the model's axes, with the sole on the floor.
@@ -49,18 +49,18 @@ pub(super) struct Foot {
 }
 
 impl Foot {
-    pub fn of(puppet: &Puppet, side: Side) -> Self {
-        let (ankle, rest) = (puppet.build.rig.legs[side.index()].end, puppet.build.soles[side.index()]);
-        let ([heel, ball], rotation) = (rest.map(|point| puppet.carry(ankle, point)), puppet.rotation(ankle));
+    pub fn of(posed: &PosedBody, side: Side) -> Self {
+        let (ankle, rest) = (posed.measured.rig.legs[side.index()].end, posed.measured.soles[side.index()]);
+        let ([heel, ball], rotation) = (rest.map(|point| posed.carry(ankle, point)), posed.rotation(ankle));
         let yaw = heading((rotation * Vec3::X).cross(Vec3::Y));
         let flat = heel + Quat::from_rotation_y(yaw) * (rest[1] - rest[0]);
         let is_on_heel = heel.y < ball.y - rest[1].y;
         let at = if is_on_heel { flat } else { ball };
         let lift = at.y - rest[1].y;
         Self {
-            print: Mark { at: at.with_y(0.0), yaw },
+            print: FloorPose { at: at.with_y(0.0), yaw },
             lift,
-            ankle: puppet.at(ankle) - at.with_y(lift),
+            ankle: posed.at(ankle) - at.with_y(lift),
             rotation,
         }
     }
@@ -69,9 +69,9 @@ impl Foot {
 /// How the body moves over its feet.
 #[derive(Debug, Clone, Copy)]
 pub(super) struct Footing {
-    pub root: Mark,
+    pub root: FloorPose,
     /// Metres and radians a second.
-    pub velocity: Mark,
+    pub velocity: FloorPose,
     /// A clip is doing the stepping.
     pub in_gait: bool,
     /// The floor moves too, as on a treadmill.
@@ -89,51 +89,51 @@ pub(super) struct Feet {
 }
 
 impl Feet {
-    /// Puts the puppet's feet down, and lowers its hips as far as the legs need.
-    pub fn plant(&mut self, puppet: &mut Puppet, feet: [Foot; 2], footing: Footing, seconds: f32) {
+    /// Puts the body's feet down, and lowers its hips as far as the legs need.
+    pub fn plant(&mut self, posed: &mut PosedBody, feet: [Foot; 2], footing: Footing, seconds: f32) {
         let root = footing.root;
         let wanted =
-            feet.map(|foot| Mark { at: root.to_world(foot.print.at), yaw: root.yaw + foot.print.yaw });
+            feet.map(|foot| FloorPose { at: root.to_world(foot.print.at), yaw: root.yaw + foot.print.yaw });
         if footing.slides {
             *self = Self::default();
         }
-        let behind = |(state, wanted): (&State, Mark)| match state {
+        let behind = |(state, wanted): (&State, FloorPose)| match state {
             State::Down(print) => (wanted.at - print.at).dot(footing.velocity.at.normalize_or_zero()),
             _ => 0.0,
         };
         self.trailing = self.states.iter().zip(wanted).map(behind).fold(0.0, f32::max);
         for _ in Side::BOTH {
-            self.start_step(&wanted, &feet, &footing, puppet.build.stride);
+            self.start_step(&wanted, &feet, &footing, posed.measured.stride);
         }
         let goals = [0, 1].map(|side| {
             let (print, lift) = self.advance(side, wanted[side], feet[side].lift, &footing, seconds);
             // A foot that moves must clear the floor with its toes and its shoe too.
             let is_low = lift < 0.1 && !matches!(self.states[side], State::Down(_));
             let lift =
-                if is_low { lift.max(CLEAR + overhang(puppet, side) - feet[side].ankle.y) } else { lift };
+                if is_low { lift.max(CLEAR + overhang(posed, side) - feet[side].ankle.y) } else { lift };
             let turn = Quat::from_rotation_y(print.minus(wanted[side]).yaw);
             (root.to_local(print.at) + Vec3::Y * lift + turn * feet[side].ankle, turn * feet[side].rotation)
         });
-        let legs = &puppet.build.rig.legs;
+        let legs = &posed.measured.rig.legs;
         let overreach = |side: usize| {
-            let hip = puppet.at(legs[side].upper);
-            let longest = 0.997 * legs[side].length(puppet.build.body.skeleton());
+            let hip = posed.at(legs[side].upper);
+            let longest = 0.997 * legs[side].length(posed.measured.body.skeleton());
             let leg = hip - goals[side].0;
             let needed = leg.y - (longest * longest - leg.with_y(0.0).length_squared()).max(0.0).sqrt();
             // A leg that lies along a bed has no say in the height of the hips.
             needed.max(0.0) * smoothstep(0.4, 0.6, leg.y / longest)
         };
-        let most = MOST_SINK * puppet.build.stride;
+        let most = MOST_SINK * posed.measured.stride;
         self.strains = [0, 1].map(|side| overreach(side) / most);
         let needed = self.strains[0].max(self.strains[1]).min(1.6) * most;
         self.sink = needed.max(self.sink * (1.0 - catch_up(seconds, 0.07)));
-        puppet.shift(Vec3::NEG_Y * self.sink);
+        posed.shift(Vec3::NEG_Y * self.sink);
         for (leg, (ankle, rotation)) in legs.iter().zip(goals) {
-            puppet.reach(leg, ankle, rotation);
+            posed.reach(leg, ankle, rotation);
         }
     }
 
-    fn start_step(&mut self, wanted: &[Mark; 2], feet: &[Foot; 2], footing: &Footing, stride: f32) {
+    fn start_step(&mut self, wanted: &[FloorPose; 2], feet: &[Foot; 2], footing: &Footing, stride: f32) {
         let is_moving = footing.velocity.at.length() > 0.06 || footing.velocity.yaw.abs() > 0.3;
         let [metres, radians] = SLACK[if footing.in_gait { 2 } else { usize::from(is_moving) }];
         let metres = metres * stride;
@@ -168,11 +168,11 @@ impl Feet {
     fn advance(
         &mut self,
         side: usize,
-        wanted: Mark,
+        wanted: FloorPose,
         lift: f32,
         footing: &Footing,
         seconds: f32,
-    ) -> (Mark, f32) {
+    ) -> (FloorPose, f32) {
         let print = match self.states[side] {
             State::Unknown => wanted,
             State::Down(print) => print,
@@ -198,7 +198,7 @@ impl Feet {
 }
 
 /// How far below its ankle the lowest point of a foot is.
-fn overhang(puppet: &Puppet, side: usize) -> f32 {
-    let ankle = puppet.at(puppet.build.rig.legs[side].end).y;
-    puppet.build.treads[side].iter().map(|spot| ankle - puppet.skin(spot).y).fold(0.0, f32::max)
+fn overhang(posed: &PosedBody, side: usize) -> f32 {
+    let ankle = posed.at(posed.measured.rig.legs[side].end).y;
+    posed.measured.treads[side].iter().map(|point| ankle - posed.skin(point).y).fold(0.0, f32::max)
 }

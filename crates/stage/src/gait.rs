@@ -4,13 +4,13 @@ use akimbo_life::sim::PhaseKind;
 use akimbo_life::time::{SECONDS_PER_TICK, Tick};
 use glam::{Vec2, Vec3};
 
-use super::build::Build;
+use super::act_library::ActLibrary;
 use super::cue::Cue;
 use super::feet::Foot;
-use super::mark::{Mark, catch_up, shorter};
-use super::mixer::{Layer, Take};
-use super::puppet::Puppet;
-use super::repertoire::Repertoire;
+use super::floor_pose::{FloorPose, catch_up, shorter};
+use super::measured_body::MeasuredBody;
+use super::mixer::{Layer, Track};
+use super::posed_body::PosedBody;
 
 /// Seconds by which the figure trails life, which rounds its corners and eases its starts and stops.
 const LAG: f32 = 0.15;
@@ -28,7 +28,7 @@ const PASSING: f32 = 0.2;
 #[derive(Debug, Default)]
 pub(super) struct Gait {
     /// Where the figure would stand, if it had no act to fit.
-    pub walker: Mark,
+    pub walker: FloorPose,
     /// Life's position at a tick, and its move in that tick.
     seen: Option<(Tick, Vec2)>,
     step: Vec2,
@@ -46,13 +46,13 @@ pub(super) struct Gait {
 impl Gait {
     pub fn follow(&mut self, cue: &Cue, tick: Tick, between: f32, seconds: f32) {
         let (last, from) = self.seen.replace((tick, cue.position)).unwrap_or_else(|| {
-            self.walker = Mark::on_floor(cue.position, cue.facing);
+            self.walker = FloorPose::on_floor(cue.position, cue.facing);
             (tick, cue.position)
         });
         if tick > last {
             self.step = (cue.position - from) / (tick - last) as f32;
         }
-        let goal = Mark::on_floor(cue.position - self.step * (1.0 - between), cue.facing);
+        let goal = FloorPose::on_floor(cue.position - self.step * (1.0 - between), cue.facing);
         self.walker.at += (goal.at - self.walker.at) * catch_up(seconds, LAG);
         let turn = shorter(goal.yaw - self.walker.yaw) * catch_up(seconds, TURN_LAG);
         self.walker.yaw += turn.clamp(-FASTEST_TURN * seconds, FASTEST_TURN * seconds);
@@ -60,14 +60,14 @@ impl Gait {
 
     /// The gait that suits the root's velocity, if it is under way. It hurries to catch up with a planted foot
     /// that is `trailing`.
-    pub fn take(
+    pub fn track(
         &mut self,
         cue: &Cue,
-        build: &Build,
-        (velocity, trailing): (Mark, f32),
+        measured: &MeasuredBody,
+        (velocity, trailing): (FloorPose, f32),
         seconds: f32,
-        repertoire: &mut Repertoire,
-    ) -> Option<Take> {
+        library: &mut ActLibrary,
+    ) -> Option<Track> {
         let pace = self.step.length() / SECONDS_PER_TICK;
         // It sets off with a whole stride.
         self.speed +=
@@ -76,34 +76,34 @@ impl Gait {
             self.cycle = if velocity.at.length() < SLOWEST_WALK { PASSING } else { self.cycle };
             return None;
         }
-        let limit = FASTEST_WALK * build.stride.sqrt() * if self.is_running { 0.9 } else { 1.0 };
+        let limit = FASTEST_WALK * measured.stride.sqrt() * if self.is_running { 0.9 } else { 1.0 };
         self.is_running = self.speed > limit;
-        let basics = &repertoire.notes.basics;
+        let basics = &library.notes.basics;
         let plain = if self.is_running { basics.run.clone() } else { basics.walk.clone() };
         let named =
             cue.phase.clip.as_deref().filter(|_| cue.phase.kind == PhaseKind::Walk && !self.is_running);
-        let named = named.map(|name| repertoire.act(name, false, build.body.character()));
+        let named = named.map(|name| library.act(name, false, measured.body.character()));
         let act = named.filter(|act| act.notes.speed.is_some());
-        let act = act.unwrap_or_else(|| repertoire.act(&plain, false, build.body.character()));
+        let act = act.unwrap_or_else(|| library.act(&plain, false, measured.body.character()));
 
         // A change of speed is shared between the length of the stride and its rate, as it is in people.
-        let natural = (act.notes.speed.map_or(1.0, |speed| speed.0) * build.stride).max(0.1);
+        let natural = (act.notes.speed.map_or(1.0, |speed| speed.0) * measured.stride).max(0.1);
         // Steps shorten in a turn, or the body would leave the planted foot behind.
         self.turning += (velocity.yaw.abs() - self.turning)
             * catch_up(seconds, if velocity.yaw.abs() > self.turning { 0.04 } else { 0.25 });
         self.stretch = (self.speed / natural).powf(0.4).clamp(0.6, 1.12) / (1.0 + 0.08 * self.turning);
-        let rate = ((velocity.at.length() + HURRY * trailing / build.stride) / (natural * self.stretch))
+        let rate = ((velocity.at.length() + HURRY * trailing / measured.stride) / (natural * self.stretch))
             .clamp(0.5, 3.0);
         self.cycle = (self.cycle + rate * seconds / act.length()).fract();
-        let mut take = Take::new(act, Layer::Whole, 0.0);
-        (take.time, take.rate) = (self.cycle * take.act.length(), rate);
-        Some(take)
+        let mut track = Track::new(act, Layer::Whole, 0.0);
+        (track.time, track.rate) = (self.cycle * track.act.length(), rate);
+        Some(track)
     }
 
     /// Lengthens or shortens the stride of feet that are `share` in the gait.
-    pub fn stretch(&self, puppet: &mut Puppet, feet: &mut [Foot; 2], share: f32) {
+    pub fn stretch(&self, posed: &mut PosedBody, feet: &mut [Foot; 2], share: f32) {
         // Shorter steps need less bend in the knees.
-        puppet.shift(Vec3::Y * 0.06 * (1.0 - self.stretch).clamp(0.0, 0.4) * share);
+        posed.shift(Vec3::Y * 0.06 * (1.0 - self.stretch).clamp(0.0, 0.4) * share);
         for foot in feet.iter_mut().filter(|_| self.stretch > 0.0) {
             foot.print.at.z += (foot.print.at.z - 0.1) * (self.stretch - 1.0) * share;
         }

@@ -7,13 +7,13 @@ use akimbo_core::contact::{Anchor, Hold};
 use akimbo_core::rig::{Part, Side, smoothstep};
 use glam::{Affine3A, Quat, Vec3};
 
+use super::act_library::fist;
 use super::cue::Cue;
-use super::mark::Mark;
-use super::mixer::{Layer, Share, Take};
+use super::floor_pose::FloorPose;
+use super::mixer::{Layer, Share, Track};
 use super::notes::{Item, Notes, PropNotes};
 use super::pair::{self, Pin};
-use super::puppet::{Palm, Puppet};
-use super::repertoire::fist;
+use super::posed_body::{Palm, PosedBody};
 
 /// Metres between the skins of two palms that are clasped.
 const CLASP_GAP: f32 = 0.008;
@@ -32,112 +32,118 @@ pub struct Prop {
 /// What a Sim plays in this frame.
 #[derive(Clone, Copy)]
 pub(super) struct Playing<'a> {
-    pub takes: &'a [Take],
+    pub tracks: &'a [Track],
     pub shares: &'a [Share],
-    pub root: Mark,
+    pub root: FloorPose,
 }
 
 impl<'a> Playing<'a> {
-    pub fn each(self) -> impl Iterator<Item = (&'a Take, &'a Share)> {
-        self.takes.iter().zip(self.shares)
+    pub fn each(self) -> impl Iterator<Item = (&'a Track, &'a Share)> {
+        self.tracks.iter().zip(self.shares)
     }
 
-    /// The sum over the takes of a hand's share in each, times its weight there.
-    fn weight(self, side: Side, weight: impl Fn(&Take) -> f32) -> f32 {
-        self.each().map(|(take, share)| share.hands[side.index()] * weight(take)).sum()
+    /// The sum over the tracks of a hand's share in each, times its weight there.
+    fn weight(self, side: Side, weight: impl Fn(&Track) -> f32) -> f32 {
+        self.each().map(|(track, share)| share.hands[side.index()] * weight(track)).sum()
     }
 }
 
 /// Each palm as its own side's thigh carries it.
-pub(super) fn on_thighs(puppet: &Puppet) -> [Palm; 2] {
+pub(super) fn on_thighs(posed: &PosedBody) -> [Palm; 2] {
     Side::BOTH.map(|side| {
-        puppet.palm(side).carried(puppet.palette[puppet.build.rig.legs[side.index()].upper.index()].inverse())
+        posed.palm(side).carried(posed.palette[posed.measured.rig.legs[side.index()].upper.index()].inverse())
     })
 }
 
 /// Everything that the hands do without a partner. `laps` is `on_thighs` from before the legs were fitted.
-pub(super) fn place(puppet: &mut Puppet, original: &Puppet, playing: Playing, laps: [Palm; 2]) {
-    let before = Side::BOTH.map(|side| puppet.palm(side));
+pub(super) fn place(posed: &mut PosedBody, original: &PosedBody, playing: Playing, laps: [Palm; 2]) {
+    let before = Side::BOTH.map(|side| posed.palm(side));
     let made = Side::BOTH.map(|side| original.palm(side));
     let mut goals = before;
     for side in Side::BOTH {
         let goal = &mut goals[side.index()];
         let lap =
-            laps[side.index()].carried(puppet.palette[puppet.build.rig.legs[side.index()].upper.index()]);
-        *goal = goal.lerp(lap, playing.weight(side, |take| take.act.on_thigh(side, take.time)));
+            laps[side.index()].carried(posed.palette[posed.measured.rig.legs[side.index()].upper.index()]);
+        *goal = goal.lerp(lap, playing.weight(side, |track| track.act.on_thigh(side, track.time)));
         // What is in the hand keeps the attitude that the clip gives it, so that nothing spills.
-        let holds = |take: &Take| {
-            take.layer == Layer::Arms || take.act.notes.props.iter().any(|prop| prop.hand == Some(side))
+        let holds = |track: &Track| {
+            track.layer == Layer::Arms || track.act.notes.props.iter().any(|prop| prop.hand == Some(side))
         };
-        let steady = playing.weight(side, |take| {
-            if holds(take) { 1.0 } else { take.act.holds(side, take.time, Hold::Spacing) }
+        let steady = playing.weight(side, |track| {
+            if holds(track) { 1.0 } else { track.act.holds(side, track.time, Hold::Spacing) }
         });
         goal.axes = goal.axes.slerp(made[side.index()].axes, steady);
     }
     let spacing =
-        Side::BOTH.map(|side| playing.weight(side, |take| take.act.holds(side, take.time, Hold::Spacing)));
+        Side::BOTH.map(|side| playing.weight(side, |track| track.act.holds(side, track.time, Hold::Spacing)));
     let spacing = spacing[0].min(spacing[1]);
     let error = (made[0].at - made[1].at - (goals[0].at - goals[1].at)) * spacing / 2.0;
     goals = [goals[0].moved(error), goals[1].moved(-error)];
-    for (take, share) in playing.each() {
+    for (track, share) in playing.each() {
         for side in Side::BOTH {
             let (goal, share) = (&mut goals[side.index()], share.hands[side.index()]);
-            if let Some(work) = take.work {
+            if let Some(work) = track.work {
                 let into = playing.root.space().inverse() * work;
                 let there = Palm { at: into.transform_point3(made[side.index()].at), ..made[side.index()] };
-                let held = take.act.holds(side, take.time, Hold::World).max(take.act.holds(
+                let held = track.act.holds(side, track.time, Hold::World).max(track.act.holds(
                     side,
-                    take.time,
+                    track.time,
                     Hold::Spacing,
                 ));
                 *goal = goal.lerp(there, share * held);
             }
             for (prop, grip) in
-                take.act.notes.props.iter().zip(&take.act.grips).filter(|(prop, _)| prop.hand == Some(side))
+                track.act.notes.props.iter().zip(&track.act.grips).filter(|(prop, _)| prop.hand == Some(side))
             {
-                *goal = goal.moved(to_slot(puppet, take, prop, goal.space() * *grip) * share);
+                *goal = goal.moved(to_slot(posed, track, prop, goal.space() * *grip) * share);
             }
         }
     }
     for side in Side::BOTH {
-        let short = puppet.shortfall(side, goals[side.index()]) * spacing;
+        let short = posed.shortfall(side, goals[side.index()]) * spacing;
         goals = goals.map(|goal| goal.moved(short));
     }
     for (side, (goal, before)) in Side::BOTH.into_iter().zip(goals.into_iter().zip(before)) {
         if goal.at.distance(before.at) > 1e-4 || goal.axes.angle_between(before.axes) > 2e-3 {
-            puppet.place_palm(side, goal);
+            posed.place_palm(side, goal);
         }
         let at_work = playing
-            .weight(side, |take| take.work.map_or(0.0, |_| take.act.holds(side, take.time, Hold::World)));
-        let girth = (puppet.build.girth / puppet.build.arms - original.build.girth).max(0.0);
+            .weight(side, |track| track.work.map_or(0.0, |_| track.act.holds(side, track.time, Hold::World)));
+        let girth = (posed.measured.girth / posed.measured.arms - original.measured.girth).max(0.0);
         // Elbows go out round a large belly.
-        puppet.swing_elbow(side, -side.sign() * (3.0 * girth).min(0.7) * at_work);
+        posed.swing_elbow(side, -side.sign() * (3.0 * girth).min(0.7) * at_work);
     }
 }
 
 /// What brings a prop's tip to the slot that it meets, as far as the hand follows that slot now.
-fn to_slot(puppet: &Puppet, take: &Take, prop: &PropNotes, placement: Affine3A) -> Vec3 {
+fn to_slot(posed: &PosedBody, track: &Track, prop: &PropNotes, placement: Affine3A) -> Vec3 {
     let Some((name, side)) = prop.meets.as_ref().zip(prop.hand) else { return Vec3::ZERO };
     let weight =
-        take.act.weight(side, take.time, |anchor| matches!(anchor, Anchor::Slot(slot) if slot == name));
-    let Some(slot) = puppet.build.slot(name).filter(|_| weight > 0.0) else { return Vec3::ZERO };
-    let (target, out) = (puppet.skin(&slot), puppet.normal(&slot));
+        track.act.weight(side, track.time, |anchor| matches!(anchor, Anchor::Slot(slot) if slot == name));
+    let Some(slot) = posed.measured.slot(name).filter(|_| weight > 0.0) else { return Vec3::ZERO };
+    let (target, out) = (posed.skin(&slot), posed.normal(&slot));
     let toward = placement.inverse().transform_vector3(-out).with_y(0.0).normalize_or_zero();
     (target + out * 0.002 - placement.transform_point3(prop.tip.0 + toward * prop.rim.0)) * weight
 }
 
 /// Moves the hands that go to a partner. `made` is where the original has its own palms.
-pub(super) fn join(puppet: &mut Puppet, made: [Palm; 2], playing: Playing, partner: &Puppet, there: Mark) {
+pub(super) fn join(
+    posed: &mut PosedBody,
+    made: [Palm; 2],
+    playing: Playing,
+    partner: &PosedBody,
+    there: FloorPose,
+) {
     let into = playing.root.space().inverse() * there.space();
-    for (take, share) in playing.each() {
-        for (side, pin) in Side::BOTH.into_iter().zip(take.pins) {
-            let pull = pair::pull(take, side, take.time) * share.hands[side.index()];
+    for (track, share) in playing.each() {
+        for (side, pin) in Side::BOTH.into_iter().zip(track.pins) {
+            let pull = pair::pull(track, side, track.time) * share.hands[side.index()];
             let Some(pin) = pin.filter(|_| pull > 0.0) else { continue };
-            let (now, made) = (puppet.palm(side), made[side.index()]);
+            let (now, made) = (posed.palm(side), made[side.index()]);
             let goal = match pin {
-                Pin::On(spot) => {
-                    let normal = into.transform_vector3(partner.normal(&spot));
-                    let laid = pair::laid(made, into.transform_point3(partner.skin(&spot)), normal);
+                Pin::On(point) => {
+                    let normal = into.transform_vector3(partner.normal(&point));
+                    let laid = pair::laid(made, into.transform_point3(partner.skin(&point)), normal);
                     // It comes in from the side, and not through the partner.
                     laid.moved((normal + Vec3::X * side.sign()) * 0.07 * (PI * pull).sin())
                 }
@@ -147,15 +153,15 @@ pub(super) fn join(puppet: &mut Puppet, made: [Palm; 2], playing: Playing, partn
                     for _ in 0..4 {
                         let back = into.inverse().transform_point3(at);
                         let far = into.transform_vector3(partner.shortfall(hand, Palm { at: back, ..made }));
-                        at += (far + puppet.shortfall(side, Palm { at, ..made })) * 0.8;
+                        at += (far + posed.shortfall(side, Palm { at, ..made })) * 0.8;
                     }
                     Palm { at: at - made.axes * Vec3::Z * CLASP_GAP / 2.0, ..made }
                 }
             };
-            puppet.place_palm(side, now.lerp(goal, pull));
+            posed.place_palm(side, now.lerp(goal, pull));
             if matches!(pin, Pin::On(_)) {
-                let swing = way_round(puppet, side, partner, into);
-                puppet.swing_elbow(side, swing * pull);
+                let swing = way_round(posed, side, partner, into);
+                posed.swing_elbow(side, swing * pull);
             }
         }
     }
@@ -163,13 +169,19 @@ pub(super) fn join(puppet: &mut Puppet, made: [Palm; 2], playing: Playing, partn
 
 /// The swing of an elbow that keeps the arm furthest out of a partner's trunk and head: a soft minimum, so that it
 /// never jumps.
-fn way_round(puppet: &Puppet, side: Side, partner: &Puppet, into: Affine3A) -> f32 {
-    let limb = &puppet.build.rig.arm(side).limb;
-    let [shoulder, elbow, wrist] = [limb.upper, limb.lower, limb.end].map(|joint| puppet.at(joint));
-    let trunk =
-        partner.build.spots.iter().filter(|spot| matches!(spot.part, Part::Trunk | Part::Head)).step_by(5);
+fn way_round(posed: &PosedBody, side: Side, partner: &PosedBody, into: Affine3A) -> f32 {
+    let limb = &posed.measured.rig.arm(side).limb;
+    let [shoulder, elbow, wrist] = [limb.upper, limb.lower, limb.end].map(|joint| posed.at(joint));
+    let trunk = partner
+        .measured
+        .points
+        .iter()
+        .filter(|point| matches!(point.part, Part::Trunk | Part::Head))
+        .step_by(5);
     let skin: Vec<[Vec3; 2]> = trunk
-        .map(|spot| [into.transform_point3(partner.skin(spot)), into.transform_vector3(partner.normal(spot))])
+        .map(|point| {
+            [into.transform_point3(partner.skin(point)), into.transform_vector3(partner.normal(point))]
+        })
         .collect();
     let depth = |point: Vec3| {
         let nearest =
@@ -192,9 +204,9 @@ fn way_round(puppet: &Puppet, side: Side, partner: &Puppet, into: Affine3A) -> f
     sum / f32::max(total, 1e-20)
 }
 
-/// Whether a take leaves the hands free to carry something.
-pub(super) fn lets_carry(take: &Take) -> bool {
-    let notes = &take.act.notes;
+/// Whether a track leaves the hands free to carry something.
+pub(super) fn lets_carry(track: &Track) -> bool {
+    let notes = &track.act.notes;
     notes.props.is_empty() && notes.work.is_none() && notes.apart.is_none()
 }
 
@@ -204,7 +216,7 @@ pub(super) fn carried_at(palm: Palm, item: &Item) -> Vec3 {
 }
 
 /// Adds the acts' props, which grow and shrink as they fade, and whatever is carried.
-pub(super) fn props(puppet: &Puppet, playing: Playing, cue: &Cue, notes: &Notes, props: &mut Vec<Prop>) {
+pub(super) fn props(posed: &PosedBody, playing: Playing, cue: &Cue, notes: &Notes, props: &mut Vec<Prop>) {
     let root = playing.root.space();
     let mut add =
         |(model, folder): (&str, Option<&Path>), placement: Affine3A, hand: Option<Side>, share: f32| {
@@ -221,23 +233,23 @@ pub(super) fn props(puppet: &Puppet, playing: Playing, cue: &Cue, notes: &Notes,
             }
         };
     let mut carried = 1.0;
-    for (take, share) in playing.each() {
-        let act = &take.act;
+    for (track, share) in playing.each() {
+        let act = &track.act;
         for (prop, grip) in act.notes.props.iter().zip(&act.grips) {
             let own = prop.model.as_deref().map(|model| (model, act.notes.folder.as_deref()));
             let Some(model) = cue.held.filter(|_| prop.held).or(own) else { continue };
             let lying =
-                take.work.zip(act.notes.work).map(|(work, at)| work * Affine3A::from_translation(at.0));
-            if let Some(space) = prop.hand.map(|side| root * puppet.palm(side).space()).or(lying) {
+                track.work.zip(act.notes.work).map(|(work, at)| work * Affine3A::from_translation(at.0));
+            if let Some(space) = prop.hand.map(|side| root * posed.palm(side).space()).or(lying) {
                 add(model, space * *grip, prop.hand, share.whole);
             }
         }
-        if !lets_carry(take) && !act.notes.handles {
+        if !lets_carry(track) && !act.notes.handles {
             carried -= share.whole;
         }
     }
     if let Some(held) = cue.held {
-        let at = carried_at(puppet.palm(Side::Right), notes.item(held.0));
+        let at = carried_at(posed.palm(Side::Right), notes.item(held.0));
         add(held, root * Affine3A::from_translation(at), Some(Side::Right), carried);
     }
 }

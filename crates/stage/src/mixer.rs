@@ -8,21 +8,21 @@ use akimbo_core::contact::{Frame, Mask, Pose, Tailoring, TailoringCache, tailor}
 use akimbo_core::rig::{Role, Side, smoothstep};
 use glam::Affine3A;
 
-use super::build::Build;
+use super::act_library::Act;
+use super::measured_body::MeasuredBody;
 use super::pair::Pin;
-use super::puppet::Puppet;
-use super::repertoire::Act;
+use super::posed_body::PosedBody;
 
 /// The bytes of tailoring that a window keeps: some minutes of clips for each of a houseful.
 const TAILORING_BYTES: usize = 24 << 20;
 
 /// Whether a frame may wait for tailoring.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Patience {
+pub enum TailoringMode {
     /// For a window: hands follow their slots until a worker has tailored the clip.
-    Never,
+    Background,
     /// For a file, whose frames must not depend on how fast the machine is.
-    Waits,
+    Blocking,
 }
 
 pub(super) enum Tailor {
@@ -34,30 +34,30 @@ pub(super) enum Tailor {
 }
 
 impl Tailor {
-    pub fn new(patience: Patience) -> Self {
-        match patience {
-            Patience::Never => Self::Workers(TailoringCache::new(1, TAILORING_BYTES)),
-            Patience::Waits => Self::Here(HashMap::new()),
+    pub fn new(mode: TailoringMode) -> Self {
+        match mode {
+            TailoringMode::Background => Self::Workers(TailoringCache::new(1, TAILORING_BYTES)),
+            TailoringMode::Blocking => Self::Here(HashMap::new()),
         }
     }
 
-    fn sample(&mut self, build: &Build, take: &Take, pose: &mut Pose) {
-        let (body, animation) = (&build.body, &take.act.animation);
+    fn sample(&mut self, measured: &MeasuredBody, track: &Track, pose: &mut Pose) {
+        let (body, animation) = (&measured.body, &track.act.animation);
         match self {
-            Self::Workers(cache) => cache.sample(body, animation, take.time, pose),
+            Self::Workers(cache) => cache.sample(body, animation, track.time, pose),
             Self::Here(solved) => {
-                let entry = solved.entry((body.identity(), Arc::as_ptr(&take.act) as usize));
+                let entry = solved.entry((body.identity(), Arc::as_ptr(&track.act) as usize));
                 entry
                     .or_insert_with(|| (body.clone(), tailor(body, animation)))
                     .1
-                    .sample(take.time, 1.0, pose);
+                    .sample(track.time, 1.0, pose);
             }
-            Self::Without => animation.sample(take.time, pose),
+            Self::Without => animation.sample(track.time, pose),
         }
     }
 }
 
-/// What part of the body a take moves. Later ones lie over earlier ones.
+/// What part of the body a track moves. Later ones lie over earlier ones.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Layer {
     Whole,
@@ -69,7 +69,7 @@ pub(super) enum Layer {
 
 /// One playing of an act.
 #[derive(Clone)]
-pub(super) struct Take {
+pub(super) struct Track {
     pub act: Arc<Act>,
     pub layer: Layer,
     /// Seconds into the clip, and how many pass in a second.
@@ -87,7 +87,7 @@ pub(super) struct Take {
     progress: f32,
 }
 
-impl Take {
+impl Track {
     pub fn new(act: Arc<Act>, layer: Layer, time: f32) -> Self {
         Self {
             act,
@@ -111,7 +111,7 @@ impl Take {
     }
 }
 
-/// How much of the final pose is one take's.
+/// How much of the final pose is one track's.
 #[derive(Debug, Clone, Copy)]
 pub(super) struct Share {
     /// Leaving layers over it aside.
@@ -120,36 +120,37 @@ pub(super) struct Share {
 }
 
 /// Fades `wanted` in and all others out, over `fade` seconds.
-pub(super) fn cross_fade(takes: &mut Vec<Take>, wanted: Vec<Take>, seconds: f32, fade: f32) {
-    let is_first = takes.is_empty();
-    for take in takes.iter_mut().filter(|take| !wanted.iter().any(|other| take.is(other))) {
-        take.progress -= seconds / fade;
-        take.time += seconds * take.rate;
+pub(super) fn cross_fade(tracks: &mut Vec<Track>, wanted: Vec<Track>, seconds: f32, fade: f32) {
+    let is_first = tracks.is_empty();
+    for track in tracks.iter_mut().filter(|track| !wanted.iter().any(|other| track.is(other))) {
+        track.progress -= seconds / fade;
+        track.time += seconds * track.rate;
     }
-    for take in wanted {
-        let known = takes.iter().position(|other| take.is(other)).map(|index| takes.remove(index).progress);
+    for track in wanted {
+        let known =
+            tracks.iter().position(|other| track.is(other)).map(|index| tracks.remove(index).progress);
         let progress = if is_first { 1.0 } else { known.unwrap_or(0.0) + seconds / fade };
-        takes.push(Take { progress: progress.clamp(1e-3, 1.0), ..take });
+        tracks.push(Track { progress: progress.clamp(1e-3, 1.0), ..track });
     }
-    takes.retain(|take| take.progress > 0.0);
-    takes.sort_by_key(|take| take.layer);
+    tracks.retain(|track| track.progress > 0.0);
+    tracks.sort_by_key(|track| track.layer);
 }
 
-/// For each take, in their order.
-pub(super) fn shares(takes: &[Take]) -> Vec<Share> {
-    let total: f32 = takes.iter().filter(|take| take.layer == Layer::Whole).map(Take::weight).sum();
-    let mut shares: Vec<Share> = Vec::with_capacity(takes.len());
-    for take in takes {
-        if take.layer == Layer::Whole {
-            let whole = take.weight() / total;
+/// For each track, in their order.
+pub(super) fn shares(tracks: &[Track]) -> Vec<Share> {
+    let total: f32 = tracks.iter().filter(|track| track.layer == Layer::Whole).map(Track::weight).sum();
+    let mut shares: Vec<Share> = Vec::with_capacity(tracks.len());
+    for track in tracks {
+        if track.layer == Layer::Whole {
+            let whole = track.weight() / total;
             shares.push(Share { whole, hands: [whole; 2] });
             continue;
         }
-        let hands = Side::BOTH.map(|side| take.weight() * take.act.busy(side, take.time));
+        let hands = Side::BOTH.map(|side| track.weight() * track.act.busy(side, track.time));
         for under in &mut shares {
             under.hands = [0, 1].map(|side| under.hands[side] * (1.0 - hands[side]));
         }
-        shares.push(Share { whole: take.weight(), hands });
+        shares.push(Share { whole: track.weight(), hands });
     }
     shares
 }
@@ -190,7 +191,7 @@ impl Masks {
     }
 }
 
-/// The buffers to mix takes on one character.
+/// The buffers to mix tracks on one character.
 pub(super) struct Mixer {
     pose: Pose,
     next: Pose,
@@ -208,59 +209,64 @@ impl Mixer {
         }
     }
 
-    /// The takes on a body, corrected.
-    pub fn pose<'a>(&mut self, build: &'a Build, takes: &[Take], tailor: &mut Tailor) -> Puppet<'a> {
-        self.mix(takes, |take, pose| tailor.sample(build, take, pose));
-        self.frame.solve(&build.body, &self.pose);
-        Puppet::new(build, &self.frame)
+    /// The tracks on a body, corrected.
+    pub fn pose<'a>(
+        &mut self,
+        measured: &'a MeasuredBody,
+        tracks: &[Track],
+        tailor: &mut Tailor,
+    ) -> PosedBody<'a> {
+        self.mix(tracks, |track, pose| tailor.sample(measured, track, pose));
+        self.frame.solve(&measured.body, &self.pose);
+        PosedBody::new(measured, &self.frame)
     }
 
-    /// The takes as they were made.
-    pub fn original<'a>(&mut self, neutral: &'a Build, takes: &[Take]) -> Puppet<'a> {
-        self.mix(takes, |take, pose| take.act.original.sample(take.time, pose));
+    /// The tracks as they were made.
+    pub fn original<'a>(&mut self, neutral: &'a MeasuredBody, tracks: &[Track]) -> PosedBody<'a> {
+        self.mix(tracks, |track, pose| track.act.original.sample(track.time, pose));
         self.frame.solve_uncorrected(&neutral.body, &self.pose);
-        Puppet::new(neutral, &self.frame)
+        PosedBody::new(neutral, &self.frame)
     }
 
-    fn mix(&mut self, takes: &[Take], mut sample: impl FnMut(&Take, &mut Pose)) {
-        let Some((first, others)) = takes.split_first() else { return };
+    fn mix(&mut self, tracks: &[Track], mut sample: impl FnMut(&Track, &mut Pose)) {
+        let Some((first, others)) = tracks.split_first() else { return };
         sample(first, &mut self.pose);
         let mut total = first.weight();
-        for take in others {
-            sample(take, &mut self.next);
-            let mut share = take.weight();
-            if take.layer == Layer::Whole {
+        for track in others {
+            sample(track, &mut self.next);
+            let mut share = track.weight();
+            if track.layer == Layer::Whole {
                 total += share;
                 share /= total;
             }
-            self.masks.lay(&mut self.pose, &self.next, take.layer, (&take.act, take.time), share);
+            self.masks.lay(&mut self.pose, &self.next, track.layer, (&track.act, track.time), share);
         }
     }
 }
 
 /// One body and the original at the same moment of a rehearsal.
 pub(super) struct Moment<'a> {
-    pub puppet: Puppet<'a>,
-    pub original: Puppet<'a>,
-    /// Seconds into the last take.
+    pub posed: PosedBody<'a>,
+    pub original: PosedBody<'a>,
+    /// Seconds into the last track.
     pub time: f32,
 }
 
-/// Plays takes through, out of sight, at `count` moments of the last one.
+/// Plays tracks through, out of sight, at `count` moments of the last one.
 pub(super) fn rehearse<'a>(
-    build: &'a Build,
-    neutral: &'a Build,
-    takes: &[Take],
+    measured: &'a MeasuredBody,
+    neutral: &'a MeasuredBody,
+    tracks: &[Track],
     count: usize,
 ) -> Vec<Moment<'a>> {
-    let [mut own, mut original] = [build, neutral].map(|build| Mixer::new(build.body.character()));
-    let mut takes = takes.to_vec();
-    let length = takes.last().map_or(0.0, |take| take.act.length());
+    let [mut own, mut original] = [measured, neutral].map(|measured| Mixer::new(measured.body.character()));
+    let mut tracks = tracks.to_vec();
+    let length = tracks.last().map_or(0.0, |track| track.act.length());
     let moment = |step: usize| {
         let time = length * (step as f32 + 0.5) / count as f32;
-        takes.iter_mut().for_each(|take| take.time = time);
-        let puppet = own.pose(build, &takes, &mut Tailor::Without);
-        Moment { puppet, original: original.original(neutral, &takes), time }
+        tracks.iter_mut().for_each(|track| track.time = time);
+        let posed = own.pose(measured, &tracks, &mut Tailor::Without);
+        Moment { posed, original: original.original(neutral, &tracks), time }
     };
     (0..count).map(moment).collect()
 }

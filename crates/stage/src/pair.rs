@@ -6,11 +6,11 @@ use akimbo_core::contact::Anchor;
 use akimbo_core::rig::{Part, Segment, Side};
 use glam::{Quat, Vec3};
 
-use super::build::{Build, SPACING, Spot};
-use super::mark::Mark;
-use super::mixer::{Moment, Take, rehearse};
-use super::puppet::{Palm, Puppet};
-use super::relief::Relief;
+use super::depth_map::DepthMap;
+use super::floor_pose::FloorPose;
+use super::measured_body::{MeasuredBody, SPACING, SkinPoint};
+use super::mixer::{Moment, Track, rehearse};
+use super::posed_body::{Palm, PosedBody};
 use super::work::exert;
 
 /// Metres by which two who embrace press together, and that two others keep apart at least.
@@ -20,8 +20,8 @@ const DISTANCE: f32 = 0.05;
 /// What a hand does with a partner.
 #[derive(Debug, Clone, Copy)]
 pub(super) enum Pin {
-    /// It lies on this spot of the partner's trunk.
-    On(Spot),
+    /// It lies on this point of the partner's trunk.
+    On(SkinPoint),
     /// It meets that hand of the partner's, palm to palm.
     Clasp(Side),
 }
@@ -34,23 +34,23 @@ pub(super) struct Meeting {
 }
 
 /// How far a hand has gone to the partner.
-pub(super) fn pull(take: &Take, side: Side, time: f32) -> f32 {
-    take.act.weight(side, time, |anchor| matches!(anchor, Anchor::Foreign { .. }))
+pub(super) fn pull(track: &Track, side: Side, time: f32) -> f32 {
+    track.act.weight(side, time, |anchor| matches!(anchor, Anchor::Foreign { .. }))
 }
 
-pub(super) fn engagement(take: &Take, time: f32) -> f32 {
-    pull(take, Side::Left, time).max(pull(take, Side::Right, time))
+pub(super) fn engagement(track: &Track, time: f32) -> f32 {
+    pull(track, Side::Left, time).max(pull(track, Side::Right, time))
 }
 
 /// From the space of a partner who stands `apart` ahead and faces this way.
-pub(super) fn opposite(apart: f32) -> Mark {
-    Mark { at: Vec3::Z * apart, yaw: PI }
+pub(super) fn opposite(apart: f32) -> FloorPose {
+    FloorPose { at: Vec3::Z * apart, yaw: PI }
 }
 
 /// Each partner works this out alone, and both come to the same distance.
-pub(super) fn meet(builds: [&Build; 2], takes: [&Take; 2], neutral: &Build) -> Meeting {
-    let notes = &takes[0].act.notes;
-    let shoulders = builds.map(|build| build.rest(build.rig.arms[0].limb.upper).y);
+pub(super) fn meet(bodies: [&MeasuredBody; 2], tracks: [&Track; 2], neutral: &MeasuredBody) -> Meeting {
+    let notes = &tracks[0].act.notes;
+    let shoulders = bodies.map(|measured| measured.rest(measured.rig.arms[0].limb.upper).y);
     let efforts = [0, 1].map(|one| {
         let over =
             (shoulders[one] - shoulders[1 - one] - 0.06).max(0.0) * if notes.close { 1.0 } else { 0.4 };
@@ -61,39 +61,39 @@ pub(super) fn meet(builds: [&Build; 2], takes: [&Take; 2], neutral: &Build) -> M
         }
     });
     let moments = [0, 1].map(|one| {
-        let mut moments = rehearse(builds[one], neutral, std::slice::from_ref(takes[one]), 15);
+        let mut moments = rehearse(bodies[one], neutral, std::slice::from_ref(tracks[one]), 15);
         for moment in &mut moments {
-            exert(&mut moment.puppet, efforts[one], engagement(takes[one], moment.time));
+            exert(&mut moment.posed, efforts[one], engagement(tracks[one], moment.time));
         }
         moments
     });
     let touching =
-        moments[0].iter().zip(&moments[1]).map(|(a, b)| touching(&a.puppet, &b.puppet)).fold(0.0, f32::max);
+        moments[0].iter().zip(&moments[1]).map(|(a, b)| touching(&a.posed, &b.posed)).fold(0.0, f32::max);
     let authored = notes.apart.map_or(1.0, |apart| apart.0);
     let engaged: Vec<usize> =
-        (0..moments[0].len()).filter(|&at| engagement(takes[0], moments[0][at].time) > 0.9).collect();
+        (0..moments[0].len()).filter(|&at| engagement(tracks[0], moments[0][at].time) > 0.9).collect();
     let [own, other] =
         moments.each_ref().map(|moments| &moments[engaged.get(engaged.len() / 2).copied().unwrap_or(0)]);
     let apart = if notes.close {
         touching - SQUEEZE
     } else {
-        let unequal = (own.puppet.shoulder(Side::Right).y - other.puppet.shoulder(Side::Right).y).abs();
-        (authored * (builds[0].arms + builds[1].arms) / 2.0 - 0.3 * unequal).max(touching + DISTANCE)
+        let unequal = (own.posed.shoulder(Side::Right).y - other.posed.shoulder(Side::Right).y).abs();
+        (authored * (bodies[0].arms + bodies[1].arms) / 2.0 - 0.3 * unequal).max(touching + DISTANCE)
     };
     let pins = Side::BOTH.map(|side| {
-        let slot = takes[0].act.original.markup().hands[side.index()].iter().find_map(|span| match &span
+        let slot = tracks[0].act.original.markup().hands[side.index()].iter().find_map(|span| match &span
             .anchor
         {
             Anchor::Foreign { slot, .. } => Some(slot),
             _ => None,
         })?;
-        match builds[1].slot(slot)? {
-            Spot { part: Part::Arm(hand, Segment::End), .. } => Some(Pin::Clasp(hand)),
-            spot => {
+        match bodies[1].slot(slot)? {
+            SkinPoint { part: Part::Arm(hand, Segment::End), .. } => Some(Pin::Clasp(hand)),
+            point => {
                 let made = opposite(authored).to_world(own.original.skin(&neutral.slot(slot)?));
                 let wanted =
-                    opposite(apart).to_world(other.puppet.skin(&spot)) + own.original.palm(side).at - made;
-                nearest_in_reach(own, &other.puppet, side, wanted, apart).map(Pin::On)
+                    opposite(apart).to_world(other.posed.skin(&point)) + own.original.palm(side).at - made;
+                nearest_in_reach(own, &other.posed, side, wanted, apart).map(Pin::On)
             }
         }
     });
@@ -101,41 +101,49 @@ pub(super) fn meet(builds: [&Build; 2], takes: [&Take; 2], neutral: &Build) -> M
 }
 
 /// The distance at which two who face each other first touch. Feet find room between each other.
-fn touching(a: &Puppet, b: &Puppet) -> f32 {
-    let front = |puppet: &Puppet| -> Vec<Vec3> {
-        let counts = |spot: &&Spot| spot.normal.z > -0.4 && !matches!(spot.part, Part::Leg(_, Segment::End));
-        puppet.build.spots.iter().filter(counts).map(|spot| puppet.skin(spot)).collect()
+fn touching(a: &PosedBody, b: &PosedBody) -> f32 {
+    let front = |posed: &PosedBody| -> Vec<Vec3> {
+        let counts =
+            |point: &&SkinPoint| point.normal.z > -0.4 && !matches!(point.part, Part::Leg(_, Segment::End));
+        posed.measured.points.iter().filter(counts).map(|point| posed.skin(point)).collect()
     };
     let gap = |own: &[Vec3], other: &[Vec3]| {
-        let other = Relief::new(other.iter().map(|at| Vec3::new(-at.x, at.y, -at.z)), SPACING);
+        let other = DepthMap::new(other.iter().map(|at| Vec3::new(-at.x, at.y, -at.z)), SPACING);
         other.room(own.iter().copied())
     };
     let (a, b) = (front(a), front(b));
     -gap(&a, &b).min(gap(&b, &a))
 }
 
-/// The spot of the partner's trunk, nearest to `wanted`, that the arm can get round to.
-fn nearest_in_reach(own: &Moment, other: &Puppet, side: Side, wanted: Vec3, apart: f32) -> Option<Spot> {
-    let (shoulder, there) = (own.puppet.shoulder(side), opposite(apart));
-    let reach = 0.95 * own.puppet.build.hands[side.index()].reach;
-    let head = there.to_world(other.at(other.build.rig.head));
-    let cost = |spot: &Spot| {
-        let (at, normal) = (there.to_world(other.skin(spot)), there.rotation() * other.normal(spot));
-        let arm = own.puppet.wrist_for(side, laid(own.original.palm(side), at, normal)) - shoulder;
-        let detour = other.build.girth * normal.z.max(0.0);
+/// The point of the partner's trunk, nearest to `wanted`, that the arm can get round to.
+fn nearest_in_reach(
+    own: &Moment,
+    other: &PosedBody,
+    side: Side,
+    wanted: Vec3,
+    apart: f32,
+) -> Option<SkinPoint> {
+    let (shoulder, there) = (own.posed.shoulder(side), opposite(apart));
+    let reach = 0.95 * own.posed.measured.hands[side.index()].reach;
+    let head = there.to_world(other.at(other.measured.rig.head));
+    let cost = |point: &SkinPoint| {
+        let (at, normal) = (there.to_world(other.skin(point)), there.rotation() * other.normal(point));
+        let arm = own.posed.wrist_for(side, laid(own.original.palm(side), at, normal)) - shoulder;
+        let detour = other.measured.girth * normal.z.max(0.0);
         // The hand must lie on the side or the back that its own arm goes round.
         let is_hidden = (-normal.z - 0.5).max(0.0) + (-normal.x * side.sign() - 0.3).max(0.0);
         // An arm that cannot get round the neck holds the shoulder, and keeps out of the face.
-        let is_in_face =
-            normal.z < 0.4 && (at.x - head.x) * side.sign() < other.build.girth * 0.8 && at.y > head.y - 0.3;
+        let is_in_face = normal.z < 0.4
+            && (at.x - head.x) * side.sign() < other.measured.girth * 0.8
+            && at.y > head.y - 0.3;
         at.distance(wanted)
             + f32::from(u8::from(is_in_face))
             + 8.0 * (arm.length() + detour - reach).max(0.0)
             + is_hidden
     };
     let trunk =
-        other.build.spots.iter().filter(|spot| spot.part == Part::Trunk && spot.normal.y.abs() < 0.75);
-    trunk.map(|spot| (cost(spot), *spot)).min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, spot)| spot)
+        other.measured.points.iter().filter(|point| point.part == Part::Trunk && point.normal.y.abs() < 0.75);
+    trunk.map(|point| (cost(point), *point)).min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, point)| point)
 }
 
 /// A palm turned to lie on skin with this normal.

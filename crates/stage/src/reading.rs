@@ -11,13 +11,13 @@ use akimbo_life::world::World;
 use glam::{Affine3A, Quat, Vec3};
 
 use super::cue::{Cue, Furniture, Seat};
-use super::relief::sprinkle;
+use super::depth_map::sample_surface;
 use super::scenery::Models;
 
 /// Metres from a Sim within which furniture may be in its way.
 const NEAR: f32 = 1.5;
 
-/// The surfaces of models, each sprinkled once. The scenery reports a model that cannot be read.
+/// The surfaces of models, each sampled once. The scenery reports a model that cannot be read.
 pub(super) struct Shapes {
     models: Models,
     /// By the address of the model, which `models` keeps alive.
@@ -33,7 +33,7 @@ impl Shapes {
     fn of(&mut self, kind: &Kind) -> &(Arc<[Vec3]>, f32) {
         let model = self.models.of(kind);
         let surface = self.surfaces.entry(Arc::as_ptr(&model) as usize);
-        surface.or_insert_with(|| (sprinkle(model.triangles()).into(), model.still.extent()[1].y))
+        surface.or_insert_with(|| (sample_surface(model.triangles()).into(), model.still.extent()[1].y))
     }
 
     fn furniture(&mut self, object: &Object, kind: &Kind) -> Furniture {

@@ -8,13 +8,13 @@ use akimbo_core::rig::{Part, Role, Segment, Side, smoothstep};
 use akimbo_life::catalogue::Posture;
 use glam::{Affine3A, Quat, Vec2, Vec3, Vec3Swizzles};
 
-use super::build::{Build, Spot};
 use super::cue::{Cue, Seat};
+use super::depth_map::{DepthMap, height};
 use super::feet::Foot;
-use super::mark::{Mark, heading, shorter};
+use super::floor_pose::{FloorPose, heading, shorter};
+use super::measured_body::{MeasuredBody, SkinPoint};
 use super::mixer::Moment;
-use super::puppet::Puppet;
-use super::relief::{Relief, height};
+use super::posed_body::PosedBody;
 use super::work::{CLEARANCE, bulk};
 
 /// In the clips, in metres: the seat's height, its edge behind the origin, the hips behind that edge, how far
@@ -36,29 +36,29 @@ const CROWN: f32 = 0.13;
 const HOLLOW: f32 = 0.15;
 
 /// A seat as it is, whoever sits in it.
-pub(super) struct Survey {
-    pub home: Mark,
+pub(super) struct SeatShape {
+    pub home: FloorPose,
     /// Heights where the hips sit, where they lie, and under a sleeper's head.
     surface: f32,
     mattress: f32,
     pillow: Vec3,
     /// Its own points, seen from the front.
-    behind: Relief,
+    behind: DepthMap,
     /// Whatever stands before it, and where that begins.
-    pub ahead: Relief,
+    pub ahead: DepthMap,
     pub table: Option<Vec3>,
     is_loose: bool,
     /// The turn with which it is got into from the side.
     swivel: f32,
 }
 
-impl Survey {
+impl SeatShape {
     pub fn new(cue: &Cue, seat: &Seat) -> Self {
-        let home = Mark { at: seat.point.with_y(0.0), yaw: seat.facing };
+        let home = FloorPose { at: seat.point.with_y(0.0), yaw: seat.facing };
         let own = cue.surroundings(home.space(), |object| object == seat.object);
         let others = cue.surroundings(home.space(), |object| object != seat.object);
         let top = |place: Vec2, radius| height(&own, place, radius, seat.point.y + 0.12);
-        let pillow = home.to_local(Mark::on_floor(seat.pillow, 0.0).at);
+        let pillow = home.to_local(FloorPose::on_floor(seat.pillow, 0.0).at);
         let surface = match seat.posture {
             Posture::Lie => seat.point.y,
             _ => top(Vec2::new(0.0, -0.2), 0.14).unwrap_or(seat.point.y),
@@ -70,7 +70,7 @@ impl Survey {
         let is_leant_on = |point: &&Vec3| {
             point.z < 0.03 && (point.y < surface - 0.03 || point.z < -0.3 && point.y > surface + 0.06)
         };
-        let behind = Relief::fine(own.iter().filter(is_leant_on).map(|point| point.with_z(-point.z)));
+        let behind = DepthMap::fine(own.iter().filter(is_leant_on).map(|point| point.with_z(-point.z)));
         let fixed = own.iter().filter(|point| point.z > 0.08);
         let before: Vec<Vec3> = fixed.chain(others.iter().filter(|point| point.z > 0.0)).copied().collect();
         let edges = before
@@ -80,7 +80,7 @@ impl Survey {
         let table = edge
             .and_then(|z| Some(Vec3::new(0.0, height(&before, Vec2::new(0.0, z + 0.06), 0.05, 0.95)?, z)));
 
-        let entry = heading(home.to_local(Mark::on_floor(cue.position, 0.0).at) + Vec3::Z * HIPS_BACK);
+        let entry = heading(home.to_local(FloorPose::on_floor(cue.position, 0.0).at) + Vec3::Z * HIPS_BACK);
         let is_sideways =
             seat.posture == Posture::Sit && entry.abs() > if table.is_some() { 0.9 } else { 1.2 };
         // What there is room to walk in front of is not sat at: a basin that faces a toilet.
@@ -91,7 +91,7 @@ impl Survey {
             mattress,
             pillow: pillow.with_y(top(pillow.xz(), 0.06).unwrap_or(mattress)),
             behind,
-            ahead: Relief::fine(before),
+            ahead: DepthMap::fine(before),
             table,
             is_loose: seat.is_loose && is_sideways,
             swivel: if is_sideways { FRAC_PI_2.copysign(entry) } else { 0.0 },
@@ -107,55 +107,56 @@ impl Survey {
         self.pillow.x > 0.0
     }
 
-    /// Raises or lowers a seated puppet until it rests on the seat.
-    fn rest_on(&self, puppet: &mut Puppet) -> f32 {
-        let rise = self.surface - PRESS - lowest(puppet);
-        puppet.shift(Vec3::Y * rise);
+    /// Raises or lowers a seated body until it rests on the seat.
+    fn rest_on(&self, posed: &mut PosedBody) -> f32 {
+        let rise = self.surface - PRESS - lowest(posed);
+        posed.shift(Vec3::Y * rise);
         rise
     }
 
     /// `moments` are of a seated act, and are left as they will be on the seat.
     pub fn fit(&self, moments: &mut [Moment], lounges: bool) -> Seating {
-        let Some(build) = moments.first().map(|moment| moment.puppet.build) else {
+        let Some(measured) = moments.first().map(|moment| moment.posed.measured) else {
             return Seating::default();
         };
-        let rise = moments.iter_mut().map(|moment| self.rest_on(&mut moment.puppet)).fold(0.0, f32::max);
-        let made = -(HIPS_BACK + SEAT_EDGE) * build.stride;
+        let rise = moments.iter_mut().map(|moment| self.rest_on(&mut moment.posed)).fold(0.0, f32::max);
+        let made = -(HIPS_BACK + SEAT_EDGE) * measured.stride;
         // The body goes back until the backrest or the edge behind the calves stops it, but the hips stay on.
-        let stopped = moments
-            .iter()
-            .map(|moment| self.stopped_at(&moment.puppet))
-            .fold(0.0, f32::max)
-            .min(-made - 0.08);
-        let ahead = stopped.max(SEAT_EDGE * build.stride);
-        let room = |moment: &Moment| self.ahead.room(bulk(&moment.puppet).map(|at| at + Vec3::Z * stopped));
+        let stopped =
+            moments.iter().map(|moment| self.stopped_at(&moment.posed)).fold(0.0, f32::max).min(-made - 0.08);
+        let ahead = stopped.max(SEAT_EDGE * measured.stride);
+        let room = |moment: &Moment| self.ahead.room(bulk(&moment.posed).map(|at| at + Vec3::Z * stopped));
         let room = moments.iter().map(room).fold(f32::INFINITY, f32::min) - CLEARANCE;
         let deepest = stopped + made;
-        let forward = self.table.map_or(0.0, |edge| (edge.z - deepest - TABLE_EDGE * build.arms).min(room));
+        let forward =
+            self.table.map_or(0.0, |edge| (edge.z - deepest - TABLE_EDGE * measured.arms).min(room));
         // On a seat that stays where it is, the body itself moves up to the table.
         let moved_up = if self.is_loose { 0.0 } else { forward.min(PERCH - deepest).max(0.0) };
         let scoot = (ahead - stopped - moved_up).max(0.0);
         let hips = ahead + made - scoot;
         let slide = if self.is_loose { forward } else { deepest + moved_up - hips };
         // Sideways on, it needs half its width between the hips and the table.
-        let sideways = self.table.map_or(0.0, |edge| edge.z - hips - build.girth - CLEARANCE);
+        let sideways = self.table.map_or(0.0, |edge| edge.z - hips - measured.girth - CLEARANCE);
         let drawn_out = if self.is_loose {
             slide.min(sideways - 0.1).min(0.0)
         } else {
             sideways.min(0.06).max(-0.3 - hips)
         };
 
-        moments.iter_mut().for_each(|moment| moment.puppet.shift(Vec3::NEG_Z * scoot));
+        moments.iter_mut().for_each(|moment| moment.posed.shift(Vec3::NEG_Z * scoot));
         let leans = (0..=5)
             .rev()
             .map(|step| MOST_RECLINE * step as f32 / 5.0)
             .filter(|_| lounges && self.table.is_none());
         let gap = |lean: f32| {
             let gap = |moment: &Moment| {
-                let mut puppet = moment.puppet.clone();
-                puppet.lean(-lean);
-                let back =
-                    build.back.iter().map(|spot| puppet.skin(spot)).filter(|at| at.y > self.surface + 0.06);
+                let mut posed = moment.posed.clone();
+                posed.lean(-lean);
+                let back = measured
+                    .back
+                    .iter()
+                    .map(|point| posed.skin(point))
+                    .filter(|at| at.y > self.surface + 0.06);
                 self.behind.room(back.map(|at| at.with_z(-at.z - ahead)))
             };
             moments.iter().map(gap).fold(f32::INFINITY, f32::min)
@@ -163,7 +164,7 @@ impl Survey {
         let recline =
             leans.map(|lean| (lean, gap(lean))).find(|&(_, gap)| gap > 0.0).filter(|&(_, gap)| gap < 0.1);
         // Thighs can slope a good way before the heels must leave the floor.
-        let dangle = if rise > 0.16 * build.stride { rise - 0.03 } else { 0.0 };
+        let dangle = if rise > 0.16 * measured.stride { rise - 0.03 } else { 0.0 };
         let ease = Ease { scoot, recline: recline.map_or(0.0, |(lean, _)| lean), dangle };
         Seating {
             ahead,
@@ -175,34 +176,40 @@ impl Survey {
         }
     }
 
-    /// The least Z of a seated puppet's root at which its back and its calves are clear of the seat.
-    fn stopped_at(&self, puppet: &Puppet) -> f32 {
-        let is_calf = |spot: &&Spot| matches!(spot.part, Part::Leg(_, Segment::Lower));
-        let calves = puppet.build.spots.iter().filter(is_calf).map(|spot| puppet.skin(spot));
-        let back = puppet.build.back.iter().map(|spot| puppet.skin(spot));
+    /// The least Z of a seated body's root at which its back and its calves are clear of the seat.
+    fn stopped_at(&self, posed: &PosedBody) -> f32 {
+        let is_calf = |point: &&SkinPoint| matches!(point.part, Part::Leg(_, Segment::Lower));
+        let calves = posed.measured.points.iter().filter(is_calf).map(|point| posed.skin(point));
+        let back = posed.measured.back.iter().map(|point| posed.skin(point));
         let points = calves
             .filter(|at| at.y < self.surface - 0.06)
             .chain(back.filter(|at| at.y > self.surface + 0.06));
         -self.behind.room(points.map(|at| at.with_z(-at.z)))
     }
 
-    /// Lays the head of a lying puppet on the pillow.
-    pub fn fit_lying(&self, seating: &mut Seating, puppet: &Puppet) {
-        let head = puppet.at(puppet.build.rig.head) + Vec3::Z * seating.ahead;
+    /// Lays the head of a lying body on the pillow.
+    pub fn fit_lying(&self, seating: &mut Seating, posed: &PosedBody) {
+        let head = posed.at(posed.measured.rig.head) + Vec3::Z * seating.ahead;
         // A large head, or tall hair, goes no further up the bed than another.
-        let skull = puppet.build.crown - puppet.build.rest(puppet.build.rig.head).y;
+        let skull = posed.measured.crown - posed.measured.rest(posed.measured.rig.head).y;
         let nape = self.pillow - Vec3::X * (skull - CROWN).max(0.11).copysign(self.pillow.x);
         seating.lying = (nape - head).with_y(0.0);
     }
 
     /// Where the root is once the body is in.
-    pub fn seated(&self, seating: &Seating) -> Mark {
+    pub fn seated(&self, seating: &Seating) -> FloorPose {
         self.home.moved(Vec3::Z * (seating.slide + seating.ahead))
     }
 
     /// The root, and what moves the seat, on the way in from `entry`: first to where it sits down, by `approach`;
     /// and then round to the front, by `tuck`.
-    pub fn way_in(&self, seating: &Seating, entry: Mark, approach: f32, tuck: f32) -> (Mark, Affine3A) {
+    pub fn way_in(
+        &self,
+        seating: &Seating,
+        entry: FloorPose,
+        approach: f32,
+        tuck: f32,
+    ) -> (FloorPose, Affine3A) {
         let pivot = self.home.moved(Vec3::Z * seating.hips);
         let moved = |share: f32| {
             let slide = seating.drawn_out * share + (seating.slide - seating.drawn_out) * tuck * tuck;
@@ -211,7 +218,7 @@ impl Survey {
         let root = moved(1.0).moved(Vec3::Z * (seating.ahead - seating.hips));
         // It turns its back on the seat by the side that it does not have to cross.
         let turn = shorter(root.yaw - entry.yaw);
-        let root = Mark { at: entry.at.lerp(root.at, approach), yaw: entry.yaw + turn * approach };
+        let root = FloorPose { at: entry.at.lerp(root.at, approach), yaw: entry.yaw + turn * approach };
         let chair = moved(smoothstep(0.0, 0.8, approach)).space() * pivot.space().inverse();
         (root, if self.is_loose { chair } else { Affine3A::IDENTITY })
     }
@@ -221,22 +228,28 @@ impl Survey {
     }
 
     /// Carries a body that is in the seat or on its way there, as far as `original` has sat or lain down.
-    pub fn support(&self, seating: &Seating, puppet: &mut Puppet, original: &Puppet, feet: &mut [Foot; 2]) {
-        let neutral = original.build;
+    pub fn support(
+        &self,
+        seating: &Seating,
+        posed: &mut PosedBody,
+        original: &PosedBody,
+        feet: &mut [Foot; 2],
+    ) {
+        let neutral = original.measured;
         let sunk = neutral.rest(neutral.rig.hips).y - original.hips().y;
         let seated = smoothstep(0.0, 0.97 * HIPS_DROP, sunk);
         let turned = smoothstep(0.1, 1.0, (original.rotation(neutral.rig.hips) * Vec3::X).z.abs());
         let Ease { scoot, recline, dangle } = Ease::default().lerp(seating.ease, seated * (1.0 - turned));
-        puppet.lean(-recline * smoothstep(0.9, 0.99, (original.rotation(neutral.rig.hips) * Vec3::Y).y));
+        posed.lean(-recline * smoothstep(0.9, 0.99, (original.rotation(neutral.rig.hips) * Vec3::Y).y));
         let depth = self.mattress - self.surface;
         // A hollow is got into once the legs are over its edge.
         let lowered = if self.is_hollow() { smoothstep(0.44, 0.7, sunk) } else { turned };
         // A body that rolls over meets the bed with more than its back, so it is given less depth.
-        let rise = self.surface + depth * lowered - PRESS * (1.0 - 0.7 * turned) - lowest(puppet);
+        let rise = self.surface + depth * lowered - PRESS * (1.0 - 0.7 * turned) - lowest(posed);
         let rise = if rise > 0.0 { rise * smoothstep(0.0, 0.1, sunk) } else { rise * seated };
-        puppet.shift(Vec3::new(0.0, rise, -scoot) + seating.lying * turned);
+        posed.shift(Vec3::new(0.0, rise, -scoot) + seating.lying * turned);
 
-        let stride = puppet.build.stride;
+        let stride = posed.measured.stride;
         for (side, foot) in Side::BOTH.into_iter().zip(feet) {
             let lift = Foot::of(original, side).lift;
             let raised = smoothstep(0.0, 0.4, lift).max(turned);
@@ -249,7 +262,7 @@ impl Survey {
         }
         let flat = smoothstep(0.5, 0.1, (original.rotation(neutral.rig.hips) * Vec3::Y).y) * turned;
         if flat > 0.0 && !self.is_hollow() {
-            lay_head(puppet, self.pillow.y - 2.0 * PRESS, flat);
+            lay_head(posed, self.pillow.y - 2.0 * PRESS, flat);
         }
     }
 }
@@ -293,28 +306,28 @@ impl Ease {
 }
 
 /// The height of the lowest point of the back and the seat.
-fn lowest(puppet: &Puppet) -> f32 {
-    puppet.build.back.iter().map(|spot| puppet.skin(spot).y).fold(f32::INFINITY, f32::min)
+fn lowest(posed: &PosedBody) -> f32 {
+    posed.measured.back.iter().map(|point| posed.skin(point).y).fold(f32::INFINITY, f32::min)
 }
 
 /// Bends the neck of one who lies until the back of the head is at this height.
-fn lay_head(puppet: &mut Puppet, level: f32, share: f32) {
-    let build: &Build = puppet.build;
-    let skull = build.spots.iter().filter(|spot| spot.part == Part::Head && spot.normal.z < -0.5);
-    let Some(back) = skull.map(|spot| puppet.skin(spot)).min_by(|a, b| a.y.total_cmp(&b.y)) else { return };
-    let Some(neck) = build.joint(Role::Neck) else { return };
-    let lever = (back - puppet.at(neck)).with_y(0.0);
+fn lay_head(posed: &mut PosedBody, level: f32, share: f32) {
+    let measured: &MeasuredBody = posed.measured;
+    let skull = measured.points.iter().filter(|point| point.part == Part::Head && point.normal.z < -0.5);
+    let Some(back) = skull.map(|point| posed.skin(point)).min_by(|a, b| a.y.total_cmp(&b.y)) else { return };
+    let Some(neck) = measured.joint(Role::Neck) else { return };
+    let lever = (back - posed.at(neck)).with_y(0.0);
     let angle = ((level - back.y) / lever.length().max(0.05)).clamp(-0.1, 0.45) * share;
-    puppet.turn(neck, Quat::from_scaled_axis(lever.cross(Vec3::Y).normalize_or_zero() * angle));
+    posed.turn(neck, Quat::from_scaled_axis(lever.cross(Vec3::Y).normalize_or_zero() * angle));
 }
 
 /// Keeps one who has fallen on the floor, and out of it.
-pub(super) fn rest_on_floor(puppet: &mut Puppet, original: &Puppet) {
+pub(super) fn rest_on_floor(posed: &mut PosedBody, original: &PosedBody) {
     let fallen = smoothstep(0.4, 0.2, original.hips().y);
     if original.hips().y < 0.5 {
-        let rise = -PRESS - lowest(puppet);
-        puppet.shift(Vec3::Y * if rise > 0.0 { rise } else { rise * fallen });
-        let flat = smoothstep(0.5, 0.1, (original.rotation(original.build.rig.hips) * Vec3::Y).y);
-        lay_head(puppet, 0.0, flat * fallen);
+        let rise = -PRESS - lowest(posed);
+        posed.shift(Vec3::Y * if rise > 0.0 { rise } else { rise * fallen });
+        let flat = smoothstep(0.5, 0.1, (original.rotation(original.measured.rig.hips) * Vec3::Y).y);
+        lay_head(posed, 0.0, flat * fallen);
     }
 }

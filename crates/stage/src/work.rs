@@ -4,10 +4,10 @@ use akimbo_core::contact::Hold;
 use akimbo_core::rig::{Part, Segment, Side};
 use glam::Vec3;
 
-use super::build::Build;
-use super::mixer::{Moment, Take};
-use super::puppet::Puppet;
-use super::relief::Relief;
+use super::depth_map::DepthMap;
+use super::measured_body::MeasuredBody;
+use super::mixer::{Moment, Track};
+use super::posed_body::PosedBody;
 
 /// Radians: the leans that are tried, least first.
 const LEANS: [f32; 6] = [0.0, 0.12, 0.24, 0.36, 0.5, 0.65];
@@ -34,49 +34,55 @@ pub(super) struct Task<'a> {
     pub may_crouch: bool,
     /// Where the clip's origin must be for the hands to be at their work.
     pub work: Vec3,
-    pub ahead: &'a Relief,
+    pub ahead: &'a DepthMap,
 }
 
 /// Leans and crouches. The feet are put back afterwards.
-pub(super) fn exert(puppet: &mut Puppet, [lean, crouch]: [f32; 2], share: f32) {
-    puppet.lean(lean * share);
-    puppet.shift(Vec3::new(0.0, -1.0, -0.55) * crouch * share);
+pub(super) fn exert(posed: &mut PosedBody, [lean, crouch]: [f32; 2], share: f32) {
+    posed.lean(lean * share);
+    posed.shift(Vec3::new(0.0, -1.0, -0.55) * crouch * share);
 }
 
 /// How far into its work an act is, which is how much of its effort it makes.
-pub(super) fn engagement(take: &Take, time: f32) -> f32 {
-    Side::BOTH.map(|side| take.act.holds(side, time, Hold::World)).into_iter().fold(0.0, f32::max)
+pub(super) fn engagement(track: &Track, time: f32) -> f32 {
+    Side::BOTH.map(|side| track.act.holds(side, time, Hold::World)).into_iter().fold(0.0, f32::max)
 }
 
 /// All that must keep out of furniture. Toes may go under a plinth.
-pub(super) fn bulk<'a>(puppet: &'a Puppet) -> impl Iterator<Item = Vec3> + 'a {
-    let spots = puppet.build.spots.iter().filter(|spot| !matches!(spot.part, Part::Leg(_, Segment::End)));
-    spots.map(|spot| puppet.skin(spot))
+pub(super) fn bulk<'a>(posed: &'a PosedBody) -> impl Iterator<Item = Vec3> + 'a {
+    let points =
+        posed.measured.points.iter().filter(|point| !matches!(point.part, Part::Leg(_, Segment::End)));
+    points.map(|point| posed.skin(point))
 }
 
 /// How much further forward than the neutral body's its front is.
-pub(super) fn paunch(build: &Build, neutral: &Build) -> f32 {
-    let front = |build: &Build| {
-        build.spots.iter().filter(|spot| spot.part == Part::Trunk).map(|spot| spot.at.z).fold(0.0, f32::max)
+pub(super) fn paunch(measured: &MeasuredBody, neutral: &MeasuredBody) -> f32 {
+    let front = |measured: &MeasuredBody| {
+        measured
+            .points
+            .iter()
+            .filter(|point| point.part == Part::Trunk)
+            .map(|point| point.at.z)
+            .fold(0.0, f32::max)
     };
-    (front(build) - front(neutral)).max(0.0)
+    (front(measured) - front(neutral)).max(0.0)
 }
 
 /// The least effort that brings the work within reach. What is still out of reach then comes to the hands.
-pub(super) fn fit(take: &Take, moments: &[Moment], task: &Task) -> Stance {
+pub(super) fn fit(track: &Track, moments: &[Moment], task: &Task) -> Stance {
     let mut best: Option<(f32, Stance)> = None;
     for lean in LEANS {
         let drop = if task.may_crouch { (-task.work.y).clamp(0.0, 0.4) } else { 0.0 };
         let effort = [lean, drop * lean];
         let exerted = |moment: &Moment<'_>| {
-            let mut puppet = moment.puppet.clone();
-            exert(&mut puppet, effort, engagement(take, moment.time));
-            let room = task.ahead.room(bulk(&puppet).map(|point| point + task.root));
+            let mut posed = moment.posed.clone();
+            exert(&mut posed, effort, engagement(track, moment.time));
+            let room = task.ahead.room(bulk(&posed).map(|point| point + task.root));
             let reach = Side::BOTH.map(|side| {
                 let palm = moment.original.palm(side);
-                let is_at_work = take.act.holds(side, moment.time, Hold::World) > 0.95;
-                let length = 0.95 * puppet.build.hands[side.index()].reach;
-                is_at_work.then(|| (puppet.wrist_for(side, palm) - puppet.shoulder(side), length))
+                let is_at_work = track.act.holds(side, moment.time, Hold::World) > 0.95;
+                let length = 0.95 * posed.measured.hands[side.index()].reach;
+                is_at_work.then(|| (posed.wrist_for(side, palm) - posed.shoulder(side), length))
             });
             (room, reach)
         };

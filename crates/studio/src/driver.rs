@@ -55,7 +55,7 @@ impl Driver {
         let (graphics, dialogs) =
             (|| Graphics::new(Gpu::headless()?, FORMAT), Dialogs::in_window(folder.path().into()));
         let mut studio = Studio::start(graphics, dialogs, home).expect("the studio did not start");
-        (studio.graphics.draws_views, studio.patience) = (false, akimbo_stage::Patience::Waits);
+        (studio.graphics.draws_views, studio.tailoring) = (false, akimbo_stage::TailoringMode::Blocking);
         let show = |ui: &mut egui::Ui, app: &mut App| {
             // The harness leaves a margin that the window lacks.
             let whole = ui.ctx().content_rect();

@@ -40,7 +40,7 @@ use std::path::PathBuf;
 
 use akimbo_core::{Access, Result};
 use akimbo_render::{Gpu, device_lost};
-use akimbo_stage::Patience;
+use akimbo_stage::TailoringMode;
 
 use self::dialogs::Dialogs;
 use self::document::Document;
@@ -88,7 +88,7 @@ pub struct Studio {
     /// Where the results of checks are kept, if anywhere.
     cache: Option<PathBuf>,
     /// Whether the lab waits for its bodies to be made, rather than show them when they come.
-    patience: Patience,
+    tailoring: TailoringMode,
     /// The title of the workspace to show from the next frame on.
     wanted: Option<&'static str>,
 }
@@ -114,7 +114,7 @@ impl Studio {
             home,
             is_closing: false,
             cache: None,
-            patience: Patience::Never,
+            tailoring: TailoringMode::Background,
             wanted: None,
         })
     }

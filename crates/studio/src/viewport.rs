@@ -1,10 +1,10 @@
 //! A 3D view as a widget: orbit, pan and zoom, with picking and projection for what is drawn over it.
 
 use akimbo_core::body::Ray;
-use akimbo_render::{Camera, View};
+use akimbo_render::{Camera, Scene, View};
 use egui::accesskit::Role;
 use egui::{Align2, Color32, Painter, PointerButton, Pos2, Rect, Response, Sense, Ui, WidgetInfo};
-use glam::{Vec2, Vec3};
+use glam::{UVec2, Vec2, Vec3};
 
 use super::{Graphics, widgets};
 
@@ -79,13 +79,9 @@ impl Pane {
         Self { rect, camera, response, painter: ui.painter_at(rect) }
     }
 
-    /// An empty stage seen by its camera, to be filled and drawn.
-    pub fn view<'a>(&self) -> View<'a> {
-        View::new(self.camera)
-    }
-
-    pub fn draw(&self, ui: &Ui, graphics: &mut Graphics, view: View) {
-        graphics.show(ui, self.response.id, self.rect, view);
+    /// The scene should have its camera.
+    pub fn draw(&self, ui: &Ui, graphics: &mut Graphics, scene: Scene) {
+        graphics.show(ui, self.response.id, self.rect, View::new(scene, UVec2::ZERO));
     }
 
     /// Words on a plate, `inset` points within one of its corners or edges.

@@ -1,8 +1,8 @@
 //! Frames of `live --crowd` at 1280x720, a sixtieth of a second apart.
 
 use akimbo_core::Result;
-use akimbo_render::{Camera, Governor, Renderer};
-use akimbo_stage::Patience;
+use akimbo_render::{AutoQuality, Camera, Renderer};
+use akimbo_stage::TailoringMode;
 use glam::UVec2;
 
 use super::{Bench, Size};
@@ -23,7 +23,7 @@ pub(super) fn measure(bench: &mut Bench) -> Result<()> {
     let count = bench.scaled(1000);
     bench.record("sims", "Sims", "", vec![count as f64]);
     let mut clock = Stopwatch::start();
-    let mut show = Show::new(&renderer, count, 1, Patience::Waits)?;
+    let mut show = Show::new(&renderer, count, 1, TailoringMode::Blocking)?;
     bench.record("opening", "making their bodies and meshes", "ms", vec![clock.lap()]);
 
     let usual = show.camera();
@@ -55,7 +55,7 @@ pub(super) fn measure(bench: &mut Bench) -> Result<()> {
     from_above(bench, &mut renderer, &mut show, ("all", "with all in view"))?;
     if bench.size == Size::Long {
         drop(show);
-        let mut show = Show::new(&renderer, 10 * count, 1, Patience::Waits)?;
+        let mut show = Show::new(&renderer, 10 * count, 1, TailoringMode::Blocking)?;
         let camera = show.camera();
         record(bench, &run(bench, &mut renderer, &mut show, camera)?, ("large", "among ten times as many"));
         from_above(bench, &mut renderer, &mut show, ("large_all", "with all of those in view"))?;
@@ -69,7 +69,7 @@ fn from_above(
     show: &mut Show,
     names: (&str, &str),
 ) -> Result<()> {
-    let everyone = show.park.marks().map(|[at, _]| glam::Vec3::new(at.x, 1.0, at.y));
+    let everyone = show.park.places().map(|[at, _]| glam::Vec3::new(at.x, 1.0, at.y));
     let camera =
         Camera { pitch: 0.6, ..show.camera() }.backed_to_show(everyone, SIZE.x as f32 / SIZE.y as f32);
     record(bench, &run(bench, renderer, show, camera)?, names);
@@ -89,7 +89,7 @@ fn record(bench: &mut Bench, frames: &[(Costs, f64)], (key, label): (&str, &str)
 
 /// Each frame's costs, and its milliseconds until the driver had finished.
 fn run(bench: &Bench, renderer: &mut Renderer, show: &mut Show, camera: Camera) -> Result<Vec<(Costs, f64)>> {
-    let quality = Governor::new(renderer.is_software()).quality();
+    let quality = AutoQuality::new(renderer.gpu.is_software()).quality();
     let mut frame = |seconds: f32, quality| {
         let mut clock = Stopwatch::start();
         let costs = show.frame(renderer, seconds, (camera, SIZE), quality)?;

@@ -6,6 +6,7 @@ use akimbo_life::sim::EVERYDAY;
 use akimbo_life::time::{self, TICKS_PER_HOUR, TICKS_PER_MINUTE};
 use akimbo_life::{PhaseKind, Sim, Tick, World};
 use akimbo_render::Camera;
+use akimbo_stage::lot_camera;
 use akimbo_stage::scenery::Models;
 use glam::{Vec2, Vec3};
 
@@ -27,7 +28,7 @@ pub(super) struct Shot {
 
 pub(super) fn wide(world: &World, aspect: f32) -> Shot {
     let caption = format!("{}  ·  {}", world.lot.name, time::clock(world.tick));
-    Shot { world: world.clone(), camera: Camera::over_lot(&world.lot, aspect), caption }
+    Shot { world: world.clone(), camera: lot_camera(&world.lot, aspect), caption }
 }
 
 /// `count` shots in the order of time, each `ticks` long. No act is shown twice.

@@ -5,9 +5,8 @@ use std::path::PathBuf;
 use akimbo_core::{Access, Result};
 use akimbo_life::time::{self, SECONDS_PER_TICK};
 use akimbo_life::{Tick, World};
-use akimbo_render::{Canvas, Diorama, Label, Mark, Quality, Renderer, Scene, jpeg, looping_gif, png};
-use akimbo_stage::Patience;
-use akimbo_stage::scenery::Daylight;
+use akimbo_render::{Canvas, Daylight, Label, Overlay, Renderer, Scene, jpeg, looping_gif, png};
+use akimbo_stage::{Stage, TailoringMode};
 use glam::{IVec2, UVec2};
 use image::RgbaImage;
 
@@ -22,10 +21,10 @@ const SHOT: f32 = 3.2;
 const GIF_SIZE: UVec2 = UVec2::new(800, 450);
 const STILL_SIZE: UVec2 = UVec2::new(1600, 900);
 
-struct Crew {
+struct Filming {
     renderer: Renderer,
     canvas: Canvas,
-    diorama: Diorama,
+    stage: Stage,
     size: UVec2,
 }
 
@@ -39,11 +38,11 @@ pub(super) fn draw(
     access: &Access,
 ) -> Result<Vec<u8>> {
     let size = size.unwrap_or(natural_size(format));
-    let (aspect, diorama) = (size.x as f32 / size.y as f32, Diorama::new(Patience::Waits, folders, access)?);
-    let mut crew = Crew { renderer: Renderer::headless()?, canvas: Canvas::default(), diorama, size };
+    let (aspect, stage) = (size.x as f32 / size.y as f32, Stage::new(TailoringMode::Blocking, folders, access)?);
+    let mut filming = Filming { renderer: Renderer::headless()?, canvas: Canvas::default(), stage, size };
     let bytes = match format {
-        Format::Png => png(crew.frame(&director::wide(world, aspect), world, 0.0)?),
-        Format::Jpeg => jpeg(crew.frame(&director::wide(world, aspect), world, 0.0)?),
+        Format::Png => png(filming.frame(&director::wide(world, aspect), world, 0.0)?),
+        Format::Jpeg => jpeg(filming.frame(&director::wide(world, aspect), world, 0.0)?),
         Format::Gif => {
             let count = (seconds / SHOT).round().max(1.0);
             let shots = director::plan(
@@ -51,16 +50,16 @@ pub(super) fn draw(
                 count as u32,
                 (seconds / count / SECONDS_PER_TICK) as Tick,
                 aspect,
-                &mut crew.diorama.dresser.models,
+                &mut filming.stage.scenery.models,
             );
-            crew.gif(&shots, (100.0 * seconds / count / f32::from(CENTISECONDS)).round().max(1.0) as u32)
+            filming.gif(&shots, (100.0 * seconds / count / f32::from(CENTISECONDS)).round().max(1.0) as u32)
         }
     };
-    crew.diorama.take_faults().iter().for_each(|fault| output::warn(fault.summary()));
+    filming.stage.take_faults().iter().for_each(|fault| output::warn(fault.summary()));
     bytes
 }
 
-impl Crew {
+impl Filming {
     fn gif(&mut self, shots: &[Shot], frames: u32) -> Result<Vec<u8>> {
         let progress = bar("drawing", shots.len() * (frames as usize + 1));
         let samples = progress.wrap_iter(shots.iter()).map(|shot| self.frame(shot, &shot.world, 0.0));
@@ -80,12 +79,11 @@ impl Crew {
     }
 
     fn frame(&mut self, shot: &Shot, world: &World, between: f32) -> Result<RgbaImage> {
-        self.diorama.stage.update(world, between);
+        self.stage.animator.update(world, between);
         // A change of light within a shot would redraw every pixel.
         let daylight = Daylight::at(time::hour(shot.world.tick));
-        let scene = Scene { daylight, ..self.diorama.scene(world, between, shot.camera)? };
-        self.canvas.draw(&mut self.renderer, &scene, self.size, Quality::BEST)?;
-        self.canvas.read(&mut self.renderer, &[caption(&shot.caption, self.size)])
+        let scene = Scene { daylight, ..self.stage.scene(world, between, shot.camera)? };
+        self.canvas.image(&mut self.renderer, &scene, self.size, &[caption(&shot.caption, self.size)])
     }
 }
 
@@ -94,9 +92,9 @@ pub(super) fn natural_size(format: Format) -> UVec2 {
 }
 
 /// At the foot of a picture of this size.
-pub(super) fn caption(text: &str, size: UVec2) -> Mark {
+pub(super) fn caption(text: &str, size: UVec2) -> Overlay {
     let height = (size.y / 26).max(10);
-    Mark::Label(Label {
+    Overlay::Label(Label {
         text: text.to_owned(),
         center: IVec2::new(size.x as i32 / 2, size.y as i32 - height as i32 * 3 / 2),
         height,

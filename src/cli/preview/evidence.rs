@@ -5,11 +5,12 @@ use akimbo_core::body::Body;
 use akimbo_core::contact::{Animation, Correction};
 use akimbo_core::rig::Side;
 use akimbo_render::Renderer;
-use akimbo_render::framing::{Act, Actor, Focus, Shot, angle_on_hand, telling_angle, telling_moment};
+use akimbo_render::framing::{Focus, Playback, ShapedBody, Shot, angle_on_hand};
 use glam::UVec2;
 use image::RgbaImage;
 
 use super::sheet::{Panel, Sheet, Tone};
+use super::viewpoint::{telling_angle, telling_moment};
 
 const SIZE: UVec2 = UVec2::new(1080, 440);
 
@@ -21,25 +22,30 @@ pub(crate) fn evidence(
     correction: Correction,
     place: Option<(f32, Side)>,
 ) -> Result<(RgbaImage, f32)> {
-    let (footnote, actor, duration) =
-        (body.character().data().credit.clone(), Actor::new(body), animation.duration());
-    let [before, after] = [Correction::Off, correction].map(|level| Act::new(&actor, &animation, level));
+    let (footnote, shaped, duration) =
+        (body.character().data().credit.clone(), ShapedBody::new(body), animation.duration());
+    let [before, after] =
+        [Correction::Off, correction].map(|level| Playback::new(&shaped, &animation, level));
     let pair = [&*before, &*after];
     let time = place.map_or_else(|| telling_moment(&[pair], duration), |(time, _)| time);
     let (focus, angle) = match place {
         Some((_, side)) => (Focus::Arm(side), angle_on_hand(&after, time, side)),
         None => (Focus::Hands, telling_angle(pair, time)),
     };
-    let shot = |act, focus| Shot::new(act, &[time], duration, focus, angle);
+    let shot = |playback, focus| Shot::new(playback, &[time], duration, focus, angle);
     let (whole, close) = (shot(&after, Focus::Body), shot(&after, focus).with(&shot(&before, focus)));
-    let panel =
-        |act, shot, caption: &str, tone| Panel { act, time: Some(time), shot, caption: caption.into(), tone };
+    let panel = |playback, shot, caption: &str, tone| Panel {
+        playback,
+        time: Some(time),
+        shot,
+        caption: caption.into(),
+        tone,
+    };
     let panels = vec![
         panel(after.clone(), whole, "the corrected pose", Tone::Plain),
         panel(before, close, "before", Tone::Fault),
         panel(after, close, "after", Tone::Mended),
     ];
     let sheet = Sheet { panels, columns: 3, footnote, slots: false };
-    let models = sheet.upload(renderer)?;
-    Ok((sheet.image(renderer, &models, SIZE, time)?, time))
+    Ok((sheet.image(renderer, SIZE, time)?, time))
 }

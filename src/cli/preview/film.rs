@@ -73,8 +73,7 @@ impl Format {
             Self::Jpeg => jpeg,
             Self::Gif => return gif(renderer, sheet, size, duration),
         };
-        let models = sheet.upload(&mut renderer)?;
-        encode(sheet.image(&mut renderer, &models, size, 0.0)?)
+        encode(sheet.image(&mut renderer, size, 0.0)?)
     }
 }
 
@@ -85,7 +84,7 @@ fn gif(renderer: Renderer, sheet: &Sheet, size: UVec2, duration: f32) -> Result<
     let time = |frame| duration * frame as f32 / count as f32;
     let times: Vec<f32> = samples.clone().chain(0..count).map(time).collect();
     let cores =
-        if renderer.is_software() { thread::available_parallelism().map_or(1, usize::from) } else { 1 };
+        if renderer.gpu.is_software() { thread::available_parallelism().map_or(1, usize::from) } else { 1 };
     let painters = cores.min(MOST_PAINTERS).min(count.div_ceil(FRAMES_A_PAINTER));
 
     let progress = bar("drawing", times.len());
@@ -122,9 +121,8 @@ fn paint(
     sender: &mpsc::SyncSender<Result<RgbaImage>>,
 ) -> Result<()> {
     let mut renderer = renderer.map_or_else(Renderer::headless, Ok)?;
-    let models = sheet.upload(&mut renderer)?;
     for time in times {
-        if sender.send(Ok(sheet.image(&mut renderer, &models, size, time)?)).is_err() {
+        if sender.send(Ok(sheet.image(&mut renderer, size, time)?)).is_err() {
             break;
         }
     }

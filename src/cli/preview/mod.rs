@@ -7,6 +7,7 @@ mod film;
 mod plan;
 mod sheet;
 mod values;
+mod viewpoint;
 mod window;
 
 use std::path::{Path, PathBuf};
@@ -15,7 +16,7 @@ use std::sync::Arc;
 use akimbo_core::formats::{file, store};
 use akimbo_core::motion::JointCurves;
 use akimbo_core::{Access, Animation, Body, Character, Clip, Error, Result, Shape};
-use akimbo_render::framing::Actor;
+use akimbo_render::framing::ShapedBody;
 use akimbo_render::{Controls, Renderer};
 use clap::{Parser, value_parser};
 use glam::UVec2;
@@ -110,7 +111,7 @@ pub(super) fn run(args: &Args, access: &Access) -> Result<()> {
 pub(super) fn greet(name: String, body: Body, animation: &Animation) -> Result<()> {
     let (args, character) = (greeting(), body.character().clone());
     let start = animation.excerpt(0.0, animation.duration().min(LONGEST_GREETING))?;
-    let (clips, bodies) = ([(start.clip().name().to_owned(), start)], [(name, Actor::new(body))]);
+    let (clips, bodies) = ([(start.clip().name().to_owned(), start)], [(name, ShapedBody::new(body))]);
     write(&args, &args.out.clone().unwrap_or_default(), |format| {
         args.show_of(&character, &clips, &bodies, Some(format))
     })
@@ -144,9 +145,10 @@ impl Args {
     fn show(&self, format: Option<Format>, access: &Access) -> Result<Show> {
         self.check_panels()?;
         let character = self.character.load(access)?;
-        let actor =
-            |given: &String| Ok((file::stem(given.as_ref()), Actor::new(self.wear.body(&character, given)?)));
-        let bodies = self.bodies.iter().map(actor).collect::<Result<Vec<_>>>()?;
+        let shaped =
+            |given: &String| { Ok((file::stem(given.as_ref()), ShapedBody::new(self.wear.body(&character, given)?)))
+        };
+        let bodies = self.bodies.iter().map(shaped).collect::<Result<Vec<_>>>()?;
         self.show_of(&character, &self.animations(&character)?, &bodies, format)
     }
 
@@ -154,7 +156,7 @@ impl Args {
         &self,
         character: &Character,
         clips: &[(String, Animation)],
-        bodies: &[(String, Arc<Actor>)],
+        bodies: &[(String, Arc<ShapedBody>)],
         format: Option<Format>,
     ) -> Result<Show> {
         self.out.iter().try_for_each(|path| store::guard(path))?;
@@ -229,7 +231,7 @@ impl Args {
 
     fn sheet(&self, plan: &Plan, character: &Character) -> Result<Sheet> {
         let (panels, columns) = if self.panel_count() == 1 && self.strip.is_none() && !self.clips.is_empty() {
-            (plan.comparison(&Actor::new(Body::new(character, &Shape::default())?)), 3)
+            (plan.comparison(&ShapedBody::new(Body::new(character, &Shape::default())?)), 3)
         } else {
             (plan.gallery(), plan.columns())
         };

@@ -3,11 +3,12 @@
 use std::sync::Arc;
 
 use akimbo_core::contact::{Animation, Correction};
-use akimbo_render::framing::{Act, Actor, Focus, Pair, Shot, moments, telling_angle, telling_moment};
+use akimbo_render::framing::{Focus, Playback, ShapedBody, Shot};
 use rayon::prelude::*;
 
 use super::sheet::{Panel, Tone};
 use super::values::Angle;
+use super::viewpoint::{Pair, moments, telling_angle, telling_moment};
 
 /// Radians. Without a reason for another angle, a slight turn shows a body's depth, and its right hand.
 const SLIGHT_TURN: f32 = -0.4;
@@ -26,7 +27,7 @@ pub(super) enum Timing {
 pub(super) struct Plan<'a> {
     /// Each list holds at least one, with the name for its captions.
     pub clips: &'a [(String, Animation)],
-    pub bodies: &'a [(String, Arc<Actor>)],
+    pub bodies: &'a [(String, Arc<ShapedBody>)],
     /// Empty to have one chosen.
     pub angles: &'a [Angle],
     /// Seconds of each clip that were cut off before what is shown.
@@ -38,10 +39,11 @@ pub(super) struct Plan<'a> {
 
 impl Plan<'_> {
     /// The first clip on `neutral`, and on the first body without and with correction.
-    pub fn comparison(&self, neutral: &Arc<Actor>) -> Vec<Panel> {
-        let ((_, animation), (name, actor)) = (&self.clips[0], &self.bodies[0]);
-        let [authored, before] = [neutral, actor].map(|actor| Act::new(actor, animation, Correction::Off));
-        let after = Act::new(actor, animation, self.correction);
+    pub fn comparison(&self, neutral: &Arc<ShapedBody>) -> Vec<Panel> {
+        let ((_, animation), (name, shaped)) = (&self.clips[0], &self.bodies[0]);
+        let [authored, before] =
+            [neutral, shaped].map(|shaped| Playback::new(shaped, animation, Correction::Off));
+        let after = Playback::new(shaped, animation, self.correction);
         let (pair, duration) = ([&*before, &*after], animation.duration());
         let time = self.times(&[pair], animation)[0];
         let angle = self.angles.first().map_or_else(
@@ -49,15 +51,15 @@ impl Plan<'_> {
             |angle| angle.radians,
         );
         let times = time.map_or_else(|| moments(duration), |time| vec![time]);
-        let shot = |act| Shot::new(act, &times, duration, self.focus, angle);
+        let shot = |playback| Shot::new(playback, &times, duration, self.focus, angle);
         // Before and after share one camera, so that only the arms differ between them.
         let (first, shared) = (shot(&authored), shot(&after).with(&shot(&before)));
         let last = match self.correction {
             Correction::Off => (format!("{name}, correction off"), Tone::Plain),
-            _ if animation.plays_as_keyed(&actor.body) => (format!("{name}, as keyed"), Tone::Plain),
+            _ if animation.plays_as_keyed(&shaped.body) => (format!("{name}, as keyed"), Tone::Plain),
             Correction::Slots | Correction::Full => (format!("{name}, corrected"), Tone::Mended),
         };
-        let panel = |act, shot, (caption, tone)| Panel { act, time, shot, caption, tone };
+        let panel = |playback, shot, (caption, tone)| Panel { playback, time, shot, caption, tone };
         let mut panels = vec![
             panel(authored, first, ("neutral".into(), Tone::Plain)),
             panel(before, shared, (format!("{name}, uncorrected"), Tone::Fault)),
@@ -86,23 +88,23 @@ impl Plan<'_> {
     }
 
     fn panels_of(&self, clip: &str, animation: &Animation) -> Vec<Panel> {
-        let perform = |(_, actor): &(_, _)| {
-            [Correction::Off, self.correction].map(|level| Act::new(actor, animation, level))
+        let perform = |(_, shaped): &(_, _)| {
+            [Correction::Off, self.correction].map(|level| Playback::new(shaped, animation, level))
         };
-        let acts: Vec<[Arc<Act>; 2]> = self.bodies.par_iter().map(perform).collect();
-        let pairs: Vec<Pair> = acts.iter().map(|[before, after]| [&**before, &**after]).collect();
+        let playbacks: Vec<[Arc<Playback>; 2]> = self.bodies.par_iter().map(perform).collect();
+        let pairs: Vec<Pair> = playbacks.iter().map(|[before, after]| [&**before, &**after]).collect();
         let (times, duration) = (self.times(&pairs, animation), animation.duration());
         let framed = times.iter().copied().collect::<Option<Vec<f32>>>().unwrap_or_else(|| moments(duration));
         let chosen = [Angle { name: String::new(), radians: SLIGHT_TURN }];
         let mut panels = Vec::new();
         for angle in if self.angles.is_empty() { &chosen } else { self.angles } {
-            for ((body, _), [_, act]) in self.bodies.iter().zip(&acts) {
-                let shot = Shot::new(act, &framed, duration, self.focus, angle.radians);
+            for ((body, _), [_, playback]) in self.bodies.iter().zip(&playbacks) {
+                let shot = Shot::new(playback, &framed, duration, self.focus, angle.radians);
                 for (index, &time) in times.iter().enumerate() {
                     let caption =
                         self.caption([clip, body, &angle.name], time.filter(|_| times.len() > 1), index == 0);
                     let tone = if index == 0 { Tone::Plain } else { Tone::Minor };
-                    panels.push(Panel { act: Arc::clone(act), time, shot, caption, tone });
+                    panels.push(Panel { playback: Arc::clone(playback), time, shot, caption, tone });
                 }
             }
         }

@@ -3,9 +3,9 @@
 use std::sync::Arc;
 
 use akimbo_core::{Error, Result};
-use akimbo_render::framing::{Act, Pose, Shot};
-use akimbo_render::{Camera, Figure, Label, Mark, Model, Picture, Renderer, View, Viewport};
-use glam::{Affine3A, IVec2, UVec2, Vec2};
+use akimbo_render::framing::{Playback, Pose, Shot};
+use akimbo_render::{Camera, Label, Overlay, Picture, Renderer, Scene, View, Viewport};
+use glam::{IVec2, UVec2, Vec2};
 use image::RgbaImage;
 
 /// sRGB.
@@ -37,7 +37,7 @@ impl Tone {
 }
 
 pub(super) struct Panel {
-    pub act: Arc<Act>,
+    pub playback: Arc<Playback>,
     /// The moment that it always shows. Without one it plays.
     pub time: Option<f32>,
     pub shot: Shot,
@@ -83,25 +83,13 @@ impl Sheet {
         Ok(())
     }
 
-    /// One model for each panel.
-    pub fn upload(&self, renderer: &mut Renderer) -> Result<Vec<Model>> {
-        self.panels.iter().map(|panel| renderer.upload(&panel.act.actor.meshes)).collect()
-    }
-
-    pub fn image(
-        &self,
-        renderer: &mut Renderer,
-        models: &[Model],
-        size: UVec2,
-        time: f32,
-    ) -> Result<RgbaImage> {
-        self.compose(models, size, time, |camera| camera, |picture| renderer.image(&picture, size))
+    pub fn image(&self, renderer: &mut Renderer, size: UVec2, time: f32) -> Result<RgbaImage> {
+        self.compose(size, time, |camera| camera, |picture| renderer.image(&picture, size))
     }
 
     /// Hands `draw` the sheet as it looks at `time`, filling `size` pixels from a target's top left.
     pub fn compose<T>(
         &self,
-        models: &[Model],
         size: UVec2,
         time: f32,
         steer: impl Fn(Camera) -> Camera,
@@ -109,26 +97,19 @@ impl Sheet {
     ) -> T {
         let layout = self.layout(size);
         let poses: Vec<Pose> =
-            self.panels.iter().map(|panel| panel.act.pose(panel.time.unwrap_or(time))).collect();
+            self.panels.iter().map(|panel| panel.playback.pose(panel.time.unwrap_or(time))).collect();
         let mut picture = Picture::default();
-        for (index, ((panel, pose), model)) in (0..).zip(self.panels.iter().zip(&poses).zip(models)) {
+        for (index, (panel, pose)) in (0..).zip(self.panels.iter().zip(&poses)) {
             let time = panel.time.unwrap_or(time);
             let cell = layout.panel + UVec2::Y * layout.caption + layout.gap;
             let corner = UVec2::new(index % self.columns, index / self.columns) * cell + layout.gap;
             let viewport = Viewport { corner, size: layout.panel };
-            let camera = steer(panel.shot.camera(&panel.act, time, viewport.aspect()));
-            let figure =
-                Figure { model, palette: &pose.palette, morphs: &pose.morphs, placement: Affine3A::IDENTITY };
-            picture.views.push(View {
-                viewport,
-                rounding: 1.5 * layout.gap as f32,
-                camera,
-                sun: camera.key_light(),
-                figures: vec![figure],
-                dots: if self.slots { panel.act.slots(time) } else { Vec::new() },
-            });
+            let camera = steer(panel.shot.camera(&panel.playback, time, viewport.aspect()));
+            let dots = if self.slots { panel.playback.slots(pose, time) } else { Vec::new() };
+            let scene = Scene { figures: vec![pose.figure()], dots, ..Scene::new(camera) };
+            picture.views.push(View { scene, viewport, rounding: 1.5 * layout.gap as f32 });
             // The plate straddles the panel's lower edge.
-            picture.marks.push(Mark::Label(Label {
+            picture.overlays.push(Overlay::Label(Label {
                 text: panel.caption.clone(),
                 center: (corner + UVec2::new(layout.panel.x / 2, layout.panel.y + layout.caption / 5))
                     .as_ivec2(),
@@ -139,8 +120,8 @@ impl Sheet {
                 bold: true,
             }));
         }
-        picture.marks.extend(self.footnote.iter().map(|text| {
-            Mark::Label(Label {
+        picture.overlays.extend(self.footnote.iter().map(|text| {
+            Overlay::Label(Label {
                 text: text.clone(),
                 center: IVec2::new(
                     size.x as i32 / 2,

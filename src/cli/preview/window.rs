@@ -1,7 +1,7 @@
 //! A sheet in a window, over a timeline.
 
 use akimbo_core::Result;
-use akimbo_render::{Controls, Label, Mark, Pill, Renderer, Target, play_in_window};
+use akimbo_render::{Controls, Label, Overlay, Pill, Renderer, Target, play_in_window};
 use glam::{IVec2, UVec2, Vec2};
 
 use super::sheet::{INK, Sheet, Tone};
@@ -22,16 +22,14 @@ pub(super) fn play(
     let size =
         size.unwrap_or_else(|| sheet.natural_size(660.0, ROOM).max(UVec2::new(640, 400)) + UVec2::Y * 50);
     play_in_window(title, size, controls, |renderer| {
-        let models = sheet.upload(renderer)?;
         Ok(move |renderer: &mut Renderer, target: Target, controls: Controls| {
             let above = target.size.with_y(Controls::timeline(target.size).corner.y);
             sheet.compose(
-                &models,
                 above,
                 controls.time,
                 |camera| controls.steer(camera),
                 |mut picture| {
-                    picture.marks.extend(timeline(controls, start, target.size));
+                    picture.overlays.extend(timeline(controls, start, target.size));
                     renderer.draw(&picture, target)
                 },
             )
@@ -39,16 +37,17 @@ pub(super) fn play(
     })
 }
 
-fn timeline(controls: Controls, start: f32, window: UVec2) -> [Mark; 5] {
+fn timeline(controls: Controls, start: f32, window: UVec2) -> [Overlay; 5] {
     let band = Controls::timeline(window);
     let (margin, thickness) = (band.corner.x, (band.size.y / 8).max(1));
     let played = (band.size.x as f32 * controls.time / controls.duration.max(f32::EPSILON)) as u32;
     let at = |x: u32| IVec2::new(x as i32, (band.corner.y + band.size.y / 2) as i32);
-    let pill =
-        |x, width, height, color| Mark::Pill(Pill { center: at(x), size: UVec2::new(width, height), color });
+    let pill = |x, width, height, color| {
+        Overlay::Pill(Pill { center: at(x), size: UVec2::new(width, height), color })
+    };
     let label = |text, x| {
         let (height, room) = (band.size.y / 3, margin * 3 / 4);
-        Mark::Label(Label { text, center: at(x), height, room, color: INK, plate: None, bold: true })
+        Overlay::Label(Label { text, center: at(x), height, room, color: INK, plate: None, bold: true })
     };
     [
         pill(margin + band.size.x / 2, band.size.x, thickness, TRACK),

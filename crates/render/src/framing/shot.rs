@@ -1,10 +1,11 @@
 //! Keeps a camera on a moving body.
 
+use std::f32::consts::PI;
+
 use akimbo_core::rig::{Part, Segment, Side};
 use glam::{Quat, Vec3};
 
-use super::act::{Act, Pose};
-use super::director::yaw;
+use super::playback::{Playback, Pose, yaw};
 use crate::{Bounds, Camera};
 
 /// Metres that the hips may wander before the camera goes with them.
@@ -58,18 +59,9 @@ pub struct Shot {
 }
 
 impl Shot {
-    /// Shows the act at all of `times`, from `angle` radians to the left of the way that it mostly faces.
-    pub fn new(act: &Act, times: &[f32], duration: f32, focus: Focus, angle: f32) -> Self {
-        let moments: Vec<(f32, Pose)> = times.iter().map(|&time| (time, act.pose(time))).collect();
-        Self::holding(&moments, Some((act, duration)), focus, angle)
-    }
-
-    /// Shows a body that stands still.
-    pub fn of_pose(pose: &Pose, focus: Focus, angle: f32) -> Self {
-        Self::holding(&[(0.0, pose.clone())], None, focus, angle)
-    }
-
-    fn holding(moments: &[(f32, Pose)], playing: Option<(&Act, f32)>, focus: Focus, angle: f32) -> Self {
+    /// Shows a playback at all of `times`, from `angle` radians to the left of the way that it mostly faces.
+    pub fn new(playback: &Playback, times: &[f32], duration: f32, focus: Focus, angle: f32) -> Self {
+        let moments: Vec<(f32, Pose)> = times.iter().map(|&time| (time, playback.pose(time))).collect();
         let poses = || moments.iter().map(|(_, pose)| pose);
         let travel = Bounds::around(poses().map(Pose::middle)).size().with_y(0.0).length();
         let mut shot = Self {
@@ -77,12 +69,12 @@ impl Shot {
             yaw: yaw(poses().map(Pose::facing).sum()) + angle,
             pitch: focus.style().0
                 + OVERHEAD * poses().map(Pose::recline).sum::<f32>() / moments.len() as f32,
-            following: playing.filter(|_| travel > ROAMING).map(|(_, duration)| duration),
+            following: (travel > ROAMING).then_some(duration),
             extent: Bounds::EMPTY,
         };
         let to_camera = shot.rotation().inverse();
-        for (time, pose) in moments {
-            let anchor = playing.map_or(Vec3::ZERO, |(act, _)| shot.anchor(act, *time));
+        for (time, pose) in &moments {
+            let anchor = shot.anchor(playback, *time);
             let mut outline = pose.outline(|part| focus.shows(part));
             if outline.is_empty() {
                 outline = [pose.outline(|_| true), vec![pose.middle()]].concat();
@@ -130,9 +122,9 @@ impl Shot {
         self.extent.size().x / self.extent.size().y
     }
 
-    pub fn camera(&self, act: &Act, time: f32, aspect: f32) -> Camera {
+    pub fn camera(&self, playback: &Playback, time: f32, aspect: f32) -> Camera {
         let (rotation, half) = (self.rotation(), self.extent.size() / 2.0);
-        let target = self.anchor(act, time) + rotation * self.extent.center();
+        let target = self.anchor(playback, time) + rotation * self.extent.center();
         // The nearest points are seldom also the outermost, so half the depth is allowance enough.
         let corner = target + rotation * half.with_z(half.z / 2.0);
         Camera { target, yaw: self.yaw, pitch: self.pitch, distance: 0.0 }.backed_to_show([corner], aspect)
@@ -142,11 +134,20 @@ impl Shot {
         Camera { target: Vec3::ZERO, yaw: self.yaw, pitch: self.pitch, distance: 0.0 }.rotation()
     }
 
-    fn anchor(&self, act: &Act, time: f32) -> Vec3 {
+    fn anchor(&self, playback: &Playback, time: f32) -> Vec3 {
         let Some(duration) = self.following else { return Vec3::ZERO };
         // The span narrows toward the ends, where a lopsided mean would leave the body off centre.
         let span = GLIDE.min(time).min(duration - time).max(0.0);
-        let around = (-3..=3).map(|step| act.pose(time + span * step as f32 / 3.0).middle());
+        let around = (-3..=3).map(|step| playback.pose(time + span * step as f32 / 3.0).middle());
         around.sum::<Vec3>().with_y(0.0) / 7.0
     }
+}
+
+/// Radians from the body's front toward its left, from which one hand is in sight: halfway round to it,
+/// from the front or from the back.
+pub fn angle_on_hand(playback: &Playback, time: f32, side: Side) -> f32 {
+    let pose = playback.pose(time);
+    let bearing = yaw(Quat::from_rotation_y(-pose.yaw()) * pose.reach(side));
+    let nearer = if bearing.abs() > 125_f32.to_radians() { PI.copysign(bearing) } else { 0.4 * side.sign() };
+    bearing.midpoint(nearer)
 }

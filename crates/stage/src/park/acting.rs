@@ -11,9 +11,9 @@ use rand_pcg::Pcg32;
 
 use super::notes::Notes;
 use super::traffic::Mover;
-use super::{JointOrder, Sight, Visitor, pick};
+use super::{JointOrder, Visible, Visitor, pick};
+use crate::act_library::{Act, ActLibrary};
 use crate::mixer::{Layer, Masks};
-use crate::repertoire::{Act, Repertoire};
 
 /// Seconds: of a gesture's fades, and of the pause between two in a circle and on the move.
 const FADE: f32 = 0.35;
@@ -32,16 +32,16 @@ pub(super) struct Acts {
 }
 
 impl Acts {
-    pub fn new(notes: &Notes, repertoire: &mut Repertoire, character: &Character) -> Result<Self> {
-        let idle = repertoire.act(&repertoire.notes.basics.idle.clone(), false, character);
+    pub fn new(notes: &Notes, library: &mut ActLibrary, character: &Character) -> Result<Self> {
+        let idle = library.act(&library.notes.basics.idle.clone(), false, character);
         let mut both_ways = |names: &[String]| {
             let each = names.iter().flat_map(|name| [(name, false), (name, true)]);
-            each.map(|(name, mirrored)| repertoire.act(name, mirrored, character)).collect()
+            each.map(|(name, mirrored)| library.act(name, mirrored, character)).collect()
         };
         let [gaits, strolling, waiting, chatting] =
             [&notes.gaits, &notes.strolling, &notes.waiting, &notes.chatting].map(|names| both_ways(names));
         let acts = Self { idle, gaits, strolling, waiting, chatting, masks: Masks::new(character) };
-        repertoire.warnings.pop().map_or(Ok(acts), Err)
+        library.warnings.pop().map_or(Ok(acts), Err)
     }
 }
 
@@ -103,8 +103,8 @@ impl Acting {
     }
 
     /// The strongest claims are granted `full`.
-    pub fn claim(&self, sight: Sight) -> f32 {
-        sight.pixels * if self.is_tailored() { INCUMBENT } else { f32::from(sight.is_framed) }
+    pub fn claim(&self, seen: Visible) -> f32 {
+        seen.pixels * if self.is_tailored() { INCUMBENT } else { f32::from(seen.is_framed) }
     }
 
     pub fn is_tailored(&self) -> bool {
@@ -119,7 +119,7 @@ impl Acting {
 }
 
 /// One visitor being posed.
-pub(super) struct Turn<'a> {
+pub(super) struct PoseJob<'a> {
     pub visitor: &'a mut Visitor,
     pub mover: &'a Mover,
     pub is_fine: bool,
@@ -129,7 +129,7 @@ pub(super) struct Turn<'a> {
     pub tailorings: &'a RefCell<TailoringCache>,
 }
 
-impl Turn<'_> {
+impl PoseJob<'_> {
     fn sample(&self, act: &Act, time: f32, pose: &mut Pose) {
         match self.visitor.acting.tailored.0 {
             0.0 => act.animation.sample(time, pose),
@@ -159,7 +159,7 @@ impl Turn<'_> {
     }
 }
 
-impl Actor for Turn<'_> {
+impl Actor for PoseJob<'_> {
     fn body(&self) -> &Body {
         &self.visitor.body
     }
@@ -187,6 +187,6 @@ impl Actor for Turn<'_> {
 
     fn receive(&mut self, _: &Pose, frame: &mut Frame) {
         let Visitor { body, skinning, .. } = self.visitor;
-        skinning.take(frame, body, self.order, self.is_fine);
+        skinning.set(frame, body, self.order, self.is_fine);
     }
 }

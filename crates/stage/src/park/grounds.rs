@@ -7,13 +7,14 @@ use akimbo_core::formats::model::{Paint, Surface};
 use akimbo_core::{Error, Result};
 use akimbo_life::content::library;
 use akimbo_life::lot::tiles;
+use akimbo_render::{Piece, Scenery};
 use glam::{Affine3A, IVec2, Quat, Vec2, Vec3, Vec3Swizzles};
 
 use super::notes::Notes;
 use super::on_floor;
 use super::traffic::Disc;
 use crate::scenery::ground::{lay, patch};
-use crate::scenery::{Models, Piece, Scenery, scatter};
+use crate::scenery::{Models, scatter};
 
 /// Metres from one crossing to the next, and from the middle of a path to its edge.
 const BLOCK: i32 = 14;

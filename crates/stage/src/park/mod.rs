@@ -10,7 +10,6 @@ mod errand;
 mod grounds;
 mod looks;
 mod notes;
-mod skinning;
 #[cfg(test)]
 mod tests;
 mod traffic;
@@ -19,21 +18,20 @@ use std::cell::RefCell;
 use std::sync::Arc;
 
 use akimbo_core::{Body, Character, Crowd, Result, TailoringCache};
+use akimbo_render::Scenery;
+use akimbo_render::crowd::{FINE_PIXELS, JointOrder, Skinning, Visible};
 use glam::{Vec2, Vec3};
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg32;
 use rayon::prelude::*;
 
-use self::acting::{Acting, Acts, Turn};
+use self::acting::{Acting, Acts, PoseJob};
 use self::errand::{Errand, Places};
 use self::grounds::Grounds;
 use self::notes::Notes;
-pub use self::skinning::JointOrder;
-pub(crate) use self::skinning::Skinning;
 use self::traffic::{Mover, Traffic};
-use super::repertoire::Repertoire;
-use super::scenery::Scenery;
-use super::wardrobe::Wardrobe;
+use super::act_library::ActLibrary;
+use super::body_factory::BodyFactory;
 
 /// Seconds between two decisions of where to step.
 const THINK: f32 = 0.1;
@@ -42,26 +40,8 @@ const LONGEST_FRAME: f32 = 0.25;
 /// How many of the nearest play `full`, and how many pixels tall they must be for it to show.
 const TAILORED: usize = 4;
 const TAILORED_PIXELS: f32 = 140.0;
-/// Pixels of height from which fingers and faces move.
-const FINE_PIXELS: f32 = 120.0;
 /// Pixels of height, and the poses a second of a visitor below them. Taller ones are posed in every frame.
 const RATES: [(f32, f32); 3] = [(30.0, 10.0), (60.0, 15.0), (FINE_PIXELS, 30.0)];
-
-/// A visitor who is in view.
-#[derive(Debug, Clone, Copy)]
-pub struct Sight {
-    pub visitor: usize,
-    /// How tall a grown person would be drawn there.
-    pub pixels: f32,
-    /// Whether it is in the picture itself, and not only its shadow.
-    pub is_framed: bool,
-}
-
-impl Sight {
-    pub fn is_fine(self) -> bool {
-        self.pixels >= FINE_PIXELS
-    }
-}
 
 pub struct Visitor {
     pub body: Body,
@@ -110,13 +90,13 @@ impl Park {
         tailorings: TailoringCache,
         progress: impl Fn() + Sync,
     ) -> Result<Self> {
-        let (notes, neutral) = (Notes::load()?, Wardrobe::new(&Default::default())?.neutral);
+        let (notes, neutral) = (Notes::load()?, BodyFactory::new(&Default::default())?.neutral);
         let (character, order) =
             (neutral.body.character().clone(), JointOrder::new(&neutral.body, &neutral.rig));
         let mut rng = Pcg32::seed_from_u64(seed);
         let shapes: Vec<_> = (0..count).map(|_| looks::draw(&character, &notes, &mut rng)).collect();
         let (acts, bodies) = rayon::join(
-            || Acts::new(&notes, &mut Repertoire::new(&[], neutral)?, &character),
+            || Acts::new(&notes, &mut ActLibrary::new(&[], neutral)?, &character),
             || {
                 let bodies = shapes.par_iter().map(|shape| Body::new(&character, shape));
                 bodies.inspect(|_| progress()).collect::<Result<Vec<_>>>()
@@ -163,11 +143,11 @@ impl Park {
     }
 
     /// Where each visitor stands on the floor, and the unit direction that it faces, both as X and Z.
-    pub fn marks(&self) -> impl ExactSizeIterator<Item = [Vec2; 2]> {
-        (0..self.traffic.movers.len()).map(|visitor| self.mark(visitor))
+    pub fn places(&self) -> impl ExactSizeIterator<Item = [Vec2; 2]> {
+        (0..self.traffic.movers.len()).map(|visitor| self.place(visitor))
     }
 
-    pub fn mark(&self, visitor: usize) -> [Vec2; 2] {
+    pub fn place(&self, visitor: usize) -> [Vec2; 2] {
         let mover = &self.traffic.movers[visitor];
         [mover.at, mover.facing]
     }
@@ -195,52 +175,51 @@ impl Park {
         traffic.steer();
     }
 
-    /// Brings the [`Visitor::skinning`] of those in sight up to date. `sights` are in the order of the visitors.
-    pub fn pose(&mut self, sights: &[Sight]) -> Posed {
+    /// Brings the [`Visitor::skinning`] of those in sight up to date. `visible` are in the order of the visitors.
+    pub fn pose(&mut self, visible: &[Visible]) -> Posed {
         let seconds = std::mem::take(&mut self.unposed);
         self.tailorings.get_mut().advance(seconds);
         self.beat += f64::from(seconds.min(self.longest_beat));
-        let least_tailored = self.least_tailored(sights);
-        let (mut turns, mut visitors, mut passed) = (Vec::new(), self.visitors.iter_mut(), 0);
-        for &sight in sights {
-            let Some(visitor) = visitors.nth(sight.visitor - passed) else { break };
-            passed = sight.visitor + 1;
-            if self.beat < visitor.due && visitor.skinning.serves(sight.is_fine()) {
+        let least_tailored = self.least_tailored(visible);
+        let (mut jobs, mut visitors, mut passed) = (Vec::new(), self.visitors.iter_mut(), 0);
+        for &seen in visible {
+            let Some(visitor) = visitors.nth(seen.member - passed) else { break };
+            passed = seen.member + 1;
+            if self.beat < visitor.due && visitor.skinning.serves(seen.is_fine()) {
                 continue;
             }
-            visitor.due = next_pose(sight, self.beat);
-            visitor.acting.fade_tailoring(visitor.acting.claim(sight) >= least_tailored, self.now);
-            turns.push(Turn {
+            visitor.due = next_pose(seen, self.beat);
+            visitor.acting.fade_tailoring(visitor.acting.claim(seen) >= least_tailored, self.now);
+            jobs.push(PoseJob {
                 visitor,
-                mover: &self.traffic.movers[sight.visitor],
-                is_fine: sight.is_fine(),
+                mover: &self.traffic.movers[seen.member],
+                is_fine: seen.is_fine(),
                 now: self.now,
                 acts: &self.acts,
                 order: &self.order,
                 tailorings: &self.tailorings,
             });
         }
-        self.crowd.solve(&mut turns);
+        self.crowd.solve(&mut jobs);
         Posed {
-            all: turns.len(),
-            tailored: turns.iter().filter(|turn| turn.visitor.acting.is_tailored()).count(),
+            all: jobs.len(),
+            tailored: jobs.iter().filter(|job| job.visitor.acting.is_tailored()).count(),
         }
     }
 
     /// The weakest claim to `full` that is granted.
-    fn least_tailored(&self, sights: &[Sight]) -> f32 {
-        let near = sights.iter().filter(|sight| sight.pixels > TAILORED_PIXELS / 2.0);
-        let mut claims: Vec<f32> =
-            near.map(|&sight| self.visitors[sight.visitor].acting.claim(sight)).collect();
+    fn least_tailored(&self, visible: &[Visible]) -> f32 {
+        let near = visible.iter().filter(|seen| seen.pixels > TAILORED_PIXELS / 2.0);
+        let mut claims: Vec<f32> = near.map(|&seen| self.visitors[seen.member].acting.claim(seen)).collect();
         claims.sort_unstable_by(|a, b| b.total_cmp(a));
         claims.get(TAILORED - 1).map_or(TAILORED_PIXELS, |claim| claim.max(TAILORED_PIXELS))
     }
 }
 
 /// Each visitor has a phase of its own, so that every frame poses about as many.
-fn next_pose(sight: Sight, now: f64) -> f64 {
-    let Some(&(_, rate)) = RATES.iter().find(|(pixels, _)| sight.pixels < *pixels) else { return now };
-    let (rate, phase) = (f64::from(rate), (sight.visitor as f64 * 0.618_034).fract());
+fn next_pose(seen: Visible, now: f64) -> f64 {
+    let Some(&(_, rate)) = RATES.iter().find(|(pixels, _)| seen.pixels < *pixels) else { return now };
+    let (rate, phase) = (f64::from(rate), (seen.member as f64 * 0.618_034).fract());
     ((now * rate - phase).floor() + 1.0 + phase) / rate
 }
 

@@ -1,7 +1,7 @@
 use std::collections::HashSet;
 
 use super::*;
-use crate::build::Build;
+use crate::measured_body::MeasuredBody;
 
 /// Tailoring is done on the spot, or never.
 fn park(count: usize, seed: u64, is_tailored: bool) -> Park {
@@ -10,9 +10,9 @@ fn park(count: usize, seed: u64, is_tailored: bool) -> Park {
     Park::new(count, seed, tailorings, || {}).unwrap()
 }
 
-fn sights(park: &Park, pixels: impl Fn(usize) -> f32) -> Vec<Sight> {
+fn visible(park: &Park, pixels: impl Fn(usize) -> f32) -> Vec<Visible> {
     (0..park.visitors.len())
-        .map(|visitor| Sight { visitor, pixels: pixels(visitor), is_framed: true })
+        .map(|visitor| Visible { member: visitor, pixels: pixels(visitor), is_framed: true })
         .collect()
 }
 
@@ -31,7 +31,7 @@ fn every_visitor_has_a_body_and_an_outfit_of_its_own_and_a_seed_gives_one_park()
         120
     );
     assert!(distinct(|shape| shape.wear.join(" ")) > 40);
-    assert!(first.marks().eq(again.marks()) && !first.marks().eq(other.marks()));
+    assert!(first.places().eq(again.places()) && !first.places().eq(other.places()));
 }
 
 #[test]
@@ -64,23 +64,23 @@ fn visitors_stroll_and_gather_and_keep_out_of_each_other_and_of_the_furniture() 
 #[test]
 fn a_planted_foot_stays_where_it_is() {
     let mut park = park(30, 1, false);
-    let near = sights(&park, |_| 130.0);
-    let builds: Vec<Build> =
-        park.visitors.iter().map(|visitor| Build::new(visitor.body.clone()).unwrap()).collect();
+    let near = visible(&park, |_| 130.0);
+    let bodies: Vec<MeasuredBody> =
+        park.visitors.iter().map(|visitor| MeasuredBody::new(visitor.body.clone()).unwrap()).collect();
     let (mut last, mut slips) = (Vec::<Vec<Vec3>>::new(), Vec::new());
     for _ in 0..240 {
         park.advance(1.0 / 60.0);
         park.pose(&near);
-        let heels_and_balls = |(visitor, build): (usize, &Build)| {
-            let [at, facing] = park.mark(visitor);
+        let heels_and_balls = |(visitor, measured): (usize, &MeasuredBody)| {
+            let [at, facing] = park.place(visitor);
             let turn = glam::Quat::from_rotation_y(facing.x.atan2(facing.y));
-            let points = build.rig.legs.iter().zip(build.soles).flat_map(|(leg, sole)| {
+            let points = measured.rig.legs.iter().zip(measured.soles).flat_map(|(leg, sole)| {
                 let rows = &park.visitors[visitor].skinning.rows[3 * park.order.places(leg.end.0)[0]..];
                 sole.map(|rest| Vec3::from_array([0, 1, 2].map(|row| rows[row].dot(rest.extend(1.0)))))
             });
             points.map(|posed| on_floor(at) + turn * posed).collect()
         };
-        let now: Vec<Vec<Vec3>> = builds.iter().enumerate().map(heels_and_balls).collect();
+        let now: Vec<Vec<Vec3>> = bodies.iter().enumerate().map(heels_and_balls).collect();
         for ((now, last), _) in
             now.iter().zip(&last).zip(&park.traffic.movers).filter(|(_, mover)| mover.speed > 0.5)
         {
@@ -98,7 +98,7 @@ fn a_planted_foot_stays_where_it_is() {
 fn far_visitors_are_posed_less_often_and_in_turn_and_those_out_of_view_never() {
     let mut park = park(61, 1, false);
     for (pixels, each_frame) in [(200.0, 60), (100.0, 30), (40.0, 15), (10.0, 10)] {
-        let seen = &sights(&park, |_| pixels)[..60];
+        let seen = &visible(&park, |_| pixels)[..60];
         let mut frame = || {
             park.advance(1.0 / 60.0);
             park.pose(seen).all
@@ -119,7 +119,7 @@ fn the_nearest_fade_to_full_and_back() {
     let mut tailored = |pixels: fn(usize) -> f32| {
         for _ in 0..3 {
             park.advance(0.25);
-            park.pose(&sights(&park, pixels));
+            park.pose(&visible(&park, pixels));
         }
         (0..12).filter(|&visitor| park.visitors[visitor].acting.is_tailored()).collect::<Vec<_>>()
     };

@@ -5,9 +5,10 @@ use std::sync::Arc;
 
 use akimbo_core::formats::model::{Floor, Paint, Style, Surface};
 use akimbo_life::lot::tiles;
+use akimbo_render::Piece;
 use glam::{Affine3A, IVec2, Quat, Vec2, Vec3};
 
-use super::{Layout, Models, Piece, scatter};
+use super::{Layout, Models, scatter};
 
 /// The finishes of bare ground, of the footway and of the road.
 pub(super) const LAWN: &str = "grass";

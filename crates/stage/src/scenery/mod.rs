@@ -1,13 +1,11 @@
 //! A lot as rigid surfaces: its ground, walls and furniture, and the light that falls on them.
 
-mod daylight;
-mod dresser;
+mod bubbles;
+mod builder;
 pub(super) mod ground;
 mod layout;
+mod light_map;
 mod models;
-mod piece;
-mod plan;
-mod signs;
 #[cfg(test)]
 mod tests;
 mod walls;
@@ -16,39 +14,19 @@ use std::sync::Arc;
 
 use akimbo_core::Result;
 use akimbo_life::content::library;
-use glam::{Affine3A, IVec2, Vec2, Vec3};
+use akimbo_render::{Piece, Scenery};
+use glam::{Affine3A, IVec2, Vec3};
 
-pub use self::daylight::Daylight;
-pub use self::dresser::{Dresser, placement};
+pub use self::builder::{SceneryBuilder, placement};
 pub use self::layout::{Furnishing, Layout};
 pub use self::models::Models;
-pub use self::piece::{OVER_FLOOR, Piece};
-pub(crate) use self::plan::LightPlan;
-pub use self::signs::Viewer;
 pub use self::walls::{Cutaway, WALL_HEIGHT};
 
 const HAZE: [u8; 3] = [120, 150, 96];
 
-/// All of a lot that stands still.
-pub struct Scenery {
-    pub pieces: Vec<Piece>,
-    pub plan: Arc<LightPlan>,
-    /// sRGB. Shows where there is no ground.
-    pub background: [u8; 3],
-}
-
-impl Scenery {
-    /// Pieces alone, with no ground and no lamps.
-    pub fn bare(pieces: Vec<Piece>, background: [u8; 3]) -> Self {
-        let plan =
-            LightPlan { min: Vec2::ZERO, max: Vec2::ONE, size: IVec2::ONE, texels: vec![[u8::MAX, 0]] };
-        Self { pieces, plan: Arc::new(plan), background }
-    }
-}
-
 /// Keeps a lot's scenery, and builds again only what has changed.
 #[derive(Default)]
-pub struct Builder {
+struct SceneryCache {
     built: Option<Built>,
 }
 
@@ -59,7 +37,7 @@ struct Built {
     scenery: Arc<Scenery>,
 }
 
-impl Builder {
+impl SceneryCache {
     /// The scenery as a camera sees it from the direction `viewer`. It is the same value as last time if
     /// nothing has changed.
     pub fn scenery(
@@ -75,7 +53,8 @@ impl Builder {
             return Ok(Arc::clone(&built.scenery));
         }
         let (style, rooms) = (&library()?.style, layout.rooms());
-        let plan = same.map_or_else(|| LightPlan::new(layout, &rooms).into(), |old| old.scenery.plan.clone());
+        let light_map =
+            same.map_or_else(|| light_map::of(layout, &rooms).into(), |old| old.scenery.light_map.clone());
         let ground = match self.built.take().filter(|built| built.layout.has_ground_of(layout)) {
             Some(built) => built.ground,
             None => ground::pieces(layout, style, models),
@@ -86,7 +65,7 @@ impl Builder {
         let walls = walls::surface(layout, &rooms, style, cut);
         pieces.push(Piece::new(&Arc::new(walls), Affine3A::IDENTITY));
         pieces.extend(ground.iter().cloned());
-        let scenery = Arc::new(Scenery { pieces, plan, background: HAZE });
+        let scenery = Arc::new(Scenery { pieces, light_map, background: HAZE });
         self.built = Some(Built { layout: layout.clone(), ground, cut, scenery: Arc::clone(&scenery) });
         Ok(scenery)
     }

@@ -14,10 +14,10 @@ fn cabin(models: &mut Models) -> Layout {
 
 #[test]
 fn only_the_walls_behind_a_room_stay_up() {
-    let (mut models, mut builder) = Default::default();
+    let (mut models, mut cache) = Default::default();
     let layout = cabin(&mut models);
     let mut tall = |cutaway, viewer| {
-        let scenery = Builder::scenery(&mut builder, &layout, cutaway, viewer, &mut models).unwrap();
+        let scenery = SceneryCache::scenery(&mut cache, &layout, cutaway, viewer, &mut models).unwrap();
         let points = scenery.pieces[1].surface.vertices.iter().map(|vertex| vertex.position);
         points.filter(|point| point.y > 1.0).collect::<Vec<_>>()
     };
@@ -33,11 +33,10 @@ fn only_the_walls_behind_a_room_stay_up() {
 #[test]
 fn a_lamp_lights_its_room_and_not_the_lawn_behind_the_wall() {
     let layout = cabin(&mut Models::default());
-    let plan = LightPlan::new(&layout, &layout.rooms());
+    let map = light_map::of(&layout, &layout.rooms());
     let lamplight = |x, z| {
-        let texel =
-            ((glam::Vec2::new(x, z) - plan.min) / (plan.max - plan.min) * plan.size.as_vec2()).as_ivec2();
-        plan.texels[(texel.y * plan.size.x + texel.x) as usize][1]
+        let texel = ((glam::Vec2::new(x, z) - map.min) / (map.max - map.min) * map.size.as_vec2()).as_ivec2();
+        map.texels[(texel.y * map.size.x + texel.x) as usize][1]
     };
     assert!(lamplight(1.2, 1.5) > lamplight(3.8, 3.8) + 50 && lamplight(3.8, 3.8) > 50);
     assert_eq!(lamplight(0.9, 1.5), 0);
@@ -45,26 +44,13 @@ fn a_lamp_lights_its_room_and_not_the_lawn_behind_the_wall() {
 
 #[test]
 fn unchanged_scenery_is_not_built_again() {
-    let (mut models, mut builder) = (Models::default(), Builder::default());
+    let (mut models, mut cache) = (Models::default(), SceneryCache::default());
     let mut layout = cabin(&mut models);
-    let mut build = |layout: &Layout| builder.scenery(layout, Cutaway::Near, Vec3::ONE, &mut models).unwrap();
+    let mut build = |layout: &Layout| cache.scenery(layout, Cutaway::Near, Vec3::ONE, &mut models).unwrap();
     let first = build(&layout);
     assert!(Arc::ptr_eq(&first, &build(&layout)));
     layout.furniture.clear();
     assert_eq!(build(&layout).pieces.len(), first.pieces.len() - 1);
-}
-
-#[test]
-fn light_changes_gently_and_lamps_burn_only_at_night() {
-    for minute in 0..24 * 60 {
-        let [now, next] = [minute, minute + 1].map(|minute| Daylight::at(minute as f32 / 60.0));
-        assert!(now.sun.distance(next.sun) < 0.12 && now.toward.y > 0.5, "{minute}");
-        assert!(
-            now.toward.distance(next.toward) * now.sun.length().min(next.sun.length()) < 0.05,
-            "{minute}"
-        );
-    }
-    assert_eq!([12.0, 23.0].map(|hour| Daylight::at(hour).lamps), [0.0, 1.0]);
 }
 
 #[test]

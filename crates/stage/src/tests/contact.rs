@@ -11,8 +11,8 @@ use glam::{Vec3, Vec3Swizzles};
 
 use super::flesh::{Flesh, VertexId, drawn, skin};
 use super::trial::{self, BODIES, FOR_TWO, Instant, SCENES, chosen};
-use crate::relief::sprinkle;
-use crate::{Figure, pair};
+use crate::depth_map::sample_surface;
+use crate::{PosedSim, pair};
 
 /// The whole mesh is measured on every so many frames; the soles are on all.
 const STRIDE: u32 = 8;
@@ -62,25 +62,25 @@ impl Meter {
     }
 
     /// One hand; or else the trunk and the thighs.
-    fn flesh(&self, figure: &Figure, hand: Option<Side>) -> Flesh {
+    fn flesh(&self, posed: &PosedSim, hand: Option<Side>) -> Flesh {
         let is_chosen = |part| match hand {
             Some(side) => part == Part::Arm(side, Segment::End),
             None => matches!(part, Part::Trunk | Part::Leg(_, Segment::Upper)),
         };
         let mut parts = self.parts.borrow_mut();
         Flesh::new(
-            figure,
-            parts.entry((figure.body.identity(), hand)).or_insert_with(|| drawn(figure, is_chosen)),
+            posed,
+            parts.entry((posed.body.identity(), hand)).or_insert_with(|| drawn(posed, is_chosen)),
         )
     }
 
     /// Nothing pops: the second difference of the hips, the head and the wrists.
-    fn jolt(&mut self, index: usize, figure: &Figure, now: &Instant) {
-        let actor = &now.stage.actors[&figure.id];
-        let (puppet, rig) = (actor.puppet(), &actor.build.rig);
+    fn jolt(&mut self, index: usize, posed: &PosedSim, now: &Instant) {
+        let state = &now.animator.states[&posed.id];
+        let (posed, rig) = (state.posed(), &state.measured.rig);
         let joints = [rig.hips, rig.head, rig.arms[0].limb.end, rig.arms[1].limb.end];
         self.paths.resize(self.paths.len().max(index + 1), Vec::new());
-        self.paths[index].push(joints.map(|joint| actor.root.to_world(puppet.at(joint))));
+        self.paths[index].push(joints.map(|joint| state.root.to_world(posed.at(joint))));
         if let [.., a, b, c] = self.paths[index][..] {
             let jolts = [0, 1, 2, 3].map(|joint| (a[joint] + c[joint] - 2.0 * b[joint]).length());
             self.note("jolt of the hips or head", jolts[0].max(jolts[1]), now);
@@ -89,16 +89,18 @@ impl Meter {
     }
 
     fn points(&mut self, model: &str, placement: glam::Affine3A) -> Vec<Vec3> {
-        let points =
-            self.models.entry(model.into()).or_insert_with(|| sprinkle(trial::model(model).triangles()));
+        let points = self
+            .models
+            .entry(model.into())
+            .or_insert_with(|| sample_surface(trial::model(model).triangles()));
         points.iter().map(|&point| placement.transform_point3(point)).collect()
     }
 
     fn measure(&mut self, now: Instant) {
-        let figures: Vec<Figure> = now.stage.figures().collect();
-        for (index, figure) in figures.iter().enumerate() {
-            self.feet(index, figure, &now);
-            self.jolt(index, figure, &now);
+        let all: Vec<PosedSim> = now.animator.sims().collect();
+        for (index, posed) in all.iter().enumerate() {
+            self.feet(index, posed, &now);
+            self.jolt(index, posed, &now);
             // Getting in and out is quick, and what is played and walked is slow to change.
             let stride = if matches!(now.phase, PhaseKind::Enter | PhaseKind::Exit) || now.frames < 60 {
                 STRIDE
@@ -106,60 +108,62 @@ impl Meter {
                 2 * STRIDE
             };
             // A slap is over in a few frames.
-            let stride = if figures.len() > 1 && now.frames < 80 { 6 } else { stride };
+            let stride = if all.len() > 1 && now.frames < 80 { 6 } else { stride };
             if now.frame % stride == stride / 2 {
-                self.props(figure, &now);
-                match figures.get(1 - index) {
-                    Some(partner) => self.partner(figure, partner, &now),
-                    None => self.furniture(figure, &now),
+                self.props(posed, &now);
+                match all.get(1 - index) {
+                    Some(partner) => self.partner(posed, partner, &now),
+                    None => self.furniture(posed, &now),
                 }
             }
         }
     }
 
-    fn feet(&mut self, index: usize, figure: &Figure, now: &Instant) {
+    fn feet(&mut self, index: usize, posed: &PosedSim, now: &Instant) {
         if self.soles.len() == index {
-            let mut feet = drawn(figure, |part| matches!(part, Part::Leg(_, Segment::End)));
-            feet.retain(|&(mesh, vertex)| figure.meshes[mesh].positions[vertex].y < PLANTED);
+            let mut feet = drawn(posed, |part| matches!(part, Part::Leg(_, Segment::End)));
+            feet.retain(|&(mesh, vertex)| posed.figure.model.meshes()[mesh].positions[vertex].y < PLANTED);
             self.soles.push(feet.into_iter().step_by(3).map(|vertex| (vertex, None)).collect());
         }
         // One who has fallen stands on neither foot.
-        let actor = &now.stage.actors[&figure.id];
+        let state = &now.animator.states[&posed.id];
         let is_borne =
-            actor.puppet().hips().y < 0.3 * actor.build.height && now.world[figure.id].place.is_none();
+            state.posed().hips().y < 0.3 * state.measured.height && now.world[posed.id].place.is_none();
         let mut slide = 0.0_f32;
         for (vertex, landed) in &mut self.soles[index] {
-            let at = skin(figure, *vertex).at;
+            let at = skin(posed, *vertex).at;
             *landed = (at.y < PLANTED && !is_borne).then(|| landed.unwrap_or(at));
             slide = slide.max(landed.map_or(0.0, |landed| landed.xz().distance(at.xz())));
         }
         self.note("slide of a planted foot", slide, now);
     }
 
-    fn props(&mut self, figure: &Figure, now: &Instant) {
-        let actor = &now.stage.actors[&figure.id];
+    fn props(&mut self, posed: &PosedSim, now: &Instant) {
+        let state = &now.animator.states[&posed.id];
         let is_whole = |placement: &glam::Affine3A| placement.matrix3.x_axis.length() > 0.999;
-        for prop in now.stage.props().iter().filter(|prop| is_whole(&prop.placement)) {
+        for prop in now.animator.props().iter().filter(|prop| is_whole(&prop.placement)) {
             let Some((_, side)) = prop.holder else { continue };
             let points = self.points(&prop.model, prop.placement);
-            self.note("hand to prop", self.flesh(figure, Some(side)).gap(points.iter().copied()), now);
-            for (take, share) in actor.playing().each().filter(|(_, share)| share.hands[side.index()] > 0.99)
+            self.note("hand to prop", self.flesh(posed, Some(side)).gap(points.iter().copied()), now);
+            for (track, share) in state.playing().each().filter(|(_, share)| share.hands[side.index()] > 0.99)
             {
                 let other = side.other();
-                let turns_page = take.act.notes.props.iter().any(|prop| prop.held) && take.time > 3.9;
-                if take.act.holds(other, take.time, Hold::Spacing) * share.hands[other.index()] > 0.99
+                let turns_page = track.act.notes.props.iter().any(|prop| prop.held) && track.time > 3.9;
+                if track.act.holds(other, track.time, Hold::Spacing) * share.hands[other.index()] > 0.99
                     && !turns_page
                 {
                     self.note(
                         "hand to prop",
-                        self.flesh(figure, Some(other)).gap(points.iter().copied()),
+                        self.flesh(posed, Some(other)).gap(points.iter().copied()),
                         now,
                     );
                 }
-                for name in take.act.notes.props.iter().filter_map(|prop| prop.meets.as_ref()) {
-                    if take.act.weight(side, take.time, |anchor| *anchor == Anchor::Slot(name.clone())) > 0.99
+                for name in track.act.notes.props.iter().filter_map(|prop| prop.meets.as_ref()) {
+                    if track.act.weight(side, track.time, |anchor| *anchor == Anchor::Slot(name.clone()))
+                        > 0.99
                     {
-                        let slot = actor.root.to_world(actor.puppet().skin(&actor.build.slot(name).unwrap()));
+                        let slot =
+                            state.root.to_world(state.posed().skin(&state.measured.slot(name).unwrap()));
                         let gap =
                             points.iter().map(|point| point.distance(slot)).fold(f32::INFINITY, f32::min);
                         self.note("prop to mouth or ear", gap, now);
@@ -169,13 +173,13 @@ impl Meter {
         }
     }
 
-    fn furniture(&mut self, figure: &Figure, now: &Instant) {
-        let (sim, set) = (&now.world[figure.id], now.stage.set(now.world));
+    fn furniture(&mut self, posed: &PosedSim, now: &Instant) {
+        let (sim, set) = (&now.world[posed.id], now.animator.set(now.world));
         let is_solid = |id| now.world.catalogue[now.world.lot.object(id).unwrap().kind].form == Form::Solid;
         if !set.iter().any(|&(id, ..)| is_solid(id)) {
             return;
         }
-        let flesh = self.flesh(figure, None);
+        let flesh = self.flesh(posed, None);
         let spot =
             sim.place.and_then(|place| now.world.spot(place)).filter(|spot| spot.posture != Posture::Stand);
         for (id, model, placement) in set.into_iter().filter(|&(id, ..)| is_solid(id)) {
@@ -185,8 +189,8 @@ impl Meter {
                 && spot.is_some()
                 && sim.place.is_some_and(|place| place.object == id)
             {
-                let actor = &now.stage.actors[&figure.id];
-                let hips = actor.root.to_world(actor.puppet().hips());
+                let state = &now.animator.states[&posed.id];
+                let hips = state.root.to_world(state.posed().hips());
                 let under = points
                     .into_iter()
                     .filter(|point| point.y < hips.y && point.xz().distance(hips.xz()) < 0.22);
@@ -195,14 +199,14 @@ impl Meter {
         }
     }
 
-    fn partner(&mut self, figure: &Figure, partner: &Figure, now: &Instant) {
-        let trunk = self.flesh(figure, None);
+    fn partner(&mut self, posed: &PosedSim, partner: &PosedSim, now: &Instant) {
+        let trunk = self.flesh(posed, None);
         let other = self.flesh(partner, None);
         self.note("trunk in partner", other.depth_in_trunk(trunk.points()), now);
-        for (take, share) in now.stage.actors[&figure.id].playing().each() {
-            for (side, pin) in Side::BOTH.into_iter().zip(take.pins) {
-                if pair::pull(take, side, take.time) * share.whole > 0.99 {
-                    let own = self.flesh(figure, Some(side));
+        for (track, share) in now.animator.states[&posed.id].playing().each() {
+            for (side, pin) in Side::BOTH.into_iter().zip(track.pins) {
+                if pair::pull(track, side, track.time) * share.whole > 0.99 {
+                    let own = self.flesh(posed, Some(side));
                     let gap = match pin.unwrap() {
                         pair::Pin::Clasp(hand) => self.flesh(partner, Some(hand)).gap(own.points()),
                         pair::Pin::On(_) => other.gap(own.points()),
@@ -234,26 +238,26 @@ impl Meter {
 
 #[test]
 fn every_act_fits_every_body() {
-    let (mut stage, mut meter) = (trial::stage(), Meter::default());
+    let (mut animator, mut meter) = (trial::animator(), Meter::default());
     for scene in chosen("SCENES", SCENES) {
         for body in chosen("BODIES", &BODIES) {
             meter.start(format!("{scene} on {body}"));
-            trial::play(&mut stage, scene, &[body], &mut |now| meter.measure(now));
+            trial::play(&mut animator, scene, &[body], &mut |now| meter.measure(now));
         }
     }
-    assert!(stage.take_warnings().is_empty());
+    assert!(animator.take_warnings().is_empty());
     meter.judge(|measure| !measure.contains("partner"));
 }
 
 #[test]
 fn every_act_for_two_fits_every_pair_of_bodies() {
-    let (mut stage, mut meter, bodies) = (trial::stage(), Meter::default(), chosen("BODIES", &BODIES));
+    let (mut animator, mut meter, bodies) = (trial::animator(), Meter::default(), chosen("BODIES", &BODIES));
     for clip in chosen("SCENES", FOR_TWO) {
         for (index, one) in bodies.iter().enumerate() {
             // Only adults kiss.
             for other in bodies[index..].iter().filter(|&&other| clip != "kiss" || other != "child") {
                 meter.start(format!("{clip} of {one} and {other}"));
-                trial::play(&mut stage, clip, &[one, other], &mut |now| meter.measure(now));
+                trial::play(&mut animator, clip, &[one, other], &mut |now| meter.measure(now));
             }
         }
     }

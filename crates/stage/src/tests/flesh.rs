@@ -3,7 +3,7 @@
 use akimbo_core::rig::Part;
 use glam::{IVec3, Vec3};
 
-use crate::Figure;
+use crate::PosedSim;
 
 /// Metres: nothing further from the skin than this is seen. A surface that goes deeper passes through this depth.
 pub(super) const SIGHT: f32 = 0.05;
@@ -12,10 +12,10 @@ pub(super) const SIGHT: f32 = 0.05;
 pub(super) type VertexId = (usize, usize);
 
 /// The vertices that are drawn.
-pub(super) fn drawn(figure: &Figure, chosen: impl Fn(Part) -> bool) -> Vec<VertexId> {
-    let rig = figure.body.humanoid().unwrap();
+pub(super) fn drawn(posed: &PosedSim, chosen: impl Fn(Part) -> bool) -> Vec<VertexId> {
+    let rig = posed.body.humanoid().unwrap();
     let mut vertices = Vec::new();
-    for (mesh, shaped) in figure.meshes.iter().enumerate() {
+    for (mesh, shaped) in posed.figure.model.meshes().iter().enumerate() {
         let mut is_drawn = vec![false; shaped.positions.len()];
         let corners = shaped.sections.iter().flat_map(|section| section.triangles.as_flattened());
         corners.for_each(|&vertex| is_drawn[vertex as usize] = true);
@@ -27,14 +27,14 @@ pub(super) fn drawn(figure: &Figure, chosen: impl Fn(Part) -> bool) -> Vec<Verte
 }
 
 /// A vertex in the world.
-pub(super) fn skin(figure: &Figure, (mesh, vertex): VertexId) -> Vertex {
-    let shaped = &figure.meshes[mesh];
+pub(super) fn skin(posed: &PosedSim, (mesh, vertex): VertexId) -> Vertex {
+    let shaped = &posed.figure.model.meshes()[mesh];
     let influence = shaped.mesh.influences[vertex];
-    let matrix = figure.placement * influence.blend(figure.palette);
+    let matrix = posed.figure.placement * influence.blend(posed.figure.palette);
     Vertex {
         at: matrix.transform_point3(shaped.positions[vertex]),
         normal: matrix.transform_vector3(shaped.normals[vertex]).normalize_or_zero(),
-        part: figure.body.humanoid().unwrap().part(influence.owner()),
+        part: posed.body.humanoid().unwrap().part(influence.owner()),
     }
 }
 
@@ -53,8 +53,8 @@ pub(super) struct Flesh {
 }
 
 impl Flesh {
-    pub fn new(figure: &Figure, vertices: &[VertexId]) -> Self {
-        let vertices: Vec<Vertex> = vertices.iter().map(|&vertex| skin(figure, vertex)).collect();
+    pub fn new(posed: &PosedSim, vertices: &[VertexId]) -> Self {
+        let vertices: Vec<Vertex> = vertices.iter().map(|&vertex| skin(posed, vertex)).collect();
         let bound =
             |pick: fn(Vec3, Vec3) -> Vec3| vertices.iter().map(|vertex| vertex.at).reduce(pick).unwrap();
         let low = bound(Vec3::min) - 2.0 * SIGHT;

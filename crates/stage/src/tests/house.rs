@@ -11,7 +11,7 @@ use akimbo_mind::tree::Tree;
 use glam::{Vec2, Vec3};
 
 use super::trial::{self, CATALOGUE, person};
-use crate::{Cue, Patience, Stage};
+use crate::{Animator, Cue, TailoringMode};
 
 fn cue(person: &Person) -> Cue<'_> {
     Cue::new(SimId(0), &person.look, person.age, Vec2::ZERO, 0.0)
@@ -21,18 +21,19 @@ fn playing<'a>(person: &'a Person, clip: &str) -> Cue<'a> {
     Cue { phase: Phase { kind: PhaseKind::Play, clip: Some(clip.into()), ..Phase::default() }, ..cue(person) }
 }
 
-fn perform(stage: &mut Stage, cue: &Cue, ticks: std::ops::Range<u32>) {
-    ticks.for_each(|tick| stage.perform(std::slice::from_ref(cue), tick, 0.0));
+fn perform(animator: &mut Animator, cue: &Cue, ticks: std::ops::Range<u32>) {
+    ticks.for_each(|tick| animator.perform(std::slice::from_ref(cue), tick, 0.0));
 }
 
-fn garments(stage: &Stage) -> Vec<String> {
-    let meshes = stage.figures().next().unwrap().meshes.iter().filter(|shaped| shaped.is_garment);
+fn garments(animator: &Animator) -> Vec<String> {
+    let meshes =
+        animator.sims().next().unwrap().figure.model.meshes().iter().filter(|shaped| shaped.is_garment);
     meshes.map(|shaped| shaped.mesh.name.clone()).collect()
 }
 
 #[test]
 fn every_clip_and_prop_that_the_content_names_exists() {
-    let mut stage = trial::stage();
+    let mut animator = trial::animator();
     let leaves = CATALOGUE.interactions.iter().flat_map(|interaction| interaction.tree.nodes());
     let plays =
         leaves.filter_map(|leaf| if let Tree::Leaf(Leaf::Play(play)) = leaf { Some(play) } else { None });
@@ -48,11 +49,11 @@ fn every_clip_and_prop_that_the_content_names_exists() {
         .flat_map(|play| play.partner.play.iter().chain([&play.clip]))
         .chain(gaits)
         .chain(idles.flatten());
-    let noted = stage.repertoire.notes.acts.keys().cloned();
+    let noted = animator.library.notes.acts.keys().cloned();
     let names: BTreeSet<String> = clips.chain(complaints).map(|name| name.to_string()).chain(noted).collect();
-    let adult = stage.wardrobe.neutral.body.character().clone();
+    let adult = animator.factory.neutral.body.character().clone();
     for name in names {
-        let act = stage.repertoire.try_act(&name, false, &adult).unwrap().unwrap();
+        let act = animator.library.try_act(&name, false, &adult).unwrap().unwrap();
         let mut models = act.notes.props.iter().flat_map(|prop| &prop.model);
         assert!(models.all(|model| trial::model(model).triangles().count() > 0));
     }
@@ -60,18 +61,16 @@ fn every_clip_and_prop_that_the_content_names_exists() {
 
 #[test]
 fn a_morning_in_the_house_is_acted_with_every_sim_whole_and_where_life_has_it() {
-    let mut world =
-        new_world(CATALOGUE.clone(), DEFAULT_LOT, DEFAULT_HOUSEHOLD, 3, &Default::default()).unwrap();
-    let (mut stage, mut seen) =
-        (Stage::new(Patience::Never, &[], &Default::default()).unwrap(), BTreeSet::new());
+    let mut world = new_world(CATALOGUE.clone(), DEFAULT_LOT, DEFAULT_HOUSEHOLD, 3, &Default::default()).unwrap();
+    let (mut animator, mut seen) = (Animator::new(TailoringMode::Background, &[], &Default::default()).unwrap(), BTreeSet::new());
     for _ in 0..2400 {
         world.step();
-        stage.update(&world, 0.5);
-        assert_eq!(stage.figures().count(), world.present().count());
-        for figure in stage.figures() {
-            let (sim, at) = (&world[figure.id], figure.placement.translation);
+        animator.update(&world, 0.5);
+        assert_eq!(animator.sims().count(), world.present().count());
+        for posed in animator.sims() {
+            let (sim, at) = (&world[posed.id], posed.figure.placement.translation);
             assert!(
-                figure.palette.iter().all(|joint| joint.is_finite()) && figure.head.is_finite(),
+                posed.figure.palette.iter().all(|joint| joint.is_finite()) && posed.head.is_finite(),
                 "{sim:?}"
             );
             let strays =
@@ -80,19 +79,19 @@ fn a_morning_in_the_house_is_acted_with_every_sim_whole_and_where_life_has_it() 
             seen.insert(format!("{:?}", sim.phase.kind));
         }
     }
-    assert!(stage.take_warnings().is_empty());
+    assert!(animator.take_warnings().is_empty());
     assert!(["Walk", "Enter", "Play", "Exit"].iter().all(|phase| seen.contains(*phase)), "{seen:?}");
 }
 
 #[test]
 fn the_households_physiques_are_those_of_their_bodies() {
-    let (world, mut stage) = (
-        new_world(CATALOGUE.clone(), DEFAULT_LOT, DEFAULT_HOUSEHOLD, 1, &Default::default()).unwrap(),
-        trial::stage(),
+    let (world, mut animator) =
+        (
+        new_world(CATALOGUE.clone(), DEFAULT_LOT, DEFAULT_HOUSEHOLD, 1, &Default::default()).unwrap(), trial::animator(),
     );
     let misfit = |sim: &akimbo_life::Sim| {
         let (saved, measured) =
-            (sim.person.physique, stage.physique(&sim.person.look, sim.person.age).unwrap());
+            (sim.person.physique, animator.physique(&sim.person.look, sim.person.age).unwrap());
         let differs =
             (saved.radius - measured.radius).abs() > 0.06 || (saved.height - measured.height).abs() > 0.12;
         differs.then(|| format!("{}: {measured:?}", sim.name()))
@@ -102,16 +101,16 @@ fn the_households_physiques_are_those_of_their_bodies() {
 
 #[test]
 fn the_stride_grows_with_speed_and_a_fast_sim_runs() {
-    let (neutral, mut stage) = (person("neutral"), trial::stage());
+    let (neutral, mut animator) = (person("neutral"), trial::animator());
     let [slow, brisk, fast] = [0.6, 1.5, 3.0].map(|speed| {
         let (mut widest, mut flies) = (0.0_f32, false);
         for frame in 0..120 {
             let mut cue = cue(&neutral);
             (cue.position.y, cue.phase.kind) = ((frame / 3) as f32 * speed / 10.0, PhaseKind::Walk);
-            stage.perform(&[cue], frame / 3, (frame % 3) as f32 / 3.0);
-            let puppet = stage.actors[&SimId(0)].puppet();
-            let [left, right] = puppet.build.rig.legs.each_ref().map(|leg| puppet.at(leg.end));
-            let lifts = Side::BOTH.map(|side| crate::feet::Foot::of(&puppet, side).lift);
+            animator.perform(&[cue], frame / 3, (frame % 3) as f32 / 3.0);
+            let posed = animator.states[&SimId(0)].posed();
+            let [left, right] = posed.measured.rig.legs.each_ref().map(|leg| posed.at(leg.end));
+            let lifts = Side::BOTH.map(|side| crate::feet::Foot::of(&posed, side).lift);
             if frame > 60 {
                 (widest, flies) =
                     (widest.max((left.z - right.z).abs()), flies || lifts[0].min(lifts[1]) > 0.02);
@@ -125,11 +124,11 @@ fn the_stride_grows_with_speed_and_a_fast_sim_runs() {
 
 #[test]
 fn an_outfit_changes_the_clothes_and_the_slots_follow() {
-    let (mut dressed, mut stage) = (person("sumo"), trial::stage());
+    let (mut dressed, mut animator) = (person("sumo"), trial::animator());
     dressed.look.outfits.insert("everyday".into(), vec!["puffer".into()]);
     let [day, night, work] = ["everyday", "sleep", "work"].map(|outfit| {
-        perform(&mut stage, &Cue { outfit, ..playing(&dressed, "rub-belly") }, 0..20);
-        (garments(&stage), stage.actors[&SimId(0)].puppet().palm(Side::Right).at.z)
+        perform(&mut animator, &Cue { outfit, ..playing(&dressed, "rub-belly") }, 0..20);
+        (garments(&animator), animator.states[&SimId(0)].posed().palm(Side::Right).at.z)
     });
     assert_eq!(day.0, ["puffer", "hair-bun"]);
     assert_eq!(night.0, ["bermudas", "tee", "hair-bun"]);
@@ -138,45 +137,45 @@ fn an_outfit_changes_the_clothes_and_the_slots_follow() {
 
 #[test]
 fn the_face_shows_the_mood_and_the_head_turns_to_what_is_attended_to() {
-    let (neutral, mut stage) = (person("neutral"), trial::stage());
+    let (neutral, mut animator) = (person("neutral"), trial::animator());
     let mut weight = |mood: f32, morph: &str| {
-        perform(&mut stage, &Cue { mood, ..cue(&neutral) }, 0..20);
-        let figure = stage.figures().next().unwrap();
-        let mut names = figure.meshes.iter().flat_map(|shaped| &shaped.mesh.morphs);
-        figure.morphs[names.position(|known| known.name == morph).unwrap()]
+        perform(&mut animator, &Cue { mood, ..cue(&neutral) }, 0..20);
+        let posed = animator.sims().next().unwrap();
+        let mut names = posed.figure.model.meshes().iter().flat_map(|shaped| &shaped.mesh.morphs);
+        posed.figure.morphs[names.position(|known| known.name == morph).unwrap()]
     };
     assert!(weight(1.0, "smile") > 0.4 && weight(-1.0, "smile") < 0.1);
     assert!(weight(-1.0, "sad") > 0.5 && weight(1.0, "sad") < 0.01);
     let [left, right] = [2.0, -2.0].map(|x| {
         perform(
-            &mut stage,
+            &mut animator,
             &Cue { attends: Some(Vec3::new(x, 1.5, 2.0)), ..playing(&neutral, "listen") },
             0..20,
         );
-        let puppet = stage.actors[&SimId(0)].puppet();
-        (puppet.rotation(puppet.build.rig.head) * Vec3::Z).x
+        let posed = animator.states[&SimId(0)].posed();
+        (posed.rotation(posed.measured.rig.head) * Vec3::Z).x
     });
     assert!(left > 0.4 && right < -0.4, "{left} {right}");
 }
 
 #[test]
 fn a_leap_in_time_puts_a_sim_straight_where_it_is() {
-    let (neutral, mut stage) = (person("neutral"), trial::stage());
+    let (neutral, mut animator) = (person("neutral"), trial::animator());
     for (tick, x) in [(500, 0.0), (20, 7.0), (9000, -3.0)] {
-        stage.perform(&[Cue { position: Vec2::X * x, ..cue(&neutral) }], tick, 0.3);
-        assert_eq!(stage.figures().next().unwrap().placement.translation.x, x);
+        animator.perform(&[Cue { position: Vec2::X * x, ..cue(&neutral) }], tick, 0.3);
+        assert_eq!(animator.sims().next().unwrap().figure.placement.translation.x, x);
     }
 }
 
 #[test]
 fn what_cannot_be_read_is_stood_in_for_and_reported_once() {
-    let (mut odd, mut stage) = (person("neutral"), trial::stage());
+    let (mut odd, mut animator) = (person("neutral"), trial::animator());
     odd.look.body = "gigantic".into();
-    perform(&mut stage, &playing(&odd, "moonwalk"), 0..5);
+    perform(&mut animator, &playing(&odd, "moonwalk"), 0..5);
     let warnings: Vec<String> =
-        stage.take_warnings().iter().map(|warning| warning.cause().to_owned()).collect();
+        animator.take_warnings().iter().map(|warning| warning.cause().to_owned()).collect();
     assert_eq!(warnings, ["unknown body `gigantic`", "unknown clip `moonwalk`"]);
-    assert_eq!(stage.figures().count(), 1);
+    assert_eq!(animator.sims().count(), 1);
 }
 
 #[test]
@@ -189,13 +188,13 @@ fn a_content_folder_adds_acts_clips_items_and_outfits() {
     // As an editor on Windows saves it.
     fs::write(&notes, format!("\u{feff}{}", sample.replace('\n', "\r\n"))).unwrap();
 
-    let (neutral, mut stage) =
-        (person("neutral"), Stage::new(Patience::Waits, &folders, &Default::default()).unwrap());
-    perform(&mut stage, &Cue { outfit: "party", ..playing(&neutral, "toast") }, 0..5);
-    assert_eq!((garments(&stage).len(), &*stage.props()[0].model), (3, "snack"));
-    perform(&mut stage, &playing(&neutral, "hail"), 0..12);
+    let (neutral, mut animator) = (person("neutral"), Animator::new(TailoringMode::Blocking, &folders, &Default::default()).unwrap());
+    perform(&mut animator, &Cue { outfit: "party", ..playing(&neutral, "toast") }, 0..5);
+    assert_eq!((garments(&animator).len(), &*animator.props()[0].model), (3, "snack"));
+    perform(&mut animator, &playing(&neutral, "hail"), 0..12);
     assert!(
-        stage.actors[&SimId(0)].puppet().palm(Side::Right).at.y > 1.4 && stage.take_warnings().is_empty()
+        animator.states[&SimId(0)].posed().palm(Side::Right).at.y > 1.4
+            && animator.take_warnings().is_empty()
     );
 
     for (fault, line) in [("hand = \"rigt\"", "line 6"), ("radius = nan", "line 6"), ("carry = 3", "line 9")]
@@ -205,7 +204,7 @@ fn a_content_folder_adds_acts_clips_items_and_outfits() {
             .into_iter()
             .find(|good| good.starts_with(key));
         fs::write(&notes, sample.replace(good.unwrap(), fault)).unwrap();
-        let error = Stage::new(Patience::Waits, &folders, &Default::default()).err().unwrap().to_string();
+        let error = Animator::new(TailoringMode::Blocking, &folders, &Default::default()).err().unwrap().to_string();
         assert!(error.contains("acts.toml") && error.contains(line), "{error}");
     }
     fs::write(&notes, sample.replace("drink", "drnk")).unwrap();

@@ -3,4 +3,5 @@
 mod contact;
 mod flesh;
 mod house;
-pub mod trial;
+mod lighting;
+mod trial;

@@ -11,7 +11,7 @@ use akimbo_life::{
 };
 use glam::{Affine3A, IVec2, Vec2};
 
-use crate::{Patience, Stage, reading};
+use crate::{Animator, TailoringMode, reading};
 
 pub(crate) static CATALOGUE: LazyLock<Arc<Catalogue>> = LazyLock::new(|| Content::plain().unwrap());
 
@@ -74,8 +74,8 @@ pub const SCENES: &[&str] = &[
 ];
 pub const FOR_TWO: &[&str] = &["handshake", "high-five", "hug", "kiss"];
 
-pub fn stage() -> Stage {
-    Stage::new(Patience::Waits, &[], &Default::default()).unwrap()
+pub fn animator() -> Animator {
+    Animator::new(TailoringMode::Blocking, &[], &Default::default()).unwrap()
 }
 
 pub fn person(body: &str) -> Person {
@@ -90,7 +90,7 @@ pub fn person(body: &str) -> Person {
 
 /// One frame of a trial.
 pub struct Instant<'a> {
-    pub stage: &'a Stage,
+    pub animator: &'a Animator,
     pub world: &'a World,
     pub phase: PhaseKind,
     /// The frame's number in its phase, and how many that has.
@@ -99,12 +99,12 @@ pub struct Instant<'a> {
 }
 
 pub struct Trial<'a> {
-    stage: &'a mut Stage,
+    animator: &'a mut Animator,
     world: World,
     watch: &'a mut dyn FnMut(Instant),
 }
 
-impl Stage {
+impl Animator {
     /// Every object of a world, as it now stands.
     pub fn set(&self, world: &World) -> Vec<(ObjectId, String, Affine3A)> {
         let placed = |object: &akimbo_life::lot::Object| {
@@ -123,16 +123,16 @@ pub fn model(name: &str) -> Model {
 }
 
 /// Plays a scene on one body, or one of `FOR_TWO` on two.
-pub fn play(stage: &mut Stage, scene: &str, bodies: &[&str], watch: &mut dyn FnMut(Instant)) {
+pub fn play(animator: &mut Animator, scene: &str, bodies: &[&str], watch: &mut dyn FnMut(Instant)) {
     let mut world = World::new(CATALOGUE.clone(), Lot::new("trial", IVec2::splat(16)).unwrap(), 1);
     for body in bodies {
         let mut person = person(body);
-        person.physique = stage.physique(&person.look, person.age).unwrap();
+        person.physique = animator.physique(&person.look, person.age).unwrap();
         let id = world.move_in(person).unwrap();
         (world[id].presence, world[id].mood) = (Presence::Here, 20.0);
     }
-    stage.perform(&[], 0, 0.0);
-    let mut trial = Trial { stage, world, watch };
+    animator.perform(&[], 0, 0.0);
+    let mut trial = Trial { animator, world, watch };
     if bodies.len() == 2 { trial.for_two(scene) } else { trial.alone(scene) }
 }
 
@@ -205,8 +205,8 @@ impl Trial<'_> {
     }
 
     fn act(&mut self, clip: &str) {
-        let adult = self.stage.wardrobe.neutral.body.character().clone();
-        let length = self.stage.repertoire.try_act(clip, false, &adult).unwrap().unwrap().length();
+        let adult = self.animator.factory.neutral.body.character().clone();
+        let length = self.animator.library.try_act(clip, false, &adult).unwrap().unwrap().length();
         self.phase(PhaseKind::Play, (length.max(1.2) * 10.0).round() as Tick, Some(clip));
     }
 
@@ -239,13 +239,13 @@ impl Trial<'_> {
 
     fn tick(&mut self, tick: Tick, ticks: Tick) {
         for frame in 0..FRAMES_A_TICK {
-            let mut cues = reading::cues(&self.world, &mut self.stage.shapes);
+            let mut cues = reading::cues(&self.world, &mut self.animator.shapes);
             if let [one, other] = &mut cues[..] {
                 (one.partner, other.partner) = (Some(other.id), Some(one.id));
             }
-            self.stage.perform(&cues, self.world.tick, frame as f32 / FRAMES_A_TICK as f32);
+            self.animator.perform(&cues, self.world.tick, frame as f32 / FRAMES_A_TICK as f32);
             (self.watch)(Instant {
-                stage: self.stage,
+                animator: self.animator,
                 world: &self.world,
                 phase: self.world.sims[0].phase.kind,
                 frame: tick * FRAMES_A_TICK + frame,

@@ -17,7 +17,7 @@ const FEW: usize = 8;
 pub(super) fn show(ui: &mut Ui, studio: &mut Studio, shows_all: &mut bool) {
     let body = studio.document.selected().body.clone();
     let mut materials: Vec<(String, Color32)> = Vec::new();
-    for section in studio.lineup.actor(&body).meshes.iter().flat_map(|shaped| &shaped.sections) {
+    for section in studio.lineup.shaped(&body).model.meshes().iter().flat_map(|shaped| &shaped.sections) {
         let ([red, green, blue, _], name) = (section.material.color, &section.material.name);
         if !name.is_empty() && materials.iter().all(|(known, _)| known != name) {
             materials.push((name.clone(), egui::Rgba::from_rgb(red, green, blue).into()));

@@ -110,7 +110,7 @@ impl Sculpt {
 
     fn grip_at(&self, tile: &Tile, at: Pos2) -> Option<Grip> {
         let (effects, point) = (self.effects.as_ref()?.2.as_ref()?, skin_under(tile, at)?);
-        let (mesh, vertex) = (&tile.pose.actor.meshes[point.0].mesh, point.1);
+        let (mesh, vertex) = (&tile.pose.shaped.model.meshes()[point.0].mesh, point.1);
         let to_rest = mesh.influences[vertex].blend(&tile.pose.palette).inverse();
         let (scale, sliders) = (
             tile.pane.points_per_metre(posed(tile, point.0, vertex)),
@@ -131,7 +131,7 @@ impl Sculpt {
 /// The mesh and the vertex of the skin under a point of the screen. A garment is gripped by the skin nearest to it.
 fn skin_under(tile: &Tile, at: Pos2) -> Option<(usize, usize)> {
     let point = tile.skin_at(at)?;
-    let meshes = &tile.pose.actor.meshes;
+    let meshes = tile.pose.shaped.model.meshes();
     if !meshes[point.mesh].is_garment {
         return Some((point.mesh, point.triangle[point.barycentric.max_position()] as usize));
     }
@@ -147,7 +147,7 @@ fn skin_under(tile: &Tile, at: Pos2) -> Option<(usize, usize)> {
 }
 
 fn posed(tile: &Tile, mesh: usize, vertex: usize) -> Vec3 {
-    let shaped = &tile.pose.actor.meshes[mesh];
+    let shaped = &tile.pose.shaped.model.meshes()[mesh];
     shaped.mesh.influences[vertex].blend(&tile.pose.palette).transform_point3(shaped.positions[vertex])
 }
 

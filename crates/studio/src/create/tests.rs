@@ -69,7 +69,7 @@ fn pulled_skin_follows_the_pointer_and_the_air_beside_it_orbits() {
     let mut driver = create();
     let place = |driver: &Driver, slot: &str| {
         let (pane, pose) = driver.tile("neutral");
-        pane.project(pose.slot(pose.actor.body.character().slot(slot).unwrap())).unwrap()
+        pane.project(pose.slot(pose.shaped.body.character().slot(slot).unwrap())).unwrap()
     };
     for (framing, slot, pull) in
         [("Body", "belly.front", vec2(-60.0, 0.0)), ("Face", "nose", vec2(-50.0, 0.0))]

@@ -78,9 +78,7 @@ impl Graphics {
         Ok(graphics)
     }
 
-    /// Goes on with a new device. Views are drawn again, and their owners upload what [`Model::is_on`] the old one.
-    ///
-    /// [`Model::is_on`]: akimbo_render::Model::is_on
+    /// Goes on with a new device. Views are drawn again.
     pub fn replace_device(&mut self, gpu: Gpu, format: TextureFormat) -> Result<()> {
         let mut new = Self { draws_views: self.draws_views, ..Self::new(gpu, format)? };
         new.interface.inherit(&mut self.interface);

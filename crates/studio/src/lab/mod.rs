@@ -182,7 +182,7 @@ impl OpenLab {
         let (room, count) = (ui.available_rect_before_wrap(), self.session.lanes().len());
         let size = if count > 1 { (room.size() - vec2(GAP, GAP)) / 2.0 } else { room.size() };
         while self.views.len() < count {
-            self.views.push(View::new(studio.patience)?);
+            self.views.push(View::new(studio.tailoring)?);
         }
         let (mut camera, mut kept) = (self.views[0].fit_camera(self.session.scene(), size), None);
         for (lane, (run, view)) in self.session.lanes().iter().zip(&mut self.views).enumerate() {

@@ -12,10 +12,10 @@ use akimbo_life::lab::ground::{Ground, Terrain};
 use akimbo_life::lab::sight::Sight;
 use akimbo_life::lab::walker::Walker;
 use akimbo_life::lot::{Axis, Edge, Wall, tiles};
-use akimbo_life::{Age, Look, Phase, PhaseKind, SimId, Tick, World, time};
-use akimbo_render::{Actor, Bounds, Camera, Diorama};
-use akimbo_stage::scenery::{Cutaway, Daylight, Furnishing, Layout, OVER_FLOOR, Piece};
-use akimbo_stage::{Cue, Patience};
+use akimbo_life::{Age, Look, Phase, PhaseKind, SimId, Tick, World};
+use akimbo_render::{Bounds, Camera, OVER_FLOOR, Piece};
+use akimbo_stage::scenery::{Cutaway, Furnishing, Layout};
+use akimbo_stage::{Cue, Stage, TailoringMode};
 use egui::{Color32, Pos2, Rect, Ui};
 use glam::{Affine3A, IVec2, Vec2, Vec3, Vec3Swizzles, Vec4};
 
@@ -24,7 +24,7 @@ use crate::{Pane, Studio};
 
 pub(super) struct View {
     lot: LotView,
-    diorama: Diorama,
+    stage: Stage,
     /// The scene and the shape of view that the camera was placed for.
     framed: Option<(Discriminant<Scene>, f32)>,
     /// Where each watcher's sight is drawn from. It glides between the ticks.
@@ -61,14 +61,10 @@ pub(super) fn cue<'a>(id: u32, look: &'a Look, body: &Walker, act: Option<(&str,
 }
 
 impl View {
-    pub fn new(patience: Patience) -> Result<Self> {
+    pub fn new(mode: TailoringMode) -> Result<Self> {
         let lot = LotView::new(Camera::over(Vec3::ZERO, 10.0));
-        Ok(Self {
-            lot,
-            diorama: Diorama::new(patience, &[], &Default::default())?,
-            framed: None,
-            eyes: HashMap::new(),
-        })
+        let stage = Stage { has_bubbles: false, ..Stage::new(mode, &[], &Default::default())? };
+        Ok(Self { lot, stage, framed: None, eyes: HashMap::new() })
     }
 
     /// Its camera, which is placed afresh when the scene or the view's shape has changed.
@@ -113,14 +109,14 @@ impl View {
         self.aim(*camera);
         let pane = self.lot.show_at(ui, rect, name);
         *camera = pane.camera;
-        self.diorama.take_faults().iter().for_each(|fault| studio.messages.fail(fault));
+        self.stage.take_faults().iter().for_each(|fault| studio.messages.fail(fault));
         SceneFrame { ui, pane, between, studio, view: self, things: Vec::new(), signs: Surface::default() }
     }
 }
 
 impl SceneFrame<'_> {
     pub fn thing(&mut self, model: &str, placement: Affine3A) {
-        self.things.push(Piece::new(&self.view.diorama.dresser.models.get(model).still, placement));
+        self.things.push(Piece::new(&self.view.stage.scenery.models.get(model).still, placement));
     }
 
     pub fn blot(&mut self, under: Vec3, radius: f32) {
@@ -186,22 +182,16 @@ impl SceneFrame<'_> {
     }
 
     pub fn world(&mut self, world: &World) -> Result<()> {
-        let View { lot, diorama, .. } = &mut *self.view;
-        diorama.stage.update(world, self.between);
-        // As the house draws it, but for the bubbles: the lab has its own.
-        let (Diorama { stage, dresser, .. }, camera) = (diorama, self.pane.camera);
-        let scenery = dresser.scenery(world, stage, camera.rotation() * Vec3::Z)?;
-        let props = [dresser.props(stage), dresser.objects(world, stage, self.between)].concat();
-        let (daylight, actors) =
-            (Daylight::at(time::hour(world.tick)), stage.figures().map(Actor::from).collect());
-        let scene = akimbo_render::Scene { camera, daylight, scenery, actors, props };
+        let View { lot, stage, .. } = &mut *self.view;
+        stage.animator.update(world, self.between);
+        let scene = stage.scene(world, self.between, self.pane.camera)?;
         lot.draw(self.ui, &mut self.studio.graphics, &self.pane, &scene)
     }
 
     /// Draws the ground with all that was added to this frame.
     pub fn ground(&mut self, ground: &Ground, cutaway: Cutaway, cues: &[Cue], now: Tick) -> Result<()> {
-        let View { lot, diorama: Diorama { stage, dresser, .. }, .. } = &mut *self.view;
-        stage.perform(cues, now, self.between);
+        let View { lot, stage: Stage { animator, scenery, .. }, .. } = &mut *self.view;
+        animator.perform(cues, now, self.between);
         let mut layout = Layout { street: true, ..Layout::new(ground.size) };
         for floor in &ground.floors {
             for tile in tiles(floor.from, floor.to) {
@@ -218,11 +208,10 @@ impl SceneFrame<'_> {
         layout.walls.sort_by_key(|(edge, _)| *edge);
         for thing in &ground.things {
             let placement = upright(lift(thing.at, 0.0), f32::from(thing.turn) * FRAC_PI_2, 1.0);
-            layout.furniture.push(Furnishing { model: dresser.models.get(&thing.model), placement });
+            layout.furniture.push(Furnishing { model: scenery.models.get(&thing.model), placement });
         }
         let camera = self.pane.camera;
-        let scenery =
-            dresser.builder.scenery(&layout, cutaway, camera.rotation() * Vec3::Z, &mut dresser.models)?;
+        let still = scenery.of_layout(&layout, cutaway, camera.rotation() * Vec3::Z)?;
         let mut props = std::mem::take(&mut self.things);
         if self.signs.triangle_count() > 0 {
             props.push(Piece::sign(
@@ -231,16 +220,15 @@ impl SceneFrame<'_> {
                 Vec4::ONE,
             ));
         }
-        props.extend(dresser.props(stage));
-        let actors = stage.figures().map(Actor::from).collect();
-        let scene =
-            akimbo_render::Scene { camera, daylight: Daylight::at(ground.hour), scenery, actors, props };
+        props.extend(scenery.props(animator));
+        let scene = akimbo_render::Scene::amid(still, ground.hour, camera);
+        let scene = akimbo_render::Scene { figures: animator.figures(), props, ..scene };
         lot.draw(self.ui, &mut self.studio.graphics, &self.pane, &scene)
     }
 
     /// Just over a figure's head, once it has been drawn.
     pub fn head(&self, id: u32) -> Option<Pos2> {
-        self.pane.project(self.view.diorama.stage.figures().find(|figure| figure.id == SimId(id))?.head)
+        self.pane.project(self.view.stage.animator.sims().find(|sim| sim.id == SimId(id))?.head)
     }
 
     /// The point of the floor under the pointer.

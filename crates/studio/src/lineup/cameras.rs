@@ -2,7 +2,7 @@
 
 use akimbo_core::rig::{Side, smoothstep};
 use akimbo_core::{Animation, Body, Correction};
-use akimbo_render::framing::{Act, Focus, Pose, Shot, angle_on_hand};
+use akimbo_render::framing::{Focus, Playback, Pose, Shot, angle_on_hand};
 use akimbo_render::{Bounds, Camera};
 use glam::Vec3;
 
@@ -61,12 +61,12 @@ impl Default for Cameras {
 }
 
 impl Cameras {
-    /// Drops the user's pan and zoom. A hand is seen from where it is in sight on `act` at `time`.
-    pub fn frame(&mut self, subject: Subject, act: &Act, time: f32) {
+    /// Drops the user's pan and zoom. A hand is seen from where it is in sight on `playback` at `time`.
+    pub fn frame(&mut self, subject: Subject, playback: &Playback, time: f32) {
         let yaw = match (subject, self.shots.first()) {
             (Subject::Hand(side), Some((shot, _))) => {
-                let facing = act.pose(time).facing();
-                facing.x.atan2(facing.z) + angle_on_hand(act, time, side) - shot.camera(act, time, 1.0).yaw
+                playback.pose(time).yaw() + angle_on_hand(playback, time, side)
+                    - shot.camera(playback, time, 1.0).yaw
             }
             _ => 0.0,
         };
@@ -100,8 +100,8 @@ impl Cameras {
         let mut shots: Vec<Shot> = Vec::new();
         for entry in entries {
             // The level of correction is left out of it, so that changing that does not move the camera.
-            let act = lineup.member(&entry.body).act(Correction::Slots);
-            shots.push(Shot::new(&act, &times, duration, Focus::Body, ASIDE));
+            let playback = lineup.member(&entry.body).playback(Correction::Slots);
+            shots.push(Shot::new(&playback, &times, duration, Focus::Body, ASIDE));
         }
         Shot::match_up(&mut shots);
         if is_same_show && self.shots.iter().zip(&shots).all(|(old, new)| old.0.suits(new)) {
@@ -123,13 +123,13 @@ impl Cameras {
         }
     }
 
-    /// A camera for each act, in tiles of this aspect. `now` is egui's time, and `None` skips any glide.
-    pub fn place(&mut self, acts: &[Act], time: f32, aspect: f32, now: Option<f64>) -> Vec<Camera> {
-        let steered = |(act, shot)| {
-            let camera = self.framing(act, shot, time, aspect);
+    /// A camera for each playback, in tiles of this aspect. `now` is egui's time, and `None` skips any glide.
+    pub fn place(&mut self, playbacks: &[Playback], time: f32, aspect: f32, now: Option<f64>) -> Vec<Camera> {
+        let steered = |(playback, shot)| {
+            let camera = self.framing(playback, shot, time, aspect);
             Camera { target: camera.target + self.pan, ..camera.orbited(self.turn.0, self.turn.1, self.zoom) }
         };
-        let mut cameras: Vec<Camera> = acts.iter().zip(&self.shots).map(steered).collect();
+        let mut cameras: Vec<Camera> = playbacks.iter().zip(&self.shots).map(steered).collect();
         let Some(now) = now else { return cameras };
         self.glide
             .take_if(|(from, since)| from.len() != cameras.len() || now > *since.get_or_insert(now) + GLIDE);
@@ -145,23 +145,24 @@ impl Cameras {
         self.glide.is_some()
     }
 
-    fn framing(&self, act: &Act, (shot, _): &(Shot, Body), time: f32, aspect: f32) -> Camera {
+    fn framing(&self, playback: &Playback, (shot, _): &(Shot, Body), time: f32, aspect: f32) -> Camera {
         let snug = aspect * shot.aspect() / (shot.aspect() - MARGINS).max(MARGINS);
-        let whole = shot.camera(act, time, snug);
+        let whole = shot.camera(playback, time, snug);
         let (focus, room) = match self.subject {
             Subject::Body => return whole,
-            Subject::Torso => return shot.upper(TORSO).camera(act, time, snug),
+            Subject::Torso => return shot.upper(TORSO).camera(playback, time, snug),
             Subject::Face => (Focus::Face, 0.7),
             Subject::Hand(side) => (Focus::Arm(side), 0.85),
         };
         // The size is taken at rest, and the place over a few frames, so that neither shakes.
-        let size = Bounds::around(Pose::at_rest(&act.actor).outline(|part| focus.shows(part)));
-        if size.is_empty() || act.actor.body.humanoid().is_none() {
+        let size = Bounds::around(Pose::at_rest(&playback.shaped).outline(|part| focus.shows(part)));
+        if size.is_empty() || playback.shaped.body.humanoid().is_none() {
             return whole;
         }
         let place = |step: i8| {
-            let pose =
-                act.pose((time + 0.07 * f32::from(step)).clamp(0.0, act.performance.animation().duration()));
+            let pose = playback.pose(
+                (time + 0.07 * f32::from(step)).clamp(0.0, playback.performance.animation().duration()),
+            );
             match focus {
                 Focus::Arm(side) => pose.palm(side).unwrap_or_default(),
                 _ => Bounds::around(pose.outline(|part| focus.shows(part))).center(),

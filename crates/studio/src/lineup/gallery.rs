@@ -1,9 +1,8 @@
 //! Bodies side by side, each in a tile of its own, under cameras that move together.
 
-use akimbo_render::Figure;
-use akimbo_render::framing::Act;
+use akimbo_render::framing::Playback;
+use akimbo_render::{Figure, Scene};
 use egui::{Align2, Rect, Stroke, StrokeKind, Ui, vec2};
-use glam::Affine3A;
 
 use super::cameras::{Cameras, Subject};
 use super::overlays::{kept_small, sunk_dots};
@@ -37,8 +36,8 @@ impl Gallery {
     pub fn frame(&mut self, subject: Subject, studio: &mut Studio) {
         studio.lineup.follow(&studio.document);
         let level = studio.lineup.level;
-        let act = studio.lineup.member(&studio.document.selected().body).act(level);
-        self.cameras.frame(subject, &act, studio.transport.time());
+        let playback = studio.lineup.member(&studio.document.selected().body).playback(level);
+        self.cameras.frame(subject, &playback, studio.transport.time());
     }
 
     /// Fills the room that is left, and lets the clip play on.
@@ -115,34 +114,28 @@ impl Gallery {
     ) -> Vec<Tile> {
         let Studio { lineup, transport, graphics, messages, .. } = studio;
         let (time, rects) = (transport.time(), grid(room, entries.len(), self.cameras.aspect()));
-        let acts: Vec<Act> =
-            entries.iter().map(|entry| lineup.member(&entry.body).act(entry.level)).collect();
+        let playbacks: Vec<Playback> =
+            entries.iter().map(|entry| lineup.member(&entry.body).playback(entry.level)).collect();
         let aspect = rects.first().map_or(1.0, Rect::aspect_ratio);
-        let cameras = self.cameras.place(&acts, time, aspect, is_live.then(|| ui.ctx().time()));
+        let cameras = self.cameras.place(&playbacks, time, aspect, is_live.then(|| ui.ctx().time()));
         let is_moving =
             is_live && (transport.is_playing || ui.input(|input| input.pointer.is_decidedly_dragging()));
         let mut tiles = Vec::new();
-        for (((entry, act), rect), camera) in entries.iter().zip(&acts).zip(rects).zip(cameras) {
+        for (((entry, playback), rect), camera) in entries.iter().zip(&playbacks).zip(rects).zip(cameras) {
             let (pane, member) =
                 (Pane::new(ui, rect, &format!("View of {}", entry.name), camera), lineup.member(&entry.body));
-            let pose = if is_live { member.pose(ui.ctx(), entry.level, time) } else { act.pose(time) };
+            let pose = if is_live { member.pose(ui.ctx(), entry.level, time) } else { playback.pose(time) };
             let sunk = if self.overlays.penetration { member.sunk(&pose) } else { Vec::new() };
-            let mut view = pane.view();
+            let mut scene = Scene::new(pane.camera);
             if self.overlays.slots {
-                view.dots.extend(act.slots_in(&pose, time));
+                scene.dots.extend(playback.slots(&pose, time));
             }
-            view.dots.extend(sunk_dots(&sunk));
-            view.dots.iter_mut().for_each(|dot| *dot = kept_small(*dot, &pane));
+            scene.dots.extend(sunk_dots(&sunk));
+            scene.dots.iter_mut().for_each(|dot| *dot = kept_small(*dot, &pane));
             let detail = if is_moving { detail(graphics.coarseness(), &pane) } else { 0 };
-            if let Some(model) = messages.report(member.model(&mut graphics.renderer, detail)) {
-                view.figures.push(Figure {
-                    model,
-                    palette: &pose.palette,
-                    morphs: &pose.morphs,
-                    placement: Affine3A::IDENTITY,
-                });
-            }
-            pane.draw(ui, graphics, view);
+            let model = messages.report(member.coarser_model(detail)).flatten().unwrap_or(&pose.shaped.model);
+            scene.figures.push(Figure { model, ..pose.figure() });
+            pane.draw(ui, graphics, scene);
             let tile = Tile { id: entry.id, pane, pose };
             self.overlays.paint(&tile, entry, member, time, &sunk);
             if member.ready(entry.level) != entry.level {

@@ -2,7 +2,7 @@
 
 use akimbo_core::body::Influence;
 use akimbo_core::rig::{Part, Side, smoothstep};
-use akimbo_render::framing::{Actor, Pose};
+use akimbo_render::framing::{Pose, ShapedBody};
 use egui::epaint::{Mesh, Vertex, WHITE_UV};
 use egui::{Color32, Shape};
 use glam::Vec3;
@@ -21,11 +21,13 @@ pub(super) struct Arms {
 }
 
 impl Arms {
-    pub fn new(actor: &Actor) -> Self {
+    pub fn new(whole: &ShapedBody) -> Self {
         let mut arms = Self { vertices: Vec::new(), triangles: Vec::new() };
-        let Some(rig) = actor.body.humanoid() else { return arms };
-        let coarser = actor.body.character().data().levels.first();
-        for (index, shaped) in actor.meshes.iter().enumerate().filter(|(_, shaped)| !shaped.is_garment) {
+        let Some(rig) = whole.body.humanoid() else { return arms };
+        let coarser = whole.body.character().data().levels.first();
+        for (index, shaped) in
+            whole.model.meshes().iter().enumerate().filter(|(_, shaped)| !shaped.is_garment)
+        {
             let influences = &shaped.mesh.influences;
             let is_arm =
                 |&vertex: &u32| matches!(rig.part(influences[vertex as usize].owner()), Part::Arm(..));

@@ -7,8 +7,8 @@ use std::sync::Arc;
 use akimbo_core::audit::Sunk;
 use akimbo_core::rig::{Side, smoothstep};
 use akimbo_core::{Body, Correction, Error, Result, Shape};
-use akimbo_render::framing::{Act, Actor, Pose};
-use akimbo_render::{Model, Renderer};
+use akimbo_render::Model;
+use akimbo_render::framing::{Playback, Pose, ShapedBody};
 use glam::{Affine3A, Vec3};
 
 use super::ghost::Arms;
@@ -30,8 +30,8 @@ pub(super) struct Member {
     pub results: Arc<Results>,
     /// `None` if it was not on screen in this frame.
     pub shown: Option<Wanted>,
-    actor: Option<Arc<Actor>>,
-    /// By level of detail.
+    shaped: Option<Arc<ShapedBody>>,
+    /// Those that are coarser than its own, by level of detail.
     models: HashMap<usize, Model>,
     arms: Option<Arms>,
     /// When it last played at `slots` for want of its tailoring, in egui's seconds.
@@ -46,7 +46,7 @@ impl Member {
         Self {
             results: Results::new(MeasuredBody::new(body), clip),
             shown: None,
-            actor: None,
+            shaped: None,
             models: HashMap::new(),
             arms: None,
             waited: f64::NEG_INFINITY,
@@ -66,9 +66,9 @@ impl Member {
         }
     }
 
-    pub fn actor(&mut self) -> Arc<Actor> {
+    pub fn shaped(&mut self) -> Arc<ShapedBody> {
         self.shown.get_or_insert_default();
-        Arc::clone(self.actor.get_or_insert_with(|| Actor::new(self.results.measured.body.clone())))
+        Arc::clone(self.shaped.get_or_insert_with(|| ShapedBody::new(self.results.measured.body.clone())))
     }
 
     /// The level that it can play now without waiting.
@@ -81,19 +81,19 @@ impl Member {
     }
 
     /// Never waits: see [`Member::ready`].
-    pub fn act(&mut self, level: Correction) -> Act {
-        Act { actor: self.actor(), performance: self.results.performance(self.ready(level)) }
+    pub fn playback(&mut self, level: Correction) -> Playback {
+        Playback { shaped: self.shaped(), performance: self.results.performance(self.ready(level)) }
     }
 
     /// Asks for the tailoring if it is wanted, and fades it in once it has come.
     pub fn pose(&mut self, ctx: &egui::Context, level: Correction, time: f32) -> Pose {
         let (now, is_ready) = (ctx.time(), self.ready(level) == level);
-        let mut pose = self.act(level).pose(time);
+        let mut pose = self.playback(level).pose(time);
         if !is_ready {
             (self.shown.get_or_insert_default().tailored, self.waited) = (true, now);
         } else if level == Correction::Full && now < self.waited + FADE {
             let (before, share) = (
-                self.act(Correction::Slots).pose(time),
+                self.playback(Correction::Slots).pose(time),
                 smoothstep(0.0, FADE as f32, (now - self.waited) as f32),
             );
             let mix = |(after, before): (&mut Affine3A, &Affine3A)| {
@@ -107,36 +107,32 @@ impl Member {
         pose
     }
 
-    /// `detail` is as in a [`Shape`].
-    pub fn model(&mut self, renderer: &mut Renderer, detail: usize) -> Result<&Model> {
-        let (actor, body) = (self.actor(), self.body().clone());
-        let detail = detail.min(body.character().data().levels.len()).max(body.shape().detail);
-        self.models.retain(|_, model| model.is_on(&renderer.gpu));
-        if let Entry::Vacant(vacant) = self.models.entry(detail) {
-            let model = match detail == body.shape().detail {
-                true => renderer.upload(&actor.meshes)?,
-                false => renderer.upload(
-                    &Body::new(body.character(), &Shape { detail, ..body.shape().clone() })?.meshes(),
-                )?,
-            };
-            vacant.insert(model);
+    /// `detail` is as in a [`Shape`]. `None` if the body is that coarse already.
+    pub fn coarser_model(&mut self, detail: usize) -> Result<Option<&Model>> {
+        let body = &self.results.measured.body;
+        let detail = detail.min(body.character().data().levels.len());
+        if detail > body.shape().detail
+            && let Entry::Vacant(vacant) = self.models.entry(detail)
+        {
+            vacant
+                .insert(Model::new(&Body::new(body.character(), &Shape { detail, ..body.shape().clone() })?));
         }
-        Ok(&self.models[&detail])
+        Ok(self.models.get(&detail))
     }
 
     pub fn arms(&mut self) -> &Arms {
-        let actor = self.actor();
-        self.arms.get_or_insert_with(|| Arms::new(&actor))
+        let shaped = self.shaped();
+        self.arms.get_or_insert_with(|| Arms::new(&shaped))
     }
 
     /// Where the palms are from one moment to another, each with its time.
     pub fn path(&mut self, level: Correction, from: f32, to: f32) -> Vec<(f32, [Vec3; 2])> {
-        let (act, level) = (self.act(level), self.ready(level));
-        let last = (to.min(act.performance.animation().duration()) * PATH_RATE) as usize;
+        let (playback, level) = (self.playback(level), self.ready(level));
+        let last = (to.min(playback.performance.animation().duration()) * PATH_RATE) as usize;
         let point = |index: usize| {
             let time = index as f32 / PATH_RATE;
             let palms = || {
-                let pose = act.pose(time);
+                let pose = playback.pose(time);
                 Side::BOTH.map(|side| pose.palm(side).unwrap_or_default())
             };
             (time, *self.palms.entry((level, index)).or_insert_with(palms))

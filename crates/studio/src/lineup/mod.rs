@@ -24,7 +24,7 @@ use std::sync::Arc;
 
 use akimbo_core::audit::Finding;
 use akimbo_core::{Body, Correction};
-use akimbo_render::framing::Actor;
+use akimbo_render::framing::ShapedBody;
 
 pub(super) use self::axis::Axis;
 pub(super) use self::cameras::Subject;
@@ -126,8 +126,8 @@ impl Lineup {
     }
 
     /// A body with its vertices.
-    pub fn actor(&mut self, body: &Body) -> Arc<Actor> {
-        self.member(body).actor()
+    pub fn shaped(&mut self, body: &Body) -> Arc<ShapedBody> {
+        self.member(body).shaped()
     }
 
     fn member(&mut self, body: &Body) -> &mut Member {

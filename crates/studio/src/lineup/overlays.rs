@@ -52,7 +52,7 @@ impl Overlays {
     pub(super) fn paint(&self, tile: &Tile, entry: &Entry, member: &mut Member, time: f32, sunk: &[Sunk]) {
         let has_hands = entry.body.humanoid().is_some();
         if self.ghost && has_hands && entry.level != Correction::Off {
-            let uncorrected = member.act(Correction::Off).pose(time);
+            let uncorrected = member.playback(Correction::Off).pose(time);
             member.arms().paint(&tile.pane, &uncorrected, &tile.pose);
         }
         if self.skeleton {

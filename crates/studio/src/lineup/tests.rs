@@ -25,7 +25,7 @@ fn preview() -> Driver {
 /// Metres that the joints on screen are, at most, from where a level of correction puts them.
 fn miss(driver: &mut Driver, caption: &str, level: Correction) -> f32 {
     let (pose, studio) = (driver.tile(caption).1, driver.studio());
-    let (body, time): (&Body, _) = (&pose.actor.body, studio.transport.time());
+    let (body, time): (&Body, _) = (&pose.shaped.body, studio.transport.time());
     let mut player = Performance::new(body, studio.document.animation(), level).player();
     let expected = player.at(time).model().iter().map(|joint| Vec3::from(joint.translation));
     expected.zip(&pose.joints).map(|(a, b)| a.distance(b.translation.into())).fold(0.0, f32::max)
@@ -42,7 +42,7 @@ fn a_slider_reaches_the_screen_while_tailoring_is_held_up_and_full_follows() {
     let held = turn.lock().unwrap();
     let slider = driver.rect("Drag to change the weight");
     driver.drag(slider.right_center() - egui::vec2(4.0, 0.0), slider.lerp_inside([0.7, 0.5]));
-    assert_eq!(driver.tile("corrected").1.actor.body.shape().sliders["weight"], 0.4);
+    assert_eq!(driver.tile("corrected").1.shaped.body.shape().sliders["weight"], 0.4);
     assert!(driver.tile("corrected").1.palm(Side::Left).unwrap().x < before.x - 0.03);
     assert_eq!(miss(&mut driver, "corrected", Correction::Slots), 0.0);
     assert_eq!(miss(&mut driver, "uncorrected", Correction::Off), 0.0);
@@ -82,7 +82,7 @@ fn a_click_on_a_finding_goes_to_its_body_and_frame_and_full_clears_it() {
         pane.project(pose.palm(finding.side.unwrap()).unwrap()).unwrap().distance(pane.rect.center()) < 60.0
     );
     // The overlay marks the very depth that was found.
-    let sunk = driver.studio().lineup.member(&pose.actor.body).sunk(&pose);
+    let sunk = driver.studio().lineup.member(&pose.shaped.body).sunk(&pose);
     let of_limb = sunk.iter().filter(|sunk| (sunk.kind, Some(sunk.side)) == (finding.kind, finding.side));
     assert!((of_limb.map(|sunk| sunk.mm).fold(0.0, f32::max) - finding.mm).abs() < 0.5);
 

@@ -33,7 +33,7 @@ pub(crate) struct SurfacePoint {
 
 impl Tile {
     pub fn body(&self) -> &Body {
-        &self.pose.actor.body
+        &self.pose.shaped.body
     }
 
     pub fn slot_position(&self, id: SlotId) -> Vec3 {
@@ -59,7 +59,7 @@ impl Tile {
     /// The surface seen at a point of the screen.
     pub fn skin_at(&self, at: Pos2) -> Option<SurfacePoint> {
         let (ray, mut nearest) = (self.pane.ray(at), None::<(f32, SurfacePoint)>);
-        for (mesh, shaped) in self.pose.actor.meshes.iter().enumerate() {
+        for (mesh, shaped) in self.pose.shaped.model.meshes().iter().enumerate() {
             let skin = |(&rest, influence): (&Vec3, &Influence)| {
                 influence.blend(&self.pose.palette).transform_point3(rest)
             };

@@ -9,7 +9,8 @@ use akimbo_core::{Error, Result};
 use akimbo_life::album::{Album, Moment, Page};
 use akimbo_life::content::album;
 use akimbo_life::time::{TICKS_PER_MINUTE, Tick};
-use akimbo_render::{Camera, Canvas, Quality};
+use akimbo_render::{Camera, Canvas};
+use akimbo_stage::comic;
 use egui::{Button, ColorImage, Image, TextEdit, TextureHandle, Ui};
 use glam::Vec3;
 
@@ -83,13 +84,8 @@ impl AlbumPanel {
         caption: String,
         graphics: &mut Graphics,
     ) -> Result<Page> {
-        let scene = game.diorama.scene(&game.world, game.clock.between, camera)?;
-        let image = self.canvas.image(
-            &mut graphics.renderer,
-            &scene,
-            akimbo_render::comic::PICTURE,
-            Quality::BEST,
-        )?;
+        let scene = game.stage.scene(&game.world, game.clock.between, camera)?;
+        let image = self.canvas.image(&mut graphics.renderer, &scene, comic::PICTURE, &[])?;
         Ok(Page { tick: game.world.tick, caption, picture: akimbo_render::jpeg(image)?.into() })
     }
 
@@ -148,7 +144,7 @@ impl AlbumPanel {
 
     fn picture(&mut self, ui: &mut Ui, page: &Page) {
         let load = || {
-            let image = akimbo_render::comic::picture(page).unwrap_or_else(|_| image::RgbaImage::new(3, 2));
+            let image = comic::picture(page).unwrap_or_else(|_| image::RgbaImage::new(3, 2));
             let image = ColorImage::from_rgba_unmultiplied(
                 [image.width(), image.height()].map(|side| side as usize),
                 &image,
@@ -172,7 +168,7 @@ fn button(ui: &mut Ui, label: &str, name: &str, is_enabled: bool) -> bool {
 fn export(album: &Album, path: &Path) -> Result<()> {
     match file::extension(path).as_str() {
         "html" | "htm" => store::write(path, album::html(album).as_bytes()),
-        "png" => store::write(path, &akimbo_render::png(akimbo_render::comic::comic(album)?)?),
+        "png" => store::write(path, &akimbo_render::png(comic::comic(album)?)?),
         _ => {
             Err(Error::new("a comic is a web page or a picture", "end its name in .html or .png")
                 .in_file(path))

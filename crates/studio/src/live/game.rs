@@ -9,8 +9,7 @@ use akimbo_life::sim::{FULL, Picture, Presence, Sim, SimId};
 use akimbo_life::time::Tick;
 use akimbo_life::world::World;
 use akimbo_life::{Choice, Target};
-use akimbo_render::Diorama;
-use akimbo_stage::Patience;
+use akimbo_stage::{Stage, TailoringMode};
 use egui::Color32;
 use glam::Vec3;
 
@@ -20,7 +19,7 @@ use crate::{Studio, theme};
 
 pub(super) struct Game {
     pub world: World,
-    pub diorama: Diorama,
+    pub stage: Stage,
     pub clock: Clock,
     /// The Sim who takes orders.
     pub chosen: Option<SimId>,
@@ -53,11 +52,11 @@ impl Mark {
 
 impl Game {
     pub fn new(world: World, folders: &[PathBuf], path: Option<PathBuf>, access: &Access) -> Result<Self> {
-        let (diorama, saved) = (Diorama::new(Patience::Never, folders, access)?, Some(Mark::of(&world)));
+        let (stage, saved) = (Stage::new(TailoringMode::Background, folders, access)?, Some(Mark::of(&world)));
         // A saved game waits for the player to get their bearings.
         let clock = Clock { is_paused: path.is_some(), ..Clock::default() };
         let stamp = path.as_deref().and_then(stamp);
-        Ok(Self { world, diorama, clock, chosen: None, path, stamp, folders: folders.to_vec(), saved })
+        Ok(Self { world, stage, clock, chosen: None, path, stamp, folders: folders.to_vec(), saved })
     }
 
     pub fn save(&mut self, path: PathBuf, studio: &mut Studio) {
@@ -107,7 +106,7 @@ impl Game {
 
     /// Just above a Sim's head, if it is on the lot.
     pub fn head(&self, id: SimId) -> Option<Vec3> {
-        self.diorama.stage.figures().find(|figure| figure.id == id).map(|figure| figure.head)
+        self.stage.animator.sims().find(|sim| sim.id == id).map(|sim| sim.head)
     }
 
     pub fn name_of(&self, target: Target) -> Option<&str> {

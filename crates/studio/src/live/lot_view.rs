@@ -4,7 +4,7 @@ use std::f32::consts::FRAC_PI_2;
 use std::time::Instant;
 
 use akimbo_core::Result;
-use akimbo_render::{Camera, Canvas, Governor, Scene};
+use akimbo_render::{AutoQuality, Camera, Canvas, Scene};
 use egui::{Key, PointerButton, Rect, Ui};
 use glam::{Affine3A, Quat, UVec2, Vec2, Vec3};
 
@@ -31,7 +31,7 @@ pub(crate) struct LotView {
     /// The point and the yaw that the camera is gliding to.
     goal: (Option<Vec3>, Option<f32>),
     canvas: Canvas,
-    governor: Option<Governor>,
+    auto_quality: Option<AutoQuality>,
     /// When the last frame was drawn, its camera, and whether that had moved.
     last: Option<(Instant, Camera, bool)>,
 }
@@ -48,7 +48,7 @@ impl LotView {
             left_pans: true,
             goal: (None, None),
             canvas: Canvas::default(),
-            governor: None,
+            auto_quality: None,
             last: None,
         }
     }
@@ -163,16 +163,17 @@ impl LotView {
         if !graphics.draws_views || size.min_element() == 0 {
             return Ok(());
         }
-        let governor = self.governor.get_or_insert_with(|| Governor::new(graphics.renderer.is_software()));
+        let auto_quality =
+            self.auto_quality.get_or_insert_with(|| AutoQuality::new(graphics.renderer.gpu.is_software()));
         if let Some((began, _, true)) = self.last.filter(|(began, ..)| began.elapsed().as_secs_f32() < REST) {
-            governor.observe(began.elapsed().as_secs_f32());
+            auto_quality.observe(began.elapsed().as_secs_f32());
         }
         self.last = Some((
             Instant::now(),
             scene.camera,
             self.last.is_some_and(|(_, camera, _)| camera != scene.camera),
         ));
-        let texture = self.canvas.draw(&mut graphics.renderer, scene, size, governor.quality())?;
+        let texture = self.canvas.draw(&mut graphics.renderer, scene, size, auto_quality.quality())?;
         graphics.show_texture(ui, pane.rect, texture);
         if !self.canvas.is_settled() {
             ui.ctx().request_repaint();

@@ -114,7 +114,7 @@ impl MoveInDialog {
             } else {
                 self.name.trim().to_owned()
             },
-            physique: game.diorama.stage.physique(&look, age)?,
+            physique: game.stage.animator.physique(&look, age)?,
             personality: Personality { neat, playful, nice, active, outgoing },
             traits: self.traits.clone(),
             career: self.career,

@@ -19,11 +19,11 @@ impl Game {
     /// The nearest Sim or object, or else the floor.
     pub fn pick(&mut self, pane: &Pane, at: Pos2) -> Option<Target> {
         let ray = pane.ray(at);
-        let sims = self.diorama.stage.figures().filter_map(|figure| {
-            let radius = self.world.sim(figure.id)?.person.physique.radius;
-            let (feet, crown) = (Vec3::from(figure.placement.translation), figure.head - Vec3::Y * 0.2);
+        let sims = self.stage.animator.sims().filter_map(|sim| {
+            let radius = self.world.sim(sim.id)?.person.physique.radius;
+            let (feet, crown) = (Vec3::from(sim.figure.placement.translation), sim.head - Vec3::Y * 0.2);
             let beads = (1..=6).filter_map(|step| passes(ray, feet.lerp(crown, step as f32 / 6.0), radius));
-            Some((beads.reduce(f32::min)?, Target::Sim(figure.id)))
+            Some((beads.reduce(f32::min)?, Target::Sim(sim.id)))
         });
         let mut hits: Vec<_> = sims.collect();
         hits.extend(self.pick_object(ray).map(|(distance, id)| (distance, Target::Object(id))));
@@ -38,15 +38,15 @@ impl Game {
 
     /// The nearest object, and how far along the ray it is.
     pub fn pick_object(&mut self, ray: Ray) -> Option<(f32, ObjectId)> {
-        let Self { world, diorama, .. } = self;
+        let Self { world, stage, .. } = self;
         let hits = world.lot.objects().iter().filter_map(|object| {
             let (kind, place) =
-                (&world.catalogue[object.kind], diorama.stage.shift(object.id) * placement(world, object));
+                (&world.catalogue[object.kind], stage.animator.shift(object.id) * placement(world, object));
             let origin = place.translation.into();
             let small = passes(ray, origin, SMALL).filter(|_| kind.form == Form::Loose);
             // Most objects are nowhere near the ray.
             passes(ray, origin + Vec3::Y, 2.5 + f32::from(kind.size[0].max(kind.size[1])) / 2.0)?;
-            Some((small.or_else(|| strikes(ray, &diorama.dresser.models.of(kind), place))?, object.id))
+            Some((small.or_else(|| strikes(ray, &stage.scenery.models.of(kind), place))?, object.id))
         });
         hits.min_by(|a, b| a.0.total_cmp(&b.0))
     }

@@ -3,8 +3,9 @@
 use akimbo_core::Result;
 use akimbo_life::time::TICKS_PER_MINUTE;
 use akimbo_life::{Target, Venue};
-use akimbo_render::Camera;
-use akimbo_stage::scenery::{OVER_FLOOR, Piece, placement};
+use akimbo_render::{OVER_FLOOR, Piece};
+use akimbo_stage::lot_camera;
+use akimbo_stage::scenery::placement;
 use egui::{Align2, CentralPanel, Color32, Panel, Ui, vec2};
 use glam::{Vec3, Vec4};
 
@@ -61,7 +62,7 @@ pub(super) fn tint(colour: Color32) -> Vec4 {
 impl Play {
     pub fn new(game: Game) -> Self {
         Self {
-            view: LotView::new(Camera::over_lot(&game.world.lot, ASPECT)),
+            view: LotView::new(lot_camera(&game.world.lot, ASPECT)),
             venue: game.world.venue,
             game,
             aspect: ASPECT,
@@ -92,11 +93,11 @@ impl Play {
             game.choose_next();
         }
         if std::mem::replace(&mut self.venue, game.world.venue) != game.world.venue {
-            game.diorama.change_lot(&game.world);
-            (self.view.camera, self.popup) = (Camera::over_lot(&game.world.lot, self.aspect), None);
+            game.stage.change_lot(&game.world);
+            (self.view.camera, self.popup) = (lot_camera(&game.world.lot, self.aspect), None);
         }
-        game.diorama.stage.update(&game.world, game.clock.between);
-        game.diorama.take_faults().iter().for_each(|fault| studio.messages.warn(fault.summary()));
+        game.stage.animator.update(&game.world, game.clock.between);
+        game.stage.take_faults().iter().for_each(|fault| studio.messages.warn(fault.summary()));
 
         let bar = theme::panel().inner_margin(egui::Margin::symmetric(10, 0));
         let top = Panel::top("toolbar").frame(bar).exact_size(38.0).resizable(false);
@@ -146,9 +147,9 @@ impl Play {
             name.map(|name| (widgets::capitalised(name), theme::TEXT))
         };
 
-        let Game { world, diorama, clock, .. } = &mut self.game;
-        diorama.dresser.grid = self.mode == Mode::Build;
-        let mut scene = diorama.scene(world, clock.between, pane.camera)?;
+        let Game { world, stage, clock, .. } = &mut self.game;
+        stage.scenery.grid = self.mode == Mode::Build;
+        let mut scene = stage.scene(world, clock.between, pane.camera)?;
         scene.props.extend(signs);
         self.view.draw(ui, &mut studio.graphics, &pane, &scene)?;
 
@@ -170,7 +171,7 @@ impl Play {
         let (colour, size) = (level_colour(sim.mood), (self.view.camera.distance / 19.0).max(0.7));
         let bob = 0.04 * (0.3 * ((self.game.world.tick % 10_000) as f32 + self.game.clock.between)).sin();
         let place = upright(head + Vec3::Y * (0.1 + bob), 0.0, size);
-        vec![Piece::sign(&self.game.diorama.dresser.models.get("marker").still, place, tint(colour))]
+        vec![Piece::sign(&self.game.stage.scenery.models.get("marker").still, place, tint(colour))]
     }
 
     fn captions(&self, pane: &Pane) {
@@ -206,20 +207,20 @@ impl Play {
 
 /// An object brightened, or a ring on the floor.
 pub(super) fn highlight(game: &mut Game, target: Target) -> Option<Piece> {
-    let Game { world, diorama, .. } = game;
+    let Game { world, stage, .. } = game;
     let (under, radius) = match target {
         Target::Object(id) => {
             let object = world.lot.object(id)?;
-            let model = diorama.dresser.models.of(&world.catalogue[object.kind]);
-            let piece = Piece::new(&model.still, diorama.stage.shift(id) * placement(world, object));
+            let model = stage.scenery.models.of(&world.catalogue[object.kind]);
+            let piece = Piece::new(&model.still, stage.animator.shift(id) * placement(world, object));
             return Some(Piece { highlight: 1.0, casts_shadow: false, ..piece });
         }
         Target::Sim(id) => {
-            (diorama.stage.figures().find(|figure| figure.id == id)?.placement.translation.into(), 0.5)
+            (stage.animator.sims().find(|sim| sim.id == id)?.figure.placement.translation.into(), 0.5)
         }
         Target::Spot(point) => (Vec3::new(point.x, 0.0, point.y), 0.2),
         Target::Own => return None,
     };
     let place = upright(Vec3::with_y(under, OVER_FLOOR), 0.0, radius);
-    Some(Piece::sign(&diorama.dresser.models.get("ring").still, place, Vec4::ONE))
+    Some(Piece::sign(&stage.scenery.models.get("ring").still, place, Vec4::ONE))
 }

@@ -5,8 +5,7 @@ use std::sync::Arc;
 
 use akimbo_core::formats::model::Model;
 use akimbo_life::sim::{Picture, SimId};
-use akimbo_render::{Actor, Bounds, Camera, Canvas, Quality, Scene};
-use akimbo_stage::scenery::{Daylight, Piece, Scenery};
+use akimbo_render::{Bounds, Camera, Canvas, Figure, Piece, Scene, Scenery};
 use egui::{Color32, ColorImage, Rect, TextureHandle, Ui, pos2};
 use glam::{Affine3A, UVec2, Vec3};
 
@@ -37,7 +36,7 @@ pub(super) struct Thumbnails {
 }
 
 fn subject(picture: Picture, game: &mut Game) -> (Subject, Arc<Model>) {
-    let model = game.diorama.dresser.models.picture(picture, &game.world.catalogue);
+    let model = game.stage.scenery.models.picture(picture, &game.world.catalogue);
     (
         if let Picture::Sim(id) = picture {
             Subject::Face(id)
@@ -79,24 +78,15 @@ impl Thumbnails {
         });
         for picture in wanted.into_iter().take(A_FRAME) {
             let (subject, model) = subject(picture, game);
-            let figure = game.diorama.stage.figures().find(|figure| subject == Subject::Face(figure.id));
-            let (camera, pieces, actors) = match figure {
-                Some(figure) => {
+            let sim = game.stage.animator.sims().find(|sim| subject == Subject::Face(sim.id));
+            let (camera, pieces, figures) = match sim.map(|sim| sim.figure.model) {
+                Some(body) => {
                     let crown =
-                        figure.meshes.iter().filter(|mesh| !mesh.is_garment).flat_map(|mesh| &mesh.positions);
+                        body.meshes().iter().filter(|mesh| !mesh.is_garment).flat_map(|mesh| &mesh.positions);
                     let crown = crown.map(|point| point.y).fold(0.0, f32::max);
                     let camera =
                         Camera { target: Vec3::Y * (crown - 0.135), yaw: -0.25, pitch: 0.05, distance: 0.98 };
-                    (
-                        camera,
-                        Vec::new(),
-                        vec![Actor {
-                            palette: &[],
-                            morphs: &[],
-                            placement: Affine3A::IDENTITY,
-                            ..figure.into()
-                        }],
-                    )
+                    (camera, Vec::new(), vec![Figure::at_rest(body)])
                 }
                 None => {
                     let [min, max] = model.still.extent();
@@ -106,9 +96,8 @@ impl Thumbnails {
                 }
             };
             let scenery = Arc::new(Scenery::bare(pieces, BACKGROUND));
-            let scene = Scene { camera, daylight: Daylight::at(HOUR), scenery, actors, props: Vec::new() };
-            let image =
-                self.canvas.image(&mut graphics.renderer, &scene, UVec2::splat(SIDE), Quality::BEST)?;
+            let scene = Scene { figures, ..Scene::amid(scenery, HOUR, camera) };
+            let image = self.canvas.image(&mut graphics.renderer, &scene, UVec2::splat(SIDE), &[])?;
             let image = ColorImage::from_rgba_premultiplied([SIDE as usize; 2], &image);
             self.drawn
                 .insert(subject, ui.ctx().load_texture("thumbnail", image, egui::TextureOptions::LINEAR));

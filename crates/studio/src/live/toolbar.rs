@@ -2,7 +2,7 @@
 
 use akimbo_life::Command;
 use akimbo_life::time;
-use akimbo_render::Camera;
+use akimbo_stage::lot_camera;
 use akimbo_stage::scenery::Cutaway;
 use egui::{Align, Key, Layout, RichText, Ui, vec2};
 
@@ -46,7 +46,7 @@ impl Play {
                 ui.add_space(8.0);
                 self.follows ^= widgets::chip(ui, "Follow", self.follows).clicked();
                 ui.add_space(8.0);
-                widgets::segmented(ui, &mut self.game.diorama.dresser.cutaway, &WALLS);
+                widgets::segmented(ui, &mut self.game.stage.scenery.cutaway, &WALLS);
                 ui.weak("Walls");
             });
         });
@@ -90,14 +90,14 @@ impl Play {
         }
         menus.switch(Menu::View, "Follow the Sim", key(Key::F), &mut self.follows);
         if menus.item(Menu::View, "Whole house", key(Key::Home), true) {
-            (self.view.camera, self.follows) = (Camera::over_lot(&self.game.world.lot, self.aspect), false);
+            (self.view.camera, self.follows) = (lot_camera(&self.game.world.lot, self.aspect), false);
         }
         for (label, letter, quarters) in [("Turn left", Key::Q, -1.0), ("Turn right", Key::E, 1.0)] {
             if menus.item(Menu::View, label, key(letter), true) {
                 self.view.turn(quarters);
             }
         }
-        let cutaway = &mut self.game.diorama.dresser.cutaway;
+        let cutaway = &mut self.game.stage.scenery.cutaway;
         if menus.item(Menu::View, "Raise or lower the walls", key(Key::V), true) {
             *cutaway = WALLS[(*cutaway as usize + 1) % WALLS.len()].0;
         }

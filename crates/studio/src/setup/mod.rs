@@ -203,7 +203,6 @@ impl SetUp {
         match Job::finish(&mut self.job) {
             Some(Ok((contents, trial))) => {
                 (self.contents, self.trial, self.fault) = (contents, Some(trial), None);
-                self.view.forget_meshes();
             }
             Some(Err(error)) => self.fault = Some(error),
             None => {}

@@ -2,7 +2,7 @@
 
 use akimbo_core::rig::{JointId, Role, Skeleton};
 use akimbo_core::{Frame, Pose};
-use akimbo_render::{Camera, Figure, Model};
+use akimbo_render::{Camera, Figure, Scene};
 use egui::{Align2, Color32, Pos2, Stroke, Ui};
 use glam::{Affine3A, Vec3};
 
@@ -15,8 +15,6 @@ const PICKING: f32 = 12.0;
 
 pub(super) struct SkeletonView {
     viewport: Viewport,
-    /// The trial's meshes, once they have been drawn.
-    model: Option<Model>,
     /// Of the character that the camera was set for.
     height: f32,
     pub is_playing: bool,
@@ -27,15 +25,11 @@ pub(super) struct SkeletonView {
 impl Default for SkeletonView {
     fn default() -> Self {
         let viewport = Viewport::new(Camera { target: Vec3::Y, yaw: 0.0, pitch: 0.08, distance: 4.0 });
-        Self { viewport, model: None, height: 0.0, is_playing: false, joints: Vec::new() }
+        Self { viewport, height: 0.0, is_playing: false, joints: Vec::new() }
     }
 }
 
 impl SkeletonView {
-    pub fn forget_meshes(&mut self) {
-        self.model = None;
-    }
-
     /// Returns the joint that was clicked.
     pub fn show(
         &mut self,
@@ -45,17 +39,13 @@ impl SkeletonView {
         chosen: Option<Role>,
     ) -> Option<JointId> {
         self.frame(trial, ui.available_width() / ui.available_height().max(1.0));
-        if self.model.as_ref().is_none_or(|model| !model.is_on(&studio.graphics.renderer.gpu)) {
-            self.model = studio.messages.report(studio.graphics.renderer.upload(&trial.meshes));
-        }
         let joints = self.pose(ui, trial);
         let palette: Vec<Affine3A> =
             joints.iter().zip(trial.body.inverse_binds()).map(|(at, bind)| *at * *bind).collect();
         let pane = self.viewport.show(ui, "Skeleton");
-        let mut view = pane.view();
-        let figure = |model| Figure { model, palette: &palette, morphs: &[], placement: Affine3A::IDENTITY };
-        view.figures.extend(self.model.as_ref().map(figure));
-        pane.draw(ui, &mut studio.graphics, view);
+        let mut scene = Scene::new(pane.camera);
+        scene.figures.push(Figure { palette: &palette, ..Figure::at_rest(&trial.model) });
+        pane.draw(ui, &mut studio.graphics, scene);
         self.joints = joints.iter().map(|joint| pane.project(joint.translation.into())).collect();
         let hovered = self.hovered(&pane, trial.skeleton());
         self.draw_skeleton(&pane, trial.skeleton(), chosen, hovered);
@@ -68,7 +58,8 @@ impl SkeletonView {
         if !(0.8..1.25).contains(&(self.height / height)) {
             let camera = Camera { target: Vec3::Y * height / 2.0, distance: height, ..self.viewport.camera };
             let points = trial
-                .meshes
+                .model
+                .meshes()
                 .iter()
                 .flat_map(|mesh| &mesh.positions)
                 .map(|&point| camera.target.lerp(point, 1.15));

@@ -3,11 +3,11 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use akimbo_core::body::ShapedMesh;
 use akimbo_core::formats::source::Source;
 use akimbo_core::formats::{file, gltf, sidecar};
 use akimbo_core::rig::Skeleton;
 use akimbo_core::{Access, Animation, Body, Character, Clip, Result, contact};
+use akimbo_render::Model;
 
 use super::draft::Draft;
 
@@ -50,7 +50,7 @@ impl Contents {
 
 pub(super) struct Trial {
     pub body: Body,
-    pub meshes: Vec<ShapedMesh>,
+    pub model: Model,
     /// `None` if no clip plays on it.
     pub animation: Option<Animation>,
 }
@@ -69,7 +69,7 @@ impl Trial {
         let mut clips = [Clip::built_in(TEST_CLIP)].into_iter().chain(open).flatten();
         let animation = clips
             .find_map(|clip| Animation::new(character, &clip, Some(&akimbo_core::Markup::default())).ok());
-        Ok(Self { meshes: body.meshes(), body, animation })
+        Ok(Self { model: Model::new(&body), body, animation })
     }
 
     pub fn skeleton(&self) -> &Arc<Skeleton> {
@@ -77,6 +77,11 @@ impl Trial {
     }
 
     pub fn height(&self) -> f32 {
-        self.meshes.iter().flat_map(|mesh| &mesh.positions).map(|position| position.y).fold(0.0, f32::max)
+        self.model
+            .meshes()
+            .iter()
+            .flat_map(|mesh| &mesh.positions)
+            .map(|position| position.y)
+            .fold(0.0, f32::max)
     }
 }

@@ -2,7 +2,7 @@
 
 use akimbo_core::body::{Ray, SlotId};
 use akimbo_core::{Body, Character, Frame, Result, Shape};
-use akimbo_render::{Bounds, Model, Renderer};
+use akimbo_render::{Bounds, Model};
 use glam::Vec3;
 
 use super::SlotsWorkspace;
@@ -20,16 +20,14 @@ pub(super) struct RestBody {
 }
 
 impl RestBody {
-    fn new(character: &Character, garment: Option<String>, renderer: &mut Renderer) -> Result<Self> {
+    fn new(character: &Character, garment: Option<String>) -> Result<Self> {
         let body =
             Body::new(character, &Shape { wear: garment.iter().cloned().collect(), ..Shape::default() })?;
-        let meshes = body.meshes();
-        let (model, bounds) = (
-            renderer.upload(&meshes)?,
-            Bounds::around(character.data().meshes.iter().flat_map(|mesh| mesh.positions.iter().copied())),
-        );
+        let model = Model::new(&body);
+        let bounds =
+            Bounds::around(character.data().meshes.iter().flat_map(|mesh| mesh.positions.iter().copied()));
         let mut rest_body = Self { body, garment, model, bounds, surface: Vec::new(), slots: Vec::new() };
-        let (own, worn) = meshes.split_at(character.data().meshes.len());
+        let (own, worn) = rest_body.model.meshes().split_at(character.data().meshes.len());
         let place = rest_body
             .body
             .worn()
@@ -85,12 +83,10 @@ impl SlotsWorkspace {
             });
             self.viewport = None;
         }
-        self.rest_body.take_if(|own| !own.model.is_on(&studio.graphics.renderer.gpu));
         let dressed = match self.rest_body.as_mut().filter(|own| own.garment == self.garment) {
             Some(own) if own.body.character().is(character) => Ok(()),
             Some(own) => own.pin(character),
-            None => RestBody::new(character, self.garment.clone(), &mut studio.graphics.renderer)
-                .map(|new| self.rest_body = Some(new)),
+            None => RestBody::new(character, self.garment.clone()).map(|new| self.rest_body = Some(new)),
         };
         if studio.messages.report(dressed).is_none() {
             (self.garment, self.rest_body) = (None, None);

@@ -1,13 +1,13 @@
 //! The view in which slots are chosen, dragged and added, and their zones resized.
 
 use akimbo_core::body::Slot;
-use akimbo_render::{Bounds, Camera, Figure};
+use akimbo_render::{Bounds, Camera, Figure, Scene};
 use egui::accesskit::Role;
 use egui::{
     Align2, Color32, CursorIcon, Key, PointerButton, Pos2, Rect, Response, Sense, Stroke, Ui, WidgetInfo,
     vec2,
 };
-use glam::{Affine3A, Vec3};
+use glam::Vec3;
 
 use super::SlotsWorkspace;
 use super::edits::{Target, is_standard};
@@ -68,14 +68,8 @@ impl SlotsWorkspace {
         let viewport =
             self.viewport.get_or_insert_with(|| Viewport::new(whole_body(rest_body.bounds, aspect)));
         let pane = viewport.show(ui, "The neutral body at rest");
-        let mut view = pane.view();
-        view.figures = vec![Figure {
-            model: &rest_body.model,
-            palette: &[],
-            morphs: &[],
-            placement: Affine3A::IDENTITY,
-        }];
-        pane.draw(ui, &mut studio.graphics, view);
+        let figures = vec![Figure::at_rest(&rest_body.model)];
+        pane.draw(ui, &mut studio.graphics, Scene { figures, ..Scene::new(pane.camera) });
         if pane.response.hovered() {
             studio.messages.hint(format!(
                 "Drag a slot, or the dot on its zone  ·  Double-click to add one  ·  {}",

@@ -114,7 +114,7 @@ fn an_animator_mends_a_finding_and_exports_what_is_on_screen() {
         driver.harness.run_steps(20);
         let (_, shown) = driver.tile("heavy");
         let exported = baked.skeleton.to_model(&baked.pose_at(driver.studio().transport.time()));
-        let joints = shown.actor.body.character().joint_names().zip(&shown.joints);
+        let joints = shown.shaped.body.character().joint_names().zip(&shown.joints);
         let gap = |(name, joint): (&str, &glam::Affine3A)| {
             joint.translation.distance(exported[baked.skeleton.find(name).unwrap().index()].translation)
         };

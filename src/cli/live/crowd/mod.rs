@@ -5,12 +5,12 @@ mod show;
 
 use akimbo_core::Result;
 use akimbo_render::{
-    Camera, Controls, Governor, Quality, Renderer, Target, jpeg, looping_gif, play_in_window, png,
+    AutoQuality, Camera, Controls, Quality, Renderer, Target, jpeg, looping_gif, play_in_window, png,
 };
-use akimbo_stage::Patience;
+use akimbo_stage::TailoringMode;
 use glam::UVec2;
 
-use self::overlay::{Overlay, Sample};
+use self::overlay::{Sample, Timings};
 pub(crate) use self::show::{Costs, Show, Stopwatch};
 use super::film::{CENTISECONDS, caption, natural_size};
 use crate::cli::preview::{Format, bar};
@@ -30,28 +30,31 @@ pub(super) fn count(text: &str) -> Result<usize, String> {
 
 pub(super) fn play(count: usize, seed: u64, size: Option<UVec2>) -> Result<()> {
     play_in_window("Akimbo: a crowd", size.unwrap_or(WINDOW_SIZE), Controls::roaming(), |renderer| {
-        let mut show = Show::new(renderer, count, seed, Patience::Never)?;
-        let (mut governor, mut overlay) = (Governor::new(renderer.is_software()), Overlay::default());
+        let mut show = Show::new(renderer, count, seed, TailoringMode::Background)?;
+        let (mut auto_quality, mut timings) =
+            (AutoQuality::new(renderer.gpu.is_software()), Timings::default());
         let (mut played, mut last) = (0.0, None::<(Stopwatch, Sample)>);
         Ok(move |renderer: &mut Renderer, target: Target, controls: Controls| {
             if let Some((mut clock, sample)) = last.take().filter(|_| !controls.paused) {
                 let whole = clock.lap();
-                governor.observe(whole as f32 / 1e3);
-                overlay.add(Sample { whole, ..sample }, count, target.size);
+                auto_quality.observe(whole as f32 / 1e3);
+                timings.add(Sample { whole, ..sample }, count, target.size);
             }
             let (clock, camera) = (Stopwatch::start(), controls.steer(show.camera()));
             let camera = Camera { pitch: camera.pitch.max(LOWEST), ..camera };
             let seconds = controls.time - std::mem::replace(&mut played, controls.time);
             // A paused window draws only when it is asked to, so each frame must be finished.
-            let quality = if controls.paused { governor.quality().finished() } else { governor.quality() };
+            let quality =
+                if controls.paused { auto_quality.quality().finished() } else { auto_quality.quality() };
             let costs = show.frame(renderer, seconds, (camera, target.size), quality)?;
             // A software driver would make the overlay's commands wait for the crowd's, and pass its time for theirs.
-            if renderer.is_software() {
+            if renderer.gpu.is_software() {
                 renderer.gpu.wait()?;
             }
-            let mut marking = Stopwatch::start();
-            show.canvas.show(renderer, target, &overlay.marks)?;
-            last = (!controls.paused).then(|| (clock, Sample { costs, overlay: marking.lap(), whole: 0.0 }));
+            let mut overlaying = Stopwatch::start();
+            show.canvas.show(renderer, target, &timings.overlays)?;
+            last =
+                (!controls.paused).then(|| (clock, Sample { costs, overlay: overlaying.lap(), whole: 0.0 }));
             Ok(())
         })
     })
@@ -66,12 +69,13 @@ pub(super) fn film(
     seconds: f32,
 ) -> Result<Vec<u8>> {
     let (size, mut renderer) = (size.unwrap_or(natural_size(format)), Renderer::headless()?);
-    let mut show = Show::new(&renderer, count, seed, Patience::Waits)?;
-    let (view, marks) = ((show.camera(), size), [caption(&format!("A crowd of {}", grouped(count)), size)]);
+    let mut show = Show::new(&renderer, count, seed, TailoringMode::Blocking)?;
+    let (view, overlays) =
+        ((show.camera(), size), [caption(&format!("A crowd of {}", grouped(count)), size)]);
     LEAD_IN.iter().for_each(|&seconds| _ = show.rehearse(seconds, view));
     let mut frame = |seconds: f32| {
         show.frame(&mut renderer, seconds, view, Quality::BEST)?;
-        show.canvas.read(&mut renderer, &marks)
+        show.canvas.read(&mut renderer, &overlays)
     };
     let first = frame(0.0)?;
     match format {

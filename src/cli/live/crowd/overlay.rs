@@ -1,6 +1,6 @@
 //! Shows where a frame's time goes.
 
-use akimbo_render::{Label, Mark, Pill};
+use akimbo_render::{Label, Overlay, Pill};
 use glam::{IVec2, UVec2};
 
 use super::grouped;
@@ -25,17 +25,17 @@ pub(super) struct Sample {
 }
 
 #[derive(Default)]
-pub(super) struct Overlay {
+pub(super) struct Timings {
     samples: Vec<Sample>,
-    pub marks: Vec<Mark>,
+    pub overlays: Vec<Overlay>,
 }
 
-impl Overlay {
+impl Timings {
     /// `count` is of all visitors, and `window` is in pixels.
     pub fn add(&mut self, sample: Sample, count: usize, window: UVec2) {
         self.samples.push(sample);
         if self.samples.iter().map(|sample| sample.whole).sum::<f64>() >= PERIOD {
-            self.marks = self.set(count, (window.y / 30).clamp(14, 48));
+            self.overlays = self.set(count, (window.y / 30).clamp(14, 48));
             self.samples.clear();
         }
     }
@@ -45,7 +45,7 @@ impl Overlay {
     }
 
     /// `line` is a row's height in pixels.
-    fn set(&self, count: usize, line: u32) -> Vec<Mark> {
+    fn set(&self, count: usize, line: u32) -> Vec<Overlay> {
         let (whole, ours) =
             (self.mean(|sample| sample.whole), self.mean(|sample| sample.costs.cpu() + sample.overlay));
         let number = |figure: fn(&Costs) -> usize| {
@@ -77,7 +77,7 @@ impl Overlay {
             IVec2::new(((x + 0.5) * unit) as i32, ((1.0 + 1.1 * row as f32) * unit) as i32)
         };
         let pill = |center, width: f32, height: f32, color| {
-            Mark::Pill(Pill {
+            Overlay::Pill(Pill {
                 center,
                 size: UVec2::new((width * unit) as u32, (height * unit) as u32),
                 color,
@@ -85,20 +85,20 @@ impl Overlay {
         };
         let label = |text: String, center, room: f32| {
             let (height, room) = (line * 2 / 3, (room * unit) as u32);
-            Mark::Label(Label { text, center, height, room, color: INK, plate: None, bold: true })
+            Overlay::Label(Label { text, center, height, room, color: INK, plate: None, bold: true })
         };
-        let mut marks: Vec<Mark> =
+        let mut overlays: Vec<Overlay> =
             (0..headings.len() + times.len()).map(|row| pill(at(6.5, row), 13.0, 1.0, PLATE)).collect();
         for (row, (name, milliseconds, color)) in (headings.len()..).zip(times) {
             let length = 0.3 + 4.7 * (milliseconds / FULL_BAR).min(1.0) as f32;
             let decimals = if milliseconds < 10.0 { 2 } else { 0 };
-            marks.extend([
+            overlays.extend([
                 label(name.to_owned(), at(2.5, row), 4.4),
                 pill(at(4.9 + length / 2.0, row), length, 0.36, color),
                 label(format!("{milliseconds:.decimals$} ms"), at(11.4, row), 2.8),
             ]);
         }
-        marks.extend(headings.into_iter().enumerate().map(|(row, text)| label(text, at(6.5, row), 12.4)));
-        marks
+        overlays.extend(headings.into_iter().enumerate().map(|(row, text)| label(text, at(6.5, row), 12.4)));
+        overlays
     }
 }

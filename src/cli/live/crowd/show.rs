@@ -1,14 +1,14 @@
-//! A frame of the park, stage by stage, with the time that each takes.
+//! A frame of the park, step by step, with the time that each takes.
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::Instant;
 
 use akimbo_core::{Error, Result, TailoringCache};
-use akimbo_render::{Camera, Canvas, Quality, Renderer, Scene, Throng};
-use akimbo_stage::Patience;
+use akimbo_render::crowd::{CrowdModel, cull};
+use akimbo_render::{Camera, Canvas, Quality, Renderer, Scene};
+use akimbo_stage::TailoringMode;
 use akimbo_stage::park::Park;
-use akimbo_stage::scenery::Daylight;
 use glam::{UVec2, Vec3};
 
 use crate::cli::preview::bar;
@@ -46,18 +46,18 @@ impl Costs {
 pub(crate) struct Show {
     pub canvas: Canvas,
     pub park: Park,
-    throng: Throng,
-    patience: Patience,
+    crowd: CrowdModel,
+    mode: TailoringMode,
     /// Nanoseconds that are not yet in any frame's costs.
     tailoring: Arc<AtomicU64>,
 }
 
 impl Show {
-    pub fn new(renderer: &Renderer, count: usize, seed: u64, patience: Patience) -> Result<Self> {
+    pub fn new(renderer: &Renderer, count: usize, seed: u64, mode: TailoringMode) -> Result<Self> {
         let no_thread =
             |error| Error::new(format!("no thread can be started: {error}"), "close other programs");
-        let worker =
-            (patience == Patience::Never).then(|| rayon::ThreadPoolBuilder::new().num_threads(1).build());
+        let worker = (mode == TailoringMode::Background)
+            .then(|| rayon::ThreadPoolBuilder::new().num_threads(1).build());
         let (worker, tailoring) = (worker.transpose().map_err(no_thread)?, Arc::new(AtomicU64::new(0)));
         let spent = Arc::clone(&tailoring);
         let tailorings = TailoringCache::with_spawner(TAILORING_BYTES, move |task| {
@@ -74,14 +74,15 @@ impl Show {
         });
         let progress = bar("making Sims", count);
         let mut park = Park::new(count, seed, tailorings, || progress.inc(1))?;
-        if patience == Patience::Never {
+        if mode == TailoringMode::Background {
             park.longest_beat = LONGEST_BEAT;
         }
+        let bodies = park.visitors.iter().map(|visitor| visitor.body.clone()).collect();
         Ok(Self {
-            throng: Throng::new(renderer, &park)?,
+            crowd: CrowdModel::new(&renderer.gpu, &park.character, bodies, &park.order)?,
             canvas: Canvas::default(),
             park,
-            patience,
+            mode,
             tailoring,
         })
     }
@@ -99,38 +100,40 @@ impl Show {
         (camera, size): (Camera, UVec2),
         quality: Quality,
     ) -> Result<Costs> {
-        let Self { canvas, park, throng, .. } = self;
+        let Self { canvas, park, crowd, .. } = self;
         let mut clock = Stopwatch::start();
         park.advance(seconds);
         let walking = clock.lap();
-        let sights = throng.cull(park, camera, size, quality);
-        let (culling, in_view) = (clock.lap(), sights.len());
-        let posed = park.pose(sights);
+        let visible = cull(park.places().map(|[at, _]| at), camera, size);
+        let (culling, in_view) = (clock.lap(), visible.len());
+        let posed = park.pose(&visible);
         let posing = clock.lap();
-        let (scenery, daylight) = (park.scenery.clone(), Daylight::at(HOUR));
-        let scene = Scene { camera, daylight, scenery, actors: Vec::new(), props: Vec::new() };
-        canvas.draw_crowded(renderer, &scene, Some((throng, park)), size, quality)?;
-        let (commands, drawn) = (clock.lap(), throng.drawn);
+        let frame = crowd.frame(renderer, &visible, quality, |index| {
+            (&park.visitors[index].skinning, park.place(index))
+        })?;
+        let scene = Scene { crowd: Some(&frame), ..Scene::amid(park.scenery.clone(), HOUR, camera) };
+        canvas.draw(renderer, &scene, size, quality)?;
+        let commands = clock.lap();
         let tailoring = self.take_tailoring();
         Ok(Costs {
             walking,
             culling,
-            posing: posing - if self.patience == Patience::Waits { tailoring } else { 0.0 },
+            posing: posing - if self.mode == TailoringMode::Blocking { tailoring } else { 0.0 },
             commands,
             tailoring,
             in_view,
             posed: posed.all,
             tailored: posed.tailored,
-            draws: drawn.draws,
-            triangles: drawn.triangles,
+            draws: frame.draw_count(),
+            triangles: frame.triangle_count(),
         })
     }
 
     /// The same with nothing drawn. Returns the milliseconds of tailoring.
     pub fn rehearse(&mut self, seconds: f32, (camera, size): (Camera, UVec2)) -> f64 {
         self.park.advance(seconds);
-        let sights = self.throng.cull(&self.park, camera, size, Quality::BEST);
-        self.park.pose(sights);
+        let visible = cull(self.park.places().map(|[at, _]| at), camera, size);
+        self.park.pose(&visible);
         self.take_tailoring()
     }
 

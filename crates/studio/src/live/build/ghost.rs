@@ -7,7 +7,8 @@ use akimbo_core::formats::model::{Paint, Surface};
 use akimbo_life::Build;
 use akimbo_life::catalogue::KindId;
 use akimbo_life::lot::{HALF_WALL, Wall, extent};
-use akimbo_stage::scenery::{OVER_FLOOR, Piece, WALL_HEIGHT};
+use akimbo_render::{OVER_FLOOR, Piece};
+use akimbo_stage::scenery::WALL_HEIGHT;
 use glam::{Affine3A, IVec2, Quat, Vec2, Vec3, Vec4};
 
 use crate::live::game::Game;
@@ -26,7 +27,7 @@ pub(super) fn pieces(build: &Build, is_allowed: bool, game: &mut Game) -> Vec<Pi
         let corners = [at, at + extent(kind, turn)];
         let middle = corners[0].as_vec2().midpoint(corners[1].as_vec2());
         let place = upright(Vec3::new(middle.x, 0.04, middle.y), f32::from(turn) * FRAC_PI_2, 1.0);
-        let piece = Piece::new(&game.diorama.dresser.models.of(kind).still, place);
+        let piece = Piece::new(&game.stage.scenery.models.of(kind).still, place);
         let tint = if is_allowed { Vec4::ONE } else { colour };
         vec![
             slab(corners, 0.0, OVER_FLOOR, colour),

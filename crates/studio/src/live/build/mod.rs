@@ -12,7 +12,7 @@ use akimbo_life::Target;
 use akimbo_life::catalogue::{KindId, RoomPlanId};
 use akimbo_life::layout::RoomId;
 use akimbo_life::lot::{Lot, ObjectId, Wall, extent};
-use akimbo_stage::scenery::Piece;
+use akimbo_render::Piece;
 use egui::{Color32, Key, PointerButton};
 use glam::{IVec2, Vec2, Vec3Swizzles};
 

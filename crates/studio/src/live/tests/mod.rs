@@ -193,7 +193,7 @@ fn a_player_keeps_an_album_and_exports_it_as_a_comic() {
             && !html.contains("<script")
     );
     assert_eq!(html.matches("data:image/jpeg").count(), 2);
-    assert!(image::open(&picture).unwrap().width() > 2 * akimbo_render::comic::PICTURE.x);
+    assert!(image::open(&picture).unwrap().width() > 2 * akimbo_stage::comic::PICTURE.x);
     content::save::write(&player.world(), &save).unwrap();
     assert_eq!(
         content::save::read(&save, player.world().catalogue, &Default::default()).unwrap().0.album,

@@ -1,0 +1,212 @@
+//! Bodies on the GPU. Each owns 12 bytes a vertex, and shares all the rest with its character's others.
+
+use std::sync::Arc;
+
+use akimbo_core::Result;
+use akimbo_core::body::{Material, Mesh, Section, ShapedMesh, Texture};
+use bytemuck::{Pod, Zeroable};
+use glam::{Vec2, Vec3, Vec3Swizzles};
+use image::{Rgba, RgbaImage};
+use wgpu::{BindingResource, BufferUsages};
+
+use super::gpu::Gpu;
+use super::layouts::Layouts;
+use super::pool::{Block, Pool, Shared};
+use super::{Bounds, Figure, texture};
+
+/// One level of detail of a model, on one device.
+pub(super) struct GpuModel {
+    pub(super) meshes: Vec<GpuMesh>,
+    /// For each joint, the box round the vertices that it carries, at rest.
+    pub(super) reaches: Vec<Bounds>,
+    /// Of all its meshes together.
+    pub(super) morph_count: usize,
+}
+
+pub(super) struct GpuMesh {
+    pub shared: Arc<SharedMesh>,
+    pub vertices: Block,
+    /// The box in which the positions are packed.
+    pub packing: Bounds,
+    /// Where its morphs start among the model's.
+    pub first_morph: usize,
+    pub sections: Vec<GpuSection>,
+}
+
+pub(super) struct GpuSection {
+    pub indices: Arc<wgpu::Buffer>,
+    pub index_count: u32,
+    pub paint: Arc<Paint>,
+    pub material: Material,
+}
+
+/// What every body has in common of one mesh.
+pub(super) struct SharedMesh {
+    pub vertices: wgpu::Buffer,
+    pub shifts: wgpu::BindGroup,
+    /// Holding it also keeps its address, by which the store knows it, from being used again.
+    pub source: Arc<Mesh>,
+}
+
+/// A material's texture, or plain white.
+pub(super) struct Paint {
+    pub binding: wgpu::BindGroup,
+    /// Keeps its address from being used again.
+    _source: Option<Arc<Texture>>,
+}
+
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+struct BodyVertex {
+    /// Steps of about 0.03 mm on a person.
+    position: [u16; 4],
+    normal: [i16; 2],
+}
+
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+struct SharedVertex {
+    uv: Vec2,
+    color: [u16; 4],
+    joints: [u16; 4],
+    weights: [f32; 4],
+    shifts: [u32; 2],
+}
+
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+struct Shift {
+    offset: Vec3,
+    morph: u32,
+}
+
+/// The body's own buffer, then the shared one.
+pub(super) const FIGURE_BUFFERS: [Option<wgpu::VertexBufferLayout>; 2] = [
+    Some(wgpu::VertexBufferLayout {
+        array_stride: size_of::<BodyVertex>() as u64,
+        step_mode: wgpu::VertexStepMode::Vertex,
+        attributes: &wgpu::vertex_attr_array![0 => Unorm16x4, 1 => Snorm16x2],
+    }),
+    Some(wgpu::VertexBufferLayout {
+        array_stride: size_of::<SharedVertex>() as u64,
+        step_mode: wgpu::VertexStepMode::Vertex,
+        attributes: &wgpu::vertex_attr_array![
+            2 => Float32x2, 3 => Unorm16x4, 4 => Uint16x4, 5 => Float32x4, 6 => Uint32x2
+        ],
+    }),
+];
+
+impl GpuModel {
+    /// A box that holds the figure, morphs aside.
+    pub fn bounds(&self, figure: &Figure) -> Bounds {
+        let carrying = self.reaches.iter().zip(figure.joints()).filter(|(reach, _)| !reach.is_empty());
+        carrying.map(|(reach, joint)| reach.transformed(joint)).fold(Bounds::EMPTY, Bounds::union)
+    }
+}
+
+/// Makes models, and remembers what they can share.
+#[derive(Default)]
+pub(super) struct Store {
+    pub pool: Pool,
+    /// By the address of the source.
+    meshes: Shared<usize, SharedMesh>,
+    paints: Shared<Option<usize>, Paint>,
+    indices: Shared<Vec<[u32; 3]>, wgpu::Buffer>,
+}
+
+impl Store {
+    pub fn upload(&mut self, gpu: &Gpu, layouts: &Layouts, meshes: &[ShapedMesh]) -> Result<GpuModel> {
+        let mut model = GpuModel { meshes: Vec::new(), reaches: Vec::new(), morph_count: 0 };
+        for shaped in meshes {
+            let sections = shaped.sections.iter().filter(|section| !section.triangles.is_empty());
+            let sections =
+                sections.map(|section| self.section(gpu, layouts, section)).collect::<Result<Vec<_>>>()?;
+            if !sections.is_empty() {
+                let packing = Bounds::around(shaped.positions.iter().copied());
+                let address = Arc::as_ptr(&shaped.mesh).addr();
+                model.meshes.push(GpuMesh {
+                    shared: self.meshes.get_or_make(&address, || share(gpu, layouts, &shaped.mesh))?,
+                    vertices: self.pool.store(gpu, bytemuck::cast_slice(&pack(shaped, packing)))?,
+                    packing,
+                    first_morph: model.morph_count,
+                    sections,
+                });
+                extend_reaches(&mut model.reaches, shaped);
+            }
+            model.morph_count += shaped.mesh.morphs.len();
+        }
+        Ok(model)
+    }
+
+    fn section(&mut self, gpu: &Gpu, layouts: &Layouts, section: &Section) -> Result<GpuSection> {
+        let triangles = section.triangles.as_slice();
+        let source = section.material.texture.as_ref();
+        let address = source.map(|texture| Arc::as_ptr(texture).addr());
+        Ok(GpuSection {
+            indices: self
+                .indices
+                .get_or_make(triangles, || gpu.buffer("triangles", BufferUsages::INDEX, triangles))?,
+            index_count: 3 * triangles.len() as u32,
+            paint: self.paints.get_or_make(&address, || Ok(paint(gpu, layouts, source)))?,
+            material: section.material.clone(),
+        })
+    }
+}
+
+/// A damaged image is drawn as white, which leaves the material's plain colour.
+fn paint(gpu: &Gpu, layouts: &Layouts, source: Option<&Arc<Texture>>) -> Paint {
+    let white = RgbaImage::from_pixel(1, 1, Rgba([255; 4]));
+    let image = source.and_then(|texture| texture.pixels()).filter(|image| !image.is_empty());
+    let view = texture::upload(gpu, image.unwrap_or(&white));
+    let resources = [BindingResource::TextureView(&view), BindingResource::Sampler(&layouts.paint_sampler)];
+    Paint { binding: gpu.bind(&layouts.paint, resources), _source: source.cloned() }
+}
+
+fn share(gpu: &Gpu, layouts: &Layouts, mesh: &Arc<Mesh>) -> Result<SharedMesh> {
+    let mut shifts: Vec<(u32, Shift)> = Vec::new();
+    for (morph, source) in (0..).zip(&mesh.morphs) {
+        shifts.extend(source.shifts.iter().map(|&(vertex, offset)| (vertex, Shift { offset, morph })));
+    }
+    shifts.sort_by_key(|&(vertex, _)| vertex);
+    let first_shift = |vertex: usize| shifts.partition_point(|&(other, _)| (other as usize) < vertex) as u32;
+    let vertices = mesh.influences.iter().enumerate().map(|(vertex, influence)| SharedVertex {
+        uv: mesh.uvs.get(vertex).copied().unwrap_or_default(),
+        color: mesh.colors.get(vertex).unwrap_or(&[1.0; 4]).map(unorm16),
+        joints: influence.joints,
+        weights: influence.weights,
+        shifts: [first_shift(vertex), first_shift(vertex + 1)],
+    });
+    let vertices = gpu.buffer("vertices of one mesh", BufferUsages::VERTEX, &vertices.collect::<Vec<_>>())?;
+    let shifts: Vec<Shift> = shifts.into_iter().map(|(_, shift)| shift).collect();
+    let shifts = gpu.buffer("morphs of one mesh", BufferUsages::STORAGE, &shifts)?;
+    let shifts = gpu.bind(&layouts.shifts, [shifts.as_entire_binding()]);
+    Ok(SharedMesh { vertices, shifts, source: Arc::clone(mesh) })
+}
+
+fn pack(shaped: &ShapedMesh, packing: Bounds) -> Vec<BodyVertex> {
+    let scale = packing.size().max(Vec3::splat(f32::EPSILON)).recip();
+    let vertex = |(&position, &normal): (&Vec3, &Vec3)| BodyVertex {
+        position: ((position - packing.min) * scale).extend(0.0).to_array().map(unorm16),
+        normal: octahedral(normal).to_array().map(|value| (value * f32::from(i16::MAX)) as i16),
+    };
+    shaped.positions.iter().zip(&shaped.normals).map(vertex).collect()
+}
+
+fn extend_reaches(reaches: &mut Vec<Bounds>, shaped: &ShapedMesh) {
+    for (&position, influence) in shaped.positions.iter().zip(&shaped.mesh.influences) {
+        for (joint, _) in influence.iter() {
+            reaches.resize(reaches.len().max(joint.index() + 1), Bounds::EMPTY);
+            reaches[joint.index()] = reaches[joint.index()].including(position);
+        }
+    }
+}
+
+fn unorm16(value: f32) -> u16 {
+    (value * f32::from(u16::MAX) + 0.5) as u16
+}
+
+/// A direction as a point of a square: projected on an octahedron, whose lower half is folded outward.
+fn octahedral(normal: Vec3) -> Vec2 {
+    let point = normal / normal.abs().element_sum();
+    if point.z >= 0.0 { point.xy() } else { (1.0 - point.yx().abs()) * point.xy().signum() }
+}

@@ -1,0 +1,232 @@
+//! Acts life out: which clip, which prop, which seat, whose hand.
+//!
+//! ```text
+//! World ─► Cue ─► PhasePlan ─► Tracks ─► corrected pose ─► seat, lean, feet, gaze, hands ─► PosedSim, Props
+//!                 once a phase           every frame
+//! ```
+
+use std::collections::{BTreeMap, HashMap};
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use akimbo_core::body::Body;
+use akimbo_core::{Error, Result};
+use akimbo_life::lot::ObjectId;
+use akimbo_life::person::{Age, Look, Physique};
+use akimbo_life::sim::{EVERYDAY, PhaseKind, SimId};
+use akimbo_life::time::{SECONDS_PER_TICK, Tick};
+use akimbo_life::world::World;
+use akimbo_render::Figure;
+use glam::{Affine3A, Vec3};
+
+use crate::act_library::ActLibrary;
+use crate::body_factory::BodyFactory;
+use crate::measured_body::MeasuredBody;
+use crate::mixer::{Mixer, Tailor};
+use crate::phase_plan::Partner;
+use crate::reading::Shapes;
+use crate::sim_state::{Clock, Shared, SimState};
+use crate::{Cue, Prop, TailoringMode, hands, reading};
+
+/// Played seconds between two frames beyond which feet are put down afresh, and everything is.
+const LONG_FRAME: f32 = 0.14;
+const JUMP: f32 = 3.0;
+/// How many Sims who have left keep their bodies, in case they come back.
+const SPARE_LOOKS: usize = 16;
+/// Metres within which a Sim with nothing to attend to looks at another.
+const COMPANY: f32 = 2.5;
+
+/// One Sim, ready to draw.
+#[derive(Clone, Copy)]
+pub struct PosedSim<'a> {
+    pub id: SimId,
+    /// It is another body after a change of outfit.
+    pub body: &'a Body,
+    pub figure: Figure<'a>,
+    /// Just above the head, in the world.
+    pub head: Vec3,
+}
+
+/// Poses the Sims of a world for any moment between two ticks. It never changes the world.
+pub struct Animator {
+    pub(crate) factory: BodyFactory,
+    pub(crate) library: ActLibrary,
+    tailor: Tailor,
+    mixer: Mixer,
+    /// For each look and age, a body in each outfit that it has worn.
+    bodies: HashMap<(Look, bool), BTreeMap<String, Arc<MeasuredBody>>>,
+    pub(crate) states: BTreeMap<SimId, SimState>,
+    props: Vec<Prop>,
+    shifts: Vec<(ObjectId, Affine3A)>,
+    pub(crate) shapes: Shapes,
+    now: Option<(Tick, f32)>,
+}
+
+impl Animator {
+    /// `folders` are of content: each may have `clips`, and `stage/acts.toml`.
+    pub fn new(mode: TailoringMode, folders: &[PathBuf]) -> Result<Self> {
+        let factory = BodyFactory::new()?;
+        Ok(Self {
+            library: ActLibrary::new(folders, factory.neutral.clone())?,
+            tailor: Tailor::new(mode),
+            mixer: Mixer::new(factory.neutral.body.character()),
+            factory,
+            bodies: HashMap::new(),
+            states: BTreeMap::new(),
+            props: Vec::new(),
+            shifts: Vec::new(),
+            shapes: Shapes::default(),
+            now: None,
+        })
+    }
+
+    /// All that life needs to know of a body, measured in its everyday clothes.
+    pub fn physique(&mut self, look: &Look, age: Age) -> Result<Physique> {
+        Ok(self.factory.dress(look, age, EVERYDAY, &self.library.notes)?.physique())
+    }
+
+    /// Poses every Sim on the lot, `between` of the way from the world's tick to the next.
+    pub fn update(&mut self, world: &World, between: f32) {
+        let cues = reading::cues(world, &mut self.shapes);
+        self.perform(&cues, world.tick, between);
+    }
+
+    /// Poses these Sims, and no others, `between` of the way from `tick` to the next. A Sim eases from where it
+    /// last was, unless time has gone back or leapt ahead.
+    pub fn perform(&mut self, cues: &[Cue], tick: Tick, between: f32) {
+        let between = if between > 0.0 { between.min(1.0) } else { 0.0 };
+        let (last, share) = self.now.replace((tick, between)).unwrap_or((tick, between));
+        let mut seconds = ((i64::from(tick) - i64::from(last)) as f32 + between - share) * SECONDS_PER_TICK;
+        if !(-SECONDS_PER_TICK..JUMP).contains(&seconds) || tick < last {
+            self.states.clear();
+        }
+        seconds = seconds.clamp(0.0, JUMP);
+        if let Tailor::Workers(cache) = &mut self.tailor {
+            cache.advance(seconds.max(0.01));
+        }
+        self.admit(cues);
+        let clock = Clock { tick, between, seconds };
+        for cue in cues {
+            let other = cues.iter().find(|other| {
+                cue.partner == Some(other.id) && other.phase.clip == cue.phase.clip && other.seat.is_none()
+            });
+            let other =
+                other.and_then(|other| Some((self.states.get(&other.id)?.measured.clone(), other.position)));
+            let partner =
+                other.as_ref().map(|(measured, position)| Partner { measured, position: *position });
+            if let Some(state) = self.states.get_mut(&cue.id) {
+                state.direct(cue, partner, clock, &mut self.library);
+            }
+        }
+        let eyes: Vec<(SimId, Vec3)> = self.states.iter().map(|(&id, state)| (id, state.eyes())).collect();
+        for cue in cues {
+            let Some(state) = self.states.get_mut(&cue.id) else { continue };
+            if seconds > LONG_FRAME {
+                state.forget_footprints();
+            }
+            let target = attention(cue, state, &eyes);
+            let shared = Shared { library: &self.library, tailor: &mut self.tailor, mixer: &mut self.mixer };
+            state.pose(cue, target, seconds, shared);
+        }
+        self.join_hands(cues);
+        self.props.clear();
+        self.shifts.clear();
+        for (cue, state) in cues.iter().filter_map(|cue| Some((cue, self.states.get(&cue.id)?))) {
+            hands::props(&state.posed(), state.playing(), cue, &self.library.notes, &mut self.props);
+            self.shifts.extend(cue.seat.filter(|seat| seat.is_loose).map(|seat| (seat.object, state.chair)));
+        }
+    }
+
+    pub fn figures(&self) -> Vec<Figure<'_>> {
+        self.sims().map(|sim| sim.figure).collect()
+    }
+
+    pub fn sims(&self) -> impl Iterator<Item = PosedSim<'_>> {
+        self.states.iter().map(|(&id, state)| {
+            let measured = &*state.measured;
+            let skull = measured.rest(measured.rig.head);
+            let middle = state.palette[measured.rig.head.index()]
+                .transform_point3(skull.with_y(skull.y.midpoint(measured.crown)));
+            let figure = Figure {
+                model: &measured.model,
+                palette: &state.palette,
+                morphs: &state.morphs,
+                placement: state.root.space(),
+            };
+            PosedSim {
+                id,
+                body: &measured.body,
+                figure,
+                head: state.root.to_world(middle) + Vec3::Y * 0.7 * (measured.crown - skull.y),
+            }
+        })
+    }
+
+    pub fn props(&self) -> &[Prop] {
+        &self.props
+    }
+
+    /// What moves an object from its place in the world, as when a chair is drawn out.
+    pub fn shift(&self, object: ObjectId) -> Affine3A {
+        self.shifts.iter().find(|(known, _)| *known == object).map_or(Affine3A::IDENTITY, |&(_, shift)| shift)
+    }
+
+    /// Clips and looks that could not be read, each once. Something plain has stood in for them.
+    pub fn take_warnings(&mut self) -> Vec<Error> {
+        std::mem::take(&mut self.library.warnings)
+    }
+
+    /// Gives every cue a Sim in the right body, and sends the others away.
+    fn admit(&mut self, cues: &[Cue]) {
+        self.states.retain(|id, _| cues.iter().any(|cue| cue.id == *id));
+        if self.bodies.len() > cues.len() + SPARE_LOOKS {
+            self.bodies.retain(|(look, _), _| cues.iter().any(|cue| cue.look == look));
+        }
+        for cue in cues {
+            let outfits = self.bodies.entry((cue.look.clone(), cue.age == Age::Child)).or_default();
+            let measured = outfits.entry(cue.outfit.to_owned()).or_insert_with(|| {
+                match self.factory.dress(cue.look, cue.age, cue.outfit, &self.library.notes) {
+                    Ok(measured) => Arc::new(measured),
+                    Err(error) => {
+                        self.library.warnings.push(error);
+                        self.factory.neutral.clone()
+                    }
+                }
+            });
+            match self
+                .states
+                .get_mut(&cue.id)
+                .filter(|state| state.measured.body.character().is(measured.body.character()))
+            {
+                Some(state) => state.measured = measured.clone(),
+                None => drop(self.states.insert(cue.id, SimState::new(cue.id, measured.clone()))),
+            }
+        }
+    }
+
+    /// Both partners reach for the other as it was before either moved, so that they meet half way.
+    fn join_hands(&mut self, cues: &[Cue]) {
+        let joined = |cue: &Cue| {
+            let (state, partner) = (self.states.get(&cue.id)?, self.states.get(&cue.partner?)?);
+            let mut posed = state.posed();
+            hands::join(&mut posed, state.made, state.playing(), &partner.posed(), partner.root);
+            Some((cue.id, posed.palette))
+        };
+        for (id, palette) in cues.iter().filter_map(joined).collect::<Vec<_>>() {
+            self.states.entry(id).and_modify(|state| state.palette = palette);
+        }
+    }
+}
+
+/// What a Sim looks at: its partner, what it attends to, or else whoever is near and in front of it.
+fn attention(cue: &Cue, state: &SimState, eyes: &[(SimId, Vec3)]) -> Option<Vec3> {
+    let partner = eyes.iter().find(|(id, _)| cue.partner == Some(*id)).map(|&(_, eyes)| eyes);
+    let others = eyes.iter().filter(|(id, eyes)| *id != cue.id && state.root.to_local(*eyes).z > 0.2);
+    let distance = |eyes: &Vec3| (*eyes - state.root.at).with_y(0.0).length();
+    let nearest = others.map(|&(_, eyes)| eyes).min_by(|a, b| distance(a).total_cmp(&distance(b)));
+    let company = nearest.filter(|eyes| distance(eyes) < COMPANY && cue.phase.kind != PhaseKind::Play);
+    // The head leads a turn.
+    let way = glam::Quat::from_rotation_y(cue.facing) * Vec3::Z * 3.0;
+    let ahead = (cue.seat.is_none() && cue.phase.kind != PhaseKind::Play).then(|| state.eyes() + way);
+    partner.or(cue.attends.filter(|_| cue.phase.kind == PhaseKind::Play)).or(company).or(ahead)
+}

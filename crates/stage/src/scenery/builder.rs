@@ -1,0 +1,148 @@
+//! Turns a world's lot and objects into scenery and props.
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use akimbo_core::Result;
+use akimbo_life::catalogue::Form;
+use akimbo_life::lot::{Object, ObjectId, tiles};
+use akimbo_life::time::{SECONDS_PER_TICK, Tick};
+use akimbo_life::world::World;
+use akimbo_render::{Piece, Scenery};
+use glam::{Affine3A, IVec2, Quat, Vec3};
+
+use super::ground::LANE;
+use super::{Cutaway, Furnishing, Layout, Models, SceneryCache};
+use crate::Animator;
+
+/// A vehicle comes from this many metres away, and takes this many played seconds; it leaves likewise.
+const DRIVE: (f32, f32) = (34.0, 3.0);
+/// Metres: the height of a glTF model in a hand.
+const HAND_PROP: f32 = 0.15;
+/// An object with more dirt than this shows it.
+const FILTHY: f32 = 60.0;
+/// Played seconds after which motions start again, so that an `f32` still resolves them in an old world.
+const LOOP: Tick = 36_000;
+
+#[derive(Default)]
+pub struct SceneryBuilder {
+    pub models: Models,
+    cache: SceneryCache,
+    pub cutaway: Cutaway,
+    pub grid: bool,
+    /// Furniture that Sims have been seen to shift, such as chairs. It is drawn anew on every frame.
+    shifted: BTreeSet<ObjectId>,
+    /// Vehicles, each with the tick at which it was last on the lot.
+    rides: Vec<(Object, Tick)>,
+}
+
+/// Played seconds, for things that move to and fro.
+pub(super) fn seconds(world: &World, between: f32) -> f32 {
+    ((world.tick % LOOP) as f32 + between) * SECONDS_PER_TICK
+}
+
+/// From an object's own space to the lot's.
+pub fn placement(world: &World, object: &Object) -> Affine3A {
+    let is_vehicle = world.catalogue[object.kind].form == Form::Vehicle;
+    let z = if is_vehicle { world.lot.size.y as f32 + LANE } else { object.position.y };
+    Affine3A::from_rotation_translation(
+        Quat::from_rotation_y(object.facing()),
+        Vec3::new(object.position.x, object.height, z),
+    )
+}
+
+impl SceneryBuilder {
+    pub(crate) fn forget_objects(&mut self) {
+        self.shifted.clear();
+        self.rides.clear();
+    }
+
+    /// All that stands still, as seen from the direction `viewer`.
+    pub(crate) fn of_lot(
+        &mut self,
+        world: &World,
+        animator: &Animator,
+        viewer: Vec3,
+    ) -> Result<Arc<Scenery>> {
+        let lot = &world.lot;
+        self.shifted.extend(
+            lot.objects()
+                .iter()
+                .map(|object| object.id)
+                .filter(|&id| animator.shift(id) != Affine3A::IDENTITY),
+        );
+        let still = lot.furniture(&world.catalogue).filter(|(object, _)| !self.shifted.contains(&object.id));
+        let furnishing =
+            |(object, kind)| Furnishing { model: self.models.of(kind), placement: placement(world, object) };
+        let layout = Layout {
+            size: lot.size,
+            floors: tiles(IVec2::ZERO, lot.size).map(|tile| lot.floor(tile).map(Arc::from)).collect(),
+            walls: lot.walls().to_vec(),
+            furniture: still.map(furnishing).collect(),
+            street: true,
+            grid: self.grid,
+        };
+        self.of_layout(&layout, self.cutaway, viewer)
+    }
+
+    /// The same for a place that is no world's.
+    pub fn of_layout(&mut self, layout: &Layout, cutaway: Cutaway, viewer: Vec3) -> Result<Arc<Scenery>> {
+        self.cache.scenery(layout, cutaway, viewer, &mut self.models)
+    }
+
+    /// The objects that move or come and go, and the moving parts of the others.
+    pub(crate) fn objects(&mut self, world: &World, animator: &Animator, between: f32) -> Vec<Piece> {
+        let (mut pieces, time) = (self.vehicles(world, between), seconds(world, between));
+        for object in world.lot.objects() {
+            let kind = &world.catalogue[object.kind];
+            let (model, place) = (self.models.of(kind), animator.shift(object.id) * placement(world, object));
+            if kind.form == Form::Loose {
+                // Above any rug.
+                let lift =
+                    Affine3A::from_translation(Vec3::Y * if object.height > 0.0 { 0.004 } else { 0.018 });
+                pieces.push(Piece { casts_shadow: false, ..Piece::new(&model.still, lift * place) });
+            } else if self.shifted.contains(&object.id) {
+                pieces.push(Piece::new(&model.still, place));
+            }
+            if !model.effects.is_empty() {
+                pieces.extend(Piece::effects(&model, place, world.is_in_use(object.id), time));
+            }
+            if object.dirt > FILTHY {
+                let over =
+                    place * Affine3A::from_translation(Vec3::Y * kind.surface.map_or(0.6, |top| top.0));
+                pieces.extend(Piece::effects(&self.models.get("grime"), over, true, time));
+            }
+        }
+        pieces
+    }
+
+    /// What the Sims hold, and the dark under their feet.
+    pub fn props(&mut self, animator: &Animator) -> Vec<Piece> {
+        let mut pieces: Vec<Piece> =
+            animator.sims().map(|sim| Piece::blot(sim.figure.placement.translation.into(), 0.5)).collect();
+        for prop in animator.props() {
+            let model = self.models.fitted(&prop.model, prop.folder.as_deref(), [1, 1], Some(HAND_PROP));
+            pieces.push(Piece { casts_shadow: false, ..Piece::new(&model.still, prop.placement) });
+        }
+        pieces
+    }
+
+    /// The world has a vehicle only while it waits, so its coming and going are made up here.
+    fn vehicles(&mut self, world: &World, between: f32) -> Vec<Piece> {
+        let elapsed =
+            |since: Tick| (world.tick.saturating_sub(since) as f32 + between) * SECONDS_PER_TICK / DRIVE.1;
+        self.rides.retain(|(old, seen)| {
+            world.lot.object(old.id).is_none() && *seen <= world.tick && elapsed(*seen) < 1.0
+        });
+        let waiting =
+            world.lot.objects().iter().filter(|object| world.catalogue[object.kind].form == Form::Vehicle);
+        self.rides.extend(waiting.map(|object| (object.clone(), world.tick)));
+        let drive = |(object, seen): &(Object, Tick)| {
+            let share =
+                if *seen == world.tick { (elapsed(object.since) - 1.0).min(0.0) } else { elapsed(*seen) };
+            let along = Affine3A::from_translation(Vec3::X * DRIVE.0 * share * share.abs());
+            Piece::new(&self.models.of(&world.catalogue[object.kind]).still, along * placement(world, object))
+        };
+        self.rides.iter().map(drive).collect()
+    }
+}

@@ -1,0 +1,281 @@
+//! One Sim on the stage: what it remembers from frame to frame, and the order in which its pose is made.
+
+use std::sync::Arc;
+
+use akimbo_core::rig::{Side, smoothstep};
+use akimbo_life::catalogue::Posture;
+use akimbo_life::sim::{Phase, PhaseKind, SimId};
+use akimbo_life::time::{SECONDS_PER_TICK, Tick};
+use glam::{Affine3A, Vec3};
+
+use super::act_library::ActLibrary;
+use super::cue::{Cue, Seat};
+use super::face::Face;
+use super::feet::{Feet, Foot, Footing};
+use super::floor_pose::{FloorPose, catch_up};
+use super::gait::Gait;
+use super::hands::{self, Playing};
+use super::measured_body::MeasuredBody;
+use super::mixer::{self, Layer, Mixer, Share, Tailor, Track};
+use super::phase_plan::{Partner, PhasePlan};
+use super::posed_body::{Palm, PosedBody};
+use super::seat::{self, Ease, SeatShape};
+use super::{pair, work};
+
+/// Seconds that one clip takes to give way to the next, and more for each metre that the hips must rise.
+const FADE: f32 = 0.3;
+const FADE_UP: f32 = 1.2;
+/// A walk must have taken over before its first step lands.
+const SET_OFF: f32 = 0.2;
+/// An act of so many ticks has the time to bring its hands up gently.
+const LONG_ACT: Tick = 30;
+const SETTLE_IN: f32 = 0.5;
+
+/// The moment of a frame.
+#[derive(Debug, Clone, Copy)]
+pub(super) struct Clock {
+    pub tick: Tick,
+    /// The share of the way to the next tick.
+    pub between: f32,
+    /// Since the last frame.
+    pub seconds: f32,
+}
+
+/// All that a plan depends on.
+#[derive(PartialEq)]
+struct Key {
+    phase: Phase,
+    seat: Option<Seat>,
+    partner: Option<SimId>,
+    body: usize,
+}
+
+/// What is left of a jump of the root or the seat, which is glided over instead.
+#[derive(Debug, Default)]
+struct Glide {
+    root: FloorPose,
+    chair: Vec3,
+    left: f32,
+    length: f32,
+}
+
+pub(super) struct SimState {
+    pub measured: Arc<MeasuredBody>,
+    mixer: Mixer,
+    plan: Option<(Key, PhasePlan)>,
+    tracks: Vec<Track>,
+    shares: Vec<Share>,
+    gait: Gait,
+    feet: Feet,
+    face: Face,
+    glide: Glide,
+    /// `None` out of a seat.
+    ease: Option<Ease>,
+    /// Seconds, from a start of its own, so that no two Sims breathe or blink together.
+    age: f32,
+    fade: f32,
+    pub root: FloorPose,
+    velocity: FloorPose,
+    /// What moves its seat.
+    pub chair: Affine3A,
+    pub palette: Vec<Affine3A>,
+    /// For each morph of each mesh.
+    pub morphs: Vec<f32>,
+    /// The original's palms.
+    pub made: [Palm; 2],
+}
+
+impl SimState {
+    pub fn new(id: SimId, measured: Arc<MeasuredBody>) -> Self {
+        let mixer = Mixer::new(measured.body.character());
+        let rest = PosedBody::new(&measured, &mixer.frame);
+        Self {
+            made: Side::BOTH.map(|side| rest.palm(side)),
+            palette: rest.palette,
+            mixer,
+            plan: None,
+            tracks: Vec::new(),
+            shares: Vec::new(),
+            gait: Gait::default(),
+            feet: Feet::default(),
+            face: Face::default(),
+            glide: Glide::default(),
+            ease: None,
+            age: (id.0 % 64) as f32 * 2.3,
+            fade: FADE,
+            root: FloorPose::default(),
+            velocity: FloorPose::default(),
+            chair: Affine3A::IDENTITY,
+            morphs: Vec::new(),
+            measured,
+        }
+    }
+
+    pub fn posed(&self) -> PosedBody<'_> {
+        PosedBody { measured: &self.measured, palette: self.palette.clone() }
+    }
+
+    pub fn playing(&self) -> Playing<'_> {
+        Playing { tracks: &self.tracks, shares: &self.shares, root: self.root }
+    }
+
+    pub fn eyes(&self) -> Vec3 {
+        self.root.to_world(self.posed().eyes())
+    }
+
+    /// Fits the phase, if it is new. Says whether it was.
+    fn plan_phase(&mut self, cue: &Cue, partner: Option<Partner>, library: &mut ActLibrary) -> bool {
+        let (seat, body) = (cue.seat, self.measured.body.identity());
+        let key = Key { phase: cue.phase.clone(), seat, partner: partner.as_ref().and(cue.partner), body };
+        if self.plan.as_ref().is_some_and(|(known, _)| *known == key) {
+            return false;
+        }
+        let last = self.plan.take().filter(|(last, _)| last.seat == seat);
+        let shape = seat.filter(|seat| seat.posture != Posture::Stand).map(|seat| {
+            let known = last.as_ref().and_then(|(_, last)| last.seat.clone());
+            known.unwrap_or_else(|| Arc::new(SeatShape::new(cue, &seat)))
+        });
+        let mut plan = PhasePlan::new(cue, &self.measured, partner, shape, library);
+        // Between two acts at one counter there is no need to step back.
+        if let Some((was, last)) = last.filter(|(_, last)| last.has_stance())
+            && was.partner.is_none()
+            && matches!(cue.phase.kind, PhaseKind::Idle)
+        {
+            plan.stay(&last);
+        }
+        let rise = self.measured.rest(self.measured.rig.hips).y - self.posed().hips().y;
+        let fade = match cue.phase.kind {
+            PhaseKind::Walk => SET_OFF,
+            PhaseKind::Play if cue.phase.length >= LONG_ACT => SETTLE_IN,
+            _ => FADE,
+        };
+        self.fade = if seat.is_none() && rise > 0.3 { fade + FADE_UP * (rise - 0.3) } else { fade };
+        self.plan = Some((key, plan));
+        true
+    }
+
+    /// Moves the root, and chooses the tracks.
+    pub fn direct(&mut self, cue: &Cue, partner: Option<Partner>, clock: Clock, library: &mut ActLibrary) {
+        let Clock { tick, between, seconds } = clock;
+        let is_first = self.tracks.is_empty();
+        self.age = (self.age + seconds) % 3600.0;
+        self.gait.follow(cue, tick, between, seconds);
+        let is_new = self.plan_phase(cue, partner, library);
+        let Some((_, plan)) = &self.plan else { return };
+        let elapsed = (tick.saturating_sub(cue.phase.start) as f32 + between) * SECONDS_PER_TICK;
+        let mut direction = plan.direct(cue, &self.measured, self.gait.walker, [self.age, elapsed], library);
+
+        if is_new && !is_first {
+            let root = self.root.plus(self.velocity, seconds.min(0.05)).minus(direction.root);
+            let chair = Vec3::from(self.chair.translation - direction.chair.translation);
+            let length = (0.3 + 0.8 * root.at.length()).max(0.3 * root.yaw.abs()).min(1.0);
+            let is_same_turn = self.chair.matrix3.abs_diff_eq(direction.chair.matrix3, 1e-3);
+            self.glide =
+                Glide { root, chair: if is_same_turn { chair } else { Vec3::ZERO }, left: length, length };
+        }
+        self.glide.left -= if is_new { seconds - seconds.min(0.05) } else { seconds };
+        let left =
+            if self.glide.left > 0.0 { smoothstep(0.0, self.glide.length, self.glide.left) } else { 0.0 };
+        let root = direction.root.plus(self.glide.root, left);
+        if !is_first && seconds > 0.0 {
+            let moved = FloorPose::default().plus(root.minus(self.root), seconds.recip());
+            let share = catch_up(seconds, 0.02);
+            self.velocity.at += (moved.at - self.velocity.at) * share;
+            self.velocity.yaw += (moved.yaw - self.velocity.yaw) * share;
+        }
+        (self.root, self.chair) =
+            (root, Affine3A::from_translation(self.glide.chair * left) * direction.chair);
+
+        if let Some(gait) =
+            self.gait.track(cue, &self.measured, (self.velocity, self.feet.trailing), seconds, library)
+        {
+            // What it was doing on its feet goes on above the waist.
+            let named = cue
+                .phase
+                .clip
+                .as_deref()
+                .map(|name| library.act(name, false, self.measured.body.character()));
+            let over = named.filter(|act| {
+                act.notes.speed.is_none() && act.notes.work.is_none() && act.notes.apart.is_none()
+            });
+            let over = over.map(|act| Track::new(act, Layer::Upper, elapsed));
+            if cue.phase.kind != PhaseKind::Play || over.is_some() {
+                direction.tracks = [gait].into_iter().chain(over).collect();
+            }
+        }
+        if let Some((model, _)) = cue.held.filter(|_| direction.tracks.iter().all(hands::lets_carry)) {
+            let carry = library.notes.item(model).carry.clone();
+            let carry = library.act(&carry, false, self.measured.body.character());
+            direction.tracks.push(Track::new(carry, Layer::Arms, self.age));
+        }
+        mixer::cross_fade(&mut self.tracks, direction.tracks, seconds, self.fade);
+        self.shares = mixer::shares(&self.tracks);
+    }
+
+    /// Poses all but the hands that go to a partner. `target` is what it looks at.
+    pub fn pose(&mut self, cue: &Cue, target: Option<Vec3>, seconds: f32, shared: Shared) {
+        let playing = Playing { tracks: &self.tracks, shares: &self.shares, root: self.root };
+        let mut posed = self.mixer.pose(&self.measured, &self.tracks, shared.tailor);
+        let original = shared.mixer.original(&shared.library.neutral, &self.tracks);
+
+        let mut feet = Side::BOTH.map(|side| {
+            let mut foot = Foot::of(&posed, side);
+            foot.lift = Foot::of(&original, side).lift * self.measured.stride;
+            foot
+        });
+        let gaits = playing.each().filter(|(track, _)| track.act.notes.speed.is_some());
+        let in_gait: f32 = gaits.map(|(_, share)| share.whole).sum();
+        let is_on_the_spot =
+            cue.phase.kind == PhaseKind::Play && in_gait > 0.5 && self.velocity.at.length() < 0.2;
+        self.gait.stretch(&mut posed, &mut feet, if is_on_the_spot { 0.0 } else { in_gait });
+        let laps = hands::on_thighs(&posed);
+        let seat = self.plan.as_ref().and_then(|(_, plan)| Some((plan.seat.as_ref()?, plan.seating)));
+        let eased = |wanted: Ease| self.ease.unwrap_or(wanted).lerp(wanted, catch_up(seconds, 0.2));
+        self.ease = seat.map(|(_, seating)| eased(seating.ease));
+        match seat.zip(self.ease) {
+            Some(((shape, seating), ease)) => {
+                shape.support(&seating.with(ease), &mut posed, &original, &mut feet)
+            }
+            None => seat::rest_on_floor(&mut posed, &original),
+        }
+        for (track, share) in playing.each().filter(|(track, _)| track.effort != [0.0; 2]) {
+            let engaged = work::engagement(track, track.time).max(pair::engagement(track, track.time));
+            work::exert(&mut posed, track.effort, engaged * share.whole);
+        }
+        let footing = Footing {
+            root: self.root,
+            velocity: self.velocity,
+            in_gait: in_gait > 0.4,
+            slides: is_on_the_spot,
+        };
+        self.feet.plant(&mut posed, feet, footing, seconds);
+        self.face.look(&mut posed, playing, target.map(|target| self.root.to_local(target)), cue, seconds);
+        hands::place(&mut posed, &original, playing, laps);
+
+        let mut weights = self.mixer.frame.morph_weights().to_vec();
+        self.face.express(
+            &mut weights,
+            &posed,
+            playing,
+            cue,
+            &shared.library.notes.basics,
+            [self.age, seconds],
+        );
+        self.morphs = self.measured.model.morph_weights(&weights);
+        self.made = Side::BOTH.map(|side| original.palm(side));
+        self.palette = posed.palette;
+    }
+
+    /// After a long frame, in which a foot has had time for several steps.
+    pub fn forget_footprints(&mut self) {
+        self.feet = Feet::default();
+    }
+}
+
+/// What all Sims share.
+pub(super) struct Shared<'a> {
+    pub library: &'a ActLibrary,
+    pub tailor: &'a mut Tailor,
+    /// For the original.
+    pub mixer: &'a mut Mixer,
+}
