@@ -11,12 +11,11 @@ pub(crate) use needs::{House, motive, to_motive};
 use serde::{Deserialize, Serialize};
 pub(super) use utility::odds;
 
-use super::act::Choice;
-use super::catalogue::{Catalogue, MotiveId};
-use super::offer::Offer;
-use super::sim::Sim;
-use super::think::{self, Design};
-use super::world::World;
+use crate::catalogue::{Catalogue, MotiveId};
+use crate::offer::Offer;
+use crate::sim::{Sim, Sims};
+use crate::think::{self, Design};
+use crate::{Choice, State};
 
 /// Which brain the household uses, and how it is tuned. By default it is the house's own.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -55,27 +54,25 @@ pub enum Decision {
     /// Go on with the act, or go on idling.
     Keep,
     Stop,
-    /// One that [`World::best_offers`] or [`World::locate`] gave.
+    /// One that [`State::best_offers`] or `locate` gave.
     Start(Offer),
 }
 
 /// Asked on the tick after an act ends, and once a minute while the Sim idles or does what it chose itself. It is not
 /// asked during orders, summonses or the results of neglect. `roll` is a uniform random number from 0 up to 1.
-pub(super) fn think(world: &World, sim: &Sim, memory: &mut Memory, roll: f32) -> Decision {
-    match House::new(world, sim).filter(|_| sim.resident && world.autonomy > 0.0) {
+pub(super) fn think(state: &State, sim: &Sim, memory: &mut Memory, roll: f32) -> Decision {
+    match House::new(state, sim).filter(|_| sim.resident && state.autonomy > 0.0) {
         Some(house) => house.think(memory, roll),
-        None => utility::think(world, sim, &mut memory.utility, roll, |_| true),
+        None => utility::think(state, sim, &mut memory.utility, roll, |_| true),
     }
 }
 
-impl World {
-    /// Each Sim carries on with what it is doing, until its new brain thinks otherwise.
-    pub(super) fn change_brain(&mut self, new: Settings) {
-        let old = std::mem::replace(&mut self.brain, new.clone()).design;
-        if let Some(new) = new.design {
-            for sim in &mut self.sims {
-                sim.brain.needs.retune(old.as_ref().map(|old| &old.settings), &new.settings);
-            }
+/// Each Sim carries on with what it is doing, until its new brain thinks otherwise.
+pub(crate) fn change(settings: &mut Settings, sims: &mut Sims, new: &Settings) {
+    let old = std::mem::replace(settings, new.clone()).design;
+    if let Some(new) = &new.design {
+        for sim in sims.iter_mut() {
+            sim.brain.needs.retune(old.as_ref().map(|old| &old.settings), &new.settings);
         }
     }
 }

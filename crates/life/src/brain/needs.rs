@@ -7,16 +7,16 @@ use glam::Vec2;
 use serde::{Deserialize, Serialize};
 
 use super::{Decision, Memory, utility};
+use crate::State;
 use crate::act::{Choice, Ending, Target};
 use crate::catalogue::{Catalogue, Leaf, MotiveId};
 use crate::lot::ObjectId;
-use crate::offer::Offer;
+use crate::offer::{Offer, allows, locate};
 use crate::place::heading;
 use crate::sim::{FULL, PhaseKind, Sim};
 use crate::think::goap::{Problem, Step};
 use crate::think::{Design, Drive, Situation};
 use crate::time::{SECONDS_PER_TICK, Tick};
-use crate::world::World;
 
 /// A need is served by offers that give at least this share of what the best one gives.
 const WORTHWHILE: f32 = 0.3;
@@ -35,7 +35,7 @@ pub enum Deed {
 
 /// A Sim's world, as its brain meets it.
 pub struct House<'a> {
-    world: &'a World,
+    state: &'a State,
     sim: &'a Sim,
     design: &'a Design,
     motives: &'a [MotiveId],
@@ -58,16 +58,16 @@ impl Deed {
 
 impl<'a> House<'a> {
     /// There is none while the house's own brain is in charge.
-    pub fn new(world: &'a World, sim: &'a Sim) -> Option<Self> {
-        let design = world.brain.design.as_deref()?;
-        let motives = world.brain.motives();
-        (motives.len() == design.curves.len()).then_some(Self { world, sim, design, motives })
+    pub fn new(state: &'a State, sim: &'a Sim) -> Option<Self> {
+        let design = state.brain.design.as_deref()?;
+        let motives = state.brain.motives();
+        (motives.len() == design.curves.len()).then_some(Self { state, sim, design, motives })
     }
 
     pub(super) fn think(&self, memory: &mut Memory, roll: f32) -> Decision {
-        let (world, sim) = (self.world, self.sim);
-        memory.needs.think(self.design, self, world.tick);
-        let doing = sim.act.as_ref().map(|act| act.choice);
+        let (state, sim) = (self.state, self.sim);
+        memory.needs.think(self.design, self, state.tick);
+        let doing = sim.choice();
         let serving = memory.serving.take().filter(|&(_, choice)| Some(choice) == doing);
         let Some(need) = memory.needs.task else {
             return if serving.is_some() { Decision::Stop } else { self.pass_the_time(memory, roll) };
@@ -83,36 +83,37 @@ impl<'a> House<'a> {
             return Decision::Keep;
         }
         let offer = match planned {
-            Some(choice) => world.locate(sim, bare(choice)).ok(),
+            Some(choice) => locate(state, sim, Offer::bare(choice)).ok(),
             None => self.ways(need, 1).pop(),
         };
         memory.serving = offer.map(|offer| (self.motives[need], offer.choice));
         if offer.is_none() && planned.is_none() {
-            memory.needs.thwart(world.tick);
+            memory.needs.thwart(state.tick);
         }
         offer.map_or(if serving.is_some() { Decision::Stop } else { Decision::Keep }, Decision::Start)
     }
 
     /// With no need pressing, the house's own brain picks among what serves none of the needs; or the Sim strolls.
     fn pass_the_time(&self, memory: &mut Memory, roll: f32) -> Decision {
-        let (world, sim) = (self.world, self.sim);
+        let (state, sim) = (self.state, self.sim);
         if sim.act.is_some() {
             return Decision::Keep;
         }
         if sim.needs.len() > self.motives.len() {
             let is_pastime =
-                |offer: &Offer| (0..self.motives.len()).all(|need| self.gift(offer.choice, need) <= 0.0);
-            return utility::think(world, sim, &mut memory.utility, roll, is_pastime);
+                |offer: &Offer| (0..self.motives.len()).all(|need| self.promise(offer.choice, need) <= 0.0);
+            return utility::think(state, sim, &mut memory.utility, roll, is_pastime);
         }
         let to: Vec2 = sim.position + heading(roll / RESTLESSNESS * std::f32::consts::TAU) * STROLL;
-        let spot = world.layout.mesh(sim.person.physique.radius).nearest(to).filter(|_| roll < RESTLESSNESS);
-        let stroll =
-            |spot| bare(Choice { interaction: world.catalogue.tuning.go_here, target: Target::Spot(spot) });
+        let spot = state.layout.mesh(sim.person.physique.radius).nearest(to).filter(|_| roll < RESTLESSNESS);
+        let stroll = |spot| {
+            Offer::bare(Choice { interaction: state.catalogue.tuning.go_here, target: Target::Spot(spot) })
+        };
         spot.map(stroll).map_or(Decision::Keep, Decision::Start)
     }
 
-    fn gift(&self, choice: Choice, need: usize) -> f32 {
-        self.world
+    fn promise(&self, choice: Choice, need: usize) -> f32 {
+        self.state
             .advertised(choice)
             .filter(|&(motive, _)| motive == self.motives[need])
             .map(|(_, amount)| amount)
@@ -122,11 +123,12 @@ impl<'a> House<'a> {
     /// Every worthwhile offer for a need, taken or not, with the most generous and nearest first.
     fn offers(&self, need: usize) -> Vec<Offer> {
         let mut offers = Vec::new();
-        self.world.survey(self.sim, |offer| {
-            let gift = self.gift(offer.choice, need);
-            let is_open = || self.world.allows(self.sim, offer.choice).is_ok();
+        self.state.survey(self.sim, |offer| {
+            let promise = self.promise(offer.choice, need);
+            let is_open = || allows(self.state, self.sim, offer.choice).is_ok();
             offers.extend(
-                (gift > 0.0 && offer.job.is_none() && is_open()).then_some(Offer { need: gift, ..offer }),
+                (promise > 0.0 && offer.job.is_none() && is_open())
+                    .then_some(Offer { need: promise, ..offer }),
             );
         });
         let least = offers.iter().map(|offer| offer.need).fold(0.0, f32::max) * WORTHWHILE;
@@ -139,7 +141,7 @@ impl<'a> House<'a> {
     fn ways(&self, need: usize, count: usize) -> Vec<Offer> {
         self.offers(need)
             .into_iter()
-            .filter_map(|offer| self.world.locate(self.sim, offer).ok())
+            .filter_map(|offer| locate(self.state, self.sim, offer).ok())
             .take(count)
             .collect()
     }
@@ -152,20 +154,20 @@ impl<'a> House<'a> {
     /// Costs are in ticks: of walking, and of using a thing for as long as it takes to meet the need.
     fn problem_of(&self, need: usize, offers: &[Offer]) -> Problem<Deed> {
         const MET: u64 = 1;
-        let (world, mut steps) = (self.world, Vec::new());
+        let (state, mut steps) = (self.state, Vec::new());
         let lack = to_motive(self.design.settings.stop(need)) - to_motive(self.level(need));
         let mut places = Vec::new();
         for offer in offers.iter().take(u64::BITS as usize - 1) {
-            let (choice, interaction) = (offer.choice, &world.catalogue[offer.choice.interaction]);
-            let object = choice.target.object().and_then(|object| world.lot.object(object));
+            let (choice, interaction) = (offer.choice, &state.catalogue[offer.choice.interaction]);
+            let object = choice.target.object().and_then(|object| state.lot.object(object));
             let known = places.iter().position(|&place| place == choice.target);
             let there = if object.is_some() { 2 << known.unwrap_or(places.len()) } else { 0 };
             if let Some(object) = object.filter(|_| known.is_none()) {
                 places.push(choice.target);
-                let metres = offer.berth.map_or(0.0, |berth| berth.metres);
+                let metres = offer.approach.map_or(0.0, |approach| approach.metres);
                 let walk = (metres / self.sim.person.physique.speed / SECONDS_PER_TICK) as u32;
                 steps.push(Step {
-                    label: format!("Go to the {}", world.catalogue[object.kind].label.to_lowercase()),
+                    label: format!("Go to the {}", state.catalogue[object.kind].label.to_lowercase()),
                     action: Action::new(Facts::ANY, Facts::on(there).and(Facts::off(!MET)), walk),
                     deed: Deed::Go(object.id),
                 });
@@ -183,10 +185,6 @@ impl<'a> House<'a> {
         }
         Problem { start: 0, goal: Facts::on(MET), steps }
     }
-}
-
-fn bare(choice: Choice) -> Offer {
-    Offer { choice, job: None, need: 1.0, personality: 1.0, novelty: 1.0, nearness: 1.0, berth: None }
 }
 
 impl Situation for House<'_> {

@@ -4,12 +4,12 @@ use akimbo_mind::utility::Chooser;
 use serde::{Deserialize, Serialize};
 
 use super::Decision;
-use crate::act::Act;
+use crate::State;
+use crate::act::{Act, Cause};
 use crate::catalogue::MotiveId;
-use crate::offer::Offer;
+use crate::offer::{Offer, autonomy_of, urgency};
 use crate::sim::Sim;
 use crate::time::{TICKS_PER_MINUTE, Tick};
-use crate::world::World;
 
 /// How long a Sim who found nothing worth doing, or nothing better, leaves it before looking again.
 const PAUSE: Tick = 4 * TICKS_PER_MINUTE;
@@ -22,23 +22,23 @@ pub(super) struct Memory {
 
 /// A free Sim chooses only among the offers that pass `filter`.
 pub(super) fn think(
-    world: &World,
+    state: &State,
     sim: &Sim,
     memory: &mut Memory,
     roll: f32,
     filter: impl Fn(&Offer) -> bool,
 ) -> Decision {
-    let now = world.tick;
+    let now = state.tick;
     if sim.act.is_none() && memory.looks_at.is_none() {
-        let dawdle = world.catalogue.tuning.dawdle.at(world.autonomy_of(sim)) * 2.0 * roll;
+        let dawdle = state.catalogue.tuning.dawdle.at(autonomy_of(state, sim)) * 2.0 * roll;
         memory.looks_at = Some(now + (dawdle * TICKS_PER_MINUTE as f32) as Tick);
     }
     if memory.looks_at.is_some_and(|tick| now < tick) {
         return Decision::Keep;
     }
     let offers = match &sim.act {
-        None => best(world, sim, filter),
-        Some(act) => match remedies(world, sim, act) {
+        None => best(state, sim, filter),
+        Some(act) => match remedies(state, sim, act) {
             Some(offers) => offers,
             None => {
                 memory.looks_at = None;
@@ -46,30 +46,26 @@ pub(super) fn think(
             }
         },
     };
-    let drawn = chooser(world).choose(&scores(&offers), None, roll);
+    let drawn = chooser(state).choose(&scores(&offers), None, roll);
     memory.looks_at = drawn.is_none().then_some(now + PAUSE);
     drawn.map_or(Decision::Keep, |index| Decision::Start(offers[index]))
 }
 
 /// The offers that a free Sim would draw from, each with its chance.
-pub(crate) fn odds(world: &World, sim: &Sim) -> Vec<(Offer, f32)> {
-    let offers = shortlist(world, sim);
-    chooser(world)
+pub(crate) fn odds(state: &State, sim: &Sim) -> Vec<(Offer, f32)> {
+    let offers = best(state, sim, |_| true);
+    chooser(state)
         .rank(&scores(&offers), None)
         .iter()
         .map(|ranked| (offers[ranked.option], ranked.chance))
         .collect()
 }
 
-fn shortlist(world: &World, sim: &Sim) -> Vec<Offer> {
-    best(world, sim, |_| true)
-}
-
 /// What would serve an urgent bodily need better than the act serves anything. None if no such need is urgent.
-fn remedies(world: &World, sim: &Sim, act: &Act) -> Option<Vec<Offer>> {
-    let (catalogue, tuning) = (&world.catalogue, &world.catalogue.tuning);
+fn remedies(state: &State, sim: &Sim, act: &Act) -> Option<Vec<Offer>> {
+    let (catalogue, tuning) = (&state.catalogue, &state.catalogue.tuning);
     let serves = |choice, motive: MotiveId| {
-        world.advertised(choice).any(|(served, amount)| served == motive && amount > 0.0)
+        state.advertised(choice).any(|(served, amount)| served == motive && amount > 0.0)
     };
     let urgent =
         sim.needs.iter().filter(|need| need.level < tuning.urgent.0 && catalogue[need.motive].bodily);
@@ -79,22 +75,23 @@ fn remedies(world: &World, sim: &Sim, act: &Act) -> Option<Vec<Offer>> {
         return None;
     }
     let worth: f32 =
-        world.advertised(act.choice).map(|(motive, amount)| amount * world.urgency(sim, motive)).sum();
-    let worth = world.job_of(sim).map_or(worth, |job| job.importance).max(0.0) + tuning.inertia.0;
-    Some(best(world, sim, |offer| {
+        state.advertised(act.choice).map(|(motive, amount)| amount * urgency(state, sim, motive)).sum();
+    let job = state.jobs.iter().find(|job| act.cause == Cause::Job(job.id));
+    let worth = job.map_or(worth, |job| job.importance).max(0.0) + tuning.inertia.0;
+    Some(best(state, sim, |offer| {
         offer.score() > worth && unserved.iter().any(|&motive| serves(offer.choice, motive))
     }))
 }
 
-fn best(world: &World, sim: &Sim, filter: impl Fn(&Offer) -> bool) -> Vec<Offer> {
-    let (tuning, autonomy) = (&world.catalogue.tuning, world.autonomy_of(sim));
+fn best(state: &State, sim: &Sim, filter: impl Fn(&Offer) -> bool) -> Vec<Offer> {
+    let (tuning, autonomy) = (&state.catalogue.tuning, autonomy_of(state, sim));
     let least = if autonomy > 0.0 { tuning.apathy.at(autonomy) } else { f32::INFINITY };
     let is_worth_it = |offer: &Offer| (offer.job.is_some() || offer.score() >= least) && filter(offer);
-    world.best_offers(sim, tuning.among.into(), tuning.within.0, is_worth_it)
+    state.best_offers(sim, tuning.among.into(), tuning.within.0, is_worth_it)
 }
 
-fn chooser(world: &World) -> Chooser {
-    Chooser::among(world.catalogue.tuning.among.into(), world.catalogue.tuning.within.0)
+fn chooser(state: &State) -> Chooser {
+    Chooser::among(state.catalogue.tuning.among.into(), state.catalogue.tuning.within.0)
 }
 
 fn scores(offers: &[Offer]) -> Vec<f32> {

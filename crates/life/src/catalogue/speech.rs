@@ -15,7 +15,7 @@ pub struct Topic {
     pub picture: String,
     /// Rules and ways of speaking may name this in place of the topic.
     pub subject: Tag,
-    /// The traits that are keen on it, and those that are not.
+    /// The traits that love it, and those that hate it.
     #[serde(default)]
     pub loved: Vec<TraitId>,
     #[serde(default)]
@@ -53,7 +53,8 @@ pub enum Interest {
 #[derive(Clone, Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Rule {
-    pub say: SpeechId,
+    #[serde(rename = "say")]
+    pub speech: SpeechId,
     /// A topic or a subject.
     pub about: Option<Tag>,
 

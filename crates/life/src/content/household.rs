@@ -8,7 +8,9 @@ use serde_spanned::Spanned;
 use super::look::Cast;
 use super::source::Source;
 use crate::catalogue::Number;
-use crate::{Person, World};
+use crate::sim::feelings;
+use crate::society::{story, visits};
+use crate::{Person, State};
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -40,10 +42,10 @@ enum Love {
 }
 
 /// Moves in a built-in household by its name, or a file's.
-pub fn settle(given: &str, world: &mut World, access: &Access) -> Result<()> {
+pub(super) fn settle(given: &str, state: &mut State, access: &Access) -> Result<()> {
     let source = Source::find("household", given, &HOUSEHOLDS)?;
-    let file: HouseholdFile = world.catalogue.naming(|| source.parse("household file"))?;
-    world.funds += i64::from(file.funds);
+    let file: HouseholdFile = state.catalogue.naming(|| source.parse("household file"))?;
+    state.funds += i64::from(file.funds);
     let mut cast = Cast::new(access);
     let people = file.sims.into_iter().map(|person| (person, true));
     for (person, is_resident) in people.chain(file.neighbours.into_iter().map(|person| (person, false))) {
@@ -52,8 +54,13 @@ pub fn settle(given: &str, world: &mut World, access: &Access) -> Result<()> {
         let is_built_in = source.folder.is_none();
         let admitted =
             if is_built_in { Ok(()) } else { cast.admit(&mut person.look, person.age, &source.path) };
-        let added = admitted
-            .and_then(|()| if is_resident { world.move_in(person) } else { world.add_neighbour(person) });
+        let added = admitted.and_then(|()| {
+            if is_resident {
+                visits::move_in(state, person)
+            } else {
+                visits::add_neighbour(&mut state.sims, &mut state.town, person, &state.catalogue)
+            }
+        });
         added.map_err(|error| source.blame(error, byte))?;
     }
     for tie in file.ties {
@@ -61,15 +68,17 @@ pub fn settle(given: &str, world: &mut World, access: &Access) -> Result<()> {
         let find = |name: &str| {
             let unknown = || {
                 source.blame(
-                    Error::unknown("Sim", name, world.sims.iter().map(|sim| sim.name())),
+                    Error::unknown("Sim", name, state.sims.iter().map(|sim| sim.name())),
                     tie.span().start,
                 )
             };
-            world.sims.iter().rfind(|sim| sim.name() == name).map(|sim| sim.id).ok_or_else(unknown)
+            state.sims.iter().rfind(|sim| sim.name() == name).map(|sim| sim.id).ok_or_else(unknown)
         };
         let (a, b) = (find(a)?, find(b)?);
-        world.acquaint(a, b, liking.0);
-        if love.is_some_and(|love| !world.couple(a, b, love == Love::Married)) {
+        feelings::acquaint(&mut state.sims, a, b, liking.0);
+        if love.is_some_and(|love| {
+            !story::couple(&state.sims[a], &state.sims[b], love == Love::Married, &mut state.town)
+        }) {
             let error = Error::new("only two single adults can be a couple", "take out `love`");
             return Err(source.blame(error, tie.span().start));
         }

@@ -4,7 +4,7 @@
 pub mod album;
 mod catalogue;
 pub mod clips;
-pub mod household;
+mod household;
 pub mod lab;
 mod library;
 pub mod look;
@@ -20,23 +20,23 @@ use std::sync::Arc;
 use akimbo_core::{Access, Result};
 pub use catalogue::Content;
 
-use crate::{Catalogue, World};
+use crate::{Catalogue, Lot, World};
 
 /// The built-in lot and household that a new game starts with.
 pub const DEFAULT_LOT: &str = "maple-cottage";
 pub const DEFAULT_HOUSEHOLD: &str = "okada";
 
 /// A new game. The lot and the household are each a built-in one's name or a file.
-pub fn new_world(
-    catalogue: Arc<Catalogue>,
-    lot: &str,
-    household: &str,
-    seed: u64,
-    access: &Access,
-) -> Result<World> {
-    let mut world = World::new(catalogue.clone(), lot::find(lot, &catalogue)?, seed);
-    household::settle(household, &mut world, access)?;
-    let (town, rules) = (&mut world.town, &catalogue.tuning.town);
+pub fn new_world(catalogue: Arc<Catalogue>, lot: &str, household: &str, seed: u64, access: &Access) -> Result<World> {
+    let lot = lot::find(lot, &catalogue)?;
+    new_world_on(catalogue, lot, &[household], seed, access)
+}
+
+/// A new game on any lot, which some households share.
+pub fn new_world_on(catalogue: Arc<Catalogue>, lot: Lot, households: &[&str], seed: u64, access: &Access) -> Result<World> {
+    let mut world = World::new(catalogue.clone(), lot, 0, seed);
+    households.iter().try_for_each(|household| household::settle(household, &mut world.state, access))?;
+    let (town, rules) = (&mut world.state.town, &catalogue.tuning.town);
     town.places = rules.places.iter().map(|name| lot::find(name, &catalogue)).collect::<Result<_>>()?;
     town.house = Some(lot::find(&rules.house, &catalogue)?);
     town.populate(

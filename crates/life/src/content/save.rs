@@ -10,8 +10,8 @@ use serde_json::Value;
 
 use super::source::FORMAT;
 use super::{album, look};
-use crate::world::State;
-use crate::{Catalogue, World};
+use crate::album::Album;
+use crate::{Catalogue, State, World};
 
 #[derive(Clone, Serialize, Deserialize)]
 pub struct SaveFile {
@@ -26,6 +26,21 @@ pub struct SaveFile {
     /// Whether its Sims name their files from its own folder. Otherwise that is the working folder.
     #[serde(default)]
     is_movable: bool,
+}
+
+/// What a save holds.
+#[derive(Clone, Debug)]
+pub struct Loaded {
+    pub world: World,
+    pub album: Album,
+    /// The rules or the content have changed since, so acts have started afresh.
+    pub warning: Option<String>,
+}
+
+impl From<World> for Loaded {
+    fn from(world: World) -> Self {
+        Self { world, album: Album::default(), warning: None }
+    }
 }
 
 fn checksum(world: &Value) -> String {
@@ -44,9 +59,9 @@ pub fn check(path: &Path) -> Result<()> {
 }
 
 /// Writes a save, whole or not at all. Of the files that were read, it replaces only a save.
-pub fn write(world: &World, path: &Path) -> Result<()> {
+pub fn write(world: &World, album: &Album, path: &Path) -> Result<()> {
     store::release_if(path, is_save);
-    let json = serde_json::to_vec(&SaveFile::new(world, path)?);
+    let json = serde_json::to_vec(&SaveFile::new(world, album, path)?);
     store::write(path, &json.map_err(|error| unwritable(error).in_file(path))?)
 }
 
@@ -54,8 +69,7 @@ fn unwritable(error: serde_json::Error) -> Error {
     Error::new(format!("the world cannot be saved: {error}"), "report this")
 }
 
-/// Reads a save. If the rules or the content have changed since, there is a warning too, and acts start afresh.
-pub fn read(path: &Path, catalogue: Arc<Catalogue>, access: &Access) -> Result<(World, Option<String>)> {
+pub fn read(path: &Path, catalogue: Arc<Catalogue>, access: &Access) -> Result<Loaded> {
     SaveFile::read(path)?.open(path, catalogue, access)
 }
 
@@ -65,9 +79,9 @@ fn damaged(why: impl std::fmt::Display) -> Error {
 
 impl SaveFile {
     /// As it would stand at `path`.
-    pub fn new(world: &World, path: &Path) -> Result<Self> {
+    pub fn new(world: &World, album: &Album, path: &Path) -> Result<Self> {
         let mut state = State::clone(world);
-        for sim in &mut state.sims {
+        for sim in state.sims.iter_mut() {
             look::map_files(&mut sim.person.look, &mut |name| Ok(look::way_to(name.as_ref(), path)))?;
         }
         let state = world.catalogue.naming(|| serde_json::to_value(&state)).map_err(unwritable)?;
@@ -76,7 +90,7 @@ impl SaveFile {
             version: world.version(),
             checksum: checksum(&state),
             world: state,
-            album: album::Saved::new(&world.album),
+            album: album::Saved::new(album),
             is_movable: true,
         })
     }
@@ -108,11 +122,9 @@ impl SaveFile {
 
     /// The world of the save at `path`. Like any file, it may name only what is in its own folder or allowed.
     pub fn open(
-        &self,
-        path: &Path,
-        catalogue: Arc<Catalogue>,
+        &self, path: &Path, catalogue: Arc<Catalogue>,
         access: &Access,
-    ) -> Result<(World, Option<String>)> {
+    ) -> Result<Loaded> {
         let mut world = self.world(path, catalogue, access, &mut |named| {
             // A look's own body file names it from another folder.
             access.check(path, named).map(|()| access.allow([named]))
@@ -122,7 +134,7 @@ impl SaveFile {
             "this game was saved with other rules or content, so its Sims have stopped what they were doing"
                 .to_owned()
         });
-        Ok((world, warning))
+        Ok(Loaded { world, album: self.album.open().map_err(|error| error.in_file(path))?, warning })
     }
 
     /// `visit` is given each file that a Sim names, before anything reads it.
@@ -137,21 +149,19 @@ impl SaveFile {
             if self.checksum != checksum(&self.world) {
                 return Err(damaged("it has been changed since it was written"));
             }
-            let mut state = catalogue.naming(|| State::deserialize(&self.world)).map_err(|error| {
+            let mut state = catalogue.naming(|| State::<()>::deserialize(&self.world)).map_err(|error| {
                 let cause = format!("this saved game does not fit the content: {error}");
                 Error::new(cause, "give the content folders that it was played with")
                     .about(Topic::OtherContent)
             })?;
-            for sim in &mut state.sims {
+            for sim in state.sims.iter_mut() {
                 look::map_files(&mut sim.person.look, &mut |name| {
                     let owner = if self.is_movable { file::whole(path) } else { PathBuf::new() };
                     let named = access.resolve(&owner, name)?;
                     visit(&named).map(|()| look::name_of(&named))
                 })?;
             }
-            let mut world = World::resume(catalogue, state);
-            world.album = self.album.open()?;
-            Ok(world)
+            Ok(World::resume(catalogue, state))
         };
         open().map_err(|error: Error| error.in_file(path))
     }

@@ -16,7 +16,7 @@ use room::Room;
 
 use super::catalogue::{Catalogue, Form, Piece, RoomPlanId};
 use super::lot::Lot;
-use super::{Build, World};
+use super::{Build, State};
 
 const TRIES: usize = 24;
 /// The most points that chance adds to a position.
@@ -24,7 +24,7 @@ const CHANCE: f32 = 2.5;
 /// What the first piece of a plan adds to a layout's score just by being there; the second adds half, and so on.
 const PRESENCE: f32 = 200.0;
 
-impl World {
+impl State {
     /// The purchases that furnish the room around a tile, as far as funds go. What the room already holds counts
     /// toward the plan and stays where it is. Another `seed` may give another layout.
     pub fn furnishing(&self, plan: RoomPlanId, tile: IVec2, seed: u64) -> Result<Vec<Build>> {

@@ -4,7 +4,7 @@ use super::room::Room;
 use crate::catalogue::{KindId, RoomPlanId};
 use crate::layout::Layout;
 use crate::lot::{Lot, Object, Wall};
-use crate::{Build, World};
+use crate::{Build, Command, World};
 
 const INSIDE: IVec2 = ivec2(2, 2);
 
@@ -18,14 +18,12 @@ fn empty(size: IVec2) -> World {
     for (ends, wall) in corners.array_windows().map(|&ends| (ends, Wall::Plain)).chain(openings) {
         lot.draw_wall(ends, Some(wall), &catalogue).unwrap();
     }
-    let mut world = World::new(catalogue, lot, 0);
-    world.funds = 20_000;
-    world
+    World::new(catalogue, lot, 20_000, 0)
 }
 
 fn furnish(world: &mut World, plan: &str, seed: u64) {
     for purchase in world.furnishing(world.catalogue.id(plan).unwrap(), INSIDE, seed).unwrap() {
-        world.build(&purchase).unwrap();
+        world.apply(Command::Build(purchase)).unwrap();
     }
 }
 
@@ -72,7 +70,8 @@ fn a_kitchen_has_a_row_along_a_wall_and_chairs_drawn_up_to_its_table() {
 #[test]
 fn a_sofa_faces_the_television_that_was_there_already() {
     let mut world = empty(ivec2(6, 6));
-    world.build(&Build::Buy { kind: world.catalogue.id("tv").unwrap(), at: ivec2(6, 3), turn: 3 }).unwrap();
+    let tv = Build::Buy { kind: world.catalogue.id("tv").unwrap(), at: ivec2(6, 3), turn: 3 };
+    world.apply(Command::Build(tv)).unwrap();
     furnish(&mut world, "living-room", 2);
     let (sets, sofa) = (all(&world, "tv"), all(&world, "sofa")[0]);
     assert_eq!(sets.len(), 1);
@@ -84,7 +83,7 @@ fn it_spends_no_more_than_there_is_and_says_why_it_can_do_nothing() {
     let mut world = empty(ivec2(5, 5));
     let bathroom = world.catalogue.id("bathroom").unwrap();
     assert!(world.furnishing(bathroom, IVec2::ZERO, 0).unwrap_err().cause().contains("outdoors"));
-    world.funds = 490;
+    world.state.funds = 490;
     furnish(&mut world, "bathroom", 0);
     assert_eq!(
         (all(&world, "toilet").len(), all(&world, "shower").len(), all(&world, "basin").len()),

@@ -5,15 +5,19 @@ use std::sync::Arc;
 use akimbo_core::Result;
 
 use super::{Counts, Order};
+use crate::Command;
 use crate::act::Cause;
 use crate::brain::{self, Deed, House};
 use crate::catalogue::Catalogue;
-use crate::command::Command;
 use crate::lot::Lot;
 use crate::person::Person;
 use crate::sim::{Need, Presence, Sim, SimId};
+use crate::society::visits;
 use crate::think::{Design, Drive, Memory, Settings, Situation};
 use crate::world::World;
+
+/// Food costs money, and the lab is not about that.
+const FUNDS: i64 = 1_000_000;
 
 #[derive(Debug)]
 pub struct Rules {
@@ -59,18 +63,16 @@ impl Size {
 }
 
 impl Home {
-    pub fn new(rules: Arc<Rules>, seed: u64) -> Result<Self> {
-        let mut world = World::new(rules.catalogue.clone(), rules.lot.clone(), seed);
-        let id = world.move_in(rules.person.clone())?;
-        // Food costs money, and the lab is not about that.
-        world.funds = 1_000_000;
+    pub(crate) fn new(rules: Arc<Rules>, seed: u64) -> Result<Self> {
+        let mut world = World::new(rules.catalogue.clone(), rules.lot.clone(), FUNDS, seed);
+        let id = visits::move_in(&mut world.state, rules.person.clone())?;
         let mut shelf = Vec::new();
         for drive in &rules.brain.needs {
             let motive = brain::motive(drive, &rules.catalogue)?;
             let need = world[id].needs.iter().find(|need| need.motive == motive);
             shelf.push((drive.clone(), need.map(|need| Need { decay: need.decay * rules.haste, ..*need })));
         }
-        world[id].needs.clear();
+        world.state.sims[id].needs.clear();
         let design = Arc::new(Settings { needs: Vec::new(), ..rules.brain.clone() }.design()?);
         let mut home = Self { rules: rules.clone(), world, design, counts: Counts::default(), id, shelf };
         rules.needs.iter().for_each(|need| home.switch(need, true));
@@ -90,7 +92,7 @@ impl Home {
         House::new(&self.world, self.sim()).map_or(0.0, |house| house.level(need))
     }
 
-    pub fn tick(&mut self) {
+    pub(crate) fn tick(&mut self) {
         self.world.step();
         let (sim, catalogue) = (&self.world[self.id], &self.world.catalogue);
         let is_dead = sim.presence == Presence::Dead;
@@ -104,7 +106,7 @@ impl Home {
     }
 
     /// An order that means nothing here is ignored.
-    pub fn apply(&mut self, order: &Order) {
+    pub(crate) fn apply(&mut self, order: &Order) {
         match order {
             Order::Need(name, is_on) => self.switch(name, *is_on),
             Order::Level(name, level) => {
@@ -114,7 +116,7 @@ impl Home {
                     .find(name)
                     .and_then(|need| self.world.brain.motives().get(need).copied());
                 if let Some(need) =
-                    self.world[self.id].needs.iter_mut().find(|need| Some(need.motive) == motive)
+                    self.world.state.sims[self.id].needs.iter_mut().find(|need| Some(need.motive) == motive)
                 {
                     need.level = brain::to_motive(*level);
                 }
@@ -149,7 +151,7 @@ impl Home {
     }
 
     fn switch(&mut self, name: &str, is_on: bool) {
-        let (old, needs) = (&self.design.settings, &mut self.world[self.id].needs);
+        let (old, needs) = (&self.design.settings, &mut self.world.state.sims[self.id].needs);
         let mut settings = Settings { needs: Vec::new(), ..old.clone() };
         let living = std::mem::take(needs);
         for (drive, need) in &mut self.shelf {
@@ -175,6 +177,6 @@ impl Home {
             self.design = design;
         }
         // The run keeps the orders, and a second list would be copied with every kept scene.
-        self.world.history.clear();
+        self.world.state.history.clear();
     }
 }

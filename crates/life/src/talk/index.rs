@@ -23,7 +23,7 @@ impl RuleIndex {
         let mut index = Self::default();
         for (id, rule) in catalogue.ids().zip(&catalogue.rules) {
             let traits = [&rule.listener, &rule.speaker].map(|conditions| traits_in(conditions).next());
-            let shelf = index.0.entry((rule.say, rule.about)).or_default().entry(traits).or_default();
+            let shelf = index.0.entry((rule.speech, rule.about)).or_default().entry(traits).or_default();
             shelf.push((specificity(rule, catalogue), id));
         }
         index

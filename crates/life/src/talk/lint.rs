@@ -20,8 +20,8 @@ pub(crate) fn lint(catalogue: &Catalogue) -> Vec<String> {
 
 fn fault(id: RuleId, spoken: &[SpeechId], catalogue: &Catalogue) -> Option<String> {
     let rule = &catalogue[id];
-    if !spoken.contains(&rule.say) {
-        return Some(format!("can never fire, as no interaction says a `{}`", catalogue.name(rule.say)));
+    if !spoken.contains(&rule.speech) {
+        return Some(format!("can never fire, as no interaction says a `{}`", catalogue.name(rule.speech)));
     }
     let can_be_taken = |topic: &Topic| match rule.interest {
         Some(Interest::Loves) => !topic.loved.is_empty(),
@@ -30,7 +30,7 @@ fn fault(id: RuleId, spoken: &[SpeechId], catalogue: &Catalogue) -> Option<Strin
     };
     let topics = catalogue.topics.iter().filter(|topic| rule.about.is_none_or(|tag| topic.answers_to(tag)));
     let Some(topic) =
-        topics.filter(|topic| can_be_taken(topic)).find(|topic| catalogue[rule.say].suits(topic))
+        topics.filter(|topic| can_be_taken(topic)).find(|topic| catalogue[rule.speech].suits(topic))
     else {
         return Some("can never fire, as no topic fits it".into());
     };
@@ -40,7 +40,7 @@ fn fault(id: RuleId, spoken: &[SpeechId], catalogue: &Catalogue) -> Option<Strin
 
     let (own, traits) = (specificity(rule, catalogue), traits_of(rule));
     let tags = [rule.about, rule.about.map(|_| topic.subject)];
-    let rivals = catalogue.rule_index.shelves(rule.say, tags, [&traits[0], &traits[1]]).flatten();
+    let rivals = catalogue.rule_index.shelves(rule.speech, tags, [&traits[0], &traits[1]]).flatten();
     rivals.filter(|&&(_, other)| other != id).find_map(|(theirs, other)| {
         let (name, rival) = (catalogue.name(*other), &catalogue[*other]);
         if *theirs > own && implies(rule, rival) {

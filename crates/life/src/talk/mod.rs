@@ -4,22 +4,23 @@
 mod index;
 mod lint;
 
-pub(crate) use index::RuleIndex;
-pub(crate) use lint::lint;
 use serde::{Deserialize, Serialize};
 
-use super::act::Target;
-use super::catalogue::{Catalogue, Interest, Rule, RuleId, SpeechId, TopicId};
-use super::sim::{Picture, Sim, SimId};
-use super::time::Tick;
-use super::world::World;
+pub(crate) use self::index::RuleIndex;
+pub(crate) use self::lint::lint;
+use crate::act::effect;
+use crate::catalogue::{Interest, Rule, RuleId, SpeechId, TopicId};
+use crate::offer::holds;
+use crate::sim::{Picture, Sim, SimId};
+use crate::world::{keep_latest, landing};
+use crate::{State, Target, Tick};
 
 /// How many remarks a listener remembers.
 const MEMORY: usize = 12;
-/// How much likelier a speaker is to raise what it loves, what it hates, and what a friend loves.
-const KEEN: f32 = 12.0;
-const AVERSE: f32 = 0.1;
-const THOUGHTFUL: f32 = 4.0;
+/// The weights of a topic that the speaker loves, one that it hates, and one that a friend loves. Any other has 1.
+const LOVED_WEIGHT: f32 = 12.0;
+const HATED_WEIGHT: f32 = 0.1;
+const FRIEND_WEIGHT: f32 = 4.0;
 /// The liking above which a speaker knows what the listener loves.
 const FRIENDLY: f32 = 25.0;
 
@@ -30,69 +31,58 @@ pub struct Remark {
     pub tick: Tick,
 }
 
-impl World {
-    /// The speaker draws a topic, and shows it for so many ticks.
-    pub(super) fn raise_topic(&mut self, id: SimId, listener: SimId, speech: SpeechId, length: Tick) {
-        let (roll, catalogue, speaker) = (self.roll(), &*self.catalogue, &self[id]);
-        let knows = speaker.relation(listener).long > FRIENDLY;
-        let appeal = |topic: TopicId| {
-            let [own, other] =
-                [speaker, &self[listener]].map(|sim| catalogue[topic].interest(&sim.person.traits));
-            let own = own.map_or(1.0, |own| if own == Interest::Loves { KEEN } else { AVERSE });
-            (topic, own * if knows && other == Some(Interest::Loves) { THOUGHTFUL } else { 1.0 })
-        };
-        let is_open = |&topic: &TopicId| {
-            catalogue[speech].suits(&catalogue[topic])
-                && self.holds(&catalogue[topic].when, speaker, Target::Sim(listener))
-        };
-        let topics: Vec<(TopicId, f32)> = catalogue.ids().filter(is_open).map(appeal).collect();
-        let mut left = roll * topics.iter().map(|&(_, appeal)| appeal).sum::<f32>();
-        let drawn = topics.iter().find(|(_, appeal)| {
-            left -= appeal;
-            left < 0.0
-        });
-        let (tick, topic) = (self.tick, drawn.or(topics.last()).map(|&(topic, _)| topic));
-        self[id].saying = topic.map(|topic| Remark { speech, topic, tick });
-        topic.into_iter().for_each(|topic| self.show(id, Picture::Topic(topic), length));
-    }
+/// The speaker draws a topic, and shows it for so many ticks.
+pub(crate) fn raise_topic(state: &mut State, id: SimId, listener: SimId, speech: SpeechId, length: Tick) {
+    let (tick, roll) = (state.tick, state.random.roll());
+    let topic = pick_topic(state, &state[id], &state[listener], speech, roll);
+    state.sims[id].saying = topic.map(|topic| Remark { speech, topic, tick });
+    topic.into_iter().for_each(|topic| state.sims[id].show(Picture::Topic(topic), false, tick, length));
+}
 
-    /// The listener takes in what the speaker has just said. Returns the rule that fired.
-    pub(super) fn hear(&mut self, id: SimId, speaker: SimId, catalogue: &Catalogue) -> Option<RuleId> {
-        let remark = self[speaker].saying.take()?;
-        let fired = self.rule_for(remark, &self[speaker], &self[id]);
-        let heard = &mut self[id].heard;
-        if heard.len() >= MEMORY {
-            heard.pop_front();
-        }
-        heard.push_back(remark);
-        let rule = fired?;
-        if catalogue[rule].shows.is_some() {
-            self.show(id, Picture::Reply(rule), catalogue[remark.speech].pause.0);
-        }
-        self.happen(&catalogue[rule].then, id, Target::Sim(speaker), catalogue);
-        fired
-    }
+fn pick_topic(state: &State, speaker: &Sim, listener: &Sim, speech: SpeechId, roll: f32) -> Option<TopicId> {
+    let (catalogue, knows) = (&*state.catalogue, speaker.relation(listener.id).long > FRIENDLY);
+    let weigh = |topic: TopicId| {
+        let [own, other] = [speaker, listener].map(|sim| catalogue[topic].interest(&sim.person.traits));
+        let own = own.map_or(1.0, |own| if own == Interest::Loves { LOVED_WEIGHT } else { HATED_WEIGHT });
+        (topic, own * if knows && other == Some(Interest::Loves) { FRIEND_WEIGHT } else { 1.0 })
+    };
+    let is_open = |&topic: &TopicId| {
+        catalogue[speech].suits(&catalogue[topic])
+            && holds(state, &catalogue[topic].when, speaker, Target::Sim(listener.id))
+    };
+    let topics: Vec<(TopicId, f32)> = catalogue.ids().filter(is_open).map(weigh).collect();
+    let weights = || topics.iter().map(|&(_, weight)| weight);
+    let drawn = landing(roll * weights().sum::<f32>(), weights());
+    drawn.map(|index| &topics[index]).or(topics.last()).map(|&(topic, _)| topic)
+}
 
-    /// The most specific rule that matches.
-    pub fn rule_for(&self, remark: Remark, speaker: &Sim, listener: &Sim) -> Option<RuleId> {
-        let (catalogue, topic) = (&*self.catalogue, &self.catalogue[remark.topic]);
-        let is_recent =
-            |old: &Remark| remark.tick.saturating_sub(old.tick) < catalogue[remark.speech].stale.0;
-        let is_same = |old: &&Remark| (old.speech, old.topic) == (remark.speech, remark.topic);
-        let heard = listener.heard.iter().filter(is_same).any(is_recent);
-        let interest = topic.interest(&listener.person.traits);
-        let matches = |rule: &Rule| {
-            rule.heard.is_none_or(|wanted| wanted == heard)
-                && rule.interest.is_none_or(|wanted| Some(wanted) == interest)
-                && self.holds(&rule.listener, listener, Target::Sim(speaker.id))
-                && self.holds(&rule.speaker, speaker, Target::Sim(listener.id))
-        };
-        let traits = [&listener.person.traits[..], &speaker.person.traits];
-        catalogue.rule_index.best(remark.speech, topic, traits, |rule| matches(&catalogue[rule]))
+/// The listener takes in what the speaker has just said. Returns the rule that fired.
+pub(crate) fn hear(state: &mut State, id: SimId, speaker: SimId) -> Option<RuleId> {
+    let remark = state.sims[speaker].saying.take()?;
+    let fired = rule_for(state, remark, &state[speaker], &state[id]);
+    let (catalogue, listener) = (state.catalogue.clone(), &mut state.sims[id]);
+    keep_latest(&mut listener.heard, MEMORY, remark);
+    let rule = fired?;
+    if catalogue[rule].shows.is_some() {
+        listener.show(Picture::Reply(rule), false, state.tick, catalogue[remark.speech].pause.0);
     }
+    effect::apply(state, &catalogue[rule].then, id, Target::Sim(speaker));
+    fired
+}
 
-    fn show(&mut self, id: SimId, picture: Picture, length: Tick) {
-        self.think(id, picture, false);
-        self[id].thought.iter_mut().for_each(|thought| thought.until = thought.since + length);
-    }
+/// The most specific rule that matches.
+pub(crate) fn rule_for(state: &State, remark: Remark, speaker: &Sim, listener: &Sim) -> Option<RuleId> {
+    let (catalogue, topic) = (&*state.catalogue, &state.catalogue[remark.topic]);
+    let is_recent = |old: &Remark| remark.tick.saturating_sub(old.tick) < catalogue[remark.speech].stale.0;
+    let is_same = |old: &&Remark| (old.speech, old.topic) == (remark.speech, remark.topic);
+    let heard = listener.heard.iter().filter(is_same).any(is_recent);
+    let interest = topic.interest(&listener.person.traits);
+    let matches = |rule: &Rule| {
+        rule.heard.is_none_or(|wanted| wanted == heard)
+            && rule.interest.is_none_or(|wanted| Some(wanted) == interest)
+            && holds(state, &rule.listener, listener, Target::Sim(speaker.id))
+            && holds(state, &rule.speaker, speaker, Target::Sim(listener.id))
+    };
+    let traits = [&listener.person.traits[..], &speaker.person.traits];
+    catalogue.rule_index.best(remark.speech, topic, traits, |rule| matches(&catalogue[rule]))
 }

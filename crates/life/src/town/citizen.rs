@@ -2,7 +2,6 @@
 
 use std::sync::Arc;
 
-use rand::Rng;
 use serde::{Deserialize, Serialize};
 
 use super::Town;
@@ -118,14 +117,14 @@ impl Town {
             let fits = |id: &TraitId| {
                 traits.iter().flatten().all(|&own| own != *id && !catalogue.are_opposites(own, *id))
             };
-            let draws = (0..8).map(|_| TraitId::from_index(self.below(catalogue.traits.len())));
+            let draws = (0..8).map(|_| TraitId::from_index(self.random.below(catalogue.traits.len())));
             traits[slot] = draws.filter(|_| !catalogue.traits.is_empty()).find(fits);
         }
         let [neat, playful, nice, active, outgoing] =
-            [(); 5].map(|()| (self.below(11) as f32 + self.below(11) as f32 - 10.0) / 10.0);
+            [(); 5].map(|()| (self.random.below(11) as f32 + self.random.below(11) as f32 - 10.0) / 10.0);
         Citizen {
-            given_name: self.pick(&catalogue.tuning.town.given_names).unwrap_or_else(|| "?".into()),
-            family_name: self.pick(&catalogue.tuning.town.family_names).unwrap_or_default(),
+            given_name: self.random.pick(&catalogue.tuning.town.given_names).unwrap_or_else(|| "?".into()),
+            family_name: self.random.pick(&catalogue.tuning.town.family_names).unwrap_or_default(),
             gender,
             traits,
             personality: Personality { neat, playful, nice, active, outgoing },
@@ -136,12 +135,12 @@ impl Town {
     /// The first rank of any career for this age.
     pub fn opening(&mut self, age: Age, catalogue: &Catalogue) -> Option<Post> {
         let careers = || catalogue.ids::<CareerId>().filter(|&career| catalogue[career].age == age);
-        careers().nth(self.below(careers().count())).map(|career| Post { career, rank: 0 })
+        careers().nth(self.random.below(careers().count())).map(|career| Post { career, rank: 0 })
     }
 
     /// A citizen as it first comes on screen, with a body drawn by chance.
-    pub(crate) fn embody(&mut self, id: CitizenId, catalogue: &Catalogue) -> Person {
-        let look = Look { body: format!("random:{}", self.random.next_u32()), ..Look::default() };
+    pub(crate) fn person(&mut self, id: CitizenId, catalogue: &Catalogue) -> Person {
+        let look = Look { body: format!("random:{}", self.random.bits()), ..Look::default() };
         let (citizen, rules) = (&self[id], &catalogue.tuning.town);
         Person {
             name: citizen.name(),

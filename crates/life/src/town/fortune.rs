@@ -6,6 +6,7 @@
 use super::{Citizen, CitizenId, Love, NEWS_KEPT, Town};
 use crate::catalogue::{Catalogue, Happening, Id, Outcome, TraitId};
 use crate::person::{Age, Gender};
+use crate::world::landing;
 
 /// `factor` to a small whole power, the same on every machine.
 fn times(factor: f32, count: usize) -> f32 {
@@ -70,11 +71,10 @@ impl Town {
             {
                 *score_of = score(happening, by_trait, citizen, catalogue);
             }
-            let mut left = self.roll() * (rules.quiet.0 + scores.iter().sum::<f32>());
-            let drawn = scores.iter().position(|score| {
-                left -= score;
-                left < 0.0
-            });
+            let drawn = landing(
+                self.random.roll() * (rules.quiet.0 + scores.iter().sum::<f32>()),
+                scores.iter().copied(),
+            );
             let Some(happening) = drawn.map(|index| &catalogue.happenings[index]) else { continue };
             let other = self.bring_about(happening.outcome, id, catalogue);
             // A large town's news is a sample, which leaves room for the days before.
@@ -117,7 +117,7 @@ impl Town {
             }
             Outcome::Baby => {
                 let other = partner?;
-                let gender = if self.roll() < 0.5 { Gender::Female } else { Gender::Male };
+                let gender = if self.random.roll() < 0.5 { Gender::Female } else { Gender::Male };
                 let (mut baby, post) = (self.invent(gender, catalogue), self.opening(Age::Child, catalogue));
                 (baby.age, baby.born, baby.post) = (Age::Child, Some(self.day), post);
                 (baby.home, baby.family_name) = (self[id].home, self[id].family_name.clone());

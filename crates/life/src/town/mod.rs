@@ -11,13 +11,12 @@ use std::ops::{Index, IndexMut};
 
 pub use citizen::{Citizen, HomeId};
 pub(crate) use citizen::{CitizenId, Love};
-use rand::{Rng, RngExt, SeedableRng};
-use rand_pcg::Pcg32;
 use serde::{Deserialize, Serialize};
 
 use super::catalogue::Catalogue;
 use super::lot::Lot;
 use super::person::Age;
+use super::world::{Dice, keep_latest};
 
 const CENSUSES_KEPT: usize = 365;
 const NEWS_KEPT: usize = 200;
@@ -38,7 +37,7 @@ pub struct Town {
     people: Vec<Citizen>,
     vacant: Vec<CitizenId>,
     homes: u32,
-    random: Pcg32,
+    random: Dice,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -91,7 +90,7 @@ impl Town {
     /// With nobody in it.
     pub fn new(seed: u64) -> Self {
         let (census, news, places, people, vacant) = Default::default();
-        let random = Pcg32::seed_from_u64(!seed);
+        let random = Dice::new(!seed);
         Self { size: 0, day: 0, census, news, places, house: None, people, vacant, homes: 0, random }
     }
 
@@ -99,7 +98,7 @@ impl Town {
     pub fn populate(&mut self, size: u32, women: f32, employed: f32, catalogue: &Catalogue) {
         self.size = size;
         for _ in self.count().people..size {
-            let (is_woman, is_employed) = (self.roll() < women, self.roll() < employed);
+            let (is_woman, is_employed) = (self.random.roll() < women, self.random.roll() < employed);
             self.welcome(is_woman, is_employed, catalogue);
         }
         self.census.push_back(self.count());
@@ -113,10 +112,7 @@ impl Town {
         }
         self.draw_fortunes(catalogue);
         let census = self.govern(catalogue);
-        if self.census.len() == CENSUSES_KEPT {
-            self.census.pop_front();
-        }
-        self.census.push_back(census);
+        keep_latest(&mut self.census, CENSUSES_KEPT, census);
     }
 
     pub fn citizens(&self) -> impl Iterator<Item = (CitizenId, &Citizen)> {
@@ -188,7 +184,7 @@ impl Town {
 
     /// Anyone at all, by chance.
     pub(super) fn someone(&mut self) -> Option<CitizenId> {
-        let id = CitizenId(self.below(self.people.len()) as u32);
+        let id = CitizenId(self.random.below(self.people.len()) as u32);
         self.people.get(id.0 as usize).filter(|citizen| !citizen.has_left).map(|_| id)
     }
 
@@ -201,22 +197,7 @@ impl Town {
         })
     }
 
-    fn roll(&mut self) -> f32 {
-        self.random.random()
-    }
-
-    fn below(&mut self, count: usize) -> usize {
-        ((u64::from(self.random.next_u32()) * count as u64) >> 32) as usize
-    }
-
-    fn pick<T: Clone>(&mut self, choices: &[T]) -> Option<T> {
-        choices.get(self.below(choices.len())).cloned()
-    }
-
     pub(super) fn tell(&mut self, text: String) {
-        if self.news.len() == NEWS_KEPT {
-            self.news.pop_front();
-        }
-        self.news.push_back((self.day, text));
+        keep_latest(&mut self.news, NEWS_KEPT, (self.day, text));
     }
 }

@@ -111,7 +111,7 @@ impl Town {
                 let gains = now.iter().zip(&then).map(|(now, then)| (gap(now) - gap(then)) * now.urgency);
                 if is_spent[index] { 0.0 } else { gains.sum() }
             });
-            let Some(index) = Chooser::among(3, 0.5).choose(&scores, None, self.roll()) else { break };
+            let Some(index) = Chooser::among(3, 0.5).choose(&scores, None, self.random.roll()) else { break };
             match self.take(MEASURES[index], &mut census.couples, catalogue) {
                 Some((id, words)) => {
                     census = census.after(MEASURES[index]);

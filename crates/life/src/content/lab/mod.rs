@@ -68,7 +68,7 @@ fn load() -> Result<Arc<Kit>> {
         catalogue.naming(|| read("lab"))?;
 
     let mut version = blake3::Hasher::new();
-    version.update(World::new(catalogue.clone(), lot.clone(), 0).version().as_bytes());
+    version.update(World::new(catalogue.clone(), lot.clone(), 0, 0).version().as_bytes());
     for name in ["lab", "lot", "heist", "survivor", "pet"] {
         // A checkout with other line ends plays the same.
         source(name)?.text.lines().for_each(|line| _ = version.update(line.as_bytes()));

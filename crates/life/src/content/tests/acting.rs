@@ -64,7 +64,7 @@ fn with_no_money_there_is_no_food() {
     let mut world = yard(0);
     kitchen(&mut world);
     let id = world.cast("", [5.0, 6.0]);
-    world.funds = 0;
+    world.state.funds = 0;
     world.set(id, "hunger", -80.0);
     assert!(!world.within(120, |world| world.level(id, "hunger") > -80.0));
 }
@@ -80,7 +80,7 @@ fn a_wanted_item_is_used_if_held_swapped_if_wrong_and_otherwise_fetched() {
         let mut world = obedient_yard();
         let sink = Target::Object(world.buy("kitchen-sink", [2, 1], 0));
         let id = world.cast("", [9.0, 6.0]);
-        world[id].held = held.map(|name| world.catalogue.id(name).unwrap());
+        world.state.sims[id].held = held.map(|name| world.catalogue.id(name).unwrap());
         world.bid(id, "drink-water", sink);
         assert_eq!(performance(&mut world, id), expected);
         assert_eq!((world.count("book"), world[id].position.x == 9.0), (books, held == Some("cup")));
@@ -94,9 +94,9 @@ fn an_interrupted_act_lets_go_of_all_it_held() {
     let sim = world.cast("", [5.0, 6.0]);
     world.bid(sim, "cook", fridge);
     world.until(60, |world| world.holding(sim) == "meal" && world[sim].phase.kind == PhaseKind::Walk);
-    assert!(world.claims(sim).count() > 0);
+    assert!(world[sim].claims().count() > 0);
     world.apply(Command::Cancel { sim, queued: None }).unwrap();
-    assert_eq!((world[sim].held, world.claims(sim).count(), world.count("meal")), (None, 0, 1));
+    assert_eq!((world[sim].held, world[sim].claims().count(), world.count("meal")), (None, 0, 1));
 }
 
 #[test]
@@ -131,7 +131,7 @@ fn partners_meet_face_to_face_and_play_together() {
     let mut world = obedient_yard();
     let chair = world.buy("armchair", [4, 1], 0);
     let (a, b) = (world.cast("", [12.0, 6.0]), world.cast("physique.radius = 0.38", [4.5, 3.0]));
-    world.autonomy = 0.4;
+    world.state.autonomy = 0.4;
     world.set(b, "comfort", -100.0);
     world.until(60, |world| world[b].place.is_some_and(|place| place.object == chair));
     world.bid(a, "hug", Target::Sim(b));

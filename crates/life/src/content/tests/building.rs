@@ -6,11 +6,12 @@ use rand_pcg::Pcg32;
 use super::*;
 use crate::PhaseKind;
 use crate::catalogue::Form;
+use crate::layout::Layout;
 
 #[test]
 fn furniture_walls_and_floors_cost_and_a_sale_pays_back_part() {
     let mut world = yard(0);
-    world.funds = 700;
+    world.state.funds = 700;
     let fridge = world.buy("fridge", [2, 2], 0);
     world.raise([5, 0, 5, 3], Wall::Plain);
     world
@@ -59,12 +60,12 @@ fn selling_the_bed_wakes_the_sleeper_and_selling_the_table_drops_the_plate() {
     let mut world = obedient_yard();
     let (bed, table) = (world.buy("bed", [2, 2], 0), world.buy("table", [8, 2], 0));
     let (id, plate) = (world.cast("", [5.5, 5.5]), world.litter("meal", [8.5, 2.5]));
-    world.lot.object_mut(plate).unwrap().height = 0.72;
+    world.state.lot.object_mut(plate).unwrap().height = 0.72;
     world.set(id, "energy", 0.0);
     world.bid(id, "sleep", Target::Object(bed));
     world.until(20, |world| world[id].phase.asleep);
     [bed, table].into_iter().for_each(|object| world.apply(Command::Build(Build::Sell(object))).unwrap());
-    assert!(!world[id].phase.asleep && world[id].act.is_none() && world.claims(id).count() == 0);
+    assert!(!world[id].phase.asleep && world[id].act.is_none() && world[id].claims().count() == 0);
     assert_eq!((&*world[id].outfit, world.lot.object(plate).unwrap().height), ("everyday", 0.0));
 }
 
@@ -78,7 +79,7 @@ fn random_build(world: &World, random: &mut Pcg32) -> Build {
 /// Sells or moves something that is in use, or else buys something or builds a wall.
 fn meddle(world: &World, random: &mut Pcg32) -> Build {
     let claimed: Vec<_> =
-        world.present().flat_map(|sim| world.claims(sim.id)).map(|place| place.object).collect();
+        world.present().flat_map(|sim| world[sim.id].claims()).map(|place| place.object).collect();
     let at = IVec2::new(random.random_range(2..17), random.random_range(2..12));
     match (random.random_range(0..5), claimed.get(random.random_range(0..claimed.len().max(1)))) {
         (0 | 1, Some(&object)) => Build::Sell(object),
@@ -121,8 +122,8 @@ fn inspect(world: &World, before: &[Option<Vec2>]) {
         };
         assert!(world.tick - sim.phase.start <= limit, "stuck; {}", who());
         let is_leaving = sim.phase.kind != PhaseKind::Idle || world.tick - sim.phase.start <= 1;
-        assert!(sim.act.is_some() || is_leaving || world.claims(sim.id).count() == 0, "a leak; {}", who());
-        for place in world.claims(sim.id) {
+        assert!(sim.act.is_some() || is_leaving || world[sim.id].claims().count() == 0, "a leak; {}", who());
+        for place in world[sim.id].claims() {
             let object =
                 world.lot.object(place.object).unwrap_or_else(|| panic!("a claim on nothing; {}", who()));
             let kind = &world.catalogue[object.kind];
@@ -150,8 +151,8 @@ fn in_a_hundred_random_furnishings_nobody_is_stuck_walks_through_a_wall_or_leaks
                 let _ = lot.furnish(kind, at, turn, &catalogue);
             }
         }
-        (world.lot, world.funds) = (lot, 100_000);
-        let mut world = World::resume(catalogue, (*world).clone());
+        world.state.layout = Arc::new(Layout::new(&lot, &catalogue));
+        (world.state.lot, world.state.funds) = (lot, 100_000);
         let mut sold_in_use = 0;
         for tick in 0..time::hours(10.0) {
             let before: Vec<_> = world.sims.iter().map(|sim| sim.is_here().then_some(sim.position)).collect();

@@ -7,7 +7,7 @@ use crate::catalogue::{Id, MoodletId};
 fn feel(world: &mut World, id: SimId, name: &str, minutes: u32) {
     let moodlet: (MoodletId, _) =
         (world.catalogue.id(name).unwrap(), world.tick + minutes * TICKS_PER_MINUTE);
-    world[id].moodlets.push(moodlet);
+    world.state.sims[id].moodlets.push(moodlet);
 }
 
 fn emotion(world: &World, id: SimId) -> &str {
@@ -141,7 +141,7 @@ fn emotion_shows_in_speed_and_skill() {
 fn a_gym_lends_the_wish_to_exercise() {
     let exercises = |sort: &'static str| {
         move |world: &mut World| {
-            world.lot.tags = vec![world.catalogue.id(sort).unwrap()];
+            world.state.lot.tags = vec![world.catalogue.id(sort).unwrap()];
             [("weights", 3), ("pinball", 6)].into_iter().for_each(|(name, x)| _ = world.buy(name, [x, 1], 0));
             let id = world.cast("", [5.0, 5.0]);
             world.set(id, "fun", 0.0);
@@ -171,15 +171,15 @@ fn a_picnic_draws_friends_and_puts_off_strangers_and_an_inappropriate_sim_does_t
         tally(&catalogue, |world| {
             let host = world.cast("", [15.0, 10.0]);
             let id = world.cast(person, [15.0, 4.0]);
-            world.acquaint(host, id, liking);
-            world.autonomy = 0.0;
+            feelings::acquaint(&mut world.state.sims, host, id, liking);
+            world.state.autonomy = 0.0;
             world.bid(host, "lay-picnic", Target::Own);
             world.until(30, |world| world.count("picnic") == 1);
             world.bid(host, "go-here", Target::Spot(Vec2::ONE));
             world.bid(host, "go-here", Target::Spot(Vec2::new(29.0, 1.0)));
             world.pass(6);
             world.set(id, "fun", boredom);
-            world.autonomy = 1.0;
+            world.state.autonomy = 1.0;
             world.within(25, |world| world.doing(id) == "picnic")
         })
     };

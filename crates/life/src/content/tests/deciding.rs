@@ -3,7 +3,8 @@
 use std::collections::BTreeSet;
 
 use super::*;
-use crate::{Bar, Presence};
+use crate::Presence;
+use crate::offer::Refusal;
 
 /// All that a Sim does first in a scene, over 20 seeds.
 fn firsts(scene: impl Fn(&mut World) -> SimId) -> BTreeSet<String> {
@@ -53,7 +54,7 @@ fn each_desperate_bodily_need_outranks_boredom_and_hunger_outranks_them_all() {
         assert!(is_among(&firsts(|world| scene(world, &[need, "fun"])), &[remedy]), "{need}");
     }
     let chosen = firsts(|world| {
-        world.tick = time::hours(26.0);
+        world.state.tick = time::hours(26.0);
         scene(world, &["hunger", "bladder", "hygiene", "energy"])
     });
     assert!(is_among(&chosen, &["cook", "quick-meal"]), "{chosen:?}");
@@ -86,8 +87,8 @@ fn fun_social_and_comfort_pull_harder_on_a_happy_sim() {
     for (name, rises) in [("fun", true), ("social", true), ("comfort", true), ("hunger", false)] {
         world.set(id, name, 0.0);
         let [sad, happy] = [-50.0, 50.0].map(|mood| {
-            world[id].mood = mood;
-            world.urgency(&world[id], world.motive(name))
+            world.state.sims[id].mood = mood;
+            crate::offer::urgency(&world, &world[id], world.motive(name))
         });
         assert_eq!(happy > sad, rises, "{name}");
     }
@@ -127,7 +128,7 @@ fn mess_lowers_room_only_in_its_own_room_and_a_neat_sim_clears_it() {
     }
     world.pass(90);
     assert!(world.level(inside, "room") < -40.0 && world.level(next_door, "room") > 0.0);
-    world.autonomy = 1.0;
+    world.state.autonomy = 1.0;
     world.until(60, |world| world.count("puddle") == 0);
 }
 
@@ -188,7 +189,9 @@ fn two_sims_never_share_a_toilet() {
     let sims = [3.0, 5.0, 7.0].map(|x| world.cast("", [x, 5.0]));
     sims.iter().for_each(|&id| world.set(id, "bladder", -55.0));
     world.until(150, |world| {
-        assert!(sims.iter().filter(|&&id| world.claims(id).any(|place| place.object == toilet)).count() <= 1);
+        assert!(
+            sims.iter().filter(|&&id| world[id].claims().any(|place| place.object == toilet)).count() <= 1
+        );
         sims.iter().all(|&id| world.done(id, "use-toilet") == 1)
     });
 }
@@ -202,7 +205,9 @@ fn offers_are_locked_to_children_adults_or_guests() {
         world.cast("", [5.0, 5.0]),
         world.cast_guest("", [7.0, 5.0]),
     ];
-    let allowed = |name, target| sims.map(|id| world.allows(&world[id], world.choice(name, target)).is_ok());
+    let allowed = |name, target| {
+        sims.map(|id| crate::offer::allows(&world, &world[id], world.choice(name, target)).is_ok())
+    };
     assert_eq!(allowed("play-toys", Target::Object(toys)), [true, false, false]);
     assert_eq!(allowed("lift-weights", Target::Object(weights)), [false, true, true]);
     assert_eq!(allowed("go-home", Target::Own), [false, false, true]);
@@ -233,7 +238,7 @@ fn a_ringing_phone_overrides_scores_and_stops_when_it_is_answered() {
 #[test]
 fn the_bus_and_the_car_pool_fetch_sims_from_bed_and_work_pays() {
     let mut world = yard(0);
-    world.tick = time::hours(8.0);
+    world.state.tick = time::hours(8.0);
     let sims = [("age = 'child'\ncareer = 'school'", 10), ("career = 'clerk'", 14)].map(|(person, x)| {
         world.buy("bed", [x, 5], 0);
         let id = world.cast(person, [x as f32, 7.0]);
@@ -246,7 +251,7 @@ fn the_bus_and_the_car_pool_fetch_sims_from_bed_and_work_pays() {
     world.until(30, |world| sims.iter().all(|&id| world[id].presence == Presence::Working));
     assert_eq!(&*world[sims[1]].outfit, "work");
     world.until(10, |world| world.count("bus") + world.count("car") == 0);
-    world[sims[1]].needs.iter_mut().for_each(|need| need.level = FULL);
+    world.state.sims[sims[1]].needs.iter_mut().for_each(|need| need.level = FULL);
     world.until(400, |world| world.present().count() == 2);
     assert_eq!((time::clock(world.tick).as_str(), world.funds - funds), ("Mon 15:00", 150));
 }
@@ -254,7 +259,7 @@ fn the_bus_and_the_car_pool_fetch_sims_from_bed_and_work_pays() {
 #[test]
 fn nobody_is_fetched_at_the_weekend() {
     let mut world = obedient_yard();
-    world.tick = time::hours(5.0 * 24.0 + 8.0);
+    world.state.tick = time::hours(5.0 * 24.0 + 8.0);
     world.cast("career = 'clerk'", [5.0, 5.0]);
     assert!(!world.within(120, |world| world.count("car") > 0));
 }
@@ -295,11 +300,11 @@ fn why_breaks_every_score_into_its_factors_and_says_what_bars_an_offer() {
             .iter()
             .find(|reason| reason.offer.choice == world.choice(name, Target::Object(object)))
             .unwrap()
-            .bar
+            .refusal
     };
-    assert_eq!(bar("use-toilet", ObjectId(2)), Some(Bar::Busy));
-    assert_eq!(bar("scrub", ObjectId(2)), Some(Bar::Locked));
-    assert_eq!(bar("watch-tv", tv), Some(Bar::Unreachable));
+    assert_eq!(bar("use-toilet", ObjectId(2)), Some(Refusal::Busy));
+    assert_eq!(bar("scrub", ObjectId(2)), Some(Refusal::Locked));
+    assert_eq!(bar("watch-tv", tv), Some(Refusal::Unreachable));
 }
 
 #[test]
@@ -314,13 +319,15 @@ fn the_table_of_adverts_scores_as_the_plain_sum_does() {
                 world.present().filter(|other| other.id != sim.id).map(|other| Target::Sim(other.id));
             let objects = world.lot.objects().iter().map(|object| Target::Object(object.id));
             let choices = [Target::Own].into_iter().chain(objects).chain(others).flat_map(|target| {
-                world.interactions(target).into_iter().map(move |interaction| Choice { interaction, target })
+                crate::offer::interactions(world.view(), target)
+                    .into_iter()
+                    .map(move |interaction| Choice { interaction, target })
             });
             let unbidden = choices.filter(|choice| world.catalogue[choice.interaction].autonomous);
             assert!(unbidden.eq(offered.iter().map(|offer| offer.choice)));
             for offer in offered {
                 let worth = |(motive, amount): (MotiveId, f32)| match sim.level(motive) {
-                    Some(_) => amount * world.weights(sim, motive)[usize::from(amount < 0.0)],
+                    Some(_) => amount * crate::offer::weights(&world, sim, motive)[usize::from(amount < 0.0)],
                     None => 0.0,
                 };
                 let need: f32 = world.advertised(offer.choice).map(worth).sum();

@@ -128,7 +128,7 @@ fn a_bad_lot_or_household_is_reported_by_line() {
     let folder = folder_with("format = 1\n[[sims]]\nname = 'A'\n[[sims]]\nname = 'B'\ncareer = 'school'");
     let error = household::settle(
         folder.path().join("mod.toml").to_str().unwrap(),
-        &mut yard(0),
+        &mut yard(0).state,
         &Default::default(),
     )
     .unwrap_err();
@@ -137,10 +137,9 @@ fn a_bad_lot_or_household_is_reported_by_line() {
 
 #[test]
 fn the_samples_of_format_1_open_and_play() {
-    let mut world =
-        new_world(plain(), &sample("1.lot.toml"), &sample("1.household.toml"), 0, &Default::default())
+    let mut world = new_world(plain(), &sample("1.lot.toml"), &sample("1.household.toml"), 0, &Default::default())
             .unwrap();
-    let (mut saved, _) = save::read(Path::new(&sample("1.save.json")), plain(), &Default::default()).unwrap();
+    let mut saved = save::read(Path::new(&sample("1.save.json")), plain(), &Default::default()).unwrap().world;
     for world in [&mut world, &mut saved] {
         world.until(24 * 60, |world| world.residents().all(|sim| sim.tally.meals > 1));
     }
@@ -153,9 +152,9 @@ fn a_damaged_save_is_refused_and_one_from_other_content_warns() {
     let extra = modded("[motives.thirst]\nlabel = 'Thirst'");
     let mut world = cottage(0);
     world.pass(200);
-    save::write(&world, &path).unwrap();
+    save::write(&world, &Default::default(), &path).unwrap();
 
-    let (mut adapted, warning) = save::read(&path, extra, &Default::default()).unwrap();
+    let save::Loaded { world: mut adapted, warning, .. } = save::read(&path, extra, &Default::default()).unwrap();
     assert!(warning.is_some() && adapted.present().all(|sim| sim.level(adapted.motive("thirst")).is_some()));
     assert_eq!(adapted.level(SimId(1), "hunger"), world.level(SimId(1), "hunger"));
     adapted.pass(600);
@@ -170,7 +169,7 @@ fn a_damaged_save_is_refused_and_one_from_other_content_warns() {
         std::fs::write(&path, text).unwrap();
         assert!(save::read(&path, plain(), &Default::default()).unwrap_err().cause().contains(words));
     }
-    save::write(&adapted, &path).unwrap();
+    save::write(&adapted, &Default::default(), &path).unwrap();
     assert!(
         save::read(&path, plain(), &Default::default()).unwrap_err().topic()
             == Some(&akimbo_core::Topic::OtherContent)

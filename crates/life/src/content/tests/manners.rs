@@ -8,8 +8,8 @@ use crate::Presence;
 fn a_good_host_leaves_the_pinball_to_welcome_a_guest() {
     let welcomes = |world: &mut World| {
         world.buy("pinball", [3, 1], 0);
-        let guest = world.add_neighbour(world.person("")).unwrap();
-        world.arrive(guest);
+        let guest = world.add_neighbour("");
+        visits::arrive(&mut world.state, guest);
         let host = world.cast("", [5.0, 5.0]);
         world.within(60, |world| world.done(host, "greet-guest") > 0)
     };
@@ -21,7 +21,7 @@ fn a_good_host_leaves_the_pinball_to_welcome_a_guest() {
 fn a_proper_guest_keeps_out_of_the_bed_however_tired() {
     let sleeps = |person: &'static str| {
         move |world: &mut World| {
-            world.tick = time::hours(22.0);
+            world.state.tick = time::hours(22.0);
             world.buy("bed", [3, 1], 0);
             let guest = world.cast_guest(person, [5.0, 4.0]);
             world.set(guest, "energy", -60.0);
@@ -44,10 +44,10 @@ fn a_guest_takes_leave_in_good_time() {
     assert_eq!([plain(), without("take-leave")].map(|catalogue| tally(&catalogue, leaves)), [12, 0]);
 }
 
-/// What the host does about a guest with no manners, and whether the guest is gonein the end.
+/// What the host does about a guest with no manners, and whether the guest is gone in the end.
 fn rude_visit(catalogue: Arc<Catalogue>, temptation: &str, words: &str) -> ([u32; 2], [bool; 2], bool) {
     let mut world = yard_of(catalogue, 0);
-    world.autonomy = 0.0;
+    world.state.autonomy = 0.0;
     world.buy(temptation, [3, 1], 0);
     let (host, guest) =
         (world.cast("", [9.0, 5.0]), world.cast_guest("traits = ['inappropriate']", [7.0, 5.0]));
@@ -112,7 +112,10 @@ fn a_party_brings_the_neighbours_who_revel_and_then_go_home() {
         world.until(60, |world| world.party.is_some());
         assert_eq!(world.present().filter(|sim| !sim.resident).count(), 3);
         world.until(9 * 60, |world| world.party.is_none() && world.present().all(|sim| sim.resident));
-        world.sims.iter().map(|sim| world.done(sim.id, "toast")).sum::<u32>()
+        // A party animal's own trait tempts it to a toast, with or without the party's motive.
+        let animal = world.catalogue.id("party-animal").unwrap();
+        let others = world.sims.iter().filter(|sim| !sim.person.traits.contains(&animal));
+        others.map(|sim| world.done(sim.id, "toast")).sum::<u32>()
     });
-    assert!(toasts[0] >= 3 + toasts[1], "{toasts:?}");
+    assert!(toasts[0] >= 3 && toasts[1] == 0, "{toasts:?}");
 }

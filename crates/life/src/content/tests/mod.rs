@@ -19,8 +19,10 @@ use glam::{IVec2, Vec2};
 use super::{Content, DEFAULT_HOUSEHOLD, DEFAULT_LOT, new_world};
 use crate::catalogue::{Catalogue, KindId, MotiveId};
 use crate::lot::Wall;
-use crate::sim::FULL;
+use crate::sim::{FULL, feelings};
+use crate::society::{story, visits};
 use crate::time::{self, TICKS_PER_MINUTE};
+use crate::town::Citizen;
 use crate::{Build, Cause, Choice, Command, Lot, ObjectId, Person, SimId, Target, World};
 
 fn plain() -> Arc<Catalogue> {
@@ -48,8 +50,8 @@ fn cottage(seed: u64) -> World {
 fn yard_of(catalogue: Arc<Catalogue>, seed: u64) -> World {
     let mut lot = Lot::new("Yard", IVec2::new(30, 12)).unwrap();
     lot.tags.push(catalogue.id("home").unwrap());
-    let mut world = World::new(catalogue, lot, seed);
-    (world.tick, world.funds) = (time::hours(12.0), 100_000);
+    let mut world = World::new(catalogue, lot, 100_000, seed);
+    world.state.tick = time::hours(12.0);
     world
 }
 
@@ -60,7 +62,7 @@ fn yard(seed: u64) -> World {
 /// A yard in which Sims do only what they are told.
 fn obedient_yard() -> World {
     let mut world = yard(0);
-    world.autonomy = 0.0;
+    world.state.autonomy = 0.0;
     world
 }
 
@@ -74,7 +76,7 @@ impl World {
 
     fn litter(&mut self, name: &str, at: [f32; 2]) -> ObjectId {
         let kind = self.catalogue.id(name).unwrap();
-        self.lot.add(kind, at.into(), 0).id
+        self.state.lot.add(kind, at.into(), 0).id
     }
 
     fn raise(&mut self, [x0, z0, x1, z1]: [i32; 4], wall: Wall) {
@@ -94,26 +96,35 @@ impl World {
         self.catalogue.naming(|| toml_edit::de::from_str(&text)).unwrap()
     }
 
+    fn move_in(&mut self, person: Person) -> SimId {
+        visits::move_in(&mut self.state, person).unwrap()
+    }
+
+    fn add_neighbour(&mut self, text: &str) -> SimId {
+        let (person, state) = (self.person(text), &mut self.state);
+        visits::add_neighbour(&mut state.sims, &mut state.town, person, &state.catalogue).unwrap()
+    }
+
     /// A resident whose eight motives are full.
     fn cast(&mut self, text: &str, at: [f32; 2]) -> SimId {
-        let id = self.move_in(self.person(text)).unwrap();
+        let id = self.move_in(self.person(text));
         self.pose(id, at)
     }
 
     fn cast_guest(&mut self, text: &str, at: [f32; 2]) -> SimId {
-        let id = self.add_neighbour(self.person(text)).unwrap();
-        self.arrive(id);
+        let id = self.add_neighbour(text);
+        visits::arrive(&mut self.state, id);
         self.pose(id, at)
     }
 
     fn pose(&mut self, id: SimId, at: [f32; 2]) -> SimId {
-        self[id].position = Vec2::from(at);
+        self.state.sims[id].position = Vec2::from(at);
         self.content(id);
         id
     }
 
     fn content(&mut self, id: SimId) {
-        self[id].needs.iter_mut().take(8).for_each(|need| need.level = FULL);
+        self.state.sims[id].needs.iter_mut().take(8).for_each(|need| need.level = FULL);
     }
 
     fn motive(&self, name: &str) -> MotiveId {
@@ -122,7 +133,7 @@ impl World {
 
     fn set(&mut self, id: SimId, motive: &str, level: f32) {
         let (motive, change) = (self.motive(motive), level - self.level(id, motive));
-        self[id].gain(motive, change);
+        self.state.sims[id].gain(motive, change);
     }
 
     fn level(&self, id: SimId, motive: &str) -> f32 {
@@ -142,8 +153,20 @@ impl World {
         self[id].act.as_ref().map_or("", |act| self.catalogue.name(act.choice.interaction))
     }
 
+    fn citizen(&self, sim: &crate::Sim) -> &Citizen {
+        &self.town[sim.citizen]
+    }
+
+    fn are_couple(&self, a: SimId, b: SimId) -> bool {
+        story::are_couple(&self[a], &self[b], &self.town)
+    }
+
     fn cause(&self, id: SimId) -> Option<Cause> {
-        self[id].act.as_ref().map(|act| act.cause)
+        self[id].cause()
+    }
+
+    fn label(&self, target: Target) -> &str {
+        target.on(&self.lot).map_or("", |object| &self.catalogue[object.kind].label)
     }
 
     fn clip(&self, id: SimId) -> &str {

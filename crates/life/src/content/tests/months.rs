@@ -44,7 +44,7 @@ fn sleep_finds_its_way_back_to_the_night() {
     world.set(writer, "energy", -90.0);
     world.until(120, |world| world[writer].phase.asleep);
     world.run(3 * TICKS_PER_DAY);
-    world[writer].tally = Default::default();
+    world.state.sims[writer].tally = Default::default();
     world.run(2 * TICKS_PER_DAY);
     let tally = &world[writer].tally;
     assert!(tally.minutes_asleep_at_night * 100 > tally.minutes_asleep * 85);
@@ -56,7 +56,7 @@ fn every_interaction_that_can_be_ordered_is_carried_through_on_every_object_that
         catalogue.interactions.iter_mut().for_each(|interaction| interaction.when = Default::default())
     });
     let mut stage = yard_of(catalogue.clone(), 0);
-    stage.autonomy = 0.0;
+    stage.state.autonomy = 0.0;
     for (name, x) in [("stove", 1), ("kitchen-sink", 2)] {
         stage.buy(name, [x, 1], 0);
     }
@@ -129,7 +129,11 @@ fn replaying_the_commands_gives_the_same_hash() {
     let (mut world, mut replayed) = (cottage(3), cottage(3));
     played(&mut world, 6000);
     assert!(world.history.len() >= 3);
-    replayed.replay(&world.history, world.tick).unwrap();
+    for stamped in &world.history {
+        replayed.run(stamped.tick - replayed.tick);
+        replayed.apply(stamped.command.clone()).unwrap();
+    }
+    replayed.run(world.tick - replayed.tick);
     assert_eq!(replayed.state_hash(), world.state_hash());
 }
 
@@ -156,8 +160,8 @@ fn a_game_saved_in_the_middle_of_any_phase_plays_on_to_the_same_hash() {
             sim.act.is_some() && sim.phase.kind == phases[saves % 6] && sim.phase.start < world.tick
         };
         if world.tick > 4200 + saves as u32 * 900 && world.present().any(is_midway) {
-            save::write(&world, &path).unwrap();
-            let (loaded, warning) = save::read(&path, plain(), &Default::default()).unwrap();
+            save::write(&world, &Default::default(), &path).unwrap();
+            let save::Loaded { world: loaded, warning, .. } = save::read(&path, plain(), &Default::default()).unwrap();
             assert_eq!((loaded.state_hash(), warning), (world.state_hash(), None));
             (world, saves) = (loaded, saves + 1);
         }

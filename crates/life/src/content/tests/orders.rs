@@ -1,7 +1,8 @@
 //! What the player can do: orders, jobs and the level of autonomy.
 
 use super::*;
-use crate::{JobId, Presence};
+use crate::Presence;
+use crate::offer::job::JobId;
 
 fn post(world: &mut World, interaction: &str, object: ObjectId, importance: Option<f32>) {
     let choice = world.choice(interaction, Target::Object(object));
@@ -130,14 +131,14 @@ fn at_middle_autonomy_sims_survive_alone_and_are_happier_with_good_orders() {
     const SEEDS: usize = 3;
     let moods = in_parallel(2 * SEEDS, |case| {
         let mut world = cottage(case as u64 % SEEDS as u64);
-        world.autonomy = 0.5;
+        world.state.autonomy = 0.5;
         for _ in 0..5 * 24 * 60 {
             let idle = world.residents().filter(|sim| case >= SEEDS && sim.is_here() && sim.act.is_none());
             for sim in idle.map(|sim| sim.id).collect::<Vec<_>>() {
                 // A good player orders what a Sim with all its wits would choose.
-                world.autonomy = 1.0;
+                world.state.autonomy = 1.0;
                 let best = world.best_offers(&world[sim], 1, 1.0, |_| true);
-                world.autonomy = 0.5;
+                world.state.autonomy = 0.5;
                 best.iter()
                     .for_each(|offer| world.apply(Command::Order { sim, choice: offer.choice }).unwrap());
             }
@@ -159,5 +160,5 @@ fn a_sim_moves_in_and_out_while_the_others_live() {
     let id = world.sims.last().unwrap().id;
     world.until(600, |world| world.done(id, "read") > 0);
     world.apply(Command::MoveOut(id)).unwrap();
-    assert!(world.residents().count() == 4 && world.claims(id).count() == 0 && !world[id].is_here());
+    assert!(world.residents().count() == 4 && world[id].claims().count() == 0 && !world[id].is_here());
 }

@@ -5,15 +5,15 @@ use std::collections::BTreeSet;
 use super::*;
 use crate::catalogue::{RuleId, TopicId, TraitId};
 use crate::sim::Picture;
-use crate::talk::Remark;
+use crate::talk::{Remark, rule_for};
 
 /// A plain speaker, and a listener with these traits and this liking for it.
 fn pair(catalogue: Arc<Catalogue>, traits: &str, liking: f32) -> (World, SimId, SimId) {
     let mut world = yard_of(catalogue, 3);
-    world.autonomy = 0.0;
+    world.state.autonomy = 0.0;
     let (speaker, listener) =
         (world.cast("", [4.0, 4.0]), world.cast(&format!("traits = [{traits}]"), [6.0, 4.0]));
-    world.acquaint(speaker, listener, liking);
+    feelings::acquaint(&mut world.state.sims, speaker, listener, liking);
     (world, speaker, listener)
 }
 
@@ -25,7 +25,8 @@ impl World {
 
     /// The rule by which the second Sim would take the first one's joke.
     fn reception(&self, topic: &str) -> &str {
-        self.catalogue.name(self.rule_for(self.remark("joke", topic), &self.sims[0], &self.sims[1]).unwrap())
+        self.catalogue
+            .name(rule_for(self, self.remark("joke", topic), &self[SimId(0)], &self[SimId(1)]).unwrap())
     }
 }
 
@@ -36,9 +37,9 @@ fn one_joke_amuses_the_humorous_offends_an_enemy_and_bores_one_who_has_just_hear
     let (mut world, _, listener) = pair(plain(), "'humorous'", 0.0);
     assert_eq!(world.reception("fish"), "in-stitches");
     let told = world.remark("joke", "fish");
-    world[listener].heard.push_back(told);
+    world.state.sims[listener].heard.push_back(told);
     assert_eq!((world.reception("fish"), world.reception("birds")), ("heard-that-one", "in-stitches"));
-    world.tick += world.catalogue[told.speech].stale.0;
+    world.state.tick += world.catalogue[told.speech].stale.0;
     assert_eq!(world.reception("fish"), "in-stitches");
 }
 
@@ -151,7 +152,7 @@ fn a_remark_looks_at_no_more_rules_among_thousands_about_other_topics_and_traits
     let looked_at = |catalogue: Arc<Catalogue>| {
         let (world, ..) = pair(catalogue.clone(), "'humorous', 'proper'", 0.0);
         let (remark, mut seen) = (world.remark("joke", "fish"), Vec::<RuleId>::new());
-        let traits = [&world.sims[1].person.traits[..], &[]];
+        let traits = [&world[SimId(1)].person.traits[..], &[]];
         catalogue.rule_index.best(remark.speech, &catalogue[remark.topic], traits, |rule| {
             seen.push(rule);
             false

@@ -3,9 +3,11 @@
 use super::character::without;
 use super::*;
 use crate::catalogue::{Outcome, TraitId};
+use crate::offer::Refusal;
+use crate::person::Gender;
 use crate::time::TICKS_PER_DAY;
 use crate::town::{Citizen, HomeId, Town};
-use crate::{Age, Gender, Presence, Venue};
+use crate::{Age, Presence, Venue};
 
 fn town_of(size: u32, women: f32, employed: f32, catalogue: &Catalogue) -> Town {
     let mut town = Town::new(1);
@@ -195,7 +197,7 @@ fn the_gym_and_the_park_fill_by_day_and_those_who_come_get_motives_for_the_hour_
         world.pass(8 * 60);
         assert!(
             world.present().count() == 0
-                && world.sims[7..].iter().all(|sim| sim.needs.is_empty() && sim.act.is_none())
+                && world.sims.iter().skip(7).all(|sim| sim.needs.is_empty() && sim.act.is_none())
         );
     }
 }
@@ -249,10 +251,10 @@ fn everything_on_every_built_in_lot_can_be_reached_by_the_widest_sim() {
             catalogue.interactions.iter_mut().for_each(|interaction| interaction.when = Default::default())
         });
         let mut world =
-            World::new(catalogue.clone(), crate::content::lot::find(&name, &catalogue).unwrap(), 0);
-        let id = world.move_in(world.person("physique.radius = 0.38")).unwrap();
+            World::new(catalogue.clone(), crate::content::lot::find(&name, &catalogue).unwrap(), 0, 0);
+        let id = world.move_in(world.person("physique.radius = 0.38"));
         let unreachable =
-            world.why(&world[id]).into_iter().filter(|reason| reason.bar == Some(crate::Bar::Unreachable));
+            world.why(&world[id]).into_iter().filter(|reason| reason.refusal == Some(Refusal::Unreachable));
         let labels: Vec<_> = unreachable.map(|reason| world.label(reason.offer.choice.target)).collect();
         assert!(labels.is_empty(), "{name}: {labels:?}");
     }
@@ -265,8 +267,8 @@ fn a_game_saved_at_the_restaurant_plays_on_past_midnight_to_the_same_hash() {
     world.pass(11 * 60);
     go_to(&mut world, "restaurant");
     world.pass(50);
-    crate::content::save::write(&world, &path).unwrap();
-    let (mut loaded, _) = crate::content::save::read(&path, plain(), &Default::default()).unwrap();
+    crate::content::save::write(&world, &Default::default(), &path).unwrap();
+    let mut loaded = crate::content::save::read(&path, plain(), &Default::default()).unwrap().world;
     [&mut world, &mut loaded].into_iter().for_each(|world| world.pass(8 * 60));
     assert_eq!((world.town.day, loaded.state_hash()), (1, world.state_hash()));
 }
@@ -276,7 +278,7 @@ fn romance_is_for_adults_who_learn_their_orientation_from_the_players_orders() {
     let mut world = obedient_yard();
     let [own, woman, child] = ["gender = 'female'", "gender = 'female'", "age = 'child'"]
         .map(|person| world.cast(person, [5.0 + 2.0 * world.sims.len() as f32, 5.0]));
-    [woman, child].into_iter().for_each(|other| world.acquaint(own, other, 90.0));
+    [woman, child].into_iter().for_each(|other| feelings::acquaint(&mut world.state.sims, own, other, 90.0));
     let romance = world.catalogue.id("romance").unwrap();
     for (a, b) in [(own, child), (child, own)] {
         assert!(
@@ -318,10 +320,10 @@ fn the_same_whims_that_move_other_sims_never_break_the_players_story_in_a_year()
         world.buy(name, [x, 7], 0);
     }
     let [wife, single] = ["career = 'clerk'", ""].map(|person| world.cast(person, [15.0, 10.0]));
-    let [husband, first, second] =
-        ["", "career = 'clerk'", ""].map(|person| world.add_neighbour(world.person(person)).unwrap());
-    assert!(world.couple(wife, husband, false));
-    world.town.populate(12, 0.5, 0.8, &catalogue);
+    let [husband, first, second] = ["", "career = 'clerk'", ""].map(|person| world.add_neighbour(person));
+    let state = &mut world.state;
+    assert!(story::couple(&state.sims[wife], &state.sims[husband], false, &mut state.town));
+    world.state.town.populate(12, 0.5, 0.8, &catalogue);
     let story = |world: &World| {
         [wife, single]
             .map(|id| world.citizen(&world[id]))

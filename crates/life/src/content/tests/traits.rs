@@ -29,10 +29,10 @@ fn showroom(catalogue: &Catalogue) -> Lot {
 /// For each seed, the world after a Sim with or without a trait has lived in it with a friend.
 fn lives(empty: &World, own: Option<TraitId>) -> Vec<World> {
     let life = |seed| {
-        let mut world = World::new(empty.catalogue.clone(), empty.lot.clone(), seed);
-        (world.layout, world.funds) = (empty.layout.clone(), 5000);
-        world.move_in(Person { traits: own.into_iter().collect(), ..world.person("") }).unwrap();
-        world.move_in(world.person("")).unwrap();
+        let mut world = World::new(empty.catalogue.clone(), empty.lot.clone(), 5000, seed);
+        world.state.layout = empty.layout.clone();
+        world.move_in(Person { traits: own.into_iter().collect(), ..world.person("") });
+        world.move_in(world.person(""));
         world.run(DAYS * time::TICKS_PER_DAY);
         world
     };
@@ -53,7 +53,7 @@ fn shares(lives: &[World], named: &Amounts<Tag>) -> [f32; 2] {
 #[test]
 fn every_trait_moves_the_time_in_the_acts_that_it_names_beyond_the_spread_between_seeds() {
     let catalogue = modded("[motives.temptation]\nlabel = 'Temptation'\nlent = {}\nurgency = [[0, 1]]");
-    let empty = World::new(catalogue.clone(), showroom(&catalogue), 0);
+    let empty = World::new(catalogue.clone(), showroom(&catalogue), 0, 0);
     let usual = lives(&empty, None);
     let faults = in_parallel(catalogue.traits.len(), |index| {
         let id = TraitId::from_index(index);
@@ -68,7 +68,7 @@ fn every_trait_moves_the_time_in_the_acts_that_it_names_beyond_the_spread_betwee
             tempting.motives[temptation].more =
                 Amounts(own.less.iter().map(|&(tag, _)| (tag, 15.0)).collect());
             tempting.link().unwrap();
-            empty.catalogue = tempting.into();
+            empty.state.catalogue = tempting.into();
             let [without, with] = [None, Some(id)].map(|tested| shares(&lives(&empty, tested), &own.less));
             println!("{name} less: {without:.1?} to {with:.1?}");
             faults.extend((with[1] >= without[0]).then(|| format!("{name} does no less")));

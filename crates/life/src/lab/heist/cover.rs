@@ -14,7 +14,7 @@ const SHELTER: f32 = 3.0;
 const DANGER: f32 = 4.0;
 
 #[derive(Clone, Copy, Debug)]
-pub struct Spot {
+pub struct Candidate {
     pub at: Vec2,
     /// Each from 0 to 1, in the order of [`FACTORS`]: near to the seeker, but not to a threat; round to the
     /// threat's side or back; in the direction away from it; close behind a screen; out of every threat's sight.
@@ -23,20 +23,20 @@ pub struct Spot {
     pub score: f32,
 }
 
-/// The nearest threat is the one to hide from. With no threat there are no spots.
-pub(crate) fn spots(
+/// The nearest threat is the one to hide from. With no threat there are no candidates.
+pub(crate) fn candidates(
     terrain: &Terrain,
     size: IVec2,
     seeker: Vec2,
     threats: &[&Walker],
     weights: [f32; 5],
-) -> Vec<Spot> {
+) -> Vec<Candidate> {
     let gap = |threat: &Walker| threat.position.distance(seeker);
     let Some(threat) = threats.iter().min_by(|a, b| gap(a).total_cmp(&gap(b))) else { return Vec::new() };
     let routes = terrain.mesh.distances(terrain.mesh.nearest(seeker).unwrap_or(seeker));
     let unlike = |a: Vec2, b: Vec2| (1.0 - a.normalize_or_zero().dot(b.normalize_or_zero())) / 2.0;
     let total = weights.iter().sum::<f32>().max(1e-6);
-    let spot = |at: Vec2| {
+    let candidate = |at: Vec2| {
         let (route, to_threat) = (routes.to(at)?, threat.position - at);
         let screen = terrain.reach(at, to_threat.try_normalize()?, to_threat.length());
         let blind = threats.iter().filter(|threat| !terrain.is_clear(threat.position, at)).count();
@@ -48,12 +48,12 @@ pub(crate) fn spots(
             blind as f32 / threats.len() as f32,
         ];
         let score = factors.iter().zip(weights).map(|(factor, weight)| factor * weight).sum::<f32>() / total;
-        Some(Spot { at, factors, score })
+        Some(Candidate { at, factors, score })
     };
     let tiles = (0..size.y).flat_map(|z| (0..size.x).map(move |x| IVec2::new(x, z).as_vec2() + 0.5));
-    tiles.filter_map(spot).collect()
+    tiles.filter_map(candidate).collect()
 }
 
-pub fn best(spots: &[Spot]) -> Option<&Spot> {
-    spots.iter().max_by(|a, b| a.score.total_cmp(&b.score))
+pub fn best(candidates: &[Candidate]) -> Option<&Candidate> {
+    candidates.iter().max_by(|a, b| a.score.total_cmp(&b.score))
 }

@@ -133,7 +133,7 @@ impl Heist {
     }
 
     /// How good each tile is as cover: for a guard from the hero, or with `None`, for the hero from the guards.
-    pub fn cover(&self, guard: Option<usize>) -> Vec<cover::Spot> {
+    pub fn cover(&self, guard: Option<usize>) -> Vec<cover::Candidate> {
         let able = || self.guards.iter().filter(|guard| guard.duty.state() != Duty::Dead);
         let is_hunted = able().any(Guard::is_hunting);
         let (seeker, threats) = match guard.and_then(|guard| self.guards.get(guard)) {
@@ -143,7 +143,7 @@ impl Heist {
                 (&self.hero.body, threats.map(|guard| &guard.body).collect())
             }
         };
-        cover::spots(self.terrain(), self.rules.ground.size, seeker.position, &threats, self.weights)
+        cover::candidates(self.terrain(), self.rules.ground.size, seeker.position, &threats, self.weights)
     }
 
     /// Whether the hero has what it takes, whatever the risk.

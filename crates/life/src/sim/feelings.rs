@@ -1,0 +1,64 @@
+//! Moodlets, the emotions that they stir, and what Sims think of each other.
+
+use akimbo_mind::machine::{Agent, Cursor};
+
+use super::{FULL, Relation, Sim, SimId, Sims};
+use crate::catalogue::{Catalogue, Conditions, EmotionId, MoodletId};
+use crate::time::{TICKS_PER_HOUR, Tick};
+use crate::{State, Target};
+
+/// In an hour, the short term moves this share of the way to the long, and the long this share of the way to it.
+const FORGETTING: f32 = 0.04;
+const SETTLING: f32 = 0.02;
+
+/// A Sim, as the state machine of emotions sees it.
+struct Subject<'a>(&'a State, &'a Sim);
+
+impl Agent<EmotionId, Conditions> for Subject<'_> {
+    fn holds(&self, conditions: &Conditions) -> bool {
+        crate::offer::holds(self.0, conditions, self.1, Target::Own)
+    }
+}
+
+/// After one more minute.
+pub(crate) fn next_emotion(state: &State, sim: &Sim) -> Cursor<EmotionId> {
+    let mut emotion = sim.emotion;
+    state.catalogue.feelings.tick(&mut emotion, &mut Subject(state, sim));
+    emotion
+}
+
+/// One that the Sim has already starts its time again.
+pub(crate) fn add_moodlet(sim: &mut Sim, moodlet: MoodletId, catalogue: &Catalogue, now: Tick) {
+    sim.moodlets.retain(|&(known, _)| known != moodlet);
+    sim.moodlets.push((moodlet, now + catalogue[moodlet].minutes.0));
+}
+
+pub(crate) fn expire_moodlets(sim: &mut Sim, now: Tick) {
+    sim.moodlets.retain(|&(_, until)| until > now);
+}
+
+pub(crate) fn settle_relations(sim: &mut Sim, now: Tick) {
+    if now.is_multiple_of(TICKS_PER_HOUR) {
+        for relation in sim.relations.values_mut() {
+            let gap = relation.short - relation.long;
+            relation.short -= gap * FORGETTING;
+            relation.long += gap * SETTLING;
+        }
+    }
+}
+
+/// Adds to the short-term liking of each for the other.
+pub(crate) fn bond(sims: &mut Sims, a: SimId, b: SimId, amount: f32) {
+    for (id, other) in [(a, b), (b, a)].into_iter().filter(|_| a != b) {
+        let relation = sims[id].relations.entry(other).or_default();
+        relation.short = (relation.short + amount).clamp(-FULL, FULL);
+    }
+}
+
+/// Sets how much two Sims like each other, in both terms.
+pub(crate) fn acquaint(sims: &mut Sims, a: SimId, b: SimId, liking: f32) {
+    let liking = liking.clamp(-FULL, FULL);
+    for (id, other) in [(a, b), (b, a)].into_iter().filter(|_| a != b) {
+        sims[id].relations.insert(other, Relation { short: liking, long: liking });
+    }
+}

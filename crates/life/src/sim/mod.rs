@@ -1,0 +1,271 @@
+//! A Sim: who it is, how it feels, and what it is doing now.
+
+pub(crate) mod feelings;
+pub(crate) mod needs;
+pub mod person;
+mod phase;
+mod roster;
+
+use std::collections::{BTreeMap, VecDeque};
+use std::sync::Arc;
+
+use akimbo_mind::machine::Cursor;
+use glam::Vec2;
+use serde::{Deserialize, Serialize};
+
+use self::person::Person;
+pub use self::phase::{Phase, PhaseKind};
+pub use self::roster::Sims;
+use crate::act::walk::Walk;
+use crate::act::{Act, Cause, Choice, Ending};
+use crate::brain::Memory;
+use crate::catalogue::{Catalogue, EmotionId, InteractionId, KindId, MoodletId, MotiveId, RuleId, TopicId};
+use crate::place::PlaceId;
+use crate::talk::Remark;
+use crate::town::CitizenId;
+use crate::{ObjectId, Tick};
+
+/// Motives, mood and liking all run from minus this to this.
+pub const FULL: f32 = 100.0;
+/// The outfit that a Sim wears unless an act has changed it.
+pub const EVERYDAY: &str = "everyday";
+
+/// It is never given to another Sim, even after a death.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub struct SimId(pub u32);
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Sim {
+    pub id: SimId,
+    pub citizen: CitizenId,
+    pub person: Person,
+    /// One of the household, and not a neighbour.
+    pub resident: bool,
+    pub presence: Presence,
+    /// While it is on a lot that is not its home.
+    pub visit: Option<Visit>,
+    /// The motive that the lot has picked it for.
+    pub asked: Option<MotiveId>,
+
+    /// X and Z of a free point on the floor. While the Sim sits or lies, it is the point that it got in from.
+    pub position: Vec2,
+    /// Radians about +Y; 0 is +Z.
+    pub facing: f32,
+    /// The place that it is in, from the start of `Enter` to the end of `Exit`.
+    pub place: Option<PlaceId>,
+    /// The object that it attends to: the TV and not the sofa, the table and not the chair.
+    pub focus: Option<ObjectId>,
+    pub phase: Phase,
+    pub held: Option<KindId>,
+    pub outfit: Arc<str>,
+    pub thought: Option<Thought>,
+
+    /// Those that everyone has come first, in the catalogue's order; then its traits', then lent ones.
+    pub needs: Vec<Need>,
+    pub mood: f32,
+    /// Each with the tick at which it ends.
+    pub moodlets: Vec<(MoodletId, Tick)>,
+    pub emotion: Cursor<EmotionId>,
+    pub relations: BTreeMap<SimId, Relation>,
+    pub saying: Option<Remark>,
+    /// The latest, oldest first.
+    #[serde(default)]
+    pub heard: VecDeque<Remark>,
+
+    pub brain: Memory,
+    pub act: Option<Act>,
+    pub last_act: Option<(Choice, Ending)>,
+    /// The player's orders that wait their turn.
+    pub queue: VecDeque<Choice>,
+    pub tally: Tally,
+    pub(crate) walk: Walk,
+    /// Nothing is decided, and no tree is ticked, before this.
+    pub(crate) wake: Tick,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Presence {
+    /// On the lot, and to be drawn.
+    Here,
+    /// At work or school.
+    Working,
+    /// Off screen, where only its citizen lives on.
+    Elsewhere,
+    Dead,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Visit {
+    pub since: Tick,
+    /// When the guest was last told off.
+    pub warned: Option<Tick>,
+    pub thrown_out: bool,
+}
+
+/// A bubble.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Thought {
+    pub picture: Picture,
+    /// Crossed out: it cannot be had.
+    pub thwarted: bool,
+    pub since: Tick,
+    pub until: Tick,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Picture {
+    Motive(MotiveId),
+    Object(KindId),
+    Sim(SimId),
+    /// What it is talking about.
+    Topic(TopicId),
+    /// What it makes of that.
+    Reply(RuleId),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Need {
+    pub motive: MotiveId,
+    pub level: f32,
+    /// Points lost in a minute: the motive's own rate, changed by traits.
+    pub(crate) decay: f32,
+    /// What the present step multiplies that by.
+    pub(crate) pace: f32,
+    /// How long it has been at the bottom.
+    pub(crate) empty: Tick,
+}
+
+/// How much one Sim likes another. The short term follows events, and the long term slowly follows the short.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Relation {
+    pub short: f32,
+    pub long: f32,
+}
+
+/// A Sim's life in figures.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Tally {
+    pub minutes: u32,
+    pub minutes_asleep: u32,
+    pub minutes_asleep_at_night: u32,
+    pub minutes_in_distress: u32,
+    /// The sum of each minute's mood.
+    pub mood: f64,
+    pub meals: u32,
+    pub accidents: u32,
+    pub acts: BTreeMap<InteractionId, Record>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Record {
+    /// How often it was carried through.
+    pub done: u32,
+    /// Spent in it, walking included, however it ended.
+    pub ticks: Tick,
+    /// When it last ended, and whether that was a failure.
+    pub last: Tick,
+    pub failed: bool,
+}
+
+impl Sim {
+    fn new(id: SimId, citizen: CitizenId, person: Person, catalogue: &Catalogue) -> Self {
+        Self {
+            id,
+            citizen,
+            person,
+            resident: false,
+            asked: None,
+            presence: Presence::Elsewhere,
+            visit: None,
+            position: Vec2::ZERO,
+            facing: 0.0,
+            place: None,
+            focus: None,
+            phase: Phase::default(),
+            held: None,
+            outfit: EVERYDAY.into(),
+            thought: None,
+            needs: Vec::new(),
+            mood: 0.0,
+            moodlets: Vec::new(),
+            emotion: Cursor::at(catalogue.tuning.calm),
+            relations: BTreeMap::new(),
+            saying: None,
+            heard: VecDeque::new(),
+            brain: Memory::default(),
+            act: None,
+            last_act: None,
+            queue: VecDeque::new(),
+            tally: Tally::default(),
+            walk: Walk::default(),
+            wake: 0,
+        }
+    }
+
+    pub fn name(&self) -> &str {
+        &self.person.name
+    }
+
+    pub fn is_here(&self) -> bool {
+        self.presence == Presence::Here
+    }
+
+    /// None if the Sim does not have the motive.
+    pub fn level(&self, motive: MotiveId) -> Option<f32> {
+        self.needs.iter().find(|need| need.motive == motive).map(|need| need.level)
+    }
+
+    /// Adds to a motive, if the Sim has it.
+    pub(crate) fn gain(&mut self, motive: MotiveId, amount: f32) {
+        if let Some(need) = self.needs.iter_mut().find(|need| need.motive == motive) {
+            need.level = (need.level + amount).clamp(-FULL, FULL);
+        }
+    }
+
+    pub fn relation(&self, other: SimId) -> Relation {
+        self.relations.get(&other).copied().unwrap_or_default()
+    }
+
+    /// The other Sim of a social act, whichever of the two began it.
+    pub fn partner(&self) -> Option<SimId> {
+        self.choice()?.target.sim()
+    }
+
+    /// On the lot or at work.
+    pub(crate) fn is_about(&self) -> bool {
+        matches!(self.presence, Presence::Here | Presence::Working)
+    }
+
+    /// Of its act.
+    pub(crate) fn choice(&self) -> Option<Choice> {
+        self.act.as_ref().map(|act| act.choice)
+    }
+
+    pub(crate) fn cause(&self) -> Option<Cause> {
+        self.act.as_ref().map(|act| act.cause)
+    }
+
+    /// Whether it is the partner in an act that the other began.
+    pub(crate) fn is_attending(&self, leader: SimId) -> bool {
+        self.cause() == Some(Cause::Partner) && self.partner() == Some(leader)
+    }
+
+    pub(crate) fn is_using(&self, object: ObjectId) -> bool {
+        self.place.is_some_and(|place| place.object == object || self.focus == Some(object))
+    }
+
+    /// Every place that it is in or has reserved. One may come twice.
+    pub(crate) fn claims(&self) -> impl Iterator<Item = PlaceId> {
+        let goals = self.act.iter().flat_map(|act| [act.claim, act.errand.map(|errand| errand.approach)]);
+        goals.flatten().filter_map(|approach| approach.place).chain(self.place)
+    }
+
+    pub(crate) fn vacate(&mut self) {
+        (self.place, self.focus) = (None, None);
+    }
+
+    /// Shows a bubble for so many ticks.
+    pub(crate) fn show(&mut self, picture: Picture, thwarted: bool, now: Tick, length: Tick) {
+        self.thought = Some(Thought { picture, thwarted, since: now, until: now + length });
+    }
+}

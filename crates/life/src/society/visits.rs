@@ -1,0 +1,165 @@
+//! Comings and goings: moving in, guests, parties, and the manners that guests are held to.
+
+use std::f32::consts::PI;
+
+use akimbo_core::{Error, Result};
+use glam::Vec2;
+
+use super::work;
+use crate::act::summons::{self, CHANCE_EVERY, Summons};
+use crate::act::{self, Ending, items};
+use crate::catalogue::{Catalogue, Manner};
+use crate::sim::{Presence, Sim, SimId, Sims, Visit, feelings, needs};
+use crate::time::{self, TICKS_PER_DAY, TICKS_PER_HOUR};
+use crate::town::{Citizen, HomeId, Town};
+use crate::world::report;
+use crate::{Choice, Person, State, Target, Venue, offer};
+
+/// The most Sims that live on one lot.
+pub(crate) const HOUSEHOLD: usize = 16;
+/// How much those who live together like each other at first.
+const HOUSEMATES: f32 = 30.0;
+
+/// Adds a Sim to the household, at the roadside.
+pub(crate) fn move_in(state: &mut State, person: Person) -> Result<SimId> {
+    let housemates: Vec<SimId> = state.residents().map(|other| other.id).collect();
+    if housemates.len() >= HOUSEHOLD {
+        return Err(Error::new(format!("a household has at most {HOUSEHOLD} Sims"), "move one out first"));
+    }
+    let id = add_neighbour(&mut state.sims, &mut state.town, person, &state.catalogue)?;
+    housemates.into_iter().for_each(|other| feelings::acquaint(&mut state.sims, id, other, HOUSEMATES));
+    set_resident(&mut state.sims[id], &mut state.town, true);
+    arrive(state, id);
+    Ok(id)
+}
+
+pub(crate) fn move_out(state: &mut State, id: SimId) {
+    depart(state, id, Presence::Elsewhere);
+    set_resident(&mut state.sims[id], &mut state.town, false);
+}
+
+/// Adds a Sim who lives elsewhere, and may visit.
+pub(crate) fn add_neighbour(
+    sims: &mut Sims,
+    town: &mut Town,
+    person: Person,
+    catalogue: &Catalogue,
+) -> Result<SimId> {
+    person.check(catalogue)?;
+    let citizen = Citizen::of(&person, SimId(sims.len() as u32), town.new_home());
+    Ok(sims.add(town.enrol(citizen), person, catalogue))
+}
+
+fn set_resident(sim: &mut Sim, town: &mut Town, resident: bool) {
+    let home = if resident { HomeId::PLAYERS } else { town.new_home() };
+    (sim.resident, town[sim.citizen].players, town[sim.citizen].home) = (resident, resident, home);
+}
+
+/// Brings a Sim from elsewhere onto the lot, with motives to suit the hour.
+pub(crate) fn arrive(state: &mut State, id: SimId) {
+    state.sims[id].person.career = state.town[state[id].citizen].post.map(|post| post.career);
+    step_onto_lot(state, id, state.lot.gate());
+    needs::reset(state, id);
+}
+
+/// At the free point nearest to `near` along the roadside.
+pub(crate) fn step_onto_lot(state: &mut State, id: SimId, near: Vec2) {
+    let State { sims, layout, town, venue, tick, .. } = state;
+    let mesh = layout.mesh(sims[id].person.physique.radius);
+    let mut along =
+        (0..HOUSEHOLD).flat_map(|step| [near + Vec2::X * step as f32, near - Vec2::X * step as f32]);
+    let free = along.find(|&point| mesh.contains(point) && sims.leave_room_at(point));
+    let (sim, position) = (&mut sims[id], free.or_else(|| mesh.nearest(near)).unwrap_or(near));
+    (sim.presence, sim.position, sim.facing) = (Presence::Here, position, PI);
+    let home = match *venue {
+        Venue::Home => Some(HomeId::PLAYERS),
+        Venue::HomeOf(home) => Some(home),
+        Venue::Place(_) => None,
+    };
+    let visit = Visit { since: *tick, warned: None, thrown_out: false };
+    sim.visit = (home != Some(town[sim.citizen].home)).then_some(visit);
+    sim.stop(*tick);
+    sims.call_roll();
+}
+
+/// Takes a Sim off the lot, for now or for good.
+pub(crate) fn depart(state: &mut State, id: SimId, to: Presence) {
+    items::let_go(state, id);
+    state.sims[id].presence = to;
+    act::end(state, id, Ending::Done);
+    state.summons.retain(|summons| summons.sim != Some(id) && summons.choice.target != Target::Sim(id));
+    state.jobs.retain(|job| job.choice.target != Target::Sim(id));
+    let sim = &mut state.sims[id];
+    sim.vacate();
+    sim.stop(state.tick);
+    (sim.visit, sim.thought, sim.asked) = (None, None, None);
+    sim.queue.clear();
+    if !sim.resident {
+        sim.needs.clear();
+    }
+    state.sims.call_roll();
+}
+
+/// The neighbours whom the host likes best come over.
+pub(crate) fn invite(state: &mut State, host: SimId, count: usize) {
+    let mut neighbours = callers(state);
+    neighbours.sort_by(|&a, &b| state[host].relation(b).long.total_cmp(&state[host].relation(a).long));
+    neighbours.into_iter().take(count).for_each(|id| call(state, id));
+}
+
+fn callers(state: &State) -> Vec<SimId> {
+    let is_free = |sim: &&Sim| sim.presence == Presence::Elsewhere && !work::is_out(state, sim.citizen);
+    state.sims.iter().filter(is_free).map(|sim| sim.id).collect()
+}
+
+fn call(state: &mut State, id: SimId) {
+    arrive(state, id);
+    report(&mut state.news, state.tick, id, format!("{} has come to visit", state.sims[id].name()));
+}
+
+/// Now and then a neighbour calls on a household that is up, at home and alone.
+pub(crate) fn drop_in(state: &mut State) {
+    let (now, visits) = (state.tick, &state.catalogue.tuning.visits);
+    if now.is_multiple_of(CHANCE_EVERY)
+        && visits.hours.contains(time::hour(now))
+        && state.venue == Venue::Home
+        && state.present().all(|sim| sim.resident)
+        && state.present().any(|sim| !sim.phase.asleep)
+        && summons::happens(visits.per_hour.0, &mut state.random)
+    {
+        let callers = callers(state);
+        state.random.draw(&callers).into_iter().for_each(|id| call(state, id));
+    }
+}
+
+/// A guest who breaks a rule of manners is warned the first time, and thrown out the second. A host does it in
+/// person if one can.
+pub(crate) fn check_manners(state: &mut State) {
+    let (now, visits) = (state.tick, &state.catalogue.tuning.visits);
+    for id in state.sims.ids() {
+        let Some(visit) = state[id].visit.filter(|visit| !visit.thrown_out) else { continue };
+        let has_grace = visit.warned.is_some_and(|warned| now - warned < visits.grace.0);
+        let is_broken =
+            |manner: &&Manner| !has_grace && offer::holds(state, &manner.when, &state[id], Target::Own);
+        let Some(manner) = state.catalogue.manners.iter().find(is_broken) else { continue };
+        let thrown_out = visit.warned.is_some();
+        state.sims[id].visit = Some(Visit { warned: Some(now), thrown_out, ..visit });
+        for host in state.sims.select(|sim| sim.visit.is_none()) {
+            feelings::bond(&mut state.sims, host, id, -manner.offence.0);
+        }
+        let (interaction, verb) =
+            if thrown_out { (visits.throw_out, "thrown out") } else { (visits.warn, "warned") };
+        report(
+            &mut state.news,
+            now,
+            id,
+            format!("{} was {verb} for {}", state.sims[id].name(), manner.label),
+        );
+        let choice = Choice { interaction, target: Target::Sim(id) };
+        state.summons.push(Summons { sim: None, choice, until: now + visits.grace.0.min(TICKS_PER_HOUR) });
+        if thrown_out {
+            let choice = Choice { interaction: visits.leave, target: Target::Own };
+            state.summons.push(Summons { sim: Some(id), choice, until: now + TICKS_PER_DAY });
+        }
+    }
+}

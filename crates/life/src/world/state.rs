@@ -1,0 +1,209 @@
+//! All that a world holds: one value that can be cloned, saved and hashed, running trees and the generator included.
+
+use std::collections::VecDeque;
+use std::sync::Arc;
+
+use glam::Vec2;
+use serde::{Deserialize, Serialize};
+
+use super::time::{TICKS_PER_HOUR, Tick};
+use super::{Dice, Stamped};
+use crate::act::summons::{self, Summons};
+use crate::layout::Layout;
+use crate::lot::LotView;
+use crate::offer::job::{Job, JobId};
+use crate::place::{PlaceId, Spot};
+use crate::sim::Sims;
+use crate::town::Town;
+use crate::{Catalogue, Lot, ObjectId, Sim, SimId, Venue, brain};
+
+/// Raised by any change to the code that alters a run.
+const RULES: u32 = 1;
+/// A world starts at seven on a Monday morning.
+const START: Tick = 7 * TICKS_PER_HOUR;
+const NEWS_KEPT: usize = 200;
+
+/// Plain data, whose methods only read. A copy can be changed, but cannot be played or made a world again.
+///
+/// A save holds no catalogue, so it is read as a `State<()>`.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct State<C = Arc<Catalogue>> {
+    #[serde(skip)]
+    pub catalogue: C,
+    /// It follows from the lot.
+    #[serde(skip)]
+    pub layout: Arc<Layout>,
+    pub tick: Tick,
+    pub seed: u64,
+    /// The one that the household is on.
+    pub lot: Lot,
+    pub venue: Venue,
+    /// Its own, while it is on another.
+    pub(crate) home: Option<Lot>,
+    /// It goes home at the next minute.
+    pub(crate) is_homeward: bool,
+    pub town: Town,
+    pub sims: Sims,
+    pub funds: i64,
+    /// From 0, where Sims do only what they are told, to 1.
+    pub autonomy: f32,
+    pub brain: brain::Settings,
+    pub jobs: Vec<Job>,
+    pub(crate) summons: Vec<Summons>,
+    /// When the party ends, if one is on.
+    pub party: Option<Tick>,
+    /// The latest, oldest first.
+    pub news: VecDeque<News>,
+    /// Every command that was carried out.
+    pub history: Vec<Stamped>,
+    pub(crate) next_job: u32,
+    pub(crate) random: Dice,
+}
+
+/// Something worth telling the player.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct News {
+    pub tick: Tick,
+    pub sim: Option<SimId>,
+    pub text: String,
+}
+
+pub(crate) fn report(news: &mut VecDeque<News>, tick: Tick, sim: SimId, text: String) {
+    keep_latest(news, NEWS_KEPT, News { tick, sim: Some(sim), text });
+}
+
+/// Adds an entry to a log, which drops its oldest once it has the `most` that it keeps.
+pub(crate) fn keep_latest<T>(log: &mut VecDeque<T>, most: usize, entry: T) {
+    if log.len() >= most {
+        log.pop_front();
+    }
+    log.push_back(entry);
+}
+
+impl State<()> {
+    pub(super) fn new(lot: Lot, funds: i64, seed: u64) -> Self {
+        Self {
+            catalogue: (),
+            layout: Arc::default(),
+            tick: START,
+            seed,
+            lot,
+            venue: Venue::Home,
+            home: None,
+            is_homeward: false,
+            town: Town::new(seed),
+            sims: Sims::default(),
+            funds,
+            autonomy: 1.0,
+            brain: brain::Settings::default(),
+            jobs: Vec::new(),
+            summons: Vec::new(),
+            party: None,
+            news: VecDeque::new(),
+            history: Vec::new(),
+            next_job: 0,
+            random: Dice::new(seed),
+        }
+    }
+
+    /// Adds all that is not saved.
+    pub(super) fn with(mut self, catalogue: Arc<Catalogue>) -> State {
+        self.sims.call_roll();
+        let layout = Arc::new(Layout::new(&self.lot, &catalogue));
+        let Self { tick, seed, lot, venue, home, is_homeward, town, sims, funds, .. } = self;
+        let Self { autonomy, brain, jobs, summons, party, news, history, next_job, random, .. } = self;
+        State {
+            catalogue,
+            layout,
+            tick,
+            seed,
+            lot,
+            venue,
+            home,
+            is_homeward,
+            town,
+            sims,
+            funds,
+            autonomy,
+            brain,
+            jobs,
+            summons,
+            party,
+            news,
+            history,
+            next_job,
+            random,
+        }
+    }
+}
+
+impl std::ops::Index<SimId> for State {
+    type Output = Sim;
+
+    fn index(&self, id: SimId) -> &Sim {
+        &self.sims[id]
+    }
+}
+
+impl State {
+    pub(crate) fn view(&self) -> LotView<'_> {
+        LotView { catalogue: &self.catalogue, lot: &self.lot, layout: &self.layout }
+    }
+
+    /// What the systems that move bodies take: the lot to read, and the Sims and the generator to write.
+    pub(crate) fn split(&mut self) -> (LotView<'_>, &mut Sims, &mut Dice) {
+        let Self { catalogue, lot, layout, sims, random, .. } = self;
+        (LotView { catalogue, lot, layout }, sims, random)
+    }
+
+    /// Equal for equal worlds, on every machine.
+    pub fn state_hash(&self) -> String {
+        let bytes = self.catalogue.naming(|| serde_json::to_vec(self));
+        let bytes = bytes.expect("a state has no key that is not a string, and no id without a name");
+        blake3::hash(&bytes).to_hex()[..16].to_owned()
+    }
+
+    /// Worlds of one version play alike.
+    pub(crate) fn version(&self) -> String {
+        format!("{RULES}-{}", self.catalogue.version)
+    }
+
+    pub fn sim(&self, id: SimId) -> Option<&Sim> {
+        self.sims.get(id.0 as usize)
+    }
+
+    /// Those who are on the lot, guests included.
+    pub fn present(&self) -> impl Iterator<Item = &Sim> {
+        self.sims.present()
+    }
+
+    /// The living members of the household, wherever they are.
+    pub fn residents(&self) -> impl Iterator<Item = &Sim> {
+        self.sims.about().filter(|sim| sim.resident)
+    }
+
+    /// Who is doing a job.
+    pub fn worker(&self, job: JobId) -> Option<SimId> {
+        self.present().find(|sim| sim.cause() == Some(crate::Cause::Job(job))).map(|sim| sim.id)
+    }
+
+    /// Whether some Sim is in one of its places or attends to it, so that a TV is on or a tap runs.
+    pub fn is_in_use(&self, object: ObjectId) -> bool {
+        self.present().any(|sim| sim.is_using(object))
+    }
+
+    /// Whether a phone is ringing, or a vehicle waiting.
+    pub fn is_calling(&self, object: ObjectId) -> bool {
+        summons::is_calling(&self.summons, object)
+    }
+
+    /// None for a loose thing, or an object that is gone.
+    pub fn spot(&self, id: PlaceId) -> Option<Spot> {
+        self.view().spot(id)
+    }
+
+    /// X and Z of a Sim's body: its seat if it has one, and otherwise its position.
+    pub fn whereabouts(&self, sim: &Sim) -> Vec2 {
+        self.view().seat(sim).map_or(sim.position, |seat| Vec2::new(seat.x, seat.z))
+    }
+}
