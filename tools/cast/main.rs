@@ -5,19 +5,19 @@
 
 mod body;
 mod clips;
-mod glb;
+mod export;
 mod math;
 mod model;
 mod skeleton;
 mod wardrobe;
 
-use std::io::{Read, Write};
+use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::{env, fs, io};
 
+use akimbo_core::formats::file::gunzip;
 use flate2::Compression;
-use flate2::read::GzDecoder;
 use flate2::write::GzEncoder;
 
 /// File names and their bytes. One whose name ends in `.gz` is packed as it is written, and compared unpacked.
@@ -33,13 +33,9 @@ fn is_packed(path: &Path) -> bool {
     path.extension().is_some_and(|extension| extension == "gz")
 }
 
-fn read(path: &Path) -> io::Result<Vec<u8>> {
-    let mut bytes = Vec::new();
-    match fs::File::open(path)? {
-        file if is_packed(path) => GzDecoder::new(file).read_to_end(&mut bytes)?,
-        mut file => file.read_to_end(&mut bytes)?,
-    };
-    Ok(bytes)
+fn read(path: &Path) -> Option<Vec<u8>> {
+    let bytes = fs::read(path).ok()?;
+    if is_packed(path) { gunzip(&bytes).ok() } else { Some(bytes) }
 }
 
 fn write(path: &Path, bytes: &[u8]) -> io::Result<()> {
@@ -75,8 +71,7 @@ impl Part {
         let folder = assets().join(self.folder);
         let present = fs::read_dir(&folder).into_iter().flatten().flatten().map(|entry| entry.path());
         let strays = present.filter(|path| !files.iter().any(|(name, _)| path.ends_with(name)));
-        let changed =
-            files.iter().filter(|(name, bytes)| read(&folder.join(name)).ok().as_ref() != Some(bytes));
+        let changed = files.iter().filter(|(name, bytes)| read(&folder.join(name)).as_ref() != Some(bytes));
         strays.chain(changed.map(|(name, _)| folder.join(name))).collect()
     }
 

@@ -1,5 +1,6 @@
 //! Maths that gives the same bits on every machine, and the soft falloffs that shapes are made of.
 
+use akimbo_core::rig::smoothstep;
 use glam::{Quat, Vec3};
 
 /// Of an angle in degrees.
@@ -29,12 +30,6 @@ pub fn signed_power(value: f32, power: f32) -> f32 {
 
 pub fn lerp(from: f32, to: f32, share: f32) -> f32 {
     from + (to - from) * share
-}
-
-/// Eases from 0 at `from` to 1 at `to`, which may be the smaller.
-pub fn ease(from: f32, to: f32, value: f32) -> f32 {
-    let share = ((value - from) / (to - from)).clamp(0.0, 1.0);
-    share * share * (3.0 - 2.0 * share)
 }
 
 /// A bell that is 1 at 0 and reaches 0 at ±1.
@@ -74,7 +69,7 @@ pub fn curve(knots: &[(f32, f32)], x: f32) -> f32 {
     };
     let ((x0, y0), (x1, y1)) = (knots[next - 1], knots[next]);
     let t = ((x - x0) / (x1 - x0)).clamp(0.0, 1.0);
-    lerp(y0, y1, ease(0.0, 1.0, t))
+    lerp(y0, y1, smoothstep(0.0, 1.0, t))
         + (x1 - x0) * t * (1.0 - t) * (slope(next - 1) * (1.0 - t) - slope(next) * t)
 }
 

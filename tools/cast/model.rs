@@ -38,10 +38,11 @@ impl Weights {
 
     /// The share of a joint and of all that hang from it.
     pub fn under(&self, joint: &str) -> f32 {
-        let (top, joints) = (skeleton::id(joint), &skeleton::Skeleton::neutral().joints);
-        let hangs =
-            |joint| std::iter::successors(Some(joint), |&j: &usize| joints[j].parent).any(|j| j == top);
-        (0..JOINTS).filter(|&joint| self.0[joint] > 0.0 && hangs(joint)).map(|joint| self.0[joint]).sum()
+        let top = skeleton::id(joint);
+        (0..JOINTS)
+            .filter(|&joint| self.0[joint] > 0.0 && skeleton::is_under(top, joint))
+            .map(|joint| self.0[joint])
+            .sum()
     }
 
     pub fn mirrored(&self) -> Self {

@@ -2,12 +2,12 @@
 
 use std::sync::LazyLock;
 
+use akimbo_core::rig::{Finger, Role, Side};
 use glam::{Vec3, vec3};
 
 use crate::math::{cos, mirror, sin, turn};
 
 pub const JOINTS: usize = 67;
-pub const FINGERS: [&str; 5] = ["Thumb", "Index", "Middle", "Ring", "Little"];
 /// One millimetre. The tables of shapes are in millimetres, and everything built is in metres.
 pub const MM: f32 = 0.001;
 /// The centre of the left eyeball, in millimetres from the middle of the head.
@@ -63,8 +63,12 @@ pub struct Joint {
     pub parent: Option<usize>,
     /// Model space, metres.
     pub at: Vec3,
-    /// Whether the name is a role of VRM 1.0.
-    pub is_humanoid: bool,
+}
+
+impl Joint {
+    pub fn is_humanoid(&self) -> bool {
+        Role::from_name(&self.name).is_some()
+    }
 }
 
 /// Parent first, and in the same order on every character of the cast.
@@ -91,7 +95,7 @@ impl HandSpace {
     }
 }
 
-/// In hand space: the three joints and the tip of one of [`FINGERS`].
+/// In hand space: the three joints and the tip of a finger, counted from the thumb.
 pub fn finger_chain(finger: usize) -> [Vec3; 4] {
     let Some(&(knuckle, length, splay)) = finger.checked_sub(1).map(|index| &KNUCKLES[index]) else {
         return THUMB.map(Vec3::from);
@@ -100,13 +104,8 @@ pub fn finger_chain(finger: usize) -> [Vec3; 4] {
         .map(|share| Vec3::from(knuckle) + vec3(cos(splay), sin(splay), 0.0) * length * share)
 }
 
-/// The names of the three joints of one of [`FINGERS`], on the side `left` or `right`.
-pub fn finger_joints(side: &str, finger: usize) -> [String; 3] {
-    let bones = match finger {
-        0 => ["Metacarpal", "Proximal", "Distal"],
-        _ => ["Proximal", "Intermediate", "Distal"],
-    };
-    bones.map(|bone| format!("{side}{}{bone}", FINGERS[finger]))
+pub fn finger_joints(side: Side, finger: usize) -> [String; 3] {
+    [0, 1, 2].map(|joint| Role::Finger(side, Finger::ALL[finger], joint).name())
 }
 
 /// The middle of the adult's head, level with the eyes.
@@ -117,6 +116,14 @@ pub const HEAD_MM: f32 = 1.16 * MM;
 /// A joint's place in every skeleton of the cast.
 pub fn id(name: &str) -> usize {
     Skeleton::neutral().find(name)
+}
+
+pub fn parent(joint: usize) -> Option<usize> {
+    Skeleton::neutral().joints[joint].parent
+}
+
+pub fn is_under(top: usize, joint: usize) -> bool {
+    std::iter::successors(Some(joint), |&joint| parent(joint)).any(|joint| joint == top)
 }
 
 /// The same joint on the other side, or the joint itself on the centre line.
@@ -146,7 +153,7 @@ impl Skeleton {
 
         let mut skeleton = Self { joints: Vec::new(), hand };
         skeleton.add_spine();
-        for side in ["left", "right"] {
+        for side in Side::BOTH {
             skeleton.add_arm(side, [shoulder, elbow, wrist]);
             skeleton.add_leg(side, sizes);
         }
@@ -164,58 +171,54 @@ impl Skeleton {
     }
 
     fn add_spine(&mut self) {
-        self.joints.push(Joint { name: "root".into(), parent: None, at: Vec3::ZERO, is_humanoid: false });
-        self.add("", "hips", "root", vec3(0.0, 0.945, -0.005));
-        self.add("", "spine", "hips", vec3(0.0, 1.04, -0.005));
-        self.add("", "chest", "spine", vec3(0.0, 1.15, -0.008));
-        self.add("", "upperChest", "chest", vec3(0.0, 1.265, -0.014));
-        self.add("", "neck", "upperChest", vec3(0.0, 1.415, -0.022));
-        self.add("", "head", "neck", vec3(0.0, 1.522, -0.01));
-        self.add("", "jaw", "head", HEAD_CENTRE + vec3(0.0, -32.0, 4.0) * HEAD_MM);
-        self.add("left", "Eye", "head", HEAD_CENTRE + EYE * HEAD_MM);
-        self.add("right", "Eye", "head", HEAD_CENTRE + EYE * HEAD_MM);
-        self.add("", "headTip", "head", HEAD_CENTRE + vec3(0.0, 124.0, -6.0) * HEAD_MM);
+        self.joints.push(Joint { name: "root".into(), parent: None, at: Vec3::ZERO });
+        self.add("hips", "root", vec3(0.0, 0.945, -0.005));
+        self.add("spine", "hips", vec3(0.0, 1.04, -0.005));
+        self.add("chest", "spine", vec3(0.0, 1.15, -0.008));
+        self.add("upperChest", "chest", vec3(0.0, 1.265, -0.014));
+        self.add("neck", "upperChest", vec3(0.0, 1.415, -0.022));
+        self.add("head", "neck", vec3(0.0, 1.522, -0.01));
+        self.add("jaw", "head", HEAD_CENTRE + vec3(0.0, -32.0, 4.0) * HEAD_MM);
+        self.add("leftEye", "head", HEAD_CENTRE + EYE * HEAD_MM);
+        self.add("rightEye", "head", HEAD_CENTRE + EYE * HEAD_MM);
+        self.add("headTip", "head", HEAD_CENTRE + vec3(0.0, 124.0, -6.0) * HEAD_MM);
     }
 
-    fn add_arm(&mut self, side: &str, [shoulder, elbow, wrist]: [Vec3; 3]) {
-        let sided = |name: &str| format!("{side}{name}");
-        self.add(side, "Shoulder", "upperChest", vec3(0.022, 1.368, 0.012));
-        self.add(side, "UpperArm", &sided("Shoulder"), shoulder);
-        self.add(side, "UpperArmTwist", &sided("UpperArm"), shoulder.lerp(elbow, 0.3));
-        self.add(side, "LowerArm", &sided("UpperArm"), elbow);
-        self.add(side, "LowerArmTwist", &sided("LowerArm"), elbow.lerp(wrist, 0.65));
-        self.add(side, "Hand", &sided("LowerArm"), wrist);
-        for finger in 0..FINGERS.len() {
+    fn add_arm(&mut self, side: Side, [shoulder, elbow, wrist]: [Vec3; 3]) {
+        let sided = |name: &str| format!("{}{name}", side.name());
+        self.add(&sided("Shoulder"), "upperChest", vec3(0.022, 1.368, 0.012));
+        self.add(&sided("UpperArm"), &sided("Shoulder"), shoulder);
+        self.add(&sided("UpperArmTwist"), &sided("UpperArm"), shoulder.lerp(elbow, 0.3));
+        self.add(&sided("LowerArm"), &sided("UpperArm"), elbow);
+        self.add(&sided("LowerArmTwist"), &sided("LowerArm"), elbow.lerp(wrist, 0.65));
+        self.add(&sided("Hand"), &sided("LowerArm"), wrist);
+        for finger in 0..Finger::ALL.len() {
             let mut parent = sided("Hand");
-            for (name, at) in finger_joints("", finger).iter().zip(finger_chain(finger)) {
-                self.add(side, name, &parent, self.hand.to_model(at));
-                parent = sided(name);
+            for (name, at) in finger_joints(side, finger).into_iter().zip(finger_chain(finger)) {
+                self.add(&name, &parent, self.hand.to_model(at));
+                parent = name;
             }
         }
     }
 
-    fn add_leg(&mut self, side: &str, sizes: &Proportions) {
-        let sided = |name: &str| format!("{side}{name}");
+    fn add_leg(&mut self, side: Side, sizes: &Proportions) {
+        let sided = |name: &str| format!("{}{name}", side.name());
         let hip = vec3(sizes.hip, 895.0, 0.0) * MM;
         let knee = vec3(sizes.knee, 490.0, 8.0) * MM;
         let ankle = vec3(sizes.ankle, 76.0, -22.0) * MM;
         let on_foot = |at: Vec3| ankle.with_y(0.0) + at * sizes.foot * MM;
-        self.add(side, "UpperLeg", "hips", hip);
-        self.add(side, "UpperLegTwist", &sided("UpperLeg"), hip.lerp(knee, 0.3));
-        self.add(side, "LowerLeg", &sided("UpperLeg"), knee);
-        self.add(side, "LowerLegTwist", &sided("LowerLeg"), knee.lerp(ankle, 0.65));
-        self.add(side, "Foot", &sided("LowerLeg"), ankle);
-        self.add(side, "Toes", &sided("Foot"), on_foot(vec3(6.0, 16.0, 128.0)));
-        self.add(side, "ToesTip", &sided("Toes"), on_foot(vec3(6.0, 10.0, 186.0)));
+        self.add(&sided("UpperLeg"), "hips", hip);
+        self.add(&sided("UpperLegTwist"), &sided("UpperLeg"), hip.lerp(knee, 0.3));
+        self.add(&sided("LowerLeg"), &sided("UpperLeg"), knee);
+        self.add(&sided("LowerLegTwist"), &sided("LowerLeg"), knee.lerp(ankle, 0.65));
+        self.add(&sided("Foot"), &sided("LowerLeg"), ankle);
+        self.add(&sided("Toes"), &sided("Foot"), on_foot(vec3(6.0, 16.0, 128.0)));
+        self.add(&sided("ToesTip"), &sided("Toes"), on_foot(vec3(6.0, 10.0, 186.0)));
     }
 
     /// `at` is given on the left, and mirrored for the right.
-    fn add(&mut self, side: &str, name: &str, parent: &str, at: Vec3) {
-        self.joints.push(Joint {
-            name: format!("{side}{name}"),
-            parent: Some(self.find(parent)),
-            at: if side == "right" { mirror(at) } else { at },
-            is_humanoid: !name.ends_with("Twist") && !name.ends_with("Tip"),
-        });
+    fn add(&mut self, name: &str, parent: &str, at: Vec3) {
+        let at = if name.starts_with("right") { mirror(at) } else { at };
+        self.joints.push(Joint { name: name.to_owned(), parent: Some(self.find(parent)), at });
     }
 }

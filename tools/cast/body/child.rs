@@ -1,12 +1,13 @@
 //! The child: the adult with a young face, redrawn at a child's proportions, in clothes that never come off.
 
+use akimbo_core::rig::smoothstep;
 use glam::{Vec3, vec3};
 
+use super::base_mesh::BaseMesh;
+use super::character::Character;
 use super::features::{self, FACE};
-use super::figure::Figure;
-use super::member::Member;
 use super::{COMPLEXIONS, paint, sliders};
-use crate::math::{curve, ease};
+use crate::math::curve;
 use crate::model::{Model, Weights};
 use crate::skeleton::{MM, Skeleton};
 use crate::{Files, wardrobe};
@@ -48,18 +49,20 @@ const WIDTH: [(f32, f32); 7] =
 const DEPTH: f32 = 0.77;
 
 pub fn files() -> Files {
-    let figure = Figure::new(paint::covered);
+    let base_mesh = BaseMesh::new(paint::covered);
     let varied = FACE.iter().filter(|slider| VARIED.contains(&slider.name));
-    let mut child = Member::new(&figure, "child", [&sliders::HEIGHT].into_iter().chain(varied).collect());
+    let mut child =
+        Character::new(&base_mesh, "child", [&sliders::HEIGHT].into_iter().chain(varied).collect());
     let mut places = child.model.positions.clone();
     places.extend(child.skeleton.joints.iter().map(|joint| joint.at));
     for (name, value) in YOUTH {
         let slider = sliders::BODY.iter().chain(FACE).find(|slider| slider.name == name).expect("a slider");
         let (changes, share) = slider.at(value);
-        places.iter_mut().zip(figure.shifts(changes)).for_each(|(at, shift)| *at += shift * share);
+        places.iter_mut().zip(base_mesh.shifts(changes)).for_each(|(at, shift)| *at += shift * share);
     }
     let joints = child.skeleton.joints.iter().map(|joint| Weights::rigid(&joint.name));
-    let shares: Vec<Shares> = child.model.weights.iter().copied().chain(joints).map(Shares::of).collect();
+    let shares: Vec<PartWeights> =
+        child.model.weights.iter().copied().chain(joints).map(PartWeights::of).collect();
 
     let is_varied = |name: &str| VARIED.contains(&name.trim_end_matches(['+', '-']));
     for morph in &mut child.model.morphs {
@@ -87,20 +90,20 @@ pub fn files() -> Files {
 }
 
 fn shrink_garment(garment: &mut Model) {
-    let shrink = |(at, &weights): (&mut Vec3, &Weights)| *at = Shares::of(weights).shrink(*at);
+    let shrink = |(at, &weights): (&mut Vec3, &Weights)| *at = PartWeights::of(weights).shrink(*at);
     garment.positions.iter_mut().zip(&garment.weights).for_each(shrink);
 }
 
 /// How much of a point is head and how much is arm, which shrink in their own ways.
-struct Shares {
+struct PartWeights {
     head: f32,
     arm: f32,
 }
 
-impl Shares {
+impl PartWeights {
     fn of(weights: Weights) -> Self {
         let arm = weights.under("leftUpperArm") + weights.under("rightUpperArm");
-        Self { head: ease(0.0, 0.95, weights.under("head")), arm }
+        Self { head: smoothstep(0.0, 0.95, weights.under("head")), arm }
     }
 
     /// From the adult's model space to the child's.

@@ -1,10 +1,11 @@
 //! The loops of the left ear, in head space: out behind it, over the rim, and down into the bowl.
 
+use akimbo_core::rig::smoothstep;
 use glam::{Vec2, Vec3, vec2, vec3};
 
 use super::cage::{Cage, Point, Ring};
 use super::skull::to_model;
-use crate::math::{cos, ease, sin};
+use crate::math::{cos, sin};
 use crate::model::Weights;
 
 /// Where the front of the ear leaves the head.
@@ -34,7 +35,7 @@ pub fn build(cage: &mut Cage, rim: &Ring) {
     let outward = outward * outward.x.signum();
     let point = |place: Vec2, height: f32, tint: Vec3| {
         // The front of the ear has no back: it rises straight out of the cheek.
-        let height = height.max(-8.0 * ease(0.0, 12.0, place.x));
+        let height = height.max(-8.0 * smoothstep(0.0, 12.0, place.x));
         let at = ROOT + (backward * place.x + up * place.y + outward * height) * 0.88;
         Point { tint, ear: 1.0, ..Point::new(to_model(at), Weights::rigid("head")) }
     };

@@ -2,13 +2,13 @@
 
 use glam::{Vec3, vec3};
 
+use super::base_mesh::FieldPoint;
 use super::cage::Feature;
 use super::eye::{brows, lids};
-use super::figure::Spot;
 use super::mouth::{corners, open, part, widen};
 use crate::math::dab;
 
-type Expression = (&'static str, fn(&Spot) -> Vec3);
+type Expression = (&'static str, fn(&FieldPoint) -> Vec3);
 
 pub const EXPRESSIONS: &[Expression] = &[
     ("blink", |spot| lids(spot, 0.94, 0.16) + brows(spot, -0.8, -0.8, 0.0)),
@@ -49,22 +49,22 @@ pub const EXPRESSIONS: &[Expression] = &[
 ];
 
 /// The corners of the mouth rise, and push the cheeks up.
-fn grin(spot: &Spot) -> Vec3 {
+fn grin(spot: &FieldPoint) -> Vec3 {
     corners(spot, 7.0, 5.5) + vec3(1.5, 3.5, 3.0) * skin(spot, [42.0, -36.0, 76.0], [36.0, 30.0, 36.0])
 }
 
-fn wrinkle(spot: &Spot) -> Vec3 {
+fn wrinkle(spot: &FieldPoint) -> Vec3 {
     vec3(0.0, 4.0, 1.0) * skin(spot, [16.0, -36.0, 88.0], [26.0, 26.0, 30.0])
 }
 
-fn chin(spot: &Spot) -> Vec3 {
+fn chin(spot: &FieldPoint) -> Vec3 {
     vec3(0.0, 1.8, 2.0) * skin(spot, [0.0, -80.0, 92.0], [32.0, 32.0, 24.0])
 }
 
-fn pout(spot: &Spot) -> Vec3 {
+fn pout(spot: &FieldPoint) -> Vec3 {
     Vec3::Z * 6.0 * skin(spot, [0.0, -66.0, 94.0], [40.0, 26.0, 34.0])
 }
 
-fn skin(spot: &Spot, centre: [f32; 3], radii: [f32; 3]) -> f32 {
+fn skin(spot: &FieldPoint, centre: [f32; 3], radii: [f32; 3]) -> f32 {
     if spot.point.feature == Feature::Skin { dab(spot.at, centre, radii) } else { 0.0 }
 }

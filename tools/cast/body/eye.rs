@@ -1,13 +1,14 @@
 //! The left eye in head space: the loops of its lids, the eyeball, the lashes and the brow.
 
+use akimbo_core::rig::smoothstep;
 use glam::{Vec2, Vec3, vec2, vec3};
 
+use super::base_mesh::FieldPoint;
 use super::cage::{Cage, Feature, Point, Ring};
-use super::figure::Spot;
 use super::head::skin_point;
 use super::skin::{Paint, Skin};
 use super::skull::{self, EYEBALL_RADIUS, LID_RADIUS, to_head, to_model};
-use crate::math::{atan2, cos, curve, ease, lerp, sin, turn};
+use crate::math::{atan2, cos, curve, lerp, sin, turn};
 use crate::model::Weights;
 use crate::skeleton::{EYE, HEAD_MM};
 
@@ -41,7 +42,7 @@ fn on_ball(place: Vec2, radius: f32) -> Vec3 {
 pub fn build(cage: &mut Cage, rim: &Ring) -> Ring {
     let edge = |index: usize| Vec2::from(OPENING[index % OPENING.len()]);
     let outward = |index: usize| -(edge(index + 1) - edge(index + 17)).perp().normalize();
-    let upper = |index: usize| ease(-0.5, 0.5, outward(index).y);
+    let upper = |index: usize| smoothstep(-0.5, 0.5, outward(index).y);
     let on_face = |index: usize, gap: f32| {
         let place = EYE.truncate() + edge(index) + outward(index) * gap;
         skull::front(place.x, place.y)
@@ -82,7 +83,7 @@ pub fn eyeball(skin: &mut Skin, side: f32) {
     let mut rings = |paint: Paint, rings: &[(f32, f32, f32)]| {
         skin.patch(paint, rings.len(), ROUND + 1, |row, column| {
             let ((tilt, top, bottom), round) = (rings[row], 360.0 * (column % ROUND) as f32 / ROUND as f32);
-            let tint = Vec3::splat(lerp(bottom, top, ease(-0.7, 0.8, sin(round))));
+            let tint = Vec3::splat(lerp(bottom, top, smoothstep(-0.7, 0.8, sin(round))));
             point(direction(tilt, round), EYEBALL_RADIUS, tint)
         });
     };
@@ -131,7 +132,7 @@ pub fn brow(skin: &mut Skin) {
 }
 
 /// Closes each lid by a share of the opening, or with a negative share draws it back.
-pub fn lids(spot: &Spot, upper: f32, lower: f32) -> Vec3 {
+pub fn lids(spot: &FieldPoint, upper: f32, lower: f32) -> Vec3 {
     let swell = spot.point.swell / HEAD_MM;
     let (offset, root) = (spot.at - EYE, spot.at - EYE - swell.with_x(swell.x * spot.side));
     if spot.point.lid == 0.0 {
@@ -148,13 +149,17 @@ pub fn lids(spot: &Spot, upper: f32, lower: f32) -> Vec3 {
 }
 
 /// Raises the inner and outer ends of the brow with the skin under it, and draws it toward the nose.
-pub fn brows(spot: &Spot, inner: f32, outer: f32, knit: f32) -> Vec3 {
+pub fn brows(spot: &FieldPoint, inner: f32, outer: f32, knit: f32) -> Vec3 {
     let Vec3 { x, y, z } = spot.at;
-    let share = ease(6.0, 25.0, y) * ease(78.0, 36.0, y) * ease(10.0, 45.0, z) * (1.0 - spot.point.lid);
+    let share = smoothstep(6.0, 25.0, y)
+        * smoothstep(78.0, 36.0, y)
+        * smoothstep(10.0, 45.0, z)
+        * (1.0 - spot.point.lid);
     if share == 0.0 || !matches!(spot.point.feature, Feature::Skin | Feature::Brow) {
         return Vec3::ZERO;
     }
-    let along = ease(8.0, 58.0, x);
-    let slide = vec3(-knit * ease(0.0, 14.0, x) * (1.0 - along), lerp(inner, outer, along), 0.0) * share;
+    let along = smoothstep(8.0, 58.0, x);
+    let slide =
+        vec3(-knit * smoothstep(0.0, 14.0, x) * (1.0 - along), lerp(inner, outer, along), 0.0) * share;
     skull::slid(spot.at, slide)
 }

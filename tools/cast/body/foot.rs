@@ -1,10 +1,11 @@
 //! The cage of the left foot, in millimetres from the floor under the ankle: outward, up and forward.
 
+use akimbo_core::rig::smoothstep;
 use glam::{Vec3, vec3};
 
 use super::cage::{Cage, Point, Ring};
 use super::physique::Physique;
-use crate::math::{cos, ease, lerp, signed_power, sin};
+use crate::math::{cos, lerp, signed_power, sin};
 use crate::model::Weights;
 use crate::skeleton::{MM, Skeleton};
 
@@ -32,8 +33,8 @@ pub fn build(cage: &mut Cage, ankle: Ring, physique: &Physique, skeleton: &Skele
     let scale = vec3(physique.plump, lerp(1.0, physique.plump, 0.4), 1.0) * physique.proportions.foot * MM;
     let point = |at: Vec3| {
         let weights = Weights::rigid("leftFoot")
-            .toward("leftLowerLegTwist", 0.25 * ease(40.0, 70.0, at.y) * ease(70.0, 40.0, at.z))
-            .toward("leftToes", ease(100.0, 155.0, at.z));
+            .toward("leftLowerLegTwist", 0.25 * smoothstep(40.0, 70.0, at.y) * smoothstep(70.0, 40.0, at.z))
+            .toward("leftToes", smoothstep(100.0, 155.0, at.z));
         Point::new(origin + at * scale, weights)
     };
     let ball = RINGS.iter().fold(ankle, |ring, &[top, ahead, bottom, behind, half_width, square]| {
@@ -42,8 +43,9 @@ pub fn build(cage: &mut Cage, ankle: Ring, physique: &Physique, skeleton: &Skele
             let (across, up) =
                 (signed_power(sin(angle), square), 0.5 + 0.5 * signed_power(cos(angle), square));
             let (y, z) = (lerp(bottom, top, up), lerp(behind, ahead, up));
-            let arch = 12.0 * ease(0.0, -0.8, across) * ease(45.0, 0.0, (z - 35.0).abs()) * (1.0 - up);
-            let slope = 7.0 * ease(-0.3, 1.0, across) * up * ease(50.0, 90.0, z);
+            let arch =
+                12.0 * smoothstep(0.0, -0.8, across) * smoothstep(45.0, 0.0, (z - 35.0).abs()) * (1.0 - up);
+            let slope = 7.0 * smoothstep(-0.3, 1.0, across) * up * smoothstep(50.0, 90.0, z);
             point(vec3(across * half_width + 0.04 * z, y + arch - slope, z))
         })
     });

@@ -1,10 +1,11 @@
 //! The cage of the left hand, in hand space: a palm of ten points round, and five four-sided fingers.
 
+use akimbo_core::rig::{Side, smoothstep};
 use glam::{Vec3, vec3};
 
 use super::cage::{Cage, Point, Ring};
 use super::physique::Physique;
-use crate::math::{ease, lerp};
+use crate::math::lerp;
 use crate::model::Weights;
 use crate::skeleton::{HandSpace, Skeleton, finger_chain, finger_joints};
 
@@ -62,14 +63,14 @@ fn palm_weights(row: usize, place: usize) -> Weights {
     let share = if row == 2 { 0.14 } else { 0.7 };
     weights = Weights::NONE.toward("leftHand", 1.0 - share);
     for finger in [(place % 5).max(1), (place % 5 + 1).min(4)] {
-        weights.add(&Weights::rigid(&finger_joints("left", finger)[0]), share / 2.0);
+        weights.add(&Weights::rigid(&finger_joints(Side::Left, finger)[0]), share / 2.0);
     }
     weights
 }
 
 /// `root` runs over the back toward the thumb's side, then back over the palm.
 fn digit(cage: &mut Cage, root: Ring, finger: usize, space: HandSpace, plump: f32) {
-    let (chain, joints) = (finger_chain(finger), finger_joints("left", finger));
+    let (chain, joints) = (finger_chain(finger), finger_joints(Side::Left, finger));
     let along = (chain[3] - chain[1]).normalize();
     // The thumb's nail is turned toward its own side.
     let back = if finger == 0 { vec3(-0.3, 0.45, 1.0) } else { Vec3::Z }.reject_from(along).normalize();
@@ -79,12 +80,12 @@ fn digit(cage: &mut Cage, root: Ring, finger: usize, space: HandSpace, plump: f3
         let bone = (place as usize).min(2);
         let centre = chain[bone].lerp(chain[bone + 1], place - bone as f32);
         let weights = Weights::rigid(&joints[0])
-            .toward(&joints[1], ease(0.7, 1.35, place))
-            .toward(&joints[2], ease(1.55, 2.45, place));
+            .toward(&joints[1], smoothstep(0.7, 1.35, place))
+            .toward(&joints[2], smoothstep(1.55, 2.45, place));
         let radius = radius * GIRTHS[finger] * lerp(1.0, plump, 0.6);
         cage.extend(&ring, |corner| {
             let (side, up) = [(-1.0, 0.92), (1.0, 0.92), (1.0, -1.0), (-1.0, -1.0)][corner];
-            let tint = Vec3::ONE.lerp(FLUSH, ease(0.5, 3.0, place));
+            let tint = Vec3::ONE.lerp(FLUSH, smoothstep(0.5, 3.0, place));
             Point {
                 tint,
                 ..Point::new(space.to_model(centre + (across * side + back * up) * radius), weights)

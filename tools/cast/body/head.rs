@@ -1,11 +1,12 @@
 //! The cage of the head: a grid laid over the skull, with holes for the loops of eye, mouth and ear.
 
+use akimbo_core::rig::smoothstep;
 use glam::{Vec3, vec3};
 
 use super::cage::{Cage, Point, Ring, rim};
 use super::skull::{self, to_head, to_model};
 use super::{ear, eye, mouth};
-use crate::math::{cos, dab, ease, lerp, signed_power, sin};
+use crate::math::{cos, dab, lerp, signed_power, sin};
 use crate::model::Weights;
 
 /// Degrees round from the nose.
@@ -88,10 +89,10 @@ impl Head {
 /// A point of the skin on the skull, given in head space.
 pub fn skin_point(at: Vec3) -> Point {
     // The jaw carries what lies below a line from the mouth to the ear.
-    let below = lerp(-66.0, -45.0, ease(70.0, 0.0, at.z)) - at.y;
-    let softness = lerp(8.0, 26.0, ease(20.0, 55.0, at.x));
-    let jaw = ease(-softness, softness, below) * ease(-15.0, 45.0, at.z);
-    let neck = ease(0.0, 45.0, -72.0 - 0.55 * (at.z + 10.0).max(-20.0) - at.y + 12.0);
+    let below = lerp(-66.0, -45.0, smoothstep(70.0, 0.0, at.z)) - at.y;
+    let softness = lerp(8.0, 26.0, smoothstep(20.0, 55.0, at.x));
+    let jaw = smoothstep(-softness, softness, below) * smoothstep(-15.0, 45.0, at.z);
+    let neck = smoothstep(0.0, 45.0, -72.0 - 0.55 * (at.z + 10.0).max(-20.0) - at.y + 12.0);
     let weights = Weights::rigid("head").toward("jaw", jaw).toward("neck", 0.7 * neck);
     Point { cling: 1.0, ..Point::new(to_model(at), weights) }
 }
@@ -100,8 +101,11 @@ fn grid_point(row: usize, column: usize) -> Point {
     let [face, side, back, spread] = ROWS[row];
     let plain = COLUMNS[column];
     let angle = plain
-        + (spread - 1.0) * 22.0 * ease(-30.0, 30.0, plain).mul_add(2.0, -1.0) * ease(125.0, 25.0, plain);
-    let y = lerp(lerp(face, side, ease(15.0, 100.0, angle)), back, ease(90.0, 180.0, angle));
+        + (spread - 1.0)
+            * 22.0
+            * smoothstep(-30.0, 30.0, plain).mul_add(2.0, -1.0)
+            * smoothstep(125.0, 25.0, plain);
+    let y = lerp(lerp(face, side, smoothstep(15.0, 100.0, angle)), back, smoothstep(90.0, 180.0, angle));
     let around =
         vec3(sin(angle), 0.0, cos(angle)).with_x(if column.is_multiple_of(16) { 0.0 } else { sin(angle) });
     let at = match row {
@@ -113,7 +117,7 @@ fn grid_point(row: usize, column: usize) -> Point {
         // Rays from above find the jaw's edge, which level ones would pass beneath.
         2 | 3 => {
             let from = vec3(0.0, -50.0, 0.0);
-            let reach = lerp(if row == 2 { 72.0 } else { 88.0 }, 52.0, ease(0.0, 90.0, angle));
+            let reach = lerp(if row == 2 { 72.0 } else { 88.0 }, 52.0, smoothstep(0.0, 90.0, angle));
             skull::cast(skull::bare, from, (around * reach).with_y(y) - from)
         }
         _ => skull::cast(skull::bare, vec3(0.0, y, 0.0), around),
@@ -142,10 +146,10 @@ fn crown(cage: &mut Cage, seam: &mut Vec<usize>, top: &Ring) {
 pub fn sculpt(point: &Point) -> Vec3 {
     let loose = to_head(point.at);
     let bare = skull::nearest(loose);
-    let mut at = loose.lerp(bare, ease(0.5, 1.0, point.cling));
+    let mut at = loose.lerp(bare, smoothstep(0.5, 1.0, point.cling));
     if dab(bare, [0.0, -18.0, 90.0], [40.0, 50.0, 30.0]) > 0.0 {
         let from = vec3(bare.x * 0.8, lerp(bare.y, -30.0, 0.12), bare.z - 16.0);
-        at += (skull::cast(skull::with_nose, from, bare - from) - bare) * ease(0.2, 0.8, point.cling);
+        at += (skull::cast(skull::with_nose, from, bare - from) - bare) * smoothstep(0.2, 0.8, point.cling);
     }
     to_model(at)
 }

@@ -15,7 +15,7 @@ const TINT_M: f64 = 0.02;
 
 /// The model with no more than `budget` triangles, by collapsing the edges that matter least.
 pub fn coarser(model: &Model, budget: usize) -> Model {
-    let mut mesh = Collapser::new(model);
+    let mut mesh = Decimator::new(model);
     let mut queue: BinaryHeap<_> =
         (0..model.positions.len()).filter_map(|from| mesh.cheapest(from)).collect();
     let mut count = mesh.triangles.len();
@@ -40,7 +40,7 @@ pub fn coarser(model: &Model, budget: usize) -> Model {
     }
 }
 
-struct Collapser<'a> {
+struct Decimator<'a> {
     model: &'a Model,
     /// Corners and section; `None` once collapsed.
     triangles: Vec<Option<([usize; 3], usize)>>,
@@ -49,7 +49,7 @@ struct Collapser<'a> {
     quadrics: Vec<DMat4>,
 }
 
-impl<'a> Collapser<'a> {
+impl<'a> Decimator<'a> {
     fn new(model: &'a Model) -> Self {
         let count = model.positions.len();
         let mut mesh = Self {

@@ -1,21 +1,21 @@
 //! The cast's characters: one skin, modelled as a cage, subdivided once, sculpted and painted.
 
+mod anatomy;
+mod base_mesh;
 mod cage;
+mod character;
 mod child;
 mod ear;
 mod expressions;
 mod eye;
 mod features;
-mod figure;
 mod foot;
 mod hand;
 mod head;
 mod levels;
-mod member;
 mod mouth;
 mod paint;
 mod physique;
-mod relief;
 mod skin;
 mod skull;
 mod sliders;
@@ -23,16 +23,20 @@ mod trunk;
 
 use std::sync::LazyLock;
 
-use self::figure::Figure;
-use self::member::Member;
+use self::base_mesh::BaseMesh;
+use self::character::Character;
 use crate::Files;
 use crate::model::Model;
 
 /// Colours of skin, hair and eyes that go together, for random people.
 const COMPLEXIONS: &str = include_str!("complexions.toml");
 
-static ADULT: LazyLock<Member> = LazyLock::new(|| {
-    Member::new(&Figure::new(paint::sporty), "adult", sliders::BODY.iter().chain(features::FACE).collect())
+pub static ADULT: LazyLock<Character> = LazyLock::new(|| {
+    Character::new(
+        &BaseMesh::new(paint::sporty),
+        "adult",
+        sliders::BODY.iter().chain(features::FACE).collect(),
+    )
 });
 
 /// The adult, with every slider and expression as a morph target. The closed skin's vertices come first.

@@ -1,13 +1,14 @@
 //! The mouth in head space: the loops of the lips, the small dark bag behind them, and the teeth.
 
+use akimbo_core::rig::smoothstep;
 use glam::{Vec3, vec3};
 
+use super::base_mesh::FieldPoint;
 use super::cage::{Cage, Feature, Point};
-use super::figure::Spot;
 use super::head::skin_point;
 use super::skin::{Paint, Skin};
 use super::skull::{self, to_head, to_model};
-use crate::math::{bell, cos, ease, lerp, sin, turn};
+use crate::math::{bell, cos, lerp, sin, turn};
 use crate::model::Weights;
 use crate::skeleton::Skeleton;
 
@@ -62,11 +63,11 @@ fn lip_point(lips: &Loop, index: usize) -> Point {
     let (across, is_upper) = (ACROSS[index], index > CORNER);
     let x = across * (HALF_WIDTH + lips.widen);
     let round = (1.0 - across * across).sqrt();
-    let fullness = lerp(round * round, round, ease(0.0, 4.5, lips.widen));
+    let fullness = lerp(round * round, round, smoothstep(0.0, 4.5, lips.widen));
     let (height, pout) = (lips.height[usize::from(is_upper)], lips.pout[usize::from(is_upper)]);
     let bow = if is_upper { 1.0 - 0.2 * bell(across / 0.22) } else { -1.0 };
     let y = parting(x) + height * fullness * bow;
-    let dimple = 1.6 * ease(0.7, 1.0, across) * ease(4.5, 1.0, lips.widen);
+    let dimple = 1.6 * smoothstep(0.7, 1.0, across) * smoothstep(4.5, 1.0, lips.widen);
     let at = skull::front(x, y) + Vec3::Z * (if pout > 0.0 { pout * round } else { pout } - dimple);
     let jaw = 0.5 + 0.5 * round.min(0.9) / 0.9 * if is_upper { -1.0 } else { 1.0 };
     let weights = Weights::rigid("head").toward("jaw", jaw);
@@ -82,7 +83,7 @@ pub fn teeth(skin: &mut Skin) {
             let angle = 19.0 * (row as f32 - 4.0);
             let (x, z) = (27.0 * sin(angle), front - setback - 21.0 * (1.0 - cos(angle)));
             let at = vec3(x, lerp(LEVEL, parting(x), 0.7) + [bottom, top][column], z);
-            let tint = Vec3::splat(lerp(0.1, 1.0, ease(0.2, 0.9, cos(angle))));
+            let tint = Vec3::splat(lerp(0.1, 1.0, smoothstep(0.2, 0.9, cos(angle))));
             Point { tint, feature: Feature::Teeth, ..Point::new(to_model(at), Weights::rigid(joint)) }
         });
     }
@@ -103,34 +104,34 @@ pub fn teeth(skin: &mut Skin) {
 }
 
 /// Swings the jaw down.
-pub fn open(spot: &Spot, degrees: f32) -> Vec3 {
+pub fn open(spot: &FieldPoint, degrees: f32) -> Vec3 {
     let arm = spot.at - to_head(Skeleton::neutral().at("jaw"));
     (turn(Vec3::X, degrees) * arm - arm) * spot.weights.of("jaw")
 }
 
 /// Draws the lips back from the teeth: the upper one up and the lower one down.
-pub fn part(spot: &Spot, upper: f32, lower: f32) -> Vec3 {
-    let jaw = ease(0.15, 0.85, spot.weights.of("jaw"));
-    let share = near_lips(spot, 22.0) * ease(HALF_WIDTH + 4.0, 10.0, spot.at.x);
+pub fn part(spot: &FieldPoint, upper: f32, lower: f32) -> Vec3 {
+    let jaw = smoothstep(0.15, 0.85, spot.weights.of("jaw"));
+    let share = near_lips(spot, 22.0) * smoothstep(HALF_WIDTH + 4.0, 10.0, spot.at.x);
     Vec3::Y * lerp(upper, -lower, jaw) * share
 }
 
 /// Moves the corners of the mouth up and out, round the teeth.
-pub fn corners(spot: &Spot, up: f32, out: f32) -> Vec3 {
+pub fn corners(spot: &FieldPoint, up: f32, out: f32) -> Vec3 {
     let across = spot.at.x / HALF_WIDTH;
-    let share = near_lips(spot, 34.0) * ease(2.5, 1.0, across);
+    let share = near_lips(spot, 34.0) * smoothstep(2.5, 1.0, across);
     let bend = across.min(1.1) * across.min(1.1);
     vec3(out * across.min(1.1), up * bend, -0.2 * out - 0.55 * out * bend) * share
 }
 
 /// Widens the mouth by a share of its width.
-pub fn widen(spot: &Spot, share: f32) -> Vec3 {
-    let out = share * spot.at.x.min(HALF_WIDTH) * ease(2.5, 1.0, spot.at.x / HALF_WIDTH);
+pub fn widen(spot: &FieldPoint, share: f32) -> Vec3 {
+    let out = share * spot.at.x.min(HALF_WIDTH) * smoothstep(2.5, 1.0, spot.at.x / HALF_WIDTH);
     vec3(out, 0.0, -out * spot.at.x.min(HALF_WIDTH) / 42.0) * near_lips(spot, 34.0)
 }
 
 /// 1 on the skin where the lips meet, and 0 from `reach` above or below.
-fn near_lips(spot: &Spot, reach: f32) -> f32 {
+fn near_lips(spot: &FieldPoint, reach: f32) -> f32 {
     let up = spot.at.y - parting(spot.at.x);
-    bell(up / reach) * ease(30.0, 62.0, spot.at.z) * f32::from(spot.point.feature == Feature::Skin)
+    bell(up / reach) * smoothstep(30.0, 62.0, spot.at.z) * f32::from(spot.point.feature == Feature::Skin)
 }

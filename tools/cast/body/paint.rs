@@ -1,18 +1,19 @@
 //! What is painted on the skin: the base layer, the cropped hair, and the colour in cheeks and creases.
 
+use akimbo_core::rig::smoothstep;
 use glam::{Vec2, Vec3, vec2, vec3};
 
 use super::cage::Point;
-use super::skin::{Paint, Skin, Slide};
+use super::skin::{EdgePoint, Paint, Skin};
 use super::skull::to_head;
-use crate::math::{atan2, curve, dab, ease, lerp, on_left};
+use crate::math::{atan2, curve, dab, lerp, on_left};
 use crate::skeleton::MM;
 
 /// The width of the bands round the top's neck and armholes.
 const PIPING_MM: f32 = 10.0;
 
 /// A tank top and shorts, each trimmed in the other's colour.
-pub fn sporty(skin: &mut Skin) -> Vec<Vec<Slide>> {
+pub fn sporty(skin: &mut Skin) -> Vec<Vec<EdgePoint>> {
     vec![
         skin.paint(Paint::Shorts, shorts),
         skin.paint(Paint::Base, top),
@@ -23,7 +24,7 @@ pub fn sporty(skin: &mut Skin) -> Vec<Vec<Slide>> {
 }
 
 /// Tights and a T-shirt, for under the child's clothes.
-pub fn covered(skin: &mut Skin) -> Vec<Vec<Slide>> {
+pub fn covered(skin: &mut Skin) -> Vec<Vec<EdgePoint>> {
     let tights = |point: &Point| (point.at.y / MM - 975.0).max(point.at.x.abs() / MM - 300.0);
     let shirt = |point: &Point| {
         let at = on_left(point.at) / MM;
@@ -42,7 +43,7 @@ fn top(point: &Point) -> f32 {
 /// Millimetres into the top's neck opening.
 fn neckline(point: &Point) -> f32 {
     let at = on_left(point.at) / MM;
-    into_scoop(at, vec2(0.0, 1410.0), vec2(70.0, lerp(42.0, 84.0, ease(-40.0, 20.0, at.z))))
+    into_scoop(at, vec2(0.0, 1410.0), vec2(70.0, lerp(42.0, 84.0, smoothstep(-40.0, 20.0, at.z))))
 }
 
 /// Millimetres into the top's armhole.
@@ -79,14 +80,14 @@ pub fn hairline(point: &Point) -> f32 {
         (84.0, -12.0), (102.0, -4.0), (120.0, -32.0), (145.0, -52.0), (180.0, -56.0),
     ];
     let at = on_left(to_head(point.at));
-    curve(&EDGE, atan2(at.x, at.z)) - at.y + 60.0 * ease(0.1, 0.6, point.ear)
+    curve(&EDGE, atan2(at.x, at.z)) - at.y + 60.0 * smoothstep(0.1, 0.6, point.ear)
 }
 
 /// How far the cropped hair stands off the scalp, in millimetres: short at the sides, and brushed up in front.
 pub fn crop(point: &Point) -> f32 {
     let at = to_head(point.at);
-    let top = ease(50.0, 100.0, at.y) * lerp(3.0, 8.0, ease(-20.0, 60.0, at.z));
-    (3.0 + top) * ease(0.0, -22.0, hairline(point))
+    let top = smoothstep(50.0, 100.0, at.y) * lerp(3.0, 8.0, smoothstep(-20.0, 60.0, at.z));
+    (3.0 + top) * smoothstep(0.0, -22.0, hairline(point))
 }
 
 /// What the skin's colour is multiplied by.

@@ -109,9 +109,9 @@ impl Skin {
 
     /// Paints the bare skin where `field` is negative. The edge is crisp, because of each pair of points
     /// that it passes between, the nearer slides onto it. Returns those slides.
-    pub fn paint(&mut self, paint: Paint, field: impl Fn(&Point) -> f32) -> Vec<Slide> {
+    pub fn paint(&mut self, paint: Paint, field: impl Fn(&Point) -> f32) -> Vec<EdgePoint> {
         let values: Vec<f32> = self.points.iter().map(field).collect();
-        let mut slides: Vec<Option<(f32, Slide)>> = vec![None; values.len()];
+        let mut slides: Vec<Option<(f32, EdgePoint)>> = vec![None; values.len()];
         for &([a, b, c], _) in &self.triangles {
             for (point, toward) in [(a, b), (b, c), (c, a), (b, a), (c, b), (a, c)] {
                 let (point, toward) = (point as usize, toward as usize);
@@ -119,7 +119,7 @@ impl Skin {
                 let length = share * self.points[point].at.distance(self.points[toward].at);
                 let crosses = (values[point] < 0.0) != (values[toward] < 0.0);
                 if crosses && share <= 0.5 && slides[point].is_none_or(|(best, _)| length < best) {
-                    slides[point] = Some((length, Slide { point, from: point, toward, share }));
+                    slides[point] = Some((length, EdgePoint { point, from: point, toward, share }));
                 }
             }
         }
@@ -132,9 +132,9 @@ impl Skin {
                 *old = paint;
             }
         }
-        let slides: Vec<Slide> = slides.into_iter().flatten().map(|(_, slide)| slide).collect();
+        let slides: Vec<EdgePoint> = slides.into_iter().flatten().map(|(_, slide)| slide).collect();
         let before = self.points.clone();
-        for &Slide { point, toward, share, .. } in &slides {
+        for &EdgePoint { point, toward, share, .. } in &slides {
             self.points[point] = Point::mix([(&before[point], 1.0 - share), (&before[toward], share)]);
         }
         slides
@@ -142,10 +142,10 @@ impl Skin {
 
     /// Repaints the part of `old` where `field` is negative, cutting the triangles along its edge, which
     /// must not cross into another paint. Returns the new points.
-    pub fn trim(&mut self, old: Paint, new: Paint, field: impl Fn(&Point) -> f32) -> Vec<Slide> {
+    pub fn trim(&mut self, old: Paint, new: Paint, field: impl Fn(&Point) -> f32) -> Vec<EdgePoint> {
         let values: Vec<f32> = self.points.iter().map(field).collect();
         let inside = |corner: u32| values[corner as usize] < 0.0;
-        let mut cuts: Vec<Slide> = Vec::new();
+        let mut cuts: Vec<EdgePoint> = Vec::new();
         for (mut corners, paint) in std::mem::take(&mut self.triangles) {
             let coat = |corner: u32| if paint == old && inside(corner) { new } else { paint };
             let is_odd = |&index: &usize| {
@@ -163,7 +163,7 @@ impl Skin {
                     cuts.iter().find(|cut| (cut.from, cut.toward) == (from, toward)).map(|cut| cut.point);
                 known.unwrap_or_else(|| {
                     let share = (values[from] / (values[from] - values[toward])).clamp(0.03, 0.97);
-                    cuts.push(Slide { point: self.points.len(), from, toward, share });
+                    cuts.push(EdgePoint { point: self.points.len(), from, toward, share });
                     self.points
                         .push(Point::mix([(&self.points[from], 1.0 - share), (&self.points[toward], share)]));
                     self.points.len() - 1
@@ -197,7 +197,7 @@ impl Skin {
 
 /// A point that stands a share of the way along an old edge.
 #[derive(Debug, Clone, Copy)]
-pub struct Slide {
+pub struct EdgePoint {
     pub point: usize,
     pub from: usize,
     pub toward: usize,

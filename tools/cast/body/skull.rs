@@ -1,8 +1,9 @@
 //! The sculpted form of the head, as a distance field in head space: millimetres from its middle.
 
+use akimbo_core::rig::smoothstep;
 use glam::{Vec3, vec3};
 
-use crate::math::{dab, ease, lerp, on_left, signed_power, smooth_max, smooth_min, to_segment};
+use crate::math::{dab, lerp, on_left, signed_power, smooth_max, smooth_min, to_segment};
 use crate::skeleton::{EYE, HEAD_CENTRE, HEAD_MM};
 
 pub const EYEBALL_RADIUS: f32 = 23.0;
@@ -22,8 +23,8 @@ pub fn bare(at: Vec3) -> f32 {
     let at = on_left(at);
     let cranium = egg(at, [0.0, 30.0, -1.0], [77.0, 88.0, 89.0], 2.25);
     // The face is an egg that leans forward to the chin, cut off along the line of the jaw.
-    let taper = vec3(1.0 + 0.2 * ease(-40.0, -125.0, at.y), 1.0, 1.0);
-    let leaning = at * taper - Vec3::Z * 27.0 * ease(-20.0, -140.0, at.y);
+    let taper = vec3(1.0 + 0.2 * smoothstep(-40.0, -125.0, at.y), 1.0, 1.0);
+    let leaning = at * taper - Vec3::Z * 27.0 * smoothstep(-20.0, -140.0, at.y);
     let face = egg(leaning, [0.0, -26.0, 19.0], [71.5, 92.0, 68.0], 2.1);
     let jawline = (at - vec3(0.0, -111.0, 68.0)).dot(vec3(0.0, -0.95, -0.31));
     let cheek = egg(at, [34.0, -42.0, 55.0], [27.0, 30.0, 27.0], 2.0);
@@ -46,7 +47,7 @@ pub fn with_nose(at: Vec3) -> f32 {
     let tip = egg(at, [0.0, -33.0, 96.0], [11.5, 10.5, 14.0], 2.0);
     let wing = egg(at, [11.0, -37.5, 89.5], [7.5, 6.8, 9.0], 2.0);
     let nose = smooth_min(smooth_min(bridge, tip, 9.0), wing, 8.0);
-    smooth_min(bare(at), nose, lerp(8.0, 22.0, ease(-38.0, -12.0, at.y)))
+    smooth_min(bare(at), nose, lerp(8.0, 22.0, smoothstep(-38.0, -12.0, at.y)))
 }
 
 /// Where a ray from inside first leaves the form.

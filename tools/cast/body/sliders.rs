@@ -1,38 +1,39 @@
 //! The sliders of trunk and limbs. Each runs from -1 to 1, and is neutral at 0.
 
+use akimbo_core::rig::smoothstep;
 use glam::{Vec3, vec3};
 
+use super::base_mesh::FieldPoint;
+use super::base_mesh::Reshape::{self, Body, Build, Face};
 use super::features;
-use super::figure::Change::{self, Body, Build, Face};
-use super::figure::Spot;
 use super::physique::Physique;
-use crate::math::{dab, ease};
+use crate::math::dab;
 
 pub struct Slider {
     pub name: &'static str,
     pub group: &'static str,
     /// The shape at 1.
-    pub up: &'static [Change],
+    pub up: &'static [Reshape],
     /// The shape at -1. With none, it is the opposite of `up`, and both ends share one target.
-    pub down: &'static [Change],
+    pub down: &'static [Reshape],
 }
 
 impl Slider {
-    pub const fn even(group: &'static str, name: &'static str, up: &'static [Change]) -> Self {
+    pub const fn even(group: &'static str, name: &'static str, up: &'static [Reshape]) -> Self {
         Self { name, group, up, down: &[] }
     }
 
-    pub const fn or(self, down: &'static [Change]) -> Self {
+    pub const fn or(self, down: &'static [Reshape]) -> Self {
         Self { down, ..self }
     }
 
     /// The shape at the end toward which a value lies, and how much of that shape it holds.
-    pub fn at(&self, value: f32) -> (&'static [Change], f32) {
+    pub fn at(&self, value: f32) -> (&'static [Reshape], f32) {
         if value < 0.0 && !self.down.is_empty() { (self.down, -value) } else { (self.up, value) }
     }
 
     /// The names of its morph targets, and their shapes.
-    pub fn targets(&self) -> Vec<(String, &'static [Change])> {
+    pub fn targets(&self) -> Vec<(String, &'static [Reshape])> {
         match self.down {
             [] => vec![(self.name.to_owned(), self.up)],
             down => vec![(format!("{}-", self.name), down), (format!("{}+", self.name), self.up)],
@@ -60,7 +61,7 @@ pub const BODY: &[Slider] = &[
     Slider::even(
         "torso",
         "neck-length",
-        &[Body(|spot| Vec3::Y * 16.0 * ease(1400.0, 1470.0, neck_height(spot)))],
+        &[Body(|spot| Vec3::Y * 16.0 * smoothstep(1400.0, 1470.0, neck_height(spot)))],
     ),
     Slider::even("limbs", "arm-length", &[Build(longer_arms)]),
     Slider::even(
@@ -75,26 +76,26 @@ pub const BODY: &[Slider] = &[
 ];
 
 /// The tall are longer more than they are wider, and their heads grow least.
-fn taller(spot: &Spot) -> Vec3 {
+fn taller(spot: &FieldPoint) -> Vec3 {
     const NAPE: Vec3 = vec3(0.0, 1470.0, -15.0);
     let growth = |at: Vec3| at * vec3(0.065, 0.095, 0.055);
-    let above = ease(1420.0, 1500.0, neck_height(spot));
+    let above = smoothstep(1420.0, 1500.0, neck_height(spot));
     // Hands and feet keep their shape, so an arm grows evenly from its shoulder.
     let arm = spot.weights.under("leftUpperArm");
     let even = Vec3::X * 0.02 * (spot.at.x - 168.0) * arm;
     growth(spot.at).lerp(growth(NAPE) + (spot.at - NAPE) * 0.02, above) + even
 }
 
-/// The height of a spot, with all of the face counted as above the neck.
-fn neck_height(spot: &Spot) -> f32 {
+/// The height of a point, with all of the face counted as above the neck.
+fn neck_height(spot: &FieldPoint) -> f32 {
     spot.at.y + 90.0 * spot.weights.under("head")
 }
 
-fn longer_torso(spot: &Spot) -> Vec3 {
-    Vec3::Y * 40.0 * ease(920.0, 1260.0, spot.at.y).max(spot.weights.under("leftUpperArm"))
+fn longer_torso(spot: &FieldPoint) -> Vec3 {
+    Vec3::Y * 40.0 * smoothstep(920.0, 1260.0, spot.at.y).max(spot.weights.under("leftUpperArm"))
 }
 
-fn longer_legs(spot: &Spot) -> Vec3 {
+fn longer_legs(spot: &FieldPoint) -> Vec3 {
     Vec3::Y * 70.0 * ((spot.at.y - 90.0) / 780.0).clamp(0.0, 1.0).max(spot.weights.under("leftUpperArm"))
 }
 
@@ -107,20 +108,20 @@ fn thicker_legs(body: &mut Physique) {
     body.pad_leg(&[0.07, 0.13, 0.16, 0.15, 0.12, 0.1, 0.13, 0.17, 0.17, 0.14, 0.08, 0.03]);
 }
 
-fn bust(spot: &Spot) -> Vec3 {
+fn bust(spot: &FieldPoint) -> Vec3 {
     const PEAK: Vec3 = vec3(64.0, 1244.0, 96.0);
     let offset = spot.at - PEAK;
     // A long slope above and a short round curve below, with the cloth bridging the middle.
     let reach =
         vec3(if offset.x < 0.0 { 170.0 } else { 105.0 }, if offset.y < 0.0 { 92.0 } else { 135.0 }, 160.0);
     let distance = (offset / reach).length_squared();
-    let share = ease(1.0, -0.15, distance) * ease(0.0, 60.0, spot.at.z);
-    let outward = (0.2 * offset.x + 6.0) * ease(0.0, 50.0, spot.at.x);
+    let share = smoothstep(1.0, -0.15, distance) * smoothstep(0.0, 60.0, spot.at.z);
+    let outward = (0.2 * offset.x + 6.0) * smoothstep(0.0, 50.0, spot.at.x);
     vec3(outward, -8.0 + 0.2 * offset.y.min(0.0), 46.0) * share
 }
 
-fn seat(spot: &Spot) -> Vec3 {
-    vec3(0.15 * ease(0.0, 80.0, spot.at.x), 0.0, -1.0)
+fn seat(spot: &FieldPoint) -> Vec3 {
+    vec3(0.15 * smoothstep(0.0, 80.0, spot.at.x), 0.0, -1.0)
         * dab(spot.at, [62.0, 868.0, -110.0], [200.0, 210.0, 170.0])
 }
 

@@ -1,11 +1,12 @@
 //! The cage of the trunk, arms and legs, lofted through a physique's cross-sections.
 
+use akimbo_core::rig::smoothstep;
 use glam::{Vec3, vec3};
 
 use super::cage::{Cage, Point, Ring, rim};
 use super::physique::{LimbRow, Physique, TrunkRow};
 use super::{foot, hand};
-use crate::math::{cos, ease, lerp, signed_power, sin};
+use crate::math::{cos, lerp, signed_power, sin};
 use crate::model::Weights;
 use crate::skeleton::{MM, Skeleton};
 
@@ -60,15 +61,16 @@ fn trunk_weights(row: usize, column: usize) -> Weights {
     ];
     let at = trunk_point(&Physique::NEUTRAL.trunk[row], column) / MM;
     let spine = Weights::rigid("hips")
-        .toward("spine", ease(950.0, 1100.0, at.y))
-        .toward("chest", ease(1075.0, 1210.0, at.y))
-        .toward("upperChest", ease(1185.0, 1320.0, at.y));
+        .toward("spine", smoothstep(950.0, 1100.0, at.y))
+        .toward("chest", smoothstep(1075.0, 1210.0, at.y))
+        .toward("upperChest", smoothstep(1185.0, 1320.0, at.y));
     match row {
         0..=2 => spine.toward("leftUpperLegTwist", THIGH[row][column]),
-        12 => spine.toward("neck", 0.15).toward("leftShoulder", 0.4 * ease(30.0, 100.0, at.x)),
+        12 => spine.toward("neck", 0.15).toward("leftShoulder", 0.4 * smoothstep(30.0, 100.0, at.x)),
         13 => spine.toward("neck", 0.65),
         14 => Weights::rigid("neck").toward("head", 0.2),
-        _ => spine.toward("leftShoulder", 0.75 * ease(30.0, 150.0, at.x) * ease(1220.0, 1370.0, at.y)),
+        _ => spine
+            .toward("leftShoulder", 0.75 * smoothstep(30.0, 150.0, at.x) * smoothstep(1220.0, 1370.0, at.y)),
     }
 }
 
@@ -83,7 +85,7 @@ impl Limb {
     fn point(&self, &[place, outer, inner, front, back, slant]: &LimbRow, angle: f32) -> Vec3 {
         let [root, middle, end] = self.joints;
         let centre = if place < 1.0 { root.lerp(middle, place) } else { middle.lerp(end, place - 1.0) };
-        let along = (middle - root).normalize().lerp((end - middle).normalize(), ease(0.8, 1.2, place));
+        let along = (middle - root).normalize().lerp((end - middle).normalize(), smoothstep(0.8, 1.2, place));
         let outward = self.outward.reject_from(along).normalize();
         let ahead = along.cross(outward).normalize();
         let span = |plus: f32, minus: f32, share: f32| (plus - minus) / 2.0 + (plus + minus) / 2.0 * share;
@@ -115,10 +117,10 @@ fn arm_weights(row: usize, angle: f32) -> Weights {
     let socket = Weights::rigid("upperChest").toward("leftShoulder", 0.7 + 0.3 * cos(angle));
     socket
         .toward("leftUpperArmTwist", if row == 1 { 0.8 } else { 1.0 })
-        .toward("leftUpperArm", ease(0.15, 0.85, place))
-        .toward("leftLowerArm", ease(1.0 - fold, 1.0 + fold, place))
-        .toward("leftLowerArmTwist", ease(1.1, 1.8, place))
-        .toward("leftHand", ease(1.82, 2.16, place))
+        .toward("leftUpperArm", smoothstep(0.15, 0.85, place))
+        .toward("leftLowerArm", smoothstep(1.0 - fold, 1.0 + fold, place))
+        .toward("leftLowerArmTwist", smoothstep(1.1, 1.8, place))
+        .toward("leftHand", smoothstep(1.82, 2.16, place))
 }
 
 fn leg(cage: &mut Cage, crease: Ring, physique: &Physique, skeleton: &Skeleton) -> Ring {
@@ -126,7 +128,7 @@ fn leg(cage: &mut Cage, crease: Ring, physique: &Physique, skeleton: &Skeleton) 
     let limb = Limb { joints, outward: Vec3::X };
     (0..physique.leg.len()).fold(crease, |ring, row| {
         // The ring turns half a step on its way down, so that six points lie on top of the foot.
-        let angle = |index: usize| 150.0 + 15.0 * ease(6.0, 11.0, row as f32) - 30.0 * index as f32;
+        let angle = |index: usize| 150.0 + 15.0 * smoothstep(6.0, 11.0, row as f32) - 30.0 * index as f32;
         cage.extend(&ring, |index| {
             Point::new(limb.point(&physique.leg[row], angle(index)), leg_weights(row, angle(index)))
         })
@@ -143,8 +145,8 @@ fn leg_weights(row: usize, angle: f32) -> Weights {
     };
     Weights::rigid("hips")
         .toward("leftUpperLegTwist", thigh)
-        .toward("leftUpperLeg", ease(0.2, 0.8, place))
-        .toward("leftLowerLeg", ease(1.0 - fold, 1.0 + fold, place))
-        .toward("leftLowerLegTwist", ease(1.2, 1.8, place))
-        .toward("leftFoot", ease(1.85, 2.13, place))
+        .toward("leftUpperLeg", smoothstep(0.2, 0.8, place))
+        .toward("leftLowerLeg", smoothstep(1.0 - fold, 1.0 + fold, place))
+        .toward("leftLowerLegTwist", smoothstep(1.2, 1.8, place))
+        .toward("leftFoot", smoothstep(1.85, 2.13, place))
 }

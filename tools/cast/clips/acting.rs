@@ -1,9 +1,9 @@
 //! Small pieces of acting that clips are put together from.
 
+use akimbo_core::rig::Side;
 use glam::vec3;
 
 use super::channel::{Amount, Timing};
-use super::pose::Side;
 use super::script::Script;
 
 /// About how long a breath takes at rest, in seconds.
@@ -59,7 +59,7 @@ impl Script {
 
     /// Stands on one leg: that hip rides out and up, the shoulders tilt against it, the free heel lightens.
     pub fn weight(&mut self, times: [f32; 4], side: Side, percent: i32) {
-        let (share, sign) = (percent as f32 / 100.0, side.sign() as f32);
+        let (share, sign) = (percent as f32 / 100.0, side.sign());
         self.hips.swell(times, vec3(48.0 * sign, 0.0, 0.0) * share);
         self.pelvis.swell(times, vec3(0.0, -5.0, -6.5) * sign * share);
         self.chest.swell(times, vec3(0.0, 2.0, 2.0) * sign * share);

@@ -1,10 +1,10 @@
 //! The angles of an arm. Blending these, not hand positions, makes hands travel in arcs.
 
+use akimbo_core::rig::{Side, smoothstep};
 use glam::Vec3;
 
-use super::pose::{Pose, Side, bend, rest};
-use super::turn::{Turn, angle_about};
-use crate::math::ease;
+use super::pose::{Pose, Sided, bend, rest};
+use super::rotation::{Rotation, angle_about};
 use crate::skeleton::Skeleton;
 
 /// The share of the upper arm's twist that its twist joint undoes, and of the hand's that the forearm's takes.
@@ -16,15 +16,15 @@ pub struct Arm {
     /// How far the collarbone swings up, and forward.
     pub collar: [f32; 2],
     /// Against the chest, so that a shrug does not swing the arm.
-    pub upper: Turn,
+    pub upper: Rotation,
     pub elbow: f32,
     pub twist: f32,
     /// What the hand does after the forearm's twist.
-    pub wrist: Turn,
+    pub wrist: Rotation,
 }
 
 /// An [`Arm`] as numbers that can be summed.
-pub type Numbers = [f32; 12];
+pub type ArmParameters = [f32; 12];
 
 /// The axis that the left elbow bends about, in the rest pose.
 pub fn hinge() -> Vec3 {
@@ -36,8 +36,8 @@ fn upper_bone() -> Vec3 {
     (elbow - shoulder).normalize()
 }
 
-fn collar_turn([up, forward]: [f32; 2]) -> Turn {
-    Turn::about(Vec3::NEG_Y, forward) * Turn::about(Vec3::Z, up)
+fn collar_turn([up, forward]: [f32; 2]) -> Rotation {
+    Rotation::about(Vec3::NEG_Y, forward) * Rotation::about(Vec3::Z, up)
 }
 
 impl Arm {
@@ -52,8 +52,8 @@ impl Arm {
             [elbow.normalize(), (wrist - elbow).normalize()]
         };
         let [lift, _] = solve(shrug);
-        let up = 26.0 * ease(-1.0, 1.0, lift.y) - 4.0;
-        let forward = 11.0 * ease(-0.9, 1.1, lift.z) - 5.0 + 10.0 * ease(0.15, -0.5, lift.x);
+        let up = 26.0 * smoothstep(-1.0, 1.0, lift.y) - 4.0;
+        let forward = 11.0 * smoothstep(-0.9, 1.1, lift.z) - 5.0 + 10.0 * smoothstep(0.15, -0.5, lift.x);
         let collar = [shrug[0] + up, shrug[1] + forward];
 
         let [upper, lower] = solve(collar);
@@ -61,27 +61,27 @@ impl Arm {
         let resting = angle_about(hinge(), upper_bone(), Skeleton::neutral().hand.along);
         Self {
             collar,
-            upper: Turn::aligning([upper_bone(), hinge()], [upper, axis]),
+            upper: Rotation::aligning([upper_bone(), hinge()], [upper, axis]),
             elbow: angle_about(axis, upper, lower) - resting,
             twist: 0.0,
-            wrist: Turn::NONE,
+            wrist: Rotation::IDENTITY,
         }
     }
 
     /// The forearm's rotation against the chest, before its twist.
-    pub fn forearm(&self) -> Turn {
-        self.upper * Turn::about(hinge(), self.elbow)
+    pub fn forearm(&self) -> Rotation {
+        self.upper * Rotation::about(hinge(), self.elbow)
     }
 
-    pub fn hand(&self) -> Turn {
-        self.forearm() * Turn::about(Skeleton::neutral().hand.along, self.twist) * self.wrist
+    pub fn hand(&self) -> Rotation {
+        self.forearm() * Rotation::about(Skeleton::neutral().hand.along, self.twist) * self.wrist
     }
 
     /// Gives the hand this rotation against the chest.
-    pub fn turn_hand(&mut self, hand: Turn) {
+    pub fn turn_hand(&mut self, hand: Rotation) {
         let (along, local) = (Skeleton::neutral().hand.along, self.forearm().inverse() * hand);
         self.twist = local.twist(along);
-        self.wrist = Turn::about(along, -self.twist) * local;
+        self.wrist = Rotation::about(along, -self.twist) * local;
     }
 
     pub fn apply(&self, side: Side, pose: &mut Pose) {
@@ -91,23 +91,23 @@ impl Arm {
         let turns = [
             (limbs.collar, collar),
             (limbs.arm[0], upper),
-            (limbs.arm_twists[0], Turn::about(upper_bone(), TWIST_SHARES[0] * upper.twist(upper_bone()))),
-            (limbs.arm[1], Turn::about(hinge(), self.elbow)),
-            (limbs.arm_twists[1], Turn::about(along, TWIST_SHARES[1] * self.twist)),
-            (limbs.arm[2], Turn::about(along, self.twist) * self.wrist),
+            (limbs.arm_twists[0], Rotation::about(upper_bone(), TWIST_SHARES[0] * upper.twist(upper_bone()))),
+            (limbs.arm[1], Rotation::about(hinge(), self.elbow)),
+            (limbs.arm_twists[1], Rotation::about(along, TWIST_SHARES[1] * self.twist)),
+            (limbs.arm[2], Rotation::about(along, self.twist) * self.wrist),
         ];
         for (joint, turn) in turns {
             pose.set(joint, side.turn(turn));
         }
     }
 
-    pub fn to_numbers(self) -> Numbers {
+    pub fn to_parameters(self) -> ArmParameters {
         let ([a, b, c, d], [e, f, g, h]) = (self.upper.to_array(), self.wrist.to_array());
         [self.collar[0], self.collar[1], self.elbow, self.twist, a, b, c, d, e, f, g, h]
     }
 
-    pub fn from_numbers([up, forward, elbow, twist, a, b, c, d, e, f, g, h]: Numbers) -> Self {
-        let (upper, wrist) = (Turn::from_array([a, b, c, d]), Turn::from_array([e, f, g, h]));
+    pub fn from_parameters([up, forward, elbow, twist, a, b, c, d, e, f, g, h]: ArmParameters) -> Self {
+        let (upper, wrist) = (Rotation::from_array([a, b, c, d]), Rotation::from_array([e, f, g, h]));
         Self { collar: [up, forward], upper, elbow, twist, wrist }
     }
 }

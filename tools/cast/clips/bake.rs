@@ -1,13 +1,14 @@
 //! Turns a script into frames, and keeps hands and forearms out of the skin between their keys.
 
+use akimbo_core::rig::Side;
 use glam::Vec3;
 
-use super::arm::{Arm, Numbers, hinge, mix};
+use super::arm::{Arm, ArmParameters, hinge, mix};
 use super::fit::fit;
-use super::pose::{Pose, Side};
+use super::pose::{Pose, Sided};
+use super::rotation::Rotation;
 use super::script::Script;
 use super::skin::Skin;
-use super::turn::Turn;
 use crate::skeleton::{MM, id};
 
 /// Frames a second.
@@ -23,10 +24,10 @@ pub fn bake(script: &mut Script, skin: &Skin) -> Vec<Pose> {
     fit(script, skin);
     let steps = (script.timing.length * RATE).round() as usize;
     let times = (0..steps + usize::from(!script.timing.looped)).map(|frame| frame as f32 / RATE);
-    let mut frames: Vec<Frame> = times.map(|time| Frame::new(script, time)).collect();
+    let mut frames: Vec<BakedFrame> = times.map(|time| BakedFrame::new(script, time)).collect();
     for round in 0..GUARD_ROUNDS {
         for side in Side::BOTH {
-            let is_busy = |frame: &&mut Frame| {
+            let is_busy = |frame: &&mut BakedFrame| {
                 round == 0 || frame.nudges[side as usize].iter().any(|part| part.abs() > 1e-4)
             };
             frames.iter_mut().filter(is_busy).for_each(|frame| frame.push_out(side, skin));
@@ -40,14 +41,14 @@ pub fn bake(script: &mut Script, skin: &Skin) -> Vec<Pose> {
     (0..=steps).map(|frame| frames[frame % frames.len()].pose.clone()).collect()
 }
 
-struct Frame {
+struct BakedFrame {
     pose: Pose,
     /// As the script has them, and what the guard adds.
-    arms: [Numbers; 2],
-    nudges: [Numbers; 2],
+    arms: [ArmParameters; 2],
+    nudges: [ArmParameters; 2],
 }
 
-impl Frame {
+impl BakedFrame {
     fn new(script: &Script, time: f32) -> Self {
         let (mut pose, shrug) = (script.trunk(time), script.shoulders.at(time));
         let arms = Side::BOTH.map(|side| {
@@ -55,13 +56,13 @@ impl Frame {
             let arm = gesture.arm(time, &pose, side, shrug);
             arm.apply(side, &mut pose);
             gesture.grip(time).apply(side, &mut pose);
-            arm.to_numbers()
+            arm.to_parameters()
         });
         Self { pose, arms, nudges: [[0.0; 12]; 2] }
     }
 
     fn arm(&self, side: Side) -> Arm {
-        Arm::from_numbers(mix([(self.arms[side as usize], 1.0), (self.nudges[side as usize], 1.0)]))
+        Arm::from_parameters(mix([(self.arms[side as usize], 1.0), (self.nudges[side as usize], 1.0)]))
     }
 
     fn place(&mut self, side: Side) {
@@ -99,15 +100,15 @@ impl Frame {
             turns = std::array::from_fn(|joint| turns[joint] + levers[joint] * step);
         }
         let [shoulder, elbow, wrist] = turns.map(|radians| radians.map(f32::to_degrees));
-        arm.turn_hand(Turn::by(wrist) * arm.hand());
-        arm.upper = Turn::by(shoulder) * arm.upper;
+        arm.turn_hand(Rotation::by(wrist) * arm.hand());
+        arm.upper = Rotation::by(shoulder) * arm.upper;
         arm.elbow += elbow.dot(axis);
-        self.nudges[side as usize] = mix([(arm.to_numbers(), 1.0), (self.arms[side as usize], -1.0)]);
+        self.nudges[side as usize] = mix([(arm.to_parameters(), 1.0), (self.arms[side as usize], -1.0)]);
     }
 }
 
-fn smooth(frames: &mut [Frame], side: Side, looped: bool) {
-    let before: Vec<Numbers> = frames.iter().map(|frame| frame.nudges[side as usize]).collect();
+fn smooth(frames: &mut [BakedFrame], side: Side, looped: bool) {
+    let before: Vec<ArmParameters> = frames.iter().map(|frame| frame.nudges[side as usize]).collect();
     let count = before.len() as isize;
     let at = |index: isize| {
         before[if looped { index.rem_euclid(count) } else { index.clamp(0, count - 1) } as usize]

@@ -1,8 +1,9 @@
 //! An animated control: a sum of simple moves, smoothed by a spring so that it lags and settles.
 
+use akimbo_core::rig::smoothstep;
 use glam::{IVec3, Vec3};
 
-use crate::math::{ease, sin};
+use crate::math::sin;
 
 /// The length of a clip in seconds, and whether its end runs into its start.
 #[derive(Debug, Clone, Copy)]
@@ -94,12 +95,12 @@ impl Channel {
 
     /// Eases in, and stays.
     pub fn shift(&mut self, [from, to]: [f32; 2], amount: impl Amount) -> &mut Self {
-        self.shaped(amount, move |time| ease(from, to, time))
+        self.shaped(amount, move |time| smoothstep(from, to, time))
     }
 
     /// Eases in between the first two times, and out between the last two.
     pub fn swell(&mut self, [start, full, fading, end]: [f32; 4], amount: impl Amount) -> &mut Self {
-        self.shaped(amount, move |time| ease(start, full, time) - ease(fading, end, time))
+        self.shaped(amount, move |time| smoothstep(start, full, time) - smoothstep(fading, end, time))
     }
 
     /// There and straight back.
@@ -110,7 +111,8 @@ impl Channel {
     /// Swings to both sides between two times, growing and dying away.
     pub fn shake(&mut self, [from, to]: [f32; 2], hertz: f32, amount: impl Amount) -> &mut Self {
         let edge = (to - from) / 4.0;
-        let envelope = move |time| ease(from, from + edge / 2.0, time) * ease(to, to - edge, time);
+        let envelope =
+            move |time| smoothstep(from, from + edge / 2.0, time) * smoothstep(to, to - edge, time);
         self.shaped(amount, move |time| envelope(time) * sin(360.0 * hertz * (time - from)))
     }
 

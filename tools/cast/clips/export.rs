@@ -2,14 +2,20 @@
 
 use std::collections::BTreeMap;
 
-use serde_json::{Value, json};
+use akimbo_core::Result;
+use akimbo_core::formats::gltf::{Builder, Channel, MeshBuilder, Usage, describe};
+use akimbo_core::rig::Side;
+use gltf::json::animation::{Interpolation, Property};
+use gltf::json::mesh::Semantic;
+use gltf::json::validation::Checked::Valid;
+use gltf::json::{Accessor, Index, Node};
+use serde_json::json;
 
 use super::bake::RATE;
-use super::pose::{Pose, Side, is_under};
+use super::pose::{Pose, Sided};
+use super::rotation::Rotation;
 use super::script::Script;
-use super::turn::Turn;
-use crate::glb::Glb;
-use crate::skeleton::{JOINTS, Skeleton, id};
+use crate::skeleton::{JOINTS, Skeleton, id, is_under};
 
 /// A twist joint that never turns further than this gets no track.
 const UNSEEN_TWIST_DEGREES: f32 = 9.0;
@@ -17,19 +23,22 @@ const UNSEEN_TWIST_DEGREES: f32 = 9.0;
 /// A value on every frame, and how far dropping keys may move any of its numbers.
 struct Track {
     node: usize,
-    path: &'static str,
+    path: Property,
     frames: Vec<Vec<f32>>,
     tolerance: f32,
 }
 
 pub fn glb(script: &Script, poses: &[Pose]) -> Vec<u8> {
-    let mut glb = Glb::new(Skeleton::neutral());
+    crate::export::glb(Skeleton::neutral(), |glb| animate(glb, script, poses))
+}
+
+fn animate(glb: &mut Builder, script: &Script, poses: &[Pose]) -> Result<()> {
     let hips = id("hips");
     let mut groups: BTreeMap<usize, Vec<Track>> = BTreeMap::new();
     for joint in 0..JOINTS {
         let (group, degrees) = group(joint);
         let track = rotations(joint, poses, degrees);
-        let is_twist = !Skeleton::neutral().joints[joint].is_humanoid;
+        let is_twist = !Skeleton::neutral().joints[joint].is_humanoid();
         let unseen = if is_twist { UNSEEN_TWIST_DEGREES } else { degrees };
         if poses.iter().any(|pose| pose.local[joint].degrees() > unseen) {
             // Tracks that keep still need one key, and share it.
@@ -39,22 +48,38 @@ pub fn glb(script: &Script, poses: &[Pose]) -> Vec<u8> {
     let frames = poses.iter().map(|pose| pose.at[hips].to_array().to_vec()).collect();
     groups.entry(hips).or_default().push(Track {
         node: hips,
-        path: "translation",
+        path: Property::Translation,
         frames,
         tolerance: 0.0004,
     });
-    groups.insert(JOINTS + 1, vec![face(&mut glb, script, poses)]);
+    groups.insert(JOINTS + 1, vec![face(glb, script, poses)]);
 
-    let mut keys = Keys::default();
+    let mut channels = Vec::new();
     for (&group, tracks) in &groups {
         let kept = if group == JOINTS { vec![0] } else { kept_frames(tracks) };
-        keys.add(&mut glb, tracks, &kept);
+        let times: Vec<[f32; 1]> = kept.iter().map(|&frame| [frame as f32 / RATE]).collect();
+        let input = glb.rows(&times, Usage::Times)?;
+        for track @ &Track { node, path, .. } in tracks {
+            let output = track.add_keys(glb, &kept)?;
+            channels.push(Channel { node, path, input, output, interpolation: Interpolation::Linear });
+        }
     }
-    glb.view(&keys.bytes, None);
-    let Keys { channels, samplers, .. } = keys;
-    let animation = json!({ "name": script.name, "channels": channels, "samplers": samplers, "extras": { "rate": RATE } });
-    glb.push("animations", animation);
-    glb.finish()
+    glb.animation(script.name, &channels, &json!({ "rate": RATE }));
+    share_one_view(glb);
+    Ok(())
+}
+
+/// A buffer view for each accessor would make the file a tenth larger.
+fn share_one_view(glb: &mut Builder) {
+    let mut views = std::mem::take(&mut glb.root.buffer_views);
+    for accessor in &mut glb.root.accessors {
+        let Some(view) = &mut accessor.buffer_view else { continue };
+        accessor.byte_offset = views[view.value()].byte_offset;
+        *view = Index::new(0);
+    }
+    let mut whole = views.pop().expect("a clip has keys");
+    whole.byte_length.0 += whole.byte_offset.take().unwrap_or_default().0;
+    glb.root.push(whole);
 }
 
 /// The joint whose key times this one shares, and the degrees by which it may stray.
@@ -75,36 +100,59 @@ fn group(joint: usize) -> (usize, f32) {
 }
 
 fn rotations(joint: usize, poses: &[Pose], degrees: f32) -> Track {
-    let mut last = Turn::NONE.to_array();
+    let mut last = Rotation::IDENTITY.to_array();
     let frames = poses.iter().map(|pose| {
         let next = pose.local[joint].to_array();
         let is_flipped = next.iter().zip(last).map(|(a, b)| a * b).sum::<f32>() < 0.0;
         last = next.map(|part| if is_flipped { -part } else { part });
         last.to_vec()
     });
-    Track { node: joint, path: "rotation", frames: frames.collect(), tolerance: degrees.to_radians() / 2.0 }
+    Track {
+        node: joint,
+        path: Property::Rotation,
+        frames: frames.collect(),
+        tolerance: degrees.to_radians() / 2.0,
+    }
 }
 
 /// glTF animates morph targets only on a mesh, so the face is one empty triangle that names them.
-fn face(glb: &mut Glb, script: &Script, poses: &[Pose]) -> Track {
-    let zero = [0, 0, 0];
-    glb.push(
-        "accessors",
-        json!({ "componentType": 5126, "type": "VEC3", "count": 3, "min": zero, "max": zero }),
-    );
-    let (names, empty): (Vec<&str>, _) = (script.face.keys().copied().collect(), json!({ "POSITION": 0 }));
-    let primitive = json!({ "attributes": empty, "targets": vec![&empty; names.len()] });
-    glb.push("meshes", json!({ "primitives": [primitive], "extras": { "targetNames": names } }));
-    let node = glb.push("nodes", json!({ "name": "face", "mesh": 0 }));
-    glb.document["scenes"][0]["nodes"] = json!([0, node]);
+fn face(glb: &mut Builder, script: &Script, poses: &[Pose]) -> Track {
+    let names: Vec<&str> = script.face.keys().copied().collect();
+    let (zeros, mut mesh) =
+        (glb.root.push(describe(&[[0.0_f32; 3]; 3], Usage::Positions)), MeshBuilder::default());
+    mesh.attributes.insert(Valid(Semantic::Positions), zeros);
+    names.iter().for_each(|name| mesh.target(name, zeros, 0.0));
+    mesh.primitive(None, None);
+    let mesh = Some(mesh.finish(glb, None));
+    let node = glb.root.push(Node { name: Some("face".to_owned()), mesh, ..Node::default() }).value();
     let weights = |frame: usize| {
         let time = script.timing.within(frame as f32 / RATE);
         names.iter().map(|name| script.morph(name, time, &poses[frame])).collect()
     };
-    Track { node, path: "weights", frames: (0..poses.len()).map(weights).collect(), tolerance: 0.02 }
+    Track {
+        node,
+        path: Property::MorphTargetWeights,
+        frames: (0..poses.len()).map(weights).collect(),
+        tolerance: 0.02,
+    }
 }
 
 impl Track {
+    fn add_keys(&self, glb: &mut Builder, kept: &[usize]) -> Result<Index<Accessor>> {
+        let values = kept.iter().flat_map(|&frame| self.frames[frame].iter().copied());
+        match self.path {
+            Property::Rotation => {
+                let parts: Vec<i16> = values.map(|part| (part * 32767.0).round() as i16).collect();
+                glb.rows(parts.as_chunks::<4>().0, Usage::Other)
+            }
+            Property::MorphTargetWeights => glb.rows(
+                &values.map(|weight| [(weight * 255.0).round() as u8]).collect::<Vec<_>>(),
+                Usage::Other,
+            ),
+            _ => glb.rows(values.collect::<Vec<_>>().as_chunks::<3>().0, Usage::Other),
+        }
+    }
+
     fn is_still(&self) -> bool {
         let strays =
             |frame: &Vec<f32>| frame.iter().zip(&self.frames[0]).any(|(a, b)| (a - b).abs() > self.tolerance);
@@ -127,58 +175,4 @@ fn kept_frames(tracks: &[Track]) -> Vec<usize> {
         (from + 1..=last).take_while(|&to| tracks.iter().all(|track| track.is_straight(from, to))).last()
     };
     std::iter::successors(Some(0), next).collect()
-}
-
-/// The animation while it is written. All its accessors lie in one buffer view.
-#[derive(Default)]
-struct Keys {
-    bytes: Vec<u8>,
-    channels: Vec<Value>,
-    samplers: Vec<Value>,
-}
-
-impl Keys {
-    fn add(&mut self, glb: &mut Glb, tracks: &[Track], kept: &[usize]) {
-        let times: Vec<f32> = kept.iter().map(|&frame| frame as f32 / RATE).collect();
-        let fields =
-            json!({ "componentType": 5126, "type": "SCALAR", "min": [0], "max": [times[times.len() - 1]] });
-        let input = self.accessor(glb, fields, kept.len(), times.iter().flat_map(|time| time.to_le_bytes()));
-        for track in tracks {
-            let values = kept.iter().flat_map(|&frame| track.frames[frame].iter().copied());
-            let output = match track.path {
-                "rotation" => {
-                    let fields = json!({ "componentType": 5122, "type": "VEC4", "normalized": true });
-                    let bytes = values.flat_map(|part| ((part * 32767.0).round() as i16).to_le_bytes());
-                    self.accessor(glb, fields, kept.len(), bytes)
-                }
-                "weights" => {
-                    let fields = json!({ "componentType": 5121, "type": "SCALAR", "normalized": true });
-                    let bytes = values.map(|weight| (weight * 255.0).round() as u8);
-                    self.accessor(glb, fields, kept.len() * track.frames[0].len(), bytes)
-                }
-                _ => {
-                    let fields = json!({ "componentType": 5126, "type": "VEC3" });
-                    self.accessor(glb, fields, kept.len(), values.flat_map(f32::to_le_bytes))
-                }
-            };
-            let target = json!({ "node": track.node, "path": track.path });
-            self.channels.push(json!({ "sampler": self.samplers.len(), "target": target }));
-            self.samplers.push(json!({ "input": input, "output": output }));
-        }
-    }
-
-    fn accessor(
-        &mut self,
-        glb: &mut Glb,
-        mut fields: Value,
-        count: usize,
-        bytes: impl Iterator<Item = u8>,
-    ) -> usize {
-        self.bytes.resize(self.bytes.len().next_multiple_of(4), 0);
-        fields["bufferView"] = json!(0);
-        fields["byteOffset"] = json!(self.bytes.len());
-        fields["count"] = json!(count);
-        self.bytes.extend(bytes);
-        glb.push("accessors", fields)
-    }
 }

@@ -1,11 +1,12 @@
 //! Fits key poses to the skin as it really is, so that clips survive changes to the body.
 
+use akimbo_core::rig::Side;
 use glam::Vec3;
 
 use super::channel::Amount;
 use super::grip::Grip;
-use super::pose::{Pose, Side, rest};
-use super::reach::{Place, Reach};
+use super::pose::{Pose, Sided, rest};
+use super::reach::{HandPose, Place};
 use super::script::Script;
 use super::skin::{Skin, Surface};
 use crate::skeleton::{MM, id};
@@ -37,12 +38,12 @@ pub fn fit(script: &mut Script, skin: &Skin) {
     }
 }
 
-fn fitted(mut reach: Reach, gap: i32, script: &Script, side: Side, time: f32, skin: &Skin) -> Reach {
+fn fitted(mut reach: HandPose, gap: i32, script: &Script, side: Side, time: f32, skin: &Skin) -> HandPose {
     let (mut pose, shrug) = (script.trunk(time), script.shoulders.at(time));
     let other = &script.hands[side.other() as usize];
     other.arm(time, &pose, side.other(), shrug).apply(side.other(), &mut pose);
     other.grip(time).apply(side.other(), &mut pose);
-    let place = |reach: &Reach, pose: &mut Pose| -> Vec<Vec3> {
+    let place = |reach: &HandPose, pose: &mut Pose| -> Vec<Vec3> {
         reach.solve(pose, side, shrug).apply(side, pose);
         reach.grip.apply(side, pose);
         skin.hands[side as usize].iter().map(|spot| spot.posed(pose)).collect()

@@ -1,23 +1,24 @@
 //! One hand's keys over time, and the overlap that comes of its parts arriving one after another.
 
+use akimbo_core::rig::Side;
 use glam::Vec3;
 
 use super::arm::{Arm, mix};
 use super::channel::{Spring, Timing};
 use super::grip::Grip;
-use super::pose::{Pose, Side};
-use super::reach::{Reach, hang};
-use super::turn::Turn;
+use super::pose::Pose;
+use super::reach::{HandPose, hang};
+use super::rotation::Rotation;
 use crate::skeleton::Skeleton;
 
-pub const AT_SIDE: Reach = at_side(-3, 10, 19);
+pub const AT_SIDE: HandPose = at_side(-3, 10, 19);
 /// The hand trails the forearm by this share of what the forearm swings in this many seconds.
 const DRAG: (f32, f32) = (0.55, 0.07);
 /// Seconds by which each finger follows the arm.
 const FINGER_LAGS: [f32; 5] = [0.03, 0.02, 0.035, 0.05, 0.065];
 
 /// An arm that hangs beside the thigh.
-pub const fn at_side(forward: i32, out: i32, bend: i32) -> Reach {
+pub const fn at_side(forward: i32, out: i32, bend: i32) -> HandPose {
     hang(forward, out, bend).palm([-10, 0, -3]).flex(4, -3).slot("thigh.upper.side.same")
 }
 
@@ -33,7 +34,7 @@ pub struct Key {
 /// Keys are given in order of time. A loop returns to its first key by itself.
 pub struct Gesture {
     pub keys: Vec<Key>,
-    pub reaches: Vec<Reach>,
+    pub reaches: Vec<HandPose>,
     timing: Timing,
     spring: Spring,
     drag: f32,
@@ -46,12 +47,12 @@ impl Gesture {
     }
 
     /// Arrives and stops. A key at 0 replaces the arm at the side.
-    pub fn at(&mut self, time: f32, reach: Reach) -> &mut Self {
+    pub fn at(&mut self, time: f32, reach: HandPose) -> &mut Self {
         self.key(time, reach, false)
     }
 
     /// Passes through.
-    pub fn via(&mut self, time: f32, reach: Reach) -> &mut Self {
+    pub fn via(&mut self, time: f32, reach: HandPose) -> &mut Self {
         self.key(time, reach, true)
     }
 
@@ -75,12 +76,13 @@ impl Gesture {
     /// Every key is solved on the trunk as it is now, so a held hand stays exactly where it was put.
     pub fn arm(&self, time: f32, pose: &Pose, side: Side, shrug: Vec3) -> Arm {
         let blend = |time: f32| {
-            let solve = |(reach, share): (&Reach, f32)| (reach.solve(pose, side, shrug).to_numbers(), share);
-            Arm::from_numbers(mix(self.shares(time).map(solve)))
+            let solve =
+                |(reach, share): (&HandPose, f32)| (reach.solve(pose, side, shrug).to_parameters(), share);
+            Arm::from_parameters(mix(self.shares(time).map(solve)))
         };
         let (mut arm, earlier) = (blend(time), blend(time - DRAG.1));
         let along = Skeleton::neutral().hand.along;
-        let trail = Turn::arc(arm.forearm() * along, earlier.forearm() * along).scaled(self.drag);
+        let trail = Rotation::arc(arm.forearm() * along, earlier.forearm() * along).scaled(self.drag);
         arm.turn_hand(trail * arm.hand());
         arm
     }
@@ -91,7 +93,7 @@ impl Gesture {
         }))
     }
 
-    fn key(&mut self, time: f32, reach: Reach, passes: bool) -> &mut Self {
+    fn key(&mut self, time: f32, reach: HandPose, passes: bool) -> &mut Self {
         if time == 0.0 {
             (self.keys, self.reaches) = (Vec::new(), Vec::new());
         }
@@ -115,7 +117,7 @@ impl Gesture {
     }
 
     /// How much each reach counts: a Hermite spline through the keys, run through the spring.
-    fn shares(&self, time: f32) -> impl Iterator<Item = (&Reach, f32)> {
+    fn shares(&self, time: f32) -> impl Iterator<Item = (&HandPose, f32)> {
         let mut shares = vec![0.0; self.reaches.len()];
         for &(delay, weight) in &self.spring.0 {
             let time = self.timing.within(time - delay);

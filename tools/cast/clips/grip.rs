@@ -1,9 +1,10 @@
 //! Poses of the fingers.
 
+use akimbo_core::rig::Side;
 use glam::{Vec3, vec3};
 
-use super::pose::{Pose, Side};
-use super::turn::Turn;
+use super::pose::{Pose, Sided};
+use super::rotation::Rotation;
 use crate::skeleton::{MM, Skeleton, finger_chain};
 
 /// For the thumb and each finger, degrees from the rest pose: its splay away from the little finger's side,
@@ -67,7 +68,7 @@ impl Grip {
     /// Where a finger's joints and tip lie on the left hand, were the wrist at rest.
     pub fn chain(&self, finger: usize) -> [Vec3; 4] {
         let straight = finger_chain(finger).map(|at| Skeleton::neutral().hand.to_model(at));
-        let (mut chain, mut total) = (straight, Turn::NONE);
+        let (mut chain, mut total) = (straight, Rotation::IDENTITY);
         for (bone, turn) in self.turns(finger).into_iter().enumerate() {
             total = total * turn;
             chain[bone + 1] = chain[bone] + total * (straight[bone + 1] - straight[bone]);
@@ -75,7 +76,7 @@ impl Grip {
         chain
     }
 
-    fn turns(&self, finger: usize) -> [Turn; 3] {
+    fn turns(&self, finger: usize) -> [Rotation; 3] {
         // The thumb's outer joints fold across the palm.
         const THUMB_PAD: Vec3 = vec3(0.45, -0.7, -0.6);
         let hand = Skeleton::neutral().hand;
@@ -84,7 +85,7 @@ impl Grip {
         let hinge = |toward: Vec3| direction(chain[3] - chain[0]).cross(direction(toward)).normalize();
         let outer = hinge(if finger == 0 { THUMB_PAD } else { Vec3::NEG_Z });
         let [splay, root, middle, tip] = self.0[finger];
-        let first = Turn::about(-hand.back, splay) * Turn::about(hinge(Vec3::NEG_Z), root);
-        [first, Turn::about(outer, middle), Turn::about(outer, tip)]
+        let first = Rotation::about(-hand.back, splay) * Rotation::about(hinge(Vec3::NEG_Z), root);
+        [first, Rotation::about(outer, middle), Rotation::about(outer, tip)]
     }
 }

@@ -1,11 +1,11 @@
 //! A foot's controls, and the leg that reaches it. A foot stays exactly where it is until it is told to move.
 
+use akimbo_core::rig::{Side, smoothstep};
 use glam::{Vec3, vec3};
 
 use super::channel::{Amount, Channel, Spring, Timing};
-use super::pose::{Pose, Side, bend, rest};
-use super::turn::Turn;
-use crate::math::ease;
+use super::pose::{Pose, Sided, bend, rest};
+use super::rotation::Rotation;
 use crate::skeleton::{MM, id};
 
 const TOE_OUT_DEGREES: i32 = 7;
@@ -25,7 +25,7 @@ pub struct Foot {
 impl Foot {
     pub fn new(side: Side, timing: Timing) -> Self {
         let [place, mut turn] = [(); 2].map(|()| Channel::new(timing, Spring::rigid()));
-        turn.always([0, TOE_OUT_DEGREES * side.sign(), 0]);
+        turn.always([0, TOE_OUT_DEGREES * side.x(), 0]);
         Self { side, place, turn }
     }
 
@@ -39,18 +39,18 @@ impl Foot {
     }
 
     /// The ankle's place, the foot's rotation, and the degrees by which the floor bends the toes.
-    fn at(&self, time: f32) -> (Vec3, Turn, f32) {
+    fn at(&self, time: f32) -> (Vec3, Rotation, f32) {
         let limbs = self.side.limbs();
         let (ankle, ball) = (rest(limbs.leg[2]), rest(limbs.toes));
         let (place, angles) = (self.place.at(time) * MM, self.turn.at(time));
         let pivot = if angles.x > 0.0 { ball } else { ankle.with_y(0.0) + HEEL };
-        let (heading, roll) = (Turn::about(Vec3::Y, angles.y), Turn::euler(angles.with_y(0.0)));
+        let (heading, roll) = (Rotation::about(Vec3::Y, angles.y), Rotation::euler(angles.with_y(0.0)));
         let ankle = ball + place + heading * (pivot - ball + roll * (ankle - pivot));
-        (ankle, heading * roll, angles.x.max(0.0) * ease(0.09, 0.015, place.y))
+        (ankle, heading * roll, angles.x.max(0.0) * smoothstep(0.09, 0.015, place.y))
     }
 
     /// How far hips at this place must sink for the leg to reach. Negative if it has slack.
-    pub fn overreach(&self, time: f32, hips: Vec3, pelvis: Turn) -> f32 {
+    pub fn overreach(&self, time: f32, hips: Vec3, pelvis: Rotation) -> f32 {
         let [hip, knee, ankle] = self.side.limbs().leg.map(rest);
         let longest = (hip.distance(knee) + knee.distance(ankle)) * LONGEST_SHARE;
         let leg = hips + pelvis * (hip - rest(id("hips"))) - self.at(time).0;
@@ -64,16 +64,16 @@ impl Foot {
         let (target, foot, toes) = self.at(time);
         let reach = target - pose.carry(pelvis, hip);
         // The knee points mostly where the foot does.
-        let open = self.side.turn(Turn::about(Vec3::Y, 12.0));
+        let open = self.side.turn(Rotation::about(Vec3::Y, 12.0));
         let across = pose.model[pelvis] * open * Vec3::X * 0.3 + foot * Vec3::X * 0.7;
         let [middle, end] = bend(limbs.leg, reach, reach.cross(across), 0.0);
         let hinge = across.reject_from(reach);
 
-        pose.aim(limbs.leg[0], Turn::aligning([thigh, Vec3::X], [middle, hinge]));
-        pose.set(limbs.leg_twists[0], Turn::about(thigh, -0.6 * pose.local[limbs.leg[0]].twist(thigh)));
-        pose.aim(limbs.leg[1], Turn::aligning([shin, Vec3::X], [end - middle, hinge]));
-        pose.set(limbs.leg_twists[1], Turn::NONE);
+        pose.aim(limbs.leg[0], Rotation::aligning([thigh, Vec3::X], [middle, hinge]));
+        pose.set(limbs.leg_twists[0], Rotation::about(thigh, -0.6 * pose.local[limbs.leg[0]].twist(thigh)));
+        pose.aim(limbs.leg[1], Rotation::aligning([shin, Vec3::X], [end - middle, hinge]));
+        pose.set(limbs.leg_twists[1], Rotation::IDENTITY);
         pose.aim(limbs.leg[2], foot);
-        pose.set(limbs.toes, Turn::about(Vec3::X, -toes));
+        pose.set(limbs.toes, Rotation::about(Vec3::X, -toes));
     }
 }

@@ -2,13 +2,14 @@
 
 use std::fmt::Write;
 
+use akimbo_core::rig::Side;
+
 use super::gesture::Gesture;
-use super::pose::Side;
 use super::script::Script;
 
 /// What a hand is doing, for other bodies to keep.
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub enum Mark {
+pub enum Anchor {
     Slot(&'static str),
     /// A slot of the partner's.
     Partner(&'static str),
@@ -34,7 +35,7 @@ pub fn write(script: &Script) -> String {
 
 #[derive(Clone, Copy)]
 struct Span {
-    mark: Mark,
+    mark: Anchor,
     from: f32,
     to: f32,
     fades: [f32; 2],
@@ -61,9 +62,9 @@ impl Span {
     fn line(&self, side: Side) -> String {
         let sided = |slot: &str| slot.replace("same", side.name()).replace("other", side.other().name());
         let what = match self.mark {
-            Mark::Slot(slot) => format!("slot = \"{}\"", sided(slot)),
-            Mark::Partner(slot) => format!("slot = \"{}\", of = \"partner\"", sided(slot)),
-            Mark::Hold(hold) => format!("hold = \"{hold}\""),
+            Anchor::Slot(slot) => format!("slot = \"{}\"", sided(slot)),
+            Anchor::Partner(slot) => format!("slot = \"{}\", of = \"partner\"", sided(slot)),
+            Anchor::Hold(hold) => format!("hold = \"{hold}\""),
         };
         let Self { from, to, fades: [fade_in, fade_out], .. } = self;
         format!(

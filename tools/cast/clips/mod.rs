@@ -14,11 +14,11 @@ mod library;
 mod markup;
 mod pose;
 mod reach;
+mod rotation;
 mod script;
 mod skin;
 #[cfg(test)]
 mod tests;
-mod turn;
 
 use skin::Skin;
 
@@ -34,7 +34,7 @@ pub fn house_files() -> Files {
 
 fn baked(scripts: Vec<script::Script>) -> Files {
     let adult = body::adult();
-    let skin = Skin::new(&adult);
+    let skin = Skin::new(&adult, body::ADULT.closed);
     let mut files = Files::new();
     for mut script in scripts {
         for name in script.face.keys() {

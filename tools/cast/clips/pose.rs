@@ -2,17 +2,12 @@
 
 use std::sync::LazyLock;
 
+use akimbo_core::rig::Side;
 use glam::Vec3;
 
-use super::turn::Turn;
+use super::rotation::Rotation;
 use crate::math::{mirror, smooth_min};
-use crate::skeleton::{JOINTS, Skeleton, finger_joints, id};
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Side {
-    Left,
-    Right,
-}
+use crate::skeleton::{JOINTS, Skeleton, finger_joints, id, parent};
 
 /// The joints of one side. Arm and leg run from the body outward.
 pub struct Limbs {
@@ -26,32 +21,30 @@ pub struct Limbs {
     pub eye: usize,
 }
 
-impl Side {
-    pub const BOTH: [Self; 2] = [Self::Left, Self::Right];
-
-    pub fn name(self) -> &'static str {
-        ["left", "right"][self as usize]
-    }
-
-    pub fn other(self) -> Self {
-        Self::BOTH[1 - self as usize]
-    }
-
+/// Scripts are written for the left, in whole numbers.
+pub trait Sided {
     /// The sign of X on this side.
-    pub fn sign(self) -> i32 {
-        [1, -1][self as usize]
+    fn x(self) -> i32;
+    /// Takes what is written for the left to this side, and back.
+    fn vector(self, vector: Vec3) -> Vec3;
+    fn turn(self, turn: Rotation) -> Rotation;
+    fn limbs(self) -> &'static Limbs;
+}
+
+impl Sided for Side {
+    fn x(self) -> i32 {
+        self.sign() as i32
     }
 
-    /// Takes what is written for the left to this side, and back.
-    pub fn vector(self, vector: Vec3) -> Vec3 {
+    fn vector(self, vector: Vec3) -> Vec3 {
         if self == Self::Left { vector } else { mirror(vector) }
     }
 
-    pub fn turn(self, turn: Turn) -> Turn {
+    fn turn(self, turn: Rotation) -> Rotation {
         if self == Self::Left { turn } else { turn.mirrored() }
     }
 
-    pub fn limbs(self) -> &'static Limbs {
+    fn limbs(self) -> &'static Limbs {
         static LIMBS: LazyLock<[Limbs; 2]> = LazyLock::new(|| {
             Side::BOTH.map(|side| {
                 let joint = |name: &str| id(&format!("{}{name}", side.name()));
@@ -59,7 +52,7 @@ impl Side {
                     collar: joint("Shoulder"),
                     arm: ["UpperArm", "LowerArm", "Hand"].map(joint),
                     arm_twists: ["UpperArmTwist", "LowerArmTwist"].map(joint),
-                    fingers: std::array::from_fn(|finger| finger_joints("", finger).map(|name| joint(&name))),
+                    fingers: std::array::from_fn(|finger| finger_joints(side, finger).map(|name| id(&name))),
                     leg: ["UpperLeg", "LowerLeg", "Foot"].map(joint),
                     leg_twists: ["UpperLegTwist", "LowerLegTwist"].map(joint),
                     toes: joint("Toes"),
@@ -76,36 +69,34 @@ pub fn rest(joint: usize) -> Vec3 {
     Skeleton::neutral().joints[joint].at
 }
 
-pub fn parent(joint: usize) -> Option<usize> {
-    Skeleton::neutral().joints[joint].parent
-}
-
-pub fn is_under(top: usize, joint: usize) -> bool {
-    std::iter::successors(Some(joint), |&joint| parent(joint)).any(|joint| joint == top)
-}
-
 /// Local rotations, with the model space that follows from them.
 #[derive(Debug, Clone)]
 pub struct Pose {
-    pub local: [Turn; JOINTS],
-    pub model: [Turn; JOINTS],
+    pub local: [Rotation; JOINTS],
+    pub model: [Rotation; JOINTS],
     pub at: [Vec3; JOINTS],
     /// Which way the whole figure faces and reclines, whatever its pelvis and chest do.
-    pub bearing: Turn,
+    pub bearing: Rotation,
     /// How many metres ahead a partner stands, who faces this way in the same pose.
     pub partner: Option<f32>,
 }
 
 impl Pose {
     /// The rest pose, moved so that the hips stand at `hips`.
-    pub fn new(hips: Vec3, bearing: Turn) -> Self {
+    pub fn new(hips: Vec3, bearing: Rotation) -> Self {
         let shift = hips - rest(id("hips"));
         let at = std::array::from_fn(|joint| rest(joint) + shift);
-        Self { local: [Turn::NONE; JOINTS], model: [Turn::NONE; JOINTS], at, bearing, partner: None }
+        Self {
+            local: [Rotation::IDENTITY; JOINTS],
+            model: [Rotation::IDENTITY; JOINTS],
+            at,
+            bearing,
+            partner: None,
+        }
     }
 
     /// Turns a joint against its parent. Parents must be set first, and children again after.
-    pub fn set(&mut self, joint: usize, local: Turn) {
+    pub fn set(&mut self, joint: usize, local: Rotation) {
         let above = parent(joint).unwrap_or(joint);
         self.local[joint] = local;
         self.model[joint] = self.model[above] * local;
@@ -113,7 +104,7 @@ impl Pose {
     }
 
     /// Like `set`, for a rotation in model space.
-    pub fn aim(&mut self, joint: usize, model: Turn) {
+    pub fn aim(&mut self, joint: usize, model: Rotation) {
         self.set(joint, self.model[parent(joint).unwrap_or(joint)].inverse() * model);
     }
 

@@ -3,15 +3,16 @@
 //! It is written for either side, in whole millimetres and degrees, with X outward, Y up and Z ahead, as
 //! the body stands at rest. Directions need not be unit vectors.
 
+use akimbo_core::rig::Side;
 use glam::Vec3;
 
 use super::arm::{Arm, hinge};
 use super::channel::Amount;
 use super::grip::{Grip, RELAXED};
-use super::markup::Mark;
-use super::pose::{Pose, Side, rest};
-use super::skin::Spot;
-use super::turn::{Turn, angle_about};
+use super::markup::Anchor;
+use super::pose::{Pose, Sided, rest};
+use super::rotation::{Rotation, angle_about};
+use super::skin::SkinPoint;
 use crate::math::{cos, sin};
 use crate::skeleton::{MM, Skeleton, id};
 
@@ -41,7 +42,7 @@ enum Part {
 }
 
 #[derive(Debug, Clone, Copy)]
-pub struct Reach {
+pub struct HandPose {
     pub place: Place,
     part: Part,
     palm: Option<[i32; 3]>,
@@ -53,38 +54,38 @@ pub struct Reach {
     /// How far from the skin the hand is to end, if it is to be fitted to it.
     pub gap: Option<i32>,
     pub drapes: bool,
-    pub marks: [Option<Mark>; 2],
+    pub marks: [Option<Anchor>; 2],
     /// What fitting found: the place on the skin, and the metres by which to draw the hand back.
-    pub spot: Option<Spot>,
+    pub spot: Option<SkinPoint>,
     pub backoff: f32,
 }
 
 /// An arm that hangs under its weight: swung forward, held out, and bent at the elbow.
-pub const fn hang(forward: i32, out: i32, bend: i32) -> Reach {
-    Reach::new(Place::Hanging { forward, out, bend })
+pub const fn hang(forward: i32, out: i32, bend: i32) -> HandPose {
+    HandPose::new(Place::Hanging { forward, out, bend })
 }
 
 /// A hand in the air, which moves with the chest.
-pub const fn air(at: [i32; 3]) -> Reach {
-    Reach::new(Place::Air(Some("upperChest"), at))
+pub const fn air(at: [i32; 3]) -> HandPose {
+    HandPose::new(Place::Air(Some("upperChest"), at))
 }
 
 /// A hand in the air, which moves with the head.
-pub const fn by_head(at: [i32; 3]) -> Reach {
-    Reach::new(Place::Air(Some("head"), at))
+pub const fn by_head(at: [i32; 3]) -> HandPose {
+    HandPose::new(Place::Air(Some("head"), at))
 }
 
 /// A hand that stays where it is in the room.
-pub const fn room(at: [i32; 3]) -> Reach {
-    Reach::new(Place::Air(None, at))
+pub const fn room(at: [i32; 3]) -> HandPose {
+    HandPose::new(Place::Air(None, at))
 }
 
 /// A hand on the skin, where a ray leaves it that starts `from` a joint. The palm faces the skin unless told.
-pub const fn on(joint: &'static str, from: [i32; 3], toward: [i32; 3]) -> Reach {
-    Reach::new(Place::Skin(joint, from, toward)).gap(0)
+pub const fn on(joint: &'static str, from: [i32; 3], toward: [i32; 3]) -> HandPose {
+    HandPose::new(Place::Skin(joint, from, toward)).gap(0)
 }
 
-impl Reach {
+impl HandPose {
     const fn new(place: Place) -> Self {
         Self {
             place,
@@ -166,11 +167,11 @@ impl Reach {
 
     /// Marks the key up with a slot. A name may end in `.same` or `.other`, for the hand's side.
     pub const fn slot(self, name: &'static str) -> Self {
-        Self { marks: [Some(Mark::Slot(name)), self.marks[1]], ..self }
+        Self { marks: [Some(Anchor::Slot(name)), self.marks[1]], ..self }
     }
 
     /// Gives the key a second mark, whose span overlaps the slot's.
-    pub const fn mark(self, mark: Mark) -> Self {
+    pub const fn mark(self, mark: Anchor) -> Self {
         Self { marks: [self.marks[0], Some(mark)], ..self }
     }
 
@@ -193,7 +194,7 @@ impl Reach {
                 Arm::reaching(|shoulder| shoulder + wrist, elbow, shrug, 0.0)
             }
             (_, Some((fingers, palm))) => {
-                let turn = turn * Turn::aligning([hand.along, -hand.back], [fingers.vector(), palm]);
+                let turn = turn * Rotation::aligning([hand.along, -hand.back], [fingers.vector(), palm]);
                 let mut arm =
                     Arm::reaching(|_| at - turn * (self.part_at() - hand.wrist), pole, shrug, SOFT_REACH);
                 arm.turn_hand(turn);
@@ -205,17 +206,17 @@ impl Reach {
             arm.twist = angle_about(hand.along, -hand.back, arm.forearm().inverse() * (turn * palm));
         }
         let [palmward, thumbward] = self.flex.map(|degrees| degrees as f32);
-        arm.wrist = arm.wrist * Turn::by(hand.along.cross(-hand.back) * palmward + hinge() * thumbward);
+        arm.wrist = arm.wrist * Rotation::by(hand.along.cross(-hand.back) * palmward + hinge() * thumbward);
         arm
     }
 
     /// The place in model space, and how the directions written for it have turned.
-    fn anchor(&self, pose: &Pose, side: Side) -> (Vec3, Turn) {
+    fn anchor(&self, pose: &Pose, side: Side) -> (Vec3, Rotation) {
         let sided = |at: [i32; 3]| side.vector(at.vector() * MM);
         match (self.place, self.spot) {
             (_, Some(spot)) => (spot.posed(pose), spot.turn(pose)),
             (Place::Air(Some(joint), at), _) => (pose.carry(id(joint), sided(at)), pose.model[id(joint)]),
-            (Place::Air(None, at), _) => (sided(at), Turn::NONE),
+            (Place::Air(None, at), _) => (sided(at), Rotation::IDENTITY),
             _ => (Vec3::ZERO, pose.bearing.toward(pose.model[id("upperChest")], 0.3)),
         }
     }
@@ -232,8 +233,8 @@ impl Reach {
 fn hanging(angles: Vec3) -> [Vec3; 2] {
     const INWARD_DEGREES: f32 = 14.0;
     let [shoulder, elbow, wrist] = Side::Left.limbs().arm.map(rest);
-    let turn = Turn::about(Vec3::NEG_X, angles.x) * Turn::about(Vec3::Z, angles.y);
-    let turn = turn * Turn::about(Vec3::NEG_Y, INWARD_DEGREES);
+    let turn = Rotation::about(Vec3::NEG_X, angles.x) * Rotation::about(Vec3::Z, angles.y);
+    let turn = turn * Rotation::about(Vec3::NEG_Y, INWARD_DEGREES);
     let upper = Vec3::NEG_Y * shoulder.distance(elbow);
     let lower = Vec3::new(0.0, -cos(angles.z), sin(angles.z)) * elbow.distance(wrist);
     [turn * upper, turn * (upper + lower)]

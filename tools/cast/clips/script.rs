@@ -5,14 +5,15 @@
 
 use std::collections::BTreeMap;
 
+use akimbo_core::rig::{Side, smoothstep};
 use glam::{Vec3, vec3};
 
 use super::channel::{Channel, Spring, Timing};
 use super::gesture::Gesture;
 use super::leg::Foot;
-use super::pose::{Pose, Side, rest};
-use super::turn::{Turn, angle_about};
-use crate::math::{atan2, ease, smooth_max};
+use super::pose::{Pose, Sided, rest};
+use super::rotation::{Rotation, angle_about};
+use crate::math::{atan2, smooth_max};
 use crate::skeleton::{MM, id};
 
 /// The head takes this share of the chest's rotation, and keeps level against the rest.
@@ -78,15 +79,15 @@ impl Script {
 
     /// All but the arms.
     pub fn trunk(&self, time: f32) -> Pose {
-        let bearing = Turn::euler(self.bearing.at(time));
-        let (pelvis, chest) = (bearing * Turn::euler(self.pelvis.at(time)), self.chest.at(time));
-        let head = bearing * Turn::euler(self.head.at(time) + chest * HEAD_FOLLOWS);
-        let chest = bearing * Turn::euler(chest);
+        let bearing = Rotation::euler(self.bearing.at(time));
+        let (pelvis, chest) = (bearing * Rotation::euler(self.pelvis.at(time)), self.chest.at(time));
+        let head = bearing * Rotation::euler(self.head.at(time) + chest * HEAD_FOLLOWS);
+        let chest = bearing * Rotation::euler(chest);
 
         let hips = rest(id("hips")) + self.hips.at(time) * MM;
         let [left, right] = self.feet.each_ref().map(|foot| foot.overreach(time, hips, pelvis));
-        let sink =
-            smooth_max(smooth_max(left, right, 0.006), 0.0, 0.006) * ease(0.7, 0.95, (bearing * Vec3::Y).y);
+        let sink = smooth_max(smooth_max(left, right, 0.006), 0.0, 0.006)
+            * smoothstep(0.7, 0.95, (bearing * Vec3::Y).y);
         let mut pose = Pose::new(hips - Vec3::Y * sink, bearing);
         pose.partner = self.partner.map(|ahead| ahead as f32 * MM);
         pose.aim(id("hips"), pelvis);
@@ -95,9 +96,9 @@ impl Script {
         }
         pose.aim(id("neck"), chest.toward(head, 0.45));
         pose.aim(id("head"), head);
-        pose.set(id("jaw"), Turn::about(Vec3::X, self.jaw.at(time).x.max(0.0)));
-        pose.set(id("headTip"), Turn::NONE);
-        let eyes = eyes(head.inverse() * (bearing * (Turn::euler(self.gaze.at(time)) * Vec3::Z)));
+        pose.set(id("jaw"), Rotation::about(Vec3::X, self.jaw.at(time).x.max(0.0)));
+        pose.set(id("headTip"), Rotation::IDENTITY);
+        let eyes = eyes(head.inverse() * (bearing * (Rotation::euler(self.gaze.at(time)) * Vec3::Z)));
         for side in Side::BOTH {
             pose.set(side.limbs().eye, eyes);
             self.feet[side as usize].apply(time, &mut pose);
@@ -114,7 +115,11 @@ impl Script {
 }
 
 /// Turns the eyes along a line of sight in the head's space, as far as they can go.
-fn eyes(sight: Vec3) -> Turn {
+fn eyes(sight: Vec3) -> Rotation {
     let down = atan2(-sight.y, sight.with_y(0.0).length());
-    Turn::euler(vec3(down.clamp(-12.0, 12.0), angle_about(Vec3::Y, Vec3::Z, sight).clamp(-20.0, 20.0), 0.0))
+    Rotation::euler(vec3(
+        down.clamp(-12.0, 12.0),
+        angle_about(Vec3::Y, Vec3::Z, sight).clamp(-20.0, 20.0),
+        0.0,
+    ))
 }

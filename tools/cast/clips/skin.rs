@@ -2,12 +2,14 @@
 
 use std::collections::BTreeMap;
 
+use akimbo_core::rig::Side;
 use glam::Vec3;
 
 use super::arm::mix;
-use super::pose::{Pose, Side, is_under};
-use super::turn::Turn;
+use super::pose::{Pose, Sided};
+use super::rotation::Rotation;
 use crate::model::Model;
+use crate::skeleton::is_under;
 
 /// The skin is searched in patches about this many metres wide.
 const PATCH: f32 = 0.06;
@@ -18,13 +20,13 @@ const PROBES: [usize; 2] = [110, 36];
 
 /// A point of the skin in the rest pose, and the joints that carry it.
 #[derive(Debug, Clone, Copy)]
-pub struct Spot {
+pub struct SkinPoint {
     pub at: Vec3,
     pub normal: Vec3,
     weights: [(usize, f32); 4],
 }
 
-impl Spot {
+impl SkinPoint {
     pub fn posed(&self, pose: &Pose) -> Vec3 {
         self.carriers().map(|(joint, share)| pose.carry(joint, self.at) * share).sum()
     }
@@ -34,11 +36,11 @@ impl Spot {
     }
 
     /// How the skin here has turned.
-    pub fn turn(&self, pose: &Pose) -> Turn {
+    pub fn turn(&self, pose: &Pose) -> Rotation {
         let first = pose.model[self.weights[0].0];
         let relative =
             |(joint, share): (usize, f32)| ((first.inverse() * pose.model[joint]).to_array(), share);
-        first * Turn::from_array(mix(self.carriers().map(relative)))
+        first * Rotation::from_array(mix(self.carriers().map(relative)))
     }
 
     fn carriers(&self) -> impl Iterator<Item = (usize, f32)> {
@@ -56,36 +58,35 @@ impl Spot {
 
 struct Patch {
     arm: Option<Side>,
-    spots: Vec<Spot>,
+    spots: Vec<SkinPoint>,
 }
 
 pub struct Skin {
     patches: Vec<Patch>,
     /// Without the arms.
-    triangles: Vec<[Spot; 3]>,
-    pub hands: [Vec<Spot>; 2],
-    pub forearms: [Vec<Spot>; 2],
+    triangles: Vec<[SkinPoint; 3]>,
+    pub hands: [Vec<SkinPoint>; 2],
+    pub forearms: [Vec<SkinPoint>; 2],
 }
 
 impl Skin {
-    pub fn new(model: &Model) -> Self {
+    /// The first `closed` vertices are the skin itself, as against eyes, brows and teeth.
+    pub fn new(model: &Model, closed: usize) -> Self {
         let spot = |((&at, normal), weights): ((&Vec3, Vec3), &crate::model::Weights)| {
             let (joints, shares) = weights.packed();
             let weights = std::array::from_fn(|rank| (joints[rank].into(), f32::from(shares[rank]) / 255.0));
-            Spot { at, normal, weights }
+            SkinPoint { at, normal, weights }
         };
-        let all: Vec<Spot> =
+        let all: Vec<SkinPoint> =
             model.positions.iter().zip(model.normals()).zip(&model.weights).map(spot).collect();
-        let outer = largest_piece(model);
-        let spots: Vec<Spot> =
-            all.iter().zip(&outer).filter(|(_, outer)| **outer).map(|(spot, _)| *spot).collect();
+        let spots = &all[..closed];
 
-        let mut cells: BTreeMap<_, Vec<Spot>> = BTreeMap::new();
-        for spot in &spots {
+        let mut cells: BTreeMap<_, Vec<SkinPoint>> = BTreeMap::new();
+        for spot in spots {
             let cell = (spot.at / PATCH).floor().as_ivec3().to_array();
             cells.entry((spot.weights[0].0, cell)).or_default().push(*spot);
         }
-        let triangles = model.triangles().filter(|corners| outer[corners[0] as usize]);
+        let triangles = model.triangles().filter(|corners| (corners[0] as usize) < closed);
         let triangles = triangles.map(|corners| corners.map(|corner| all[corner as usize]));
         let part = |side: Side, is_hand: bool| {
             let [_, elbow, wrist] = side.limbs().arm;
@@ -101,15 +102,15 @@ impl Skin {
     }
 
     /// Where a ray from inside the resting body last leaves it.
-    pub fn cast(&self, from: Vec3, toward: Vec3) -> Spot {
-        let hit = |corners: &[Spot; 3]| {
+    pub fn cast(&self, from: Vec3, toward: Vec3) -> SkinPoint {
+        let hit = |corners: &[SkinPoint; 3]| {
             let [a, b, c] = corners.map(|corner| corner.at - from);
             let shares = Vec3::new(b.cross(c).dot(toward), c.cross(a).dot(toward), a.cross(b).dot(toward));
             (shares.min_element() >= -1e-9 && shares.element_sum() > 0.0).then(|| {
                 let shares = shares / shares.element_sum();
                 let blend = |[a, b, c]: [Vec3; 3]| a * shares.x + b * shares.y + c * shares.z;
                 let normal = blend(corners.map(|corner| corner.normal)).normalize();
-                Spot { at: from + blend([a, b, c]), normal, ..corners[shares.max_position()] }
+                SkinPoint { at: from + blend([a, b, c]), normal, ..corners[shares.max_position()] }
             })
         };
         let hits = self.triangles.iter().filter_map(hit);
@@ -124,7 +125,7 @@ impl Skin {
         let partner = pose.partner.map(|ahead| (None, Vec3::new(-1.0, 1.0, -1.0), Vec3::Z * ahead));
         let mut clusters = Vec::new();
         for (without, facing, origin) in [(Some(side), Vec3::ONE, Vec3::ZERO)].into_iter().chain(partner) {
-            let place = |spot: &Spot| origin + facing * spot.posed(pose);
+            let place = |spot: &SkinPoint| origin + facing * spot.posed(pose);
             for patch in self.patches.iter().filter(|patch| without.is_none() || patch.arm != without) {
                 let first = place(&patch.spots[0]);
                 if first.clamp(low, high) == first {
@@ -182,29 +183,8 @@ impl Surface {
     }
 }
 
-/// Marks the vertices of the skin itself, as against eyes, brows and teeth.
-fn largest_piece(model: &Model) -> Vec<bool> {
-    fn root(links: &mut [usize], mut vertex: usize) -> usize {
-        while links[vertex] != vertex {
-            links[vertex] = links[links[vertex]];
-            vertex = links[vertex];
-        }
-        vertex
-    }
-    let mut links: Vec<usize> = (0..model.positions.len()).collect();
-    for corners in model.triangles() {
-        let [a, b, c] = corners.map(|corner| root(&mut links, corner as usize));
-        (links[b], links[c]) = (a, a);
-    }
-    let roots: Vec<usize> = (0..links.len()).map(|vertex| root(&mut links, vertex)).collect();
-    let mut sizes = vec![0; roots.len()];
-    roots.iter().for_each(|&root| sizes[root] += 1);
-    let largest = (0..sizes.len()).max_by_key(|&root| sizes[root]);
-    roots.into_iter().map(|root| Some(root) == largest).collect()
-}
-
 /// `count` of the spots, each as far as possible from those before it.
-fn spread(spots: &[Spot], count: usize) -> Vec<Spot> {
+fn spread(spots: &[SkinPoint], count: usize) -> Vec<SkinPoint> {
     let (mut chosen, mut gaps) = (vec![spots[0]], vec![f32::INFINITY; spots.len()]);
     while chosen.len() < count {
         let last = chosen[chosen.len() - 1].at;

@@ -1,10 +1,11 @@
 //! What every script must keep to. Contact is measured on the built files, in `tests/cli/clips.rs`.
 
+use akimbo_core::rig::Side;
 use glam::Vec3;
 
 use super::bake::RATE;
 use super::library::scripts;
-use super::pose::{Pose, Side, rest};
+use super::pose::{Pose, Sided, rest};
 use super::script::Script;
 use crate::skeleton::{MM, id};
 

@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 
 use glam::{Vec2, Vec3, Vec3Swizzles, vec2, vec3};
 
-use super::dummy::{Dummy, Region};
+use super::mannequin::{Mannequin, Region};
 use crate::math::{cos, lerp, sin};
 
 pub const SIDES: usize = 48;
@@ -31,12 +31,20 @@ pub struct Block {
 
 impl Block {
     /// Measures the region's skin between two heights of its space, where `wanted` is true.
-    pub fn new(dummy: &Dummy, region: Region, [low, high]: [f32; 2], wanted: impl Fn(Vec3) -> bool) -> Self {
+    pub fn new(
+        mannequin: &Mannequin,
+        region: Region,
+        [low, high]: [f32; 2],
+        wanted: impl Fn(Vec3) -> bool,
+    ) -> Self {
         let (space, count) = (region.space(), ((high - low) / STEP) as usize + 1);
         let mut slices = vec![EMPTY; count + 2 * SPARE];
-        let local = |spot| Some(spot).filter(|&spot| region.holds(spot)).map(|spot| space.to_local(spot.at));
-        let places: Vec<_> = dummy.spots.iter().map(|spot| local(spot).filter(|&at| wanted(at))).collect();
-        for (from, to) in dummy.triangles.iter().flat_map(|&[a, b, c]| [(a, b), (b, c), (c, a)]) {
+        let local = |vertex| {
+            Some(vertex).filter(|&vertex| region.holds(vertex)).map(|vertex| space.to_local(vertex.at))
+        };
+        let places: Vec<_> =
+            mannequin.vertices.iter().map(|vertex| local(vertex).filter(|&at| wanted(at))).collect();
+        for (from, to) in mannequin.triangles.iter().flat_map(|&[a, b, c]| [(a, b), (b, c), (c, a)]) {
             let (Some(from), Some(to)) = (places[from], places[to]) else { continue };
             let above = |y: f32| (((y - low) / STEP).ceil().max(0.0) as usize).min(count);
             for level in above(from.y)..above(to.y) {

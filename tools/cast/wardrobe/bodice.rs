@@ -3,13 +3,14 @@
 //! A sleeve is a closed piece whose head is sunk in the bodice, so a raised arm uncovers more cloth
 //! instead of stretching a web from the elbow to the ribs.
 
+use akimbo_core::rig::smoothstep;
 use glam::{Vec3, vec3};
 
 use super::block::Block;
 use super::cloth::{Cloth, Fabric, Row, round};
-use super::dummy::{Dummy, Region};
+use super::mannequin::{Mannequin, Region};
 use super::surface::{Surface, TOP};
-use crate::math::{cos, curve, ease, lerp, sin};
+use crate::math::{cos, curve, lerp, sin};
 use crate::skeleton::{MM, Skeleton};
 
 /// The station of a bodice's rows that lies on the neckline, at every angle.
@@ -27,8 +28,8 @@ pub struct Bodice {
 
 impl Bodice {
     /// `room` is the ease by height, and `taper` how fast the cloth may draw in as it falls.
-    pub fn block(dummy: &Dummy, room: &[(f32, f32)], taper: impl Fn(f32) -> f32) -> Surface {
-        let block = Block::new(dummy, Region::Trunk, [564.0, 1480.0], |_| true);
+    pub fn block(mannequin: &Mannequin, room: &[(f32, f32)], taper: impl Fn(f32) -> f32) -> Surface {
+        let block = Block::new(mannequin, Region::Trunk, [564.0, 1480.0], |_| true);
         Surface::new(&block.eased(|y| curve(room, y)).hung(taper).taut(50.0), 1100.0)
     }
 
@@ -75,8 +76,8 @@ impl Bodice {
         const COLUMNS: usize = 27;
         let point = |column: usize, row: usize| {
             let angle = lerp(gap, 360.0 - gap, column as f32 / (COLUMNS - 1) as f32);
-            let stand = stand * lerp(0.4, 1.0, ease(gap, gap + 50.0, left(angle)));
-            let spread = 9.0 * ease(gap + 70.0, gap, left(angle)) * (180.0 - angle).signum();
+            let stand = stand * lerp(0.4, 1.0, smoothstep(gap, gap + 50.0, left(angle)));
+            let spread = 9.0 * smoothstep(gap + 70.0, gap, left(angle)) * (180.0 - angle).signum();
             let station = self.neckline(angle) - curve(fall, left(angle));
             let edge = |lift| self.surface.off(angle + spread, station, lift);
             let fold = self.collar(angle, stand, 2.0);
@@ -125,8 +126,8 @@ pub fn folds(angle: f32, station: f32) -> f32 {
 pub struct Sleeve(pub Surface);
 
 impl Sleeve {
-    pub fn new(dummy: &Dummy, room: &[(f32, f32)], taper: f32) -> Self {
-        let block = Block::new(dummy, Region::Arm, [4.0, 600.0], |_| true);
+    pub fn new(mannequin: &Mannequin, room: &[(f32, f32)], taper: f32) -> Self {
+        let block = Block::new(mannequin, Region::Arm, [4.0, 600.0], |_| true);
         let hung = block.eased(|y| curve(room, y)).hung(|y| if y < 400.0 { taper } else { 9.0 });
         Self(Surface::new(&hung.taut(40.0), ELBOW))
     }
@@ -141,7 +142,7 @@ impl Sleeve {
         let rows: Vec<Row> =
             rows.iter().copied().chain(above.map(|station| (station, 0.0, 1.0, fabric))).collect();
         cloth.pair(Region::Arm).tube(&round(16), &rows, |angle, station, lift| {
-            let crook = ease(75.0, 20.0, (station - ELBOW).abs()) * (0.6 + 0.4 * cos(angle));
+            let crook = smoothstep(75.0, 20.0, (station - ELBOW).abs()) * (0.6 + 0.4 * cos(angle));
             let crease = 0.5 + 0.5 * sin(8.5 * station + 70.0 * sin(angle));
             self.0.off(angle, station, lift + creases * crook * crease)
         });

@@ -1,13 +1,14 @@
 //! Trousers, bermudas and a pleated skirt.
 
+use akimbo_core::rig::smoothstep;
 use glam::{Vec2, Vec3, vec2};
 
 use super::block::Block;
 use super::cloth::{Cloth, Fabric, Row, round};
-use super::dummy::{Dummy, Region};
-use super::notions::{CREASE, line, panel};
+use super::mannequin::{Mannequin, Region};
 use super::surface::Surface;
-use crate::math::{cos, curve, ease, lerp, sin};
+use super::trims::{CREASE, line, panel};
+use crate::math::{cos, curve, lerp, sin};
 
 /// Where the legs part.
 const CROTCH: f32 = 796.0;
@@ -23,9 +24,9 @@ struct Legs {
 }
 
 impl Legs {
-    fn new(dummy: &Dummy, room: &[(f32, f32)], taper: f32) -> Self {
-        let hips = Block::new(dummy, Region::Trunk, [600.0, 1100.0], |_| true).eased(|y| curve(room, y));
-        let leg = Block::new(dummy, Region::Leg, [80.0, 900.0], |_| true).eased(|y| curve(room, y));
+    fn new(mannequin: &Mannequin, room: &[(f32, f32)], taper: f32) -> Self {
+        let hips = Block::new(mannequin, Region::Trunk, [600.0, 1100.0], |_| true).eased(|y| curve(room, y));
+        let leg = Block::new(mannequin, Region::Leg, [80.0, 900.0], |_| true).eased(|y| curve(room, y));
         let leg = leg.hung(|y| if y < 640.0 { taper } else { 0.5 }).taut(70.0);
         Self { hips: Surface::new(&hips.taut(30.0), 950.0), leg: Surface::new(&leg, 500.0) }
     }
@@ -37,12 +38,12 @@ impl Legs {
         let hips = |angle| self.hips.off(angle, station, lift);
         let on_hips = if column <= OUTER { hips(180.0 * outer) } else { hips(180.0).lerp(hips(0.0), inner) };
         let angle = 270.0 * outer - 45.0;
-        let knee = ease(70.0, 10.0, (station - 480.0).abs()) * (0.6 - 0.4 * cos(angle));
-        let bunched = knee + ease(230.0, 150.0, station) * ease(115.0, 140.0, station);
+        let knee = smoothstep(70.0, 10.0, (station - 480.0).abs()) * (0.6 - 0.4 * cos(angle));
+        let bunched = knee + smoothstep(230.0, 150.0, station) * smoothstep(115.0, 140.0, station);
         let crease = 4.0 * bunched * (0.5 + 0.5 * sin(6.5 * station + 90.0 * sin(angle + 30.0)));
-        let at = self.leg.off(angle, station, lift + crease).lerp(on_hips, ease(750.0, 880.0, station));
+        let at = self.leg.off(angle, station, lift + crease).lerp(on_hips, smoothstep(750.0, 880.0, station));
         let is_seam = column == 0 || column >= OUTER;
-        at.with_x(at.x.max(2.0) * if is_seam { ease(CROTCH, CROTCH - 60.0, station) } else { 1.0 })
+        at.with_x(at.x.max(2.0) * if is_seam { smoothstep(CROTCH, CROTCH - 60.0, station) } else { 1.0 })
     }
 
     /// Sews both legs from the rows of their `hem` up to a waistband.
@@ -66,8 +67,8 @@ impl Legs {
         let point = |column: usize, row: usize| {
             let (station, lift, shade, _) = rows[row];
             // Worn paler down the front of the thigh.
-            let faded =
-                ease(250.0, 0.0, (station - 620.0).abs()) * ease(3.5, 0.0, (column as f32 - 2.5).abs());
+            let faded = smoothstep(250.0, 0.0, (station - 620.0).abs())
+                * smoothstep(3.5, 0.0, (column as f32 - 2.5).abs());
             (self.point(column, station, lift), shade * lerp(0.82, 1.0, faded))
         };
         let fabric =
@@ -107,12 +108,12 @@ impl Legs {
     }
 }
 
-pub fn trousers(dummy: &Dummy, cloth: &mut Cloth) {
+pub fn trousers(mannequin: &Mannequin, cloth: &mut Cloth) {
     const DENIM: Fabric = Fabric("trousers", 0x44689f, 0.9);
     const TURN_UP: Fabric = Fabric("trousers.turn-ups", 0xb4c4da, 0.9);
     const BELT: Fabric = Fabric("trousers.belt", 0x6b4228, 0.55);
     const BRASS: Fabric = Fabric("trousers.brass", 0xd9ae5c, 0.4);
-    let legs = Legs::new(dummy, &[(100.0, 12.0), (500.0, 11.0), (880.0, 9.0), (WAIST, 8.0)], 0.055);
+    let legs = Legs::new(mannequin, &[(100.0, 12.0), (500.0, 11.0), (880.0, 9.0), (WAIST, 8.0)], 0.055);
     let hem = [
         (96.0, -10.0, 0.3, TURN_UP),
         (90.0, 1.0, 0.9, TURN_UP),
@@ -127,10 +128,10 @@ pub fn trousers(dummy: &Dummy, cloth: &mut Cloth) {
     cloth.single(Region::Trunk).patch(&legs.hips, buckle, [2.0, 6.0], 1.0, BRASS);
 }
 
-pub fn bermudas(dummy: &Dummy, cloth: &mut Cloth) {
+pub fn bermudas(mannequin: &Mannequin, cloth: &mut Cloth) {
     const TWILL: Fabric = Fabric("bermudas", 0xb5a878, 0.9);
     const HORN: Fabric = Fabric("bermudas.buttons", 0x4a382a, 0.4);
-    let legs = Legs::new(dummy, &[(560.0, 17.0), (880.0, 9.0), (WAIST, 8.0)], 0.04);
+    let legs = Legs::new(mannequin, &[(560.0, 17.0), (880.0, 9.0), (WAIST, 8.0)], 0.04);
     let hem = [
         (556.0, -16.0, 0.3),
         (546.0, 0.0, 0.8),
@@ -151,10 +152,10 @@ pub fn bermudas(dummy: &Dummy, cloth: &mut Cloth) {
 /// in front would gape above the knees of one who sits.
 pub fn flare(angle: f32, station: f32) -> f32 {
     let side = sin(angle) * sin(angle);
-    (0.025 + 0.15 * side * side) * (900.0 - station).max(0.0) * ease(900.0, 800.0, station)
+    (0.025 + 0.15 * side * side) * (900.0 - station).max(0.0) * smoothstep(900.0, 800.0, station)
 }
 
-pub fn skirt(dummy: &Dummy, cloth: &mut Cloth) {
+pub fn skirt(mannequin: &Mannequin, cloth: &mut Cloth) {
     const WOOL: Fabric = Fabric("skirt", 0xb8394a, 0.9);
     const BRAID: Fabric = Fabric("skirt.trim", 0xf6ecd6, 0.9);
     const PLEATS: usize = 20;
@@ -162,15 +163,15 @@ pub fn skirt(dummy: &Dummy, cloth: &mut Cloth) {
     /// Across one pleat: how far round, how far out, and the shade.
     const PLEAT: [(f32, f32, f32); 4] =
         [(0.0, 0.0, 0.5), (0.3, 0.45, 0.92), (0.94, 1.0, 1.0), (1.0, 0.8, 0.8)];
-    let block = Block::new(dummy, Region::Trunk, [564.0, 1100.0], |_| true);
+    let block = Block::new(mannequin, Region::Trunk, [564.0, 1100.0], |_| true);
     let block =
-        block.eased(|y| curve(&[(800.0, 14.0), (WAIST, 8.0)], y)).hung(|y| 0.5 * ease(880.0, 960.0, y));
+        block.eased(|y| curve(&[(800.0, 14.0), (WAIST, 8.0)], y)).hung(|y| 0.5 * smoothstep(880.0, 960.0, y));
     let on = Surface::new(&block.taut(50.0), 950.0);
 
     let point = |column: usize, row: usize| {
         let ((round, out, shade), station) = (PLEAT[column % 4], STATIONS[row]);
         let angle = 360.0 * ((column / 4 % PLEATS) as f32 + round) / PLEATS as f32;
-        let open = ease(1040.0, 560.0, station);
+        let open = smoothstep(1040.0, 560.0, station);
         let lift = out * (1.0 + 13.0 * open) + flare(angle, station);
         (on.off(angle, station, lift), lerp(1.0, shade, (0.4 + 2.0 * open).min(1.0)))
     };

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use glam::Vec3;
 
-use super::dummy::{Dummy, Region, Space};
+use super::mannequin::{Mannequin, Region, Space};
 use crate::math::mirror;
 use crate::model::{Model, Section};
 use crate::skeleton::MM;
@@ -86,9 +86,9 @@ impl Cloth {
         self.sheet([angles.len(), rows.len()], point, |_, row| Some(rows[row].3));
     }
 
-    pub fn finish(self, name: &str, dummy: &Dummy) -> Model {
+    pub fn finish(self, name: &str, mannequin: &Mannequin) -> Model {
         let mut carriers = BTreeMap::new();
-        let mut weigh = |at, region| carriers.entry(region).or_insert_with(|| dummy.carrier(region))(at);
+        let mut weigh = |at, region| carriers.entry(region).or_insert_with(|| mannequin.carrier(region))(at);
         let mut sections: Vec<Section> = Vec::new();
         for &(triangle, Fabric(material, color, roughness)) in &self.triangles {
             match sections.iter_mut().find(|section| section.material == material) {

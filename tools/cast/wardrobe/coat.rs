@@ -1,14 +1,15 @@
 //! A belted, double-breasted overcoat that reaches toward the knee.
 
+use akimbo_core::rig::smoothstep;
 use glam::{Vec2, Vec3, vec2};
 
 use super::bodice::{Bodice, NECK, Sleeve, folds, in_neck_hole, left};
 use super::bottoms::flare;
 use super::cloth::{Cloth, Fabric, Row, symmetric};
-use super::dummy::{Dummy, Region};
-use super::notions::{CREASE, line, panel};
+use super::mannequin::{Mannequin, Region};
 use super::tops::hem;
-use crate::math::{ease, lerp};
+use super::trims::{CREASE, line, panel};
+use crate::math::lerp;
 
 const WOOL: Fabric = Fabric("coat", 0x74824a, 0.95);
 const HORN: Fabric = Fabric("coat.buttons", 0x3a2a22, 0.4);
@@ -17,12 +18,12 @@ const WAIST: f32 = 1062.0;
 /// Where the lapels cross.
 const BREAK: f32 = 1262.0;
 
-pub fn coat(dummy: &Dummy, cloth: &mut Cloth) {
+pub fn coat(mannequin: &Mannequin, cloth: &mut Cloth) {
     let room = [(780.0, 47.0), (900.0, 40.0), (WAIST, 30.0), (1250.0, 30.0), (1400.0, 21.0)];
-    let taper = |y| lerp(-0.01, 0.3, ease(880.0, 1000.0, y));
+    let taper = |y| lerp(-0.01, 0.3, smoothstep(880.0, 1000.0, y));
     let is_open =
         |at: Vec3| in_neck_hole(at, 86.0) || at.z > 0.0 && at.x.abs() < (0.5 * (at.y - BREAK)).min(62.0);
-    let bodice = Bodice::new(Bodice::block(dummy, &room, taper), 1200.0, is_open);
+    let bodice = Bodice::new(Bodice::block(mannequin, &room, taper), 1200.0, is_open);
 
     let plain = |stations: &[f32]| -> Vec<Row> { stations.iter().map(|&at| (at, 0.0, 1.0, WOOL)).collect() };
     let belt =
@@ -40,9 +41,9 @@ pub fn coat(dummy: &Dummy, cloth: &mut Cloth) {
     ]);
     cloth.single(Region::Trunk).tube(&angles, &rows.concat(), |angle, station, lift| {
         let fold = 20.0
-            * ease(880.0, 520.0, station)
-            * ease(20.0, 45.0, left(angle))
-            * ease(178.0, 160.0, left(angle));
+            * smoothstep(880.0, 520.0, station)
+            * smoothstep(20.0, 45.0, left(angle))
+            * smoothstep(178.0, 160.0, left(angle));
         bodice.off(angle, station, lift + fold * folds(angle, station) + flare(angle, station))
     });
     fastenings(cloth, &bodice);
@@ -56,7 +57,7 @@ pub fn coat(dummy: &Dummy, cloth: &mut Cloth) {
         (69.0, 0.0, CREASE),
         (78.0, 0.0, 1.0),
     ];
-    let sleeve = Sleeve::new(dummy, &[(0.0, 11.0), (250.0, 22.0), (520.0, 22.0)], 0.1);
+    let sleeve = Sleeve::new(mannequin, &[(0.0, 11.0), (250.0, 22.0), (520.0, 22.0)], 0.1);
     sleeve.sew(cloth, &cuff.map(|(station, lift, shade)| (station, lift, shade, WOOL)), 6.0);
     cloth.button(&sleeve.0, vec2(100.0, 44.0), [8.0, 5.0], HORN);
 }

@@ -1,22 +1,23 @@
 //! A spotted summer dress, with a round collar, puffed sleeves, a sash and a gathered skirt.
 
+use akimbo_core::rig::smoothstep;
 use glam::vec2;
 
 use super::bodice::{Bodice, Sleeve, plain_rows};
 use super::bottoms::flare;
 use super::cloth::{Cloth, Fabric, Row, round};
-use super::dummy::{Dummy, Region};
-use super::notions::{CREASE, line};
-use crate::math::{cos, ease, lerp};
+use super::mannequin::{Mannequin, Region};
+use super::trims::{CREASE, line};
+use crate::math::{cos, lerp};
 
 const COTTON: Fabric = Fabric("dress", 0x33458f, 0.85);
 const TRIM: Fabric = Fabric("dress.trim", 0xfaf4e6, 0.85);
 const WAIST: f32 = 1078.0;
 const GATHERS: usize = 10;
 
-pub fn dress(dummy: &Dummy, cloth: &mut Cloth) {
+pub fn dress(mannequin: &Mannequin, cloth: &mut Cloth) {
     let room = [(800.0, 11.0), (900.0, 16.0), (WAIST, 10.0), (1200.0, 9.0), (1400.0, 7.0)];
-    let bodice = Bodice::crew(Bodice::block(dummy, &room, |y| 0.4 * ease(880.0, 980.0, y)), 74.0);
+    let bodice = Bodice::crew(Bodice::block(mannequin, &room, |y| 0.4 * smoothstep(880.0, 980.0, y)), 74.0);
     let on = &bodice.surface;
     let sash = [
         (-22.0, 0.0, CREASE, TRIM),
@@ -46,7 +47,7 @@ pub fn dress(dummy: &Dummy, cloth: &mut Cloth) {
         (475.0, 14.0, 1.0, COTTON),
         (510.0, 9.0, 1.0, COTTON),
     ];
-    Sleeve::new(dummy, &[(390.0, 7.0), (520.0, 8.0)], 0.3).sew(cloth, &puff, 0.0);
+    Sleeve::new(mannequin, &[(390.0, 7.0), (520.0, 8.0)], 0.3).sew(cloth, &puff, 0.0);
 }
 
 fn skirt(cloth: &mut Cloth, bodice: &Bodice) {
@@ -55,7 +56,7 @@ fn skirt(cloth: &mut Cloth, bodice: &Bodice) {
     let rows: Vec<Row> = hem.chain(plain.map(|station| (station, 0.0, 1.0, COTTON))).collect();
     let crest = |angle: f32| 0.5 - 0.5 * cos(GATHERS as f32 * angle);
     let place = |angle: f32, station: f32, lift: f32| {
-        let depth = lerp(1.0, 17.0, ease(WAIST + 40.0, 560.0, station));
+        let depth = lerp(1.0, 17.0, smoothstep(WAIST + 40.0, 560.0, station));
         bodice.surface.off(angle, station, lift + depth * crest(angle) + flare(angle, station))
     };
     let angles = round(6 * GATHERS);

@@ -1,28 +1,29 @@
 //! Trainers and boots, built on one last.
 
+use akimbo_core::rig::smoothstep;
 use glam::{Vec3, vec2};
 
 use super::block::Block;
 use super::bodice::left;
 use super::cloth::{Cloth, Fabric, Row, symmetric};
-use super::dummy::{Dummy, Region};
-use super::notions::{CREASE, line};
+use super::mannequin::{Mannequin, Region};
 use super::surface::Surface;
-use crate::math::{curve, ease, lerp};
+use super::trims::{CREASE, line};
+use crate::math::{curve, lerp};
 
 /// The height at which the upper leaves the sole.
 const WELT: f32 = 20.0;
 
-struct Last {
+struct ShoeLast {
     surface: Surface,
     /// The height of the opening, by the angle from the toe.
     opening: &'static [(f32, f32)],
     angles: Vec<f32>,
 }
 
-impl Last {
-    fn new(dummy: &Dummy, room: &[(f32, f32)], opening: &'static [(f32, f32)]) -> Self {
-        let block = Block::new(dummy, Region::Foot, [2.0, 320.0], |_| true).eased(|y| curve(room, y));
+impl ShoeLast {
+    fn new(mannequin: &Mannequin, room: &[(f32, f32)], opening: &'static [(f32, f32)]) -> Self {
+        let block = Block::new(mannequin, Region::Foot, [2.0, 320.0], |_| true).eased(|y| curve(room, y));
         let block = block.hung(|y| if y < 40.0 { 0.0 } else { 0.3 }).taut(14.0);
         let angles = symmetric(&[0., 12., 25., 40., 56., 73., 90., 108., 126., 144., 162., 180.]);
         Self { surface: Surface::new(&block, WELT), opening, angles }
@@ -72,13 +73,16 @@ impl Last {
     }
 }
 
-pub fn shoes(dummy: &Dummy, cloth: &mut Cloth) {
+pub fn shoes(mannequin: &Mannequin, cloth: &mut Cloth) {
     const CANVAS: Fabric = Fabric("shoes", 0xd8463e, 0.85);
     const RUBBER: Fabric = Fabric("shoes.soles", 0xf7f3ea, 0.6);
     const STRIPE: Fabric = Fabric("shoes.stripe", 0x27304a, 0.6);
     let room = [(20.0, 9.0), (60.0, 7.0), (90.0, 5.0)];
-    let last =
-        Last::new(dummy, &room, &[(0.0, 94.0), (40.0, 88.0), (90.0, 74.0), (140.0, 80.0), (180.0, 86.0)]);
+    let last = ShoeLast::new(
+        mannequin,
+        &room,
+        &[(0.0, 94.0), (40.0, 88.0), (90.0, 74.0), (140.0, 80.0), (180.0, 86.0)],
+    );
     let wall = [
         (1.0, 3.0, 0.9, RUBBER),
         (11.0, 4.0, 1.0, STRIPE),
@@ -88,7 +92,7 @@ pub fn shoes(dummy: &Dummy, cloth: &mut Cloth) {
     ];
     last.sole(cloth, &wall);
     let plain = [0.0, 0.08, 0.17, 0.28, 0.42, 0.56, 0.7, 0.84]
-        .map(|share| (share, 0.0, lerp(0.8, 1.0, ease(0.0, 0.1, share)), CANVAS));
+        .map(|share| (share, 0.0, lerp(0.8, 1.0, smoothstep(0.0, 0.1, share)), CANVAS));
     let collar = [
         (0.9, 0.0, 0.8, RUBBER),
         (0.94, 3.0, 1.0, RUBBER),
@@ -101,12 +105,12 @@ pub fn shoes(dummy: &Dummy, cloth: &mut Cloth) {
     last.laces(cloth, [0.48, 0.86], 4, CANVAS, RUBBER);
 }
 
-pub fn boots(dummy: &Dummy, cloth: &mut Cloth) {
+pub fn boots(mannequin: &Mannequin, cloth: &mut Cloth) {
     const LEATHER: Fabric = Fabric("boots", 0x96592f, 0.55);
     const RUBBER: Fabric = Fabric("boots.soles", 0x33291f, 0.8);
     const FLEECE: Fabric = Fabric("boots.trim", 0xeddcba, 1.0);
     let room = [(20.0, 12.0), (70.0, 11.0), (140.0, 17.0), (240.0, 18.0)];
-    let last = Last::new(dummy, &room, &[(0.0, 236.0), (180.0, 228.0)]);
+    let last = ShoeLast::new(mannequin, &room, &[(0.0, 236.0), (180.0, 228.0)]);
     let wall = [
         (0.0, 5.0, 0.8, RUBBER),
         (19.0, 6.0, 1.0, FLEECE),

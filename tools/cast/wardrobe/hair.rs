@@ -1,14 +1,15 @@
 //! Five hair styles.
 
+use akimbo_core::rig::smoothstep;
 use glam::{Vec3, vec3};
 
 use super::block::Block;
 use super::bodice::left;
 use super::cloth::{Cloth, Fabric, round, scatter};
-use super::dummy::{Dummy, Region};
-use super::notions::bezier;
-use super::scalp::{DOME, HAIR, HAIRLINE, Lock, Scalp, place, skull};
-use crate::math::{atan2, cos, curve, ease, lerp, sin};
+use super::mannequin::{Mannequin, Region};
+use super::scalp::{DOME, HAIR, HAIRLINE, HairLock, Scalp, place, skull};
+use super::trims::bezier;
+use crate::math::{atan2, cos, curve, lerp, sin};
 
 const TIE: Fabric = Fabric("hair.tie", 0xe8564f, 0.8);
 
@@ -18,10 +19,10 @@ fn steps(from: f32, to: f32, count: usize) -> impl Iterator<Item = (usize, f32)>
 }
 
 /// Parted on the left and swept over the brow, short at the back and sides.
-pub fn short(dummy: &Dummy, cloth: &mut Cloth) {
-    let scalp = Scalp(skull(dummy).eased(|y| lerp(2.0, 6.0, ease(0.0, 90.0, y))).taut(8.0));
+pub fn short(mannequin: &Mannequin, cloth: &mut Cloth) {
+    let scalp = Scalp(skull(mannequin).eased(|y| lerp(2.0, 6.0, smoothstep(0.0, 90.0, y))).taut(8.0));
     scalp.cap(cloth, &HAIRLINE, 5.0);
-    let side = Lock { width: 40.0, thickness: 7.0, lift: [0.0, 1.0, 1.0], point: 0.55 };
+    let side = HairLock { width: 40.0, thickness: 7.0, lift: [0.0, 1.0, 1.0], point: 0.55 };
     for (index, angle) in steps(112.0, 248.0, 8) {
         let end = curve(&HAIRLINE, left(angle)) + 6.0 + 3.0 * scatter(index);
         scalp.comb(
@@ -31,7 +32,7 @@ pub fn short(dummy: &Dummy, cloth: &mut Cloth) {
             index,
         );
     }
-    let crown = Lock { width: 48.0, thickness: 10.0, lift: [1.0, 5.0, 6.0], point: 0.55 };
+    let crown = HairLock { width: 48.0, thickness: 10.0, lift: [1.0, 5.0, 6.0], point: 0.55 };
     for (index, angle) in steps(105.0, 255.0, 7) {
         let path =
             [place(160.0, 26.0), place(angle - 8.0, 52.0), place(angle + 4.0, 92.0 + 6.0 * scatter(index))];
@@ -41,7 +42,7 @@ pub fn short(dummy: &Dummy, cloth: &mut Cloth) {
         scalp.comb(
             cloth,
             &[place(sign * 62.0, 55.0), place(sign * 72.0, 80.0), place(sign * 74.0, 108.0)],
-            Lock { width: 28.0, ..side },
+            HairLock { width: 28.0, ..side },
             30,
         );
     }
@@ -51,7 +52,7 @@ pub fn short(dummy: &Dummy, cloth: &mut Cloth) {
         scalp.comb(
             cloth,
             &[parting(share), place(angle, 62.0), place(angle + 24.0, 88.0)],
-            Lock { width: 42.0, ..crown },
+            HairLock { width: 42.0, ..crown },
             40 + index,
         );
     }
@@ -66,7 +67,7 @@ pub fn short(dummy: &Dummy, cloth: &mut Cloth) {
         scalp.comb(
             cloth,
             &path,
-            Lock { width: 50.0, thickness: 13.0, lift: [0.0, 9.0, 7.0], point: 0.5 },
+            HairLock { width: 50.0, thickness: 13.0, lift: [0.0, 9.0, 7.0], point: 0.5 },
             50 + index,
         );
     }
@@ -79,19 +80,24 @@ pub fn short(dummy: &Dummy, cloth: &mut Cloth) {
         scalp.comb(
             cloth,
             &path,
-            Lock { width: 42.0, thickness: 14.0, lift: [0.0, 13.0 - 2.0 * index as f32, 6.0], point: 0.6 },
+            HairLock {
+                width: 42.0,
+                thickness: 14.0,
+                lift: [0.0, 13.0 - 2.0 * index as f32, 6.0],
+                point: 0.6,
+            },
             60 + index,
         );
     }
 }
 
 /// Cut at the jaw and turned under, with a full fringe.
-pub fn bob(dummy: &Dummy, cloth: &mut Cloth) {
-    let head = Block::new(dummy, Region::Head, [-40.0, 140.0], |at| at.y > 10.0 || at.z < 70.0);
-    let scalp = Scalp(head.eased(|y| lerp(3.0, 8.0, ease(60.0, 120.0, y))).hung(|_| 0.0).taut(60.0));
+pub fn bob(mannequin: &Mannequin, cloth: &mut Cloth) {
+    let head = Block::new(mannequin, Region::Head, [-40.0, 140.0], |at| at.y > 10.0 || at.z < 70.0);
+    let scalp = Scalp(head.eased(|y| lerp(3.0, 8.0, smoothstep(60.0, 120.0, y))).hung(|_| 0.0).taut(60.0));
     let edge = [(0.0, 62.0), (40.0, 66.0), (56.0, 100.0), (68.0, 150.0), (100.0, 156.0), (180.0, 152.0)];
     scalp.cap(cloth, &edge, 12.0);
-    let fringe = Lock { width: 42.0, thickness: 8.0, lift: [0.0, 5.0, 0.0], point: 0.2 };
+    let fringe = HairLock { width: 42.0, thickness: 8.0, lift: [0.0, 5.0, 0.0], point: 0.2 };
     for (index, angle) in steps(-40.0, 40.0, 6) {
         let end = place(angle, 77.0 + 0.12 * angle.abs() + 2.0 * scatter(index));
         scalp.comb(cloth, &[place(angle * 0.3, 14.0), place(angle, 42.0), end], fringe, index);
@@ -99,34 +105,34 @@ pub fn bob(dummy: &Dummy, cloth: &mut Cloth) {
     for sign in [1.0, -1.0] {
         for (index, angle) in steps(62.0, 172.0, 8) {
             let seed = 10 + index + if sign > 0.0 { 0 } else { 20 };
-            let root = place(0.0, 36.0).lerp(place(180.0, 30.0), ease(50.0, 175.0, angle));
+            let root = place(0.0, 36.0).lerp(place(180.0, 30.0), smoothstep(50.0, 175.0, angle));
             let end = place(
-                sign * (angle - 7.0 * ease(120.0, 60.0, angle)),
+                sign * (angle - 7.0 * smoothstep(120.0, 60.0, angle)),
                 lerp(166.0, 158.0, angle / 180.0) + 2.0 * scatter(seed),
             );
             let path = [root, place(sign * (angle - 4.0), 52.0), place(sign * (angle + 3.0), 92.0), end];
             let lift = [5.0, 6.0 + 3.0 * (index % 2) as f32, -3.0];
-            scalp.comb(cloth, &path, Lock { width: 46.0, thickness: 12.0, lift, point: 0.12 }, seed);
+            scalp.comb(cloth, &path, HairLock { width: 46.0, thickness: 12.0, lift, point: 0.12 }, seed);
         }
     }
 }
 
 /// Draws the hair back from the hairline to a knot at this drop, and returns the scalp.
-fn gathered(dummy: &Dummy, cloth: &mut Cloth, drop: f32) -> Scalp {
-    let scalp = Scalp(skull(dummy).eased(|_| 4.0).taut(8.0));
+fn gathered(mannequin: &Mannequin, cloth: &mut Cloth, drop: f32) -> Scalp {
+    let scalp = Scalp(skull(mannequin).eased(|_| 4.0).taut(8.0));
     scalp.cap(cloth, &HAIRLINE, 5.0);
     let knot = place(180.0, drop);
     cloth.pair(Region::Head);
     for (index, angle) in [5.0, 22.0, 40.0, 58.0, 74.0, 104.0, 128.0, 150.0, 170.0].into_iter().enumerate() {
         let root = place(angle, curve(&HAIRLINE, angle) - 1.0);
         let over =
-            place(lerp(angle, 180.0, 0.5), lerp(10.0, lerp(80.0, drop, 0.3), ease(-10.0, 90.0, angle)));
+            place(lerp(angle, 180.0, 0.5), lerp(10.0, lerp(80.0, drop, 0.3), smoothstep(-10.0, 90.0, angle)));
         let path = if angle < 90.0 { vec![root, root.lerp(over, 0.6), over, knot] } else { vec![root, knot] };
-        let volume = 6.0 * ease(90.0, 20.0, angle);
+        let volume = 6.0 * smoothstep(90.0, 20.0, angle);
         scalp.comb(
             cloth,
             &path,
-            Lock { width: 42.0, thickness: 9.0, lift: [-5.0, 1.5 + volume, 2.0], point: 0.25 },
+            HairLock { width: 42.0, thickness: 9.0, lift: [-5.0, 1.5 + volume, 2.0], point: 0.25 },
             index,
         );
     }
@@ -141,10 +147,10 @@ fn tie(cloth: &mut Cloth, centre: Vec3, axis: Vec3) {
 }
 
 /// Tied low enough to come out under a hat, with a fringe swept to one side.
-pub fn ponytail(dummy: &Dummy, cloth: &mut Cloth) {
+pub fn ponytail(mannequin: &Mannequin, cloth: &mut Cloth) {
     const KNOT: f32 = 117.0;
-    let scalp = gathered(dummy, cloth, KNOT);
-    let sweep = Lock { width: 40.0, thickness: 10.0, lift: [3.0, 10.0, 2.0], point: 0.55 };
+    let scalp = gathered(mannequin, cloth, KNOT);
+    let sweep = HairLock { width: 40.0, thickness: 10.0, lift: [3.0, 10.0, 2.0], point: 0.55 };
     for (index, (angle, drop)) in
         [(70.0, 150.0_f32), (54.0, 84.0), (28.0, 76.0), (-68.0, 148.0), (-48.0, 80.0)].into_iter().enumerate()
     {
@@ -154,7 +160,12 @@ pub fn ponytail(dummy: &Dummy, cloth: &mut Cloth) {
             place(angle * 0.9, drop.min(72.0)),
             place(angle, drop),
         ];
-        scalp.comb(cloth, &path, Lock { width: if drop > 100.0 { 32.0 } else { 40.0 }, ..sweep }, 20 + index);
+        scalp.comb(
+            cloth,
+            &path,
+            HairLock { width: if drop > 100.0 { 32.0 } else { 40.0 }, ..sweep },
+            20 + index,
+        );
     }
     let knot = scalp.over(place(180.0, KNOT), 0.0);
     tie(cloth, knot + vec3(0.0, 0.0, -17.0), vec3(0.0, 1.0, -25.0));
@@ -184,9 +195,9 @@ pub fn ponytail(dummy: &Dummy, cloth: &mut Cloth) {
 }
 
 /// A coil on the crown, and a loose strand before each ear.
-pub fn bun(dummy: &Dummy, cloth: &mut Cloth) {
+pub fn bun(mannequin: &Mannequin, cloth: &mut Cloth) {
     const KNOT: f32 = 36.0;
-    let scalp = gathered(dummy, cloth, KNOT);
+    let scalp = gathered(mannequin, cloth, KNOT);
     let knot = scalp.over(place(180.0, KNOT), 4.0);
     let up = scalp.over(place(180.0, KNOT), 5.0) - knot;
     tie(cloth, knot + up * 6.0, up * 33.0);
@@ -203,17 +214,17 @@ pub fn bun(dummy: &Dummy, cloth: &mut Cloth) {
     scalp.comb(
         cloth.pair(Region::Head),
         &path,
-        Lock { width: 26.0, thickness: 8.0, lift: [2.0, 5.0, 3.0], point: 0.7 },
+        HairLock { width: 26.0, thickness: 8.0, lift: [2.0, 5.0, 3.0], point: 0.7 },
         30,
     );
 }
 
 /// A round mass of tight curls.
-pub fn curls(dummy: &Dummy, cloth: &mut Cloth) {
+pub fn curls(mannequin: &Mannequin, cloth: &mut Cloth) {
     const COUNT: usize = 130;
     const GOLDEN_ANGLE: f32 = 137.508;
-    let scalp = Scalp(skull(dummy).eased(|_| 3.0).taut(8.0));
-    let depth = |angle: f32, drop: f32| 30.0 * ease(-8.0, 34.0, curve(&HAIRLINE, left(angle)) - drop);
+    let scalp = Scalp(skull(mannequin).eased(|_| 3.0).taut(8.0));
+    let depth = |angle: f32, drop: f32| 30.0 * smoothstep(-8.0, 34.0, curve(&HAIRLINE, left(angle)) - drop);
     let angles = round(20);
     let mass = |column: usize, row: usize| {
         let Some(row) = row.checked_sub(1) else { return (DOME, 0.2) };
@@ -226,7 +237,7 @@ pub fn curls(dummy: &Dummy, cloth: &mut Cloth) {
         let drop =
             if height > 0.0 { atan2((1.0 - height * height).sqrt(), height) } else { 90.0 - 57.0 * height };
         let angle = GOLDEN_ANGLE * index as f32;
-        if drop < curve(&HAIRLINE, left(angle)) - lerp(-2.0, 6.0, ease(50.0, 75.0, left(angle))) {
+        if drop < curve(&HAIRLINE, left(angle)) - lerp(-2.0, 6.0, smoothstep(50.0, 75.0, left(angle))) {
             let at = |lift: f32| scalp.over(place(angle, drop), depth(angle, drop) - 4.0 + lift);
             let (size, tone) = (
                 17.0 + 0.25 * depth(angle, drop) + 2.5 * scatter(index),

@@ -1,15 +1,16 @@
 //! A felt hat and a knitted one. They sit on the bare head, and press any hair under them.
 
+use akimbo_core::rig::smoothstep;
 use glam::{Vec3, vec3};
 
 use super::cloth::{Cloth, Fabric, round, scatter};
-use super::dummy::{Dummy, Region};
-use super::notions::CREASE;
+use super::mannequin::{Mannequin, Region};
 use super::scalp::{DOME, skull};
 use super::surface::{Surface, TOP};
-use crate::math::{bell, cos, ease, lerp, sin, turn};
+use super::trims::CREASE;
+use crate::math::{bell, cos, lerp, sin, turn};
 
-pub fn hat(dummy: &Dummy, cloth: &mut Cloth) {
+pub fn hat(mannequin: &Mannequin, cloth: &mut Cloth) {
     const FELT: Fabric = Fabric("hat", 0x9a6238, 0.95);
     const RIBBON: Fabric = Fabric("hat.band", 0x3a2f38, 0.6);
     /// Heights above the brim and lifts off the crown, from inside the head out over the brim to the top.
@@ -33,24 +34,27 @@ pub fn hat(dummy: &Dummy, cloth: &mut Cloth) {
         (99.0, -58.0, 0.75, FELT),
         (96.0, -1e3, 0.65, FELT),
     ];
-    let head = Surface::new(&skull(dummy).eased(|_| 13.0).taut(8.0), 30.0);
+    let head = Surface::new(&skull(mannequin).eased(|_| 13.0).taut(8.0), 30.0);
     let (middle, tilt) = (vec3(0.0, 43.0, -4.0), turn(Vec3::X, -8.0));
     cloth.single(Region::Head).tube(&round(32), &PROFILE, |angle, height, lift| {
         let band = (head.at(angle, 44.0) - middle).with_y(0.0);
         let pinch = 9.0
-            * ease(30.0, 85.0, height)
+            * smoothstep(30.0, 85.0, height)
             * bell((sin(angle).abs() - 0.6) / 0.45)
-            * ease(0.0, 0.4, cos(angle));
-        let curl = ease(5.0, 70.0, lift) * (15.0 * sin(angle) * sin(angle) - 7.0 * cos(angle));
+            * smoothstep(0.0, 0.4, cos(angle));
+        let curl = smoothstep(5.0, 70.0, lift) * (15.0 * sin(angle) * sin(angle) - 7.0 * cos(angle));
         let out = band.normalize() * (band.length() + lift - pinch).max(0.0);
         middle + tilt * (out + Vec3::Y * (height + curl))
     });
 }
 
-pub fn beanie(dummy: &Dummy, cloth: &mut Cloth) {
+pub fn beanie(mannequin: &Mannequin, cloth: &mut Cloth) {
     const WOOL: Fabric = Fabric("beanie", 0xe6a92c, 1.0);
     const CREAM: Fabric = Fabric("beanie.trim", 0xf6ecd6, 1.0);
-    let head = Surface::new(&skull(dummy).eased(|y| lerp(10.0, 22.0, ease(60.0, 125.0, y))).taut(8.0), 30.0);
+    let head = Surface::new(
+        &skull(mannequin).eased(|y| lerp(10.0, 22.0, smoothstep(60.0, 125.0, y))).taut(8.0),
+        30.0,
+    );
     let crown = head.at(0.0, TOP);
     // Stations are shares of the way from the edge to the crown. Below 0 it closes inside the head.
     let place = |angle: f32, share: f32, lift: f32| {

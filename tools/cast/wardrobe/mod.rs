@@ -6,25 +6,24 @@ mod bottoms;
 mod cloth;
 mod coat;
 mod dress;
-mod dummy;
 mod footwear;
 mod hair;
 mod hats;
-mod notions;
+mod mannequin;
 mod puffer;
 mod scalp;
 mod surface;
 mod tops;
+mod trims;
 
 use self::cloth::Cloth;
-use self::dummy::Dummy;
-use crate::glb::Glb;
+use self::mannequin::Mannequin;
 use crate::model::Model;
 use crate::skeleton::Skeleton;
-use crate::{Files, body};
+use crate::{Files, body, export};
 
 /// A garment's name, how it is sewn, its layer, and the joints whose skin it hangs free of.
-type Pattern = (&'static str, fn(&Dummy, &mut Cloth), i32, &'static [&'static str]);
+type Pattern = (&'static str, fn(&Mannequin, &mut Cloth), i32, &'static [&'static str]);
 
 /// The layers from this one up are stored gzipped. The clothes stay plain, as patterns for users' own.
 const HEADGEAR: i32 = 60;
@@ -66,23 +65,18 @@ pub fn files() -> Files {
 
 /// These garments, changed by `alter` to suit another skeleton, in files whose names start with `prefix`.
 pub fn altered(names: &[&str], prefix: &str, skeleton: &Skeleton, alter: fn(&mut Model)) -> Files {
-    let dummy = Dummy::new(&body::adult());
+    let mannequin = Mannequin::new(&body::adult());
     let files = |&(name, sew, layer, reveals): &Pattern| {
         let mut cloth = Cloth::new();
-        sew(&dummy, &mut cloth);
-        let mut model = cloth.finish(name, &dummy);
+        sew(&mannequin, &mut cloth);
+        let mut model = cloth.finish(name, &mannequin);
         alter(&mut model);
-        let mut glb = Glb::new(skeleton);
-        glb.has_normals = false;
-        glb.add_model(&model, skeleton);
-        for material in glb.document["materials"].as_array_mut().into_iter().flatten() {
-            material["doubleSided"] = true.into();
-        }
+        let glb = export::models(skeleton, &[model], false, |material| material.double_sided = true);
         let reveals = if reveals.is_empty() { String::new() } else { format!("reveals = {reveals:?}\n") };
         let notes = format!("format = 1\nlayer = {layer}\n{reveals}");
         let packing = if layer >= HEADGEAR { ".gz" } else { "" };
         [
-            (format!("{prefix}{name}.glb{packing}"), glb.finish()),
+            (format!("{prefix}{name}.glb{packing}"), glb),
             (format!("{prefix}{name}.garment.toml"), notes.into_bytes()),
         ]
     };

@@ -1,13 +1,14 @@
 //! A quilted down jacket, at least 5 cm thick over the trunk and hips even in its seams.
 
+use akimbo_core::rig::smoothstep;
 use glam::{Vec3, vec2};
 
 use super::bodice::{Bodice, NECK, Sleeve, left};
 use super::cloth::{Cloth, Fabric, Row, round, scatter, symmetric};
-use super::dummy::{Dummy, Region};
-use super::notions::line;
+use super::mannequin::{Mannequin, Region};
 use super::surface::TOP;
-use crate::math::{ease, lerp};
+use super::trims::line;
+use crate::math::lerp;
 
 const SHELL: Fabric = Fabric("puffer", 0xf2622e, 0.48);
 const STRIPE: Fabric = Fabric("puffer.stripe", 0xfbefd9, 0.48);
@@ -15,11 +16,11 @@ const KNIT: Fabric = Fabric("puffer.trim", 0x27304a, 0.9);
 const METAL: Fabric = Fabric("puffer.zip", 0xe8e2d4, 0.3);
 const SEAM_SHADE: f32 = 0.5;
 
-pub fn puffer(dummy: &Dummy, cloth: &mut Cloth) {
+pub fn puffer(mannequin: &Mannequin, cloth: &mut Cloth) {
     const SEAMS: [f32; 9] = [796.0, 882.0, 970.0, 1058.0, 1146.0, 1232.0, 1312.0, 1398.0, NECK];
     let room =
         [(800.0, 58.0), (1050.0, 60.0), (1230.0, 60.0), (1300.0, 55.0), (1380.0, 30.0), (1440.0, 20.0)];
-    let bodice = Bodice::crew(Bodice::block(dummy, &room, |_| 0.22), 88.0);
+    let bodice = Bodice::crew(Bodice::block(mannequin, &room, |_| 0.22), 88.0);
     let hem = [(800.0, -45.0, 0.3, KNIT), (778.0, -39.0, 0.7, KNIT), (776.0, -30.0, 1.0, KNIT)];
     let mut rows = [&hem[..], &baffles(&SEAMS, |_| 17.0, 4)].concat();
     // The lowest baffle rolls under, to the band that draws the hem in.
@@ -28,12 +29,12 @@ pub fn puffer(dummy: &Dummy, cloth: &mut Cloth) {
         0., 2.5, 6., 13., 22., 32., 43., 54., 66., 78., 90., 102., 114., 126., 139., 152., 166., 180.,
     ]);
     quilt(cloth.single(Region::Trunk), &angles, &rows, |angle, station, lift| {
-        let stitched_down = lerp(0.1, 1.0, ease(1.5, 8.0, left(angle)));
+        let stitched_down = lerp(0.1, 1.0, smoothstep(1.5, 8.0, left(angle)));
         bodice.off(angle, station, lift.min(lift * stitched_down))
     });
     collar(&bodice, cloth);
     zips(&bodice, cloth);
-    sleeves(dummy, cloth);
+    sleeves(mannequin, cloth);
 }
 
 /// Rows that swell between the seams, by a height that depends on the station. One baffle is the stripe.
@@ -77,7 +78,7 @@ fn collar(bodice: &Bodice, cloth: &mut Cloth) {
     ];
     let angles = symmetric(&[0., 5., 13., 26., 44., 66., 90., 112., 135., 158., 180.]);
     cloth.tube(&angles, &profile, |angle, up, out| {
-        let (open, parting) = (ease(0.0, 70.0, left(angle)), ease(0.0, 12.0, left(angle)));
+        let (open, parting) = (smoothstep(0.0, 70.0, left(angle)), smoothstep(0.0, 12.0, left(angle)));
         bodice.collar(
             angle,
             up * lerp(0.3, 0.6, parting) + up * 0.2 * open,
@@ -101,12 +102,12 @@ fn zips(bodice: &Bodice, cloth: &mut Cloth) {
 }
 
 /// They taper to a knitted cuff that stops short of the wrist, and leaves the hand free.
-fn sleeves(dummy: &Dummy, cloth: &mut Cloth) {
+fn sleeves(mannequin: &Mannequin, cloth: &mut Cloth) {
     const SEAMS: [f32; 8] = [48.0, 116.0, 186.0, 258.0, 332.0, 406.0, 482.0, 580.0];
     let room = [(0.0, 5.0), (40.0, 6.0), (130.0, 15.0), (260.0, 21.0), (440.0, 28.0), (540.0, 30.0)];
-    let sleeve = Sleeve::new(dummy, &room, 0.3);
+    let sleeve = Sleeve::new(mannequin, &room, 0.3);
     let place = |angle, station, lift| sleeve.0.off(angle, station, lift);
-    let mut rows = baffles(&SEAMS, |station| lerp(10.0, 15.0, ease(40.0, 330.0, station)), 4);
+    let mut rows = baffles(&SEAMS, |station| lerp(10.0, 15.0, smoothstep(40.0, 330.0, station)), 4);
     rows.push((TOP, 0.0, SEAM_SHADE, SHELL));
     quilt(cloth.pair(Region::Arm), &round(16), &rows, place);
     let cuff = [(16.0, -5.0, 0.4, KNIT), (12.0, 0.0, 1.0, KNIT), (54.0, 0.5, 0.8, KNIT)];

@@ -1,13 +1,14 @@
 //! What hair is made of: a cap over the scalp, and locks combed across it. All in head space.
 
+use akimbo_core::rig::smoothstep;
 use glam::{Vec3, vec3};
 
 use super::block::Block;
 use super::bodice::left;
 use super::cloth::{Cloth, Fabric, round, scatter};
-use super::dummy::{Dummy, Region};
-use super::notions::bezier;
-use crate::math::{bell, cos, curve, ease, lerp, sin};
+use super::mannequin::{Mannequin, Region};
+use super::trims::bezier;
+use crate::math::{bell, cos, curve, lerp, sin};
 
 pub const HAIR: Fabric = Fabric("hair", 0x5a3825, 0.55);
 /// The middle of the dome of the skull.
@@ -26,9 +27,9 @@ pub const HAIRLINE: [(f32, f32); 9] = [
 ];
 
 /// The head without its ears and nose.
-pub fn skull(dummy: &Dummy) -> Block {
+pub fn skull(mannequin: &Mannequin) -> Block {
     let is_ear = |at: Vec3| at.y < 30.0 && at.x.abs() > 76.0 + 0.22 * at.y.min(0.0);
-    Block::new(dummy, Region::Head, [-100.0, 140.0], |at| !is_ear(at) && (at.y > 10.0 || at.z < 84.0))
+    Block::new(mannequin, Region::Head, [-100.0, 140.0], |at| !is_ear(at) && (at.y > 10.0 || at.z < 84.0))
 }
 
 /// A place near the head: degrees round from the nose, and a drop from the top. The drop is in degrees as
@@ -40,7 +41,7 @@ pub fn place(angle: f32, drop: f32) -> Vec3 {
 
 /// A clump of hair: a flat lens that swells from its root and comes to a point.
 #[derive(Clone, Copy)]
-pub struct Lock {
+pub struct HairLock {
     pub width: f32,
     pub thickness: f32,
     /// Off the scalp at the root, in the middle and at the tip.
@@ -74,7 +75,7 @@ impl Scalp {
     }
 
     /// Combs a lock along the Bézier curve through these places. `seed` varies its tone.
-    pub fn comb(&self, cloth: &mut Cloth, path: &[Vec3], lock: Lock, seed: usize) {
+    pub fn comb(&self, cloth: &mut Cloth, path: &[Vec3], lock: HairLock, seed: usize) {
         /// Over the lock: across it, up from its base, and the shade.
         const LENS: [(f32, f32, f32); 5] = [
             (-1.0, -0.15, 0.42),
@@ -93,9 +94,9 @@ impl Scalp {
             let along = bezier(path, share + 0.01) - at;
             let right = along.cross(self.over(at, 1.0) - self.over(at, 0.0)).normalize();
             let tip = ((1.0 - share) / lock.point).min(1.0);
-            let size = lerp(0.45, 1.0, ease(0.0, 0.35, share)) * tip * (2.0 - tip);
+            let size = lerp(0.45, 1.0, smoothstep(0.0, 0.35, share)) * tip * (2.0 - tip);
             let lift = curve(&[(0.0, lock.lift[0]), (0.5, lock.lift[1]), (1.0, lock.lift[2])], share);
-            let body = lock.thickness * size * ease(-0.03, 0.15, share);
+            let body = lock.thickness * size * smoothstep(-0.03, 0.15, share);
             let at = self.over(at + right * across * size * lock.width / 2.0, lift + up * body);
             let sheen = 0.8 + 0.2 * bell((at.y - 88.0) / 55.0);
             (at, shade * sheen * (0.93 + 0.09 * scatter(seed)))

@@ -1,17 +1,18 @@
 //! A tee, a shirt, a sweater and a hoodie.
 
+use akimbo_core::rig::smoothstep;
 use glam::{Vec3, vec2};
 
 use super::bodice::{Bodice, NECK, Sleeve, folds, left, plain_rows};
 use super::cloth::{Cloth, Fabric, Row, round, symmetric};
-use super::dummy::{Dummy, Region};
-use super::notions::{CREASE, line, panel};
-use crate::math::{cos, ease, lerp, sin};
+use super::mannequin::{Mannequin, Region};
+use super::trims::{CREASE, line, panel};
+use crate::math::{cos, lerp, sin};
 
 /// Sews the bodice, with folds `depth` millimetres deep that die out toward the chest.
 fn body(cloth: &mut Cloth, bodice: &Bodice, rows: &[Row], depth: f32) {
     cloth.single(Region::Trunk).tube(&round(32), rows, |angle, station, lift| {
-        let free = ease(1200.0, 980.0, station) * ease(12.0, 40.0, left(angle));
+        let free = smoothstep(1200.0, 980.0, station) * smoothstep(12.0, 40.0, left(angle));
         bodice.off(angle, station, lift + depth * free * folds(angle, station))
     });
 }
@@ -35,11 +36,11 @@ fn neckband(size: f32, fabric: Fabric) -> [Row; 5] {
         .map(|(up, out, shade)| (up * size, out * size, shade, fabric))
 }
 
-pub fn tee(dummy: &Dummy, cloth: &mut Cloth) {
+pub fn tee(mannequin: &Mannequin, cloth: &mut Cloth) {
     const JERSEY: Fabric = Fabric("tee", 0xf4c542, 0.9);
     const TRIM: Fabric = Fabric("tee.trim", 0xfaf4e6, 0.9);
     let room = [(900.0, 16.0), (1000.0, 18.0), (1200.0, 9.0), (1400.0, 7.0)];
-    let bodice = Bodice::crew(Bodice::block(dummy, &room, |_| 0.1), 72.0);
+    let bodice = Bodice::crew(Bodice::block(mannequin, &room, |_| 0.1), 72.0);
     body(cloth, &bodice, &[hem(912.0, 10.0, JERSEY), plain_rows(958.0, JERSEY)].concat(), 7.0);
     cloth.tube(&round(28), &neckband(11.0, TRIM), |angle, up, out| bodice.collar(angle, up, out));
 
@@ -58,14 +59,14 @@ pub fn tee(dummy: &Dummy, cloth: &mut Cloth) {
     let band =
         [(372.0, -9.0, 0.3, TRIM), (366.0, 0.0, 0.9, TRIM), (369.0, 2.0, 1.0, TRIM), (382.0, 2.0, 1.0, TRIM)];
     let rows = [&band[..], &[(384.0, 0.0, 0.7, JERSEY), (390.0, 0.0, 1.0, JERSEY)]].concat();
-    Sleeve::new(dummy, &[(360.0, 11.0), (520.0, 8.0)], 0.05).sew(cloth, &rows, 0.0);
+    Sleeve::new(mannequin, &[(360.0, 11.0), (520.0, 8.0)], 0.05).sew(cloth, &rows, 0.0);
 }
 
-pub fn shirt(dummy: &Dummy, cloth: &mut Cloth) {
+pub fn shirt(mannequin: &Mannequin, cloth: &mut Cloth) {
     const COTTON: Fabric = Fabric("shirt", 0xf4f1ea, 0.8);
     const HORN: Fabric = Fabric("shirt.buttons", 0x55688a, 0.35);
     let room = [(880.0, 22.0), (1000.0, 21.0), (1200.0, 11.0), (1400.0, 8.0)];
-    let bodice = Bodice::crew(Bodice::block(dummy, &room, |_| 0.14), 68.0);
+    let bodice = Bodice::crew(Bodice::block(mannequin, &room, |_| 0.14), 68.0);
     let rows = [hem(866.0, 10.0, COTTON), plain_rows(912.0, COTTON)].concat();
     // The first three columns are the placket, its edge and the crease beside it.
     let angles = symmetric(&[
@@ -75,9 +76,9 @@ pub fn shirt(dummy: &Dummy, cloth: &mut Cloth) {
         let (angle, (station, lift, shade, _)) = (angles[column], rows[row]);
         let (placket, crease) =
             [(2.5, 1.0), (2.5, 1.0), (0.0, 0.55), (0.0, 1.0)][column.min(angles.len() - 1 - column).min(3)];
-        let (tails, free) = (ease(1040.0, 866.0, station), ease(1220.0, 1000.0, station));
-        let fold = 6.0 * free * ease(12.0, 40.0, left(angle)) * folds(angle, station);
-        let station = station + 42.0 * tails * ease(0.8, 0.0, cos(angle).abs());
+        let (tails, free) = (smoothstep(1040.0, 866.0, station), smoothstep(1220.0, 1000.0, station));
+        let fold = 6.0 * free * smoothstep(12.0, 40.0, left(angle)) * folds(angle, station);
+        let station = station + 42.0 * tails * smoothstep(0.8, 0.0, cos(angle).abs());
         (bodice.off(angle, station, lift + fold + placket), shade * crease)
     };
     cloth.single(Region::Trunk).sheet([angles.len(), rows.len()], point, |_, _| Some(COTTON));
@@ -104,7 +105,7 @@ pub fn shirt(dummy: &Dummy, cloth: &mut Cloth) {
         (206.0, 1.0, 1.0),
     ];
     let rows = roll.map(|(station, lift, shade)| (station, lift, shade, COTTON));
-    Sleeve::new(dummy, &[(160.0, 7.0), (300.0, 12.0), (520.0, 9.0)], 0.08).sew(cloth, &rows, 5.0);
+    Sleeve::new(mannequin, &[(160.0, 7.0), (300.0, 12.0), (520.0, 9.0)], 0.08).sew(cloth, &rows, 5.0);
 }
 
 /// Ribbed cuffs, a ribbed hem, and the rows of bodice and sleeve that blouse over them.
@@ -122,12 +123,12 @@ fn knitted_edges(cloth: &mut Cloth, bodice: &Bodice, sleeve: &Sleeve, fabric: Fa
     ]
 }
 
-pub fn sweater(dummy: &Dummy, cloth: &mut Cloth) {
+pub fn sweater(mannequin: &Mannequin, cloth: &mut Cloth) {
     const WOOL: Fabric = Fabric("sweater", 0x3f8f6b, 1.0);
     const CREAM: Fabric = Fabric("sweater.pattern", 0xf6ecd6, 1.0);
     let room = [(900.0, 30.0), (1200.0, 19.0), (1400.0, 14.0)];
-    let bodice = Bodice::crew(Bodice::block(dummy, &room, |_| 0.1), 78.0);
-    let sleeve = Sleeve::new(dummy, &[(0.0, 12.0), (300.0, 17.0), (520.0, 15.0)], 0.08);
+    let bodice = Bodice::crew(Bodice::block(mannequin, &room, |_| 0.1), 78.0);
+    let sleeve = Sleeve::new(mannequin, &[(0.0, 12.0), (300.0, 17.0), (520.0, 15.0)], 0.08);
     let [blouse, mut forearm] = knitted_edges(cloth, &bodice, &sleeve, WOOL);
     body(cloth, &bodice, &[blouse, plain_rows(962.0, WOOL)].concat(), 0.0);
     cloth.ribbing(22, &neckband(17.0, WOOL), |angle, up, out| bodice.collar(angle, up, out));
@@ -148,12 +149,12 @@ pub fn sweater(dummy: &Dummy, cloth: &mut Cloth) {
     sleeve.sew(cloth, &forearm, 6.0);
 }
 
-pub fn hoodie(dummy: &Dummy, cloth: &mut Cloth) {
+pub fn hoodie(mannequin: &Mannequin, cloth: &mut Cloth) {
     const FLEECE: Fabric = Fabric("hoodie", 0x8b6fc9, 1.0);
     const STRING: Fabric = Fabric("hoodie.strings", 0xfaf4e6, 0.9);
     let room = [(900.0, 31.0), (1020.0, 32.0), (1200.0, 25.0), (1400.0, 16.0)];
-    let bodice = Bodice::crew(Bodice::block(dummy, &room, |_| 0.04), 80.0);
-    let sleeve = Sleeve::new(dummy, &[(0.0, 12.0), (140.0, 20.0), (300.0, 22.0), (520.0, 17.0)], 0.12);
+    let bodice = Bodice::crew(Bodice::block(mannequin, &room, |_| 0.04), 80.0);
+    let sleeve = Sleeve::new(mannequin, &[(0.0, 12.0), (140.0, 20.0), (300.0, 22.0), (520.0, 17.0)], 0.12);
     let [blouse, forearm] = knitted_edges(cloth, &bodice, &sleeve, FLEECE);
     body(cloth, &bodice, &[blouse, plain_rows(962.0, FLEECE)].concat(), 4.0);
     let on = &bodice.surface;
@@ -174,8 +175,8 @@ fn hood(cloth: &mut Cloth, bodice: &Bodice, fabric: Fabric) {
     let angles = round(28);
     let point = |column: usize, row: usize| -> (Vec3, f32) {
         let angle = angles[column];
-        let size = lerp(0.25, 1.0, ease(-10.0, 110.0, left(angle)));
-        let fall = 46.0 * size + 120.0 * ease(105.0, 195.0, left(angle));
+        let size = lerp(0.25, 1.0, smoothstep(-10.0, 110.0, left(angle)));
+        let fall = 46.0 * size + 120.0 * smoothstep(105.0, 195.0, left(angle));
         let lying = |share: f32, lift: f32| {
             bodice.surface.off(angle, bodice.station(angle, NECK) - fall * share, lift * size)
         };

@@ -94,7 +94,7 @@ pub struct Morph {
 
 /// A mesh on the neutral body, in model space, in the skeleton's rest pose. Its inverse bind matrices
 /// are therefore the inverses of the rest pose.
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Default)]
 pub struct Mesh {
     pub name: String,
     pub positions: Vec<Vec3>,

@@ -4,20 +4,20 @@ use super::words::*;
 
 pub const ALL: &[fn() -> Script] = &[shower, bathe, get_in, soak, get_out, toilet, brush_teeth, mirror];
 
-const SCALP: Reach = on("head", [0, 85, -5], [7, 8, -1])
+const SCALP: HandPose = on("head", [0, 85, -5], [7, 8, -1])
     .palm([-8, -6, 0])
     .fingers([-6, 7, -4])
     .elbow([7, -1, 9])
     .with_tip(2)
     .grip(CLAW)
     .slot("temple.same");
-const ON_CHEST: Reach = on("upperChest", [-20, -10, 0], [0, 0, 10])
+const ON_CHEST: HandPose = on("upperChest", [-20, -10, 0], [0, 0, 10])
     .fingers([-10, 4, 0])
     .elbow([6, -10, 1])
     .grip(FLAT)
     .draped()
     .slot("chest.front");
-const ON_BELLY: Reach = on("spine", [20, 0, 0], [1, 0, 10])
+const ON_BELLY: HandPose = on("spine", [20, 0, 0], [1, 0, 10])
     .fingers([-10, -2, 2])
     .elbow([10, -4, -1])
     .grip(FLAT)
@@ -56,8 +56,8 @@ fn bathe() -> Script {
     s
 }
 
-const STEADYING: Reach = hang(10, 34, 62).palm([-3, -10, 0]).grip(SOFT).slot("waist.side.same");
-const AFLOAT: Reach = hang(16, 13, 52).palm([-4, -9, -2]).grip(SOFT).slot("thigh.upper.front.same");
+const STEADYING: HandPose = hang(10, 34, 62).palm([-3, -10, 0]).grip(SOFT).slot("waist.side.same");
+const AFLOAT: HandPose = hang(16, 13, 52).palm([-4, -9, -2]).grip(SOFT).slot("thigh.upper.front.same");
 
 /// From sitting on the rim of a bath to reclining on its floor, 350 mm lower, on a clock that may run backwards.
 fn sink(s: &mut Script, clock: fn(f32) -> f32) {
@@ -68,7 +68,7 @@ fn sink(s: &mut Script, clock: fn(f32) -> f32) {
     s.head.shift([0.6, 1.6].map(clock), [20, 0, 0]);
     s.gaze.shift([0.6, 1.6].map(clock), [34, 0, 0]);
     for (side, late) in [(Left, 0.0), (Right, 0.14)] {
-        let (sign, clock, foot) = (side.sign(), |time: f32| clock(time + late), s.foot(side));
+        let (sign, clock, foot) = (side.x(), |time: f32| clock(time + late), s.foot(side));
         foot.place.shift([0.15, 0.8].map(clock), [0, 540, 0]).shift([1.4, 2.1].map(clock), [0, -440, 0]);
         foot.place
             .shift([0.3, 1.3].map(clock), [720 - 112 * sign, 0, 0])

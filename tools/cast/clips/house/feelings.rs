@@ -5,26 +5,26 @@ use super::words::*;
 pub const ALL: &[fn() -> Script] =
     &[hungry, stink, cry, angry, startled, cower, burp, sneeze, trudge, strut, stomp];
 
-pub const ON_BELLY: Reach = on("spine", [45, 0, 0], [1, 0, 10])
+pub const ON_BELLY: HandPose = on("spine", [45, 0, 0], [1, 0, 10])
     .fingers([-10, -3, 2])
     .elbow([10, -4, -1])
     .grip(FLAT)
     .draped()
     .slot("belly.front.same");
-const CLENCHED: Reach = hang(-8, 20, 34).palm([-10, 0, -2]).grip(FIST).slot("hip.front.same");
-const GUARD: Reach = air([150, 1340, 250])
+const CLENCHED: HandPose = hang(-8, 20, 34).palm([-10, 0, -2]).grip(FIST).slot("hip.front.same");
+const GUARD: HandPose = air([150, 1340, 250])
     .palm([-2, 0, 10])
     .elbow([4, -10, 1])
     .flex(-20, 0)
     .grip(SPREAD)
     .slot("chest.front.same");
-const BEFORE_MOUTH: Reach =
+const BEFORE_MOUTH: HandPose =
     by_head([30, 1470, 190]).fingers([-7, 7, 1]).palm([-2, 0, -10]).elbow([5, -10, 4]).slot("mouth");
 
 fn hungry() -> Script {
     let mut s = Script::looping("hungry", 3.2);
     for (side, late) in HANDS {
-        let belly = ON_BELLY.moved([15, 45 * side.sign(), 0]);
+        let belly = ON_BELLY.moved([15, 45 * side.x(), 0]);
         s.hand(side)
             .until(0.05)
             .via(0.4 + late, belly.moved([50, -20, 0]).hover(50))
@@ -113,7 +113,7 @@ fn startled() -> Script {
 fn cower() -> Script {
     let mut s = Script::looping("cower", 2.4);
     for side in Side::BOTH {
-        s.hand(side).at(0.0, GUARD.moved([-30, 60 + 30 * side.sign(), 0]));
+        s.hand(side).at(0.0, GUARD.moved([-30, 60 + 30 * side.x(), 0]));
     }
     s.hips.always([0, -90, -70]).cycle(12, 0.0, [3, 0, 0]);
     s.pelvis.always([14, 0, 0]);
@@ -153,14 +153,14 @@ fn sneeze() -> Script {
 }
 
 /// The walk with other arms. Each gait keeps the walk's feet, and so its speed.
-fn gait(name: &'static str, [back, ahead]: [Reach; 2]) -> Script {
+fn gait(name: &'static str, [back, ahead]: [HandPose; 2]) -> Script {
     let mut s = walking(name);
     s.hand(Left).at(0.0, back).at(0.55, ahead);
     s.hand(Right).at(0.0, ahead).at(0.55, back);
     s
 }
 
-const fn swung(forward: i32, out: i32, bend: i32) -> Reach {
+const fn swung(forward: i32, out: i32, bend: i32) -> HandPose {
     hang(forward, out, bend).palm([-10, 0, -2]).slot("hip.side.same")
 }
 

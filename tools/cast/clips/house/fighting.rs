@@ -4,12 +4,12 @@ use super::words::*;
 
 pub const ALL: &[fn() -> Script] = &[swing, block, flinch, throw];
 
-const COCKED: Reach =
+const COCKED: HandPose =
     air([300, 1600, 40]).fingers([-2, 10, 1]).palm([-10, -2, 0]).elbow([7, -4, 7]).grip(FIST);
-const GUARD: Reach = hang(18, 20, 95).palm([-10, 0, -3]).grip(LOOSE_FIST).slot("ribs.front.same");
+const GUARD: HandPose = hang(18, 20, 95).palm([-10, 0, -3]).grip(LOOSE_FIST).slot("ribs.front.same");
 
 /// Winds up, and puts its weight behind the right arm half way through.
-fn lunge(name: &'static str, through: Reach) -> Script {
+fn lunge(name: &'static str, through: HandPose) -> Script {
     let mut s = Script::once(name, 1.0);
     s.hand(Right).exact().at(0.0, GUARD).at(0.3, COCKED).at(0.52, through).until(0.62).at(0.97, GUARD);
     s.hand(Left).at(0.25, GUARD).at(0.55, hang(-20, 24, 60).grip(LOOSE_FIST)).at(0.97, AT_SIDE);
@@ -30,9 +30,9 @@ fn throw() -> Script {
 fn block() -> Script {
     let mut s = Script::looping("block", 1.2);
     for side in Side::BOTH {
-        let raised = air([90, 1430 + 45 * side.sign(), 270]).palm([-5, -3, 6]).elbow([8, -8, 3]);
+        let raised = air([90, 1430 + 45 * side.x(), 270]).palm([-5, -3, 6]).elbow([8, -8, 3]);
         s.hand(side).at(0.0, raised.grip(FIST).slot("chest.front"));
-        s.foot(side).place.always([30 * side.sign(), 0, 110 * side.sign()]);
+        s.foot(side).place.always([30 * side.x(), 0, 110 * side.x()]);
     }
     s.hips.always([0, -60, -20]).cycle(1, 0.0, [0, 6, 0]);
     s.chest.always([10, -8, 0]);

@@ -5,7 +5,7 @@ use super::words::*;
 pub const ALL: &[fn() -> Script] =
     &[take, take_low, open, browse, carry, carry_cup, carry_bag, snack, phone, change];
 
-const READY: Reach = hang(8, 14, 80).palm([-10, 0, -2]).grip(SOFT).slot("waist.side.same");
+const READY: HandPose = hang(8, 14, 80).palm([-10, 0, -2]).grip(SOFT).slot("waist.side.same");
 
 /// The hand is at the thing half way through, so it serves for putting down too.
 fn take() -> Script {
@@ -67,7 +67,7 @@ fn browse() -> Script {
     s
 }
 
-fn holding(name: &'static str, hands: &[(Side, Reach)]) -> Script {
+fn holding(name: &'static str, hands: &[(Side, HandPose)]) -> Script {
     let mut s = Script::looping(name, 1.0);
     for &(side, reach) in hands {
         s.hand(side).at(0.0, reach);

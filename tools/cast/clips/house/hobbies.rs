@@ -12,7 +12,7 @@ fn pinball() -> Script {
         s.hand(side).exact().at(0.0, button);
         for time in flips {
             s.hand(side).until(time - 0.1).at(time, button.grip(CLAW).flex(8, 0)).at(time + 0.15, button);
-            s.chest.beat([time - 0.12, time, time + 0.3], [2, 4 * side.sign(), 2 * side.sign()]);
+            s.chest.beat([time - 0.12, time, time + 0.3], [2, 4 * side.x(), 2 * side.x()]);
         }
     }
     s.foot(Right).place.always([-30, 0, -130]);
@@ -73,9 +73,9 @@ fn lift_weights() -> Script {
     for (side, start) in [(Right, 0.0), (Left, 1.45)] {
         s.hand(side).at(0.0, down).until(start + 0.05).at(start + 0.7, up).until(start + 0.85);
         s.hand(side).at(start + 1.5, down);
-        s.foot(side).place.always([45 * side.sign(), 0, 0]);
-        s.chest.beat([start, start + 0.6, start + 1.4], [-4, 0, -3 * side.sign()]);
-        s.head.beat([start, start + 0.7, start + 1.4], [7, 10 * side.sign(), 0]);
+        s.foot(side).place.always([45 * side.x(), 0, 0]);
+        s.chest.beat([start, start + 0.6, start + 1.4], [-4, 0, -3 * side.x()]);
+        s.head.beat([start, start + 0.7, start + 1.4], [7, 10 * side.x(), 0]);
         s.face("pucker").beat([start + 0.2, start + 0.7, start + 1.1], 80);
     }
     s.face("frown").always(45);
@@ -161,7 +161,7 @@ fn warm_hands() -> Script {
     let together = together.grip(FLAT.thumb([-12, -14, 0, 0])).slot("stomach.front").mark(Hold("spacing"));
     let mut s = Script::looping("warm-hands", 3.6);
     for side in Side::BOTH {
-        let rub = |by: i32| together.moved([0, 0, by * side.sign()]).gap(0);
+        let rub = |by: i32| together.moved([0, 0, by * side.x()]).gap(0);
         s.hand(side).at(0.0, out).until(1.5);
         strokes(&mut s, side, [rub(16), rub(-16)], 2.0, 0.2, 6);
     }

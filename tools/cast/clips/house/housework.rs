@@ -4,7 +4,7 @@ use super::words::*;
 
 pub const ALL: &[fn() -> Script] = &[chop, wipe, scrub, mop, repair, water_plant];
 
-const BRACED: Reach = at_work([230, 925, 340], [-2, -1, 10], [0, -10, -1]).grip(FLAT);
+const BRACED: HandPose = at_work([230, 925, 340], [-2, -1, 10], [0, -10, -1]).grip(FLAT);
 
 /// Head down over the work.
 fn absorbed(s: &mut Script, bow: i32) {

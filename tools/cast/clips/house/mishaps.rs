@@ -28,11 +28,11 @@ fn accident() -> Script {
 fn trip() -> Script {
     let mut s = Script::looping("trip", 2.4);
     for (side, late) in HANDS {
-        let flung = hang(40 * side.sign(), 62, 30).palm([0, -10, 2]).grip(SPREAD);
+        let flung = hang(40 * side.x(), 62, 30).palm([0, -10, 2]).grip(SPREAD);
         s.hand(side)
             .until(0.1)
             .at(0.42 + late, flung)
-            .at(0.85 + late, hang(-25 * side.sign(), 55, 35).grip(SPREAD));
+            .at(0.85 + late, hang(-25 * side.x(), 55, 35).grip(SPREAD));
         s.hand(side).drop(1.9 + late);
     }
     s.foot(Left).step([0.15, 0.55], [10, 0, 280], 0).step([1.2, 1.8], [-10, 0, -280], 0);
@@ -46,9 +46,9 @@ fn trip() -> Script {
     s
 }
 
-const SPRAWLED: [Reach; 2] =
+const SPRAWLED: [HandPose; 2] =
     [hang(-4, 42, 24).palm([-3, 0, 10]).grip(RELAXED), hang(-4, 28, 14).palm([-8, 0, 6]).grip(RELAXED)];
-const FLAILING: Reach = hang(25, 35, 45).palm([-6, -6, 0]).grip(SOFT);
+const FLAILING: HandPose = hang(25, 35, 45).palm([-6, -6, 0]).grip(SOFT);
 
 /// From standing, down onto the seat, and back onto the floor, on a clock that may run backwards.
 fn collapse(s: &mut Script, clock: fn(f32) -> f32) {
@@ -60,9 +60,9 @@ fn collapse(s: &mut Script, clock: fn(f32) -> f32) {
     s.head.swell([0.5, 1.2, 1.9, 2.55].map(clock), [24, 0, 0]).shift([2.3, 2.9].map(clock), [0, 0, 8]);
     for (side, late) in [(Left, 0.0), (Right, 0.15)] {
         let (clock, foot) = (|time: f32| clock(time + late), s.foot(side));
-        foot.place.shift([1.7, 2.6].map(clock), [50 * side.sign(), 0, 490]);
+        foot.place.shift([1.7, 2.6].map(clock), [50 * side.x(), 0, 490]);
         foot.place.beat([1.55, 2.1, 2.7].map(clock), [0, 70, 0]);
-        foot.turn.shift([1.7, 2.7].map(clock), [-58, 10 * side.sign(), 0]);
+        foot.turn.shift([1.7, 2.7].map(clock), [-58, 10 * side.x(), 0]);
     }
 }
 

@@ -4,7 +4,7 @@ use super::words::*;
 
 pub const ALL: &[fn() -> Script] = &[watch, game, chess, write, piano, nap];
 
-const ON_TABLE: Reach = at_work([170, 748, 20], [-4, 0, 10], [-3, -10, 0]).grip(SOFT);
+const ON_TABLE: HandPose = at_work([170, 748, 20], [-4, 0, 10], [-3, -10, 0]).grip(SOFT);
 
 fn at_table(name: &'static str, length: f32) -> Script {
     let mut s = seated(Script::looping(name, length));

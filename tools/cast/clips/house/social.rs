@@ -4,8 +4,8 @@ use super::words::*;
 
 pub const ALL: &[fn() -> Script] = &[listen, joke, argue, flirt, scare, high_five, kiss];
 
-const READY: Reach = air([170, 1060, 215]).palm([-10, 3, -2]).slot("belly.front.same");
-const OFFERED: Reach = READY.moved([130, 60, 20]).palm([-4, 10, 0]).flex(-14, -8).grip(SPREAD);
+const READY: HandPose = air([170, 1060, 215]).palm([-10, 3, -2]).slot("belly.front.same");
+const OFFERED: HandPose = READY.moved([130, 60, 20]).palm([-4, 10, 0]).flex(-14, -8).grip(SPREAD);
 
 fn listen() -> Script {
     let mut s = Script::looping("listen", 4.4);

@@ -92,7 +92,7 @@ fn wash() -> Script {
     let tap = tap.mark(Hold("spacing")).slot("belly.front");
     let mut s = Script::looping("wash", 4.0);
     for side in Side::BOTH {
-        let rub = |by: i32| tap.moved([0, -by * side.sign() / 3, by * side.sign()]).gap(0);
+        let rub = |by: i32| tap.moved([0, -by * side.x() / 3, by * side.x()]).gap(0);
         let apart = tap.moved([85, 50, -20]).palm([-5, -8, -2]);
         let hand = s.hand(side).exact().at(0.0, rub(0));
         for stroke in 0..10 {

@@ -5,9 +5,9 @@ use super::words::*;
 pub const ALL: &[fn() -> Script] = &[scratch_head, touch_nose, cover_mouth, facepalm, think, yawn];
 
 /// On the way to the face and back.
-const RISING: Reach =
+const RISING: HandPose =
     air([150, 1230, 240]).palm([-6, 2, -7]).elbow([4, -10, 0]).grip(SOFT).slot("chest.front.same");
-const OVER_MOUTH: Reach = on("head", [0, -30, 0], [0, 0, 10])
+const OVER_MOUTH: HandPose = on("head", [0, -30, 0], [0, 0, 10])
     .palm([0, 1, -10])
     .fingers([-9, 6, 0])
     .elbow([5, -10, 4])

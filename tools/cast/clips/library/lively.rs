@@ -22,7 +22,7 @@ fn dance() -> Script {
     for beat in 0..8 {
         let (time, toward) = (0.5 * beat as f32, if beat % 4 < 2 { Left } else { Right });
         let foot = if beat % 2 == 0 { toward } else { toward.other() };
-        s.foot(foot).step([time, time + 0.5], [220 * toward.sign(), 0, 0], 0);
+        s.foot(foot).step([time, time + 0.5], [220 * toward.x(), 0, 0], 0);
     }
     s.hips.exact().always([0, -52, 0]).cycle(8, 0.55, [0, 28, 0]).cycle(2, 0.55, [135, 0, 0]).cycle(
         4,
@@ -57,8 +57,8 @@ fn exercise() -> Script {
     let times = [0.2, 1.05, 1.3, 2.1];
     let mut s = Script::looping("exercise", 2.4);
     for (side, late) in HANDS {
-        s.foot(side).place.always([70 * side.sign(), 0, 0]);
-        s.foot(side).turn.always([0, 10 * side.sign(), 0]);
+        s.foot(side).place.always([70 * side.x(), 0, 0]);
+        s.foot(side).turn.always([0, 10 * side.x(), 0]);
         let down = hang(-8, 15, 30).palm([-10, 0, 0]).grip(LOOSE_FIST).slot("thigh.upper.side.same");
         let out = hang(92, 4, 14).palm([-2, -10, 0]).grip(FLAT);
         s.hand(side)

@@ -17,11 +17,13 @@ use super::script::Script;
 
 /// What every script is written with.
 pub mod words {
+    pub use akimbo_core::rig::Side::{self, *};
+
     pub use crate::clips::gesture::{AT_SIDE, at_side};
     pub use crate::clips::grip::*;
-    pub use crate::clips::markup::Mark::*;
-    pub use crate::clips::pose::Side::{self, *};
-    pub use crate::clips::reach::{Reach, air, by_head, hang, on, room};
+    pub use crate::clips::markup::Anchor::*;
+    pub use crate::clips::pose::Sided;
+    pub use crate::clips::reach::{HandPose, air, by_head, hang, on, room};
     pub use crate::clips::script::Script;
 
     /// Each hand, and the seconds by which it is late. Two hands never move as one.

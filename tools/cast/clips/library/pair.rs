@@ -44,7 +44,7 @@ fn hug() -> Script {
         .grip(FLAT)
         .shrug(0, 8);
     let (high, low) = (high.mark(Partner("back.upper")), low.mark(Partner("back.middle")));
-    let resting = |hand: Reach| hand.gap(0).draped();
+    let resting = |hand: HandPose| hand.gap(0).draped();
     let wide = |height: i32| air([450, height, 290]).palm([-7, 2, 6]).elbow([6, -8, -3]).grip(SPREAD);
     let mut s = Script::looping("hug", 5.0);
     s.partner = Some(600);

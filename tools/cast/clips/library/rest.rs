@@ -6,26 +6,27 @@ pub const ALL: &[fn() -> Script] = &[sit_down, sit, stand_up, lie_down, sleep, g
 
 /// How the hips, pelvis and chest differ from standing.
 const SEATED: [[i32; 3]; 3] = [[0, -370, -385], [-14, 0, 0], [10, 0, 0]];
-pub const ON_LAP: Reach = on("leftUpperLeg", [12, -235, 0], [2, 0, 10])
+pub const ON_LAP: HandPose = on("leftUpperLeg", [12, -235, 0], [2, 0, 10])
     .fingers([-3, -10, 0])
     .elbow([6, -4, -8])
     .grip(FLAT)
     .draped()
     .slot("thigh.front.same");
-const ON_STOMACH: Reach =
+const ON_STOMACH: HandPose =
     on("spine", [50, 0, 0], [1, 0, 10]).fingers([-10, -4, 2]).elbow([10, -3, -5]).grip(FLAT).draped();
-const ASLEEP: [Reach; 2] = [
+const ASLEEP: [HandPose; 2] = [
     ON_STOMACH.moved([0, -35, 0]).slot("belly.front.same"),
     ON_STOMACH.moved([-10, 110, 0]).fingers([-10, 1, 2]).slot("stomach.front"),
 ];
-const ON_KNEE: Reach = ON_LAP.moved([8, -100, 0]).slot("knee.front.same");
+const ON_KNEE: HandPose = ON_LAP.moved([8, -100, 0]).slot("knee.front.same");
 /// Clear of the thigh, on the way between the lap and the mattress.
-const LIFTED: Reach = hang(4, 30, 78).palm([-3, -10, 0]).grip(SOFT).slot("hip.side.same");
+const LIFTED: HandPose = hang(4, 30, 78).palm([-3, -10, 0]).grip(SOFT).slot("hip.side.same");
 /// On the way between the mattress and the stomach.
-const FOLDING: Reach = hang(20, 30, 75).palm([-8, -5, 0]).slot("waist.side.same");
-const BALANCING: Reach = hang(12, 13, 48).palm([-6, -7, -4]).flex(-10, 0).grip(SOFT).slot("thigh.front.same");
+const FOLDING: HandPose = hang(20, 30, 75).palm([-8, -5, 0]).slot("waist.side.same");
+const BALANCING: HandPose =
+    hang(12, 13, 48).palm([-6, -7, -4]).flex(-10, 0).grip(SOFT).slot("thigh.front.same");
 /// The left hand hovers over the mattress, and the right takes the weight.
-const PROPPED: [Reach; 2] = [
+const PROPPED: [HandPose; 2] = [
     hang(8, 28, 55).palm([-3, -10, -3]).flex(-15, 0).grip(SOFT),
     room([365, 505, -270])
         .fingers([3, -5, 9])
@@ -114,7 +115,7 @@ fn recline(s: &mut Script, clock: fn(f32) -> f32) {
     s.head.shift([0.8, 1.8].map(clock), [12, 0, 0]).swell([1.0, 1.9, 2.6, 3.3].map(clock), [14, 0, 0]);
     s.gaze.shift([0.8, 1.8].map(clock), [14, 0, 0]).swell([0.6, 1.4, 2.4, 3.2].map(clock), [24, 0, 0]);
     for (side, late) in [(Left, 0.0), (Right, 0.14)] {
-        let (sign, clock, foot) = (side.sign(), |time: f32| clock(time + late), s.foot(side));
+        let (sign, clock, foot) = (side.x(), |time: f32| clock(time + late), s.foot(side));
         foot.place.shift([0.4, 1.25].map(clock), [0, 520, 0]).shift([1.35, 1.8].map(clock), [0, -70, 0]);
         foot.place
             .shift([0.45, 1.45].map(clock), [720 - 112 * sign, 0, 0])

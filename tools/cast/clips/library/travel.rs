@@ -1,7 +1,9 @@
 //! Getting about. Walking and running are on the spot: a planted foot moves back at exactly the gait's speed.
 
+use akimbo_core::rig::smoothstep;
+
 use super::words::*;
-use crate::math::{curve, ease};
+use crate::math::curve;
 
 pub const ALL: &[fn() -> Script] = &[walk, run, || turn("turn-left", Left), || turn("turn-right", Right)];
 
@@ -25,14 +27,14 @@ impl Gait {
         for (side, start) in [(Left, 0.0), (Right, 0.5)] {
             let phase = move |time: f32| (time / length + start).fract();
             let foot = s.foot(side);
-            foot.place.always([-inward * side.sign(), 0, ahead]);
+            foot.place.always([-inward * side.x(), 0, ahead]);
             // The swing makes good a whole stride, and starts and ends at rest on the floor.
             foot.place.shaped([0, 0, 1], move |time| {
-                speed * length * (ease(stance, 1.0, phase(time)) - phase(time))
+                speed * length * (smoothstep(stance, 1.0, phase(time)) - phase(time))
             });
             foot.place.shaped([0, 1, 0], move |time| curve(lift, phase(time)).max(0.0));
             foot.turn.shaped([1, 0, 0], move |time| curve(roll, phase(time)));
-            foot.turn.always([0, -3 * side.sign(), 0]);
+            foot.turn.always([0, -3 * side.x(), 0]);
         }
         for channel in [&mut s.hips, &mut s.pelvis, &mut s.chest, &mut s.head] {
             channel.exact();
@@ -41,7 +43,7 @@ impl Gait {
 }
 
 /// Swings each arm against its own leg.
-fn swing(s: &mut Script, [back, ahead]: [Reach; 2]) {
+fn swing(s: &mut Script, [back, ahead]: [HandPose; 2]) {
     let half = s.timing.length / 2.0;
     s.hand(Left).at(0.0, back).at(half, ahead);
     s.hand(Right).at(0.0, ahead).at(half, back);
@@ -104,7 +106,7 @@ fn run() -> Script {
 
 /// A quarter turn on the spot. The eyes lead, then the head, the chest and the feet.
 fn turn(name: &'static str, side: Side) -> Script {
-    let (mut s, sign) = (Script::once(name, 1.8), side.sign());
+    let (mut s, sign) = (Script::once(name, 1.8), side.x());
     s.bearing.shift([0.25, 1.35], [0, 90 * sign, 0]);
     s.gaze.beat([0.05, 0.3, 1.1], [0, 50 * sign, 0]);
     s.head.beat([0.05, 0.5, 1.25], [3, 34 * sign, 0]);

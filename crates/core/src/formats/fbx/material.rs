@@ -3,11 +3,13 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
+use gltf::json::material::{self, NormalTexture};
+use gltf::json::texture::Info;
+use gltf::json::{Index, Texture};
 use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
-use serde_json::{Value, json};
 
-use crate::body::Material;
-use crate::formats::gltf::{Beside, Builder, Usage};
+use crate::body::{Alpha, Material};
+use crate::formats::gltf::{Beside, Builder, untextured};
 use crate::formats::{file, picture};
 
 pub(super) struct Materials<'a> {
@@ -15,9 +17,9 @@ pub(super) struct Materials<'a> {
     folders: [PathBuf; 4],
     beside: Beside<'a>,
     /// Indices in the GLB, by ufbx's numbers.
-    materials: BTreeMap<u32, usize>,
+    materials: BTreeMap<u32, Index<material::Material>>,
     /// By the file that each names: its index, and whether its image was found.
-    textures: BTreeMap<String, (usize, bool)>,
+    textures: BTreeMap<String, (Index<Texture>, bool)>,
 }
 
 impl<'a> Materials<'a> {
@@ -27,49 +29,44 @@ impl<'a> Materials<'a> {
     }
 
     /// Returns its index, adding it when it is first met.
-    pub fn add(&mut self, glb: &mut Builder, source: &ufbx::Material) -> usize {
+    pub fn add(&mut self, glb: &mut Builder, source: &ufbx::Material) -> Index<material::Material> {
         if let Some(&known) = self.materials.get(&source.element.typed_id) {
             return known;
         }
         let entry = self.entry(glb, source);
-        *self.materials.entry(source.element.typed_id).or_insert(glb.push("materials", entry))
+        *self.materials.entry(source.element.typed_id).or_insert(glb.root.push(entry))
     }
 
-    fn entry(&mut self, glb: &mut Builder, source: &ufbx::Material) -> Value {
-        let (pbr, plain) = (&source.pbr, Material::plain("", [0.6; 3]));
-        let [red, green, blue] = color(&pbr.base_color).unwrap_or([plain.color[0]; 3]);
+    fn entry(&mut self, glb: &mut Builder, source: &ufbx::Material) -> material::Material {
+        const GREY: [f32; 3] = [0.6; 3];
+        let pbr = &source.pbr;
+        let (color_map, normal_map) =
+            (self.texture(glb, &pbr.base_color), self.texture(glb, &pbr.normal_map));
+        // In FBX a texture stands in for the colour, which is then often left black.
+        let base = color_map.map_or(color(&pbr.base_color), |(_, is_found)| is_found.then_some([1.0; 3]));
+        let mut plain = Material::plain(&source.element.name, base.unwrap_or(GREY));
         // A Phong material's shine and reflection say little about these two.
         let factor = |map, usual| number(map).filter(|_| source.features.pbr.enabled).unwrap_or(usual);
-        let mut entry = json!({
-            "name": &*source.element.name,
-            "pbrMetallicRoughness": {
-                "baseColorFactor": [red, green, blue, 1.0],
-                "metallicFactor": factor(&pbr.metalness, plain.metallic),
-                "roughnessFactor": factor(&pbr.roughness, plain.roughness),
-            },
-        });
-        if let Some((index, is_found)) = self.texture(glb, &pbr.base_color) {
-            entry["pbrMetallicRoughness"]["baseColorTexture"] = json!({ "index": index });
-            // In FBX a texture stands in for the colour, which is then often left black.
-            let grey = if is_found { 1.0 } else { plain.color[0] };
-            entry["pbrMetallicRoughness"]["baseColorFactor"] = json!([grey, grey, grey, 1.0]);
-        }
-        if let Some((index, true)) = self.texture(glb, &pbr.normal_map) {
-            entry["normalTexture"] = json!({ "index": index });
-        }
+        plain.metallic = factor(&pbr.metalness, plain.metallic);
+        plain.roughness = factor(&pbr.roughness, plain.roughness);
         if let Some(glow) = color(&pbr.emission_color).filter(|_| pbr.emission_color.texture.is_none()) {
-            entry["emissiveFactor"] =
-                json!(glow.map(|one| one * number(&pbr.emission_factor).unwrap_or(1.0)));
+            plain.emissive = glow.map(|one| one * number(&pbr.emission_factor).unwrap_or(1.0));
         }
         if pbr.opacity.texture.is_some() || source.fbx.transparency_color.texture.is_some() {
-            entry["alphaMode"] = json!("MASK");
-            entry["doubleSided"] = json!(true);
+            (plain.alpha, plain.double_sided) = (Alpha::Mask(0.5), true);
+        }
+        let mut entry = untextured(&plain);
+        entry.pbr_metallic_roughness.base_color_texture =
+            color_map.map(|(index, _)| Info { index, tex_coord: 0, extensions: None, extras: None });
+        if let Some((index, true)) = normal_map {
+            entry.normal_texture =
+                Some(NormalTexture { index, scale: 1.0, tex_coord: 0, extensions: None, extras: None });
         }
         entry
     }
 
     /// An image that cannot be had stays a name, so that the glTF reader warns of it.
-    fn texture(&mut self, glb: &mut Builder, map: &ufbx::MaterialMap) -> Option<(usize, bool)> {
+    fn texture(&mut self, glb: &mut Builder, map: &ufbx::MaterialMap) -> Option<(Index<Texture>, bool)> {
         let texture = map.texture.as_deref()?;
         let texture = texture.file_textures.first().map_or(texture, |file| file);
         let given = [&texture.relative_filename, &texture.filename, &texture.absolute_filename];
@@ -81,14 +78,12 @@ impl<'a> Materials<'a> {
         let embedded = (!texture.content.is_empty()).then(|| texture.content.to_vec());
         let found =
             embedded.and_then(|bytes| picture::portable(name, bytes).ok()).or_else(|| self.find(&path, name));
-        let image = match &found {
-            Some((kind, bytes)) => {
-                json!({ "name": name, "mimeType": kind, "bufferView": glb.view(bytes.iter().copied(), Usage::Other) })
-            }
-            None => json!({ "uri": utf8_percent_encode(name, NON_ALPHANUMERIC).to_string() }),
-        };
-        let source = glb.push("images", image);
-        let added = (glb.push("textures", json!({ "source": source })), found.is_some());
+        let source = glb.image(Some(name), found.as_ref().map(|(kind, bytes)| (*kind, &bytes[..])));
+        if found.is_none() {
+            glb.root.images[source.value()].uri =
+                Some(utf8_percent_encode(name, NON_ALPHANUMERIC).to_string());
+        }
+        let added = (glb.texture(source, None), found.is_some());
         self.textures.insert(path, added);
         Some(added)
     }

@@ -1,12 +1,13 @@
 //! One FBX mesh as triangles over shared vertices, with its weights and blend shapes.
 
 use glam::{Affine3A, Vec3};
-use serde_json::{Value, json};
+use gltf::json::mesh::Semantic;
+use gltf::json::{Accessor, Index, Mesh};
 
 use super::material::Materials;
 use super::scene::{affine, vector};
 use crate::body::Influence;
-use crate::formats::gltf::{Builder, Usage};
+use crate::formats::gltf::{Builder, MeshBuilder, Usage};
 use crate::formats::limits;
 use crate::rig::JointId;
 use crate::{QuickMap, Result};
@@ -20,53 +21,40 @@ pub(super) fn channels(mesh: &ufbx::Mesh) -> Vec<&ufbx::BlendChannel> {
         .collect()
 }
 
-/// Returns the new mesh's index.
 pub(super) fn add(
     glb: &mut Builder,
     materials: &mut Materials,
     node: &ufbx::Node,
     mesh: &ufbx::Mesh,
     skin: Option<&ufbx::SkinDeformer>,
-) -> Result<usize> {
+) -> Result<Index<Mesh>> {
     let mut vertices = Vertices { mesh, corners: Vec::new(), known: QuickMap::default() };
     let parts: Vec<_> = mesh.material_parts.iter().map(|part| (part, vertices.triangles(part))).collect();
     limits::at_most(vertices.corners.len(), limits::VERTICES, "vertices")?;
     // A skin's own matrices start from the geometry.
     let to_node = if skin.is_some() { Affine3A::IDENTITY } else { affine(node.geometry_to_node) };
-    let attributes = vertices.attributes(glb, to_node, skin)?;
+    let mut built = vertices.attributes(glb, to_node, skin)?;
     let channels = channels(mesh);
     limits::at_most(
         channels.len() * vertices.corners.len() * 3,
         limits::GLTF_NUMBERS,
         "numbers in blend shapes",
     )?;
-    let shapes = channels.iter().filter_map(|channel| channel.target_shape.as_ref());
-    let targets = shapes.map(|shape| vertices.target(glb, to_node, shape)).collect::<Result<Vec<_>>>()?;
-
-    let mut primitives = Vec::new();
-    for (part, indices) in parts.into_iter().filter(|(_, indices)| !indices.is_empty()) {
-        let mut primitive = json!({ "attributes": attributes, "indices": glb.indices(&indices) });
-        if let Some(material) = node.materials.get(part.index as usize) {
-            primitive["material"] = json!(materials.add(glb, material));
-        }
-        if !targets.is_empty() {
-            primitive["targets"] = json!(targets);
-        }
-        primitives.push(primitive);
-    }
-    let mut entry = json!({ "name": &*node.element.name, "primitives": primitives });
-    if !channels.is_empty() {
+    for (channel, shape) in
+        channels.iter().filter_map(|channel| Some((channel, channel.target_shape.as_ref()?)))
+    {
         // Maya calls a channel `blendShape1.smile`.
-        let names =
-            channels.iter().map(|channel| channel.element.name.rsplit('.').next().unwrap_or_default());
-        let given = channels.iter().map(|channel| &*channel.element.name);
-        let names = names.zip(given).map(|(short, whole)| if short.len() > 3 { short } else { whole });
-        entry["extras"] = json!({ "targetNames": names.collect::<Vec<_>>() });
-        let weights =
-            channels.iter().map(|channel| Some(channel.weight as f32).filter(|one| one.is_finite()));
-        entry["weights"] = weights.map(Option::unwrap_or_default).collect();
+        let whole = &*channel.element.name;
+        let name = whole.rsplit('.').next().filter(|short| short.len() > 3).unwrap_or(whole);
+        let weight = Some(channel.weight as f32).filter(|weight| weight.is_finite()).unwrap_or_default();
+        built.target(name, vertices.target(glb, to_node, shape)?, weight);
     }
-    Ok(glb.push("meshes", entry))
+    for (part, indices) in parts.into_iter().filter(|(_, indices)| !indices.is_empty()) {
+        let indices = glb.indices(&indices)?;
+        let material = node.materials.get(part.index as usize).map(|material| materials.add(glb, material));
+        built.primitive(Some(indices), material);
+    }
+    Ok(built.finish(glb, Some(&node.element.name)))
 }
 
 /// FBX gives each corner of a face its own normal and texture coordinates. Corners that agree share a vertex.
@@ -129,37 +117,41 @@ impl Vertices<'_> {
         glb: &mut Builder,
         to_node: Affine3A,
         skin: Option<&ufbx::SkinDeformer>,
-    ) -> Result<Value> {
+    ) -> Result<MeshBuilder> {
         let mesh = self.mesh;
         let position = |corner| mesh.vertices.get(self.point(corner)).copied().map_or(Vec3::ZERO, vector);
         let positions = self.each(|corner| to_node.transform_point3(position(corner)).to_array());
-        let mut attributes = json!({ "POSITION": glb.bounded_floats(&positions, Usage::Vertices)? });
+        let mut built = MeshBuilder::default();
+        built.attribute(glb, Semantic::Positions, &positions)?;
         if mesh.vertex_normal.exists {
             let turn = to_node.matrix3.inverse().transpose();
             let normals = self.each(|corner| (turn * self.normal(corner)).normalize_or(Vec3::Y).to_array());
-            attributes["NORMAL"] = json!(glb.floats(&normals, Usage::Vertices)?);
+            built.attribute(glb, Semantic::Normals, &normals)?;
         }
         if mesh.vertex_uv.exists {
-            attributes["TEXCOORD_0"] =
-                json!(glb.floats(&self.each(|corner| self.uv(corner)), Usage::Vertices)?);
+            built.attribute(glb, Semantic::TexCoords(0), &self.each(|corner| self.uv(corner)))?;
         }
         // Beside a texture, vertex colours are masks for a game's own shader, not paint.
         let is_textured = mesh.materials.iter().any(|material| material.pbr.base_color.texture.is_some());
         if mesh.vertex_color.exists && !is_textured {
-            attributes["COLOR_0"] =
-                json!(glb.floats(&self.each(|corner| self.color(corner)), Usage::Vertices)?);
+            built.attribute(glb, Semantic::Colors(0), &self.each(|corner| self.color(corner)))?;
         }
         if let Some(skin) = skin {
             let influences = self.each(|corner| influence(skin, self.point(corner)));
             let (joints, weights): (Vec<_>, Vec<_>) =
                 influences.iter().map(|one| (one.joints, one.weights)).unzip();
-            attributes["JOINTS_0"] = json!(glb.joints(&joints));
-            attributes["WEIGHTS_0"] = json!(glb.floats(&weights, Usage::Vertices)?);
+            built.attribute(glb, Semantic::Joints(0), &joints)?;
+            built.attribute(glb, Semantic::Weights(0), &weights)?;
         }
-        Ok(attributes)
+        Ok(built)
     }
 
-    fn target(&self, glb: &mut Builder, to_node: Affine3A, shape: &ufbx::BlendShape) -> Result<Value> {
+    fn target(
+        &self,
+        glb: &mut Builder,
+        to_node: Affine3A,
+        shape: &ufbx::BlendShape,
+    ) -> Result<Index<Accessor>> {
         let mut shifts = vec![[0.0; 3]; self.mesh.num_vertices];
         for (&point, &shift) in shape.offset_vertices.iter().zip(&shape.position_offsets) {
             if let Some(place) = shifts.get_mut(point as usize) {
@@ -167,7 +159,7 @@ impl Vertices<'_> {
             }
         }
         let shifts = self.each(|corner| shifts.get(self.point(corner)).copied().unwrap_or_default());
-        Ok(json!({ "POSITION": glb.bounded_floats(&shifts, Usage::Vertices)? }))
+        glb.rows(&shifts, Usage::Positions)
     }
 }
 

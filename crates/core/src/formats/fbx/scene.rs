@@ -2,58 +2,53 @@
 
 use std::path::Path;
 
-use glam::{Affine3A, Mat4, Quat, Vec3};
-use serde_json::json;
+use glam::{Affine3A, Quat, Vec3};
+use gltf::json::{Index, Skin, Value};
 
 use super::material::Materials;
 use super::{mesh, takes};
-use crate::formats::gltf::{Beside, Builder, Usage};
+use crate::formats::gltf::{Beside, Builder};
 use crate::formats::limits;
+use crate::rig::Transform;
 use crate::{Error, Result};
 
 pub(super) fn convert(path: &Path, bytes: &[u8], beside: Beside) -> Result<Vec<u8>> {
     let scene = load(bytes)?;
     let vertices = scene.nodes.iter().filter_map(|node| node.mesh.as_ref()).map(|mesh| mesh.num_vertices);
     limits::at_most(vertices.sum(), limits::VERTICES, "vertices")?;
-    let mut glb = Builder::new(None).made_by("ufbx");
+    let mut glb = Builder::new("ufbx");
     let mut materials = Materials::new(path, beside);
-    let mut has_skin = false;
+
     let mut morphed = Vec::new();
-    for node in scene.nodes.iter().filter(|node| !node.is_root) {
+    let nodes = || scene.nodes.iter().filter(|node| !node.is_root);
+    for node in nodes() {
         let ufbx::Transform { translation, rotation, scale } = node.local_transform;
         let (translation, rotation, scale) = (vector(translation), quaternion(rotation), vector(scale));
         if !(translation.is_finite() && rotation.is_finite() && scale.is_finite()) {
             return Err(damaged("the transform holds a NaN or an infinity").at(place(node)));
         }
-        let mut entry = json!({
-            "name": &*node.element.name,
-            "translation": translation.to_array(),
-            "rotation": rotation.to_array(),
-            "scale": scale.to_array(),
-        });
-        if !node.children.is_empty() {
-            entry["children"] = node.children.iter().map(|child| index(child)).collect();
-        }
+        let local = Transform { translation, rotation, scale };
+        let mut entry = crate::formats::gltf::node(Some(&node.element.name), local);
         if let Some(source) = node.mesh.as_deref().filter(|mesh| mesh.num_triangles > 0 && node.visible) {
             let skin = source.skin_deformers.first().map(|skin| &**skin).filter(|skin| is_bound(skin));
             let added = mesh::add(&mut glb, &mut materials, node, source, skin);
-            entry["mesh"] = json!(added.map_err(|error| error.at(place(node)))?);
+            entry.mesh = Some(added.map_err(|error| error.at(place(node)))?);
             morphed.push((index(node), mesh::channels(source)));
             if let Some(skin) = skin {
                 let clusters = skin.clusters.iter();
                 let bones =
                     clusters.filter_map(|one| Some((index(one.bone_node.as_ref()?), one.geometry_to_bone)));
-                entry["skin"] = json!(add_skin(&mut glb, bones.map(|(bone, bind)| (bone, affine(bind))))?);
-                has_skin = true;
+                entry.skin = Some(add_skin(&mut glb, bones.map(|(bone, bind)| (bone, affine(bind))))?);
             }
         }
-        glb.push("nodes", entry);
+        glb.root.push(entry);
     }
-    if !has_skin {
+    if glb.root.skins.is_empty() {
         add_bind_pose(&mut glb, &scene)?;
     }
     takes::add(&mut glb, &scene, &morphed)?;
-    glb.finish(&scene.root_node.children.iter().map(|node| index(node)).collect::<Vec<_>>(), None)
+    let parent = |node: &ufbx::Node| node.parent.as_deref().filter(|parent| !parent.is_root).map(index);
+    glb.finish(nodes().map(|node| parent(node)), &Value::Null)
 }
 
 /// ufbx is given no file name and no way to open one, so it reads nothing but `bytes`.
@@ -100,12 +95,10 @@ fn is_bound(skin: &ufbx::SkinDeformer) -> bool {
     !skin.clusters.is_empty() && skin.clusters.iter().all(|one| has_bone(one))
 }
 
-fn add_skin(glb: &mut Builder, bones: impl Iterator<Item = (usize, Affine3A)>) -> Result<usize> {
-    let (joints, matrices): (Vec<usize>, Vec<[f32; 16]>) =
-        bones.map(|(joint, inverse_bind)| (joint, Mat4::from(inverse_bind).to_cols_array())).unzip();
-    limits::at_most(joints.len(), limits::JOINTS, "joints")?;
-    let matrices = glb.floats(&matrices, Usage::Other)?;
-    Ok(glb.push("skins", json!({ "joints": joints, "inverseBindMatrices": matrices })))
+fn add_skin(glb: &mut Builder, bones: impl Iterator<Item = (usize, Affine3A)>) -> Result<Index<Skin>> {
+    let bones: Vec<(usize, Affine3A)> = bones.collect();
+    limits::at_most(bones.len(), limits::JOINTS, "joints")?;
+    glb.skin(bones)
 }
 
 /// A clip without a mesh is saved in any one of its frames, so only a bind pose tells how its rig rests.

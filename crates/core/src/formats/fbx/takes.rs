@@ -1,10 +1,12 @@
 //! FBX's animation stacks, with their layers, Euler curves and pivots worked into a key on every frame.
 
-use serde_json::{Value, json};
+use gltf::json::animation::{Interpolation, Property};
+use gltf::json::{Accessor, Index};
+use serde_json::json;
 
 use super::scene::{allocator, index, quaternion, refusal, vector};
 use crate::Result;
-use crate::formats::gltf::{Builder, Usage};
+use crate::formats::gltf::{Builder, Channel, Usage};
 use crate::formats::limits;
 use crate::motion::{continuous, frame_times};
 
@@ -40,16 +42,13 @@ pub(super) fn add(glb: &mut Builder, scene: &ufbx::Scene, morphed: &[Morphed]) -
         take.add_nodes(scene, &baked)?;
         morphed.iter().try_for_each(|mesh| take.add_weights(mesh, &baked))?;
         if !take.channels.is_empty() {
-            let AnimationWriter { channels, samplers, .. } = take;
-            let name = &*stack.element.name;
-            let entry = json!({ "name": name, "channels": channels, "samplers": samplers, "extras": { "rate": rate } });
-            takes.push((frames <= 2, entry));
+            takes.push((frames <= 2, &*stack.element.name, take.channels));
         }
     }
     // Exporters put a T-pose before the motion, and the first take is the one that plays by default.
-    takes.sort_by_key(|&(is_pose, _)| is_pose);
-    for (_, take) in takes {
-        glb.push("animations", take);
+    takes.sort_by_key(|&(is_pose, ..)| is_pose);
+    for (_, name, channels) in takes {
+        glb.animation(name, &channels, &json!({ "rate": rate }));
     }
     Ok(())
 }
@@ -59,19 +58,17 @@ struct AnimationWriter<'a> {
     /// Of each frame, on the file's own clock.
     times: Vec<f64>,
     /// The accessors of every frame's time, and of the first's alone.
-    inputs: [usize; 2],
-    channels: Vec<Value>,
-    samplers: Vec<Value>,
+    inputs: [Index<Accessor>; 2],
+    channels: Vec<Channel>,
 }
 
 impl<'a> AnimationWriter<'a> {
     fn new(glb: &'a mut Builder, start: f64, end: f64, rate: f64) -> Result<Self> {
         let grid = frame_times((end - start) as f32, rate as f32);
         let rows: Vec<[f32; 1]> = grid.iter().map(|&time| [time]).collect();
-        let inputs =
-            [glb.bounded_floats(&rows, Usage::Other)?, glb.bounded_floats(&rows[..1], Usage::Other)?];
+        let inputs = [glb.rows(&rows, Usage::Times)?, glb.rows(&rows[..1], Usage::Times)?];
         let times = grid.iter().map(|&time| start + f64::from(time)).collect();
-        Ok(Self { glb, times, inputs, channels: Vec::new(), samplers: Vec::new() })
+        Ok(Self { glb, times, inputs, channels: Vec::new() })
     }
 
     fn add_nodes(&mut self, scene: &ufbx::Scene, baked: &ufbx::BakedAnim) -> Result<()> {
@@ -79,7 +76,9 @@ impl<'a> AnimationWriter<'a> {
             let Some(node) = scene.nodes.get(keys.typed_id as usize).filter(|node| !node.is_root) else {
                 continue;
             };
-            for (path, keys) in [("translation", &keys.translation_keys), ("scale", &keys.scale_keys)] {
+            for (path, keys) in
+                [(Property::Translation, &keys.translation_keys), (Property::Scale, &keys.scale_keys)]
+            {
                 if !keys.is_empty() {
                     let values = self.times.iter().map(|&time| vector(ufbx::evaluate_baked_vec3(keys, time)));
                     self.add_track(index(node), path, values.map(Into::into).collect::<Vec<[f32; 3]>>())?;
@@ -88,14 +87,23 @@ impl<'a> AnimationWriter<'a> {
             if !keys.rotation_keys.is_empty() {
                 let turn = |&time: &f64| quaternion(ufbx::evaluate_baked_quat(&keys.rotation_keys, time));
                 let turns = continuous(self.times.iter().map(turn));
-                self.add_track(index(node), "rotation", turns.iter().map(|turn| turn.to_array()).collect())?;
+                self.add_track(
+                    index(node),
+                    Property::Rotation,
+                    turns.iter().map(|turn| turn.to_array()).collect(),
+                )?;
             }
         }
         Ok(())
     }
 
     /// A track that never changes gets one key, but for the first, which gives the take its length.
-    fn add_track<const N: usize>(&mut self, node: usize, path: &str, mut rows: Vec<[f32; N]>) -> Result<()> {
+    fn add_track<const N: usize>(
+        &mut self,
+        node: usize,
+        path: Property,
+        mut rows: Vec<[f32; N]>,
+    ) -> Result<()> {
         let is_constant = !self.channels.is_empty() && rows.iter().all(|row| *row == rows[0]);
         if is_constant {
             rows.truncate(1);
@@ -118,19 +126,18 @@ impl<'a> AnimationWriter<'a> {
                 [keyed.unwrap_or(channel.weight) as f32]
             })
         });
-        self.add_channel(*node, "weights", self.inputs[0], &weights.collect::<Vec<_>>())
+        self.add_channel(*node, Property::MorphTargetWeights, self.inputs[0], &weights.collect::<Vec<_>>())
     }
 
     fn add_channel<const N: usize>(
         &mut self,
         node: usize,
-        path: &str,
-        input: usize,
+        path: Property,
+        input: Index<Accessor>,
         rows: &[[f32; N]],
     ) -> Result<()> {
-        self.channels
-            .push(json!({ "sampler": self.samplers.len(), "target": { "node": node, "path": path } }));
-        self.samplers.push(json!({ "input": input, "output": self.glb.floats(rows, Usage::Other)? }));
+        let output = self.glb.rows(rows, Usage::Other)?;
+        self.channels.push(Channel { node, path, input, output, interpolation: Interpolation::Linear });
         Ok(())
     }
 }

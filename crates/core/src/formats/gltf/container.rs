@@ -1,60 +1,43 @@
 //! The GLB container: a header, a chunk of JSON and a chunk of binary data.
 
+use std::borrow::Cow;
+
+use gltf::binary::{self, Glb, Header};
+
 use crate::formats::limits;
 use crate::{Error, Result};
 
-const MAGIC: &[u8; 4] = b"glTF";
-const VERSION: u32 = 2;
-const JSON_CHUNK: &[u8; 4] = b"JSON";
-const BINARY_CHUNK: &[u8; 4] = b"BIN\0";
-const HEADER_BYTES: usize = 12;
-const CHUNK_HEADER_BYTES: usize = 8;
+type Chunks<'a> = (Cow<'a, [u8]>, Option<Cow<'a, [u8]>>);
 
 /// Refuses to make a file that is too large to read back.
 pub(super) fn join(json: &[u8], binary: &[u8]) -> Result<Vec<u8>> {
-    let chunks = [(JSON_CHUNK, json, b' '), (BINARY_CHUNK, binary, 0)];
-    let sizes = chunks.iter().map(|(_, data, _)| CHUNK_HEADER_BYTES + data.len().next_multiple_of(4));
-    let length = HEADER_BYTES + sizes.sum::<usize>();
-    limits::at_most(length, limits::FILE_BYTES, "bytes")?;
-    let mut glb = Vec::with_capacity(length);
-    glb.extend([*MAGIC, VERSION.to_le_bytes(), (length as u32).to_le_bytes()].as_flattened());
-    for (kind, data, padding) in chunks {
-        glb.extend([(data.len().next_multiple_of(4) as u32).to_le_bytes(), *kind].as_flattened());
-        glb.extend(data);
-        glb.resize(glb.len().next_multiple_of(4), padding);
-    }
-    Ok(glb)
+    // The crate works the length out for itself.
+    let header = Header { magic: *b"glTF", version: 2, length: 0 };
+    let glb = Glb { header, json: json.into(), bin: Some(binary.into()) }.to_vec().map_err(unwritable)?;
+    limits::at_most(glb.len(), limits::FILE_BYTES, "bytes").map(|()| glb)
+}
+
+pub(super) fn unwritable(cause: impl std::fmt::Display) -> Error {
+    Error::new(format!("the GLB cannot be written: {cause}"), "export the character again")
 }
 
 /// A file's JSON and its binary chunk. A file that is not a GLB is all JSON.
-pub(super) fn split(bytes: &[u8]) -> Result<(&[u8], Option<&[u8]>)> {
-    if !bytes.starts_with(MAGIC) {
-        return Ok((bytes, None));
+pub(super) fn split(bytes: &[u8]) -> Result<Chunks<'_>> {
+    if !bytes.starts_with(b"glTF") {
+        return Ok((bytes.into(), None));
     }
-    let version = number_at(bytes, 4)?;
-    if version != VERSION as usize {
-        return Err(Error::new(format!("this GLB has version {version}"), "export it as glTF 2.0"));
-    }
-    let mut rest = bytes.get(HEADER_BYTES..number_at(bytes, 8)?).ok_or_else(cut_short)?;
-    let (mut json, mut binary) = (None, None);
-    while !rest.is_empty() {
-        let (header, tail) = rest.split_at_checked(CHUNK_HEADER_BYTES).ok_or_else(cut_short)?;
-        let (data, tail) = tail.split_at_checked(number_at(header, 0)?).ok_or_else(cut_short)?;
-        if header.ends_with(JSON_CHUNK) {
-            json.get_or_insert(data);
-        } else if header.ends_with(BINARY_CHUNK) {
-            binary.get_or_insert(data);
+    let damaged = || Error::new("this GLB is cut short or damaged", "copy or export it again");
+    let number_at = |offset: usize| Some(u32::from_le_bytes(*bytes.get(offset..)?.first_chunk()?) as usize);
+    // The crate would read on past the length in the header, and overflows on one that is less than the header's.
+    match Glb::from_slice(number_at(8).and_then(|length| bytes.get(..length)).unwrap_or(bytes)) {
+        Ok(glb) => Ok((glb.json, glb.bin)),
+        Err(gltf::Error::Binary(binary::Error::Version(version))) => {
+            Err(Error::new(format!("this GLB has version {version}"), "export it as glTF 2.0"))
         }
-        rest = tail;
+        // An extension's chunk may follow the JSON, and must be passed over.
+        Err(gltf::Error::Binary(binary::Error::UnknownChunkType(_))) if bytes[16..].starts_with(b"JSON") => {
+            Ok((number_at(12).and_then(|length| bytes[20..].get(..length)).ok_or_else(damaged)?.into(), None))
+        }
+        Err(_) => Err(damaged()),
     }
-    Ok((json.ok_or_else(cut_short)?, binary))
-}
-
-fn number_at(bytes: &[u8], offset: usize) -> Result<usize> {
-    let word = bytes.get(offset..).and_then(<[u8]>::first_chunk).ok_or_else(cut_short)?;
-    Ok(u32::from_le_bytes(*word) as usize)
-}
-
-fn cut_short() -> Error {
-    Error::new("this GLB is cut short or damaged", "copy or export it again")
 }

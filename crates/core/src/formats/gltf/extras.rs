@@ -33,7 +33,7 @@ fn start_at_zero(span: &mut Span) {
 
 /// Whether a file is worth parsing for [`read_markup`].
 pub(crate) fn may_carry_markup(file: &[u8]) -> bool {
-    let text = super::container::split(file).map_or(&[][..], |(text, _)| text);
+    let text = super::container::split(file).unwrap_or_default().0;
     text.trim_ascii_start().starts_with(b"{")
         && text.windows(MARKUP.len()).any(|word| word == MARKUP.as_bytes())
 }

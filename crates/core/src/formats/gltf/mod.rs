@@ -8,15 +8,15 @@ mod tests;
 mod write;
 
 pub(crate) use extras::may_carry_markup;
+use gltf::json::accessor::Type;
 pub(crate) use read::{Beside, Hints, Meshes};
 pub use read::{Document, NO_MESH};
 pub use write::Bake;
 #[cfg(feature = "fbx")]
-pub use write::builder::Builder;
-#[cfg(feature = "fbx")]
-pub(crate) use write::builder::Usage;
-#[cfg(test)]
-pub use write::write;
+pub(crate) use write::builder::node;
+pub use write::builder::{Builder, Channel, Usage, describe, to_extras};
+pub use write::material::untextured;
+pub use write::mesh_builder::MeshBuilder;
 
 /// A baked file's `asset.generator` is this and the version.
 const GENERATOR: &str = "Akimbo ";
@@ -30,6 +30,18 @@ pub(crate) fn is_gltf(path: &std::path::Path, bytes: &[u8]) -> bool {
 /// Whether [`Document::parse`] is the reader for a file: it claims to be glTF or FBX.
 pub(crate) fn is_model(path: &std::path::Path, bytes: &[u8]) -> bool {
     is_gltf(path, bytes) || super::fbx::is_fbx(path, bytes)
+}
+
+/// The type of an accessor whose rows have so many numbers.
+const fn shape(width: usize) -> Type {
+    match width {
+        1 => Type::Scalar,
+        2 => Type::Vec2,
+        3 => Type::Vec3,
+        4 => Type::Vec4,
+        16 => Type::Mat4,
+        _ => panic!("no rows of this width are read or written"),
+    }
 }
 
 /// Calls `keep` with the key and the value of each texture that a material uses, in its extensions too, and

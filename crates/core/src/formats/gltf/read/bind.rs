@@ -1,10 +1,11 @@
 //! The pose in which the skins are bound, which need not be the pose in which the nodes were saved.
 
 use glam::{Affine3A, Mat3A, Vec3, Vec3A};
+use gltf::json::{Index, Skin};
 
 use super::Document;
 use super::accessor::Accessors;
-use super::schema::{Skin, damaged, item};
+use super::json::{damaged, item};
 use super::upright::nearest_axes;
 use crate::Result;
 use crate::rig::Transform;
@@ -13,13 +14,19 @@ use crate::rig::Transform;
 const ROUNDING: f32 = 1e-4;
 const VOTERS: usize = 64;
 
-/// Each joint of a skin: its node, and the matrix from the mesh's space to the joint's.
-pub(super) fn joints_of(
+/// The joints of a node's skin, or else the node itself: what its mesh moves with.
+pub(super) fn carrying(
     document: &Document,
     accessors: &Accessors,
-    skin: &Skin,
+    node: usize,
 ) -> Result<Vec<(usize, Affine3A)>> {
-    accessors.spend(skin.joints.len())?;
+    let Some(skin) = document.json.nodes[node].skin else { return Ok(vec![(node, Affine3A::IDENTITY)]) };
+    joints_of(document, accessors, item(&document.json.skins, skin.value(), "skin")?)
+}
+
+/// Each joint of a skin: its node, and the matrix from the mesh's space to the joint's.
+fn joints_of(document: &Document, accessors: &Accessors, skin: &Skin) -> Result<Vec<(usize, Affine3A)>> {
+    accessors.charge(skin.joints.len())?;
     let matrices = match skin.inverse_bind_matrices {
         Some(accessor) => accessors.matrices(accessor)?,
         None => vec![Affine3A::IDENTITY; skin.joints.len()],
@@ -28,8 +35,8 @@ pub(super) fn joints_of(
         let (joints, matrices) = (skin.joints.len(), matrices.len());
         return Err(damaged(format!("a skin has {joints} joints and {matrices} inverse bind matrices")));
     }
-    let joints = skin.joints.iter().zip(matrices);
-    joints.map(|(&node, matrix)| item(&document.json.nodes, node, "node").map(|_| (node, matrix))).collect()
+    let joints = skin.joints.iter().map(Index::value).zip(matrices);
+    joints.map(|(node, matrix)| item(&document.json.nodes, node, "node").map(|_| (node, matrix))).collect()
 }
 
 /// Each node's local transform in the bind pose. A node that was saved in it keeps its numbers exactly.

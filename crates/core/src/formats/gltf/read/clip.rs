@@ -3,8 +3,12 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use gltf::json::animation::{self, Channel, Property};
+use gltf::json::validation::Checked::Valid;
+use gltf::json::{Accessor, Animation, Index};
+
 use super::accessor::Accessors;
-use super::schema::{Animation, Channel, damaged, item};
+use super::json::{animated_node, item, parse_extras, valid};
 use super::skeleton::Rig;
 use super::tree::unit_rotation;
 use super::{Document, vrm};
@@ -32,7 +36,8 @@ pub(super) fn read(document: &Document, accessors: &Accessors, take: Option<&str
     tracks.hold_saved_pose()?;
     let Tracks { joints, morphs, times, .. } = tracks;
     let duration = times.values().filter_map(|times| times.last()).fold(0.0, |end, &time| time.max(end));
-    let stated = animation.extras["rate"].as_f64().map(|rate| rate as f32).filter(|&rate| rate >= 1.0);
+    let stated =
+        parse_extras(&animation.extras)["rate"].as_f64().map(|rate| rate as f32).filter(|&rate| rate >= 1.0);
     let rate = stated.or_else(|| keyed_rate(times.values().max_by_key(|times| times.len())?));
     let rate = rate.unwrap_or(USUAL_RATE).min(GREATEST_RATE);
     limits::check_frames((duration * rate) as usize, joints.len() + morphs.len())?;
@@ -96,7 +101,7 @@ struct Tracks<'a> {
     joints: Vec<JointCurves>,
     morphs: BTreeMap<String, Curve<f32>>,
     /// By accessor, so that curves share their key times as they do in the file.
-    times: BTreeMap<usize, Arc<[f32]>>,
+    times: BTreeMap<Index<Accessor>, Arc<[f32]>>,
 }
 
 impl<'a> Tracks<'a> {
@@ -107,31 +112,30 @@ impl<'a> Tracks<'a> {
 
     /// A channel that moves neither a joint nor a morph target, such as a light's, adds only its length.
     fn add(&mut self, animation: &Animation, channel: &Channel) -> Result<()> {
-        let sampler = item(&animation.samplers, channel.sampler, "sampler")?;
-        let interpolation = match sampler.interpolation.as_deref() {
-            None | Some("LINEAR") => Interpolation::Linear,
-            Some("STEP") => Interpolation::Step,
-            Some("CUBICSPLINE") => Interpolation::Cubic,
-            Some(other) => return Err(damaged(format!("`{other}` is not an interpolation"))),
+        let sampler = item(&animation.samplers, channel.sampler.value(), "sampler")?;
+        let interpolation = match valid(sampler.interpolation, "interpolation")? {
+            animation::Interpolation::Linear => Interpolation::Linear,
+            animation::Interpolation::Step => Interpolation::Step,
+            animation::Interpolation::CubicSpline => Interpolation::Cubic,
         };
         let (times, output) = (self.times(sampler.input)?, sampler.output);
-        let Some(node) = channel.target.node else { return Ok(()) };
+        let (Some(node), path) = (animated_node(channel), channel.target.path) else { return Ok(()) };
         if let Some(name) =
-            vrm::expression_of(&self.document.json, node).filter(|_| channel.target.path == "translation")
+            vrm::expression_of(&self.document.json, node).filter(|_| path == Valid(Property::Translation))
         {
             let weights = self.accessors.vectors(output)?.iter().map(|place| place.x).collect();
             self.morphs.insert(name.clone(), Curve::new(times, weights, interpolation)?);
             return Ok(());
         }
         let joint = item(&self.rig.joints, node, "node")?.map(|joint| &mut self.joints[joint.index()]);
-        match (channel.target.path.as_str(), joint) {
-            ("translation", Some(curves)) => {
+        match (path, joint) {
+            (Valid(Property::Translation), Some(curves)) => {
                 curves.translation = Some(Curve::new(times, self.accessors.vectors(output)?, interpolation)?);
             }
-            ("scale", Some(curves)) => {
+            (Valid(Property::Scale), Some(curves)) => {
                 curves.scale = Some(Curve::new(times, self.accessors.vectors(output)?, interpolation)?);
             }
-            ("rotation", Some(curves)) => {
+            (Valid(Property::Rotation), Some(curves)) => {
                 // A spline's tangents are not rotations, and it is normalised after interpolation.
                 let convert = if interpolation == Interpolation::Cubic {
                     glam::Quat::from_array
@@ -141,9 +145,8 @@ impl<'a> Tracks<'a> {
                 let values = self.accessors.rows(output)?.into_iter().map(convert).collect();
                 curves.rotation = Some(Curve::new(times, values, interpolation)?);
             }
-            ("weights", _) => {
-                let (names, weights) =
-                    (self.document.json.target_names(node)?, self.accessors.rows::<1>(output)?);
+            (Valid(Property::MorphTargetWeights), _) => {
+                let (names, weights) = (self.document.target_names(node)?, self.accessors.rows::<1>(output)?);
                 for (target, name) in names.iter().enumerate() {
                     let values = weights.iter().skip(target).step_by(names.len()).map(|&[weight]| weight);
                     let curve = Curve::new(Arc::clone(&times), values.collect(), interpolation)?;
@@ -155,7 +158,7 @@ impl<'a> Tracks<'a> {
         Ok(())
     }
 
-    fn times(&mut self, accessor: usize) -> Result<Arc<[f32]>> {
+    fn times(&mut self, accessor: Index<Accessor>) -> Result<Arc<[f32]>> {
         if let Some(times) = self.times.get(&accessor) {
             return Ok(Arc::clone(times));
         }
@@ -166,17 +169,16 @@ impl<'a> Tracks<'a> {
 
     /// What a take does not key stays as the file saved it, which need not be the rest pose.
     fn hold_saved_pose(&mut self) -> Result<()> {
-        let json = &self.document.json;
-        for index in 0..json.nodes.len() {
+        for index in 0..self.document.json.nodes.len() {
             if let Some(joint) = self.rig.joints[index] {
                 let (saved, rest) = (self.document.tree.locals[index], self.rig.skeleton.joint(joint).rest);
                 self.joints[joint.index()].hold(saved, rest);
             }
-            let weights = json.saved_weights(index)?;
+            let weights = self.document.saved_weights(index)?;
             if weights.iter().all(|&weight| weight == 0.0) {
                 continue;
             }
-            for (name, &weight) in json.target_names(index)?.into_iter().zip(weights) {
+            for (name, &weight) in self.document.target_names(index)?.into_iter().zip(weights) {
                 if weight != 0.0 {
                     self.morphs.entry(name).or_insert_with(|| Curve::constant(weight));
                 }

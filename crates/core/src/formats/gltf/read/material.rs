@@ -3,10 +3,12 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use glam::{Affine2, Vec2};
-use serde_json::Value;
+use glam::Affine2;
+use gltf::json::material::AlphaMode;
+use gltf::json::validation::Checked::Valid;
+use gltf::json::{Image, Index, texture};
 
-use super::schema::{self, TextureUse, damaged, index_in, item};
+use super::json::{damaged, index_in, item};
 use super::{Document, uri};
 use crate::Result;
 use crate::body::{Alpha, Material, Texture};
@@ -17,8 +19,8 @@ const GREY: [f32; 3] = [0.6; 3];
 
 /// Which texture coordinates a material's colour uses, and how it moves them.
 #[derive(Clone, Copy, Default, PartialEq)]
-pub(super) struct Mapping {
-    pub set: u64,
+pub(super) struct UvMapping {
+    pub set: u32,
     pub transform: Affine2,
 }
 
@@ -35,27 +37,31 @@ impl<'a> Materials<'a> {
         Self { document, images: BTreeMap::new(), image_bytes: 0, warnings: Vec::new() }
     }
 
-    pub fn read(&mut self, index: Option<usize>) -> Result<(Material, Mapping)> {
+    pub fn read(&mut self, index: Option<Index<gltf::json::Material>>) -> Result<(Material, UvMapping)> {
         let plain = Material::plain("default", GREY);
-        let Some(index) = index else { return Ok((plain, Mapping::default())) };
-        let source = item(&self.document.json.materials, index, "material")?;
+        let Some(index) = index else { return Ok((plain, UvMapping::default())) };
+        let source = item(&self.document.json.materials, index.value(), "material")?;
         let surface = &source.pbr_metallic_roughness;
         let color_map = surface.base_color_texture.as_ref();
         // Only the colour's texture is kept, and a factor that scales another texture means nothing alone.
         let (metallic, roughness) = match surface.metallic_roughness_texture {
             Some(_) => (plain.metallic, plain.roughness),
-            None => (surface.metallic_factor.unwrap_or(1.0), surface.roughness_factor.unwrap_or(1.0)),
+            None => (surface.metallic_factor.0, surface.roughness_factor.0),
         };
         let material = Material {
             name: source.name.clone().unwrap_or_else(|| format!("material {index}")),
-            color: surface.base_color_factor.unwrap_or([1.0; 4]),
-            texture: color_map.map(|used| self.texture(used.index)).transpose()?.flatten(),
+            color: surface.base_color_factor.0,
+            texture: color_map.map(|used| self.texture(used.index.value())).transpose()?.flatten(),
             metallic,
             roughness,
-            emissive: if source.emissive_texture.is_some() { plain.emissive } else { source.emissive_factor },
-            alpha: match source.alpha_mode.as_str() {
-                "MASK" => Alpha::Mask(source.alpha_cutoff.unwrap_or(0.5)),
-                "BLEND" => Alpha::Blend,
+            emissive: if source.emissive_texture.is_some() {
+                plain.emissive
+            } else {
+                source.emissive_factor.0
+            },
+            alpha: match source.alpha_mode {
+                Valid(AlphaMode::Mask) => Alpha::Mask(source.alpha_cutoff.unwrap_or_default().0),
+                Valid(AlphaMode::Blend) => Alpha::Blend,
                 _ => Alpha::Opaque,
             },
             double_sided: source.double_sided,
@@ -65,10 +71,7 @@ impl<'a> Materials<'a> {
 
     pub fn texture(&mut self, index: usize) -> Result<Option<Arc<Texture>>> {
         let json = &self.document.json;
-        let texture = item(&json.textures, index, "texture")?;
-        let Some(source) =
-            texture.source.or_else(|| index_in(&texture.extensions["EXT_texture_webp"]["source"]))
-        else {
+        let Some(source) = image_of(item(&json.textures, index, "texture")?) else {
             self.warn(&format!("texture {index} has no PNG, JPEG or WebP image"));
             return Ok(None);
         };
@@ -81,10 +84,10 @@ impl<'a> Materials<'a> {
         Ok(read)
     }
 
-    fn image(&mut self, image: &schema::Image) -> Result<Arc<Texture>> {
+    fn image(&mut self, image: &Image) -> Result<Arc<Texture>> {
         let bytes = match (&image.uri, image.buffer_view) {
             (Some(uri), _) => uri::read(uri, self.document.beside)?,
-            (None, Some(view)) => self.document.view(view)?.0.to_vec(),
+            (None, Some(view)) => self.document.view(view.value())?.0.to_vec(),
             (None, None) => return Err(damaged("it has no data")),
         };
         self.image_bytes += bytes.len();
@@ -101,17 +104,15 @@ impl<'a> Materials<'a> {
     }
 }
 
-fn mapping(used: &TextureUse) -> Mapping {
-    let moved = &used.extensions["KHR_texture_transform"];
-    let number = |value: &Value, default: f32| value.as_f64().map_or(default, |value| value as f32);
-    let pair =
-        |key: &str, default| Vec2::new(number(&moved[key][0], default), number(&moved[key][1], default));
-    Mapping {
-        set: moved["texCoord"].as_u64().unwrap_or(used.tex_coord),
-        transform: Affine2::from_scale_angle_translation(
-            pair("scale", 1.0),
-            -number(&moved["rotation"], 0.0),
-            pair("offset", 0.0),
-        ),
-    }
+pub(super) fn image_of(texture: &texture::Texture) -> Option<usize> {
+    let webp = || index_in(&texture.extensions.as_ref()?.others.get("EXT_texture_webp")?["source"]);
+    // This is how the crate says that there is no source.
+    Some(texture.source.value()).filter(|&source| source != u32::MAX as usize).or_else(webp)
+}
+
+fn mapping(used: &texture::Info) -> UvMapping {
+    let moved = used.extensions.as_ref().and_then(|all| all.texture_transform.clone()).unwrap_or_default();
+    let (scale, offset) = (moved.scale.0.into(), moved.offset.0.into());
+    let transform = Affine2::from_scale_angle_translation(scale, -moved.rotation.0, offset);
+    UvMapping { set: moved.tex_coord.unwrap_or(used.tex_coord), transform }
 }

@@ -1,14 +1,16 @@
 //! Buffer views that are compressed with meshopt, under either of the extension's names.
 
+use gltf::json::buffer::View;
 use serde::Deserialize;
 
-use super::schema::{View, damaged};
+use super::json::damaged;
 use crate::Result;
 
-/// Where a view's compressed bytes lie, and what they unpack to.
+/// Where a view's compressed bytes lie, and what they unpack to. The `gltf` crate does not know this extension,
+/// which `Black_M_1_Casual.glb` needs.
 #[derive(Deserialize, Default)]
 #[serde(default, rename_all = "camelCase")]
-pub(super) struct Packed {
+pub(super) struct MeshoptView {
     pub buffer: usize,
     pub byte_offset: usize,
     pub byte_length: usize,
@@ -18,9 +20,10 @@ pub(super) struct Packed {
     filter: Option<String>,
 }
 
-impl Packed {
+impl MeshoptView {
     pub fn of(view: &View) -> Result<Option<Self>> {
-        let found = view.extensions.iter().find(|(name, _)| name.ends_with("_meshopt_compression"));
+        let mut extensions = view.extensions.iter().flat_map(|all| &all.others);
+        let found = extensions.find(|(name, _)| name.ends_with("_meshopt_compression"));
         let packed = found.map(|(_, value)| Self::deserialize(value)).transpose();
         packed.map_err(|error| damaged(format!("its meshopt compression is not valid: {error}")))
     }

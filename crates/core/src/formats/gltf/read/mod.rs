@@ -3,13 +3,15 @@
 mod accessor;
 mod bind;
 mod clip;
+mod json;
 mod material;
 mod mesh;
 mod meshopt;
+mod morphs;
 mod origin;
 mod reference;
 mod roles;
-mod schema;
+
 mod skeleton;
 mod tree;
 mod upright;
@@ -24,20 +26,21 @@ use std::path::Path;
 use std::sync::Arc;
 
 use glam::Vec3;
+use gltf::json::{Animation, Buffer, Root};
 
 use self::accessor::Accessors;
+use self::json::{damaged, item, parse_extras, size};
 pub(crate) use self::mesh::Meshes;
 pub use self::mesh::NO_MESH;
-use self::meshopt::Packed;
-use self::schema::{Root, damaged, item};
+use self::meshopt::MeshoptView;
 use self::skeleton::Rig;
-use self::tree::Tree;
+use self::tree::NodeTree;
 use super::container;
 use crate::body::CharacterData;
 use crate::formats::{fbx, file, limits};
 use crate::motion::Clip;
 use crate::rig::{Role, Skeleton};
-use crate::{Error, Result};
+use crate::Result;
 
 /// Reads a file that a glTF file names, given its path from that file's folder.
 /// It is for this function to refuse a path that leads out of reach, as `files_beside` does.
@@ -59,10 +62,12 @@ pub struct Document<'a> {
     path: &'a Path,
     text: String,
     json: Root,
-    tree: Tree,
+    tree: NodeTree,
+    /// By mesh and morph target.
+    given_names: Vec<Vec<Option<String>>>,
     buffers: Vec<Cow<'a, [u8]>>,
     /// For each compressed buffer view, where it lies, and its bytes once they have been asked for.
-    packed: Vec<Option<(Packed, OnceCell<Vec<u8>>)>>,
+    packed: Vec<Option<(MeshoptView, OnceCell<Vec<u8>>)>>,
     beside: Beside<'a>,
     hints: Hints,
 }
@@ -74,25 +79,27 @@ impl<'a> Document<'a> {
             if fbx::is_fbx(path, bytes) {
                 let glb = fbx::to_glb(path, bytes, beside)?;
                 let (text, binary) = container::split(&glb)?;
-                return Self::new(path, text, binary.map(|binary| binary.to_vec().into()), beside);
+                return Self::new(path, &text, binary.map(|binary| binary.into_owned().into()), beside);
             }
             let (text, binary) = container::split(bytes)?;
-            Self::new(path, text, binary.map(Cow::Borrowed), beside)
+            Self::new(path, &text, binary, beside)
         };
         parse().map_err(|error| error.in_file(path))
     }
 
     fn new(path: &'a Path, text: &[u8], binary: Option<Cow<'a, [u8]>>, beside: Beside<'a>) -> Result<Self> {
         let text = file::text(text)?.into_owned();
-        let json = parse_json(&text)?;
-        let packed = json.buffer_views.iter().map(Packed::of).collect::<Result<Vec<_>>>()?;
-        let unpacked = packed.iter().flatten().map(Packed::unpacked_bytes).fold(0, usize::saturating_add);
+        let json = json::parse(&text)?;
+        let packed = json.buffer_views.iter().map(MeshoptView::of).collect::<Result<Vec<_>>>()?;
+        let unpacked =
+            packed.iter().flatten().map(MeshoptView::unpacked_bytes).fold(0, usize::saturating_add);
         limits::at_most(unpacked, limits::UNPACKED_BYTES, "unpacked bytes")?;
         let packed = packed.into_iter().map(|view| Some((view?, OnceCell::new()))).collect();
         let buffers = load_buffers(&json, binary, beside)?;
         Ok(Self {
             path,
-            tree: Tree::new(&json)?,
+            tree: NodeTree::new(&json)?,
+            given_names: json.meshes.iter().map(morphs::given_names).collect(),
             text,
             json,
             buffers,
@@ -108,7 +115,7 @@ impl<'a> Document<'a> {
 
     /// Whether `bake` wrote it.
     pub fn is_baked(&self) -> bool {
-        self.json.asset.generator.as_str().is_some_and(|name| name.starts_with(super::GENERATOR))
+        self.json.asset.generator.as_ref().is_some_and(|name| name.starts_with(super::GENERATOR))
     }
 
     /// The animations' names, made distinct.
@@ -132,8 +139,8 @@ impl<'a> Document<'a> {
 
     /// The markup that each take carries in its `extras`, by the take's name.
     pub fn markup(&self) -> Result<BTreeMap<String, crate::Markup>> {
-        let carried = |(name, animation): (String, &schema::Animation)| {
-            let markup = super::extras::read_markup(&animation.extras, &name).transpose()?;
+        let carried = |(name, animation): (String, &Animation)| {
+            let markup = super::extras::read_markup(&parse_extras(&animation.extras), &name).transpose()?;
             Some(markup.map(|markup| (name, markup)).map_err(|error| error.in_file(self.path)))
         };
         self.takes().into_iter().zip(&self.json.animations).filter_map(carried).collect()
@@ -143,13 +150,14 @@ impl<'a> Document<'a> {
     pub fn character(&self) -> Result<CharacterData> {
         self.read(|accessors| {
             let (rig, rehung) = Rig::read(self, accessors)?.settled();
-            let Meshes { meshes, points, mut warnings } = mesh::read(self, accessors, &rig.placements(self))?;
-            warnings.extend(rehung);
+            let meshes = mesh::read(self, accessors, &rig.placements(self))?;
             let origin = origin::read(self, accessors, &rig, &meshes)?;
+            let Meshes { meshes, points, mut warnings, .. } = meshes;
+            warnings.extend(rehung);
             let meshes = meshes.into_iter().map(Arc::new).collect();
             Ok(CharacterData {
                 credit: self.json.asset.copyright.clone().or_else(|| vrm::credit(&self.json)),
-                expressions: vrm::expressions(&self.json),
+                expressions: vrm::expressions(self),
                 origin,
                 warnings,
                 ..CharacterData::plain(file::stem(self.path), Arc::new(rig.skeleton), points, meshes)
@@ -174,7 +182,7 @@ impl<'a> Document<'a> {
                 item(&self.buffers, buffer, "buffer")?.get(offset..).and_then(|rest| rest.get(..length));
             bytes.ok_or_else(|| damaged(format!("buffer view {index} runs past the end of its buffer")))
         };
-        let plain = stored(view.buffer, view.byte_offset, view.byte_length);
+        let plain = stored(view.buffer.value(), size(view.byte_offset), size(view.byte_length));
         let bytes = match &self.packed[index] {
             // A file may hold the plain bytes too, for readers without the extension.
             Some((packed, unpacked)) if plain.is_err() => match unpacked.get() {
@@ -187,19 +195,7 @@ impl<'a> Document<'a> {
             },
             _ => plain?,
         };
-        Ok((bytes, view.byte_stride))
-    }
-}
-
-fn parse_json(text: &str) -> Result<Root> {
-    let not_gltf = |cause| Error::new(cause, "export it again as glTF 2.0");
-    limits::check_json(text)?;
-    let json: Root =
-        serde_json::from_str(text).map_err(|error| not_gltf(format!("this is not valid glTF: {error}")))?;
-    match json.asset.version.as_str() {
-        "" => Err(not_gltf("this JSON is not glTF: it has no `asset.version`".to_owned())),
-        version if !version.starts_with("2.") => Err(not_gltf(format!("this is glTF {version}"))),
-        _ => Ok(json),
+        Ok((bytes, view.byte_stride.map(|stride| stride.0)))
     }
 }
 
@@ -209,9 +205,11 @@ fn load_buffers<'a>(
     beside: Beside,
 ) -> Result<Vec<Cow<'a, [u8]>>> {
     let mut total = 0;
-    let mut load = |buffer: &schema::Buffer| {
+    let mut load = |buffer: &Buffer| {
+        let mut extensions = buffer.extensions.iter().flat_map(|all| all.others.values());
+        let is_fallback = extensions.any(|extension| extension["fallback"] == true);
         let bytes = match &buffer.uri {
-            _ if buffer.extensions.values().any(|extension| extension["fallback"] == true) => {
+            _ if is_fallback => {
                 buffer.uri.iter().find_map(|uri| uri::read(uri, beside).ok()).unwrap_or_default().into()
             }
             Some(uri) => Cow::Owned(uri::read(uri, beside)?),

@@ -3,72 +3,59 @@
 use std::collections::BTreeMap;
 
 use glam::Vec2;
+use gltf::json::mesh::{Primitive, Semantic};
+use gltf::json::validation::Checked::Valid;
 use serde::Deserialize;
 use serde_json::Value;
 
 use super::Document;
 use super::accessor::Accessors;
-use super::material::Materials;
-use super::schema::{Primitive, index_in};
+use super::json::{index_in, parse_extras};
+use super::material::{Materials, image_of};
+use super::mesh::{Meshes, surface_positions};
 use super::skeleton::Rig;
+use super::tree::default_scene;
 use crate::Result;
 use crate::body::origin::{Image, MeshNotes, Node, Place};
 use crate::body::{Mesh, Origin};
 use crate::formats::gltf::{extras, visit_textures};
 use crate::rig::JointId;
 
-/// The least mode of a primitive that has faces.
-const TRIANGLES: u32 = 4;
-
-/// Lists that are passed on whole, with whatever extensions they have.
+/// Lists that are passed on whole. The `gltf` crate's types would add defaults to them, and drop what they do not know.
 #[derive(Deserialize, Default)]
 #[serde(default)]
 struct Verbatim {
-    scenes: Vec<Value>,
     materials: Vec<Value>,
     textures: Vec<Value>,
-    images: Vec<Named>,
     samplers: Vec<Value>,
 }
 
-#[derive(Deserialize, Default)]
-#[serde(default)]
-struct Named {
-    name: Option<String>,
-}
-
-/// `meshes` are the document's, in the order of their nodes.
-pub(super) fn read(document: &Document, accessors: &Accessors, rig: &Rig, meshes: &[Mesh]) -> Result<Origin> {
+pub(super) fn read(document: &Document, accessors: &Accessors, rig: &Rig, meshes: &Meshes) -> Result<Origin> {
     let json = &document.json;
     let verbatim: Verbatim = serde_json::from_str(&document.text).unwrap_or_default();
     let (nodes, places) = hierarchy(document, rig);
-    let (mut meshes, mut notes) = (meshes.iter().peekable(), Vec::new());
-    for (index, node) in json.nodes.iter().enumerate() {
-        let (Some(source), Some(place)) = (node.mesh.and_then(|mesh| json.meshes.get(mesh)), places[index])
-        else {
-            continue;
-        };
-        let name = node.name.clone().or_else(|| source.name.clone()).unwrap_or_else(|| json.node_name(index));
-        let Some(mesh) = meshes.next_if(|mesh| document.tree.shown[index] && mesh.name == name) else {
-            continue;
-        };
-        let has_faces = |primitive: &&Primitive| {
-            primitive.mode.is_none_or(|mode| mode >= TRIANGLES)
-                && primitive.attributes.contains_key("POSITION")
-        };
+    let describe = |(&index, mesh): (&usize, &Mesh)| {
+        let source = json.get(json.nodes[index].mesh?)?;
+        let has_faces = |primitive: &&Primitive| surface_positions(primitive).is_some();
         let primitives: Vec<&Primitive> = source.primitives.iter().filter(has_faces).collect();
-        let material = |primitive: &&Primitive| verbatim.materials.get(primitive.material?).cloned();
-        notes.push(MeshNotes {
-            name,
+        let material = |primitive: &&Primitive| verbatim.materials.get(primitive.material?.value()).cloned();
+        Some(MeshNotes {
+            name: mesh.name.clone(),
             own_name: source.name.clone(),
-            place,
-            is_skinned: node.skin.is_some(),
+            place: places[index]?,
+            is_skinned: json.nodes[index].skin.is_some(),
             uv_sets: uv_sets(accessors, &primitives, mesh).unwrap_or_default(),
             materials: primitives.iter().map(|primitive| material(primitive).unwrap_or_default()).collect(),
-        });
-    }
+        })
+    };
+    let notes: Vec<MeshNotes> = meshes.nodes.iter().zip(&meshes.meshes).filter_map(describe).collect();
     let joint = |node: usize| *rig.joints.get(node)?;
-    let own_extras = json.nodes.iter().enumerate().filter(|(_, node)| node.extras.is_object());
+    let own_extras = json
+        .nodes
+        .iter()
+        .map(|node| parse_extras(&node.extras))
+        .enumerate()
+        .filter(|(_, own)| own.is_object());
     let rehung = |node: usize| {
         let parent = document.tree.parents[node].map_or(top(rig), joint)?;
         Some((joint(node)?, parent)).filter(|&(own, _)| rig.skeleton.parent(own) != Some(parent))
@@ -76,10 +63,15 @@ pub(super) fn read(document: &Document, accessors: &Accessors, rig: &Rig, meshes
     Ok(Origin {
         parents: (0..json.nodes.len()).filter_map(rehung).collect(),
         textures: textures(document, &verbatim, &notes),
-        skinned: json.skins.iter().flat_map(|skin| &skin.joints).filter_map(|&node| joint(node)).collect(),
-        extras: own_extras.filter_map(|(index, node)| Some((joint(index)?, node.extras.clone()))).collect(),
+        skinned: json
+            .skins
+            .iter()
+            .flat_map(|skin| &skin.joints)
+            .filter_map(|node| joint(node.value()))
+            .collect(),
+        extras: own_extras.filter_map(|(index, own)| Some((joint(index)?, own))).collect(),
         slots: extras::read_slots(
-            verbatim.scenes.get(json.scene).map_or(&Value::Null, |scene| &scene["extras"]),
+            &default_scene(json).map_or(Value::Null, |scene| parse_extras(&scene.extras)),
         )?,
         meshes: notes,
         nodes,
@@ -106,7 +98,7 @@ fn hierarchy(document: &Document, rig: &Rig) -> (Vec<Node>, Vec<Option<Place>>) 
                 parent: tree.parents[index]
                     .map_or(top.filter(|_| node.skin.is_none()), |parent| places[parent]),
                 local: tree.locals[index],
-                extras: node.extras.clone(),
+                extras: parse_extras(&node.extras),
             });
         }
     }
@@ -116,19 +108,19 @@ fn hierarchy(document: &Document, rig: &Rig) -> (Vec<Node>, Vec<Option<Place>>) 
 /// `None` if the primitives do not add up to the mesh's vertices.
 fn uv_sets(accessors: &Accessors, primitives: &[&Primitive], mesh: &Mesh) -> Option<Vec<Vec<Vec2>>> {
     /// Engines read no more.
-    const MOST_SETS: usize = 8;
+    const MOST_SETS: u32 = 8;
     let (mut sets, mut count): (Vec<Vec<Vec2>>, usize) = (Vec::new(), 0);
     for (primitive, section) in primitives.iter().zip(&mesh.sections) {
         // A primitive that shares an earlier one's vertices added none.
         if section.triangles.first().is_none_or(|triangle| (triangle[0] as usize) < count) {
             continue;
         }
-        let stored = |set| primitive.attributes.get(&format!("TEXCOORD_{set}"));
+        let stored = |set| primitive.attributes.get(&Valid(Semantic::TexCoords(set)));
         for (set, &accessor) in (0..MOST_SETS).map_while(stored).enumerate() {
             sets.resize(sets.len().max(set + 1), vec![Vec2::ZERO; count]);
             sets[set].extend(accessors.rows::<2>(accessor).ok()?.into_iter().map(Vec2::from));
         }
-        count += accessors.count(primitive.attributes["POSITION"])?;
+        count += accessors.count(surface_positions(primitive)?).ok()?;
         sets.iter_mut().for_each(|set| set.resize(count, Vec2::ZERO));
     }
     (count == mesh.positions.len()).then_some(sets)
@@ -138,15 +130,11 @@ fn uv_sets(accessors: &Accessors, primitives: &[&Primitive], mesh: &Mesh) -> Opt
 fn textures(document: &Document, verbatim: &Verbatim, meshes: &[MeshNotes]) -> BTreeMap<usize, Image> {
     let (mut materials, mut textures) = (Materials::new(document), BTreeMap::new());
     let mut image = |index: usize| {
-        let entry = verbatim.textures.get(index)?;
-        let item = |key: &str| index_in(&entry[key]);
-        let source = item("source").or_else(|| index_in(&entry["extensions"]["EXT_texture_webp"]["source"]));
+        let sampler = index_in(&verbatim.textures.get(index)?["sampler"]);
         Some(Image {
             texture: materials.texture(index).ok()??,
-            name: source.and_then(|source| verbatim.images.get(source)?.name.clone()),
-            sampler: item("sampler")
-                .and_then(|sampler| verbatim.samplers.get(sampler).cloned())
-                .unwrap_or_default(),
+            name: document.json.images.get(image_of(document.json.textures.get(index)?)?)?.name.clone(),
+            sampler: sampler.and_then(|sampler| verbatim.samplers.get(sampler).cloned()).unwrap_or_default(),
         })
     };
     for mut material in meshes.iter().flat_map(|mesh| &mesh.materials).cloned() {

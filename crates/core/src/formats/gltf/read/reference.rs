@@ -1,9 +1,12 @@
 //! The rest pose of a file that has no skin to tell it. Such a file is often saved in mid stride, with the true
 //! rest pose beside its motion as a take of one frame.
 
+use gltf::json::Animation;
+use gltf::json::animation::{Interpolation, Property};
+use gltf::json::validation::Checked::Valid;
+
 use super::Document;
 use super::accessor::Accessors;
-use super::schema::Animation;
 use super::tree::unit_rotation;
 use crate::rig::{Role, Side, Skeleton, Transform};
 
@@ -11,7 +14,7 @@ use crate::rig::{Role, Side, Skeleton, Transform};
 const POSE_KEYS: usize = 3;
 const MOST_TRIED: usize = 8;
 /// Limbs further than this from their mirror images, in shares of the leg's length, are not at rest.
-const LOPSIDED: f32 = 0.03;
+const MOST_ASYMMETRY: f32 = 0.03;
 
 /// Each node's local transform in the most even of the file's poses, if the `saved` one is lopsided.
 /// `skeleton` gives the rig in a pose.
@@ -23,29 +26,33 @@ pub(super) fn pose(
 ) -> Option<Vec<Transform>> {
     let json = &document.json;
     let is_bound = json.skins.iter().any(|skin| skin.inverse_bind_matrices.is_some());
-    if is_bound || lopsidedness(saved)? < LOPSIDED {
+    if is_bound || asymmetry(saved)? < MOST_ASYMMETRY {
         return None;
     }
-    let keys = |input: usize| json.accessors.get(input).map_or(usize::MAX, |accessor| accessor.count);
+    let keys = |input| accessors.count(input).unwrap_or(usize::MAX);
     let poses =
         json.animations.iter().filter(|take| take.samplers.iter().all(|one| keys(one.input) <= POSE_KEYS));
     let measured = poses.take(MOST_TRIED).filter_map(|take| {
         let locals = first_keys(document, accessors, take)?;
-        Some((lopsidedness(&skeleton(&locals)?)?, locals))
+        Some((asymmetry(&skeleton(&locals)?)?, locals))
     });
-    Some(measured.filter(|&(miss, _)| miss < LOPSIDED).min_by(|a, b| a.0.total_cmp(&b.0))?.1)
+    Some(measured.filter(|&(miss, _)| miss < MOST_ASYMMETRY).min_by(|a, b| a.0.total_cmp(&b.0))?.1)
 }
 
 fn first_keys(document: &Document, accessors: &Accessors, take: &Animation) -> Option<Vec<Transform>> {
     let mut locals = document.tree.locals.clone();
     for channel in &take.channels {
-        let sampler = take.samplers.get(channel.sampler)?;
+        let sampler = take.samplers.get(channel.sampler.value())?;
         // A spline's first value comes after its tangent.
-        let first = usize::from(sampler.interpolation.as_deref() == Some("CUBICSPLINE"));
-        let Some(local) = channel.target.node.and_then(|node| locals.get_mut(node)) else { continue };
-        match channel.target.path.as_str() {
-            "translation" => local.translation = *accessors.vectors(sampler.output).ok()?.get(first)?,
-            "rotation" => local.rotation = unit_rotation(*accessors.rows(sampler.output).ok()?.get(first)?),
+        let first = usize::from(sampler.interpolation == Valid(Interpolation::CubicSpline));
+        let Some(local) = locals.get_mut(channel.target.node.value()) else { continue };
+        match channel.target.path {
+            Valid(Property::Translation) => {
+                local.translation = *accessors.vectors(sampler.output).ok()?.get(first)?
+            }
+            Valid(Property::Rotation) => {
+                local.rotation = unit_rotation(*accessors.rows(sampler.output).ok()?.get(first)?)
+            }
             _ => {}
         }
     }
@@ -53,7 +60,7 @@ fn first_keys(document: &Document, accessors: &Accessors, take: &Animation) -> O
 }
 
 /// How far elbows, hands, knees and feet are from their mirror images, and the legs from straight.
-fn lopsidedness(skeleton: &Skeleton) -> Option<f32> {
+fn asymmetry(skeleton: &Skeleton) -> Option<f32> {
     let both = |role: fn(Side) -> Role| {
         let [left, right] = Side::BOTH.map(|side| skeleton.role(role(side)));
         Some([skeleton.position(left?), skeleton.position(right?)])

@@ -1,9 +1,13 @@
 //! Which nodes make up the skeleton, and where every node stands on it.
 
 use glam::{Affine3A, Vec3};
+use gltf::json::Index;
+use gltf::json::animation::Property;
+use gltf::json::mesh::Semantic;
+use gltf::json::validation::Checked::Valid;
 
 use super::accessor::Accessors;
-use super::schema::item;
+use super::json::{animated_node, item, node_name};
 use super::{Document, bind, reference, roles, upright};
 use crate::formats::limits;
 use crate::rig::{Joint, JointId, Rehung, Role, Roles, Skeleton, Transform, cast, guess_roles};
@@ -37,15 +41,18 @@ impl Rig {
         let nodes = joint_nodes(document, &stated)?;
         let assemble = |rest: &[Transform]| Self::assemble(document, &nodes, &stated, rest);
         let mut rig = assemble(&bind::pose(document, accessors)?)?;
-        if document.json.is_akimbos() && document.hints.height.is_none() {
+        // What Akimbo or its cast's builder wrote stands in model space, whatever its size.
+        let is_akimbos =
+            document.json.asset.generator.as_ref().is_some_and(|name| name.starts_with("Akimbo"));
+        if is_akimbos && document.hints.height.is_none() {
             return Ok(rig);
         }
         let posed = |rest: &[Transform]| Some(assemble(rest).ok()?.settled().0.skeleton);
         if let Some(rest) = reference::pose(document, accessors, rig.humanoid(), posed) {
             rig = assemble(&rest)?;
         }
-        let outline = outline(document, accessors, &rig.placements(document))?;
-        match upright::frame(rig.humanoid(), &outline, &document.hints) {
+        let bounds = bounds(document, accessors, &rig.placements(document))?;
+        match upright::frame(rig.humanoid(), &bounds, &document.hints) {
             Some(frame) => rig.framed(frame),
             None => Ok(rig),
         }
@@ -86,7 +93,7 @@ impl Rig {
         for &node in nodes {
             let parent = document.tree.parents[node].and_then(|parent| joints[parent]);
             joints[node] = Some(JointId(list.len() as u16));
-            list.push(Joint { name: document.json.node_name(node), parent, rest: rest[node] });
+            list.push(Joint { name: node_name(&document.json, node), parent, rest: rest[node] });
         }
         let roles = stated.iter().filter_map(|&(role, node)| Some((role, joints[node]?)));
         let (own, hints) = (Skeleton::new(list)?, &document.hints);
@@ -135,9 +142,10 @@ pub(super) fn placements_by_name(document: &Document, skeleton: &Skeleton) -> Re
     let json = &document.json;
     let nodes = json.nodes.iter().map(|node| node.name.as_deref().filter(|_| node.mesh.is_none()));
     let joints: Vec<Option<JointId>> = nodes.map(|name| skeleton.find(name?)).collect();
-    let is_known = |node: &usize| joints.get(*node).is_some_and(Option::is_some);
+    let is_known = |node: &Index<_>| joints.get(node.value()).is_some_and(Option::is_some);
     if let Some(skin) = json.skins.iter().find(|skin| !skin.joints.iter().any(is_known)) {
-        let names: Vec<String> = skin.joints.iter().take(3).map(|&node| json.node_name(node)).collect();
+        let names: Vec<String> =
+            skin.joints.iter().take(3).map(|node| node_name(json, node.value())).collect();
         return Err(Error::new(
             format!("it is skinned to joints that the character lacks, such as {}", names.join(", ")),
             "skin it to the character's own skeleton and export it again",
@@ -168,11 +176,12 @@ fn place(
 /// Parents first: the skins' joints, whatever else is animated, and all above them. With no skin, every node.
 fn joint_nodes(document: &Document, stated: &[(Role, usize)]) -> Result<Vec<usize>> {
     let (json, tree) = (&document.json, &document.tree);
-    let targets =
-        json.animations.iter().flat_map(|animation| &animation.channels).map(|channel| &channel.target);
-    let moved = targets.filter(|target| target.path != "weights").filter_map(|target| target.node);
+    let channels = json.animations.iter().flat_map(|animation| &animation.channels);
+    let moved = channels
+        .filter(|one| one.target.path != Valid(Property::MorphTargetWeights))
+        .filter_map(animated_node);
     let moved = moved.filter(|&node| json.nodes.get(node).is_some_and(|node| node.skin.is_none()));
-    let skinned = json.skins.iter().flat_map(|skin| skin.joints.iter().copied());
+    let skinned = json.skins.iter().flat_map(|skin| skin.joints.iter().map(Index::value));
     let mut kept = vec![json.skins.is_empty(); json.nodes.len()];
     let hinted = document.hints.roles.iter().filter_map(|(_, name)| {
         json.nodes.iter().position(|node| node.name.is_some() && node.name == *name && node.mesh.is_none())
@@ -192,24 +201,18 @@ fn joint_nodes(document: &Document, stated: &[(Role, usize)]) -> Result<Vec<usiz
 }
 
 /// The corners of every shown primitive's box, in the rest pose.
-fn outline(document: &Document, accessors: &Accessors, placements: &[Placement]) -> Result<Vec<Vec3>> {
+fn bounds(document: &Document, accessors: &Accessors, placements: &[Placement]) -> Result<Vec<Vec3>> {
     let json = &document.json;
     let mut points = Vec::new();
     for (index, node) in json.nodes.iter().enumerate().filter(|&(index, _)| document.tree.shown[index]) {
         let Some(mesh) = node.mesh else { continue };
-        let to_model = match node.skin {
-            Some(skin) => {
-                let (joint, inverse_bind) =
-                    bind::joints_of(document, accessors, item(&json.skins, skin, "skin")?)?[0];
-                placements[joint].model * inverse_bind
-            }
-            None => placements[index].model,
-        };
-        let primitives = &item(&json.meshes, mesh, "mesh")?.primitives;
-        accessors.spend(primitives.len() * size_of::<[Vec3; 8]>())?;
-        let boxes = primitives
-            .iter()
-            .filter_map(|primitive| accessors.corners(*primitive.attributes.get("POSITION")?));
+        let (joint, inverse_bind) = bind::carrying(document, accessors, index)?[0];
+        let to_model = placements[joint].model * inverse_bind;
+        let primitives = &item(&json.meshes, mesh.value(), "mesh")?.primitives;
+        accessors.charge(primitives.len() * size_of::<[Vec3; 8]>())?;
+        let boxes = primitives.iter().filter_map(|primitive| {
+            accessors.corners(*primitive.attributes.get(&Valid(Semantic::Positions))?)
+        });
         points.extend(boxes.flatten().map(|corner| to_model.transform_point3(corner)));
     }
     Ok(points)

@@ -1,14 +1,15 @@
 //! The file's nodes, checked to be a forest and put in an order that has parents first.
 
 use glam::{Affine3A, Mat4, Quat, Vec3, Vec4};
+use gltf::json::{Index, Node, Root, Scene};
 
-use super::schema::{Node, Root, damaged, item};
+use super::json::{damaged, item, node_name};
 use crate::Result;
 use crate::formats::limits;
 use crate::rig::Transform;
 
 /// Each list but `order` is indexed by node.
-pub(super) struct Tree {
+pub(super) struct NodeTree {
     /// Every node after its parent, and otherwise as near to the file's order as can be.
     pub order: Vec<usize>,
     pub parents: Vec<Option<usize>>,
@@ -18,7 +19,7 @@ pub(super) struct Tree {
     pub shown: Vec<bool>,
 }
 
-impl Tree {
+impl NodeTree {
     pub fn new(json: &Root) -> Result<Self> {
         let parents = find_parents(json)?;
         let order = parents_first(json, &parents)?;
@@ -27,9 +28,9 @@ impl Tree {
             depths[node] += parents[node].map_or(0, |parent| depths[parent]);
             limits::at_most(depths[node], limits::NESTING, "levels of nodes")?;
         }
-        let scene = json.scenes.get(json.scene);
+        let scene = default_scene(json);
         let mut shown = vec![scene.is_none(); parents.len()];
-        for &root in scene.iter().flat_map(|scene| &scene.nodes) {
+        for root in scene.iter().flat_map(|scene| &scene.nodes).map(Index::value) {
             item(&json.nodes, root, "node")?;
             shown[root] = true;
         }
@@ -50,6 +51,11 @@ impl Tree {
     }
 }
 
+/// The scene that the file opens on.
+pub(super) fn default_scene(json: &Root) -> Option<&Scene> {
+    json.get(json.scene.unwrap_or(Index::new(0)))
+}
+
 /// Leaves a rotation that is already of unit length exactly as it was stored.
 pub(super) fn unit_rotation(stored: [f32; 4]) -> Quat {
     const ROUNDING: f32 = 1e-5;
@@ -61,10 +67,10 @@ pub(super) fn unit_rotation(stored: [f32; 4]) -> Quat {
 fn find_parents(json: &Root) -> Result<Vec<Option<usize>>> {
     let mut parents = vec![None; json.nodes.len()];
     for (parent, node) in json.nodes.iter().enumerate() {
-        for &child in &node.children {
+        for child in node.children.iter().flatten().map(Index::value) {
             item(&json.nodes, child, "node")?;
             if parents[child].replace(parent).is_some() {
-                return Err(damaged(format!("`{}` has two parents", json.node_name(child))));
+                return Err(damaged(format!("`{}` has two parents", node_name(json, child))));
             }
         }
     }
@@ -78,7 +84,7 @@ fn parents_first(json: &Root, parents: &[Option<usize>]) -> Result<Vec<usize>> {
         let lineage = std::iter::successors(Some(node), |&node| parents[node]);
         let waiting: Vec<usize> = lineage.take_while(|&node| !placed[node]).take(parents.len() + 1).collect();
         if waiting.len() > parents.len() {
-            return Err(damaged(format!("the parents of `{}` form a loop", json.node_name(node))));
+            return Err(damaged(format!("the parents of `{}` form a loop", node_name(json, node))));
         }
         for &node in waiting.iter().rev() {
             placed[node] = true;
@@ -93,7 +99,7 @@ fn local(node: &Node) -> Transform {
         Some(matrix) => Transform::from_affine(Affine3A::from_mat4(Mat4::from_cols_array(matrix))),
         None => Transform {
             translation: node.translation.map_or(Vec3::ZERO, Vec3::from_array),
-            rotation: node.rotation.map_or(Quat::IDENTITY, unit_rotation),
+            rotation: node.rotation.map_or(Quat::IDENTITY, |stored| unit_rotation(stored.0)),
             scale: node.scale.map_or(Vec3::ONE, Vec3::from_array),
         },
     }

@@ -17,12 +17,12 @@ const USUAL_M: f32 = 1.75;
 const FLOOR_SHARE: f32 = 0.15;
 
 /// The transform that stands a humanoid on the floor at human size, facing +Z. `None` if it already does,
-/// or is no humanoid and has no `hints`. `outline` holds points that bound its meshes.
-pub(super) fn frame(skeleton: &Skeleton, outline: &[Vec3], hints: &Hints) -> Option<Transform> {
+/// or is no humanoid and has no `hints`. `bounds` holds points that bound its meshes.
+pub(super) fn frame(skeleton: &Skeleton, bounds: &[Vec3], hints: &Hints) -> Option<Transform> {
     let axes = axes(skeleton, hints.up, hints.forward).or(hints.height.and(Some(Mat3A::IDENTITY)))?;
     let turn = axes.transpose();
     let joints = skeleton.roles().iter().map(|(_, joint)| skeleton.position(joint));
-    let heights: Vec<f32> = joints.chain(outline.iter().copied()).map(|point| (turn * point).y).collect();
+    let heights: Vec<f32> = joints.chain(bounds.iter().copied()).map(|point| (turn * point).y).collect();
     let (low, high) = (heights.iter().copied().reduce(f32::min)?, heights.into_iter().reduce(f32::max)?);
     let height = Some(high - low).filter(|height| height.is_normal() && height.recip().is_normal())?;
     let scale = hints.height.map_or_else(|| metres_per_unit(height), |metres| metres / height);

@@ -5,7 +5,7 @@ use base64::engine::general_purpose::STANDARD_NO_PAD;
 use percent_encoding::percent_decode_str;
 
 use super::Beside;
-use super::schema::damaged;
+use super::json::damaged;
 use crate::Result;
 
 pub(super) fn read(uri: &str, beside: Beside) -> Result<Vec<u8>> {

@@ -13,8 +13,9 @@ use base64::Engine;
 use glam::Quat;
 use serde_json::{Value, json};
 
-use super::{Document, write};
-use crate::body::{CharacterData, ShapedMesh};
+use super::write::BakedScene;
+use super::{Document};
+use crate::body::{CharacterData, Origin, ShapedMesh};
 use crate::formats::file;
 use crate::rig::{Role, Side};
 use crate::{Access, Clip, Result};
@@ -67,7 +68,9 @@ fn baked(character: &CharacterData, clip: &Clip) -> Vec<u8> {
         sections: mesh.sections.clone(),
         is_garment: false,
     });
-    write(&character.skeleton, &shaped.collect::<Vec<_>>(), clip, Some("a maker")).unwrap()
+    let (meshes, origin) = (&shaped.collect::<Vec<_>>(), &Origin::default());
+    let scene = BakedScene { skeleton: &character.skeleton, meshes, origin, credit: Some("a maker") };
+    scene.write(&[(clip.clone(), json!({}))], None).unwrap()
 }
 
 fn assert_valid(files: &[PathBuf]) {

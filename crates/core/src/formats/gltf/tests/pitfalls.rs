@@ -119,9 +119,10 @@ fn all_weight_sets_are_read_and_a_vertex_without_weights_stays_put() {
 #[test]
 fn a_sparse_target_without_a_view_and_a_target_without_positions_load() {
     let mut gltf = triangle();
-    let (index, shift) = (floats(&mut gltf, "SCALAR", 1, &[2.]), floats(&mut gltf, "VEC3", 1, &[0., 0., 5.]));
+    let (index, shift) =
+        (floats(&mut gltf, "SCALAR", 1, &[f32::from_bits(2)]), floats(&mut gltf, "VEC3", 1, &[0., 0., 5.]));
     let sparse = json!({
-        "count": 1, "indices": { "bufferView": index, "componentType": 5126 }, "values": { "bufferView": shift },
+        "count": 1, "indices": { "bufferView": index, "componentType": 5125 }, "values": { "bufferView": shift },
     });
     let accessor = json!({ "componentType": 5126, "type": "VEC3", "count": 3, "sparse": sparse });
     gltf["accessors"].as_array_mut().unwrap().push(accessor);
@@ -155,6 +156,58 @@ fn a_missing_texture_is_a_warning_and_a_file_outside_the_folder_is_refused() {
 }
 
 #[test]
+fn an_empty_scene_a_channel_without_a_node_and_faults_in_what_is_not_read_are_no_obstacle() {
+    let mut gltf = triangle();
+    let times = floats(&mut gltf, "SCALAR", 2, &[0., 2.]);
+    gltf["scenes"] = json!([{ "nodes": [0] }, { "name": "Scene.001" }]);
+    gltf["animations"] = json!([{
+        "samplers": [{ "input": times, "output": times }],
+        "channels": [{ "sampler": 0, "target": { "path": "pointer" } }],
+    }]);
+    gltf["cameras"] = json!([{ "perspective": { "yfov": null } }]);
+    gltf["nodes"][0]["camera"] = json!(-1);
+    assert_eq!(character_of(&gltf).unwrap().meshes[0].positions.len(), 3);
+    assert_eq!(with_bytes(gltf.to_string().as_bytes(), |file| file.clip(None)).unwrap().duration(), 2.0);
+
+    for (wrong, cause) in [(json!("big"), "invalid type"), (json!([1e39, 1, 1]), "out of range")] {
+        gltf["nodes"][0]["scale"] = wrong;
+        let error = character_of(&gltf).err().unwrap().to_string();
+        assert!(
+            error.contains("`nodes[0].scale") && error.contains(cause) && !error.contains("line"),
+            "{error}"
+        );
+    }
+}
+
+#[test]
+fn a_glb_may_have_a_chunk_of_another_kind_and_bytes_after_its_end_but_no_wrong_length() {
+    let glb = container::join(triangle().to_string().as_bytes(), &[0; 4]).unwrap();
+    let patched = |offset: usize, word: [u8; 4]| [&glb[..offset], &word, &glb[offset + 4..]].concat();
+    let read = |bytes: Vec<u8>| with_bytes(&bytes, |document| document.character()).map(drop);
+    read(patched(glb.len() - 8, *b"MINE")).unwrap();
+    read([&glb[..], b"signed"].concat()).unwrap();
+    assert!(read(patched(4, [1, 0, 0, 0])).unwrap_err().cause().contains("version 1"));
+    for length in [0, 11, 12, 21, glb.len() as u32 - 1, u32::MAX] {
+        assert!(
+            read(patched(8, length.to_le_bytes())).unwrap_err().cause().contains("cut short"),
+            "{length}"
+        );
+    }
+}
+
+#[test]
+fn a_texture_transform_moves_the_coordinates_of_the_set_that_it_names() {
+    let mut gltf = triangle();
+    set_attribute(&mut gltf, "TEXCOORD_1", "VEC2", &[1.0; 6]);
+    let moved = json!({ "KHR_texture_transform": { "texCoord": 1, "scale": [2, 3], "offset": [0.5, 0] } });
+    gltf["meshes"][0]["primitives"][0]["material"] = json!(0);
+    gltf["materials"] =
+        json!([{ "pbrMetallicRoughness": { "baseColorTexture": { "index": 0, "extensions": moved } } }]);
+    gltf["textures"] = json!([{}]);
+    assert_eq!(character_of(&gltf).unwrap().meshes[0].uvs, [glam::Vec2::new(2.5, 3.0); 3]);
+}
+
+#[test]
 fn no_wrong_number_and_no_cut_causes_a_panic() {
     fn numbers(value: &Value, pointer: String) -> Vec<String> {
         let below = |key: String, value| numbers(value, format!("{pointer}/{key}"));
@@ -173,13 +226,13 @@ fn no_wrong_number_and_no_cut_causes_a_panic() {
         |bytes: &[u8]| with_bytes(bytes, |document| document.clip(None).and(document.character())).is_err();
     assert!(!refused(&bytes) && (0..bytes.len()).step_by(97).all(|length| refused(&bytes[..length])));
     let (text, binary) = container::split(&bytes).unwrap();
-    let gltf: Value = serde_json::from_slice(text).unwrap();
+    let gltf: Value = serde_json::from_slice(&text).unwrap();
     let mut refusals = 0;
     for pointer in numbers(&gltf, String::new()) {
         for wrong in [json!(0), json!(1), json!(3), json!(u64::MAX), json!(1e38)] {
             let mut gltf = gltf.clone();
             *gltf.pointer_mut(&pointer).unwrap() = wrong;
-            let glb = container::join(gltf.to_string().as_bytes(), binary.unwrap()).unwrap();
+            let glb = container::join(gltf.to_string().as_bytes(), binary.as_ref().unwrap()).unwrap();
             refusals += usize::from(refused(&glb));
         }
     }

@@ -1,4 +1,4 @@
-//! Every Khronos sample, posed by Akimbo and by the specification's own formulas over another parser's data.
+//! Every Khronos sample, posed by Akimbo and by the specification's own formulas over the `gltf` crate's readers.
 
 use std::collections::BTreeSet;
 use std::path::Path;
@@ -208,7 +208,7 @@ fn every_interpolation_skin_and_morph_poses_the_triangles_as_the_specification_s
     let (mut faults, mut kinds, mut takes) = (Vec::new(), BTreeSet::new(), 0);
     for path in gltf_files(&folder) {
         let name = path.strip_prefix(&folder).unwrap().display().to_string();
-        // The other parser reads no quantized positions, and no channel without a node.
+        // The crate reads no quantized positions, and no channel without a node.
         if ["Draco", "Quantized", "NodeMisc_08"].iter().any(|word| name.contains(word)) {
             continue;
         }

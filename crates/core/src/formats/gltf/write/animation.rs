@@ -3,9 +3,11 @@
 use std::borrow::Cow;
 use std::sync::Arc;
 
+use gltf::json::animation::{self, Property};
+use gltf::json::{Accessor, Index};
 use serde_json::{Value, json};
 
-use super::builder::{Builder, Usage};
+use super::builder::{Builder, Channel, Usage};
 use crate::Result;
 use crate::body::Morph;
 use crate::motion::{Clip, Curve, Interpolation, Keyed};
@@ -21,25 +23,17 @@ pub(super) fn add(
 ) -> Result<()> {
     let mut channels = Channels { glb, frames: clip.frame_times(), inputs: Vec::new(), entries: Vec::new() };
     for (node, curves) in clip.joints.iter().enumerate() {
-        channels.add_curve(node, "translation", curves.translation.as_ref(), |value| value.to_array())?;
-        channels.add_curve(node, "rotation", curves.rotation.as_ref(), |value| value.to_array())?;
-        channels.add_curve(node, "scale", curves.scale.as_ref(), |value| value.to_array())?;
+        channels
+            .add_curve(node, Property::Translation, curves.translation.as_ref(), |value| value.to_array())?;
+        channels.add_curve(node, Property::Rotation, curves.rotation.as_ref(), |value| value.to_array())?;
+        channels.add_curve(node, Property::Scale, curves.scale.as_ref(), |value| value.to_array())?;
     }
     for &(node, morphs) in morphed {
         channels.add_weights(node, morphs, clip)?;
     }
     channels.hold_to_the_end(skeleton, clip)?;
-    let (targets, samplers): (Vec<Value>, Vec<Value>) = channels.entries.into_iter().unzip();
-    let channels: Vec<Value> = targets
-        .iter()
-        .enumerate()
-        .map(|(index, target)| json!({ "sampler": index, "target": target }))
-        .collect();
     extras["rate"] = json!(clip.rate);
-    glb.push(
-        "animations",
-        json!({ "name": clip.name, "channels": channels, "samplers": samplers, "extras": extras }),
-    );
+    channels.glb.animation(&clip.name, &channels.entries, &extras);
     Ok(())
 }
 
@@ -48,16 +42,15 @@ struct Channels<'a> {
     /// The times at which a cubic curve is resampled.
     frames: Arc<[f32]>,
     /// The key times written so far, with their accessors. Most curves share theirs.
-    inputs: Vec<(Arc<[f32]>, usize)>,
-    /// Each channel's target and sampler.
-    entries: Vec<(Value, Value)>,
+    inputs: Vec<(Arc<[f32]>, Index<Accessor>)>,
+    entries: Vec<Channel>,
 }
 
 impl Channels<'_> {
     fn add_curve<T: Keyed, const N: usize>(
         &mut self,
         node: usize,
-        path: &str,
+        path: Property,
         curve: Option<&Curve<T>>,
         row: impl Fn(&T) -> [f32; N],
     ) -> Result<()> {
@@ -94,7 +87,7 @@ impl Channels<'_> {
         };
         let rows: Vec<_> = times.iter().flat_map(weights_at).collect();
         let interpolation = if stepped { Interpolation::Step } else { Interpolation::Linear };
-        self.add(node, "weights", &times.into(), &rows, interpolation)
+        self.add(node, Property::MorphTargetWeights, &times.into(), &rows, interpolation)
     }
 
     /// An animation lasts until its last key. If no key lies at the clip's end, the root's scale gets one.
@@ -111,28 +104,34 @@ impl Channels<'_> {
             times.push(clip.duration);
             rows.push(held.sample(clip.duration));
         }
-        self.entries.retain(|(target, _)| *target != json!({ "node": 0, "path": "scale" }));
-        self.add(0, "scale", &times.into(), bytemuck::cast_slice::<_, [f32; 3]>(&rows), held.interpolation())
+        self.entries.retain(|channel| (channel.node, channel.path) != (0, Property::Scale));
+        self.add(
+            0,
+            Property::Scale,
+            &times.into(),
+            bytemuck::cast_slice::<_, [f32; 3]>(&rows),
+            held.interpolation(),
+        )
     }
 
     fn add<const N: usize>(
         &mut self,
         node: usize,
-        path: &str,
+        path: Property,
         times: &Arc<[f32]>,
         rows: &[[f32; N]],
         interpolation: Interpolation,
     ) -> Result<()> {
-        let sampler = json!({
-            "input": self.input(times)?,
-            "output": self.glb.floats(rows, Usage::Other)?,
-            "interpolation": if interpolation == Interpolation::Step { "STEP" } else { "LINEAR" },
-        });
-        self.entries.push((json!({ "node": node, "path": path }), sampler));
+        let (input, output) = (self.input(times)?, self.glb.rows(rows, Usage::Other)?);
+        let interpolation = match interpolation {
+            Interpolation::Step => animation::Interpolation::Step,
+            _ => animation::Interpolation::Linear,
+        };
+        self.entries.push(Channel { node, path, input, output, interpolation });
         Ok(())
     }
 
-    fn input(&mut self, times: &Arc<[f32]>) -> Result<usize> {
+    fn input(&mut self, times: &Arc<[f32]>) -> Result<Index<Accessor>> {
         if let Some(&(_, accessor)) = self.inputs.iter().find(|(known, _)| known == times) {
             return Ok(accessor);
         }
@@ -142,7 +141,7 @@ impl Channels<'_> {
             *earliest = time.next_up();
             Some([time])
         });
-        let accessor = self.glb.bounded_floats(&rising.collect::<Vec<_>>(), Usage::Other)?;
+        let accessor = self.glb.rows(&rising.collect::<Vec<_>>(), Usage::Times)?;
         self.inputs.push((Arc::clone(times), accessor));
         Ok(accessor)
     }

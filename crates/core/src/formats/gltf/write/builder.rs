@@ -1,133 +1,244 @@
-//! A GLB in the making: its JSON, and the binary data that the JSON points into.
+//! A GLB in the making: its JSON, and the binary data that the JSON points into. A bake, an FBX file on its way in
+//! and the cast's builder all write through it.
 
-use std::sync::Arc;
+use std::collections::BTreeMap;
 
-use serde_json::{Value, json};
+use glam::{Affine3A, Mat4};
+use gltf::json::accessor::{ComponentType, GenericComponentType};
+use gltf::json::animation::{self, Interpolation, Property, Sampler};
+use gltf::json::buffer::{Target, View};
+use gltf::json::extras::RawValue;
+use gltf::json::image::MimeType;
+use gltf::json::scene::UnitQuaternion;
+use gltf::json::validation::Checked::Valid;
+use gltf::json::{
+    Accessor, Animation, Buffer, Extras, Image, Index, Node, Root, Scene, Skin, Texture, texture,
+};
+use serde_json::Value;
 
-use super::super::container;
-use crate::body::Texture;
+use super::super::container::{self, unwritable};
+use super::super::shape;
+use crate::rig::Transform;
 use crate::{Error, Result};
 
-const UNSIGNED_SHORT: u32 = 5123;
-const UNSIGNED_INT: u32 = 5125;
-const FLOAT: u32 = 5126;
+/// A kind of number that an accessor can hold.
+pub trait Component: bytemuck::Pod + Into<f64> {
+    const TYPE: ComponentType;
+}
 
-/// What data is for, which a buffer view passes on to the graphics driver.
-#[derive(Clone, Copy)]
+macro_rules! components {
+    ($($number:ty: $kind:ident),*) => {
+        $(impl Component for $number { const TYPE: ComponentType = ComponentType::$kind; })*
+    };
+}
+components!(u8: U8, i16: I16, u16: U16, u32: U32, f32: F32);
+
+/// What data is for, which decides what its accessor and its buffer view say of it.
+#[derive(Clone, Copy, PartialEq)]
 pub enum Usage {
+    Positions,
+    Joints,
+    /// Any other attribute.
     Vertices,
     Indices,
+    Times,
     Other,
 }
 
+/// One property of one node, and its keys.
+pub struct Channel {
+    pub node: usize,
+    pub path: Property,
+    pub input: Index<Accessor>,
+    pub output: Index<Accessor>,
+    pub interpolation: Interpolation,
+}
+
 pub struct Builder {
-    json: Value,
+    pub root: Root,
+    /// Lists such as `materials` that stand in for the root's own. The crate's types would add defaults to what a
+    /// file gave, and drop what they do not know.
+    verbatim: BTreeMap<&'static str, Vec<Value>>,
     binary: Vec<u8>,
-    /// The images met so far, each with its index unless it is damaged.
-    pub images: Vec<(Arc<Texture>, Option<usize>)>,
 }
 
 impl Builder {
-    pub fn new(credit: Option<&str>) -> Self {
-        let generator = format!("{}{}", crate::formats::gltf::GENERATOR, env!("CARGO_PKG_VERSION"));
-        let mut asset = json!({ "version": "2.0", "generator": generator });
-        if let Some(credit) = credit {
-            asset["copyright"] = json!(credit);
-        }
-        Self { json: json!({ "asset": asset }), binary: Vec::new(), images: Vec::new() }
+    /// If the generator's name starts with `Akimbo`, the scene is read as it stands, and never resized or turned.
+    pub fn new(generator: &str) -> Self {
+        let mut root = Root::default();
+        root.asset.generator = Some(generator.to_owned());
+        Self { root, verbatim: BTreeMap::new(), binary: Vec::new() }
     }
 
-    /// Names another generator than Akimbo, for a scene that is only converted and may be of any size.
-    #[cfg(feature = "fbx")]
-    pub fn made_by(mut self, generator: &str) -> Self {
-        self.json["asset"]["generator"] = json!(generator);
-        self
+    /// Adds JSON as it is to a list, unless that has an equal item already.
+    pub(crate) fn verbatim<T>(&mut self, list: &'static str, item: Value) -> Index<T> {
+        let items = self.verbatim.entry(list).or_default();
+        let index = items.iter().position(|other| *other == item);
+        Index::new(index.unwrap_or_else(|| Index::push(items, item).value()) as u32)
     }
 
-    /// Adds to a list such as `nodes`, and returns the new item's index.
-    pub fn push(&mut self, list: &str, item: Value) -> usize {
-        if let Value::Array(items) = &mut self.json[list] {
-            items.push(item);
-            return items.len() - 1;
-        }
-        self.json[list] = json!([item]);
-        0
-    }
-
-    /// Like `push`, unless the list has an equal item already.
-    pub fn push_once(&mut self, list: &str, item: Value) -> usize {
-        let known =
-            self.json.get(list).and_then(|items| items.as_array()?.iter().position(|other| *other == item));
-        known.unwrap_or_else(|| self.push(list, item))
-    }
-
-    pub fn view(&mut self, bytes: impl IntoIterator<Item = u8>, usage: Usage) -> usize {
+    pub fn view(&mut self, bytes: &[u8], target: Option<Target>) -> Index<View> {
         let start = self.binary.len();
         self.binary.extend(bytes);
-        let mut view = json!({ "buffer": 0, "byteOffset": start, "byteLength": self.binary.len() - start });
-        match usage {
-            Usage::Vertices => view["target"] = json!(34962),
-            Usage::Indices => view["target"] = json!(34963),
-            Usage::Other => {}
-        }
         self.binary.resize(self.binary.len().next_multiple_of(4), 0);
-        self.push("bufferViews", view)
+        self.root.push(View {
+            buffer: Index::new(0),
+            byte_offset: Some(start.into()),
+            byte_length: bytes.len().into(),
+            byte_stride: None,
+            target: target.map(Valid),
+            name: None,
+            extensions: None,
+            extras: None,
+        })
     }
 
-    pub fn floats<const N: usize>(&mut self, rows: &[[f32; N]], usage: Usage) -> Result<usize> {
-        let accessor = self.float_accessor(rows, usage)?;
-        Ok(self.push("accessors", accessor))
-    }
-
-    /// With the least and greatest of each column, which glTF asks of positions and key times.
-    pub fn bounded_floats<const N: usize>(&mut self, rows: &[[f32; N]], usage: Usage) -> Result<usize> {
-        let mut accessor = self.float_accessor(rows, usage)?;
-        for (key, pick) in [("min", f32::min as fn(f32, f32) -> f32), ("max", f32::max)] {
-            accessor[key] =
-                (0..N).filter_map(|column| rows.iter().map(|row| row[column]).reduce(pick)).collect();
-        }
-        Ok(self.push("accessors", accessor))
-    }
-
-    pub fn joints(&mut self, rows: &[[u16; 4]]) -> usize {
-        let view = self.view(rows.iter().flatten().flat_map(|joint| joint.to_le_bytes()), Usage::Vertices);
-        self.push("accessors", accessor(view, UNSIGNED_SHORT, 4, rows.len()))
-    }
-
-    pub fn indices(&mut self, indices: &[u32]) -> usize {
-        // The greatest value of a type is kept for restarting strips.
-        let short = indices.iter().all(|&index| index < u32::from(u16::MAX));
-        let (component, bytes) = if short { (UNSIGNED_SHORT, 2) } else { (UNSIGNED_INT, 4) };
-        let data = indices.iter().flat_map(|index| index.to_le_bytes().into_iter().take(bytes));
-        let view = self.view(data, Usage::Indices);
-        self.push("accessors", accessor(view, component, 1, indices.len()))
-    }
-
-    pub fn finish(mut self, roots: &[usize], extras: Option<Value>) -> Result<Vec<u8>> {
-        let mut scene = json!({ "nodes": roots });
-        if let Some(extras) = extras {
-            scene["extras"] = extras;
-        }
-        self.json["scene"] = json!(self.push("scenes", scene));
-        self.push("buffers", json!({ "byteLength": self.binary.len() }));
-        container::join(self.json.to_string().as_bytes(), &self.binary)
-    }
-
-    fn float_accessor<const N: usize>(&mut self, rows: &[[f32; N]], usage: Usage) -> Result<Value> {
-        if !rows.iter().flatten().all(|value| value.is_finite()) {
+    /// An accessor, in a buffer view of its own.
+    pub fn rows<T: Component, const N: usize>(
+        &mut self,
+        rows: &[[T; N]],
+        usage: Usage,
+    ) -> Result<Index<Accessor>> {
+        if !rows.iter().flatten().all(|&value| Into::<f64>::into(value).is_finite()) {
             let remedy = "check the character and the clip for scales of 0 and for huge numbers";
             return Err(Error::new("the result holds a NaN or an infinity", remedy));
         }
-        let view = self.view(rows.iter().flatten().flat_map(|value| value.to_le_bytes()), usage);
-        Ok(accessor(view, FLOAT, N, rows.len()))
+        let target = match usage {
+            Usage::Positions | Usage::Joints | Usage::Vertices => Some(Target::ArrayBuffer),
+            Usage::Indices => Some(Target::ElementArrayBuffer),
+            Usage::Times | Usage::Other => None,
+        };
+        let buffer_view = Some(self.view(bytemuck::cast_slice(rows.as_flattened()), target));
+        Ok(self.root.push(Accessor { buffer_view, ..describe(rows, usage) }))
+    }
+
+    pub fn indices(&mut self, indices: &[u32]) -> Result<Index<Accessor>> {
+        // The greatest value of a type is kept for restarting strips.
+        let short = |&index: &u32| Some([u16::try_from(index).ok().filter(|&index| index < u16::MAX)?]);
+        match indices.iter().map(short).collect::<Option<Vec<_>>>() {
+            Some(rows) => self.rows(&rows, Usage::Indices),
+            None => self.rows(indices.as_chunks::<1>().0, Usage::Indices),
+        }
+    }
+
+    /// `joints` are nodes, each with its inverse bind matrix.
+    pub fn skin(&mut self, joints: impl IntoIterator<Item = (usize, Affine3A)>) -> Result<Index<Skin>> {
+        let joint =
+            |(node, bind): (usize, Affine3A)| (Index::new(node as u32), Mat4::from(bind).to_cols_array());
+        let (joints, matrices): (Vec<_>, Vec<_>) = joints.into_iter().map(joint).unzip();
+        let inverse_bind_matrices = Some(self.rows(&matrices, Usage::Other)?);
+        let skin = Skin {
+            joints,
+            inverse_bind_matrices,
+            skeleton: None,
+            name: None,
+            extensions: None,
+            extras: None,
+        };
+        Ok(self.root.push(skin))
+    }
+
+    pub fn animation(&mut self, name: &str, channels: &[Channel], extras: &Value) {
+        let split = |(index, &Channel { node, path, input, output, interpolation }): (u32, &Channel)| {
+            let (node, path, interpolation) = (Index::new(node as u32), Valid(path), Valid(interpolation));
+            let target = animation::Target { node, path, extensions: None, extras: None };
+            (
+                animation::Channel { sampler: Index::new(index), target, extensions: None, extras: None },
+                Sampler { input, output, interpolation, extensions: None, extras: None },
+            )
+        };
+        let (channels, samplers) = (0..).zip(channels).map(split).unzip();
+        let (name, extras) = (Some(name.to_owned()), to_extras(extras));
+        self.root.push(Animation { name, channels, samplers, extras, extensions: None });
+    }
+
+    /// `file` is a media type and the file's bytes. Without it, the image still needs a `uri`.
+    pub(crate) fn image(&mut self, name: Option<&str>, file: Option<(&str, &[u8])>) -> Index<Image> {
+        let (mime_type, buffer_view) =
+            file.map(|(kind, bytes)| (MimeType(kind.into()), self.view(bytes, None))).unzip();
+        let name = name.map(str::to_owned);
+        self.root.push(Image { name, mime_type, buffer_view, uri: None, extensions: None, extras: None })
+    }
+
+    /// Each is stored once.
+    pub(crate) fn texture(
+        &mut self,
+        source: Index<Image>,
+        sampler: Option<Index<texture::Sampler>>,
+    ) -> Index<Texture> {
+        match self.root.textures.iter().position(|known| (known.source, known.sampler) == (source, sampler)) {
+            Some(known) => Index::new(known as u32),
+            None => self.root.push(Texture { source, sampler, name: None, extensions: None, extras: None }),
+        }
+    }
+
+    /// `parents` has an item for each node. Those with none are the roots of the scene.
+    pub fn finish(
+        mut self,
+        parents: impl IntoIterator<Item = Option<usize>>,
+        extras: &Value,
+    ) -> Result<Vec<u8>> {
+        let mut nodes = Vec::new();
+        for (node, parent) in (0..).map(Index::new).zip(parents) {
+            parent
+                .map_or(&mut nodes, |parent| self.root.nodes[parent].children.get_or_insert_default())
+                .push(node);
+        }
+        self.root.scene =
+            Some(self.root.push(Scene { nodes, extras: to_extras(extras), name: None, extensions: None }));
+        let byte_length = self.binary.len().into();
+        self.root.push(Buffer { byte_length, uri: None, name: None, extensions: None, extras: None });
+        // By way of text, which gives each `f32` its fewest digits.
+        let mut json: Value = self.root.to_string().and_then(|text| text.parse()).map_err(unwritable)?;
+        self.verbatim.into_iter().for_each(|(list, items)| json[list] = items.into());
+        // The crate spells this default out for every channel, which makes a small clip 4% larger.
+        let animations = json.get_mut("animations").and_then(Value::as_array_mut).into_iter().flatten();
+        let samplers =
+            animations.filter_map(|animation| animation.get_mut("samplers")?.as_array_mut()).flatten();
+        for sampler in samplers.filter_map(Value::as_object_mut) {
+            sampler.retain(|_, value| *value != "LINEAR");
+        }
+        // So that the bytes do not depend on whether serde_json keeps the order of keys.
+        json.sort_all_objects();
+        container::join(json.to_string().as_bytes(), &self.binary)
     }
 }
 
-fn accessor(view: usize, component: u32, width: usize, count: usize) -> Value {
-    let shape = match width {
-        1 => "SCALAR".to_owned(),
-        16 => "MAT4".to_owned(),
-        _ => format!("VEC{width}"),
+/// The accessor of these rows, but for where they are stored. Integers are fractions, unless they are indices.
+pub fn describe<T: Component, const N: usize>(rows: &[[T; N]], usage: Usage) -> Accessor {
+    let bound = |pick: fn(f64, f64) -> f64| {
+        let column = |column: usize| rows.iter().map(|row| row[column].into()).reduce(pick);
+        matches!(usage, Usage::Positions | Usage::Times).then(|| (0..N).filter_map(column).collect())
     };
-    json!({ "bufferView": view, "componentType": component, "type": shape, "count": count })
+    Accessor {
+        count: rows.len().into(),
+        type_: Valid(const { shape(N) }),
+        component_type: Valid(GenericComponentType(T::TYPE)),
+        normalized: T::TYPE != ComponentType::F32 && !matches!(usage, Usage::Joints | Usage::Indices),
+        min: bound(f64::min),
+        max: bound(f64::max),
+        buffer_view: None,
+        byte_offset: None,
+        sparse: None,
+        name: None,
+        extensions: None,
+        extras: None,
+    }
+}
+
+pub(crate) fn node(name: Option<&str>, local: Transform) -> Node {
+    Node {
+        name: name.map(str::to_owned),
+        translation: Some(local.translation.to_array()),
+        rotation: Some(UnitQuaternion(local.rotation.to_array())),
+        scale: Some(local.scale.to_array()),
+        ..Node::default()
+    }
+}
+
+/// None unless it is an object with something in it.
+pub fn to_extras(json: &Value) -> Extras {
+    json.as_object()
+        .filter(|fields| !fields.is_empty())
+        .and_then(|_| RawValue::from_string(json.to_string()).ok())
 }

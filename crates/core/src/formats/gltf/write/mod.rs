@@ -2,8 +2,9 @@
 
 mod animation;
 pub(super) mod builder;
-mod material;
+pub(super) mod material;
 mod mesh;
+pub(super) mod mesh_builder;
 mod nodes;
 mod parents;
 
@@ -12,9 +13,10 @@ use std::sync::Arc;
 use serde_json::{Value, json};
 
 use self::builder::Builder;
+use self::material::Materials;
 use self::nodes::Nodes;
-use self::parents::Parents;
-use super::extras;
+use self::parents::FileParents;
+use super::{GENERATOR, extras};
 use crate::Result;
 use crate::body::{Body, Morph, Origin, ShapedMesh};
 use crate::contact::Performance;
@@ -50,7 +52,7 @@ impl Bake {
         meshes.iter_mut().for_each(|shaped| settle_morphs(shaped, body, &clips));
         let slots = if self.extras { extras::slots(body)? } else { None };
         let data = body.character().data();
-        let file = File {
+        let file = BakedScene {
             skeleton: body.skeleton(),
             meshes: &meshes,
             origin: &data.origin,
@@ -82,48 +84,39 @@ fn settle_morphs(shaped: &mut ShapedMesh, body: &Body, clips: &[(Clip, Value)]) 
     }
 }
 
-/// A rig, its meshes and a clip as they are, from no file.
-#[cfg(test)]
-pub fn write(
-    skeleton: &Skeleton,
-    meshes: &[ShapedMesh],
-    clip: &Clip,
-    credit: Option<&str>,
-) -> Result<Vec<u8>> {
-    File { skeleton, meshes, origin: &Origin::default(), credit }.write(&[(clip.clone(), json!({}))], None)
-}
-
-struct File<'a> {
+pub(super) struct BakedScene<'a> {
     /// It rests in the pose in which `meshes` are bound.
-    skeleton: &'a Skeleton,
-    meshes: &'a [ShapedMesh],
-    origin: &'a Origin,
-    credit: Option<&'a str>,
+    pub skeleton: &'a Skeleton,
+    pub meshes: &'a [ShapedMesh],
+    pub origin: &'a Origin,
+    pub credit: Option<&'a str>,
 }
 
-impl File<'_> {
+impl BakedScene<'_> {
     /// Each clip has curves for each joint, and comes with its `extras`. Linear and step curves are written as
     /// they are; cubic ones are resampled at the clip's rate.
     ///
     /// A joint's node has the joint's index. No accessor is sparse, and a mesh's primitives share its vertices.
-    fn write(&self, clips: &[(Clip, Value)], slots: Option<Value>) -> Result<Vec<u8>> {
-        let mut glb = Builder::new(self.credit);
+    pub fn write(&self, clips: &[(Clip, Value)], slots: Option<Value>) -> Result<Vec<u8>> {
+        let mut glb = Builder::new(&format!("{GENERATOR}{}", env!("CARGO_PKG_VERSION")));
+        glb.root.asset.copyright = self.credit.map(str::to_owned);
+        let mut materials = Materials { origin: self.origin, images: Vec::new() };
         let meshes: Vec<&ShapedMesh> =
             self.meshes.iter().filter(|shaped| !shaped.positions.is_empty()).collect();
-        let parents = Parents::new(self.skeleton, self.origin);
+        let parents = FileParents::new(self.skeleton, self.origin);
         let mut nodes = Nodes::new(self.skeleton, &parents.joints, self.origin, &meshes);
         let skin = nodes.add_skin(&mut glb, &meshes)?;
         let mut morphed = Vec::new();
         for (index, shaped) in meshes.into_iter().enumerate() {
             let holder = nodes.holders[index];
-            let mesh = mesh::add(&mut glb, shaped, &holder, &skin, self.origin);
+            let mesh = mesh::add(&mut glb, &mut materials, shaped, &holder, &skin);
             nodes.hold(&holder, mesh.map_err(|error| error.at(format!("mesh `{}`", shaped.mesh.name)))?);
             morphed.push((holder.node, shaped.mesh.morphs.as_slice()));
         }
-        let roots = nodes.finish(&mut glb);
+
         for (clip, extras) in clips {
             animation::add(&mut glb, self.skeleton, &parents.clip(clip), &morphed, extras.clone())?;
         }
-        glb.finish(&roots, slots.map(|slots| json!({ extras::SLOTS: slots })))
+        nodes.finish(glb, &slots.map_or(Value::Null, |slots| json!({ extras::SLOTS: slots })))
     }
 }

@@ -2,10 +2,11 @@
 
 use std::collections::BTreeSet;
 
-use glam::{Affine3A, Mat4};
+use glam::Affine3A;
+use gltf::json::{Index, Mesh, Node};
 use serde_json::{Value, json};
 
-use super::builder::{Builder, Usage};
+use super::builder::{Builder, node, to_extras};
 use crate::body::origin::{MeshNotes, Place};
 use crate::body::{Origin, ShapedMesh};
 use crate::rig::{Joint, JointId, Skeleton, Transform};
@@ -13,15 +14,15 @@ use crate::{Error, Result};
 
 /// The node that holds one mesh.
 #[derive(Clone, Copy)]
-pub(super) struct Holder<'a> {
+pub(super) struct MeshNode<'a> {
     pub node: usize,
     /// From model space to the node's own, for a mesh that moves with its node and has no skin.
     pub into_node: Option<Affine3A>,
     pub notes: Option<&'a MeshNotes>,
 }
 
-struct Entry {
-    json: Value,
+struct PlacedNode {
+    json: Node,
     parent: Option<usize>,
     /// At rest.
     model: Affine3A,
@@ -30,9 +31,9 @@ struct Entry {
 pub(super) struct Nodes<'a> {
     skeleton: &'a Skeleton,
     origin: &'a Origin,
-    entries: Vec<Entry>,
+    entries: Vec<PlacedNode>,
     /// One for each mesh.
-    pub holders: Vec<Holder<'a>>,
+    pub holders: Vec<MeshNode<'a>>,
 }
 
 impl<'a> Nodes<'a> {
@@ -55,7 +56,7 @@ impl<'a> Nodes<'a> {
                 && shaped.mesh.influences.windows(2).all(|pair| pair[0] == pair[1]);
             let into_node =
                 Some(nodes.entries[node].model.inverse()).filter(|matrix| is_rigid && matrix.is_finite());
-            nodes.holders.push(Holder { node, into_node, notes });
+            nodes.holders.push(MeshNode { node, into_node, notes });
         }
         nodes
     }
@@ -73,42 +74,32 @@ impl<'a> Nodes<'a> {
         let influences = skinned.flat_map(|(shaped, _)| &shaped.mesh.influences);
         joints.extend(influences.flat_map(|influence| influence.iter()).map(|(joint, _)| joint));
 
-        let matrices = joints.iter().map(|&joint| self.inverse_bind(joint)).collect::<Result<Vec<_>>>()?;
-        let (matrices, nodes) =
-            (glb.floats(&matrices, Usage::Other)?, joints.iter().map(|joint| joint.index()));
-        glb.push("skins", json!({ "joints": nodes.collect::<Vec<_>>(), "inverseBindMatrices": matrices }));
+        let bound = joints.iter().map(|&joint| Ok((joint.index(), self.inverse_bind(joint)?)));
+        glb.skin(bound.collect::<Result<Vec<_>>>()?)?;
         let mut places = vec![0; self.skeleton.len()];
         (0..).zip(&joints).for_each(|(place, joint)| places[joint.index()] = place);
         Ok(places)
     }
 
-    pub fn hold(&mut self, holder: &Holder, mesh: usize) {
+    pub fn hold(&mut self, holder: &MeshNode, mesh: Index<Mesh>) {
         let is_leaf = holder.node >= self.skeleton.len()
             && self.entries.iter().all(|entry| entry.parent != Some(holder.node));
         let json = &mut self.entries[holder.node].json;
-        json["mesh"] = json!(mesh);
+        json.mesh = Some(mesh);
         if holder.into_node.is_none() {
-            json["skin"] = json!(0);
+            json.skin = Some(Index::new(0));
             // glTF says that a skinned mesh's own transform is ignored, but not every importer agrees.
-            if let Some(fields) = json.as_object_mut().filter(|_| is_leaf) {
-                fields.retain(|key, _| !["translation", "rotation", "scale"].contains(&key.as_str()));
+            if is_leaf {
+                (json.translation, json.rotation, json.scale) = (None, None, None);
             }
         }
     }
 
-    /// Returns the roots of the scene.
-    pub fn finish(self, glb: &mut Builder) -> Vec<usize> {
-        let (mut children, mut roots) = (vec![Vec::new(); self.entries.len()], Vec::new());
-        for (node, entry) in self.entries.iter().enumerate() {
-            entry.parent.map_or(&mut roots, |parent| &mut children[parent]).push(node);
-        }
-        for (Entry { mut json, .. }, children) in self.entries.into_iter().zip(children) {
-            if !children.is_empty() {
-                json["children"] = json!(children);
-            }
-            glb.push("nodes", json);
-        }
-        roots
+    /// The finished file, with these `extras` on its scene.
+    pub fn finish(self, mut glb: Builder, extras: &Value) -> Result<Vec<u8>> {
+        let parents: Vec<Option<usize>>;
+        (glb.root.nodes, parents) = self.entries.into_iter().map(|entry| (entry.json, entry.parent)).unzip();
+        glb.finish(parents, extras)
     }
 
     fn add_joints(&mut self, joints: &[Joint]) {
@@ -150,30 +141,24 @@ impl<'a> Nodes<'a> {
     }
 
     fn add(&mut self, name: &str, parent: Option<usize>, local: Transform, extras: &Value) -> usize {
-        let mut json = json!({
-            "translation": local.translation.to_array(),
-            "rotation": local.rotation.normalize().to_array(),
-            "scale": local.scale.to_array(),
-        });
-        if !name.is_empty() {
-            json["name"] = json!(name);
-        }
-        if extras.as_object().is_some_and(|fields| !fields.is_empty()) {
-            json["extras"] = extras.clone();
-        }
+        let normalized = Transform { rotation: local.rotation.normalize(), ..local };
+        let json = Node {
+            extras: to_extras(extras),
+            ..node(Some(name).filter(|name| !name.is_empty()), normalized)
+        };
         let above = parent.map_or(Affine3A::IDENTITY, |parent| self.entries[parent].model);
-        self.entries.push(Entry { json, parent, model: above * local.to_affine() });
+        self.entries.push(PlacedNode { json, parent, model: above * local.to_affine() });
         self.entries.len() - 1
     }
 
-    fn inverse_bind(&self, joint: JointId) -> Result<[f32; 16]> {
+    fn inverse_bind(&self, joint: JointId) -> Result<Affine3A> {
         let rest = self.skeleton.rest_model()[joint.index()];
         if !rest.matrix3.determinant().recip().is_finite() {
             let error =
                 Error::new("the joint rests at a scale of 0", "give it a scale and export the rig again");
             return Err(error.at(format!("joint `{}`", self.skeleton.joint(joint).name)));
         }
-        Ok(Mat4::from(rest.inverse()).to_cols_array())
+        Ok(rest.inverse())
     }
 }
 

@@ -8,13 +8,13 @@ use crate::motion::Clip;
 use crate::rig::{Joint, JointId, Skeleton, rehang};
 
 /// Joints keep the numbers that they have in the skeleton that is played, so a parent may come after its child.
-pub(super) struct Parents {
+pub(super) struct FileParents {
     pub joints: Vec<Joint>,
     /// The same joints in an order of their own, and each one's number.
     restored: Option<(Arc<Skeleton>, Vec<Option<JointId>>)>,
 }
 
-impl Parents {
+impl FileParents {
     pub fn new(played: &Skeleton, origin: &Origin) -> Self {
         let mut joints = played.joints().to_vec();
         let restored = rehang(played, &origin.parents).map(|restored| {

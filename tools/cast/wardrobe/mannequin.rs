@@ -1,8 +1,9 @@
-//! The tailor's dummy: the neutral adult's skin, which garments are measured on and take their weights from.
+//! The tailor's mannequin: the neutral adult's skin, which garments are measured on and take their weights from.
 
+use akimbo_core::rig::smoothstep;
 use glam::Vec3;
 
-use crate::math::{ease, on_left};
+use crate::math::on_left;
 use crate::model::{Model, Weights};
 use crate::skeleton::{HEAD_CENTRE, HEAD_MM, MM, Skeleton};
 
@@ -10,7 +11,7 @@ use crate::skeleton::{HEAD_CENTRE, HEAD_MM, MM, Skeleton};
 const SKIN: [&str; 4] = ["skin", "base", "shorts", "hair"];
 
 /// A vertex of the skin, with the shares that the arms and the head have in it.
-pub struct Spot {
+pub struct MannequinVertex {
     /// Model space, millimetres.
     pub at: Vec3,
     pub arm: f32,
@@ -19,8 +20,8 @@ pub struct Spot {
     weights: Weights,
 }
 
-pub struct Dummy {
-    pub spots: Vec<Spot>,
+pub struct Mannequin {
+    pub vertices: Vec<MannequinVertex>,
     pub triangles: Vec<[usize; 3]>,
 }
 
@@ -68,42 +69,45 @@ impl Region {
     }
 
     /// Neighbouring regions overlap, so that their pieces move alike where they meet.
-    pub fn holds(self, spot: &Spot) -> bool {
+    pub fn holds(self, vertex: &MannequinVertex) -> bool {
         match self {
-            Self::Trunk => spot.arm < 0.5 && spot.head < 0.4 && spot.at.y > 560.0,
-            Self::Leg | Self::Foot => spot.arm < 0.1 && spot.at.x > -0.5,
-            Self::Arm => spot.at.x > 0.0 && spot.arm > 0.15 - 0.12 * ease(1300.0, 1360.0, spot.at.y),
-            Self::Head => spot.head > 0.5,
+            Self::Trunk => vertex.arm < 0.5 && vertex.head < 0.4 && vertex.at.y > 560.0,
+            Self::Leg | Self::Foot => vertex.arm < 0.1 && vertex.at.x > -0.5,
+            Self::Arm => {
+                vertex.at.x > 0.0 && vertex.arm > 0.15 - 0.12 * smoothstep(1300.0, 1360.0, vertex.at.y)
+            }
+            Self::Head => vertex.head > 0.5,
         }
     }
 }
 
-impl Dummy {
+impl Mannequin {
     pub fn new(body: &Model) -> Self {
         let skin = body.sections.iter().filter(|section| SKIN.contains(&section.material.as_str()));
         let triangles: Vec<[usize; 3]> =
             skin.flat_map(|section| &section.triangles).map(|corners| corners.map(|c| c as usize)).collect();
-        let spot = |(&at, &weights): (&Vec3, &Weights)| Spot {
+        let vertex = |(&at, &weights): (&Vec3, &Weights)| MannequinVertex {
             at: at / MM,
             arm: weights.under("leftUpperArm") + weights.under("rightUpperArm"),
             head: weights.under("head"),
             area: 0.0,
             weights,
         };
-        let mut spots: Vec<Spot> = body.positions.iter().zip(&body.weights).map(spot).collect();
+        let mut vertices: Vec<MannequinVertex> =
+            body.positions.iter().zip(&body.weights).map(vertex).collect();
         for corners in &triangles {
-            let [a, b, c] = corners.map(|corner| spots[corner].at);
-            corners.iter().for_each(|&corner| spots[corner].area += (b - a).cross(c - a).length());
+            let [a, b, c] = corners.map(|corner| vertices[corner].at);
+            corners.iter().for_each(|&corner| vertices[corner].area += (b - a).cross(c - a).length());
         }
-        Self { spots, triangles }
+        Self { vertices, triangles }
     }
 
     /// Gives the weights of a point of cloth, in model millimetres: those of the region's skin under it,
     /// blurred alike however far it stands off, so that layers bend together.
     pub fn carrier(&self, region: Region) -> impl Fn(Vec3) -> Weights {
-        let spots: Vec<&Spot> =
-            self.spots.iter().filter(|spot| spot.area > 0.0 && region.holds(spot)).collect();
-        let places: Vec<Vec3> = spots.iter().map(|spot| spot.at).collect();
+        let vertices: Vec<&MannequinVertex> =
+            self.vertices.iter().filter(|vertex| vertex.area > 0.0 && region.holds(vertex)).collect();
+        let places: Vec<Vec3> = vertices.iter().map(|vertex| vertex.at).collect();
         let head = Weights::rigid("head");
         move |at| {
             if region == Region::Head {
@@ -111,24 +115,25 @@ impl Dummy {
             }
             let left = on_left(at);
             let nearest = places.iter().map(|at| at.distance_squared(left)).fold(f32::MAX, f32::min).sqrt();
-            let blur = if region == Region::Arm { 38.0 } else { 28.0 + 22.0 * ease(300.0, 700.0, at.y) };
+            let blur =
+                if region == Region::Arm { 38.0 } else { 28.0 + 22.0 * smoothstep(300.0, 700.0, at.y) };
             let (mut sum, mut total) = (Weights::NONE, 0.0);
-            for (place, spot) in places.iter().zip(&spots) {
-                let say = 1.0 - (place.distance_squared(left) - nearest * nearest) / (blur * blur);
-                if say > 0.0 {
-                    sum.add(&spot.weights, say * say * spot.area);
-                    total += say * say * spot.area;
+            for (place, vertex) in places.iter().zip(&vertices) {
+                let weight = 1.0 - (place.distance_squared(left) - nearest * nearest) / (blur * blur);
+                if weight > 0.0 {
+                    sum.add(&vertex.weights, weight * weight * vertex.area);
+                    total += weight * weight * vertex.area;
                 }
             }
             // Cloth across the centre line belongs to both sides: a skirt widely, trousers only at the seam.
             let shared = if region == Region::Trunk { 70.0 } else { 12.0 };
-            let right = ease(shared, -shared, at.x);
+            let right = smoothstep(shared, -shared, at.x);
             let mut weights = Weights::NONE;
             weights.add(&sum, (1.0 - right) / total);
             weights.add(&sum.mirrored(), right / total);
             // A skirt lags behind the thighs, so that it settles on the lap of one who sits and droops beside it.
-            let lag = (0.1 * ease(20.0, 100.0, at.z)).max(0.12 * ease(150.0, 230.0, left.x));
-            weights.toward("hips", lag * ease(820.0, 600.0, at.y) * ease(25.0, 50.0, nearest))
+            let lag = (0.1 * smoothstep(20.0, 100.0, at.z)).max(0.12 * smoothstep(150.0, 230.0, left.x));
+            weights.toward("hips", lag * smoothstep(820.0, 600.0, at.y) * smoothstep(25.0, 50.0, nearest))
         }
     }
 }

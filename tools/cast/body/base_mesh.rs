@@ -5,27 +5,27 @@ use glam::Vec3;
 use super::cage::{Cage, Feature, Point};
 use super::head::{self, Head};
 use super::physique::Physique;
-use super::skin::{Paint, Skin, Slide};
+use super::skin::{EdgePoint, Paint, Skin};
 use super::skull::{self, to_head};
-use super::{eye, mouth, paint, relief, trunk};
+use super::{anatomy, eye, mouth, paint, trunk};
 use crate::math::on_left;
 use crate::model::Weights;
 use crate::skeleton::{HEAD_MM, JOINTS, MM, Skeleton};
 
 /// One way to reshape the neutral adult.
 #[derive(Clone, Copy)]
-pub enum Change {
+pub enum Reshape {
     /// Builds the cage again from other cross-sections.
     Build(fn(&mut Physique)),
-    /// Moves each spot by so many millimetres of model space.
-    Body(fn(&Spot) -> Vec3),
-    /// Moves each spot by so many millimetres of head space.
-    Face(fn(&Spot) -> Vec3),
+    /// Moves each point by so many millimetres of model space.
+    Body(fn(&FieldPoint) -> Vec3),
+    /// Moves each point by so many millimetres of head space.
+    Face(fn(&FieldPoint) -> Vec3),
 }
 
 /// A point or a joint, seen as if it were on the left: its movement is mirrored back.
-pub struct Spot<'a> {
-    /// Millimetres, in the space of the [`Change`].
+pub struct FieldPoint<'a> {
+    /// Millimetres, in the space of the [`Reshape`].
     pub at: Vec3,
     /// 1 on the left and on the centre line, and -1 on the right.
     pub side: f32,
@@ -35,7 +35,7 @@ pub struct Spot<'a> {
 }
 
 /// The neutral adult, and what it takes to repeat it on another physique.
-pub struct Figure {
+pub struct BaseMesh {
     pub skin: Skin,
     /// How many of the points are the closed skin. Eyes, brows and teeth follow them.
     pub closed: usize,
@@ -43,12 +43,12 @@ pub struct Figure {
     /// The subdivided neutral cage, and for each point of the skin its place there.
     smooth: Skin,
     kept: Vec<usize>,
-    slides: Vec<Vec<Slide>>,
+    slides: Vec<Vec<EdgePoint>>,
 }
 
-impl Figure {
+impl BaseMesh {
     /// `dress` paints the base layer.
-    pub fn new(dress: fn(&mut Skin) -> Vec<Vec<Slide>>) -> Self {
+    pub fn new(dress: fn(&mut Skin) -> Vec<Vec<EdgePoint>>) -> Self {
         let head = Head::new();
         let (cage, middles) = cage(&head, &Physique::NEUTRAL).subdivided();
         let upper_lid = &head.lids[eye::UPPER_LID];
@@ -58,7 +58,7 @@ impl Figure {
         let mut smooth = Skin::from_quads(cage);
         let kept = smooth.compact();
         let mut skin = smooth.clone();
-        let shaped = with_relief(&smooth, smooth.positions(), &Physique::NEUTRAL);
+        let shaped = with_anatomy(&smooth, smooth.positions(), &Physique::NEUTRAL);
         for (point, at) in skin.points.iter_mut().zip(shaped) {
             point.at = if point.cling > 0.0 { head::sculpt(point) } else { at };
         }
@@ -78,20 +78,20 @@ impl Figure {
     }
 
     /// How far these changes together move each point, and after the points each joint.
-    pub fn shifts(&self, changes: &[Change]) -> Vec<Vec3> {
+    pub fn shifts(&self, changes: &[Reshape]) -> Vec<Vec3> {
         let mut sums = vec![Vec3::ZERO; self.skin.points.len() + JOINTS];
         for change in changes {
             let shifts = match *change {
-                Change::Build(edit) => self.rebuilt(edit),
-                Change::Body(field) => self.warped(field, |at| at / MM, MM),
-                Change::Face(field) => self.warped(field, to_head, HEAD_MM),
+                Reshape::Build(edit) => self.rebuilt(edit),
+                Reshape::Body(field) => self.warped(field, |at| at / MM, MM),
+                Reshape::Face(field) => self.warped(field, to_head, HEAD_MM),
             };
             sums.iter_mut().zip(shifts).for_each(|(sum, shift)| *sum += shift);
         }
         sums
     }
 
-    fn warped(&self, field: fn(&Spot) -> Vec3, space: fn(Vec3) -> Vec3, unit: f32) -> Vec<Vec3> {
+    fn warped(&self, field: fn(&FieldPoint) -> Vec3, space: fn(Vec3) -> Vec3, unit: f32) -> Vec<Vec3> {
         let joints = Skeleton::neutral().joints.iter().map(|joint| {
             let feature = if joint.name.ends_with("Eye") { Feature::Eyeball } else { Feature::Joint };
             Point { feature, ..Point::new(joint.at, Weights::rigid(&joint.name)) }
@@ -99,7 +99,7 @@ impl Figure {
         let shift = |point: Point| {
             let side = if point.at.x < -1e-5 { -1.0 } else { 1.0 };
             let weights = if side < 0.0 { point.weights.mirrored() } else { point.weights };
-            let shift = field(&Spot { at: on_left(space(point.at)), side, point: &point, weights });
+            let shift = field(&FieldPoint { at: on_left(space(point.at)), side, point: &point, weights });
             shift.with_x(shift.x * side) * unit
         };
         self.skin.points.iter().copied().chain(joints).map(shift).collect()
@@ -110,8 +110,8 @@ impl Figure {
         edit(&mut physique);
         let (cage, _) = cage(&self.head, &physique).subdivided();
         let smooth = self.kept.iter().map(|&index| cage.points[index].at).collect();
-        let neutral = with_relief(&self.smooth, self.smooth.positions(), &Physique::NEUTRAL);
-        let shaped = with_relief(&self.smooth, smooth, &physique);
+        let neutral = with_anatomy(&self.smooth, self.smooth.positions(), &Physique::NEUTRAL);
+        let shaped = with_anatomy(&self.smooth, smooth, &physique);
         let mut shifts: Vec<Vec3> = shaped.iter().zip(neutral).map(|(new, old)| new - old).collect();
         shifts.resize(self.skin.points.len(), Vec3::ZERO);
         for slides in &self.slides {
@@ -135,9 +135,9 @@ fn cage(head: &Head, physique: &Physique) -> Cage {
 }
 
 /// Presses the anatomy into these positions of the neutral `smooth` skin, and flattens the soles.
-fn with_relief(smooth: &Skin, positions: Vec<Vec3>, physique: &Physique) -> Vec<Vec3> {
+fn with_anatomy(smooth: &Skin, positions: Vec<Vec3>, physique: &Physique) -> Vec<Vec3> {
     let normals = smooth.normals(&positions);
     let raised = (positions.iter().zip(normals).zip(&smooth.points))
-        .map(|((at, normal), home)| at + normal * relief::height(home.at, physique));
+        .map(|((at, normal), home)| at + normal * anatomy::height(home.at, physique));
     raised.map(|at| at.with_y(at.y.max(0.0))).collect()
 }

@@ -4,19 +4,18 @@ use std::fmt::Write;
 
 use glam::Vec3;
 
+use super::base_mesh::{BaseMesh, Reshape};
 use super::expressions::EXPRESSIONS;
-use super::figure::{Change, Figure};
 use super::levels;
 use super::sliders::Slider;
-use crate::Files;
-use crate::glb::Glb;
 use crate::model::{Model, Morph, Section, Weights};
 use crate::skeleton::{JOINTS, MM, Skeleton};
+use crate::{Files, export};
 
 /// The name and the most triangles of each coarser level.
 const LEVELS: [(&str, usize); 2] = [("medium", 6000), ("coarse", 2500)];
 
-pub struct Member {
+pub struct Character {
     /// Each morph has a shift for every vertex, and after them one for every joint.
     pub model: Model,
     /// How many of the vertices are the closed skin.
@@ -25,19 +24,19 @@ pub struct Member {
     pub sliders: Vec<&'static Slider>,
 }
 
-impl Member {
+impl Character {
     /// The neutral adult, with these sliders and every expression.
-    pub fn new(figure: &Figure, name: &str, sliders: Vec<&'static Slider>) -> Self {
-        let mut model = figure.skin.to_model(name);
+    pub fn new(base_mesh: &BaseMesh, name: &str, sliders: Vec<&'static Slider>) -> Self {
+        let mut model = base_mesh.skin.to_model(name);
         for (name, changes) in sliders.iter().flat_map(|slider| slider.targets()) {
-            model.morphs.push(Morph { name, shifts: figure.shifts(changes) });
+            model.morphs.push(Morph { name, shifts: base_mesh.shifts(changes) });
         }
         for &(name, field) in EXPRESSIONS {
-            let mut shifts = figure.shifts(&[Change::Face(field)]);
+            let mut shifts = base_mesh.shifts(&[Reshape::Face(field)]);
             shifts[model.positions.len()..].fill(Vec3::ZERO);
             model.morphs.push(Morph { name: name.into(), shifts });
         }
-        Self { model, closed: figure.closed, skeleton: Skeleton::neutral().clone(), sliders }
+        Self { model, closed: base_mesh.closed, skeleton: Skeleton::neutral().clone(), sliders }
     }
 
     /// The GLB, its coarser levels, and a sidecar that ends with the hand-written `tables`.
@@ -55,18 +54,17 @@ impl Member {
     }
 
     fn glb(&self, model: &Model, markers: Option<Model>) -> Vec<u8> {
-        let mut glb = Glb::new(&self.skeleton);
-        // A level borrows the full model's normals.
-        glb.has_normals = markers.is_some();
         let skin = model.part("skin", |vertex| vertex < self.closed);
         let features = model.part("features", |vertex| vertex >= self.closed);
-        for part in [skin, features].iter().chain(&markers) {
-            glb.add_model(part, &self.skeleton);
-        }
+        // A level borrows the full model's normals.
+        let has_normals = markers.is_some();
+        let parts: Vec<Model> = [skin, features].into_iter().chain(markers).collect();
         // Eyes that go grey in shade look dead.
-        glb.light_up("catchlight", 0.9);
-        glb.light_up("ivory", 0.12);
-        glb.finish()
+        export::models(&self.skeleton, &parts, has_normals, |material| match material.name.as_str() {
+            "catchlight" => material.emissive = [0.9; 3],
+            "ivory" => material.emissive = [0.12; 3],
+            _ => {}
+        })
     }
 
     /// A speck at every joint but the root, which the sliders move and the joint follows.

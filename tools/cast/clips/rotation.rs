@@ -8,13 +8,13 @@ use crate::math::{atan2, cos, sin};
 
 /// A rotation. Angles are in degrees.
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub struct Turn {
+pub struct Rotation {
     pub v: Vec3,
     pub w: f32,
 }
 
-impl Turn {
-    pub const NONE: Self = Self { v: Vec3::ZERO, w: 1.0 };
+impl Rotation {
+    pub const IDENTITY: Self = Self { v: Vec3::ZERO, w: 1.0 };
 
     /// Right-handed, about a unit axis.
     pub fn about(axis: Vec3, degrees: f32) -> Self {
@@ -85,7 +85,7 @@ impl Turn {
     }
 }
 
-impl Mul for Turn {
+impl Mul for Rotation {
     type Output = Self;
 
     fn mul(self, other: Self) -> Self {
@@ -96,7 +96,7 @@ impl Mul for Turn {
     }
 }
 
-impl Mul<Vec3> for Turn {
+impl Mul<Vec3> for Rotation {
     type Output = Vec3;
 
     fn mul(self, point: Vec3) -> Vec3 {
