@@ -9,7 +9,6 @@ macro_rules! with_common {
 pub static DOTS: &str = with_common!("dots.wgsl");
 pub static FIGURE: &str = with_common!("figure.wgsl");
 pub static FLOOR: &str = with_common!("floor.wgsl");
-pub static INTERFACE: &str = with_common!("interface.wgsl");
 pub static LABEL: &str = with_common!("label.wgsl");
 pub static OCCLUSION: &str = with_common!("occlusion.wgsl");
 pub static PATCH: &str = include_str!("patch.wgsl");

@@ -7,7 +7,7 @@
 //! | Tailor | [`tailor`], or a [`TailoringCache`] | Once a body and animation |
 //! | Play | [`Pose`], [`Mask`], [`Frame`] | Every frame, with no allocation |
 //!
-//! Units are metres and seconds, with Y up and the body facing +Z. `docs/crate.md` has an example of each use.
+//! Units are metres and seconds, with Y up and the body facing +Z. `docs/programmer/crate.md` has an example of each use.
 //!
 //! ```
 //! use akimbo::{Animation, Body, Character, Clip, Frame, Pose, tailor};
@@ -63,5 +63,5 @@ struct Readme;
 
 /// Runs the guide's examples as tests.
 #[cfg(all(doctest, feature = "cast"))]
-#[doc = include_str!("../docs/crate.md")]
+#[doc = include_str!("../docs/programmer/crate.md")]
 struct Guide;

@@ -86,7 +86,7 @@ impl ClipOptions {
     /// The chosen part of the chosen take of a file or a built-in clip, with its markup. Prints its warnings.
     pub fn animation(&self, character: &Character, given: &Path, is_batch: bool) -> Result<Animation> {
         let file = ClipFile::find(given, character.access())?;
-        let whole = animation(character, &file, &file.clip(self.take.as_deref())?)?;
+        let whole = animation(character, &file, &take(&file, self.take.as_deref())?)?;
         self.apply(&whole, is_batch).map_err(|error| error.in_file(file.label()))
     }
 
@@ -105,6 +105,14 @@ impl ClipOptions {
 /// Whether the user has named more than one clip, or a folder that might hold more.
 pub(super) fn is_batch(given: &[PathBuf], sources: &[Source]) -> bool {
     sources.len() > 1 || given.iter().any(|given| given.is_dir())
+}
+
+/// The take of that name, or else the first. If there are others, it says how to choose.
+pub(super) fn take(file: &ClipFile, name: Option<&str>) -> Result<Clip> {
+    let takes = if name.is_none() { file.takes()? } else { Vec::new() };
+    let [first, _, ..] = takes.as_slice() else { return file.clip(name) };
+    warn_of(file, &[format!("playing the first take, `{first}`; `--take` chooses among {}", takes.join(", "))]);
+    file.clip(Some(first))
 }
 
 /// One whole take of `file`, with the markup beside it if there is any. Prints its warnings.

@@ -1,4 +1,4 @@
-//! The simulation: motives, objects, lots, routes and society. docs/life.md describes it.
+//! The simulation: motives, objects, lots, routes and society. docs/player/life.md describes it.
 //!
 //! A [`World`] is stepped a tick at a time. Objects and Sims make offers, a brain takes one, and the interaction's
 //! behaviour tree carries it out as a series of [`Phase`]s, which is all that the stage reads. `world/step.rs` lists

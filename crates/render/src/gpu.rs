@@ -67,7 +67,7 @@ impl Gpu {
         let request =
             adapter.request_device(&wgpu::DeviceDescriptor { required_limits, ..Default::default() });
         let (device, queue) = pollster::block_on(request).map_err(|error| {
-            Error::new(format!("the graphics driver is too limited ({error})"), INSTALL_A_DRIVER)
+            Error::graphics(format!("the graphics driver is too limited ({error})"), INSTALL_A_DRIVER)
         })?;
         let health = Arc::new(Health::default());
         let (on_error, on_loss) = (Arc::clone(&health), Arc::clone(&health));
@@ -123,7 +123,7 @@ impl Gpu {
         let longest = self.longest_side();
         if size.min_element() == 0 || size.max_element() > longest {
             let cause = format!("a picture of {}x{} pixels cannot be drawn", size.x, size.y);
-            return Err(Error::new(cause, format!("keep each side from 1 to {longest}")));
+            return Err(Error::over_limit(cause, format!("keep each side from 1 to {longest}")));
         }
         Ok(())
     }
@@ -217,21 +217,21 @@ pub fn texture_descriptor(
 pub(super) fn fits_a_binding(what: &str, bytes: usize) -> Result<()> {
     if bytes > BINDING_BYTES {
         let cause = format!("the {what} take {} MiB, and {} can be drawn", bytes >> 20, BINDING_BYTES >> 20);
-        return Err(Error::new(cause, "draw fewer figures at once, or split the largest mesh"));
+        return Err(Error::over_limit(cause, "draw fewer figures at once, or split the largest mesh"));
     }
     Ok(())
 }
 
 pub(super) fn driver_failed(fault: impl Display) -> Error {
-    Error::new(format!("the graphics driver failed: {fault}"), "try a smaller picture, or update the driver")
+    Error::graphics(format!("the graphics driver failed: {fault}"), "try a smaller picture, or update the driver")
 }
 
 pub fn device_lost() -> Error {
-    Error::new("the graphics device was lost", "try again; if it keeps happening, update the driver")
+    Error::graphics("the graphics device was lost", "try again; if it keeps happening, update the driver")
 }
 
 pub(super) fn no_driver() -> Error {
-    Error::new("no graphics driver was found to draw with", INSTALL_A_DRIVER)
+    Error::graphics("no graphics driver was found to draw with", INSTALL_A_DRIVER)
 }
 
 #[cfg(test)]

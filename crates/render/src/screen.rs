@@ -3,7 +3,7 @@
 use std::fmt::Display;
 use std::sync::Arc;
 
-use akimbo_core::{Error, Result};
+use akimbo_core::{Error, Result, Topic};
 use glam::UVec2;
 use wgpu::CurrentSurfaceTexture;
 use winit::event_loop::{ActiveEventLoop, EventLoop};
@@ -17,12 +17,10 @@ pub fn open_display() -> Result<EventLoop<()>> {
     // The default menu's Quit ends the process without a word to its windows. Without it, Cmd+Q is a key like any other.
     #[cfg(target_os = "macos")]
     winit::platform::macos::EventLoopBuilderExtMacOS::with_default_menu(&mut builder, false);
-    builder.build().map_err(|_| {
-        Error::new(
-            "there is no display to open a window on",
-            "write a file with `--out`, or run on a desktop; on Debian or Ubuntu a window needs \
-             `apt-get install libxkbcommon-x11-0 libxcursor1 libxi6`, and `xvfb` gives a virtual display",
-        )
+    builder.build().map_err(|error| {
+        let remedy = "run on a desktop; on Debian or Ubuntu a window needs \
+            `apt-get install libxkbcommon-x11-0 libxcursor1 libxi6`, and `xvfb` gives a virtual display";
+        Error::graphics("there is no display to open a window on", remedy).with_source(error).about(Topic::Window)
     })
 }
 
@@ -135,5 +133,5 @@ fn undrawable() -> Error {
 }
 
 pub(super) fn window_failed(cause: impl Display) -> Error {
-    Error::new(format!("the window failed: {cause}"), "write a file with `--out` instead")
+    Error::graphics(format!("the window failed: {cause}"), "update the graphics driver").about(Topic::Window)
 }

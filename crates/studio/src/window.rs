@@ -20,7 +20,7 @@ use super::{Dialogs, Graphics, Launch, Studio, theme};
 /// Shows the studio until it is closed. `display` comes from [`akimbo_render::open_display`].
 pub fn run(display: EventLoop<()>, launch: Launch) -> Result<()> {
     let mut handler = EventHandler { launch: Some(launch), open: None, outcome: Ok(()) };
-    let failed = |error| Error::new(format!("the window failed: {error}"), "start the studio again");
+    let failed = |error| Error::graphics(format!("the window failed: {error}"), "start the studio again");
     display.run_app(&mut handler).map_err(failed)?;
     handler.outcome
 }
@@ -49,7 +49,7 @@ impl EventHandler {
     fn close(&mut self, events: &ActiveEventLoop, outcome: Result<()>) {
         let is_kept = self.open.take().is_some_and(|mut open| open.app.keep_work());
         let kept = "start the studio again, and it will offer the work that was not saved";
-        self.outcome = outcome.map_err(|error| if is_kept { Error::new(error.cause(), kept) } else { error });
+        self.outcome = outcome.map_err(|error| if is_kept { error.with_remedy(kept) } else { error });
         events.exit();
     }
 }
@@ -112,7 +112,7 @@ impl OpenWindow {
         };
         let mut studio = Studio::start(graphics, Dialogs::on_desktop(), home())?;
         studio.cache = akimbo_core::audit::Cache::usual_folder();
-        let screen = opened.ok_or_else(|| Error::new("the window did not open", "start the studio again"))?;
+        let screen = opened.ok_or_else(|| Error::graphics("the window did not open", "start the studio again"))?;
         let ctx = egui::Context::default();
         theme::apply(&ctx);
         let (density, longest) = (screen.window.scale_factor() as f32, screen.gpu.longest_side() as usize);

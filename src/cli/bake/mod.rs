@@ -150,7 +150,7 @@ impl Args {
         } else {
             akimbo_core::formats::clip::ClipFile::find(&source.clip, character.access())?
         };
-        let whole = options::animation(character, &file, &file.clip(source.take.as_deref())?)?;
+        let whole = options::animation(character, &file, &options::take(&file, source.take.as_deref())?)?;
         self.part.apply(&whole, is_batch).map_err(|error| error.in_file(file.label()))
     }
 

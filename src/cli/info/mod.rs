@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 
 use akimbo_core::formats::clip::{ClipFile, parse_markup};
 use akimbo_core::formats::project::Project;
-use akimbo_core::formats::{self, body, builtin, file, gltf, makehuman};
+use akimbo_core::formats::{self, body, builtin, file, makehuman};
 use akimbo_core::{Access, Body, Character, Result, Shape, Topic};
 
 use self::report::{BodyReport, Report, Rig, TakeReport};
@@ -86,7 +86,7 @@ fn clips(path: &Path, access: &Access) -> Result<Report> {
     let mut report = match (own, clips.first()) {
         // A character that does not load must not pass for a plain clip, unless only its meshes' packing is at fault.
         (Some(Err(error)), first)
-            if first.is_none() || error.cause() != gltf::NO_MESH && !error.cause().contains("Draco") =>
+            if first.is_none() || error.topic() != Some(&Topic::NoMesh) =>
         {
             return Err(error);
         }

@@ -106,7 +106,7 @@ impl Character {
         let name = &self.model.name;
         let levels = LEVELS.map(|(level, _)| format!("{name}-{level}.glb"));
         let mut text = format!(
-            "# Built by tools/cast. docs/cast.md explains every key.\nformat = 1\n\nmodel = \"{name}.glb\"\n\
+            "# Built by tools/cast. docs/animator/cast.md explains every key.\nformat = 1\n\nmodel = \"{name}.glb\"\n\
              levels = {levels:?}\njoint_markers = \"joints\"\n\nsliders = [\n"
         );
         for slider @ Slider { name, group, .. } in &self.sliders {

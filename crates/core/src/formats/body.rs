@@ -63,7 +63,7 @@ pub fn find(character: &Character, given: &str) -> Result<Shape> {
         Err(_) if is_path(given) || Path::new(given).is_file() => load_for(Path::new(given), character),
         Err(error) if character.data().sliders.is_empty() => {
             let remedy =
-                format!("`{}` has no sliders; docs/cast.md shows how to give it some", character.data().name);
+                format!("`{}` has no sliders; docs/animator/cast.md shows how to give it some", character.data().name);
             Err(error.with_remedy(remedy))
         }
         Err(error) if error.topic() != Some(&Topic::Misspelling) => {

@@ -80,7 +80,7 @@ impl Content {
     /// Adds the TOML files that lie directly in a folder, in order of name.
     pub fn with_folder(mut self, folder: &Path) -> Result<Self> {
         let unreadable = |error| {
-            Error::new(format!("this content folder cannot be read: {error}"), "name a folder of TOML files")
+            Error::io("this content folder cannot be read", error, "name a folder of TOML files")
                 .in_file(folder)
         };
         let entries = std::fs::read_dir(folder).map_err(unreadable)?;
@@ -208,7 +208,7 @@ impl Content {
             let fault = |error: toml_edit::de::Error| {
                 Error::new(
                     format!("this tuning is not valid: {}", error.message()),
-                    "correct it; docs/modding.md lists the keys",
+                    "correct it; docs/modder/modding.md lists the keys",
                 )
             };
             toml::deserialize::<Tuning>(merged.clone()).map_err(fault)

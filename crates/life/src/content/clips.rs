@@ -5,7 +5,7 @@ use std::path::Path;
 
 use akimbo_assets::life::{ACTS, CLIPS};
 use akimbo_core::formats::{builtin, file};
-use akimbo_core::{Error, Result};
+use akimbo_core::{Error, Result, Topic};
 use toml_edit::{DocumentMut, Item, Value};
 
 use super::source::Source;
@@ -36,11 +36,9 @@ pub fn known<'a>(folders: impl Iterator<Item = &'a Path>) -> Result<BTreeSet<Str
 
 pub fn unknown(clip: &str, known: &BTreeSet<String>) -> Error {
     let error = Error::unknown("clip", clip, known.iter().map(String::as_str));
-    match error.remedy().ends_with('?') {
-        true => error,
-        false => {
-            Error::new(error.cause(), "put it in the folder's `clips`, or choose one from docs/stage.md")
-        }
+    match error.topic() {
+        Some(Topic::Misspelling) => error,
+        _ => error.with_remedy("put it in the folder's `clips`, or choose one from docs/modder/stage.md"),
     }
 }
 

@@ -1,4 +1,4 @@
-//! The catalogue of objects and rules, lots, households and saves, in and out of files. docs/modding.md has the
+//! The catalogue of objects and rules, lots, households and saves, in and out of files. docs/modder/modding.md has the
 //! formats.
 
 pub mod album;

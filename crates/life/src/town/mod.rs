@@ -1,6 +1,6 @@
 //! The town: everyone who lives in it, on screen or off, and what it does about its own motives.
 //!
-//! It is played once a day, at midnight, from a generator of its own. docs/town.md describes it.
+//! It is played once a day, at midnight, from a generator of its own. docs/player/town.md describes it.
 
 mod citizen;
 mod fortune;

@@ -193,7 +193,7 @@ fn draft(wearer: &Body, spans: &Spans, order: &JointOrder, cache: &LodCache) -> 
     }
     if vertices.len() > usize::from(u16::MAX) || materials.len() > MOST_MATERIALS {
         let cause = format!("an outfit has {} vertices and {} materials", vertices.len(), materials.len());
-        return Err(Error::new(cause, format!("a crowd can draw {} and {MOST_MATERIALS}", u16::MAX)));
+        return Err(Error::over_limit(cause, format!("a crowd can draw {} and {MOST_MATERIALS}", u16::MAX)));
     }
 
     let (mut numbers, mut sorted) = (vec![None; vertices.len()], Vec::with_capacity(vertices.len()));

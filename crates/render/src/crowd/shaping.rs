@@ -59,7 +59,7 @@ impl Shaper {
         let targets = character.data().targets.len();
         if targets > MOST_TARGETS {
             let cause = format!("the character's sliders have {targets} targets");
-            return Err(Error::new(cause, format!("a crowd can morph {MOST_TARGETS}")));
+            return Err(Error::over_limit(cause, format!("a crowd can morph {MOST_TARGETS}")));
         }
         let most =
             |level: usize| outfits.all.iter().map(|outfit| u64::from(outfit.levels[level].vertices)).max();

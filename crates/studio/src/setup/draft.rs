@@ -154,7 +154,7 @@ impl Draft {
     }
 
     pub fn clash(&self) -> Error {
-        Error::new("another program has changed its set-up", "save to replace that, or undo to take it")
+        Error::would_overwrite("another program has changed its set-up", "save to replace that, or undo to take it")
             .in_file(&self.path)
     }
 }

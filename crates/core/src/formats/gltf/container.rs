@@ -32,7 +32,7 @@ pub(super) fn split(bytes: &[u8]) -> Result<Chunks<'_>> {
     match Glb::from_slice(number_at(8).and_then(|length| bytes.get(..length)).unwrap_or(bytes)) {
         Ok(glb) => Ok((glb.json, glb.bin)),
         Err(gltf::Error::Binary(binary::Error::Version(version))) => {
-            Err(Error::new(format!("this GLB has version {version}"), "export it as glTF 2.0"))
+            Err(Error::unsupported(format!("this GLB has version {version}"), "export it as glTF 2.0"))
         }
         // An extension's chunk may follow the JSON, and must be passed over.
         Err(gltf::Error::Binary(binary::Error::UnknownChunkType(_))) if bytes[16..].starts_with(b"JSON") => {

@@ -65,7 +65,7 @@ pub(super) fn read_slots(extras: &Value) -> Result<SlotEdits> {
 
 fn to_json(text: &str) -> Result<Value> {
     let unwritable =
-        |error| Error::new(format!("the extras cannot be written: {error}"), "bake without `--extras`");
+        |error| Error::new(format!("the extras cannot be written: {error}"), "bake it without extras");
     toml_edit::de::from_str(text).map_err(unwritable)
 }
 
@@ -74,5 +74,5 @@ fn from_json<T>(table: &Value, parse: impl FnOnce(&str) -> Result<T>) -> Result<
     let text = toml_edit::ser::to_string(table).map_err(|error| {
         Error::new(format!("this is not a table of values ({error})"), "remove it, or bake the file again")
     })?;
-    parse(&text).map_err(|error| Error::new(error.cause(), error.remedy()))
+    parse(&text).map_err(Error::without_place)
 }

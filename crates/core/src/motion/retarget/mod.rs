@@ -82,7 +82,7 @@ pub(crate) fn retarget(clip: &Clip, onto: &Arc<Skeleton>) -> Result<Clip> {
                 clip.name,
                 what_is_missing(clip, onto)
             ),
-            "use a clip made for this rig, or name the roles in a character file, as docs/import.md shows",
+            "use a clip made for this rig, or name the roles in a character file, as docs/animator/import.md shows",
         ));
     };
     Ok(Clip {

@@ -63,7 +63,7 @@ fn choose(takes: &[String], name: Option<&str>) -> Result<(usize, Option<String>
         ([_], None) => Ok((0, None)),
         ([first, ..], None) => Ok((
             0,
-            Some(format!("playing the first take, `{first}`; `--take` chooses among {}", takes.join(", "))),
+            Some(format!("playing the first take, `{first}`, of {}", takes.join(", "))),
         )),
         (_, Some(name)) => {
             match takes.iter().position(|take| take == name).or_else(|| only_like(takes, name)) {

@@ -14,13 +14,14 @@ use crate::{Error, Result};
 
 /// Stands for a channel's node where there is none, which the crate has no way to say.
 const NO_NODE: u32 = u32::MAX;
+const EXPORT_AGAIN: &str = "export it again as glTF 2.0";
 
 pub(super) fn parse(text: &str) -> Result<Root> {
     limits::check_json(text)?;
     let json = Root::from_str(text).or_else(|_| parse_leniently(text))?;
     match json.asset.version.as_str() {
         "" => Err(not_gltf("this JSON is not glTF: it has no `asset.version`".to_owned())),
-        version if !version.starts_with("2.") => Err(not_gltf(format!("this is glTF {version}"))),
+        version if !version.starts_with("2.") => Err(Error::unsupported(format!("this is glTF {version}"), EXPORT_AGAIN)),
         _ => Ok(json),
     }
 }
@@ -29,7 +30,7 @@ pub(super) fn parse(text: &str) -> Result<Root> {
 /// out, and an empty scene's nodes. Nor should a file fail for a part that nothing here reads, such as a camera.
 fn parse_leniently(text: &str) -> Result<Root> {
     let invalid = |cause: &str| not_gltf(format!("this is not valid glTF: {cause}"));
-    let mut json: Value = serde_json::from_str(text).map_err(|error| invalid(&error.to_string()))?;
+    let mut json: Value = serde_json::from_str(text).map_err(|error| invalid(&error.to_string()).with_source(error))?;
     let defaults = json!({
         "asset": { "version": "" },
         "scenes": [{ "nodes": [] }],
@@ -49,7 +50,7 @@ fn parse_leniently(text: &str) -> Result<Root> {
     serde_path_to_error::deserialize(&mut serde_json::Deserializer::from_str(&text)).map_err(|error| {
         let cause = error.inner().to_string();
         invalid(cause.rsplit_once(" at line ").map_or(&cause, |(cause, _)| cause))
-            .at(format!("`{}`", error.path()))
+            .at(format!("`{}`", error.path())).with_source(error.into_inner())
     })
 }
 
@@ -72,7 +73,7 @@ fn conform(json: &mut Value, defaults: &Value) {
 }
 
 fn not_gltf(cause: String) -> Error {
-    Error::new(cause, "export it again as glTF 2.0")
+    Error::new(cause, EXPORT_AGAIN)
 }
 
 /// Something that the specification forbids.

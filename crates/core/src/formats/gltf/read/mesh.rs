@@ -15,10 +15,8 @@ use super::vertices::{self, SkinJoint};
 use super::{Document, morphs};
 use crate::body::{Mesh, Morph, Section};
 use crate::formats::limits;
-use crate::{Error, QuickMap, Result};
+use crate::{Error, QuickMap, Result, Topic};
 
-/// Why a file that is only a clip is no character.
-pub const NO_MESH: &str = "this file holds no triangles";
 /// Positions and shifts are compared on a grid of this size, in metres.
 const WELD_M: f32 = 1e-6;
 
@@ -48,7 +46,8 @@ pub(super) fn read(document: &Document, accessors: &Accessors, placements: &[Pla
         }
     }
     if meshes.is_empty() {
-        return Err(Error::new(NO_MESH, "export it with its mesh, or use it as a clip"));
+        let remedy = "export it with its mesh, or use it as a clip";
+ return Err(Error::new("this file holds no triangles", remedy).about(Topic::NoMesh));
     }
     Ok(Meshes { meshes, nodes, points, warnings: reader.materials.warnings })
 }
@@ -151,10 +150,8 @@ fn refuse_draco(primitive: &Primitive) -> Result<()> {
     if primitive.extensions.iter().all(|all| !all.others.contains_key("KHR_draco_mesh_compression")) {
         return Ok(());
     }
-    Err(Error::new(
-        "the mesh is compressed with Draco, which Akimbo does not read",
-        "export it with compression off, or unpack it with `gltf-transform copy in.glb out.glb`",
-    ))
+    let remedy = "export it with compression off, or unpack it with `gltf-transform copy in.glb out.glb`";
+    Err(Error::unsupported("the mesh is compressed with Draco, which Akimbo does not read", remedy).about(Topic::NoMesh))
 }
 
 /// Each vertex's point, adding new ones to `points`. Closed lips stay apart, since a target parts them.

@@ -36,7 +36,7 @@ impl MeshoptView {
     pub fn unpack(&self, _: &[u8]) -> Result<Vec<u8>> {
         let Self { mode, filter, .. } = self;
         let kind = filter.as_ref().unwrap_or(mode).to_lowercase();
-        Err(crate::Error::new(
+        Err(crate::Error::unsupported(
             format!("the data is compressed with meshopt ({kind}), which this build of Akimbo does not read"),
             "build it with the feature `meshopt`, or unpack the file with `gltf-transform copy in.glb out.glb`",
         ))

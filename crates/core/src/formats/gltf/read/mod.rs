@@ -31,7 +31,6 @@ use gltf::json::{Animation, Buffer, Root};
 use self::accessor::Accessors;
 use self::json::{damaged, item, parse_extras, size};
 pub(crate) use self::mesh::Meshes;
-pub use self::mesh::NO_MESH;
 use self::meshopt::MeshoptView;
 use self::skeleton::Rig;
 use self::tree::NodeTree;
