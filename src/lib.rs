@@ -42,8 +42,6 @@ pub use access::Access;
 #[doc(inline)]
 pub use akimbo_core::ErrorKind;
 #[doc(inline)]
-pub use akimbo_core::ErrorKind;
-#[doc(inline)]
 pub use akimbo_mind as mind;
 pub use animation::{Animation, RootMotion};
 pub use body::{Body, Shape};

@@ -111,7 +111,10 @@ pub(super) fn is_batch(given: &[PathBuf], sources: &[Source]) -> bool {
 pub(super) fn take(file: &ClipFile, name: Option<&str>) -> Result<Clip> {
     let takes = if name.is_none() { file.takes()? } else { Vec::new() };
     let [first, _, ..] = takes.as_slice() else { return file.clip(name) };
-    warn_of(file, &[format!("playing the first take, `{first}`; `--take` chooses among {}", takes.join(", "))]);
+    warn_of(
+        file,
+        &[format!("playing the first take, `{first}`; `--take` chooses among {}", takes.join(", "))],
+    );
     file.clip(Some(first))
 }
 

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use akimbo_core::Result;
 use akimbo_life::content::lab::{code, kit};
-use akimbo_life::content::{Content, DEFAULT_HOUSEHOLD, DEFAULT_LOT, new_world, save};
+use akimbo_life::content::{self, Content, save};
 use akimbo_life::lab::{Order, Recipe, Setting};
 use akimbo_life::think::Kind;
 use rand::RngExt;
@@ -27,10 +27,9 @@ pub(super) fn samples() -> Option<Vec<Sample>> {
         let bytes = json!({ "version": kit.version, "run": run }).to_string().into_bytes();
         Sample { name: format!("{scene:?}.json"), bytes, damage }
     };
-    let mut world =
-        new_world(Content::plain().unwrap(), DEFAULT_LOT, DEFAULT_HOUSEHOLD, 1, &Default::default()).unwrap();
+    let mut world = content::usual_world(1).unwrap();
     world.run(50);
-    save::write(&world, &folder.path().join(SAVE)).unwrap();
+    save::write(&world, &Default::default(), &folder.path().join(SAVE)).unwrap();
     let saved =
         Sample { name: SAVE.to_owned(), bytes: std::fs::read(folder.path().join(SAVE)).unwrap(), damage };
     Some(Setting::ALL.into_iter().map(shared).chain([saved]).collect())
@@ -51,5 +50,5 @@ pub(super) fn read(sample: &Sample, bytes: &[u8], folder: &Path) -> Result<()> {
         return code::open(&*kit()?, &code::pack(bytes)).map(drop);
     }
     std::fs::write(folder.join(SAVE), bytes).unwrap();
-    save::read(&folder.join(SAVE), Content::plain()?, &Default::default()).map(|(mut world, _)| world.run(5))
+    save::read(&folder.join(SAVE), Content::plain()?, &Default::default()).map(|mut saved| saved.world.run(5))
 }

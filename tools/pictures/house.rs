@@ -1,7 +1,7 @@
 //! The Live workspace, for `house.md`.
 
 use akimbo_life::Command;
-use akimbo_life::content::{self, Content};
+use akimbo_life::content;
 use akimbo_life::time::{TICKS_PER_DAY, Tick};
 use akimbo_studio::{AUTONOMY, Driver, Launch, Live};
 use egui::{Event, Key, Modifiers, Pos2, pos2};
@@ -18,11 +18,10 @@ const FRAMES: usize = 14;
 
 /// The usual house after so many ticks. It is paused, as it comes as a saved game.
 fn open(ticks: Tick) -> Result<Driver> {
-    let (lot, household) = (content::DEFAULT_LOT, content::DEFAULT_HOUSEHOLD);
-    let mut world = content::new_world(Content::catalogue(&[])?, lot, household, 7)?;
+    let mut world = content::usual_world(7)?;
     world.run(ticks);
     world.apply(Command::Autonomy(AUTONOMY))?;
-    let live = Box::new(Live::with(world, &[], Some("game.json".into())));
+    let live = Box::new(Live::with(world.into(), &[], Some("game.json".into())));
     let mut driver = Driver::launch(Launch { workspace: Some(live), ..Launch::default() }, None);
     driver.settle();
     Ok(driver)

@@ -15,7 +15,7 @@ fn at(scene: Setting, tick: Tick, orders: &[(Tick, Order)]) -> Recipe {
 
 /// Pictures a run at the first tick from the recipe's on at which the scene `is_ready`, after some clicks.
 fn shoot(name: &str, recipe: Recipe, is_ready: impl Fn(&Scene) -> bool, clicks: &[&str]) -> Result {
-    let mut run = Run::new(&kit()?, &recipe)?;
+    let mut run = Run::new(&*kit()?, &recipe)?;
     let mut ticks = recipe.tick..recipe.tick + TICKS_PER_DAY;
     while !is_ready(run.scene()) {
         run.seek(ticks.next().ok_or(format!("the moment of `{name}` never came"))?);

@@ -20,10 +20,10 @@ const CELL: UVec2 = UVec2::new(230, 260);
 
 /// A row for each Sim, with the middle of each of its first acts at a piece of furniture.
 pub fn acts() -> Result {
-    let mut world =
-        content::new_world(Content::catalogue(&[])?, content::DEFAULT_LOT, content::DEFAULT_HOUSEHOLD, 1)?;
+    let mut world = content::usual_world(1)?;
     let (mut renderer, mut canvas) = (Renderer::headless()?, Canvas::default());
-    let mut stage = Stage { has_bubbles: false, ..Stage::new(TailoringMode::Blocking, &[])? };
+    let mut stage =
+        Stage { has_bubbles: false, ..Stage::new(TailoringMode::Blocking, &[], &Default::default())? };
     stage.scenery.cutaway = Cutaway::Down;
     let (mut sheet, mut shown) =
         (RgbaImage::new(CELL.x * COLUMNS, CELL.y * SIMS.len() as u32), SIMS.map(|_| Vec::new()));
@@ -58,7 +58,7 @@ pub fn acts() -> Result {
 pub fn furniture() -> Result {
     let (mut builder, mut layout) = (SceneryBuilder::default(), Layout::new(IVec2::new(28, 24)));
     layout.floors.fill(Some("sand".into()));
-    let mut all: Vec<_> = Content::catalogue(&[])?.kinds.iter().map(|kind| builder.models.of(kind)).collect();
+    let mut all: Vec<_> = Content::plain()?.kinds.iter().map(|kind| builder.models.of(kind)).collect();
     let size = |model: &Model| model.still.extent()[1] - model.still.extent()[0];
     all.retain(|model| size(model).max_element() < 3.0 && model.still.triangle_count() > 0);
     all.sort_by(|a, b| size(b).y.total_cmp(&size(a).y));

@@ -223,7 +223,10 @@ pub(super) fn fits_a_binding(what: &str, bytes: usize) -> Result<()> {
 }
 
 pub(super) fn driver_failed(fault: impl Display) -> Error {
-    Error::graphics(format!("the graphics driver failed: {fault}"), "try a smaller picture, or update the driver")
+    Error::graphics(
+        format!("the graphics driver failed: {fault}"),
+        "try a smaller picture, or update the driver",
+    )
 }
 
 pub fn device_lost() -> Error {

@@ -20,7 +20,9 @@ pub fn open_display() -> Result<EventLoop<()>> {
     builder.build().map_err(|error| {
         let remedy = "run on a desktop; on Debian or Ubuntu a window needs \
             `apt-get install libxkbcommon-x11-0 libxcursor1 libxi6`, and `xvfb` gives a virtual display";
-        Error::graphics("there is no display to open a window on", remedy).with_source(error).about(Topic::Window)
+        Error::graphics("there is no display to open a window on", remedy)
+            .with_source(error)
+            .about(Topic::Window)
     })
 }
 

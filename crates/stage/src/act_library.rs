@@ -192,7 +192,8 @@ fn find(name: &str, folders: &[PathBuf], access: &Access) -> Result<(Clip, Optio
             return Ok((clip, parse_markup(markup.contents(), markup.path())?.remove(name)));
         }
         (None, None) => ClipFile::built_in(name).map_err(|error| {
-            error.with_remedy("name a clip of docs/animator/clips.md, or a file in a content folder's `clips`")
+            error
+                .with_remedy("name a clip of docs/animator/clips.md, or a file in a content folder's `clips`")
         })?,
     };
     let clip = file.clip(None)?;

@@ -10,7 +10,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use akimbo_core::body::Body;
-use akimbo_core::{Error, Result};
+use akimbo_core::{Access, Error, Result};
 use akimbo_life::lot::ObjectId;
 use akimbo_life::person::{Age, Look, Physique};
 use akimbo_life::sim::{EVERYDAY, PhaseKind, SimId};
@@ -64,8 +64,8 @@ pub struct Animator {
 
 impl Animator {
     /// `folders` are of content: each may have `clips`, and `stage/acts.toml`.
-    pub fn new(mode: TailoringMode, folders: &[PathBuf]) -> Result<Self> {
-        let factory = BodyFactory::new()?;
+    pub fn new(mode: TailoringMode, folders: &[PathBuf], access: &Access) -> Result<Self> {
+        let factory = BodyFactory::new(access)?;
         Ok(Self {
             library: ActLibrary::new(folders, factory.neutral.clone())?,
             tailor: Tailor::new(mode),
@@ -75,7 +75,7 @@ impl Animator {
             states: BTreeMap::new(),
             props: Vec::new(),
             shifts: Vec::new(),
-            shapes: Shapes::default(),
+            shapes: Shapes::new(access),
             now: None,
         })
     }

@@ -126,7 +126,7 @@ mod tests {
             &Default::default(),
         )
         .unwrap();
-        let mut sim = world.sims[0].clone();
+        let mut sim = world[akimbo_life::SimId(0)].clone();
         assert_eq!(Utterance::of(&sim, &world), None);
         let picture = Picture::Topic(catalogue.id("recipes").unwrap());
         sim.thought = Some(Thought { picture, thwarted: false, since: 0, until: 20 });

@@ -7,7 +7,7 @@ use akimbo_core::Access;
 use akimbo_life::catalogue::{Form, Kind, Posture};
 use akimbo_life::lot::Object;
 use akimbo_life::sim::{FULL, PhaseKind, Sim};
-use akimbo_life::world::World;
+use akimbo_life::world::State;
 use glam::{Affine3A, Quat, Vec3};
 
 use super::cue::{Cue, Furniture, Seat};
@@ -46,11 +46,11 @@ pub(super) fn placement(object: &Object) -> Affine3A {
     Affine3A::from_rotation_translation(Quat::from_rotation_y(object.facing()), at)
 }
 
-pub(super) fn cues<'a>(world: &'a World, shapes: &mut Shapes) -> Vec<Cue<'a>> {
+pub(super) fn cues<'a>(world: &'a State, shapes: &mut Shapes) -> Vec<Cue<'a>> {
     world.sims.iter().filter(|sim| sim.is_here()).map(|sim| cue(world, sim, shapes)).collect()
 }
 
-fn cue<'a>(world: &'a World, sim: &'a Sim, shapes: &mut Shapes) -> Cue<'a> {
+fn cue<'a>(world: &'a State, sim: &'a Sim, shapes: &mut Shapes) -> Cue<'a> {
     let catalogue = &*world.catalogue;
     let spot = sim.place.and_then(|place| world.spot(place));
     let seat = sim.place.zip(spot).and_then(|(place, spot)| {
@@ -106,7 +106,7 @@ fn cue<'a>(world: &'a World, sim: &'a Sim, shapes: &mut Shapes) -> Cue<'a> {
 }
 
 /// From a chair of its own, a Sim works where the object that it faces has hands work: at the keys of a desk.
-fn hands_at(world: &World, sim: &Sim, focus: &Object) -> Option<Vec3> {
+fn hands_at(world: &State, sim: &Sim, focus: &Object) -> Option<Vec3> {
     let seat = world.spot(sim.place?)?.seat?;
     let points =
         world.catalogue[focus.kind].places.iter().filter_map(|place| Some(focus.point(place.hands?)));

@@ -16,7 +16,8 @@ use super::{Dialogs, Document, Graphics, Launch, Studio, create, preview, theme}
 /// else sumo if there is one.
 pub fn open_for_preview(
     files: &[PathBuf],
-    access: &Access, warn: impl Fn(String),
+    access: &Access,
+    warn: impl Fn(String),
 ) -> Result<(String, Body, Animation)> {
     let mut document = Document::new(None)?;
     document.access().allow(access.places());

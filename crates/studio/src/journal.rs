@@ -164,7 +164,9 @@ impl Claim {
             let path = lock.path().with_extension("json");
             Ok(Self { _lock: lock.persist(path.with_extension("lock"))?, path })
         };
-        claim().map_err(|error| Error::io("it cannot be written", error, "check its permissions").in_file(folder))
+        claim().map_err(|error| {
+            Error::io("it cannot be written", error, "check its permissions").in_file(folder)
+        })
     }
 
     /// What cannot be removed is only offered once more.

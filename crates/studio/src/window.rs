@@ -112,7 +112,8 @@ impl OpenWindow {
         };
         let mut studio = Studio::start(graphics, Dialogs::on_desktop(), home())?;
         studio.cache = akimbo_core::audit::Cache::usual_folder();
-        let screen = opened.ok_or_else(|| Error::graphics("the window did not open", "start the studio again"))?;
+        let screen =
+            opened.ok_or_else(|| Error::graphics("the window did not open", "start the studio again"))?;
         let ctx = egui::Context::default();
         theme::apply(&ctx);
         let (density, longest) = (screen.window.scale_factor() as f32, screen.gpu.longest_side() as usize);

@@ -4,22 +4,27 @@ use std::hint::black_box;
 use std::sync::Arc;
 
 use akimbo_core::Result;
+use akimbo_life::Lot;
 use akimbo_life::catalogue::{Catalogue, Id, KindId};
-use akimbo_life::content::{Content, DEFAULT_HOUSEHOLD, DEFAULT_LOT, household, new_world};
+use akimbo_life::content::{Content, DEFAULT_HOUSEHOLD, DEFAULT_LOT, lot, new_world_on};
 use akimbo_life::lot::tiles;
 use akimbo_life::time::TICKS_PER_DAY;
 use akimbo_life::town::Town;
-use akimbo_life::{Lot, World};
 use glam::IVec2;
 
 use super::{Bench, seconds};
 
 pub(super) fn measure(bench: &mut Bench) -> Result<()> {
     let catalogue = Content::plain()?;
+    let lot = lot::find(DEFAULT_LOT, &catalogue)?;
     let full_house = |seed: usize| {
-        let mut world =
-            new_world(catalogue.clone(), DEFAULT_LOT, DEFAULT_HOUSEHOLD, seed as u64, &Default::default())?;
-        household::settle(DEFAULT_HOUSEHOLD, &mut world, &Default::default()).map(|()| world)
+        new_world_on(
+            catalogue.clone(),
+            lot.clone(),
+            &[DEFAULT_HOUSEHOLD; 2],
+            seed as u64,
+            &Default::default(),
+        )
     };
     let mut houses = (0..bench.scaled(10)).map(full_house).collect::<Result<Vec<_>>>()?;
     bench.time("day", "a day for 8 Sims", 10, |run| {
@@ -64,8 +69,7 @@ fn offers(bench: &mut Bench, catalogue: &Arc<Catalogue>) -> Result<()> {
             offers += catalogue.adverts.kinds[kind.index()].0.len();
         }
     }
-    let mut world = World::new(catalogue.clone(), lot, 0);
-    household::settle(DEFAULT_HOUSEHOLD, &mut world, &Default::default())?;
+    let mut world = new_world_on(catalogue.clone(), lot, &[DEFAULT_HOUSEHOLD], 0, &Default::default())?;
     world.run(TICKS_PER_DAY / 2);
     let Some(sim) = world.present().max_by_key(|sim| sim.tally.acts.len()) else { return Ok(()) };
 

@@ -1,7 +1,7 @@
 //! Frames of `akimbo live` at 1280x720: the whole studio, from its input to pixels in memory.
 
 use akimbo_core::Result;
-use akimbo_life::content::{self, Content};
+use akimbo_life::content;
 use akimbo_studio::{Headless, Launch, Live};
 
 use super::Bench;
@@ -15,14 +15,9 @@ const ZOOM: f32 = 2.5;
 const DRAG: f32 = 3.0;
 
 pub(super) fn measure(bench: &mut Bench) -> Result<()> {
-    let world = content::new_world(
-        Content::plain()?,
-        content::DEFAULT_LOT,
-        content::DEFAULT_HOUSEHOLD,
-        1,
-        &Default::default(),
-    )?;
-    let launch = Launch { workspace: Some(Box::new(Live::with(world, &[], None))), ..Launch::default() };
+    let world = content::usual_world(1)?;
+    let launch =
+        Launch { workspace: Some(Box::new(Live::with(world.into(), &[], None))), ..Launch::default() };
     let mut studio = match Headless::new(launch) {
         Ok(studio) => studio,
         Err(error) => {

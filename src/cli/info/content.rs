@@ -60,7 +60,7 @@ pub(super) fn added(mut report: Report, folders: &[PathBuf], access: &Access) ->
     };
     let rule = |id: RuleId| Rule {
         name: name(catalogue, id),
-        say: name(catalogue, catalogue[id].say),
+        say: name(catalogue, catalogue[id].speech),
         about: catalogue[id].about.map(|tag| name(catalogue, tag)),
         reply: catalogue[id].reply.to_string(),
     };

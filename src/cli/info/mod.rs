@@ -85,9 +85,7 @@ fn clips(path: &Path, access: &Access) -> Result<Report> {
     };
     let mut report = match (own, clips.first()) {
         // A character that does not load must not pass for a plain clip, unless only its meshes' packing is at fault.
-        (Some(Err(error)), first)
-            if first.is_none() || error.topic() != Some(&Topic::NoMesh) =>
-        {
+        (Some(Err(error)), first) if first.is_none() || error.topic() != Some(&Topic::NoMesh) => {
             return Err(error);
         }
         (Some(Ok(own)), first) if first.is_none() || has_size(&own) => character(&own),

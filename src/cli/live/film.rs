@@ -38,7 +38,8 @@ pub(super) fn draw(
     access: &Access,
 ) -> Result<Vec<u8>> {
     let size = size.unwrap_or(natural_size(format));
-    let (aspect, stage) = (size.x as f32 / size.y as f32, Stage::new(TailoringMode::Blocking, folders, access)?);
+    let (aspect, stage) =
+        (size.x as f32 / size.y as f32, Stage::new(TailoringMode::Blocking, folders, access)?);
     let mut filming = Filming { renderer: Renderer::headless()?, canvas: Canvas::default(), stage, size };
     let bytes = match format {
         Format::Png => png(filming.frame(&director::wide(world, aspect), world, 0.0)?),

@@ -9,9 +9,10 @@ use std::path::{Path, PathBuf};
 
 use akimbo_core::formats::store;
 use akimbo_core::{Access, Error, Result};
+use akimbo_life::content::save::Loaded;
 use akimbo_life::content::{self, Content};
 use akimbo_life::time::TICKS_PER_DAY;
-use akimbo_life::{Command, Tick, World};
+use akimbo_life::{Command, Tick};
 use akimbo_studio::{Launch, Live};
 
 use super::output;
@@ -106,8 +107,8 @@ pub(super) fn run(args: &Args, access: &Access) -> Result<()> {
             None => crowd::play(count, args.seed, args.size),
         };
     }
-    let mut world =
-        args.world(if args.headless || format.is_some() { 1.0 } else { akimbo_studio::AUTONOMY }, access)?;
+    let Loaded { mut world, album, .. } =
+        args.game(if args.headless || format.is_some() { 1.0 } else { akimbo_studio::AUTONOMY }, access)?;
     args.save.iter().try_for_each(|path| content::save::check(path))?;
     args.out.iter().try_for_each(|path| store::guard(path))?;
     world.run((days * f64::from(TICKS_PER_DAY)).round() as Tick);
@@ -115,14 +116,15 @@ pub(super) fn run(args: &Args, access: &Access) -> Result<()> {
         if let Some((path, format)) = args.out.as_ref().zip(format) {
             return write(path, &film::draw(&world, &args.content, format, args.size, args.seconds, access)?);
         }
-        let live = Box::new(Live::with(world, &args.content, args.load.clone()));
+        let live =
+            Box::new(Live::with(Loaded { world, album, warning: None }, &args.content, args.load.clone()));
         return akimbo_studio::run(
             akimbo_render::open_display()?,
             Launch { workspace: Some(live), access: access.clone(), ..Launch::default() },
         );
     }
     if let Some(path) = &args.save {
-        content::save::write(&world, path)?;
+        content::save::write(&world, &album, path)?;
     }
     let report = report::Report::new(&world);
     if args.json { output::print_json(&report) } else { output::print(report) }
@@ -135,21 +137,19 @@ fn write(path: &Path, picture: &[u8]) -> Result<()> {
 
 impl Args {
     /// The saved game, or a new one at the `usual` autonomy.
-    fn world(&self, usual: f32, access: &Access) -> Result<World> {
+    fn game(&self, usual: f32, access: &Access) -> Result<Loaded> {
         let catalogue = Content::catalogue(&self.content, access)?;
         akimbo_stage::check(&self.content)?;
         catalogue.warnings.iter().for_each(output::warn);
-        let (mut world, autonomy) = match &self.load {
-            Some(path) => {
-                let (world, warning) = content::save::read(path, catalogue, access)?;
-                warning.into_iter().for_each(output::warn);
-                (world, self.autonomy)
-            }
+        let (mut game, autonomy) = match &self.load {
+            Some(path) => (content::save::read(path, catalogue, access)?, self.autonomy),
             None => (
-                content::new_world(catalogue, &self.lot, &self.household, self.seed, access)?,
+                content::new_world(catalogue, &self.lot, &self.household, self.seed, access)?.into(),
                 self.autonomy.or(Some(usual)),
             ),
         };
+        game.warning.iter().for_each(output::warn);
+        let world = &mut game.world;
         if let Some(level) = autonomy.filter(|&level| level != world.autonomy) {
             world.apply(Command::Autonomy(level))?;
         }
@@ -157,6 +157,6 @@ impl Args {
             let settings = content::lab::household_brain(name.parse()?, !self.no_brake, &world.catalogue)?;
             world.apply(Command::Brain(settings))?;
         }
-        Ok(world)
+        Ok(game)
     }
 }

@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 use std::fmt;
 
+use akimbo_life::time::START;
 use akimbo_life::time::{self, TICKS_PER_DAY, TICKS_PER_HOUR};
-use akimbo_life::world::START;
 use akimbo_life::{Presence, Sim, World};
 use serde::Serialize;
 

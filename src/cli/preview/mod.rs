@@ -145,8 +145,8 @@ impl Args {
     fn show(&self, format: Option<Format>, access: &Access) -> Result<Show> {
         self.check_panels()?;
         let character = self.character.load(access)?;
-        let shaped =
-            |given: &String| { Ok((file::stem(given.as_ref()), ShapedBody::new(self.wear.body(&character, given)?)))
+        let shaped = |given: &String| {
+            Ok((file::stem(given.as_ref()), ShapedBody::new(self.wear.body(&character, given)?)))
         };
         let bodies = self.bodies.iter().map(shaped).collect::<Result<Vec<_>>>()?;
         self.show_of(&character, &self.animations(&character)?, &bodies, format)

@@ -21,7 +21,7 @@ pub(super) fn play(
 ) -> Result<()> {
     let size =
         size.unwrap_or_else(|| sheet.natural_size(660.0, ROOM).max(UVec2::new(640, 400)) + UVec2::Y * 50);
-    play_in_window(title, size, controls, |renderer| {
+    play_in_window(title, size, controls, |_| {
         Ok(move |renderer: &mut Renderer, target: Target, controls: Controls| {
             let above = target.size.with_y(Controls::timeline(target.size).corner.y);
             sheet.compose(

@@ -62,8 +62,10 @@ pub fn find(character: &Character, given: &str) -> Result<Shape> {
     match character.preset(&given.to_lowercase()) {
         Err(_) if is_path(given) || Path::new(given).is_file() => load_for(Path::new(given), character),
         Err(error) if character.data().sliders.is_empty() => {
-            let remedy =
-                format!("`{}` has no sliders; docs/animator/cast.md shows how to give it some", character.data().name);
+            let remedy = format!(
+                "`{}` has no sliders; docs/animator/cast.md shows how to give it some",
+                character.data().name
+            );
             Err(error.with_remedy(remedy))
         }
         Err(error) if error.topic() != Some(&Topic::Misspelling) => {

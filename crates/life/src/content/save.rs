@@ -121,10 +121,7 @@ impl SaveFile {
     }
 
     /// The world of the save at `path`. Like any file, it may name only what is in its own folder or allowed.
-    pub fn open(
-        &self, path: &Path, catalogue: Arc<Catalogue>,
-        access: &Access,
-    ) -> Result<Loaded> {
+    pub fn open(&self, path: &Path, catalogue: Arc<Catalogue>, access: &Access) -> Result<Loaded> {
         let mut world = self.world(path, catalogue, access, &mut |named| {
             // A look's own body file names it from another folder.
             access.check(path, named).map(|()| access.allow([named]))

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use glam::Vec2;
 use serde::{Deserialize, Serialize};
 
-use super::time::{TICKS_PER_HOUR, Tick};
+use super::time::{START, Tick};
 use super::{Dice, Stamped};
 use crate::act::summons::{self, Summons};
 use crate::layout::Layout;
@@ -19,8 +19,6 @@ use crate::{Catalogue, Lot, ObjectId, Sim, SimId, Venue, brain};
 
 /// Raised by any change to the code that alters a run.
 const RULES: u32 = 1;
-/// A world starts at seven on a Monday morning.
-const START: Tick = 7 * TICKS_PER_HOUR;
 const NEWS_KEPT: usize = 200;
 
 /// Plain data, whose methods only read. A copy can be changed, but cannot be played or made a world again.

@@ -6,6 +6,8 @@ pub type Tick = u32;
 pub const TICKS_PER_MINUTE: Tick = 10;
 pub const TICKS_PER_HOUR: Tick = 60 * TICKS_PER_MINUTE;
 pub const TICKS_PER_DAY: Tick = 24 * TICKS_PER_HOUR;
+/// A world starts at seven on a Monday morning.
+pub const START: Tick = 7 * TICKS_PER_HOUR;
 /// Bodies move in played time, so a Sim walks a metre or so in a game minute.
 pub const SECONDS_PER_TICK: f32 = 0.1;
 

@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
+use akimbo_core::Access;
 use akimbo_core::Result;
 use akimbo_life::catalogue::Form;
 use akimbo_life::lot::{Object, ObjectId, tiles};
@@ -52,6 +53,11 @@ pub fn placement(world: &World, object: &Object) -> Affine3A {
 }
 
 impl SceneryBuilder {
+    /// `access` is what the models of added content may name.
+    pub fn new(access: &Access) -> Self {
+        Self { models: Models::new(access), ..Self::default() }
+    }
+
     pub(crate) fn forget_objects(&mut self) {
         self.shifted.clear();
         self.rides.clear();

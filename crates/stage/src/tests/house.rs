@@ -5,7 +5,7 @@ use std::fs;
 
 use akimbo_core::rig::Side;
 use akimbo_life::catalogue::Leaf;
-use akimbo_life::content::{DEFAULT_HOUSEHOLD, DEFAULT_LOT, new_world};
+use akimbo_life::content;
 use akimbo_life::{Person, Phase, PhaseKind, SimId};
 use akimbo_mind::tree::Tree;
 use glam::{Vec2, Vec3};
@@ -61,8 +61,9 @@ fn every_clip_and_prop_that_the_content_names_exists() {
 
 #[test]
 fn a_morning_in_the_house_is_acted_with_every_sim_whole_and_where_life_has_it() {
-    let mut world = new_world(CATALOGUE.clone(), DEFAULT_LOT, DEFAULT_HOUSEHOLD, 3, &Default::default()).unwrap();
-    let (mut animator, mut seen) = (Animator::new(TailoringMode::Background, &[], &Default::default()).unwrap(), BTreeSet::new());
+    let mut world = content::usual_world(3).unwrap();
+    let (mut animator, mut seen) =
+        (Animator::new(TailoringMode::Background, &[], &Default::default()).unwrap(), BTreeSet::new());
     for _ in 0..2400 {
         world.step();
         animator.update(&world, 0.5);
@@ -85,10 +86,7 @@ fn a_morning_in_the_house_is_acted_with_every_sim_whole_and_where_life_has_it() 
 
 #[test]
 fn the_households_physiques_are_those_of_their_bodies() {
-    let (world, mut animator) =
-        (
-        new_world(CATALOGUE.clone(), DEFAULT_LOT, DEFAULT_HOUSEHOLD, 1, &Default::default()).unwrap(), trial::animator(),
-    );
+    let (world, mut animator) = (content::usual_world(1).unwrap(), trial::animator());
     let misfit = |sim: &akimbo_life::Sim| {
         let (saved, measured) =
             (sim.person.physique, animator.physique(&sim.person.look, sim.person.age).unwrap());
@@ -188,7 +186,8 @@ fn a_content_folder_adds_acts_clips_items_and_outfits() {
     // As an editor on Windows saves it.
     fs::write(&notes, format!("\u{feff}{}", sample.replace('\n', "\r\n"))).unwrap();
 
-    let (neutral, mut animator) = (person("neutral"), Animator::new(TailoringMode::Blocking, &folders, &Default::default()).unwrap());
+    let (neutral, mut animator) =
+        (person("neutral"), Animator::new(TailoringMode::Blocking, &folders, &Default::default()).unwrap());
     perform(&mut animator, &Cue { outfit: "party", ..playing(&neutral, "toast") }, 0..5);
     assert_eq!((garments(&animator).len(), &*animator.props()[0].model), (3, "snack"));
     perform(&mut animator, &playing(&neutral, "hail"), 0..12);
@@ -204,7 +203,8 @@ fn a_content_folder_adds_acts_clips_items_and_outfits() {
             .into_iter()
             .find(|good| good.starts_with(key));
         fs::write(&notes, sample.replace(good.unwrap(), fault)).unwrap();
-        let error = Animator::new(TailoringMode::Blocking, &folders, &Default::default()).err().unwrap().to_string();
+        let error =
+            Animator::new(TailoringMode::Blocking, &folders, &Default::default()).err().unwrap().to_string();
         assert!(error.contains("acts.toml") && error.contains(line), "{error}");
     }
     fs::write(&notes, sample.replace("drink", "drnk")).unwrap();

@@ -5,9 +5,11 @@ use std::sync::{Arc, LazyLock};
 use akimbo_core::formats::model::Model;
 use akimbo_life::catalogue::{Form, KindId, Posture};
 use akimbo_life::content::Content;
+use akimbo_life::layout::Layout;
 use akimbo_life::place::{PlaceId, facing, heading};
 use akimbo_life::{
-    Age, Catalogue, Look, Lot, ObjectId, Person, Phase, PhaseKind, Presence, SimId, Tick, World,
+    Age, Catalogue, Command, Look, Lot, ObjectId, Person, Phase, PhaseKind, Presence, SimId, State, Tick,
+    World,
 };
 use glam::{Affine3A, IVec2, Vec2};
 
@@ -91,7 +93,7 @@ pub fn person(body: &str) -> Person {
 /// One frame of a trial.
 pub struct Instant<'a> {
     pub animator: &'a Animator,
-    pub world: &'a World,
+    pub world: &'a State,
     pub phase: PhaseKind,
     /// The frame's number in its phase, and how many that has.
     pub frame: u32,
@@ -100,13 +102,13 @@ pub struct Instant<'a> {
 
 pub struct Trial<'a> {
     animator: &'a mut Animator,
-    world: World,
+    world: State,
     watch: &'a mut dyn FnMut(Instant),
 }
 
 impl Animator {
     /// Every object of a world, as it now stands.
-    pub fn set(&self, world: &World) -> Vec<(ObjectId, String, Affine3A)> {
+    pub fn set(&self, world: &State) -> Vec<(ObjectId, String, Affine3A)> {
         let placed = |object: &akimbo_life::lot::Object| {
             (
                 object.id,
@@ -124,13 +126,15 @@ pub fn model(name: &str) -> Model {
 
 /// Plays a scene on one body, or one of `FOR_TWO` on two.
 pub fn play(animator: &mut Animator, scene: &str, bodies: &[&str], watch: &mut dyn FnMut(Instant)) {
-    let mut world = World::new(CATALOGUE.clone(), Lot::new("trial", IVec2::splat(16)).unwrap(), 1);
+    let mut played = World::new(CATALOGUE.clone(), Lot::new("trial", IVec2::splat(16)).unwrap(), 0, 1);
     for body in bodies {
         let mut person = person(body);
         person.physique = animator.physique(&person.look, person.age).unwrap();
-        let id = world.move_in(person).unwrap();
-        (world[id].presence, world[id].mood) = (Presence::Here, 20.0);
+        played.apply(Command::MoveIn(Box::new(person))).unwrap();
     }
+    // A trial is scripted, not played, so it writes in a copy.
+    let mut world = State::clone(&played);
+    world.sims.iter_mut().for_each(|sim| (sim.presence, sim.mood) = (Presence::Here, 20.0));
     animator.perform(&[], 0, 0.0);
     let mut trial = Trial { animator, world, watch };
     if bodies.len() == 2 { trial.for_two(scene) } else { trial.alone(scene) }
@@ -146,7 +150,7 @@ impl Trial<'_> {
         let (scene, held) = split(scene, '*');
         let (scene, faced) = split(scene, '+');
         let (clip, object) = split(scene, '@');
-        self.world[id].held = held.map(kind);
+        self.world.sims[id].held = held.map(kind);
         let (mut stand, mut toward, mut place, mut focus) = (CENTRE, 0.0, None, None);
         if let Some(object) = object {
             let mut parts = object.split('.');
@@ -163,10 +167,13 @@ impl Trial<'_> {
             if let Some(faced) = faced {
                 focus = Some(self.world.lot.add(CATALOGUE.id(faced).unwrap(), CENTRE + Vec2::Y, 0).id);
             }
-            self.world.adapt();
+            self.world.layout = Arc::new(Layout::new(&self.world.lot, &CATALOGUE));
             if CATALOGUE[kind].form == Form::Solid {
-                stand =
-                    self.world.layout.footing(stand, self.world[id].person.physique.radius, 0.35).unwrap();
+                stand = self
+                    .world
+                    .layout
+                    .footing(stand, self.world.sims[id].person.physique.radius, 0.35)
+                    .unwrap();
             }
         }
         // With nothing to use, it comes round a corner.
@@ -174,9 +181,9 @@ impl Trial<'_> {
         let corner = [stand + away * 1.3 + away.perp() * 1.1, stand + away * 1.3, stand];
         let straight = [stand + away * 0.5, stand];
         self.walk(id, if object.is_some() { &straight } else { &corner });
-        self.world[id].facing = toward;
+        self.world.sims[id].facing = toward;
         self.phase(PhaseKind::Turn, 6, None);
-        (self.world[id].place, self.world[id].focus) = (place, focus);
+        (self.world.sims[id].place, self.world.sims[id].focus) = (place, focus);
         let seat = place.and_then(|place| self.world.spot(place)).filter(|spot| spot.seat.is_some());
         let settling = seat.map_or(0, |spot| match spot.posture {
             Posture::Stand => 10,
@@ -189,14 +196,14 @@ impl Trial<'_> {
             self.act("come-round");
         }
         self.phase(PhaseKind::Exit, settling, None);
-        (self.world[id].place, self.world[id].focus) = (None, None);
+        (self.world.sims[id].place, self.world.sims[id].focus) = (None, None);
         self.phase(PhaseKind::Idle, 8, None);
     }
 
     fn for_two(&mut self, clip: &str) {
         for own in [0, 1] {
             let side = own as f32 * 2.0 - 1.0;
-            let sim = &mut self.world[SimId(own)];
+            let sim = &mut self.world.sims[SimId(own)];
             (sim.position, sim.facing) = (CENTRE + Vec2::Y * 0.55 * side, facing(Vec2::NEG_Y * side));
         }
         self.phase(PhaseKind::Turn, 3, None);
@@ -211,17 +218,18 @@ impl Trial<'_> {
     }
 
     fn walk(&mut self, id: SimId, points: &[Vec2]) {
-        let step = self.world[id].person.physique.speed / 10.0;
+        let step = self.world.sims[id].person.physique.speed / 10.0;
         let mut path: Vec<Vec2> = Vec::new();
         for leg in points.windows(2) {
             let steps = (leg[0].distance(leg[1]) / step).round();
             path.extend((1..=steps as u32).map(|at| leg[0].lerp(leg[1], at as f32 / steps)));
         }
-        (self.world[id].position, self.world[id].facing) = (points[0], facing(points[1] - points[0]));
+        (self.world.sims[id].position, self.world.sims[id].facing) =
+            (points[0], facing(points[1] - points[0]));
         self.phase(PhaseKind::Idle, 1, None);
         self.begin(PhaseKind::Walk, 0, None);
         for (tick, &point) in (0..).zip(&path) {
-            let sim = &mut self.world[id];
+            let sim = &mut self.world.sims[id];
             (sim.facing, sim.position) = (facing(point - sim.position), point);
             self.tick(tick, path.len() as Tick);
         }
@@ -247,7 +255,7 @@ impl Trial<'_> {
             (self.watch)(Instant {
                 animator: self.animator,
                 world: &self.world,
-                phase: self.world.sims[0].phase.kind,
+                phase: self.world.sims[SimId(0)].phase.kind,
                 frame: tick * FRAMES_A_TICK + frame,
                 frames: ticks * FRAMES_A_TICK,
             });

@@ -57,7 +57,11 @@ pub(super) struct LoadedCharacter {
 }
 
 /// `slots_file` takes the place of the one beside the character.
-pub(super) fn character_and_slots(given: &Path, slots_file: Option<&Path>, access: &Access) -> Result<LoadedCharacter> {
+pub(super) fn character_and_slots(
+    given: &Path,
+    slots_file: Option<&Path>,
+    access: &Access,
+) -> Result<LoadedCharacter> {
     let path = (!character::is_cast(given)).then(|| file::whole(given));
     let files =
         path.iter().flat_map(|path| own_files(path)).map(|file| (file.clone(), part::stamp(&file))).collect();
@@ -98,8 +102,7 @@ pub(super) fn untitled(access: &Access) -> Result<Work> {
 pub(super) fn project(path: &Path, access: &Access) -> Result<Work> {
     let project = Project::load(path, access)?;
     project.slots.as_deref().map(file::open).transpose()?;
-    let loaded =
-        character_and_slots(project.character.as_ref(), project.slots.as_deref(), access)
+    let loaded = character_and_slots(project.character.as_ref(), project.slots.as_deref(), access)
         .map_err(|error| error.in_file(path))?;
     let project = part::settled(project, &loaded.character);
     let mut kept = PartFile::read(Content::Project(project.clone()), path, &loaded.character)?;

@@ -45,9 +45,15 @@ impl Request {
         Ok(match self {
             Self::File(path) => return load_file(&path, work),
             Self::Clip(source) => Loaded::Take(load::take(&source, &work.character)?),
-            Self::Character(path) => with_takes(load::character_and_slots(&path, None, access)?, &path, work)?,
+            Self::Character(path) => {
+                with_takes(load::character_and_slots(&path, None, access)?, &path, work)?
+            }
             Self::Reload => {
-                let standard = load::character_and_slots(work.character_source.as_ref(), work.path(Part::Slots), access)?;
+                let standard = load::character_and_slots(
+                    work.character_source.as_ref(),
+                    work.path(Part::Slots),
+                    access,
+                )?;
                 let take = load::first_take(std::slice::from_ref(&work.take.source), &standard.character)?;
                 Loaded::Reloaded(standard, take)
             }
@@ -117,7 +123,11 @@ fn load_file(path: &Path, work: &Work) -> Result<Loaded> {
                 let vertices = loaded.character.data().meshes.iter().flat_map(|mesh| &mesh.positions);
                 akimbo_render::Bounds::around(vertices.copied()).size().y > 0.1
             };
-            match is_fresh.then(|| load::character_and_slots(path, None, access).ok()).flatten().filter(has_size) {
+            match is_fresh
+                .then(|| load::character_and_slots(path, None, access).ok())
+                .flatten()
+                .filter(has_size)
+            {
                 Some(loaded) => {
                     let take = load::take(&source, &loaded.character)?;
                     Ok(Loaded::Character(load::work(loaded, take, &[])?))

@@ -73,8 +73,10 @@ impl Document {
                 let name = name_of(path);
                 let name = name.trim_end_matches(".toml").trim_end_matches(".project");
                 let path = path.with_file_name(format!("{name}{}", project::SUFFIX));
-                let taken =
-                    Error::would_overwrite("there is a project of this name already", "choose it, or another name");
+                let taken = Error::would_overwrite(
+                    "there is a project of this name already",
+                    "choose it, or another name",
+                );
                 if path.exists() { Err(taken.in_file(path)) } else { Ok(path) }
             }
         };

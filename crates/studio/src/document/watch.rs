@@ -110,7 +110,7 @@ impl Document {
                 (_, Content::Project(new)) => {
                     let old = self.work.project();
                     if (&new.character, &new.slots) != (&old.character, &old.slots)
-                        || !super::load::outside(&new, &path).is_empty()
+                        || !new.outside(&path, self.access()).is_empty()
                     {
                         self.request(Request::Project(Some(path.clone())));
                         Vec::new()

@@ -31,7 +31,7 @@ pub(super) fn paint_bar(painter: &Painter, rect: Rect, level: f32, colour: Color
 pub(super) fn meter(ui: &mut Ui, name: &str, level: f32, colour: Color32) -> Rect {
     let (rect, response) = ui.allocate_exact_size(vec2(ui.available_width(), 28.0), Sense::hover());
     response.widget_info(|| WidgetInfo::labeled(Role::Label, true, format!("{name} {}", level.floor())));
-    text(ui.painter(), rect.left_top(), Align2::LEFT_TOP, &capitalised(name), 13.0, theme::TEXT);
+    text(ui.painter(), rect.left_top(), Align2::LEFT_TOP, capitalised(name), 13.0, theme::TEXT);
     text(ui.painter(), rect.right_top(), Align2::RIGHT_TOP, level.floor(), 13.0, theme::WEAK);
     let bar = rect.with_min_y(rect.bottom() - 10.0);
     paint_bar(ui.painter(), bar, level, colour);

@@ -2,8 +2,8 @@
 
 use akimbo_life::lab::{LAST_TICK, Run, Setting};
 use akimbo_life::think::{BACK_AND_FORTH, Kind};
+use akimbo_life::time::START;
 use akimbo_life::time::{self, TICKS_PER_DAY, Tick};
-use akimbo_life::world::START;
 use egui::accesskit::Role;
 use egui::{Align2, Color32, CursorIcon, Painter, Rect, Sense, Shape, Stroke, Ui, WidgetInfo, pos2, vec2};
 
@@ -47,7 +47,7 @@ pub(super) fn show(ui: &mut Ui, session: &mut Session, palette: &Palette) {
     for tick in (0..8).map(|part| span / 8 * part) {
         painter.vline(x(tick), rect.bottom() - SCALE - 2.0..=rect.bottom() - 4.0, (1.0, theme::LINE));
         let foot = pos2(x(tick) + 4.0, rect.bottom());
-        text(painter, foot, Align2::LEFT_BOTTOM, &clock(setting, tick), 11.0, theme::WEAK);
+        text(painter, foot, Align2::LEFT_BOTTOM, clock(setting, tick), 11.0, theme::WEAK);
     }
     for (tick, _) in session.run().recipe().orders.iter().filter(|(tick, _)| (1..=span).contains(tick)) {
         painter.circle_filled(pos2(x(*tick), rect.bottom() - SCALE + 1.0), 2.5, theme::ACCENT);

@@ -43,14 +43,14 @@ impl AlbumPanel {
     /// Call once a frame, whichever page shows. `camera` is the player's.
     pub fn update(&mut self, game: &mut Game, camera: Camera, studio: &mut Studio) -> Result<()> {
         if let Some(path) = studio.dialogs.answer(EXPORT) {
-            export(&game.world.album, &path)?;
+            export(&game.album, &path)?;
             studio.messages.tell(format!("Saved {}", path.display()));
         }
         if std::mem::take(&mut self.is_wanted) {
             let caption =
                 game.sim().map_or(String::new(), |sim| format!("{}: {}", sim.name(), game.doing(sim)));
             let page = self.photograph(game, camera, caption, &mut studio.graphics)?;
-            game.world.album.pages.push(page);
+            game.album.pages.push(page);
         }
         let now = game.world.tick;
         if now > self.watched && self.coming.is_none() {

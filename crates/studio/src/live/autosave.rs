@@ -5,9 +5,8 @@ use std::time::{Duration, Instant};
 
 use akimbo_core::formats::file;
 use akimbo_core::{Access, Result};
-use akimbo_life::World;
 use akimbo_life::content::Content;
-use akimbo_life::content::save::SaveFile;
+use akimbo_life::content::save::{Loaded, SaveFile};
 use akimbo_life::time::{self, Tick};
 use serde::{Deserialize, Serialize};
 
@@ -40,7 +39,7 @@ impl Recoverable for Record {
 }
 
 impl Record {
-    pub fn open(&self, access: &Access) -> Result<(World, Option<String>)> {
+    pub fn open(&self, access: &Access) -> Result<Loaded> {
         self.save.open(&self.place, Content::catalogue(&self.folders, access)?, access)
     }
 }
@@ -69,15 +68,15 @@ impl Autosave {
         }
         let is_due = |(mark, time): &(Mark, Instant)| {
             let ticks = game.world.tick.abs_diff(mark.tick);
-            mark.is_edited(&game.world)
+            mark.is_edited(game)
                 || ticks >= MOST_TICKS
                 || ticks > 0 && (is_urgent || time.elapsed() >= MOST_TIME)
         };
         if !self.kept.as_ref().is_none_or(is_due) || self.journal.is_writing() && !is_urgent {
             return;
         }
-        self.kept = Some((Mark::of(&game.world), Instant::now()));
-        let (world, place) = (game.world.clone(), self.place.clone());
+        self.kept = Some((Mark::of(game), Instant::now()));
+        let (world, album, place) = (game.world.clone(), game.album.clone(), self.place.clone());
         let (folders, path, stamp) = (game.folders.clone(), game.path.clone(), game.stamp);
         self.journal.write(move || {
             Ok(Record {
@@ -90,7 +89,7 @@ impl Autosave {
                 folders: folders.iter().map(|folder| file::whole(folder)).collect(),
                 path: path.as_deref().map(file::whole),
                 stamp,
-                save: SaveFile::new(&world, &place)?,
+                save: SaveFile::new(&world, &album, &place)?,
                 place,
             })
         });

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use akimbo_core::{Access, Result};
 use akimbo_life::Command;
 use akimbo_life::album::Album;
+use akimbo_life::content::save::{self, Loaded};
 use akimbo_life::sim::{FULL, Picture, Presence, Sim, SimId};
 use akimbo_life::time::Tick;
 use akimbo_life::world::World;
@@ -19,6 +20,7 @@ use crate::{Studio, theme};
 
 pub(super) struct Game {
     pub world: World,
+    pub album: Album,
     pub stage: Stage,
     pub clock: Clock,
     /// The Sim who takes orders.
@@ -40,32 +42,39 @@ pub(super) struct Mark {
 }
 
 impl Mark {
-    pub fn of(world: &World) -> Self {
-        Self { tick: world.tick, commands: world.history.len(), album: world.album.clone() }
+    pub fn of(game: &Game) -> Self {
+        Self { tick: game.world.tick, commands: game.world.history.len(), album: game.album.clone() }
     }
 
-    /// Whether the player has done anything to the world, besides watch it.
-    pub fn is_edited(&self, world: &World) -> bool {
-        world.history.len() != self.commands || world.album != self.album
+    /// Whether the player has done anything to the game, besides watch it.
+    pub fn is_edited(&self, game: &Game) -> bool {
+        game.world.history.len() != self.commands || game.album != self.album
     }
 }
 
 impl Game {
-    pub fn new(world: World, folders: &[PathBuf], path: Option<PathBuf>, access: &Access) -> Result<Self> {
-        let (stage, saved) = (Stage::new(TailoringMode::Background, folders, access)?, Some(Mark::of(&world)));
+    pub fn new(
+        Loaded { world, album, .. }: Loaded,
+        folders: &[PathBuf],
+        path: Option<PathBuf>,
+        access: &Access,
+    ) -> Result<Self> {
+        let stage = Stage::new(TailoringMode::Background, folders, access)?;
         // A saved game waits for the player to get their bearings.
         let clock = Clock { is_paused: path.is_some(), ..Clock::default() };
         let stamp = path.as_deref().and_then(stamp);
-        Ok(Self { world, stage, clock, chosen: None, path, stamp, folders: folders.to_vec(), saved })
+        let folders = folders.to_vec();
+        let game = Self { world, album, stage, clock, chosen: None, path, stamp, folders, saved: None };
+        Ok(Self { saved: Some(Mark::of(&game)), ..game })
     }
 
     pub fn save(&mut self, path: PathBuf, studio: &mut Studio) {
-        let Some(()) = studio.messages.report(akimbo_life::content::save::write(&self.world, &path)) else {
+        let Some(()) = studio.messages.report(save::write(&self.world, &self.album, &path)) else {
             return;
         };
         studio.messages.tell(format!("Saved {}", path.display()));
         studio.recent.add(&path);
-        (self.stamp, self.path, self.saved) = (stamp(&path), Some(path), Some(Mark::of(&self.world)));
+        (self.stamp, self.path, self.saved) = (stamp(&path), Some(path), Some(Mark::of(self)));
     }
 
     /// Whether another run or another program has written to its file since.
@@ -74,9 +83,7 @@ impl Game {
     }
 
     pub fn is_as_saved(&self) -> bool {
-        self.saved
-            .as_ref()
-            .is_some_and(|saved| saved.tick == self.world.tick && !saved.is_edited(&self.world))
+        self.saved.as_ref().is_some_and(|saved| saved.tick == self.world.tick && !saved.is_edited(self))
     }
 
     /// Whether the player should be asked before it is left. A new house that has only been glanced at is no loss.
@@ -84,7 +91,7 @@ impl Game {
         /// A minute of play.
         const BRIEF: Tick = 600;
         let is_brief = |saved: &Mark| {
-            self.path.is_none() && self.world.tick - saved.tick < BRIEF && !saved.is_edited(&self.world)
+            self.path.is_none() && self.world.tick - saved.tick < BRIEF && !saved.is_edited(self)
         };
         !self.is_as_saved() && !self.saved.as_ref().is_some_and(is_brief)
     }

@@ -58,7 +58,7 @@ impl Play {
                 (Page::About, Some(sim)) => about(ui, sim, &mut self.game, studio),
                 (Page::Jobs, _) => orders::jobs(ui, &mut self.game, studio),
                 (Page::News, _) => news(ui, &self.game),
-                (Page::Album, _) => self.album.show(ui, &mut self.game.world.album, studio),
+                (Page::Album, _) => self.album.show(ui, &mut self.game.album, studio),
                 (_, None) => {}
             }
         });

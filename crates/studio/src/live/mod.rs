@@ -26,9 +26,9 @@ use std::path::{Path, PathBuf};
 
 use akimbo_core::Result;
 use akimbo_core::formats::file;
-use akimbo_life::content::save::SaveFile;
+use akimbo_life::Command;
+use akimbo_life::content::save::{Loaded, SaveFile};
 use akimbo_life::content::{self, Content};
-use akimbo_life::{Command, World};
 use egui::{CentralPanel, Key, Ui};
 
 use self::autosave::{Autosave, Record};
@@ -50,7 +50,7 @@ const LOAD_LOT: &str = "Start a game on a lot";
 /// What a game starts from.
 #[derive(Clone)]
 enum Start {
-    Given(Box<World>, Option<PathBuf>),
+    Given(Box<Loaded>, Option<PathBuf>),
     /// A built-in lot or a file, with the usual household.
     Lot(String),
     Saved(PathBuf),
@@ -95,9 +95,9 @@ impl Default for Live {
 }
 
 impl Live {
-    /// Plays a world that was made with these folders of content, and perhaps loaded from `path`.
-    pub fn with(world: World, folders: &[PathBuf], path: Option<PathBuf>) -> Self {
-        Self { folders: folders.to_vec(), wanted: Some(Start::Given(world.into(), path)), ..Self::default() }
+    /// Plays a game that was made with these folders of content, and perhaps loaded from `path`.
+    pub fn with(game: Loaded, folders: &[PathBuf], path: Option<PathBuf>) -> Self {
+        Self { folders: folders.to_vec(), wanted: Some(Start::Given(game.into(), path)), ..Self::default() }
     }
 
     fn begin(&mut self, start: Start, studio: &mut Studio) {
@@ -105,8 +105,8 @@ impl Live {
         let folders = if let Start::Recovered(record) = &start { &record.folders } else { &self.folders };
         let (folders, seed, access) = (folders.clone(), self.games, studio.document.access().clone());
         self.loading = Some(studio.jobs.start("Opening the house", move |_| {
-            let (world, path, warning) = match start {
-                Start::Given(world, path) => (*world, path, None),
+            let (loaded, path) = match start {
+                Start::Given(loaded, path) => (*loaded, path),
                 Start::Lot(lot) => {
                     let mut world = content::new_world(
                         Content::catalogue(&folders, &access)?,
@@ -116,7 +116,7 @@ impl Live {
                         &access,
                     )?;
                     world.apply(Command::Autonomy(AUTONOMY))?;
-                    (world, None, None)
+                    (world.into(), None)
                 }
                 Start::Saved(path) => {
                     let (catalogue, save) = (Content::catalogue(&folders, &access)?, SaveFile::read(&path)?);
@@ -124,18 +124,19 @@ impl Live {
                     if !places.is_empty() {
                         return Ok(Opened::Outside(path, places));
                     }
-                    let (world, warning) = save.open(&path, catalogue, &access)?;
-                    (world, Some(path), warning)
+                    (save.open(&path, catalogue, &access)?, Some(path))
                 }
                 Start::Recovered(record) => {
-                    let (path, stamp, (world, warning)) =
-                        (record.path.clone(), record.stamp, record.open(&access)?);
-                    let mut game = Game { saved: None, stamp, ..Game::new(world, &folders, path, &access)? };
+                    let loaded = record.open(&access)?;
+                    let warning = loaded.warning.clone();
+                    let mut game = Game::new(loaded, &folders, record.path, &access)?;
+                    (game.saved, game.stamp) = (None, record.stamp);
                     game.clock.is_paused = true;
                     return Ok(Opened::Game(game.into(), warning));
                 }
             };
-            Ok(Opened::Game(Game::new(world, &folders, path, &access)?.into(), warning))
+            let warning = loaded.warning.clone();
+            Ok(Opened::Game(Game::new(loaded, &folders, path, &access)?.into(), warning))
         }));
     }
 

@@ -66,8 +66,8 @@ fn row(ui: &mut Ui, reason: &Reason, best: f32, is_open: bool, game: &Game) -> b
     let (name, score) = (game.describe(reason.offer.choice), reason.offer.score());
     response.widget_info(|| WidgetInfo::selected(Role::Button, true, is_open, format!("Why {name}")));
     if ui.is_rect_visible(rect) {
-        let colour = if reason.bar.is_some() { theme::WEAK } else { theme::TEXT };
-        let share = if reason.bar.is_some() { 0.0 } else { (score / best).clamp(0.0, 1.0) };
+        let colour = if reason.refusal.is_some() { theme::WEAK } else { theme::TEXT };
+        let share = if reason.refusal.is_some() { 0.0 } else { (score / best).clamp(0.0, 1.0) };
         ui.painter().rect_filled(rect, 4, if response.hovered() { theme::RAISED } else { theme::DEEP });
         let fill = if reason.chance > 0.0 { theme::CHOSEN } else { theme::HOVERED };
         ui.painter().rect_filled(rect.with_max_x(rect.left() + share * rect.width()), 4, fill);
@@ -99,13 +99,14 @@ fn factors(ui: &mut Ui, reason: &Reason, game: &Game) {
     if offer.job.is_some() {
         line("Importance", "of the job".into(), format!("{:+.1}", offer.need));
     }
-    let metres = offer.berth.map_or_else(String::new, |berth| format!("{:.1} m by the route", berth.metres));
+    let metres =
+        offer.approach.map_or_else(String::new, |approach| format!("{:.1} m by the route", approach.metres));
     line("Personality", String::new(), format!("× {:.2}", offer.personality));
     line("Novelty", String::new(), format!("× {:.2}", offer.novelty));
     line("Nearness", metres, format!("× {:.2}", offer.nearness));
-    let verdict = reason.bar.map_or_else(
+    let verdict = reason.refusal.map_or_else(
         || format!("drawn {:.0}% of the time", 100.0 * reason.chance),
-        |bar| format!("but {}", bar.words()),
+        |refusal| format!("but {}", refusal.words()),
     );
     line("Score", verdict, format!("= {:.1}", offer.score()));
 }

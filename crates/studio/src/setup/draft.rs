@@ -154,7 +154,10 @@ impl Draft {
     }
 
     pub fn clash(&self) -> Error {
-        Error::would_overwrite("another program has changed its set-up", "save to replace that, or undo to take it")
-            .in_file(&self.path)
+        Error::would_overwrite(
+            "another program has changed its set-up",
+            "save to replace that, or undo to take it",
+        )
+        .in_file(&self.path)
     }
 }

@@ -22,8 +22,9 @@ fn built_in_clips_are_clean_on_every_preset_undressed_and_in_the_puffer() {
     let surface = |shape: &Shape| Surface::new(&Body::new(&character, shape).unwrap()).unwrap();
     let neutral = surface(&Shape::default());
     let reference = |name: &String| {
-let whole = built_in(&character, name);
-Reference::new(&neutral, whole.excerpt(0.0, whole.duration()).unwrap(), Settings::default()).unwrap() };
+        let whole = built_in(&character, name);
+        Reference::new(&neutral, whole.excerpt(0.0, whole.duration()).unwrap(), Settings::default()).unwrap()
+    };
     let references: Vec<Reference> = crate::formats::builtin::clip_names().iter().map(reference).collect();
     assert_eq!((references.len(), shapes.len()), (39, 6));
 
@@ -33,10 +34,13 @@ Reference::new(&neutral, whole.excerpt(0.0, whole.duration()).unwrap(), Settings
         for shape in &shapes {
             let surface = surface(&outfit.into_iter().fold(shape.clone(), Shape::wearing));
             let audit = |clip: &Reference| clip.audit(&surface, Correction::Full).unwrap().totals;
-references.par_iter().map(audit).collect::<Vec<_>>().iter().for_each(|own| totals.add(own));
+            references.par_iter().map(audit).collect::<Vec<_>>().iter().for_each(|own| totals.add(own));
         }
         let held = (1000.0 * totals.touches_held as f64 / totals.touches as f64).round();
-        assert!(totals.hand_sunk <= most_sunk && totals.forearm_sunk == 0 && held >= 997.0, "{outfit:?}: {totals:?}");
+        assert!(
+            totals.hand_sunk <= most_sunk && totals.forearm_sunk == 0 && held >= 997.0,
+            "{outfit:?}: {totals:?}"
+        );
     }
 }
 

@@ -9,8 +9,8 @@ mod write;
 
 pub(crate) use extras::may_carry_markup;
 use gltf::json::accessor::Type;
-pub(crate) use read::{Beside, Hints, Meshes};
 pub use read::Document;
+pub(crate) use read::{Beside, Hints, Meshes};
 pub use write::Bake;
 #[cfg(feature = "fbx")]
 pub(crate) use write::builder::node;

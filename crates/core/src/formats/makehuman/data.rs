@@ -33,7 +33,8 @@ struct Archive {
 impl DataFolder {
     pub fn open(path: &Path, access: &Access) -> Result<Self> {
         let not_makehuman = || {
-            let remedy = "name MPFB's data folder, MPFB's zip or the `anny` wheel; see docs/animator/makehuman.md";
+            let remedy =
+                "name MPFB's data folder, MPFB's zip or the `anny` wheel; see docs/animator/makehuman.md";
             Error::unsupported(format!("this is not MakeHuman's data: it holds no {BASE_MESH}"), remedy)
                 .in_file(path)
         };

@@ -40,12 +40,16 @@ fn fault(text: &str) -> String {
         "toml" => Ok(text.clone().into_bytes()),
         _ => file::read(path),
     };
-    load(&home("assets/cast/a.character.toml"), Arc::new(read), &Default::default()).err().unwrap().to_string()
+    load(&home("assets/cast/a.character.toml"), Arc::new(read), &Default::default())
+        .err()
+        .unwrap()
+        .to_string()
 }
 
 #[test]
 fn a_sidecar_of_format_1_still_loads() {
-    let data = load(&home("tests/formats/1.character.toml"), Arc::new(file::read), &Default::default()).unwrap();
+    let data =
+        load(&home("tests/formats/1.character.toml"), Arc::new(file::read), &Default::default()).unwrap();
     let character = contact::character(data).unwrap();
     assert_eq!(character.slider_names().collect::<Vec<_>>(), ["weight", "height"]);
     assert!(character.morph_names().any(|name| name == "blink"));

@@ -27,8 +27,9 @@ pub fn parse<T: DeserializeOwned>(text: &str, kind: &str, newest: i64) -> Result
         });
         let error = Error::new(
             invalid(&message.trim().replace('\n', ", ")),
-            nearest(&message)
-                .unwrap_or_else(|| format!("correct it; docs/animator/formats.md leads to an example of a {kind}")),
+            nearest(&message).unwrap_or_else(|| {
+                format!("correct it; docs/animator/formats.md leads to an example of a {kind}")
+            }),
         );
         match span {
             Some(span) => error.at_line(line_of(text, span.start)),

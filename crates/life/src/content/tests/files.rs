@@ -137,9 +137,11 @@ fn a_bad_lot_or_household_is_reported_by_line() {
 
 #[test]
 fn the_samples_of_format_1_open_and_play() {
-    let mut world = new_world(plain(), &sample("1.lot.toml"), &sample("1.household.toml"), 0, &Default::default())
+    let mut world =
+        new_world(plain(), &sample("1.lot.toml"), &sample("1.household.toml"), 0, &Default::default())
             .unwrap();
-    let mut saved = save::read(Path::new(&sample("1.save.json")), plain(), &Default::default()).unwrap().world;
+    let mut saved =
+        save::read(Path::new(&sample("1.save.json")), plain(), &Default::default()).unwrap().world;
     for world in [&mut world, &mut saved] {
         world.until(24 * 60, |world| world.residents().all(|sim| sim.tally.meals > 1));
     }
@@ -154,7 +156,8 @@ fn a_damaged_save_is_refused_and_one_from_other_content_warns() {
     world.pass(200);
     save::write(&world, &Default::default(), &path).unwrap();
 
-    let save::Loaded { world: mut adapted, warning, .. } = save::read(&path, extra, &Default::default()).unwrap();
+    let save::Loaded { world: mut adapted, warning, .. } =
+        save::read(&path, extra, &Default::default()).unwrap();
     assert!(warning.is_some() && adapted.present().all(|sim| sim.level(adapted.motive("thirst")).is_some()));
     assert_eq!(adapted.level(SimId(1), "hunger"), world.level(SimId(1), "hunger"));
     adapted.pass(600);

@@ -161,7 +161,8 @@ fn a_game_saved_in_the_middle_of_any_phase_plays_on_to_the_same_hash() {
         };
         if world.tick > 4200 + saves as u32 * 900 && world.present().any(is_midway) {
             save::write(&world, &Default::default(), &path).unwrap();
-            let save::Loaded { world: loaded, warning, .. } = save::read(&path, plain(), &Default::default()).unwrap();
+            let save::Loaded { world: loaded, warning, .. } =
+                save::read(&path, plain(), &Default::default()).unwrap();
             assert_eq!((loaded.state_hash(), warning), (world.state_hash(), None));
             (world, saves) = (loaded, saves + 1);
         }

@@ -3,7 +3,7 @@
 use akimbo_core::Result;
 use akimbo_life::PhaseKind;
 use akimbo_life::lab::Order;
-use akimbo_life::lab::heist::cover::{self, FACTORS, Spot};
+use akimbo_life::lab::heist::cover::{self, Candidate, FACTORS};
 use akimbo_life::lab::heist::rules::{Deed, Duty, Emotion, Fact, Move};
 use akimbo_life::lab::heist::{Errand, FLIGHT, Heist, Outcome, SWING};
 use akimbo_life::lab::tracked::words;
@@ -94,7 +94,7 @@ impl Panels {
     }
 }
 
-fn heat_map(frame: &mut SceneFrame, spots: &[Spot]) {
+fn heat_map(frame: &mut SceneFrame, spots: &[Candidate]) {
     let Some(best) = cover::best(spots) else { return };
     let worst = spots.iter().map(|spot| spot.score).fold(best.score, f32::min);
     for spot in spots {

@@ -30,7 +30,7 @@ impl Player {
 #[test]
 fn a_house_that_is_killed_at_any_moment_comes_back_within_a_minute_of_play() {
     let (home, mut random) = (tempfile::tempdir().unwrap(), rand_pcg::Pcg32::seed_from_u64(15));
-    let mut player = Player::start(Live::with(new_world(), &[], None), home.path());
+    let mut player = Player::start(Live::with(new_world().into(), &[], None), home.path());
     for _ in 0..20 {
         player.press([Key::Num1, Key::Num2, Key::Num3, Key::Num4, Key::Num4][random.random_range(0..5)]);
         player.watch(random.random_range(1..80));
@@ -52,7 +52,7 @@ fn a_house_that_is_killed_at_any_moment_comes_back_within_a_minute_of_play() {
 #[test]
 fn closing_a_house_that_was_only_watched_asks_and_leaves_nothing_to_recover() {
     let home = tempfile::tempdir().unwrap();
-    let mut player = Player::start(Live::with(new_world(), &[], None), home.path());
+    let mut player = Player::start(Live::with(new_world().into(), &[], None), home.path());
     player.press(Key::Num4);
     player.watch(40);
     player.driver.press(Modifiers::COMMAND, Key::Q);
@@ -69,13 +69,13 @@ fn closing_a_house_that_was_only_watched_asks_and_leaves_nothing_to_recover() {
 fn a_recovered_game_does_not_replace_a_newer_save_unasked() {
     let home = tempfile::tempdir().unwrap();
     let (path, mut world) = (home.path().join("game.json"), new_world());
-    content::save::write(&world, &path).unwrap();
-    let mut player = Player::start(Live::with(world.clone(), &[], Some(path.clone())), home.path());
+    content::save::write(&world, &Default::default(), &path).unwrap();
+    let mut player = Player::start(Live::with(world.clone().into(), &[], Some(path.clone())), home.path());
     player.press(Key::Num4);
     player.watch(5);
     drop(player);
     world.run(10 * MINUTE);
-    content::save::write(&world, &path).unwrap();
+    content::save::write(&world, &Default::default(), &path).unwrap();
 
     let mut player = Player::start(Live::default(), home.path());
     player.driver.click("Recover");
@@ -83,7 +83,7 @@ fn a_recovered_game_does_not_replace_a_newer_save_unasked() {
     player.driver.press(Modifiers::COMMAND, Key::S);
     assert!(player.driver.studio().dialogs.is_busy());
     assert_eq!(
-        content::save::read(&path, world.catalogue.clone(), &Default::default()).unwrap().0.tick,
+        content::save::read(&path, world.catalogue.clone(), &Default::default()).unwrap().world.tick,
         world.tick
     );
 }
@@ -94,8 +94,11 @@ fn a_save_that_names_a_file_outside_its_folder_asks_first() {
     let (coat, path, mut world) =
         (elsewhere.path().join("coat.glb"), player.driver.path("a.json"), new_world());
     std::fs::copy(akimbo_testing::root("assets/wardrobe/coat.glb"), &coat).unwrap();
-    world.sims[0].person.look.outfits.insert("everyday".into(), vec![coat.display().to_string()]);
-    content::save::write(&world, &path).unwrap();
+    let mut person = world[akimbo_life::SimId(0)].person.clone();
+    person.name = "Ada".into();
+    person.look.outfits.insert("everyday".into(), vec![coat.display().to_string()]);
+    world.apply(Command::MoveIn(person.into())).unwrap();
+    content::save::write(&world, &Default::default(), &path).unwrap();
     for (answer, is_loaded) in [("Cancel", false), ("Allow", true)] {
         player.driver.menu("File", "Load game…");
         player.driver.choose(&path);

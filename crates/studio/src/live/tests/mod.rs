@@ -6,6 +6,7 @@ use std::cell::{RefCell, RefMut};
 use std::rc::Rc;
 
 use akimbo_life::Cause;
+use akimbo_life::World;
 use akimbo_life::lot::Object;
 use akimbo_life::lot::{Axis, Edge, Wall};
 use egui::{Modifiers, Pos2};
@@ -58,20 +59,13 @@ struct Player {
 }
 
 fn new_world() -> World {
-    content::new_world(
-        Content::plain().unwrap(),
-        content::DEFAULT_LOT,
-        content::DEFAULT_HOUSEHOLD,
-        7,
-        &Default::default(),
-    )
-    .unwrap()
+    content::usual_world(7).unwrap()
 }
 
 impl Player {
     /// With the game paused at its first tick.
     fn new(world: World) -> Self {
-        let mut game = Game::new(world, &[], None, &Default::default()).unwrap();
+        let mut game = Game::new(world.into(), &[], None, &Default::default()).unwrap();
         game.clock.is_paused = true;
         let live =
             Rc::new(RefCell::new(Live { wanted: None, play: Some(Play::new(game)), ..Live::default() }));
@@ -163,14 +157,9 @@ fn a_player_keeps_an_album_and_exports_it_as_a_comic() {
     player.driver.studio().graphics.draws_views = true;
     player.press(Key::P);
     player.driver.step();
-    let scare = |world: &mut World| {
-        let (sim, moodlet) =
-            (world.sims[1].id, world.catalogue.id::<akimbo_life::catalogue::MoodletId>("scared").unwrap());
-        world.tick += 1;
-        let until = world.tick + world.catalogue[moodlet].minutes.0;
-        world[sim].moodlets.push((moodlet, until));
-    };
-    scare(&mut player.play().game.world);
+    player.play().game.world.step();
+    let newcomer = akimbo_life::Person { name: "Ada".into(), ..Default::default() };
+    player.play().game.world.apply(Command::MoveIn(newcomer.into())).unwrap();
     player.driver.step();
     player.play().game.world.run(12);
     player.driver.step();
@@ -178,8 +167,8 @@ fn a_player_keeps_an_album_and_exports_it_as_a_comic() {
     player.driver.click("Keep moment 1");
     player.driver.type_into("Caption 1", "<script>alert(1)</script> & \"Mei\"");
     player.driver.click("Later: page 1");
-    let album = player.world().album;
-    assert!(album.pages[0].caption.starts_with("Linus") && album.pages[1].caption.contains("<script>"));
+    let album = player.play().game.album.clone();
+    assert!(album.pages[0].caption.starts_with("Ada") && album.pages[1].caption.contains("<script>"));
     assert!(player.play().game.is_unsaved());
 
     let [page, picture, save] = ["comic.html", "comic.png", "game.json"].map(|name| player.driver.path(name));
@@ -194,9 +183,9 @@ fn a_player_keeps_an_album_and_exports_it_as_a_comic() {
     );
     assert_eq!(html.matches("data:image/jpeg").count(), 2);
     assert!(image::open(&picture).unwrap().width() > 2 * akimbo_stage::comic::PICTURE.x);
-    content::save::write(&player.world(), &save).unwrap();
+    content::save::write(&player.world(), &album, &save).unwrap();
     assert_eq!(
-        content::save::read(&save, player.world().catalogue, &Default::default()).unwrap().0.album,
+        content::save::read(&save, player.world().catalogue.clone(), &Default::default()).unwrap().album,
         album
     );
 }
@@ -232,10 +221,8 @@ fn a_window_at_any_speed_and_across_a_save_gives_the_headless_hash() {
 
 #[test]
 fn a_player_builds_a_room_and_furnishes_it_while_sims_live() {
-    let mut world = new_world();
-    world =
-        World::new(world.catalogue.clone(), akimbo_life::Lot::new("Field", IVec2::new(12, 10)).unwrap(), 1);
-    world.funds = 20_000;
+    let lot = akimbo_life::Lot::new("Field", IVec2::new(12, 10)).unwrap();
+    let world = World::new(new_world().catalogue.clone(), lot, 20_000, 1);
     let mut player = Player::new(world);
     player.driver.click("Move in…");
     player.driver.type_into("Name", "Ada");
@@ -257,7 +244,7 @@ fn a_player_builds_a_room_and_furnishes_it_while_sims_live() {
         [Some("tile".into()), None]
     );
 
-    let catalogue = player.world().catalogue;
+    let catalogue = player.world().catalogue.clone();
     let sofa = &catalogue[catalogue.id::<akimbo_life::catalogue::KindId>("sofa").unwrap()];
     let before = player.world().funds;
     player.driver.click(&format!("Buy {}", widgets::capitalised(&sofa.label)));

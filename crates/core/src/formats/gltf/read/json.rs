@@ -21,7 +21,9 @@ pub(super) fn parse(text: &str) -> Result<Root> {
     let json = Root::from_str(text).or_else(|_| parse_leniently(text))?;
     match json.asset.version.as_str() {
         "" => Err(not_gltf("this JSON is not glTF: it has no `asset.version`".to_owned())),
-        version if !version.starts_with("2.") => Err(Error::unsupported(format!("this is glTF {version}"), EXPORT_AGAIN)),
+        version if !version.starts_with("2.") => {
+            Err(Error::unsupported(format!("this is glTF {version}"), EXPORT_AGAIN))
+        }
         _ => Ok(json),
     }
 }
@@ -30,7 +32,8 @@ pub(super) fn parse(text: &str) -> Result<Root> {
 /// out, and an empty scene's nodes. Nor should a file fail for a part that nothing here reads, such as a camera.
 fn parse_leniently(text: &str) -> Result<Root> {
     let invalid = |cause: &str| not_gltf(format!("this is not valid glTF: {cause}"));
-    let mut json: Value = serde_json::from_str(text).map_err(|error| invalid(&error.to_string()).with_source(error))?;
+    let mut json: Value =
+        serde_json::from_str(text).map_err(|error| invalid(&error.to_string()).with_source(error))?;
     let defaults = json!({
         "asset": { "version": "" },
         "scenes": [{ "nodes": [] }],
@@ -50,7 +53,8 @@ fn parse_leniently(text: &str) -> Result<Root> {
     serde_path_to_error::deserialize(&mut serde_json::Deserializer::from_str(&text)).map_err(|error| {
         let cause = error.inner().to_string();
         invalid(cause.rsplit_once(" at line ").map_or(&cause, |(cause, _)| cause))
-            .at(format!("`{}`", error.path())).with_source(error.into_inner())
+            .at(format!("`{}`", error.path()))
+            .with_source(error.into_inner())
     })
 }
 

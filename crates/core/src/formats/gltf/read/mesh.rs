@@ -47,7 +47,7 @@ pub(super) fn read(document: &Document, accessors: &Accessors, placements: &[Pla
     }
     if meshes.is_empty() {
         let remedy = "export it with its mesh, or use it as a clip";
- return Err(Error::new("this file holds no triangles", remedy).about(Topic::NoMesh));
+        return Err(Error::new("this file holds no triangles", remedy).about(Topic::NoMesh));
     }
     Ok(Meshes { meshes, nodes, points, warnings: reader.materials.warnings })
 }
@@ -151,7 +151,8 @@ fn refuse_draco(primitive: &Primitive) -> Result<()> {
         return Ok(());
     }
     let remedy = "export it with compression off, or unpack it with `gltf-transform copy in.glb out.glb`";
-    Err(Error::unsupported("the mesh is compressed with Draco, which Akimbo does not read", remedy).about(Topic::NoMesh))
+    Err(Error::unsupported("the mesh is compressed with Draco, which Akimbo does not read", remedy)
+        .about(Topic::NoMesh))
 }
 
 /// Each vertex's point, adding new ones to `points`. Closed lips stay apart, since a target parts them.

@@ -35,11 +35,11 @@ use self::meshopt::MeshoptView;
 use self::skeleton::Rig;
 use self::tree::NodeTree;
 use super::container;
+use crate::Result;
 use crate::body::CharacterData;
 use crate::formats::{fbx, file, limits};
 use crate::motion::Clip;
 use crate::rig::{Role, Skeleton};
-use crate::Result;
 
 /// Reads a file that a glTF file names, given its path from that file's folder.
 /// It is for this function to refuse a path that leads out of reach, as `files_beside` does.

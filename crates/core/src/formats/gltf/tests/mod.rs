@@ -13,8 +13,8 @@ use base64::Engine;
 use glam::Quat;
 use serde_json::{Value, json};
 
+use super::Document;
 use super::write::BakedScene;
-use super::{Document};
 use crate::body::{CharacterData, Origin, ShapedMesh};
 use crate::formats::file;
 use crate::rig::{Role, Side};

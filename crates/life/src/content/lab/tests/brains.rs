@@ -70,7 +70,8 @@ fn a_brain_survives_a_save_in_the_middle_of_a_plan() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("game.json");
     crate::content::save::write(&world, &Default::default(), &path).unwrap();
-    let mut loaded = crate::content::save::read(&path, world.catalogue.clone(), &Default::default()).unwrap().world;
+    let mut loaded =
+        crate::content::save::read(&path, world.catalogue.clone(), &Default::default()).unwrap().world;
     [&mut world, &mut loaded].into_iter().for_each(|world| world.run(2000));
     assert_eq!(world.state_hash(), loaded.state_hash());
 }
