@@ -66,7 +66,7 @@ pub struct Surface {
 impl Surface {
     /// Fails for a character that is not a humanoid.
     pub fn new(body: &Body) -> Result<Self> {
-        let rig = body.humanoid().cloned().ok_or_else(|| not_humanoid(body))?;
+        let rig = Self::require_humanoid(body)?.clone();
         let meshes = body.solid_meshes(&rig);
         let positions: Vec<Vec3A> =
             meshes.iter().flat_map(|shaped| &shaped.positions).map(|&at| at.into()).collect();
@@ -100,8 +100,14 @@ impl Surface {
     }
 
     /// The one way in which [`Surface::new`] fails, without its work.
-    pub fn require_humanoid(body: &Body) -> Result<()> {
-        body.humanoid().map(drop).ok_or_else(|| not_humanoid(body))
+    pub fn require_humanoid(body: &Body) -> Result<&Humanoid> {
+        body.humanoid().ok_or_else(|| {
+            let (name, missing) = (&body.character().data().name, body.skeleton().roles().missing_names());
+            let cause =
+                format!("{name} is not a whole humanoid, so it cannot be checked; it lacks {missing}");
+            Error::unsupported(cause, "choose a character with two arms and two legs")
+                .about(Topic::NotHumanoid)
+        })
     }
 
     /// False for a face that its own garment buries, such as a suit's trousers under its jacket. Measuring to
@@ -116,19 +122,6 @@ impl Surface {
         };
         piece.exposed.get(index).is_none_or(|known| *known.get_or_init(in_the_open))
     }
-}
-
-fn not_humanoid(body: &Body) -> Error {
-    let missing: Vec<String> = body.skeleton().roles().missing().iter().map(|role| role.name()).collect();
-    Error::unsupported(
-        format!(
-            "{} is not a whole humanoid, so it cannot be checked; it lacks {}",
-            body.character().data().name,
-            missing.join(", ")
-        ),
-        "choose a character with two arms and two legs",
-    )
-    .about(Topic::NotHumanoid)
 }
 
 /// The skin's triangles, hidden ones too, and the drawn triangles of each other mesh.

@@ -5,14 +5,14 @@ use std::sync::Arc;
 use fearless_simd::{Level, dispatch};
 use glam::{Affine3A, Vec3, Vec3A};
 
-use super::outfit::Outfit;
+use super::outfit::{Outfit, hidden};
 use super::{
     Character, CharacterData, Material, Mesh, PlacedSlot, Proportions, Ray, Section, Shape, ShapedMesh, Slot,
     SlotId, Worn, linear,
 };
 use crate::Result;
 use crate::rig::shuffle::prefetch;
-use crate::rig::{Humanoid, Joint, Side, Skeleton};
+use crate::rig::{Humanoid, Joint, JointId, Side, Skeleton};
 
 /// One shape of a [`Character`] in one outfit: slider values, a skeleton and slots. It holds no vertices,
 /// so a crowd can have thousands. Cloning is cheap.
@@ -203,7 +203,7 @@ impl Body {
         let points = character.data().shaped_points(&self.0.values).unwrap_or_else(|_| neutral.to_vec());
         let points = raised(points, self.0.rise);
         let outfit = Outfit::new(&self.0.worn, &points);
-        let hidden = outfit.hidden(points.len());
+        let hidden = hidden(&self.0.worn, points.len());
 
         let level = character.data().levels.iter().take(self.shape().detail).next_back();
 
@@ -213,7 +213,7 @@ impl Body {
             };
             let positions = mesh.positions.iter().zip(&mesh.points).map(moved).collect();
             let sections = level.map_or(&mesh.sections, |level| &level[index]);
-            let mut shaped = self.shaped(mesh, sections, positions, false);
+            let mut shaped = self.shaped(mesh, sections, positions);
             // A coarse triangle reaches far past a hem, so it stays unless all of it is covered.
             let shown = |triangle: &[u32; 3]| {
                 let covered =
@@ -226,20 +226,14 @@ impl Body {
         let garments = outfit.worn.iter().zip(&outfit.fitted).enumerate().map(|(index, (worn, fitted))| {
             let mesh = &worn.garment.mesh;
             let positions = mesh.points.iter().map(|&point| fitted[point as usize]).collect();
-            let mut shaped = self.shaped(mesh, &mesh.sections, positions, true);
+            let mut shaped = ShapedMesh { is_garment: true, ..self.shaped(mesh, &mesh.sections, positions) };
             outfit.trim(index, points.len(), &mut shaped.sections);
             shaped
         });
         own.chain(garments).collect()
     }
 
-    fn shaped(
-        &self,
-        mesh: &Arc<Mesh>,
-        sections: &[Section],
-        positions: Vec<Vec3>,
-        is_garment: bool,
-    ) -> ShapedMesh {
+    fn shaped(&self, mesh: &Arc<Mesh>, sections: &[Section], positions: Vec<Vec3>) -> ShapedMesh {
         let normals = mesh.normals_at(&positions);
         let coloured = |section: &Section| {
             let mut section = section.clone();
@@ -247,13 +241,8 @@ impl Body {
             section.material.color[..3].copy_from_slice(&color);
             section
         };
-        ShapedMesh {
-            mesh: Arc::clone(mesh),
-            positions,
-            normals,
-            sections: sections.iter().map(coloured).collect(),
-            is_garment,
-        }
+        let sections = sections.iter().map(coloured).collect();
+        ShapedMesh { mesh: Arc::clone(mesh), positions, normals, sections, is_garment: false }
     }
 }
 
@@ -317,8 +306,7 @@ pub(super) fn shaped_skeleton(
         let sum: Vec3 = followed.iter().map(|&point| points[point as usize] - before[point as usize]).sum();
         let shift = if followed.is_empty() { inherited } else { sum / followed.len() as f32 };
         if shift != inherited {
-            let parent =
-                joint.parent.map_or(Affine3A::IDENTITY, |parent| neutral.rest_model()[parent.index()]);
+            let parent = neutral.parent_rest(JointId(index as u16));
             joint.rest.translation += parent.inverse().transform_vector3(shift - inherited);
         }
         shifts.push(shift);

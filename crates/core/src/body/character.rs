@@ -109,6 +109,7 @@ impl CharacterData {
 #[derive(Clone)]
 pub struct Character(Arc<Shared>);
 
+#[derive(Clone)]
 struct Shared {
     data: Arc<CharacterData>,
     humanoid: Option<Humanoid>,
@@ -121,7 +122,7 @@ struct Shared {
     morphs: Vec<String>,
     /// Garments by name or path, read when first worn. They outlast a change of slots.
     garments: Arc<Mutex<BTreeMap<String, Arc<Garment>>>>,
-    worn: Mutex<BTreeMap<String, Arc<Worn>>>,
+    worn: Arc<Mutex<BTreeMap<String, Arc<Worn>>>>,
 }
 
 impl Character {
@@ -134,13 +135,8 @@ impl Character {
         morphs.dedup();
         let humanoid = Humanoid::new(&data.skeleton);
         if humanoid.is_none() {
-            let missing: Vec<String> =
-                data.skeleton.roles().missing().iter().map(|role| role.name()).collect();
-            data.warnings.push(format!(
-                "{} plays uncorrected: no joint has the roles {}",
-                data.name,
-                missing.join(", ")
-            ));
+            let missing = data.skeleton.roles().missing_names();
+            data.warnings.push(format!("{} plays uncorrected: no joint has the roles {missing}", data.name));
         }
         Ok(Self(Arc::new(Shared {
             data: Arc::new(data),
@@ -152,24 +148,19 @@ impl Character {
             slots,
             neutral_slots,
             morphs,
-            worn: Mutex::default(),
+            worn: Arc::default(),
         })))
     }
 
     /// Another character with the same files, and the `slots` that these edits make of its standard ones.
     pub(crate) fn reslotted(&self, slots: Vec<Slot>, slot_edits: SlotEdits) -> Self {
-        let own = &self.0;
+        let neutral_slots = placed(&slots, self.neutral_points(), self.skeleton());
         Self(Arc::new(Shared {
-            data: Arc::clone(&own.data),
-            humanoid: own.humanoid.clone(),
-            neutral_points: own.neutral_points.clone(),
-            neutral_slots: placed(&slots, &own.neutral_points, &own.data.skeleton),
             slots,
-            standard_slots: Arc::clone(&own.standard_slots),
+            neutral_slots,
             slot_edits,
-            morphs: own.morphs.clone(),
-            garments: Arc::clone(&own.garments),
-            worn: Mutex::default(),
+            worn: Arc::default(),
+            ..Shared::clone(&self.0)
         }))
     }
 
@@ -278,10 +269,7 @@ impl Character {
 
     pub fn joint(&self, name: &str) -> Result<JointId> {
         let by_role = || self.skeleton().role(crate::rig::Role::from_name(name)?);
-        self.skeleton()
-            .find(name)
-            .or_else(by_role)
-            .ok_or_else(|| Error::unknown("joint", name, self.joint_names()))
+        self.skeleton().named(name).or_else(|error| by_role().ok_or(error))
     }
 
     /// Whether both are the same load of the same files.
@@ -296,11 +284,7 @@ impl Character {
         for (name, &value) in &shape.sliders {
             let index = sliders.iter().position(|slider| slider.name.eq_ignore_ascii_case(name));
             let index = index.ok_or_else(|| Error::unknown("slider", name, self.slider_names()))?;
-            let Slider { min, max, .. } = sliders[index];
-            if !(min..=max).contains(&value) {
-                let cause = format!("slider `{name}` is {value}, outside its range");
-                return Err(Error::new(cause, format!("choose a value from {min} to {max}")));
-            }
+            sliders[index].check(name, value)?;
             values[index] = value;
         }
         Ok(values)

@@ -32,6 +32,9 @@ pub struct Material {
 }
 
 impl Material {
+    /// For a surface whose colour is not given.
+    pub const GREY: [f32; 3] = [0.6; 3];
+
     /// Matt, opaque and of one linear colour.
     pub fn plain(name: &str, [red, green, blue]: [f32; 3]) -> Self {
         Self {

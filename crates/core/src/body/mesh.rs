@@ -1,10 +1,12 @@
 //! Skinned triangle meshes: what every body shares, and what one body makes of it.
 
+use std::hash::Hash;
 use std::sync::Arc;
 
 use glam::{Affine3A, Mat3A, Vec2, Vec3, Vec3A};
 
 use super::Material;
+use crate::QuickMap;
 use crate::rig::JointId;
 
 /// The joints that carry one vertex: strongest first, with weights that sum to 1.
@@ -115,6 +117,27 @@ pub struct Mesh {
 impl Mesh {
     pub fn triangles(&self) -> impl Iterator<Item = [u32; 3]> {
         self.sections.iter().flat_map(|section| section.triangles.iter().copied())
+    }
+
+    /// The same, as numbers of points.
+    pub fn point_triangles(&self) -> impl Iterator<Item = [u32; 3]> {
+        self.triangles().map(|triangle| triangle.map(|vertex| self.points[vertex as usize]))
+    }
+
+    /// Each vertex's point, adding new ones to `points`. Vertices with equal `keys` share one.
+    pub fn welded<K: Hash + Eq>(
+        &self,
+        keys: impl IntoIterator<Item = K>,
+        points: &mut Vec<Vec3>,
+    ) -> Vec<u32> {
+        let mut known = QuickMap::default();
+        let point = |(key, &position)| {
+            *known.entry(key).or_insert_with(|| {
+                points.push(position);
+                points.len() as u32 - 1
+            })
+        };
+        keys.into_iter().zip(&self.positions).map(point).collect()
     }
 
     /// For these positions of the vertices. The file's own normals keep their creases, and turn as much as

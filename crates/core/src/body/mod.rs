@@ -22,8 +22,7 @@ mod slot;
 
 pub(crate) use box_tree::{Bounds, BoxTree};
 pub use build::Body;
-pub use character::Character;
-pub use character::CharacterData;
+pub use character::{Character, CharacterData};
 pub(crate) use drape::Drape;
 pub use garment::Garment;
 pub(crate) use garment::{Fit, Tie};

@@ -11,7 +11,7 @@ use crate::rig::{JointId, Transform};
 
 /// Meshes are known by name here, so a reader may drop them, or make garments of them, afterwards.
 /// The default is for a file that held nothing more.
-#[derive(Debug, Default)]
+#[derive(Default)]
 pub struct Origin {
     /// The nodes that are not joints, parents first.
     pub nodes: Vec<Node>,
@@ -28,7 +28,7 @@ pub struct Origin {
     pub slots: SlotEdits,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, PartialEq)]
 pub enum Place {
     Joint(JointId),
     /// An index among the origin's nodes.
@@ -36,7 +36,6 @@ pub enum Place {
 }
 
 /// A socket, a group, or the holder of a mesh.
-#[derive(Debug)]
 pub struct Node {
     pub name: String,
     pub parent: Option<Place>,
@@ -44,7 +43,6 @@ pub struct Node {
     pub extras: Value,
 }
 
-#[derive(Debug)]
 pub struct MeshNotes {
     /// The [`Mesh`](super::Mesh)'s name, which is its node's.
     pub name: String,
@@ -59,7 +57,6 @@ pub struct MeshNotes {
     pub materials: Vec<Value>,
 }
 
-#[derive(Debug)]
 pub struct Image {
     pub name: Option<String>,
     pub texture: Arc<Texture>,

@@ -130,14 +130,10 @@ impl<'a> Outfit<'a> {
         }
         ray.origin + ray.direction * lift
     }
-
-    /// For each of the character's `count` points, whether a garment hides it.
-    pub fn hidden(&self, count: usize) -> Vec<bool> {
-        hidden(self.worn, count)
-    }
 }
 
-fn hidden(worn: &[Arc<Worn>], count: usize) -> Vec<bool> {
+/// For each of the character's `count` points, whether one of these garments hides it.
+pub(super) fn hidden(worn: &[Arc<Worn>], count: usize) -> Vec<bool> {
     let mut hidden = vec![false; count];
     for &point in worn.iter().flat_map(|worn| &worn.garment.hides) {
         hidden[point as usize] = true;

@@ -1,11 +1,10 @@
 //! Sliders, and the targets that they mix into a shape.
 
-use std::fmt;
 use std::sync::OnceLock;
 
 use glam::Vec3;
 
-use crate::Result;
+use crate::{Error, Result};
 
 /// A slider's place among its character's.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -19,6 +18,18 @@ pub struct Slider {
     pub min: f32,
     pub max: f32,
     pub default: f32,
+}
+
+impl Slider {
+    /// Refuses a value outside its range. `name` is as the user spelt it.
+    pub fn check(&self, name: &str, value: f32) -> Result<()> {
+        let Self { min, max, .. } = *self;
+        if (min..=max).contains(&value) {
+            return Ok(());
+        }
+        let cause = format!("slider `{name}` is {value}, outside its range");
+        Err(Error::new(cause, format!("choose a value from {min} to {max}")))
+    }
 }
 
 /// A share that follows one slider: straight lines through `(value, share)` knots, level beyond the ends.
@@ -94,12 +105,6 @@ impl TargetRule {
             }
         }
         Ok(())
-    }
-}
-
-impl fmt::Debug for TargetRule {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("TargetRule").field("ramps", &self.ramps).finish_non_exhaustive()
     }
 }
 

@@ -1,7 +1,7 @@
 //! Tailoring at run time: solved on workers, kept within a budget, and faded in over `slots`.
 
 use std::sync::mpsc::{Receiver, channel};
-use std::sync::{Arc, Mutex, OnceLock, PoisonError, Weak};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use super::{Animation, Pose, Tailoring, tailor};
 use crate::QuickMap;
@@ -131,7 +131,11 @@ impl TailoringCache {
             let job =
                 Arc::new(Job { body: body.clone(), animation: animation.clone(), result: OnceLock::new() });
             let wanted = Arc::downgrade(&job);
-            (self.spawner.0)(Box::new(move || solve(&wanted)));
+            (self.spawner.0)(Box::new(move || {
+                if let Some(job) = wanted.upgrade() {
+                    job.result.get_or_init(|| tailor(&job.body, &job.animation));
+                }
+            }));
             self.entries.insert(key, Entry { job, bytes, asked: self.tick, played: None, share: 0.0 });
             self.bytes += bytes;
         }
@@ -161,10 +165,4 @@ impl TailoringCache {
 fn work(queue: &Mutex<Receiver<Task>>) {
     let next = || queue.lock().unwrap_or_else(PoisonError::into_inner).recv().ok();
     std::iter::from_fn(next).for_each(|task| task());
-}
-
-fn solve(job: &Weak<Job>) {
-    if let Some(job) = job.upgrade() {
-        job.result.get_or_init(|| tailor(&job.body, &job.animation));
-    }
 }

@@ -98,8 +98,8 @@ impl Animation {
             clip.joints[joint.index()].translation.as_ref().is_some_and(|curve| curve.times().len() > 1)
         };
         let hips = skeleton.role(Role::Hips).or_else(|| skeleton.ids().find(travels)).unwrap_or(JointId(0));
-        let model_at = |time: f32| skeleton.to_model(&clip.pose_at(time));
-        let poses: Vec<Vec<Affine3A>> = times.iter().map(|&time| model_at(time)).collect();
+        let poses: Vec<Vec<Affine3A>> =
+            times.iter().map(|&time| skeleton.to_model(&clip.pose_at(time))).collect();
         let rest = skeleton.rest_model()[hips.index()];
         let path = path(poses.iter().map(|pose| pose[hips.index()]), rest, clip.rate);
 
@@ -112,9 +112,7 @@ impl Animation {
                 *curves = Default::default();
                 continue;
             }
-            let above = skeleton
-                .parent(joint)
-                .map_or(Affine3A::IDENTITY, |parent| skeleton.rest_model()[parent.index()]);
+            let above = skeleton.parent_rest(joint);
             let local = |(pose, place): (&Vec<Affine3A>, &Place)| {
                 let root =
                     Affine3A::from_rotation_translation(Quat::from_rotation_y(place.heading), place.position);

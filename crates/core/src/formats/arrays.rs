@@ -8,7 +8,7 @@ use super::{bytes, limits};
 use crate::body::{CharacterData, Influence, Material, Mesh, Morph, Section};
 use crate::motion::{Curve, Interpolation, JointCurves};
 use crate::rig::{self, Joint, JointId, Role, Skeleton, Transform};
-use crate::{Character, Clip, Error, QuickMap, Result};
+use crate::{Character, Clip, Error, Result};
 
 /// Makes a [`Character`] of a rig and meshes that another engine holds. It stands in metres on the floor, with
 /// Y up, facing +Z. Nothing is checked until [`CharacterBuilder::build`].
@@ -68,16 +68,12 @@ impl CharacterBuilder {
             Ok(Mesh {
                 name: name.to_owned(),
                 positions: vectors(positions)?,
-                normals: Vec::new(),
-                uvs: Vec::new(),
-                colors: Vec::new(),
                 influences: rows.map(|(vertex, row)| self.influence(vertex, row)).collect::<Result<_>>()?,
-                points: Vec::new(),
                 sections: vec![Section {
                     triangles: triangles.to_vec(),
-                    material: Material::plain(name, [0.6; 3]),
+                    material: Material::plain(name, Material::GREY),
                 }],
-                morphs: Vec::new(),
+                ..Mesh::default()
             })
         };
         match mesh() {
@@ -242,12 +238,5 @@ fn weld(mesh: &mut Mesh, points: &mut Vec<Vec3>) {
     for (index, morph) in mesh.morphs.iter().enumerate() {
         morph.shifts.iter().for_each(|&(vertex, shift)| keys[vertex as usize].1.push((index, bits(shift))));
     }
-    let mut known = QuickMap::default();
-    let point = |(key, &position)| {
-        *known.entry(key).or_insert_with(|| {
-            points.push(position);
-            points.len() as u32 - 1
-        })
-    };
-    mesh.points = keys.into_iter().zip(&mesh.positions).map(point).collect();
+    mesh.points = mesh.welded(keys, points);
 }

@@ -2,8 +2,8 @@
 
 use std::path::Path;
 
+use super::character;
 use super::clip::ClipFile;
-use super::{character, file};
 use crate::body::Character;
 use crate::contact::Markup;
 use crate::motion::Clip;
@@ -30,17 +30,15 @@ pub(super) fn read(path: &Path) -> Result<Vec<u8>> {
 }
 
 fn names(folder: &str) -> Vec<String> {
-    let models = files(Path::new(folder)).filter(|(path, _)| file::extension(path) == "glb");
-    let mut names: Vec<String> = models.map(|(path, _)| file::stem(path)).collect();
+    let suffix = if folder == "cast" { ".character.toml" } else { ".glb" };
+    let name = |path: &Path| Some(path.file_name()?.to_str()?.strip_suffix(suffix)?.to_owned());
+    let mut names: Vec<String> = files(Path::new(folder)).filter_map(|(path, _)| name(path)).collect();
     names.sort();
     names
 }
 
 pub fn character_names() -> Vec<String> {
-    let name = |path: &Path| Some(path.file_name()?.to_str()?.strip_suffix(".character.toml")?.to_owned());
-    let mut names: Vec<String> = files(Path::new("cast")).filter_map(|(path, _)| name(path)).collect();
-    names.sort();
-    names
+    names("cast")
 }
 
 pub fn clip_names() -> Vec<String> {
@@ -54,7 +52,7 @@ pub fn clip_bytes(name: &str) -> Result<Vec<u8>> {
 
 /// The path below `assets/` of the `kind` of thing, such as "clip", that has this name in `folder`.
 pub(super) fn find(folder: &str, kind: &str, name: &str) -> Result<std::path::PathBuf> {
-    let names = if folder == "cast" { character_names() } else { names(folder) };
+    let names = names(folder);
     let unknown = || Error::unknown(kind, name, names.iter().map(String::as_str));
     match names.iter().find(|known| known.eq_ignore_ascii_case(name)) {
         Some(known) => Ok(Path::new(folder).join(format!("{known}.glb"))),

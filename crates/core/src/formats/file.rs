@@ -131,7 +131,7 @@ pub fn whole(path: &Path) -> PathBuf {
 
 /// The file that the one at `from` calls `name`.
 pub fn named_by(from: &Path, name: &str) -> PathBuf {
-    from.parent().unwrap_or(Path::new("")).join(portable::spelling(name))
+    crate::access::folder(from).join(portable::spelling(name))
 }
 
 fn unreadable(error: io::Error) -> Error {

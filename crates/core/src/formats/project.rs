@@ -110,14 +110,13 @@ impl Project {
     /// The text of a file that will stand at `path`, with the comments and the order of the `old` one.
     pub fn rewrite(&self, old: Option<&[u8]>, path: &Path, access: &Access) -> Result<String> {
         let before = old.and_then(|old| Self::parse(&file::text(old).ok()?, path, access).ok());
-        let whole = |given: &Path| file::whole(given);
         rewrite::document(old, FORMAT, |root| {
             let entry = |given: &String| rewrite::name_or_path(given, path);
             if before.as_ref().is_none_or(|before| entry(&before.character) != entry(&self.character)) {
                 rewrite::set(root, "character", entry(&self.character).into());
             }
-            if before.and_then(|before| before.slots).as_deref().map(whole)
-                != self.slots.as_deref().map(whole)
+            if before.and_then(|before| before.slots).as_deref().map(file::whole)
+                != self.slots.as_deref().map(file::whole)
             {
                 let slots = self.slots.as_ref().map(|slots| file::seen_from(path, slots).into());
                 rewrite::set_or_remove(root, "slots", slots);

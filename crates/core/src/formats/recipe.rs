@@ -64,12 +64,7 @@ impl RecipeTable {
 
 pub(super) fn check_slider(sliders: &[Slider], name: &str, value: f32) -> Result<()> {
     let unknown = || Error::unknown("slider", name, sliders.iter().map(|slider| slider.name.as_str()));
-    let Slider { min, max, .. } = sliders.iter().find(|slider| slider.name == name).ok_or_else(unknown)?;
-    if (*min..=*max).contains(&value) {
-        return Ok(());
-    }
-    let cause = format!("slider `{name}` is {value}, outside its range");
-    Err(Error::new(cause, format!("choose a value from {min} to {max}")))
+    sliders.iter().find(|slider| slider.name == name).ok_or_else(unknown)?.check(name, value)
 }
 
 pub(super) fn check_garment(wardrobe: &[String], name: &str) -> Result<()> {

@@ -92,10 +92,9 @@ pub(super) fn set_or_remove(table: &mut dyn TableLike, key: &str, value: Option<
 
 /// Makes these the table's only entries.
 pub(super) fn set_all(table: &mut dyn TableLike, entries: Vec<(&str, Value)>) {
-    let gone: Vec<_> = table.iter().map(|(key, _)| key.to_owned()).collect();
-    let gone: Vec<_> = gone.into_iter().filter(|key| entries.iter().all(|entry| entry.0 != key)).collect();
+    let keys: Vec<&str> = entries.iter().map(|entry| entry.0).collect();
     entries.into_iter().for_each(|(key, value)| set(table, key, value));
-    retain(table, |key| gone.iter().all(|gone| gone != key));
+    retain(table, |key| keys.contains(&key));
 }
 
 /// Removes entries. The comment lines above one may be about those that follow too, so they stay.

@@ -6,9 +6,8 @@ mod packed;
 mod retarget;
 mod transfer;
 
-pub use clip::Clip;
 pub(crate) use clip::Expressions;
-pub use clip::{JointCurves, frame_times};
+pub use clip::{Clip, JointCurves, frame_times};
 pub use curve::Curve;
 pub(crate) use curve::{Interpolation, Keyed};
 pub use packed::Grid;

@@ -2,7 +2,7 @@
 
 use glam::{Affine3A, Mat3A, Quat, Vec3, Vec3A};
 
-use super::{Chain, Finger, JointId, Role, Side, Skeleton, is_twist_name};
+use super::{Chain, Finger, JointId, Role, Side, Skeleton, twist_joints};
 
 /// Which of a limb's three rigid pieces.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -77,19 +77,15 @@ impl Humanoid {
     pub fn new(skeleton: &Skeleton) -> Option<Self> {
         let (hips, head) = (skeleton.role(Role::Hips)?, skeleton.role(Role::Head)?);
         let arms = [Arm::new(skeleton, Side::Left)?, Arm::new(skeleton, Side::Right)?];
-        let leg = |side| {
-            Limb::new(skeleton, [Role::UpperLeg(side), Role::LowerLeg(side), Role::Foot(side)], Vec3::NEG_Z)
-        };
+        let leg = |side| Limb::new(skeleton, Role::leg(side), Vec3::NEG_Z);
         let legs = [leg(Side::Left)?, leg(Side::Right)?];
 
         let mut starts = vec![None; skeleton.len()];
         starts[head.index()] = Some(Part::Head);
         for side in Side::BOTH {
-            for (segment, arm, leg) in [Segment::Upper, Segment::Lower, Segment::End].map(|segment| {
-                (segment, arms[side.index()].limb.joint(segment), legs[side.index()].joint(segment))
-            }) {
-                starts[arm.index()] = Some(Part::Arm(side, segment));
-                starts[leg.index()] = Some(Part::Leg(side, segment));
+            for segment in [Segment::Upper, Segment::Lower, Segment::End] {
+                starts[arms[side.index()].limb.joint(segment).index()] = Some(Part::Arm(side, segment));
+                starts[legs[side.index()].joint(segment).index()] = Some(Part::Leg(side, segment));
             }
         }
         let part = |id| skeleton.lineage(id).find_map(|joint| starts[joint.index()]).unwrap_or(Part::Trunk);
@@ -159,8 +155,7 @@ impl Limb {
     fn new(skeleton: &Skeleton, roles: [Role; 3], folds: Vec3) -> Option<Self> {
         /// Below this sine, a rest pose's bend may be a knock knee rather than the hinge.
         const CLEARLY_BENT: f32 = 0.25;
-        let [upper, lower, end] =
-            [skeleton.role(roles[0])?, skeleton.role(roles[1])?, skeleton.role(roles[2])?];
+        let [upper, lower, end] = skeleton.limb(roles)?;
         let bone = |from, to| (skeleton.position(to) - skeleton.position(from)).normalize_or(Vec3::NEG_Y);
         let bent = bone(upper, lower).cross(bone(lower, end));
         let hinge = if bent.length() > CLEARLY_BENT { bent } else { bone(upper, lower).cross(folds) };
@@ -217,11 +212,9 @@ impl Arm {
     }
 
     fn new(skeleton: &Skeleton, side: Side) -> Option<Self> {
-        let limb =
-            Limb::new(skeleton, [Role::UpperArm(side), Role::LowerArm(side), Role::Hand(side)], Vec3::Z)?;
+        let limb = Limb::new(skeleton, Role::arm(side), Vec3::Z)?;
         let (elbow, wrist) = (skeleton.position(limb.lower), skeleton.position(limb.end));
-        let knuckle =
-            |finger| skeleton.role(Role::Finger(side, finger, 0)).map(|joint| skeleton.position(joint));
+        let knuckle = |finger| skeleton.role_position(Role::Finger(side, finger, 0));
         let along = knuckle(Finger::Middle).map_or((wrist - elbow) * 0.4, |knuckle| knuckle - wrist);
         let thumbward = knuckle(Finger::Index).zip(knuckle(Finger::Little)).map_or(Vec3::Z, |(a, b)| a - b);
         Some(Self {
@@ -248,9 +241,7 @@ fn twists(skeleton: &Skeleton, limb: &Limb) -> Vec<Twist> {
     {
         let bone = skeleton.position(end) - skeleton.position(start);
         let axis = |joint: JointId| direction_in(&skeleton.rest_model()[joint.index()], bone);
-        let is_twist =
-            |&joint: &JointId| is_twist_name(&skeleton.joint(joint).name) && !skeleton.is_under(end, joint);
-        found.extend(skeleton.children(start).filter(is_twist).map(|joint| {
+        found.extend(twist_joints(skeleton, start, end).map(|joint| {
             let along = (skeleton.position(joint) - skeleton.position(start)).dot(bone)
                 / bone.length_squared().max(1e-9);
             Twist {

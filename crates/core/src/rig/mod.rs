@@ -16,7 +16,7 @@ pub mod wide;
 
 pub(crate) use ease::restraint;
 pub use ease::smoothstep;
-pub(crate) use guess::{guess_roles, is_twist_name};
+pub(crate) use guess::{guess_roles, twist_joints};
 pub use humanoid::{Arm, Humanoid, Limb, Part, Segment};
 pub(crate) use humanoid::{direction_in, from_half_sine, rotation_in};
 pub use ik::{Chain, Ease, Reach};
@@ -27,6 +27,6 @@ pub(crate) use role::Roles;
 pub use role::{Finger, Role, Side};
 pub use role_map::cast;
 pub(crate) use role_map::{Overrides, Rehung, mended, rehang};
-pub(crate) use skeleton::Joint;
+pub(crate) use skeleton::{Joint, parents_first};
 pub use skeleton::{JointId, Skeleton};
 pub(crate) use transform::Transform;

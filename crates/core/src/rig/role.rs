@@ -98,6 +98,16 @@ impl Role {
         [Self::Hips, Self::Head].into_iter().chain(limbs.into_iter().flat_map(|role| Side::BOTH.map(role)))
     }
 
+    /// From the shoulder joint to the wrist.
+    pub fn arm(side: Side) -> [Self; 3] {
+        [Self::UpperArm(side), Self::LowerArm(side), Self::Hand(side)]
+    }
+
+    /// From the hip joint to the ankle.
+    pub fn leg(side: Side) -> [Self; 3] {
+        [Self::UpperLeg(side), Self::LowerLeg(side), Self::Foot(side)]
+    }
+
     pub fn side(self) -> Option<Side> {
         (self.index() >= Self::CENTRAL.len()).then(|| match self {
             Self::Finger(side, ..) => side,
@@ -231,6 +241,11 @@ impl Roles {
     /// The required roles that have no joint.
     pub fn missing(&self) -> Vec<Role> {
         Role::required().filter(|&role| self.get(role).is_none()).collect()
+    }
+
+    /// Their names, as a list for a message.
+    pub fn missing_names(&self) -> String {
+        self.missing().into_iter().map(Role::name).collect::<Vec<_>>().join(", ")
     }
 }
 

@@ -1,7 +1,7 @@
 //! Settles a skeleton's roles from what its file states, what can be guessed and what its user says.
 
 use super::guess::{Move, guess_roles, loose_parts, loose_roles};
-use super::{Joint, JointId, Role, Roles, Skeleton, Transform};
+use super::{Joint, JointId, Role, Roles, Skeleton, Transform, parents_first};
 use crate::{Error, Result, Topic};
 
 /// A skeleton in which some joints hang from other parents than in its file. Each rests where it did.
@@ -72,8 +72,7 @@ fn overridden(skeleton: &Skeleton, mut roles: Roles, overrides: &Overrides) -> R
     for (role, name) in overrides {
         let Some(name) = name else { continue };
         let fault = |error: Error| error.at(format!("role `{}`", role.name())).about(Topic::Role);
-        let names = skeleton.joints().iter().map(|joint| joint.name.as_str());
-        let joint = skeleton.find(name).ok_or_else(|| fault(Error::unknown("joint", name, names)))?;
+        let joint = skeleton.named(name).map_err(fault)?;
         if let Some(other) = roles.of(joint) {
             if overrides.iter().any(|&(said, _)| said == other) {
                 let cause = format!("`{name}` is the {} too", other.name());
@@ -102,31 +101,20 @@ pub(crate) fn rehang(skeleton: &Skeleton, moves: &[Move]) -> Option<Rehung> {
     moves.first()?;
     let mut parents: Vec<Option<JointId>> = skeleton.ids().map(|joint| skeleton.parent(joint)).collect();
     moves.iter().for_each(|&(joint, parent)| parents[joint.index()] = Some(parent));
-    let mut new_ids: Vec<Option<JointId>> = vec![None; skeleton.len()];
-    let mut originals = Vec::new();
-    for joint in skeleton.ids() {
-        let lineage = std::iter::successors(Some(joint), |joint| parents[joint.index()]);
-        let waiting = lineage.take_while(|joint| new_ids[joint.index()].is_none()).take(skeleton.len() + 1);
-        let waiting = Some(waiting.collect::<Vec<_>>()).filter(|waiting| waiting.len() <= skeleton.len())?;
-        for &joint in waiting.iter().rev() {
-            new_ids[joint.index()] = Some(JointId(originals.len() as u16));
-            originals.push(joint);
-        }
-    }
+    let order =
+        parents_first(&parents.iter().map(|parent| parent.map(JointId::index)).collect::<Vec<_>>()).ok()?;
+    let originals: Vec<JointId> = order.into_iter().map(|old| JointId(old as u16)).collect();
+    let mut new_ids = vec![JointId(0); skeleton.len()];
+    skeleton.ids().zip(&originals).for_each(|(new, old)| new_ids[old.index()] = new);
     let joint = |&old: &JointId| {
         let (parent, model) = (parents[old.index()], skeleton.rest_model());
         let rest = match parent.filter(|_| parent != skeleton.parent(old)) {
             Some(parent) => Transform::from_affine(model[parent.index()].inverse() * model[old.index()]),
             None => skeleton.joint(old).rest,
         };
-        Joint {
-            name: skeleton.joint(old).name.clone(),
-            parent: parent.and_then(|old| new_ids[old.index()]),
-            rest,
-        }
+        Joint { name: skeleton.joint(old).name.clone(), parent: parent.map(|old| new_ids[old.index()]), rest }
     };
-    let roles =
-        skeleton.roles().iter().filter_map(|(role, old)| Some((role, new_ids[old.index()]?))).collect();
+    let roles = skeleton.roles().iter().map(|(role, old)| (role, new_ids[old.index()])).collect();
     let moved = moves.iter().map(|&(joint, _)| skeleton.joint(joint).name.clone()).collect();
     let skeleton = Skeleton::new(originals.iter().map(joint).collect()).ok()?.with_roles(roles);
     Some(Rehung { skeleton, originals, moved })

@@ -2,7 +2,7 @@
 
 use glam::{Affine3A, Quat, Vec3};
 
-use super::{Role, Roles, Transform};
+use super::{Role, Roles, Side, Transform};
 use crate::{Error, Result};
 
 /// A joint's place in its [`Skeleton`].
@@ -118,12 +118,23 @@ impl Skeleton {
         exact.or_else(|| self.ids().find(|&id| self.joint(id).name.eq_ignore_ascii_case(name)))
     }
 
+    /// As [`Skeleton::find`], with an error that offers the nearest name.
+    pub fn named(&self, name: &str) -> Result<JointId> {
+        self.find(name)
+            .ok_or_else(|| Error::unknown("joint", name, self.joints.iter().map(|joint| &*joint.name)))
+    }
+
     pub fn roles(&self) -> &Roles {
         &self.roles
     }
 
     pub fn role(&self, role: Role) -> Option<JointId> {
         self.roles.get(role)
+    }
+
+    /// The joints of [`Role::arm`] or [`Role::leg`].
+    pub fn limb(&self, [upper, lower, end]: [Role; 3]) -> Option<[JointId; 3]> {
+        Some([self.role(upper)?, self.role(lower)?, self.role(end)?])
     }
 
     pub fn rest_pose(&self) -> Vec<Transform> {
@@ -140,6 +151,20 @@ impl Skeleton {
         self.rest_model[id.index()].translation.into()
     }
 
+    pub fn role_position(&self, role: Role) -> Option<Vec3> {
+        Some(self.position(self.role(role)?))
+    }
+
+    /// Where a role rests on the left, and on the right.
+    pub fn pair_positions(&self, role: fn(Side) -> Role) -> Option<[Vec3; 2]> {
+        Some([self.role_position(role(Side::Left))?, self.role_position(role(Side::Right))?])
+    }
+
+    /// The rest pose of a joint's parent in model space, which is the identity for a root.
+    pub fn parent_rest(&self, id: JointId) -> Affine3A {
+        self.parent(id).map_or(Affine3A::IDENTITY, |parent| self.rest_model[parent.index()])
+    }
+
     /// How a joint is turned at rest, in model space.
     pub fn orientation(&self, id: JointId) -> Quat {
         Transform::from_affine(self.rest_model[id.index()]).rotation
@@ -154,4 +179,22 @@ impl Skeleton {
         }
         model
     }
+}
+
+/// Every index after its parent, and otherwise in order. The error is an index whose parents form a loop.
+pub(crate) fn parents_first(parents: &[Option<usize>]) -> Result<Vec<usize>, usize> {
+    let mut order = Vec::with_capacity(parents.len());
+    let mut placed = vec![false; parents.len()];
+    for node in 0..parents.len() {
+        let lineage = std::iter::successors(Some(node), |&node| parents[node]);
+        let waiting: Vec<usize> = lineage.take_while(|&node| !placed[node]).take(parents.len() + 1).collect();
+        if waiting.len() > parents.len() {
+            return Err(node);
+        }
+        for &node in waiting.iter().rev() {
+            placed[node] = true;
+            order.push(node);
+        }
+    }
+    Ok(order)
 }

@@ -7,8 +7,7 @@ use glam::{Vec3, Vec3A};
 
 use super::anchor::Point;
 use super::skin::{Limbs, Skin};
-use crate::body::{Bounds, BoxTree};
-use crate::body::{Mesh, Ray};
+use crate::body::{Bounds, BoxTree, Mesh, Ray};
 use crate::rig::JointId;
 
 /// Cloth further along the skin's normal than this many metres does not cover it.

@@ -66,14 +66,11 @@ impl Drape {
         }
         let mut anchoring = Anchoring::new(&skin);
         let points = places.iter().map(|&(at, limb)| anchoring.tie(at, limb)).collect::<Result<Vec<_>>>()?;
-        let hangers = match Side::BOTH
-            .map(|side| skeleton.role(Role::UpperLeg(side)).filter(|&hip| is_revealed(hip)))
-        {
-            [Some(left), Some(right)] => hangers(
-                &mut anchoring,
-                &places,
-                skeleton.position(left).midpoint(skeleton.position(right)).into(),
-            )?,
+        let is_free = |side| skeleton.role(Role::UpperLeg(side)).is_some_and(&is_revealed);
+        let hangers = match skeleton.pair_positions(Role::UpperLeg) {
+            Some([left, right]) if Side::BOTH.into_iter().all(is_free) => {
+                hangers(&mut anchoring, &places, left.midpoint(right).into())?
+            }
             _ => Vec::new(),
         };
         let Cover { ceilings, hides } = Cover::new(&skin, &mesh, &points, is_revealed);

@@ -65,8 +65,7 @@ impl Skin {
             for (&point, &influence) in mesh.points.iter().zip(&mesh.influences) {
                 influences[point as usize] = influence;
             }
-            for triangle in mesh.triangles().map(|corners| corners.map(|vertex| mesh.points[vertex as usize]))
-            {
+            for triangle in mesh.point_triangles() {
                 let (centre, normal) = frame(&[triangle], &points);
                 if normal.length_squared() == 0.0 {
                     continue;

@@ -40,18 +40,13 @@ impl Anatomy {
     ) -> Self {
         let regions = Region::of_joints(skeleton);
         let (shares, is_bone) = shares(meshes, &points, joint_points, &regions);
-        let corners = |mesh: &Arc<Mesh>| {
-            let triangles =
-                mesh.triangles().map(|triangle| triangle.map(|vertex| mesh.points[vertex as usize]));
-            triangles.collect::<Vec<_>>()
-        };
-        let triangles: Vec<[u32; 3]> = meshes.iter().flat_map(corners).collect();
+        let triangles: Vec<[u32; 3]> = meshes.iter().flat_map(|mesh| mesh.point_triangles()).collect();
         let skins = samples(&triangles, &points, &shares);
-        let at = |role| skeleton.role(role).map(|joint| skeleton.position(joint));
 
         let member = |region: Region, roles: &[Role], stoutest| {
-            let (mut joints, skin): (Vec<Vec3>, _) =
-                (roles.iter().map_while(|&role| at(role)).collect(), &skins[region.index()]);
+            let mut joints: Vec<Vec3> =
+                roles.iter().map_while(|&role| skeleton.role_position(role)).collect();
+            let skin = &skins[region.index()];
             let root = *joints.first()?;
             let middle = centroid(skin).unwrap_or(root);
             match (region, joints.len()) {
@@ -61,29 +56,16 @@ impl Anatomy {
             }
             Some(BodyPart { column: Column::new(&joints, skin, stoutest), root })
         };
-        let arm = |side| {
-            member(
-                Region::Arm(side),
-                &[Role::UpperArm, Role::LowerArm, Role::Hand].map(|role| role(side)),
-                0.25,
-            )
-        };
-        let leg = |side| {
-            member(
-                Region::Leg(side),
-                &[Role::UpperLeg, Role::LowerLeg, Role::Foot].map(|role| role(side)),
-                0.25,
-            )
-        };
-        let between = |role: fn(Side) -> Role| Some(at(role(Side::Left))?.midpoint(at(role(Side::Right))?));
+        let between =
+            |role: fn(Side) -> Role| skeleton.pair_positions(role).map(|[left, right]| left.midpoint(right));
         let spine = between(Role::UpperLeg).zip(between(Role::UpperArm));
         let spine = spine.map_or_else(|| longest_axis(&points), <[Vec3; 2]>::from);
         let trunk_skin = [&skins[0][..], &skins[4], &skins[5]].concat();
         Self {
             trunk: Column::new(&spine, &trunk_skin, 0.33),
             head: member(Region::Head, &[Role::Head], 0.6),
-            arms: Side::BOTH.map(arm),
-            legs: Side::BOTH.map(leg),
+            arms: Side::BOTH.map(|side| member(Region::Arm(side), &Role::arm(side), 0.25)),
+            legs: Side::BOTH.map(|side| member(Region::Leg(side), &Role::leg(side), 0.25)),
             points,
             shares,
             is_bone,

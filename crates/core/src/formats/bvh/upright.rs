@@ -28,7 +28,7 @@ pub(super) fn repair_rest_pose(motion: &mut Motion, roles: &Roles) -> Result<()>
 /// Whether both legs hang away from the head.
 fn stands(skeleton: &Skeleton) -> Option<bool> {
     let upright = Upright::of(skeleton)?;
-    let place = |role| Some(upright.point(skeleton.position(skeleton.role(role)?)));
+    let place = |role| Some(upright.point(skeleton.role_position(role)?));
     let hangs = |side| {
         let hip = place(Role::UpperLeg(side))?;
         let (leg, back) = (hip - place(Role::Foot(side))?, place(Role::Head)? - hip);

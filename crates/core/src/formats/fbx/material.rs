@@ -38,13 +38,12 @@ impl<'a> Materials<'a> {
     }
 
     fn entry(&mut self, glb: &mut Builder, source: &ufbx::Material) -> material::Material {
-        const GREY: [f32; 3] = [0.6; 3];
         let pbr = &source.pbr;
         let (color_map, normal_map) =
             (self.texture(glb, &pbr.base_color), self.texture(glb, &pbr.normal_map));
         // In FBX a texture stands in for the colour, which is then often left black.
         let base = color_map.map_or(color(&pbr.base_color), |(_, is_found)| is_found.then_some([1.0; 3]));
-        let mut plain = Material::plain(&source.element.name, base.unwrap_or(GREY));
+        let mut plain = Material::plain(&source.element.name, base.unwrap_or(Material::GREY));
         // A Phong material's shine and reflection say little about these two.
         let factor = |map, usual| number(map).filter(|_| source.features.pbr.enabled).unwrap_or(usual);
         plain.metallic = factor(&pbr.metalness, plain.metallic);

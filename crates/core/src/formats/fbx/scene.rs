@@ -23,11 +23,14 @@ pub(super) fn convert(path: &Path, bytes: &[u8], beside: Beside) -> Result<Vec<u
     let nodes = || scene.nodes.iter().filter(|node| !node.is_root);
     for node in nodes() {
         let ufbx::Transform { translation, rotation, scale } = node.local_transform;
-        let (translation, rotation, scale) = (vector(translation), quaternion(rotation), vector(scale));
-        if !(translation.is_finite() && rotation.is_finite() && scale.is_finite()) {
+        let local = Transform {
+            translation: vector(translation),
+            rotation: quaternion(rotation),
+            scale: vector(scale),
+        };
+        if !local.is_finite() {
             return Err(damaged("the transform holds a NaN or an infinity").at(place(node)));
         }
-        let local = Transform { translation, rotation, scale };
         let mut entry = crate::formats::gltf::node(Some(&node.element.name), local);
         if let Some(source) = node.mesh.as_deref().filter(|mesh| mesh.num_triangles > 0 && node.visible) {
             let skin = source.skin_deformers.first().map(|skin| &**skin).filter(|skin| is_bound(skin));
@@ -38,7 +41,8 @@ pub(super) fn convert(path: &Path, bytes: &[u8], beside: Beside) -> Result<Vec<u
                 let clusters = skin.clusters.iter();
                 let bones =
                     clusters.filter_map(|one| Some((index(one.bone_node.as_ref()?), one.geometry_to_bone)));
-                entry.skin = Some(add_skin(&mut glb, bones.map(|(bone, bind)| (bone, affine(bind))))?);
+                entry.skin =
+                    Some(add_skin(&mut glb, bones.map(|(bone, bind)| (bone, affine(bind))).collect())?);
             }
         }
         glb.root.push(entry);
@@ -95,8 +99,7 @@ fn is_bound(skin: &ufbx::SkinDeformer) -> bool {
     !skin.clusters.is_empty() && skin.clusters.iter().all(|one| has_bone(one))
 }
 
-fn add_skin(glb: &mut Builder, bones: impl Iterator<Item = (usize, Affine3A)>) -> Result<Index<Skin>> {
-    let bones: Vec<(usize, Affine3A)> = bones.collect();
+fn add_skin(glb: &mut Builder, bones: Vec<(usize, Affine3A)>) -> Result<Index<Skin>> {
     limits::at_most(bones.len(), limits::JOINTS, "joints")?;
     glb.skin(bones)
 }
@@ -109,7 +112,7 @@ fn add_bind_pose(glb: &mut Builder, scene: &ufbx::Scene) -> Result<()> {
     let bones = bones.map(|bone| (index(&bone.bone_node), affine(bone.bone_to_world).inverse()));
     let bones: Vec<(usize, Affine3A)> = bones.filter(|(_, matrix)| matrix.is_finite()).collect();
     if bones.len() > 1 {
-        add_skin(glb, bones.into_iter())?;
+        add_skin(glb, bones)?;
     }
     Ok(())
 }

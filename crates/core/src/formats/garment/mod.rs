@@ -20,7 +20,7 @@ const FORMAT: i64 = 1;
 /// Over the built-in tops, and under its coats.
 pub(super) const DEFAULT_LAYER: i32 = 45;
 
-#[derive(Deserialize)]
+#[derive(Default, Deserialize)]
 #[serde(deny_unknown_fields)]
 struct GarmentFile {
     #[serde(rename = "format")]
@@ -73,13 +73,9 @@ fn fit(
     let in_sidecar = |error: Error| error.in_file(sidecar_of(path));
     let sidecar =
         sidecar.map(|bytes| toml::parse::<GarmentFile>(&file::text(bytes)?, "garment file", FORMAT));
-    let sidecar = sidecar.transpose().map_err(in_sidecar)?;
-    let (layer, reveals, slots) =
-        sidecar.map(|sidecar| (sidecar.layer, sidecar.reveals, sidecar.slots)).unwrap_or_default();
-    let joint = |name: &String| {
-        let known = skeleton.joints().iter().map(|joint| joint.name.as_str());
-        skeleton.find(name).ok_or_else(|| in_sidecar(Error::unknown("joint", name, known).at("`reveals`")))
-    };
+    let GarmentFile { layer, reveals, slots, .. } =
+        sidecar.transpose().map_err(in_sidecar)?.unwrap_or_default();
+    let joint = |name: &String| skeleton.named(name).map_err(|error| in_sidecar(error.at("`reveals`")));
     let tops = reveals.iter().map(joint).collect::<Result<Vec<_>>>()?;
     let revealed: Vec<bool> =
         skeleton.ids().map(|id| tops.iter().any(|&top| skeleton.is_under(id, top))).collect();
@@ -107,14 +103,10 @@ fn joined(name: String, meshes: Vec<Mesh>) -> Mesh {
     let has_normals = meshes.iter().any(|mesh| !mesh.normals.is_empty());
     let mut whole = Mesh {
         name,
-        positions: Vec::new(),
         normals: meshes.iter().filter(|_| has_normals).flat_map(normals).collect(),
         uvs: filled(&meshes, |mesh| &mesh.uvs, glam::Vec2::ZERO),
         colors: filled(&meshes, |mesh| &mesh.colors, [1.0; 4]),
-        influences: Vec::new(),
-        points: Vec::new(),
-        sections: Vec::new(),
-        morphs: Vec::new(),
+        ..Mesh::default()
     };
     for mut mesh in meshes {
         let first = whole.positions.len() as u32;

@@ -71,7 +71,7 @@ impl Wardrobe {
             return Err(Error::unsupported("MakeHuman cannot wear this kind of file", "name a .mhclo file")
                 .in_file(path));
         }
-        let folder = DataFolder::folder(path.parent().unwrap_or(Path::new("")), &self.source.access);
+        let folder = DataFolder::folder(crate::access::folder(path), &self.source.access);
         self.read(&folder, &path.file_name().unwrap_or_default().to_string_lossy())
     }
 
@@ -125,12 +125,8 @@ impl Wardrobe {
 fn plain_material(path: &Path) -> Material {
     let name = file::stem(path);
     let whole = std::path::absolute(path).unwrap_or_else(|_| path.to_owned());
-    let plain = match whole.ancestors().nth(2).is_some_and(|folder| folder.ends_with("hair")) {
-        true => Material::plain("hair", linear(PLAIN_HAIR)),
-        false => Material::plain(
-            &name,
-            linear(PLAIN_CLOTH[name.bytes().map(usize::from).sum::<usize>() % PLAIN_CLOTH.len()]),
-        ),
-    };
-    Material { double_sided: true, ..plain }
+    let cloth = PLAIN_CLOTH[name.bytes().map(usize::from).sum::<usize>() % PLAIN_CLOTH.len()];
+    let is_hair = whole.ancestors().nth(2).is_some_and(|folder| folder.ends_with("hair"));
+    let (name, srgb) = if is_hair { ("hair", PLAIN_HAIR) } else { (&*name, cloth) };
+    Material { double_sided: true, ..Material::plain(name, linear(srgb)) }
 }

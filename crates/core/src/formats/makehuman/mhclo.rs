@@ -83,18 +83,11 @@ fn span(text: &str, points: usize) -> Result<Option<([u32; 2], f32)>> {
 /// One vertex to stand on, or three with their weights and an offset.
 fn tie(line: &str, points: usize) -> Result<Tie> {
     let (count, mut words) = (words(line).count(), words(line));
+    let mut point = || vertex(words.next(), points);
     match count {
-        1 => Ok(Tie {
-            points: [vertex(words.next(), points)?; 3],
-            weights: [1.0, 0.0, 0.0],
-            offset: Vec3::ZERO,
-        }),
+        1 => Ok(Tie { points: [point()?; 3], weights: [1.0, 0.0, 0.0], offset: Vec3::ZERO }),
         9 => Ok(Tie {
-            points: [
-                vertex(words.next(), points)?,
-                vertex(words.next(), points)?,
-                vertex(words.next(), points)?,
-            ],
+            points: [point()?, point()?, point()?],
             weights: numbers(&mut words)?,
             offset: Vec3::from(numbers(&mut words)?) * METRES,
         }),

@@ -90,13 +90,11 @@ impl Obj {
         Mesh {
             name: name.to_owned(),
             positions: corners.iter().map(|&(point, _)| positions[point as usize]).collect(),
-            normals: Vec::new(),
             uvs: corners.iter().map(|&(_, uv)| uv.map_or(Vec2::ZERO, |uv| self.uvs[uv as usize])).collect(),
-            colors: Vec::new(),
             influences: corners.iter().map(|&(point, _)| influences[point as usize]).collect(),
             points: corners.iter().map(|&(point, _)| point).collect(),
             sections: vec![Section { triangles, material }],
-            morphs: Vec::new(),
+            ..Mesh::default()
         }
     }
 }

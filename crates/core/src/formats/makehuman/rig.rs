@@ -112,9 +112,6 @@ fn skeleton(
     groups: &Groups,
     neutral: &[Vec3],
 ) -> Result<(Skeleton, Vec<Vec<u32>>)> {
-    let mean = |points: &[u32]| {
-        points.iter().map(|&point| neutral[point as usize]).sum::<Vec3>() / points.len() as f32
-    };
     let children = |parent: &str, id: Option<JointId>| {
         let named = bones.iter().rev().filter(|(name, bone)| bone.parent == parent && !name.is_empty());
         named.map(|(name, bone)| (name, bone, id)).collect::<Vec<_>>()
@@ -124,10 +121,8 @@ fn skeleton(
     while let Some((name, bone, parent)) = waiting.pop().filter(|_| joints.len() <= Skeleton::MAX_JOINTS) {
         let (head, tail) =
             (bone.head.points(groups, neutral.len())?, bone.tail.points(groups, neutral.len())?);
-        let place = Affine3A::from_rotation_translation(
-            orientation(mean(&tail) - mean(&head), bone.roll),
-            mean(&head),
-        );
+        let (start, end) = (mean(&head, neutral), mean(&tail, neutral));
+        let place = Affine3A::from_rotation_translation(orientation(end - start, bone.roll), start);
         let local = parent.map_or(place, |parent| model[parent.index()].inverse() * place);
         waiting.extend(children(name, Some(JointId(joints.len() as u16))));
         joints.push(Joint {
@@ -141,6 +136,10 @@ fn skeleton(
     let skeleton = Skeleton::new(joints)?;
     let roles = guess_roles(&skeleton);
     Ok((skeleton.with_roles(roles), joint_points))
+}
+
+pub(super) fn mean(points: &[u32], positions: &[Vec3]) -> Vec3 {
+    points.iter().map(|&point| positions[point as usize]).sum::<Vec3>() / points.len() as f32
 }
 
 /// Blender's axes for a bone: Y runs along it, and `roll` is measured from the shortest arc in Blender's

@@ -10,7 +10,7 @@ use image::RgbaImage;
 
 use super::obj::Obj;
 use super::paint;
-use super::rig::Groups;
+use super::rig::{Groups, mean};
 use crate::Result;
 use crate::body::{Influence, Material, Mesh, Texture, linear};
 
@@ -66,9 +66,7 @@ pub(super) fn meshes(
         &balls.concat(),
         Material { roughness: 0.25, texture, ..Material::plain("eyes", [1.0; 3]) },
     );
-    let centres = balls
-        .each_ref()
-        .map(|ball| ball.iter().map(|&point| neutral[point as usize]).sum::<Vec3>() / ball.len() as f32);
+    let centres = balls.each_ref().map(|ball| mean(ball, neutral));
     let from_front = |point: &u32| {
         let offset = neutral[*point as usize] - centres[usize::from(balls[1].contains(point))];
         Vec2::new(offset.x, -offset.y) / EYE_SQUARE + 0.5

@@ -178,16 +178,19 @@ pub fn write(takes: &BTreeMap<String, Markup>) -> String {
     text
 }
 
-fn line(span: &Span) -> String {
-    let anchor = match &span.anchor {
-        Anchor::Slot(slot) => format!("slot = {}", quoted(slot)),
-        Anchor::Foreign { of, slot } => format!("slot = {}, of = {}", quoted(slot), quoted(of)),
-        Anchor::Hold(hold) => HOLDS
-            .iter()
-            .filter(|known| known.1 == *hold)
-            .map(|known| format!("hold = \"{}\"", known.0))
-            .collect(),
+/// The keys that may give a span's anchor, each with its value if this anchor has it.
+fn anchor_keys(anchor: &Anchor) -> [(&'static str, Option<&str>); 3] {
+    let (slot, of, hold) = match anchor {
+        Anchor::Slot(slot) => (Some(slot.as_str()), None, None),
+        Anchor::Foreign { of, slot } => (Some(slot.as_str()), Some(of.as_str()), None),
+        Anchor::Hold(hold) => (None, None, HOLDS.iter().find(|known| known.1 == *hold).map(|known| known.0)),
     };
+    [("slot", slot), ("of", of), ("hold", hold)]
+}
+
+fn line(span: &Span) -> String {
+    let keys = anchor_keys(&span.anchor).map(|(key, name)| Some(format!("{key} = {}", quoted(name?))));
+    let anchor = keys.into_iter().flatten().collect::<Vec<_>>().join(", ");
     let [from, to, weight, fade_in, fade_out] =
         [span.from, span.to, span.weight, span.fade_in, span.fade_out].map(number);
     format!(

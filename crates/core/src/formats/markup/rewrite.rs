@@ -4,9 +4,9 @@ use std::collections::BTreeMap;
 
 use toml_edit::{Array, ArrayOfTables, InlineTable, Item, TableLike};
 
-use super::{FADE, FORMAT, HOLDS, parse};
+use super::{FADE, FORMAT, anchor_keys, parse};
 use crate::Result;
-use crate::contact::{Anchor, Markup, Span};
+use crate::contact::{Markup, Span};
 use crate::formats::file;
 use crate::formats::rewrite::{self, decimal};
 use crate::rig::Side;
@@ -70,12 +70,7 @@ fn set_hand(item: &mut Item, old: &[Span], new: &[Span]) {
 }
 
 fn set_span(entry: &mut dyn TableLike, span: &Span) {
-    let (slot, of, hold) = match &span.anchor {
-        Anchor::Slot(slot) => (Some(slot.as_str()), None, None),
-        Anchor::Foreign { of, slot } => (Some(slot.as_str()), Some(of.as_str()), None),
-        Anchor::Hold(hold) => (None, None, HOLDS.iter().find(|known| known.1 == *hold).map(|known| known.0)),
-    };
-    for (key, name) in [("slot", slot), ("of", of), ("hold", hold)] {
+    for (key, name) in anchor_keys(&span.anchor) {
         rewrite::set_or_remove(entry, key, name.map(Into::into));
     }
     rewrite::set(entry, "from", decimal(span.from));
@@ -115,6 +110,7 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
+    use crate::contact::Anchor;
 
     const COMMENTED: &str = r#"# Signed off on Friday.
 format = 1

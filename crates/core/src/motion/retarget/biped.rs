@@ -2,7 +2,7 @@
 
 use glam::{Quat, Vec3};
 
-use super::Upright;
+use super::upright::{STANDARD_LEG, Upright};
 use crate::rig::{JointId, Role, Side, Skeleton};
 
 /// A skeleton that has every required role, seen upright.
@@ -19,12 +19,8 @@ pub(super) struct Biped<'a> {
 
 impl<'a> Biped<'a> {
     pub fn new(skeleton: &'a Skeleton, upright: Upright) -> Option<Self> {
-        let limbs = |roles: [fn(Side) -> Role; 3]| {
-            let limb = |side| {
-                let [upper, lower, end] = roles.map(|role| skeleton.role(role(side)));
-                Some([upper?, lower?, end?])
-            };
-            Some([limb(Side::Left)?, limb(Side::Right)?])
+        let limbs = |roles: fn(Side) -> [Role; 3]| {
+            Some([skeleton.limb(roles(Side::Left))?, skeleton.limb(roles(Side::Right))?])
         };
         // A stated role may be on any joint at all.
         skeleton.stray_role().is_none().then_some(())?;
@@ -33,8 +29,8 @@ impl<'a> Biped<'a> {
             skeleton,
             hips: skeleton.role(Role::Hips)?,
             head: skeleton.role(Role::Head)?,
-            arms: limbs([Role::UpperArm, Role::LowerArm, Role::Hand])?,
-            legs: limbs([Role::UpperLeg, Role::LowerLeg, Role::Foot])?,
+            arms: limbs(Role::arm)?,
+            legs: limbs(Role::leg)?,
             rest: Pose { turns: vec![Quat::IDENTITY; skeleton.len()], places },
         })
     }
@@ -46,6 +42,11 @@ impl<'a> Biped<'a> {
     /// From hip to ankle when straight.
     pub fn leg_length(&self) -> f32 {
         self.legs.iter().flat_map(|&leg| self.rest.bones(leg)).map(Vec3::length).sum::<f32>() / 2.0
+    }
+
+    /// Its size as a share of the standard.
+    pub fn size(&self) -> f32 {
+        self.leg_length() / STANDARD_LEG
     }
 
     /// The point between the hip joints. Rigs disagree on where the pelvis joint lies, but not on this.

@@ -65,16 +65,13 @@ impl<'a> Namesakes<'a> {
             a.translation.abs_diff_eq(b.translation, TOLERANCE * extent)
                 && a.matrix3.abs_diff_eq(b.matrix3, TOLERANCE * a.matrix3.x_axis.length())
         };
-        let space = |skeleton: &Skeleton, joint: Option<JointId>| {
-            joint.map_or(Affine3A::IDENTITY, |joint| skeleton.rest_model()[joint.index()])
-        };
         let is_same = |(from, to): (JointId, JointId)| {
             let moved_above = source.lineage(from).skip(1).find(|&joint| self.moves(joint));
             let mut namesakes_above =
                 self.target.lineage(to).skip(1).filter_map(|joint| self.sources[joint.index()]);
             moved_above == namesakes_above.find(|&joint| self.moves(joint))
-                && agree(space(source, Some(from)), space(self.target, Some(to)))
-                && agree(space(source, source.parent(from)), space(self.target, self.target.parent(to)))
+                && agree(source.rest_model()[from.index()], self.target.rest_model()[to.index()])
+                && agree(source.parent_rest(from), self.target.parent_rest(to))
         };
         let matters =
             |&(from, to): &(JointId, JointId)| self.moves(from) || self.target.roles().of(to).is_some();

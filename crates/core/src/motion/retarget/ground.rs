@@ -8,7 +8,6 @@ use super::leg::Leg;
 use super::math::{close_loop, envelope, quantile, smoothed};
 use super::plant::{self, FLOOR_REACH, Track};
 use super::recording::Recording;
-use super::upright::STANDARD_LEG;
 
 /// The hips answer the feet over about four times this span.
 const HIP_SMOOTHING_SECONDS: f32 = 0.05;
@@ -53,11 +52,11 @@ impl Ground<'_> {
 
         let shifts = [0, 1].map(|side| {
             let shifts = plant::corrections(&tracks[side], &self.legs[side], self.recording);
-            shifts.into_iter().map(|shift| shift * self.size()).collect::<Vec<Vec3>>()
+            shifts.into_iter().map(|shift| shift * self.target.size()).collect::<Vec<Vec3>>()
         });
         let rises = self.hip_rises(&poses, &shifts);
         for (frame, turns) in frames.iter_mut().enumerate() {
-            travel[frame].y += rises[frame] - floor * self.size();
+            travel[frame].y += rises[frame] - floor * self.target.size();
             for (leg, shifts) in self.legs.iter().zip(&shifts) {
                 let pose = &poses[frame];
                 let shift = shifts[frame] - Vec3::Y * rises[frame];
@@ -69,24 +68,19 @@ impl Ground<'_> {
         travel
     }
 
-    /// The target's size as a share of the standard.
-    fn size(&self) -> f32 {
-        self.target.leg_length() / STANDARD_LEG
-    }
-
     /// The actor's path, scaled by leg length about the level of the ankles.
     fn travel(&self, poses: &[Pose]) -> Vec<Vec3> {
         let source = &self.recording.biped;
         let source_ankles = Vec3::Y * (ankle_height(source) - self.rest_floor.height);
         let target_ankles = Vec3::Y * ankle_height(self.target);
         let travel = |(from, to)| {
-            (source.seat(from) - source_ankles) * self.size() + target_ankles - self.target.seat(to)
+            (source.seat(from) - source_ankles) * self.target.size() + target_ankles - self.target.seat(to)
         };
         self.recording.poses.iter().zip(poses).map(travel).collect()
     }
 
     fn track(&self, leg: &Leg, poses: &[Pose], travel: &[Vec3], hip_speeds: &[f32]) -> Track {
-        let size = self.size();
+        let size = self.target.size();
         let points: Vec<[Vec3; 2]> = (poses.iter().zip(travel))
             .map(|(pose, &travel)| leg.foot.posed(self.target, pose).map(|point| (point + travel) / size))
             .collect();
@@ -120,7 +114,7 @@ impl Ground<'_> {
         let parts = (0..2).flat_map(|side| {
             [(legs[side][0], TRUNK), (legs[side][1], KNEE), (arms[side][0], KNEE), (arms[side][2], WRIST)]
         });
-        let size = self.size();
+        let size = self.target.size();
         parts.map(|(joint, flesh)| (pose.place(joint) + travel).y / size - flesh).fold(f32::MAX, f32::min)
     }
 

@@ -41,8 +41,10 @@ pub(super) fn curves(
 
 /// From model space to that of a joint's parent at rest.
 pub(super) fn into_parent(skeleton: &Skeleton, joint: JointId) -> Affine3A {
-    let parent = skeleton.parent(joint).map(|parent| skeleton.rest_model()[parent.index()]);
-    parent.filter(|parent| parent.matrix3.determinant().is_normal()).unwrap_or_default().inverse()
+    Some(skeleton.parent_rest(joint))
+        .filter(|parent| parent.matrix3.determinant().is_normal())
+        .unwrap_or_default()
+        .inverse()
 }
 
 /// The same turn told in another space, which may be scaled or mirrored.

@@ -141,8 +141,8 @@ fn between_humanoids(clip: &Clip, onto: &Skeleton) -> Option<Vec<JointCurves>> {
 
 fn what_is_missing(clip: &Clip, onto: &Skeleton) -> String {
     let lacks = |(owner, skeleton): (&str, &Skeleton)| {
-        let names: Vec<String> = skeleton.roles().missing().into_iter().map(|role| role.name()).collect();
-        (!names.is_empty()).then(|| format!("the {owner} has no joint for {}", names.join(", ")))
+        let names = skeleton.roles().missing_names();
+        (!names.is_empty()).then(|| format!("the {owner} has no joint for {names}"))
     };
     let faults: Vec<String> =
         [("clip", &*clip.skeleton), ("character", onto)].into_iter().filter_map(lacks).collect();

@@ -12,7 +12,6 @@ use super::biped::{Biped, Pose, Turns};
 use super::hinge::Hinge;
 use super::math::{close_loop, envelope, leashed};
 use super::recording::Recording;
-use super::upright::STANDARD_LEG;
 use crate::rig::{JointId, Role, Side, smoothstep};
 
 /// A landmark has its full weight within the first distance, and none beyond the second. Metres, at standard size.
@@ -75,7 +74,7 @@ impl Face {
             let [left, right] = Side::BOTH.map(|side| biped.skeleton.role(Role::Eye(side)));
             Some(([left?, right?], biped.place(left?).distance(biped.place(right?))))
         };
-        let size = target.leg_length() / STANDARD_LEG;
+        let size = target.size();
         let ((source, from), (target, to)) = (eyes(source)?, eyes(target)?);
         let scale = size * (to / from / size).clamp(HEAD_SIZES.0, HEAD_SIZES.1);
         scale.is_normal().then_some(Self { source, target, scale })

@@ -10,9 +10,6 @@ use super::math::swing;
 use crate::motion::{Clip, Curve};
 use crate::rig::{Joint, JointId, Role, Roles, Side, Skeleton, Transform, mended};
 
-const ARM: [fn(Side) -> Role; 3] = [Role::UpperArm, Role::LowerArm, Role::Hand];
-const LEG: [fn(Side) -> Role; 3] = [Role::UpperLeg, Role::LowerLeg, Role::Foot];
-
 pub(super) struct StandIn {
     /// Has every required role.
     pub skeleton: Arc<Skeleton>,
@@ -27,8 +24,8 @@ impl StandIn {
         let base = rehung.as_ref().map_or(own, |rehung| &rehung.skeleton);
         let mut lender = Lender::new(base)?;
         for side in Side::BOTH {
-            lender.complete(ARM.map(|role| role(side)))?;
-            lender.complete(LEG.map(|role| role(side)))?;
+            lender.complete(Role::arm(side))?;
+            lender.complete(Role::leg(side))?;
         }
         if base.role(Role::Head).is_none() {
             let (_, neck) = base.roles().above(Role::Head)?;
@@ -50,13 +47,12 @@ impl StandIn {
 
     /// The stand-in's clip on the rig itself.
     pub fn give(&self, mut clip: Clip, own: &Arc<Skeleton>) -> Clip {
-        let limbs = |roles: [fn(Side) -> Role; 3]| {
-            let joints = Side::BOTH.map(|side| roles.map(|role| self.skeleton.role(role(side))));
-            let joints = joints.into_iter().filter_map(|[upper, lower, end]| Some([upper?, lower?, end?]));
+        let limbs = |roles: fn(Side) -> [Role; 3]| {
+            let joints = Side::BOTH.into_iter().filter_map(|side| self.skeleton.limb(roles(side)));
             joints.filter(|limb| self.originals[limb[1].index()].is_none()).collect::<Vec<_>>()
         };
-        let legs = limbs(LEG);
-        limbs(ARM).iter().chain(&legs).for_each(|&limb| straighten(&mut clip, limb));
+        let legs = limbs(Role::leg);
+        limbs(Role::arm).iter().chain(&legs).for_each(|&limb| straighten(&mut clip, limb));
         keep_above_floor(&mut clip, &legs);
         let mut sources = vec![None; own.len()];
         for (joint, original) in self.skeleton.ids().zip(&self.originals) {
@@ -80,12 +76,8 @@ struct Lender<'a> {
 
 impl<'a> Lender<'a> {
     fn new(base: &'a Skeleton) -> Option<Self> {
-        let between = |role: fn(Side) -> Role| {
-            Some(
-                base.position(base.role(role(Side::Left))?)
-                    .midpoint(base.position(base.role(role(Side::Right))?)),
-            )
-        };
+        let between =
+            |role: fn(Side) -> Role| base.pair_positions(role).map(|[left, right]| left.midpoint(right));
         base.role(Role::Hips)?;
         Some(Self {
             joints: base.joints().to_vec(),

@@ -6,9 +6,7 @@
 use super::biped::{Biped, Pose, Turns};
 use crate::rig::{JointId, Role, Side};
 
-pub(super) struct Trunk {
-    links: Vec<Link>,
-}
+pub(super) struct Trunk(Vec<Link>);
 
 /// A joint of the target that takes a mix of two source joints' turns.
 struct Link {
@@ -36,11 +34,11 @@ impl Trunk {
         let face = [Role::Jaw, Role::Eye(Side::Left), Role::Eye(Side::Right)];
         let copy = |role| Some(Link::copy(source.skeleton.role(role)?, target.skeleton.role(role)?));
         links.extend(face.into_iter().filter_map(copy));
-        Self { links }
+        Self(links)
     }
 
     pub fn pose(&self, source: &Pose, turns: &mut Turns) {
-        for link in &self.links {
+        for link in &self.0 {
             let [below, above] = link.sources.map(|joint| source.turn(joint));
             turns.set(link.joint, below.slerp(above, link.share));
         }

@@ -7,7 +7,7 @@ use glam::{Quat, Vec3};
 use super::biped::{Biped, Turns};
 use super::limb::Limb;
 use super::math::twist;
-use crate::rig::{JointId, Skeleton, is_twist_name, smoothstep};
+use crate::rig::{JointId, Skeleton, smoothstep, twist_joints};
 
 /// The least share of a roll that a twist joint takes, or holds back, wherever it lies on its bone.
 const LEAST_SHARE: f32 = 0.3;
@@ -26,12 +26,7 @@ pub(super) struct Twists<'a> {
 impl<'a> Twists<'a> {
     pub fn of_leg(biped: &Biped<'a>, limb: Limb) -> Self {
         let (skeleton, [top, middle, end]) = (biped.skeleton, limb.joints);
-        let beside = |start| {
-            let is_twist = move |&joint: &JointId| {
-                !skeleton.is_under(end, joint) && is_twist_name(&skeleton.joint(joint).name)
-            };
-            skeleton.children(start).filter(is_twist)
-        };
+        let beside = |start| twist_joints(skeleton, start, end);
         let share = |joint, from, to| {
             let [offset, bone] = [joint, to].map(|joint| biped.place(joint) - biped.place(from));
             (joint, (offset.dot(bone) / bone.length_squared().max(f32::EPSILON)).clamp(LEAST_SHARE, 1.0))

@@ -20,11 +20,10 @@ impl Upright {
 
     /// `None` without a head and two legs of some length.
     pub fn of(skeleton: &Skeleton) -> Option<Self> {
-        let place = |role| Some(skeleton.position(skeleton.role(role)?));
-        let both = |role: fn(Side) -> Role| Some([place(role(Side::Left))?, place(role(Side::Right))?]);
+        let both = |role: fn(Side) -> Role| skeleton.pair_positions(role);
         let (hips, knees, feet) = (both(Role::UpperLeg)?, both(Role::LowerLeg)?, both(Role::Foot)?);
         let leg = |side: usize| hips[side].distance(knees[side]) + knees[side].distance(feet[side]);
-        let up = nearest_axis(place(Role::Head)? - feet[0].midpoint(feet[1]))?;
+        let up = nearest_axis(skeleton.role_position(Role::Head)? - feet[0].midpoint(feet[1]))?;
         let shoulders = both(Role::UpperArm).unwrap_or(hips);
         let left = nearest_axis((hips[0] - hips[1] + shoulders[0] - shoulders[1]).reject_from(up))?;
         let scale = 2.0 * STANDARD_LEG / (leg(0) + leg(1));

@@ -57,10 +57,16 @@ pub(crate) fn guess_roles(skeleton: &Skeleton) -> Roles {
     roles
 }
 
-/// Whether a joint's name says that it takes a share of its limb's twist.
-pub(crate) fn is_twist_name(name: &str) -> bool {
-    let name = Name::parse(name);
-    name.is_twist && !name.is_control && !name.is_tip
+/// The children of `start` whose names say that they take a share of the limb's twist, but for one that leads to `end`.
+pub(crate) fn twist_joints(
+    skeleton: &Skeleton,
+    start: JointId,
+    end: JointId,
+) -> impl Iterator<Item = JointId> {
+    skeleton.children(start).filter(move |&joint| {
+        let name = Name::parse(&skeleton.joint(joint).name);
+        name.is_twist && !name.is_control && !name.is_tip && !skeleton.is_under(end, joint)
+    })
 }
 
 /// Whether the arm stands on the ground beside the leg, with the back across them.
@@ -73,7 +79,7 @@ fn is_on_all_fours(skeleton: &Skeleton, arm: Option<Limb>, leg: Option<Limb>) ->
 }
 
 fn assign_arm(tree: &Tree, arm: Limb, other: Option<Limb>, side: Side, roles: &mut Roles) {
-    assign_limb(arm, [Role::UpperArm(side), Role::LowerArm(side), Role::Hand(side)], roles);
+    assign_limb(arm, Role::arm(side), roles);
     if let Some(chest) = other.and_then(|other| tree.fork(arm.upper, other.upper)) {
         let is_collar = |&joint: &JointId| {
             joint != arm.upper && !tree.name(joint).is_control && roles.of(joint).is_none()
@@ -88,7 +94,7 @@ fn assign_arm(tree: &Tree, arm: Limb, other: Option<Limb>, side: Side, roles: &m
 }
 
 fn assign_leg(tree: &Tree, leg: Limb, side: Side, roles: &mut Roles) {
-    assign_limb(leg, [Role::UpperLeg(side), Role::LowerLeg(side), Role::Foot(side)], roles);
+    assign_limb(leg, Role::leg(side), roles);
     let Some(foot) = leg.end else { return };
     let named = tree.below(foot).into_iter().find(|&joint| tree.is(joint, Part::Toe));
     let is_unnamed = tree.children(foot).len() == 1 || tree.name(foot).part.is_none();

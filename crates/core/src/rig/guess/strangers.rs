@@ -82,8 +82,7 @@ fn stranger(random: &mut Pcg32) -> Rig {
         let along = Vec3::new(side.sign() * f32::cos(droop), -f32::sin(droop), 0.0);
         let collar = if collars { rig.cast(Role::Shoulder(side), chest, at(0.03, back, 0.0)) } else { chest };
         let places = [0.0, 0.53, 1.0].map(|share| at(width, back, 0.0) + along * arm * share);
-        let hand =
-            rig.limb([Role::UpperArm(side), Role::LowerArm(side), Role::Hand(side)], collar, places, twists);
+        let hand = rig.limb(Role::arm(side), collar, places, twists);
         for (finger, z) in Finger::ALL.into_iter().zip([0.05, 0.025, 0.0, -0.02, -0.04]).filter(|_| fingers) {
             let place = |out: f32| places[2] + along * out + Vec3::Z * z;
             let is_thumb = finger == Finger::Thumb;
@@ -101,8 +100,7 @@ fn stranger(random: &mut Pcg32) -> Rig {
         rig.chain(hand, places[2] + along * 0.15, Vec3::ZERO, usize::from(tips && !fingers));
         rig.chain(hand, places[2] + Vec3::Z * 0.7, Vec3::ZERO, usize::from(sword && side == Side::Right));
         let places = [0.0, 0.51, 1.0].map(|share| at(0.09, -leg * share, 0.0));
-        let foot =
-            rig.limb([Role::UpperLeg(side), Role::LowerLeg(side), Role::Foot(side)], hips, places, twists);
+        let foot = rig.limb(Role::leg(side), hips, places, twists);
         rig.chain(foot, at(0.09, -leg - 0.06, 0.13), Vec3::Z * 0.07, 1 + usize::from(tips));
         for z in [-0.12, 0.12].into_iter().filter(|_| skirt) {
             rig.chain(hips, at(0.12, 0.0, z), Vec3::new(0.02 * side.sign(), -0.14, z / 5.0), 4);

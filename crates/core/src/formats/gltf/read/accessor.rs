@@ -3,8 +3,6 @@
 //! The `gltf` crate's readers panic on an empty or mistyped accessor, and read neither the quantized positions nor
 //! the compressed views of `Black_M_1_Casual.glb`.
 
-use std::cell::Cell;
-
 use glam::{Affine3A, Mat4, Vec3};
 use gltf::json::accessor::ComponentType::{self, F32, I8, I16, U8, U16, U32};
 use gltf::json::accessor::Type;
@@ -41,48 +39,39 @@ fn normalize(component: ComponentType, stored: f64, normalized: bool) -> f32 {
     (stored / one).max(-1.0) as f32
 }
 
-/// Reads accessors for one job. It counts the numbers read, since a small file can name the same large
-/// accessor any number of times.
-pub(super) struct Accessors<'a> {
-    document: &'a Document<'a>,
-    numbers: Cell<usize>,
-}
-
-impl<'a> Accessors<'a> {
-    pub fn new(document: &'a Document<'a>) -> Self {
-        Self { document, numbers: Cell::new(0) }
-    }
-
-    /// Counts numbers that are about to be made.
-    pub fn charge(&self, numbers: usize) -> Result<()> {
+impl Document<'_> {
+    /// Counts numbers that are about to be made, since a small file can name the same large accessor any number
+    /// of times.
+    pub(super) fn charge(&self, numbers: usize) -> Result<()> {
         self.numbers.set(self.numbers.get().saturating_add(numbers));
         limits::at_most(self.numbers.get(), limits::GLTF_NUMBERS, "numbers")
     }
 
     /// Rows of `N` finite numbers.
-    pub fn rows<const N: usize>(&self, index: Index<Accessor>) -> Result<Vec<[f32; N]>> {
+    pub(super) fn rows<const N: usize>(&self, index: Index<Accessor>) -> Result<Vec<[f32; N]>> {
         let accessor = self.accessor(index)?;
-        let rows = self.read(index, |component, stored| normalize(component, stored, accessor.normalized))?;
+        let rows =
+            self.decoded(index, |component, stored| normalize(component, stored, accessor.normalized))?;
         if !rows.as_flattened().iter().all(|value| value.is_finite()) {
             return Err(damaged("the data holds a NaN or an infinity").at(format!("accessor {index}")));
         }
         Ok(rows)
     }
 
-    pub fn vectors(&self, index: Index<Accessor>) -> Result<Vec<Vec3>> {
+    pub(super) fn vectors(&self, index: Index<Accessor>) -> Result<Vec<Vec3>> {
         Ok(self.rows(index)?.into_iter().map(Vec3::from_array).collect())
     }
 
-    pub fn matrices(&self, index: Index<Accessor>) -> Result<Vec<Affine3A>> {
+    pub(super) fn matrices(&self, index: Index<Accessor>) -> Result<Vec<Affine3A>> {
         Ok(self.rows(index)?.iter().map(|row| Affine3A::from_mat4(Mat4::from_cols_array(row))).collect())
     }
 
-    pub fn integers<const N: usize>(&self, index: Index<Accessor>) -> Result<Vec<[u32; N]>> {
-        self.read(index, |_, stored| stored as u32)
+    pub(super) fn integers<const N: usize>(&self, index: Index<Accessor>) -> Result<Vec<[u32; N]>> {
+        self.decoded(index, |_, stored| stored as u32)
     }
 
     /// RGB or RGBA, as RGBA.
-    pub fn colors(&self, index: Index<Accessor>) -> Result<Vec<[f32; 4]>> {
+    pub(super) fn colors(&self, index: Index<Accessor>) -> Result<Vec<[f32; 4]>> {
         match self.accessor(index)?.type_ {
             Valid(Type::Vec3) => {
                 Ok(self.vectors(index)?.iter().map(|color| color.extend(1.0).to_array()).collect())
@@ -92,7 +81,7 @@ impl<'a> Accessors<'a> {
     }
 
     /// The corners of the box that an accessor of positions declares, which needs none of its data.
-    pub fn corners(&self, index: Index<Accessor>) -> Option<[Vec3; 8]> {
+    pub(super) fn corners(&self, index: Index<Accessor>) -> Option<[Vec3; 8]> {
         let accessor = self.accessor(index).ok()?;
         let component = valid(accessor.component_type, "componentType").ok()?.0;
         let end = |row: &Option<Value>, axis: usize| Some(row.as_ref()?[axis].as_f64()? as f32);
@@ -105,15 +94,15 @@ impl<'a> Accessors<'a> {
     }
 
     /// How many items an accessor claims.
-    pub fn count(&self, index: Index<Accessor>) -> Result<usize> {
+    pub(super) fn row_count(&self, index: Index<Accessor>) -> Result<usize> {
         Ok(size(self.accessor(index)?.count))
     }
 
-    fn accessor(&self, index: Index<Accessor>) -> Result<&'a Accessor> {
-        item(&self.document.json.accessors, index.value(), "accessor")
+    fn accessor(&self, index: Index<Accessor>) -> Result<&Accessor> {
+        item(&self.json.accessors, index.value(), "accessor")
     }
 
-    fn read<T: Copy + Default, const N: usize>(
+    fn decoded<T: Copy + Default, const N: usize>(
         &self,
         index: Index<Accessor>,
         convert: impl Fn(ComponentType, f64) -> T,
@@ -160,7 +149,7 @@ impl<'a> Accessors<'a> {
         count: usize,
         component: ComponentType,
     ) -> Result<impl Iterator<Item = [f64; N]>> {
-        let (bytes, stride) = self.document.view(view.value())?;
+        let (bytes, stride) = self.view(view.value())?;
         let row_bytes = N * component.size();
         let stride = stride.unwrap_or(0).max(row_bytes);
         let length =

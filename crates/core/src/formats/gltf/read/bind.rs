@@ -4,7 +4,6 @@ use glam::{Affine3A, Mat3A, Vec3, Vec3A};
 use gltf::json::{Index, Skin};
 
 use super::Document;
-use super::accessor::Accessors;
 use super::json::{damaged, item};
 use super::upright::nearest_axes;
 use crate::Result;
@@ -15,20 +14,16 @@ const ROUNDING: f32 = 1e-4;
 const VOTERS: usize = 64;
 
 /// The joints of a node's skin, or else the node itself: what its mesh moves with.
-pub(super) fn carrying(
-    document: &Document,
-    accessors: &Accessors,
-    node: usize,
-) -> Result<Vec<(usize, Affine3A)>> {
+pub(super) fn carrying(document: &Document, node: usize) -> Result<Vec<(usize, Affine3A)>> {
     let Some(skin) = document.json.nodes[node].skin else { return Ok(vec![(node, Affine3A::IDENTITY)]) };
-    joints_of(document, accessors, item(&document.json.skins, skin.value(), "skin")?)
+    joints_of(document, item(&document.json.skins, skin.value(), "skin")?)
 }
 
 /// Each joint of a skin: its node, and the matrix from the mesh's space to the joint's.
-fn joints_of(document: &Document, accessors: &Accessors, skin: &Skin) -> Result<Vec<(usize, Affine3A)>> {
-    accessors.charge(skin.joints.len())?;
+fn joints_of(document: &Document, skin: &Skin) -> Result<Vec<(usize, Affine3A)>> {
+    document.charge(skin.joints.len())?;
     let matrices = match skin.inverse_bind_matrices {
-        Some(accessor) => accessors.matrices(accessor)?,
+        Some(accessor) => document.matrices(accessor)?,
         None => vec![Affine3A::IDENTITY; skin.joints.len()],
     };
     if skin.joints.is_empty() || matrices.len() < skin.joints.len() {
@@ -40,9 +35,9 @@ fn joints_of(document: &Document, accessors: &Accessors, skin: &Skin) -> Result<
 }
 
 /// Each node's local transform in the bind pose. A node that was saved in it keeps its numbers exactly.
-pub(super) fn pose(document: &Document, accessors: &Accessors) -> Result<Vec<Transform>> {
+pub(super) fn pose(document: &Document) -> Result<Vec<Transform>> {
     let tree = &document.tree;
-    let bound = bound_joints(document, accessors)?;
+    let bound = bound_joints(document)?;
     let mut locals = tree.locals.clone();
     let mut world = vec![Affine3A::IDENTITY; locals.len()];
     for &node in &tree.order {
@@ -59,7 +54,7 @@ pub(super) fn pose(document: &Document, accessors: &Accessors) -> Result<Vec<Tra
 }
 
 /// Where each joint stands in the scene when bound. The largest skin that has a joint decides.
-fn bound_joints(document: &Document, accessors: &Accessors) -> Result<Vec<Option<Affine3A>>> {
+fn bound_joints(document: &Document) -> Result<Vec<Option<Affine3A>>> {
     let tree = &document.tree;
     let saved = tree.to_world(&tree.locals);
     let mut skins: Vec<&Skin> =
@@ -71,7 +66,7 @@ fn bound_joints(document: &Document, accessors: &Accessors) -> Result<Vec<Option
     }
     let mut bound: Vec<Option<Affine3A>> = vec![None; saved.len()];
     for skin in skins {
-        let mut joints = joints_of(document, accessors, skin)?;
+        let mut joints = joints_of(document, skin)?;
         joints.retain(|&(_, matrix)| is_invertible(matrix));
         joints.sort_by_key(|&(node, _)| rank[node]);
         let shared = joints.iter().find_map(|&(node, matrix)| Some(bound[node]? * matrix));

@@ -7,7 +7,6 @@ use gltf::json::animation::{self, Channel, Property};
 use gltf::json::validation::Checked::Valid;
 use gltf::json::{Accessor, Animation, Index};
 
-use super::accessor::Accessors;
 use super::json::{animated_node, item, parse_extras, valid};
 use super::skeleton::Rig;
 use super::tree::unit_rotation;
@@ -22,12 +21,13 @@ const LEAST_RATE: f32 = 24.0;
 const USUAL_RATE: f32 = 30.0;
 const GREATEST_RATE: f32 = 240.0;
 
-pub(super) fn read(document: &Document, accessors: &Accessors, take: Option<&str>) -> Result<Clip> {
+pub(super) fn read(document: &Document, take: Option<&str>) -> Result<Clip> {
     let takes = document.takes();
     let (index, warning) = choose(&takes, take)?;
     let (name, animation) = (&takes[index], &document.json.animations[index]);
-    let rig = Rig::read(document, accessors)?;
-    let mut tracks = Tracks::new(document, accessors, &rig);
+    let rig = Rig::read(document)?;
+    let joints = vec![JointCurves::default(); rig.skeleton.len()];
+    let mut tracks = Tracks { document, rig: &rig, joints, morphs: BTreeMap::new(), times: BTreeMap::new() };
     for (number, channel) in animation.channels.iter().enumerate() {
         tracks
             .add(animation, channel)
@@ -95,7 +95,6 @@ fn keyed_rate(times: &[f32]) -> Option<f32> {
 
 struct Tracks<'a> {
     document: &'a Document<'a>,
-    accessors: &'a Accessors<'a>,
     rig: &'a Rig,
     joints: Vec<JointCurves>,
     morphs: BTreeMap<String, Curve<f32>>,
@@ -103,12 +102,7 @@ struct Tracks<'a> {
     times: BTreeMap<Index<Accessor>, Arc<[f32]>>,
 }
 
-impl<'a> Tracks<'a> {
-    fn new(document: &'a Document<'a>, accessors: &'a Accessors<'a>, rig: &'a Rig) -> Self {
-        let joints = vec![JointCurves::default(); rig.skeleton.len()];
-        Self { document, accessors, rig, joints, morphs: BTreeMap::new(), times: BTreeMap::new() }
-    }
-
+impl Tracks<'_> {
     /// A channel that moves neither a joint nor a morph target, such as a light's, adds only its length.
     fn add(&mut self, animation: &Animation, channel: &Channel) -> Result<()> {
         let sampler = item(&animation.samplers, channel.sampler.value(), "sampler")?;
@@ -122,17 +116,17 @@ impl<'a> Tracks<'a> {
         if let Some(name) =
             vrm::expression_of(&self.document.json, node).filter(|_| path == Valid(Property::Translation))
         {
-            let weights = self.accessors.vectors(output)?.iter().map(|place| place.x).collect();
+            let weights = self.document.vectors(output)?.iter().map(|place| place.x).collect();
             self.morphs.insert(name.clone(), Curve::new(times, weights, interpolation)?);
             return Ok(());
         }
         let joint = item(&self.rig.joints, node, "node")?.map(|joint| &mut self.joints[joint.index()]);
         match (path, joint) {
             (Valid(Property::Translation), Some(curves)) => {
-                curves.translation = Some(Curve::new(times, self.accessors.vectors(output)?, interpolation)?);
+                curves.translation = Some(Curve::new(times, self.document.vectors(output)?, interpolation)?);
             }
             (Valid(Property::Scale), Some(curves)) => {
-                curves.scale = Some(Curve::new(times, self.accessors.vectors(output)?, interpolation)?);
+                curves.scale = Some(Curve::new(times, self.document.vectors(output)?, interpolation)?);
             }
             (Valid(Property::Rotation), Some(curves)) => {
                 // A spline's tangents are not rotations, and it is normalised after interpolation.
@@ -141,11 +135,11 @@ impl<'a> Tracks<'a> {
                 } else {
                     unit_rotation
                 };
-                let values = self.accessors.rows(output)?.into_iter().map(convert).collect();
+                let values = self.document.rows(output)?.into_iter().map(convert).collect();
                 curves.rotation = Some(Curve::new(times, values, interpolation)?);
             }
             (Valid(Property::MorphTargetWeights), _) => {
-                let (names, weights) = (self.document.target_names(node)?, self.accessors.rows::<1>(output)?);
+                let (names, weights) = (self.document.target_names(node)?, self.document.rows::<1>(output)?);
                 for (target, name) in names.iter().enumerate() {
                     let values = weights.iter().skip(target).step_by(names.len()).map(|&[weight]| weight);
                     let curve = Curve::new(Arc::clone(&times), values.collect(), interpolation)?;
@@ -161,7 +155,7 @@ impl<'a> Tracks<'a> {
         if let Some(times) = self.times.get(&accessor) {
             return Ok(Arc::clone(times));
         }
-        let times: Arc<[f32]> = self.accessors.rows::<1>(accessor)?.into_flattened().into();
+        let times: Arc<[f32]> = self.document.rows::<1>(accessor)?.into_flattened().into();
         self.times.insert(accessor, Arc::clone(&times));
         Ok(times)
     }

@@ -14,9 +14,6 @@ use crate::Result;
 use crate::body::{Alpha, Material, Texture};
 use crate::formats::{limits, picture};
 
-/// For a primitive without a material.
-const GREY: [f32; 3] = [0.6; 3];
-
 /// Which texture coordinates a material's colour uses, and how it moves them.
 #[derive(Clone, Copy, Default, PartialEq)]
 pub(super) struct UvMapping {
@@ -38,7 +35,7 @@ impl<'a> Materials<'a> {
     }
 
     pub fn read(&mut self, index: Option<Index<gltf::json::Material>>) -> Result<(Material, UvMapping)> {
-        let plain = Material::plain("default", GREY);
+        let plain = Material::plain("default", Material::GREY);
         let Some(index) = index else { return Ok((plain, UvMapping::default())) };
         let source = item(&self.document.json.materials, index.value(), "material")?;
         let surface = &source.pbr_metallic_roughness;

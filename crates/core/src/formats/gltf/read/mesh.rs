@@ -7,7 +7,6 @@ use gltf::json::mesh::{Mode, Primitive, Semantic};
 use gltf::json::validation::Checked::Valid;
 use gltf::json::{Accessor, Index};
 
-use super::accessor::Accessors;
 use super::json::{damaged, item, node_name, valid};
 use super::material::{Materials, UvMapping};
 use super::skeleton::Placement;
@@ -15,7 +14,7 @@ use super::vertices::{self, SkinJoint};
 use super::{Document, morphs};
 use crate::body::{Mesh, Morph, Section};
 use crate::formats::limits;
-use crate::{Error, QuickMap, Result, Topic};
+use crate::{Error, Result, Topic};
 
 /// Positions and shifts are compared on a grid of this size, in metres.
 const WELD_M: f32 = 1e-6;
@@ -31,8 +30,8 @@ pub struct Meshes {
     pub warnings: Vec<String>,
 }
 
-pub(super) fn read(document: &Document, accessors: &Accessors, placements: &[Placement]) -> Result<Meshes> {
-    let mut reader = Reader { document, accessors, materials: Materials::new(document), vertices: 0 };
+pub(super) fn read(document: &Document, placements: &[Placement]) -> Result<Meshes> {
+    let mut reader = Reader { document, materials: Materials::new(document), vertices: 0 };
     let (mut meshes, mut nodes, mut points) = (Vec::new(), Vec::new(), Vec::new());
     let shown = || (0..placements.len()).filter(|&node| document.tree.shown[node]);
     let saved = morphs::saved_shape(document, shown(), &mut reader.materials.warnings)?;
@@ -54,7 +53,6 @@ pub(super) fn read(document: &Document, accessors: &Accessors, placements: &[Pla
 
 struct Reader<'a> {
     document: &'a Document<'a>,
-    accessors: &'a Accessors<'a>,
     materials: Materials<'a>,
     /// Of all meshes so far.
     vertices: usize,
@@ -74,7 +72,7 @@ impl Reader<'_> {
         let json = &self.document.json;
         let Some(source) = json.nodes[node].mesh else { return Ok(None) };
         let source = item(&json.meshes, source.value(), "mesh")?;
-        let skin_joints = SkinJoint::all(self.document, self.accessors, node, placements)?;
+        let skin_joints = SkinJoint::all(self.document, node, placements)?;
         let name = json.nodes[node]
             .name
             .clone()
@@ -91,11 +89,11 @@ impl Reader<'_> {
             let (material, mapping) = self.materials.read(primitive.material)?;
             let known = runs.iter().position(|run| run.serves(primitive, mapping));
             if known.is_none() {
-                self.vertices = self.vertices.saturating_add(self.accessors.count(positions)?);
+                self.vertices = self.vertices.saturating_add(self.document.row_count(positions)?);
                 limits::at_most(self.vertices, limits::VERTICES, "vertices")?;
                 let start = mesh.positions.len() as u32;
                 let mirrored =
-                    vertices::append(&mut mesh, self.accessors, primitive, positions, mapping, &skin_joints)?;
+                    vertices::append(&mut mesh, self.document, primitive, positions, mapping, &skin_joints)?;
                 runs.push(VertexRun { primitive, mapping, start, mirrored });
             }
             let triangles = self.triangles(primitive, &runs[known.unwrap_or(runs.len() - 1)])?;
@@ -111,8 +109,8 @@ impl Reader<'_> {
     fn triangles(&self, primitive: &Primitive, run: &VertexRun) -> Result<Vec<[u32; 3]>> {
         let count = run.mirrored.len();
         let indices: Vec<u32> = match primitive.indices {
-            Some(accessor) => self.accessors.integers::<1>(accessor)?.into_flattened(),
-            None => self.accessors.charge(count).map(|()| (0..count as u32).collect())?,
+            Some(accessor) => self.document.integers::<1>(accessor)?.into_flattened(),
+            None => self.document.charge(count).map(|()| (0..count as u32).collect())?,
         };
         if let Some(index) = indices.iter().find(|&&index| index as usize >= count) {
             return Err(damaged(format!("a triangle uses vertex {index} of {count}")));
@@ -164,12 +162,8 @@ fn weld(mesh: &Mesh, points: &mut Vec<Vec3>) -> Vec<u32> {
             (index, cell(shift)).hash(&mut movements[vertex as usize]);
         }
     }
-    let mut known = QuickMap::default();
-    let point = |(&position, movement): (&Vec3, &DefaultHasher)| {
-        *known.entry((cell(position), movement.finish())).or_insert_with(|| {
-            points.push(position);
-            points.len() as u32 - 1
-        })
-    };
-    mesh.positions.iter().zip(&movements).map(point).collect()
+    mesh.welded(
+        mesh.positions.iter().zip(&movements).map(|(&at, movement)| (cell(at), movement.finish())),
+        points,
+    )
 }

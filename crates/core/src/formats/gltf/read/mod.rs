@@ -20,7 +20,7 @@ mod vertices;
 mod vrm;
 
 use std::borrow::Cow;
-use std::cell::OnceCell;
+use std::cell::{Cell, OnceCell};
 use std::collections::BTreeMap;
 use std::path::Path;
 use std::sync::Arc;
@@ -28,7 +28,6 @@ use std::sync::Arc;
 use glam::Vec3;
 use gltf::json::{Animation, Buffer, Root};
 
-use self::accessor::Accessors;
 use self::json::{damaged, item, parse_extras, size};
 pub(crate) use self::mesh::Meshes;
 use self::meshopt::MeshoptView;
@@ -69,6 +68,8 @@ pub struct Document<'a> {
     packed: Vec<Option<(MeshoptView, OnceCell<Vec<u8>>)>>,
     beside: Beside<'a>,
     hints: Hints,
+    /// How many numbers have been made for the clip, character or meshes being read.
+    numbers: Cell<usize>,
 }
 
 impl<'a> Document<'a> {
@@ -105,6 +106,7 @@ impl<'a> Document<'a> {
             packed,
             beside,
             hints: Hints::default(),
+            numbers: Cell::new(0),
         })
     }
 
@@ -133,7 +135,7 @@ impl<'a> Document<'a> {
 
     /// One take, on a skeleton equal to that of the file's [`character`](Self::character).
     pub fn clip(&self, take: Option<&str>) -> Result<Clip> {
-        self.read(|accessors| clip::read(self, accessors, take))
+        self.read(|| clip::read(self, take))
     }
 
     /// The markup that each take carries in its `extras`, by the take's name.
@@ -147,10 +149,10 @@ impl<'a> Document<'a> {
 
     /// The character, with no sliders or wardrobe. Each of its meshes has points of its own.
     pub fn character(&self) -> Result<CharacterData> {
-        self.read(|accessors| {
-            let (rig, rehung) = Rig::read(self, accessors)?.settled();
-            let meshes = mesh::read(self, accessors, &rig.placements(self))?;
-            let origin = origin::read(self, accessors, &rig, &meshes)?;
+        self.read(|| {
+            let (rig, rehung) = Rig::read(self)?.settled();
+            let meshes = mesh::read(self, &rig.placements(self))?;
+            let origin = origin::read(self, &rig, &meshes)?;
             let Meshes { meshes, points, mut warnings, .. } = meshes;
             warnings.extend(rehung);
             let meshes = meshes.into_iter().map(Arc::new).collect();
@@ -166,11 +168,12 @@ impl<'a> Document<'a> {
 
     /// The meshes alone, bound to another file's skeleton by the names of its joints.
     pub fn meshes(&self, skeleton: &Skeleton) -> Result<Meshes> {
-        self.read(|accessors| mesh::read(self, accessors, &skeleton::placements_by_name(self, skeleton)?))
+        self.read(|| mesh::read(self, &skeleton::placements_by_name(self, skeleton)?))
     }
 
-    fn read<T>(&self, read: impl FnOnce(&Accessors) -> Result<T>) -> Result<T> {
-        read(&Accessors::new(self)).map_err(|error| error.in_file(self.path))
+    fn read<T>(&self, read: impl FnOnce() -> Result<T>) -> Result<T> {
+        self.numbers.set(0);
+        read().map_err(|error| error.in_file(self.path))
     }
 
     /// A buffer view's bytes, and its stride if it gives one.

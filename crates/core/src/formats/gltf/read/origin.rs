@@ -9,7 +9,6 @@ use serde::Deserialize;
 use serde_json::Value;
 
 use super::Document;
-use super::accessor::Accessors;
 use super::json::{index_in, parse_extras};
 use super::material::{Materials, image_of};
 use super::mesh::{Meshes, surface_positions};
@@ -30,7 +29,7 @@ struct Verbatim {
     samplers: Vec<Value>,
 }
 
-pub(super) fn read(document: &Document, accessors: &Accessors, rig: &Rig, meshes: &Meshes) -> Result<Origin> {
+pub(super) fn read(document: &Document, rig: &Rig, meshes: &Meshes) -> Result<Origin> {
     let json = &document.json;
     let verbatim: Verbatim = serde_json::from_str(&document.text).unwrap_or_default();
     let (nodes, places) = hierarchy(document, rig);
@@ -44,7 +43,7 @@ pub(super) fn read(document: &Document, accessors: &Accessors, rig: &Rig, meshes
             own_name: source.name.clone(),
             place: places[index]?,
             is_skinned: json.nodes[index].skin.is_some(),
-            uv_sets: uv_sets(accessors, &primitives, mesh).unwrap_or_default(),
+            uv_sets: uv_sets(document, &primitives, mesh).unwrap_or_default(),
             materials: primitives.iter().map(|primitive| material(primitive).unwrap_or_default()).collect(),
         })
     };
@@ -106,7 +105,7 @@ fn hierarchy(document: &Document, rig: &Rig) -> (Vec<Node>, Vec<Option<Place>>) 
 }
 
 /// `None` if the primitives do not add up to the mesh's vertices.
-fn uv_sets(accessors: &Accessors, primitives: &[&Primitive], mesh: &Mesh) -> Option<Vec<Vec<Vec2>>> {
+fn uv_sets(document: &Document, primitives: &[&Primitive], mesh: &Mesh) -> Option<Vec<Vec<Vec2>>> {
     /// Engines read no more.
     const MOST_SETS: u32 = 8;
     let (mut sets, mut count): (Vec<Vec<Vec2>>, usize) = (Vec::new(), 0);
@@ -118,9 +117,9 @@ fn uv_sets(accessors: &Accessors, primitives: &[&Primitive], mesh: &Mesh) -> Opt
         let stored = |set| primitive.attributes.get(&Valid(Semantic::TexCoords(set)));
         for (set, &accessor) in (0..MOST_SETS).map_while(stored).enumerate() {
             sets.resize(sets.len().max(set + 1), vec![Vec2::ZERO; count]);
-            sets[set].extend(accessors.rows::<2>(accessor).ok()?.into_iter().map(Vec2::from));
+            sets[set].extend(document.rows::<2>(accessor).ok()?.into_iter().map(Vec2::from));
         }
-        count += accessors.count(surface_positions(primitive)?).ok()?;
+        count += document.row_count(surface_positions(primitive)?).ok()?;
         sets.iter_mut().for_each(|set| set.resize(count, Vec2::ZERO));
     }
     (count == mesh.positions.len()).then_some(sets)

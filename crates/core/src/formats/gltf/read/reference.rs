@@ -6,7 +6,6 @@ use gltf::json::animation::{Interpolation, Property};
 use gltf::json::validation::Checked::Valid;
 
 use super::Document;
-use super::accessor::Accessors;
 use super::tree::unit_rotation;
 use crate::rig::{Role, Side, Skeleton, Transform};
 
@@ -20,7 +19,6 @@ const MOST_ASYMMETRY: f32 = 0.03;
 /// `skeleton` gives the rig in a pose.
 pub(super) fn pose(
     document: &Document,
-    accessors: &Accessors,
     saved: &Skeleton,
     skeleton: impl Fn(&[Transform]) -> Option<Skeleton>,
 ) -> Option<Vec<Transform>> {
@@ -29,17 +27,17 @@ pub(super) fn pose(
     if is_bound || asymmetry(saved)? < MOST_ASYMMETRY {
         return None;
     }
-    let keys = |input| accessors.count(input).unwrap_or(usize::MAX);
+    let keys = |input| document.row_count(input).unwrap_or(usize::MAX);
     let poses =
         json.animations.iter().filter(|take| take.samplers.iter().all(|one| keys(one.input) <= POSE_KEYS));
     let measured = poses.take(MOST_TRIED).filter_map(|take| {
-        let locals = first_keys(document, accessors, take)?;
+        let locals = first_keys(document, take)?;
         Some((asymmetry(&skeleton(&locals)?)?, locals))
     });
     Some(measured.filter(|&(miss, _)| miss < MOST_ASYMMETRY).min_by(|a, b| a.0.total_cmp(&b.0))?.1)
 }
 
-fn first_keys(document: &Document, accessors: &Accessors, take: &Animation) -> Option<Vec<Transform>> {
+fn first_keys(document: &Document, take: &Animation) -> Option<Vec<Transform>> {
     let mut locals = document.tree.locals.clone();
     for channel in &take.channels {
         let sampler = take.samplers.get(channel.sampler.value())?;
@@ -48,10 +46,10 @@ fn first_keys(document: &Document, accessors: &Accessors, take: &Animation) -> O
         let Some(local) = locals.get_mut(channel.target.node.value()) else { continue };
         match channel.target.path {
             Valid(Property::Translation) => {
-                local.translation = *accessors.vectors(sampler.output).ok()?.get(first)?
+                local.translation = *document.vectors(sampler.output).ok()?.get(first)?
             }
             Valid(Property::Rotation) => {
-                local.rotation = unit_rotation(*accessors.rows(sampler.output).ok()?.get(first)?)
+                local.rotation = unit_rotation(*document.rows(sampler.output).ok()?.get(first)?)
             }
             _ => {}
         }
@@ -61,10 +59,7 @@ fn first_keys(document: &Document, accessors: &Accessors, take: &Animation) -> O
 
 /// How far elbows, hands, knees and feet are from their mirror images, and the legs from straight.
 fn asymmetry(skeleton: &Skeleton) -> Option<f32> {
-    let both = |role: fn(Side) -> Role| {
-        let [left, right] = Side::BOTH.map(|side| skeleton.role(role(side)));
-        Some([skeleton.position(left?), skeleton.position(right?)])
-    };
+    let both = |role: fn(Side) -> Role| skeleton.pair_positions(role);
     let (hips, knees, feet) = (both(Role::UpperLeg)?, both(Role::LowerLeg)?, both(Role::Foot)?);
     let (middle, across) = (hips[0].midpoint(hips[1]), (hips[0] - hips[1]).try_normalize()?);
     let leg = hips[0].distance(knees[0]) + knees[0].distance(feet[0]);

@@ -6,7 +6,6 @@ use gltf::json::animation::Property;
 use gltf::json::mesh::Semantic;
 use gltf::json::validation::Checked::Valid;
 
-use super::accessor::Accessors;
 use super::json::{animated_node, item, node_name};
 use super::{Document, bind, reference, roles, upright};
 use crate::formats::limits;
@@ -36,11 +35,11 @@ pub(super) struct Rig {
 }
 
 impl Rig {
-    pub fn read(document: &Document, accessors: &Accessors) -> Result<Self> {
+    pub fn read(document: &Document) -> Result<Self> {
         let stated = roles::stated(&document.json);
         let nodes = joint_nodes(document, &stated)?;
         let assemble = |rest: &[Transform]| Self::assemble(document, &nodes, &stated, rest);
-        let mut rig = assemble(&bind::pose(document, accessors)?)?;
+        let mut rig = assemble(&bind::pose(document)?)?;
         // What Akimbo or its cast's builder wrote stands in model space, whatever its size.
         let is_akimbos =
             document.json.asset.generator.as_ref().is_some_and(|name| name.starts_with("Akimbo"));
@@ -48,10 +47,10 @@ impl Rig {
             return Ok(rig);
         }
         let posed = |rest: &[Transform]| Some(assemble(rest).ok()?.settled().0.skeleton);
-        if let Some(rest) = reference::pose(document, accessors, rig.humanoid(), posed) {
+        if let Some(rest) = reference::pose(document, rig.humanoid(), posed) {
             rig = assemble(&rest)?;
         }
-        let bounds = bounds(document, accessors, &rig.placements(document))?;
+        let bounds = bounds(document, &rig.placements(document))?;
         match upright::frame(rig.humanoid(), &bounds, &document.hints) {
             Some(frame) => rig.framed(frame),
             None => Ok(rig),
@@ -201,17 +200,17 @@ fn joint_nodes(document: &Document, stated: &[(Role, usize)]) -> Result<Vec<usiz
 }
 
 /// The corners of every shown primitive's box, in the rest pose.
-fn bounds(document: &Document, accessors: &Accessors, placements: &[Placement]) -> Result<Vec<Vec3>> {
+fn bounds(document: &Document, placements: &[Placement]) -> Result<Vec<Vec3>> {
     let json = &document.json;
     let mut points = Vec::new();
     for (index, node) in json.nodes.iter().enumerate().filter(|&(index, _)| document.tree.shown[index]) {
         let Some(mesh) = node.mesh else { continue };
-        let (joint, inverse_bind) = bind::carrying(document, accessors, index)?[0];
+        let (joint, inverse_bind) = bind::carrying(document, index)?[0];
         let to_model = placements[joint].model * inverse_bind;
         let primitives = &item(&json.meshes, mesh.value(), "mesh")?.primitives;
-        accessors.charge(primitives.len() * size_of::<[Vec3; 8]>())?;
+        document.charge(primitives.len() * size_of::<[Vec3; 8]>())?;
         let boxes = primitives.iter().filter_map(|primitive| {
-            accessors.corners(*primitive.attributes.get(&Valid(Semantic::Positions))?)
+            document.corners(*primitive.attributes.get(&Valid(Semantic::Positions))?)
         });
         points.extend(boxes.flatten().map(|corner| to_model.transform_point3(corner)));
     }

@@ -6,7 +6,7 @@ use gltf::json::{Index, Node, Root, Scene};
 use super::json::{damaged, item, node_name};
 use crate::Result;
 use crate::formats::limits;
-use crate::rig::Transform;
+use crate::rig::{Transform, parents_first};
 
 /// Each list but `order` is indexed by node.
 pub(super) struct NodeTree {
@@ -22,7 +22,8 @@ pub(super) struct NodeTree {
 impl NodeTree {
     pub fn new(json: &Root) -> Result<Self> {
         let parents = find_parents(json)?;
-        let order = parents_first(json, &parents)?;
+        let order = parents_first(&parents)
+            .map_err(|node| damaged(format!("the parents of `{}` form a loop", node_name(json, node))))?;
         let mut depths = vec![1; parents.len()];
         for &node in &order {
             depths[node] += parents[node].map_or(0, |parent| depths[parent]);
@@ -75,23 +76,6 @@ fn find_parents(json: &Root) -> Result<Vec<Option<usize>>> {
         }
     }
     Ok(parents)
-}
-
-fn parents_first(json: &Root, parents: &[Option<usize>]) -> Result<Vec<usize>> {
-    let mut order = Vec::with_capacity(parents.len());
-    let mut placed = vec![false; parents.len()];
-    for node in 0..parents.len() {
-        let lineage = std::iter::successors(Some(node), |&node| parents[node]);
-        let waiting: Vec<usize> = lineage.take_while(|&node| !placed[node]).take(parents.len() + 1).collect();
-        if waiting.len() > parents.len() {
-            return Err(damaged(format!("the parents of `{}` form a loop", node_name(json, node))));
-        }
-        for &node in waiting.iter().rev() {
-            placed[node] = true;
-            order.push(node);
-        }
-    }
-    Ok(order)
 }
 
 fn local(node: &Node) -> Transform {

@@ -37,9 +37,9 @@ pub(super) fn frame(skeleton: &Skeleton, bounds: &[Vec3], hints: &Hints) -> Opti
 
 /// The file's axes that point to the body's left, up and forward.
 pub(super) fn axes(skeleton: &Skeleton, up: Option<Vec3>, forward: Option<Vec3>) -> Option<Mat3A> {
-    let at = |role| skeleton.role(role).map(|joint| skeleton.position(joint));
+    let at = |role| skeleton.role_position(role);
     let shown = || {
-        let (left, right) = (at(Role::UpperLeg(Side::Left))?, at(Role::UpperLeg(Side::Right))?);
+        let [left, right] = skeleton.pair_positions(Role::UpperLeg)?;
         let top = at(Role::Head).or(at(Role::UpperArm(Side::Left)))?;
         let axes = nearest_axes(left - right, top - left.midpoint(right));
         // An animal's spine lies level.

@@ -6,7 +6,6 @@ use gltf::json::validation::Checked::Valid;
 use gltf::json::{Accessor, Index};
 
 use super::Document;
-use super::accessor::Accessors;
 use super::bind::{self, is_near};
 use super::json::{damaged, item};
 use super::material::UvMapping;
@@ -25,12 +24,7 @@ pub(super) struct SkinJoint {
 
 impl SkinJoint {
     /// Those of a node that has a mesh. There is at least one.
-    pub fn all(
-        document: &Document,
-        accessors: &Accessors,
-        node: usize,
-        placements: &[Placement],
-    ) -> Result<Vec<Self>> {
+    pub fn all(document: &Document, node: usize, placements: &[Placement]) -> Result<Vec<Self>> {
         let new = |(node, inverse_bind): (usize, Affine3A)| {
             let Placement { joint, model } = placements[node];
             // Most meshes are in model space already, and keep their numbers exactly.
@@ -38,7 +32,7 @@ impl SkinJoint {
             let mesh_to_model = if is_near(matrix, Affine3A::IDENTITY) { Affine3A::IDENTITY } else { matrix };
             Self { joint, position: model.translation.into(), mesh_to_model }
         };
-        Ok(bind::carrying(document, accessors, node)?.into_iter().map(new).collect())
+        Ok(bind::carrying(document, node)?.into_iter().map(new).collect())
     }
 }
 
@@ -46,30 +40,30 @@ impl SkinJoint {
 /// out. `positions` is the primitive's accessor of them.
 pub(super) fn append(
     mesh: &mut Mesh,
-    accessors: &Accessors,
+    document: &Document,
     primitive: &Primitive,
     positions: Index<Accessor>,
     mapping: UvMapping,
     skin_joints: &[SkinJoint],
 ) -> Result<Vec<bool>> {
-    let stored = accessors.vectors(positions)?;
+    let stored = document.vectors(positions)?;
     let (start, count) = (mesh.positions.len(), stored.len());
     let (influences, to_model): (Vec<_>, Vec<_>) =
-        skinning(accessors, primitive, &stored, skin_joints)?.into_iter().unzip();
+        skinning(document, primitive, &stored, skin_joints)?.into_iter().unzip();
     mesh.influences.extend(influences);
     mesh.positions.extend(stored.iter().zip(&to_model).map(|(&at, to)| to.transform_point3(at)));
     if !mesh.positions[start..].iter().all(|position| position.is_finite()) {
         return Err(damaged("its transforms take a vertex to infinity"));
     }
-    let normals = attribute(primitive, Semantic::Normals, count, |index| accessors.vectors(index))?;
+    let normals = attribute(primitive, Semantic::Normals, count, |index| document.vectors(index))?;
     mesh.normals.extend(normals.iter().zip(&to_model).map(|(&normal, to)| turn_normal(to.matrix3, normal)));
-    let uvs = attribute(primitive, Semantic::TexCoords(mapping.set), count, |index| accessors.rows(index))?;
+    let uvs = attribute(primitive, Semantic::TexCoords(mapping.set), count, |index| document.rows(index))?;
     let uvs = uvs.into_iter().map(|uv| mapping.transform.transform_point2(uv.into()));
     extend(&mut mesh.uvs, uvs.collect(), start..start + count, Vec2::ZERO);
-    let colors = attribute(primitive, Semantic::Colors(0), count, |index| accessors.colors(index))?;
+    let colors = attribute(primitive, Semantic::Colors(0), count, |index| document.colors(index))?;
     extend(&mut mesh.colors, colors, start..start + count, [1.0; 4]);
     for (morph, target) in mesh.morphs.iter_mut().zip(primitive.targets.iter().flatten()) {
-        let shifts = target.positions.map(|index| accessors.vectors(index));
+        let shifts = target.positions.map(|index| document.vectors(index));
         let shifts = for_each_vertex(shifts, "POSITION", count)?.into_iter().zip(&to_model);
         let moved = (start as u32..).zip(shifts).filter(|(_, (shift, _))| *shift != Vec3::ZERO);
         morph.shifts.extend(moved.map(|(vertex, (shift, to))| (vertex, to.transform_vector3(shift))));
@@ -107,7 +101,7 @@ fn for_each_vertex<T>(items: Option<Result<Vec<T>>>, name: &str, count: usize) -
 
 /// Each vertex's influence, and its matrix to model space.
 fn skinning(
-    accessors: &Accessors,
+    document: &Document,
     primitive: &Primitive,
     positions: &[Vec3],
     skin_joints: &[SkinJoint],
@@ -120,9 +114,8 @@ fn skinning(
     let mut sets = Vec::new();
     for set in (0..).take_while(|&set| primitive.attributes.contains_key(&Valid(Semantic::Joints(set)))) {
         let joints =
-            attribute(primitive, Semantic::Joints(set), count, |index| accessors.integers::<4>(index))?;
-        let weights =
-            attribute(primitive, Semantic::Weights(set), count, |index| accessors.rows::<4>(index))?;
+            attribute(primitive, Semantic::Joints(set), count, |index| document.integers::<4>(index))?;
+        let weights = attribute(primitive, Semantic::Weights(set), count, |index| document.rows::<4>(index))?;
         sets.push((joints, weights));
     }
     let skin = |(vertex, &position): (usize, &Vec3)| {
@@ -134,7 +127,7 @@ fn skinning(
             shares.map(|(&joint, &weight)| Ok((item(skin_joints, joint as usize, "skin joint")?, weight)));
         match blend(&shares.collect::<Result<Vec<_>>>()?) {
             Some(blended) => Ok(blended),
-            None => accessors.charge(skin_joints.len()).map(|()| rigid(nearest(skin_joints, position))),
+            None => document.charge(skin_joints.len()).map(|()| rigid(nearest(skin_joints, position))),
         }
     };
     positions.iter().enumerate().map(skin).collect()

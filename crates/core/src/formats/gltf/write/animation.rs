@@ -1,6 +1,5 @@
 //! A clip's curves as the channels of one animation.
 
-use std::borrow::Cow;
 use std::sync::Arc;
 
 use gltf::json::animation::{self, Property};
@@ -54,14 +53,7 @@ impl Channels<'_> {
         curve: Option<&Curve<T>>,
         row: impl Fn(&T) -> [f32; N],
     ) -> Result<()> {
-        let Some(curve) = curve else { return Ok(()) };
-        let curve = match curve.interpolation() {
-            Interpolation::Cubic => Cow::Owned(Curve::linear(
-                &self.frames,
-                self.frames.iter().map(|&t| curve.sample(t)).collect(),
-            )),
-            _ => Cow::Borrowed(curve),
-        };
+        let Some(curve) = curve.map(|curve| curve.without_splines(&self.frames)) else { return Ok(()) };
         let rows: Vec<_> = curve.values().iter().map(row).collect();
         self.add(node, path, curve.times(), &rows, curve.interpolation())
     }
