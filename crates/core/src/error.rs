@@ -66,20 +66,20 @@ struct Details {
     place: Option<String>,
     cause: String,
     remedy: String,
-    source: Option<Source>,
+    source: Option<SourceError>,
 }
 
 /// Two are equal if they read the same.
 #[derive(Debug, Clone)]
-struct Source(Arc<dyn std::error::Error + Send + Sync>);
+struct SourceError(Arc<dyn std::error::Error + Send + Sync>);
 
-impl PartialEq for Source {
+impl PartialEq for SourceError {
     fn eq(&self, other: &Self) -> bool {
         self.0.to_string() == other.0.to_string()
     }
 }
 
-impl Eq for Source {}
+impl Eq for SourceError {}
 
 impl Error {
     /// `cause` is a lower-case clause and `remedy` an instruction; neither ends in a full stop. Neither names a
@@ -139,7 +139,7 @@ impl Error {
     }
 
     pub fn with_source(mut self, source: impl std::error::Error + Send + Sync + 'static) -> Self {
-        self.0.source = Some(Source(Arc::new(source)));
+        self.0.source = Some(SourceError(Arc::new(source)));
         self
     }
 

@@ -1,7 +1,7 @@
 //! Sunk hands and forearms, and lost touches.
 
 use super::playback::Sample;
-use super::posed::Posed;
+use super::posed::PosedSurface;
 use super::runs::Runs;
 use super::solid::SkinPoint;
 use super::surface::Region;
@@ -21,7 +21,7 @@ pub(super) fn obstacles(side: Side) -> [Region; 2] {
 }
 
 impl Touch {
-    pub fn find(neutral: &Posed, side: Side, tolerances: &Tolerances) -> Option<Self> {
+    pub fn find(neutral: &PosedSurface, side: Side, tolerances: &Tolerances) -> Option<Self> {
         let hand = neutral.points(&neutral.surface.probes[side.index()].hand);
         let gap = neutral.least(&hand, obstacles(side), tolerances.touch / MM)?;
         Some(Self { spot: neutral.nearest_skin(gap.point, obstacles(side))?, hover: gap.distance.max(0.0) })
@@ -43,7 +43,7 @@ impl Arms {
 
     pub fn sample(
         &mut self,
-        posed: &Posed,
+        posed: &PosedSurface,
         sample: &Sample,
         side: Side,
         touch: Option<Touch>,

@@ -2,18 +2,18 @@
 
 use glam::{Affine3A, Vec3A};
 
-use super::shell::Fit;
+use super::shell::ShellPose;
 use super::solid::{Gap, SkinPoint, Solid};
 use super::surface::{Piece, Region, Surface};
 
-pub(super) struct Posed<'a> {
+pub(super) struct PosedSurface<'a> {
     pub surface: &'a Surface,
     positions: Vec<Vec3A>,
     /// By piece.
-    fits: Vec<Fit>,
+    fits: Vec<ShellPose>,
 }
 
-impl<'a> Posed<'a> {
+impl<'a> PosedSurface<'a> {
     pub fn at_rest(surface: &'a Surface) -> Self {
         let fits = surface.pieces.iter().map(|piece| piece.rest.clone()).collect();
         Self { surface, positions: surface.positions.clone(), fits }

@@ -4,7 +4,7 @@ use super::arms::{Arms, Touch};
 use super::feet::Feet;
 use super::jumps::Jumps;
 use super::playback::{play, time_of};
-use super::posed::Posed;
+use super::posed::PosedSurface;
 use super::runs::Runs;
 use super::thighs::Thighs;
 use super::{Audit, Kind, MM, Surface, Tolerances, Totals};
@@ -36,7 +36,7 @@ pub struct Reference {
 
 impl Reference {
     pub fn new(neutral: &Surface, animation: Animation, settings: Settings) -> Result<Self> {
-        let mut posed = Posed::at_rest(neutral);
+        let mut posed = PosedSurface::at_rest(neutral);
         let (mut touches, mut lurches) = (Vec::new(), <[Jumps; 2]>::default());
         play(neutral, &Performance::new(&neutral.body, &animation, Correction::Off), |sample| {
             for (lurches, arm) in lurches.iter_mut().zip(&neutral.rig.arms) {
@@ -58,7 +58,7 @@ impl Reference {
     /// The same, for a performance of this clip on that body that has been tailored already.
     pub fn measure(&self, surface: &Surface, performance: &Performance) -> Result<Audit> {
         let Settings { tolerances, stride } = self.settings;
-        let mut posed = Posed::at_rest(surface);
+        let mut posed = PosedSurface::at_rest(surface);
         let thighs = Thighs::new(&posed, tolerances.thigh_sunk);
         let (mut arms, mut feet, mut runs) = (Arms::new(tolerances), Feet::new(surface), Runs::new(stride));
         let (mut lurches, mut pop_mm) = (<[Jumps; 2]>::default(), 0.0_f32);

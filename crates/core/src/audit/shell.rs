@@ -73,7 +73,7 @@ impl Cluster {
 
 /// A shell in one pose.
 #[derive(Debug, Clone, Default)]
-pub(super) struct Fit {
+pub(super) struct ShellPose {
     /// By node.
     pub clusters: Vec<Cluster>,
     pub openings: Vec<Bounds>,
@@ -98,7 +98,7 @@ impl Shell {
         [positions[a as usize], positions[b as usize], positions[c as usize]]
     }
 
-    pub fn refit(&self, positions: &[Vec3A], fit: &mut Fit) {
+    pub fn refit(&self, positions: &[Vec3A], fit: &mut ShellPose) {
         fit.clusters.resize(self.nodes.len(), Cluster::EMPTY);
         for (index, node) in self.nodes.iter().enumerate().rev() {
             fit.clusters[index] = match node {

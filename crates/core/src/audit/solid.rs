@@ -6,7 +6,7 @@
 
 use glam::{Vec3, Vec3A};
 
-use super::shell::{Fit, Node, Shell};
+use super::shell::{Node, Shell, ShellPose};
 use super::triangle;
 
 /// A cluster is a dipole from this many of its radii away.
@@ -40,7 +40,7 @@ pub(super) struct Gap {
 #[derive(Clone, Copy)]
 pub(super) struct Solid<'a> {
     pub shell: &'a Shell,
-    pub fit: &'a Fit,
+    pub fit: &'a ShellPose,
     pub positions: &'a [Vec3A],
 }
 
@@ -174,7 +174,7 @@ mod tests {
     fn a_bent_open_tube_measures_as_it_does_triangle_by_triangle() {
         let (shell, mut positions) = tube();
         positions.iter_mut().for_each(|position| position.x += 0.3 * position.y * position.y);
-        let mut fit = Fit::default();
+        let mut fit = ShellPose::default();
         shell.refit(&positions, &mut fit);
         let solid = Solid { shell: &shell, fit: &fit, positions: &positions };
         let plain = |point: Vec3A| {

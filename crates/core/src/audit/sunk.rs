@@ -3,7 +3,7 @@
 use glam::{Affine3A, Vec3};
 
 use super::arms::obstacles;
-use super::posed::Posed;
+use super::posed::PosedSurface;
 use super::{Kind, MM, Surface};
 use crate::rig::Side;
 
@@ -20,7 +20,7 @@ pub struct Sunk {
 impl Surface {
     /// Of the points that an audit measures, those that are inside when the body is skinned by `palette`.
     pub fn sunk(&self, palette: &[Affine3A]) -> Vec<Sunk> {
-        let (mut posed, mut found) = (Posed::at_rest(self), Vec::new());
+        let (mut posed, mut found) = (PosedSurface::at_rest(self), Vec::new());
         posed.skin(palette);
         for (side, probes) in Side::BOTH.into_iter().zip(&self.probes) {
             for (kind, vertices) in [(Kind::HandSunk, &probes.hand), (Kind::ForearmSunk, &probes.forearm)] {

@@ -5,7 +5,7 @@ use std::sync::OnceLock;
 use glam::Vec3A;
 
 use super::probes::Probes;
-use super::shell::{Fit, Shell};
+use super::shell::{Shell, ShellPose};
 use super::solid::Solid;
 use super::{topology, triangle};
 use crate::body::{Influence, ShapedMesh};
@@ -46,7 +46,7 @@ pub(super) struct Piece {
     pub region: Region,
     pub is_skin: bool,
     pub shell: Shell,
-    pub rest: Fit,
+    pub rest: ShellPose,
     /// By triangle, worked out when first asked. Empty where every triangle counts.
     exposed: Vec<OnceLock<bool>>,
 }
@@ -86,7 +86,7 @@ impl Surface {
             let is_held =
                 |triangle: &[u32; 3]| triangle.iter().all(|&vertex| region.holds(parts[vertex as usize]));
             let shell = Shell::new(layer.iter().copied().filter(is_held).collect(), &positions, &welds)?;
-            let mut rest = Fit::default();
+            let mut rest = ShellPose::default();
             shell.refit(&positions, &mut rest);
             let unknown = if is_skin || region != Region::Trunk { 0 } else { shell.triangles.len() };
             Some(Piece { region, is_skin, shell, rest, exposed: vec![OnceLock::new(); unknown] })

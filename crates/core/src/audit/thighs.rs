@@ -1,7 +1,7 @@
 //! Thighs inside the belly or each other.
 
 use super::playback::Sample;
-use super::posed::Posed;
+use super::posed::PosedSurface;
 use super::runs::Runs;
 use super::solid::Gap;
 use super::surface::Region;
@@ -15,12 +15,12 @@ pub(super) struct Thighs {
 }
 
 impl Thighs {
-    pub fn new(rest: &Posed, tolerance_mm: f32) -> Self {
+    pub fn new(rest: &PosedSurface, tolerance_mm: f32) -> Self {
         let depth = |side| deepest(rest, side, 0.0).map_or(0.0, |gap| -gap.distance);
         Self { tolerance_mm, at_rest: Side::BOTH.map(depth) }
     }
 
-    pub fn sample(&self, posed: &Posed, sample: &Sample, side: Side, runs: &mut Runs) {
+    pub fn sample(&self, posed: &PosedSurface, sample: &Sample, side: Side, runs: &mut Runs) {
         let at_rest = self.at_rest[side.index()];
         if let Some(gap) = deepest(posed, side, at_rest + self.tolerance_mm / MM) {
             let slot = || {
@@ -35,6 +35,6 @@ fn obstacles(side: Side) -> [Region; 2] {
     [Region::Belly, Region::Thigh(side.other())]
 }
 
-fn deepest(posed: &Posed, side: Side, beyond: f32) -> Option<Gap> {
+fn deepest(posed: &PosedSurface, side: Side, beyond: f32) -> Option<Gap> {
     posed.least(&posed.points(&posed.surface.probes[side.index()].thigh), obstacles(side), -beyond)
 }

@@ -17,11 +17,11 @@ use crate::rig::{Humanoid, Joint, JointId, Side, Skeleton};
 /// One shape of a [`Character`] in one outfit: slider values, a skeleton and slots. It holds no vertices,
 /// so a crowd can have thousands. Cloning is cheap.
 #[derive(Debug, Clone)]
-pub struct Body(Arc<Built>);
+pub struct Body(Arc<BodyData>);
 
 #[derive(Debug)]
-struct Built {
-    hot: Hot,
+struct BodyData {
+    hot: HotData,
     shape: Shape,
     values: Vec<f32>,
     /// Metres by which its points were raised to stand on the floor.
@@ -34,7 +34,7 @@ struct Built {
 
 /// All that a frame reads, kept together because a crowd fetches it from memory for every body.
 #[derive(Debug)]
-struct Hot {
+struct HotData {
     character: Character,
     proportions: Proportions,
     slots: Vec<PlacedSlot>,
@@ -63,14 +63,14 @@ impl Body {
         };
         let slots = character.slots().iter().zip(character.neutral_slots()).enumerate().map(place).collect();
         let humanoid = Humanoid::new(&skeleton);
-        let hot = Hot {
+        let hot = HotData {
             character: character.clone(),
             proportions: Proportions::new(character, &skeleton),
             slots,
             morph_gains: morph_gains(character, &values),
             palms: humanoid.as_ref().map_or([Vec3A::ZERO; 2], |rig| rig.arms.each_ref().map(|arm| arm.palm)),
         };
-        Ok(Self(Arc::new(Built {
+        Ok(Self(Arc::new(BodyData {
             hot,
             shape: shape.clone(),
             values,

@@ -107,10 +107,10 @@ impl CharacterData {
 
 /// A rigged mesh with its sliders, wardrobe and slots. Cloning is cheap, and shares them.
 #[derive(Clone)]
-pub struct Character(Arc<Shared>);
+pub struct Character(Arc<LoadedCharacter>);
 
 #[derive(Clone)]
-struct Shared {
+struct LoadedCharacter {
     data: Arc<CharacterData>,
     humanoid: Option<Humanoid>,
     neutral_points: Vec<Vec3>,
@@ -138,7 +138,7 @@ impl Character {
             let missing = data.skeleton.roles().missing_names();
             data.warnings.push(format!("{} plays uncorrected: no joint has the roles {missing}", data.name));
         }
-        Ok(Self(Arc::new(Shared {
+        Ok(Self(Arc::new(LoadedCharacter {
             data: Arc::new(data),
             humanoid,
             neutral_points,
@@ -155,12 +155,12 @@ impl Character {
     /// Another character with the same files, and the `slots` that these edits make of its standard ones.
     pub(crate) fn reslotted(&self, slots: Vec<Slot>, slot_edits: SlotEdits) -> Self {
         let neutral_slots = placed(&slots, self.neutral_points(), self.skeleton());
-        Self(Arc::new(Shared {
+        Self(Arc::new(LoadedCharacter {
             slots,
             neutral_slots,
             slot_edits,
             worn: Arc::default(),
-            ..Shared::clone(&self.0)
+            ..LoadedCharacter::clone(&self.0)
         }))
     }
 
@@ -269,7 +269,8 @@ impl Character {
 
     pub fn joint(&self, name: &str) -> Result<JointId> {
         let by_role = || self.skeleton().role(crate::rig::Role::from_name(name)?);
-        self.skeleton().named(name).or_else(|error| by_role().ok_or(error))
+        let found = self.skeleton().find(name).or_else(by_role);
+        found.ok_or_else(|| Error::unknown("joint", name, self.joint_names()))
     }
 
     /// Whether both are the same load of the same files.

@@ -8,7 +8,7 @@ use super::{Drape, Mesh, Places};
 
 /// Holds one point of a garment: a weighted sum of three of the character's points, plus an offset.
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub struct Tie {
+pub struct Binding {
     pub points: [u32; 3],
     pub weights: [f32; 3],
     /// Metres, along the model's axes.
@@ -18,9 +18,9 @@ pub struct Tie {
 /// How a garment's points follow the character's.
 #[derive(Debug)]
 pub enum Fit {
-    /// One tie each, as in MakeHuman. An axis of the offsets may stretch with the span between two points,
+    /// One binding each, as in MakeHuman. An axis of the offsets may stretch with the span between two points,
     /// relative to a given span in metres.
-    Axes { ties: Vec<Tie>, spans: [Option<([u32; 2], f32)>; 3] },
+    Axes { bindings: Vec<Binding>, spans: [Option<([u32; 2], f32)>; 3] },
     /// At a constant height over the skin, along its normal.
     Surface(Drape),
 }
@@ -28,19 +28,22 @@ pub enum Fit {
 impl Fit {
     /// Where the garment's points stand on a body with these points.
     pub fn points(&self, body: &[Vec3]) -> Vec<Vec3> {
-        let (ties, spans) = match self {
-            Self::Axes { ties, spans } => (ties, spans),
+        let (bindings, spans) = match self {
+            Self::Axes { bindings, spans } => (bindings, spans),
             Self::Surface(drape) => return drape.points(body, |_| f32::INFINITY),
         };
         let stretch = Vec3::from_array(std::array::from_fn(|axis| {
             spans[axis].map_or(1.0, |([a, b], span)| (body[a as usize] - body[b as usize])[axis].abs() / span)
         }));
-        let place = |tie: &Tie| {
-            let corners =
-                tie.points.iter().zip(tie.weights).map(|(&point, weight)| body[point as usize] * weight);
-            corners.sum::<Vec3>() + tie.offset * stretch
+        let place = |binding: &Binding| {
+            let corners = binding
+                .points
+                .iter()
+                .zip(binding.weights)
+                .map(|(&point, weight)| body[point as usize] * weight);
+            corners.sum::<Vec3>() + binding.offset * stretch
         };
-        ties.iter().map(place).collect()
+        bindings.iter().map(place).collect()
     }
 }
 

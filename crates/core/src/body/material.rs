@@ -52,11 +52,11 @@ impl Material {
 
 /// An image that is decoded, or painted, only when someone looks at it.
 pub struct Texture {
-    origin: Origin,
+    source: TextureSource,
     pixels: OnceLock<Option<RgbaImage>>,
 }
 
-enum Origin {
+enum TextureSource {
     File(Vec<u8>),
     Painter(Box<dyn Fn() -> RgbaImage + Send + Sync>),
 }
@@ -64,33 +64,35 @@ enum Origin {
 impl Texture {
     /// From the bytes of a PNG, JPEG or WebP file.
     pub fn from_file(bytes: Vec<u8>) -> Self {
-        Self { origin: Origin::File(bytes), pixels: OnceLock::new() }
+        Self { source: TextureSource::File(bytes), pixels: OnceLock::new() }
     }
 
     pub fn painted(painter: impl Fn() -> RgbaImage + Send + Sync + 'static) -> Self {
-        Self { origin: Origin::Painter(Box::new(painter)), pixels: OnceLock::new() }
+        Self { source: TextureSource::Painter(Box::new(painter)), pixels: OnceLock::new() }
     }
 
     /// `None` if the file is damaged.
     pub fn pixels(&self) -> Option<&RgbaImage> {
-        let decode = || match &self.origin {
-            Origin::File(bytes) => image::load_from_memory(bytes).ok().map(image::DynamicImage::into_rgba8),
-            Origin::Painter(painter) => Some(painter()),
+        let decode = || match &self.source {
+            TextureSource::File(bytes) => {
+                image::load_from_memory(bytes).ok().map(image::DynamicImage::into_rgba8)
+            }
+            TextureSource::Painter(painter) => Some(painter()),
         };
         self.pixels.get_or_init(decode).as_ref()
     }
 
     /// Whether both are one image, even if its file was read twice.
     pub fn is_same(&self, other: &Self) -> bool {
-        match (&self.origin, &other.origin) {
-            (Origin::File(own), Origin::File(other)) => own == other,
+        match (&self.source, &other.source) {
+            (TextureSource::File(own), TextureSource::File(other)) => own == other,
             _ => std::ptr::eq(self, other),
         }
     }
 
     /// A media type and a file that core glTF accepts: the original PNG or JPEG, or else a new PNG.
     pub fn encoded(&self) -> Option<(&'static str, Vec<u8>)> {
-        if let Origin::File(bytes) = &self.origin
+        if let TextureSource::File(bytes) = &self.source
             && let Ok(format @ (ImageFormat::Png | ImageFormat::Jpeg)) = image::guess_format(bytes)
         {
             return Some((format.to_mime_type(), bytes.clone()));

@@ -108,7 +108,7 @@ pub struct Mesh {
     pub colors: Vec<[f32; 4]>,
     pub influences: Vec<Influence>,
     /// For each vertex, the point that it stands on: one of the character's points, or of a garment's
-    /// ties. Vertices split by a texture seam share a point, so they move and shade together.
+    /// own. Vertices split by a texture seam share a point, so they move and shade together.
     pub points: Vec<u32>,
     pub sections: Vec<Section>,
     pub morphs: Vec<Morph>,

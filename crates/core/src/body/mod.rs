@@ -25,7 +25,7 @@ pub use build::Body;
 pub use character::{Character, CharacterData};
 pub(crate) use drape::Drape;
 pub use garment::Garment;
-pub(crate) use garment::{Fit, Tie};
+pub(crate) use garment::{Binding, Fit};
 pub use material::{Alpha, Material, Texture, linear};
 pub use mesh::{Influence, Level, Mesh, Morph, Section, ShapedMesh};
 pub(crate) use origin::Origin;

@@ -29,7 +29,7 @@ pub struct Origin {
 }
 
 #[derive(Clone, Copy, PartialEq)]
-pub enum Place {
+pub enum NodeRef {
     Joint(JointId),
     /// An index among the origin's nodes.
     Node(usize),
@@ -38,7 +38,7 @@ pub enum Place {
 /// A socket, a group, or the holder of a mesh.
 pub struct Node {
     pub name: String,
-    pub parent: Option<Place>,
+    pub parent: Option<NodeRef>,
     pub local: Transform,
     pub extras: Value,
 }
@@ -48,7 +48,7 @@ pub struct MeshNotes {
     pub name: String,
     /// The name of the mesh itself, if it had one.
     pub own_name: Option<String>,
-    pub place: Place,
+    pub place: NodeRef,
     /// Otherwise it moves with its node.
     pub is_skinned: bool,
     /// Each set of texture coordinates as it was stored, with an item for each vertex.

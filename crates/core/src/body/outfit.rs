@@ -61,7 +61,7 @@ impl Worn {
             };
             let position = by_character.or(garment.places.get(&slot.name))?;
             nearest_triangle(*position, mesh.triangles().map(corners))
-                .map(|(ties, weights, _)| (ties, weights))
+                .map(|(points, weights, _)| (points, weights))
         };
         let (covers, pins) = character.slots().iter().map(|slot| (cover(slot), pin(slot))).unzip();
         Self { garment, name, covers, pins }
@@ -119,8 +119,8 @@ impl<'a> Outfit<'a> {
     /// outermost wins.
     pub fn place(&self, slot: usize, ray: Ray) -> Vec3 {
         let mut lift = 0.0;
-        for (worn, ties) in self.worn.iter().zip(&self.fitted).rev() {
-            let corners = |triangle: [u32; 3]| triangle.map(|tie| ties[tie as usize]);
+        for (worn, points) in self.worn.iter().zip(&self.fitted).rev() {
+            let corners = |triangle: [u32; 3]| triangle.map(|point| points[point as usize]);
             if let Some((triangle, weights)) = worn.pins[slot].filter(|_| lift == 0.0) {
                 return point_on(corners(triangle), weights);
             }

@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, OnceLock};
 
-use super::pose::Turns;
+use super::pose::TailoredTurns;
 use super::steering::{Steering, Track};
 use super::tailor::Reference;
 use super::{Markup, Pose, propose};
@@ -13,10 +13,10 @@ use crate::rig::{LocalPose, Side};
 
 /// A clip and its markup, ready to play on every body of one character. Cloning is cheap.
 #[derive(Debug, Clone)]
-pub struct Animation(Arc<Prepared>);
+pub struct Animation(Arc<AnimationData>);
 
 #[derive(Debug, Clone)]
-struct Prepared {
+struct AnimationData {
     character: Character,
     clip: Arc<Clip>,
     markup: Markup,
@@ -53,7 +53,7 @@ impl Animation {
     /// character's own rig, with the hands still inside the body.
     #[must_use]
     pub fn cleaned(&self) -> Self {
-        Self(Arc::new(Prepared { is_own: false, ..Prepared::clone(&self.0) }))
+        Self(Arc::new(AnimationData { is_own: false, ..AnimationData::clone(&self.0) }))
     }
 
     /// Whether `body` is the one that it was keyed for, on which it is right by definition.
@@ -82,7 +82,7 @@ impl Animation {
         let spans = |side: usize| if character.humanoid().is_some() { &markup.hands[side][..] } else { &[] };
         let track = |side| Track::new(character, spans(side), clip.duration());
         let (tracks, morphs) = ([track(0)?, track(1)?], PackedMorphs::new(&clip, character.morph_names()));
-        Ok(Self(Arc::new(Prepared {
+        Ok(Self(Arc::new(AnimationData {
             character: character.clone(),
             warnings: clip.warnings().iter().cloned().chain(markup.beyond(&clip)).collect(),
             is_own,
@@ -153,7 +153,7 @@ impl Animation {
     pub(super) fn sample_beside_joints(&self, time: f32, pose: &mut Pose) {
         self.0.morphs.sample(time, &mut pose.morphs);
         self.0.tracks.iter().zip(&mut pose.hands).for_each(|(track, hand)| track.sample(time, hand));
-        pose.tailored = Turns::default();
+        pose.tailored = TailoredTurns::default();
     }
 
     #[inline]

@@ -4,7 +4,7 @@ use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch};
 use glam::{Affine3A, Quat, Vec3, Vec3A};
 
-use super::limbs::{ARM, Aim, Goal, Moved, Posed, turn_limbs};
+use super::limbs::{ARM, Aim, Goal, PosedBody, SolvedLimb, turn_limbs};
 use super::steering::Steering;
 use super::{Pose, wide_ik};
 use crate::body::{Body, Character, SlotId};
@@ -76,7 +76,7 @@ impl Frame {
             let (arm, aim) =
                 (rig.arm(side), posed.arm(side, Goal { palm: now.palm + sum / f32::max(total, 1.0), ..now }));
             if aim.share > 0.0 {
-                let turns = Moved::new(&arm.limb, aim, ARM, &self.model).turns(&arm.limb, &self.model);
+                let turns = SolvedLimb::new(&arm.limb, aim, ARM, &self.model).turns(&arm.limb, &self.model);
                 arm.turn(turns, |joint, by| self.local.turn(joint, by));
                 dispatch!(Level::new(), simd => self.finish(simd, body.character().skeleton().links()));
             }
@@ -201,8 +201,8 @@ impl Frame {
     }
 
     #[inline(always)]
-    fn posed<'a>(&'a self, body: &'a Body, rig: &'a Humanoid) -> Posed<'a> {
-        Posed { body, rig, model: &self.model, neutral: &self.neutral }
+    fn posed<'a>(&'a self, body: &'a Body, rig: &'a Humanoid) -> PosedBody<'a> {
+        PosedBody { body, rig, model: &self.model, neutral: &self.neutral }
     }
 }
 

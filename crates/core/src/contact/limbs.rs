@@ -20,7 +20,7 @@ pub(super) type LimbTurns = [Quat; 3];
 
 /// A body with the clip's own rotations, in model space.
 #[derive(Clone, Copy)]
-pub(super) struct Posed<'a> {
+pub(super) struct PosedBody<'a> {
     pub body: &'a Body,
     pub rig: &'a Humanoid,
     pub model: &'a [Affine3A],
@@ -50,13 +50,13 @@ impl Aim {
 
 /// A limb on its way to its aim.
 #[derive(Clone, Copy)]
-pub(super) struct Moved {
+pub(super) struct SolvedLimb {
     chain: Chain,
     reach: Reach,
     turn: Quat,
 }
 
-impl Moved {
+impl SolvedLimb {
     pub fn new(limb: &Limb, aim: Aim, ease: Ease, model: &[Affine3A]) -> Self {
         let chain = limb.chain(model);
         Self { chain, reach: chain.reach(aim.end, ease), turn: aim.turn }
@@ -125,10 +125,10 @@ impl Mix {
 enum Carriers<'a> {
     /// The trunk, the head, and legs whose ankles move by this much.
     Body(&'a [Vec3A; 2]),
-    Arms(&'a [Moved; 2]),
+    Arms(&'a [SolvedLimb; 2]),
 }
 
-impl Posed<'_> {
+impl PosedBody<'_> {
     /// The legs', which keep the feet where the clip planted them, and then the arms'.
     #[inline(always)]
     pub fn aims(&self, hands: Option<&[Steering; 2]>) -> [Aim; 4] {
@@ -179,7 +179,7 @@ impl Posed<'_> {
     /// Slots on the other arm count second, wherever the body's own have taken that arm.
     fn on_each_other(&self, hands: &[Steering; 2], goals: [Goal; 2]) -> [Goal; 2] {
         let arms = Side::BOTH.map(|side| {
-            Moved::new(&self.rig.arm(side).limb, self.arm(side, goals[side.index()]), ARM, self.model)
+            SolvedLimb::new(&self.rig.arm(side).limb, self.arm(side, goals[side.index()]), ARM, self.model)
         });
         let mixes = Side::BOTH
             .map(|side| self.mix(side, goals[side.index()], &hands[side.index()], Carriers::Arms(&arms)));

@@ -2,7 +2,7 @@
 
 use glam::{Affine3A, Vec3A};
 
-use super::limbs::{ARM, LEG, Moved, Posed, turn_limbs};
+use super::limbs::{ARM, LEG, PosedBody, SolvedLimb, turn_limbs};
 use super::{Animation, Pose};
 use crate::body::{Body, Character};
 use crate::motion::Grid;
@@ -89,10 +89,10 @@ impl PlainFrame {
             let below = |parent: usize| self.neutral[parent] + self.model[parent].matrix3 * offset;
             self.neutral[joint.index()] = parent.map_or(offset, |parent| below(parent.index()));
         }
-        let posed = Posed { body, rig, model: &self.model, neutral: &self.neutral };
+        let posed = PosedBody { body, rig, model: &self.model, neutral: &self.neutral };
         let aims = posed.aims(Some(&pose.beside.hands));
         let solve = |limb: &Limb, index: usize, ease: Ease| {
-            Moved::new(limb, aims[index], ease, &self.model).turns(limb, &self.model)
+            SolvedLimb::new(limb, aims[index], ease, &self.model).turns(limb, &self.model)
         };
         let turns = [
             solve(&rig.legs[0], 0, LEG),

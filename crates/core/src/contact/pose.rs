@@ -15,15 +15,15 @@ pub struct Pose {
     pub(super) joints: LocalPose,
     pub(super) morphs: Vec<f32>,
     pub(super) hands: [Steering; 2],
-    pub(super) tailored: Turns,
+    pub(super) tailored: TailoredTurns,
 }
 
 /// Extra rotations of the [`Humanoid::tailored`] joints, each in its own frame. They are kept as the vector
 /// parts of unit quaternions, which blend and fade by plain sums.
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
-pub(super) struct Turns(pub [Vec3A; Humanoid::TAILORED]);
+pub(super) struct TailoredTurns(pub [Vec3A; Humanoid::TAILORED]);
 
-impl Turns {
+impl TailoredTurns {
     #[inline]
     pub fn lerp(&self, other: &Self, share: f32) -> Self {
         let mut mixed = *self;
@@ -63,7 +63,7 @@ impl Pose {
             joints: LocalPose::new(&character.skeleton().rest_pose()),
             morphs: vec![0.0; character.morph_names().len()],
             hands: Default::default(),
-            tailored: Turns::default(),
+            tailored: TailoredTurns::default(),
         }
     }
 

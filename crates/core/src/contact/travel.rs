@@ -18,18 +18,18 @@ const SMOOTHING: f32 = 0.6;
 #[derive(Debug, Clone)]
 pub struct RootMotion {
     /// Evenly spaced over `duration`, on the neutral body.
-    path: Arc<[Place]>,
+    path: Arc<[RootPose]>,
     duration: f32,
     looped: bool,
 }
 
 #[derive(Debug, Clone, Copy, Default)]
-struct Place {
+struct RootPose {
     position: Vec3,
     heading: f32,
 }
 
-impl Place {
+impl RootPose {
     /// Where one arrives who goes from here by `step`, which is in this place's frame.
     fn then(self, step: Self) -> Self {
         let position = self.position + Quat::from_rotation_y(self.heading) * step.position;
@@ -75,12 +75,12 @@ impl RootMotion {
         Some((time / self.duration).floor()).filter(|laps| self.looped && laps.is_finite()).unwrap_or(0.0)
     }
 
-    fn place(&self, time: f32) -> Place {
+    fn place(&self, time: f32) -> RootPose {
         let (laps, last) = (self.laps(time), self.path.len() - 1);
         // `max` also turns a NaN into 0.
         let frame = ((time / self.duration - laps) * last as f32).max(0.0).min(last as f32);
         let (before, after) = (self.path[frame as usize], self.path[(frame as usize + 1).min(last)]);
-        let own = Place {
+        let own = RootPose {
             position: before.position.lerp(after.position, frame.fract()),
             heading: before.heading + (after.heading - before.heading) * frame.fract(),
         };
@@ -113,7 +113,7 @@ impl Animation {
                 continue;
             }
             let above = skeleton.parent_rest(joint);
-            let local = |(pose, place): (&Vec<Affine3A>, &Place)| {
+            let local = |(pose, place): (&Vec<Affine3A>, &RootPose)| {
                 let root =
                     Affine3A::from_rotation_translation(Quat::from_rotation_y(place.heading), place.position);
                 Transform::from_affine((root * above).inverse() * pose[joint.index()])
@@ -138,7 +138,7 @@ impl Animation {
 }
 
 /// The hips' place in each frame, smoothed. It starts with a heading of 0.
-fn path(hips: impl Iterator<Item = Affine3A>, rest: Affine3A, rate: f32) -> Vec<Place> {
+fn path(hips: impl Iterator<Item = Affine3A>, rest: Affine3A, rate: f32) -> Vec<RootPose> {
     let at_rest = Transform::from_affine(rest);
     // X and Z, with the heading in place of Y.
     let mut raw: Vec<Vec3> = Vec::new();
@@ -159,7 +159,10 @@ fn path(hips: impl Iterator<Item = Affine3A>, rest: Affine3A, rate: f32) -> Vec<
             (-reach..=reach).map(|step| extended(frame + step) * (reach + 1 - step.abs()) as f32).sum();
         let mean = sum / ((reach + 1) * (reach + 1)) as f32;
         let heading = mean.y - raw[0].y;
-        Place { position: (mean - Quat::from_rotation_y(heading) * at_rest.translation).with_y(0.0), heading }
+        RootPose {
+            position: (mean - Quat::from_rotation_y(heading) * at_rest.translation).with_y(0.0),
+            heading,
+        }
     };
     (0..=last).map(smoothed).collect()
 }

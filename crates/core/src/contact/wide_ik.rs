@@ -1,6 +1,6 @@
 //! Two-bone IK with one limb to a SIMD lane: a character's four, or the same limb of eight characters.
 //!
-//! It is [`Chain::reach`](crate::rig::Chain::reach) and [`Moved::turns`](super::limbs::Moved::turns) with
+//! It is [`Chain::reach`](crate::rig::Chain::reach) and [`SolvedLimb::turns`](super::limbs::SolvedLimb::turns) with
 //! selects in place of branches. Those hold the explanation, and a test holds the two to one result.
 
 use bytemuck::cast;

@@ -228,7 +228,7 @@ fn with_roles(skeleton: Skeleton, given: &[(String, String)]) -> Result<Skeleton
         let unknown = || Error::unknown("role", role, known.iter().map(String::as_str));
         Ok((Role::from_name(role).ok_or_else(unknown)?, Some(joint.clone())))
     };
-    Ok(rig::cast(skeleton, None, &given.iter().map(stated).collect::<Result<Vec<_>>>()?)?.0)
+    Ok(rig::assign_roles(skeleton, None, &given.iter().map(stated).collect::<Result<Vec<_>>>()?)?.0)
 }
 
 /// Vertices share a point if they coincide and every morph target moves them alike.

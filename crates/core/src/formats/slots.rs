@@ -35,11 +35,11 @@ struct SlotTable {
 
 /// [`Places`] as they are written, here and in a garment's own file.
 #[derive(Default, Deserialize)]
-pub(super) struct PlacesTable(BTreeMap<String, Place>);
+pub(super) struct PlacesTable(BTreeMap<String, PlaceTable>);
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-struct Place {
+struct PlaceTable {
     position: Position,
 }
 

@@ -22,7 +22,7 @@ pub trait Keyed: Copy + PartialEq + Add<Output = Self> + Mul<f32, Output = Self>
     }
 
     /// Makes the result of a spline valid again.
-    fn settled(self) -> Self {
+    fn normalized(self) -> Self {
         self
     }
 
@@ -46,7 +46,7 @@ impl Keyed for Quat {
         self.slerp(other, share)
     }
 
-    fn settled(self) -> Self {
+    fn normalized(self) -> Self {
         Self::from_vec4(glam::Vec4::from(self).normalize_or(glam::Vec4::W))
     }
 
@@ -117,7 +117,7 @@ impl<T: Keyed> Curve<T> {
                 let (t2, t3) = (t * t, t * t * t);
                 let ends =
                     self.key(last) * (2.0 * t3 - 3.0 * t2 + 1.0) + self.key(next) * (3.0 * t2 - 2.0 * t3);
-                (ends + leaving * (span * (t3 - 2.0 * t2 + t)) + arriving * (span * (t3 - t2))).settled()
+                (ends + leaving * (span * (t3 - 2.0 * t2 + t)) + arriving * (span * (t3 - t2))).normalized()
             }
         }
     }
@@ -158,7 +158,7 @@ impl<T: Keyed> Curve<T> {
 
     fn key(&self, index: usize) -> T {
         match self.interpolation {
-            Interpolation::Cubic => self.values[3 * index + 1].settled(),
+            Interpolation::Cubic => self.values[3 * index + 1].normalized(),
             _ => self.values[index],
         }
     }

@@ -5,7 +5,7 @@ use fearless_simd::{Level, dispatch, f32x8};
 use glam::{Affine3A, Quat, Vec3};
 
 use super::lanes::{Block, LANES, Lanes, MatrixBlock, dot, gather, lerp, load, scatter, store, store_unit};
-use super::rest::{Moved, Rest, RestId};
+use super::rest::{BlockSet, Rest, RestId};
 use super::{JointId, Skeleton, Transform};
 
 /// The parts of a transform that are vectors.
@@ -22,7 +22,7 @@ pub struct LocalPose {
     /// The rest pose whose translations and scales it has outside the `moved` blocks. Most joints only turn, so
     /// this spares sampling and blending most of their work.
     rest: RestId,
-    moved: Moved,
+    moved: BlockSet,
 }
 
 impl LocalPose {
@@ -35,7 +35,7 @@ impl LocalPose {
             scatter(&mut block.translation, index, transform.translation.to_array());
             scatter(&mut block.scale, index, transform.scale.to_array());
         }
-        Self { blocks, rest: RestId::default(), moved: Moved::ALL }
+        Self { blocks, rest: RestId::default(), moved: BlockSet::ALL }
     }
 
     #[inline(always)]
@@ -45,7 +45,7 @@ impl LocalPose {
 
     /// The blocks whose translations or scales may differ from those at rest.
     #[inline(always)]
-    pub fn moved(&self) -> Moved {
+    pub fn moved(&self) -> BlockSet {
         self.moved
     }
 
@@ -63,12 +63,12 @@ impl LocalPose {
     #[inline(always)]
     pub fn return_to(&mut self, rest: &Rest) {
         assert_eq!(self.blocks.len(), rest.blocks.len(), "the pose is another character's");
-        let stale = if self.rest == rest.id { self.moved } else { Moved::ALL };
+        let stale = if self.rest == rest.id { self.moved } else { BlockSet::ALL };
         for index in stale.blocks(self.blocks.len()) {
             let (block, rest) = (&mut self.blocks[index], &rest.blocks[index]);
             (block.translation, block.scale) = (rest.translation, rest.scale);
         }
-        (self.rest, self.moved) = (rest.id, Moved::default());
+        (self.rest, self.moved) = (rest.id, BlockSet::default());
     }
 
     #[inline(always)]
@@ -79,7 +79,7 @@ impl LocalPose {
             VectorPart::Scale => &mut block.scale,
         };
         scatter(lanes, joint.index(), value.to_array());
-        self.moved = self.moved | Moved::of(joint.index() / LANES);
+        self.moved = self.moved | BlockSet::of(joint.index() / LANES);
     }
 
     pub fn set(&mut self, joint: JointId, transform: Transform) {
@@ -103,7 +103,7 @@ impl LocalPose {
                 to.translation[axis].store(from.translation[axis].load(simd).mul_add(gain, offset));
             }
         }
-        self.moved = Moved::ALL;
+        self.moved = BlockSet::ALL;
     }
 
     pub fn get(&self, joint: JointId) -> Transform {
@@ -139,7 +139,7 @@ impl LocalPose {
 
     #[inline(always)]
     fn blend_with<S: Simd>(&mut self, simd: S, other: &Self, share: f32, mask: Option<&[Lanes]>) {
-        self.moved = if self.rest == other.rest { self.moved | other.moved } else { Moved::ALL };
+        self.moved = if self.rest == other.rest { self.moved | other.moved } else { BlockSet::ALL };
         for (index, (block, other)) in self.blocks.iter_mut().zip(&other.blocks).enumerate() {
             let share = match mask {
                 Some(mask) => mask[index].load(simd) * share,

@@ -30,9 +30,9 @@ impl Rest {
 
 /// A set of blocks. Those from the 64th on are in or out together.
 #[derive(Debug, Clone, Copy, Default)]
-pub struct Moved(u64);
+pub struct BlockSet(u64);
 
-impl Moved {
+impl BlockSet {
     pub(super) const ALL: Self = Self(u64::MAX);
 
     #[inline(always)]
@@ -53,7 +53,7 @@ impl Moved {
     }
 }
 
-impl BitOr for Moved {
+impl BitOr for BlockSet {
     type Output = Self;
 
     #[inline(always)]

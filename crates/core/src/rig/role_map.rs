@@ -18,7 +18,7 @@ pub type Overrides = [(Role, Option<String>)];
 
 /// The file's own skeleton with its roles, and a rehung one if only that makes it a whole humanoid.
 /// `stated` roles stand in for a guess.
-pub fn cast(
+pub fn assign_roles(
     own: Skeleton,
     stated: Option<Roles>,
     overrides: &Overrides,

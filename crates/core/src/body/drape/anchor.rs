@@ -15,7 +15,7 @@ const MOST_ANCHORS: usize = 40;
 const FURTHEST: f32 = 1.0;
 
 /// A patch's centre and unit normal on one body.
-pub(super) type Frame = (Vec3A, Vec3A);
+pub(super) type PatchFrame = (Vec3A, Vec3A);
 
 #[derive(Debug, Default)]
 pub(super) struct Anchors {
@@ -33,7 +33,7 @@ struct Anchor {
 }
 
 #[derive(Debug)]
-pub(super) struct Point {
+pub(super) struct ClothPoint {
     rest: Vec3A,
     anchors: Range<usize>,
     /// The character's point under it, and its height over that.
@@ -42,20 +42,20 @@ pub(super) struct Point {
 }
 
 impl Anchors {
-    pub fn place(&self, point: &Point, frames: &[Frame]) -> Vec3A {
+    pub fn place(&self, point: &ClothPoint, frames: &[PatchFrame]) -> Vec3A {
         let anchors = self.anchors[point.anchors.clone()].iter();
         point.rest + blend(anchors.map(|anchor| (anchor, frames[anchor.patch as usize])))
     }
 
     /// The mean normal of the skin under a point.
-    pub fn up(&self, point: &Point, frames: &[Frame]) -> Vec3A {
+    pub fn up(&self, point: &ClothPoint, frames: &[PatchFrame]) -> Vec3A {
         let normal = |anchor: &Anchor| frames[anchor.patch as usize].1 * anchor.weight;
         self.anchors[point.anchors.clone()].iter().map(normal).sum::<Vec3A>().normalize_or_zero()
     }
 }
 
 /// The mean of the points that stand over each patch.
-fn blend<'a>(anchors: impl Iterator<Item = (&'a Anchor, Frame)>) -> Vec3A {
+fn blend<'a>(anchors: impl Iterator<Item = (&'a Anchor, PatchFrame)>) -> Vec3A {
     let ([mut middle, mut up, mut lift], mut planes) = ([Vec3A::ZERO; 3], 0.0);
     for (anchor, (centre, normal)) in anchors {
         middle += centre * anchor.weight;
@@ -94,7 +94,7 @@ impl<'a> Anchoring<'a> {
     }
 
     /// `limb` is the point's place among the skin's limbs.
-    pub fn tie(&mut self, at: Vec3A, limb: Vec3A) -> Result<Point> {
+    pub fn anchor(&mut self, at: Vec3A, limb: Vec3A) -> Result<ClothPoint> {
         let reach = self.gather(at, limb);
         let (foot, height) = self.foot(at.into()).ok_or_else(|| {
             Error::new(
@@ -122,7 +122,7 @@ impl<'a> Anchoring<'a> {
             .map(|&(_, patch)| &self.skin.patches[patch])
             .map(|patch| (patch.centre, patch.normal));
         let rest = at - blend(anchors[first..].iter().zip(frames));
-        Ok(Point { rest, anchors: first..anchors.len(), foot, height })
+        Ok(ClothPoint { rest, anchors: first..anchors.len(), foot, height })
     }
 
     /// Finds the patches that hold a point, and returns the distance at which one would have no weight.

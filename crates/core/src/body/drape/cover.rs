@@ -5,7 +5,7 @@ use std::collections::BinaryHeap;
 
 use glam::{Vec3, Vec3A};
 
-use super::anchor::Point;
+use super::anchor::ClothPoint;
 use super::skin::{Limbs, Skin};
 use crate::body::{Bounds, BoxTree, Mesh, Ray};
 use crate::rig::JointId;
@@ -25,7 +25,12 @@ pub(super) struct Cover {
 
 impl Cover {
     /// `points` are the garment's. Skin whose strongest joint `is_revealed` stays drawn.
-    pub fn new(skin: &Skin, garment: &Mesh, points: &[Point], is_revealed: impl Fn(JointId) -> bool) -> Self {
+    pub fn new(
+        skin: &Skin,
+        garment: &Mesh,
+        points: &[ClothPoint],
+        is_revealed: impl Fn(JointId) -> bool,
+    ) -> Self {
         let heights = heights(skin, garment);
         let is_bare =
             |point: usize| heights[point].is_infinite() || is_revealed(skin.influences[point].owner());
@@ -39,7 +44,7 @@ impl Cover {
 }
 
 /// Errs low, since cloth may dip between the skin's rays, and a band may be narrower than their spacing.
-fn ceilings(skin: &Skin, garment: &Mesh, points: &[Point], mut heights: Vec<f32>) -> Vec<f32> {
+fn ceilings(skin: &Skin, garment: &Mesh, points: &[ClothPoint], mut heights: Vec<f32>) -> Vec<f32> {
     for (&point, normal) in garment.points.iter().zip(garment.smooth_normals(&garment.positions)) {
         let (foot, height) = (points[point as usize].foot as usize, points[point as usize].height);
         if height > 0.0 && normal.dot(skin.normals[foot]) > 0.7 {

@@ -19,7 +19,7 @@ use std::sync::Arc;
 
 use glam::{Vec3, Vec3A};
 
-use self::anchor::{Anchoring, Anchors, Frame, Point};
+use self::anchor::{Anchoring, Anchors, ClothPoint, PatchFrame};
 use self::cover::Cover;
 use self::skin::{Limbs, Skin, frame};
 use super::{CharacterData, Fit, Garment, Mesh, Places};
@@ -32,7 +32,7 @@ const LINING: f32 = 0.007;
 #[derive(Debug)]
 pub struct Drape {
     anchors: Anchors,
-    points: Vec<Point>,
+    points: Vec<ClothPoint>,
     hangers: Vec<Hanger>,
     ceilings: Vec<f32>,
     is_headwear: bool,
@@ -43,7 +43,7 @@ pub struct Drape {
 struct Hanger {
     point: usize,
     /// Straight above it on the neutral body, level with the hip joints.
-    above: Point,
+    above: ClothPoint,
     /// Level, and away from the body's axis. Its squared length is the share of the gap that is closed.
     outward: Vec3A,
 }
@@ -65,7 +65,8 @@ impl Drape {
             places[point as usize] = (at.into(), skin.limbs.of(influence));
         }
         let mut anchoring = Anchoring::new(&skin);
-        let points = places.iter().map(|&(at, limb)| anchoring.tie(at, limb)).collect::<Result<Vec<_>>>()?;
+        let points =
+            places.iter().map(|&(at, limb)| anchoring.anchor(at, limb)).collect::<Result<Vec<_>>>()?;
         let is_free = |side| skeleton.role(Role::UpperLeg(side)).is_some_and(&is_revealed);
         let hangers = match skeleton.pair_positions(Role::UpperLeg) {
             Some([left, right]) if Side::BOTH.into_iter().all(is_free) => {
@@ -82,7 +83,7 @@ impl Drape {
     /// Where its points stand on a body with these points, pressed under the `ceiling` over each of those.
     pub fn points(&self, body: &[Vec3], ceiling: impl Fn(usize) -> f32) -> Vec<Vec3> {
         let frames = self.anchors.patches.iter().map(|triangles| frame(triangles, body));
-        let frames: Vec<Frame> =
+        let frames: Vec<PatchFrame> =
             frames.map(|(centre, normal)| (centre, normal.normalize_or_zero())).collect();
         let mut placed: Vec<Vec3A> =
             self.points.iter().map(|point| self.anchors.place(point, &frames)).collect();
@@ -90,7 +91,7 @@ impl Drape {
             let gap = (self.anchors.place(above, &frames) - placed[*point]).dot(*outward);
             placed[*point] += outward * gap.max(0.0);
         }
-        let pressed = |(point, at): (&Point, Vec3A)| {
+        let pressed = |(point, at): (&ClothPoint, Vec3A)| {
             let ceiling = ceiling(point.foot as usize);
             let excess = point.height - (ceiling - LINING).max(ceiling * 0.6);
             Vec3::from(if excess > 0.0 { at - self.anchors.up(point, &frames) * excess } else { at })
@@ -121,7 +122,7 @@ fn hangers(anchoring: &mut Anchoring, places: &[(Vec3A, Vec3A)], hips: Vec3A) ->
     let hanger = |(point, &(at, _)): (usize, &(Vec3A, Vec3A))| {
         let outward =
             (at - hips).with_y(0.0).normalize_or_zero() * smoothstep(0.0, 0.12, hips.y - at.y).sqrt();
-        Ok(Hanger { point, above: anchoring.tie(at.with_y(hips.y), Vec3A::ZERO)?, outward })
+        Ok(Hanger { point, above: anchoring.anchor(at.with_y(hips.y), Vec3A::ZERO)?, outward })
     };
     places.iter().enumerate().filter(is_skirt).map(hanger).collect()
 }

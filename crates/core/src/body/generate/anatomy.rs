@@ -8,7 +8,7 @@ use std::sync::Arc;
 use glam::Vec3;
 
 use super::column::Column;
-use super::recipe::Swell;
+use super::recipe::SliderEnd;
 use super::skin::{Region, Shares, centroid, longest_axis, samples, shares};
 use crate::body::{Mesh, Target};
 use crate::rig::{Role, Side, Skeleton, smoothstep};
@@ -73,7 +73,7 @@ impl Anatomy {
         }
     }
 
-    pub fn target(&self, swell: &Swell) -> Target {
+    pub fn target(&self, swell: &SliderEnd) -> Target {
         let shift = |index: usize| {
             let (point, shares) = (self.points[index], &self.shares[index]);
             if self.is_bone[index] {
@@ -109,7 +109,7 @@ impl Anatomy {
         gains.find(|&gain| volume(gain) >= wanted).unwrap_or(MOST)
     }
 
-    fn shift(&self, swell: &Swell, point: Vec3, shares: &Shares) -> Vec3 {
+    fn shift(&self, swell: &SliderEnd, point: Vec3, shares: &Shares) -> Vec3 {
         let (trunk, height) = (self.trunk.shift(&swell.trunk, point), self.trunk.along(point));
         let mut sum = trunk;
         if let Some(head) = &self.head {
@@ -141,7 +141,7 @@ impl Anatomy {
         sum
     }
 
-    fn bone_shift(&self, swell: &Swell, point: Vec3, shares: &Shares) -> Vec3 {
+    fn bone_shift(&self, swell: &SliderEnd, point: Vec3, shares: &Shares) -> Vec3 {
         let head = self.head.as_ref().map_or(Vec3::ZERO, |head| {
             let is_root = point.distance_squared(head.root) < 1e-8;
             if is_root { Vec3::ZERO } else { self.shift(swell, point, shares) }
@@ -156,12 +156,12 @@ impl Anatomy {
         head * shares[Region::Head.index()] + limbs[0] + limbs[1]
     }
 
-    fn shoulder_shift(&self, swell: &Swell, arm: &BodyPart) -> Vec3 {
+    fn shoulder_shift(&self, swell: &SliderEnd, arm: &BodyPart) -> Vec3 {
         self.trunk.shift(&swell.trunk, arm.root) * Vec3::X
     }
 
     /// Legs stand apart by most of what their thighs gain, so that they meet no more than they did.
-    fn stance(&self, swell: &Swell, leg: &BodyPart, side: Side) -> Vec3 {
+    fn stance(&self, swell: &SliderEnd, leg: &BodyPart, side: Side) -> Vec3 {
         Vec3::X * side.sign() * 0.8 * swell.leg.side.at(0.35) * leg.column.unit(0.35)
     }
 

@@ -9,7 +9,7 @@ use crate::rig::smoothstep;
 const STATIONS: usize = 15;
 
 /// A place on the skin, and how much skin it stands for.
-pub(super) type Sample = (Vec3, f32);
+pub(super) type SkinSample = (Vec3, f32);
 
 /// One bone of a column: `along` grows by 1 over its length.
 #[derive(Clone, Copy)]
@@ -47,13 +47,13 @@ pub(super) struct Column {
 
 impl Column {
     /// `joints` are two or three. `stoutest` is the largest radius that counts in full, over the first bone's length.
-    pub fn new(joints: &[Vec3], skin: &[Sample], stoutest: f32) -> Self {
+    pub fn new(joints: &[Vec3], skin: &[SkinSample], stoutest: f32) -> Self {
         let last = joints.len() - 1;
         let bones = [Bone::new(joints[0], joints[1]), Bone::new(joints[last - 1], joints[last])];
         let most_radius = stoutest * bones[0].length;
         let plain = Vec4::new(0.0, 0.0, most_radius, most_radius);
         let mut column = Self { bones, is_jointed: last > 1, ellipses: [plain; STATIONS], most_radius };
-        let skin: Vec<Sample> = skin.iter().map(|&(point, area)| (column.local(point).0, area)).collect();
+        let skin: Vec<SkinSample> = skin.iter().map(|&(point, area)| (column.local(point).0, area)).collect();
         let ellipse = |index| {
             // The second fit leaves out a cape, a tail or a sword that pulled the first aside.
             let first = fit(&skin, station(index), None)?;
@@ -102,7 +102,7 @@ impl Column {
 }
 
 /// The ellipse with the mean and the spread of the skin near one station, as far as that is `near` another.
-fn fit(skin: &[Sample], along: f32, near: Option<Vec4>) -> Option<Vec4> {
+fn fit(skin: &[SkinSample], along: f32, near: Option<Vec4>) -> Option<Vec4> {
     let (mut total, mut sum, mut squares) = (0.0, Vec2::ZERO, Vec2::ZERO);
     for &(local, area) in skin {
         let strays = near.map_or(0.0, |near| ((local.xy() - near.xy()) / near.zw()).length());

@@ -30,14 +30,14 @@ pub(super) struct SliderRecipe {
     pub name: String,
     pub group: String,
     /// At -1 and at 1.
-    pub less: Swell,
-    pub more: Swell,
+    pub less: SliderEnd,
+    pub more: SliderEnd,
 }
 
 /// One end of a slider.
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
-pub(super) struct Swell {
+pub(super) struct SliderEnd {
     pub trunk: Profile,
     pub head: Profile,
     pub arm: Profile,
@@ -52,21 +52,21 @@ pub(super) struct Swell {
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub(super) struct Profile {
-    pub front: Curve,
-    pub side: Curve,
-    pub back: Curve,
+    pub front: Spline,
+    pub side: Spline,
+    pub back: Spline,
     /// Two mounds side by side.
-    pub front_pair: Curve,
-    pub back_pair: Curve,
+    pub front_pair: Spline,
+    pub back_pair: Spline,
     /// How far the front drops, for each metre that it comes forward.
     pub sag: f32,
 }
 
 /// A cubic B-spline over evenly spaced values, from -0.6 along a column in steps of 0.2. It is 0 beyond them.
 #[derive(Default, Deserialize)]
-pub(super) struct Curve(Vec<f32>);
+pub(super) struct Spline(Vec<f32>);
 
-impl Curve {
+impl Spline {
     pub fn at(&self, along: f32) -> f32 {
         spline(along, |index| {
             usize::try_from(index).ok().and_then(|index| self.0.get(index)).map_or(0.0, |&v| v)

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use glam::{IVec3, Vec3};
 
-use super::column::Sample;
+use super::column::SkinSample;
 use crate::QuickMap;
 use crate::body::{Influence, Mesh};
 use crate::rig::{JointId, Role, Side, Skeleton};
@@ -86,7 +86,7 @@ pub(super) fn shares(
 }
 
 /// Each region's skin, about evenly by area, however coarse its triangles are.
-pub(super) fn samples(triangles: &[[u32; 3]], points: &[Vec3], shares: &[Shares]) -> [Vec<Sample>; 6] {
+pub(super) fn samples(triangles: &[[u32; 3]], points: &[Vec3], shares: &[Shares]) -> [Vec<SkinSample>; 6] {
     /// About as many samples as are worth having.
     const ENOUGH: f32 = 12_000.0;
     let area = |triangle: &[u32; 3]| {
@@ -94,7 +94,7 @@ pub(super) fn samples(triangles: &[[u32; 3]], points: &[Vec3], shares: &[Shares]
         (b - a).cross(c - a).length()
     };
     let each = (triangles.iter().map(area).sum::<f32>() / ENOUGH).max(f32::MIN_POSITIVE);
-    let mut skins: [Vec<Sample>; 6] = Default::default();
+    let mut skins: [Vec<SkinSample>; 6] = Default::default();
     for triangle in triangles {
         let cuts = (area(triangle) / each).sqrt().ceil().min(ENOUGH.sqrt()) as usize;
         let piece = area(triangle) / (cuts * (cuts + 1) / 2) as f32;
@@ -111,7 +111,7 @@ pub(super) fn samples(triangles: &[[u32; 3]], points: &[Vec3], shares: &[Shares]
     skins
 }
 
-pub(super) fn centroid(skin: &[Sample]) -> Option<Vec3> {
+pub(super) fn centroid(skin: &[SkinSample]) -> Option<Vec3> {
     let total: f32 = skin.iter().map(|(_, area)| area).sum();
     (total > 0.0).then(|| skin.iter().map(|&(place, area)| place * area).sum::<Vec3>() / total)
 }

@@ -8,7 +8,7 @@ use fearless_simd::{Level, dispatch, f32x8};
 use super::joints::Joints;
 use crate::body::{Body, Character};
 use crate::contact::limbs::{ARM, Aim, LEG};
-use crate::contact::pose::Turns;
+use crate::contact::pose::TailoredTurns;
 use crate::contact::wide_ik::Limbs;
 use crate::contact::{Frame, Pose};
 use crate::rig::lanes::LANES;
@@ -62,7 +62,7 @@ impl Batch {
                 }
                 reach(simd, rig, &aims, joints);
             }
-            if poses[..count].iter().any(|pose| pose.tailored != Turns::default()) {
+            if poses[..count].iter().any(|pose| pose.tailored != TailoredTurns::default()) {
                 tailor(simd, rig, poses, joints);
             } else if is_steered {
                 left_to_pose = &rig.after_limbs;
@@ -96,7 +96,7 @@ fn reach<S: Simd>(simd: S, rig: &Humanoid, aims: &[[Aim; 4]; LANES], joints: &mu
     }
 }
 
-/// [`Turns::apply`] for each lane.
+/// [`TailoredTurns::apply`] for each lane.
 #[inline(always)]
 fn tailor<S: Simd>(simd: S, rig: &Humanoid, poses: &[Pose; LANES], joints: &mut Joints) {
     let mut turns = [Rotations::new([f32x8::splat(simd, 0.0); 4]); Humanoid::TAILORED];

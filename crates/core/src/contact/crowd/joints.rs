@@ -9,7 +9,7 @@ use crate::contact::{Frame, Pose};
 use crate::rig::lanes::{self, Block, LANES, Lanes};
 use crate::rig::shuffle::{gather, scatter};
 use crate::rig::wide::{Affines, Rotations, Vectors};
-use crate::rig::{JointId, Moved};
+use crate::rig::{BlockSet, JointId};
 
 /// One joint's local transform.
 #[derive(Debug, Clone, Copy, Default)]
@@ -47,7 +47,7 @@ impl Joints {
     /// Takes the local transforms of frames that have been shaped from these poses.
     #[inline(always)]
     pub fn load<S: Simd>(&mut self, simd: S, poses: &[Pose; LANES], frames: &[Frame; LANES]) {
-        let moved = poses.iter().fold(Moved::default(), |moved, pose| moved | pose.joints.moved());
+        let moved = poses.iter().fold(BlockSet::default(), |moved, pose| moved | pose.joints.moved());
         for (index, (locals, is_at_rest)) in self.local.iter_mut().zip(&mut self.is_at_rest).enumerate() {
             let shaped = each_lane!(frames, |frame| &frame.local.blocks()[index]);
             for part in 0..4 {

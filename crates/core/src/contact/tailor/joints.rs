@@ -7,7 +7,7 @@ use std::ops::Range;
 
 use glam::{Affine3A, Mat3A, Quat, Vec3A};
 
-use crate::contact::pose::Turns;
+use crate::contact::pose::TailoredTurns;
 use crate::rig::{Humanoid, JointId, LocalPose, Segment, Side};
 
 pub(super) const PER_ARM: usize = 10;
@@ -114,8 +114,8 @@ impl Axes {
         ]
     }
 
-    pub fn turns(&self, angles: &Angles) -> Turns {
-        Turns(
+    pub fn turns(&self, angles: &Angles) -> TailoredTurns {
+        TailoredTurns(
             self.rotations(angles).map(|rotation| Vec3A::from(rotation.xyz()) * 1.0_f32.copysign(rotation.w)),
         )
     }

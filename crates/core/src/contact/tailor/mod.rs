@@ -34,7 +34,7 @@ pub(super) use self::reference::Reference;
 use self::solve::Phase;
 use self::state::FrameState;
 use super::hull::{BALLS, Hull};
-use super::pose::Turns;
+use super::pose::TailoredTurns;
 use super::{Animation, Frame, Pose};
 use crate::body::Body;
 use crate::motion::{Grid, frame_times};
@@ -53,7 +53,7 @@ pub struct Tailoring {
     animation: Animation,
     grid: Grid,
     /// Empty for a character whose arms cannot be tailored.
-    frames: Arc<[Turns]>,
+    frames: Arc<[TailoredTurns]>,
 }
 
 /// Solves the `full` correction of an animation on a body. It blocks, and the same input always gives the
@@ -67,7 +67,7 @@ pub fn tailor(body: &Body, animation: &Animation) -> Tailoring {
     let solve = || {
         let neutral = body.character().humanoid()?;
         if animation.plays_as_keyed(body) {
-            return Some(vec![Turns::default(); times.len()]);
+            return Some(vec![TailoredTurns::default(); times.len()]);
         }
         let references =
             animation.references().get_or_init(|| reference::study(animation, neutral, &times)).as_ref()?;
@@ -89,14 +89,14 @@ impl Tailoring {
         let (share, (before, after, between)) =
             (share.clamp(0.0, 1.0), self.grid.locate(self.animation.within(time)));
         if let (Some(before), Some(after)) = (self.frames.get(before), self.frames.get(after)) {
-            pose.tailored = Turns::default().lerp(&before.lerp(after, between), share);
+            pose.tailored = TailoredTurns::default().lerp(&before.lerp(after, between), share);
             pose.hands.iter_mut().for_each(|hand| hand.give_way_to_tailoring(share));
         }
     }
 
     /// The memory that one for this animation holds, apart from the animation.
     pub fn bytes_for(animation: &Animation) -> usize {
-        size_of::<Turns>() * ((animation.duration() * RATE).round() as usize + 1)
+        size_of::<TailoredTurns>() * ((animation.duration() * RATE).round() as usize + 1)
     }
 }
 
@@ -141,7 +141,7 @@ impl<'a> Solver<'a> {
         &self.posed.model[self.rig.arms[side].limb.joint(segment).index()]
     }
 
-    fn solve_clip(mut self, times: &[f32], references: &[[Reference; 2]]) -> Vec<Turns> {
+    fn solve_clip(mut self, times: &[f32], references: &[[Reference; 2]]) -> Vec<TailoredTurns> {
         // A loop is solved with a run-up and a run-on, and its start then eases over from the run-on.
         let period = times.len() - 1;
         let extra = if self.animation.markup().looped && period > 0 { OVERLAP } else { 0 };
@@ -167,7 +167,7 @@ impl<'a> Solver<'a> {
 }
 
 /// Angles too small to see become zero, so that a joint with nothing to do keeps its track.
-fn finished(state: &FrameState) -> Turns {
+fn finished(state: &FrameState) -> TailoredTurns {
     let mut angles = state.angles;
 
     for (angles, hand) in angles.chunks_mut(PER_ARM).zip(&state.hands) {

@@ -3,8 +3,8 @@ use std::sync::Arc;
 use glam::Vec3;
 
 use super::*;
-use crate::body::{CharacterData, Fit, Garment, Ramp, Slider, SliderId, TargetRule, Tie};
-use crate::contact::limbs::Posed;
+use crate::body::{Binding, CharacterData, Fit, Garment, Ramp, Slider, SliderId, TargetRule};
+use crate::contact::limbs::PosedBody;
 use crate::contact::{Hold, Pose};
 use crate::rig::Part;
 use crate::{Shape, contact};
@@ -68,8 +68,9 @@ fn a_garment_3_cm_thick_moves_the_hand_3_cm() {
     data.garments = Box::new(|_, data| {
         let mut mesh = (*data.meshes[0]).clone();
         let offsets = mesh.smooth_normals(&mesh.positions).into_iter().map(|normal| normal * 0.03);
-        let tie = |(&point, offset)| Tie { points: [point; 3], weights: [1.0, 0.0, 0.0], offset };
-        let fit = Fit::Axes { ties: mesh.points.iter().zip(offsets).map(tie).collect(), spans: [None; 3] };
+        let binding = |(&point, offset)| Binding { points: [point; 3], weights: [1.0, 0.0, 0.0], offset };
+        let fit =
+            Fit::Axes { bindings: mesh.points.iter().zip(offsets).map(binding).collect(), spans: [None; 3] };
         (mesh.positions, mesh.points) = (fit.points(&data.points), (0..mesh.points.len() as u32).collect());
         Ok(Garment {
             mesh: Arc::new(mesh),
@@ -120,8 +121,8 @@ fn overlapping_slots_share_the_hand() {
         let keyed: Vec<Vec3A> = keyed.model().iter().map(|joint| joint.translation).collect();
         let (rig, mut pose) = (sumo.humanoid().unwrap(), Pose::new(&adult()));
         animation.sample_exactly(2.0, &mut pose);
-        let aim =
-            Posed { body: &sumo, rig, model: on_sumo.model(), neutral: &keyed }.aims(Some(&pose.hands))[2];
+        let aim = PosedBody { body: &sumo, rig, model: on_sumo.model(), neutral: &keyed }
+            .aims(Some(&pose.hands))[2];
         let wrist = on_sumo.model()[rig.arm(Side::Left).limb.end.index()].translation;
         let goal = aim.end + aim.turn * (palm(&sumo, &on_sumo, Side::Left) - wrist);
         [goal, palm(&sumo, &frame(&sumo, &animation, Correction::Slots, 2.0), Side::Left)]

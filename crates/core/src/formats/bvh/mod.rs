@@ -16,7 +16,7 @@ use self::rows::Rows;
 use self::words::Words;
 use crate::Result;
 use crate::motion::{Clip, Curve, JointCurves};
-use crate::rig::{Overrides, cast};
+use crate::rig::{Overrides, assign_roles};
 
 /// The take in `text`, called `name`. A humanoid comes out with its roles, in metres at human size, Y up
 /// and on the floor, with its rest pose facing +Z. The caller names the file in any error.
@@ -27,7 +27,7 @@ pub fn read(text: &str, name: &str, overrides: &Overrides) -> Result<Clip> {
     let mut motion = Motion::new(hierarchy, &rows);
     let mut warnings = rows.warnings;
 
-    let roles = cast(motion.skeleton()?, None, overrides)?.0.roles().clone();
+    let roles = assign_roles(motion.skeleton()?, None, overrides)?.0.roles().clone();
     upright::repair_rest_pose(&mut motion, &roles)?;
     match motion.drop_lead_in() {
         0 => {}

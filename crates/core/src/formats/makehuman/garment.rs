@@ -10,7 +10,7 @@ use super::data::DataFolder;
 use super::mhclo::Mhclo;
 use super::obj::Obj;
 use super::{damaged, material};
-use crate::body::{Fit, Garment, Influence, Material, Tie, linear};
+use crate::body::{Binding, Fit, Garment, Influence, Material, linear};
 use crate::formats::{body, file};
 use crate::{Error, Result};
 
@@ -80,10 +80,10 @@ impl Wardrobe {
         let name = file::stem(&path);
         let file = source.parse(file_name, |text| Mhclo::parse(text, self.neutral.len()))?;
         let obj = source.parse(&source.beside(file_name, &file.obj_file)?, Obj::parse)?;
-        if obj.points.len() != file.ties.len() {
+        if obj.points.len() != file.bindings.len() {
             let cause = format!(
                 "it ties {} vertices, and {} has {}",
-                file.ties.len(),
+                file.bindings.len(),
                 file.obj_file,
                 obj.points.len()
             );
@@ -101,8 +101,9 @@ impl Wardrobe {
             None => {}
         }
 
-        let influences: Vec<Influence> = file.ties.iter().map(|tie| self.influence(tie)).collect();
-        let fit = Fit::Axes { ties: file.ties, spans: file.spans };
+        let influences: Vec<Influence> =
+            file.bindings.iter().map(|binding| self.influence(binding)).collect();
+        let fit = Fit::Axes { bindings: file.bindings, spans: file.spans };
         let positions = fit.points(&self.neutral);
         let mesh = Arc::new(obj.mesh(&name, |_| true, (&positions, &influences), material));
         Ok(Garment {
@@ -115,9 +116,9 @@ impl Wardrobe {
         })
     }
 
-    fn influence(&self, tie: &Tie) -> Influence {
-        let corners = tie.points.map(|point| &self.influences[point as usize]);
-        Influence::mix(corners.into_iter().zip(tie.weights)).unwrap_or(*corners[0])
+    fn influence(&self, binding: &Binding) -> Influence {
+        let corners = binding.points.map(|point| &self.influences[point as usize]);
+        Influence::mix(corners.into_iter().zip(binding.weights)).unwrap_or(*corners[0])
     }
 }
 

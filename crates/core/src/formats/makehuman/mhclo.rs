@@ -3,7 +3,7 @@
 use glam::Vec3;
 
 use super::{METRES, damaged, keyword, lines, numbers, vertex, words};
-use crate::body::Tie;
+use crate::body::Binding;
 use crate::{Error, Result};
 
 #[derive(Debug, Default, PartialEq)]
@@ -13,15 +13,15 @@ pub(super) struct Mhclo {
     /// For each axis, two points and the span between them, in metres, at which offsets are true.
     pub spans: [Option<([u32; 2], f32)>; 3],
     pub z_depth: i32,
-    pub ties: Vec<Tie>,
+    pub bindings: Vec<Binding>,
     pub hides: Vec<u32>,
 }
 
 /// What rows of numbers mean, since the last heading.
 #[derive(Clone, Copy)]
-enum Rows {
+enum RowKind {
     Unread,
-    Ties,
+    Bindings,
     Hidden,
 }
 
@@ -29,18 +29,18 @@ impl Mhclo {
     /// For a base mesh of `points` vertices.
     pub fn parse(text: &str, points: usize) -> Result<Self> {
         let mut file = Self { z_depth: 50, ..Self::default() };
-        let mut rows = Rows::Unread;
+        let mut rows = RowKind::Unread;
         let mut hidden = vec![false; points];
         for (number, line) in lines(text) {
             let read = match (line.starts_with(|first: char| first.is_ascii_digit() || first == '-'), rows) {
                 (false, _) => file.set(line, &mut rows, points),
-                (true, Rows::Ties) => tie(line, points).map(|tie| file.ties.push(tie)),
-                (true, Rows::Hidden) => hide(line, &mut hidden),
-                (true, Rows::Unread) => Ok(()),
+                (true, RowKind::Bindings) => binding(line, points).map(|binding| file.bindings.push(binding)),
+                (true, RowKind::Hidden) => hide(line, &mut hidden),
+                (true, RowKind::Unread) => Ok(()),
             };
             read.map_err(|error| error.at_line(number))?;
         }
-        if file.obj_file.is_empty() || file.ties.is_empty() {
+        if file.obj_file.is_empty() || file.bindings.is_empty() {
             let cause = "this is not a whole MakeHuman garment: it lacks `obj_file` or `verts`";
             return Err(Error::new(cause, "name a .mhclo file, or get a new copy of this one"));
         }
@@ -49,12 +49,12 @@ impl Mhclo {
     }
 
     /// Other settings may stand between `verts` and its rows, so only a heading ends a list.
-    fn set(&mut self, line: &str, rows: &mut Rows, points: usize) -> Result<()> {
+    fn set(&mut self, line: &str, rows: &mut RowKind, points: usize) -> Result<()> {
         let (key, rest) = keyword(line);
         match key.to_ascii_lowercase().as_str() {
-            "verts" => *rows = Rows::Ties,
-            "delete_verts" => *rows = Rows::Hidden,
-            "weights" | "faces" => *rows = Rows::Unread,
+            "verts" => *rows = RowKind::Bindings,
+            "delete_verts" => *rows = RowKind::Hidden,
+            "weights" | "faces" => *rows = RowKind::Unread,
             "obj_file" => rest.clone_into(&mut self.obj_file),
             "material" => self.material = Some(rest.to_owned()),
             "z_depth" => self.z_depth = numbers(&mut words(rest)).map(|[depth]| depth as i32)?,
@@ -81,12 +81,12 @@ fn span(text: &str, points: usize) -> Result<Option<([u32; 2], f32)>> {
 }
 
 /// One vertex to stand on, or three with their weights and an offset.
-fn tie(line: &str, points: usize) -> Result<Tie> {
+fn binding(line: &str, points: usize) -> Result<Binding> {
     let (count, mut words) = (words(line).count(), words(line));
     let mut point = || vertex(words.next(), points);
     match count {
-        1 => Ok(Tie { points: [point()?; 3], weights: [1.0, 0.0, 0.0], offset: Vec3::ZERO }),
-        9 => Ok(Tie {
+        1 => Ok(Binding { points: [point()?; 3], weights: [1.0, 0.0, 0.0], offset: Vec3::ZERO }),
+        9 => Ok(Binding {
             points: [point()?, point()?, point()?],
             weights: numbers(&mut words)?,
             offset: Vec3::from(numbers(&mut words)?) * METRES,
@@ -115,8 +115,8 @@ mod tests {
     fn rows_go_on_after_a_setting_and_ranges_include_both_ends() {
         let text = "obj_file my hat.obj\nverts 0\nmaterial a.mhmat\n7\n1 2 3 .5 .25 .25 1 0 0\ndelete_verts\n1 - 3 5\n7-8";
         let file = Mhclo::parse(text, 10).unwrap();
-        assert_eq!((file.obj_file.as_str(), file.ties.len()), ("my hat.obj", 2));
-        assert_eq!((file.ties[0].points[0], file.ties[1].offset), (7, Vec3::X * 0.1));
+        assert_eq!((file.obj_file.as_str(), file.bindings.len()), ("my hat.obj", 2));
+        assert_eq!((file.bindings[0].points[0], file.bindings[1].offset), (7, Vec3::X * 0.1));
         assert_eq!(file.hides, [1, 2, 3, 5, 7, 8]);
     }
 

@@ -59,7 +59,7 @@ pub(super) fn read(
     points: usize,
     left_out: &[String],
 ) -> Result<(Vec<Slider>, Vec<TargetRule>)> {
-    let mut list = List { source, points, sliders: Vec::new(), targets: Vec::new() };
+    let mut list = SliderList { source, points, sliders: Vec::new(), targets: Vec::new() };
     list.add_macros()?;
     for (group, Group { categories }) in source.json::<BTreeMap<String, Group>>(DETAIL_FILE)? {
         let mut named: Vec<_> = categories
@@ -73,14 +73,14 @@ pub(super) fn read(
     Ok((list.sliders, list.targets))
 }
 
-struct List<'a> {
+struct SliderList<'a> {
     source: &'a Arc<DataFolder>,
     points: usize,
     sliders: Vec<Slider>,
     targets: Vec<TargetRule>,
 }
 
-impl List<'_> {
+impl SliderList<'_> {
     fn add_macros(&mut self) -> Result<()> {
         let file: MacroFile = self.source.json(MACRO_FILE)?;
         // Every choice of one word from each macro so far, such as `-male-young`, with the words' ramps.

@@ -18,15 +18,15 @@ const MOST_POINTS: usize = 256;
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-struct File {
+struct ModelFile {
     #[serde(rename = "format")]
     _format: i64,
-    shapes: Vec<Spanned<Shape>>,
+    shapes: Vec<Spanned<ShapeTable>>,
 }
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-struct Shape {
+struct ShapeTable {
     /// Width, height and depth. It stands on `at`, as a cylinder and a lathe do.
     r#box: Option<Vec3>,
     /// The radius, or those of the base and the top, then the height.
@@ -82,7 +82,7 @@ pub(super) fn parse(
     style: &Style,
     other: &mut dyn FnMut(&str) -> Result<Model>,
 ) -> Result<Model> {
-    let file: File = toml::parse(text, "model", 1)?;
+    let file: ModelFile = toml::parse(text, "model", 1)?;
     let mut model = Model::default();
     for shape in &file.shapes {
         let line = || toml::line_of(text, shape.span().start);
@@ -94,7 +94,7 @@ pub(super) fn parse(
     Ok(model)
 }
 
-impl Shape {
+impl ShapeTable {
     fn add_to(
         &self,
         model: &mut Model,

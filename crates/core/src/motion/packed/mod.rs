@@ -13,7 +13,7 @@ use fearless_simd::{Level, dispatch};
 pub use grid::Grid;
 pub(crate) use morphs::PackedMorphs;
 use rotations::{PackedRotations, SEGMENT};
-use thin::Thinner;
+use thin::KeyReducer;
 use vectors::PackedVectors;
 
 use super::{Clip, frame_times};
@@ -34,12 +34,12 @@ pub struct PackedClip {
 
 impl PackedClip {
     pub fn new(clip: &Clip) -> Self {
-        let (times, thinner) = (even_times(clip), Thinner::new(&clip.skeleton));
+        let (times, reducer) = (even_times(clip), KeyReducer::new(&clip.skeleton));
         let mut rotations = PackedRotations::default();
         for start in (0..times.len()).step_by(SEGMENT) {
             let times = &times[start..times.len().min(start + SEGMENT + 1)];
             let poses: Vec<Vec<Transform>> = times.iter().map(|&time| clip.pose_at(time)).collect();
-            rotations.append(&thinner.thin(&poses));
+            rotations.append(&reducer.thin(&poses));
         }
         rotations.close();
         Self {

@@ -30,13 +30,13 @@ const STILL: f32 = 0.0001;
 /// A segment's last frame is read from the next segment, so this stands in for it.
 const LAST: f32 = (SEGMENT as f32).next_down();
 
-pub(super) struct Thinner<'a> {
+pub(super) struct KeyReducer<'a> {
     skeleton: &'a Skeleton,
     /// For each joint, the furthest that anything it carries can be from it.
     levers: Vec<f32>,
 }
 
-impl<'a> Thinner<'a> {
+impl<'a> KeyReducer<'a> {
     pub fn new(skeleton: &'a Skeleton) -> Self {
         let mut levers = vec![TIP; skeleton.len()];
         for &(joint, parent) in skeleton.links().iter().rev() {

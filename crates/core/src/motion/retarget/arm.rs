@@ -6,7 +6,7 @@ use glam::{Quat, Vec3};
 
 use super::biped::{Biped, Pose, Turns};
 use super::fingers::Fingers;
-use super::limb::{Limb, LimbPair};
+use super::limb::{LimbPair, RestLimb};
 use super::math::basis;
 use super::recording::Recording;
 use super::twists::Twists;
@@ -26,7 +26,7 @@ pub(super) struct Arm<'a> {
 impl<'a> Arm<'a> {
     pub fn new(recording: &Recording, biped: &Biped<'a>, side: Side) -> Self {
         let actor = &recording.biped;
-        let target_limb = Limb::new(biped, biped.arms[side.index()], Vec3::Z);
+        let target_limb = RestLimb::new(biped, biped.arms[side.index()], Vec3::Z);
         let limb = LimbPair::new(recording, actor.arms[side.index()], target_limb, Vec3::Z);
         let source = Hand { joint: palm_joint(actor, side), ..Hand::new(actor, &limb.source, side) };
         let target = Hand::new(biped, &limb.target, side);
@@ -64,7 +64,7 @@ pub(super) struct Hand {
 }
 
 impl Hand {
-    fn new(biped: &Biped, arm: &Limb, side: Side) -> Self {
+    fn new(biped: &Biped, arm: &RestLimb, side: Side) -> Self {
         const OF_KNUCKLE: f32 = 0.75;
         const OF_ARM: f32 = 0.14;
         let joint = arm.joints[2];
@@ -89,7 +89,7 @@ impl Hand {
 }
 
 /// The palm frame at rest. Without fingers to show it, the hand lies in line with the forearm, thumb up.
-fn palm(biped: &Biped, arm: &Limb, side: Side) -> Quat {
+fn palm(biped: &Biped, arm: &RestLimb, side: Side) -> Quat {
     // A thumb stands out of the palm's plane, so it overrules the usual palm only beyond this angle.
     const THUMB_LEEWAY: f32 = 0.9;
     let wrist = biped.place(arm.joints[2]);

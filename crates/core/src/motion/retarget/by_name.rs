@@ -9,13 +9,13 @@ use crate::motion::{Clip, Curve, JointCurves};
 use crate::rig::{JointId, Role, Skeleton};
 
 /// For each joint of the target, its namesake in the source.
-pub(super) struct Namesakes<'a> {
+pub(super) struct JointMap<'a> {
     clip: &'a Clip,
     target: &'a Skeleton,
     sources: Vec<Option<JointId>>,
 }
 
-impl<'a> Namesakes<'a> {
+impl<'a> JointMap<'a> {
     /// Letter case and namespaces are ignored, and joints that share a name pair up in order.
     pub fn new(clip: &'a Clip, target: &'a Skeleton) -> Self {
         let key = |name: &str| name.rsplit([':', '|']).next().unwrap_or(name).to_lowercase();
@@ -67,9 +67,9 @@ impl<'a> Namesakes<'a> {
         };
         let is_same = |(from, to): (JointId, JointId)| {
             let moved_above = source.lineage(from).skip(1).find(|&joint| self.moves(joint));
-            let mut namesakes_above =
+            let mut paired_above =
                 self.target.lineage(to).skip(1).filter_map(|joint| self.sources[joint.index()]);
-            moved_above == namesakes_above.find(|&joint| self.moves(joint))
+            moved_above == paired_above.find(|&joint| self.moves(joint))
                 && agree(source.rest_model()[from.index()], self.target.rest_model()[to.index()])
                 && agree(source.parent_rest(from), self.target.parent_rest(to))
         };

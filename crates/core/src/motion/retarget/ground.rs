@@ -6,7 +6,7 @@ use super::biped::{Biped, Pose, Turns};
 use super::hinge::Hinge;
 use super::leg::Leg;
 use super::math::{close_loop, envelope, quantile, smoothed};
-use super::plant::{self, FLOOR_REACH, Track};
+use super::plant::{self, FLOOR_REACH, FootPath};
 use super::recording::Recording;
 
 /// The hips answer the feet over about four times this span.
@@ -79,17 +79,17 @@ impl Ground<'_> {
         self.recording.poses.iter().zip(poses).map(travel).collect()
     }
 
-    fn track(&self, leg: &Leg, poses: &[Pose], travel: &[Vec3], hip_speeds: &[f32]) -> Track {
+    fn track(&self, leg: &Leg, poses: &[Pose], travel: &[Vec3], hip_speeds: &[f32]) -> FootPath {
         let size = self.target.size();
         let points: Vec<[Vec3; 2]> = (poses.iter().zip(travel))
             .map(|(pose, &travel)| leg.foot.posed(self.target, pose).map(|point| (point + travel) / size))
             .collect();
         let heights = points.iter().map(|[heel, ball]| heel.y.min(ball.y - leg.foot.ball.y / size)).collect();
-        Track { points, heights, still: plant::stillness(leg, hip_speeds) }
+        FootPath { points, heights, still: plant::stillness(leg, hip_speeds) }
     }
 
     /// The height of what the clip stands on, at standard size.
-    fn floor(&self, tracks: &[Track; 2], poses: &[Pose], travel: &[Vec3]) -> f32 {
+    fn floor(&self, tracks: &[FootPath; 2], poses: &[Pose], travel: &[Vec3]) -> f32 {
         // A clip further than this from its file's floor is meant to fly or swim.
         const NEAR_METRES: f32 = 0.1;
         let feet = |frame: usize| tracks[0].heights[frame].min(tracks[1].heights[frame]);

@@ -3,12 +3,12 @@
 use glam::{Quat, Vec3};
 
 use super::biped::{Pose, Turns};
-use super::limb::Limb;
+use super::limb::RestLimb;
 use super::math::swing;
 
 /// A posed limb, as a function of how far it bends.
 pub(super) struct Hinge<'a> {
-    limb: &'a Limb,
+    limb: &'a RestLimb,
     upper: Vec3,
     lower: Vec3,
     axis: Vec3,
@@ -19,7 +19,7 @@ pub(super) struct Hinge<'a> {
 }
 
 impl<'a> Hinge<'a> {
-    pub fn new(limb: &'a Limb, pose: &Pose) -> Self {
+    pub fn new(limb: &'a RestLimb, pose: &Pose) -> Self {
         let [upper, lower] = pose.bones(limb.joints);
         let axis = pose.turn(limb.joints[0]) * limb.frames[0] * Vec3::Z;
         let (cosine, sine) = (upper.dot(lower), upper.cross(lower).dot(axis));

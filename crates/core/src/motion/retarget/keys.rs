@@ -41,10 +41,8 @@ pub(super) fn curves(
 
 /// From model space to that of a joint's parent at rest.
 pub(super) fn into_parent(skeleton: &Skeleton, joint: JointId) -> Affine3A {
-    Some(skeleton.parent_rest(joint))
-        .filter(|parent| parent.matrix3.determinant().is_normal())
-        .unwrap_or_default()
-        .inverse()
+    let parent = skeleton.parent_rest(joint);
+    if parent.matrix3.determinant().is_normal() { parent } else { Affine3A::IDENTITY }.inverse()
 }
 
 /// The same turn told in another space, which may be scaled or mirrored.

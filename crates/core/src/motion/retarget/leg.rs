@@ -3,7 +3,7 @@
 use glam::{Quat, Vec3};
 
 use super::biped::{Biped, Pose, Turns};
-use super::limb::{Limb, LimbPair};
+use super::limb::{LimbPair, RestLimb};
 use super::math::{basis, quantile, swing, twist};
 use super::recording::Recording;
 use crate::rig::{JointId, Role, Side};
@@ -67,7 +67,7 @@ pub(super) struct Leg {
 impl Leg {
     pub fn new(recording: &Recording, source_floor: f32, target: &Biped, side: Side) -> Self {
         let source = &recording.biped;
-        let target_limb = Limb::new(target, target.legs[side.index()], Vec3::NEG_Z);
+        let target_limb = RestLimb::new(target, target.legs[side.index()], Vec3::NEG_Z);
         let (source_foot, foot) = (Foot::new(source, side, source_floor), Foot::new(target, side, 0.0));
         let speeds = [0, 1].map(|point| recording.speeds(|pose| source_foot.posed(source, pose)[point]));
         let at_rest = sole_at_rest(source, side);

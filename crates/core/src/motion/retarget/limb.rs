@@ -16,13 +16,13 @@ const TELLING_BEND: (f32, f32) = (0.17, 0.52);
 
 /// A limb at rest.
 #[derive(Clone, Copy)]
-pub(super) struct Limb {
+pub(super) struct RestLimb {
     pub joints: [JointId; 3],
     /// Of the upper and the lower bone.
     pub frames: [Quat; 2],
 }
 
-impl Limb {
+impl RestLimb {
     /// `folds` is the way that the lower bone swings when the limb is straight: forward for an arm.
     pub fn new(biped: &Biped, joints: [JointId; 3], folds: Vec3) -> Self {
         let bones = biped.rest.bones(joints);
@@ -65,13 +65,13 @@ fn frames(carried: Quat, [upper, lower]: [Vec3; 2]) -> [Quat; 2] {
 
 /// One limb of the source and the same limb of the target.
 pub(super) struct LimbPair {
-    pub source: Limb,
-    pub target: Limb,
+    pub source: RestLimb,
+    pub target: RestLimb,
 }
 
 impl LimbPair {
-    pub fn new(recording: &Recording, source: [JointId; 3], target: Limb, folds: Vec3) -> Self {
-        Self { source: Limb::new(&recording.biped, source, folds).fitted_to(&recording.poses), target }
+    pub fn new(recording: &Recording, source: [JointId; 3], target: RestLimb, folds: Vec3) -> Self {
+        Self { source: RestLimb::new(&recording.biped, source, folds).fitted_to(&recording.poses), target }
     }
 
     pub fn pose(&self, source: &Pose, turns: &mut Turns) {

@@ -28,7 +28,7 @@ pub(super) fn twist(rotation: Quat, axis: Vec3) -> f32 {
 }
 
 /// Unchanged up to half of `leash`, and never beyond it.
-pub(super) fn leashed(shift: Vec3, leash: f32) -> Vec3 {
+pub(super) fn soft_clamp(shift: Vec3, leash: f32) -> Vec3 {
     let half = (leash / 2.0).max(f32::EPSILON);
     shift.clamp_length_max(half + half * (shift.length() / half - 1.0).max(0.0).tanh())
 }

@@ -29,7 +29,7 @@ use std::sync::Arc;
 
 use self::arm::Arm;
 use self::biped::{Biped, Turns};
-use self::by_name::Namesakes;
+use self::by_name::JointMap;
 use self::collar::Collar;
 use self::ground::{Ground, RestFloor};
 pub(crate) use self::keys::continuous;
@@ -57,22 +57,22 @@ pub(crate) fn retarget(clip: &Clip, onto: &Arc<Skeleton>) -> Result<Clip> {
             format!("{frames} frames on {} joints are over the limit of {most} joint frames", onto.len());
         return Err(Error::over_limit(cause, "split the clip"));
     }
-    let namesakes = Namesakes::new(clip, onto);
+    let joint_map = JointMap::new(clip, onto);
     let mut warnings = clip.warnings.clone();
     let mut warn = |effect: &str| warnings.push(format!("{effect}, because {}", what_is_missing(clip, onto)));
-    let joints = if namesakes.are_one_rig() {
-        namesakes.untouched_curves()
-    } else if namesakes.are_one_rig_posed() {
-        namesakes.held_curves()
+    let joints = if joint_map.are_one_rig() {
+        joint_map.untouched_curves()
+    } else if joint_map.are_one_rig_posed() {
+        joint_map.held_curves()
     } else if let Some(joints) = between_humanoids(clip, onto) {
-        namesakes.with_extras(joints)
+        joint_map.with_extras(joints)
     } else if let Some(joints) = through_stand_ins(clip, onto) {
         warn("the limbs follow only in part");
         joints
-    } else if namesakes.are_enough() {
+    } else if joint_map.are_enough() {
         warn("joints are matched by name only");
-        namesakes.relative_curves(|_| true)
-    } else if let Some(trunk) = Namesakes::of_trunk(clip, onto) {
+        joint_map.relative_curves(|_| true)
+    } else if let Some(trunk) = JointMap::of_trunk(clip, onto) {
         warn("only the back and the head move");
         trunk.relative_curves(|_| true)
     } else {
@@ -96,16 +96,16 @@ pub(crate) fn retarget(clip: &Clip, onto: &Arc<Skeleton>) -> Result<Clip> {
 
 /// Whether a clip was keyed on this very rig, so that [`retarget`] keeps its curves.
 pub(crate) fn is_made_for(clip: &Clip, rig: &Skeleton) -> bool {
-    let namesakes = Namesakes::new(clip, rig);
-    namesakes.are_one_rig() || namesakes.are_one_rig_posed()
+    let joint_map = JointMap::new(clip, rig);
+    joint_map.are_one_rig() || joint_map.are_one_rig_posed()
 }
 
 /// `None` unless both skeletons are humanoids, or nearly.
 fn through_stand_ins(clip: &Clip, onto: &Arc<Skeleton>) -> Option<Vec<JointCurves>> {
     let (source, target) = (StandIn::new(&clip.skeleton)?, StandIn::new(onto)?);
-    let joints = between_humanoids(&source.take(clip), &target.skeleton)?;
+    let joints = between_humanoids(&source.clip_from_rig(clip), &target.skeleton)?;
     let played = Clip { skeleton: Arc::clone(&target.skeleton), joints, ..clip.without_curves() };
-    Some(target.give(played, onto).joints)
+    Some(target.clip_onto_rig(played, onto).joints)
 }
 
 /// `None` unless both skeletons are humanoids.

@@ -5,7 +5,7 @@ use std::ops::Range;
 use glam::Vec3;
 
 use super::leg::Leg;
-use super::math::{close_loop, leashed};
+use super::math::{close_loop, soft_clamp};
 use super::recording::Recording;
 use crate::rig::smoothstep;
 
@@ -21,7 +21,7 @@ const SHORTEST_SECONDS: f32 = 0.05;
 const FADE_SECONDS: f32 = 0.25;
 
 /// The path of one foot of the target before it is pinned, in metres at standard size.
-pub(super) struct Track {
+pub(super) struct FootPath {
     /// Heel and ball.
     pub points: Vec<[Vec3; 2]>,
     /// Of the lowest point of the sole.
@@ -39,7 +39,7 @@ pub(super) fn stillness(leg: &Leg, hip_speeds: &[f32]) -> Vec<bool> {
 }
 
 /// What to add to the foot's place on each frame.
-pub(super) fn corrections(track: &Track, leg: &Leg, recording: &Recording) -> Vec<Vec3> {
+pub(super) fn corrections(track: &FootPath, leg: &Leg, recording: &Recording) -> Vec<Vec3> {
     let count = track.heights.len();
     let plants = plants(track, recording.frames(SHORTEST_SECONDS));
     let mut shifts = vec![Vec3::ZERO; count];
@@ -64,7 +64,7 @@ pub(super) fn corrections(track: &Track, leg: &Leg, recording: &Recording) -> Ve
     shifts
 }
 
-fn plants(track: &Track, shortest: usize) -> Vec<Range<usize>> {
+fn plants(track: &FootPath, shortest: usize) -> Vec<Range<usize>> {
     let count = track.heights.len();
     let mut plants: Vec<Range<usize>> = Vec::new();
     for frame in (0..count).filter(|&frame| track.still[frame] && track.heights[frame].abs() < FLOOR_REACH.1)
@@ -79,7 +79,7 @@ fn plants(track: &Track, shortest: usize) -> Vec<Range<usize>> {
 }
 
 /// Cancels the travel of whichever end of the foot the actor pivots on, and lays the sole on the floor.
-fn pin(track: &Track, leg: &Leg, plant: Range<usize>, shifts: &mut [Vec3]) {
+fn pin(track: &FootPath, leg: &Leg, plant: Range<usize>, shifts: &mut [Vec3]) {
     let mut travel = Vec3::ZERO;
     for (frame, shift) in plant.clone().zip(shifts.iter_mut()).skip(1) {
         let [heel, ball] = [0, 1].map(|point| track.points[frame][point] - track.points[frame - 1][point]);
@@ -90,8 +90,8 @@ fn pin(track: &Track, leg: &Leg, plant: Range<usize>, shifts: &mut [Vec3]) {
     let mean = shifts.iter().sum::<Vec3>() / shifts.len() as f32;
     for (frame, shift) in plant.zip(shifts) {
         let height = track.heights[frame];
-        *shift =
-            leashed(*shift - mean, LEASH).with_y(-height * smoothstep(FLOOR_REACH.1, FLOOR_REACH.0, height));
+        *shift = soft_clamp(*shift - mean, LEASH)
+            .with_y(-height * smoothstep(FLOOR_REACH.1, FLOOR_REACH.0, height));
     }
 }
 

@@ -10,7 +10,7 @@ use glam::Vec3;
 use super::arm::Arm;
 use super::biped::{Biped, Pose, Turns};
 use super::hinge::Hinge;
-use super::math::{close_loop, envelope, leashed};
+use super::math::{close_loop, envelope, soft_clamp};
 use super::recording::Recording;
 use crate::rig::{JointId, Role, Side, smoothstep};
 
@@ -25,38 +25,39 @@ const LEASH: f32 = 0.25;
 pub(super) fn place_hands(recording: &Recording, target: &Biped, arms: &[Arm; 2], frames: &mut [Turns]) {
     let face = Face::new(&recording.biped, target);
     let palms_apart = |pose: &Pose| arms[0].source.palm(pose) - arms[1].source.palm(pose);
-    let pair_says = says(recording, NEAR_PALM, |pose| palms_apart(pose).length());
-    let face_says = arms.each_ref().map(|arm| {
-        says(recording, NEAR_EYES, |pose| {
+    let pair_weights = weights(recording, NEAR_PALM, |pose| palms_apart(pose).length());
+    let face_weights = arms.each_ref().map(|arm| {
+        weights(recording, NEAR_EYES, |pose| {
             face.as_ref().map_or(f32::MAX, |face| face.offset(arm, pose).length())
         })
     });
     let leash = LEASH * target.rest.bones(target.arms[0]).iter().map(|bone| bone.length()).sum::<f32>();
     for (frame, (source, turns)) in recording.poses.iter().zip(frames).enumerate() {
-        if pair_says[frame] == 0.0 && face_says.iter().all(|says| says[frame] == 0.0) {
+        if pair_weights[frame] == 0.0 && face_weights.iter().all(|weights| weights[frame] == 0.0) {
             continue;
         }
         let pose = target.posed(turns);
         let shifts = [0, 1].map(|side| {
             face.as_ref()
-                .map_or(Vec3::ZERO, |face| face.miss(&arms[side], source, &pose) * face_says[side][frame])
+                .map_or(Vec3::ZERO, |face| face.miss(&arms[side], source, &pose) * face_weights[side][frame])
         });
         let [left, right] = [0, 1].map(|side| arms[side].target.palm(&pose) + shifts[side]);
-        let miss = (palms_apart(source) * arms[0].hand_scale() - (left - right)) * pair_says[frame];
+        let miss = (palms_apart(source) * arms[0].hand_scale() - (left - right)) * pair_weights[frame];
         for ((side, arm), shift) in Side::BOTH.into_iter().zip(arms).zip(shifts) {
-            Hinge::new(&arm.limb.target, &pose).lean(leashed(shift + miss * side.sign() / 2.0, leash), turns);
+            Hinge::new(&arm.limb.target, &pose)
+                .lean(soft_clamp(shift + miss * side.sign() / 2.0, leash), turns);
         }
     }
 }
 
-fn says(recording: &Recording, near: (f32, f32), distance: impl Fn(&Pose) -> f32) -> Vec<f32> {
-    let says: Vec<f32> =
+fn weights(recording: &Recording, near: (f32, f32), distance: impl Fn(&Pose) -> f32) -> Vec<f32> {
+    let weights: Vec<f32> =
         recording.poses.iter().map(|pose| smoothstep(near.1, near.0, distance(pose))).collect();
-    let mut says = envelope(&says, recording.frames(SMOOTHING_SECONDS));
+    let mut weights = envelope(&weights, recording.frames(SMOOTHING_SECONDS));
     if recording.is_loop() {
-        close_loop(&mut says, |_| 1.0);
+        close_loop(&mut weights, |_| 1.0);
     }
-    says
+    weights
 }
 
 /// The eyes of both figures. Rigs disagree too much on where in the head its own joint lies.

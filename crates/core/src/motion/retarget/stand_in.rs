@@ -22,31 +22,31 @@ impl StandIn {
     pub fn new(own: &Skeleton) -> Option<Self> {
         let rehung = mended(own);
         let base = rehung.as_ref().map_or(own, |rehung| &rehung.skeleton);
-        let mut lender = Lender::new(base)?;
+        let mut builder = StandInBuilder::new(base)?;
         for side in Side::BOTH {
-            lender.complete(Role::arm(side))?;
-            lender.complete(Role::leg(side))?;
+            builder.complete(Role::arm(side))?;
+            builder.complete(Role::leg(side))?;
         }
         if base.role(Role::Head).is_none() {
             let (_, neck) = base.roles().above(Role::Head)?;
-            lender.lend(Role::Head, neck, lender.shoulders + 0.3 * (lender.shoulders - lender.seat));
+            builder.add_joint(Role::Head, neck, builder.shoulders + 0.3 * (builder.shoulders - builder.seat));
         }
         let kept = rehung.as_ref().map_or_else(|| own.ids().collect(), |rehung| rehung.originals.clone());
         let mut originals: Vec<Option<JointId>> = kept.into_iter().map(Some).collect();
-        originals.resize(lender.joints.len(), None);
+        originals.resize(builder.joints.len(), None);
         Some(Self {
-            skeleton: Arc::new(Skeleton::new(lender.joints).ok()?.with_roles(lender.roles)),
+            skeleton: Arc::new(Skeleton::new(builder.joints).ok()?.with_roles(builder.roles)),
             originals,
         })
     }
 
     /// The rig's own clip on the stand-in, whose lent joints stay straight.
-    pub fn take(&self, clip: &Clip) -> Clip {
+    pub fn clip_from_rig(&self, clip: &Clip) -> Clip {
         clip.transferred(Arc::clone(&self.skeleton), &self.originals)
     }
 
     /// The stand-in's clip on the rig itself.
-    pub fn give(&self, mut clip: Clip, own: &Arc<Skeleton>) -> Clip {
+    pub fn clip_onto_rig(&self, mut clip: Clip, own: &Arc<Skeleton>) -> Clip {
         let limbs = |roles: fn(Side) -> [Role; 3]| {
             let joints = Side::BOTH.into_iter().filter_map(|side| self.skeleton.limb(roles(side)));
             joints.filter(|limb| self.originals[limb[1].index()].is_none()).collect::<Vec<_>>()
@@ -64,7 +64,7 @@ impl StandIn {
     }
 }
 
-struct Lender<'a> {
+struct StandInBuilder<'a> {
     base: &'a Skeleton,
     joints: Vec<Joint>,
     models: Vec<Affine3A>,
@@ -74,7 +74,7 @@ struct Lender<'a> {
     shoulders: Vec3,
 }
 
-impl<'a> Lender<'a> {
+impl<'a> StandInBuilder<'a> {
     fn new(base: &'a Skeleton) -> Option<Self> {
         let between =
             |role: fn(Side) -> Role| base.pair_positions(role).map(|[left, right]| left.midpoint(right));
@@ -89,7 +89,7 @@ impl<'a> Lender<'a> {
         })
     }
 
-    fn lend(&mut self, role: Role, parent: JointId, place: Vec3) -> JointId {
+    fn add_joint(&mut self, role: Role, parent: JointId, place: Vec3) -> JointId {
         let (above, joint) = (self.models[parent.index()], JointId(self.joints.len() as u16));
         let rest = Transform::from_translation(above.inverse().transform_point3(place));
         self.joints.push(Joint { name: role.name(), parent: Some(parent), rest });
@@ -110,14 +110,14 @@ impl<'a> Lender<'a> {
                 let far: Vec<Vec3> =
                     far.filter(|far| far.distance(bend) > 0.4 * start.distance(bend)).collect();
                 let mean = far.iter().sum::<Vec3>() / far.len() as f32;
-                self.lend(end, middle, if far.is_empty() { 2.0 * bend - start } else { mean });
+                self.add_joint(end, middle, if far.is_empty() { 2.0 * bend - start } else { mean });
             }
             // The rig's own hand then rides on the straight limb.
             (None, own_end) => {
                 let tip =
                     own_end.map_or_else(|| self.bare_tip(upper, top), |end| Some(base.position(end)))?;
-                let middle = self.lend(lower, top, start.midpoint(tip));
-                self.lend(end, middle, tip);
+                let middle = self.add_joint(lower, top, start.midpoint(tip));
+                self.add_joint(end, middle, tip);
             }
         }
         Some(())

@@ -5,7 +5,7 @@ use std::f32::consts::PI;
 use glam::{Quat, Vec3};
 
 use super::biped::{Biped, Turns};
-use super::limb::Limb;
+use super::limb::RestLimb;
 use super::math::twist;
 use crate::rig::{JointId, Skeleton, smoothstep, twist_joints};
 
@@ -14,7 +14,7 @@ const LEAST_SHARE: f32 = 0.3;
 
 pub(super) struct Twists<'a> {
     skeleton: &'a Skeleton,
-    limb: Limb,
+    limb: RestLimb,
     /// The frame of the hand or foot at rest. With the lower bone's own frame, it is in mid range.
     end: Quat,
     /// Each joint with the share of the upper bone's roll that it holds back.
@@ -24,7 +24,7 @@ pub(super) struct Twists<'a> {
 }
 
 impl<'a> Twists<'a> {
-    pub fn of_leg(biped: &Biped<'a>, limb: Limb) -> Self {
+    pub fn of_leg(biped: &Biped<'a>, limb: RestLimb) -> Self {
         let (skeleton, [top, middle, end]) = (biped.skeleton, limb.joints);
         let beside = |start| twist_joints(skeleton, start, end);
         let share = |joint, from, to| {
@@ -42,7 +42,7 @@ impl<'a> Twists<'a> {
     }
 
     /// In a forearm without twist joints, the elbow and the wrist take half each.
-    pub fn of_arm(biped: &Biped<'a>, limb: Limb, palm: Quat) -> Self {
+    pub fn of_arm(biped: &Biped<'a>, limb: RestLimb, palm: Quat) -> Self {
         let mut twists = Self { end: palm, ..Self::of_leg(biped, limb) };
         if twists.lower.is_empty() {
             twists.lower.push((limb.joints[1], 0.5));

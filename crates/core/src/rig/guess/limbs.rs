@@ -36,17 +36,17 @@ impl Limb {
 }
 
 /// The words for a limb's three joints, the surest first.
-pub(super) struct Words([&'static [Part]; 3]);
+pub(super) struct LimbWords([&'static [Part]; 3]);
 
-pub(super) const ARM: Words =
-    Words([&[Part::Arm, Part::Shoulder], &[Part::Forearm], &[Part::Hand, Part::Wrist]]);
-pub(super) const LEG: Words =
-    Words([&[Part::Thigh, Part::Leg, Part::Hip], &[Part::Shin, Part::Leg], &[Part::Foot]]);
+pub(super) const ARM: LimbWords =
+    LimbWords([&[Part::Arm, Part::Shoulder], &[Part::Forearm], &[Part::Hand, Part::Wrist]]);
+pub(super) const LEG: LimbWords =
+    LimbWords([&[Part::Thigh, Part::Leg, Part::Hip], &[Part::Shin, Part::Leg], &[Part::Foot]]);
 
 /// The shortest that one of a limb's two bones can be, as a share of the other.
 const SHORTEST_BONE: f32 = 0.4;
 
-pub(super) fn by_name(tree: &Tree, words: &Words, side: Side) -> Option<Limb> {
+pub(super) fn by_name(tree: &Tree, words: &LimbWords, side: Side) -> Option<Limb> {
     let chain = named_chain(tree, words, side)?;
     let [uppers, lowers, ends] = words.0;
     let first = |parts: &[Part], joints: &[JointId]| {
@@ -75,7 +75,7 @@ pub(super) fn by_name(tree: &Tree, words: &Words, side: Side) -> Option<Limb> {
 }
 
 /// The chain that holds the most of a limb's words, from its first sided joint to its last word.
-fn named_chain(tree: &Tree, words: &Words, side: Side) -> Option<Vec<JointId>> {
+fn named_chain(tree: &Tree, words: &LimbWords, side: Side) -> Option<Vec<JointId>> {
     let skeleton = tree.skeleton;
     let fits = |joint: JointId| {
         let name = tree.name(joint);

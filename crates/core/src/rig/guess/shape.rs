@@ -32,15 +32,15 @@ struct Pair {
 }
 
 /// What is usual for a kind of limb, in shares of its length.
-struct Proportions {
+struct UsualLimb {
     /// From the body's middle to the upper joint, and the spread of its logarithm.
     offset: (f32, f32),
     /// The most that lies beyond the wrist or ankle.
     beyond: f32,
 }
 
-const ARM: Proportions = Proportions { offset: (0.33, 0.5), beyond: 0.45 };
-const LEG: Proportions = Proportions { offset: (0.13, 0.9), beyond: 0.35 };
+const ARM: UsualLimb = UsualLimb { offset: (0.33, 0.5), beyond: 0.45 };
+const LEG: UsualLimb = UsualLimb { offset: (0.13, 0.9), beyond: 0.35 };
 
 /// The arms and then the legs, each left then right.
 pub(super) fn limbs(tree: &Tree) -> Option<[[Limb; 2]; 2]> {
@@ -119,7 +119,7 @@ fn mirrored(tree: &Tree, pair: [JointId; 2], depth: usize) -> (f32, Vec<[JointId
 }
 
 /// The three joints of a chain that give the likeliest limb. Those between them are twist joints.
-fn cut(tree: &Tree, twins: &Twins, usual: &Proportions) -> Option<Pair> {
+fn cut(tree: &Tree, twins: &Twins, usual: &UsualLimb) -> Option<Pair> {
     const LOWER_TO_UPPER: (f32, f32) = (0.95, 0.3);
     const TWIST_JOINT: f32 = 0.25;
     const FINGERS: f32 = 1.5;

@@ -4,7 +4,7 @@ use glam::{Affine3A, Quat, Vec3};
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg32;
 
-use crate::rig::{Finger, Joint, JointId, Role, Side, Skeleton, Transform, cast};
+use crate::rig::{Finger, Joint, JointId, Role, Side, Skeleton, Transform, assign_roles};
 
 /// Joints by their places in model space.
 #[derive(Default)]
@@ -190,7 +190,7 @@ fn rigify(has_controls: bool) -> Skeleton {
 #[test]
 fn rigifys_loose_bones_are_hung_into_one_body_and_rest_where_they_did() {
     for has_controls in [true, false] {
-        let (own, rehung) = cast(rigify(has_controls), None, &[]).unwrap();
+        let (own, rehung) = assign_roles(rigify(has_controls), None, &[]).unwrap();
         let rehung = rehung.unwrap();
         let skeleton = &rehung.skeleton;
         let name = |joint: Option<JointId>| &*skeleton.joint(joint.unwrap()).name;

@@ -162,8 +162,6 @@ fn weld(mesh: &Mesh, points: &mut Vec<Vec3>) -> Vec<u32> {
             (index, cell(shift)).hash(&mut movements[vertex as usize]);
         }
     }
-    mesh.welded(
-        mesh.positions.iter().zip(&movements).map(|(&at, movement)| (cell(at), movement.finish())),
-        points,
-    )
+    let keys = mesh.positions.iter().zip(&movements).map(|(&at, movement)| (cell(at), movement.finish()));
+    mesh.welded(keys, points)
 }

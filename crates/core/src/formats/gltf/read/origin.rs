@@ -15,7 +15,7 @@ use super::mesh::{Meshes, surface_positions};
 use super::skeleton::Rig;
 use super::tree::default_scene;
 use crate::Result;
-use crate::body::origin::{Image, MeshNotes, Node, Place};
+use crate::body::origin::{Image, MeshNotes, Node, NodeRef};
 use crate::body::{Mesh, Origin};
 use crate::formats::gltf::{extras, visit_textures};
 use crate::rig::JointId;
@@ -83,15 +83,15 @@ fn top(rig: &Rig) -> Option<JointId> {
 }
 
 /// The shown nodes that are not joints, and where each of the file's nodes went.
-fn hierarchy(document: &Document, rig: &Rig) -> (Vec<Node>, Vec<Option<Place>>) {
+fn hierarchy(document: &Document, rig: &Rig) -> (Vec<Node>, Vec<Option<NodeRef>>) {
     let (json, tree) = (&document.json, &document.tree);
-    let top = top(rig).map(Place::Joint);
+    let top = top(rig).map(NodeRef::Joint);
     let (mut nodes, mut places) = (Vec::new(), vec![None; json.nodes.len()]);
     for &index in &tree.order {
         let node = &json.nodes[index];
-        places[index] = rig.joints[index].map(Place::Joint);
+        places[index] = rig.joints[index].map(NodeRef::Joint);
         if places[index].is_none() && tree.shown[index] {
-            places[index] = Some(Place::Node(nodes.len()));
+            places[index] = Some(NodeRef::Node(nodes.len()));
             nodes.push(Node {
                 name: node.name.clone().unwrap_or_default(),
                 parent: tree.parents[index]

@@ -9,7 +9,7 @@ use gltf::json::validation::Checked::Valid;
 use super::json::{animated_node, item, node_name};
 use super::{Document, bind, reference, roles, upright};
 use crate::formats::limits;
-use crate::rig::{Joint, JointId, Rehung, Role, Roles, Skeleton, Transform, cast, guess_roles};
+use crate::rig::{Joint, JointId, Rehung, Role, Roles, Skeleton, Transform, assign_roles, guess_roles};
 use crate::{Error, Result};
 
 /// The joint added above a humanoid that is not in model space. The file's own curves stay as they are.
@@ -106,7 +106,7 @@ impl Rig {
                 roles = Some(guessed.roles().iter().map(|(role, joint)| (role.mirrored(), joint)).collect());
             }
         }
-        let (skeleton, rehung) = cast(own, roles, &hints.roles)?;
+        let (skeleton, rehung) = assign_roles(own, roles, &hints.roles)?;
         Ok(Self { skeleton, joints, rehung, frame: None })
     }
 

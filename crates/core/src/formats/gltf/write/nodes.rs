@@ -7,7 +7,7 @@ use gltf::json::{Index, Mesh, Node};
 use serde_json::{Value, json};
 
 use super::builder::{Builder, node, to_extras};
-use crate::body::origin::{MeshNotes, Place};
+use crate::body::origin::{MeshNotes, NodeRef};
 use crate::body::{Origin, ShapedMesh};
 use crate::rig::{Joint, JointId, Skeleton, Transform};
 use crate::{Error, Result};
@@ -128,7 +128,7 @@ impl<'a> Nodes<'a> {
         let emptied = absent.iter().map(|notes| (notes.place, false));
         let parents = self.origin.nodes.iter().filter_map(|node| Some((node.parent?, true)));
         for (place, wanted) in emptied.chain(parents) {
-            if let Place::Node(index) = place {
+            if let NodeRef::Node(index) = place {
                 is_wanted[index] = wanted;
             }
         }
@@ -162,9 +162,9 @@ impl<'a> Nodes<'a> {
     }
 }
 
-fn node_of(place: Place, others: &[Option<usize>]) -> Option<usize> {
+fn node_of(place: NodeRef, others: &[Option<usize>]) -> Option<usize> {
     match place {
-        Place::Joint(joint) => Some(joint.index()),
-        Place::Node(index) => others[index],
+        NodeRef::Joint(joint) => Some(joint.index()),
+        NodeRef::Node(index) => others[index],
     }
 }
