@@ -75,7 +75,7 @@ impl App {
             });
         });
         Panel::bottom("status").frame(bar).exact_size(26.0).resizable(false).show(ui, |ui| {
-            ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+            widgets::from_right(ui, |ui| {
                 document::progress(ui, &mut self.studio.document);
                 self.studio.jobs.show(ui);
                 ui.with_layout(Layout::left_to_right(Align::Center), |ui| self.studio.messages.status(ui));
@@ -240,7 +240,7 @@ impl App {
         let document = &self.studio.document;
         if ui.available_width() > 130.0 {
             ui.add_space(12.0);
-            ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+            widgets::from_right(ui, |ui| {
                 ui.spacing_mut().item_spacing.x = 8.0;
                 if document.is_modified() {
                     ui.colored_label(theme::GOLD, "unsaved");

@@ -20,9 +20,9 @@ use super::{Dialogs, Graphics, Launch, Studio, theme};
 const TIMEOUT: Duration = Duration::from_secs(240);
 
 /// Keeps egui's textures until a picture is taken, which the studio's own device draws.
-struct Deferred(Rc<RefCell<TexturesDelta>>);
+struct TextureQueue(Rc<RefCell<TexturesDelta>>);
 
-impl TestRenderer for Deferred {
+impl TestRenderer for TextureQueue {
     fn handle_delta(&mut self, delta: &mut TexturesDelta) {
         self.0.borrow_mut().append(std::mem::take(delta));
     }
@@ -32,7 +32,7 @@ impl TestRenderer for Deferred {
     }
 }
 
-impl Drop for Deferred {
+impl Drop for TextureQueue {
     fn drop(&mut self) {
         self.0.borrow_mut().clear();
     }
@@ -65,7 +65,7 @@ impl Driver {
         };
         let builder =
             Harness::builder().with_size([1280.0, 720.0]).with_step_dt(1.0 / 30.0).with_max_steps(1);
-        let builder = builder.with_context_setup(theme::apply).renderer(Deferred(Rc::clone(&textures)));
+        let builder = builder.with_context_setup(theme::apply).renderer(TextureQueue(Rc::clone(&textures)));
         Self { harness: builder.build_ui_state(show, App::new(studio, launch)), textures, folder }
     }
 

@@ -21,7 +21,7 @@ pub(super) trait Recoverable: Serialize + DeserializeOwned {
 }
 
 #[derive(Serialize, Deserialize)]
-struct Entry<R> {
+struct Envelope<R> {
     format: u32,
     /// What the user had allowed files to read, which the work may need.
     #[serde(default)]
@@ -31,7 +31,7 @@ struct Entry<R> {
 }
 
 /// A journal's file, and the lock that makes it this run's.
-struct Claim {
+struct LockedFile {
     path: PathBuf,
     _lock: File,
 }
@@ -41,18 +41,18 @@ pub(super) struct Orphan<R> {
     pub record: R,
     pub age: Duration,
     allowed: Vec<PathBuf>,
-    claim: Claim,
+    claim: LockedFile,
 }
 
 /// Of one kind of work.
 pub(super) struct Journal<R> {
     folder: PathBuf,
     /// Made when there is first something to keep.
-    own: Option<Claim>,
+    own: Option<LockedFile>,
     /// Newest last.
     orphans: Vec<Orphan<R>>,
     /// The orphan that is being restored. Its file stays until this journal holds its work.
-    adopted: Option<Claim>,
+    adopted: Option<LockedFile>,
     writer: Option<JoinHandle<Result<()>>>,
     has_failed: bool,
     access: Access,
@@ -86,11 +86,11 @@ impl<R: Recoverable> Journal<R> {
     /// Replaces the record with the one that `make` gives, on another thread.
     pub fn write(&mut self, make: impl FnOnce() -> Result<R> + Send + 'static) {
         self.wait();
-        let own = self.own.take().map_or_else(|| Claim::new(&self.folder), Ok);
+        let own = self.own.take().map_or_else(|| LockedFile::new(&self.folder), Ok);
         let path = own.map(|own| self.own.insert(own).path.clone());
         let allowed = self.access.places();
         self.writer = Some(std::thread::spawn(move || {
-            let entry = Entry { format: FORMAT, record: make()?, allowed };
+            let entry = Envelope { format: FORMAT, record: make()?, allowed };
             let json = serde_json::to_vec(&entry)
                 .map_err(|error| Error::new(error.to_string(), "save your work"))?;
             store::write_back(&path?, &json)
@@ -154,7 +154,7 @@ impl<R> Drop for Journal<R> {
     }
 }
 
-impl Claim {
+impl LockedFile {
     fn new(folder: &Path) -> Result<Self> {
         store::make_folder(folder)?;
         let claim = || {
@@ -184,12 +184,12 @@ pub(super) fn text_of(bytes: &[u8]) -> Option<String> {
 fn orphan<R: DeserializeOwned>(path: PathBuf) -> Option<Orphan<R>> {
     let _lock = File::options().write(true).open(path.with_extension("lock")).ok()?;
     _lock.try_lock().ok()?;
-    let claim = Claim { path, _lock };
+    let claim = LockedFile { path, _lock };
     if !claim.path.exists() {
         claim.remove();
     }
     // One of another version is left for that version.
-    let Entry { format, allowed, record } = serde_json::from_slice(&file::read(&claim.path).ok()?).ok()?;
+    let Envelope { format, allowed, record } = serde_json::from_slice(&file::read(&claim.path).ok()?).ok()?;
     let age = std::fs::metadata(&claim.path).ok()?.modified().ok()?.elapsed().unwrap_or_default();
     (format == FORMAT).then_some(Orphan { record, age, allowed, claim })
 }

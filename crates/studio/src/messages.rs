@@ -14,14 +14,14 @@ const MOST_CARDS: usize = 3;
 const MOST_KEPT: usize = 200;
 
 #[derive(Clone, Copy, PartialEq)]
-enum Tone {
+enum Severity {
     News,
     Warning,
     Failure,
 }
 
 struct Message {
-    tone: Tone,
+    severity: Severity,
     text: String,
     remedy: Option<String>,
     since: Instant,
@@ -30,16 +30,16 @@ struct Message {
 
 impl Message {
     fn colour(&self) -> Color32 {
-        match self.tone {
-            Tone::News => theme::TEXT,
-            Tone::Warning => theme::GOLD,
-            Tone::Failure => theme::FAULT,
+        match self.severity {
+            Severity::News => theme::TEXT,
+            Severity::Warning => theme::GOLD,
+            Severity::Failure => theme::FAULT,
         }
     }
 
     /// A failure stays until it is dismissed.
     fn is_fresh(&self) -> bool {
-        !self.is_dismissed && (self.tone == Tone::Failure || self.since.elapsed() < LINGER)
+        !self.is_dismissed && (self.severity == Severity::Failure || self.since.elapsed() < LINGER)
     }
 
     fn show(&self, ui: &mut Ui) {
@@ -61,15 +61,15 @@ pub(super) struct Messages {
 impl Messages {
     /// News for the status bar, such as "Saved wave.markup.toml".
     pub fn tell(&mut self, text: impl Into<String>) {
-        self.add(Tone::News, text.into(), None);
+        self.add(Severity::News, text.into(), None);
     }
 
     pub fn warn(&mut self, text: impl Into<String>) {
-        self.add(Tone::Warning, text.into(), None);
+        self.add(Severity::Warning, text.into(), None);
     }
 
     pub fn fail(&mut self, error: &Error) {
-        self.add(Tone::Failure, error.summary(), Some(super::widgets::capitalised(error.remedy())));
+        self.add(Severity::Failure, error.summary(), Some(super::widgets::capitalised(error.remedy())));
     }
 
     /// Takes back a failure that has been mended since.
@@ -89,14 +89,11 @@ impl Messages {
 
     #[cfg(test)]
     pub fn failures(&self) -> Vec<&str> {
-        self.log
-            .iter()
-            .filter(|message| message.tone == Tone::Failure)
-            .map(|message| &*message.text)
-            .collect()
+        let failures = self.log.iter().filter(|message| message.severity == Severity::Failure);
+        failures.map(|message| &*message.text).collect()
     }
 
-    fn add(&mut self, tone: Tone, text: String, remedy: Option<String>) {
+    fn add(&mut self, severity: Severity, text: String, remedy: Option<String>) {
         // A message that repeats on every frame could otherwise never be dismissed.
         let is_echo = |old: &&mut Message| old.text == text && old.since.elapsed() < Duration::from_secs(1);
         if let Some(old) = self.log.last_mut().filter(is_echo) {
@@ -105,13 +102,13 @@ impl Messages {
         }
         self.log.retain(|old| old.text != text);
         self.log.drain(..self.log.len().saturating_sub(MOST_KEPT));
-        self.log.push(Message { tone, text, remedy, since: Instant::now(), is_dismissed: false });
+        self.log.push(Message { severity, text, remedy, since: Instant::now(), is_dismissed: false });
     }
 
     /// The latest news, or else the hint.
     pub fn status(&mut self, ui: &mut Ui) {
         let hint = std::mem::take(&mut self.hint);
-        let news = self.log.last().filter(|message| message.tone == Tone::News && message.is_fresh());
+        let news = self.log.last().filter(|message| message.severity == Severity::News && message.is_fresh());
         let text =
             news.map_or(RichText::new(hint).weak(), |news| RichText::new(&news.text).color(news.colour()));
         ui.add(Label::new(text).truncate());
@@ -123,7 +120,8 @@ impl Messages {
         if let Some(soonest) = fading.min() {
             ctx.request_repaint_after(soonest);
         }
-        let cards = self.log.iter_mut().filter(|message| message.tone != Tone::News && message.is_fresh());
+        let cards =
+            self.log.iter_mut().filter(|message| message.severity != Severity::News && message.is_fresh());
         let cards: Vec<_> = cards.rev().take(MOST_CARDS).collect();
         if !cards.is_empty() {
             let area = egui::Area::new(egui::Id::unique("cards")).anchor(Align2::CENTER_TOP, vec2(0.0, 84.0));

@@ -17,13 +17,8 @@ pub(super) struct Recent {
 impl Recent {
     pub fn read(home: &Path) -> Self {
         let file = home.join("recent.txt");
-        let paths = file::read_text(&file)
-            .unwrap_or_default()
-            .lines()
-            .map(PathBuf::from)
-            .filter(|path| path.is_absolute())
-            .take(MOST)
-            .collect();
+        let text = file::read_text(&file).unwrap_or_default();
+        let paths = text.lines().map(PathBuf::from).filter(|path| path.is_absolute()).take(MOST).collect();
         Self { file, paths }
     }
 
@@ -46,12 +41,9 @@ impl Recent {
         if self.paths.is_empty() {
             menus.item(Menu::Recent, "Nothing yet", None, false);
         }
-        let chosen: Vec<_> = self
-            .paths
-            .iter()
-            .filter(|path| menus.item(Menu::Recent, &self.label(path), None, true))
-            .collect();
-        chosen.first().copied().cloned()
+        // Every item has to be declared, and only one can have been clicked.
+        let chosen = self.paths.iter().filter(|path| menus.item(Menu::Recent, &self.label(path), None, true));
+        chosen.last().cloned()
     }
 
     /// Its name, with as many of its folders as tell it from the others.

@@ -2,7 +2,7 @@
 
 use akimbo_core::body::Slider;
 use akimbo_core::{Body, Correction};
-use egui::{Align, Align2, CentralPanel, Layout, Panel, RichText, Ui, vec2};
+use egui::{Align2, Panel, RichText, Ui, vec2};
 
 use super::lineup::{Entry, Gallery};
 use super::widgets::{self, SliderBar};
@@ -55,7 +55,7 @@ impl Workspace for Start {
             entry("uncorrected", &body, Correction::Off),
             entry("corrected", &body, Correction::Full),
         ];
-        CentralPanel::default().frame(theme::stage()).show(ui, |ui| {
+        theme::stage().show(ui, |ui| {
             let words = [
                 ("As it was animated", theme::TEXT),
                 ("Rotations copied", theme::FAULT),
@@ -79,8 +79,7 @@ fn reshape(ui: &mut Ui, studio: &mut Studio, body: &mut Body, slider: &Slider) {
 }
 
 fn next_steps(ui: &mut Ui, studio: &mut Studio) {
-    let size = vec2(ui.available_width(), 28.0);
-    ui.allocate_ui_with_layout(size, Layout::right_to_left(Align::Center), |ui| {
+    widgets::row_from_right(ui, 28.0, |ui| {
         ui.spacing_mut().button_padding = vec2(12.0, 5.0);
         if widgets::primary_button(ui, "Open a clip…").clicked() {
             super::app::ask_to_open(studio);

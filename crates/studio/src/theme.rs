@@ -6,7 +6,8 @@ use akimbo_core::rig::Side;
 use egui::epaint::Shadow;
 use egui::style::{ScrollStyle, WidgetVisuals};
 use egui::{
-    Color32, CornerRadius, FontDefinitions, FontFamily, FontId, Frame, Margin, Panel, Stroke, TextStyle, vec2,
+    CentralPanel, Color32, CornerRadius, FontDefinitions, FontFamily, FontId, Frame, Margin, Panel, Stroke,
+    TextStyle, vec2,
 };
 
 /// Bars, wells and the gaps between views.
@@ -46,9 +47,14 @@ pub(super) fn resizable(side: Panel, width: f32, range: RangeInclusive<f32>) -> 
     side.frame(panel()).default_size(width).size_range(range)
 }
 
-/// For the central panel, round the views. It has no fill, as the window is cleared to `DEEP`.
-pub(super) fn stage() -> Frame {
-    Frame::new().inner_margin(6)
+/// A panel of this size, which the user cannot change.
+pub(super) fn fixed(side: Panel, size: f32) -> Panel {
+    side.frame(panel()).exact_size(size).resizable(false)
+}
+
+/// The central panel, round the views. It has no fill, as the window is cleared to `DEEP`.
+pub(super) fn stage() -> CentralPanel {
+    CentralPanel::default().frame(Frame::new().inner_margin(6))
 }
 
 /// For a box within a panel.

@@ -1,5 +1,7 @@
 //! A 3D view as a widget: orbit, pan and zoom, with picking and projection for what is drawn over it.
 
+use std::f32::consts::{PI, TAU};
+
 use akimbo_core::body::Ray;
 use akimbo_render::{Camera, Scene, View};
 use egui::accesskit::Role;
@@ -13,6 +15,11 @@ const RADIANS_PER_POINT: f32 = 0.008;
 const SCROLL_TO_HALVE: f32 = 280.0;
 /// Metres.
 const FARTHEST: f32 = 400.0;
+
+/// The radians from one heading to another, the shorter way round.
+pub(super) fn shortest_turn(from: f32, to: f32) -> f32 {
+    (to - from + PI).rem_euclid(TAU) - PI
+}
 
 /// A camera that the mouse steers. The middle or right button orbits, and pans with Shift; the wheel zooms.
 #[derive(Debug, Clone, Copy, PartialEq)]

@@ -50,13 +50,8 @@ fn is_main(body: &Body, material: &str) -> bool {
 
 fn picker(ui: &mut Ui, studio: &mut Studio, material: &str, before: Color32) {
     let (mut colour, mut suggested) = (before, Vec::new());
-    studio
-        .document
-        .character()
-        .data()
-        .random
-        .iter()
-        .for_each(|recipe| suggest(recipe, material, &mut suggested));
+    let recipes = &studio.document.character().data().random;
+    recipes.iter().for_each(|recipe| suggest(recipe, material, &mut suggested));
     ui.set_width(222.0);
     if !suggested.is_empty() {
         ui.horizontal_wrapped(|ui| {

@@ -36,11 +36,8 @@ impl SliderEffects {
                 .zip(ends)
                 .filter(|&(point, shift)| shift.length() > STILL && areas[point as usize] > 0.0)
                 .collect();
-            let bulk = shifts
-                .iter()
-                .map(|&(point, shift)| areas[point as usize] * shift.length_squared())
-                .sum::<f32>()
-                .sqrt();
+            let weighed = shifts.iter().map(|&(point, shift)| areas[point as usize] * shift.length_squared());
+            let bulk = weighed.sum::<f32>().sqrt();
             let farthest = shifts.iter().map(|(_, shift)| shift.length()).fold(0.0, f32::max);
             effects.push(Effect { shifts, bulk, farthest });
             progress.set(index + 1, data.sliders.len());

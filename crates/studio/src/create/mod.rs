@@ -11,10 +11,9 @@ mod wardrobe;
 use std::hash::{BuildHasher, RandomState};
 
 use akimbo_core::Shape;
-use egui::{CentralPanel, Key, Panel, ScrollArea, Ui};
+use egui::{Key, Panel, ScrollArea, Ui};
 
 use self::sculpt::Sculpt;
-use self::sliders::Sliders;
 pub(super) use self::wardrobe::put_on;
 use super::lineup::{self, Gallery, Overlays, Timeline};
 use super::menus::key;
@@ -26,7 +25,7 @@ const SAVE: &str = "Save the body";
 pub(super) struct Create {
     gallery: Gallery,
     timeline: Timeline,
-    sliders: Sliders,
+    slider_search: String,
     sculpt: Sculpt,
     /// The name as it is being typed.
     name: Option<String>,
@@ -38,7 +37,7 @@ impl Default for Create {
         Self {
             gallery: Gallery::with(Overlays { slots: true, ..Overlays::default() }),
             timeline: Timeline::without_findings(),
-            sliders: Sliders::default(),
+            slider_search: String::new(),
             sculpt: Sculpt::default(),
             name: None,
             shows_all_colours: false,
@@ -70,12 +69,12 @@ impl Workspace for Create {
             studio.document.save_body_as(studio.document.selected().id, &path);
         }
         let width = (0.2 * ui.available_width()).clamp(205.0, 300.0);
-        Panel::left("shape").frame(theme::panel()).exact_size(width).resizable(false).show(ui, |ui| {
+        theme::fixed(Panel::left("shape"), width).show(ui, |ui| {
             widgets::section(ui, "Clip");
             super::preview::clip_picker(ui, studio);
-            self.sliders.show(ui, studio, self.sculpt.sliders());
+            sliders::show(ui, studio, &mut self.slider_search, self.sculpt.sliders());
         });
-        Panel::right("look").frame(theme::panel()).exact_size(width + 14.0).resizable(false).show(ui, |ui| {
+        theme::fixed(Panel::right("look"), width + 14.0).show(ui, |ui| {
             ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
                 self.identity(ui, studio);
                 presets(ui, studio);
@@ -86,12 +85,11 @@ impl Workspace for Create {
         Panel::bottom("time").frame(theme::panel()).resizable(false).show(ui, |ui| {
             self.timeline.show(ui, studio, |_, _, _| {});
         });
-        CentralPanel::default().frame(theme::stage()).show(ui, |ui| {
+        theme::stage().show(ui, |ui| {
             self.gallery.toolbar(ui, studio);
-            let mut entries = lineup::entries(studio);
-            entries.retain(|entry| entry.id == Some(studio.document.selected().id));
+            let entry = lineup::selected_entry(studio);
             self.gallery.left_orbits = !self.sculpt.has_grip();
-            for tile in self.gallery.show(ui, studio, &entries) {
+            for tile in self.gallery.show(ui, studio, &[entry]) {
                 self.sculpt.show(&tile, studio);
             }
         });
@@ -141,14 +139,11 @@ fn presets(ui: &mut Ui, studio: &mut Studio) {
     let character = studio.document.character().clone();
     ui.horizontal_wrapped(|ui| {
         ui.spacing_mut().item_spacing = egui::vec2(4.0, 4.0);
-        for (name, preset) in
-            character.preset_names().filter_map(|name| Some((name, character.preset(name).ok()?)))
-        {
+        for name in character.preset_names() {
+            let Ok(preset) = character.preset(name) else { continue };
             let is_it = studio.document.selected().body.shape().sliders == preset.sliders;
-            if widgets::chip(ui, name, is_it)
-                .on_hover_text("Take this shape, and keep the clothes and colours")
-                .clicked()
-            {
+            let chip = widgets::chip(ui, name, is_it);
+            if chip.on_hover_text("Take this shape, and keep the clothes and colours").clicked() {
                 edit(studio, "Preset", |shape| shape.sliders = preset.sliders);
             }
         }

@@ -109,13 +109,11 @@ impl Sculpt {
     }
 
     fn grip_at(&self, tile: &Tile, at: Pos2) -> Option<Grip> {
-        let (effects, point) = (self.effects.as_ref()?.2.as_ref()?, skin_under(tile, at)?);
-        let (mesh, vertex) = (&tile.pose.shaped.model.meshes()[point.0].mesh, point.1);
+        let (effects, (index, vertex)) = (self.effects.as_ref()?.2.as_ref()?, skin_under(tile, at)?);
+        let mesh = &tile.pose.shaped.model.meshes()[index].mesh;
         let to_rest = mesh.influences[vertex].blend(&tile.pose.palette).inverse();
-        let (scale, sliders) = (
-            tile.pane.points_per_metre(posed(tile, point.0, vertex)),
-            &tile.body().character().data().sliders,
-        );
+        let scale = tile.pane.points_per_metre(posed(tile, index, vertex));
+        let sliders = &tile.body().character().data().sliders;
         let handle = |axis: Vec3, taken: Option<usize>| {
             let direction = to_rest.transform_vector3(tile.pane.camera.rotation() * axis).normalize_or_zero();
             let (slider, metres) = effects.best(mesh.points[vertex], direction, NOTICEABLE / scale, taken)?;
@@ -124,7 +122,7 @@ impl Sculpt {
         };
         let across = handle(Vec3::X, None);
         let handles = [across, handle(Vec3::NEG_Y, across.map(|handle| handle.slider))];
-        handles.iter().any(Option::is_some).then_some(Grip { mesh: point.0, vertex, handles })
+        handles.iter().any(Option::is_some).then_some(Grip { mesh: index, vertex, handles })
     }
 }
 
@@ -137,11 +135,8 @@ fn skin_under(tile: &Tile, at: Pos2) -> Option<(usize, usize)> {
     }
     let skin = meshes.iter().enumerate().filter(|(_, shaped)| !shaped.is_garment);
     let gaps = skin.flat_map(|(mesh, shaped)| {
-        shaped
-            .positions
-            .iter()
-            .enumerate()
-            .map(move |(vertex, at)| (mesh, vertex, at.distance_squared(point.rest)))
+        let vertices = shaped.positions.iter().enumerate();
+        vertices.map(move |(vertex, at)| (mesh, vertex, at.distance_squared(point.rest)))
     });
     gaps.min_by(|a, b| a.2.total_cmp(&b.2)).map(|(mesh, vertex, _)| (mesh, vertex))
 }
@@ -173,15 +168,11 @@ fn paint(tile: &Tile, grip: &Grip) {
     let Some(at) = tile.pane.project(posed(tile, grip.mesh, grip.vertex)) else { return };
     let places = [(vec2(1.0, 0.0), Align2::LEFT_CENTER), (vec2(0.0, -1.0), Align2::CENTER_BOTTOM)];
     for (handle, (axis, anchor)) in grip.handles.iter().zip(places) {
-        let Some(slider) = handle.map(|handle| &body.character().data().sliders[handle.slider]) else {
-            continue;
-        };
+        let Some(handle) = handle else { continue };
+        let slider = &body.character().data().sliders[handle.slider];
         for way in [axis, -axis] {
-            let corners = vec![
-                at + 21.0 * way,
-                at + 13.0 * way + 5.0 * way.rot90(),
-                at + 13.0 * way - 5.0 * way.rot90(),
-            ];
+            let (base, wing) = (at + 13.0 * way, 5.0 * way.rot90());
+            let corners = vec![at + 21.0 * way, base + wing, base - wing];
             painter.add(egui::Shape::convex_polygon(corners, Color32::WHITE, Stroke::new(1.0, theme::PLATE)));
         }
         let text = format!("{} {:.2}", slider.name, sliders::value(body.shape(), slider));

@@ -45,14 +45,13 @@ pub(super) fn garments(ui: &mut Ui, studio: &mut Studio) {
                 } else {
                     file::stem(garment.as_ref())
                 };
-                match (widgets::chip(ui, &label, worn.contains(garment)).clicked(), worn.contains(garment)) {
-                    (true, true) => edit(studio, &format!("Take off {label}"), |shape| {
-                        shape.wear.retain(|name| name != garment)
-                    }),
-                    (true, false) => {
-                        edit(studio, &format!("Wear {label}"), |shape| put_on(&character, shape, garment))
-                    }
-                    _ => {}
+                let is_worn = worn.contains(garment);
+                if widgets::chip(ui, &label, is_worn).clicked() {
+                    let verb = if is_worn { "Take off" } else { "Wear" };
+                    edit(studio, &format!("{verb} {label}"), |shape| match is_worn {
+                        true => shape.wear.retain(|name| name != garment),
+                        false => put_on(&character, shape, garment),
+                    });
                 }
             }
             if index == 0 && ui.button("From a file…").clicked() {
@@ -65,9 +64,6 @@ pub(super) fn garments(ui: &mut Ui, studio: &mut Studio) {
 /// The first word of all these names with its hyphen, as `hair-`; or nothing.
 fn shared_word(names: &[String]) -> &str {
     let word = names.first().and_then(|name| name.split_inclusive('-').next()).unwrap_or_default();
-    if word.ends_with('-') && names.iter().all(|name| name.starts_with(word) && name != word) {
-        word
-    } else {
-        ""
-    }
+    let is_shared = word.ends_with('-') && names.iter().all(|name| name.starts_with(word) && name != word);
+    if is_shared { word } else { "" }
 }

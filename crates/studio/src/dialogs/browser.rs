@@ -1,6 +1,7 @@
 //! The file dialog within the window: a path to type, over the folder that it leads to.
 
 use std::path::{MAIN_SEPARATOR, Path, PathBuf, is_separator};
+use std::task::Poll;
 
 use akimbo_core::formats::file;
 use egui::text::{CCursor, CCursorRange};
@@ -8,12 +9,6 @@ use egui::{Button, Key, RichText, TextEdit, Ui};
 
 use super::{Purpose, Question};
 use crate::{theme, widgets};
-
-pub(super) enum Verdict {
-    Pending,
-    Cancelled,
-    Chosen(PathBuf),
-}
 
 pub(super) struct Browser {
     pub question: Question,
@@ -41,9 +36,10 @@ impl Browser {
         }
     }
 
-    pub fn show(&mut self, ctx: &egui::Context) -> Verdict {
+    /// Ready with the path, or with `None` if the user cancels.
+    pub fn show(&mut self, ctx: &egui::Context) -> Poll<Option<PathBuf>> {
         let title = self.question.title.clone();
-        let (verdict, is_dismissed) = widgets::dialog(ctx, &title, 560.0, |ui| {
+        let (outcome, is_dismissed) = widgets::dialog(ctx, &title, 560.0, |ui| {
             let mut is_confirmed = self.path_field(ui);
             is_confirmed |= theme::card().show(ui, |ui| self.entries(ui)).inner;
             let verb = match self.question.purpose {
@@ -59,12 +55,12 @@ impl Browser {
                 is_cancelled
             });
             match (is_cancelled, is_confirmed) {
-                (true, _) => Verdict::Cancelled,
+                (true, _) => Poll::Ready(None),
                 (_, true) => self.confirm(),
-                _ => Verdict::Pending,
+                _ => Poll::Pending,
             }
         });
-        if is_dismissed { Verdict::Cancelled } else { verdict }
+        if is_dismissed { Poll::Ready(None) } else { outcome }
     }
 
     /// Returns whether Enter was pressed in it.
@@ -73,11 +69,9 @@ impl Browser {
         if !ui.is_sizing_pass()
             && let Some(from) = self.select_from.take()
         {
-            let (mut state, end) =
-                (TextEdit::load_state(ui.ctx(), id).unwrap_or_default(), self.text.chars().count());
-            state
-                .cursor
-                .set_char_range(Some(CCursorRange::two(CCursor::new(from.min(end)), CCursor::new(end))));
+            let mut state = TextEdit::load_state(ui.ctx(), id).unwrap_or_default();
+            let [from, end] = [from, usize::MAX].map(|at| CCursor::new(at.min(self.text.chars().count())));
+            state.cursor.set_char_range(Some(CCursorRange::two(from, end)));
             state.store(ui.ctx(), id);
             ui.memory_mut(|memory| memory.request_focus(id));
         }
@@ -150,15 +144,15 @@ impl Browser {
         entries
     }
 
-    fn confirm(&mut self) -> Verdict {
+    fn confirm(&mut self) -> Poll<Option<PathBuf>> {
         let path = self.question.completed(self.resolved(&self.text));
         self.select_from = Some(usize::MAX);
         self.objection = Some(match self.question.purpose {
-            Purpose::Folder if path.is_dir() => return Verdict::Chosen(path),
+            Purpose::Folder if path.is_dir() => return Poll::Ready(Some(path)),
             Purpose::Folder => "There is no such folder",
             _ if path.is_dir() => {
                 self.text = inside(&path) + &self.question.name;
-                return Verdict::Pending;
+                return Poll::Pending;
             }
             Purpose::Open if !path.exists() => "There is no such file",
             Purpose::Save if !path.parent().is_some_and(Path::is_dir) => "There is no such folder",
@@ -166,9 +160,9 @@ impl Browser {
                 self.warned = Some(path);
                 "A file of this name exists"
             }
-            _ => return Verdict::Chosen(path),
+            _ => return Poll::Ready(Some(path)),
         });
-        Verdict::Pending
+        Poll::Pending
     }
 
     /// A path as people type or paste it: in quotes, from `~`, or from the folder that the dialog began in.

@@ -6,9 +6,10 @@ pub(super) mod questions;
 use std::path::{Path, PathBuf};
 use std::pin::Pin;
 use std::sync::mpsc::{Receiver, TryRecvError, channel};
+use std::task::Poll;
 use std::time::{Duration, Instant};
 
-use self::browser::{Browser, Verdict};
+use self::browser::Browser;
 
 /// A desktop's dialog that gives up sooner than this was never shown.
 const NEVER_SHOWN: Duration = Duration::from_millis(400);
@@ -99,16 +100,16 @@ impl Dialogs {
     pub fn show(&mut self, ctx: &egui::Context) {
         // An answer that nobody took on the frame after is no longer wanted.
         self.answered = None;
-        let (question, verdict) = match &mut self.asking {
+        let (question, outcome) = match &mut self.asking {
             None => return,
             Some(Asking::InWindow(browser)) => {
-                let verdict = browser.show(ctx);
-                (&browser.question, verdict)
+                let outcome = browser.show(ctx);
+                (&browser.question, outcome)
             }
             Some(Asking::Desktop(question, answer)) => match answer.try_recv() {
                 Err(TryRecvError::Empty) => return ctx.request_repaint_after(Duration::from_millis(100)),
-                Ok((Some(path), _)) => (&*question, Verdict::Chosen(question.completed(path))),
-                Ok((None, taken)) if taken > NEVER_SHOWN => (&*question, Verdict::Cancelled),
+                Ok((Some(path), _)) => (&*question, Poll::Ready(Some(question.completed(path)))),
+                Ok((None, taken)) if taken > NEVER_SHOWN => (&*question, Poll::Ready(None)),
                 _ => {
                     self.asking = Some(Asking::InWindow(Browser::new(question.clone())));
                     self.has_desktop = false;
@@ -116,13 +117,10 @@ impl Dialogs {
                 }
             },
         };
-        match verdict {
-            Verdict::Pending => return,
-            Verdict::Cancelled => {}
-            Verdict::Chosen(path) => {
-                self.folder = path.parent().unwrap_or(&path).to_owned();
-                self.answered = Some((question.title.clone(), path));
-            }
+        let Poll::Ready(chosen) = outcome else { return };
+        if let Some(path) = chosen {
+            self.folder = path.parent().unwrap_or(&path).to_owned();
+            self.answered = Some((question.title.clone(), path));
         }
         self.asking = None;
         ctx.request_repaint();

@@ -9,6 +9,7 @@ use akimbo_core::{Markup, Shape};
 
 use super::history::Step;
 use super::part::{self, Content, PartFile};
+use super::save::first_free;
 use super::work::Change;
 use super::{BodyId, Document};
 
@@ -62,9 +63,7 @@ impl Document {
     }
 
     pub fn edit_body(&mut self, id: BodyId, label: &str, edit: impl FnOnce(&mut Shape)) {
-        let Some(old) = self.bodies().iter().find(|body| body.id == id).map(|test| test.body.shape()) else {
-            return;
-        };
+        let Some(old) = self.body(id).map(|test| test.body.shape()) else { return };
         let mut shape = old.clone();
         edit(&mut shape);
         shape.wear.iter_mut().for_each(part::make_whole);
@@ -105,7 +104,7 @@ impl Document {
     /// A body that has a file is saved under the new name, beside the old one.
     pub fn rename_body(&mut self, id: BodyId, name: &str) {
         let name = name.trim();
-        if !name.is_empty() && self.bodies().iter().any(|body| body.id == id && body.name != name) {
+        if !name.is_empty() && self.body(id).is_some_and(|body| body.name != name) {
             self.commit("Rename body", &[Change::Name(id, self.free_name(name))]);
         }
     }
@@ -119,9 +118,7 @@ impl Document {
     }
 
     fn free_name(&self, wanted: &str) -> String {
-        let mut names =
-            std::iter::once(wanted.to_owned()).chain((2..).map(|number| format!("{wanted}-{number}")));
-        names.find(|name| self.bodies().iter().all(|body| body.name != *name)).unwrap_or_default()
+        first_free(wanted, |name| self.bodies().iter().all(|body| body.name != name))
     }
 
     /// Adds a clip file or a folder to the project, unless one of its folders holds it already.
@@ -179,14 +176,10 @@ impl Document {
 
     pub(super) fn commit(&mut self, label: &str, changes: &[Change]) {
         let opposites = self.work.apply_all(changes);
-        if let Some(opposites) =
-            self.report(opposites).filter(|opposites| !opposites.iter().rev().eq(changes))
-        {
-            self.history.record(Step {
-                label: label.to_owned(),
-                changes: opposites,
-                source: self.source().clone(),
-            });
+        let Some(opposites) = self.report(opposites) else { return };
+        if !opposites.iter().rev().eq(changes) {
+            let source = self.source().clone();
+            self.history.record(Step { label: label.to_owned(), changes: opposites, source });
             self.changed();
         }
     }

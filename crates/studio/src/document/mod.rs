@@ -30,7 +30,7 @@ use self::part::Part;
 pub use self::part::Takes;
 pub(crate) use self::part::{Stamp, stamp};
 pub(super) use self::prompts::{menus, progress, update};
-use self::recovery::Record;
+use self::recovery::DocumentRecord;
 use self::work::Work;
 pub(crate) use self::work::{BodyId, TestBody};
 use super::journal::Journal;
@@ -47,7 +47,7 @@ pub struct Document {
     work: Work,
     history: History,
     loader: Loader,
-    journal: Option<Journal<Record>>,
+    journal: Option<Journal<DocumentRecord>>,
     /// The revision that the journal was last given, and when.
     journalled: (u64, std::time::Instant),
     /// The parts that differ from their files.
@@ -135,8 +135,18 @@ impl Document {
         &self.work.bodies
     }
 
+    /// `None` for one that is not in the line-up.
+    pub fn body(&self, id: BodyId) -> Option<&TestBody> {
+        self.bodies().iter().find(|body| body.id == id)
+    }
+
     pub fn selected(&self) -> &TestBody {
-        self.bodies().iter().find(|body| body.id == self.work.selected).unwrap_or(&self.bodies()[0])
+        self.body(self.work.selected).unwrap_or(&self.bodies()[0])
+    }
+
+    /// Each body's garments, by name or path.
+    pub fn worn(&self) -> impl Iterator<Item = &String> {
+        self.bodies().iter().flat_map(|test| &test.body.shape().wear)
     }
 
     pub fn select(&mut self, id: BodyId) {
@@ -165,14 +175,8 @@ impl Document {
 
     /// Whether a file is the open clip's, or one of the character's or its garments'.
     pub fn is_read_from(&self, path: &Path) -> bool {
-        let wardrobe = self.bodies().iter().flat_map(|test| &test.body.shape().wear).map(Path::new);
-        let mut own = self
-            .work
-            .character_files
-            .keys()
-            .map(PathBuf::as_path)
-            .chain(wardrobe)
-            .chain(self.source().file());
+        let character = self.work.character_files.keys().map(PathBuf::as_path);
+        let mut own = character.chain(self.worn().map(Path::new)).chain(self.source().file());
         own.any(|own| same_file::is_same_file(own, path).unwrap_or(false))
     }
 

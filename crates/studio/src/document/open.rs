@@ -174,13 +174,9 @@ impl Document {
                     animation: new.animation.clone(),
                     markup: new.files[&Part::Markup(0)].clone(),
                 };
-                let others = self
-                    .work
-                    .files
-                    .iter()
-                    .filter(|(part, _)| matches!(part, Part::Markup(_) | Part::Project));
+                let stays = |(part, _): &(Part, PartFile)| matches!(part, Part::Markup(_) | Part::Project);
                 new.files.remove(&Part::Markup(0));
-                new.files.extend(others.map(|(part, kept)| (*part, kept.clone())));
+                new.files.extend(self.work.files.clone().into_iter().filter(stays));
                 (new.markups, new.clips) = (self.work.markups.clone(), self.work.clips.clone());
                 new.play(take)?;
                 self.work = new;

@@ -144,8 +144,13 @@ pub(super) struct Conflict {
 }
 
 impl PartFile {
+    /// It has no stamp, so that any change since `bytes` were read will be seen.
+    pub fn new(path: Option<PathBuf>, bytes: Option<Vec<u8>>, saved: Content) -> Self {
+        Self { path, saved, on_disk: bytes.clone(), layout: bytes, stamp: None, conflict: None }
+    }
+
     pub fn without_file(saved: Content) -> Self {
-        Self { path: None, saved, on_disk: None, layout: None, stamp: None, conflict: None }
+        Self::new(None, None, saved)
     }
 
     /// Reads the file at `path` as content of this `kind`.
@@ -157,13 +162,7 @@ impl PartFile {
             Content::Body(_) | Content::Project(_) => Some(file::read(path)?),
         };
         let saved = kind.read(bytes.as_deref(), path, character)?.unwrap_or(kind);
-        Ok(Self {
-            path: Some(file::whole(path)),
-            layout: bytes.clone(),
-            on_disk: bytes,
-            stamp,
-            ..Self::without_file(saved)
-        })
+        Ok(Self { stamp, ..Self::new(Some(file::whole(path)), bytes, saved) })
     }
 
     /// Takes the file as it now is for the one that edits start from.

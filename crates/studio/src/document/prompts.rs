@@ -89,11 +89,8 @@ pub(crate) fn update(ui: &mut Ui, studio: &mut Studio) {
     if document.revision() != revision || document.wants_project_path {
         ctx.request_repaint();
     }
-    ctx.request_repaint_after(if document.busy().is_some() {
-        Duration::from_millis(30)
-    } else {
-        watch::INTERVAL
-    });
+    let wait = if document.busy().is_some() { Duration::from_millis(30) } else { watch::INTERVAL };
+    ctx.request_repaint_after(wait);
 }
 
 /// What is being read, with a way to stop it, for a row that runs from right to left.

@@ -18,23 +18,23 @@ use crate::journal::{self, Journal, Recoverable};
 const DURING_DRAGS: Duration = Duration::from_secs(1);
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
-pub(super) struct Record {
+pub(super) struct DocumentRecord {
     title: String,
     /// The parts that were unsaved, in the user's words.
     unsaved: Vec<String>,
     project: Project,
-    project_file: Draft,
-    slots: Draft,
+    project_file: PartRecord,
+    slots: PartRecord,
     /// Each with its name, and the preset that it started as.
-    bodies: Vec<(String, Option<String>, Draft)>,
+    bodies: Vec<(String, Option<String>, PartRecord)>,
     /// By the clip's path or name. Only what was unsaved.
-    markup: Vec<(PathBuf, Draft)>,
+    markup: Vec<(PathBuf, PartRecord)>,
     open: (PathBuf, Option<String>),
 }
 
 /// One part, as the texts of files at the root.
 #[derive(Debug, Clone, Serialize, Deserialize)]
-struct Draft {
+struct PartRecord {
     path: Option<PathBuf>,
     edited: String,
     saved: String,
@@ -49,51 +49,40 @@ fn root() -> PathBuf {
     file::whole(Path::new("/draft.toml"))
 }
 
-impl Draft {
+impl PartRecord {
     fn new(work: &Work, part: Part) -> Result<Self> {
         let (kept, root) = (&work.files[&part], root());
         let text = |content: &Content| content.text(None, &root, work.character.access());
         let on_disk = kept.on_disk.as_deref().and_then(journal::text_of);
-        Ok(Self {
-            path: kept.path.clone(),
-            edited: text(&work.content(part))?,
-            saved: text(&kept.saved)?,
-            on_disk,
-            root,
-        })
+        let (edited, saved) = (text(&work.content(part))?, text(&kept.saved)?);
+        Ok(Self { path: kept.path.clone(), edited, saved, on_disk, root })
     }
 
-    /// The edited content, and a file that has no stamp, so that any change since will be seen.
+    /// The edited content, and its file as it was.
     fn restore(&self, kind: Content, work: &Work) -> Result<(Content, PartFile)> {
         let read = |text: &String| kind.read(Some(text.as_bytes()), &self.root, &work.character);
         let [edited, saved] =
             [read(&self.edited)?, read(&self.saved)?].map(|read| read.unwrap_or(kind.clone()));
         let bytes = self.on_disk.clone().map(String::into_bytes);
-        let file = PartFile {
-            path: self.path.clone(),
-            layout: bytes.clone(),
-            on_disk: bytes,
-            ..PartFile::without_file(saved)
-        };
-        Ok((edited, file))
+        Ok((edited, PartFile::new(self.path.clone(), bytes, saved)))
     }
 }
 
-impl Recoverable for Record {
+impl Recoverable for DocumentRecord {
     fn describe(&self) -> (String, &[String]) {
         (format!("worked on {}", self.title), &self.unsaved)
     }
 }
 
-impl Record {
+impl DocumentRecord {
     fn new(document: &Document) -> Result<Self> {
         let work = &document.work;
         let body = |test: &super::TestBody| {
-            Ok((test.name.clone(), test.origin.clone(), Draft::new(work, Part::Body(test.id))?))
+            Ok((test.name.clone(), test.origin.clone(), PartRecord::new(work, Part::Body(test.id))?))
         };
         let markup = document.unsaved.iter().filter_map(|&part| match part {
             Part::Markup(index) => {
-                Some(Draft::new(work, part).map(|draft| (work.markups[index].clip.clone(), draft)))
+                Some(PartRecord::new(work, part).map(|draft| (work.markups[index].clip.clone(), draft)))
             }
             _ => None,
         });
@@ -101,8 +90,8 @@ impl Record {
             title: document.title(),
             unsaved: document.unsaved.iter().map(|&part| document.describe(part)).collect(),
             project: work.project(),
-            project_file: Draft::new(work, Part::Project)?,
-            slots: Draft::new(work, Part::Slots)?,
+            project_file: PartRecord::new(work, Part::Project)?,
+            slots: PartRecord::new(work, Part::Slots)?,
             bodies: work.bodies.iter().map(body).collect::<Result<_>>()?,
             markup: markup.collect::<Result<_>>()?,
             open: (work.take.source.clip.clone(), work.take.source.take.clone()),
@@ -153,7 +142,7 @@ impl Document {
             return;
         }
         self.journalled = (self.revision, Instant::now());
-        match (self.is_modified().then(|| Record::new(self)), &mut self.journal) {
+        match (self.is_modified().then(|| DocumentRecord::new(self)), &mut self.journal) {
             (Some(record), Some(journal)) => journal.write(|| record),
             (None, Some(journal)) => journal.clear(),
             (_, None) => {}

@@ -8,7 +8,7 @@ use akimbo_core::{Error, Result};
 
 use super::load::{self, LoadedCharacter, LoadedTake};
 use super::part::Part;
-use super::recovery::Record;
+use super::recovery::DocumentRecord;
 use super::work::Work;
 
 #[derive(Debug, Clone)]
@@ -21,7 +21,7 @@ pub(super) enum Request {
     Reload,
     /// `None` starts an untitled one.
     Project(Option<PathBuf>),
-    Recover(Box<Record>),
+    Recover(Box<DocumentRecord>),
 }
 
 #[expect(clippy::large_enum_variant, reason = "there is one for each file that is opened")]
@@ -49,11 +49,8 @@ impl Request {
                 with_takes(load::character_and_slots(&path, None, access)?, &path, work)?
             }
             Self::Reload => {
-                let standard = load::character_and_slots(
-                    work.character_source.as_ref(),
-                    work.path(Part::Slots),
-                    access,
-                )?;
+                let (source, slots) = (work.character_source.as_ref(), work.path(Part::Slots));
+                let standard = load::character_and_slots(source, slots, access)?;
                 let take = load::first_take(std::slice::from_ref(&work.take.source), &standard.character)?;
                 Loaded::Reloaded(standard, take)
             }
@@ -84,20 +81,16 @@ fn load_file(path: &Path, work: &Work) -> Result<Loaded> {
     let as_character = || Request::Character(path.to_owned()).load(work);
     let as_clip = |source: Source| Request::Clip(source).load(work);
     if !path.exists() && !body::is_path(&path.to_string_lossy()) {
-        return if character::is_cast(path) {
-            as_character()
-        } else {
-            as_clip(Source::new(path.into(), true))
-        };
+        let is_cast = character::is_cast(path);
+        return if is_cast { as_character() } else { as_clip(Source::new(path.into(), true)) };
     }
     if path.is_dir() {
-        let first = source::list(&[path.to_owned()], &[], None, access)
-            .into_iter()
-            .find(|source| source.clip != path);
-        let none =
-            |_| Error::new("this folder holds no clip and no character", "choose another").in_file(path);
-        return first
-            .map_or_else(|| as_character().map_err(none), |first| Ok(Loaded::Folder(path.into(), first)));
+        let sources = source::list(&[path.to_owned()], &[], None, access);
+        if let Some(first) = sources.into_iter().find(|source| source.clip != path) {
+            return Ok(Loaded::Folder(path.into(), first));
+        }
+        let none = Error::new("this folder holds no clip and no character", "choose another");
+        return as_character().map_err(|_| none.in_file(path));
     }
     file::open(path)?;
     match file::extension(path).as_str() {
@@ -123,17 +116,10 @@ fn load_file(path: &Path, work: &Work) -> Result<Loaded> {
                 let vertices = loaded.character.data().meshes.iter().flat_map(|mesh| &mesh.positions);
                 akimbo_render::Bounds::around(vertices.copied()).size().y > 0.1
             };
-            match is_fresh
-                .then(|| load::character_and_slots(path, None, access).ok())
-                .flatten()
-                .filter(has_size)
-            {
-                Some(loaded) => {
-                    let take = load::take(&source, &loaded.character)?;
-                    Ok(Loaded::Character(load::work(loaded, take, &[])?))
-                }
-                None => as_clip(source),
-            }
+            let own = is_fresh.then(|| load::character_and_slots(path, None, access).ok()).flatten();
+            let Some(loaded) = own.filter(has_size) else { return as_clip(source) };
+            let take = load::take(&source, &loaded.character)?;
+            Ok(Loaded::Character(load::work(loaded, take, &[])?))
         }
         _ => as_clip(Source::new(path.into(), false)),
     }

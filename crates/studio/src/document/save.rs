@@ -67,22 +67,19 @@ impl Document {
     /// Gives the project a file, and saves everything. The user has agreed to replace what is at `path`.
     pub fn save_as(&mut self, path: &Path) {
         self.wants_project_path = false;
-        let named = match project::is_project(path) {
-            true => Ok(path.to_owned()),
-            false => {
-                let name = name_of(path);
-                let name = name.trim_end_matches(".toml").trim_end_matches(".project");
-                let path = path.with_file_name(format!("{name}{}", project::SUFFIX));
-                let taken = Error::would_overwrite(
-                    "there is a project of this name already",
-                    "choose it, or another name",
-                );
-                if path.exists() { Err(taken.in_file(path)) } else { Ok(path) }
+        let mut path = path.to_owned();
+        if !project::is_project(&path) {
+            let name = name_of(&path);
+            let name = name.trim_end_matches(".toml").trim_end_matches(".project");
+            path.set_file_name(format!("{name}{}", project::SUFFIX));
+            if path.exists() {
+                let (cause, remedy) =
+                    ("there is a project of this name already", "choose it, or another name");
+                self.report::<()>(Err(Error::would_overwrite(cause, remedy).in_file(path)));
+                return;
             }
-        };
-        if let Some(path) = self.report(named)
-            && self.save_in(Part::Project, &path)
-        {
+        }
+        if self.save_in(Part::Project, &path) {
             self.save();
         }
     }
@@ -221,8 +218,13 @@ impl Document {
 pub(super) fn free_path(folder: &Path, name: &str, extensions: &[&str]) -> Result<PathBuf> {
     store::make_folder(folder)?;
     let name = name.replace(|c: char| !c.is_alphanumeric() && !" _-".contains(c), "-");
-    let mut names = std::iter::once(name.clone()).chain((2..).map(|number| format!("{name}-{number}")));
     let path = |name: &str, extension: &str| folder.join(format!("{name}.{extension}"));
-    let free = names.find(|name| extensions.iter().all(|extension| !path(name, extension).exists()));
-    Ok(path(&free.unwrap_or_default(), extensions[0]))
+    let free = first_free(&name, |name| extensions.iter().all(|extension| !path(name, extension).exists()));
+    Ok(path(&free, extensions[0]))
+}
+
+/// The first of `name`, `name-2`, `name-3` and so on that `is_free`.
+pub(super) fn first_free(name: &str, is_free: impl Fn(&str) -> bool) -> String {
+    let numbered = (2..).map(|number| format!("{name}-{number}"));
+    std::iter::once(name.to_owned()).chain(numbered).find(|name| is_free(name)).unwrap_or_default()
 }

@@ -40,13 +40,8 @@ impl Document {
             self.notices.push(Notice::Info(format!("Reloading {}", name_of(&self.source().clip))));
             self.request(Request::Clip(self.source().clone()));
         }
-        let worn = self
-            .work
-            .bodies
-            .iter()
-            .flat_map(|test| &test.body.shape().wear)
-            .filter(|name| body::is_path(name));
-        for path in worn.map(PathBuf::from).flat_map(|model| [model.with_extension("garment.toml"), model]) {
+        let models: Vec<_> = self.worn().filter(|name| body::is_path(name)).map(PathBuf::from).collect();
+        for path in models.into_iter().flat_map(|model| [model.with_extension("garment.toml"), model]) {
             self.work.character_files.entry(path).or_insert_with_key(|path| part::stamp(path));
         }
         let mut has_changed = false;
@@ -65,10 +60,8 @@ impl Document {
         for part in self.work.parts() {
             let Some(kept) = self.work.files.get_mut(&part) else { continue };
             let Some(path) = kept.path.clone() else { continue };
-            let Some(stamp) = news(&path, kept.stamp).or_else(|| is_thorough.then(|| part::stamp(&path)))
-            else {
-                continue;
-            };
+            let stamp = news(&path, kept.stamp).or_else(|| is_thorough.then(|| part::stamp(&path)));
+            let Some(stamp) = stamp else { continue };
             kept.stamp = stamp;
             let read = file::read_if_present(&path);
             let bytes = read.clone().unwrap_or_default();

@@ -272,10 +272,8 @@ impl Work {
 /// Without the spans whose slots the character lacks, as after a slot's removal.
 fn playable(markup: &Markup, character: &Character) -> Markup {
     let mut markup = markup.clone();
-    for spans in &mut markup.hands {
-        spans.retain(
-            |span| !matches!(&span.anchor, Anchor::Slot(name) if character.find_slot(name).is_none()),
-        );
-    }
+    let is_lacking =
+        |anchor: &Anchor| matches!(anchor, Anchor::Slot(name) if character.find_slot(name).is_none());
+    markup.hands.iter_mut().for_each(|spans| spans.retain(|span| !is_lacking(&span.anchor)));
     markup
 }

@@ -5,10 +5,10 @@ use akimbo_life::content::lab::code;
 use akimbo_life::lab::tracked::words;
 use akimbo_life::lab::{Order, Recipe, Setting};
 use akimbo_life::think::Kind;
-use egui::{Align, DragValue, Layout, TextEdit, Ui};
+use egui::{DragValue, TextEdit, Ui};
 
 use super::session::Session;
-use crate::widgets::{answers, chip, dialog, primary_button, segmented};
+use crate::widgets::{self, answers, chip, dialog, primary_button, segmented};
 use crate::{Menu, Menus, Studio, theme};
 
 const EXPORT: &str = "Export the behaviour tree";
@@ -42,14 +42,13 @@ impl Bar {
         ui.horizontal(|ui| {
             let mut setting = session.setting();
             if segmented(ui, &mut setting, &Setting::ALL.map(|setting| (setting, words(&setting)))) {
-                studio
-                    .messages
-                    .report(session.start(&Recipe::new(setting, session.run().recipe().seed), false));
+                let recipe = Recipe::new(setting, session.run().recipe().seed);
+                session.start(&recipe, false, &mut studio.messages);
                 (session.is_playing, session.speed) = (true, 1);
             }
             ui.add_space(14.0);
             brains(ui, session, studio);
-            ui.with_layout(Layout::right_to_left(Align::Center), |ui| self.tools(ui, session, studio));
+            widgets::from_right(ui, |ui| self.tools(ui, session, studio));
         });
         if let Some((path, design)) = studio.dialogs.answer(EXPORT).zip(session.scene().design())
             && studio.messages.report(store::write(&path, design.to_xml().as_bytes())).is_some()
@@ -79,17 +78,12 @@ impl Bar {
         }
         ui.add_space(14.0);
         let mut recipe = session.run().recipe().afresh();
-        let is_restarted = ui
-            .button("Restart")
-            .on_hover_text("From the beginning, with the settings as they are now")
-            .clicked();
-        if ui
-            .add(DragValue::new(&mut recipe.seed).speed(0.05).prefix("Seed "))
-            .accessible_name("Seed")
-            .changed()
-            || is_restarted
-        {
-            studio.messages.report(session.start(&recipe, session.is_four()));
+        let restart =
+            ui.button("Restart").on_hover_text("From the beginning, with the settings as they are now");
+        let seed =
+            ui.add(DragValue::new(&mut recipe.seed).speed(0.05).prefix("Seed ")).accessible_name("Seed");
+        if seed.changed() || restart.clicked() {
+            session.start(&recipe, session.is_four(), &mut studio.messages);
         }
     }
 }
@@ -103,15 +97,13 @@ fn brains(ui: &mut Ui, session: &mut Session, studio: &mut Studio) {
         if session.is_four() {
             session.keep(kind as usize);
         } else {
-            studio.messages.report(session.order(&Order::Brain(kind)));
+            session.order(&Order::Brain(kind), &mut studio.messages);
         }
     }
-    if chip(ui, "All four", session.is_four())
-        .on_hover_text("The same day and seed under each brain")
-        .clicked()
-    {
+    let all = chip(ui, "All four", session.is_four());
+    if all.on_hover_text("The same day and seed under each brain").clicked() {
         let recipe = session.run().recipe().with_brain(kind);
-        studio.messages.report(session.start(&recipe, !session.is_four()));
+        session.start(&recipe, !session.is_four(), &mut studio.messages);
     }
 }
 
@@ -121,10 +113,8 @@ impl Dialog {
         let field = |ui: &mut Ui, text: &mut dyn egui::TextBuffer| {
             let field =
                 TextEdit::multiline(text).font(egui::TextStyle::Monospace).desired_width(f32::INFINITY);
-            egui::ScrollArea::vertical()
-                .max_height(140.0)
-                .show(ui, |ui| ui.add(field).accessible_name("Share code"))
-                .inner
+            let area = egui::ScrollArea::vertical().max_height(140.0);
+            area.show(ui, |ui| ui.add(field).accessible_name("Share code")).inner
         };
         let (is_done, is_dismissed) = match self {
             Self::Share { code, hash } => {

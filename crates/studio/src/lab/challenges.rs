@@ -44,11 +44,10 @@ impl Challenges {
                 let can_check = attempt.answer.is_some() && attempt.judging.is_none();
                 if ui.add_enabled_ui(can_check, |ui| primary_button(ui, "Check my answer")).inner.clicked() {
                     let kit = kit.clone();
-                    attempt.judging = Some(
-                        studio
-                            .jobs
-                            .start("Playing the challenge", move |_| kit.challenges[number].judge(&kit)),
-                    );
+                    let job = studio
+                        .jobs
+                        .start("Playing the challenge", move |_| kit.challenges[number].judge(&kit));
+                    attempt.judging = Some(job);
                 }
             }
             Some(finding) => {
@@ -72,10 +71,8 @@ impl Challenges {
         ui.weak("Each sets up a run and asks what will happen. The run itself marks your answer.");
         for (number, challenge) in kit.challenges.iter().enumerate() {
             let fill = if self.solved.contains(&number) { tint(theme::GOOD, 0.35) } else { theme::RAISED };
-            if ui
-                .add(Button::new(&challenge.title).fill(fill).min_size(vec2(ui.available_width(), 28.0)))
-                .clicked()
-            {
+            let button = Button::new(&challenge.title).fill(fill).min_size(vec2(ui.available_width(), 28.0));
+            if ui.add(button).clicked() {
                 self.open(number, session, studio);
             }
         }
@@ -84,9 +81,8 @@ impl Challenges {
     fn open(&mut self, number: usize, session: &mut Session, studio: &mut Studio) {
         let challenge = session.kit.challenges[number].clone();
         self.attempt = Some(Attempt { challenge: number, answer: None, judging: None, findings: Vec::new() });
-        studio
-            .messages
-            .report(session.start(&Recipe { tick: 0, ..challenge.run.clone() }, challenge.compares_brains()));
+        let recipe = Recipe { tick: 0, ..challenge.run.clone() };
+        session.start(&recipe, challenge.compares_brains(), &mut studio.messages);
         session.is_playing = false;
     }
 }
@@ -104,11 +100,8 @@ impl Attempt {
             let figure = RichText::new(finding.map_or("", |finding| &finding.figure)).small();
             let button =
                 Button::new(label).right_text(figure).fill(fill).min_size(vec2(ui.available_width(), 28.0));
-            if ui
-                .add_enabled(self.judging.is_none(), button)
-                .accessible_name(format!("Answer: {label}"))
-                .clicked()
-            {
+            let button = ui.add_enabled(self.judging.is_none(), button);
+            if button.accessible_name(format!("Answer: {label}")).clicked() {
                 match finding {
                     Some(_) => self.watch(challenge, choice, session, studio),
                     None => self.answer = Some(choice),
@@ -120,7 +113,7 @@ impl Attempt {
     /// Shows the run as it stood when it was measured, with all its past on the timeline.
     fn watch(&self, challenge: &Challenge, choice: usize, session: &mut Session, studio: &mut Studio) {
         if let Some(finding) = self.findings.get(choice) {
-            studio.messages.report(session.start(&finding.recipe, challenge.compares_brains()));
+            session.start(&finding.recipe, challenge.compares_brains(), &mut studio.messages);
             session.is_playing = false;
         }
     }

@@ -6,12 +6,12 @@ use akimbo_life::lab::home::{Home, Size};
 use egui::{Grid, RichText, Ui};
 
 use super::view::SceneFrame;
-use super::{Palette, needs, overlay};
+use super::{LabContext, needs, overlay};
 use crate::theme;
-use crate::widgets::{capitalised, chip, note, section};
+use crate::widgets::{capitalised, card, chip, note, section};
 
 #[derive(Default)]
-pub(super) struct Panels {
+pub(super) struct HomePanels {
     /// The need that was last switched, and the brains' sizes without it and with it.
     cost: Option<(String, [Size; 2])>,
 }
@@ -20,17 +20,10 @@ fn levels(home: &Home) -> Vec<f32> {
     (0..home.design.curves.len()).map(|need| home.level(need)).collect()
 }
 
-impl Panels {
-    pub fn controls(
-        &mut self,
-        ui: &mut Ui,
-        home: &Home,
-        is_four: bool,
-        palette: &Palette,
-        orders: &mut Vec<Order>,
-    ) {
+impl HomePanels {
+    pub fn controls(&mut self, ui: &mut Ui, home: &Home, lab: &mut LabContext) {
         let settings = &home.design.settings;
-        needs::bars(ui, settings, &levels(home), true, palette, orders);
+        needs::bars(ui, settings, &levels(home), true, lab);
         section(ui, "The cost of a new need");
         ui.horizontal_wrapped(|ui| {
             for need in
@@ -38,7 +31,7 @@ impl Panels {
             {
                 let is_on = settings.find(&need.name).is_some();
                 if chip(ui, &capitalised(&need.name), is_on).clicked() {
-                    orders.push(Order::Need(need.name.clone(), !is_on));
+                    lab.orders.push(Order::Need(need.name.clone(), !is_on));
                     self.cost = (!is_on).then(|| (need.name.clone(), home.cost_of(&need.name)));
                 }
             }
@@ -47,13 +40,12 @@ impl Panels {
             Some((need, sizes)) => cost(ui, need, *sizes),
             None => note(ui, "Switch one on, and count what each brain gains."),
         }
-        needs::tuning(ui, settings, Some(settings.kind).filter(|_| !is_four), orders);
+        needs::tuning(ui, settings, lab);
     }
 }
 
 fn cost(ui: &mut Ui, need: &str, [before, after]: [Size; 2]) {
-    theme::card().show(ui, |ui| {
-        ui.set_width(ui.available_width());
+    card(ui, |ui| {
         ui.spacing_mut().interact_size.y = 14.0;
         Grid::new("cost").min_col_width(24.0).spacing([12.0, 1.0]).show(ui, |ui| {
             for title in [&format!("With {need}"), "Was", "Is", "New"] {
@@ -63,24 +55,18 @@ fn cost(ui: &mut Ui, need: &str, [before, after]: [Size; 2]) {
             for ((part, before), after) in Size::PARTS.into_iter().zip(before.parts()).zip(after.parts()) {
                 ui.label(RichText::new(part).size(13.0));
                 [before, after].into_iter().for_each(|count| _ = ui.monospace(format!("{count:>3}")));
-                ui.label(
-                    RichText::new(format!("+{}", after.saturating_sub(before)))
-                        .monospace()
-                        .color(theme::GOLD),
-                );
+                let gain = format!("+{}", after.saturating_sub(before));
+                ui.label(RichText::new(gain).monospace().color(theme::GOLD));
                 ui.end_row();
             }
         });
     });
 }
 
-pub(super) fn view(frame: &mut SceneFrame, home: &Home, is_four: bool, palette: &Palette) -> Result<()> {
+pub(super) fn view(frame: &mut SceneFrame, home: &Home) -> Result<()> {
     frame.world(&home.world)?;
-    overlay::scoreboard(frame, &home.design.settings, &levels(home), home.counts, false, is_four, palette);
-    overlay::thought(frame, home.sim().id.0, &home.design, home.memory(), palette);
-    frame
-        .studio
-        .messages
-        .hint("Drag a need's bar to change it, or a mark to tune it  ·  Click the timeline to rewind");
+    overlay::scoreboard(frame, &home.design.settings, &levels(home), home.counts, false);
+    overlay::thought(frame, home.sim().id.0, &home.design, home.memory());
+    frame.hint("Drag a need's bar to change it, or a mark to tune it  ·  Click the timeline to rewind");
     Ok(())
 }

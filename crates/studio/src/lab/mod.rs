@@ -26,7 +26,7 @@ use egui::{CentralPanel, Color32, Key, Panel, Rect, ScrollArea, Ui, vec2};
 
 use self::challenges::Challenges;
 use self::session::Session;
-use self::view::View;
+use self::view::SceneView;
 use super::menus::key;
 use super::widgets::segmented;
 use super::{Menu, Menus, Studio, Workspace, theme};
@@ -41,16 +41,25 @@ pub struct Lab {
 /// The lab once it is loaded.
 struct OpenLab {
     session: Session,
-    palette: Palette,
+    context: LabContext,
     /// One for each lane that has been shown.
-    views: Vec<View>,
+    views: Vec<SceneView>,
     bar: bar::Bar,
     shows_challenges: bool,
     challenges: Challenges,
-    home: home::Panels,
-    heist: heist::Panels,
-    survivor: survivor::Panels,
+    home: home::HomePanels,
+    heist: heist::HeistPanels,
+    survivor: survivor::SurvivorPanels,
     dog: dog::Dog,
+}
+
+/// What every scene's panels and view are given.
+struct LabContext {
+    palette: Palette,
+    /// Whether the run is played under all four brains.
+    is_four: bool,
+    /// What the user has asked for in this frame.
+    orders: Vec<Order>,
 }
 
 /// The colour of each action, state and mood.
@@ -110,7 +119,7 @@ impl OpenLab {
         let kit = kit()?;
         let run = first.map_or_else(|| Run::new(&kit, &Recipe::new(Setting::Home, 1)), Ok)?;
         Ok(Self {
-            palette: Palette::new(&kit),
+            context: LabContext { palette: Palette::new(&kit), is_four: false, orders: Vec::new() },
             session: Session::new(kit, run),
             views: Vec::new(),
             bar: Default::default(),
@@ -125,89 +134,92 @@ impl OpenLab {
 
     fn show(&mut self, ui: &mut Ui, studio: &mut Studio) {
         self.session.advance(ui.input(|input| input.stable_dt));
-        let mut orders = Vec::new();
         let strip = theme::panel().inner_margin(egui::Margin::symmetric(12, 6));
         Panel::top("lab-bar").frame(strip).show(ui, |ui| self.bar.show(ui, &mut self.session, studio));
         Panel::bottom("lab-timeline")
             .frame(strip)
-            .show(ui, |ui| timeline::show(ui, &mut self.session, &self.palette));
-        Panel::left("lab-controls").frame(theme::panel()).resizable(false).exact_size(264.0).show(ui, |ui| {
+            .show(ui, |ui| timeline::show(ui, &mut self.session, &self.context.palette));
+        theme::fixed(Panel::left("lab-controls"), 264.0).show(ui, |ui| {
             ui.horizontal(|ui| {
                 segmented(ui, &mut self.shows_challenges, &[(false, "Controls"), (true, "Challenges")])
             });
-            ScrollArea::vertical().auto_shrink(false).show(ui, |ui| self.controls(ui, studio, &mut orders));
+            ScrollArea::vertical().auto_shrink(false).show(ui, |ui| self.controls(ui, studio));
         });
         if !self.session.is_four() {
             let panel = theme::resizable(Panel::right("lab-trace"), 410.0, 390.0..=640.0);
             panel.show(ui, |ui| ScrollArea::vertical().auto_shrink(false).show(ui, |ui| self.trace(ui)));
         }
-        CentralPanel::default().frame(theme::stage()).show(ui, |ui| {
-            if let Err(error) = self.lanes(ui, studio, &mut orders) {
+        theme::stage().show(ui, |ui| {
+            if let Err(error) = self.lanes(ui, studio) {
                 ui.colored_label(theme::FAULT, error.to_string());
             }
         });
+        let orders = std::mem::take(&mut self.context.orders);
         for order in &orders {
-            studio.messages.report(self.session.order(order));
+            self.session.order(order, &mut studio.messages);
         }
         if self.session.is_playing || !orders.is_empty() {
             ui.ctx().request_repaint();
         }
     }
 
-    fn controls(&mut self, ui: &mut Ui, studio: &mut Studio, orders: &mut Vec<Order>) {
+    fn controls(&mut self, ui: &mut Ui, studio: &mut Studio) {
         if self.shows_challenges {
             return self.challenges.show(ui, &mut self.session, studio);
         }
-        let (palette, is_four) = (&self.palette, self.session.is_four());
+        let lab = &mut self.context;
+        lab.is_four = self.session.is_four();
         match self.session.scene() {
-            Scene::Home(home) => self.home.controls(ui, home, is_four, palette, orders),
-            Scene::Heist(heist) => self.heist.controls(ui, heist, orders),
-            Scene::Survivor(scene) => self.survivor.controls(ui, scene, is_four, palette, orders),
-            Scene::Pet(pet) => pet::controls(ui, pet, palette, orders),
+            Scene::Home(home) => self.home.controls(ui, home, lab),
+            Scene::Heist(heist) => self.heist.controls(ui, heist, &mut lab.orders),
+            Scene::Survivor(scene) => self.survivor.controls(ui, scene, lab),
+            Scene::Pet(pet) => pet::controls(ui, pet, lab),
         }
     }
 
     fn trace(&mut self, ui: &mut Ui) {
+        let palette = &self.context.palette;
         match self.session.scene() {
-            Scene::Home(home) => trace::show(ui, &home.design, home.memory(), &self.palette),
-            Scene::Heist(heist) => self.heist.trace(ui, heist, &self.palette),
-            Scene::Survivor(scene) => trace::show(ui, &scene.design, &scene.memory, &self.palette),
-            Scene::Pet(pet) => pet::trace(ui, pet, &self.palette),
+            Scene::Home(home) => trace::show(ui, &home.design, home.memory(), palette),
+            Scene::Heist(heist) => self.heist.trace(ui, heist, palette),
+            Scene::Survivor(scene) => trace::show(ui, &scene.design, &scene.memory, palette),
+            Scene::Pet(pet) => pet::trace(ui, pet, palette),
         }
     }
 
     /// One view, or four that share a camera.
-    fn lanes(&mut self, ui: &mut Ui, studio: &mut Studio, orders: &mut Vec<Order>) -> Result<()> {
+    fn lanes(&mut self, ui: &mut Ui, studio: &mut Studio) -> Result<()> {
         const GAP: f32 = 4.0;
         let (room, count) = (ui.available_rect_before_wrap(), self.session.lanes().len());
         let size = if count > 1 { (room.size() - vec2(GAP, GAP)) / 2.0 } else { room.size() };
         while self.views.len() < count {
-            self.views.push(View::new(studio.tailoring)?);
+            self.views.push(SceneView::new(studio.tailoring)?);
         }
+        self.context.is_four = count > 1;
         let (mut camera, mut kept) = (self.views[0].fit_camera(self.session.scene(), size), None);
         for (lane, (run, view)) in self.session.lanes().iter().zip(&mut self.views).enumerate() {
             let corner = room.min + (size + vec2(GAP, GAP)) * vec2((lane % 2) as f32, (lane / 2) as f32);
             let name = if count > 1 { format!("View of {}", run.recipe().brain) } else { "View".to_owned() };
             let rect = Rect::from_min_size(corner, size);
-            let mut frame = view.begin_frame(ui, rect, &name, &mut camera, self.session.between, studio);
+            view.lot.camera = camera;
+            let mut frame =
+                view.begin_frame(ui, rect, &name, self.session.between, studio, &mut self.context);
+            camera = frame.pane.camera;
             match run.scene() {
-                Scene::Home(home) => home::view(&mut frame, home, count > 1, &self.palette)?,
-                Scene::Heist(heist) => self.heist.view(&mut frame, heist, &self.palette, orders)?,
-                Scene::Survivor(scene) => {
-                    self.survivor.view(&mut frame, scene, count > 1, &self.palette, orders)?
-                }
-                Scene::Pet(pet) => pet::view(&mut frame, pet, &mut self.dog, &self.palette)?,
+                Scene::Home(home) => home::view(&mut frame, home)?,
+                Scene::Heist(heist) => self.heist.view(&mut frame, heist)?,
+                Scene::Survivor(scene) => self.survivor.view(&mut frame, scene)?,
+                Scene::Pet(pet) => pet::view(&mut frame, pet, &mut self.dog)?,
             }
             if count > 1 {
                 let at = Rect::from_min_size(corner + vec2(size.x - 62.0, 8.0), vec2(54.0, 22.0));
                 let button = ui.place(at, egui::Button::new("Why?"));
-                kept = kept.or(button
-                    .accessible_name(format!("Why: {}", run.recipe().brain))
-                    .clicked()
-                    .then_some(lane));
+                if button.accessible_name(format!("Why: {}", run.recipe().brain)).clicked() {
+                    kept = kept.or(Some(lane));
+                }
             }
         }
-        self.views[0].aim(camera);
+        self.views[0].lot.camera = camera;
         kept.into_iter().for_each(|lane| self.session.keep(lane));
         Ok(())
     }

@@ -5,10 +5,10 @@ use akimbo_life::think::{Drive, Kind, Settings};
 use egui::accesskit::Role;
 use egui::{Align2, Color32, CursorIcon, Painter, Rect, Sense, Ui, WidgetInfo, pos2, vec2};
 
-use super::Palette;
+use super::LabContext;
 use super::diagram::tint;
 use crate::theme;
-use crate::widgets::{SliderBar, capitalised, note, polygon, section, text};
+use crate::widgets::{self, SliderBar, capitalised, note, polygon, section, text};
 
 const MARKS: [(&str, Color32); 3] = [("stop", theme::GOOD), ("start", theme::GOLD), ("urgent", theme::FAULT)];
 
@@ -29,8 +29,8 @@ pub(super) fn paint_bar(painter: &Painter, rect: Rect, level: f32, colour: Color
 
 /// A name and a figure over a bar. Returns the bar's place.
 pub(super) fn meter(ui: &mut Ui, name: &str, level: f32, colour: Color32) -> Rect {
-    let (rect, response) = ui.allocate_exact_size(vec2(ui.available_width(), 28.0), Sense::hover());
-    response.widget_info(|| WidgetInfo::labeled(Role::Label, true, format!("{name} {}", level.floor())));
+    let size = vec2(ui.available_width(), 28.0);
+    let rect = widgets::labelled_area(ui, size, Role::Label, format_args!("{name} {}", level.floor()));
     text(ui.painter(), rect.left_top(), Align2::LEFT_TOP, capitalised(name), 13.0, theme::TEXT);
     text(ui.painter(), rect.right_top(), Align2::RIGHT_TOP, level.floor(), 13.0, theme::WEAK);
     let bar = rect.with_min_y(rect.bottom() - 10.0);
@@ -39,17 +39,11 @@ pub(super) fn meter(ui: &mut Ui, name: &str, level: f32, colour: Color32) -> Rec
 }
 
 /// Each need with its three levels, which can be dragged. With `can_set`, so can the need itself.
-pub(super) fn bars(
-    ui: &mut Ui,
-    settings: &Settings,
-    levels: &[f32],
-    can_set: bool,
-    palette: &Palette,
-    orders: &mut Vec<Order>,
-) {
+pub(super) fn bars(ui: &mut Ui, settings: &Settings, levels: &[f32], can_set: bool, lab: &mut LabContext) {
+    let LabContext { palette, orders, .. } = lab;
     ui.horizontal(|ui| {
         section(ui, "Needs");
-        ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| {
+        widgets::from_right(ui, |ui| {
             for (name, colour) in MARKS.into_iter().rev() {
                 ui.label(egui::RichText::new(format!("▲{name}")).size(11.5).color(colour));
             }
@@ -74,10 +68,8 @@ pub(super) fn bars(
             let is_used =
                 [settings.brake && settings.kind != Kind::Utility, settings.kind != Kind::Utility, true]
                     [index];
-            let (tip, colour) = (
-                pos2(egui::lerp(bar.x_range(), value / 100.0), bar.bottom()),
-                tint(colour, if is_used { 1.0 } else { 0.35 }),
-            );
+            let tip = pos2(egui::lerp(bar.x_range(), value / 100.0), bar.bottom());
+            let colour = tint(colour, if is_used { 1.0 } else { 0.35 });
             ui.painter().vline(tip.x, bar.y_range(), (1.5, if value < level { theme::DEEP } else { colour }));
             polygon(ui.painter(), tip, &[[0.0, 0.0], [4.5, 7.0], [-4.5, 7.0]], colour);
             let handle = Rect::from_center_size(tip + vec2(0.0, 4.0), vec2(13.0, 12.0));
@@ -97,8 +89,9 @@ fn with_mark(drive: &Drive, index: usize, value: f32) -> Drive {
     Drive { stop: marks[1], start: marks[2], urgent: marks[3], ..drive.clone() }
 }
 
-/// The brake, and what else the brain in charge can be tuned by. Under all four, `kind` is `None`.
-pub(super) fn tuning(ui: &mut Ui, settings: &Settings, kind: Option<Kind>, orders: &mut Vec<Order>) {
+/// The brake, and what else the brain in charge can be tuned by.
+pub(super) fn tuning(ui: &mut Ui, settings: &Settings, lab: &mut LabContext) {
+    let (kind, orders) = (Some(settings.kind).filter(|_| !lab.is_four), &mut lab.orders);
     section(ui, "Brake against dithering");
     let mut is_on = settings.brake;
     let hint = match kind {
@@ -127,9 +120,8 @@ pub(super) fn tuning(ui: &mut Ui, settings: &Settings, kind: Option<Kind>, order
 fn tune(ui: &mut Ui, drive: &Drive, kind: Option<Kind>) -> Option<Drive> {
     let (mut new, name) = (drive.clone(), capitalised(&drive.name));
     ui.add_space(3.0);
-    for (index, (value, (mark, _))) in
-        [drive.stop, drive.start, drive.urgent].into_iter().zip(MARKS).enumerate()
-    {
+    let marks = [drive.stop, drive.start, drive.urgent];
+    for (index, (value, (mark, _))) in marks.into_iter().zip(MARKS).enumerate() {
         if (index == 2 || kind != Some(Kind::Utility))
             && let Some(value) = whole(ui, &format!("{name}: {mark}"), value, 100.0)
         {

@@ -2,9 +2,9 @@
 
 use akimbo_life::lab::Counts;
 use akimbo_life::think::{Design, Memory, Settings};
-use egui::{Align2, Color32, FontId, Painter, Pos2, Rect, vec2};
+use egui::accesskit::Role;
+use egui::{Align2, Color32, FontId, Painter, Pos2, Rect, WidgetInfo, vec2};
 
-use super::Palette;
 use super::needs::paint_bar;
 use super::view::SceneFrame;
 use crate::theme;
@@ -27,14 +27,8 @@ pub(super) fn bubble(painter: &Painter, head: Pos2, words: &str, colour: Color32
 }
 
 /// What one of the four brains has in mind, over the head of the figure `id`.
-pub(super) fn thought<D: Clone>(
-    frame: &SceneFrame,
-    id: u32,
-    design: &Design,
-    memory: &Memory<D>,
-    palette: &Palette,
-) {
-    let colour = palette.of(design.settings.action(memory.task));
+pub(super) fn thought<D: Clone>(frame: &SceneFrame, id: u32, design: &Design, memory: &Memory<D>) {
+    let colour = frame.lab.palette.of(design.settings.action(memory.task));
     frame.head(id).inspect(|&head| bubble(&frame.pane.painter, head, &memory.bubble(design), colour));
 }
 
@@ -45,8 +39,6 @@ pub(super) fn scoreboard(
     levels: &[f32],
     counts: Counts,
     is_deadly: bool,
-    is_four: bool,
-    palette: &Palette,
 ) {
     let (painter, rect) = (&frame.pane.painter, frame.pane.rect);
     let foot = rect.with_min_y(rect.bottom() - 26.0);
@@ -67,13 +59,9 @@ pub(super) fn scoreboard(
     }
     let label = frame.ui.interact(foot, frame.pane.response.id.with("counts"), egui::Sense::hover());
     label.widget_info(|| {
-        egui::WidgetInfo::labeled(
-            egui::accesskit::Role::Label,
-            true,
-            format!("{}: {}", settings.kind, spoken.join(", ")),
-        )
+        WidgetInfo::labeled(Role::Label, true, format!("{}: {}", settings.kind, spoken.join(", ")))
     });
-    if is_four {
+    if frame.lab.is_four {
         let plate =
             Rect::from_min_size(rect.min + vec2(6.0, 6.0), vec2(124.0, 28.0 + 13.0 * levels.len() as f32));
         painter.rect_filled(plate, theme::ROUNDING, theme::PLATE);
@@ -83,7 +71,7 @@ pub(super) fn scoreboard(
             text(painter, left, Align2::LEFT_CENTER, &drive.name, 11.0, theme::WEAK);
             let bar = Rect::from_min_size(left + vec2(46.0, -3.0), vec2(62.0, 6.0));
             painter.rect_filled(bar.expand(1.0), 4.0, theme::HOVERED);
-            paint_bar(painter, bar, level, palette.of(&drive.action));
+            paint_bar(painter, bar, level, frame.lab.palette.of(&drive.action));
         }
     }
 }

@@ -12,7 +12,7 @@ use glam::Vec2;
 use super::diagram::Graph;
 use super::dog::{self, Dog};
 use super::view::{SceneFrame, cue, lift};
-use super::{Palette, needs, overlay};
+use super::{LabContext, Palette, needs, overlay};
 use crate::widgets::{capitalised, note, section};
 
 /// The stage's name for the owner.
@@ -20,7 +20,7 @@ const OWNER: u32 = 300;
 /// How long the owner acts after a button.
 const GESTURE: u32 = 20;
 
-pub(super) fn controls(ui: &mut Ui, pet: &Pet, palette: &Palette, orders: &mut Vec<Order>) {
+pub(super) fn controls(ui: &mut Ui, pet: &Pet, LabContext { palette, orders, .. }: &mut LabContext) {
     section(ui, "Needs");
     for (need, &level) in &pet.levels {
         needs::meter(ui, need, level, palette.of(need));
@@ -43,13 +43,13 @@ pub(super) fn controls(ui: &mut Ui, pet: &Pet, palette: &Palette, orders: &mut V
 }
 
 pub(super) fn trace(ui: &mut Ui, pet: &Pet, palette: &Palette) {
-    let graph = Graph::tracked(&pet.rules.machine, &pet.mood, |mood| (capitalised(mood), palette.of(mood)));
+    let graph = Graph::tracked(&pet.rules.machine, &pet.mood, palette, |mood| capitalised(mood));
     graph.show(ui, "The pet's moods", (ui.available_height() - 236.0).clamp(280.0, 460.0));
     graph.list_exits(ui, "Where it can go");
     graph.list_trail(ui);
 }
 
-pub(super) fn view(frame: &mut SceneFrame, pet: &Pet, dog: &mut Dog, palette: &Palette) -> Result<()> {
+pub(super) fn view(frame: &mut SceneFrame, pet: &Pet, dog: &mut Dog) -> Result<()> {
     let (rules, name) = (&*pet.rules, pet.mood.state());
     let Some(mood) = rules.moods.get(&name) else { return Ok(()) };
     let owner = Walker::new(rules.ground.size.as_vec2() / 2.0 - Vec2::new(0.6, 0.0), 0.95);
@@ -67,8 +67,8 @@ pub(super) fn view(frame: &mut SceneFrame, pet: &Pet, dog: &mut Dog, palette: &P
     };
     frame.ground(&rules.ground, Cutaway::default(), &[cue], pet.now)?;
     if let Some(head) = frame.pane.project(head + dog::CROWN) {
-        overlay::bubble(&frame.pane.painter, head, &mood.says, palette.of(&name));
+        overlay::bubble(&frame.pane.painter, head, &mood.says, frame.lab.palette.of(&name));
     }
-    frame.studio.messages.hint("Try each button in each mood  ·  Click the timeline to rewind");
+    frame.hint("Try each button in each mood  ·  Click the timeline to rewind");
     Ok(())
 }

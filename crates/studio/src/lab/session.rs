@@ -2,10 +2,11 @@
 
 use std::sync::Arc;
 
-use akimbo_core::Result;
 use akimbo_life::lab::{Kit, LAST_TICK, Order, Recipe, Run, Scene, Setting};
 use akimbo_life::think::Kind;
 use akimbo_life::time::{SECONDS_PER_TICK, Tick};
+
+use crate::Messages;
 
 /// Times real time.
 pub(super) const SPEEDS: [u16; 4] = [1, 3, 10, 60];
@@ -54,13 +55,15 @@ impl Session {
     }
 
     /// Plays a recipe under its own brain, or under all four where the scene has a choice.
-    pub fn start(&mut self, recipe: &Recipe, is_four: bool) -> Result<()> {
+    pub fn start(&mut self, recipe: &Recipe, is_four: bool, messages: &mut Messages) {
         let is_four = is_four && recipe.scene.has_brains();
         let recipes =
             if is_four { Kind::ALL.map(|kind| recipe.with_brain(kind)).into() } else { vec![recipe.clone()] };
-        self.lanes = recipes.iter().map(|recipe| Run::new(&self.kit, recipe)).collect::<Result<_>>()?;
-        (self.focus, self.between) = (if is_four { recipe.brain as usize } else { 0 }, 0.0);
-        Ok(())
+        let runs = recipes.iter().map(|recipe| Run::new(&self.kit, recipe));
+        if let Some(lanes) = messages.report(runs.collect()) {
+            self.lanes = lanes;
+            (self.focus, self.between) = (if is_four { recipe.brain as usize } else { 0 }, 0.0);
+        }
     }
 
     /// Of four lanes, keeps one.
@@ -69,8 +72,8 @@ impl Session {
         self.focus = 0;
     }
 
-    pub fn order(&mut self, order: &Order) -> Result<()> {
-        self.lanes.iter_mut().try_for_each(|run| run.order(order.clone()))
+    pub fn order(&mut self, order: &Order, messages: &mut Messages) {
+        messages.report(self.lanes.iter_mut().try_for_each(|run| run.order(order.clone())));
     }
 
     pub fn seek(&mut self, tick: Tick) {

@@ -14,7 +14,7 @@ use egui::{Align2, Key, Ui};
 use glam::Vec2;
 
 use super::view::{SceneFrame, cue, lift};
-use super::{Palette, needs, overlay};
+use super::{LabContext, needs, overlay};
 use crate::live::upright;
 use crate::theme;
 use crate::widgets::{SliderBar, chip, section, segmented, tag};
@@ -23,35 +23,25 @@ use crate::widgets::{SliderBar, chip, section, segmented, tag};
 const SELF: u32 = 100;
 
 #[derive(Default)]
-pub(super) struct Panels {
+pub(super) struct SurvivorPanels {
     /// While a patrol is being placed: its first end, once that is clicked.
     placing: Option<Option<Vec2>>,
 }
 
-impl Panels {
-    pub fn controls(
-        &mut self,
-        ui: &mut Ui,
-        scene: &Survivor,
-        is_four: bool,
-        palette: &Palette,
-        orders: &mut Vec<Order>,
-    ) {
+impl SurvivorPanels {
+    pub fn controls(&mut self, ui: &mut Ui, scene: &Survivor, lab: &mut LabContext) {
         let settings = scene.settings();
-        needs::bars(ui, settings, &scene.levels, false, palette, orders);
+        needs::bars(ui, settings, &scene.levels, false, lab);
         section(ui, &format!("Patrols: {} of {PATROLS}", scene.enemies.len()));
         ui.horizontal(|ui| {
             let has_room = scene.enemies.len() < PATROLS;
-            if ui
-                .add_enabled_ui(has_room, |ui| chip(ui, "Add a patrol", self.placing.is_some()))
-                .inner
-                .clicked()
-            {
+            let add = ui.add_enabled_ui(has_room, |ui| chip(ui, "Add a patrol", self.placing.is_some()));
+            if add.inner.clicked() {
                 self.placing = self.placing.xor(Some(None));
             }
             self.placing.take_if(|_| !has_room || ui.input(|input| input.key_pressed(Key::Escape)));
             if ui.add_enabled(!scene.enemies.is_empty(), egui::Button::new("Remove the last")).clicked() {
-                orders.extend(scene.enemies.last().map(|enemy| Order::Dismiss(enemy.id)));
+                lab.orders.extend(scene.enemies.last().map(|enemy| Order::Dismiss(enemy.id)));
             }
         });
         let (Sight { mut range, mut cone }, usual) = (scene.sight, scene.rules.sight.cone.or(Some(90.0)));
@@ -66,38 +56,22 @@ impl Panels {
         if let Some(degrees) = &mut cone {
             ui.add(SliderBar::new("Cone in degrees", degrees, 10.0..=240.0, 10.0).whole());
         }
-        orders.extend(Some(Sight { range, cone }).filter(|&sight| sight != scene.sight).map(Order::Sight));
-        orders.extend(
-            needs::whole(ui, "Chase timeout in ticks", scene.timeout as f32, 60.0)
-                .map(|ticks| Order::Timeout(ticks as u32)),
-        );
-        needs::tuning(ui, settings, Some(settings.kind).filter(|_| !is_four), orders);
+        let sight = Sight { range, cone };
+        lab.orders.extend((sight != scene.sight).then_some(Order::Sight(sight)));
+        let timeout = needs::whole(ui, "Chase timeout in ticks", scene.timeout as f32, 60.0);
+        lab.orders.extend(timeout.map(|ticks| Order::Timeout(ticks as u32)));
+        needs::tuning(ui, settings, lab);
     }
 
-    pub fn view(
-        &mut self,
-        frame: &mut SceneFrame,
-        scene: &Survivor,
-        is_four: bool,
-        palette: &Palette,
-        orders: &mut Vec<Order>,
-    ) -> Result<()> {
+    pub fn view(&mut self, frame: &mut SceneFrame, scene: &Survivor) -> Result<()> {
         let rules = &*scene.rules;
         for shelter in rules.shelters() {
-            let corners = [
-                shelter.min,
-                Vec2::new(shelter.max.x, shelter.min.y),
-                shelter.max,
-                Vec2::new(shelter.min.x, shelter.max.y),
-            ];
+            let (min, max) = (shelter.min, shelter.max);
+            let corners = [min, min.with_x(max.x), max, min.with_y(max.y)];
             frame.sign(&corners.map(|corner| (corner, 0.5)), theme::GOOD);
         }
-        for (site, _) in rules
-            .sites
-            .iter()
-            .zip(&scene.ripe)
-            .filter(|(site, ripe)| site.offers == Use::Food && **ripe <= scene.now)
-        {
+        let sites = rules.sites.iter().zip(&scene.ripe);
+        for (site, _) in sites.filter(|(site, ripe)| site.offers == Use::Food && **ripe <= scene.now) {
             for berry in (0..7u8).map(f32::from) {
                 let at =
                     lift(site.toward + direction(2.4 * berry) * (0.14 + 0.05 * berry), 0.62 - 0.045 * berry);
@@ -113,28 +87,26 @@ impl Panels {
             let look = &rules.enemies[enemy.id as usize % rules.enemies.len()];
             cues.push(Cue { mood: -1.0, ..cue(id, look, &enemy.body, None) });
         }
-        self.place(frame, orders);
+        self.place(frame);
         frame.ground(&rules.ground, Cutaway::Down, &cues, scene.now)?;
 
         let (settings, painter) = (scene.settings(), &frame.pane.painter);
-        overlay::scoreboard(frame, settings, &scene.levels, scene.counts, true, is_four, palette);
+        overlay::scoreboard(frame, settings, &scene.levels, scene.counts, true);
         for enemy in scene.enemies.iter().filter(|enemy| enemy.hunt.state() == Hunt::Chase) {
             if let Some(head) = frame.head(SELF + 1 + enemy.id) {
                 tag(painter, head, Align2::CENTER_BOTTOM, "Chase!", theme::FAULT);
             }
         }
-        overlay::thought(frame, SELF, &scene.design, &scene.memory, palette);
+        overlay::thought(frame, SELF, &scene.design, &scene.memory);
         Ok(())
     }
 
-    fn place(&mut self, frame: &mut SceneFrame, orders: &mut Vec<Order>) {
+    fn place(&mut self, frame: &mut SceneFrame) {
         let Some(first) = self.placing else {
             return frame
-                .studio
-                .messages
                 .hint("The green huts are safe  ·  Drag to pan  ·  Right-drag to orbit  ·  Wheel to zoom");
         };
-        frame.studio.messages.hint(if first.is_some() {
+        frame.hint(if first.is_some() {
             "Click the patrol's other end"
         } else {
             "Click one end of the patrol"
@@ -145,7 +117,7 @@ impl Panels {
         match ends[..] {
             _ if !frame.pane.response.clicked() => {}
             [a, b] => {
-                orders.push(Order::Patrol([a, b]));
+                frame.lab.orders.push(Order::Patrol([a, b]));
                 self.placing = None;
             }
             _ => self.placing = Some(ends.first().copied()),

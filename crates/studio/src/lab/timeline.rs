@@ -2,8 +2,7 @@
 
 use akimbo_life::lab::{LAST_TICK, Run, Setting};
 use akimbo_life::think::{BACK_AND_FORTH, Kind};
-use akimbo_life::time::START;
-use akimbo_life::time::{self, TICKS_PER_DAY, Tick};
+use akimbo_life::time::{self, START, TICKS_PER_DAY, Tick};
 use egui::accesskit::Role;
 use egui::{Align2, Color32, CursorIcon, Painter, Rect, Sense, Shape, Stroke, Ui, WidgetInfo, pos2, vec2};
 
@@ -11,7 +10,7 @@ use super::Palette;
 use super::diagram::tint;
 use super::session::{SPEEDS, Session};
 use crate::theme;
-use crate::widgets::{Icon, icon_button, polygon, segmented, text};
+use crate::widgets::{self, Icon, icon_button, polygon, segmented, text};
 
 /// The height of the scale under the strips, and the width of the names beside four of them.
 const SCALE: f32 = 15.0;
@@ -62,10 +61,8 @@ pub(super) fn show(ui: &mut Ui, session: &mut Session, palette: &Palette) {
     } else if let Some(pointer) = response.hover_pos() {
         let lane = (((pointer.y - rect.top()) / pitch) as usize).min(lanes as usize - 1);
         let (tick, run) = (tick_at(pointer.x), &session.lanes()[lane]);
-        let activity = run
-            .marks()
-            .get(tick as usize)
-            .map_or("not played yet", |mark| &run.activities()[usize::from(mark.activity)]);
+        let mark = run.marks().get(tick as usize);
+        let activity = mark.map_or("not played yet", |mark| &run.activities()[usize::from(mark.activity)]);
         let words = format!("{}: {activity}", clock(setting, tick));
         response.on_hover_cursor(CursorIcon::PointingHand).on_hover_text_at_pointer(words);
     }
@@ -88,7 +85,7 @@ fn buttons(ui: &mut Ui, session: &mut Session) {
     ui.monospace(clock(session.setting(), session.now()));
     ui.weak(format!("tick {}", session.now()));
     if session.setting().has_brains() {
-        ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| {
+        widgets::from_right(ui, |ui| {
             let mut key = |mark: &str, colour: Color32, words: &str| {
                 ui.small(words);
                 ui.colored_label(colour, mark);
@@ -96,11 +93,8 @@ fn buttons(ui: &mut Ui, session: &mut Session) {
             };
             key("◆", theme::FAULT, "accident or death");
             key("▬", theme::FAULT, "distress");
-            key(
-                "▼",
-                Color32::WHITE,
-                &format!("back-and-forth: a return to an action within {BACK_AND_FORTH} ticks"),
-            );
+            let meaning = format!("back-and-forth: a return to an action within {BACK_AND_FORTH} ticks");
+            key("▼", Color32::WHITE, &meaning);
         });
     }
 }
@@ -127,11 +121,8 @@ fn paint_strip(painter: &Painter, rect: Rect, run: &Run, span: Tick, palette: &P
     for stretch in marks.chunk_by(|a, b| a[0].activity == b[0].activity) {
         let (activity, right) = (usize::from(stretch[0][0].activity), left + stretch.len());
         let band = Rect::from_x_y_ranges(x(left)..=x(right), rect.top() + 4.0..=rect.bottom() - 4.0);
-        painter.rect_filled(
-            band.with_max_x(band.right() - f32::from(band.width() > 6.0)),
-            0.0,
-            tint(colours[activity], 0.85),
-        );
+        let parted = band.with_max_x(band.right() - f32::from(band.width() > 6.0));
+        painter.rect_filled(parted, 0.0, tint(colours[activity], 0.85));
         let name = &run.activities()[activity];
         if band.height() > 14.0 && band.width() > 8.0 + 6.0 * name.len() as f32 {
             text(painter, band.center(), Align2::CENTER_CENTER, name, 11.5, Color32::BLACK);
@@ -141,11 +132,8 @@ fn paint_strip(painter: &Painter, rect: Rect, run: &Run, span: Tick, palette: &P
     for (column, marks) in marks.iter().enumerate() {
         let at = pos2(x(column), rect.top());
         if marks.iter().any(|mark| mark.distress) {
-            painter.rect_filled(
-                Rect::from_x_y_ranges(at.x..=x(column + 1), rect.bottom() - 3.0..=rect.bottom()),
-                0.0,
-                theme::FAULT,
-            );
+            let foot = Rect::from_x_y_ranges(at.x..=x(column + 1), rect.bottom() - 3.0..=rect.bottom());
+            painter.rect_filled(foot, 0.0, theme::FAULT);
         }
         if marks.iter().any(|mark| mark.back_and_forth) {
             polygon(painter, at, &[[-2.5, 0.0], [2.5, 0.0], [0.0, 5.0]], Color32::WHITE);

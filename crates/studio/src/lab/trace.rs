@@ -25,11 +25,10 @@ pub(super) fn show<D: Clone>(ui: &mut Ui, design: &Design, memory: &Memory<D>, p
     let height = ui.available_height().clamp(260.0, 620.0);
     match settings.kind {
         Kind::Fsm => {
-            let look =
-                |state: &_| (settings.state_name(*state).to_owned(), palette.of(settings.state_name(*state)));
+            let name = |state: &_| settings.state_name(*state).to_owned();
             let trail = memory.fired.iter().map(|(arrow, from)| (*arrow, from));
-            let graph =
-                Graph::new(&design.machine, &memory.cursor.state, trail, look, |cue| settings.cue_name(*cue));
+            let condition = |cue: &_| settings.cue_name(*cue);
+            let graph = Graph::new(&design.machine, &memory.cursor.state, trail, palette, name, condition);
             let list = 32.0 + 18.0 * (1 + 2 * settings.needs.len()) as f32;
             graph.show(ui, "State machine diagram", (height - list).max(230.0));
             graph.list_exits(ui, "Ways out, in the order they are tried");

@@ -19,11 +19,13 @@ use akimbo_stage::{Cue, Stage, TailoringMode};
 use egui::{Color32, Pos2, Rect, Ui};
 use glam::{Affine3A, IVec2, Vec2, Vec3, Vec3Swizzles, Vec4};
 
+use super::LabContext;
 use crate::live::{LotView, upright};
+use crate::viewport::shortest_turn;
 use crate::{Pane, Studio};
 
-pub(super) struct View {
-    lot: LotView,
+pub(super) struct SceneView {
+    pub lot: LotView,
     stage: Stage,
     /// The scene and the shape of view that the camera was placed for.
     framed: Option<(Discriminant<Scene>, f32)>,
@@ -37,7 +39,8 @@ pub(super) struct SceneFrame<'a> {
     pub pane: Pane,
     pub between: f32,
     pub studio: &'a mut Studio,
-    view: &'a mut View,
+    pub lab: &'a mut LabContext,
+    view: &'a mut SceneView,
     things: Vec<Piece>,
     signs: Surface,
 }
@@ -60,7 +63,7 @@ pub(super) fn cue<'a>(id: u32, look: &'a Look, body: &Walker, act: Option<(&str,
     Cue { phase, ..Cue::new(SimId(id), look, Age::Adult, body.position, body.facing) }
 }
 
-impl View {
+impl SceneView {
     pub fn new(mode: TailoringMode) -> Result<Self> {
         let lot = LotView::new(Camera::over(Vec3::ZERO, 10.0));
         let stage = Stage { has_bubbles: false, ..Stage::new(mode, &[], &Default::default())? };
@@ -70,11 +73,9 @@ impl View {
     /// Its camera, which is placed afresh when the scene or the view's shape has changed.
     pub fn fit_camera(&mut self, scene: &Scene, size: egui::Vec2) -> Camera {
         let aspect = size.x.max(1.0) / size.y.max(1.0);
-        if self
-            .framed
-            .is_none_or(|(old, shape)| old != discriminant(scene) || (shape / aspect).ln().abs() > 0.2)
-        {
-            self.framed = Some((discriminant(scene), aspect));
+        let kind = discriminant(scene);
+        if self.framed.is_none_or(|(old, shape)| old != kind || (shape / aspect).ln().abs() > 0.2) {
+            self.framed = Some((kind, aspect));
             let whole =
                 |ground: &Ground| (Vec2::splat(0.7), ground.size.as_vec2() - Vec2::new(0.7, 1.5), 0.06, 0.98);
             let (min, max, yaw, pitch) = match scene {
@@ -92,25 +93,28 @@ impl View {
         self.lot.camera
     }
 
-    pub fn aim(&mut self, camera: Camera) {
-        self.lot.camera = camera;
-    }
-
-    /// The mouse over this view moves `camera`.
+    /// The mouse over this view moves its camera.
     pub fn begin_frame<'a>(
         &'a mut self,
         ui: &'a Ui,
         rect: Rect,
         name: &str,
-        camera: &mut Camera,
         between: f32,
         studio: &'a mut Studio,
+        lab: &'a mut LabContext,
     ) -> SceneFrame<'a> {
-        self.aim(*camera);
         let pane = self.lot.show_at(ui, rect, name);
-        *camera = pane.camera;
         self.stage.take_faults().iter().for_each(|fault| studio.messages.fail(fault));
-        SceneFrame { ui, pane, between, studio, view: self, things: Vec::new(), signs: Surface::default() }
+        SceneFrame {
+            ui,
+            pane,
+            between,
+            studio,
+            lab,
+            view: self,
+            things: Vec::new(),
+            signs: Surface::default(),
+        }
     }
 }
 
@@ -148,13 +152,8 @@ impl SceneFrame<'_> {
         for &[from, to] in points.array_windows() {
             let dashes = (from.distance(to) / 0.4).ceil();
             for dash in (0..dashes as u16).map(f32::from) {
-                self.line(
-                    from.lerp(to, dash / dashes),
-                    from.lerp(to, (dash + 0.55) / dashes),
-                    0.08,
-                    colour,
-                    0.9,
-                );
+                let [start, end] = [dash, dash + 0.55].map(|along| from.lerp(to, along / dashes));
+                self.line(start, end, 0.08, colour, 0.9);
             }
         }
     }
@@ -169,7 +168,7 @@ impl SceneFrame<'_> {
         let (at, facing) = self.view.eyes.entry(id).or_insert((watcher.position, watcher.facing));
         let is_leap = at.distance(watcher.position) > 1.0;
         let share = if is_leap { 1.0 } else { 1.0 - (-14.0 * self.ui.input(|input| input.stable_dt)).exp() };
-        let turn = (watcher.facing - *facing + TAU / 2.0).rem_euclid(TAU) - TAU / 2.0;
+        let turn = shortest_turn(*facing, watcher.facing);
         (*at, *facing) = (at.lerp(watcher.position, share), *facing + turn * share);
         if turn.abs() > 0.01 || at.distance(watcher.position) > 0.01 {
             self.ui.ctx().request_repaint();
@@ -182,7 +181,7 @@ impl SceneFrame<'_> {
     }
 
     pub fn world(&mut self, world: &World) -> Result<()> {
-        let View { lot, stage, .. } = &mut *self.view;
+        let SceneView { lot, stage, .. } = &mut *self.view;
         stage.animator.update(world, self.between);
         let scene = stage.scene(world, self.between, self.pane.camera)?;
         lot.draw(self.ui, &mut self.studio.graphics, &self.pane, &scene)
@@ -190,7 +189,7 @@ impl SceneFrame<'_> {
 
     /// Draws the ground with all that was added to this frame.
     pub fn ground(&mut self, ground: &Ground, cutaway: Cutaway, cues: &[Cue], now: Tick) -> Result<()> {
-        let View { lot, stage: Stage { animator, scenery, .. }, .. } = &mut *self.view;
+        let SceneView { lot, stage: Stage { animator, scenery, .. }, .. } = &mut *self.view;
         animator.perform(cues, now, self.between);
         let mut layout = Layout { street: true, ..Layout::new(ground.size) };
         for floor in &ground.floors {
@@ -199,12 +198,8 @@ impl SceneFrame<'_> {
                     Some(floor.finish.as_str().into());
             }
         }
-        layout.walls = ground
-            .walls
-            .iter()
-            .flat_map(|line| line.array_windows())
-            .flat_map(|&[a, b]| edges(a, b))
-            .collect();
+        let walls = ground.walls.iter().flat_map(|line| line.array_windows());
+        layout.walls = walls.flat_map(|&[a, b]| edges(a, b)).collect();
         layout.walls.sort_by_key(|(edge, _)| *edge);
         for thing in &ground.things {
             let placement = upright(lift(thing.at, 0.0), f32::from(thing.turn) * FRAC_PI_2, 1.0);
@@ -214,16 +209,17 @@ impl SceneFrame<'_> {
         let still = scenery.of_layout(&layout, cutaway, camera.rotation() * Vec3::Z)?;
         let mut props = std::mem::take(&mut self.things);
         if self.signs.triangle_count() > 0 {
-            props.push(Piece::sign(
-                &Arc::new(std::mem::take(&mut self.signs)),
-                Affine3A::IDENTITY,
-                Vec4::ONE,
-            ));
+            let signs = Arc::new(std::mem::take(&mut self.signs));
+            props.push(Piece::sign(&signs, Affine3A::IDENTITY, Vec4::ONE));
         }
         props.extend(scenery.props(animator));
         let scene = akimbo_render::Scene::amid(still, ground.hour, camera);
         let scene = akimbo_render::Scene { figures: animator.figures(), props, ..scene };
         lot.draw(self.ui, &mut self.studio.graphics, &self.pane, &scene)
+    }
+
+    pub fn hint(&mut self, text: &str) {
+        self.studio.messages.hint(text);
     }
 
     /// Just over a figure's head, once it has been drawn.

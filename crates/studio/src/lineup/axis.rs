@@ -40,11 +40,8 @@ impl Axis {
     pub(super) fn ticks(&self, ui: &Ui, rect: Rect) {
         let least = self.time(64.0) - self.time(0.0);
         let decade = 10_f32.powf(least.log10().floor());
-        let step = [1.0, 2.0, 5.0]
-            .map(|times| times * decade)
-            .into_iter()
-            .find(|&step| step >= least)
-            .unwrap_or(10.0 * decade);
+        let steps = [1.0, 2.0, 5.0].map(|times| times * decade);
+        let step = steps.into_iter().find(|&step| step >= least).unwrap_or(10.0 * decade);
         let (decimals, minor, painter) =
             ((-step.log10().floor()).max(0.0) as usize, step / 5.0, ui.painter_at(rect));
         for index in (self.seen.min / minor).floor().max(0.0) as u32..=(self.seen.max / minor + 0.01) as u32 {

@@ -7,6 +7,7 @@ use akimbo_render::{Bounds, Camera};
 use glam::Vec3;
 
 use super::{Entry, Lineup};
+use crate::viewport::shortest_turn;
 use crate::{Pane, Viewport};
 
 /// Seconds that a camera takes to reach a new framing.
@@ -22,7 +23,7 @@ const TORSO: f32 = 0.66;
 
 /// What the cameras are on.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Subject {
+pub(crate) enum Framing {
     Body,
     /// From the thighs up.
     Torso,
@@ -31,7 +32,7 @@ pub(crate) enum Subject {
 }
 
 pub(super) struct Cameras {
-    pub subject: Subject,
+    pub framing: Framing,
     /// Radians of yaw and pitch, and how many times as near, beyond the shot's own.
     turn: (f32, f32),
     zoom: f32,
@@ -48,7 +49,7 @@ pub(super) struct Cameras {
 impl Default for Cameras {
     fn default() -> Self {
         Self {
-            subject: Subject::Body,
+            framing: Framing::Body,
             turn: (0.0, 0.0),
             zoom: 1.0,
             pan: Vec3::ZERO,
@@ -62,15 +63,15 @@ impl Default for Cameras {
 
 impl Cameras {
     /// Drops the user's pan and zoom. A hand is seen from where it is in sight on `playback` at `time`.
-    pub fn frame(&mut self, subject: Subject, playback: &Playback, time: f32) {
-        let yaw = match (subject, self.shots.first()) {
-            (Subject::Hand(side), Some((shot, _))) => {
+    pub fn frame(&mut self, framing: Framing, playback: &Playback, time: f32) {
+        let yaw = match (framing, self.shots.first()) {
+            (Framing::Hand(side), Some((shot, _))) => {
                 playback.pose(time).yaw() + angle_on_hand(playback, time, side)
                     - shot.camera(playback, time, 1.0).yaw
             }
             _ => 0.0,
         };
-        (self.subject, self.turn, self.zoom, self.pan) = (subject, (yaw, 0.0), 1.0, Vec3::ZERO);
+        (self.framing, self.turn, self.zoom, self.pan) = (framing, (yaw, 0.0), 1.0, Vec3::ZERO);
         self.start_glide();
     }
 
@@ -116,17 +117,17 @@ impl Cameras {
     /// Width over height of what a tile has to show.
     pub fn aspect(&self) -> f32 {
         let whole = self.shots.first().map_or(0.6, |(shot, ..)| (shot.aspect() - MARGINS).max(MARGINS));
-        match self.subject {
-            Subject::Body => whole,
-            Subject::Torso => whole / TORSO,
-            Subject::Face | Subject::Hand(_) => 1.0,
+        match self.framing {
+            Framing::Body => whole,
+            Framing::Torso => whole / TORSO,
+            Framing::Face | Framing::Hand(_) => 1.0,
         }
     }
 
     /// A camera for each playback, in tiles of this aspect. `now` is egui's time, and `None` skips any glide.
     pub fn place(&mut self, playbacks: &[Playback], time: f32, aspect: f32, now: Option<f64>) -> Vec<Camera> {
         let steered = |(playback, shot)| {
-            let camera = self.framing(playback, shot, time, aspect);
+            let camera = self.unsteered(playback, shot, time, aspect);
             Camera { target: camera.target + self.pan, ..camera.orbited(self.turn.0, self.turn.1, self.zoom) }
         };
         let mut cameras: Vec<Camera> = playbacks.iter().zip(&self.shots).map(steered).collect();
@@ -145,24 +146,23 @@ impl Cameras {
         self.glide.is_some()
     }
 
-    fn framing(&self, playback: &Playback, (shot, _): &(Shot, Body), time: f32, aspect: f32) -> Camera {
+    fn unsteered(&self, playback: &Playback, (shot, _): &(Shot, Body), time: f32, aspect: f32) -> Camera {
         let snug = aspect * shot.aspect() / (shot.aspect() - MARGINS).max(MARGINS);
         let whole = shot.camera(playback, time, snug);
-        let (focus, room) = match self.subject {
-            Subject::Body => return whole,
-            Subject::Torso => return shot.upper(TORSO).camera(playback, time, snug),
-            Subject::Face => (Focus::Face, 0.7),
-            Subject::Hand(side) => (Focus::Arm(side), 0.85),
+        let (focus, room) = match self.framing {
+            Framing::Body => return whole,
+            Framing::Torso => return shot.upper(TORSO).camera(playback, time, snug),
+            Framing::Face => (Focus::Face, 0.7),
+            Framing::Hand(side) => (Focus::Arm(side), 0.85),
         };
         // The size is taken at rest, and the place over a few frames, so that neither shakes.
         let size = Bounds::around(Pose::at_rest(&playback.shaped).outline(|part| focus.shows(part)));
         if size.is_empty() || playback.shaped.body.humanoid().is_none() {
             return whole;
         }
+        let duration = playback.performance.animation().duration();
         let place = |step: i8| {
-            let pose = playback.pose(
-                (time + 0.07 * f32::from(step)).clamp(0.0, playback.performance.animation().duration()),
-            );
+            let pose = playback.pose((time + 0.07 * f32::from(step)).clamp(0.0, duration));
             match focus {
                 Focus::Arm(side) => pose.palm(side).unwrap_or_default(),
                 _ => Bounds::around(pose.outline(|part| focus.shows(part))).center(),
@@ -188,10 +188,9 @@ impl Cameras {
 }
 
 fn between(from: &Camera, to: &Camera, share: f32) -> Camera {
-    use std::f32::consts::{PI, TAU};
     Camera {
         target: from.target.lerp(to.target, share),
-        yaw: to.yaw - ((to.yaw - from.yaw + PI).rem_euclid(TAU) - PI) * (1.0 - share),
+        yaw: to.yaw - shortest_turn(from.yaw, to.yaw) * (1.0 - share),
         pitch: from.pitch + (to.pitch - from.pitch) * share,
         distance: from.distance * (to.distance / from.distance).powf(share),
     }

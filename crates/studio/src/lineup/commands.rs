@@ -5,7 +5,7 @@ use std::f32::consts::{FRAC_PI_2, PI};
 use akimbo_core::rig::Side;
 use egui::{Key, Ui};
 
-use super::{Gallery, LEVELS, Subject, export, findings};
+use super::{Framing, Gallery, LEVELS, export, findings};
 use crate::menus::{Shortcut, key, shift};
 use crate::{Menu, Menus, Studio, widgets};
 
@@ -25,9 +25,9 @@ impl Gallery {
             menus.switch(Menu::View, name, key(letter), is_on);
         }
         menus.gap(Menu::View);
-        for (subject, _, name, shortcut) in subjects() {
-            if menus.choice(Menu::View, name, shortcut, self.cameras.subject == subject) {
-                self.frame(subject, studio);
+        for (framing, _, name, shortcut) in framings() {
+            if menus.choice(Menu::View, name, shortcut, self.cameras.framing == framing) {
+                self.frame(framing, studio);
             }
         }
         menus.gap(Menu::View);
@@ -56,9 +56,8 @@ impl Gallery {
             ui.add_space(10.0);
             if is_roomy {
                 for (is_on, name, letter, meaning) in self.overlays.switches() {
-                    *is_on ^= widgets::chip(ui, name, *is_on)
-                        .on_hover_text(format!("{meaning} ({})", letter.name()))
-                        .clicked();
+                    let tip = format!("{meaning} ({})", letter.name());
+                    *is_on ^= widgets::chip(ui, name, *is_on).on_hover_text(tip).clicked();
                 }
             } else {
                 widgets::switches(ui, "Overlays", |ui| {
@@ -67,34 +66,34 @@ impl Gallery {
                     }
                 });
             }
-            ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| {
+            widgets::from_right(ui, |ui| {
                 let (mut chosen, options) =
-                    (None, subjects().map(|(subject, name, ..)| (Some(subject), name)));
-                let lit = Some(self.cameras.subject);
+                    (None, framings().map(|(framing, name, ..)| (Some(framing), name)));
+                let lit = Some(self.cameras.framing);
                 if ui.available_width() > 325.0 {
-                    widgets::segmented_as(ui, lit, &options, |subject| chosen = subject);
+                    widgets::segmented_as(ui, lit, &options, |framing| chosen = framing);
                 } else {
                     ui.menu_button(("Frame on", "▾"), |ui| {
-                        for (subject, name) in options {
-                            if ui.selectable_label(subject == lit, name).clicked() {
-                                chosen = subject;
+                        for (framing, name) in options {
+                            if ui.selectable_label(framing == lit, name).clicked() {
+                                chosen = framing;
                             }
                         }
                     });
                 }
-                chosen.into_iter().for_each(|subject| self.frame(subject, studio));
+                chosen.into_iter().for_each(|framing| self.frame(framing, studio));
             });
         });
     }
 }
 
 /// Each with its name on the toolbar, and its command.
-fn subjects() -> [(Subject, &'static str, &'static str, Shortcut); 5] {
+fn framings() -> [(Framing, &'static str, &'static str, Shortcut); 5] {
     [
-        (Subject::Body, "Body", "Frame the body", key(Key::A)),
-        (Subject::Torso, "Torso", "Frame the torso", key(Key::U)),
-        (Subject::Face, "Face", "Frame the face", key(Key::H)),
-        (Subject::Hand(Side::Left), "Left hand", "Frame the left hand", key(Key::F)),
-        (Subject::Hand(Side::Right), "Right hand", "Frame the right hand", shift(Key::F)),
+        (Framing::Body, "Body", "Frame the body", key(Key::A)),
+        (Framing::Torso, "Torso", "Frame the torso", key(Key::U)),
+        (Framing::Face, "Face", "Frame the face", key(Key::H)),
+        (Framing::Hand(Side::Left), "Left hand", "Frame the left hand", key(Key::F)),
+        (Framing::Hand(Side::Right), "Right hand", "Frame the right hand", shift(Key::F)),
     ]
 }

@@ -76,9 +76,7 @@ pub(super) fn write_picture(studio: &mut Studio, path: PathBuf, picture: Result<
 /// Bakes the very performances that are on screen, as `akimbo bake` would.
 fn bake(studio: &mut Studio, targets: Vec<(BodyId, PathBuf)>) {
     let Studio { document, lineup, jobs, .. } = studio;
-    let bodies = targets
-        .into_iter()
-        .filter_map(|(id, path)| Some((&document.bodies().iter().find(|test| test.id == id)?.body, path)));
+    let bodies = targets.into_iter().filter_map(|(id, path)| Some((&document.body(id)?.body, path)));
     let work: Vec<_> = bodies.map(|(body, path)| (Arc::clone(&lineup.member(body).results), path)).collect();
     let level = lineup.level;
     lineup.writing.push(jobs.start("Exporting", move |progress| {
@@ -115,10 +113,8 @@ fn check(path: &Path, extensions: &[&str]) -> Result<()> {
 
 /// Safe as a file's name, whatever a take or a body is called.
 fn file_name(words: &[&str], extension: &str) -> String {
-    format!(
-        "{}.{extension}",
-        words.join("-").replace(|letter: char| !letter.is_alphanumeric() && letter != '_', "-")
-    )
+    let stem = words.join("-").replace(|letter: char| !letter.is_alphanumeric() && letter != '_', "-");
+    format!("{stem}.{extension}")
 }
 
 /// Nobody has been asked about the files of a folder, so none is replaced.

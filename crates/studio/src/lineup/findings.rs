@@ -1,21 +1,24 @@
 //! The findings of `check` as a list, and going to one.
 
 use akimbo_core::audit::{Finding, Kind};
-use egui::accesskit::Role;
-use egui::{Color32, Key, Sense, Ui, WidgetInfo, vec2};
+use egui::{Color32, Key, Ui, vec2};
 
-use super::Subject;
+use super::Framing;
 use crate::document::BodyId;
 use crate::menus::key;
 use crate::{Menu, Menus, Studio, theme, widgets};
 
 const ROW: f32 = 38.0;
 
+/// Those of these bodies that have been measured.
+pub(super) fn of(studio: &Studio, bodies: impl IntoIterator<Item = BodyId>) -> Vec<(BodyId, Finding)> {
+    let own = |id| studio.lineup.findings(id).unwrap_or_default().iter().map(move |one| (id, one.clone()));
+    bodies.into_iter().flat_map(own).collect()
+}
+
 /// Every body's, faults first and then in the line-up's order.
 fn all(studio: &Studio) -> Vec<(BodyId, Finding)> {
-    let of =
-        |id| studio.lineup.findings(id).unwrap_or_default().iter().map(move |finding| (id, finding.clone()));
-    let mut all: Vec<_> = studio.document.bodies().iter().flat_map(|test| of(test.id)).collect();
+    let mut all = of(studio, studio.document.bodies().iter().map(|test| test.id));
     all.sort_by_key(|(_, finding)| !finding.kind.is_fault());
     all
 }
@@ -29,8 +32,8 @@ pub(super) fn is_sunk(finding: &Finding) -> bool {
 }
 
 /// What the camera should be on.
-pub(super) fn subject(finding: &Finding) -> Subject {
-    finding.side.filter(|_| finding.kind.is_fault()).map_or(Subject::Body, Subject::Hand)
+pub(super) fn framing(finding: &Finding) -> Framing {
+    finding.side.filter(|_| finding.kind.is_fault()).map_or(Framing::Body, Framing::Hand)
 }
 
 /// Such as "sumo, 1.20 s: left hand sunk 34 mm at hip.side.left".
@@ -39,7 +42,7 @@ pub(super) fn describe(studio: &Studio, id: BodyId, finding: &Finding) -> String
 }
 
 fn place(studio: &Studio, id: BodyId, finding: &Finding) -> String {
-    let body = studio.document.bodies().iter().find(|test| test.id == id).map_or("", |test| &test.name);
+    let body = studio.document.body(id).map_or("", |test| &test.name);
     format!("{body}, {:.2} s", finding.time)
 }
 
@@ -86,31 +89,23 @@ pub(crate) fn findings_list(ui: &mut Ui, studio: &mut Studio) {
     let list = egui::ScrollArea::vertical().id_salt("findings").auto_shrink(false).min_scrolled_height(ROW);
     list.show_rows(ui, ROW, all.len(), |ui, rows| {
         for (id, finding) in &all[rows] {
-            let (rect, response) = ui.allocate_exact_size(vec2(ui.available_width(), ROW), Sense::click());
             let (name, is_current) = (describe(studio, *id, finding), is_current(studio, *id, finding));
-            response.widget_info(|| WidgetInfo::selected(Role::Button, true, is_current, &name));
+            let (rect, response) =
+                widgets::button_area(ui, vec2(ui.available_width(), ROW), &name, is_current);
             let painter = ui.painter();
             if is_current || response.hovered() || response.has_focus() {
-                painter.rect_filled(
-                    rect,
-                    theme::ROUNDING,
-                    if is_current { theme::CHOSEN } else { theme::RAISED },
-                );
+                let fill = if is_current { theme::CHOSEN } else { theme::RAISED };
+                painter.rect_filled(rect, theme::ROUNDING, fill);
             }
             painter.circle_filled(rect.left_top() + vec2(9.0, 11.0), 3.5, colour(finding));
             let what = Finding { slot: None, ..finding.clone() }.describe();
             let slot = finding.slot.as_ref().map_or(String::new(), |slot| format!(", {slot}"));
-            let lines = [
-                (what, 13.5, theme::TEXT, 3.0),
-                (place(studio, *id, finding) + &slot, 12.0, theme::WEAK, 20.0),
-            ];
+            let quiet = if is_current { theme::TEXT } else { theme::WEAK };
+            let lines =
+                [(what, 13.5, theme::TEXT, 3.0), (place(studio, *id, finding) + &slot, 12.0, quiet, 20.0)];
             for (text, size, colour, down) in lines {
                 let line = widgets::line(painter, &text, size, rect.width() - 22.0);
-                painter.galley(
-                    rect.min + vec2(19.0, down),
-                    line,
-                    if is_current { theme::TEXT } else { colour },
-                );
+                painter.galley(rect.min + vec2(19.0, down), line, colour);
             }
             if response.on_hover_text(&name).clicked() {
                 visit(studio, *id, finding);

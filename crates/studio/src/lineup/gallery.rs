@@ -4,7 +4,7 @@ use akimbo_render::framing::Playback;
 use akimbo_render::{Figure, Scene};
 use egui::{Align2, Rect, Stroke, StrokeKind, Ui, vec2};
 
-use super::cameras::{Cameras, Subject};
+use super::cameras::{Cameras, Framing};
 use super::overlays::{kept_small, sunk_dots};
 use super::{Entry, Overlays, Tile, export, findings};
 use crate::{Pane, Studio, Viewport, theme};
@@ -33,11 +33,19 @@ impl Gallery {
     }
 
     /// Moves the cameras to a part of the bodies.
-    pub fn frame(&mut self, subject: Subject, studio: &mut Studio) {
+    pub fn frame(&mut self, framing: Framing, studio: &mut Studio) {
         studio.lineup.follow(&studio.document);
         let level = studio.lineup.level;
         let playback = studio.lineup.member(&studio.document.selected().body).playback(level);
-        self.cameras.frame(subject, &playback, studio.transport.time());
+        self.cameras.frame(framing, &playback, studio.transport.time());
+    }
+
+    /// The toolbar, over all of the document's bodies.
+    pub fn show_all(&mut self, ui: &mut Ui, studio: &mut Studio) -> Vec<Tile> {
+        self.toolbar(ui, studio);
+        let entries = studio.document.bodies().iter().map(|test| Entry::of(test, studio.lineup.level));
+        let entries: Vec<Entry> = entries.collect();
+        self.show(ui, studio, &entries)
     }
 
     /// Fills the room that is left, and lets the clip play on.
@@ -49,7 +57,7 @@ impl Gallery {
         if let Some(finding) = lineup.visited.take() {
             self.is_solo = true;
             self.overlays.penetration |= findings::is_sunk(&finding);
-            self.frame(findings::subject(&finding), studio);
+            self.frame(findings::framing(&finding), studio);
         }
         let selected = studio.document.selected().id;
         let is_narrowed = self.is_solo && entries.iter().any(|entry| entry.id == Some(selected));
@@ -61,11 +69,8 @@ impl Gallery {
         let tiles = self.draw(ui, studio, &shown, room, true);
         #[cfg(test)]
         {
-            let drawn = shown
-                .iter()
-                .zip(&tiles)
-                .map(|(entry, tile)| (entry.name.clone(), (tile.pane.clone(), tile.pose.clone())));
-            studio.lineup.on_screen = drawn.collect();
+            let drawn = tiles.iter().map(|tile| (tile.pane.clone(), tile.pose.clone()));
+            studio.lineup.on_screen = shown.iter().map(|entry| entry.name.clone()).zip(drawn).collect();
         }
         for tile in &tiles {
             self.react(tile, studio, entries.len() > 1);
@@ -142,11 +147,8 @@ impl Gallery {
                 tile.pane.tag(Align2::RIGHT_TOP, [6.0, 6.0], "tailoring…", theme::WEAK);
             }
             // In a close-up the body fills the middle.
-            let corner = if self.cameras.subject == Subject::Body {
-                Align2::CENTER_BOTTOM
-            } else {
-                Align2::LEFT_BOTTOM
-            };
+            let is_close = self.cameras.framing != Framing::Body;
+            let corner = if is_close { Align2::LEFT_BOTTOM } else { Align2::CENTER_BOTTOM };
             tile.pane.tag(corner, [6.0, 6.0], &entry.name, theme::TEXT);
             tiles.push(tile);
         }

@@ -25,31 +25,27 @@ impl Arms {
         let mut arms = Self { vertices: Vec::new(), triangles: Vec::new() };
         let Some(rig) = whole.body.humanoid() else { return arms };
         let coarser = whole.body.character().data().levels.first();
-        for (index, shaped) in
-            whole.model.meshes().iter().enumerate().filter(|(_, shaped)| !shaped.is_garment)
-        {
+        let meshes = whole.model.meshes().iter().enumerate();
+        for (index, shaped) in meshes.filter(|(_, shaped)| !shaped.is_garment) {
             let influences = &shaped.mesh.influences;
             let is_arm =
                 |&vertex: &u32| matches!(rig.part(influences[vertex as usize].owner()), Part::Arm(..));
             // The mesh's own triangles include those that a sleeve hides.
             let sections = coarser.and_then(|level| level.get(index)).unwrap_or(&shaped.mesh.sections);
             let mut places = vec![None; influences.len()];
-            for triangle in sections
-                .iter()
-                .flat_map(|section| &section.triangles)
-                .filter(|corners| corners.iter().all(is_arm))
-            {
-                arms.triangles.push(triangle.map(|vertex| {
-                    let vertex = vertex as usize;
-                    *places[vertex].get_or_insert_with(|| {
-                        arms.vertices.push((
-                            shaped.positions[vertex],
-                            shaped.normals[vertex],
-                            influences[vertex],
-                        ));
-                        arms.vertices.len() as u32 - 1
-                    })
-                }));
+            let mut place = |vertex: usize| {
+                *places[vertex].get_or_insert_with(|| {
+                    arms.vertices.push((
+                        shaped.positions[vertex],
+                        shaped.normals[vertex],
+                        influences[vertex],
+                    ));
+                    arms.vertices.len() as u32 - 1
+                })
+            };
+            let triangles = sections.iter().flat_map(|section| &section.triangles);
+            for triangle in triangles.filter(|corners| corners.iter().all(is_arm)) {
+                arms.triangles.push(triangle.map(|vertex| place(vertex as usize)));
             }
         }
         arms

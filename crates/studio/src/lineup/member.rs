@@ -12,7 +12,7 @@ use akimbo_render::framing::{Playback, Pose, ShapedBody};
 use glam::{Affine3A, Vec3};
 
 use super::ghost::Arms;
-use super::workers::{ClipReference, MeasuredBody, Results, Task, WorkItem};
+use super::workers::{BodyResults, ClipReference, MeasuredBody, Task, WorkItem};
 
 /// Seconds over which a tailoring takes over from `slots`.
 const FADE: f64 = 0.25;
@@ -27,7 +27,7 @@ pub(super) struct Wanted {
 }
 
 pub(super) struct Member {
-    pub results: Arc<Results>,
+    pub results: Arc<BodyResults>,
     /// `None` if it was not on screen in this frame.
     pub shown: Option<Wanted>,
     shaped: Option<Arc<ShapedBody>>,
@@ -44,7 +44,7 @@ pub(super) struct Member {
 impl Member {
     pub fn new(body: &Body, clip: &Arc<ClipReference>) -> Self {
         Self {
-            results: Results::new(MeasuredBody::new(body), clip),
+            results: BodyResults::new(MeasuredBody::new(body), clip),
             shown: None,
             shaped: None,
             models: HashMap::new(),
@@ -61,7 +61,8 @@ impl Member {
 
     pub fn follow(&mut self, clip: &Arc<ClipReference>) {
         if !Arc::ptr_eq(&self.results.clip, clip) {
-            (self.results, self.has_failed) = (Results::new(Arc::clone(&self.results.measured), clip), false);
+            (self.results, self.has_failed) =
+                (BodyResults::new(Arc::clone(&self.results.measured), clip), false);
             self.palms.clear();
         }
     }
@@ -73,11 +74,8 @@ impl Member {
 
     /// The level that it can play now without waiting.
     pub fn ready(&self, level: Correction) -> Correction {
-        if level == Correction::Full && self.results.tailored.get().is_none() {
-            Correction::Slots
-        } else {
-            level
-        }
+        let is_waiting = level == Correction::Full && self.results.tailored.get().is_none();
+        if is_waiting { Correction::Slots } else { level }
     }
 
     /// Never waits: see [`Member::ready`].
@@ -92,10 +90,8 @@ impl Member {
         if !is_ready {
             (self.shown.get_or_insert_default().tailored, self.waited) = (true, now);
         } else if level == Correction::Full && now < self.waited + FADE {
-            let (before, share) = (
-                self.playback(Correction::Slots).pose(time),
-                smoothstep(0.0, FADE as f32, (now - self.waited) as f32),
-            );
+            let before = self.playback(Correction::Slots).pose(time);
+            let share = smoothstep(0.0, FADE as f32, (now - self.waited) as f32);
             let mix = |(after, before): (&mut Affine3A, &Affine3A)| {
                 after.matrix3 = before.matrix3 * (1.0 - share) + after.matrix3 * share;
                 after.translation = before.translation.lerp(after.translation, share);

@@ -27,7 +27,7 @@ use akimbo_core::{Body, Correction};
 use akimbo_render::framing::ShapedBody;
 
 pub(super) use self::axis::Axis;
-pub(super) use self::cameras::Subject;
+pub(super) use self::cameras::Framing;
 pub(super) use self::findings::findings_list;
 pub(super) use self::gallery::Gallery;
 use self::member::Member;
@@ -36,7 +36,7 @@ pub(super) use self::tile::Tile;
 pub(super) use self::timeline::Timeline;
 pub(super) use self::workers::MeasuredBody;
 use self::workers::{ClipReference, Workers};
-use super::document::{BodyId, Document};
+use super::document::{BodyId, Document, TestBody};
 use super::{Jobs, Messages, Studio};
 
 pub(super) const LEVELS: [(Correction, &str); 3] =
@@ -53,13 +53,14 @@ pub(super) struct Entry {
     pub id: Option<BodyId>,
 }
 
-/// The document's bodies.
-pub(super) fn entries(studio: &Studio) -> Vec<Entry> {
-    let level = studio.lineup.level;
-    let bodies = studio.document.bodies().iter();
-    bodies
-        .map(|test| Entry { name: test.name.clone(), body: test.body.clone(), level, id: Some(test.id) })
-        .collect()
+impl Entry {
+    fn of(test: &TestBody, level: Correction) -> Self {
+        Self { name: test.name.clone(), body: test.body.clone(), level, id: Some(test.id) }
+    }
+}
+
+pub(super) fn selected_entry(studio: &Studio) -> Entry {
+    Entry::of(studio.document.selected(), studio.lineup.level)
 }
 
 pub(super) struct Lineup {

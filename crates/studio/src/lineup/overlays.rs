@@ -71,9 +71,7 @@ impl Overlays {
             pointed.into_iter().for_each(|slot| zone(tile, slot, Color32::WHITE));
         }
         depths(tile, sunk);
-        if let Some((slot, at)) =
-            pointed.and_then(|slot| Some((slot, tile.pane.project(tile.slot_position(slot))?)))
-        {
+        if let Some((slot, at)) = pointed.and_then(|slot| Some((slot, tile.slot_on_screen(slot)?))) {
             let name = &tile.body().character().slots()[slot.index()].name;
             tile.pane.painter.circle_stroke(at, 6.0, Stroke::new(1.5, Color32::WHITE));
             widgets::tag(&tile.pane.painter, at - vec2(0.0, 10.0), Align2::CENTER_BOTTOM, name, theme::TEXT);
@@ -108,10 +106,8 @@ pub(super) fn kept_small(dot: Dot, pane: &Pane) -> Dot {
 fn depths(tile: &Tile, sunk: &[Sunk]) {
     let mut taken = egui::Rect::NOTHING;
     for side in Side::BOTH {
-        let deepest = sunk
-            .iter()
-            .filter(|sunk| sunk.side == side && is_fault(sunk))
-            .max_by(|a, b| a.mm.total_cmp(&b.mm));
+        let faults = sunk.iter().filter(|sunk| sunk.side == side && is_fault(sunk));
+        let deepest = faults.max_by(|a, b| a.mm.total_cmp(&b.mm));
         if let Some((sunk, at)) = deepest.and_then(|sunk| Some((sunk, tile.pane.project(sunk.point)?))) {
             let mut at = at + vec2(0.0, 0.11 * tile.pane.points_per_metre(sunk.point) + 6.0);
             if taken.expand2(vec2(taken.width() / 2.0, taken.height())).contains(at) {
@@ -125,7 +121,7 @@ fn depths(tile: &Tile, sunk: &[Sunk]) {
 
 /// The edge, beyond which the slot leaves a hand alone, and the core, in which it has its full weight.
 fn zone(tile: &Tile, slot: SlotId, colour: Color32) {
-    let (position, painter) = (tile.slot_position(slot), &tile.pane.painter);
+    let (position, painter) = (tile.pose.slot(slot), &tile.pane.painter);
     let Some(centre) = tile.pane.project(position) else { return };
     let radius = tile.body().character().slots()[slot.index()].zone * tile.pane.points_per_metre(position);
     painter.circle(centre, radius, colour.gamma_multiply(0.03), Stroke::new(1.0, colour.gamma_multiply(0.7)));

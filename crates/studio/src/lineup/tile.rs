@@ -36,21 +36,22 @@ impl Tile {
         &self.pose.shaped.body
     }
 
-    pub fn slot_position(&self, id: SlotId) -> Vec3 {
-        self.pose.slot(id)
+    /// `None` behind the camera.
+    pub fn slot_on_screen(&self, id: SlotId) -> Option<Pos2> {
+        self.pane.project(self.pose.slot(id))
     }
 
     /// Whether a slot is on the side of the body that the camera sees.
     pub fn faces_camera(&self, id: SlotId) -> bool {
         let (body, index) = (self.body(), id.index());
         let skin = body.character().slots()[index].influence.blend(&self.pose.palette);
-        let to_eye = (self.pane.camera.eye() - self.slot_position(id)).normalize_or_zero();
+        let to_eye = (self.pane.camera.eye() - self.pose.slot(id)).normalize_or_zero();
         skin.transform_vector3(body.slots()[index].normal).dot(to_eye) > -0.3
     }
 
     /// The slot nearest to a point of the screen, of those in reach that face the camera.
     pub fn slot_at(&self, at: Pos2) -> Option<SlotId> {
-        let gap = |id| Some((id, self.pane.project(self.slot_position(id))?.distance(at)));
+        let gap = |id| Some((id, self.slot_on_screen(id)?.distance(at)));
         let gaps = (0..self.body().slots().len() as u16).map(SlotId).filter_map(gap);
         let near = gaps.filter(|&(id, gap)| gap < REACH && self.faces_camera(id));
         near.min_by(|a, b| a.1.total_cmp(&b.1)).map(|(id, _)| id)

@@ -153,41 +153,28 @@ fn ruler(ui: &mut Ui, studio: &mut Studio, axis: &Axis) {
 
 /// A bar for each finding of these bodies, with a notch where it is worst. Faults lie over warnings.
 fn marks(ui: &Ui, studio: &mut Studio, axis: &Axis, row: Rect, bodies: &[BodyId]) {
-    let of =
-        |&id| studio.lineup.findings(id).unwrap_or_default().iter().map(move |finding| (id, finding.clone()));
-    let mut found: Vec<_> = bodies.iter().flat_map(of).collect();
-    found.sort_by(|a, b| {
-        a.1.kind
-            .is_fault()
-            .cmp(&b.1.kind.is_fault())
-            .then((b.1.to - b.1.from).total_cmp(&(a.1.to - a.1.from)))
+    let mut found = findings::of(studio, bodies.iter().copied());
+    found.sort_by(|(_, a), (_, b)| {
+        a.kind.is_fault().cmp(&b.kind.is_fault()).then((b.to - b.from).total_cmp(&(a.to - a.from)))
     });
     let painter = ui.painter_at(row);
     for (index, (id, finding)) in found.iter().enumerate() {
         let span = Rangef::new(axis.x(finding.from), axis.x(finding.to));
         // The left side's findings take the upper half, and the right side's the lower.
         let top = if finding.side == Some(Side::Right) { row.center().y + 0.5 } else { row.top() + 1.0 };
-        let bar = Rect::from_x_y_ranges(
-            span.expand((NARROWEST - span.span()).max(0.0) / 2.0),
-            top..=top + row.height() / 2.0 - 1.5,
-        );
+        let span = span.expand((NARROWEST - span.span()).max(0.0) / 2.0);
+        let bar = Rect::from_x_y_ranges(span, top..=top + row.height() / 2.0 - 1.5);
         if !row.intersects(bar) {
             continue;
         }
-        let response = ui.interact(
-            bar.expand2(egui::vec2(0.0, 1.0)).intersect(row),
-            ui.make_persistent_id(("mark", id, index)),
-            Sense::CLICK,
-        );
+        let target = bar.expand2(egui::vec2(0.0, 1.0)).intersect(row);
+        let response = ui.interact(target, ui.make_persistent_id(("mark", id, index)), Sense::CLICK);
         let name = findings::describe(studio, *id, finding);
         response.widget_info(|| WidgetInfo::labeled(Role::Button, true, format!("Mark: {name}")));
         let is_lit = response.hovered() || findings::is_current(studio, *id, finding);
         painter.rect_filled(bar, 2, findings::colour(finding).gamma_multiply(if is_lit { 1.0 } else { 0.7 }));
-        painter.vline(
-            axis.x(finding.time),
-            bar.y_range(),
-            Stroke::new(1.5, theme::TEXT.gamma_multiply(if is_lit { 1.0 } else { 0.75 })),
-        );
+        let notch = theme::TEXT.gamma_multiply(if is_lit { 1.0 } else { 0.75 });
+        painter.vline(axis.x(finding.time), bar.y_range(), Stroke::new(1.5, notch));
         if response.on_hover_cursor(CursorIcon::PointingHand).on_hover_text(name).clicked() {
             findings::visit(studio, *id, finding);
         }

@@ -61,7 +61,7 @@ impl ClipReference {
 }
 
 /// One body and one clip, with the results that have come in.
-pub(super) struct Results {
+pub(super) struct BodyResults {
     pub measured: Arc<MeasuredBody>,
     pub clip: Arc<ClipReference>,
     pub tailored: OnceLock<Performance>,
@@ -69,7 +69,7 @@ pub(super) struct Results {
     audits: [OnceLock<Result<Audit>>; 3],
 }
 
-impl Results {
+impl BodyResults {
     pub fn new(measured: Arc<MeasuredBody>, clip: &Arc<ClipReference>) -> Arc<Self> {
         Arc::new(Self {
             measured,
@@ -110,7 +110,7 @@ pub(super) enum Task {
 #[derive(Clone)]
 pub(super) struct WorkItem {
     pub task: Task,
-    pub results: Arc<Results>,
+    pub results: Arc<BodyResults>,
 }
 
 impl WorkItem {
@@ -163,25 +163,25 @@ impl Workers {
         }
         let is_check = self.items.iter().any(|item| matches!(item.task, Task::Audit(_)));
         let (items, turn) = (self.items.clone(), Arc::clone(&self.turn));
-        self.job =
-            Some(jobs.start(if is_check { "Checking the clip" } else { "Tailoring" }, move |progress| {
-                let _turn = turn.lock().unwrap_or_else(PoisonError::into_inner);
-                let (next, done) = (AtomicUsize::new(0), AtomicUsize::new(0));
-                let work = || {
-                    while let Some(item) =
-                        items.get(next.fetch_add(1, Relaxed)).filter(|_| !progress.is_cancelled())
-                    {
-                        item.carry_out();
-                        progress.set(done.fetch_add(1, Relaxed) + 1, items.len());
-                    }
-                };
-                // One core is left to the interface.
-                let spare = std::thread::available_parallelism().map_or(0, |cores| cores.get() - 1);
-                std::thread::scope(|scope| {
-                    (1..spare.min(MOST_WORKERS)).for_each(|_| drop(scope.spawn(work)));
-                    work();
-                });
-            }));
+        let label = if is_check { "Checking the clip" } else { "Tailoring" };
+        self.job = Some(jobs.start(label, move |progress| {
+            let _turn = turn.lock().unwrap_or_else(PoisonError::into_inner);
+            let (next, done) = (AtomicUsize::new(0), AtomicUsize::new(0));
+            let work = || {
+                while let Some(item) =
+                    items.get(next.fetch_add(1, Relaxed)).filter(|_| !progress.is_cancelled())
+                {
+                    item.carry_out();
+                    progress.set(done.fetch_add(1, Relaxed) + 1, items.len());
+                }
+            };
+            // One core is left to the interface.
+            let spare = std::thread::available_parallelism().map_or(0, |cores| cores.get() - 1);
+            std::thread::scope(|scope| {
+                (1..spare.min(MOST_WORKERS)).for_each(|_| drop(scope.spawn(work)));
+                work();
+            });
+        }));
     }
 
     /// Whether the user has cancelled the work, which then rests until something changes.

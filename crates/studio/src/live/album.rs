@@ -54,19 +54,14 @@ impl AlbumPanel {
         }
         let now = game.world.tick;
         if now > self.watched && self.coming.is_none() {
-            self.coming = game
-                .world
-                .moment(self.watched.max(now.saturating_sub(REST)))
-                .map(|moment| (now + DELAY, moment));
+            let since = self.watched.max(now.saturating_sub(REST));
+            self.coming = game.world.moment(since).map(|moment| (now + DELAY, moment));
             self.watched = now;
         }
         let Some((due, moment)) = self.coming.take_if(|(due, _)| *due <= now) else { return Ok(()) };
         // In a hurried game the moment may be long over.
-        let Some(head) =
-            game.head(moment.sim).filter(|_| now < due + 2 * DELAY && studio.graphics.draws_views)
-        else {
-            return Ok(());
-        };
+        let can_draw = now < due + 2 * DELAY && studio.graphics.draws_views;
+        let Some(head) = game.head(moment.sim).filter(|_| can_draw) else { return Ok(()) };
         let yaw = game.world[moment.sim].facing + 0.9;
         let camera = Camera { target: head - Vec3::Y * 0.6, yaw, pitch: 0.4, distance: 5.5 };
         let page = self.photograph(game, camera, moment.caption, &mut studio.graphics)?;
@@ -93,11 +88,8 @@ impl AlbumPanel {
         self.textures.retain(|_, (picture, _)| Arc::strong_count(picture) > 1);
         ui.horizontal(|ui| {
             self.is_wanted |= widgets::primary_button(ui, "Take a picture").clicked();
-            if ui
-                .add_enabled(!album.pages.is_empty(), Button::new("Export…"))
-                .on_hover_text("As .html or .png")
-                .clicked()
-            {
+            let export = ui.add_enabled(!album.pages.is_empty(), Button::new("Export…"));
+            if export.on_hover_text("As .html or .png").clicked() {
                 studio.dialogs.save(EXPORT, "comic.html");
             }
         });
@@ -145,10 +137,8 @@ impl AlbumPanel {
     fn picture(&mut self, ui: &mut Ui, page: &Page) {
         let load = || {
             let image = comic::picture(page).unwrap_or_else(|_| image::RgbaImage::new(3, 2));
-            let image = ColorImage::from_rgba_unmultiplied(
-                [image.width(), image.height()].map(|side| side as usize),
-                &image,
-            );
+            let size = [image.width() as usize, image.height() as usize];
+            let image = ColorImage::from_rgba_unmultiplied(size, &image);
             (Arc::clone(&page.picture), ui.ctx().load_texture("page", image, egui::TextureOptions::LINEAR))
         };
         let (_, texture) = self.textures.entry(page.picture.as_ptr().addr()).or_insert_with(load);

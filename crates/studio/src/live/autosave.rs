@@ -10,7 +10,7 @@ use akimbo_life::content::save::{Loaded, SaveFile};
 use akimbo_life::time::{self, Tick};
 use serde::{Deserialize, Serialize};
 
-use super::game::{Game, Mark};
+use super::game::{Checkpoint, Game};
 use crate::document::Stamp;
 use crate::journal::{Journal, Recoverable};
 
@@ -19,7 +19,7 @@ const MOST_TICKS: Tick = 300;
 const MOST_TIME: Duration = Duration::from_secs(5);
 
 #[derive(Clone, Serialize, Deserialize)]
-pub(super) struct Record {
+pub(super) struct GameRecord {
     /// The lot and the time, in the player's words.
     title: String,
     /// Of added content.
@@ -32,33 +32,30 @@ pub(super) struct Record {
     save: SaveFile,
 }
 
-impl Recoverable for Record {
+impl Recoverable for GameRecord {
     fn describe(&self) -> (String, &[String]) {
         ("played".into(), std::slice::from_ref(&self.title))
     }
 }
 
-impl Record {
+impl GameRecord {
     pub fn open(&self, access: &Access) -> Result<Loaded> {
         self.save.open(&self.place, Content::catalogue(&self.folders, access)?, access)
     }
 }
 
-pub(super) struct Autosave {
-    pub journal: Journal<Record>,
+pub(super) struct GameAutosave {
+    pub journal: Journal<GameRecord>,
     place: PathBuf,
     /// How the game stood when the journal was last given it, and when that was.
-    kept: Option<(Mark, Instant)>,
+    kept: Option<(Checkpoint, Instant)>,
 }
 
-impl Autosave {
+impl GameAutosave {
     pub fn open(home: &Path, access: &Access) -> Self {
         let folder = home.join("recovery").join("house");
-        Self {
-            place: file::whole(&folder.join("game.json")),
-            journal: Journal::open(folder, access),
-            kept: None,
-        }
+        let place = file::whole(&folder.join("game.json"));
+        Self { place, journal: Journal::open(folder, access), kept: None }
     }
 
     /// Keeps the game if that is due, or `is_urgent`. One that is as it was saved needs no keeping.
@@ -66,7 +63,7 @@ impl Autosave {
         if game.is_as_saved() {
             return self.clear();
         }
-        let is_due = |(mark, time): &(Mark, Instant)| {
+        let is_due = |(mark, time): &(Checkpoint, Instant)| {
             let ticks = game.world.tick.abs_diff(mark.tick);
             mark.is_edited(game)
                 || ticks >= MOST_TICKS
@@ -75,17 +72,13 @@ impl Autosave {
         if !self.kept.as_ref().is_none_or(is_due) || self.journal.is_writing() && !is_urgent {
             return;
         }
-        self.kept = Some((Mark::of(game), Instant::now()));
+        self.kept = Some((Checkpoint::of(game), Instant::now()));
         let (world, album, place) = (game.world.clone(), game.album.clone(), self.place.clone());
         let (folders, path, stamp) = (game.folders.clone(), game.path.clone(), game.stamp);
         self.journal.write(move || {
-            Ok(Record {
-                title: format!(
-                    "{}, day {}, {}",
-                    world.lot.name,
-                    time::day(world.tick) + 1,
-                    time::clock(world.tick)
-                ),
+            let (day, clock) = (time::day(world.tick) + 1, time::clock(world.tick));
+            Ok(GameRecord {
+                title: format!("{}, day {day}, {clock}", world.lot.name),
                 folders: folders.iter().map(|folder| file::whole(folder)).collect(),
                 path: path.as_deref().map(file::whole),
                 stamp,

@@ -3,13 +3,12 @@
 use std::path::PathBuf;
 
 use akimbo_core::{Access, Result};
-use akimbo_life::Command;
 use akimbo_life::album::Album;
 use akimbo_life::content::save::{self, Loaded};
 use akimbo_life::sim::{FULL, Picture, Presence, Sim, SimId};
 use akimbo_life::time::Tick;
 use akimbo_life::world::World;
-use akimbo_life::{Choice, Target};
+use akimbo_life::{Choice, Command, Target};
 use akimbo_stage::{Stage, TailoringMode};
 use egui::Color32;
 use glam::Vec3;
@@ -31,17 +30,17 @@ pub(super) struct Game {
     /// Of added content.
     pub folders: Vec<PathBuf>,
     /// How it stood when it was opened or last saved; `None` for one that has been recovered since.
-    pub saved: Option<Mark>,
+    pub saved: Option<Checkpoint>,
 }
 
 /// Enough of a world to tell whether it has changed since.
-pub(super) struct Mark {
+pub(super) struct Checkpoint {
     pub tick: Tick,
     commands: usize,
     album: Album,
 }
 
-impl Mark {
+impl Checkpoint {
     pub fn of(game: &Game) -> Self {
         Self { tick: game.world.tick, commands: game.world.history.len(), album: game.album.clone() }
     }
@@ -65,16 +64,15 @@ impl Game {
         let stamp = path.as_deref().and_then(stamp);
         let folders = folders.to_vec();
         let game = Self { world, album, stage, clock, chosen: None, path, stamp, folders, saved: None };
-        Ok(Self { saved: Some(Mark::of(&game)), ..game })
+        Ok(Self { saved: Some(Checkpoint::of(&game)), ..game })
     }
 
     pub fn save(&mut self, path: PathBuf, studio: &mut Studio) {
-        let Some(()) = studio.messages.report(save::write(&self.world, &self.album, &path)) else {
-            return;
-        };
-        studio.messages.tell(format!("Saved {}", path.display()));
-        studio.recent.add(&path);
-        (self.stamp, self.path, self.saved) = (stamp(&path), Some(path), Some(Mark::of(self)));
+        if studio.messages.report(save::write(&self.world, &self.album, &path)).is_some() {
+            studio.messages.tell(format!("Saved {}", path.display()));
+            studio.recent.add(&path);
+            (self.stamp, self.path, self.saved) = (stamp(&path), Some(path), Some(Checkpoint::of(self)));
+        }
     }
 
     /// Whether another run or another program has written to its file since.
@@ -90,7 +88,7 @@ impl Game {
     pub fn is_unsaved(&self) -> bool {
         /// A minute of play.
         const BRIEF: Tick = 600;
-        let is_brief = |saved: &Mark| {
+        let is_brief = |saved: &Checkpoint| {
             self.path.is_none() && self.world.tick - saved.tick < BRIEF && !saved.is_edited(self)
         };
         !self.is_as_saved() && !self.saved.as_ref().is_some_and(is_brief)

@@ -6,7 +6,7 @@ use akimbo_life::person::Facet;
 use akimbo_life::sim::{FULL, Picture, Sim, SimId};
 use akimbo_life::time::{self, TICKS_PER_MINUTE};
 use egui::accesskit::Role;
-use egui::{Align2, Color32, Rect, RichText, ScrollArea, Sense, Stroke, Ui, WidgetInfo, pos2, vec2};
+use egui::{Align2, Color32, Rect, RichText, ScrollArea, Stroke, Ui, pos2, vec2};
 
 use super::game::{Game, level_colour};
 use super::{Play, orders};
@@ -65,11 +65,10 @@ impl Play {
     }
 
     fn portrait(&mut self, ui: &mut Ui, id: SimId) {
-        let (rect, response) = ui.allocate_exact_size(vec2(66.0, 76.0), Sense::click());
         let (sim, is_chosen) = (&self.game.world[id], self.game.chosen == Some(id));
         let (name, mood, is_here, doing) =
             (sim.name().to_owned(), sim.mood, sim.is_here(), self.game.doing(sim));
-        response.widget_info(|| WidgetInfo::selected(Role::Button, true, is_chosen, &name));
+        let (rect, response) = widgets::button_area(ui, vec2(66.0, 76.0), &name, is_chosen);
         if is_chosen || response.hovered() {
             ui.painter().rect_filled(rect, 8, if is_chosen { theme::CHOSEN } else { theme::RAISED });
         }
@@ -87,9 +86,8 @@ impl Play {
 }
 
 /// A level from -100 to 100, filled from the left.
-fn bar(ui: &mut Ui, name: &str, level: f32, width: f32) -> egui::Response {
-    let (rect, response) = ui.allocate_exact_size(vec2(width, 25.0), Sense::hover());
-    response.widget_info(|| WidgetInfo::labeled(Role::Meter, true, format!("{name} {level:.0}")));
+fn bar(ui: &mut Ui, name: &str, level: f32, width: f32) {
+    let rect = widgets::labelled_area(ui, vec2(width, 25.0), Role::Meter, format_args!("{name} {level:.0}"));
     let (track, painter) = (rect.with_min_y(rect.bottom() - 7.0), ui.painter_at(rect));
 
     widgets::text(&painter, rect.left_top(), Align2::LEFT_TOP, name, 12.5, theme::TEXT);
@@ -98,7 +96,6 @@ fn bar(ui: &mut Ui, name: &str, level: f32, width: f32) -> egui::Response {
     let end = track.left() + (track.width() * (level + FULL) / (2.0 * FULL)).max(track.height());
     painter.rect_filled(track.with_max_x(end), 4, level_colour(level));
     painter.line_segment([pos2(track.center().x, track.top()), track.center_bottom()], (1.0, theme::PANEL));
-    response
 }
 
 /// Two to a row.
@@ -107,7 +104,7 @@ fn bars<'a>(ui: &mut Ui, levels: impl Iterator<Item = (&'a str, f32)>) {
         let width = (ui.available_width() - 14.0) / 2.0;
         ui.horizontal(|ui| {
             ui.spacing_mut().item_spacing.x = 14.0;
-            pair.iter().for_each(|&(name, level)| drop(bar(ui, name, level, width)));
+            pair.iter().for_each(|&(name, level)| bar(ui, name, level, width));
         });
     }
 }
@@ -137,10 +134,8 @@ fn about(ui: &mut Ui, sim: &Sim, game: &mut Game, studio: &mut Studio) {
     for &(moodlet, until) in &sim.moodlets {
         let (moodlet, minutes) = (&catalogue[moodlet], until.saturating_sub(world.tick) / TICKS_PER_MINUTE);
         ui.horizontal(|ui| {
-            ui.colored_label(
-                if moodlet.mood < 0.0 { theme::FAULT } else { theme::GOOD },
-                format!("{:+.0}", moodlet.mood),
-            );
+            let colour = if moodlet.mood < 0.0 { theme::FAULT } else { theme::GOOD };
+            ui.colored_label(colour, format!("{:+.0}", moodlet.mood));
             ui.label(&moodlet.label);
             ui.weak(format!("{}:{:02} left", minutes / 60, minutes % 60));
         });

@@ -97,16 +97,11 @@ impl LotView {
     /// Pans while arrow keys or WASD are held, and says whether they are.
     pub fn walk(&mut self, ui: &Ui) -> bool {
         let is_typing = ui.ctx().egui_wants_keyboard_input();
-        let (step, seconds) = ui.input(|input| {
-            let held = |keys: [Key; 2]| {
-                f32::from(input.modifiers.is_none() && keys.iter().any(|&key| input.key_down(key)))
-            };
-            let across = held([Key::D, Key::ArrowRight]) - held([Key::A, Key::ArrowLeft]);
-            (
-                Vec3::new(across, 0.0, held([Key::S, Key::ArrowDown]) - held([Key::W, Key::ArrowUp])),
-                input.stable_dt.min(0.2),
-            )
-        });
+        let is_down = |key| ui.input(|input| input.modifiers.is_none() && input.key_down(key));
+        let held = |letter, arrow| f32::from(is_down(letter) || is_down(arrow));
+        let across = held(Key::D, Key::ArrowRight) - held(Key::A, Key::ArrowLeft);
+        let step = Vec3::new(across, 0.0, held(Key::S, Key::ArrowDown) - held(Key::W, Key::ArrowUp));
+        let seconds = ui.input(|input| input.stable_dt.min(0.2));
         let is_walking = step != Vec3::ZERO && !is_typing;
         if is_walking {
             self.pan(Quat::from_rotation_y(self.camera.yaw) * step * 0.45 * self.camera.distance * seconds);
@@ -168,11 +163,8 @@ impl LotView {
         if let Some((began, _, true)) = self.last.filter(|(began, ..)| began.elapsed().as_secs_f32() < REST) {
             auto_quality.observe(began.elapsed().as_secs_f32());
         }
-        self.last = Some((
-            Instant::now(),
-            scene.camera,
-            self.last.is_some_and(|(_, camera, _)| camera != scene.camera),
-        ));
+        let has_moved = self.last.is_some_and(|(_, camera, _)| camera != scene.camera);
+        self.last = Some((Instant::now(), scene.camera, has_moved));
         let texture = self.canvas.draw(&mut graphics.renderer, scene, size, auto_quality.quality())?;
         graphics.show_texture(ui, pane.rect, texture);
         if !self.canvas.is_settled() {

@@ -24,14 +24,14 @@ mod why;
 
 use std::path::{Path, PathBuf};
 
-use akimbo_core::Result;
 use akimbo_core::formats::file;
+use akimbo_core::{Access, Result};
 use akimbo_life::Command;
 use akimbo_life::content::save::{Loaded, SaveFile};
 use akimbo_life::content::{self, Content};
-use egui::{CentralPanel, Key, Ui};
+use egui::{Key, Ui};
 
-use self::autosave::{Autosave, Record};
+use self::autosave::{GameAutosave, GameRecord};
 use self::game::Game;
 pub(super) use self::lot_view::{LotView, upright};
 use self::play::{Mode, Play};
@@ -49,12 +49,12 @@ const LOAD_LOT: &str = "Start a game on a lot";
 
 /// What a game starts from.
 #[derive(Clone)]
-enum Start {
+enum GameSource {
     Given(Box<Loaded>, Option<PathBuf>),
     /// A built-in lot or a file, with the usual household.
     Lot(String),
     Saved(PathBuf),
-    Recovered(Box<Record>),
+    Recovered(Box<GameRecord>),
 }
 
 enum Opened {
@@ -64,24 +64,54 @@ enum Opened {
     Outside(PathBuf, Vec<PathBuf>),
 }
 
+impl GameSource {
+    fn open(self, folders: &[PathBuf], seed: u64, access: &Access) -> Result<Opened> {
+        let (loaded, path, recovered) = match self {
+            Self::Given(loaded, path) => (*loaded, path, None),
+            Self::Lot(lot) => {
+                let catalogue = Content::catalogue(folders, access)?;
+                let mut world =
+                    content::new_world(catalogue, &lot, content::DEFAULT_HOUSEHOLD, seed, access)?;
+                world.apply(Command::Autonomy(AUTONOMY))?;
+                (world.into(), None, None)
+            }
+            Self::Saved(path) => {
+                let (catalogue, save) = (Content::catalogue(folders, access)?, SaveFile::read(&path)?);
+                let places = save.outside(&path, catalogue.clone(), access)?;
+                if !places.is_empty() {
+                    return Ok(Opened::Outside(path, places));
+                }
+                (save.open(&path, catalogue, access)?, Some(path), None)
+            }
+            Self::Recovered(record) => (record.open(access)?, record.path, Some(record.stamp)),
+        };
+        let warning = loaded.warning.clone();
+        let mut game = Game::new(loaded, folders, path, access)?;
+        if let Some(stamp) = recovered {
+            (game.saved, game.stamp, game.clock.is_paused) = (None, stamp, true);
+        }
+        Ok(Opened::Game(game.into(), warning))
+    }
+}
+
 pub struct Live {
     /// Of added content.
     folders: Vec<PathBuf>,
     /// It waits here while the player is asked about the game that it would replace.
-    wanted: Option<Start>,
+    wanted: Option<GameSource>,
     loading: Option<Job<Result<Opened>>>,
     /// What [`Opened::Outside`] gave, while the player is asked.
     outside: Option<(PathBuf, Vec<PathBuf>)>,
     play: Option<Play>,
     /// Opened on the first frame.
-    autosave: Option<Autosave>,
+    autosave: Option<GameAutosave>,
     /// How many games have been started, which seeds the next.
     games: u64,
 }
 
 impl Default for Live {
     fn default() -> Self {
-        let wanted = Some(Start::Lot(content::DEFAULT_LOT.into()));
+        let wanted = Some(GameSource::Lot(content::DEFAULT_LOT.into()));
         Self {
             folders: Vec::new(),
             wanted,
@@ -97,54 +127,26 @@ impl Default for Live {
 impl Live {
     /// Plays a game that was made with these folders of content, and perhaps loaded from `path`.
     pub fn with(game: Loaded, folders: &[PathBuf], path: Option<PathBuf>) -> Self {
-        Self { folders: folders.to_vec(), wanted: Some(Start::Given(game.into(), path)), ..Self::default() }
+        Self {
+            folders: folders.to_vec(),
+            wanted: Some(GameSource::Given(game.into(), path)),
+            ..Self::default()
+        }
     }
 
-    fn begin(&mut self, start: Start, studio: &mut Studio) {
+    fn begin(&mut self, start: GameSource, studio: &mut Studio) {
         self.games += 1;
-        let folders = if let Start::Recovered(record) = &start { &record.folders } else { &self.folders };
+        let folders =
+            if let GameSource::Recovered(record) = &start { &record.folders } else { &self.folders };
         let (folders, seed, access) = (folders.clone(), self.games, studio.document.access().clone());
-        self.loading = Some(studio.jobs.start("Opening the house", move |_| {
-            let (loaded, path) = match start {
-                Start::Given(loaded, path) => (*loaded, path),
-                Start::Lot(lot) => {
-                    let mut world = content::new_world(
-                        Content::catalogue(&folders, &access)?,
-                        &lot,
-                        content::DEFAULT_HOUSEHOLD,
-                        seed,
-                        &access,
-                    )?;
-                    world.apply(Command::Autonomy(AUTONOMY))?;
-                    (world.into(), None)
-                }
-                Start::Saved(path) => {
-                    let (catalogue, save) = (Content::catalogue(&folders, &access)?, SaveFile::read(&path)?);
-                    let places = save.outside(&path, catalogue.clone(), &access)?;
-                    if !places.is_empty() {
-                        return Ok(Opened::Outside(path, places));
-                    }
-                    (save.open(&path, catalogue, &access)?, Some(path))
-                }
-                Start::Recovered(record) => {
-                    let loaded = record.open(&access)?;
-                    let warning = loaded.warning.clone();
-                    let mut game = Game::new(loaded, &folders, record.path, &access)?;
-                    (game.saved, game.stamp) = (None, record.stamp);
-                    game.clock.is_paused = true;
-                    return Ok(Opened::Game(game.into(), warning));
-                }
-            };
-            let warning = loaded.warning.clone();
-            Ok(Opened::Game(Game::new(loaded, &folders, path, &access)?.into(), warning))
-        }));
+        let open = move |_: &_| start.open(&folders, seed, &access);
+        self.loading = Some(studio.jobs.start("Opening the house", open));
     }
 
     fn take_up(&mut self, game: Game, warning: Option<String>, studio: &mut Studio) {
-        warning
-            .iter()
-            .chain(&game.world.catalogue.warnings)
-            .for_each(|warning| studio.messages.warn(warning));
+        for warning in warning.iter().chain(&game.world.catalogue.warnings) {
+            studio.messages.warn(warning);
+        }
         if let Some(autosave) = &mut self.autosave {
             autosave.clear();
             if game.saved.is_none() {
@@ -177,7 +179,7 @@ impl Live {
             match questions::may_read(ctx, "game", &name_of(&path), &places) {
                 Some(true) => {
                     studio.document.access().allow(places);
-                    self.begin(Start::Saved(path), studio);
+                    self.begin(GameSource::Saved(path), studio);
                 }
                 Some(false) => {}
                 None => self.outside = Some((path, places)),
@@ -193,8 +195,9 @@ impl Live {
     }
 
     fn take_answers(&mut self, studio: &mut Studio) -> Result<()> {
-        let lot = studio.dialogs.answer(LOAD_LOT).map(|path| Start::Lot(path.to_string_lossy().into_owned()));
-        self.wanted = studio.dialogs.answer(LOAD).map(Start::Saved).or(lot).or(self.wanted.take());
+        let lot =
+            studio.dialogs.answer(LOAD_LOT).map(|path| GameSource::Lot(path.to_string_lossy().into_owned()));
+        self.wanted = studio.dialogs.answer(LOAD).map(GameSource::Saved).or(lot).or(self.wanted.take());
         let Some(Play { game, .. }) = &mut self.play else { return Ok(()) };
         if let Some(path) = studio.dialogs.answer(SAVE) {
             game.save(path, studio);
@@ -225,9 +228,7 @@ impl Workspace for Live {
             } else {
                 "Start a new game, or load one, from the File menu."
             };
-            CentralPanel::default()
-                .frame(theme::stage())
-                .show(ui, |ui| ui.centered_and_justified(|ui| ui.weak(words)));
+            theme::stage().show(ui, |ui| ui.centered_and_justified(|ui| ui.weak(words)));
         }
     }
 
@@ -241,7 +242,7 @@ impl Workspace for Live {
         menus.gap(Menu::File);
         for lot in content::lot::built_in_names() {
             if menus.item(Menu::File, &format!("New game in {lot}"), None, true) {
-                self.wanted = Some(Start::Lot(lot));
+                self.wanted = Some(GameSource::Lot(lot));
             }
         }
         if menus.item(Menu::File, "New game on a lot file…", None, true) {
@@ -263,7 +264,7 @@ impl Workspace for Live {
     fn open(&mut self, path: &Path, _: &mut Studio) -> Option<Result<()>> {
         let is_save = |bytes: Vec<u8>| content::save::is_save(&bytes);
         (file::extension(path) == "json" && file::read(path).is_ok_and(is_save)).then(|| {
-            self.wanted = Some(Start::Saved(path.to_owned()));
+            self.wanted = Some(GameSource::Saved(path.to_owned()));
             Ok(())
         })
     }
@@ -288,7 +289,7 @@ impl Workspace for Live {
 
     fn keep_journal(&mut self, studio: &mut Studio) {
         let autosave =
-            self.autosave.get_or_insert_with(|| Autosave::open(&studio.home, studio.document.access()));
+            self.autosave.get_or_insert_with(|| GameAutosave::open(&studio.home, studio.document.access()));
         self.play.iter().for_each(|play| autosave.keep(&play.game, false));
         autosave.journal.take_warning().into_iter().for_each(|warning| studio.messages.warn(warning));
     }
@@ -300,14 +301,14 @@ impl Workspace for Live {
     }
 
     fn clear_journal(&mut self) {
-        self.autosave.iter_mut().for_each(Autosave::clear);
+        self.autosave.iter_mut().for_each(GameAutosave::clear);
     }
 
     fn offer_recovery(&mut self, ctx: &egui::Context, studio: &mut Studio) -> bool {
-        let Some(Autosave { journal, .. }) = &mut self.autosave else { return false };
+        let Some(GameAutosave { journal, .. }) = &mut self.autosave else { return false };
         let is_asking = journal.offer().is_some();
         if let Some(record) = questions::recover(ctx, journal) {
-            self.wanted = Some(Start::Recovered(record.into()));
+            self.wanted = Some(GameSource::Recovered(record.into()));
             studio.go_to(self.title());
         }
         is_asking

@@ -80,10 +80,8 @@ impl MoveInDialog {
                     let is_on = self.traits.contains(&id);
                     let is_free = self.traits.len() < TRAITS
                         && !self.traits.iter().any(|&own| catalogue.are_opposites(own, id));
-                    let chip = ui.add_enabled(
-                        is_on || is_free,
-                        egui::Button::new(&catalogue[id].label).selected(is_on),
-                    );
+                    let chip = egui::Button::new(&catalogue[id].label).selected(is_on);
+                    let chip = ui.add_enabled(is_on || is_free, chip);
                     if chip.on_hover_text(&catalogue[id].about).clicked() {
                         self.traits.retain(|&own| own != id);
                         self.traits.extend((!is_on).then_some(id));
@@ -102,18 +100,12 @@ impl MoveInDialog {
             studio.document.access().allow([&character]);
             character = akimbo_life::content::look::name_of(character.as_ref());
         }
-        let look = Look {
-            character,
-            body: body::rewrite(None, chosen.body.shape(), Path::new(&chosen.name))?,
-            ..Look::default()
-        };
+        let body = body::rewrite(None, chosen.body.shape(), Path::new(&chosen.name))?;
+        let look = Look { character, body, ..Look::default() };
         let [neat, playful, nice, active, outgoing] = self.facets;
+        let typed = self.name.trim();
         let person = Person {
-            name: if self.name.trim().is_empty() {
-                widgets::capitalised(&chosen.name)
-            } else {
-                self.name.trim().to_owned()
-            },
+            name: if typed.is_empty() { widgets::capitalised(&chosen.name) } else { typed.to_owned() },
             physique: game.stage.animator.physique(&look, age)?,
             personality: Personality { neat, playful, nice, active, outgoing },
             traits: self.traits.clone(),

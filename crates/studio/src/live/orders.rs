@@ -1,8 +1,7 @@
 //! Telling Sims what to do: the menu on whatever is clicked, the queue of orders, and posted jobs.
 
-use akimbo_life::Command;
 use akimbo_life::catalogue::Form;
-use akimbo_life::{Choice, Target};
+use akimbo_life::{Choice, Command, Target};
 use egui::accesskit::Role;
 use egui::{Align2, Area, Button, FontId, Key, Pos2, Rect, RichText, Sense, Ui, WidgetInfo, vec2};
 use glam::Vec3Swizzles;
@@ -62,21 +61,16 @@ impl Play {
         for (row, (queued, choice)) in entries.into_iter().enumerate() {
             let label = self.game.world.catalogue[choice.interaction].label.clone();
             let text = pane.painter.layout_no_wrap(label.clone(), FontId::proportional(14.0), theme::TEXT);
-            let rect = Rect::from_min_size(
-                pane.rect.min + vec2(10.0, 10.0 + 44.0 * row as f32),
-                vec2(text.size().x + 78.0, 40.0),
-            );
+            let corner = pane.rect.min + vec2(10.0, 10.0 + 44.0 * row as f32);
+            let rect = Rect::from_min_size(corner, vec2(text.size().x + 78.0, 40.0));
             let response = ui.interact(rect, ui.scope_id().with(("queue", row)), Sense::click());
             response.widget_info(|| WidgetInfo::labeled(Role::Button, true, format!("Cancel {label}")));
             pane.painter.rect_filled(rect, 8, if queued.is_none() { theme::CHOSEN } else { theme::PLATE });
             let picture = self.game.picture_of(choice.target).unwrap_or(akimbo_life::sim::Picture::Sim(id));
             let thumbnail = Rect::from_min_size(rect.min + vec2(4.0, 4.0), vec2(32.0, 32.0));
             self.thumbnails.paint(ui, thumbnail, picture, &mut self.game);
-            pane.painter.galley(
-                Align2::LEFT_CENTER.anchor_size(rect.left_center() + vec2(44.0, 0.0), text.size()).min,
-                text,
-                theme::TEXT,
-            );
+            let words = Align2::LEFT_CENTER.anchor_size(rect.left_center() + vec2(44.0, 0.0), text.size());
+            pane.painter.galley(words.min, text, theme::TEXT);
             let colour = if response.hovered() { theme::FAULT } else { theme::WEAK };
             Icon::Close.paint(&pane.painter, rect.right_center() - vec2(16.0, 0.0), colour);
             if response.on_hover_text("Cancel").clicked() {
@@ -108,12 +102,8 @@ fn menu(ui: &mut Ui, popup: Popup, game: &mut Game, studio: &mut Studio) -> bool
         ui.weak(format!("{} can do nothing with this now.", sim.name()));
     }
     let list = egui::ScrollArea::vertical().max_height(360.0).min_scrolled_height(360.0);
-    let command = list
-        .show(ui, |ui| {
-            choices.into_iter().fold(None, |chosen, choice| entry(ui, id, choice, game).or(chosen))
-        })
-        .inner;
-    command.is_some_and(|command| game.apply(command, studio))
+    let shown = list.show(ui, |ui| choices.into_iter().filter_map(|one| entry(ui, id, one, game)).last());
+    shown.inner.is_some_and(|command| game.apply(command, studio))
 }
 
 fn entry(ui: &mut Ui, sim: akimbo_life::sim::SimId, choice: Choice, game: &Game) -> Option<Command> {

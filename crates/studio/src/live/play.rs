@@ -6,7 +6,7 @@ use akimbo_life::{Target, Venue};
 use akimbo_render::{OVER_FLOOR, Piece};
 use akimbo_stage::lot_camera;
 use akimbo_stage::scenery::placement;
-use egui::{Align2, CentralPanel, Color32, Panel, Ui, vec2};
+use egui::{Align2, Color32, Panel, Ui, vec2};
 use glam::{Vec3, Vec4};
 
 use super::album::AlbumPanel;
@@ -100,24 +100,17 @@ impl Play {
         game.stage.take_faults().iter().for_each(|fault| studio.messages.warn(fault.summary()));
 
         let bar = theme::panel().inner_margin(egui::Margin::symmetric(10, 0));
-        let top = Panel::top("toolbar").frame(bar).exact_size(38.0).resizable(false);
-        top.show(ui, |ui| self.toolbar(ui, studio));
-        let side = Panel::right("side").frame(theme::panel()).exact_size(312.0).resizable(false);
-        side.show(ui, |ui| match self.mode {
+        theme::fixed(Panel::top("toolbar"), 38.0).frame(bar).show(ui, |ui| self.toolbar(ui, studio));
+        theme::fixed(Panel::right("side"), 312.0).show(ui, |ui| match self.mode {
             Mode::Play => self.household(ui, studio),
             Mode::Build => self.shop(ui),
             Mode::Town => self.town_panel(ui, studio),
         });
-        CentralPanel::default()
-            .frame(theme::stage())
-            .show(ui, |ui| {
-                if self.mode == Mode::Town {
-                    self.town_map(ui, studio);
-                    return Ok(());
-                }
-                self.house(ui, studio)
-            })
-            .inner?;
+        if self.mode == Mode::Town {
+            theme::stage().show(ui, |ui| self.town_map(ui, studio));
+        } else {
+            theme::stage().show(ui, |ui| self.house(ui, studio)).inner?;
+        }
         self.move_in.take_if(|move_in| move_in.show(ui.ctx(), &mut self.game, studio));
         self.album.update(&mut self.game, self.view.camera, studio)?;
         #[cfg(feature = "audio")]
@@ -176,30 +169,20 @@ impl Play {
 
     fn captions(&self, pane: &Pane) {
         let (world, clock) = (&self.game.world, &self.game.clock);
-        let recent = world
-            .news
-            .iter()
-            .rev()
-            .take(NEWS.1)
-            .filter(|news| world.tick - news.tick < NEWS.0 * TICKS_PER_MINUTE);
+        let latest = world.news.iter().rev().take(NEWS.1);
+        let recent = latest.filter(|news| world.tick - news.tick < NEWS.0 * TICKS_PER_MINUTE);
         for (line, news) in recent.enumerate() {
             pane.tag(Align2::LEFT_BOTTOM, [10.0, 10.0 + 26.0 * line as f32], &news.text, theme::TEXT);
         }
         let wishes = world.wishes().into_iter().map(|wish| {
             format!("{}: has {}, wants {:.0}", world.catalogue[wish.motive].label, wish.has, wish.wanted)
         });
-        let wishes: Vec<String> = wishes.collect();
-        for (line, text) in
-            [&world.lot.name].into_iter().filter(|_| world.venue != Venue::Home).chain(&wishes).enumerate()
-        {
-            pane.tag(Align2::RIGHT_TOP, [10.0, 12.0 + 26.0 * line as f32], text, theme::TEXT);
+        let away = (world.venue != Venue::Home).then(|| world.lot.name.clone());
+        for (line, text) in away.into_iter().chain(wishes).enumerate() {
+            pane.tag(Align2::RIGHT_TOP, [10.0, 12.0 + 26.0 * line as f32], &text, theme::TEXT);
         }
-        let state = if clock.is_paused {
-            Some("Paused")
-        } else {
-            clock.is_skipping(world).then_some("All are asleep or away: time flies")
-        };
-        if let Some(state) = state {
+        if clock.is_paused || clock.is_skipping(world) {
+            let state = if clock.is_paused { "Paused" } else { "All are asleep or away: time flies" };
             pane.tag(Align2::CENTER_TOP, [0.0, 12.0], state, theme::GOLD);
         }
     }

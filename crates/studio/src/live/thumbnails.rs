@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
+use akimbo_core::Result;
 use akimbo_core::formats::model::Model;
 use akimbo_life::sim::{Picture, SimId};
 use akimbo_render::{Bounds, Camera, Canvas, Figure, Piece, Scene, Scenery};
@@ -21,7 +22,7 @@ const BACKGROUND: [u8; 3] = [233, 226, 210];
 const HOUR: f32 = 12.0;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-enum Subject {
+enum ThumbnailKey {
     /// By its address; the game's models outlive these pictures.
     Model(usize),
     Face(SimId),
@@ -30,21 +31,17 @@ enum Subject {
 #[derive(Default)]
 pub(super) struct Thumbnails {
     canvas: Canvas,
-    drawn: HashMap<Subject, TextureHandle>,
+    drawn: HashMap<ThumbnailKey, TextureHandle>,
     /// Asked for in this frame, and not yet drawn.
     wanted: Vec<Picture>,
 }
 
-fn subject(picture: Picture, game: &mut Game) -> (Subject, Arc<Model>) {
+fn key_of(picture: Picture, game: &mut Game) -> (ThumbnailKey, Arc<Model>) {
     let model = game.stage.scenery.models.picture(picture, &game.world.catalogue);
-    (
-        if let Picture::Sim(id) = picture {
-            Subject::Face(id)
-        } else {
-            Subject::Model(Arc::as_ptr(&model).addr())
-        },
-        model,
-    )
+    match picture {
+        Picture::Sim(id) => (ThumbnailKey::Face(id), model),
+        _ => (ThumbnailKey::Model(Arc::as_ptr(&model).addr()), model),
+    }
 }
 
 impl Thumbnails {
@@ -53,7 +50,7 @@ impl Thumbnails {
         let rounding =
             if matches!(picture, Picture::Sim(_)) { rect.width() / 2.0 } else { theme::ROUNDING.into() };
         let shape = |colour| egui::epaint::RectShape::filled(rect, rounding, colour);
-        match self.drawn.get(&subject(picture, game).0) {
+        match self.drawn.get(&key_of(picture, game).0) {
             Some(texture) => {
                 let whole = Rect::from_min_max(pos2(0.0, 0.0), pos2(1.0, 1.0));
                 ui.painter().add(shape(Color32::WHITE).with_texture(texture.id(), whole));
@@ -66,19 +63,14 @@ impl Thumbnails {
     }
 
     /// Call at the end of a frame.
-    pub fn draw_wanted(
-        &mut self,
-        ui: &Ui,
-        game: &mut Game,
-        graphics: &mut Graphics,
-    ) -> akimbo_core::Result<()> {
+    pub fn draw_wanted(&mut self, ui: &Ui, game: &mut Game, graphics: &mut Graphics) -> Result<()> {
         let mut wanted = std::mem::take(&mut self.wanted);
         wanted.retain(|&picture| {
             graphics.draws_views && !matches!(picture, Picture::Sim(id) if game.head(id).is_none())
         });
         for picture in wanted.into_iter().take(A_FRAME) {
-            let (subject, model) = subject(picture, game);
-            let sim = game.stage.animator.sims().find(|sim| subject == Subject::Face(sim.id));
+            let (key, model) = key_of(picture, game);
+            let sim = game.stage.animator.sims().find(|sim| key == ThumbnailKey::Face(sim.id));
             let (camera, pieces, figures) = match sim.map(|sim| sim.figure.model) {
                 Some(body) => {
                     let crown =
@@ -99,8 +91,7 @@ impl Thumbnails {
             let scene = Scene { figures, ..Scene::amid(scenery, HOUR, camera) };
             let image = self.canvas.image(&mut graphics.renderer, &scene, UVec2::splat(SIDE), &[])?;
             let image = ColorImage::from_rgba_premultiplied([SIDE as usize; 2], &image);
-            self.drawn
-                .insert(subject, ui.ctx().load_texture("thumbnail", image, egui::TextureOptions::LINEAR));
+            self.drawn.insert(key, ui.ctx().load_texture("thumbnail", image, egui::TextureOptions::LINEAR));
             ui.ctx().request_repaint();
         }
         Ok(())

@@ -4,7 +4,7 @@ use akimbo_life::Command;
 use akimbo_life::time;
 use akimbo_stage::lot_camera;
 use akimbo_stage::scenery::Cutaway;
-use egui::{Align, Key, Layout, RichText, Ui, vec2};
+use egui::{Key, RichText, Ui, vec2};
 
 use super::clock::SPEEDS;
 use super::{Mode, Play};
@@ -12,33 +12,24 @@ use crate::menus::key;
 use crate::widgets::{self, Icon, SliderBar};
 use crate::{Menu, Menus, Studio, theme};
 
+const MODES: [(Mode, &str); 3] = [(Mode::Play, "Play"), (Mode::Build, "Build"), (Mode::Town, "Town")];
 const WALLS: [(Cutaway, &str); 3] =
     [(Cutaway::Up, "Up"), (Cutaway::Near, "Cut away"), (Cutaway::Down, "Down")];
 
 impl Play {
     pub(super) fn toolbar(&mut self, ui: &mut Ui, studio: &mut Studio) {
         ui.horizontal_centered(|ui| {
-            widgets::segmented(
-                ui,
-                &mut self.mode,
-                &[(Mode::Play, "Play"), (Mode::Build, "Build"), (Mode::Town, "Town")],
-            );
+            widgets::segmented(ui, &mut self.mode, &MODES);
             ui.add_space(8.0);
             let (clock, world) = (&mut self.game.clock, &self.game.world);
             clock.is_paused ^= widgets::icon_button(ui, Icon::Pause, "Pause", clock.is_paused).clicked();
             clock.is_paused &= !widgets::segmented(ui, &mut clock.speed, &SPEEDS);
             let colour = if clock.is_skipping(world) { theme::ACCENT } else { theme::TEXT };
-            ui.add_sized(
-                [92.0, 22.0],
-                egui::Label::new(RichText::new(time::clock(world.tick)).size(17.0).color(colour)),
-            )
-            .on_hover_text(format!("Day {}", time::day(world.tick) + 1));
-            ui.label(RichText::new(format!("§{}", world.funds)).size(17.0).color(if world.funds > 0 {
-                theme::GOOD
-            } else {
-                theme::FAULT
-            }));
-            ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+            let now = egui::Label::new(RichText::new(time::clock(world.tick)).size(17.0).color(colour));
+            ui.add_sized([92.0, 22.0], now).on_hover_text(format!("Day {}", time::day(world.tick) + 1));
+            let colour = if world.funds > 0 { theme::GOOD } else { theme::FAULT };
+            ui.label(RichText::new(format!("§{}", world.funds)).size(17.0).color(colour));
+            widgets::from_right(ui, |ui| {
                 if ui.button("Move in…").clicked() {
                     self.move_in = Some(Default::default());
                 }
@@ -56,10 +47,8 @@ impl Play {
     fn autonomy(&mut self, ui: &mut Ui, studio: &mut Studio) {
         let mut level = self.dragged_autonomy.take().unwrap_or(self.game.world.autonomy);
         let response = ui.add(SliderBar::new("Autonomy", &mut level, 0.0..=1.0, 0.0));
-        if response
-            .on_hover_text("At 0 Sims only obey; at 1 they do their best for themselves")
-            .is_pointer_button_down_on()
-        {
+        let tip = "At 0 Sims only obey; at 1 they do their best for themselves";
+        if response.on_hover_text(tip).is_pointer_button_down_on() {
             self.dragged_autonomy = Some(level);
         } else if level != self.game.world.autonomy {
             self.game.apply(Command::Autonomy(level), studio);

@@ -4,12 +4,11 @@ use akimbo_life::sim::{Sim, SimId};
 use akimbo_life::time::Tick;
 use akimbo_life::why::Reason;
 use akimbo_life::{Cause, Choice};
-use egui::accesskit::Role;
-use egui::{Align2, RichText, Sense, Ui, WidgetInfo, vec2};
+use egui::{Align2, RichText, Ui, vec2};
 
 use super::game::Game;
 use crate::theme;
-use crate::widgets::{note, text};
+use crate::widgets::{self, note, text};
 
 /// Real seconds for which the list holds still, so that it can be read.
 const HOLD: f64 = 1.0;
@@ -62,9 +61,9 @@ impl Why {
 
 /// Whether it was clicked.
 fn row(ui: &mut Ui, reason: &Reason, best: f32, is_open: bool, game: &Game) -> bool {
-    let (rect, response) = ui.allocate_exact_size(vec2(ui.available_width(), 21.0), Sense::click());
     let (name, score) = (game.describe(reason.offer.choice), reason.offer.score());
-    response.widget_info(|| WidgetInfo::selected(Role::Button, true, is_open, format!("Why {name}")));
+    let size = vec2(ui.available_width(), 21.0);
+    let (rect, response) = widgets::button_area(ui, size, format_args!("Why {name}"), is_open);
     if ui.is_rect_visible(rect) {
         let colour = if reason.refusal.is_some() { theme::WEAK } else { theme::TEXT };
         let share = if reason.refusal.is_some() { 0.0 } else { (score / best).clamp(0.0, 1.0) };
@@ -86,9 +85,7 @@ fn factors(ui: &mut Ui, reason: &Reason, game: &Game) {
             ui.spacing_mut().interact_size.y = 14.0;
             ui.label(RichText::new(name).small());
             note(ui, &sum);
-            ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| {
-                ui.label(RichText::new(value).small())
-            });
+            widgets::from_right(ui, |ui| ui.label(RichText::new(value).small()));
         });
     };
     let offer = reason.offer;

@@ -6,7 +6,6 @@ use akimbo_core::rig::Side;
 use akimbo_core::{Error, Markup};
 use egui::{Button, Context, Event, Key, Ui};
 
-use super::proposal::Proposal;
 use super::spans::{self, CLOSE, Grip, SpanId};
 use super::{Drag, Editor};
 use crate::menus::{Shortcut, command, key, shift};
@@ -100,16 +99,11 @@ impl Editor {
                 }
             }
             ui.separator();
-            let snap = chip(ui, "Snap", self.is_snapping);
-            self.is_snapping ^= snap
-                .on_hover_text("To frames, the playhead and other spans. Hold Ctrl for the opposite")
-                .clicked();
+            let tip = "To frames, the playhead and other spans. Hold Ctrl for the opposite";
+            self.is_snapping ^= chip(ui, "Snap", self.is_snapping).on_hover_text(tip).clicked();
             let mut is_looped = studio.document.markup().looped;
-            if ui
-                .checkbox(&mut is_looped, "Clip loops")
-                .on_hover_text("Its end runs on into its start")
-                .changed()
-            {
+            let looped = ui.checkbox(&mut is_looped, "Clip loops");
+            if looped.on_hover_text("Its end runs on into its start").changed() {
                 studio.document.edit_markup("Change loop", |markup| markup.looped = is_looped);
             }
         });
@@ -222,7 +216,7 @@ impl Editor {
                 Vec::new()
             }),
             ChooseAll => self.choose(document, spans::all(document.markup()).map(|(id, _)| id).collect()),
-            Propose => self.proposal = self.proposal.is_none().then(|| Proposal::new(document.animation())),
+            Propose => self.proposal = self.proposal.is_none().then(|| document.animation().proposal()),
             Zoom => {
                 let ends = copies(document.markup()).into_iter().map(|(_, span)| (span.start(), span.end()));
                 self.wanted_view = ends.reduce(|a, b| (a.0.min(b.0), a.1.max(b.1))).or(Some((0.0, length)));
@@ -240,31 +234,21 @@ impl Editor {
     pub fn add(&mut self, studio: &mut Studio, side: Side, from: f32, to: Option<f32>) {
         let from = tidy(studio.transport.snapped(from));
         let to = tidy(studio.transport.snapped(to.unwrap_or(from + NEW_LENGTH))).max(from);
-        let name = |&(slot, _): &(akimbo_core::body::SlotId, f32)| {
-            studio.document.character().slots()[slot.index()].name.clone()
-        };
-        let anchor = self
-            .distances
-            .nearest(side, from, to)
-            .first()
-            .map(name)
-            .map_or(Anchor::Hold(Hold::Free), Anchor::Slot);
+        let anchor =
+            self.distances.nearest_name(side, from, to).map_or(Anchor::Hold(Hold::Free), Anchor::Slot);
         let span = Span { anchor, from, to, weight: 1.0, fade_in: NEW_FADE, fade_out: NEW_FADE };
         self.reshape(&mut studio.document, "Add span", |markup| spans::insert(markup, [(side, span)]));
     }
 
     fn paste(&mut self, studio: &mut Studio, now: f32) {
-        let other = || {
-            Error::new(
-                "the clipboard holds no spans",
-                "select some and copy them, or copy a whole markup file",
-            )
-        };
         let copied = markup::parse(&self.clipboard).ok().and_then(|takes| takes.into_values().next());
-        let Some(copied) = studio.messages.report(copied.ok_or_else(other)) else { return };
+        let Some(mut copied) = copied else {
+            let remedy = "select some and copy them, or copy a whole markup file";
+            return studio.messages.fail(&Error::new("the clipboard holds no spans", remedy));
+        };
         let first = spans::all(&copied).map(|(_, span)| span.from).reduce(f32::min).unwrap_or(0.0);
         let length = studio.transport.duration();
-        let (ids, mut copied): (Vec<_>, _) = (spans::all(&copied).map(|(id, _)| id).collect(), copied);
+        let ids: Vec<SpanId> = spans::all(&copied).map(|(id, _)| id).collect();
         spans::shift(&mut copied, &ids, Grip::Whole, now - first, length);
         self.reshape(&mut studio.document, "Paste spans", |markup| {
             spans::insert(markup, spans::copies(&copied, &ids))

@@ -45,11 +45,8 @@ pub(super) fn shares(
         }
     };
     let weights: Vec<f32> = spans.iter().map(weigh).collect();
-    weights
-        .iter()
-        .zip(spans)
-        .map(|(weight, (_, slot))| weight / slot.map_or(1.0, |slot| sums[layer(slot)].max(1.0)))
-        .collect()
+    let total = |slot: &Option<SlotId>| slot.map_or(1.0, |slot| sums[layer(slot)].max(1.0));
+    weights.iter().zip(spans).map(|(weight, (_, slot))| weight / total(slot)).collect()
 }
 
 impl Editor {
@@ -79,19 +76,13 @@ impl Editor {
         }
 
         // The distance is from the chosen span's slot, or else from the nearest that is marked up just then.
-        let chosen = self
-            .active(&studio.document)
-            .filter(|(id, _)| id.0 == side)
-            .and_then(|(_, span)| self.distances.slot(span));
+        let active = self.active(&studio.document).filter(|(id, _)| id.0 == side);
+        let chosen = active.and_then(|(_, span)| self.distances.slot(span));
         let distance = |time: f32| {
-            let marked = spans
-                .iter()
-                .filter(|(span, _)| chosen.is_none() && span.weight_at(time) > 0.0)
-                .filter_map(|span| span.1);
-            marked
-                .chain(chosen)
-                .map(|slot| (slot, self.distances.distance(side, slot, time)))
-                .min_by(|a, b| a.1.total_cmp(&b.1))
+            let marked = spans.iter().filter(|(span, _)| chosen.is_none() && span.weight_at(time) > 0.0);
+            let slots = marked.filter_map(|span| span.1).chain(chosen);
+            let distances = slots.map(|slot| (slot, self.distances.distance(side, slot, time)));
+            distances.min_by(|a, b| a.1.total_cmp(&b.1))
         };
         let top = HEADROOM * character.slots().iter().map(|slot| slot.zone).fold(0.1, f32::max);
         let height = |metres: f32| plot.bottom() - (metres / top).min(1.0) * plot.height();
@@ -101,12 +92,8 @@ impl Editor {
             painter.line(run.iter().flatten().copied().collect(), Stroke::new(1.3, Color32::WHITE));
         }
         if let Some(zone) = chosen.map(|slot| height(character.slots()[slot.index()].zone)) {
-            painter.extend(Shape::dashed_line(
-                &[pos2(left, zone), pos2(right, zone)],
-                Stroke::new(1.0, theme::WEAK),
-                3.0,
-                4.0,
-            ));
+            let ends = [pos2(left, zone), pos2(right, zone)];
+            painter.extend(Shape::dashed_line(&ends, Stroke::new(1.0, theme::WEAK), 3.0, 4.0));
         }
 
         let now = studio.transport.time();
@@ -119,25 +106,18 @@ impl Editor {
         let response = ui.interact(row, ui.make_persistent_id((side, "curves")), Sense::hover());
         let Some(at) = response.hover_pos() else { return };
         response.on_hover_ui_at_pointer(|ui| {
-            ui.weak(format!("At {:.2} s", axis.time(at.x)));
-            for ((span, _), share) in spans
-                .iter()
-                .zip(shares_at(at.x))
-                .filter(|((span, _), _)| span.weight_at(axis.time(at.x)) > 0.0)
-            {
-                ui.colored_label(
-                    paint::colour(&span.anchor, character),
-                    format!("{share:.2}  {}", spans::title(&span.anchor)),
-                );
+            let time = axis.time(at.x);
+            ui.weak(format!("At {time:.2} s"));
+            for ((span, _), share) in spans.iter().zip(shares_at(at.x)) {
+                if span.weight_at(time) > 0.0 {
+                    let words = format!("{share:.2}  {}", spans::title(&span.anchor));
+                    ui.colored_label(paint::colour(&span.anchor, character), words);
+                }
             }
-            if let Some((slot, metres)) = distance(axis.time(at.x)) {
+            if let Some((slot, metres)) = distance(time) {
                 let slot = &character.slots()[slot.index()];
-                ui.label(format!(
-                    "{:.0} cm from {}, whose zone ends at {:.0} cm",
-                    100.0 * metres,
-                    slot.name,
-                    100.0 * slot.zone
-                ));
+                let (far, zone) = (100.0 * metres, 100.0 * slot.zone);
+                ui.label(format!("{far:.0} cm from {}, whose zone ends at {zone:.0} cm", slot.name));
             }
         });
     }

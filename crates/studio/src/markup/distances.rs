@@ -70,6 +70,11 @@ impl SlotDistances {
         nearest.sort_by(|a, b| a.1.total_cmp(&b.1));
         nearest
     }
+
+    pub fn nearest_name(&self, side: Side, from: f32, to: f32) -> Option<String> {
+        let &(slot, _) = self.nearest(side, from, to).first()?;
+        Some(self.animation.character().slots()[slot.index()].name.clone())
+    }
 }
 
 /// A hand cannot follow its own arm.

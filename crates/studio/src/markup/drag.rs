@@ -105,11 +105,8 @@ impl Editor {
 
         ui.ctx().set_cursor_icon(cursor(drag.grip, true));
         studio.messages.hint("Shift for finer steps  ·  Ctrl switches snapping  ·  Escape calls it off");
-        let is_over = if drag.is_grab {
-            pointer.primary_released() || pressed(Key::Enter)
-        } else {
-            !pointer.primary_down()
-        };
+        let is_dropped = pointer.primary_released() || pressed(Key::Enter);
+        let is_over = if drag.is_grab { is_dropped } else { !pointer.primary_down() };
         if !is_over {
             studio.document.keep_dragging();
             self.drag = Some(drag);

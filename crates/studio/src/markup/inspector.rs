@@ -5,7 +5,7 @@ use akimbo_core::rig::Side;
 use egui::{Button, DragValue, Grid, RichText, ScrollArea, TextEdit, Ui};
 
 use super::spans::{self, Grip};
-use super::{Editor, lanes, paint};
+use super::{Editor, paint};
 use crate::widgets::{self, SliderBar, section};
 use crate::{Studio, lineup, theme};
 
@@ -32,13 +32,11 @@ impl Editor {
     }
 
     fn span_panel(&mut self, ui: &mut Ui, studio: &mut Studio, side: Side, span: &Span) {
-        section(
-            ui,
-            &match self.chosen.len() {
-                1 => format!("Span of the {}", lanes::hand_name(side).to_lowercase()),
-                count => format!("{count} spans"),
-            },
-        );
+        let title = match self.chosen.len() {
+            1 => format!("Span of the {} hand", side.name()),
+            count => format!("{count} spans"),
+        };
+        section(ui, &title);
         self.anchor_kind(ui, studio, side, span);
         match &span.anchor {
             Anchor::Slot(name) => self.slot_choice(ui, studio, side, span, name),
@@ -72,12 +70,9 @@ impl Editor {
     }
 
     fn anchor_kind(&mut self, ui: &mut Ui, studio: &mut Studio, side: Side, span: &Span) {
-        let nearest = self.distances.nearest(side, span.from, span.to).first().map(|nearest| nearest.0);
-        let slot = match (&span.anchor, nearest) {
-            (Anchor::Slot(slot) | Anchor::Foreign { slot, .. }, _) => slot.clone(),
-            (_, nearest) => nearest
-                .map(|slot| studio.document.character().slots()[slot.index()].name.clone())
-                .unwrap_or_default(),
+        let slot = match &span.anchor {
+            Anchor::Slot(slot) | Anchor::Foreign { slot, .. } => slot.clone(),
+            Anchor::Hold(_) => self.distances.nearest_name(side, span.from, span.to).unwrap_or_default(),
         };
         let of =
             if let Anchor::Foreign { of, .. } = &span.anchor { of.clone() } else { "partner".to_owned() };
@@ -122,32 +117,23 @@ impl Editor {
                     Button::selectable(Some(id) == own, (dot, slot.name.as_str())).right_text(far).truncate();
                 let row =
                     ui.add(row.min_size(egui::vec2(ui.available_width(), 0.0))).accessible_name(&slot.name);
-                if row
-                    .on_hover_text("The palm's mean distance during the span, on the neutral body")
-                    .clicked()
-                {
+                let tip = "The palm's mean distance during the span, on the neutral body";
+                if row.on_hover_text(tip).clicked() {
                     self.set_slot(studio, &slot.name);
                 }
             }
         });
-        let is_idle = |slot| {
-            (0..=20).all(|step| {
-                self.distances.weight(side, slot, span.from + (span.to - span.from) * step as f32 / 20.0)
-                    < 0.05
-            })
-        };
-        match own {
-            _ if slots.is_empty() => drop(ui.weak("No slot has such a name.")),
-            None => drop(
-                ui.colored_label(theme::FAULT, format!("This character has no slot {name}. Choose another.")),
-            ),
-            Some(slot) if is_idle(slot) => {
-                ui.colored_label(
-                    theme::GOLD,
-                    "The hand stays outside this slot's zone, so the span does nothing.",
-                );
-            }
-            Some(_) => {}
+        let times = (0..=20).map(|step| span.from + (span.to - span.from) * step as f32 / 20.0);
+        let is_idle = |slot| times.clone().all(|time| self.distances.weight(side, slot, time) < 0.05);
+        if slots.is_empty() {
+            ui.weak("No slot has such a name.");
+        } else if own.is_none() {
+            ui.colored_label(theme::FAULT, format!("This character has no slot {name}. Choose another."));
+        } else if own.is_some_and(is_idle) {
+            ui.colored_label(
+                theme::GOLD,
+                "The hand stays outside this slot's zone, so the span does nothing.",
+            );
         }
     }
 
@@ -171,11 +157,8 @@ impl Editor {
                     .suffix(" s")
                     .update_while_editing(false);
                 if ui.add_sized([66.0, 22.0], field).accessible_name(name).changed() && value.is_finite() {
-                    let by = if grip == Grip::FadeIn {
-                        before - value.min(length)
-                    } else {
-                        value.min(length) - before
-                    };
+                    let value = value.min(length);
+                    let by = if grip == Grip::FadeIn { before - value } else { value - before };
                     studio.document.edit_markup(grip.label(), |markup| {
                         spans::shift(markup, &self.chosen, grip, by, length)
                     });
@@ -192,21 +175,15 @@ impl Editor {
 fn state(ui: &mut Ui, studio: &mut Studio) {
     let document = &mut studio.document;
     let (was, is) = (document.markup().length, document.animation().duration());
-    let card = |ui: &mut Ui, contents: &mut dyn FnMut(&mut Ui)| {
-        theme::card().show(ui, |ui| {
-            ui.set_width(ui.available_width());
-            contents(ui);
-        });
-    };
     if document.is_proposed() {
-        card(ui, &mut |ui| {
+        widgets::card(ui, |ui| {
             ui.label("This clip has no markup, so these spans are Akimbo's. An edit makes them yours.");
             if ui.button("Keep as they are").clicked() {
                 document.set_markup("Keep proposal", document.markup().clone());
             }
         });
     } else if document.markup().is_stale(document.animation().clip()) {
-        card(ui, &mut |ui| {
+        widgets::card(ui, |ui| {
             ui.colored_label(
                 theme::GOLD,
                 format!("The markup is stale: it is for {was:.2} s, and the clip now lasts {is:.2} s."),

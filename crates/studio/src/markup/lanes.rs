@@ -2,17 +2,14 @@
 
 use akimbo_core::contact::Span;
 use akimbo_core::rig::Side;
-use egui::accesskit::Role;
-use egui::{
-    Align2, Key, PointerButton, Rect, Response, Sense, Stroke, StrokeKind, Ui, WidgetInfo, pos2, vec2,
-};
+use egui::{Align2, Key, PointerButton, Rect, Response, Stroke, StrokeKind, Ui, pos2, vec2};
 
 use super::Editor;
 use super::drag::{Drag, cursor};
-use super::paint::{self, Look};
+use super::paint::{self, SpanStyle};
 use super::spans::{self, CLOSE, Grip, SpanId};
 use crate::lineup::Axis;
-use crate::widgets::{capitalised, polygon, tag};
+use crate::widgets::{capitalised, handle, polygon, tag};
 use crate::{Studio, theme};
 
 /// Points.
@@ -25,17 +22,9 @@ pub(super) fn hand_name(side: Side) -> String {
     capitalised(&format!("{} hand", side.name()))
 }
 
-/// A part of a lane that takes the pointer.
-pub(super) fn widget(
-    ui: &Ui,
-    rect: Rect,
-    id: impl std::hash::Hash + std::fmt::Debug,
-    name: &str,
-    is_chosen: bool,
-) -> Response {
-    let response = ui.interact(rect, ui.make_persistent_id(id), Sense::CLICK | Sense::DRAG);
-    response.widget_info(|| WidgetInfo::selected(Role::Button, true, is_chosen, name));
-    response
+/// The accessible name of a span.
+fn span_name((side, index): SpanId) -> String {
+    format!("{}, span {}", hand_name(side), index + 1)
 }
 
 /// A span, and where it is drawn at full weight.
@@ -53,7 +42,7 @@ impl Editor {
         let (mut placed, mut lanes) = (Vec::new(), Vec::new());
         for side in Side::BOTH {
             let lane = axis.row(ui, &hand_name(side), height * (1.0 - CURVES));
-            lanes.push(widget(ui, lane, side, &format!("{} lane", hand_name(side)), false));
+            lanes.push(handle(ui, lane, side, &format!("{} lane", hand_name(side)), false));
             placed.extend(self.place(studio, side, lane, axis));
             if self.proposal.is_some() {
                 let row = axis.row(ui, "proposed", proposed);
@@ -110,7 +99,7 @@ impl Editor {
             polygon(ui.painter(), at, &[[0.0, -5.0], [5.0, 0.0], [0.0, 5.0], [-5.0, 0.0]], theme::TEXT);
             let name = format!("{} at {:.2} s", event.name, event.time);
             let mark =
-                widget(ui, Rect::from_center_size(at, vec2(GRIP, 14.0)), ("event", index), &name, false);
+                handle(ui, Rect::from_center_size(at, vec2(GRIP, 14.0)), ("event", index), &name, false);
             if mark.on_hover_text(&name).clicked() {
                 studio.transport.seek(event.time);
             }
@@ -139,25 +128,20 @@ impl Editor {
         (id, span, rect): &Placed,
         axis: &Axis,
     ) -> Vec<(SpanId, Grip, Response)> {
-        let name = format!("{}, span {}", hand_name(id.0), id.1 + 1);
+        let name = span_name(*id);
         let is_chosen = self.chosen.contains(id);
         let whole = rect.expand2(vec2(((GRIP - rect.width()) / 2.0).max(0.0), 0.0));
-        let body = widget(ui, whole, (id, Grip::Whole), &name, is_chosen);
-        let look = if is_chosen {
-            Look::Chosen
+        let body = handle(ui, whole, (id, Grip::Whole), &name, is_chosen);
+        let style = if is_chosen {
+            SpanStyle::Chosen
         } else if body.hovered() {
-            Look::Hovered
+            SpanStyle::Hovered
         } else {
-            Look::Plain
+            SpanStyle::Plain
         };
-        paint::span(ui.painter(), span, *rect, axis, studio.document.character(), look);
-        let tip = format!(
-            "{}\n{:.2} to {:.2} s, weight {:.2}",
-            spans::title(&span.anchor),
-            span.from,
-            span.to,
-            span.weight
-        );
+        paint::span(ui.painter(), span, *rect, axis, studio.document.character(), style);
+        let title = spans::title(&span.anchor);
+        let tip = format!("{title}\n{:.2} to {:.2} s, weight {:.2}", span.from, span.to, span.weight);
         let mut responses = vec![(*id, Grip::Whole, body.on_hover_text_at_pointer(tip))];
         // A short span's edges lie outside it, so that it can still be moved.
         let inset = (rect.width() / 4.0).min(GRIP / 2.0);
@@ -165,7 +149,7 @@ impl Editor {
             [(Grip::From, "start", whole.left() + inset - GRIP), (Grip::To, "end", whole.right() - inset)]
         {
             let edge = Rect::from_x_y_ranges(left..=left + GRIP, rect.y_range());
-            responses.push((*id, grip, widget(ui, edge, (id, grip), &format!("{name}: {word}"), false)));
+            responses.push((*id, grip, handle(ui, edge, (id, grip), &format!("{name}: {word}"), false)));
         }
         responses
     }
@@ -182,19 +166,14 @@ impl Editor {
                 (a.2.top() - rect.top()).abs().total_cmp(&(b.2.top() - rect.top()).abs())
             };
             let Some((next, ..)) = placed.iter().filter(follows).min_by(nearest) else { continue };
-            let seam = Rect::from_x_y_ranges(
-                rect.right() + GRIP / 2.0..=axis.x(span.end()) - GRIP / 2.0,
-                rect.y_range(),
-            );
+            let seam = rect.with_min_x(rect.right() + GRIP / 2.0).with_max_x(axis.x(span.end()) - GRIP / 2.0);
             if seam.width() < GRIP / 2.0 {
                 continue;
             }
-            let name = format!("{}, span {}: cross-fade", hand_name(id.0), id.1 + 1);
-            let response = widget(ui, seam, (id, "seam"), &name, false);
-            if response
-                .on_hover_cursor(egui::CursorIcon::ResizeColumn)
-                .drag_started_by(PointerButton::Primary)
-            {
+            let name = format!("{}: cross-fade", span_name(*id));
+            let response = handle(ui, seam, (id, "seam"), &name, false);
+            let response = response.on_hover_cursor(egui::CursorIcon::ResizeColumn);
+            if response.drag_started_by(PointerButton::Primary) {
                 let origin = ui.input(|input| input.pointer.press_origin());
                 let mut drag = Drag::new(studio.document.markup(), *id, Grip::To, origin);
                 drag.next = Some(*next);
@@ -281,9 +260,9 @@ fn dots(ui: &Ui, (id, span, rect): &Placed, axis: &Axis) -> Vec<(SpanId, Grip, R
         (Grip::Weight, "weight", pos2(seen.center().x, rect.bottom() - span.weight * rect.height())),
     ];
     let dot = |(grip, word, at): (Grip, &str, egui::Pos2)| {
-        let name = format!("{}, span {}: {word}", hand_name(id.0), id.1 + 1);
+        let name = format!("{}: {word}", span_name(*id));
         let response =
-            widget(ui, Rect::from_center_size(at, vec2(GRIP + 4.0, GRIP + 2.0)), (id, grip), &name, false);
+            handle(ui, Rect::from_center_size(at, vec2(GRIP + 4.0, GRIP + 2.0)), (id, grip), &name, false);
         let radius = if response.hovered() || response.dragged() { 5.5 } else { 4.0 };
         ui.painter().circle(at, radius, egui::Color32::WHITE, (1.5, theme::DEEP));
         (*id, grip, response)

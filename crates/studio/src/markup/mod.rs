@@ -13,17 +13,17 @@ mod spans;
 #[cfg(test)]
 mod tests;
 
+use akimbo_core::Markup;
 use akimbo_core::contact::Span;
 use akimbo_core::formats::source::Source;
-use egui::{CentralPanel, Panel, Ui};
+use egui::{Panel, Ui};
 
 use self::distances::SlotDistances;
 use self::drag::Drag;
-use self::proposal::Proposal;
 use self::spans::SpanId;
 pub(super) use self::spans::mirrored;
 use super::document::Document;
-use super::lineup::{self, Gallery, Timeline};
+use super::lineup::{Gallery, Timeline};
 use super::{Menus, Studio, Workspace, theme};
 
 #[derive(Default)]
@@ -42,7 +42,7 @@ struct Editor {
     /// How many spans each hand had when they were chosen. An undo that adds or removes one ends the choice.
     counts: [usize; 2],
     drag: Option<Drag>,
-    proposal: Option<Proposal>,
+    proposal: Option<Markup>,
     /// The text of a markup file. It outlasts the take, and stands in where there is no system clipboard.
     clipboard: String,
     is_snapping: bool,
@@ -91,7 +91,7 @@ impl Editor {
         &mut self,
         document: &mut Document,
         label: &str,
-        edit: impl FnOnce(&mut akimbo_core::Markup) -> Vec<SpanId>,
+        edit: impl FnOnce(&mut Markup) -> Vec<SpanId>,
     ) {
         let mut chosen = Vec::new();
         document.edit_markup(label, |markup| chosen = edit(markup));
@@ -137,11 +137,8 @@ impl Workspace for MarkupWorkspace {
             // A panel shrinks to what it holds, and the lanes take what the panel gives.
             ui.expand_to_include_rect(panel);
         });
-        CentralPanel::default().frame(theme::stage()).show(ui, |ui| {
-            self.gallery.toolbar(ui, studio);
-            let entries = lineup::entries(studio);
-            let tiles = self.gallery.show(ui, studio, &entries);
-            tiles.iter().for_each(|tile| editor.pick_slot(tile, studio));
+        theme::stage().show(ui, |ui| {
+            self.gallery.show_all(ui, studio).iter().for_each(|tile| editor.pick_slot(tile, studio));
         });
     }
 }

@@ -10,7 +10,7 @@ use crate::lineup::Axis;
 use crate::{theme, widgets};
 
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Look {
+pub(super) enum SpanStyle {
     Plain,
     Hovered,
     Chosen,
@@ -52,7 +52,7 @@ pub(super) fn span(
     rect: Rect,
     axis: &Axis,
     character: &Character,
-    look: Look,
+    style: SpanStyle,
 ) {
     const STEPS: u8 = 12;
     let colour = colour(&span.anchor, character);
@@ -65,37 +65,32 @@ pub(super) fn span(
     let mut outline: Vec<Pos2> = rise.chain(fall).collect();
     outline.dedup();
 
-    let (fill, core) = match look {
-        Look::Plain => (0.2, 0.16),
-        Look::Hovered => (0.26, 0.2),
-        Look::Chosen => (0.4, 0.24),
-        Look::Proposed => (0.06, 0.04),
+    let (fill, core) = match style {
+        SpanStyle::Plain => (0.2, 0.16),
+        SpanStyle::Hovered => (0.26, 0.2),
+        SpanStyle::Chosen => (0.4, 0.24),
+        SpanStyle::Proposed => (0.06, 0.04),
     };
     area(painter, &outline, rect.bottom(), colour.gamma_multiply(fill));
     painter.rect_filled(rect, 0, colour.gamma_multiply(core));
     let stroke =
-        if look == Look::Chosen { Stroke::new(1.8, Color32::WHITE) } else { Stroke::new(1.3, colour) };
-    if look == Look::Proposed {
+        if style == SpanStyle::Chosen { Stroke::new(1.8, Color32::WHITE) } else { Stroke::new(1.3, colour) };
+    if style == SpanStyle::Proposed {
         // Dashes far beyond the edges of a zoomed view would be counted in thousands.
         let seen = painter.clip_rect().expand(8.0);
         outline.iter_mut().for_each(|point| *point = seen.clamp(*point));
         painter.extend(Shape::dashed_line(&outline, stroke, 4.0, 3.0));
     } else {
         painter.line(outline, stroke);
+        let edge = stroke.color.gamma_multiply(if style == SpanStyle::Chosen { 1.0 } else { 0.45 });
         for x in [rect.left(), rect.right()] {
-            painter.vline(
-                x,
-                rect.y_range(),
-                Stroke::new(1.0, stroke.color.gamma_multiply(if look == Look::Chosen { 1.0 } else { 0.45 })),
-            );
+            painter.vline(x, rect.y_range(), Stroke::new(1.0, edge));
         }
     }
 
     // The name may reach half way into the fades, and stays in view when the span's start does not.
-    let room = Rect::from_x_y_ranges(
-        axis.x(span.from - 0.4 * span.fade_in)..=axis.x(span.to + 0.4 * span.fade_out),
-        rect.y_range(),
-    );
+    let (start, end) = (span.from - 0.4 * span.fade_in, span.to + 0.4 * span.fade_out);
+    let room = Rect::from_x_y_ranges(axis.x(start)..=axis.x(end), rect.y_range());
     let room = room.intersect(painter.clip_rect()).shrink2(egui::vec2(3.0, 0.0));
     if room.width() > 22.0 && rect.height() > 11.0 {
         let galley = widgets::line(painter, &spans::title(&span.anchor), 12.5, room.width());

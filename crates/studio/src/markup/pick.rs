@@ -17,7 +17,6 @@ impl Editor {
         if !tile.body().character().is(character) {
             return;
         }
-        let place = |slot: SlotId| pane.project(tile.slot_position(slot));
         let pointer = pane.response.hover_pos().filter(|_| !pane.response.dragged());
         let is_choice = |slot: &SlotId| {
             distances::can_follow(side, character.slots()[slot.index()].part) && tile.faces_camera(*slot)
@@ -25,14 +24,14 @@ impl Editor {
         let choices = (0..character.slots().len() as u16)
             .map(SlotId)
             .filter(|slot| pointer.is_some() && is_choice(slot));
-        let choices: Vec<_> = choices.filter_map(|slot| Some((slot, place(slot)?))).collect();
+        let choices: Vec<_> = choices.filter_map(|slot| Some((slot, tile.slot_on_screen(slot)?))).collect();
         for &(slot, at) in &choices {
             // Those whose zones the hand is in are the ones worth choosing.
             let weight = self.distances.weight(side, slot, studio.transport.time());
             let colour = Color32::WHITE.lerp_to_gamma(theme::GOLD, weight);
             pane.painter.circle(at, 2.0 + 2.0 * weight, colour, (1.0, theme::PLATE));
         }
-        if let Some(at) = self.distances.slot(span).and_then(place) {
+        if let Some(at) = self.distances.slot(span).and_then(|slot| tile.slot_on_screen(slot)) {
             chosen_slot(&pane.painter, at, paint::colour(&span.anchor, character));
         }
 

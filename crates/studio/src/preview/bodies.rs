@@ -11,7 +11,7 @@ pub(super) fn show(ui: &mut Ui, studio: &mut Studio) {
     ui.add_space(4.0);
     ui.horizontal(|ui| {
         ui.vertical(|ui| widgets::section(ui, "Bodies"));
-        ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+        widgets::from_right(ui, |ui| {
             ui.menu_button("Dress all", |ui| dress_all(ui, studio));
             ui.menu_button("Add", |ui| add(ui, studio));
         });
@@ -20,10 +20,7 @@ pub(super) fn show(ui: &mut Ui, studio: &mut Studio) {
     egui::ScrollArea::vertical().id_salt("bodies").max_height(0.4 * ui.available_height()).show(ui, |ui| {
         ui.spacing_mut().item_spacing = egui::vec2(2.0, 1.0);
         for (index, (id, name)) in bodies.iter().enumerate() {
-            let size = egui::vec2(ui.available_width(), 22.0);
-            ui.allocate_ui_with_layout(size, Layout::right_to_left(Align::Center), |ui| {
-                row(ui, studio, *id, name, index)
-            });
+            widgets::row_from_right(ui, 22.0, |ui| row(ui, studio, *id, name, index));
         }
     });
 }
@@ -43,10 +40,8 @@ fn row(ui: &mut Ui, studio: &mut Studio, id: BodyId, name: &str, index: usize) {
     let is_selected = studio.document.selected().id == id;
     let verdict = if is_selected { verdict.color(theme::TEXT) } else { verdict };
     let button = Button::selectable(is_selected, name).right_text(verdict.size(12.5)).truncate();
-    let response =
-        ui.allocate_ui_with_layout(ui.available_size(), Layout::top_down_justified(Align::Min), |ui| {
-            ui.add(button)
-        });
+    let layout = Layout::top_down_justified(Align::Min);
+    let response = ui.allocate_ui_with_layout(ui.available_size(), layout, |ui| ui.add(button));
     let response = response.inner.accessible_name(name);
     if response.clicked() || response.secondary_clicked() {
         studio.document.select(id);

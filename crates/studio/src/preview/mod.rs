@@ -4,7 +4,7 @@ mod bodies;
 
 use akimbo_core::formats::builtin;
 use akimbo_core::formats::source::Source;
-use egui::{CentralPanel, Panel, Ui};
+use egui::{Panel, Ui};
 
 use super::lineup::{self, Gallery, Overlays, Timeline};
 use super::{Document, Menus, Studio, Workspace, theme, widgets};
@@ -43,11 +43,7 @@ impl Workspace for Preview {
         Panel::bottom("time").frame(theme::panel()).resizable(false).show(ui, |ui| {
             self.timeline.show(ui, studio, |_, _, _| {});
         });
-        CentralPanel::default().frame(theme::stage()).show(ui, |ui| {
-            self.gallery.toolbar(ui, studio);
-            let entries = lineup::entries(studio);
-            self.gallery.show(ui, studio, &entries);
-        });
+        theme::stage().show(ui, |ui| self.gallery.show_all(ui, studio));
     }
 }
 
@@ -63,12 +59,8 @@ pub(super) fn clip_picker(ui: &mut Ui, studio: &mut Studio) {
         }
         ui.separator();
         let id = egui::Id::unique(("takes", open.clip.clone(), studio.document.revision()));
-        let read = || {
-            open.take
-                .as_ref()
-                .and_then(|_| open.open(studio.document.access()).ok()?.takes().ok())
-                .unwrap_or_default()
-        };
+        let takes = || open.open(studio.document.access()).ok()?.takes().ok();
+        let read = || open.take.as_ref().and_then(|_| takes()).unwrap_or_default();
         let takes: Vec<String> = ui.data_mut(|data| data.get_temp_mut_or_insert_with(id, read).clone());
         let takes = takes.into_iter().map(|take| {
             let mut source = open.clone();

@@ -14,24 +14,24 @@ use crate::document::Takes;
 use crate::jobs::Progress;
 use crate::lineup::MeasuredBody;
 
-pub(super) struct Task {
+pub(super) struct CheckTask {
     /// Of its row.
     pub index: usize,
     pub source: Source,
     pub unsaved: Option<Takes>,
-    pub needs_facts: bool,
+    pub needs_info: bool,
 }
 
 /// What reading a clip tells, without playing it.
 #[derive(Debug, Clone, Copy)]
-pub(super) struct Facts {
+pub(super) struct ClipInfo {
     pub duration: f32,
     pub has_markup: bool,
     pub is_stale: bool,
 }
 
 pub(super) enum Report {
-    Facts(Result<Facts>),
+    ClipInfo(Result<ClipInfo>),
     /// For each body.
     Findings(Vec<Vec<Finding>>),
 }
@@ -46,7 +46,7 @@ struct Checker<'a> {
 
 /// First all that is quick to know of every clip, which includes cached results, and then the measuring.
 pub(super) fn run(
-    tasks: &[Task],
+    tasks: &[CheckTask],
     neutral: &Body,
     bodies: &[Body],
     cache: Option<PathBuf>,
@@ -57,27 +57,24 @@ pub(super) fn run(
     let cache = cache.and_then(|folder| Cache::open(folder).ok());
     let checker =
         Checker { neutral: prepare(neutral), bodies: bodies.iter().map(prepare).collect(), cache, progress };
-    let mut left: Vec<&Task> = tasks.iter().collect();
+    let mut left: Vec<&CheckTask> = tasks.iter().collect();
     for may_measure in [false, true] {
         let mut done = tasks.len() - left.len();
         left.retain(|task| {
-            if progress.is_cancelled() || !may_measure && !task.needs_facts {
+            if progress.is_cancelled() || !may_measure && !task.needs_info {
                 return true;
             }
             let send = |report| drop(reports.send((task.index, report)));
             let findings = read(task, neutral).and_then(|(clip, markup)| {
                 let is_stale = markup.as_ref().is_some_and(|markup| markup.is_stale(&clip));
-                send(Report::Facts(Ok(Facts {
-                    duration: clip.duration(),
-                    has_markup: markup.is_some(),
-                    is_stale,
-                })));
+                let info = ClipInfo { duration: clip.duration(), has_markup: markup.is_some(), is_stale };
+                send(Report::ClipInfo(Ok(info)));
                 checker.findings(&clip, markup.as_ref(), may_measure)
             });
             match findings {
                 Ok(None) => return true,
                 Ok(Some(findings)) => send(Report::Findings(findings)),
-                Err(error) => send(Report::Facts(Err(error.in_file(&task.source.clip)))),
+                Err(error) => send(Report::ClipInfo(Err(error.in_file(&task.source.clip)))),
             }
             done += 1;
             progress.set(done, tasks.len());
@@ -86,7 +83,7 @@ pub(super) fn run(
     }
 }
 
-fn read(task: &Task, neutral: &Body) -> Result<(Clip, Option<Markup>)> {
+fn read(task: &CheckTask, neutral: &Body) -> Result<(Clip, Option<Markup>)> {
     let file = task.source.open(neutral.character().access())?;
     let clip = file.clip(task.source.take.as_deref())?;
     let markup = match &task.unsaved {

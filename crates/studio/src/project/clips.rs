@@ -11,7 +11,7 @@ use akimbo_core::formats::source::{self, Source};
 use akimbo_core::formats::{builtin, markup};
 use akimbo_core::{Access, Body, Result};
 
-use super::check::{self, Facts, Report, Task};
+use super::check::{self, CheckTask, ClipInfo, Report};
 use crate::document::{Stamp, Takes, stamp};
 use crate::{Job, Studio};
 
@@ -36,16 +36,16 @@ pub(super) struct Row {
     stamps: [Stamp; 2],
     /// Markup that is being edited, which counts in place of the file.
     pub unsaved: Option<Takes>,
-    pub facts: Option<Result<Facts>>,
+    pub info: Option<Result<ClipInfo>>,
     /// For each test body.
     pub findings: Option<Vec<Vec<Finding>>>,
 }
 
 impl Row {
     pub fn status(&self) -> Status {
-        match (&self.facts, &self.findings) {
+        match (&self.info, &self.findings) {
             (Some(Err(_)), _) => Status::Unreadable,
-            (Some(Ok(facts)), _) if facts.is_stale => Status::Stale,
+            (Some(Ok(info)), _) if info.is_stale => Status::Stale,
             (_, None) => Status::Unchecked,
             _ if self.faults() > 0 => Status::Faulty,
             _ => Status::Clean,
@@ -57,11 +57,11 @@ impl Row {
     }
 
     pub fn lacks_markup(&self) -> bool {
-        matches!(&self.facts, Some(Ok(facts)) if !facts.has_markup)
+        matches!(&self.info, Some(Ok(info)) if !info.has_markup)
     }
 
     pub fn duration(&self) -> Option<f32> {
-        Some(self.facts.as_ref()?.as_ref().ok()?.duration)
+        Some(self.info.as_ref()?.as_ref().ok()?.duration)
     }
 }
 
@@ -99,14 +99,14 @@ impl ClipList {
             (self.bodies, self.checking) = (bodies().cloned().collect(), None);
             for row in &mut self.rows {
                 // What could not be played may play on another character, or with other slots.
-                (row.facts, row.findings) = (row.facts.take().filter(Result::is_ok), None);
+                (row.info, row.findings) = (row.info.take().filter(Result::is_ok), None);
             }
         }
         if std::mem::replace(&mut self.revision, document.revision()) != document.revision() {
             for row in &mut self.rows {
                 let unsaved = document.unsaved_markup(&row.source.clip);
                 if unsaved != row.unsaved.as_ref() {
-                    (row.unsaved, row.facts, row.findings, self.checking) =
+                    (row.unsaved, row.info, row.findings, self.checking) =
                         (unsaved.cloned(), None, None, None);
                 }
             }
@@ -162,7 +162,7 @@ impl ClipList {
         let is_done = job.take().is_some();
         for (index, report) in reports.try_iter() {
             match report {
-                Report::Facts(facts) => self.rows[index].facts = Some(facts),
+                Report::ClipInfo(info) => self.rows[index].info = Some(info),
                 Report::Findings(findings) => self.rows[index].findings = Some(findings),
             }
         }
@@ -175,23 +175,22 @@ impl ClipList {
     fn check(&mut self, studio: &mut Studio) {
         let open = self.rows.iter().enumerate();
         let open = open.filter(|(_, row)| row.findings.is_none() && row.status() != Status::Unreadable);
-        let task = |(index, row): (usize, &Row)| Task {
+        let task = |(index, row): (usize, &Row)| CheckTask {
             index,
             source: row.source.clone(),
             unsaved: row.unsaved.clone(),
-            needs_facts: row.facts.is_none(),
+            needs_info: row.info.is_none(),
         };
-        let mut tasks: Vec<Task> = open.map(task).collect();
+        let mut tasks: Vec<CheckTask> = open.map(task).collect();
         if tasks.is_empty() {
             return;
         }
         tasks.sort_by_key(|task| task.source != *studio.document.source());
         let (neutral, bodies) = (studio.document.neutral().clone(), self.bodies.clone());
         let (cache, (sender, reports)) = (studio.cache.clone(), channel());
-        let label = if tasks.len() == 1 {
-            "Checking a clip".into()
-        } else {
-            format!("Checking {} clips", tasks.len())
+        let label = match tasks.len() {
+            1 => "Checking a clip".into(),
+            count => format!("Checking {count} clips"),
         };
         let job = studio
             .jobs
@@ -214,7 +213,7 @@ fn list(entries: &[String], access: &Access) -> Listing {
         let way = inside.filter(|way| way.file_name().is_some()).or(source.clip.file_name().map(Path::new));
         let take = source.take.as_ref().map(|take| format!("  ›  {take}")).unwrap_or_default();
         let name = format!("{}{take}", way.unwrap_or(&source.clip).display());
-        Row { source, name, stamps, unsaved: None, facts: None, findings: None }
+        Row { source, name, stamps, unsaved: None, info: None, findings: None }
     };
     let rows = source::list(&given, &built_in, None, access).into_iter().map(row).collect();
     Listing { rows, watched: Arc::new(watched) }

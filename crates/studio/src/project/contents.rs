@@ -6,7 +6,7 @@ use akimbo_core::formats::{builtin, file};
 use egui::{Align, Button, Label, Layout, RichText, ScrollArea, Ui, vec2};
 
 use crate::document::name_of;
-use crate::widgets::{Icon, icon_button, primary_button, section};
+use crate::widgets::{Icon, icon_button, primary_button, row_from_right, section};
 use crate::{Menu, Menus, Studio, theme};
 
 const CHARACTER: &str = "Choose the character";
@@ -37,10 +37,7 @@ fn take_answers(studio: &mut Studio) {
     let Studio { dialogs, document, .. } = studio;
     dialogs.answer(CHARACTER).inspect(|path| document.open_character(path));
     dialogs.answer(BODY).inspect(|path| document.open(path));
-    [FOLDER, CLIP]
-        .into_iter()
-        .filter_map(|title| dialogs.answer(title))
-        .for_each(|path| document.add_clips(&path));
+    dialogs.answer(FOLDER).or_else(|| dialogs.answer(CLIP)).inspect(|path| document.add_clips(path));
 }
 
 /// A file's own name, with its whole path as a tooltip.
@@ -52,17 +49,12 @@ fn named(ui: &mut Ui, path: &Path, colour: egui::Color32) {
 
 /// A line that ends in a button to remove it. Returns whether that was clicked.
 fn removable(ui: &mut Ui, name: &str, can_go: bool, contents: impl FnOnce(&mut Ui)) -> bool {
-    let line = ui.allocate_ui_with_layout(
-        vec2(ui.available_width(), 22.0),
-        Layout::right_to_left(Align::Center),
-        |ui| {
-            let remove = ui
-                .add_enabled_ui(can_go, |ui| icon_button(ui, Icon::Close, &format!("Remove {name}"), false));
-            ui.with_layout(Layout::left_to_right(Align::Center), contents);
-            remove.inner.clicked()
-        },
-    );
-    line.inner
+    row_from_right(ui, 22.0, |ui| {
+        let name = format!("Remove {name}");
+        let remove = ui.add_enabled_ui(can_go, |ui| icon_button(ui, Icon::Close, &name, false));
+        ui.with_layout(Layout::left_to_right(Align::Center), contents);
+        remove.inner.clicked()
+    })
 }
 
 fn project(ui: &mut Ui, studio: &mut Studio) {

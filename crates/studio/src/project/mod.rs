@@ -14,7 +14,7 @@ use akimbo_core::formats::{file, project};
 use egui::{CentralPanel, Key, Panel, Ui};
 
 use self::clips::ClipList;
-use self::table::Table;
+use self::table::ClipTable;
 use super::lineup::{self, Gallery};
 use super::menus::key;
 use super::widgets::{primary_button, section};
@@ -23,7 +23,7 @@ use super::{Menu, Menus, Studio, Workspace, theme};
 #[derive(Default)]
 pub(super) struct ProjectWorkspace {
     list: ClipList,
-    table: Table,
+    table: ClipTable,
     gallery: Gallery,
 }
 
@@ -53,14 +53,11 @@ impl Workspace for ProjectWorkspace {
         let contents = theme::resizable(Panel::left("contents"), 226.0, 200.0..=380.0);
         contents.show(ui, |ui| contents::show(ui, studio));
         theme::resizable(Panel::right("clip"), 300.0, 270.0..=520.0).show(ui, |ui| {
-            ui.add(
-                egui::Label::new(egui::RichText::new(studio.document.animation().clip().name()).heading())
-                    .truncate(),
-            );
-            let mut entries = lineup::entries(studio);
-            entries.retain(|entry| entry.id == Some(studio.document.selected().id));
+            let title = egui::RichText::new(studio.document.animation().clip().name()).heading();
+            ui.add(egui::Label::new(title).truncate());
+            let entry = lineup::selected_entry(studio);
             ui.allocate_ui(egui::vec2(ui.available_width(), 0.55 * ui.available_height()), |ui| {
-                self.gallery.show(ui, studio, &entries);
+                self.gallery.show(ui, studio, &[entry]);
             });
             if primary_button(ui, "Edit its markup").clicked() {
                 studio.go_to("Markup");

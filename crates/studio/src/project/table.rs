@@ -42,7 +42,7 @@ impl Filter {
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
-enum Order {
+enum SortOrder {
     #[default]
     Name,
     Length,
@@ -52,10 +52,10 @@ enum Order {
 }
 
 #[derive(Default)]
-pub(super) struct Table {
+pub(super) struct ClipTable {
     search: String,
     filter: Filter,
-    order: Order,
+    order: SortOrder,
     /// The row last stepped to, while it is being opened.
     stepped: Option<Source>,
     /// The place of a row to scroll to.
@@ -88,10 +88,8 @@ impl Columns {
 
     fn cell(&self, index: usize, count: usize) -> Rect {
         let width = self.bodies.width() / count as f32;
-        Rect::from_min_size(
-            self.bodies.min + vec2(width * index as f32, 0.0),
-            vec2(width, self.bodies.height()),
-        )
+        let corner = self.bodies.min + vec2(width * index as f32, 0.0);
+        Rect::from_min_size(corner, vec2(width, self.bodies.height()))
     }
 }
 
@@ -102,10 +100,10 @@ fn write(ui: &Ui, rect: Rect, text: &str, colour: Color32) {
 
 /// The words of a row's columns for its markup and its result.
 fn words(row: &Row) -> [(String, Color32); 2] {
-    let markup = match &row.facts {
+    let markup = match &row.info {
         _ if row.unsaved.is_some() => ("unsaved", theme::ACCENT),
-        Some(Ok(facts)) if facts.is_stale => ("stale", theme::GOLD),
-        Some(Ok(facts)) if facts.has_markup => ("yes", theme::TEXT),
+        Some(Ok(info)) if info.is_stale => ("stale", theme::GOLD),
+        Some(Ok(info)) if info.has_markup => ("yes", theme::TEXT),
         Some(Ok(_)) => ("none", theme::WEAK),
         _ => ("", theme::WEAK),
     };
@@ -119,19 +117,19 @@ fn words(row: &Row) -> [(String, Color32); 2] {
     [(markup.0.into(), markup.1), result]
 }
 
-impl Table {
+impl ClipTable {
     fn rows<'a>(&self, list: &'a ClipList) -> Vec<&'a Row> {
         let is_shown = |row: &&Row| self.filter.passes(row) && widgets::matches(&self.search, &row.name);
         let mut rows: Vec<&Row> = list.rows.iter().filter(is_shown).collect();
         match self.order {
-            Order::Name => {}
-            Order::Length => {
+            SortOrder::Name => {}
+            SortOrder::Length => {
                 rows.sort_by(|a, b| b.duration().unwrap_or(0.0).total_cmp(&a.duration().unwrap_or(0.0)))
             }
-            Order::Markup => rows.sort_by_key(|row| {
+            SortOrder::Markup => rows.sort_by_key(|row| {
                 (row.unsaved.is_none(), row.status() != Status::Stale, !row.lacks_markup())
             }),
-            Order::Result => rows.sort_by_key(|row| (row.status(), std::cmp::Reverse(row.faults()))),
+            SortOrder::Result => rows.sort_by_key(|row| (row.status(), std::cmp::Reverse(row.faults()))),
         }
         rows
     }
@@ -139,10 +137,8 @@ impl Table {
     /// Opens the clip this many rows on.
     pub fn step(&mut self, by: isize, list: &ClipList, studio: &mut Studio) {
         let (rows, from) = (self.rows(list), self.stepped.as_ref().unwrap_or(studio.document.source()));
-        let place = rows
-            .iter()
-            .position(|row| row.source == *from)
-            .map_or(0, |place| place.saturating_add_signed(by));
+        let place = rows.iter().position(|row| row.source == *from);
+        let place = place.map_or(0, |place| place.saturating_add_signed(by));
         if let Some(row) = rows.get(place) {
             (self.stepped, self.wanted) = (Some(row.source.clone()), Some(place));
             studio.document.open_clip(row.source.clone());
@@ -182,18 +178,14 @@ impl Table {
         }
         ui.spacing_mut().item_spacing.y = 0.0;
         let always = egui::scroll_area::ScrollBarVisibility::AlwaysVisible;
-        ScrollArea::vertical().auto_shrink(false).scroll_bar_visibility(always).show_rows(
-            ui,
-            ROW,
-            rows.len(),
-            |ui, seen| {
-                if let Some(place) = self.wanted.take() {
-                    let top = ui.max_rect().min + vec2(0.0, ROW * (place as f32 - seen.start as f32));
-                    ui.scroll_to_rect(Rect::from_min_size(top, vec2(1.0, ROW)), None);
-                }
-                seen.for_each(|place| self.row(ui, rows[place], place, studio));
-            },
-        );
+        let area = ScrollArea::vertical().auto_shrink(false).scroll_bar_visibility(always);
+        area.show_rows(ui, ROW, rows.len(), |ui, seen| {
+            if let Some(place) = self.wanted.take() {
+                let top = ui.max_rect().min + vec2(0.0, ROW * (place as f32 - seen.start as f32));
+                ui.scroll_to_rect(Rect::from_min_size(top, vec2(1.0, ROW)), None);
+            }
+            seen.for_each(|place| self.row(ui, rows[place], place, studio));
+        });
     }
 
     fn heading(&mut self, ui: &mut Ui, studio: &Studio) {
@@ -201,10 +193,10 @@ impl Table {
         let (rect, bodies) = (ui.allocate_space(vec2(width, ROW)).1, studio.document.bodies());
         let columns = Columns::new(rect, bodies.len());
         let titles = [
-            (Order::Name, "Clip", columns.name),
-            (Order::Length, "Length", columns.length),
-            (Order::Markup, "Markup", columns.markup),
-            (Order::Result, "Result", columns.result),
+            (SortOrder::Name, "Clip", columns.name),
+            (SortOrder::Length, "Length", columns.length),
+            (SortOrder::Markup, "Markup", columns.markup),
+            (SortOrder::Result, "Result", columns.result),
         ];
         for (order, title, rect) in titles {
             let response = ui.interact(rect, ui.make_persistent_id(title), Sense::click());
@@ -219,13 +211,8 @@ impl Table {
         }
         for (index, test) in bodies.iter().enumerate() {
             let cell = columns.cell(index, bodies.len());
-            ui.painter_at(cell).text(
-                cell.center(),
-                Align2::CENTER_CENTER,
-                index + 1,
-                FontId::monospace(11.5),
-                theme::WEAK,
-            );
+            let font = FontId::monospace(11.5);
+            ui.painter_at(cell).text(cell.center(), Align2::CENTER_CENTER, index + 1, font, theme::WEAK);
             ui.interact(cell, ui.make_persistent_id(index), Sense::hover()).on_hover_text(&test.name);
         }
         ui.painter().hline(rect.x_range(), rect.bottom(), (1.0, theme::LINE));
@@ -271,7 +258,7 @@ impl Table {
             let verdict = worst
                 .map_or("clean".into(), |finding| format!("{} at {:.2} s", finding.describe(), finding.time));
             response = response.on_hover_text_at_pointer(format!("{}: {verdict}", test.name));
-        } else if let Some(Err(error)) = &row.facts {
+        } else if let Some(Err(error)) = &row.info {
             response = response.on_hover_text_at_pointer(error.to_string());
         }
         if response.clicked() {

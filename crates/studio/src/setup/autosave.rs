@@ -3,36 +3,32 @@
 use akimbo_core::formats::sidecar::Setup;
 
 use super::SetUp;
-use super::draft::Record;
+use super::draft::DraftRecord;
 use crate::Studio;
 use crate::journal::Journal;
 
 /// It outlasts a change of character.
-pub(super) struct Autosave {
-    pub journal: Journal<Record>,
+pub(super) struct DraftAutosave {
+    pub journal: Journal<DraftRecord>,
     /// What the journal was last given.
     kept: Option<Setup>,
     /// Recovered edits, while their character is being opened.
-    pub waiting: Option<Record>,
+    pub waiting: Option<DraftRecord>,
 }
 
-impl Autosave {
+impl DraftAutosave {
     pub fn open(studio: &Studio) -> Self {
-        Self {
-            journal: Journal::open(studio.home.join("recovery").join("set-up"), studio.document.access()),
-            kept: None,
-            waiting: None,
-        }
+        let folder = studio.home.join("recovery").join("set-up");
+        Self { journal: Journal::open(folder, studio.document.access()), kept: None, waiting: None }
     }
 }
 
 impl SetUp {
     pub(super) fn keep_draft(&mut self, is_urgent: bool) {
-        let Some(autosave) =
-            self.autosave.as_mut().filter(|autosave| is_urgent || !autosave.journal.is_writing())
-        else {
+        let Some(autosave) = &mut self.autosave else { return };
+        if !is_urgent && autosave.journal.is_writing() {
             return;
-        };
+        }
         let unsaved = self.draft.as_ref().filter(|draft| draft.is_modified());
         if unsaved.map(|draft| &draft.setup) == autosave.kept.as_ref() {
             return;
@@ -46,11 +42,8 @@ impl SetUp {
 
     /// Gives the draft the recovered edits, once it is their character's.
     pub(super) fn restore_draft(&mut self, studio: &mut Studio) {
-        let (Some(autosave), Some(draft), Some((source, _))) =
-            (&mut self.autosave, &mut self.draft, &self.known)
-        else {
-            return;
-        };
+        let (Some(autosave), Some(draft)) = (&mut self.autosave, &mut self.draft) else { return };
+        let Some((source, _)) = &self.known else { return };
         let Some(record) = autosave.waiting.take_if(|record| record.source == *source) else { return };
         let Some(clashes) = studio.messages.report(draft.restore(&record)) else { return };
         if clashes {

@@ -27,7 +27,7 @@ pub(super) struct Draft {
 
 /// A draft as its journal keeps it.
 #[derive(Serialize, Deserialize)]
-pub(super) struct Record {
+pub(super) struct DraftRecord {
     /// The character, as the document names it.
     pub source: String,
     name: String,
@@ -36,7 +36,7 @@ pub(super) struct Record {
     on_disk: Option<String>,
 }
 
-impl Recoverable for Record {
+impl Recoverable for DraftRecord {
     fn describe(&self) -> (String, &[String]) {
         ("set up a character".into(), std::slice::from_ref(&self.name))
     }
@@ -61,21 +61,24 @@ impl Draft {
         Ok(Some(Self { path, model, setup, access, on_disk, saved, settled, done, undone }))
     }
 
-    pub fn record(&self, source: String) -> Result<Record> {
+    pub fn record(&self, source: String) -> Result<DraftRecord> {
         let on_disk = self.on_disk.as_deref().and_then(journal::text_of);
-        Ok(Record { source, name: self.name(), edited: self.text()?, on_disk })
+        Ok(DraftRecord { source, name: self.name(), edited: self.text()?, on_disk })
     }
 
     /// Takes up a record's edits, as one step. Returns whether the file has changed since in a way that clashes.
-    pub fn restore(&mut self, record: &Record) -> Result<bool> {
-        let read = |text: &String| {
-            sidecar::setup(&self.path, text.as_bytes(), None, &self.access).map(|(setup, _)| setup)
-        };
-        (self.setup, self.saved) =
-            (read(&record.edited)?, record.on_disk.as_ref().map(read).transpose()?.unwrap_or_default());
+    pub fn restore(&mut self, record: &DraftRecord) -> Result<bool> {
+        let edited = self.parse(Some(record.edited.as_bytes()))?;
+        (self.setup, self.saved) = (edited, self.parse(record.on_disk.as_deref().map(str::as_bytes))?);
         self.on_disk = record.on_disk.clone().map(String::into_bytes);
         self.settle();
         self.refresh()
+    }
+
+    /// What its file says when it holds these bytes, or is missing.
+    fn parse(&self, bytes: Option<&[u8]>) -> Result<Setup> {
+        let Some(bytes) = bytes else { return Ok(Setup::default()) };
+        Ok(sidecar::setup(&self.path, bytes, None, &self.access)?.0)
     }
 
     pub fn name(&self) -> String {
@@ -128,9 +131,7 @@ impl Draft {
         if bytes == self.on_disk {
             return Ok(false);
         }
-        let theirs =
-            bytes.as_ref().map(|bytes| sidecar::setup(&self.path, bytes, None, &self.access)).transpose()?;
-        let theirs = theirs.map(|(setup, _)| setup).unwrap_or_default();
+        let theirs = self.parse(bytes.as_deref())?;
         let clashes = self.is_modified() && theirs != self.saved && theirs != self.setup;
         if clashes {
             // One undo then leads to their version.
@@ -154,10 +155,7 @@ impl Draft {
     }
 
     pub fn clash(&self) -> Error {
-        Error::would_overwrite(
-            "another program has changed its set-up",
-            "save to replace that, or undo to take it",
-        )
-        .in_file(&self.path)
+        let remedy = "save to replace that, or undo to take it";
+        Error::would_overwrite("another program has changed its set-up", remedy).in_file(&self.path)
     }
 }

@@ -15,21 +15,20 @@ use std::sync::Arc;
 
 use akimbo_core::formats::sidecar::Setup;
 use akimbo_core::{Character, Error, Result};
-use egui::{Button, CentralPanel, Key, Panel, RichText, ScrollArea, Ui};
+use egui::{Button, Key, Panel, RichText, ScrollArea, Ui};
 
-use self::autosave::Autosave;
+use self::autosave::DraftAutosave;
 use self::draft::Draft;
 use self::skeleton::SkeletonView;
-use self::trial::{Contents, Trial};
+use self::trial::{ModelContents, Trial};
 use super::dialogs::questions;
 use super::menus::{command, command_shift};
 use super::{Job, Menu, Menus, Studio, Viewport, Workspace, theme, widgets};
 
 const OPEN: &str = "Open your character";
-const DISCARD: &str = "Discard and go on";
 
 /// A trial, with its model's contents if it has a model file.
-type Outcome = (Option<Arc<Contents>>, Trial);
+type Outcome = (Option<Arc<ModelContents>>, Trial);
 
 #[derive(Default)]
 pub(super) struct SetUp {
@@ -38,15 +37,15 @@ pub(super) struct SetUp {
     /// `None` for a character that has no model file.
     draft: Option<Draft>,
     /// Opened on the first frame.
-    autosave: Option<Autosave>,
-    contents: Option<Arc<Contents>>,
+    autosave: Option<DraftAutosave>,
+    contents: Option<Arc<ModelContents>>,
     /// The last one that worked.
     trial: Option<Trial>,
     /// The set-up that was tried last, and what was wrong with it.
     tried: Option<Setup>,
     fault: Option<Error>,
     job: Option<Job<Result<Outcome>>>,
-    table: roles::Table,
+    table: roles::RoleTable,
     view: SkeletonView,
 }
 
@@ -93,9 +92,9 @@ impl Workspace for SetUp {
                 });
             });
         }
-        CentralPanel::default().frame(theme::stage()).show(ui, |ui| {
+        theme::stage().show(ui, |ui| {
             self.toolbar(ui, studio);
-            self.verdict(ui);
+            self.status(ui);
             self.skeleton(ui, studio);
         });
     }
@@ -110,7 +109,7 @@ impl Workspace for SetUp {
     }
 
     fn keep_journal(&mut self, studio: &mut Studio) {
-        let warning = self.autosave.get_or_insert_with(|| Autosave::open(studio)).journal.take_warning();
+        let warning = self.autosave.get_or_insert_with(|| DraftAutosave::open(studio)).journal.take_warning();
         warning.into_iter().for_each(|warning| studio.messages.warn(warning));
         self.keep_draft(false);
     }
@@ -125,7 +124,7 @@ impl Workspace for SetUp {
     }
 
     fn offer_recovery(&mut self, ctx: &egui::Context, studio: &mut Studio) -> bool {
-        let Some(Autosave { journal, waiting, .. }) = &mut self.autosave else { return false };
+        let Some(DraftAutosave { journal, waiting, .. }) = &mut self.autosave else { return false };
         let is_asking = journal.offer().is_some();
         if let Some(record) = questions::recover(ctx, journal) {
             if record.source != studio.document.character_source() {
@@ -155,14 +154,8 @@ impl SetUp {
             }
             _ if self.unsaved().is_some() && !self.may_discard(ui, studio) => return,
             _ => {
-                *self = Self {
-                    draft: studio
-                        .messages
-                        .report(Draft::open(source.as_ref(), studio.document.access()))
-                        .flatten(),
-                    autosave: self.autosave.take(),
-                    ..Self::default()
-                }
+                let draft = studio.messages.report(Draft::open(source.as_ref(), studio.document.access()));
+                *self = Self { draft: draft.flatten(), autosave: self.autosave.take(), ..Self::default() };
             }
         }
         self.known = Some((source, character));
@@ -182,7 +175,7 @@ impl SetUp {
         let ((is_saved, is_discarded), _) = widgets::dialog(ui.ctx(), "Save the set-up?", 420.0, |ui| {
             ui.label(format!("Another character is open now, and {name} has edits that are not saved."));
             widgets::answers(ui, |ui| {
-                (widgets::primary_button(ui, "Save").clicked(), ui.button(DISCARD).clicked())
+                (widgets::primary_button(ui, "Save").clicked(), ui.button("Discard and go on").clicked())
             })
         });
         if is_saved {
@@ -193,11 +186,8 @@ impl SetUp {
 
     /// One trial runs at a time, and the next is of the set-up as it is by then.
     fn try_draft(&mut self, ui: &Ui, studio: &mut Studio) {
-        if let Some(draft) = self
-            .draft
-            .as_mut()
-            .filter(|_| !ui.input(|input| input.pointer.any_down()) && !ui.ctx().text_edit_focused())
-        {
+        let is_editing = ui.input(|input| input.pointer.any_down()) || ui.ctx().text_edit_focused();
+        if !is_editing && let Some(draft) = &mut self.draft {
             draft.settle();
         }
         match Job::finish(&mut self.job) {
@@ -216,8 +206,8 @@ impl SetUp {
             (self.draft.clone(), studio.document.character().clone(), studio.document.source().clone());
         self.job = Some(studio.jobs.start("Trying the set-up", move |_| {
             let Some(draft) = draft else { return Ok((None, Trial::new(&character, &clip)?)) };
-            let contents =
-                contents.map_or_else(|| Contents::read(&draft.model, &draft.access).map(Arc::new), Ok)?;
+            let contents = contents
+                .map_or_else(|| ModelContents::read(&draft.model, &draft.access).map(Arc::new), Ok)?;
             Ok((Some(contents), Trial::of_draft(&draft, &clip)?))
         }));
     }
@@ -244,7 +234,7 @@ impl SetUp {
         }
     }
 
-    fn verdict(&self, ui: &mut Ui) {
+    fn status(&self, ui: &mut Ui) {
         let missing = self.trial.as_ref().map(|trial| trial.skeleton().roles().missing());
         let (colour, text) = match (&self.fault, missing) {
             (Some(fault), _) => {
@@ -275,11 +265,8 @@ impl SetUp {
             ),
             None => format!("Choose a role, then click its joint  ·  {}", Viewport::HINT),
         });
-        let Some((joint, draft)) =
-            self.view.show(ui, studio, trial, self.table.chosen).zip(self.draft.as_mut())
-        else {
-            return;
-        };
+        let clicked = self.view.show(ui, studio, trial, self.table.chosen);
+        let (Some(joint), Some(draft)) = (clicked, &mut self.draft) else { return };
         match self.table.chosen.take() {
             Some(role) => roles::assign(&mut draft.setup, role, &trial.skeleton().joint(joint).name),
             None => self.table.chosen = trial.skeleton().roles().of(joint),

@@ -10,7 +10,7 @@ use crate::widgets::{self, Icon, icon_button};
 const LABEL_WIDTH: f32 = 132.0;
 
 #[derive(Default)]
-pub(super) struct Table {
+pub(super) struct RoleTable {
     /// The role that a click on a joint gives.
     pub chosen: Option<Role>,
     search: String,
@@ -35,37 +35,33 @@ pub(super) fn assign(setup: &mut Setup, role: Role, joint: &str) {
     setup.roles.insert(role, Some(joint.to_owned()));
 }
 
-impl Table {
+impl RoleTable {
     pub fn show(&mut self, ui: &mut Ui, setup: &mut Setup, skeleton: &Skeleton) {
         let is_finger = |role: &Role| matches!(role, Role::Finger(..));
         let is_limb =
             |role: &Role| role.side().is_some() && !matches!(role, Role::Eye(_)) && !is_finger(role);
         widgets::section(ui, "Back and head");
-        self.rows(ui, Role::all().filter(|role| !is_limb(role) && !is_finger(role)), setup, skeleton);
+        let middle: Vec<Role> = Role::all().filter(|role| !is_limb(role) && !is_finger(role)).collect();
+        self.rows(ui, &middle, setup, skeleton);
         for side in Side::BOTH {
             widgets::section(ui, &format!("{} side", widgets::capitalised(side.name())));
             let mut limbs: Vec<Role> =
                 Role::all().filter(|role| is_limb(role) && role.side() == Some(side)).collect();
             limbs.rotate_left(4);
-            self.rows(ui, limbs.into_iter(), setup, skeleton);
-            let fingers = || Role::all().filter(|role| is_finger(role) && role.side() == Some(side));
-            let found = fingers().filter(|&role| skeleton.role(role).is_some()).count();
+            self.rows(ui, &limbs, setup, skeleton);
+            let fingers: Vec<Role> =
+                Role::all().filter(|role| is_finger(role) && role.side() == Some(side)).collect();
+            let found = fingers.iter().filter(|&&role| skeleton.role(role).is_some()).count();
             let title =
-                format!("{} fingers: {found} of {}", widgets::capitalised(side.name()), fingers().count());
+                format!("{} fingers: {found} of {}", widgets::capitalised(side.name()), fingers.len());
             egui::CollapsingHeader::new(title)
                 .id_salt(side.name())
-                .show_unindented(ui, |ui| self.rows(ui, fingers(), setup, skeleton));
+                .show_unindented(ui, |ui| self.rows(ui, &fingers, setup, skeleton));
         }
     }
 
-    fn rows(
-        &mut self,
-        ui: &mut Ui,
-        roles: impl Iterator<Item = Role>,
-        setup: &mut Setup,
-        skeleton: &Skeleton,
-    ) {
-        for role in roles {
+    fn rows(&mut self, ui: &mut Ui, roles: &[Role], setup: &mut Setup, skeleton: &Skeleton) {
+        for &role in roles {
             ui.horizontal(|ui| self.row(ui, role, setup, skeleton));
         }
     }
@@ -112,16 +108,11 @@ impl Table {
         skeleton: &Skeleton,
     ) {
         widgets::search(ui, &mut self.search, "Search joints");
-        let names = skeleton
-            .joints()
-            .iter()
-            .map(|joint| &*joint.name)
-            .filter(|name| widgets::matches(&self.search, name));
-        let mut choices = [None].into_iter().chain(names.map(Some));
-        let clicked = choices
-            .by_ref()
-            .filter(|&name| ui.selectable_label(name == current, name.unwrap_or("No joint")).clicked());
-        match clicked.last() {
+        let names = skeleton.joints().iter().map(|joint| &*joint.name);
+        let found = names.filter(|name| widgets::matches(&self.search, name)).map(Some);
+        let is_clicked =
+            |&name: &Option<&str>| ui.selectable_label(name == current, name.unwrap_or("No joint")).clicked();
+        match [None].into_iter().chain(found).filter(is_clicked).last() {
             Some(Some(joint)) => assign(setup, role, joint),
             Some(None) => drop(setup.roles.insert(role, None)),
             None => return,

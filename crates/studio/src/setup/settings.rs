@@ -5,7 +5,7 @@ use akimbo_core::formats::sidecar::{Axis, HEIGHTS, Setup, SliderTable, garment_n
 use egui::{DragValue, TextEdit, Ui};
 
 use super::draft::Draft;
-use super::trial::{Contents, Trial};
+use super::trial::{ModelContents, Trial};
 use crate::dialogs::Dialogs;
 use crate::widgets::{self, Icon, icon_button, note, picker};
 
@@ -15,7 +15,7 @@ const PICKER_WIDTH: f32 = 124.0;
 pub(super) fn show(
     ui: &mut Ui,
     draft: &mut Draft,
-    contents: &Contents,
+    contents: &ModelContents,
     trial: &Trial,
     dialogs: &mut Dialogs,
 ) {
@@ -50,9 +50,8 @@ fn stance(ui: &mut Ui, setup: &mut Setup, trial: &Trial) {
     for (label, name, axis) in
         [("Up", "Up axis", &mut setup.up), ("Forward", "Forward axis", &mut setup.forward)]
     {
-        let (axes, text) = ([None].into_iter().chain(Axis::all().map(Some)), |axis: &Option<Axis>| {
-            axis.map_or("Guess", |axis| axis.name())
-        });
+        let axes = [None].into_iter().chain(Axis::all().map(Some));
+        let text = |axis: &Option<Axis>| axis.map_or("Guess", |axis| axis.name());
         row(ui, label, |ui| picker(ui, name, PICKER_WIDTH, axis, axes, text));
     }
 }
@@ -70,7 +69,7 @@ fn made_on(ui: &mut Ui, setup: &mut Setup, trial: &Trial) {
 }
 
 #[derive(Clone, Copy, PartialEq)]
-enum Kind {
+enum MeshKind {
     Body,
     Garment,
     /// A garment that a body wears only if it says so.
@@ -81,19 +80,19 @@ fn mesh(ui: &mut Ui, setup: &mut Setup, name: &String) {
     let is_it = |other: &String| garment_name(other).eq_ignore_ascii_case(&garment_name(name));
     let mut worn = setup.always_worn.clone().unwrap_or_else(|| setup.garments.clone());
     let was = match (setup.garments.iter().any(is_it), worn.iter().any(is_it)) {
-        (false, _) => Kind::Body,
-        (true, true) => Kind::Garment,
-        (true, false) => Kind::Optional,
+        (false, _) => MeshKind::Body,
+        (true, true) => MeshKind::Garment,
+        (true, false) => MeshKind::Optional,
     };
     let mut kind = was;
-    let kinds = [Kind::Body, Kind::Garment, Kind::Optional];
-    let label = |kind: &Kind| ["Body", "Garment", "Optional garment"][*kind as usize];
+    let kinds = [MeshKind::Body, MeshKind::Garment, MeshKind::Optional];
+    let label = |kind: &MeshKind| ["Body", "Garment", "Optional garment"][*kind as usize];
     row(ui, name, |ui| picker(ui, &format!("Kind of {name}"), PICKER_WIDTH, &mut kind, kinds, label));
     if kind != was {
-        setup.garments.retain(|other| kind != Kind::Body || !is_it(other));
-        setup.garments.extend((was == Kind::Body).then(|| name.clone()));
+        setup.garments.retain(|other| kind != MeshKind::Body || !is_it(other));
+        setup.garments.extend((was == MeshKind::Body).then(|| name.clone()));
         worn.retain(|other| !is_it(other));
-        worn.extend((kind == Kind::Garment).then(|| name.clone()));
+        worn.extend((kind == MeshKind::Garment).then(|| name.clone()));
         let is_usual =
             worn.len() == setup.garments.len() && worn.iter().all(|one| setup.garments.contains(one));
         setup.always_worn = (!is_usual).then_some(worn);

@@ -48,7 +48,7 @@ impl SkeletonView {
         pane.draw(ui, &mut studio.graphics, scene);
         self.joints = joints.iter().map(|joint| pane.project(joint.translation.into())).collect();
         let hovered = self.hovered(&pane, trial.skeleton());
-        self.draw_skeleton(&pane, trial.skeleton(), chosen, hovered);
+        self.paint(&pane, trial.skeleton(), chosen, hovered);
         hovered.filter(|_| pane.response.clicked())
     }
 
@@ -57,12 +57,7 @@ impl SkeletonView {
         let height = trial.height().max(0.01);
         if !(0.8..1.25).contains(&(self.height / height)) {
             let camera = Camera { target: Vec3::Y * height / 2.0, distance: height, ..self.viewport.camera };
-            let points = trial
-                .model
-                .meshes()
-                .iter()
-                .flat_map(|mesh| &mesh.positions)
-                .map(|&point| camera.target.lerp(point, 1.15));
+            let points = trial.vertices().map(|&point| camera.target.lerp(point, 1.15));
             (self.viewport.camera, self.height) = (camera.backed_to_show(points, aspect), height);
         }
     }
@@ -75,10 +70,8 @@ impl SkeletonView {
         ui.ctx().request_repaint();
         let character = trial.body.character();
         let (mut pose, mut frame) = (Pose::new(character), Frame::new(character));
-        animation.sample(
-            (ui.input(|input| input.time) % f64::from(animation.duration().max(0.01))) as f32,
-            &mut pose,
-        );
+        let time = ui.input(|input| input.time) % f64::from(animation.duration().max(0.01));
+        animation.sample(time as f32, &mut pose);
         frame.solve_uncorrected(&trial.body, &pose);
         let hips =
             trial.skeleton().role(Role::Hips).map(|hips| Vec3::from(frame.model()[hips.index()].translation));
@@ -97,13 +90,7 @@ impl SkeletonView {
         Some(skeleton.ids().filter_map(gap).min_by(|a, b| a.1.total_cmp(&b.1))?.0)
     }
 
-    fn draw_skeleton(
-        &self,
-        pane: &Pane,
-        skeleton: &Skeleton,
-        chosen: Option<Role>,
-        hovered: Option<JointId>,
-    ) {
+    fn paint(&self, pane: &Pane, skeleton: &Skeleton, chosen: Option<Role>, hovered: Option<JointId>) {
         let (painter, at) = (&pane.painter, |joint: JointId| self.joints[joint.index()]);
         let hips = skeleton.role(Role::Hips);
         for joint in skeleton.ids() {

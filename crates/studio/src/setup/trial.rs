@@ -1,5 +1,6 @@
 //! The character as a draft would make it, loaded beside the interface.
 
+use std::collections::BTreeSet;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -8,6 +9,7 @@ use akimbo_core::formats::{file, gltf, sidecar};
 use akimbo_core::rig::Skeleton;
 use akimbo_core::{Access, Animation, Body, Character, Clip, Result, contact};
 use akimbo_render::Model;
+use glam::Vec3;
 
 use super::draft::Draft;
 
@@ -15,35 +17,24 @@ use super::draft::Draft;
 const TEST_CLIP: &str = "exercise";
 
 /// What the model's file holds, before the character file has a say.
-#[derive(Default)]
-pub(super) struct Contents {
+pub(super) struct ModelContents {
     pub meshes: Vec<String>,
     pub materials: Vec<String>,
     /// Without the `+` and `-` that make two of them one slider.
     pub morphs: Vec<String>,
 }
 
-impl Contents {
+impl ModelContents {
     pub fn read(model: &Path, access: &Access) -> Result<Self> {
         let data =
             gltf::Document::parse(model, &file::read(model)?, &access.files_beside(model))?.character()?;
-        let distinct = |mut names: Vec<&str>| {
-            names.sort_unstable();
-            names.dedup();
-            names.into_iter().map(str::to_owned).collect()
-        };
-        let meshes = || data.meshes.iter();
+        let distinct = |names: BTreeSet<&str>| names.into_iter().map(str::to_owned).collect();
+        let sections = data.meshes.iter().flat_map(|mesh| &mesh.sections);
+        let morphs = data.meshes.iter().flat_map(|mesh| &mesh.morphs);
         Ok(Self {
-            meshes: distinct(meshes().map(|mesh| &*mesh.name).collect()),
-            materials: distinct(
-                meshes().flat_map(|mesh| &mesh.sections).map(|one| &*one.material.name).collect(),
-            ),
-            morphs: distinct(
-                meshes()
-                    .flat_map(|mesh| &mesh.morphs)
-                    .map(|one| one.name.trim_end_matches(['+', '-']))
-                    .collect(),
-            ),
+            meshes: distinct(data.meshes.iter().map(|mesh| &*mesh.name).collect()),
+            materials: distinct(sections.map(|section| &*section.material.name).collect()),
+            morphs: distinct(morphs.map(|morph| morph.name.trim_end_matches(['+', '-'])).collect()),
         })
     }
 }
@@ -76,12 +67,12 @@ impl Trial {
         self.body.skeleton()
     }
 
+    /// At rest.
+    pub fn vertices(&self) -> impl Iterator<Item = &Vec3> {
+        self.model.meshes().iter().flat_map(|mesh| &mesh.positions)
+    }
+
     pub fn height(&self) -> f32 {
-        self.model
-            .meshes()
-            .iter()
-            .flat_map(|mesh| &mesh.positions)
-            .map(|position| position.y)
-            .fold(0.0, f32::max)
+        self.vertices().map(|position| position.y).fold(0.0, f32::max)
     }
 }

@@ -10,7 +10,8 @@ use crate::markup::mirrored;
 /// A new slot this near to the midline is on neither side. Metres.
 const MIDDLE: f32 = 0.015;
 
-pub(super) struct Target {
+#[derive(Clone)]
+pub(super) struct SlotTarget {
     pub name: String,
     /// As the slots file names it.
     pub garment: Option<String>,
@@ -36,7 +37,7 @@ pub(super) fn is_standard(name: &str, character: &Character) -> bool {
     character.standard_slots().iter().any(|slot| slot.name == name)
 }
 
-impl Target {
+impl SlotTarget {
     /// Adds a slot to the skin, named for its side. Returns its name.
     pub fn add(document: &mut Document, at: Vec3, is_symmetric: bool) -> String {
         let (character, aside) = (document.character(), at.x - midline(document.character()));
@@ -84,7 +85,7 @@ impl Target {
 
     /// A zone is the same under every garment.
     pub fn resize(&self, document: &mut Document, zone: f32) {
-        let on_skin = Self { name: self.name.clone(), garment: None, ..*self };
+        let on_skin = Self { garment: None, ..self.clone() };
         on_skin.edit(document, "Resize zone", |edits| {
             edits.slots.entry(self.name.clone()).or_default().zone = Some(tidy(zone))
         });
@@ -111,11 +112,7 @@ impl Target {
 
     /// Makes its twin the same on the other side, and adds the twin if there is none.
     pub fn mirror(&self, document: &mut Document) {
-        Self { name: self.name.clone(), garment: self.garment.clone(), is_symmetric: true }.edit(
-            document,
-            "Mirror slot",
-            |_| (),
-        );
+        Self { is_symmetric: true, ..self.clone() }.edit(document, "Mirror slot", |_| ());
     }
 
     fn edit(&self, document: &mut Document, label: &str, edit: impl FnOnce(&mut SlotEdits)) {

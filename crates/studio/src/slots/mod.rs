@@ -9,9 +9,9 @@ mod view;
 
 use akimbo_core::Body;
 use akimbo_core::body::SlotId;
-use egui::{CentralPanel, Key, Panel, Ui};
+use egui::{Key, Panel, Ui};
 
-use self::edits::Target;
+use self::edits::SlotTarget;
 use self::rest_body::RestBody;
 use super::lineup::{self, Gallery};
 use super::menus::{key, shift};
@@ -46,37 +46,29 @@ impl SlotsWorkspace {
         studio.document.character().find_slot(self.chosen.as_ref()?)
     }
 
-    fn target(&self, studio: &Studio) -> Option<Target> {
+    fn target(&self, studio: &Studio) -> Option<SlotTarget> {
         let slot = &studio.document.character().slots()[self.chosen_id(studio)?.index()];
-        Some(Target {
-            name: slot.name.clone(),
-            garment: self.rest_body.as_ref()?.garment_key(),
-            is_symmetric: self.is_symmetric,
-        })
+        let garment = self.rest_body.as_ref()?.garment_key();
+        Some(SlotTarget { name: slot.name.clone(), garment, is_symmetric: self.is_symmetric })
     }
 
     /// The selected test body as it plays the clip, in the garment that is being worked on.
     fn trial(&mut self, ui: &mut Ui, studio: &mut Studio) {
-        let selected = studio.document.selected().clone();
-        let mut entries = lineup::entries(studio);
-        entries.retain(|entry| entry.id == Some(selected.id));
-        if let Some(garment) = self.garment.as_ref().filter(|name| !selected.body.shape().wear.contains(name))
-        {
+        let mut entry = lineup::selected_entry(studio);
+        if let Some(garment) = self.garment.as_ref().filter(|name| !entry.body.shape().wear.contains(name)) {
+            let body = &entry.body;
             self.dressed.take_if(|(own, dressed)| {
-                own.identity() != selected.body.identity() || dressed.shape().wear.last() != Some(garment)
+                own.identity() != body.identity() || dressed.shape().wear.last() != Some(garment)
             });
-            if self.dressed.is_none() {
-                let dressed =
-                    Body::new(selected.body.character(), &selected.body.shape().clone().wearing(garment));
-                self.dressed = Some((selected.body.clone(), dressed.unwrap_or(selected.body)));
-            }
-            for (entry, (_, dressed)) in entries.iter_mut().zip(&self.dressed) {
-                (entry.body, entry.id) = (dressed.clone(), None);
-            }
+            let (_, dressed) = self.dressed.get_or_insert_with(|| {
+                let dressed = Body::new(body.character(), &body.shape().clone().wearing(garment));
+                (body.clone(), dressed.unwrap_or_else(|_| body.clone()))
+            });
+            (entry.body, entry.id) = (dressed.clone(), None);
         }
-        for tile in self.gallery.show(ui, studio, &entries) {
+        for tile in self.gallery.show(ui, studio, &[entry]) {
             let slot = self.chosen.as_ref().and_then(|name| tile.body().character().find_slot(name));
-            if let Some(at) = slot.and_then(|slot| tile.pane.project(tile.slot_position(slot))) {
+            if let Some(at) = slot.and_then(|slot| tile.slot_on_screen(slot)) {
                 super::widgets::chosen_slot(&tile.pane.painter, at, theme::ACCENT);
             }
         }
@@ -93,7 +85,7 @@ impl Workspace for SlotsWorkspace {
         if menus.item(Menu::Edit, "Add slot", shift(Key::A), has_slots) {
             (self.is_adding, self.garment) = (true, None);
         }
-        let can_mirror = target.as_ref().is_some_and(Target::has_side);
+        let can_mirror = target.as_ref().is_some_and(SlotTarget::has_side);
         if menus.item(Menu::Edit, "Mirror slot", key(Key::M), can_mirror) {
             target.iter().for_each(|target| target.mirror(&mut studio.document));
         }
@@ -126,7 +118,7 @@ impl Workspace for SlotsWorkspace {
         Panel::bottom("time").frame(theme::panel()).resizable(false).show(ui, |ui| {
             ui.horizontal(|ui| studio.transport.controls(ui));
         });
-        CentralPanel::default().frame(theme::stage()).show(ui, |ui| {
+        theme::stage().show(ui, |ui| {
             self.toolbar(ui, studio);
             self.view(ui, studio);
         });

@@ -1,13 +1,14 @@
 //! The list of slots, the toolbar, and the chosen slot's values.
 
+use std::collections::BTreeSet;
 use std::f32::consts::{FRAC_PI_2, PI};
 
 use akimbo_core::Error;
 use akimbo_core::contact::Anchor;
 use akimbo_core::formats::{body, file};
-use egui::{Align, Button, DragValue, Key, Layout, RichText, ScrollArea, TextEdit, Ui, vec2};
+use egui::{Button, DragValue, Key, RichText, ScrollArea, TextEdit, Ui, vec2};
 
-use super::edits::{Target, is_standard};
+use super::edits::{SlotTarget, is_standard};
 use super::{SlotsWorkspace, view};
 use crate::Studio;
 use crate::markup::mirrored;
@@ -28,7 +29,7 @@ impl SlotsWorkspace {
             ui.spacing_mut().item_spacing.y = 1.0;
             for slot in added.iter().chain(standard) {
                 let target =
-                    Target { name: slot.name.clone(), garment: garment.clone(), is_symmetric: false };
+                    SlotTarget { name: slot.name.clone(), garment: garment.clone(), is_symmetric: false };
                 let note = match (target.is_edited(&character), is_standard(&slot.name, &character), &garment)
                 {
                     (true, _, Some(_)) => "placed",
@@ -55,12 +56,7 @@ impl SlotsWorkspace {
 
     pub fn toolbar(&mut self, ui: &mut Ui, studio: &mut Studio) {
         let document = &studio.document;
-        let files = document
-            .bodies()
-            .iter()
-            .flat_map(|test| &test.body.shape().wear)
-            .filter(|name| body::is_path(name));
-        let files: std::collections::BTreeSet<&String> = files.collect();
+        let files: BTreeSet<&String> = document.worn().filter(|name| body::is_path(name)).collect();
         let garments = files.into_iter().chain(&document.character().data().wardrobe).cloned().map(Some);
         let label = |garment: &Option<String>| {
             format!("On the {}", garment.as_ref().map_or("skin".into(), |name| file::stem(name.as_ref())))
@@ -69,23 +65,18 @@ impl SlotsWorkspace {
             let surfaces = [None].into_iter().chain(garments);
             widgets::picker(ui, "Surface", 140.0, &mut self.garment, surfaces, label)
                 .on_hover_text("Choose a garment to place slots differently under it");
-            if chip(ui, "Add slot", self.is_adding)
-                .on_hover_text("Then click on the skin  (Shift+A)")
-                .clicked()
-            {
+            let add = chip(ui, "Add slot", self.is_adding);
+            if add.on_hover_text("Then click on the skin  (Shift+A)").clicked() {
                 (self.is_adding, self.garment) = (!self.is_adding, None);
             }
             let symmetry = chip(ui, "Symmetry", self.is_symmetric)
                 .on_hover_text("Mirror every edit as it is made  (Shift+M)");
             self.is_symmetric ^= symmetry.clicked();
-            ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+            widgets::from_right(ui, |ui| {
                 let Some(viewport) = &mut self.viewport else { return };
                 let mut yaw = viewport.camera.yaw;
-                if widgets::segmented(
-                    ui,
-                    &mut yaw,
-                    &[(0.0, "Front"), (FRAC_PI_2, "Left"), (-FRAC_PI_2, "Right"), (PI, "Back")],
-                ) {
+                let sides = [(0.0, "Front"), (FRAC_PI_2, "Left"), (-FRAC_PI_2, "Right"), (PI, "Back")];
+                if widgets::segmented(ui, &mut yaw, &sides) {
                     (viewport.camera.yaw, viewport.camera.pitch) = (yaw, 0.05);
                 }
             });
@@ -105,7 +96,7 @@ impl SlotsWorkspace {
         });
     }
 
-    fn values(&mut self, ui: &mut Ui, studio: &mut Studio, index: usize, target: &Target) {
+    fn values(&mut self, ui: &mut Ui, studio: &mut Studio, index: usize, target: &SlotTarget) {
         let character = studio.document.character().clone();
         let standard = character.standard_slots().get(index);
         match standard {
@@ -129,8 +120,9 @@ impl SlotsWorkspace {
                     .speed(0.001)
                     .fixed_decimals(3)
                     .prefix(format!("{name}  "))
-                    .suffix(" m");
-                let field = ui.add_sized([ui.available_width(), 22.0], field.update_while_editing(false));
+                    .suffix(" m")
+                    .update_while_editing(false);
+                let field = ui.add_sized([ui.available_width(), 22.0], field);
                 has_moved |= field.accessible_name(name).changed();
             }
         });
@@ -146,10 +138,8 @@ impl SlotsWorkspace {
             let mirror = ui.add_enabled(target.has_side(), Button::new("Mirror"));
             let mirror =
                 mirror.on_disabled_hover_text("Only a slot with .left or .right in its name has a twin");
-            if mirror
-                .on_hover_text(format!("Make {} the same on the other side  (M)", mirrored(&target.name)))
-                .clicked()
-            {
+            let tip = format!("Make {} the same on the other side  (M)", mirrored(&target.name));
+            if mirror.on_hover_text(tip).clicked() {
                 target.mirror(&mut studio.document);
             }
             let label = if standard.is_none() && target.garment.is_none() { "Delete" } else { "Reset" };
@@ -169,7 +159,7 @@ impl SlotsWorkspace {
     }
 
     /// A twin is renamed too, if the new name has a side.
-    fn name_field(&mut self, ui: &mut Ui, studio: &mut Studio, target: &Target) {
+    fn name_field(&mut self, ui: &mut Ui, studio: &mut Studio, target: &SlotTarget) {
         let typed = self.new_name.take().filter(|(old, _)| *old == target.name);
         let mut text = typed.map_or(target.name.clone(), |(_, text)| text);
         let field = ui

@@ -1,6 +1,7 @@
 //! The neutral body at rest, bare or in one garment: the body on which a slots file gives its positions.
 
 use akimbo_core::body::{Ray, SlotId};
+use akimbo_core::formats::{body, file};
 use akimbo_core::{Body, Character, Frame, Result, Shape};
 use akimbo_render::{Bounds, Model};
 use glam::Vec3;
@@ -28,11 +29,8 @@ impl RestBody {
             Bounds::around(character.data().meshes.iter().flat_map(|mesh| mesh.positions.iter().copied()));
         let mut rest_body = Self { body, garment, model, bounds, surface: Vec::new(), slots: Vec::new() };
         let (own, worn) = rest_body.model.meshes().split_at(character.data().meshes.len());
-        let place = rest_body
-            .body
-            .worn()
-            .iter()
-            .position(|worn| Some(&worn.name) == rest_body.garment_key().as_ref());
+        let key = rest_body.garment_key();
+        let place = rest_body.body.worn().iter().position(|worn| Some(&worn.name) == key.as_ref());
         for shaped in place.map_or(own, |place| &worn[place..=place]) {
             let corners = |triangle: [u32; 3]| triangle.map(|vertex| shaped.positions[vertex as usize]);
             rest_body.surface.extend(shaped.mesh.triangles().map(corners));
@@ -47,10 +45,8 @@ impl RestBody {
         let rest = Frame::new(character);
         let place = |(id, slot): (u16, &akimbo_core::body::Slot)| {
             let (position, normal) = slot.on_skin(character.neutral_points());
-            (
-                if self.garment.is_some() { rest.slot_position(&self.body, SlotId(id)) } else { position },
-                normal,
-            )
+            let is_dressed = self.garment.is_some();
+            (if is_dressed { rest.slot_position(&self.body, SlotId(id)) } else { position }, normal)
         };
         self.slots = (0..).zip(character.slots()).map(place).collect();
         Ok(())
@@ -58,7 +54,7 @@ impl RestBody {
 
     /// What the slots file calls its garment.
     pub fn garment_key(&self) -> Option<String> {
-        self.garment.as_ref().map(|name| akimbo_core::formats::file::stem(name.as_ref()).to_lowercase())
+        self.garment.as_ref().map(|name| file::stem(name.as_ref()).to_lowercase())
     }
 
     /// Where a ray first meets the surface.
@@ -73,14 +69,9 @@ impl SlotsWorkspace {
     /// Brings the body up to date with the character, its slots and the garment.
     pub fn update_rest_body(&mut self, studio: &mut Studio) {
         let character = studio.document.character();
-        if self
-            .rest_body
-            .take_if(|own| !std::ptr::eq(own.body.character().data(), character.data()))
-            .is_some()
-        {
-            self.garment.take_if(|name| {
-                !akimbo_core::formats::body::is_path(name) && !character.data().wardrobe.contains(name)
-            });
+        let is_other = |own: &mut RestBody| !std::ptr::eq(own.body.character().data(), character.data());
+        if self.rest_body.take_if(is_other).is_some() {
+            self.garment.take_if(|name| !body::is_path(name) && !character.data().wardrobe.contains(name));
             self.viewport = None;
         }
         let dressed = match self.rest_body.as_mut().filter(|own| own.garment == self.garment) {

@@ -2,23 +2,19 @@
 
 use akimbo_core::body::Slot;
 use akimbo_render::{Bounds, Camera, Figure, Scene};
-use egui::accesskit::Role;
-use egui::{
-    Align2, Color32, CursorIcon, Key, PointerButton, Pos2, Rect, Response, Sense, Stroke, Ui, WidgetInfo,
-    vec2,
-};
+use egui::{Align2, Color32, CursorIcon, Key, PointerButton, Pos2, Rect, Response, Stroke, Ui, vec2};
 use glam::Vec3;
 
 use super::SlotsWorkspace;
-use super::edits::{Target, is_standard};
-use crate::widgets::{chosen_slot, tag};
+use super::edits::{SlotTarget, is_standard};
+use crate::widgets::{self, chosen_slot, tag};
 use crate::{Pane, Studio, Viewport, theme};
 
 /// Of a zone's radius, in metres.
 pub(super) const ZONES: std::ops::RangeInclusive<f32> = 0.02..=1.0;
 
 /// White for a standard slot, gold for one that was changed, and green for one that was added.
-pub(super) fn colour(target: &Target, studio: &Studio) -> Color32 {
+pub(super) fn colour(target: &SlotTarget, studio: &Studio) -> Color32 {
     let character = studio.document.character();
     match (target.is_edited(character), is_standard(&target.name, character)) {
         (_, false) => theme::GOOD,
@@ -34,13 +30,7 @@ fn whole_body(bounds: Bounds, aspect: f32) -> Camera {
 }
 
 fn handle(ui: &Ui, at: Pos2, name: &str, is_chosen: bool) -> Response {
-    let response = ui.interact(
-        Rect::from_center_size(at, vec2(14.0, 14.0)),
-        ui.make_persistent_id(name),
-        Sense::CLICK | Sense::DRAG,
-    );
-    response.widget_info(|| WidgetInfo::selected(Role::Button, true, is_chosen, name));
-    response
+    widgets::handle(ui, Rect::from_center_size(at, vec2(14.0, 14.0)), name, name, is_chosen)
 }
 
 impl SlotsWorkspace {
@@ -102,11 +92,8 @@ impl SlotsWorkspace {
         slots.sort_by_key(|(slot, _)| is_chosen(slot, &self.chosen));
         for (slot, &(position, _)) in slots {
             let Some(at) = pane.project(position).filter(|&at| pane.rect.contains(at)) else { continue };
-            let target = Target {
-                name: slot.name.clone(),
-                garment: rest_body.garment_key(),
-                is_symmetric: self.is_symmetric,
-            };
+            let garment = rest_body.garment_key();
+            let target = SlotTarget { name: slot.name.clone(), garment, is_symmetric: self.is_symmetric };
             let response = handle(ui, at, &format!("Slot {}", slot.name), is_chosen(slot, &self.chosen));
             if response.clicked() || response.drag_started_by(PointerButton::Primary) {
                 (self.chosen, self.has_jumped, self.is_adding) = (Some(slot.name.clone()), true, false);
@@ -133,27 +120,15 @@ impl SlotsWorkspace {
 
     /// The chosen slot's zone, with the core in which it has its full weight.
     fn zone(&self, ui: &Ui, studio: &mut Studio, pane: &Pane) {
-        let (Some(id), Some(target), Some(rest_body)) =
-            (self.chosen_id(studio), self.target(studio), &self.rest_body)
-        else {
-            return;
-        };
+        let (Some(id), Some(target)) = (self.chosen_id(studio), self.target(studio)) else { return };
+        let Some(rest_body) = &self.rest_body else { return };
         let Some(&(position, _)) = rest_body.slots.get(id.index()) else { return };
         let Some(at) = pane.project(position) else { return };
         let (zone, scale) =
             (studio.document.character().slots()[id.index()].zone, pane.points_per_metre(position));
-        pane.painter.circle(
-            at,
-            zone * scale,
-            theme::ACCENT.gamma_multiply(0.1),
-            Stroke::new(1.5, theme::CHOSEN),
-        );
-        pane.painter.circle(
-            at,
-            Slot::CORE * zone * scale,
-            theme::ACCENT.gamma_multiply(0.16),
-            Stroke::new(1.0, theme::ACCENT),
-        );
+        let fill = |opacity| theme::ACCENT.gamma_multiply(opacity);
+        pane.painter.circle(at, zone * scale, fill(0.1), Stroke::new(1.5, theme::CHOSEN));
+        pane.painter.circle(at, Slot::CORE * zone * scale, fill(0.16), Stroke::new(1.0, theme::ACCENT));
 
         // Toward the middle of the view if the usual side is out of it.
         let outward = at + vec2(zone * scale * (at.x - pane.rect.center().x + 1.0).signum(), 0.0);
@@ -182,7 +157,7 @@ impl SlotsWorkspace {
         let has_slots = !studio.document.character().slots().is_empty();
         let ray = pane.pointer().filter(|_| is_asked && has_slots).map(|at| pane.ray(at));
         if let Some(hit) = ray.and_then(|ray| self.rest_body.as_ref()?.hit(ray)) {
-            self.chosen = Some(Target::add(&mut studio.document, hit, self.is_symmetric));
+            self.chosen = Some(SlotTarget::add(&mut studio.document, hit, self.is_symmetric));
             (self.is_adding, self.has_jumped) = (false, true);
         }
     }

@@ -1,11 +1,13 @@
 //! Small widgets that give every workspace one look. Each input has an accessible name.
 
+mod area;
 mod icon;
 mod paint;
 mod slider_bar;
 
 use egui::{Align, Button, Color32, ComboBox, Layout, Response, RichText, Ui, WidgetText, vec2};
 
+pub(super) use self::area::{button_area, handle, labelled_area};
 pub(super) use self::icon::{Icon, icon_button};
 pub(super) use self::paint::{chosen_slot, line, polygon, tag, text};
 pub(super) use self::slider_bar::SliderBar;
@@ -20,6 +22,14 @@ pub(super) fn section(ui: &mut Ui, title: &str) {
 /// A small, quiet remark beside a control.
 pub(super) fn note(ui: &mut Ui, text: &str) {
     ui.label(RichText::new(text).small().weak());
+}
+
+/// A box as wide as its panel.
+pub(super) fn card(ui: &mut Ui, contents: impl FnOnce(&mut Ui)) {
+    theme::card().show(ui, |ui| {
+        ui.set_width(ui.available_width());
+        contents(ui);
+    });
 }
 
 /// The one button of a dialog or a page that most people want.
@@ -121,15 +131,24 @@ pub(super) fn dialog<R>(
     (shown.inner, is_dismissed)
 }
 
-/// The row at the foot of a dialog, filled from the right.
+/// Fills what is left of a row, from the right.
+pub(super) fn from_right<R>(ui: &mut Ui, contents: impl FnOnce(&mut Ui) -> R) -> R {
+    ui.with_layout(Layout::right_to_left(Align::Center), contents).inner
+}
+
+/// A new row, filled from the right.
+pub(super) fn row_from_right<R>(ui: &mut Ui, height: f32, contents: impl FnOnce(&mut Ui) -> R) -> R {
+    let size = vec2(ui.available_width(), height);
+    ui.allocate_ui_with_layout(size, Layout::right_to_left(Align::Center), contents).inner
+}
+
+/// The row at the foot of a dialog.
 pub(super) fn answers<R>(ui: &mut Ui, buttons: impl FnOnce(&mut Ui) -> R) -> R {
     ui.add_space(4.0);
-    let size = vec2(ui.available_width(), 28.0);
-    ui.allocate_ui_with_layout(size, Layout::right_to_left(Align::Center), |ui| {
+    row_from_right(ui, 28.0, |ui| {
         ui.spacing_mut().button_padding = vec2(14.0, 5.0);
         buttons(ui)
     })
-    .inner
 }
 
 /// Such as "1 fault" and "2 faults".

@@ -68,18 +68,13 @@ impl<'a> SliderBar<'a> {
                 (presses + input.num_accesskit_action_requests(response.id, action)) as f32
             };
             let steps = count(Key::ArrowRight, Action::Increment) - count(Key::ArrowLeft, Action::Decrement);
-            let set = input.accesskit_action_requests(response.id, Action::SetValue).find_map(|request| {
-                if let Some(ActionData::NumericValue(value)) = request.data {
-                    Some(value as f32)
-                } else {
-                    None
-                }
+            let mut requests = input.accesskit_action_requests(response.id, Action::SetValue);
+            let set = requests.find_map(|request| match request.data {
+                Some(ActionData::NumericValue(value)) => Some(value as f32),
+                _ => None,
             });
-            set.or((steps != 0.0).then(|| {
-                (*self.value * 100.0 + steps * if self.decimals == 0 { span.max(100.0) } else { span })
-                    .round()
-                    / 100.0
-            }))
+            let hundredths = if self.decimals == 0 { span.max(100.0) } else { span };
+            set.or((steps != 0.0).then(|| (*self.value * 100.0 + steps * hundredths).round() / 100.0))
         })
     }
 
@@ -92,11 +87,8 @@ impl<'a> SliderBar<'a> {
             return None;
         }
         ui.data_mut(|data| data.remove::<String>(id));
-        text.trim()
-            .replace(',', ".")
-            .parse()
-            .ok()
-            .filter(|_| !ui.input(|input| input.key_pressed(Key::Escape)))
+        let is_cancelled = ui.input(|input| input.key_pressed(Key::Escape));
+        text.trim().replace(',', ".").parse().ok().filter(|_| !is_cancelled)
     }
 
     fn paint_rail(&self, ui: &Ui, response: &Response) {
@@ -127,14 +119,8 @@ impl<'a> SliderBar<'a> {
         }
         let (inner, size) = (rect.shrink2(vec2(8.0, 0.0)), 13.4);
         let tone = if *self.value == self.default { theme::WEAK } else { theme::TEXT };
-        let number = format!("{:.*}", self.decimals, self.value);
-        let number = painter.text(
-            inner.right_center(),
-            Align2::RIGHT_CENTER,
-            number,
-            FontId::monospace(size - 1.5),
-            tone,
-        );
+        let (number, font) = (format!("{:.*}", self.decimals, self.value), FontId::monospace(size - 1.5));
+        let number = painter.text(inner.right_center(), Align2::RIGHT_CENTER, number, font, tone);
         let painter = painter.with_clip_rect(rect.with_max_x(number.left() - 4.0));
         super::text(&painter, inner.left_center(), Align2::LEFT_CENTER, self.name, size, theme::TEXT);
     }

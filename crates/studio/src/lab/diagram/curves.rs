@@ -45,11 +45,8 @@ pub(in crate::lab) fn curves(
 
     for (need, curve) in design.curves.iter().enumerate() {
         let points = (0..=50u8).map(|step| 2.0 * f32::from(step)).map(|level| at(level, curve.at(level)));
-        let stroke = Stroke::new(
-            if chosen == Some(need) { 3.0 } else { 1.6 },
-            palette.of(settings.action(Some(need))),
-        );
-        painter.line(points.collect(), stroke);
+        let width = if chosen == Some(need) { 3.0 } else { 1.6 };
+        painter.line(points.collect(), Stroke::new(width, palette.of(settings.action(Some(need)))));
     }
     for &Score { task, curve, inertia } in scores.iter().rev() {
         let Some(need) = task else { continue };
@@ -68,30 +65,20 @@ pub(in crate::lab) fn curves(
     for (rank, score) in scores.iter().enumerate() {
         let (name, y) = (settings.action(score.task), list + ROW * (rank as f32 + 0.5));
         let (left, width) = (rect.left() + 84.0, rect.width() - 84.0 - 72.0);
-        let span = |from: f32, to: f32| {
-            Rect::from_min_max(
-                pos2(left + width * from / most, y - 6.0),
-                pos2(left + width * to / most, y + 6.0),
-            )
-        };
+        let x = |score: f32| left + width * score / most;
+        let span = |from: f32, to: f32| Rect::from_x_y_ranges(x(from)..=x(to), y - 6.0..=y + 6.0);
         let is_chosen = chosen == score.task;
         let ink = if is_chosen { Color32::WHITE } else { theme::WEAK };
         let pointer = if is_chosen { "►" } else { "" };
         text(&painter, pos2(rect.left() + 9.0, y), Align2::LEFT_CENTER, pointer, 11.0, NOW);
         text(&painter, pos2(rect.left() + 22.0, y), Align2::LEFT_CENTER, name, 13.0, ink);
         painter.rect_filled(span(0.0, most), 3.0, tint(FAINT, 0.35));
-        painter.rect_filled(
-            span(0.0, score.curve),
-            3.0,
-            tint(palette.of(name), if is_chosen { 1.0 } else { 0.6 }),
-        );
+        let fill = tint(palette.of(name), if is_chosen { 1.0 } else { 0.6 });
+        painter.rect_filled(span(0.0, score.curve), 3.0, fill);
         let mut figure = format!("{:.0}", score.curve);
         if score.inertia > 0.0 {
-            painter.rect_filled(
-                span(score.curve, score.curve + score.inertia).shrink2(vec2(0.5, 2.5)),
-                2.0,
-                NOW,
-            );
+            let bonus = span(score.curve, score.curve + score.inertia);
+            painter.rect_filled(bonus.shrink2(vec2(0.5, 2.5)), 2.0, NOW);
             figure += &format!(" + {:.0}", score.inertia);
         }
         text(&painter, pos2(left + width + 8.0, y), Align2::LEFT_CENTER, &figure, 13.0, ink);

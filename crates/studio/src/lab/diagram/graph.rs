@@ -1,18 +1,19 @@
 //! A state machine: its states on a ring, the arrow that fired, and the ways out in the order they are tried.
 
+use std::collections::BTreeSet;
 use std::f32::consts::TAU;
 use std::fmt::Display;
 
 use akimbo_life::lab::tracked::Tracked;
 use akimbo_mind::machine::{Machine, Transition};
+use egui::accesskit::Role;
 use egui::epaint::QuadraticBezierShape;
-use egui::{
-    Align2, Color32, FontId, Painter, Pos2, Rect, RichText, Shape, Stroke, StrokeKind, Ui, Vec2, vec2,
-};
+use egui::{Align2, Color32, FontId, Painter, Pos2, Rect, Shape, Stroke, StrokeKind, Ui, Vec2, vec2};
 
 use super::{FAINT, NOW, boxed, canvas, glow, tint};
+use crate::lab::Palette;
 use crate::theme;
-use crate::widgets::{section, text};
+use crate::widgets::{labelled_area, section, text};
 
 /// With more states than this, the first stands in the middle.
 const RING: usize = 4;
@@ -20,7 +21,7 @@ const RING: usize = 4;
 pub(in crate::lab) struct Graph {
     states: Vec<State>,
     /// Every pair of states that some transition joins.
-    links: Vec<[usize; 2]>,
+    links: BTreeSet<[usize; 2]>,
     current: usize,
     /// Where each way out leads, and what it waits for.
     exits: Vec<(usize, String)>,
@@ -40,7 +41,8 @@ impl Graph {
         machine: &Machine<S, C>,
         current: &S,
         trail: impl IntoIterator<Item = (usize, &'a S)>,
-        look: impl Fn(&S) -> (String, Color32),
+        palette: &Palette,
+        name: impl Fn(&S) -> String,
         condition: impl Fn(&C) -> String,
     ) -> Self {
         let states = machine.states();
@@ -51,23 +53,19 @@ impl Graph {
             arrow.when.iter().map(&condition).chain(wait).collect::<Vec<_>>().join(", ")
         };
         let leaving = |state: &S| machine.exits(state).map(|(_, arrow)| arrow).collect::<Vec<_>>();
-        let mut links: Vec<[usize; 2]> = Vec::new();
-        for (from, state) in states.iter().enumerate() {
-            links.extend(
-                leaving(state).iter().map(|arrow| [from, index(&arrow.to)]).filter(|[from, to]| from != to),
-            );
-        }
-        links.sort();
-        links.dedup();
+        let links = states
+            .iter()
+            .enumerate()
+            .flat_map(|(from, state)| leaving(state).into_iter().map(move |arrow| [from, index(&arrow.to)]));
         let passage = |(arrow, from): (usize, &S)| {
             machine.transitions.get(arrow).map(|arrow| ([index(from), index(&arrow.to)], label(arrow)))
         };
         let state = |state: &&S| {
-            let (name, colour) = look(state);
-            State { name, colour, is_terminal: machine.terminal.contains(state) }
+            let name = name(state);
+            State { colour: palette.of(&name), name, is_terminal: machine.terminal.contains(state) }
         };
         Self {
-            links,
+            links: links.filter(|[from, to]| from != to).collect(),
             current: index(current),
             exits: leaving(current).iter().map(|arrow| (index(&arrow.to), label(arrow))).collect(),
             trail: trail.into_iter().filter_map(passage).collect(),
@@ -78,11 +76,12 @@ impl Graph {
     pub fn tracked<S: Clone + PartialEq, C: Display>(
         machine: &Machine<S, Vec<C>>,
         tracked: &Tracked<S>,
-        look: impl Fn(&S) -> (String, Color32),
+        palette: &Palette,
+        name: impl Fn(&S) -> String,
     ) -> Self {
         let trail = tracked.history.iter().map(|passage| (passage.arrow, &passage.from));
         let all = |tests: &Vec<C>| tests.iter().map(C::to_string).collect::<Vec<_>>().join(" and ");
-        Self::new(machine, &tracked.cursor.state, trail, look, all)
+        Self::new(machine, &tracked.cursor.state, trail, palette, name, all)
     }
 
     pub fn show(&self, ui: &mut Ui, name: &str, height: f32) {
@@ -102,24 +101,19 @@ impl Graph {
             let orders = (1..).zip(&self.exits).filter(|(_, (to, _))| *to == link[1]);
             badges.push((at, orders.map(|(order, _)| format!("{order}")).collect::<Vec<_>>().join(",")));
         }
-        let fired = self
-            .trail
-            .first()
-            .map(|(link, why)| (arrow(&painter, &boxes, *link, Stroke::new(2.8, NOW)), why));
+        if let Some((link, _)) = self.trail.first() {
+            arrow(&painter, &boxes, *link, Stroke::new(2.8, NOW));
+        }
         for (index, (state, &rect)) in self.states.iter().zip(&boxes).enumerate() {
             let (is_current, rounding) = (index == self.current, rect.height() / 2.0);
             if is_current {
                 glow(&painter, rect, rounding, state.colour);
             }
             let fill = tint(state.colour, if is_current { 1.0 } else { 0.16 });
-            boxed(&painter, rect, rounding, fill, tint(state.colour, 0.8));
+            let edge = tint(state.colour, 0.8);
+            boxed(&painter, rect, rounding, fill, edge);
             if state.is_terminal {
-                painter.rect_stroke(
-                    rect.expand(2.0),
-                    rounding + 2.0,
-                    (1.0, tint(state.colour, 0.8)),
-                    StrokeKind::Outside,
-                );
+                painter.rect_stroke(rect.expand(2.0), rounding + 2.0, (1.0, edge), StrokeKind::Outside);
             }
             let ink = if is_current { Color32::BLACK } else { theme::TEXT };
             text(&painter, rect.center(), Align2::CENTER_CENTER, &state.name, 13.5, ink);
@@ -129,7 +123,7 @@ impl Graph {
             painter.rect_filled(plate, 8.0, theme::HOVERED);
             text(&painter, at, Align2::CENTER_CENTER, &orders, 10.5, theme::TEXT);
         }
-        if let Some((_, why)) = fired {
+        if let Some((_, why)) = self.trail.first() {
             let corner = rect.left_bottom() + vec2(9.0, -6.0);
             text(&painter, corner, Align2::LEFT_BOTTOM, format!("→ {why}"), 12.0, NOW);
         }
@@ -159,9 +153,8 @@ impl Graph {
     }
 
     fn row(&self, ui: &mut Ui, number: &str, state: usize, name: &str, why: &str) {
-        let (rect, response) = ui.allocate_exact_size(vec2(ui.available_width(), 13.0), egui::Sense::hover());
-        let words = RichText::new(format!("{name}: {why}"));
-        response.widget_info(|| egui::WidgetInfo::labeled(egui::accesskit::Role::Label, true, words.text()));
+        let rect =
+            labelled_area(ui, vec2(ui.available_width(), 13.0), Role::Label, format_args!("{name}: {why}"));
         let (painter, at) = (ui.painter(), |x: f32| rect.left_center() + vec2(x, 0.0));
         text(painter, at(12.0), Align2::RIGHT_CENTER, number, 12.0, theme::WEAK);
         let indent = if number.is_empty() { 0.0 } else { 20.0 };
@@ -175,10 +168,8 @@ impl Graph {
         let count = self.states.len();
         let tangle = |seats: &[usize]| -> usize {
             let on_ring = self.links.iter().filter(|link| link.iter().all(|&state| state >= hubs));
-            on_ring
-                .map(|&[from, to]| seats[from].abs_diff(seats[to]))
-                .map(|gap| gap.min(count - hubs - gap))
-                .sum()
+            let gaps = on_ring.map(|&[from, to]| seats[from].abs_diff(seats[to]));
+            gaps.map(|gap| gap.min(count - hubs - gap)).sum()
         };
         let mut seats: Vec<usize> = (0..count).collect();
         let pairs = (hubs..count).flat_map(|a| (hubs..a).map(move |b| (a, b)));
@@ -228,12 +219,8 @@ fn arrow(painter: &Painter, boxes: &[Rect], [from, to]: [usize; 2], stroke: Stro
     let (start, end) = (boxes[from].center(), boxes[to].center());
     let curve = |bend: f32| {
         let control = start.lerp(end, 0.5) - (end - start).normalized().rot90() * bend;
-        let shape = QuadraticBezierShape::from_points_stroke(
-            [start, control, end],
-            false,
-            Color32::TRANSPARENT,
-            stroke,
-        );
+        let points = [start, control, end];
+        let shape = QuadraticBezierShape::from_points_stroke(points, false, Color32::TRANSPARENT, stroke);
         (0..=SAMPLES).map(|step| shape.sample(f32::from(step) / f32::from(SAMPLES))).collect::<Vec<Pos2>>()
     };
     let is_within = |index: usize, point: Pos2, margin: f32| {
@@ -244,11 +231,8 @@ fn arrow(painter: &Painter, boxes: &[Rect], [from, to]: [usize; 2], stroke: Stro
         let mut others = (0..boxes.len()).filter(|&index| index != from && index != to);
         others.all(|index| !points.iter().any(|&point| is_within(index, point, 6.0)))
     };
-    let mut points = [22.0, 44.0, 66.0, 90.0, -50.0, 120.0]
-        .map(curve)
-        .into_iter()
-        .find(is_clear)
-        .unwrap_or_else(|| curve(22.0));
+    let curves = [22.0, 44.0, 66.0, 90.0, -50.0, 120.0].map(curve);
+    let mut points = curves.into_iter().find(is_clear).unwrap_or_else(|| curve(22.0));
     points.retain(|&point| !is_within(from, point, 2.0) && !is_within(to, point, 4.0));
     let [.., before, _, tip] = points[..] else { return start };
     let along = (tip - before).normalized() * (6.0 + 1.6 * stroke.width);

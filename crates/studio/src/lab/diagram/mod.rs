@@ -6,13 +6,13 @@ mod plan;
 mod tree;
 
 use egui::accesskit::Role;
-use egui::{Color32, Painter, Rect, Sense, Stroke, StrokeKind, Ui, WidgetInfo, vec2};
+use egui::{Color32, Painter, Rect, Stroke, StrokeKind, Ui, vec2};
 
 pub(super) use self::curves::curves;
 pub(super) use self::graph::Graph;
 pub(super) use self::plan::plan;
 pub(super) use self::tree::tree;
-use crate::theme;
+use crate::{theme, widgets};
 
 /// What is happening now.
 pub(super) const NOW: Color32 = theme::GOLD;
@@ -21,8 +21,7 @@ const FAINT: Color32 = Color32::from_rgb(62, 71, 90);
 
 /// A well as wide as the panel, to paint in.
 pub(super) fn canvas(ui: &mut Ui, name: &str, height: f32) -> (Rect, Painter) {
-    let (rect, response) = ui.allocate_exact_size(vec2(ui.available_width(), height), Sense::hover());
-    response.widget_info(|| WidgetInfo::labeled(Role::Image, true, name));
+    let rect = widgets::labelled_area(ui, vec2(ui.available_width(), height), Role::Image, name);
     let painter = ui.painter_at(rect);
     painter.rect_filled(rect, theme::ROUNDING + 2, theme::DEEP);
     (rect, painter)

@@ -38,15 +38,12 @@ pub(in crate::lab) fn plan<D>(
     let dearest = course.steps.iter().map(|step| step.action.cost).max().unwrap_or(1).max(1) as f32;
     for (index, step) in course.steps.iter().enumerate() {
         let (card, is_done, is_now) = (card(index), index < course.done, index == course.done);
-        let tone = if is_done {
-            theme::GOOD
-        } else if is_now {
-            NOW
-        } else {
-            FAINT
+        let (tone, line) = match (is_done, is_now) {
+            (true, _) => (theme::GOOD, theme::GOOD),
+            (_, true) => (NOW, FAINT),
+            _ => (FAINT, FAINT),
         };
-        painter
-            .line_segment([bead(index), bead(index + 1)], (2.0, if is_done { theme::GOOD } else { FAINT }));
+        painter.line_segment([bead(index), bead(index + 1)], (2.0, line));
         if is_now {
             glow(&painter, card, 5.0, NOW.gamma_multiply(0.6));
         }
@@ -62,11 +59,8 @@ pub(in crate::lab) fn plan<D>(
         let ink = if is_done { theme::WEAK } else { theme::TEXT };
         let end = card.right_center() - vec2(46.0, 0.0);
         let length = 2.0 + 70.0 * step.action.cost as f32 / dearest;
-        painter.rect_filled(
-            Rect::from_min_max(end - vec2(length, 3.0), end + vec2(0.0, 3.0)),
-            3.0,
-            tint(theme::WEAK, 0.5),
-        );
+        let bar = Rect::from_min_max(end - vec2(length, 3.0), end + vec2(0.0, 3.0));
+        painter.rect_filled(bar, 3.0, tint(theme::WEAK, 0.5));
         text(&painter, card.left_center() + vec2(10.0, 0.0), Align2::LEFT_CENTER, &step.label, 13.5, ink);
         text(&painter, end + vec2(36.0, 0.0), Align2::RIGHT_CENTER, step.action.cost, 13.5, ink);
     }

@@ -80,12 +80,8 @@ impl Drawing<'_> {
             let stroke =
                 Stroke::new(if status == Some(Status::Running) { 2.6 } else { 1.2 }, colour(status, 0.55));
             let points = [from, from + pull, to - pull, to];
-            self.painter.add(CubicBezierShape::from_points_stroke(
-                points,
-                false,
-                Color32::TRANSPARENT,
-                stroke,
-            ));
+            let link = CubicBezierShape::from_points_stroke(points, false, Color32::TRANSPARENT, stroke);
+            self.painter.add(link);
         }
         let mut last = rect;
         for (index, child) in node.children().enumerate() {

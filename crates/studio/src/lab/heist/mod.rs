@@ -15,22 +15,22 @@ use crate::theme;
 use crate::widgets::{note, section, segmented};
 
 #[derive(Default)]
-pub(super) struct Panels {
+pub(super) struct HeistPanels {
     /// The guard whose mind is shown, or else the hero's.
     guard: Option<usize>,
-    machine: Machine,
+    machine: GuardMachine,
     shows_cover: bool,
 }
 
 #[derive(Clone, Copy, Default, PartialEq)]
-enum Machine {
+enum GuardMachine {
     #[default]
     Duty,
     Fight,
     Emotion,
 }
 
-impl Panels {
+impl HeistPanels {
     pub fn controls(&mut self, ui: &mut Ui, heist: &Heist, orders: &mut Vec<Order>) {
         section(ui, "The hero");
         let mut is_played = heist.hero.is_played;
@@ -82,18 +82,16 @@ impl Panels {
         };
         let stance = guard.stance().map_or("none".to_owned(), |stance| words(&stance));
         let options = [
-            (Machine::Duty, format!("Duty: {}", words(&guard.duty.state()))),
-            (Machine::Fight, format!("Fight: {stance}")),
-            (Machine::Emotion, format!("Emotion: {}", words(&guard.emotion.state()))),
+            (GuardMachine::Duty, format!("Duty: {}", words(&guard.duty.state()))),
+            (GuardMachine::Fight, format!("Fight: {stance}")),
+            (GuardMachine::Emotion, format!("Emotion: {}", words(&guard.emotion.state()))),
         ];
         ui.horizontal(|ui| segmented(ui, &mut self.machine, &options));
-        let look = |name: String| (name.clone(), palette.of(&name));
+        let rules = &heist.rules;
         let graph = match self.machine {
-            Machine::Duty => Graph::tracked(&heist.rules.duty, &guard.duty, |state| look(words(state))),
-            Machine::Fight => Graph::tracked(&heist.rules.fight, &guard.moves, |state| look(words(state))),
-            Machine::Emotion => {
-                Graph::tracked(&heist.rules.emotion, &guard.emotion, |state| look(words(state)))
-            }
+            GuardMachine::Duty => Graph::tracked(&rules.duty, &guard.duty, palette, words),
+            GuardMachine::Fight => Graph::tracked(&rules.fight, &guard.moves, palette, words),
+            GuardMachine::Emotion => Graph::tracked(&rules.emotion, &guard.emotion, palette, words),
         };
         graph.show(ui, "Guard's state machine", (ui.available_height() - 200.0).clamp(250.0, 420.0));
         graph.list_exits(ui, "Ways out, in the order they are tried");
@@ -122,14 +120,10 @@ fn plan(ui: &mut Ui, heist: &Heist) {
     ui.horizontal_wrapped(|ui| {
         ui.spacing_mut().item_spacing.x = 3.0;
         for fact in Fact::ALL {
-            let (is_true, colour) = (
-                heist.facts() & fact.bit() != 0,
-                if fact == Fact::Seen { theme::FAULT } else { theme::GOOD },
-            );
-            let (fill, ink) = if is_true {
-                (tint(colour, 0.45), theme::TEXT)
-            } else {
-                (theme::DEEP, tint(theme::WEAK, 0.7))
+            let colour = if fact == Fact::Seen { theme::FAULT } else { theme::GOOD };
+            let (fill, ink) = match heist.facts() & fact.bit() {
+                0 => (theme::DEEP, tint(theme::WEAK, 0.7)),
+                _ => (tint(colour, 0.45), theme::TEXT),
             };
             let plate =
                 egui::Frame::new().fill(fill).corner_radius(9).inner_margin(egui::Margin::symmetric(7, 2));

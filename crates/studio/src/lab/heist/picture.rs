@@ -12,10 +12,10 @@ use akimbo_stage::scenery::Cutaway;
 use egui::{Align2, Color32, Rect, vec2};
 use glam::{Affine3A, Quat, Vec2, Vec3};
 
-use super::Panels;
+use super::HeistPanels;
 use crate::lab::needs::paint_bar;
+use crate::lab::overlay;
 use crate::lab::view::{SceneFrame, cue, lift};
-use crate::lab::{Palette, overlay};
 use crate::live::upright;
 use crate::theme;
 use crate::widgets::tag;
@@ -33,14 +33,8 @@ const HEAT: [Color32; 4] = [
     Color32::from_rgb(255, 245, 130),
 ];
 
-impl Panels {
-    pub fn view(
-        &mut self,
-        frame: &mut SceneFrame,
-        heist: &Heist,
-        palette: &Palette,
-        orders: &mut Vec<Order>,
-    ) -> Result<()> {
+impl HeistPanels {
+    pub fn view(&mut self, frame: &mut SceneFrame, heist: &Heist) -> Result<()> {
         let spots = if self.shows_cover { heist.cover(self.guard) } else { Vec::new() };
         heat_map(frame, &spots);
         for (id, guard) in
@@ -57,8 +51,8 @@ impl Panels {
         let guards = (0..heist.guards.len()).map(|index| guard(heist, index));
         let cues: Vec<Cue> = guards.chain((!heist.hero.has(Fact::Out)).then(|| hero(heist))).collect();
         frame.ground(&heist.rules.ground, Cutaway::Down, &cues, heist.now)?;
-        labels(frame, heist, palette);
-        self.click(frame, heist, orders);
+        labels(frame, heist);
+        self.click(frame, heist);
         if let Some(spot) =
             frame.pointed().and_then(|at| spots.iter().find(|spot| (spot.at - at).abs().max_element() <= 0.5))
         {
@@ -70,7 +64,7 @@ impl Panels {
         Ok(())
     }
 
-    fn click(&mut self, frame: &mut SceneFrame, heist: &Heist, orders: &mut Vec<Order>) {
+    fn click(&mut self, frame: &mut SceneFrame, heist: &Heist) {
         let (response, is_played) = (&frame.pane.response, heist.hero.is_played);
         let guard = heist.guards.iter().position(|guard| frame.points_at(guard.body.position, 1.7));
         let mut chores =
@@ -84,11 +78,11 @@ impl Panels {
             (_, Some((&deed, _))) => Some(Errand::Do(deed)),
             _ => frame.pointed().map(if response.double_clicked() { Errand::Run } else { Errand::Walk }),
         };
-        orders.extend(errand.filter(|_| is_played).map(Order::Hero).filter(Order::is_sane));
+        frame.lab.orders.extend(errand.filter(|_| is_played).map(Order::Hero).filter(Order::is_sane));
         if response.clicked() && (guard.is_some() || frame.points_at(heist.hero.body.position, 1.7)) {
             self.guard = guard;
         }
-        frame.studio.messages.hint(
+        frame.hint(
             "Click a character to see its mind  ·  Drag to pan  ·  Right-drag to orbit  ·  Wheel to zoom",
         );
     }
@@ -121,10 +115,8 @@ fn things(frame: &mut SceneFrame, heist: &Heist) {
     if let Some((from, to, since)) = heist.thrown {
         let share = ((now - since as f32) / FLIGHT as f32).min(1.0);
         let at = lift(from.lerp(to, share), (1.0 - share) * (1.5 + 6.0 * share));
-        frame.thing(
-            "cup",
-            Affine3A::from_scale_rotation_translation(Vec3::splat(2.5), Quat::from_rotation_x(now), at),
-        );
+        let spin = Quat::from_rotation_x(now);
+        frame.thing("cup", Affine3A::from_scale_rotation_translation(Vec3::splat(2.5), spin, at));
     }
     if let Some((noise, age)) =
         heist.noise.map(|noise| (noise, (now - noise.tick as f32) / ECHO)).filter(|(_, age)| *age < 1.0)
@@ -187,8 +179,8 @@ fn guard(heist: &Heist, index: usize) -> Cue<'_> {
     cue
 }
 
-fn labels(frame: &SceneFrame, heist: &Heist, palette: &Palette) {
-    let painter = &frame.pane.painter;
+fn labels(frame: &SceneFrame, heist: &Heist) {
+    let (painter, palette) = (&frame.pane.painter, &frame.lab.palette);
     for (id, guard) in (HERO + 1..).zip(&heist.guards) {
         let Some(head) = frame.head(id) else { continue };
         let state = guard.stance().map_or_else(|| words(&guard.duty.state()), |stance| words(&stance));

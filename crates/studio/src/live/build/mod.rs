@@ -6,12 +6,10 @@ mod shop;
 use std::sync::Arc;
 
 use akimbo_core::Result;
-use akimbo_life::Build;
-use akimbo_life::Command;
-use akimbo_life::Target;
 use akimbo_life::catalogue::{KindId, RoomPlanId};
 use akimbo_life::layout::RoomId;
-use akimbo_life::lot::{Lot, ObjectId, Wall, extent};
+use akimbo_life::lot::{Axis, Edge, Lot, ObjectId, Wall, extent};
+use akimbo_life::{Build, Command, Target};
 use akimbo_render::Piece;
 use egui::{Color32, Key, PointerButton};
 use glam::{IVec2, Vec2, Vec3Swizzles};
@@ -38,7 +36,7 @@ enum Tool {
 }
 
 /// What auto-furnish was asked: the plan, the room, the attempt, and how many commands the world had had.
-type Request = (RoomPlanId, RoomId, u64, usize);
+type FurnishRequest = (RoomPlanId, RoomId, u64, usize);
 
 #[derive(Default)]
 pub(super) struct Builder {
@@ -51,7 +49,7 @@ pub(super) struct Builder {
     shelf: Option<String>,
     /// Seeds auto-furnish.
     attempt: u64,
-    proposal: Option<(Request, Result<Vec<Build>>)>,
+    proposal: Option<(FurnishRequest, Result<Vec<Build>>)>,
 }
 
 impl Builder {
@@ -122,10 +120,8 @@ impl Builder {
         let world = &game.world;
         let request = (plan, world.layout.room(point), self.attempt, world.history.len());
         self.proposal.take_if(|(old, _)| *old != request);
-        &self
-            .proposal
-            .get_or_insert_with(|| (request, world.furnishing(plan, point.floor().as_ivec2(), request.2)))
-            .1
+        let search = || (request, world.furnishing(plan, point.floor().as_ivec2(), self.attempt));
+        &self.proposal.get_or_insert_with(search).1
     }
 
     fn hint(&self) -> &'static str {
@@ -184,18 +180,13 @@ impl Builder {
             })),
             Tool::Floor(ref finish) => vec![Build::Floor { corners: [min, max], finish: finish.clone() }],
             Tool::Room => room(lot, min, max),
+            Tool::Wall(wall) if from.distance(to) < 0.6 || corner(from) == corner(to) => {
+                vec![Build::Wall { corners: nearest_edge(to, lot), wall }]
+            }
             Tool::Wall(wall) => {
-                let corners = if from.distance(to) < 0.6 || corner(from) == corner(to) {
-                    nearest_edge(to, lot)
-                } else {
-                    let step = corner(to) - corner(from);
-                    [
-                        corner(from),
-                        corner(from)
-                            + if step.x.abs() > step.y.abs() { step.with_y(0) } else { step.with_x(0) },
-                    ]
-                };
-                vec![Build::Wall { corners, wall }]
+                let step = corner(to) - corner(from);
+                let step = if step.x.abs() > step.y.abs() { step.with_y(0) } else { step.with_x(0) };
+                vec![Build::Wall { corners: [corner(from), corner(from) + step], wall }]
             }
         }
     }
@@ -210,7 +201,6 @@ fn nearest_edge(point: Vec2, lot: &Lot) -> [IVec2; 2] {
 
 /// A wall for each bare metre round a rectangle, so that the doors and windows on its line stay.
 fn room(lot: &Lot, min: IVec2, max: IVec2) -> Vec<Build> {
-    use akimbo_life::lot::{Axis, Edge};
     let sides = [(Axis::X, min, max.x - min.x), (Axis::X, min.with_y(max.y), max.x - min.x)];
     let sides =
         sides.into_iter().chain([min, min.with_x(max.x)].map(|start| (Axis::Z, start, max.y - min.y)));

@@ -6,8 +6,7 @@ use akimbo_life::catalogue::{KindId, RoomPlanId};
 use akimbo_life::content::library;
 use akimbo_life::lot::Wall;
 use akimbo_life::sim::Picture;
-use egui::accesskit::Role;
-use egui::{Align2, Color32, Rect, ScrollArea, Sense, Ui, WidgetInfo, vec2};
+use egui::{Align2, Color32, Rect, ScrollArea, Ui, vec2};
 
 use super::Tool;
 use crate::live::Play;
@@ -41,10 +40,8 @@ impl Play {
         ui.horizontal_wrapped(|ui| {
             for plan in catalogue.ids::<RoomPlanId>() {
                 let (label, tool) = (&catalogue[plan].label, Tool::Furnish(plan));
-                if widgets::chip(ui, label, self.builder.tool == tool)
-                    .accessible_name(format!("Furnish: {label}"))
-                    .clicked()
-                {
+                let chip = widgets::chip(ui, label, self.builder.tool == tool);
+                if chip.accessible_name(format!("Furnish: {label}")).clicked() {
                     self.builder.tool = tool;
                 }
             }
@@ -71,9 +68,8 @@ impl Play {
             let name =
                 finish.map_or_else(|| "Take the floor up".to_owned(), |(name, _)| format!("Floor: {name}"));
             let tool = Tool::Floor(finish.map(|(name, _)| name.as_str().into()));
-            let (rect, response) = ui.allocate_exact_size(vec2(32.0, 24.0), Sense::click());
-            response
-                .widget_info(|| WidgetInfo::selected(Role::Button, true, self.builder.tool == tool, &name));
+            let (rect, response) =
+                widgets::button_area(ui, vec2(32.0, 24.0), &name, self.builder.tool == tool);
             match finish {
                 Some((_, floor)) => {
                     for (tile, half) in [rect, rect.with_min_x(rect.center().x)].into_iter().enumerate() {
@@ -96,8 +92,8 @@ impl Play {
         let kind = &self.game.world.catalogue[id];
         let (name, price, is_chosen) =
             (widgets::capitalised(&kind.label), kind.price, self.builder.tool == Tool::Buy(id));
-        let (rect, response) = ui.allocate_exact_size(vec2(66.0, 82.0), Sense::click());
-        response.widget_info(|| WidgetInfo::selected(Role::Button, true, is_chosen, format!("Buy {name}")));
+        let (rect, response) =
+            widgets::button_area(ui, vec2(66.0, 82.0), format_args!("Buy {name}"), is_chosen);
         let fill = if is_chosen {
             theme::CHOSEN
         } else if response.hovered() {

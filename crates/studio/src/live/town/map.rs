@@ -49,11 +49,8 @@ pub(super) fn show(ui: &mut Ui, view: &mut TownView, world: &World) {
             let words: Vec<String> =
                 people.iter().map(|one| format!("{}: {}", one.name(), work(one, catalogue))).collect();
             if view.home == *home || response.hovered() {
-                ui.painter().rect_filled(
-                    plot,
-                    6,
-                    Color32::from_white_alpha(if view.home == *home { 130 } else { 50 }),
-                );
+                let light = Color32::from_white_alpha(if view.home == *home { 130 } else { 50 });
+                ui.painter().rect_filled(plot, 6, light);
             }
             let mut painter = ui.painter().clone();
             painter.set_opacity(if widgets::matches(&view.search, &words.join(" ")) { 1.0 } else { 0.2 });
@@ -77,19 +74,13 @@ fn house(painter: &Painter, plot: Rect, home: HomeId, people: &[&Citizen]) {
     painter.rect_filled(walls, 1, WALLS);
     let eaves = [[-4.0, 0.0], [7.0, -14.0], [walls.width() - 7.0, -14.0], [walls.width() + 4.0, 0.0]];
     widgets::polygon(painter, walls.min, &eaves, roof);
-    painter.rect_filled(
-        Rect::from_min_size(walls.right_bottom() - vec2(11.0, 14.0), vec2(8.0, 14.0)),
-        1,
-        roof,
-    );
+    let door = Rect::from_min_size(walls.right_bottom() - vec2(11.0, 14.0), vec2(8.0, 14.0));
+    painter.rect_filled(door, 1, roof);
     for (index, citizen) in people.iter().take(4).enumerate() {
         let middle =
             walls.left_bottom() + vec2(8.0 + 12.0 * (index % 2) as f32, -11.0 - 12.0 * (index / 2) as f32);
         let side = if citizen.age == Age::Child { 6.0 } else { 9.0 };
-        painter.rect_filled(
-            Rect::from_center_size(middle, vec2(side, side)),
-            1,
-            WINDOWS[usize::from(citizen.post.is_none())],
-        );
+        let window = Rect::from_center_size(middle, vec2(side, side));
+        painter.rect_filled(window, 1, WINDOWS[usize::from(citizen.post.is_none())]);
     }
 }

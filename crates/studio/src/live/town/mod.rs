@@ -117,11 +117,8 @@ fn trends(ui: &mut Ui, game: &Game) {
         for (name, colour, percent) in TRENDS {
             let point = |census: &Census| [f64::from(census.day + 1), f64::from(percent(census))];
             let points: Vec<_> = town.census.iter().map(point).collect();
-            plot.points(
-                egui_plot::Points::new(name, Vec::from_iter(points.last().copied()))
-                    .color(colour)
-                    .radius(3.0),
-            );
+            let latest = Vec::from_iter(points.last().copied());
+            plot.points(egui_plot::Points::new(name, latest).color(colour).radius(3.0));
             plot.line(Line::new(name, points).color(colour).width(2.0));
         }
         for motive in &motives {
