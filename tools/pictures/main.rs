@@ -12,9 +12,9 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 type Result<T = ()> = std::result::Result<T, Box<dyn std::error::Error>>;
-type Subject = (&'static str, fn() -> Result);
+type Drawing = (&'static str, fn() -> Result);
 
-const SUBJECTS: &[Subject] = &[
+const DRAWINGS: &[Drawing] = &[
     ("studio", studio::draw),
     ("set-up", studio::set_up),
     ("markup", editing::markup),
@@ -27,10 +27,10 @@ const SUBJECTS: &[Subject] = &[
 ];
 
 fn main() -> ExitCode {
-    let (asked, names) = (Vec::from_iter(std::env::args().skip(1)), SUBJECTS.iter().map(|subject| subject.0));
+    let (asked, names) = (Vec::from_iter(std::env::args().skip(1)), DRAWINGS.iter().map(|drawing| drawing.0));
     let outcome = match asked.iter().find(|&name| names.clone().all(|known| known != name)) {
         Some(unknown) => Err(akimbo_core::Error::unknown("subject", unknown, names).into()),
-        None => SUBJECTS
+        None => DRAWINGS
             .iter()
             .filter(|(name, _)| asked.is_empty() || asked.iter().any(|asked| asked == name))
             .try_for_each(|(_, draw)| draw()),
