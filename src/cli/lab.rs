@@ -9,8 +9,7 @@ use akimbo_life::Tick;
 use akimbo_life::content::lab::{code, kit};
 use akimbo_life::lab::{Counts, Kit, Recipe, Run, Setting};
 use akimbo_life::think::Kind;
-use akimbo_render::open_display;
-use akimbo_studio::{Lab, Launch};
+use akimbo_studio::{Lab, Launch, open_display};
 use serde::Serialize;
 
 use super::{output, preview};
@@ -71,10 +70,9 @@ pub(super) fn run(args: &Args, access: &Access) -> Result<()> {
         preview::quieten_driver();
         let display =
             open_display().map_err(|error| error.with_remedy("run it on a desktop, or add `--headless`"))?;
-        return akimbo_studio::run(
-            display,
-            Launch { workspace: Some(Box::new(Lab::at(run))), access: access.clone(), ..Launch::default() },
-        );
+        let launch =
+            Launch { workspace: Some(Box::new(Lab::at(run))), access: access.clone(), ..Launch::default() };
+        return akimbo_studio::run(display, launch);
     }
     let report = Report {
         scene: *scene,

@@ -83,10 +83,16 @@ pub(super) struct ClipOptions {
 }
 
 impl ClipOptions {
-    /// The chosen part of the chosen take of a file or a built-in clip, with its markup. Prints its warnings.
-    pub fn animation(&self, character: &Character, given: &Path, is_batch: bool) -> Result<Animation> {
-        let file = ClipFile::find(given, character.access())?;
-        let whole = animation(character, &file, &take(&file, self.take.as_deref())?)?;
+    /// The chosen part of the take of that name, or else of the first, with its markup. Prints its warnings.
+    pub fn animation(
+        &self,
+        character: &Character,
+        file: &ClipFile,
+        name: Option<&str>,
+        is_batch: bool,
+    ) -> Result<Animation> {
+        let clip = take(file, name)?;
+        let whole = prepare(character, file, &clip, markup(character, file, &clip)?.as_ref())?;
         self.apply(&whole, is_batch).map_err(|error| error.in_file(file.label()))
     }
 
@@ -108,19 +114,12 @@ pub(super) fn is_batch(given: &[PathBuf], sources: &[Source]) -> bool {
 }
 
 /// The take of that name, or else the first. If there are others, it says how to choose.
-pub(super) fn take(file: &ClipFile, name: Option<&str>) -> Result<Clip> {
+fn take(file: &ClipFile, name: Option<&str>) -> Result<Clip> {
     let takes = if name.is_none() { file.takes()? } else { Vec::new() };
     let [first, _, ..] = takes.as_slice() else { return file.clip(name) };
-    warn_of(
-        file,
-        &[format!("playing the first take, `{first}`; `--take` chooses among {}", takes.join(", "))],
-    );
+    let warning = format!("playing the first take, `{first}`; `--take` chooses among {}", takes.join(", "));
+    warn_of(file, &[warning]);
     file.clip(Some(first))
-}
-
-/// One whole take of `file`, with the markup beside it if there is any. Prints its warnings.
-pub(super) fn animation(character: &Character, file: &ClipFile, clip: &Clip) -> Result<Animation> {
-    prepare(character, file, clip, markup(character, file, clip)?.as_ref())
 }
 
 /// The markup of one take of `file`, if it has any. Prints its warnings.

@@ -8,6 +8,7 @@ use std::sync::{Mutex, PoisonError};
 
 use akimbo_core::formats::{file, store};
 use akimbo_core::{Error, ErrorKind, Result, Topic};
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use serde::Serialize;
 
 /// The only line break in a warning or an error.
@@ -44,6 +45,18 @@ pub(super) fn print_json(value: &impl Serialize) -> Result<()> {
     let unwritable =
         |error| Error::new(format!("the result is not JSON: {error}"), "run it without `--json`");
     print(serde_json::to_string_pretty(value).map_err(unwritable)?)
+}
+
+/// Writes a file, and prints its path.
+pub(super) fn save(path: &Path, bytes: &[u8]) -> Result<()> {
+    store::write(path, bytes)?;
+    print(path.display())
+}
+
+/// It shows only on a terminal, and leaves nothing behind.
+pub(super) fn progress_bar(template: &str, steps: usize) -> ProgressBar {
+    let style = ProgressStyle::with_template(template).unwrap_or_else(|_| ProgressStyle::default_bar());
+    ProgressBar::new(steps as u64).with_style(style).with_finish(ProgressFinish::AndClear)
 }
 
 /// Prints a warning, unless this run has printed it already.

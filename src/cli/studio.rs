@@ -4,8 +4,7 @@ use std::path::{Path, PathBuf};
 
 use akimbo_core::formats::{body, builtin};
 use akimbo_core::{Access, Error, Result};
-use akimbo_render::open_display;
-use akimbo_studio::Launch;
+use akimbo_studio::{Launch, open_display};
 
 use super::{output, preview};
 
@@ -13,11 +12,11 @@ pub(super) fn run(files: Vec<PathBuf>, access: &Access) -> Result<()> {
     preview::quieten_driver();
     match open_display() {
         Ok(display) => akimbo_studio::run(display, Launch { files, access: access.clone(), workspace: None }),
-        Err(_) if files.is_empty() => preview::run(&preview::greeting(), access),
+        Err(_) if files.is_empty() => preview::run(&preview::greeting::args(), access),
         Err(_) => {
             let (name, body, animation) = akimbo_studio::open_for_preview(&files, access, output::warn)?;
             output::warn("there is no display to open the studio on, so this is a preview");
-            preview::greet(name, body, &animation)
+            preview::greeting::of_clip(name, body, &animation)
         }
     }
 }

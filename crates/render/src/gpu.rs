@@ -222,7 +222,7 @@ pub(super) fn fits_a_binding(what: &str, bytes: usize) -> Result<()> {
     Ok(())
 }
 
-pub(super) fn driver_failed(fault: impl Display) -> Error {
+pub fn driver_failed(fault: impl Display) -> Error {
     Error::graphics(
         format!("the graphics driver failed: {fault}"),
         "try a smaller picture, or update the driver",
@@ -233,7 +233,7 @@ pub fn device_lost() -> Error {
     Error::graphics("the graphics device was lost", "try again; if it keeps happening, update the driver")
 }
 
-pub(super) fn no_driver() -> Error {
+pub fn no_driver() -> Error {
     Error::graphics("no graphics driver was found to draw with", INSTALL_A_DRIVER)
 }
 

@@ -1,12 +1,11 @@
 //! The renderer: scenes in, pixels out.
 //!
 //! A [`Scene`] is [`Figure`]s before a camera, on a plain floor or amid [`Scenery`]. A [`Renderer`] draws a [`Picture`]
-//! of one or more scenes into any texture, a window or an image. A [`Canvas`] draws one scene frame after frame, and
+//! of one or more scenes into any texture or an image. A [`Canvas`] draws one scene frame after frame, and
 //! keeps what stands still.
 
 mod camera;
 mod canvas;
-mod controls;
 pub mod crowd;
 mod daylight;
 mod floor;
@@ -25,7 +24,6 @@ mod pipelines;
 mod pool;
 mod renderer;
 mod scene;
-mod screen;
 mod still;
 mod targets;
 #[cfg(test)]
@@ -33,20 +31,16 @@ mod tests;
 mod text;
 mod texture;
 mod upload;
-mod window;
 
 pub use camera::{Bounds, Camera};
 pub use canvas::{AutoQuality, Canvas, Quality};
-pub use controls::Controls;
 pub use daylight::Daylight;
 pub use gif::looping_gif;
-pub use gpu::{Gpu, device_lost, texture_descriptor};
+pub use gpu::{Gpu, device_lost, driver_failed, no_driver, texture_descriptor};
 pub use model::Model;
 pub use picture::{Label, Overlay, Picture, Pill, View, Viewport};
 pub use piece::{OVER_FLOOR, Piece};
 pub use renderer::{Renderer, Target, read_back};
 pub use scene::{Dot, Figure, LightMap, Scene, Scenery};
-pub use screen::{Screen, open_display};
 pub use still::{jpeg, png};
 pub use text::Font;
-pub use window::play_in_window;

@@ -57,7 +57,7 @@ use self::messages::Messages;
 use self::recent::Recent;
 use self::transport::Transport;
 use self::viewport::{Pane, Viewport};
-pub use self::window::run;
+pub use self::window::{Controls, open_display, play_in_window, run};
 use self::workspace::Workspace;
 
 /// What the studio starts with.

@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use akimbo_core::contact::Performance;
+use akimbo_core::formats::clip::ClipFile;
 use akimbo_core::formats::gltf::Bake;
 use akimbo_core::formats::source::{self, Source};
 use akimbo_core::formats::store;
@@ -145,17 +146,16 @@ impl Args {
     }
 
     fn animation(&self, character: &Character, source: &Source, is_batch: bool) -> Result<Animation> {
+        let access = character.access();
         let file = if source.file().is_some() {
-            source.open(character.access())?
+            source.open(access)?
         } else {
-            akimbo_core::formats::clip::ClipFile::find(&source.clip, character.access())?
+            ClipFile::find(&source.clip, access)?
         };
-        let whole = options::animation(character, &file, &options::take(&file, source.take.as_deref())?)?;
-        self.part.apply(&whole, is_batch).map_err(|error| error.in_file(file.label()))
+        self.part.animation(character, &file, source.take.as_deref(), is_batch)
     }
 
     fn write(&self, path: &Path, body: &Body, takes: &[(&str, &Performance)]) -> Result<()> {
-        store::write(path, &Bake { meshes: !self.animation_only, extras: self.extras }.glb(body, takes)?)?;
-        output::print(path.display())
+        output::save(path, &Bake { meshes: !self.animation_only, extras: self.extras }.glb(body, takes)?)
     }
 }

@@ -6,7 +6,7 @@ use akimbo_stage::TailoringMode;
 use glam::UVec2;
 
 use super::{Bench, Size};
-use crate::cli::live::crowd::{Costs, Show, Stopwatch};
+use crate::cli::live::crowd::{Costs, ParkView, Stopwatch};
 use crate::cli::output;
 
 const SIZE: UVec2 = UVec2::new(1280, 720);
@@ -23,42 +23,37 @@ pub(super) fn measure(bench: &mut Bench) -> Result<()> {
     let count = bench.scaled(1000);
     bench.record("sims", "Sims", "", vec![count as f64]);
     let mut clock = Stopwatch::start();
-    let mut show = Show::new(&renderer, count, 1, TailoringMode::Blocking)?;
+    let mut park_view = ParkView::new(&renderer, count, 1, TailoringMode::Blocking)?;
     bench.record("opening", "making their bodies and meshes", "ms", vec![clock.lap()]);
 
-    let usual = show.camera();
-    let frames = run(bench, &mut renderer, &mut show, usual)?;
-    let each = |figure: fn(&Costs) -> f64| frames.iter().map(|(costs, _)| figure(costs)).collect::<Vec<_>>();
+    let usual = park_view.camera();
+    let frames = run(bench, &mut renderer, &mut park_view, usual)?;
+    let each = |figure: fn(&Costs) -> f64| frames.iter().map(figure).collect::<Vec<_>>();
     bench.record("cpu", "a frame's CPU time, but for the driver's", "ms", each(Costs::cpu));
     bench.record("walking", "  walking", "ms", each(|costs| costs.walking));
     bench.record("culling", "  culling", "ms", each(|costs| costs.culling));
     bench.record("posing", "  posing", "ms", each(|costs| costs.posing));
     bench.record("commands", "  uploads and commands", "ms", each(|costs| costs.commands));
     bench.record("in_view", "Sims in view", "", each(|costs| costs.in_view as f64));
-    bench.record(
-        "frame",
-        "a frame with the driver's time",
-        "ms",
-        frames.iter().map(|frame| frame.1).collect(),
-    );
+    bench.record("frame", "a frame with the driver's time", "ms", each(|costs| costs.whole));
 
     // Tailoring comes in lumps, so it takes a longer stretch to find its mean.
     let seconds = bench.scaled(30);
-    let spent: f64 = (0..10 * seconds).map(|_| show.rehearse(0.1, (usual, SIZE))).sum();
-    bench.record(
-        "tailoring",
-        "tailoring for the nearest, mean for a frame",
-        "ms",
-        vec![spent * f64::from(STEP) / seconds as f64],
-    );
+    let spent: f64 = (0..10 * seconds).map(|_| park_view.rehearse(0.1, (usual, SIZE))).sum();
+    let mean = spent * f64::from(STEP) / seconds as f64;
+    bench.record("tailoring", "tailoring for the nearest, mean for a frame", "ms", vec![mean]);
 
-    from_above(bench, &mut renderer, &mut show, ("all", "with all in view"))?;
+    from_above(bench, &mut renderer, &mut park_view, ("all", "with all in view"))?;
     if bench.size == Size::Long {
-        drop(show);
-        let mut show = Show::new(&renderer, 10 * count, 1, TailoringMode::Blocking)?;
-        let camera = show.camera();
-        record(bench, &run(bench, &mut renderer, &mut show, camera)?, ("large", "among ten times as many"));
-        from_above(bench, &mut renderer, &mut show, ("large_all", "with all of those in view"))?;
+        drop(park_view);
+        let mut park_view = ParkView::new(&renderer, 10 * count, 1, TailoringMode::Blocking)?;
+        let camera = park_view.camera();
+        record(
+            bench,
+            &run(bench, &mut renderer, &mut park_view, camera)?,
+            ("large", "among ten times as many"),
+        );
+        from_above(bench, &mut renderer, &mut park_view, ("large_all", "with all of those in view"))?;
     }
     Ok(())
 }
@@ -66,34 +61,34 @@ pub(super) fn measure(bench: &mut Bench) -> Result<()> {
 fn from_above(
     bench: &mut Bench,
     renderer: &mut Renderer,
-    show: &mut Show,
+    park_view: &mut ParkView,
     names: (&str, &str),
 ) -> Result<()> {
-    let everyone = show.park.places().map(|[at, _]| glam::Vec3::new(at.x, 1.0, at.y));
+    let everyone = park_view.park.places().map(|[at, _]| glam::Vec3::new(at.x, 1.0, at.y));
     let camera =
-        Camera { pitch: 0.6, ..show.camera() }.backed_to_show(everyone, SIZE.x as f32 / SIZE.y as f32);
-    record(bench, &run(bench, renderer, show, camera)?, names);
+        Camera { pitch: 0.6, ..park_view.camera() }.backed_to_show(everyone, SIZE.x as f32 / SIZE.y as f32);
+    record(bench, &run(bench, renderer, park_view, camera)?, names);
     Ok(())
 }
 
-fn record(bench: &mut Bench, frames: &[(Costs, f64)], (key, label): (&str, &str)) {
-    let cpu = frames.iter().map(|frame| frame.0.cpu()).collect();
+fn record(bench: &mut Bench, frames: &[Costs], (key, label): (&str, &str)) {
+    let (cpu, whole) = frames.iter().map(|costs| (costs.cpu(), costs.whole)).unzip();
     bench.record(&format!("{key}_cpu"), &format!("CPU time {label}"), "ms", cpu);
-    bench.record(
-        &format!("{key}_frame"),
-        "  with the driver's time",
-        "ms",
-        frames.iter().map(|frame| frame.1).collect(),
-    );
+    bench.record(&format!("{key}_frame"), "  with the driver's time", "ms", whole);
 }
 
-/// Each frame's costs, and its milliseconds until the driver had finished.
-fn run(bench: &Bench, renderer: &mut Renderer, show: &mut Show, camera: Camera) -> Result<Vec<(Costs, f64)>> {
+/// Each frame's costs. Its whole time lasts until the driver has finished.
+fn run(
+    bench: &Bench,
+    renderer: &mut Renderer,
+    park_view: &mut ParkView,
+    camera: Camera,
+) -> Result<Vec<Costs>> {
     let quality = AutoQuality::new(renderer.gpu.is_software()).quality();
     let mut frame = |seconds: f32, quality| {
         let mut clock = Stopwatch::start();
-        let costs = show.frame(renderer, seconds, (camera, SIZE), quality)?;
-        renderer.gpu.wait().map(|()| (costs, clock.lap() - costs.tailoring))
+        let costs = park_view.frame(renderer, seconds, (camera, SIZE), quality)?;
+        renderer.gpu.wait().map(|()| Costs { whole: clock.lap() - costs.tailoring, ..costs })
     };
     WARM_UP.iter().try_for_each(|&seconds| frame(seconds, quality.finished()).map(drop))?;
     (0..bench.scaled(FRAMES)).map(|_| frame(STEP, quality)).collect()

@@ -3,7 +3,9 @@
 use std::io::Write;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+use indicatif::ProgressBar;
+
+use crate::cli::output;
 
 pub(super) struct Progress {
     bar: ProgressBar,
@@ -21,14 +23,12 @@ pub(super) struct Share<'a> {
 
 impl Progress {
     pub fn new(clips: usize, steps_a_clip: usize) -> Self {
-        let style = ProgressStyle::with_template("{bar:30} {pos}/{len}, {eta} left  {wide_msg}");
-        let bar = ProgressBar::new((clips * steps_a_clip) as u64).with_finish(ProgressFinish::AndClear);
-        let bar = bar.with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()));
+        let bar = output::progress_bar("{bar:30} {pos}/{len}, {eta} left  {wide_msg}", clips * steps_a_clip);
         Self { bar, clips, clips_done: AtomicUsize::new(0), steps_a_clip }
     }
 
     pub fn begin(&self, name: String) -> Share<'_> {
-        let name = crate::cli::output::as_text(&name);
+        let name = output::as_text(&name);
         self.bar.set_message(name.clone());
         Share { progress: self, name, steps: AtomicUsize::new(0) }
     }

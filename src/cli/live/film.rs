@@ -5,14 +5,14 @@ use std::path::PathBuf;
 use akimbo_core::{Access, Result};
 use akimbo_life::time::{self, SECONDS_PER_TICK};
 use akimbo_life::{Tick, World};
-use akimbo_render::{Canvas, Daylight, Label, Overlay, Renderer, Scene, jpeg, looping_gif, png};
+use akimbo_render::{Canvas, Daylight, Label, Overlay, Renderer, Scene, looping_gif};
 use akimbo_stage::{Stage, TailoringMode};
 use glam::{IVec2, UVec2};
 use image::RgbaImage;
 
 use super::director::{self, Shot};
 use crate::cli::output;
-use crate::cli::preview::{Format, bar};
+use crate::cli::preview::film::{Format, bar};
 
 /// 12.5 frames a second.
 pub(super) const CENTISECONDS: u16 = 8;
@@ -42,17 +42,11 @@ pub(super) fn draw(
         (size.x as f32 / size.y as f32, Stage::new(TailoringMode::Blocking, folders, access)?);
     let mut filming = Filming { renderer: Renderer::headless()?, canvas: Canvas::default(), stage, size };
     let bytes = match format {
-        Format::Png => png(filming.frame(&director::wide(world, aspect), world, 0.0)?),
-        Format::Jpeg => jpeg(filming.frame(&director::wide(world, aspect), world, 0.0)?),
+        Format::Still(encode) => encode(filming.frame(&director::wide(world, aspect), world, 0.0)?),
         Format::Gif => {
             let count = (seconds / SHOT).round().max(1.0);
-            let shots = director::plan(
-                world,
-                count as u32,
-                (seconds / count / SECONDS_PER_TICK) as Tick,
-                aspect,
-                &mut filming.stage.scenery.models,
-            );
+            let ticks = (seconds / count / SECONDS_PER_TICK) as Tick;
+            let shots = director::plan(world, count as u32, ticks, aspect, &mut filming.stage.scenery.models);
             filming.gif(&shots, (100.0 * seconds / count / f32::from(CENTISECONDS)).round().max(1.0) as u32)
         }
     };
@@ -89,7 +83,7 @@ impl Filming {
 }
 
 pub(super) fn natural_size(format: Format) -> UVec2 {
-    if format == Format::Gif { GIF_SIZE } else { STILL_SIZE }
+    if matches!(format, Format::Gif) { GIF_SIZE } else { STILL_SIZE }
 }
 
 /// At the foot of a picture of this size.

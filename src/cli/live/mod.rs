@@ -5,7 +5,7 @@ mod director;
 mod film;
 mod report;
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use akimbo_core::formats::store;
 use akimbo_core::{Access, Error, Result};
@@ -13,10 +13,11 @@ use akimbo_life::content::save::Loaded;
 use akimbo_life::content::{self, Content};
 use akimbo_life::time::TICKS_PER_DAY;
 use akimbo_life::{Command, Tick};
-use akimbo_studio::{Launch, Live};
+use akimbo_studio::{Launch, Live, open_display};
 
 use super::output;
-use super::preview::{Format, picture_size, quieten_driver};
+use super::preview::film::Format;
+use super::preview::{quieten_driver, values};
 
 /// Ten years, which keeps far from the end of the clock.
 const MOST_DAYS: f64 = 3650.0;
@@ -73,7 +74,7 @@ pub(super) struct Args {
     #[arg(long, value_name = "FILE", group = "picture", conflicts_with = "headless")]
     out: Option<PathBuf>,
     /// Of that picture, or of a crowd's window, in pixels
-    #[arg(long, value_name = "WxH", value_parser = picture_size, requires = "picture")]
+    #[arg(long, value_name = "WxH", value_parser = values::size, requires = "picture")]
     size: Option<glam::UVec2>,
     /// How long the GIF plays
     #[arg(long, default_value_t = 16.0, value_name = "S", requires = "out")]
@@ -98,41 +99,37 @@ pub(super) fn run(args: &Args, access: &Access) -> Result<()> {
         let cause = format!("a GIF cannot last {} seconds", args.seconds);
         return Err(Error::new(cause, format!("give `--seconds` from 0.1 to {LONGEST_GIF}")));
     }
-    let format = args.out.as_deref().map(Format::of).transpose()?;
+    let picture = args.out.as_deref().zip(args.out.as_deref().map(Format::of).transpose()?);
     if let Some(count) = args.crowd {
-        return match args.out.as_ref().zip(format) {
+        return match picture {
             Some((path, format)) => {
-                write(path, &crowd::film(count, args.seed, format, args.size, args.seconds)?)
+                output::save(path, &crowd::film(count, args.seed, format, args.size, args.seconds)?)
             }
             None => crowd::play(count, args.seed, args.size),
         };
     }
     let Loaded { mut world, album, .. } =
-        args.game(if args.headless || format.is_some() { 1.0 } else { akimbo_studio::AUTONOMY }, access)?;
+        args.game(if args.headless || picture.is_some() { 1.0 } else { akimbo_studio::AUTONOMY }, access)?;
     args.save.iter().try_for_each(|path| content::save::check(path))?;
     args.out.iter().try_for_each(|path| store::guard(path))?;
     world.run((days * f64::from(TICKS_PER_DAY)).round() as Tick);
     if !args.headless {
-        if let Some((path, format)) = args.out.as_ref().zip(format) {
-            return write(path, &film::draw(&world, &args.content, format, args.size, args.seconds, access)?);
+        if let Some((path, format)) = picture {
+            return output::save(
+                path,
+                &film::draw(&world, &args.content, format, args.size, args.seconds, access)?,
+            );
         }
         let live =
             Box::new(Live::with(Loaded { world, album, warning: None }, &args.content, args.load.clone()));
-        return akimbo_studio::run(
-            akimbo_render::open_display()?,
-            Launch { workspace: Some(live), access: access.clone(), ..Launch::default() },
-        );
+        let launch = Launch { workspace: Some(live), access: access.clone(), ..Launch::default() };
+        return akimbo_studio::run(open_display()?, launch);
     }
     if let Some(path) = &args.save {
         content::save::write(&world, &album, path)?;
     }
     let report = report::Report::new(&world);
     if args.json { output::print_json(&report) } else { output::print(report) }
-}
-
-fn write(path: &Path, picture: &[u8]) -> Result<()> {
-    store::write(path, picture)?;
-    output::print(path.display())
 }
 
 impl Args {

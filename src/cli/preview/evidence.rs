@@ -46,6 +46,6 @@ pub(crate) fn evidence(
         panel(before, close, "before", Tone::Fault),
         panel(after, close, "after", Tone::Mended),
     ];
-    let sheet = Sheet { panels, columns: 3, footnote, slots: false };
+    let sheet = Sheet { panels, columns: 3, duration: 0.0, footnote, slots: false };
     Ok((sheet.image(renderer, SIZE, time)?, time))
 }

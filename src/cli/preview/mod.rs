@@ -3,31 +3,34 @@
 
 mod driver;
 mod evidence;
-mod film;
+pub(super) mod film;
+#[cfg(feature = "studio")]
+pub(super) mod greeting;
 mod plan;
 mod sheet;
-mod values;
+pub(super) mod values;
 mod viewpoint;
+#[cfg(feature = "studio")]
 mod window;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use akimbo_core::formats::clip::ClipFile;
 use akimbo_core::formats::{file, store};
 use akimbo_core::motion::JointCurves;
 use akimbo_core::{Access, Animation, Body, Character, Clip, Error, Result, Shape};
+use akimbo_render::Renderer;
 use akimbo_render::framing::ShapedBody;
-use akimbo_render::{Controls, Renderer};
 use clap::{Parser, value_parser};
 use glam::UVec2;
 
 pub(super) use self::driver::quieten_driver;
 pub(super) use self::evidence::evidence;
-pub(super) use self::film::{Format, bar};
+use self::film::Format;
 use self::plan::{Plan, Timing};
 use self::sheet::Sheet;
 use self::values::Angle;
-pub(super) use self::values::size as picture_size;
 use super::options::{CharacterOptions, ClipOptions, CorrectionOptions, WearOptions};
 use super::output;
 
@@ -35,8 +38,6 @@ use super::output;
 const MOST_PANELS: usize = 600;
 /// Seconds. Lengths are printed to two decimals, and a user may type one back.
 const ROUNDING: f32 = 0.005;
-/// Seconds of a clip that stand in for the studio.
-const LONGEST_GREETING: f32 = 8.0;
 
 #[derive(Parser)]
 #[command(
@@ -48,10 +49,11 @@ pub(super) struct Args {
     #[arg(value_name = "CLIP")]
     clips: Vec<PathBuf>,
     /// The file to write: a PNG or JPEG of one moment, or a GIF that plays
-    #[arg(long, value_name = "FILE", required_unless_present = "window")]
+    #[arg(long, value_name = "FILE")]
+    #[cfg_attr(feature = "studio", arg(required_unless_present = "window"))]
     out: Option<PathBuf>,
     /// Play in a window, where dragging orbits, the wheel zooms, Space pauses, and arrows or the timeline scrub
-    #[arg(long, conflicts_with_all = ["out", "strip"])]
+    #[arg(long, conflicts_with_all = ["out", "strip"], hide = cfg!(not(feature = "studio")))]
     window: bool,
     #[command(flatten)]
     character: CharacterOptions,
@@ -90,75 +92,58 @@ pub(super) struct Args {
     credit: Option<String>,
 }
 
-/// What `akimbo` alone does. The file goes in the current folder, or the temporary one if that is read-only.
-pub(super) fn greeting() -> Args {
-    let folder = std::env::current_dir().ok().filter(|folder| tempfile::tempfile_in(folder).is_ok());
-    let out = folder.unwrap_or_else(std::env::temp_dir).join("akimbo-preview.gif");
-    let words = ["preview", "hands-on-hips", "--body", "sumo", "--wear", "puffer", "--out"];
-    Args::parse_from(words.map(PathBuf::from).into_iter().chain([out]))
+/// What a preview is of. Each list holds at least one, with the name for its captions.
+struct Inputs {
+    character: Character,
+    clips: Vec<(String, Animation)>,
+    bodies: Vec<(String, Arc<ShapedBody>)>,
 }
 
 pub(super) fn run(args: &Args, access: &Access) -> Result<()> {
     quieten_driver();
-    let Some(path) = &args.out else {
-        let Show { title, sheet, duration, time } = args.show(None, access)?;
-        return window::play(&title, &sheet, args.size, args.start(), Controls::new(duration, time));
-    };
-    write(args, path, |format| args.show(Some(format), access))
+    match &args.out {
+        Some(path) => write(args, path, || args.load(access)),
+        #[cfg(feature = "studio")]
+        None => window::play(args, &args.load(access)?),
+        #[cfg(not(feature = "studio"))]
+        None => Err(Error::new(
+            "this build of Akimbo has no window",
+            "write a file with `--out`, or install it with the feature `studio`",
+        )),
+    }
 }
 
-/// What `akimbo FILE...` does with no display: the greeting, with the start of this clip on this body.
-pub(super) fn greet(name: String, body: Body, animation: &Animation) -> Result<()> {
-    let (args, character) = (greeting(), body.character().clone());
-    let start = animation.excerpt(0.0, animation.duration().min(LONGEST_GREETING))?;
-    let (clips, bodies) = ([(start.clip().name().to_owned(), start)], [(name, ShapedBody::new(body))]);
-    write(&args, &args.out.clone().unwrap_or_default(), |format| {
-        args.show_of(&character, &clips, &bodies, Some(format))
-    })
-}
-
-fn write(args: &Args, path: &Path, show: impl FnOnce(Format) -> Result<Show>) -> Result<()> {
+fn write(args: &Args, path: &Path, load: impl FnOnce() -> Result<Inputs>) -> Result<()> {
     let format = Format::of(path)?;
     let mut renderer = None;
-    let Show { sheet, duration, .. } = std::thread::scope(|scope| {
+    let sheet = std::thread::scope(|scope| {
         scope.spawn(|| renderer = Some(Renderer::warmed_up()));
-        show(format)
+        args.sheet(&load()?, Some(format))
     })?;
     let size = args.size.unwrap_or_else(|| format.natural_size(&sheet));
     sheet.check_room(size)?;
-    store::write(path, &format.draw(renderer.unwrap_or_else(Renderer::headless)?, &sheet, size, duration)?)?;
-    output::print(path.display())
-}
-
-/// All that is needed to draw.
-struct Show {
-    title: String,
-    sheet: Sheet,
-    /// Seconds that it plays; 0 for a still.
-    duration: f32,
-    /// The moment asked for, counted from the start of what is shown.
-    time: Option<f32>,
+    output::save(path, &format.draw(renderer.unwrap_or_else(Renderer::headless)?, &sheet, size)?)
 }
 
 impl Args {
-    /// Loads, tailors and frames what is asked for, for a file or else for the window.
-    fn show(&self, format: Option<Format>, access: &Access) -> Result<Show> {
-        self.check_panels()?;
+    fn load(&self, access: &Access) -> Result<Inputs> {
+        let count = self.panel_count();
+        if count > MOST_PANELS {
+            return Err(Error::new(
+                format!("a sheet of {count} panels is too large"),
+                format!("ask for at most {MOST_PANELS}: clips times bodies times views times `--strip`"),
+            ));
+        }
         let character = self.character.load(access)?;
         let shaped = |given: &String| {
             Ok((file::stem(given.as_ref()), ShapedBody::new(self.wear.body(&character, given)?)))
         };
-        let bodies = self.bodies.iter().map(shaped).collect::<Result<Vec<_>>>()?;
-        self.show_of(&character, &self.animations(&character)?, &bodies, format)
+        let bodies = self.bodies.iter().map(shaped).collect::<Result<_>>()?;
+        Ok(Inputs { clips: self.animations(&character)?, bodies, character })
     }
 
-    fn show_of(
-        &self,
-        character: &Character,
-        clips: &[(String, Animation)],
-        bodies: &[(String, Arc<ShapedBody>)],
-        format: Option<Format>,
-    ) -> Result<Show> {
+    /// Tailors and frames what is asked for, for a file or else for the window.
+    fn sheet(&self, Inputs { character, clips, bodies }: &Inputs, format: Option<Format>) -> Result<Sheet> {
         self.out.iter().try_for_each(|path| store::guard(path))?;
         let time = self.moment(clips)?;
         let timing = match (format, self.strip, time) {
@@ -173,8 +158,16 @@ impl Args {
 
         let (start, focus, correction) = (self.start(), self.focus.focus(), self.correction.level());
         let plan = Plan { clips, bodies, angles: &self.angles, start, timing, focus, correction };
-        let title = format!("{} on {} - Akimbo", clips[0].0, bodies[0].0);
-        Ok(Show { title, sheet: self.sheet(&plan, character)?, duration, time })
+        let (panels, columns) = if self.panel_count() == 1 && self.strip.is_none() && !self.clips.is_empty() {
+            (plan.comparison(&ShapedBody::new(Body::new(character, &Shape::default())?)), 3)
+        } else {
+            (plan.gallery(), plan.columns())
+        };
+        let columns = self.columns.map_or(columns, u32::from).min(panels.len() as u32);
+        let credits: Vec<&str> =
+            character.data().credit.iter().chain(&self.credit).map(String::as_str).collect();
+        let footnote = (!credits.is_empty()).then(|| credits.join("  ·  "));
+        Ok(Sheet { panels, columns, duration, footnote, slots: self.slots })
     }
 
     fn start(&self) -> f32 {
@@ -186,16 +179,6 @@ impl Args {
         lists.into_iter().fold(1, |count, length| count.saturating_mul(length.max(1)))
     }
 
-    fn check_panels(&self) -> Result<()> {
-        match self.panel_count() {
-            ..=MOST_PANELS => Ok(()),
-            count => Err(Error::new(
-                format!("a sheet of {count} panels is too large"),
-                format!("ask for at most {MOST_PANELS}: clips times bodies times views times `--strip`"),
-            )),
-        }
-    }
-
     /// Each clip with its name for captions; or else the rest pose.
     fn animations(&self, character: &Character) -> Result<Vec<(String, Animation)>> {
         if self.clips.is_empty() {
@@ -204,17 +187,14 @@ impl Args {
                 (vec![JointCurves::default(); skeleton.len()], Vec::new(), Vec::new());
             let rest =
                 Clip { name: "rest".into(), skeleton, duration: 0.0, rate: 30.0, joints, morphs, warnings };
-            return Ok(vec![(
-                rest.name.clone(),
-                self.part.apply(&Animation::new(character, &rest, None)?, false)?,
-            )]);
+            let animation = self.part.apply(&Animation::new(character, &rest, None)?, false)?;
+            return Ok(vec![(rest.name, animation)]);
         }
-        self.clips
-            .iter()
-            .map(|given| {
-                Ok((file::stem(given), self.part.animation(character, given, self.clips.len() > 1)?))
-            })
-            .collect()
+        let read = |given: &PathBuf| {
+            let (clips, take) = (ClipFile::find(given, character.access())?, self.part.take.as_deref());
+            Ok((file::stem(given), self.part.animation(character, &clips, take, self.clips.len() > 1)?))
+        };
+        self.clips.iter().map(read).collect()
     }
 
     /// `--time`, counted from the start of what is shown.
@@ -227,21 +207,5 @@ impl Args {
             return Err(Error::new(cause, format!("choose a time between {start:.2} and {end:.2}")));
         }
         Ok(Some((time - start).min(shortest)))
-    }
-
-    fn sheet(&self, plan: &Plan, character: &Character) -> Result<Sheet> {
-        let (panels, columns) = if self.panel_count() == 1 && self.strip.is_none() && !self.clips.is_empty() {
-            (plan.comparison(&ShapedBody::new(Body::new(character, &Shape::default())?)), 3)
-        } else {
-            (plan.gallery(), plan.columns())
-        };
-        let credits: Vec<&str> =
-            character.data().credit.iter().chain(&self.credit).map(String::as_str).collect();
-        Ok(Sheet {
-            columns: self.columns.map_or(columns, u32::from).min(panels.len() as u32),
-            panels,
-            footnote: (!credits.is_empty()).then(|| credits.join("  ·  ")),
-            slots: self.slots,
-        })
     }
 }

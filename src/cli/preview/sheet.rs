@@ -49,6 +49,8 @@ pub(super) struct Sheet {
     /// Row by row; at least one.
     pub panels: Vec<Panel>,
     pub columns: u32,
+    /// Seconds that it plays; 0 for a still.
+    pub duration: f32,
     /// A line under the panels, such as the makers' credit.
     pub footnote: Option<String>,
     pub slots: bool,

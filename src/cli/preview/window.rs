@@ -1,42 +1,34 @@
 //! A sheet in a window, over a timeline.
 
 use akimbo_core::Result;
-use akimbo_render::{Controls, Label, Overlay, Pill, Renderer, Target, play_in_window};
+use akimbo_render::{Label, Overlay, Picture, Pill};
+use akimbo_studio::{Controls, play_in_window};
 use glam::{IVec2, UVec2, Vec2};
 
-use super::sheet::{INK, Sheet, Tone};
+use super::sheet::{INK, Tone};
+use super::{Args, Inputs};
 
 /// Logical pixels that fit on a small laptop.
 const ROOM: Vec2 = Vec2::new(1280.0, 660.0);
 /// sRGB.
 const TRACK: [u8; 3] = [219, 216, 210];
 
-/// `start` is the time in the whole clip at which the sheet's own begins.
-pub(super) fn play(
-    title: &str,
-    sheet: &Sheet,
-    size: Option<UVec2>,
-    start: f32,
-    controls: Controls,
-) -> Result<()> {
-    let size =
-        size.unwrap_or_else(|| sheet.natural_size(660.0, ROOM).max(UVec2::new(640, 400)) + UVec2::Y * 50);
-    play_in_window(title, size, controls, |_| {
-        Ok(move |renderer: &mut Renderer, target: Target, controls: Controls| {
-            let above = target.size.with_y(Controls::timeline(target.size).corner.y);
-            sheet.compose(
-                above,
-                controls.time,
-                |camera| controls.steer(camera),
-                |mut picture| {
-                    picture.overlays.extend(timeline(controls, start, target.size));
-                    renderer.draw(&picture, target)
-                },
-            )
-        })
+pub(super) fn play(args: &Args, inputs: &Inputs) -> Result<()> {
+    let sheet = args.sheet(inputs, None)?;
+    let title = format!("{} on {} - Akimbo", inputs.clips[0].0, inputs.bodies[0].0);
+    let natural_size = || sheet.natural_size(660.0, ROOM).max(UVec2::new(640, 400)) + UVec2::Y * 50;
+    let controls = Controls::new(sheet.duration, args.moment(&inputs.clips)?);
+    play_in_window(&title, args.size.unwrap_or_else(natural_size), controls, |renderer, target, controls| {
+        let above = target.size.with_y(Controls::timeline(target.size).corner.y);
+        let draw = |mut picture: Picture| {
+            picture.overlays.extend(timeline(controls, args.start(), target.size));
+            renderer.draw(&picture, target)
+        };
+        sheet.compose(above, controls.time, |camera| controls.steer(camera), draw)
     })
 }
 
+/// `start` is the time in the whole clip at which the sheet's own begins.
 fn timeline(controls: Controls, start: f32, window: UVec2) -> [Overlay; 5] {
     let band = Controls::timeline(window);
     let (margin, thickness) = (band.corner.x, (band.size.y / 8).max(1));

@@ -1,19 +1,18 @@
 //! `akimbo live --crowd`: a park full of Sims, in a window or in a file.
 
 mod overlay;
-mod show;
+mod park_view;
 
 use akimbo_core::Result;
-use akimbo_render::{
-    AutoQuality, Camera, Controls, Quality, Renderer, Target, jpeg, looping_gif, play_in_window, png,
-};
+use akimbo_render::{AutoQuality, Camera, Quality, Renderer, looping_gif};
 use akimbo_stage::TailoringMode;
+use akimbo_studio::{Controls, play_in_window};
 use glam::UVec2;
 
-use self::overlay::{Sample, Timings};
-pub(crate) use self::show::{Costs, Show, Stopwatch};
+use self::overlay::Timings;
+pub(crate) use self::park_view::{Costs, ParkView, Stopwatch};
 use super::film::{CENTISECONDS, caption, natural_size};
-use crate::cli::preview::{Format, bar};
+use crate::cli::preview::film::{Format, bar};
 
 /// Beyond this the far ones' shapes may not fit in what a driver binds at once.
 const MOST: usize = 20_000;
@@ -29,34 +28,38 @@ pub(super) fn count(text: &str) -> Result<usize, String> {
 }
 
 pub(super) fn play(count: usize, seed: u64, size: Option<UVec2>) -> Result<()> {
-    play_in_window("Akimbo: a crowd", size.unwrap_or(WINDOW_SIZE), Controls::roaming(), |renderer| {
-        let mut show = Show::new(renderer, count, seed, TailoringMode::Background)?;
-        let (mut auto_quality, mut timings) =
-            (AutoQuality::new(renderer.gpu.is_software()), Timings::default());
-        let (mut played, mut last) = (0.0, None::<(Stopwatch, Sample)>);
-        Ok(move |renderer: &mut Renderer, target: Target, controls: Controls| {
-            if let Some((mut clock, sample)) = last.take().filter(|_| !controls.paused) {
-                let whole = clock.lap();
-                auto_quality.observe(whole as f32 / 1e3);
-                timings.add(Sample { whole, ..sample }, count, target.size);
-            }
-            let (clock, camera) = (Stopwatch::start(), controls.steer(show.camera()));
-            let camera = Camera { pitch: camera.pitch.max(LOWEST), ..camera };
-            let seconds = controls.time - std::mem::replace(&mut played, controls.time);
-            // A paused window draws only when it is asked to, so each frame must be finished.
-            let quality =
-                if controls.paused { auto_quality.quality().finished() } else { auto_quality.quality() };
-            let costs = show.frame(renderer, seconds, (camera, target.size), quality)?;
-            // A software driver would make the overlay's commands wait for the crowd's, and pass its time for theirs.
-            if renderer.gpu.is_software() {
-                renderer.gpu.wait()?;
-            }
-            let mut overlaying = Stopwatch::start();
-            show.canvas.show(renderer, target, &timings.overlays)?;
-            last =
-                (!controls.paused).then(|| (clock, Sample { costs, overlay: overlaying.lap(), whole: 0.0 }));
-            Ok(())
-        })
+    let (mut opened, mut timings) = (None, Timings::default());
+    let (mut played, mut last) = (0.0, None::<(Stopwatch, Costs)>);
+    let size = size.unwrap_or(WINDOW_SIZE);
+    play_in_window("Akimbo: a crowd", size, Controls::roaming(), move |renderer, target, controls| {
+        // The crowd's meshes belong to the window's device, so the first frame makes them.
+        let (park_view, auto_quality) = match &mut opened {
+            Some(opened) => opened,
+            None => opened.insert((
+                ParkView::new(renderer, count, seed, TailoringMode::Background)?,
+                AutoQuality::new(renderer.gpu.is_software()),
+            )),
+        };
+        if let Some((mut clock, costs)) = last.take().filter(|_| !controls.paused) {
+            let whole = clock.lap();
+            auto_quality.observe(whole as f32 / 1e3);
+            timings.add(Costs { whole, ..costs }, count, target.size);
+        }
+        let (clock, camera) = (Stopwatch::start(), controls.steer(park_view.camera()));
+        let camera = Camera { pitch: camera.pitch.max(LOWEST), ..camera };
+        let seconds = controls.time - std::mem::replace(&mut played, controls.time);
+        // A paused window draws only when it is asked to, so each frame must be finished.
+        let quality =
+            if controls.paused { auto_quality.quality().finished() } else { auto_quality.quality() };
+        let costs = park_view.frame(renderer, seconds, (camera, target.size), quality)?;
+        // A software driver would make the overlay's commands wait for the crowd's, and pass its time for theirs.
+        if renderer.gpu.is_software() {
+            renderer.gpu.wait()?;
+        }
+        let mut overlaying = Stopwatch::start();
+        park_view.canvas.show(renderer, target, &timings.overlays)?;
+        last = (!controls.paused).then(|| (clock, Costs { overlay: overlaying.lap(), ..costs }));
+        Ok(())
     })
 }
 
@@ -69,18 +72,17 @@ pub(super) fn film(
     seconds: f32,
 ) -> Result<Vec<u8>> {
     let (size, mut renderer) = (size.unwrap_or(natural_size(format)), Renderer::headless()?);
-    let mut show = Show::new(&renderer, count, seed, TailoringMode::Blocking)?;
+    let mut park_view = ParkView::new(&renderer, count, seed, TailoringMode::Blocking)?;
     let (view, overlays) =
-        ((show.camera(), size), [caption(&format!("A crowd of {}", grouped(count)), size)]);
-    LEAD_IN.iter().for_each(|&seconds| _ = show.rehearse(seconds, view));
+        ((park_view.camera(), size), [caption(&format!("A crowd of {}", grouped(count)), size)]);
+    LEAD_IN.iter().for_each(|&seconds| _ = park_view.rehearse(seconds, view));
     let mut frame = |seconds: f32| {
-        show.frame(&mut renderer, seconds, view, Quality::BEST)?;
-        show.canvas.read(&mut renderer, &overlays)
+        park_view.frame(&mut renderer, seconds, view, Quality::BEST)?;
+        park_view.canvas.read(&mut renderer, &overlays)
     };
     let first = frame(0.0)?;
     match format {
-        Format::Png => png(first),
-        Format::Jpeg => jpeg(first),
+        Format::Still(encode) => encode(first),
         Format::Gif => {
             let step = f32::from(CENTISECONDS) / 100.0;
             let frames = (seconds / step).round().max(1.0) as usize;

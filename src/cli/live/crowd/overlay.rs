@@ -4,7 +4,7 @@ use akimbo_render::{Label, Overlay, Pill};
 use glam::{IVec2, UVec2};
 
 use super::grouped;
-use super::show::Costs;
+use super::park_view::Costs;
 use crate::cli::live::PLATE;
 
 /// Milliseconds over which the figures are averaged. Setting type costs time too, and quicker numbers cannot be read.
@@ -16,23 +16,15 @@ const INK: [u8; 3] = [255; 3];
 const OURS: [u8; 3] = [112, 208, 160];
 const OTHERS: [u8; 3] = [240, 180, 90];
 
-/// One frame of the window.
-pub(super) struct Sample {
-    pub costs: Costs,
-    /// Milliseconds: of drawing this overlay, and from the start of the frame to the start of the next.
-    pub overlay: f64,
-    pub whole: f64,
-}
-
 #[derive(Default)]
 pub(super) struct Timings {
-    samples: Vec<Sample>,
+    samples: Vec<Costs>,
     pub overlays: Vec<Overlay>,
 }
 
 impl Timings {
     /// `count` is of all visitors, and `window` is in pixels.
-    pub fn add(&mut self, sample: Sample, count: usize, window: UVec2) {
+    pub fn add(&mut self, sample: Costs, count: usize, window: UVec2) {
         self.samples.push(sample);
         if self.samples.iter().map(|sample| sample.whole).sum::<f64>() >= PERIOD {
             self.overlays = self.set(count, (window.y / 30).clamp(14, 48));
@@ -40,17 +32,16 @@ impl Timings {
         }
     }
 
-    fn mean(&self, figure: impl Fn(&Sample) -> f64) -> f64 {
+    fn mean(&self, figure: impl Fn(&Costs) -> f64) -> f64 {
         self.samples.iter().map(figure).sum::<f64>() / self.samples.len() as f64
     }
 
     /// `line` is a row's height in pixels.
     fn set(&self, count: usize, line: u32) -> Vec<Overlay> {
         let (whole, ours) =
-            (self.mean(|sample| sample.whole), self.mean(|sample| sample.costs.cpu() + sample.overlay));
-        let number = |figure: fn(&Costs) -> usize| {
-            grouped(self.mean(|sample| figure(&sample.costs) as f64).round() as usize)
-        };
+            (self.mean(|sample| sample.whole), self.mean(|sample| sample.cpu() + sample.overlay));
+        let number =
+            |figure: fn(&Costs) -> usize| grouped(self.mean(|sample| figure(sample) as f64).round() as usize);
         let headings = [
             format!("A crowd of {}, at {:.1} frames a second", grouped(count), 1e3 / whole),
             format!(
@@ -62,13 +53,13 @@ impl Timings {
             format!("{} draws, {} triangles", number(|c| c.draws), number(|c| c.triangles)),
         ];
         let times = [
-            ("walking", self.mean(|sample| sample.costs.walking), OURS),
-            ("culling", self.mean(|sample| sample.costs.culling), OURS),
-            ("posing", self.mean(|sample| sample.costs.posing), OURS),
-            ("commands", self.mean(|sample| sample.costs.commands), OURS),
+            ("walking", self.mean(|sample| sample.walking), OURS),
+            ("culling", self.mean(|sample| sample.culling), OURS),
+            ("posing", self.mean(|sample| sample.posing), OURS),
+            ("commands", self.mean(|sample| sample.commands), OURS),
             ("overlay", self.mean(|sample| sample.overlay), OURS),
             ("driver, display", (whole - ours).max(0.0), OTHERS),
-            ("tailor's thread", self.mean(|sample| sample.costs.tailoring), OTHERS),
+            ("tailor's thread", self.mean(|sample| sample.tailoring), OTHERS),
         ];
 
         // Places are in heights of a row.
@@ -77,11 +68,8 @@ impl Timings {
             IVec2::new(((x + 0.5) * unit) as i32, ((1.0 + 1.1 * row as f32) * unit) as i32)
         };
         let pill = |center, width: f32, height: f32, color| {
-            Overlay::Pill(Pill {
-                center,
-                size: UVec2::new((width * unit) as u32, (height * unit) as u32),
-                color,
-            })
+            let size = UVec2::new((width * unit) as u32, (height * unit) as u32);
+            Overlay::Pill(Pill { center, size, color })
         };
         let label = |text: String, center, room: f32| {
             let (height, room) = (line * 2 / 3, (room * unit) as u32);

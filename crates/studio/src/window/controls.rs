@@ -1,10 +1,9 @@
 //! What a viewer does with mouse and keys: orbit, zoom, pause, and scrub a clip or roam a place.
 
+use akimbo_render::{Camera, Viewport};
 use glam::{Quat, UVec2, Vec2, Vec3};
 use winit::event::{MouseButton, MouseScrollDelta, WindowEvent};
 use winit::keyboard::{Key, NamedKey};
-
-use super::{Camera, Viewport};
 
 const RADIANS_PER_PIXEL: f32 = 0.008;
 const ZOOM_PER_NOTCH: f32 = 1.12;

@@ -11,7 +11,7 @@ use akimbo_stage::TailoringMode;
 use akimbo_stage::park::Park;
 use glam::{UVec2, Vec3};
 
-use crate::cli::preview::bar;
+use crate::cli::preview::film::bar;
 
 /// The bytes of tailoring that are kept: a few thousand gestures.
 const TAILORING_BYTES: usize = 32 << 20;
@@ -29,6 +29,9 @@ pub(crate) struct Costs {
     pub commands: f64,
     /// Of the tailorings that ended in this frame. In a window they run on another thread.
     pub tailoring: f64,
+    /// Of drawing the window's overlay, and of the whole frame with the driver's time. The caller measures these.
+    pub overlay: f64,
+    pub whole: f64,
     pub in_view: usize,
     pub posed: usize,
     pub tailored: usize,
@@ -43,7 +46,7 @@ impl Costs {
     }
 }
 
-pub(crate) struct Show {
+pub(crate) struct ParkView {
     pub canvas: Canvas,
     pub park: Park,
     crowd: CrowdModel,
@@ -52,7 +55,7 @@ pub(crate) struct Show {
     tailoring: Arc<AtomicU64>,
 }
 
-impl Show {
+impl ParkView {
     pub fn new(renderer: &Renderer, count: usize, seed: u64, mode: TailoringMode) -> Result<Self> {
         let no_thread =
             |error| Error::new(format!("no thread can be started: {error}"), "close other programs");
@@ -126,6 +129,7 @@ impl Show {
             tailored: posed.tailored,
             draws: frame.draw_count(),
             triangles: frame.triangle_count(),
+            ..Costs::default()
         })
     }
 

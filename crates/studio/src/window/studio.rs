@@ -5,87 +5,27 @@ use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use akimbo_core::{Error, Result};
-use akimbo_render::{Screen, Target, device_lost};
+use akimbo_render::device_lost;
 use egui::{Event, ViewportEvent, ViewportId};
-use glam::UVec2;
-use winit::application::ApplicationHandler;
 use winit::dpi::LogicalSize;
-use winit::event::{StartCause, WindowEvent};
+use winit::event::WindowEvent;
 use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop};
-use winit::window::{Window, WindowId};
+use winit::window::Window;
 
-use super::app::App;
-use super::{Dialogs, Graphics, Launch, Studio, theme};
+use super::screen::{Screen, SurfaceFrame};
+use super::{Application, WindowHandler};
+use crate::app::App;
+use crate::{Dialogs, Graphics, Launch, Studio, theme};
 
-/// Shows the studio until it is closed. `display` comes from [`akimbo_render::open_display`].
+/// Shows the studio until it is closed. `display` comes from [`open_display`](super::open_display).
 pub fn run(display: EventLoop<()>, launch: Launch) -> Result<()> {
-    let mut handler = EventHandler { launch: Some(launch), open: None, outcome: Ok(()) };
+    let mut application = Application::new(|events| StudioWindow::new(events, launch));
     let failed = |error| Error::graphics(format!("the window failed: {error}"), "start the studio again");
-    display.run_app(&mut handler).map_err(failed)?;
-    handler.outcome
+    display.run_app(&mut application).map_err(failed)?;
+    application.outcome
 }
 
-struct EventHandler {
-    launch: Option<Launch>,
-    open: Option<OpenWindow>,
-    outcome: Result<()>,
-}
-
-impl EventHandler {
-    fn frame(&mut self, events: &ActiveEventLoop, must_paint: bool) {
-        let Some(open) = &mut self.open else { return };
-        events.set_control_flow(ControlFlow::Wait);
-        match open.reconnect(events).and_then(|is_new| open.frame(must_paint || is_new)) {
-            Ok(_) if open.app.studio.document.is_closed() => self.close(events, Ok(())),
-            Ok(Duration::ZERO) => open.screen.window.request_redraw(),
-            Ok(delay) => Instant::now()
-                .checked_add(delay)
-                .into_iter()
-                .for_each(|then| events.set_control_flow(ControlFlow::WaitUntil(then))),
-            Err(error) => self.close(events, Err(error)),
-        }
-    }
-
-    fn close(&mut self, events: &ActiveEventLoop, outcome: Result<()>) {
-        let is_kept = self.open.take().is_some_and(|mut open| open.app.keep_work());
-        let kept = "start the studio again, and it will offer the work that was not saved";
-        self.outcome = outcome.map_err(|error| if is_kept { error.with_remedy(kept) } else { error });
-        events.exit();
-    }
-}
-
-impl ApplicationHandler for EventHandler {
-    fn resumed(&mut self, events: &ActiveEventLoop) {
-        match self.launch.take().map(|launch| OpenWindow::new(events, launch)) {
-            Some(Ok(open)) => self.open = Some(open),
-            Some(Err(error)) => self.close(events, Err(error)),
-            None => {}
-        }
-    }
-
-    fn new_events(&mut self, events: &ActiveEventLoop, cause: StartCause) {
-        if matches!(cause, StartCause::ResumeTimeReached { .. }) {
-            self.frame(events, false);
-        }
-    }
-
-    /// The system may end the program without asking, as from the Dock or at logout.
-    fn exiting(&mut self, _: &ActiveEventLoop) {
-        if let Some(mut open) = self.open.take() {
-            open.app.keep_work();
-        }
-    }
-
-    fn window_event(&mut self, events: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
-        match event {
-            WindowEvent::Destroyed => self.close(events, Ok(())),
-            WindowEvent::RedrawRequested => self.frame(events, true),
-            _ => self.open.iter_mut().for_each(|open| open.handle(&event)),
-        }
-    }
-}
-
-struct OpenWindow {
+struct StudioWindow {
     app: App,
     input: egui_winit::State,
     /// Input that waits for a frame of its own.
@@ -98,7 +38,34 @@ struct OpenWindow {
     screen: Screen,
 }
 
-impl OpenWindow {
+impl WindowHandler for StudioWindow {
+    fn handle(&mut self, events: &ActiveEventLoop, event: &WindowEvent) -> Result<bool> {
+        match event {
+            WindowEvent::RedrawRequested => return self.update(events, true),
+            WindowEvent::CloseRequested => {
+                let viewport = self.input.egui_input_mut().viewports.entry(ViewportId::ROOT).or_default();
+                viewport.events.push(ViewportEvent::Close);
+            }
+            _ => {}
+        }
+        if self.input.on_window_event(&self.screen.window, event).repaint {
+            self.screen.window.request_redraw();
+        }
+        Ok(true)
+    }
+
+    fn wake(&mut self, events: &ActiveEventLoop) -> Result<bool> {
+        self.update(events, false)
+    }
+
+    fn close(mut self, outcome: Result<()>) -> Result<()> {
+        let is_kept = self.app.keep_work();
+        let kept = "start the studio again, and it will offer the work that was not saved";
+        outcome.map_err(|error| if is_kept { error.with_remedy(kept) } else { error })
+    }
+}
+
+impl StudioWindow {
     fn new(events: &ActiveEventLoop, launch: Launch) -> Result<Self> {
         let attributes = Window::default_attributes()
             .with_title("Akimbo")
@@ -148,19 +115,16 @@ impl OpenWindow {
         self.app.studio.replace_device(self.screen.gpu.clone(), self.screen.format).map(|()| true)
     }
 
-    fn handle(&mut self, event: &WindowEvent) {
-        if matches!(event, WindowEvent::CloseRequested) {
-            self.input
-                .egui_input_mut()
-                .viewports
-                .entry(ViewportId::ROOT)
-                .or_default()
-                .events
-                .push(ViewportEvent::Close);
+    /// Runs a frame, and plans the next. Returns whether the window stays open.
+    fn update(&mut self, events: &ActiveEventLoop, must_paint: bool) -> Result<bool> {
+        events.set_control_flow(ControlFlow::Wait);
+        let is_new = self.reconnect(events)?;
+        match self.frame(must_paint || is_new)? {
+            _ if self.app.studio.document.is_closed() => return Ok(false),
+            Duration::ZERO => self.screen.window.request_redraw(),
+            delay => events.set_control_flow(ControlFlow::wait_duration(delay)),
         }
-        if self.input.on_window_event(&self.screen.window, event).repaint {
-            self.screen.window.request_redraw();
-        }
+        Ok(true)
     }
 
     /// Returns how long the window may sleep. It also wakes to look at files and jobs, and then paints only if
@@ -193,12 +157,7 @@ impl OpenWindow {
         let shapes = ctx.tessellate(std::mem::take(&mut output.shapes), output.pixels_per_point);
         let (worked, frame) = (started.elapsed(), self.screen.next_frame());
         let (resumed, graphics) = (Instant::now(), &mut self.app.studio.graphics);
-        let texture = frame.as_ref().ok().and_then(Option::as_ref).map(|frame| &frame.texture);
-        let view = texture.map(|texture| {
-            (texture.create_view(&Default::default()), UVec2::new(texture.width(), texture.height()))
-        });
-        let target =
-            view.as_ref().map(|(view, size)| Target { view, format: self.screen.format, size: *size });
+        let target = frame.as_ref().ok().and_then(Option::as_ref).map(SurfaceFrame::target);
         let painted =
             graphics.interface.paint(&mut output.textures_delta, &shapes, output.pixels_per_point, target);
         let Some(frame) = frame? else { return Ok(Duration::from_millis(250)) };

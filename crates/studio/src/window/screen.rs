@@ -4,33 +4,17 @@ use std::fmt::Display;
 use std::sync::Arc;
 
 use akimbo_core::{Error, Result, Topic};
+use akimbo_render::{Gpu, Target, driver_failed, no_driver};
 use glam::UVec2;
 use wgpu::CurrentSurfaceTexture;
-use winit::event_loop::{ActiveEventLoop, EventLoop};
+use winit::event_loop::ActiveEventLoop;
 use winit::window::{Window, WindowAttributes};
-
-use super::gpu::{Gpu, driver_failed, no_driver};
-
-/// Connects to the desktop, which a process can do only once.
-pub fn open_display() -> Result<EventLoop<()>> {
-    let mut builder = EventLoop::builder();
-    // The default menu's Quit ends the process without a word to its windows. Without it, Cmd+Q is a key like any other.
-    #[cfg(target_os = "macos")]
-    winit::platform::macos::EventLoopBuilderExtMacOS::with_default_menu(&mut builder, false);
-    builder.build().map_err(|error| {
-        let remedy = "run on a desktop; on Debian or Ubuntu a window needs \
-            `apt-get install libxkbcommon-x11-0 libxcursor1 libxi6`, and `xvfb` gives a virtual display";
-        Error::graphics("there is no display to open a window on", remedy)
-            .with_source(error)
-            .about(Topic::Window)
-    })
-}
 
 /// A surface that is lost this many times with no frame between will not come back.
 const MOST_LOSSES: usize = 5;
 
 /// It must be dropped while its display is still open.
-pub struct Screen {
+pub(super) struct Screen {
     instance: wgpu::Instance,
     /// `None` once it has been lost, until the next frame makes another.
     surface: Option<wgpu::Surface<'static>>,
@@ -42,6 +26,16 @@ pub struct Screen {
     pub format: wgpu::TextureFormat,
     pub gpu: Gpu,
     pub window: Arc<Window>,
+}
+
+/// A frame to draw on, and then to present.
+pub(super) struct SurfaceFrame(wgpu::SurfaceTexture, wgpu::TextureView);
+
+impl SurfaceFrame {
+    pub fn target(&self) -> Target<'_> {
+        let (texture, view) = (&self.0.texture, &self.1);
+        Target { view, format: texture.format(), size: UVec2::new(texture.width(), texture.height()) }
+    }
 }
 
 impl Screen {
@@ -82,7 +76,7 @@ impl Screen {
     }
 
     /// `None` if there is nothing to draw on just now.
-    pub fn next_frame(&mut self) -> Result<Option<wgpu::SurfaceTexture>> {
+    pub fn next_frame(&mut self) -> Result<Option<SurfaceFrame>> {
         let (gpu, size) = (&self.gpu, self.size());
         if size.min_element() == 0 {
             return Ok(None);
@@ -100,7 +94,10 @@ impl Screen {
             }
         }
         let frame = match surface.get_current_texture() {
-            CurrentSurfaceTexture::Success(frame) | CurrentSurfaceTexture::Suboptimal(frame) => Some(frame),
+            CurrentSurfaceTexture::Success(frame) | CurrentSurfaceTexture::Suboptimal(frame) => {
+                let view = frame.texture.create_view(&Default::default());
+                Some(SurfaceFrame(frame, view))
+            }
             CurrentSurfaceTexture::Occluded => None,
             CurrentSurfaceTexture::Timeout | CurrentSurfaceTexture::Outdated => {
                 self.configured = None;
@@ -118,15 +115,15 @@ impl Screen {
     }
 
     /// Has the next frame make a new surface, unless that has been tried in vain.
-    fn start_over(&mut self, error: Error) -> Result<Option<wgpu::SurfaceTexture>> {
+    fn start_over(&mut self, error: Error) -> Result<Option<SurfaceFrame>> {
         (self.configured, self.losses) = (None, self.losses + 1);
         self.window.request_redraw();
         if self.losses < MOST_LOSSES { Ok(None) } else { Err(error) }
     }
 
-    pub fn present(&self, frame: wgpu::SurfaceTexture) {
+    pub fn present(&self, frame: SurfaceFrame) {
         self.window.pre_present_notify();
-        self.gpu.queue.present(frame);
+        self.gpu.queue.present(frame.0);
     }
 }
 
