@@ -3,21 +3,18 @@
 use akimbo_core::Result;
 use akimbo_core::body::Alpha;
 use glam::UVec2;
-use wgpu::{BufferUsages, CommandEncoder};
+use wgpu::{BufferUsages, CommandEncoder, vertex_attr_array};
 
-use crate::frame::{Draw, Frame};
-use crate::pipelines::Pipeline;
+use crate::frame::FigureBatch;
+use crate::pipelines::{Pipeline, VertexBuffers, per_instance};
 use crate::targets::{
     COLOR_FORMAT, DEPTH_FORMAT, Layer, OCCLUSION_FORMAT, begin_pass, confine, multisampled, onto,
     shadow_map_side,
 };
 use crate::{Dot, Renderer, Target, View};
 
-pub(crate) const DOT_BUFFER: [Option<wgpu::VertexBufferLayout>; 1] = [Some(wgpu::VertexBufferLayout {
-    array_stride: size_of::<Dot>() as u64,
-    step_mode: wgpu::VertexStepMode::Instance,
-    attributes: &wgpu::vertex_attr_array![0 => Float32x3, 1 => Float32, 2 => Unorm8x4, 3 => Float32],
-})];
+pub(crate) const DOT_BUFFER: VertexBuffers =
+    &[per_instance::<Dot>(&vertex_attr_array![0 => Float32x3, 1 => Float32, 2 => Unorm8x4, 3 => Float32])];
 
 /// The textures that a view passes through on its way to the target. Views of one size take turns with them.
 pub(crate) struct FloorLayers {
@@ -37,7 +34,7 @@ impl Renderer {
         target: Target,
     ) -> Result<()> {
         let (scene, size) = (&view.scene, view.viewport.size);
-        let frame = Frame::new(self, scene, &scene.figures, 0.0, (size, view.rounding))?;
+        let frame = FigureBatch::new(self, scene, &scene.figures, 0.0, (size, view.rounding))?;
         let Self { gpu, layouts, pipelines, floor_layers, .. } = self;
         let layers = floor_layers.entry(size).or_insert_with(|| FloorLayers {
             shadow_map: Layer::new(gpu, layouts, UVec2::splat(shadow_map_side(size)), DEPTH_FORMAT),
@@ -50,19 +47,13 @@ impl Renderer {
         let FloorLayers { shadow_map, depth, occlusion, color_samples, depth_samples, figures } = layers;
 
         for (lens, layer) in [(&frame.from_sun, &shadow_map), (&frame.from_camera, &depth)] {
-            let kind = |draw: &Draw| Pipeline::FigureDepth {
-                sides: draw.sides,
-                cut_out: draw.alpha() != Alpha::Opaque,
-            };
+            let kind = |sides, alpha| Pipeline::FigureDepth { sides, cut_out: alpha != Alpha::Opaque };
             frame.draw(&mut begin_pass(encoder, None, Some(&layer.view)), pipelines, lens, kind);
         }
 
         let mut pass = begin_pass(encoder, Some(onto(&occlusion.view, None)), None);
-        pipelines.set(
-            &mut pass,
-            Pipeline::Occlusion,
-            &[&frame.from_camera, &depth.binding, &shadow_map.binding],
-        );
+        let groups = [&frame.from_camera, &depth.binding, &shadow_map.binding];
+        pipelines.set(&mut pass, Pipeline::Occlusion, &groups);
         pass.draw(0..3, 0..1);
         drop(pass);
 
@@ -70,10 +61,7 @@ impl Renderer {
         color.resolve_target = Some(&figures.view);
         let mut pass = begin_pass(encoder, Some(color), Some(depth_samples));
         pass.set_bind_group(3, &occlusion.binding, &[]);
-        let kind = |draw: &Draw| Pipeline::FigureOnFloor {
-            sides: draw.sides,
-            blended: draw.alpha() == Alpha::Blend,
-        };
+        let kind = |sides, alpha| Pipeline::FigureOnFloor { sides, blended: alpha == Alpha::Blend };
         frame.draw(&mut pass, pipelines, &frame.from_camera, kind);
         drop(pass);
 

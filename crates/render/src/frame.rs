@@ -63,29 +63,23 @@ struct Instance {
 }
 
 /// One section of one figure.
-pub(super) struct Draw {
+struct SectionDraw {
     model: Arc<GpuModel>,
     mesh: usize,
     section: usize,
     instance: u32,
-    pub sides: Sides,
+    sides: Sides,
     /// How far its middle is from the eye if it is blended, for those are drawn last and farthest first.
     blended_at: Option<f32>,
 }
 
-impl Draw {
-    pub fn alpha(&self) -> Alpha {
-        self.model.meshes[self.mesh].sections[self.section].material.alpha
-    }
-}
-
-pub(super) struct Frame {
-    draws: Vec<Draw>,
+pub(super) struct FigureBatch {
+    draws: Vec<SectionDraw>,
     pub from_camera: wgpu::BindGroup,
     pub from_sun: wgpu::BindGroup,
 }
 
-impl Frame {
+impl FigureBatch {
     /// Some of a scene's figures, to within `error` metres, in a view of this size with corners of this radius.
     pub fn new(
         renderer: &mut Renderer,
@@ -94,13 +88,13 @@ impl Frame {
         error: f32,
         (size, rounding): (UVec2, f32),
     ) -> Result<Self> {
-        let (mut arrays, mut bounds) = (Arrays::default(), Bounds::EMPTY);
+        let (mut arrays, mut bounds) = (FigureArrays::default(), Bounds::EMPTY);
         for figure in figures {
             bounds =
                 bounds.union(arrays.add(figure, &figure.model.upload(renderer, error)?, scene.camera.eye()));
         }
         let Renderer { gpu, layouts, .. } = renderer;
-        let order = |draw: &Draw| draw.blended_at.unwrap_or(f32::INFINITY);
+        let order = |draw: &SectionDraw| draw.blended_at.unwrap_or(f32::INFINITY);
         arrays.draws.sort_by(|a, b| order(b).total_cmp(&order(a)));
 
         let instances = gpu.buffer("sections of the figures", BufferUsages::STORAGE, &arrays.instances)?;
@@ -108,15 +102,13 @@ impl Frame {
         let weights = gpu.buffer("morph weights", BufferUsages::STORAGE, &arrays.weights)?;
         let bind = |uniform: ViewUniform| -> Result<_> {
             let uniform = gpu.buffer("view", BufferUsages::UNIFORM, &[uniform])?;
-            Ok(gpu.bind(
-                &layouts.view,
-                [&uniform, &instances, &joints, &weights].map(|b| b.as_entire_binding()),
-            ))
+            let buffers = [&uniform, &instances, &joints, &weights];
+            Ok(gpu.bind(&layouts.view, buffers.map(wgpu::Buffer::as_entire_binding)))
         };
         let bounds =
             if bounds.is_empty() { Bounds::around([scene.camera.target]).grown(1.0) } else { bounds };
         let sun = SunLens::new(scene, size, bounds);
-        let uniform = ViewUniform { rounding, ..describe(scene, size, bounds, &sun) };
+        let uniform = ViewUniform { rounding, ..view_uniform(scene, size, bounds, &sun) };
         Ok(Self {
             draws: arrays.draws,
             from_camera: bind(uniform)?,
@@ -130,12 +122,12 @@ impl Frame {
         pass: &mut wgpu::RenderPass,
         pipelines: &mut Pipelines,
         lens: &wgpu::BindGroup,
-        kind: impl Fn(&Draw) -> Pipeline,
+        kind: impl Fn(Sides, Alpha) -> Pipeline,
     ) {
         for draw in &self.draws {
             let GpuMesh { shared, vertices, sections, .. } = &draw.model.meshes[draw.mesh];
-            let GpuSection { indices, index_count, paint, .. } = &sections[draw.section];
-            pipelines.set(pass, kind(draw), &[lens, &shared.shifts, &paint.binding]);
+            let GpuSection { indices, index_count, paint, material } = &sections[draw.section];
+            pipelines.set(pass, kind(draw.sides, material.alpha), &[lens, &shared.shifts, &paint.binding]);
             pass.set_vertex_buffer(0, vertices.slice());
             pass.set_vertex_buffer(1, shared.vertices.slice(..));
             pass.set_index_buffer(indices.slice(..), wgpu::IndexFormat::Uint32);
@@ -146,24 +138,20 @@ impl Frame {
 
 /// The figures of a view, in flat arrays.
 #[derive(Default)]
-struct Arrays {
-    draws: Vec<Draw>,
+struct FigureArrays {
+    draws: Vec<SectionDraw>,
     instances: Vec<Instance>,
     /// The top three rows of each matrix.
     joints: Vec<[Vec4; 3]>,
     weights: Vec<f32>,
 }
 
-impl Arrays {
+impl FigureArrays {
     /// Returns the figure's bounds in the world.
     fn add(&mut self, figure: &Figure, model: &Arc<GpuModel>, eye: Vec3) -> Bounds {
         let (first_joint, first_weight) = (self.joints.len(), self.weights.len());
-        self.joints.extend(
-            figure
-                .joints()
-                .take(model.reaches.len())
-                .map(|joint| [0, 1, 2].map(|row| Mat4::from(joint).row(row))),
-        );
+        let joints = figure.joints().take(model.reaches.len()).map(Mat4::from);
+        self.joints.extend(joints.map(|joint| [0, 1, 2].map(|row| joint.row(row))));
         self.weights.extend(figure.morphs.iter().copied().chain(repeat(0.0)).take(model.morph_count));
         let bounds = model.bounds(figure);
         let mirrored = figure.placement.matrix3.determinant() < 0.0;
@@ -173,7 +161,7 @@ impl Arrays {
             let morphing = weights.iter().any(|&weight| weight != 0.0);
             for (section, GpuSection { material, .. }) in part.sections.iter().enumerate() {
                 let blended = material.alpha == Alpha::Blend;
-                self.draws.push(Draw {
+                self.draws.push(SectionDraw {
                     model: Arc::clone(model),
                     mesh,
                     section,
@@ -230,7 +218,7 @@ impl SunLens {
     }
 }
 
-fn describe(
+fn view_uniform(
     Scene { camera, daylight, .. }: &Scene,
     pixels: UVec2,
     bounds: Bounds,

@@ -37,12 +37,8 @@ struct Health {
 impl Gpu {
     /// Opens a device with no window. OpenGL is slow to start, so it is tried only when all else fails.
     pub fn headless() -> Result<Self> {
-        let open = |backends| {
-            Self::open(
-                &Self::instance(wgpu::InstanceDescriptor::new_without_display_handle(), backends),
-                None,
-            )
-        };
+        let descriptor = wgpu::InstanceDescriptor::new_without_display_handle;
+        let open = |backends| Self::open(&Self::instance(descriptor(), backends), None);
         open(wgpu::Backends::PRIMARY).or_else(|_| open(wgpu::Backends::SECONDARY))
     }
 
@@ -72,11 +68,8 @@ impl Gpu {
         let health = Arc::new(Health::default());
         let (on_error, on_loss) = (Arc::clone(&health), Arc::clone(&health));
         device.on_uncaptured_error(Arc::new(move |error: wgpu::Error| {
-            on_error
-                .refusal
-                .lock()
-                .unwrap_or_else(PoisonError::into_inner)
-                .get_or_insert_with(|| error.to_string());
+            let mut refusal = on_error.refusal.lock().unwrap_or_else(PoisonError::into_inner);
+            refusal.get_or_insert_with(|| error.to_string());
         }));
         device.set_device_lost_callback(move |_, _| on_loss.is_lost.store(true, Ordering::Relaxed));
         Ok(Self { adapter, device, queue, serial: OPENED.fetch_add(1, Ordering::Relaxed), health })
@@ -156,13 +149,10 @@ impl Gpu {
     /// A buffer to be filled later.
     pub fn blank(&self, label: &str, usage: wgpu::BufferUsages, bytes: usize) -> Result<wgpu::Buffer> {
         fits_a_binding(label, bytes)?;
-        let (label, size) = (Some(label), bytes.max(16) as u64);
-        Ok(self.device.create_buffer(&wgpu::BufferDescriptor {
-            label,
-            size,
-            usage,
-            mapped_at_creation: false,
-        }))
+        let size = bytes.max(16) as u64;
+        let descriptor =
+            wgpu::BufferDescriptor { label: Some(label), size, usage, mapped_at_creation: false };
+        Ok(self.device.create_buffer(&descriptor))
     }
 
     pub fn texture(&self, size: UVec2, format: TextureFormat, usage: TextureUsages) -> wgpu::TextureView {
@@ -214,7 +204,7 @@ pub fn texture_descriptor(
     }
 }
 
-pub(super) fn fits_a_binding(what: &str, bytes: usize) -> Result<()> {
+fn fits_a_binding(what: &str, bytes: usize) -> Result<()> {
     if bytes > BINDING_BYTES {
         let cause = format!("the {what} take {} MiB, and {} can be drawn", bytes >> 20, BINDING_BYTES >> 20);
         return Err(Error::over_limit(cause, "draw fewer figures at once, or split the largest mesh"));

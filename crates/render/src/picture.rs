@@ -90,3 +90,10 @@ pub struct Label {
     pub plate: Option<[u8; 3]>,
     pub bold: bool,
 }
+
+impl Label {
+    /// Bold and white, with no plate.
+    pub fn new(text: impl Into<String>, center: IVec2, height: u32, room: u32) -> Self {
+        Self { text: text.into(), center, height, room, color: [255; 3], plate: None, bold: true }
+    }
+}

@@ -48,11 +48,8 @@ impl Piece {
     /// The darkness on the floor under a body.
     pub fn blot(under: Vec3, radius: f32) -> Self {
         let place = Affine3A::from_translation(under.with_y(OVER_FLOOR));
-        Self::sign(
-            &BLOT,
-            place * Affine3A::from_scale(Vec3::splat(radius)),
-            Vec4::new(0.08, 0.05, 0.08, 0.42),
-        )
+        let scale = Affine3A::from_scale(Vec3::splat(radius));
+        Self::sign(&BLOT, place * scale, Vec4::new(0.08, 0.05, 0.08, 0.42))
     }
 
     /// A model's moving parts at a moment, in seconds.
@@ -84,20 +81,16 @@ fn animate(effect: &Effect, time: f32) -> (Affine3A, f32) {
         Some(Motion::Rise) => {
             let age = cycle(2.2);
             let drift = Vec3::new(0.05 * (TAU * (age + effect.phase)).sin(), 0.55 * age, 0.0);
-            (
-                about_middle(Vec3::splat(0.6 + 0.8 * age), Quat::IDENTITY, drift),
-                (2.0 * (PI * age).sin()).min(0.99),
-            )
+            let opacity = (2.0 * (PI * age).sin()).min(0.99);
+            (about_middle(Vec3::splat(0.6 + 0.8 * age), Quat::IDENTITY, drift), opacity)
         }
         Some(Motion::Fall) => {
             (Affine3A::from_translation(Vec3::NEG_Y * 0.9 * effect.middle.y * cycle(0.7)), 1.0)
         }
         Some(Motion::Flicker) => {
             let beat = (9.0 * time).sin() + (14.3 * time + TAU * effect.phase).sin();
-            (
-                about_middle(Vec3::new(1.0 - 0.05 * beat, 1.0 + 0.1 * beat, 1.0), Quat::IDENTITY, Vec3::ZERO),
-                1.0,
-            )
+            let scale = Vec3::new(1.0 - 0.05 * beat, 1.0 + 0.1 * beat, 1.0);
+            (about_middle(scale, Quat::IDENTITY, Vec3::ZERO), 1.0)
         }
         Some(Motion::Swim) => {
             let (along, heading) = (TAU * cycle(7.0)).sin_cos();

@@ -50,7 +50,19 @@ pub(crate) enum Pipeline {
 
 /// The source, and the vertex and fragment entry points.
 type Program = (&'static str, &'static str, Option<&'static str>);
-type Buffers = &'static [Option<wgpu::VertexBufferLayout<'static>>];
+type BufferLayout = Option<wgpu::VertexBufferLayout<'static>>;
+pub(crate) type VertexBuffers = &'static [BufferLayout];
+
+/// The layout of a buffer with one `T` for each vertex.
+pub(crate) const fn per_vertex<T>(attributes: &'static [wgpu::VertexAttribute]) -> BufferLayout {
+    let (array_stride, step_mode) = (size_of::<T>() as u64, wgpu::VertexStepMode::Vertex);
+    Some(wgpu::VertexBufferLayout { array_stride, step_mode, attributes })
+}
+
+pub(crate) const fn per_instance<T>(attributes: &'static [wgpu::VertexAttribute]) -> BufferLayout {
+    let (array_stride, step_mode) = (size_of::<T>() as u64, wgpu::VertexStepMode::Instance);
+    Some(wgpu::VertexBufferLayout { array_stride, step_mode, attributes })
+}
 
 impl Pipeline {
     fn program(self) -> Program {
@@ -77,23 +89,23 @@ impl Pipeline {
         }
     }
 
-    fn inputs(self, layouts: &Layouts) -> (Vec<Option<&BindGroupLayout>>, Buffers) {
+    fn inputs(self, layouts: &Layouts) -> (Vec<Option<&BindGroupLayout>>, VertexBuffers) {
         let Layouts { view, shifts, paint, image, samples, light, crowd, .. } = layouts;
         let [view, shifts, paint, image, samples, light, crowd] =
             [view, shifts, paint, image, samples, light, crowd].map(Some);
         match self {
-            Self::FigureDepth { .. } => (vec![view, shifts, paint], &FIGURE_BUFFERS),
-            Self::FigureOnFloor { .. } => (vec![view, shifts, paint, image], &FIGURE_BUFFERS),
-            Self::Figure { .. } | Self::FigureShadow => (vec![view, shifts, paint, light], &FIGURE_BUFFERS),
+            Self::FigureDepth { .. } => (vec![view, shifts, paint], FIGURE_BUFFERS),
+            Self::FigureOnFloor { .. } => (vec![view, shifts, paint, image], FIGURE_BUFFERS),
+            Self::Figure { .. } | Self::FigureShadow => (vec![view, shifts, paint, light], FIGURE_BUFFERS),
             Self::Occlusion | Self::Floor(_) => (vec![view, image, image], &[]),
-            Self::Dots(_) => (vec![view, image], &DOT_BUFFER),
+            Self::Dots(_) => (vec![view, image], DOT_BUFFER),
             Self::ShadowMap | Self::Rigid { .. } | Self::RigidShadow => {
-                (vec![None, None, None, light], &RIGID_BUFFERS)
+                (vec![None, None, None, light], RIGID_BUFFERS)
             }
-            Self::Crowd { .. } | Self::CrowdShadow => (vec![None, crowd, None, light], &CROWD_BUFFERS),
-            Self::Copy | Self::Blend | Self::Shade => (vec![image], &PATCH_BUFFER),
-            Self::Restore => (vec![image, image], &PATCH_BUFFER),
-            Self::Resolve => (vec![samples], &PATCH_BUFFER),
+            Self::Crowd { .. } | Self::CrowdShadow => (vec![None, crowd, None, light], CROWD_BUFFERS),
+            Self::Copy | Self::Blend | Self::Shade => (vec![image], PATCH_BUFFER),
+            Self::Restore => (vec![image, image], PATCH_BUFFER),
+            Self::Resolve => (vec![samples], PATCH_BUFFER),
             Self::Image(_) => (vec![None, image], &[]),
         }
     }

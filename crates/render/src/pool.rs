@@ -7,7 +7,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
 
 use akimbo_core::{QuickMap, Result};
 
-use super::gpu::{Gpu, fits_a_binding};
+use super::gpu::Gpu;
 
 /// About ninety bodies of MakeHuman's size.
 const PAGE_BYTES: u64 = 16 << 20;
@@ -32,30 +32,25 @@ pub(super) struct Block {
 impl Pool {
     /// The length of `contents` must be a multiple of 4, and not 0.
     pub fn store(&mut self, gpu: &Gpu, contents: &[u8]) -> Result<Block> {
-        fits_a_binding("vertices of one mesh", contents.len())?;
         let length = contents.len() as u64;
         self.pages.retain(|page| page.strong_count() > 0);
         let vacancy = self.pages.iter().filter_map(Weak::upgrade).find_map(|page| {
             let bytes = page.gaps().take(length)?;
             Some(Block { page, bytes })
         });
-        let block = vacancy.unwrap_or_else(|| self.start_page(gpu, length));
+        let block = vacancy.map_or_else(|| self.start_page(gpu, length), Ok)?;
         gpu.queue.write_buffer(&block.page.buffer, block.bytes.start, contents);
         Ok(block)
     }
 
-    fn start_page(&mut self, gpu: &Gpu, length: u64) -> Block {
+    fn start_page(&mut self, gpu: &Gpu, length: u64) -> Result<Block> {
         let size = length.max(PAGE_BYTES);
-        let buffer = gpu.device.create_buffer(&wgpu::BufferDescriptor {
-            label: Some("bodies"),
-            size,
-            usage: wgpu::BufferUsages::VERTEX | wgpu::BufferUsages::COPY_DST,
-            mapped_at_creation: false,
-        });
+        let usage = wgpu::BufferUsages::VERTEX | wgpu::BufferUsages::COPY_DST;
+        let buffer = gpu.blank("vertices of one mesh", usage, size as usize)?;
         let page = Arc::new(Page { buffer, gaps: Mutex::default() });
         page.gaps().give(length..size);
         self.pages.push(Arc::downgrade(&page));
-        Block { page, bytes: 0..length }
+        Ok(Block { page, bytes: 0..length })
     }
 
     #[cfg(test)]
@@ -108,15 +103,15 @@ impl Gaps {
 }
 
 /// Hands out one value for each key, for as long as anyone holds it.
-pub(super) struct Shared<K, V>(QuickMap<K, Weak<V>>);
+pub(super) struct WeakCache<K, V>(QuickMap<K, Weak<V>>);
 
-impl<K, V> Default for Shared<K, V> {
+impl<K, V> Default for WeakCache<K, V> {
     fn default() -> Self {
         Self(QuickMap::default())
     }
 }
 
-impl<K: Hash + Eq, V> Shared<K, V> {
+impl<K: Hash + Eq, V> WeakCache<K, V> {
     pub fn get_or_make<Q>(&mut self, key: &Q, make: impl FnOnce() -> Result<V>) -> Result<Arc<V>>
     where
         K: Borrow<Q>,
@@ -151,7 +146,7 @@ mod tests {
 
     #[test]
     fn a_value_is_shared_until_the_last_holder_lets_go() {
-        let mut shared = Shared::<u8, &str>::default();
+        let mut shared = WeakCache::<u8, &str>::default();
         let held = shared.get_or_make(&1, || Ok("first")).unwrap();
         assert_eq!(*shared.get_or_make(&1, || Ok("second")).unwrap(), "first");
         drop(held);

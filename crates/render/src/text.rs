@@ -41,10 +41,8 @@ impl Typesetter {
                     &Overlay::Pill(Pill { center, size, color }) => (pill(size, color), center),
                 };
                 let size = UVec2::from(image.dimensions());
-                (
-                    Layer::of(gpu, layouts, gpu.image(size, COLOR_FORMAT, 1, &image)),
-                    center - size.as_ivec2() / 2,
-                )
+                let view = gpu.image(size, COLOR_FORMAT, 1, &image);
+                (Layer::of(gpu, layouts, view), center - size.as_ivec2() / 2)
             });
         }
         overlays.iter().map(|overlay| &self.set[overlay]).map(|(layer, corner)| (layer, *corner)).collect()

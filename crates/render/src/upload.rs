@@ -7,11 +7,12 @@ use akimbo_core::body::{Material, Mesh, Section, ShapedMesh, Texture};
 use bytemuck::{Pod, Zeroable};
 use glam::{Vec2, Vec3, Vec3Swizzles};
 use image::{Rgba, RgbaImage};
-use wgpu::{BindingResource, BufferUsages};
+use wgpu::{BindingResource, BufferUsages, vertex_attr_array};
 
 use super::gpu::Gpu;
 use super::layouts::Layouts;
-use super::pool::{Block, Pool, Shared};
+use super::pipelines::{VertexBuffers, per_vertex};
+use super::pool::{Block, Pool, WeakCache};
 use super::{Bounds, Figure, texture};
 
 /// One level of detail of a model, on one device.
@@ -36,7 +37,7 @@ pub(super) struct GpuMesh {
 pub(super) struct GpuSection {
     pub indices: Arc<wgpu::Buffer>,
     pub index_count: u32,
-    pub paint: Arc<Paint>,
+    pub paint: Arc<GpuTexture>,
     pub material: Material,
 }
 
@@ -49,7 +50,7 @@ pub(super) struct SharedMesh {
 }
 
 /// A material's texture, or plain white.
-pub(super) struct Paint {
+pub(super) struct GpuTexture {
     pub binding: wgpu::BindGroup,
     /// Keeps its address from being used again.
     _source: Option<Arc<Texture>>,
@@ -81,19 +82,11 @@ struct Shift {
 }
 
 /// The body's own buffer, then the shared one.
-pub(super) const FIGURE_BUFFERS: [Option<wgpu::VertexBufferLayout>; 2] = [
-    Some(wgpu::VertexBufferLayout {
-        array_stride: size_of::<BodyVertex>() as u64,
-        step_mode: wgpu::VertexStepMode::Vertex,
-        attributes: &wgpu::vertex_attr_array![0 => Unorm16x4, 1 => Snorm16x2],
-    }),
-    Some(wgpu::VertexBufferLayout {
-        array_stride: size_of::<SharedVertex>() as u64,
-        step_mode: wgpu::VertexStepMode::Vertex,
-        attributes: &wgpu::vertex_attr_array![
-            2 => Float32x2, 3 => Unorm16x4, 4 => Uint16x4, 5 => Float32x4, 6 => Uint32x2
-        ],
-    }),
+pub(super) const FIGURE_BUFFERS: VertexBuffers = &[
+    per_vertex::<BodyVertex>(&vertex_attr_array![0 => Unorm16x4, 1 => Snorm16x2]),
+    per_vertex::<SharedVertex>(
+        &vertex_attr_array![2 => Float32x2, 3 => Unorm16x4, 4 => Uint16x4, 5 => Float32x4, 6 => Uint32x2],
+    ),
 ];
 
 impl GpuModel {
@@ -109,9 +102,9 @@ impl GpuModel {
 pub(super) struct Store {
     pub pool: Pool,
     /// By the address of the source.
-    meshes: Shared<usize, SharedMesh>,
-    paints: Shared<Option<usize>, Paint>,
-    indices: Shared<Vec<[u32; 3]>, wgpu::Buffer>,
+    meshes: WeakCache<usize, SharedMesh>,
+    paints: WeakCache<Option<usize>, GpuTexture>,
+    indices: WeakCache<Vec<[u32; 3]>, wgpu::Buffer>,
 }
 
 impl Store {
@@ -154,12 +147,12 @@ impl Store {
 }
 
 /// A damaged image is drawn as white, which leaves the material's plain colour.
-fn paint(gpu: &Gpu, layouts: &Layouts, source: Option<&Arc<Texture>>) -> Paint {
+fn paint(gpu: &Gpu, layouts: &Layouts, source: Option<&Arc<Texture>>) -> GpuTexture {
     let white = RgbaImage::from_pixel(1, 1, Rgba([255; 4]));
     let image = source.and_then(|texture| texture.pixels()).filter(|image| !image.is_empty());
     let view = texture::upload(gpu, image.unwrap_or(&white));
     let resources = [BindingResource::TextureView(&view), BindingResource::Sampler(&layouts.paint_sampler)];
-    Paint { binding: gpu.bind(&layouts.paint, resources), _source: source.cloned() }
+    GpuTexture { binding: gpu.bind(&layouts.paint, resources), _source: source.cloned() }
 }
 
 fn share(gpu: &Gpu, layouts: &Layouts, mesh: &Arc<Mesh>) -> Result<SharedMesh> {

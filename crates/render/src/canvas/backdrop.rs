@@ -32,7 +32,7 @@ impl ColorAndDepth {
 
 /// What a backdrop shows.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) struct Subject {
+pub(super) struct BackdropKey {
     pub camera: Camera,
     pub daylight: Daylight,
     /// Its resolution, as a share of the picture's.
@@ -41,13 +41,13 @@ pub(super) struct Subject {
 
 pub(super) struct Backdrop {
     pub layers: ColorAndDepth,
-    pub subject: Subject,
+    pub key: BackdropKey,
     pub samples: u32,
 }
 
 impl Backdrop {
-    pub fn restart(&mut self, subject: Subject) {
-        (self.subject, self.samples) = (subject, 0);
+    pub fn restart(&mut self, key: BackdropKey) {
+        (self.key, self.samples) = (key, 0);
     }
 
     pub fn is_finished(&self) -> bool {
@@ -63,7 +63,7 @@ impl Backdrop {
         scratch: &ColorAndDepth,
         size: UVec2,
     ) -> Result<()> {
-        let Subject { camera, daylight, scale } = self.subject;
+        let BackdropKey { camera, daylight, scale } = self.key;
         lighting.cast_shadows(renderer, encoder, camera, daylight)?;
         let (size, offset) = (size.as_vec2(), Vec2::from(OFFSETS[self.samples as usize]) / 16.0);
         let to_clip =
@@ -72,21 +72,13 @@ impl Backdrop {
 
         let [r, g, b] = lighting.scenery.background.map(|level| f64::from(level) / 255.0);
         let layers = if self.samples == 0 { &self.layers } else { scratch };
-        let mut pass = begin_pass(
-            encoder,
-            Some(onto(&layers.color.view, Some(wgpu::Color { r, g, b, a: 1.0 }))),
-            Some(&layers.depth.view),
-        );
+        let color = onto(&layers.color.view, Some(wgpu::Color { r, g, b, a: 1.0 }));
+        let mut pass = begin_pass(encoder, Some(color), Some(&layers.depth.view));
         pass.set_viewport(0.0, 0.0, size.x * scale, size.y * scale, 0.0, 1.0);
         pass.set_bind_group(3, &light, &[]);
-        for blended in [false, true] {
-            let is_seen = |entry: &Entry| Rectangle::round(entry.bounds, to_clip).is_some();
-            lighting.batch.draw(
-                &mut pass,
-                &mut renderer.pipelines,
-                Pipeline::Rigid { moving: false, blended },
-                is_seen,
-            );
+        let is_seen = |entry: &Entry| Rectangle::around(entry.bounds, to_clip).is_some();
+        for kind in [false, true].map(|blended| Pipeline::Rigid { moving: false, blended }) {
+            lighting.batch.draw(&mut pass, &mut renderer.pipelines, kind, is_seen);
         }
         drop(pass);
         self.samples += 1;

@@ -8,7 +8,7 @@ use glam::camera::rh::view::look_to_mat4;
 use glam::{Affine3A, Mat4, UVec2, Vec2, Vec3, Vec4};
 use wgpu::{BindingResource, BufferUsages};
 
-use super::solids::Batch;
+use super::solids::PieceBatch;
 use crate::pipelines::Pipeline;
 use crate::targets::{DEPTH_FORMAT, DRAWN_AND_READ, begin_pass, shadow_map_side};
 use crate::{Bounds, Camera, Daylight, OVER_FLOOR, Renderer, Scenery};
@@ -29,7 +29,7 @@ struct LightingUniform {
 /// One state of the scenery, ready to draw.
 pub(super) struct Lighting {
     pub scenery: Arc<Scenery>,
-    pub batch: Batch,
+    pub batch: PieceBatch,
     light_map: wgpu::TextureView,
     shadow_map: wgpu::TextureView,
     /// Of the shadow map, in texels.
@@ -45,19 +45,11 @@ impl Lighting {
         size: UVec2,
     ) -> Result<Self> {
         let (map, side) = (&scenery.light_map, shadow_map_side(size));
-        Ok(Self {
-            scenery: Arc::clone(scenery),
-            batch: solids.batch(gpu, &scenery.pieces)?,
-            light_map: gpu.image(
-                map.size.as_uvec2(),
-                wgpu::TextureFormat::Rg8Unorm,
-                1,
-                map.texels.as_flattened(),
-            ),
-            shadow_map: gpu.texture(UVec2::splat(side), DEPTH_FORMAT, DRAWN_AND_READ),
-            side,
-            drawn: None,
-        })
+        let batch = solids.batch(gpu, &scenery.pieces)?;
+        let light_map =
+            gpu.image(map.size.as_uvec2(), wgpu::TextureFormat::Rg8Unorm, 1, map.texels.as_flattened());
+        let shadow_map = gpu.texture(UVec2::splat(side), DEPTH_FORMAT, DRAWN_AND_READ);
+        Ok(Self { scenery: Arc::clone(scenery), batch, light_map, shadow_map, side, drawn: None })
     }
 
     /// Draws the shadow map, unless it already shows this sun.
@@ -86,7 +78,9 @@ impl Lighting {
 
         // A texture cannot be read while it is drawn.
         let blank = renderer.gpu.texture(UVec2::ONE, DEPTH_FORMAT, DRAWN_AND_READ);
-        let binding = self.bind_with(renderer, (camera, Mat4::IDENTITY), daylight, Vec2::ZERO, &blank)?;
+        let shadow_map = std::mem::replace(&mut self.shadow_map, blank);
+        let binding = self.bind(renderer, (camera, Mat4::IDENTITY), daylight, Vec2::ZERO)?;
+        self.shadow_map = shadow_map;
         let mut pass = begin_pass(encoder, None, Some(&self.shadow_map));
         pass.set_bind_group(3, &binding, &[]);
         self.batch.draw(&mut pass, &mut renderer.pipelines, Pipeline::ShadowMap, |entry| entry.casts_shadow);
@@ -96,21 +90,10 @@ impl Lighting {
     /// Group 3 of scenery.wgsl, for a camera and its way to clip space. Shadows are shifted by `blur` texels.
     pub fn bind(
         &self,
-        renderer: &Renderer,
-        lens: (Camera, Mat4),
-        daylight: Daylight,
-        blur: Vec2,
-    ) -> Result<wgpu::BindGroup> {
-        self.bind_with(renderer, lens, daylight, blur, &self.shadow_map)
-    }
-
-    fn bind_with(
-        &self,
         Renderer { gpu, layouts, .. }: &Renderer,
         (camera, to_clip): (Camera, Mat4),
         daylight: Daylight,
         blur: Vec2,
-        shadow_map: &wgpu::TextureView,
     ) -> Result<wgpu::BindGroup> {
         let (_, to_shadow, texel) = self.drawn.unwrap_or_default();
         let light_map = &self.scenery.light_map;
@@ -127,7 +110,7 @@ impl Lighting {
         let uniform = gpu.buffer("light", BufferUsages::UNIFORM, &[uniform])?;
         let resources = [
             uniform.as_entire_binding(),
-            BindingResource::TextureView(shadow_map),
+            BindingResource::TextureView(&self.shadow_map),
             BindingResource::Sampler(&layouts.shadow_sampler),
             BindingResource::TextureView(&self.light_map),
             BindingResource::Sampler(&layouts.light_map_sampler),

@@ -21,7 +21,7 @@ use glam::{IVec2, UVec2};
 use image::RgbaImage;
 use wgpu::{CommandEncoder, TextureUsages, TextureView};
 
-use self::backdrop::{Backdrop, ColorAndDepth, Subject};
+use self::backdrop::{Backdrop, BackdropKey, ColorAndDepth};
 use self::light::Lighting;
 use self::movers::Movers;
 use self::quality::SAMPLES;
@@ -134,8 +134,8 @@ impl Canvas {
 
 impl Cache {
     fn new(renderer: &mut Renderer, scene: &Scene, scenery: &Arc<Scenery>, size: UVec2) -> Result<Self> {
-        let subject = Subject { camera: scene.camera, daylight: scene.daylight, scale: 1.0 };
-        let backdrop = |samples| Backdrop { layers: ColorAndDepth::new(renderer, size), subject, samples };
+        let key = BackdropKey { camera: scene.camera, daylight: scene.daylight, scale: 1.0 };
+        let backdrop = |samples| Backdrop { layers: ColorAndDepth::new(renderer, size), key, samples };
         Ok(Self {
             size,
             backdrops: [0, SAMPLES].map(backdrop),
@@ -156,16 +156,16 @@ impl Cache {
         quality: Quality,
     ) -> Result<()> {
         let [shown, next] = &mut self.backdrops;
-        let wanted = Subject { camera: scene.camera, daylight: scene.daylight, scale: 1.0 };
+        let wanted = BackdropKey { camera: scene.camera, daylight: scene.daylight, scale: 1.0 };
         let is_rebuilt = !Arc::ptr_eq(&self.lighting.scenery, scenery);
         if is_rebuilt {
             self.lighting = Lighting::new(renderer, scenery, self.size)?;
         }
-        let has_moved = shown.subject.camera != scene.camera;
-        if has_moved || is_rebuilt || shown.subject.scale < 1.0 {
-            shown.restart(Subject { scale: if has_moved { quality.draft } else { 1.0 }, ..wanted });
+        let has_moved = shown.key.camera != scene.camera;
+        if has_moved || is_rebuilt || shown.key.scale < 1.0 {
+            shown.restart(BackdropKey { scale: if has_moved { quality.draft } else { 1.0 }, ..wanted });
             next.samples = SAMPLES;
-        } else if shown.is_finished() && next.is_finished() && shown.subject != wanted {
+        } else if shown.is_finished() && next.is_finished() && shown.key != wanted {
             next.restart(wanted);
         }
         let is_shown = !shown.is_finished();
@@ -198,7 +198,7 @@ impl Cache {
         let mut uncovered = std::mem::replace(&mut self.stale, covered);
         uncovered.retain(|old| !self.stale.iter().any(|new| new.union(*old) == *new));
         let copy = (Pipeline::Copy, &shown.layers.color.binding, picture);
-        patch(renderer, encoder, copy, &uncovered, shown.subject.scale, 1.0)?;
+        patch(renderer, encoder, copy, &uncovered, shown.key.scale, 1.0)?;
         self.movers.resolve(renderer, encoder, picture, &self.stale)
     }
 }

@@ -8,7 +8,7 @@ use wgpu::{CommandEncoder, TextureView};
 use super::backdrop::Backdrop;
 use super::light::Lighting;
 use super::rectangle::{Rectangle, draw_patches, patch};
-use crate::frame::{Draw, Frame};
+use crate::frame::FigureBatch;
 use crate::pipelines::Pipeline;
 use crate::targets::{COLOR_FORMAT, DEPTH_FORMAT, Layer, begin_pass, multisampled, onto};
 use crate::{Bounds, Camera, Quality, Renderer, Scene};
@@ -74,7 +74,7 @@ impl Movers {
         (backdrop, lighting): (&Backdrop, &Lighting),
         quality: Quality,
     ) -> Result<Vec<Rectangle>> {
-        let (camera, daylight) = (scene.camera, backdrop.subject.daylight);
+        let (camera, daylight) = (scene.camera, backdrop.key.daylight);
         let to_clip = camera.world_to_clip(self.size.x as f32 / self.size.y as f32);
         let covered =
             |bounds, casts_shadow: bool| cover(bounds, casts_shadow.then_some(daylight.toward), to_clip);
@@ -95,8 +95,8 @@ impl Movers {
         }
 
         let pixel = 2.0 * Camera::half_height(camera.distance) / self.size.y as f32;
-        let shadows = Frame::new(renderer, scene, &seen, COARSEST, (self.size, 0.0))?;
-        let bodies = Frame::new(renderer, scene, &seen, quality.error * pixel, (self.size, 0.0))?;
+        let shadows = FigureBatch::new(renderer, scene, &seen, COARSEST, (self.size, 0.0))?;
+        let bodies = FigureBatch::new(renderer, scene, &seen, quality.error * pixel, (self.size, 0.0))?;
         let light = lighting.bind(renderer, (camera, to_clip), daylight, Vec2::ZERO)?;
         let Renderer { gpu, pipelines, .. } = renderer;
         let rigid = |blended| Pipeline::Rigid { moving: true, blended };
@@ -104,7 +104,7 @@ impl Movers {
         let mut pass = self.resume(encoder);
         let layers = &backdrop.layers;
         pipelines.set(&mut pass, Pipeline::Restore, &[&layers.color.binding, &layers.depth.binding]);
-        draw_patches(gpu, &mut pass, &rectangles, backdrop.subject.scale)?;
+        draw_patches(gpu, &mut pass, &rectangles, backdrop.key.scale)?;
         pass.set_bind_group(3, &light, &[]);
         props.draw(&mut pass, pipelines, Pipeline::RigidShadow, |entry| entry.casts_shadow);
         props.draw(&mut pass, pipelines, rigid(false), |_| true);
@@ -113,9 +113,8 @@ impl Movers {
         // Figures have passes of their own: within one, group 3 is not bound again when the groups before it go.
         let mut pass = self.resume(encoder);
         pass.set_bind_group(3, &light, &[]);
-        shadows.draw(&mut pass, pipelines, &shadows.from_camera, |_| Pipeline::FigureShadow);
-        let kind =
-            |draw: &Draw| Pipeline::Figure { sides: draw.sides, blended: draw.alpha() == Alpha::Blend };
+        shadows.draw(&mut pass, pipelines, &shadows.from_camera, |_, _| Pipeline::FigureShadow);
+        let kind = |sides, alpha| Pipeline::Figure { sides, blended: alpha == Alpha::Blend };
         bodies.draw(&mut pass, pipelines, &bodies.from_camera, kind);
         drop(pass);
 
@@ -138,7 +137,7 @@ impl Movers {
 fn cover(bounds: Bounds, sun: Option<Vec3>, to_clip: Mat4) -> Option<Rectangle> {
     let shadow = sun.and_then(|sun| {
         let landed = |corner: Vec3| corner - sun * corner.y.max(0.0) / sun.y;
-        Rectangle::round_points(bounds.corners().map(landed), to_clip)
+        Rectangle::around_points(bounds.corners().map(landed), to_clip)
     });
-    shadow.into_iter().chain(Rectangle::round(bounds, to_clip)).reduce(Rectangle::union)
+    shadow.into_iter().chain(Rectangle::around(bounds, to_clip)).reduce(Rectangle::union)
 }

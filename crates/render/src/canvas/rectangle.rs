@@ -2,17 +2,15 @@
 
 use akimbo_core::Result;
 use glam::{Mat4, UVec2, Vec2, Vec3};
+use wgpu::vertex_attr_array;
 
-use crate::pipelines::Pipeline;
+use crate::pipelines::{Pipeline, VertexBuffers, per_instance};
 use crate::targets::{begin_pass, onto};
 use crate::{Bounds, Gpu, Renderer};
 
 /// The instances of `spread` in patch.wgsl.
-pub(crate) const PATCH_BUFFER: [Option<wgpu::VertexBufferLayout>; 1] = [Some(wgpu::VertexBufferLayout {
-    array_stride: size_of::<[f32; 5]>() as u64,
-    step_mode: wgpu::VertexStepMode::Instance,
-    attributes: &wgpu::vertex_attr_array![0 => Float32x4, 1 => Float32],
-})];
+pub(crate) const PATCH_BUFFER: VertexBuffers =
+    &[per_instance::<[f32; 5]>(&vertex_attr_array![0 => Float32x4, 1 => Float32])];
 
 /// In clip space, within the view.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -25,11 +23,11 @@ impl Rectangle {
     pub const WHOLE: Self = Self { min: Vec2::NEG_ONE, max: Vec2::ONE };
 
     /// None if the box is out of sight.
-    pub fn round(bounds: Bounds, to_clip: Mat4) -> Option<Self> {
-        Self::round_points(bounds.corners(), to_clip)
+    pub fn around(bounds: Bounds, to_clip: Mat4) -> Option<Self> {
+        Self::around_points(bounds.corners(), to_clip)
     }
 
-    pub fn round_points(points: [Vec3; 8], to_clip: Mat4) -> Option<Self> {
+    pub fn around_points(points: [Vec3; 8], to_clip: Mat4) -> Option<Self> {
         let (mut min, mut max, mut behind) = (Vec2::MAX, Vec2::MIN, 0);
         for point in points {
             let clip = to_clip * point.extend(1.0);

@@ -8,10 +8,10 @@ use akimbo_core::Result;
 use akimbo_core::formats::model::{Surface, Vertex};
 use bytemuck::{Pod, Zeroable};
 use glam::{Mat4, Vec4};
-use wgpu::BufferUsages;
+use wgpu::{BufferUsages, vertex_attr_array};
 
 use crate::gpu::Gpu;
-use crate::pipelines::{Pipeline, Pipelines};
+use crate::pipelines::{Pipeline, Pipelines, VertexBuffers, per_instance, per_vertex};
 use crate::{Bounds, Piece};
 
 /// See `Rigid` in scenery.wgsl.
@@ -23,19 +23,11 @@ struct Instance {
     look: Vec4,
 }
 
-pub(crate) const RIGID_BUFFERS: [Option<wgpu::VertexBufferLayout>; 2] = [
-    Some(wgpu::VertexBufferLayout {
-        array_stride: size_of::<Vertex>() as u64,
-        step_mode: wgpu::VertexStepMode::Vertex,
-        attributes: &wgpu::vertex_attr_array![0 => Float32x3, 1 => Float32x3, 2 => Unorm8x4, 3 => Unorm8x4],
-    }),
-    Some(wgpu::VertexBufferLayout {
-        array_stride: size_of::<Instance>() as u64,
-        step_mode: wgpu::VertexStepMode::Instance,
-        attributes: &wgpu::vertex_attr_array![
-            4 => Float32x4, 5 => Float32x4, 6 => Float32x4, 7 => Float32x4, 8 => Float32x2
-        ],
-    }),
+pub(crate) const RIGID_BUFFERS: VertexBuffers = &[
+    per_vertex::<Vertex>(&vertex_attr_array![0 => Float32x3, 1 => Float32x3, 2 => Unorm8x4, 3 => Unorm8x4]),
+    per_instance::<Instance>(
+        &vertex_attr_array![4 => Float32x4, 5 => Float32x4, 6 => Float32x4, 7 => Float32x4, 8 => Float32x2],
+    ),
 ];
 
 struct Solid {
@@ -52,7 +44,7 @@ struct Solid {
 #[derive(Default)]
 pub(crate) struct Solids(HashMap<usize, Arc<Solid>>);
 
-pub(super) struct Batch {
+pub(super) struct PieceBatch {
     instances: wgpu::Buffer,
     pub entries: Vec<Entry>,
 }
@@ -66,25 +58,20 @@ pub(super) struct Entry {
 }
 
 impl Solids {
-    pub(super) fn batch(&mut self, gpu: &Gpu, pieces: &[Piece]) -> Result<Batch> {
+    pub(super) fn batch(&mut self, gpu: &Gpu, pieces: &[Piece]) -> Result<PieceBatch> {
         let (mut instances, mut entries) = (Vec::new(), Vec::new());
         for piece in pieces.iter().filter(|piece| piece.surface.triangle_count() > 0) {
             let (solid, placement) = (self.get(gpu, &piece.surface)?, Mat4::from(piece.placement));
             let look = Vec4::new(piece.highlight, piece.unlit.into(), 0.0, 0.0);
-            instances.push(Instance {
-                rows: [0, 1, 2].map(|row| placement.row(row)),
-                tint: piece.tint,
-                look,
-            });
-            let bounds = solid.bounds.transformed(piece.placement);
-            entries.push(Entry {
-                solid,
-                bounds,
-                casts_shadow: piece.casts_shadow,
-                is_faded: piece.tint.w < 1.0,
-            });
+            let rows = [0, 1, 2].map(|row| placement.row(row));
+            instances.push(Instance { rows, tint: piece.tint, look });
+            let (bounds, is_faded) = (solid.bounds.transformed(piece.placement), piece.tint.w < 1.0);
+            entries.push(Entry { solid, bounds, casts_shadow: piece.casts_shadow, is_faded });
         }
-        Ok(Batch { instances: gpu.buffer("pieces of scenery", BufferUsages::VERTEX, &instances)?, entries })
+        Ok(PieceBatch {
+            instances: gpu.buffer("pieces of scenery", BufferUsages::VERTEX, &instances)?,
+            entries,
+        })
     }
 
     fn get(&mut self, gpu: &Gpu, surface: &Arc<Surface>) -> Result<Arc<Solid>> {
@@ -113,7 +100,7 @@ impl Entry {
     }
 }
 
-impl Batch {
+impl PieceBatch {
     /// Draws the opaque or the blended triangles of the chosen pieces. The pipeline is not compiled if there are none.
     pub fn draw(
         &self,

@@ -17,13 +17,13 @@ use std::ops::Range;
 use akimbo_core::{Body, Character, Result};
 use bytemuck::{Pod, Zeroable};
 use glam::{UVec2, Vec2, Vec3, Vec4};
-use wgpu::BufferUsages;
+use wgpu::{BufferUsages, vertex_attr_array};
 
 use self::lod::ERRORS;
 use self::outfit::{Outfits, Vertex};
 use self::shaping::{Shaper, Shaping};
 pub use self::skinning::{JointOrder, Skinning};
-use crate::pipelines::{Pipeline, Pipelines};
+use crate::pipelines::{Pipeline, Pipelines, VertexBuffers, per_instance, per_vertex};
 use crate::{Camera, Gpu, Quality, Renderer};
 
 /// Pixels of height from which fingers and faces move.
@@ -47,17 +47,9 @@ struct Instance {
     starts: [u32; 3],
 }
 
-pub(crate) const CROWD_BUFFERS: [Option<wgpu::VertexBufferLayout>; 2] = [
-    Some(wgpu::VertexBufferLayout {
-        array_stride: size_of::<Vertex>() as u64,
-        step_mode: wgpu::VertexStepMode::Vertex,
-        attributes: &wgpu::vertex_attr_array![0 => Uint8x4, 1 => Uint8x4, 2 => Unorm8x4, 3 => Uint32],
-    }),
-    Some(wgpu::VertexBufferLayout {
-        array_stride: size_of::<Instance>() as u64,
-        step_mode: wgpu::VertexStepMode::Instance,
-        attributes: &wgpu::vertex_attr_array![4 => Float32x4, 5 => Uint32x3],
-    }),
+pub(crate) const CROWD_BUFFERS: VertexBuffers = &[
+    per_vertex::<Vertex>(&vertex_attr_array![0 => Uint8x4, 1 => Uint8x4, 2 => Unorm8x4, 3 => Uint32]),
+    per_instance::<Instance>(&vertex_attr_array![4 => Float32x4, 5 => Uint32x3]),
 ];
 
 /// A member who is in view.
@@ -92,7 +84,7 @@ pub fn cull(positions: impl Iterator<Item = Vec2>, camera: Camera, size: UVec2) 
 
 /// What one draw has in common. Fine members come first, as they are nearest and hide most.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-struct Kind {
+struct DrawKey {
     is_coarse: bool,
     level: u8,
     outfit: u16,
@@ -147,7 +139,7 @@ impl CrowdModel {
                 let bytes = first_row * size_of::<Vec4>()..end * size_of::<Vec4>();
                 upload.slice(bytes).copy_from_slice(bytemuck::cast_slice(&skinning.rows));
             }
-            let kind = Kind { is_coarse: !seen.is_fine(), level: level as u8, outfit: outfit as u16 };
+            let kind = DrawKey { is_coarse: !seen.is_fine(), level: level as u8, outfit: outfit as u16 };
             members.push((kind, Instance { place, starts }));
         }
         members.sort_unstable_by_key(|member| member.0);
@@ -164,10 +156,10 @@ impl CrowdModel {
     }
 
     /// The shadows and then the bodies of sorted members.
-    fn draws(&self, members: &[(Kind, Instance)]) -> Vec<Draw> {
+    fn draws(&self, members: &[(DrawKey, Instance)]) -> Vec<Draw> {
         let (mut shadows, mut bodies, mut end) = (Vec::new(), Vec::new(), 0);
         for run in members.chunk_by(|a, b| a.0 == b.0) {
-            let Kind { is_coarse, level, outfit } = run[0].0;
+            let DrawKey { is_coarse, level, outfit } = run[0].0;
             let (level, outfit, start) = (usize::from(level), &self.outfits.all[usize::from(outfit)], end);
             end += run.len() as u32;
             let draw = |kind, level: usize| {

@@ -79,34 +79,28 @@ impl Outfits {
         });
         let worn = worn.collect();
         let (shifts, spans) = shifts(character, &wearers)?;
-        let drafts = {
+        let meshes = {
             let cache = LodCache::default();
-            wearers.par_iter().map(|body| draft(body, &spans, order, &cache)).collect::<Result<Vec<_>>>()?
+            wearers
+                .par_iter()
+                .map(|body| outfit_mesh(body, &spans, order, &cache))
+                .collect::<Result<Vec<_>>>()?
         };
 
-        let buffer = |label, usage, bytes| gpu.blank(label, usage | BufferUsages::COPY_DST, bytes);
-        let bytes = |of: fn(&Draft) -> usize| drafts.iter().map(of).sum();
-        let vertices = buffer(
-            "crowd's vertices",
-            BufferUsages::VERTEX | BufferUsages::STORAGE,
-            bytes(|draft| size_of_val(&draft.vertices[..])),
-        )?;
+        let buffer = |label, usage, bytes: fn(&OutfitMesh) -> usize| {
+            gpu.blank(label, usage | BufferUsages::COPY_DST, meshes.iter().map(bytes).sum())
+        };
+        let usage = BufferUsages::VERTEX | BufferUsages::STORAGE;
+        let vertices = buffer("crowd's vertices", usage, |mesh| size_of_val(&mesh.vertices[..]))?;
         let indices =
-            buffer("crowd's triangles", BufferUsages::INDEX, bytes(|draft| size_of_val(&draft.indices[..])))?;
-        let (mut all, mut first_vertex, mut first_index) = (Vec::new(), 0, 0);
+            buffer("crowd's triangles", BufferUsages::INDEX, |mesh| size_of_val(&mesh.indices[..]))?;
+        let (mut all, mut first_vertex, mut first_index) = (Vec::new(), 0_u32, 0_u32);
         // One at a time, or the driver would hold a third copy of them all.
-        for Draft { vertices: own, indices: triangles, mut levels, materials } in drafts {
-            let [vertex_start, index_start] = [first_vertex, first_index].map(u64::from);
-            gpu.queue.write_buffer(
-                &vertices,
-                vertex_start * size_of::<Vertex>() as u64,
-                bytemuck::cast_slice(&own),
-            );
-            gpu.queue.write_buffer(
-                &indices,
-                index_start * size_of::<u16>() as u64,
-                bytemuck::cast_slice(&triangles),
-            );
+        for OutfitMesh { vertices: own, indices: triangles, mut levels, materials } in meshes {
+            let vertex_start = u64::from(first_vertex) * size_of::<Vertex>() as u64;
+            let index_start = u64::from(first_index) * size_of::<u16>() as u64;
+            gpu.queue.write_buffer(&vertices, vertex_start, bytemuck::cast_slice(&own));
+            gpu.queue.write_buffer(&indices, index_start, bytemuck::cast_slice(&triangles));
             gpu.queue.submit([]);
             gpu.wait()?;
             for level in &mut levels {
@@ -116,13 +110,8 @@ impl Outfits {
             (first_vertex, first_index) =
                 (first_vertex + own.len() as u32, first_index + triangles.len() as u32);
         }
-        Ok(Self {
-            all,
-            worn,
-            vertices,
-            indices,
-            shifts: gpu.buffer("crowd's morphs", BufferUsages::STORAGE, &shifts)?,
-        })
+        let shifts = gpu.buffer("crowd's morphs", BufferUsages::STORAGE, &shifts)?;
+        Ok(Self { all, worn, vertices, indices, shifts })
     }
 }
 
@@ -160,7 +149,7 @@ fn shifts(character: &Character, wearers: &[&Body]) -> Result<(Vec<Shift>, Spans
 }
 
 /// An outfit before it is uploaded.
-struct Draft {
+struct OutfitMesh {
     vertices: Vec<Vertex>,
     /// An even number, as a buffer is written four bytes at a time.
     indices: Vec<u16>,
@@ -168,7 +157,7 @@ struct Draft {
     materials: Vec<Material>,
 }
 
-fn draft(wearer: &Body, spans: &Spans, order: &JointOrder, cache: &LodCache) -> Result<Draft> {
+fn outfit_mesh(wearer: &Body, spans: &Spans, order: &JointOrder, cache: &LodCache) -> Result<OutfitMesh> {
     let neutral =
         Body::new(wearer.character(), &Shape { wear: wearer.shape().wear.clone(), ..Shape::default() })?;
     let (mut vertices, mut materials, mut levels) = (Vec::new(), Vec::new(), Levels::default());
@@ -207,13 +196,11 @@ fn draft(wearer: &Body, spans: &Spans, order: &JointOrder, cache: &LodCache) -> 
     let levels = levels.map(|level| {
         let start = indices.len() as u32;
         indices.extend(level.iter().map(|&index| index as u16));
-        Level {
-            indices: start..indices.len() as u32,
-            vertices: level.iter().max().map_or(0, |last| last + 1),
-        }
+        let vertices = level.iter().max().map_or(0, |last| last + 1);
+        Level { indices: start..indices.len() as u32, vertices }
     });
     indices.resize(indices.len().next_multiple_of(2), 0);
-    Ok(Draft { vertices: sorted, indices, levels, materials })
+    Ok(OutfitMesh { vertices: sorted, indices, levels, materials })
 }
 
 fn vertex(

@@ -38,7 +38,7 @@ struct Job {
 
 /// A member's vertices among the shapes.
 #[derive(Clone)]
-struct Held {
+struct Allocation {
     /// The one that was asked for, and the one that there was room for.
     wanted: usize,
     level: usize,
@@ -49,7 +49,7 @@ pub(super) struct Shaper {
     pub shapes: wgpu::Buffer,
     gaps: Gaps,
     /// For each member.
-    held: Vec<Option<Held>>,
+    held: Vec<Option<Allocation>>,
     jobs: Vec<Job>,
     pipeline: wgpu::ComputePipeline,
 }
@@ -85,8 +85,8 @@ impl Shaper {
     pub fn keep_only(&mut self, visible: &[Visible]) {
         let mut seen = visible.iter().peekable();
         for (member, held) in self.held.iter_mut().enumerate() {
-            if let Some(held) =
-                seen.next_if(|seen| seen.member == member).map_or_else(|| held.take(), |_| None)
+            if seen.next_if(|seen| seen.member == member).is_none()
+                && let Some(held) = held.take()
             {
                 self.gaps.give(held.vertices);
             }
@@ -112,7 +112,11 @@ impl Shaper {
         if slot.is_none() {
             let outfit = &outfits.all[outfits.worn[member]];
             let held = slot.insert((wanted..ERRORS.len()).find_map(|level| {
-                Some(Held { wanted, level, vertices: self.gaps.take(outfit.levels[level].vertices.into())? })
+                Some(Allocation {
+                    wanted,
+                    level,
+                    vertices: self.gaps.take(outfit.levels[level].vertices.into())?,
+                })
             })?);
             let (weights, rise) = body.mixture();
             let mut job = Job {
