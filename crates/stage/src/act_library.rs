@@ -88,6 +88,7 @@ type Versions = Option<Vec<Arc<Act>>>;
 
 pub(super) struct ActLibrary {
     pub notes: Notes,
+    /// The body that clips are made on.
     pub neutral: Arc<MeasuredBody>,
     folders: Vec<PathBuf>,
     /// By name and by whether they are mirrored.
@@ -122,16 +123,10 @@ impl ActLibrary {
         if let Some(act) = known.iter().find(|act| act.animation.character().is(character)) {
             return Ok(Some(act.clone()));
         }
-        match prepare(name, mirrored, character, &self.notes, &self.folders, &self.neutral) {
-            Ok(act) => {
-                known.push(act.into());
-                Ok(known.last().cloned())
-            }
-            Err(error) => {
-                *entry = None;
-                Err(error)
-            }
-        }
+        let prepared = prepare(name, mirrored, character, &self.notes, &self.folders, &self.neutral);
+        let act = Arc::new(prepared.inspect_err(|_| *entry = None)?);
+        entry.get_or_insert_default().push(act.clone());
+        Ok(Some(act))
     }
 }
 

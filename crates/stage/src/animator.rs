@@ -11,6 +11,7 @@ use std::sync::Arc;
 
 use akimbo_core::body::Body;
 use akimbo_core::{Access, Error, Result};
+use akimbo_life::content::look::Cast;
 use akimbo_life::lot::ObjectId;
 use akimbo_life::person::{Age, Look, Physique};
 use akimbo_life::sim::{EVERYDAY, PhaseKind, SimId};
@@ -20,13 +21,12 @@ use akimbo_render::Figure;
 use glam::{Affine3A, Vec3};
 
 use crate::act_library::ActLibrary;
-use crate::body_factory::BodyFactory;
 use crate::measured_body::MeasuredBody;
 use crate::mixer::{Mixer, Tailor};
 use crate::phase_plan::Partner;
-use crate::reading::Shapes;
-use crate::sim_state::{Clock, Shared, SimState};
-use crate::{Cue, Prop, TailoringMode, hands, reading};
+use crate::reading::FurnitureShapes;
+use crate::sim_state::{Clock, PoseContext, SimState};
+use crate::{Cue, Prop, TailoringMode, dressing, hands, reading};
 
 /// Played seconds between two frames beyond which feet are put down afresh, and everything is.
 const LONG_FRAME: f32 = 0.14;
@@ -49,7 +49,7 @@ pub struct PosedSim<'a> {
 
 /// Poses the Sims of a world for any moment between two ticks. It never changes the world.
 pub struct Animator {
-    pub(crate) factory: BodyFactory,
+    cast: Cast,
     pub(crate) library: ActLibrary,
     tailor: Tailor,
     mixer: Mixer,
@@ -58,31 +58,32 @@ pub struct Animator {
     pub(crate) states: BTreeMap<SimId, SimState>,
     props: Vec<Prop>,
     shifts: Vec<(ObjectId, Affine3A)>,
-    pub(crate) shapes: Shapes,
+    pub(crate) shapes: FurnitureShapes,
     now: Option<(Tick, f32)>,
 }
 
 impl Animator {
     /// `folders` are of content: each may have `clips`, and `stage/acts.toml`.
     pub fn new(mode: TailoringMode, folders: &[PathBuf], access: &Access) -> Result<Self> {
-        let factory = BodyFactory::new(access)?;
+        let mut cast = Cast::new(access);
+        let library = ActLibrary::new(folders, dressing::neutral(&mut cast)?)?;
         Ok(Self {
-            library: ActLibrary::new(folders, factory.neutral.clone())?,
             tailor: Tailor::new(mode),
-            mixer: Mixer::new(factory.neutral.body.character()),
-            factory,
+            mixer: Mixer::new(library.neutral.body.character()),
+            cast,
+            library,
             bodies: HashMap::new(),
             states: BTreeMap::new(),
             props: Vec::new(),
             shifts: Vec::new(),
-            shapes: Shapes::new(access),
+            shapes: FurnitureShapes::new(access),
             now: None,
         })
     }
 
     /// All that life needs to know of a body, measured in its everyday clothes.
     pub fn physique(&mut self, look: &Look, age: Age) -> Result<Physique> {
-        Ok(self.factory.dress(look, age, EVERYDAY, &self.library.notes)?.physique())
+        Ok(dressing::dress(&mut self.cast, look, age, EVERYDAY, &self.library.notes)?.physique())
     }
 
     /// Poses every Sim on the lot, `between` of the way from the world's tick to the next.
@@ -122,11 +123,13 @@ impl Animator {
         for cue in cues {
             let Some(state) = self.states.get_mut(&cue.id) else { continue };
             if seconds > LONG_FRAME {
-                state.forget_footprints();
+                // A foot has had time for several steps.
+                state.feet = Default::default();
             }
             let target = attention(cue, state, &eyes);
-            let shared = Shared { library: &self.library, tailor: &mut self.tailor, mixer: &mut self.mixer };
-            state.pose(cue, target, seconds, shared);
+            let context =
+                PoseContext { library: &self.library, tailor: &mut self.tailor, mixer: &mut self.mixer };
+            state.pose(cue, target, seconds, context);
         }
         self.join_hands(cues);
         self.props.clear();
@@ -153,12 +156,8 @@ impl Animator {
                 morphs: &state.morphs,
                 placement: state.root.space(),
             };
-            PosedSim {
-                id,
-                body: &measured.body,
-                figure,
-                head: state.root.to_world(middle) + Vec3::Y * 0.7 * (measured.crown - skull.y),
-            }
+            let head = state.root.to_world(middle) + Vec3::Y * 0.7 * (measured.crown - skull.y);
+            PosedSim { id, body: &measured.body, figure, head }
         })
     }
 
@@ -185,19 +184,17 @@ impl Animator {
         for cue in cues {
             let outfits = self.bodies.entry((cue.look.clone(), cue.age == Age::Child)).or_default();
             let measured = outfits.entry(cue.outfit.to_owned()).or_insert_with(|| {
-                match self.factory.dress(cue.look, cue.age, cue.outfit, &self.library.notes) {
+                match dressing::dress(&mut self.cast, cue.look, cue.age, cue.outfit, &self.library.notes) {
                     Ok(measured) => Arc::new(measured),
                     Err(error) => {
                         self.library.warnings.push(error);
-                        self.factory.neutral.clone()
+                        self.library.neutral.clone()
                     }
                 }
             });
-            match self
-                .states
-                .get_mut(&cue.id)
-                .filter(|state| state.measured.body.character().is(measured.body.character()))
-            {
+            let is_alike =
+                |state: &&mut SimState| state.measured.body.character().is(measured.body.character());
+            match self.states.get_mut(&cue.id).filter(is_alike) {
                 Some(state) => state.measured = measured.clone(),
                 None => drop(self.states.insert(cue.id, SimState::new(cue.id, measured.clone()))),
             }

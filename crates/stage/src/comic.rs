@@ -66,27 +66,14 @@ fn panel(font: &Font, page: &Page, caption: &[String], height: u32) -> Result<Rg
     let date = line(font, &date(page), LINE - 8, PICTURE.x, FAINT);
     let lines = caption.iter().map(|text| line(font, text, LINE - 2, PICTURE.x - 2 * PADDING, INK));
     for (row, line) in (0..).zip([date].into_iter().chain(lines)) {
-        imageops::overlay(
-            &mut panel,
-            &line,
-            (BORDER + PADDING).into(),
-            (top + PADDING + row * LINE - BORDER).into(),
-        );
+        let (x, y) = (BORDER + PADDING, top + PADDING + row * LINE - BORDER);
+        imageops::overlay(&mut panel, &line, x.into(), y.into());
     }
     Ok(panel)
 }
 
 fn line(font: &Font, text: &str, height: u32, room: u32, color: [u8; 3]) -> RgbaImage {
-    let label = Label {
-        text: text.into(),
-        center: IVec2::ZERO,
-        height,
-        room,
-        color,
-        plate: None,
-        bold: color == INK,
-    };
-    font.paint(&label, room)
+    font.paint(&Label { color, bold: color == INK, ..Label::new(text, IVec2::ZERO, height, room) }, room)
 }
 
 /// Breaks a caption between words. A word that is too long for a line is set smaller.

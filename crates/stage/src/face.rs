@@ -100,12 +100,7 @@ impl Face {
         }
         let room = smoothstep(0.9, 0.2, acted);
         let felt = self.mood.iter().sum::<f32>().min(1.0) * room;
-        let is_brief = playing
-            .each()
-            .filter(|(track, _)| track.act.notes.speed.is_some())
-            .map(|(_, share)| share.whole)
-            .sum::<f32>();
-        let blink = smoothstep(0.12, 0.03, (clock.rem_euclid(BLINK_EVERY) - 0.12).abs()) * is_brief;
+        let blink = smoothstep(0.12, 0.03, (clock.rem_euclid(BLINK_EVERY) - 0.12).abs()) * playing.in_gait();
         for (index, (name, weight)) in body.character().morph_names().zip(weights).enumerate() {
             *weight = match name == basics.blink {
                 true => weight.max(blink.max(self.mood[index]) * body.morph_gains()[index]),

@@ -13,7 +13,7 @@ pub(super) struct FloorPose {
 
 impl FloorPose {
     pub fn on_floor(at: Vec2, yaw: f32) -> Self {
-        Self { at: Vec3::new(at.x, 0.0, at.y), yaw }
+        Self { at: on_floor(at), yaw }
     }
 
     pub fn rotation(self) -> Quat {
@@ -55,6 +55,11 @@ impl FloorPose {
     pub fn plus(self, difference: Self, share: f32) -> Self {
         Self { at: self.at + difference.at * share, yaw: self.yaw + difference.yaw * share }
     }
+}
+
+/// The point of the floor at this X and Z.
+pub(super) fn on_floor(at: Vec2) -> Vec3 {
+    Vec3::new(at.x, 0.0, at.y)
 }
 
 /// The same turn, from -π to π.

@@ -42,6 +42,11 @@ impl<'a> Playing<'a> {
         self.tracks.iter().zip(self.shares)
     }
 
+    /// The share of the pose that gaits have.
+    pub fn in_gait(self) -> f32 {
+        self.each().filter(|(track, _)| track.act.notes.speed.is_some()).map(|(_, share)| share.whole).sum()
+    }
+
     /// The sum over the tracks of a hand's share in each, times its weight there.
     fn weight(self, side: Side, weight: impl Fn(&Track) -> f32) -> f32 {
         self.each().map(|(track, share)| share.hands[side.index()] * weight(track)).sum()
@@ -85,11 +90,8 @@ pub(super) fn place(posed: &mut PosedBody, original: &PosedBody, playing: Playin
             if let Some(work) = track.work {
                 let into = playing.root.space().inverse() * work;
                 let there = Palm { at: into.transform_point3(made[side.index()].at), ..made[side.index()] };
-                let held = track.act.holds(side, track.time, Hold::World).max(track.act.holds(
-                    side,
-                    track.time,
-                    Hold::Spacing,
-                ));
+                let holds = |hold| track.act.holds(side, track.time, hold);
+                let held = holds(Hold::World).max(holds(Hold::Spacing));
                 *goal = goal.lerp(there, share * held);
             }
             for (prop, grip) in
@@ -172,17 +174,10 @@ pub(super) fn join(
 fn way_round(posed: &PosedBody, side: Side, partner: &PosedBody, into: Affine3A) -> f32 {
     let limb = &posed.measured.rig.arm(side).limb;
     let [shoulder, elbow, wrist] = [limb.upper, limb.lower, limb.end].map(|joint| posed.at(joint));
-    let trunk = partner
-        .measured
-        .points
-        .iter()
-        .filter(|point| matches!(point.part, Part::Trunk | Part::Head))
-        .step_by(5);
-    let skin: Vec<[Vec3; 2]> = trunk
-        .map(|point| {
-            [into.transform_point3(partner.skin(point)), into.transform_vector3(partner.normal(point))]
-        })
-        .collect();
+    let trunk = partner.measured.points.iter().filter(|point| matches!(point.part, Part::Trunk | Part::Head));
+    let seen =
+        |point| [into.transform_point3(partner.skin(point)), into.transform_vector3(partner.normal(point))];
+    let skin: Vec<[Vec3; 2]> = trunk.step_by(5).map(seen).collect();
     let depth = |point: Vec3| {
         let nearest =
             skin.iter().min_by(|a, b| a[0].distance_squared(point).total_cmp(&b[0].distance_squared(point)));
@@ -223,13 +218,8 @@ pub(super) fn props(posed: &PosedBody, playing: Playing, cue: &Cue, notes: &Note
             let size = smoothstep(0.35, 0.8, share);
             if size > 0.0 {
                 let placement = placement * Affine3A::from_scale(Vec3::splat(size));
-                let holder = hand.map(|hand| (cue.id, hand));
-                props.push(Prop {
-                    model: model.to_owned(),
-                    folder: folder.map(Path::to_owned),
-                    placement,
-                    holder,
-                });
+                let (folder, holder) = (folder.map(Path::to_owned), hand.map(|hand| (cue.id, hand)));
+                props.push(Prop { model: model.to_owned(), folder, placement, holder });
             }
         };
     let mut carried = 1.0;

@@ -3,10 +3,10 @@
 mod act_library;
 mod animator;
 pub mod babble;
-mod body_factory;
 pub mod comic;
 mod cue;
 mod depth_map;
+mod dressing;
 mod face;
 mod feet;
 mod floor_pose;

@@ -54,8 +54,9 @@ pub(super) struct MeasuredBody {
     /// Its legs and its arms over those that clips are made on.
     pub stride: f32,
     pub arms: f32,
-    /// Half the trunk's width.
+    /// Half the trunk's width, and the greatest Z of it.
     pub girth: f32,
+    pub front: f32,
     /// To the top of the skull, and of the hair or the hat.
     pub height: f32,
     pub crown: f32,
@@ -91,6 +92,7 @@ impl MeasuredBody {
             treads: Side::BOTH.map(|side| tread(meshes, &rig, side)),
             stride: rig.legs[0].length(skeleton) / NEUTRAL_LEG,
             arms: hands[0].reach / NEUTRAL_ARM,
+            front: trunk.clone().map(|point| point.at.z).fold(0.0, f32::max),
             girth: trunk.map(|point| point.at.x.abs()).fold(0.0, f32::max),
             height: points.iter().map(|point| point.at.y).fold(0.0, f32::max),
             crown: meshes.iter().flat_map(|mesh| &mesh.positions).map(|at| at.y).fold(0.0, f32::max),
@@ -179,16 +181,8 @@ fn points(meshes: &[ShapedMesh], rig: &Humanoid) -> Vec<SkinPoint> {
         let corners = shaped.mesh.triangles().flat_map(|triangle| {
             let [a, b, c] = triangle.map(vertex);
             let influence = Influence::mix([a, b, c].iter().map(|corner| (&corner.influence, 1.0)));
-            [
-                a,
-                b,
-                c,
-                SkinPoint {
-                    at: (a.at + b.at + c.at) / 3.0,
-                    influence: influence.unwrap_or(a.influence),
-                    ..a
-                },
-            ]
+            let at = (a.at + b.at + c.at) / 3.0;
+            [a, b, c, SkinPoint { at, influence: influence.unwrap_or(a.influence), ..a }]
         });
         let counts = |point: &SkinPoint| match point.part {
             Part::Arm(..) => false,

@@ -47,10 +47,8 @@ impl Tailor {
             Self::Workers(cache) => cache.sample(body, animation, track.time, pose),
             Self::Here(solved) => {
                 let entry = solved.entry((body.identity(), Arc::as_ptr(&track.act) as usize));
-                entry
-                    .or_insert_with(|| (body.clone(), tailor(body, animation)))
-                    .1
-                    .sample(track.time, 1.0, pose);
+                let (_, tailoring) = entry.or_insert_with(|| (body.clone(), tailor(body, animation)));
+                tailoring.sample(track.time, 1.0, pose);
             }
             Self::Without => animation.sample(track.time, pose),
         }
@@ -245,7 +243,7 @@ impl Mixer {
 }
 
 /// One body and the original at the same moment of a rehearsal.
-pub(super) struct Moment<'a> {
+pub(super) struct RehearsedPose<'a> {
     pub posed: PosedBody<'a>,
     pub original: PosedBody<'a>,
     /// Seconds into the last track.
@@ -258,7 +256,7 @@ pub(super) fn rehearse<'a>(
     neutral: &'a MeasuredBody,
     tracks: &[Track],
     count: usize,
-) -> Vec<Moment<'a>> {
+) -> Vec<RehearsedPose<'a>> {
     let [mut own, mut original] = [measured, neutral].map(|measured| Mixer::new(measured.body.character()));
     let mut tracks = tracks.to_vec();
     let length = tracks.last().map_or(0.0, |track| track.act.length());
@@ -266,7 +264,7 @@ pub(super) fn rehearse<'a>(
         let time = length * (step as f32 + 0.5) / count as f32;
         tracks.iter_mut().for_each(|track| track.time = time);
         let posed = own.pose(measured, &tracks, &mut Tailor::Without);
-        Moment { posed, original: original.original(neutral, &tracks), time }
+        RehearsedPose { posed, original: original.original(neutral, &tracks), time }
     };
     (0..count).map(moment).collect()
 }

@@ -9,7 +9,7 @@ use glam::{Quat, Vec3};
 use super::depth_map::DepthMap;
 use super::floor_pose::FloorPose;
 use super::measured_body::{MeasuredBody, SPACING, SkinPoint};
-use super::mixer::{Moment, Track, rehearse};
+use super::mixer::{RehearsedPose, Track, rehearse};
 use super::posed_body::{Palm, PosedBody};
 use super::work::exert;
 
@@ -81,9 +81,8 @@ pub(super) fn meet(bodies: [&MeasuredBody; 2], tracks: [&Track; 2], neutral: &Me
         (authored * (bodies[0].arms + bodies[1].arms) / 2.0 - 0.3 * unequal).max(touching + DISTANCE)
     };
     let pins = Side::BOTH.map(|side| {
-        let slot = tracks[0].act.original.markup().hands[side.index()].iter().find_map(|span| match &span
-            .anchor
-        {
+        let spans = &tracks[0].act.original.markup().hands[side.index()];
+        let slot = spans.iter().find_map(|span| match &span.anchor {
             Anchor::Foreign { slot, .. } => Some(slot),
             _ => None,
         })?;
@@ -104,8 +103,8 @@ pub(super) fn meet(bodies: [&MeasuredBody; 2], tracks: [&Track; 2], neutral: &Me
 fn touching(a: &PosedBody, b: &PosedBody) -> f32 {
     let front = |posed: &PosedBody| -> Vec<Vec3> {
         let counts =
-            |point: &&SkinPoint| point.normal.z > -0.4 && !matches!(point.part, Part::Leg(_, Segment::End));
-        posed.measured.points.iter().filter(counts).map(|point| posed.skin(point)).collect()
+            |point: &SkinPoint| point.normal.z > -0.4 && !matches!(point.part, Part::Leg(_, Segment::End));
+        posed.skin_where(counts).collect()
     };
     let gap = |own: &[Vec3], other: &[Vec3]| {
         let other = DepthMap::new(other.iter().map(|at| Vec3::new(-at.x, at.y, -at.z)), SPACING);
@@ -117,7 +116,7 @@ fn touching(a: &PosedBody, b: &PosedBody) -> f32 {
 
 /// The point of the partner's trunk, nearest to `wanted`, that the arm can get round to.
 fn nearest_in_reach(
-    own: &Moment,
+    own: &RehearsedPose,
     other: &PosedBody,
     side: Side,
     wanted: Vec3,

@@ -11,7 +11,7 @@ use glam::{Affine3A, Vec2, Vec3};
 use super::act_library::{Act, ActLibrary};
 use super::cue::{Cue, Seat};
 use super::depth_map::{DepthMap, height};
-use super::floor_pose::{FloorPose, heading};
+use super::floor_pose::{FloorPose, heading, on_floor};
 use super::measured_body::MeasuredBody;
 use super::mixer::{Layer, Mixer, Track, rehearse};
 use super::notes::{Basics, Settling};
@@ -37,7 +37,7 @@ pub(super) struct PhasePlan {
     /// The act that life names, with all that fits it.
     act: Option<Track>,
     /// Where the root stands, if not where life has it.
-    root: Option<FloorPose>,
+    pub root: Option<FloorPose>,
 }
 
 /// What a Sim does in one frame.
@@ -63,7 +63,7 @@ impl PhasePlan {
         let mut plan = Self { seat, seating: Seating::default(), act: None, root: None };
         let named =
             cue.phase.clip.as_deref().filter(|_| matches!(cue.phase.kind, PhaseKind::Play | PhaseKind::Idle));
-        plan.act = named.map(|name| plan.cast(name, cue, measured, library));
+        plan.act = named.map(|name| plan.track_for(name, cue, measured, library));
         let neutral = library.neutral.clone();
         if let Some(shape) = plan.seat.clone() {
             plan.fit_seat(&shape, cue, measured, library);
@@ -71,12 +71,9 @@ impl PhasePlan {
             plan.act.as_mut().zip(partner).filter(|(track, _)| track.act.notes.apart.is_some())
         {
             let act = library.act(named.unwrap_or_default(), false, partner.measured.body.character());
-            let meeting = pair::meet(
-                [measured, partner.measured],
-                [track, &Track::new(act, Layer::Whole, 0.0)],
-                &neutral,
-            );
-            let [own, other] = [cue.position, partner.position].map(|at| FloorPose::on_floor(at, 0.0).at);
+            let theirs = Track::new(act, Layer::Whole, 0.0);
+            let meeting = pair::meet([measured, partner.measured], [track, &theirs], &neutral);
+            let [own, other] = [cue.position, partner.position].map(on_floor);
             let middle = FloorPose { at: own.midpoint(other), yaw: heading(other - own) };
             plan.root = Some(middle.moved(Vec3::NEG_Z * meeting.apart / 2.0));
             (track.effort, track.pins) = (meeting.effort, meeting.pins);
@@ -86,17 +83,7 @@ impl PhasePlan {
         plan
     }
 
-    /// Whether it has moved the Sim from where life has it.
-    pub fn has_stance(&self) -> bool {
-        self.root.is_some()
-    }
-
-    /// Stays where the last phase stood.
-    pub fn stay(&mut self, last: &Self) {
-        self.root = self.root.or(last.root);
-    }
-
-    fn cast(&self, name: &str, cue: &Cue, measured: &MeasuredBody, library: &mut ActLibrary) -> Track {
+    fn track_for(&self, name: &str, cue: &Cue, measured: &MeasuredBody, library: &mut ActLibrary) -> Track {
         let is_mirrored = |act: &Act| act.notes.posture == Posture::Lie && self.is_mirrored();
         let mut act = library.act(name, false, measured.body.character());
         let lacks_table =
@@ -161,10 +148,9 @@ impl PhasePlan {
             self.act.as_ref().is_none_or(|track| track.layer != Layer::Whole).then(|| rest(Posture::Sit));
         let tracks: Vec<Track> = under.into_iter().chain(self.act.clone()).collect();
         let mut moments = rehearse(measured, &neutral, &tracks, REHEARSED);
-        self.seating = shape.fit(
-            &mut moments,
-            tracks[0].act.notes.lounges && tracks.iter().all(|track| track.act.notes.work.is_none()),
-        );
+        let lounges =
+            tracks[0].act.notes.lounges && tracks.iter().all(|track| track.act.notes.work.is_none());
+        self.seating = shape.fit(&mut moments, lounges);
         let Some((track, made)) =
             self.act.as_mut().and_then(|track| work_point(track, cue, library).map(|made| (track, made)))
         else {
@@ -212,19 +198,16 @@ impl PhasePlan {
         match (&self.seat, cue.seat) {
             (Some(shape), _) => {
                 let (standing, timeline) =
-                    (rest(Posture::Stand), Timeline::new(posture(cue), shape.is_sideways(), inside));
+                    (rest(Posture::Stand), SeatTimeline::new(posture(cue), shape.is_sideways(), inside));
                 let is_leaving = cue.phase.kind == PhaseKind::Exit;
                 let front = shape.way_in(&self.seating, walker, 1.0, 0.0).0.yaw;
                 let entry = if is_leaving { FloorPose { yaw: front, ..walker } } else { walker };
                 (direction.root, direction.chair) =
                     shape.way_in(&self.seating, entry, timeline.approach, timeline.tuck);
                 if let Some((posture, done)) = timeline.change.filter(|_| inside < 1.0) {
-                    let act = self.settling(
-                        posture,
-                        if is_leaving { |clips| &clips.leave } else { |clips| &clips.enter },
-                        measured,
-                        library,
-                    );
+                    let clip: fn(&Settling) -> &String =
+                        if is_leaving { |clips| &clips.leave } else { |clips| &clips.enter };
+                    let act = self.settling(posture, clip, measured, library);
                     let time = act.length() * if is_leaving { 1.0 - done } else { done };
                     direction.tracks = vec![Track::new(act, Layer::Whole, time)];
                 } else if inside < 1.0 {
@@ -256,14 +239,14 @@ impl PhasePlan {
 }
 
 /// How far along each part of the way into a seat is.
-struct Timeline {
+struct SeatTimeline {
     approach: f32,
     /// The posture that is being taken, and the share of its clip that is done.
     change: Option<(Posture, f32)>,
     tuck: f32,
 }
 
-impl Timeline {
+impl SeatTimeline {
     fn new(posture: Posture, is_sideways: bool, inside: f32) -> Self {
         // The shares of the whole at which it has turned round, starts to sit, and is seated.
         let [turned, sits, seated] = match posture {
@@ -303,11 +286,8 @@ fn fit_standing(
     let neutral = &*library.neutral;
     let inside = cue.seat.map(|seat| FloorPose { at: seat.point, yaw: seat.facing });
     let mut here = inside.unwrap_or(FloorPose::on_floor(cue.position, cue.facing));
-    if let Some(point) = cue
-        .hands
-        .map(|hands| here.to_local(hands))
-        .filter(|point| inside.is_none() && point.x.abs() > point.z)
-    {
+    let hands = cue.hands.map(|hands| here.to_local(hands));
+    if let Some(point) = hands.filter(|point| inside.is_none() && point.x.abs() > point.z) {
         here.yaw += heading(point);
     }
     let made = work_point(track, cue, library).filter(|_| track.layer == Layer::Whole);

@@ -64,6 +64,15 @@ impl<'a> PosedBody<'a> {
         point.influence.iter().map(|(joint, weight)| self.carry(joint, point.at) * weight).sum()
     }
 
+    /// Where the chosen points of the skin are.
+    pub fn skin_where(&self, chosen: impl Fn(&SkinPoint) -> bool) -> impl Iterator<Item = Vec3> {
+        self.measured.points.iter().filter(move |point| chosen(point)).map(|point| self.skin(point))
+    }
+
+    pub fn back(&self) -> impl Iterator<Item = Vec3> {
+        self.measured.back.iter().map(|point| self.skin(point))
+    }
+
     pub fn normal(&self, point: &SkinPoint) -> Vec3 {
         point.influence.blend(&self.palette).transform_vector3(point.normal).normalize_or(point.normal)
     }

@@ -18,13 +18,13 @@ use super::scenery::Models;
 const NEAR: f32 = 1.5;
 
 /// The surfaces of models, each sampled once. The scenery reports a model that cannot be read.
-pub(super) struct Shapes {
+pub(super) struct FurnitureShapes {
     models: Models,
     /// By the address of the model, which `models` keeps alive.
     surfaces: HashMap<usize, (Arc<[Vec3]>, f32)>,
 }
 
-impl Shapes {
+impl FurnitureShapes {
     pub fn new(access: &Access) -> Self {
         Self { models: Models::new(access), surfaces: HashMap::new() }
     }
@@ -46,11 +46,11 @@ pub(super) fn placement(object: &Object) -> Affine3A {
     Affine3A::from_rotation_translation(Quat::from_rotation_y(object.facing()), at)
 }
 
-pub(super) fn cues<'a>(world: &'a State, shapes: &mut Shapes) -> Vec<Cue<'a>> {
+pub(super) fn cues<'a>(world: &'a State, shapes: &mut FurnitureShapes) -> Vec<Cue<'a>> {
     world.sims.iter().filter(|sim| sim.is_here()).map(|sim| cue(world, sim, shapes)).collect()
 }
 
-fn cue<'a>(world: &'a State, sim: &'a Sim, shapes: &mut Shapes) -> Cue<'a> {
+fn cue<'a>(world: &'a State, sim: &'a Sim, shapes: &mut FurnitureShapes) -> Cue<'a> {
     let catalogue = &*world.catalogue;
     let spot = sim.place.and_then(|place| world.spot(place));
     let seat = sim.place.zip(spot).and_then(|(place, spot)| {

@@ -11,9 +11,8 @@ use glam::{Affine3A, Quat, Vec2, Vec3, Vec3Swizzles};
 use super::cue::{Cue, Seat};
 use super::depth_map::{DepthMap, height};
 use super::feet::Foot;
-use super::floor_pose::{FloorPose, heading, shorter};
-use super::measured_body::{MeasuredBody, SkinPoint};
-use super::mixer::Moment;
+use super::floor_pose::{FloorPose, heading, on_floor, shorter};
+use super::mixer::RehearsedPose;
 use super::posed_body::PosedBody;
 use super::work::{CLEARANCE, bulk};
 
@@ -58,7 +57,7 @@ impl SeatShape {
         let own = cue.surroundings(home.space(), |object| object == seat.object);
         let others = cue.surroundings(home.space(), |object| object != seat.object);
         let top = |place: Vec2, radius| height(&own, place, radius, seat.point.y + 0.12);
-        let pillow = home.to_local(FloorPose::on_floor(seat.pillow, 0.0).at);
+        let pillow = home.to_local(on_floor(seat.pillow));
         let surface = match seat.posture {
             Posture::Lie => seat.point.y,
             _ => top(Vec2::new(0.0, -0.2), 0.14).unwrap_or(seat.point.y),
@@ -80,7 +79,7 @@ impl SeatShape {
         let table = edge
             .and_then(|z| Some(Vec3::new(0.0, height(&before, Vec2::new(0.0, z + 0.06), 0.05, 0.95)?, z)));
 
-        let entry = heading(home.to_local(FloorPose::on_floor(cue.position, 0.0).at) + Vec3::Z * HIPS_BACK);
+        let entry = heading(home.to_local(on_floor(cue.position)) + Vec3::Z * HIPS_BACK);
         let is_sideways =
             seat.posture == Posture::Sit && entry.abs() > if table.is_some() { 0.9 } else { 1.2 };
         // What there is room to walk in front of is not sat at: a basin that faces a toilet.
@@ -115,7 +114,7 @@ impl SeatShape {
     }
 
     /// `moments` are of a seated act, and are left as they will be on the seat.
-    pub fn fit(&self, moments: &mut [Moment], lounges: bool) -> Seating {
+    pub fn fit(&self, moments: &mut [RehearsedPose], lounges: bool) -> Seating {
         let Some(measured) = moments.first().map(|moment| moment.posed.measured) else {
             return Seating::default();
         };
@@ -125,7 +124,8 @@ impl SeatShape {
         let stopped =
             moments.iter().map(|moment| self.stopped_at(&moment.posed)).fold(0.0, f32::max).min(-made - 0.08);
         let ahead = stopped.max(SEAT_EDGE * measured.stride);
-        let room = |moment: &Moment| self.ahead.room(bulk(&moment.posed).map(|at| at + Vec3::Z * stopped));
+        let room =
+            |moment: &RehearsedPose| self.ahead.room(bulk(&moment.posed).map(|at| at + Vec3::Z * stopped));
         let room = moments.iter().map(room).fold(f32::INFINITY, f32::min) - CLEARANCE;
         let deepest = stopped + made;
         let forward =
@@ -149,14 +149,10 @@ impl SeatShape {
             .map(|step| MOST_RECLINE * step as f32 / 5.0)
             .filter(|_| lounges && self.table.is_none());
         let gap = |lean: f32| {
-            let gap = |moment: &Moment| {
+            let gap = |moment: &RehearsedPose| {
                 let mut posed = moment.posed.clone();
                 posed.lean(-lean);
-                let back = measured
-                    .back
-                    .iter()
-                    .map(|point| posed.skin(point))
-                    .filter(|at| at.y > self.surface + 0.06);
+                let back = posed.back().filter(|at| at.y > self.surface + 0.06);
                 self.behind.room(back.map(|at| at.with_z(-at.z - ahead)))
             };
             moments.iter().map(gap).fold(f32::INFINITY, f32::min)
@@ -165,7 +161,7 @@ impl SeatShape {
             leans.map(|lean| (lean, gap(lean))).find(|&(_, gap)| gap > 0.0).filter(|&(_, gap)| gap < 0.1);
         // Thighs can slope a good way before the heels must leave the floor.
         let dangle = if rise > 0.16 * measured.stride { rise - 0.03 } else { 0.0 };
-        let ease = Ease { scoot, recline: recline.map_or(0.0, |(lean, _)| lean), dangle };
+        let ease = SeatEase { scoot, recline: recline.map_or(0.0, |(lean, _)| lean), dangle };
         Seating {
             ahead,
             hips,
@@ -178,12 +174,9 @@ impl SeatShape {
 
     /// The least Z of a seated body's root at which its back and its calves are clear of the seat.
     fn stopped_at(&self, posed: &PosedBody) -> f32 {
-        let is_calf = |point: &&SkinPoint| matches!(point.part, Part::Leg(_, Segment::Lower));
-        let calves = posed.measured.points.iter().filter(is_calf).map(|point| posed.skin(point));
-        let back = posed.measured.back.iter().map(|point| posed.skin(point));
-        let points = calves
-            .filter(|at| at.y < self.surface - 0.06)
-            .chain(back.filter(|at| at.y > self.surface + 0.06));
+        let calves = posed.skin_where(|point| matches!(point.part, Part::Leg(_, Segment::Lower)));
+        let back = posed.back().filter(|at| at.y > self.surface + 0.06);
+        let points = calves.filter(|at| at.y < self.surface - 0.06).chain(back);
         -self.behind.room(points.map(|at| at.with_z(-at.z)))
     }
 
@@ -239,7 +232,8 @@ impl SeatShape {
         let sunk = neutral.rest(neutral.rig.hips).y - original.hips().y;
         let seated = smoothstep(0.0, 0.97 * HIPS_DROP, sunk);
         let turned = smoothstep(0.1, 1.0, (original.rotation(neutral.rig.hips) * Vec3::X).z.abs());
-        let Ease { scoot, recline, dangle } = Ease::default().lerp(seating.ease, seated * (1.0 - turned));
+        let SeatEase { scoot, recline, dangle } =
+            SeatEase::default().lerp(seating.ease, seated * (1.0 - turned));
         posed.lean(-recline * smoothstep(0.9, 0.99, (original.rotation(neutral.rig.hips) * Vec3::Y).y));
         let depth = self.mattress - self.surface;
         // A hollow is got into once the legs are over its edge.
@@ -273,7 +267,7 @@ pub(super) struct Seating {
     /// Z of the root and of the hips, before the seat slides.
     pub ahead: f32,
     hips: f32,
-    pub ease: Ease,
+    pub ease: SeatEase,
     /// How far forward the seat is drawn in use, and while it is got into.
     slide: f32,
     drawn_out: f32,
@@ -281,15 +275,9 @@ pub(super) struct Seating {
     lying: Vec3,
 }
 
-impl Seating {
-    pub fn with(self, ease: Ease) -> Self {
-        Self { ease, ..self }
-    }
-}
-
 /// How a body settles in a seat. It differs from act to act, and changes gradually.
 #[derive(Debug, Clone, Copy, Default)]
-pub(super) struct Ease {
+pub(super) struct SeatEase {
     /// Metres that the hips go further back than the clip's, and radians that the trunk leans back.
     scoot: f32,
     recline: f32,
@@ -297,7 +285,7 @@ pub(super) struct Ease {
     dangle: f32,
 }
 
-impl Ease {
+impl SeatEase {
     pub fn lerp(self, other: Self, share: f32) -> Self {
         let [own, other] = [self, other].map(|ease| Vec3::new(ease.scoot, ease.recline, ease.dangle));
         let [scoot, recline, dangle] = own.lerp(other, share).into();
@@ -307,15 +295,14 @@ impl Ease {
 
 /// The height of the lowest point of the back and the seat.
 fn lowest(posed: &PosedBody) -> f32 {
-    posed.measured.back.iter().map(|point| posed.skin(point).y).fold(f32::INFINITY, f32::min)
+    posed.back().map(|at| at.y).fold(f32::INFINITY, f32::min)
 }
 
 /// Bends the neck of one who lies until the back of the head is at this height.
 fn lay_head(posed: &mut PosedBody, level: f32, share: f32) {
-    let measured: &MeasuredBody = posed.measured;
-    let skull = measured.points.iter().filter(|point| point.part == Part::Head && point.normal.z < -0.5);
-    let Some(back) = skull.map(|point| posed.skin(point)).min_by(|a, b| a.y.total_cmp(&b.y)) else { return };
-    let Some(neck) = measured.joint(Role::Neck) else { return };
+    let skull = posed.skin_where(|point| point.part == Part::Head && point.normal.z < -0.5);
+    let Some(back) = skull.min_by(|a, b| a.y.total_cmp(&b.y)) else { return };
+    let Some(neck) = posed.measured.joint(Role::Neck) else { return };
     let lever = (back - posed.at(neck)).with_y(0.0);
     let angle = ((level - back.y) / lever.length().max(0.05)).clamp(-0.1, 0.45) * share;
     posed.turn(neck, Quat::from_scaled_axis(lever.cross(Vec3::Y).normalize_or_zero() * angle));

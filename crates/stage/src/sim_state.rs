@@ -19,7 +19,7 @@ use super::measured_body::MeasuredBody;
 use super::mixer::{self, Layer, Mixer, Share, Tailor, Track};
 use super::phase_plan::{Partner, PhasePlan};
 use super::posed_body::{Palm, PosedBody};
-use super::seat::{self, Ease, SeatShape};
+use super::seat::{self, SeatEase, SeatShape};
 use super::{pair, work};
 
 /// Seconds that one clip takes to give way to the next, and more for each metre that the hips must rise.
@@ -43,7 +43,7 @@ pub(super) struct Clock {
 
 /// All that a plan depends on.
 #[derive(PartialEq)]
-struct Key {
+struct PlanKey {
     phase: Phase,
     seat: Option<Seat>,
     partner: Option<SimId>,
@@ -62,15 +62,15 @@ struct Glide {
 pub(super) struct SimState {
     pub measured: Arc<MeasuredBody>,
     mixer: Mixer,
-    plan: Option<(Key, PhasePlan)>,
+    plan: Option<(PlanKey, PhasePlan)>,
     tracks: Vec<Track>,
     shares: Vec<Share>,
     gait: Gait,
-    feet: Feet,
+    pub feet: Feet,
     face: Face,
     glide: Glide,
     /// `None` out of a seat.
-    ease: Option<Ease>,
+    ease: Option<SeatEase>,
     /// Seconds, from a start of its own, so that no two Sims breathe or blink together.
     age: f32,
     fade: f32,
@@ -126,7 +126,8 @@ impl SimState {
     /// Fits the phase, if it is new. Says whether it was.
     fn plan_phase(&mut self, cue: &Cue, partner: Option<Partner>, library: &mut ActLibrary) -> bool {
         let (seat, body) = (cue.seat, self.measured.body.identity());
-        let key = Key { phase: cue.phase.clone(), seat, partner: partner.as_ref().and(cue.partner), body };
+        let key =
+            PlanKey { phase: cue.phase.clone(), seat, partner: partner.as_ref().and(cue.partner), body };
         if self.plan.as_ref().is_some_and(|(known, _)| *known == key) {
             return false;
         }
@@ -137,11 +138,11 @@ impl SimState {
         });
         let mut plan = PhasePlan::new(cue, &self.measured, partner, shape, library);
         // Between two acts at one counter there is no need to step back.
-        if let Some((was, last)) = last.filter(|(_, last)| last.has_stance())
+        if let Some((was, last)) = last
             && was.partner.is_none()
             && matches!(cue.phase.kind, PhaseKind::Idle)
         {
-            plan.stay(&last);
+            plan.root = plan.root.or(last.root);
         }
         let rise = self.measured.rest(self.measured.rig.hips).y - self.posed().hips().y;
         let fade = match cue.phase.kind {
@@ -190,11 +191,8 @@ impl SimState {
             self.gait.track(cue, &self.measured, (self.velocity, self.feet.trailing), seconds, library)
         {
             // What it was doing on its feet goes on above the waist.
-            let named = cue
-                .phase
-                .clip
-                .as_deref()
-                .map(|name| library.act(name, false, self.measured.body.character()));
+            let named = cue.phase.clip.as_deref();
+            let named = named.map(|name| library.act(name, false, self.measured.body.character()));
             let over = named.filter(|act| {
                 act.notes.speed.is_none() && act.notes.work.is_none() && act.notes.apart.is_none()
             });
@@ -213,30 +211,29 @@ impl SimState {
     }
 
     /// Poses all but the hands that go to a partner. `target` is what it looks at.
-    pub fn pose(&mut self, cue: &Cue, target: Option<Vec3>, seconds: f32, shared: Shared) {
+    pub fn pose(&mut self, cue: &Cue, target: Option<Vec3>, seconds: f32, context: PoseContext) {
         let playing = Playing { tracks: &self.tracks, shares: &self.shares, root: self.root };
-        let mut posed = self.mixer.pose(&self.measured, &self.tracks, shared.tailor);
-        let original = shared.mixer.original(&shared.library.neutral, &self.tracks);
+        let mut posed = self.mixer.pose(&self.measured, &self.tracks, context.tailor);
+        let original = context.mixer.original(&context.library.neutral, &self.tracks);
 
         let mut feet = Side::BOTH.map(|side| {
             let mut foot = Foot::of(&posed, side);
             foot.lift = Foot::of(&original, side).lift * self.measured.stride;
             foot
         });
-        let gaits = playing.each().filter(|(track, _)| track.act.notes.speed.is_some());
-        let in_gait: f32 = gaits.map(|(_, share)| share.whole).sum();
+        let in_gait = playing.in_gait();
         let is_on_the_spot =
             cue.phase.kind == PhaseKind::Play && in_gait > 0.5 && self.velocity.at.length() < 0.2;
         self.gait.stretch(&mut posed, &mut feet, if is_on_the_spot { 0.0 } else { in_gait });
         let laps = hands::on_thighs(&posed);
         let seat = self.plan.as_ref().and_then(|(_, plan)| Some((plan.seat.as_ref()?, plan.seating)));
-        let eased = |wanted: Ease| self.ease.unwrap_or(wanted).lerp(wanted, catch_up(seconds, 0.2));
-        self.ease = seat.map(|(_, seating)| eased(seating.ease));
-        match seat.zip(self.ease) {
-            Some(((shape, seating), ease)) => {
-                shape.support(&seating.with(ease), &mut posed, &original, &mut feet)
-            }
-            None => seat::rest_on_floor(&mut posed, &original),
+        let last_ease = self.ease.take();
+        if let Some((shape, mut seating)) = seat {
+            seating.ease = last_ease.unwrap_or(seating.ease).lerp(seating.ease, catch_up(seconds, 0.2));
+            self.ease = Some(seating.ease);
+            shape.support(&seating, &mut posed, &original, &mut feet);
+        } else {
+            seat::rest_on_floor(&mut posed, &original);
         }
         for (track, share) in playing.each().filter(|(track, _)| track.effort != [0.0; 2]) {
             let engaged = work::engagement(track, track.time).max(pair::engagement(track, track.time));
@@ -253,27 +250,16 @@ impl SimState {
         hands::place(&mut posed, &original, playing, laps);
 
         let mut weights = self.mixer.frame.morph_weights().to_vec();
-        self.face.express(
-            &mut weights,
-            &posed,
-            playing,
-            cue,
-            &shared.library.notes.basics,
-            [self.age, seconds],
-        );
+        let basics = &context.library.notes.basics;
+        self.face.express(&mut weights, &posed, playing, cue, basics, [self.age, seconds]);
         self.morphs = self.measured.model.morph_weights(&weights);
         self.made = Side::BOTH.map(|side| original.palm(side));
         self.palette = posed.palette;
     }
-
-    /// After a long frame, in which a foot has had time for several steps.
-    pub fn forget_footprints(&mut self) {
-        self.feet = Feet::default();
-    }
 }
 
 /// What all Sims share.
-pub(super) struct Shared<'a> {
+pub(super) struct PoseContext<'a> {
     pub library: &'a ActLibrary,
     pub tailor: &'a mut Tailor,
     /// For the original.

@@ -6,7 +6,7 @@ use glam::Vec3;
 
 use super::depth_map::DepthMap;
 use super::measured_body::MeasuredBody;
-use super::mixer::{Moment, Track};
+use super::mixer::{RehearsedPose, Track};
 use super::posed_body::PosedBody;
 
 /// Radians: the leans that are tried, least first.
@@ -49,32 +49,22 @@ pub(super) fn engagement(track: &Track, time: f32) -> f32 {
 }
 
 /// All that must keep out of furniture. Toes may go under a plinth.
-pub(super) fn bulk<'a>(posed: &'a PosedBody) -> impl Iterator<Item = Vec3> + 'a {
-    let points =
-        posed.measured.points.iter().filter(|point| !matches!(point.part, Part::Leg(_, Segment::End)));
-    points.map(|point| posed.skin(point))
+pub(super) fn bulk(posed: &PosedBody) -> impl Iterator<Item = Vec3> {
+    posed.skin_where(|point| !matches!(point.part, Part::Leg(_, Segment::End)))
 }
 
 /// How much further forward than the neutral body's its front is.
 pub(super) fn paunch(measured: &MeasuredBody, neutral: &MeasuredBody) -> f32 {
-    let front = |measured: &MeasuredBody| {
-        measured
-            .points
-            .iter()
-            .filter(|point| point.part == Part::Trunk)
-            .map(|point| point.at.z)
-            .fold(0.0, f32::max)
-    };
-    (front(measured) - front(neutral)).max(0.0)
+    (measured.front - neutral.front).max(0.0)
 }
 
 /// The least effort that brings the work within reach. What is still out of reach then comes to the hands.
-pub(super) fn fit(track: &Track, moments: &[Moment], task: &Task) -> Stance {
+pub(super) fn fit(track: &Track, moments: &[RehearsedPose], task: &Task) -> Stance {
     let mut best: Option<(f32, Stance)> = None;
     for lean in LEANS {
         let drop = if task.may_crouch { (-task.work.y).clamp(0.0, 0.4) } else { 0.0 };
         let effort = [lean, drop * lean];
-        let exerted = |moment: &Moment<'_>| {
+        let exerted = |moment: &RehearsedPose<'_>| {
             let mut posed = moment.posed.clone();
             exert(&mut posed, effort, engagement(track, moment.time));
             let room = task.ahead.room(bulk(&posed).map(|point| point + task.root));

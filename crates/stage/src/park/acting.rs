@@ -9,7 +9,7 @@ use akimbo_core::{Actor, Body, Character, Frame, Pose, Result, TailoringCache};
 use rand::RngExt;
 use rand_pcg::Pcg32;
 
-use super::notes::Notes;
+use super::notes::ParkNotes;
 use super::traffic::Mover;
 use super::{JointOrder, Visible, Visitor, pick};
 use crate::act_library::{Act, ActLibrary};
@@ -32,7 +32,7 @@ pub(super) struct Acts {
 }
 
 impl Acts {
-    pub fn new(notes: &Notes, library: &mut ActLibrary, character: &Character) -> Result<Self> {
+    pub fn new(notes: &ParkNotes, library: &mut ActLibrary, character: &Character) -> Result<Self> {
         let idle = library.act(&library.notes.basics.idle.clone(), false, character);
         let mut both_ways = |names: &[String]| {
             let each = names.iter().flat_map(|name| [(name, false), (name, true)]);
@@ -56,7 +56,7 @@ pub(super) struct Acting {
     gait: Arc<Act>,
     /// Seconds of its gait in a second, at its own pace, and the metres a second that this makes.
     tempo: f32,
-    pace: f32,
+    pub pace: f32,
     /// Seconds by which its idle is ahead of the clock.
     lead: f64,
     gesture: Option<Gesture>,
@@ -71,10 +71,6 @@ impl Acting {
         let stride = leg(body.skeleton()) / leg(body.character().skeleton());
         let pace = gait.notes.speed.map_or(1.0, |speed| speed.0) * stride * tempo;
         Self { gait, tempo, pace, lead: rng.random_range(0.0..60.0), gesture: None, tailored: (0.0, 0.0) }
-    }
-
-    pub fn pace(&self) -> f32 {
-        self.pace
     }
 
     /// Whether a gesture needs its legs.

@@ -10,9 +10,9 @@ use akimbo_life::lot::tiles;
 use akimbo_render::{Piece, Scenery};
 use glam::{Affine3A, IVec2, Quat, Vec2, Vec3, Vec3Swizzles};
 
-use super::notes::Notes;
-use super::on_floor;
+use super::notes::ParkNotes;
 use super::traffic::Disc;
+use crate::floor_pose::on_floor;
 use crate::scenery::ground::{lay, patch};
 use crate::scenery::{Models, scatter};
 
@@ -83,7 +83,7 @@ impl Grounds {
     }
 
     /// All that stands still, and what of it is in the way.
-    pub fn scenery(self, notes: &Notes) -> Result<(Scenery, Vec<Disc>)> {
+    pub fn scenery(self, notes: &ParkNotes) -> Result<(Scenery, Vec<Disc>)> {
         let (floors, mut models) = (&library()?.style.floors, Models::default());
         let floor = |name: &String| {
             floors.get(name).ok_or_else(|| Error::unknown("floor", name, floors.keys().map(String::as_str)))
@@ -124,7 +124,7 @@ impl Grounds {
     }
 
     /// A hedge all round, and trees on the two far sides, where they do not hide the park.
-    fn woods(self, notes: &Notes, models: &mut Models) -> Vec<Piece> {
+    fn woods(self, notes: &ParkNotes, models: &mut Models) -> Vec<Piece> {
         let [min, max] = self.extent();
         let corners = [min, min.with_x(max.x), max, min.with_y(max.y)];
         let mut pieces = Vec::new();
@@ -152,7 +152,7 @@ impl Grounds {
 }
 
 /// What stands on one lawn, from the crossing at its least corner.
-fn furnish(variant: u32, notes: &Notes, models: &mut Models) -> Plot {
+fn furnish(variant: u32, notes: &ParkNotes, models: &mut Models) -> Plot {
     let (mut plot, middle, variant) = (Plot::default(), Vec2::splat(BLOCK as f32 / 2.0), variant as usize);
     plot.put(models, &notes.middles[variant % notes.middles.len()], middle, variant as f32, 1.15);
     for side in 0..4 {

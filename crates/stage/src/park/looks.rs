@@ -6,7 +6,7 @@ use glam::Vec3Swizzles;
 use rand::RngExt;
 use rand_pcg::Pcg32;
 
-use super::notes::Notes;
+use super::notes::ParkNotes;
 use super::pick;
 
 /// Metres that an arm adds to the trunk.
@@ -14,7 +14,7 @@ const ARM: f32 = 0.1;
 /// The share by which a garment's colour may stray from the listed one: as a whole, and in each channel.
 const DYE: [f32; 2] = [0.1, 0.06];
 
-pub(super) fn draw(character: &Character, notes: &Notes, rng: &mut Pcg32) -> Shape {
+pub(super) fn draw(character: &Character, notes: &ParkNotes, rng: &mut Pcg32) -> Shape {
     let mut shape = character.random_shape(rng.random());
     if rng.random::<f32>() < notes.extremes {
         let presets: Vec<&Shape> = character.data().presets.values().collect();

@@ -18,6 +18,7 @@ use std::cell::RefCell;
 use std::sync::Arc;
 
 use akimbo_core::{Body, Character, Crowd, Result, TailoringCache};
+use akimbo_life::content::look::Cast;
 use akimbo_render::Scenery;
 use akimbo_render::crowd::{FINE_PIXELS, JointOrder, Skinning, Visible};
 use glam::{Vec2, Vec3};
@@ -28,10 +29,11 @@ use rayon::prelude::*;
 use self::acting::{Acting, Acts, PoseJob};
 use self::errand::{Errand, Places};
 use self::grounds::Grounds;
-use self::notes::Notes;
+use self::notes::ParkNotes;
 use self::traffic::{Mover, Traffic};
 use super::act_library::ActLibrary;
-use super::body_factory::BodyFactory;
+use super::dressing;
+use super::floor_pose::on_floor;
 
 /// Seconds between two decisions of where to step.
 const THINK: f32 = 0.1;
@@ -54,7 +56,7 @@ pub struct Visitor {
 
 /// How many visitors one frame posed.
 #[derive(Debug, Clone, Copy, Default)]
-pub struct Posed {
+pub struct PoseCounts {
     pub all: usize,
     pub tailored: usize,
 }
@@ -90,7 +92,7 @@ impl Park {
         tailorings: TailoringCache,
         progress: impl Fn() + Sync,
     ) -> Result<Self> {
-        let (notes, neutral) = (Notes::load()?, BodyFactory::new(&Default::default())?.neutral);
+        let (notes, neutral) = (ParkNotes::load()?, dressing::neutral(&mut Cast::new(&Default::default()))?);
         let (character, order) =
             (neutral.body.character().clone(), JointOrder::new(&neutral.body, &neutral.rig));
         let mut rng = Pcg32::seed_from_u64(seed);
@@ -109,7 +111,7 @@ impl Park {
         for body in bodies? {
             let acting = Acting::new(&body, &acts, &mut rng);
             let (errand, at, facing) = Errand::first(grounds, &mut places, &mut rng);
-            traffic.movers.push(Mover::new(at, facing, looks::radius(&body), acting.pace()));
+            traffic.movers.push(Mover::new(at, facing, looks::radius(&body), acting.pace));
             errands.push(errand);
             visitors.push(Visitor { body, skinning: Skinning::default(), acting, due: 0.0 });
         }
@@ -176,7 +178,7 @@ impl Park {
     }
 
     /// Brings the [`Visitor::skinning`] of those in sight up to date. `visible` are in the order of the visitors.
-    pub fn pose(&mut self, visible: &[Visible]) -> Posed {
+    pub fn pose(&mut self, visible: &[Visible]) -> PoseCounts {
         let seconds = std::mem::take(&mut self.unposed);
         self.tailorings.get_mut().advance(seconds);
         self.beat += f64::from(seconds.min(self.longest_beat));
@@ -201,7 +203,7 @@ impl Park {
             });
         }
         self.crowd.solve(&mut jobs);
-        Posed {
+        PoseCounts {
             all: jobs.len(),
             tailored: jobs.iter().filter(|job| job.visitor.acting.is_tailored()).count(),
         }
@@ -221,10 +223,6 @@ fn next_pose(seen: Visible, now: f64) -> f64 {
     let Some(&(_, rate)) = RATES.iter().find(|(pixels, _)| seen.pixels < *pixels) else { return now };
     let (rate, phase) = (f64::from(rate), (seen.member as f64 * 0.618_034).fract());
     ((now * rate - phase).floor() + 1.0 + phase) / rate
-}
-
-fn on_floor(at: Vec2) -> Vec3 {
-    Vec3::new(at.x, 0.0, at.y)
 }
 
 /// `items` must not be empty.

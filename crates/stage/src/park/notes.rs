@@ -13,7 +13,7 @@ const FORMAT: i64 = 1;
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-pub(super) struct Notes {
+pub(super) struct ParkNotes {
     #[serde(rename = "format")]
     _format: i64,
     pub gaits: Vec<String>,
@@ -23,7 +23,7 @@ pub(super) struct Notes {
     pub extremes: f32,
     pub changes: f32,
     pub keep: Vec<String>,
-    pub outfits: Vec<Outfit>,
+    pub outfits: Vec<ParkOutfit>,
     pub colors: BTreeMap<String, Vec<Color>>,
     pub middles: Vec<String>,
     pub verges: Vec<String>,
@@ -35,13 +35,13 @@ pub(super) struct Notes {
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-pub(super) struct Outfit {
+pub(super) struct ParkOutfit {
     #[serde(rename = "for")]
     pub in_place_of: String,
     pub wear: Vec<String>,
 }
 
-impl Notes {
+impl ParkNotes {
     pub fn load() -> Result<Self> {
         toml::parse(PARK, "park", FORMAT)
     }

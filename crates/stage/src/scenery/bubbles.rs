@@ -92,13 +92,8 @@ impl SceneryBuilder {
                     (models.picture(thought.picture, &world.catalogue), (ticks / POP).min(1.0).sqrt());
                 bubbles.push(Bubble { picture, over: posed.head, size, crossed: thought.thwarted });
             } else if sim.phase.asleep {
-                let size = 0.7 + 0.05 * (2.0 * time).sin();
-                bubbles.push(Bubble {
-                    picture: models.get("snooze"),
-                    over: posed.head,
-                    size,
-                    crossed: false,
-                });
+                let (picture, size) = (models.get("snooze"), 0.7 + 0.05 * (2.0 * time).sin());
+                bubbles.push(Bubble { picture, over: posed.head, size, crossed: false });
             }
         }
         for object in world.lot.objects() {

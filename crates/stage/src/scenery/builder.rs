@@ -3,18 +3,18 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use akimbo_core::Access;
-use akimbo_core::Result;
+use akimbo_core::{Access, Result};
 use akimbo_life::catalogue::Form;
+use akimbo_life::content::library;
 use akimbo_life::lot::{Object, ObjectId, tiles};
 use akimbo_life::time::{SECONDS_PER_TICK, Tick};
 use akimbo_life::world::World;
 use akimbo_render::{Piece, Scenery};
-use glam::{Affine3A, IVec2, Quat, Vec3};
+use glam::{Affine3A, IVec2, Vec3};
 
-use super::ground::LANE;
-use super::{Cutaway, Furnishing, Layout, Models, SceneryCache};
-use crate::Animator;
+use super::ground::{self, LANE};
+use super::{Cutaway, Furnishing, Layout, Models, light_map, walls};
+use crate::{Animator, reading};
 
 /// A vehicle comes from this many metres away, and takes this many played seconds; it leaves likewise.
 const DRIVE: (f32, f32) = (34.0, 3.0);
@@ -24,17 +24,25 @@ const HAND_PROP: f32 = 0.15;
 const FILTHY: f32 = 60.0;
 /// Played seconds after which motions start again, so that an `f32` still resolves them in an old world.
 const LOOP: Tick = 36_000;
+const HAZE: [u8; 3] = [120, 150, 96];
 
 #[derive(Default)]
 pub struct SceneryBuilder {
     pub models: Models,
-    cache: SceneryCache,
+    built: Option<BuiltScenery>,
     pub cutaway: Cutaway,
     pub grid: bool,
     /// Furniture that Sims have been seen to shift, such as chairs. It is drawn anew on every frame.
     shifted: BTreeSet<ObjectId>,
     /// Vehicles, each with the tick at which it was last on the lot.
     rides: Vec<(Object, Tick)>,
+}
+
+struct BuiltScenery {
+    layout: Layout,
+    ground: Vec<Piece>,
+    cut: (Cutaway, [bool; 2]),
+    scenery: Arc<Scenery>,
 }
 
 /// Played seconds, for things that move to and fro.
@@ -44,12 +52,11 @@ pub(super) fn seconds(world: &World, between: f32) -> f32 {
 
 /// From an object's own space to the lot's.
 pub fn placement(world: &World, object: &Object) -> Affine3A {
-    let is_vehicle = world.catalogue[object.kind].form == Form::Vehicle;
-    let z = if is_vehicle { world.lot.size.y as f32 + LANE } else { object.position.y };
-    Affine3A::from_rotation_translation(
-        Quat::from_rotation_y(object.facing()),
-        Vec3::new(object.position.x, object.height, z),
-    )
+    let mut placement = reading::placement(object);
+    if world.catalogue[object.kind].form == Form::Vehicle {
+        placement.translation.z = world.lot.size.y as f32 + LANE;
+    }
+    placement
 }
 
 impl SceneryBuilder {
@@ -71,12 +78,8 @@ impl SceneryBuilder {
         viewer: Vec3,
     ) -> Result<Arc<Scenery>> {
         let lot = &world.lot;
-        self.shifted.extend(
-            lot.objects()
-                .iter()
-                .map(|object| object.id)
-                .filter(|&id| animator.shift(id) != Affine3A::IDENTITY),
-        );
+        let ids = lot.objects().iter().map(|object| object.id);
+        self.shifted.extend(ids.filter(|&id| animator.shift(id) != Affine3A::IDENTITY));
         let still = lot.furniture(&world.catalogue).filter(|(object, _)| !self.shifted.contains(&object.id));
         let furnishing =
             |(object, kind)| Furnishing { model: self.models.of(kind), placement: placement(world, object) };
@@ -91,9 +94,30 @@ impl SceneryBuilder {
         self.of_layout(&layout, self.cutaway, viewer)
     }
 
-    /// The same for a place that is no world's.
+    /// The same for a place that is no world's. It builds only what has changed, and is the same value if nothing has.
     pub fn of_layout(&mut self, layout: &Layout, cutaway: Cutaway, viewer: Vec3) -> Result<Arc<Scenery>> {
-        self.cache.scenery(layout, cutaway, viewer, &mut self.models)
+        let cut = (cutaway, [viewer.x >= 0.0, viewer.z >= 0.0]);
+        let same = self.built.as_ref().filter(|built| built.layout == *layout);
+        if let Some(built) = same.filter(|built| built.cut == cut) {
+            return Ok(Arc::clone(&built.scenery));
+        }
+        let (style, rooms) = (&library()?.style, layout.rooms());
+        let light_map =
+            same.map_or_else(|| light_map::of(layout, &rooms).into(), |old| old.scenery.light_map.clone());
+        let ground = match self.built.take().filter(|built| built.layout.has_ground_of(layout)) {
+            Some(built) => built.ground,
+            None => ground::pieces(layout, style, &mut self.models),
+        };
+        // Near things first, so that the ground under them is never shaded.
+        let mut pieces: Vec<Piece> =
+            layout.furniture.iter().map(|item| Piece::new(&item.model.still, item.placement)).collect();
+        let walls = walls::surface(layout, &rooms, style, cut);
+        pieces.push(Piece::new(&Arc::new(walls), Affine3A::IDENTITY));
+        pieces.extend(ground.iter().cloned());
+        let scenery = Arc::new(Scenery { pieces, light_map, background: HAZE });
+        self.built =
+            Some(BuiltScenery { layout: layout.clone(), ground, cut, scenery: Arc::clone(&scenery) });
+        Ok(scenery)
     }
 
     /// The objects that move or come and go, and the moving parts of the others.

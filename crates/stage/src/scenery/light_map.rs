@@ -20,7 +20,7 @@ const CEILING: f32 = 0.62;
 /// Of the light that falls out of a window or door: its reach in metres, and its strength.
 const SPILL: (f32, f32) = (2.4, 0.3);
 
-struct Draft<'a> {
+struct LightMapBuilder<'a> {
     size: IVec2,
     texels: Vec<[f32; 2]>,
     rooms: &'a Rooms,
@@ -28,20 +28,21 @@ struct Draft<'a> {
 
 pub(super) fn of(layout: &Layout, rooms: &Rooms) -> LightMap {
     let size = (layout.size + 2 * MARGIN) * TEXELS_A_METRE;
-    let mut draft = Draft { size, texels: vec![[1.0, 0.0]; size.element_product() as usize], rooms };
+    let mut builder =
+        LightMapBuilder { size, texels: vec![[1.0, 0.0]; size.element_product() as usize], rooms };
     for tile in tiles(IVec2::ZERO, layout.size).filter(|&tile| rooms.is_indoors(tile)) {
         let middle = tile.as_vec2() + 0.5;
-        draft.near([middle - 0.45, middle + 0.45], 0.01, None, |texel, _| texel[1] = CEILING);
+        builder.near([middle - 0.45, middle + 0.45], 0.01, None, |texel, _| texel[1] = CEILING);
     }
     for &(edge, wall) in &layout.walls {
         let ends = edge.ends().map(|end| end.as_vec2());
         if wall != Wall::Door {
-            draft.near(ends, SHADE_REACH, None, |texel, near| texel[0] = texel[0].min(1.0 - 0.36 * near));
+            builder.near(ends, SHADE_REACH, None, |texel, near| texel[0] = texel[0].min(1.0 - 0.36 * near));
         }
         let [a, b] = edge.tiles();
         if wall != Wall::Plain && rooms.is_indoors(a) != rooms.is_indoors(b) {
             let outside = if rooms.is_indoors(a) { b } else { a };
-            draft.light(outside.as_vec2() + 0.5, SPILL);
+            builder.light(outside.as_vec2() + 0.5, SPILL);
         }
     }
     for item in &layout.furniture {
@@ -51,20 +52,20 @@ pub(super) fn of(layout: &Layout, rooms: &Rooms) -> LightMap {
             let inset = ((most - least) / 2.0).min(Vec3::splat(0.1));
             let [a, b] = [least + inset, most - inset].map(|at| item.placement.transform_point3(at).xz());
             let room = rooms.at(a.midpoint(b).floor().as_ivec2());
-            draft.near([a.min(b), a.max(b)], SHADE_REACH, Some(room), |texel, near| {
+            builder.near([a.min(b), a.max(b)], SHADE_REACH, Some(room), |texel, near| {
                 texel[0] *= 1.0 - 0.42 * near
             });
         }
         for lamp in &item.model.lamps {
-            draft.light(item.placement.transform_point3(lamp.position).xz(), (lamp.reach, 0.9));
+            builder.light(item.placement.transform_point3(lamp.position).xz(), (lamp.reach, 0.9));
         }
     }
     let pack = |&[open, lamps]: &[f32; 2]| [(255.0 * open) as u8, (127.5 * lamps) as u8];
     let (min, max) = (Vec2::splat(-MARGIN as f32), (layout.size + MARGIN).as_vec2());
-    LightMap { min, max, size, texels: draft.texels.iter().map(pack).collect() }
+    LightMap { min, max, size, texels: builder.texels.iter().map(pack).collect() }
 }
 
-impl Draft<'_> {
+impl LightMapBuilder<'_> {
     /// It does not pass the walls of its room.
     fn light(&mut self, at: Vec2, (reach, strength): (f32, f32)) {
         let room = self.rooms.at(at.floor().as_ivec2());

@@ -1,5 +1,7 @@
+use std::sync::Arc;
+
 use akimbo_life::lot::{Axis, Edge, Wall};
-use glam::IVec2;
+use glam::{Affine3A, IVec2, Vec3};
 
 use super::*;
 
@@ -14,10 +16,10 @@ fn cabin(models: &mut Models) -> Layout {
 
 #[test]
 fn only_the_walls_behind_a_room_stay_up() {
-    let (mut models, mut cache) = Default::default();
-    let layout = cabin(&mut models);
+    let mut builder = SceneryBuilder::default();
+    let layout = cabin(&mut builder.models);
     let mut tall = |cutaway, viewer| {
-        let scenery = SceneryCache::scenery(&mut cache, &layout, cutaway, viewer, &mut models).unwrap();
+        let scenery = builder.of_layout(&layout, cutaway, viewer).unwrap();
         let points = scenery.pieces[1].surface.vertices.iter().map(|vertex| vertex.position);
         points.filter(|point| point.y > 1.0).collect::<Vec<_>>()
     };
@@ -44,9 +46,9 @@ fn a_lamp_lights_its_room_and_not_the_lawn_behind_the_wall() {
 
 #[test]
 fn unchanged_scenery_is_not_built_again() {
-    let (mut models, mut cache) = (Models::default(), SceneryCache::default());
-    let mut layout = cabin(&mut models);
-    let mut build = |layout: &Layout| cache.scenery(layout, Cutaway::Near, Vec3::ONE, &mut models).unwrap();
+    let mut builder = SceneryBuilder::default();
+    let mut layout = cabin(&mut builder.models);
+    let mut build = |layout: &Layout| builder.of_layout(layout, Cutaway::Near, Vec3::ONE).unwrap();
     let first = build(&layout);
     assert!(Arc::ptr_eq(&first, &build(&layout)));
     layout.furniture.clear();

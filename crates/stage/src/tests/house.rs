@@ -51,7 +51,7 @@ fn every_clip_and_prop_that_the_content_names_exists() {
         .chain(idles.flatten());
     let noted = animator.library.notes.acts.keys().cloned();
     let names: BTreeSet<String> = clips.chain(complaints).map(|name| name.to_string()).chain(noted).collect();
-    let adult = animator.factory.neutral.body.character().clone();
+    let adult = animator.library.neutral.body.character().clone();
     for name in names {
         let act = animator.library.try_act(&name, false, &adult).unwrap().unwrap();
         let mut models = act.notes.props.iter().flat_map(|prop| &prop.model);

@@ -212,7 +212,7 @@ impl Trial<'_> {
     }
 
     fn act(&mut self, clip: &str) {
-        let adult = self.animator.factory.neutral.body.character().clone();
+        let adult = self.animator.library.neutral.body.character().clone();
         let length = self.animator.library.try_act(clip, false, &adult).unwrap().unwrap().length();
         self.phase(PhaseKind::Play, (length.max(1.2) * 10.0).round() as Tick, Some(clip));
     }
