@@ -6,8 +6,7 @@ use akimbo_core::formats::clip::ClipFile;
 use akimbo_core::formats::source::Source;
 use akimbo_core::formats::{body, builtin, character};
 use akimbo_core::{Access, Animation, Body, Character, Clip, Correction, Error, Markup, Result, Shape};
-use clap::builder::PossibleValue;
-use clap::{Args, ValueEnum};
+use clap::Args;
 
 use super::output;
 
@@ -128,12 +127,12 @@ pub(super) fn markup(character: &Character, file: &ClipFile, clip: &Clip) -> Res
     let path = file.markup_path();
     match &markup {
         Some(markup) => file.check_slots(markup, character)?,
-        None => file.stray_takes()?.iter().for_each(|name| {
-            output::warn(format_args!(
-                "{}: the entry `{name}` is not used: the clip has no such take",
-                path.display()
-            ));
-        }),
+        None => {
+            for name in file.stray_takes()? {
+                let path = path.display();
+                output::warn(format!("{path}: the entry `{name}` is not used: the clip has no such take"));
+            }
+        }
     }
     if let Some(stale) = markup.as_ref().filter(|markup| markup.is_stale(clip)) {
         let (path, take, was, is) = (path.display(), clip.name(), stale.length, clip.duration());
@@ -163,37 +162,19 @@ pub(super) fn warn_of(file: &ClipFile, warnings: &[String]) {
     warnings.iter().for_each(|warning| output::warn(format_args!("{}: {warning}", file.label())));
 }
 
-/// A [`Correction`] as `--correction` spells it. The library's own type stays free of clap.
-#[derive(Debug, Clone, Copy)]
-struct Level(Correction);
-
-impl ValueEnum for Level {
-    fn value_variants<'a>() -> &'a [Self] {
-        &[Self(Correction::Off), Self(Correction::Slots), Self(Correction::Full)]
-    }
-
-    fn to_possible_value(&self) -> Option<PossibleValue> {
-        Some(PossibleValue::new(level_name(self.0)))
-    }
-}
-
-pub(super) fn level_name(correction: Correction) -> &'static str {
-    match correction {
-        Correction::Off => "off",
-        Correction::Slots => "slots",
-        Correction::Full => "full",
-    }
-}
-
 #[derive(Args, Debug, Clone)]
 pub(super) struct CorrectionOptions {
     /// `off` copies rotations, `slots` makes hands follow the body, `full` also keeps them out of it
-    #[arg(long, value_name = "LEVEL", default_value = "full")]
-    correction: Level,
+    #[arg(long, value_name = "LEVEL", default_value = "full", value_parser = ["off", "slots", "full"])]
+    pub correction: String,
 }
 
 impl CorrectionOptions {
     pub fn level(&self) -> Correction {
-        self.correction.0
+        match self.correction.as_str() {
+            "off" => Correction::Off,
+            "slots" => Correction::Slots,
+            _ => Correction::Full,
+        }
     }
 }

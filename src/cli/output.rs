@@ -31,6 +31,20 @@ fn lines_as_text(text: &str, separator: &str) -> String {
     text.split(separator).map(as_text).collect::<Vec<_>>().join(separator)
 }
 
+pub(super) fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+/// Gives a number from 2, after `separator`, to each name that an earlier one has in any letter case.
+pub(super) fn distinct(names: impl Iterator<Item = String>, separator: &str) -> Vec<String> {
+    let mut used = BTreeSet::new();
+    let free = |name: String| {
+        let numbered = (2..).map(|number| format!("{name}{separator}{number}"));
+        std::iter::once(name.clone()).chain(numbered).find(|name| used.insert(name.to_lowercase()))
+    };
+    names.filter_map(free).collect()
+}
+
 /// Prints a result and a line end. A reader that has left, as `head` does, is no fault.
 pub(super) fn print(text: impl Display) -> Result<()> {
     match writeln!(io::stdout().lock(), "{}", lines_as_text(&text.to_string(), "\n")) {

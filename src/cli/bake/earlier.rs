@@ -7,14 +7,14 @@ use akimbo_core::Access;
 use akimbo_core::formats::source::Source;
 use akimbo_core::formats::{file, markup, store};
 
-pub(super) struct Earlier {
+pub(super) struct EarlierBakes {
     /// Each one's takes, by its whole path.
     found: BTreeMap<PathBuf, Vec<String>>,
     /// Whether the output folder is not one of its own, so that a baked file may have been put there as a clip.
     holds_clips: bool,
 }
 
-impl Earlier {
+impl EarlierBakes {
     /// Takes them out of `sources`: the files that Akimbo baked, and that lie where this run writes. One that is
     /// `given` by name, or that someone has marked up, is a clip like any other.
     pub fn set_aside(

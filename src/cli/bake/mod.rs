@@ -14,7 +14,7 @@ use akimbo_core::formats::store;
 use akimbo_core::{Access, Animation, Body, Character, Error, Result};
 use rayon::prelude::*;
 
-use self::earlier::Earlier;
+use self::earlier::EarlierBakes;
 use super::options::{self, CharacterOptions, ClipOptions, CorrectionOptions, WearOptions};
 use super::{BAD_INPUT, output};
 
@@ -96,7 +96,7 @@ impl Args {
         let folders: Vec<PathBuf> =
             names::of_bodies(&self.body).iter().map(|name| self.out.join(name)).collect();
         let mut sources = self.sources(access);
-        let earlier = Earlier::set_aside(&mut sources, &self.clips, &self.out, &folders, access);
+        let earlier = EarlierBakes::set_aside(&mut sources, &self.clips, &self.out, &folders, access);
         if sources.is_empty() {
             let cause = "the output would replace the inputs";
             return Err(Error::would_overwrite(cause, "choose another folder for `--out`").in_file(&self.out));

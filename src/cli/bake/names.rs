@@ -1,11 +1,12 @@
 //! What the files and animations of a bake are called. No two get one name, even where case does not count.
 
-use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use akimbo_core::contact::Performance;
 use akimbo_core::formats::source::Source;
 use akimbo_core::formats::{body, file};
+
+use crate::cli::output::distinct;
 
 /// A folder's name for each `--body`.
 pub(super) fn of_bodies(given: &[String]) -> Vec<String> {
@@ -13,7 +14,7 @@ pub(super) fn of_bodies(given: &[String]) -> Vec<String> {
         true => file::stem(given.as_ref()).trim_end_matches(".body").to_owned(),
         false => given.to_lowercase(),
     };
-    distinct(given.iter().map(|given| portable(&name(given))))
+    distinct(given.iter().map(|given| portable(&name(given))), ".")
 }
 
 /// `walks/stroll.glb` for `clips/walks/stroll.bvh` of the `given` folder `clips`, and `moves/Run.glb` for one of
@@ -25,7 +26,7 @@ pub(super) fn of_files(sources: &[Source], given: &[PathBuf]) -> Vec<PathBuf> {
         path.extend(source.take.as_deref().map(portable));
         path.to_string_lossy().into_owned()
     };
-    distinct(sources.iter().map(name)).into_iter().map(|name| format!("{name}.glb").into()).collect()
+    distinct(sources.iter().map(name), ".").into_iter().map(|name| format!("{name}.glb").into()).collect()
 }
 
 /// Each take's own name, or its file's where takes share one, as all of Mixamo's do.
@@ -37,7 +38,7 @@ pub(super) fn of_animations(sources: &[Source], performances: &[Performance]) ->
         _ if source.take.is_some() => format!("{}.{name}", file::stem(&source.clip)),
         _ => file::stem(&source.clip),
     };
-    distinct(sources.iter().zip(&own).map(name))
+    distinct(sources.iter().zip(&own).map(name), ".")
 }
 
 /// One step of a path on any system, whatever a file calls its take.
@@ -47,15 +48,6 @@ fn portable(name: &str) -> String {
         |letter: char| if letter.is_alphanumeric() || " ._-+()".contains(letter) { letter } else { '-' };
     let name: String = name.chars().take(LONGEST).map(plain).collect();
     Some(name.trim_matches([' ', '.'])).filter(|name| !name.is_empty()).unwrap_or("-").to_owned()
-}
-
-fn distinct(names: impl Iterator<Item = String>) -> Vec<String> {
-    let mut used = BTreeSet::new();
-    let free = |name: String| {
-        let numbered = (2..).map(|number| format!("{name}.{number}"));
-        std::iter::once(name.clone()).chain(numbered).find(|name| used.insert(name.to_lowercase()))
-    };
-    names.filter_map(free).collect()
 }
 
 #[cfg(test)]

@@ -5,7 +5,7 @@ use akimbo_render::{AutoQuality, Camera, Renderer};
 use akimbo_stage::TailoringMode;
 use glam::UVec2;
 
-use super::{Bench, Size};
+use super::Bench;
 use crate::cli::live::crowd::{Costs, ParkView, Stopwatch};
 use crate::cli::output;
 
@@ -23,11 +23,11 @@ pub(super) fn measure(bench: &mut Bench) -> Result<()> {
     let count = bench.scaled(1000);
     bench.record("sims", "Sims", "", vec![count as f64]);
     let mut clock = Stopwatch::start();
-    let mut park_view = ParkView::new(&renderer, count, 1, TailoringMode::Blocking)?;
+    let mut view = ParkView::new(&renderer, count, 1, TailoringMode::Blocking)?;
     bench.record("opening", "making their bodies and meshes", "ms", vec![clock.lap()]);
 
-    let usual = park_view.camera();
-    let frames = run(bench, &mut renderer, &mut park_view, usual)?;
+    let usual = view.camera();
+    let frames = run(bench, &mut renderer, &mut view, ParkView::camera)?;
     let each = |figure: fn(&Costs) -> f64| frames.iter().map(figure).collect::<Vec<_>>();
     bench.record("cpu", "a frame's CPU time, but for the driver's", "ms", each(Costs::cpu));
     bench.record("walking", "  walking", "ms", each(|costs| costs.walking));
@@ -39,36 +39,26 @@ pub(super) fn measure(bench: &mut Bench) -> Result<()> {
 
     // Tailoring comes in lumps, so it takes a longer stretch to find its mean.
     let seconds = bench.scaled(30);
-    let spent: f64 = (0..10 * seconds).map(|_| park_view.rehearse(0.1, (usual, SIZE))).sum();
+    let spent: f64 = (0..10 * seconds).map(|_| view.rehearse(0.1, (usual, SIZE))).sum();
     let mean = spent * f64::from(STEP) / seconds as f64;
     bench.record("tailoring", "tailoring for the nearest, mean for a frame", "ms", vec![mean]);
 
-    from_above(bench, &mut renderer, &mut park_view, ("all", "with all in view"))?;
-    if bench.size == Size::Long {
-        drop(park_view);
-        let mut park_view = ParkView::new(&renderer, 10 * count, 1, TailoringMode::Blocking)?;
-        let camera = park_view.camera();
-        record(
-            bench,
-            &run(bench, &mut renderer, &mut park_view, camera)?,
-            ("large", "among ten times as many"),
-        );
-        from_above(bench, &mut renderer, &mut park_view, ("large_all", "with all of those in view"))?;
+    record(bench, &run(bench, &mut renderer, &mut view, overview)?, ("all", "with all in view"));
+    if bench.is_long {
+        drop(view);
+        let mut view = ParkView::new(&renderer, 10 * count, 1, TailoringMode::Blocking)?;
+        let frames = run(bench, &mut renderer, &mut view, ParkView::camera)?;
+        record(bench, &frames, ("large", "among ten times as many"));
+        let frames = run(bench, &mut renderer, &mut view, overview)?;
+        record(bench, &frames, ("large_all", "with all of those in view"));
     }
     Ok(())
 }
 
-fn from_above(
-    bench: &mut Bench,
-    renderer: &mut Renderer,
-    park_view: &mut ParkView,
-    names: (&str, &str),
-) -> Result<()> {
-    let everyone = park_view.park.places().map(|[at, _]| glam::Vec3::new(at.x, 1.0, at.y));
-    let camera =
-        Camera { pitch: 0.6, ..park_view.camera() }.backed_to_show(everyone, SIZE.x as f32 / SIZE.y as f32);
-    record(bench, &run(bench, renderer, park_view, camera)?, names);
-    Ok(())
+/// From above, and far enough back to see everyone.
+fn overview(view: &ParkView) -> Camera {
+    let everyone = view.park.places().map(|[at, _]| glam::Vec3::new(at.x, 1.0, at.y));
+    Camera { pitch: 0.6, ..view.camera() }.backed_to_show(everyone, SIZE.x as f32 / SIZE.y as f32)
 }
 
 fn record(bench: &mut Bench, frames: &[Costs], (key, label): (&str, &str)) {
@@ -81,13 +71,14 @@ fn record(bench: &mut Bench, frames: &[Costs], (key, label): (&str, &str)) {
 fn run(
     bench: &Bench,
     renderer: &mut Renderer,
-    park_view: &mut ParkView,
-    camera: Camera,
+    view: &mut ParkView,
+    aim: fn(&ParkView) -> Camera,
 ) -> Result<Vec<Costs>> {
+    let camera = aim(view);
     let quality = AutoQuality::new(renderer.gpu.is_software()).quality();
     let mut frame = |seconds: f32, quality| {
         let mut clock = Stopwatch::start();
-        let costs = park_view.frame(renderer, seconds, (camera, SIZE), quality)?;
+        let costs = view.frame(renderer, seconds, (camera, SIZE), quality)?;
         renderer.gpu.wait().map(|()| Costs { whole: clock.lap() - costs.tailoring, ..costs })
     };
     WARM_UP.iter().try_for_each(|&seconds| frame(seconds, quality.finished()).map(drop))?;

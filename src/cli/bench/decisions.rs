@@ -17,16 +17,10 @@ use super::{Bench, seconds};
 pub(super) fn measure(bench: &mut Bench) -> Result<()> {
     let catalogue = Content::plain()?;
     let lot = lot::find(DEFAULT_LOT, &catalogue)?;
-    let full_house = |seed: usize| {
-        new_world_on(
-            catalogue.clone(),
-            lot.clone(),
-            &[DEFAULT_HOUSEHOLD; 2],
-            seed as u64,
-            &Default::default(),
-        )
-    };
-    let mut houses = (0..bench.scaled(10)).map(full_house).collect::<Result<Vec<_>>>()?;
+    let households = [DEFAULT_HOUSEHOLD; 2];
+    let full_house =
+        |seed| new_world_on(catalogue.clone(), lot.clone(), &households, seed, &Default::default());
+    let mut houses = (0..bench.scaled(10) as u64).map(full_house).collect::<Result<Vec<_>>>()?;
     bench.time("day", "a day for 8 Sims", 10, |run| {
         houses[run].run(TICKS_PER_DAY);
         Ok(())

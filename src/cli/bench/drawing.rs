@@ -1,6 +1,6 @@
 //! Frames of `akimbo live` at 1280x720: the whole studio, from its input to pixels in memory.
 
-use akimbo_core::Result;
+use akimbo_core::{Error, Result};
 use akimbo_life::content;
 use akimbo_studio::{Headless, Launch, Live};
 
@@ -18,13 +18,8 @@ pub(super) fn measure(bench: &mut Bench) -> Result<()> {
     let world = content::usual_world(1)?;
     let launch =
         Launch { workspace: Some(Box::new(Live::with(world.into(), &[], None))), ..Launch::default() };
-    let mut studio = match Headless::new(launch) {
-        Ok(studio) => studio,
-        Err(error) => {
-            output::warn(format!("drawing is not measured: {}", error.cause()));
-            return Ok(());
-        }
-    };
+    let unmeasured = |error: &Error| output::warn(format!("drawing is not measured: {}", error.cause()));
+    let Ok(mut studio) = Headless::new(launch).inspect_err(unmeasured) else { return Ok(()) };
     let cases = [
         ("house", "the whole house, from a still camera", false, 1.0),
         ("house_orbiting", "the same while the camera orbits", true, 1.0),

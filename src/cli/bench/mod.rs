@@ -17,7 +17,7 @@ use std::collections::BTreeMap;
 
 use akimbo_core::{Access, Animation, Character, Clip, Markup, Result};
 use clap::ValueEnum;
-use record::{Bench, Measurement, Size, seconds};
+use record::{Bench, Measurement, seconds};
 use serde::Serialize;
 
 use super::options::CharacterOptions;
@@ -88,11 +88,11 @@ struct Report {
     /// The medians of the pose's three paths, if that part ran.
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     pose_ns: BTreeMap<&'static str, f64>,
-    parts: BTreeMap<Part, Measured>,
+    parts: BTreeMap<Part, PartReport>,
 }
 
 #[derive(Serialize)]
-struct Measured {
+struct PartReport {
     figures: BTreeMap<String, Measurement>,
     /// Of the whole process while the part ran; `None` where the system does not say.
     peak_memory_mb: Option<f64>,
@@ -103,17 +103,11 @@ pub(super) fn run(args: &Args, access: &Access) -> Result<()> {
     if cfg!(debug_assertions) {
         output::warn("this is a debug build; add `--release` for figures that mean something");
     }
-    let size = if args.quick {
-        Size::Quick
-    } else if args.long {
-        Size::Long
-    } else {
-        Size::Usual
-    };
+    let &Args { quick: is_quick, long: is_long, .. } = args;
     let (character, mut report) = (args.character.load(access)?, Report::default());
     for &part in Part::value_variants().iter().filter(|part| args.only.is_empty() || args.only.contains(part))
     {
-        let mut bench = Bench { character: character.clone(), size, figures: Vec::new() };
+        let mut bench = Bench { character: character.clone(), is_quick, is_long, figures: Vec::new() };
         memory::forget_peak();
         part.measure(&mut bench)?;
         let peak_memory_mb = memory::peak_mb();
@@ -124,7 +118,7 @@ pub(super) fn run(args: &Args, access: &Access) -> Result<()> {
         if part == Part::Pose {
             report.pose_ns = pose::PATHS.into_iter().map(|path| (path, figures[path].median)).collect();
         }
-        report.parts.insert(part, Measured { figures, peak_memory_mb });
+        report.parts.insert(part, PartReport { figures, peak_memory_mb });
     }
     if args.json { output::print_json(&report) } else { Ok(()) }
 }

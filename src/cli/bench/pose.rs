@@ -4,10 +4,10 @@
 use std::hint::black_box;
 
 use akimbo_core::contact::plain::{PlainAnimation, PlainFrame, PlainPose};
-use akimbo_core::{Actor, Animation, Body, Character, Crowd, Frame, Pose, Result, Shape, Tailoring, tailor};
+use akimbo_core::{Actor, Animation, Body, Character, Crowd, Frame, Pose, Result, Tailoring, tailor};
 use glam::Affine3A;
 
-use super::{Bench, Size, built_in, seconds};
+use super::{Bench, built_in, seconds};
 
 /// The keys of the figures that stand for the whole part.
 pub(super) const PATHS: [&str; 3] = ["plain", "slots", "full"];
@@ -132,10 +132,16 @@ pub(super) fn measure(bench: &mut Bench) -> Result<()> {
         Ok((body.shape().clone(), animations.each_ref().map(|animation| tailor(&body, animation))))
     };
     let shapes = (0..bench.scaled(SHAPES)).map(tailored).collect::<Result<Vec<_>>>()?;
-    let most = if bench.size == Size::Long { 10 * count } else { count };
+    let most = if bench.is_long { 10 * count } else { count };
     let mut joints = character.skeleton().rest_model().repeat(most);
-    let mut members = members(&character, &animations, &shapes, &mut joints)?;
-    let mut paths = Paths::new(&character, &animations);
+    let (mut members, animations) = (Vec::with_capacity(most), &animations);
+    for (joints, (shape, tailorings)) in
+        joints.chunks_mut(character.skeleton().len()).zip(shapes.iter().cycle())
+    {
+        let (body, times) = (Body::new(&character, shape)?, [0.0; 2]);
+        members.push(Member { body, animations, tailorings, is_tailored: false, times, share: 0.0, joints });
+    }
+    let mut paths = Paths::new(&character, animations);
 
     // The paths take turns, so that a busy machine troubles all alike, and ratios are taken within a round.
     // The second thread has slept before its first turn, as between a game's frames, and is awake for its second.
@@ -168,17 +174,4 @@ pub(super) fn measure(bench: &mut Bench) -> Result<()> {
         bench.record("two_threads_large", "two threads over one, among those", "times", ratios(2, 3));
     }
     Ok(())
-}
-
-fn members<'a>(
-    character: &Character,
-    animations: &'a [Animation; 2],
-    shapes: &'a [(Shape, [Tailoring; 2])],
-    joints: &'a mut [Affine3A],
-) -> Result<Vec<Member<'a>>> {
-    let member = |(joints, (shape, tailorings)): (_, &'a (Shape, _))| {
-        let body = Body::new(character, shape)?;
-        Ok(Member { body, animations, tailorings, is_tailored: false, times: [0.0; 2], share: 0.0, joints })
-    };
-    joints.chunks_mut(character.skeleton().len()).zip(shapes.iter().cycle()).map(member).collect()
 }

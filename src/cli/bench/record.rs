@@ -7,17 +7,12 @@ use std::time::Instant;
 use akimbo_core::{Character, Result};
 use serde::Serialize;
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(super) enum Size {
-    Quick,
-    Usual,
-    Long,
-}
-
 /// One part's run.
 pub(super) struct Bench {
     pub character: Character,
-    pub size: Size,
+    /// As `--quick` and `--long` say.
+    pub is_quick: bool,
+    pub is_long: bool,
     /// By their keys in the JSON.
     pub figures: Vec<(String, Measurement)>,
 }
@@ -25,7 +20,7 @@ pub(super) struct Bench {
 impl Bench {
     /// An amount of work, cut to a tenth in a quick run.
     pub fn scaled(&self, usual: usize) -> usize {
-        if self.size == Size::Quick { usual.div_ceil(10) } else { usual }
+        if self.is_quick { usual.div_ceil(10) } else { usual }
     }
 
     /// `samples` must not be empty.
@@ -74,14 +69,8 @@ impl Measurement {
     pub fn new(label: &str, unit: &'static str, mut samples: Vec<f64>) -> Self {
         samples.sort_by(f64::total_cmp);
         let at = |share: f64| samples[((samples.len() - 1) as f64 * share).round() as usize];
-        Self {
-            label: label.to_owned(),
-            unit,
-            median: at(0.5),
-            low: at(0.1),
-            high: at(0.9),
-            samples: samples.len(),
-        }
+        let [low, median, high] = [0.1, 0.5, 0.9].map(at);
+        Self { label: label.to_owned(), unit, median, low, high, samples: samples.len() }
     }
 }
 

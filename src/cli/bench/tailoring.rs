@@ -5,7 +5,7 @@ use std::hint::black_box;
 use akimbo_core::motion::{Curve, JointCurves, frame_times};
 use akimbo_core::{Animation, Body, Character, Clip, Result, Tailoring, tailor};
 
-use super::{Bench, Size, built_in, seconds};
+use super::{Bench, built_in, seconds};
 
 /// Played one after another, over and over. Each starts and ends in the same stance.
 const CLIPS: [&str; 10] = [
@@ -26,7 +26,7 @@ const RATE: f32 = 30.0;
 pub(super) fn measure(bench: &mut Bench) -> Result<()> {
     let character = bench.character.clone();
     let body = Body::new(&character, &character.preset("sumo").unwrap_or_default())?;
-    let minutes: &[usize] = if bench.size == Size::Long { &[1, 3, 10] } else { &[1] };
+    let minutes: &[usize] = if bench.is_long { &[1, 3, 10] } else { &[1] };
     for length in minutes.iter().map(|minutes| bench.scaled(60 * minutes)).collect::<Vec<_>>() {
         let clip = medley(&character, length as f32)?;
         let (mut rates, mut bytes) = (Vec::new(), 0);

@@ -12,14 +12,14 @@ use rayon::prelude::*;
 use super::Args;
 
 /// A body, with what is worked out for it once and only if needed.
-pub(super) struct Subject {
+pub(super) struct CheckedBody {
     pub name: String,
     pub body: Body,
     fingerprint: OnceLock<Hash>,
     surface: OnceLock<Result<Surface>>,
 }
 
-impl Subject {
+impl CheckedBody {
     pub fn new(name: &str, body: Body) -> Self {
         Self { name: name.to_owned(), body, fingerprint: OnceLock::new(), surface: OnceLock::new() }
     }
@@ -34,19 +34,22 @@ impl Subject {
 }
 
 /// Those that `--body` names, or else the presets and the random ones.
-pub(super) fn list(args: &Args, character: &Character) -> Result<Vec<Subject>> {
+pub(super) fn list(args: &Args, character: &Character) -> Result<Vec<CheckedBody>> {
     let mut given: Vec<String> = Vec::new();
     for name in if args.body.is_empty() { usual(args, character) } else { args.body.clone() } {
         if !given.contains(&name) {
             given.push(name);
         }
     }
-    let subject = |name: &String| {
+    let build = |name: &String| {
         let is_clear = given.iter().all(|other| other == name || short(other) != short(name));
-        Ok(Subject::new(&if is_clear { short(name) } else { name.clone() }, args.wear.body(character, name)?))
+        Ok(CheckedBody::new(
+            &if is_clear { short(name) } else { name.clone() },
+            args.wear.body(character, name)?,
+        ))
     };
     // Gathered first, so that the error is always the first body's.
-    given.par_iter().map(subject).collect::<Vec<_>>().into_iter().collect()
+    given.par_iter().map(build).collect::<Vec<_>>().into_iter().collect()
 }
 
 fn usual(args: &Args, character: &Character) -> Vec<String> {

@@ -60,10 +60,10 @@ pub(super) fn print(outcome: &Outcome) -> Result<()> {
 }
 
 fn case<'a>(outcome: &'a Outcome, case: &'a outcome::Case) -> Case<'a> {
-    let findings = case.findings.iter().map(|verdict| Finding {
-        finding: &verdict.finding,
-        fails: verdict.fails(),
-        accepted: verdict.is_accepted,
+    let findings = case.findings.iter().map(|reported| Finding {
+        finding: &reported.finding,
+        fails: reported.fails(),
+        accepted: reported.is_accepted,
     });
     Case {
         clip: &outcome.clips[case.clip],

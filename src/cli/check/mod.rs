@@ -2,6 +2,7 @@
 
 pub(crate) mod accepted;
 mod args;
+mod checked_body;
 mod json;
 mod junit;
 mod outcome;
@@ -9,7 +10,6 @@ mod plan;
 mod progress;
 mod report;
 mod search;
-mod subject;
 mod take;
 mod text;
 
@@ -53,7 +53,7 @@ pub(super) fn run(args: &Args, access: &Access) -> Result<ExitCode> {
         store::write(path, junit::write(&outcome).as_bytes())?;
     }
     if let Some(folder) = &args.report {
-        report::write(folder, &outcome, args.correction.level(), &|case| plan.stage(case))?;
+        report::write(folder, &outcome, args.correction.level(), &plan)?;
     }
     Ok(match (outcome.errors.len(), outcome.summary().faults) {
         (0, 0) => ExitCode::SUCCESS,
@@ -64,9 +64,9 @@ pub(super) fn run(args: &Args, access: &Access) -> Result<ExitCode> {
 
 fn accept_faults(plan: &Plan, outcome: &mut Outcome, accepted: &mut Accepted) -> Result<()> {
     for case in &mut outcome.cases {
-        for verdict in case.findings.iter_mut().filter(|verdict| verdict.fails()) {
-            accepted.add(&plan.sources[case.clip], &outcome.bodies[case.body], &verdict.finding);
-            verdict.is_accepted = true;
+        for reported in case.findings.iter_mut().filter(|reported| reported.fails()) {
+            accepted.add(&plan.sources[case.clip], &outcome.bodies[case.body], &reported.finding);
+            reported.is_accepted = true;
         }
     }
     accepted.save()

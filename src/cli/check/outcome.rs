@@ -11,17 +11,17 @@ pub(super) struct Case {
     pub body: usize,
     pub totals: Totals,
     /// In order of time. Times count from the start of the whole clip, as markup's do.
-    pub findings: Vec<Verdict>,
+    pub findings: Vec<ReportedFinding>,
     pub is_cached: bool,
 }
 
 #[derive(Debug, Clone)]
-pub(super) struct Verdict {
+pub(super) struct ReportedFinding {
     pub finding: Finding,
     pub is_accepted: bool,
 }
 
-impl Verdict {
+impl ReportedFinding {
     /// Whether it is a fault that nobody has accepted.
     pub fn fails(&self) -> bool {
         self.finding.kind.is_fault() && !self.is_accepted
@@ -30,12 +30,12 @@ impl Verdict {
 
 impl Case {
     pub fn faults(&self) -> impl Iterator<Item = &Finding> {
-        self.findings.iter().filter(|verdict| verdict.fails()).map(|verdict| &verdict.finding)
+        self.findings.iter().filter(|reported| reported.fails()).map(|reported| &reported.finding)
     }
 
     pub fn warnings(&self) -> impl Iterator<Item = &Finding> {
-        let open = self.findings.iter().filter(|verdict| !verdict.is_accepted);
-        open.map(|verdict| &verdict.finding).filter(|finding| !finding.kind.is_fault())
+        let open = self.findings.iter().filter(|reported| !reported.is_accepted);
+        open.map(|reported| &reported.finding).filter(|finding| !finding.kind.is_fault())
     }
 }
 
@@ -77,7 +77,7 @@ impl Outcome {
             summary.cached += usize::from(case.is_cached);
             summary.failed_cases += usize::from(case.faults().next().is_some());
             summary.faults += case.faults().count();
-            summary.accepted += case.findings.iter().filter(|verdict| verdict.is_accepted).count();
+            summary.accepted += case.findings.iter().filter(|reported| reported.is_accepted).count();
             summary.warnings += case.warnings().count();
             summary.totals.add(&case.totals);
         }

@@ -1,6 +1,5 @@
 //! Every clip on every body: what one run will do, and the doing of it on all cores.
 
-use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use akimbo_core::audit::{Cache, Finding, Kind, Surface, Totals};
@@ -11,28 +10,28 @@ use rayon::prelude::*;
 
 use super::Args;
 use super::accepted::Accepted;
-use super::outcome::{Case, Outcome, Verdict};
-use super::progress::{Progress, Share};
+use super::checked_body::{self, CheckedBody};
+use super::outcome::{Case, Outcome, ReportedFinding};
+use super::progress::{ClipProgress, Progress};
 use super::search::{Badness, Search};
-use super::subject::{self, Subject};
-use super::take::{CheckedTake, Measured, Shared};
+use super::take::{CheckedTake, Measured, RunContext};
 use crate::cli::{options, output};
 
 pub(super) struct Plan<'a> {
-    shared: Shared<'a>,
+    context: RunContext<'a>,
     /// Of this shard. They are the outcome's clips, in order.
     pub sources: Vec<Source>,
     /// For each source, the name of the body that a search finds for it.
     worst_names: Vec<String>,
     /// They are the outcome's bodies, in order: the searches' are added as they end.
-    subjects: Vec<Subject>,
+    bodies: Vec<CheckedBody>,
     search: Option<(Search, &'a Path)>,
 }
 
 /// One clip's results.
-struct Row {
+struct ClipResults {
     is_stale: bool,
-    /// By subject, and then on `worst`.
+    /// By body, and then on `worst`.
     measured: Vec<Measured>,
     worst: Option<Body>,
 }
@@ -41,9 +40,9 @@ impl<'a> Plan<'a> {
     /// Refuses what would spoil every case.
     pub fn new(args: &'a Args, access: &Access) -> Result<Self> {
         let character = args.character.load(access)?;
-        let neutral = Subject::new("neutral", Body::new(&character, &Shape::default())?);
+        let neutral = CheckedBody::new("neutral", Body::new(&character, &Shape::default())?);
         Surface::require_humanoid(&neutral.body)?;
-        let subjects = subject::list(args, &character)?;
+        let bodies = checked_body::list(args, &character)?;
         let search = args.search.as_deref().map(|folder| {
             let search = Search::new(&character, args.trials.into())?;
             store::make_folder(folder)?;
@@ -59,40 +58,39 @@ impl<'a> Plan<'a> {
         if let Some((_, folder)) = &search {
             worst_names.iter().try_for_each(|name| store::check(&worst_file(folder, name)))?;
         }
-        Ok(Self {
-            search,
-            shared: Shared { args, is_batch, neutral, cache: cache(args) },
-            sources,
-            worst_names,
-            subjects,
-        })
+        let context = RunContext { args, is_batch, neutral, cache: cache(args) };
+        Ok(Self { context, sources, worst_names, bodies, search })
     }
 
     pub fn run(&mut self, accepted: Option<&Accepted>) -> Outcome {
-        let args = self.shared.args;
+        let args = self.context.args;
         let trials = self.search.as_ref().map_or(0, |_| args.trials.into());
-        let progress = Progress::new(self.sources.len(), self.subjects.len() + trials);
+        let progress = Progress::new(self.sources.len(), self.bodies.len() + trials);
         let row =
             |(source, worst): (&Source, &String)| self.row(source, worst, &progress.begin(source.name()));
-        let rows: Vec<Result<Row>> = self.sources.par_iter().zip(&self.worst_names).map(row).collect();
+        let rows: Vec<Result<ClipResults>> =
+            self.sources.par_iter().zip(&self.worst_names).map(row).collect();
 
-        let (start, shared) = (args.clip.from.unwrap_or(0.0), self.subjects.len());
+        let (start, common) = (args.clip.from.unwrap_or(0.0), self.bodies.len());
         let (mut cases, mut errors) = (Vec::new(), Vec::new());
         for (clip, (source, row)) in self.sources.iter().zip(rows).enumerate() {
             let Ok(row) = row.map_err(|error| errors.push((source.name(), output::with_flag(error)))) else {
                 continue;
             };
-            let bodies = (0..shared).chain([self.subjects.len()]);
-            self.subjects.extend(row.worst.map(|body| Subject::new(&self.worst_names[clip], body)));
+            let indices = (0..common).chain([self.bodies.len()]);
+            self.bodies.extend(row.worst.map(|body| CheckedBody::new(&self.worst_names[clip], body)));
             // Stale markup is no body's fault, and is told once.
             let mut stale = row.is_stale.then_some(STALE);
-            for (body, Measured { audit, is_cached }) in bodies.zip(row.measured) {
-                let judge = accepted.map(|accepted| accepted.judge(source, &self.subjects[body].name));
-                let verdict = |finding| {
+            for (body, Measured { audit, is_cached }) in indices.zip(row.measured) {
+                let judge = accepted.map(|accepted| accepted.judge(source, &self.bodies[body].name));
+                let reported = |finding| {
                     let finding = for_reading(finding, start);
-                    Verdict { is_accepted: judge.as_ref().is_some_and(|accepts| accepts(&finding)), finding }
+                    ReportedFinding {
+                        is_accepted: judge.as_ref().is_some_and(|accepts| accepts(&finding)),
+                        finding,
+                    }
                 };
-                let findings = stale.take().into_iter().chain(audit.findings).map(verdict).collect();
+                let findings = stale.take().into_iter().chain(audit.findings).map(reported).collect();
                 let [deepest_hand_mm, pop_mm] =
                     [audit.totals.deepest_hand_mm, audit.totals.pop_mm].map(tenths);
                 let totals = Totals { deepest_hand_mm, pop_mm, ..audit.totals };
@@ -100,50 +98,45 @@ impl<'a> Plan<'a> {
             }
         }
         Outcome {
-            character: self.shared.neutral.body.character().data().name.clone(),
-            correction: options::level_name(args.correction.level()).to_owned(),
+            character: self.context.neutral.body.character().data().name.clone(),
+            correction: args.correction.correction.clone(),
             tolerances: args.settings().tolerances,
             start,
             clips: self.sources.iter().map(Source::name).collect(),
-            bodies: self.subjects.iter().map(|subject| subject.name.clone()).collect(),
+            bodies: self.bodies.iter().map(|checked| checked.name.clone()).collect(),
             cases,
             errors,
         }
     }
 
-    /// A case's body and animation, to draw it. It reads the clip again.
-    pub fn stage(&self, case: &Case) -> Result<(Body, Animation)> {
-        Ok((
-            self.subjects[case.body].body.clone(),
-            CheckedTake::read(&self.shared, &self.sources[case.clip])?.animation()?,
-        ))
+    /// Those of a case, to draw it. It reads the clip again.
+    pub fn body_and_animation(&self, case: &Case) -> Result<(Body, Animation)> {
+        let animation = CheckedTake::read(&self.context, &self.sources[case.clip])?.animation()?;
+        Ok((self.bodies[case.body].body.clone(), animation))
     }
 
-    fn row(&self, source: &Source, worst_name: &str, progress: &Share) -> Result<Row> {
-        let take = CheckedTake::read(&self.shared, source)?;
-        let measure = |subject: &Subject| take.measure(subject).inspect(|_| progress.step());
-        let mut measured = self.subjects.par_iter().map(measure).collect::<Result<Vec<_>>>()?;
-        let starts = self
-            .subjects
-            .iter()
-            .zip(&measured)
-            .map(|(subject, one)| (subject.body.shape(), Badness::of(&one.audit)));
+    fn row(&self, source: &Source, worst_name: &str, progress: &ClipProgress) -> Result<ClipResults> {
+        let take = CheckedTake::read(&self.context, source)?;
+        let measure = |checked: &CheckedBody| take.measure(checked).inspect(|_| progress.step());
+        let mut measured = self.bodies.par_iter().map(measure).collect::<Result<Vec<_>>>()?;
+        let starts = self.bodies.iter().zip(&measured);
+        let starts = starts.map(|(checked, one)| (checked.body.shape(), Badness::of(&one.audit)));
         let mut worst = None;
         if let (Some((search, folder)), Some((shape, start))) =
             (&self.search, starts.max_by(|a, b| a.1.total_cmp(&b.1)))
         {
-            let subject = |shape: &Shape| {
-                Body::new(self.shared.neutral.body.character(), shape)
-                    .map(|body| Subject::new(worst_name, body))
+            let checked = |shape: &Shape| {
+                Body::new(self.context.neutral.body.character(), shape)
+                    .map(|body| CheckedBody::new(worst_name, body))
             };
-            let badness = |shape: &Shape| Ok(Badness::of(&measure(&subject(shape)?)?.audit));
+            let badness = |shape: &Shape| Ok(Badness::of(&measure(&checked(shape)?)?.audit));
             let shape = search.worst((shape.clone(), start), badness)?;
             shape.save(worst_file(folder, worst_name))?;
-            let found = subject(&shape)?;
+            let found = checked(&shape)?;
             measured.push(take.measure(&found)?);
             worst = Some(found.body);
         }
-        Ok(Row { is_stale: take.is_stale, measured, worst })
+        Ok(ClipResults { is_stale: take.is_stale, measured, worst })
     }
 }
 
@@ -163,16 +156,13 @@ fn tenths(mm: f32) -> f32 {
 
 /// Such as `wave.worst`: distinct, and safe as a file's name whatever a take is called.
 fn worst_names(sources: &[Source]) -> Vec<String> {
-    let mut taken = BTreeSet::new();
     let name = |source: &Source| {
         let words = [Some(file::stem(&source.clip)), source.take.clone()].into_iter().flatten();
         let stem =
             words.collect::<Vec<_>>().join("-").replace(|c: char| !c.is_alphanumeric() && c != '_', "-");
-        let stem: String = stem.chars().take(60).collect();
-        let mut names = std::iter::once(stem.clone()).chain((2..).map(|number| format!("{stem}-{number}")));
-        names.find(|name| taken.insert(name.to_lowercase())).unwrap_or_default() + ".worst"
+        stem.chars().take(60).collect()
     };
-    sources.iter().map(name).collect()
+    output::distinct(sources.iter().map(name), "-").into_iter().map(|name| name + ".worst").collect()
 }
 
 fn worst_file(folder: &Path, name: &str) -> PathBuf {

@@ -15,7 +15,7 @@ pub(super) struct Progress {
 }
 
 /// One clip's share. It counts as whole when dropped, however many steps the clip took.
-pub(super) struct Share<'a> {
+pub(super) struct ClipProgress<'a> {
     progress: &'a Progress,
     name: String,
     steps: AtomicUsize,
@@ -27,21 +27,21 @@ impl Progress {
         Self { bar, clips, clips_done: AtomicUsize::new(0), steps_a_clip }
     }
 
-    pub fn begin(&self, name: String) -> Share<'_> {
+    pub fn begin(&self, name: String) -> ClipProgress<'_> {
         let name = output::as_text(&name);
         self.bar.set_message(name.clone());
-        Share { progress: self, name, steps: AtomicUsize::new(0) }
+        ClipProgress { progress: self, name, steps: AtomicUsize::new(0) }
     }
 }
 
-impl Share<'_> {
+impl ClipProgress<'_> {
     pub fn step(&self) {
         self.steps.fetch_add(1, Ordering::Relaxed);
         self.progress.bar.inc(1);
     }
 }
 
-impl Drop for Share<'_> {
+impl Drop for ClipProgress<'_> {
     fn drop(&mut self) {
         let Progress { bar, clips, clips_done, steps_a_clip } = self.progress;
         bar.inc(steps_a_clip.saturating_sub(*self.steps.get_mut()) as u64);

@@ -9,20 +9,20 @@ use akimbo_core::{Animation, Clip, Markup, Result};
 use blake3::Hash;
 
 use super::Args;
-use super::subject::Subject;
+use super::checked_body::CheckedBody;
 use crate::cli::options;
 
 /// What every take of one run shares.
-pub(super) struct Shared<'a> {
+pub(super) struct RunContext<'a> {
     pub args: &'a Args,
     pub is_batch: bool,
     /// Undressed, whatever the others wear.
-    pub neutral: Subject,
+    pub neutral: CheckedBody,
     pub cache: Option<Cache>,
 }
 
 pub(super) struct CheckedTake<'a> {
-    shared: &'a Shared<'a>,
+    context: &'a RunContext<'a>,
     file: ClipFile,
     clip: Clip,
     markup: Option<Markup>,
@@ -41,29 +41,29 @@ pub(super) struct Measured {
 
 impl<'a> CheckedTake<'a> {
     /// Prints its warnings, whether or not its results are cached.
-    pub fn read(shared: &'a Shared<'a>, source: &Source) -> Result<Self> {
-        let file = source.open(shared.neutral.body.character().access())?;
+    pub fn read(context: &'a RunContext<'a>, source: &Source) -> Result<Self> {
+        let file = source.open(context.neutral.body.character().access())?;
         let clip = file.clip(source.take.as_deref())?;
-        let markup = options::markup(shared.neutral.body.character(), &file, &clip)?;
-        let key = shared.cache.as_ref().map(|_| {
-            let Args { clip: part, correction, .. } = shared.args;
+        let markup = options::markup(context.neutral.body.character(), &file, &clip)?;
+        let key = context.cache.as_ref().map(|_| {
+            let Args { clip: part, correction, .. } = context.args;
             let how = fingerprint::Method {
-                part: (part.from, part.end(clip.duration(), shared.is_batch)),
+                part: (part.from, part.end(clip.duration(), context.is_batch)),
                 correction: correction.level(),
                 cleans: part.clean,
-                settings: shared.args.settings(),
+                settings: context.args.settings(),
             };
-            fingerprint::of_take(&clip, markup.as_ref(), shared.neutral.fingerprint(), &how)
+            fingerprint::of_take(&clip, markup.as_ref(), context.neutral.fingerprint(), &how)
         });
         let is_stale = markup.as_ref().is_some_and(|markup| markup.is_stale(&clip));
         let (whole, reference) = Default::default();
-        let take = Self { shared, file, clip, markup, is_stale, key, whole, reference };
+        let take = Self { context, file, clip, markup, is_stale, key, whole, reference };
         take.warn().map(|()| take)
     }
 
     /// Retargeting takes a while, so the warnings that it gives are cached too.
     fn warn(&self) -> Result<()> {
-        let cache = self.shared.cache.as_ref().zip(self.key);
+        let cache = self.context.cache.as_ref().zip(self.key);
         match cache.and_then(|(cache, key)| cache.get::<Vec<String>>(key)) {
             Some(warnings) => options::warn_of(&self.file, &warnings),
             None => {
@@ -75,30 +75,30 @@ impl<'a> CheckedTake<'a> {
     }
 
     fn whole(&self) -> Result<&Animation> {
-        let character = self.shared.neutral.body.character();
+        let character = self.context.neutral.body.character();
         let prepare = || options::prepare(character, &self.file, &self.clip, self.markup.as_ref());
         self.whole.get_or_init(prepare).as_ref().map_err(Clone::clone)
     }
 
     /// The part that is checked.
     pub fn animation(&self) -> Result<Animation> {
-        self.shared.args.clip.apply(self.whole()?, self.shared.is_batch)
+        self.context.args.clip.apply(self.whole()?, self.context.is_batch)
     }
 
-    pub fn measure(&self, subject: &Subject) -> Result<Measured> {
-        let key = self.key.map(|key| fingerprint::of((key, subject.fingerprint())));
-        let cache = self.shared.cache.as_ref().zip(key);
+    pub fn measure(&self, checked: &CheckedBody) -> Result<Measured> {
+        let key = self.key.map(|key| fingerprint::of((key, checked.fingerprint())));
+        let cache = self.context.cache.as_ref().zip(key);
         if let Some(audit) = cache.and_then(|(cache, key)| cache.get(key)) {
             return Ok(Measured { audit, is_cached: true });
         }
-        let audit = self.audit(subject).map_err(|error| error.in_file(self.file.label()))?;
+        let audit = self.audit(checked).map_err(|error| error.in_file(self.file.label()))?;
         cache.inspect(|(cache, key)| cache.put(*key, &audit));
         Ok(Measured { audit, is_cached: false })
     }
 
-    fn audit(&self, subject: &Subject) -> Result<Audit> {
-        let (args, surface) = (self.shared.args, subject.surface()?);
-        let prepare = || Reference::new(self.shared.neutral.surface()?, self.animation()?, args.settings());
+    fn audit(&self, checked: &CheckedBody) -> Result<Audit> {
+        let (args, surface) = (self.context.args, checked.surface()?);
+        let prepare = || Reference::new(self.context.neutral.surface()?, self.animation()?, args.settings());
         let reference = self.reference.get_or_init(prepare).as_ref().map_err(Clone::clone)?;
         reference.audit(surface, args.correction.level())
     }

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use akimbo_core::audit::{Finding, Kind};
 
 use super::outcome::{Case, Outcome};
-use crate::cli::output::as_text;
+use crate::cli::output::{as_text, counted};
 
 pub(super) fn write(outcome: &Outcome) -> String {
     let mut text = String::new();
@@ -81,8 +81,4 @@ fn summary(outcome: &Outcome) -> String {
         ),
     ];
     lines.join("\n")
-}
-
-fn counted(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }

@@ -45,13 +45,9 @@ pub(super) fn added(mut report: Report, folders: &[PathBuf], access: &Access) ->
     akimbo_stage::check(folders)?;
     let own = |id: TraitId| {
         let opposites = catalogue.ids().filter(|&other| catalogue.are_opposites(id, other));
+        let opposites = opposites.map(|id| name(catalogue, id)).collect();
         let (label, about) = (catalogue[id].label.clone(), catalogue[id].about.clone());
-        Trait {
-            name: name(catalogue, id),
-            label,
-            about,
-            opposites: opposites.map(|id| name(catalogue, id)).collect(),
-        }
+        Trait { name: name(catalogue, id), label, about, opposites }
     };
     let topic = |id: TopicId| Topic {
         name: name(catalogue, id),

@@ -164,11 +164,11 @@ pub(super) struct TakeReport {
     pub seconds: f32,
     /// Frames a second; unknown to a markup file.
     pub rate: Option<f32>,
-    pub markup: Option<Marked>,
+    pub markup: Option<MarkupReport>,
 }
 
 #[derive(Serialize)]
-pub(super) struct Marked {
+pub(super) struct MarkupReport {
     pub spans: usize,
     #[serde(rename = "loop")]
     pub looped: bool,
@@ -177,7 +177,7 @@ pub(super) struct Marked {
 
 impl TakeReport {
     pub fn of_clip(clip: &Clip, markup: Option<&Markup>) -> Self {
-        let markup = markup.map(|markup| Marked::new(markup, markup.is_stale(clip)));
+        let markup = markup.map(|markup| MarkupReport::new(markup, markup.is_stale(clip)));
         Self { name: clip.name().to_owned(), seconds: clip.duration(), rate: Some(clip.rate), markup }
     }
 
@@ -186,12 +186,12 @@ impl TakeReport {
             name: name.to_owned(),
             seconds: markup.length,
             rate: None,
-            markup: Some(Marked::new(markup, false)),
+            markup: Some(MarkupReport::new(markup, false)),
         }
     }
 }
 
-impl Marked {
+impl MarkupReport {
     fn new(markup: &Markup, stale: bool) -> Self {
         Self { spans: markup.hands.iter().map(Vec::len).sum(), looped: markup.looped, stale }
     }

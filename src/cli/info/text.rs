@@ -1,7 +1,7 @@
 //! A report as people read it: a heading for each list, and lines that fit a terminal.
 
 use super::report::{Character, Mesh, Report, Rig, Slider, TakeReport};
-use crate::cli::output::as_text;
+use crate::cli::output::{as_text, counted};
 
 const WIDTH: usize = 100;
 
@@ -40,10 +40,8 @@ impl Page {
         let roles =
             rig.joints.iter().filter_map(|joint| Some(format!("{}={}", joint.role.as_ref()?, joint.name)));
         self.list("Joints with a role", roles);
-        self.list(
-            "Other joints",
-            rig.joints.iter().filter(|joint| joint.role.is_none()).map(|joint| &joint.name),
-        );
+        let others = rig.joints.iter().filter(|joint| joint.role.is_none());
+        self.list("Other joints", others.map(|joint| &joint.name));
         self.list("Missing roles", &rig.missing_roles);
     }
 
@@ -95,14 +93,8 @@ impl Page {
     }
 }
 
-fn mesh(mesh: &Mesh) -> String {
-    format!(
-        "{}: {} vertices, {} triangles; materials {}",
-        mesh.name,
-        mesh.vertices,
-        mesh.triangles,
-        mesh.materials.join(", ")
-    )
+fn mesh(Mesh { name, vertices, triangles, materials }: &Mesh) -> String {
+    format!("{name}: {vertices} vertices, {triangles} triangles; materials {}", materials.join(", "))
 }
 
 fn take(take: &TakeReport) -> String {
@@ -111,7 +103,7 @@ fn take(take: &TakeReport) -> String {
     let markup = take.markup.as_ref().map_or("no markup".to_owned(), |markup| {
         let (stale, looped) =
             (if markup.stale { "stale " } else { "" }, if markup.looped { ", a loop" } else { "" });
-        format!("{stale}markup of {} span{}{looped}", markup.spans, if markup.spans == 1 { "" } else { "s" })
+        format!("{stale}markup of {}{looped}", counted(markup.spans, "span"))
     });
     format!("{}: {:.2} s{rate}; {markup}", take.name, take.seconds)
 }

@@ -1,7 +1,5 @@
 //! The house as a still or a GIF.
 
-use std::path::PathBuf;
-
 use akimbo_core::{Access, Result};
 use akimbo_life::time::{self, SECONDS_PER_TICK};
 use akimbo_life::{Tick, World};
@@ -10,6 +8,7 @@ use akimbo_stage::{Stage, TailoringMode};
 use glam::{IVec2, UVec2};
 use image::RgbaImage;
 
+use super::Args;
 use super::director::{self, Shot};
 use crate::cli::output;
 use crate::cli::preview::film::{Format, bar};
@@ -21,26 +20,19 @@ const SHOT: f32 = 3.2;
 const GIF_SIZE: UVec2 = UVec2::new(800, 450);
 const STILL_SIZE: UVec2 = UVec2::new(1600, 900);
 
-struct Filming {
+struct HouseFilm {
     renderer: Renderer,
     canvas: Canvas,
     stage: Stage,
     size: UVec2,
 }
 
-/// The bytes of the file. `folders` are the world's, and `seconds` is a GIF's length.
-pub(super) fn draw(
-    world: &World,
-    folders: &[PathBuf],
-    format: Format,
-    size: Option<UVec2>,
-    seconds: f32,
-    access: &Access,
-) -> Result<Vec<u8>> {
-    let size = size.unwrap_or(natural_size(format));
+/// The bytes of the file.
+pub(super) fn draw(world: &World, args: &Args, format: Format, access: &Access) -> Result<Vec<u8>> {
+    let (size, seconds) = (picture_size(args, format), args.seconds);
     let (aspect, stage) =
-        (size.x as f32 / size.y as f32, Stage::new(TailoringMode::Blocking, folders, access)?);
-    let mut filming = Filming { renderer: Renderer::headless()?, canvas: Canvas::default(), stage, size };
+        (size.x as f32 / size.y as f32, Stage::new(TailoringMode::Blocking, &args.content, access)?);
+    let mut filming = HouseFilm { renderer: Renderer::headless()?, canvas: Canvas::default(), stage, size };
     let bytes = match format {
         Format::Still(encode) => encode(filming.frame(&director::wide(world, aspect), world, 0.0)?),
         Format::Gif => {
@@ -54,7 +46,7 @@ pub(super) fn draw(
     bytes
 }
 
-impl Filming {
+impl HouseFilm {
     fn gif(&mut self, shots: &[Shot], frames: u32) -> Result<Vec<u8>> {
         let progress = bar("drawing", shots.len() * (frames as usize + 1));
         let samples = progress.wrap_iter(shots.iter()).map(|shot| self.frame(shot, &shot.world, 0.0));
@@ -82,20 +74,13 @@ impl Filming {
     }
 }
 
-pub(super) fn natural_size(format: Format) -> UVec2 {
-    if matches!(format, Format::Gif) { GIF_SIZE } else { STILL_SIZE }
+pub(super) fn picture_size(args: &Args, format: Format) -> UVec2 {
+    args.size.unwrap_or(if matches!(format, Format::Gif) { GIF_SIZE } else { STILL_SIZE })
 }
 
 /// At the foot of a picture of this size.
 pub(super) fn caption(text: &str, size: UVec2) -> Overlay {
     let height = (size.y / 26).max(10);
-    Overlay::Label(Label {
-        text: text.to_owned(),
-        center: IVec2::new(size.x as i32 / 2, size.y as i32 - height as i32 * 3 / 2),
-        height,
-        room: size.x * 9 / 10,
-        color: [255; 3],
-        plate: Some(super::PLATE),
-        bold: true,
-    })
+    let center = IVec2::new(size.x as i32 / 2, size.y as i32 - height as i32 * 3 / 2);
+    Overlay::Label(Label { plate: Some(super::PLATE), ..Label::new(text, center, height, size.x * 9 / 10) })
 }

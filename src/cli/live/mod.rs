@@ -102,9 +102,7 @@ pub(super) fn run(args: &Args, access: &Access) -> Result<()> {
     let picture = args.out.as_deref().zip(args.out.as_deref().map(Format::of).transpose()?);
     if let Some(count) = args.crowd {
         return match picture {
-            Some((path, format)) => {
-                output::save(path, &crowd::film(count, args.seed, format, args.size, args.seconds)?)
-            }
+            Some((path, format)) => output::save(path, &crowd::film(count, args, format)?),
             None => crowd::play(count, args.seed, args.size),
         };
     }
@@ -115,10 +113,7 @@ pub(super) fn run(args: &Args, access: &Access) -> Result<()> {
     world.run((days * f64::from(TICKS_PER_DAY)).round() as Tick);
     if !args.headless {
         if let Some((path, format)) = picture {
-            return output::save(
-                path,
-                &film::draw(&world, &args.content, format, args.size, args.seconds, access)?,
-            );
+            return output::save(path, &film::draw(&world, args, format, access)?);
         }
         let live =
             Box::new(Live::with(Loaded { world, album, warning: None }, &args.content, args.load.clone()));

@@ -3,8 +3,7 @@
 use std::collections::BTreeMap;
 use std::fmt;
 
-use akimbo_life::time::START;
-use akimbo_life::time::{self, TICKS_PER_DAY, TICKS_PER_HOUR};
+use akimbo_life::time::{self, START, TICKS_PER_DAY, TICKS_PER_HOUR};
 use akimbo_life::{Presence, Sim, World};
 use serde::Serialize;
 
@@ -15,13 +14,13 @@ pub(super) struct Report {
     days: f64,
     state_hash: String,
     funds: i64,
-    sims: Vec<Fortunes>,
+    sims: Vec<SimReport>,
     /// The latest, oldest first.
     news: Vec<String>,
 }
 
 #[derive(Serialize)]
-struct Fortunes {
+struct SimReport {
     name: String,
     alive: bool,
     sleep_hours_per_day: f64,
@@ -50,13 +49,18 @@ impl Report {
             days: rounded(f64::from(world.tick - START) / f64::from(TICKS_PER_DAY)),
             state_hash: world.state_hash(),
             funds: world.funds,
-            sims: world.sims.iter().filter(|sim| sim.resident).map(|sim| Fortunes::new(sim, world)).collect(),
+            sims: world
+                .sims
+                .iter()
+                .filter(|sim| sim.resident)
+                .map(|sim| SimReport::new(sim, world))
+                .collect(),
             news: news.collect(),
         }
     }
 }
 
-impl Fortunes {
+impl SimReport {
     fn new(sim: &Sim, world: &World) -> Self {
         let tally = &sim.tally;
         let over = |part: f64, whole: u32| rounded(part / f64::from(whole.max(1)));
@@ -83,21 +87,10 @@ impl fmt::Display for Report {
         let width = self.sims.iter().map(|sim| sim.name.chars().count()).fold(3, usize::max);
         writeln!(f, "{:width$}  sleep a day  at night  meals a day  accidents  distress  mood", "Sim")?;
         for sim in &self.sims {
-            let Fortunes {
-                name,
-                sleep_hours_per_day: sleep,
-                night_sleep_percent: night,
-                meals_per_day: meals,
-                ..
-            } = sim;
+            let SimReport { name, sleep_hours_per_day: sleep, night_sleep_percent: night, .. } = sim;
+            let SimReport { meals_per_day: meals, distress_percent: distress, mean_mood: mood, .. } = sim;
             write!(f, "{name:width$}  {sleep:9.1} h  {night:7.0}%  {meals:11.1}  {:9}", sim.accidents)?;
-            writeln!(
-                f,
-                "  {:7.1}%  {:4.0}{}",
-                sim.distress_percent,
-                sim.mean_mood,
-                if sim.alive { "" } else { "  died" }
-            )?;
+            writeln!(f, "  {distress:7.1}%  {mood:4.0}{}", if sim.alive { "" } else { "  died" })?;
         }
         write!(f, "{} days, seed {}, funds §{}, state {}", self.days, self.seed, self.funds, self.state_hash)
     }

@@ -34,17 +34,11 @@ pub(crate) fn evidence(
     };
     let shot = |playback, focus| Shot::new(playback, &[time], duration, focus, angle);
     let (whole, close) = (shot(&after, Focus::Body), shot(&after, focus).with(&shot(&before, focus)));
-    let panel = |playback, shot, caption: &str, tone| Panel {
-        playback,
-        time: Some(time),
-        shot,
-        caption: caption.into(),
-        tone,
-    };
+    let panel = |playback, shot, caption, tone| Panel { playback, time: Some(time), shot, caption, tone };
     let panels = vec![
-        panel(after.clone(), whole, "the corrected pose", Tone::Plain),
-        panel(before, close, "before", Tone::Fault),
-        panel(after, close, "after", Tone::Mended),
+        panel(after.clone(), whole, "the corrected pose".into(), Tone::Plain),
+        panel(before, close, "before".into(), Tone::Fault),
+        panel(after, close, "after".into(), Tone::Corrected),
     ];
     let sheet = Sheet { panels, columns: 3, duration: 0.0, footnote, slots: false };
     Ok((sheet.image(renderer, SIZE, time)?, time))

@@ -21,7 +21,7 @@ use akimbo_core::formats::{file, store};
 use akimbo_core::motion::JointCurves;
 use akimbo_core::{Access, Animation, Body, Character, Clip, Error, Result, Shape};
 use akimbo_render::Renderer;
-use akimbo_render::framing::ShapedBody;
+use akimbo_render::framing::{Focus, ShapedBody};
 use clap::{Parser, value_parser};
 use glam::UVec2;
 
@@ -73,8 +73,8 @@ pub(super) struct Args {
     #[arg(long = "view", value_name = "VIEW", value_parser = values::angle, allow_negative_numbers = true, help_heading = "Picture")]
     angles: Vec<Angle>,
     /// What to frame
-    #[arg(long, value_name = "PART", default_value = "body", help_heading = "Picture")]
-    focus: values::Part,
+    #[arg(long, value_name = "PART", default_value = "body", value_parser = values::focus(), help_heading = "Picture")]
+    focus: Focus,
     /// Show the slots as dots; those that steer a hand are gold
     #[arg(long, help_heading = "Picture")]
     slots: bool,
@@ -156,7 +156,7 @@ impl Args {
         let duration = if timing == Timing::Playing { longest } else { 0.0 };
         format.map_or(Ok(()), |format| format.check_length(duration))?;
 
-        let (start, focus, correction) = (self.start(), self.focus.focus(), self.correction.level());
+        let (start, focus, correction) = (self.start(), self.focus, self.correction.level());
         let plan = Plan { clips, bodies, angles: &self.angles, start, timing, focus, correction };
         let (panels, columns) = if self.panel_count() == 1 && self.strip.is_none() && !self.clips.is_empty() {
             (plan.comparison(&ShapedBody::new(Body::new(character, &Shape::default())?)), 3)

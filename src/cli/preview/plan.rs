@@ -57,7 +57,7 @@ impl Plan<'_> {
         let last = match self.correction {
             Correction::Off => (format!("{name}, correction off"), Tone::Plain),
             _ if animation.plays_as_keyed(&shaped.body) => (format!("{name}, as keyed"), Tone::Plain),
-            Correction::Slots | Correction::Full => (format!("{name}, corrected"), Tone::Mended),
+            Correction::Slots | Correction::Full => (format!("{name}, corrected"), Tone::Corrected),
         };
         let panel = |playback, shot, (caption, tone)| Panel { playback, time, shot, caption, tone };
         let mut panels = vec![
@@ -115,15 +115,12 @@ impl Plan<'_> {
     /// Names what tells a panel from the others. Of a strip, only the first panel needs more than its time.
     fn caption(&self, [clip, body, angle]: [&str; 3], time: Option<f32>, first: bool) -> String {
         let lists = [(clip, self.clips.len()), (body, self.bodies.len()), (angle, self.angles.len())];
-        let mut words: Vec<String> = lists
-            .iter()
-            .filter(|&&(_, length)| first && length > 1)
-            .map(|&(word, _)| word.to_owned())
-            .collect();
-        if words.is_empty() {
-            words.push(time.map_or_else(|| body.to_owned(), |time| format!("{:.2} s", self.start + time)));
+        let words: Vec<&str> = lists.iter().filter(|list| first && list.1 > 1).map(|list| list.0).collect();
+        match time {
+            _ if !words.is_empty() => words.join(", "),
+            Some(time) => format!("{:.2} s", self.start + time),
+            None => body.to_owned(),
         }
-        words.join(", ")
     }
 
     /// A time for each panel of one body; `None` for a panel that plays.

@@ -22,7 +22,7 @@ pub(super) enum Tone {
     /// It continues the panel before.
     Minor,
     Fault,
-    Mended,
+    Corrected,
 }
 
 impl Tone {
@@ -31,7 +31,7 @@ impl Tone {
             Self::Plain => INK,
             Self::Minor => [132, 146, 164],
             Self::Fault => [214, 72, 62],
-            Self::Mended => [24, 140, 98],
+            Self::Corrected => [24, 140, 98],
         }
     }
 }
@@ -111,31 +111,17 @@ impl Sheet {
             let scene = Scene { figures: vec![pose.figure()], dots, ..Scene::new(camera) };
             picture.views.push(View { scene, viewport, rounding: 1.5 * layout.gap as f32 });
             // The plate straddles the panel's lower edge.
-            picture.overlays.push(Overlay::Label(Label {
-                text: panel.caption.clone(),
-                center: (corner + UVec2::new(layout.panel.x / 2, layout.panel.y + layout.caption / 5))
-                    .as_ivec2(),
-                height: layout.caption,
-                room: layout.panel.x,
-                color: [255; 3],
-                plate: Some(panel.tone.color()),
-                bold: true,
-            }));
+            let center = corner + UVec2::new(layout.panel.x / 2, layout.panel.y + layout.caption / 5);
+            let label = Label::new(&panel.caption, center.as_ivec2(), layout.caption, layout.panel.x);
+            picture.overlays.push(Overlay::Label(Label { plate: Some(panel.tone.color()), ..label }));
         }
-        picture.overlays.extend(self.footnote.iter().map(|text| {
-            Overlay::Label(Label {
-                text: text.clone(),
-                center: IVec2::new(
-                    size.x as i32 / 2,
-                    size.y as i32 - (layout.footnote + layout.gap) as i32 / 2,
-                ),
-                height: layout.footnote * 3 / 4,
-                room: size.x.saturating_sub(2 * layout.gap),
-                color: FAINT_INK,
-                plate: None,
-                bold: false,
-            })
-        }));
+        if let Some(text) = &self.footnote {
+            let center =
+                IVec2::new(size.x as i32 / 2, size.y as i32 - (layout.footnote + layout.gap) as i32 / 2);
+            let label =
+                Label::new(text, center, layout.footnote * 3 / 4, size.x.saturating_sub(2 * layout.gap));
+            picture.overlays.push(Overlay::Label(Label { color: FAINT_INK, bold: false, ..label }));
+        }
         draw(picture)
     }
 

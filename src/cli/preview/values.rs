@@ -1,6 +1,7 @@
 //! The values of `--focus`, `--view` and `--size`.
 
 use akimbo_render::framing::Focus;
+use clap::builder::{PossibleValuesParser, TypedValueParser};
 use glam::UVec2;
 
 /// Pixels. Below the first there is no room for a panel; every driver draws the second.
@@ -8,30 +9,20 @@ const SIDES: std::ops::RangeInclusive<u32> = 64..=8192;
 const NAMED_VIEWS: [(&str, f32); 4] =
     [("front", 0.0), ("three-quarter", 35.0), ("side", 90.0), ("back", 180.0)];
 
-/// What the camera frames.
-#[derive(Clone, Copy, clap::ValueEnum)]
-pub(super) enum Part {
-    Body,
-    Face,
-    Hands,
-}
-
-impl Part {
-    pub fn focus(self) -> Focus {
-        match self {
-            Self::Body => Focus::Body,
-            Self::Face => Focus::Face,
-            Self::Hands => Focus::Hands,
-        }
-    }
-}
-
 /// Where the camera stands.
 #[derive(Debug, Clone, PartialEq)]
 pub(super) struct Angle {
     pub name: String,
     /// From the body's front toward its left.
     pub radians: f32,
+}
+
+pub(super) fn focus() -> impl TypedValueParser<Value = Focus> {
+    PossibleValuesParser::new(["body", "face", "hands"]).map(|name| match name.as_str() {
+        "face" => Focus::Face,
+        "hands" => Focus::Hands,
+        _ => Focus::Body,
+    })
 }
 
 pub(super) fn angle(text: &str) -> Result<Angle, String> {
@@ -46,13 +37,10 @@ pub(super) fn angle(text: &str) -> Result<Angle, String> {
 pub(crate) fn size(text: &str) -> Result<UVec2, String> {
     let side = |text: &str| text.trim().parse().ok().filter(|side| SIDES.contains(side));
     let sides = text.split_once(['x', 'X', '×']).and_then(|(width, height)| side(width).zip(side(height)));
-    sides.map(UVec2::from).ok_or_else(|| {
-        format!(
-            "give a width and a height from {} to {} pixels, such as 1280x720",
-            SIDES.start(),
-            SIDES.end()
-        )
-    })
+    let (least, most) = SIDES.into_inner();
+    sides
+        .map(UVec2::from)
+        .ok_or(format!("give a width and a height from {least} to {most} pixels, such as 1280x720"))
 }
 
 #[cfg(test)]

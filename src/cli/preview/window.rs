@@ -37,13 +37,12 @@ fn timeline(controls: Controls, start: f32, window: UVec2) -> [Overlay; 5] {
     let pill = |x, width, height, color| {
         Overlay::Pill(Pill { center: at(x), size: UVec2::new(width, height), color })
     };
-    let label = |text, x| {
-        let (height, room) = (band.size.y / 3, margin * 3 / 4);
-        Overlay::Label(Label { text, center: at(x), height, room, color: INK, plate: None, bold: true })
+    let label = |text: String, x| {
+        Overlay::Label(Label { color: INK, ..Label::new(text, at(x), band.size.y / 3, margin * 3 / 4) })
     };
     [
         pill(margin + band.size.x / 2, band.size.x, thickness, TRACK),
-        pill(margin + played / 2, played, thickness, Tone::Mended.color()),
+        pill(margin + played / 2, played, thickness, Tone::Corrected.color()),
         pill(margin + played, 3 * thickness, 3 * thickness, INK),
         label(if controls.paused { "paused" } else { "playing" }.into(), margin / 2),
         label(format!("{:.2} s", start + controls.time), window.x - margin / 2),

@@ -12,6 +12,7 @@ use akimbo_core::rig::Side;
 use akimbo_core::{Error, Result};
 
 use super::outcome::{Case, Outcome};
+use super::plan::Plan;
 use crate::cli::output;
 
 const PAGE: &str = "index.html";
@@ -51,12 +52,7 @@ fn earlier_pictures(folder: &Path) -> Result<Vec<String>> {
 }
 
 /// Writes `index.html` and its pictures. If they cannot be drawn, the page says why and stands without them.
-pub(super) fn write(
-    folder: &Path,
-    outcome: &Outcome,
-    correction: Correction,
-    stage: &dyn Fn(&Case) -> Result<(Body, Animation)>,
-) -> Result<()> {
+pub(super) fn write(folder: &Path, outcome: &Outcome, correction: Correction, plan: &Plan) -> Result<()> {
     // After a check of the uncorrected clip, "after" shows what the correction would do.
     let correction = if correction == Correction::Off { Correction::Full } else { correction };
     let earlier = earlier_pictures(folder)?;
@@ -68,8 +64,8 @@ pub(super) fn write(
         for (index, name) in worst_cases(outcome).into_iter().zip(names) {
             let case = &outcome.cases[index];
             let place = worst_fault(case).and_then(|fault| Some((fault.time - outcome.start, fault.side?)));
-            let (png, time) = draw(stage(case)?, correction, place)?;
-            files.push(png);
+            let (png, time) = draw(plan.body_and_animation(case)?, correction, place)?;
+            files.push((folder.join(&name), png));
             pictures.push(Picture { case: index, file: name, time: outcome.start + time });
         }
         Ok(())
@@ -82,10 +78,7 @@ pub(super) fn write(
     for name in earlier.iter().filter(|name| is_own(name)) {
         let _ = std::fs::remove_file(folder.join(name));
     }
-    pictures
-        .iter()
-        .zip(files)
-        .try_for_each(|(picture, bytes)| store::write(&folder.join(&picture.file), &bytes))
+    files.iter().try_for_each(|(path, png)| store::write(path, png))
 }
 
 /// Makes a PNG of a clip on a body, at a time and of a hand if they are given. It also returns the time shown.
@@ -94,8 +87,8 @@ type Painter = Box<dyn FnMut((Body, Animation), Correction, Option<(f32, Side)>)
 #[cfg(feature = "render")]
 fn painter() -> Result<Painter> {
     let mut renderer = akimbo_render::Renderer::headless()?;
-    Ok(Box::new(move |subject, correction, place| {
-        let (image, time) = crate::cli::preview::evidence(&mut renderer, subject, correction, place)?;
+    Ok(Box::new(move |case, correction, place| {
+        let (image, time) = crate::cli::preview::evidence(&mut renderer, case, correction, place)?;
         Ok((akimbo_render::png(image)?, time))
     }))
 }

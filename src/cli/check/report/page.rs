@@ -4,10 +4,11 @@ use std::collections::HashMap;
 use std::fmt::Display;
 
 use akimbo_core::Error;
+use akimbo_core::audit::Finding;
 use akimbo_core::formats::html::escape;
 
 use super::{Picture, worst_fault};
-use crate::cli::check::outcome::{Case, Outcome, Summary, Verdict};
+use crate::cli::check::outcome::{Case, Outcome, ReportedFinding, Summary};
 
 /// Millimetres from which a fault takes the next darker colour.
 const HEATS: [f32; 3] = [25.0, 50.0, 100.0];
@@ -119,7 +120,7 @@ fn cell(index: usize, case: &Case) -> String {
             (format!("heat{heat}"), format!("{:.0}", fault.mm), fault)
         }
         (None, Some(stale), _) => ("heat0".into(), "stale".into(), stale),
-        (None, None, Some(verdict)) => ("noted".into(), "!".into(), &verdict.finding),
+        (None, None, Some(reported)) => ("noted".into(), "!".into(), &reported.finding),
         (None, None, None) => return "<td class=\"clean\">✓</td>".into(),
     };
     format!(
@@ -144,19 +145,15 @@ fn gallery(outcome: &Outcome, pictures: &[Picture], undrawn: Option<&Error>) -> 
 }
 
 fn findings(outcome: &Outcome) -> String {
-    let row = |verdict: &Verdict| {
-        let (class, status) = match (verdict.fails(), verdict.is_accepted) {
+    let row = |reported: &ReportedFinding| {
+        let (class, status) = match (reported.fails(), reported.is_accepted) {
             (true, _) => ("heat1", "fault"),
             (false, true) => ("clean", "accepted"),
             (false, false) => ("noted", "warning"),
         };
-        let finding = &verdict.finding;
+        let (Finding { from, to, time, .. }, what) = (&reported.finding, text(reported.finding.describe()));
         format!(
-            "<tr><td><span class=\"{class}\">{status}</span></td><td>{:.2} to {:.2} s</td><td>{:.2} s</td><td>{}</td></tr>\n",
-            finding.from,
-            finding.to,
-            finding.time,
-            text(finding.describe())
+            "<tr><td><span class=\"{class}\">{status}</span></td><td>{from:.2} to {to:.2} s</td><td>{time:.2} s</td><td>{what}</td></tr>\n"
         )
     };
     let table = |(index, case): (usize, &Case)| {

@@ -11,7 +11,8 @@ use glam::UVec2;
 
 use self::overlay::Timings;
 pub(crate) use self::park_view::{Costs, ParkView, Stopwatch};
-use super::film::{CENTISECONDS, caption, natural_size};
+use super::Args;
+use super::film::{CENTISECONDS, caption, picture_size};
 use crate::cli::preview::film::{Format, bar};
 
 /// Beyond this the far ones' shapes may not fit in what a driver binds at once.
@@ -63,16 +64,10 @@ pub(super) fn play(count: usize, seed: u64, size: Option<UVec2>) -> Result<()> {
     })
 }
 
-/// The bytes of the file. `seconds` is a GIF's length.
-pub(super) fn film(
-    count: usize,
-    seed: u64,
-    format: Format,
-    size: Option<UVec2>,
-    seconds: f32,
-) -> Result<Vec<u8>> {
-    let (size, mut renderer) = (size.unwrap_or(natural_size(format)), Renderer::headless()?);
-    let mut park_view = ParkView::new(&renderer, count, seed, TailoringMode::Blocking)?;
+/// The bytes of the file.
+pub(super) fn film(count: usize, args: &Args, format: Format) -> Result<Vec<u8>> {
+    let (size, mut renderer) = (picture_size(args, format), Renderer::headless()?);
+    let mut park_view = ParkView::new(&renderer, count, args.seed, TailoringMode::Blocking)?;
     let (view, overlays) =
         ((park_view.camera(), size), [caption(&format!("A crowd of {}", grouped(count)), size)]);
     LEAD_IN.iter().for_each(|&seconds| _ = park_view.rehearse(seconds, view));
@@ -85,7 +80,7 @@ pub(super) fn film(
         Format::Still(encode) => encode(first),
         Format::Gif => {
             let step = f32::from(CENTISECONDS) / 100.0;
-            let frames = (seconds / step).round().max(1.0) as usize;
+            let frames = (args.seconds / step).round().max(1.0) as usize;
             let film = bar("drawing", frames).wrap_iter(0..frames).map(|_| frame(step));
             looping_gif(&[first], film, CENTISECONDS)
         }

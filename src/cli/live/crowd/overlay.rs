@@ -12,7 +12,6 @@ const PERIOD: f64 = 700.0;
 /// Milliseconds that fill a bar.
 const FULL_BAR: f64 = 4.0;
 /// sRGB.
-const INK: [u8; 3] = [255; 3];
 const OURS: [u8; 3] = [112, 208, 160];
 const OTHERS: [u8; 3] = [240, 180, 90];
 
@@ -72,8 +71,7 @@ impl Timings {
             Overlay::Pill(Pill { center, size, color })
         };
         let label = |text: String, center, room: f32| {
-            let (height, room) = (line * 2 / 3, (room * unit) as u32);
-            Overlay::Label(Label { text, center, height, room, color: INK, plate: None, bold: true })
+            Overlay::Label(Label::new(text, center, line * 2 / 3, (room * unit) as u32))
         };
         let mut overlays: Vec<Overlay> =
             (0..headings.len() + times.len()).map(|row| pill(at(6.5, row), 13.0, 1.0, PLATE)).collect();
