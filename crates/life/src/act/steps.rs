@@ -38,10 +38,9 @@ impl Actor<Leaf> for StepRunner<'_> {
             }
             Leaf::Play(play) => self.play(play, ticks),
             &Leaf::Raise(speech, length) => {
-                target
-                    .sim()
-                    .into_iter()
-                    .for_each(|other| talk::raise_topic(state, id, other, speech, length));
+                if let Some(other) = target.sim() {
+                    talk::raise_topic(state, id, other, speech, length);
+                }
                 Status::Success
             }
             &Leaf::Reply(speech) => self.reply(speech, ticks),

@@ -165,11 +165,8 @@ impl Traveller<'_> {
         }
         if sim.position != stand {
             errand.has_turned = false;
-            return if walk::set_out(sim, stand, view, dice, now) {
-                Status::Running
-            } else {
-                Status::Failure
-            };
+            let has_route = walk::set_out(sim, stand, view, dice, now);
+            return if has_route { Status::Running } else { Status::Failure };
         }
         if is_partner_seated {
             stand_by(sim, now, 2);

@@ -24,7 +24,7 @@ pub struct Settings {
     /// One of the lab's four.
     pub design: Option<Arc<Design>>,
     /// The motive of each of its needs.
-    motives: Vec<MotiveId>,
+    pub(crate) motives: Vec<MotiveId>,
 }
 
 impl Settings {
@@ -32,10 +32,6 @@ impl Settings {
         let motives =
             design.settings.needs.iter().map(|need| motive(need, catalogue)).collect::<Result<_>>()?;
         Ok(Self { design: Some(design), motives })
-    }
-
-    pub fn motives(&self) -> &[MotiveId] {
-        &self.motives
     }
 }
 

@@ -2,7 +2,7 @@
 
 use akimbo_core::Result;
 use akimbo_mind::plan::{Action, Facts};
-use akimbo_mind::tree::{Status, Tree};
+use akimbo_mind::tree::Status;
 use glam::Vec2;
 use serde::{Deserialize, Serialize};
 
@@ -60,7 +60,7 @@ impl<'a> House<'a> {
     /// There is none while the house's own brain is in charge.
     pub fn new(state: &'a State, sim: &'a Sim) -> Option<Self> {
         let design = state.brain.design.as_deref()?;
-        let motives = state.brain.motives();
+        let motives = &state.brain.motives[..];
         (motives.len() == design.curves.len()).then_some(Self { state, sim, design, motives })
     }
 
@@ -113,11 +113,8 @@ impl<'a> House<'a> {
     }
 
     fn promise(&self, choice: Choice, need: usize) -> f32 {
-        self.state
-            .advertised(choice)
-            .filter(|&(motive, _)| motive == self.motives[need])
-            .map(|(_, amount)| amount)
-            .sum()
+        let promises = self.state.advertised(choice).filter(|&(motive, _)| motive == self.motives[need]);
+        promises.map(|(_, amount)| amount).sum()
     }
 
     /// Every worthwhile offer for a need, taken or not, with the most generous and nearest first.
@@ -125,11 +122,9 @@ impl<'a> House<'a> {
         let mut offers = Vec::new();
         self.state.survey(self.sim, |offer| {
             let promise = self.promise(offer.choice, need);
-            let is_open = || allows(self.state, self.sim, offer.choice).is_ok();
-            offers.extend(
-                (promise > 0.0 && offer.job.is_none() && is_open())
-                    .then_some(Offer { need: promise, ..offer }),
-            );
+            if promise > 0.0 && offer.job.is_none() && allows(self.state, self.sim, offer.choice).is_ok() {
+                offers.push(Offer { need: promise, ..offer });
+            }
         });
         let least = offers.iter().map(|offer| offer.need).fold(0.0, f32::max) * WORTHWHILE;
         offers.retain(|offer| offer.need >= least);
@@ -139,11 +134,9 @@ impl<'a> House<'a> {
 
     /// The first few that can be taken now.
     fn ways(&self, need: usize, count: usize) -> Vec<Offer> {
-        self.offers(need)
-            .into_iter()
-            .filter_map(|offer| locate(self.state, self.sim, offer).ok())
-            .take(count)
-            .collect()
+        let located =
+            self.offers(need).into_iter().filter_map(|offer| locate(self.state, self.sim, offer).ok());
+        located.take(count).collect()
     }
 
     /// With every offer, whether or not it can be taken now.
@@ -172,10 +165,9 @@ impl<'a> House<'a> {
                     deed: Deed::Go(object.id),
                 });
             }
-            let plays =
-                interaction.tree.nodes().into_iter().filter_map(|node| {
-                    if let Tree::Leaf(Leaf::Play(play)) = node { Some(play) } else { None }
-                });
+            let plays = interaction
+                .leaves()
+                .filter_map(|leaf| if let Leaf::Play(play) = leaf { Some(play) } else { None });
             let length: Tick = plays.clone().map(|play| play.length).sum();
             let given: f32 = plays.filter_map(|play| play.gives.get(self.motives[need])).sum();
             let cost =
@@ -210,14 +202,11 @@ impl Situation for House<'_> {
     fn progress(&self, deed: &Deed) -> Status {
         let is_doing = self.sim.act.as_ref().is_some_and(|act| deed.is_part_of(act.choice));
         let has_arrived = matches!(self.sim.phase.kind, PhaseKind::Enter | PhaseKind::Play);
+        let is_done = |(act, ending)| deed.is_part_of(act) && ending == Ending::Done;
         match deed {
             Deed::Go(_) if is_doing && has_arrived => Status::Success,
             _ if is_doing => Status::Running,
-            _ => self
-                .sim
-                .last_act
-                .is_some_and(|(act, ending)| deed.is_part_of(act) && ending == Ending::Done)
-                .into(),
+            _ => self.sim.last_act.is_some_and(is_done).into(),
         }
     }
 }

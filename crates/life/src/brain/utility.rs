@@ -37,14 +37,12 @@ pub(super) fn think(
         return Decision::Keep;
     }
     let offers = match &sim.act {
-        None => best(state, sim, filter),
-        Some(act) => match remedies(state, sim, act) {
-            Some(offers) => offers,
-            None => {
-                memory.looks_at = None;
-                return Decision::Keep;
-            }
-        },
+        None => Some(best(state, sim, filter)),
+        Some(act) => remedies(state, sim, act),
+    };
+    let Some(offers) = offers else {
+        memory.looks_at = None;
+        return Decision::Keep;
     };
     let drawn = chooser(state).choose(&scores(&offers), None, roll);
     memory.looks_at = drawn.is_none().then_some(now + PAUSE);
@@ -54,11 +52,8 @@ pub(super) fn think(
 /// The offers that a free Sim would draw from, each with its chance.
 pub(crate) fn odds(state: &State, sim: &Sim) -> Vec<(Offer, f32)> {
     let offers = best(state, sim, |_| true);
-    chooser(state)
-        .rank(&scores(&offers), None)
-        .iter()
-        .map(|ranked| (offers[ranked.option], ranked.chance))
-        .collect()
+    let ranking = chooser(state).rank(&scores(&offers), None);
+    ranking.iter().map(|ranked| (offers[ranked.option], ranked.chance)).collect()
 }
 
 /// What would serve an urgent bodily need better than the act serves anything. None if no such need is urgent.

@@ -61,15 +61,8 @@ impl Adverts {
         let serves_body = |&(motive, amount): &(MotiveId, f32)| amount > 0.0 && catalogue[motive].bodily;
         let is_pastime =
             catalogue.interactions.iter().map(|each| !each.advertises.iter().any(serves_body)).collect();
-        Self {
-            rows: rows.into_iter().map(|row| row.0).collect(),
-            own,
-            social,
-            kinds,
-            is_pastime,
-            amounts,
-            fits,
-        }
+        let rows = rows.into_iter().map(|row| row.0).collect();
+        Self { rows, own, social, kinds, is_pastime, amounts, fits }
     }
 
     /// Adds to each row what its amounts for one motive are worth, given the worth of a point given and a point taken.

@@ -74,20 +74,14 @@ pub struct Vantage {
     pub within: Number,
 }
 
-pub(super) fn turns(tree: &Tree<Leaf>) -> Vec<Turn> {
-    fn within(effects: &Effects) -> Vec<Turn> {
-        let turns = effects.iter().flat_map(|effect| match effect {
-            Effect::Story(turn) => vec![*turn],
-            Effect::Cases(cases) => cases.iter().flat_map(|case| within(&case.then)).collect(),
-            _ => Vec::new(),
-        });
-        turns.collect()
-    }
-    let effects = tree
-        .nodes()
-        .into_iter()
-        .filter_map(|node| if let Tree::Leaf(Leaf::Apply(effects)) = node { Some(effects) } else { None });
-    effects.flat_map(within).collect()
+/// The turns of story that these effects may take.
+pub(super) fn turns(effects: &Effects) -> Vec<Turn> {
+    let turns = effects.iter().flat_map(|effect| match effect {
+        Effect::Story(turn) => vec![*turn],
+        Effect::Cases(cases) => cases.iter().flat_map(|case| turns(&case.then)).collect(),
+        _ => Vec::new(),
+    });
+    turns.collect()
 }
 
 fn talking_distance() -> f32 {
@@ -101,6 +95,13 @@ fn nothing() -> Tree<Leaf> {
 impl Interaction {
     pub fn has(&self, tag: Tag) -> bool {
         self.tags.contains(&tag)
+    }
+
+    pub(crate) fn leaves(&self) -> impl Iterator<Item = &Leaf> + Clone {
+        self.tree
+            .nodes()
+            .into_iter()
+            .filter_map(|node| if let Tree::Leaf(leaf) = node { Some(leaf) } else { None })
     }
 
     pub fn check(&self) -> Result<()> {

@@ -24,6 +24,7 @@ use akimbo_mind::machine::Machine;
 pub(crate) use character::{Career, Manner, Moodlet, Trait};
 pub use character::{Emotion, Motive};
 pub(crate) use interaction::Interaction;
+use interaction::turns;
 pub use names::{
     CareerId, Id, InteractionId, KindId, MoodletId, RoomPlanId, RuleId, Section, TopicId, TraitId,
 };
@@ -140,8 +141,10 @@ impl Catalogue {
             let tree = self[id].grow(&self.tuning.cancel, &self.interactions)?;
             let interaction = &mut self.interactions[id.index()];
             add(&mut interaction.tags, own);
-            interaction.turns = interaction::turns(&tree);
             interaction.tree = tree;
+            let turns =
+                |leaf: &Leaf| if let Leaf::Apply(effects) = leaf { turns(effects) } else { Vec::new() };
+            interaction.turns = interaction.leaves().flat_map(turns).collect();
             let named = |amounts: &Amounts<Tag>| {
                 amounts.iter().find(|(tag, _)| interaction.has(*tag)).map(|&(_, amount)| amount)
             };

@@ -30,6 +30,7 @@ const KIND: &str = "content file";
 pub struct Content(Vec<Source>, Access);
 
 type Entries<T> = BTreeMap<String, Spanned<T>>;
+type Field<T> = fn(&mut File) -> &mut Entries<T>;
 
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -102,12 +103,14 @@ impl Content {
     }
 
     pub fn load(&self) -> Result<Arc<Catalogue>> {
-        let documents = self.0.iter().map(|source| match Document::parse(source.text.as_str()) {
-            Ok(document) => Ok(document),
-            Err(error) => Err(source
-                .parse::<IgnoredAny>(KIND)
-                .err()
-                .unwrap_or_else(|| Error::new(error.message(), "correct it"))),
+        let documents = self.0.iter().map(|source| {
+            // The reader of whole files words a fault of syntax better, and gives its line.
+            Document::parse(source.text.as_str()).map_err(|error| {
+                source
+                    .parse::<IgnoredAny>(KIND)
+                    .err()
+                    .unwrap_or_else(|| Error::new(error.message(), "correct it"))
+            })
         });
         let documents: Vec<_> = documents.collect::<Result<_>>()?;
         let values = documents.iter().map(|document| document.as_item().clone().into_value().ok());
@@ -123,9 +126,7 @@ impl Content {
         }
         let tuning = names.in_force(|| self.tuning(&documents))?;
         let mut version = blake3::Hasher::new();
-        for line in
-            self.0.iter().flat_map(|source| source.text.lines()).filter(|line| !line.trim().is_empty())
-        {
+        for line in self.0.iter().flat_map(|source| source.text.lines()) {
             version.update(line.trim().as_bytes());
         }
         let written = self.0.iter().zip(&files).flat_map(|(source, file)| {
@@ -136,24 +137,21 @@ impl Content {
         let mut catalogue = Catalogue {
             version: version.finalize().to_hex()[..8].to_owned(),
             motives: files
-                .gather(Section::Motive, |file| &mut file.motives)
+                .last(Section::Motive, |file| &mut file.motives)
                 .map(Option::unwrap_or_default)
                 .collect(),
-            kinds: files.gather(Section::Kind, |file| &mut file.objects).flatten().collect(),
-            rooms: files.gather(Section::RoomPlan, |file| &mut file.rooms).flatten().collect(),
-            interactions: files
-                .gather(Section::Interaction, |file| &mut file.interactions)
-                .flatten()
-                .collect(),
-            careers: files.gather(Section::Career, |file| &mut file.careers).flatten().collect(),
-            traits: files.gather(Section::Trait, |file| &mut file.traits).flatten().collect(),
-            moodlets: files.gather(Section::Moodlet, |file| &mut file.moodlets).flatten().collect(),
-            emotions: files.gather(Section::Emotion, |file| &mut file.emotions).flatten().collect(),
-            manners: files.gather(Section::Manner, |file| &mut file.manners).flatten().collect(),
-            happenings: files.gather(Section::Happening, |file| &mut file.happenings).flatten().collect(),
-            topics: files.gather(Section::Topic, |file| &mut file.topics).flatten().collect(),
-            speech: files.gather(Section::Speech, |file| &mut file.speech).flatten().collect(),
-            rules: files.gather(Section::Rule, |file| &mut file.rules).flatten().collect(),
+            kinds: files.gather(Section::Kind, |file| &mut file.objects),
+            rooms: files.gather(Section::RoomPlan, |file| &mut file.rooms),
+            interactions: files.gather(Section::Interaction, |file| &mut file.interactions),
+            careers: files.gather(Section::Career, |file| &mut file.careers),
+            traits: files.gather(Section::Trait, |file| &mut file.traits),
+            moodlets: files.gather(Section::Moodlet, |file| &mut file.moodlets),
+            emotions: files.gather(Section::Emotion, |file| &mut file.emotions),
+            manners: files.gather(Section::Manner, |file| &mut file.manners),
+            happenings: files.gather(Section::Happening, |file| &mut file.happenings),
+            topics: files.gather(Section::Topic, |file| &mut file.topics),
+            speech: files.gather(Section::Speech, |file| &mut file.speech),
+            rules: files.gather(Section::Rule, |file| &mut file.rules),
             rule_index: Default::default(),
             adverts: Default::default(),
             warnings: Vec::new(),
@@ -187,12 +185,8 @@ impl Content {
                     Section::Kind | Section::Interaction | Section::Topic => Some(Section::Tag),
                     _ => None,
                 };
-                for (name, _) in document
-                    .get(section.key())
-                    .and_then(Item::as_table_like)
-                    .into_iter()
-                    .flat_map(TableLike::iter)
-                {
+                let entries = document.get(section.key()).and_then(Item::as_table_like);
+                for (name, _) in entries.into_iter().flat_map(TableLike::iter) {
                     implied.into_iter().chain([section]).try_for_each(|section| declare(section, name))?;
                 }
             }
@@ -204,15 +198,11 @@ impl Content {
     /// The first file with a tuning gives it whole, and later ones replace single keys.
     fn tuning(&self, documents: &[Document<&str>]) -> Result<Tuning> {
         let (mut merged, mut is_first) = (DocumentMut::new(), true);
-        let read = |merged: &DocumentMut| {
-            let fault = |error: toml_edit::de::Error| {
-                Error::new(
-                    format!("this tuning is not valid: {}", error.message()),
-                    "correct it; docs/modder/modding.md lists the keys",
-                )
-            };
-            toml::deserialize::<Tuning>(merged.clone()).map_err(fault)
+        let fault = |error: toml_edit::de::Error| {
+            let cause = format!("this tuning is not valid: {}", error.message());
+            Error::new(cause, "correct it; docs/modder/modding.md lists the keys")
         };
+        let read = |merged: &DocumentMut| toml::deserialize::<Tuning>(merged.clone()).map_err(fault);
         for (source, document) in self.0.iter().zip(documents) {
             let Some(table) = document.get("tuning").and_then(Item::as_table_like) else { continue };
             for (key, item) in table.iter() {
@@ -232,13 +222,14 @@ struct Files<'a>(Vec<File>, &'a Names);
 
 impl Files<'_> {
     /// The last entry of each name in a section, in the order of their ids.
-    fn gather<T>(
-        &mut self,
-        section: Section,
-        of: fn(&mut File) -> &mut Entries<T>,
-    ) -> impl Iterator<Item = Option<T>> {
+    fn last<T>(&mut self, section: Section, of: Field<T>) -> impl Iterator<Item = Option<T>> {
         let mut all: Entries<T> = self.0.iter_mut().flat_map(|file| std::mem::take(of(file))).collect();
         self.1.of(section).iter().map(move |name| all.remove(name).map(Spanned::into_inner))
+    }
+
+    /// The same, of a section in which every name has an entry.
+    fn gather<T>(&mut self, section: Section, of: Field<T>) -> Vec<T> {
+        self.last(section, of).flatten().collect()
     }
 }
 
@@ -277,14 +268,11 @@ fn check(source: &Source, file: &mut File, names: &Names, access: &Access) -> Re
     for interaction in file.interactions.values() {
         interaction.get_ref().check().map_err(|error| source.blame(error, interaction.span().start))?;
     }
-    match file.motives.iter().find(|(name, _)| names.of(Section::Trait).contains(name)) {
-        Some((name, motive)) => {
-            let error = Error::new(
-                format!("the trait `{name}` already adds a motive of this name"),
-                "rename one of them",
-            );
-            Err(source.blame(error, motive.span().start))
-        }
-        None => Ok(()),
+    if let Some((name, motive)) =
+        file.motives.iter().find(|(name, _)| names.of(Section::Trait).contains(name))
+    {
+        let cause = format!("the trait `{name}` already adds a motive of this name");
+        return Err(source.blame(Error::new(cause, "rename one of them"), motive.span().start));
     }
+    Ok(())
 }

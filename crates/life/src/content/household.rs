@@ -65,22 +65,16 @@ pub(super) fn settle(given: &str, state: &mut State, access: &Access) -> Result<
     }
     for tie in file.ties {
         let Tie { between: [a, b], liking, love } = tie.get_ref();
+        let blame = |error| source.blame(error, tie.span().start);
         let find = |name: &str| {
-            let unknown = || {
-                source.blame(
-                    Error::unknown("Sim", name, state.sims.iter().map(|sim| sim.name())),
-                    tie.span().start,
-                )
-            };
+            let unknown = || blame(Error::unknown("Sim", name, state.sims.iter().map(|sim| sim.name())));
             state.sims.iter().rfind(|sim| sim.name() == name).map(|sim| sim.id).ok_or_else(unknown)
         };
         let (a, b) = (find(a)?, find(b)?);
         feelings::acquaint(&mut state.sims, a, b, liking.0);
-        if love.is_some_and(|love| {
-            !story::couple(&state.sims[a], &state.sims[b], love == Love::Married, &mut state.town)
-        }) {
-            let error = Error::new("only two single adults can be a couple", "take out `love`");
-            return Err(source.blame(error, tie.span().start));
+        let is_married = *love == Some(Love::Married);
+        if love.is_some() && !story::couple(&state.sims[a], &state.sims[b], is_married, &mut state.town) {
+            return Err(blame(Error::new("only two single adults can be a couple", "take out `love`")));
         }
     }
     Ok(())

@@ -13,7 +13,7 @@ use toml_edit::Value;
 
 use super::source::{FORMAT, Source};
 use crate::catalogue::{KindId, Tag};
-use crate::lot::{Axis, Edge, Wall, tiles};
+use crate::lot::{Wall, tiles};
 use crate::{Catalogue, Lot};
 
 /// Two corners: `[x0, z0, x1, z1]`.
@@ -121,20 +121,14 @@ fn to_text(lot: &Lot, catalogue: &Catalogue) -> String {
     let all: Vec<IVec2> = tiles(IVec2::ZERO, lot.size).collect();
     let strips = all.chunk_by(|&a, &b| a.y == b.y && lot.floor(a) == lot.floor(b)).filter_map(|strip| {
         let (first, finish) = (strip[0], Value::from(lot.floor(strip[0])?));
-        Some(format!(
-            "{{ area = {:?}, finish = {finish} }}",
-            [first.x, first.y, first.x + strip.len() as i32, first.y + 1]
-        ))
+        let area = [first.x, first.y, first.x + strip.len() as i32, first.y + 1];
+        Some(format!("{{ area = {area:?}, finish = {finish} }}"))
     });
     list("floors", strips.collect());
 
     for (key, wall) in [("walls", Wall::Plain), ("doors", Wall::Door), ("windows", Wall::Window)] {
-        let mut edges: Vec<Edge> =
-            lot.walls().iter().filter(|(_, own)| *own == wall).map(|&(edge, _)| edge).collect();
-        edges.sort_by_key(|edge| (edge.along, edge.corner[usize::from(edge.along == Axis::X)]));
-        let runs = edges.chunk_by(|a, b| a.along == b.along && a.ends()[1] == b.ends()[0]);
-        let ends = runs.map(|run| (run[0].ends()[0], run[run.len() - 1].ends()[1]));
-        list(key, ends.map(|(from, to)| format!("{:?}", [from.x, from.y, to.x, to.y])).collect());
+        let corners = |[from, to]: [IVec2; 2]| format!("{:?}", [from.x, from.y, to.x, to.y]);
+        list(key, lot.wall_runs(|own| own == wall).into_iter().map(corners).collect());
     }
 
     let placed = lot.furniture(catalogue).map(|(object, kind)| {

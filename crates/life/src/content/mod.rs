@@ -56,11 +56,7 @@ pub fn new_world_on(
     let (town, rules) = (&mut world.state.town, &catalogue.tuning.town);
     town.places = rules.places.iter().map(|name| lot::find(name, &catalogue)).collect::<Result<_>>()?;
     town.house = Some(lot::find(&rules.house, &catalogue)?);
-    town.populate(
-        rules.people.into(),
-        rules.balance.target.0 / 100.0,
-        rules.employment.target.0 / 100.0,
-        &catalogue,
-    );
+    let (women, employed) = (rules.balance.target.0 / 100.0, rules.employment.target.0 / 100.0);
+    town.populate(rules.people.into(), women, employed, &catalogue);
     Ok(world)
 }

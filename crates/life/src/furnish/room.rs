@@ -5,7 +5,7 @@ use glam::{IVec2, Vec2};
 
 use crate::catalogue::{Catalogue, Form, Kind, Place};
 use crate::layout::{Layout, RoomId, WIDTHS};
-use crate::lot::{Edge, HALF_WALL, Lot, Object, Wall, tiles};
+use crate::lot::{Edge, Lot, Object, Wall, tiles, wall_bounds};
 use crate::place::LEEWAY;
 use crate::route::{Navmesh, Rect};
 
@@ -14,10 +14,10 @@ pub(super) const SIDES: [IVec2; 4] = [IVec2::Y, IVec2::X, IVec2::NEG_Y, IVec2::N
 const MOST_TILES: usize = 400;
 
 pub(super) struct Room {
-    tiles: Vec<IVec2>,
+    pub tiles: Vec<IVec2>,
     /// The tiles just inside its doors.
-    doorsteps: Vec<IVec2>,
-    bounds: Rect,
+    pub doorsteps: Vec<IVec2>,
+    pub bounds: Rect,
     /// With its doors shut.
     walls: Vec<Rect>,
 }
@@ -38,32 +38,14 @@ impl Room {
         }
         let edges = |tile: IVec2| SIDES.map(|side| Edge::beside(tile, side));
         let has_door = |tile: &IVec2| edges(*tile).iter().any(|&edge| lot.wall(edge) == Some(Wall::Door));
-        let wall =
-            |edge: Edge| Rect::between(edge.ends()[0].as_vec2(), edge.ends()[1].as_vec2()).grown(HALF_WALL);
+        let walls = tiles.iter().flat_map(|&tile| edges(tile)).filter(|&edge| lot.wall(edge).is_some());
         let (min, max) = tiles.iter().fold((tile, tile), |(min, max), &tile| (min.min(tile), max.max(tile)));
         Ok(Self {
             doorsteps: tiles.iter().copied().filter(has_door).collect(),
             bounds: Rect::between(min.as_vec2(), (max + 1).as_vec2()),
-            walls: tiles
-                .iter()
-                .flat_map(|&tile| edges(tile))
-                .filter(|&edge| lot.wall(edge).is_some())
-                .map(wall)
-                .collect(),
+            walls: walls.map(|edge| wall_bounds(edge.ends())).collect(),
             tiles,
         })
-    }
-
-    pub fn tiles(&self) -> &[IVec2] {
-        &self.tiles
-    }
-
-    pub fn bounds(&self) -> Rect {
-        self.bounds
-    }
-
-    pub fn is_doorstep(&self, tile: IVec2) -> bool {
-        self.doorsteps.contains(&tile)
     }
 
     pub fn furniture<'a>(

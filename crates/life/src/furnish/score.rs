@@ -19,12 +19,9 @@ pub(super) struct Stance<'a> {
 
 impl<'a> Stance<'a> {
     pub fn new(kind: &'a Kind, at: IVec2, turn: u8) -> Self {
-        let pillow = kind
-            .places
-            .iter()
-            .find(|place| place.posture == Posture::Lie)
-            .map(|place| Vec2::from(place.pillow));
-        let toward = |side: &usize| pillow.unwrap_or(Vec2::NEG_Y).dot(SIDES[*side].as_vec2());
+        let bed = kind.places.iter().find(|place| place.posture == Posture::Lie);
+        let pillow = bed.map_or(Vec2::NEG_Y, |place| place.pillow.into());
+        let toward = |side: &usize| pillow.dot(SIDES[*side].as_vec2());
         let back = (0..4).max_by(|a, b| toward(a).total_cmp(&toward(b))).unwrap_or(2);
         let turned = |side: usize| SIDES[(side + usize::from(turn)) % 4];
         Self { kind, min: at, max: at + extent(kind, turn), front: turned(0), back: turned(back) }
@@ -74,7 +71,7 @@ impl<'a> Stance<'a> {
 
 /// `None` if the position will not do at all.
 pub(super) fn points(piece: &Piece, own: &Stance, room: &Room, lot: &Lot, others: &[Stance]) -> Option<f32> {
-    if own.kind.form == Form::Solid && tiles(own.min, own.max).any(|tile| room.is_doorstep(tile)) {
+    if own.kind.form == Form::Solid && tiles(own.min, own.max).any(|tile| room.doorsteps.contains(&tile)) {
         return None;
     }
     let tagged = |tag: Tag| others.iter().filter(move |other| other.kind.has(tag));
@@ -88,7 +85,7 @@ pub(super) fn points(piece: &Piece, own: &Stance, room: &Room, lot: &Lot, others
     }
     let walls = SIDES.map(|side| own.walled(side, lot, |wall| wall != Wall::Door));
     let windows = SIDES.map(|side| own.walled(side, lot, |wall| wall == Wall::Window));
-    let bounds = room.bounds();
+    let bounds = room.bounds;
     let off_centre =
         2.0 * own.middle().distance(bounds.min.midpoint(bounds.max)) / bounds.min.distance(bounds.max);
     Some(

@@ -74,7 +74,6 @@ impl Measure {
                 let steps = heist.hero.course.iter().flat_map(|course| &course.steps);
                 steps.filter(|step| step.deed == super::heist::rules::Deed::Fight).count() as u32
             }
-
             (Self::Fights, _) => 0,
         }
     }

@@ -3,11 +3,11 @@
 use glam::{IVec2, Vec2};
 use serde::Deserialize;
 
+use crate::lot::wall_bounds;
 use crate::route::{Navmesh, Rect};
 
 /// Of every walker, in metres.
 const RADIUS: f32 = 0.3;
-const HALF_WALL: f32 = 0.06;
 
 #[derive(Clone, Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -57,14 +57,10 @@ pub struct Terrain {
     bounds: Rect,
 }
 
-pub(crate) fn wall(from: IVec2, to: IVec2) -> Rect {
-    Rect::between(from.as_vec2(), to.as_vec2()).grown(HALF_WALL)
-}
-
 impl Ground {
     /// `shut` blocks both walking and sight, and `barred` only walking.
     pub fn terrain(&self, shut: &[Rect], barred: &[Rect]) -> Terrain {
-        let walls = self.walls.iter().flat_map(|line| line.array_windows().map(|&[from, to]| wall(from, to)));
+        let walls = self.walls.iter().flat_map(|line| line.array_windows().copied().map(wall_bounds));
         let walls: Vec<Rect> = walls.chain(shut.iter().copied()).collect();
         let things = |only_screens: bool| {
             let things = self.things.iter().filter(move |thing| thing.hides || !only_screens);

@@ -110,13 +110,10 @@ impl Home {
         match order {
             Order::Need(name, is_on) => self.switch(name, *is_on),
             Order::Level(name, level) => {
-                let motive = self
-                    .design
-                    .settings
-                    .find(name)
-                    .and_then(|need| self.world.brain.motives().get(need).copied());
+                let state = &mut self.world.state;
+                let motive = self.design.settings.find(name).and_then(|need| state.brain.motives.get(need));
                 if let Some(need) =
-                    self.world.state.sims[self.id].needs.iter_mut().find(|need| Some(need.motive) == motive)
+                    state.sims[self.id].needs.iter_mut().find(|need| Some(&need.motive) == motive)
                 {
                     need.level = brain::to_motive(*level);
                 }

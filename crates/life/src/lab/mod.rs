@@ -67,10 +67,8 @@ impl std::str::FromStr for Setting {
 
     fn from_str(name: &str) -> Result<Self> {
         let names = Self::ALL.map(|setting| format!("{setting:?}").to_lowercase());
-        let known = Self::ALL.into_iter().zip(&names).find(|(_, known)| *known == name);
-        known
-            .map(|(setting, _)| setting)
-            .ok_or_else(|| Error::unknown("scene", name, names.iter().map(String::as_str)))
+        let known = names.iter().position(|known| known == name).map(|index| Self::ALL[index]);
+        known.ok_or_else(|| Error::unknown("scene", name, names.iter().map(String::as_str)))
     }
 }
 

@@ -13,7 +13,7 @@ const TURN: f32 = 0.45;
 /// A goal that has moved less than this many metres keeps its route.
 const SLACK: f32 = 0.25;
 
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Default, Serialize)]
 pub struct Walker {
     pub position: Vec2,
     /// Radians about +Y; 0 is +Z.

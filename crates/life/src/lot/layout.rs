@@ -5,8 +5,8 @@ use std::sync::{Mutex, OnceLock, PoisonError};
 
 use glam::{IVec2, Vec2};
 
-use super::{Axis, Edge, HALF_WALL, Lot, Wall, tiles};
-use crate::catalogue::Catalogue;
+use super::{Edge, Lot, Wall, tiles, wall_bounds};
+use crate::catalogue::{Catalogue, Form};
 use crate::route::{Navmesh, Rect};
 
 /// The radii that navmeshes are made for. The widest just passes a door; a wider body squeezes along its routes.
@@ -34,15 +34,11 @@ pub struct Layout {
 
 impl Layout {
     pub fn new(lot: &Lot, catalogue: &Catalogue) -> Self {
-        let furniture = lot.obstacles(catalogue).collect();
-        Self {
-            size: lot.size,
-            walls: runs(lot),
-            furniture,
-            rooms: rooms(lot),
-            meshes: Default::default(),
-            lengths: Mutex::default(),
-        }
+        // Long walls make far fewer corners for routes than their single metres would.
+        let walls = lot.wall_runs(|wall| wall != Wall::Door).into_iter().map(wall_bounds).collect();
+        let solid = lot.furniture(catalogue).filter(|(_, kind)| kind.form == Form::Solid);
+        let furniture = solid.map(|(object, kind)| object.bounds(kind)).collect();
+        Self { size: lot.size, walls, furniture, rooms: rooms(lot), ..Self::default() }
     }
 
     /// For a body of this radius.
@@ -83,19 +79,6 @@ impl Layout {
     }
 }
 
-/// Long walls make far fewer corners for routes than their single metres would.
-fn runs(lot: &Lot) -> Vec<Rect> {
-    let solid = lot.walls().iter().filter(|(_, wall)| *wall != Wall::Door);
-    let mut edges: Vec<Edge> = solid.map(|&(edge, _)| edge).collect();
-    edges.sort_by_key(
-        |&Edge { along, corner: [x, z] }| if along == Axis::X { (along, z, x) } else { (along, x, z) },
-    );
-    let runs = edges.chunk_by(|a, b| a.along == b.along && a.ends()[1] == b.ends()[0]);
-    let rect =
-        |run: &[Edge]| Rect::between(run[0].ends()[0].as_vec2(), run[run.len() - 1].ends()[1].as_vec2());
-    runs.map(|run| rect(run).grown(HALF_WALL)).collect()
-}
-
 /// Floods the outdoors from the open edges of the lot, and then each room that is left.
 fn rooms(lot: &Lot) -> Vec<RoomId> {
     let mut rooms = vec![None; lot.size.element_product() as usize];
@@ -114,10 +97,8 @@ fn rooms(lot: &Lot) -> Vec<RoomId> {
         is_new
     };
     let all = || tiles(IVec2::ZERO, lot.size);
-    flood(
-        all().filter(|&tile| exits(tile).any(|next| lot.index(next).is_none())).collect(),
-        RoomId::OUTDOORS,
-    );
+    let is_open_edge = |&tile: &IVec2| exits(tile).any(|next| lot.index(next).is_none());
+    flood(all().filter(is_open_edge).collect(), RoomId::OUTDOORS);
     all().fold(1, |next, tile| next + u16::from(flood(vec![tile], RoomId(next))));
     rooms.into_iter().map(|room| room.unwrap_or(RoomId::OUTDOORS)).collect()
 }

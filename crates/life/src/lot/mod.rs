@@ -106,6 +106,11 @@ pub fn tiles(min: IVec2, max: IVec2) -> impl Iterator<Item = IVec2> {
     (min.y..max.y).flat_map(move |z| (min.x..max.x).map(move |x| IVec2::new(x, z)))
 }
 
+/// The floor that a straight wall between two corners stands on.
+pub(crate) fn wall_bounds([from, to]: [IVec2; 2]) -> Rect {
+    Rect::between(from.as_vec2(), to.as_vec2()).grown(HALF_WALL)
+}
+
 /// The tiles along X and Z that a kind of object covers, once turned.
 pub fn extent(kind: &Kind, turn: u8) -> IVec2 {
     let [x, z] = kind.size.map(i32::from);
@@ -180,6 +185,16 @@ impl Lot {
 
     pub fn wall(&self, edge: Edge) -> Option<Wall> {
         self.walls.binary_search_by_key(&edge, |&(edge, _)| edge).ok().map(|found| self.walls[found].1)
+    }
+
+    /// The ends of each straight run of the walls that count.
+    pub(crate) fn wall_runs(&self, counts: impl Fn(Wall) -> bool) -> Vec<[IVec2; 2]> {
+        let mut edges: Vec<Edge> =
+            self.walls.iter().filter(|wall| counts(wall.1)).map(|wall| wall.0).collect();
+        // The sort is stable, so the edges of each grid line stay in order along it.
+        edges.sort_by_key(|edge| (edge.along, edge.corner[usize::from(edge.along == Axis::X)]));
+        let runs = edges.chunk_by(|a, b| a.along == b.along && a.ends()[1] == b.ends()[0]);
+        runs.map(|run| [run[0].ends()[0], run[run.len() - 1].ends()[1]]).collect()
     }
 
     pub fn floor(&self, tile: IVec2) -> Option<&str> {
@@ -324,16 +339,8 @@ impl Lot {
     }
 
     pub fn furniture<'a>(&'a self, catalogue: &'a Catalogue) -> impl Iterator<Item = (&'a Object, &'a Kind)> {
-        self.objects
-            .iter()
-            .map(|object| (object, &catalogue[object.kind]))
-            .filter(|(_, kind)| kind.is_furniture())
-    }
-
-    /// What blocks the way, other than walls.
-    pub fn obstacles<'a>(&'a self, catalogue: &'a Catalogue) -> impl Iterator<Item = Rect> {
-        let solid = self.furniture(catalogue).filter(|(_, kind)| kind.form == Form::Solid);
-        solid.map(|(object, kind)| object.bounds(kind))
+        let all = self.objects.iter().map(|object| (object, &catalogue[object.kind]));
+        all.filter(|(_, kind)| kind.is_furniture())
     }
 
     fn within(&self, [a, b]: [IVec2; 2]) -> Result<(IVec2, IVec2)> {

@@ -34,11 +34,8 @@ fn is_met(state: &State, condition: &Condition, sim: &Sim, target: Target) -> bo
         Condition::Moodlet(moodlet) => sim.moodlets.iter().any(|(known, _)| known == moodlet),
         Condition::Feels(feelings) => feelings.iter().all(|&(tag, least)| {
             let moodlets = sim.moodlets.iter().map(|&(moodlet, _)| &catalogue[moodlet]);
-            moodlets
-                .filter(|moodlet| moodlet.tags.contains(&tag))
-                .map(|moodlet| moodlet.mood.abs())
-                .sum::<f32>()
-                >= least
+            let stirring = moodlets.filter(|moodlet| moodlet.tags.contains(&tag));
+            stirring.map(|moodlet| moodlet.mood.abs()).sum::<f32>() >= least
         }),
         Condition::Below(levels) => {
             levels.iter().all(|&(motive, most)| sim.level(motive).is_some_and(|level| level < most))
@@ -48,11 +45,8 @@ fn is_met(state: &State, condition: &Condition, sim: &Sim, target: Target) -> bo
         Condition::MoodAbove(mood) => sim.mood > mood.0,
         Condition::Holding(tag) => sim.held.is_some_and(|thing| catalogue[thing].has(*tag)),
         Condition::Doing(tag) => {
-            let is_named = sim
-                .act
-                .as_ref()
-                .is_some_and(|act| !act.failing && catalogue[act.choice.interaction].has(*tag));
-            is_named && sim.phase.kind == PhaseKind::Play
+            let act = sim.act.as_ref().filter(|act| !act.failing && sim.phase.kind == PhaseKind::Play);
+            act.is_some_and(|act| catalogue[act.choice.interaction].has(*tag))
         }
         Condition::Hours(hours) => hours.contains(time::hour(state.tick)),
         Condition::OnTheClock(is) => {

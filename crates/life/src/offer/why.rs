@@ -37,16 +37,13 @@ impl State {
                 }
                 Err(refusal) => (hope, Some(refusal)),
             };
-            let felt = self
-                .advertised(offer.choice)
-                .filter(|&(motive, _)| offer.job.is_none() && sim.level(motive).is_some());
-            let gains = felt
-                .map(|(motive, amount)| Gain {
-                    motive,
-                    amount,
-                    urgency: weights(self, sim, motive)[usize::from(amount < 0.0)],
-                })
-                .collect();
+            let is_felt = |&(motive, _): &(MotiveId, f32)| offer.job.is_none() && sim.level(motive).is_some();
+            let gain = |(motive, amount): (MotiveId, f32)| Gain {
+                motive,
+                amount,
+                urgency: weights(self, sim, motive)[usize::from(amount < 0.0)],
+            };
+            let gains = self.advertised(offer.choice).filter(is_felt).map(gain).collect();
             let chance = odds.iter().find(|(drawn, _)| *drawn == offer).map_or(0.0, |&(_, chance)| chance);
             reasons.push(Reason { offer, gains, refusal, chance });
         });

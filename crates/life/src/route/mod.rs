@@ -16,7 +16,6 @@ use corners::{Corner, PER_METRE, cost};
 use glam::Vec2;
 use pathfinding::directed::{astar::astar, dijkstra::dijkstra_all};
 pub use rect::Rect;
-use serde::{Deserialize, Serialize};
 
 /// Metres that cells and corners keep from the grown obstacles, so that rounding never puts them inside one.
 const CLEARANCE: f32 = 1e-3;
@@ -32,7 +31,7 @@ pub struct Navmesh {
     links: OnceLock<Vec<Vec<(usize, u32)>>>,
 }
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq)]
 pub struct Route {
     /// The start, each bend, and the end.
     pub points: Vec<Vec2>,
@@ -44,14 +43,8 @@ impl Navmesh {
         let grown = |margin: f32| obstacles.iter().map(|rect| rect.grown(margin)).collect::<Vec<_>>();
         let (bounds, padded) = (bounds.grown(-radius), grown(radius + CLEARANCE));
         let cells = cells::cut(bounds.grown(-CLEARANCE), &padded);
-        let mut mesh = Self {
-            radius,
-            bounds,
-            blocks: grown(radius),
-            cells,
-            corners: Vec::new(),
-            links: OnceLock::new(),
-        };
+        let (blocks, links) = (grown(radius), OnceLock::new());
+        let mut mesh = Self { radius, bounds, blocks, cells, corners: Vec::new(), links };
         let corners = padded.into_iter().flat_map(Corner::of);
         mesh.corners = corners.filter(|corner| mesh.contains(corner.point)).collect();
         mesh

@@ -1,10 +1,9 @@
 //! Rectangles on the floor.
 
 use glam::Vec2;
-use serde::{Deserialize, Serialize};
 
 /// Metres along X and Z. Its edges belong to it.
-#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Rect {
     pub min: Vec2,
     pub max: Vec2,

@@ -149,12 +149,8 @@ pub(crate) fn check_manners(state: &mut State) {
         }
         let (interaction, verb) =
             if thrown_out { (visits.throw_out, "thrown out") } else { (visits.warn, "warned") };
-        report(
-            &mut state.news,
-            now,
-            id,
-            format!("{} was {verb} for {}", state.sims[id].name(), manner.label),
-        );
+        let text = format!("{} was {verb} for {}", state.sims[id].name(), manner.label);
+        report(&mut state.news, now, id, text);
         let choice = Choice { interaction, target: Target::Sim(id) };
         state.summons.push(Summons { sim: None, choice, until: now + visits.grace.0.min(TICKS_PER_HOUR) });
         if thrown_out {

@@ -26,11 +26,9 @@ impl RuleIndex {
             let shelf = index.0.entry((rule.speech, rule.about)).or_default().entry(traits).or_default();
             shelf.push((specificity(rule, catalogue), id));
         }
-        index
-            .0
-            .values_mut()
-            .flat_map(BTreeMap::values_mut)
-            .for_each(|shelf| shelf.sort_by(|a, b| b.0.cmp(&a.0)));
+        for shelf in index.0.values_mut().flat_map(BTreeMap::values_mut) {
+            shelf.sort_by(|a, b| b.0.cmp(&a.0));
+        }
         index
     }
 
@@ -56,12 +54,8 @@ impl RuleIndex {
         [listener, speaker]: [&'a [TraitId]; 2],
     ) -> impl Iterator<Item = &'a Shelf> {
         let or_none = |traits: &'a [TraitId]| traits.iter().copied().map(Some).chain([None]);
-        let cases = tags
-            .into_iter()
-            .flatten()
-            .map(Some)
-            .chain([None])
-            .filter_map(move |tag| self.0.get(&(speech, tag)));
+        let tags = tags.into_iter().flatten().map(Some).chain([None]);
+        let cases = tags.filter_map(move |tag| self.0.get(&(speech, tag)));
         cases.flat_map(move |case| {
             or_none(listener)
                 .flat_map(move |own| or_none(speaker).filter_map(move |other| case.get(&[own, other])))

@@ -1,15 +1,13 @@
 //! Finds rules that tie, and rules that can never fire.
 
-use akimbo_mind::tree::Tree;
-
 use super::index::{specificity, traits_in};
 use crate::catalogue::{Catalogue, Condition, Conditions, Interest, Leaf, Rule, RuleId, SpeechId, Topic};
 
 /// A line for each fault.
 pub(crate) fn lint(catalogue: &Catalogue) -> Vec<String> {
-    let nodes = catalogue.interactions.iter().flat_map(|interaction| interaction.tree.nodes());
-    let spoken = nodes
-        .filter_map(|node| if let Tree::Leaf(Leaf::Raise(speech, _)) = node { Some(*speech) } else { None });
+    let leaves = catalogue.interactions.iter().flat_map(|interaction| interaction.leaves());
+    let spoken =
+        leaves.filter_map(|leaf| if let Leaf::Raise(speech, _) = leaf { Some(*speech) } else { None });
     let spoken: Vec<SpeechId> = spoken.collect();
     let line = |id: RuleId| {
         let fault = fault(id, &spoken, catalogue)?;

@@ -106,18 +106,14 @@ impl<D: Clone> Memory<D> {
         }
         // Each round that finds no way to serve a need rules that need out, so this ends.
         let task = loop {
-            let (mut cursor, mut fired) = (self.cursor, None);
-            let mut task = match settings.kind {
-                Kind::Fsm => {
-                    let task;
-                    (task, fired) = fsm::decide(&design.machine, settings, &self.board, &mut cursor);
-                    task
-                }
-                Kind::Tree => tree::decide(&design.tree, settings, &self.board),
-                Kind::Utility => utility::decide(design, &self.board),
-                Kind::Goap => goap::goal(settings, &self.board),
+            let mut cursor = self.cursor;
+            let (task, fired) = match settings.kind {
+                Kind::Fsm => fsm::decide(&design.machine, settings, &self.board, &mut cursor),
+                Kind::Tree => (tree::decide(&design.tree, settings, &self.board), None),
+                Kind::Utility => (utility::decide(design, &self.board), None),
+                Kind::Goap => (goap::goal(settings, &self.board), None),
             };
-            task = task.filter(|_| !self.board.dead);
+            let task = task.filter(|_| !self.board.dead);
             match task.filter(|&need| !self.has_way(settings.kind, need, situation, now)) {
                 Some(need) => {
                     self.needs[need].blocked_until = now + RETRY;

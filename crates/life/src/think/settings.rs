@@ -115,21 +115,19 @@ impl Settings {
         // Both become names in the exported tree's scripts.
         let is_word =
             |word: &str| (1..=24).contains(&word.len()) && word.bytes().all(|b| b.is_ascii_alphabetic());
-        for (index, need) in self.needs.iter().enumerate() {
+        for (index, need @ Drive { name, .. }) in self.needs.iter().enumerate() {
             let is_repeated = |other: &Drive| other.name == need.name || other.action == need.action;
             if !is_word(&need.name) || !is_word(&need.action) || self.needs[..index].iter().any(is_repeated) {
                 return Err("each need has a name and an action of its own, each one word".to_owned());
             }
             if ![0.0, need.stop, need.start, need.urgent, 100.0].is_sorted() {
                 return Err(format!(
-                    "the levels of {} must rise from stop to start to urgent, within 0 to 100",
-                    need.name
+                    "the levels of {name} must rise from stop to start to urgent, within 0 to 100"
                 ));
             }
             if !(0.1..=10.0).contains(&need.exponent) || !(0.0..=1000.0).contains(&need.height) {
                 return Err(format!(
-                    "the curve of {} needs an exponent from 0.1 to 10 and a height up to 1000",
-                    need.name
+                    "the curve of {name} needs an exponent from 0.1 to 10 and a height up to 1000"
                 ));
             }
         }

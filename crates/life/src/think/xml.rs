@@ -20,11 +20,9 @@ impl Design {
         write(&self.tree, &self.settings, 2, None, &mut lines);
         lines.extend(["  </BehaviorTree>", "  <TreeNodesModel>"].map(str::to_owned));
         let tasks = (0..self.settings.needs.len()).map(Some).chain([None]);
-        lines.extend(
-            tasks.map(|task| {
-                format!(r#"    <Action ID="Do{}" editable="true"/>"#, self.settings.action(task))
-            }),
-        );
+        for action in tasks.map(|task| self.settings.action(task)) {
+            lines.push(format!(r#"    <Action ID="Do{action}" editable="true"/>"#));
+        }
         lines.extend(["  </TreeNodesModel>", "</root>\n"].map(str::to_owned));
         lines.join("\n")
     }

@@ -71,10 +71,8 @@ impl Town {
             {
                 *score_of = score(happening, by_trait, citizen, catalogue);
             }
-            let drawn = landing(
-                self.random.roll() * (rules.quiet.0 + scores.iter().sum::<f32>()),
-                scores.iter().copied(),
-            );
+            let along = self.random.roll() * (rules.quiet.0 + scores.iter().sum::<f32>());
+            let drawn = landing(along, scores.iter().copied());
             let Some(happening) = drawn.map(|index| &catalogue.happenings[index]) else { continue };
             let other = self.bring_about(happening.outcome, id, catalogue);
             // A large town's news is a sample, which leaves room for the days before.

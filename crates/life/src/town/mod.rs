@@ -66,12 +66,6 @@ impl Census {
     }
 }
 
-impl Default for Town {
-    fn default() -> Self {
-        Self::new(0)
-    }
-}
-
 impl Index<CitizenId> for Town {
     type Output = Citizen;
 
@@ -144,16 +138,12 @@ impl Town {
     }
 
     pub(super) fn enrol(&mut self, citizen: Citizen) -> CitizenId {
-        match self.vacant.pop() {
-            Some(id) => {
-                self[id] = citizen;
-                id
-            }
-            None => {
-                self.people.push(citizen);
-                CitizenId(self.people.len() as u32 - 1)
-            }
-        }
+        let Some(id) = self.vacant.pop() else {
+            self.people.push(citizen);
+            return CitizenId(self.people.len() as u32 - 1);
+        };
+        self[id] = citizen;
+        id
     }
 
     /// Takes someone off the register. One who has been on screen keeps the entry, as its Sim refers to it.

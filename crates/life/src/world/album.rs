@@ -44,11 +44,8 @@ impl State {
         let weight = strongest.map_or(0.0, |moodlet| moodlet.mood.abs());
         let mut news = self.news.iter().rev().take_while(|news| news.tick > since);
         if let Some(news) = news.find(|news| news.sim == Some(sim.id)) {
-            return Some(Moment {
-                sim: sim.id,
-                caption: news.text.clone(),
-                weight: weight.max(MOVING / 2.0),
-            });
+            let (caption, weight) = (news.text.clone(), weight.max(MOVING / 2.0));
+            return Some(Moment { sim: sim.id, caption, weight });
         }
         let company = sim.partner().map_or(String::new(), |other| format!(", with {}", self[other].name()));
         let caption = format!("{}{company}: {}", sim.name(), strongest?.label.to_lowercase());

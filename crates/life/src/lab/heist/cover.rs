@@ -4,6 +4,7 @@ use glam::{IVec2, Vec2};
 
 use crate::lab::ground::Terrain;
 use crate::lab::walker::{Walker, direction};
+use crate::lot::tiles;
 
 pub const FACTORS: [&str; 5] = ["Distance", "Flanking", "Angle", "Cover", "Visibility"];
 /// Metres of route at which a place gets nothing for being near.
@@ -50,8 +51,7 @@ pub(crate) fn candidates(
         let score = factors.iter().zip(weights).map(|(factor, weight)| factor * weight).sum::<f32>() / total;
         Some(Candidate { at, factors, score })
     };
-    let tiles = (0..size.y).flat_map(|z| (0..size.x).map(move |x| IVec2::new(x, z).as_vec2() + 0.5));
-    tiles.filter_map(candidate).collect()
+    tiles(IVec2::ZERO, size).filter_map(|tile| candidate(tile.as_vec2() + 0.5)).collect()
 }
 
 pub fn best(candidates: &[Candidate]) -> Option<&Candidate> {

@@ -26,7 +26,7 @@ const RELEASE: Tick = 5;
 /// The longest that the hero waits for a guard to look away.
 const PATIENCE: Tick = 60;
 
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Default, Serialize)]
 pub struct Hero {
     pub body: Walker,
     pub health: f32,
@@ -61,23 +61,7 @@ pub enum Errand {
 
 impl Hero {
     pub(super) fn new(at: Vec2) -> Self {
-        Self {
-            body: Walker::new(at, std::f32::consts::PI),
-            health: HEALTH,
-            is_played: false,
-            course: None,
-            plans: 0,
-            errand: None,
-            working: None,
-            swing: None,
-            hit: None,
-            is_moving: false,
-            hideout: None,
-            facts: 0,
-            was_seen: false,
-            next_swing: 0,
-            waited: 0,
-        }
+        Self { body: Walker::new(at, std::f32::consts::PI), health: HEALTH, ..Self::default() }
     }
 
     pub fn has(&self, fact: Fact) -> bool {
@@ -105,14 +89,10 @@ impl Hero {
 
 impl Heist {
     pub(super) fn plan(&mut self, reason: Reason) {
-        let step = |action: &rules::Action| Step {
-            label: action.label.clone(),
-            action: Action::new(
-                rules::facts(&action.needs),
-                rules::facts(&action.gives),
-                action.cost.unwrap_or(self.fight_cost),
-            ),
-            deed: action.deed,
+        let step = |rule: &rules::Action| {
+            let (needs, gives) = (rules::facts(&rule.needs), rules::facts(&rule.gives));
+            let action = Action::new(needs, gives, rule.cost.unwrap_or(self.fight_cost));
+            Step { label: rule.label.clone(), action, deed: rule.deed }
         };
         let steps = self.rules.actions.iter().map(step).collect();
         let problem = Problem { start: self.facts(), goal: Facts::on(Fact::Out.bit()), steps };

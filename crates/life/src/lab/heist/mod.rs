@@ -17,6 +17,7 @@ use serde::Serialize;
 
 use super::Order;
 use super::ground::Terrain;
+use crate::think::goap::Reason;
 use crate::time::Tick;
 
 pub(crate) const HEALTH: f32 = 100.0;
@@ -84,7 +85,7 @@ impl Heist {
             rng,
             rules,
         };
-        heist.plan(crate::think::goap::Reason::NewGoal);
+        heist.plan(Reason::NewGoal);
         heist
     }
 
@@ -103,7 +104,6 @@ impl Heist {
 
     /// An order that means nothing here is ignored.
     pub fn apply(&mut self, order: &Order) {
-        use crate::think::goap::Reason;
         match *order {
             Order::FightCost(cost) => {
                 self.fight_cost = cost;

@@ -8,9 +8,10 @@ use akimbo_mind::plan::Facts;
 use glam::{IVec2, Vec2};
 use serde::{Deserialize, Serialize};
 
-use crate::lab::ground::{self, Ground, Terrain};
+use crate::lab::ground::{Ground, Terrain};
 use crate::lab::sight::Sight;
 use crate::lab::tracked::Test;
+use crate::lot::wall_bounds;
 use crate::person::Look;
 use crate::time::Tick;
 
@@ -138,7 +139,7 @@ pub(super) fn facts(tests: &[Test<Fact>]) -> Facts {
 
 impl Rules {
     pub fn terrain(&self, is_open: bool) -> &Terrain {
-        let door = [ground::wall(self.door[0], self.door[1])];
+        let door = [wall_bounds(self.door)];
         self.terrains[usize::from(is_open)]
             .get_or_init(|| self.ground.terrain(&door[usize::from(is_open)..], &[]))
     }
