@@ -12,7 +12,7 @@ use gltf::json::{Accessor, Index, Node};
 use serde_json::{Value, json};
 
 use crate::math::linear;
-use crate::model::{LEAST_SHIFT_M, Model, Morph};
+use crate::model::{Fabric, LEAST_SHIFT_M, Model, Morph, Section};
 use crate::skeleton::Skeleton;
 
 /// A file in which joint `n` is node `n`. The nodes that `add` puts after them are roots of the scene.
@@ -47,13 +47,12 @@ pub fn models(
         glb.root.skins[skin.value()].skeleton = Some(Index::new(0));
         for model in models {
             let mut mesh = vertices(glb, model, has_normals)?;
-            for section in &model.sections {
-                let mut material =
-                    Material::plain(&section.material, linear(section.color).to_array().map(rounded));
-                material.roughness = rounded(section.roughness);
+            for Section { fabric: Fabric(name, color, roughness), triangles } in &model.sections {
+                let mut material = Material::plain(name, linear(*color).to_array().map(rounded));
+                material.roughness = rounded(*roughness);
                 finish(&mut material);
                 let material = glb.root.push(untextured(&material));
-                mesh.primitive(Some(glb.indices(section.triangles.as_flattened())?), Some(material));
+                mesh.primitive(Some(glb.indices(triangles.as_flattened())?), Some(material));
             }
             let (name, mesh) = (Some(model.name.clone()), Some(mesh.finish(glb, Some(&model.name))));
             glb.root.push(Node { name, mesh, skin: Some(skin), ..Node::default() });

@@ -62,14 +62,14 @@ impl Weights {
     }
 }
 
+/// A material's name, its sRGB colour as `0xRRGGBB`, and its roughness. A body's colour of that name replaces its own.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Fabric(pub &'static str, pub u32, pub f32);
+
 /// The triangles that share a material; counter-clockwise seen from outside.
 #[derive(Debug, Clone)]
 pub struct Section {
-    /// A body's colour of this name replaces `color`.
-    pub material: String,
-    /// sRGB, as `0xRRGGBB`.
-    pub color: u32,
-    pub roughness: f32,
+    pub fabric: Fabric,
     pub triangles: Vec<[u32; 3]>,
 }
 
@@ -108,10 +108,7 @@ impl Model {
         let renumbered = |old: u32| used.partition_point(|&other| other < old) as u32;
         let sections = self.sections.iter().map(|section| {
             let triangles = section.triangles.iter().copied().filter(is_kept);
-            Section {
-                triangles: triangles.map(|corners| corners.map(renumbered)).collect(),
-                ..section.clone()
-            }
+            Section { triangles: triangles.map(|corners| corners.map(renumbered)).collect(), ..*section }
         });
         let morphs =
             self.morphs.iter().map(|old| Morph { name: old.name.clone(), shifts: pick(&old.shifts) });

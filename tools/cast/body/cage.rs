@@ -97,15 +97,10 @@ impl Cage {
         }
     }
 
-    /// Quads between two closed rings.
-    pub fn tube(&mut self, from: &[usize], to: &[usize]) {
-        self.strip(&[from, &from[..1]].concat(), &[to, &to[..1]].concat(), |_| false);
-    }
-
     /// Carries a closed ring on to a new one, and returns that.
     pub fn extend(&mut self, from: &[usize], point: impl Fn(usize) -> Point) -> Ring {
         let to = self.ring(from.len(), point);
-        self.tube(from, &to);
+        self.strip(&closed(from), &closed(&to), |_| false);
         to
     }
 
@@ -117,7 +112,7 @@ impl Cage {
     }
 
     /// Moves each point toward the mean of its neighbours, by its `freedom`. The centre line stays there.
-    pub fn relax(&mut self, freedom: impl Fn(usize, &Point) -> f32) {
+    pub fn relax(&mut self, freedom: impl Fn(usize) -> f32) {
         let mut sums = vec![(Vec3::ZERO, 0.0); self.points.len()];
         for (a, b) in self.faces.iter().flat_map(|face| edges(face)) {
             sums[a] = (sums[a].0 + self.points[b].at, sums[a].1 + 1.0);
@@ -126,7 +121,7 @@ impl Cage {
         for (index, (point, (sum, count))) in self.points.iter_mut().zip(sums).enumerate() {
             if count > 0.0 {
                 let mean = if point.at.x == 0.0 { sum.with_x(0.0) } else { sum } / count;
-                point.at = point.at.lerp(mean, freedom(index, point));
+                point.at = point.at.lerp(mean, freedom(index));
             }
         }
     }
@@ -173,12 +168,8 @@ impl Cage {
             let centre = finer.add(*centre);
             let sides: Vec<usize> = edges(face).map(|(a, b)| middles[&(a.min(b), a.max(b))]).collect();
             for (index, &corner) in face.iter().enumerate() {
-                finer.faces.push(vec![
-                    corner,
-                    sides[index],
-                    centre,
-                    sides[(index + face.len() - 1) % face.len()],
-                ]);
+                let before = sides[(index + face.len() - 1) % face.len()];
+                finer.faces.push(vec![corner, sides[index], centre, before]);
             }
         }
         (finer, middles)
@@ -217,6 +208,11 @@ impl Cage {
             self.faces.iter_mut().for_each(|face| face.reverse());
         }
     }
+}
+
+/// A ring as a row that ends where it starts.
+pub fn closed(ring: &[usize]) -> Vec<usize> {
+    [ring, &ring[..1]].concat()
 }
 
 /// The pairs of neighbours round a face or a closed ring.

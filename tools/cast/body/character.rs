@@ -82,7 +82,7 @@ impl Character {
             positions: corners().map(|(joint, axis)| joints[joint].at + axis * 0.5 * MM).collect(),
             tints: corners().map(|_| Vec3::ONE).collect(),
             weights: corners().map(|(joint, _)| Weights::rigid(&joints[joint].name)).collect(),
-            sections: vec![Section { triangles, ..self.model.sections[0].clone() }],
+            sections: vec![Section { triangles, ..self.model.sections[0] }],
             morphs: self.model.morphs.iter().map(morph).collect(),
         };
         model.part("joints", |_| true)

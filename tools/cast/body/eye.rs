@@ -81,7 +81,7 @@ pub fn eyeball(skin: &mut Skin, side: f32) {
     };
     // Each ring: its tilt from the line of sight, and its brightness at the top and at the bottom.
     let mut rings = |paint: Paint, rings: &[(f32, f32, f32)]| {
-        skin.patch(paint, rings.len(), ROUND + 1, |row, column| {
+        skin.patch(paint, [rings.len(), ROUND + 1], |row, column| {
             let ((tilt, top, bottom), round) = (rings[row], 360.0 * (column % ROUND) as f32 / ROUND as f32);
             let tint = Vec3::splat(lerp(bottom, top, smoothstep(-0.7, 0.8, sin(round))));
             point(direction(tilt, round), EYEBALL_RADIUS, tint)
@@ -93,7 +93,7 @@ pub fn eyeball(skin: &mut Skin, side: f32) {
     rings(Paint::White, &[(IRIS_DEGREES, 0.5, 0.85), (42.0, 0.55, 1.0), (62.0, 0.5, 0.8), (95.0, 0.4, 0.5)]);
     let glint = direction(15.0, 140.0);
     let (right, up) = (Vec3::Y.cross(glint).normalize(), Vec3::Y.reject_from(glint).normalize());
-    skin.patch(Paint::Glint, 2, 9, |row, column| {
+    skin.patch(Paint::Glint, [2, 9], |row, column| {
         let round = 45.0 * (column % 8) as f32;
         let toward = glint + (right * cos(round) + up * sin(round)) * 0.095 * row as f32;
         point(toward.normalize(), EYEBALL_RADIUS + 0.25, Vec3::ONE)
@@ -103,7 +103,7 @@ pub fn eyeball(skin: &mut Skin, side: f32) {
 /// A wedge along the upper lid that thickens toward the outer corner. `edge` runs inward from there.
 pub fn lashes(skin: &mut Skin, edge: &[Point]) {
     const THICKNESS: [(f32, f32); 5] = [(0.0, 0.8), (0.1, 2.8), (0.35, 2.7), (0.75, 1.8), (1.0, 0.3)];
-    skin.mirrored_patch(Paint::Lash, edge.len(), 4, |row, column| {
+    skin.patch_pair(Paint::Lash, [edge.len(), 4], |row, column| {
         let thickness = curve(&THICKNESS, row as f32 / (edge.len() - 1) as f32);
         let at = to_head(edge[row].at);
         let (out, away) = ((at - EYE).normalize(), (at - EYE + Vec3::Y * 6.0).with_z(0.0).normalize());
@@ -121,7 +121,7 @@ pub fn brow(skin: &mut Skin) {
         [60.0, 22.5, 0.3], [56.5, 25.4, 1.7], [51.5, 28.4, 2.7], [45.0, 30.2, 3.3], [37.0, 30.6, 3.6],
         [29.0, 29.6, 3.7], [21.5, 27.8, 3.7], [16.5, 26.3, 3.2], [14.6, 25.4, 1.4],
     ];
-    skin.mirrored_patch(Paint::Brow, ARCH.len(), 4, |row, column| {
+    skin.patch_pair(Paint::Brow, [ARCH.len(), 4], |row, column| {
         let [x, y, half] = ARCH[row];
         let (across, lift) = [(-1.0, 0.0), (-0.6, 0.8), (0.6, 0.8), (1.0, 0.0)][column];
         let over = |at: Vec3, lift: f32| at + skull::normal(at) * lift;

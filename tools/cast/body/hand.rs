@@ -3,7 +3,7 @@
 use akimbo_core::rig::{Side, smoothstep};
 use glam::{Vec3, vec3};
 
-use super::cage::{Cage, Point, Ring};
+use super::cage::{Cage, Point, Ring, closed};
 use super::physique::Physique;
 use crate::math::lerp;
 use crate::model::Weights;
@@ -39,7 +39,6 @@ pub fn build(cage: &mut Cage, wrist: &Ring, physique: &Physique, skeleton: &Skel
             let at = Vec3::from(points[ROUND[index]]) * vec3(1.0, 1.0, physique.plump);
             Point::new(space.to_model(at), palm_weights(row, ROUND[index]))
         });
-        let closed = |ring: &[usize]| [ring, &ring[..1]].concat();
         cage.strip(&closed(&rings[row]), &closed(&ring), |column| (row, column) == (1, 2));
         rings.push(ring);
     }
@@ -86,10 +85,8 @@ fn digit(cage: &mut Cage, root: Ring, finger: usize, space: HandSpace, plump: f3
         cage.extend(&ring, |corner| {
             let (side, up) = [(-1.0, 0.92), (1.0, 0.92), (1.0, -1.0), (-1.0, -1.0)][corner];
             let tint = Vec3::ONE.lerp(FLUSH, smoothstep(0.5, 3.0, place));
-            Point {
-                tint,
-                ..Point::new(space.to_model(centre + (across * side + back * up) * radius), weights)
-            }
+            let at = space.to_model(centre + (across * side + back * up) * radius);
+            Point { tint, ..Point::new(at, weights) }
         })
     });
     cage.faces.push(tip);

@@ -71,7 +71,7 @@ impl Head {
         mouth::build(&mut cage, &mut seam, &lips[..lips.len() - 1]);
         let lids = eye::build(&mut cage, &socket);
         for _ in 0..3 {
-            cage.relax(|index, _| if socket.contains(&index) || lips.contains(&index) { 0.3 } else { 0.0 });
+            cage.relax(|index| if socket.contains(&index) || lips.contains(&index) { 0.3 } else { 0.0 });
             cage.points[..grid]
                 .iter_mut()
                 .for_each(|point| point.at = to_model(skull::nearest(to_head(point.at))));

@@ -31,7 +31,7 @@ pub fn coarser(model: &Model, budget: usize) -> Model {
     }
     let section = |(index, section): (usize, &Section)| {
         let kept = mesh.triangles.iter().flatten().filter(|(_, owner)| *owner == index);
-        Section { triangles: kept.map(|(corners, _)| corners.map(|c| c as u32)).collect(), ..section.clone() }
+        Section { triangles: kept.map(|(corners, _)| corners.map(|c| c as u32)).collect(), ..*section }
     };
     Model {
         sections: model.sections.iter().enumerate().map(section).collect(),

@@ -26,25 +26,15 @@ use std::sync::LazyLock;
 use self::base_mesh::BaseMesh;
 use self::character::Character;
 use crate::Files;
-use crate::model::Model;
 
 /// Colours of skin, hair and eyes that go together, for random people.
 const COMPLEXIONS: &str = include_str!("complexions.toml");
 
+/// With every slider and expression as a morph target.
 pub static ADULT: LazyLock<Character> = LazyLock::new(|| {
-    Character::new(
-        &BaseMesh::new(paint::sporty),
-        "adult",
-        sliders::BODY.iter().chain(features::FACE).collect(),
-    )
+    let sliders = sliders::BODY.iter().chain(features::FACE).collect();
+    Character::new(&BaseMesh::new(paint::sporty), "adult", sliders)
 });
-
-/// The adult, with every slider and expression as a morph target. The closed skin's vertices come first.
-pub fn adult() -> Model {
-    let mut model = ADULT.model.clone();
-    model.morphs.iter_mut().for_each(|morph| morph.shifts.truncate(model.positions.len()));
-    model
-}
 
 pub fn files() -> Files {
     let tables = [include_str!("adult.toml"), COMPLEXIONS, &crate::wardrobe::table()].concat();

@@ -79,7 +79,7 @@ fn lip_point(lips: &Loop, index: usize) -> Point {
 pub fn teeth(skin: &mut Skin) {
     let front = skull::front(0.0, LEVEL).z;
     for (joint, bottom, top, setback) in [("head", -1.6, 8.0, 5.5), ("jaw", -9.0, -2.4, 8.0)] {
-        skin.patch(Paint::White, 9, 2, |row, column| {
+        skin.patch(Paint::White, [9, 2], |row, column| {
             let angle = 19.0 * (row as f32 - 4.0);
             let (x, z) = (27.0 * sin(angle), front - setback - 21.0 * (1.0 - cos(angle)));
             let at = vec3(x, lerp(LEVEL, parting(x), 0.7) + [bottom, top][column], z);
@@ -87,19 +87,12 @@ pub fn teeth(skin: &mut Skin) {
             Point { tint, feature: Feature::Teeth, ..Point::new(to_model(at), Weights::rigid(joint)) }
         });
     }
-    skin.patch(Paint::Tongue, 5, 3, |row, column| {
+    skin.patch(Paint::Tongue, [5, 3], |row, column| {
         let angle = 40.0 * (2.0 - row as f32);
         let (y, back) = [(0.0, 26.0), (0.0, 14.0), (-4.0, 10.0)][column];
-        let at = vec3(
-            15.0 * sin(angle),
-            LEVEL - 6.0 + (y + 4.0) * cos(angle),
-            front - back - 5.0 * (1.0 - cos(angle)),
-        );
-        Point {
-            tint: Vec3::splat([0.3, 0.9, 1.0][column]),
-            feature: Feature::Teeth,
-            ..Point::new(to_model(at), Weights::rigid("jaw"))
-        }
+        let (y, z) = (LEVEL - 6.0 + (y + 4.0) * cos(angle), front - back - 5.0 * (1.0 - cos(angle)));
+        let (at, tint) = (vec3(15.0 * sin(angle), y, z), Vec3::splat([0.3, 0.9, 1.0][column]));
+        Point { tint, feature: Feature::Teeth, ..Point::new(to_model(at), Weights::rigid("jaw")) }
     });
 }
 

@@ -3,7 +3,7 @@
 use glam::Vec3;
 
 use super::cage::{Cage, Point};
-use crate::model::{Model, Section};
+use crate::model::{Fabric, Model, Section};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Paint {
@@ -20,18 +20,17 @@ pub enum Paint {
 }
 
 impl Paint {
-    /// The material's name, its sRGB colour and its roughness.
-    fn material(self) -> (&'static str, u32, f32) {
+    fn fabric(self) -> Fabric {
         match self {
-            Self::Skin => ("skin", 0xdea27c, 0.62),
-            Self::Base => ("base", 0x3d8f9c, 0.9),
-            Self::Shorts => ("shorts", 0x2f3a52, 0.9),
-            Self::Hair | Self::Brow => ("hair", 0x4a2e20, 0.75),
-            Self::Iris => ("eyes", 0x6f9668, 1.0),
-            Self::White => ("ivory", 0xfaf6f0, 0.4),
-            Self::Glint => ("catchlight", 0xffffff, 0.2),
-            Self::Lash => ("lashes", 0x1e1412, 1.0),
-            Self::Tongue => ("tongue", 0xc4585e, 0.5),
+            Self::Skin => Fabric("skin", 0xdea27c, 0.62),
+            Self::Base => Fabric("base", 0x3d8f9c, 0.9),
+            Self::Shorts => Fabric("shorts", 0x2f3a52, 0.9),
+            Self::Hair | Self::Brow => Fabric("hair", 0x4a2e20, 0.75),
+            Self::Iris => Fabric("eyes", 0x6f9668, 1.0),
+            Self::White => Fabric("ivory", 0xfaf6f0, 0.4),
+            Self::Glint => Fabric("catchlight", 0xffffff, 0.2),
+            Self::Lash => Fabric("lashes", 0x1e1412, 1.0),
+            Self::Tongue => Fabric("tongue", 0xc4585e, 0.5),
         }
     }
 }
@@ -64,8 +63,7 @@ impl Skin {
     pub fn patch(
         &mut self,
         paint: Paint,
-        rows: usize,
-        columns: usize,
+        [rows, columns]: [usize; 2],
         point: impl Fn(usize, usize) -> Point,
     ) {
         let first = self.points.len();
@@ -84,15 +82,14 @@ impl Skin {
     }
 
     /// A patch on the left whose rows run toward the centre line, and its mirror image.
-    pub fn mirrored_patch(
+    pub fn patch_pair(
         &mut self,
         paint: Paint,
-        rows: usize,
-        columns: usize,
+        [rows, columns]: [usize; 2],
         point: impl Fn(usize, usize) -> Point,
     ) {
-        self.patch(paint, rows, columns, |row, column| point(rows - 1 - row, column));
-        self.patch(paint, rows, columns, |row, column| point(row, column).mirrored());
+        self.patch(paint, [rows, columns], |row, column| point(rows - 1 - row, column));
+        self.patch(paint, [rows, columns], |row, column| point(row, column).mirrored());
     }
 
     /// Drops the points that no triangle uses, and returns the old index of each that stays.
@@ -179,10 +176,9 @@ impl Skin {
         paints.sort_unstable();
         paints.dedup();
         let section = |paint: Paint| {
-            let (material, color, roughness) = paint.material();
             let triangles =
                 self.triangles.iter().filter(|(_, other)| *other == paint).map(|(corners, _)| *corners);
-            Section { material: material.into(), color, roughness, triangles: triangles.collect() }
+            Section { fabric: paint.fabric(), triangles: triangles.collect() }
         };
         Model {
             name: name.into(),

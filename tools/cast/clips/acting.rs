@@ -4,6 +4,7 @@ use akimbo_core::rig::Side;
 use glam::vec3;
 
 use super::channel::{Amount, Timing};
+use super::reach::HandPose;
 use super::script::Script;
 
 /// About how long a breath takes at rest, in seconds.
@@ -29,6 +30,12 @@ impl Script {
         }
         self.face("smile").always(12);
         self
+    }
+
+    /// Starts the left hand and the right in these poses.
+    pub fn hold(&mut self, [left, right]: [HandPose; 2]) {
+        self.hand(Side::Left).at(0.0, left);
+        self.hand(Side::Right).at(0.0, right);
     }
 
     pub fn breathe(&mut self, count: u32, depth: f32) {

@@ -46,12 +46,8 @@ fn animate(glb: &mut Builder, script: &Script, poses: &[Pose]) -> Result<()> {
         }
     }
     let frames = poses.iter().map(|pose| pose.at[hips].to_array().to_vec()).collect();
-    groups.entry(hips).or_default().push(Track {
-        node: hips,
-        path: Property::Translation,
-        frames,
-        tolerance: 0.0004,
-    });
+    let travel = Track { node: hips, path: Property::Translation, frames, tolerance: 0.0004 };
+    groups.entry(hips).or_default().push(travel);
     groups.insert(JOINTS + 1, vec![face(glb, script, poses)]);
 
     let mut channels = Vec::new();
@@ -107,12 +103,8 @@ fn rotations(joint: usize, poses: &[Pose], degrees: f32) -> Track {
         last = next.map(|part| if is_flipped { -part } else { part });
         last.to_vec()
     });
-    Track {
-        node: joint,
-        path: Property::Rotation,
-        frames: frames.collect(),
-        tolerance: degrees.to_radians() / 2.0,
-    }
+    let tolerance = degrees.to_radians() / 2.0;
+    Track { node: joint, path: Property::Rotation, frames: frames.collect(), tolerance }
 }
 
 /// glTF animates morph targets only on a mesh, so the face is one empty triangle that names them.
@@ -129,12 +121,8 @@ fn face(glb: &mut Builder, script: &Script, poses: &[Pose]) -> Track {
         let time = script.timing.within(frame as f32 / RATE);
         names.iter().map(|name| script.morph(name, time, &poses[frame])).collect()
     };
-    Track {
-        node,
-        path: Property::MorphTargetWeights,
-        frames: (0..poses.len()).map(weights).collect(),
-        tolerance: 0.02,
-    }
+    let frames = (0..poses.len()).map(weights).collect();
+    Track { node, path: Property::MorphTargetWeights, frames, tolerance: 0.02 }
 }
 
 impl Track {

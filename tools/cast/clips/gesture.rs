@@ -62,6 +62,11 @@ impl Gesture {
         self
     }
 
+    /// Goes to and fro, in `count` strokes of `each` seconds.
+    pub fn strokes(&mut self, ends: [HandPose; 2], from: f32, each: f32, count: usize) -> &mut Self {
+        (0..count).fold(self, |hand, stroke| hand.at(from + each * stroke as f32, ends[stroke % 2]))
+    }
+
     /// Drops to the side, swings a little past it, and is still at this time.
     pub fn drop(&mut self, time: f32) -> &mut Self {
         self.at(time - 0.27, at_side(-7, 11, 15)).at(time, AT_SIDE)

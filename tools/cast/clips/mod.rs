@@ -19,6 +19,7 @@ mod script;
 mod skin;
 #[cfg(test)]
 mod tests;
+mod words;
 
 use skin::Skin;
 
@@ -33,8 +34,8 @@ pub fn house_files() -> Files {
 }
 
 fn baked(scripts: Vec<script::Script>) -> Files {
-    let adult = body::adult();
-    let skin = Skin::new(&adult, body::ADULT.closed);
+    let adult = &body::ADULT.model;
+    let skin = Skin::new(adult, body::ADULT.closed);
     let mut files = Files::new();
     for mut script in scripts {
         for name in script.face.keys() {

@@ -86,13 +86,8 @@ impl Pose {
     pub fn new(hips: Vec3, bearing: Rotation) -> Self {
         let shift = hips - rest(id("hips"));
         let at = std::array::from_fn(|joint| rest(joint) + shift);
-        Self {
-            local: [Rotation::IDENTITY; JOINTS],
-            model: [Rotation::IDENTITY; JOINTS],
-            at,
-            bearing,
-            partner: None,
-        }
+        let unturned = [Rotation::IDENTITY; JOINTS];
+        Self { local: unturned, model: unturned, at, bearing, partner: None }
     }
 
     /// Turns a joint against its parent. Parents must be set first, and children again after.

@@ -117,9 +117,6 @@ impl Script {
 /// Turns the eyes along a line of sight in the head's space, as far as they can go.
 fn eyes(sight: Vec3) -> Rotation {
     let down = atan2(-sight.y, sight.with_y(0.0).length());
-    Rotation::euler(vec3(
-        down.clamp(-12.0, 12.0),
-        angle_about(Vec3::Y, Vec3::Z, sight).clamp(-20.0, 20.0),
-        0.0,
-    ))
+    let left = angle_about(Vec3::Y, Vec3::Z, sight);
+    Rotation::euler(vec3(down.clamp(-12.0, 12.0), left.clamp(-20.0, 20.0), 0.0))
 }

@@ -92,13 +92,8 @@ impl Legs {
         };
         cloth.pair(Region::Leg);
         for angle in [30.0, 92.0, 155.0] {
-            cloth.tape(
-                on,
-                &line(vec2(angle, WAIST - 38.0), vec2(angle, WAIST), 1),
-                [10.0, 4.5],
-                0.85,
-                fabric,
-            );
+            let belt_loop = line(vec2(angle, WAIST - 38.0), vec2(angle, WAIST), 1);
+            cloth.tape(on, &belt_loop, [10.0, 4.5], 0.85, fabric);
         }
         stitch(cloth, &[(36., 964.), (39., 942.), (46., 925.), (58., 915.), (72., 911.), (86., 910.)]);
         let pocket = [vec2(138.0, 868.0), vec2(165.0, 868.0), vec2(168.0, 944.0), vec2(132.0, 944.0)];

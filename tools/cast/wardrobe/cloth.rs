@@ -4,44 +4,29 @@ use std::collections::BTreeMap;
 
 use glam::Vec3;
 
-use super::mannequin::{Mannequin, Region, Space};
+use super::mannequin::{Mannequin, Region};
 use crate::math::mirror;
+pub use crate::model::Fabric;
 use crate::model::{Model, Section};
 use crate::skeleton::MM;
-
-/// A material's name, its sRGB colour and its roughness.
-#[derive(Debug, Clone, Copy, PartialEq)]
-pub struct Fabric(pub &'static str, pub u32, pub f32);
 
 /// One line of a profile: its station, its lift off the surface, its shade, and the fabric from there on.
 pub type Row = (f32, f32, f32, Fabric);
 
+#[derive(Default)]
 pub struct Cloth {
     /// In model millimetres, with a shade that darkens the fabric.
     points: Vec<(Vec3, f32, Region)>,
     triangles: Vec<([u32; 3], Fabric)>,
     known: BTreeMap<[i32; 3], u32>,
     region: Region,
-    space: Space,
     is_paired: bool,
 }
 
 impl Cloth {
-    pub fn new() -> Self {
-        let (points, triangles, known) = Default::default();
-        Self {
-            points,
-            triangles,
-            known,
-            region: Region::Trunk,
-            space: Region::Trunk.space(),
-            is_paired: false,
-        }
-    }
-
     /// What follows is cut in this region's space, once.
     pub fn single(&mut self, region: Region) -> &mut Self {
-        (self.region, self.space, self.is_paired) = (region, region.space(), false);
+        (self.region, self.is_paired) = (region, false);
         self
     }
 
@@ -59,7 +44,8 @@ impl Cloth {
         point: impl Fn(usize, usize) -> (Vec3, f32),
         fabric: impl Fn(usize, usize) -> Option<Fabric>,
     ) {
-        let placed = |(at, shade)| (self.space.to_model(at), shade);
+        let space = self.region.space();
+        let placed = |(at, shade)| (space.to_model(at), shade);
         let grid: Vec<(Vec3, f32)> =
             (0..columns * rows).map(|n| placed(point(n % columns, n / columns))).collect();
         for first in (0..(rows - 1) * columns).filter(|first| first % columns != columns - 1) {
@@ -90,15 +76,10 @@ impl Cloth {
         let mut carriers = BTreeMap::new();
         let mut weigh = |at, region| carriers.entry(region).or_insert_with(|| mannequin.carrier(region))(at);
         let mut sections: Vec<Section> = Vec::new();
-        for &(triangle, Fabric(material, color, roughness)) in &self.triangles {
-            match sections.iter_mut().find(|section| section.material == material) {
+        for &(triangle, fabric) in &self.triangles {
+            match sections.iter_mut().find(|section| section.fabric.0 == fabric.0) {
                 Some(section) => section.triangles.push(triangle),
-                None => sections.push(Section {
-                    material: material.into(),
-                    color,
-                    roughness,
-                    triangles: vec![triangle],
-                }),
+                None => sections.push(Section { fabric, triangles: vec![triangle] }),
             }
         }
         Model {

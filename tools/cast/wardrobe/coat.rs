@@ -85,10 +85,6 @@ fn lapels(cloth: &mut Cloth, bodice: &Bodice) {
     let on = &bodice.surface;
     let lapel = [(-3.0, BREAK - 6.0), (6.0, BREAK - 30.0), (128.0, 1342.0), (54.0, 1384.0)];
     cloth.pair(Region::Trunk).patch(on, lapel.map(|(x, y)| on.front(x, y)), [-3.0, 8.0], 0.88, WOOL);
-    bodice.turned_collar(
-        cloth,
-        [36.0, 36.0],
-        &[(36.0, 40.0), (70.0, 50.0), (110.0, 46.0), (180.0, 36.0)],
-        WOOL,
-    );
+    let fall = [(36.0, 40.0), (70.0, 50.0), (110.0, 46.0), (180.0, 36.0)];
+    bodice.turned_collar(cloth, [36.0, 36.0], &fall, WOOL);
 }

@@ -78,11 +78,8 @@ pub fn shoes(mannequin: &Mannequin, cloth: &mut Cloth) {
     const RUBBER: Fabric = Fabric("shoes.soles", 0xf7f3ea, 0.6);
     const STRIPE: Fabric = Fabric("shoes.stripe", 0x27304a, 0.6);
     let room = [(20.0, 9.0), (60.0, 7.0), (90.0, 5.0)];
-    let last = ShoeLast::new(
-        mannequin,
-        &room,
-        &[(0.0, 94.0), (40.0, 88.0), (90.0, 74.0), (140.0, 80.0), (180.0, 86.0)],
-    );
+    let opening = &[(0.0, 94.0), (40.0, 88.0), (90.0, 74.0), (140.0, 80.0), (180.0, 86.0)];
+    let last = ShoeLast::new(mannequin, &room, opening);
     let wall = [
         (1.0, 3.0, 0.9, RUBBER),
         (11.0, 4.0, 1.0, STRIPE),

@@ -25,12 +25,8 @@ pub fn short(mannequin: &Mannequin, cloth: &mut Cloth) {
     let side = HairLock { width: 40.0, thickness: 7.0, lift: [0.0, 1.0, 1.0], point: 0.55 };
     for (index, angle) in steps(112.0, 248.0, 8) {
         let end = curve(&HAIRLINE, left(angle)) + 6.0 + 3.0 * scatter(index);
-        scalp.comb(
-            cloth,
-            &[place(angle, 62.0), place(angle, 100.0), place(lerp(angle, 180.0, 0.15), end)],
-            side,
-            index,
-        );
+        let path = [place(angle, 62.0), place(angle, 100.0), place(lerp(angle, 180.0, 0.15), end)];
+        scalp.comb(cloth, &path, side, index);
     }
     let crown = HairLock { width: 48.0, thickness: 10.0, lift: [1.0, 5.0, 6.0], point: 0.55 };
     for (index, angle) in steps(105.0, 255.0, 7) {
@@ -39,22 +35,16 @@ pub fn short(mannequin: &Mannequin, cloth: &mut Cloth) {
         scalp.comb(cloth, &path, crown, 20 + index);
     }
     for sign in [1.0, -1.0] {
-        scalp.comb(
-            cloth,
-            &[place(sign * 62.0, 55.0), place(sign * 72.0, 80.0), place(sign * 74.0, 108.0)],
-            HairLock { width: 28.0, ..side },
-            30,
-        );
+        let path = [place(sign * 62.0, 55.0), place(sign * 72.0, 80.0), place(sign * 74.0, 108.0)];
+        let lock = HairLock { width: 28.0, ..side };
+        scalp.comb(cloth, &path, lock, 30);
     }
     let parting = |share: f32| place(30.0, 58.0).lerp(place(150.0, 30.0), share);
     for (index, share) in steps(0.0, 0.8, 4) {
         let angle = lerp(52.0, 105.0, share);
-        scalp.comb(
-            cloth,
-            &[parting(share), place(angle, 62.0), place(angle + 24.0, 88.0)],
-            HairLock { width: 42.0, ..crown },
-            40 + index,
-        );
+        let path = [parting(share), place(angle, 62.0), place(angle + 24.0, 88.0)];
+        let lock = HairLock { width: 42.0, ..crown };
+        scalp.comb(cloth, &path, lock, 40 + index);
     }
     for (index, share) in steps(0.1, 1.0, 5) {
         let angle = lerp(-58.0, -118.0, share);
@@ -64,12 +54,8 @@ pub fn short(mannequin: &Mannequin, cloth: &mut Cloth) {
             place(angle, 52.0),
             place(angle - 14.0, 84.0),
         ];
-        scalp.comb(
-            cloth,
-            &path,
-            HairLock { width: 50.0, thickness: 13.0, lift: [0.0, 9.0, 7.0], point: 0.5 },
-            50 + index,
-        );
+        let lock = HairLock { width: 50.0, thickness: 13.0, lift: [0.0, 9.0, 7.0], point: 0.5 };
+        scalp.comb(cloth, &path, lock, 50 + index);
     }
     for (index, (angle, drop)) in [(-56.0, 76.0), (-34.0, 74.0), (-10.0, 71.0)].into_iter().enumerate() {
         let path = [
@@ -77,17 +63,13 @@ pub fn short(mannequin: &Mannequin, cloth: &mut Cloth) {
             place(angle * 0.2 + 12.0, 40.0 + 6.0 * index as f32),
             place(angle, drop),
         ];
-        scalp.comb(
-            cloth,
-            &path,
-            HairLock {
-                width: 42.0,
-                thickness: 14.0,
-                lift: [0.0, 13.0 - 2.0 * index as f32, 6.0],
-                point: 0.6,
-            },
-            60 + index,
-        );
+        let lock = HairLock {
+            width: 42.0,
+            thickness: 14.0,
+            lift: [0.0, 13.0 - 2.0 * index as f32, 6.0],
+            point: 0.6,
+        };
+        scalp.comb(cloth, &path, lock, 60 + index);
     }
 }
 
@@ -129,12 +111,8 @@ fn gathered(mannequin: &Mannequin, cloth: &mut Cloth, drop: f32) -> Scalp {
             place(lerp(angle, 180.0, 0.5), lerp(10.0, lerp(80.0, drop, 0.3), smoothstep(-10.0, 90.0, angle)));
         let path = if angle < 90.0 { vec![root, root.lerp(over, 0.6), over, knot] } else { vec![root, knot] };
         let volume = 6.0 * smoothstep(90.0, 20.0, angle);
-        scalp.comb(
-            cloth,
-            &path,
-            HairLock { width: 42.0, thickness: 9.0, lift: [-5.0, 1.5 + volume, 2.0], point: 0.25 },
-            index,
-        );
+        let lock = HairLock { width: 42.0, thickness: 9.0, lift: [-5.0, 1.5 + volume, 2.0], point: 0.25 };
+        scalp.comb(cloth, &path, lock, index);
     }
     cloth.single(Region::Head);
     scalp
@@ -160,12 +138,8 @@ pub fn ponytail(mannequin: &Mannequin, cloth: &mut Cloth) {
             place(angle * 0.9, drop.min(72.0)),
             place(angle, drop),
         ];
-        scalp.comb(
-            cloth,
-            &path,
-            HairLock { width: if drop > 100.0 { 32.0 } else { 40.0 }, ..sweep },
-            20 + index,
-        );
+        let lock = HairLock { width: if drop > 100.0 { 32.0 } else { 40.0 }, ..sweep };
+        scalp.comb(cloth, &path, lock, 20 + index);
     }
     let knot = scalp.over(place(180.0, KNOT), 0.0);
     tie(cloth, knot + vec3(0.0, 0.0, -17.0), vec3(0.0, 1.0, -25.0));
@@ -185,12 +159,8 @@ pub fn ponytail(mannequin: &Mannequin, cloth: &mut Cloth) {
             let out = Vec3::X * cos(angle) + along.cross(Vec3::X) * sin(angle);
             (knot + at + out * (4.0 + 19.0 * full), 20.0 * full)
         };
-        cloth.cord(
-            &steps(0.0, 1.0, 10).map(ring).collect::<Vec<_>>(),
-            6,
-            knot + vec3(0.0, -70.0, -40.0),
-            HAIR,
-        );
+        let path: Vec<_> = steps(0.0, 1.0, 10).map(ring).collect();
+        cloth.cord(&path, 6, knot + vec3(0.0, -70.0, -40.0), HAIR);
     }
 }
 
@@ -211,12 +181,8 @@ pub fn bun(mannequin: &Mannequin, cloth: &mut Cloth) {
         cloth.cord(&steps(0.0, 1.0, 10).map(ring).collect::<Vec<_>>(), 6, middle, HAIR);
     }
     let path = [place(40.0, 50.0), place(62.0, 64.0), place(72.0, 96.0), place(64.0, 134.0)];
-    scalp.comb(
-        cloth.pair(Region::Head),
-        &path,
-        HairLock { width: 26.0, thickness: 8.0, lift: [2.0, 5.0, 3.0], point: 0.7 },
-        30,
-    );
+    let lock = HairLock { width: 26.0, thickness: 8.0, lift: [2.0, 5.0, 3.0], point: 0.7 };
+    scalp.comb(cloth.pair(Region::Head), &path, lock, 30);
 }
 
 /// A round mass of tight curls.

@@ -51,10 +51,8 @@ pub fn hat(mannequin: &Mannequin, cloth: &mut Cloth) {
 pub fn beanie(mannequin: &Mannequin, cloth: &mut Cloth) {
     const WOOL: Fabric = Fabric("beanie", 0xe6a92c, 1.0);
     const CREAM: Fabric = Fabric("beanie.trim", 0xf6ecd6, 1.0);
-    let head = Surface::new(
-        &skull(mannequin).eased(|y| lerp(10.0, 22.0, smoothstep(60.0, 125.0, y))).taut(8.0),
-        30.0,
-    );
+    let block = skull(mannequin).eased(|y| lerp(10.0, 22.0, smoothstep(60.0, 125.0, y))).taut(8.0);
+    let head = Surface::new(&block, 30.0);
     let crown = head.at(0.0, TOP);
     // Stations are shares of the way from the edge to the crown. Below 0 it closes inside the head.
     let place = |angle: f32, share: f32, lift: f32| {

@@ -26,9 +26,10 @@ pub struct Mannequin {
 }
 
 /// The part of the body that a piece of cloth is cut for. It gives the piece its space and its weights.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Region {
     /// With the neck and both thighs. Model space.
+    #[default]
     Trunk,
     /// The left leg and its half of the hips. Model space.
     Leg,
@@ -83,7 +84,7 @@ impl Region {
 
 impl Mannequin {
     pub fn new(body: &Model) -> Self {
-        let skin = body.sections.iter().filter(|section| SKIN.contains(&section.material.as_str()));
+        let skin = body.sections.iter().filter(|section| SKIN.contains(&section.fabric.0));
         let triangles: Vec<[usize; 3]> =
             skin.flat_map(|section| &section.triangles).map(|corners| corners.map(|c| c as usize)).collect();
         let vertex = |(&at, &weights): (&Vec3, &Weights)| MannequinVertex {

@@ -65,9 +65,9 @@ pub fn files() -> Files {
 
 /// These garments, changed by `alter` to suit another skeleton, in files whose names start with `prefix`.
 pub fn altered(names: &[&str], prefix: &str, skeleton: &Skeleton, alter: fn(&mut Model)) -> Files {
-    let mannequin = Mannequin::new(&body::adult());
+    let mannequin = Mannequin::new(&body::ADULT.model);
     let files = |&(name, sew, layer, reveals): &Pattern| {
-        let mut cloth = Cloth::new();
+        let mut cloth = Cloth::default();
         sew(&mannequin, &mut cloth);
         let mut model = cloth.finish(name, &mannequin);
         alter(&mut model);

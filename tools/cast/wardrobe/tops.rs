@@ -89,12 +89,8 @@ pub fn shirt(mannequin: &Mannequin, cloth: &mut Cloth) {
     cloth.patch(on, panel([17.0, 44.0], [1205.0, 1275.0]), [-1.0, 3.5], 0.88, COTTON);
     cloth.patch(on, panel([16.5, 44.5], [1264.0, 1286.0]), [0.0, 6.5], 1.0, COTTON);
     cloth.tape(on, &line(vec2(118.0, 1335.0), vec2(242.0, 1335.0), 12), [2.5, 0.8], 0.6, COTTON);
-    bodice.turned_collar(
-        cloth,
-        [4.0, 24.0],
-        &[(4.0, 50.0), (40.0, 30.0), (90.0, 24.0), (180.0, 16.0)],
-        COTTON,
-    );
+    let fall = [(4.0, 50.0), (40.0, 30.0), (90.0, 24.0), (180.0, 16.0)];
+    bodice.turned_collar(cloth, [4.0, 24.0], &fall, COTTON);
 
     let roll = [
         (168.0, -9.0, 0.3),

@@ -1,6 +1,8 @@
 //! Washing and grooming.
 
-use super::words::*;
+use super::RISING;
+use crate::clips::library::{ON_LAP, seated};
+use crate::clips::words::*;
 
 pub const ALL: &[fn() -> Script] = &[shower, bathe, get_in, soak, get_out, toilet, brush_teeth, mirror];
 
@@ -29,10 +31,10 @@ fn shower() -> Script {
     let raised = air([240, 1420, 210]).palm([-9, 0, -3]).elbow([6, -8, 5]).grip(SOFT);
     let mut s = Script::looping("shower", 5.0);
     for (side, late) in HANDS {
-        strokes(&mut s, side, [SCALP, SCALP.moved([-10, 14, -22])], 0.0, 0.24 + late / 8.0, 8);
+        s.hand(side).strokes([SCALP, SCALP.moved([-10, 14, -22])], 0.0, 0.24 + late / 8.0, 8);
         s.hand(side).via(2.25 + late, raised);
         let skin = [ON_BELLY, ON_CHEST][side as usize];
-        strokes(&mut s, side, [skin, skin.moved([55, -15, 0])], 2.8 + late, 0.3, 5);
+        s.hand(side).strokes([skin, skin.moved([55, -15, 0])], 2.8 + late, 0.3, 5);
         s.hand(side).via(4.55 + late, raised);
     }
     s.head.always([-9, 0, 0]).swell([2.0, 2.6, 4.1, 4.8], [22, 0, 0]).shake([0.0, 1.9], 2.0, [0, 3, 2]);
@@ -48,8 +50,8 @@ fn shower() -> Script {
 /// For the upper body, over any posture.
 fn bathe() -> Script {
     let mut s = Script::looping("bathe", 3.6);
-    strokes(&mut s, Right, [ON_CHEST, ON_CHEST.moved([60, -15, 0])], 0.0, 0.45, 8);
-    strokes(&mut s, Left, [ON_BELLY, ON_BELLY.moved([45, 0, 0])], 0.0, 0.9, 4);
+    s.hand(Right).strokes([ON_CHEST, ON_CHEST.moved([60, -15, 0])], 0.0, 0.45, 8);
+    s.hand(Left).strokes([ON_BELLY, ON_BELLY.moved([45, 0, 0])], 0.0, 0.9, 4);
     s.head.always([6, 0, 0]).cycle(1, 0.2, [0, 8, 5]);
     s.face("blink").always(45).swell([1.2, 1.6, 2.8, 3.2], 55);
     s.face("smile").always(50);
@@ -94,9 +96,7 @@ fn get_in() -> Script {
 fn soak() -> Script {
     let mut s = seated(Script::looping("soak", 4.0));
     sink(&mut s, |time| time - 10.0);
-    for side in Side::BOTH {
-        s.hand(side).at(0.0, AFLOAT);
-    }
+    s.hold([AFLOAT; 2]);
     s.face("smile").always(35);
     s.face("blink").swell([0.5, 0.9, 3.0, 3.4], 100);
     s
@@ -114,9 +114,7 @@ fn get_out() -> Script {
 
 fn toilet() -> Script {
     let mut s = seated(Script::looping("toilet", 4.0));
-    for side in Side::BOTH {
-        s.hand(side).at(0.0, ON_LAP.moved([8, -80, 0]).slot("knee.front.same"));
-    }
+    s.hold([ON_LAP.moved([8, -80, 0]).slot("knee.front.same"); 2]);
     s.pelvis.always([12, 0, 0]);
     s.chest.always([10, 0, 0]);
     s.look([0.4, 1.7], -16, 22);
@@ -135,7 +133,7 @@ fn brush_teeth() -> Script {
     let brush = brush.grip(FIST).slot("mouth");
     let mut s = Script::looping("brush-teeth", 2.4);
     s.hand(Right).exact();
-    strokes(&mut s, Right, [brush, brush.moved([16, 0, 4]).flex(0, 8)], 0.0, 0.15, 16);
+    s.hand(Right).strokes([brush, brush.moved([16, 0, 4]).flex(0, 8)], 0.0, 0.15, 16);
     s.chest.always([7, 0, 0]);
     s.head.always([2, 0, 0]).cycle(1, 0.0, [0, 9, 3]).cycle(8, 0.0, [0, 1, 0]);
     s.face("talk-wide").always(90);
@@ -148,7 +146,7 @@ fn mirror() -> Script {
     let hair = hair.draped().slot("temple.same");
     let mut s = Script::looping("mirror", 4.4);
     s.hand(Right).until(0.1).via(0.6, RISING.moved([90, 100, 0])).at(1.05, hair);
-    strokes(&mut s, Right, [hair.moved([0, 10, -35]), hair], 1.45, 0.4, 3);
+    s.hand(Right).strokes([hair.moved([0, 10, -35]), hair], 1.45, 0.4, 3);
     s.hand(Right).via(2.8, RISING.moved([90, 100, 0])).drop(3.7);
     s.head.swell([0.4, 1.0, 2.2, 2.8], [3, 20, -5]).swell([2.5, 3.0, 3.6, 4.2], [-5, -20, 4]);
     s.chest.swell([0.3, 1.0, 2.2, 2.9], [6, 6, 0]).swell([2.5, 3.1, 3.6, 4.3], [-4, -10, 0]);

@@ -1,6 +1,8 @@
 //! Needs and feelings, shown.
 
-use super::words::*;
+use super::RISING;
+use crate::clips::library::walking;
+use crate::clips::words::*;
 
 pub const ALL: &[fn() -> Script] =
     &[hungry, stink, cry, angry, startled, cower, burp, sneeze, trudge, strut, stomp];
@@ -47,7 +49,7 @@ fn stink() -> Script {
     let mut s = Script::looping("stink", 3.6);
     s.hand(Left).until(0.1).at(0.7, hang(20, 85, 85).palm([0, -10, 0])).until(1.3).drop(2.2);
     s.hand(Right).until(1.2).via(1.55, RISING);
-    strokes(&mut s, Right, [fan.flex(25, 0), fan.moved([60, 0, 0]).flex(-25, 0)], 1.85, 0.16, 6);
+    s.hand(Right).strokes([fan.flex(25, 0), fan.moved([60, 0, 0]).flex(-25, 0)], 1.85, 0.16, 6);
     s.hand(Right).drop(3.55);
     s.look([0.35, 1.15], 30, 55);
     s.head.swell([1.2, 1.45, 2.6, 3.2], [-10, -18, 0]);
@@ -79,7 +81,7 @@ fn angry() -> Script {
     for (side, late) in HANDS {
         let raised = hang(8, 20, 105).palm([-10, 0, -2]).grip(FIST).slot("ribs.front.same");
         s.hand(side).at(0.3 + late, CLENCHED);
-        strokes(&mut s, side, [raised, CLENCHED], 0.7 + late / 2.0, 0.3, 4);
+        s.hand(side).strokes([raised, CLENCHED], 0.7 + late / 2.0, 0.3, 4);
         s.hand(side).until(2.2).at(2.7, AT_SIDE);
     }
     for time in [1.0, 1.6] {
@@ -152,20 +154,8 @@ fn sneeze() -> Script {
     s
 }
 
-/// The walk with other arms. Each gait keeps the walk's feet, and so its speed.
-fn gait(name: &'static str, [back, ahead]: [HandPose; 2]) -> Script {
-    let mut s = walking(name);
-    s.hand(Left).at(0.0, back).at(0.55, ahead);
-    s.hand(Right).at(0.0, ahead).at(0.55, back);
-    s
-}
-
-const fn swung(forward: i32, out: i32, bend: i32) -> HandPose {
-    hang(forward, out, bend).palm([-10, 0, -2]).slot("hip.side.same")
-}
-
 fn trudge() -> Script {
-    let mut s = gait("trudge", [swung(-6, 11, 10), swung(8, 11, 16)]);
+    let mut s = walking("trudge", [swung(-6, 11, 10), swung(8, 11, 16)]);
     s.chest.always([12, 0, 0]).cycle(1, 0.3, [0, 0, 2]);
     s.head.always([17, 0, 0]).cycle(2, 0.4, [2, 0, 0]);
     s.shoulders.always([-4, 7, 0]);
@@ -175,7 +165,7 @@ fn trudge() -> Script {
 }
 
 fn strut() -> Script {
-    let mut s = gait("strut", [swung(-36, 18, 24), swung(16, 14, 62)]);
+    let mut s = walking("strut", [swung(-36, 18, 24), swung(16, 14, 62)]);
     s.chest.always([-7, 0, 0]).cycle(1, 0.03, [0, 6, 0]);
     s.pelvis.cycle(1, 0.17, [0, 0, -3]);
     s.head.always([-4, 0, 0]).cycle(1, 0.3, [0, 0, 3]);
@@ -184,7 +174,7 @@ fn strut() -> Script {
 }
 
 fn stomp() -> Script {
-    let mut s = gait("stomp", [swung(-32, 22, 48).grip(FIST), swung(10, 20, 72).grip(FIST)]);
+    let mut s = walking("stomp", [swung(-32, 22, 48).grip(FIST), swung(10, 20, 72).grip(FIST)]);
     s.chest.always([9, 0, 0]).cycle(2, 0.15, [2, 0, 0]);
     s.hips.always([0, -12, 0]);
     s.head.always([3, 0, 0]);

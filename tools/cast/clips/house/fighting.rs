@@ -1,6 +1,6 @@
 //! Blows, given and taken.
 
-use super::words::*;
+use crate::clips::words::*;
 
 pub const ALL: &[fn() -> Script] = &[swing, block, flinch, throw];
 

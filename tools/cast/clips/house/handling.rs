@@ -1,6 +1,6 @@
 //! Picking things up, carrying them, and using what is in the hand.
 
-use super::words::*;
+use crate::clips::words::*;
 
 pub const ALL: &[fn() -> Script] =
     &[take, take_low, open, browse, carry, carry_cup, carry_bag, snack, phone, change];

@@ -1,6 +1,7 @@
 //! Pastimes on one's feet, or on the floor.
 
-use super::words::*;
+use super::RISING;
+use crate::clips::words::*;
 
 pub const ALL: &[fn() -> Script] =
     &[pinball, paint, guitar, lift_weights, stretch, flex, play, admire, warm_hands];
@@ -37,7 +38,7 @@ fn paint() -> Script {
     {
         s.hand(Right).at(time, brush.moved(by));
     }
-    strokes(&mut s, Right, [brush.moved([20, -70, 0]), brush.moved([10, -60, -35])], 1.95, 0.17, 4);
+    s.hand(Right).strokes([brush.moved([20, -70, 0]), brush.moved([10, -60, -35])], 1.95, 0.17, 4);
     s.hand(Right).at(3.1, brush.moved([70, -130, -130])).until(4.1);
     s.hand(Left).at(0.0, air([170, 1060, 210]).palm([-6, 8, 0]).grip(SOFT).slot("belly.front.same"));
     s.chest.always([4, 7, 0]).swell([2.6, 3.2, 4.0, 4.7], [-10, -5, 0]);
@@ -56,7 +57,7 @@ fn guitar() -> Script {
     let [frets, strings] = [frets, strings].map(|hand| hand.slot("belly.front").mark(Hold("spacing")));
     let mut s = Script::looping("guitar", 2.0);
     s.hand(Left).at(0.0, frets).until(0.8).at(1.0, frets.grip(CLAW.index([30, 50, 30]))).until(1.8);
-    strokes(&mut s, Right, [strings.moved([0, 28, 0]), strings.moved([0, -28, 0])], 0.0, 0.25, 8);
+    s.hand(Right).strokes([strings.moved([0, 28, 0]), strings.moved([0, -28, 0])], 0.0, 0.25, 8);
     s.head.always([10, 14, 0]).cycle(4, 0.1, [4, 0, 0]);
     s.gaze.always([26, 24, 0]);
     s.hips.always([0, -12, 0]).cycle(4, 0.6, [0, 8, 0]).cycle(1, 0.2, [24, 0, 0]);
@@ -142,9 +143,7 @@ fn play() -> Script {
 fn admire() -> Script {
     let behind = hang(-24, 12, 42).palm([-3, 0, -10]).elbow([8, -2, -6]).slot("buttock.same");
     let mut s = Script::looping("admire", 4.4);
-    for side in Side::BOTH {
-        s.hand(side).at(0.0, behind);
-    }
+    s.hold([behind; 2]);
     s.chest.always([4, 0, 0]).swell([0.3, 1.1, 2.0, 2.8], [11, 0, 0]);
     s.hips.swell([0.3, 1.1, 2.0, 2.8], [0, 0, -22]);
     s.head.swell([0.6, 1.2, 1.9, 2.5], [0, 0, 12]).swell([2.4, 3.0, 3.7, 4.3], [0, 0, -8]);
@@ -163,7 +162,7 @@ fn warm_hands() -> Script {
     for side in Side::BOTH {
         let rub = |by: i32| together.moved([0, 0, by * side.x()]).gap(0);
         s.hand(side).at(0.0, out).until(1.5);
-        strokes(&mut s, side, [rub(16), rub(-16)], 2.0, 0.2, 6);
+        s.hand(side).strokes([rub(16), rub(-16)], 2.0, 0.2, 6);
     }
     s.chest.always([9, 0, 0]);
     s.shoulders.swell([1.6, 2.0, 3.0, 3.5], [8, 3, 0]);

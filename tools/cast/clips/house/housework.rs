@@ -1,6 +1,6 @@
 //! Work at a counter 900 mm high, and on the floor.
 
-use super::words::*;
+use crate::clips::words::*;
 
 pub const ALL: &[fn() -> Script] = &[chop, wipe, scrub, mop, repair, water_plant];
 
@@ -22,7 +22,7 @@ fn chop() -> Script {
     let mut s = Script::looping("chop", 2.4);
     s.hand(Left).at(0.0, at_work([110, 965, 400], [-6, -2, 8], [-1, -10, -2]).grip(CLAW));
     s.hand(Right).exact();
-    strokes(&mut s, Right, [up, down], 0.0, 0.17, 11);
+    s.hand(Right).strokes([up, down], 0.0, 0.17, 11);
     s.hand(Right).at(2.0, down.moved([50, 10, 0]));
     absorbed(&mut s, 11);
     s.chest.shake([0.0, 1.8], 2.94, [1, 0, 0]);
@@ -32,7 +32,11 @@ fn chop() -> Script {
 fn wipe() -> Script {
     let mut s = Script::looping("wipe", 2.4);
     s.hand(Left).at(0.0, BRACED);
-    circle(&mut s, Right, at_work([90, 945, 400], [-3, -1, 10], [0, -10, -1]).grip(CUPPED), 3, 70.0);
+    let cloth = at_work([90, 945, 400], [-3, -1, 10], [0, -10, -1]).grip(CUPPED);
+    let sixth = s.timing.length / 18.0;
+    for step in 0..18 {
+        s.hand(Right).via(step as f32 * sixth, cloth.moved(round(step, 70.0)));
+    }
     absorbed(&mut s, 18);
     s.chest.always([0, 5, 0]).cycle(3, 0.25, [1, 4, 0]);
     s.hips.cycle(3, 0.5, [-7, 0, 0]);
@@ -45,7 +49,7 @@ fn scrub() -> Script {
     let thigh = on("leftUpperLeg", [12, -300, 0], [2, 0, 10]).fingers([-7, -7, 0]).elbow([10, 2, -4]);
     let mut s = Script::looping("scrub", 2.4);
     s.hand(Left).at(0.0, thigh.grip(FLAT).draped().slot("knee.front.same"));
-    strokes(&mut s, Right, [near, near.moved([-20, 0, 90])], 0.0, 0.24, 10);
+    s.hand(Right).strokes([near, near.moved([-20, 0, 90])], 0.0, 0.24, 10);
     s.hips.always([0, -150, -150]);
     s.pelvis.always([38, 0, 0]);
     s.chest.always([58, 10, 0]).cycle(5, 0.5, [1, 3, 0]);
@@ -61,8 +65,8 @@ fn mop() -> Script {
     let top = at_work([40, 1090, 280], [-9, 2, 3], [-3, -4, -8]).elbow([8, -7, -4]).grip(FIST);
     let low = at_work([-30, 880, 370], [-7, -2, 6], [-6, -3, -7]).elbow([8, -6, -2]).grip(FIST);
     let mut s = Script::looping("mop", 3.0);
-    strokes(&mut s, Right, [top.moved([70, 0, 0]), top.moved([-70, 0, 50])], 0.0, 0.75, 4);
-    strokes(&mut s, Left, [low.moved([-70, 0, 0]), low.moved([70, 0, 50])], 0.0, 0.75, 4);
+    s.hand(Right).strokes([top.moved([70, 0, 0]), top.moved([-70, 0, 50])], 0.0, 0.75, 4);
+    s.hand(Left).strokes([low.moved([-70, 0, 0]), low.moved([70, 0, 50])], 0.0, 0.75, 4);
     s.foot(Left).place.always([30, 0, 110]);
     s.foot(Right).place.always([-30, 0, -70]);
     absorbed(&mut s, 20);
@@ -76,8 +80,8 @@ fn repair() -> Script {
     let nut = at_work([90, 990, 380], [-3, 0, 10], [-7, -7, -2]).grip(FIST);
     let mut s = Script::looping("repair", 3.0);
     s.hand(Left).at(0.0, BRACED);
-    strokes(&mut s, Right, [nut, nut.moved([50, -20, -20]).palm([-10, 2, -3])], 0.0, 0.36, 6);
-    strokes(&mut s, Right, [nut.moved([10, 110, -30]), nut], 2.2, 0.16, 4);
+    s.hand(Right).strokes([nut, nut.moved([50, -20, -20]).palm([-10, 2, -3])], 0.0, 0.36, 6);
+    s.hand(Right).strokes([nut.moved([10, 110, -30]), nut], 2.2, 0.16, 4);
     absorbed(&mut s, 22);
     s.head.always([0, 0, 8]);
     s.chest.shake([0.0, 2.0], 1.39, [0, 3, 2]);

@@ -1,7 +1,7 @@
 //! What comes of neglect, and of clumsiness.
 
 use super::feelings::ON_BELLY;
-use super::words::*;
+use crate::clips::words::*;
 
 pub const ALL: &[fn() -> Script] = &[accident, trip, pass_out, out_cold, come_round];
 
@@ -81,9 +81,7 @@ fn pass_out() -> Script {
 fn out_cold() -> Script {
     let mut s = Script::looping("out-cold", 4.0);
     collapse(&mut s, |time| time - 10.0);
-    for side in Side::BOTH {
-        s.hand(side).at(0.0, SPRAWLED[side as usize]);
-    }
+    s.hold(SPRAWLED);
     s.jaw.swell([0.4, 1.6, 2.4, 3.8], 5);
     s.face("blink").always(100);
     s

@@ -1,6 +1,7 @@
 //! Pastimes on a seat, some at a table 720 mm high.
 
-use super::words::*;
+use crate::clips::library::{ON_LAP, seated};
+use crate::clips::words::*;
 
 pub const ALL: &[fn() -> Script] = &[watch, game, chess, write, piano, nap];
 
@@ -34,9 +35,7 @@ fn game() -> Script {
     let pad = pad.grip(GRASP.thumb([-6, 16, 14, 20])).slot("stomach.front").mark(Hold("spacing"));
     let mut s = seated(Script::looping("game", 3.0));
     for (side, each) in [(Right, 0.15), (Left, 0.375)] {
-        strokes(
-            &mut s,
-            side,
+        s.hand(side).strokes(
             [pad, pad.grip(GRASP.thumb([-10, 28, 24, 30]))],
             0.0,
             each,

@@ -1,6 +1,7 @@
 //! Company. Those that give a partner's distance are played by both at once.
 
-use super::words::*;
+use super::RISING;
+use crate::clips::words::*;
 
 pub const ALL: &[fn() -> Script] = &[listen, joke, argue, flirt, scare, high_five, kiss];
 
@@ -43,7 +44,7 @@ fn argue() -> Script {
         air([130, 1270, 330]).palm([-7, -7, 0]).elbow([6, -10, -1]).grip(POINT).slot("chest.front.same");
     let mut s = Script::looping("argue", 3.6);
     s.hand(Right).at(0.0, READY);
-    strokes(&mut s, Right, [jab.moved([20, 50, -90]), jab], 0.35, 0.22, 6);
+    s.hand(Right).strokes([jab.moved([20, 50, -90]), jab], 0.35, 0.22, 6);
     s.hand(Right).at(2.2, OFFERED.moved([80, 150, -20])).until(2.8);
     s.hand(Left).at(0.0, hang(-6, 20, 40).palm([-10, 0, 0]).grip(FIST).slot("hip.front.same")).until(1.6);
     s.hand(Left).at(2.25, OFFERED.moved([80, 130, -20])).until(2.8);

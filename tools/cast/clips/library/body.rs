@@ -1,6 +1,6 @@
 //! Hands on the trunk, and on each other.
 
-use super::words::*;
+use crate::clips::words::*;
 use crate::math::{cos, sin};
 
 pub const ALL: &[fn() -> Script] = &[hands_on_hips, arms_crossed, rub_belly, hand_on_heart, clap];

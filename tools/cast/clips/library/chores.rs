@@ -1,15 +1,8 @@
 //! Standing, with a cup, or at a counter 900 mm high whose edge is 220 mm ahead of the ankles.
 
-use super::words::*;
-use crate::math::{cos, sin};
+use crate::clips::words::*;
 
 pub const ALL: &[fn() -> Script] = &[drink, cook, wash];
-
-/// A point of a level circle, in sixths of a turn.
-pub fn round(step: i32, radius: f32) -> [i32; 3] {
-    let angle = 60.0 * step as f32;
-    [(radius * cos(angle)) as i32, 0, (radius * sin(angle)) as i32]
-}
 
 fn drink() -> Script {
     let held = air([135, 1120, 275])
@@ -53,18 +46,8 @@ fn drink() -> Script {
 }
 
 fn cook() -> Script {
-    let spoon = room([80, 1100, 425])
-        .fingers([-5, -2, 8])
-        .palm([-7, -4, -5])
-        .elbow([10, -5, -2])
-        .grip(PINCH)
-        .mark(Hold("world"));
-    let handle = room([200, 985, 345])
-        .fingers([-2, -2, 10])
-        .palm([-7, -7, -2])
-        .elbow([6, -6, -6])
-        .grip(FIST)
-        .mark(Hold("world"));
+    let spoon = at_work([80, 1100, 425], [-5, -2, 8], [-7, -4, -5]).elbow([10, -5, -2]).grip(PINCH);
+    let handle = at_work([200, 985, 345], [-2, -2, 10], [-7, -7, -2]).elbow([6, -6, -6]).grip(FIST);
     let mut s = Script::looping("cook", 4.0);
     s.hand(Left).at(0.0, handle);
     for step in 0..24 {
@@ -94,10 +77,7 @@ fn wash() -> Script {
     for side in Side::BOTH {
         let rub = |by: i32| tap.moved([0, -by * side.x() / 3, by * side.x()]).gap(0);
         let apart = tap.moved([85, 50, -20]).palm([-5, -8, -2]);
-        let hand = s.hand(side).exact().at(0.0, rub(0));
-        for stroke in 0..10 {
-            hand.at(0.2 + 0.23 * stroke as f32, rub([20, -20][stroke % 2]));
-        }
+        let hand = s.hand(side).exact().at(0.0, rub(0)).strokes([rub(20), rub(-20)], 0.2, 0.23, 10);
         for time in [2.75, 3.1] {
             hand.at(time, apart.flex(-12, 0).grip(LOOSE_FIST))
                 .at(time + 0.15, apart.moved([0, -45, 10]).flex(18, 0).grip(SPREAD));

@@ -1,6 +1,6 @@
 //! Hands on the head and face.
 
-use super::words::*;
+use crate::clips::words::*;
 
 pub const ALL: &[fn() -> Script] = &[scratch_head, touch_nose, cover_mouth, facepalm, think, yawn];
 

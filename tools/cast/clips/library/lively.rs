@@ -1,6 +1,6 @@
 //! Dancing and exercise.
 
-use super::words::*;
+use crate::clips::words::*;
 
 pub const ALL: &[fn() -> Script] = &[dance, exercise, cheer];
 

@@ -1,6 +1,6 @@
 //! For two, who face each other and play the same clip at the same time.
 
-use super::words::*;
+use crate::clips::words::*;
 
 pub const ALL: &[fn() -> Script] = &[handshake, hug];
 

@@ -1,6 +1,6 @@
 //! Sitting and lying. The seat and the bed are 450 mm high, and their edge is 150 mm behind the ankles.
 
-use super::words::*;
+use crate::clips::words::*;
 
 pub const ALL: &[fn() -> Script] = &[sit_down, sit, stand_up, lie_down, sleep, get_up];
 
@@ -28,19 +28,14 @@ const BALANCING: HandPose =
 /// The left hand hovers over the mattress, and the right takes the weight.
 const PROPPED: [HandPose; 2] = [
     hang(8, 28, 55).palm([-3, -10, -3]).flex(-15, 0).grip(SOFT),
-    room([365, 505, -270])
-        .fingers([3, -5, 9])
-        .palm([0, -10, 0])
-        .elbow([5, 0, -10])
-        .grip(SPREAD)
-        .mark(Hold("world")),
+    at_work([365, 505, -270], [3, -5, 9], [0, -10, 0]).elbow([5, 0, -10]).grip(SPREAD),
 ];
 
 pub fn seated(mut s: Script) -> Script {
     s.hips.always(SEATED[0]);
     s.pelvis.always(SEATED[1]);
     s.chest.always(SEATED[2]);
-    s.hands.iter_mut().for_each(|hand| _ = hand.at(0.0, ON_LAP));
+    s.hold([ON_LAP; 2]);
     s
 }
 
@@ -148,9 +143,7 @@ fn lie_down() -> Script {
 fn sleep() -> Script {
     let mut s = seated(Script::looping("sleep", 5.0));
     recline(&mut s, |time| time - 10.0);
-    for side in Side::BOTH {
-        s.hand(side).at(0.0, ASLEEP[side as usize]);
-    }
+    s.hold(ASLEEP);
     s.breathe(1, 1.2);
     s.head.swell([0.3, 2.2, 2.8, 4.9], [-2, 7, 0]);
     s.jaw.swell([1.6, 2.6, 3.2, 4.6], 3);

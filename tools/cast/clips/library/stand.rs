@@ -1,6 +1,6 @@
 //! Standing about, and talking.
 
-use super::words::*;
+use crate::clips::words::*;
 
 pub const ALL: &[fn() -> Script] = &[idle, idle_look, idle_bored, talk, laugh, wave, shrug];
 

@@ -1,26 +1,21 @@
 //! Seated, at a table 720 mm high whose edge is 110 mm behind the ankles, or with a book.
 
 use super::rest::seated;
-use super::words::*;
+use crate::clips::words::*;
 
 pub const ALL: &[fn() -> Script] = &[eat, read, typing];
 
 fn eat() -> Script {
-    let plate = room([105, 790, 10])
-        .fingers([-5, -1, 8])
-        .palm([-7, -5, -5])
-        .elbow([8, -8, -2])
-        .grip(PINCH)
-        .mark(Hold("world"));
+    let plate = at_work([105, 790, 10], [-5, -1, 8], [-7, -5, -5]).elbow([8, -8, -2]).grip(PINCH);
     let mouth = by_head([62, 1462, 205])
         .fingers([-7, 6, 1])
         .palm([-2, 1, -10])
         .elbow([7, -10, 2])
         .grip(PINCH)
         .slot("mouth");
-    let resting = room([170, 748, 20]).fingers([-4, 0, 10]).palm([-3, -10, 0]).elbow([7, -8, -3]).grip(SOFT);
+    let resting = at_work([170, 748, 20], [-4, 0, 10], [-3, -10, 0]).grip(SOFT);
     let mut s = seated(Script::looping("eat", 4.4));
-    s.hand(Left).at(0.0, resting.mark(Hold("world")));
+    s.hand(Left).at(0.0, resting);
     s.hand(Right).at(0.0, plate).at(0.35, plate.moved([-15, -14, 30]).flex(8, -12));
     s.hand(Right)
         .via(0.7, plate.moved([-10, 6, -15]).palm([-8, -1, -5]))
@@ -78,12 +73,7 @@ fn typing() -> Script {
     /// The finger that strikes, and the millimetres that the hand moves outward and ahead for it.
     const KEYS: [(usize, i32, i32); 7] =
         [(1, -10, 8), (3, 4, 10), (2, 0, -4), (1, -14, -6), (4, 10, 4), (2, 2, 12), (1, -4, 0)];
-    let home = room([112, 795, 25])
-        .fingers([-2, 1, 10])
-        .palm([-2, -10, 0])
-        .elbow([6, -10, -2])
-        .grip(HOME)
-        .mark(Hold("world"));
+    let home = at_work([112, 795, 25], [-2, 1, 10], [-2, -10, 0]).elbow([6, -10, -2]).grip(HOME);
     let mut s = seated(Script::looping("type", 4.0));
     for (side, late, first) in [(Right, 0.0, 0), (Left, 0.1, 3)] {
         let hand = s.hand(side).exact().at(0.0, home);

@@ -2,7 +2,7 @@
 
 use akimbo_core::rig::smoothstep;
 
-use super::words::*;
+use crate::clips::words::*;
 use crate::math::curve;
 
 pub const ALL: &[fn() -> Script] = &[walk, run, || turn("turn-left", Left), || turn("turn-right", Right)];
@@ -50,11 +50,11 @@ fn swing(s: &mut Script, [back, ahead]: [HandPose; 2]) {
 }
 
 fn walk() -> Script {
-    walking("walk")
+    walking("walk", [swung(-27, 12, 15), swung(10, 10, 36)])
 }
 
-/// The walk, for other gaits to build on.
-pub fn walking(name: &'static str) -> Script {
+/// The walk, for other gaits to build on. Each keeps the walk's feet, and so its speed.
+pub fn walking(name: &'static str, arms: [HandPose; 2]) -> Script {
     #[rustfmt::skip]
     const ROLL: &[(f32, f32)] = &[
         (0.0, -19.0), (0.05, -9.0), (0.11, 0.0), (0.16, 0.0), (0.28, 0.0), (0.33, 0.0), (0.42, 8.0), (0.52, 30.0), (0.62, 64.0), (0.7, 60.0), (0.8, 20.0), (0.9, -10.0), (0.96, -20.0), (1.0, -19.0),
@@ -67,8 +67,7 @@ pub fn walking(name: &'static str) -> Script {
     s.pelvis.always([3, 0, 0]).cycle(1, 0.0, [0, -7, 0]).cycle(1, 0.17, [0, 0, -4]);
     s.chest.always([2, 0, 0]).cycle(1, 0.03, [0, 6, 0]).cycle(1, 0.25, [0, 0, 1]).cycle(2, 0.2, [1, 0, 0]);
     s.head.cycle(1, 0.05, [0, -1, 0]).cycle(2, 0.35, [1, 0, 0]);
-    let arm = |forward, out, bend| hang(forward, out, bend).palm([-10, 0, -2]).slot("hip.side.same");
-    swing(&mut s, [arm(-27, 12, 15), arm(10, 10, 36)]);
+    swing(&mut s, arms);
     s.face("smile").always(15);
     s
 }
