@@ -5,7 +5,7 @@ use glam::Vec3;
 use super::cage::{Cage, Feature, Point};
 use super::head::{self, Head};
 use super::physique::Physique;
-use super::skin::{EdgePoint, Paint, Skin};
+use super::skin::{EdgePoint, Paint, PaintedMesh};
 use super::skull::{self, to_head};
 use super::{anatomy, eye, mouth, paint, trunk};
 use crate::math::on_left;
@@ -36,26 +36,26 @@ pub struct FieldPoint<'a> {
 
 /// The neutral adult, and what it takes to repeat it on another physique.
 pub struct BaseMesh {
-    pub skin: Skin,
+    pub skin: PaintedMesh,
     /// How many of the points are the closed skin. Eyes, brows and teeth follow them.
     pub closed: usize,
     head: Head,
     /// The subdivided neutral cage, and for each point of the skin its place there.
-    smooth: Skin,
+    smooth: PaintedMesh,
     kept: Vec<usize>,
     slides: Vec<Vec<EdgePoint>>,
 }
 
 impl BaseMesh {
     /// `dress` paints the base layer.
-    pub fn new(dress: fn(&mut Skin) -> Vec<Vec<EdgePoint>>) -> Self {
+    pub fn new(dress: fn(&mut PaintedMesh) -> Vec<Vec<EdgePoint>>) -> Self {
         let head = Head::new();
         let (cage, middles) = cage(&head, &Physique::NEUTRAL).subdivided();
         let upper_lid = &head.lids[eye::UPPER_LID];
         let edge = upper_lid.windows(2).flat_map(|pair| [pair[0], middles[&(pair[0], pair[1])]]);
         let lid_edge: Vec<Point> = edge.map(|index| cage.points[index]).collect();
 
-        let mut smooth = Skin::from_quads(cage);
+        let mut smooth = PaintedMesh::from_quads(cage);
         let kept = smooth.compact();
         let mut skin = smooth.clone();
         let shaped = with_anatomy(&smooth, smooth.positions(), &Physique::NEUTRAL);
@@ -135,7 +135,7 @@ fn cage(head: &Head, physique: &Physique) -> Cage {
 }
 
 /// Presses the anatomy into these positions of the neutral `smooth` skin, and flattens the soles.
-fn with_anatomy(smooth: &Skin, positions: Vec<Vec3>, physique: &Physique) -> Vec<Vec3> {
+fn with_anatomy(smooth: &PaintedMesh, positions: Vec<Vec3>, physique: &Physique) -> Vec<Vec3> {
     let normals = smooth.normals(&positions);
     let raised = (positions.iter().zip(normals).zip(&smooth.points))
         .map(|((at, normal), home)| at + normal * anatomy::height(home.at, physique));

@@ -6,7 +6,7 @@ use glam::{Vec2, Vec3, vec2, vec3};
 use super::base_mesh::FieldPoint;
 use super::cage::{Cage, Feature, Point, Ring};
 use super::head::skin_point;
-use super::skin::{Paint, Skin};
+use super::skin::{Paint, PaintedMesh};
 use super::skull::{self, EYEBALL_RADIUS, LID_RADIUS, to_head, to_model};
 use crate::math::{atan2, cos, curve, lerp, sin, turn};
 use crate::model::Weights;
@@ -69,7 +69,7 @@ pub fn build(cage: &mut Cage, rim: &Ring) -> Ring {
 }
 
 /// The white, the iris with its pupil, and a catchlight.
-pub fn eyeball(skin: &mut Skin, side: f32) {
+pub fn eyeball(skin: &mut PaintedMesh, side: f32) {
     const ROUND: usize = 20;
     let joint = Weights::rigid(if side > 0.0 { "leftEye" } else { "rightEye" });
     let centre = EYE * vec3(side, 1.0, 1.0);
@@ -101,7 +101,7 @@ pub fn eyeball(skin: &mut Skin, side: f32) {
 }
 
 /// A wedge along the upper lid that thickens toward the outer corner. `edge` runs inward from there.
-pub fn lashes(skin: &mut Skin, edge: &[Point]) {
+pub fn lashes(skin: &mut PaintedMesh, edge: &[Point]) {
     const THICKNESS: [(f32, f32); 5] = [(0.0, 0.8), (0.1, 2.8), (0.35, 2.7), (0.75, 1.8), (1.0, 0.3)];
     skin.patch_pair(Paint::Lash, [edge.len(), 4], |row, column| {
         let thickness = curve(&THICKNESS, row as f32 / (edge.len() - 1) as f32);
@@ -114,7 +114,7 @@ pub fn lashes(skin: &mut Skin, edge: &[Point]) {
     });
 }
 
-pub fn brow(skin: &mut Skin) {
+pub fn brow(skin: &mut PaintedMesh) {
     /// From the temple to the nose: outward, up, and half the thickness.
     #[rustfmt::skip]
     const ARCH: [[f32; 3]; 9] = [

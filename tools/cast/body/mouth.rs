@@ -6,7 +6,7 @@ use glam::{Vec3, vec3};
 use super::base_mesh::FieldPoint;
 use super::cage::{Cage, Feature, Point};
 use super::head::skin_point;
-use super::skin::{Paint, Skin};
+use super::skin::{Paint, PaintedMesh};
 use super::skull::{self, to_head, to_model};
 use crate::math::{bell, cos, lerp, sin, turn};
 use crate::model::Weights;
@@ -76,7 +76,7 @@ fn lip_point(lips: &Loop, index: usize) -> Point {
 }
 
 /// Two smooth bands of teeth, and the tongue.
-pub fn teeth(skin: &mut Skin) {
+pub fn teeth(skin: &mut PaintedMesh) {
     let front = skull::front(0.0, LEVEL).z;
     for (joint, bottom, top, setback) in [("head", -1.6, 8.0, 5.5), ("jaw", -9.0, -2.4, 8.0)] {
         skin.patch(Paint::White, [9, 2], |row, column| {

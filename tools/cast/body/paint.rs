@@ -4,7 +4,7 @@ use akimbo_core::rig::smoothstep;
 use glam::{Vec2, Vec3, vec2, vec3};
 
 use super::cage::Point;
-use super::skin::{EdgePoint, Paint, Skin};
+use super::skin::{EdgePoint, Paint, PaintedMesh};
 use super::skull::to_head;
 use crate::math::{atan2, curve, dab, lerp, on_left};
 use crate::skeleton::MM;
@@ -13,7 +13,7 @@ use crate::skeleton::MM;
 const PIPING_MM: f32 = 10.0;
 
 /// A tank top and shorts, each trimmed in the other's colour.
-pub fn sporty(skin: &mut Skin) -> Vec<Vec<EdgePoint>> {
+pub fn sporty(skin: &mut PaintedMesh) -> Vec<Vec<EdgePoint>> {
     vec![
         skin.paint(Paint::Shorts, shorts),
         skin.paint(Paint::Base, top),
@@ -24,7 +24,7 @@ pub fn sporty(skin: &mut Skin) -> Vec<Vec<EdgePoint>> {
 }
 
 /// Tights and a T-shirt, for under the child's clothes.
-pub fn covered(skin: &mut Skin) -> Vec<Vec<EdgePoint>> {
+pub fn covered(skin: &mut PaintedMesh) -> Vec<Vec<EdgePoint>> {
     let tights = |point: &Point| (point.at.y / MM - 975.0).max(point.at.x.abs() / MM - 300.0);
     let shirt = |point: &Point| {
         let at = on_left(point.at) / MM;

@@ -36,12 +36,12 @@ impl Paint {
 }
 
 #[derive(Debug, Clone, Default)]
-pub struct Skin {
+pub struct PaintedMesh {
     pub points: Vec<Point>,
     pub triangles: Vec<([u32; 3], Paint)>,
 }
 
-impl Skin {
+impl PaintedMesh {
     /// Splits each quad of a subdivided cage from its old corner, which keeps the two sides alike.
     pub fn from_quads(cage: Cage) -> Self {
         let halves =

@@ -8,7 +8,7 @@ use super::grip::Grip;
 use super::pose::{Pose, Sided, rest};
 use super::reach::{HandPose, Place};
 use super::script::Script;
-use super::skin::{Skin, Surface};
+use super::skin::{PosedSkin, Skin};
 use crate::skeleton::{MM, id};
 
 /// A hand that rests on the skin presses this far into it.
@@ -64,7 +64,7 @@ fn fitted(mut reach: HandPose, gap: i32, script: &Script, side: Side, time: f32,
 }
 
 /// Curls all of a finger's joints together. When a bone touches, the joints before it stop.
-fn drape(grip: &mut Grip, finger: usize, pose: &Pose, side: Side, surface: &Surface) {
+fn drape(grip: &mut Grip, finger: usize, pose: &Pose, side: Side, surface: &PosedSkin) {
     const STEPS: usize = 30;
     let touches = |grip: &Grip, bone: usize| {
         let end = pose.carry(side.limbs().arm[2], side.vector(grip.chain(finger)[bone + 1]));

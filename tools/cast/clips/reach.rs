@@ -36,7 +36,7 @@ pub enum Place {
 
 /// The part of the hand that is put at the place.
 #[derive(Debug, Clone, Copy)]
-enum Part {
+enum HandPart {
     Point([i32; 3]),
     Tip(usize),
 }
@@ -44,7 +44,7 @@ enum Part {
 #[derive(Debug, Clone, Copy)]
 pub struct HandPose {
     pub place: Place,
-    part: Part,
+    part: HandPart,
     palm: Option<[i32; 3]>,
     fingers: Option<[i32; 3]>,
     elbow: [i32; 3],
@@ -89,7 +89,7 @@ impl HandPose {
     const fn new(place: Place) -> Self {
         Self {
             place,
-            part: Part::Point(PALM),
+            part: HandPart::Point(PALM),
             palm: None,
             fingers: None,
             elbow: [4, -10, -4],
@@ -134,12 +134,12 @@ impl HandPose {
 
     /// Puts this point of hand space at the place, instead of the palm.
     pub const fn with(self, point: [i32; 3]) -> Self {
-        Self { part: Part::Point(point), ..self }
+        Self { part: HandPart::Point(point), ..self }
     }
 
     /// Puts a fingertip at the place. The thumb is 0.
     pub const fn with_tip(self, finger: usize) -> Self {
-        Self { part: Part::Tip(finger), ..self }
+        Self { part: HandPart::Tip(finger), ..self }
     }
 
     /// Slides the hand until it is this far from the skin: along the skin's normal, or in the air the palm's.
@@ -223,8 +223,8 @@ impl HandPose {
 
     fn part_at(&self) -> Vec3 {
         match self.part {
-            Part::Point(point) => Skeleton::neutral().hand.to_model(point.vector()),
-            Part::Tip(finger) => self.grip.chain(finger)[3],
+            HandPart::Point(point) => Skeleton::neutral().hand.to_model(point.vector()),
+            HandPart::Tip(finger) => self.grip.chain(finger)[3],
         }
     }
 }

@@ -118,7 +118,7 @@ impl Skin {
     }
 
     /// All that one arm could hit near these points: the body, the other arm, and a partner in the same pose.
-    pub fn around(&self, pose: &Pose, side: Side, points: &[Vec3]) -> Surface {
+    pub fn around(&self, pose: &Pose, side: Side, points: &[Vec3]) -> PosedSkin {
         let margin = SIGHT + PATCH;
         let low = points.iter().fold(Vec3::INFINITY, |low, &at| low.min(at)) - margin;
         let high = points.iter().fold(Vec3::NEG_INFINITY, |high, &at| high.max(at)) + margin;
@@ -134,7 +134,7 @@ impl Skin {
                 }
             }
         }
-        Surface(clusters)
+        PosedSkin(clusters)
     }
 }
 
@@ -153,9 +153,9 @@ impl Cluster {
     }
 }
 
-pub struct Surface(Vec<Cluster>);
+pub struct PosedSkin(Vec<Cluster>);
 
-impl Surface {
+impl PosedSkin {
     /// How far a point is outside the skin, negative inside, and the way out. It blends the tangent planes
     /// of the nearest vertices, so it is smooth.
     pub fn gap(&self, point: Vec3) -> (f32, Vec3) {

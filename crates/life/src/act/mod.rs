@@ -14,7 +14,7 @@ use serde::{Deserialize, Serialize};
 
 use self::idle::think_of;
 use self::steps::StepRunner;
-use self::travel::Errand;
+use self::travel::Trip;
 use crate::brain::{self, Decision};
 use crate::catalogue::InteractionId;
 use crate::lot::{Lot, LotView, Object, ObjectId};
@@ -50,7 +50,7 @@ pub struct Act {
     pub progress: Progress,
     /// The target's place, reserved from the moment of choosing until the Sim gets there.
     pub(crate) claim: Option<Approach>,
-    pub(crate) errand: Option<Errand>,
+    pub(crate) errand: Option<Trip>,
 }
 
 /// Why a Sim is doing something.

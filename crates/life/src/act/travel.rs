@@ -20,7 +20,7 @@ const PATIENCE: Tick = 20 * TICKS_PER_MINUTE;
 
 /// How far a `Go` step has come.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Errand {
+pub(crate) struct Trip {
     #[serde(rename = "berth")]
     pub approach: Approach,
     has_turned: bool,
@@ -38,7 +38,7 @@ pub(super) fn go(state: &mut State, id: SimId, goal: &Goal, is_new: bool) -> Sta
     let (view, sims, dice) = state.split();
     let mut traveller = Traveller { view, sims, dice, now, id, goal, choice };
     let errand = match known {
-        None if !is_refused => traveller.choose().map(|approach| Errand { approach, has_turned: false }),
+        None if !is_refused => traveller.choose().map(|approach| Trip { approach, has_turned: false }),
         _ => known,
     };
     let Some(mut errand) = errand else { return traveller.wait() };
@@ -151,7 +151,7 @@ impl Traveller<'_> {
         Status::Running
     }
 
-    fn pursue(self, errand: &mut Errand, partner: Option<SimId>) -> Status {
+    fn pursue(self, errand: &mut Trip, partner: Option<SimId>) -> Status {
         let Self { view, sims, dice, now, id, .. } = self;
         let Approach { place, focus, stand, facing: toward, .. } = errand.approach;
         let is_partner_seated = partner.is_some_and(|other| sims[other].place.is_some());

@@ -67,9 +67,11 @@ pub(crate) fn step(sims: &mut Sims, id: SimId, view: LotView, now: Tick) -> Opti
     }
     if let Some(other) = blocker(sims, id, view, now) {
         match get_round(sims, id, other, view, now) {
-            Way::Clear => {}
-            Way::Barred if sims[other].act.is_none() && sims[other].queue.is_empty() => return Some(other),
-            Way::Barred | Way::Untried => return None,
+            Detour::Clear => {}
+            Detour::Barred if sims[other].act.is_none() && sims[other].queue.is_empty() => {
+                return Some(other);
+            }
+            Detour::Barred | Detour::Untried => return None,
         }
     }
     follow_path(&mut sims[id], now);
@@ -127,23 +129,23 @@ fn blocker(sims: &Sims, id: SimId, view: LotView, now: Tick) -> Option<SimId> {
 }
 
 /// The way past another Sim, on one tick.
-enum Way {
+enum Detour {
     Clear,
     Barred,
     Untried,
 }
 
 /// Of two who meet, the first plans a way round while the other waits.
-fn get_round(sims: &mut Sims, id: SimId, other: SimId, view: LotView, now: Tick) -> Way {
+fn get_round(sims: &mut Sims, id: SimId, other: SimId, view: LotView, now: Tick) -> Detour {
     sims[id].walk.blocked += 1;
     let blocked = sims[id].walk.blocked;
     if blocked > PATIENCE {
         (sims[id].walk.blocked, sims[id].walk.squeezes_until) = (0, now + SQUEEZE);
-        return Way::Clear;
+        return Detour::Clear;
     }
     let gives_way = sims[other].phase.kind == PhaseKind::Walk && other < id;
     if blocked % 6 != if gives_way { 5 } else { 1 } {
-        return Way::Untried;
+        return Detour::Untried;
     }
     let (sim, path) = (&sims[id], &sims[id].walk.path);
     let others: Vec<Rect> = bystanders(sims, sim, view, 3.0).map(|(_, floor)| floor).collect();
@@ -154,7 +156,7 @@ fn get_round(sims: &mut Sims, id: SimId, other: SimId, view: LotView, now: Tick)
     if let Some(route) = route.filter(|route| route.length < left + 3.0) {
         sims[id].walk.path = route.points.into_iter().skip(1).rev().collect();
         if blocker(sims, id, view, now).is_none() {
-            return Way::Clear;
+            return Detour::Clear;
         }
     }
     if blocker(sims, other, view, now) == Some(id)
@@ -164,7 +166,7 @@ fn get_round(sims: &mut Sims, id: SimId, other: SimId, view: LotView, now: Tick)
         let walk = &mut sims[id].walk;
         (walk.path, walk.is_yielding, walk.blocked) = (vec![aside], true, 0);
     }
-    Way::Barred
+    Detour::Barred
 }
 
 /// Where to back out of a passage too narrow for two: the nearest point that is clear of the other's path.

@@ -6,7 +6,7 @@ mod utility;
 use std::sync::Arc;
 
 use akimbo_core::Result;
-pub use needs::Deed;
+pub use needs::HouseAction;
 pub(crate) use needs::{House, motive, to_motive};
 use serde::{Deserialize, Serialize};
 pub(super) use utility::odds;
@@ -39,9 +39,9 @@ impl Settings {
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Memory {
-    utility: utility::Memory,
+    utility: utility::Timer,
     /// That of the lab's four brains.
-    pub needs: think::Memory<Deed>,
+    pub needs: think::Memory<HouseAction>,
     /// The act that was begun for one of their needs.
     serving: Option<(MotiveId, Choice)>,
 }

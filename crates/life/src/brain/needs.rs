@@ -28,7 +28,7 @@ const STROLL: f32 = 3.0;
 
 /// A step of a plan. An act both walks to its place and uses it, so it spans the two.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub enum Deed {
+pub enum HouseAction {
     Go(ObjectId),
     Use(Choice),
 }
@@ -50,7 +50,7 @@ pub(crate) fn to_motive(need: f32) -> f32 {
     FULL - 2.0 * need
 }
 
-impl Deed {
+impl HouseAction {
     fn is_part_of(self, act: Choice) -> bool {
         self == Self::Use(act) || act.target.object().map(Self::Go) == Some(self)
     }
@@ -74,7 +74,7 @@ impl<'a> House<'a> {
         };
         let mut steps = memory.needs.course.iter().flat_map(|course| &course.steps);
         let planned =
-            steps.find_map(|step| if let Deed::Use(choice) = step.deed { Some(choice) } else { None });
+            steps.find_map(|step| if let HouseAction::Use(choice) = step.deed { Some(choice) } else { None });
         let is_under_way = |(motive, choice)| {
             motive == self.motives[need] && planned.is_none_or(|planned| planned == choice)
         };
@@ -140,12 +140,12 @@ impl<'a> House<'a> {
     }
 
     /// With every offer, whether or not it can be taken now.
-    pub fn whole_problem(&self, need: usize) -> Problem<Deed> {
+    pub fn whole_problem(&self, need: usize) -> Problem<HouseAction> {
         self.problem_of(need, &self.offers(need)[..])
     }
 
     /// Costs are in ticks: of walking, and of using a thing for as long as it takes to meet the need.
-    fn problem_of(&self, need: usize, offers: &[Offer]) -> Problem<Deed> {
+    fn problem_of(&self, need: usize, offers: &[Offer]) -> Problem<HouseAction> {
         const MET: u64 = 1;
         let (state, mut steps) = (self.state, Vec::new());
         let lack = to_motive(self.design.settings.stop(need)) - to_motive(self.level(need));
@@ -162,7 +162,7 @@ impl<'a> House<'a> {
                 steps.push(Step {
                     label: format!("Go to the {}", state.catalogue[object.kind].label.to_lowercase()),
                     action: Action::new(Facts::ANY, Facts::on(there).and(Facts::off(!MET)), walk),
-                    deed: Deed::Go(object.id),
+                    deed: HouseAction::Go(object.id),
                 });
             }
             let plays = interaction
@@ -173,14 +173,14 @@ impl<'a> House<'a> {
             let cost =
                 (length as f32 * (lack / if given > 0.0 { given } else { offer.need }).max(1.0)) as u32;
             let action = Action::new(Facts::on(there), Facts::on(MET), cost);
-            steps.push(Step { label: interaction.label.clone(), action, deed: Deed::Use(choice) });
+            steps.push(Step { label: interaction.label.clone(), action, deed: HouseAction::Use(choice) });
         }
         Problem { start: 0, goal: Facts::on(MET), steps }
     }
 }
 
 impl Situation for House<'_> {
-    type Deed = Deed;
+    type Action = HouseAction;
 
     fn level(&self, need: usize) -> f32 {
         self.sim.level(self.motives[need]).map_or(0.0, |level| (FULL - level) / 2.0)
@@ -195,16 +195,16 @@ impl Situation for House<'_> {
         !self.ways(need, 1).is_empty()
     }
 
-    fn problem(&self, need: usize) -> Problem<Deed> {
+    fn problem(&self, need: usize) -> Problem<HouseAction> {
         self.problem_of(need, &self.ways(need, WAYS))
     }
 
-    fn progress(&self, deed: &Deed) -> Status {
+    fn progress(&self, deed: &HouseAction) -> Status {
         let is_doing = self.sim.act.as_ref().is_some_and(|act| deed.is_part_of(act.choice));
         let has_arrived = matches!(self.sim.phase.kind, PhaseKind::Enter | PhaseKind::Play);
         let is_done = |(act, ending)| deed.is_part_of(act) && ending == Ending::Done;
         match deed {
-            Deed::Go(_) if is_doing && has_arrived => Status::Success,
+            HouseAction::Go(_) if is_doing && has_arrived => Status::Success,
             _ if is_doing => Status::Running,
             _ => self.sim.last_act.is_some_and(is_done).into(),
         }

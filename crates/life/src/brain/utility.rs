@@ -15,7 +15,7 @@ use crate::time::{TICKS_PER_MINUTE, Tick};
 const PAUSE: Tick = 4 * TICKS_PER_MINUTE;
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub(super) struct Memory {
+pub(super) struct Timer {
     /// When it next looks at the offers. None just after it has started an act.
     looks_at: Option<Tick>,
 }
@@ -24,7 +24,7 @@ pub(super) struct Memory {
 pub(super) fn think(
     state: &State,
     sim: &Sim,
-    memory: &mut Memory,
+    memory: &mut Timer,
     roll: f32,
     filter: impl Fn(&Offer) -> bool,
 ) -> Decision {

@@ -95,7 +95,7 @@ pub struct Reply {
 /// One verb, with its own keys, and any of the decorators.
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-struct Written {
+struct StepTable {
     sequence: Option<Vec<Step>>,
     selector: Option<Vec<Step>>,
     go: Option<Destination>,
@@ -159,7 +159,7 @@ fn want(tag: Tag) -> Tree<Leaf> {
     Tree::Selector(vec![Tree::Leaf(held), Tree::Sequence(fetch.into())])
 }
 
-impl Written {
+impl StepTable {
     fn play(&mut self) -> Result<Option<Leaf>, &'static str> {
         let Some(clip) = self.play.take() else {
             let amounts = self.gives.is_some() || self.decay.is_some() || self.partner.is_some();
@@ -205,7 +205,7 @@ impl<'de> Deserialize<'de> for Step {
             }
 
             fn visit_map<A: MapAccess<'de>>(self, map: A) -> Result<Step, A::Error> {
-                Written::deserialize(MapAccessDeserializer::new(map))?.try_into().map_err(de::Error::custom)
+                StepTable::deserialize(MapAccessDeserializer::new(map))?.try_into().map_err(de::Error::custom)
             }
         }
 
@@ -213,10 +213,10 @@ impl<'de> Deserialize<'de> for Step {
     }
 }
 
-impl TryFrom<Written> for Step {
+impl TryFrom<StepTable> for Step {
     type Error = &'static str;
 
-    fn try_from(mut written: Written) -> Result<Self, Self::Error> {
+    fn try_from(mut written: StepTable) -> Result<Self, Self::Error> {
         let play = match (written.play()?, written.say) {
             (Some(Leaf::Play(play)), Some(speech)) => {
                 let leaves = [Leaf::Raise(speech, play.length), Leaf::Play(play), Leaf::Reply(speech)];

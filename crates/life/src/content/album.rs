@@ -9,7 +9,7 @@ use crate::album::{Album, Page};
 use crate::time::{self, Tick};
 
 #[derive(Clone, Default, Serialize, Deserialize)]
-pub(super) struct Saved {
+pub(super) struct SavedAlbum {
     title: String,
     pages: Vec<SavedPage>,
 }
@@ -22,7 +22,7 @@ struct SavedPage {
     picture: String,
 }
 
-impl Saved {
+impl SavedAlbum {
     pub fn new(album: &Album) -> Self {
         let page = |page: &Page| SavedPage {
             tick: page.tick,

@@ -23,20 +23,20 @@ struct HouseholdFile {
     #[serde(default)]
     neighbours: Vec<Spanned<Person>>,
     #[serde(default)]
-    ties: Vec<Spanned<Tie>>,
+    ties: Vec<Spanned<Relationship>>,
 }
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-struct Tie {
+struct Relationship {
     between: [String; 2],
     liking: Number,
-    love: Option<Love>,
+    love: Option<Romance>,
 }
 
 #[derive(Clone, Copy, PartialEq, Deserialize)]
 #[serde(rename_all = "snake_case")]
-enum Love {
+enum Romance {
     Couple,
     Married,
 }
@@ -64,7 +64,7 @@ pub(super) fn settle(given: &str, state: &mut State, access: &Access) -> Result<
         added.map_err(|error| source.blame(error, byte))?;
     }
     for tie in file.ties {
-        let Tie { between: [a, b], liking, love } = tie.get_ref();
+        let Relationship { between: [a, b], liking, love } = tie.get_ref();
         let blame = |error| source.blame(error, tie.span().start);
         let find = |name: &str| {
             let unknown = || blame(Error::unknown("Sim", name, state.sims.iter().map(|sim| sim.name())));
@@ -72,7 +72,7 @@ pub(super) fn settle(given: &str, state: &mut State, access: &Access) -> Result<
         };
         let (a, b) = (find(a)?, find(b)?);
         feelings::acquaint(&mut state.sims, a, b, liking.0);
-        let is_married = *love == Some(Love::Married);
+        let is_married = *love == Some(Romance::Married);
         if love.is_some() && !story::couple(&state.sims[a], &state.sims[b], is_married, &mut state.town) {
             return Err(blame(Error::new("only two single adults can be a couple", "take out `love`")));
         }

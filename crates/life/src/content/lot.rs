@@ -30,9 +30,9 @@ struct LotFile {
     tags: Vec<Tag>,
     /// Floors with walls all round.
     #[serde(default)]
-    rooms: Vec<Spanned<Floor>>,
+    rooms: Vec<Spanned<FloorArea>>,
     #[serde(default)]
-    floors: Vec<Spanned<Floor>>,
+    floors: Vec<Spanned<FloorArea>>,
     #[serde(default)]
     walls: Vec<Spanned<Corners>>,
     #[serde(default)]
@@ -40,19 +40,19 @@ struct LotFile {
     #[serde(default)]
     windows: Vec<Spanned<Corners>>,
     #[serde(default)]
-    objects: Vec<Spanned<Placed>>,
+    objects: Vec<Spanned<PlacedObject>>,
 }
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-struct Floor {
+struct FloorArea {
     area: Corners,
     finish: String,
 }
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-struct Placed {
+struct PlacedObject {
     kind: KindId,
     at: IVec2,
     #[serde(default)]
@@ -80,7 +80,7 @@ fn read(source: &Source, catalogue: &Catalogue) -> Result<Lot> {
     let mut lot = Lot::new(&file.name, *file.size.get_ref()).map_err(blame(file.size.span()))?;
     lot.tags = file.tags;
     for floor in file.rooms.iter().chain(&file.floors) {
-        let Floor { area, finish } = floor.get_ref();
+        let FloorArea { area, finish } = floor.get_ref();
         lot.lay_floor(pair(*area), Some(finish.as_str().into())).map_err(blame(floor.span()))?;
     }
     for room in &file.rooms {
@@ -97,7 +97,7 @@ fn read(source: &Source, catalogue: &Catalogue) -> Result<Lot> {
         }
     }
     for placed in &file.objects {
-        let Placed { kind, at, turn } = *placed.get_ref();
+        let PlacedObject { kind, at, turn } = *placed.get_ref();
         lot.furnish(kind, at, turn, catalogue).map_err(blame(placed.span()))?;
     }
     Ok(lot)

@@ -22,7 +22,7 @@ pub struct SaveFile {
     checksum: String,
     world: Value,
     #[serde(default)]
-    album: album::Saved,
+    album: album::SavedAlbum,
     /// Whether its Sims name their files from its own folder. Otherwise that is the working folder.
     #[serde(default)]
     is_movable: bool,
@@ -90,7 +90,7 @@ impl SaveFile {
             version: world.version(),
             checksum: checksum(&state),
             world: state,
-            album: album::Saved::new(album),
+            album: album::SavedAlbum::new(album),
             is_movable: true,
         })
     }

@@ -66,11 +66,13 @@ fn lay_out(
         if kind.category.is_none() || i64::from(kind.price) > funds {
             continue;
         }
-        let others: Vec<_> =
-            room.furniture(&lot, catalogue).map(|(object, kind)| score::Stance::of(object, kind)).collect();
+        let others: Vec<_> = room
+            .furniture(&lot, catalogue)
+            .map(|(object, kind)| score::Placement::of(object, kind))
+            .collect();
         let positions = room.tiles.iter().flat_map(|&at| (0..4).map(move |turn| (at, turn)));
         let scored = positions.filter_map(|(at, turn)| {
-            let points = score::points(piece, &score::Stance::new(kind, at, turn), room, &lot, &others)?;
+            let points = score::points(piece, &score::Placement::new(kind, at, turn), room, &lot, &others)?;
             Some((points + random.random_range(0.0..CHANCE), points, at, turn))
         });
         let mut scored: Vec<_> = scored.collect();

@@ -7,7 +7,7 @@ use crate::catalogue::{Amounts, Form, Kind, Piece, Posture, Tag};
 use crate::lot::{Edge, Lot, Object, Wall, extent, tiles};
 
 /// A piece of furniture in one position.
-pub(super) struct Stance<'a> {
+pub(super) struct Placement<'a> {
     kind: &'a Kind,
     /// Its first tile, and the corner beyond its last.
     min: IVec2,
@@ -17,7 +17,7 @@ pub(super) struct Stance<'a> {
     back: IVec2,
 }
 
-impl<'a> Stance<'a> {
+impl<'a> Placement<'a> {
     pub fn new(kind: &'a Kind, at: IVec2, turn: u8) -> Self {
         let bed = kind.places.iter().find(|place| place.posture == Posture::Lie);
         let pillow = bed.map_or(Vec2::NEG_Y, |place| place.pillow.into());
@@ -52,7 +52,7 @@ impl<'a> Stance<'a> {
     }
 
     fn is_beside(&self, other: &Self) -> bool {
-        let rear = |stance: &Self| stance.min.dot(self.back).max(stance.max.dot(self.back));
+        let rear = |placement: &Self| placement.min.dot(self.back).max(placement.max.dot(self.back));
         self.back == other.back && rear(self) == rear(other) && self.gaps(other).max_element() == 0
     }
 
@@ -70,15 +70,21 @@ impl<'a> Stance<'a> {
 }
 
 /// `None` if the position will not do at all.
-pub(super) fn points(piece: &Piece, own: &Stance, room: &Room, lot: &Lot, others: &[Stance]) -> Option<f32> {
+pub(super) fn points(
+    piece: &Piece,
+    own: &Placement,
+    room: &Room,
+    lot: &Lot,
+    others: &[Placement],
+) -> Option<f32> {
     if own.kind.form == Form::Solid && tiles(own.min, own.max).any(|tile| room.doorsteps.contains(&tile)) {
         return None;
     }
     let tagged = |tag: Tag| others.iter().filter(move |other| other.kind.has(tag));
-    let sum = |amounts: &Amounts<Tag>, share: &dyn Fn(&Stance) -> f32| -> f32 {
+    let sum = |amounts: &Amounts<Tag>, share: &dyn Fn(&Placement) -> f32| -> f32 {
         amounts.iter().map(|&(tag, points)| points * tagged(tag).map(share).fold(0.0, f32::max)).sum()
     };
-    let faces = |other: &Stance| own.faces(other, piece.gap.0);
+    let faces = |other: &Placement| own.faces(other, piece.gap.0);
     let faced = || piece.facing.iter().flat_map(|&(tag, _)| tagged(tag));
     if faced().next().is_some() && !faced().any(|other| faces(other).is_some()) {
         return None;

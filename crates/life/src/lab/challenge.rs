@@ -19,12 +19,12 @@ pub struct Challenge {
     pub ask: Ask,
     /// Left out where a measure is asked, they are the four brains.
     #[serde(default)]
-    choices: Vec<Choice>,
+    choices: Vec<Answer>,
 }
 
 #[derive(Clone, Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
-struct Choice {
+struct Answer {
     label: String,
     /// Given at the start.
     #[serde(default)]
@@ -34,10 +34,10 @@ struct Choice {
 #[derive(Clone, Debug, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Ask {
-    Least(Measure),
-    Most(Measure),
+    Least(Metric),
+    Most(Metric),
     /// The first choice at which the measure is 0.
-    FirstWithout(Measure),
+    FirstWithout(Metric),
     /// The choice whose label is what the main character is then about.
     Activity,
     /// The part of the brains that grows most with this need.
@@ -46,7 +46,7 @@ pub enum Ask {
 
 #[derive(Clone, Copy, Debug, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Measure {
+pub enum Metric {
     Distress,
     BackAndForths,
     Deaths,
@@ -64,7 +64,7 @@ pub struct Finding {
     pub recipe: Recipe,
 }
 
-impl Measure {
+impl Metric {
     fn take(self, scene: &Scene) -> u32 {
         match (self, scene) {
             (Self::Distress, _) => scene.counts().distress,

@@ -7,7 +7,7 @@ use akimbo_core::Result;
 use super::{Counts, Order};
 use crate::Command;
 use crate::act::Cause;
-use crate::brain::{self, Deed, House};
+use crate::brain::{self, House, HouseAction};
 use crate::catalogue::Catalogue;
 use crate::lot::Lot;
 use crate::person::Person;
@@ -83,7 +83,7 @@ impl Home {
         &self.world[self.id]
     }
 
-    pub fn memory(&self) -> &Memory<Deed> {
+    pub fn memory(&self) -> &Memory<HouseAction> {
         &self.sim().brain.needs
     }
 

@@ -17,13 +17,13 @@ pub struct Tracked<S> {
     /// When the state was entered. A transition to the same state restarts the cursor's clock, but not this.
     pub since: Tick,
     /// The latest first.
-    pub history: VecDeque<Passage<S>>,
+    pub history: VecDeque<StateChange<S>>,
     /// How often the state has changed.
     pub changes: u32,
 }
 
 #[derive(Clone, Debug, Serialize)]
-pub struct Passage<S> {
+pub struct StateChange<S> {
     pub from: S,
     /// The index of the transition.
     pub arrow: usize,
@@ -53,7 +53,7 @@ impl<S: Clone + PartialEq> Tracked<S> {
         let fired = machine.tick(&mut self.cursor, &mut Senses(holds));
         let Some(arrow) = fired.filter(|_| from != self.cursor.state) else { return false };
         self.history.truncate(REMEMBERED - 1);
-        self.history.push_front(Passage { from, arrow, tick: now });
+        self.history.push_front(StateChange { from, arrow, tick: now });
         (self.since, self.changes) = (now, self.changes + 1);
         true
     }

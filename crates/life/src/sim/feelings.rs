@@ -12,9 +12,9 @@ const FORGETTING: f32 = 0.04;
 const SETTLING: f32 = 0.02;
 
 /// A Sim, as the state machine of emotions sees it.
-struct Subject<'a>(&'a State, &'a Sim);
+struct EmotionAgent<'a>(&'a State, &'a Sim);
 
-impl Agent<EmotionId, Conditions> for Subject<'_> {
+impl Agent<EmotionId, Conditions> for EmotionAgent<'_> {
     fn holds(&self, conditions: &Conditions) -> bool {
         crate::offer::holds(self.0, conditions, self.1, Target::Own)
     }
@@ -23,7 +23,7 @@ impl Agent<EmotionId, Conditions> for Subject<'_> {
 /// After one more minute.
 pub(crate) fn next_emotion(state: &State, sim: &Sim) -> Cursor<EmotionId> {
     let mut emotion = sim.emotion;
-    state.catalogue.feelings.tick(&mut emotion, &mut Subject(state, sim));
+    state.catalogue.feelings.tick(&mut emotion, &mut EmotionAgent(state, sim));
     emotion
 }
 

@@ -54,7 +54,7 @@ impl Sims {
     }
 
     /// After someone has come or gone.
-    pub(crate) fn call_roll(&mut self) {
+    pub(crate) fn refresh(&mut self) {
         self.about = self.iter().filter(|sim| sim.is_about()).map(|sim| sim.id).collect();
     }
 

@@ -79,7 +79,7 @@ pub(crate) fn step_onto_lot(state: &mut State, id: SimId, near: Vec2) {
     let visit = Visit { since: *tick, warned: None, thrown_out: false };
     sim.visit = (home != Some(town[sim.citizen].home)).then_some(visit);
     sim.stop(*tick);
-    sims.call_roll();
+    sims.refresh();
 }
 
 /// Takes a Sim off the lot, for now or for good.
@@ -97,7 +97,7 @@ pub(crate) fn depart(state: &mut State, id: SimId, to: Presence) {
     if !sim.resident {
         sim.needs.clear();
     }
-    state.sims.call_roll();
+    state.sims.refresh();
 }
 
 /// The neighbours whom the host likes best come over.

@@ -12,7 +12,7 @@ use crate::act::effect;
 use crate::catalogue::{Interest, Rule, RuleId, SpeechId, TopicId};
 use crate::offer::holds;
 use crate::sim::{Picture, Sim, SimId};
-use crate::world::{keep_latest, landing};
+use crate::world::{keep_latest, weighted_index};
 use crate::{State, Target, Tick};
 
 /// How many remarks a listener remembers.
@@ -52,7 +52,7 @@ fn pick_topic(state: &State, speaker: &Sim, listener: &Sim, speech: SpeechId, ro
     };
     let topics: Vec<(TopicId, f32)> = catalogue.ids().filter(is_open).map(weigh).collect();
     let weights = || topics.iter().map(|&(_, weight)| weight);
-    let drawn = landing(roll * weights().sum::<f32>(), weights());
+    let drawn = weighted_index(roll * weights().sum::<f32>(), weights());
     drawn.map(|index| &topics[index]).or(topics.last()).map(|&(topic, _)| topic)
 }
 

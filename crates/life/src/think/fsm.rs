@@ -51,18 +51,18 @@ pub(super) fn decide(
     board: &Board,
     cursor: &mut Cursor<State>,
 ) -> (Task, Option<usize>) {
-    let mut reader = Reader { settings, board, task: board.task };
-    let fired = machine.tick(cursor, &mut reader);
-    (reader.task, fired)
+    let mut agent = MachineAgent { settings, board, task: board.task };
+    let fired = machine.tick(cursor, &mut agent);
+    (agent.task, fired)
 }
 
-struct Reader<'a> {
+struct MachineAgent<'a> {
     settings: &'a Settings,
     board: &'a Board,
     task: Task,
 }
 
-impl Agent<State, Cue> for Reader<'_> {
+impl Agent<State, Cue> for MachineAgent<'_> {
     fn holds(&self, cue: &Cue) -> bool {
         let Self { settings, board, .. } = self;
         match *cue {

@@ -26,13 +26,13 @@ pub struct Memory<D> {
     pub fired: Option<(usize, State)>,
     pub course: Option<Course<D>>,
     pub back_and_forths: u32,
-    needs: Vec<Recall>,
+    needs: Vec<NeedHistory>,
     /// When it last thought.
     thought: Option<Tick>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-struct Recall {
+struct NeedHistory {
     blocked_until: Tick,
     dropped: Option<Tick>,
 }
@@ -94,7 +94,7 @@ impl<D: Clone> Memory<D> {
     }
 
     /// One tick. Afterwards `task`, and for GOAP [`deed`](Self::deed), say what to do.
-    pub fn think(&mut self, design: &Design, situation: &impl Situation<Deed = D>, now: Tick) {
+    pub fn think(&mut self, design: &Design, situation: &impl Situation<Action = D>, now: Tick) {
         let settings = &design.settings;
         let is_news = self.read(settings, situation, now) || self.thought.is_none();
         // A house does not ask on the ticks when nothing can have changed, but the machine's clock counts them.
@@ -150,7 +150,13 @@ impl<D: Clone> Memory<D> {
     }
 
     /// For GOAP, this follows the plan, and makes one when there is none.
-    fn has_way(&mut self, kind: Kind, need: usize, situation: &impl Situation<Deed = D>, now: Tick) -> bool {
+    fn has_way(
+        &mut self,
+        kind: Kind,
+        need: usize,
+        situation: &impl Situation<Action = D>,
+        now: Tick,
+    ) -> bool {
         let is_new = self.task != Some(need);
         if kind != Kind::Goap {
             return !is_new || situation.can_serve(need);

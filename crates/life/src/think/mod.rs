@@ -26,16 +26,16 @@ pub use settings::{Drive, Kind, Settings};
 /// The world as a brain meets it. Needs are numbered as in its [`Settings`].
 pub trait Situation {
     /// What a step of a plan tells the world to do.
-    type Deed;
+    type Action;
 
     fn level(&self, need: usize) -> f32;
     fn is_alive(&self) -> bool;
     /// Whether there is any way to serve a need now. It is asked only before the need is taken up.
     fn can_serve(&self, need: usize) -> bool;
     /// The actions that bear on a need, for planning.
-    fn problem(&self, need: usize) -> goap::Problem<Self::Deed>;
+    fn problem(&self, need: usize) -> goap::Problem<Self::Action>;
     /// How a step that was handed over is getting on.
-    fn progress(&self, deed: &Self::Deed) -> Status;
+    fn progress(&self, deed: &Self::Action) -> Status;
 }
 
 /// The structures that a set of settings makes. Any number of characters share one, and it is saved as its

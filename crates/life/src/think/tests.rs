@@ -37,7 +37,7 @@ struct Desk {
 }
 
 impl Situation for Desk {
-    type Deed = (usize, u32);
+    type Action = (usize, u32);
 
     fn level(&self, need: usize) -> f32 {
         self.levels[need]
@@ -48,13 +48,13 @@ impl Situation for Desk {
     fn can_serve(&self, need: usize) -> bool {
         !self.problem(need).steps.is_empty()
     }
-    fn problem(&self, need: usize) -> Problem<Self::Deed> {
+    fn problem(&self, need: usize) -> Problem<Self::Action> {
         let action = |way: u32| Action::new(Facts::ANY, Facts::on(1), 1 + way);
         let step = |way| Step { label: format!("Way {way}"), action: action(way), deed: (need, way) };
         let steps = [0, 1].map(step).into_iter().filter(|step| !self.broken.contains(&step.deed)).collect();
         Problem { start: 0, goal: Facts::on(1), steps }
     }
-    fn progress(&self, deed: &Self::Deed) -> Status {
+    fn progress(&self, deed: &Self::Action) -> Status {
         if self.broken.contains(deed) { Status::Failure } else { Status::Running }
     }
 }

@@ -44,23 +44,23 @@ pub(super) fn build(settings: &Settings) -> Tree<Leaf> {
 }
 
 pub(super) fn decide(tree: &Tree<Leaf>, settings: &Settings, board: &Board) -> Task {
-    let mut reader = Reader { settings, board, task: None };
-    tree.tick(&mut Progress::default(), &mut reader);
-    reader.task
+    let mut actor = TreeActor { settings, board, task: None };
+    tree.tick(&mut Progress::default(), &mut actor);
+    actor.task
 }
 
 /// The nodes that [`decide`] reaches.
 pub fn trace(tree: &Tree<Leaf>, settings: &Settings, board: &Board) -> Vec<Visit> {
-    tree.trace(&mut Progress::default(), &mut Reader { settings, board, task: None })
+    tree.trace(&mut Progress::default(), &mut TreeActor { settings, board, task: None })
 }
 
-struct Reader<'a> {
+struct TreeActor<'a> {
     settings: &'a Settings,
     board: &'a Board,
     task: Task,
 }
 
-impl Actor<Leaf> for Reader<'_> {
+impl Actor<Leaf> for TreeActor<'_> {
     fn tick(&mut self, leaf: &Leaf, _: u32) -> Status {
         match *leaf {
             Leaf::If(Test::Urgent, need) => self.board.is_urgent(self.settings, need).into(),

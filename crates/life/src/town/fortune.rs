@@ -6,7 +6,7 @@
 use super::{Citizen, CitizenId, Love, NEWS_KEPT, Town};
 use crate::catalogue::{Catalogue, Happening, Id, Outcome, TraitId};
 use crate::person::{Age, Gender};
-use crate::world::landing;
+use crate::world::weighted_index;
 
 /// `factor` to a small whole power, the same on every machine.
 fn times(factor: f32, count: usize) -> f32 {
@@ -72,7 +72,7 @@ impl Town {
                 *score_of = score(happening, by_trait, citizen, catalogue);
             }
             let along = self.random.roll() * (rules.quiet.0 + scores.iter().sum::<f32>());
-            let drawn = landing(along, scores.iter().copied());
+            let drawn = weighted_index(along, scores.iter().copied());
             let Some(happening) = drawn.map(|index| &catalogue.happenings[index]) else { continue };
             let other = self.bring_about(happening.outcome, id, catalogue);
             // A large town's news is a sample, which leaves room for the days before.

@@ -131,7 +131,7 @@ impl Town {
     pub fn count(&self) -> Census {
         let mut census = Census { day: self.day, ..Census::default() };
         for (_, citizen) in self.citizens() {
-            census.enter(citizen.standing(), 1);
+            census.enter(citizen.census_entry(), 1);
             census.couples += u32::from(citizen.love.is_some());
         }
         Census { couples: census.couples / 2, ..census }

@@ -18,7 +18,7 @@ pub struct TownMotive<'a> {
 
 /// What a census notes of one person.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) struct Standing {
+pub(super) struct CensusEntry {
     gender: Gender,
     is_adult: bool,
     is_employed: bool,
@@ -28,12 +28,12 @@ pub(super) struct Standing {
 enum Measure {
     Hire,
     Fire,
-    Welcome(Standing),
-    SeeOff(Standing),
+    Welcome(CensusEntry),
+    SeeOff(CensusEntry),
 }
 
-const fn adult(gender: Gender, is_employed: bool) -> Standing {
-    Standing { gender, is_adult: true, is_employed }
+const fn adult(gender: Gender, is_employed: bool) -> CensusEntry {
+    CensusEntry { gender, is_adult: true, is_employed }
 }
 
 const MEASURES: [Measure; 10] = {
@@ -44,21 +44,21 @@ const MEASURES: [Measure; 10] = {
 };
 
 impl Citizen {
-    pub(super) fn standing(&self) -> Standing {
+    pub(super) fn census_entry(&self) -> CensusEntry {
         let is_adult = self.age == Age::Adult;
-        Standing { gender: self.gender, is_adult, is_employed: is_adult && self.post.is_some() }
+        CensusEntry { gender: self.gender, is_adult, is_employed: is_adult && self.post.is_some() }
     }
 }
 
 impl Census {
     /// Counts one person in, or with -1 out.
-    pub(super) fn enter(&mut self, standing: Standing, sign: i32) {
+    pub(super) fn enter(&mut self, entry: CensusEntry, sign: i32) {
         let counts = [
             (&mut self.people, true),
-            (&mut self.adults, standing.is_adult),
-            (&mut self.women, standing.gender == Gender::Female),
-            (&mut self.men, standing.gender == Gender::Male),
-            (&mut self.employed, standing.is_employed),
+            (&mut self.adults, entry.is_adult),
+            (&mut self.women, entry.gender == Gender::Female),
+            (&mut self.men, entry.gender == Gender::Male),
+            (&mut self.employed, entry.is_employed),
         ];
         for (count, applies) in counts {
             *count = count.saturating_add_signed(sign * i32::from(applies));
@@ -69,8 +69,8 @@ impl Census {
         match measure {
             Measure::Hire => self.employed = (self.employed + 1).min(self.adults),
             Measure::Fire => self.employed = self.employed.saturating_sub(1),
-            Measure::Welcome(standing) => self.enter(standing, 1),
-            Measure::SeeOff(standing) => self.enter(standing, -1),
+            Measure::Welcome(entry) => self.enter(entry, 1),
+            Measure::SeeOff(entry) => self.enter(entry, -1),
         }
         self
     }
@@ -143,12 +143,12 @@ impl Town {
                 self[id].post = None;
                 (id, "has been let go")
             }
-            Measure::Welcome(Standing { gender, is_employed, .. }) => {
+            Measure::Welcome(CensusEntry { gender, is_employed, .. }) => {
                 (self.welcome(gender == Gender::Female, is_employed, catalogue), "has moved to town")
             }
-            Measure::SeeOff(standing) => {
+            Measure::SeeOff(entry) => {
                 // Nobody whom the player has met is sent away, and the unattached go first.
-                let can_go = |citizen: &Citizen| citizen.standing() == standing && citizen.sim.is_none();
+                let can_go = |citizen: &Citizen| citizen.census_entry() == entry && citizen.sim.is_none();
                 let single = self.search(|_, citizen| can_go(citizen) && citizen.love.is_none());
                 let id = single.or_else(|| self.search(|_, citizen| can_go(citizen)))?;
                 *couples = couples.saturating_sub(self[id].love.is_some().into());

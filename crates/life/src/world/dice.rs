@@ -39,7 +39,7 @@ impl Dice {
 }
 
 /// Which of some weights, laid end to end, lies this far along.
-pub(crate) fn landing(mut along: f32, mut weights: impl Iterator<Item = f32>) -> Option<usize> {
+pub(crate) fn weighted_index(mut along: f32, mut weights: impl Iterator<Item = f32>) -> Option<usize> {
     weights.position(|weight| {
         along -= weight;
         along < 0.0

@@ -12,7 +12,7 @@ use std::sync::Arc;
 use akimbo_core::Result;
 
 pub use self::command::{Command, Stamped};
-pub(crate) use self::dice::{Dice, landing};
+pub(crate) use self::dice::{Dice, weighted_index};
 pub use self::state::{News, State};
 pub(crate) use self::state::{keep_latest, report};
 use crate::act::{self, Ending};

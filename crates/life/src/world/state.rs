@@ -106,7 +106,7 @@ impl State<()> {
 
     /// Adds all that is not saved.
     pub(super) fn with(mut self, catalogue: Arc<Catalogue>) -> State {
-        self.sims.call_roll();
+        self.sims.refresh();
         let layout = Arc::new(Layout::new(&self.lot, &catalogue));
         let Self { tick, seed, lot, venue, home, is_homeward, town, sims, funds, .. } = self;
         let Self { autonomy, brain, jobs, summons, party, news, history, next_job, random, .. } = self;

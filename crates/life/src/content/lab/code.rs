@@ -24,7 +24,7 @@ const BYTES: usize = 2_000_000;
 
 #[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-struct Contents {
+struct Payload {
     version: String,
     run: Recipe,
 }
@@ -36,7 +36,7 @@ pub struct Opened {
 }
 
 pub fn share(kit: &Kit, recipe: &Recipe) -> String {
-    let json = serde_json::to_vec(&Contents { version: kit.version.clone(), run: recipe.clone() });
+    let json = serde_json::to_vec(&Payload { version: kit.version.clone(), run: recipe.clone() });
     pack(&json.expect("a recipe has no maps"))
 }
 
@@ -49,7 +49,7 @@ pub fn pack(json: &[u8]) -> String {
 
 /// Spaces, line breaks and quotation marks, which mail and chat add, are ignored.
 pub fn open(kit: &Kit, code: &str) -> Result<Opened> {
-    let Contents { version, run: mut recipe } = unpack(code)?;
+    let Payload { version, run: mut recipe } = unpack(code)?;
     let warning = (version != kit.version).then(|| {
         recipe.tick = 0;
         recipe.orders.retain(|(tick, _)| *tick == 0);
@@ -59,7 +59,7 @@ pub fn open(kit: &Kit, code: &str) -> Result<Opened> {
     Ok(Opened { run: Run::new(kit, &recipe)?, warning })
 }
 
-fn unpack(code: &str) -> Result<Contents> {
+fn unpack(code: &str) -> Result<Payload> {
     let damaged =
         |how: &str| Error::new(format!("this share code is damaged: {how}"), "copy the whole code again");
     let oversized = |limit: String| {

@@ -29,8 +29,8 @@ pub struct Rules {
     pub fight_cost: u32,
     pub cover: [f32; 5],
     pub sight: Sight,
-    pub hero: Hero,
-    pub guards: Vec<Post>,
+    pub hero: HeroRules,
+    pub guards: Vec<GuardPost>,
     pub chores: BTreeMap<Deed, Chore>,
     pub actions: Vec<Action>,
     pub duty: Machine<Duty, Vec<Test<Cue>>>,
@@ -44,14 +44,14 @@ pub struct Rules {
 
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct Hero {
+pub struct HeroRules {
     pub name: String,
     pub look: Look,
 }
 
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct Post {
+pub struct GuardPost {
     pub name: String,
     pub look: Look,
     /// A round. With one point the guard stands there, facing +Z.

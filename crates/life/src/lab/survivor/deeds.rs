@@ -123,7 +123,7 @@ impl Survivor {
 }
 
 impl Situation for Survivor {
-    type Deed = Deed;
+    type Action = Deed;
 
     fn level(&self, need: usize) -> f32 {
         self.levels[need]
