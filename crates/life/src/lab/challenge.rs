@@ -72,7 +72,7 @@ impl Metric {
             (Self::Deaths, _) => scene.counts().deaths,
             (Self::Fights, Scene::Heist(heist)) => {
                 let steps = heist.hero.course.iter().flat_map(|course| &course.steps);
-                steps.filter(|step| step.deed == super::heist::rules::Deed::Fight).count() as u32
+                steps.filter(|step| step.deed == super::heist::rules::HeroAction::Fight).count() as u32
             }
             (Self::Fights, _) => 0,
         }

@@ -5,7 +5,7 @@ use akimbo_life::catalogue::Posture;
 use akimbo_life::lab::Order;
 use akimbo_life::lab::sight::Sight;
 use akimbo_life::lab::survivor::enemy::Hunt;
-use akimbo_life::lab::survivor::{Deed, PATROLS, SETTLING, Survivor, Use};
+use akimbo_life::lab::survivor::{Activity, PATROLS, SETTLING, Survivor, Use};
 use akimbo_life::lab::walker::direction;
 use akimbo_life::{ObjectId, PhaseKind};
 use akimbo_stage::scenery::Cutaway;
@@ -129,16 +129,16 @@ fn survivor(scene: &Survivor) -> Cue<'_> {
     let rules = &*scene.rules;
     let act = match (scene.dead.or(scene.fainted), scene.doing) {
         (Some(since), _) => Some(("pass-out", since, 0)),
-        (_, Some((Deed::Pick(_), since))) => Some(("take", since, 14)),
-        (_, Some((Deed::Eat, since))) => Some(("snack", since, 0)),
-        (_, Some((Deed::Hide(_), since))) => Some(("cower", since, 0)),
-        (_, Some((Deed::Sleep(_), since))) => Some(("sleep", since + SETTLING, 0)),
+        (_, Some((Activity::Pick(_), since))) => Some(("take", since, 14)),
+        (_, Some((Activity::Eat, since))) => Some(("snack", since, 0)),
+        (_, Some((Activity::Hide(_), since))) => Some(("cower", since, 0)),
+        (_, Some((Activity::Sleep(_), since))) => Some(("sleep", since + SETTLING, 0)),
         _ => None,
     };
     let mut cue = cue(SELF, &rules.look, &scene.body, act);
     cue.held = (scene.food > 0).then_some(("snack", None));
     cue.mood = 0.6 - scene.levels.into_iter().fold(0.0, f32::max) / 60.0;
-    if let Some((Deed::Sleep(site), since)) = scene.doing {
+    if let Some((Activity::Sleep(site), since)) = scene.doing {
         // The bed is behind one who stands at the site, with its pillow to their right.
         let (stand, ahead) =
             (rules.sites[site].stand, (rules.sites[site].toward - rules.sites[site].stand).normalize());

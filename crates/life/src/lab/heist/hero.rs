@@ -7,7 +7,7 @@ use glam::Vec2;
 use rand::RngExt;
 use serde::{Deserialize, Serialize};
 
-use super::rules::{self, Deed, Duty, Fact, Move, Rules};
+use super::rules::{self, Duty, Fact, HeroAction, Move, Rules};
 use super::{Guard, HEALTH, Heist, Noise, Outcome, REACH, cover};
 use crate::lab::walker::Walker;
 use crate::think::goap::{Course, Problem, Reason, Step};
@@ -31,7 +31,7 @@ pub struct Hero {
     pub body: Walker,
     pub health: f32,
     pub is_played: bool,
-    pub course: Option<Course<Deed>>,
+    pub course: Option<Course<HeroAction>>,
     pub plans: u32,
     pub errand: Option<Errand>,
     /// When the work at the errand's place began.
@@ -56,7 +56,7 @@ pub enum Errand {
     Run(Vec2),
     Throw(Vec2),
     Attack(usize),
-    Do(Deed),
+    Do(HeroAction),
 }
 
 impl Hero {
@@ -112,7 +112,7 @@ impl Heist {
             while course.step().is_some_and(|step| step.action.gives.hold(facts)) {
                 course.done += 1;
             }
-            let apply = |facts, step: &Step<Deed>| {
+            let apply = |facts, step: &Step<HeroAction>| {
                 step.action.needs.hold(facts).then(|| step.action.gives.apply(facts))
             };
             course.steps[course.done..].iter().try_fold(facts, apply).is_some()
@@ -161,10 +161,10 @@ impl Heist {
             Errand::Throw(at) => self.throw(at, SWING),
             Errand::Attack(guard) => self.attack(guard),
             Errand::Do(deed) if !self.can(deed) && self.hero.working.is_none() => true,
-            Errand::Do(Deed::Leave) => self.go(rules.exit, WALK),
-            Errand::Do(Deed::Run) => self.go(rules.exit, RUN),
-            Errand::Do(Deed::Hide) => self.hide(),
-            Errand::Do(Deed::Fight) => {
+            Errand::Do(HeroAction::Leave) => self.go(rules.exit, WALK),
+            Errand::Do(HeroAction::Run) => self.go(rules.exit, RUN),
+            Errand::Do(HeroAction::Hide) => self.hide(),
+            Errand::Do(HeroAction::Fight) => {
                 let hunter = self.nearest(self.hero.body.position, Guard::is_hunting);
                 let foe = hunter.or_else(|| self.nearest(rules.doorway(), |guard| !guard.is_beaten()));
                 foe.is_none_or(|guard| self.attack(guard))
@@ -175,10 +175,10 @@ impl Heist {
                     return false;
                 }
                 let gained = match deed {
-                    Deed::Throw => return self.throw(rules.decoy, chore.ticks),
-                    Deed::Key => Fact::Key,
-                    Deed::Cup => Fact::Cup,
-                    Deed::Unlock => Fact::DoorOpen,
+                    HeroAction::Throw => return self.throw(rules.decoy, chore.ticks),
+                    HeroAction::Key => Fact::Key,
+                    HeroAction::Cup => Fact::Cup,
+                    HeroAction::Unlock => Fact::DoorOpen,
                     _ => Fact::Treasure,
                 };
                 self.hero.body.face(chore.toward);
@@ -222,7 +222,7 @@ impl Heist {
 
     /// It lasts for `ticks`, which gives the guard time to go and look.
     fn throw(&mut self, at: Vec2, ticks: Tick) -> bool {
-        if !self.can(Deed::Throw) && self.hero.working.is_none() {
+        if !self.can(HeroAction::Throw) && self.hero.working.is_none() {
             return true;
         }
         self.hero.body.face(at);

@@ -12,7 +12,7 @@ pub(crate) use guard::Guard;
 pub use hero::{Errand, Hero, SWING};
 use rand::SeedableRng;
 use rand_pcg::Pcg32;
-use rules::{Deed, Duty, Fact, Rules};
+use rules::{Duty, Fact, HeroAction, Rules};
 use serde::Serialize;
 
 use super::Order;
@@ -147,15 +147,15 @@ impl Heist {
     }
 
     /// Whether the hero has what it takes, whatever the risk.
-    pub fn can(&self, deed: Deed) -> bool {
+    pub fn can(&self, deed: HeroAction) -> bool {
         let has = |fact| self.hero.has(fact);
         match deed {
-            Deed::Key => !has(Fact::Key),
-            Deed::Cup => !has(Fact::Cup),
-            Deed::Throw => has(Fact::Cup),
-            Deed::Unlock => has(Fact::Key) && !has(Fact::DoorOpen),
-            Deed::Treasure => has(Fact::DoorOpen) && !has(Fact::Treasure),
-            Deed::Leave | Deed::Run | Deed::Hide | Deed::Fight => true,
+            HeroAction::Key => !has(Fact::Key),
+            HeroAction::Cup => !has(Fact::Cup),
+            HeroAction::Throw => has(Fact::Cup),
+            HeroAction::Unlock => has(Fact::Key) && !has(Fact::DoorOpen),
+            HeroAction::Treasure => has(Fact::DoorOpen) && !has(Fact::Treasure),
+            HeroAction::Leave | HeroAction::Run | HeroAction::Hide | HeroAction::Fight => true,
         }
     }
 

@@ -31,7 +31,7 @@ pub struct Rules {
     pub sight: Sight,
     pub hero: HeroRules,
     pub guards: Vec<GuardPost>,
-    pub chores: BTreeMap<Deed, Chore>,
+    pub chores: BTreeMap<HeroAction, Chore>,
     pub actions: Vec<Action>,
     pub duty: Machine<Duty, Vec<Test<Cue>>>,
     pub fight: Machine<Move, Vec<Test<Cue>>>,
@@ -74,7 +74,7 @@ pub struct Chore {
 #[serde(deny_unknown_fields)]
 pub struct Action {
     pub label: String,
-    pub deed: Deed,
+    pub deed: HeroAction,
     pub needs: Vec<Test<Fact>>,
     pub gives: Vec<Test<Fact>>,
     /// Left out, it is the cost of fighting.
@@ -109,7 +109,7 @@ named! {
     /// What the hero's planner knows.
     Fact { Key, Cup, DoorClear, DoorOpen, Treasure, Seen, Out }
     /// What the hero can do.
-    Deed { Key, Cup, Throw, Unlock, Treasure, Leave, Run, Hide, Fight }
+    HeroAction { Key, Cup, Throw, Unlock, Treasure, Leave, Run, Hide, Fight }
     /// What a guard is about.
     Duty { Patrol, Suspicious, Chase, Fight, Search, Return, Flee, Dead }
     /// What it does within a fight.

@@ -1,12 +1,12 @@
 //! The survivor: hungry, sleepy and hunted, under any of the four brains.
 
-mod deeds;
+mod actions;
 pub mod enemy;
 
 use std::sync::{Arc, OnceLock};
 
+pub use actions::{Activity, SETTLING};
 use akimbo_mind::machine::Machine;
-pub use deeds::{Deed, SETTLING};
 use enemy::{Enemy, Hunt, Sees};
 use glam::Vec2;
 use rand::{RngExt, SeedableRng};
@@ -94,11 +94,11 @@ pub struct Survivor {
     pub rules: Arc<Rules>,
     pub now: Tick,
     pub design: Arc<Design>,
-    pub memory: Memory<Deed>,
+    pub memory: Memory<Activity>,
     pub body: Walker,
     pub levels: [f32; 3],
     /// What it is doing, and since when.
-    pub doing: Option<(Deed, Tick)>,
+    pub doing: Option<(Activity, Tick)>,
     /// Mouthfuls in hand.
     pub food: u32,
     /// When it died or passed out.

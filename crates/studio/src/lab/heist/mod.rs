@@ -4,7 +4,7 @@ mod picture;
 
 use akimbo_life::lab::Order;
 use akimbo_life::lab::heist::cover::FACTORS;
-use akimbo_life::lab::heist::rules::{Deed, Fact};
+use akimbo_life::lab::heist::rules::{Fact, HeroAction};
 use akimbo_life::lab::heist::{Errand, Heist};
 use akimbo_life::lab::tracked::words;
 use egui::{RichText, Ui};
@@ -43,7 +43,8 @@ impl HeistPanels {
                         and a thing to use it. Right-click to throw a cup.";
             note(ui, help);
             ui.horizontal_wrapped(|ui| {
-                let is_offered = |deed| heist.can(deed) && !matches!(deed, Deed::Fight | Deed::Run);
+                let is_offered =
+                    |deed| heist.can(deed) && !matches!(deed, HeroAction::Fight | HeroAction::Run);
                 for action in heist.rules.actions.iter().filter(|action| is_offered(action.deed)) {
                     if ui.button(&action.label).clicked() {
                         orders.push(Order::Hero(Errand::Do(action.deed)));

@@ -4,7 +4,7 @@ use akimbo_core::Result;
 use akimbo_life::PhaseKind;
 use akimbo_life::lab::Order;
 use akimbo_life::lab::heist::cover::{self, Candidate, FACTORS};
-use akimbo_life::lab::heist::rules::{Deed, Duty, Emotion, Fact, Move};
+use akimbo_life::lab::heist::rules::{Duty, Emotion, Fact, HeroAction, Move};
 use akimbo_life::lab::heist::{Errand, FLIGHT, Heist, Outcome, SWING};
 use akimbo_life::lab::tracked::words;
 use akimbo_stage::Cue;
@@ -68,10 +68,10 @@ impl HeistPanels {
         let (response, is_played) = (&frame.pane.response, heist.hero.is_played);
         let guard = heist.guards.iter().position(|guard| frame.points_at(guard.body.position, 1.7));
         let mut chores =
-            heist.rules.chores.iter().filter(|(deed, _)| heist.can(**deed) && **deed != Deed::Throw);
+            heist.rules.chores.iter().filter(|(deed, _)| heist.can(**deed) && **deed != HeroAction::Throw);
         let errand = match (guard, chores.find(|(_, chore)| frame.points_at(chore.toward, 1.1))) {
             _ if response.secondary_clicked() => {
-                frame.pointed().filter(|_| heist.can(Deed::Throw)).map(Errand::Throw)
+                frame.pointed().filter(|_| heist.can(HeroAction::Throw)).map(Errand::Throw)
             }
             _ if !response.clicked() => None,
             (Some(guard), _) => Some(Errand::Attack(guard)),
@@ -129,7 +129,7 @@ fn hero(heist: &Heist) -> Cue<'_> {
     let hero = &heist.hero;
     let chore = match hero.errand {
         Some(Errand::Do(deed)) => heist.rules.chores.get(&deed),
-        Some(Errand::Throw(_)) => heist.rules.chores.get(&Deed::Throw),
+        Some(Errand::Throw(_)) => heist.rules.chores.get(&HeroAction::Throw),
         _ => None,
     };
     let (is_hidden, work) = (hero.hideout.is_some() && !hero.is_moving, chore.zip(hero.working));
@@ -142,13 +142,13 @@ fn hero(heist: &Heist) -> Cue<'_> {
         }
         _ => is_hidden.then_some(("cower", 0, 0)),
     };
-    let is_armed =
-        hero.swing.is_some() || matches!(hero.errand, Some(Errand::Attack(_) | Errand::Do(Deed::Fight)));
+    let is_armed = hero.swing.is_some()
+        || matches!(hero.errand, Some(Errand::Attack(_) | Errand::Do(HeroAction::Fight)));
     let items = [
         ("sword", is_armed),
         ("cup", hero.has(Fact::Cup)),
         ("star", hero.has(Fact::Treasure)),
-        ("key", heist.can(Deed::Unlock)),
+        ("key", heist.can(HeroAction::Unlock)),
     ];
     let mut cue = cue(HERO, &heist.rules.hero.look, &hero.body, act);
     cue.held = items.into_iter().find(|(_, is_held)| *is_held).map(|(model, _)| (model, None));

@@ -3,7 +3,7 @@ use std::f32::consts::PI;
 use glam::Vec2;
 
 use super::{run, scene};
-use crate::lab::heist::rules::{Deed, Duty, Emotion, Fact, Move};
+use crate::lab::heist::rules::{Duty, Emotion, Fact, HeroAction, Move};
 use crate::lab::heist::{Errand, Heist, Outcome, cover};
 use crate::lab::tracked::Tracked;
 use crate::lab::walker::Walker;
@@ -36,7 +36,7 @@ fn fight(seed: u32) -> Heist {
     heist
 }
 
-fn plan(heist: &Heist) -> Vec<Deed> {
+fn plan(heist: &Heist) -> Vec<HeroAction> {
     heist.hero.course.as_ref().unwrap().steps.iter().map(|step| step.deed).collect()
 }
 
@@ -170,7 +170,7 @@ fn each_factor_of_cover_pulls_its_own_way() {
 
 #[test]
 fn raising_the_cost_of_fighting_changes_the_plan() {
-    use Deed::{Cup, Fight, Key, Leave, Throw, Treasure, Unlock};
+    use HeroAction::{Cup, Fight, Key, Leave, Throw, Treasure, Unlock};
     let mut heist = scene!(run(Setting::Heist, 1, []), Heist);
     assert_eq!(plan(&heist), [Key, Fight, Unlock, Treasure, Leave]);
     heist.apply(&Order::FightCost(12));
@@ -179,7 +179,7 @@ fn raising_the_cost_of_fighting_changes_the_plan() {
 
 #[test]
 fn the_hero_plans_again_when_seen() {
-    for (cost, first) in [(4, Deed::Fight), (12, Deed::Hide)] {
+    for (cost, first) in [(4, HeroAction::Fight), (12, HeroAction::Hide)] {
         let mut heist = scene!(run(Setting::Heist, 1, [Order::FightCost(cost)]), Heist);
         heist.hero.body = Walker::new(Vec2::new(15.5, 8.5), PI);
         duties(&mut heist, 2, |_| {});

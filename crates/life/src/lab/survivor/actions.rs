@@ -31,7 +31,7 @@ const BERTH: f32 = 3.0;
 
 /// Sites are numbered as in the scene's file.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
-pub enum Deed {
+pub enum Activity {
     Go(usize),
     Pick(usize),
     Eat,
@@ -66,23 +66,23 @@ impl Survivor {
     }
 
     /// Go to the handiest site, and use it.
-    fn routine(&self, need: usize) -> Option<Deed> {
+    fn routine(&self, need: usize) -> Option<Activity> {
         if need == HUNGER && self.food > 0 {
-            return Some(Deed::Eat);
+            return Some(Activity::Eat);
         }
         if let Some(site) = self.sites(need).find(|&site| self.is_at(site)) {
-            return Some([Deed::Hide, Deed::Pick, Deed::Sleep][need](site));
+            return Some([Activity::Hide, Activity::Pick, Activity::Sleep][need](site));
         }
         let heading =
-            self.sites(need).find(|&site| self.doing.is_some_and(|(deed, _)| deed == Deed::Go(site)));
+            self.sites(need).find(|&site| self.doing.is_some_and(|(deed, _)| deed == Activity::Go(site)));
         let costs = self.sites(need).filter_map(|site| Some((self.cost_of_going(site)?, site)));
-        heading.or_else(|| Some(costs.min()?.1)).map(Deed::Go)
+        heading.or_else(|| Some(costs.min()?.1)).map(Activity::Go)
     }
 
-    fn stroll(&mut self) -> Deed {
+    fn stroll(&mut self) -> Activity {
         match self.doing {
-            Some((deed @ Deed::Wander(_), since)) if self.now - since < 70 => deed,
-            _ => Deed::Wander(
+            Some((deed @ Activity::Wander(_), since)) if self.now - since < 70 => deed,
+            _ => Activity::Wander(
                 self.body.position + Vec2::from([(); 2].map(|()| self.rng.random_range(-3.0..3.0))),
             ),
         }
@@ -98,32 +98,32 @@ impl Survivor {
         let since = self.doing.filter(|&(old, _)| old == deed).map_or(self.now, |(_, since)| since);
         self.doing = Some((deed, since));
         let mesh = &rules.terrain(false).mesh;
-        if let Deed::Pick(site) | Deed::Sleep(site) | Deed::Hide(site) = deed {
+        if let Activity::Pick(site) | Activity::Sleep(site) | Activity::Hide(site) = deed {
             self.body.face(rules.sites[site].toward);
         }
         match deed {
-            Deed::Go(site) => {
+            Activity::Go(site) => {
                 let speed = if self.memory.task == Some(FEAR) { RUN } else { WALK };
                 self.body.walk(mesh, rules.sites[site].stand, speed);
             }
-            Deed::Wander(to) => _ = self.body.walk(mesh, to, AMBLE),
-            Deed::Pick(site) if self.now - since >= PICKING => {
+            Activity::Wander(to) => _ = self.body.walk(mesh, to, AMBLE),
+            Activity::Pick(site) if self.now - since >= PICKING => {
                 (self.food, self.ripe[site]) = (HANDFUL, self.now + REGROWTH)
             }
-            Deed::Eat if self.food > 0 => {
+            Activity::Eat if self.food > 0 => {
                 self.food -= 1;
                 self.levels[HUNGER] = (self.levels[HUNGER] - MOUTHFUL).max(0.0);
             }
-            Deed::Sleep(_) if self.now - since >= SETTLING => {
+            Activity::Sleep(_) if self.now - since >= SETTLING => {
                 self.levels[SLEEP] = (self.levels[SLEEP] - REST).max(0.0)
             }
-            Deed::Pick(_) | Deed::Eat | Deed::Sleep(_) | Deed::Hide(_) => {}
+            Activity::Pick(_) | Activity::Eat | Activity::Sleep(_) | Activity::Hide(_) => {}
         }
     }
 }
 
 impl Situation for Survivor {
-    type Action = Deed;
+    type Action = Activity;
 
     fn level(&self, need: usize) -> f32 {
         self.levels[need]
@@ -137,7 +137,7 @@ impl Situation for Survivor {
         self.routine(need).is_some()
     }
 
-    fn problem(&self, need: usize) -> Problem<Deed> {
+    fn problem(&self, need: usize) -> Problem<Activity> {
         const MET: u64 = 1;
         const FOOD: u64 = 2;
         let at = |site: usize| 4 << site;
@@ -153,27 +153,27 @@ impl Situation for Survivor {
             let arrive = Facts::on(at(site)).and(Facts::off(!(MET | FOOD)));
             steps.extend(
                 self.cost_of_going(site)
-                    .map(|cost| step(format!("Go to the {name}"), 0, arrive, cost, Deed::Go(site))),
+                    .map(|cost| step(format!("Go to the {name}"), 0, arrive, cost, Activity::Go(site))),
             );
             let (verb, gives, cost, deed) = match need {
-                FEAR => ("Hide in", MET, 1, Deed::Hide(site)),
-                HUNGER => ("Pick from", FOOD, PICKING, Deed::Pick(site)),
-                _ => ("Sleep in", MET, SETTLING + (self.levels[SLEEP] / REST) as u32, Deed::Sleep(site)),
+                FEAR => ("Hide in", MET, 1, Activity::Hide(site)),
+                HUNGER => ("Pick from", FOOD, PICKING, Activity::Pick(site)),
+                _ => ("Sleep in", MET, SETTLING + (self.levels[SLEEP] / REST) as u32, Activity::Sleep(site)),
             };
             steps.push(step(format!("{verb} the {name}"), at(site), Facts::on(gives), cost, deed));
         }
         if need == HUNGER {
-            steps.push(step("Eat".to_owned(), FOOD, Facts::on(MET), HANDFUL, Deed::Eat));
+            steps.push(step("Eat".to_owned(), FOOD, Facts::on(MET), HANDFUL, Activity::Eat));
         }
         Problem { start, goal: Facts::on(MET), steps }
     }
 
-    fn progress(&self, deed: &Deed) -> Status {
+    fn progress(&self, deed: &Activity) -> Status {
         let is_done = match *deed {
-            Deed::Go(site) => self.is_at(site),
-            Deed::Pick(_) => self.food > 0,
-            Deed::Eat => self.food == 0,
-            Deed::Sleep(_) | Deed::Hide(_) | Deed::Wander(_) => false,
+            Activity::Go(site) => self.is_at(site),
+            Activity::Pick(_) => self.food > 0,
+            Activity::Eat => self.food == 0,
+            Activity::Sleep(_) | Activity::Hide(_) | Activity::Wander(_) => false,
         };
         if is_done { Status::Success } else { Status::Running }
     }
