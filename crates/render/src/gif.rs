@@ -1,20 +1,14 @@
 //! Looping GIFs with one palette, in which a frame holds only what changed.
 
 use akimbo_core::{Error, Result};
-use image::RgbaImage;
+use image::{Rgba, RgbaImage};
 
-use super::lzw;
 use super::palette::Palette;
 
 /// The index that lets the frame before show through.
 const UNCHANGED: u8 = 255;
 /// A pixel is redrawn once a channel has drifted by more than this many levels since it was last drawn.
 const UNSEEN_DRIFT: u8 = 3;
-/// Detail hides an error, so a moving pixel may be wrong by this many levels where that packs better: the
-/// least, and `MASKING` more for each level of detail, up to the most.
-const LEAST_ERROR: f32 = 3.0;
-const MASKING: f32 = 1.5;
-const MOST_ERROR: f32 = 18.0;
 
 /// The bytes of a GIF in the colours of `samples`, of which there is at least one. All images have one size.
 /// One frame is held at a time, so the film may be long.
@@ -42,7 +36,7 @@ pub fn looping_gif(
             buffer: changes(&image?, &mut shown, &mut palette).into(),
             ..Default::default()
         };
-        encoder.write_lzw_pre_encoded_frame(&frame).map_err(unwritable)?;
+        encoder.write_frame(&frame).map_err(unwritable)?;
     }
     encoder.into_inner().map_err(unwritable)
 }
@@ -50,47 +44,20 @@ pub fn looping_gif(
 /// What a pixel shows: the colour that was meant, and the entry that stands for it.
 type Shown = Option<([u8; 3], u8)>;
 
-/// The packed frame that turns what is shown into `image`.
+/// The frame that turns what is shown into `image`.
 fn changes(image: &RgbaImage, shown: &mut [Shown], palette: &mut Palette) -> Vec<u8> {
-    let (width, pixels) = (image.width() as usize, image.as_chunks::<4>().0);
-    let color = |place: usize| [pixels[place][0], pixels[place][1], pixels[place][2]];
-    let mut indices = vec![UNCHANGED; shown.len()];
-    for (place, (shown, changed)) in shown.iter_mut().zip(&mut indices).enumerate() {
-        if shown.is_none_or(|(old, _)| levels_between(old, color(place)) > UNSEEN_DRIFT) {
-            let index = palette.index(color(place), (place % width) as u32, (place / width) as u32);
-            match shown {
-                Some((meant, old)) if *old == index => *meant = color(place),
-                _ => *changed = index,
-            }
+    let change = |((x, y, pixel), shown): ((u32, u32, &Rgba<u8>), &mut Shown)| {
+        let color = [pixel[0], pixel[1], pixel[2]];
+        if shown.is_some_and(|(meant, _)| levels_between(meant, color) <= UNSEEN_DRIFT) {
+            return UNCHANGED;
         }
-    }
-    let harm = |place: usize, index: u8| {
-        // The first frame holds the backdrop and is exact. What stands still must not twinkle.
-        let ((meant, old), color) = (shown[place]?, color(place));
-        if levels_between(meant, color) <= UNSEEN_DRIFT {
-            return (index == old).then_some(0.0);
+        let index = palette.index(color, x, y);
+        match shown.replace((color, index)) {
+            Some((_, old)) if old == index => UNCHANGED,
+            _ => index,
         }
-        let error = palette.error(if index == UNCHANGED { old } else { index }, color);
-        (error <= MOST_ERROR && error <= LEAST_ERROR + MASKING * f32::from(detail(pixels, width, place)))
-            .then_some(error)
     };
-    let packed = lzw::pack(&mut indices, harm);
-    for (place, &index) in indices.iter().enumerate().filter(|&(_, &index)| index != UNCHANGED) {
-        shown[place] = Some((color(place), index));
-    }
-    packed
-}
-
-/// How fast the colour changes at a place, in levels a pixel. The smooth side of an edge does not count,
-/// for an error there would stay behind on the backdrop as a speck.
-fn detail(pixels: &[[u8; 4]], width: usize, place: usize) -> u8 {
-    let color = |place: usize| {
-        let [red, green, blue, _] = pixels[place.min(pixels.len() - 1)];
-        [red, green, blue]
-    };
-    let step = |to| levels_between(color(place), color(to));
-    let along = |stride| step(place.saturating_sub(stride)).min(step(place + stride));
-    along(1).max(along(width))
+    image.enumerate_pixels().zip(shown).map(change).collect()
 }
 
 fn levels_between(a: [u8; 3], b: [u8; 3]) -> u8 {
@@ -108,8 +75,8 @@ mod tests {
     /// A two-way gradient, crossed by a small magenta square.
     fn film(number: usize) -> RgbaImage {
         RgbaImage::from_fn(128, 128, |x, y| match (x / 4, y / 4) {
-            (column, 9) if column as usize == number => image::Rgba([255, 0, 255, 255]),
-            _ => image::Rgba([40 + x as u8, 60 + y as u8, 150, 255]),
+            (column, 9) if column as usize == number => Rgba([255, 0, 255, 255]),
+            _ => Rgba([40 + x as u8, 60 + y as u8, 150, 255]),
         })
     }
 
@@ -140,7 +107,7 @@ mod tests {
 
     #[test]
     fn dithering_hides_the_steps_of_a_short_palette() {
-        let ramp = RgbaImage::from_fn(200, 4, |x, _| image::Rgba([x as u8, x as u8, x as u8, 255]));
+        let ramp = RgbaImage::from_fn(200, 4, |x, _| Rgba([x as u8, x as u8, x as u8, 255]));
         let mut palette = Palette::for_images(&[ramp], 8);
         let colors = palette.bytes();
         let mut error = |grey: u8| {

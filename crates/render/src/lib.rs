@@ -15,7 +15,6 @@ mod gif;
 mod gpu;
 mod layouts;
 mod lod;
-mod lzw;
 mod model;
 mod palette;
 mod picture;

@@ -72,11 +72,6 @@ impl Palette {
         if THRESHOLDS[y as usize % 4][x as usize % 4] + 1 < share { second } else { first }
     }
 
-    /// How far an entry is from a colour, in levels of green.
-    pub fn error(&self, index: u8, color: [u8; 3]) -> f32 {
-        self.entries[usize::from(index)].distance(perceived(color))
-    }
-
     fn mix(&self, color: Vec3) -> [u8; 3] {
         let first = self.nearest(color);
         let error = color - self.entries[first];
