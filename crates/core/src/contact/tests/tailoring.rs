@@ -16,29 +16,31 @@ fn measure(body: &Body, animation: &Animation, level: Correction) -> Totals {
 }
 
 #[test]
-fn built_in_clips_are_clean_on_every_preset_undressed_and_in_the_puffer() {
+fn built_in_clips_are_clean_on_every_preset_as_the_manual_says() {
     let character = adult();
     let shapes: Vec<Shape> = character.preset_names().map(|name| character.preset(name).unwrap()).collect();
     let surface = |shape: &Shape| Surface::new(&Body::new(&character, shape).unwrap()).unwrap();
     let neutral = surface(&Shape::default());
-    let reference = |name: &String| {
-        let whole = built_in(&character, name);
-        Reference::new(&neutral, whole.excerpt(0.0, whole.duration()).unwrap(), Settings::default()).unwrap()
-    };
+    let reference =
+        |name: &String| Reference::new(&neutral, built_in(&character, name), Settings::default()).unwrap();
     let references: Vec<Reference> = crate::formats::builtin::clip_names().iter().map(reference).collect();
     assert_eq!((references.len(), shapes.len()), (39, 6));
 
-    // The manual's figures, measured as `akimbo check --built-in --random 0` measures them.
-    for (outfit, most_sunk) in [(None, 0), (Some("puffer"), 1)] {
+    for (outfit, most_sunk, least_per_mille) in
+        [(None, 0, 997.0), (Some("puffer"), 1, 997.0), (Some("coat"), 17, 950.0)]
+    {
         let mut totals = Totals::default();
         for shape in &shapes {
-            let surface = surface(&outfit.into_iter().fold(shape.clone(), Shape::wearing));
+            let surface = surface(&outfit.map_or_else(
+                || Shape { wear: Vec::new(), ..shape.clone() },
+                |name| shape.clone().wearing(name),
+            ));
             let audit = |clip: &Reference| clip.audit(&surface, Correction::Full).unwrap().totals;
             references.par_iter().map(audit).collect::<Vec<_>>().iter().for_each(|own| totals.add(own));
         }
         let held = (1000.0 * totals.touches_held as f64 / totals.touches as f64).round();
         assert!(
-            totals.hand_sunk <= most_sunk && totals.forearm_sunk == 0 && held >= 997.0,
+            totals.hand_sunk <= most_sunk && totals.forearm_sunk == 0 && held >= least_per_mille,
             "{outfit:?}: {totals:?}"
         );
     }
