@@ -53,6 +53,10 @@ fn library() -> BTreeSet<String> {
         .collect();
     lines.extend(modules(&lib, "mod ").iter().flat_map(|module| declared(&code("src", module), "")));
 
+    // The one type that is not wrapped.
+    let errors = declared(&code("crates/core/src", "error"), "");
+    lines.extend(errors.into_iter().filter(|line| line.starts_with("ErrorKind: ")));
+
     let mind = "crates/mind/src";
     for module in modules(&std::fs::read_to_string(format!("{ROOT}/{mind}/lib.rs")).unwrap(), "pub mod ") {
         lines.extend(declared(&code(mind, &module), &format!("mind::{module}::")));

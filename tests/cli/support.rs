@@ -1,6 +1,5 @@
 //! Runs the program in an empty folder of its own, and finds the data that tests read.
 
-use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
@@ -100,14 +99,7 @@ pub fn shared(path: &str) -> Option<String> {
 
 /// A path from the checkout's root, if it exists.
 fn present(path: &str) -> Option<String> {
-    let path = format!("{ROOT}/{path}");
-    if !Path::new(&path).exists() {
-        assert!(std::env::var_os("CI").is_none(), "{path} is missing");
-        // Written past the test harness, which would swallow `eprintln!` from a passing test.
-        std::io::stderr().write_all(format!("skipped: {path} is missing\n").as_bytes()).unwrap();
-        return None;
-    }
-    Some(path)
+    akimbo_testing::present(path).map(|path| path.display().to_string())
 }
 
 /// Whether a program that `tools/test` installs is there. Without it the test is skipped, or fails in CI.

@@ -7,10 +7,14 @@ pub fn root(path: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).ancestors().nth(2).expect("this is tools/testing").join(path)
 }
 
-/// A path in the shared data beside the checkout. Without the data the test says that it was skipped,
-/// which is a failure in CI.
+/// A path in the shared data beside the checkout, if it is [`present`].
 pub fn shared(path: &str) -> Option<PathBuf> {
-    let path = root("../shared").join(path);
+    present(&format!("../shared/{path}"))
+}
+
+/// A path from the checkout's root. If it is missing the test says that it was skipped, which is a failure in CI.
+pub fn present(path: &str) -> Option<PathBuf> {
+    let path = root(path);
     if !path.exists() {
         assert!(std::env::var_os("CI").is_none(), "{} is missing", path.display());
         // Written past the test harness, which would swallow `eprintln!` from a passing test.

@@ -34,7 +34,7 @@ fn a_dropped_file_opens_and_is_recent_in_the_next_run_and_a_bad_one_changes_noth
         (tempfile::tempdir().unwrap(), |driver: &mut Driver| driver.studio().document.source().clip.clone());
     let mut driver = Driver::launch(Launch::default(), Some(home.path()));
     let (clip, bad) = (driver.path("my wave.glb"), driver.path("cut.bvh"));
-    std::fs::copy("assets/clips/wave.glb", &clip).unwrap();
+    std::fs::copy(akimbo_testing::root("assets/clips/wave.glb"), &clip).unwrap();
     std::fs::write(&bad, "HIERARCHY\nROOT hips {").unwrap();
 
     drop_on(&mut driver, &clip);
