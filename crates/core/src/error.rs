@@ -122,8 +122,12 @@ impl Error {
 
     /// A name that is not among `known`. The remedy offers the nearest one, or else lists them.
     pub fn unknown<'a>(noun: &str, name: &str, known: impl IntoIterator<Item = &'a str>) -> Self {
+        Self::unknown_among(noun, name, &Vec::from_iter(known))
+    }
+
+    /// Not generic, so that it is compiled once.
+    fn unknown_among(noun: &str, name: &str, known: &[&str]) -> Self {
         const LISTED: usize = 12;
-        let known: Vec<&str> = known.into_iter().collect();
         let likeness = |other: &str| strsim::jaro_winkler(&name.to_lowercase(), &other.to_lowercase());
         let error =
             |remedy| Self::of_kind(ErrorKind::UnknownName, format!("unknown {noun} `{name}`"), remedy);

@@ -4,7 +4,7 @@ use std::fmt;
 use std::io::Cursor;
 use std::sync::{Arc, OnceLock};
 
-use image::{ImageFormat, RgbaImage};
+use image::{ImageFormat, ImageReader, RgbaImage};
 
 /// What the alpha channel of a material's colour means.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -75,7 +75,9 @@ impl Texture {
     pub fn pixels(&self) -> Option<&RgbaImage> {
         let decode = || match &self.source {
             TextureSource::File(bytes) => {
-                image::load_from_memory(bytes).ok().map(image::DynamicImage::into_rgba8)
+                // A reader is generic, so its decoders are optimised with this crate, and not lightly with `image`.
+                let reader = ImageReader::new(Cursor::new(&bytes[..])).with_guessed_format().ok()?;
+                Some(reader.decode().ok()?.into_rgba8())
             }
             TextureSource::Painter(painter) => Some(painter()),
         };

@@ -18,7 +18,7 @@ const EXPORT_AGAIN: &str = "export it again as glTF 2.0";
 
 pub(super) fn parse(text: &str) -> Result<Root> {
     limits::check_json(text)?;
-    let json = Root::from_str(text).or_else(|_| parse_leniently(text))?;
+    let json = Root::from_str(text).or_else(|strict| parse_leniently(text, strict))?;
     match json.asset.version.as_str() {
         "" => Err(not_gltf("this JSON is not glTF: it has no `asset.version`".to_owned())),
         version if !version.starts_with("2.") => {
@@ -30,10 +30,9 @@ pub(super) fn parse(text: &str) -> Result<Root> {
 
 /// The crate needs fields that glTF does not: a channel's node, which Khronos's `Animation_NodeMisc_08.gltf` leaves
 /// out, and an empty scene's nodes. Nor should a file fail for a part that nothing here reads, such as a camera.
-fn parse_leniently(text: &str) -> Result<Root> {
-    let invalid = |cause: &str| not_gltf(format!("this is not valid glTF: {cause}"));
-    let mut json: Value =
-        serde_json::from_str(text).map_err(|error| invalid(&error.to_string()).with_source(error))?;
+fn parse_leniently(text: &str, strict: serde_json::Error) -> Result<Root> {
+    let invalid = |cause: String| not_gltf(format!("this is not valid glTF: {cause}"));
+    let mut json: Value = text.parse().map_err(|error| invalid(format!("{error}")).with_source(error))?;
     let defaults = json!({
         "asset": { "version": "" },
         "scenes": [{ "nodes": [] }],
@@ -48,14 +47,18 @@ fn parse_leniently(text: &str) -> Result<Root> {
         "cameras": null,
     });
     conform(&mut json, &defaults);
-    // By way of text, or a number too large for an `f32` would become an infinity. Its line numbers mean nothing.
-    let text = json.to_string();
-    serde_path_to_error::deserialize(&mut serde_json::Deserializer::from_str(&text)).map_err(|error| {
-        let cause = error.inner().to_string();
-        invalid(cause.rsplit_once(" at line ").map_or(&cause, |(cause, _)| cause))
-            .at(format!("`{}`", error.path()))
-            .with_source(error.into_inner())
+    // By way of text, or a number too large for an `f32` would become an infinity.
+    Root::from_str(&json.to_string()).map_err(|lenient| {
+        // Only the first attempt's line is the file's, and it may have stopped at a fault that is now forgiven.
+        match unplaced(&lenient) == unplaced(&strict) {
+            true => invalid(strict.to_string()).with_source(strict),
+            false => invalid(unplaced(&lenient)).with_source(lenient),
+        }
     })
+}
+
+fn unplaced(error: &serde_json::Error) -> String {
+    error.to_string().replace(&format!(" at line {} column {}", error.line(), error.column()), "")
 }
 
 /// Adds the fields of `defaults` that are missing, and removes those that are null there. A list of one default

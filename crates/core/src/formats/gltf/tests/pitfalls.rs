@@ -170,12 +170,11 @@ fn an_empty_scene_a_channel_without_a_node_and_faults_in_what_is_not_read_are_no
     assert_eq!(with_bytes(gltf.to_string().as_bytes(), |file| file.clip(None)).unwrap().duration(), 2.0);
 
     for (wrong, cause) in [(json!("big"), "invalid type"), (json!([1e39, 1, 1]), "out of range")] {
-        gltf["nodes"][0]["scale"] = wrong;
-        let error = character_of(&gltf).err().unwrap().to_string();
-        assert!(
-            error.contains("`nodes[0].scale") && error.contains(cause) && !error.contains("line"),
-            "{error}"
-        );
+        for (mut gltf, has_line) in [(triangle(), true), (gltf.clone(), false)] {
+            gltf["nodes"][0]["scale"] = wrong.clone();
+            let error = character_of(&gltf).err().unwrap().to_string();
+            assert!(error.contains(cause) && error.contains("line") == has_line, "{error}");
+        }
     }
 }
 
