@@ -221,7 +221,7 @@ impl Driver {
         self.studio().graphics.draws_views = true;
         self.harness.step();
         let ctx = self.harness.ctx.clone();
-        let shapes = ctx.tessellate(self.harness.output().shapes.clone(), density);
+        let shapes = crate::graphics::tessellate(&ctx, self.harness.output().shapes.clone(), density);
         let graphics = &mut self.harness.state_mut().studio.graphics;
         graphics.draws_views = false;
         let picture =

@@ -75,7 +75,8 @@ impl Headless {
         let input = RawInput { screen_rect, events, time, ..RawInput::default() };
         let mut output = self.ctx.run_ui(input, |ui| self.app.show(ui));
 
-        let (shapes, graphics) = (self.ctx.tessellate(output.shapes, 1.0), &mut self.app.studio.graphics);
+        let (shapes, graphics) =
+            (crate::graphics::tessellate(&self.ctx, output.shapes, 1.0), &mut self.app.studio.graphics);
         if is_painted {
             graphics.picture(&mut output.textures_delta, &shapes, Self::SIZE, 1.0)?;
             graphics.pace(started.elapsed().as_secs_f32());

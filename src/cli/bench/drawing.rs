@@ -20,6 +20,11 @@ pub(super) fn measure(bench: &mut Bench) -> Result<()> {
         Launch { workspace: Some(Box::new(Live::with(world.into(), &[], None))), ..Launch::default() };
     let unmeasured = |error: &Error| output::warn(format!("drawing is not measured: {}", error.cause()));
     let Ok(mut studio) = Headless::new(launch).inspect_err(unmeasured) else { return Ok(()) };
+    // The house opens on another thread.
+    studio.frame(false)?;
+    while studio.is_working() {
+        studio.frame(false)?;
+    }
     let cases = [
         ("house", "the whole house, from a still camera", false, 1.0),
         ("house_orbiting", "the same while the camera orbits", true, 1.0),

@@ -6,14 +6,14 @@
 struct Corner {
     @builtin(position) position: vec4f,
     @location(0) uv: vec2f,
-    // Pixels.
+    // Pixels. Half of one leaves a corner square.
     @location(1) radius: f32,
 }
 
 @vertex
 fn cover(@builtin(vertex_index) corner: u32, @builtin(instance_index) radius: u32) -> Corner {
     let uv = vec2f(f32(corner & 1u), f32(corner >> 1u)) * 2.0;
-    return Corner(vec4f(uv.x * 2.0 - 1.0, 1.0 - uv.y * 2.0, 0.0, 1.0), uv, f32(radius));
+    return Corner(vec4f(uv.x * 2.0 - 1.0, 1.0 - uv.y * 2.0, 0.0, 1.0), uv, max(f32(radius), 0.5));
 }
 
 fn rounded(color: vec3f, at: Corner) -> vec4f {

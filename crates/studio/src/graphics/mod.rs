@@ -14,6 +14,7 @@ use glam::{UVec2, Vec2};
 use image::RgbaImage;
 use wgpu::{TextureFormat, TextureUsages};
 
+pub(crate) use self::blit::tessellate;
 use self::interface::Interface;
 use super::{Studio, theme};
 
@@ -221,7 +222,7 @@ pub(super) fn photograph(
     input.viewports.entry(egui::ViewportId::ROOT).or_default().native_pixels_per_point = Some(density);
     let mut output = ctx.run_ui(input, |ui| show(ui, studio));
     let (graphics, shapes) =
-        (&mut studio.graphics, ctx.tessellate(std::mem::take(&mut output.shapes), density));
+        (&mut studio.graphics, tessellate(&ctx, std::mem::take(&mut output.shapes), density));
     let picture = graphics.picture(&mut output.textures_delta, &shapes, size, density);
     (graphics.interface, graphics.views, graphics.coarseness, graphics.draws_views) = window;
     picture

@@ -154,7 +154,8 @@ impl StudioWindow {
         }
         self.painted.clone_from(&output.shapes);
 
-        let shapes = ctx.tessellate(std::mem::take(&mut output.shapes), output.pixels_per_point);
+        let shapes =
+            crate::graphics::tessellate(&ctx, std::mem::take(&mut output.shapes), output.pixels_per_point);
         let (worked, frame) = (started.elapsed(), self.screen.next_frame());
         let (resumed, graphics) = (Instant::now(), &mut self.app.studio.graphics);
         let target = frame.as_ref().ok().and_then(Option::as_ref).map(SurfaceFrame::target);
