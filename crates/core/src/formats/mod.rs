@@ -15,6 +15,7 @@ pub mod html;
 pub(crate) mod limits;
 pub mod makehuman;
 pub mod markup;
+#[cfg(feature = "models")]
 pub mod model;
 pub mod picture;
 mod portable;
