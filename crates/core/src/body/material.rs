@@ -4,6 +4,7 @@ use std::fmt;
 use std::io::Cursor;
 use std::sync::{Arc, OnceLock};
 
+use image::codecs::png::PngEncoder;
 use image::{ImageFormat, ImageReader, RgbaImage};
 
 /// What the alpha channel of a material's colour means.
@@ -99,9 +100,10 @@ impl Texture {
         {
             return Some((format.to_mime_type(), bytes.clone()));
         }
-        let mut png = Cursor::new(Vec::new());
-        self.pixels()?.write_to(&mut png, ImageFormat::Png).ok()?;
-        Some(("image/png", png.into_inner()))
+        let mut png = Vec::new();
+        // `write_to` would compile the encoder of every format into this crate.
+        self.pixels()?.write_with_encoder(PngEncoder::new(&mut png)).ok()?;
+        Some(("image/png", png))
     }
 }
 

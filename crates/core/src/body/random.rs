@@ -6,6 +6,7 @@ use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg32;
 
 use super::{Character, Shape, Slider};
+use crate::map::map_of;
 
 /// How far toward its ends a slider may go on a character that has no recipe.
 const PLAIN_SPREAD: f32 = 0.3;
@@ -31,7 +32,7 @@ impl Character {
     /// the same shape on every machine, for as long as the character's files stay the same.
     pub fn random_shape(&self, seed: u64) -> Shape {
         let sliders = &self.data().sliders;
-        let spread = sliders.iter().map(|slider| (slider.group.clone(), PLAIN_SPREAD)).collect();
+        let spread = map_of(sliders.iter().map(|slider| (slider.group.clone(), PLAIN_SPREAD)));
         let plain = Recipe { spread, ..Recipe::default() };
         let recipe = self.data().random.as_ref().unwrap_or(&plain);
         recipe.draw(sliders, &mut Pcg32::seed_from_u64(seed), Shape::default())

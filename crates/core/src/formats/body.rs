@@ -9,6 +9,7 @@ use toml_edit::{Document, Value};
 use super::toml::{self, Color};
 use super::{file, rewrite, store};
 use crate::body::{Character, Shape};
+use crate::map::map_of;
 use crate::{Access, Error, Result, Topic};
 
 const FORMAT: i64 = 1;
@@ -114,7 +115,7 @@ pub fn garment_files(shape: &Shape) -> impl Iterator<Item = &String> {
 
 pub fn parse(text: &str, path: &Path, access: &Access) -> Result<Shape> {
     let body = BodyFile::parse(text).map_err(|error| error.in_file(path))?;
-    let colors = body.colors.into_iter().map(|(name, Color(srgb))| (name, srgb)).collect();
+    let colors = map_of(body.colors.into_iter().map(|(name, Color(srgb))| (name, srgb)));
     for garment in body.wear.iter().filter(|garment| is_path(garment)) {
         let named = access.resolve(path, garment).and_then(|named| access.check(path, &named));
         named.map_err(|error| error.at("`wear`").in_file(path))?;

@@ -22,10 +22,11 @@ pub(crate) fn portable(name: &str, bytes: Vec<u8>) -> Result<(&'static str, Vec<
     if matches!(format, ImageFormat::Png | ImageFormat::Jpeg) {
         return Ok((format.to_mime_type(), bytes));
     }
-    let mut png = Cursor::new(Vec::new());
+    let mut png = Vec::new();
+    let encoder = image::codecs::png::PngEncoder::new(&mut png);
     let pixels = image::load_from_memory_with_format(&bytes, format);
-    pixels.and_then(|pixels| pixels.write_to(&mut png, ImageFormat::Png)).map_err(unknown)?;
-    Ok((ImageFormat::Png.to_mime_type(), png.into_inner()))
+    pixels.and_then(|pixels| pixels.write_with_encoder(encoder)).map_err(unknown)?;
+    Ok((ImageFormat::Png.to_mime_type(), png))
 }
 
 fn check_size(bytes: &[u8], format: ImageFormat) -> Result<()> {

@@ -6,6 +6,7 @@ use serde::Deserialize;
 
 use super::toml::Color;
 use crate::body::{Recipe, Slider};
+use crate::map::map_of;
 use crate::{Error, Result};
 
 /// A [`Recipe`] as it is written.
@@ -56,7 +57,7 @@ impl RecipeTable {
             spread: self.spread,
             sliders: self.sliders,
             wear: self.wear,
-            colors: self.colors.into_iter().map(colors).collect(),
+            colors: map_of(self.colors.into_iter().map(colors)),
             one_of: self.one_of.into_values().map(options).collect::<Result<_>>()?,
         })
     }

@@ -9,6 +9,7 @@ use toml_edit::{Array, InlineTable, TableLike, Value};
 
 use super::{file, limits, rewrite, toml};
 use crate::body::{Character, Places, SlotEdit, SlotEdits};
+use crate::map::map_of;
 use crate::{Result, Topic};
 
 const FORMAT: i64 = 1;
@@ -45,7 +46,7 @@ struct PlaceTable {
 
 impl From<PlacesTable> for Places {
     fn from(table: PlacesTable) -> Self {
-        table.0.into_iter().map(|(name, place)| (name.to_lowercase(), place.position.0)).collect()
+        map_of(table.0.into_iter().map(|(name, place)| (name.to_lowercase(), place.position.0)))
     }
 }
 
@@ -116,7 +117,7 @@ pub fn parse(text: &str) -> Result<SlotEdits> {
         (name.to_lowercase(), SlotEdit { position, zone })
     };
     let garments = file.garments.into_iter().map(|(name, table)| (name.to_lowercase(), table.into()));
-    Ok(SlotEdits { slots: file.slots.into_iter().map(edit).collect(), garments: garments.collect() })
+    Ok(SlotEdits { slots: map_of(file.slots.into_iter().map(edit)), garments: map_of(garments) })
 }
 
 /// The text of a file with these edits, with the comments and the order of the `old` one.
@@ -130,7 +131,7 @@ pub fn rewrite(old: Option<&[u8]>, edits: &SlotEdits) -> Result<String> {
         for (garment, places) in &edits.garments {
             let edit =
                 |(name, &at): (&String, &Vec3)| (name.clone(), SlotEdit { position: Some(at), zone: None });
-            set_slots(rewrite::table(garments, garment), &places.iter().map(edit).collect());
+            set_slots(rewrite::table(garments, garment), &map_of(places.iter().map(edit)));
         }
     })
 }

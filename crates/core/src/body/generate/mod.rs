@@ -15,6 +15,7 @@ use self::anatomy::Anatomy;
 use self::recipe::{Recipes, SliderRecipe};
 use self::skin::Region;
 use super::{CharacterData, Mesh, Ramp, Recipe, Shape, Slider, SliderId, Target, TargetRule, props};
+use crate::map::map_of;
 use crate::rig::Humanoid;
 
 /// The group of the sliders that are a character's own morph targets.
@@ -48,7 +49,7 @@ pub(crate) fn body_sliders(data: &mut CharacterData) {
     if data.random.is_none() {
         // A morph target is as likely to be a grimace as a build, so random people leave them alone.
         let groups = data.sliders.iter().map(|slider| &slider.group).filter(|group| *group != MORPHS);
-        let spread = groups.map(|group| (group.clone(), recipes.spread)).collect();
+        let spread = map_of(groups.map(|group| (group.clone(), recipes.spread)));
         data.random = Some(Recipe { spread, ..Recipe::default() });
     }
 }
@@ -79,7 +80,7 @@ fn add_own_morphs(data: &mut CharacterData, recipes: &Recipes) {
                     .iter()
                     .map(|&(vertex, shift)| (mesh.points[vertex as usize], shift))
             });
-            Ok(Target::from_iter(shifts.collect::<BTreeMap<_, _>>()))
+            Ok(Target::from_iter(map_of(shifts)))
         };
         let default = data.saved_weight(&name).unwrap_or(0.0);
         let (min, max) = (default.min(min), default.max(1.0));

@@ -1,12 +1,11 @@
 //! Markup and slots as glTF `extras`: the same tables as in their own files, in JSON.
 
-use std::collections::BTreeMap;
-
 use serde_json::{Value, json};
 
 use crate::body::{Body, SlotEdit, SlotEdits};
 use crate::contact::{Frame, Markup, Pose, Span};
 use crate::formats::{markup, slots};
+use crate::map::map_of;
 use crate::{Error, Result};
 
 /// In an animation's `extras`, and in the scene's.
@@ -17,7 +16,7 @@ pub(super) const SLOTS: &str = "akimbo_slots";
 pub(super) fn markup(markup: &Markup) -> Result<Value> {
     let mut markup = markup.clone();
     markup.hands.iter_mut().flatten().for_each(start_at_zero);
-    let file = to_json(&markup::write(&BTreeMap::from([("take".to_owned(), markup)])))?;
+    let file = to_json(&markup::write(&map_of([("take".to_owned(), markup)])))?;
     let mut take = file["take"]["take"].clone();
     take["format"] = file["format"].clone();
     Ok(take)
@@ -54,7 +53,7 @@ pub(super) fn slots(body: &Body) -> Result<Option<Value>> {
         let position = frame.slot(body, &slot.name).map(|at| (glam::Vec3::from(at) * 1e4).round() / 1e4);
         (slot.name.clone(), SlotEdit { position, zone: Some(slot.zone) })
     });
-    let edits = SlotEdits { slots: placed.collect(), ..SlotEdits::default() };
+    let edits = SlotEdits { slots: map_of(placed), ..SlotEdits::default() };
     (!edits.slots.is_empty()).then(|| to_json(&slots::rewrite(None, &edits)?)).transpose()
 }
 

@@ -10,6 +10,7 @@ use zip::ZipArchive;
 
 use super::{BASE_MESH, damaged};
 use crate::formats::{file, limits};
+use crate::map::map_of;
 use crate::{Access, Error, Result};
 
 /// Where the data lies under a folder that a user may well name: the data itself, the installed add-on,
@@ -54,7 +55,7 @@ impl DataFolder {
         let inner = folders.min_by_key(|inner| inner.len()).ok_or_else(not_makehuman)?;
         let entries =
             names.iter().filter_map(|(name, index)| Some((name.strip_prefix(inner)?.to_owned(), *index)));
-        let archive = Archive { entries: entries.collect(), zip: Mutex::new(zip) };
+        let archive = Archive { entries: map_of(entries), zip: Mutex::new(zip) };
         Ok(Self {
             root: path.join(inner.trim_start_matches('/')),
             archive: Some(archive),

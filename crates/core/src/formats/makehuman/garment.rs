@@ -12,6 +12,7 @@ use super::obj::Obj;
 use super::{damaged, material};
 use crate::body::{Binding, Fit, Garment, Influence, Material, linear};
 use crate::formats::{body, file};
+use crate::map::map_of;
 use crate::{Error, Result};
 
 const FOLDERS: [&str; 2] = ["clothes", "hair"];
@@ -34,7 +35,7 @@ impl Wardrobe {
         let files = FOLDERS.iter().flat_map(|folder| source.grandchildren(folder));
         let garments = files.filter(|name| file::extension(Path::new(name)) == "mhclo");
         Self {
-            files: garments.map(|name| (file::stem(Path::new(&name)), name)).collect(),
+            files: map_of(garments.map(|name| (file::stem(Path::new(&name)), name))),
             source,
             neutral,
             influences,

@@ -25,6 +25,7 @@ use self::rig::{Groups, Rig};
 use super::recipe::RecipeTable;
 use super::{file, toml};
 use crate::body::{CharacterData, Recipe, Shape};
+use crate::map::map_of;
 use crate::{Access, Error, Result};
 
 /// MakeHuman's files are in decimetres.
@@ -72,7 +73,7 @@ pub fn load(path: &Path, access: &Access) -> Result<CharacterData> {
         sliders,
         targets,
         random,
-        presets: settings.presets.into_iter().map(preset).collect(),
+        presets: map_of(settings.presets.into_iter().map(preset)),
         wardrobe: wardrobe.names().map(str::to_owned).collect(),
         garments: Box::new(move |name, _| wardrobe.garment(name)),
         access: access.clone(),

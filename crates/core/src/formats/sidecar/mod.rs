@@ -24,6 +24,7 @@ use super::recipe::{RecipeTable, check_garment, check_slider};
 use super::toml::Color;
 use super::{body, file, garment, store, toml};
 use crate::body::{CharacterData, Shape, generate};
+use crate::map::map_of;
 use crate::{Access, Error, Result, Topic};
 
 const FORMAT: i64 = 1;
@@ -256,7 +257,7 @@ impl Preset {
     fn checked(self, data: &CharacterData) -> Result<Shape> {
         self.sliders.iter().try_for_each(|(name, &value)| check_slider(&data.sliders, name, value))?;
         self.wear.iter().try_for_each(|name| check_garment(&data.wardrobe, name))?;
-        let colors = self.colors.into_iter().map(|(name, Color(srgb))| (name, srgb)).collect();
+        let colors = map_of(self.colors.into_iter().map(|(name, Color(srgb))| (name, srgb)));
         Ok(Shape { sliders: self.sliders, wear: self.wear, colors, ..Shape::default() })
     }
 }

@@ -3,6 +3,7 @@
 mod exact;
 
 use std::borrow::Cow;
+use std::ops::Range;
 
 use serde::de::DeserializeOwned;
 use toml_edit::Document;
@@ -18,30 +19,18 @@ use crate::{Error, Result, Topic};
 pub fn parse<T: DeserializeOwned>(text: &str, kind: &str, newest: i64) -> Result<T> {
     limits::at_most(text.len(), limits::TOML_BYTES, "bytes")?;
     let text = &*with_line_feeds(text);
-    let invalid = |why: &str| format!("this is not a valid {kind}: {why}");
-    let fault = |message: &str, span: Option<std::ops::Range<usize>>| {
-        // Serde speaks of Rust's types.
-        let plain = [("f32", "a number"), ("usize", "a whole number"), ("a sequence", "a list in [ ]")];
-        let message = plain.iter().fold(message.to_owned(), |message, (rust, words)| {
-            message.replace(&format!("expected {rust}"), &format!("expected {words}"))
-        });
-        let error = Error::new(
-            invalid(&message.trim().replace('\n', ", ")),
-            nearest(&message).unwrap_or_else(|| {
-                format!("correct it; docs/animator/formats.md leads to an example of a {kind}")
-            }),
-        );
-        match span {
-            Some(span) => error.at_line(line_of(text, span.start)),
-            None => error,
-        }
-    };
+    deserialize(document(text, kind, newest)?)
+        .map_err(|error| fault(text, kind, error.message(), error.span()).with_source(error))
+}
+
+/// The document, if its syntax and its `format` are right.
+fn document(text: &str, kind: &str, newest: i64) -> Result<Document<String>> {
     let document = Document::parse(text.to_owned()).map_err(|error| {
         let pasted = error.span().and_then(|span| Some((span.start, lookalike(text, span.start)?)));
         let Some((at, (name, plain))) = pasted else {
-            return fault(error.message(), error.span()).with_source(error);
+            return fault(text, kind, error.message(), error.span()).with_source(error);
         };
-        Error::new(invalid(&format!("the line has {name}")), format!("replace it with {plain}"))
+        Error::new(invalid(kind, &format!("the line has {name}")), format!("replace it with {plain}"))
             .at_line(line_of(text, at))
     })?;
     match document.get("format").and_then(toml_edit::Item::as_integer) {
@@ -55,7 +44,30 @@ pub fn parse<T: DeserializeOwned>(text: &str, kind: &str, newest: i64) -> Result
             return Err(Error::new(cause, format!("make `format = {newest}` its first line")));
         }
     }
-    deserialize(document).map_err(|error| fault(error.message(), error.span()).with_source(error))
+    Ok(document)
+}
+
+/// The parser's or serde's `message`, for someone who edits the file.
+fn fault(text: &str, kind: &str, message: &str, span: Option<Range<usize>>) -> Error {
+    // Serde speaks of Rust's types.
+    let plain = [("f32", "a number"), ("usize", "a whole number"), ("a sequence", "a list in [ ]")];
+    let message = plain.iter().fold(message.to_owned(), |message, (rust, words)| {
+        message.replace(&format!("expected {rust}"), &format!("expected {words}"))
+    });
+    let error = Error::new(
+        invalid(kind, &message.trim().replace('\n', ", ")),
+        nearest(&message).unwrap_or_else(|| {
+            format!("correct it; docs/animator/formats.md leads to an example of a {kind}")
+        }),
+    );
+    match span {
+        Some(span) => error.at_line(line_of(text, span.start)),
+        None => error,
+    }
+}
+
+fn invalid(kind: &str, why: &str) -> String {
+    format!("this is not a valid {kind}: {why}")
 }
 
 /// The values of a document, none of which is passed over.

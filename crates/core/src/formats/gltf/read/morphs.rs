@@ -9,6 +9,7 @@ use super::json::{damaged, item, node_name, parse_extras};
 use crate::Result;
 use crate::body::Mesh;
 use crate::formats::limits;
+use crate::map::map_of;
 
 /// For each of a mesh's targets, its name if the file gives one.
 pub(super) fn given_names(mesh: &gltf::json::Mesh) -> Vec<Option<String>> {
@@ -76,7 +77,7 @@ pub(super) fn saved_shape(
         }
         Some((name, weight))
     };
-    Ok(all.into_iter().filter_map(first).collect())
+    Ok(map_of(all.into_iter().filter_map(first)))
 }
 
 /// Moves a mesh and its points into the shape that every viewer shows: with its morph targets at their saved weights.

@@ -18,6 +18,7 @@ use crate::Result;
 use crate::body::origin::{Image, MeshNotes, Node, NodeRef};
 use crate::body::{Mesh, Origin};
 use crate::formats::gltf::{extras, visit_textures};
+use crate::map::map_of;
 use crate::rig::JointId;
 
 /// Lists that are passed on whole. The `gltf` crate's types would add defaults to them, and drop what they do not know.
@@ -68,7 +69,7 @@ pub(super) fn read(document: &Document, rig: &Rig, meshes: &Meshes) -> Result<Or
             .flat_map(|skin| &skin.joints)
             .filter_map(|node| joint(node.value()))
             .collect(),
-        extras: own_extras.filter_map(|(index, own)| Some((joint(index)?, own))).collect(),
+        extras: map_of(own_extras.filter_map(|(index, own)| Some((joint(index)?, own)))),
         slots: extras::read_slots(
             &default_scene(json).map_or(Value::Null, |scene| parse_extras(&scene.extras)),
         )?,
