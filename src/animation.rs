@@ -9,7 +9,8 @@ pub struct Animation(pub(crate) akimbo_core::Animation);
 impl Animation {
     /// Retargets a clip onto a character. Without `markup`, Akimbo proposes its own.
     ///
-    /// A clip that was keyed on the character's own rig plays exactly as keyed on its neutral, undressed body, at
+    /// Its touches are read from the body that it was made on: the mesh in its file, the cast's adult, this character,
+    /// or else a stand-in. If that is this character's neutral, undressed body, it plays there exactly as keyed, at
     /// every level of correction, unless it is [`cleaned`](Self::cleaned).
     ///
     /// # Errors

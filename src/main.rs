@@ -1,9 +1,6 @@
-//! The `akimbo` program.
-
-mod cli;
-#[cfg(all(test, feature = "cli"))]
-mod fuzz;
+//! The `akimbo` program. Its commands are a library, since cargo starts on that while the crates below it are still
+//! being optimised, and on a program only afterwards.
 
 fn main() -> std::process::ExitCode {
-    cli::main()
+    akimbo_cli::main()
 }

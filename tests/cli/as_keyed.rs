@@ -74,3 +74,37 @@ fn a_game_plays_it_as_keyed_too() {
     tailor(&body, &own.cleaned()).sample(0.5, 1.0, &mut pose);
     assert!(degrees_off(&pose) > 1.0);
 }
+
+#[test]
+fn every_character_s_own_file_passes_check_on_its_own_body() {
+    let (desk, Some(folder)) = (Desk::new(), shared("data/characters")) else { return };
+    for name in [
+        "kaykit/Rogue.glb",
+        "mesh2motion/human-addon-animations.glb",
+        "quaternius_ual/AnimationLibrary_Godot_Standard.gltf",
+        "rocketbox/Male_Adult_04.fbx",
+    ] {
+        let path = format!("{folder}/{name}");
+        let run = desk.ok(&["check", &path, "--character", &path, "--body", "neutral", "--json"]).json();
+        assert!(run["totals"]["samples"].as_u64() > Some(0) && run["totals"]["hand_sunk"] == 0, "{name}");
+    }
+}
+
+#[test]
+fn info_names_each_clip_s_source_body() {
+    let (desk, Some(folder), Some(teapot)) = (Desk::new(), shared("data/characters"), shared(TEAPOT)) else {
+        return;
+    };
+    let [rogue, run, kenney] = ["kaykit/Rogue.glb", "kenney_fbx/run.fbx", "kenney_fbx/characterMedium.fbx"]
+        .map(|it| format!("{folder}/{it}"));
+    for (args, source) in [
+        (&["wave"][..], "cast"),
+        (&[&rogue], "mesh"),
+        (&[&run, "--character", &kenney], "character"),
+        (&[&run], "stand-in"),
+        (&[&teapot], "stand-in"),
+    ] {
+        let info = desk.ok(&[&["info", "--json"], args].concat()).json();
+        assert_eq!(info["takes"][0]["source_body"], source, "{args:?}");
+    }
+}

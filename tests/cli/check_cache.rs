@@ -22,17 +22,14 @@ fn a_cached_run_gives_every_warning_again() {
 }
 
 #[test]
-fn a_character_with_other_normals_is_measured_anew() {
+fn a_clip_with_another_mesh_is_measured_anew() {
     let desk = Desk::new();
-    let mut glb = desk.bake("hero.glb", &["wave"]);
-    let check =
-        ["check", "clap", "--character", "hero.glb", "--body", "neutral", "--to", "0.2", "--cache", "cache"];
-    let cached = || desk.run(&[&check[..], &["--json"]].concat()).json()["totals"]["cached"].take();
+    let bake = |wear| desk.bake("clip.glb", &["clap", "--to", "0.2", "--correction", "off", "--wear", wear]);
+    bake("none");
+    let check = ["check", "clip.glb", "--body", "neutral", "--cache", "cache", "--json"];
+    let cached = || desk.run(&check).json()["totals"]["cached"].take();
     assert_eq!([cached(), cached()], [0, 1]);
-    let positions = glb.attribute(0, "POSITION").clone();
-    for primitive in glb.json["meshes"][0]["primitives"].as_array_mut().unwrap() {
-        primitive["attributes"]["NORMAL"] = positions.clone();
-    }
-    desk.write("hero.glb", glb.to_bytes());
+    std::fs::remove_file(desk.path("clip.glb")).unwrap();
+    bake("puffer");
     assert_eq!(cached(), 0);
 }

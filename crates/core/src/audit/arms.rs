@@ -1,44 +1,37 @@
-//! Sunk hands and forearms, and lost touches.
+//! Sunk hands and forearms, lost touches, and arms that no longer read as the clip's.
 
+use glam::Vec3A;
+
+use super::meaning::{Meant, Pose, Spot, Touch, obstacles};
 use super::playback::Sample;
 use super::posed::PosedSurface;
-use super::runs::Runs;
-use super::solid::SkinPoint;
+use super::reach::can_reach;
+use super::runs::{Excess, Runs};
+use super::solid::Gap;
 use super::surface::Region;
 use super::{Kind, MM, Tolerances, Totals};
+use crate::contact::{GUESS, SourceKind};
 use crate::rig::Side;
 
-/// Where a hand touches the neutral body.
-#[derive(Debug, Clone, Copy)]
-pub(super) struct Touch {
-    spot: SkinPoint,
-    /// How far off it hovers, in metres.
-    hover: f32,
-}
-
-pub(super) fn obstacles(side: Side) -> [Region; 2] {
-    [Region::Trunk, Region::Arm(side.other())]
-}
-
-impl Touch {
-    pub fn find(neutral: &PosedSurface, side: Side, tolerances: &Tolerances) -> Option<Self> {
-        let hand = neutral.points(&neutral.surface.probes[side.index()].hand);
-        let gap = neutral.least(&hand, obstacles(side), tolerances.touch / MM)?;
-        Some(Self { spot: neutral.nearest_skin(gap.point, obstacles(side))?, hover: gap.distance.max(0.0) })
-    }
-}
+/// Millimetres by which a limb may be deeper than on the source body, where that is beyond its tolerance.
+const GIVE: f32 = 3.0;
+/// Metres from the hand at which a prop's aim is given as a distance.
+const PROP: f32 = 0.5;
 
 /// Adds up the samples of both arms.
 pub(super) struct Arms {
     tolerances: Tolerances,
+    /// How far the source body may be out about a place.
+    guess_mm: f32,
     pub totals: Totals,
     /// The sum of every depth and miss.
     pub sum_mm: f32,
 }
 
 impl Arms {
-    pub fn new(tolerances: Tolerances) -> Self {
-        Self { tolerances, totals: Totals::default(), sum_mm: 0.0 }
+    pub fn new(tolerances: Tolerances, source: SourceKind) -> Self {
+        let guess_mm = if source == SourceKind::StandIn { GUESS.0 * MM } else { 0.0 };
+        Self { tolerances, guess_mm, totals: Totals::default(), sum_mm: 0.0 }
     }
 
     pub fn sample(
@@ -46,32 +39,39 @@ impl Arms {
         posed: &PosedSurface,
         sample: &Sample,
         side: Side,
-        touch: Option<Touch>,
+        meant: &Meant,
         runs: &mut Runs,
     ) {
-        let probes = &posed.surface.probes[side.index()];
+        let (probes, tolerances) = (&posed.surface.probes[side.index()], self.tolerances);
         let (hand, forearm) = (posed.points(&probes.hand), posed.points(&probes.forearm));
-        let deepest = |points: &[_]| posed.least(points, obstacles(side), 0.0);
-        let mut is_beyond = |kind, mm: f32, tolerance, point| {
-            self.sum_mm += mm.max(0.0);
-            if mm > tolerance {
-                let slot = || sample.nearest_slot(point, |part| !Region::Arm(side).holds(part));
-                runs.add(kind, side, sample.number, mm, slot);
-            }
-            mm > tolerance
+        let mut note = |kind, excess: Excess| {
+            let slot = || sample.nearest_slot(excess.point, |part| !Region::Arm(side).holds(part));
+            runs.add(kind, side, sample.number, excess, slot);
         };
-        let Tolerances { hand_sunk, forearm_sunk, lost_touch, .. } = self.tolerances;
+        let mut sunk = |kind, gap: Option<Gap>, tolerance: f32, keyed: f32| {
+            let (mm, point) = gap.map_or((0.0, Vec3A::ZERO), |gap| (-gap.distance * MM, gap.point));
+            let is_sunk = mm > tolerance && (keyed == 0.0 || mm > keyed * MM + GIVE);
+            if is_sunk {
+                note(kind, Excess { is_gross: mm > 2.0 * tolerance, ..Excess::at(point, mm) });
+            }
+            (is_sunk, mm)
+        };
+        let [hand_gap, forearm_gap] =
+            [&hand, &forearm].map(|points| posed.least(points, obstacles(side), 0.0));
+        let (is_sunk, hand_mm) = sunk(Kind::HandSunk, hand_gap, tolerances.hand_sunk, meant.depths[0]);
+        let (is_forearm_sunk, forearm_mm) =
+            sunk(Kind::ForearmSunk, forearm_gap, tolerances.forearm_sunk, meant.depths[1]);
+        self.sum_mm += hand_mm + forearm_mm;
 
-        let hand_depth = deepest(&hand).map(|gap| (-gap.distance * MM, gap.point));
-        let is_sunk = hand_depth.is_some_and(|(mm, point)| is_beyond(Kind::HandSunk, mm, hand_sunk, point));
-        let is_forearm_sunk = deepest(&forearm)
-            .is_some_and(|gap| is_beyond(Kind::ForearmSunk, -gap.distance * MM, forearm_sunk, gap.point));
-        let is_lost = touch.map(|Touch { spot, hover }| {
-            let spot = posed.place(spot);
-            let reach = hand.iter().map(|point| point.distance(spot)).fold(f32::MAX, f32::min);
-            // A hand on the garment over that skin has kept its touch.
-            let cover = deepest(&[spot]).map_or(0.0, |gap| -gap.distance);
-            is_beyond(Kind::LostTouch, (reach - cover - hover) * MM, lost_touch, spot)
+        let is_lost = meant.touch.map(|touch| {
+            let (mm, is_lost, point) = self.miss(posed, side, &hand, &touch);
+            self.sum_mm += mm.max(0.0);
+            if is_lost {
+                let most_lift = meant.pose.lift + tolerances.drift.to_radians();
+                let is_excused = !can_reach(posed, sample, side, point, most_lift);
+                note(Kind::LostTouch, Excess { is_excused, ..Excess::at(point, mm) });
+            }
+            is_lost
         });
         self.totals.add(&Totals {
             samples: 1,
@@ -79,8 +79,39 @@ impl Arms {
             forearm_sunk: is_forearm_sunk.into(),
             touches: is_lost.is_some().into(),
             touches_held: (is_lost == Some(false) && !is_sunk).into(),
-            deepest_hand_mm: hand_depth.map_or(0.0, |(mm, _)| mm),
+            deepest_hand_mm: hand_mm,
             pop_mm: 0.0,
         });
+
+        let (rig, pose) = (&posed.surface.rig, Pose::of(posed.surface, sample, side));
+        let chain = rig.arm(side).limb.chain(sample.frame.model());
+        let drift = pose.drift_from(&meant.pose);
+        if drift.to_degrees() > tolerances.drift {
+            note(Kind::Drift, Excess::turned(chain.middle, drift, chain.root.distance(chain.middle)));
+        }
+        let aim = meant.aim.map_or(0.0, |aim| aim.angle_between(pose.aim));
+        if aim.to_degrees() > tolerances.aim {
+            note(Kind::Aim, Excess::turned(chain.end, aim, PROP));
+        }
+    }
+
+    /// The millimetres by which a hand misses a touch, whether that loses it, and where it should be.
+    fn miss(&self, posed: &PosedSurface, side: Side, hand: &[Vec3A], touch: &Touch) -> (f32, bool, Vec3A) {
+        let reach = |spot: Vec3A| hand.iter().map(|point| point.distance(spot)).fold(f32::MAX, f32::min);
+        let spot = match touch.spot {
+            Spot::Skin(spot) => posed.place(spot),
+            Spot::OtherHand => {
+                let other = posed.points(&posed.surface.probes[side.other().index()].hand).into_iter();
+                other.map(|spot| (reach(spot), spot)).min_by(|a, b| a.0.total_cmp(&b.0)).unwrap_or_default().1
+            }
+        };
+        // A hand on the garment over that skin has kept its touch.
+        let cover = posed.least(&[spot], obstacles(side), 0.0).map_or(0.0, |gap| -gap.distance);
+        let mm = (reach(spot) - cover - touch.hover) * MM;
+        let Tolerances { lost_touch, place, .. } = self.tolerances;
+        let is_aloft = || posed.least(hand, obstacles(side), touch.hover + lost_touch / MM).is_none();
+        let is_lost = mm > lost_touch
+            && touch.scale.is_none_or(|scale| mm > place * scale + self.guess_mm || is_aloft());
+        (mm, is_lost, spot)
     }
 }

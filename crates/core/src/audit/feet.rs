@@ -74,6 +74,8 @@ fn slides(side: Side, slips: &[Option<Vec2>], belt: Vec2) -> Vec<Finding> {
             to: time_of(run.last()?.0),
             time: time_of(*fastest),
             mm: run.iter().map(|&(_, slip)| slip).sum::<Vec2>().length() * MM,
+            degrees: None,
+            point: None,
             slot: None,
         })
     };

@@ -7,9 +7,9 @@ use blake3::{Hash, Hasher};
 use bytemuck::{NoUninit, cast_slice};
 
 use super::Settings;
-use crate::body::Body;
+use crate::body::{Body, Mesh};
 use crate::contact::{Correction, Markup};
-use crate::motion::{Clip, Curve, Keyed};
+use crate::motion::{Clip, Curve, Keyed, MadeOn};
 
 /// For small values. Rust prints a float with every digit that tells it from another.
 pub fn of(value: impl Debug) -> Hash {
@@ -21,16 +21,10 @@ pub fn of_body(body: &Body) -> Hash {
     hasher
         .update(of((body.skeleton(), body.slots(), body.character().slots(), body.is_neutral())).as_bytes());
     for shaped in body.meshes() {
-        let influences = &shaped.mesh.influences;
         add(&mut hasher, &[shaped.is_garment]);
         add(&mut hasher, &shaped.positions);
-        add(&mut hasher, &shaped.normals);
-        add(&mut hasher, &shaped.mesh.points);
-        add(&mut hasher, &influences.iter().map(|influence| influence.joints).collect::<Vec<_>>());
-        add(&mut hasher, &influences.iter().map(|influence| influence.weights).collect::<Vec<_>>());
-        for section in shaped.mesh.sections.iter().chain(&shaped.sections) {
-            add(&mut hasher, &section.triangles);
-        }
+        add_skin(&mut hasher, &shaped.mesh);
+        shaped.sections.iter().for_each(|section| add(&mut hasher, &section.triangles));
     }
     hasher.finalize()
 }
@@ -53,13 +47,29 @@ pub fn of_take(clip: &Clip, markup: Option<&Markup>, neutral: Hash, method: &Met
 
 fn of_clip(clip: &Clip) -> Hash {
     let mut hasher = Hasher::new();
-    hasher.update(of((&clip.name, &clip.skeleton, clip.duration, clip.rate, &clip.warnings)).as_bytes());
+    hasher.update(
+        of((&clip.name, &clip.skeleton, clip.duration, clip.rate, &clip.made_on, &clip.warnings)).as_bytes(),
+    );
+    if let MadeOn::Mesh(own) = &clip.made_on {
+        for mesh in &own.meshes {
+            add(&mut hasher, &mesh.positions);
+            add_skin(&mut hasher, mesh);
+        }
+    }
     for curves in &clip.joints {
         add_curve(&mut hasher, curves.translation.as_ref());
         add_curve(&mut hasher, curves.rotation.as_ref());
         add_curve(&mut hasher, curves.scale.as_ref());
     }
     hasher.finalize()
+}
+
+/// All that a mesh is on every body.
+fn add_skin(hasher: &mut Hasher, mesh: &Mesh) {
+    add(hasher, &mesh.points);
+    add(hasher, &mesh.influences.iter().map(|influence| influence.joints).collect::<Vec<_>>());
+    add(hasher, &mesh.influences.iter().map(|influence| influence.weights).collect::<Vec<_>>());
+    mesh.sections.iter().for_each(|section| add(hasher, &section.triangles));
 }
 
 fn add_curve<T: Keyed + NoUninit>(hasher: &mut Hasher, curve: Option<&Curve<T>>) {

@@ -1,7 +1,7 @@
 //! Exact measurement of a clip on the skinned mesh.
 //!
 //! Nothing here shares the solver's stand-ins for the body: every figure comes from the triangles that a baked
-//! file would hold. A [`Reference`] notes what the clip does on the neutral body, and then measures any
+//! file would hold. A [`Reference`] notes what the clip does on its source body, and then measures any
 //! [`Surface`] against that.
 
 mod arms;
@@ -12,9 +12,11 @@ mod finding;
 #[cfg(feature = "cache")]
 pub mod fingerprint;
 mod jumps;
+mod meaning;
 mod playback;
 mod posed;
 mod probes;
+mod reach;
 mod reference;
 mod runs;
 mod shell;

@@ -44,9 +44,9 @@ impl<'a> PosedSurface<'a> {
         })
     }
 
-    /// The piece of skin in these regions that is nearest to a point.
+    /// The piece of the character's own meshes in these regions that is nearest to a point.
     pub fn nearest_skin(&self, point: Vec3A, regions: [Region; 2]) -> Option<SkinPoint> {
-        let skin = self.solids(regions).filter(|(piece, _)| piece.is_skin);
+        let skin = self.solids(regions).filter(|(piece, _)| piece.is_own);
         let spots = skin.filter_map(|(_, solid)| solid.nearest(point, &|_| true));
         spots.min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, spot)| spot)
     }

@@ -1,15 +1,16 @@
-//! What a clip does on the neutral body, and the audit of any other body against that.
+//! What a clip does on its source body, and the audit of any body against that.
 
-use super::arms::{Arms, Touch};
+use super::arms::Arms;
 use super::feet::Feet;
 use super::jumps::Jumps;
+use super::meaning::{Meant, Pose};
 use super::playback::{play, time_of};
 use super::posed::PosedSurface;
-use super::runs::Runs;
+use super::runs::{Excess, Runs};
 use super::thighs::Thighs;
 use super::{Audit, Kind, MM, Surface, Tolerances, Totals};
 use crate::Result;
-use crate::contact::{Anchor, Animation, Correction, Hold, Performance};
+use crate::contact::{Anchor, Animation, Atlas, Correction, Hold, Performance, SourceKind};
 use crate::rig::Side;
 
 #[derive(Debug, Clone, Copy)]
@@ -25,29 +26,51 @@ impl Default for Settings {
     }
 }
 
-/// A clip on the neutral, undressed body, uncorrected: what the animator meant.
+/// What the animator meant: the clip on its source body, uncorrected.
 pub struct Reference {
     animation: Animation,
     settings: Settings,
     /// By tested frame and side.
-    touches: Vec<[Option<Touch>; 2]>,
+    meant: Vec<[Meant; 2]>,
+    /// Those of the clip's rotations on the character's neutral body.
     lurches: [Jumps; 2],
 }
 
 impl Reference {
     pub fn new(neutral: &Surface, animation: Animation, settings: Settings) -> Result<Self> {
-        let mut posed = PosedSurface::at_rest(neutral);
-        let (mut touches, mut lurches) = (Vec::new(), <[Jumps; 2]>::default());
-        play(neutral, &Performance::new(&neutral.body, &animation, Correction::Off), |sample| {
-            for (lurches, arm) in lurches.iter_mut().zip(&neutral.rig.arms) {
-                lurches.follow(sample, &arm.limb);
-            }
+        let other = animation.on_source()?;
+        let surface = other.as_ref().map(|(body, _)| Surface::new(body)).transpose()?;
+        let atlas = other.as_ref().and_then(|(body, _)| Atlas::new(body, &neutral.body));
+        let (source, keyed) =
+            (surface.as_ref().unwrap_or(neutral), other.as_ref().map_or(&animation, |(_, it)| it));
+        let is_keyed =
+            animation.is_keyed() || other.is_some() && animation.source_kind() != SourceKind::StandIn;
+        let (mut posed, mut meant) = (PosedSurface::at_rest(source), Vec::new());
+        play(source, &Performance::new(&source.body, keyed, Correction::Off), |sample| {
             if sample.number.is_multiple_of(settings.stride) {
                 posed.skin(sample.palette);
-                touches.push(Side::BOTH.map(|side| Touch::find(&posed, side, &settings.tolerances)));
+                let onto = atlas.as_ref().map(|atlas| (atlas, neutral));
+                meant.push(
+                    Side::BOTH.map(|side| {
+                        Meant::read(&posed, sample, side, onto, (&settings.tolerances, is_keyed))
+                    }),
+                );
             }
         })?;
-        Ok(Self { animation, settings, touches, lurches })
+        let mut lurches = <[Jumps; 2]>::default();
+        play(neutral, &Performance::new(&neutral.body, &animation, Correction::Off), |sample| {
+            for side in Side::BOTH {
+                lurches[side.index()].follow(sample, &neutral.rig.arm(side).limb);
+                let holds = |side, hold| holding(&animation, side, hold, time_of(sample.number));
+                let aims =
+                    holds(side, Hold::Aim).max(holds(side, Hold::Grip)).max(holds(side.other(), Hold::Grip));
+                if aims == 1.0 && sample.number.is_multiple_of(settings.stride) {
+                    meant[sample.number / settings.stride][side.index()].aim =
+                        Some(Pose::of(neutral, sample, side).aim);
+                }
+            }
+        })?;
+        Ok(Self { animation, settings, meant, lurches })
     }
 
     /// Plays the clip on a body of the same character and measures it.
@@ -60,10 +83,14 @@ impl Reference {
         let Settings { tolerances, stride } = self.settings;
         let mut posed = PosedSurface::at_rest(surface);
         let thighs = Thighs::new(&posed, tolerances.thigh_sunk);
-        let (mut arms, mut feet, mut runs) = (Arms::new(tolerances), Feet::new(surface), Runs::new(stride));
-        let (mut lurches, mut pop_mm) = (<[Jumps; 2]>::default(), 0.0_f32);
+        let (mut arms, mut feet, mut runs) =
+            (Arms::new(tolerances, self.animation.source_kind()), Feet::new(surface), Runs::new(stride));
+        let (mut lurches, mut pop_mm, mut frames) = (<[Jumps; 2]>::default(), 0.0_f32, 0);
         play(surface, performance, |sample| {
-            let is_judged = |side: &Side| !self.is_free(*side, time_of(sample.number));
+            // The animator has asked for a free hand to be left alone, fades included.
+            let is_judged =
+                |side: &Side| holding(&self.animation, *side, Hold::Free, time_of(sample.number)) == 0.0;
+            frames += 1;
             feet.follow(sample);
             for (side, lurches) in Side::BOTH.into_iter().zip(&mut lurches) {
                 lurches.follow(sample, &surface.rig.arm(side).limb);
@@ -71,27 +98,30 @@ impl Reference {
                 let mm = jump.map_or(0.0, |jump| jump * MM);
                 pop_mm = pop_mm.max(mm);
                 if mm > tolerances.jump {
-                    runs.add(Kind::Jump, side, sample.number - 1, mm, || sample.steering_slot(side));
+                    let wrist = sample.frame.model()[surface.rig.arm(side).limb.end.index()].translation;
+                    let excess = Excess { is_gross: true, ..Excess::at(wrist, mm) };
+                    runs.add(Kind::Jump, side, sample.number - 1, excess, || sample.steering_slot(side));
                 }
             }
             if sample.number.is_multiple_of(stride) {
                 posed.skin(sample.palette);
-                let touches = self.touches[sample.number / stride];
+                let meant = &self.meant[sample.number / stride];
                 for side in Side::BOTH.into_iter().filter(is_judged) {
-                    arms.sample(&posed, sample, side, touches[side.index()], &mut runs);
+                    arms.sample(&posed, sample, side, &meant[side.index()], &mut runs);
                 }
                 Side::BOTH.into_iter().for_each(|side| thighs.sample(&posed, sample, side, &mut runs));
             }
         })?;
-        let mut findings = [runs.finish(), feet.finish(tolerances.foot_slide)].concat();
+        let mut findings = [runs.finish(frames), feet.finish(tolerances.foot_slide)].concat();
         findings.sort_by(|a, b| a.from.total_cmp(&b.from).then((a.side, a.kind).cmp(&(b.side, b.kind))));
         let severity = arms.sum_mm / arms.totals.samples.max(1) as f32 + pop_mm;
         Ok(Audit { totals: Totals { pop_mm, ..arms.totals }, findings, severity })
     }
+}
 
-    /// Whether the animator has asked for the hand to be left alone, fades included.
-    fn is_free(&self, side: Side, time: f32) -> bool {
-        let spans = &self.animation.markup().hands[side.index()];
-        spans.iter().any(|span| span.anchor == Anchor::Hold(Hold::Free) && span.weight_at(time) > 0.0)
-    }
+/// The greatest weight that the markup gives one hold of a hand at a time.
+fn holding(animation: &Animation, side: Side, hold: Hold, time: f32) -> f32 {
+    let spans =
+        animation.markup().hands[side.index()].iter().filter(|span| span.anchor == Anchor::Hold(hold));
+    spans.map(|span| span.weight_at(time)).fold(0.0, f32::max)
 }

@@ -1,22 +1,54 @@
-//! Merges the samples that are beyond a tolerance into findings.
+//! Merges the samples that are beyond a tolerance into findings, and drops those too brief to be seen.
 
-use std::collections::BTreeMap;
+use glam::Vec3A;
 
 use super::playback::time_of;
-use super::{Finding, Kind};
+use super::{Finding, Kind, MM};
 use crate::rig::Side;
+
+/// The frames for which a miss must last to count: 0.4 s.
+const LASTING: usize = 12;
+
+/// One sample beyond a tolerance.
+#[derive(Debug, Clone, Copy)]
+pub(super) struct Excess {
+    pub point: Vec3A,
+    pub mm: f32,
+    pub degrees: Option<f32>,
+    /// Whether it counts however brief it is.
+    pub is_gross: bool,
+    /// Whether the body leaves no way to do better.
+    pub is_excused: bool,
+}
+
+impl Excess {
+    pub fn at(point: Vec3A, mm: f32) -> Self {
+        Self { point, mm, degrees: None, is_gross: false, is_excused: false }
+    }
+
+    /// An angle in radians, which is also given as the distance that it makes at the end of a `lever`.
+    pub fn turned(point: Vec3A, angle: f32, lever: f32) -> Self {
+        Self { degrees: Some(angle.to_degrees()), ..Self::at(point, 2.0 * (angle / 2.0).sin() * lever * MM) }
+    }
+}
+
+struct Run {
+    finding: Finding,
+    frames: [usize; 2],
+    is_gross: bool,
+    /// Its excused samples, less the others.
+    excuses: i32,
+}
 
 pub(super) struct Runs {
     /// Samples at most this many frames apart belong to one run.
     stride: usize,
-    findings: Vec<Finding>,
-    /// The latest run of each sort: its place in `findings`, and its last frame.
-    latest: BTreeMap<(Kind, Side), (usize, usize)>,
+    runs: Vec<Run>,
 }
 
 impl Runs {
     pub fn new(stride: usize) -> Self {
-        Self { stride, findings: Vec::new(), latest: BTreeMap::new() }
+        Self { stride, runs: Vec::new() }
     }
 
     /// Frames come in order. `slot` is asked only for a run's worst sample so far.
@@ -25,30 +57,32 @@ impl Runs {
         kind: Kind,
         side: Side,
         frame: usize,
-        mm: f32,
+        excess: Excess,
         slot: impl FnOnce() -> Option<String>,
     ) {
-        let time = time_of(frame);
-        let open = self.latest.get(&(kind, side)).filter(|&&(_, last)| frame - last <= self.stride);
-        let index = open.map_or(self.findings.len(), |&(index, _)| index);
-        self.latest.insert((kind, side), (index, frame));
-        match self.findings.get_mut(index) {
-            None => self.findings.push(Finding {
-                kind,
-                side: Some(side),
-                from: time,
-                to: time,
-                time,
-                mm,
-                slot: slot(),
-            }),
-            Some(run) if mm > run.mm => *run = Finding { to: time, time, mm, slot: slot(), ..*run },
-            Some(run) => run.to = time,
+        let (Excess { point, mm, degrees, is_gross, is_excused }, time) = (excess, time_of(frame));
+        let (point, side, excuses) = (Some(point.into()), Some(side), if is_excused { 1 } else { -1 });
+        let finding = |from| Finding { kind, side, from, to: time, time, mm, degrees, point, slot: slot() };
+        let latest = self.runs.iter_mut().rfind(|run| (run.finding.kind, run.finding.side) == (kind, side));
+        match latest.filter(|run| frame - run.frames[1] <= self.stride) {
+            None => self.runs.push(Run { finding: finding(time), frames: [frame; 2], is_gross, excuses }),
+            Some(run) => {
+                if mm > run.finding.mm {
+                    run.finding = finding(run.finding.from);
+                }
+                (run.finding.to, run.frames[1]) = (time, frame);
+                (run.is_gross, run.excuses) = (run.is_gross || is_gross, run.excuses + excuses);
+            }
         }
     }
 
-    pub fn finish(self) -> Vec<Finding> {
-        self.findings
+    /// `frames` is the length of the clip, of which a short one has no room for anything to last.
+    pub fn finish(self, frames: usize) -> Vec<Finding> {
+        let lasts = |run: &Run| run.frames[1] - run.frames[0] + self.stride >= LASTING.min(frames);
+        let named = |Run { finding, excuses, .. }| {
+            if excuses > 0 { Finding { kind: Kind::OutOfReach, ..finding } } else { finding }
+        };
+        self.runs.into_iter().filter(|run| run.is_gross || lasts(run)).map(named).collect()
     }
 }
 
@@ -56,16 +90,37 @@ impl Runs {
 mod tests {
     use super::*;
 
+    fn excess(mm: f32) -> Excess {
+        Excess::at(Vec3A::ZERO, mm)
+    }
+
     #[test]
     fn a_clean_sample_ends_a_run_and_the_worst_sample_names_it() {
         let mut runs = Runs::new(15);
         for (frame, mm) in [(0, 12.0), (15, 30.0), (30, 11.0), (60, 14.0)] {
-            runs.add(Kind::HandSunk, Side::Left, frame, mm, || Some(format!("slot {frame}")));
+            runs.add(Kind::HandSunk, Side::Left, frame, excess(mm), || Some(format!("slot {frame}")));
         }
-        runs.add(Kind::HandSunk, Side::Right, 60, 20.0, || None);
-        let found = runs.finish();
+        runs.add(Kind::HandSunk, Side::Right, 60, excess(20.0), || None);
+        let found = runs.finish(100);
         let spans: Vec<_> = found.iter().map(|run| (run.from, run.time, run.to)).collect();
         assert_eq!(spans, [(0.0, 0.5, 1.0), (2.0, 2.0, 2.0), (2.0, 2.0, 2.0)]);
         assert_eq!(found[0].describe(), "left hand sunk 30 mm at slot 15");
+    }
+
+    #[test]
+    fn a_miss_must_last_unless_it_is_gross_or_the_clip_is_short() {
+        let kinds = |samples: &[Excess], frames| {
+            let mut runs = Runs::new(5);
+            (0..)
+                .zip(samples)
+                .for_each(|(at, &it)| runs.add(Kind::LostTouch, Side::Left, 5 * at, it, || None));
+            runs.finish(frames).iter().map(|finding| finding.kind).collect::<Vec<_>>()
+        };
+        let (plain, excused) = (excess(90.0), Excess { is_excused: true, ..excess(90.0) });
+        assert_eq!(kinds(&[plain; 2], 100), []);
+        assert_eq!(kinds(&[plain, excused, plain], 100), [Kind::LostTouch]);
+        assert_eq!(kinds(&[excused, plain, excused], 100), [Kind::OutOfReach]);
+        assert_eq!(kinds(&[Excess { is_gross: true, ..plain }], 100), [Kind::LostTouch]);
+        assert_eq!(kinds(&[plain], 1), [Kind::LostTouch]);
     }
 }

@@ -20,11 +20,15 @@ const PLAINLY_OUTSIDE: f32 = 0.25;
 /// A place on a mesh that is the same piece of skin on every body and in every pose.
 #[derive(Debug, Clone, Copy)]
 pub(super) struct SkinPoint {
-    corners: [u32; 3],
-    weights: Vec3,
+    pub corners: [u32; 3],
+    pub weights: Vec3,
 }
 
 impl SkinPoint {
+    pub fn nearest_corner(&self) -> u32 {
+        self.corners[self.weights.max_position()]
+    }
+
     pub fn position(&self, positions: &[Vec3A]) -> Vec3A {
         triangle::point_at(self.weights, self.corners.map(|vertex| positions[vertex as usize]))
     }

@@ -2,7 +2,7 @@
 
 use glam::{Affine3A, Vec3};
 
-use super::arms::obstacles;
+use super::meaning::obstacles;
 use super::posed::PosedSurface;
 use super::{Kind, MM, Surface};
 use crate::rig::Side;

@@ -6,9 +6,10 @@ use glam::Vec3A;
 
 use super::probes::Probes;
 use super::shell::{Shell, ShellPose};
-use super::solid::Solid;
+use super::solid::{SkinPoint, Solid};
 use super::{topology, triangle};
 use crate::body::{Influence, ShapedMesh};
+use crate::contact::Pin;
 use crate::rig::{Humanoid, Part, Segment, Side};
 use crate::{Body, Error, Result, Topic};
 
@@ -44,7 +45,8 @@ impl Region {
 #[derive(Debug)]
 pub(super) struct Piece {
     pub region: Region,
-    pub is_skin: bool,
+    /// Whether every body of the character has it, as it has no garment.
+    pub is_own: bool,
     pub shell: Shell,
     pub rest: ShellPose,
     /// By triangle, worked out when first asked. Empty where every triangle counts.
@@ -59,6 +61,8 @@ pub struct Surface {
     /// Of all its meshes, at rest. The character's own come first, so their numbers suit every body.
     pub(super) positions: Vec<Vec3A>,
     pub(super) influences: Vec<Influence>,
+    /// The first vertex of each mesh.
+    starts: Vec<u32>,
     pub(super) pieces: Vec<Piece>,
     pub(super) probes: [Probes; 2],
 }
@@ -73,7 +77,11 @@ impl Surface {
         let influences: Vec<Influence> =
             meshes.iter().flat_map(|shaped| &shaped.mesh.influences).copied().collect();
         let parts: Vec<Part> = influences.iter().map(|influence| rig.part(influence.owner())).collect();
-        let (skin, others) = layers(&meshes, &rig);
+        let next = |start: &mut u32, shaped: &ShapedMesh| {
+            Some(std::mem::replace(start, *start + shaped.positions.len() as u32))
+        };
+        let starts: Vec<u32> = meshes.iter().scan(0, next).collect();
+        let (skin, others) = layers(&meshes, &starts, &rig);
 
         let mut is_used = vec![false; positions.len()];
         skin.as_flattened().iter().for_each(|&vertex| is_used[vertex as usize] = true);
@@ -82,21 +90,31 @@ impl Surface {
         let probes = Side::BOTH.map(|side| Probes::new(side, &owned, &positions, body.skeleton(), &rig));
 
         let welds = topology::welds(&positions);
-        let piece = |layer: &[[u32; 3]], region: Region, is_skin: bool| {
+        let piece = |layer: &[[u32; 3]], region: Region, is_skin: bool, is_own: bool| {
             let is_held =
                 |triangle: &[u32; 3]| triangle.iter().all(|&vertex| region.holds(parts[vertex as usize]));
             let shell = Shell::new(layer.iter().copied().filter(is_held).collect(), &positions, &welds)?;
             let mut rest = ShellPose::default();
             shell.refit(&positions, &mut rest);
             let unknown = if is_skin || region != Region::Trunk { 0 } else { shell.triangles.len() };
-            Some(Piece { region, is_skin, shell, rest, exposed: vec![OnceLock::new(); unknown] })
+            Some(Piece { region, is_own, shell, rest, exposed: vec![OnceLock::new(); unknown] })
         };
-        let of_skin =
-            Region::OF_CLOTH.into_iter().chain(Region::OF_SKIN_ONLY).map(|region| piece(&skin, region, true));
-        let of_cloth =
-            others.iter().flat_map(|layer| Region::OF_CLOTH.map(|region| piece(layer, region, false)));
+        let of_skin = Region::OF_CLOTH
+            .into_iter()
+            .chain(Region::OF_SKIN_ONLY)
+            .map(|region| piece(&skin, region, true, true));
+        let of_cloth = others
+            .iter()
+            .flat_map(|(layer, is_own)| Region::OF_CLOTH.map(|region| piece(layer, region, false, *is_own)));
         let pieces = of_skin.chain(of_cloth).flatten().collect();
-        Ok(Self { body: body.clone(), rig, positions, influences, pieces, probes })
+        Ok(Self { body: body.clone(), rig, positions, influences, starts, pieces, probes })
+    }
+
+    pub(super) fn skin_point(&self, pin: &Pin) -> SkinPoint {
+        SkinPoint {
+            corners: pin.vertices.map(|vertex| self.starts[pin.mesh as usize] + vertex),
+            weights: pin.barycentric,
+        }
     }
 
     /// The one way in which [`Surface::new`] fails, without its work.
@@ -124,35 +142,34 @@ impl Surface {
     }
 }
 
-/// The skin's triangles, hidden ones too, and the drawn triangles of each other mesh.
+/// Triangles, by the numbers of their vertices among all of a body's.
+type Layer = Vec<[u32; 3]>;
+
+/// The skin's triangles, hidden ones too; and the drawn ones of each other mesh, with whether it is the character's own.
 ///
-/// The skin is the mesh with both hands. A character that is cut into pieces has all of them as one skin.
-fn layers(meshes: &[ShapedMesh], rig: &Humanoid) -> (Vec<[u32; 3]>, Vec<Vec<[u32; 3]>>) {
-    let hand_vertices = |shaped: &ShapedMesh| {
-        let owners = shaped.mesh.influences.iter().map(|influence| rig.part(influence.owner()));
-        let [left, right] = Side::BOTH
-            .map(|side| owners.clone().filter(|&part| part == Part::Arm(side, Segment::End)).count());
-        (!shaped.is_garment && left > 0 && right > 0).then_some(left + right)
+/// The skin is the mesh with most of the hands, if it has the forearms and the trunk too. A character that is cut into
+/// pieces has all of them as one skin.
+fn layers(meshes: &[ShapedMesh], starts: &[u32], rig: &Humanoid) -> (Layer, Vec<(Layer, bool)>) {
+    let count = |shaped: &ShapedMesh, part: Part| {
+        shaped.mesh.influences.iter().filter(|influence| rig.part(influence.owner()) == part).count()
     };
-    let whole =
-        meshes.iter().enumerate().filter_map(|(index, shaped)| Some((hand_vertices(shaped)?, index))).max();
-    let (mut skin, mut others, mut start) = (Vec::new(), Vec::new(), 0);
-    for (index, shaped) in meshes.iter().enumerate() {
+    let both = |shaped, segment| Side::BOTH.map(|side| count(shaped, Part::Arm(side, segment)));
+    let own = meshes.iter().enumerate().filter(|(_, shaped)| !shaped.is_garment);
+    let whole = own.max_by_key(|(_, shaped)| both(shaped, Segment::End).iter().sum::<usize>()).filter(
+        |(_, shaped)| {
+            let arms = [Segment::End, Segment::Lower].map(|segment| both(shaped, segment));
+            count(shaped, Part::Trunk) > 0 && !arms.as_flattened().contains(&0)
+        },
+    );
+    let (mut skin, mut others) = (Vec::new(), Vec::new());
+    for (index, (shaped, start)) in meshes.iter().zip(starts).enumerate() {
         let numbered = |triangle: [u32; 3]| triangle.map(|vertex| start + vertex);
-        if whole.map_or(!shaped.is_garment, |(_, whole)| whole == index) {
+        if whole.map_or(!shaped.is_garment, |(whole, _)| whole == index) {
             skin.extend(shaped.mesh.triangles().map(numbered));
         } else {
-            others.push(
-                shaped
-                    .sections
-                    .iter()
-                    .flat_map(|section| &section.triangles)
-                    .copied()
-                    .map(numbered)
-                    .collect(),
-            );
+            let drawn = shaped.sections.iter().flat_map(|section| &section.triangles);
+            others.push((drawn.copied().map(numbered).collect(), !shaped.is_garment));
         }
-        start += shaped.positions.len() as u32;
     }
     (skin, others)
 }

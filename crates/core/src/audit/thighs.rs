@@ -2,7 +2,7 @@
 
 use super::playback::Sample;
 use super::posed::PosedSurface;
-use super::runs::Runs;
+use super::runs::{Excess, Runs};
 use super::solid::Gap;
 use super::surface::Region;
 use super::{Kind, MM};
@@ -26,7 +26,8 @@ impl Thighs {
             let slot = || {
                 sample.nearest_slot(gap.point, |part| obstacles(side).iter().any(|region| region.holds(part)))
             };
-            runs.add(Kind::ThighSunk, side, sample.number, (-gap.distance - at_rest) * MM, slot);
+            let excess = Excess { is_gross: true, ..Excess::at(gap.point, (-gap.distance - at_rest) * MM) };
+            runs.add(Kind::ThighSunk, side, sample.number, excess, slot);
         }
     }
 }

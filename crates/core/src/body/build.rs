@@ -100,10 +100,28 @@ impl Body {
 
     /// Whether it has the character's own shape, and wears only what it came with. Colours do not count.
     pub(crate) fn is_neutral(&self) -> bool {
+        let sliders = &self.character().data().sliders;
+        self.wears_only_its_own()
+            && sliders.iter().zip(&self.0.values).all(|(slider, &value)| value == slider.default)
+    }
+
+    /// The most metres by which one of its slots is away from the neutral body's. Another garment is a change of any size.
+    pub(crate) fn departure(&self) -> f32 {
+        let character = self.character();
+        let at_rest = |placed: &PlacedSlot, slot, skeleton: &Skeleton| {
+            placed.posed(slot, |joint| skeleton.rest_model()[joint])
+        };
+        let slots = character.slots().iter().zip(self.slots().iter().zip(character.neutral_slots()));
+        let shifts = slots.map(|(slot, (own, neutral))| {
+            at_rest(own, slot, self.skeleton()).distance(at_rest(neutral, slot, character.skeleton()))
+        });
+        if self.wears_only_its_own() { shifts.fold(0.0, f32::max) } else { f32::MAX }
+    }
+
+    fn wears_only_its_own(&self) -> bool {
         let data = self.character().data();
         let own = || data.always_worn.iter().chain(&data.own_garments);
         self.shape().wear.iter().all(|worn| own().any(|own| own.eq_ignore_ascii_case(worn)))
-            && data.sliders.iter().zip(&self.0.values).all(|(slider, &value)| value == slider.default)
     }
 
     /// The value of the slider of this name, if it is not at its default.

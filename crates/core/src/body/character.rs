@@ -23,6 +23,8 @@ pub struct CharacterData {
     pub name: String,
     /// The rest pose is the pose in which the meshes are bound.
     pub skeleton: Arc<Skeleton>,
+    /// The skeleton of its file, where it has been [rebased](Self::rebase) to another shape.
+    pub modelled: Option<Arc<Skeleton>>,
     /// What targets move: the meshes' welded vertices, and helpers that joints and garments refer to.
     pub points: Vec<Vec3>,
     /// For each joint, the points whose mean movement it follows. With none, it moves with its parent.
@@ -65,6 +67,7 @@ impl CharacterData {
             name,
             joint_points: vec![Vec::new(); skeleton.len()],
             skeleton,
+            modelled: None,
             points,
             meshes,
             levels: Vec::new(),

@@ -36,6 +36,11 @@ impl Material {
     /// For a surface whose colour is not given.
     pub const GREY: [f32; 3] = [0.6; 3];
 
+    /// For a figure of which only the shape is known.
+    pub(crate) fn clay() -> Self {
+        Self::plain("clay", [0.5, 0.52, 0.58])
+    }
+
     /// Matt, opaque and of one linear colour.
     pub fn plain(name: &str, [red, green, blue]: [f32; 3]) -> Self {
         Self {

@@ -32,6 +32,7 @@ impl CharacterData {
         std::mem::swap(&mut modelled.garments, &mut self.garments);
         self.garments = Box::new(move |name, _| (modelled.garments)(name, &modelled));
 
+        self.modelled = Some(Arc::clone(&self.skeleton));
         self.skeleton = shaped_skeleton(self, &before, &points)?;
         for mesh in &mut self.meshes {
             let moved = |(position, &point): (&glam::Vec3, &u32)| {

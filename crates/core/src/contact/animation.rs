@@ -2,13 +2,15 @@
 
 use std::sync::{Arc, OnceLock};
 
+use glam::{Affine3A, Vec3A};
+
 use super::pose::TailoredTurns;
+use super::source::{ArmContacts, Shifts, SourceBody, study};
 use super::steering::{Steering, Track};
-use super::tailor::Reference;
-use super::{Markup, Pose, propose};
+use super::{Markup, Pose, SourceKind, propose};
 use crate::Result;
 use crate::body::{Body, Character, SlotId};
-use crate::motion::{Clip, PackedClip, PackedMorphs, frame_times, is_made_for, retarget};
+use crate::motion::{Clip, PackedClip, PackedMorphs, frame_times, retarget};
 use crate::rig::{LocalPose, Side};
 
 /// A clip and its markup, ready to play on every body of one character. Cloning is cheap.
@@ -18,22 +20,41 @@ pub struct Animation(Arc<AnimationData>);
 #[derive(Debug, Clone)]
 struct AnimationData {
     character: Character,
-    clip: Arc<Clip>,
+    motion: Motion,
     markup: Markup,
-    packed: Arc<PackedClip>,
     morphs: PackedMorphs,
     tracks: [Track; 2],
-    /// Whether it was keyed on the character's own rig, and nobody has asked for it to be cleaned.
-    is_own: bool,
     warnings: Vec<String>,
+}
+
+/// All that does not depend on the markup. Cloning is cheap.
+#[derive(Debug, Clone)]
+pub(super) struct Motion {
+    pub clip: Arc<Clip>,
+    packed: Arc<PackedClip>,
+    pub source: SourceBody,
+    pub shifts: Shifts,
     /// Studied when it is first tailored, and then shared by every body.
-    references: OnceLock<Option<Vec<[Reference; 2]>>>,
+    contacts: Arc<OnceLock<Option<Vec<[ArmContacts; 2]>>>>,
+}
+
+impl Motion {
+    fn new(character: &Character, clip: Clip, source: SourceBody) -> Self {
+        let (packed, shifts) = (Arc::new(PackedClip::new(&clip)), Shifts::new(character, &clip, &source));
+        Self { clip: Arc::new(clip), packed, source, shifts, contacts: Arc::default() }
+    }
+
+    /// How far each palm belongs from where the clip's rotations put it on the neutral body, which stands as in `model`.
+    pub fn shifts(&self, character: &Character, time: f32, model: &[Affine3A]) -> [Vec3A; 2] {
+        let hips = character.humanoid().map_or(Affine3A::IDENTITY, |rig| model[rig.hips.index()]);
+        self.shifts.sample(time).map(|shift| hips.matrix3 * shift)
+    }
 }
 
 impl Animation {
     /// Retargets a clip onto a character. Without `markup`, Akimbo proposes its own.
     pub fn new(character: &Character, clip: &Clip, markup: Option<&Markup>) -> Result<Self> {
-        let (data, is_own) = (character.data(), is_made_for(clip, character.skeleton()));
+        let (data, original) = (character.data(), clip);
         let mut clip = retarget(clip, character.skeleton())?;
         // The neutral shape holds the weights that its file was saved with, so a pose holds only the rest.
         for (name, curve) in &mut clip.morphs {
@@ -44,54 +65,82 @@ impl Animation {
             }
         }
         let clip = clip.with_expressions(&data.expressions);
-        let packed = PackedClip::new(&clip);
-        let markup = markup.cloned().unwrap_or_else(|| propose::markup(character, &clip));
-        Self::prepared(character, Arc::new(clip), Arc::new(packed), markup, is_own)
+        let motion = Motion::new(character, clip, SourceBody::new(original, character));
+        let markup = markup.cloned().unwrap_or_else(|| propose::markup(character, &motion));
+        Self::prepared(character, motion, markup)
     }
 
     /// The same animation, tailored even on the body that it was keyed for: for motion capture that comes on the
     /// character's own rig, with the hands still inside the body.
     #[must_use]
     pub fn cleaned(&self) -> Self {
-        Self(Arc::new(AnimationData { is_own: false, ..AnimationData::clone(&self.0) }))
+        let mut data = AnimationData::clone(&self.0);
+        data.motion.source.is_keyed = false;
+        Self(Arc::new(data))
     }
 
     /// Whether `body` is the one that it was keyed for, on which it is right by definition.
     pub fn plays_as_keyed(&self, body: &Body) -> bool {
-        self.0.is_own && body.is_neutral()
+        self.is_keyed() && body.is_neutral()
+    }
+
+    /// Whether it was keyed on the character's neutral body, and nobody has asked for it to be cleaned.
+    pub(crate) fn is_keyed(&self) -> bool {
+        self.source().is_keyed
+    }
+
+    pub fn source_kind(&self) -> SourceKind {
+        self.source().kind
+    }
+
+    /// Its source body and the clip as that plays it, unless that is the character's own neutral body.
+    pub fn on_source(&self) -> Result<Option<(Body, Self)>> {
+        let Some((body, clip)) = &self.source().other else { return Ok(None) };
+        let source = SourceBody { kind: SourceKind::Character, other: None, is_keyed: true };
+        let motion = Motion::new(body.character(), Clip::clone(clip), source);
+        let markup = Markup { hands: Default::default(), ..self.markup().clone() };
+        Ok(Some((body.clone(), Self::prepared(body.character(), motion, markup)?)))
     }
 
     /// The same motion with other markup, for its own character or for that one with other slots.
     pub fn remarked(&self, character: &Character, markup: Markup) -> Result<Self> {
-        Self::prepared(character, Arc::clone(&self.0.clip), Arc::clone(&self.0.packed), markup, self.0.is_own)
+        let mut motion = self.0.motion.clone();
+        if !character.is(self.character()) {
+            motion.shifts = Shifts::new(character, &motion.clip, &motion.source);
+            motion.contacts = Arc::default();
+        }
+        Self::prepared(character, motion, markup)
     }
 
     /// The markup that Akimbo proposes, whatever it was given.
     pub fn proposal(&self) -> Markup {
-        propose::markup(self.character(), self.clip())
+        propose::markup(self.character(), &self.0.motion)
     }
 
-    fn prepared(
-        character: &Character,
-        clip: Arc<Clip>,
-        packed: Arc<PackedClip>,
-        markup: Markup,
-        is_own: bool,
-    ) -> Result<Self> {
+    /// The same animation with a `clip` in which the body does the same in another place.
+    pub(super) fn moved(&self, clip: Clip) -> Result<Self> {
+        let (packed, clip) = (Arc::new(PackedClip::new(&clip)), Arc::new(clip));
+        Self::prepared(
+            self.character(),
+            Motion { clip, packed, ..self.0.motion.clone() },
+            self.markup().clone(),
+        )
+    }
+
+    fn prepared(character: &Character, motion: Motion, markup: Markup) -> Result<Self> {
         // A character that is no humanoid has no slots, and plays uncorrected.
         let spans = |side: usize| if character.humanoid().is_some() { &markup.hands[side][..] } else { &[] };
-        let track = |side| Track::new(character, spans(side), clip.duration());
-        let (tracks, morphs) = ([track(0)?, track(1)?], PackedMorphs::new(&clip, character.morph_names()));
+        let track = |side| Track::new(character, [spans(side), spans(1 - side)], motion.clip.duration());
+        let (tracks, morphs) =
+            ([track(0)?, track(1)?], PackedMorphs::new(&motion.clip, character.morph_names()));
+        let warnings = motion.clip.warnings().iter().cloned().chain(markup.beyond(&motion.clip)).collect();
         Ok(Self(Arc::new(AnimationData {
             character: character.clone(),
-            warnings: clip.warnings().iter().cloned().chain(markup.beyond(&clip)).collect(),
-            is_own,
-            clip,
+            motion,
             markup,
-            packed,
             morphs,
             tracks,
-            references: OnceLock::new(),
+            warnings,
         })))
     }
 
@@ -101,14 +150,8 @@ impl Animation {
         if clip.duration() == self.duration() {
             return Ok(self.clone());
         }
-        let packed = Arc::new(PackedClip::new(&clip));
-        Self::prepared(
-            self.character(),
-            Arc::new(clip),
-            packed,
-            self.markup().excerpt(from, to),
-            self.0.is_own,
-        )
+        let motion = Motion::new(self.character(), clip, self.source().excerpt(from, to)?);
+        Self::prepared(self.character(), motion, self.markup().excerpt(from, to))
     }
 
     /// Its length in seconds.
@@ -130,7 +173,7 @@ impl Animation {
     /// It plays a compressed form of the clip, which puts every fingertip within 1 mm of the exact one.
     pub fn sample(&self, time: f32, pose: &mut Pose) {
         let time = self.within(time);
-        self.0.packed.sample(time, &mut pose.joints);
+        self.packed().sample(time, &mut pose.joints);
         self.sample_beside_joints(time, pose);
     }
 
@@ -148,11 +191,23 @@ impl Animation {
         hand.slots().to_vec()
     }
 
+    /// From each palm to each slot in turn, on the neutral body at a time. That is what zones measure.
+    pub fn slot_distances(&self, time: f32) -> Vec<[f32; 2]> {
+        propose::distances(self.character(), &self.0.motion, self.within(time))
+            .map(|[palm, _]| palm)
+            .collect()
+    }
+
     /// `time` is within the clip.
     #[inline]
     pub(super) fn sample_beside_joints(&self, time: f32, pose: &mut Pose) {
         self.0.morphs.sample(time, &mut pose.morphs);
-        self.0.tracks.iter().zip(&mut pose.hands).for_each(|(track, hand)| track.sample(time, hand));
+        for ((track, hand), shift) in
+            self.0.tracks.iter().zip(&mut pose.hands).zip(self.0.motion.shifts.sample(time))
+        {
+            track.sample(time, hand);
+            hand.shift = shift;
+        }
         pose.tailored = TailoredTurns::default();
     }
 
@@ -168,19 +223,24 @@ impl Animation {
 
     /// On the character's neutral skeleton.
     pub fn clip(&self) -> &Clip {
-        &self.0.clip
+        &self.0.motion.clip
     }
 
     pub fn packed(&self) -> &PackedClip {
-        &self.0.packed
+        &self.0.motion.packed
     }
 
     pub fn character(&self) -> &Character {
         &self.0.character
     }
 
-    pub(super) fn references(&self) -> &OnceLock<Option<Vec<[Reference; 2]>>> {
-        &self.0.references
+    pub(super) fn source(&self) -> &SourceBody {
+        &self.0.motion.source
+    }
+
+    /// By frame, at [`RATE`](super::source::RATE). `None` if the source's arms carry no skin.
+    pub(super) fn contacts(&self) -> Option<&[[ArmContacts; 2]]> {
+        self.0.motion.contacts.get_or_init(|| study(self.character(), &self.0.motion)).as_deref()
     }
 
     /// The same for clones, and different for all others while this one lives.

@@ -2,6 +2,7 @@
 
 use glam::{Affine3A, Quat, Vec3A, Vec4};
 
+use super::source::CARRIED;
 use super::steering::Steering;
 use crate::body::{Body, SlotId};
 use crate::rig::{
@@ -125,7 +126,8 @@ impl Mix {
 enum Carriers<'a> {
     /// The trunk, the head, and legs whose ankles move by this much.
     Body(&'a [Vec3A; 2]),
-    Arms(&'a [SolvedLimb; 2]),
+    /// The arms, whose palms belong this far from where the clip's rotations put them on the neutral body.
+    Arms(&'a [SolvedLimb; 2], &'a [Vec3A; 2]),
 }
 
 impl PosedBody<'_> {
@@ -143,13 +145,16 @@ impl PosedBody<'_> {
         }
         let spacing = hands[0].spacing.max(hands[1].spacing);
         if spacing > 0.0 {
-            let error = self.neutral_palm(Side::Left)
-                - self.neutral_palm(Side::Right)
+            let error = self.meant_palm(Side::Left, &hands[0])
+                - self.meant_palm(Side::Right, &hands[1])
                 - (goals[0].palm - goals[1].palm);
             let gives = |hand: &Steering| (1.0 - hand.world) * (1.0 - hand.free);
             let share = spacing / (gives(&hands[0]) + gives(&hands[1])).max(1.0);
             goals[0].palm += error * (share * gives(&hands[0]));
             goals[1].palm -= error * (share * gives(&hands[1]));
+        }
+        for (goal, hand) in goals.iter_mut().zip(hands).filter(|(_, hand)| hand.aim > 0.0) {
+            goal.turn = goal.turn.lerp(Quat::IDENTITY, hand.aim);
         }
         [left, right, self.arm(Side::Left, goals[0]), self.arm(Side::Right, goals[1])]
     }
@@ -181,8 +186,10 @@ impl PosedBody<'_> {
         let arms = Side::BOTH.map(|side| {
             SolvedLimb::new(&self.rig.arm(side).limb, self.arm(side, goals[side.index()]), ARM, self.model)
         });
-        let mixes = Side::BOTH
-            .map(|side| self.mix(side, goals[side.index()], &hands[side.index()], Carriers::Arms(&arms)));
+        let shifts = hands.each_ref().map(|hand| self.shift(hand));
+        let mixes = Side::BOTH.map(|side| {
+            self.mix(side, goals[side.index()], &hands[side.index()], Carriers::Arms(&arms, &shifts))
+        });
         // Hands that follow each other meet half way.
         let both = (mixes[0].weight.min(1.0) + mixes[1].weight.min(1.0)).max(1.0);
         [0, 1].map(|side| mixes[side].over(goals[side], (1.0 - hands[side].world) / both))
@@ -191,27 +198,29 @@ impl PosedBody<'_> {
     /// Sums the goals that a hand gets from those of its slots which lie on `carriers`.
     #[inline(always)]
     fn mix(&self, side: Side, start: Goal, hand: &Steering, carriers: Carriers) -> Mix {
-        let (palm, mut mix) = (self.neutral_palm(side), Mix::default());
+        let (palm, mut mix) = (self.meant_palm(side, hand), Mix::default());
         for &(id, weight) in hand.slots() {
             let (slot, placed) = (&self.body.character().slots()[id.index()], &self.body.slots()[id.index()]);
-            if matches!(slot.part, Part::Arm(..)) != matches!(carriers, Carriers::Arms(_)) {
+            if matches!(slot.part, Part::Arm(..)) != matches!(carriers, Carriers::Arms(..)) {
                 continue;
             }
-            let offset = palm - self.neutral_slot(id);
-            let (distance, position) = (offset.length(), placed.posed(slot, |joint| self.model[joint]));
+            let (mut offset, position) =
+                (palm - self.neutral_slot(id), placed.posed(slot, |joint| self.model[joint]));
             let position = match (slot.part, carriers) {
-                (Part::Arm(owner, segment), Carriers::Arms(arms)) => {
+                (Part::Arm(owner, segment), Carriers::Arms(arms, shifts)) => {
+                    offset -= shifts[owner.index()] * CARRIED[segment as usize];
                     arms[owner.index()].carry(position, segment)
                 }
                 // A foot is only ever set a little aside, and its leg follows in proportion.
                 (Part::Leg(owner, segment), Carriers::Body(steps)) => {
-                    position + steps[owner.index()] * [0.3, 0.75, 1.0][segment as usize]
+                    position + steps[owner.index()] * CARRIED[segment as usize]
                 }
                 _ => position,
             };
-            // A hand turns with the surface more, the nearer it is.
+            // A hand turns with the surface more, the nearer it is. A clap before a chest that slopes stays level.
+            let distance = offset.length();
             let (weight, nearness) =
-                (weight * slot.weight_at(distance), smoothstep(0.9 * slot.zone, 0.2 * slot.zone, distance));
+                (weight * slot.weight_at(distance), smoothstep(0.6 * slot.zone, 0.2 * slot.zone, distance));
             let tilt = Vec4::W.lerp(placed.tilt(slot, self.model).into(), nearness);
             let tilt = tilt / tilt.length();
             mix.weight += weight;
@@ -240,6 +249,17 @@ impl PosedBody<'_> {
     fn neutral_palm(&self, side: Side) -> Vec3A {
         let arm = self.rig.arm(side);
         self.neutral[arm.limb.end.index()] + self.model[arm.limb.end.index()].matrix3 * arm.palm
+    }
+
+    /// Where the palm belongs on the neutral body.
+    #[inline(always)]
+    fn meant_palm(&self, side: Side, hand: &Steering) -> Vec3A {
+        self.neutral_palm(side) + self.shift(hand)
+    }
+
+    #[inline(always)]
+    fn shift(&self, hand: &Steering) -> Vec3A {
+        self.model[self.rig.hips.index()].matrix3 * hand.shift
     }
 
     #[inline(always)]

@@ -63,6 +63,10 @@ pub enum Hold {
     Spacing,
     /// Keep the hand where it is in the neutral body's world, as on a table.
     World,
+    /// Keep the way that the hand points, and with it whatever it holds.
+    Aim,
+    /// Keep the hand on the same point of what the other holds: both keep their aim, and their spacing.
+    Grip,
 }
 
 impl Markup {
@@ -108,13 +112,16 @@ impl Markup {
         self.length = tidy(length);
     }
 
-    /// Replaces its spans on the body's own slots with a proposal's. What no proposal has stays: holds, spans on a
-    /// partner or an object, events, and the word that it loops. Says whether anything with a time has stayed.
+    /// Replaces its spans on the body's own slots with a proposal's, and takes the proposal's holds where it has none.
+    /// All else stays: holds, spans on a partner or an object, events, and the word that it loops. Says whether anything
+    /// with a time has stayed.
     pub fn adopt(&mut self, proposal: Self) -> bool {
         let mut has_kept = !self.events.is_empty();
-        for (spans, proposed) in self.hands.iter_mut().zip(proposal.hands) {
-            spans.retain(|span| !matches!(span.anchor, Anchor::Slot(_)));
+        for (spans, mut proposed) in self.hands.iter_mut().zip(proposal.hands) {
+            spans.retain(|span| !matches!(span.anchor, Anchor::Slot(_)) && !proposed.contains(span));
             has_kept |= !spans.is_empty();
+            let is_overruled = |new: &Span| spans.iter().any(|old| old.from <= new.to && new.from <= old.to);
+            proposed.retain(|new| matches!(new.anchor, Anchor::Slot(_)) || !is_overruled(new));
             spans.extend(proposed);
             spans.sort_by(|a, b| a.from.total_cmp(&b.from));
         }

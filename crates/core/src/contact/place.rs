@@ -61,7 +61,7 @@ pub(super) struct Skin<'a> {
 impl<'a> Skin<'a> {
     pub fn new(data: &'a CharacterData, rig: Humanoid) -> Option<Self> {
         let mut triangles = Vec::new();
-        let is_prop = crate::body::props(data.meshes.iter().map(|mesh| &**mesh), &rig);
+        let is_prop = crate::body::props(data.meshes.iter().map(|mesh| &**mesh), &data.skeleton, &rig);
         for (mesh, _) in data.meshes.iter().zip(is_prop).filter(|&(_, is_prop)| !is_prop) {
             triangles.extend(mesh.triangles().map(|triangle| {
                 let vertices = triangle.map(|vertex| vertex as usize);
@@ -243,7 +243,10 @@ fn profile(triangles: &[Triangle], centre: Vec3, size: Vec3) -> (f32, f32) {
             .fold(0.0, f32::max)
     };
     let outline: Vec<f32> = (0..STEPS).map(reach).collect();
-    let nose = (20..60).max_by(|&a, &b| outline[a].total_cmp(&outline[b])).unwrap_or(40);
+    // A fringe may stand out further than a cartoon's nose, but is higher up. A blank face has no peak at all.
+    let is_peak = |&step: &usize| outline[step] > outline[step - 6].max(outline[step + 6]) + 0.015 * size.y;
+    let foremost = |a: &usize, b: &usize| outline[*a].total_cmp(&outline[*b]);
+    let nose = (20..52).filter(is_peak).max_by(foremost).or((20..60).max_by(foremost)).unwrap_or(40);
     // Lips that are parted leave a gap in the outline, so the chin is sought from below.
     let chin = (0..nose).find(|&step| outline[step] > 0.5 * outline[nose]).unwrap_or(0);
     (height(nose), height(chin))

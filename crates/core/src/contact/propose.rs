@@ -1,53 +1,75 @@
-//! Proposes the markup that an animator would write: the slot whose zone each hand is in on the neutral body.
+//! Proposes the markup that an animator would write: the slot whose zone each hand is in on the clip's source
+//! body, and the holds that it shows there.
 //!
 //! The nearest slot changes too often to read, so each hand takes the cheapest path through time, where a
 //! frame costs the distance to its slot and a change of slot costs extra (the Viterbi algorithm).
 
 use glam::Vec3A;
 
+use super::animation::Motion;
+use super::source::{CARRIED, RATE, holds};
 use super::{Anchor, Markup, Span};
-use crate::body::{Character, Slot};
-use crate::motion::{Clip, frame_times};
+use crate::body::{Body, Character, Shape, Slot};
+use crate::motion::frame_times;
 use crate::rig::{Finger, Part, Role, Side};
 
-const RATE: f32 = 30.0;
 /// What a change costs, in metres times frames: another slot must be 5 cm nearer for a second.
 const CHANGE: f32 = 1.5;
 /// The most seconds over which one span gives way to the next. Quicker changes jolt a wide body's arm.
 const FADE: f32 = 1.0;
 
-pub(super) fn markup(character: &Character, clip: &Clip) -> Markup {
-    let length = clip.duration();
-    let Some(rig) = character.humanoid() else {
+pub(super) fn markup(character: &Character, motion: &Motion) -> Markup {
+    let (length, slots) = (motion.clip.duration(), character.slots());
+    if character.humanoid().is_none() {
         return Markup { length: rounded(length), ..Markup::default() };
-    };
-    let (skeleton, slots, times) = (character.skeleton(), character.slots(), frame_times(length, RATE));
-    let ends = [clip.pose_at(0.0), clip.pose_at(length)];
-    let looped =
-        length > 0.4 && ends[0].iter().zip(&ends[1]).all(|(a, b)| a.rotation.dot(b.rotation).abs() > 0.99999);
-
-    let mut distances = [Vec::new(), Vec::new()];
+    }
+    let (looped, times, mut costs) =
+        (motion.clip.is_loop(), frame_times(length, RATE), [Vec::new(), Vec::new()]);
     for &time in times.iter() {
-        let model = skeleton.to_model(&clip.pose_at(time));
-        let places = slots
-            .iter()
-            .zip(character.neutral_slots())
-            .map(|(slot, placed)| placed.posed(slot, |joint| model[joint]));
-        let places: Vec<Vec3A> = places.collect();
-        for side in Side::BOTH {
-            let palm = model[rig.arm(side).limb.end.index()].transform_point3a(rig.arm(side).palm);
-            let finger = skeleton
-                .role(Role::Finger(side, Finger::Index, 2))
-                .map_or(palm, |tip| model[tip.index()].translation);
-            distances[side.index()].extend(slots.iter().zip(&places).map(|(slot, place)| {
-                let to_palm = place.distance(palm);
+        for (slot, [palms, fingers]) in slots.iter().zip(distances(character, motion, time)) {
+            for (costs, (palm, finger)) in costs.iter_mut().zip(palms.into_iter().zip(fingers)) {
                 // A finger that points at the nose means the nose, though the palm is nearer the chin.
-                if to_palm < slot.zone { to_palm.min(place.distance(finger) + 0.02) } else { 2.0 * to_palm }
-            }));
+                costs.push(if palm < slot.zone { palm.min(finger + 0.02) } else { 2.0 * palm });
+            }
         }
     }
-    let hands = Side::BOTH.map(|side| hand(slots, side, &distances[side.index()], &times, looped));
+    let mut hands = match &motion.source.other {
+        Some((body, clip)) => holds(body, clip, &times),
+        None => Body::new(character, &Shape::default())
+            .map(|body| holds(&body, &motion.clip, &times))
+            .unwrap_or_default(),
+    };
+    for (side, spans) in Side::BOTH.into_iter().zip(&mut hands) {
+        spans.extend(hand(slots, side, &costs[side.index()], &times, looped));
+        spans.sort_by(|a, b| a.from.total_cmp(&b.from));
+    }
     Markup { length: rounded(length), looped, hands, events: Vec::new() }
+}
+
+/// For each slot of the neutral body, the metres to both palms and to both index fingers, where they belong at a time.
+pub(super) fn distances(
+    character: &Character,
+    motion: &Motion,
+    time: f32,
+) -> impl Iterator<Item = [[f32; 2]; 2]> {
+    let skeleton = character.skeleton();
+    let model = skeleton.to_model(&motion.clip.pose_at(time));
+    let shifts = motion.shifts(character, time, &model);
+    let hands = character.humanoid().map_or([[Vec3A::ZERO; 2]; 2], |rig| {
+        Side::BOTH.map(|side| {
+            let palm = model[rig.arm(side).limb.end.index()].transform_point3a(rig.arm(side).palm);
+            let finger =
+                skeleton.role(Role::Finger(side, Finger::Index, 2)).map(|tip| model[tip.index()].translation);
+            [palm, finger.unwrap_or(palm)].map(|point| point + shifts[side.index()])
+        })
+    });
+    character.slots().iter().zip(character.neutral_slots()).map(move |(slot, placed)| {
+        let mut place = placed.posed(slot, |joint| model[joint]);
+        if let Part::Arm(side, segment) = slot.part {
+            place += shifts[side.index()] * CARRIED[segment as usize];
+        }
+        [0, 1].map(|point| hands.map(|hand| hand[point].distance(place)))
+    })
 }
 
 /// A hand follows the body and the other arm independently: clasped hands may also rest on the belly.
@@ -78,7 +100,6 @@ fn hand(slots: &[Slot], side: Side, distances: &[f32], times: &[f32], looped: bo
         }
         spans.extend(runs(&path, times, |choice| Some(slots[*choices.get(choice)?].name.clone())));
     }
-    spans.sort_by(|a, b| a.from.total_cmp(&b.from));
     spans
 }
 

@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use glam::Vec3A;
+
 use super::{Anchor, Hold, Span};
 use crate::body::{Character, SlotId};
 use crate::rig::Part;
@@ -25,6 +27,9 @@ pub(super) struct Steering {
     pub foreign: [Option<(Arc<Foreign>, f32)>; 2],
     pub spacing: f32,
     pub world: f32,
+    pub aim: f32,
+    /// From where the clip's rotations put the palm on the neutral body to where it belongs, in the frame of the hips.
+    pub shift: Vec3A,
     /// The other weights have already given way to this one.
     pub free: f32,
     /// The share of the arm that tailoring has taken over, for which the weights have given way too.
@@ -82,14 +87,15 @@ impl Steering {
     pub fn without_tailoring(&self) -> Self {
         let mut whole = self.clone();
         whole.scale_own((1.0 - self.tailored).max(1e-6).recip());
-        (whole.spacing, whole.world) = (whole.spacing.min(1.0), whole.world.min(1.0));
+        [whole.spacing, whole.world, whole.aim] =
+            [whole.spacing, whole.world, whole.aim].map(|it| it.min(1.0));
         whole
     }
 
     /// Scales what the body's own correction follows.
     fn scale_own(&mut self, factor: f32) {
         self.slots.iter_mut().for_each(|entry| entry.1 *= factor);
-        (self.spacing, self.world) = (self.spacing * factor, self.world * factor);
+        [self.spacing, self.world, self.aim] = [self.spacing, self.world, self.aim].map(|it| it * factor);
         if factor == 0.0 {
             (self.count, self.follows_other_arm) = (0, false);
         }
@@ -111,6 +117,8 @@ impl Steering {
         self.follows_other_arm |= other.follows_other_arm;
         self.spacing += other.spacing * share;
         self.world += other.world * share;
+        self.aim += other.aim * share;
+        self.shift += (other.shift - self.shift) * share;
         self.free += (other.free - self.free) * share;
         self.tailored += (other.tailored - self.tailored) * share;
     }
@@ -133,7 +141,10 @@ pub(super) struct Track {
 }
 
 impl Track {
-    pub fn new(character: &Character, spans: &[Span], duration: f32) -> Result<Self> {
+    /// `other` are the other hand's, whose grips hold this one too.
+    pub fn new(character: &Character, [spans, other]: [&[Span]; 2], duration: f32) -> Result<Self> {
+        let grips = other.iter().filter(|span| span.anchor == Anchor::Hold(Hold::Grip));
+        let spans: Vec<&Span> = spans.iter().chain(grips).collect();
         let resolve = |span: &Span| {
             let placed = |error: Error| error.at(format!("the markup's span at {:.2} s", span.from));
             let resolved = match &span.anchor {
@@ -154,7 +165,7 @@ impl Track {
                 seconds.iter_mut().take((span.end() as usize).saturating_add(1)).skip(span.start() as usize);
             reached.for_each(|second| second.push(index as u32));
         }
-        Ok(Self { spans: spans.iter().map(resolve).collect::<Result<_>>()?, seconds })
+        Ok(Self { spans: spans.into_iter().map(resolve).collect::<Result<_>>()?, seconds })
     }
 
     pub fn sample(&self, time: f32, steering: &mut Steering) {
@@ -171,6 +182,11 @@ impl Track {
                 Resolved::Hold(Hold::Free) => steering.free = (steering.free + weight).min(1.0),
                 Resolved::Hold(Hold::Spacing) => steering.spacing = (steering.spacing + weight).min(1.0),
                 Resolved::Hold(Hold::World) => steering.world = (steering.world + weight).min(1.0),
+                Resolved::Hold(Hold::Aim) => steering.aim = (steering.aim + weight).min(1.0),
+                Resolved::Hold(Hold::Grip) => {
+                    [steering.aim, steering.spacing] =
+                        [steering.aim, steering.spacing].map(|it| it.max(weight));
+                }
             }
         }
         if steering.free > 0.0 {

@@ -133,7 +133,7 @@ impl Animation {
         }
         let motion =
             RootMotion { path: path.into(), duration: self.duration(), looped: self.markup().looped };
-        Ok((Self::new(self.character(), &still, Some(self.markup()))?, motion))
+        Ok((self.moved(still)?, motion))
     }
 }
 

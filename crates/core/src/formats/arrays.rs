@@ -183,8 +183,7 @@ impl Clip {
                 })
             };
             let joints = (0..skeleton.len()).map(curves).collect::<Result<_>>()?;
-            let (name, skeleton) = (name.to_owned(), Arc::clone(skeleton));
-            Ok(Self { name, skeleton, duration, rate, joints, morphs: Vec::new(), warnings: Vec::new() })
+            Ok(Self { duration, rate, joints, ..Self::at_rest(name, Arc::clone(skeleton)) })
         };
         read().map_err(|error: Error| error.in_file(name))
     }

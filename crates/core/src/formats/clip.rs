@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use super::{body, builtin, bvh, fbx, file, gltf, markup, sidecar};
 use crate::body::Character;
 use crate::contact::{Anchor, Markup};
-use crate::motion::Clip;
+use crate::motion::{Clip, MadeOn};
 use crate::{Access, Error, Result};
 
 /// A file of one or more takes, on disk or built in.
@@ -87,7 +87,7 @@ impl ClipFile {
     /// Without a name, the first take.
     pub fn clip(&self, take: Option<&str>) -> Result<Clip> {
         if self.is_gltf() {
-            return self.with_gltf(|document| document.clip(take));
+            return self.with_gltf(|document| self.take_of(document, take));
         }
         let name = file::stem(&self.path);
         let clip =
@@ -104,7 +104,14 @@ impl ClipFile {
         if !self.is_gltf() {
             return Ok(vec![self.clip(None)?]);
         }
-        self.with_gltf(|document| document.takes().iter().map(|take| document.clip(Some(take))).collect())
+        self.with_gltf(|document| {
+            document.takes().iter().map(|take| self.take_of(document, Some(take))).collect()
+        })
+    }
+
+    fn take_of(&self, document: &gltf::Document, take: Option<&str>) -> Result<Clip> {
+        let clip = document.clip(take)?;
+        Ok(if self.is_built_in { Clip { made_on: MadeOn::Cast, ..clip } } else { clip })
     }
 
     /// Where its markup is kept, whether or not there is any.

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use glam::{Quat, Vec3};
 
 use super::{Curve, Keyed};
+use crate::body::ClipMesh;
 use crate::rig::{Skeleton, Transform};
 use crate::{Error, Result};
 
@@ -34,6 +35,17 @@ impl JointCurves {
 /// Faces that mix morph targets, as in VRM: for each one's name, its targets' names and weights.
 pub type Expressions = BTreeMap<String, Vec<(String, f32)>>;
 
+/// What a clip's file says of the body that it was made on.
+#[derive(Debug, Clone, Default)]
+pub enum MadeOn {
+    /// It has no more than a skeleton.
+    #[default]
+    Skeleton,
+    Mesh(Arc<ClipMesh>),
+    /// It is built in.
+    Cast,
+}
+
 /// One take of motion, on the skeleton that it was made for.
 #[derive(Debug, Clone)]
 pub struct Clip {
@@ -47,12 +59,20 @@ pub struct Clip {
     pub joints: Vec<JointCurves>,
     /// The weights of morph targets, such as a blink, by the target's name.
     pub morphs: Vec<(String, Curve<f32>)>,
+    pub made_on: MadeOn,
     pub warnings: Vec<String>,
 }
 
 impl Clip {
     /// Its frames times its joints, on its own skeleton and on any that it is retargeted to.
     pub(crate) const MAX_JOINT_FRAMES: usize = 40_000_000;
+
+    /// A single pose, in which every joint is at rest.
+    pub fn at_rest(name: &str, skeleton: Arc<Skeleton>) -> Self {
+        let (joints, morphs, made_on, warnings) =
+            (vec![JointCurves::default(); skeleton.len()], Vec::new(), MadeOn::Skeleton, Vec::new());
+        Self { name: name.to_owned(), skeleton, duration: 0.0, rate: 30.0, joints, morphs, made_on, warnings }
+    }
 
     /// The take's name.
     pub fn name(&self) -> &str {
@@ -101,6 +121,7 @@ impl Clip {
                 .iter()
                 .map(|(name, curve)| (name.clone(), curve.excerpt(from, to, &grid)))
                 .collect(),
+            made_on: self.made_on.clone(),
             ..self.without_curves()
         })
     }
@@ -121,7 +142,7 @@ impl Clip {
         self
     }
 
-    /// The same take with every joint at rest.
+    /// The same take with every joint at rest, and no body.
     pub fn without_curves(&self) -> Self {
         Self {
             name: self.name.clone(),
@@ -130,8 +151,16 @@ impl Clip {
             rate: self.rate,
             joints: vec![JointCurves::default(); self.joints.len()],
             morphs: Vec::new(),
+            made_on: MadeOn::Skeleton,
             warnings: self.warnings.clone(),
         }
+    }
+
+    /// Whether it ends in the pose in which it starts, though perhaps in another place.
+    pub(crate) fn is_loop(&self) -> bool {
+        let [first, last] = [0.0, self.duration].map(|time| self.pose_at(time));
+        self.duration > 0.4
+            && first.iter().zip(&last).all(|(a, b)| a.rotation.dot(b.rotation).abs() > 0.99999)
     }
 
     /// Evenly spaced times from 0 to the end, at the clip's own rate.

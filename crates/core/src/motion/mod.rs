@@ -7,9 +7,9 @@ mod retarget;
 mod transfer;
 
 pub(crate) use clip::Expressions;
-pub use clip::{Clip, JointCurves, frame_times};
+pub use clip::{Clip, JointCurves, MadeOn, frame_times};
 pub use curve::Curve;
 pub(crate) use curve::{Interpolation, Keyed};
 pub use packed::Grid;
 pub(crate) use packed::{PackedClip, PackedMorphs};
-pub(crate) use retarget::{Upright, continuous, is_made_for, retarget};
+pub(crate) use retarget::{Upright, close_loop, continuous, envelope, is_made_for, retarget, smoothed};

@@ -133,6 +133,18 @@ impl Humanoid {
         &self.arms[side.index()]
     }
 
+    /// From the shoulder joints to the hip joints, in a pose.
+    pub fn down(&self, model: &[Affine3A]) -> Vec3A {
+        let at = |joint: JointId| model[joint.index()].translation;
+        (0..2).map(|side| at(self.legs[side].upper) - at(self.arms[side].limb.upper)).sum::<Vec3A>() / 2.0
+    }
+
+    /// Radians by which an upper arm is raised from hanging along the trunk, in a pose.
+    pub fn lift(&self, side: Side, model: &[Affine3A]) -> f32 {
+        let chain = self.arm(side).limb.chain(model);
+        (chain.middle - chain.root).angle_between(self.down(model))
+    }
+
     /// The joint on which a slot rides in place of `joint`.
     pub fn carrier(&self, skeleton: &Skeleton, joint: JointId) -> JointId {
         carrier(skeleton, self.head, &self.arms, &self.legs, joint)

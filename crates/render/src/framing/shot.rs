@@ -92,6 +92,12 @@ impl Shot {
         Self { extent: self.extent.union(other.extent), ..self }
     }
 
+    /// Widens a shot of one moment to show these points too.
+    pub fn including(self, points: impl Iterator<Item = Vec3>) -> Self {
+        let around = |point: Vec3| Bounds::around([self.rotation().inverse() * point]).grown(0.05);
+        Self { extent: points.map(around).fold(self.extent, Bounds::union), ..self }
+    }
+
     /// Gives shots one scale, so that sizes can be compared. Whole bodies also stand on one line.
     pub fn match_up<'a>(shots: impl IntoIterator<Item = &'a mut Self>) {
         let shots: Vec<_> = shots.into_iter().collect();

@@ -127,10 +127,7 @@ pub(super) fn first_take(sources: &[Source], character: &Character) -> Result<Lo
 
 /// For a character on which no clip at hand plays, such as one that is no humanoid.
 fn at_rest(character: &Character) -> Result<LoadedTake> {
-    let skeleton = character.skeleton().clone();
-    let joints = vec![Default::default(); skeleton.len()];
-    let (name, morphs, warnings) = ("rest pose".to_owned(), Vec::new(), Vec::new());
-    let clip = akimbo_core::Clip { name, skeleton, duration: 0.0, rate: 30.0, joints, morphs, warnings };
+    let clip = akimbo_core::Clip::at_rest("rest pose", character.skeleton().clone());
     let animation = Animation::new(character, &clip, None)?;
     let source = Source::new(clip.name().into(), true);
     let open = OpenTake { source, is_lone: true, stamp: None, proposal: animation.markup().clone() };

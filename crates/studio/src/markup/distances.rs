@@ -1,10 +1,9 @@
 //! How far each palm is from every slot through a clip, on the neutral body. That is what zones measure.
 
+use akimbo_core::Animation;
 use akimbo_core::body::SlotId;
-use akimbo_core::contact::{Anchor, Performance, Span};
+use akimbo_core::contact::{Anchor, Span};
 use akimbo_core::rig::{Part, Side};
-use akimbo_core::{Animation, Body, Correction};
-use glam::Vec3;
 
 const RATE: f32 = 30.0;
 /// A long clip is sampled more coarsely, so that opening it costs no more than a frame or two.
@@ -18,18 +17,10 @@ pub(super) struct SlotDistances {
 }
 
 impl SlotDistances {
-    pub fn new(neutral: &Body, animation: &Animation) -> Self {
+    pub fn new(animation: &Animation) -> Self {
         let samples = ((animation.duration() * RATE) as usize + 2).min(MOST_SAMPLES);
-        let mut player = Performance::new(neutral, animation, Correction::Off).player();
-        let (mut distances, slots) = (Vec::new(), neutral.slots().len() as u16);
-        for (sample, rig) in (0..samples).zip(neutral.humanoid().into_iter().cycle()) {
-            let frame = player.at(animation.duration() * sample as f32 / (samples - 1) as f32);
-            let palm =
-                |side| frame.model()[rig.arm(side).limb.end.index()].transform_point3a(rig.arm(side).palm);
-            let [left, right] = Side::BOTH.map(|side| Vec3::from(palm(side)));
-            let places = (0..slots).map(|slot| frame.slot_position(neutral, SlotId(slot)));
-            distances.extend(places.map(|at| [at.distance(left), at.distance(right)]));
-        }
+        let times = (0..samples).map(|sample| animation.duration() * sample as f32 / (samples - 1) as f32);
+        let distances = times.flat_map(|time| animation.slot_distances(time)).collect();
         Self { animation: animation.clone(), distances, samples }
     }
 

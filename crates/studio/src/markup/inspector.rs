@@ -59,6 +59,12 @@ impl Editor {
                 drop(ui.weak("The hands stay as far apart as on the neutral body."))
             }
             Anchor::Hold(Hold::World) => drop(ui.weak("The hand stays where the neutral body has it.")),
+            Anchor::Hold(Hold::Aim) => {
+                drop(ui.weak("The hand points as in the clip, with whatever it holds."))
+            }
+            Anchor::Hold(Hold::Grip) => {
+                drop(ui.weak("The hand stays on the same point of what the other holds."))
+            }
         }
         ui.add_space(2.0);
         self.times(ui, studio, span);
@@ -82,6 +88,8 @@ impl Editor {
             ("Leave the hand free", Anchor::Hold(Hold::Free)),
             ("Keep the hands' spacing", Anchor::Hold(Hold::Spacing)),
             ("Stay in the world", Anchor::Hold(Hold::World)),
+            ("Keep the aim", Anchor::Hold(Hold::Aim)),
+            ("Grip with both hands", Anchor::Hold(Hold::Grip)),
         ];
         let own = kinds.iter().position(|kind| kind.1 == span.anchor).unwrap_or(0);
         let mut chosen = own;

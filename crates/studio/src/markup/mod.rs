@@ -56,7 +56,7 @@ struct Editor {
 impl Editor {
     /// The editor of the open take, brought up to date with what has changed elsewhere.
     fn of<'a>(editor: &'a mut Option<Self>, document: &Document) -> &'a mut Self {
-        let distances = || SlotDistances::new(document.neutral(), document.animation());
+        let distances = || SlotDistances::new(document.animation());
         let counts = document.markup().hands.each_ref().map(Vec::len);
         let other = editor.take_if(|editor| editor.source != *document.source());
         let editor = editor.get_or_insert_with(|| Self {

@@ -68,6 +68,8 @@ pub(super) fn title(anchor: &Anchor) -> String {
         Anchor::Hold(Hold::Free) => "free".into(),
         Anchor::Hold(Hold::Spacing) => "keep spacing".into(),
         Anchor::Hold(Hold::World) => "stay in the world".into(),
+        Anchor::Hold(Hold::Aim) => "keep aim".into(),
+        Anchor::Hold(Hold::Grip) => "keep grip".into(),
     }
 }
 

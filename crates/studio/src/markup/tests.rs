@@ -192,7 +192,7 @@ fn stale_markup_is_stretched_and_a_missing_slot_is_named() {
 fn the_curves_give_the_weights_that_the_runtime_blends() {
     let document = crate::Document::new(None).unwrap();
     let (animation, side) = (document.animation(), akimbo_core::rig::Side::Left);
-    let distances = super::SlotDistances::new(document.neutral(), animation);
+    let distances = super::SlotDistances::new(animation);
     let spans: Vec<_> = animation.markup().hands[0].iter().map(|span| (span, distances.slot(span))).collect();
     // Both hip slots are marked up in full, and the palm is in the core of both zones.
     let shares = super::curves::shares(&spans, side, 2.0, &distances, document.character());

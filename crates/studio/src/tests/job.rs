@@ -2,15 +2,16 @@
 
 use std::fs;
 
-use akimbo_core::Clip;
 use akimbo_core::audit::Finding;
+use akimbo_core::contact::{Performance, Span};
+use akimbo_core::formats::gltf::Bake;
 use akimbo_core::rig::Side;
+use akimbo_core::{Animation, Body, Character, Clip, Correction};
 use egui::{Key, Modifiers, vec2};
 
 use crate::driver::Driver;
 
 const COMMAND: Modifiers = Modifiers::COMMAND;
-const KARATE: &str = "data/mocap/cmu/135_05_karate_fist_at_hip.bvh";
 
 /// The heaviest Sim that the slider gives, in a coat.
 fn make_heavy_sim(driver: &mut Driver) {
@@ -21,6 +22,15 @@ fn make_heavy_sim(driver: &mut Driver) {
     let slider = driver.rect("weight");
     driver.drag(slider.center(), slider.right_center() + vec2(20.0, 0.0));
     driver.click("coat");
+}
+
+/// A built-in clip as a file, which has no markup.
+fn as_file(name: &str) -> Vec<u8> {
+    let adult = Character::built_in("adult").unwrap();
+    let body = Body::new(&adult, &Default::default()).unwrap();
+    let animation = Animation::new(&adult, &Clip::built_in(name).unwrap(), None).unwrap();
+    let performance = Performance::new(&body, &animation, Correction::Off);
+    Bake { meshes: false, extras: false }.glb(&body, &[(name, &performance)]).unwrap()
 }
 
 /// The selected body's, once it has been measured.
@@ -35,11 +45,10 @@ fn faults(driver: &mut Driver) -> Vec<Finding> {
 
 #[test]
 fn an_animator_mends_a_finding_and_exports_what_is_on_screen() {
-    let Some(capture) = akimbo_testing::shared(KARATE) else { return };
     let mut driver = Driver::new();
     let (clip, project, export) =
-        (driver.path("karate.bvh"), driver.path("dojo.project.toml"), driver.path("out.glb"));
-    fs::copy(capture, &clip).unwrap();
+        (driver.path("hips.glb"), driver.path("pose.project.toml"), driver.path("out.glb"));
+    fs::write(&clip, as_file("hands-on-hips")).unwrap();
     driver.open(&clip);
     make_heavy_sim(&mut driver);
     driver.tab("Preview");
@@ -47,34 +56,32 @@ fn an_animator_mends_a_finding_and_exports_what_is_on_screen() {
         driver.studio().document.character().preset_names().map(str::to_owned).collect();
     presets.iter().for_each(|name| driver.click(&format!("Remove {name}")));
 
-    // The fist is on the hip for a second before the span that should hold it there begins.
+    // The hand is on the hip for a while before the span that should hold it there begins.
     driver.tab("Markup");
-    let resting = 12.5..13.3;
     driver.studio().document.edit_markup("Move span", |markup| {
-        let span = markup.hands[0].iter_mut().find(|span| span.to > resting.end).unwrap();
-        (span.fade_in, span.from, span.to) = (0.1, 13.4, 16.0);
+        let on_hip = markup.hands[1][0].clone();
+        let between = |from, to| Span { from, to, fade_in: 0.1, fade_out: 0.1, ..on_hip.clone() };
+        markup.hands[1] = vec![between(0.1, 0.4), between(1.8, 4.2)];
     });
-    let finding =
-        faults(&mut driver).into_iter().find(|fault| (fault.from..fault.to).contains(&resting.start));
-    let finding = finding.unwrap();
+    let finding = faults(&mut driver).pop().unwrap();
     let is_there = |driver: &mut Driver| {
         faults(driver)
             .iter()
             .any(|other| other.side == finding.side && (other.from..=other.to).contains(&finding.time))
     };
     driver.click(&format!("heavy, {:.2} s: {}", finding.time, finding.describe()));
-    assert_eq!((driver.studio().transport.time(), finding.side), (finding.time, Some(Side::Left)));
+    assert_eq!((driver.studio().transport.time(), finding.side), (finding.time, Some(Side::Right)));
     let late = driver.studio().document.markup().clone();
-    let number = late.hands[0].iter().position(|span| span.to > finding.time).unwrap();
-    driver.click(&format!("Left hand, span {number}"));
+    let number = late.hands[1].iter().position(|span| span.to > finding.time).unwrap();
+    driver.click(&format!("Right hand, span {number}"));
     driver.click("Delete");
-    assert!(!driver.studio().document.markup().hands[0].contains(&late.hands[0][number - 1]));
-    driver.click(&format!("Left hand, span {number}"));
+    assert!(!driver.studio().document.markup().hands[1].contains(&late.hands[1][number - 1]));
+    driver.click(&format!("Right hand, span {number}"));
     driver.press(Modifiers::NONE, Key::Period);
     let mut edits = 1;
     while is_there(&mut driver) {
         assert!(edits < 5, "starting the span earlier did not mend {finding:?}");
-        let grip = driver.rect(&format!("Left hand, span {number}: start")).center();
+        let grip = driver.rect(&format!("Right hand, span {number}: start")).center();
         driver.drag(grip, grip - vec2(60.0, 0.0));
         edits += 1;
     }
@@ -92,7 +99,7 @@ fn an_animator_mends_a_finding_and_exports_what_is_on_screen() {
 
     driver.press(COMMAND, Key::S);
     driver.choose(&project);
-    assert!(!driver.studio().document.is_modified() && driver.path("karate.markup.toml").is_file());
+    assert!(!driver.studio().document.is_modified() && driver.path("hips.markup.toml").is_file());
 
     let mut again = Driver::new();
     again.open(&project);
@@ -120,7 +127,7 @@ fn an_animator_mends_a_finding_and_exports_what_is_on_screen() {
         };
         joints.map(gap).fold(0.0, f32::max)
     };
-    for time in [finding.time, 0.0, 5.5, 18.0] {
+    for time in [finding.time, 0.0, 1.5, 4.5] {
         let gap = gap(&mut again, time);
         println!("at {time:.2} s the export is within {:.4} mm of the screen", 1000.0 * gap);
         assert!(gap < 1e-4, "{gap} m at {time} s");

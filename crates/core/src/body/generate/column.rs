@@ -85,7 +85,19 @@ impl Column {
         let behind = profile.back.at(along) + profile.back_pair.at(along) * mounds;
         let forward = way.y * (behind + (ahead - behind) * smoothstep(-0.7, 0.7, way.y));
         let drop = profile.sag * ahead * way.y.max(0.0).powi(2);
+        let filled = way * self.waist(along) * profile.fill;
         (across * way.x * profile.side.at(along) + front * forward - Vec3::Y * drop) * self.unit(along)
+            + across * filled.x
+            + front * filled.y
+    }
+
+    /// The metres by which each radius falls short of the straight line between those at the two ends of the waist.
+    fn waist(&self, along: f32) -> Vec2 {
+        const ENDS: [f32; 2] = [-0.25, 0.75];
+        let ([low, high], share) =
+            (ENDS.map(|end| self.ellipse(end).zw()), (along - ENDS[0]) / (ENDS[1] - ENDS[0]));
+        let lack = (low.lerp(high, share) - self.ellipse(along).zw()).max(Vec2::ZERO);
+        if (0.0..1.0).contains(&share) { lack } else { Vec2::ZERO }
     }
 
     fn ellipse(&self, along: f32) -> Vec4 {

@@ -121,8 +121,8 @@ fn add_made(data: &mut CharacterData, recipes: &[&'static SliderRecipe]) {
 
 /// The meshes that swell, and for each joint the points that only move with it: those it follows, and its props'.
 fn flesh_and_bones(data: &CharacterData) -> (Vec<Arc<Mesh>>, Vec<Vec<u32>>) {
-    let is_prop =
-        Humanoid::new(&data.skeleton).map(|rig| props(data.meshes.iter().map(|mesh| &**mesh), &rig));
+    let is_prop = Humanoid::new(&data.skeleton)
+        .map(|rig| props(data.meshes.iter().map(|mesh| &**mesh), &data.skeleton, &rig));
     let (mut flesh, mut bones) = (Vec::new(), data.joint_points.clone());
     for (index, mesh) in data.meshes.iter().enumerate() {
         match is_prop.as_ref().is_some_and(|is_prop| is_prop[index]) {

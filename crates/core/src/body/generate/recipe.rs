@@ -60,6 +60,8 @@ pub(super) struct Profile {
     pub back_pair: Spline,
     /// How far the front drops, for each metre that it comes forward.
     pub sag: f32,
+    /// How far a waist is filled out to the line from the hips to the chest.
+    pub fill: f32,
 }
 
 /// A cubic B-spline over evenly spaced values, from -0.6 along a column in steps of 0.2. It is 0 beyond them.

@@ -1,30 +1,30 @@
 //! The outside of one dressed body, as a signed distance that holds in any pose.
 //!
 //! The trunk, the head, each thigh and each shin are [`Region`]s of their own, so that a belly may lie on
-//! a thigh and a point inside either is still known to be inside. The arms are [`Probe`]s instead.
+//! a thigh and a point inside either is still known to be inside. The arms are [`ArmProbes`] instead.
 
+mod balls;
 mod probe;
 mod region;
+mod sheets;
 mod surfel;
 
-use glam::{Affine3A, Vec3A};
-pub(super) use probe::{BALLS, HAND_PROBES, Probe, Probes, SEGMENTS, balls_of, coarse_balls_of};
+use std::sync::Arc;
+
+pub(super) use balls::Balls;
+use glam::{Affine3A, Vec3, Vec3A};
+pub(super) use probe::{ArmProbes, Probe, SEGMENTS, stuck};
 pub(super) use region::Nearest;
 use region::{Region, Skin, right_side_out};
 use surfel::Face;
-pub(super) use surfel::Pin;
+pub(crate) use surfel::Pin;
 
-use crate::body::{Body, Influence, ShapedMesh};
-use crate::contact::Frame;
-use crate::rig::{Humanoid, Part, Segment, Side};
+use crate::body::{Body, Bounds, Influence, ShapedMesh};
+use crate::rig::{Humanoid, Part, Segment};
 
 pub(super) struct Hull {
-    pub meshes: Vec<ShapedMesh>,
-    pub arms: [Probes; 2],
+    pub meshes: Arc<[ShapedMesh]>,
     regions: Vec<Region>,
-    is_under_spine: Vec<bool>,
-    /// The skinning matrices of the pose that is being asked about.
-    pub palette: Vec<Affine3A>,
     /// The pieces of regions near the points that are being asked about.
     near: Vec<Piece>,
     /// How far those points are, at least, from every other piece.
@@ -34,7 +34,7 @@ pub(super) struct Hull {
 /// What one joint carries of a region: a box in the rest pose, and the way back there.
 struct Piece {
     region: usize,
-    bounds: crate::body::Bounds,
+    bounds: Bounds,
     to_rest: Affine3A,
 }
 
@@ -49,46 +49,35 @@ pub(super) struct Around {
 
 /// Metres by which skin that two joints share may stray from the box of the stronger.
 const STRAY: f32 = 0.03;
+/// Between surfels, as a share of an arm's and a leg's length together: on the head, and elsewhere.
+const SPACING: (f32, f32) = (0.007, 0.0095);
+/// Metres of free space before a face of the head that make it an outer one, as between a bun of hair and the nape.
+const OPEN_AIR: f32 = 0.03;
 
 impl Hull {
-    /// `None` if an arm carries no vertices.
-    pub fn new(body: &Body, rig: &Humanoid) -> Option<Self> {
-        let meshes = body.solid_meshes(rig);
-        let faces = faces_by_region(&meshes, rig);
+    pub fn new(body: &Body, rig: &Humanoid) -> Self {
+        let mut meshes = body.solid_meshes(rig);
+        meshes.iter_mut().for_each(|shaped| shaped.normals = outward_normals(shaped));
+        let mut faces = faces_by_region(&meshes, rig);
+        sheets::comb(&meshes, &mut faces[0]);
+        sheets::drop_capes(&meshes, &mut faces);
         let size = (rig.arms[0].limb.length(body.skeleton()) + rig.legs[0].length(body.skeleton())).max(1e-3);
-        let spacing = |region: usize| size * if region == 0 { 0.007 } else { 0.012 };
-        let regions =
-            (0..6).filter_map(|region| Region::new(&meshes, &faces[region], spacing(region))).collect();
-        let [left, right] = Side::BOTH.map(|side| Probes::new(&meshes, rig, side));
-        let palette = vec![Affine3A::IDENTITY; body.skeleton().len()];
-        let skeleton = body.skeleton();
-        let is_under_spine = skeleton
-            .ids()
-            .map(|joint| rig.spine.is_some_and(|spine| skeleton.is_under(joint, spine)))
-            .collect();
-        Some(Self {
-            is_under_spine,
-            arms: [left?, right?],
-            meshes,
-            regions,
-            palette,
-            near: Vec::new(),
-            others: 0.0,
-        })
+        let region = |(index, faces): (usize, &Vec<Face>)| {
+            let (spacing, open_air) = if index == 0 { (SPACING.0, OPEN_AIR) } else { (SPACING.1, f32::MAX) };
+            Region::new(&meshes, faces, size * spacing, open_air)
+        };
+        let regions = faces.iter().enumerate().filter_map(region).collect();
+        Self { meshes: meshes.into(), regions, near: Vec::new(), others: 0.0 }
     }
 
-    pub fn pose(&mut self, body: &Body, frame: &Frame) {
-        self.palette.iter_mut().zip(frame.palette(body)).for_each(|(own, skin)| *own = skin);
-    }
-
-    /// Prepares [`Hull::around`] for points inside a sphere, in the pose of `palette`.
-    pub fn focus(&mut self, centre: Vec3A, radius: f32, range: f32) {
+    /// Prepares [`Hull::around`] for points inside a sphere, in the pose of the skinning matrices `palette`.
+    pub fn focus(&mut self, palette: &[Affine3A], centre: Vec3A, radius: f32, range: f32) {
         self.near.clear();
         self.others = f32::MAX;
         for (region, Region { pieces, .. }) in self.regions.iter().enumerate() {
             for &(joint, bounds) in pieces {
                 // Skinning matrices are rigid, or as good as rigid for a first guess.
-                let skin = &self.palette[joint.index()];
+                let skin = &palette[joint.index()];
                 let matrix3 = skin.matrix3.transpose();
                 let to_rest = Affine3A { matrix3, translation: -(matrix3 * skin.translation) };
                 let gap = bounds.distance_squared(to_rest.transform_point3a(centre)).sqrt() - radius - STRAY;
@@ -103,9 +92,8 @@ impl Hull {
 
     /// Surfaces further than `range` are only promised to be that far.
     #[inline]
-    pub fn around(&mut self, point: Vec3A, range: f32) -> Around {
-        let skin =
-            Skin { meshes: &self.meshes, palette: &self.palette, is_under_spine: &self.is_under_spine };
+    pub fn around(&mut self, palette: &[Affine3A], point: Vec3A, range: f32) -> Around {
+        let skin = Skin { meshes: &self.meshes, palette };
         let mut around = Around { surfaces: [None; 2], clearance: self.others };
         let mut doubtful: Option<Nearest> = None;
         let mut shortest = f32::MAX;
@@ -142,15 +130,29 @@ impl Hull {
         around
     }
 
+    /// The metres by which a probe's ball is inside, or 0.
+    pub fn depth(&mut self, palette: &[Affine3A], probe: &Probe) -> f32 {
+        let centre = probe.influence.blend(palette).transform_point3a(probe.centre);
+        self.focus(palette, centre, 0.0, probe.radius);
+        (probe.radius - self.around(palette, centre, probe.radius).clearance).max(0.0)
+    }
+
     pub fn pin(&self, surface: &Nearest) -> Pin {
         self.regions[usize::from(surface.region)].surfels[surface.surfel as usize].pin
     }
+}
 
-    /// The share of some skin that the spine does not carry.
-    pub fn slip(&self, influence: &Influence) -> f32 {
-        Skin { meshes: &self.meshes, palette: &self.palette, is_under_spine: &self.is_under_spine }
-            .slip(influence)
-    }
+/// From the triangles themselves, since a file's normals may be bent for shading, or plainly wrong.
+fn outward_normals(shaped: &ShapedMesh) -> Vec<Vec3> {
+    let centre = shaped.positions.iter().sum::<Vec3>() / shaped.positions.len() as f32;
+    let cones = shaped.mesh.triangles().map(|triangle| {
+        let [a, b, c] = triangle.map(|vertex| shaped.positions[vertex as usize] - centre);
+        a.dot(b.cross(c))
+    });
+    let (volume, all) = cones.fold((0.0, 0.0), |(volume, all), cone| (volume + cone, all + cone.abs()));
+    let is_inside_out = volume < -0.2 * all;
+    let normals = shaped.mesh.smooth_normals(&shaped.positions).into_iter();
+    normals.map(|normal| if is_inside_out { -normal } else { normal }).collect()
 }
 
 /// The head, the trunk, the thighs and the shins. Skin that a garment hides is among them, and fills
@@ -176,7 +178,7 @@ fn faces_by_region(meshes: &[ShapedMesh], rig: &Humanoid) -> [Vec<Face>; 6] {
         for vertices in mesh.triangles() {
             if let [Some(first), Some(_), Some(_)] = regions(vertices) {
                 let is_rim = vertices.iter().any(|&vertex| is_seam[vertex as usize]);
-                faces[first].push(Face { mesh: index as u32, vertices, is_rim });
+                faces[first].push(Face { mesh: index as u32, vertices, is_rim, away_from: None });
             }
         }
     }
@@ -184,8 +186,10 @@ fn faces_by_region(meshes: &[ShapedMesh], rig: &Humanoid) -> [Vec<Face>; 6] {
 }
 
 impl Around {
+    pub const NOTHING: Self = Self { surfaces: [None; 2], clearance: f32::MAX };
+
     #[inline]
-    fn add(&mut self, surface: Nearest, range: f32) {
+    pub fn add(&mut self, surface: Nearest, range: f32) {
         self.clearance = self.clearance.min(surface.distance);
         let beats = |rank: usize| {
             surface.distance < self.surfaces[rank].as_ref().map_or(range, |other| other.distance)

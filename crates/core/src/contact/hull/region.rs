@@ -21,8 +21,7 @@ pub(in crate::contact) struct Nearest {
     /// Whether the point is straight over or under the surfel, rather than beyond the region's open edge.
     pub(super) is_square: bool,
     pub(super) is_rim: bool,
-    /// The share of this skin that the spine does not carry.
-    pub slip: f32,
+    pub influence: Influence,
     pub(super) region: u8,
     pub(super) surfel: u32,
     /// From the pin to the foot of the point, in the rest pose.
@@ -62,7 +61,6 @@ struct Exposed {
     position: Vec3A,
     normal: Vec3A,
     influence: Influence,
-    slip: f32,
     surfel: u32,
     is_rim: bool,
 }
@@ -81,7 +79,6 @@ enum Exposure {
 pub(super) struct Skin<'a> {
     pub meshes: &'a [ShapedMesh],
     pub palette: &'a [Affine3A],
-    pub is_under_spine: &'a [bool],
 }
 
 pub(super) struct Region {
@@ -94,6 +91,8 @@ pub(super) struct Region {
     points: Vec<Vec3A>,
     tree: BoxTree<8>,
     spacing: f32,
+    /// Metres between two of its surfaces that face each other, from which both are exposed.
+    open_air: f32,
     /// Coarse, then fine.
     memos: [Memo; 2],
     /// For each joint that carries some of it most, the box around that much at rest.
@@ -101,7 +100,7 @@ pub(super) struct Region {
 }
 
 impl Region {
-    pub fn new(meshes: &[ShapedMesh], faces: &[Face], spacing: f32) -> Option<Self> {
+    pub fn new(meshes: &[ShapedMesh], faces: &[Face], spacing: f32, open_air: f32) -> Option<Self> {
         let mut pieces: Vec<(JointId, Bounds)> = Vec::new();
         for &Face { mesh, vertices, .. } in faces {
             let mesh = &meshes[mesh as usize];
@@ -125,6 +124,7 @@ impl Region {
             surfels,
             tree,
             spacing,
+            open_air,
             pieces,
         })
     }
@@ -156,7 +156,7 @@ impl Region {
                     normal,
                     is_rim: surfel.is_rim,
                     is_square: beyond < 0.5 * height.abs() + 0.25 * self.spacing,
-                    slip: surfel.slip,
+                    influence: surfel.influence,
                     region: 0,
                     surfel: surfel.surfel,
                     beside: (better - surfel.position).reject_from_normalized(surfel.normal)
@@ -179,17 +179,29 @@ impl Region {
     /// The nearest surfel of the outermost layer: one whose normal does not come out of the region again.
     #[inline(never)]
     fn search(&mut self, skin: Skin, to: Vec3A) -> Option<u32> {
-        let Self { surfels, exposures, exposed, points, tree, spacing, .. } = self;
+        let Self { surfels, exposures, exposed, points, tree, spacing, open_air, .. } = self;
         let found = tree.nearest(points, to, |index| {
             if let Exposure::Unknown = exposures[index] {
                 let Surfel { position, normal, pin, is_rim } = surfels[index];
                 let is_blocked = |direction: Vec3A| {
-                    tree.along(position, direction, *spacing).any(|other| {
-                        let over = &surfels[other];
-                        over.exit(position, direction, *spacing).is_some_and(|along| {
+                    let (mut is_covered, mut nearest) = (false, f32::MAX);
+                    for over in tree.along(position, direction, *spacing).map(|other| &surfels[other]) {
+                        let clear = |along: &f32| {
                             along.min((over.position - position).dot(over.normal)) > 0.3 * *spacing
-                        })
-                    })
+                        };
+                        let exit = over.exit(position, direction, *spacing).filter(clear);
+                        let entry = over
+                            .exit(position, -direction, *spacing)
+                            .map(|back| -back)
+                            .filter(|&it| it > *spacing);
+                        (is_covered, nearest) =
+                            (is_covered || exit.is_some(), nearest.min(entry.unwrap_or(f32::MAX)));
+                        if exit.is_some_and(|along| along < *open_air) {
+                            return true;
+                        }
+                    }
+                    // The way may lead through open air first, as from a bun of hair to the head.
+                    is_covered && !(*open_air..f32::MAX).contains(&nearest)
                 };
                 // One ray from inside may slip out where the region is open, as at the neck, but not several.
                 let (across, up) = normal.any_orthonormal_pair();
@@ -199,14 +211,7 @@ impl Region {
                 if !is_blocked(normal) && slanted.filter(|&ray| !is_blocked(ray)).nth(2).is_some() {
                     let influence = pin.influence(skin.meshes);
                     exposures[index] = Exposure::Exposed(exposed.len() as u32);
-                    exposed.push(Exposed {
-                        position,
-                        normal,
-                        influence,
-                        slip: skin.slip(&influence),
-                        surfel: index as u32,
-                        is_rim,
-                    });
+                    exposed.push(Exposed { position, normal, influence, surfel: index as u32, is_rim });
                 }
             }
             matches!(exposures[index], Exposure::Exposed(_))
@@ -250,14 +255,4 @@ fn is_sheet(regions: &[Region], &Surfel { position, normal, .. }: &Surfel) -> bo
         })
     };
     !comes_out(THIN..f32::MAX) && comes_out(-1.0..THIN)
-}
-
-impl Skin<'_> {
-    pub fn slip(&self, influence: &Influence) -> f32 {
-        influence
-            .iter()
-            .filter(|(joint, _)| !self.is_under_spine[joint.index()])
-            .map(|(_, weight)| weight)
-            .sum()
-    }
 }

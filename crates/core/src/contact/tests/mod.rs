@@ -2,19 +2,35 @@
 
 mod crowd;
 mod packed;
+mod props;
 mod runtime;
 mod slots;
+mod source;
 mod tailoring;
+mod unseen;
 
 use glam::Vec3A;
 
 use super::{Anchor, Animation, Correction, Frame, Markup, Performance, Span};
+use crate::audit::{Audit, Reference, Settings, Surface};
+use crate::body::CharacterData;
 use crate::rig::Side;
-use crate::{Body, Character, Clip};
+use crate::{Body, Character, Clip, Shape};
 
 fn adult() -> Character {
     static ADULT: std::sync::OnceLock<Character> = std::sync::OnceLock::new();
     ADULT.get_or_init(|| Character::built_in("adult").unwrap()).clone()
+}
+
+/// The built-in adult before its slots are placed.
+fn adult_data() -> CharacterData {
+    crate::formats::character::built_in("adult", &Default::default()).unwrap()
+}
+
+fn audit(body: &Body, animation: &Animation, level: Correction) -> Audit {
+    let neutral = Surface::new(&Body::new(body.character(), &Shape::default()).unwrap()).unwrap();
+    let reference = Reference::new(&neutral, animation.clone(), Settings::default()).unwrap();
+    reference.audit(&Surface::new(body).unwrap(), level).unwrap()
 }
 
 fn preset(name: &str) -> Body {

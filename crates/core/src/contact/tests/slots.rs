@@ -3,11 +3,11 @@ use std::sync::Arc;
 use glam::Vec3;
 
 use super::*;
-use crate::body::{Binding, CharacterData, Fit, Garment, Ramp, Slider, SliderId, TargetRule};
+use crate::body::{Binding, Fit, Garment, Ramp, Slider, SliderId, TargetRule};
+use crate::contact;
 use crate::contact::limbs::PosedBody;
 use crate::contact::{Hold, Pose};
 use crate::rig::Part;
-use crate::{Shape, contact};
 
 /// The adult with one more slider, `push`, which moves the skin near a slot and no joint.
 fn with_push(slot: &str, radius: f32, by: Vec3) -> (Body, Body) {
@@ -40,11 +40,6 @@ fn shifts((neutral, other): &(Body, Body), clip: &str, time: f32, side: Side, na
         (Vec3A::from(frame.slot(body, name).unwrap()), palm(body, &frame, side))
     });
     (after.0 - before.0, after.1 - before.1)
-}
-
-/// The built-in adult before its slots are placed.
-fn adult_data() -> CharacterData {
-    crate::formats::character::built_in("adult", &Default::default()).unwrap()
 }
 
 #[test]
@@ -257,12 +252,8 @@ fn holds_outrank_slots_and_the_solver() {
         assert!((left - right).distance(meant[0] - meant[1]) < 0.004, "{level:?}");
         let athlete = preset("athlete");
         let planted = palms(&athlete, "type", Some(Hold::World), level)[0];
-        assert!(
-            planted
-                .distance(athlete.proportions().in_world(palms(&neutral, "type", None, Correction::Off)[0]))
-                < 0.004,
-            "{level:?}"
-        );
+        let keyed = athlete.proportions().in_world(palms(&neutral, "type", None, Correction::Off)[0]);
+        assert!(planted.distance(keyed) < 0.004, "{level:?} {planted} {keyed}");
         let free = palms(&sumo, "hands-on-hips", Some(Hold::Free), level)[0];
         assert!(free.distance(palms(&sumo, "hands-on-hips", None, Correction::Off)[0]) < 1e-4, "{level:?}");
     }

@@ -1,18 +1,11 @@
 use rayon::prelude::*;
 
 use super::*;
-use crate::Shape;
-use crate::audit::{Reference, Settings, Surface, Tolerances, Totals};
+use crate::audit::{Kind, Totals};
 use crate::contact::{Pose, tailor};
 
 fn measure(body: &Body, animation: &Animation, level: Correction) -> Totals {
-    let neutral = Surface::new(&Body::new(body.character(), &Shape::default()).unwrap()).unwrap();
-    let settings = Settings { tolerances: Tolerances::default(), stride: 5 };
-    Reference::new(&neutral, animation.clone(), settings)
-        .unwrap()
-        .audit(&Surface::new(body).unwrap(), level)
-        .unwrap()
-        .totals
+    audit(body, animation, level).totals
 }
 
 #[test]
@@ -148,4 +141,29 @@ fn a_long_clip_has_no_seams_and_a_single_pose_is_tailored_too() {
         [Correction::Off, Correction::Full].map(|level| measure(&body, &still, level).hand_sunk.min(1)),
         [1, 0]
     );
+}
+
+#[test]
+fn check_finds_an_arm_that_has_drifted_and_only_warns_of_a_touch_beyond_reach() {
+    let (body, animation) = (preset("neutral"), built_in(&adult(), "idle").excerpt(0.0, 1.0).unwrap());
+    let mut raised = animation.clip().clone();
+    let shoulder = &mut raised.joints[body.humanoid().unwrap().arms[0].limb.upper.index()].rotation;
+    *shoulder = shoulder.take().map(|curve| curve.map(|turn| glam::Quat::from_rotation_z(1.0) * turn));
+    let raised = Performance::new(&body, &Animation::new(&adult(), &raised, None).unwrap(), Correction::Off);
+    let surface = Surface::new(&body).unwrap();
+    let found =
+        Reference::new(&surface, animation, Settings::default()).unwrap().measure(&surface, &raised).unwrap();
+    let drift = found.findings.iter().find(|finding| finding.kind == Kind::Drift).unwrap();
+    assert!(drift.side == Some(Side::Left) && (50.0..60.0).contains(&drift.degrees.unwrap()), "{drift:?}");
+
+    // A hand cannot get to the top of a head that is as tall as its arm is long.
+    let Some(path) = akimbo_testing::shared("data/characters/kaykit/Rogue.glb") else { return };
+    let rogue = Character::load(path).unwrap();
+    let found = audit(
+        &Body::new(&rogue, &Shape::default()).unwrap(),
+        &built_in(&rogue, "scratch-head"),
+        Correction::Full,
+    );
+    let kinds: Vec<Kind> = found.findings.iter().map(|finding| finding.kind).collect();
+    assert!(kinds.contains(&Kind::OutOfReach) && !kinds.contains(&Kind::LostTouch), "{found:?}");
 }

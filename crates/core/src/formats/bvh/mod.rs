@@ -46,12 +46,10 @@ pub fn read(text: &str, name: &str, overrides: &Overrides) -> Result<Clip> {
         scale: None,
     };
     Ok(Clip {
-        name: name.to_owned(),
-        skeleton,
         duration: times[motion.frames - 1],
         rate: motion.rate,
         joints: motion.keys.into_iter().map(curves).collect(),
-        morphs: Vec::new(),
         warnings,
+        ..Clip::at_rest(name, skeleton)
     })
 }

@@ -19,7 +19,13 @@ use crate::{Error, Result};
 const FORMAT: i64 = 1;
 /// Seconds, where a span does not give its fades.
 const FADE: f32 = 0.25;
-const HOLDS: [(&str, Hold); 3] = [("free", Hold::Free), ("spacing", Hold::Spacing), ("world", Hold::World)];
+const HOLDS: [(&str, Hold); 5] = [
+    ("free", Hold::Free),
+    ("spacing", Hold::Spacing),
+    ("world", Hold::World),
+    ("aim", Hold::Aim),
+    ("grip", Hold::Grip),
+];
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]

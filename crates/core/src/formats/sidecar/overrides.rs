@@ -119,6 +119,8 @@ fn the_body_that_the_clips_were_made_on_is_not_corrected_and_the_others_keep_the
     }
     let (clip, markup) =
         (Clip::built_in("hands-on-hips").unwrap(), crate::Markup::built_in("hands-on-hips").unwrap());
+    // On the model's own skeleton, as its own clips are.
+    let clip = Animation::new(&usual, &clip, None).unwrap().clip().clone();
     let shift = |character: &Character, name: &str| {
         let (body, animation) =
             (body(character, name), Animation::new(character, &clip, Some(&markup)).unwrap());

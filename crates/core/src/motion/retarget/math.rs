@@ -34,7 +34,7 @@ pub(super) fn soft_clamp(shift: Vec3, leash: f32) -> Vec3 {
 }
 
 /// Makes the ends of a series meet half way. Each value takes up the gap in proportion to its `give`.
-pub(super) fn close_loop<T: Keyed>(values: &mut [T], give: impl Fn(usize) -> f32) {
+pub(crate) fn close_loop<T: Keyed>(values: &mut [T], give: impl Fn(usize) -> f32) {
     let [first, .., last] = *values else { return };
     let total: f32 = (1..values.len()).map(&give).sum();
     let mut share = -0.5;
@@ -58,12 +58,12 @@ fn windowed(values: &[f32], radius: usize, reduce: impl Fn(&[f32]) -> f32) -> Ve
 }
 
 /// A blur that reaches `2 * radius` values each way.
-pub(super) fn smoothed(values: &[f32], radius: usize) -> Vec<f32> {
+pub(crate) fn smoothed(values: &[f32], radius: usize) -> Vec<f32> {
     let mean = |window: &[f32]| window.iter().sum::<f32>() / window.len() as f32;
     windowed(&windowed(values, radius, mean), radius, mean)
 }
 
 /// A smooth curve that is nowhere below `values`.
-pub(super) fn envelope(values: &[f32], radius: usize) -> Vec<f32> {
+pub(crate) fn envelope(values: &[f32], radius: usize) -> Vec<f32> {
     smoothed(&windowed(values, 2 * radius, |window| window.iter().copied().fold(f32::MIN, f32::max)), radius)
 }

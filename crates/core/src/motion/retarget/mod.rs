@@ -34,6 +34,7 @@ use self::collar::Collar;
 use self::ground::{Ground, RestFloor};
 pub(crate) use self::keys::continuous;
 use self::leg::Leg;
+pub(crate) use self::math::{close_loop, envelope, smoothed};
 use self::recording::Recording;
 use self::stand_in::StandIn;
 use self::trunk::Trunk;

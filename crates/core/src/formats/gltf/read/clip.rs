@@ -12,7 +12,7 @@ use super::skeleton::Rig;
 use super::tree::unit_rotation;
 use super::{Document, vrm};
 use crate::formats::limits;
-use crate::motion::{Clip, Curve, Interpolation, JointCurves};
+use crate::motion::{Clip, Curve, Interpolation, JointCurves, MadeOn};
 use crate::rig::Rehung;
 use crate::{Error, Result};
 
@@ -48,6 +48,7 @@ pub(super) fn read(document: &Document, take: Option<&str>) -> Result<Clip> {
         rate,
         joints,
         morphs: morphs.into_iter().collect(),
+        made_on: MadeOn::Skeleton,
         warnings: warning.into_iter().collect(),
     };
     let Some(Rehung { skeleton, originals, .. }) = rig.rehung else { return Ok(clip) };

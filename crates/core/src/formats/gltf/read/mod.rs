@@ -35,9 +35,9 @@ use self::skeleton::Rig;
 use self::tree::NodeTree;
 use super::container;
 use crate::Result;
-use crate::body::CharacterData;
+use crate::body::{CharacterData, ClipMesh};
 use crate::formats::{fbx, file, limits};
-use crate::motion::Clip;
+use crate::motion::{Clip, MadeOn};
 use crate::rig::{Role, Skeleton};
 
 /// Reads a file that a glTF file names, given its path from that file's folder.
@@ -70,6 +70,7 @@ pub struct Document<'a> {
     hints: Hints,
     /// How many numbers have been made for the clip, character or meshes being read.
     numbers: Cell<usize>,
+    made_on: OnceCell<MadeOn>,
 }
 
 impl<'a> Document<'a> {
@@ -107,6 +108,7 @@ impl<'a> Document<'a> {
             beside,
             hints: Hints::default(),
             numbers: Cell::new(0),
+            made_on: OnceCell::new(),
         })
     }
 
@@ -135,7 +137,26 @@ impl<'a> Document<'a> {
 
     /// One take, on a skeleton equal to that of the file's [`character`](Self::character).
     pub fn clip(&self, take: Option<&str>) -> Result<Clip> {
-        self.read(|| clip::read(self, take))
+        let clip = self.read(|| clip::read(self, take))?;
+        Ok(Clip {
+            made_on: self.made_on.get_or_init(|| self.mesh().map_or(MadeOn::Skeleton, MadeOn::Mesh)).clone(),
+            ..clip
+        })
+    }
+
+    /// A mesh that cannot be read leaves the motion as good as a bare skeleton's.
+    fn mesh(&self) -> Option<Arc<ClipMesh>> {
+        self.json.meshes.first()?;
+        let read = || {
+            let (rig, _) = Rig::read(self)?.settled();
+            let Meshes { meshes, points, .. } = mesh::read(self, &rig.placements(self))?;
+            Ok(ClipMesh::new(file::stem(self.path), self.credit(), Arc::new(rig.skeleton), meshes, points))
+        };
+        self.read(read).ok().map(Arc::new)
+    }
+
+    fn credit(&self) -> Option<String> {
+        self.json.asset.copyright.clone().or_else(|| vrm::credit(&self.json))
     }
 
     /// The markup that each take carries in its `extras`, by the take's name.
@@ -157,7 +178,7 @@ impl<'a> Document<'a> {
             warnings.extend(rehung);
             let meshes = meshes.into_iter().map(Arc::new).collect();
             Ok(CharacterData {
-                credit: self.json.asset.copyright.clone().or_else(|| vrm::credit(&self.json)),
+                credit: self.credit(),
                 expressions: vrm::expressions(self),
                 origin,
                 warnings,

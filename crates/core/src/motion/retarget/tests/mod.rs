@@ -136,7 +136,7 @@ fn perform(skeleton: &Arc<Skeleton>, duration: f32, stance: impl Fn(f32) -> Stan
     let places = stances.iter().map(|stance| skeleton.joints()[0].rest.translation + stance.0);
     joints[0].translation = Some(Curve::linear(&times, places.collect()));
     let (name, skeleton) = ("test".to_owned(), Arc::clone(skeleton));
-    Clip { name, skeleton, duration, rate: 60.0, joints, morphs: Vec::new(), warnings: Vec::new() }
+    Clip { name, duration, rate: 60.0, joints, ..Clip::at_rest("", skeleton) }
 }
 
 fn place(clip: &Clip, name: &str, time: f32) -> Vec3 {

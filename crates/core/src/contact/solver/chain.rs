@@ -1,0 +1,30 @@
+//! What the solver may turn.
+
+use crate::rig::JointId;
+
+/// One way in which a joint may turn: a rotation vector in its own frame, applied after the clip's rotation and after
+/// the joint's earlier freedoms. Each frame says which axes its angles are about.
+#[derive(Debug, Clone, Copy)]
+pub(in crate::contact) struct Freedom {
+    pub joint: JointId,
+    /// 1 for a hinge, up to 3 for a ball.
+    pub axes: usize,
+    /// The weight of a radian away from where the solver starts.
+    pub stiffness: f32,
+    /// The most radians from the clip.
+    pub most: f32,
+    /// The weight of a radian of second difference from frame to frame.
+    pub smoothness: f32,
+}
+
+/// Joints that work together, such as an arm's. Where it has nothing to do, it is left out of the system.
+#[derive(Debug, Clone)]
+pub(in crate::contact) struct Chain {
+    /// Parents first.
+    pub freedoms: Vec<Freedom>,
+    /// Joints of it that must not jump more than the clip's do.
+    pub watched: Vec<JointId>,
+    /// Above 0, it stays still until the other chains cannot cope, and then a radian costs this much besides its
+    /// square. Such chains come last.
+    pub reluctance: f32,
+}

@@ -1,0 +1,211 @@
+//! The costs of a part that is inside an obstacle or another part.
+
+use glam::Vec3A;
+
+use super::Solver;
+use super::equations::{NormalEquations, one_sided};
+use super::rounds::Phase;
+use super::state::{FrameState, PartState};
+use crate::body::Influence;
+use crate::rig::JointId;
+
+/// Surfaces within this many metres of a ball's limit are kept in mind.
+const RANGE: f32 = 0.012;
+/// Within this many they damp its next step.
+const NEARLY: f32 = 0.004;
+/// A ball looks at a near surface again once it has moved this many, or a little more at first.
+const TRUST: f32 = 0.009;
+/// It also does once the chains that carry the obstacles have turned by this many radians.
+const SAME_OBSTACLES: f32 = 0.01;
+
+/// The greatest cosine between the normals of the two walls of a crease.
+const CREASE: f32 = 0.6;
+
+/// Balls that ride on one joint, such as those that fill a hand.
+pub(in crate::contact) struct Part {
+    pub joint: JointId,
+    pub chain: usize,
+    pub flesh: Flesh,
+    /// The signed distance that each ball's centre keeps from the obstacles. Later balls may be left out.
+    pub from_obstacles: Vec<f32>,
+    /// The same from other parts.
+    pub from_parts: Vec<f32>,
+}
+
+#[derive(Debug, Clone, Copy)]
+pub(in crate::contact) struct Flesh {
+    /// The weight of a metre too deep.
+    pub stiffness: f32,
+    /// Whether its depth says that a pose has gone wrong. Otherwise it stays as soft as it starts, and strains nothing.
+    pub is_firm: bool,
+    /// The metres by which it bulges between its balls.
+    pub bulge: f32,
+}
+
+/// The balls of one part are kept out of another.
+#[derive(Debug, Clone, Copy)]
+pub(in crate::contact) struct Pair {
+    pub parts: [usize; 2],
+    pub weight: f32,
+    /// Whether the second is so thin that the first may be stuck right through it.
+    pub is_thin: bool,
+}
+
+/// A surface near a ball, taken as flat until the ball has moved too far for that.
+#[derive(Debug, Clone, Copy)]
+struct Plane {
+    normal: [f32; 3],
+    /// The signed distance from where the ball's centre was sensed.
+    distance: f32,
+    influence: Influence,
+}
+
+/// What a ball last found around it.
+#[derive(Debug, Clone, Copy, Default)]
+pub(super) struct Sensed {
+    at: [f32; 3],
+    /// The square of how far it may move before it must look again; 0 at first.
+    trust: f32,
+    planes: [Option<Plane>; 2],
+}
+
+impl Plane {
+    /// This plane for a ball that has since `moved` and found another, if the two are the walls of a crease. Each
+    /// look finds only one of them, and the ball would be pushed from each into the other.
+    fn across_crease(&self, new: &Self, moved: Vec3A, keeps: f32) -> Option<Self> {
+        let (normal, new_normal) = (Vec3A::from(self.normal), Vec3A::from(new.normal));
+        let distance = self.distance + normal.dot(moved);
+        let is_crease =
+            self.distance < keeps + NEARLY && normal.dot(new_normal) < CREASE && new.distance < keeps;
+        (is_crease && moved.length() < 3.0 * TRUST).then_some(Self { distance, ..*self })
+    }
+}
+
+impl Flesh {
+    /// The residual and the weight of a ball that has this `gap` left.
+    #[inline]
+    fn pressure(&self, phase: Phase, gap: f32) -> (f32, f32) {
+        let firmness = match phase {
+            _ if !self.is_firm => 1.0,
+            Phase::Loose => 0.6,
+            Phase::Firm => 1.0,
+            Phase::Hard | Phase::Still => 3.0,
+        };
+        // Past 1 cm, depth pushes no harder: what is that deep needs several rounds anyway.
+        let (residual, share) = one_sided(gap, 0.001);
+        (residual, self.stiffness * firmness * share / (-gap / 0.01).max(1.0))
+    }
+}
+
+impl Solver {
+    /// Raises each chain's entry of `depths` to the metres by which its parts are too deep.
+    pub(super) fn push_out(
+        &mut self,
+        state: &mut FrameState,
+        equations: &mut NormalEquations,
+        depths: &mut [f32],
+    ) {
+        let carriers = &state.angles[self.linkage.willing..];
+        if carriers.iter().zip(&state.sensed_at).any(|(now, was)| (now - was).abs() > SAME_OBSTACLES) {
+            state.sensed_at.copy_from_slice(carriers);
+            state.parts.iter_mut().flat_map(|part| &mut part.sensed).for_each(|sensed| sensed.trust = 0.0);
+        }
+        for (index, own) in state.parts.iter_mut().enumerate() {
+            let Part { chain, flesh, .. } = self.parts[index];
+            let held = 1.0 - state.chains[chain].free;
+            if held > 0.0 {
+                depths[chain] =
+                    depths[chain].max(self.push_part(index, own, held, equations) * f32::from(flesh.is_firm));
+            }
+        }
+    }
+
+    fn push_part(
+        &mut self,
+        index: usize,
+        own: &mut PartState,
+        held: f32,
+        equations: &mut NormalEquations,
+    ) -> f32 {
+        let Self { linkage, obstacles, row, phase, .. } = self;
+        let (part, mut is_focused, mut depth) = (&self.parts[index], false, 0.0_f32);
+        let skin = linkage.skin(part.joint);
+        own.sensed.resize(part.from_obstacles.len(), Sensed::default());
+        for (ball, (sensed, keeps)) in own.sensed.iter_mut().zip(&part.from_obstacles).enumerate() {
+            let centre = skin.transform_point3a(own.balls.centre_of(ball));
+            let keeps = keeps - own.leeway.get(ball).unwrap_or(&0.0);
+            if centre.distance_squared(sensed.at.into()) >= sensed.trust {
+                if !std::mem::replace(&mut is_focused, true) {
+                    let middle = skin.transform_point3a(own.balls.centre);
+                    obstacles.focus(&linkage.palette, middle, own.balls.radius, 3.0 * RANGE);
+                }
+                let around = obstacles.around(&linkage.palette, centre, (keeps + 2.0 * RANGE).max(0.0));
+                let least = if *phase == Phase::Loose { 1.6 * TRUST } else { TRUST };
+                let mut planes = around.surfaces.map(|found| {
+                    found.map(|it| Plane {
+                        normal: it.normal.into(),
+                        distance: it.distance,
+                        influence: it.influence,
+                    })
+                });
+                if let ([Some(new), None], Some(old)) = (planes, sensed.planes[0]) {
+                    planes[1] = old.across_crease(&new, centre - Vec3A::from(sensed.at), keeps);
+                }
+                let trust = (around.clearance - keeps - NEARLY).max(least);
+                *sensed = Sensed { at: centre.into(), trust: trust * trust, planes };
+            }
+            for plane in sensed.planes.iter().flatten() {
+                let way_out = Vec3A::from(plane.normal);
+                let gap = plane.distance + way_out.dot(centre - Vec3A::from(sensed.at)) - keeps;
+                if gap <= NEARLY {
+                    linkage.add_motion(part.joint, centre, way_out, row);
+                    if linkage.moves_obstacles() {
+                        linkage.add_skin_motion(&plane.influence, centre, -way_out, row);
+                    }
+                    let (residual, weight) = part.flesh.pressure(*phase, gap);
+                    equations.add(row, residual, weight * held);
+                    depth = depth.max(-gap);
+                }
+            }
+        }
+        depth
+    }
+
+    /// As [`Solver::push_out`], for the pairs.
+    pub(super) fn push_apart(
+        &mut self,
+        state: &FrameState,
+        equations: &mut NormalEquations,
+        depths: &mut [f32],
+    ) {
+        let Self { linkage, row, phase, .. } = self;
+        for &Pair { parts, weight: share, is_thin } in &self.pairs {
+            let [(part, own), (obstacle, other)] =
+                parts.map(|index| (&self.parts[index], &state.parts[index].balls));
+            let (skin, other_skin) = (linkage.skin(part.joint), linkage.skin(obstacle.joint));
+            let apart = skin.transform_point3a(own.centre) - other_skin.transform_point3a(other.centre);
+            let held =
+                state.apart * (1.0 - state.chains[part.chain].free.min(state.chains[obstacle.chain].free));
+            if apart.length() > own.radius + other.radius || held == 0.0 {
+                continue;
+            }
+            // The nearest ways out of a finger that is stuck through a palm cancel, so at first all lean one way.
+            let lean = apart.normalize_or_zero() * if is_thin && *phase == Phase::Loose { 0.8 } else { 0.0 };
+            let into_other = other_skin.inverse() * *skin;
+            for (ball, keeps) in part.from_parts.iter().enumerate() {
+                let (there, keeps) =
+                    (into_other.transform_point3a(own.centre_of(ball)), keeps + obstacle.flesh.bulge);
+                let Some((met, distance)) = other.nearest_within(there, keeps + NEARLY) else { continue };
+                let away = (other_skin.matrix3 * (there - other.centre_of(met))).normalize_or_zero();
+                let (centre, way_out) =
+                    (other_skin.transform_point3a(there), (away + lean).normalize_or_zero());
+                linkage.add_motion(part.joint, centre, way_out, row);
+                linkage.add_motion(obstacle.joint, centre, -way_out, row);
+                let (residual, weight) = part.flesh.pressure(*phase, distance - keeps);
+                equations.add(row, residual, weight * share * held);
+                depths[part.chain] =
+                    depths[part.chain].max((keeps - distance) * f32::from(part.flesh.is_firm));
+            }
+        }
+    }
+}

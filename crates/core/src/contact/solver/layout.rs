@@ -1,0 +1,41 @@
+//! Which chains are solved in which frames of a window, and where their unknowns lie in the band.
+
+use super::{FrameState, Linkage};
+
+/// A chain is solved this many frames to either side of those in which it has work, so that it eases in and out.
+const MARGIN: usize = 24;
+
+#[derive(Default)]
+pub(super) struct Layout {
+    /// By frame and chain.
+    starts: Vec<Option<usize>>,
+    chains: usize,
+    pub unknowns: usize,
+}
+
+impl Layout {
+    /// Nothing is solved in the first `settled` frames.
+    pub fn arrange(&mut self, linkage: &Linkage, states: &[FrameState], settled: usize) {
+        (self.chains, self.unknowns) = (linkage.chains.len(), 0);
+        self.starts.clear();
+        for frame in 0..states.len() {
+            let around = &states[frame.saturating_sub(MARGIN)..states.len().min(frame + MARGIN + 1)];
+            for (chain, (_, unknowns)) in linkage.chains.iter().enumerate() {
+                let is_solved = frame >= settled && around.iter().any(|state| state.chains[chain].has_work);
+                self.starts.push(is_solved.then_some(self.unknowns));
+                self.unknowns += if is_solved { unknowns.len() } else { 0 };
+            }
+        }
+    }
+
+    /// The place of a chain's first unknown, if it is solved in this frame.
+    #[inline]
+    pub fn start(&self, frame: usize, chain: usize) -> Option<usize> {
+        *self.starts.get(frame * self.chains + chain)?
+    }
+
+    /// From a chain's first unknown to its last, two frames on.
+    pub fn width(linkage: &Linkage) -> usize {
+        2 * linkage.len() + linkage.chains.iter().map(|(_, unknowns)| unknowns.len()).max().unwrap_or(0)
+    }
+}

@@ -1,0 +1,195 @@
+//! The solver's unknowns, the pose that they give, and how fast each moves a point.
+
+use std::ops::Range;
+
+use glam::{Affine3A, Mat3A, Quat, Vec3A};
+
+use super::equations::Row;
+use super::{Chain, FrameState, Freedom};
+use crate::body::Influence;
+use crate::rig::JointId;
+
+/// Chains on a tree of joints. One frame's unknowns are the angles of each chain's freedoms, in their order.
+pub(in crate::contact) struct Linkage {
+    /// Each with its unknowns.
+    pub chains: Vec<(Chain, Range<usize>)>,
+    pub freedoms: Vec<(Freedom, Range<usize>)>,
+    /// Each watched joint, its chain, and the unknowns of that chain which move it.
+    pub(super) watched: Vec<(JointId, usize, Range<usize>)>,
+    links: Vec<Link>,
+    /// For each joint, the unknowns that move it.
+    movers: Vec<Vec<Range<usize>>>,
+    inverse_binds: Vec<Affine3A>,
+    /// The unknowns before those of the reluctant chains.
+    pub(super) willing: usize,
+    // The rest is of the frame that was last posed.
+    pub(super) model: Vec<Affine3A>,
+    pub(super) palette: Vec<Affine3A>,
+    /// For each unknown, the axis that it turns about and a point on that axis, in model space.
+    screws: Vec<(Vec3A, Vec3A)>,
+    /// The unknowns that costs may use.
+    usable: usize,
+}
+
+struct Link {
+    joint: JointId,
+    parent: Option<JointId>,
+    freedoms: Vec<usize>,
+}
+
+impl Linkage {
+    /// `links` are the joints that are posed, each with its parent, parents first. `inverse_binds` are of all joints.
+    pub fn new(chains: Vec<Chain>, links: &[(JointId, Option<JointId>)], inverse_binds: &[Affine3A]) -> Self {
+        let (mut freedoms, mut count): (Vec<(Freedom, Range<usize>)>, _) = (Vec::new(), 0);
+        let number = |chain: Chain| {
+            let first = count;
+            for &freedom in &chain.freedoms {
+                freedoms.push((freedom, count..count + freedom.axes));
+                count += freedom.axes;
+            }
+            (chain, first..count)
+        };
+        let chains: Vec<(Chain, Range<usize>)> = chains.into_iter().map(number).collect();
+        let mut movers: Vec<Vec<Range<usize>>> = vec![Vec::new(); inverse_binds.len()];
+        let link = |&(joint, parent): &(JointId, Option<JointId>)| {
+            let own: Vec<usize> =
+                (0..freedoms.len()).filter(|&index| freedoms[index].0.joint == joint).collect();
+            let mut all = parent.map_or(Vec::new(), |parent| movers[parent.index()].clone());
+            for unknowns in own.iter().map(|&index| freedoms[index].1.clone()) {
+                match all.last_mut().filter(|last| last.end == unknowns.start) {
+                    Some(last) => last.end = unknowns.end,
+                    None => all.push(unknowns),
+                }
+            }
+            movers[joint.index()] = all;
+            Link { joint, parent, freedoms: own }
+        };
+        let links = links.iter().map(link).collect();
+        let mut watched = Vec::new();
+        for (index, (chain, unknowns)) in chains.iter().enumerate() {
+            watched.extend(chain.watched.iter().map(|&joint| {
+                let above = freedoms.iter().find(|(freedom, _)| freedom.joint == joint);
+                (joint, index, unknowns.start..above.map_or(unknowns.end, |(_, own)| own.start))
+            }));
+        }
+        let reluctant = chains.iter().find(|(chain, _)| chain.reluctance > 0.0);
+        Self {
+            willing: reluctant.map_or(count, |(_, unknowns)| unknowns.start),
+            model: vec![Affine3A::IDENTITY; inverse_binds.len()],
+            palette: vec![Affine3A::IDENTITY; inverse_binds.len()],
+            screws: vec![Default::default(); count],
+            inverse_binds: inverse_binds.to_vec(),
+            usable: count,
+            chains,
+            freedoms,
+            watched,
+            links,
+            movers,
+        }
+    }
+
+    /// The unknowns of one frame.
+    pub fn len(&self) -> usize {
+        self.screws.len()
+    }
+
+    /// The joints that it poses.
+    pub(super) fn joints(&self) -> impl Iterator<Item = JointId> {
+        self.links.iter().map(|link| link.joint)
+    }
+
+    /// All that a frame's angles add to a joint's rotation, in its own frame.
+    pub fn turn_of(&self, joint: JointId, state: &FrameState) -> Quat {
+        let own = self.freedoms.iter().filter(|(freedom, _)| freedom.joint == joint);
+        own.map(|(_, unknowns)| turn(state.vector(unknowns))).product()
+    }
+
+    pub(super) fn pose(&mut self, state: &FrameState) {
+        self.usable = if state.is_strained { self.len() } else { self.willing };
+        for (link, local) in self.links.iter().zip(&state.locals) {
+            let mut model = link.parent.map_or(*local, |parent| self.model[parent.index()] * *local);
+            for (_, unknowns) in link.freedoms.iter().map(|&index| &self.freedoms[index]) {
+                let vector = state.vector(unknowns);
+                model.matrix3 *= Mat3A::from_quat(turn(vector));
+                let unit =
+                    model.matrix3.x_axis.length().max(1e-9).recip().copysign(model.matrix3.determinant());
+                for (screw, &axis) in
+                    self.screws[unknowns.clone()].iter_mut().zip(&state.axes[unknowns.clone()])
+                {
+                    // The right Jacobian of the exponential map, to second order.
+                    let across = vector.cross(axis);
+                    let axis = axis - across * 0.5 + vector.cross(across) / 6.0;
+                    *screw = (model.matrix3 * axis * unit, model.translation);
+                }
+            }
+            self.model[link.joint.index()] = model;
+            self.palette[link.joint.index()] = model * self.inverse_binds[link.joint.index()];
+        }
+    }
+
+    #[inline]
+    pub(super) fn skin(&self, joint: JointId) -> &Affine3A {
+        &self.palette[joint.index()]
+    }
+
+    pub(super) fn position(&self, joint: JointId) -> Vec3A {
+        self.model[joint.index()].translation
+    }
+
+    /// How fast a point moves as an unknown grows, if that moves it at all.
+    #[inline]
+    pub(super) fn velocity(&self, unknown: usize, point: Vec3A) -> Vec3A {
+        let (axis, pivot) = self.screws[unknown];
+        axis.cross(point - pivot)
+    }
+
+    /// Adds to `row` how fast a point that rides on `joint` moves along `direction` as each angle grows.
+    #[inline]
+    pub(super) fn add_motion(&self, joint: JointId, point: Vec3A, direction: Vec3A, row: &mut Row) {
+        self.add(joint, row, |axis, pivot| axis.dot((point - pivot).cross(direction)));
+    }
+
+    /// Whether obstacles' motion counts in this frame. Only reluctant chains are taken to carry any.
+    #[inline]
+    pub(super) fn moves_obstacles(&self) -> bool {
+        self.usable > self.willing
+    }
+
+    /// As [`Linkage::add_motion`], for a point of an obstacle.
+    pub(super) fn add_skin_motion(
+        &self,
+        influence: &Influence,
+        point: Vec3A,
+        direction: Vec3A,
+        row: &mut Row,
+    ) {
+        influence.iter().for_each(|(joint, weight)| self.add_motion(joint, point, direction * weight, row));
+    }
+
+    /// The same for how fast the joint turns about `direction`.
+    #[inline]
+    pub(super) fn add_turn(&self, joint: JointId, direction: Vec3A, row: &mut Row) {
+        self.add(joint, row, |axis, _| axis.dot(direction));
+    }
+
+    #[inline]
+    fn add(&self, joint: JointId, row: &mut Row, rate: impl Fn(Vec3A, Vec3A) -> f32) {
+        for unknowns in self.movers[joint.index()].iter().filter(|unknowns| unknowns.start < self.usable) {
+            let unknowns = unknowns.start..unknowns.end.min(self.usable);
+            for (entry, &(axis, pivot)) in
+                row.entries(unknowns.clone()).iter_mut().zip(&self.screws[unknowns])
+            {
+                *entry += rate(axis, pivot);
+            }
+        }
+    }
+}
+
+/// A rotation vector as a quaternion, by series that are exact to a hundredth of a degree up to 120°.
+#[inline]
+fn turn(vector: Vec3A) -> Quat {
+    let squared = vector.length_squared().min(6.0);
+    let sine = 0.5 - squared * (1.0 / 48.0 - squared * (1.0 / 3840.0 - squared / 645_120.0));
+    let cosine = 1.0 - squared * (1.0 / 8.0 - squared * (1.0 / 384.0 - squared / 46_080.0));
+    Quat::from_vec4((vector * sine).extend(cosine).normalize())
+}

@@ -1,0 +1,98 @@
+//! The solver: small extra rotations of some joints, over a whole clip.
+//!
+//! It knows no anatomy. It is given [`Chain`]s of joints that may turn, [`Part`]s that they carry, [`Obstacles`], and
+//! for each frame [`Touch`]es and [`Goal`]s. With `x(t)` the extra angles of frame `t` and `s(t)` those that it starts
+//! from, it minimises
+//!
+//! ```text
+//!   Σ  flesh · min(0, gap)²                each ball of a part, against the obstacles and other parts  (flesh)
+//! + Σ  pull · max(0, miss)²                a part, from each spot that it touches                      (touches)
+//! + Σ  stiffness · (x − s)² + limits + goals                                                           (goals)
+//! + Σ  smoothness · (x(t−1) − 2 x(t) + x(t+1))² + jumps                                                (smooth)
+//! ```
+//!
+//! Weights are one over the square of the metres or radians that cost 1. Only the last sum joins frames,
+//! so each Gauss-Newton round is one banded system.
+//!
+//! Whatever rides on a joint is given where it would be at rest, so that the joint's skinning matrix poses it. Joints
+//! are only numbers here: several figures may share one list.
+
+mod band;
+mod chain;
+mod equations;
+mod flesh;
+mod goals;
+mod layout;
+mod linkage;
+mod obstacles;
+mod rounds;
+mod smooth;
+mod state;
+#[cfg(test)]
+mod tests;
+mod touches;
+
+use self::band::Band;
+pub(super) use self::chain::{Chain, Freedom};
+use self::equations::Row;
+pub(super) use self::flesh::{Flesh, Pair, Part};
+pub(super) use self::goals::{Anchor, Goal};
+use self::layout::Layout;
+pub(super) use self::linkage::Linkage;
+pub(super) use self::obstacles::Obstacles;
+use self::rounds::Phase;
+pub(super) use self::state::{FrameState, PartState};
+pub(super) use self::touches::Touch;
+
+/// Long clips are solved this many frames at a time, so that the work fits the processor's caches.
+const WINDOW: usize = 256;
+/// The frames at the end of a window that are solved again with the next.
+const OVERLAP: usize = 24;
+
+pub(super) struct Solver {
+    pub linkage: Linkage,
+    pub obstacles: Obstacles,
+    parts: Vec<Part>,
+    pairs: Vec<Pair>,
+    phase: Phase,
+    layout: Layout,
+    band: Band,
+    row: Row,
+}
+
+impl Solver {
+    /// Only the `pairs` of parts are kept out of each other. All are kept out of the obstacles.
+    pub fn new(linkage: Linkage, parts: Vec<Part>, pairs: Vec<Pair>, obstacles: Obstacles) -> Self {
+        let (row, phase) = (Row::new(linkage.len()), Phase::Loose);
+        Self {
+            linkage,
+            obstacles,
+            parts,
+            pairs,
+            phase,
+            layout: Layout::default(),
+            band: Band::default(),
+            row,
+        }
+    }
+
+    /// Solves `count` frames, which `prepare` describes one after another, and hands each to `finish` in turn.
+    pub fn solve<T>(
+        &mut self,
+        count: usize,
+        mut prepare: impl FnMut(&mut Self, usize) -> FrameState,
+        finish: impl Fn(&mut Linkage, FrameState) -> T,
+    ) -> Vec<T> {
+        let (mut states, mut results) = (Vec::new(), Vec::with_capacity(count));
+        while results.len() < count {
+            let (settled, end) = (states.len().min(2), count.min(results.len() + WINDOW));
+            for frame in results.len() + states.len()..end {
+                states.push(prepare(self, frame));
+            }
+            self.solve_window(&mut states, settled);
+            let done = if end < count { states.len() - OVERLAP } else { states.len() };
+            results.extend(states.drain(..done).map(|state| finish(&mut self.linkage, state)));
+        }
+        results
+    }
+}

@@ -1,0 +1,125 @@
+//! All that the solver knows about one frame.
+
+use std::ops::Range;
+
+use bytemuck::cast_slice_mut;
+use glam::{Affine3A, Vec3A, Vec4};
+
+use super::equations::NormalEquations;
+use super::flesh::Sensed;
+use super::{Goal, Linkage, Touch};
+use crate::contact::hull::Balls;
+use crate::rig::JointId;
+
+/// A [`Part`](super::Part) as the clip shapes it in this frame, with its fingers curled or its prop turned.
+pub(in crate::contact) struct PartState {
+    /// As large as other parts find them.
+    pub balls: Balls,
+    /// The points of its surface that may touch.
+    pub points: Balls,
+    /// The nearest first.
+    pub touches: Vec<Touch>,
+    /// For each ball, the metres by which it may lie deeper in this frame. May be empty.
+    pub leeway: Vec<f32>,
+    pub(super) sensed: Vec<Sensed>,
+    /// Scales its touches. It falls for as long as they wedge the part into something, or strain in vain.
+    pub(super) grasp: f32,
+}
+
+impl PartState {
+    pub fn new(balls: Balls) -> Self {
+        let (points, touches, leeway, sensed) = Default::default();
+        Self { balls, points, touches, leeway, sensed, grasp: 1.0 }
+    }
+}
+
+#[derive(Clone, Default)]
+pub(in crate::contact) struct ChainState {
+    /// From 0 to 1: how far it is to be left as it starts, whatever it then meets.
+    pub free: f32,
+    pub(super) has_work: bool,
+    /// From 0 to 1: how far its goals have given way to flesh.
+    pub(super) yielded: f32,
+}
+
+/// A watched joint.
+#[derive(Clone, Default)]
+pub(in crate::contact) struct Track {
+    /// Where the clip has it.
+    pub keyed: Vec3A,
+    /// Where it was when the frame's costs were summed, and its velocity for each unknown that moves it.
+    pub(super) point: Vec3A,
+    pub(super) velocities: Vec<Vec3A>,
+}
+
+pub(in crate::contact) struct FrameState {
+    /// The clip's transform of each link.
+    pub(super) locals: Vec<Affine3A>,
+    /// For each unknown, the unit axis that it turns about, in its joint's frame.
+    pub axes: Vec<Vec3A>,
+    /// The angles from which the solver starts, and does not stray without need.
+    pub start: Vec<f32>,
+    pub angles: Vec<f32>,
+    /// Each freedom's limit in this frame.
+    pub limits: Vec<f32>,
+    pub chains: Vec<ChainState>,
+    pub parts: Vec<PartState>,
+    /// From 0 to 1: how far the pairs of parts are kept out of each other.
+    pub apart: f32,
+    pub goals: Vec<Goal>,
+    pub tracks: Vec<Track>,
+    /// The reluctant chains' angles when the obstacles were sensed.
+    pub(super) sensed_at: Vec<f32>,
+    /// The costs of this frame alone, and how far the angles have come since those were summed.
+    pub(super) equations: NormalEquations,
+    pub(super) step: Vec<Vec4>,
+    pub(super) is_summed: bool,
+    /// Whether those costs depend on the solver's phase.
+    pub(super) is_pressed: bool,
+    /// Whether the willing chains could not cope by themselves.
+    pub(super) is_strained: bool,
+}
+
+impl FrameState {
+    /// With no parts or goals yet. `local` gives the clip's transform of a joint.
+    pub fn new(
+        linkage: &Linkage,
+        local: impl Fn(JointId) -> Affine3A,
+        axes: Vec<Vec3A>,
+        start: Vec<f32>,
+    ) -> Self {
+        Self {
+            locals: linkage.joints().map(local).collect(),
+            angles: start.clone(),
+            chains: vec![ChainState::default(); linkage.chains.len()],
+            limits: linkage.freedoms.iter().map(|(freedom, _)| freedom.most).collect(),
+            parts: Vec::new(),
+            apart: 1.0,
+            goals: Vec::new(),
+            tracks: vec![Track::default(); linkage.watched.len()],
+            sensed_at: start[linkage.willing..].to_vec(),
+            equations: NormalEquations::default(),
+            step: vec![Vec4::ZERO; linkage.len().div_ceil(4)],
+            is_summed: false,
+            is_pressed: false,
+            is_strained: false,
+            axes,
+            start,
+        }
+    }
+
+    /// The rotation vector of one freedom.
+    #[inline]
+    pub(super) fn vector(&self, unknowns: &Range<usize>) -> Vec3A {
+        unknowns.clone().map(|index| self.axes[index] * self.angles[index]).sum()
+    }
+
+    pub(super) fn advance(&mut self, unknown: usize, by: f32) {
+        self.angles[unknown] += by;
+        cast_slice_mut::<Vec4, f32>(&mut self.step)[unknown] += by;
+    }
+}
+
+pub(super) fn length(values: &[f32]) -> f32 {
+    values.iter().map(|value| value * value).sum::<f32>().sqrt()
+}

@@ -1,0 +1,251 @@
+//! A clip's contacts: which place each hand rests on in each frame, read from its source body.
+
+use glam::{Affine3A, Vec3A};
+
+use super::{Atlas, RATE, palette, posed};
+use crate::body::{Body, Character, Shape};
+use crate::contact::animation::Motion;
+use crate::contact::hull::{ArmProbes, Balls, Hull, Nearest, Pin, SEGMENTS};
+use crate::motion::{Clip, frame_times};
+use crate::rig::{Humanoid, Part, Segment, Side, smoothstep};
+
+/// A hand nearer to the body than the first is touching it, and one further than the second is not. Metres.
+const TOUCHING: [f32; 2] = [0.022, 0.04];
+
+/// A hand that lies flat touches in several places. This many are kept, at least this many metres apart.
+const SPOTS: usize = 6;
+const APART: f32 = 0.018;
+/// A spot this many metres further from the hand than the nearest is not touched.
+const ALMOST: f32 = 0.012;
+/// Metres: a point this far inside is deep, and a wrist this near to the skin tells where the hand went in.
+const DEEP: f32 = 0.025;
+const ENTRY: f32 = 0.1;
+/// The least cosine between two normals on one side of the trunk.
+const SAME_SIDE: f32 = 0.5;
+
+/// A place that every body of the character has.
+#[derive(Debug, Clone, Copy)]
+pub(in crate::contact) enum Spot {
+    /// On the trunk, the head or a leg: this far from a pin, in the rest pose.
+    Skin(Pin, Vec3A),
+    /// On the other arm: a point and the way out there, in [the frame](ArmProbes::frame) of one segment.
+    Arm(Segment, Vec3A, Vec3A),
+}
+
+#[derive(Debug, Clone, Copy)]
+pub(in crate::contact) struct Contact {
+    pub spot: Spot,
+    /// If it was read from another body than the character's: the point of the hand that touches, in the hand's
+    /// [frame](ArmProbes::frame).
+    pub by: Option<Vec3A>,
+    /// Metres from the hand to the spot; 0 for a hand that is sunk.
+    pub gap: f32,
+    /// From 0 to 1: how surely this is a touch.
+    pub weight: f32,
+    /// From the palm to the spot, in model space.
+    toward: Vec3A,
+}
+
+/// One arm in one frame.
+#[derive(Debug, Clone)]
+pub(in crate::contact) struct ArmContacts {
+    /// The nearest first.
+    pub touches: Vec<Contact>,
+    /// Radians by which the upper arm is raised from the trunk's way down.
+    pub lift: f32,
+    /// Where the character is the source: the metres by which each segment is inside the body, and each point of what
+    /// the hand holds.
+    pub depths: [f32; 3],
+    pub prop_depths: Vec<f32>,
+}
+
+/// The source body, in the pose of one frame.
+struct Study<'a> {
+    rig: &'a Humanoid,
+    hull: Hull,
+    arms: [ArmProbes; 2],
+    model: Vec<Affine3A>,
+    palette: Vec<Affine3A>,
+}
+
+/// The skin under one point of a hand.
+#[derive(Clone, Copy)]
+struct Near {
+    /// Negative if the point is inside.
+    gap: f32,
+    spot: Spot,
+    /// In model space: the point, and the skin.
+    point: Vec3A,
+    place: Vec3A,
+}
+
+/// Both arms in each frame. `None` if the source's arms carry no skin.
+pub(in crate::contact) fn study(character: &Character, motion: &Motion) -> Option<Vec<[ArmContacts; 2]>> {
+    let (neutral, times) =
+        (Body::new(character, &Shape::default()).ok()?, frame_times(motion.clip.duration(), RATE));
+    let own = || read(&neutral, &motion.clip, &neutral, &times, motion.source.other.is_none());
+    let Some((body, clip)) = &motion.source.other else { return own() };
+    let (mut frames, beliefs) =
+        (read(body, clip, &neutral, &times, false)?, motion.shifts.beliefs().as_flattened());
+    // As far as a stand-in is not believed, the character's own touches take the place of its.
+    let copied = if beliefs.iter().any(|&belief| belief < 1.0) { own()? } else { Vec::new() };
+    for ((arm, mut own), belief) in frames.iter_mut().flatten().zip(copied.into_iter().flatten()).zip(beliefs)
+    {
+        own.touches.iter_mut().for_each(|touch| touch.weight *= 1.0 - belief);
+        let taken = own.touches.iter().map(|touch| touch.weight).fold(0.0, f32::max);
+        arm.touches.iter_mut().for_each(|touch| touch.weight *= 1.0 - taken);
+        arm.touches
+            .splice(if taken > 0.5 { 0..0 } else { arm.touches.len()..arm.touches.len() }, own.touches);
+        arm.touches.retain(|touch| touch.weight > 0.01);
+    }
+    Some(frames)
+}
+
+/// The contacts of a `clip` on a `body`, as places on the character's `neutral` one.
+fn read(
+    body: &Body,
+    clip: &Clip,
+    neutral: &Body,
+    times: &[f32],
+    wants_depths: bool,
+) -> Option<Vec<[ArmContacts; 2]>> {
+    let is_own = body.identity() == neutral.identity();
+    let (rig, atlas) = (body.humanoid()?, std::cell::LazyCell::new(|| Atlas::new(body, neutral)));
+    let hull = Hull::new(body, rig);
+    let [left, right] = Side::BOTH.map(|side| ArmProbes::new(body, &hull.meshes, side));
+    let props =
+        Side::BOTH.map(|side| if wants_depths { ArmProbes::of_props(body, side) } else { Vec::new() });
+    let mut study = Study { rig, hull, arms: [left?, right?], model: Vec::new(), palette: Vec::new() };
+    let study_frame = |&time: &f32| {
+        study.model = posed(clip, time);
+        study.palette = palette(body, &study.model);
+        [0, 1].map(|side| {
+            let spots = chosen(study.near_spots(side));
+            let into_hand = study.arms[side].frame(Segment::End, &study.model, &study.palette).inverse();
+            let palm = study.model[rig.arms[side].limb.end.index()].transform_point3a(rig.arms[side].palm);
+            let meshes = &study.hull.meshes;
+            let contact = |(near, share): (Near, f32)| {
+                let weight =
+                    Some(share * smoothstep(TOUCHING[1], TOUCHING[0], near.gap)).filter(|&it| it > 0.0)?;
+                let spot = match near.spot {
+                    // Another body of the character need not wear what the neutral one does.
+                    Spot::Skin(pin, beside) if !is_own || meshes[pin.mesh as usize].is_garment => {
+                        let (part, point) =
+                            (rig.part(pin.influence(meshes).owner()), pin.position(meshes) + beside);
+                        Spot::Skin(atlas.as_ref()?.find(part, point.into())?, Vec3A::ZERO)
+                    }
+                    spot => spot,
+                };
+                let by = (!is_own).then(|| into_hand.transform_point3a(near.point));
+                Some(Contact { spot, by, gap: near.gap.max(0.0), weight, toward: near.place - palm })
+            };
+            let touches = spots.filter_map(contact).collect();
+            let prop_depths =
+                props[side].iter().map(|probe| study.hull.depth(&study.palette, probe)).collect();
+            let depths = study.arms[side].segments.each_ref().map(|it| {
+                let balls = it.balls.iter().take(if wants_depths { it.coarse } else { 0 });
+                balls.map(|ball| study.hull.depth(&study.palette, ball)).fold(0.0, f32::max)
+            });
+            ArmContacts { touches, lift: rig.lift(Side::BOTH[side], &study.model), depths, prop_depths }
+        })
+    };
+    let mut frames: Vec<[ArmContacts; 2]> = times.iter().map(study_frame).collect();
+    (0..2).for_each(|side| doubt_strays(&mut frames, side));
+    Some(frames)
+}
+
+impl Study<'_> {
+    fn near_spots(&mut self, side: usize) -> Vec<Near> {
+        let (own, other, palette) = (&self.arms[side].segments[2], &self.arms[1 - side], &self.palette);
+        let (points, hand) = (own.points_in(palette), &palette[own.joint.index()]);
+        self.hull.focus(palette, hand.transform_point3a(points.centre), points.radius, ENTRY);
+        let segments: [(Balls, Affine3A); 3] =
+            other.segments.each_ref().map(|it| (it.balls_in(palette), palette[it.joint.index()].inverse()));
+        // The skin nearest to a finger that is deep in the trunk may be on any side of it, and on a wider body that is far
+        // away. The hand went in where its wrist is. Round a head or a limb it does wrap.
+        let entry = self.hull.around(palette, self.model[own.joint.index()].translation, ENTRY).surfaces[0];
+        let entry = entry.filter(|it| self.rig.part(it.influence.owner()) == Part::Trunk);
+        let is_beyond = |it: &Nearest| {
+            it.distance < -DEEP && entry.is_some_and(|entry| entry.normal.dot(it.normal) < SAME_SIDE)
+        };
+        let (mut range, mut found) = (TOUCHING[1], Vec::<Near>::new());
+        for point in (0..own.points.len()).map(|index| hand.transform_point3a(points.centre_of(index))) {
+            // Whatever is much further than the nearest so far will have no weight.
+            range = found.last().map_or(range, |near| range.min(near.gap + ALMOST).max(0.0));
+            if let Some(surface) =
+                self.hull.around(palette, point, range).surfaces[0].filter(|it| !is_beyond(it))
+            {
+                let spot = Spot::Skin(self.hull.pin(&surface), surface.beside);
+                found.push(Near {
+                    gap: surface.distance,
+                    spot,
+                    point,
+                    place: point - surface.normal * surface.distance,
+                });
+            }
+            for (segment, (balls, to_rest)) in SEGMENTS.into_iter().zip(&segments) {
+                let Some((ball, mut gap)) = balls.nearest_within(to_rest.transform_point3a(point), range)
+                else {
+                    continue;
+                };
+                let probes = &other.segments[segment as usize];
+                let centre = palette[probes.joint.index()].transform_point3a(balls.centre_of(ball));
+                let mut way_out = (point - centre).normalize_or_zero();
+                if gap < 0.0 && segment == Segment::End {
+                    // A hand is a slab, so the way out is through one of the two faces that its ball touches.
+                    let probe = &probes.balls[ball];
+                    let face = (probe.influence.blend(palette).transform_point3a(probe.position) - centre)
+                        .normalize_or_zero();
+                    let height = face.dot(point - centre);
+                    (way_out, gap) =
+                        (face * height.signum(), gap.midpoint(height.abs() - balls.radius_of(ball)));
+                }
+                let (place, into) =
+                    (point - way_out * gap, other.frame(segment, &self.model, palette).inverse());
+                let spot =
+                    Spot::Arm(segment, into.transform_point3a(place), into.transform_vector3a(way_out));
+                found.push(Near { gap, spot, point, place });
+            }
+        }
+        found
+    }
+}
+
+/// The nearest spot, then others well apart from it, each with its weight: full if the hand is
+/// almost as near there, and a little for the rest of a sunk hand's footprint, which lays the hand flat.
+fn chosen(mut spots: Vec<Near>) -> impl Iterator<Item = (Near, f32)> {
+    let least = spots.iter().map(|near| near.gap).fold(f32::MAX, f32::min);
+    let next = move || {
+        let near = *spots.iter().min_by(|a, b| a.gap.total_cmp(&b.gap))?;
+        spots.retain(|other| other.place.distance_squared(near.place) > APART * APART);
+        let footprint = if least < -0.005 { 0.25 * smoothstep(0.3, 1.0, near.gap / least) } else { 0.0 };
+        Some((near, smoothstep(ALMOST, 0.0, near.gap - least).max(footprint)))
+    };
+    std::iter::from_fn(next).take(SPOTS)
+}
+
+/// The skin nearest to a hand that is sunk to the bone leaps from one side of a limb to the other. A spot
+/// counts as far as the frames around it have one in the same place.
+fn doubt_strays(frames: &mut [[ArmContacts; 2]], side: usize) {
+    const AROUND: usize = 8;
+    let trusted = |index: usize, touch: &Contact| {
+        let (mut agreed, mut total) = (0.0, 1e-6);
+        for frame in &frames[index.saturating_sub(AROUND)..frames.len().min(index + AROUND + 1)] {
+            for other in &frame[side].touches {
+                agreed += other.weight * smoothstep(0.14, 0.05, other.toward.distance(touch.toward));
+                total += other.weight;
+            }
+        }
+        touch.weight * smoothstep(0.1, 0.5, agreed / total)
+    };
+    let touches = frames
+        .iter()
+        .enumerate()
+        .flat_map(|(index, frame)| frame[side].touches.iter().map(move |touch| (index, touch)));
+    let weights: Vec<f32> = touches.map(|(index, touch)| trusted(index, touch)).collect();
+    frames
+        .iter_mut()
+        .flat_map(|frame| &mut frame[side].touches)
+        .zip(weights)
+        .for_each(|(touch, weight)| touch.weight = weight);
+}

@@ -1,0 +1,157 @@
+//! A body's arms and back as the solver takes them: chains, the parts that they carry, and the body as an obstacle.
+
+use std::sync::Arc;
+
+use glam::{Affine3A, Quat, Vec3A};
+
+use crate::body::{Body, ShapedMesh};
+use crate::contact::Animation;
+use crate::contact::hull::{ArmProbes, Hull, Probe, SEGMENTS};
+use crate::contact::solver::{Chain, Flesh, Freedom, Linkage, Obstacles, Pair, Part, Solver};
+use crate::rig::{Arm, Humanoid, JointId, LocalPose, Segment, Side, direction_in, smoothstep};
+
+/// For the upper arm, the forearm and the hand: the metres by which flesh gives, and how it resists beyond.
+const GIVE: [f32; 3] = [0.025, 0.012, 0.003];
+const FLESH: [Flesh; 3] = [
+    Flesh { stiffness: 1e3, is_firm: false, bulge: 0.006 },
+    Flesh { stiffness: 6e4, is_firm: true, bulge: 0.006 },
+    Flesh { stiffness: 2e5, is_firm: true, bulge: -0.001 },
+];
+const PROP: Flesh = Flesh { stiffness: 1e4, is_firm: false, bulge: 0.0 };
+/// Which segments of one arm are kept out of which of the other. Two of a kind meet twice, once from each side, and so
+/// weigh half as much. All weigh more than the body does, as two hands that touch each draw on the other.
+const PAIRS: [(Segment, Segment, f32); 5] = [
+    (Segment::End, Segment::End, 2.0),
+    (Segment::End, Segment::Lower, 4.0),
+    (Segment::End, Segment::Upper, 4.0),
+    (Segment::Lower, Segment::Lower, 2.0),
+    (Segment::Lower, Segment::Upper, 4.0),
+];
+/// Of an arm's unknowns, counted back from its last: three of the wrist, the forearm's roll, and the elbow's bend.
+pub(super) const BEND_FROM_END: usize = 5;
+
+/// The solver's chains are the left arm, the right arm and the back. Its parts are the segments of the left arm, those
+/// of the right, and then what each hand holds.
+pub(super) struct Anatomy<'a> {
+    pub body: &'a Body,
+    pub rig: &'a Humanoid,
+    pub meshes: Arc<[ShapedMesh]>,
+    pub arms: [ArmProbes; 2],
+    pub props: [Vec<Probe>; 2],
+}
+
+impl<'a> Anatomy<'a> {
+    /// `None` if an arm carries no skin.
+    pub fn new(body: &'a Body, animation: &Animation) -> Option<(Self, Solver)> {
+        let rig = body.humanoid()?;
+        let hull = Hull::new(body, rig);
+        let [left, right] = Side::BOTH.map(|side| ArmProbes::new(body, &hull.meshes, side));
+        // Another body's clip does not say where this one's props may be.
+        let is_own = animation.source().other.is_none();
+        let props = Side::BOTH.map(|side| if is_own { ArmProbes::of_props(body, side) } else { Vec::new() });
+        let anatomy = Self { body, rig, meshes: Arc::clone(&hull.meshes), arms: [left?, right?], props };
+
+        let mut obstacles = Obstacles::default().with(hull, 0);
+        let mut parts: Vec<Part> =
+            (0..6).map(|index| anatomy.part(index / 3, SEGMENTS[index % 3], &mut obstacles)).collect();
+        parts.extend((0..2).map(|side| Part {
+            joint: rig.arms[side].limb.end,
+            chain: side,
+            flesh: PROP,
+            from_obstacles: vec![-GIVE[2]; anatomy.props[side].len()],
+            from_parts: Vec::new(),
+        }));
+        let pairs = (0..2).flat_map(|side| {
+            PAIRS.map(|(own, other, weight)| Pair {
+                parts: [3 * side + own as usize, 3 * (1 - side) + other as usize],
+                weight,
+                is_thin: other == Segment::End,
+            })
+        });
+        let chains = rig.arms.iter().map(arm_chain).chain(rig.spine.map(back_chain)).collect();
+        let linkage = Linkage::new(chains, &rig.above_fingers, body.inverse_binds());
+        Some((anatomy, Solver::new(linkage, parts, pairs.collect(), obstacles)))
+    }
+
+    fn part(&self, side: usize, segment: Segment, obstacles: &mut Obstacles) -> Part {
+        let (probes, skeleton) = (&self.arms[side].segments[segment as usize], self.body.skeleton());
+        // The part of a sleeve's thickness that is not squashed flat counts too.
+        let keeps = |ball: &Probe| ball.radius + 0.4 * (ball.cover - 0.02).max(0.0) - GIVE[segment as usize];
+        let (arm, at_rest) =
+            (self.rig.arms[side].limb.chain(skeleton.rest_model()), vec![Affine3A::IDENTITY; skeleton.len()]);
+        let from_body = |ball: &Probe| {
+            if segment != Segment::Upper {
+                return keeps(ball);
+            }
+            // The arm grows out of the trunk, so toward the armpit the two are one flesh.
+            let along = (ball.centre - arm.root).dot(arm.middle - arm.root)
+                / arm.middle.distance_squared(arm.root).max(1e-9);
+            let room = obstacles.probe(&at_rest, ball.centre, 0.15).clearance;
+            keeps(ball).min(room - 0.01) - 0.15 * smoothstep(0.75, 0.2, along)
+        };
+        Part {
+            joint: probes.joint,
+            chain: side,
+            flesh: FLESH[segment as usize],
+            from_obstacles: probes.balls[..probes.coarse].iter().map(from_body).collect(),
+            from_parts: probes.balls.iter().map(keeps).collect(),
+        }
+    }
+
+    /// Each unknown's axis in the clip's own pose, and its angle in the pose that `slots` makes of that.
+    pub fn unknowns(
+        &self,
+        local: &LocalPose,
+        model: &[Affine3A],
+        steered: &LocalPose,
+    ) -> (Vec<Vec3A>, Vec<f32>) {
+        let mut unknowns: Vec<(Vec3A, f32)> = Vec::new();
+        let inside = |joint: JointId, direction: Vec3A| direction_in(&model[joint.index()], direction.into());
+        for arm in &self.rig.arms {
+            let (limb, chain) = (&arm.limb, arm.limb.chain(model));
+            let about = |joint: JointId, axis: Vec3A| {
+                let turn: Quat = local.get(joint).rotation.conjugate() * steered.get(joint).rotation;
+                (axis, axis.dot((turn * 1.0_f32.copysign(turn.w)).to_scaled_axis().into()))
+            };
+            if let Some(collar) = arm.collar {
+                // From the rest pose's own axes, so that they do not change from frame to frame.
+                let bone = inside(collar, chain.root - model[collar.index()].translation);
+                let first = bone.cross(Vec3A::new(0.48, 0.6, 0.64)).normalize_or(Vec3A::X);
+                unknowns.extend([(first, 0.0), (bone.cross(first), 0.0)]);
+            }
+            // The axes of the shoulder's parent. Mocap often spins a straight arm about itself, and angles in the
+            // arm's own frame would have to spin back.
+            unknowns.extend(
+                Vec3A::AXES.map(|axis| about(limb.upper, local.get(limb.upper).rotation.conjugate() * axis)),
+            );
+            let mirror = model[limb.lower.index()].matrix3.determinant().signum();
+            unknowns.push(about(limb.lower, inside(limb.lower, chain.bend_axis()) * mirror));
+            unknowns.push((inside(limb.lower, chain.end - chain.middle), 0.0));
+            unknowns.extend(Vec3A::AXES.map(|axis| about(limb.end, axis)));
+        }
+        unknowns.extend(self.rig.spine.iter().flat_map(|_| Vec3A::AXES.map(|axis| (axis, 0.0))));
+        unknowns.into_iter().unzip()
+    }
+}
+
+/// The elbow only bends, and the forearm only rolls.
+fn arm_chain(arm: &Arm) -> Chain {
+    let collar =
+        arm.collar.map(|joint| Freedom { joint, axes: 2, stiffness: 300.0, most: 0.22, smoothness: 6e4 });
+    let below = [
+        Freedom { joint: arm.limb.upper, axes: 3, stiffness: 15.0, most: 1.4, smoothness: 3e4 },
+        Freedom { joint: arm.limb.lower, axes: 1, stiffness: 8.0, most: 1.6, smoothness: 1e4 },
+        Freedom { joint: arm.limb.lower, axes: 1, stiffness: 15.0, most: 0.7, smoothness: 4e3 },
+        Freedom { joint: arm.limb.end, axes: 3, stiffness: 25.0, most: 0.64, smoothness: 4e3 },
+    ];
+    Chain {
+        freedoms: collar.into_iter().chain(below).collect(),
+        watched: vec![arm.limb.lower, arm.limb.end],
+        reluctance: 0.0,
+    }
+}
+
+fn back_chain(joint: JointId) -> Chain {
+    let freedom = Freedom { joint, axes: 3, stiffness: 2e3, most: 0.14, smoothness: 1e6 };
+    Chain { freedoms: vec![freedom], watched: Vec::new(), reluctance: 60.0 }
+}

@@ -1,0 +1,256 @@
+//! What the solver is asked in each frame. In falling order of weight: the markup's holds, a prop's aim and grip, human
+//! limits, a pose that reads as the clip's, and the touches.
+
+use glam::{Affine3A, Vec3A};
+
+use super::anatomy::{Anatomy, BEND_FROM_END};
+use crate::contact::hull::{Balls, stuck};
+use crate::contact::solver::{Anchor, FrameState, Goal, PartState, Solver, Touch};
+use crate::contact::source::{ArmContacts, CARRIED, Spot};
+use crate::contact::steering::Steering;
+use crate::contact::{Animation, Frame, Pose};
+use crate::rig::{JointId, Part, Segment, Side};
+
+/// The weight of a metre from where a hold keeps the hand. It outranks every other cost.
+const HOLD: f32 = 1e7;
+/// The same for the spacing of hands of another size than the source's, which their own flesh and touches outrank.
+const SPACING: f32 = 5e3;
+/// Radians by which a forearm and a wrist may turn further to keep a prop's aim.
+const AIMING: f32 = 0.6;
+/// The weight of a metre between the palm and where `slots` puts it.
+const PALM: f32 = 300.0;
+/// The same between a spot and the very point of the hand that touches it on the source.
+const SAME_POINT: f32 = 800.0;
+/// Radians: no elbow is straightened past the first or folded past the second, unless the clip does it.
+const ELBOW: [f32; 2] = [0.05, 2.55];
+/// Radians between the forearm and the hand, likewise, and the weight of a radian beyond.
+const FLEXED: (f32, f32) = (1.2, 2e3);
+/// Radians by which an upper arm may be raised beyond the source's, and the weight of a radian more.
+const LIFT: (f32, f32) = (0.44, 5e3);
+/// Lengths of the upper arm by which a palm may be higher on the trunk than `slots` puts it, and the weight of a metre more.
+const RISE: (f32, f32) = (0.15, 3e4);
+/// Metres of a keyed overlap that flesh gives anyway.
+const KEYED: f32 = 0.012;
+/// Metres by which a hand may miss a spot: the nearest or any on its source's own character, and the others elsewhere,
+/// where they lie further apart or closer together than the hand had them.
+const SLACK: (f32, f32) = (0.009, 0.02);
+
+pub(super) struct Frames<'a> {
+    anatomy: Anatomy<'a>,
+    animation: &'a Animation,
+    pose: Pose,
+    /// As `slots` poses the body, and with the arms as the clip has them.
+    steered: Frame,
+    keyed: Frame,
+    palette: Vec<Affine3A>,
+}
+
+impl<'a> Frames<'a> {
+    pub fn new(anatomy: Anatomy<'a>, animation: &'a Animation) -> Self {
+        let (pose, keyed) = (Pose::new(animation.character()), Frame::new(animation.character()));
+        Self { anatomy, animation, pose, steered: keyed.clone(), keyed, palette: Vec::new() }
+    }
+
+    pub fn state(&mut self, solver: &mut Solver, time: f32, contacts: &[ArmContacts; 2]) -> FrameState {
+        let Anatomy { body, rig, .. } = self.anatomy;
+        self.animation.sample_exactly(time, &mut self.pose);
+        self.steered.solve(body, &self.pose);
+        let hands = std::mem::take(&mut self.pose.hands);
+        self.keyed.solve(body, &self.pose);
+        self.palette.clear();
+        self.palette.extend(self.keyed.palette(body));
+
+        let (axes, start) = self.anatomy.unknowns(&self.keyed.local, self.keyed.model(), &self.steered.local);
+        let mut state =
+            FrameState::new(&solver.linkage, |joint| self.keyed.local.get(joint).to_affine(), axes, start);
+        let segments = self.anatomy.arms.iter().flat_map(|arm| &arm.segments);
+        state.parts = segments.map(|probes| PartState::new(probes.balls_in(&self.palette))).collect();
+        let skeleton = body.character().skeleton();
+        let neutral = |joint| self.pose.joints.in_model(skeleton, joint);
+        for (side, arm) in rig.arms.iter().enumerate() {
+            let points =
+                stuck(&self.anatomy.props[side], arm.limb.end, &self.palette, |probe| (probe.position, 0.0));
+            let mut prop = PartState::new(points);
+            prop.leeway.clone_from(&contacts[side].prop_depths);
+            // An overlap that the animator left may stay. The upper arm's is its root's, which is always inside.
+            for segment in (1..3).filter(|_| self.animation.is_keyed()) {
+                let leeway = contacts[side].depths[segment] - KEYED;
+                if leeway > 0.0 {
+                    state.parts[3 * side + segment].leeway =
+                        vec![leeway; self.anatomy.arms[side].segments[segment].coarse];
+                }
+            }
+            state.parts.push(prop);
+            state.chains[side].free = hands[side].free;
+            state.tracks[2 * side].keyed = neutral(arm.limb.lower).translation;
+            state.tracks[2 * side + 1].keyed = neutral(arm.limb.end).translation;
+        }
+        let neutral_arms = &body.character().humanoid().unwrap_or(rig).arms;
+        let palms = neutral_arms.each_ref().map(|arm| neutral(arm.limb.end).transform_point3a(arm.palm));
+        let meant =
+            [0, 1].map(|side| palms[side] + self.keyed.model()[rig.hips.index()].matrix3 * hands[side].shift);
+        for side in 0..2 {
+            let wanted = self.wanted(&hands[side], meant[side], meant[1 - side] - palms[1 - side]);
+            self.add_touches(solver, &mut state, side, &contacts[side], wanted);
+            self.add_posture(solver, &mut state, side, &hands[side], contacts[side].lift);
+            let points = [self.palm(side), Anchor::World(body.proportions().in_world(palms[side]))];
+            state.goals.push(Goal::Place {
+                points,
+                offset: Vec3A::ZERO,
+                weight: HOLD * hands[side].world.powi(8),
+            });
+            let (joint, share) = (rig.arms[side].limb.end, hands[side].aim.powi(8));
+            state.goals.push(Goal::Aim { joint, rotation: self.palette[joint.index()].matrix3, share });
+            let freedoms = solver.linkage.freedoms.iter().zip(&mut state.limits);
+            for (_, limit) in
+                freedoms.filter(|((it, _), _)| [joint, rig.arms[side].limb.lower].contains(&it.joint))
+            {
+                *limit += AIMING * hands[side].aim;
+            }
+        }
+        let weight =
+            hands[0].spacing.max(hands[1].spacing).powi(8) * if self.is_own() { HOLD } else { SPACING };
+        state.goals.push(Goal::Place {
+            points: [self.palm(0), self.palm(1)],
+            offset: meant[0] - meant[1],
+            weight,
+        });
+        if self.is_own() {
+            // Hands that keep both their aim and their spacing lie on each other just as they were keyed.
+            state.apart = 1.0 - hands[0].spacing.max(hands[1].spacing) * hands[0].aim * hands[1].aim;
+        }
+        state
+            .goals
+            .retain(|goal| !matches!(goal, Goal::Place { weight: 0.0, .. } | Goal::Aim { share: 0.0, .. }));
+        state
+    }
+
+    /// Whether the source is a body of this character.
+    fn is_own(&self) -> bool {
+        self.animation.source().other.is_none()
+    }
+
+    fn palm(&self, side: usize) -> Anchor {
+        let arm = &self.anatomy.rig.arms[side];
+        let at_rest =
+            self.anatomy.body.skeleton().rest_model()[arm.limb.end.index()].transform_point3a(arm.palm);
+        Anchor::Joint(arm.limb.end, at_rest)
+    }
+
+    /// Markup outranks the solver: a hand's touches are only kept as far as some span names a slot near its `palm`,
+    /// which is on the neutral body. There the other palm belongs `shift` from where the clip puts it.
+    fn wanted(&self, hand: &Steering, palm: Vec3A, shift: Vec3A) -> f32 {
+        let character = self.animation.character();
+        let joint =
+            |joint: usize| Affine3A { translation: self.steered.neutral[joint], ..self.keyed.model()[joint] };
+        let weights = hand.slots().iter().map(|&(id, weight)| {
+            let slot = &character.slots()[id.index()];
+            let carried = if let Part::Arm(_, segment) = slot.part { CARRIED[segment as usize] } else { 0.0 };
+            let place = character.neutral_slots()[id.index()].posed(slot, joint) + shift * carried;
+            weight * slot.weight_at(0.5 * palm.distance(place))
+        });
+        weights.sum::<f32>().min(1.0)
+            * (1.0 - hand.world)
+            * if self.is_own() { 1.0 - hand.spacing } else { 1.0 }
+    }
+
+    fn add_touches(
+        &self,
+        solver: &mut Solver,
+        state: &mut FrameState,
+        side: usize,
+        contacts: &ArmContacts,
+        wanted: f32,
+    ) {
+        if contacts.touches.is_empty() || wanted == 0.0 {
+            return;
+        }
+        let (Anatomy { arms, meshes, .. }, model, palette) =
+            (&self.anatomy, self.keyed.model(), &self.palette);
+        // From a segment's own terms to where it rests.
+        let frame = |side: usize, segment: Segment| {
+            palette[arms[side].segments[segment as usize].joint.index()].inverse()
+                * arms[side].frame(segment, model, palette)
+        };
+        let (hand, own) = (&arms[side].segments[2], frame(side, Segment::End));
+        let points: Balls = hand.points_in(palette);
+        let total: f32 = contacts.touches.iter().map(|contact| contact.weight).sum();
+        let mut touches = Vec::with_capacity(contacts.touches.len());
+        for contact in &contacts.touches {
+            let (spot, cover) = match contact.spot {
+                Spot::Skin(pin, beside) => {
+                    let (rest, influence) = (pin.position(meshes) + beside, pin.influence(meshes));
+                    let posed = influence.blend(palette).transform_point3a(rest);
+                    (
+                        Anchor::Skin(influence, rest),
+                        (-solver.obstacles.probe(palette, posed, 0.0).clearance).max(0.0),
+                    )
+                }
+                Spot::Arm(segment, point, way_out) => {
+                    let (frame, balls) =
+                        (frame(1 - side, segment), &state.parts[3 * (1 - side) + segment as usize].balls);
+                    let way_out = frame.transform_vector3a(way_out).normalize_or_zero();
+                    let point = balls.surface_from(frame.transform_point3a(point), way_out);
+                    (Anchor::Joint(arms[1 - side].segments[segment as usize].joint, point), 0.0)
+                }
+            };
+            let (weight, slack) = (
+                contact.weight * wanted,
+                if contact.by.is_none() || touches.is_empty() { SLACK.0 } else { SLACK.1 },
+            );
+            touches.push(Touch { spot, gap: contact.gap + cover, slack, hover: contact.gap, weight });
+            if let Some(by) = contact.by {
+                let by =
+                    Anchor::Joint(hand.joint, points.centre_of(points.nearest(own.transform_point3a(by)).0));
+                let weight = SAME_POINT * weight / total.max(1.0);
+                state.goals.push(Goal::Place { points: [by, spot], offset: Vec3A::ZERO, weight });
+            }
+        }
+        let part = &mut state.parts[3 * side + 2];
+        (part.points, part.touches) = (points, touches);
+    }
+
+    fn add_posture(&self, solver: &Solver, state: &mut FrameState, side: usize, hand: &Steering, lift: f32) {
+        let (rig, model) = (self.anatomy.rig, self.keyed.model());
+        let (arm, chain) = (&rig.arms[side], rig.arms[side].limb.chain(model));
+        let palm = |frame: &Frame| frame.model()[arm.limb.end.index()].transform_point3a(arm.palm);
+        let (upper, lower, along) =
+            (chain.middle - chain.root, chain.end - chain.middle, palm(&self.keyed) - chain.end);
+        let riding =
+            |joint: JointId, direction| (joint, self.palette[joint.index()].matrix3.transpose() * direction);
+        let bent = upper.cross(lower).dot(chain.bend_axis()).atan2(upper.dot(lower));
+        let up = -rig.down(model).normalize_or_zero();
+        let steered = hand.slots().iter().map(|entry| entry.1).sum::<f32>().min(1.0);
+        state.goals.extend([
+            Goal::Between {
+                unknown: solver.linkage.chains[side].1.end - BEND_FROM_END,
+                range: [(ELBOW[0] - bent).min(0.0), (ELBOW[1] - bent).max(0.0)],
+                weight: 1e4,
+            },
+            Goal::Cone {
+                directions: [riding(arm.limb.lower, lower), riding(arm.limb.end, along)],
+                most: lower.angle_between(along).max(FLEXED.0),
+                weight: FLEXED.1,
+                chain: None,
+            },
+            Goal::Cone {
+                directions: [riding(arm.limb.upper, upper), riding(rig.hips, rig.down(model))],
+                most: (lift + LIFT.0).max(rig.lift(Side::BOTH[side], model) * hand.free),
+                weight: LIFT.1,
+                chain: Some(side),
+            },
+            Goal::Ceiling {
+                point: self.palm(side),
+                up,
+                most: RISE.0 * chain.root.distance(chain.middle) + palm(&self.steered).dot(up),
+                weight: RISE.1,
+                chain: side,
+            },
+            Goal::Place {
+                points: [self.palm(side), Anchor::World(palm(&self.steered))],
+                offset: Vec3A::ZERO,
+                weight: PALM * steered,
+            },
+        ]);
+    }
+}
