@@ -80,7 +80,7 @@ impl Performance {
             let mut gains = self.body.character().morph_names().zip(self.body.morph_gains());
             gains.find(|&(known, _)| known == name).map_or(1.0, |(_, &gain)| gain)
         };
-        Clip {
+        let mut baked = Clip {
             skeleton: self.body.skeleton().clone(),
             joints: clip.skeleton.ids().zip(rotations).map(bake).collect(),
             morphs: clip
@@ -91,7 +91,11 @@ impl Performance {
                 })
                 .collect(),
             ..clip.without_curves()
+        };
+        if turned.contains(&true) || !self.body.is_neutral() {
+            baked.move_ik_bones(Some(clip));
         }
+        baked
     }
 }
 

@@ -7,7 +7,7 @@ use glam::{Quat, Vec3};
 
 use super::{Curve, Keyed};
 use crate::body::ClipMesh;
-use crate::rig::{Skeleton, Transform};
+use crate::rig::{JointId, Skeleton, Transform};
 use crate::{Error, Result};
 
 /// A joint's local transform over time. A part without a curve stays at rest.
@@ -19,6 +19,14 @@ pub struct JointCurves {
 }
 
 impl JointCurves {
+    pub fn sample(&self, time: f32, rest: Transform) -> Transform {
+        Transform {
+            translation: self.translation.as_ref().map_or(rest.translation, |curve| curve.sample(time)),
+            rotation: self.rotation.as_ref().map_or(rest.rotation, |curve| curve.sample(time)),
+            scale: self.scale.as_ref().map_or(rest.scale, |curve| curve.sample(time)),
+        }
+    }
+
     /// Keeps each part that has no curve at `saved`, where that is not how the joint rests.
     pub fn hold(&mut self, saved: Transform, rest: Transform) {
         fn hold<T: Keyed>(curve: &mut Option<Curve<T>>, saved: T, rest: T) {
@@ -170,17 +178,11 @@ impl Clip {
 
     /// Every joint's exact local transform. For work outside the frame path: it searches and allocates.
     pub fn pose_at(&self, time: f32) -> Vec<Transform> {
-        let joints = self.skeleton.joints().iter().zip(&self.joints);
-        joints
-            .map(|(joint, curves)| Transform {
-                translation: curves
-                    .translation
-                    .as_ref()
-                    .map_or(joint.rest.translation, |curve| curve.sample(time)),
-                rotation: curves.rotation.as_ref().map_or(joint.rest.rotation, |curve| curve.sample(time)),
-                scale: curves.scale.as_ref().map_or(joint.rest.scale, |curve| curve.sample(time)),
-            })
-            .collect()
+        self.skeleton.ids().map(|joint| self.joint_at(joint, time)).collect()
+    }
+
+    pub(crate) fn joint_at(&self, joint: JointId, time: f32) -> Transform {
+        self.joints[joint.index()].sample(time, self.skeleton.joint(joint).rest)
     }
 }
 

@@ -2,6 +2,8 @@
 
 mod clip;
 mod curve;
+mod ik_bones;
+mod lead_in;
 mod packed;
 mod retarget;
 mod transfer;
@@ -10,6 +12,9 @@ pub(crate) use clip::Expressions;
 pub use clip::{Clip, JointCurves, MadeOn, frame_times};
 pub use curve::Curve;
 pub(crate) use curve::{Interpolation, Keyed};
+pub(crate) use lead_in::{lead_in, lead_in_warning};
 pub use packed::Grid;
 pub(crate) use packed::{PackedClip, PackedMorphs};
-pub(crate) use retarget::{Upright, close_loop, continuous, envelope, is_made_for, retarget, smoothed};
+pub(crate) use retarget::{
+    SAMPLES, Upright, close_loop, continuous, envelope, is_made_for, retarget, smoothed, standing, stood_up,
+};

@@ -16,7 +16,7 @@ pub(super) use self::holds::holds;
 pub(crate) use self::shifts::GUESS;
 pub(super) use self::shifts::{CARRIED, Shifts};
 use crate::body::{Body, Character, CharacterData, ClipMesh, Shape};
-use crate::motion::{Clip, MadeOn, is_made_for, retarget};
+use crate::motion::{Clip, MadeOn, is_made_for, retarget, standing};
 use crate::rig::{Part, Segment, Side};
 
 /// Frames a second at which a clip's meaning is read, and at which it is tailored.
@@ -59,7 +59,7 @@ impl SourceBody {
         let (kind, body) = Self::choose(clip, character);
         let is_keyed = kind != SourceKind::StandIn && body.is_none();
         let body =
-            body.or_else(|| (kind == SourceKind::StandIn).then(|| stand_in::fitted_to(&clip.skeleton))?);
+            body.or_else(|| (kind == SourceKind::StandIn).then(|| stand_in::fitted_to(&standing(clip)))?);
         let other = body.filter(|_| character.humanoid().is_some()).and_then(|body| {
             let clip = retarget(clip, body.character().skeleton()).ok()?;
             Some((body, Arc::new(clip)))

@@ -15,7 +15,7 @@ use self::motion::{Keys, Motion};
 use self::rows::Rows;
 use self::words::Words;
 use crate::Result;
-use crate::motion::{Clip, Curve, JointCurves};
+use crate::motion::{Clip, Curve, JointCurves, lead_in, lead_in_warning, stood_up};
 use crate::rig::{Overrides, assign_roles};
 
 /// The take in `text`, called `name`. A humanoid comes out with its roles, in metres at human size, Y up
@@ -28,18 +28,18 @@ pub fn read(text: &str, name: &str, overrides: &Overrides) -> Result<Clip> {
     let mut warnings = rows.warnings;
 
     let roles = assign_roles(motion.skeleton()?, None, overrides)?.0.roles().clone();
-    upright::repair_rest_pose(&mut motion, &roles)?;
-    match motion.drop_lead_in() {
-        0 => {}
-        1 => warnings.push("the first frame is a reference pose, and is left out".to_owned()),
-        count => {
-            warnings.push(format!("the first {count} frames lead in from a reference pose, and are left out"))
-        }
+    let saved = motion.skeleton()?.with_roles(roles.clone());
+    if let Some(standing) = stood_up(&saved, &motion.samples()) {
+        motion.rest_in(&standing);
+    }
+    if let Some(count) = lead_in(&saved, &motion.times(), |frame| motion.pose(frame), true) {
+        motion.drop_first(count);
+        warnings.push(lead_in_warning(count));
     }
     upright::stand_up(&mut motion, &roles)?;
 
     let skeleton = Arc::new(motion.skeleton()?.with_roles(roles));
-    let times: Arc<[f32]> = (0..motion.frames).map(|frame| frame as f32 / motion.rate).collect();
+    let times = motion.times();
     let curves = |keys: Keys| JointCurves {
         translation: (!keys.translations.is_empty()).then(|| Curve::linear(&times, keys.translations)),
         rotation: (!keys.rotations.is_empty()).then(|| Curve::linear(&times, keys.rotations)),

@@ -1,11 +1,13 @@
 //! A BVH file's motion as local transforms, in the file's own space.
 
+use std::sync::Arc;
+
 use glam::{Quat, Vec3};
 
 use super::hierarchy::{Channel, Hierarchy, Node};
 use super::rows::Rows;
 use crate::Result;
-use crate::motion::continuous;
+use crate::motion::{SAMPLES, continuous};
 use crate::rig::{Joint, Skeleton, Transform};
 
 /// One joint's keys: either none, or one for each frame.
@@ -62,40 +64,34 @@ impl Motion {
         self.joints.iter().zip(&self.keys).map(local).collect()
     }
 
-    /// Drops a T-pose that a converter put before the motion, and the frames that its filter smeared it into.
-    /// Returns how many frames went.
-    pub fn drop_lead_in(&mut self) -> usize {
-        // No actor's limb starts this fast, in radians a second, nor this many times faster than it goes on.
-        const JUMP_SPEED: f32 = 12.0;
-        const JUMP_RATIO: f32 = 6.0;
-        const LEAST_JUMP: f32 = 0.35;
-        const SMEAR_RATIO: f32 = 3.0;
-        const SMEAR_SECONDS: f32 = 0.08;
-        let smear = (SMEAR_SECONDS * self.rate) as usize;
-        let steps: Vec<f32> =
-            (1..self.frames).take(4 * smear + 8).map(|frame| self.largest_turn(frame)).collect();
-        let Some((&jump, later)) = steps.split_first() else { return 0 };
-        let mut sorted = later.to_vec();
-        sorted.sort_by(f32::total_cmp);
-        let Some(&usual) = sorted.get(sorted.len() / 2) else { return 0 };
-        if jump < LEAST_JUMP.max(JUMP_SPEED / self.rate).max(JUMP_RATIO * usual) {
-            return 0;
-        }
-        let is_smeared = |&step: &f32| step > (SMEAR_RATIO * usual).max(0.01 * jump);
-        let count =
-            1 + later[..smear.min(later.len())].iter().rposition(is_smeared).map_or(0, |last| last + 1);
-        for keys in &mut self.keys {
-            keys.translations.drain(..count.min(keys.translations.len()));
-            keys.rotations.drain(..count.min(keys.rotations.len()));
-        }
-        self.frames -= count;
-        count
+    /// Evenly spread over the motion, from its first frame.
+    pub fn samples(&self) -> Vec<Vec<Transform>> {
+        (0..self.frames).step_by(self.frames.div_ceil(SAMPLES)).map(|frame| self.pose(frame)).collect()
     }
 
-    /// The most that any joint turns on its way to `frame`, in radians.
-    fn largest_turn(&self, frame: usize) -> f32 {
-        let turn = |keys: &Keys| Some(keys.rotations.get(frame)?.angle_between(keys.rotations[frame - 1]));
-        self.keys.iter().filter_map(turn).fold(0.0, f32::max)
+    pub fn times(&self) -> Arc<[f32]> {
+        (0..self.frames).map(|frame| frame as f32 / self.rate).collect()
+    }
+
+    /// Takes another rest pose, and leaves the motion as it is.
+    pub fn rest_in(&mut self, other: &Skeleton) {
+        for ((joint, keys), other) in self.joints.iter_mut().zip(&mut self.keys).zip(other.joints()) {
+            if joint.rest.translation != other.rest.translation {
+                keys.translations.resize(self.frames, joint.rest.translation);
+            }
+            if joint.rest.rotation != other.rest.rotation {
+                keys.rotations.resize(self.frames, joint.rest.rotation);
+            }
+            joint.rest = other.rest;
+        }
+    }
+
+    pub fn drop_first(&mut self, frames: usize) {
+        for keys in &mut self.keys {
+            keys.translations.drain(..frames.min(keys.translations.len()));
+            keys.rotations.drain(..frames.min(keys.rotations.len()));
+        }
+        self.frames -= frames;
     }
 }
 

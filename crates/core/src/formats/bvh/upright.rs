@@ -9,33 +9,6 @@ use crate::rig::{JointId, Role, Roles, Side, Skeleton};
 
 /// How far the lowest joint of a foot lies above its sole, in metres.
 const SOLE: f32 = 0.02;
-/// Enough poses to tell the floor and the up axis.
-const SAMPLES: usize = 200;
-
-/// Where a rest pose is no body at all, such as every bone along one axis, the first frame stands in.
-pub(super) fn repair_rest_pose(motion: &mut Motion, roles: &Roles) -> Result<()> {
-    let stands = |skeleton: Skeleton| stands(&skeleton.with_roles(roles.clone())) == Some(true);
-    let mut posed = motion.joints.clone();
-    for (joint, local) in posed.iter_mut().zip(motion.pose(0)) {
-        joint.rest = local;
-    }
-    if !stands(motion.skeleton()?) && stands(Skeleton::new(posed.clone())?) {
-        motion.joints = posed;
-    }
-    Ok(())
-}
-
-/// Whether both legs hang away from the head.
-fn stands(skeleton: &Skeleton) -> Option<bool> {
-    let upright = Upright::of(skeleton)?;
-    let place = |role| Some(upright.point(skeleton.role_position(role)?));
-    let hangs = |side| {
-        let hip = place(Role::UpperLeg(side))?;
-        let (leg, back) = (hip - place(Role::Foot(side))?, place(Role::Head)? - hip);
-        Some(leg.normalize_or_zero().y > 0.7 && back.normalize_or_zero().y > 0.7)
-    };
-    Some(hangs(Side::Left)? && hangs(Side::Right)?)
-}
 
 /// Stands the rest pose and the motion on Y = 0 at human size. Any other creature stays as it is.
 pub(super) fn stand_up(motion: &mut Motion, roles: &Roles) -> Result<()> {
@@ -49,9 +22,7 @@ pub(super) fn stand_up(motion: &mut Motion, roles: &Roles) -> Result<()> {
         }
     }
     let skeleton = motion.skeleton()?;
-    let step = motion.frames.div_ceil(SAMPLES);
-    let poses: Vec<Vec<Affine3A>> =
-        (0..motion.frames).step_by(step).map(|frame| skeleton.to_model(&motion.pose(frame))).collect();
+    let poses: Vec<Vec<Affine3A>> = motion.samples().iter().map(|pose| skeleton.to_model(pose)).collect();
     let file_axes = [Vec3::Y, Vec3::Z].map(|axis| upright.rotation * axis);
     let up = file_axes
         .into_iter()

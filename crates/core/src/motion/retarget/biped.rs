@@ -54,6 +54,56 @@ impl<'a> Biped<'a> {
         pose.place(self.legs[0][0]).midpoint(pose.place(self.legs[1][0]))
     }
 
+    /// The left and the right joint of a role, if they lie apart.
+    pub fn pair(&self, role: fn(Side) -> Role) -> Option<[JointId; 2]> {
+        let [left, right] = Side::BOTH.map(|side| self.skeleton.role(role(side)));
+        Some([left?, right?]).filter(|&[left, right]| self.place(left).distance(self.place(right)) > 0.01)
+    }
+
+    /// The hips, the head and the joints between them.
+    pub fn column(&self) -> Vec<JointId> {
+        [self.hips].into_iter().chain(self.between(self.hips, self.head)).chain([self.head]).collect()
+    }
+
+    /// The line from the seat to the head.
+    pub fn chord(&self, pose: &Pose) -> Vec3 {
+        pose.place(self.head) - self.seat(pose)
+    }
+
+    /// The joint that carries both legs: the hips, or one under them that carries no more.
+    pub fn pelvis(&self) -> JointId {
+        let carries = |joint, part| self.skeleton.is_under(part, joint);
+        let fork = self.skeleton.lineage(self.legs[0][0]).find(|&joint| carries(joint, self.legs[1][0]));
+        fork.filter(|&joint| !carries(joint, self.head)).unwrap_or(self.hips)
+    }
+
+    /// Whether its seat, shoulders and head lie as another's do, as on a body that was built on the other's joints.
+    pub fn has_back_of(&self, other: &Self) -> bool {
+        let marks = |biped: &Self| {
+            let joints = [biped.head, biped.arms[0][0], biped.arms[1][0]];
+            joints.map(|joint| (biped.place(joint) - biped.seat(&biped.rest)) / biped.size())
+        };
+        marks(self).iter().zip(marks(other)).all(|(own, other)| own.distance(other) < 1e-3)
+    }
+
+    /// One joint's turn in [`Biped::posed`].
+    pub fn turned(&self, turns: &Turns, joint: JointId) -> Quat {
+        self.skeleton.lineage(joint).find_map(|joint| turns.get(joint)).unwrap_or_default()
+    }
+
+    /// And its place.
+    pub fn placed(&self, turns: &Turns, joint: JointId) -> Vec3 {
+        let bone = |joint: JointId| match self.skeleton.parent(joint) {
+            Some(parent) => self.turned(turns, parent) * (self.place(joint) - self.place(parent)),
+            None => self.place(joint),
+        };
+        self.skeleton.lineage(joint).map(bone).sum()
+    }
+
+    pub fn seat_in(&self, turns: &Turns) -> Vec3 {
+        self.placed(turns, self.legs[0][0]).midpoint(self.placed(turns, self.legs[1][0]))
+    }
+
     /// The joints below `top` and above `bottom`, from the top.
     pub fn between(&self, top: JointId, bottom: JointId) -> Vec<JointId> {
         let mut joints: Vec<JointId> =
@@ -97,6 +147,11 @@ impl Pose {
 
     pub fn place(&self, joint: JointId) -> Vec3 {
         self.places[joint.index()]
+    }
+
+    /// The line from the top of the right limb to that of the left.
+    pub fn across(&self, [left, right]: [[JointId; 3]; 2]) -> Vec3 {
+        self.place(left[0]) - self.place(right[0])
     }
 
     /// A limb's upper and lower bones.

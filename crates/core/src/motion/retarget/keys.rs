@@ -8,13 +8,12 @@ use super::biped::Turns;
 use crate::motion::{Curve, JointCurves};
 use crate::rig::{JointId, Skeleton};
 
-/// `travel` is how far `hips` is from its rest place on each frame.
+/// `paths` has the joints that travel, each under the one before, with how far it is from its rest place on each frame.
 pub(super) fn curves(
     skeleton: &Skeleton,
     times: &Arc<[f32]>,
     frames: &[Turns],
-    hips: JointId,
-    travel: &[Vec3],
+    paths: &[(JointId, &[Vec3])],
 ) -> Vec<JointCurves> {
     let is_driven = |joint: JointId| frames[0].get(joint).is_some();
     let curves = |joint: JointId| {
@@ -29,10 +28,16 @@ pub(super) fn curves(
             };
             Curve::linear(times, continuous(frames.iter().map(key)))
         });
-        let translation = (joint == hips).then(|| {
+        let translation = paths.iter().position(|&(own, _)| own == joint).map(|index| {
             let into_parent = into_parent(skeleton, joint);
-            let key = |&travel| rest.translation + into_parent.transform_vector3(travel);
-            Curve::linear(times, travel.iter().map(key).collect())
+            let key = |(frame, &travel): (usize, &Vec3)| {
+                let travel = paths[..index].last().map_or(travel, |&(root, path)| {
+                    let arm = skeleton.position(joint) - skeleton.position(root);
+                    frames[frame].get(root).unwrap_or_default().inverse() * (arm + travel - path[frame]) - arm
+                });
+                rest.translation + into_parent.transform_vector3(travel)
+            };
+            Curve::linear(times, paths[index].1.iter().enumerate().map(key).collect())
         });
         JointCurves { translation, rotation, scale: None }
     };

@@ -51,6 +51,18 @@ pub(super) fn quantile(values: impl IntoIterator<Item = f32>, share: f32) -> Opt
     Some(*values.select_nth_unstable_by(place, f32::total_cmp).1)
 }
 
+/// The same for values that come with weights.
+pub(super) fn weighted_quantile(values: impl Iterator<Item = (f32, f32)>, share: f32) -> Option<f32> {
+    let mut values: Vec<(f32, f32)> = values.collect();
+    values.sort_by(|a, b| a.0.total_cmp(&b.0));
+    let mut left = share * values.iter().map(|&(_, weight)| weight).sum::<f32>();
+    let is_reached = |&(_, weight): &(f32, f32)| {
+        left -= weight;
+        left <= 0.0
+    };
+    Some(values.into_iter().find(is_reached)?.0)
+}
+
 /// Each value's neighbours up to `radius` away, reduced to one.
 fn windowed(values: &[f32], radius: usize, reduce: impl Fn(&[f32]) -> f32) -> Vec<f32> {
     let around = |index: usize| &values[index.saturating_sub(radius)..values.len().min(index + radius + 1)];

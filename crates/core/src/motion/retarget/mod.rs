@@ -1,13 +1,15 @@
 //! Plays a clip on another skeleton.
 //!
-//! Between humanoids, each part of the body is posed in model space from the source's (`trunk`, `collar`,
-//! `arm`, `leg`), hands that meet are kept together (`reach`), the whole is set on the floor (`ground`), roll
-//! is spread along the limbs (`twists`), and the result is keyed in joint space (`keys`).
+//! Between humanoids, the source is given a rest pose that stands (`rest`), each part of the body is posed in model
+//! space from the source's (`trunk`, `collar`, `arm`, `leg`), hands that meet are kept together (`reach`), the whole is
+//! set on the floor (`ground`), roll is spread along the limbs (`twists`), travel stays on the root (`root`), and the
+//! result is keyed in joint space (`keys`).
 
 mod arm;
 mod biped;
 mod by_name;
 mod collar;
+mod essential;
 mod fingers;
 mod ground;
 mod hinge;
@@ -18,6 +20,8 @@ mod math;
 mod plant;
 mod reach;
 mod recording;
+mod rest;
+mod root;
 mod stand_in;
 #[cfg(test)]
 mod tests;
@@ -28,14 +32,15 @@ mod upright;
 use std::sync::Arc;
 
 use self::arm::Arm;
-use self::biped::{Biped, Turns};
+use self::biped::Biped;
 use self::by_name::JointMap;
-use self::collar::Collar;
+use self::essential::Essential;
 use self::ground::{Ground, RestFloor};
 pub(crate) use self::keys::continuous;
 use self::leg::Leg;
 pub(crate) use self::math::{close_loop, envelope, smoothed};
 use self::recording::Recording;
+pub(crate) use self::rest::{SAMPLES, Stand, standing, stood_up};
 use self::stand_in::StandIn;
 use self::trunk::Trunk;
 use self::twists::Twists;
@@ -61,9 +66,11 @@ pub(crate) fn retarget(clip: &Clip, onto: &Arc<Skeleton>) -> Result<Clip> {
     let joint_map = JointMap::new(clip, onto);
     let mut warnings = clip.warnings.clone();
     let mut warn = |effect: &str| warnings.push(format!("{effect}, because {}", what_is_missing(clip, onto)));
-    let joints = if joint_map.are_one_rig() {
+    let is_same_rig = joint_map.are_one_rig();
+    let is_own_rig = is_same_rig || joint_map.are_one_rig_posed();
+    let joints = if is_same_rig {
         joint_map.untouched_curves()
-    } else if joint_map.are_one_rig_posed() {
+    } else if is_own_rig {
         joint_map.held_curves()
     } else if let Some(joints) = between_humanoids(clip, onto) {
         joint_map.with_extras(joints)
@@ -86,13 +93,12 @@ pub(crate) fn retarget(clip: &Clip, onto: &Arc<Skeleton>) -> Result<Clip> {
             "use a clip made for this rig, or name the roles in a character file, as docs/animator/import.md shows",
         ));
     };
-    Ok(Clip {
-        skeleton: Arc::clone(onto),
-        joints,
-        morphs: clip.morphs.clone(),
-        warnings,
-        ..clip.without_curves()
-    })
+    let morphs = clip.morphs.clone();
+    let mut played = Clip { skeleton: Arc::clone(onto), joints, morphs, warnings, ..clip.without_curves() };
+    if !is_own_rig {
+        played.move_ik_bones(None);
+    }
+    Ok(played)
 }
 
 /// Whether a clip was keyed on this very rig, so that [`retarget`] keeps its curves.
@@ -104,32 +110,32 @@ pub(crate) fn is_made_for(clip: &Clip, rig: &Skeleton) -> bool {
 /// `None` unless both skeletons are humanoids, or nearly.
 fn through_stand_ins(clip: &Clip, onto: &Arc<Skeleton>) -> Option<Vec<JointCurves>> {
     let (source, target) = (StandIn::new(&clip.skeleton)?, StandIn::new(onto)?);
-    let joints = between_humanoids(&source.clip_from_rig(clip), &target.skeleton)?;
+    let lent = Clip { made_on: clip.made_on.clone(), ..source.clip_from_rig(clip) };
+    let joints = between_humanoids(&lent, &target.skeleton)?;
     let played = Clip { skeleton: Arc::clone(&target.skeleton), joints, ..clip.without_curves() };
     Some(target.clip_onto_rig(played, onto).joints)
 }
 
 /// `None` unless both skeletons are humanoids.
 fn between_humanoids(clip: &Clip, onto: &Skeleton) -> Option<Vec<JointCurves>> {
-    let target = Biped::new(onto, Upright::IDENTITY).filter(|target| target.leg_length().is_normal())?;
-    let times = clip.frame_times();
-    let recording = Recording::new(clip, &times)?;
+    let essential = Essential::of(onto)?;
+    let target = Biped::new(&essential.skeleton, Upright::IDENTITY)
+        .filter(|target| target.leg_length().is_normal())?;
+    let (source, times) = (Essential::of(&standing(clip))?, clip.frame_times());
+    let pose = |&time: &f32| source.originals.iter().map(|&joint| clip.joint_at(joint, time)).collect();
+    let recording =
+        Recording::new(&source.skeleton, Upright::of(&source.skeleton)?, times.iter().map(pose), clip.rate)?;
     let rest_floor = RestFloor::of(&recording.biped);
-    let trunk = Trunk::new(&recording.biped, &target);
-    let collars = Side::BOTH.map(|side| Collar::new(&recording, &target, side));
+    let trunk = Trunk::new(&recording, &target);
     let arms = Side::BOTH.map(|side| Arm::new(&recording, &target, side));
     let legs = Side::BOTH.map(|side| Leg::new(&recording, rest_floor.height, &target, side));
 
-    let pose = |source| {
-        let mut turns = Turns::none(&target);
-        trunk.pose(source, &mut turns);
-        collars.iter().flatten().for_each(|collar| collar.pose(source, &mut turns));
-        arms.iter().for_each(|arm| arm.pose(source, &mut turns));
-        legs.iter().for_each(|leg| leg.pose(source, &mut turns));
-
-        turns
-    };
-    let mut frames: Vec<Turns> = recording.poses.iter().map(pose).collect();
+    let mut frames = trunk.poses(&recording);
+    for (source, turns) in recording.poses.iter().zip(&mut frames) {
+        arms.iter().for_each(|arm| arm.pose(source, turns));
+        legs.iter().for_each(|leg| leg.pose(source, turns));
+    }
+    collar::pose(&recording, &target, &mut frames);
     reach::place_hands(&recording, &target, &arms, &mut frames);
     let travel =
         Ground { recording: &recording, rest_floor, target: &target, legs: &legs }.settle(&mut frames);
@@ -137,7 +143,11 @@ fn between_humanoids(clip: &Clip, onto: &Skeleton) -> Option<Vec<JointCurves>> {
     for twists in arms.iter().map(|arm| &arm.twists).chain(&leg_twists) {
         frames.iter_mut().for_each(|turns| twists.spread(turns));
     }
-    Some(keys::curves(onto, &times, &frames, target.hips, &travel))
+    let root = root::follow(&recording, &target, &mut frames);
+    let paths: Vec<_> =
+        root.iter().map(|(root, path)| (*root, &path[..])).chain([(target.hips, &travel[..])]).collect();
+    let curves = keys::curves(&essential.skeleton, &times, &frames, &paths);
+    Some(essential.put(curves, vec![JointCurves::default(); onto.len()]))
 }
 
 fn what_is_missing(clip: &Clip, onto: &Skeleton) -> String {

@@ -4,8 +4,7 @@ use glam::{Quat, Vec3};
 
 use super::Upright;
 use super::biped::{Biped, Pose};
-use crate::motion::Clip;
-use crate::rig::Transform;
+use crate::rig::{Skeleton, Transform};
 
 pub(super) struct Recording<'a> {
     pub biped: Biped<'a>,
@@ -15,15 +14,18 @@ pub(super) struct Recording<'a> {
 }
 
 impl<'a> Recording<'a> {
-    /// `None` unless the clip's skeleton is a humanoid.
-    pub fn new(clip: &'a Clip, times: &[f32]) -> Option<Self> {
-        let skeleton = &*clip.skeleton;
-        let upright = Upright::of(skeleton)?;
+    /// `poses` are local, `rate` a second. `None` unless the skeleton is a humanoid.
+    pub fn new(
+        skeleton: &'a Skeleton,
+        upright: Upright,
+        poses: impl Iterator<Item = Vec<Transform>>,
+        rate: f32,
+    ) -> Option<Self> {
         let biped = Biped::new(skeleton, upright)?;
         let from_rest: Vec<Quat> =
             skeleton.ids().map(|joint| skeleton.orientation(joint).inverse()).collect();
-        let pose = |&time: &f32| {
-            let model = skeleton.to_model(&clip.pose_at(time));
+        let pose = |locals: Vec<Transform>| {
+            let model = skeleton.to_model(&locals);
             let turns = model.iter().zip(&from_rest).map(|(&matrix, &from_rest)| {
                 // A joint that is scaled to nothing has no orientation.
                 let is_solid = matrix.matrix3.determinant().is_normal() && from_rest.is_finite();
@@ -36,7 +38,7 @@ impl<'a> Recording<'a> {
             let places = model.iter().map(|matrix| upright.point(matrix.translation.into()));
             Pose { turns: turns.collect(), places: places.collect() }
         };
-        Some(Self { biped, poses: times.iter().map(pose).collect(), rate: clip.rate })
+        Some(Self { biped, poses: poses.map(pose).collect(), rate })
     }
 
     /// Whether it ends in the pose that it starts in, though perhaps in another place.

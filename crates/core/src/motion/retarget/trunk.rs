@@ -1,12 +1,38 @@
 //! Hips, spine, neck and head.
 //!
-//! Every rest pose stands straight and looks ahead, however its joints zigzag inside the body. So these
-//! joints copy turns from rest, not directions, and the target keeps its own posture .
+//! A rest pose stands straight and looks ahead, however its joints zigzag inside the body. So these joints copy
+//! turns from rest, not directions, and the target keeps its own posture. How far the whole back leans is then taken
+//! from where the source's seat and head are, which no rest pose can get wrong.
+
+use glam::{Quat, Vec3};
 
 use super::biped::{Biped, Pose, Turns};
+use super::math::{basis, swing};
+use super::recording::Recording;
+use super::rest::SAMPLES;
 use crate::rig::{JointId, Role, Side};
 
-pub(super) struct Trunk(Vec<Link>);
+/// How far the line from the seat to the head leans forward, in radians, on the usual rig that stands straight.
+pub(super) const USUAL_LEAN: f32 = -0.017;
+/// A rest pose is believed up to this far from that, and again beyond the second, where it is a stoop by design.
+const BELIEVED_LEAN: (f32, f32) = (0.017, 0.17);
+/// The most, in radians, by which rigs disagree on how far a neck tilts at rest. So up to that much of a tilt that lasts
+/// the whole clip is taken out, and the target carries its head as it was built to.
+const BUILT_IN_NECK: f32 = 0.45;
+
+pub(super) struct Trunk<'a> {
+    source: &'a Biped<'a>,
+    target: &'a Biped<'a>,
+    links: Vec<Link>,
+    /// The target's chest, and the turn that sets it square to the source's shoulders.
+    chest: (JointId, Quat),
+    /// Of the source, and of the target.
+    pelvises: [JointId; 2],
+    /// The target's joints between the hips and the head.
+    back: Vec<JointId>,
+    /// The target's line from seat to head, in the frame of the source's when both stand straight.
+    chord: Vec3,
+}
 
 /// A joint of the target that takes a mix of two source joints' turns.
 struct Link {
@@ -24,8 +50,9 @@ impl Link {
 /// A chain of joints, each with the place of its bone's middle along the chain, from 0 to 1.
 type Column = Vec<(JointId, f32)>;
 
-impl Trunk {
-    pub fn new(source: &Biped, target: &Biped) -> Self {
+impl<'a> Trunk<'a> {
+    pub fn new(recording: &'a Recording<'a>, target: &'a Biped<'a>) -> Self {
+        let source = &recording.biped;
         let mut links = Vec::new();
         for (from, to) in columns(source).iter().zip(&columns(target)) {
             links.extend(to.iter().map(|&(joint, along)| link_at(from, along, joint)));
@@ -34,15 +61,94 @@ impl Trunk {
         let face = [Role::Jaw, Role::Eye(Side::Left), Role::Eye(Side::Right)];
         let copy = |role| Some(Link::copy(source.skeleton.role(role)?, target.skeleton.role(role)?));
         links.extend(face.into_iter().filter_map(copy));
-        Self(links)
+        let (straight, square) = match target.has_back_of(source) {
+            true => (source.chord(&source.rest), Quat::IDENTITY),
+            false => (straight(source), swing(Vec3::X, chest_line(source, &recording.poses))),
+        };
+        Self {
+            source,
+            target,
+            links,
+            chest: (chest(target), square),
+            pelvises: [source.pelvis(), target.pelvis()],
+            back: target.between(target.hips, target.head),
+            chord: basis(straight, Vec3::X).inverse() * target.chord(&target.rest),
+        }
     }
 
-    pub fn pose(&self, source: &Pose, turns: &mut Turns) {
-        for link in &self.0 {
+    /// The trunk on every frame.
+    pub fn poses(&self, recording: &Recording) -> Vec<Turns> {
+        const ROUNDS: usize = 2;
+        let mut neck = Vec3::ZERO;
+        for _ in (0..ROUNDS).filter(|_| !self.target.has_back_of(self.source)) {
+            let samples = recording.poses.iter().step_by(recording.poses.len().div_ceil(SAMPLES));
+            let cranes: Vec<Vec3> = samples.map(|source| self.crane(&self.pose(source, neck))).collect();
+            let crane =
+                cranes.iter().sum::<Vec3>() / cranes.len() as f32 - self.crane(&Turns::none(self.target));
+            neck = (neck - crane).clamp_length_max(BUILT_IN_NECK);
+        }
+        recording.poses.iter().map(|source| self.pose(source, neck)).collect()
+    }
+
+    /// How the neck tilts from the line of the whole back: an axis on the chest, as long as the angle.
+    fn crane(&self, turns: &Turns) -> Vec3 {
+        let (target, chest) = (self.target, self.chest.0);
+        let Some(&neck) = self.back.iter().find(|&&joint| joint > chest) else { return Vec3::ZERO };
+        let head = target.placed(turns, target.head);
+        let tilt = swing(head - target.seat_in(turns), head - target.placed(turns, neck));
+        (target.turned(turns, chest).inverse() * tilt.to_scaled_axis()).with_y(0.0)
+    }
+
+    /// `neck` is an extra tilt of the neck, told in the same way.
+    fn pose(&self, source: &Pose, neck: Vec3) -> Turns {
+        let mut turns = Turns::none(self.target);
+        for link in &self.links {
             let [below, above] = link.sources.map(|joint| source.turn(joint));
             turns.set(link.joint, below.slerp(above, link.share));
         }
+        let chest = self.target.turned(&turns, self.chest.0) * self.chest.1;
+        turns.set(self.chest.0, chest);
+        for &joint in self.back.iter().filter(|&&joint| joint > self.chest.0) {
+            turns.set(joint, Quat::from_scaled_axis(chest * neck) * self.target.turned(&turns, joint));
+        }
+        let (legs, pelvis) = (self.source.legs, source.turn(self.pelvises[0]));
+        let hip_line = swing(pelvis * self.target.rest.across(self.target.legs), source.across(legs));
+        turns.set(self.pelvises[1], hip_line * pelvis);
+        self.lean(source, &mut turns);
+        turns
     }
+
+    /// Swings the back about its base, until the head lies from the seat as the source's does.
+    fn lean(&self, source: &Pose, turns: &mut Turns) {
+        let (target, Some(&base)) = (self.target, self.back.first()) else { return };
+        let left = [self.source.legs, self.source.arms].map(|limbs| source.across(limbs).normalize_or_zero());
+        let way = (basis(self.source.chord(source), left[0] + left[1]) * self.chord).normalize_or_zero();
+        let (seat, base) = (target.seat_in(turns), target.placed(turns, base));
+        let (back, to_base) = (target.placed(turns, target.head) - base, base - seat);
+        let along = way.dot(to_base);
+        let reach =
+            along + (along * along + back.length_squared() - to_base.length_squared()).max(0.0).sqrt();
+        let lean = swing(back, way * reach - to_base);
+        for &joint in &self.back {
+            turns.set(joint, lean * target.turned(turns, joint));
+        }
+    }
+}
+
+/// The way from the source's seat to its head when it stands straight.
+fn straight(source: &Biped) -> Vec3 {
+    let chord = source.chord(&source.rest);
+    let own = chord.z.atan2(chord.y) - USUAL_LEAN;
+    let within = |most: f32| own.clamp(-most, most);
+    Quat::from_rotation_x(USUAL_LEAN + within(BELIEVED_LEAN.0) + own - within(BELIEVED_LEAN.1)) * Vec3::Y
+}
+
+/// The line to the left across the chest, as it lies at rest: between the collarbones, or else between the shoulders
+/// as they mostly are.
+pub(super) fn chest_line(biped: &Biped, poses: &[Pose]) -> Vec3 {
+    let (chest, [left, right]) =
+        (chest(biped), biped.pair(Role::Shoulder).unwrap_or(biped.arms.map(|arm| arm[0])));
+    poses.iter().map(|pose| pose.turn(chest).inverse() * (pose.place(left) - pose.place(right))).sum()
 }
 
 /// The highest joint of the back.

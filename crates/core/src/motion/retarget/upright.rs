@@ -21,13 +21,19 @@ impl Upright {
     /// `None` without a head and two legs of some length.
     pub fn of(skeleton: &Skeleton) -> Option<Self> {
         let both = |role: fn(Side) -> Role| skeleton.pair_positions(role);
-        let (hips, knees, feet) = (both(Role::UpperLeg)?, both(Role::LowerLeg)?, both(Role::Foot)?);
-        let leg = |side: usize| hips[side].distance(knees[side]) + knees[side].distance(feet[side]);
+        let (hips, feet) = (both(Role::UpperLeg)?, both(Role::Foot)?);
         let up = nearest_axis(skeleton.role_position(Role::Head)? - feet[0].midpoint(feet[1]))?;
         let shoulders = both(Role::UpperArm).unwrap_or(hips);
         let left = nearest_axis((hips[0] - hips[1] + shoulders[0] - shoulders[1]).reject_from(up))?;
-        let scale = 2.0 * STANDARD_LEG / (leg(0) + leg(1));
-        scale.is_normal().then(|| Self { rotation: basis(left, up).inverse(), scale })
+        Some(Self { rotation: basis(left, up).inverse(), scale: Self::scale_of(skeleton)? })
+    }
+
+    /// In any pose.
+    pub(super) fn scale_of(skeleton: &Skeleton) -> Option<f32> {
+        let both = |role: fn(Side) -> Role| skeleton.pair_positions(role);
+        let (hips, knees, feet) = (both(Role::UpperLeg)?, both(Role::LowerLeg)?, both(Role::Foot)?);
+        let leg = |side: usize| hips[side].distance(knees[side]) + knees[side].distance(feet[side]);
+        Some(2.0 * STANDARD_LEG / (leg(0) + leg(1))).filter(|scale| scale.is_normal())
     }
 
     pub fn point(self, point: Vec3) -> Vec3 {

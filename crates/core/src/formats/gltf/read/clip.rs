@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use gltf::json::animation::{self, Channel, Property};
+use gltf::json::animation::{self, Channel, Property, Sampler};
 use gltf::json::validation::Checked::Valid;
 use gltf::json::{Accessor, Animation, Index};
 
@@ -12,7 +12,7 @@ use super::skeleton::Rig;
 use super::tree::unit_rotation;
 use super::{Document, vrm};
 use crate::formats::limits;
-use crate::motion::{Clip, Curve, Interpolation, JointCurves, MadeOn};
+use crate::motion::{Clip, Curve, Interpolation, JointCurves, MadeOn, lead_in, lead_in_warning};
 use crate::rig::Rehung;
 use crate::{Error, Result};
 
@@ -27,7 +27,11 @@ pub(super) fn read(document: &Document, take: Option<&str>) -> Result<Clip> {
     let (name, animation) = (&takes[index], &document.json.animations[index]);
     let rig = Rig::read(document)?;
     let joints = vec![JointCurves::default(); rig.skeleton.len()];
-    let mut tracks = Tracks { document, rig: &rig, joints, morphs: BTreeMap::new(), times: BTreeMap::new() };
+    let first_key = |sampler: &Sampler| Some(document.rows::<1>(sampler.input).ok()?.first()?[0]);
+    let inputs: BTreeMap<_, _> = animation.samplers.iter().map(|sampler| (sampler.input, sampler)).collect();
+    let start = inputs.into_values().filter_map(first_key).fold(0.0, f32::min);
+    let mut tracks =
+        Tracks { document, rig: &rig, joints, morphs: BTreeMap::new(), start, times: BTreeMap::new() };
     for (number, channel) in animation.channels.iter().enumerate() {
         tracks
             .add(animation, channel)
@@ -41,6 +45,8 @@ pub(super) fn read(document: &Document, take: Option<&str>) -> Result<Clip> {
     let rate = stated.or_else(|| keyed_rate(times.values().max_by_key(|times| times.len())?));
     let rate = rate.unwrap_or(USUAL_RATE).min(GREATEST_RATE);
     limits::check_frames((duration * rate) as usize, joints.len() + morphs.len())?;
+    let early = (start < 0.0)
+        .then(|| format!("its keys start {:.2} s before 0, and are moved to start there", -start));
     let clip = Clip {
         name: name.clone(),
         skeleton: Arc::new(rig.skeleton),
@@ -49,10 +55,22 @@ pub(super) fn read(document: &Document, take: Option<&str>) -> Result<Clip> {
         joints,
         morphs: morphs.into_iter().collect(),
         made_on: MadeOn::Skeleton,
-        warnings: warning.into_iter().collect(),
+        warnings: warning.into_iter().chain(early).collect(),
     };
+    let clip = without_lead_in(clip)?;
     let Some(Rehung { skeleton, originals, .. }) = rig.rehung else { return Ok(clip) };
     Ok(clip.transferred(Arc::new(skeleton), &originals.into_iter().map(Some).collect::<Vec<_>>()))
+}
+
+fn without_lead_in(clip: Clip) -> Result<Clip> {
+    let rotations = clip.joints.iter().filter_map(|curves| curves.rotation.as_ref());
+    let Some(times) = rotations.map(Curve::times).max_by_key(|times| times.len()) else { return Ok(clip) };
+    let Some(count) = lead_in(&clip.skeleton, times, |key| clip.pose_at(times[key]), false) else {
+        return Ok(clip);
+    };
+    let mut rest = clip.excerpt(times[count], clip.duration)?;
+    rest.warnings.push(lead_in_warning(count));
+    Ok(rest)
 }
 
 /// The take's index, and a warning if the choice was ours.
@@ -99,6 +117,8 @@ struct Tracks<'a> {
     rig: &'a Rig,
     joints: Vec<JointCurves>,
     morphs: BTreeMap<String, Curve<f32>>,
+    /// The time of the first key, if that is before 0.
+    start: f32,
     /// By accessor, so that curves share their key times as they do in the file.
     times: BTreeMap<Index<Accessor>, Arc<[f32]>>,
 }
@@ -156,7 +176,8 @@ impl Tracks<'_> {
         if let Some(times) = self.times.get(&accessor) {
             return Ok(Arc::clone(times));
         }
-        let times: Arc<[f32]> = self.document.rows::<1>(accessor)?.into_flattened().into();
+        let times: Arc<[f32]> =
+            self.document.rows::<1>(accessor)?.iter().map(|[time]| time - self.start).collect();
         self.times.insert(accessor, Arc::clone(&times));
         Ok(times)
     }

@@ -7,6 +7,7 @@ use gltf::json::validation::Checked::Valid;
 
 use super::Document;
 use super::tree::unit_rotation;
+use crate::motion::stood_up;
 use crate::rig::{Role, Side, Skeleton, Transform};
 
 /// A take with no more keys than this is a pose.
@@ -35,6 +36,23 @@ pub(super) fn pose(
         Some((asymmetry(&skeleton(&locals)?)?, locals))
     });
     Some(measured.filter(|&(miss, _)| miss < MOST_ASYMMETRY).min_by(|a, b| a.0.total_cmp(&b.0))?.1)
+}
+
+/// The skeleton stood up, if it has no mesh and was `saved` in some other pose. That shows the file's axes, unit and floor.
+pub(super) fn standing(
+    document: &Document,
+    saved: &Skeleton,
+    skeleton: impl Fn(&[Transform]) -> Option<Skeleton>,
+) -> Option<Skeleton> {
+    let take = document.json.animations.first().filter(|_| document.json.meshes.is_empty())?;
+    let first = skeleton(&first_keys(document, take)?)?;
+    let poses = [first.rest_pose()];
+    // Which parts hang loose is judged by the pose, so the two may not have the same parents.
+    if first.links() == saved.links() {
+        stood_up(saved, &poses)
+    } else {
+        stood_up(&first, &poses).or(Some(first))
+    }
 }
 
 fn first_keys(document: &Document, take: &Animation) -> Option<Vec<Transform>> {

@@ -2,7 +2,10 @@
 
 mod arms;
 mod legs;
+mod rewritten;
 mod rigs;
+mod root;
+mod twins;
 
 use std::sync::Arc;
 
@@ -10,7 +13,7 @@ use glam::{Quat, Vec3};
 
 use super::math::swing;
 use crate::motion::{Clip, Curve, JointCurves, frame_times};
-use crate::rig::{Joint, JointId, Side, Skeleton, Transform, guess_roles};
+use crate::rig::{Joint, JointId, Role, Side, Skeleton, Transform, guess_roles};
 
 #[derive(Clone, Copy)]
 struct Build {
@@ -158,4 +161,26 @@ fn bend(clip: &Clip, name: &str, time: f32) -> Quat {
 
 fn degrees(turn: Quat) -> f32 {
     2.0 * turn.xyz().length().atan2(turn.w.abs()).to_degrees()
+}
+
+/// How far two files of one motion may play from each other, in metres.
+const MOST_APART: f32 = 0.03;
+
+/// The largest distance between two clips' hips, heads, hands or feet, and which it is.
+fn furthest_apart(one: &Clip, other: &Clip) -> (f32, Role) {
+    let ends = Side::BOTH.into_iter().flat_map(|side| [Role::Hand(side), Role::Foot(side)]);
+    let roles: Vec<Role> = ends.chain([Role::Hips, Role::Head]).collect();
+    let mut furthest = (0.0, Role::Hips);
+    for &time in one.frame_times().iter() {
+        let models = [one, other].map(|clip| clip.skeleton.to_model(&clip.pose_at(time)));
+        for &role in &roles {
+            let [a, b] =
+                models.each_ref().map(|model| model[one.skeleton.role(role).unwrap().index()].translation);
+            assert!(a.is_finite() && b.is_finite());
+            if a.distance(b) > furthest.0 {
+                furthest = (a.distance(b), role);
+            }
+        }
+    }
+    furthest
 }
