@@ -45,6 +45,7 @@ impl<'a> Materials<'a> {
             Some(_) => (plain.metallic, plain.roughness),
             None => (surface.metallic_factor.0, surface.roughness_factor.0),
         };
+        let earlier = self.warnings.len();
         let material = Material {
             name: source.name.clone().unwrap_or_else(|| format!("material {index}")),
             color: surface.base_color_factor.0,
@@ -63,6 +64,9 @@ impl<'a> Materials<'a> {
             },
             double_sided: source.double_sided,
         };
+        let named = |warning| format!("material `{}`, {warning}", material.name);
+        let new = self.warnings.split_off(earlier).into_iter().map(named);
+        self.warnings.extend(new.filter(|warning| !self.warnings.contains(warning)).collect::<Vec<_>>());
         Ok((material, color_map.map(mapping).unwrap_or_default()))
     }
 
