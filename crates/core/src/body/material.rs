@@ -120,8 +120,13 @@ impl fmt::Debug for Texture {
 
 /// The linear value of an 8-bit sRGB colour.
 pub fn linear(srgb: [u8; 3]) -> [f32; 3] {
-    srgb.map(|channel| match f32::from(channel) / 255.0 {
+    srgb.map(|channel| linear_channel(f32::from(channel) / 255.0))
+}
+
+/// The same for one channel, from 0 to 1.
+pub fn linear_channel(srgb: f32) -> f32 {
+    match srgb {
         low @ ..=0.04045 => low / 12.92,
         high => ((high + 0.055) / 1.055).powf(2.4),
-    })
+    }
 }

@@ -69,16 +69,22 @@ impl<'a> Materials<'a> {
         let texture = map.texture.as_deref()?;
         let texture = texture.file_textures.first().map_or(texture, |file| file);
         let given = [&texture.relative_filename, &texture.filename, &texture.absolute_filename];
-        let path = given.into_iter().find(|name| !name.is_empty())?.replace('\\', "/");
+        // An image that was never saved has a folder for its path.
+        let is_file =
+            |path: &String| !matches!(path.rsplit('/').next().map(str::trim), Some("" | "." | ".."));
+        let path = given.into_iter().map(|path| path.replace('\\', "/")).find(is_file);
+        let is_named = path.is_some();
+        let path = path.unwrap_or_else(|| format!("texture {}", texture.element.typed_id));
         if let Some(&known) = self.textures.get(&path) {
             return Some(known);
         }
         let name = path.rsplit('/').next().unwrap_or(&path);
         let embedded = (!texture.content.is_empty()).then(|| texture.content.to_vec());
-        let found =
-            embedded.and_then(|bytes| picture::portable(name, bytes).ok()).or_else(|| self.find(&path, name));
+        let found = embedded
+            .and_then(|bytes| picture::portable(name, bytes).ok())
+            .or_else(|| self.find(&path, name).filter(|_| is_named));
         let source = glb.image(Some(name), found.as_ref().map(|(kind, bytes)| (*kind, &bytes[..])));
-        if found.is_none() {
+        if found.is_none() && is_named {
             glb.root.images[source.value()].uri =
                 Some(utf8_percent_encode(name, NON_ALPHANUMERIC).to_string());
         }

@@ -6,10 +6,9 @@ use gltf::json::{Accessor, Index, Mesh};
 
 use super::material::Materials;
 use super::scene::{affine, vector};
-use crate::body::Influence;
+use crate::body::linear_channel;
 use crate::formats::gltf::{Builder, MeshBuilder, Usage};
 use crate::formats::limits;
-use crate::rig::JointId;
 use crate::{QuickMap, Result};
 
 /// The blend shapes' channels, in the order of the mesh's morph targets.
@@ -40,12 +39,13 @@ pub(super) fn add(
         limits::GLTF_NUMBERS,
         "numbers in blend shapes",
     )?;
+    let mut uses: QuickMap<&str, usize> = QuickMap::default();
+    channels.iter().for_each(|channel| *uses.entry(short_name(channel)).or_default() += 1);
     for (channel, shape) in
         channels.iter().filter_map(|channel| Some((channel, channel.target_shape.as_ref()?)))
     {
-        // Maya calls a channel `blendShape1.smile`.
-        let whole = &*channel.element.name;
-        let name = whole.rsplit('.').next().filter(|short| short.len() > 3).unwrap_or(whole);
+        let (whole, short) = (&*channel.element.name, short_name(channel));
+        let name = if uses[short] > 1 { whole } else { short };
         let weight = Some(channel.weight as f32).filter(|weight| weight.is_finite()).unwrap_or_default();
         built.target(name, vertices.target(glb, to_node, shape)?, weight);
     }
@@ -55,6 +55,21 @@ pub(super) fn add(
         built.primitive(Some(indices), material);
     }
     Ok(built.finish(glb, Some(&node.element.name)))
+}
+
+/// Maya puts its deformer's name before a shape's, as in `blendShape1.smile`. Any other dot is the artist's.
+fn short_name(channel: &ufbx::BlendChannel) -> &str {
+    let whole = &*channel.element.name;
+    let is_shapes =
+        |name: &str| channel.target_shape.as_ref().is_some_and(|shape| &*shape.element.name == name);
+    let owners = || channel.element.connections_src.iter().map(|link| &*link.dst.name);
+    match whole.split_once('.') {
+        Some((_, "")) | None => whole,
+        Some((prefix, rest)) => {
+            let is_deformers = owners().any(|owner| owner == prefix) && !is_shapes(whole);
+            if is_deformers || is_shapes(rest) || prefix.starts_with("blendShape") { rest } else { whole }
+        }
+    }
 }
 
 /// FBX gives each corner of a face its own normal and texture coordinates. Corners that agree share a vertex.
@@ -96,11 +111,14 @@ impl Vertices<'_> {
         stored(&uvs.values, &uvs.indices, corner).map_or([0.0; 2], |uv| [uv.x as f32, 1.0 - uv.y as f32])
     }
 
+    /// Linear, from the sRGB that FBX holds.
     fn color(&self, corner: usize) -> [f32; 4] {
         let colors = &self.mesh.vertex_color;
         let color = stored(&colors.values, &colors.indices, corner);
         color.map_or([1.0; 4], |color| {
-            [color.x, color.y, color.z, color.w].map(|one| one.clamp(0.0, 1.0) as f32)
+            let [red, green, blue, alpha] =
+                [color.x, color.y, color.z, color.w].map(|one| one.clamp(0.0, 1.0) as f32);
+            [linear_channel(red), linear_channel(green), linear_channel(blue), alpha]
         })
     }
 
@@ -137,11 +155,16 @@ impl Vertices<'_> {
             built.attribute(glb, Semantic::Colors(0), &self.each(|corner| self.color(corner)))?;
         }
         if let Some(skin) = skin {
-            let influences = self.each(|corner| influence(skin, self.point(corner)));
-            let (joints, weights): (Vec<_>, Vec<_>) =
-                influences.iter().map(|one| (one.joints, one.weights)).unzip();
-            built.attribute(glb, Semantic::Joints(0), &joints)?;
-            built.attribute(glb, Semantic::Weights(0), &weights)?;
+            let shares = self.each(|corner| shares(skin, self.point(corner)));
+            for set in 0..shares.iter().map(|all| all.len().div_ceil(4)).max().unwrap_or(0).max(1) {
+                let four = |all: &Vec<(u16, f32)>| {
+                    [0, 1, 2, 3].map(|n| all.get(4 * set + n).copied().unwrap_or_default())
+                };
+                let (joints, weights): (Vec<_>, Vec<_>) =
+                    shares.iter().map(four).map(|row| (row.map(|one| one.0), row.map(|one| one.1))).unzip();
+                built.attribute(glb, Semantic::Joints(set as u32), &joints)?;
+                built.attribute(glb, Semantic::Weights(set as u32), &weights)?;
+            }
         }
         Ok(built)
     }
@@ -167,12 +190,17 @@ fn stored<T: Copy>(values: &[T], indices: &[u32], corner: usize) -> Option<T> {
     values.get(*indices.get(corner)? as usize).copied()
 }
 
-/// Its joints are indices of the skin's clusters. A point that none carries weighs nothing.
-fn influence(skin: &ufbx::SkinDeformer, point: usize) -> Influence {
+/// Indices of the skin's clusters, strongest first, with weights that sum to 1. Empty for a point that none carries.
+fn shares(skin: &ufbx::SkinDeformer, point: usize) -> Vec<(u16, f32)> {
+    /// No engine skins with more.
+    const MOST: usize = 16;
     let weights = skin.vertices.get(point).and_then(|vertex| {
         skin.weights.get(vertex.weight_begin as usize..)?.get(..vertex.num_weights as usize)
     });
-    let shares =
-        weights.into_iter().flatten().map(|one| (JointId(one.cluster_index as u16), one.weight as f32));
-    Influence::strongest(shares).unwrap_or(Influence { joints: [0; 4], weights: [0.0; 4] })
+    let shares = weights.into_iter().flatten().map(|one| (one.cluster_index as u16, one.weight as f32));
+    // ufbx has sorted them.
+    let shares: Vec<_> =
+        shares.filter(|&(_, weight)| weight > 1e-5 && weight.is_finite()).take(MOST).collect();
+    let total: f32 = shares.iter().map(|&(_, weight)| weight).sum();
+    shares.into_iter().map(|(cluster, weight)| (cluster, weight / total)).collect()
 }

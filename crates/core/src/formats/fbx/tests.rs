@@ -82,3 +82,45 @@ fn a_tga_texture_becomes_a_png() {
     let pixels = converted.ok().map(|(_, png)| image::load_from_memory(&png).unwrap().into_rgb8().into_raw());
     assert_eq!(pixels, image::ImageFormat::Tga.reading_enabled().then(|| vec![255, 0, 0]));
 }
+
+/// The arm, with each of these texts replaced by the next.
+fn edited_arm(edits: &[(&str, &str)]) -> Character {
+    let text = std::fs::read_to_string(arm()).unwrap();
+    let text = edits.iter().fold(text, |text, (old, new)| text.replace(old, new));
+    Character::from_bytes("arm.fbx", text.as_bytes()).unwrap()
+}
+
+#[test]
+fn shape_keys_keep_their_dots_and_vertex_colours_become_linear() {
+    let Some(path) = shared("cases/materials/vc.fbx") else { return };
+    let character = Character::load(path).unwrap();
+    assert!(character.morph_names().eq(["Heavy", "eye.blink.left", "mouth.smile.left"]));
+    let colors = &character.data().meshes[0].colors;
+    let is_right = |color: &[f32; 4]| Vec3::from_slice(color).abs_diff_eq(Vec3::new(0.2, 0.05, 0.01), 0.003);
+    assert!(!colors.is_empty() && colors.iter().all(is_right), "{:?}", colors.first());
+}
+
+#[test]
+fn only_a_deformers_name_is_taken_from_before_a_shapes() {
+    for (channel, shape, wanted) in [
+        ("shapes.up", "Mesh7", "up"),
+        ("blendShape2.brow.up", "blendShape2.brow.up", "brow.up"),
+        ("face.brow.up", "brow.up", "brow.up"),
+        ("shapes.left", "shapes.left", "shapes.left"),
+        ("brow.inner", "Mesh7", "brow.inner"),
+    ] {
+        let character =
+            edited_arm(&[("shapes.bulge", channel), ("Geometry::bulge", &format!("Geometry::{shape}"))]);
+        assert_eq!(character.morph_names().collect::<Vec<_>>(), [wanted]);
+    }
+}
+
+#[test]
+fn the_warning_of_a_missing_texture_names_its_material_and_no_file_that_has_no_name() {
+    assert!(edited_arm(&[]).warnings()[0].starts_with("material `cloth`"));
+    for path in ["", ".", "..\\maps\\"] {
+        let character = edited_arm(&[("C:\\art\\maps\\cloth.tga", path), ("..\\maps\\cloth.tga", path)]);
+        let warning = &character.warnings()[0];
+        assert!(warning.starts_with("material `cloth`") && !warning.contains("the file `"), "{warning}");
+    }
+}
