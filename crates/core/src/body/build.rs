@@ -5,7 +5,8 @@ use std::sync::Arc;
 use fearless_simd::{Level, dispatch};
 use glam::{Affine3A, Vec3, Vec3A};
 
-use super::outfit::{Outfit, hidden};
+use super::masking::hidden;
+use super::outfit::Outfit;
 use super::{
     Character, CharacterData, Material, Mesh, PlacedSlot, Proportions, Ray, Section, Shape, ShapedMesh, Slot,
     SlotId, Worn, linear,
@@ -232,17 +233,14 @@ impl Body {
             let positions = mesh.positions.iter().zip(&mesh.points).map(moved).collect();
             let sections = level.map_or(&mesh.sections, |level| &level[index]);
             let mut shaped = self.shaped(mesh, sections, positions);
-            // A coarse triangle reaches far past a hem, so it stays unless all of it is covered.
-            let shown = |triangle: &[u32; 3]| {
-                let covered =
-                    triangle.iter().filter(|&&vertex| hidden[mesh.points[vertex as usize] as usize]);
-                covered.count() < if level.is_some() { 3 } else { 1 }
-            };
-            shaped.sections.iter_mut().for_each(|section| section.triangles.retain(shown));
+            let is_hidden = |vertex: u32| hidden[mesh.points[vertex as usize] as usize];
+            for section in &mut shaped.sections {
+                outfit.trim_skin(&mut section.triangles, level.is_some(), is_hidden);
+            }
             shaped
         });
-        let garments = outfit.worn.iter().zip(&outfit.fitted).enumerate().map(|(index, (worn, fitted))| {
-            let mesh = &worn.garment.mesh;
+        let garments = outfit.worn.iter().enumerate().map(|(index, worn)| {
+            let (mesh, fitted) = (&worn.garment.mesh, outfit.tucked(index, points.len()));
             let positions = mesh.points.iter().map(|&point| fitted[point as usize]).collect();
             let mut shaped = ShapedMesh { is_garment: true, ..self.shaped(mesh, &mesh.sections, positions) };
             outfit.trim(index, points.len(), &mut shaped.sections);

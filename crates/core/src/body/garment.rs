@@ -15,6 +15,14 @@ pub struct Binding {
     pub offset: Vec3,
 }
 
+impl Binding {
+    /// As in MakeHuman: whether most of the points that hold it are `hidden`, or the only one that weighs.
+    pub(super) fn is_hidden(&self, hidden: &[bool]) -> bool {
+        let [first, second, third] = self.points.map(|point| hidden[point as usize]);
+        if self.weights[1..] == [0.0; 2] || second != third { first } else { second }
+    }
+}
+
 /// How a garment's points follow the character's.
 #[derive(Debug)]
 pub enum Fit {
@@ -52,7 +60,8 @@ pub struct Garment {
     /// Its `points` index those that `fit` gives.
     pub mesh: Arc<Mesh>,
     pub fit: Fit,
-    /// The character's points that it covers. A triangle with a corner among them is not drawn.
+    /// The character's points that it covers. Under a drape, a triangle with a corner among them is not drawn;
+    /// under any other, a face with all its corners among them.
     pub hides: Vec<u32>,
     /// Higher layers are worn over lower ones.
     pub layer: i32,

@@ -1,10 +1,10 @@
-//! The garments that one body wears: where they stand, what they hide, and how they lift its slots.
+//! The garments that one body wears: where they stand, and how they lift its slots.
 
 use std::sync::Arc;
 
 use glam::Vec3;
 
-use super::{Character, Drape, Fit, Garment, Ray, Section, Slot, nearest_triangle, point_on};
+use super::{Character, Drape, Fit, Garment, Ray, Slot, nearest_triangle, point_on};
 use crate::rig::Part;
 
 /// No garment lifts a slot further than this, in metres: what lies beyond is a brim or a hem, not cover.
@@ -67,7 +67,7 @@ impl Worn {
         Self { garment, name, covers, pins }
     }
 
-    fn drape(&self) -> Option<&Drape> {
+    pub(super) fn drape(&self) -> Option<&Drape> {
         match &self.garment.fit {
             Fit::Surface(drape) => Some(drape),
             Fit::Axes { .. } => None,
@@ -104,17 +104,6 @@ impl<'a> Outfit<'a> {
         Self { worn, fitted: worn.iter().enumerate().map(fit).collect() }
     }
 
-    /// Drops the triangles of one garment that lie wholly under those outside it. The character has
-    /// `count` points.
-    pub fn trim(&self, index: usize, count: usize, sections: &mut [Section]) {
-        let Some(drape) = self.worn[index].drape() else { return };
-        let (mesh, hidden) = (&self.worn[index].garment.mesh, hidden(&self.worn[index + 1..], count));
-        let is_shown = |&vertex: &u32| !hidden[drape.foot(mesh.points[vertex as usize])];
-        sections
-            .iter_mut()
-            .for_each(|section| section.triangles.retain(|corners| corners.iter().any(is_shown)));
-    }
-
     /// Where a slot lies, given the ray along its normal. Of the garments that lift it or place it, the
     /// outermost wins.
     pub fn place(&self, slot: usize, ray: Ray) -> Vec3 {
@@ -130,13 +119,4 @@ impl<'a> Outfit<'a> {
         }
         ray.origin + ray.direction * lift
     }
-}
-
-/// For each of the character's `count` points, whether one of these garments hides it.
-pub(super) fn hidden(worn: &[Arc<Worn>], count: usize) -> Vec<bool> {
-    let mut hidden = vec![false; count];
-    for &point in worn.iter().flat_map(|worn| &worn.garment.hides) {
-        hidden[point as usize] = true;
-    }
-    hidden
 }

@@ -115,3 +115,60 @@ fn random_bodies_run_from_slim_to_heavy() {
         (0..16).map(belly).fold((f32::MAX, 0.0), |(least, most), z| (z.min(least), z.max(most)));
     assert!(most > least + 0.08, "bellies reach from {least} to {most} m");
 }
+
+#[test]
+fn a_face_of_the_skin_goes_only_with_all_its_corners() {
+    let Some(character) = makehuman() else { return };
+    let body = Body::new(&character, &Shape::default().wearing("female_casualsuit01")).unwrap();
+    let (skin, listed) = (body.meshes().remove(0), &body.worn()[0].garment.hides);
+    let is_listed = |vertex: &u32| listed.binary_search(&skin.mesh.points[*vertex as usize]).is_ok();
+    let quads = skin.mesh.sections[0].triangles.chunks(2);
+    let wanted: Vec<[u32; 3]> =
+        quads.filter(|quad| !quad.as_flattened().iter().all(is_listed)).flatten().copied().collect();
+    assert!(skin.sections[0].triangles == wanted && wanted.len() + 1000 < skin.mesh.triangles().count());
+    assert!(wanted.as_flattened().iter().any(is_listed));
+}
+
+#[test]
+fn trousers_mask_the_shoes_under_them_and_the_shoes_mask_no_trousers() {
+    let Some(character) = makehuman() else { return };
+    let drawn = |wear: &[&str], name: &str| {
+        let shape = wear.iter().fold(Shape::default(), |shape, name| shape.wearing(name));
+        let shaped = meshes(&character, &shape).into_iter().find(|shaped| shaped.mesh.name == name).unwrap();
+        let corners = shaped.sections[0].triangles.as_flattened().iter();
+        corners.map(|&vertex| shaped.positions[vertex as usize].y).collect::<Vec<f32>>()
+    };
+    let (shoes, suit) = ("shoes01", "female_casualsuit01");
+    let top = |heights: &[f32]| heights.iter().copied().fold(0.0, f32::max);
+    let (alone, hem) = (drawn(&[shoes], shoes), drawn(&[suit], suit).into_iter().fold(f32::MAX, f32::min));
+    for wear in [[shoes, suit], [suit, shoes]] {
+        let masked = drawn(&wear, shoes);
+        assert!((hem..top(&alone) - 0.03).contains(&top(&masked)), "{hem} {} {}", top(&masked), top(&alone));
+        assert_eq!(drawn(&wear, suit), drawn(&[suit], suit));
+    }
+}
+
+#[test]
+fn no_sock_shows_through_the_trousers_on_any_preset() {
+    let Some(character) = makehuman() else { return };
+    for preset in character.preset_names() {
+        let shape = character.preset(preset).unwrap().wearing("shoes01").wearing("female_casualsuit01");
+        let [_, _, shoes, suit] = &meshes(&character, &shape)[..] else { panic!() };
+        let corners = |shaped: &ShapedMesh| -> Vec<[Vec3; 3]> {
+            let triangles = shaped.sections[0].triangles.iter();
+            triangles
+                .map(|corners| corners.map(|vertex| shaped.positions[vertex as usize]))
+                .filter(|all| all[0].y < 0.3)
+                .collect()
+        };
+        let (shoes, legs) = (corners(shoes), corners(suit));
+        // The shoe's own collar stands outside the trousers, and ends below the sock's last ring.
+        let top = shoes.as_flattened().iter().map(|at| at.y).fold(0.0, f32::max);
+        let socks: Vec<&Vec3> = shoes.as_flattened().iter().filter(|at| at.y > top - 0.012).collect();
+        for at in socks {
+            let nearest = crate::body::nearest_triangle(*at, legs.iter().map(|&corners| (corners, corners)));
+            let [a, b, c] = nearest.unwrap().0;
+            assert!((*at - a).dot((b - a).cross(c - a)) < 0.0, "{preset}: {at}");
+        }
+    }
+}
