@@ -18,14 +18,17 @@ pub(super) struct StandIn {
 }
 
 impl StandIn {
-    /// `None` unless the rig has hips, and the upper joint of all four limbs.
+    /// `None` unless the rig has hips, and the upper joint of both arms and of both legs or neither.
     pub fn new(own: &Skeleton) -> Option<Self> {
         let rehung = mended(own);
         let base = rehung.as_ref().map_or(own, |rehung| &rehung.skeleton);
         let mut builder = StandInBuilder::new(base)?;
         for side in Side::BOTH {
             builder.complete(Role::arm(side))?;
-            builder.complete(Role::leg(side))?;
+            match base.pair_positions(Role::UpperLeg) {
+                Some(_) => builder.complete(Role::leg(side))?,
+                None => builder.lend_leg(side)?,
+            }
         }
         if base.role(Role::Head).is_none() {
             let (_, neck) = base.roles().above(Role::Head)?;
@@ -49,7 +52,8 @@ impl StandIn {
     pub fn clip_onto_rig(&self, mut clip: Clip, own: &Arc<Skeleton>) -> Clip {
         let limbs = |roles: fn(Side) -> [Role; 3]| {
             let joints = Side::BOTH.into_iter().filter_map(|side| self.skeleton.limb(roles(side)));
-            joints.filter(|limb| self.originals[limb[1].index()].is_none()).collect::<Vec<_>>()
+            let is_lent = |joint: JointId| self.originals[joint.index()].is_none();
+            joints.filter(|limb| is_lent(limb[1]) && !is_lent(limb[0])).collect::<Vec<_>>()
         };
         let legs = limbs(Role::leg);
         limbs(Role::arm).iter().chain(&legs).for_each(|&limb| straighten(&mut clip, limb));
@@ -78,12 +82,12 @@ impl<'a> StandInBuilder<'a> {
     fn new(base: &'a Skeleton) -> Option<Self> {
         let between =
             |role: fn(Side) -> Role| base.pair_positions(role).map(|[left, right]| left.midpoint(right));
-        base.role(Role::Hips)?;
+        let hips = base.role_position(Role::Hips)?;
         Some(Self {
             joints: base.joints().to_vec(),
             models: base.rest_model().to_vec(),
             roles: base.roles().clone(),
-            seat: between(Role::UpperLeg)?,
+            seat: between(Role::UpperLeg).unwrap_or(hips),
             shoulders: between(Role::UpperArm)?,
             base,
         })
@@ -121,6 +125,18 @@ impl<'a> StandInBuilder<'a> {
             }
         }
         Some(())
+    }
+
+    /// For a body that hovers or rolls.
+    fn lend_leg(&mut self, side: Side) -> Option<()> {
+        let ([upper, lower, end], hips) = (Role::leg(side), self.base.role(Role::Hips)?);
+        let outward = (self.base.role_position(Role::UpperArm(side))? - self.shoulders) / 2.0;
+        let (start, tip) = (self.seat + outward, self.bare_tip(upper, hips)? + outward);
+        self.base.role(upper).is_none().then(|| {
+            let top = self.add_joint(upper, hips, start);
+            let middle = self.add_joint(lower, top, start.midpoint(tip));
+            self.add_joint(end, middle, tip);
+        })
     }
 
     /// Where a limb of one joint ends. A leg reaches the floor; an arm lies along one of its joint's own axes.
