@@ -20,6 +20,7 @@ pub fn of_body(body: &Body) -> Hash {
     let mut hasher = Hasher::new();
     hasher
         .update(of((body.skeleton(), body.slots(), body.character().slots(), body.is_neutral())).as_bytes());
+    hasher.update(of(&body.character().data().constraints).as_bytes());
     for shaped in body.meshes() {
         add(&mut hasher, &[shaped.is_garment]);
         add(&mut hasher, &shaped.positions);

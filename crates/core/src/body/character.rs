@@ -12,7 +12,7 @@ use super::{
     TargetRule, Worn,
 };
 use crate::motion::Expressions;
-use crate::rig::{Humanoid, JointId, Skeleton};
+use crate::rig::{Constraints, Humanoid, JointId, Skeleton};
 use crate::{Access, Error, Result};
 
 /// Reads a garment, given one of the wardrobe's names or a file's path, and ties it to the character.
@@ -25,6 +25,8 @@ pub struct CharacterData {
     pub skeleton: Arc<Skeleton>,
     /// The skeleton of its file, where it has been [rebased](Self::rebase) to another shape.
     pub modelled: Option<Arc<Skeleton>>,
+    /// Helper joints that follow others, once a frame has been solved.
+    pub constraints: Constraints,
     /// What targets move: the meshes' welded vertices, and helpers that joints and garments refer to.
     pub points: Vec<Vec3>,
     /// For each joint, the points whose mean movement it follows. With none, it moves with its parent.
@@ -68,6 +70,7 @@ impl CharacterData {
             joint_points: vec![Vec::new(); skeleton.len()],
             skeleton,
             modelled: None,
+            constraints: Constraints::default(),
             points,
             meshes,
             levels: Vec::new(),

@@ -43,6 +43,7 @@ impl Frame {
         body.prefetch_bones();
         body.prefetch_slots(pose.slots());
         dispatch!(Level::new(), simd => self.solve_with(simd, body, pose));
+        self.constrain(body);
     }
 
     /// Puts a pose on a body by copying its rotations: the correction `off`.
@@ -51,6 +52,7 @@ impl Frame {
             self.shape(simd, body, pose);
             self.finish(simd, body.character().skeleton().links());
         });
+        self.constrain(body);
     }
 
     /// After [`Frame::solve`], moves the hands whose markup names a slot of a partner or an object.
@@ -79,6 +81,7 @@ impl Frame {
                 let turns = SolvedLimb::new(&arm.limb, aim, ARM, &self.model).turns(&arm.limb, &self.model);
                 arm.turn(turns, |joint, by| self.local.turn(joint, by));
                 dispatch!(Level::new(), simd => self.finish(simd, body.character().skeleton().links()));
+                self.constrain(body);
             }
         }
     }
@@ -125,6 +128,12 @@ impl Frame {
         body.slots()[id.index()]
             .posed(&body.character().slots()[id.index()], |joint| self.model[joint])
             .into()
+    }
+
+    /// Comes last, so that helper joints follow the corrected limbs.
+    #[inline]
+    pub(super) fn constrain(&mut self, body: &Body) {
+        body.character().data().constraints.apply(&mut self.model, |joint, by| self.local.turn(joint, by));
     }
 
     #[inline(always)]

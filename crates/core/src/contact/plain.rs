@@ -102,6 +102,7 @@ impl PlainFrame {
         ];
         turn_limbs(rig, &aims, &turns, |joint, by| self.local[joint.index()].rotation *= by);
         self.place(skeleton);
+        body.character().data().constraints.apply(&mut self.model, |_, _| {});
     }
 
     fn place(&mut self, skeleton: &Skeleton) {

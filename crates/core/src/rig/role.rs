@@ -238,6 +238,19 @@ impl Roles {
         self.iter().find_map(|(role, other)| (other == joint).then_some(role))
     }
 
+    /// Without each role whose joint an earlier one has. The required roles come first.
+    pub fn distinct(&self) -> Self {
+        let mut distinct = Self::default();
+        for (role, joint) in
+            Role::required().filter_map(|role| Some((role, self.get(role)?))).chain(self.iter())
+        {
+            if !distinct.0.contains(&Some(joint)) {
+                distinct.set(role, joint);
+            }
+        }
+        distinct
+    }
+
     /// The required roles that have no joint.
     pub fn missing(&self) -> Vec<Role> {
         Role::required().filter(|&role| self.get(role).is_none()).collect()

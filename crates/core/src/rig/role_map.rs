@@ -24,7 +24,8 @@ pub fn assign_roles(
     overrides: &Overrides,
 ) -> Result<(Skeleton, Option<Rehung>)> {
     let is_guessed = stated.is_none();
-    let roles = overridden(&own, stated.unwrap_or_else(|| guess_roles(&own)), overrides)?;
+    let roles =
+        overridden(&own, stated.map_or_else(|| guess_roles(&own), |roles| roles.distinct()), overrides)?;
     let own = own.with_roles(roles);
     let mut rehung = if is_guessed { by_names(&own) } else { None };
     if let Some(rehung) = &mut rehung {
@@ -47,6 +48,30 @@ pub fn assign_roles(
             .about(Topic::Role));
     }
     Ok((own, rehung))
+}
+
+/// What [`assign_roles`] made of [`Skeleton::only`] these `joints`, for the `whole` skeleton. The joints that
+/// `riders` gives, once roles are known, are rehung too, and are not counted as moved.
+pub(crate) fn widened(
+    whole: Skeleton,
+    joints: &[JointId],
+    (part, rehung): (Skeleton, Option<Rehung>),
+    riders: impl FnOnce(&Skeleton) -> Vec<Move>,
+) -> (Skeleton, Option<Rehung>) {
+    let Rehung { skeleton, originals, moved } = rehung.unwrap_or_else(|| Rehung {
+        originals: part.ids().collect(),
+        skeleton: part.clone(),
+        moved: Vec::new(),
+    });
+    let wide = |joint: JointId| joints[originals[joint.index()].index()];
+    let played =
+        whole.clone().with_roles(skeleton.roles().iter().map(|(role, joint)| (role, wide(joint))).collect());
+    let links = skeleton.ids().filter_map(|joint| Some((wide(joint), wide(skeleton.parent(joint)?))));
+    let loose: Vec<Move> = links.filter(|&(joint, parent)| whole.parent(joint) != Some(parent)).collect();
+    let rehung =
+        rehang(&played, &[loose.clone(), riders(&played)].concat()).or_else(|| rehang(&played, &loose));
+    let roles = part.roles().iter().map(|(role, joint)| (role, joints[joint.index()])).collect();
+    (whole.with_roles(roles), rehung.map(|rehung| Rehung { moved, ..rehung }))
 }
 
 /// The skeleton with its loose parts rehung, whether or not that makes it whole. `None` if it has none.

@@ -112,6 +112,41 @@ impl Skeleton {
         self.lineage(id).any(|joint| joint == top)
     }
 
+    /// `top` and all that hang from it, in order.
+    pub fn subtree(&self, top: JointId) -> Vec<JointId> {
+        let mut joints = vec![top];
+        for joint in self.ids().skip(top.index() + 1) {
+            if self.parent(joint).is_some_and(|parent| joints.binary_search(&parent).is_ok()) {
+                joints.push(joint);
+            }
+        }
+        joints
+    }
+
+    /// A skeleton of just these joints, which are in order. Each rests where it did, and none has a role.
+    pub fn only(&self, joints: &[JointId]) -> Result<Self> {
+        let joint = |&id: &JointId| {
+            let parent = self.parent(id).and_then(|parent| joints.binary_search(&parent).ok());
+            let rest = match (parent, self.parent(id)) {
+                (None, Some(_)) => Transform::from_affine(self.rest_model[id.index()]),
+                _ => self.joint(id).rest,
+            };
+            Joint {
+                name: self.joint(id).name.clone(),
+                parent: parent.map(|index| JointId(index as u16)),
+                rest,
+            }
+        };
+        Self::new(joints.iter().map(joint).collect())
+    }
+
+    /// The diagonal of the box around some joints at rest.
+    pub fn span(&self, joints: &[JointId]) -> f32 {
+        let places = joints.iter().map(|&joint| self.position(joint));
+        let (low, high) = places.fold((Vec3::MAX, Vec3::MIN), |(low, high), at| (low.min(at), high.max(at)));
+        low.distance(high)
+    }
+
     /// Ignores letter case, but prefers an exact match.
     pub fn find(&self, name: &str) -> Option<JointId> {
         let exact = self.ids().find(|&id| self.joint(id).name == name);

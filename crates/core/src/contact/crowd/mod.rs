@@ -117,6 +117,7 @@ fn solve_all(batch: &mut Batch, actors: &mut [impl Actor]) {
         let bodies = std::array::from_fn(|lane| now[lane.min(now.len() - 1)].body());
         batch.solve(bodies, now.len());
         for ((actor, pose), frame) in now.iter_mut().zip(&*batch.poses).zip(&mut *batch.frames) {
+            frame.constrain(actor.body());
             actor.receive(pose, frame);
         }
     }

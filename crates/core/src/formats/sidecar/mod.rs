@@ -40,6 +40,7 @@ struct Sidecar {
     #[serde(rename = "format")]
     _format: i64,
     model: Option<String>,
+    person: Option<String>,
     #[serde(default)]
     roles: BTreeMap<String, String>,
     height: Option<f32>,
@@ -144,6 +145,7 @@ impl Sidecar {
     fn setup(&self) -> Result<Setup> {
         Ok(Setup {
             roles: setup::roles(self.roles.clone())?,
+            person: self.person.clone(),
             height: self.height,
             up: self.up,
             forward: self.forward,
@@ -180,7 +182,7 @@ impl Sidecar {
         let read: Reader = Arc::new(move |path| file::plain_or_packed(path, &*plain));
         let (model, hints) = (self.model(path, named, access)?, self.setup()?.hints()?);
         let mut data = with_document(&model, &read, access, |model| model.with_hints(hints).character())
-            // The roles are this file's, though it is the model's reader that finds fault with them.
+            // The roles and the person are this file's, though it is the model's reader that finds fault with them.
             .map_err(
                 |error| if error.topic() == Some(&Topic::Role) { error.without_file() } else { error },
             )?;

@@ -20,6 +20,8 @@ pub const HEIGHTS: std::ops::RangeInclusive<f32> = 0.05..=50.0;
 pub struct Setup {
     /// Joints' names; `None` takes a role away.
     pub roles: BTreeMap<Role, Option<String>>,
+    /// Which of a model's several people plays.
+    pub person: Option<String>,
     pub height: Option<f32>,
     pub up: Option<Axis>,
     pub forward: Option<Axis>,
@@ -88,12 +90,14 @@ impl Setup {
         if up.zip(forward).is_some_and(|(up, forward)| up.dot(forward) != 0.0) {
             return Err(Error::new("`up` and `forward` lie along one axis", "change one of them"));
         }
-        Ok(Hints { roles: self.roles.clone().into_iter().collect(), height: self.height, up, forward })
+        let (roles, person) = (self.roles.clone().into_iter().collect(), self.person.clone());
+        Ok(Hints { roles, person, height: self.height, up, forward })
     }
 
     /// The text of the character file with this set-up, and with the other keys and the comments of the `old` one.
     pub fn rewrite(&self, old: Option<&[u8]>) -> Result<String> {
         rewrite::document(old, FORMAT, |root| {
+            rewrite::set_or_remove(root, "person", self.person.as_deref().map(Value::from));
             rewrite::set_or_remove(root, "height", self.height.map(rewrite::decimal));
             rewrite::set_or_remove(root, "up", self.up.map(|axis| axis.name().into()));
             rewrite::set_or_remove(root, "forward", self.forward.map(|axis| axis.name().into()));

@@ -26,6 +26,15 @@ impl Limb {
         bones.any(|joint| tree.skeleton.parent(joint).is_some_and(|parent| name(parent) == name(joint)))
     }
 
+    /// Whether names call it the kind of limb that has these words.
+    pub fn is_named_as(self, words: &LimbWords, tree: &Tree) -> bool {
+        let joints = [Some(self.upper), self.lower, self.end].into_iter().zip(words.0);
+        joints
+            .filter(|(joint, parts)| parts.iter().any(|&part| joint.is_some_and(|it| tree.is(it, part))))
+            .count()
+            > 1
+    }
+
     /// Whether a limb that was found by its shape is this one, and contradicts nothing that names tell surely.
     pub fn gives_way_to(self, shaped: Self, tree: &Tree) -> bool {
         if self.lower.is_some() && !self.repeats_a_name(tree) {
@@ -79,8 +88,9 @@ fn named_chain(tree: &Tree, words: &LimbWords, side: Side) -> Option<Vec<JointId
     let skeleton = tree.skeleton;
     let fits = |joint: JointId| {
         let name = tree.name(joint);
+        let is_in = |parts: &&[Part]| name.part.is_some_and(|part| parts.contains(&part));
         name.side == Some(side)
-            && words.0.iter().any(|parts| name.part.is_some_and(|part| parts.contains(&part)))
+            && (is_in(&words.0[2]) || words.0[..2].iter().any(is_in) && !tree.is_in_extremity(joint))
     };
     let mut counts = vec![0; skeleton.len()];
     for joint in skeleton.ids() {

@@ -2,6 +2,8 @@
 //!
 //! Limbs come first, because their names are the most telling; the trunk is what lies between them.
 
+mod bodies;
+mod doubts;
 mod fingers;
 mod limbs;
 mod loose;
@@ -16,8 +18,11 @@ mod trunk;
 
 use glam::Vec3;
 
+pub(crate) use self::bodies::{Figure, figures};
+pub(crate) use self::doubts::doubts;
 use self::limbs::Limb;
-pub(super) use self::loose::{Move, loose_parts, loose_roles};
+pub(crate) use self::loose::Move;
+pub(super) use self::loose::{loose_parts, loose_roles};
 use self::name::{Name, Part};
 use self::tree::Tree;
 use super::{JointId, Role, Roles, Side, Skeleton};
@@ -42,19 +47,33 @@ pub(crate) fn guess_roles(skeleton: &Skeleton) -> Roles {
         None => named[kind],
     });
     let mut roles = Roles::default();
-    trunk::assign(&tree, arms, legs, &mut roles);
     if is_on_all_fours(skeleton, arms[0], legs[0]) == Some(true) {
+        trunk::assign(&tree, arms, legs, &mut roles);
         return roles;
     }
+    // Where a body lacks one kind of limb, its shape offers the other kind in their place.
+    let [arms, legs] = [(arms, limbs::LEG), (legs, limbs::ARM)]
+        .map(|(pair, other)| pair.map(|limb| limb.filter(|limb| !limb.is_named_as(&other, &tree))));
+    trunk::assign(&tree, arms, legs, &mut roles);
     for side in Side::BOTH {
-        if let Some(arm) = arms[side.index()] {
-            assign_arm(&tree, arm, arms[side.other().index()], side, &mut roles);
+        match arms[side.index()] {
+            Some(arm) => assign_arm(&tree, arm, arms[side.other().index()], side, &mut roles),
+            None => assign_floating_hand(&tree, side, &mut roles),
         }
         if let Some(leg) = legs[side.index()] {
             assign_leg(&tree, leg, side, &mut roles);
         }
     }
-    roles
+    roles.distinct()
+}
+
+/// How many of a body's parts the names of these joints speak of.
+pub(crate) fn named_parts(skeleton: &Skeleton, joints: &[JointId]) -> usize {
+    let mut parts = Vec::new();
+    for name in joints.iter().map(|&joint| Name::parse(&skeleton.joint(joint).name)) {
+        parts.extend(name.part.map(|part| (part, name.side)).filter(|part| !parts.contains(part)));
+    }
+    parts.len()
 }
 
 /// The children of `start` whose names say that they take a share of the limb's twist, but for one that leads to `end`.
@@ -89,6 +108,15 @@ fn assign_arm(tree: &Tree, arm: Limb, other: Option<Limb>, side: Side, roles: &m
         }
     }
     if let Some(hand) = arm.end {
+        fingers::assign(tree, hand, side, roles);
+    }
+}
+
+/// A hand without an arm, as avatars for headsets have.
+fn assign_floating_hand(tree: &Tree, side: Side, roles: &mut Roles) {
+    let is_hand = |&joint: &JointId| tree.is(joint, Part::Hand) && tree.name(joint).side == Some(side);
+    if let Some(hand) = tree.skeleton.ids().find(is_hand) {
+        roles.set(Role::Hand(side), hand);
         fingers::assign(tree, hand, side, roles);
     }
 }

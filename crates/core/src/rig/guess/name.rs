@@ -67,6 +67,11 @@ const CONTROLS: &[&str] = &[
 ];
 const TWISTS: &[&str] = &["twist", "roll"];
 const TIPS: &[&str] = &["end", "endsite", "nub", "leaf", "tip", "top"];
+/// What hangs from a body in chains that are no limbs.
+const TRIMMINGS: &[&str] = &[
+    "hair", "ponytail", "pigtail", "braid", "tail", "skirt", "dress", "coat", "cape", "scarf", "ribbon",
+    "ear", "antenna", "breast", "bust",
+];
 /// Words that make "eye" a piece of the face around it.
 const AROUND_EYE: &[&str] = &["lid", "brow", "blink", "lash", "inner", "outer", "upper", "lower"];
 
@@ -79,6 +84,8 @@ pub(super) struct Name {
     pub is_twist: bool,
     /// The end of a bone, which moves nothing.
     pub is_tip: bool,
+    /// Hair, cloth, a tail or the like, by a name that says nothing else.
+    pub is_trimming: bool,
     /// Rigify marks the bones that move the skin with `DEF-`.
     pub deforms: bool,
     /// The first digit after the word "finger".
@@ -100,6 +107,7 @@ impl Name {
             is_control,
             is_twist,
             is_tip,
+            is_trimming: part.is_none() && has(TRIMMINGS),
             deforms: has(&["def"]),
             digit: number.and_then(|number| number.chars().next()?.to_digit(10)),
         }

@@ -6,8 +6,9 @@
 use glam::Vec3;
 
 use super::limbs::Limb;
+use super::name::Part;
 use super::tree::Tree;
-use crate::rig::{JointId, Side};
+use crate::rig::{Finger, JointId, Side};
 
 /// Chains are followed this many joints down, and this many of the longest are tried.
 const DEPTH: usize = 16;
@@ -20,6 +21,18 @@ struct Twins {
     fork: JointId,
     chain: Vec<[JointId; 2]>,
     likeness: f32,
+}
+
+impl Twins {
+    /// Whether `inner` forks in one of these chains, which are alike, and further apart there than it is long.
+    fn holds_to_one_side(&self, inner: &Self, tree: &Tree) -> bool {
+        const ALIKE: f32 = 0.9;
+        let is_apart = |pair: &[JointId; 2]| {
+            pair.contains(&inner.fork) && tree.distance(pair[0], pair[1]) > 2.0 * inner.likeness
+        };
+        self.chain.iter().any(is_apart)
+            && self.chain[0].iter().all(|&top| self.likeness > ALIKE * tree.length(top))
+    }
 }
 
 /// Twins cut into upper bones, lower bones and ends.
@@ -47,6 +60,9 @@ pub(super) fn limbs(tree: &Tree) -> Option<[[Limb; 2]; 2]> {
     let mut twins: Vec<Twins> = tree.skeleton.ids().flat_map(|fork| twins_below(tree, fork)).collect();
     twins.sort_by(|a, b| b.likeness.total_cmp(&a.likeness));
     twins.truncate(CANDIDATES);
+    // Limbs fork on the body's midline, and fingers in a hand that has a twin far away.
+    let is_aside = |one: &Twins| twins.iter().any(|other| other.holds_to_one_side(one, tree));
+    let twins: Vec<&Twins> = twins.iter().filter(|one| !is_aside(one)).collect();
     let [arms, legs] =
         [ARM, LEG].map(|usual| twins.iter().filter_map(|one| cut(tree, one, &usual)).collect::<Vec<_>>());
     let bodies = legs.iter().flat_map(|leg| {
@@ -157,6 +173,15 @@ fn cut(tree: &Tree, twins: &Twins, usual: &UsualLimb) -> Option<Pair> {
             a.min(b) > ALIKE * a.max(b)
         })
     };
+    let can_start = |joint: JointId| {
+        let name = tree.name(joint);
+        // "Mid" is a word for the middle of any limb, too.
+        let is_digit = matches!(name.part, Some(Part::Finger(finger)) if finger != Finger::Middle);
+        let is_small = matches!(name.part, Some(Part::Digit | Part::Toe | Part::Eye | Part::Jaw));
+        !(name.is_trimming || is_digit || is_small || tree.is_in_extremity(joint))
+    };
+    let starts: Vec<bool> = chain.iter().map(|pair| pair.iter().all(|&joint| can_start(joint))).collect();
+    let triples = triples.filter(|&[upper, ..]| starts[upper]);
     let costs =
         triples.filter(are_alike).map(|triple| (triple, cost(triple))).filter(|&(_, cost)| cost < WORST);
     let ([upper, lower, end], cost) = costs.min_by(|a, b| a.1.total_cmp(&b.1))?;
@@ -170,13 +195,14 @@ fn cut(tree: &Tree, twins: &Twins, usual: &UsualLimb) -> Option<Pair> {
 
 /// How well two pairs make a body. `None` unless the legs reach away from arms that stand above them.
 fn fit(tree: &Tree, arms: &Pair, legs: &Pair) -> Option<f32> {
-    const LEAST_TRUNK: f32 = 0.2;
+    /// As shares of the leg.
+    const TRUNK: std::ops::Range<f32> = 0.2..4.0;
     const LONGEST_ARM: f32 = 1.3;
     let trunk = middle(tree, arms, 0) - middle(tree, legs, 0);
     let erectness = (middle(tree, legs, 0) - middle(tree, legs, 2)).dot(trunk.try_normalize()?) / legs.length;
     let is_apart =
         arms.joints[0].iter().all(|&arm| legs.joints[0].iter().all(|&leg| !tree.skeleton.is_under(arm, leg)));
-    let is_body = is_apart && erectness > 0.3 && trunk.length() > LEAST_TRUNK * legs.length;
+    let is_body = is_apart && erectness > 0.3 && TRUNK.contains(&(trunk.length() / legs.length));
     let arm = arms.length.min(LONGEST_ARM * legs.length) * arms.fitness;
     // Arms that hang under pigtails make a body too, but a small one.
     let stature = legs.length + trunk.length();

@@ -122,3 +122,59 @@ fn numbered_fingers_count_from_the_thumb() {
         assert_eq!(names(&Skeleton::new(joints).unwrap(), bases), fingers);
     }
 }
+
+/// Adds a chain of four joints, each a `step` from the last, on either side of a joint.
+fn with_chains(skeleton: &Skeleton, parent: &str, name: &str, step: Vec3) -> Skeleton {
+    let mut joints = skeleton.joints().to_vec();
+    for (side, word) in Side::BOTH.into_iter().zip(["l", "r"]) {
+        for number in 0..4 {
+            let above =
+                if number == 0 { skeleton.find(parent) } else { Some(JointId(joints.len() as u16 - 1)) };
+            let offset = if number == 0 { Vec3::X * 0.12 } else { step } * Vec3::new(side.sign(), 1.0, 1.0);
+            joints.push(Joint {
+                name: format!("{name}{number}.{word}"),
+                parent: above,
+                rest: Transform::from_translation(offset),
+            });
+        }
+    }
+    Skeleton::new(joints).unwrap()
+}
+
+#[test]
+fn hair_and_a_skirt_do_not_stand_in_for_limbs_that_are_missing() {
+    let armless = with_chains(&body(TRUNK, "stub.#", LEG, ["l", "r"]), "head", "hair", Vec3::X * 0.25);
+    assert_eq!(left_limbs(&armless), ",,,,thigh.l,shin.l,foot.l,toe.l");
+    let legless = body(TRUNK, "collar.#,arm.#,forearm.#,hand.#", "stub.#", ["l", "r"]);
+    let skirted = with_chains(&legless, "hips", "skirt", Vec3::NEG_Y * 0.35);
+    assert_eq!(left_limbs(&skirted), "collar.l,arm.l,forearm.l,hand.l,,,,");
+}
+
+#[test]
+fn nothing_in_a_hand_is_a_head_or_a_leg() {
+    let mut joints = body("hips,spine,chest", "collar.#,arm.#,forearm.#,hand.#,leg.#", "stub.#", ["l", "r"])
+        .joints()
+        .to_vec();
+    let hand = joints.iter().position(|joint| joint.name == "hand.l").map(|index| JointId(index as u16));
+    joints.push(Joint {
+        name: "axe_head".to_owned(),
+        parent: hand,
+        rest: Transform::from_translation(Vec3::Z),
+    });
+    assert_eq!(names(&Skeleton::new(joints).unwrap(), [Role::Head, Role::UpperLeg(Side::Left)]), ["", ""]);
+}
+
+#[test]
+fn a_guess_from_shape_is_doubted_where_nothing_shows_the_front_or_a_limb_is_out_of_proportion() {
+    let doubts =
+        |skeleton: Skeleton| super::doubts(&skeleton.clone().with_roles(guess_roles(&skeleton)), true);
+    let nameless = |leg| body("j0,j1,j2,+j3,j4", "#0,#1,#2,#3", leg, ["p", "q"]);
+    assert_eq!(doubts(nameless("#4,#5,#6,#7")), [""; 0]);
+    assert!(doubts(nameless("#4,#5,#6"))[0].contains("tells front from back"));
+    let mut joints = nameless("#4,#5,#6,#7").joints().to_vec();
+    joints
+        .iter_mut()
+        .filter(|joint| joint.name.ends_with(['5', '6']))
+        .for_each(|joint| joint.rest.translation *= 1.6);
+    assert!(doubts(Skeleton::new(joints).unwrap())[0].contains("the legs were guessed"));
+}

@@ -48,6 +48,13 @@ impl<'a> Tree<'a> {
         self.name(joint).part == Some(part)
     }
 
+    /// Whether it is, or hangs from, what is named as a hand or a foot. No limb or head starts there.
+    pub fn is_in_extremity(&self, joint: JointId) -> bool {
+        self.skeleton.lineage(joint).map(|joint| self.name(joint)).any(|name| {
+            name.side.is_some() && matches!(name.part, Some(Part::Hand | Part::Wrist | Part::Foot))
+        })
+    }
+
     pub fn children(&self, joint: JointId) -> &[JointId] {
         &self.children[joint.index()]
     }

@@ -46,7 +46,9 @@ fn hips(tree: &Tree, leg_fork: Option<JointId>, top: JointId) -> Option<JointId>
 }
 
 fn named_head(tree: &Tree, arm_fork: Option<JointId>) -> Option<JointId> {
-    let is_head = |&joint: &JointId| tree.is(joint, Part::Head) && tree.name(joint).side.is_none();
+    let is_head = |&joint: &JointId| {
+        tree.is(joint, Part::Head) && tree.name(joint).side.is_none() && !tree.is_in_extremity(joint)
+    };
     let on_chest = arm_fork.and_then(|chest| tree.below(chest).into_iter().find(is_head));
     // A mesh node called "head" hangs beside the skeleton, so the deepest is the joint.
     on_chest.or_else(|| {

@@ -13,7 +13,6 @@ use super::tree::unit_rotation;
 use super::{Document, vrm};
 use crate::formats::limits;
 use crate::motion::{Clip, Curve, Interpolation, JointCurves, MadeOn};
-use crate::rig::Rehung;
 use crate::{Error, Result};
 
 /// Frames a second. A clip keyed more sparsely than the least gets a multiple of its own rate.
@@ -43,7 +42,7 @@ pub(super) fn read(document: &Document, take: Option<&str>) -> Result<Clip> {
     limits::check_frames((duration * rate) as usize, joints.len() + morphs.len())?;
     let clip = Clip {
         name: name.clone(),
-        skeleton: Arc::new(rig.skeleton),
+        skeleton: Arc::new(rig.skeleton.clone()),
         duration,
         rate,
         joints,
@@ -51,8 +50,7 @@ pub(super) fn read(document: &Document, take: Option<&str>) -> Result<Clip> {
         made_on: MadeOn::Skeleton,
         warnings: warning.into_iter().collect(),
     };
-    let Some(Rehung { skeleton, originals, .. }) = rig.rehung else { return Ok(clip) };
-    Ok(clip.transferred(Arc::new(skeleton), &originals.into_iter().map(Some).collect::<Vec<_>>()))
+    Ok(rig.played(clip))
 }
 
 /// The take's index, and a warning if the choice was ours.

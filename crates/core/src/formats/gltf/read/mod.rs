@@ -1,8 +1,11 @@
 //! Reads clips, characters and garments' meshes from a glTF file.
 
 mod accessor;
+mod armatures;
 mod bind;
 mod clip;
+mod constraints;
+mod floor;
 mod json;
 mod material;
 mod mesh;
@@ -48,6 +51,8 @@ pub type Beside<'a> = &'a dyn Fn(&Path) -> Result<Vec<u8>>;
 #[derive(Debug, Clone, Default)]
 pub struct Hints {
     pub roles: Vec<(Role, Option<String>)>,
+    /// The name of one of its several people, or of a joint that only that one has.
+    pub person: Option<String>,
     /// Metres.
     pub height: Option<f32>,
     /// Along the file's own axes.
@@ -149,7 +154,7 @@ impl<'a> Document<'a> {
         self.json.meshes.first()?;
         let read = || {
             let (rig, _) = Rig::read(self)?.settled();
-            let Meshes { meshes, points, .. } = mesh::read(self, &rig.placements(self))?;
+            let Meshes { meshes, points, .. } = rig.meshes(self)?;
             Ok(ClipMesh::new(file::stem(self.path), self.credit(), Arc::new(rig.skeleton), meshes, points))
         };
         self.read(read).ok().map(Arc::new)
@@ -172,7 +177,7 @@ impl<'a> Document<'a> {
     pub fn character(&self) -> Result<CharacterData> {
         self.read(|| {
             let (rig, rehung) = Rig::read(self)?.settled();
-            let meshes = mesh::read(self, &rig.placements(self))?;
+            let meshes = rig.meshes(self)?;
             let origin = origin::read(self, &rig, &meshes)?;
             let Meshes { meshes, points, mut warnings, .. } = meshes;
             warnings.extend(rehung);
@@ -180,6 +185,7 @@ impl<'a> Document<'a> {
             Ok(CharacterData {
                 credit: self.credit(),
                 expressions: vrm::expressions(self),
+                constraints: rig.constraints(self),
                 origin,
                 warnings,
                 ..CharacterData::plain(file::stem(self.path), Arc::new(rig.skeleton), points, meshes)

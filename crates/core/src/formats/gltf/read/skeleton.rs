@@ -1,15 +1,23 @@
 //! Which nodes make up the skeleton, and where every node stands on it.
 
+use std::sync::Arc;
+
 use glam::{Affine3A, Vec3};
 use gltf::json::Index;
 use gltf::json::animation::Property;
 use gltf::json::mesh::Semantic;
 use gltf::json::validation::Checked::Valid;
 
+use super::armatures::{self, Armatures, Standing, Survey};
+use super::floor::{self, Grounding};
 use super::json::{animated_node, item, node_name};
-use super::{Document, bind, reference, roles, upright};
+use super::{Document, Meshes, bind, constraints, mesh, reference, roles, upright};
 use crate::formats::limits;
-use crate::rig::{Joint, JointId, Rehung, Role, Roles, Skeleton, Transform, assign_roles, guess_roles};
+use crate::motion::{Clip, JointCurves};
+use crate::rig::{
+    Constraints, Joint, JointId, Move, Rehung, Role, Roles, Skeleton, Transform, assign_roles, doubts,
+    guess_roles, widened,
+};
 use crate::{Error, Result};
 
 /// The joint added above a humanoid that is not in model space. The file's own curves stay as they are.
@@ -32,43 +40,112 @@ pub(super) struct Rig {
     pub rehung: Option<Rehung>,
     /// From the scene's space to model space.
     frame: Option<Transform>,
+    /// By node.
+    standings: Vec<Standing>,
+    /// The nodes that are rehung to ride on another joint, whatever their own keys say.
+    riders: Vec<usize>,
+    grounding: Grounding,
+    /// Of what had to be guessed.
+    warnings: Vec<String>,
 }
 
 impl Rig {
     pub fn read(document: &Document) -> Result<Self> {
         let stated = roles::stated(&document.json);
-        let nodes = joint_nodes(document, &stated)?;
-        let assemble = |rest: &[Transform]| Self::assemble(document, &nodes, &stated, rest);
-        let mut rig = assemble(&bind::pose(document)?)?;
+        let (mut nodes, mut rest) = (joint_nodes(document, &stated)?, bind::pose(document)?);
+        let (skeleton, joints) = bare(document, &nodes, &rest)?;
+        let survey =
+            Survey { document, skeleton: &skeleton, nodes: &nodes, joints: &joints, stated: &stated };
+        let Armatures { standings, warning } = survey.armatures()?;
+        armatures::own_first(document, &mut nodes, &standings);
+        let assemble = |rest: &[Transform]| Self::assemble(document, &nodes, &stated, &standings, rest);
+        let (mut rig, hints) = (assemble(&rest)?, &document.hints);
         // What Akimbo or its cast's builder wrote stands in model space, whatever its size.
         let is_akimbos =
             document.json.asset.generator.as_ref().is_some_and(|name| name.starts_with("Akimbo"));
-        if is_akimbos && document.hints.height.is_none() {
-            return Ok(rig);
+        if !is_akimbos || hints.height.is_some() || hints.person.is_some() {
+            let posed = |rest: &[Transform]| Some(assemble(rest).ok()?.settled().0.skeleton);
+            if let Some(pose) = reference::pose(document, rig.humanoid(), posed) {
+                (rig, rest) = (assemble(&pose)?, pose);
+            }
+            rig = rig.stood(document, rest, assemble)?;
         }
-        let posed = |rest: &[Transform]| Some(assemble(rest).ok()?.settled().0.skeleton);
-        if let Some(rest) = reference::pose(document, rig.humanoid(), posed) {
-            rig = assemble(&rest)?;
+        rig.warnings.extend(warning);
+        if stated.is_empty() && hints.roles.is_empty() {
+            rig.warnings.extend(doubts(rig.humanoid(), hints.forward.is_none()));
         }
-        let bounds = bounds(document, &rig.placements(document))?;
-        match upright::frame(rig.humanoid(), &bounds, &document.hints) {
-            Some(frame) => rig.framed(frame),
-            None => Ok(rig),
+        Ok(rig)
+    }
+
+    /// On the floor in model space. `assemble` gives the rig in another pose than `rest`.
+    fn stood(
+        mut self,
+        document: &Document,
+        mut rest: Vec<Transform>,
+        assemble: impl Fn(&[Transform]) -> Result<Self>,
+    ) -> Result<Self> {
+        let hints = &document.hints;
+        let axes = upright::axes(self.humanoid(), hints.up, hints.forward);
+        let up = axes.map_or(Vec3::Y, |axes| axes.y_axis.into());
+        let mut soles = if axes.is_some() { floor::soles(document, &self, up)? } else { None };
+        if let Some(grounding) = soles.and_then(|soles| Grounding::new(document, &self, up, soles)) {
+            grounding.shifts.iter().for_each(|&(node, shift)| rest[node].translation += shift);
+            (self, soles) = (Self { grounding, ..assemble(&rest)? }, Some(0.0));
+        }
+        let is_absent = self.absent_joints();
+        let bounds = bounds(document, &self.placements(document), |joint| !is_absent[joint.index()])?;
+        match upright::frame(self.humanoid(), &bounds, soles, hints) {
+            Some(frame) => self.framed(frame),
+            None => Ok(self),
         }
     }
 
-    /// The rig as it is played, and a warning if that is not as the file has it.
-    pub fn settled(self) -> (Self, Option<String>) {
+    /// The rig as it is played, and warnings of what was guessed or is not as the file has it.
+    pub fn settled(mut self) -> (Self, Vec<String>) {
         const LISTED: usize = 6;
-        let Some(Rehung { skeleton, originals, moved }) = self.rehung else { return (self, None) };
+        let mut warnings = self.warnings.clone();
+        let Some(Rehung { skeleton, originals, moved }) = self.rehung.take() else { return (self, warnings) };
         let mut new = vec![None; originals.len()];
         skeleton.ids().zip(originals).for_each(|(joint, original)| new[original.index()] = Some(joint));
         let joints = self.joints.iter().map(|joint| new[joint.as_ref()?.index()]).collect();
-        let more = if moved.len() > LISTED { " and others" } else { "" };
-        let names = moved[..moved.len().min(LISTED)].join(", ");
-        let warning =
-            format!("{names}{more} hang outside the body, and are played as if they had parents in it");
-        (Self { skeleton, joints, rehung: None, frame: self.frame }, Some(warning))
+        if !moved.is_empty() {
+            let more = if moved.len() > LISTED { " and others" } else { "" };
+            let names = moved[..moved.len().min(LISTED)].join(", ");
+            warnings.push(format!(
+                "{names}{more} hang outside the body, and are played as if they had parents in it"
+            ));
+        }
+        (Self { skeleton, joints, ..self }, warnings)
+    }
+
+    /// One of the file's takes, keyed on the file's own skeleton, as it is played.
+    pub fn played(&self, mut clip: Clip) -> Clip {
+        clip.warnings.extend_from_slice(&self.warnings);
+        self.grounding.apply(&mut clip, &self.joints);
+        let Some(Rehung { skeleton, originals, .. }) = &self.rehung else { return clip };
+        let sources: Vec<Option<JointId>> = originals.iter().copied().map(Some).collect();
+        let mut clip = clip.transferred(Arc::new(skeleton.clone()), &sources);
+        for rider in self
+            .riders
+            .iter()
+            .filter_map(|&node| originals.iter().position(|&own| Some(own) == self.joints[node]))
+        {
+            clip.joints[rider] = JointCurves::default();
+        }
+        clip
+    }
+
+    /// Those of the person who plays.
+    pub fn meshes(&self, document: &Document) -> Result<Meshes> {
+        let is_absent = self.absent_joints();
+        let meshes = mesh::read(document, &self.placements(document))?;
+        if is_absent.contains(&true) { armatures::without(meshes, &is_absent) } else { Ok(meshes) }
+    }
+
+    /// For a rig that has been [settled](Self::settled).
+    pub fn constraints(&self, document: &Document) -> Constraints {
+        let all = constraints::between_joints(document, &self.joints);
+        Constraints::new(&self.skeleton, all.into_iter().map(|(_, constraint)| constraint))
     }
 
     /// By node.
@@ -77,26 +154,42 @@ impl Rig {
         place(document, &self.skeleton, &self.joints, scene)
     }
 
-    fn humanoid(&self) -> &Skeleton {
+    pub fn humanoid(&self) -> &Skeleton {
         self.rehung.as_ref().map_or(&self.skeleton, |rehung| &rehung.skeleton)
+    }
+
+    /// For each joint of the [`humanoid`](Self::humanoid), the same joint in the file's own skeleton.
+    pub fn own_joints(&self) -> Vec<JointId> {
+        self.rehung.as_ref().map_or_else(|| self.skeleton.ids().collect(), |rehung| rehung.originals.clone())
+    }
+
+    pub fn is_another_persons(&self, node: usize) -> bool {
+        self.standings[node] == Standing::Other
+    }
+
+    /// For each joint, whether it is another person's.
+    pub fn absent_joints(&self) -> Vec<bool> {
+        let mut is_absent = vec![false; self.skeleton.len()];
+        for (node, joint) in self.joints.iter().enumerate() {
+            joint.inspect(|joint| is_absent[joint.index()] = self.is_another_persons(node));
+        }
+        is_absent
     }
 
     fn assemble(
         document: &Document,
         nodes: &[usize],
         stated: &[(Role, usize)],
+        standings: &[Standing],
         rest: &[Transform],
     ) -> Result<Self> {
-        let mut list: Vec<Joint> = Vec::new();
-        let mut joints = vec![None; rest.len()];
-        for &node in nodes {
-            let parent = document.tree.parents[node].and_then(|parent| joints[parent]);
-            joints[node] = Some(JointId(list.len() as u16));
-            list.push(Joint { name: node_name(&document.json, node), parent, rest: rest[node] });
-        }
-        let roles = stated.iter().filter_map(|&(role, node)| Some((role, joints[node]?)));
-        let (own, hints) = (Skeleton::new(list)?, &document.hints);
-        let mut roles: Option<Roles> = (!stated.is_empty()).then(|| roles.collect());
+        let (whole, joints) = bare(document, nodes, rest)?;
+        let members: Vec<JointId> =
+            whole.ids().filter(|joint| standings[nodes[joint.index()]] == Standing::Own).collect();
+        let member = |node: usize| Some(JointId(members.binary_search(&joints[node]?).ok()? as u16));
+        let roles: Vec<_> = stated.iter().filter_map(|&(role, node)| Some((role, member(node)?))).collect();
+        let (own, hints) = (whole.only(&members)?, &document.hints);
+        let mut roles: Option<Roles> = (!roles.is_empty()).then(|| roles.into_iter().collect());
         if let Some(forward) = hints.forward.filter(|_| roles.is_none()) {
             // A rig that was taken to face the other way has its sides mixed up.
             let guessed = own.clone().with_roles(guess_roles(&own));
@@ -106,12 +199,19 @@ impl Rig {
                 roles = Some(guessed.roles().iter().map(|(role, joint)| (role.mirrored(), joint)).collect());
             }
         }
-        let (skeleton, rehung) = assign_roles(own, roles, &hints.roles)?;
-        Ok(Self { skeleton, joints, rehung, frame: None })
+        let mut riders = Vec::new();
+        let (skeleton, rehung) =
+            widened(whole, &members, assign_roles(own, roles, &hints.roles)?, |skeleton| {
+                let moves;
+                (riders, moves) = riders_of(document, skeleton, &joints, standings).into_iter().unzip();
+                moves
+            });
+        let (standings, grounding, warnings) = (standings.to_vec(), Grounding::default(), Vec::new());
+        Ok(Self { skeleton, joints, rehung, frame: None, standings, riders, grounding, warnings })
     }
 
     /// With one more joint above all others.
-    fn framed(self, frame: Transform) -> Result<Self> {
+    fn framed(mut self, frame: Transform) -> Result<Self> {
         let next = |joint: JointId| JointId(joint.0 + 1);
         let framed = |skeleton: &Skeleton| {
             let top = Joint { name: FRAME_JOINT.to_owned(), parent: None, rest: frame };
@@ -123,7 +223,7 @@ impl Rig {
             let joints = [top].into_iter().chain(skeleton.joints().iter().map(below));
             Skeleton::new(joints.collect()).map(|framed| framed.with_roles(roles))
         };
-        let rehung = self.rehung.map(|Rehung { skeleton, originals, moved }| {
+        let rehung = self.rehung.take().map(|Rehung { skeleton, originals, moved }| {
             let originals = [JointId(0)].into_iter().chain(originals.into_iter().map(next)).collect();
             framed(&skeleton).map(|skeleton| Rehung { skeleton, originals, moved })
         });
@@ -132,8 +232,41 @@ impl Rig {
             joints: self.joints.iter().map(|joint| joint.map(next)).collect(),
             rehung: rehung.transpose()?,
             frame: Some(frame),
+            ..self
         })
     }
+}
+
+/// These nodes as joints without roles, and each node's joint.
+fn bare(
+    document: &Document,
+    nodes: &[usize],
+    rest: &[Transform],
+) -> Result<(Skeleton, Vec<Option<JointId>>)> {
+    let mut list: Vec<Joint> = Vec::new();
+    let mut joints = vec![None; rest.len()];
+    for &node in nodes {
+        let parent = document.tree.parents[node].and_then(|parent| joints[parent]);
+        joints[node] = Some(JointId(list.len() as u16));
+        list.push(Joint { name: node_name(&document.json, node), parent, rest: rest[node] });
+    }
+    Ok((Skeleton::new(list)?, joints))
+}
+
+/// The nodes that ride on another joint than their parent: copies, and helpers that swing with a limb.
+fn riders_of(
+    document: &Document,
+    skeleton: &Skeleton,
+    joints: &[Option<JointId>],
+    standings: &[Standing],
+) -> Vec<(usize, Move)> {
+    let copies = standings.iter().enumerate().filter_map(|(node, standing)| match standing {
+        Standing::Copy(original) => Some((node, (joints[node]?, joints[(*original)?]?))),
+        _ => None,
+    });
+    let helpers = constraints::between_joints(document, joints).into_iter();
+    let helpers = helpers.filter_map(|(node, one)| Some((node, (one.helper.joint, one.bone(skeleton)?))));
+    helpers.chain(copies).collect()
 }
 
 /// Each node's place on another file's skeleton. A joint that it lacks follows the nearest above it.
@@ -185,7 +318,10 @@ fn joint_nodes(document: &Document, stated: &[(Role, usize)]) -> Result<Vec<usiz
     let hinted = document.hints.roles.iter().filter_map(|(_, name)| {
         json.nodes.iter().position(|node| node.name.is_some() && node.name == *name && node.mesh.is_none())
     });
-    for node in skinned.chain(moved).chain(hinted).chain(stated.iter().map(|&(_, node)| node)) {
+    let constrained = constraints::stated(json).flat_map(|one| [one.helper, one.source]);
+    for node in
+        skinned.chain(moved).chain(hinted).chain(constrained).chain(stated.iter().map(|&(_, node)| node))
+    {
         item(&json.nodes, node, "node")?;
         kept[node] = true;
     }
@@ -199,13 +335,21 @@ fn joint_nodes(document: &Document, stated: &[(Role, usize)]) -> Result<Vec<usiz
     Ok(nodes)
 }
 
-/// The corners of every shown primitive's box, in the rest pose.
-fn bounds(document: &Document, placements: &[Placement]) -> Result<Vec<Vec3>> {
+/// The corners of each shown primitive's box, in the rest pose, if a joint that `is_wanted` may carry it.
+pub(super) fn bounds(
+    document: &Document,
+    placements: &[Placement],
+    is_wanted: impl Fn(JointId) -> bool,
+) -> Result<Vec<Vec3>> {
     let json = &document.json;
     let mut points = Vec::new();
     for (index, node) in json.nodes.iter().enumerate().filter(|&(index, _)| document.tree.shown[index]) {
         let Some(mesh) = node.mesh else { continue };
-        let (joint, inverse_bind) = bind::carrying(document, index)?[0];
+        let mut carrying = bind::carrying(document, index)?.into_iter();
+        let Some((joint, inverse_bind)) = carrying.find(|&(node, _)| is_wanted(placements[node].joint))
+        else {
+            continue;
+        };
         let to_model = placements[joint].model * inverse_bind;
         let primitives = &item(&json.meshes, mesh.value(), "mesh")?.primitives;
         document.charge(primitives.len() * size_of::<[Vec3; 8]>())?;

@@ -13,20 +13,33 @@ const HUMAN_M: std::ops::Range<f32> = 1.0..2.3;
 const UNITS_M: [f32; 5] = [0.01, 0.001, 0.1, 0.0254, 100.0];
 /// The height of a humanoid in a unit that is not recognised.
 const USUAL_M: f32 = 1.75;
-/// Soles within this share of the height from Y = 0 are left where the artist put them.
+/// A rig whose lowest point is further than this share of its height from Y = 0 has its origin elsewhere.
 const FLOOR_SHARE: f32 = 0.15;
 
 /// The transform that stands a humanoid on the floor at human size, facing +Z. `None` if it already does,
-/// or is no humanoid and has no `hints`. `bounds` holds points that bound its meshes.
-pub(super) fn frame(skeleton: &Skeleton, bounds: &[Vec3], hints: &Hints) -> Option<Transform> {
+/// or is no humanoid and has no `hints`. `bounds` holds points that bound its meshes, and `soles` is their height, if it is known.
+pub(super) fn frame(
+    skeleton: &Skeleton,
+    bounds: &[Vec3],
+    soles: Option<f32>,
+    hints: &Hints,
+) -> Option<Transform> {
     let axes = axes(skeleton, hints.up, hints.forward).or(hints.height.and(Some(Mat3A::IDENTITY)))?;
     let turn = axes.transpose();
     let joints = skeleton.roles().iter().map(|(_, joint)| skeleton.position(joint));
     let heights: Vec<f32> = joints.chain(bounds.iter().copied()).map(|point| (turn * point).y).collect();
     let (low, high) = (heights.iter().copied().reduce(f32::min)?, heights.into_iter().reduce(f32::max)?);
+    // A body without legs hovers where the artist put it, and its height says little of its unit.
+    let hovers = skeleton.pair_positions(Role::UpperLeg).is_none() && hints.height.is_none();
+    let low = if hovers { low.min(0.0) } else { low };
     let height = Some(high - low).filter(|height| height.is_normal() && height.recip().is_normal())?;
-    let scale = hints.height.map_or_else(|| metres_per_unit(height), |metres| metres / height);
-    let lift = if low.abs() > FLOOR_SHARE * height { -low * scale } else { 0.0 };
+    let guess = || metres_per_unit(height).unwrap_or(if hovers { 1.0 } else { USUAL_M / height });
+    let scale = hints.height.map_or_else(guess, |metres| metres / height);
+    let lift = match soles {
+        Some(soles) => -soles * scale,
+        None if low.abs() > FLOOR_SHARE * height && !hovers => -low * scale,
+        None => 0.0,
+    };
     let frame = Transform {
         translation: Vec3::Y * lift,
         rotation: Quat::from_mat3a(&turn),
@@ -45,7 +58,13 @@ pub(super) fn axes(skeleton: &Skeleton, up: Option<Vec3>, forward: Option<Vec3>)
         // An animal's spine lies level.
         (axes.y_axis.y == 1.0 || skeleton.role(Role::UpperArm(Side::Left)).is_some()).then_some(axes)
     };
-    let axes = shown().or(up.or(forward).and(Some(Mat3A::IDENTITY)))?;
+    let legless = || {
+        let [left, right] = skeleton.pair_positions(Role::UpperArm).or(skeleton.pair_positions(Role::Hand))?;
+        let axes = nearest_axes(left - right, at(Role::Head)? - at(Role::Hips)?);
+        // So does a fish's.
+        (axes.y_axis.y == 1.0).then_some(axes)
+    };
+    let axes = shown().or_else(legless).or(up.or(forward).and(Some(Mat3A::IDENTITY)))?;
     let up = up.unwrap_or(axes.y_axis.into());
     Some(nearest_axes(forward.map_or(axes.x_axis.into(), |forward| up.cross(forward)), up))
 }
@@ -62,9 +81,9 @@ pub(super) fn nearest_axes(x: Vec3, y: Vec3) -> Mat3A {
     Mat3A::from_cols(x.into(), y.into(), x.cross(y).into())
 }
 
-fn metres_per_unit(height: f32) -> f32 {
+fn metres_per_unit(height: f32) -> Option<f32> {
     if BELIEVED_M.contains(&height) {
-        return 1.0;
+        return Some(1.0);
     }
-    UNITS_M.into_iter().find(|unit| HUMAN_M.contains(&(height * unit))).unwrap_or(USUAL_M / height)
+    UNITS_M.into_iter().find(|unit| HUMAN_M.contains(&(height * unit)))
 }

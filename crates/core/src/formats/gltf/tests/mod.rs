@@ -1,8 +1,14 @@
 //! Files built on the spot, the Khronos samples, and real characters: read, written and read again.
 
+mod armatures;
+mod constraints;
+mod edited;
+mod floor;
 mod limits;
+mod partial;
 mod pitfalls;
 mod rigs;
+mod skins;
 mod specification;
 
 use std::path::{Path, PathBuf};

@@ -12,7 +12,7 @@ use crate::motion::retarget;
 use crate::rig::{Role, Side, Skeleton, guess_roles};
 use crate::{Character, Clip};
 
-const WHOLE: [&str; 8] = [
+pub(super) const WHOLE: [&str; 8] = [
     "kaykit/Rogue.glb",
     "kenney_fbx/characterMedium.fbx",
     "mesh2motion/human-male.glb",
@@ -22,7 +22,7 @@ const WHOLE: [&str; 8] = [
     "vrm/Godette_vrm_v4.vrm",
     "vrm/VRMC_vrm_expressions_isBinary_Overrides.vrm",
 ];
-const PARTIAL: [&str; 2] = ["robot/RobotExpressive.glb", "kenney_mini/character-soldier.glb"];
+pub(super) const PARTIAL: [&str; 2] = ["robot/RobotExpressive.glb", "kenney_mini/character-soldier.glb"];
 
 fn skeleton_of(path: &Path) -> Arc<Skeleton> {
     with_file(path, |document| document.character()).unwrap().skeleton
