@@ -42,7 +42,7 @@ pub(super) fn run(args: &Args, access: &Access) -> Result<()> {
     let character = args.character.load(access)?;
     store::guard(out)?;
 
-    let clips = match (&args.take, source.takes()?.len()) {
+    let clips = match (&args.take, source.takes().len()) {
         (None, 2..) => source.clips()?,
         (take, _) => vec![source.clip(take.as_deref())?],
     };
@@ -53,7 +53,7 @@ pub(super) fn run(args: &Args, access: &Access) -> Result<()> {
     for clip in &clips {
         let carried = source.carried_markup(clip.name())?;
         let is_marked_up = carried.is_some() || known.contains_key(&name(&known, clip));
-        let propose = || Ok(options::prepare(&character, &source, clip, None)?.markup().clone());
+        let propose = || Ok(options::prepare(&character, &source.label(), clip, None)?.markup().clone());
         let proposal = (args.force || !is_marked_up && !args.retime).then(propose).transpose()?;
         jobs.push(Job { clip, carried, proposal });
     }
@@ -84,7 +84,7 @@ fn owns_lone_entry(clip: &Path, entries: &Takes, out: &Path, access: &Access) ->
     let name = file::stem(file::stem(&out).as_ref());
     let users =
         beside.map(|file| file.path()).filter(|path| file::stem(path) == name && markup::beside(path) == out);
-    let takes = |path: PathBuf| Some((ClipFile::open(&path, access).ok()?.takes().ok()?, path));
+    let takes = |path: PathBuf| Some((ClipFile::open(&path, access).ok()?.takes(), path));
     let mut users: Vec<_> = users.filter_map(takes).collect();
     if users.iter().any(|(takes, _)| takes.contains(entry)) {
         return Ok(false);

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use akimbo_core::formats::clip::ClipFile;
+use akimbo_core::formats::clip::{ClipFile, FIRST_TAKE};
 use akimbo_core::formats::source::Source;
 use akimbo_core::formats::{body, builtin, character};
 use akimbo_core::{Access, Animation, Body, Character, Clip, Correction, Error, Markup, Result, Shape};
@@ -86,13 +86,16 @@ impl ClipOptions {
     pub fn animation(
         &self,
         character: &Character,
-        file: &ClipFile,
+        file: ClipFile,
         name: Option<&str>,
         is_batch: bool,
     ) -> Result<Animation> {
-        let clip = take(file, name)?;
-        let whole = prepare(character, file, &clip, markup(character, file, &clip)?.as_ref())?;
-        self.apply(&whole, is_batch).map_err(|error| error.in_file(file.label()))
+        let (clip, label) = (file.clip(name)?, file.label());
+        let markup = markup(character, &file, &clip)?;
+        // It is as large as the clip, and retargeting needs the room.
+        drop(file);
+        let whole = prepare(character, &label, &clip, markup.as_ref())?;
+        self.apply(&whole, is_batch).map_err(|error| error.in_file(label))
     }
 
     /// `--to` for a clip of this length. It can suit one clip, but not each of a batch.
@@ -110,15 +113,6 @@ impl ClipOptions {
 /// Whether the user has named more than one clip, or a folder that might hold more.
 pub(super) fn is_batch(given: &[PathBuf], sources: &[Source]) -> bool {
     sources.len() > 1 || given.iter().any(|given| given.is_dir())
-}
-
-/// The take of that name, or else the first. If there are others, it says how to choose.
-fn take(file: &ClipFile, name: Option<&str>) -> Result<Clip> {
-    let takes = if name.is_none() { file.takes()? } else { Vec::new() };
-    let [first, _, ..] = takes.as_slice() else { return file.clip(name) };
-    let warning = format!("playing the first take, `{first}`; `--take` chooses among {}", takes.join(", "));
-    warn_of(file, &[warning]);
-    file.clip(Some(first))
 }
 
 /// The markup of one take of `file`, if it has any. Prints its warnings.
@@ -146,20 +140,24 @@ pub(super) fn markup(character: &Character, file: &ClipFile, clip: &Clip) -> Res
     Ok(markup)
 }
 
-/// One whole take of `file`, with this markup or else a proposal. Prints its warnings.
+/// One whole take of the file with this `label`, with this markup or else a proposal. Prints its warnings.
 pub(super) fn prepare(
     character: &Character,
-    file: &ClipFile,
+    label: &str,
     clip: &Clip,
     markup: Option<&Markup>,
 ) -> Result<Animation> {
-    let animation = Animation::new(character, clip, markup).map_err(|error| error.in_file(file.label()))?;
-    warn_of(file, animation.warnings());
+    let animation = Animation::new(character, clip, markup).map_err(|error| error.in_file(label))?;
+    warn_of(label, animation.warnings());
     Ok(animation)
 }
 
-pub(super) fn warn_of(file: &ClipFile, warnings: &[String]) {
-    warnings.iter().for_each(|warning| output::warn(format_args!("{}: {warning}", file.label())));
+/// Adds the flag that helps, which the library does not know.
+pub(super) fn warn_of(label: &str, warnings: &[String]) {
+    for warning in warnings {
+        let flag = if warning.starts_with(FIRST_TAKE) { "; `--take` chooses another" } else { "" };
+        output::warn(format_args!("{label}: {warning}{flag}"));
+    }
 }
 
 #[derive(Args, Debug, Clone)]

@@ -32,7 +32,7 @@ impl EarlierBakes {
             let path = source.file().filter(|_| !given.contains(&source.clip)).map(file::whole)?;
             let is_there = written.iter().any(|folder| path.starts_with(folder));
             let file = (is_there && !markup::beside(&path).exists()).then(|| source.open(access).ok())??;
-            file.is_baked().then_some((path, file.takes().ok()?))
+            file.is_baked().then(|| (path, file.takes()))
         };
         let mut found = BTreeMap::new();
         sources.retain(|source| take(source).map(|(path, take)| found.insert(path, take)).is_none());

@@ -135,7 +135,7 @@ impl Args {
 
     /// Every take of a folder's files, and the first or the chosen one of any other file.
     fn sources(&self, access: &Access) -> Vec<Source> {
-        let mut sources = source::list(&self.clips, &[], self.part.take.as_ref(), access);
+        let mut sources = source::batch(&self.clips, &[], self.part.take.as_ref(), access);
         if !self.all_takes && self.part.take.is_none() {
             for source in sources.iter_mut().filter(|source| self.clips.contains(&source.clip)) {
                 source.take = None;
@@ -152,7 +152,7 @@ impl Args {
         } else {
             ClipFile::find(&source.clip, access)?
         };
-        self.part.animation(character, &file, source.take.as_deref(), is_batch)
+        self.part.animation(character, file, source.take.as_deref(), is_batch)
     }
 
     fn write(&self, path: &Path, body: &Body, takes: &[(&str, &Performance)]) -> Result<()> {

@@ -49,7 +49,7 @@ impl<'a> Plan<'a> {
             Ok((search, folder))
         });
         let built_in = if args.built_in { builtin::clip_names() } else { Vec::new() };
-        let sources = source::list(&args.clips, &built_in, args.clip.take.as_ref(), access);
+        let sources = source::batch(&args.clips, &built_in, args.clip.take.as_ref(), access);
         let is_batch = options::is_batch(&args.clips, &sources);
         let (index, count) = args.shard.unwrap_or((1, 1));
         let (worst_names, sources): (Vec<String>, _) =

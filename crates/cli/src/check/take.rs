@@ -3,7 +3,6 @@
 use std::sync::OnceLock;
 
 use akimbo_core::audit::{Audit, Cache, Reference, fingerprint};
-use akimbo_core::formats::clip::ClipFile;
 use akimbo_core::formats::source::Source;
 use akimbo_core::{Animation, Clip, Markup, Result};
 use blake3::Hash;
@@ -23,7 +22,8 @@ pub(super) struct RunContext<'a> {
 
 pub(super) struct CheckedTake<'a> {
     context: &'a RunContext<'a>,
-    file: ClipFile,
+    /// How messages name its file.
+    label: String,
     clip: Clip,
     markup: Option<Markup>,
     pub is_stale: bool,
@@ -57,7 +57,10 @@ impl<'a> CheckedTake<'a> {
         });
         let is_stale = markup.as_ref().is_some_and(|markup| markup.is_stale(&clip));
         let (whole, reference) = Default::default();
-        let take = Self { context, file, clip, markup, is_stale, key, whole, reference };
+        let label = file.label();
+        // It is as large as the clip, and retargeting needs the room.
+        drop(file);
+        let take = Self { context, label, clip, markup, is_stale, key, whole, reference };
         take.warn().map(|()| take)
     }
 
@@ -65,7 +68,7 @@ impl<'a> CheckedTake<'a> {
     fn warn(&self) -> Result<()> {
         let cache = self.context.cache.as_ref().zip(self.key);
         match cache.and_then(|(cache, key)| cache.get::<Vec<String>>(key)) {
-            Some(warnings) => options::warn_of(&self.file, &warnings),
+            Some(warnings) => options::warn_of(&self.label, &warnings),
             None => {
                 let warnings = self.whole()?.warnings();
                 cache.inspect(|(cache, key)| cache.put(*key, &warnings));
@@ -76,7 +79,7 @@ impl<'a> CheckedTake<'a> {
 
     fn whole(&self) -> Result<&Animation> {
         let character = self.context.neutral.body.character();
-        let prepare = || options::prepare(character, &self.file, &self.clip, self.markup.as_ref());
+        let prepare = || options::prepare(character, &self.label, &self.clip, self.markup.as_ref());
         self.whole.get_or_init(prepare).as_ref().map_err(Clone::clone)
     }
 
@@ -91,7 +94,7 @@ impl<'a> CheckedTake<'a> {
         if let Some(audit) = cache.and_then(|(cache, key)| cache.get(key)) {
             return Ok(Measured { audit, is_cached: true });
         }
-        let audit = self.audit(checked).map_err(|error| error.in_file(self.file.label()))?;
+        let audit = self.audit(checked).map_err(|error| error.in_file(&self.label))?;
         cache.inspect(|(cache, key)| cache.put(*key, &audit));
         Ok(Measured { audit, is_cached: false })
     }

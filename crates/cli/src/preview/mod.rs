@@ -187,7 +187,7 @@ impl Args {
         }
         let read = |given: &PathBuf| {
             let (clips, take) = (ClipFile::find(given, character.access())?, self.part.take.as_deref());
-            Ok((file::stem(given), self.part.animation(character, &clips, take, self.clips.len() > 1)?))
+            Ok((file::stem(given), self.part.animation(character, clips, take, self.clips.len() > 1)?))
         };
         self.clips.iter().map(read).collect()
     }

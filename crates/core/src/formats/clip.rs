@@ -1,22 +1,38 @@
 //! The front door for clips: which reader a file needs, and the markup that lies beside it.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
+use std::sync::{Arc, OnceLock};
 
-use super::{body, builtin, bvh, fbx, file, gltf, markup, sidecar};
+use super::{body, builtin, bvh, file, gltf, markup, sidecar};
 use crate::body::Character;
 use crate::contact::{Anchor, Markup};
 use crate::motion::{Clip, MadeOn};
 use crate::{Access, Error, Result};
 
-/// A file of one or more takes, on disk or built in.
+/// How the warning starts that a clip carries if no take was named, and its file holds several.
+pub const FIRST_TAKE: &str = "playing the first take";
+
+/// A file of one or more takes, on disk or built in. Clones share all that has been read of it, its markup too.
+#[derive(Clone)]
 pub struct ClipFile {
     path: PathBuf,
-    bytes: Vec<u8>,
     is_built_in: bool,
-    /// From the character file beside it.
-    hints: gltf::Hints,
     access: Access,
+    contents: Arc<Contents>,
+    markup: Arc<OnceLock<Result<MarkupFile>>>,
+}
+
+enum Contents {
+    /// With the hints of the character file beside it.
+    Bvh(Vec<u8>, gltf::Hints),
+    Gltf(gltf::SharedDocument),
+}
+
+struct MarkupFile {
+    entries: BTreeMap<String, Markup>,
+    /// The names of those that are for none of the takes.
+    strays: Vec<String>,
 }
 
 impl ClipFile {
@@ -33,29 +49,29 @@ impl ClipFile {
     }
 
     pub fn open(path: &Path, access: &Access) -> Result<Self> {
-        let mut bytes = file::read(path)?;
-        if fbx::is_fbx(path, &bytes) {
-            // Once, rather than for each take.
-            bytes = fbx::to_glb(path, &bytes, &access.files_beside(path))?;
-        }
-        let (hints, access) = (sidecar::hints(path, access)?, access.clone());
-        let file = Self { path: path.to_owned(), bytes, is_built_in: false, hints, access };
-        let is_bvh = |text: &str| {
-            text.trim_start().get(..9).is_some_and(|word| word.eq_ignore_ascii_case("HIERARCHY"))
-        };
-        if file.is_gltf()
-            || file::extension(path) == "bvh"
-            || file::text(&file.bytes).is_ok_and(|text| is_bvh(&text))
-        {
-            return Ok(file);
-        }
-        Err(Error::unsupported("this is not a clip", "name a BVH, glTF, GLB, VRMA or FBX file").in_file(path))
+        Self::new(path, file::read(path)?, sidecar::hints(path, access)?, access)
     }
 
     pub fn built_in(name: &str) -> Result<Self> {
         let path = builtin::find("clips", "clip", name)?;
-        let (hints, access) = Default::default();
-        Ok(Self { bytes: builtin::read(&path)?, path, is_built_in: true, hints, access })
+        let file = Self::new(&path, builtin::read(&path)?, Default::default(), &Access::default())?;
+        Ok(Self { is_built_in: true, ..file })
+    }
+
+    fn new(path: &Path, bytes: Vec<u8>, hints: gltf::Hints, access: &Access) -> Result<Self> {
+        let is_bvh = |text: &str| {
+            text.trim_start().get(..9).is_some_and(|word| word.eq_ignore_ascii_case("HIERARCHY"))
+        };
+        let contents = if gltf::is_model(path, &bytes) {
+            Contents::Gltf(gltf::SharedDocument::parse(path, bytes, &access.files_beside(path), hints)?)
+        } else if file::extension(path) == "bvh" || file::text(&bytes).is_ok_and(|text| is_bvh(&text)) {
+            Contents::Bvh(bytes, hints)
+        } else {
+            let remedy = "name a BVH, glTF, GLB, VRMA or FBX file";
+            return Err(Error::unsupported("this is not a clip", remedy).in_file(path));
+        };
+        let (path, access, contents) = (path.to_owned(), access.clone(), Arc::new(contents));
+        Ok(Self { path, is_built_in: false, access, contents, markup: Arc::default() })
     }
 
     /// How messages name it: its path, or a built-in clip's name.
@@ -68,50 +84,42 @@ impl ClipFile {
     }
 
     pub fn is_gltf(&self) -> bool {
-        gltf::is_gltf(&self.path, &self.bytes)
+        matches!(*self.contents, Contents::Gltf(_))
     }
 
     /// Whether Akimbo's `bake` wrote it, and no other program has saved it since.
     pub fn is_baked(&self) -> bool {
-        self.is_gltf() && self.with_gltf(|document| Ok(document.is_baked())).unwrap_or(false)
+        self.with_gltf(|document| document.is_baked()).unwrap_or(false)
     }
 
-    pub fn takes(&self) -> Result<Vec<String>> {
-        if self.is_gltf() {
-            self.with_gltf(|document| Ok(document.takes()))
-        } else {
-            Ok(vec![file::stem(&self.path)])
-        }
+    pub fn takes(&self) -> Vec<String> {
+        self.with_gltf(|document| document.takes().to_vec()).unwrap_or_else(|| vec![file::stem(&self.path)])
     }
 
     /// Without a name, the first take.
     pub fn clip(&self, take: Option<&str>) -> Result<Clip> {
-        if self.is_gltf() {
-            return self.with_gltf(|document| self.take_of(document, take));
-        }
-        let name = file::stem(&self.path);
-        let clip =
-            match take.filter(|take| !take.eq_ignore_ascii_case(&name)) {
-                Some(other) => Err(Error::unknown("take", other, [])
-                    .with_remedy("leave it out, as a BVH file holds one take")),
-                None => file::text(&self.bytes).and_then(|text| bvh::read(&text, &name, &self.hints.roles)),
-            };
-        clip.map_err(|error| error.in_file(&self.path))
-    }
-
-    /// Every take, for the price of parsing the file once.
-    pub fn clips(&self) -> Result<Vec<Clip>> {
-        if !self.is_gltf() {
-            return Ok(vec![self.clip(None)?]);
-        }
-        self.with_gltf(|document| {
-            document.takes().iter().map(|take| self.take_of(document, Some(take))).collect()
-        })
-    }
-
-    fn take_of(&self, document: &gltf::Document, take: Option<&str>) -> Result<Clip> {
-        let clip = document.clip(take)?;
+        let clip = match &*self.contents {
+            Contents::Gltf(shared) => shared.open(&self.path, &self.access.files_beside(&self.path)).clip(take)?,
+            Contents::Bvh(bytes, hints) => {
+                self.bvh(bytes, hints, take).map_err(|error| error.in_file(&self.path))?
+            }
+        };
         Ok(if self.is_built_in { Clip { made_on: MadeOn::Cast, ..clip } } else { clip })
+    }
+
+    fn bvh(&self, bytes: &[u8], hints: &gltf::Hints, take: Option<&str>) -> Result<Clip> {
+        let name = file::stem(&self.path);
+        match take.filter(|take| !take.eq_ignore_ascii_case(&name)) {
+            Some(other) => {
+                Err(Error::unknown("take", other, []).with_remedy("leave it out, as a BVH file holds one take"))
+            }
+            None => bvh::read(&file::text(bytes)?, &name, &hints.roles),
+        }
+    }
+
+    /// Every take.
+    pub fn clips(&self) -> Result<Vec<Clip>> {
+        self.takes().iter().map(|take| self.clip(Some(take))).collect()
     }
 
     /// Where its markup is kept, whether or not there is any.
@@ -121,26 +129,23 @@ impl ClipFile {
 
     /// The markup beside the file for one of its takes, or else in the take's `extras`, stale or not.
     pub fn markup(&self, clip: &Clip) -> Result<Option<Markup>> {
-        let mut takes = self.all_markup()?;
-        // Counting the takes parses the file again, so that waits until it matters.
-        let is_lone = takes.len() == 1 && !takes.contains_key(clip.name()) && self.takes()?.len() == 1;
-        let name = markup::entry_name(&takes, clip.name(), is_lone).to_owned();
-        takes.remove(&name).map_or_else(|| self.carried_markup(clip.name()), |markup| Ok(Some(markup)))
+        let entries = &self.markup_file()?.entries;
+        let is_lone = self.with_gltf(|document| document.takes().len() == 1).unwrap_or(true);
+        let entry = entries.get(markup::entry_name(entries, clip.name(), is_lone));
+        entry.map_or_else(|| self.carried_markup(clip.name()), |markup| Ok(Some(markup.clone())))
     }
 
     /// The markup in a take's `extras`.
     pub fn carried_markup(&self, take: &str) -> Result<Option<Markup>> {
-        if !gltf::may_carry_markup(&self.bytes) {
-            return Ok(None);
-        }
-        Ok(self.with_gltf(|document| document.markup())?.remove(take))
+        let carried = |document: &gltf::Document| {
+            Some(document.carried_markup(document.takes().iter().position(|name| name == take)?))
+        };
+        self.with_gltf(carried).flatten().unwrap_or(Ok(None))
     }
 
     /// The entries of the markup beside the file that are for none of its takes, as after a slip of the pen.
-    pub fn stray_takes(&self) -> Result<Vec<String>> {
-        let entries = self.all_markup()?;
-        let takes = if entries.is_empty() { Vec::new() } else { self.takes()? };
-        Ok(entries.into_keys().filter(|name| !takes.contains(name)).collect())
+    pub fn stray_takes(&self) -> Result<&[String]> {
+        Ok(&self.markup_file()?.strays)
     }
 
     /// Refuses markup that names a slot which a humanoid lacks, at the line that first does.
@@ -158,8 +163,14 @@ impl ClipFile {
         Ok(())
     }
 
-    fn all_markup(&self) -> Result<BTreeMap<String, Markup>> {
-        self.markup_bytes()?.map_or(Ok(BTreeMap::new()), |bytes| parse_markup(&bytes, &self.markup_path()))
+    fn markup_file(&self) -> Result<&MarkupFile> {
+        let read = || {
+            let entries = self.markup_bytes()?.map(|bytes| parse_markup(&bytes, &self.markup_path()));
+            let (entries, takes) = (entries.transpose()?.unwrap_or_default(), BTreeSet::from_iter(self.takes()));
+            let strays = entries.keys().filter(|&name| !takes.contains(name)).cloned().collect();
+            Ok(MarkupFile { entries, strays })
+        };
+        self.markup.get_or_init(read).as_ref().map_err(Clone::clone)
     }
 
     fn markup_bytes(&self) -> Result<Option<Vec<u8>>> {
@@ -167,9 +178,10 @@ impl ClipFile {
         if self.is_built_in { Ok(builtin::read(&path).ok()) } else { file::read_if_present(&path) }
     }
 
-    fn with_gltf<T>(&self, read: impl FnOnce(&gltf::Document) -> Result<T>) -> Result<T> {
-        let beside = self.access.files_beside(&self.path);
-        read(&gltf::Document::parse(&self.path, &self.bytes, &beside)?.with_hints(self.hints.clone()))
+    /// `None` for a BVH file.
+    fn with_gltf<T>(&self, read: impl FnOnce(&gltf::Document) -> T) -> Option<T> {
+        let Contents::Gltf(shared) = &*self.contents else { return None };
+        Some(read(&shared.open(&self.path, &self.access.files_beside(&self.path))))
     }
 }
 

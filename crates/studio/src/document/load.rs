@@ -29,7 +29,7 @@ pub(super) struct LoadedTake {
 pub(super) fn take(source: &Source, character: &Character) -> Result<LoadedTake> {
     let stamp = source.file().and_then(part::stamp);
     let clips = source.open(character.access())?;
-    let (clip, is_lone) = (clips.clip(source.take.as_deref())?, clips.takes()?.len() == 1);
+    let (clip, is_lone) = (clips.clip(source.take.as_deref())?, clips.takes().len() == 1);
     let animation = Animation::new(character, &clip, None).map_err(|error| error.in_file(clips.label()))?;
     let mut source = source.clone();
     source.take = (!is_lone).then(|| clip.name().to_owned());

@@ -105,7 +105,7 @@ fn load_file(path: &Path, work: &Work) -> Result<Loaded> {
         _ if sidecar::beside(path).is_file() => as_character(),
         "glb" | "gltf" | "fbx" => {
             let source = Source::new(path.into(), false);
-            if source.open(access)?.takes()?.is_empty() {
+            if source.open(access)?.takes().is_empty() {
                 return as_character();
             }
             // Takes that come with a mesh are for the user's own character, once there is one.

@@ -59,7 +59,7 @@ pub(super) fn clip_picker(ui: &mut Ui, studio: &mut Studio) {
         }
         ui.separator();
         let id = egui::Id::unique(("takes", open.clip.clone(), studio.document.revision()));
-        let takes = || open.open(studio.document.access()).ok()?.takes().ok();
+        let takes = || Some(open.open(studio.document.access()).ok()?.takes());
         let read = || open.take.as_ref().and_then(|_| takes()).unwrap_or_default();
         let takes: Vec<String> = ui.data_mut(|data| data.get_temp_mut_or_insert_with(id, read).clone());
         let takes = takes.into_iter().map(|take| {

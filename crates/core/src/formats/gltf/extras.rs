@@ -30,13 +30,6 @@ fn start_at_zero(span: &mut Span) {
     span.from = span.from.max(0.0);
 }
 
-/// Whether a file is worth parsing for [`read_markup`].
-pub(crate) fn may_carry_markup(file: &[u8]) -> bool {
-    let text = super::container::split(file).unwrap_or_default().0;
-    text.trim_ascii_start().starts_with(b"{")
-        && text.windows(MARKUP.len()).any(|word| word == MARKUP.as_bytes())
-}
-
 pub(super) fn read_markup(extras: &Value, name: &str) -> Result<Option<Markup>> {
     let Some(mut take) = extras.get(MARKUP).cloned() else { return Ok(None) };
     let format = take.as_object_mut().and_then(|take| take.remove("format")).unwrap_or(json!(0));

@@ -7,10 +7,9 @@ mod read;
 mod tests;
 mod write;
 
-pub(crate) use extras::may_carry_markup;
 use gltf::json::accessor::Type;
 pub use read::Document;
-pub(crate) use read::{Beside, Hints, Meshes};
+pub(crate) use read::{Beside, Hints, Meshes, SharedDocument};
 pub use write::Bake;
 #[cfg(feature = "fbx")]
 pub(crate) use write::builder::node;

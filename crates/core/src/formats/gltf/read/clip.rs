@@ -11,6 +11,7 @@ use super::json::{animated_node, item, parse_extras, valid};
 use super::skeleton::Rig;
 use super::tree::unit_rotation;
 use super::{Document, vrm};
+use crate::formats::clip::FIRST_TAKE;
 use crate::formats::limits;
 use crate::motion::{Clip, Curve, Interpolation, JointCurves, MadeOn};
 use crate::rig::Rehung;
@@ -23,11 +24,11 @@ const GREATEST_RATE: f32 = 240.0;
 
 pub(super) fn read(document: &Document, take: Option<&str>) -> Result<Clip> {
     let takes = document.takes();
-    let (index, warning) = choose(&takes, take)?;
+    let (index, warning) = choose(takes, take)?;
     let (name, animation) = (&takes[index], &document.json.animations[index]);
-    let rig = Rig::read(document)?;
+    let rig = document.rig()?;
     let joints = vec![JointCurves::default(); rig.skeleton.len()];
-    let mut tracks = Tracks { document, rig: &rig, joints, morphs: BTreeMap::new(), times: BTreeMap::new() };
+    let mut tracks = Tracks { document, rig, joints, morphs: BTreeMap::new(), times: BTreeMap::new() };
     for (number, channel) in animation.channels.iter().enumerate() {
         tracks
             .add(animation, channel)
@@ -43,7 +44,7 @@ pub(super) fn read(document: &Document, take: Option<&str>) -> Result<Clip> {
     limits::check_frames((duration * rate) as usize, joints.len() + morphs.len())?;
     let clip = Clip {
         name: name.clone(),
-        skeleton: Arc::new(rig.skeleton),
+        skeleton: Arc::new(rig.skeleton.clone()),
         duration,
         rate,
         joints,
@@ -51,8 +52,8 @@ pub(super) fn read(document: &Document, take: Option<&str>) -> Result<Clip> {
         made_on: MadeOn::Skeleton,
         warnings: warning.into_iter().collect(),
     };
-    let Some(Rehung { skeleton, originals, .. }) = rig.rehung else { return Ok(clip) };
-    Ok(clip.transferred(Arc::new(skeleton), &originals.into_iter().map(Some).collect::<Vec<_>>()))
+    let Some(Rehung { skeleton, originals, .. }) = &rig.rehung else { return Ok(clip) };
+    Ok(clip.transferred(Arc::new(skeleton.clone()), &originals.iter().copied().map(Some).collect::<Vec<_>>()))
 }
 
 /// The take's index, and a warning if the choice was ours.
@@ -63,7 +64,7 @@ fn choose(takes: &[String], name: Option<&str>) -> Result<(usize, Option<String>
         }
         ([_], None) => Ok((0, None)),
         ([first, ..], None) => {
-            Ok((0, Some(format!("playing the first take, `{first}`, of {}", takes.join(", ")))))
+            Ok((0, Some(format!("{FIRST_TAKE}, `{first}`, of {}", takes.join(", ")))))
         }
         (_, Some(name)) => {
             match takes.iter().position(|take| take == name).or_else(|| only_like(takes, name)) {

@@ -9,6 +9,7 @@ mod mesh;
 mod meshopt;
 mod morphs;
 mod origin;
+mod parsed;
 mod reference;
 mod roles;
 
@@ -19,26 +20,23 @@ mod uri;
 mod vertices;
 mod vrm;
 
-use std::borrow::Cow;
-use std::cell::{Cell, OnceCell};
+use std::cell::Cell;
 use std::collections::BTreeMap;
+use std::ops::Deref;
 use std::path::Path;
 use std::sync::Arc;
 
 use glam::Vec3;
-use gltf::json::{Animation, Buffer, Root};
 
-use self::json::{damaged, item, parse_extras, size};
+use self::json::parse_extras;
 pub(crate) use self::mesh::Meshes;
-use self::meshopt::MeshoptView;
+use self::parsed::Parsed;
 use self::skeleton::Rig;
-use self::tree::NodeTree;
-use super::container;
-use crate::Result;
 use crate::body::{CharacterData, ClipMesh};
-use crate::formats::{fbx, file, limits};
+use crate::formats::file;
 use crate::motion::{Clip, MadeOn};
 use crate::rig::{Role, Skeleton};
+use crate::{Markup, Result};
 
 /// Reads a file that a glTF file names, given its path from that file's folder.
 /// It is for this function to refuse a path that leads out of reach, as `files_beside` does.
@@ -58,58 +56,44 @@ pub struct Hints {
 /// A parsed `.gltf`, `.glb`, `.vrm` or `.vrma` file, or an `.fbx` file as glTF.
 pub struct Document<'a> {
     path: &'a Path,
-    text: String,
-    json: Root,
-    tree: NodeTree,
-    /// By mesh and morph target.
-    given_names: Vec<Vec<Option<String>>>,
-    buffers: Vec<Cow<'a, [u8]>>,
-    /// For each compressed buffer view, where it lies, and its bytes once they have been asked for.
-    packed: Vec<Option<(MeshoptView, OnceCell<Vec<u8>>)>>,
+    parsed: Arc<Parsed<'a>>,
     beside: Beside<'a>,
     hints: Hints,
     /// How many numbers have been made for the clip, character or meshes being read.
     numbers: Cell<usize>,
-    made_on: OnceCell<MadeOn>,
+}
+
+impl<'a> Deref for Document<'a> {
+    type Target = Parsed<'a>;
+
+    fn deref(&self) -> &Parsed<'a> {
+        &self.parsed
+    }
+}
+
+/// A file that is parsed once, for any number of threads to read its takes.
+pub(crate) struct SharedDocument {
+    parsed: Arc<Parsed<'static>>,
+    hints: Hints,
+}
+
+impl SharedDocument {
+    pub fn parse(path: &Path, bytes: Vec<u8>, beside: Beside, hints: Hints) -> Result<Self> {
+        Ok(Self { parsed: Arc::new(Parsed::new(path, bytes.into(), beside)?), hints })
+    }
+
+    /// Given what it was parsed with.
+    pub fn open<'a>(&self, path: &'a Path, beside: Beside<'a>) -> Document<'a> {
+        let (parsed, hints) = (Arc::clone(&self.parsed), self.hints.clone());
+        Document { path, parsed, beside, hints, numbers: Cell::new(0) }
+    }
 }
 
 impl<'a> Document<'a> {
     /// `path` only names the file, in errors. For a file on disk, `beside` is `files_beside`.
     pub fn parse(path: &'a Path, bytes: &'a [u8], beside: Beside<'a>) -> Result<Self> {
-        let parse = || {
-            if fbx::is_fbx(path, bytes) {
-                let glb = fbx::to_glb(path, bytes, beside)?;
-                let (text, binary) = container::split(&glb)?;
-                return Self::new(path, &text, binary.map(|binary| binary.into_owned().into()), beside);
-            }
-            let (text, binary) = container::split(bytes)?;
-            Self::new(path, &text, binary, beside)
-        };
-        parse().map_err(|error| error.in_file(path))
-    }
-
-    fn new(path: &'a Path, text: &[u8], binary: Option<Cow<'a, [u8]>>, beside: Beside<'a>) -> Result<Self> {
-        let text = file::text(text)?.into_owned();
-        let json = json::parse(&text)?;
-        let packed = json.buffer_views.iter().map(MeshoptView::of).collect::<Result<Vec<_>>>()?;
-        let unpacked =
-            packed.iter().flatten().map(MeshoptView::unpacked_bytes).fold(0, usize::saturating_add);
-        limits::at_most(unpacked, limits::UNPACKED_BYTES, "unpacked bytes")?;
-        let packed = packed.into_iter().map(|view| Some((view?, OnceCell::new()))).collect();
-        let buffers = load_buffers(&json, binary, beside)?;
-        Ok(Self {
-            path,
-            tree: NodeTree::new(&json)?,
-            given_names: json.meshes.iter().map(morphs::given_names).collect(),
-            text,
-            json,
-            buffers,
-            packed,
-            beside,
-            hints: Hints::default(),
-            numbers: Cell::new(0),
-            made_on: OnceCell::new(),
-        })
+        let parsed = Arc::new(Parsed::new(path, bytes.into(), beside)?);
+        Ok(Self { path, parsed, beside, hints: Hints::default(), numbers: Cell::new(0) })
     }
 
     pub fn with_hints(self, hints: Hints) -> Self {
@@ -122,17 +106,8 @@ impl<'a> Document<'a> {
     }
 
     /// The animations' names, made distinct.
-    pub fn takes(&self) -> Vec<String> {
-        let mut uses: BTreeMap<String, usize> = BTreeMap::new();
-        let names = self.json.animations.iter().map(|animation| {
-            let given = animation.name.clone().filter(|name| !name.is_empty());
-            let name = given.unwrap_or_else(|| file::stem(self.path));
-            match *uses.entry(name.clone()).and_modify(|count| *count += 1).or_insert(1) {
-                1 => name,
-                count => format!("{name}.{count}"),
-            }
-        });
-        names.collect()
+    pub fn takes(&self) -> &[String] {
+        &self.parsed.takes
     }
 
     /// One take, on a skeleton equal to that of the file's [`character`](Self::character).
@@ -142,6 +117,11 @@ impl<'a> Document<'a> {
             made_on: self.made_on.get_or_init(|| self.mesh().map_or(MadeOn::Skeleton, MadeOn::Mesh)).clone(),
             ..clip
         })
+    }
+
+    /// Every take is on this.
+    fn rig(&self) -> Result<&Rig> {
+        self.rig.get_or_init(|| Rig::read(self)).as_ref().map_err(Clone::clone)
     }
 
     /// A mesh that cannot be read leaves the motion as good as a bare skeleton's.
@@ -160,12 +140,17 @@ impl<'a> Document<'a> {
     }
 
     /// The markup that each take carries in its `extras`, by the take's name.
-    pub fn markup(&self) -> Result<BTreeMap<String, crate::Markup>> {
-        let carried = |(name, animation): (String, &Animation)| {
-            let markup = super::extras::read_markup(&parse_extras(&animation.extras), &name).transpose()?;
-            Some(markup.map(|markup| (name, markup)).map_err(|error| error.in_file(self.path)))
+    pub fn markup(&self) -> Result<BTreeMap<String, Markup>> {
+        let carried = |(index, name): (usize, &String)| {
+            Some(self.carried_markup(index).transpose()?.map(|markup| (name.clone(), markup)))
         };
-        self.takes().into_iter().zip(&self.json.animations).filter_map(carried).collect()
+        self.takes.iter().enumerate().filter_map(carried).collect()
+    }
+
+    /// That of the take with this number.
+    pub(crate) fn carried_markup(&self, take: usize) -> Result<Option<Markup>> {
+        let extras = parse_extras(&self.json.animations[take].extras);
+        super::extras::read_markup(&extras, &self.takes[take]).map_err(|error| error.in_file(self.path))
     }
 
     /// The character, with no sliders or wardrobe. Each of its meshes has points of its own.
@@ -196,51 +181,4 @@ impl<'a> Document<'a> {
         self.numbers.set(0);
         read().map_err(|error| error.in_file(self.path))
     }
-
-    /// A buffer view's bytes, and its stride if it gives one.
-    fn view(&self, index: usize) -> Result<(&[u8], Option<usize>)> {
-        let view = item(&self.json.buffer_views, index, "buffer view")?;
-        let stored = |buffer: usize, offset: usize, length: usize| {
-            let bytes =
-                item(&self.buffers, buffer, "buffer")?.get(offset..).and_then(|rest| rest.get(..length));
-            bytes.ok_or_else(|| damaged(format!("buffer view {index} runs past the end of its buffer")))
-        };
-        let plain = stored(view.buffer.value(), size(view.byte_offset), size(view.byte_length));
-        let bytes = match &self.packed[index] {
-            // A file may hold the plain bytes too, for readers without the extension.
-            Some((packed, unpacked)) if plain.is_err() => match unpacked.get() {
-                Some(bytes) => bytes,
-                None => {
-                    let bytes =
-                        packed.unpack(stored(packed.buffer, packed.byte_offset, packed.byte_length)?)?;
-                    unpacked.get_or_init(|| bytes)
-                }
-            },
-            _ => plain?,
-        };
-        Ok((bytes, view.byte_stride.map(|stride| stride.0)))
-    }
-}
-
-fn load_buffers<'a>(
-    json: &Root,
-    mut binary: Option<Cow<'a, [u8]>>,
-    beside: Beside,
-) -> Result<Vec<Cow<'a, [u8]>>> {
-    let mut total = 0;
-    let mut load = |buffer: &Buffer| {
-        let mut extensions = buffer.extensions.iter().flat_map(|all| all.others.values());
-        let is_fallback = extensions.any(|extension| extension["fallback"] == true);
-        let bytes = match &buffer.uri {
-            _ if is_fallback => {
-                buffer.uri.iter().find_map(|uri| uri::read(uri, beside).ok()).unwrap_or_default().into()
-            }
-            Some(uri) => Cow::Owned(uri::read(uri, beside)?),
-            None => binary.take().unwrap_or_default(),
-        };
-        total += bytes.len();
-        limits::at_most(total, limits::FILE_BYTES, "bytes of buffers").map(|()| bytes)
-    };
-    let buffers = json.buffers.iter().enumerate();
-    buffers.map(|(index, buffer)| load(buffer).map_err(|error| error.at(format!("buffer {index}")))).collect()
 }
