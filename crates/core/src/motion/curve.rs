@@ -59,7 +59,8 @@ impl Keyed for Quat {
 #[derive(Debug, Clone, PartialEq)]
 pub struct Curve<T> {
     times: Arc<[f32]>,
-    values: Vec<T>,
+    /// Shared, since most curves go from a clip's file to its bake unchanged.
+    values: Arc<[T]>,
     interpolation: Interpolation,
 }
 
@@ -73,19 +74,19 @@ impl<T: Keyed> Curve<T> {
         } else if !times.is_sorted() {
             "a track's key times run backwards".to_owned()
         } else {
-            return Ok(Self { times, values, interpolation });
+            return Ok(Self { times, values: values.into(), interpolation });
         };
         Err(Error::new(cause, "bake the animation and export it again"))
     }
 
     pub fn constant(value: T) -> Self {
-        Self { times: Arc::new([0.0]), values: vec![value], interpolation: Interpolation::Linear }
+        Self { times: Arc::new([0.0]), values: Arc::new([value]), interpolation: Interpolation::Linear }
     }
 
     /// Linear keys that the caller computed, one for each of `times`.
     pub fn linear(times: &Arc<[f32]>, values: Vec<T>) -> Self {
         debug_assert!(!times.is_empty() && times.len() == values.len());
-        Self { times: Arc::clone(times), values, interpolation: Interpolation::Linear }
+        Self { times: Arc::clone(times), values: values.into(), interpolation: Interpolation::Linear }
     }
 
     pub fn times(&self) -> &Arc<[f32]> {
@@ -136,9 +137,9 @@ impl<T: Keyed> Curve<T> {
         let inner =
             self.times.iter().enumerate().filter(inside).map(|(key, time)| (time - from, self.key(key)));
         let end = (to > from).then(|| (to - from, self.sample(to)));
-        let (times, values): (Vec<f32>, _) =
+        let (times, values): (Vec<f32>, Vec<T>) =
             [(0.0, self.sample(from))].into_iter().chain(inner).chain(end).unzip();
-        Self { times: times.into(), values, interpolation: self.interpolation }
+        Self { times: times.into(), values: values.into(), interpolation: self.interpolation }
     }
 
     /// A cubic curve resampled at `times`; any other as it is.
@@ -153,7 +154,7 @@ impl<T: Keyed> Curve<T> {
 
     /// Changes every key of a linear or step curve.
     pub fn map(self, change: impl Fn(T) -> T) -> Self {
-        Self { values: self.values.into_iter().map(change).collect(), ..self }
+        Self { values: self.values.iter().copied().map(change).collect(), ..self }
     }
 
     fn key(&self, index: usize) -> T {
