@@ -51,17 +51,22 @@ impl Performance {
     pub fn bake(&self) -> Clip {
         let clip = self.animation.clip();
         let (times, mut player) = (clip.frame_times(), self.player());
-        let mut rotations = vec![Vec::with_capacity(times.len()); clip.joints.len()];
-        let mut turned = vec![false; clip.joints.len()];
-        for &time in times.iter() {
+        // Few joints are ever turned, so a joint's keys start only when it is, with those of the frames before.
+        let mut rotations: Vec<Option<Vec<Quat>>> = vec![None; clip.joints.len()];
+        for (frame, &time) in times.iter().enumerate() {
             player.at(time);
-            for joint in clip.skeleton.ids() {
+            for (joint, keys) in clip.skeleton.ids().zip(&mut rotations) {
                 let rotation: Quat = player.frame.local.get(joint).rotation;
-                turned[joint.index()] |= rotation != player.pose.joints.get(joint).rotation;
-                rotations[joint.index()].push(rotation.normalize());
+                if keys.is_none() && rotation != player.pose.joints.get(joint).rotation {
+                    let (curve, rest) =
+                        (&clip.joints[joint.index()].rotation, clip.skeleton.joint(joint).rest);
+                    let keyed = |&time| curve.as_ref().map_or(rest.rotation, |curve| curve.sample(time));
+                    *keys = Some(times[..frame].iter().map(keyed).map(Quat::normalize).collect());
+                }
+                keys.iter_mut().for_each(|keys| keys.push(rotation.normalize()));
             }
         }
-        let bake = |(joint, rotations): (JointId, Vec<Quat>)| {
+        let bake = |(joint, rotations): (JointId, Option<Vec<Quat>>)| {
             let curves = &clip.joints[joint.index()];
             JointCurves {
                 translation: curves.translation.as_ref().map(|curve| {
@@ -69,9 +74,9 @@ impl Performance {
                         .without_splines(&times)
                         .map(|neutral| self.body.proportions().translation(joint, neutral))
                 }),
-                rotation: match turned[joint.index()] {
-                    true => Some(Curve::linear(&times, rotations)),
-                    false => curves.rotation.as_ref().map(|curve| curve.without_splines(&times)),
+                rotation: match rotations {
+                    Some(rotations) => Some(Curve::linear(&times, rotations)),
+                    None => curves.rotation.as_ref().map(|curve| curve.without_splines(&times)),
                 },
                 scale: curves.scale.as_ref().map(|curve| curve.without_splines(&times)),
             }

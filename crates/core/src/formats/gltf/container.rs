@@ -2,19 +2,27 @@
 
 use std::borrow::Cow;
 
-use gltf::binary::{self, Glb, Header};
+use gltf::binary::{self, Glb};
 
 use crate::formats::limits;
 use crate::{Error, Result};
 
 type Chunks<'a> = (Cow<'a, [u8]>, Option<Cow<'a, [u8]>>);
 
-/// Refuses to make a file that is too large to read back.
-pub(super) fn join(json: &[u8], binary: &[u8]) -> Result<Vec<u8>> {
-    // The crate works the length out for itself.
-    let header = Header { magic: *b"glTF", version: 2, length: 0 };
-    let glb = Glb { header, json: json.into(), bin: Some(binary.into()) }.to_vec().map_err(unwritable)?;
-    limits::at_most(glb.len(), limits::FILE_BYTES, "bytes").map(|()| glb)
+/// The file grows out of `binary`, which is most of a long clip's, where the crate would copy that.
+/// Refuses to make one that is too large to read back.
+pub(super) fn join(json: &[u8], mut binary: Vec<u8>) -> Result<Vec<u8>> {
+    let json_length = json.len().next_multiple_of(4);
+    binary.resize(binary.len().next_multiple_of(4), 0);
+    let length = 28 + json_length + binary.len();
+    limits::at_most(length, limits::FILE_BYTES, "bytes")?;
+    let number = |value: usize| (value as u32).to_le_bytes();
+    let header = [*b"glTF", number(2), number(length), number(json_length), *b"JSON"];
+    let padding = &b"   "[..json_length - json.len()];
+    let start = [header.as_flattened(), json, padding, &number(binary.len()), b"BIN\0"].concat();
+    binary.reserve_exact(start.len());
+    binary.splice(..0, start);
+    Ok(binary)
 }
 
 pub(super) fn unwritable(cause: impl std::fmt::Display) -> Error {

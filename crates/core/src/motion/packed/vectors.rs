@@ -16,19 +16,19 @@ pub(super) struct PackedVectors {
 }
 
 impl PackedVectors {
-    pub fn new(clip: &Clip, times: &[f32]) -> Self {
+    pub fn new<'a>(clip: &'a Clip, times: &[f32]) -> Self {
         /// Exporters key every joint, with rounding errors of about this share of its length.
         const NOISE: f32 = 5e-6;
         let (mut still, mut moving, mut tracks) = (Vec::new(), Vec::new(), Vec::new());
         for (joint, curves) in clip.skeleton.ids().zip(&clip.joints) {
-            let mut keep = |part: VectorPart, curve: &Option<Curve<Vec3>>, rest: Vec3| {
+            let mut keep = |part: VectorPart, curve: &'a Option<Curve<Vec3>>, rest: Vec3| {
                 let Some(curve) = curve else { return };
                 let values: Vec<Vec3> = times.iter().map(|&time| curve.sample(time)).collect();
                 let stays_at =
                     |place: Vec3| values.iter().all(|value| value.distance(place) <= NOISE * place.length());
                 if !stays_at(values[0]) {
                     moving.push((joint, part));
-                    tracks.push(values);
+                    tracks.push(curve);
                 } else if !stays_at(rest) {
                     still.push((joint, part, values[0]));
                 }
@@ -37,12 +37,9 @@ impl PackedVectors {
             keep(VectorPart::Translation, &curves.translation, rest.translation);
             keep(VectorPart::Scale, &curves.scale, rest.scale);
         }
-        Self {
-            rest: Rest::new(&clip.skeleton.rest_pose()),
-            frames: (0..times.len()).flat_map(|frame| tracks.iter().map(move |track| track[frame])).collect(),
-            still,
-            moving,
-        }
+        let mut frames = Vec::with_capacity(times.len() * tracks.len());
+        times.iter().for_each(|&time| frames.extend(tracks.iter().map(|track| track.sample(time))));
+        Self { rest: Rest::new(&clip.skeleton.rest_pose()), still, moving, frames }
     }
 
     #[inline(always)]

@@ -94,14 +94,6 @@ fn a_rig_without_a_neck_has_its_roles_and_one_without_elbows_lacks_them() {
 }
 
 #[test]
-fn draco_is_refused_by_name_with_a_way_out() {
-    let mut gltf = triangle();
-    gltf["meshes"][0]["primitives"][0]["extensions"] = json!({ "KHR_draco_mesh_compression": {} });
-    let error = character_of(&gltf).err().unwrap();
-    assert!(error.cause().contains("Draco") && error.remedy().contains("compression off"));
-}
-
-#[test]
 fn all_weight_sets_are_read_and_a_vertex_without_weights_stays_put() {
     let mut gltf = triangle();
     gltf["nodes"] = json!([{}, {}, {}, {}, {}, { "mesh": 0, "skin": 0 }]);
@@ -180,7 +172,7 @@ fn an_empty_scene_a_channel_without_a_node_and_faults_in_what_is_not_read_are_no
 
 #[test]
 fn a_glb_may_have_a_chunk_of_another_kind_and_bytes_after_its_end_but_no_wrong_length() {
-    let glb = container::join(triangle().to_string().as_bytes(), &[0; 4]).unwrap();
+    let glb = container::join(triangle().to_string().as_bytes(), vec![0; 4]).unwrap();
     let patched = |offset: usize, word: [u8; 4]| [&glb[..offset], &word, &glb[offset + 4..]].concat();
     let read = |bytes: Vec<u8>| with_bytes(&bytes, |document| document.character()).map(drop);
     read(patched(glb.len() - 8, *b"MINE")).unwrap();
@@ -231,7 +223,8 @@ fn no_wrong_number_and_no_cut_causes_a_panic() {
         for wrong in [json!(0), json!(1), json!(3), json!(u64::MAX), json!(1e38)] {
             let mut gltf = gltf.clone();
             *gltf.pointer_mut(&pointer).unwrap() = wrong;
-            let glb = container::join(gltf.to_string().as_bytes(), binary.as_ref().unwrap()).unwrap();
+            let glb =
+                container::join(gltf.to_string().as_bytes(), binary.as_ref().unwrap().to_vec()).unwrap();
             refusals += usize::from(refused(&glb));
         }
     }

@@ -200,7 +200,7 @@ impl Builder {
         }
         // So that the bytes do not depend on whether serde_json keeps the order of keys.
         json.sort_all_objects();
-        container::join(json.to_string().as_bytes(), &self.binary)
+        container::join(json.to_string().as_bytes(), self.binary)
     }
 }
 
