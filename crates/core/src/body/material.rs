@@ -59,8 +59,12 @@ impl Material {
 /// An image that is decoded, or painted, only when someone looks at it.
 pub struct Texture {
     source: TextureSource,
+    /// For a file.
+    decoder: Decoder,
     pixels: OnceLock<Option<RgbaImage>>,
 }
+
+type Decoder = fn(&[u8]) -> Option<RgbaImage>;
 
 enum TextureSource {
     File(Vec<u8>),
@@ -70,21 +74,22 @@ enum TextureSource {
 impl Texture {
     /// From the bytes of a PNG, JPEG or WebP file.
     pub fn from_file(bytes: Vec<u8>) -> Self {
-        Self { source: TextureSource::File(bytes), pixels: OnceLock::new() }
+        Self::with_decoder(bytes, decode)
+    }
+
+    /// From the bytes of another kind of file.
+    pub(crate) fn with_decoder(bytes: Vec<u8>, decoder: Decoder) -> Self {
+        Self { source: TextureSource::File(bytes), decoder, pixels: OnceLock::new() }
     }
 
     pub fn painted(painter: impl Fn() -> RgbaImage + Send + Sync + 'static) -> Self {
-        Self { source: TextureSource::Painter(Box::new(painter)), pixels: OnceLock::new() }
+        Self { source: TextureSource::Painter(Box::new(painter)), decoder: decode, pixels: OnceLock::new() }
     }
 
     /// `None` if the file is damaged.
     pub fn pixels(&self) -> Option<&RgbaImage> {
         let decode = || match &self.source {
-            TextureSource::File(bytes) => {
-                // A reader is generic, so its decoders are optimised with this crate, and not lightly with `image`.
-                let reader = ImageReader::new(Cursor::new(&bytes[..])).with_guessed_format().ok()?;
-                Some(reader.decode().ok()?.into_rgba8())
-            }
+            TextureSource::File(bytes) => (self.decoder)(bytes),
             TextureSource::Painter(painter) => Some(painter()),
         };
         self.pixels.get_or_init(decode).as_ref()
@@ -110,6 +115,12 @@ impl Texture {
         self.pixels()?.write_with_encoder(PngEncoder::new(&mut png)).ok()?;
         Some(("image/png", png))
     }
+}
+
+fn decode(bytes: &[u8]) -> Option<RgbaImage> {
+    // A reader is generic, so its decoders are optimised with this crate, and not lightly with `image`.
+    let reader = ImageReader::new(Cursor::new(bytes)).with_guessed_format().ok()?;
+    Some(reader.decode().ok()?.into_rgba8())
 }
 
 impl fmt::Debug for Texture {

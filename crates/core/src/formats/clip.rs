@@ -99,7 +99,9 @@ impl ClipFile {
     /// Without a name, the first take.
     pub fn clip(&self, take: Option<&str>) -> Result<Clip> {
         let clip = match &*self.contents {
-            Contents::Gltf(shared) => shared.open(&self.path, &self.access.files_beside(&self.path)).clip(take)?,
+            Contents::Gltf(shared) => {
+                shared.open(&self.path, &self.access.files_beside(&self.path)).clip(take)?
+            }
             Contents::Bvh(bytes, hints) => {
                 self.bvh(bytes, hints, take).map_err(|error| error.in_file(&self.path))?
             }
@@ -111,7 +113,8 @@ impl ClipFile {
         let name = file::stem(&self.path);
         match take.filter(|take| !take.eq_ignore_ascii_case(&name)) {
             Some(other) => {
-                Err(Error::unknown("take", other, []).with_remedy("leave it out, as a BVH file holds one take"))
+                Err(Error::unknown("take", other, [])
+                    .with_remedy("leave it out, as a BVH file holds one take"))
             }
             None => bvh::read(&file::text(bytes)?, &name, &hints.roles),
         }
@@ -166,7 +169,8 @@ impl ClipFile {
     fn markup_file(&self) -> Result<&MarkupFile> {
         let read = || {
             let entries = self.markup_bytes()?.map(|bytes| parse_markup(&bytes, &self.markup_path()));
-            let (entries, takes) = (entries.transpose()?.unwrap_or_default(), BTreeSet::from_iter(self.takes()));
+            let (entries, takes) =
+                (entries.transpose()?.unwrap_or_default(), BTreeSet::from_iter(self.takes()));
             let strays = entries.keys().filter(|&name| !takes.contains(name)).cloned().collect();
             Ok(MarkupFile { entries, strays })
         };

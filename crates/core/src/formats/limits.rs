@@ -14,6 +14,9 @@ pub(crate) const NESTING: usize = 512;
 pub(crate) const TEXTURE_SIDE: usize = 16_384;
 /// Of one character or garment.
 pub(crate) const VERTICES: usize = 4_000_000;
+/// Of one primitive that is compressed with Draco.
+#[cfg(feature = "draco")]
+pub(crate) const DRACO_TRIANGLES: usize = 2 * VERTICES;
 /// Of one clip: its frames times its joints.
 pub(crate) const JOINT_FRAMES: usize = crate::motion::Clip::MAX_JOINT_FRAMES;
 /// Of one clip.

@@ -12,6 +12,7 @@ pub mod file;
 pub(crate) mod garment;
 pub mod gltf;
 pub mod html;
+mod ktx2;
 pub(crate) mod limits;
 pub mod makehuman;
 pub mod markup;

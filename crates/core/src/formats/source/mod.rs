@@ -121,7 +121,9 @@ impl Lister<'_> {
         let share = Share { files: self.files.clone(), takes: takes.as_ref().map_or(1, Vec::len) };
         let source = Source { share, ..source };
         match takes {
-            Some(takes) => takes.into_iter().map(|take| Source { take: Some(take), ..source.clone() }).collect(),
+            Some(takes) => {
+                takes.into_iter().map(|take| Source { take: Some(take), ..source.clone() }).collect()
+            }
             None => vec![source],
         }
     }

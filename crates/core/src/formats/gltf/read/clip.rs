@@ -63,9 +63,7 @@ fn choose(takes: &[String], name: Option<&str>) -> Result<(usize, Option<String>
             Err(Error::new("this file holds no animation", "export it with one, or choose another clip"))
         }
         ([_], None) => Ok((0, None)),
-        ([first, ..], None) => {
-            Ok((0, Some(format!("{FIRST_TAKE}, `{first}`, of {}", takes.join(", ")))))
-        }
+        ([first, ..], None) => Ok((0, Some(format!("{FIRST_TAKE}, `{first}`, of {}", takes.join(", "))))),
         (_, Some(name)) => {
             match takes.iter().position(|take| take == name).or_else(|| only_like(takes, name)) {
                 Some(index) => Ok((index, None)),

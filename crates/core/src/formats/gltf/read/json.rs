@@ -9,15 +9,14 @@ use gltf::json::validation::{Checked, USize64};
 use gltf::json::{Extras, Root};
 use serde_json::{Value, json};
 
-use crate::formats::limits;
 use crate::{Error, Result};
 
 /// Stands for a channel's node where there is none, which the crate has no way to say.
 const NO_NODE: u32 = u32::MAX;
 const EXPORT_AGAIN: &str = "export it again as glTF 2.0";
 
+/// The caller has held `text` to the limits.
 pub(super) fn parse(text: &str) -> Result<Root> {
-    limits::check_json(text)?;
     let json = Root::from_str(text).or_else(|strict| parse_leniently(text, strict))?;
     match json.asset.version.as_str() {
         "" => Err(not_gltf("this JSON is not glTF: it has no `asset.version`".to_owned())),

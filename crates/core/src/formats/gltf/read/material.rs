@@ -12,7 +12,7 @@ use super::json::{damaged, index_in, item};
 use super::{Document, uri};
 use crate::Result;
 use crate::body::{Alpha, Material, Texture};
-use crate::formats::{limits, picture};
+use crate::formats::{ktx2, limits, picture};
 
 /// Which texture coordinates a material's colour uses, and how it moves them.
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -26,12 +26,16 @@ pub(super) struct Materials<'a> {
     /// By image; `None` if it could not be read.
     images: BTreeMap<usize, Option<Arc<Texture>>>,
     image_bytes: usize,
+    /// By image, the KTX2 files that have not been tried, each with the size that its header gives.
+    untried: BTreeMap<usize, Result<[usize; 2]>>,
+    tried_pixels: usize,
     pub warnings: Vec<String>,
 }
 
 impl<'a> Materials<'a> {
     pub fn new(document: &'a Document<'a>) -> Self {
-        Self { document, images: BTreeMap::new(), image_bytes: 0, warnings: Vec::new() }
+        let (images, untried) = Default::default();
+        Self { document, images, image_bytes: 0, untried, tried_pixels: 0, warnings: Vec::new() }
     }
 
     pub fn read(&mut self, index: Option<Index<gltf::json::Material>>) -> Result<(Material, UvMapping)> {
@@ -48,7 +52,7 @@ impl<'a> Materials<'a> {
         let material = Material {
             name: source.name.clone().unwrap_or_else(|| format!("material {index}")),
             color: surface.base_color_factor.0,
-            texture: color_map.map(|used| self.texture(used.index.value())).transpose()?.flatten(),
+            texture: color_map.map(|used| self.drawn_texture(used.index.value())).transpose()?.flatten(),
             metallic,
             roughness,
             emissive: if source.emissive_texture.is_some() {
@@ -69,19 +73,38 @@ impl<'a> Materials<'a> {
     pub fn texture(&mut self, index: usize) -> Result<Option<Arc<Texture>>> {
         let json = &self.document.json;
         let Some(source) = image_of(item(&json.textures, index, "texture")?) else {
-            self.warn(&format!("texture {index} has no PNG, JPEG or WebP image"));
+            self.warn(&format!("texture {index} has no PNG, JPEG, WebP or KTX2 image"));
             return Ok(None);
         };
         if let Some(known) = self.images.get(&source) {
             return Ok(known.clone());
         }
-        let read = self.image(item(&json.images, source, "image")?);
+        let read = self.image(source, item(&json.images, source, "image")?);
         let read = read.inspect_err(|error| self.warn(&format!("image {source}: {}", error.cause()))).ok();
         self.images.insert(source, read.clone());
         Ok(read)
     }
 
-    fn image(&mut self, image: &Image) -> Result<Arc<Texture>> {
+    /// Warns of a KTX2 image that cannot be drawn. It is kept even so, as an engine may read more kinds than Akimbo.
+    fn drawn_texture(&mut self, index: usize) -> Result<Option<Arc<Texture>>> {
+        let Some(texture) = self.texture(index)? else { return Ok(None) };
+        let source = image_of(&self.document.json.textures[index]);
+        if let Some((source, size)) = source.and_then(|source| self.untried.remove_entry(&source))
+            && let Err(error) = size.and_then(|size| self.try_decoding(&texture, size))
+        {
+            self.warn(&format!("image {source}: {}", error.cause()));
+        }
+        Ok(Some(texture))
+    }
+
+    /// Past the limit on unpacked bytes, images wait to be drawn.
+    fn try_decoding(&mut self, texture: &Texture, [width, height]: [usize; 2]) -> Result<()> {
+        self.tried_pixels = self.tried_pixels.saturating_add(width * height);
+        let is_tried = cfg!(feature = "ktx2") && self.tried_pixels <= limits::UNPACKED_BYTES / 4;
+        if is_tried && texture.pixels().is_none() { Err(ktx2::damaged()) } else { Ok(()) }
+    }
+
+    fn image(&mut self, index: usize, image: &Image) -> Result<Arc<Texture>> {
         let bytes = match (&image.uri, image.buffer_view) {
             (Some(uri), _) => uri::read(uri, self.document.beside)?,
             (None, Some(view)) => self.document.view(view.value())?.0.to_vec(),
@@ -89,6 +112,10 @@ impl<'a> Materials<'a> {
         };
         self.image_bytes += bytes.len();
         limits::at_most(self.image_bytes, limits::FILE_BYTES, "bytes of images")?;
+        if ktx2::is_ktx2(&bytes) {
+            self.untried.insert(index, ktx2::check(&bytes));
+            return Ok(Arc::new(ktx2::texture(bytes)));
+        }
         picture::check(&bytes)?;
         Ok(Arc::new(Texture::from_file(bytes)))
     }
@@ -102,9 +129,10 @@ impl<'a> Materials<'a> {
 }
 
 pub(super) fn image_of(texture: &texture::Texture) -> Option<usize> {
-    let webp = || index_in(&texture.extensions.as_ref()?.others.get("EXT_texture_webp")?["source"]);
+    let extended = |name: &str| index_in(&texture.extensions.as_ref()?.others.get(name)?["source"]);
     // This is how the crate says that there is no source.
-    Some(texture.source.value()).filter(|&source| source != u32::MAX as usize).or_else(webp)
+    let plain = Some(texture.source.value()).filter(|&source| source != u32::MAX as usize);
+    plain.or_else(|| extended("EXT_texture_webp")).or_else(|| extended("KHR_texture_basisu"))
 }
 
 fn mapping(used: &texture::Info) -> UvMapping {

@@ -11,13 +11,15 @@ use super::json::{damaged, item, node_name, valid};
 use super::material::{Materials, UvMapping};
 use super::skeleton::Placement;
 use super::vertices::{self, SkinJoint};
-use super::{Document, morphs};
+use super::{Document, draco, morphs};
 use crate::body::{Mesh, Morph, Section};
 use crate::formats::limits;
 use crate::{Error, Result, Topic};
 
 /// Positions and shifts are compared on a grid of this size, in metres.
 const WELD_M: f32 = 1e-6;
+/// Holds the place of the normals that a primitive lacks, until its mesh is welded.
+const NO_NORMAL: Vec3 = Vec3::ZERO;
 
 /// A file's meshes, in model space and in the order of their nodes, each named after its node.
 pub struct Meshes {
@@ -31,7 +33,22 @@ pub struct Meshes {
 }
 
 pub(super) fn read(document: &Document, placements: &[Placement]) -> Result<Meshes> {
-    let mut reader = Reader { document, materials: Materials::new(document), vertices: 0 };
+    read_all(
+        Reader { document, materials: Materials::new(document), has_materials: true, vertices: 0 },
+        placements,
+    )
+}
+
+/// The same without materials, for a mesh of which only the shape counts. It reads no image.
+pub(super) fn read_shapes(document: &Document, placements: &[Placement]) -> Result<Meshes> {
+    read_all(
+        Reader { document, materials: Materials::new(document), has_materials: false, vertices: 0 },
+        placements,
+    )
+}
+
+fn read_all(mut reader: Reader, placements: &[Placement]) -> Result<Meshes> {
+    let document = reader.document;
     let (mut meshes, mut nodes, mut points) = (Vec::new(), Vec::new(), Vec::new());
     let shown = || (0..placements.len()).filter(|&node| document.tree.shown[node]);
     let saved = morphs::saved_shape(document, shown(), &mut reader.materials.warnings)?;
@@ -39,6 +56,7 @@ pub(super) fn read(document: &Document, placements: &[Placement]) -> Result<Mesh
         let place = || format!("mesh `{}`", node_name(&document.json, node));
         if let Some(mut mesh) = reader.mesh(node, placements).map_err(|error| error.at(place()))? {
             mesh.points = weld(&mesh, &mut points);
+            fill_normals(&mut mesh);
             morphs::take_saved_shape(&mut mesh, &saved, &mut points);
             meshes.push(mesh);
             nodes.push(node);
@@ -54,6 +72,7 @@ pub(super) fn read(document: &Document, placements: &[Placement]) -> Result<Mesh
 struct Reader<'a> {
     document: &'a Document<'a>,
     materials: Materials<'a>,
+    has_materials: bool,
     /// Of all meshes so far.
     vertices: usize,
 }
@@ -84,9 +103,10 @@ impl Reader<'_> {
         let mut runs: Vec<VertexRun> = Vec::new();
 
         for primitive in &source.primitives {
-            refuse_draco(primitive)?;
             let Some(positions) = surface_positions(primitive) else { continue };
-            let (material, mapping) = self.materials.read(primitive.material)?;
+            draco::check(self.document, primitive).map_err(|error| error.about(Topic::NoMesh))?;
+            let (material, mapping) =
+                self.materials.read(primitive.material.filter(|_| self.has_materials))?;
             let known = runs.iter().position(|run| run.serves(primitive, mapping));
             if known.is_none() {
                 self.vertices = self.vertices.saturating_add(self.document.row_count(positions)?);
@@ -94,13 +114,11 @@ impl Reader<'_> {
                 let start = mesh.positions.len() as u32;
                 let mirrored =
                     vertices::append(&mut mesh, self.document, primitive, positions, mapping, &skin_joints)?;
+                mesh.normals.resize(mesh.positions.len(), NO_NORMAL);
                 runs.push(VertexRun { primitive, mapping, start, mirrored });
             }
             let triangles = self.triangles(primitive, &runs[known.unwrap_or(runs.len() - 1)])?;
             mesh.sections.push(Section { triangles, material });
-        }
-        if mesh.normals.len() < mesh.positions.len() {
-            mesh.normals.clear();
         }
         let is_drawn = mesh.triangles().next().is_some();
         Ok(is_drawn.then_some(mesh))
@@ -144,13 +162,15 @@ pub(super) fn surface_positions(primitive: &Primitive) -> Option<Index<Accessor>
     primitive.attributes.get(&Valid(Semantic::Positions)).copied().filter(|_| !has_no_faces)
 }
 
-fn refuse_draco(primitive: &Primitive) -> Result<()> {
-    if primitive.extensions.iter().all(|all| !all.others.contains_key("KHR_draco_mesh_compression")) {
-        return Ok(());
+/// A primitive without normals is smooth, and the others keep theirs.
+fn fill_normals(mesh: &mut Mesh) {
+    if mesh.normals.iter().all(|&normal| normal == NO_NORMAL) {
+        mesh.normals = Vec::new();
+    } else if mesh.normals.contains(&NO_NORMAL) {
+        let smooth = mesh.smooth_normals(&mesh.positions);
+        let missing = mesh.normals.iter_mut().zip(smooth).filter(|(own, _)| **own == NO_NORMAL);
+        missing.for_each(|(own, smooth)| *own = smooth);
     }
-    let remedy = "export it with compression off, or unpack it with `gltf-transform copy in.glb out.glb`";
-    Err(Error::unsupported("the mesh is compressed with Draco, which Akimbo does not read", remedy)
-        .about(Topic::NoMesh))
 }
 
 /// Each vertex's point, adding new ones to `points`. Closed lips stay apart, since a target parts them.

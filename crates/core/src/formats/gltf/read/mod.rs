@@ -3,6 +3,8 @@
 mod accessor;
 mod bind;
 mod clip;
+mod draco;
+mod early_vrm;
 mod json;
 mod material;
 mod mesh;
@@ -129,7 +131,7 @@ impl<'a> Document<'a> {
         self.json.meshes.first()?;
         let read = || {
             let (rig, _) = Rig::read(self)?.settled();
-            let Meshes { meshes, points, .. } = mesh::read(self, &rig.placements(self))?;
+            let Meshes { meshes, points, .. } = mesh::read_shapes(self, &rig.placements(self))?;
             Ok(ClipMesh::new(file::stem(self.path), self.credit(), Arc::new(rig.skeleton), meshes, points))
         };
         self.read(read).ok().map(Arc::new)

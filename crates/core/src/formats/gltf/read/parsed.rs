@@ -11,11 +11,11 @@ use super::json::{self, damaged, item, size};
 use super::meshopt::MeshoptView;
 use super::skeleton::Rig;
 use super::tree::NodeTree;
-use super::{Beside, morphs, uri};
-use crate::Result;
+use super::{Beside, draco, early_vrm, morphs, uri};
 use crate::formats::gltf::container;
 use crate::formats::{fbx, file, limits};
 use crate::motion::MadeOn;
+use crate::{Error, Result};
 
 pub struct Parsed<'a> {
     pub(super) text: String,
@@ -28,6 +28,8 @@ pub struct Parsed<'a> {
     buffers: Vec<Cow<'a, [u8]>>,
     /// For each compressed buffer view, where it lies, and its bytes once they have been asked for.
     packed: Vec<Option<(MeshoptView, OnceLock<Vec<u8>>)>>,
+    /// Why some primitives are still compressed with Draco. The file's takes can be read all the same.
+    pub(super) draco_fault: Option<Error>,
     /// Read with the first take.
     pub(super) rig: OnceLock<Result<Rig>>,
     pub(super) made_on: OnceLock<MadeOn>,
@@ -43,12 +45,14 @@ impl<'a> Parsed<'a> {
             bytes = fbx::to_glb(path, &bytes, beside)?.into();
         }
         let (text, binary) = split(bytes)?;
+        limits::check_json(&text)?;
+        let text = early_vrm::mended(text);
         let json = json::parse(&text)?;
         let packed = json.buffer_views.iter().map(MeshoptView::of).collect::<Result<Vec<_>>>()?;
         let unpacked =
             packed.iter().flatten().map(MeshoptView::unpacked_bytes).fold(0, usize::saturating_add);
         limits::at_most(unpacked, limits::UNPACKED_BYTES, "unpacked bytes")?;
-        Ok(Self {
+        let mut parsed = Self {
             buffers: load_buffers(&json, binary, beside)?,
             packed: packed.into_iter().map(|view| Some((view?, OnceLock::new()))).collect(),
             tree: NodeTree::new(&json)?,
@@ -56,8 +60,31 @@ impl<'a> Parsed<'a> {
             takes: take_names(&json, path),
             text,
             json,
+            draco_fault: None,
             rig: OnceLock::new(),
             made_on: OnceLock::new(),
+        };
+        parsed.draco_fault = draco::unpack(&mut parsed).err();
+        Ok(parsed)
+    }
+
+    /// Adds a buffer view of bytes that have been unpacked.
+    #[cfg(feature = "draco")]
+    pub(super) fn add_view(&mut self, bytes: Vec<u8>) -> gltf::json::Index<gltf::json::buffer::View> {
+        let byte_length = bytes.len().into();
+        self.buffers.push(bytes.into());
+        self.packed.push(None);
+        let buffer =
+            self.json.push(Buffer { byte_length, uri: None, name: None, extensions: None, extras: None });
+        self.json.push(gltf::json::buffer::View {
+            buffer,
+            byte_length,
+            byte_offset: None,
+            byte_stride: None,
+            target: None,
+            name: None,
+            extensions: None,
+            extras: None,
         })
     }
 

@@ -1,5 +1,7 @@
 //! Files built on the spot, the Khronos samples, and real characters: read, written and read again.
 
+mod exporters;
+mod ktx2;
 mod limits;
 mod pitfalls;
 mod rigs;
@@ -99,7 +101,7 @@ fn every_sample_bakes_to_a_valid_glb_or_names_its_compression() {
         let character = match with_file(path, |document| document.character()) {
             Ok(character) => character,
             Err(error) => {
-                assert!(error.cause().contains("Draco"), "{error}");
+                assert!(!cfg!(feature = "draco") && error.cause().contains("Draco"), "{error}");
                 continue;
             }
         };
