@@ -4,7 +4,7 @@ mod bake;
 #[cfg(feature = "studio")]
 mod bench;
 mod check;
-#[cfg(all(test, feature = "studio"))]
+#[cfg(test)]
 mod fuzz;
 mod info;
 #[cfg(feature = "studio")]

@@ -2,7 +2,11 @@
 //! it is told. An input follows from its target and its number alone, so any failure can be had again.
 #![allow(clippy::unwrap_used, reason = "a helper's panic is a test's failure")]
 
+mod compressed;
+#[cfg(feature = "life")]
+mod content;
 mod mutate;
+#[cfg(feature = "life")]
 mod stored;
 mod targets;
 
@@ -57,7 +61,7 @@ fn run(
 
 #[test]
 fn a_damaged_file_is_refused_or_plays() {
-    for target in &TARGETS {
+    for target in TARGETS {
         let Some(tally) = run(target, 0..150, |_, _, _| {}) else { return };
         assert_eq!(tally.panics, [0; 0], "{}", target.name);
         // Damage that is always or never noticed would test little.

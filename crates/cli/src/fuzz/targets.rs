@@ -8,11 +8,12 @@ use akimbo_core::formats::gltf::Document;
 use akimbo_core::formats::project::Project;
 use akimbo_core::formats::{body, bvh, file, makehuman, markup, sidecar, slots};
 use akimbo_core::{Animation, Body, Character, Clip, Error, Frame, Pose, Result, Shape, contact};
-use akimbo_life::content::{Content, DEFAULT_HOUSEHOLD, DEFAULT_LOT, new_world};
 use akimbo_testing::shared;
 use rand_pcg::Pcg32;
 
-use super::{mutate, stored};
+use super::{compressed, mutate};
+#[cfg(feature = "life")]
+use super::{content, stored};
 
 pub(super) struct Target {
     pub name: &'static str,
@@ -29,13 +30,17 @@ pub(super) struct Sample {
     pub damage: fn(&mut Vec<u8>, &mut Pcg32),
 }
 
-pub(super) const TARGETS: [Target; 7] = [
+pub(super) const TARGETS: &[Target] = &[
     Target { name: "bvh", samples: bvh_samples, read: read_bvh },
     Target { name: "gltf", samples: gltf_samples, read: read_model },
+    Target { name: "draco", samples: compressed::draco_samples, read: compressed::read_draco },
+    Target { name: "ktx2", samples: compressed::ktx2_samples, read: compressed::read_ktx2 },
     Target { name: "fbx", samples: fbx_samples, read: read_model },
     Target { name: "toml", samples: toml_samples, read: read_toml },
-    Target { name: "content", samples: content_samples, read: read_content },
+    #[cfg(feature = "life")]
+    Target { name: "content", samples: content::samples, read: content::read },
     Target { name: "makehuman", samples: makehuman_samples, read: read_makehuman },
+    #[cfg(feature = "life")]
     Target { name: "stored", samples: stored::samples, read: stored::read },
 ];
 
@@ -45,12 +50,12 @@ static MAKEHUMAN: LazyLock<CharacterData> =
     LazyLock::new(|| makehuman::load(&shared("data/makehuman").unwrap(), &Default::default()).unwrap());
 const FIGURE: &str = "data/gltf/samples/RiggedFigure/glTF-Binary/RiggedFigure.glb";
 
-fn sample(path: &Path, damage: fn(&mut Vec<u8>, &mut Pcg32)) -> Sample {
+pub(super) fn sample(path: &Path, damage: fn(&mut Vec<u8>, &mut Pcg32)) -> Sample {
     let name = path.file_name().unwrap().to_string_lossy().into_owned();
     Sample { name, bytes: file::read(path).unwrap(), damage }
 }
 
-fn own(name: &str) -> PathBuf {
+pub(super) fn own(name: &str) -> PathBuf {
     akimbo_testing::root("tests/formats").join(name)
 }
 
@@ -131,8 +136,11 @@ fn fbx_samples() -> Option<Vec<Sample>> {
     Some(vec![text(), text(), text(), sample(&binary, mutate::bytes)])
 }
 
+pub(super) fn alone(_: &Path) -> Result<Vec<u8>> {
+    Err(Error::new("there is no such file", "embed it"))
+}
+
 fn read_model(sample: &Sample, bytes: &[u8], _: &Path) -> Result<()> {
-    let alone = |_: &Path| Err(Error::new("there is no such file", "embed it"));
     let document = Document::parse(sample.name.as_ref(), bytes, &alone)?;
     let (data, clip) = (document.character(), document.clip(None));
     if let Ok(clip) = &clip {
@@ -145,7 +153,7 @@ fn read_model(sample: &Sample, bytes: &[u8], _: &Path) -> Result<()> {
     }
 }
 
-fn play_own(mut data: CharacterData, clip: Option<&Clip>) -> Result<()> {
+pub(super) fn play_own(mut data: CharacterData, clip: Option<&Clip>) -> Result<()> {
     for mesh in &data.meshes {
         let count = mesh.positions.len();
         assert!(mesh.triangles().flatten().all(|vertex| (vertex as usize) < count));
@@ -175,6 +183,7 @@ fn toml_samples() -> Option<Vec<Sample>> {
         "figure.character",
         "1.garment",
         "1.markup",
+        #[cfg(feature = "life")]
         "1.model",
         "1.project",
         "1.slots",
@@ -216,6 +225,7 @@ fn read_toml(sample: &Sample, bytes: &[u8], folder: &Path) -> Result<()> {
             };
             takes.values().try_for_each(sample)
         }
+        #[cfg(feature = "life")]
         "model" => {
             std::fs::write(&path, bytes).unwrap();
             akimbo_life::content::library()?
@@ -227,41 +237,6 @@ fn read_toml(sample: &Sample, bytes: &[u8], folder: &Path) -> Result<()> {
             .map(drop),
         _ => play(&slots::apply(&text, &ADULT)?, &WAVE, &Shape::default()),
     }
-}
-
-/// The house's own catalogue, lots and households, as if a user had written them.
-fn content_samples() -> Option<Vec<Sample>> {
-    let home = akimbo_testing::root("assets/life");
-    let of_kind = |kind: &str| {
-        let mut paths: Vec<PathBuf> =
-            home.join(kind).read_dir().unwrap().map(|entry| entry.unwrap().path()).collect();
-        paths.sort();
-        let named = |path: &PathBuf| Sample {
-            name: format!("{kind}.{}.toml", file::stem(path)),
-            ..sample(path, mutate::text)
-        };
-        paths.iter().map(named).collect::<Vec<_>>()
-    };
-    Some(["catalogue", "lots", "households"].into_iter().flat_map(of_kind).collect())
-}
-
-fn read_content(sample: &Sample, bytes: &[u8], folder: &Path) -> Result<()> {
-    let path = folder.join(&sample.name);
-    std::fs::write(&path, bytes).unwrap();
-    let (path, plain) = (path.to_string_lossy(), || Content::plain());
-    let mut world = match sample.name.split('.').next().unwrap() {
-        "lots" => new_world(plain()?, &path, DEFAULT_HOUSEHOLD, 1, &Default::default()),
-        "households" => new_world(plain()?, DEFAULT_LOT, &path, 1, &Default::default()),
-        _ => new_world(
-            Content::built_in().with_text("mod.toml", &file::text(bytes)?).load()?,
-            DEFAULT_LOT,
-            DEFAULT_HOUSEHOLD,
-            1,
-            &Default::default(),
-        ),
-    }?;
-    (0..5).for_each(|_| world.step());
-    Ok(())
 }
 
 /// A garment's three files and a target, all small.
