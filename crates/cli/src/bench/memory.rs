@@ -1,4 +1,4 @@
-//! The most memory that the process has held. Only Linux says.
+//! The most memory that a process has held. Only Linux says.
 
 use std::fs;
 
@@ -7,8 +7,8 @@ pub(super) fn forget_peak() {
     fs::write("/proc/self/clear_refs", "5").ok();
 }
 
-pub(super) fn peak_mb() -> Option<f64> {
-    let status = fs::read_to_string("/proc/self/status").ok()?;
+pub(super) fn peak_mb(process: u32) -> Option<f64> {
+    let status = fs::read_to_string(format!("/proc/{process}/status")).ok()?;
     let kibibytes = status.lines().find_map(|line| line.strip_prefix("VmHWM:"))?.split_whitespace().next()?;
     Some(kibibytes.parse::<f64>().ok()? * 1024.0 / 1e6)
 }

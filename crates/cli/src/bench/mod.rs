@@ -1,5 +1,6 @@
 //! `akimbo bench`: what each job costs on this machine. One file a part.
 
+mod bake;
 mod body;
 mod check;
 mod crowd;
@@ -54,6 +55,8 @@ enum Part {
     Check,
     /// Reading the cast and its clips
     Loading,
+    /// `bake` on files of many takes, frames or joints
+    Bake,
     /// Frames of the house at 1280x720
     Drawing,
     /// Frames of a park of Sims at 1280x720
@@ -75,6 +78,7 @@ impl Part {
             Self::Check => check::measure(bench),
             Self::Crowd => crowd::measure(bench),
             Self::Loading => loading::measure(bench),
+            Self::Bake => bake::measure(bench),
             Self::Drawing => drawing::measure(bench),
             Self::Decisions => decisions::measure(bench),
             Self::Lab => lab::measure(bench),
@@ -110,7 +114,7 @@ pub(super) fn run(args: &Args, access: &Access) -> Result<()> {
         let mut bench = Bench { character: character.clone(), is_quick, is_long, figures: Vec::new() };
         memory::forget_peak();
         part.measure(&mut bench)?;
-        let peak_memory_mb = memory::peak_mb();
+        let peak_memory_mb = memory::peak_mb(std::process::id());
         if !args.json {
             output::print(text(part, &bench, peak_memory_mb))?;
         }
