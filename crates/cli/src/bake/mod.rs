@@ -1,4 +1,4 @@
-//! `akimbo bake`: the shaped, dressed character with the corrected clips, as GLB files.
+//! `akimbo bake`: the shaped, dressed character with the corrected clips, as GLB or VRM files.
 
 mod earlier;
 mod names;
@@ -8,11 +8,12 @@ use std::process::ExitCode;
 
 use akimbo_core::contact::Performance;
 use akimbo_core::formats::clip::ClipFile;
-use akimbo_core::formats::gltf::Bake;
+use akimbo_core::formats::gltf::{Bake, BakedTake, Container};
 use akimbo_core::formats::source::{self, Source};
-use akimbo_core::formats::store;
+use akimbo_core::formats::{file, store};
 use akimbo_core::{Access, Animation, Body, Character, Error, Result};
 use rayon::prelude::*;
+use serde_json::Value;
 
 use self::earlier::EarlierBakes;
 use super::options::{self, CharacterOptions, ClipOptions, CorrectionOptions, WearOptions};
@@ -23,7 +24,7 @@ pub(super) struct Args {
     /// BVH, glTF, GLB, VRMA or FBX files, folders of them, or built-in clips' names
     #[arg(required = true, value_name = "CLIP|FOLDER")]
     clips: Vec<PathBuf>,
-    /// A GLB file, which gets an animation for each clip; or a folder, which gets BODY/CLIP.glb for each pair
+    /// A GLB file (or a VRM, for a character that is one), which gets an animation for each clip; or a folder, which gets BODY/CLIP.glb for each pair
     #[arg(long, value_name = "FILE|FOLDER")]
     out: PathBuf,
     #[command(flatten)]
@@ -51,7 +52,7 @@ pub(super) struct Args {
 pub(super) fn run(args: &Args, access: &Access) -> Result<ExitCode> {
     let to_folder = args.is_for_a_folder();
     if !to_folder {
-        output::check_target(&args.out, &["glb"])?;
+        output::check_target(&args.out, &["glb", "vrm"])?;
         if args.body.len() > 1 {
             return Err(Error::new("one file holds one body", "give `--out` a folder, for a file for each")
                 .in_file(&args.out));
@@ -78,17 +79,17 @@ impl Args {
         let ((character, bodies), sources) = (self.bodies(access)?, self.sources(access));
         let (body, is_batch) = (&bodies[0], options::is_batch(&self.clips, &sources));
         store::guard(&self.out)?;
+        self.bake().check(&character, container(&self.out)).map_err(|error| error.in_file(&self.out))?;
         let perform = |source| {
-            Ok(Performance::new(
-                body,
-                &self.animation(&character, source, is_batch)?,
-                self.correction.level(),
-            ))
+            let (animation, extras) = self.animation(&character, source, is_batch)?;
+            Ok((Performance::new(body, &animation, self.correction.level()), extras))
         };
         let performances = sources.par_iter().map(perform).collect::<Vec<_>>();
-        let performances = performances.into_iter().collect::<Result<Vec<_>>>()?;
+        let (performances, extras): (Vec<_>, Vec<_>) = performances.into_iter().collect::<Result<_>>()?;
         let names = names::of_animations(&sources, &performances);
-        self.write(&self.out, body, &names.iter().map(String::as_str).zip(&performances).collect::<Vec<_>>())
+        let takes = names.iter().zip(&performances).zip(&extras);
+        let takes = takes.map(|((name, performance), extras)| BakedTake { name, performance, extras });
+        self.write(&self.out, body, &takes.collect::<Vec<_>>())
     }
 
     /// A clip that fails is reported, and the others are still baked.
@@ -116,12 +117,12 @@ impl Args {
 
         let is_batch = options::is_batch(&self.clips, &sources);
         let bake = |(source, paths): (&Source, &Vec<PathBuf>)| {
-            let animation = self.animation(&character, source, is_batch)?;
+            let (animation, extras) = self.animation(&character, source, is_batch)?;
             bodies.par_iter().zip(paths).try_for_each(|(body, path)| {
                 store::make_folder(&path.with_file_name(""))?;
                 store::check(path)?;
-                let performance = Performance::new(body, &animation, self.correction.level());
-                self.write(path, body, &[(animation.clip().name(), &performance)])
+                let performance = &Performance::new(body, &animation, self.correction.level());
+                self.write(path, body, &[BakedTake { name: animation.clip().name(), performance, extras: &extras }])
             })
         };
         let jobs = sources.par_iter().zip(&targets);
@@ -145,17 +146,30 @@ impl Args {
         sources
     }
 
-    fn animation(&self, character: &Character, source: &Source, is_batch: bool) -> Result<Animation> {
+    /// With the take's `extras`.
+    fn animation(&self, character: &Character, source: &Source, is_batch: bool) -> Result<(Animation, Value)> {
         let access = character.access();
         let file = if source.file().is_some() {
             source.open(access)?
         } else {
             ClipFile::find(&source.clip, access)?
         };
-        self.part.animation(character, file, source.take.as_deref(), is_batch)
+        let animation = self.part.animation(character, file.clone(), source.take.as_deref(), is_batch)?;
+        let extras = file.extras(animation.clip().name());
+        Ok((animation, extras))
     }
 
-    fn write(&self, path: &Path, body: &Body, takes: &[(&str, &Performance)]) -> Result<()> {
-        output::save(path, &Bake { meshes: !self.animation_only, extras: self.extras }.glb(body, takes)?)
+    fn write(&self, path: &Path, body: &Body, takes: &[BakedTake]) -> Result<()> {
+        let baked = self.bake().file(body, takes, container(path))?;
+        baked.warnings.iter().for_each(output::warn);
+        output::save(path, &baked.bytes)
     }
+
+    fn bake(&self) -> Bake {
+        Bake { meshes: !self.animation_only, extras: self.extras }
+    }
+}
+
+fn container(path: &Path) -> Container {
+    if file::extension(path) == "vrm" { Container::Vrm } else { Container::Glb }
 }

@@ -69,6 +69,9 @@ fn add_skin(hasher: &mut Hasher, mesh: &Mesh) {
     add(hasher, &mesh.points);
     add(hasher, &mesh.influences.iter().map(|influence| influence.joints).collect::<Vec<_>>());
     add(hasher, &mesh.influences.iter().map(|influence| influence.weights).collect::<Vec<_>>());
+    for all in &mesh.all_weights {
+        add(hasher, &all.iter().map(|&(joint, weight)| [f32::from(joint.0), weight]).collect::<Vec<_>>());
+    }
     mesh.sections.iter().for_each(|section| add(hasher, &section.triangles));
 }
 

@@ -66,6 +66,9 @@ impl Surface {
     #[inline]
     pub(super) fn skinned(&self, vertex: u32, palette: &[Affine3A]) -> Vec3A {
         let (rest, influence) = (self.positions[vertex as usize], &self.influences[vertex as usize]);
+        if let Some(all) = self.all_weights.get(vertex as usize).filter(|all| !all.is_empty()) {
+            return all.iter().map(|&(joint, weight)| palette[joint.index()].transform_point3a(rest) * weight).sum();
+        }
         // Unused weights are 0, and adding them costs less than a branch that cannot be predicted.
         let share = |n: usize| {
             palette[usize::from(influence.joints[n])].transform_point3a(rest) * influence.weights[n]

@@ -10,7 +10,7 @@ use super::solid::{SkinPoint, Solid};
 use super::{topology, triangle};
 use crate::body::{Influence, ShapedMesh};
 use crate::contact::Pin;
-use crate::rig::{Humanoid, Part, Segment, Side};
+use crate::rig::{Humanoid, JointId, Part, Segment, Side};
 use crate::{Body, Error, Result, Topic};
 
 /// How far off a garment's face, in metres, to ask whether it lies in the open.
@@ -61,6 +61,8 @@ pub struct Surface {
     /// Of all its meshes, at rest. The character's own come first, so their numbers suit every body.
     pub(super) positions: Vec<Vec3A>,
     pub(super) influences: Vec<Influence>,
+    /// As a mesh has them.
+    pub(super) all_weights: Vec<Vec<(JointId, f32)>>,
     /// The first vertex of each mesh.
     starts: Vec<u32>,
     pub(super) pieces: Vec<Piece>,
@@ -81,6 +83,11 @@ impl Surface {
             Some(std::mem::replace(start, *start + shaped.positions.len() as u32))
         };
         let starts: Vec<u32> = meshes.iter().scan(0, next).collect();
+        let mut all_weights = Vec::new();
+        for (shaped, &start) in meshes.iter().zip(&starts).filter(|(one, _)| !one.mesh.all_weights.is_empty()) {
+            all_weights.resize(start as usize, Vec::new());
+            all_weights.extend_from_slice(&shaped.mesh.all_weights);
+        }
         let (skin, others) = layers(&meshes, &starts, &rig);
 
         let mut is_used = vec![false; positions.len()];
@@ -107,7 +114,7 @@ impl Surface {
             .iter()
             .flat_map(|(layer, is_own)| Region::OF_CLOTH.map(|region| piece(layer, region, false, *is_own)));
         let pieces = of_skin.chain(of_cloth).flatten().collect();
-        Ok(Self { body: body.clone(), rig, positions, influences, starts, pieces, probes })
+        Ok(Self { body: body.clone(), rig, positions, influences, all_weights, starts, pieces, probes })
     }
 
     pub(super) fn skin_point(&self, pin: &Pin) -> SkinPoint {

@@ -29,8 +29,9 @@ impl ClipMesh {
     ) -> Self {
         let bare = |mesh: Mesh| {
             let section = Section { triangles: mesh.triangles().collect(), material: Material::clay() };
-            let Mesh { name, positions, influences, points, .. } = mesh;
-            Arc::new(Mesh { name, positions, influences, points, sections: vec![section], ..Mesh::default() })
+            let Mesh { name, positions, influences, all_weights, points, .. } = mesh;
+            let sections = vec![section];
+            Arc::new(Mesh { name, positions, influences, all_weights, points, sections, ..Mesh::default() })
         };
         Self {
             name,

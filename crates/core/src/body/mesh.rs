@@ -3,76 +3,12 @@
 use std::hash::Hash;
 use std::sync::Arc;
 
-use glam::{Affine3A, Mat3A, Vec2, Vec3, Vec3A};
+use glam::{Vec2, Vec3, Vec3A};
 
-use super::Material;
+use super::influence::{ranked, total};
+use super::{Influence, Material, Origin, WideInfluence};
 use crate::QuickMap;
 use crate::rig::JointId;
-
-/// The joints that carry one vertex: strongest first, with weights that sum to 1.
-#[derive(Debug, Clone, Copy, PartialEq)]
-pub struct Influence {
-    /// Indices into the character's skeleton; 0 where the weight is 0.
-    pub joints: [u16; 4],
-    pub weights: [f32; 4],
-}
-
-impl Influence {
-    pub fn rigid(joint: JointId) -> Self {
-        Self { joints: [joint.0, 0, 0, 0], weights: [1.0, 0.0, 0.0, 0.0] }
-    }
-
-    /// Adds up repeated joints, keeps the strongest four and normalises. `None` if nothing weighs anything.
-    pub fn strongest(shares: impl IntoIterator<Item = (JointId, f32)>) -> Option<Self> {
-        let mut sums: Vec<(JointId, f32)> = Vec::new();
-        for (joint, weight) in shares {
-            match sums.iter_mut().find(|(other, _)| *other == joint) {
-                Some((_, sum)) => *sum += weight,
-                None => sums.push((joint, weight)),
-            }
-        }
-        sums.retain(|&(_, weight)| weight > 1e-5 && weight.is_finite());
-        sums.sort_by(|a, b| b.1.total_cmp(&a.1).then(a.0.cmp(&b.0)));
-        sums.truncate(4);
-        let total: f32 = sums.iter().map(|(_, weight)| weight).sum();
-        let mut influence = Self { joints: [0; 4], weights: [0.0; 4] };
-        for (index, (joint, weight)) in sums.iter().enumerate() {
-            influence.joints[index] = joint.0;
-            influence.weights[index] = weight / total;
-        }
-        (!sums.is_empty()).then_some(influence)
-    }
-
-    /// A weighted mix of several influences, such as those at a triangle's corners.
-    pub fn mix<'a>(parts: impl IntoIterator<Item = (&'a Self, f32)>) -> Option<Self> {
-        Self::strongest(
-            parts.into_iter().flat_map(|(part, share)| part.iter().map(move |(j, w)| (j, w * share))),
-        )
-    }
-
-    /// The joint that weighs most.
-    pub fn owner(&self) -> JointId {
-        JointId(self.joints[0])
-    }
-
-    #[inline]
-    pub fn iter(&self) -> impl Iterator<Item = (JointId, f32)> + use<> {
-        self.joints.map(JointId).into_iter().zip(self.weights).take_while(|&(_, weight)| weight > 0.0)
-    }
-
-    /// Linear blend skinning: the weighted sum of the joints' matrices in `palette`.
-    #[inline]
-    pub fn blend(&self, palette: &[Affine3A]) -> Affine3A {
-        let mut sum = Affine3A { matrix3: Mat3A::ZERO, translation: Vec3A::ZERO };
-        // Unused places weigh 0, and adding them is quicker than a branch.
-        for (&joint, weight) in self.joints.iter().zip(self.weights) {
-            let skin = &palette[usize::from(joint)];
-            sum.matrix3 += skin.matrix3 * weight;
-            sum.translation += skin.translation * weight;
-        }
-        sum
-    }
-}
 
 /// The triangles of a mesh that share a material; counter-clockwise seen from outside.
 #[derive(Debug, Clone)]
@@ -107,14 +43,53 @@ pub struct Mesh {
     /// Linear RGBA. May be empty.
     pub colors: Vec<[f32; 4]>,
     pub influences: Vec<Influence>,
+    /// For each vertex that more than four joints carry, all of them, as in an influence. For another, the list is
+    /// empty or missing.
+    pub all_weights: Vec<Vec<(JointId, f32)>>,
     /// For each vertex, the point that it stands on: one of the character's points, or of a garment's
     /// own. Vertices split by a texture seam share a point, so they move and shade together.
     pub points: Vec<u32>,
     pub sections: Vec<Section>,
     pub morphs: Vec<Morph>,
+    /// For a garment from a model file of its own, that file.
+    pub origin: Option<Arc<Origin>>,
 }
 
 impl Mesh {
+    /// Gives the next vertex these weights. With none, the first joint carries it.
+    pub fn push_influence(&mut self, shares: impl IntoIterator<Item = (JointId, f32)>) {
+        let shares = ranked(shares);
+        if shares.len() > 4 {
+            let total = total(&shares);
+            self.all_weights.resize(self.influences.len(), Vec::new());
+            self.all_weights.push(shares.iter().map(|&(joint, weight)| (joint, weight / total)).collect());
+        }
+        self.influences.push(Influence::first(&shares).unwrap_or(Influence::rigid(JointId(0))));
+    }
+
+    /// Every joint that carries a vertex, strongest first.
+    pub fn weights(&self, vertex: usize) -> impl Iterator<Item = (JointId, f32)> {
+        let all = self.all_weights.get(vertex).map_or(&[][..], Vec::as_slice);
+        self.influences[vertex].iter().filter(|_| all.is_empty()).chain(all.iter().copied())
+    }
+
+    /// At a place between vertices, each of which has a share in it.
+    pub fn influence_at(&self, vertices: [u32; 3], shares: Vec3) -> WideInfluence {
+        let corners = vertices.map(|vertex| vertex as usize).into_iter().zip(shares.to_array());
+        let mixed = match self.all_weights.is_empty() {
+            true => Influence::mix(corners.map(|(vertex, share)| (&self.influences[vertex], share))).map(Into::into),
+            false => WideInfluence::new(corners.flat_map(|(vertex, share)| {
+                self.weights(vertex).map(move |(joint, weight)| (joint, weight * share))
+            })),
+        };
+        mixed.unwrap_or(self.influences[vertices[0] as usize].into())
+    }
+
+    pub fn wide_influence(&self, vertex: usize) -> WideInfluence {
+        let all = self.all_weights.get(vertex).and_then(|all| WideInfluence::new(all.iter().copied()));
+        all.unwrap_or(self.influences[vertex].into())
+    }
+
     pub fn triangles(&self) -> impl Iterator<Item = [u32; 3]> {
         self.sections.iter().flat_map(|section| section.triangles.iter().copied())
     }
@@ -181,18 +156,4 @@ pub struct ShapedMesh {
     /// In place of the mesh's own: in the body's colours, and without what garments hide.
     pub sections: Vec<Section>,
     pub is_garment: bool,
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn the_strongest_four_weights_are_kept_and_normalised() {
-        let shares =
-            [(1, 1.0), (2, 4.0), (3, 2.0), (4, 0.5), (5, 1.0), (1, 2.0)].map(|(j, w)| (JointId(j), w));
-        let influence = Influence::strongest(shares).unwrap();
-        assert_eq!((influence.joints, influence.weights), ([2, 1, 3, 5], [0.4, 0.3, 0.2, 0.1]));
-        assert_eq!(Influence::strongest([(JointId(1), 0.0)]), None);
-    }
 }

@@ -146,6 +146,11 @@ impl ClipFile {
         self.with_gltf(carried).flatten().unwrap_or(Ok(None))
     }
 
+    /// A take's `extras`, or null.
+    pub fn extras(&self, take: &str) -> serde_json::Value {
+        self.with_gltf(|document| document.take_extras(take)).unwrap_or_default()
+    }
+
     /// The entries of the markup beside the file that are for none of its takes, as after a slip of the pen.
     pub fn stray_takes(&self) -> Result<&[String]> {
         Ok(&self.markup_file()?.strays)

@@ -31,13 +31,11 @@ fn sheet(cells: u32, material: Material, place: impl Fn(Vec2) -> Vec3) -> Mesh {
     Mesh {
         name: "sheet".into(),
         positions: uvs.iter().map(|&uv| place(uv)).collect(),
-        normals: Vec::new(),
-        colors: Vec::new(),
         influences: vec![Influence::rigid(JointId(0)); uvs.len()],
         points: (0..side * side).collect(),
         uvs,
         sections: vec![Section { triangles, material }],
-        morphs: Vec::new(),
+        ..Mesh::default()
     }
 }
 

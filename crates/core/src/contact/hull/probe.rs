@@ -3,7 +3,7 @@
 use glam::{Affine3A, Vec3, Vec3A};
 
 use super::{Balls, Pin};
-use crate::body::{Body, Bounds, Influence, ShapedMesh};
+use crate::body::{Body, Bounds, Influence, ShapedMesh, WideInfluence};
 use crate::rig::{Humanoid, JointId, Limb, Part, Segment, Side};
 
 pub(in crate::contact) const SEGMENTS: [Segment; 3] = [Segment::Upper, Segment::Lower, Segment::End];
@@ -17,7 +17,7 @@ const COARSE: f32 = 0.07;
 #[derive(Debug, Clone, Copy)]
 pub(in crate::contact) struct Probe {
     pub position: Vec3A,
-    pub influence: Influence,
+    pub influence: WideInfluence,
     pub centre: Vec3A,
     pub radius: f32,
     /// How thick the sleeve or glove over it is.
@@ -46,7 +46,7 @@ struct Vertex {
     neutral: Vec3A,
     position: Vec3A,
     normal: Vec3A,
-    influence: Influence,
+    influence: WideInfluence,
     segment: Segment,
     /// Which of the body's meshes it is of.
     mesh: usize,
@@ -93,7 +93,7 @@ impl ArmProbes {
     pub fn of_props(body: &Body, side: Side) -> Vec<Probe> {
         let point = |(position, &influence): (&Vec3, &Influence)| {
             let position = Vec3A::from(*position);
-            Probe { position, influence, centre: position, radius: 0.0, cover: 0.0 }
+            Probe { position, influence: influence.into(), centre: position, radius: 0.0, cover: 0.0 }
         };
         let props = body.props(side);
         let all = props.iter().flat_map(|shaped| shaped.positions.iter().zip(&shaped.mesh.influences));
@@ -115,8 +115,8 @@ fn vertices(meshes: &[ShapedMesh], index: usize, rig: &Humanoid, side: Side, lon
         Part::Arm(owner, segment) if owner == side => Some(segment),
         _ => None,
     };
-    let corner = |(vertex, &influence): (usize, &Influence)| {
-        let segment = segment_of(&influence)?;
+    let corner = |(vertex, strongest): (usize, &Influence)| {
+        let (segment, influence) = (segment_of(strongest)?, mesh.wide_influence(vertex));
         let [neutral, position, normal] = [&mesh.positions, positions, normals].map(|all| all[vertex].into());
         Some(Vertex { neutral, position, normal, influence, segment, mesh: index })
     };
@@ -130,7 +130,7 @@ fn vertices(meshes: &[ShapedMesh], index: usize, rig: &Humanoid, side: Side, lon
             let pin = Pin { mesh: index as u32, vertices, barycentric };
             let (influence, normal) = (pin.influence(meshes), pin.mix(normals).normalize_or(Vec3A::Y));
             let (neutral, position) = (pin.mix(&mesh.positions), pin.mix(positions));
-            found.extend(segment_of(&influence).map(|segment| Vertex {
+            found.extend(segment_of(&influence.strongest).map(|segment| Vertex {
                 neutral,
                 position,
                 normal,

@@ -6,7 +6,7 @@ use glam::{Affine3A, UVec3, Vec3A};
 
 use super::surfel::{self, Face, Surfel};
 use crate::body::{Bounds, BoxTree};
-use crate::body::{Influence, ShapedMesh};
+use crate::body::{Influence, ShapedMesh, WideInfluence};
 use crate::rig::JointId;
 
 /// The surface nearest to a point, as posed.
@@ -21,6 +21,7 @@ pub(in crate::contact) struct Nearest {
     /// Whether the point is straight over or under the surfel, rather than beyond the region's open edge.
     pub(super) is_square: bool,
     pub(super) is_rim: bool,
+    /// Near enough to tell how the surface moves as a joint turns.
     pub influence: Influence,
     pub(super) region: u8,
     pub(super) surfel: u32,
@@ -60,7 +61,7 @@ impl Memo {
 struct Exposed {
     position: Vec3A,
     normal: Vec3A,
-    influence: Influence,
+    influence: WideInfluence,
     surfel: u32,
     is_rim: bool,
 }
@@ -156,7 +157,7 @@ impl Region {
                     normal,
                     is_rim: surfel.is_rim,
                     is_square: beyond < 0.5 * height.abs() + 0.25 * self.spacing,
-                    influence: surfel.influence,
+                    influence: surfel.influence.strongest,
                     region: 0,
                     surfel: surfel.surfel,
                     beside: (better - surfel.position).reject_from_normalized(surfel.normal)

@@ -2,7 +2,7 @@
 
 use glam::{Vec3, Vec3A};
 
-use crate::body::{Influence, ShapedMesh};
+use crate::body::{ShapedMesh, WideInfluence};
 
 /// A place on a mesh, which is the same piece of skin on every body.
 #[derive(Debug, Clone, Copy)]
@@ -18,10 +18,8 @@ impl Pin {
         self.mix(&meshes[self.mesh as usize].positions)
     }
 
-    pub fn influence(&self, meshes: &[ShapedMesh]) -> Influence {
-        let corners =
-            self.vertices.map(|vertex| &meshes[self.mesh as usize].mesh.influences[vertex as usize]);
-        Influence::mix(corners.into_iter().zip(self.barycentric.to_array())).unwrap_or(*corners[0])
+    pub fn influence(&self, meshes: &[ShapedMesh]) -> WideInfluence {
+        meshes[self.mesh as usize].mesh.influence_at(self.vertices, self.barycentric)
     }
 
     pub(super) fn mix(&self, values: &[Vec3]) -> Vec3A {

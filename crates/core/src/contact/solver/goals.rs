@@ -5,7 +5,7 @@ use glam::{Affine3A, Mat3A, Quat, Vec3A};
 use super::equations::{NormalEquations, Row, one_sided};
 use super::state::{FrameState, length};
 use super::{Linkage, Solver};
-use crate::body::Influence;
+use crate::body::WideInfluence;
 use crate::rig::{JointId, Transform, rotation_in};
 
 /// The weight of a radian beyond a freedom's limit.
@@ -20,7 +20,7 @@ const FREE: f32 = 1e7;
 pub(in crate::contact) enum Anchor {
     World(Vec3A),
     Joint(JointId, Vec3A),
-    Skin(Influence, Vec3A),
+    Skin(WideInfluence, Vec3A),
 }
 
 #[derive(Debug, Clone, Copy)]
@@ -54,7 +54,7 @@ impl Anchor {
         match self {
             Self::Joint(joint, _) => linkage.add_motion(*joint, position, direction, row),
             Self::Skin(influence, _) if linkage.moves_obstacles() => {
-                linkage.add_skin_motion(influence, position, direction, row);
+                linkage.add_skin_motion(&influence.strongest, position, direction, row);
             }
             _ => {}
         }

@@ -71,7 +71,7 @@ impl Solver {
             && let Some(surface) = obstacles.probe(&linkage.palette, point, 1.5 * FAR).surfaces[0]
         {
             linkage.add_motion(joint, point, -surface.normal, row);
-            Anchor::Skin(surface.influence, point).add_motion(linkage, point, surface.normal, row);
+            Anchor::Skin(surface.influence.into(), point).add_motion(linkage, point, surface.normal, row);
             let (residual, stiffness) = pull(surface.distance - first.hover, (SETTLING.0, SETTLING.1));
             equations.add(row, residual, stiffness * first.weight * own.grasp.sqrt());
         }

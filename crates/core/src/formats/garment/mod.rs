@@ -80,8 +80,8 @@ fn fit(
     let revealed: Vec<bool> =
         skeleton.ids().map(|id| tops.iter().any(|&top| skeleton.is_under(id, top))).collect();
 
-    let Meshes { meshes, warnings, .. } = Document::parse(path, model, beside)?.meshes(skeleton)?;
-    let mesh = joined(file::stem(path), meshes);
+    let (Meshes { meshes, warnings, .. }, origin) = Document::parse(path, model, beside)?.garment(skeleton)?;
+    let mesh = Mesh { origin: Some(origin), ..joined(file::stem(path), meshes) };
     let garment =
         Drape::garment(mesh, layer.unwrap_or(DEFAULT_LAYER), character, |joint| revealed[joint.index()]);
     Ok(Garment { warnings, places: slots.into(), ..garment.map_err(|error| error.in_file(path))? })
@@ -115,6 +115,10 @@ fn joined(name: String, meshes: Vec<Mesh>) -> Mesh {
         }
         whole.positions.extend(mesh.positions);
         whole.influences.extend(mesh.influences);
+        if !mesh.all_weights.is_empty() {
+            whole.all_weights.resize(first as usize, Vec::new());
+            whole.all_weights.extend(mesh.all_weights);
+        }
         whole.points.extend(mesh.points);
         whole.sections.extend(mesh.sections);
     }

@@ -1,21 +1,23 @@
-//! glTF 2.0, as `.gltf` and `.glb`: characters and clips in, baked GLBs out.
+//! glTF 2.0, as `.gltf` and `.glb`: characters and clips in, baked GLBs and VRMs out.
 
 mod container;
 mod extras;
 mod read;
+mod references;
 #[cfg(test)]
 mod tests;
 mod write;
 
+use glam::{Mat3A, Vec3};
 use gltf::json::accessor::Type;
 pub use read::Document;
 pub(crate) use read::{Beside, Hints, Meshes, SharedDocument};
-pub use write::Bake;
 #[cfg(feature = "fbx")]
 pub(crate) use write::builder::node;
 pub use write::builder::{Builder, Channel, Usage, describe, to_extras};
 pub use write::material::untextured;
 pub use write::mesh_builder::MeshBuilder;
+pub use write::{Bake, Baked, BakedTake, Container};
 
 /// A baked file's `asset.generator` is this and the version.
 const GENERATOR: &str = "Akimbo ";
@@ -43,20 +45,9 @@ const fn shape(width: usize) -> Type {
     }
 }
 
-/// Calls `keep` with the key and the value of each texture that a material uses, in its extensions too, and
-/// removes those for which it answers `false`.
-fn visit_textures(
-    material: &mut serde_json::Value,
-    keep: &mut dyn FnMut(&str, &mut serde_json::Value) -> bool,
-) {
-    let Some(entries) = material.as_object_mut() else { return };
-    entries.retain(|key, value| match key.ends_with("Texture") && value.is_object() {
-        true => keep(key, value),
-        false => {
-            if key != "extras" {
-                visit_textures(value, keep);
-            }
-            true
-        }
-    });
+/// By the inverse transpose, which keeps a normal square to a stretched surface.
+fn turn_normal(matrix: Mat3A, normal: Vec3) -> Vec3 {
+    let Mat3A { x_axis: x, y_axis: y, z_axis: z } = matrix;
+    let cofactors = Mat3A::from_cols(y.cross(z), z.cross(x), x.cross(y));
+    (cofactors * normal * matrix.determinant().signum()).normalize_or(Vec3::Y)
 }

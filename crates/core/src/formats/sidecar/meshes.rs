@@ -68,12 +68,5 @@ pub(super) fn paint(data: &mut CharacterData, material: &str, image: Vec<u8>) ->
     if !known.iter().any(|known| known.eq_ignore_ascii_case(material)) {
         return Err(Error::unknown("material", material, known.iter().map(String::as_str)));
     }
-    // A bake would otherwise give back the file's own material.
-    let kept = data.origin.meshes.iter_mut().flat_map(|mesh| &mut mesh.materials);
-    for kept in
-        kept.filter(|kept| kept["name"].as_str().is_some_and(|name| name.eq_ignore_ascii_case(material)))
-    {
-        kept.take();
-    }
     Ok(())
 }

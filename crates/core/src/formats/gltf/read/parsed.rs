@@ -25,7 +25,7 @@ pub struct Parsed<'a> {
     pub(super) given_names: Vec<Vec<Option<String>>>,
     /// By animation.
     pub(super) takes: Vec<String>,
-    buffers: Vec<Cow<'a, [u8]>>,
+    pub(super) buffers: Vec<Cow<'a, [u8]>>,
     /// For each compressed buffer view, where it lies, and its bytes once they have been asked for.
     packed: Vec<Option<(MeshoptView, OnceLock<Vec<u8>>)>>,
     /// Why some primitives are still compressed with Draco. The file's takes can be read all the same.

@@ -1,6 +1,6 @@
 //! One primitive's vertices, taken to model space in the skeleton's rest pose.
 
-use glam::{Affine3A, Mat3A, Vec2, Vec3};
+use glam::{Affine3A, Vec2, Vec3};
 use gltf::json::mesh::{Primitive, Semantic};
 use gltf::json::validation::Checked::Valid;
 use gltf::json::{Accessor, Index};
@@ -12,6 +12,7 @@ use super::material::UvMapping;
 use super::skeleton::Placement;
 use crate::Result;
 use crate::body::{Influence, Mesh};
+use crate::formats::gltf::turn_normal;
 use crate::rig::JointId;
 
 /// A joint that carries a mesh: one of its skin's, or the one that a rigid mesh hangs from.
@@ -48,9 +49,8 @@ pub(super) fn append(
 ) -> Result<Vec<bool>> {
     let stored = document.vectors(positions)?;
     let (start, count) = (mesh.positions.len(), stored.len());
-    let (influences, to_model): (Vec<_>, Vec<_>) =
-        skinning(document, primitive, &stored, skin_joints)?.into_iter().unzip();
-    mesh.influences.extend(influences);
+    let mut carry = |shares: &[(JointId, f32)]| mesh.push_influence(shares.iter().copied());
+    let to_model = skinning(document, primitive, &stored, skin_joints, &mut carry)?;
     mesh.positions.extend(stored.iter().zip(&to_model).map(|(&at, to)| to.transform_point3(at)));
     if !mesh.positions[start..].iter().all(|position| position.is_finite()) {
         return Err(damaged("its transforms take a vertex to infinity"));
@@ -69,6 +69,16 @@ pub(super) fn append(
         morph.shifts.extend(moved.map(|(vertex, (shift, to))| (vertex, to.transform_vector3(shift))));
     }
     Ok(to_model.iter().map(|to| to.matrix3.determinant() < 0.0).collect())
+}
+
+/// Each vertex's matrix to model space.
+pub(super) fn to_model(
+    document: &Document,
+    primitive: &Primitive,
+    positions: Index<Accessor>,
+    skin_joints: &[SkinJoint],
+) -> Result<Vec<Affine3A>> {
+    skinning(document, primitive, &document.vectors(positions)?, skin_joints, &mut |_| {})
 }
 
 /// If one primitive has an attribute, the others get `filler`.
@@ -99,17 +109,18 @@ fn for_each_vertex<T>(items: Option<Result<Vec<T>>>, name: &str, count: usize) -
     Ok(items)
 }
 
-/// Each vertex's influence, and its matrix to model space.
+/// Each vertex's matrix to model space. `carry` is told the joints of one vertex after another, and their weights.
 fn skinning(
     document: &Document,
     primitive: &Primitive,
     positions: &[Vec3],
     skin_joints: &[SkinJoint],
-) -> Result<Vec<(Influence, Affine3A)>> {
-    let rigid = |bone: &SkinJoint| (Influence::rigid(bone.joint), bone.mesh_to_model);
+    carry: &mut dyn FnMut(&[(JointId, f32)]),
+) -> Result<Vec<Affine3A>> {
     let count = positions.len();
     if let [only] = skin_joints {
-        return Ok(vec![rigid(only); count]);
+        positions.iter().for_each(|_| carry(&[(only.joint, 1.0)]));
+        return Ok(vec![only.mesh_to_model; count]);
     }
     let mut sets = Vec::new();
     for set in (0..).take_while(|&set| primitive.attributes.contains_key(&Valid(Semantic::Joints(set)))) {
@@ -118,44 +129,42 @@ fn skinning(
         let weights = attribute(primitive, Semantic::Weights(set), count, |index| document.rows::<4>(index))?;
         sets.push((joints, weights));
     }
+    let (mut shares, mut joints) = (Vec::new(), Vec::new());
     let skin = |(vertex, &position): (usize, &Vec3)| {
         let rows = sets.iter().filter_map(|(joints, weights)| joints.get(vertex).zip(weights.get(vertex)));
-        let shares = rows
-            .flat_map(|(joints, weights)| joints.iter().zip(weights))
-            .filter(|&(_, &weight)| weight > 0.0);
-        let shares =
-            shares.map(|(&joint, &weight)| Ok((item(skin_joints, joint as usize, "skin joint")?, weight)));
-        match blend(&shares.collect::<Result<Vec<_>>>()?) {
-            Some(blended) => Ok(blended),
-            None => document.charge(skin_joints.len()).map(|()| rigid(nearest(skin_joints, position))),
+        shares.clear();
+        for (&joint, &weight) in rows.flat_map(|(joints, weights)| joints.iter().zip(weights)) {
+            if weight > 0.0 {
+                shares.push((item(skin_joints, joint as usize, "skin joint")?, weight));
+            }
         }
+        if shares.iter().all(|&(_, weight)| weight <= Influence::LEAST) {
+            document.charge(skin_joints.len())?;
+            shares = vec![(nearest(skin_joints, position), 1.0)];
+        }
+        joints.clear();
+        joints.extend(shares.iter().map(|&(bone, weight)| (bone.joint, weight)));
+        carry(&joints);
+        Ok(blend(&shares))
     };
     positions.iter().enumerate().map(skin).collect()
 }
 
-/// `None` if nothing weighs anything.
-fn blend(shares: &[(&SkinJoint, f32)]) -> Option<(Influence, Affine3A)> {
-    let influence = Influence::strongest(shares.iter().map(|&(bone, weight)| (bone.joint, weight)))?;
+/// There is at least one share.
+fn blend(shares: &[(&SkinJoint, f32)]) -> Affine3A {
     let total: f32 = shares.iter().map(|&(_, weight)| weight).sum();
     // Summed as differences, so that equal matrices blend to exactly themselves and seams stay closed.
-    let first = shares.first()?.0.mesh_to_model;
+    let first = shares[0].0.mesh_to_model;
     let mut sum = first;
     for &(bone, weight) in shares {
         sum.matrix3 += (bone.mesh_to_model.matrix3 - first.matrix3) * (weight / total);
         sum.translation += (bone.mesh_to_model.translation - first.translation) * (weight / total);
     }
-    Some((influence, sum))
+    sum
 }
 
 /// For a vertex with no weights, which would otherwise fall to the origin.
 fn nearest(skin_joints: &[SkinJoint], stored: Vec3) -> &SkinJoint {
     let gap = |bone: &SkinJoint| bone.mesh_to_model.transform_point3(stored).distance_squared(bone.position);
     skin_joints.iter().fold(&skin_joints[0], |best, other| if gap(other) < gap(best) { other } else { best })
-}
-
-/// By the inverse transpose, which keeps a normal square to a stretched surface.
-fn turn_normal(matrix: Mat3A, normal: Vec3) -> Vec3 {
-    let Mat3A { x_axis: x, y_axis: y, z_axis: z } = matrix;
-    let cofactors = Mat3A::from_cols(y.cross(z), z.cross(x), x.cross(y));
-    (cofactors * normal * matrix.determinant().signum()).normalize_or(Vec3::Y)
 }

@@ -1,6 +1,7 @@
 //! Files built on the spot, the Khronos samples, and real characters: read, written and read again.
 
 mod exporters;
+mod kept;
 mod ktx2;
 mod limits;
 mod pitfalls;
@@ -15,9 +16,9 @@ use base64::Engine;
 use glam::Quat;
 use serde_json::{Value, json};
 
-use super::Document;
 use super::write::BakedScene;
-use crate::body::{CharacterData, Origin, ShapedMesh};
+use super::{Container, Document};
+use crate::body::{CharacterData, ShapedMesh};
 use crate::formats::file;
 use crate::rig::{Role, Side};
 use crate::{Access, Clip, Result};
@@ -70,9 +71,9 @@ fn baked(character: &CharacterData, clip: &Clip) -> Vec<u8> {
         sections: mesh.sections.clone(),
         is_garment: false,
     });
-    let (meshes, origin) = (&shaped.collect::<Vec<_>>(), &Origin::default());
-    let scene = BakedScene { skeleton: &character.skeleton, meshes, origin, credit: Some("a maker") };
-    scene.write(&[(clip.clone(), json!({}))], None).unwrap()
+    let (meshes, origin) = (&shaped.collect::<Vec<_>>(), &character.origin);
+    let scene = BakedScene { skeleton: &character.skeleton, meshes, origin, credit: Some("a maker"), container: Container::Glb };
+    scene.write(vec![(clip.clone(), json!({}))], None).unwrap().bytes
 }
 
 fn assert_valid(files: &[PathBuf]) {

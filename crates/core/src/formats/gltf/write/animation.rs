@@ -2,37 +2,41 @@
 
 use std::sync::Arc;
 
+use glam::Vec3;
 use gltf::json::animation::{self, Property};
 use gltf::json::{Accessor, Index};
-use serde_json::{Value, json};
+use serde_json::Value;
 
 use super::builder::{Builder, Channel, Usage};
+use super::morphs::Weights;
 use crate::Result;
-use crate::body::Morph;
 use crate::motion::{Clip, Curve, Interpolation, Keyed};
-use crate::rig::{JointId, Skeleton};
+use crate::rig::Transform;
 
-/// `morphed` lists each mesh's node with its morph targets.
+/// By joint, `joints` are the nodes and `rests` their transforms. `morphed` lists each mesh's node with its morph targets.
 pub(super) fn add(
     glb: &mut Builder,
-    skeleton: &Skeleton,
     clip: &Clip,
-    morphed: &[(usize, &[Morph])],
-    mut extras: Value,
+    joints: &[Option<usize>],
+    rests: &[Transform],
+    morphed: &[(usize, Weights)],
 ) -> Result<()> {
     let mut channels = Channels { glb, frames: clip.frame_times(), inputs: Vec::new(), entries: Vec::new() };
-    for (node, curves) in clip.joints.iter().enumerate() {
+    for (node, curves) in joints.iter().zip(&clip.joints).filter_map(|(&node, curves)| Some((node?, curves))) {
         channels
             .add_curve(node, Property::Translation, curves.translation.as_ref(), |value| value.to_array())?;
         channels.add_curve(node, Property::Rotation, curves.rotation.as_ref(), |value| value.to_array())?;
         channels.add_curve(node, Property::Scale, curves.scale.as_ref(), |value| value.to_array())?;
     }
-    for &(node, morphs) in morphed {
-        channels.add_weights(node, morphs, clip)?;
+    for (node, morphs) in morphed {
+        channels.add_weights(*node, morphs, clip)?;
     }
-    channels.hold_to_the_end(skeleton, clip)?;
-    extras["rate"] = json!(clip.rate);
-    channels.glb.animation(&clip.name, &channels.entries, &extras);
+    if let Some((root, node)) = joints.iter().enumerate().find_map(|(joint, &node)| Some((joint, node?))) {
+        let at_rest = Curve::constant(rests[root].scale);
+        let scale = clip.joints.get(root).and_then(|curves| curves.scale.as_ref());
+        channels.hold_to_the_end(node, scale.unwrap_or(&at_rest), clip)?;
+    }
+    channels.glb.animation(&clip.name, &channels.entries, &Value::Null);
     Ok(())
 }
 
@@ -59,8 +63,8 @@ impl Channels<'_> {
     }
 
     /// glTF keys all of a mesh's targets together, so each is sampled at the key times of all.
-    fn add_weights(&mut self, node: usize, morphs: &[Morph], clip: &Clip) -> Result<()> {
-        let curve_of = |morph: &Morph| clip.morphs.iter().find(|(name, _)| *name == morph.name);
+    fn add_weights(&mut self, node: usize, morphs: &Weights, clip: &Clip) -> Result<()> {
+        let curve_of = |(morph, _): &(String, f32)| clip.morphs.iter().find(|(name, _)| name == morph);
         let curves: Vec<Option<&Curve<f32>>> = morphs.iter().map(|morph| Some(&curve_of(morph)?.1)).collect();
         let mut times: Vec<f32> = curves.iter().flatten().flat_map(|curve| curve.times().to_vec()).collect();
         if times.is_empty() {
@@ -75,7 +79,7 @@ impl Channels<'_> {
         times.dedup();
         let weights_at = |&time| {
             let played = curves.iter().map(move |curve| curve.map_or(0.0, |curve| curve.sample(time)));
-            played.zip(morphs).map(|(weight, morph)| [morph.saved + weight])
+            played.zip(morphs).map(|(weight, (_, saved))| [saved + weight])
         };
         let rows: Vec<_> = times.iter().flat_map(weights_at).collect();
         let interpolation = if stepped { Interpolation::Step } else { Interpolation::Linear };
@@ -83,22 +87,20 @@ impl Channels<'_> {
     }
 
     /// An animation lasts until its last key. If no key lies at the clip's end, the root's scale gets one.
-    fn hold_to_the_end(&mut self, skeleton: &Skeleton, clip: &Clip) -> Result<()> {
+    fn hold_to_the_end(&mut self, root: usize, scale: &Curve<Vec3>, clip: &Clip) -> Result<()> {
         const SAME_KEY_S: f32 = 1e-5;
         if self.inputs.iter().any(|(times, _)| times.iter().any(|&time| time >= clip.duration - SAME_KEY_S)) {
             return Ok(());
         }
-        let at_rest = Curve::constant(skeleton.joint(JointId(0)).rest.scale);
-        let scale = clip.joints.first().and_then(|curves| curves.scale.as_ref()).unwrap_or(&at_rest);
         let held = scale.excerpt(0.0, clip.duration, &self.frames);
         let (mut times, mut rows) = (held.times().to_vec(), held.values().to_vec());
         if times.iter().all(|&time| time < clip.duration) {
             times.push(clip.duration);
             rows.push(held.sample(clip.duration));
         }
-        self.entries.retain(|channel| (channel.node, channel.path) != (0, Property::Scale));
+        self.entries.retain(|channel| (channel.node, channel.path) != (root, Property::Scale));
         self.add(
-            0,
+            root,
             Property::Scale,
             &times.into(),
             bytemuck::cast_slice::<_, [f32; 3]>(&rows),

@@ -1,23 +1,21 @@
 //! A GLB in the making: its JSON, and the binary data that the JSON points into. A bake, an FBX file on its way in
 //! and the cast's builder all write through it.
 
-use std::collections::BTreeMap;
-
 use glam::{Affine3A, Mat4};
 use gltf::json::accessor::{ComponentType, GenericComponentType};
 use gltf::json::animation::{self, Interpolation, Property, Sampler};
-use gltf::json::buffer::{Target, View};
+use gltf::json::buffer::{Stride, Target, View};
 use gltf::json::extras::RawValue;
-use gltf::json::image::MimeType;
-use gltf::json::scene::UnitQuaternion;
 use gltf::json::validation::Checked::Valid;
-use gltf::json::{
-    Accessor, Animation, Buffer, Extras, Image, Index, Node, Root, Scene, Skin, Texture, texture,
-};
+use gltf::json::{Accessor, Animation, Buffer, Extras, Index, Root, Scene, Skin};
+#[cfg(feature = "fbx")]
+use gltf::json::{Image, Node, Texture, image::MimeType, scene::UnitQuaternion, texture};
 use serde_json::Value;
 
 use super::super::container::{self, unwritable};
 use super::super::shape;
+use crate::body::origin::Rows;
+#[cfg(feature = "fbx")]
 use crate::rig::Transform;
 use crate::{Error, Result};
 
@@ -45,6 +43,16 @@ pub enum Usage {
     Other,
 }
 
+impl Usage {
+    fn target(self) -> Option<Target> {
+        match self {
+            Self::Positions | Self::Joints | Self::Vertices => Some(Target::ArrayBuffer),
+            Self::Indices => Some(Target::ElementArrayBuffer),
+            Self::Times | Self::Other => None,
+        }
+    }
+}
+
 /// One property of one node, and its keys.
 pub struct Channel {
     pub node: usize,
@@ -54,27 +62,18 @@ pub struct Channel {
     pub interpolation: Interpolation,
 }
 
+#[derive(Default)]
 pub struct Builder {
     pub root: Root,
-    /// Lists such as `materials` that stand in for the root's own. The crate's types would add defaults to what a
-    /// file gave, and drop what they do not know.
-    verbatim: BTreeMap<&'static str, Vec<Value>>,
     binary: Vec<u8>,
 }
 
 impl Builder {
     /// If the generator's name starts with `Akimbo`, the scene is read as it stands, and never resized or turned.
     pub fn new(generator: &str) -> Self {
-        let mut root = Root::default();
-        root.asset.generator = Some(generator.to_owned());
-        Self { root, verbatim: BTreeMap::new(), binary: Vec::new() }
-    }
-
-    /// Adds JSON as it is to a list, unless that has an equal item already.
-    pub(crate) fn verbatim<T>(&mut self, list: &'static str, item: Value) -> Index<T> {
-        let items = self.verbatim.entry(list).or_default();
-        let index = items.iter().position(|other| *other == item);
-        Index::new(index.unwrap_or_else(|| Index::push(items, item).value()) as u32)
+        let mut builder = Self::default();
+        builder.root.asset.generator = Some(generator.to_owned());
+        builder
     }
 
     pub fn view(&mut self, bytes: &[u8], target: Option<Target>) -> Index<View> {
@@ -100,16 +99,51 @@ impl Builder {
         usage: Usage,
     ) -> Result<Index<Accessor>> {
         if !rows.iter().flatten().all(|&value| Into::<f64>::into(value).is_finite()) {
-            let remedy = "check the character and the clip for scales of 0 and for huge numbers";
-            return Err(Error::new("the result holds a NaN or an infinity", remedy));
+            return Err(not_finite());
         }
-        let target = match usage {
-            Usage::Positions | Usage::Joints | Usage::Vertices => Some(Target::ArrayBuffer),
-            Usage::Indices => Some(Target::ElementArrayBuffer),
-            Usage::Times | Usage::Other => None,
-        };
-        let buffer_view = Some(self.view(bytemuck::cast_slice(rows.as_flattened()), target));
+        let buffer_view = Some(self.view(bytemuck::cast_slice(rows.as_flattened()), usage.target()));
         Ok(self.root.push(Accessor { buffer_view, ..describe(rows, usage) }))
+    }
+
+    /// The same, for rows whose kind is not known until a file has been read.
+    pub(super) fn stored(&mut self, rows: &Rows, usage: Usage) -> Result<Index<Accessor>> {
+        let Rows { width, component, normalized, .. } = *rows;
+        if !rows.numbers.iter().all(|number| number.is_finite()) {
+            return Err(not_finite());
+        }
+        let (size, is_signed) = (component.size(), matches!(component, ComponentType::I8 | ComponentType::I16));
+        let one = if normalized { (u32::MAX >> (32 - 8 * size + usize::from(is_signed))) as f32 } else { 1.0 };
+        let is_attribute = usage.target() == Some(Target::ArrayBuffer);
+        let stride = (width * size).next_multiple_of(if is_attribute { 4 } else { 1 });
+        let mut bytes = Vec::with_capacity(rows.numbers.len() / width * stride);
+        for row in rows.numbers.chunks(width) {
+            for &number in row {
+                let word = match component {
+                    ComponentType::F32 => number.to_bits(),
+                    _ => (number * one).round() as i64 as u32,
+                };
+                bytes.extend(&word.to_le_bytes()[..size]);
+            }
+            bytes.resize(bytes.len().next_multiple_of(stride), 0);
+        }
+        let view = self.view(&bytes, usage.target());
+        self.root.buffer_views[view.value()].byte_stride = (stride != width * size).then_some(Stride(stride));
+        let bound = |pick: fn(f32, f32) -> f32| {
+            let column = |column| rows.numbers.iter().copied().skip(column).step_by(width).reduce(pick);
+            matches!(usage, Usage::Positions | Usage::Times).then(|| (0..width).filter_map(column).collect())
+        };
+        Ok(self.root.push(Accessor {
+            buffer_view: Some(view),
+            count: (rows.numbers.len() / width).into(),
+            type_: Valid(shape(width)),
+            component_type: Valid(GenericComponentType(component)),
+            normalized,
+            min: bound(f32::min),
+            max: bound(f32::max),
+            name: rows.name.clone(),
+            extras: to_extras(&rows.extras),
+            ..describe::<f32, 1>(&[], usage)
+        }))
     }
 
     pub fn indices(&mut self, indices: &[u32]) -> Result<Index<Accessor>> {
@@ -153,6 +187,7 @@ impl Builder {
     }
 
     /// `file` is a media type and the file's bytes. Without it, the image still needs a `uri`.
+    #[cfg(feature = "fbx")]
     pub(crate) fn image(&mut self, name: Option<&str>, file: Option<(&str, &[u8])>) -> Index<Image> {
         let (mime_type, buffer_view) =
             file.map(|(kind, bytes)| (MimeType(kind.into()), self.view(bytes, None))).unzip();
@@ -161,6 +196,7 @@ impl Builder {
     }
 
     /// Each is stored once.
+    #[cfg(feature = "fbx")]
     pub(crate) fn texture(
         &mut self,
         source: Index<Image>,
@@ -186,11 +222,16 @@ impl Builder {
         }
         self.root.scene =
             Some(self.root.push(Scene { nodes, extras: to_extras(extras), name: None, extensions: None }));
+        let (json, binary) = self.into_parts()?;
+        join(json, binary)
+    }
+
+    /// Its JSON and its binary data.
+    pub(super) fn into_parts(mut self) -> Result<(Value, Vec<u8>)> {
         let byte_length = self.binary.len().into();
         self.root.push(Buffer { byte_length, uri: None, name: None, extensions: None, extras: None });
         // By way of text, which gives each `f32` its fewest digits.
         let mut json: Value = self.root.to_string().and_then(|text| text.parse()).map_err(unwritable)?;
-        self.verbatim.into_iter().for_each(|(list, items)| json[list] = items.into());
         // The crate spells this default out for every channel, which makes a small clip 4% larger.
         let animations = json.get_mut("animations").and_then(Value::as_array_mut).into_iter().flatten();
         let samplers =
@@ -198,10 +239,20 @@ impl Builder {
         for sampler in samplers.filter_map(Value::as_object_mut) {
             sampler.retain(|_, value| *value != "LINEAR");
         }
-        // So that the bytes do not depend on whether serde_json keeps the order of keys.
-        json.sort_all_objects();
-        container::join(json.to_string().as_bytes(), self.binary)
+        Ok((json, self.binary))
     }
+}
+
+/// The two as a GLB.
+pub(super) fn join(mut json: Value, binary: Vec<u8>) -> Result<Vec<u8>> {
+    // So that the bytes do not depend on whether serde_json keeps the order of keys.
+    json.sort_all_objects();
+    container::join(json.to_string().as_bytes(), binary)
+}
+
+fn not_finite() -> Error {
+    let remedy = "check the character and the clip for scales of 0 and for huge numbers";
+    Error::new("the result holds a NaN or an infinity", remedy)
 }
 
 /// The accessor of these rows, but for where they are stored. Integers are fractions, unless they are indices.
@@ -226,6 +277,7 @@ pub fn describe<T: Component, const N: usize>(rows: &[[T; N]], usage: Usage) -> 
     }
 }
 
+#[cfg(feature = "fbx")]
 pub(crate) fn node(name: Option<&str>, local: Transform) -> Node {
     Node {
         name: name.map(str::to_owned),

@@ -1,4 +1,4 @@
-//! Materials and their textures, each stored once.
+//! Materials: the file's own in the body's colours, and new ones.
 
 use std::sync::Arc;
 
@@ -6,81 +6,80 @@ use gltf::json::material::{
     self, AlphaCutoff, AlphaMode, EmissiveFactor, PbrBaseColorFactor, PbrMetallicRoughness, StrengthFactor,
 };
 use gltf::json::validation::Checked::Valid;
-use gltf::json::{Image, Index};
 use serde_json::{Value, json};
 
-use super::builder::Builder;
-use crate::Result;
-use crate::body::{Alpha, Material, Origin, Texture};
-use crate::formats::gltf::{container, visit_textures};
+use super::draft::Draft;
+use crate::body::origin::Image;
+use crate::body::{Alpha, Material, Texture};
+use crate::formats::gltf::references::{self as refs, field, index, list, numbers, push, push_once};
 
-pub(super) struct Materials<'a> {
-    pub origin: &'a Origin,
-    /// The images met so far, each with its index unless it is damaged.
-    pub images: Vec<(Arc<Texture>, Option<Index<Image>>)>,
+const SPECULAR: &str = "KHR_materials_pbrSpecularGlossiness";
+
+/// Returns its index. Equal ones are stored once.
+pub(super) fn add(draft: &mut Draft, entry: Value) -> usize {
+    let name = entry["name"].clone();
+    let number = push_once(&mut draft.json, "materials", entry);
+    // VRM 0.x has a list of its own that runs beside glTF's.
+    refs::visit(&mut draft.json, "extensions/VRM", &mut |_, vrm| {
+        if list(&vrm["materialProperties"]).len() == number {
+            let plain = json!({
+                "name": name.as_str().unwrap_or_default(), "shader": "VRM_USE_GLTFSHADER", "renderQueue": -1,
+                "keywordMap": {}, "tagMap": {}, "floatProperties": {}, "vectorProperties": {}, "textureProperties": {},
+            });
+            push(vrm, "materialProperties", plain);
+        }
+        true
+    });
+    number
 }
 
-impl Materials<'_> {
-    /// The `original` from the character's file, if there is one, in the colour that the body gives it. A texture
-    /// is left out if it is unreadable, or needs more than the mesh's `uv_sets`.
-    pub fn add(
-        &mut self,
-        glb: &mut Builder,
-        material: &Material,
-        original: Option<&Value>,
-        uv_sets: usize,
-    ) -> Result<Index<material::Material>> {
-        let plain = || serde_json::to_value(untextured(material)).map_err(container::unwritable);
-        let mut entry = original.cloned().map_or_else(plain, Ok)?;
-        let surface = &mut entry["pbrMetallicRoughness"];
-        if !surface.is_object() {
-            *surface = json!({});
-        }
-        let stated: [f32; 4] = serde_json::from_value(surface["baseColorFactor"].clone()).unwrap_or([1.0; 4]);
-        if stated != material.color {
-            surface["baseColorFactor"] = json!(material.color.map(unit));
-        }
-        if material.texture.is_some() && !surface["baseColorTexture"].is_object() {
-            surface["baseColorTexture"] = json!({});
-        }
-        visit_textures(&mut entry, &mut |key, used| {
-            let image = used["index"].as_u64().and_then(|index| self.origin.textures.get(&(index as usize)));
-            let texture = if key == "baseColorTexture" {
-                material.texture.as_ref()
-            } else {
-                image.map(|image| &image.texture)
-            };
-            let set = used["extensions"]["KHR_texture_transform"]["texCoord"]
-                .as_u64()
-                .or(used["texCoord"].as_u64());
-            let texture = texture.filter(|_| set.unwrap_or(0) < uv_sets as u64);
-            let name = image.and_then(|image| image.name.as_deref());
-            let Some(source) = texture.and_then(|texture| self.image(glb, texture, name)) else {
-                return false;
-            };
-            let sampler = image.map(|image| &image.sampler).filter(|sampler| sampler.is_object());
-            let sampler = sampler.map(|sampler| glb.verbatim("samplers", sampler.clone()));
-            used["index"] = json!(glb.texture(source, sampler));
-            true
-        });
-        declare_extensions(glb, &entry);
-        Ok(glb.verbatim("materials", entry))
+/// Gives a primitive a material that no file holds.
+pub(super) fn give_new(draft: &mut Draft, primitive: &mut Value, material: &Material) {
+    // By way of text, which gives each `f32` its fewest digits.
+    let text = serde_json::to_string(&untextured(material)).unwrap_or_default();
+    let mut entry: Value = text.parse().unwrap_or_default();
+    if let Some(texture) = material.texture.as_ref().and_then(|image| texture(draft, primitive, image)) {
+        *field(field(&mut entry, "pbrMetallicRoughness"), "baseColorTexture") = json!({ "index": texture });
     }
+    *field(primitive, "material") = json!(add(draft, entry));
+}
 
-    /// `None` if the image is damaged.
-    fn image(
-        &mut self,
-        glb: &mut Builder,
-        texture: &Arc<Texture>,
-        name: Option<&str>,
-    ) -> Option<Index<Image>> {
-        if let Some(&(_, index)) = self.images.iter().find(|(known, _)| known.is_same(texture)) {
-            return index;
-        }
-        let index = texture.encoded().map(|(media_type, bytes)| glb.image(name, Some((media_type, &bytes))));
-        self.images.push((Arc::clone(texture), index));
-        index
+/// Changes a primitive's material, which Akimbo had `read` from it, where the body `shows` it otherwise.
+pub(super) fn repaint(draft: &mut Draft, primitive: &mut Value, read: &Material, shows: &Material) {
+    let color = Some(shows.color.map(unit)).filter(|_| shows.color != read.color);
+    let image = shows.texture.as_ref().filter(|new| read.texture.as_ref().is_none_or(|old| !old.is_same(new)));
+    if color.is_none() && image.is_none() {
+        return;
     }
+    let Some(number) = index(&primitive["material"]) else { return give_new(draft, primitive, shows) };
+    let texture = image.and_then(|image| texture(draft, primitive, image));
+    let paint = |surface: &mut Value, factor: &str, map: &str| {
+        color.inspect(|color| *field(surface, factor) = numbers(color));
+        texture.inspect(|texture| *field(field(surface, map), "index") = json!(texture));
+        true
+    };
+    let entry = draft.item("materials", number);
+    paint(field(entry, "pbrMetallicRoughness"), "baseColorFactor", "baseColorTexture");
+    refs::visit(entry, &format!("extensions/{SPECULAR}"), &mut |_, own| paint(own, "diffuseFactor", "diffuseTexture"));
+    let toon = draft.json.pointer_mut(&format!("/extensions/VRM/materialProperties/{number}"));
+    if let Some(toon) = toon.filter(|toon| toon["shader"] != "VRM_USE_GLTFSHADER") {
+        if let Some([red, green, blue, alpha]) = color {
+            *field(field(toon, "vectorProperties"), "_Color") = numbers(&[srgb(red), srgb(green), srgb(blue), alpha]);
+        }
+        texture.inspect(|texture| *field(field(toon, "textureProperties"), "_MainTex") = json!(texture));
+    }
+}
+
+/// `None` if the image is damaged, or the primitive has no coordinates for it.
+fn texture(draft: &mut Draft, primitive: &Value, image: &Texture) -> Option<usize> {
+    primitive["attributes"].get("TEXCOORD_0")?;
+    let (media_type, bytes) = image.encoded()?;
+    let source = draft.image(json!({}), Arc::new(Image { media_type: media_type.to_owned(), bytes }));
+    Some(push_once(&mut draft.json, "textures", json!({ "source": source })))
+}
+
+fn srgb(linear: f32) -> f32 {
+    if linear <= 0.003_130_8 { linear * 12.92 } else { 1.055 * linear.powf(2.4_f32.recip()) - 0.055 }
 }
 
 fn unit(value: f32) -> f32 {
@@ -107,16 +106,5 @@ pub fn untextured(material: &Material) -> material::Material {
         alpha_mode: Valid(alpha_mode),
         alpha_cutoff,
         ..Default::default()
-    }
-}
-
-fn declare_extensions(glb: &mut Builder, json: &Value) {
-    for (key, value) in json.as_object().into_iter().flatten().filter(|(key, _)| *key != "extras") {
-        for name in
-            value.as_object().filter(|_| key == "extensions").into_iter().flat_map(|named| named.keys())
-        {
-            glb.verbatim::<String>("extensionsUsed", json!(name));
-        }
-        declare_extensions(glb, value);
     }
 }

@@ -1,33 +1,41 @@
 //! Writes a body and its clips as a GLB that any engine can open.
+//!
+//! A bake starts as a copy of the character's own file, and changes only what the body and the clips change. What
+//! Akimbo knows nothing of therefore stays, and so do the indices by which it names nodes, meshes and textures.
 
 mod animation;
 pub(super) mod builder;
+mod draft;
+mod garment;
 pub(super) mod material;
 mod mesh;
 pub(super) mod mesh_builder;
+mod morphs;
+mod new_mesh;
 mod nodes;
 mod parents;
+mod prune;
+mod scene;
+mod skins;
+mod takes;
+mod tangents;
+mod vertices;
 
-use std::sync::Arc;
+use serde_json::Value;
 
-use serde_json::{Value, json};
-
-use self::builder::Builder;
-use self::material::Materials;
-use self::nodes::Nodes;
-use self::parents::FileParents;
-use super::{GENERATOR, extras};
-use crate::Result;
-use crate::body::{Body, Morph, Origin, ShapedMesh};
+pub(super) use self::scene::BakedScene;
+use super::extras;
+use super::references::{field, list};
+use crate::body::Body;
 use crate::contact::Performance;
 use crate::motion::Clip;
-use crate::rig::Skeleton;
+use crate::{Character, Error, Result};
 
 /// What goes into a baked file, besides the joints and the clips.
 #[derive(Debug, Clone, Copy)]
 pub struct Bake {
     pub meshes: bool,
-    /// Markup and slots.
+    /// Markup and slots. Those that the clip's or the character's file carries are renewed in any case.
     pub extras: bool,
 }
 
@@ -37,86 +45,76 @@ impl Default for Bake {
     }
 }
 
+/// The kind of file that a bake is.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Container {
+    Glb,
+    /// The same, but facing the way that its version of VRM asks.
+    Vrm,
+}
+
+/// What becomes one animation.
+pub struct BakedTake<'a> {
+    pub name: &'a str,
+    pub performance: &'a Performance,
+    /// Those that it has in its own file, or null.
+    pub extras: &'a Value,
+}
+
+pub struct Baked {
+    pub bytes: Vec<u8>,
+    /// What the files of the character and its garments held, and this one does not.
+    pub warnings: Vec<String>,
+}
+
 impl Bake {
-    /// One animation for each of `takes`, which are on `body` and have the given names.
+    /// As [`file`](Self::file), for takes of these names, and without the warnings.
     pub fn glb(self, body: &Body, takes: &[(&str, &Performance)]) -> Result<Vec<u8>> {
+        let takes = takes.iter().map(|&(name, performance)| BakedTake { name, performance, extras: &Value::Null });
+        Ok(self.file(body, &takes.collect::<Vec<_>>(), Container::Glb)?.bytes)
+    }
+
+    /// One animation for each of `takes`, which are on `body`.
+    pub fn file(self, body: &Body, takes: &[BakedTake], container: Container) -> Result<Baked> {
+        self.check(body.character(), container)?;
+        let data = body.character().data();
+        let contents = data.origin.contents()?;
         let mut clips = Vec::new();
-        for &(name, performance) in takes {
-            let mut notes = json!({});
-            if self.extras {
-                notes[extras::MARKUP] = extras::markup(performance.animation().markup())?;
+        for &BakedTake { name, performance, extras: notes } in takes {
+            let mut notes = notes.clone();
+            if self.extras || notes.get(extras::MARKUP).is_some() {
+                *field(&mut notes, extras::MARKUP) = extras::markup(performance.animation().markup())?;
             }
             clips.push((Clip { name: name.to_owned(), ..performance.bake() }, notes));
         }
         let mut meshes = if self.meshes { body.meshes() } else { Vec::new() };
-        meshes.iter_mut().for_each(|shaped| settle_morphs(shaped, body, &clips));
-        let slots = if self.extras { extras::slots(body)? } else { None };
-        let data = body.character().data();
-        let file = BakedScene {
+        meshes.iter_mut().for_each(|shaped| morphs::settle(shaped, body, &clips));
+        let carries_slots = |scene: &Value| self.meshes && scene["extras"].get(extras::SLOTS).is_some();
+        let has_slots = self.extras || list(&contents.json["scenes"]).iter().any(carries_slots);
+        let slots = if has_slots { extras::slots(body)? } else { None };
+        let scene = BakedScene {
             skeleton: body.skeleton(),
             meshes: &meshes,
             origin: &data.origin,
             credit: data.credit.as_deref(),
+            container,
         };
-        file.write(&clips, slots)
+        scene.write(clips, slots)
     }
-}
 
-/// A morph target whose slider has been moved is part of the shape, and goes unless a clip plays it. Any other is
-/// given back as it came: out of the positions, at its saved weight.
-fn settle_morphs(shaped: &mut ShapedMesh, body: &Body, clips: &[(Clip, Value)]) {
-    let is_played = |morph: &Morph| {
-        let mut tracks = clips.iter().flat_map(|(clip, _)| &clip.morphs);
-        tracks.any(|(name, curve)| *name == morph.name && curve.values().iter().any(|&weight| weight != 0.0))
-    };
-    if shaped.mesh.morphs.iter().any(|morph| body.moved_slider(&morph.name).is_some()) {
-        Arc::make_mut(&mut shaped.mesh).morphs.retain_mut(|morph| {
-            let Some(value) = body.moved_slider(&morph.name) else { return true };
-            morph.saved = 0.0;
-            value == 0.0 || is_played(morph)
-        });
-    }
-    for morph in shaped.mesh.morphs.iter().filter(|morph| morph.saved != 0.0) {
-        morph
-            .shifts
-            .iter()
-            .for_each(|&(vertex, shift)| shaped.positions[vertex as usize] -= shift * morph.saved);
-    }
-}
-
-pub(super) struct BakedScene<'a> {
-    /// It rests in the pose in which `meshes` are bound.
-    pub skeleton: &'a Skeleton,
-    pub meshes: &'a [ShapedMesh],
-    pub origin: &'a Origin,
-    pub credit: Option<&'a str>,
-}
-
-impl BakedScene<'_> {
-    /// Each clip has curves for each joint, and comes with its `extras`. Linear and step curves are written as
-    /// they are; cubic ones are resampled at the clip's rate.
-    ///
-    /// A joint's node has the joint's index. No accessor is sparse, and a mesh's primitives share its vertices.
-    pub fn write(&self, clips: &[(Clip, Value)], slots: Option<Value>) -> Result<Vec<u8>> {
-        let mut glb = Builder::new(&format!("{GENERATOR}{}", env!("CARGO_PKG_VERSION")));
-        glb.root.asset.copyright = self.credit.map(str::to_owned);
-        let mut materials = Materials { origin: self.origin, images: Vec::new() };
-        let meshes: Vec<&ShapedMesh> =
-            self.meshes.iter().filter(|shaped| !shaped.positions.is_empty()).collect();
-        let parents = FileParents::new(self.skeleton, self.origin);
-        let mut nodes = Nodes::new(self.skeleton, &parents.joints, self.origin, &meshes);
-        let skin = nodes.add_skin(&mut glb, &meshes)?;
-        let mut morphed = Vec::new();
-        for (index, shaped) in meshes.into_iter().enumerate() {
-            let holder = nodes.holders[index];
-            let mesh = mesh::add(&mut glb, &mut materials, shaped, &holder, &skin);
-            nodes.hold(&holder, mesh.map_err(|error| error.at(format!("mesh `{}`", shaped.mesh.name)))?);
-            morphed.push((holder.node, shaped.mesh.morphs.as_slice()));
+    /// Refuses a VRM that would be none, as only its maker can give a model a licence.
+    pub fn check(self, character: &Character, container: Container) -> Result<()> {
+        if container == Container::Glb {
+            return Ok(());
         }
-
-        for (clip, extras) in clips {
-            animation::add(&mut glb, self.skeleton, &parents.clip(clip), &morphed, extras.clone())?;
+        let extensions = &character.data().origin.contents()?.json["extensions"];
+        if ["VRM", "VRMC_vrm"].iter().all(|name| extensions.get(name).is_none()) {
+            let cause = format!("`{}` is no VRM, and so has no licence or expressions for one", character.data().name);
+            return Err(Error::new(cause, "bake it to a .glb file"));
         }
-        nodes.finish(glb, &slots.map_or(Value::Null, |slots| json!({ extras::SLOTS: slots })))
+        match self.meshes {
+            true => Ok(()),
+            false => Err(Error::new("a VRM cannot be without its meshes", "bake the animation to a .glb file")),
+        }
     }
 }

@@ -1,170 +1,198 @@
-//! The tree of nodes: the joints, then the other nodes of the character's file, then one for each new mesh.
+//! The tree of nodes: the file's own, with the joints where the body has them, and then any that it lacks.
 
 use std::collections::BTreeSet;
 
 use glam::Affine3A;
-use gltf::json::{Index, Mesh, Node};
 use serde_json::{Value, json};
 
-use super::builder::{Builder, node, to_extras};
-use crate::body::origin::{MeshNotes, NodeRef};
-use crate::body::{Origin, ShapedMesh};
-use crate::rig::{Joint, JointId, Skeleton, Transform};
-use crate::{Error, Result};
+use super::Container;
+use super::draft::Draft;
+use super::parents::FileParents;
+use crate::formats::gltf::references::{self as refs, field, index, list, numbers, push, push_once, take};
+use crate::motion::Clip;
+use crate::rig::{JointId, Role, Skeleton, Transform, parents_first};
 
-/// The node that holds one mesh.
-#[derive(Clone, Copy)]
-pub(super) struct MeshNode<'a> {
-    pub node: usize,
-    /// From model space to the node's own, for a mesh that moves with its node and has no skin.
-    pub into_node: Option<Affine3A>,
-    pub notes: Option<&'a MeshNotes>,
-}
-
-struct PlacedNode {
-    json: Node,
-    parent: Option<usize>,
-    /// At rest.
-    model: Affine3A,
-}
+/// The joint that a reader puts above a character that is not in model space.
+const UPRIGHT: &str = "Upright";
 
 pub(super) struct Nodes<'a> {
-    skeleton: &'a Skeleton,
-    origin: &'a Origin,
-    entries: Vec<PlacedNode>,
-    /// One for each mesh.
-    pub holders: Vec<MeshNode<'a>>,
+    pub skeleton: &'a Skeleton,
+    /// By joint: its node, and its transform at rest, as they are written.
+    pub of_joints: Vec<Option<usize>>,
+    pub rests: Vec<Transform>,
+    /// Where each of the file's nodes stands in model space, on this body.
+    pub models: Vec<Affine3A>,
+    /// By node. The JSON is told by [`link`](Self::link).
+    parents: Vec<Option<usize>>,
 }
 
 impl<'a> Nodes<'a> {
-    /// `joints` are the skeleton's, on the parents that they are written with.
-    pub fn new(skeleton: &'a Skeleton, joints: &[Joint], origin: &'a Origin, meshes: &[&ShapedMesh]) -> Self {
-        let mut nodes = Self { skeleton, origin, entries: Vec::new(), holders: Vec::new() };
-        nodes.add_joints(joints);
-        let mut spare: Vec<&MeshNotes> = origin.meshes.iter().collect();
-        let mut claim = |shaped: &&ShapedMesh| {
-            let index = spare.iter().position(|notes| notes.name == shaped.mesh.name)?;
-            Some(spare.remove(index))
+    /// Makes the curves of `clips` relative to the parents that the joints are written with.
+    pub fn new(draft: &mut Draft, skeleton: &'a Skeleton, container: Container, clips: &mut [(Clip, Value)]) -> Self {
+        let origin = draft.origin;
+        let file = FileParents::new(skeleton, origin);
+        clips.iter_mut().for_each(|(clip, _)| file.restore(clip));
+        let mut nodes = Self {
+            skeleton,
+            of_joints: vec![None; skeleton.len()],
+            rests: file.joints.iter().map(|joint| joint.rest).collect(),
+            models: Vec::new(),
+            parents: origin.nodes.iter().map(|node| node.parent).collect(),
         };
-        let notes: Vec<Option<&MeshNotes>> = meshes.iter().map(&mut claim).collect();
-        let others = nodes.add_others(&spare);
-        for (shaped, notes) in meshes.iter().zip(notes) {
-            let node = notes.and_then(|notes| node_of(notes.place, &others));
-            let node =
-                node.unwrap_or_else(|| nodes.add(&shaped.mesh.name, None, Transform::IDENTITY, &Value::Null));
-            let is_rigid = notes.is_some_and(|notes| !notes.is_skinned)
-                && shaped.mesh.influences.windows(2).all(|pair| pair[0] == pair[1]);
-            let into_node =
-                Some(nodes.entries[node].model.inverse()).filter(|matrix| is_rigid && matrix.is_finite());
-            nodes.holders.push(MeshNode { node, into_node, notes });
+        for (number, joint) in origin.nodes.iter().enumerate().filter_map(|(n, node)| Some((n, node.joint?))) {
+            nodes.of_joints[joint.index()] = Some(number);
+        }
+        let has_new_top = nodes.of_joints[0].is_none();
+        let is_old_vrm = container == Container::Vrm && draft.json["extensions"].get("VRM").is_some();
+        let top_is_idle = is_old_vrm && file.joints[0].name == UPRIGHT && nodes.turn_back(clips);
+        for (number, joint) in file.joints.iter().enumerate().skip(usize::from(top_is_idle)) {
+            if nodes.of_joints[number].is_none() {
+                nodes.of_joints[number] = Some(nodes.add(draft, &joint.name));
+            }
+        }
+        for (id, joint) in skeleton.ids().zip(&file.joints) {
+            let Some(node) = nodes.of_joints[id.index()] else { continue };
+            nodes.parents[node] = joint.parent.and_then(|parent| nodes.of_joints[parent.index()]);
+            nodes.write_joint(draft, id, node);
+        }
+        // All else that the scene shows is turned with the joints. A skinned mesh follows them wherever it hangs.
+        let shown = shown_roots(draft);
+        let is_carried = |node: usize| {
+            let json = &draft.contents.json["nodes"][node];
+            has_new_top && shown.contains(&node) && (json.get("skin").is_none() || json.get("children").is_some())
+        };
+        nodes.models = vec![Affine3A::IDENTITY; origin.nodes.len()];
+        let order = parents_first(&origin.nodes.iter().map(|node| node.parent).collect::<Vec<_>>());
+        for number in order.unwrap_or_default() {
+            let node = &origin.nodes[number];
+            nodes.models[number] = match (node.joint, node.parent) {
+                (Some(joint), _) => skeleton.rest_model()[joint.index()],
+                (None, Some(parent)) => nodes.models[parent] * node.local.to_affine(),
+                (None, None) if is_carried(number) => {
+                    nodes.parents[number] = nodes.of_joints[0];
+                    skeleton.rest_model()[0] * node.local.to_affine()
+                }
+                (None, None) => node.model,
+            };
         }
         nodes
     }
 
-    /// Lists the joints that the file's own skins did, and any other that carries a vertex. Returns each
-    /// joint's place in that list. Without meshes, the skin is what tells an importer that the nodes are bones.
-    pub fn add_skin(&self, glb: &mut Builder, meshes: &[&ShapedMesh]) -> Result<Vec<u16>> {
-        let skinned = meshes.iter().zip(&self.holders).filter(|(_, holder)| holder.into_node.is_none());
-        if !meshes.is_empty() && skinned.clone().next().is_none() {
-            return Ok(Vec::new());
-        }
-        let is_listed =
-            |joint: &JointId| self.origin.skinned.is_empty() || self.origin.skinned.contains(joint);
-        let mut joints: BTreeSet<JointId> = self.skeleton.ids().filter(is_listed).collect();
-        let influences = skinned.flat_map(|(shaped, _)| &shaped.mesh.influences);
-        joints.extend(influences.flat_map(|influence| influence.iter()).map(|(joint, _)| joint));
-
-        let bound = joints.iter().map(|&joint| Ok((joint.index(), self.inverse_bind(joint)?)));
-        glb.skin(bound.collect::<Result<Vec<_>>>()?)?;
-        let mut places = vec![0; self.skeleton.len()];
-        (0..).zip(&joints).for_each(|(place, joint)| places[joint.index()] = place);
-        Ok(places)
+    /// A new root of the scene.
+    pub fn add(&mut self, draft: &mut Draft, name: &str) -> usize {
+        self.parents.push(None);
+        push(&mut draft.json, "nodes", json!({ "name": name }))
     }
 
-    pub fn hold(&mut self, holder: &MeshNode, mesh: Index<Mesh>) {
-        let is_leaf = holder.node >= self.skeleton.len()
-            && self.entries.iter().all(|entry| entry.parent != Some(holder.node));
-        let json = &mut self.entries[holder.node].json;
-        json.mesh = Some(mesh);
-        if holder.into_node.is_none() {
-            json.skin = Some(Index::new(0));
-            // glTF says that a skinned mesh's own transform is ignored, but not every importer agrees.
-            if is_leaf {
-                (json.translation, json.rotation, json.scale) = (None, None, None);
-            }
-        }
+    pub fn give_skin(&self, draft: &mut Draft, node: usize, skin: usize) {
+        let is_leaf = !self.of_joints.contains(&Some(node)) && !self.parents.contains(&Some(node));
+        let json = draft.item("nodes", node);
+        *field(json, "skin") = json!(skin);
+        // glTF says that a skinned mesh's own transform is ignored, but not every importer agrees.
+        refs::visit(json, "*", &mut |key, _| !(is_leaf && ["translation", "rotation", "scale", "matrix"].contains(&key)));
     }
 
-    /// The finished file, with these `extras` on its scene.
-    pub fn finish(self, mut glb: Builder, extras: &Value) -> Result<Vec<u8>> {
-        let parents: Vec<Option<usize>>;
-        (glb.root.nodes, parents) = self.entries.into_iter().map(|entry| (entry.json, entry.parent)).unzip();
-        glb.finish(parents, extras)
-    }
-
-    fn add_joints(&mut self, joints: &[Joint]) {
-        let skeleton = self.skeleton;
-        for (id, joint) in skeleton.ids().zip(joints) {
-            let mut extras =
-                self.origin.extras.get(&id).and_then(Value::as_object).cloned().unwrap_or_default();
-            extras.remove("role");
-            extras.extend(skeleton.roles().of(id).map(|role| ("role".to_owned(), json!(role.name()))));
-            let node = self.add(&joint.name, None, joint.rest, &Value::Object(extras));
-            let entry = &mut self.entries[node];
-            (entry.parent, entry.model) = (joint.parent.map(JointId::index), skeleton.rest_model()[node]);
-        }
+    /// Writes each node's children, and each scene's roots.
+    pub fn link(&mut self, draft: &mut Draft) {
+        let mut roots = shown_roots(draft);
         // glTF asks that a skin's joints hang from one node.
-        let roots: Vec<usize> =
-            (0..skeleton.len()).filter(|&node| self.entries[node].parent.is_none()).collect();
-        if roots.len() > 1 {
-            let top = self.add("Armature", None, Transform::IDENTITY, &Value::Null);
-            roots.into_iter().for_each(|root| self.entries[root].parent = Some(top));
+        let tops = |skin: &Value| list(&skin["joints"]).iter().filter_map(|joint| self.root(index(joint)?)).collect();
+        let tops: Vec<BTreeSet<usize>> = list(&draft.json["skins"]).iter().map(tops).collect();
+        let loose: BTreeSet<usize> = tops.into_iter().filter(|tops| tops.len() > 1).flatten().collect();
+        if !loose.is_empty() {
+            let top = self.add(draft, "Armature");
+            loose.into_iter().for_each(|root| self.parents[root] = Some(top));
         }
-    }
-
-    /// Leaves out a node that only held one of the `absent` meshes. Returns where each went.
-    fn add_others(&mut self, absent: &[&MeshNotes]) -> Vec<Option<usize>> {
-        let mut is_wanted = vec![true; self.origin.nodes.len()];
-        let emptied = absent.iter().map(|notes| (notes.place, false));
-        let parents = self.origin.nodes.iter().filter_map(|node| Some((node.parent?, true)));
-        for (place, wanted) in emptied.chain(parents) {
-            if let NodeRef::Node(index) = place {
-                is_wanted[index] = wanted;
+        for (node, &parent) in self.parents.iter().enumerate() {
+            let was = draft.origin.nodes.get(node).and_then(|node| node.parent);
+            if let Some(was) = was.filter(|&was| Some(was) != parent) {
+                refs::visit(draft.item("nodes", was), "children/*", &mut |_, child| index(child) != Some(node));
+            }
+            if let Some(parent) = parent.filter(|&parent| Some(parent) != was) {
+                push(draft.item("nodes", parent), "children", json!(node));
             }
         }
-        let mut others = Vec::new();
-        for (node, is_wanted) in self.origin.nodes.iter().zip(is_wanted) {
-            let parent = node.parent.and_then(|parent| node_of(parent, &others));
-            others.push(is_wanted.then(|| self.add(&node.name, parent, node.local, &node.extras)));
+        refs::visit(&mut draft.json, "nodes/*/children", &mut |_, children| !list(children).is_empty());
+
+        if list(&draft.json["scenes"]).get(index(&draft.json["scene"]).unwrap_or(0)).is_none() {
+            draft.json["scene"] = json!(push(&mut draft.json, "scenes", json!({})));
         }
-        others
+        roots.extend(draft.origin.nodes.len()..self.parents.len());
+        *field(draft.scene(), "nodes") = json!(roots);
+        refs::visit(&mut draft.json, "scenes/*", &mut |_, scene| {
+            for node in list(&take(scene, "nodes")).iter().filter_map(|node| self.root(index(node)?)) {
+                push_once(scene, "nodes", json!(node));
+            }
+            true
+        });
     }
 
-    fn add(&mut self, name: &str, parent: Option<usize>, local: Transform, extras: &Value) -> usize {
-        let normalized = Transform { rotation: local.rotation.normalize(), ..local };
-        let json = Node {
-            extras: to_extras(extras),
-            ..node(Some(name).filter(|name| !name.is_empty()), normalized)
-        };
-        let above = parent.map_or(Affine3A::IDENTITY, |parent| self.entries[parent].model);
-        self.entries.push(PlacedNode { json, parent, model: above * local.to_affine() });
-        self.entries.len() - 1
+    fn root(&self, node: usize) -> Option<usize> {
+        self.parents.get(node)?;
+        std::iter::successors(Some(node), |&node| self.parents[node]).last()
     }
 
-    fn inverse_bind(&self, joint: JointId) -> Result<Affine3A> {
-        let rest = self.skeleton.rest_model()[joint.index()];
-        if !rest.matrix3.determinant().recip().is_finite() {
-            let error =
-                Error::new("the joint rests at a scale of 0", "give it a scale and export the rig again");
-            return Err(error.at(format!("joint `{}`", self.skeleton.joint(joint).name)));
+    /// VRM 0.x faces -Z, so the top joint loses its turn. Tells whether that leaves it nothing to do.
+    fn turn_back(&mut self, clips: &mut [(Clip, Value)]) -> bool {
+        let (rest, mut is_keyed) = (&mut self.rests[0], false);
+        let back = rest.rotation.inverse();
+        (rest.translation, rest.rotation) = (back * rest.translation, glam::Quat::IDENTITY);
+        for curves in clips.iter_mut().filter_map(|(clip, _)| clip.joints.first_mut()) {
+            curves.translation = curves.translation.take().map(|curve| curve.map(|place| back * place));
+            curves.rotation = curves.rotation.take().map(|curve| curve.map(|turn| back * turn));
+            is_keyed |= curves.translation.is_some() || curves.rotation.is_some() || curves.scale.is_some();
         }
-        Ok(rest.inverse())
+        !is_keyed && is_near(rest.to_affine(), Affine3A::IDENTITY, ROUNDING)
+    }
+
+    /// A joint that rests as it was saved keeps its numbers.
+    fn write_joint(&self, draft: &mut Draft, joint: JointId, node: usize) {
+        let (origin, rest) = (draft.origin, self.rests[joint.index()]);
+        let saved = origin.nodes.get(node).map(|node| node.local);
+        let is_within = |limit| saved.is_some_and(|saved| is_near(saved.to_affine(), rest.to_affine(), limit));
+        let is_turned = |saved: Transform| saved.rotation.angle_between(rest.rotation) > POSED;
+        if saved.is_some_and(is_turned) && !draft.contents.is_converted {
+            draft.warn(origin, "the joints rest in the bind pose, and not as they were saved");
+        }
+        let json = draft.item("nodes", node);
+        // glTF lets no animation move a node that has a matrix.
+        if !take(json, "matrix").is_null() || !is_within(ROUNDING) {
+            *field(json, "translation") = numbers(&rest.translation.to_array());
+            *field(json, "rotation") = numbers(&rest.rotation.normalize().to_array());
+            *field(json, "scale") = numbers(&rest.scale.to_array());
+        }
+        let was_role = json["extras"]["role"].as_str().and_then(Role::from_name).is_some();
+        match self.skeleton.roles().of(joint) {
+            Some(role) => {
+                let extras = field(json, "extras");
+                let is_taken = !(extras.is_null() || extras.is_object() && (was_role || extras["role"].is_null()));
+                *field(extras, "role") = json!(role.name());
+                if is_taken {
+                    draft.warn(origin, "a joint's role replaces what its `extras` held in that place");
+                }
+            }
+            None if was_role => drop(take(field(json, "extras"), "role")),
+            None => {}
+        }
     }
 }
 
-fn node_of(place: NodeRef, others: &[Option<usize>]) -> Option<usize> {
-    match place {
-        NodeRef::Joint(joint) => Some(joint.index()),
-        NodeRef::Node(index) => others[index],
+/// Shares of a transform's size by which it may differ from another through rounding alone.
+pub(super) const ROUNDING: f32 = 2e-6;
+/// Radians by which a joint must be turned for anyone to have posed it so.
+const POSED: f32 = 0.01;
+
+pub(super) fn is_near(a: Affine3A, b: Affine3A, share: f32) -> bool {
+    let size = a.matrix3.x_axis.length();
+    a.matrix3.abs_diff_eq(b.matrix3, share * size)
+        && a.translation.abs_diff_eq(b.translation, share * a.translation.length().max(size.min(1.0)))
+}
+
+/// Those of the scene that the character's file opens on, or with no scene all.
+fn shown_roots(draft: &Draft) -> Vec<usize> {
+    let (json, nodes) = (&draft.contents.json, &draft.origin.nodes);
+    match list(&json["scenes"]).get(index(&json["scene"]).unwrap_or(0)) {
+        Some(scene) => list(&scene["nodes"]).iter().filter_map(index).collect(),
+        None => (0..nodes.len()).filter(|&node| nodes[node].parent.is_none()).collect(),
     }
 }

@@ -1,6 +1,5 @@
 //! Joints that were hung anew to be played go back on the parents that their file gave them.
 
-use std::borrow::Cow;
 use std::sync::Arc;
 
 use crate::body::Origin;
@@ -27,14 +26,12 @@ impl FileParents {
         Self { joints, restored }
     }
 
-    /// The same motion, with each joint's curves relative to its parent here.
-    pub fn clip<'a>(&self, played: &'a Clip) -> Cow<'a, Clip> {
-        let Some((skeleton, numbers)) = &self.restored else { return Cow::Borrowed(played) };
-        let mut clip = played.clone();
-        let moved = played.transferred(Arc::clone(skeleton), numbers);
+    /// Makes each joint's curves relative to its parent here.
+    pub fn restore(&self, clip: &mut Clip) {
+        let Some((skeleton, numbers)) = &self.restored else { return };
+        let moved = clip.transferred(Arc::clone(skeleton), numbers);
         for (curves, number) in moved.joints.into_iter().zip(numbers.iter().flatten()) {
             clip.joints[number.index()] = curves;
         }
-        Cow::Owned(clip)
     }
 }
