@@ -76,3 +76,22 @@ impl Surface {
         share(0) + share(1) + share(2) + share(3)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{Body, Character, Shape};
+
+    #[test]
+    fn a_vertex_is_skinned_with_all_its_weights() {
+        let Some(path) = akimbo_testing::shared("cases/kept/eight.glb") else { return };
+        let body = Body::new(&Character::load(path).unwrap(), &Shape::default()).unwrap();
+        let (surface, mesh) = (Surface::new(&body).unwrap(), &body.character().data().meshes[0]);
+        let vertex = mesh.all_weights.iter().position(|all| all.len() > 4).unwrap();
+        let (weakest, weight) = mesh.weights(vertex).last().unwrap();
+        let mut palette = vec![Affine3A::IDENTITY; body.skeleton().len()];
+        palette[weakest.index()].translation = Vec3A::X;
+        let moved = surface.skinned(vertex as u32, &palette) - surface.positions[vertex];
+        assert!(weight > 1e-3 && moved.abs_diff_eq(Vec3A::X * weight, 1e-5), "{moved} for {weight}");
+    }
+}
