@@ -43,6 +43,8 @@ impl Rig {
         // What Akimbo or its cast's builder wrote stands in model space, whatever its size.
         let is_akimbos =
             document.json.asset.generator.as_ref().is_some_and(|name| name.starts_with("Akimbo"));
+        // But VRM 0.x faces the other way, whoever wrote it.
+        let is_akimbos = is_akimbos && super::json::extension(&document.json, "VRM").is_null();
         if is_akimbos && document.hints.height.is_none() {
             return Ok(rig);
         }
