@@ -254,3 +254,20 @@ fn markup_and_slots_travel_in_extras_and_come_back() {
     desk.write("bad.glb", damaged.to_bytes());
     desk.refused(&["bake", "bad.glb", "--out", "b.glb"], &["bad.glb", "extras.akimbo_markup", "weight is 7"]);
 }
+
+#[test]
+fn a_vrm_is_written_only_of_a_vrm_and_a_bake_warns_of_takes_that_it_leaves_out() {
+    let (Some(vrm), Some(rogue)) = (shared("data/characters/vrm/Godette_vrm_v4.vrm"), shared(ROGUE)) else {
+        return;
+    };
+    let (desk, original) = (Desk::new(), Glb::new(&std::fs::read(&vrm).unwrap()));
+    let baked = desk.bake("a.vrm", &["wave", "--character", &vrm, "--body", "pear", "--to", "1"]);
+    validate(&[desk.path("a.vrm")]);
+    assert_eq!(
+        (&baked.json["extensions"], hierarchy(&baked)),
+        (&original.json["extensions"], hierarchy(&original))
+    );
+    desk.refused(&["bake", "wave", "--out", "b.vrm"], &["b.vrm", "is no VRM", ".glb"]);
+    let run = desk.ok(&["bake", "wave", "--character", &rogue, "--correction", "off", "--out", "c.glb"]);
+    assert!(run.err.contains("Rogue.glb, its own takes are left out"), "{run:#?}");
+}

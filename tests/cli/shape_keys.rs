@@ -33,7 +33,7 @@ fn it_is_corrected_for_and_baked_and_its_slider_counts_from_nothing() {
         assert!((belly(&neutral) - 0.224).abs() < 0.002, "{name}: {}", belly(&neutral));
         assert!(belly(&thin) + 0.02 < belly(&half) && belly(&half) + 0.02 < belly(&full));
         assert!(
-            full.to_bytes() == neutral.to_bytes() && neutral.json["meshes"][0]["weights"] == json!([1.0])
+            full.to_bytes() == neutral.to_bytes() && list(&neutral.json["meshes"][0]["weights"]) == [1.0]
         );
         let hand = |glb: &Glb| glb.place("leftHand", 2.0).z.max(glb.place("rightHand", 2.0).z);
         assert!(hand(&neutral) > hand(&thin) + 0.03, "{} {}", hand(&neutral), hand(&thin));

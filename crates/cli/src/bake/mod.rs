@@ -122,7 +122,11 @@ impl Args {
                 store::make_folder(&path.with_file_name(""))?;
                 store::check(path)?;
                 let performance = &Performance::new(body, &animation, self.correction.level());
-                self.write(path, body, &[BakedTake { name: animation.clip().name(), performance, extras: &extras }])
+                self.write(
+                    path,
+                    body,
+                    &[BakedTake { name: animation.clip().name(), performance, extras: &extras }],
+                )
             })
         };
         let jobs = sources.par_iter().zip(&targets);
@@ -147,7 +151,12 @@ impl Args {
     }
 
     /// With the take's `extras`.
-    fn animation(&self, character: &Character, source: &Source, is_batch: bool) -> Result<(Animation, Value)> {
+    fn animation(
+        &self,
+        character: &Character,
+        source: &Source,
+        is_batch: bool,
+    ) -> Result<(Animation, Value)> {
         let access = character.access();
         let file = if source.file().is_some() {
             source.open(access)?

@@ -67,7 +67,10 @@ impl Surface {
     pub(super) fn skinned(&self, vertex: u32, palette: &[Affine3A]) -> Vec3A {
         let (rest, influence) = (self.positions[vertex as usize], &self.influences[vertex as usize]);
         if let Some(all) = self.all_weights.get(vertex as usize).filter(|all| !all.is_empty()) {
-            return all.iter().map(|&(joint, weight)| palette[joint.index()].transform_point3a(rest) * weight).sum();
+            return all
+                .iter()
+                .map(|&(joint, weight)| palette[joint.index()].transform_point3a(rest) * weight)
+                .sum();
         }
         // Unused weights are 0, and adding them costs less than a branch that cannot be predicted.
         let share = |n: usize| {
@@ -87,11 +90,12 @@ mod tests {
         let Some(path) = akimbo_testing::shared("cases/kept/eight.glb") else { return };
         let body = Body::new(&Character::load(path).unwrap(), &Shape::default()).unwrap();
         let (surface, mesh) = (Surface::new(&body).unwrap(), &body.character().data().meshes[0]);
-        let vertex = mesh.all_weights.iter().position(|all| all.len() > 4).unwrap();
+        let vertex =
+            mesh.all_weights.iter().position(|all| all.len() > 4 && all[all.len() - 1].1 > 0.01).unwrap();
         let (weakest, weight) = mesh.weights(vertex).last().unwrap();
         let mut palette = vec![Affine3A::IDENTITY; body.skeleton().len()];
         palette[weakest.index()].translation = Vec3A::X;
         let moved = surface.skinned(vertex as u32, &palette) - surface.positions[vertex];
-        assert!(weight > 1e-3 && moved.abs_diff_eq(Vec3A::X * weight, 1e-5), "{moved} for {weight}");
+        assert!(moved.abs_diff_eq(Vec3A::X * weight, 1e-5), "{moved} for {weight}");
     }
 }

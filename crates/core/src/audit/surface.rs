@@ -84,7 +84,8 @@ impl Surface {
         };
         let starts: Vec<u32> = meshes.iter().scan(0, next).collect();
         let mut all_weights = Vec::new();
-        for (shaped, &start) in meshes.iter().zip(&starts).filter(|(one, _)| !one.mesh.all_weights.is_empty()) {
+        for (shaped, &start) in meshes.iter().zip(&starts).filter(|(one, _)| !one.mesh.all_weights.is_empty())
+        {
             all_weights.resize(start as usize, Vec::new());
             all_weights.extend_from_slice(&shaped.mesh.all_weights);
         }

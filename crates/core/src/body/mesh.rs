@@ -77,7 +77,8 @@ impl Mesh {
     pub fn influence_at(&self, vertices: [u32; 3], shares: Vec3) -> WideInfluence {
         let corners = vertices.map(|vertex| vertex as usize).into_iter().zip(shares.to_array());
         let mixed = match self.all_weights.is_empty() {
-            true => Influence::mix(corners.map(|(vertex, share)| (&self.influences[vertex], share))).map(Into::into),
+            true => Influence::mix(corners.map(|(vertex, share)| (&self.influences[vertex], share)))
+                .map(Into::into),
             false => WideInfluence::new(corners.flat_map(|(vertex, share)| {
                 self.weights(vertex).map(move |(joint, weight)| (joint, weight * share))
             })),

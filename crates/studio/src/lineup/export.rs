@@ -1,5 +1,6 @@
 //! Export of what a gallery shows: a picture of it, or its bodies as baked GLBs.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -80,17 +81,20 @@ fn bake(studio: &mut Studio, targets: Vec<(BodyId, PathBuf)>) {
     let work: Vec<_> = bodies.map(|(body, path)| (Arc::clone(&lineup.member(body).results), path)).collect();
     let level = lineup.level;
     lineup.writing.push(jobs.start("Exporting", move |progress| {
+        let mut warnings = BTreeSet::new();
         for (done, (results, path)) in work.iter().enumerate() {
             let (performance, take) = (results.performance(level), results.clip.animation.clip().name());
-            let bytes = gltf::Bake::default().glb(&results.measured.body, &[(take, &performance)])?;
+            let take = gltf::BakedTake { name: take, performance: &performance, extras: &Default::default() };
+            let baked = gltf::Bake::default().file(&results.measured.body, &[take], gltf::Container::Glb)?;
             if progress.is_cancelled() {
                 break;
             }
             // It was checked when it was chosen. The project's list may have read it again since.
-            store::write_back(path, &bytes)?;
+            store::write_back(path, &baked.bytes)?;
+            warnings.extend(baked.warnings);
             progress.set(done + 1, work.len());
         }
-        Ok(match &work[..] {
+        let exported = match &work[..] {
             [(_, path), _, ..] => {
                 format!("Exported {} files to {}", work.len(), path.with_file_name("").display())
             }
@@ -98,7 +102,8 @@ fn bake(studio: &mut Studio, targets: Vec<(BodyId, PathBuf)>) {
                 "Exported {}",
                 work.iter().map(|(_, path)| path.display().to_string()).collect::<String>()
             ),
-        })
+        };
+        Ok(std::iter::once(exported).chain(warnings).collect::<Vec<_>>().join("; "))
     }));
 }
 

@@ -80,7 +80,8 @@ fn fit(
     let revealed: Vec<bool> =
         skeleton.ids().map(|id| tops.iter().any(|&top| skeleton.is_under(id, top))).collect();
 
-    let (Meshes { meshes, warnings, .. }, origin) = Document::parse(path, model, beside)?.garment(skeleton)?;
+    let (Meshes { meshes, warnings, .. }, origin) =
+        Document::parse(path, model, beside)?.garment(skeleton)?;
     let mesh = Mesh { origin: Some(origin), ..joined(file::stem(path), meshes) };
     let garment =
         Drape::garment(mesh, layer.unwrap_or(DEFAULT_LAYER), character, |joint| revealed[joint.index()]);

@@ -67,7 +67,9 @@ pub(super) fn visit(json: &mut Value, path: &str, keep: Keep) {
     };
     match json {
         Value::Array(items) if step == "*" => items.retain_mut(|item| descend("", item)),
-        Value::Object(fields) => fields.retain(|key, value| step != "*" && step != key || descend(key, value)),
+        Value::Object(fields) => {
+            fields.retain(|key, value| step != "*" && step != key || descend(key, value))
+        }
         _ => {}
     }
 }
@@ -98,7 +100,9 @@ pub(super) fn visit_extensions(json: &mut Value, keep: Keep) {
 
 /// Visits each use of a texture by a material, in its extensions too.
 pub(super) fn visit_textures(material: &mut Value, keep: Keep) {
-    visit_all(material, &mut |key, value| !(key.ends_with("Texture") && value.is_object()) || keep(key, value));
+    visit_all(material, &mut |key, value| {
+        !(key.ends_with("Texture") && value.is_object()) || keep(key, value)
+    });
 }
 
 /// Visits the index of each of a texture's images: one for each format that it comes in.

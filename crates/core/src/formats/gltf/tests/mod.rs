@@ -72,7 +72,13 @@ fn baked(character: &CharacterData, clip: &Clip) -> Vec<u8> {
         is_garment: false,
     });
     let (meshes, origin) = (&shaped.collect::<Vec<_>>(), &character.origin);
-    let scene = BakedScene { skeleton: &character.skeleton, meshes, origin, credit: Some("a maker"), container: Container::Glb };
+    let scene = BakedScene {
+        skeleton: &character.skeleton,
+        meshes,
+        origin,
+        credit: Some("a maker"),
+        container: Container::Glb,
+    };
     scene.write(vec![(clip.clone(), json!({}))], None).unwrap().bytes
 }
 

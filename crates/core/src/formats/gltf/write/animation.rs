@@ -22,7 +22,8 @@ pub(super) fn add(
     morphed: &[(usize, Weights)],
 ) -> Result<()> {
     let mut channels = Channels { glb, frames: clip.frame_times(), inputs: Vec::new(), entries: Vec::new() };
-    for (node, curves) in joints.iter().zip(&clip.joints).filter_map(|(&node, curves)| Some((node?, curves))) {
+    for (node, curves) in joints.iter().zip(&clip.joints).filter_map(|(&node, curves)| Some((node?, curves)))
+    {
         channels
             .add_curve(node, Property::Translation, curves.translation.as_ref(), |value| value.to_array())?;
         channels.add_curve(node, Property::Rotation, curves.rotation.as_ref(), |value| value.to_array())?;

@@ -111,8 +111,10 @@ impl Builder {
         if !rows.numbers.iter().all(|number| number.is_finite()) {
             return Err(not_finite());
         }
-        let (size, is_signed) = (component.size(), matches!(component, ComponentType::I8 | ComponentType::I16));
-        let one = if normalized { (u32::MAX >> (32 - 8 * size + usize::from(is_signed))) as f32 } else { 1.0 };
+        let (size, is_signed) =
+            (component.size(), matches!(component, ComponentType::I8 | ComponentType::I16));
+        let one =
+            if normalized { (u32::MAX >> (32 - 8 * size + usize::from(is_signed))) as f32 } else { 1.0 };
         let is_attribute = usage.target() == Some(Target::ArrayBuffer);
         let stride = (width * size).next_multiple_of(if is_attribute { 4 } else { 1 });
         let mut bytes = Vec::with_capacity(rows.numbers.len() / width * stride);

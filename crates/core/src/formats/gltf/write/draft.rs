@@ -30,7 +30,8 @@ impl<'a> Draft<'a> {
     pub fn new(origin: &'a Origin, has_meshes: bool) -> Result<Self> {
         let contents = origin.contents()?;
         let (accessors, images) = (contents.accessors.clone(), Vec::new());
-        let mut draft = Self { json: json!({}), origin, contents, has_meshes, accessors, images, warnings: Vec::new() };
+        let mut draft =
+            Self { json: json!({}), origin, contents, has_meshes, accessors, images, warnings: Vec::new() };
         for (key, value) in contents.json.as_object().into_iter().flatten() {
             if has_meshes || ["asset", "extras", "nodes", "scene", "scenes"].contains(&key.as_str()) {
                 draft.json[key] = value.clone();
@@ -51,7 +52,8 @@ impl<'a> Draft<'a> {
     /// Whether an extension may name nodes, meshes or morph targets by their indices, so that none can be taken out.
     pub fn is_pinned(&self) -> bool {
         let harmless = ["KHR_materials_", "KHR_texture_", "EXT_texture_", "KHR_lights_"];
-        let own = self.json["extensions"].as_object().into_iter().flat_map(|all| all.keys().map(String::as_str));
+        let own =
+            self.json["extensions"].as_object().into_iter().flat_map(|all| all.keys().map(String::as_str));
         let mut used = list(&self.json["extensionsUsed"]).iter().filter_map(Value::as_str).chain(own);
         used.any(|name| !refs::is_storage(name) && !harmless.iter().any(|start| name.starts_with(start)))
     }
@@ -90,7 +92,11 @@ impl<'a> Draft<'a> {
         // The greatest value of a type is kept for restarting strips.
         let is_short = triangles.as_flattened().iter().all(|&vertex| vertex < u16::MAX.into());
         let component = if is_short { ComponentType::U16 } else { ComponentType::U32 };
-        self.rows(Rows::new(1, component, triangles.as_flattened().iter().map(|&vertex| vertex as f32).collect()))
+        self.rows(Rows::new(
+            1,
+            component,
+            triangles.as_flattened().iter().map(|&vertex| vertex as f32).collect(),
+        ))
     }
 
     /// Each is stored once. `entry` is its JSON, but for where its data is.
@@ -126,9 +132,12 @@ impl<'a> Draft<'a> {
     fn store(&mut self, glb: &mut Builder) -> Result<()> {
         let (mut stored, mut fault) = (BTreeMap::new(), Ok(()));
         refs::visit_accessors(&mut self.json, &mut |key, usage, value| {
-            let Some(rows) = index(value).and_then(|number| self.accessors.get(&number)) else { return false };
+            let Some(rows) = index(value).and_then(|number| self.accessors.get(&number)) else {
+                return false;
+            };
             let usage = if key == "POSITION" { Usage::Positions } else { usage };
-            let added = stored.entry((Arc::as_ptr(rows), usage as u8)).or_insert_with(|| glb.stored(rows, usage));
+            let added =
+                stored.entry((Arc::as_ptr(rows), usage as u8)).or_insert_with(|| glb.stored(rows, usage));
             match added {
                 Ok(accessor) => *value = json!(accessor),
                 Err(error) => fault = Err(error.clone().at(format!("`{key}`"))),
@@ -137,7 +146,9 @@ impl<'a> Draft<'a> {
         });
         let mut views = BTreeMap::new();
         refs::visit_views(&mut self.json, &mut |_, value| {
-            if let Some((number, bytes)) = index(value).and_then(|view| self.contents.views.get_key_value(&view)) {
+            if let Some((number, bytes)) =
+                index(value).and_then(|view| self.contents.views.get_key_value(&view))
+            {
                 *value = json!(*views.entry(number).or_insert_with(|| glb.view(bytes, None)));
             }
             true
@@ -160,7 +171,10 @@ impl<'a> Draft<'a> {
         });
         for path in ["extensionsUsed/*", "extensionsRequired/*"] {
             refs::visit(&mut self.json, path, &mut |_, name| {
-                found.contains(name) || name.as_str().is_some_and(|name| !refs::is_storage(name) && name != "KHR_animation_pointer")
+                found.contains(name)
+                    || name
+                        .as_str()
+                        .is_some_and(|name| !refs::is_storage(name) && name != "KHR_animation_pointer")
             });
         }
         for name in found {

@@ -31,7 +31,10 @@ impl SourceMesh<'_> {
             refs::visit(&mut mesh, path, &mut |_, _| false);
         }
         refs::visit(&mut mesh, "primitives/*/extensions", &mut |_, _| false);
-        for name in list(&file["extensionsRequired"]).iter().filter(|name| name.as_str().is_some_and(|name| name.contains("_texture_"))) {
+        for name in list(&file["extensionsRequired"])
+            .iter()
+            .filter(|name| name.as_str().is_some_and(|name| name.contains("_texture_")))
+        {
             push_once(&mut draft.json, "extensionsRequired", name.clone());
             push_once(&mut draft.json, "extensionsUsed", name.clone());
         }
@@ -39,7 +42,8 @@ impl SourceMesh<'_> {
             let all = field(field(&mut draft.json, "asset"), "copyright");
             let known = all.as_str().unwrap_or_default();
             if !known.contains(credit) {
-                *all = json!(format!("{known}; {}: {credit}", self.shaped.mesh.name).trim_start_matches("; "));
+                *all =
+                    json!(format!("{known}; {}: {credit}", self.shaped.mesh.name).trim_start_matches("; "));
             }
         }
         let parts = [
@@ -76,7 +80,9 @@ impl<'a> Import<'a> {
             *value = json!(*self.materials.entry(number).or_insert_with(|| {
                 let mut entry = contents.json["materials"][number].clone();
                 refs::visit_textures(&mut entry, &mut |_, used| {
-                    texture(draft, contents, &used["index"]).map(|new| *field(used, "index") = json!(new)).is_some()
+                    texture(draft, contents, &used["index"])
+                        .map(|new| *field(used, "index") = json!(new))
+                        .is_some()
                 });
                 material::add(draft, entry)
             }));
@@ -90,10 +96,14 @@ fn texture(draft: &mut Draft, contents: &Contents, number: &Value) -> Option<usi
     let mut entry = file["textures"].get(index(number)?)?.clone();
     refs::visit(&mut entry, "sampler", &mut |_, value| {
         let sampler = index(value).and_then(|sampler| file["samplers"].get(sampler));
-        sampler.map(|sampler| *value = json!(push_once(&mut draft.json, "samplers", sampler.clone()))).is_some()
+        sampler
+            .map(|sampler| *value = json!(push_once(&mut draft.json, "samplers", sampler.clone())))
+            .is_some()
     });
     refs::visit_images(&mut entry, &mut |_, value| {
-        let Some(number) = index(value).filter(|&number| number < contents.images.len()) else { return false };
+        let Some(number) = index(value).filter(|&number| number < contents.images.len()) else {
+            return false;
+        };
         *value = json!(draft.image(file["images"][number].clone(), Arc::clone(&contents.images[number])));
         true
     });

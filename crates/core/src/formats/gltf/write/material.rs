@@ -47,7 +47,8 @@ pub(super) fn give_new(draft: &mut Draft, primitive: &mut Value, material: &Mate
 /// Changes a primitive's material, which Akimbo had `read` from it, where the body `shows` it otherwise.
 pub(super) fn repaint(draft: &mut Draft, primitive: &mut Value, read: &Material, shows: &Material) {
     let color = Some(shows.color.map(unit)).filter(|_| shows.color != read.color);
-    let image = shows.texture.as_ref().filter(|new| read.texture.as_ref().is_none_or(|old| !old.is_same(new)));
+    let image =
+        shows.texture.as_ref().filter(|new| read.texture.as_ref().is_none_or(|old| !old.is_same(new)));
     if color.is_none() && image.is_none() {
         return;
     }
@@ -60,11 +61,14 @@ pub(super) fn repaint(draft: &mut Draft, primitive: &mut Value, read: &Material,
     };
     let entry = draft.item("materials", number);
     paint(field(entry, "pbrMetallicRoughness"), "baseColorFactor", "baseColorTexture");
-    refs::visit(entry, &format!("extensions/{SPECULAR}"), &mut |_, own| paint(own, "diffuseFactor", "diffuseTexture"));
+    refs::visit(entry, &format!("extensions/{SPECULAR}"), &mut |_, own| {
+        paint(own, "diffuseFactor", "diffuseTexture")
+    });
     let toon = draft.json.pointer_mut(&format!("/extensions/VRM/materialProperties/{number}"));
     if let Some(toon) = toon.filter(|toon| toon["shader"] != "VRM_USE_GLTFSHADER") {
         if let Some([red, green, blue, alpha]) = color {
-            *field(field(toon, "vectorProperties"), "_Color") = numbers(&[srgb(red), srgb(green), srgb(blue), alpha]);
+            *field(field(toon, "vectorProperties"), "_Color") =
+                numbers(&[srgb(red), srgb(green), srgb(blue), alpha]);
         }
         texture.inspect(|texture| *field(field(toon, "textureProperties"), "_MainTex") = json!(texture));
     }

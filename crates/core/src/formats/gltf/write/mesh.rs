@@ -59,12 +59,17 @@ impl<'a> SourceMesh<'a> {
                 let run = &layout.runs[layout.surfaces[surface].run];
                 let vertices = run.start..run.start + run.to_model.len();
                 notes.materials[surface].name == section.material.name
-                    && section.triangles.as_flattened().iter().all(|&vertex| vertices.contains(&(vertex as usize)))
+                    && section
+                        .triangles
+                        .as_flattened()
+                        .iter()
+                        .all(|&vertex| vertices.contains(&(vertex as usize)))
             };
             let all = 0..layout.surfaces.len();
             all.clone().skip(number).chain(all).find(fits)
         };
-        let is_whole = layout.runs.iter().map(|run| run.to_model.len()).sum::<usize>() == shaped.positions.len();
+        let is_whole =
+            layout.runs.iter().map(|run| run.to_model.len()).sum::<usize>() == shaped.positions.len();
         let places: Option<Vec<usize>> = shaped.sections.iter().enumerate().map(place).collect();
         Ok(places.filter(|_| is_whole).map(|places| Self { origin, contents, notes, layout, shaped, places }))
     }
@@ -154,7 +159,9 @@ pub(super) fn set(draft: &mut Draft, node: usize, mesh: Value) {
     let own = index(&draft.json["nodes"][node]["mesh"]);
     let users = list(&draft.json["nodes"]).iter().filter(|other| index(&other["mesh"]) == own);
     match own {
-        Some(own) if draft.json["meshes"][own] == mesh || users.count() == 1 => *draft.item("meshes", own) = mesh,
+        Some(own) if draft.json["meshes"][own] == mesh || users.count() == 1 => {
+            *draft.item("meshes", own) = mesh
+        }
         _ => *field(draft.item("nodes", node), "mesh") = json!(push(&mut draft.json, "meshes", mesh)),
     }
 }

@@ -70,7 +70,8 @@ pub struct Baked {
 impl Bake {
     /// As [`file`](Self::file), for takes of these names, and without the warnings.
     pub fn glb(self, body: &Body, takes: &[(&str, &Performance)]) -> Result<Vec<u8>> {
-        let takes = takes.iter().map(|&(name, performance)| BakedTake { name, performance, extras: &Value::Null });
+        let takes =
+            takes.iter().map(|&(name, performance)| BakedTake { name, performance, extras: &Value::Null });
         Ok(self.file(body, &takes.collect::<Vec<_>>(), Container::Glb)?.bytes)
     }
 
@@ -109,12 +110,17 @@ impl Bake {
         }
         let extensions = &character.data().origin.contents()?.json["extensions"];
         if ["VRM", "VRMC_vrm"].iter().all(|name| extensions.get(name).is_none()) {
-            let cause = format!("`{}` is no VRM, and so has no licence or expressions for one", character.data().name);
+            let cause = format!(
+                "`{}` is no VRM, and so has no licence or expressions for one",
+                character.data().name
+            );
             return Err(Error::new(cause, "bake it to a .glb file"));
         }
         match self.meshes {
             true => Ok(()),
-            false => Err(Error::new("a VRM cannot be without its meshes", "bake the animation to a .glb file")),
+            false => {
+                Err(Error::new("a VRM cannot be without its meshes", "bake the animation to a .glb file"))
+            }
         }
     }
 }

@@ -31,7 +31,8 @@ pub(super) fn settle(shaped: &mut ShapedMesh, body: &Body, clips: &[(Clip, Value
 /// For each of the targets that a mesh was read with, its weight if it is to be written. Where indices are `pinned`,
 /// one that has become part of the shape stays, at 0.
 pub(super) fn kept(notes: &MeshNotes, shaped: &ShapedMesh, pinned: bool) -> Vec<Option<f32>> {
-    let weight = |(name, saved): &(String, f32)| match shaped.mesh.morphs.iter().find(|own| own.name == *name) {
+    let weight = |(name, saved): &(String, f32)| match shaped.mesh.morphs.iter().find(|own| own.name == *name)
+    {
         Some(own) => Some(own.saved),
         // Akimbo does not play a garment's, and no slider applies them.
         None if shaped.is_garment => Some(*saved),

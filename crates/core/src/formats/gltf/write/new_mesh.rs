@@ -30,7 +30,8 @@ pub(super) fn write(draft: &mut Draft, shaped: &ShapedMesh, node: usize, skin: &
         attributes["TEXCOORD_0"] = draft.floats(mesh.uvs.iter().map(|uv| uv.to_array()));
     }
     if !mesh.colors.is_empty() {
-        attributes["COLOR_0"] = draft.floats(mesh.colors.iter().map(|color| color.map(|part| part.clamp(0.0, 1.0))));
+        attributes["COLOR_0"] =
+            draft.floats(mesh.colors.iter().map(|color| color.map(|part| part.clamp(0.0, 1.0))));
     }
     skin.weigh(draft, mesh, 0..positions.len(), &mut attributes);
     let mut vertices = json!({ "attributes": attributes });

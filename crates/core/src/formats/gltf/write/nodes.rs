@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 use super::Container;
 use super::draft::Draft;
 use super::parents::FileParents;
-use crate::formats::gltf::references::{self as refs, field, index, list, numbers, push, push_once, take};
+use crate::formats::gltf::references::{self as refs, field, index, list, numbers, push, take};
 use crate::motion::Clip;
 use crate::rig::{JointId, Role, Skeleton, Transform, parents_first};
 
@@ -28,7 +28,12 @@ pub(super) struct Nodes<'a> {
 
 impl<'a> Nodes<'a> {
     /// Makes the curves of `clips` relative to the parents that the joints are written with.
-    pub fn new(draft: &mut Draft, skeleton: &'a Skeleton, container: Container, clips: &mut [(Clip, Value)]) -> Self {
+    pub fn new(
+        draft: &mut Draft,
+        skeleton: &'a Skeleton,
+        container: Container,
+        clips: &mut [(Clip, Value)],
+    ) -> Self {
         let origin = draft.origin;
         let file = FileParents::new(skeleton, origin);
         clips.iter_mut().for_each(|(clip, _)| file.restore(clip));
@@ -39,7 +44,8 @@ impl<'a> Nodes<'a> {
             models: Vec::new(),
             parents: origin.nodes.iter().map(|node| node.parent).collect(),
         };
-        for (number, joint) in origin.nodes.iter().enumerate().filter_map(|(n, node)| Some((n, node.joint?))) {
+        for (number, joint) in origin.nodes.iter().enumerate().filter_map(|(n, node)| Some((n, node.joint?)))
+        {
             nodes.of_joints[joint.index()] = Some(number);
         }
         let has_new_top = nodes.of_joints[0].is_none();
@@ -56,10 +62,12 @@ impl<'a> Nodes<'a> {
             nodes.write_joint(draft, id, node);
         }
         // All else that the scene shows is turned with the joints. A skinned mesh follows them wherever it hangs.
-        let shown = shown_roots(draft);
+        let shown = BTreeSet::from_iter(shown_roots(draft));
         let is_carried = |node: usize| {
             let json = &draft.contents.json["nodes"][node];
-            has_new_top && shown.contains(&node) && (json.get("skin").is_none() || json.get("children").is_some())
+            has_new_top
+                && shown.contains(&node)
+                && (json.get("skin").is_none() || json.get("children").is_some())
         };
         nodes.models = vec![Affine3A::IDENTITY; origin.nodes.len()];
         let order = parents_first(&origin.nodes.iter().map(|node| node.parent).collect::<Vec<_>>());
@@ -89,14 +97,18 @@ impl<'a> Nodes<'a> {
         let json = draft.item("nodes", node);
         *field(json, "skin") = json!(skin);
         // glTF says that a skinned mesh's own transform is ignored, but not every importer agrees.
-        refs::visit(json, "*", &mut |key, _| !(is_leaf && ["translation", "rotation", "scale", "matrix"].contains(&key)));
+        refs::visit(json, "*", &mut |key, _| {
+            !(is_leaf && ["translation", "rotation", "scale", "matrix"].contains(&key))
+        });
     }
 
     /// Writes each node's children, and each scene's roots.
     pub fn link(&mut self, draft: &mut Draft) {
         let mut roots = shown_roots(draft);
         // glTF asks that a skin's joints hang from one node.
-        let tops = |skin: &Value| list(&skin["joints"]).iter().filter_map(|joint| self.root(index(joint)?)).collect();
+        let tops = |skin: &Value| {
+            list(&skin["joints"]).iter().filter_map(|joint| self.root(index(joint)?)).collect()
+        };
         let tops: Vec<BTreeSet<usize>> = list(&draft.json["skins"]).iter().map(tops).collect();
         let loose: BTreeSet<usize> = tops.into_iter().filter(|tops| tops.len() > 1).flatten().collect();
         if !loose.is_empty() {
@@ -106,7 +118,9 @@ impl<'a> Nodes<'a> {
         for (node, &parent) in self.parents.iter().enumerate() {
             let was = draft.origin.nodes.get(node).and_then(|node| node.parent);
             if let Some(was) = was.filter(|&was| Some(was) != parent) {
-                refs::visit(draft.item("nodes", was), "children/*", &mut |_, child| index(child) != Some(node));
+                refs::visit(draft.item("nodes", was), "children/*", &mut |_, child| {
+                    index(child) != Some(node)
+                });
             }
             if let Some(parent) = parent.filter(|&parent| Some(parent) != was) {
                 push(draft.item("nodes", parent), "children", json!(node));
@@ -120,8 +134,11 @@ impl<'a> Nodes<'a> {
         roots.extend(draft.origin.nodes.len()..self.parents.len());
         *field(draft.scene(), "nodes") = json!(roots);
         refs::visit(&mut draft.json, "scenes/*", &mut |_, scene| {
+            let mut listed = BTreeSet::new();
             for node in list(&take(scene, "nodes")).iter().filter_map(|node| self.root(index(node)?)) {
-                push_once(scene, "nodes", json!(node));
+                if listed.insert(node) {
+                    push(scene, "nodes", json!(node));
+                }
             }
             true
         });
@@ -149,7 +166,8 @@ impl<'a> Nodes<'a> {
     fn write_joint(&self, draft: &mut Draft, joint: JointId, node: usize) {
         let (origin, rest) = (draft.origin, self.rests[joint.index()]);
         let saved = origin.nodes.get(node).map(|node| node.local);
-        let is_within = |limit| saved.is_some_and(|saved| is_near(saved.to_affine(), rest.to_affine(), limit));
+        let is_within =
+            |limit| saved.is_some_and(|saved| is_near(saved.to_affine(), rest.to_affine(), limit));
         let is_turned = |saved: Transform| saved.rotation.angle_between(rest.rotation) > POSED;
         if saved.is_some_and(is_turned) && !draft.contents.is_converted {
             draft.warn(origin, "the joints rest in the bind pose, and not as they were saved");
@@ -165,7 +183,8 @@ impl<'a> Nodes<'a> {
         match self.skeleton.roles().of(joint) {
             Some(role) => {
                 let extras = field(json, "extras");
-                let is_taken = !(extras.is_null() || extras.is_object() && (was_role || extras["role"].is_null()));
+                let is_taken =
+                    !(extras.is_null() || extras.is_object() && (was_role || extras["role"].is_null()));
                 *field(extras, "role") = json!(role.name());
                 if is_taken {
                     draft.warn(origin, "a joint's role replaces what its `extras` held in that place");

@@ -20,7 +20,8 @@ pub(super) fn meshes(draft: &mut Draft, absent: &[usize]) -> Vec<usize> {
         return (0..list(&draft.json["nodes"]).len()).collect();
     }
     let json = &mut draft.json;
-    let (meshes, materials, bones) = (named(json, &MESHES), named(json, &MATERIALS), named(json, &NODES[2..]));
+    let (meshes, materials, bones) =
+        (named(json, &MESHES), named(json, &MATERIALS), named(json, &NODES[2..]));
     let mut idle = BTreeSet::new();
     for &number in absent {
         let node = &mut json["nodes"][number];

@@ -57,7 +57,11 @@ impl BakedScene<'_> {
     }
 
     /// Returns the morph targets of each node that has a mesh, and the nodes whose meshes the body lacks.
-    fn add_meshes(&self, draft: &mut Draft, nodes: &mut Nodes) -> Result<(Vec<(usize, Weights)>, Vec<usize>)> {
+    fn add_meshes(
+        &self,
+        draft: &mut Draft,
+        nodes: &mut Nodes,
+    ) -> Result<(Vec<(usize, Weights)>, Vec<usize>)> {
         let mut spare: Vec<(usize, &MeshNotes)> = self.origin.meshes.iter().enumerate().collect();
         let mut planned = Vec::new();
         for shaped in self.meshes.iter().filter(|shaped| !shaped.positions.is_empty()) {
@@ -72,7 +76,10 @@ impl BakedScene<'_> {
             let source = number.map(|number| SourceMesh::new(origin, number, shaped)).transpose()?;
             if matches!(source, Some(None)) {
                 let name = &shaped.mesh.name;
-                draft.warn(origin, format!("`{name}` keeps only what Akimbo draws, as its triangles are not the file's"));
+                draft.warn(
+                    origin,
+                    format!("`{name}` keeps only what Akimbo draws, as its triangles are not the file's"),
+                );
             }
             let source = source.flatten();
             let node = place.filter(|_| source.is_some()).map(|place| spare.remove(place).1.nodes[0]);

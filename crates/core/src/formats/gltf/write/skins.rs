@@ -26,7 +26,8 @@ pub(super) fn rebind(draft: &mut Draft, nodes: &Nodes) {
         let mut is_moved = false;
         let rebound = |(node, bind): (usize, Affine3A)| {
             let (was, is) = (draft.origin.nodes[node].model, nodes.models[node]);
-            let rebound = Some(is.inverse() * was * bind).filter(|new| new.is_finite() && !is_near(was, is, ROUNDING));
+            let rebound =
+                Some(is.inverse() * was * bind).filter(|new| new.is_finite() && !is_near(was, is, ROUNDING));
             is_moved |= rebound.is_some();
             Mat4::from(rebound.unwrap_or(bind)).to_cols_array()
         };
@@ -41,10 +42,12 @@ pub(super) fn rebind(draft: &mut Draft, nodes: &Nodes) {
 /// Each joint of one of the file's skins: its node, and its inverse bind matrix there.
 fn binds(draft: &Draft, skin: usize) -> Vec<(usize, Affine3A)> {
     let skin = &draft.contents.json["skins"][skin];
-    let stored = index(&skin["inverseBindMatrices"]).and_then(|accessor| draft.contents.accessors.get(&accessor));
+    let stored =
+        index(&skin["inverseBindMatrices"]).and_then(|accessor| draft.contents.accessors.get(&accessor));
     let stored = stored.map_or(&[][..], |rows| rows.numbers.as_chunks().0);
     let matrices = stored.iter().map(|row| Affine3A::from_mat4(Mat4::from_cols_array(row)));
-    let joints = list(&skin["joints"]).iter().filter_map(index).filter(|&node| node < draft.origin.nodes.len());
+    let joints =
+        list(&skin["joints"]).iter().filter_map(index).filter(|&node| node < draft.origin.nodes.len());
     joints.zip(matrices.chain(std::iter::repeat(Affine3A::IDENTITY))).collect()
 }
 
@@ -63,11 +66,15 @@ impl ModelSkin {
         let (skeleton, origin) = (nodes.skeleton, draft.origin);
         let mut joints = BTreeSet::new();
         for mesh in meshes.iter().map(|shaped| &shaped.mesh) {
-            joints.extend((0..mesh.influences.len()).flat_map(|vertex| mesh.weights(vertex)).map(|(joint, _)| joint));
+            joints.extend(
+                (0..mesh.influences.len()).flat_map(|vertex| mesh.weights(vertex)).map(|(joint, _)| joint),
+            );
         }
         let skin = |index: usize, listed: &[Option<JointId>]| {
             let mut places = vec![0; skeleton.len()];
-            for (place, joint) in listed.iter().enumerate().filter_map(|(place, &joint)| Some((place, joint?))) {
+            for (place, joint) in
+                listed.iter().enumerate().filter_map(|(place, &joint)| Some((place, joint?)))
+            {
                 places[joint.index()] = place;
             }
             Self { index, places }
@@ -90,28 +97,39 @@ impl ModelSkin {
         let inverse_bind = |&joint: &JointId| {
             let rest = skeleton.rest_model()[joint.index()];
             if !rest.matrix3.determinant().recip().is_finite() {
-                let error = Error::new("the joint rests at a scale of 0", "give it a scale and export the rig again");
+                let error =
+                    Error::new("the joint rests at a scale of 0", "give it a scale and export the rig again");
                 return Err(error.at(format!("joint `{}`", skeleton.joint(joint).name)));
             }
             Ok(Mat4::from(rest.inverse()).to_cols_array())
         };
         let matrices = draft.floats(joints.iter().map(inverse_bind).collect::<Result<Vec<_>>>()?);
         let listed: Vec<Option<usize>> = joints.iter().map(|joint| nodes.of_joints[joint.index()]).collect();
-        let number = push(&mut draft.json, "skins", json!({ "joints": listed, "inverseBindMatrices": matrices }));
+        let number =
+            push(&mut draft.json, "skins", json!({ "joints": listed, "inverseBindMatrices": matrices }));
         Ok(skin(number, &joints.into_iter().map(Some).collect::<Vec<_>>()))
     }
 
     /// Gives `attributes` every weight of these vertices, in as many sets as that takes.
-    pub fn weigh(&self, draft: &mut Draft, mesh: &Mesh, vertices: std::ops::Range<usize>, attributes: &mut Value) {
+    pub fn weigh(
+        &self,
+        draft: &mut Draft,
+        mesh: &Mesh,
+        vertices: std::ops::Range<usize>,
+        attributes: &mut Value,
+    ) {
         let most = vertices.clone().map(|vertex| mesh.weights(vertex).count()).max().unwrap_or(0);
         for set in 0..most.div_ceil(4) {
             let four = |vertex| {
-                let shares = mesh.weights(vertex).map(|(joint, weight)| (self.places[joint.index()] as f32, weight));
+                let shares =
+                    mesh.weights(vertex).map(|(joint, weight)| (self.places[joint.index()] as f32, weight));
                 shares.skip(4 * set).chain(std::iter::repeat((0.0, 0.0))).take(4)
             };
             let (joints, weights) = vertices.clone().flat_map(four).unzip();
-            *field(attributes, &format!("JOINTS_{set}")) = draft.rows(Rows::new(4, ComponentType::U16, joints));
-            *field(attributes, &format!("WEIGHTS_{set}")) = draft.rows(Rows::new(4, ComponentType::F32, weights));
+            *field(attributes, &format!("JOINTS_{set}")) =
+                draft.rows(Rows::new(4, ComponentType::U16, joints));
+            *field(attributes, &format!("WEIGHTS_{set}")) =
+                draft.rows(Rows::new(4, ComponentType::F32, weights));
         }
     }
 }

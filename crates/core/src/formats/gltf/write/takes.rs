@@ -16,7 +16,10 @@ pub(super) fn begin(draft: &mut Draft, clips: &[(Clip, Value)]) {
         let own = takes.iter().find(|take| take.name == clip.name);
         replaced += usize::from(own.is_some());
         let mut json = own.map_or(json!({}), |take| take.json.clone());
-        if own.and_then(|take| take.duration).is_some_and(|whole| (whole - clip.duration).abs() > SAME_LENGTH_S) {
+        if own
+            .and_then(|take| take.duration)
+            .is_some_and(|whole| (whole - clip.duration).abs() > SAME_LENGTH_S)
+        {
             take(&mut json, "channels");
             take(&mut json, "samplers");
             draft.warn(origin, "a part of a take has only the channels of joints and morph targets");

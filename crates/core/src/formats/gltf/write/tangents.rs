@@ -29,6 +29,7 @@ pub(super) fn carried(mesh: &Mesh, shapes: [&[Vec3]; 2], first: usize, tangents:
 /// What takes the direction `stored` to the unit vector `new`: a `change` of space, less its scale, and then the
 /// least rotation.
 pub(super) fn turn(change: Mat3A, stored: Vec3, new: Vec3) -> Mat3A {
-    let unscaled = Some(change / change.determinant().abs().cbrt()).filter(Mat3A::is_finite).unwrap_or_default();
+    let unscaled =
+        Some(change / change.determinant().abs().cbrt()).filter(Mat3A::is_finite).unwrap_or_default();
     Mat3A::from_quat(Quat::from_rotation_arc((unscaled * stored).normalize_or(new), new)) * unscaled
 }

@@ -38,8 +38,14 @@ impl<'a> Reshaped<'a> {
             for (vertex, (at, to_model)) in (run.start..).zip(stored.iter().zip(&run.to_model)) {
                 this.before[vertex] = to_model.transform_point3(*at);
             }
-            for (morph, weight) in kept.iter().enumerate().filter_map(|(morph, &weight)| Some((morph, weight?))) {
-                let shifts = if weight == 0.0 { Vec::new() } else { this.vectors(run, &this.target(run, morph)["POSITION"]) };
+            for (morph, weight) in
+                kept.iter().enumerate().filter_map(|(morph, &weight)| Some((morph, weight?)))
+            {
+                let shifts = if weight == 0.0 {
+                    Vec::new()
+                } else {
+                    this.vectors(run, &this.target(run, morph)["POSITION"])
+                };
                 for (vertex, (shift, to_model)) in (run.start..).zip(shifts.iter().zip(&run.to_model)) {
                     this.after[vertex] -= to_model.transform_vector3(*shift) * weight;
                 }
@@ -61,7 +67,8 @@ impl<'a> Reshaped<'a> {
         let mut turns = None;
         if is_rebound || !stored.iter().enumerate().all(is_still) {
             let place = |(vertex, &at): (usize, &Vec3)| {
-                let moved = self.to_model(run, vertex).inverse().transform_point3(self.after[run.start + vertex]);
+                let moved =
+                    self.to_model(run, vertex).inverse().transform_point3(self.after[run.start + vertex]);
                 // What is scaled to nothing has no shape to change.
                 if moved.is_finite() { moved } else { at }
             };
@@ -70,7 +77,9 @@ impl<'a> Reshaped<'a> {
             turns = Some(self.turn_frames(draft, run, &mut attributes));
         }
         if is_rebound {
-            refs::visit(&mut attributes, "*", &mut |key, _| !key.starts_with("JOINTS_") && !key.starts_with("WEIGHTS_"));
+            refs::visit(&mut attributes, "*", &mut |key, _| {
+                !key.starts_with("JOINTS_") && !key.starts_with("WEIGHTS_")
+            });
             skin.weigh(draft, &self.source.shaped.mesh, run.start..run.start + count, &mut attributes);
         }
         let mut target = |morph: usize| {
@@ -81,16 +90,25 @@ impl<'a> Reshaped<'a> {
             }
             if is_rebound {
                 let shifts = self.vectors(run, &own["POSITION"]).into_iter().zip(&run.to_model);
-                let shifts: Vec<Vec3> = shifts.map(|(shift, to_model)| to_model.transform_vector3(shift)).collect();
+                let shifts: Vec<Vec3> =
+                    shifts.map(|(shift, to_model)| to_model.transform_vector3(shift)).collect();
                 self.replace(draft, run, &mut target, own, "POSITION", &shifts);
             }
             for (name, turns) in ["NORMAL", "TANGENT"].into_iter().zip(turns.iter().flatten()) {
                 let shifts = self.vectors(run, &own[name]).into_iter().zip(turns);
-                self.replace(draft, run, &mut target, own, name, &shifts.map(|(shift, &turn)| turn * shift).collect::<Vec<_>>());
+                self.replace(
+                    draft,
+                    run,
+                    &mut target,
+                    own,
+                    name,
+                    &shifts.map(|(shift, &turn)| turn * shift).collect::<Vec<_>>(),
+                );
             }
             target
         };
-        let targets = (0..self.kept.len()).filter(|&morph| self.kept[morph].is_some()).map(&mut target).collect();
+        let targets =
+            (0..self.kept.len()).filter(|&morph| self.kept[morph].is_some()).map(&mut target).collect();
         (attributes, targets)
     }
 
@@ -112,7 +130,8 @@ impl<'a> Reshaped<'a> {
     /// the turn from the stored one to the written one.
     fn turn_frames(&self, draft: &mut Draft, run: &Run, attributes: &mut Value) -> [Vec<Mat3A>; 2] {
         let (own, mesh) = (&self.primitive(run)["attributes"], &self.source.shaped.mesh);
-        let [was, is] = self.smooth.get_or_init(|| [&self.before, &self.after].map(|at| mesh.smooth_normals(at)));
+        let [was, is] =
+            self.smooth.get_or_init(|| [&self.before, &self.after].map(|at| mesh.smooth_normals(at)));
         let (normals, tangents) = (self.vectors(run, &own["NORMAL"]), self.vectors(run, &own["TANGENT"]));
         let stood = tangents.iter().zip(&run.to_model).map(|(&along, to)| to.transform_vector3(along));
         let carried = tangents::carried(mesh, [&self.before, &self.after], run.start, stood.collect());
@@ -141,7 +160,15 @@ impl<'a> Reshaped<'a> {
     }
 
     /// Gives `json` an accessor like the one that `own` has by this `name`, if it has one, but with these `vectors`.
-    fn replace(&self, draft: &mut Draft, run: &Run, json: &mut Value, own: &Value, name: &str, vectors: &[Vec3]) {
+    fn replace(
+        &self,
+        draft: &mut Draft,
+        run: &Run,
+        json: &mut Value,
+        own: &Value,
+        name: &str,
+        vectors: &[Vec3],
+    ) {
         let Some(stored) = self.rows(run, &own[name]) else { return };
         let mut rows = Rows::clone(stored);
         for (vertex, (row, vector)) in rows.numbers.chunks_mut(stored.width).zip(vectors).enumerate() {
@@ -178,7 +205,8 @@ impl<'a> Reshaped<'a> {
     }
 
     fn mirrors(&self, run: &Run, vertex: usize) -> bool {
-        let [was, is] = [run.to_model[vertex], self.to_model(run, vertex)].map(|to| to.matrix3.determinant() < 0.0);
+        let [was, is] =
+            [run.to_model[vertex], self.to_model(run, vertex)].map(|to| to.matrix3.determinant() < 0.0);
         was != is
     }
 
@@ -195,7 +223,8 @@ impl<'a> Reshaped<'a> {
     /// Those of an accessor that has a vector for each vertex.
     fn rows(&self, run: &Run, accessor: &Value) -> Option<&'a Rows> {
         let rows = self.source.contents.accessors.get(&index(accessor)?)?;
-        ((3..=4).contains(&rows.width) && rows.numbers.len() == rows.width * run.to_model.len()).then_some(rows)
+        ((3..=4).contains(&rows.width) && rows.numbers.len() == rows.width * run.to_model.len())
+            .then_some(rows)
     }
 
     /// None, if there is no such accessor.

@@ -1,6 +1,5 @@
 //! Unpacks all that a file holds. A part that cannot be read costs a warning, not the bake.
 
-use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use glam::Vec3;
@@ -9,16 +8,19 @@ use gltf::json::accessor::{ComponentType, Type};
 use serde_json::{Value, json};
 
 use super::layout::{self, Outline};
-use crate::body::Texture;
-use crate::body::origin::{Contents, Image, Rows, Take};
+use super::{images, weights};
+use crate::body::origin::{Contents, Rows, Take};
+use crate::formats::gltf::read::Document;
 use crate::formats::gltf::read::json::{damaged, item, parse_extras, valid};
 use crate::formats::gltf::read::skeleton::Placement;
-use crate::formats::gltf::read::{Document, uri};
 use crate::formats::gltf::references::{self as refs, index, list, take};
-use crate::formats::limits;
 use crate::{Error, Result};
 
-pub(super) fn read(document: &Document, placements: &[Placement], meshes: &[Vec<Outline>]) -> Result<Contents> {
+pub(super) fn read(
+    document: &Document,
+    placements: &[Placement],
+    meshes: &[Vec<Outline>],
+) -> Result<Contents> {
     let mut json: Value = document.text.parse().map_err(|error| damaged(format!("{error}")))?;
     // The crate takes a list for an object, and then the two would not agree on what the file holds.
     let mut is_plain = json.is_object();
@@ -44,13 +46,11 @@ pub(super) fn read(document: &Document, placements: &[Placement], meshes: &[Vec<
         keep_unplayed(animation);
         true
     });
-    let is_lossy = follow_unpacked(document, &mut json);
+    follow_unpacked(document, &mut json);
     refs::visit_extensions(&mut json, &mut |name, _| !refs::is_storage(name));
-    read_images(document, &mut json, &mut contents);
+    images::read(document, &mut json, &mut contents);
     read_data(document, &mut json, &mut contents);
-    if is_lossy {
-        balance_weights(&json, &mut contents.accessors);
-    }
+    weights::balance(&json, &mut contents.accessors);
     let animations = take(&mut json, "animations");
     let takes = document.takes().iter().cloned().zip(list(&animations)).zip(&document.json.animations);
     let describe = |((name, json), whole): ((String, &Value), &gltf::json::Animation)| {
@@ -65,8 +65,12 @@ pub(super) fn read(document: &Document, placements: &[Placement], meshes: &[Vec<
 fn keep_unplayed(animation: &mut Value) {
     let (channels, samplers) = (take(animation, "channels"), take(animation, "samplers"));
     let played = ["translation", "rotation", "scale", "weights"];
-    for channel in list(&channels).iter().filter(|one| played.iter().all(|path| one["target"]["path"] != *path)) {
-        let Some(sampler) = index(&channel["sampler"]).and_then(|sampler| samplers.get(sampler)) else { continue };
+    for channel in
+        list(&channels).iter().filter(|one| played.iter().all(|path| one["target"]["path"] != *path))
+    {
+        let Some(sampler) = index(&channel["sampler"]).and_then(|sampler| samplers.get(sampler)) else {
+            continue;
+        };
         let mut channel = channel.clone();
         channel["sampler"] = json!(refs::push(animation, "samplers", sampler.clone()));
         refs::push(animation, "channels", channel);
@@ -130,95 +134,19 @@ fn rows(document: &Document, accessor: usize, name: &str) -> Result<Rows> {
     })
 }
 
-/// Points each primitive that was compressed with Draco at the accessors that it has been unpacked into, and tells
-/// whether there was one.
-fn follow_unpacked(document: &Document, json: &mut Value) -> bool {
-    let (mut unpacked, mut is_any) = (document.json.meshes.iter().flat_map(|mesh| &mesh.primitives), false);
+/// Points each primitive that was compressed with Draco at the accessors that it has been unpacked into.
+fn follow_unpacked(document: &Document, json: &mut Value) {
+    let mut unpacked = document.json.meshes.iter().flat_map(|mesh| &mesh.primitives);
     refs::visit(json, "meshes/*/primitives/*", &mut |_, json| {
         let is_packed = json["extensions"].get("KHR_draco_mesh_compression").is_some();
         if let Some(primitive) = unpacked.next().filter(|_| is_packed) {
             let mut own = serde_json::to_value(primitive).unwrap_or_default();
-            for key in ["attributes", "indices", "mode"] {
-                take(json, key);
-                if own.get(key).is_some() {
-                    json[key] = take(&mut own, key);
-                }
+            // The crate leaves out the mode of triangles.
+            json["mode"] = own.get("mode").cloned().unwrap_or(json!(gltf::json::mesh::TRIANGLES));
+            for key in ["attributes", "indices"] {
+                json[key] = take(&mut own, key);
             }
-            is_any = true;
         }
         true
     });
-    is_any
-}
-
-/// Draco rounds each weight by itself, and glTF asks that a vertex's add up to 1.
-fn balance_weights(json: &Value, accessors: &mut BTreeMap<usize, Arc<Rows>>) {
-    let primitives = list(&json["meshes"]).iter().flat_map(|mesh| list(&mesh["primitives"]));
-    let sets = |primitive: &Value| -> Vec<usize> {
-        (0..).map_while(|set| index(&primitive["attributes"][format!("WEIGHTS_{set}")])).collect()
-    };
-    for sets in primitives.map(sets).collect::<BTreeSet<_>>() {
-        let mut sums: Vec<f32> = Vec::new();
-        for rows in sets.iter().filter_map(|set| accessors.get(set)) {
-            sums.resize(sums.len().max(rows.numbers.len() / 4), 0.0);
-            sums.iter_mut().zip(rows.numbers.chunks(4)).for_each(|(sum, row)| *sum += row.iter().sum::<f32>());
-        }
-        for (_, rows) in accessors.iter_mut().filter(|(set, _)| sets.contains(set)) {
-            let rows = Arc::make_mut(rows).numbers.chunks_mut(4).zip(&sums).filter(|&(_, &sum)| sum > 0.0);
-            rows.for_each(|(row, sum)| row.iter_mut().for_each(|weight| *weight /= sum));
-        }
-    }
-}
-
-/// One that cannot be had becomes a white pixel, so that the others keep their indices, and no material uses it.
-fn read_images(document: &Document, json: &mut Value, contents: &mut Contents) {
-    let (mut missing, mut total) = (BTreeSet::new(), 0);
-    for (number, source) in document.json.images.iter().enumerate() {
-        let read = limits::at_most(total, limits::FILE_BYTES, "bytes of images").and_then(|()| image(document, source));
-        let image = read.unwrap_or_else(|error| {
-            let name = source.name.as_ref().map_or(number.to_string(), |name| format!("`{name}`"));
-            contents.warnings.push(format!("image {name} is left out: {}", error.cause()));
-            missing.insert(number);
-            let white = Texture::painted(|| image::RgbaImage::from_pixel(1, 1, [255; 4].into())).encoded();
-            let (media_type, bytes) = white.unwrap_or_default();
-            Image { media_type: media_type.to_owned(), bytes }
-        });
-        total += image.bytes.len();
-        contents.images.push(Arc::new(image));
-    }
-    for key in ["images/*/uri", "images/*/bufferView"] {
-        refs::visit(json, key, &mut |_, _| false);
-    }
-    let mut is_lost = Vec::new();
-    refs::visit(json, "textures/*", &mut |_, texture| {
-        let mut lost = false;
-        refs::visit_images(texture, &mut |_, image| {
-            lost |= index(image).is_some_and(|image| missing.contains(&image));
-            true
-        });
-        is_lost.push(lost);
-        true
-    });
-    refs::visit(json, "materials/*", &mut |_, material| {
-        refs::visit_textures(material, &mut |_, used| {
-            index(&used["index"]).and_then(|texture| is_lost.get(texture)) != Some(&true)
-        });
-        true
-    });
-}
-
-/// Its bytes are passed on whether or not Akimbo can decode them.
-fn image(document: &Document, source: &gltf::json::Image) -> Result<Image> {
-    let bytes = match (&source.uri, source.buffer_view) {
-        (Some(uri), _) => uri::read(uri, document.beside)?,
-        (None, Some(view)) => document.view(view.value())?.0.to_vec(),
-        (None, None) => Vec::new(),
-    };
-    let found = match image::guess_format(&bytes) {
-        Ok(format) => Some(format.to_mime_type()),
-        Err(_) if bytes.starts_with(b"\xabKTX 20") => Some("image/ktx2"),
-        Err(_) => source.mime_type.as_ref().map(|stated| stated.0.as_str()).filter(|_| !bytes.is_empty()),
-    };
-    let media_type = found.ok_or_else(|| damaged("it is no image file"))?.to_owned();
-    Ok(Image { media_type, bytes })
 }

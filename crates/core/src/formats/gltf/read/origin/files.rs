@@ -33,7 +33,10 @@ impl Files {
         uris.filter(|uri| !uri.starts_with("data:")).for_each(|uri| drop(uri::read(uri, &record)));
         let mut buffers = json.buffers.iter().zip(&document.buffers);
         let binary = buffers.find(|(buffer, bytes)| buffer.uri.is_none() && !bytes.is_empty());
-        let glb = container::join(document.text.as_bytes(), binary.map_or(Vec::new(), |(_, bytes)| bytes.to_vec()))?;
+        let glb = container::join(
+            document.text.as_bytes(),
+            binary.map_or(Vec::new(), |(_, bytes)| bytes.to_vec()),
+        )?;
         Ok(Self { path: document.path.to_owned(), glb, beside: beside.into_inner() })
     }
 

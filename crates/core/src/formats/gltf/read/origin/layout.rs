@@ -3,11 +3,11 @@
 use crate::Result;
 use crate::body::Mesh;
 use crate::body::origin::{Layout, Run, Surface};
+use crate::formats::gltf::read::Document;
 use crate::formats::gltf::read::json::item;
 use crate::formats::gltf::read::mesh::surface_positions;
 use crate::formats::gltf::read::skeleton::Placement;
 use crate::formats::gltf::read::vertices::{self, SkinJoint};
-use crate::formats::gltf::read::Document;
 
 /// As much of a node's mesh as it takes to find its primitives again.
 pub(super) struct Outline {

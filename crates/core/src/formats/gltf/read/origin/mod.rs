@@ -2,7 +2,9 @@
 
 mod contents;
 mod files;
+mod images;
 mod layout;
+mod weights;
 
 use std::sync::{Arc, LazyLock};
 

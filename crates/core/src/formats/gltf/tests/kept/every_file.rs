@@ -20,7 +20,10 @@ const TAKES: &str = "own takes are left out";
 /// The node and the property of each channel of the first take.
 fn channels(file: &Plain) -> BTreeSet<String> {
     let targets = list(&file.json["animations"][0]["channels"]).iter().map(|channel| &channel["target"]);
-    targets.filter(|target| target["node"].is_u64()).map(|target| format!("{} {}", target["node"], target["path"])).collect()
+    targets
+        .filter(|target| target["node"].is_u64())
+        .map(|target| format!("{} {}", target["node"], target["path"]))
+        .collect()
 }
 
 /// What the bake at `out` of the file at `path` lacks, and has not warned of.
@@ -37,7 +40,9 @@ fn faults(path: &Path, out: &Path) -> Vec<String> {
     let is = Plain::open(out);
     let is_warned = |words: &str| baked.warnings.iter().any(|warning| warning.contains(words));
     let is_fault = |part: &String| match part.split('/').skip(1).collect::<Vec<_>>()[..] {
-        ["animations", "0", "channels" | "samplers", ..] => is_character && !channels(&was).is_subset(&channels(&is)),
+        ["animations", "0", "channels" | "samplers", ..] => {
+            is_character && !channels(&was).is_subset(&channels(&is))
+        }
         ["animations", "0", ..] => true,
         // A file without meshes is only a clip.
         _ if !is_character => false,
@@ -56,12 +61,16 @@ fn a_neutral_bake_of_every_shared_file_lacks_only_what_the_manual_lists_and_it_w
     let (Some(data), Some(cases), desk) = (shared("data"), shared("cases"), Desk::new()) else { return };
     let manual = std::fs::read_to_string(akimbo_testing::root("docs/animator/engines.md")).unwrap();
     assert!([POSE, TAKES].iter().all(|words| manual.contains(words)));
-    let mut files = [gltf_files(&data), gltf_files(&cases), vec![data.join("characters/vrm/idle_loop.vrma")]].concat();
+    let mut files =
+        [gltf_files(&data), gltf_files(&cases), vec![data.join("characters/vrm/idle_loop.vrma")]].concat();
     // A build may lack the features for these.
-    let is_packed = |path: &Path| Plain::open(path).json["extensionsRequired"].to_string().contains("_compression");
+    let is_packed =
+        |path: &Path| Plain::open(path).json["extensionsRequired"].to_string().contains("_compression");
     files.retain(|path| cfg!(all(feature = "draco", feature = "meshopt")) || !is_packed(path));
-    let bakes: Vec<_> = files.iter().zip(0..).map(|(path, n)| desk.path(&format!("{n}-{}.glb", file::stem(path)))).collect();
-    let faults: Vec<String> = files.par_iter().zip(&bakes).flat_map_iter(|(path, out)| faults(path, out)).collect();
+    let bakes: Vec<_> =
+        files.iter().zip(0..).map(|(path, n)| desk.path(&format!("{n}-{}.glb", file::stem(path)))).collect();
+    let faults: Vec<String> =
+        files.par_iter().zip(&bakes).flat_map_iter(|(path, out)| faults(path, out)).collect();
     assert!(files.len() > 100 && faults.is_empty(), "{}", faults.join("\n"));
     assert_valid(&bakes);
 }

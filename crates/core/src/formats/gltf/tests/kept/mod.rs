@@ -17,7 +17,9 @@ use crate::{Access, Animation, Body, Character, Clip, Correction, Markup, Shape}
 
 /// Uncorrected, with the first take of `clips`, or else standing still.
 fn bake(body: &Body, clips: Option<&Path>, container: Container) -> Baked {
-    let file = clips.map(|path| ClipFile::open(path, &Access::default()).unwrap()).filter(|file| !file.takes().is_empty());
+    let file = clips
+        .map(|path| ClipFile::open(path, &Access::default()).unwrap())
+        .filter(|file| !file.takes().is_empty());
     let still = || Clip::at_rest("still", Arc::clone(body.character().skeleton()));
     let clip = file.as_ref().map_or_else(still, |file| file.clip(None).unwrap());
     let extras = &file.map(|file| file.extras(clip.name())).unwrap_or_default();

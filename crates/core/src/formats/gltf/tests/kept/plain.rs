@@ -31,8 +31,11 @@ impl Plain {
             true => bytes[20..].split_at(u32::from_le_bytes(bytes[12..16].try_into().unwrap()) as usize),
             false => (bytes, &[][..]),
         };
-        let mut file = Self { json: serde_json::from_slice(text).unwrap(), buffers: Vec::new(), folder: folder.into() };
-        let buffer = |buffer: &Value| file.named(buffer).unwrap_or_else(|| binary.get(8..).unwrap_or_default().to_vec());
+        let mut file =
+            Self { json: serde_json::from_slice(text).unwrap(), buffers: Vec::new(), folder: folder.into() };
+        let buffer = |buffer: &Value| {
+            file.named(buffer).unwrap_or_else(|| binary.get(8..).unwrap_or_default().to_vec())
+        };
         file.buffers = list(&file.json["buffers"]).iter().map(buffer).collect();
         file
     }
@@ -64,7 +67,10 @@ impl Plain {
 
     pub fn add_floats(&mut self, kind: &str, count: usize, numbers: &[f32]) -> usize {
         let view = self.add_view(bytemuck::cast_slice(numbers));
-        self.push("accessors", json!({ "bufferView": view, "componentType": 5126, "type": kind, "count": count }))
+        self.push(
+            "accessors",
+            json!({ "bufferView": view, "componentType": 5126, "type": kind, "count": count }),
+        )
     }
 
     fn named(&self, holder: &Value) -> Option<Vec<u8>> {
@@ -77,8 +83,11 @@ impl Plain {
 
     /// `None` if it is compressed.
     pub fn view(&self, view: &Value) -> Option<&[u8]> {
-        let view = Some(&self.json["bufferViews"][view.as_u64()? as usize]).filter(|view| view["extensions"].is_null())?;
-        Some(&self.buffers[index(&view["buffer"])][index(&view["byteOffset"])..][..index(&view["byteLength"])])
+        let view = Some(&self.json["bufferViews"][view.as_u64()? as usize])
+            .filter(|view| view["extensions"].is_null())?;
+        Some(
+            &self.buffers[index(&view["buffer"])][index(&view["byteOffset"])..][..index(&view["byteLength"])],
+        )
     }
 
     pub fn image(&self, number: usize) -> Vec<u8> {
@@ -95,9 +104,12 @@ impl Plain {
             vector => vector[3..].parse().unwrap(),
         };
         let read = |place: &Value, kind: &Value, width: usize, count: usize, is_fraction: bool| {
-            let (size, one) = [(1, 127.0), (1, 255.0), (2, 32767.0), (2, 65535.0), (0, 0.0), (4, 1.0), (4, 1.0)][index(kind) - 5120];
+            let (size, one) =
+                [(1, 127.0), (1, 255.0), (2, 32767.0), (2, 65535.0), (0, 0.0), (4, 1.0), (4, 1.0)]
+                    [index(kind) - 5120];
             let bytes = &self.view(&place["bufferView"])?[index(&place["byteOffset"])..];
-            let stride = index(&self.json["bufferViews"][index(&place["bufferView"])]["byteStride"]).max(width * size);
+            let stride =
+                index(&self.json["bufferViews"][index(&place["bufferView"])]["byteStride"]).max(width * size);
             let number = |at: &[u8]| match index(kind) {
                 5120 => f32::from(at[0] as i8),
                 5121 => f32::from(at[0]),
@@ -109,11 +121,18 @@ impl Plain {
             let row = |row: usize| (0..width).map(|n| number(&bytes[row * stride + n * size..])).collect();
             Some((0..count).map(row).collect::<Vec<Vec<f32>>>())
         };
-        let (kind, count, is_fraction) = (&accessor["componentType"], index(&accessor["count"]), accessor["normalized"] == true);
-        let Some(sparse) = accessor.get("sparse") else { return read(accessor, kind, width, count, is_fraction) };
-        let mut rows = read(accessor, kind, width, count, is_fraction).unwrap_or_else(|| vec![vec![0.0; width]; count]);
-        let places = read(&sparse["indices"], &sparse["indices"]["componentType"], 1, index(&sparse["count"]), false)?;
-        for (place, row) in places.iter().zip(read(&sparse["values"], kind, width, places.len(), is_fraction)?) {
+        let (kind, count, is_fraction) =
+            (&accessor["componentType"], index(&accessor["count"]), accessor["normalized"] == true);
+        let Some(sparse) = accessor.get("sparse") else {
+            return read(accessor, kind, width, count, is_fraction);
+        };
+        let mut rows =
+            read(accessor, kind, width, count, is_fraction).unwrap_or_else(|| vec![vec![0.0; width]; count]);
+        let places =
+            read(&sparse["indices"], &sparse["indices"]["componentType"], 1, index(&sparse["count"]), false)?;
+        for (place, row) in
+            places.iter().zip(read(&sparse["values"], kind, width, places.len(), is_fraction)?)
+        {
             rows[place[0] as usize] = row;
         }
         Some(rows)
@@ -133,16 +152,27 @@ impl Plain {
     /// Where the vertices of a node's first primitive stand in the scene, as any viewer shows it at rest.
     pub fn skinned(&self, node: usize) -> Vec<Vec3> {
         let node = &self.json["nodes"][node];
-        let (skin, attributes) = (&self.json["skins"][index(&node["skin"])], &self.json["meshes"][index(&node["mesh"])]["primitives"][0]["attributes"]);
+        let (skin, attributes) = (
+            &self.json["skins"][index(&node["skin"])],
+            &self.json["meshes"][index(&node["mesh"])]["primitives"][0]["attributes"],
+        );
         let binds = list(&skin["joints"]).iter().zip(self.rows(&skin["inverseBindMatrices"]).unwrap());
-        let palette: Vec<Mat4> = binds.map(|(joint, bind)| self.world(index(joint)) * Mat4::from_cols_slice(&bind)).collect();
+        let palette: Vec<Mat4> =
+            binds.map(|(joint, bind)| self.world(index(joint)) * Mat4::from_cols_slice(&bind)).collect();
         let stored = self.vectors(&attributes["POSITION"]);
         let mut placed = vec![Vec3::ZERO; stored.len()];
-        let set = |set| self.rows(&attributes[format!("JOINTS_{set}")]).zip(self.rows(&attributes[format!("WEIGHTS_{set}")]));
+        let set = |set| {
+            self.rows(&attributes[format!("JOINTS_{set}")])
+                .zip(self.rows(&attributes[format!("WEIGHTS_{set}")]))
+        };
         for (joints, weights) in (0..).map_while(set) {
             for (vertex, at) in placed.iter_mut().enumerate() {
                 let shares = joints[vertex].iter().zip(&weights[vertex]);
-                *at += shares.map(|(&joint, &weight)| palette[joint as usize].transform_point3(stored[vertex]) * weight).sum::<Vec3>();
+                *at += shares
+                    .map(|(&joint, &weight)| {
+                        palette[joint as usize].transform_point3(stored[vertex]) * weight
+                    })
+                    .sum::<Vec3>();
             }
         }
         placed
@@ -164,14 +194,31 @@ impl Plain {
             ["extensionsUsed" | "extensionsRequired"] => {
                 list(was).iter().all(|name| list(is).contains(name) != is_storage(name.as_str().unwrap()))
             }
-            ["meshes", _, "primitives", _, "attributes", name] | ["meshes", _, "primitives", _, "targets", _, name] => {
-                self.has_same_rows(other, was, is, name)
+            // Weights that did not add up to 1 keep their proportions.
+            ["meshes", _, "primitives", _, "attributes", "WEIGHTS_0"]
+                if !self.has_same_rows(other, was, is, "") =>
+            {
+                let mut pairs =
+                    self.rows(was).into_iter().flatten().zip(other.rows(is).unwrap_or_default()).peekable();
+                pairs.peek().is_some()
+                    && pairs.all(|(was, is)| {
+                        was.iter().zip(is).all(|(one, is)| (one / was.iter().sum::<f32>() - is).abs() < 1e-6)
+                    })
             }
+            ["meshes", _, "primitives", _, "attributes", name]
+            | ["meshes", _, "primitives", _, "targets", _, name] => self.has_same_rows(other, was, is, name),
             [_, .., name @ ("indices" | "inverseBindMatrices")] => self.has_same_rows(other, was, is, name),
             [.., "bufferView"] => self.view(was) == other.view(is),
             ["nodes", _, "translation" | "rotation" | "scale" | "matrix"] => {
-                let [was, is] = [self, other].map(|file| local(&file.json["nodes"][steps[1].parse::<usize>().unwrap()]));
-                was.abs_diff_eq(is, 2e-4 * was.to_cols_array().into_iter().fold(1.0, |most, one| one.abs().max(most)))
+                let [was, is] = [self, other].map(|file| {
+                    let node = &file.json["nodes"][steps[1].parse::<usize>().unwrap()];
+                    let part = node.get(steps[2]).map_or(json!({}), |part| json!({ steps[2]: part }));
+                    local(if steps[2] == "matrix" { node } else { &part })
+                });
+                was.abs_diff_eq(
+                    is,
+                    2e-4 * was.to_cols_array().into_iter().fold(1.0, |most, one| one.abs().max(most)),
+                )
             }
             // A root may have been put under a new node.
             ["scenes", _, "nodes"] => list(was).iter().all(|root| {
@@ -181,11 +228,17 @@ impl Plain {
             _ => {
                 if let ["images", number] = steps[..] {
                     let number = number.parse().unwrap();
-                    missing.extend((is.is_null() || self.image(number) != other.image(number)).then(|| path.to_owned()));
+                    missing.extend(
+                        (is.is_null() || self.image(number) != other.image(number)).then(|| path.to_owned()),
+                    );
                 }
                 match was {
-                    Value::Object(fields) => fields.iter().for_each(|(key, was)| self.compare(other, &format!("{path}/{key}"), was, &is[key], missing)),
-                    Value::Array(items) => items.iter().enumerate().for_each(|(n, was)| self.compare(other, &format!("{path}/{n}"), was, &is[n], missing)),
+                    Value::Object(fields) => fields.iter().for_each(|(key, was)| {
+                        self.compare(other, &format!("{path}/{key}"), was, &is[key], missing)
+                    }),
+                    Value::Array(items) => items.iter().enumerate().for_each(|(n, was)| {
+                        self.compare(other, &format!("{path}/{n}"), was, &is[n], missing)
+                    }),
                     _ => missing.extend((was != is).then(|| path.to_owned())),
                 }
                 true
@@ -197,7 +250,8 @@ impl Plain {
     /// Compressed ones are held to their type and their count.
     fn has_same_rows(&self, other: &Self, was: &Value, is: &Value, name: &str) -> bool {
         let Some(rows) = other.rows(is) else { return false };
-        let [own, others] = [(self, was), (other, is)].map(|(file, accessor)| &file.json["accessors"][index(accessor)]);
+        let [own, others] =
+            [(self, was), (other, is)].map(|(file, accessor)| &file.json["accessors"][index(accessor)]);
         let is_rounded = own["componentType"] != 5126 && ["NORMAL", "TANGENT"].contains(&name);
         let is_near = |(was, is): (&f32, &f32)| (was - is).abs() <= if is_rounded { 0.02 } else { 1e-7 };
         ["type", "count", "name", "extras"].iter().all(|key| own[key] == others[key])
