@@ -66,10 +66,36 @@ impl Surface {
     #[inline]
     pub(super) fn skinned(&self, vertex: u32, palette: &[Affine3A]) -> Vec3A {
         let (rest, influence) = (self.positions[vertex as usize], &self.influences[vertex as usize]);
+        if let Some(all) = self.all_weights.get(vertex as usize).filter(|all| !all.is_empty()) {
+            return all
+                .iter()
+                .map(|&(joint, weight)| palette[joint.index()].transform_point3a(rest) * weight)
+                .sum();
+        }
         // Unused weights are 0, and adding them costs less than a branch that cannot be predicted.
         let share = |n: usize| {
             palette[usize::from(influence.joints[n])].transform_point3a(rest) * influence.weights[n]
         };
         share(0) + share(1) + share(2) + share(3)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{Body, Character, Shape};
+
+    #[test]
+    fn a_vertex_is_skinned_with_all_its_weights() {
+        let Some(path) = akimbo_testing::shared("cases/kept/eight.glb") else { return };
+        let body = Body::new(&Character::load(path).unwrap(), &Shape::default()).unwrap();
+        let (surface, mesh) = (Surface::new(&body).unwrap(), &body.character().data().meshes[0]);
+        let vertex =
+            mesh.all_weights.iter().position(|all| all.len() > 4 && all[all.len() - 1].1 > 0.01).unwrap();
+        let (weakest, weight) = mesh.weights(vertex).last().unwrap();
+        let mut palette = vec![Affine3A::IDENTITY; body.skeleton().len()];
+        palette[weakest.index()].translation = Vec3A::X;
+        let moved = surface.skinned(vertex as u32, &palette) - surface.positions[vertex];
+        assert!(moved.abs_diff_eq(Vec3A::X * weight, 1e-5), "{moved} for {weight}");
     }
 }

@@ -11,6 +11,7 @@ use super::json::{animated_node, item, parse_extras, valid};
 use super::skeleton::Rig;
 use super::tree::unit_rotation;
 use super::{Document, vrm};
+use crate::formats::clip::FIRST_TAKE;
 use crate::formats::limits;
 use crate::motion::{Clip, Curve, Interpolation, JointCurves, MadeOn};
 use crate::{Error, Result};
@@ -22,11 +23,11 @@ const GREATEST_RATE: f32 = 240.0;
 
 pub(super) fn read(document: &Document, take: Option<&str>) -> Result<Clip> {
     let takes = document.takes();
-    let (index, warning) = choose(&takes, take)?;
+    let (index, warning) = choose(takes, take)?;
     let (name, animation) = (&takes[index], &document.json.animations[index]);
-    let rig = Rig::read(document)?;
+    let rig = document.rig()?;
     let joints = vec![JointCurves::default(); rig.skeleton.len()];
-    let mut tracks = Tracks { document, rig: &rig, joints, morphs: BTreeMap::new(), times: BTreeMap::new() };
+    let mut tracks = Tracks { document, rig, joints, morphs: BTreeMap::new(), times: BTreeMap::new() };
     for (number, channel) in animation.channels.iter().enumerate() {
         tracks
             .add(animation, channel)
@@ -60,9 +61,7 @@ fn choose(takes: &[String], name: Option<&str>) -> Result<(usize, Option<String>
             Err(Error::new("this file holds no animation", "export it with one, or choose another clip"))
         }
         ([_], None) => Ok((0, None)),
-        ([first, ..], None) => {
-            Ok((0, Some(format!("playing the first take, `{first}`, of {}", takes.join(", ")))))
-        }
+        ([first, ..], None) => Ok((0, Some(format!("{FIRST_TAKE}, `{first}`, of {}", takes.join(", "))))),
         (_, Some(name)) => {
             match takes.iter().position(|take| take == name).or_else(|| only_like(takes, name)) {
                 Some(index) => Ok((index, None)),

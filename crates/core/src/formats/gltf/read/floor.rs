@@ -41,7 +41,7 @@ pub(super) fn soles(document: &Document, rig: &Rig, up: Vec3) -> Result<Option<f
     }
     // A fault in a mesh is for its reader to report, and no reason to refuse a clip.
     let counted = document.numbers.get();
-    let meshes = mesh::read(document, &placements).map(|read| read.meshes).unwrap_or_default();
+    let meshes = mesh::read_shapes(document, &placements).map(|read| read.meshes).unwrap_or_default();
     document.numbers.set(counted);
     let vertices = meshes.iter().flat_map(|mesh| mesh.positions.iter().zip(&mesh.influences));
     let heights = vertices.filter(|(_, by)| is_leg[by.owner().index()]).map(|(at, _)| at.dot(up));

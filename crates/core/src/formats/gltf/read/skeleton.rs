@@ -11,7 +11,7 @@ use gltf::json::validation::Checked::Valid;
 use super::armatures::{self, Armatures, Standing, Survey};
 use super::floor::{self, Grounding};
 use super::json::{animated_node, item, node_name};
-use super::{Document, Meshes, bind, constraints, mesh, reference, roles, upright};
+use super::{Document, Meshes, bind, constraints, reference, roles, upright};
 use crate::formats::limits;
 use crate::motion::{Clip, JointCurves};
 use crate::rig::{
@@ -63,6 +63,8 @@ impl Rig {
         // What Akimbo or its cast's builder wrote stands in model space, whatever its size.
         let is_akimbos =
             document.json.asset.generator.as_ref().is_some_and(|name| name.starts_with("Akimbo"));
+        // But VRM 0.x faces the other way, whoever wrote it.
+        let is_akimbos = is_akimbos && super::json::extension(&document.json, "VRM").is_null();
         if !is_akimbos || hints.height.is_some() || hints.person.is_some() {
             let posed = |rest: &[Transform]| Some(assemble(rest).ok()?.settled().0.skeleton);
             if let Some(pose) = reference::pose(document, rig.humanoid(), posed) {
@@ -136,9 +138,8 @@ impl Rig {
     }
 
     /// Those of the person who plays.
-    pub fn meshes(&self, document: &Document) -> Result<Meshes> {
+    pub fn own(&self, meshes: Meshes) -> Result<Meshes> {
         let is_absent = self.absent_joints();
-        let meshes = mesh::read(document, &self.placements(document))?;
         if is_absent.contains(&true) { armatures::without(meshes, &is_absent) } else { Ok(meshes) }
     }
 

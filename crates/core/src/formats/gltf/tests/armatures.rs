@@ -150,6 +150,15 @@ fn one_of_two_people_plays_and_the_warning_tells_how_to_choose_the_other() {
         assert!(gap(mesh, &played(&man, &wave(), 1.0)[0]) < 1e-3);
     }
     assert_checked_alike(&man, &second);
+    // A bake has both, and the one that played in it plays again.
+    let bake = baked(&performance(&second, "pear", &wave(), Correction::Off));
+    assert_eq!(
+        bake.json["nodes"].as_array().unwrap().iter().filter(|node| node["skin"].is_number()).count(),
+        2
+    );
+    assert!(hips_x(bake.character().skeleton()) > 1.1);
+    let other = bake.with_notes("person = 'Armature'", |path| Character::load(path)).unwrap();
+    assert!(gap(&other.data().meshes[0].positions, &man.data().meshes[0].positions) < 1e-4);
     let error = file.with_notes("person = 'Armatur2'", |path| Character::load(path)).unwrap_err().to_string();
     assert!(error.contains("a.character.toml: unknown person") && error.contains("`Armature2`?"), "{error}");
 }
@@ -219,4 +228,13 @@ fn the_person_whom_the_take_moves_plays_unless_another_is_chosen() {
     let Some(mut file) = Edited::open("cases/skeletons/two.glb") else { return };
     file.add_take(&[(file.find("spine_01") + NODES, Quat::from_rotation_z(0.8))]);
     assert!(hips_x(file.character().skeleton()) > 1.1 && hips_x(&file.take(None).skeleton) > 1.1);
+}
+
+#[test]
+fn a_person_without_a_mesh_gives_way_to_one_with_and_is_no_character() {
+    let Some(mut file) = Edited::open("cases/skeletons/two.glb") else { return };
+    file.node("Mannequin").as_object_mut().unwrap().retain(|key, _| key == "name");
+    assert!(hips_x(file.character().skeleton()) > 1.1);
+    let error = file.with_notes("person = 'Armature'", |path| Character::load(path)).unwrap_err();
+    assert_eq!(error.cause(), "the person who plays has no mesh");
 }

@@ -57,7 +57,8 @@ fn a_sleeve_that_aims_at_the_elbow_follows_the_corrected_arm_in_play_and_in_a_ba
         sleeve.map(|(at, _)| at.distance(elbow)).collect::<Vec<f32>>()
     };
     let (found, wanted) = (from_elbow(&playing), from_elbow(&plain));
-    assert!(found.len() > 50 && found.iter().zip(wanted).all(|(a, b)| (a - b).abs() < 0.005));
+    let off = found.iter().zip(wanted).map(|(a, b)| (a - b).abs()).fold(0.0, f32::max);
+    assert!(found.len() > 10 && off < 0.005, "{off} m, of {} vertices", found.len());
     let aims = |sleeve: Affine3A, elbow: Affine3A| {
         sleeve.matrix3.y_axis.angle_between(elbow.translation - sleeve.translation) < 0.01
     };

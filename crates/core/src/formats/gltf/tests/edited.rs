@@ -31,7 +31,7 @@ impl Edited {
     }
 
     pub fn bytes(&self) -> Vec<u8> {
-        container::join(self.json.to_string().as_bytes(), &self.binary).unwrap()
+        container::join(self.json.to_string().as_bytes(), self.binary.clone()).unwrap()
     }
 
     pub fn character(&self) -> Character {

@@ -3,7 +3,10 @@
 mod armatures;
 mod constraints;
 mod edited;
+mod exporters;
 mod floor;
+mod kept;
+mod ktx2;
 mod limits;
 mod partial;
 mod pitfalls;
@@ -19,9 +22,9 @@ use base64::Engine;
 use glam::Quat;
 use serde_json::{Value, json};
 
-use super::Document;
 use super::write::BakedScene;
-use crate::body::{CharacterData, Origin, ShapedMesh};
+use super::{Container, Document};
+use crate::body::{CharacterData, ShapedMesh};
 use crate::formats::file;
 use crate::rig::{Role, Side};
 use crate::{Access, Clip, Result};
@@ -74,9 +77,15 @@ fn baked(character: &CharacterData, clip: &Clip) -> Vec<u8> {
         sections: mesh.sections.clone(),
         is_garment: false,
     });
-    let (meshes, origin) = (&shaped.collect::<Vec<_>>(), &Origin::default());
-    let scene = BakedScene { skeleton: &character.skeleton, meshes, origin, credit: Some("a maker") };
-    scene.write(&[(clip.clone(), json!({}))], None).unwrap()
+    let (meshes, origin) = (&shaped.collect::<Vec<_>>(), &character.origin);
+    let scene = BakedScene {
+        skeleton: &character.skeleton,
+        meshes,
+        origin,
+        credit: Some("a maker"),
+        container: Container::Glb,
+    };
+    scene.write(vec![(clip.clone(), json!({}))], None).unwrap().bytes
 }
 
 fn assert_valid(files: &[PathBuf]) {
@@ -105,7 +114,7 @@ fn every_sample_bakes_to_a_valid_glb_or_names_its_compression() {
         let character = match with_file(path, |document| document.character()) {
             Ok(character) => character,
             Err(error) => {
-                assert!(error.cause().contains("Draco"), "{error}");
+                assert!(!cfg!(feature = "draco") && error.cause().contains("Draco"), "{error}");
                 continue;
             }
         };
