@@ -71,6 +71,8 @@ impl Survey<'_> {
         let mut groups = vec![None; self.skeleton.len()];
         for (number, skin) in self.document.json.skins.iter().enumerate() {
             let listed = skin.joints.iter().filter_map(|node| *self.joints.get(node.value())?);
+            // Groups are then renumbered only when two meet, which is seldom however many skins there are.
+            let number = listed.clone().find_map(|joint| groups[joint.index()]).unwrap_or(number);
             for joint in listed {
                 if let Some(old) = groups[joint.index()].replace(number).filter(|&old| old != number) {
                     groups

@@ -71,6 +71,7 @@ impl Survey<'_> {
         let (json, mut sizes) = (&self.document.json, vec![0.0_f32; self.skeleton.len()]);
         let measure = |node: usize| {
             let primitives = &json.get(json.nodes[node].mesh?)?.primitives;
+            self.document.charge(primitives.len() * size_of::<[Vec3; 8]>()).ok()?;
             let (carrier, inverse_bind) = *bind::carrying(self.document, node).ok()?.first()?;
             let mut lineage = std::iter::successors(Some(carrier), |&node| self.document.tree.parents[node]);
             let joint = lineage.find_map(|node| self.joints[node])?;
@@ -88,7 +89,7 @@ impl Survey<'_> {
     }
 
     fn stated_among(&self, joints: &[JointId]) -> usize {
-        let stated = self.stated.iter().filter_map(|&(_, node)| self.joints[node]);
+        let stated = self.stated.iter().take(Skeleton::MAX_JOINTS).filter_map(|&(_, node)| self.joints[node]);
         stated.filter(|joint| joints.binary_search(joint).is_ok()).count()
     }
 }
