@@ -109,7 +109,7 @@ impl From<Influence> for WideInfluence {
 }
 
 /// Each joint once, strongest first.
-pub(crate) fn ranked(shares: impl IntoIterator<Item = (JointId, f32)>) -> Vec<(JointId, f32)> {
+pub(super) fn ranked(shares: impl IntoIterator<Item = (JointId, f32)>) -> Vec<(JointId, f32)> {
     let mut sums: Vec<(JointId, f32)> = Vec::new();
     for (joint, weight) in shares {
         match sums.iter_mut().find(|(other, _)| *other == joint) {

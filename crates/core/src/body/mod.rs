@@ -8,7 +8,7 @@ mod clip_mesh;
 mod drape;
 mod garment;
 pub mod generate;
-pub(crate) mod influence;
+mod influence;
 mod masking;
 mod material;
 mod mesh;

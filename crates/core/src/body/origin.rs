@@ -22,7 +22,7 @@ pub struct Origin {
     pub nodes: Vec<Node>,
     pub meshes: Vec<MeshNotes>,
     /// The joints that are played on other parents than the file's, each with the file's.
-    pub parents: Vec<(JointId, JointId)>,
+    pub parents: Vec<(JointId, Option<JointId>)>,
     /// The slots that an earlier bake left in it.
     pub slots: SlotEdits,
     /// Unpacked for the first bake, which most characters never see.

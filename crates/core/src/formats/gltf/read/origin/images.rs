@@ -21,7 +21,10 @@ pub(super) fn read(document: &Document, json: &mut Value, contents: &mut Content
             .and_then(|()| image(document, source));
         let image = read.unwrap_or_else(|error| {
             let name = source.name.as_ref().map_or(number.to_string(), |name| format!("`{name}`"));
-            contents.warnings.push(format!("image {name} is left out: {}", error.cause()));
+            // An FBX file only names such an image, and its reader has warned of that.
+            if !contents.is_converted {
+                contents.warnings.push(format!("image {name} is left out: {}", error.cause()));
+            }
             missing.insert(number);
             let white = Texture::painted(|| image::RgbaImage::from_pixel(1, 1, [255; 4].into())).encoded();
             let (media_type, bytes) = white.unwrap_or_default();

@@ -29,8 +29,8 @@ pub(super) fn read(document: &Document, rig: &Rig, meshes: &Meshes) -> Result<Or
     // The joint that stands the whole scene upright, if there is one, is none of the file's.
     let top = Some(JointId(0)).filter(|&top| !rig.joints.contains(&Some(top)));
     let rehung = |node: usize| {
-        let parent = tree.parents[node].map_or(top, joint)?;
-        Some((joint(node)?, parent)).filter(|&(own, _)| rig.skeleton.parent(own) != Some(parent))
+        let parent = tree.parents[node].map_or(Some(top), |parent| joint(parent).map(Some))?;
+        Some((joint(node)?, parent)).filter(|&(own, _)| rig.skeleton.parent(own) != parent)
     };
     let node = |(node, placement): (usize, &Placement)| Node {
         parent: tree.parents[node],

@@ -300,3 +300,34 @@ fn a_skin_stays_on_its_joints_where_they_have_moved() {
             .all(|(is, was)| is.distance(*was) < 1e-4)
     );
 }
+
+#[test]
+fn a_second_armature_stays_a_root_of_the_scene_and_follows_the_first() {
+    let (Some(path), Some(clip), desk) =
+        (shared("cases/skeletons/shirt.glb"), shared("cases/first-key/zero.glb"), Desk::new())
+    else {
+        return;
+    };
+    let mut file = Plain::open(&path);
+    // Without the nodes that hold the armatures, each one's top joint is a root.
+    let tops: Vec<usize> = list(&file.json["scenes"][0]["nodes"]).iter().map(index).collect();
+    let roots: Vec<Value> =
+        tops.iter().flat_map(|&top| list(&file.json["nodes"][top]["children"]).to_vec()).collect();
+    tops.into_iter().for_each(|top| file.json["nodes"][top] = json!({}));
+    file.json["scenes"][0]["nodes"] = json!(roots);
+    let mut out = desk.open(
+        "out.glb",
+        &bake(&body(&desk.save("in.gltf", &file), "neutral", |shape| shape), Some(&clip), Glb),
+    );
+    assert_eq!(file.missing_from(&out), ["/asset/generator"]);
+
+    let animation = out.json["animations"][0].clone();
+    for channel in list(&animation["channels"]) {
+        let keys = out.rows(&animation["samplers"][index(&channel["sampler"])]["output"]).unwrap();
+        out.json["nodes"][index(&channel["target"]["node"])][channel["target"]["path"].as_str().unwrap()] =
+            json!(keys.last());
+    }
+    let [first, second] = [0, 1].map(|skin| list(&file.json["skins"][skin]["joints"]).iter().map(index));
+    assert!(first.clone().any(|joint| out.world(joint).w_axis.distance(file.world(joint).w_axis) > 0.1));
+    assert!(first.zip(second).all(|(one, copy)| out.world(one).abs_diff_eq(out.world(copy), 1e-3)));
+}
