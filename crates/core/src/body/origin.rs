@@ -23,6 +23,8 @@ pub struct Origin {
     pub meshes: Vec<MeshNotes>,
     /// The joints that are played on other parents than the file's, each with the file's.
     pub parents: Vec<(JointId, Option<JointId>)>,
+    /// Whether its joints were saved elsewhere than they rest: in a pose, or off the floor.
+    pub is_posed: bool,
     /// The slots that an earlier bake left in it.
     pub slots: SlotEdits,
     /// Unpacked for the first bake, which most characters never see.
@@ -42,6 +44,7 @@ impl Default for Origin {
             nodes: Vec::new(),
             meshes: Vec::new(),
             parents: Vec::new(),
+            is_posed: false,
             slots: SlotEdits::default(),
             contents: LazyLock::new(Box::new(|| Ok(Contents::default()))),
         }

@@ -15,6 +15,9 @@ use crate::body::{Influence, Mesh};
 use crate::formats::gltf::turn_normal;
 use crate::rig::JointId;
 
+/// The joints that carry one vertex, with their weights.
+type Shares = [(JointId, f32)];
+
 /// A joint that carries a mesh: one of its skin's, or the one that a rigid mesh hangs from.
 pub(super) struct SkinJoint {
     joint: JointId,
@@ -49,7 +52,7 @@ pub(super) fn append(
 ) -> Result<Vec<bool>> {
     let stored = document.vectors(positions)?;
     let (start, count) = (mesh.positions.len(), stored.len());
-    let mut carry = |shares: &[(JointId, f32)]| mesh.push_influence(shares.iter().copied());
+    let mut carry = |shares: &Shares| mesh.push_influence(shares.iter().copied());
     let to_model = skinning(document, primitive, &stored, skin_joints, &mut carry)?;
     mesh.positions.extend(stored.iter().zip(&to_model).map(|(&at, to)| to.transform_point3(at)));
     if !mesh.positions[start..].iter().all(|position| position.is_finite()) {
@@ -115,7 +118,7 @@ fn skinning(
     primitive: &Primitive,
     positions: &[Vec3],
     skin_joints: &[SkinJoint],
-    carry: &mut dyn FnMut(&[(JointId, f32)]),
+    carry: &mut dyn FnMut(&Shares),
 ) -> Result<Vec<Affine3A>> {
     let count = positions.len();
     if let [only] = skin_joints {

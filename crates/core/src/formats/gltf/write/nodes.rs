@@ -35,6 +35,10 @@ impl<'a> Nodes<'a> {
         clips: &mut [(Clip, Value)],
     ) -> Self {
         let origin = draft.origin;
+        // An FBX file is saved in whichever frame was on screen.
+        if origin.is_posed && !draft.contents.is_converted {
+            draft.warn(origin, "the joints rest in the bind pose, on the floor, and not as they were saved");
+        }
         let file = FileParents::new(skeleton, origin);
         clips.iter_mut().for_each(|(clip, _)| file.restore(clip));
         let mut nodes = Self {
@@ -166,15 +170,10 @@ impl<'a> Nodes<'a> {
     fn write_joint(&self, draft: &mut Draft, joint: JointId, node: usize) {
         let (origin, rest) = (draft.origin, self.rests[joint.index()]);
         let saved = origin.nodes.get(node).map(|node| node.local);
-        let is_within =
-            |limit| saved.is_some_and(|saved| is_near(saved.to_affine(), rest.to_affine(), limit));
-        let is_turned = |saved: Transform| saved.rotation.angle_between(rest.rotation) > POSED;
-        if saved.is_some_and(is_turned) && !draft.contents.is_converted {
-            draft.warn(origin, "the joints rest in the bind pose, and not as they were saved");
-        }
+        let is_as_saved = saved.is_some_and(|saved| is_near(saved.to_affine(), rest.to_affine(), ROUNDING));
         let json = draft.item("nodes", node);
         // glTF lets no animation move a node that has a matrix.
-        if !take(json, "matrix").is_null() || !is_within(ROUNDING) {
+        if !take(json, "matrix").is_null() || !is_as_saved {
             *field(json, "translation") = numbers(&rest.translation.to_array());
             *field(json, "rotation") = numbers(&rest.rotation.normalize().to_array());
             *field(json, "scale") = numbers(&rest.scale.to_array());
@@ -197,9 +196,7 @@ impl<'a> Nodes<'a> {
 }
 
 /// Shares of a transform's size by which it may differ from another through rounding alone.
-pub(super) const ROUNDING: f32 = 2e-6;
-/// Radians by which a joint must be turned for anyone to have posed it so.
-const POSED: f32 = 0.01;
+const ROUNDING: f32 = 2e-6;
 
 pub(super) fn is_near(a: Affine3A, b: Affine3A, share: f32) -> bool {
     let size = a.matrix3.x_axis.length();

@@ -17,6 +17,9 @@ use crate::formats::gltf::{GENERATOR, extras};
 use crate::motion::Clip;
 use crate::rig::Skeleton;
 
+/// Each node that has a mesh, with its morph targets.
+type Morphed = Vec<(usize, Weights)>;
+
 pub(in crate::formats::gltf) struct BakedScene<'a> {
     /// It rests in the pose in which `meshes` are bound.
     pub skeleton: &'a Skeleton,
@@ -56,12 +59,8 @@ impl BakedScene<'_> {
         draft.finish(glb)
     }
 
-    /// Returns the morph targets of each node that has a mesh, and the nodes whose meshes the body lacks.
-    fn add_meshes(
-        &self,
-        draft: &mut Draft,
-        nodes: &mut Nodes,
-    ) -> Result<(Vec<(usize, Weights)>, Vec<usize>)> {
+    /// Also returns the nodes whose meshes the body lacks.
+    fn add_meshes(&self, draft: &mut Draft, nodes: &mut Nodes) -> Result<(Morphed, Vec<usize>)> {
         let mut spare: Vec<(usize, &MeshNotes)> = self.origin.meshes.iter().enumerate().collect();
         let mut planned = Vec::new();
         for shaped in self.meshes.iter().filter(|shaped| !shaped.positions.is_empty()) {

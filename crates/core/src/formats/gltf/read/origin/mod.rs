@@ -8,6 +8,7 @@ mod weights;
 
 use std::sync::{Arc, LazyLock};
 
+use glam::Affine3A;
 use serde_json::Value;
 
 use self::files::Files;
@@ -21,6 +22,10 @@ use crate::body::origin::{MeshNotes, Node};
 use crate::body::{Mesh, Origin};
 use crate::formats::gltf::extras;
 use crate::rig::{JointId, Skeleton};
+
+/// A joint that was saved nearer than these to its rest, in place and in its axes, differs by an exporter's rounding.
+const POSED_M: f32 = 0.002;
+const POSED_SHARE: f32 = 0.01;
 
 /// A character's.
 pub(super) fn read(document: &Document, rig: &Rig, meshes: &Meshes) -> Result<Origin> {
@@ -38,11 +43,19 @@ pub(super) fn read(document: &Document, rig: &Rig, meshes: &Meshes) -> Result<Or
         joint: joint(node),
         model: placement.model,
     };
+    let frame = top.map_or(Affine3A::IDENTITY, |top| rig.skeleton.rest_model()[top.index()]);
+    let is_posed = |node: usize| {
+        let above = tree.parents[node].map_or(frame, |parent| placements[parent].model);
+        let (saved, rest) = (above * tree.locals[node].to_affine(), placements[node].model);
+        saved.translation.distance(rest.translation) > POSED_M
+            || !saved.matrix3.abs_diff_eq(rest.matrix3, POSED_SHARE * rest.matrix3.x_axis.length())
+    };
     let scene = default_scene(&document.json).map_or(Value::Null, |scene| parse_extras(&scene.extras));
     let groups = meshes.nodes.chunks(1).zip(meshes.meshes.chunks(1));
     Ok(Origin {
         nodes: placements.iter().enumerate().map(node).collect(),
         parents: (0..placements.len()).filter_map(rehung).collect(),
+        is_posed: (0..placements.len()).any(is_posed),
         slots: extras::read_slots(&scene)?,
         ..keep(document, placements, groups)
     })
