@@ -20,6 +20,7 @@ pub fn of_body(body: &Body) -> Hash {
     let mut hasher = Hasher::new();
     hasher
         .update(of((body.skeleton(), body.slots(), body.character().slots(), body.is_neutral())).as_bytes());
+    hasher.update(of(&body.character().data().constraints).as_bytes());
     for shaped in body.meshes() {
         add(&mut hasher, &[shaped.is_garment]);
         add(&mut hasher, &shaped.positions);
@@ -69,6 +70,9 @@ fn add_skin(hasher: &mut Hasher, mesh: &Mesh) {
     add(hasher, &mesh.points);
     add(hasher, &mesh.influences.iter().map(|influence| influence.joints).collect::<Vec<_>>());
     add(hasher, &mesh.influences.iter().map(|influence| influence.weights).collect::<Vec<_>>());
+    for all in &mesh.all_weights {
+        add(hasher, &all.iter().map(|&(joint, weight)| [f32::from(joint.0), weight]).collect::<Vec<_>>());
+    }
     mesh.sections.iter().for_each(|section| add(hasher, &section.triangles));
 }
 

@@ -59,8 +59,12 @@ impl Material {
 /// An image that is decoded, or painted, only when someone looks at it.
 pub struct Texture {
     source: TextureSource,
+    /// For a file.
+    decoder: Decoder,
     pixels: OnceLock<Option<RgbaImage>>,
 }
+
+type Decoder = fn(&[u8]) -> Option<RgbaImage>;
 
 enum TextureSource {
     File(Vec<u8>),
@@ -70,21 +74,22 @@ enum TextureSource {
 impl Texture {
     /// From the bytes of a PNG, JPEG or WebP file.
     pub fn from_file(bytes: Vec<u8>) -> Self {
-        Self { source: TextureSource::File(bytes), pixels: OnceLock::new() }
+        Self::with_decoder(bytes, decode)
+    }
+
+    /// From the bytes of another kind of file.
+    pub(crate) fn with_decoder(bytes: Vec<u8>, decoder: Decoder) -> Self {
+        Self { source: TextureSource::File(bytes), decoder, pixels: OnceLock::new() }
     }
 
     pub fn painted(painter: impl Fn() -> RgbaImage + Send + Sync + 'static) -> Self {
-        Self { source: TextureSource::Painter(Box::new(painter)), pixels: OnceLock::new() }
+        Self { source: TextureSource::Painter(Box::new(painter)), decoder: decode, pixels: OnceLock::new() }
     }
 
     /// `None` if the file is damaged.
     pub fn pixels(&self) -> Option<&RgbaImage> {
         let decode = || match &self.source {
-            TextureSource::File(bytes) => {
-                // A reader is generic, so its decoders are optimised with this crate, and not lightly with `image`.
-                let reader = ImageReader::new(Cursor::new(&bytes[..])).with_guessed_format().ok()?;
-                Some(reader.decode().ok()?.into_rgba8())
-            }
+            TextureSource::File(bytes) => (self.decoder)(bytes),
             TextureSource::Painter(painter) => Some(painter()),
         };
         self.pixels.get_or_init(decode).as_ref()
@@ -112,6 +117,12 @@ impl Texture {
     }
 }
 
+fn decode(bytes: &[u8]) -> Option<RgbaImage> {
+    // A reader is generic, so its decoders are optimised with this crate, and not lightly with `image`.
+    let reader = ImageReader::new(Cursor::new(bytes)).with_guessed_format().ok()?;
+    Some(reader.decode().ok()?.into_rgba8())
+}
+
 impl fmt::Debug for Texture {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str("Texture")
@@ -120,8 +131,13 @@ impl fmt::Debug for Texture {
 
 /// The linear value of an 8-bit sRGB colour.
 pub fn linear(srgb: [u8; 3]) -> [f32; 3] {
-    srgb.map(|channel| match f32::from(channel) / 255.0 {
+    srgb.map(|channel| linear_channel(f32::from(channel) / 255.0))
+}
+
+/// The same for one channel, from 0 to 1.
+pub fn linear_channel(srgb: f32) -> f32 {
+    match srgb {
         low @ ..=0.04045 => low / 12.92,
         high => ((high + 0.055) / 1.055).powf(2.4),
-    })
+    }
 }

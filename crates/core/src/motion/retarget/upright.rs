@@ -36,6 +36,11 @@ impl Upright {
         Some(2.0 * STANDARD_LEG / (leg(0) + leg(1))).filter(|scale| scale.is_normal())
     }
 
+    /// Whether it takes axes to axes.
+    pub(super) fn is_square(self) -> bool {
+        Vec3::AXES.iter().all(|&axis| (self.rotation * axis).abs().max_element() > 0.9999)
+    }
+
     pub fn point(self, point: Vec3) -> Vec3 {
         self.rotation * point * self.scale
     }

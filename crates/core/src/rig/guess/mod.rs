@@ -2,6 +2,8 @@
 //!
 //! Limbs come first, because their names are the most telling; the trunk is what lies between them.
 
+mod bodies;
+mod doubts;
 mod fingers;
 mod limbs;
 mod loose;
@@ -16,11 +18,14 @@ mod trunk;
 
 use glam::Vec3;
 
+pub(crate) use self::bodies::{Figure, figures};
+pub(crate) use self::doubts::doubts;
 use self::limbs::Limb;
-pub(super) use self::loose::{Move, loose_parts, loose_roles};
+pub(crate) use self::loose::Move;
+pub(super) use self::loose::{loose_parts, loose_roles};
 use self::name::{Name, Part};
 use self::tree::Tree;
-use super::{JointId, Role, Roles, Side, Skeleton};
+use super::{Finger, JointId, Role, Roles, Side, Skeleton};
 
 /// The roles that can be told. The rest pose may be in any unit and have any axis up.
 /// A role in doubt is left out, and an animal on four legs gets no limbs.
@@ -42,19 +47,37 @@ pub(crate) fn guess_roles(skeleton: &Skeleton) -> Roles {
         None => named[kind],
     });
     let mut roles = Roles::default();
-    trunk::assign(&tree, arms, legs, &mut roles);
-    if is_on_all_fours(skeleton, arms[0], legs[0]) == Some(true) {
+    // What has thumbs is a person, who was only saved crawling or stooping.
+    let has_thumbs = skeleton.ids().any(|joint| tree.is(joint, Part::Finger(Finger::Thumb)));
+    if is_on_all_fours(skeleton, arms[0], legs[0]) == Some(true)
+        && !(has_thumbs && is_long_legged(&tree, arms[0], legs[0]))
+    {
+        trunk::assign(&tree, arms, legs, &mut roles);
         return roles;
     }
+    // Where a body lacks one kind of limb, its shape offers the other kind in their place.
+    let [arms, legs] = [(arms, limbs::LEG), (legs, limbs::ARM)]
+        .map(|(pair, other)| pair.map(|limb| limb.filter(|limb| !limb.is_named_as(&other, &tree))));
+    trunk::assign(&tree, arms, legs, &mut roles);
     for side in Side::BOTH {
-        if let Some(arm) = arms[side.index()] {
-            assign_arm(&tree, arm, arms[side.other().index()], side, &mut roles);
+        match arms[side.index()] {
+            Some(arm) => assign_arm(&tree, arm, arms[side.other().index()], side, &mut roles),
+            None => assign_floating_hand(&tree, side, &mut roles),
         }
         if let Some(leg) = legs[side.index()] {
             assign_leg(&tree, leg, side, &mut roles);
         }
     }
-    roles
+    roles.distinct()
+}
+
+/// How many of a body's parts the names of these joints speak of.
+pub(crate) fn named_parts(skeleton: &Skeleton, joints: &[JointId]) -> usize {
+    let mut parts = Vec::new();
+    for name in joints.iter().map(|&joint| Name::parse(&skeleton.joint(joint).name)) {
+        parts.extend(name.part.map(|part| (part, name.side)).filter(|part| !parts.contains(part)));
+    }
+    parts.len()
 }
 
 /// The children of `start` whose names say that they take a share of the limb's twist, but for one that leads to `end`.
@@ -78,6 +101,12 @@ fn is_on_all_fours(skeleton: &Skeleton, arm: Option<Limb>, leg: Option<Limb>) ->
     Some(back.dot(hind_leg).abs() < 0.6 && front_leg.dot(hind_leg) > 0.7)
 }
 
+/// Whether the leg is much longer than the back, as no beast's is.
+fn is_long_legged(tree: &Tree, arm: Option<Limb>, leg: Option<Limb>) -> bool {
+    let Some((arm, Limb { upper, lower: Some(knee), end: Some(ankle) })) = arm.zip(leg) else { return false };
+    tree.distance(upper, knee) + tree.distance(knee, ankle) > 1.3 * tree.distance(upper, arm.upper)
+}
+
 fn assign_arm(tree: &Tree, arm: Limb, other: Option<Limb>, side: Side, roles: &mut Roles) {
     assign_limb(arm, Role::arm(side), roles);
     if let Some(chest) = other.and_then(|other| tree.fork(arm.upper, other.upper)) {
@@ -89,6 +118,15 @@ fn assign_arm(tree: &Tree, arm: Limb, other: Option<Limb>, side: Side, roles: &m
         }
     }
     if let Some(hand) = arm.end {
+        fingers::assign(tree, hand, side, roles);
+    }
+}
+
+/// A hand without an arm, as avatars for headsets have.
+fn assign_floating_hand(tree: &Tree, side: Side, roles: &mut Roles) {
+    let is_hand = |&joint: &JointId| tree.is(joint, Part::Hand) && tree.name(joint).side == Some(side);
+    if let Some(hand) = tree.skeleton.ids().find(is_hand) {
+        roles.set(Role::Hand(side), hand);
         fingers::assign(tree, hand, side, roles);
     }
 }

@@ -11,9 +11,9 @@ use super::json::{animated_node, item, parse_extras, valid};
 use super::skeleton::Rig;
 use super::tree::unit_rotation;
 use super::{Document, vrm};
+use crate::formats::clip::FIRST_TAKE;
 use crate::formats::limits;
 use crate::motion::{Clip, Curve, Interpolation, JointCurves, MadeOn, lead_in, lead_in_warning};
-use crate::rig::Rehung;
 use crate::{Error, Result};
 
 /// Frames a second. A clip keyed more sparsely than the least gets a multiple of its own rate.
@@ -23,15 +23,14 @@ const GREATEST_RATE: f32 = 240.0;
 
 pub(super) fn read(document: &Document, take: Option<&str>) -> Result<Clip> {
     let takes = document.takes();
-    let (index, warning) = choose(&takes, take)?;
+    let (index, warning) = choose(takes, take)?;
     let (name, animation) = (&takes[index], &document.json.animations[index]);
-    let rig = Rig::read(document)?;
+    let rig = document.rig()?;
     let joints = vec![JointCurves::default(); rig.skeleton.len()];
     let first_key = |sampler: &Sampler| Some(document.rows::<1>(sampler.input).ok()?.first()?[0]);
     let inputs: BTreeMap<_, _> = animation.samplers.iter().map(|sampler| (sampler.input, sampler)).collect();
     let start = inputs.into_values().filter_map(first_key).fold(0.0, f32::min);
-    let mut tracks =
-        Tracks { document, rig: &rig, joints, morphs: BTreeMap::new(), start, times: BTreeMap::new() };
+    let mut tracks = Tracks { document, rig, joints, morphs: BTreeMap::new(), start, times: BTreeMap::new() };
     for (number, channel) in animation.channels.iter().enumerate() {
         tracks
             .add(animation, channel)
@@ -49,7 +48,7 @@ pub(super) fn read(document: &Document, take: Option<&str>) -> Result<Clip> {
         .then(|| format!("its keys start {:.2} s before 0, and are moved to start there", -start));
     let clip = Clip {
         name: name.clone(),
-        skeleton: Arc::new(rig.skeleton),
+        skeleton: Arc::new(rig.skeleton.clone()),
         duration,
         rate,
         joints,
@@ -57,9 +56,7 @@ pub(super) fn read(document: &Document, take: Option<&str>) -> Result<Clip> {
         made_on: MadeOn::Skeleton,
         warnings: warning.into_iter().chain(early).collect(),
     };
-    let clip = without_lead_in(clip)?;
-    let Some(Rehung { skeleton, originals, .. }) = rig.rehung else { return Ok(clip) };
-    Ok(clip.transferred(Arc::new(skeleton), &originals.into_iter().map(Some).collect::<Vec<_>>()))
+    without_lead_in(rig.played(clip))
 }
 
 fn without_lead_in(clip: Clip) -> Result<Clip> {
@@ -80,9 +77,7 @@ fn choose(takes: &[String], name: Option<&str>) -> Result<(usize, Option<String>
             Err(Error::new("this file holds no animation", "export it with one, or choose another clip"))
         }
         ([_], None) => Ok((0, None)),
-        ([first, ..], None) => {
-            Ok((0, Some(format!("playing the first take, `{first}`, of {}", takes.join(", ")))))
-        }
+        ([first, ..], None) => Ok((0, Some(format!("{FIRST_TAKE}, `{first}`, of {}", takes.join(", "))))),
         (_, Some(name)) => {
             match takes.iter().position(|take| take == name).or_else(|| only_like(takes, name)) {
                 Some(index) => Ok((index, None)),

@@ -25,7 +25,15 @@ pub(super) fn pose(
 ) -> Option<Vec<Transform>> {
     let json = &document.json;
     let is_bound = json.skins.iter().any(|skin| skin.inverse_bind_matrices.is_some());
-    if is_bound || asymmetry(saved)? < MOST_ASYMMETRY {
+    if is_bound {
+        return None;
+    }
+    let Some(saved) = asymmetry(saved) else {
+        // A pose that is no body can hide limbs that the motion shows.
+        let first = first_keys(document, json.animations.first().filter(|_| json.meshes.is_empty())?)?;
+        return skeleton(&first).filter(|rig| rig.roles().missing().is_empty()).and(Some(first));
+    };
+    if saved < MOST_ASYMMETRY {
         return None;
     }
     let keys = |input| document.row_count(input).unwrap_or(usize::MAX);

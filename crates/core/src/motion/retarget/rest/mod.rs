@@ -50,6 +50,9 @@ pub(crate) fn stood_up(whole: &Skeleton, poses: &[Vec<Transform>]) -> Option<Ske
     let first = poses.first()?.iter().zip(own.joints());
     let first = resting_in(own, first.map(|(&local, joint)| Transform { scale: joint.rest.scale, ..local }))?;
     let believed = as_saved(own, &poses).map_or(Believed::Nothing, |recording| believed(&recording));
+    // A fighter's legs may stand evenly too, but not square to the file's axes.
+    let is_square = Upright::of(own).is_some_and(|upright| upright.is_square());
+    let believed = if is_square || believed == Believed::Arms { believed } else { Believed::Nothing };
     let rest = if Biped::new(own, Upright::IDENTITY).is_none() {
         (!legs_hang(own) && legs_hang(&first)).then(|| first.rest_pose())?
     } else if believed == Believed::Arms {
