@@ -53,8 +53,14 @@ pub(super) fn damaged() -> Error {
 #[cfg(feature = "ktx2")]
 fn decode(bytes: &[u8]) -> Option<RgbaImage> {
     use basisu::{DecodeFlags, TargetFormat, Transcoder};
+    const KEY_VALUE_LENGTH: usize = 60;
     let [width, height] = check(bytes).ok()?;
-    let pixels = Transcoder::new(bytes).ok()?.transcode(0, TargetFormat::Rgba32, DecodeFlags::NONE).ok()?;
+    // The decoder runs off the end of key-value data that is not padded. Nothing there bears on the pixels.
+    let mut bytes = bytes.to_vec();
+    bytes[KEY_VALUE_LENGTH..][..4].fill(0);
+    let transcode = || Transcoder::new(&bytes)?.transcode(0, TargetFormat::Rgba32, DecodeFlags::NONE);
+    // It also indexes by an ETC1S file's Huffman tables, which cannot be checked short of decoding them.
+    let pixels = std::panic::catch_unwind(transcode).ok()?.ok()?;
     RgbaImage::from_raw(width as u32, height as u32, pixels)
 }
 

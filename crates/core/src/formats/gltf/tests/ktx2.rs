@@ -79,6 +79,19 @@ fn damage_behind_a_sound_header_is_warned_of() {
 }
 
 #[test]
+fn key_value_data_that_is_not_padded_is_no_obstacle() {
+    for form in FORMS {
+        let mut bytes = flag(form);
+        // One entry of five bytes, and then a length that leads out of the file.
+        let start = bytes.len().next_multiple_of(4);
+        bytes.resize(start, 0);
+        bytes.extend(b"\x05\0\0\0key\0v\0\0\0\xff\xff\xff\x7f");
+        bytes[56..64].copy_from_slice([start as u32, 9].map(u32::to_le_bytes).as_flattened());
+        assert_eq!(wearing(&bytes).warnings, [""; 0], "{form}");
+    }
+}
+
+#[test]
 fn a_stub_is_kept_and_warned_of() {
     let Some(path) = akimbo_testing::shared("cases/materials/ktx.glb") else { return };
     let character = with_file(&path, |document| document.character()).unwrap();
