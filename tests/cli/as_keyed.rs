@@ -108,3 +108,10 @@ fn info_names_each_clip_s_source_body() {
         assert_eq!(info["takes"][0]["source_body"], source, "{args:?}");
     }
 }
+
+#[test]
+fn a_file_of_several_takes_warns_once_that_the_first_is_played() {
+    let Some(fox) = shared("data/gltf/samples/Fox/glTF-Binary/Fox.glb") else { return };
+    let run = Desk::new().ok(&["bake", &fox, "--character", &fox, "--out", "a.glb"]);
+    assert!(run.err.matches("first take").count() == 1 && run.err.contains("`--take`"), "{run:?}");
+}

@@ -3,8 +3,10 @@
 use serde_json::{Value, json};
 
 use super::{character_of, floats, triangle, with_bytes, with_file};
+use crate::contact::Performance;
 use crate::formats::{bvh, file, limits};
-use crate::{Access, Animation, Character};
+use crate::rig::{Role, Side};
+use crate::{Access, Animation, Body, Character, Clip, Correction};
 
 /// Why it is refused, having taken less than a megabyte besides the file's own text.
 fn refusal(gltf: &Value) -> String {
@@ -119,4 +121,18 @@ fn a_clip_ten_times_as_long_takes_at_most_twelve_times_the_memory() {
     });
     assert!(long.bytes_max <= 12 * short.bytes_max, "{long:?} against {short:?}");
     assert!(long.bytes_total <= 12 * short.bytes_total, "{long:?} against {short:?}");
+}
+
+#[test]
+fn a_bake_holds_no_copy_of_the_keys_that_it_leaves_alone() {
+    let (adult, clip) = (Character::built_in("adult").unwrap(), Clip::built_in("hands-on-hips").unwrap());
+    let sumo = Body::new(&adult, &adult.preset("sumo").unwrap()).unwrap();
+    let baked =
+        Performance::new(&sumo, &Animation::new(&adult, &clip, None).unwrap(), Correction::Slots).bake();
+    let keys = |clip: &Clip, role| {
+        let joint = clip.skeleton.role(role).unwrap();
+        clip.joints[joint.index()].rotation.as_ref().unwrap().values().as_ptr()
+    };
+    assert_eq!(keys(&baked, Role::Head), keys(&clip, Role::Head));
+    assert_ne!(keys(&baked, Role::LowerArm(Side::Left)), keys(&clip, Role::LowerArm(Side::Left)));
 }
