@@ -8,7 +8,8 @@ mod mesh;
 mod scene;
 #[cfg(feature = "fbx")]
 mod takes;
-#[cfg(all(test, feature = "fbx"))]
+#[cfg(test)]
+#[cfg(feature = "fbx")]
 mod tests;
 
 use std::path::Path;
