@@ -16,7 +16,7 @@ use self::rows::Rows;
 use self::words::Words;
 use crate::Result;
 use crate::motion::{Clip, Curve, JointCurves, lead_in, lead_in_warning, stood_up};
-use crate::rig::{Overrides, assign_roles};
+use crate::rig::{Overrides, assign_roles, doubts};
 
 /// The take in `text`, called `name`. A humanoid comes out with its roles, in metres at human size, Y up
 /// and on the floor, with its rest pose facing +Z. The caller names the file in any error.
@@ -39,6 +39,9 @@ pub fn read(text: &str, name: &str, overrides: &Overrides) -> Result<Clip> {
     upright::stand_up(&mut motion, &roles)?;
 
     let skeleton = Arc::new(motion.skeleton()?.with_roles(roles));
+    if overrides.is_empty() {
+        warnings.extend(doubts(&skeleton, false));
+    }
     let times = motion.times();
     let curves = |keys: Keys| JointCurves {
         translation: (!keys.translations.is_empty()).then(|| Curve::linear(&times, keys.translations)),

@@ -3,7 +3,7 @@
 use glam::{Quat, Vec3};
 
 use super::upright::{STANDARD_LEG, Upright};
-use crate::rig::{JointId, Role, Side, Skeleton};
+use crate::rig::{JointId, Role, Side, Skeleton, smoothstep};
 
 /// A skeleton that has every required role, seen upright.
 pub(super) struct Biped<'a> {
@@ -68,6 +68,16 @@ impl<'a> Biped<'a> {
     /// The line from the seat to the head.
     pub fn chord(&self, pose: &Pose) -> Vec3 {
         pose.place(self.head) - self.seat(pose)
+    }
+
+    /// From 0 to 1, how nearly a pose stands straight with hanging arms, as a rig does at rest.
+    pub fn ease(&self, pose: &Pose) -> f32 {
+        let hang = |limbs: [[JointId; 3]; 2]| {
+            limbs.iter().map(|&limb| -pose.bones(limb)[0].normalize_or_zero().y).sum::<f32>() / 2.0
+        };
+        smoothstep(0.94, 0.98, hang(self.legs))
+            * smoothstep(0.98, 0.995, self.chord(pose).normalize_or_zero().y)
+            * smoothstep(0.7, 0.9, hang(self.arms))
     }
 
     /// The joint that carries both legs: the hips, or one under them that carries no more.

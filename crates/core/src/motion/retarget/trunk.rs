@@ -16,8 +16,8 @@ use crate::rig::{JointId, Role, Side};
 pub(super) const USUAL_LEAN: f32 = -0.017;
 /// A rest pose is believed up to this far from that, and again beyond the second, where it is a stoop by design.
 const BELIEVED_LEAN: (f32, f32) = (0.017, 0.17);
-/// The most, in radians, by which rigs disagree on how far a neck tilts at rest. So up to that much of a tilt that lasts
-/// the whole clip is taken out, and the target carries its head as it was built to.
+/// The most, in radians, by which rigs disagree on how a neck tilts at rest. Up to that much of the tilt with which the
+/// actor stands at ease is taken out, and the target carries its head as it was built to.
 const BUILT_IN_NECK: f32 = 0.45;
 
 pub(super) struct Trunk<'a> {
@@ -79,12 +79,16 @@ impl<'a> Trunk<'a> {
     /// The trunk on every frame.
     pub fn poses(&self, recording: &Recording) -> Vec<Turns> {
         const ROUNDS: usize = 2;
+        // What any other frame counts for, beside one in which the actor stands at ease.
+        const NOT_AT_EASE: f32 = 0.002;
         let mut neck = Vec3::ZERO;
         for _ in (0..ROUNDS).filter(|_| !self.target.has_back_of(self.source)) {
             let samples = recording.poses.iter().step_by(recording.poses.len().div_ceil(SAMPLES));
-            let cranes: Vec<Vec3> = samples.map(|source| self.crane(&self.pose(source, neck))).collect();
-            let crane =
-                cranes.iter().sum::<Vec3>() / cranes.len() as f32 - self.crane(&Turns::none(self.target));
+            let (sum, weights) = samples.fold((Vec3::ZERO, 0.0), |(sum, weights), source| {
+                let weight = NOT_AT_EASE + self.source.ease(source);
+                (sum + self.crane(&self.pose(source, neck)) * weight, weights + weight)
+            });
+            let crane = sum / weights - self.crane(&Turns::none(self.target));
             neck = (neck - crane).clamp_length_max(BUILT_IN_NECK);
         }
         recording.poses.iter().map(|source| self.pose(source, neck)).collect()

@@ -14,7 +14,7 @@ use super::super::trunk::{USUAL_LEAN, chest, chest_line};
 use super::super::upright::Upright;
 use super::belief::Believed;
 use super::resting_in;
-use crate::rig::{JointId, Role, Side, Skeleton, Transform, smoothstep};
+use crate::rig::{JointId, Role, Side, Skeleton, Transform};
 
 /// Joints nearer than this, in metres, show no direction.
 pub(super) const SAME_PLACE: f32 = 0.01;
@@ -132,15 +132,6 @@ impl Guess<'_> {
         let (biped, chest) = (self.biped, chest(self.biped));
         let column = biped.column();
         let back = |pose: &Pose| biped.chord(pose).normalize_or_zero();
-        let erect = |pose: &Pose| {
-            let thighs =
-                biped.legs.iter().map(|&leg| -pose.bones(leg)[0].normalize_or_zero()).sum::<Vec3>() / 2.0;
-            let arms =
-                biped.arms.iter().map(|&arm| -pose.bones(arm)[0].normalize_or_zero().y).sum::<f32>() / 2.0;
-            smoothstep(0.94, 0.98, thighs.y)
-                * smoothstep(0.98, 0.995, back(pose).y)
-                * smoothstep(0.7, 0.9, arms)
-        };
         for (index, &joint) in column.iter().enumerate() {
             let left = self.left(joint, chest, index as f32 / column.len() as f32);
             let base = |pose: &Pose| if joint == biped.hips { biped.seat(pose) } else { pose.place(joint) };
@@ -156,7 +147,7 @@ impl Guess<'_> {
                 bones.find(|bone| bone.length() > 3.0 * SAME_PLACE).unwrap_or_else(|| self.seen(joint, back));
             let built = Quat::from_axis_angle(left, -tilt) * built.normalize_or_zero();
             // A twentieth of the clip spent standing counts for as much as the rig's build.
-            let up = built + 20.0 * self.seen(joint, |pose| back(pose) * erect(pose));
+            let up = built + 20.0 * self.seen(joint, |pose| back(pose) * biped.ease(pose));
             if joint == biped.hips || joint == chest {
                 self.aim(joint, [left, up], [Vec3::X, Vec3::Y]);
             } else {
