@@ -3,7 +3,8 @@
 
 #[cfg(feature = "draco")]
 mod stream;
-#[cfg(all(test, feature = "draco"))]
+#[cfg(test)]
+#[cfg(feature = "draco")]
 mod tests;
 #[cfg(feature = "draco")]
 mod views;
