@@ -18,6 +18,15 @@ use crate::{Access, Error, Result};
 /// Reads a garment, given one of the wardrobe's names or a file's path, and ties it to the character.
 pub type GarmentSource = Box<dyn Fn(&str, &CharacterData) -> Result<Garment> + Send + Sync>;
 
+/// Which of `names` a file means by `given`, in any letter case: itself, or else those that end in it after a dot, as
+/// `eye.blink` does in `blink`. Stored files name an FBX file's shape keys so.
+pub(crate) fn answering<'a>(names: impl Iterator<Item = &'a str> + Clone, given: &str) -> Vec<usize> {
+    let is_given = |name: &str| name.eq_ignore_ascii_case(given);
+    let whole = names.clone().position(is_given);
+    let by_end = names.enumerate().filter(|(_, name)| name.rsplit('.').next().is_some_and(is_given));
+    whole.map_or_else(|| by_end.map(|(index, _)| index).collect(), |index| vec![index])
+}
+
 /// A character as an importer describes it, in its neutral shape.
 pub struct CharacterData {
     pub name: String,
@@ -25,6 +34,8 @@ pub struct CharacterData {
     pub skeleton: Arc<Skeleton>,
     /// The skeleton of its file, where it has been [rebased](Self::rebase) to another shape.
     pub modelled: Option<Arc<Skeleton>>,
+    /// How far it was raised to stand on the floor, in metres. Files give slots' positions from before that.
+    pub lift: f32,
     /// Helper joints that follow others, once a frame has been solved.
     pub constraints: Constraints,
     /// What targets move: the meshes' welded vertices, and helpers that joints and garments refer to.
@@ -70,6 +81,7 @@ impl CharacterData {
             joint_points: vec![Vec::new(); skeleton.len()],
             skeleton,
             modelled: None,
+            lift: 0.0,
             constraints: Constraints::default(),
             points,
             meshes,
@@ -289,10 +301,14 @@ impl Character {
         let sliders = &self.data().sliders;
         let mut values: Vec<f32> = sliders.iter().map(|slider| slider.default).collect();
         for (name, &value) in &shape.sliders {
-            let index = sliders.iter().position(|slider| slider.name.eq_ignore_ascii_case(name));
-            let index = index.ok_or_else(|| Error::unknown("slider", name, self.slider_names()))?;
-            sliders[index].check(name, value)?;
-            values[index] = value;
+            let named = answering(sliders.iter().map(|slider| slider.name.as_str()), name);
+            if named.is_empty() {
+                return Err(Error::unknown("slider", name, self.slider_names()));
+            }
+            for index in named {
+                sliders[index].check(name, value)?;
+                values[index] = value;
+            }
         }
         Ok(values)
     }

@@ -25,6 +25,7 @@ mod slot;
 
 pub(crate) use box_tree::{Bounds, BoxTree};
 pub use build::Body;
+pub(crate) use character::answering;
 pub use character::{Character, CharacterData};
 pub use clip_mesh::ClipMesh;
 pub(crate) use drape::Drape;

@@ -59,8 +59,8 @@ impl Worn {
                 let vertices = triangle.map(|vertex| vertex as usize);
                 (vertices.map(|vertex| mesh.points[vertex]), vertices.map(|vertex| mesh.positions[vertex]))
             };
-            let position = by_character.or(garment.places.get(&slot.name))?;
-            nearest_triangle(*position, mesh.triangles().map(corners))
+            let own = || Some(garment.places.get(&slot.name)? + Vec3::Y * character.data().lift);
+            nearest_triangle(by_character.copied().or_else(own)?, mesh.triangles().map(corners))
                 .map(|(points, weights, _)| (points, weights))
         };
         let (covers, pins) = character.slots().iter().map(|slot| (cover(slot), pin(slot))).unzip();

@@ -26,6 +26,17 @@ pub struct SlotEdits {
     pub garments: BTreeMap<String, Places>,
 }
 
+impl SlotEdits {
+    /// With every position so many metres higher.
+    #[must_use]
+    pub fn raised(&self, metres: f32) -> Self {
+        let mut edits = self.clone();
+        let own = edits.slots.values_mut().filter_map(|edit| edit.position.as_mut());
+        own.chain(edits.garments.values_mut().flat_map(Places::values_mut)).for_each(|at| at.y += metres);
+        edits
+    }
+}
+
 /// What is left out stays as the standard has it.
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
 pub struct SlotEdit {

@@ -96,7 +96,7 @@ pub fn beside(character: &Path) -> PathBuf {
 
 /// The character with the slots that a file's text gives it.
 pub fn apply(text: &str, character: &Character) -> Result<Character> {
-    character.with_slot_edits(&parse(text)?).map_err(|error| {
+    character.with_slot_edits(&parse(text)?.raised(character.data().lift)).map_err(|error| {
         let Some(Topic::Slot(name)) = error.topic() else { return error };
         let is_key = |line: &str| {
             let key = line.split(['=', '#']).next().unwrap_or_default();

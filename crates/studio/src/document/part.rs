@@ -7,7 +7,7 @@ use std::time::SystemTime;
 use akimbo_core::body::SlotEdits;
 use akimbo_core::formats::project::Project;
 use akimbo_core::formats::{body, file, markup, slots};
-use akimbo_core::{Access, Character, Markup, Result, Shape};
+use akimbo_core::{Character, Markup, Result, Shape};
 
 use super::BodyId;
 
@@ -60,10 +60,11 @@ impl Content {
     }
 
     /// As the file at `path`, laid out like `layout`.
-    pub fn text(&self, layout: Option<&[u8]>, path: &Path, access: &Access) -> Result<String> {
+    pub fn text(&self, layout: Option<&[u8]>, path: &Path, character: &Character) -> Result<String> {
+        let access = character.access();
         match self {
             Self::Markup(takes) => markup::rewrite(layout, takes),
-            Self::Slots(edits) => slots::rewrite(layout, edits),
+            Self::Slots(edits) => slots::rewrite(layout, &edits.raised(-character.data().lift)),
             Self::Body(shape) => {
                 // The user has put these on, so the file may name them.
                 access.allow(body::garment_files(shape));

@@ -52,7 +52,7 @@ fn root() -> PathBuf {
 impl PartRecord {
     fn new(work: &Work, part: Part) -> Result<Self> {
         let (kept, root) = (&work.files[&part], root());
-        let text = |content: &Content| content.text(None, &root, work.character.access());
+        let text = |content: &Content| content.text(None, &root, &work.character);
         let on_disk = kept.on_disk.as_deref().and_then(journal::text_of);
         let (edited, saved) = (text(&work.content(part))?, text(&kept.saved)?);
         Ok(Self { path: kept.path.clone(), edited, saved, on_disk, root })

@@ -173,7 +173,8 @@ impl Document {
             // The user has chosen each of these, so reloading the file need not ask about them.
             access.allow(project.outside(path, access));
         }
-        let text = content.text(kept.layout.as_deref(), path, access).map_err(|error| error.in_file(path))?;
+        let text = content.text(kept.layout.as_deref(), path, &self.work.character);
+        let text = text.map_err(|error| error.in_file(path))?;
         store::write_back(path, text.as_bytes())?;
         // With no stamp the next look reads the file, and so cannot miss a change made just after this one.
         (kept.saved, kept.on_disk, kept.stamp) = (content, Some(text.into_bytes()), None);

@@ -101,6 +101,23 @@ fn shape_keys_keep_their_dots_and_vertex_colours_become_linear() {
 }
 
 #[test]
+fn a_stored_file_may_name_a_shape_key_by_its_last_word() {
+    let Some(path) = shared("cases/materials/vc.fbx") else { return };
+    let folder = tempfile::tempdir().unwrap();
+    let model = folder.path().join("a.fbx");
+    std::fs::copy(path, &model).unwrap();
+    let shape = crate::Shape::default().with_slider("left", 0.5);
+    let character = Character::load(&model).unwrap();
+    let values = character.slider_names().zip(character.slider_values(&shape).unwrap());
+    let moved: Vec<&str> = values.filter(|&(_, value)| value == 0.5).map(|(name, _)| name).collect();
+    assert_eq!(moved, ["eye.blink.left", "mouth.smile.left"]);
+
+    let text = "format = 1\n[[sliders]]\nname = 'wink'\nmorph = 'left'";
+    std::fs::write(folder.path().join("a.character.toml"), text).unwrap();
+    assert!(Character::load(&model).unwrap().morph_names().all(|name| name != "eye.blink.left"));
+}
+
+#[test]
 fn only_a_deformers_name_is_taken_from_before_a_shapes() {
     for (channel, shape, wanted) in [
         ("shapes.up", "Mesh7", "up"),

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use serde::Deserialize;
 
-use crate::body::{CharacterData, Ramp, Slider, SliderId, Target, TargetRule};
+use crate::body::{CharacterData, Ramp, Slider, SliderId, Target, TargetRule, answering};
 use crate::{Error, Result};
 
 /// No slider may take its target further than this many times over.
@@ -33,7 +33,7 @@ impl SliderTable {
 /// The morph target `NAME` follows the slider's value, `NAME+` its part above 0 and `NAME-` its part below.
 /// It starts at the weight that the model was saved with.
 pub(super) fn add(data: &mut CharacterData, table: SliderTable) -> Result<()> {
-    let morph = table.morph().to_owned();
+    let morph = whole_name(data, table.morph());
     let SliderTable { name, group, range, gains, .. } = table;
     let [min, max] = range.unwrap_or([-1.0, 1.0]);
     if !((-MAX_WEIGHT..=0.0).contains(&min) && (0.0..=MAX_WEIGHT).contains(&max)) {
@@ -58,6 +58,7 @@ pub(super) fn add(data: &mut CharacterData, table: SliderTable) -> Result<()> {
         return Err(Error::unknown("morph target", &morph, morph_names(data)));
     }
     for (morph, [low, high]) in gains {
+        let morph = whole_name(data, &morph);
         if morph_names(data).all(|known| known != morph) {
             return Err(Error::unknown("morph target", &morph, morph_names(data)));
         }
@@ -71,6 +72,13 @@ pub(super) fn add(data: &mut CharacterData, table: SliderTable) -> Result<()> {
     }
     data.sliders.push(Slider { name, group: group.unwrap_or_else(|| "body".to_owned()), min, max, default });
     Ok(())
+}
+
+/// That of the morph target, or the pair of them, which `given` stands for.
+fn whole_name(data: &CharacterData, given: &str) -> String {
+    let names: Vec<&str> = morph_names(data).map(|name| name.trim_end_matches(['+', '-'])).collect();
+    let first = answering(names.iter().copied(), given).first().map(|&index| names[index]);
+    first.filter(|_| !names.contains(&given)).unwrap_or(given).to_owned()
 }
 
 fn morph_names(data: &CharacterData) -> impl Iterator<Item = &str> {

@@ -172,6 +172,7 @@ impl<'a> Document<'a> {
             Ok(CharacterData {
                 credit: self.credit(),
                 expressions: vrm::expressions(self),
+                lift: rig.lift,
                 constraints: rig.constraints(self),
                 origin,
                 warnings,

@@ -45,6 +45,8 @@ pub(super) struct Rig {
     /// The nodes that are rehung to ride on another joint, whatever their own keys say.
     riders: Vec<usize>,
     grounding: Grounding,
+    /// How far the soles raised it, in metres, beyond what finding its origin did.
+    pub lift: f32,
     /// Of what had to be guessed.
     warnings: Vec<String>,
 }
@@ -89,16 +91,26 @@ impl Rig {
         let hints = &document.hints;
         let axes = upright::axes(self.humanoid(), hints.up, hints.forward);
         let up = axes.map_or(Vec3::Y, |axes| axes.y_axis.into());
+        let bounds = |rig: &Self| {
+            let is_absent = rig.absent_joints();
+            bounds(document, &rig.placements(document), |joint| !is_absent[joint.index()])
+        };
+        let hips = |rig: &Self, frame: Option<Transform>| {
+            let place = rig.humanoid().role_position(Role::Hips).unwrap_or_default();
+            frame.unwrap_or(Transform::IDENTITY).to_affine().transform_point3(place).y
+        };
+        let before = hips(&self, upright::frame(self.humanoid(), &bounds(&self)?, None, hints));
         let mut soles = if axes.is_some() { floor::soles(document, &self, up)? } else { None };
         if let Some(grounding) = soles.and_then(|soles| Grounding::new(document, &self, up, soles)) {
             grounding.shifts.iter().for_each(|&(node, shift)| rest[node].translation += shift);
             (self, soles) = (Self { grounding, ..assemble(&rest)? }, Some(0.0));
         }
-        let is_absent = self.absent_joints();
-        let bounds = bounds(document, &self.placements(document), |joint| !is_absent[joint.index()])?;
         let posed = |rest: &[Transform]| Some(assemble(rest).ok()?.settled().0.skeleton);
         let standing = reference::standing(document, self.humanoid(), posed);
-        match upright::frame(standing.as_ref().unwrap_or(self.humanoid()), &bounds, soles, hints) {
+        let frame =
+            upright::frame(standing.as_ref().unwrap_or(self.humanoid()), &bounds(&self)?, soles, hints);
+        self.lift = hips(&self, frame) - before;
+        match frame {
             Some(frame) => self.framed(frame),
             None => Ok(self),
         }
@@ -210,7 +222,7 @@ impl Rig {
                 moves
             });
         let (standings, grounding, warnings) = (standings.to_vec(), Grounding::default(), Vec::new());
-        Ok(Self { skeleton, joints, rehung, frame: None, standings, riders, grounding, warnings })
+        Ok(Self { skeleton, joints, rehung, frame: None, standings, riders, grounding, lift: 0.0, warnings })
     }
 
     /// With one more joint above all others.

@@ -118,3 +118,18 @@ fn its_own_takes_end_on_the_floor_whether_they_were_keyed_there_or_in_the_air() 
         assert!(gap(&played(&file.character(), &file.take(None), 0.5)[0], &wanted[0]) < 1e-4);
     }
 }
+
+#[test]
+fn a_slots_file_gives_positions_as_the_character_s_file_has_the_body() {
+    let (Some(man), Some(raised)) = (Edited::open(MAN), Edited::open("cases/off-floor/up0.11.glb")) else {
+        return;
+    };
+    let [level, raised] = [(man, 0.85), (raised, 0.96)].map(|(file, height)| {
+        let text = format!("format = 1\n[slots]\nholster = {{ position = [-0.17, {height}, 0.0] }}");
+        let character = crate::formats::slots::apply(&text, &file.character()).unwrap();
+        let stored = character.slot_edits().raised(-character.data().lift);
+        assert!(crate::formats::slots::rewrite(None, &stored).unwrap().contains(&format!(" {height},")));
+        character.slots().last().unwrap().on_skin(character.neutral_points()).0
+    });
+    assert!(level.distance(raised) < 0.002, "{level} {raised}");
+}
