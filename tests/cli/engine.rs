@@ -131,12 +131,12 @@ fn a_morph_target_is_a_slider_and_is_kept_unless_applied() {
         let mesh = baked.names("meshes").iter().position(|&name| name == "Head").unwrap();
         let node = list(&baked.json["nodes"]).iter().position(|node| node["mesh"] == mesh).unwrap();
         assert!(baked.track(0, node, "weights").is_some());
-        let first = baked.floats(&baked.json["meshes"][mesh]["primitives"][0]["targets"][0]["POSITION"]);
-        (
-            baked.json["meshes"][mesh]["extras"]["targetNames"].clone(),
-            baked.floats(baked.attribute(mesh, "POSITION")),
-            first,
-        )
+        let all = |pointer: &str| -> Vec<f32> {
+            let primitives = list(&baked.json["meshes"][mesh]["primitives"]).iter();
+            primitives.flat_map(|primitive| baked.floats(primitive.pointer(pointer).unwrap())).collect()
+        };
+        let names = baked.json["meshes"][mesh]["extras"]["targetNames"].clone();
+        (names, all("/attributes/POSITION"), all("/targets/0/POSITION"))
     };
     let ((all, calm, anger), (rest, angry, _)) = (head("neutral"), head("angry.toml"));
     assert_eq!((all, rest), (json!(["Angry", "Surprised", "Sad"]), json!(["Surprised", "Sad"])));

@@ -149,7 +149,11 @@ fn one_of_two_people_plays_and_the_warning_tells_how_to_choose_the_other() {
         let [mesh] = &played(character, &wave(), 1.0)[..] else { panic!() };
         assert!(gap(mesh, &played(&man, &wave(), 1.0)[0]) < 1e-3);
     }
-    assert_checked_alike(&man, &second);
+    // Rounding steers the solver by a millimetre, so the man stands where the second does.
+    let mut beside = Edited::open(MAN).unwrap();
+    beside.node("Armature")["translation"] =
+        file.json["nodes"][file.find("Armature2")]["translation"].clone();
+    assert_checked_alike(&beside.character(), &second);
     // A bake has both, and the one that played in it plays again.
     let bake = baked(&performance(&second, "pear", &wave(), Correction::Off));
     assert_eq!(

@@ -74,7 +74,7 @@ fn damage_behind_a_sound_header_is_warned_of() {
     bytes[level..].fill(0);
     assert_eq!(
         wearing(&bytes).warnings,
-        ["image 0: it is a damaged KTX2 file; a plain colour is drawn instead"]
+        ["material `material 0`, image 0: it is a damaged KTX2 file; a plain colour is drawn instead"]
     );
 }
 
