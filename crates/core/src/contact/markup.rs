@@ -20,6 +20,9 @@ pub struct Markup {
     pub looped: bool,
     /// Left, then right.
     pub hands: [Vec<Span>; 2],
+    /// Likewise. Their spans, and the root's, are all [`Hold::Free`].
+    pub legs: [Vec<Span>; 2],
+    pub root: Vec<Span>,
     /// Earliest first.
     pub events: Vec<Event>,
 }
@@ -57,7 +60,7 @@ pub enum Anchor {
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Hold {
-    /// Leave this hand alone.
+    /// Leave this hand, this leg or the root alone.
     Free,
     /// Keep the hands as far apart as on the neutral body, as around a prop.
     Spacing,
@@ -131,14 +134,32 @@ impl Markup {
 
     /// The spans that reach into a part of the take, moved to start at 0.
     pub(super) fn excerpt(&self, from: f32, to: f32) -> Self {
-        let hands = self.hands.each_ref().map(|spans| {
+        let cut = |spans: &Vec<Span>| {
             let inside = spans.iter().filter(|span| span.start() <= to && span.end() >= from);
             inside.map(|span| Span { from: span.from - from, to: span.to - from, ..span.clone() }).collect()
-        });
+        };
+        let (hands, legs, root) =
+            (self.hands.each_ref().map(cut), self.legs.each_ref().map(cut), cut(&self.root));
         let inside = self.events.iter().filter(|event| (from..=to).contains(&event.time));
         let events = inside.map(|event| Event { time: event.time - from, ..event.clone() }).collect();
-        Self { length: to - from, looped: false, hands, events }
+        Self { length: to - from, looped: false, hands, legs, root, events }
     }
+
+    /// From 0 to 1: how far a leg is left alone at a time.
+    #[inline]
+    pub fn leg_freedom(&self, side: Side, time: f32) -> f32 {
+        freedom(&self.legs[side.index()], time)
+    }
+
+    /// The same for the root.
+    pub fn root_freedom(&self, time: f32) -> f32 {
+        freedom(&self.root, time)
+    }
+}
+
+#[inline]
+fn freedom(spans: &[Span], time: f32) -> f32 {
+    spans.iter().map(|span| span.weight_at(time)).sum::<f32>().min(1.0)
 }
 
 impl Span {

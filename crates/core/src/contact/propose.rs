@@ -43,7 +43,7 @@ pub(super) fn markup(character: &Character, motion: &Motion) -> Markup {
         spans.extend(hand(slots, side, &costs[side.index()], &times, looped));
         spans.sort_by(|a, b| a.from.total_cmp(&b.from));
     }
-    Markup { length: rounded(length), looped, hands, events: Vec::new() }
+    Markup { length: rounded(length), looped, hands, ..Markup::default() }
 }
 
 /// For each slot of the neutral body, the metres to both palms and to both index fingers, where they belong at a time.

@@ -105,7 +105,7 @@ pub fn parse(text: &str) -> Result<BTreeMap<String, Markup>> {
             return Err(error.at_line(toml::line_of(text, take.length.span().start)));
         }
         let hands = [spans(take.left)?, spans(take.right)?];
-        let mut markup = Markup { length, looped: take.looped, hands, events: Vec::new() };
+        let mut markup = Markup { length, looped: take.looped, hands, ..Markup::default() };
         for event in take.events {
             let EventTable { name, at } = event.get_ref();
             if !(at.is_finite() && *at >= 0.0) {
