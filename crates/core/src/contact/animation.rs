@@ -4,9 +4,9 @@ use std::sync::{Arc, OnceLock};
 
 use glam::{Affine3A, Vec3A};
 
-use super::pose::TailoredTurns;
-use super::source::{ArmContacts, Shifts, SourceBody, study};
+use super::source::{Contacts, Shifts, SourceBody, study};
 use super::steering::{Steering, Track};
+use super::tailored::Tailored;
 use super::{Markup, Pose, SourceKind, propose};
 use crate::Result;
 use crate::body::{Body, Character, SlotId};
@@ -34,14 +34,16 @@ pub(super) struct Motion {
     packed: Arc<PackedClip>,
     pub source: SourceBody,
     pub shifts: Shifts,
+    /// Whether its travel has been taken out, so that what stands still on its source moves here.
+    is_in_place: bool,
     /// Studied when it is first tailored, and then shared by every body.
-    contacts: Arc<OnceLock<Option<Vec<[ArmContacts; 2]>>>>,
+    contacts: Arc<OnceLock<Option<Contacts>>>,
 }
 
 impl Motion {
     fn new(character: &Character, clip: Clip, source: SourceBody) -> Self {
         let (packed, shifts) = (Arc::new(PackedClip::new(&clip)), Shifts::new(character, &clip, &source));
-        Self { clip: Arc::new(clip), packed, source, shifts, contacts: Arc::default() }
+        Self { clip: Arc::new(clip), packed, source, shifts, is_in_place: false, contacts: Arc::default() }
     }
 
     /// How far each palm belongs from where the clip's rotations put it on the neutral body, which stands as in `model`.
@@ -122,7 +124,7 @@ impl Animation {
         let (packed, clip) = (Arc::new(PackedClip::new(&clip)), Arc::new(clip));
         Self::prepared(
             self.character(),
-            Motion { clip, packed, ..self.0.motion.clone() },
+            Motion { clip, packed, is_in_place: true, ..self.0.motion.clone() },
             self.markup().clone(),
         )
     }
@@ -151,6 +153,7 @@ impl Animation {
             return Ok(self.clone());
         }
         let motion = Motion::new(self.character(), clip, self.source().excerpt(from, to)?);
+        let motion = Motion { is_in_place: self.is_in_place(), ..motion };
         Self::prepared(self.character(), motion, self.markup().excerpt(from, to))
     }
 
@@ -208,7 +211,8 @@ impl Animation {
             track.sample(time, hand);
             hand.shift = shift;
         }
-        pose.tailored = TailoredTurns::default();
+        pose.free_legs = Side::BOTH.map(|side| self.0.markup.leg_freedom(side, time));
+        pose.tailored = Tailored::default();
     }
 
     #[inline]
@@ -234,13 +238,17 @@ impl Animation {
         &self.0.character
     }
 
+    pub(super) fn is_in_place(&self) -> bool {
+        self.0.motion.is_in_place
+    }
+
     pub(super) fn source(&self) -> &SourceBody {
         &self.0.motion.source
     }
 
-    /// By frame, at [`RATE`](super::source::RATE). `None` if the source's arms carry no skin.
-    pub(super) fn contacts(&self) -> Option<&[[ArmContacts; 2]]> {
-        self.0.motion.contacts.get_or_init(|| study(self.character(), &self.0.motion)).as_deref()
+    /// `None` if the source's arms carry no skin.
+    pub(super) fn contacts(&self) -> Option<&Contacts> {
+        self.0.motion.contacts.get_or_init(|| study(self.character(), &self.0.motion)).as_ref()
     }
 
     /// The same for clones, and different for all others while this one lives.

@@ -75,14 +75,20 @@ impl Frame {
                     sum += (neutral_palm(pose, body, rig, side) + Vec3A::from(shift) - now.palm) * *weight;
                 }
             }
-            let (arm, aim) =
-                (rig.arm(side), posed.arm(side, Goal { palm: now.palm + sum / f32::max(total, 1.0), ..now }));
-            if aim.share > 0.0 {
-                let turns = SolvedLimb::new(&arm.limb, aim, ARM, &self.model).turns(&arm.limb, &self.model);
-                arm.turn(turns, |joint, by| self.local.turn(joint, by));
-                dispatch!(Level::new(), simd => self.finish(simd, body.character().skeleton().links()));
-                self.constrain(body);
-            }
+            self.move_palm(body, rig, side, sum / f32::max(total, 1.0));
+        }
+    }
+
+    /// Bends an arm so that its palm goes this much further, in model space.
+    pub(super) fn move_palm(&mut self, body: &Body, rig: &Humanoid, side: Side, by: Vec3A) {
+        let posed = self.posed(body, rig);
+        let now = posed.unsteered(side);
+        let (arm, aim) = (rig.arm(side), posed.arm(side, Goal { palm: now.palm + by, ..now }));
+        if aim.share > 0.0 {
+            let turns = SolvedLimb::new(&arm.limb, aim, ARM, &self.model).turns(&arm.limb, &self.model);
+            arm.turn(turns, |joint, by| self.local.turn(joint, by));
+            dispatch!(Level::new(), simd => self.finish(simd, body.character().skeleton().links()));
+            self.constrain(body);
         }
     }
 
@@ -183,6 +189,10 @@ impl Frame {
             is_trunk_posed = false;
             self.local.turn(joint, by);
         });
+        if pose.tailored.shift != Vec3A::ZERO {
+            is_trunk_posed = false;
+            self.local.shift(rig.hips, pose.tailored.shift.into());
+        }
         is_trunk_posed
     }
 
@@ -193,7 +203,7 @@ impl Frame {
         let is_fading = pose.is_steered() && pose.hands.iter().any(|hand| hand.tailored > 0.0);
         let whole = is_fading.then(|| pose.hands.each_ref().map(Steering::without_tailoring));
         let mut aims =
-            self.posed(body, rig).aims(pose.is_steered().then_some(whole.as_ref().unwrap_or(&pose.hands)));
+            self.posed(body, rig).aims(pose.is_steered().then_some(whole.as_ref().unwrap_or(&pose.hands)), pose.free_legs);
         aims[2].share *= 1.0 - pose.hands[0].tailored;
         aims[3].share *= 1.0 - pose.hands[1].tailored;
         aims

@@ -133,8 +133,8 @@ enum Carriers<'a> {
 impl PosedBody<'_> {
     /// The legs', which keep the feet where the clip planted them, and then the arms'.
     #[inline(always)]
-    pub fn aims(&self, hands: Option<&[Steering; 2]>) -> [Aim; 4] {
-        let (left, right) = (self.leg(Side::Left), self.leg(Side::Right));
+    pub fn aims(&self, hands: Option<&[Steering; 2]>, free_legs: [f32; 2]) -> [Aim; 4] {
+        let (left, right) = (self.leg(Side::Left, free_legs[0]), self.leg(Side::Right, free_legs[1]));
         let Some(hands) = hands else { return [left, right, Aim::IDLE, Aim::IDLE] };
         let ankle = |side: usize| self.model[self.rig.legs[side].end.index()].translation;
         let steps = [left.end - ankle(0), right.end - ankle(1)];
@@ -160,13 +160,14 @@ impl PosedBody<'_> {
     }
 
     #[inline(always)]
-    fn leg(&self, side: Side) -> Aim {
+    fn leg(&self, side: Side, free: f32) -> Aim {
         let leg = &self.rig.legs[side.index()];
         let target = self.body.proportions().ankle_target(side, leg, self.model, self.neutral);
+        let ankle = self.model[leg.end.index()].translation;
         Aim {
-            end: target.unwrap_or(self.model[leg.end.index()].translation),
+            end: target.map_or(ankle, |target| target + (ankle - target) * free),
             turn: Quat::IDENTITY,
-            share: f32::from(target.is_some()),
+            share: f32::from(target.is_some() && free < 1.0),
         }
     }
 

@@ -5,6 +5,7 @@ mod cache;
 mod crowd;
 mod events;
 mod frame;
+mod give;
 mod hull;
 mod limbs;
 mod markup;
@@ -19,6 +20,7 @@ mod source;
 mod standard;
 mod steering;
 mod tailor;
+mod tailored;
 #[cfg(test)]
 mod tests;
 mod travel;

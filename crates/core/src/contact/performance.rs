@@ -2,7 +2,7 @@
 //!
 //! It plays the clip's exact keys, where a game plays the compressed ones.
 
-use glam::Quat;
+use glam::{Quat, Vec3, Vec3A};
 
 use super::{Animation, Frame, Pose, Tailoring, tailor};
 use crate::body::Body;
@@ -16,7 +16,7 @@ pub enum Correction {
     Off,
     /// Hands follow their slots, and feet stay planted.
     Slots,
-    /// Tailoring also keeps hands and forearms out of the body, and touches in place.
+    /// Tailoring also keeps limbs out of the body and the floor, and touches and supports in place.
     #[default]
     Full,
 }
@@ -53,8 +53,12 @@ impl Performance {
         let (times, mut player) = (clip.frame_times(), self.player());
         // Few joints are ever turned, so a joint's keys start only when it is, with those of the frames before.
         let mut rotations: Vec<Option<Vec<Quat>>> = vec![None; clip.joints.len()];
+        let root = self.body.humanoid().and_then(|rig| rig.root);
+        let (mut path, mut is_shifted): (Vec<Vec3>, _) = (Vec::new(), false);
         for (frame, &time) in times.iter().enumerate() {
             player.at(time);
+            path.extend(root.map(|root| Vec3::from(player.frame.local.translation(root))));
+            is_shifted |= player.pose.tailored.shift != Vec3A::ZERO;
             for (joint, keys) in clip.skeleton.ids().zip(&mut rotations) {
                 let rotation: Quat = player.frame.local.get(joint).rotation;
                 if keys.is_none() && rotation != player.pose.joints.get(joint).rotation {
@@ -98,7 +102,10 @@ impl Performance {
                 .collect(),
             ..clip.without_curves()
         };
-        if is_turned || !self.body.is_neutral() {
+        if let Some(root) = root.filter(|_| is_shifted) {
+            baked.joints[root.index()].translation = Some(Curve::linear(&times, path));
+        }
+        if is_turned || is_shifted || !self.body.is_neutral() {
             baked.move_ik_bones(Some(clip));
         }
         baked

@@ -90,7 +90,7 @@ impl PlainFrame {
             self.neutral[joint.index()] = parent.map_or(offset, |parent| below(parent.index()));
         }
         let posed = PosedBody { body, rig, model: &self.model, neutral: &self.neutral };
-        let aims = posed.aims(Some(&pose.beside.hands));
+        let aims = posed.aims(Some(&pose.beside.hands), pose.beside.free_legs);
         let solve = |limb: &Limb, index: usize, ease: Ease| {
             SolvedLimb::new(limb, aims[index], ease, &self.model).turns(limb, &self.model)
         };

@@ -1,12 +1,11 @@
 //! A moment of animation on the neutral body, with all that must blend along with its joints.
 
-use glam::{Quat, Vec3A};
-
 use super::steering::Steering;
+use super::tailored::Tailored;
 use crate::Result;
 use crate::body::{Character, SlotId};
 use crate::rig::lanes::Lanes;
-use crate::rig::{Humanoid, JointId, LocalPose, Side, from_half_sine};
+use crate::rig::{JointId, LocalPose, Side};
 
 /// Joint transforms, morph weights, and what steers each hand. It suits every body of one character.
 /// Sampling and blending never allocate.
@@ -15,45 +14,9 @@ pub struct Pose {
     pub(super) joints: LocalPose,
     pub(super) morphs: Vec<f32>,
     pub(super) hands: [Steering; 2],
-    pub(super) tailored: TailoredTurns,
-}
-
-/// Extra rotations of the [`Humanoid::tailored`] joints, each in its own frame. They are kept as the vector
-/// parts of unit quaternions, which blend and fade by plain sums.
-#[derive(Debug, Clone, Copy, Default, PartialEq)]
-pub(super) struct TailoredTurns(pub [Vec3A; Humanoid::TAILORED]);
-
-impl TailoredTurns {
-    #[inline]
-    pub fn lerp(&self, other: &Self, share: f32) -> Self {
-        let mut mixed = *self;
-        mixed.0.iter_mut().zip(&other.0).for_each(|(own, other)| *own += (other - *own) * share);
-        mixed
-    }
-
-    /// Passes on each rotation that is not the identity.
-    #[inline(always)]
-    pub fn apply(&self, rig: &Humanoid, mut turn: impl FnMut(JointId, Quat)) {
-        let is_set = |joint: usize| self.0[joint] != Vec3A::ZERO;
-        for (index, joint) in [(0, rig.spine), (1, rig.arms[0].collar), (5, rig.arms[1].collar)] {
-            if let Some(joint) = joint.filter(|_| is_set(index)) {
-                turn(joint, self.rotation(index));
-            }
-        }
-        for (arm, joints) in rig.arms.iter().zip([[2, 3, 4], [6, 7, 8]]) {
-            if joints.into_iter().any(is_set) {
-                arm.turn(
-                    [self.rotation(joints[0]), self.rotation(joints[1]), self.rotation(joints[2])],
-                    &mut turn,
-                );
-            }
-        }
-    }
-
-    #[inline]
-    fn rotation(&self, joint: usize) -> Quat {
-        from_half_sine(self.0[joint])
-    }
+    /// From 0 to 1: how far markup leaves each leg alone.
+    pub(super) free_legs: [f32; 2],
+    pub(super) tailored: Tailored,
 }
 
 impl Pose {
@@ -63,7 +26,8 @@ impl Pose {
             joints: LocalPose::new(&character.skeleton().rest_pose()),
             morphs: vec![0.0; character.morph_names().len()],
             hands: Default::default(),
-            tailored: TailoredTurns::default(),
+            free_legs: [0.0; 2],
+            tailored: Tailored::default(),
         }
     }
 
@@ -78,6 +42,7 @@ impl Pose {
     pub(super) fn blend_beside_joints(&mut self, other: &Self, share: f32) {
         self.blend_morphs(other, share);
         self.hands.iter_mut().zip(&other.hands).for_each(|(hand, other)| hand.blend(other, share));
+        self.free_legs.iter_mut().zip(other.free_legs).for_each(|(own, other)| *own += (other - *own) * share);
         self.tailored = self.tailored.lerp(&other.tailored, share);
     }
 
@@ -95,9 +60,10 @@ impl Pose {
             self.hands[side.index()]
                 .blend(&other.hands[side.index()], share_of(Some(rig.arm(side).limb.end)));
         }
-        for ((turn, other), joint) in self.tailored.0.iter_mut().zip(other.tailored.0).zip(rig.tailored()) {
-            *turn = turn.lerp(other, share_of(joint));
+        for ((own, other), leg) in self.free_legs.iter_mut().zip(other.free_legs).zip(&rig.legs) {
+            *own += (other - *own) * share_of(Some(leg.end));
         }
+        self.tailored.layer(&other.tailored, rig, |joint| share_of(Some(joint)));
     }
 
     /// Whether markup gives either hand anything to follow on its own body.

@@ -2,7 +2,8 @@
 
 use glam::{Affine3A, Mat3A, Quat, Vec3, Vec3A};
 
-use super::{Chain, Finger, JointId, Role, Side, Skeleton, twist_joints};
+use super::digit::digit;
+use super::{Chain, Digit, Finger, JointId, Role, Side, Skeleton, twist_joints};
 
 /// Which of a limb's three rigid pieces.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -53,6 +54,8 @@ pub struct Arm {
     /// The unit direction that the palm faces at rest, in model space.
     pub palm_facing: Vec3,
     pub twists: Vec<Twist>,
+    /// The thumb first.
+    pub digits: [Digit; 5],
 }
 
 #[derive(Debug, Clone)]
@@ -63,6 +66,10 @@ pub struct Humanoid {
     pub legs: [Limb; 2],
     /// The lowest joint of the back, if it carries both arms and neither leg.
     pub spine: Option<JointId>,
+    /// The hips, if they carry the head and every limb.
+    pub root: Option<JointId>,
+    /// The neck, if it carries the head and neither arm.
+    pub neck: Option<JointId>,
     /// Joints with their parents, parents first: all but the fingers, and those that lead to the ankles.
     pub above_fingers: Vec<(JointId, Option<JointId>)>,
     pub down_to_ankles: Vec<(JointId, Option<JointId>)>,
@@ -96,7 +103,12 @@ impl Humanoid {
         let is_finger = |id| arms.iter().any(|arm| id != arm.limb.end && skeleton.is_under(id, arm.limb.end));
         let leads_to_ankle = |id| legs.iter().any(|leg| skeleton.is_under(leg.end, id));
         let carries_arms = |id| arms.iter().all(|arm| skeleton.is_under(arm.limb.upper, id));
+        let carries = |top, joint| skeleton.is_under(joint, top);
+        let carries_an_arm = |id| arms.iter().any(|arm| carries(id, arm.limb.upper));
+        let carries_legs = legs.iter().all(|leg| carries(hips, leg.upper));
         Some(Self {
+            root: (carries_arms(hips) && carries_legs && carries(hips, head)).then_some(hips),
+            neck: skeleton.role(Role::Neck).filter(|&neck| carries(neck, head) && !carries_an_arm(neck)),
             spine: skeleton.role(Role::Spine).filter(|&spine| carries_arms(spine) && !leads_to_ankle(spine)),
             above_fingers: links(&|id| !is_finger(id)),
             down_to_ankles: links(&leads_to_ankle),
@@ -110,23 +122,23 @@ impl Humanoid {
         })
     }
 
-    pub const TAILORED: usize = 9;
+    /// How many joints are [`Humanoid::tailored`], and where each limb's three start among them.
+    pub const TAILORED: usize = 17;
+    pub const TAILORED_ARMS: [usize; 2] = [5, 8];
+    pub const TAILORED_LEGS: [usize; 2] = [11, 14];
 
-    /// The joints that tailoring turns: the spine, then each arm's collarbone, shoulder, elbow and wrist.
+    /// The joints that tailoring turns, apart from the fingers.
     pub fn tailored(&self) -> [Option<JointId>; Self::TAILORED] {
-        let [left, right] =
-            self.arms.each_ref().map(|arm| [arm.limb.upper, arm.limb.lower, arm.limb.end].map(Some));
-        [
-            self.spine,
-            self.arms[0].collar,
-            left[0],
-            left[1],
-            left[2],
-            self.arms[1].collar,
-            right[0],
-            right[1],
-            right[2],
-        ]
+        let limbs = [&self.arms[0].limb, &self.arms[1].limb, &self.legs[0], &self.legs[1]];
+        let limbs = limbs.into_iter().flat_map(|limb| [limb.upper, limb.lower, limb.end]).map(Some);
+        let mut joints = self.tailored_alone().into_iter().chain(limbs);
+        std::array::from_fn(|_| joints.next().flatten())
+    }
+
+    /// The first of those, which are of no limb.
+    #[inline]
+    pub fn tailored_alone(&self) -> [Option<JointId>; 5] {
+        [self.root, self.spine, self.neck, self.arms[0].collar, self.arms[1].collar]
     }
 
     pub fn arm(&self, side: Side) -> &Arm {
@@ -229,6 +241,7 @@ impl Arm {
         let knuckle = |finger| skeleton.role_position(Role::Finger(side, finger, 0));
         let along = knuckle(Finger::Middle).map_or((wrist - elbow) * 0.4, |knuckle| knuckle - wrist);
         let thumbward = knuckle(Finger::Index).zip(knuckle(Finger::Little)).map_or(Vec3::Z, |(a, b)| a - b);
+        let palm_facing = (along.cross(thumbward) * side.sign()).normalize_or(Vec3::NEG_Y);
         Some(Self {
             collar: skeleton
                 .role(Role::Shoulder(side))
@@ -237,7 +250,8 @@ impl Arm {
                 .inverse()
                 .transform_point3(wrist + along * 0.7)
                 .into(),
-            palm_facing: (along.cross(thumbward) * side.sign()).normalize_or(Vec3::NEG_Y),
+            palm_facing,
+            digits: Finger::ALL.map(|finger| digit(skeleton, limb.end, side, finger, palm_facing)),
             twists: twists(skeleton, &limb),
             limb,
         })

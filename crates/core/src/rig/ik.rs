@@ -53,6 +53,17 @@ impl Chain {
         Reach { bend, aim: arc(span, target - self.root) }
     }
 
+    /// Radians by which it is bent; negative if overstretched.
+    pub fn bend(&self) -> f32 {
+        let (upper, lower) = (self.middle - self.root, self.end - self.middle);
+        upper.cross(lower).dot(self.bend_axis()).atan2(upper.dot(lower))
+    }
+
+    /// How far along the upper bone a point lies, from 0 at the root to 1 at the middle joint.
+    pub fn along(&self, point: Vec3A) -> f32 {
+        (point - self.root).dot(self.middle - self.root) / self.middle.distance_squared(self.root).max(1e-9)
+    }
+
     /// The unit axis about which the middle joint bends further.
     #[inline]
     pub fn bend_axis(&self) -> Vec3A {

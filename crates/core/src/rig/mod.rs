@@ -2,6 +2,7 @@
 
 mod constraint;
 mod copies;
+mod digit;
 mod ease;
 mod guess;
 mod humanoid;
@@ -18,6 +19,7 @@ pub mod wide;
 
 pub(crate) use constraint::{Constraint, Constraints, Link, Rule};
 pub(crate) use copies::copied_joints;
+pub use digit::{Digit, Knuckle};
 pub(crate) use ease::restraint;
 pub use ease::smoothstep;
 pub(crate) use guess::{Figure, Move, doubts, figures, guess_roles, named_parts, twist_joints};

@@ -132,6 +132,12 @@ impl LocalPose {
         scatter(rotation, joint.index(), (Quat::from_array(gather(rotation, joint.index())) * by).to_array());
     }
 
+    /// Moves a joint further, in its parent's frame.
+    #[inline]
+    pub fn shift(&mut self, joint: JointId, by: Vec3) {
+        self.set_vector(joint, VectorPart::Translation, Vec3::from(self.translation(joint)) + by);
+    }
+
     /// Moves each joint toward `other` by `share` times its weight in `mask`, if there is one.
     pub fn blend(&mut self, other: &Self, share: f32, mask: Option<&[Lanes]>) {
         dispatch!(Level::new(), simd => self.blend_with(simd, other, share, mask));

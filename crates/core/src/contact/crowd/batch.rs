@@ -4,11 +4,12 @@
 use bytemuck::cast;
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch, f32x8};
+use glam::Vec3A;
 
 use super::joints::Joints;
 use crate::body::{Body, Character};
 use crate::contact::limbs::{ARM, Aim, LEG};
-use crate::contact::pose::TailoredTurns;
+use crate::contact::tailored::Tailored;
 use crate::contact::wide_ik::Limbs;
 use crate::contact::{Frame, Pose};
 use crate::rig::lanes::LANES;
@@ -62,8 +63,8 @@ impl Batch {
                 }
                 reach(simd, rig, &aims, joints);
             }
-            if poses[..count].iter().any(|pose| pose.tailored != TailoredTurns::default()) {
-                tailor(simd, rig, poses, joints);
+            if poses[..count].iter().any(|pose| pose.tailored != Tailored::default()) {
+                tailor(simd, rig, poses, frames, joints);
             } else if is_steered {
                 left_to_pose = &rig.after_limbs;
             }
@@ -96,22 +97,35 @@ fn reach<S: Simd>(simd: S, rig: &Humanoid, aims: &[[Aim; 4]; LANES], joints: &mu
     }
 }
 
-/// [`TailoredTurns::apply`] for each lane.
+/// [`Tailored::apply`] for each lane.
 #[inline(always)]
-fn tailor<S: Simd>(simd: S, rig: &Humanoid, poses: &[Pose; LANES], joints: &mut Joints) {
+fn tailor<S: Simd>(simd: S, rig: &Humanoid, poses: &[Pose; LANES], frames: &mut [Frame; LANES], joints: &mut Joints) {
     let mut turns = [Rotations::new([f32x8::splat(simd, 0.0); 4]); Humanoid::TAILORED];
     for (joint, turn) in turns.iter_mut().enumerate() {
-        let rows = cast(each_lane!(poses, |pose| pose.tailored.0[joint]));
+        let rows = cast(each_lane!(poses, |pose| pose.tailored.turns[joint]));
         *turn = Rotations::from_half_sines(Rotations::new(gather(simd, rows)).0);
     }
-    if let Some(spine) = rig.spine {
-        joints.turn(simd, spine, turns[0]);
-    }
-    for (arm, &[collar, upper, lower, end]) in rig.arms.iter().zip(turns[1..].as_chunks().0) {
-        if let Some(joint) = arm.collar {
-            joints.turn(simd, joint, collar);
+    for (joint, turn) in rig.tailored_alone().into_iter().zip(turns) {
+        if let Some(joint) = joint {
+            joints.turn(simd, joint, turn);
         }
-        turn_limb(simd, &arm.limb, Some(arm), [upper, lower, end], joints);
+    }
+    for (side, arm) in rig.arms.iter().enumerate() {
+        let three = |first: usize| [turns[first], turns[first + 1], turns[first + 2]];
+        turn_limb(simd, &arm.limb, Some(arm), three(Humanoid::TAILORED_ARMS[side]), joints);
+        turn_limb(simd, &rig.legs[side], None, three(Humanoid::TAILORED_LEGS[side]), joints);
+        for (index, digit) in arm.digits.iter().enumerate() {
+            let rows = each_lane!(poses, |pose| pose.tailored.curls[side][index]);
+            if rows != [Vec3A::ZERO; LANES] {
+                for (knuckle, curl) in digit.iter().zip(gather(simd, cast(rows))) {
+                    joints.turn(simd, knuckle.joint, Rotations::from_half_sines(Vectors::splat(simd, knuckle.axis) * curl));
+                }
+            }
+        }
+    }
+    for (lane, (pose, frame)) in poses.iter().zip(frames).enumerate() {
+        frame.local.shift(rig.hips, pose.tailored.shift.into());
+        joints.set_translation(lane, rig.hips, frame.local.translation(rig.hips));
     }
 }
 

@@ -100,6 +100,12 @@ impl Joints {
         self.is_turned[block][lane / 4] = true;
     }
 
+    #[inline(always)]
+    pub fn set_translation(&mut self, lane: usize, joint: JointId, translation: [f32; 3]) {
+        let local = &mut self.local.as_flattened_mut()[joint.index()];
+        local.translation.iter_mut().zip(translation).for_each(|(lanes, value)| lanes.0[lane] = value);
+    }
+
     /// Gives the frames the rotations that have been turned.
     #[inline(always)]
     pub fn store_turned<S: Simd>(&mut self, simd: S, frames: &mut [Frame; LANES]) {

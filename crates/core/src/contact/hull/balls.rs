@@ -1,6 +1,6 @@
 //! A few balls that move as one, packed so that the nearest is quickly found.
 
-use glam::{Vec3A, Vec4};
+use glam::{Affine3A, Vec3A, Vec4};
 
 /// Metres to the balls that fill up the last four.
 const NOWHERE: f32 = 1e4;
@@ -59,6 +59,23 @@ impl Balls {
             return None;
         }
         Some(self.nearest(point)).filter(|&(_, gap)| gap < range)
+    }
+
+    /// The signed distance of a posed point from them and the way out there, if within `range`. `to_rest` undoes their pose.
+    #[inline]
+    pub fn surface_near(&self, to_rest: &Affine3A, point: Vec3A, range: f32) -> Option<(f32, Vec3A)> {
+        let point = to_rest.transform_point3a(point);
+        let (ball, gap) = self.nearest_within(point, range)?;
+        Some((gap, (to_rest.matrix3.transpose() * (point - self.centre_of(ball))).normalize_or_zero()))
+    }
+
+    /// The nearest of its first `count` balls to another's, which `into_other` takes it to; which of those; and the gap.
+    pub fn gap_to(&self, other: &Self, into_other: &Affine3A, count: usize) -> Option<([usize; 2], f32)> {
+        let gap = |ball: usize| {
+            let (met, distance) = other.nearest(into_other.transform_point3a(self.centre_of(ball)));
+            ([ball, met], distance - self.radius_of(ball))
+        };
+        (0..count).filter(|_| !other.fours.is_empty()).map(gap).min_by(|a, b| a.1.total_cmp(&b.1))
     }
 
     /// A point of their surface: the nearest to a point outside, or where one inside comes out along the unit `way_out`.

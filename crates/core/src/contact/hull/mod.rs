@@ -3,7 +3,11 @@
 //! The trunk, the head, each thigh and each shin are [`Region`]s of their own, so that a belly may lie on
 //! a thigh and a point inside either is still known to be inside. The arms are [`ArmProbes`] instead.
 
+mod arms;
 mod balls;
+mod digits;
+mod legs;
+mod outline;
 mod probe;
 mod region;
 mod sheets;
@@ -11,16 +15,20 @@ mod surfel;
 
 use std::sync::Arc;
 
+pub(super) use arms::ArmProbes;
 pub(super) use balls::Balls;
 use glam::{Affine3A, Vec3, Vec3A};
-pub(super) use probe::{ArmProbes, Probe, SEGMENTS, stuck};
+pub(super) use digits::DigitProbes;
+pub(super) use legs::{BELLY, LEG_PAIRS, LegProbes};
+pub(super) use outline::{Outline, piece};
+pub(super) use probe::{Probe, SEGMENTS, stuck};
 pub(super) use region::Nearest;
 use region::{Region, Skin, right_side_out};
 use surfel::Face;
 pub(crate) use surfel::Pin;
 
 use crate::body::{Body, Bounds, Influence, ShapedMesh};
-use crate::rig::{Humanoid, Part, Segment};
+use crate::rig::{Humanoid, Part, Segment, Side};
 
 pub(super) struct Hull {
     pub meshes: Arc<[ShapedMesh]>,
@@ -51,13 +59,20 @@ pub(super) struct Around {
 const STRAY: f32 = 0.03;
 /// Between surfels, as a share of an arm's and a leg's length together: on the head, and elsewhere.
 const SPACING: (f32, f32) = (0.007, 0.0095);
+/// The same on a prop, as a share of the arm's length.
+const PROP_SPACING: f32 = 0.014;
 /// Metres of free space before a face of the head that make it an outer one, as between a bun of hair and the nape.
 const OPEN_AIR: f32 = 0.03;
 
 impl Hull {
-    pub fn new(body: &Body, rig: &Humanoid) -> Self {
+    /// What a body's hull, probes and outline are made from.
+    pub fn meshes_of(body: &Body, rig: &Humanoid) -> Arc<[ShapedMesh]> {
         let mut meshes = body.solid_meshes(rig);
         meshes.iter_mut().for_each(|shaped| shaped.normals = outward_normals(shaped));
+        meshes.into()
+    }
+
+    pub fn new(body: &Body, rig: &Humanoid, meshes: Arc<[ShapedMesh]>) -> Self {
         let mut faces = faces_by_region(&meshes, rig);
         sheets::comb(&meshes, &mut faces[0]);
         sheets::drop_capes(&meshes, &mut faces);
@@ -67,7 +82,26 @@ impl Hull {
             Region::new(&meshes, faces, size * spacing, open_air)
         };
         let regions = faces.iter().enumerate().filter_map(region).collect();
-        Self { meshes: meshes.into(), regions, near: Vec::new(), others: 0.0 }
+        Self { meshes, regions, near: Vec::new(), others: 0.0 }
+    }
+
+    /// Of what one hand holds, if anything.
+    pub fn of_props(body: &Body, rig: &Humanoid, side: Side) -> Option<Self> {
+        let mut meshes = body.props(side);
+        meshes.iter_mut().for_each(|shaped| shaped.normals = outward_normals(shaped));
+        let region = |(mesh, shaped): (u32, &ShapedMesh)| {
+            let face = |vertices| Face { mesh, vertices, is_rim: false, away_from: None };
+            let faces: Vec<Face> = shaped.mesh.triangles().map(face).collect();
+            Region::new(&meshes, &faces, PROP_SPACING * rig.arm(side).limb.length(body.skeleton()).max(1e-3), f32::MAX)
+        };
+        let regions: Vec<Region> = (0..u32::from(u8::MAX)).zip(&meshes).filter_map(region).collect();
+        (!regions.is_empty()).then(|| Self { meshes: meshes.into(), regions, near: Vec::new(), others: 0.0 })
+    }
+
+    /// Whether a pose leaves any of it to be seen. A clip puts a prop away by scaling it to nothing.
+    pub fn is_shown(&self, palette: &[Affine3A]) -> bool {
+        let mut pieces = self.regions.iter().flat_map(|region| &region.pieces);
+        pieces.any(|(joint, _)| palette[joint.index()].matrix3.determinant().abs() > 0.01)
     }
 
     /// Prepares [`Hull::around`] for points inside a sphere, in the pose of the skinning matrices `palette`.

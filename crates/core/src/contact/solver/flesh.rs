@@ -7,12 +7,13 @@ use super::equations::{NormalEquations, one_sided};
 use super::rounds::Phase;
 use super::state::{FrameState, PartState};
 use crate::body::Influence;
+use crate::contact::hull::Probe;
 use crate::rig::JointId;
 
 /// Surfaces within this many metres of a ball's limit are kept in mind.
 const RANGE: f32 = 0.012;
 /// Within this many they damp its next step.
-const NEARLY: f32 = 0.004;
+pub(super) const NEARLY: f32 = 0.004;
 /// A ball looks at a near surface again once it has moved this many, or a little more at first.
 const TRUST: f32 = 0.009;
 /// It also does once the chains that carry the obstacles have turned by this many radians.
@@ -30,6 +31,8 @@ pub(in crate::contact) struct Part {
     pub from_obstacles: Vec<f32>,
     /// The same from other parts.
     pub from_parts: Vec<f32>,
+    /// If there are any, its balls are skinned anew from these in every pose, as a belly's must be.
+    pub skinned: Vec<Probe>,
 }
 
 #[derive(Debug, Clone, Copy)]
@@ -40,15 +43,6 @@ pub(in crate::contact) struct Flesh {
     pub is_firm: bool,
     /// The metres by which it bulges between its balls.
     pub bulge: f32,
-}
-
-/// The balls of one part are kept out of another.
-#[derive(Debug, Clone, Copy)]
-pub(in crate::contact) struct Pair {
-    pub parts: [usize; 2],
-    pub weight: f32,
-    /// Whether the second is so thin that the first may be stuck right through it.
-    pub is_thin: bool,
 }
 
 /// A surface near a ball, taken as flat until the ball has moved too far for that.
@@ -84,7 +78,7 @@ impl Plane {
 impl Flesh {
     /// The residual and the weight of a ball that has this `gap` left.
     #[inline]
-    fn pressure(&self, phase: Phase, gap: f32) -> (f32, f32) {
+    pub(super) fn pressure(&self, phase: Phase, gap: f32) -> (f32, f32) {
         let firmness = match phase {
             _ if !self.is_firm => 1.0,
             Phase::Loose => 0.6,
@@ -169,43 +163,5 @@ impl Solver {
             }
         }
         depth
-    }
-
-    /// As [`Solver::push_out`], for the pairs.
-    pub(super) fn push_apart(
-        &mut self,
-        state: &FrameState,
-        equations: &mut NormalEquations,
-        depths: &mut [f32],
-    ) {
-        let Self { linkage, row, phase, .. } = self;
-        for &Pair { parts, weight: share, is_thin } in &self.pairs {
-            let [(part, own), (obstacle, other)] =
-                parts.map(|index| (&self.parts[index], &state.parts[index].balls));
-            let (skin, other_skin) = (linkage.skin(part.joint), linkage.skin(obstacle.joint));
-            let apart = skin.transform_point3a(own.centre) - other_skin.transform_point3a(other.centre);
-            let held =
-                state.apart * (1.0 - state.chains[part.chain].free.min(state.chains[obstacle.chain].free));
-            if apart.length() > own.radius + other.radius || held == 0.0 {
-                continue;
-            }
-            // The nearest ways out of a finger that is stuck through a palm cancel, so at first all lean one way.
-            let lean = apart.normalize_or_zero() * if is_thin && *phase == Phase::Loose { 0.8 } else { 0.0 };
-            let into_other = other_skin.inverse() * *skin;
-            for (ball, keeps) in part.from_parts.iter().enumerate() {
-                let (there, keeps) =
-                    (into_other.transform_point3a(own.centre_of(ball)), keeps + obstacle.flesh.bulge);
-                let Some((met, distance)) = other.nearest_within(there, keeps + NEARLY) else { continue };
-                let away = (other_skin.matrix3 * (there - other.centre_of(met))).normalize_or_zero();
-                let (centre, way_out) =
-                    (other_skin.transform_point3a(there), (away + lean).normalize_or_zero());
-                linkage.add_motion(part.joint, centre, way_out, row);
-                linkage.add_motion(obstacle.joint, centre, -way_out, row);
-                let (residual, weight) = part.flesh.pressure(*phase, distance - keeps);
-                equations.add(row, residual, weight * share * held);
-                depths[part.chain] =
-                    depths[part.chain].max((keeps - distance) * f32::from(part.flesh.is_firm));
-            }
-        }
     }
 }

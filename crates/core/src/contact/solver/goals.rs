@@ -34,6 +34,8 @@ pub(in crate::contact) enum Goal {
     Cone { directions: [(JointId, Vec3A); 2], most: f32, weight: f32, chain: Option<usize> },
     /// A point stays no further along `up` than `most` metres, of one of which `weight` is. This gives way when its `chain` is wedged.
     Ceiling { point: Anchor, up: Vec3A, most: f32, weight: f32, chain: usize },
+    /// A direction that rides on a joint points up. `weight` is of a radian.
+    Level { joint: JointId, up: Vec3A, weight: f32 },
     /// One angle stays between two.
     Between { unknown: usize, range: [f32; 2], weight: f32 },
 }
@@ -157,6 +159,13 @@ impl Solver {
                     point.add_motion(linkage, here, -up, row);
                     let (residual, share) = one_sided(gap, 0.003);
                     equations.add(row, residual, weight * share * (1.0 - state.chains[chain].yielded));
+                }
+            }
+            Goal::Level { joint, up, weight } => {
+                let tilt = Vec3A::Y.cross((linkage.skin(joint).matrix3 * up).normalize_or_zero());
+                for axis in [Vec3A::X, Vec3A::Z] {
+                    linkage.add_turn(joint, axis, row);
+                    equations.add(row, tilt.dot(axis), weight);
                 }
             }
             Goal::Between { unknown, range: [low, high], weight } => {

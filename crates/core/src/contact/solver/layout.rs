@@ -18,10 +18,12 @@ impl Layout {
     pub fn arrange(&mut self, linkage: &Linkage, states: &[FrameState], settled: usize) {
         (self.chains, self.unknowns) = (linkage.chains.len(), 0);
         self.starts.clear();
+        let has_work = states.iter().flat_map(|state| &state.chains).any(|chain| chain.has_work);
         for frame in 0..states.len() {
             let around = &states[frame.saturating_sub(MARGIN)..states.len().min(frame + MARGIN + 1)];
-            for (chain, (_, unknowns)) in linkage.chains.iter().enumerate() {
-                let is_solved = frame >= settled && around.iter().any(|state| state.chains[chain].has_work);
+            for (chain, (own, unknowns)) in linkage.chains.iter().enumerate() {
+                let is_needed = own.is_base && has_work || around.iter().any(|state| state.chains[chain].has_work);
+                let is_solved = frame >= settled && is_needed;
                 self.starts.push(is_solved.then_some(self.unknowns));
                 self.unknowns += if is_solved { unknowns.len() } else { 0 };
             }
@@ -34,8 +36,10 @@ impl Layout {
         *self.starts.get(frame * self.chains + chain)?
     }
 
-    /// From a chain's first unknown to its last, two frames on.
+    /// From the first unknown of a chain, or of those that move a watched joint, to the last two frames on.
     pub fn width(linkage: &Linkage) -> usize {
-        2 * linkage.len() + linkage.chains.iter().map(|(_, unknowns)| unknowns.len()).max().unwrap_or(0)
+        let chains = linkage.chains.iter().map(|(_, unknowns)| unknowns.len());
+        let watched = linkage.watched.iter().filter_map(|(_, movers)| Some(movers.last()?.unknown - movers.first()?.unknown));
+        2 * linkage.len() + chains.chain(watched).max().unwrap_or(0)
     }
 }

@@ -14,8 +14,8 @@ pub(in crate::contact) struct Linkage {
     /// Each with its unknowns.
     pub chains: Vec<(Chain, Range<usize>)>,
     pub freedoms: Vec<(Freedom, Range<usize>)>,
-    /// Each watched joint, its chain, and the unknowns of that chain which move it.
-    pub(super) watched: Vec<(JointId, usize, Range<usize>)>,
+    /// Each watched joint, and the unknowns of willing chains that move it.
+    pub(super) watched: Vec<(JointId, Vec<Mover>)>,
     links: Vec<Link>,
     /// For each joint, the unknowns that move it.
     movers: Vec<Vec<Range<usize>>>,
@@ -25,10 +25,18 @@ pub(in crate::contact) struct Linkage {
     // The rest is of the frame that was last posed.
     pub(super) model: Vec<Affine3A>,
     pub(super) palette: Vec<Affine3A>,
-    /// For each unknown, the axis that it turns about and a point on that axis, in model space.
+    /// For each unknown, the axis that it turns about and how fast it moves a point at the origin, in model space.
     screws: Vec<(Vec3A, Vec3A)>,
     /// The unknowns that costs may use.
     usable: usize,
+}
+
+#[derive(Debug, Clone, Copy)]
+pub(super) struct Mover {
+    pub unknown: usize,
+    /// Its chain, and its place there.
+    pub chain: usize,
+    pub place: usize,
 }
 
 struct Link {
@@ -38,7 +46,7 @@ struct Link {
 }
 
 impl Linkage {
-    /// `links` are the joints that are posed, each with its parent, parents first. `inverse_binds` are of all joints.
+    /// `links` are the joints that may be posed, each with its parent, parents first. `inverse_binds` are of all joints.
     pub fn new(chains: Vec<Chain>, links: &[(JointId, Option<JointId>)], inverse_binds: &[Affine3A]) -> Self {
         let (mut freedoms, mut count): (Vec<(Freedom, Range<usize>)>, _) = (Vec::new(), 0);
         let number = |chain: Chain| {
@@ -65,16 +73,23 @@ impl Linkage {
             Link { joint, parent, freedoms: own }
         };
         let links = links.iter().map(link).collect();
-        let mut watched = Vec::new();
-        for (index, (chain, unknowns)) in chains.iter().enumerate() {
-            watched.extend(chain.watched.iter().map(|&joint| {
-                let above = freedoms.iter().find(|(freedom, _)| freedom.joint == joint);
-                (joint, index, unknowns.start..above.map_or(unknowns.end, |(_, own)| own.start))
-            }));
-        }
         let reluctant = chains.iter().find(|(chain, _)| chain.reluctance > 0.0);
+        let willing = reluctant.map_or(count, |(_, unknowns)| unknowns.start);
+        let watch = |&joint: &JointId| {
+            let turns_it = |unknown: &usize| {
+                freedoms.iter().any(|(it, own)| it.joint == joint && !it.slides && own.contains(unknown))
+            };
+            let mover = |unknown: usize| {
+                let chain = chains.partition_point(|(_, unknowns)| unknowns.end <= unknown);
+                Mover { unknown, chain, place: unknown - chains[chain].1.start }
+            };
+            let mut all: Vec<usize> = movers[joint.index()].iter().cloned().flatten().collect();
+            all.sort_unstable();
+            (joint, all.into_iter().filter(|it| *it < willing && !turns_it(it)).map(mover).collect())
+        };
+        let watched = chains.iter().flat_map(|(chain, _)| &chain.watched).map(watch).collect();
         Self {
-            willing: reluctant.map_or(count, |(_, unknowns)| unknowns.start),
+            willing,
             model: vec![Affine3A::IDENTITY; inverse_binds.len()],
             palette: vec![Affine3A::IDENTITY; inverse_binds.len()],
             screws: vec![Default::default(); count],
@@ -93,6 +108,11 @@ impl Linkage {
         self.screws.len()
     }
 
+    /// In the order of a frame's tracks.
+    pub fn watched(&self) -> impl Iterator<Item = JointId> {
+        self.watched.iter().map(|watched| watched.0)
+    }
+
     /// The joints that it poses.
     pub(super) fn joints(&self) -> impl Iterator<Item = JointId> {
         self.links.iter().map(|link| link.joint)
@@ -100,16 +120,28 @@ impl Linkage {
 
     /// All that a frame's angles add to a joint's rotation, in its own frame.
     pub fn turn_of(&self, joint: JointId, state: &FrameState) -> Quat {
-        let own = self.freedoms.iter().filter(|(freedom, _)| freedom.joint == joint);
+        let own = self.freedoms.iter().filter(|(freedom, _)| freedom.joint == joint && !freedom.slides);
         own.map(|(_, unknowns)| turn(state.vector(unknowns))).product()
+    }
+
+    /// The same for its translation, in its parent's frame.
+    pub fn shift_of(&self, joint: JointId, state: &FrameState) -> Vec3A {
+        let own = self.freedoms.iter().filter(|(freedom, _)| freedom.joint == joint && freedom.slides);
+        let shift: Vec3A = own.map(|(_, unknowns)| state.vector(unknowns)).sum();
+        self.joints().zip(&state.locals).find(|link| link.0 == joint).map_or(Vec3A::ZERO, |(_, local)| local.matrix3 * shift)
     }
 
     pub(super) fn pose(&mut self, state: &FrameState) {
         self.usable = if state.is_strained { self.len() } else { self.willing };
         for (link, local) in self.links.iter().zip(&state.locals) {
             let mut model = link.parent.map_or(*local, |parent| self.model[parent.index()] * *local);
-            for (_, unknowns) in link.freedoms.iter().map(|&index| &self.freedoms[index]) {
+            for (freedom, unknowns) in link.freedoms.iter().map(|&index| &self.freedoms[index]) {
                 let vector = state.vector(unknowns);
+                if freedom.slides {
+                    model.translation += model.matrix3 * vector;
+                    unknowns.clone().for_each(|it| self.screws[it] = (Vec3A::ZERO, model.matrix3 * state.axes[it]));
+                    continue;
+                }
                 model.matrix3 *= Mat3A::from_quat(turn(vector));
                 let unit =
                     model.matrix3.x_axis.length().max(1e-9).recip().copysign(model.matrix3.determinant());
@@ -119,7 +151,8 @@ impl Linkage {
                     // The right Jacobian of the exponential map, to second order.
                     let across = vector.cross(axis);
                     let axis = axis - across * 0.5 + vector.cross(across) / 6.0;
-                    *screw = (model.matrix3 * axis * unit, model.translation);
+                    let axis = model.matrix3 * axis * unit;
+                    *screw = (axis, model.translation.cross(axis));
                 }
             }
             self.model[link.joint.index()] = model;
@@ -139,14 +172,15 @@ impl Linkage {
     /// How fast a point moves as an unknown grows, if that moves it at all.
     #[inline]
     pub(super) fn velocity(&self, unknown: usize, point: Vec3A) -> Vec3A {
-        let (axis, pivot) = self.screws[unknown];
-        axis.cross(point - pivot)
+        let (axis, at_origin) = self.screws[unknown];
+        axis.cross(point) + at_origin
     }
 
     /// Adds to `row` how fast a point that rides on `joint` moves along `direction` as each angle grows.
     #[inline]
     pub(super) fn add_motion(&self, joint: JointId, point: Vec3A, direction: Vec3A, row: &mut Row) {
-        self.add(joint, row, |axis, pivot| axis.dot((point - pivot).cross(direction)));
+        let moment = point.cross(direction);
+        self.add(joint, row, |axis, at_origin| (axis * moment + at_origin * direction).element_sum());
     }
 
     /// Whether obstacles' motion counts in this frame. Only reluctant chains are taken to carry any.
@@ -176,10 +210,10 @@ impl Linkage {
     fn add(&self, joint: JointId, row: &mut Row, rate: impl Fn(Vec3A, Vec3A) -> f32) {
         for unknowns in self.movers[joint.index()].iter().filter(|unknowns| unknowns.start < self.usable) {
             let unknowns = unknowns.start..unknowns.end.min(self.usable);
-            for (entry, &(axis, pivot)) in
+            for (entry, &(axis, at_origin)) in
                 row.entries(unknowns.clone()).iter_mut().zip(&self.screws[unknowns])
             {
-                *entry += rate(axis, pivot);
+                *entry += rate(axis, at_origin);
             }
         }
     }

@@ -5,10 +5,11 @@
 //! from, it minimises
 //!
 //! ```text
-//!   Σ  flesh · min(0, gap)²                each ball of a part, against the obstacles and other parts  (flesh)
+//!   Σ  flesh · min(0, gap)²                each ball of a part, against the obstacles and other parts  (flesh, pairs)
+//! + Σ  flesh · min(0, height)² + pull · max(0, hover)²     skin, against the floor                    (floor)
 //! + Σ  pull · max(0, miss)²                a part, from each spot that it touches                      (touches)
 //! + Σ  stiffness · (x − s)² + limits + goals                                                           (goals)
-//! + Σ  smoothness · (x(t−1) − 2 x(t) + x(t+1))² + jumps                                                (smooth)
+//! + Σ  smoothness · (x(t−1) − 2 x(t) + x(t+1))² + jumps + pins                                         (smooth)
 //! ```
 //!
 //! Weights are one over the square of the metres or radians that cost 1. Only the last sum joins frames,
@@ -21,10 +22,12 @@ mod band;
 mod chain;
 mod equations;
 mod flesh;
+mod floor;
 mod goals;
 mod layout;
 mod linkage;
 mod obstacles;
+mod pairs;
 mod rounds;
 mod smooth;
 mod state;
@@ -32,17 +35,22 @@ mod state;
 mod tests;
 mod touches;
 
+use std::sync::Arc;
+
 use self::band::Band;
 pub(super) use self::chain::{Chain, Freedom};
 use self::equations::Row;
-pub(super) use self::flesh::{Flesh, Pair, Part};
+pub(super) use self::flesh::{Flesh, Part};
+pub(super) use self::floor::{Floor, Support};
 pub(super) use self::goals::{Anchor, Goal};
 use self::layout::Layout;
 pub(super) use self::linkage::Linkage;
 pub(super) use self::obstacles::Obstacles;
+pub(super) use self::pairs::{Pair, PairState};
 use self::rounds::Phase;
 pub(super) use self::state::{FrameState, PartState};
-pub(super) use self::touches::Touch;
+pub(super) use self::touches::{Pad, Touch};
+use super::hull::Outline;
 
 /// Long clips are solved this many frames at a time, so that the work fits the processor's caches.
 const WINDOW: usize = 256;
@@ -52,6 +60,8 @@ const OVERLAP: usize = 24;
 pub(super) struct Solver {
     pub linkage: Linkage,
     pub obstacles: Obstacles,
+    /// What a frame's [`Floor`] meets.
+    pub outline: Option<Arc<Outline>>,
     parts: Vec<Part>,
     pairs: Vec<Pair>,
     phase: Phase,
@@ -67,6 +77,7 @@ impl Solver {
         Self {
             linkage,
             obstacles,
+            outline: None,
             parts,
             pairs,
             phase,

@@ -6,6 +6,7 @@ use super::Solver;
 use super::layout::Layout;
 use super::smooth::jerk;
 use super::state::{FrameState, length};
+use crate::contact::hull::stuck;
 
 /// What the solver is about in some of its rounds.
 #[derive(Debug, Clone, Copy, PartialEq, PartialOrd)]
@@ -27,6 +28,8 @@ const SCHEDULE: [(Phase, usize); 4] =
 const DAMPING: (f32, f32) = (6.0, 1.2);
 /// The same for a metre of jump, from the third round on: the first steps are too long for their jumps to mean anything.
 const JUMPS: (f32, f32) = (1.7e5, 1.25);
+/// The same for a metre by which a pinned joint slides in a frame.
+const PINS: (f32, f32) = (3e6, 1.1);
 
 /// Radians: no round turns a chain further.
 const MOST_STEP: f32 = 0.3;
@@ -34,6 +37,8 @@ const MOST_STEP: f32 = 0.3;
 const OVERSTRETCH: f32 = 1.22;
 /// Radians: a phase ends early when no round turns a chain this far, and a chain that is asked for less has no work.
 const LEAST_STEP: f32 = 5e-4;
+/// Metres in a frame: a pinned joint that slides by less gives its chain no work.
+const LEAST_SLIP: f32 = 5e-4;
 /// Radians: a frame that has moved less than this keeps its linear model.
 const SAME_POSE: f32 = 0.014;
 /// Metres: a part this deep is wedged, and one that misses every spot by this much cannot reach.
@@ -71,11 +76,15 @@ impl Solver {
         }
         self.find_work(states);
         self.layout.arrange(&self.linkage, states, settled);
+        if self.layout.unknowns == 0 {
+            return 0.0;
+        }
         self.band.reset(self.layout.unknowns, Layout::width(&self.linkage));
         for (frame, state) in states.iter().enumerate() {
             self.add_frame(frame, state, DAMPING.0 * DAMPING.1.powi(round));
         }
         self.add_smoothness(states);
+        self.add_pins(states, PINS.0 * PINS.1.powi(round));
         if round >= 2 {
             self.add_jumps(states, JUMPS.0 * JUMPS.1.powi(round));
         }
@@ -110,8 +119,17 @@ impl Solver {
         largest
     }
 
-    /// A chain has work where its costs would turn it, or its angles are not smooth.
+    /// A chain has work where its costs would turn it, its angles are not smooth, or a joint of it slips from its pin.
     fn find_work(&self, states: &mut [FrameState]) {
+        for frame in 1..states.len() {
+            for (index, (_, movers)) in self.linkage.watched.iter().enumerate() {
+                let (was, now) = (&states[frame - 1].tracks[index], &states[frame].tracks[index]);
+                let slip = (now.point - was.point - now.step).with_y(0.0).length() * now.pin;
+                if let Some(mover) = movers.last().filter(|_| slip > LEAST_SLIP) {
+                    states[frame].chains[mover.chain].has_work = true;
+                }
+            }
+        }
         for frame in 0..states.len() {
             for (chain, (_, unknowns)) in self.linkage.chains.iter().enumerate() {
                 let (state, three) = (&states[frame], states.get(frame..frame + 3));
@@ -130,11 +148,14 @@ impl Solver {
     /// Sums a frame's own costs at its present angles.
     fn sum_frame(&mut self, state: &mut FrameState) {
         self.linkage.pose(state);
-        for (track, (joint, _, unknowns)) in state.tracks.iter_mut().zip(&self.linkage.watched) {
+        for (track, (joint, movers)) in state.tracks.iter_mut().zip(&self.linkage.watched) {
             let point = self.linkage.position(*joint);
             track.point = point;
             track.velocities.clear();
-            track.velocities.extend(unknowns.clone().map(|unknown| self.linkage.velocity(unknown, point)));
+            track.velocities.extend(movers.iter().map(|mover| self.linkage.velocity(mover.unknown, point)));
+        }
+        for (own, part) in state.parts.iter_mut().zip(&self.parts).filter(|(_, part)| !part.skinned.is_empty()) {
+            own.balls = stuck(&part.skinned, part.joint, &self.linkage.palette, |ball| (ball.centre, ball.radius));
         }
         let mut equations = std::mem::take(&mut state.equations);
         equations.reset(self.linkage.len());
@@ -142,8 +163,11 @@ impl Solver {
         self.push_out(state, &mut equations, &mut depths);
         let mut is_strained = depths.iter().any(|&depth| depth > WEDGED);
         self.push_apart(state, &mut equations, &mut depths);
-        state.is_pressed = depths.iter().any(|&depth| depth > 0.0);
+        self.meet_floor(state, &mut equations, &mut depths);
+        let has_pads = state.parts.iter().any(|part| !part.pads.is_empty());
+        state.is_pressed = has_pads || depths.iter().any(|&depth| depth > 0.0);
         for (index, own) in state.parts.iter_mut().enumerate() {
+            self.lay_pads(index, own, &mut equations);
             let is_short = self.hold_touches(index, own, &mut equations) > OUT_OF_REACH;
             (state.is_pressed, is_strained) = (state.is_pressed || is_short, is_strained || is_short);
             if self.phase == Phase::Hard && depths[self.parts[index].chain] > WEDGED {

@@ -1,4 +1,4 @@
-//! The costs that join frames: of jerky angles, and of watched joints that jump.
+//! The costs that join frames: of jerky angles, and of watched joints that jump or slide.
 
 use bytemuck::cast_slice;
 use glam::Vec3A;
@@ -47,20 +47,9 @@ impl Solver {
     pub(super) fn add_jumps(&mut self, states: &[FrameState], weight: f32) {
         let second_difference = |[a, b, c]: [Vec3A; 3]| a - 2.0 * b + c;
         let mut row = Vec::new();
-        for (index, (_, chain, unknowns)) in self.linkage.watched.iter().enumerate() {
-            // To first order in the step.
-            let point = |state: &FrameState| {
-                let (track, step) =
-                    (&state.tracks[index], &cast_slice::<_, f32>(&state.step)[unknowns.clone()]);
-                track
-                    .velocities
-                    .iter()
-                    .zip(step)
-                    .fold(track.point, |point, (velocity, step)| point + velocity * step)
-            };
-            let points: Vec<Vec3A> = states.iter().map(point).collect();
-            for (first, (three, &now)) in states.array_windows::<3>().zip(points.array_windows()).enumerate()
-            {
+        for index in 0..self.linkage.watched.len() {
+            let points: Vec<Vec3A> = states.iter().map(|state| self.tracked(index, state)).collect();
+            for (first, (three, &now)) in states.array_windows::<3>().zip(points.array_windows()).enumerate() {
                 let keyed = second_difference(three.each_ref().map(|state| state.tracks[index].keyed));
                 let (direction, size) = second_difference(now).normalize_and_length();
                 let gap = JUMP.0 * keyed.length() + JUMP.1 - size;
@@ -69,15 +58,48 @@ impl Solver {
                 }
                 row.clear();
                 for (at, state) in three.iter().enumerate() {
-                    let rates =
-                        state.tracks[index].velocities.iter().map(|it| -STENCIL[at] * it.dot(direction));
-                    if let Some(start) = self.layout.start(first + at, *chain) {
-                        row.extend((start..).zip(rates));
-                    }
+                    self.add_rates(index, first + at, state, -STENCIL[at] * direction, &mut row);
                 }
                 let (residual, share) = one_sided(gap, 0.001);
                 self.band.add(&row, residual, weight * share);
             }
         }
+    }
+
+    /// A pin says nothing of where a joint is, so a foot may be set down anywhere, and then stays.
+    pub(super) fn add_pins(&mut self, states: &[FrameState], weight: f32) {
+        let mut row = Vec::new();
+        for index in 0..self.linkage.watched.len() {
+            for (first, [was, now]) in states.array_windows().enumerate() {
+                let track = &now.tracks[index];
+                if track.pin == 0.0 {
+                    continue;
+                }
+                let slip = self.tracked(index, now) - self.tracked(index, was) - track.step;
+                for axis in [Vec3A::X, Vec3A::Z] {
+                    row.clear();
+                    self.add_rates(index, first, was, -axis, &mut row);
+                    self.add_rates(index, first + 1, now, axis, &mut row);
+                    self.band.add(&row, slip.dot(axis), weight * track.pin);
+                }
+            }
+        }
+    }
+
+    /// Where a watched joint is, to first order in the step.
+    #[inline]
+    fn tracked(&self, index: usize, state: &FrameState) -> Vec3A {
+        let (track, steps) = (&state.tracks[index], cast_slice::<_, f32>(&state.step));
+        let movers = track.velocities.iter().zip(&self.linkage.watched[index].1);
+        movers.fold(track.point, |point, (velocity, mover)| point + velocity * steps[mover.unknown])
+    }
+
+    /// Adds to a `row` of the band how fast each unknown of one frame moves a watched joint along `direction`.
+    #[inline]
+    fn add_rates(&self, index: usize, frame: usize, state: &FrameState, direction: Vec3A, row: &mut Vec<(usize, f32)>) {
+        let movers = state.tracks[index].velocities.iter().zip(&self.linkage.watched[index].1);
+        row.extend(movers.filter_map(|(velocity, mover)| {
+            Some((self.layout.start(frame, mover.chain)? + mover.place, velocity.dot(direction)))
+        }));
     }
 }

@@ -7,7 +7,7 @@ use glam::{Affine3A, Vec3A, Vec4};
 
 use super::equations::NormalEquations;
 use super::flesh::Sensed;
-use super::{Goal, Linkage, Touch};
+use super::{Floor, Goal, Linkage, Pad, PairState, Touch};
 use crate::contact::hull::Balls;
 use crate::rig::JointId;
 
@@ -19,6 +19,7 @@ pub(in crate::contact) struct PartState {
     pub points: Balls,
     /// The nearest first.
     pub touches: Vec<Touch>,
+    pub pads: Vec<Pad>,
     /// For each ball, the metres by which it may lie deeper in this frame. May be empty.
     pub leeway: Vec<f32>,
     pub(super) sensed: Vec<Sensed>,
@@ -28,8 +29,8 @@ pub(in crate::contact) struct PartState {
 
 impl PartState {
     pub fn new(balls: Balls) -> Self {
-        let (points, touches, leeway, sensed) = Default::default();
-        Self { balls, points, touches, leeway, sensed, grasp: 1.0 }
+        let (points, touches, pads, leeway, sensed) = Default::default();
+        Self { balls, points, touches, pads, leeway, sensed, grasp: 1.0 }
     }
 }
 
@@ -47,13 +48,16 @@ pub(in crate::contact) struct ChainState {
 pub(in crate::contact) struct Track {
     /// Where the clip has it.
     pub keyed: Vec3A,
+    /// From 0 to 1: how firmly it is to come `step` over the floor from where it was in the frame before.
+    pub pin: f32,
+    pub step: Vec3A,
     /// Where it was when the frame's costs were summed, and its velocity for each unknown that moves it.
     pub(super) point: Vec3A,
     pub(super) velocities: Vec<Vec3A>,
 }
 
 pub(in crate::contact) struct FrameState {
-    /// The clip's transform of each link.
+    /// The clip's transform of each link that is posed.
     pub(super) locals: Vec<Affine3A>,
     /// For each unknown, the unit axis that it turns about, in its joint's frame.
     pub axes: Vec<Vec3A>,
@@ -66,6 +70,9 @@ pub(in crate::contact) struct FrameState {
     pub parts: Vec<PartState>,
     /// From 0 to 1: how far the pairs of parts are kept out of each other.
     pub apart: f32,
+    /// By pair. May be empty.
+    pub pairs: Vec<PairState>,
+    pub floor: Floor,
     pub goals: Vec<Goal>,
     pub tracks: Vec<Track>,
     /// The reluctant chains' angles when the obstacles were sensed.
@@ -81,20 +88,23 @@ pub(in crate::contact) struct FrameState {
 }
 
 impl FrameState {
-    /// With no parts or goals yet. `local` gives the clip's transform of a joint.
+    /// With no parts or goals yet. `local` gives the clip's transform of a joint, or `None` from the first
+    /// that need not be posed.
     pub fn new(
         linkage: &Linkage,
-        local: impl Fn(JointId) -> Affine3A,
+        local: impl FnMut(JointId) -> Option<Affine3A>,
         axes: Vec<Vec3A>,
         start: Vec<f32>,
     ) -> Self {
         Self {
-            locals: linkage.joints().map(local).collect(),
+            locals: linkage.joints().map_while(local).collect(),
             angles: start.clone(),
             chains: vec![ChainState::default(); linkage.chains.len()],
             limits: linkage.freedoms.iter().map(|(freedom, _)| freedom.most).collect(),
             parts: Vec::new(),
             apart: 1.0,
+            pairs: Vec::new(),
+            floor: Floor::default(),
             goals: Vec::new(),
             tracks: vec![Track::default(); linkage.watched.len()],
             sensed_at: start[linkage.willing..].to_vec(),

@@ -15,11 +15,10 @@ fn adult() -> Body {
 const AXES: [Vec3A; 4] = [Vec3A::X, Vec3A::Y, Vec3A::Z, Vec3A::X];
 
 fn chain(limb: &Limb) -> Chain {
-    let freedom = |joint, axes| Freedom { joint, axes, stiffness: 10.0, most: 1.5, smoothness: 1e3 };
+    let freedom = |joint, axes| Freedom::turning(joint, axes, 10.0, 1.5, 1e3);
     Chain {
         freedoms: vec![freedom(limb.upper, 3), freedom(limb.lower, 1)],
-        watched: Vec::new(),
-        reluctance: 0.0,
+        ..Chain::default()
     }
 }
 
@@ -34,7 +33,7 @@ fn a_leg_steps_where_it_is_asked_and_is_not_solved_where_it_has_nothing_to_do() 
     let frames = Solver::new(linkage, Vec::new(), Vec::new(), Obstacles::default()).solve(
         500,
         |solver, frame| {
-            let local = |joint| skeleton.joint(joint).rest.to_affine();
+            let local = |joint| Some(skeleton.joint(joint).rest.to_affine());
             let mut state = FrameState::new(&solver.linkage, local, AXES.repeat(2), vec![0.0; 8]);
             let goal = Goal::Place { points: [foot, Anchor::World(step)], offset: Vec3A::ZERO, weight: 1e6 };
             state.goals.extend((200..300).contains(&frame).then_some(goal));
@@ -67,20 +66,21 @@ fn a_foot_is_kept_out_of_a_second_figure() {
         flesh,
         from_obstacles: vec![radius],
         from_parts: Vec::new(),
+        skinned: Vec::new(),
     };
     // The second stands so that the foot is just inside the front of its belly.
     let belly = Vec3A::from(crate::Frame::new(body.character()).slot(&body, "belly.front").unwrap());
     let stands = Affine3A::from_translation((ankle - belly + Vec3A::Z * 0.02).into());
-    let obstacles = Obstacles::default().with(Hull::new(&body, rig), count);
+    let obstacles = Obstacles::default().with(Hull::new(&body, rig, Hull::meshes_of(&body, rig)), count);
     let feet = Solver::new(linkage, vec![foot], Vec::new(), obstacles).solve(
         1,
         |solver, _| {
             let local = |joint: JointId| {
                 let own = skeleton.joint(JointId(joint.0 % count));
                 if joint.0 >= count && own.parent.is_none() {
-                    stands * own.rest.to_affine()
+                    Some(stands * own.rest.to_affine())
                 } else {
-                    own.rest.to_affine()
+                    Some(own.rest.to_affine())
                 }
             };
             let mut state = FrameState::new(&solver.linkage, local, AXES.to_vec(), vec![0.0; 4]);

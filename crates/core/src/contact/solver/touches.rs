@@ -6,6 +6,7 @@ use super::equations::{NormalEquations, one_sided};
 use super::rounds::Phase;
 use super::state::PartState;
 use super::{Anchor, Solver};
+use crate::rig::smoothstep;
 
 /// The weight of a metre beyond a touch's slack. It keeps the part on the same skin.
 const FIRM: f32 = 1.3e5;
@@ -13,6 +14,8 @@ const FIRM: f32 = 1.3e5;
 const LIGHT: (f32, f32) = (0.004, 8e3);
 /// The same, for the pull that lays a part on whatever skin is under it when its spots are out of reach.
 const SETTLING: (f32, f32) = (0.006, 9e3);
+/// The same for a pad.
+const PAD: (f32, f32) = (0.003, 4e3);
 /// Metres beyond its slack at which a pull stops growing, so that flesh always wins.
 const STRETCH: f32 = 0.009;
 /// Metres at which a spot has lost half its hold on the part.
@@ -31,7 +34,41 @@ pub(in crate::contact) struct Touch {
     pub weight: f32,
 }
 
+/// A point of a part that is drawn to whatever skin is under it.
+#[derive(Debug, Clone, Copy)]
+pub(in crate::contact) struct Pad {
+    pub point: Vec3A,
+    /// From 0 to 1.
+    pub weight: f32,
+}
+
+/// The residual and the weight of a pull that misses by so many metres.
+fn pull(miss: f32, (slack, stiffness): (f32, f32)) -> (f32, f32) {
+    let (residual, share) = one_sided(slack - miss, 0.002);
+    (residual, stiffness * share / (-residual / STRETCH).max(1.0))
+}
+
 impl Solver {
+    /// Not before the part has slid to its spots.
+    pub(super) fn lay_pads(&mut self, index: usize, own: &PartState, equations: &mut NormalEquations) {
+        let Self { linkage, obstacles, row, phase, .. } = self;
+        if own.pads.is_empty() || *phase == Phase::Loose {
+            return;
+        }
+        let (joint, skin) = (self.parts[index].joint, linkage.skin(self.parts[index].joint));
+        obstacles.focus(&linkage.palette, skin.transform_point3a(own.balls.centre), own.balls.radius, FAR);
+        for pad in &own.pads {
+            let point = skin.transform_point3a(pad.point);
+            if let Some(surface) = obstacles.around(&linkage.palette, point, FAR).surfaces[0] {
+                linkage.add_motion(joint, point, -surface.normal, row);
+                Anchor::Skin(surface.influence.into(), point).add_motion(linkage, point, surface.normal, row);
+                let (residual, stiffness) = pull(surface.distance, (PAD.0, crate::knob("PAD", PAD.1)));
+                let nearness = smoothstep(FAR, 0.5 * FAR, surface.distance);
+                equations.add(row, residual, stiffness * pad.weight * nearness * own.grasp.sqrt());
+            }
+        }
+    }
+
     /// Returns the metres by which the part misses all its spots.
     pub(super) fn hold_touches(
         &mut self,
@@ -43,10 +80,6 @@ impl Solver {
         let Some(first) = own.touches.first() else { return 0.0 };
         let (joint, mut nearest) = (self.parts[index].joint, (f32::MAX, Vec3A::ZERO));
         let (skin, into_part) = (linkage.skin(joint), linkage.skin(joint).inverse());
-        let pull = |miss: f32, (slack, stiffness): (f32, f32)| {
-            let (residual, share) = one_sided(slack - miss, 0.002);
-            (residual, stiffness * share / (-residual / STRETCH).max(1.0))
-        };
         for (rank, touch) in own.touches.iter().enumerate() {
             let spot = touch.spot.position(linkage);
             let point = own.points.centre_of(own.points.nearest(into_part.transform_point3a(spot)).0);

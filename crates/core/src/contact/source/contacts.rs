@@ -1,12 +1,16 @@
 //! A clip's contacts: which place each hand rests on in each frame, read from its source body.
 
+use std::sync::Arc;
+
 use glam::{Affine3A, Vec3A};
 
-use super::{Atlas, RATE, palette, posed};
+use super::palms::{Hand, PROPPED, Palm};
+use super::supports::{self, Played, Supports, filter};
+use super::{Atlas, RATE, SourceKind, palette, posed};
 use crate::body::{Body, Character, Shape};
 use crate::contact::animation::Motion;
-use crate::contact::hull::{ArmProbes, Balls, Hull, Nearest, Pin, SEGMENTS};
-use crate::motion::{Clip, frame_times};
+use crate::contact::hull::{ArmProbes, Balls, DigitProbes, Hull, Nearest, Pin, SEGMENTS};
+use crate::motion::{frame_times, smoothed};
 use crate::rig::{Humanoid, Part, Segment, Side, smoothstep};
 
 /// A hand nearer to the body than the first is touching it, and one further than the second is not. Metres.
@@ -51,6 +55,7 @@ pub(in crate::contact) struct Contact {
 pub(in crate::contact) struct ArmContacts {
     /// The nearest first.
     pub touches: Vec<Contact>,
+    pub palm: Palm,
     /// Radians by which the upper arm is raised from the trunk's way down.
     pub lift: f32,
     /// Where the character is the source: the metres by which each segment is inside the body, and each point of what
@@ -79,51 +84,78 @@ struct Near {
     place: Vec3A,
 }
 
-/// Both arms in each frame. `None` if the source's arms carry no skin.
-pub(in crate::contact) fn study(character: &Character, motion: &Motion) -> Option<Vec<[ArmContacts; 2]>> {
-    let (neutral, times) =
-        (Body::new(character, &Shape::default()).ok()?, frame_times(motion.clip.duration(), RATE));
-    let own = || read(&neutral, &motion.clip, &neutral, &times, motion.source.other.is_none());
-    let Some((body, clip)) = &motion.source.other else { return own() };
-    let (mut frames, beliefs) =
-        (read(body, clip, &neutral, &times, false)?, motion.shifts.beliefs().as_flattened());
+/// All that a clip means, by frame at [`RATE`].
+#[derive(Debug)]
+pub(in crate::contact) struct Contacts {
+    pub arms: Vec<[ArmContacts; 2]>,
+    pub supports: Vec<Supports>,
+}
+
+/// `None` if the source's arms carry no skin.
+pub(in crate::contact) fn study(character: &Character, motion: &Motion) -> Option<Contacts> {
+    let (neutral, times) = (Body::new(character, &Shape::default()).ok()?, frame_times(motion.clip.duration(), RATE));
+    let rig = neutral.humanoid()?;
+    let (is_guessed, meshes) = (motion.source.kind == SourceKind::StandIn, Hull::meshes_of(&neutral, rig));
+    let own = Played { body: &neutral, rig, meshes: &meshes, clip: &motion.clip };
+    let Some((body, clip)) = &motion.source.other else {
+        let arms = read(own, &neutral, &times, true, true)?;
+        return Some(Contacts { arms, supports: supports::read(own, own, false, &times) });
+    };
+    let rig = body.humanoid()?;
+    let source = Played { body, rig, meshes: &Hull::meshes_of(body, rig), clip };
+    let has_fingers = !is_guessed || fingers_move(source);
+    let (mut arms, beliefs) = (read(source, &neutral, &times, false, has_fingers)?, motion.shifts.beliefs().as_flattened());
     // As far as a stand-in is not believed, the character's own touches take the place of its.
-    let copied = if beliefs.iter().any(|&belief| belief < 1.0) { own()? } else { Vec::new() };
-    for ((arm, mut own), belief) in frames.iter_mut().flatten().zip(copied.into_iter().flatten()).zip(beliefs)
-    {
+    let is_doubted = beliefs.iter().any(|&belief| belief < 1.0);
+    let copied = if is_doubted { read(own, &neutral, &times, false, has_fingers)? } else { Vec::new() };
+    for ((arm, mut own), belief) in arms.iter_mut().flatten().zip(copied.into_iter().flatten()).zip(beliefs) {
         own.touches.iter_mut().for_each(|touch| touch.weight *= 1.0 - belief);
         let taken = own.touches.iter().map(|touch| touch.weight).fold(0.0, f32::max);
         arm.touches.iter_mut().for_each(|touch| touch.weight *= 1.0 - taken);
-        arm.touches
-            .splice(if taken > 0.5 { 0..0 } else { arm.touches.len()..arm.touches.len() }, own.touches);
+        arm.touches.splice(if taken > 0.5 { 0..0 } else { arm.touches.len()..arm.touches.len() }, own.touches);
         arm.touches.retain(|touch| touch.weight > 0.01);
+        arm.palm = arm.palm.or(1.0 - taken, own.palm, 1.0 - belief);
     }
-    Some(frames)
+    Some(Contacts { arms, supports: supports::read(source, own, is_guessed, &times) })
 }
 
-/// The contacts of a `clip` on a `body`, as places on the character's `neutral` one.
+fn fingers_move(Played { rig, clip, .. }: Played) -> bool {
+    const LEAST: f32 = 0.05;
+    let knuckles = rig.arms.iter().flat_map(|arm| arm.digits.iter().flatten());
+    let mut curves = knuckles.filter_map(|knuckle| clip.joints[knuckle.joint.index()].rotation.as_ref());
+    curves.any(|curve| curve.values().iter().any(|key| key.angle_between(curve.values()[0]) > LEAST))
+}
+
+/// The contacts of a clip on a body, as places on the character's `neutral` one.
 fn read(
-    body: &Body,
-    clip: &Clip,
+    Played { body, rig, meshes, clip }: Played,
     neutral: &Body,
     times: &[f32],
     wants_depths: bool,
+    has_fingers: bool,
 ) -> Option<Vec<[ArmContacts; 2]>> {
     let is_own = body.identity() == neutral.identity();
-    let (rig, atlas) = (body.humanoid()?, std::cell::LazyCell::new(|| Atlas::new(body, neutral)));
-    let hull = Hull::new(body, rig);
+    let atlas = std::cell::LazyCell::new(|| Atlas::new(body, neutral));
+    let hull = Hull::new(body, rig, Arc::clone(meshes));
     let [left, right] = Side::BOTH.map(|side| ArmProbes::new(body, &hull.meshes, side));
     let props =
         Side::BOTH.map(|side| if wants_depths { ArmProbes::of_props(body, side) } else { Vec::new() });
     let mut study = Study { rig, hull, arms: [left?, right?], model: Vec::new(), palette: Vec::new() };
+    let hands = [0, 1].map(|side| {
+        let (arm, skeleton) = (&rig.arms[side], body.skeleton());
+        Hand::new(skeleton, arm, &study.arms[side], DigitProbes::new(body, arm, meshes))
+    });
     let study_frame = |&time: &f32| {
         study.model = posed(clip, time);
         study.palette = palette(body, &study.model);
         [0, 1].map(|side| {
-            let spots = chosen(study.near_spots(side));
+            let others = study.arms[1 - side].segments.each_ref();
+            let others = others.map(|it| (it.balls_in(&study.palette), study.palette[it.joint.index()].inverse()));
+            let spots = study.near_spots(side, &others);
+            let lies = if spots.is_empty() { Palm::default() } else { study.palm(side, &hands[side], &others, has_fingers) };
+            let spots = chosen(spots);
             let into_hand = study.arms[side].frame(Segment::End, &study.model, &study.palette).inverse();
             let palm = study.model[rig.arms[side].limb.end.index()].transform_point3a(rig.arms[side].palm);
-            let meshes = &study.hull.meshes;
             let contact = |(near, share): (Near, f32)| {
                 let weight =
                     Some(share * smoothstep(TOUCHING[1], TOUCHING[0], near.gap)).filter(|&it| it > 0.0)?;
@@ -146,21 +178,37 @@ fn read(
                 let balls = it.balls.iter().take(if wants_depths { it.coarse } else { 0 });
                 balls.map(|ball| study.hull.depth(&study.palette, ball)).fold(0.0, f32::max)
             });
-            ArmContacts { touches, lift: rig.lift(Side::BOTH[side], &study.model), depths, prop_depths }
+            ArmContacts { touches, palm: lies, lift: rig.lift(Side::BOTH[side], &study.model), depths, prop_depths }
         })
     };
     let mut frames: Vec<[ArmContacts; 2]> = times.iter().map(study_frame).collect();
-    (0..2).for_each(|side| doubt_strays(&mut frames, side));
+    for side in 0..2 {
+        doubt_strays(&mut frames, side);
+        filter(&mut frames, |it| &mut it[side].palm.flat, |values| smoothed(values, 2));
+        filter(&mut frames, |it| &mut it[side].palm.touch, |values| smoothed(values, 1));
+    }
     Some(frames)
 }
 
 impl Study<'_> {
-    fn near_spots(&mut self, side: usize) -> Vec<Near> {
+    /// The hull is still focused on the hand, by [`Study::near_spots`].
+    fn palm(&mut self, side: usize, hand: &Hand, others: &[(Balls, Affine3A); 3], has_fingers: bool) -> Palm {
+        let (frame, palette) = (self.arms[side].frame(Segment::End, &self.model, &self.palette), &self.palette);
+        hand.read(&self.rig.arms[side], palette, frame, has_fingers, |point| {
+            let on_body = self.hull.around(palette, point, PROPPED[1]).surfaces[0].map(|it| (it.distance, it.normal, false));
+            let on_arm = others.iter().filter_map(|(balls, to_rest)| {
+                let (gap, way_out) = balls.surface_near(to_rest, point, PROPPED[1])?;
+                Some((gap, way_out, true))
+            });
+            on_arm.chain(on_body).min_by(|a, b| a.0.total_cmp(&b.0))
+        })
+    }
+
+    /// `segments` are the other arm's, each with the way back to where it rests.
+    fn near_spots(&mut self, side: usize, segments: &[(Balls, Affine3A); 3]) -> Vec<Near> {
         let (own, other, palette) = (&self.arms[side].segments[2], &self.arms[1 - side], &self.palette);
         let (points, hand) = (own.points_in(palette), &palette[own.joint.index()]);
         self.hull.focus(palette, hand.transform_point3a(points.centre), points.radius, ENTRY);
-        let segments: [(Balls, Affine3A); 3] =
-            other.segments.each_ref().map(|it| (it.balls_in(palette), palette[it.joint.index()].inverse()));
         // The skin nearest to a finger that is deep in the trunk may be on any side of it, and on a wider body that is far
         // away. The hand went in where its wrist is. Round a head or a limb it does wrap.
         let entry = self.hull.around(palette, self.model[own.joint.index()].translation, ENTRY).surfaces[0];
@@ -183,7 +231,7 @@ impl Study<'_> {
                     place: point - surface.normal * surface.distance,
                 });
             }
-            for (segment, (balls, to_rest)) in SEGMENTS.into_iter().zip(&segments) {
+            for (segment, (balls, to_rest)) in SEGMENTS.into_iter().zip(segments) {
                 let Some((ball, mut gap)) = balls.nearest_within(to_rest.transform_point3a(point), range)
                 else {
                     continue;

@@ -1,20 +1,24 @@
-//! What a clip means: the body on which it is right, and what its hands do there.
+//! What a clip means: the body on which it is right, and what its hands, legs and supports do there.
 
 mod atlas;
 mod contacts;
 mod holds;
+mod palms;
 mod shifts;
 mod stand_in;
+mod supports;
 
 use std::sync::{Arc, LazyLock};
 
 use glam::{Affine3A, Vec3};
 
 pub(crate) use self::atlas::Atlas;
-pub(super) use self::contacts::{ArmContacts, Spot, study};
+pub(super) use self::contacts::{ArmContacts, Contacts, Spot, study};
 pub(super) use self::holds::holds;
+pub(super) use self::palms::Palm;
 pub(crate) use self::shifts::GUESS;
 pub(super) use self::shifts::{CARRIED, Shifts};
+pub(super) use self::supports::{Supports, filter};
 use crate::body::{Body, Character, CharacterData, ClipMesh, Shape};
 use crate::motion::{Clip, MadeOn, is_made_for, retarget, standing};
 use crate::rig::{Part, Segment, Side};

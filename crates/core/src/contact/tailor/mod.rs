@@ -1,22 +1,25 @@
-//! Tailoring: the solver, set to keep a clip's meaning on the arms of one body.
+//! Tailoring: the solver, set to keep a clip's meaning on one body.
+//!
+//! Three passes each build on the one before: the root, the back and the legs (`stance`), then `arms`, then `fingers`.
 
-mod anatomy;
-mod frames;
+mod arms;
+mod bearing;
+mod fingers;
+mod laps;
+mod limb;
+mod stance;
 
 use std::sync::Arc;
 
-use self::anatomy::Anatomy;
-use self::frames::Frames;
-use super::pose::TailoredTurns;
-use super::solver::{FrameState, Linkage};
-use super::source::RATE;
+use self::laps::Laps;
+use super::hull::{Hull, Outline};
+use super::source::{Contacts, RATE};
+use super::tailored::Tailored;
 use super::{Animation, Pose};
-use crate::body::Body;
+use crate::body::{Body, ShapedMesh};
 use crate::motion::{Grid, frame_times};
 use crate::rig::{Humanoid, smoothstep};
 
-/// The frames by which a loop runs up to its start, and on from its end.
-const RUN_UP: usize = 24;
 /// Metres by which a body departs from the one that a clip was keyed on before it is corrected in full. Up to there
 /// some of the animator's overlaps stay, so that a slider leads smoothly away from the keyed pose.
 const DEPARTURE: f32 = 0.02;
@@ -27,7 +30,7 @@ pub struct Tailoring {
     animation: Animation,
     grid: Grid,
     /// Empty for a character whose arms cannot be tailored.
-    frames: Arc<[TailoredTurns]>,
+    frames: Arc<[Tailored]>,
 }
 
 /// Solves the `full` correction of an animation on a body. It blocks, and the same input always gives the
@@ -55,61 +58,59 @@ impl Tailoring {
         let (share, (before, after, between)) =
             (share.clamp(0.0, 1.0), self.grid.locate(self.animation.within(time)));
         if let (Some(before), Some(after)) = (self.frames.get(before), self.frames.get(after)) {
-            pose.tailored = TailoredTurns::default().lerp(&before.lerp(after, between), share);
+            pose.tailored = Tailored::default().lerp(&before.lerp(after, between), share);
             pose.hands.iter_mut().for_each(|hand| hand.give_way_to_tailoring(share));
         }
     }
 
     /// The memory that one for this animation holds, apart from the animation.
     pub fn bytes_for(animation: &Animation) -> usize {
-        size_of::<TailoredTurns>() * ((animation.duration() * RATE).round() as usize + 1)
+        size_of::<Tailored>() * ((animation.duration() * RATE).round() as usize + 1)
+    }
+}
+
+/// One clip and one body, as every pass is given them.
+#[derive(Clone, Copy)]
+struct Fitting<'a> {
+    body: &'a Body,
+    rig: &'a Humanoid,
+    meshes: &'a Arc<[ShapedMesh]>,
+    outline: &'a Arc<Outline>,
+    animation: &'a Animation,
+    contacts: &'a Contacts,
+    times: &'a [f32],
+    laps: Laps,
+    /// From 0 to 1: how much of the way from `slots` to the solution is gone.
+    share: f32,
+}
+
+impl Fitting<'_> {
+    /// How surely a wrist or a knee is where it was in the frame before, by its place in [`Supports::still`](super::source::Supports::still).
+    fn still(&self, frame: usize, joint: usize) -> f32 {
+        if self.animation.is_in_place() { 0.0 } else { self.contacts.supports[frame].still[joint] }
     }
 }
 
 /// `None` if the arms of the body, or of the clip's source, carry no skin.
-fn solve(body: &Body, animation: &Animation, times: &[f32]) -> Option<Vec<TailoredTurns>> {
+fn solve(body: &Body, animation: &Animation, times: &[f32]) -> Option<Vec<Tailored>> {
     let rig = body.humanoid()?;
     if animation.plays_as_keyed(body) {
-        return Some(vec![TailoredTurns::default(); times.len()]);
+        return Some(vec![Tailored::default(); times.len()]);
     }
-    let contacts = animation.contacts()?;
-    let (anatomy, mut solver) = Anatomy::new(body, animation)?;
-    let mut frames = Frames::new(anatomy, animation);
-    let share = if animation.is_keyed() { smoothstep(0.0, DEPARTURE, body.departure()) } else { 1.0 };
-
-    // A loop is solved with a run-up and a run-on, and its start then eases over from the run-on.
-    let period = times.len() - 1;
-    let extra = if animation.markup().looped && period > 0 { RUN_UP } else { 0 };
-    let frame = |step: usize| if extra > 0 { (step + extra * period - extra) % period } else { step };
-    let turns = solver.solve(
-        times.len() + 3 * extra,
-        |solver, step| frames.state(solver, times[frame(step)], &contacts[frame(step)]),
-        |linkage, state| finished(rig, linkage, state, share),
-    );
-    let mut own = turns[extra..][..times.len()].to_vec();
-    let eased = extra.min(period);
-    for (frame, own) in own.iter_mut().enumerate().take(eased) {
-        *own = turns[extra + period + frame].lerp(own, smoothstep(0.0, eased as f32, frame as f32));
-    }
-    Some(own)
-}
-
-/// The turns that go this `share` of the way from `slots` to the solution.
-fn finished(rig: &Humanoid, linkage: &mut Linkage, mut state: FrameState, share: f32) -> TailoredTurns {
-    for ((chain, unknowns), own) in linkage.chains.iter().zip(&state.chains) {
-        let angles = &mut state.angles[unknowns.clone()];
-        angles
-            .iter_mut()
-            .zip(&state.start[unknowns.clone()])
-            .for_each(|(it, start)| *it = start + (*it - start) * share);
-        // Angles too small to see become zero, so that a joint with nothing to do keeps its track.
-        let least = if chain.reluctance > 0.0 { 0.002 } else { 0.0005 };
-        let size = angles.iter().map(|angle| angle * angle).sum::<f32>().sqrt();
-        let kept = smoothstep(least, 4.0 * least, size) * smoothstep(1.0, 0.9, own.free);
-        angles.iter_mut().for_each(|angle| *angle *= kept);
-    }
-    let turns =
-        rig.tailored().map(|joint| joint.map(|it| linkage.turn_of(it, &state) * linkage.aim(it, &state)));
-    let turns = turns.map(Option::unwrap_or_default);
-    TailoredTurns(turns.map(|turn| glam::Vec3A::from(turn.xyz()) * 1.0_f32.copysign(turn.w)))
+    let (contacts, meshes) = (animation.contacts()?, &Hull::meshes_of(body, rig));
+    let fitting = Fitting {
+        outline: &Arc::new(Outline::new(body, rig, meshes)),
+        laps: Laps::new(times.len(), animation.markup().looped),
+        share: if animation.is_keyed() { smoothstep(0.0, DEPARTURE, body.departure()) } else { 1.0 },
+        body,
+        rig,
+        meshes,
+        animation,
+        contacts,
+        times,
+    };
+    let (arms, mut solver) = arms::Anatomy::new(fitting)?;
+    let (mut frames, hands) = arms::solve(&arms, &mut solver, &stance::solve(fitting));
+    fingers::solve(fitting, &arms.arms, &mut solver.obstacles, &hands, &mut frames);
+    Some(frames)
 }

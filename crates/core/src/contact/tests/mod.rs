@@ -14,7 +14,7 @@ use glam::Vec3A;
 use super::{Anchor, Animation, Correction, Frame, Markup, Performance, Span};
 use crate::audit::{Audit, Reference, Settings, Surface};
 use crate::body::CharacterData;
-use crate::rig::Side;
+use crate::rig::{Humanoid, Side};
 use crate::{Body, Character, Clip, Shape};
 
 fn adult() -> Character {

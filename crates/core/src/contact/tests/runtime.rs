@@ -89,10 +89,10 @@ fn tailoring_holds_through_cross_fades_and_layers() {
     }
     let (mut layered, arm) =
         (sampled(&idle, 1.0, 1.0), Mask::new(&adult()).with("leftShoulder", 1.0).unwrap());
-    let right_arm = layered.tailored.0[5..].to_vec();
+    let right_arm = layered.tailored.turns[Humanoid::TAILORED_ARMS[1]..].to_vec();
     layered.layer(&sampled(&hips, 2.0, 1.0), 1.0, &arm);
     assert!((on_hip(&body, &layered).length() - resting.length()).abs() < 0.04);
-    assert_eq!(layered.tailored.0[5..], right_arm);
+    assert_eq!(layered.tailored.turns[Humanoid::TAILORED_ARMS[1]..], right_arm);
     assert!(Mask::new(&adult()).with("leftWing", 1.0).is_err());
 }
 

@@ -117,7 +117,7 @@ fn overlapping_slots_share_the_hand() {
         let (rig, mut pose) = (sumo.humanoid().unwrap(), Pose::new(&adult()));
         animation.sample_exactly(2.0, &mut pose);
         let aim = PosedBody { body: &sumo, rig, model: on_sumo.model(), neutral: &keyed }
-            .aims(Some(&pose.hands))[2];
+            .aims(Some(&pose.hands), [0.0; 2])[2];
         let wrist = on_sumo.model()[rig.arm(Side::Left).limb.end.index()].translation;
         let goal = aim.end + aim.turn * (palm(&sumo, &on_sumo, Side::Left) - wrist);
         [goal, palm(&sumo, &frame(&sumo, &animation, Correction::Slots, 2.0), Side::Left)]

@@ -111,7 +111,7 @@ fn a_loop_runs_on_into_its_start() {
     let (tailoring, mut pose) = (tailor(&body, &animation), Pose::new(&adult()));
     let mut turns = |time: f32| {
         tailoring.sample(time, 1.0, &mut pose);
-        pose.tailored.0
+        pose.tailored.turns
     };
     let (end, step) = (animation.duration(), 1.0 / 30.0);
     let [before, last, first, after] = [end - step, end, 0.0, end + step].map(&mut turns);

@@ -4,11 +4,15 @@
 use glam::{Affine3A, Vec3A};
 
 use super::anatomy::{Anatomy, BEND_FROM_END};
-use crate::contact::hull::{Balls, stuck};
-use crate::contact::solver::{Anchor, FrameState, Goal, PartState, Solver, Touch};
-use crate::contact::source::{ArmContacts, CARRIED, Spot};
+use crate::contact::hull::{Balls, SEGMENTS, piece, stuck};
+use crate::contact::solver::{Anchor, FrameState, Goal, Pad, PartState, Solver, Touch};
+use crate::contact::source::{ArmContacts, CARRIED, Palm, Spot};
 use crate::contact::steering::Steering;
-use crate::contact::{Animation, Frame, Pose};
+use crate::contact::tailor::bearing::{Bearing, Pins};
+use crate::contact::tailor::fingers::Lying;
+use crate::contact::tailor::{Fitting, limb};
+use crate::contact::tailored::Tailored;
+use crate::contact::{Frame, Pose};
 use crate::rig::{JointId, Part, Segment, Side};
 
 /// The weight of a metre from where a hold keeps the hand. It outranks every other cost.
@@ -21,9 +25,9 @@ const AIMING: f32 = 0.6;
 const PALM: f32 = 300.0;
 /// The same between a spot and the very point of the hand that touches it on the source.
 const SAME_POINT: f32 = 800.0;
-/// Radians: no elbow is straightened past the first or folded past the second, unless the clip does it.
-const ELBOW: [f32; 2] = [0.05, 2.55];
-/// Radians between the forearm and the hand, likewise, and the weight of a radian beyond.
+/// The weight of a radian by which a hand on the floor tilts.
+const LEVEL: f32 = 1e3;
+/// The most radians between the forearm and the hand, unless the clip has more, and the weight of a radian beyond.
 const FLEXED: (f32, f32) = (1.2, 2e3);
 /// Radians by which an upper arm may be raised beyond the source's, and the weight of a radian more.
 const LIFT: (f32, f32) = (0.44, 5e3);
@@ -36,44 +40,106 @@ const KEYED: f32 = 0.012;
 const SLACK: (f32, f32) = (0.009, 0.02);
 
 pub(super) struct Frames<'a> {
-    anatomy: Anatomy<'a>,
-    animation: &'a Animation,
+    anatomy: &'a Anatomy<'a>,
+    fitting: Fitting<'a>,
     pose: Pose,
-    /// As `slots` poses the body, and with the arms as the clip has them.
+    /// On the body's stance: as `slots` poses the arms, and with them as the clip has them.
     steered: Frame,
     keyed: Frame,
+    /// The latter without that stance.
+    bare: Frame,
     palette: Vec<Affine3A>,
+    pins: Pins,
+    /// By frame, for the fingers.
+    pub hands: Vec<[Lying; 2]>,
 }
 
 impl<'a> Frames<'a> {
-    pub fn new(anatomy: Anatomy<'a>, animation: &'a Animation) -> Self {
-        let (pose, keyed) = (Pose::new(animation.character()), Frame::new(animation.character()));
-        Self { anatomy, animation, pose, steered: keyed.clone(), keyed, palette: Vec::new() }
+    pub fn new(anatomy: &'a Anatomy<'a>) -> Self {
+        let (fitting, character) = (anatomy.fitting, anatomy.fitting.body.character());
+        let (pose, keyed, hands) = (Pose::new(character), Frame::new(character), vec![Default::default(); fitting.times.len()]);
+        let (palette, pins) = Default::default();
+        Self { anatomy, fitting, pose, steered: keyed.clone(), bare: keyed.clone(), keyed, palette, pins, hands }
     }
 
-    pub fn state(&mut self, solver: &mut Solver, time: f32, contacts: &[ArmContacts; 2]) -> FrameState {
-        let Anatomy { body, rig, .. } = self.anatomy;
-        self.animation.sample_exactly(time, &mut self.pose);
+    /// Poses the three frames, and returns what steers the hands.
+    fn pose(&mut self, frame: usize, stance: &Tailored) -> [Steering; 2] {
+        let Fitting { body, rig, animation, times, .. } = self.fitting;
+        animation.sample_exactly(times[frame], &mut self.pose);
+        self.pose.tailored = *stance;
         self.steered.solve(body, &self.pose);
         let hands = std::mem::take(&mut self.pose.hands);
         self.keyed.solve(body, &self.pose);
+        if *stance == Tailored::default() {
+            self.bare.model.clone_from(&self.keyed.model);
+        } else {
+            self.pose.tailored = Tailored::default();
+            self.bare.solve(body, &self.pose);
+            for side in Side::BOTH {
+                let by = self.carried_off(&hands[side.index()], side);
+                self.steered.move_palm(body, rig, side, by);
+            }
+        }
         self.palette.clear();
         self.palette.extend(self.keyed.palette(body));
+        hands
+    }
 
-        let (axes, start) = self.anatomy.unknowns(&self.keyed.local, self.keyed.model(), &self.steered.local);
-        let mut state =
-            FrameState::new(&solver.linkage, |joint| self.keyed.local.get(joint).to_affine(), axes, start);
-        let segments = self.anatomy.arms.iter().flat_map(|arm| &arm.segments);
-        state.parts = segments.map(|probes| PartState::new(probes.balls_in(&self.palette))).collect();
+    /// How far the stance takes a hand's slots from where the shoulder would carry them, as when knees part.
+    fn carried_off(&self, hand: &Steering, side: Side) -> Vec3A {
+        let (body, arm) = (self.fitting.body, self.fitting.rig.arm(side));
+        let carried = self.keyed.model()[arm.limb.upper.index()] * self.bare.model()[arm.limb.upper.index()].inverse();
+        let palm = self.steered.model()[arm.limb.end.index()].transform_point3a(arm.palm);
+        let (mut sum, mut total) = (Vec3A::ZERO, 0.0_f32);
+        for &(id, weight) in hand.slots() {
+            let was = carried.transform_point3a(self.bare.slot_position(body, id).into());
+            let weight = weight * body.character().slots()[id.index()].weight_at(palm.distance(was));
+            (sum, total) = (sum + (Vec3A::from(self.keyed.slot_position(body, id)) - was) * weight, total + weight);
+        }
+        Some(sum / total.max(1.0)).filter(|by| by.is_finite()).unwrap_or_default()
+    }
+
+    pub fn state(&mut self, solver: &mut Solver, frame: usize, stance: &Tailored) -> FrameState {
+        let Fitting { body, rig, contacts, outline, .. } = self.fitting;
+        let (supports, contacts, hands) = (&contacts.supports[frame], &contacts.arms[frame], self.pose(frame, stance));
         let skeleton = body.character().skeleton();
         let neutral = |joint| self.pose.joints.in_model(skeleton, joint);
+        let neutral_arms = &body.character().humanoid().unwrap_or(rig).arms;
+        let palms = neutral_arms.each_ref().map(|arm| neutral(arm.limb.end).transform_point3a(arm.palm));
+        let meant = [0, 1].map(|side| palms[side] + self.bare.model()[rig.hips.index()].matrix3 * hands[side].shift);
+        let wanted = [0, 1].map(|side| self.wanted(&hands[side], meant[side], meant[1 - side] - palms[1 - side]));
+        let tracks = rig.arms.each_ref().map(|arm| [arm.limb.lower, arm.limb.end].map(|it| neutral(it).translation));
+
+        let bearing = Bearing::new(outline, supports);
+        for (side, arm) in rig.arms.iter().enumerate() {
+            let on_floor = bearing.weight(piece::arm(side, Segment::End));
+            let lying = Lying::new(arm, &self.keyed, &hands[side], &contacts[side].palm, wanted[side], on_floor, &self.palette);
+            lying.flatten(body, arm, &mut self.keyed, &mut self.palette);
+            self.hands[frame][side] = lying;
+        }
+        // An arm that hangs clear of the floor needs no fingers posed to meet it.
+        let is_low = [0, 1].map(|side| {
+            let chain = rig.arms[side].limb.chain(self.steered.model());
+            let is_borne = SEGMENTS.iter().any(|&it| bearing.weight(piece::arm(side, it)) > 0.0);
+            is_borne || chain.middle.y.min(chain.end.y) < bearing.level + chain.root.distance(chain.middle) + chain.middle.distance(chain.end)
+        });
+        let (axes, start) = self.anatomy.unknowns(&self.keyed.local, self.keyed.model(), &self.steered.local);
+        let mut left = if is_low.contains(&true) { usize::MAX } else { rig.above_fingers.len() };
+        let local = |joint| {
+            left = left.checked_sub(1)?;
+            Some(self.keyed.local.get(joint).to_affine())
+        };
+        let mut state = FrameState::new(&solver.linkage, local, axes, start);
+        state.floor.level = bearing.level;
+        let segments = self.anatomy.arms.iter().flat_map(|arm| &arm.segments);
+        state.parts = segments.map(|probes| PartState::new(probes.balls_in(&self.palette))).collect();
         for (side, arm) in rig.arms.iter().enumerate() {
             let points =
                 stuck(&self.anatomy.props[side], arm.limb.end, &self.palette, |probe| (probe.position, 0.0));
             let mut prop = PartState::new(points);
             prop.leeway.clone_from(&contacts[side].prop_depths);
             // An overlap that the animator left may stay. The upper arm's is its root's, which is always inside.
-            for segment in (1..3).filter(|_| self.animation.is_keyed()) {
+            for segment in (1..3).filter(|_| self.fitting.animation.is_keyed()) {
                 let leeway = contacts[side].depths[segment] - KEYED;
                 if leeway > 0.0 {
                     state.parts[3 * side + segment].leeway =
@@ -82,17 +148,13 @@ impl<'a> Frames<'a> {
             }
             state.parts.push(prop);
             state.chains[side].free = hands[side].free;
-            state.tracks[2 * side].keyed = neutral(arm.limb.lower).translation;
-            state.tracks[2 * side + 1].keyed = neutral(arm.limb.end).translation;
-        }
-        let neutral_arms = &body.character().humanoid().unwrap_or(rig).arms;
-        let palms = neutral_arms.each_ref().map(|arm| neutral(arm.limb.end).transform_point3a(arm.palm));
-        let meant =
-            [0, 1].map(|side| palms[side] + self.keyed.model()[rig.hips.index()].matrix3 * hands[side].shift);
-        for side in 0..2 {
-            let wanted = self.wanted(&hands[side], meant[side], meant[1 - side] - palms[1 - side]);
-            self.add_touches(solver, &mut state, side, &contacts[side], wanted);
-            self.add_posture(solver, &mut state, side, &hands[side], contacts[side].lift);
+            (state.tracks[2 * side].keyed, state.tracks[2 * side + 1].keyed) = tracks[side].into();
+            let borne = if is_low[side] { bearing.add_arm(&mut state, side, side) } else { 0.0 };
+            let (wrist, still) = (self.keyed.model()[arm.limb.end.index()].translation, self.fitting.still(frame, side));
+            self.pins.pin(&mut state, 2 * side + 1, wrist, borne, still);
+            self.add_touches(solver, &mut state, side, &contacts[side], wanted[side]);
+            self.add_pads(&mut state, side, &contacts[side].palm, &self.hands[frame][side]);
+            self.add_posture(solver, &mut state, side, &hands[side], contacts[side].lift, borne);
             let points = [self.palm(side), Anchor::World(body.proportions().in_world(palms[side]))];
             state.goals.push(Goal::Place {
                 points,
@@ -100,7 +162,9 @@ impl<'a> Frames<'a> {
                 weight: HOLD * hands[side].world.powi(8),
             });
             let (joint, share) = (rig.arms[side].limb.end, hands[side].aim.powi(8));
-            state.goals.push(Goal::Aim { joint, rotation: self.palette[joint.index()].matrix3, share });
+            let rotation = self.bare.model()[joint.index()].matrix3 * body.inverse_binds()[joint.index()].matrix3;
+            let up = (rotation.transpose() * Vec3A::Y).lerp((-arm.palm_facing).into(), self.hands[frame][side].on_floor);
+            state.goals.extend([Goal::Aim { joint, rotation, share }, Goal::Level { joint, up, weight: LEVEL * borne }]);
             let freedoms = solver.linkage.freedoms.iter().zip(&mut state.limits);
             for (_, limit) in
                 freedoms.filter(|((it, _), _)| [joint, rig.arms[side].limb.lower].contains(&it.joint))
@@ -121,28 +185,28 @@ impl<'a> Frames<'a> {
         }
         state
             .goals
-            .retain(|goal| !matches!(goal, Goal::Place { weight: 0.0, .. } | Goal::Aim { share: 0.0, .. }));
+            .retain(|goal| !matches!(goal, Goal::Place { weight: 0.0, .. } | Goal::Aim { share: 0.0, .. } | Goal::Level { weight: 0.0, .. }));
         state
     }
 
     /// Whether the source is a body of this character.
     fn is_own(&self) -> bool {
-        self.animation.source().other.is_none()
+        self.fitting.animation.source().other.is_none()
     }
 
     fn palm(&self, side: usize) -> Anchor {
-        let arm = &self.anatomy.rig.arms[side];
+        let arm = &self.fitting.rig.arms[side];
         let at_rest =
-            self.anatomy.body.skeleton().rest_model()[arm.limb.end.index()].transform_point3a(arm.palm);
+            self.fitting.body.skeleton().rest_model()[arm.limb.end.index()].transform_point3a(arm.palm);
         Anchor::Joint(arm.limb.end, at_rest)
     }
 
     /// Markup outranks the solver: a hand's touches are only kept as far as some span names a slot near its `palm`,
     /// which is on the neutral body. There the other palm belongs `shift` from where the clip puts it.
     fn wanted(&self, hand: &Steering, palm: Vec3A, shift: Vec3A) -> f32 {
-        let character = self.animation.character();
+        let character = self.fitting.animation.character();
         let joint =
-            |joint: usize| Affine3A { translation: self.steered.neutral[joint], ..self.keyed.model()[joint] };
+            |joint: usize| Affine3A { translation: self.steered.neutral[joint], ..self.bare.model()[joint] };
         let weights = hand.slots().iter().map(|&(id, weight)| {
             let slot = &character.slots()[id.index()];
             let carried = if let Part::Arm(_, segment) = slot.part { CARRIED[segment as usize] } else { 0.0 };
@@ -165,8 +229,7 @@ impl<'a> Frames<'a> {
         if contacts.touches.is_empty() || wanted == 0.0 {
             return;
         }
-        let (Anatomy { arms, meshes, .. }, model, palette) =
-            (&self.anatomy, self.keyed.model(), &self.palette);
+        let (arms, meshes, model, palette) = (&self.anatomy.arms, self.fitting.meshes, self.keyed.model(), &self.palette);
         // From a segment's own terms to where it rests.
         let frame = |side: usize, segment: Segment| {
             palette[arms[side].segments[segment as usize].joint.index()].inverse()
@@ -210,23 +273,32 @@ impl<'a> Frames<'a> {
         (part.points, part.touches) = (points, touches);
     }
 
-    fn add_posture(&self, solver: &Solver, state: &mut FrameState, side: usize, hand: &Steering, lift: f32) {
-        let (rig, model) = (self.anatomy.rig, self.keyed.model());
+    fn add_pads(&self, state: &mut FrameState, side: usize, palm: &Palm, lying: &Lying) {
+        let (probes, hand) = (&self.anatomy.arms[side], self.fitting.rig.arms[side].limb.end);
+        let (pads, part) = (&self.anatomy.pads[side], &mut state.parts[3 * side + 2]);
+        if lying.on_body > 0.0 {
+            let points = stuck(pads, hand, &self.palette, |pad| (pad.position, 0.0));
+            part.pads.extend((0..pads.len()).map(|pad| Pad { point: points.centre_of(pad), weight: lying.on_body }));
+        }
+        if palm.touch > 0.0 && !part.touches.is_empty() {
+            let by = probes.frame(Segment::End, self.keyed.model(), &self.palette).transform_point3a(palm.by);
+            let point = part.points.centre_of(part.points.nearest(self.palette[hand.index()].inverse().transform_point3a(by)).0);
+            part.pads.push(Pad { point, weight: crate::knob("PALM", 2.0) * palm.touch * lying.wanted });
+        }
+    }
+
+    fn add_posture(&self, solver: &Solver, state: &mut FrameState, side: usize, hand: &Steering, lift: f32, borne: f32) {
+        let (rig, model) = (self.fitting.rig, self.keyed.model());
         let (arm, chain) = (&rig.arms[side], rig.arms[side].limb.chain(model));
         let palm = |frame: &Frame| frame.model()[arm.limb.end.index()].transform_point3a(arm.palm);
         let (upper, lower, along) =
             (chain.middle - chain.root, chain.end - chain.middle, palm(&self.keyed) - chain.end);
         let riding =
             |joint: JointId, direction| (joint, self.palette[joint.index()].matrix3.transpose() * direction);
-        let bent = upper.cross(lower).dot(chain.bend_axis()).atan2(upper.dot(lower));
         let up = -rig.down(model).normalize_or_zero();
         let steered = hand.slots().iter().map(|entry| entry.1).sum::<f32>().min(1.0);
         state.goals.extend([
-            Goal::Between {
-                unknown: solver.linkage.chains[side].1.end - BEND_FROM_END,
-                range: [(ELBOW[0] - bent).min(0.0), (ELBOW[1] - bent).max(0.0)],
-                weight: 1e4,
-            },
+            limb::bend_range(&chain, solver.linkage.chains[side].1.end - BEND_FROM_END),
             Goal::Cone {
                 directions: [riding(arm.limb.lower, lower), riding(arm.limb.end, along)],
                 most: lower.angle_between(along).max(FLEXED.0),
@@ -243,7 +315,7 @@ impl<'a> Frames<'a> {
                 point: self.palm(side),
                 up,
                 most: RISE.0 * chain.root.distance(chain.middle) + palm(&self.steered).dot(up),
-                weight: RISE.1,
+                weight: RISE.1 * (1.0 - borne),
                 chain: side,
             },
             Goal::Place {

@@ -4,14 +4,13 @@ use std::sync::Arc;
 
 use glam::{Affine3A, Quat, Vec3A};
 
-use crate::body::{Body, ShapedMesh};
-use crate::contact::Animation;
+use crate::contact::give;
 use crate::contact::hull::{ArmProbes, Hull, Probe, SEGMENTS};
 use crate::contact::solver::{Chain, Flesh, Freedom, Linkage, Obstacles, Pair, Part, Solver};
-use crate::rig::{Arm, Humanoid, JointId, LocalPose, Segment, Side, direction_in, smoothstep};
+use crate::contact::tailor::{Fitting, limb};
+use crate::rig::{Arm, JointId, LocalPose, Segment, Side, direction_in, smoothstep};
 
-/// For the upper arm, the forearm and the hand: the metres by which flesh gives, and how it resists beyond.
-const GIVE: [f32; 3] = [0.025, 0.012, 0.003];
+/// How the upper arm, the forearm and the hand resist, beyond what they give.
 const FLESH: [Flesh; 3] = [
     Flesh { stiffness: 1e3, is_firm: false, bulge: 0.006 },
     Flesh { stiffness: 6e4, is_firm: true, bulge: 0.006 },
@@ -32,24 +31,25 @@ pub(super) const BEND_FROM_END: usize = 5;
 
 /// The solver's chains are the left arm, the right arm and the back. Its parts are the segments of the left arm, those
 /// of the right, and then what each hand holds.
-pub(super) struct Anatomy<'a> {
-    pub body: &'a Body,
-    pub rig: &'a Humanoid,
-    pub meshes: Arc<[ShapedMesh]>,
+pub(in crate::contact::tailor) struct Anatomy<'a> {
+    pub(super) fitting: Fitting<'a>,
     pub arms: [ArmProbes; 2],
-    pub props: [Vec<Probe>; 2],
+    pub(super) props: [Vec<Probe>; 2],
+    /// For each hand, a few points that are spread over its palm.
+    pub(super) pads: [Vec<Probe>; 2],
 }
 
 impl<'a> Anatomy<'a> {
     /// `None` if an arm carries no skin.
-    pub fn new(body: &'a Body, animation: &Animation) -> Option<(Self, Solver)> {
-        let rig = body.humanoid()?;
-        let hull = Hull::new(body, rig);
-        let [left, right] = Side::BOTH.map(|side| ArmProbes::new(body, &hull.meshes, side));
+    pub fn new(fitting: Fitting<'a>) -> Option<(Self, Solver)> {
+        let Fitting { body, rig, meshes, animation, .. } = fitting;
+        let hull = Hull::new(body, rig, Arc::clone(meshes));
+        let [left, right] = Side::BOTH.map(|side| ArmProbes::new(body, meshes, side));
         // Another body's clip does not say where this one's props may be.
-        let is_own = animation.source().other.is_none();
+        let (is_own, arms) = (animation.source().other.is_none(), [left?, right?]);
         let props = Side::BOTH.map(|side| if is_own { ArmProbes::of_props(body, side) } else { Vec::new() });
-        let anatomy = Self { body, rig, meshes: Arc::clone(&hull.meshes), arms: [left?, right?], props };
+        let pads = [0, 1].map(|side| arms[side].pads(body.skeleton(), &rig.arms[side]));
+        let anatomy = Self { fitting, arms, props, pads };
 
         let mut obstacles = Obstacles::default().with(hull, 0);
         let mut parts: Vec<Part> =
@@ -58,8 +58,9 @@ impl<'a> Anatomy<'a> {
             joint: rig.arms[side].limb.end,
             chain: side,
             flesh: PROP,
-            from_obstacles: vec![-GIVE[2]; anatomy.props[side].len()],
+            from_obstacles: vec![-give::ARM[2]; anatomy.props[side].len()],
             from_parts: Vec::new(),
+            skinned: Vec::new(),
         }));
         let pairs = (0..2).flat_map(|side| {
             PAIRS.map(|(own, other, weight)| Pair {
@@ -69,37 +70,38 @@ impl<'a> Anatomy<'a> {
             })
         });
         let chains = rig.arms.iter().map(arm_chain).chain(rig.spine.map(back_chain)).collect();
-        let linkage = Linkage::new(chains, &rig.above_fingers, body.inverse_binds());
-        Some((anatomy, Solver::new(linkage, parts, pairs.collect(), obstacles)))
+        let linkage = Linkage::new(chains, &limb::links(body, rig), body.inverse_binds());
+        let mut solver = Solver::new(linkage, parts, pairs.collect(), obstacles);
+        solver.outline = Some(Arc::clone(fitting.outline));
+        Some((anatomy, solver))
     }
 
     fn part(&self, side: usize, segment: Segment, obstacles: &mut Obstacles) -> Part {
-        let (probes, skeleton) = (&self.arms[side].segments[segment as usize], self.body.skeleton());
+        let (probes, skeleton) = (&self.arms[side].segments[segment as usize], self.fitting.body.skeleton());
         // The part of a sleeve's thickness that is not squashed flat counts too.
-        let keeps = |ball: &Probe| ball.radius + 0.4 * (ball.cover - 0.02).max(0.0) - GIVE[segment as usize];
+        let keeps = |ball: &Probe| ball.radius + 0.4 * (ball.cover - 0.02).max(0.0) - give::ARM[segment as usize];
         let (arm, at_rest) =
-            (self.rig.arms[side].limb.chain(skeleton.rest_model()), vec![Affine3A::IDENTITY; skeleton.len()]);
+            (self.fitting.rig.arms[side].limb.chain(skeleton.rest_model()), vec![Affine3A::IDENTITY; skeleton.len()]);
         let from_body = |ball: &Probe| {
             if segment != Segment::Upper {
                 return keeps(ball);
             }
             // The arm grows out of the trunk, so toward the armpit the two are one flesh.
-            let along = (ball.centre - arm.root).dot(arm.middle - arm.root)
-                / arm.middle.distance_squared(arm.root).max(1e-9);
             let room = obstacles.probe(&at_rest, ball.centre, 0.15).clearance;
-            keeps(ball).min(room - 0.01) - 0.15 * smoothstep(0.75, 0.2, along)
+            keeps(ball).min(room - crate::knob("ROOM", 0.0)) - 0.15 * smoothstep(give::CREASE[1], give::CREASE[0], arm.along(ball.centre) + crate::knob("UALONG", 0.0))
         };
         Part {
             joint: probes.joint,
             chain: side,
-            flesh: FLESH[segment as usize],
+            flesh: if segment == Segment::Upper { Flesh { stiffness: crate::knob("UPPER", 2e4), ..FLESH[0] } } else { FLESH[segment as usize] },
             from_obstacles: probes.balls[..probes.coarse].iter().map(from_body).collect(),
             from_parts: probes.balls.iter().map(keeps).collect(),
+            skinned: Vec::new(),
         }
     }
 
     /// Each unknown's axis in the clip's own pose, and its angle in the pose that `slots` makes of that.
-    pub fn unknowns(
+    pub(super) fn unknowns(
         &self,
         local: &LocalPose,
         model: &[Affine3A],
@@ -107,7 +109,7 @@ impl<'a> Anatomy<'a> {
     ) -> (Vec<Vec3A>, Vec<f32>) {
         let mut unknowns: Vec<(Vec3A, f32)> = Vec::new();
         let inside = |joint: JointId, direction: Vec3A| direction_in(&model[joint.index()], direction.into());
-        for arm in &self.rig.arms {
+        for arm in &self.fitting.rig.arms {
             let (limb, chain) = (&arm.limb, arm.limb.chain(model));
             let about = |joint: JointId, axis: Vec3A| {
                 let turn: Quat = local.get(joint).rotation.conjugate() * steered.get(joint).rotation;
@@ -119,39 +121,33 @@ impl<'a> Anatomy<'a> {
                 let first = bone.cross(Vec3A::new(0.48, 0.6, 0.64)).normalize_or(Vec3A::X);
                 unknowns.extend([(first, 0.0), (bone.cross(first), 0.0)]);
             }
-            // The axes of the shoulder's parent. Mocap often spins a straight arm about itself, and angles in the
-            // arm's own frame would have to spin back.
-            unknowns.extend(
-                Vec3A::AXES.map(|axis| about(limb.upper, local.get(limb.upper).rotation.conjugate() * axis)),
-            );
-            let mirror = model[limb.lower.index()].matrix3.determinant().signum();
-            unknowns.push(about(limb.lower, inside(limb.lower, chain.bend_axis()) * mirror));
+            let [x, y, z, bend] = limb::axes(limb, local, model);
+            unknowns.extend([x, y, z].map(|axis| about(limb.upper, axis)));
+            unknowns.push(about(limb.lower, bend));
             unknowns.push((inside(limb.lower, chain.end - chain.middle), 0.0));
             unknowns.extend(Vec3A::AXES.map(|axis| about(limb.end, axis)));
         }
-        unknowns.extend(self.rig.spine.iter().flat_map(|_| Vec3A::AXES.map(|axis| (axis, 0.0))));
+        unknowns.extend(self.fitting.rig.spine.iter().flat_map(|_| Vec3A::AXES.map(|axis| (axis, 0.0))));
         unknowns.into_iter().unzip()
     }
 }
 
 /// The elbow only bends, and the forearm only rolls.
 fn arm_chain(arm: &Arm) -> Chain {
-    let collar =
-        arm.collar.map(|joint| Freedom { joint, axes: 2, stiffness: 300.0, most: 0.22, smoothness: 6e4 });
+    let collar = arm.collar.map(|joint| Freedom::turning(joint, 2, 300.0, 0.22, 6e4));
     let below = [
-        Freedom { joint: arm.limb.upper, axes: 3, stiffness: 15.0, most: 1.4, smoothness: 3e4 },
-        Freedom { joint: arm.limb.lower, axes: 1, stiffness: 8.0, most: 1.6, smoothness: 1e4 },
-        Freedom { joint: arm.limb.lower, axes: 1, stiffness: 15.0, most: 0.7, smoothness: 4e3 },
-        Freedom { joint: arm.limb.end, axes: 3, stiffness: 25.0, most: 0.64, smoothness: 4e3 },
+        Freedom::turning(arm.limb.upper, 3, 15.0, 1.4, 3e4),
+        Freedom::turning(arm.limb.lower, 1, 8.0, 1.6, 1e4),
+        Freedom::turning(arm.limb.lower, 1, 15.0, 0.7, 4e3),
+        Freedom::turning(arm.limb.end, 3, 25.0, 0.64, 4e3),
     ];
     Chain {
         freedoms: collar.into_iter().chain(below).collect(),
         watched: vec![arm.limb.lower, arm.limb.end],
-        reluctance: 0.0,
+        ..Chain::default()
     }
 }
 
 fn back_chain(joint: JointId) -> Chain {
-    let freedom = Freedom { joint, axes: 3, stiffness: 2e3, most: 0.14, smoothness: 1e6 };
-    Chain { freedoms: vec![freedom], watched: Vec::new(), reluctance: 60.0 }
+    Chain { freedoms: vec![Freedom::turning(joint, 3, 2e3, 0.14, 1e6)], reluctance: 60.0, ..Chain::default() }
 }

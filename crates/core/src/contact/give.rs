@@ -1,0 +1,15 @@
+//! How far flesh gives before tailoring moves a joint, in metres. Some overlap at a crease looks more natural than a
+//! splayed pose.
+
+/// An upper arm, a forearm and a hand, against the body or the other arm.
+pub(super) const ARM: [f32; 3] = [0.02, 0.012, 0.003];
+pub(super) const FINGER: f32 = 0.002;
+/// A leg against the other, and a thigh against the belly.
+pub(super) const LEG: f32 = 0.014;
+pub(super) const BELLY: f32 = 0.028;
+/// Any skin against the floor.
+pub(super) const FLOOR: f32 = 0.008;
+
+/// Shares of the way along an upper arm or a thigh. Before the first it is one flesh with the trunk, and may overlap
+/// anything; from the second on it gives as above.
+pub(super) const CREASE: [f32; 2] = [0.25, 0.5];

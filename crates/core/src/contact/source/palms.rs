@@ -1,0 +1,83 @@
+//! How a hand that touches its source body lies there: on its palm, its fingertips, or neither.
+
+use glam::{Affine3A, Vec3A};
+
+use crate::contact::hull::{ArmProbes, DigitProbes, Probe};
+use crate::rig::{Arm, Segment, Skeleton, smoothstep};
+
+/// A palm or a fingertip nearer to the skin than the first lies on it, and one further than the second does not. Metres.
+const LYING: [f32; 2] = [0.012, 0.024];
+/// The same for a palm that faces the skin, and for one whose fingers were not captured and only prop it up.
+const FLAT: [f32; 2] = [0.015, 0.035];
+pub(super) const PROPPED: [f32; 2] = [0.04, 0.06];
+/// The palm's points that are looked at.
+const POINTS: usize = 24;
+
+/// One hand in one frame. Each weight runs from 0 to 1.
+#[derive(Debug, Clone, Copy, Default)]
+pub(in crate::contact) struct Palm {
+    /// How surely it lies flat on something, fingers and all.
+    pub flat: f32,
+    /// How surely that is the trunk, the head or a leg, and not the other arm.
+    pub on_body: f32,
+    /// How surely some point of the palm lies on those, and which, in the hand's [frame](ArmProbes::frame).
+    pub touch: f32,
+    pub by: Vec3A,
+    /// The same for each fingertip, on either.
+    pub tips: [f32; 5],
+}
+
+/// The skin nearest to a point: the signed distance, the way out, and whether it is the other arm's.
+pub(super) type Under = (f32, Vec3A, bool);
+
+pub(super) struct Hand {
+    palm: Vec<Probe>,
+    digits: DigitProbes,
+}
+
+impl Palm {
+    /// What this `share` of it says, and where that is surer, what a share of another does.
+    pub fn or(self, share: f32, other: Self, other_share: f32) -> Self {
+        let most = |own: f32, other: f32| (own * share).max(other * other_share);
+        Self {
+            flat: most(self.flat, other.flat),
+            on_body: if self.flat * share > other.flat * other_share { self.on_body } else { other.on_body },
+            touch: most(self.touch, other.touch),
+            by: if self.touch * share > other.touch * other_share { self.by } else { other.by },
+            tips: std::array::from_fn(|digit| most(self.tips[digit], other.tips[digit])),
+        }
+    }
+}
+
+impl Hand {
+    pub fn new(skeleton: &Skeleton, arm: &Arm, probes: &ArmProbes, digits: DigitProbes) -> Self {
+        Self { palm: probes.palm_points(skeleton, arm).take(POINTS).copied().collect(), digits }
+    }
+
+    /// `frame` is the hand's own, and `has_fingers` says whether the clip poses them.
+    pub fn read(&self, arm: &Arm, palette: &[Affine3A], frame: Affine3A, has_fingers: bool, mut under: impl FnMut(Vec3A) -> Option<Under>) -> Palm {
+        let mut tips = [0.0; 5];
+        for ((weight, balls), digit) in tips.iter_mut().zip(&self.digits.0).zip(&arm.digits) {
+            if let Some((&(centre, radius), knuckle)) = balls.iter().zip(digit).next_back()
+                && let Some((gap, ..)) = under(palette[knuckle.joint.index()].transform_point3a(centre))
+            {
+                *weight = smoothstep(LYING[1], LYING[0], gap - radius);
+            }
+        }
+        let points = self.palm.iter().map(|probe| probe.influence.blend(palette).transform_point3a(probe.position));
+        let found: Vec<(Vec3A, Under)> = points.filter_map(|point| Some((point, under(point)?))).collect();
+        let Some(&(point, (gap, _, is_arm))) = found.iter().min_by(|a, b| a.1.0.total_cmp(&b.1.0)) else {
+            return Palm { tips, ..Palm::default() };
+        };
+        let near = found.iter().map(|&(_, (own, way_out, _))| way_out * smoothstep(0.03, 0.0, own - gap));
+        let facing = (palette[arm.limb.joint(Segment::End).index()].matrix3 * Vec3A::from(arm.palm_facing)).normalize_or_zero();
+        let (range, on_body) = (if has_fingers { FLAT } else { PROPPED }, f32::from(!is_arm));
+        Palm {
+            flat: smoothstep(range[1], range[0], gap) * smoothstep(0.35, 0.65, -facing.dot(near.sum::<Vec3A>().normalize_or_zero())),
+            on_body,
+            touch: smoothstep(LYING[1], LYING[0], gap) * on_body,
+            by: frame.inverse().transform_point3a(point),
+            tips,
+        }
+    }
+}

@@ -1,0 +1,130 @@
+//! What the solver is asked of the stance in each frame.
+
+use glam::{Affine3A, Vec3A};
+
+use super::anatomy::{self, ARMS, BACK, BEND, LEGS, NECK, ROOT};
+use crate::contact::hull::{BELLY, Balls, LEG_PAIRS, SEGMENTS, piece};
+use crate::contact::solver::{FrameState, Goal, Linkage, PairState, PartState};
+use crate::contact::source::Supports;
+use crate::contact::tailor::bearing::{BEARS, Bearing, LIES, Pins};
+use crate::contact::tailor::{Fitting, limb};
+use crate::contact::{Frame, Pose};
+use crate::knob;
+use crate::rig::{JointId, Role, Segment, Side};
+
+/// Metres: a piece that is higher than this over the floor, and over everything that rests there, is taken to stay clear.
+const CLEAR: f32 = 0.2;
+/// The weight of a metre by which the root rises while only feet are on the floor. It may be on a seat that the clip does
+/// not show.
+const SEATED: f32 = 1.5e4;
+/// The weight of a radian by which a foot on the floor tilts.
+const LEVEL: f32 = 1e3;
+/// How much a leg would rather go to its own side than straight away: from the other leg, and from the belly.
+const ASIDE: (f32, f32) = (0.7, 0.7);
+
+pub(super) struct Frames<'a> {
+    fitting: Fitting<'a>,
+    pose: Pose,
+    /// With the feet where `slots` plants them.
+    keyed: Frame,
+    palette: Vec<Affine3A>,
+    pins: Pins,
+}
+
+impl<'a> Frames<'a> {
+    pub fn new(fitting: Fitting<'a>) -> Self {
+        let character = fitting.body.character();
+        Self { fitting, pose: Pose::new(character), keyed: Frame::new(character), palette: Vec::new(), pins: Pins::default() }
+    }
+
+    pub fn state(&mut self, linkage: &Linkage, frame: usize) -> FrameState {
+        let Fitting { body, rig, animation, contacts, times, .. } = self.fitting;
+        animation.sample_exactly(times[frame], &mut self.pose);
+        let hands = std::mem::take(&mut self.pose.hands);
+        self.keyed.solve(body, &self.pose);
+        self.palette.clear();
+        self.palette.extend(self.keyed.palette(body));
+
+        let (local, model) = (&self.keyed.local, self.keyed.model());
+        let (axes, start) = (anatomy::axes(rig, local, model), vec![0.0; linkage.len()]);
+        let mut state = FrameState::new(linkage, |joint| Some(local.get(joint).to_affine()), axes, start);
+        let root = animation.markup().root_freedom(times[frame]);
+        let free = [root, root, root, self.pose.free_legs[0], self.pose.free_legs[1], hands[0].free, hands[1].free];
+        state.chains.iter_mut().zip(free).for_each(|(chain, free)| chain.free = free);
+        for (track, joint) in state.tracks.iter_mut().zip(linkage.watched()) {
+            track.keyed = model[joint.index()].translation;
+        }
+        let limbs = rig.legs.iter().zip(LEGS).chain(rig.arms.iter().map(|arm| &arm.limb).zip(ARMS));
+        state.goals.extend(limbs.map(|(it, chain)| limb::bend_range(&it.chain(model), linkage.chains[chain].1.start + BEND)));
+        self.add_pairs(&mut state, &contacts.supports[frame]);
+        self.add_floor(linkage, &mut state, frame);
+        state
+    }
+
+    fn add_pairs(&self, state: &mut FrameState, supports: &Supports) {
+        let hip = |side: usize| self.keyed.model()[self.fitting.rig.legs[side].upper.index()].translation;
+        let leftward = (hip(0) - hip(1)).normalize_or_zero();
+        let crossed = supports.resting.into_iter().fold(0.0, f32::max);
+        let pair = |(index, [first, second]): (usize, [usize; 2])| {
+            let (side, is_belly) = (first / 3, BELLY.contains(&second));
+            let (free, keyed) = (state.chains[LEGS[side]].free, f32::from(self.fitting.animation.is_keyed()));
+            PairState {
+                // The back does not give for a leg that is left alone.
+                leeway: supports.built_in[index].max(supports.overlaps[index] * keyed) + if is_belly { free } else { 0.0 },
+                aside: leftward * Side::BOTH[side].sign() * (1.0 - crossed) * if is_belly { knob("BASIDE", ASIDE.1) } else { knob("LASIDE", ASIDE.0) },
+                resting: supports.resting[index] * (1.0 - free),
+            }
+        };
+        state.pairs = LEG_PAIRS.into_iter().enumerate().map(pair).collect();
+        state.parts.resize_with(BELLY[1] + 1, || PartState::new(Balls::default()));
+    }
+
+    fn add_floor(&mut self, linkage: &Linkage, state: &mut FrameState, frame: usize) {
+        let Fitting { body, rig, outline, contacts, .. } = self.fitting;
+        let mut bearing = Bearing::new(outline, &contacts.supports[frame]);
+        let heights = outline.heights(&self.palette, 2.0 * CLEAR);
+        // A foot that the retargeted clip plants is planted, wherever the source's is.
+        for foot in [0, 1].map(|side| piece::leg(side, Segment::End)) {
+            bearing.heights[foot] = bearing.heights[foot].min(heights[foot].max(0.0));
+        }
+        let resting = (0..piece::COUNT).filter(|&piece| bearing.weight(piece) > 0.0);
+        let clear = CLEAR + resting.map(|piece| heights[piece]).fold(0.0, f32::max);
+        let legs = (0..2).flat_map(|side| SEGMENTS.map(|segment| (piece::leg(side, segment), LEGS[side])));
+        let pieces = [(piece::HEAD, NECK), (piece::CHEST, BACK), (piece::SEAT, ROOT)].into_iter().chain(legs);
+        state.floor.level = bearing.level;
+        state.floor.pieces.extend(pieces.filter(|&(piece, _)| heights[piece] < clear));
+
+        let alone = |piece: usize| piece..piece + 1;
+        let mut grounded = bearing.support(state, piece::BULK, ROOT, BEARS);
+        bearing.support(state, alone(piece::HEAD), NECK, LIES);
+        bearing.support(state, alone(piece::CHEST), BACK, LIES);
+        let seated = bearing.support(state, alone(piece::SEAT), ROOT, LIES);
+        let mut pin = |state: &mut FrameState, joint: JointId, weight: f32, still: f32| {
+            if let Some(track) = linkage.watched().position(|watched| watched == joint) {
+                self.pins.pin(state, track, self.keyed.model()[joint.index()].translation, weight, still);
+            }
+        };
+        pin(state, rig.hips, seated, 0.0);
+        for (side, (leg, arm)) in rig.legs.iter().zip(&rig.arms).enumerate() {
+            let kneels = bearing.support(state, alone(piece::leg(side, Segment::Lower)), LEGS[side], BEARS);
+            pin(state, leg.lower, kneels * (1.0 - seated), self.fitting.still(frame, 2 + side));
+            let stands = bearing.support(state, alone(piece::leg(side, Segment::End)), LEGS[side], BEARS);
+            let toes = body.skeleton().role(Role::Toes(Side::BOTH[side]));
+            [leg.end].into_iter().chain(toes).for_each(|joint| pin(state, joint, stands, 0.0));
+            let up = self.palette[leg.end.index()].matrix3.transpose() * Vec3A::Y;
+            // Only a sole that is flat on the floor must stay so.
+            let weight = knob("LEVEL", LEVEL) * stands * up.normalize_or_zero().y.max(0.0).powi(8);
+            state.goals.extend((weight > 0.0).then_some(Goal::Level { joint: leg.end, up, weight }));
+
+            let is_borne = SEGMENTS[1..].iter().any(|&segment| bearing.weight(piece::arm(side, segment)) > 0.0);
+            let leans = if is_borne { bearing.add_arm(state, side, ARMS[side]) } else { 0.0 };
+            pin(state, arm.limb.end, leans, self.fitting.still(frame, side));
+            grounded = grounded.max(kneels).max(leans);
+        }
+        if rig.root.is_some() {
+            let lowest = heights[piece::BULK].iter().copied().fold(f32::MAX, f32::min);
+            let weight = knob("SEATED", SEATED) * (1.0 - grounded) * crate::rig::smoothstep(0.0, 0.1, lowest);
+            state.goals.push(Goal::Between { unknown: linkage.chains[ROOT].1.start, range: [0.0; 2], weight: weight / 2.0 });
+        }
+    }
+}

@@ -1,0 +1,77 @@
+//! What tailoring adds to one frame, in a form that blends and fades by plain sums.
+
+use glam::{Quat, Vec3A, Vec4};
+
+use crate::rig::{Humanoid, JointId, from_half_sine};
+
+/// Rotations are kept as the vector parts of unit quaternions, each in its joint's own frame.
+#[derive(Debug, Clone, Copy, Default, PartialEq)]
+pub(super) struct Tailored {
+    /// Of the [`Humanoid::tailored`] joints.
+    pub turns: [Vec3A; Humanoid::TAILORED],
+    /// Of the root, in its parent's frame.
+    pub shift: Vec3A,
+    /// By hand and digit: the sine of half of each knuckle's further curl.
+    pub curls: [[Vec3A; 5]; 2],
+}
+
+impl Tailored {
+    #[inline]
+    pub fn lerp(&self, other: &Self, share: f32) -> Self {
+        let mut mixed = *self;
+        let mix = |own: &mut [Vec3A], other: &[Vec3A]| {
+            own.iter_mut().zip(other).for_each(|(own, other)| *own += (other - *own) * share);
+        };
+        mix(&mut mixed.turns, &other.turns);
+        mix(mixed.curls.as_flattened_mut(), other.curls.as_flattened());
+        mixed.shift += (other.shift - mixed.shift) * share;
+        mixed
+    }
+
+    /// Moves toward `other` by each joint's own share.
+    pub fn layer(&mut self, other: &Self, rig: &Humanoid, share_of: impl Fn(JointId) -> f32) {
+        for ((turn, other), joint) in self.turns.iter_mut().zip(other.turns).zip(rig.tailored()) {
+            *turn = turn.lerp(other, joint.map_or(0.0, &share_of));
+        }
+        self.shift = self.shift.lerp(other.shift, share_of(rig.hips));
+        let digits = rig.arms.iter().flat_map(|arm| &arm.digits);
+        for ((curls, other), digit) in self.curls.iter_mut().flatten().zip(other.curls.as_flattened()).zip(digits) {
+            *curls = curls.lerp(*other, digit.first().map_or(0.0, |knuckle| share_of(knuckle.joint)));
+        }
+    }
+
+    /// Passes on each rotation that is not the identity.
+    #[inline(always)]
+    pub fn apply(&self, rig: &Humanoid, mut turn: impl FnMut(JointId, Quat)) {
+        let is_set = |index: usize| self.turns[index] != Vec3A::ZERO;
+        let three = |first: usize| [0, 1, 2].map(|index| from_half_sine(self.turns[first + index]));
+        for (index, joint) in rig.tailored_alone().into_iter().enumerate() {
+            if let Some(joint) = joint.filter(|_| is_set(index)) {
+                turn(joint, from_half_sine(self.turns[index]));
+            }
+        }
+        for side in 0..2 {
+            let (arm, leg) = (Humanoid::TAILORED_ARMS[side], Humanoid::TAILORED_LEGS[side]);
+            if (arm..arm + 3).any(is_set) {
+                rig.arms[side].turn(three(arm), &mut turn);
+            }
+            if (leg..leg + 3).any(is_set) {
+                rig.legs[side].turn(three(leg), &mut turn);
+            }
+            for (curls, digit) in self.curls[side].iter().zip(&rig.arms[side].digits) {
+                if *curls != Vec3A::ZERO {
+                    let knuckles = digit.iter().zip(curls.to_array());
+                    knuckles.for_each(|(knuckle, curl)| turn(knuckle.joint, from_half_sine(knuckle.axis * curl)));
+                }
+            }
+        }
+    }
+
+    /// Follows each joint's turn with a further one.
+    pub fn turn_further(&mut self, turns: [Quat; Humanoid::TAILORED]) {
+        for (own, further) in self.turns.iter_mut().zip(turns) {
+            let both = Vec4::from(from_half_sine(*own) * further);
+            *own = Vec3A::from_vec4(both) * 1.0_f32.copysign(both.w);
+        }
+    }
+}
