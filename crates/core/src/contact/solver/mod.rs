@@ -62,6 +62,8 @@ pub(super) struct Solver {
     pub obstacles: Obstacles,
     /// What a frame's [`Floor`] meets.
     pub outline: Option<Arc<Outline>>,
+    /// It takes only every so many of its rounds. A problem with no touches needs fewer.
+    pub stride: usize,
     parts: Vec<Part>,
     pairs: Vec<Pair>,
     phase: Phase,
@@ -78,6 +80,7 @@ impl Solver {
             linkage,
             obstacles,
             outline: None,
+            stride: 1,
             parts,
             pairs,
             phase,

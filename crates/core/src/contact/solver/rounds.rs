@@ -56,7 +56,7 @@ impl Solver {
             if phase != Phase::Still {
                 states.iter_mut().filter(|state| state.is_pressed).for_each(|state| state.is_summed = false);
             }
-            for own in round..round + rounds {
+            for own in (round..round + rounds).step_by(self.stride) {
                 if self.round(states, settled, own as i32) < LEAST_STEP {
                     break;
                 }

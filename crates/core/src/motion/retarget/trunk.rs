@@ -16,9 +16,9 @@ use crate::rig::{JointId, Role, Side};
 pub(super) const USUAL_LEAN: f32 = -0.017;
 /// A rest pose is believed up to this far from that, and again beyond the second, where it is a stoop by design.
 const BELIEVED_LEAN: (f32, f32) = (0.017, 0.17);
-/// The most, in radians, by which rigs disagree on how a neck tilts at rest. Up to that much of the tilt with which the
-/// actor stands at ease is taken out, and the target carries its head as it was built to.
-const BUILT_IN_NECK: f32 = 0.45;
+/// A neck that stays tilted beyond the first angle, in radians, may have been rigged so, where no rest pose tells. What
+/// lies between the two is taken out. Any more would straighten an actor who looks down.
+const DOUBTED_NECK: (f32, f32) = (0.3, 0.45);
 
 pub(super) struct Trunk<'a> {
     source: &'a Biped<'a>,
@@ -89,8 +89,9 @@ impl<'a> Trunk<'a> {
                 (sum + self.crane(&self.pose(source, neck)) * weight, weights + weight)
             });
             let crane = sum / weights - self.crane(&Turns::none(self.target));
-            neck = (neck - crane).clamp_length_max(BUILT_IN_NECK);
+            neck = (neck - crane).clamp_length_max(DOUBTED_NECK.1);
         }
+        let neck = neck - neck.clamp_length_max(DOUBTED_NECK.0);
         recording.poses.iter().map(|source| self.pose(source, neck)).collect()
     }
 

@@ -88,7 +88,7 @@ impl<'a> Anatomy<'a> {
             }
             // The arm grows out of the trunk, so toward the armpit the two are one flesh.
             let room = obstacles.probe(&at_rest, ball.centre, 0.15).clearance;
-            keeps(ball).min(room - crate::knob("ROOM", 0.0)) - 0.15 * smoothstep(give::CREASE[1], give::CREASE[0], arm.along(ball.centre) + crate::knob("UALONG", 0.0))
+            keeps(ball).min(room - crate::knob("ROOM", 0.0)) - 0.15 * smoothstep(give::CREASE[1], give::CREASE[0], arm.along(ball.centre) + crate::knob("UALONG", 0.15))
         };
         Part {
             joint: probes.joint,

@@ -58,19 +58,24 @@ impl Lying {
 
     /// Opens the fingers of a frame, and of its skinning matrices.
     pub fn flatten(&self, body: &Body, arm: &Arm, frame: &mut Frame, palette: &mut [Affine3A]) {
-        if self.opened == [Vec3A::ZERO; 5] {
-            return;
+        curl_further(body, arm, self.opened, frame, palette);
+    }
+}
+
+/// By so many radians for each digit and knuckle.
+pub(super) fn curl_further(body: &Body, arm: &Arm, angles: [Vec3A; 5], frame: &mut Frame, palette: &mut [Affine3A]) {
+    if angles == [Vec3A::ZERO; 5] {
+        return;
+    }
+    for (digit, angles) in arm.digits.iter().zip(angles) {
+        for (knuckle, angle) in digit.iter().zip(angles.to_array()) {
+            frame.local.turn(knuckle.joint, Quat::from_axis_angle(knuckle.axis.into(), angle));
         }
-        for (digit, opened) in arm.digits.iter().zip(self.opened) {
-            for (knuckle, angle) in digit.iter().zip(opened.to_array()) {
-                frame.local.turn(knuckle.joint, Quat::from_axis_angle(knuckle.axis.into(), angle));
-            }
-        }
-        let skeleton = body.skeleton();
-        for joint in skeleton.subtree(arm.limb.end).into_iter().skip(1) {
-            let above = skeleton.parent(joint).map_or(Affine3A::IDENTITY, |parent| frame.model[parent.index()]);
-            frame.model[joint.index()] = above * frame.local.get(joint).to_affine();
-            palette[joint.index()] = frame.model[joint.index()] * body.inverse_binds()[joint.index()];
-        }
+    }
+    let skeleton = body.skeleton();
+    for joint in skeleton.subtree(arm.limb.end).into_iter().skip(1) {
+        let above = skeleton.parent(joint).map_or(Affine3A::IDENTITY, |parent| frame.model[parent.index()]);
+        frame.model[joint.index()] = above * frame.local.get(joint).to_affine();
+        palette[joint.index()] = frame.model[joint.index()] * body.inverse_binds()[joint.index()];
     }
 }

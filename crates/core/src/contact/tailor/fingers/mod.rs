@@ -7,8 +7,9 @@ mod lying;
 
 use glam::{Affine3A, Vec3A};
 
-use self::curl::{Bone, curl};
+use self::curl::{Bone, Effort, curl};
 pub(super) use self::lying::Lying;
+use self::lying::curl_further;
 use super::Fitting;
 use crate::contact::hull::{ArmProbes, DigitProbes, Hull};
 use crate::contact::solver::Obstacles;
@@ -21,8 +22,11 @@ use crate::rig::{Knuckle, Side, smoothstep};
 /// The weight of a metre between a fingertip and what it lies on, and between the rest of a flat finger and that.
 const TIP: f32 = 8e3;
 const ALONG: f32 = 1.5e3;
-/// Metres beyond which a surface does not draw a finger, and a prop does not.
-const REACH: (f32, f32) = (0.07, 0.16);
+/// A finger that hangs over the edge of a thigh does not hook back to it, but one closes right round a handle.
+const LYING: Effort = Effort { reach: 0.05, further: 0.45 };
+const HOLDING: Effort = Effort { reach: 0.2, further: 2.0 };
+/// Metres within which surfaces are looked for.
+const RANGE: f32 = 0.08;
 /// Metres from the middle of the palm within which a prop is in the hand, and from which it is not.
 const IN_HAND: [f32; 2] = [0.04, 0.06];
 
@@ -49,7 +53,7 @@ pub(super) fn solve(fitting: Fitting, arms: &[ArmProbes; 2], obstacles: &mut Obs
     }
     let mut steps: Vec<_> = (0..laps.steps()).map(|step| curls[laps.frame(step)]).collect();
     for (side, digit, knuckle) in (0..30).map(|index| (index / 15, index / 3 % 5, index % 3)) {
-        filter(&mut steps, |it| &mut it[side][digit][knuckle], |values| smoothed(values, 1));
+        filter(&mut steps, |it| &mut it[side][digit][knuckle], steadied);
     }
     let half_sines = |curls: [[Vec3A; 5]; 2]| Tailored {
         curls: curls.map(|hand| hand.map(|angles| (angles * share / 2.0).map(f32::sin))),
@@ -57,6 +61,12 @@ pub(super) fn solve(fitting: Fitting, arms: &[ArmProbes; 2], obstacles: &mut Obs
     };
     let closed = laps.close(&steps.into_iter().map(half_sines).collect::<Vec<_>>());
     frames.iter_mut().zip(closed).for_each(|(frame, own)| frame.curls = own.curls);
+}
+
+/// One knuckle's curls over time, smoothed, but hardly ever further into the surface.
+fn steadied(curls: &[f32]) -> Vec<f32> {
+    const PRESSED: f32 = 0.03;
+    smoothed(curls, 1).into_iter().zip(curls).map(|(smooth, own)| smooth.min(own + PRESSED)).collect()
 }
 
 /// Both hands in the pose of one frame, with the clip's own fingers.
@@ -73,31 +83,31 @@ impl Hands<'_> {
     fn curls(&mut self, hands: &[Lying; 2], props: &mut [Option<Hull>; 2], frame: usize) -> [[Vec3A; 5]; 2] {
         let Fitting { body, rig, outline, contacts, .. } = self.fitting;
         let (floor, bones) = (outline.floor - contacts.supports[frame].sunken, [0, 1].map(|side| self.bones(side)));
-        // Each hand meets the other as its arm did.
+        // The left hand meets the right as its arm did, and the right meets the left as that has then curled.
         for (lying, arm) in hands.iter().zip(&rig.arms) {
             lying.flatten(body, arm, &mut self.frame, &mut self.palette);
         }
-        let (palette, mut curls) = (&self.palette[..], [[Vec3A::ZERO; 5]; 2]);
+        let mut curls = [[Vec3A::ZERO; 5]; 2];
         for (side, (mut digits, lying)) in bones.into_iter().zip(hands).enumerate() {
-            let arm = &rig.arms[side];
+            let (arm, palette) = (&rig.arms[side], &self.palette[..]);
             let palm = self.frame.model()[arm.limb.end.index()].transform_point3a(arm.palm);
             let size = 0.5 * arm.limb.length(body.skeleton());
             let mut prop = props[side].as_mut().filter(|prop| prop.is_shown(palette));
             let holds = prop.as_mut().map_or(0.0, |prop| {
-                prop.focus(palette, palm, size, REACH.1);
-                lying.allowed * smoothstep(IN_HAND[1], IN_HAND[0], prop.around(palette, palm, REACH.1).clearance)
+                prop.focus(palette, palm, size, HOLDING.reach);
+                lying.allowed * smoothstep(IN_HAND[1], IN_HAND[0], prop.around(palette, palm, HOLDING.reach).clearance)
             });
             if holds == 0.0 && lying.flat == [0.0; 5] && lying.tips == [0.0; 5] {
                 continue;
             }
-            self.obstacles.focus(palette, palm, size, REACH.0);
+            self.obstacles.focus(palette, palm, size, RANGE);
             let others = self.arms[1 - side].segments.each_ref().map(|it| (it.balls_in(palette), palette[it.joint.index()].inverse()));
             let mut under = |point: Vec3A| {
                 if let Some(prop) = prop.as_mut().filter(|_| holds > 0.0) {
-                    return prop.around(palette, point, REACH.1).surfaces[0].map(|it| (it.distance, it.normal));
+                    return prop.around(palette, point, HOLDING.reach).surfaces[0].map(|it| (it.distance, it.normal));
                 }
-                let skin = self.obstacles.around(palette, point, REACH.0).surfaces[0].map(|it| (it.distance, it.normal));
-                let arm = others.iter().filter_map(|(balls, to_rest)| balls.surface_near(to_rest, point, REACH.0));
+                let skin = self.obstacles.around(palette, point, RANGE).surfaces[0].map(|it| (it.distance, it.normal));
+                let arm = others.iter().filter_map(|(balls, to_rest)| balls.surface_near(to_rest, point, RANGE));
                 arm.chain(skin).chain([(point.y - floor, Vec3A::Y)]).min_by(|a, b| a.0.total_cmp(&b.0))
             };
             for (index, bones) in digits.iter_mut().enumerate() {
@@ -106,10 +116,12 @@ impl Hands<'_> {
                 bones.iter_mut().for_each(|bone| bone.pull = crate::knob("FALONG", ALONG) * along);
                 if let Some(last) = bones.last_mut().filter(|_| tip > 0.0) {
                     last.pull = crate::knob("FTIP", TIP) * tip;
-                    let reach = if holds > 0.0 { REACH.1 } else { REACH.0 };
-                    curls[side][index] = curl(bones, index == 0, lying.opened[index], reach, &mut under) * smoothstep(0.0, 0.2, tip);
+                    let effort = if holds > 0.0 { HOLDING } else { Effort { reach: crate::knob("FREACH", LYING.reach), further: crate::knob("FFUR", LYING.further) } };
+                    curls[side][index] = curl(bones, index == 0, lying.opened[index], effort, &mut under) * smoothstep(0.0, 0.2, tip);
                 }
             }
+            let change = std::array::from_fn(|digit| curls[side][digit] - lying.opened[digit]);
+            curl_further(body, arm, change, &mut self.frame, &mut self.palette);
         }
         curls
     }

@@ -20,7 +20,7 @@ pub(super) const ARMS: [usize; 2] = [5, 6];
 pub(super) const BEND: usize = 3;
 
 /// The weight of a metre by which a leg is too deep in the other, or in the belly.
-const FIRMNESS: f32 = 2e4;
+const FIRMNESS: f32 = 5e4;
 
 pub(super) fn solver(Fitting { body, rig, meshes, outline, .. }: Fitting) -> Solver {
     let one = |joint: Option<JointId>, stiffness, most, smoothness| Chain {
@@ -43,7 +43,7 @@ pub(super) fn solver(Fitting { body, rig, meshes, outline, .. }: Fitting) -> Sol
     let pairs = LEG_PAIRS.map(|parts| Pair { parts, weight: 1.0, is_thin: false });
     let linkage = Linkage::new(chains.collect(), &limb::links(body, rig), body.inverse_binds());
     let mut solver = Solver::new(linkage, parts.collect(), pairs.into(), Obstacles::default());
-    solver.outline = Some(Arc::clone(outline));
+    (solver.outline, solver.stride) = (Some(Arc::clone(outline)), knob("STRIDE", 2.0) as usize);
     solver
 }
 
@@ -61,7 +61,7 @@ fn leg_chain(leg: &Limb, toes: Option<JointId>) -> Chain {
         freedoms: vec![
             Freedom::turning(leg.upper, 3, 60.0, 0.7, knob("HIPSM", 1.5e5)),
             Freedom::turning(leg.lower, 1, knob("KNEE", 40.0), 0.9, 4e4),
-            Freedom::turning(leg.end, 3, knob("ANKLE", 30.0), 0.6, 1e4),
+            Freedom::turning(leg.end, 3, knob("ANKLE", 60.0), 0.6, 1e4),
         ],
         watched: [leg.lower, leg.end].into_iter().chain(toes).collect(),
         is_base: true,
