@@ -88,7 +88,7 @@ impl Clip {
     }
 }
 
-/// For each hand, the spans of time in which something steers it. It belongs to one take.
+/// The spans of time in which something steers a hand, or a limb or the root is left alone. It belongs to one take.
 #[derive(Debug, Clone, Default, PartialEq, RefCastCustom)]
 #[repr(transparent)]
 pub struct Markup(pub(crate) akimbo_core::Markup);

@@ -59,6 +59,12 @@ fn markup_of_format_1_is_read() {
 }
 
 #[test]
+fn the_spans_of_legs_and_the_root_are_counted() {
+    let info = Desk::new().ok(&["info", &format!("{ROOT}/tests/formats/legs.markup.toml"), "--json"]).json();
+    assert_eq!(info["takes"][0]["markup"]["spans"], 5);
+}
+
+#[test]
 fn a_body_file_of_format_1_is_read() {
     let expected = akimbo::Shape::default()
         .wearing("short02")

@@ -106,3 +106,24 @@ fn the_hint_for_stale_markup_offers_to_retime_it() {
     assert_eq!(desk.ok(&["bake", "hips.glb", "--out", "a.glb"]).err, "");
     desk.refused(&["markup", "hips.glb", "--retime"], &["no stale markup"]);
 }
+
+#[test]
+fn free_legs_and_roots_outlast_a_new_proposal_and_travel_in_extras() {
+    let desk = Desk::new();
+    desk.copy(&format!("{ROOT}/assets/clips/hands-on-hips.glb"), "hips.glb");
+    desk.copy(&format!("{ROOT}/tests/formats/legs.markup.toml"), "hips.markup.toml");
+    let before = desk.text("hips.markup.toml");
+    desk.ok(&["markup", "hips.glb", "--force"]);
+    let after = desk.text("hips.markup.toml");
+    let kept = &before[before.find("left_leg").unwrap()..];
+    assert!(after != before && kept.lines().all(|line| after.contains(line)), "{after}");
+
+    // A part of the clip cuts into the spans, and its times start at 0.
+    desk.bake("part.glb", &["hips.glb", "--correction", "off", "--extras", "--from", "2", "--to", "3.5"]);
+    desk.ok(&["markup", "part.glb", "--force"]);
+    let carried = desk.text("part.markup.toml");
+    for (key, from, to) in [("left_leg", 0.0, 0.5), ("right_leg", 1.0, 2.0), ("root", 0.0, 3.0)] {
+        let span = format!("{key} = [\n    {{ hold = \"free\", from = {from:.2}, to = {to:.2},");
+        assert!(carried.contains(&span), "{span} in {carried}");
+    }
+}

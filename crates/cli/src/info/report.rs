@@ -204,6 +204,6 @@ impl TakeReport {
 
 impl MarkupReport {
     fn new(markup: &Markup, stale: bool) -> Self {
-        Self { spans: markup.hands.iter().map(Vec::len).sum(), looped: markup.looped, stale }
+        Self { spans: markup.spans().count(), looped: markup.looped, stale }
     }
 }

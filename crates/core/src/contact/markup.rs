@@ -1,4 +1,4 @@
-//! What an animator says about a clip's hands: when each follows which slot.
+//! What an animator says about a clip: when each hand follows which slot, and what is to be left alone.
 
 use crate::motion::Clip;
 use crate::rig::{Side, smoothstep};
@@ -11,7 +11,7 @@ pub fn tidy(seconds: f32) -> f32 {
     (seconds * 1000.0).round() / 1000.0 + 0.0
 }
 
-/// For each hand, the spans of time in which something steers it. It belongs to one take.
+/// The spans of time in which something steers a hand, or a limb or the root is left alone. It belongs to one take.
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Markup {
     /// The take's length in seconds when the markup was written.
@@ -25,6 +25,39 @@ pub struct Markup {
     pub root: Vec<Span>,
     /// Earliest first.
     pub events: Vec<Event>,
+}
+
+/// What a list of spans is about.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Lane {
+    /// With its arm.
+    Hand(Side),
+    Leg(Side),
+    Root,
+}
+
+impl Lane {
+    pub const ALL: [Self; 5] = [
+        Self::Hand(Side::Left),
+        Self::Hand(Side::Right),
+        Self::Leg(Side::Left),
+        Self::Leg(Side::Right),
+        Self::Root,
+    ];
+
+    /// Such as "left leg".
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Hand(side) => ["left hand", "right hand"][side.index()],
+            Self::Leg(side) => ["left leg", "right leg"][side.index()],
+            Self::Root => "root",
+        }
+    }
+
+    /// Its side, if it is a hand's. The others take no anchor but [`Hold::Free`].
+    pub fn hand(self) -> Option<Side> {
+        if let Self::Hand(side) = self { Some(side) } else { None }
+    }
 }
 
 /// A named moment, such as a footfall, for a game to act on.
@@ -73,6 +106,31 @@ pub enum Hold {
 }
 
 impl Markup {
+    pub fn lane(&self, lane: Lane) -> &[Span] {
+        match lane {
+            Lane::Hand(side) => &self.hands[side.index()],
+            Lane::Leg(side) => &self.legs[side.index()],
+            Lane::Root => &self.root,
+        }
+    }
+
+    pub fn lane_mut(&mut self, lane: Lane) -> &mut Vec<Span> {
+        match lane {
+            Lane::Hand(side) => &mut self.hands[side.index()],
+            Lane::Leg(side) => &mut self.legs[side.index()],
+            Lane::Root => &mut self.root,
+        }
+    }
+
+    /// Those of every lane.
+    pub fn spans(&self) -> impl Iterator<Item = (Lane, &Span)> {
+        Lane::ALL.into_iter().flat_map(|lane| self.lane(lane).iter().map(move |span| (lane, span)))
+    }
+
+    pub(crate) fn spans_mut(&mut self) -> impl Iterator<Item = &mut Span> {
+        self.hands.iter_mut().chain(&mut self.legs).flatten().chain(&mut self.root)
+    }
+
     /// Whether the clip has been retimed since this was written for it.
     pub fn is_stale(&self, clip: &Clip) -> bool {
         (self.length - clip.duration()).abs() > ROUNDING
@@ -81,12 +139,9 @@ impl Markup {
     /// A warning for each span and event that comes after the clip's end.
     pub fn beyond(&self, clip: &Clip) -> Vec<String> {
         let (take, end) = (clip.name(), clip.duration());
-        let spans = Side::BOTH.into_iter().flat_map(|side| {
-            let late = self.hands[side.index()].iter().filter(|span| span.from > end + ROUNDING);
-            late.map(move |span| {
-                format!("the {} hand's span from {} to {} s", side.name(), span.from, span.to)
-            })
-        });
+        let late = self.spans().filter(|(_, span)| span.from > end + ROUNDING);
+        let spans = late
+            .map(|(lane, span)| format!("the {}'s span from {} to {} s", lane.name(), span.from, span.to));
         let late = self.events.iter().filter(|event| event.time > end + ROUNDING);
         let events = late.map(|event| format!("the event `{}` at {} s", event.name, event.time));
         spans
@@ -107,19 +162,19 @@ impl Markup {
     /// Scales all its times for a take that now lasts `length`, as after a change of speed.
     pub fn retime(&mut self, length: f32) {
         let factor = if self.length > 0.0 { length / self.length } else { 1.0 };
-        let spans = self.hands.iter_mut().flatten();
-        let times =
-            spans.flat_map(|span| [&mut span.from, &mut span.to, &mut span.fade_in, &mut span.fade_out]);
-        let events = self.events.iter_mut().map(|event| &mut event.time);
-        times.chain(events).for_each(|time| *time = tidy(*time * factor));
+        let scale = |time: &mut f32| *time = tidy(*time * factor);
+        self.spans_mut()
+            .flat_map(|span| [&mut span.from, &mut span.to, &mut span.fade_in, &mut span.fade_out])
+            .for_each(scale);
+        self.events.iter_mut().map(|event| &mut event.time).for_each(scale);
         self.length = tidy(length);
     }
 
     /// Replaces its spans on the body's own slots with a proposal's, and takes the proposal's holds where it has none.
-    /// All else stays: holds, spans on a partner or an object, events, and the word that it loops. Says whether anything
-    /// with a time has stayed.
+    /// All else stays: holds, spans on a partner or an object, those of the legs and the root, events, and the word
+    /// that it loops. Says whether anything with a time has stayed.
     pub fn adopt(&mut self, proposal: Self) -> bool {
-        let mut has_kept = !self.events.is_empty();
+        let mut has_kept = !self.events.is_empty() || self.spans().any(|(lane, _)| lane.hand().is_none());
         for (spans, mut proposed) in self.hands.iter_mut().zip(proposal.hands) {
             spans.retain(|span| !matches!(span.anchor, Anchor::Slot(_)) && !proposed.contains(span));
             has_kept |= !spans.is_empty();

@@ -15,7 +15,7 @@ pub(super) const SLOTS: &str = "akimbo_slots";
 /// One take's table, with the file's `format` in it.
 pub(super) fn markup(markup: &Markup) -> Result<Value> {
     let mut markup = markup.clone();
-    markup.hands.iter_mut().flatten().for_each(start_at_zero);
+    markup.spans_mut().for_each(start_at_zero);
     let file = to_json(&markup::write(&map_of([("take".to_owned(), markup)])))?;
     let mut take = file["take"]["take"].clone();
     take["format"] = file["format"].clone();

@@ -12,8 +12,7 @@ use serde_spanned::Spanned;
 pub use self::rewrite::rewrite;
 use super::rewrite::number;
 use super::{file, toml};
-use crate::contact::{Anchor, Hold, Markup, Span};
-use crate::rig::Side;
+use crate::contact::{Anchor, Hold, Lane, Markup, Span};
 use crate::{Error, Result};
 
 const FORMAT: i64 = 1;
@@ -47,6 +46,12 @@ struct TakeTable {
     #[serde(default)]
     right: Vec<Spanned<SpanTable>>,
     #[serde(default)]
+    left_leg: Vec<Spanned<SpanTable>>,
+    #[serde(default)]
+    right_leg: Vec<Spanned<SpanTable>>,
+    #[serde(default)]
+    root: Vec<Spanned<SpanTable>>,
+    #[serde(default)]
     events: Vec<Spanned<EventTable>>,
 }
 
@@ -70,6 +75,15 @@ struct SpanTable {
     fade_out: Option<f32>,
 }
 
+/// The key of a lane's spans in a take.
+fn key(lane: Lane) -> &'static str {
+    match lane {
+        Lane::Hand(side) => side.name(),
+        Lane::Leg(side) => ["left_leg", "right_leg"][side.index()],
+        Lane::Root => "root",
+    }
+}
+
 /// Where a clip's markup is kept.
 pub fn beside(clip: &Path) -> PathBuf {
     file::companion(clip, "markup")
@@ -91,10 +105,10 @@ pub fn entry_name<'a>(takes: &'a BTreeMap<String, Markup>, take: &'a str, is_lon
 /// Each take's markup, by the take's name.
 pub fn parse(text: &str) -> Result<BTreeMap<String, Markup>> {
     let file: MarkupFile = toml::parse(text, "markup file", FORMAT)?;
-    let spans = |entries: Vec<Spanned<SpanTable>>| -> Result<Vec<Span>> {
+    let spans = |lane: Lane, entries: Vec<Spanned<SpanTable>>| -> Result<Vec<Span>> {
         let placed = |entry: Spanned<SpanTable>| {
             let start = entry.span().start;
-            entry.into_inner().span().map_err(|error| error.at_line(toml::line_of(text, start)))
+            entry.into_inner().span(lane).map_err(|error| error.at_line(toml::line_of(text, start)))
         };
         entries.into_iter().map(placed).collect()
     };
@@ -104,8 +118,11 @@ pub fn parse(text: &str) -> Result<BTreeMap<String, Markup>> {
             let error = Error::new(format!("the length is {length}"), "give the take's length in seconds");
             return Err(error.at_line(toml::line_of(text, take.length.span().start)));
         }
-        let hands = [spans(take.left)?, spans(take.right)?];
-        let mut markup = Markup { length, looped: take.looped, hands, ..Markup::default() };
+        let mut markup = Markup { length, looped: take.looped, ..Markup::default() };
+        let lanes = [take.left, take.right, take.left_leg, take.right_leg, take.root];
+        for (lane, entries) in Lane::ALL.into_iter().zip(lanes) {
+            *markup.lane_mut(lane) = spans(lane, entries)?;
+        }
         for event in take.events {
             let EventTable { name, at } = event.get_ref();
             if !(at.is_finite() && *at >= 0.0) {
@@ -121,7 +138,14 @@ pub fn parse(text: &str) -> Result<BTreeMap<String, Markup>> {
 }
 
 impl SpanTable {
-    fn span(self) -> Result<Span> {
+    fn span(self, lane: Lane) -> Result<Span> {
+        let is_free = self.hold.as_deref() == Some("free") && self.slot.is_none() && self.of.is_none();
+        if lane.hand().is_none() && !is_free {
+            return Err(Error::new(
+                format!("a span of the {} can only leave it free", lane.name()),
+                "give it `hold = \"free\"`, and no `slot` or `of`",
+            ));
+        }
         let anchor = match (self.slot, self.of, self.hold) {
             (Some(slot), None, None) => Anchor::Slot(slot),
             (Some(slot), Some(of), None) => Anchor::Foreign { of, slot },
@@ -168,9 +192,11 @@ pub fn write(takes: &BTreeMap<String, Markup>) -> String {
         if markup.looped {
             text += "loop = true\n";
         }
-        for side in Side::BOTH {
-            let lines: String = markup.hands[side.index()].iter().map(line).collect();
-            let _ = writeln!(text, "{} = [{}{lines}]", side.name(), if lines.is_empty() { "" } else { "\n" });
+        for lane in
+            Lane::ALL.into_iter().filter(|&lane| lane.hand().is_some() || !markup.lane(lane).is_empty())
+        {
+            let lines: String = markup.lane(lane).iter().map(line).collect();
+            let _ = writeln!(text, "{} = [{}{lines}]", key(lane), if lines.is_empty() { "" } else { "\n" });
         }
         if !markup.events.is_empty() {
             text += "events = [\n";
@@ -212,6 +238,7 @@ fn quoted(text: &str) -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::rig::Side;
 
     const SAMPLE: &str = r#"format = 1
 
@@ -224,6 +251,12 @@ left = [
     { hold = "free", from = 3.80, to = 4.00, weight = 1.00, fade_in = 0.25, fade_out = 0.25 },
 ]
 right = []
+right_leg = [
+    { hold = "free", from = 1.00, to = 2.00, weight = 1.00, fade_in = 0.50, fade_out = 0.50 },
+]
+root = [
+    { hold = "free", from = 3.00, to = 4.00, weight = 0.50, fade_in = 0.00, fade_out = 0.00 },
+]
 events = [
     { name = "clink", at = 1.50 },
 ]
@@ -234,6 +267,40 @@ events = [
         let takes = parse(SAMPLE).unwrap();
         assert_eq!(takes.values().next().unwrap().hands[0].len(), 3);
         assert_eq!(write(&takes), SAMPLE);
+    }
+
+    #[test]
+    fn a_leg_and_the_root_can_only_be_left_free() {
+        let markup = parse(SAMPLE).unwrap().into_values().next().unwrap();
+        assert_eq!(Side::BOTH.map(|side| markup.leg_freedom(side, 1.5)), [0.0, 1.0]);
+        assert_eq!([1.5, 3.5].map(|time| markup.root_freedom(time)), [0.0, 0.5]);
+        for bad in ["hold = 'world', ", "slot = 'chin', ", "hold = 'free', of = 'cup', ", ""] {
+            for (time, place) in
+                [("1.00", "line 13: a span of the right leg"), ("3.00", "line 16: a span of the root")]
+            {
+                let text = SAMPLE
+                    .replace(&format!("hold = \"free\", from = {time}"), &format!("{bad}from = {time}"));
+                let message = parse(&text).unwrap_err().to_string();
+                assert!(message.starts_with(place) && message.contains("hold = \"free\""), "{message}");
+            }
+        }
+    }
+
+    #[test]
+    fn free_legs_and_roots_outlast_a_proposal_and_are_retimed_and_warned_of() {
+        let read = parse(SAMPLE).unwrap().into_values().next().unwrap();
+        let mut markup = Markup { hands: Default::default(), events: Vec::new(), ..read.clone() };
+        assert!(markup.adopt(Markup { length: 4.0, ..Markup::default() }));
+        assert_eq!((&markup.legs, &markup.root), (&read.legs, &read.root));
+
+        markup.retime(8.0);
+        let times: Vec<_> = markup.spans().map(|(_, span)| [span.start(), span.from, span.to]).collect();
+        assert_eq!(times, [[1.0, 2.0, 4.0], [6.0, 6.0, 8.0]]);
+        let warnings = markup.beyond(&crate::Clip::built_in("hands-on-hips").unwrap());
+        assert!(
+            matches!(&warnings[..], [only] if only.starts_with("the root's span from 6 to 8 s")),
+            "{warnings:?}"
+        );
     }
 
     #[test]

@@ -4,12 +4,11 @@ use std::collections::BTreeMap;
 
 use toml_edit::{Array, ArrayOfTables, InlineTable, Item, TableLike};
 
-use super::{FADE, FORMAT, anchor_keys, parse};
+use super::{FADE, FORMAT, anchor_keys, key, parse};
 use crate::Result;
-use crate::contact::{Markup, Span};
+use crate::contact::{Lane, Markup, Span};
 use crate::formats::file;
 use crate::formats::rewrite::{self, decimal};
-use crate::rig::Side;
 
 /// The text of a file that holds these takes and no others, with the comments and the order of the `old` one.
 pub fn rewrite(old: Option<&[u8]>, takes: &BTreeMap<String, Markup>) -> Result<String> {
@@ -23,11 +22,10 @@ pub fn rewrite(old: Option<&[u8]>, takes: &BTreeMap<String, Markup>) -> Result<S
             let Some(take) = entry.as_table_like_mut() else { continue };
             rewrite::set(take, "length", decimal(markup.length));
             rewrite::set_unless_default(take, "loop", markup.looped.into(), false.into());
-            for side in Side::BOTH {
-                let old = before.get(name).map_or(&[][..], |old| &old.hands[side.index()]);
-                let new = &markup.hands[side.index()];
+            for lane in Lane::ALL {
+                let (old, new) = (before.get(name).map_or(&[][..], |old| old.lane(lane)), markup.lane(lane));
                 if old != new {
-                    set_hand(take.entry(side.name()).or_insert(toml_edit::value(Array::new())), old, new);
+                    set_lane(take.entry(key(lane)).or_insert(toml_edit::value(Array::new())), old, new);
                 }
             }
             if before.get(name).map_or(&[][..], |old| &old.events) != markup.events {
@@ -43,7 +41,7 @@ pub fn rewrite(old: Option<&[u8]>, takes: &BTreeMap<String, Markup>) -> Result<S
     })
 }
 
-fn set_hand(item: &mut Item, old: &[Span], new: &[Span]) {
+fn set_lane(item: &mut Item, old: &[Span], new: &[Span]) {
     let origins = origins(old, new).into_iter().zip(new);
     if let Some(tables) = item.as_array_of_tables() {
         let table = |(origin, span): (Option<usize>, &Span)| {
@@ -175,6 +173,18 @@ length = 2.0
 ]
 "#;
         assert!(new.contains(expected), "{new}");
+    }
+
+    #[test]
+    fn a_free_leg_or_root_is_added_and_trimmed_among_the_comments() {
+        let text = COMMENTED.to_owned() + "root = [{ hold = 'free', from = 0, to = 1 }]  # dives\n";
+        let new = edited(&text, |takes| {
+            let bow = takes.get_mut("bow").unwrap();
+            bow.legs[0] = bow.root.clone();
+            bow.root[0].to = 1.5;
+        });
+        let added = "left_leg = [\n    { hold = \"free\", from = 0.00, to = 1.00 },\n]\n";
+        assert_eq!(new, text.replace("to = 1 }]", "to = 1.50 }]") + added);
     }
 
     proptest! {
