@@ -211,6 +211,7 @@ fn mirror(animation: &Animation) -> Result<Animation> {
         }
     }
     markup.hands.reverse();
+    markup.legs.reverse();
     for span in markup.hands.iter_mut().flatten() {
         if let Anchor::Slot(slot) | Anchor::Foreign { slot, .. } = &mut span.anchor {
             *slot = swapped(slot);

@@ -30,7 +30,7 @@ pub use cache::TailoringCache;
 pub use crowd::{Actor, Crowd};
 pub use frame::Frame;
 pub(crate) use hull::Pin;
-pub use markup::{Anchor, Event, Hold, Markup, Span, tidy};
+pub use markup::{Anchor, Event, Hold, Lane, Markup, Span, tidy};
 pub use performance::{Correction, Performance};
 pub use place::character;
 pub use pose::{Mask, Pose};
