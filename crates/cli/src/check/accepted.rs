@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use akimbo_core::audit::{Finding, Kind};
+use akimbo_core::audit::{Finding, FloorPart, Kind};
 use akimbo_core::formats::source::Source;
 use akimbo_core::formats::{file, store, toml};
 use akimbo_core::rig::Side;
@@ -32,6 +32,7 @@ struct Entry {
     body: Option<String>,
     kind: Kind,
     side: Option<Side>,
+    part: Option<FloorPart>,
     from: Option<f32>,
     to: Option<f32>,
     mm: Option<f32>,
@@ -74,9 +75,11 @@ impl Accepted {
         let mut lines = vec![format!("clip = {}", quoted(&self.name_of(source)))];
         lines.extend(source.take.as_deref().map(|take| format!("take = {}", quoted(take))));
         lines.push(format!("kind = {}", quoted(finding.kind.name())));
-        if let Some(side) = finding.side {
-            let Finding { from, to, mm, .. } = finding;
-            lines.extend([format!("body = {}", quoted(body)), format!("side = {}", quoted(side.name()))]);
+        if finding.kind != Kind::StaleMarkup {
+            let Finding { side, part, from, to, mm, .. } = finding;
+            lines.push(format!("body = {}", quoted(body)));
+            lines.extend(side.map(|side| format!("side = {}", quoted(side.name()))));
+            lines.extend(part.map(|part| format!("part = {}", quoted(part.name()))));
             lines.extend([format!("from = {from:.2}"), format!("to = {to:.2}"), format!("mm = {mm:.1}")]);
         }
         self.additions.push(format!("\n[[accept]]\n{}\n", lines.join("\n")));
@@ -113,6 +116,7 @@ impl Entry {
     fn covers(&self, finding: &Finding) -> bool {
         self.kind == finding.kind
             && self.side.is_none_or(|side| finding.side == Some(side))
+            && self.part.is_none_or(|part| finding.part == Some(part))
             && self.from.is_none_or(|from| finding.from >= from - SLACK_S)
             && self.to.is_none_or(|to| finding.to <= to + SLACK_S)
             && self.mm.is_none_or(|mm| finding.mm <= mm + SLACK_MM)

@@ -46,7 +46,7 @@ pub(crate) struct Args {
     #[arg(long, value_name = "N", default_value_t = 45, requires = "search")]
     pub trials: u16,
 
-    /// Set a tolerance; may be repeated [defaults in millimetres: hand-sunk=10, forearm-sunk=25, touch=10, lost-touch=30, place=60, jump=8, foot-slide=50, thigh-sunk=40; in degrees: drift=45, aim=5]
+    /// Set a tolerance; may be repeated [defaults in millimetres: hand-sunk=10, forearm-sunk=25, upper-arm-sunk=30, touch=10, lost-touch=30, place=60, jump=8, foot-slide=50, thigh-sunk=40, leg-sunk=25, floor-sunk=15, support=20, lost-support=30; in degrees: drift=45, aim=5]
     #[arg(long, value_name = "NAME=SIZE", value_parser = tolerance, help_heading = "Measure")]
     tolerance: Vec<(String, f32)>,
     /// Test the skin on every Nth frame, at 30 frames a second

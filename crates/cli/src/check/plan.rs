@@ -143,6 +143,7 @@ impl<'a> Plan<'a> {
 const STALE: Finding = Finding {
     kind: Kind::StaleMarkup,
     side: None,
+    part: None,
     from: 0.0,
     to: 0.0,
     time: 0.0,

@@ -63,12 +63,26 @@ fn summary(outcome: &Outcome) -> String {
     let lines = [
         format!("Tolerances {}", outcome.tolerances.describe()),
         format!(
-            "Of {}: {:.1}% sunk hands, {:.1}% sunk forearms; {} of {} touches held",
+            "Of {}: {:.1}% sunk hands, {:.1}% sunk forearms, {:.1}% sunk upper arms; {} of {} touches held",
             counted(totals.samples as usize, "sample"),
             percent(totals.hand_sunk, totals.samples),
             percent(totals.forearm_sunk, totals.samples),
+            percent(totals.upper_arm_sunk, totals.samples),
             totals.touches_held,
             totals.touches,
+        ),
+        format!(
+            "Of {}: {:.1}% in the trunk, {:.1}% in the other leg",
+            counted(totals.leg_samples as usize, "leg sample"),
+            percent(totals.thigh_sunk, totals.leg_samples),
+            percent(totals.leg_sunk, totals.leg_samples),
+        ),
+        format!(
+            "Of {}: {:.1}% under the floor; {} of {} supports held",
+            counted(totals.floor_samples as usize, "frame"),
+            percent(totals.floor_sunk, totals.floor_samples),
+            totals.supports_held,
+            totals.supports,
         ),
         format!(
             "{} of {} failed with `{}` ({} unchanged): {}",

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use akimbo_core::Result;
 use akimbo_core::audit::{Finding, Kind, Surface};
 use akimbo_core::body::{Body, Shape};
-use akimbo_core::contact::{Animation, Correction, SourceKind};
+use akimbo_core::contact::{Animation, Correction, Lane, SourceKind};
 use akimbo_core::rig::Side;
 use akimbo_render::framing::{Focus, Playback, ShapedBody, Shot, angle_on_hand};
 use akimbo_render::{Dot, Renderer};
@@ -19,10 +19,13 @@ const SIZE: UVec2 = UVec2::new(1440, 440);
 /// sRGB and opacity, of a missed place and of any other fault's.
 const MISSED: [u8; 4] = [255, 190, 30, 255];
 const AT_FAULT: [u8; 4] = [232, 48, 40, 255];
+/// Radians from the body's front. Legs are seen to cross from ahead, and a belly or the floor from the side.
+const NEARLY_AHEAD: f32 = 0.3;
+const NEARLY_ABEAM: f32 = 1.2;
 
-/// Draws the source body and this one, then an arm from close by without and with `correction`. A `fault` that was
-/// found at the level `checked` is marked there. Without one, it shows both hands where the correction matters most.
-/// Also returns the time shown.
+/// Draws the source body and this one, then an arm from close by, or else all of it, without and with `correction`. A
+/// `fault` that was found at the level `checked` is marked there. Without one, it shows both hands where the correction
+/// matters most. Also returns the time shown.
 pub(crate) fn evidence(
     renderer: &mut Renderer,
     (body, animation): (Body, Animation),
@@ -41,8 +44,12 @@ pub(crate) fn evidence(
     let pair = [&*before, &*after];
     let time = fault.map_or_else(|| telling_moment(&[pair], duration), |fault| fault.time);
     let at_fault = if checked == Correction::Off { &before } else { &after };
-    let (focus, angle) = match fault.and_then(|fault| Some((fault, fault.side?))) {
-        Some((fault, side)) => (Focus::Arm(side), angle_on_fault(at_fault, fault, side)),
+    let (focus, angle) = match fault.and_then(|fault| Some((fault, fault.lane()?))) {
+        Some((fault, Lane::Hand(side))) => (Focus::Arm(side), angle_on_fault(at_fault, fault, side)),
+        Some((fault, _)) => {
+            let angle = if fault.kind == Kind::LegSunk { NEARLY_AHEAD } else { NEARLY_ABEAM };
+            (Focus::Body, angle * fault.side.map_or(1.0, Side::sign))
+        }
         None => (Focus::Hands, telling_angle(pair, time)),
     };
     let marks = fault.map_or(Ok(Vec::new()), |fault| marks(fault, at_fault))?;
@@ -85,32 +92,30 @@ fn angle_on_fault(playback: &Playback, fault: &Finding, side: Side) -> f32 {
     between.x.atan2(between.z)
 }
 
-/// Dots that show through the body: every sunk point; a line from the hand to a missed place; or for a jump, a trail of
-/// the elbow and the wrist with a dot a frame.
+/// Dots that show through the body: every sunk point; a line from the hand to a missed place, or from a lost support to
+/// the floor; or for a jump, a trail of the elbow and the wrist with a dot a frame.
 fn marks(fault: &Finding, playback: &Playback) -> Result<Vec<Dot>> {
     /// Metres between the dots of a line.
     const DOTTED: f32 = 0.016;
     let dot = |center, radius, color| Dot { center, radius, color, hidden_opacity: 0.75 };
     let (body, pose) = (&playback.shaped.body, playback.pose(fault.time));
-    let (Some(side), Some(rig), Some(point)) = (fault.side, body.humanoid(), fault.point.map(Vec3::from))
-    else {
+    let (Some(rig), Some(point)) = (body.humanoid(), fault.point.map(Vec3::from)) else {
         return Ok(Vec::new());
     };
-    Ok(match fault.kind {
-        Kind::HandSunk | Kind::ForearmSunk => {
-            let sunk = Surface::new(body)?
-                .sunk(&pose.palette)
-                .into_iter()
-                .filter(|it| (it.kind, it.side) == (fault.kind, side));
+    let missed = |place: Vec3, from: Vec3| {
+        let line = from - place;
+        let steps =
+            (1..=(line.length() / DOTTED) as u32).map(|step| place + line.normalize() * DOTTED * step as f32);
+        steps.map(|at| dot(at, 0.004, MISSED)).chain([dot(place, 0.016, MISSED)]).collect()
+    };
+    Ok(match (fault.kind, fault.side) {
+        (kind, _) if kind.is_sunk() => {
+            let sunk = Surface::new(body)?.sunk(&pose.palette).into_iter().filter(|it| it.is_of(fault));
             sunk.map(|it| dot(it.point, 0.003 + 0.006 * it.mm / fault.mm, AT_FAULT)).collect()
         }
-        Kind::LostTouch => {
-            let line = pose.palm(side).unwrap_or(point) - point;
-            let steps = (1..=(line.length() / DOTTED) as u32)
-                .map(|step| point + line.normalize() * DOTTED * step as f32);
-            steps.map(|at| dot(at, 0.004, MISSED)).chain([dot(point, 0.016, MISSED)]).collect()
-        }
-        Kind::Jump => {
+        (Kind::LostTouch, Some(side)) => missed(point, pose.palm(side).unwrap_or(point)),
+        (Kind::LostSupport, _) => missed(point - Vec3::Y * fault.mm / 1000.0, point),
+        (Kind::Jump, Some(side)) => {
             let (arm, poses) =
                 (&rig.arm(side).limb, (-4..=4).map(|frame| playback.pose(fault.time + frame as f32 / 30.0)));
             let joints = poses

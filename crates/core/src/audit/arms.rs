@@ -13,8 +13,6 @@ use super::{Kind, MM, Tolerances, Totals};
 use crate::contact::{GUESS, SourceKind};
 use crate::rig::Side;
 
-/// Millimetres by which a limb may be deeper than on the source body, where that is beyond its tolerance.
-const GIVE: f32 = 3.0;
 /// Metres from the hand at which a prop's aim is given as a distance.
 const PROP: f32 = 0.5;
 
@@ -50,11 +48,8 @@ impl Arms {
         };
         let mut sunk = |kind, gap: Option<Gap>, tolerance: f32, keyed: f32| {
             let (mm, point) = gap.map_or((0.0, Vec3A::ZERO), |gap| (-gap.distance * MM, gap.point));
-            let is_sunk = mm > tolerance && (keyed == 0.0 || mm > keyed * MM + GIVE);
-            if is_sunk {
-                note(kind, Excess { is_gross: mm > 2.0 * tolerance, ..Excess::at(point, mm) });
-            }
-            (is_sunk, mm)
+            let excess = Excess::sunk(point, mm, tolerance, keyed).inspect(|&excess| note(kind, excess));
+            (excess.is_some(), mm)
         };
         let [hand_gap, forearm_gap] =
             [&hand, &forearm].map(|points| posed.least(points, obstacles(side), 0.0));
@@ -80,7 +75,7 @@ impl Arms {
             touches: is_lost.is_some().into(),
             touches_held: (is_lost == Some(false) && !is_sunk).into(),
             deepest_hand_mm: hand_mm,
-            pop_mm: 0.0,
+            ..Totals::default()
         });
 
         let (rig, pose) = (&posed.surface.rig, Pose::of(posed.surface, sample, side));

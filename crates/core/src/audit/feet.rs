@@ -4,6 +4,7 @@ use glam::{Vec2, Vec3A, Vec3Swizzles};
 
 use super::playback::{RATE, Sample, time_of};
 use super::{Finding, Kind, MM, Surface};
+use crate::contact::Lane;
 use crate::rig::Side;
 
 /// A sole this near to the floor, in metres, is on it.
@@ -17,7 +18,8 @@ pub(super) struct Feet<'a> {
     surface: &'a Surface,
     floor: f32,
     soles: [Vec<Vec3A>; 2],
-    /// For each frame, how far the lowest point of each sole has come along the floor. `None` in the air.
+    /// For each frame, how far the lowest point of each sole has come along the floor. `None` in the air, or
+    /// while its leg is free.
     slips: [Vec<Option<Vec2>>; 2],
     /// On the first frame and on the latest.
     hips: Option<[Vec2; 2]>,
@@ -33,11 +35,13 @@ impl<'a> Feet<'a> {
     pub fn follow(&mut self, sample: &Sample) {
         let hips = sample.frame.model()[self.surface.rig.hips.index()].translation.xz();
         self.hips.get_or_insert([hips; 2])[1] = hips;
-        for ((probes, sole), slips) in self.surface.probes.iter().zip(&mut self.soles).zip(&mut self.slips) {
+        for ((side, sole), slips) in Side::BOTH.into_iter().zip(&mut self.soles).zip(&mut self.slips) {
+            let probes = &self.surface.probes[side.index()];
             let now: Vec<Vec3A> =
                 probes.sole.iter().map(|&vertex| self.surface.skinned(vertex, sample.palette)).collect();
             let steps = sole.iter().zip(&now).map(|(was, is)| (was.y.max(is.y), (is - was).xz()));
-            let lowest = steps.min_by(|a, b| a.0.total_cmp(&b.0));
+            let lowest =
+                steps.min_by(|a, b| a.0.total_cmp(&b.0)).filter(|_| !sample.is_free(Lane::Leg(side)));
             slips.push(lowest.filter(|&(height, _)| height < self.floor + GROUNDED_M).map(|(_, slip)| slip));
             *sole = now;
         }
@@ -70,6 +74,7 @@ fn slides(side: Side, slips: &[Option<Vec2>], belt: Vec2) -> Vec<Finding> {
         Some(Finding {
             kind: Kind::FootSlide,
             side: Some(side),
+            part: None,
             from: time_of(run.first()?.0.saturating_sub(1)),
             to: time_of(run.last()?.0),
             time: time_of(*fastest),

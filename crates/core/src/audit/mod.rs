@@ -11,7 +11,9 @@ mod feet;
 mod finding;
 #[cfg(feature = "cache")]
 pub mod fingerprint;
+mod floor;
 mod jumps;
+mod limbs;
 mod meaning;
 mod playback;
 mod posed;
@@ -20,19 +22,27 @@ mod reach;
 mod reference;
 mod runs;
 mod shell;
+mod skirt;
 mod solid;
 mod sunk;
 mod surface;
-mod thighs;
+#[cfg(test)]
+mod tests;
+mod tolerances;
 mod topology;
+mod totals;
 mod triangle;
+mod underside;
 
 #[cfg(feature = "cache")]
 pub use cache::Cache;
-pub use finding::{Audit, Finding, Kind, Tolerances, Totals};
+pub use finding::{Finding, Kind};
 pub use reference::{Reference, Settings};
 pub use sunk::Sunk;
 pub use surface::Surface;
+pub use tolerances::Tolerances;
+pub use totals::{Audit, Totals};
+pub use underside::FloorPart;
 
 /// Millimetres in a metre. Geometry is in metres, and what people read is in millimetres.
 const MM: f32 = 1000.0;

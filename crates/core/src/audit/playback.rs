@@ -4,7 +4,7 @@ use glam::{Affine3A, Vec3A};
 
 use super::Surface;
 use crate::body::SlotId;
-use crate::contact::{Animation, Frame, Performance};
+use crate::contact::{Anchor, Animation, Frame, Hold, Lane, Performance};
 use crate::rig::{Part, Side};
 use crate::{Error, Result};
 
@@ -16,6 +16,8 @@ pub(super) struct Sample<'a> {
     pub number: usize,
     pub frame: &'a Frame,
     pub palette: &'a [Affine3A],
+    /// Seconds, within the clip.
+    time: f32,
     surface: &'a Surface,
     animation: &'a Animation,
 }
@@ -42,12 +44,24 @@ pub(super) fn play(
             let cause = format!("the pose at {time:.2} s holds a NaN or an infinity");
             return Err(Error::new(cause, "look for a joint that the clip scales to nothing or flings away"));
         }
-        visit(&Sample { number, frame, palette: &palette, surface, animation });
+        visit(&Sample { number, frame, palette: &palette, time, surface, animation });
     }
     Ok(())
 }
 
 impl Sample<'_> {
+    /// The greatest weight that the markup gives one hold in a lane.
+    pub fn holding(&self, lane: Lane, hold: Hold) -> f32 {
+        let spans =
+            self.animation.markup().lane(lane).iter().filter(|span| span.anchor == Anchor::Hold(hold));
+        spans.map(|span| span.weight_at(self.time)).fold(0.0, f32::max)
+    }
+
+    /// Whether the animator has asked for it to be left alone, fades included.
+    pub fn is_free(&self, lane: Lane) -> bool {
+        self.holding(lane, Hold::Free) > 0.0
+    }
+
     /// The name of the slot nearest to a point, among those on parts that `is_wanted` accepts.
     pub fn nearest_slot(&self, point: Vec3A, is_wanted: impl Fn(Part) -> bool) -> Option<String> {
         let body = &self.surface.body;

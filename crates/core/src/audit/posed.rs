@@ -5,6 +5,7 @@ use glam::{Affine3A, Vec3A};
 use super::shell::ShellPose;
 use super::solid::{Gap, SkinPoint, Solid};
 use super::surface::{Piece, Region, Surface};
+use super::underside::Lowest;
 
 pub(super) struct PosedSurface<'a> {
     pub surface: &'a Surface,
@@ -32,12 +33,16 @@ impl<'a> PosedSurface<'a> {
         vertices.iter().map(|&vertex| self.positions[vertex as usize]).collect()
     }
 
+    pub fn lowest(&self) -> Lowest {
+        self.surface.underside.lowest(|vertex| self.positions[vertex as usize])
+    }
+
     pub fn place(&self, spot: SkinPoint) -> Vec3A {
         spot.position(&self.positions)
     }
 
     /// The one of `points` with the least signed distance to any layer of these regions, if below `ceiling`.
-    pub fn least(&self, points: &[Vec3A], regions: [Region; 2], ceiling: f32) -> Option<Gap> {
+    pub fn least<const N: usize>(&self, points: &[Vec3A], regions: [Region; N], ceiling: f32) -> Option<Gap> {
         self.solids(regions).fold(None, |least: Option<Gap>, (piece, solid)| {
             let ceiling = least.map_or(ceiling, |gap| gap.distance);
             solid.least(points, ceiling, &|triangle| self.surface.is_exposed(piece, triangle)).or(least)
@@ -51,7 +56,7 @@ impl<'a> PosedSurface<'a> {
         spots.min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, spot)| spot)
     }
 
-    fn solids(&self, regions: [Region; 2]) -> impl Iterator<Item = (&Piece, Solid<'_>)> {
+    fn solids<const N: usize>(&self, regions: [Region; N]) -> impl Iterator<Item = (&Piece, Solid<'_>)> {
         let pieces = self
             .surface
             .pieces

@@ -2,15 +2,17 @@
 
 use super::arms::Arms;
 use super::feet::Feet;
+use super::floor::{self, Floor};
 use super::jumps::Jumps;
+use super::limbs::{self, Depths, Limbs};
 use super::meaning::{Meant, Pose};
-use super::playback::{play, time_of};
+use super::playback::play;
 use super::posed::PosedSurface;
 use super::runs::{Excess, Runs};
-use super::thighs::Thighs;
+use super::underside::Lowest;
 use super::{Audit, Kind, MM, Surface, Tolerances, Totals};
 use crate::Result;
-use crate::contact::{Anchor, Animation, Atlas, Correction, Hold, Performance, SourceKind};
+use crate::contact::{Animation, Atlas, Correction, Hold, Lane, Performance, SourceKind};
 use crate::rig::Side;
 
 #[derive(Debug, Clone, Copy)]
@@ -32,6 +34,11 @@ pub struct Reference {
     settings: Settings,
     /// By tested frame and side.
     meant: Vec<[Meant; 2]>,
+    /// By tested frame: the limbs' overlaps that the animator left, and how the body meets the floor, if the clip has one then.
+    overlaps: Vec<Depths>,
+    lowest: Vec<Option<Lowest>>,
+    /// Of the neutral body's limbs.
+    at_rest: Depths,
     /// Those of the clip's rotations on the character's neutral body.
     lurches: [Jumps; 2],
 }
@@ -46,9 +53,18 @@ impl Reference {
         let is_keyed =
             animation.is_keyed() || other.is_some() && animation.source_kind() != SourceKind::StandIn;
         let (mut posed, mut meant) = (PosedSurface::at_rest(source), Vec::new());
+        let at_rest = limbs::depths(&PosedSurface::at_rest(neutral), &Depths::default());
+        let (mut overlaps, mut lowest) = (Vec::new(), Vec::new());
         play(source, &Performance::new(&source.body, keyed, Correction::Off), |sample| {
             if sample.number.is_multiple_of(settings.stride) {
                 posed.skin(sample.palette);
+                // A limb's overlap is excused only on the character that it was keyed on.
+                overlaps.push(if animation.is_keyed() {
+                    limbs::depths(&posed, &at_rest)
+                } else {
+                    Depths::default()
+                });
+                lowest.push(posed.lowest());
                 let onto = atlas.as_ref().map(|atlas| (atlas, neutral));
                 meant.push(
                     Side::BOTH.map(|side| {
@@ -57,11 +73,18 @@ impl Reference {
                 );
             }
         })?;
+        let has_floor = floor::is_there(&lowest, settings.stride);
         let mut lurches = <[Jumps; 2]>::default();
         play(neutral, &Performance::new(&neutral.body, &animation, Correction::Off), |sample| {
+            // A stand-in's flesh is only a guess, so the neutral body says what rests on the floor.
+            if animation.source_kind() == SourceKind::StandIn && sample.number.is_multiple_of(settings.stride)
+            {
+                lowest[sample.number / settings.stride] =
+                    neutral.underside.lowest(|vertex| neutral.skinned(vertex, sample.palette));
+            }
             for side in Side::BOTH {
                 lurches[side.index()].follow(sample, &neutral.rig.arm(side).limb);
-                let holds = |side, hold| holding(&animation, side, hold, time_of(sample.number));
+                let holds = |side, hold| sample.holding(Lane::Hand(side), hold);
                 let aims =
                     holds(side, Hold::Aim).max(holds(side, Hold::Grip)).max(holds(side.other(), Hold::Grip));
                 if aims == 1.0 && sample.number.is_multiple_of(settings.stride) {
@@ -70,7 +93,9 @@ impl Reference {
                 }
             }
         })?;
-        Ok(Self { animation, settings, meant, lurches })
+        let lowest =
+            lowest.into_iter().zip(has_floor).map(|(it, has_floor)| has_floor.then_some(it)).collect();
+        Ok(Self { animation, settings, meant, overlaps, lowest, at_rest, lurches })
     }
 
     /// Plays the clip on a body of the same character and measures it.
@@ -82,14 +107,13 @@ impl Reference {
     pub fn measure(&self, surface: &Surface, performance: &Performance) -> Result<Audit> {
         let Settings { tolerances, stride } = self.settings;
         let mut posed = PosedSurface::at_rest(surface);
-        let thighs = Thighs::new(&posed, tolerances.thigh_sunk);
+        let (mut limbs, mut floor) =
+            (Limbs::new(&tolerances, self.at_rest), Floor::new(tolerances, self.animation.is_keyed()));
         let (mut arms, mut feet, mut runs) =
             (Arms::new(tolerances, self.animation.source_kind()), Feet::new(surface), Runs::new(stride));
         let (mut lurches, mut pop_mm, mut frames) = (<[Jumps; 2]>::default(), 0.0_f32, 0);
         play(surface, performance, |sample| {
-            // The animator has asked for a free hand to be left alone, fades included.
-            let is_judged =
-                |side: &Side| holding(&self.animation, *side, Hold::Free, time_of(sample.number)) == 0.0;
+            let is_judged = |side: &Side| !sample.is_free(Lane::Hand(*side));
             frames += 1;
             feet.follow(sample);
             for (side, lurches) in Side::BOTH.into_iter().zip(&mut lurches) {
@@ -105,23 +129,22 @@ impl Reference {
             }
             if sample.number.is_multiple_of(stride) {
                 posed.skin(sample.palette);
-                let meant = &self.meant[sample.number / stride];
+                let tested = sample.number / stride;
                 for side in Side::BOTH.into_iter().filter(is_judged) {
-                    arms.sample(&posed, sample, side, &meant[side.index()], &mut runs);
+                    arms.sample(&posed, sample, side, &self.meant[tested][side.index()], &mut runs);
                 }
-                Side::BOTH.into_iter().for_each(|side| thighs.sample(&posed, sample, side, &mut runs));
+                limbs.sample(&posed, sample, &self.overlaps[tested], &mut runs);
+                if let Some(source) = &self.lowest[tested] {
+                    floor.sample(&posed.lowest(), sample, source, &mut runs);
+                }
             }
         })?;
         let mut findings = [runs.finish(frames), feet.finish(tolerances.foot_slide)].concat();
         findings.sort_by(|a, b| a.from.total_cmp(&b.from).then((a.side, a.kind).cmp(&(b.side, b.kind))));
-        let severity = arms.sum_mm / arms.totals.samples.max(1) as f32 + pop_mm;
-        Ok(Audit { totals: Totals { pop_mm, ..arms.totals }, findings, severity })
+        let severity =
+            arms.sum_mm / arms.totals.samples.max(1) as f32 + pop_mm + limbs.severity() + floor.severity();
+        let mut totals = Totals { pop_mm, ..arms.totals };
+        [limbs.totals, floor.totals].iter().for_each(|more| totals.add(more));
+        Ok(Audit { totals, findings, severity })
     }
-}
-
-/// The greatest weight that the markup gives one hold of a hand at a time.
-fn holding(animation: &Animation, side: Side, hold: Hold, time: f32) -> f32 {
-    let spans =
-        animation.markup().hands[side.index()].iter().filter(|span| span.anchor == Anchor::Hold(hold));
-    spans.map(|span| span.weight_at(time)).fold(0.0, f32::max)
 }

@@ -3,11 +3,13 @@
 use glam::Vec3A;
 
 use super::playback::time_of;
-use super::{Finding, Kind, MM};
+use super::{Finding, FloorPart, Kind, MM};
 use crate::rig::Side;
 
 /// The frames for which a miss must last to count: 0.4 s.
 const LASTING: usize = 12;
+/// Millimetres by which a body may be worse than the source, where that is beyond a tolerance.
+pub(super) const GIVE: f32 = 3.0;
 
 /// One sample beyond a tolerance.
 #[derive(Debug, Clone, Copy)]
@@ -15,6 +17,7 @@ pub(super) struct Excess {
     pub point: Vec3A,
     pub mm: f32,
     pub degrees: Option<f32>,
+    pub part: Option<FloorPart>,
     /// Whether it counts however brief it is.
     pub is_gross: bool,
     /// Whether the body leaves no way to do better.
@@ -23,7 +26,13 @@ pub(super) struct Excess {
 
 impl Excess {
     pub fn at(point: Vec3A, mm: f32) -> Self {
-        Self { point, mm, degrees: None, is_gross: false, is_excused: false }
+        Self { point, mm, degrees: None, part: None, is_gross: false, is_excused: false }
+    }
+
+    /// A depth, if it is beyond the tolerance and beyond the metres that the animator has `keyed`.
+    pub fn sunk(point: Vec3A, mm: f32, tolerance: f32, keyed: f32) -> Option<Self> {
+        let is_sunk = mm > tolerance && (keyed == 0.0 || mm > keyed * MM + GIVE);
+        is_sunk.then(|| Self { is_gross: mm > 2.0 * tolerance, ..Self::at(point, mm) })
     }
 
     /// An angle in radians, which is also given as the distance that it makes at the end of a `lever`.
@@ -55,15 +64,19 @@ impl Runs {
     pub fn add(
         &mut self,
         kind: Kind,
-        side: Side,
+        side: impl Into<Option<Side>>,
         frame: usize,
         excess: Excess,
         slot: impl FnOnce() -> Option<String>,
     ) {
-        let (Excess { point, mm, degrees, is_gross, is_excused }, time) = (excess, time_of(frame));
-        let (point, side, excuses) = (Some(point.into()), Some(side), if is_excused { 1 } else { -1 });
-        let finding = |from| Finding { kind, side, from, to: time, time, mm, degrees, point, slot: slot() };
-        let latest = self.runs.iter_mut().rfind(|run| (run.finding.kind, run.finding.side) == (kind, side));
+        let (Excess { point, mm, degrees, part, is_gross, is_excused }, time) = (excess, time_of(frame));
+        let (point, side, excuses) = (Some(point.into()), side.into(), if is_excused { 1 } else { -1 });
+        let finding =
+            |from| Finding { kind, side, part, from, to: time, time, mm, degrees, point, slot: slot() };
+        let latest = self
+            .runs
+            .iter_mut()
+            .rfind(|run| (run.finding.kind, run.finding.side, run.finding.part) == (kind, side, part));
         match latest.filter(|run| frame - run.frames[1] <= self.stride) {
             None => self.runs.push(Run { finding: finding(time), frames: [frame; 2], is_gross, excuses }),
             Some(run) => {

@@ -7,7 +7,8 @@ use glam::Vec3A;
 use super::probes::Probes;
 use super::shell::{Shell, ShellPose};
 use super::solid::{SkinPoint, Solid};
-use super::{topology, triangle};
+use super::underside::Underside;
+use super::{skirt, topology, triangle};
 use crate::body::{Influence, ShapedMesh};
 use crate::contact::Pin;
 use crate::rig::{Humanoid, JointId, Part, Segment, Side};
@@ -22,21 +23,21 @@ pub(super) enum Region {
     /// With the head and the legs.
     Trunk,
     Arm(Side),
-    /// The trunk alone, and a thigh alone: for the skin only.
-    Belly,
-    Thigh(Side),
+    /// The trunk with the head, and one leg: for the skin only, without a skirt that may be part of it.
+    Torso,
+    Leg(Side),
 }
 
 impl Region {
     const OF_CLOTH: [Self; 3] = [Self::Trunk, Self::Arm(Side::Left), Self::Arm(Side::Right)];
-    const OF_SKIN_ONLY: [Self; 3] = [Self::Belly, Self::Thigh(Side::Left), Self::Thigh(Side::Right)];
+    const OF_SKIN_ONLY: [Self; 3] = [Self::Torso, Self::Leg(Side::Left), Self::Leg(Side::Right)];
 
     pub fn holds(self, part: Part) -> bool {
         match self {
             Self::Trunk => !matches!(part, Part::Arm(..)),
             Self::Arm(side) => matches!(part, Part::Arm(other, _) if other == side),
-            Self::Belly => part == Part::Trunk,
-            Self::Thigh(side) => part == Part::Leg(side, Segment::Upper),
+            Self::Torso => matches!(part, Part::Trunk | Part::Head),
+            Self::Leg(side) => matches!(part, Part::Leg(other, _) if other == side),
         }
     }
 }
@@ -67,6 +68,7 @@ pub struct Surface {
     starts: Vec<u32>,
     pub(super) pieces: Vec<Piece>,
     pub(super) probes: [Probes; 2],
+    pub(super) underside: Underside,
 }
 
 impl Surface {
@@ -91,11 +93,29 @@ impl Surface {
         }
         let (skin, others) = layers(&meshes, &starts, &rig);
 
-        let mut is_used = vec![false; positions.len()];
-        skin.as_flattened().iter().for_each(|&vertex| is_used[vertex as usize] = true);
-        let owned: Vec<(u32, Part)> =
-            (0..).zip(parts.iter().copied()).filter(|&(n, _)| is_used[n as usize]).collect();
-        let probes = Side::BOTH.map(|side| Probes::new(side, &owned, &positions, body.skeleton(), &rig));
+        let own = meshes.iter().filter(|shaped| !shaped.is_garment);
+        let neutral: Vec<Vec3A> =
+            own.flat_map(|shaped| &shaped.mesh.positions).map(|&at| at.into()).collect();
+        let hangs = skirt::hanging(&skin, &neutral, &parts, body.character().skeleton(), &rig);
+        let flesh: Layer = skin
+            .iter()
+            .copied()
+            .filter(|triangle| triangle.iter().all(|&vertex| !hangs[vertex as usize]))
+            .collect();
+
+        let is_flesh = used(flesh.iter(), positions.len());
+        let is_drawn = used(skin.iter().chain(others.iter().flat_map(|(layer, _)| layer)), positions.len());
+        let drawn = || (0..).zip(parts.iter().copied()).filter(|&(n, _)| is_drawn[n as usize]);
+        // Shoes that are one of the character's own meshes may be all the feet that it has.
+        let is_shoe =
+            |n: u32, part| (n as usize) < neutral.len() && matches!(part, Part::Leg(_, Segment::End));
+        let underside = Underside::new(
+            drawn().map(|(n, part)| (n, part, is_flesh[n as usize] || is_shoe(n, part))),
+            &neutral,
+        );
+        let owned: Vec<(u32, Part)> = drawn().filter(|&(n, _)| is_flesh[n as usize]).collect();
+        let probes = Side::BOTH
+            .map(|side| Probes::new(side, &owned, &positions, (&neutral, body.character().skeleton()), &rig));
 
         let welds = topology::welds(&positions);
         let piece = |layer: &[[u32; 3]], region: Region, is_skin: bool, is_own: bool| {
@@ -107,15 +127,23 @@ impl Surface {
             let unknown = if is_skin || region != Region::Trunk { 0 } else { shell.triangles.len() };
             Some(Piece { region, is_own, shell, rest, exposed: vec![OnceLock::new(); unknown] })
         };
-        let of_skin = Region::OF_CLOTH
-            .into_iter()
-            .chain(Region::OF_SKIN_ONLY)
-            .map(|region| piece(&skin, region, true, true));
+        let of_skin = Region::OF_CLOTH.map(|region| piece(&skin, region, true, true)).into_iter();
+        let of_skin = of_skin.chain(Region::OF_SKIN_ONLY.map(|region| piece(&flesh, region, true, true)));
         let of_cloth = others
             .iter()
             .flat_map(|(layer, is_own)| Region::OF_CLOTH.map(|region| piece(layer, region, false, *is_own)));
         let pieces = of_skin.chain(of_cloth).flatten().collect();
-        Ok(Self { body: body.clone(), rig, positions, influences, all_weights, starts, pieces, probes })
+        Ok(Self {
+            body: body.clone(),
+            rig,
+            positions,
+            influences,
+            all_weights,
+            starts,
+            pieces,
+            probes,
+            underside,
+        })
     }
 
     pub(super) fn skin_point(&self, pin: &Pin) -> SkinPoint {
@@ -152,6 +180,13 @@ impl Surface {
 
 /// Triangles, by the numbers of their vertices among all of a body's.
 type Layer = Vec<[u32; 3]>;
+
+/// For each of `count` vertices, whether one of the triangles has it.
+fn used<'a>(triangles: impl Iterator<Item = &'a [u32; 3]>, count: usize) -> Vec<bool> {
+    let mut is_used = vec![false; count];
+    triangles.flatten().for_each(|&vertex| is_used[vertex as usize] = true);
+    is_used
+}
 
 /// The skin's triangles, hidden ones too; and the drawn ones of each other mesh, with whether it is the character's own.
 ///

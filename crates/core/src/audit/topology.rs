@@ -32,6 +32,36 @@ pub(super) fn without_copies(triangles: Vec<[u32; 3]>, welds: &[u32]) -> Vec<[u3
     keys.into_iter().map(|(_, index)| triangles[index]).collect()
 }
 
+/// The triangles, in groups that are connected by way of the vertices that `joins` accepts. Those without one are left out.
+pub(super) fn pieces(
+    triangles: &[[u32; 3]],
+    welds: &[u32],
+    joins: impl Fn(u32) -> bool,
+) -> Vec<Vec<[u32; 3]>> {
+    let root = |parents: &mut [u32], mut vertex: u32| {
+        while parents[vertex as usize] != vertex {
+            parents[vertex as usize] = parents[parents[vertex as usize] as usize];
+            vertex = parents[vertex as usize];
+        }
+        vertex
+    };
+    let joints = |triangle: [u32; 3]| triangle.into_iter().filter(|&vertex| joins(vertex));
+    let mut parents = welds.to_vec();
+    for &triangle in triangles {
+        for (a, b) in joints(triangle).zip(joints(triangle).skip(1)) {
+            let (a, b) = (root(&mut parents, a), root(&mut parents, b));
+            parents[b as usize] = a;
+        }
+    }
+    let mut pieces: BTreeMap<u32, Vec<[u32; 3]>> = BTreeMap::new();
+    for &triangle in triangles {
+        if let Some(vertex) = joints(triangle).next() {
+            pieces.entry(root(&mut parents, vertex)).or_default().push(triangle);
+        }
+    }
+    pieces.into_values().collect()
+}
+
 /// The vertices of the edges that no opposite edge closes, in connected groups.
 pub(super) fn rims(triangles: &[[u32; 3]], welds: &[u32]) -> Vec<Vec<u32>> {
     // An edge is its lower end, its higher end and, in the last bit, its direction.

@@ -99,9 +99,9 @@ fn painter() -> Result<Painter> {
     Err(Error::new("this build of Akimbo cannot draw", "install it with the feature `render`"))
 }
 
-/// The largest fault of an arm that nobody has accepted.
+/// The largest fault of the body that nobody has accepted.
 fn worst_fault(case: &Case) -> Option<&Finding> {
-    case.faults().filter(|fault| fault.side.is_some()).max_by(|a, b| a.mm.total_cmp(&b.mm))
+    case.faults().filter(|fault| fault.lane().is_some()).max_by(|a, b| a.mm.total_cmp(&b.mm))
 }
 
 /// Worst first; but every clip has its turn before any has a second, so that one does not fill the page.

@@ -61,7 +61,12 @@ fn summary(outcome: &Outcome) -> String {
         (format!("{failed_cases} of {cases}"), "cases fail"),
         (share(totals.hand_sunk, totals.samples), "hands sunk"),
         (share(totals.forearm_sunk, totals.samples), "forearms sunk"),
+        (share(totals.upper_arm_sunk, totals.samples), "upper arms sunk"),
         (share(totals.touches_held, totals.touches), "touches held"),
+        (share(totals.thigh_sunk, totals.leg_samples), "thighs in the trunk"),
+        (share(totals.leg_sunk, totals.leg_samples), "legs in each other"),
+        (share(totals.floor_sunk, totals.floor_samples), "frames under the floor"),
+        (share(totals.supports_held, totals.supports), "supports held"),
         (format!("{:.0} mm", totals.deepest_hand_mm), "deepest hand"),
     ];
     let figures: String = figures.map(|(value, name)| format!("<li><b>{value}</b> {name}</li>")).concat();
