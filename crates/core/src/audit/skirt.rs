@@ -6,13 +6,14 @@ use super::topology;
 use crate::body::Ray;
 use crate::rig::{Humanoid, Part, Segment, Skeleton};
 
-/// The trunk ends this share of a thigh below the hip joints.
+/// A person's trunk ends this share of a thigh below the hip joints.
 const CROTCH: f32 = 0.35;
 
 /// For each vertex, whether it hangs beside the legs and is none of theirs. All is of the neutral body at rest.
 ///
-/// Below the crotch, the trunk carries only cloth. Of the pieces that the legs carry there, a leg's own has a foot,
-/// or else an inner side that stands between the two legs' bones. A skirt and a coat's tail have neither.
+/// Below the crotch, the skin falls into connected pieces. One that closes the trunk between the legs is a cartoon's low
+/// belly. In any other, what the trunk carries is cloth. So is the rest, unless the piece has a foot, or an inner side
+/// that stands between the two legs' bones.
 pub(super) fn hanging(
     skin: &[[u32; 3]],
     positions: &[Vec3A],
@@ -24,24 +25,25 @@ pub(super) fn hanging(
         rig.legs.each_ref().map(|leg| [leg.upper, leg.lower, leg.end].map(|joint| skeleton.position(joint)));
     let crotch = legs.map(|[hip, knee, _]| hip.lerp(knee, CROTCH).y).into_iter().fold(f32::MAX, f32::min);
     let is_low = |vertex: usize| positions[vertex].y < crotch && !matches!(parts[vertex], Part::Arm(..));
-    let mut hangs: Vec<bool> = (0..positions.len())
-        .map(|vertex| is_low(vertex) && !matches!(parts[vertex], Part::Leg(..)))
-        .collect();
-
+    let mut hangs = vec![false; positions.len()];
     for piece in topology::pieces(skin, &topology::welds(positions), |vertex| is_low(vertex as usize)) {
-        let vertices = || piece.as_flattened().iter().map(|&vertex| vertex as usize);
-        if vertices().any(|vertex| matches!(parts[vertex], Part::Leg(_, Segment::End))) {
+        let crosses = |from: Vec3, to: Vec3| {
+            let ray = Ray { origin: from, direction: (to - from).normalize_or(Vec3::NEG_Y) };
+            let corners = |triangle: &[u32; 3]| triangle.map(|vertex| positions[vertex as usize].into());
+            let mut hits = piece.iter().filter_map(|triangle| ray.hit(corners(triangle)));
+            hits.any(|hit| (0.0..=from.distance(to)).contains(&hit.distance))
+        };
+        let [hips, ankles] = [0, 2].map(|joint| legs[0][joint].midpoint(legs[1][joint]));
+        if crosses(hips, ankles) {
             continue;
         }
+        let vertices = || piece.as_flattened().iter().map(|&vertex| vertex as usize);
         let heights = vertices().map(|vertex| positions[vertex].y.min(crotch));
         let middle = heights.clone().fold(f32::MAX, f32::min).midpoint(heights.fold(f32::MIN, f32::max));
-        let [left, right] = legs.map(|joints| bone_at(joints, middle));
-        let ray = Ray { origin: left, direction: (right - left).normalize_or(Vec3::NEG_X) };
-        let mut hits = piece
-            .iter()
-            .filter_map(|triangle| ray.hit(triangle.map(|vertex| positions[vertex as usize].into())));
-        if !hits.any(|hit| (0.0..=left.distance(right)).contains(&hit.distance)) {
-            vertices().filter(|&vertex| is_low(vertex)).for_each(|vertex| hangs[vertex] = true);
+        let is_leg = vertices().any(|vertex| matches!(parts[vertex], Part::Leg(_, Segment::End)))
+            || crosses(bone_at(legs[0], middle), bone_at(legs[1], middle));
+        for vertex in vertices().filter(|&vertex| is_low(vertex)) {
+            hangs[vertex] = !(is_leg && matches!(parts[vertex], Part::Leg(..)));
         }
     }
     hangs

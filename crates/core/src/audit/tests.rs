@@ -229,3 +229,15 @@ fn legs_that_are_modelled_inside_each_other_are_not_the_clip_s_doing() {
     assert!(sunk.iter().any(|sunk| sunk.kind == Kind::LegSunk && sunk.mm > 30.0));
     assert_eq!(on_neutral(&rest.cleaned(), &rest).findings, []);
 }
+
+#[test]
+fn a_cartoon_s_low_belly_is_no_skirt() {
+    let Some(path) = akimbo_testing::shared("data/characters/kaykit/Rogue.glb") else { return };
+    let (rogue, stab) =
+        (Character::load(&path).unwrap(), Clip::load(&path, Some("2H_Melee_Attack_Stab")).unwrap());
+    let stab = Animation::new(&rogue, &stab, Some(&Markup::default())).unwrap().cleaned();
+    let audit = measured(&stab, &stab, &rogue.preset("sumo").unwrap());
+    // Without the belly's underside, the depth would be that to its far-off sides.
+    let deepest = found(&audit, Kind::ThighSunk).iter().map(|finding| finding.mm).fold(0.0, f32::max);
+    assert!((40.0..120.0).contains(&deepest), "{audit:?}");
+}
