@@ -159,7 +159,7 @@ impl Driver {
         self.step();
     }
 
-    fn button(&self, pos: Pos2, pressed: bool) {
+    pub(crate) fn button(&self, pos: Pos2, pressed: bool) {
         let (button, modifiers) = (egui::PointerButton::Primary, Modifiers::NONE);
         self.harness.event(Event::PointerButton { pos, button, pressed, modifiers });
     }

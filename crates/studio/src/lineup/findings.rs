@@ -1,6 +1,7 @@
 //! The findings of `check` as a list, and going to one.
 
 use akimbo_core::audit::{Finding, Kind};
+use akimbo_core::contact::Lane;
 use egui::{Color32, Key, Ui, vec2};
 
 use super::Framing;
@@ -27,13 +28,18 @@ pub(super) fn colour(finding: &Finding) -> Color32 {
     if finding.kind.is_fault() { theme::FAULT } else { theme::GOLD }
 }
 
-pub(super) fn is_sunk(finding: &Finding) -> bool {
-    matches!(finding.kind, Kind::HandSunk | Kind::ForearmSunk)
+/// Whether the overlay of penetration shows it.
+pub(super) fn is_marked(finding: &Finding) -> bool {
+    finding.kind.is_sunk() || finding.kind == Kind::LostSupport
 }
 
 /// What the camera should be on.
 pub(super) fn framing(finding: &Finding) -> Framing {
-    finding.side.filter(|_| finding.kind.is_fault()).map_or(Framing::Body, Framing::Hand)
+    match finding.lane().filter(|_| finding.kind.is_fault()) {
+        Some(_) if finding.kind == Kind::UpperArmSunk => Framing::Torso,
+        Some(Lane::Hand(side)) => Framing::Hand(side),
+        _ => Framing::Body,
+    }
 }
 
 /// Such as "sumo, 1.20 s: left hand sunk 34 mm at hip.side.left".

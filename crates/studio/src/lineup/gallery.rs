@@ -56,7 +56,7 @@ impl Gallery {
         transport.play_on(ui.ctx());
         if let Some(finding) = lineup.visited.take() {
             self.is_solo = true;
-            self.overlays.penetration |= findings::is_sunk(&finding);
+            self.overlays.penetration |= findings::is_marked(&finding);
             self.frame(findings::framing(&finding), studio);
         }
         let selected = studio.document.selected().id;

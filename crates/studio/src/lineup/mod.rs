@@ -112,6 +112,12 @@ impl Lineup {
         Some(audit.as_ref().map_or(&[], |audit| &audit.findings))
     }
 
+    /// The finding that the user went to last, for as long as it is still found.
+    pub fn current(&self) -> Option<&Finding> {
+        let (id, finding) = self.current.as_ref()?;
+        self.findings(*id)?.contains(finding).then_some(finding)
+    }
+
     /// Forgets what the document's latest edits have outdated.
     pub fn follow(&mut self, document: &Document) {
         if !self.clip.is_of(document, self.cleans) {

@@ -1,8 +1,9 @@
-//! What can be drawn over a body: its slots and their zones, its skeleton, its hands' paths, and where they sink.
+//! What can be drawn over a body: its slots and their zones, its skeleton, its hands' paths, and where it sinks or floats.
 
 use akimbo_core::Correction;
-use akimbo_core::audit::{Kind, Sunk, Tolerances};
+use akimbo_core::audit::{Finding, Kind, Sunk, Tolerances};
 use akimbo_core::body::{Slot, SlotId};
+use akimbo_core::contact::Lane;
 use akimbo_core::rig::Side;
 use akimbo_render::Dot;
 use egui::{Align2, Color32, Key, Pos2, Shape, Stroke, vec2};
@@ -43,7 +44,7 @@ impl Overlays {
                 &mut self.penetration,
                 "Penetration",
                 Key::N,
-                "Points of the hands and forearms that are inside the body",
+                "Points that are inside the body or under the floor, and supports that float",
             ),
         ]
     }
@@ -71,6 +72,15 @@ impl Overlays {
             pointed.into_iter().for_each(|slot| zone(tile, slot, Color32::WHITE));
         }
         depths(tile, sunk);
+        if self.penetration
+            && let Some(Ok(audit)) = member.results.audit(entry.level)
+        {
+            audit
+                .findings
+                .iter()
+                .filter_map(|finding| lost_support(finding, time))
+                .for_each(|it| gap(tile, it));
+        }
         if let Some((slot, at)) = pointed.and_then(|slot| Some((slot, tile.slot_on_screen(slot)?))) {
             let name = &tile.body().character().slots()[slot.index()].name;
             tile.pane.painter.circle_stroke(at, 6.0, Stroke::new(1.5, Color32::WHITE));
@@ -80,8 +90,7 @@ impl Overlays {
 }
 
 fn is_fault(sunk: &Sunk) -> bool {
-    let tolerances = Tolerances::default();
-    sunk.mm > if sunk.kind == Kind::HandSunk { tolerances.hand_sunk } else { tolerances.forearm_sunk }
+    Tolerances::default().depth(sunk.kind).is_some_and(|mm| sunk.mm > mm)
 }
 
 /// Red beyond what `check` lets pass, and gold within it.
@@ -102,11 +111,11 @@ pub(super) fn kept_small(dot: Dot, pane: &Pane) -> Dot {
     Dot { center: dot.center + lift, radius, ..dot }
 }
 
-/// The deepest fault of each arm, in millimetres.
+/// The deepest fault of each limb and of the trunk, in millimetres.
 fn depths(tile: &Tile, sunk: &[Sunk]) {
     let mut taken = egui::Rect::NOTHING;
-    for side in Side::BOTH {
-        let faults = sunk.iter().filter(|sunk| sunk.side == side && is_fault(sunk));
+    for lane in Lane::ALL {
+        let faults = sunk.iter().filter(|sunk| sunk.lane() == lane && is_fault(sunk));
         let deepest = faults.max_by(|a, b| a.mm.total_cmp(&b.mm));
         if let Some((sunk, at)) = deepest.and_then(|sunk| Some((sunk, tile.pane.project(sunk.point)?))) {
             let mut at = at + vec2(0.0, 0.11 * tile.pane.points_per_metre(sunk.point) + 6.0);
@@ -117,6 +126,24 @@ fn depths(tile: &Tile, sunk: &[Sunk]) {
             taken = widgets::tag(&tile.pane.painter, at, Align2::CENTER_TOP, &depth, theme::FAULT);
         }
     }
+}
+
+/// The lowest point of a support that has left the floor and its millimetres over that, in the finding's worst frame.
+pub(super) fn lost_support(finding: &Finding, time: f32) -> Option<(glam::Vec3, f32)> {
+    /// Seconds: half a frame of `check`'s.
+    const SAME_FRAME: f32 = 1.0 / 60.0;
+    let is_shown = finding.kind == Kind::LostSupport && (finding.time - time).abs() < SAME_FRAME;
+    Some((finding.point.filter(|_| is_shown)?.into(), finding.mm))
+}
+
+/// A line from a point down to the floor, with its length.
+fn gap(tile: &Tile, (point, mm): (glam::Vec3, f32)) {
+    let (painter, floor) = (&tile.pane.painter, point.with_y(point.y - mm / 1000.0));
+    let Some((top, foot)) = tile.pane.project(point).zip(tile.pane.project(floor)) else { return };
+    painter.line_segment([top, foot], Stroke::new(2.0, theme::FAULT));
+    painter.circle(top, 3.5, theme::FAULT, Stroke::new(1.0, SHADE));
+    painter.hline(foot.x - 7.0..=foot.x + 7.0, foot.y, Stroke::new(2.0, theme::FAULT));
+    widgets::tag(painter, top - vec2(0.0, 8.0), Align2::CENTER_BOTTOM, &format!("{mm:.0} mm"), theme::FAULT);
 }
 
 /// The edge, beyond which the slot leaves a hand alone, and the core, in which it has its full weight.

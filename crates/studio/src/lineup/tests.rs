@@ -2,8 +2,10 @@
 
 use std::sync::Arc;
 
-use akimbo_core::contact::Performance;
+use akimbo_core::audit::{Finding, Kind};
+use akimbo_core::contact::{Lane, Performance, tidy};
 use akimbo_core::formats::gltf;
+use akimbo_core::formats::source::Source;
 use akimbo_core::rig::Side;
 use akimbo_core::{Body, Correction};
 use egui::{Key, Modifiers};
@@ -54,6 +56,10 @@ fn a_slider_reaches_the_screen_while_tailoring_is_held_up_and_full_follows() {
     assert!(!driver.studio().document.is_modified());
 }
 
+fn is_sunk_arm(finding: &Finding) -> bool {
+    matches!(finding.kind, Kind::HandSunk | Kind::ForearmSunk)
+}
+
 #[test]
 fn a_click_on_a_finding_goes_to_its_body_and_frame_and_full_clears_it() {
     let mut driver = preview();
@@ -61,14 +67,7 @@ fn a_click_on_a_finding_goes_to_its_body_and_frame_and_full_clears_it() {
     driver.settle();
     let studio = driver.studio();
     let sumo = studio.document.bodies()[1].id;
-    let finding = studio
-        .lineup
-        .findings(sumo)
-        .unwrap()
-        .iter()
-        .find(|one| super::findings::is_sunk(one))
-        .unwrap()
-        .clone();
+    let finding = studio.lineup.findings(sumo).unwrap().iter().find(|one| is_sunk_arm(one)).unwrap().clone();
     let name = super::findings::describe(studio, sumo, &finding);
     studio.transport.seek(0.0);
 
@@ -83,7 +82,7 @@ fn a_click_on_a_finding_goes_to_its_body_and_frame_and_full_clears_it() {
     );
     // The overlay marks the very depth that was found.
     let sunk = driver.studio().lineup.member(&pose.shaped.body).sunk(&pose);
-    let of_limb = sunk.iter().filter(|sunk| (sunk.kind, Some(sunk.side)) == (finding.kind, finding.side));
+    let of_limb = sunk.iter().filter(|sunk| sunk.is_of(&finding));
     assert!((of_limb.map(|sunk| sunk.mm).fold(0.0, f32::max) - finding.mm).abs() < 0.5);
 
     driver.click("neutral");
@@ -96,7 +95,72 @@ fn a_click_on_a_finding_goes_to_its_body_and_frame_and_full_clears_it() {
     driver.press(Modifiers::NONE, Key::Num3);
     driver.settle();
     assert!(!driver.shows(&name));
-    assert!(!driver.studio().lineup.findings(sumo).unwrap().iter().any(super::findings::is_sunk));
+    assert!(!driver.studio().lineup.findings(sumo).unwrap().iter().any(is_sunk_arm));
+}
+
+/// Whether the view has a label with these millimetres.
+fn is_tagged(driver: &Driver, mm: f32) -> bool {
+    let label = format!("{mm:.0} mm");
+    let is_it = |shape: &egui::Shape| matches!(shape, egui::Shape::Text(text) if text.galley.text() == label);
+    driver.harness.output().shapes.iter().any(|clipped| is_it(&clipped.shape))
+}
+
+/// Steps to the first finding that `is_wanted` accepts on a body, and makes sure that the view shows and marks it.
+fn visit(driver: &mut Driver, body: &str, is_wanted: impl Fn(&Finding) -> bool) -> Finding {
+    driver.settle();
+    let studio = driver.studio();
+    let id = studio.document.bodies().iter().find(|test| test.name == body).unwrap().id;
+    let finding = studio.lineup.findings(id).unwrap().iter().find(|one| is_wanted(one)).unwrap().clone();
+    let name = super::findings::describe(studio, id, &finding);
+    for _ in 0..40 {
+        if driver.studio().lineup.current() != Some(&finding) {
+            driver.press(Modifiers::NONE, Key::CloseBracket);
+        }
+    }
+    driver.settle();
+    let studio = driver.studio();
+    assert_eq!((studio.document.selected().id, studio.transport.time()), (id, finding.time), "{name}");
+    let (pane, _) = driver.tile(body);
+    assert!(pane.rect.contains(pane.project(finding.point.unwrap().into()).unwrap()), "{name}");
+    assert!(driver.shows(&name) && is_tagged(driver, finding.mm), "{name}");
+    finding
+}
+
+#[test]
+fn findings_of_the_legs_and_the_floor_are_visited_marked_and_left_free() {
+    let Some(moves) = akimbo_testing::shared("data/characters/mesh2motion/human-addon-animations.glb") else {
+        return;
+    };
+    let mut driver = Driver::new();
+    let clip = driver.path("moves.glb");
+    std::fs::copy(moves, &clip).unwrap();
+    let document = &mut driver.studio().document;
+    let others = document.bodies().iter().filter(|test| !["wispy", "sumo"].contains(&&*test.name));
+    others.map(|test| test.id).collect::<Vec<_>>().into_iter().for_each(|id| document.remove_body(id));
+    driver.studio().lineup.level = Correction::Off;
+    for (clip, take, body, kind, lane) in [
+        (clip.clone(), Some("Pushup"), "sumo", Kind::FloorSunk, Lane::Root),
+        (clip, Some("Pushup"), "wispy", Kind::LostSupport, Lane::Leg(Side::Left)),
+        ("sit-down".into(), None, "sumo", Kind::ThighSunk, Lane::Leg(Side::Right)),
+    ] {
+        let mut source = Source::new(clip, take.is_none());
+        source.take = take.map(str::to_owned);
+        driver.studio().document.open_clip(source);
+        driver.studio().document.wait();
+        driver.tab("Markup");
+        let is_wanted = |one: &Finding| (one.kind, one.lane()) == (kind, Some(lane));
+        let finding = visit(&mut driver, body, is_wanted);
+
+        let offer = format!("Leave the {} free here", lane.name());
+        driver.click(&offer);
+        driver.settle();
+        let studio = driver.studio();
+        let spans: Vec<_> =
+            studio.document.markup().lane(lane).iter().map(|span| [span.from, span.to]).collect();
+        assert_eq!(spans, [[finding.from, finding.to].map(tidy)]);
+        assert!(!studio.lineup.findings(studio.document.selected().id).unwrap().iter().any(is_wanted));
+        assert!(!driver.shows(&offer));
+    }
 }
 
 #[test]

@@ -1,6 +1,6 @@
 //! The commands on spans. One list serves the menu bar, the keys, the toolbar and the lanes' own menu.
 
-use akimbo_core::contact::{Anchor, Hold, Span, tidy};
+use akimbo_core::contact::{Anchor, Hold, Lane, Span, tidy};
 use akimbo_core::formats::markup;
 use akimbo_core::rig::Side;
 use akimbo_core::{Error, Markup};
@@ -43,7 +43,7 @@ const COMMANDS: [(Command, Menu, &str, Shortcut); 15] = [
     (TrimStart, Menu::Edit, "Begin at the playhead", key(Key::B)),
     (TrimEnd, Menu::Edit, "End at the playhead", key(Key::E)),
     (Duplicate, Menu::Edit, "Duplicate", shift(Key::D)),
-    (Mirror, Menu::Edit, "Mirror to the other hand", key(Key::M)),
+    (Mirror, Menu::Edit, "Mirror to the other side", key(Key::M)),
     (Cut, Menu::Edit, "Cut", command(Key::X)),
     (Copy, Menu::Edit, "Copy", command(Key::C)),
     (Paste, Menu::Edit, "Paste at the playhead", command(Key::V)),
@@ -145,6 +145,7 @@ impl Editor {
                 Add | ChooseAll | PreviousEdge | NextEdge | Zoom => true,
                 Propose => studio.document.character().humanoid().is_some(),
                 Split => !self.to_split(studio).is_empty(),
+                Mirror => self.chosen.iter().any(|id| id.0 != Lane::Root),
                 Paste => !self.clipboard.is_empty(),
                 _ => !self.chosen.is_empty(),
             }
@@ -170,7 +171,7 @@ impl Editor {
                     |side| self.distances.nearest(side, now, now).first().map_or(0.0, |nearest| nearest.1);
                 let nearer = if gap(Side::Right) < gap(Side::Left) { Side::Right } else { Side::Left };
                 let (from, to) = studio.transport.range.unwrap_or((now, now + NEW_LENGTH));
-                self.add(studio, chosen.last().map_or(nearer, |id| id.0), from, Some(to));
+                self.add(studio, chosen.last().map_or(Lane::Hand(nearer), |id| id.0), from, Some(to));
             }
             Split => self.reshape(document, "Split span", |markup| spans::split(markup, &to_split, now)),
             TrimStart => {
@@ -187,17 +188,21 @@ impl Editor {
             }
             Mirror => {
                 let character = document.character().clone();
-                let twin = |(side, mut span): (Side, Span)| {
+                let twin = |(lane, mut span): (Lane, Span)| {
                     if let Anchor::Slot(slot) | Anchor::Foreign { slot, .. } = &mut span.anchor {
                         let twin = spans::mirrored(slot);
                         if character.find_slot(&twin).is_some() || character.find_slot(slot).is_none() {
                             *slot = twin;
                         }
                     }
-                    (side.other(), span)
+                    match lane {
+                        Lane::Hand(side) => Some((Lane::Hand(side.other()), span)),
+                        Lane::Leg(side) => Some((Lane::Leg(side.other()), span)),
+                        Lane::Root => None,
+                    }
                 };
                 self.reshape(document, "Mirror span", |markup| {
-                    spans::insert(markup, copies(markup).into_iter().map(twin))
+                    spans::insert(markup, copies(markup).into_iter().filter_map(twin))
                 });
             }
             Copy | Cut => {
@@ -230,14 +235,17 @@ impl Editor {
         }
     }
 
-    /// Adds a span on the slot that the hand is nearest to then.
-    pub fn add(&mut self, studio: &mut Studio, side: Side, from: f32, to: Option<f32>) {
+    /// Adds a span on the slot that a hand is nearest to then, or one that leaves a leg or the root free.
+    pub fn add(&mut self, studio: &mut Studio, lane: Lane, from: f32, to: Option<f32>) {
         let from = tidy(studio.transport.snapped(from));
         let to = tidy(studio.transport.snapped(to.unwrap_or(from + NEW_LENGTH))).max(from);
-        let anchor =
-            self.distances.nearest_name(side, from, to).map_or(Anchor::Hold(Hold::Free), Anchor::Slot);
+        let slot = lane.hand().and_then(|side| self.distances.nearest_name(side, from, to));
+        self.add_span(studio, lane, slot.map_or(Anchor::Hold(Hold::Free), Anchor::Slot), [from, to]);
+    }
+
+    pub fn add_span(&mut self, studio: &mut Studio, lane: Lane, anchor: Anchor, [from, to]: [f32; 2]) {
         let span = Span { anchor, from, to, weight: 1.0, fade_in: NEW_FADE, fade_out: NEW_FADE };
-        self.reshape(&mut studio.document, "Add span", |markup| spans::insert(markup, [(side, span)]));
+        self.reshape(&mut studio.document, "Add span", |markup| spans::insert(markup, [(lane, span)]));
     }
 
     fn paste(&mut self, studio: &mut Studio, now: f32) {

@@ -3,7 +3,7 @@
 
 use akimbo_core::Character;
 use akimbo_core::body::SlotId;
-use akimbo_core::contact::{Anchor, Hold, Span};
+use akimbo_core::contact::{Anchor, Hold, Lane, Span};
 use akimbo_core::rig::{Part, Side};
 use egui::{Align2, Color32, Pos2, Rect, Sense, Shape, Stroke, Ui, pos2};
 
@@ -76,7 +76,7 @@ impl Editor {
         }
 
         // The distance is from the chosen span's slot, or else from the nearest that is marked up just then.
-        let active = self.active(&studio.document).filter(|(id, _)| id.0 == side);
+        let active = self.active(&studio.document).filter(|(id, _)| id.0 == Lane::Hand(side));
         let chosen = active.and_then(|(_, span)| self.distances.slot(span));
         let distance = |time: f32| {
             let marked = spans.iter().filter(|(span, _)| chosen.is_none() && span.weight_at(time) > 0.0);
@@ -97,7 +97,9 @@ impl Editor {
         }
 
         let now = studio.transport.time();
-        let weight: f32 = shares(&spans, side, now, &self.distances, character).iter().sum();
+        // An empty sum would be -0.
+        let weight =
+            shares(&spans, side, now, &self.distances, character).iter().fold(0.0, |sum, share| sum + share);
         let far = distance(now).map_or(String::new(), |(_, metres)| format!("{:.0} cm away", 100.0 * metres));
         let at = pos2(row.left() - 8.0, row.center().y);
         let anchor = if far.is_empty() { Align2::RIGHT_CENTER } else { Align2::RIGHT_BOTTOM };

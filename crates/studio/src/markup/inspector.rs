@@ -1,6 +1,6 @@
 //! The panel beside the lanes: the state of the markup, the chosen span's values, and the findings.
 
-use akimbo_core::contact::{Anchor, Hold, Span, tidy};
+use akimbo_core::contact::{Anchor, Hold, Lane, Span, tidy};
 use akimbo_core::rig::Side;
 use egui::{Button, DragValue, Grid, RichText, ScrollArea, TextEdit, Ui};
 
@@ -15,12 +15,12 @@ const NEAREST: usize = 4;
 impl Editor {
     pub fn inspector(&mut self, ui: &mut Ui, studio: &mut Studio) {
         // The findings keep a part of the height, however much the rest needs.
-        let room = (ui.available_height() - 150.0).max(120.0);
+        let room = (ui.available_height() - 178.0).max(120.0);
         ScrollArea::vertical().id_salt("span").max_height(room).auto_shrink([false, true]).show(ui, |ui| {
             state(ui, studio);
             self.proposal_panel(ui, studio);
-            match self.active(&studio.document).map(|((side, _), span)| (side, span.clone())) {
-                Some((side, span)) => self.span_panel(ui, studio, side, &span),
+            match self.active(&studio.document).map(|((lane, _), span)| (lane, span.clone())) {
+                Some((lane, span)) => self.span_panel(ui, studio, lane, &span),
                 None => {
                     section(ui, "Span");
                     ui.weak("Click a span to edit it, or double-click in a lane to add one.");
@@ -28,15 +28,49 @@ impl Editor {
             }
         });
         section(ui, "Findings");
+        self.offer_freedom(ui, studio);
         lineup::findings_list(ui, studio);
     }
 
-    fn span_panel(&mut self, ui: &mut Ui, studio: &mut Studio, side: Side, span: &Span) {
+    /// For the finding that the user has gone to, where the clip is meant to be as it is. It keeps its place without
+    /// one, so that the list does not move under the pointer.
+    fn offer_freedom(&mut self, ui: &mut Ui, studio: &mut Studio) {
+        let offer = studio.lineup.current().and_then(|it| Some((it.lane()?, [it.from, it.to].map(tidy))));
+        let Some((lane, [from, to])) = offer else {
+            let button = ui.add_enabled(false, Button::new("Leave the limb free here"));
+            button.on_disabled_hover_text("Click a finding first");
+            return;
+        };
+        let tip = format!("From {from:.2} to {to:.2} s it is then neither corrected nor checked");
+        if ui.button(format!("Leave the {} free here", lane.name())).on_hover_text(tip).clicked() {
+            self.add_span(studio, lane, Anchor::Hold(Hold::Free), [from, to]);
+        }
+    }
+
+    fn span_panel(&mut self, ui: &mut Ui, studio: &mut Studio, lane: Lane, span: &Span) {
         let title = match self.chosen.len() {
-            1 => format!("Span of the {} hand", side.name()),
+            1 => format!("Span of the {}", lane.name()),
             count => format!("{count} spans"),
         };
         section(ui, &title);
+        match lane {
+            Lane::Hand(side) => self.anchor_panel(ui, studio, side, span),
+            Lane::Leg(_) => drop(ui.weak("The leg is left free: it is neither corrected nor checked.")),
+            Lane::Root => {
+                drop(ui.weak("The root is left free: it is neither raised nor tilted to meet the floor."))
+            }
+        }
+        ui.add_space(2.0);
+        self.times(ui, studio, span);
+        let mut weight = span.weight;
+        ui.add(SliderBar::new("Weight", &mut weight, 0.0..=1.0, 0.0));
+        if weight != span.weight {
+            self.edit_chosen(&mut studio.document, Grip::Weight.label(), |span| span.weight = weight);
+        }
+    }
+
+    /// What a hand's span follows or holds.
+    fn anchor_panel(&mut self, ui: &mut Ui, studio: &mut Studio, side: Side, span: &Span) {
         self.anchor_kind(ui, studio, side, span);
         match &span.anchor {
             Anchor::Slot(name) => self.slot_choice(ui, studio, side, span, name),
@@ -47,10 +81,7 @@ impl Editor {
                     ui.add(field).accessible_name(name).on_hover_text(name).changed()
                 };
                 if field(ui, "Its owner", &mut of) | field(ui, "Its slot", &mut slot) {
-                    let anchor = Anchor::Foreign { of, slot };
-                    self.edit_chosen(&mut studio.document, "Choose slot", |span| {
-                        span.anchor = anchor.clone()
-                    });
+                    self.anchor_chosen(&mut studio.document, "Choose slot", &Anchor::Foreign { of, slot });
                 }
                 ui.weak("Only a running game can find this slot, so it steers nothing here.");
             }
@@ -65,13 +96,6 @@ impl Editor {
             Anchor::Hold(Hold::Grip) => {
                 drop(ui.weak("The hand stays on the same point of what the other holds."))
             }
-        }
-        ui.add_space(2.0);
-        self.times(ui, studio, span);
-        let mut weight = span.weight;
-        ui.add(SliderBar::new("Weight", &mut weight, 0.0..=1.0, 0.0));
-        if weight != span.weight {
-            self.edit_chosen(&mut studio.document, Grip::Weight.label(), |span| span.weight = weight);
         }
     }
 
@@ -97,8 +121,7 @@ impl Editor {
             kinds[at].0
         });
         if chosen != own {
-            let change = |span: &mut Span| span.anchor = kinds[chosen].1.clone();
-            self.edit_chosen(&mut studio.document, "Change kind of span", change);
+            self.anchor_chosen(&mut studio.document, "Change kind of span", &kinds[chosen].1);
         }
     }
 

@@ -1,7 +1,6 @@
-//! Each hand's lane: its spans as widgets, with the grips that trim, fade and weigh them.
+//! The lanes of the hands, the legs and the root: their spans as widgets, with the grips that trim, fade and weigh them.
 
-use akimbo_core::contact::Span;
-use akimbo_core::rig::Side;
+use akimbo_core::contact::{Lane, Span};
 use egui::{Align2, Key, PointerButton, Rect, Response, Stroke, StrokeKind, Ui, pos2, vec2};
 
 use super::Editor;
@@ -15,16 +14,19 @@ use crate::{Studio, theme};
 /// Points.
 const PROPOSAL_HEIGHT: f32 = 22.0;
 const GRIP: f32 = 10.0;
+/// The lane of a leg or the root has no curves, and seldom a span.
+const SLIM: f32 = 18.0;
+pub(super) const SLIM_LANES: f32 = 3.0 * (SLIM + 1.0);
 /// The share of a hand's height that its curves take.
 const CURVES: f32 = 0.46;
 
-pub(super) fn hand_name(side: Side) -> String {
-    capitalised(&format!("{} hand", side.name()))
+pub(super) fn name(lane: Lane) -> String {
+    capitalised(lane.name())
 }
 
 /// The accessible name of a span.
-fn span_name((side, index): SpanId) -> String {
-    format!("{}, span {}", hand_name(side), index + 1)
+fn span_name((lane, index): SpanId) -> String {
+    format!("{}, span {}", name(lane), index + 1)
 }
 
 /// A span, and where it is drawn at full weight.
@@ -38,12 +40,13 @@ impl Editor {
         ui.spacing_mut().item_spacing.y = 1.0;
         let proposed = if self.proposal.is_some() { PROPOSAL_HEIGHT } else { 0.0 };
         self.events(ui, studio, axis);
-        let height = ((ui.available_height() - 14.0) / 2.0 - proposed).max(30.0);
+        let height = ((ui.available_height() - 14.0 - SLIM_LANES) / 2.0 - proposed).max(30.0);
         let (mut placed, mut lanes) = (Vec::new(), Vec::new());
-        for side in Side::BOTH {
-            let lane = axis.row(ui, &hand_name(side), height * (1.0 - CURVES));
-            lanes.push(handle(ui, lane, side, &format!("{} lane", hand_name(side)), false));
-            placed.extend(self.place(studio, side, lane, axis));
+        for lane in Lane::ALL {
+            let row = axis.row(ui, &name(lane), lane.hand().map_or(SLIM, |_| height * (1.0 - CURVES)));
+            lanes.push(handle(ui, row, lane, &format!("{} lane", name(lane)), false));
+            placed.extend(self.place(studio, lane, row, axis));
+            let Some(side) = lane.hand() else { continue };
             if self.proposal.is_some() {
                 let row = axis.row(ui, "proposed", proposed);
                 self.proposed_spans(ui, studio, side, row, axis);
@@ -52,7 +55,7 @@ impl Editor {
             self.curves(ui, studio, side, curves, axis);
             ui.add_space(3.0);
         }
-        let area = lanes[0].rect.union(lanes[1].rect);
+        let area = lanes.iter().fold(Rect::NOTHING, |area, lane| area.union(lane.rect));
         let mut ui = ui.new_child(egui::UiBuilder::new().max_rect(area).id_salt("spans"));
         ui.shrink_clip_rect(area.expand2(vec2(0.0, GRIP)));
         self.is_hovered = ui.rect_contains_pointer(area);
@@ -77,8 +80,8 @@ impl Editor {
         for (id, grip, response) in &responses {
             self.respond(&ui, studio, *id, *grip, response);
         }
-        for (side, lane) in Side::BOTH.into_iter().zip(&lanes) {
-            self.respond_beside(&ui, studio, side, lane, &placed, axis);
+        for (lane, response) in Lane::ALL.into_iter().zip(&lanes) {
+            self.respond_beside(&ui, studio, lane, response, &placed, axis);
         }
         for response in responses.iter().map(|(.., response)| response).chain(&lanes) {
             response.context_menu(|ui| self.context_menu(ui, studio));
@@ -106,19 +109,19 @@ impl Editor {
         }
     }
 
-    fn place(&self, studio: &Studio, side: Side, lane: Rect, axis: &Axis) -> Vec<Placed> {
+    fn place(&self, studio: &Studio, lane: Lane, room: Rect, axis: &Axis) -> Vec<Placed> {
         // Rows stay as they are during a drag, or a span would jump from under the pointer.
         let markup = studio.document.markup();
-        let rows = spans::rows(&self.drag.as_ref().map_or(markup, |drag| &drag.before).hands[side.index()]);
-        let height = (lane.height() - 4.0) / (rows.iter().max().unwrap_or(&0) + 1) as f32;
+        let rows = spans::rows(self.drag.as_ref().map_or(markup, |drag| &drag.before).lane(lane));
+        let height = (room.height() - 4.0) / (rows.iter().max().unwrap_or(&0) + 1) as f32;
         let place = |(index, (span, &row)): (usize, (&Span, &usize))| {
-            let top = lane.top() + 3.0 + row as f32 * height;
+            let top = room.top() + 3.0 + row as f32 * height;
             let rect = Rect::from_x_y_ranges(axis.x(span.from)..=axis.x(span.to), top..=top + height - 2.0);
-            ((side, index), span.clone(), rect)
+            ((lane, index), span.clone(), rect)
         };
         let is_seen =
-            |(_, span, _): &Placed| axis.x(span.end()) >= lane.left() && axis.x(span.start()) <= lane.right();
-        markup.hands[side.index()].iter().zip(&rows).enumerate().map(place).filter(is_seen).collect()
+            |(_, span, _): &Placed| axis.x(span.end()) >= room.left() && axis.x(span.start()) <= room.right();
+        markup.lane(lane).iter().zip(&rows).enumerate().map(place).filter(is_seen).collect()
     }
 
     fn span(
@@ -209,19 +212,19 @@ impl Editor {
         &mut self,
         ui: &Ui,
         studio: &mut Studio,
-        side: Side,
-        lane: &Response,
+        lane: Lane,
+        bare: &Response,
         placed: &[Placed],
         axis: &Axis,
     ) {
         let (is_adding, origin) = ui.input(|input| (input.modifiers.shift, input.pointer.press_origin()));
-        let Some(at) = lane.interact_pointer_pos() else { return };
-        if lane.double_clicked() {
-            self.add(studio, side, axis.time(at.x), None);
-        } else if !is_adding && (lane.clicked() || lane.dragged_by(PointerButton::Primary)) {
+        let Some(at) = bare.interact_pointer_pos() else { return };
+        if bare.double_clicked() {
+            self.add(studio, lane, axis.time(at.x), None);
+        } else if !is_adding && (bare.clicked() || bare.dragged_by(PointerButton::Primary)) {
             self.chosen.clear();
         }
-        if let Some(origin) = origin.filter(|_| lane.dragged_by(PointerButton::Primary)) {
+        if let Some(origin) = origin.filter(|_| bare.dragged_by(PointerButton::Primary)) {
             let rect = Rect::from_two_pos(origin, at);
             let fill = theme::ACCENT.gamma_multiply(0.15);
             ui.painter().rect(rect, 0, fill, (1.0, theme::ACCENT), StrokeKind::Inside);

@@ -1,4 +1,4 @@
-//! The Markup workspace: a lane of spans for each hand, under the line-up on which every edit shows at once.
+//! The Markup workspace: a lane of spans for each hand, each leg and the root, under the line-up on which every edit shows at once.
 
 mod commands;
 mod curves;
@@ -14,7 +14,7 @@ mod spans;
 mod tests;
 
 use akimbo_core::Markup;
-use akimbo_core::contact::Span;
+use akimbo_core::contact::{Anchor, Lane, Span};
 use akimbo_core::formats::source::Source;
 use egui::{Panel, Ui};
 
@@ -39,8 +39,8 @@ struct Editor {
     distances: SlotDistances,
     /// The last is the one that the inspector shows.
     chosen: Vec<SpanId>,
-    /// How many spans each hand had when they were chosen. An undo that adds or removes one ends the choice.
-    counts: [usize; 2],
+    /// How many spans each lane had when they were chosen. An undo that adds or removes one ends the choice.
+    counts: [usize; Lane::ALL.len()],
     drag: Option<Drag>,
     proposal: Option<Markup>,
     /// The text of a markup file. It outlasts the take, and stands in where there is no system clipboard.
@@ -57,7 +57,7 @@ impl Editor {
     /// The editor of the open take, brought up to date with what has changed elsewhere.
     fn of<'a>(editor: &'a mut Option<Self>, document: &Document) -> &'a mut Self {
         let distances = || SlotDistances::new(document.animation());
-        let counts = document.markup().hands.each_ref().map(Vec::len);
+        let counts = spans::counts(document.markup());
         let other = editor.take_if(|editor| editor.source != *document.source());
         let editor = editor.get_or_insert_with(|| Self {
             source: document.source().clone(),
@@ -83,7 +83,7 @@ impl Editor {
     }
 
     fn choose(&mut self, document: &Document, chosen: Vec<SpanId>) {
-        (self.chosen, self.counts) = (chosen, document.markup().hands.each_ref().map(Vec::len));
+        (self.chosen, self.counts) = (chosen, spans::counts(document.markup()));
     }
 
     /// Makes an edit that adds or removes spans, and chooses those that it returns.
@@ -100,6 +100,13 @@ impl Editor {
 
     fn edit_chosen(&self, document: &mut Document, label: &str, edit: impl FnMut(&mut Span)) {
         document.edit_markup(label, |markup| spans::edit(markup, &self.chosen, edit));
+    }
+
+    /// Those of a leg or the root can only be free, and stay so.
+    fn anchor_chosen(&self, document: &mut Document, label: &str, anchor: &Anchor) {
+        let hands: Vec<SpanId> = self.chosen.iter().copied().filter(|id| id.0.hand().is_some()).collect();
+        document
+            .edit_markup(label, |markup| spans::edit(markup, &hands, |span| span.anchor = anchor.clone()));
     }
 
     /// The span that was chosen last.
@@ -128,8 +135,12 @@ impl Workspace for MarkupWorkspace {
             self.timeline.zoom_to(from, to);
         }
         let room = ui.available_height();
-        let lanes = Panel::bottom("lanes").frame(theme::panel()).resizable(true).default_size(0.5 * room);
-        let least = (if editor.proposal.is_some() { 340.0 } else { 280.0_f32 }).min(0.7 * room);
+        let lanes = Panel::bottom("lanes")
+            .frame(theme::panel())
+            .resizable(true)
+            .default_size(0.5 * room + lanes::SLIM_LANES);
+        let least =
+            (if editor.proposal.is_some() { 340.0 } else { 280.0 } + lanes::SLIM_LANES).min(0.7 * room);
         lanes.size_range(least..=(room - 140.0).max(least)).show(ui, |ui| {
             let panel = ui.max_rect();
             editor.toolbar(ui, studio);

@@ -1,7 +1,7 @@
 //! Choosing a span's slot by clicking it on a body.
 
 use akimbo_core::body::SlotId;
-use akimbo_core::contact::Anchor;
+use akimbo_core::contact::{Anchor, Lane};
 use egui::{Align2, Color32, CursorIcon, Stroke, vec2};
 
 use super::{Editor, distances, paint};
@@ -12,7 +12,7 @@ use crate::{Studio, theme};
 impl Editor {
     /// Marks the chosen span's slot on every body, and offers the others on the one under the pointer.
     pub fn pick_slot(&mut self, tile: &Tile, studio: &mut Studio) {
-        let Some(((side, _), span)) = self.active(&studio.document) else { return };
+        let Some(((Lane::Hand(side), _), span)) = self.active(&studio.document) else { return };
         let (character, pane) = (studio.document.character(), &tile.pane);
         if !tile.body().character().is(character) {
             return;
@@ -56,12 +56,12 @@ impl Editor {
 
     /// Chosen spans of the other hand get the slot's twin, and a partner's slot stays the partner's.
     pub fn set_slot(&mut self, studio: &mut Studio, name: &str) {
-        let Some(&(side, _)) = self.chosen.last() else { return };
+        let Some(&(lane, _)) = self.chosen.last() else { return };
         let twin =
             Some(super::mirrored(name)).filter(|twin| studio.document.character().find_slot(twin).is_some());
         studio.document.edit_markup("Choose slot", |markup| {
-            for &id in &self.chosen {
-                let name = twin.as_deref().filter(|_| id.0 != side).unwrap_or(name).to_owned();
+            for &id in self.chosen.iter().filter(|id| id.0.hand().is_some()) {
+                let name = twin.as_deref().filter(|_| id.0 != lane).unwrap_or(name).to_owned();
                 super::spans::edit(markup, &[id], |span| match &mut span.anchor {
                     Anchor::Foreign { slot, .. } => slot.clone_from(&name),
                     other => *other = Anchor::Slot(name.clone()),

@@ -1,6 +1,6 @@
 //! Akimbo's own markup, shown beside the user's, to be accepted span by span, for a range or as a whole.
 
-use akimbo_core::contact::{Anchor, Span, tidy};
+use akimbo_core::contact::{Anchor, Lane, Span, tidy};
 use akimbo_core::rig::{Part, Side};
 use akimbo_core::{Character, Markup};
 use egui::{Rect, Ui};
@@ -43,11 +43,11 @@ fn kind(span: &Span, character: &Character) -> Option<bool> {
 
 impl Editor {
     /// Each takes the place of its rivals for as long as it lasts. Holds and others' slots stay.
-    fn accept(&mut self, studio: &mut Studio, offers: Vec<(Side, Span)>) {
+    fn accept(&mut self, studio: &mut Studio, offers: Vec<(Lane, Span)>) {
         let character = studio.document.character().clone();
         self.reshape(&mut studio.document, "Accept proposal", |markup| {
-            for (side, new) in &offers {
-                spans::carve(&mut markup.hands[side.index()], new, |old| {
+            for (lane, new) in &offers {
+                spans::carve(markup.lane_mut(*lane), new, |old| {
                     kind(old, &character) == kind(new, &character)
                 });
             }
@@ -69,21 +69,22 @@ impl Editor {
                 continue;
             }
             let title = spans::title(&span.anchor);
-            let name = format!("{}, proposed span {}", lanes::hand_name(side), index + 1);
+            let name = format!("{}, proposed span {}", lanes::name(Lane::Hand(side)), index + 1);
             let response = handle(ui, target.intersect(row), (side, index, "proposed"), &name, false);
             let style = if response.hovered() { SpanStyle::Hovered } else { SpanStyle::Proposed };
             paint::span(&ui.painter_at(row), &span, rect, axis, studio.document.character(), style);
             let response = response.on_hover_cursor(egui::CursorIcon::PointingHand);
             if response.on_hover_text(format!("Click to accept {title}")).clicked() {
-                self.accept(studio, vec![(side, span)]);
+                self.accept(studio, vec![(Lane::Hand(side), span)]);
             }
         }
     }
 
     pub fn proposal_panel(&mut self, ui: &mut Ui, studio: &mut Studio) {
         let Some(proposal) = &self.proposal else { return };
-        let hand = |side| offers(proposal, side, studio).into_iter().map(move |span| (side, span));
-        let offers: Vec<(Side, Span)> = Side::BOTH.into_iter().flat_map(hand).collect();
+        let hand =
+            |side| offers(proposal, side, studio).into_iter().map(move |span| (Lane::Hand(side), span));
+        let offers: Vec<(Lane, Span)> = Side::BOTH.into_iter().flat_map(hand).collect();
         let range = studio.transport.range;
         let scope = range.map_or("the whole clip".into(), |(from, to)| format!("{from:.2} to {to:.2} s"));
         section(ui, "Proposal");

@@ -1,14 +1,13 @@
 //! What can be done to spans. Each operation leaves markup that a file can hold.
 
 use akimbo_core::Markup;
-use akimbo_core::contact::{Anchor, Hold, Span, tidy};
-use akimbo_core::rig::Side;
+use akimbo_core::contact::{Anchor, Hold, Lane, Span, tidy};
 
 /// Times that differ by less are the same. Seconds.
 pub(super) const CLOSE: f32 = 0.0015;
 
-/// A span, by its hand and its place among that hand's.
-pub(super) type SpanId = (Side, usize);
+/// A span, by its lane and its place among that lane's.
+pub(super) type SpanId = (Lane, usize);
 
 /// The part of a span that a drag holds.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
@@ -44,19 +43,23 @@ impl Grip {
     }
 }
 
-pub(super) fn get(markup: &Markup, (side, index): SpanId) -> Option<&Span> {
-    markup.hands[side.index()].get(index)
+pub(super) fn get(markup: &Markup, (lane, index): SpanId) -> Option<&Span> {
+    markup.lane(lane).get(index)
 }
 
 pub(super) fn all(markup: &Markup) -> impl Iterator<Item = (SpanId, &Span)> {
-    let hand =
-        |side: Side| markup.hands[side.index()].iter().enumerate().map(move |(at, span)| ((side, at), span));
-    Side::BOTH.into_iter().flat_map(hand)
+    let own = |lane| markup.lane(lane).iter().enumerate().map(move |(at, span)| ((lane, at), span));
+    Lane::ALL.into_iter().flat_map(own)
+}
+
+/// How many each lane has.
+pub(super) fn counts(markup: &Markup) -> [usize; Lane::ALL.len()] {
+    Lane::ALL.map(|lane| markup.lane(lane).len())
 }
 
 pub(super) fn edit(markup: &mut Markup, chosen: &[SpanId], mut edit: impl FnMut(&mut Span)) {
-    for &(side, index) in chosen {
-        markup.hands[side.index()].get_mut(index).map(&mut edit);
+    for &(lane, index) in chosen {
+        markup.lane_mut(lane).get_mut(index).map(&mut edit);
     }
 }
 
@@ -91,28 +94,27 @@ pub(super) fn shift(markup: &mut Markup, chosen: &[SpanId], grip: Grip, mut by: 
     });
 }
 
-/// Puts spans among their hands' in order of time, and returns where they stand.
-pub(super) fn insert(markup: &mut Markup, new: impl IntoIterator<Item = (Side, Span)>) -> Vec<SpanId> {
+/// Puts spans among their lanes' in order of time, and returns where they stand.
+pub(super) fn insert(markup: &mut Markup, new: impl IntoIterator<Item = (Lane, Span)>) -> Vec<SpanId> {
     let mut ids: Vec<SpanId> = Vec::new();
-    for (side, span) in new {
-        let spans = &mut markup.hands[side.index()];
+    for (lane, span) in new {
+        let spans = markup.lane_mut(lane);
         let index = spans.iter().position(|other| other.from > span.from).unwrap_or(spans.len());
         spans.insert(index, span);
-        ids.iter_mut().filter(|id| id.0 == side && id.1 >= index).for_each(|id| id.1 += 1);
-        ids.push((side, index));
+        ids.iter_mut().filter(|id| id.0 == lane && id.1 >= index).for_each(|id| id.1 += 1);
+        ids.push((lane, index));
     }
     ids
 }
 
-pub(super) fn copies(markup: &Markup, chosen: &[SpanId]) -> Vec<(Side, Span)> {
+pub(super) fn copies(markup: &Markup, chosen: &[SpanId]) -> Vec<(Lane, Span)> {
     chosen.iter().filter_map(|&id| Some((id.0, get(markup, id)?.clone()))).collect()
 }
 
 pub(super) fn remove(markup: &mut Markup, chosen: &[SpanId]) {
-    for side in Side::BOTH {
+    for lane in Lane::ALL {
         let mut indices = 0..;
-        markup.hands[side.index()]
-            .retain(|_| indices.next().is_none_or(|index| !chosen.contains(&(side, index))));
+        markup.lane_mut(lane).retain(|_| indices.next().is_none_or(|index| !chosen.contains(&(lane, index))));
     }
 }
 
@@ -180,9 +182,12 @@ pub(super) fn rows(spans: &[Span]) -> Vec<usize> {
 #[cfg(test)]
 mod tests {
     use akimbo_core::formats::markup;
+    use akimbo_core::rig::Side;
     use proptest::prelude::*;
 
     use super::*;
+
+    const LEFT: Lane = Lane::Hand(Side::Left);
 
     fn span(from: f32, to: f32) -> Span {
         Span { anchor: Anchor::Slot("chin".into()), from, to, weight: 1.0, fade_in: 0.2, fade_out: 0.3 }
@@ -201,7 +206,7 @@ mod tests {
     fn the_halves_of_a_split_span_weigh_what_it_did() {
         for time in [1.05, 2.0, 2.97] {
             let mut markup = left(vec![span(1.0, 3.0)]);
-            assert_eq!(split(&mut markup, &[(Side::Left, 0)], time), [(Side::Left, 1)]);
+            assert_eq!(split(&mut markup, &[(LEFT, 0)], time), [(LEFT, 1)]);
             assert!(is_whole_between(&markup.hands[0], 1.0, 3.0), "{markup:?}");
         }
     }
@@ -218,7 +223,7 @@ mod tests {
     #[test]
     fn spans_that_move_together_stop_together() {
         let mut markup = left(vec![span(0.5, 1.0), span(2.0, 3.0)]);
-        shift(&mut markup, &[(Side::Left, 0), (Side::Left, 1)], Grip::Whole, 9.0, 4.0);
+        shift(&mut markup, &[(LEFT, 0), (LEFT, 1)], Grip::Whole, 9.0, 4.0);
         assert_eq!(markup, left(vec![span(1.5, 2.0), span(3.0, 4.0)]));
     }
 
@@ -228,7 +233,7 @@ mod tests {
         fn any_edits_leave_markup_that_reads_back(edits in prop::collection::vec((0..9_usize, 0..4_usize, -5.0..5_f32), 1..12)) {
             let mut edited = left(vec![span(0.0, 0.33333), span(1.00004, 3.0), span(3.5, 6.0)]);
             for (kind, index, amount) in edits {
-                let chosen = [(Side::Left, index)];
+                let chosen = [(LEFT, index)];
                 let grips = [Grip::Whole, Grip::From, Grip::To, Grip::FadeIn, Grip::FadeOut, Grip::Weight];
                 match kind {
                     6 => drop(split(&mut edited, &chosen, amount.abs())),

@@ -1,7 +1,8 @@
 //! The lanes, through the widgets.
 
-use akimbo_core::contact::{Anchor, Span};
+use akimbo_core::contact::{Anchor, Hold, Lane, Span};
 use akimbo_core::formats::builtin;
+use akimbo_core::rig::Side;
 use egui::{Event, Key, Modifiers, Pos2, vec2};
 
 use crate::driver::Driver;
@@ -111,6 +112,58 @@ fn spans_are_added_split_mirrored_copied_and_deleted() {
     assert_eq!(times(&mut driver, 0)[1], [2.0, 3.25]);
 }
 
+/// The times of a lane whose spans are all free.
+fn free(driver: &mut Driver, lane: Lane) -> Vec<[f32; 2]> {
+    let spans = driver.studio().document.animation().markup().lane(lane);
+    assert!(spans.iter().all(|span| span.anchor == Anchor::Hold(Hold::Free)), "{spans:?}");
+    spans.iter().map(|span| [span.from, span.to]).collect()
+}
+
+#[test]
+fn a_leg_or_the_root_is_left_free_for_a_span_that_is_trimmed_deleted_and_saved() {
+    let mut driver = open(MARKUP);
+    let lanes =
+        [("Left leg", Lane::Leg(Side::Left)), ("Right leg", Lane::Leg(Side::Right)), ("Root", Lane::Root)];
+    for (name, lane) in lanes {
+        driver.double_click_at(at(&driver, &format!("{name} lane"), 2.0));
+        assert_eq!(free(&mut driver, lane), [[2.0, 2.5]]);
+        assert!(driver.shows(&format!("Span of the {name}").to_uppercase()) && !driver.shows("Kind of span"));
+        drag(&mut driver, &format!("{name}, span 1: end"), 1.5, 0.0);
+        assert_eq!(free(&mut driver, lane), [[2.0, 4.0]]);
+        driver.click("Delete");
+        assert!(free(&mut driver, lane).is_empty());
+        for expected in [[2.0, 4.0], [2.0, 2.5]] {
+            undo(&mut driver);
+            assert_eq!(free(&mut driver, lane), [expected]);
+        }
+    }
+    driver.press(Modifiers::COMMAND, Key::S);
+    let saved = akimbo_core::Markup::load(driver.path("hips.markup.toml"), "hips").unwrap();
+    assert_eq!((saved.spans().count(), &saved), (5, driver.studio().document.markup()));
+}
+
+#[test]
+fn spans_of_legs_and_the_root_stay_free_whatever_is_done_to_a_hand_s() {
+    let span = "[{ hold = 'free', from = 1, to = 2 }]";
+    let mut driver = open(&format!("{MARKUP}left_leg = {span}\nroot = {span}\n"));
+    driver.click("Left leg, span 1");
+    for name in ["Root, span 1", "Left hand, span 2"] {
+        driver.node(name).click_modifiers(Modifiers::SHIFT);
+        driver.step();
+    }
+    driver.type_into("Search slots, or click one on a body", "chin");
+    driver.click("chin");
+    driver.click("Kind of span");
+    driver.click("Stay in the world");
+    assert_eq!(hand(&mut driver, 0)[1].anchor, Anchor::Hold(Hold::World));
+    driver.click("Mirror");
+    driver.click("Propose");
+    driver.click("Accept all");
+    for lane in [Lane::Leg(Side::Left), Lane::Leg(Side::Right), Lane::Root] {
+        assert_eq!(free(&mut driver, lane), [[1.0, 2.0]]);
+    }
+}
+
 #[test]
 fn a_grab_follows_the_pointer_until_a_click_or_escape() {
     let mut driver = open(MARKUP);
@@ -191,7 +244,7 @@ fn stale_markup_is_stretched_and_a_missing_slot_is_named() {
 #[test]
 fn the_curves_give_the_weights_that_the_runtime_blends() {
     let document = crate::Document::new(None).unwrap();
-    let (animation, side) = (document.animation(), akimbo_core::rig::Side::Left);
+    let (animation, side) = (document.animation(), Side::Left);
     let distances = super::SlotDistances::new(animation);
     let spans: Vec<_> = animation.markup().hands[0].iter().map(|span| (span, distances.slot(span))).collect();
     // Both hip slots are marked up in full, and the palm is in the core of both zones.

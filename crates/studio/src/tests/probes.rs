@@ -1,12 +1,20 @@
 //! What only a test asks of the driver: a look behind the widgets.
 
-use egui::Rect;
+use egui::{Pos2, Rect};
 
 use crate::Driver;
 
 impl Driver {
     pub(crate) fn new() -> Self {
         Self::launch(Default::default(), None)
+    }
+
+    /// Long enough after any other click to be taken for two.
+    pub(crate) fn double_click_at(&mut self, at: Pos2) {
+        self.harness.hover_at(at);
+        self.harness.run_steps(20);
+        [true, false, true, false].into_iter().for_each(|pressed| self.button(at, pressed));
+        self.step();
     }
 
     /// The place and the pose of the body with this caption, as last drawn.
