@@ -1,5 +1,7 @@
 //! `akimbo check`: what it finds, and how a team and its CI live with the findings.
 
+use std::collections::BTreeSet;
+
 use serde_json::Value;
 
 use crate::support::{Desk, ROOT, Run, TEAPOT, shared};
@@ -42,6 +44,11 @@ fn faults(json: &Value) -> Vec<(&str, Option<&str>)> {
     failing.map(|finding| (finding["kind"].as_str().unwrap(), finding["side"].as_str())).collect()
 }
 
+/// Options that let all of these kinds pass.
+fn lax(kinds: &[&str]) -> String {
+    kinds.iter().map(|kind| format!("--tolerance {kind}=500 ")).collect()
+}
+
 #[test]
 fn the_teapot_on_the_sumo_fails_uncorrected_and_passes_corrected() {
     let (Some(teapot), Some(makehuman)) = (shared(TEAPOT), shared("data/makehuman")) else { return };
@@ -67,7 +74,7 @@ fn a_finding_is_a_readable_line_and_tolerances_are_stated_and_can_be_set() {
     {
         assert!(text.contains(words), "{words} in {text}");
     }
-    let lax = "--tolerance hand-sunk=500 --tolerance forearm-sunk=500 --tolerance lost-touch=500";
+    let lax = lax(&["hand-sunk", "forearm-sunk", "upper-arm-sunk", "lost-touch"]);
     assert!(check(&desk, &format!("hands-on-hips {SUNK} {lax}"), &[], 0).out.contains("hand-sunk 500"));
     for wrong in ["--tolerance hand=5", "--tolerance jump=-1", "--shard 0/2", "--shard 3/2", "--stride 0"] {
         check(&desk, &format!("hands-on-hips {wrong}"), &[], 2);
@@ -126,12 +133,72 @@ fn a_hand_that_snaps_onto_its_slot_is_a_jump() {
 }
 
 #[test]
-fn sliding_feet_and_sunk_thighs_warn_without_failing() {
+fn sliding_feet_warn_without_failing_and_sunk_thighs_fail() {
     let Some(clip) = shared("data/mocap/cmu/14_31_sit_hands_on_thighs.bvh") else { return };
-    let lax = "--tolerance hand-sunk=900 --tolerance forearm-sunk=900 --tolerance lost-touch=900";
-    let words = format!("{SUNK} {lax} --tolerance foot-slide=5 --tolerance thigh-sunk=5");
-    let text = check(&desk(), &words, &[&clip], 0).out;
-    assert!(["  warning  ", "foot slides", "thigh sunk"].iter().all(|words| text.contains(words)), "{text}");
+    let arms = lax(&["hand-sunk", "forearm-sunk", "upper-arm-sunk", "lost-touch"]);
+    let legs = lax(&["leg-sunk", "floor-sunk", "lost-support"]);
+    let words = format!("{SUNK} {arms} {legs} --tolerance foot-slide=5");
+    let text = check(&desk(), &format!("{words} {}", lax(&["thigh-sunk"])), &[&clip], 0).out;
+    assert!(text.contains("  warning  ") && text.contains("foot slides"), "{text}");
+    let json = check(&desk(), &format!("{words} --tolerance thigh-sunk=5 --json"), &[&clip], 1).json();
+    assert!(faults(&json).iter().all(|&(kind, _)| kind == "thigh-sunk"), "{json}");
+}
+
+const MOVES: &str = "data/characters/mesh2motion/human-addon-animations.glb";
+/// Copied rotations put the sumo's hands and belly under the floor, and lift the wispy body's feet off it.
+const PUSH_UP: &str = "--take Pushup --body sumo --body wispy --correction off";
+
+#[test]
+fn the_whole_body_is_counted_as_the_judge_counts_it() {
+    let (Some(moves), Some(makehuman)) = (shared(MOVES), shared("data/makehuman")) else { return };
+    let Some(squats) = shared("data/mocap/legs/13_29_deep_squats.bvh") else { return };
+    let Some(athlete) = shared("bodies/athlete.toml") else { return };
+    let keys = ["upper_arm_sunk", "thigh_sunk", "leg_sunk", "floor_sunk", "supports", "supports_held"];
+    for (clip, part, counts) in
+        [(&squats, "--from 1 --to 5", [0, 5, 3, 0, 50, 50]), (&moves, "--take Pushup", [0, 0, 20, 10, 40, 0])]
+    {
+        let paths = [clip.as_str(), "--character", &makehuman, "--body", &athlete];
+        let json = check(&desk(), &format!("{part} --wear none --correction off --json"), &paths, 1).json();
+        assert_eq!(keys.map(|key| json["totals"][key].as_u64().unwrap()), counts, "{clip}");
+    }
+}
+
+#[test]
+fn faults_of_the_floor_name_their_part_and_are_accepted_each_by_itself() {
+    let (desk, Some(moves)) = (Desk::new(), shared(MOVES)) else { return };
+    desk.copy(&moves, "moves.glb");
+    let text = check(&desk, &format!("moves.glb {PUSH_UP}"), &[], 1).out;
+    for words in ["s: body is ", " mm under the floor near belly", "left foot floats ", " supports held"] {
+        assert!(text.contains(words), "{words} in {text}");
+    }
+    check(&desk, &format!("moves.glb {PUSH_UP} {}", lax(&["floor-sunk", "lost-support"])), &[], 0);
+
+    let known = format!("moves.glb {PUSH_UP} --accepted known.toml");
+    check(&desk, &format!("{known} --accept"), &[], 0);
+    let list = desk.text("known.toml");
+    let entries = list.split("[[accept]]").filter(|entry| !entry.contains("part = \"hand\""));
+    desk.write("known.toml", entries.collect::<Vec<_>>().join("[[accept]]"));
+    let json = check(&desk, &format!("{known} --json"), &[], 1).json();
+    let hands = [("floor-sunk", Some("left")), ("floor-sunk", Some("right"))];
+    assert_eq!(faults(&json), [hands, hands].concat());
+}
+
+#[test]
+fn a_free_root_and_free_legs_are_no_fault_of_the_floor() {
+    let (desk, Some(moves)) = (Desk::new(), shared(MOVES)) else { return };
+    desk.copy(&moves, "moves.glb");
+    let parts = |free: &[&str]| {
+        let lanes: String =
+            free.iter().map(|key| format!("{key} = [{{ hold = 'free', from = 0, to = 2 }}]\n")).collect();
+        desk.write("moves.markup.toml", format!("format = 1\n[take.Pushup]\nlength = 1.5\n{lanes}"));
+        let json = check(&desk, &format!("moves.glb {PUSH_UP} --json"), &[], 1).json();
+        let findings = list(&json, "cases").iter().flat_map(|case| list(case, "findings"));
+        let parts: BTreeSet<&str> = findings.filter_map(|finding| finding["part"].as_str()).collect();
+        Vec::from_iter(parts).join(" ")
+    };
+    assert_eq!(parts(&[]), "body foot hand");
+    assert_eq!(parts(&["root"]), "foot hand");
+    assert_eq!(parts(&["left_leg", "right_leg"]), "body hand");
 }
 
 #[test]
@@ -220,7 +287,7 @@ fn a_folder_is_checked_past_a_bad_file_and_shards_share_it_out() {
 
 #[test]
 fn every_take_of_a_file_is_checked_and_a_fox_is_refused() {
-    let Some(moves) = shared("data/characters/mesh2motion/human-addon-animations.glb") else { return };
+    let Some(moves) = shared(MOVES) else { return };
     let desk = desk();
     let json = desk
         .run(&["check", &moves, "--no-cache", "--body", "neutral", "--to", "0", "--shard", "1/4", "--json"])

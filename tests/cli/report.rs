@@ -1,6 +1,6 @@
 //! `akimbo check --report`.
 
-use crate::support::{Desk, ROOT};
+use crate::support::{Desk, ROOT, shared};
 
 const BURIED: [&str; 11] = [
     "--body",
@@ -40,6 +40,22 @@ fn the_page_maps_clips_against_bodies_and_shows_the_worst_frame() {
     let differs =
         |&(x, y): &(u32, u32)| picture[(third + x, y)][2].abs_diff(picture[(2 * third + x, y)][2]) > 40;
     assert!((0..third).flat_map(|x| (0..300).map(move |y| (x, y))).filter(differs).count() > 3000);
+}
+
+#[test]
+fn a_fault_of_the_trunk_alone_has_its_heat_and_its_picture() {
+    let Some(moves) = shared("data/characters/mesh2motion/human-addon-animations.glb") else { return };
+    let (desk, free) = (Desk::new(), "[{ hold = 'free', from = 0, to = 2 }]");
+    desk.copy(&moves, "moves.glb");
+    desk.write(
+        "moves.markup.toml",
+        format!("format = 1\n[take.Pushup]\nlength = 1.5\nleft = {free}\nright = {free}"),
+    );
+    desk.run(&[&["check", "moves.glb", "--take", "Pushup"], &BURIED[..4], &BURIED[8..]].concat());
+    let page = desk.text("out/page/index.html");
+    for words in ["<td class=\"heat", " s: body is ", "frames under the floor", "<img src=\"worst-01.png"] {
+        assert!(page.contains(words), "{words} in {page}");
+    }
 }
 
 #[test]
