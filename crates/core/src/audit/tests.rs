@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use glam::{Quat, Vec3};
 
-use super::{Audit, Finding, FloorPart, Kind, Reference, Settings, Surface};
+use super::{Audit, Finding, FloorPart, Kind, Reference, Settings, Sunk, Surface};
 use crate::body::{CharacterData, Influence, Mesh, Section};
 use crate::contact::{Anchor, Hold, Lane, Performance, Span};
 use crate::motion::Curve;
@@ -64,6 +64,11 @@ fn measured(meant: &Animation, played: &Animation, shape: &Shape) -> Audit {
 
 fn on_neutral(meant: &Animation, played: &Animation) -> Audit {
     measured(meant, played, &Shape::default())
+}
+
+fn sunk(surface: &Surface, animation: &Animation, time: f32) -> Vec<Sunk> {
+    let mut player = Performance::new(&surface.body, animation, Correction::Off).player();
+    surface.sunk(&player.at(time).palette(&surface.body).collect::<Vec<_>>())
 }
 
 fn found(audit: &Audit, kind: Kind) -> Vec<&Finding> {
@@ -156,8 +161,7 @@ fn a_seated_sumo_has_thighs_and_upper_arms_in_the_trunk_at_the_depths_that_are_s
     let audit = measured(&animation, &animation, &sumo);
     for kind in [Kind::ThighSunk, Kind::UpperArmSunk] {
         let finding = found(&audit, kind)[0];
-        let mut player = Performance::new(&surface.body, &animation, Correction::Off).player();
-        let sunk = surface.sunk(&player.at(finding.time).palette(&surface.body).collect::<Vec<_>>());
+        let sunk = sunk(&surface, &animation, finding.time);
         let deepest = sunk.iter().filter(|sunk| sunk.is_of(finding)).map(|sunk| sunk.mm).fold(0.0, f32::max);
         assert!(kind.is_fault() && (deepest - finding.mm).abs() < 0.5, "{deepest} for {finding:?}");
     }
@@ -224,8 +228,7 @@ fn legs_that_are_modelled_inside_each_other_are_not_the_clip_s_doing() {
     let stout = crate::contact::character(data).unwrap();
     let rest =
         Animation::new(&stout, &Clip::at_rest("rest", Arc::clone(&stout.data().skeleton)), None).unwrap();
-    let palette = vec![glam::Affine3A::IDENTITY; stout.skeleton().len()];
-    let sunk = surface(&stout, &Shape::default()).sunk(&palette);
+    let sunk = sunk(&surface(&stout, &Shape::default()), &rest, 0.0);
     assert!(sunk.iter().any(|sunk| sunk.kind == Kind::LegSunk && sunk.mm > 30.0));
     assert_eq!(on_neutral(&rest.cleaned(), &rest).findings, []);
 }
@@ -235,9 +238,10 @@ fn a_cartoon_s_low_belly_is_no_skirt() {
     let Some(path) = akimbo_testing::shared("data/characters/kaykit/Rogue.glb") else { return };
     let (rogue, stab) =
         (Character::load(&path).unwrap(), Clip::load(&path, Some("2H_Melee_Attack_Stab")).unwrap());
-    let stab = Animation::new(&rogue, &stab, Some(&Markup::default())).unwrap().cleaned();
-    let audit = measured(&stab, &stab, &rogue.preset("sumo").unwrap());
-    // Without the belly's underside, the depth would be that to its far-off sides.
-    let deepest = found(&audit, Kind::ThighSunk).iter().map(|finding| finding.mm).fold(0.0, f32::max);
-    assert!((40.0..120.0).contains(&deepest), "{audit:?}");
+    let stab = Animation::new(&rogue, &stab, Some(&Markup::default())).unwrap();
+    let sunk = sunk(&surface(&rogue, &rogue.preset("sumo").unwrap()), &stab, 1.0 / 3.0);
+    // Without the belly's underside, the depth would be the 40 cm to its sides.
+    let deepest =
+        sunk.iter().filter(|sunk| sunk.kind == Kind::ThighSunk).map(|sunk| sunk.mm).fold(0.0, f32::max);
+    assert!((50.0..54.0).contains(&deepest), "{deepest}");
 }
