@@ -3,6 +3,7 @@
 
 /// An upper arm, a forearm and a hand, against the body or the other arm.
 pub(super) const ARM: [f32; 3] = [0.02, 0.012, 0.003];
+/// A finger that curls onto something.
 pub(super) const FINGER: f32 = 0.002;
 /// A leg against the other, and a thigh against the belly.
 pub(super) const LEG: f32 = 0.014;
@@ -10,6 +11,5 @@ pub(super) const BELLY: f32 = 0.028;
 /// Any skin against the floor.
 pub(super) const FLOOR: f32 = 0.008;
 
-/// Shares of the way along an upper arm or a thigh. Before the first it is one flesh with the trunk, and may overlap
-/// anything; from the second on it gives as above.
-pub(super) const CREASE: [f32; 2] = [0.25, 0.5];
+/// Up to this share of its length, an upper arm or a thigh is one flesh with the trunk, and may lie in it as deep as it will.
+pub(super) const CREASE: f32 = 0.5;

@@ -9,7 +9,7 @@ use super::{Finger, JointId, Role, Side, Skeleton, direction_in};
 pub struct Knuckle {
     pub joint: JointId,
     /// The unit direction of its bone at rest, in model space.
-    pub bone: Vec3,
+    bone: Vec3,
     /// The unit axis about which it curls, in its own frame.
     pub axis: Vec3A,
     /// Radians by which it is curled at rest, from a flat hand's.

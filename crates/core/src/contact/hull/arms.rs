@@ -2,12 +2,15 @@
 
 use glam::{Affine3A, Vec3, Vec3A};
 
-use super::probe::{Fit, Probe, SEGMENTS, SegmentProbes, layers, spread};
+use super::probe::{Fit, Probe, SEGMENTS, SegmentProbes, Vertex, layers, spread};
 use crate::body::{Body, Influence, ShapedMesh};
+use crate::contact::give;
 use crate::rig::{Arm, Limb, Part, Segment, Side, Skeleton};
 
 /// For each segment: its probes, its balls, and those of them that are enough against a surface as smooth as the trunk's.
-const COUNTS: [[usize; 3]; 3] = [[64, 20, 12], [64, 24, 18], [120, 96, 72]];
+const COUNTS: [[usize; 3]; 3] = [[48, 14, 0], [64, 24, 18], [120, 96, 72]];
+/// An upper arm's large balls reach up into the armpit, so it meets the trunk with small ones of its far half.
+const FAR_HALF: Fit = Fit { counts: [32, 14, 14], most_radius: 0.045, same_side: 0.85, bottom: None };
 const PADS: usize = 4;
 const PROP_POINTS: usize = 32;
 /// Metres.
@@ -34,7 +37,10 @@ impl ArmProbes {
             let fit = Fit { counts: COUNTS[segment as usize], most_radius: MOST_RADIUS, same_side: f32::MAX, bottom: None };
             SegmentProbes::new(arm.limb.joint(segment), |it| it.segment == segment, fit, &skin, &cloth)
         });
-        let (segments, hand) = ([upper?, lower?, end?], &skeleton.rest_model()[arm.limb.end.index()]);
+        let at_rest = arm.limb.chain(skeleton.rest_model());
+        let is_far = |it: &Vertex| it.segment == Segment::Upper && at_rest.along(it.position) > crate::knob("UALONG", give::CREASE);
+        let upper = upper?.led_by(SegmentProbes::new(arm.limb.upper, is_far, FAR_HALF, &skin, &cloth));
+        let (segments, hand) = ([upper, lower?, end?], &skeleton.rest_model()[arm.limb.end.index()]);
         let along = (hand.matrix3 * arm.palm).normalize_or(Vec3A::X);
         let lengths = segments[2].points.iter().map(|probe| (probe.position - hand.translation).dot(along));
         let length = lengths.fold(1e-3, f32::max);

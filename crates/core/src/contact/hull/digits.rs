@@ -1,42 +1,38 @@
-//! The probes of one hand's fingers: a ball near the far end of each bone.
+//! The probes of one hand's fingers: a few balls in each bone.
 
-use glam::{Vec3, Vec3A};
+use glam::{Affine3A, Vec3A};
 
-use crate::body::{Body, ShapedMesh};
-use crate::rig::{Arm, Knuckle};
+use super::{ArmProbes, Probe};
+use crate::rig::{Arm, Skeleton};
 
-/// The share of a bone's skin, from its base, that says nothing of its far end.
-const BASE: f32 = 0.45;
+/// Metres: a ball that sticks out of a bone's others by less is left out.
+const SLIGHT: f32 = 0.006;
 
-/// By digit and knuckle: the centre at rest, and the radius. A digit ends before a bone that carries no skin.
-pub(in crate::contact) struct DigitProbes(pub [Vec<(Vec3A, f32)>; 5]);
+/// By digit and knuckle.
+pub(in crate::contact) struct DigitProbes([Vec<Vec<Probe>>; 5]);
 
 impl DigitProbes {
-    pub fn new(body: &Body, arm: &Arm, meshes: &[ShapedMesh]) -> Self {
-        let skeleton = body.skeleton();
-        let knuckles = |digit: usize| arm.digits[digit].iter().enumerate().map(move |(at, it)| (3 * digit + at, it.joint));
-        let knuckles: Vec<_> = (0..5).flat_map(knuckles).collect();
-        let bone_of = |joint| skeleton.lineage(joint).find_map(|above| Some(knuckles.iter().find(|it| it.1 == above)?.0));
-        let (bones, mut skins): (Vec<Option<usize>>, [Vec<Vec3>; 15]) = (skeleton.ids().map(bone_of).collect(), Default::default());
-        for (&position, influence) in meshes.iter().flat_map(|it| it.positions.iter().zip(&it.mesh.influences)) {
-            if let Some(bone) = bones[influence.owner().index()] {
-                skins[bone].push(position);
+    pub fn new(skeleton: &Skeleton, arm: &Arm, probes: &ArmProbes) -> Self {
+        let mut points = probes.segments[2].points.clone();
+        points.sort_by(|a, b| b.radius.total_cmp(&a.radius));
+        Self(arm.digits.each_ref().map(|digit| {
+            let mut bones: Vec<Vec<Probe>> = vec![Vec::new(); digit.len()];
+            for probe in &points {
+                let bone = digit.iter().rposition(|it| skeleton.is_under(probe.influence.owner(), it.joint));
+                let sticks_out = |kept: &Probe| kept.centre.distance(probe.centre) + probe.radius - kept.radius > SLIGHT;
+                if let Some(bone) = bone.filter(|&bone| bones[bone].iter().all(sticks_out)) {
+                    bones[bone].push(*probe);
+                }
             }
-        }
-        let ball = |(knuckle, skin): (&Knuckle, &Vec<Vec3>)| {
-            let (base, hinge) = (skeleton.position(knuckle.joint), skeleton.rest_model()[knuckle.joint.index()].matrix3 * knuckle.axis);
-            let across = Vec3::from(hinge).cross(knuckle.bone).try_normalize()?;
-            let length = skin.iter().map(|&point| (point - base).dot(knuckle.bone)).reduce(f32::max)?;
-            let far = skin.iter().map(|&point| point - base).filter(|offset| offset.dot(knuckle.bone) >= BASE * length);
-            let extent = |axis: Vec3| {
-                let heights = far.clone().map(|offset| offset.dot(axis));
-                Some((heights.clone().reduce(f32::min)?, heights.reduce(f32::max)?))
-            };
-            let (aside, (low, high)) = (across.cross(knuckle.bone), extent(across)?);
-            let ((left, right), radius) = (extent(aside)?, (high - low) / 2.0);
-            let centre = base + knuckle.bone * (length - radius) + across * low.midpoint(high) + aside * left.midpoint(right);
-            Some((centre.into(), radius))
-        };
-        Self(std::array::from_fn(|digit| arm.digits[digit].iter().zip(&skins[3 * digit..]).map_while(ball).collect()))
+            // A last joint that carries no skin only marks the tip.
+            bones.truncate(bones.iter().rposition(|balls| !balls.is_empty()).map_or(0, |last| last + 1));
+            bones
+        }))
+    }
+
+    /// For each bone of a digit, its balls' centres and radii in the pose of `palette`, gloves included.
+    pub fn bones(&self, digit: usize, palette: &[Affine3A]) -> impl DoubleEndedIterator<Item = impl Iterator<Item = (Vec3A, f32)>> {
+        let posed = move |ball: &Probe| (ball.influence.blend(palette).transform_point3a(ball.centre), ball.radius + ball.cover);
+        self.0[digit].iter().map(move |balls| balls.iter().map(posed))
     }
 }

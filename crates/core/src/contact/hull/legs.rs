@@ -72,7 +72,7 @@ impl LegProbes {
                 let mut count = balls.len();
                 // A thigh's large balls reach up into the crease, so it meets others with small ones of its far half.
                 if segment == Segment::Upper {
-                    let is_far = |it: &Vertex| it.segment == segment && at_rest.along(it.position) > crate::knob("ALONG", give::CREASE[1]);
+                    let is_far = |it: &Vertex| it.segment == segment && at_rest.along(it.position) > give::CREASE;
                     let far = fill(joint, &is_far, fit(FAR_HALF.0, crate::knob("FARR", FAR_HALF.1)), &skin);
                     count = far.len();
                     balls.splice(0..0, far);
@@ -102,7 +102,6 @@ impl LegProbes {
             let balls = fill(joint, &is_own, Fit { bottom, ..fit(COUNTS[3], MOST_RADIUS.1) }, &trunk);
             LegPart { joint, balls, keeps: Vec::new(), bulge: crate::knob("GLEG", give::LEG) - crate::knob("GBELLY", give::BELLY) }
         });
-        if crate::knob("DBG", 0.0) > 0.0 { for (i, p) in [&a, &b, &g, &h].into_iter().enumerate() { for it in &p.balls { eprintln!("{i} {:.3} {:.3} at {:.3}", it.centre, it.radius, it.position); } } }
         Self { parts: [a, b, c, d, e, f, g, h] }
     }
 

@@ -77,11 +77,11 @@ impl Hull {
         sheets::comb(&meshes, &mut faces[0]);
         sheets::drop_capes(&meshes, &mut faces);
         let size = (rig.arms[0].limb.length(body.skeleton()) + rig.legs[0].length(body.skeleton())).max(1e-3);
-        let region = |(index, faces): (usize, &Vec<Face>)| {
+        let region = |(index, faces): (usize, Vec<Face>)| {
             let (spacing, open_air) = if index == 0 { (SPACING.0, OPEN_AIR) } else { (SPACING.1, f32::MAX) };
             Region::new(&meshes, faces, size * spacing, open_air)
         };
-        let regions = faces.iter().enumerate().filter_map(region).collect();
+        let regions = faces.into_iter().enumerate().filter_map(region).collect();
         Self { meshes, regions, near: Vec::new(), others: 0.0 }
     }
 
@@ -92,7 +92,7 @@ impl Hull {
         let region = |(mesh, shaped): (u32, &ShapedMesh)| {
             let face = |vertices| Face { mesh, vertices, is_rim: false, away_from: None };
             let faces: Vec<Face> = shaped.mesh.triangles().map(face).collect();
-            Region::new(&meshes, &faces, PROP_SPACING * rig.arm(side).limb.length(body.skeleton()).max(1e-3), f32::MAX)
+            Region::new(&meshes, faces, PROP_SPACING * rig.arm(side).limb.length(body.skeleton()).max(1e-3), f32::MAX)
         };
         let regions: Vec<Region> = (0..u32::from(u8::MAX)).zip(&meshes).filter_map(region).collect();
         (!regions.is_empty()).then(|| Self { meshes: meshes.into(), regions, near: Vec::new(), others: 0.0 })
@@ -144,7 +144,7 @@ impl Hull {
                 continue;
             };
             let surface =
-                right_side_out(&mut self.regions, Nearest { region: pieces[0].region as u8, ..surface });
+                right_side_out(&self.regions, &self.meshes, Nearest { region: pieces[0].region as u8, ..surface });
             shortest = shortest.min(surface.length);
             if surface.distance >= 0.0 || surface.is_square && !surface.is_rim {
                 around.add(surface, range);
@@ -164,15 +164,27 @@ impl Hull {
         around
     }
 
-    /// The metres by which a probe's ball is inside, or 0.
-    pub fn depth(&mut self, palette: &[Affine3A], probe: &Probe) -> f32 {
-        let centre = probe.influence.blend(palette).transform_point3a(probe.centre);
-        self.focus(palette, centre, 0.0, probe.radius);
-        (probe.radius - self.around(palette, centre, probe.radius).clearance).max(0.0)
+    /// The metres by which each probe's ball is inside, or 0.
+    pub fn depths(&mut self, palette: &[Affine3A], probes: &[Probe]) -> Vec<f32> {
+        let posed = |probe: &Probe| (probe.influence.blend(palette).transform_point3a(probe.centre), probe.radius);
+        let balls = Balls::new(probes.iter().map(posed));
+        if !probes.is_empty() {
+            self.focus(palette, balls.centre, balls.radius, 0.0);
+        }
+        let depth = |(ball, probe): (usize, &Probe)| match self.is_far() {
+            true => 0.0,
+            false => (probe.radius - self.around(palette, balls.centre_of(ball), probe.radius).surfaces[0].map_or(f32::MAX, |it| it.distance)).max(0.0),
+        };
+        probes.iter().enumerate().map(depth).collect()
+    }
+
+    /// Whether it is beyond the range of all the points that it is focused on.
+    pub fn is_far(&self) -> bool {
+        self.near.is_empty()
     }
 
     pub fn pin(&self, surface: &Nearest) -> Pin {
-        self.regions[usize::from(surface.region)].surfels[surface.surfel as usize].pin
+        self.regions[usize::from(surface.region)].pin(&self.meshes, surface.surfel)
     }
 }
 

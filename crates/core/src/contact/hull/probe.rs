@@ -4,7 +4,7 @@ use glam::{Affine3A, Vec3A};
 
 use super::{Balls, Pin};
 use crate::body::{Bounds, Influence, ShapedMesh, WideInfluence};
-use crate::rig::{JointId, Segment};
+use crate::rig::{JointId, Segment, Skeleton};
 
 pub(in crate::contact) const SEGMENTS: [Segment; 3] = [Segment::Upper, Segment::Lower, Segment::End];
 /// A triangle with an edge longer than this share of the limb is also probed between its corners.
@@ -119,6 +119,20 @@ impl SegmentProbes {
             chosen.centre.distance(other.centre) + other.radius - chosen.radius
         };
         Some(Self { joint, balls: spread(&points, balls, sticks_out), points, coarse })
+    }
+
+    /// With the balls of another, if there is one, as its coarse ones.
+    pub(super) fn led_by(mut self, other: Option<Self>) -> Self {
+        let first = other.map_or(Vec::new(), |other| other.balls);
+        self.coarse = first.len();
+        self.balls.splice(0..0, first);
+        self
+    }
+
+    /// Metres from its joint within which it lies, sleeves included.
+    pub fn reach(&self, skeleton: &Skeleton) -> f32 {
+        let joint = Vec3A::from(skeleton.position(self.joint));
+        self.points.iter().map(|probe| probe.position.distance(joint) + probe.cover).fold(0.0, f32::max)
     }
 
     /// Its balls in a pose, sleeves included, as they ride on its joint.

@@ -1,10 +1,11 @@
 //! One part of the body that does not fold onto itself, and the nearest surfel to any point around it.
 
+use std::cell::{Cell, OnceCell};
 use std::ops::Range;
 
 use glam::{Affine3A, UVec3, Vec3A};
 
-use super::surfel::{self, Face, Surfel};
+use super::surfel::{self, Face, Pin, Surfel};
 use crate::body::{Bounds, BoxTree};
 use crate::body::{Influence, ShapedMesh, WideInfluence};
 use crate::rig::JointId;
@@ -83,11 +84,21 @@ pub(super) struct Skin<'a> {
 }
 
 pub(super) struct Region {
-    pub surfels: Vec<Surfel>,
+    /// For each joint that carries some of it most, the box around that much at rest.
+    pub pieces: Vec<(JointId, Bounds)>,
+    faces: Vec<Face>,
+    spacing: f32,
+    open_air: f32,
+    /// Made when first asked for. Many clips bring no hand near the head or the shins.
+    cloud: OnceCell<Cloud>,
+}
+
+struct Cloud {
+    surfels: Vec<Surfel>,
     exposures: Vec<Exposure>,
     exposed: Vec<Exposed>,
     /// For each surfel that has been asked about, whether it [`is_sheet`].
-    sheets: Vec<Option<bool>>,
+    sheets: Vec<Cell<Option<bool>>>,
     /// The surfels' positions, packed for the tree's search.
     points: Vec<Vec3A>,
     tree: BoxTree<8>,
@@ -96,14 +107,12 @@ pub(super) struct Region {
     open_air: f32,
     /// Coarse, then fine.
     memos: [Memo; 2],
-    /// For each joint that carries some of it most, the box around that much at rest.
-    pub pieces: Vec<(JointId, Bounds)>,
 }
 
 impl Region {
-    pub fn new(meshes: &[ShapedMesh], faces: &[Face], spacing: f32, open_air: f32) -> Option<Self> {
+    pub fn new(meshes: &[ShapedMesh], faces: Vec<Face>, spacing: f32, open_air: f32) -> Option<Self> {
         let mut pieces: Vec<(JointId, Bounds)> = Vec::new();
-        for &Face { mesh, vertices, .. } in faces {
+        for &Face { mesh, vertices, .. } in &faces {
             let mesh = &meshes[mesh as usize];
             let owner = mesh.mesh.influences[vertices[0] as usize].owner();
             let bounds =
@@ -113,21 +122,15 @@ impl Region {
                 None => pieces.push((owner, bounds)),
             }
         }
-        let mut surfels = surfel::spread(meshes, faces, spacing);
-        let tree = BoxTree::new(&mut surfels, |surfel| Bounds::at(surfel.position));
-        (!surfels.is_empty()).then(|| Self {
-            memos: [(8.0, 2.5), (5.0, 1.0)]
-                .map(|(pad, side)| Memo::new(tree.bounds().grown(pad * spacing), side * spacing)),
-            exposures: vec![Exposure::Unknown; surfels.len()],
-            exposed: Vec::new(),
-            sheets: vec![None; surfels.len()],
-            points: surfels.iter().map(|surfel| surfel.position).collect(),
-            surfels,
-            tree,
-            spacing,
-            open_air,
-            pieces,
-        })
+        (!faces.is_empty()).then(|| Self { pieces, faces, spacing, open_air, cloud: OnceCell::new() })
+    }
+
+    fn cloud(&self, meshes: &[ShapedMesh]) -> &Cloud {
+        self.cloud.get_or_init(|| Cloud::new(meshes, &self.faces, self.spacing, self.open_air))
+    }
+
+    pub fn pin(&self, meshes: &[ShapedMesh], surfel: u32) -> Pin {
+        self.cloud(meshes).surfels[surfel as usize].pin
     }
 
     /// The surface nearest to `point`, or else a distance beyond `range` that it keeps at least.
@@ -135,7 +138,32 @@ impl Region {
     /// `rest` is a guess at where the point would be in the rest pose. Each surfel found is skinned exactly
     /// and gives a better guess, so nothing else of the body needs posing.
     #[inline]
-    pub fn nearest(&mut self, skin: Skin, point: Vec3A, mut rest: Vec3A, range: f32) -> Result<Nearest, f32> {
+    pub fn nearest(&mut self, skin: Skin, point: Vec3A, rest: Vec3A, range: f32) -> Result<Nearest, f32> {
+        self.cloud(skin.meshes);
+        self.cloud.get_mut().ok_or(f32::MAX)?.nearest(skin, point, rest, range)
+    }
+}
+
+impl Cloud {
+    fn new(meshes: &[ShapedMesh], faces: &[Face], spacing: f32, open_air: f32) -> Self {
+        let mut surfels = surfel::spread(meshes, faces, spacing);
+        let tree = BoxTree::new(&mut surfels, |surfel| Bounds::at(surfel.position));
+        Self {
+            memos: [(8.0, 2.5), (5.0, 1.0)]
+                .map(|(pad, side)| Memo::new(tree.bounds().grown(pad * spacing), side * spacing)),
+            exposures: vec![Exposure::Unknown; surfels.len()],
+            exposed: Vec::new(),
+            sheets: vec![Cell::new(None); surfels.len()],
+            points: surfels.iter().map(|surfel| surfel.position).collect(),
+            surfels,
+            tree,
+            spacing,
+            open_air,
+        }
+    }
+
+    #[inline]
+    fn nearest(&mut self, skin: Skin, point: Vec3A, mut rest: Vec3A, range: f32) -> Result<Nearest, f32> {
         let mut round = 0;
         loop {
             let surfel = *self.surfel(skin, round.min(1), rest).ok_or(f32::MAX)?;
@@ -227,14 +255,14 @@ impl Region {
 /// Behind a lining or a brim there is air, however deep under it a point seems to be. Such a point is given the
 /// surface's other side.
 #[inline]
-pub(super) fn right_side_out(regions: &mut [Region], surface: Nearest) -> Nearest {
+pub(super) fn right_side_out(regions: &[Region], meshes: &[ShapedMesh], surface: Nearest) -> Nearest {
     let (region, surfel) = (usize::from(surface.region), surface.surfel as usize);
     if surface.distance > -0.5 * regions[region].spacing {
         return surface;
     }
-    let known = regions[region].sheets[surfel];
-    let is_sheet = known.unwrap_or_else(|| is_sheet(regions, &regions[region].surfels[surfel]));
-    regions[region].sheets[surfel] = Some(is_sheet);
+    let cloud = regions[region].cloud(meshes);
+    let is_sheet = cloud.sheets[surfel].get().unwrap_or_else(|| is_sheet(regions, meshes, &cloud.surfels[surfel]));
+    cloud.sheets[surfel].set(Some(is_sheet));
     if !is_sheet {
         return surface;
     }
@@ -244,11 +272,15 @@ pub(super) fn right_side_out(regions: &mut [Region], surface: Nearest) -> Neares
 
 /// Whether the way in from a surfel leads out of the body at once, and for good. The far side may be another region's.
 #[inline(never)]
-fn is_sheet(regions: &[Region], &Surfel { position, normal, .. }: &Surfel) -> bool {
+fn is_sheet(regions: &[Region], meshes: &[ShapedMesh], &Surfel { position, normal, .. }: &Surfel) -> bool {
     /// In spacings.
     const THIN: f32 = 2.5;
     let comes_out = |spacings: Range<f32>| {
-        regions.iter().any(|Region { surfels, tree, spacing, .. }| {
+        let is_met = |region: &&Region| {
+            let mut boxes = region.pieces.iter().map(|(_, bounds)| bounds.grown(3.0 * region.spacing));
+            boxes.any(|bounds| bounds.meets_ray(position, -normal.recip(), f32::MAX))
+        };
+        regions.iter().filter(is_met).map(|region| region.cloud(meshes)).any(|Cloud { surfels, tree, spacing, .. }| {
             tree.along(position, -normal, *spacing).any(|other| {
                 let exit = surfels[other].exit(position, -normal, *spacing);
                 exit.is_some_and(|along| spacings.contains(&(along / spacing)))

@@ -64,7 +64,9 @@ pub(super) fn drop_capes(meshes: &[ShapedMesh], regions: &mut [Vec<Face>]) {
         let (own, others): (Vec<&Face>, Vec<&Face>) =
             regions.iter().flatten().partition(|face| piece(face) == sheet);
         let sounded = own.iter().step_by(own.len().div_ceil(SOUNDINGS));
-        2 * sounded.clone().filter(|face| has_air_under(meshes, face, &others)).count() > sounded.count()
+        // Soundings end as soon as half have met skin, as those of most sheets do.
+        let half = sounded.len().div_ceil(2);
+        sounded.filter(|face| !has_air_under(meshes, face, &others)).nth(half - 1).is_none()
     });
     regions
         .iter_mut()

@@ -9,7 +9,7 @@ use super::supports::{self, Played, Supports, filter};
 use super::{Atlas, RATE, SourceKind, palette, posed};
 use crate::body::{Body, Character, Shape};
 use crate::contact::animation::Motion;
-use crate::contact::hull::{ArmProbes, Balls, DigitProbes, Hull, Nearest, Pin, SEGMENTS};
+use crate::contact::hull::{ArmProbes, Balls, Hull, Nearest, Pin, SEGMENTS};
 use crate::motion::{frame_times, smoothed};
 use crate::rig::{Humanoid, Part, Segment, Side, smoothstep};
 
@@ -143,15 +143,24 @@ fn read(
     let mut study = Study { rig, hull, arms: [left?, right?], model: Vec::new(), palette: Vec::new() };
     let hands = [0, 1].map(|side| {
         let (arm, skeleton) = (&rig.arms[side], body.skeleton());
-        Hand::new(skeleton, arm, &study.arms[side], DigitProbes::new(body, arm, meshes))
+        Hand::new(skeleton, arm, &study.arms[side])
     });
+    let reaches = study.arms.each_ref().map(|arm| arm.segments.each_ref().map(|it| it.reach(body.skeleton())));
     let study_frame = |&time: &f32| {
         study.model = posed(clip, time);
         study.palette = palette(body, &study.model);
         [0, 1].map(|side| {
-            let others = study.arms[1 - side].segments.each_ref();
-            let others = others.map(|it| (it.balls_in(&study.palette), study.palette[it.joint.index()].inverse()));
-            let spots = study.near_spots(side, &others);
+            let at = |side: usize, segment: usize| study.model[study.arms[side].segments[segment].joint.index()].translation;
+            let (wrist, reach) = (at(side, 2), reaches[side][2] + PROPPED[1]);
+            let is_near = [0, 1, 2].map(|it| wrist.distance(at(1 - side, it)) < reach + reaches[1 - side][it]);
+            let others = [0, 1, 2].map(|index| {
+                let segment = &study.arms[1 - side].segments[index];
+                let balls = if is_near[index] { segment.balls_in(&study.palette) } else { Balls::default() };
+                (balls, study.palette[segment.joint.index()].inverse())
+            });
+            study.hull.focus(&study.palette, wrist, 0.0, reach);
+            let is_clear = study.hull.is_far() && !is_near.contains(&true);
+            let spots = if is_clear { Vec::new() } else { study.near_spots(side, &others) };
             let lies = if spots.is_empty() { Palm::default() } else { study.palm(side, &hands[side], &others, has_fingers) };
             let spots = chosen(spots);
             let into_hand = study.arms[side].frame(Segment::End, &study.model, &study.palette).inverse();
@@ -172,11 +181,10 @@ fn read(
                 Some(Contact { spot, by, gap: near.gap.max(0.0), weight, toward: near.place - palm })
             };
             let touches = spots.filter_map(contact).collect();
-            let prop_depths =
-                props[side].iter().map(|probe| study.hull.depth(&study.palette, probe)).collect();
+            let prop_depths = study.hull.depths(&study.palette, &props[side]);
             let depths = study.arms[side].segments.each_ref().map(|it| {
-                let balls = it.balls.iter().take(if wants_depths { it.coarse } else { 0 });
-                balls.map(|ball| study.hull.depth(&study.palette, ball)).fold(0.0, f32::max)
+                let balls = &it.balls[..if wants_depths { it.coarse } else { 0 }];
+                study.hull.depths(&study.palette, balls).into_iter().fold(0.0, f32::max)
             });
             ArmContacts { touches, palm: lies, lift: rig.lift(Side::BOTH[side], &study.model), depths, prop_depths }
         })

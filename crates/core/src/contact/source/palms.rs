@@ -50,20 +50,18 @@ impl Palm {
 }
 
 impl Hand {
-    pub fn new(skeleton: &Skeleton, arm: &Arm, probes: &ArmProbes, digits: DigitProbes) -> Self {
+    pub fn new(skeleton: &Skeleton, arm: &Arm, probes: &ArmProbes) -> Self {
+        let digits = DigitProbes::new(skeleton, arm, probes);
         Self { palm: probes.palm_points(skeleton, arm).take(POINTS).copied().collect(), digits }
     }
 
     /// `frame` is the hand's own, and `has_fingers` says whether the clip poses them.
     pub fn read(&self, arm: &Arm, palette: &[Affine3A], frame: Affine3A, has_fingers: bool, mut under: impl FnMut(Vec3A) -> Option<Under>) -> Palm {
-        let mut tips = [0.0; 5];
-        for ((weight, balls), digit) in tips.iter_mut().zip(&self.digits.0).zip(&arm.digits) {
-            if let Some((&(centre, radius), knuckle)) = balls.iter().zip(digit).next_back()
-                && let Some((gap, ..)) = under(palette[knuckle.joint.index()].transform_point3a(centre))
-            {
-                *weight = smoothstep(LYING[1], LYING[0], gap - radius);
-            }
-        }
+        let tips = std::array::from_fn(|digit| {
+            let balls = self.digits.bones(digit, palette).next_back().into_iter().flatten();
+            let gaps = balls.filter_map(|(centre, radius)| Some(under(centre)?.0 - radius));
+            smoothstep(LYING[1], LYING[0], gaps.fold(1.0, f32::min))
+        });
         let points = self.palm.iter().map(|probe| probe.influence.blend(palette).transform_point3a(probe.position));
         let found: Vec<(Vec3A, Under)> = points.filter_map(|point| Some((point, under(point)?))).collect();
         let Some(&(point, (gap, _, is_arm))) = found.iter().min_by(|a, b| a.1.0.total_cmp(&b.1.0)) else {

@@ -8,11 +8,11 @@ use crate::contact::give;
 use crate::contact::hull::{ArmProbes, Hull, Probe, SEGMENTS};
 use crate::contact::solver::{Chain, Flesh, Freedom, Linkage, Obstacles, Pair, Part, Solver};
 use crate::contact::tailor::{Fitting, limb};
-use crate::rig::{Arm, JointId, LocalPose, Segment, Side, direction_in, smoothstep};
+use crate::rig::{Arm, JointId, LocalPose, Segment, Side, direction_in};
 
 /// How the upper arm, the forearm and the hand resist, beyond what they give.
 const FLESH: [Flesh; 3] = [
-    Flesh { stiffness: 1e3, is_firm: false, bulge: 0.006 },
+    Flesh { stiffness: 2e4, is_firm: false, bulge: 0.006 },
     Flesh { stiffness: 6e4, is_firm: true, bulge: 0.006 },
     Flesh { stiffness: 2e5, is_firm: true, bulge: -0.001 },
 ];
@@ -80,15 +80,11 @@ impl<'a> Anatomy<'a> {
         let (probes, skeleton) = (&self.arms[side].segments[segment as usize], self.fitting.body.skeleton());
         // The part of a sleeve's thickness that is not squashed flat counts too.
         let keeps = |ball: &Probe| ball.radius + 0.4 * (ball.cover - 0.02).max(0.0) - give::ARM[segment as usize];
-        let (arm, at_rest) =
-            (self.fitting.rig.arms[side].limb.chain(skeleton.rest_model()), vec![Affine3A::IDENTITY; skeleton.len()]);
-        let from_body = |ball: &Probe| {
-            if segment != Segment::Upper {
-                return keeps(ball);
-            }
-            // The arm grows out of the trunk, so toward the armpit the two are one flesh.
-            let room = obstacles.probe(&at_rest, ball.centre, 0.15).clearance;
-            keeps(ball).min(room - crate::knob("ROOM", 0.0)) - 0.15 * smoothstep(give::CREASE[1], give::CREASE[0], arm.along(ball.centre) + crate::knob("UALONG", 0.15))
+        let at_rest = vec![Affine3A::IDENTITY; skeleton.len()];
+        // An upper arm that is in the trunk even at rest may stay as deep.
+        let from_body = |ball: &Probe| match segment {
+            Segment::Upper => keeps(ball).min(obstacles.probe(&at_rest, ball.centre, 0.15).clearance - crate::knob("ROOM", 0.0)),
+            _ => keeps(ball),
         };
         Part {
             joint: probes.joint,

@@ -18,16 +18,14 @@ const ROUNDS: usize = 10;
 const STEP: [f32; 2] = [0.35, 0.01];
 
 /// One knuckle and the bone beyond it, as the clip poses them, in model space.
-#[derive(Clone, Copy)]
 pub(super) struct Bone {
     pub pivot: Vec3A,
     pub axis: Vec3A,
     /// Radians by which it is curled.
     pub bend: f32,
-    /// Its ball.
-    pub centre: Vec3A,
-    pub radius: f32,
-    /// The weight of a metre between that and the surface.
+    /// The centre and the radius of each.
+    pub balls: Vec<(Vec3A, f32)>,
+    /// The weight of a metre between the nearest of them and the surface.
     pub pull: f32,
 }
 
@@ -62,7 +60,8 @@ pub(super) fn curl(bones: &[Bone], is_thumb: bool, start: Vec3A, effort: Effort,
     let [mut least, mut most, mut pulls] = [Vec3A::ZERO; 3];
     for (at, (bone, [low, high])) in bones.iter().zip(RANGE[usize::from(is_thumb)]).enumerate() {
         (least[at], most[at]) = ((low - bone.bend).min(0.0), (high - bone.bend).clamp(0.0, effort.further));
-        let gap = (bone.pull > 0.0).then(|| under(bone.centre)).flatten().map_or(f32::MAX, |it| it.0 - bone.radius);
+        let balls = bone.balls.iter().filter(|_| bone.pull > 0.0);
+        let gap = balls.filter_map(|&(centre, radius)| Some(under(centre)?.0 - radius)).fold(effort.reach, f32::min);
         pulls[at] = bone.pull * smoothstep(effort.reach, 0.5 * effort.reach, gap);
     }
     let mut cost_of = |angles: Vec3A| {
@@ -76,13 +75,17 @@ pub(super) fn curl(bones: &[Bone], is_thumb: bool, start: Vec3A, effort: Effort,
             screws[at] = (moved.matrix3 * bone.axis, moved.transform_point3a(bone.pivot));
             let matrix3 = Mat3A::from_quat(Quat::from_axis_angle(bone.axis.into(), angles[at]));
             moved *= Affine3A { matrix3, translation: bone.pivot - matrix3 * bone.pivot };
-            let centre = moved.transform_point3a(bone.centre);
-            let (distance, way_out) = under(centre).unwrap_or((effort.reach + bone.radius, Vec3A::ZERO));
-            let rates = Vec3A::from_array(screws.map(|(axis, pivot)| axis.cross(centre - pivot).dot(way_out)));
-            let (gap, clear) = (distance - bone.radius, distance - bone.radius + give::FINGER);
-            cost.add(rates, gap, pulls[at]);
-            // A gap that is nearly closed only damps the step.
-            cost.add(rates, clear.min(0.0), FLESH / (1.0 + (clear.max(0.0) / 0.001).powi(3)));
+            let mut nearest = (effort.reach, Vec3A::ZERO);
+            for &(centre, radius) in &bone.balls {
+                let centre = moved.transform_point3a(centre);
+                let Some((distance, way_out)) = under(centre) else { continue };
+                let rates = Vec3A::from_array(screws.map(|(axis, pivot)| axis.cross(centre - pivot).dot(way_out)));
+                let (gap, clear) = (distance - radius, distance - radius + give::FINGER);
+                // A gap that is nearly closed only damps the step.
+                cost.add(rates, clear.min(0.0), FLESH / (1.0 + (clear.max(0.0) / 0.001).powi(3)));
+                nearest = if gap < nearest.0 { (gap, rates) } else { nearest };
+            }
+            cost.add(nearest.1, nearest.0, pulls[at]);
         }
         cost
     };

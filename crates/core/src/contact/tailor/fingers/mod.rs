@@ -40,7 +40,7 @@ pub(super) fn solve(fitting: Fitting, arms: &[ArmProbes; 2], obstacles: &mut Obs
     if !busy.contains(&true) {
         return;
     }
-    let digits = rig.arms.each_ref().map(|arm| DigitProbes::new(body, arm, fitting.meshes));
+    let digits = [0, 1].map(|side| DigitProbes::new(body.skeleton(), &rig.arms[side], &arms[side]));
     let mut hand = Hands { fitting, arms, digits, obstacles, frame: Frame::new(body.character()), palette: Vec::new() };
     let (mut pose, mut curls) = (Pose::new(body.character()), vec![[[Vec3A::ZERO; 5]; 2]; frames.len()]);
     for frame in (0..frames.len()).filter(|&frame| busy[frame]) {
@@ -127,18 +127,19 @@ impl Hands<'_> {
     }
 
     fn bones(&self, side: usize) -> [Vec<Bone>; 5] {
-        let bone = |(knuckle, &(centre, radius)): (&Knuckle, &(Vec3A, f32))| {
-            let (joint, skin) = (&self.frame.model()[knuckle.joint.index()], &self.palette[knuckle.joint.index()]);
+        let bone = |knuckle: &Knuckle, balls: Vec<(Vec3A, f32)>| {
+            let joint = &self.frame.model()[knuckle.joint.index()];
             Bone {
                 pivot: joint.translation,
                 axis: (joint.matrix3 * knuckle.axis).normalize_or(Vec3A::X) * joint.matrix3.determinant().signum(),
                 bend: knuckle.bend(self.frame.local.get(knuckle.joint).rotation),
-                centre: skin.transform_point3a(centre),
-                radius,
+                balls,
                 pull: 0.0,
             }
         };
-        let digits = &self.fitting.rig.arms[side].digits;
-        std::array::from_fn(|digit| digits[digit].iter().zip(&self.digits[side].0[digit]).map(bone).collect())
+        std::array::from_fn(|digit| {
+            let bones = self.fitting.rig.arms[side].digits[digit].iter().zip(self.digits[side].bones(digit, &self.palette));
+            bones.map(|(knuckle, balls)| bone(knuckle, balls.collect())).collect()
+        })
     }
 }
