@@ -16,6 +16,8 @@ const HIGH: f32 = 0.1;
 const SUBMERGED: [f32; 2] = [0.12, 0.25];
 /// Frames: the floor sinks away over about four times this many.
 const SINKING: usize = 4;
+/// The sines of the slopes up to which a shin or a forearm may lie on the floor, and from which it stands.
+const UPRIGHT: [f32; 2] = [0.35, 0.6];
 /// Metres a second: a joint slower than the first is still, and one faster than the second is not.
 const STILL: [f32; 2] = [0.03, 0.1];
 /// A leg that is nearer to the other than the first lies on it, and one further than the second does not. Metres.
@@ -73,6 +75,14 @@ pub(super) fn read(source: Played, neutral: Played, is_guessed: bool, times: &[f
         if let Some(outline) = &copied {
             let own = outline.heights(&palette(neutral.body, &posed(neutral.clip, time)), HIGH);
             heights.iter_mut().zip(own).for_each(|(height, own)| *height = height.min(own));
+        }
+        // An upright shin or forearm stands on its foot or hand, however low its own skin comes.
+        for side in 0..2 {
+            let limbs = [(&rig.legs[side], piece::leg(side, Segment::Lower)), (&rig.arms[side].limb, piece::arm(side, Segment::Lower))];
+            for (chain, piece) in limbs.map(|(limb, piece)| (limb.chain(&model), piece)) {
+                let slope = (chain.middle - chain.end).normalize_or_zero().y;
+                heights[piece] += (HIGH - heights[piece]) * smoothstep(UPRIGHT[0], UPRIGHT[1], slope);
+            }
         }
         let resting = |pair: usize| {
             let ([first, second], Some(meeting)) = (LEG_PAIRS[pair], meetings[pair]) else { return 0.0 };
