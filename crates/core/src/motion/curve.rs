@@ -101,8 +101,18 @@ impl<T: Keyed> Curve<T> {
         self.interpolation
     }
 
+    /// Most curves are keyed evenly, and then a guess spares the search.
+    fn key_after(&self, time: f32) -> usize {
+        let steps = self.times.len().saturating_sub(1);
+        let guess = self.times.last().map_or(0, |end| (time / end * steps as f32 + 0.5) as usize);
+        match self.times.get(guess.saturating_sub(1)..guess.saturating_add(2)) {
+            Some(&[before, near, after]) if before <= time && time < after => guess + usize::from(near <= time),
+            _ => self.times.partition_point(|&key| key <= time),
+        }
+    }
+
     pub fn sample(&self, time: f32) -> T {
-        let next = self.times.partition_point(|&key| key <= time);
+        let next = self.key_after(time);
         if next == 0 || next == self.times.len() {
             return self.key(next.saturating_sub(1));
         }

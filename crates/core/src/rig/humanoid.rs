@@ -151,6 +151,11 @@ impl Humanoid {
         (0..2).map(|side| at(self.legs[side].upper) - at(self.arms[side].limb.upper)).sum::<Vec3A>() / 2.0
     }
 
+    /// A leg's and the trunk's length together, at rest. Never 0.
+    pub fn size(&self, skeleton: &Skeleton) -> f32 {
+        (self.legs[0].length(skeleton) + self.down(skeleton.rest_model()).length()).max(1e-3)
+    }
+
     /// Radians by which an upper arm is raised from hanging along the trunk, in a pose.
     pub fn lift(&self, side: Side, model: &[Affine3A]) -> f32 {
         let chain = self.arm(side).limb.chain(model);

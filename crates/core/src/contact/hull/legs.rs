@@ -17,7 +17,7 @@ pub(in crate::contact) const LEG_PAIRS: [[usize; 2]; 15] = [
 ];
 /// The points and the balls of a thigh, a shin, a foot and each part of the belly.
 const COUNTS: [[usize; 2]; 4] = [[56, 20], [40, 16], [24, 8], [48, 20]];
-/// The largest ball of a leg and of the belly, as a share of a leg's and the trunk's length together.
+/// The largest ball of a leg and of the belly, as a share of the body's [size](Humanoid::size).
 const MOST_RADIUS: (f32, f32) = (0.11, 0.17);
 /// The same two of a thigh's far half.
 const FAR_HALF: ([usize; 2], f32) = ([48, 28], 0.045);
@@ -54,7 +54,7 @@ pub(in crate::contact) struct Meeting {
 impl LegProbes {
     pub fn new(body: &Body, rig: &Humanoid, meshes: &[ShapedMesh]) -> Self {
         let (skeleton, neutral) = (body.skeleton(), body.character().skeleton());
-        let size = rig.legs[0].length(skeleton) + rig.down(skeleton.rest_model()).length();
+        let size = rig.size(skeleton);
         let fit = |[points, balls]: [usize; 2], most: f32| Fit { counts: [points, balls, balls], most_radius: most * size, same_side: crate::knob("SAME", SAME_SIDE), bottom: None };
         let fill = |joint, is_own: &dyn Fn(&Vertex) -> bool, fit: Fit, skin: &[Vertex]| {
             SegmentProbes::new(joint, is_own, fit, skin, &[]).map_or(Vec::new(), |probes| probes.balls)

@@ -2,13 +2,13 @@
 
 use std::ops::Range;
 
-use glam::{Affine3A, Vec3A};
+use glam::{Affine3A, Vec3A, Vec3Swizzles};
 
 use crate::body::{Body, Influence, ShapedMesh, WideInfluence};
 use crate::rig::{Humanoid, JointId, Part, Segment, Side, Skeleton};
 
-/// Between the points of a hand or a foot, as a share of the leg's length. Elsewhere they lie twice as far apart.
-const SPACING: f32 = 0.018;
+/// Between the points of a hand or a foot, as a share of the body's size. Elsewhere they lie twice as far apart.
+const SPACING: f32 = 0.0115;
 /// Points along one side of a patch.
 const PATCH: i32 = 4;
 /// How much a pose may stretch a patch.
@@ -40,6 +40,8 @@ pub(in crate::contact) mod piece {
 
 pub(in crate::contact) struct Outline {
     pieces: [Vec<Patch>; piece::COUNT],
+    /// For each, its middle point alone, with a radius that takes in all the rest.
+    wholes: [Option<Patch>; piece::COUNT],
     /// The height of the floor that the body stands on.
     pub floor: f32,
 }
@@ -62,9 +64,9 @@ impl Outline {
     /// Garments are left out, since cloth folds away under a body.
     pub fn new(body: &Body, rig: &Humanoid, meshes: &[ShapedMesh]) -> Self {
         let skeleton = body.skeleton();
-        let spacing = SPACING * rig.legs[0].length(skeleton).max(rig.down(skeleton.rest_model()).length()).max(1e-3);
+        let spacing = SPACING * rig.size(skeleton);
         let pieces: Vec<Option<(usize, f32)>> = skeleton.ids().map(|joint| piece_of(skeleton, rig, joint)).collect();
-        // The outermost vertex of each cube, in order of piece, patch and cube.
+        // The outermost vertex of each cube, in order of piece, patch and cube. Low patches come first, and rule out the others.
         let mut ranks: Vec<(u64, u32, u32)> = Vec::new();
         for (mesh, shaped) in (0..).zip(meshes).filter(|(_, shaped)| !shaped.is_garment) {
             let mut is_drawn = vec![false; shaped.positions.len()];
@@ -72,8 +74,8 @@ impl Outline {
             for vertex in (0..is_drawn.len()).filter(|&vertex| is_drawn[vertex]) {
                 let Some((piece, coarseness)) = pieces[shaped.mesh.influences[vertex].owner().index()] else { continue };
                 let place = shaped.positions[vertex] / (spacing * coarseness);
-                let cube = place.floor().as_ivec3().to_array();
-                let patch = cube.iter().fold(piece as u64, |key, axis| key << 12 | (axis.div_euclid(PATCH) as u64 & 0xfff));
+                let cube = place.floor().as_ivec3().yxz().to_array();
+                let patch = cube.iter().fold(piece as u64, |key, axis| key << 12 | ((axis.div_euclid(PATCH) + 2048) as u64 & 0xfff));
                 let key = cube.iter().fold(patch, |key, axis| key << 2 | axis.rem_euclid(PATCH) as u64);
                 let inward = 128.0 - 127.0 * (place - place.floor() - 0.5).dot(shaped.normals[vertex]);
                 ranks.push((key << 8 | u64::from(inward as u8), mesh, vertex as u32));
@@ -81,7 +83,7 @@ impl Outline {
         }
         ranks.sort_unstable();
         ranks.dedup_by_key(|(rank, ..)| *rank >> 8);
-        let mut outline = Self { pieces: Default::default(), floor: 0.0 };
+        let mut outline = Self { pieces: Default::default(), wholes: Default::default(), floor: 0.0 };
         for patch in ranks.chunk_by(|a, b| a.0 >> 14 == b.0 >> 14) {
             let point = |&(_, mesh, vertex): &(u64, u32, u32)| {
                 let shaped = &meshes[mesh as usize];
@@ -89,6 +91,11 @@ impl Outline {
             };
             outline.pieces[(patch[0].0 >> 50) as usize].push(Patch::new(patch.iter().map(point).collect()));
         }
+        outline.wholes = outline.pieces.each_ref().map(|patches| {
+            let widest = patches.iter().map(|patch| patch.radius).reduce(f32::max)?;
+            let whole = Patch::new(patches.iter().map(|patch| patch.points[0]).collect());
+            Some(Patch { radius: whole.radius + widest, points: vec![whole.points[0]] })
+        });
         let feet = outline.pieces[piece::leg(0, Segment::Lower)..=piece::leg(1, Segment::End)].iter().flatten();
         let soles = feet.flat_map(|patch| &patch.points).map(|(point, _)| point.y).reduce(f32::min).unwrap_or(0.0);
         outline.floor = if soles.abs() > OFF_THE_FLOOR { soles } else { soles.min(0.0) };
@@ -103,18 +110,16 @@ impl Outline {
     /// `None` if the pieces have no skin.
     pub fn lowest(&self, pieces: Range<usize>, palette: &[Affine3A]) -> Option<Low> {
         let patches = self.pieces[pieces].iter().flatten();
-        let middles = patches.clone().map(|patch| posed(&patch.points[0], palette));
-        let first = middles.min_by(|a, b| a.point.y.total_cmp(&b.point.y))?;
-        Some(patches.fold(first, |low, patch| patch.lowest_under(palette, low.point.y).unwrap_or(low)))
+        patches.fold(None, |low: Option<Low>, patch| patch.lowest_under(palette, low.map_or(f32::MAX, |it| it.point.y)).or(low))
     }
 
     /// Metres from the floor up to each piece, as far as `most`.
     pub fn heights(&self, palette: &[Affine3A], most: f32) -> [f32; piece::COUNT] {
-        self.pieces.each_ref().map(|patches| {
+        std::array::from_fn(|piece| {
+            let is_low = |whole: &Patch| posed(&whole.points[0], palette).point.y - whole.radius < self.floor + most;
+            let patches = self.pieces[piece].iter().take(if self.wholes[piece].as_ref().is_some_and(is_low) { usize::MAX } else { 0 });
             let lower = |least: f32, patch: &Patch| patch.lowest_under(palette, least).map_or(least, |low| low.point.y);
-            // Patches that are not near the lowest of their middles need no closer look.
-            let middles = patches.iter().map(|patch| posed(&patch.points[0], palette).point.y);
-            patches.iter().fold(middles.fold(self.floor + most, f32::min), lower) - self.floor
+            patches.fold(self.floor + most, lower) - self.floor
         })
     }
 }

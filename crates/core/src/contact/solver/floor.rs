@@ -16,10 +16,8 @@ const STRETCH: f32 = 0.01;
 /// The floor in one frame. Its pieces are those of the solver's [`Outline`](crate::contact::hull::Outline).
 #[derive(Default)]
 pub(in crate::contact) struct Floor {
-    /// The height that skin stays above.
-    pub level: f32,
-    /// The pieces that may come near it, each with the chain that it belongs to.
-    pub pieces: Vec<(usize, usize)>,
+    /// The pieces that may come near it, each with the chain that it belongs to and the height that it stays above.
+    pub pieces: Vec<(usize, usize, f32)>,
     pub supports: Vec<Support>,
 }
 
@@ -37,12 +35,12 @@ impl Solver {
     pub(super) fn meet_floor(&mut self, state: &FrameState, equations: &mut NormalEquations, depths: &mut [f32]) {
         let (Self { linkage, outline, row, phase, .. }, floor) = (self, &state.floor);
         let Some(outline) = outline else { return };
-        for &(piece, chain) in &floor.pieces {
-            for low in outline.below(piece, &linkage.palette, floor.level + NEARLY) {
+        for &(piece, chain, level) in &floor.pieces {
+            for low in outline.below(piece, &linkage.palette, level + NEARLY) {
                 linkage.add_skin_motion(&low.influence, low.point, Vec3A::Y, row);
-                let (residual, weight) = FLESH.pressure(*phase, low.point.y - floor.level);
+                let (residual, weight) = FLESH.pressure(*phase, low.point.y - level);
                 equations.add(row, residual, weight * (1.0 - state.chains[chain].free));
-                depths[chain] = depths[chain].max(floor.level - low.point.y);
+                depths[chain] = depths[chain].max(level - low.point.y);
             }
         }
         for Support { pieces, height, weight } in &floor.supports {

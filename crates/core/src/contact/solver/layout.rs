@@ -19,10 +19,14 @@ impl Layout {
         (self.chains, self.unknowns) = (linkage.chains.len(), 0);
         self.starts.clear();
         let has_work = states.iter().flat_map(|state| &state.chains).any(|chain| chain.has_work);
+        // For each chain, the frames around the present one in which it has work.
+        let works = |frame: usize, chain: usize| usize::from(states.get(frame).is_some_and(|it| it.chains[chain].has_work));
+        let mut near: Vec<usize> = (0..self.chains).map(|chain| (0..MARGIN).map(|frame| works(frame, chain)).sum()).collect();
         for frame in 0..states.len() {
-            let around = &states[frame.saturating_sub(MARGIN)..states.len().min(frame + MARGIN + 1)];
             for (chain, (own, unknowns)) in linkage.chains.iter().enumerate() {
-                let is_needed = own.is_base && has_work || around.iter().any(|state| state.chains[chain].has_work);
+                near[chain] += works(frame + MARGIN, chain);
+                near[chain] -= frame.checked_sub(MARGIN + 1).map_or(0, |left| works(left, chain));
+                let is_needed = own.is_base && has_work || near[chain] > 0;
                 let is_solved = frame >= settled && is_needed;
                 self.starts.push(is_solved.then_some(self.unknowns));
                 self.unknowns += if is_solved { unknowns.len() } else { 0 };

@@ -113,8 +113,8 @@ impl Linkage {
         self.watched.iter().map(|watched| watched.0)
     }
 
-    /// The joints that it poses.
-    pub(super) fn joints(&self) -> impl Iterator<Item = JointId> {
+    /// The joints that it may pose, in order.
+    pub fn joints(&self) -> impl Iterator<Item = JointId> {
         self.links.iter().map(|link| link.joint)
     }
 

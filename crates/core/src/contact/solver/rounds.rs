@@ -61,6 +61,9 @@ impl Solver {
                     break;
                 }
             }
+            if self.layout.unknowns == 0 && states.iter().all(|state| !state.is_pressed) {
+                return;
+            }
             round += rounds;
         }
     }

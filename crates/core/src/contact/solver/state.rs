@@ -9,7 +9,6 @@ use super::equations::NormalEquations;
 use super::flesh::Sensed;
 use super::{Floor, Goal, Linkage, Pad, PairState, Touch};
 use crate::contact::hull::Balls;
-use crate::rig::JointId;
 
 /// A [`Part`](super::Part) as the clip shapes it in this frame, with its fingers curled or its prop turned.
 pub(in crate::contact) struct PartState {
@@ -88,16 +87,15 @@ pub(in crate::contact) struct FrameState {
 }
 
 impl FrameState {
-    /// With no parts or goals yet. `local` gives the clip's transform of a joint, or `None` from the first
-    /// that need not be posed.
+    /// With no parts or goals yet. `locals` are the clip's transforms of as many of the linkage's joints as need posing.
     pub fn new(
         linkage: &Linkage,
-        local: impl FnMut(JointId) -> Option<Affine3A>,
+        locals: Vec<Affine3A>,
         axes: Vec<Vec3A>,
         start: Vec<f32>,
     ) -> Self {
         Self {
-            locals: linkage.joints().map_while(local).collect(),
+            locals,
             angles: start.clone(),
             chains: vec![ChainState::default(); linkage.chains.len()],
             limits: linkage.freedoms.iter().map(|(freedom, _)| freedom.most).collect(),

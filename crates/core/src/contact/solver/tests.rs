@@ -33,8 +33,8 @@ fn a_leg_steps_where_it_is_asked_and_is_not_solved_where_it_has_nothing_to_do() 
     let frames = Solver::new(linkage, Vec::new(), Vec::new(), Obstacles::default()).solve(
         500,
         |solver, frame| {
-            let local = |joint| Some(skeleton.joint(joint).rest.to_affine());
-            let mut state = FrameState::new(&solver.linkage, local, AXES.repeat(2), vec![0.0; 8]);
+            let local = |joint| skeleton.joint(joint).rest.to_affine();
+            let mut state = FrameState::new(&solver.linkage, solver.linkage.joints().map(local).collect(), AXES.repeat(2), vec![0.0; 8]);
             let goal = Goal::Place { points: [foot, Anchor::World(step)], offset: Vec3A::ZERO, weight: 1e6 };
             state.goals.extend((200..300).contains(&frame).then_some(goal));
             state
@@ -78,12 +78,12 @@ fn a_foot_is_kept_out_of_a_second_figure() {
             let local = |joint: JointId| {
                 let own = skeleton.joint(JointId(joint.0 % count));
                 if joint.0 >= count && own.parent.is_none() {
-                    Some(stands * own.rest.to_affine())
+                    stands * own.rest.to_affine()
                 } else {
-                    Some(own.rest.to_affine())
+                    own.rest.to_affine()
                 }
             };
-            let mut state = FrameState::new(&solver.linkage, local, AXES.to_vec(), vec![0.0; 4]);
+            let mut state = FrameState::new(&solver.linkage, solver.linkage.joints().map(local).collect(), AXES.to_vec(), vec![0.0; 4]);
             state.parts.push(PartState::new(Balls::new([(ankle, radius)].into_iter())));
             state
         },

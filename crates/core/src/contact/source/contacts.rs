@@ -1,17 +1,17 @@
 //! A clip's contacts: which place each hand rests on in each frame, read from its source body.
 
+use std::cell::OnceCell;
 use std::sync::Arc;
 
 use glam::{Affine3A, Vec3A};
 
 use super::palms::{Hand, PROPPED, Palm};
-use super::supports::{self, Played, Supports, filter};
-use super::{Atlas, RATE, SourceKind, palette, posed};
-use crate::body::{Body, Character, Shape};
-use crate::contact::animation::Motion;
-use crate::contact::hull::{ArmProbes, Balls, Hull, Nearest, Pin, SEGMENTS};
-use crate::motion::{frame_times, smoothed};
-use crate::rig::{Humanoid, Part, Segment, Side, smoothstep};
+use super::study::{Played, Posed};
+use super::{Atlas, filter};
+use crate::body::Body;
+use crate::contact::hull::{ArmProbes, Balls, Hull, Nearest, Pin, Probe, SEGMENTS};
+use crate::motion::smoothed;
+use crate::rig::{Part, Segment, Side, smoothstep};
 
 /// A hand nearer to the body than the first is touching it, and one further than the second is not. Metres.
 const TOUCHING: [f32; 2] = [0.022, 0.04];
@@ -64,14 +64,23 @@ pub(in crate::contact) struct ArmContacts {
     pub prop_depths: Vec<f32>,
 }
 
-/// The source body, in the pose of one frame.
-struct Study<'a> {
-    rig: &'a Humanoid,
+/// Reads the contacts of a clip on a body, as places on the character's neutral one.
+pub(super) struct ArmReader<'a> {
+    source: &'a Played<'a>,
+    neutral: &'a Body,
+    atlas: OnceCell<Option<Atlas>>,
     hull: Hull,
     arms: [ArmProbes; 2],
-    model: Vec<Affine3A>,
-    palette: Vec<Affine3A>,
+    hands: [Hand; 2],
+    /// Metres from each segment's joint within which it lies.
+    reaches: [[f32; 3]; 2],
+    /// `None` unless depths are wanted.
+    props: Option<[Vec<Probe>; 2]>,
+    frames: Vec<[ArmContacts; 2]>,
 }
+
+/// The segments of the other arm, each with the way back to where it rests.
+type OtherArm = [(Balls, Affine3A); 3];
 
 /// The skin under one point of a hand.
 #[derive(Clone, Copy)]
@@ -84,127 +93,95 @@ struct Near {
     place: Vec3A,
 }
 
-/// All that a clip means, by frame at [`RATE`].
-#[derive(Debug)]
-pub(in crate::contact) struct Contacts {
-    pub arms: Vec<[ArmContacts; 2]>,
-    pub supports: Vec<Supports>,
-}
-
-/// `None` if the source's arms carry no skin.
-pub(in crate::contact) fn study(character: &Character, motion: &Motion) -> Option<Contacts> {
-    let (neutral, times) = (Body::new(character, &Shape::default()).ok()?, frame_times(motion.clip.duration(), RATE));
-    let rig = neutral.humanoid()?;
-    let (is_guessed, meshes) = (motion.source.kind == SourceKind::StandIn, Hull::meshes_of(&neutral, rig));
-    let own = Played { body: &neutral, rig, meshes: &meshes, clip: &motion.clip };
-    let Some((body, clip)) = &motion.source.other else {
-        let arms = read(own, &neutral, &times, true, true)?;
-        return Some(Contacts { arms, supports: supports::read(own, own, false, &times) });
-    };
-    let rig = body.humanoid()?;
-    let source = Played { body, rig, meshes: &Hull::meshes_of(body, rig), clip };
-    let has_fingers = !is_guessed || fingers_move(source);
-    let (mut arms, beliefs) = (read(source, &neutral, &times, false, has_fingers)?, motion.shifts.beliefs().as_flattened());
-    // As far as a stand-in is not believed, the character's own touches take the place of its.
-    let is_doubted = beliefs.iter().any(|&belief| belief < 1.0);
-    let copied = if is_doubted { read(own, &neutral, &times, false, has_fingers)? } else { Vec::new() };
-    for ((arm, mut own), belief) in arms.iter_mut().flatten().zip(copied.into_iter().flatten()).zip(beliefs) {
-        own.touches.iter_mut().for_each(|touch| touch.weight *= 1.0 - belief);
-        let taken = own.touches.iter().map(|touch| touch.weight).fold(0.0, f32::max);
-        arm.touches.iter_mut().for_each(|touch| touch.weight *= 1.0 - taken);
-        arm.touches.splice(if taken > 0.5 { 0..0 } else { arm.touches.len()..arm.touches.len() }, own.touches);
-        arm.touches.retain(|touch| touch.weight > 0.01);
-        arm.palm = arm.palm.or(1.0 - taken, own.palm, 1.0 - belief);
-    }
-    Some(Contacts { arms, supports: supports::read(source, own, is_guessed, &times) })
-}
-
-fn fingers_move(Played { rig, clip, .. }: Played) -> bool {
-    const LEAST: f32 = 0.05;
-    let knuckles = rig.arms.iter().flat_map(|arm| arm.digits.iter().flatten());
-    let mut curves = knuckles.filter_map(|knuckle| clip.joints[knuckle.joint.index()].rotation.as_ref());
-    curves.any(|curve| curve.values().iter().any(|key| key.angle_between(curve.values()[0]) > LEAST))
-}
-
-/// The contacts of a clip on a body, as places on the character's `neutral` one.
-fn read(
-    Played { body, rig, meshes, clip }: Played,
-    neutral: &Body,
-    times: &[f32],
-    wants_depths: bool,
-    has_fingers: bool,
-) -> Option<Vec<[ArmContacts; 2]>> {
-    let is_own = body.identity() == neutral.identity();
-    let atlas = std::cell::LazyCell::new(|| Atlas::new(body, neutral));
-    let hull = Hull::new(body, rig, Arc::clone(meshes));
-    let [left, right] = Side::BOTH.map(|side| ArmProbes::new(body, &hull.meshes, side));
-    let props =
-        Side::BOTH.map(|side| if wants_depths { ArmProbes::of_props(body, side) } else { Vec::new() });
-    let mut study = Study { rig, hull, arms: [left?, right?], model: Vec::new(), palette: Vec::new() };
-    let hands = [0, 1].map(|side| {
-        let (arm, skeleton) = (&rig.arms[side], body.skeleton());
-        Hand::new(skeleton, arm, &study.arms[side])
-    });
-    let reaches = study.arms.each_ref().map(|arm| arm.segments.each_ref().map(|it| it.reach(body.skeleton())));
-    let study_frame = |&time: &f32| {
-        study.model = posed(clip, time);
-        study.palette = palette(body, &study.model);
-        [0, 1].map(|side| {
-            let at = |side: usize, segment: usize| study.model[study.arms[side].segments[segment].joint.index()].translation;
-            let (wrist, reach) = (at(side, 2), reaches[side][2] + PROPPED[1]);
-            let is_near = [0, 1, 2].map(|it| wrist.distance(at(1 - side, it)) < reach + reaches[1 - side][it]);
-            let others = [0, 1, 2].map(|index| {
-                let segment = &study.arms[1 - side].segments[index];
-                let balls = if is_near[index] { segment.balls_in(&study.palette) } else { Balls::default() };
-                (balls, study.palette[segment.joint.index()].inverse())
-            });
-            study.hull.focus(&study.palette, wrist, 0.0, reach);
-            let is_clear = study.hull.is_far() && !is_near.contains(&true);
-            let spots = if is_clear { Vec::new() } else { study.near_spots(side, &others) };
-            let lies = if spots.is_empty() { Palm::default() } else { study.palm(side, &hands[side], &others, has_fingers) };
-            let spots = chosen(spots);
-            let into_hand = study.arms[side].frame(Segment::End, &study.model, &study.palette).inverse();
-            let palm = study.model[rig.arms[side].limb.end.index()].transform_point3a(rig.arms[side].palm);
-            let contact = |(near, share): (Near, f32)| {
-                let weight =
-                    Some(share * smoothstep(TOUCHING[1], TOUCHING[0], near.gap)).filter(|&it| it > 0.0)?;
-                let spot = match near.spot {
-                    // Another body of the character need not wear what the neutral one does.
-                    Spot::Skin(pin, beside) if !is_own || meshes[pin.mesh as usize].is_garment => {
-                        let (part, point) =
-                            (rig.part(pin.influence(meshes).owner()), pin.position(meshes) + beside);
-                        Spot::Skin(atlas.as_ref()?.find(part, point.into())?, Vec3A::ZERO)
-                    }
-                    spot => spot,
-                };
-                let by = (!is_own).then(|| into_hand.transform_point3a(near.point));
-                Some(Contact { spot, by, gap: near.gap.max(0.0), weight, toward: near.place - palm })
-            };
-            let touches = spots.filter_map(contact).collect();
-            let prop_depths = study.hull.depths(&study.palette, &props[side]);
-            let depths = study.arms[side].segments.each_ref().map(|it| {
-                let balls = &it.balls[..if wants_depths { it.coarse } else { 0 }];
-                study.hull.depths(&study.palette, balls).into_iter().fold(0.0, f32::max)
-            });
-            ArmContacts { touches, palm: lies, lift: rig.lift(Side::BOTH[side], &study.model), depths, prop_depths }
+impl<'a> ArmReader<'a> {
+    /// `None` if the arms carry no skin. `has_fingers` says whether the clip poses them.
+    pub fn new(source: &'a Played, neutral: &'a Body, wants_depths: bool, has_fingers: bool) -> Option<Self> {
+        let (Played { body, rig, meshes, .. }, skeleton) = (source, source.body.skeleton());
+        let [left, right] = Side::BOTH.map(|side| ArmProbes::new(body, meshes, side));
+        let arms = [left?, right?];
+        Some(Self {
+            atlas: OnceCell::new(),
+            hull: Hull::new(body, rig, Arc::clone(meshes)),
+            hands: [0, 1].map(|side| Hand::new(skeleton, &rig.arms[side], &arms[side], has_fingers)),
+            reaches: arms.each_ref().map(|arm| arm.segments.each_ref().map(|it| it.reach(skeleton))),
+            props: wants_depths.then(|| Side::BOTH.map(|side| ArmProbes::of_props(body, side))),
+            frames: Vec::new(),
+            source,
+            neutral,
+            arms,
         })
-    };
-    let mut frames: Vec<[ArmContacts; 2]> = times.iter().map(study_frame).collect();
-    for side in 0..2 {
-        doubt_strays(&mut frames, side);
-        filter(&mut frames, |it| &mut it[side].palm.flat, |values| smoothed(values, 2));
-        filter(&mut frames, |it| &mut it[side].palm.touch, |values| smoothed(values, 1));
     }
-    Some(frames)
-}
 
-impl Study<'_> {
-    /// The hull is still focused on the hand, by [`Study::near_spots`].
-    fn palm(&mut self, side: usize, hand: &Hand, others: &[(Balls, Affine3A); 3], has_fingers: bool) -> Palm {
-        let (frame, palette) = (self.arms[side].frame(Segment::End, &self.model, &self.palette), &self.palette);
-        hand.read(&self.rig.arms[side], palette, frame, has_fingers, |point| {
+    /// Reads the next frame.
+    pub fn read(&mut self, posed: &Posed) {
+        let arms = [0, 1].map(|side| self.arm(side, posed));
+        self.frames.push(arms);
+    }
+
+    pub fn finish(mut self) -> Vec<[ArmContacts; 2]> {
+        for side in 0..2 {
+            doubt_strays(&mut self.frames, side);
+            filter(&mut self.frames, |it| &mut it[side].palm.flat, |values| smoothed(values, 2));
+            filter(&mut self.frames, |it| &mut it[side].palm.touch, |values| smoothed(values, 1));
+        }
+        self.frames
+    }
+
+    fn arm(&mut self, side: usize, posed @ Posed { model, palette }: &Posed) -> ArmContacts {
+        let lift = self.source.rig.lift(Side::BOTH[side], model);
+        let mut arm = ArmContacts { touches: Vec::new(), palm: Palm::default(), lift, depths: [0.0; 3], prop_depths: Vec::new() };
+        if let Some(props) = &self.props {
+            arm.prop_depths = self.hull.depths(palette, &props[side]);
+            for (depth, it) in arm.depths.iter_mut().zip(&self.arms[side].segments) {
+                *depth = self.hull.depths(palette, &it.balls[..it.coarse]).into_iter().fold(0.0, f32::max);
+            }
+        }
+        let at = |side: usize, segment: usize| model[self.arms[side].segments[segment].joint.index()].translation;
+        let (wrist, reach) = (at(side, 2), self.reaches[side][2] + PROPPED[1]);
+        let is_near = [0, 1, 2].map(|it| wrist.distance(at(1 - side, it)) < reach + self.reaches[1 - side][it]);
+        self.hull.focus(palette, wrist, 0.0, reach);
+        if self.hull.is_far() && !is_near.contains(&true) {
+            return arm;
+        }
+        let other = [0, 1, 2].map(|index| {
+            let segment = &self.arms[1 - side].segments[index];
+            let balls = if is_near[index] { segment.balls_in(palette) } else { Balls::default() };
+            (balls, palette[segment.joint.index()].inverse())
+        });
+        let spots = self.near_spots(side, posed, &other);
+        if !spots.is_empty() {
+            (arm.palm, arm.touches) = (self.palm(side, posed, &other), self.touches(side, posed, spots));
+        }
+        arm
+    }
+
+    fn touches(&self, side: usize, Posed { model, palette }: &Posed, spots: Vec<Near>) -> Vec<Contact> {
+        let (Played { body, rig, meshes, .. }, is_own) = (self.source, self.source.body.identity() == self.neutral.identity());
+        let into_hand = self.arms[side].frame(Segment::End, model, palette).inverse();
+        let palm = model[rig.arms[side].limb.end.index()].transform_point3a(rig.arms[side].palm);
+        let contact = |(near, share): (Near, f32)| {
+            let weight = Some(share * smoothstep(TOUCHING[1], TOUCHING[0], near.gap)).filter(|&it| it > 0.0)?;
+            let spot = match near.spot {
+                // Another body of the character need not wear what the neutral one does.
+                Spot::Skin(pin, beside) if !is_own || meshes[pin.mesh as usize].is_garment => {
+                    let (part, point) = (rig.part(pin.influence(meshes).owner()), pin.position(meshes) + beside);
+                    let atlas = self.atlas.get_or_init(|| Atlas::new(body, self.neutral)).as_ref()?;
+                    Spot::Skin(atlas.find(part, point.into())?, Vec3A::ZERO)
+                }
+                spot => spot,
+            };
+            let by = (!is_own).then(|| into_hand.transform_point3a(near.point));
+            Some(Contact { spot, by, gap: near.gap.max(0.0), weight, toward: near.place - palm })
+        };
+        chosen(spots).filter_map(contact).collect()
+    }
+
+    /// The hull is still focused on the hand, by [`ArmReader::near_spots`].
+    fn palm(&mut self, side: usize, Posed { model, palette }: &Posed, other: &OtherArm) -> Palm {
+        let frame = self.arms[side].frame(Segment::End, model, palette);
+        self.hands[side].read(&self.source.rig.arms[side], palette, frame, |point| {
             let on_body = self.hull.around(palette, point, PROPPED[1]).surfaces[0].map(|it| (it.distance, it.normal, false));
-            let on_arm = others.iter().filter_map(|(balls, to_rest)| {
+            let on_arm = other.iter().filter_map(|(balls, to_rest)| {
                 let (gap, way_out) = balls.surface_near(to_rest, point, PROPPED[1])?;
                 Some((gap, way_out, true))
             });
@@ -212,15 +189,14 @@ impl Study<'_> {
         })
     }
 
-    /// `segments` are the other arm's, each with the way back to where it rests.
-    fn near_spots(&mut self, side: usize, segments: &[(Balls, Affine3A); 3]) -> Vec<Near> {
-        let (own, other, palette) = (&self.arms[side].segments[2], &self.arms[1 - side], &self.palette);
+    fn near_spots(&mut self, side: usize, Posed { model, palette }: &Posed, segments: &OtherArm) -> Vec<Near> {
+        let (own, other) = (&self.arms[side].segments[2], &self.arms[1 - side]);
         let (points, hand) = (own.points_in(palette), &palette[own.joint.index()]);
         self.hull.focus(palette, hand.transform_point3a(points.centre), points.radius, ENTRY);
         // The skin nearest to a finger that is deep in the trunk may be on any side of it, and on a wider body that is far
         // away. The hand went in where its wrist is. Round a head or a limb it does wrap.
-        let entry = self.hull.around(palette, self.model[own.joint.index()].translation, ENTRY).surfaces[0];
-        let entry = entry.filter(|it| self.rig.part(it.influence.owner()) == Part::Trunk);
+        let entry = self.hull.around(palette, model[own.joint.index()].translation, ENTRY).surfaces[0];
+        let entry = entry.filter(|it| self.source.rig.part(it.influence.owner()) == Part::Trunk);
         let is_beyond = |it: &Nearest| {
             it.distance < -DEEP && entry.is_some_and(|entry| entry.normal.dot(it.normal) < SAME_SIDE)
         };
@@ -257,7 +233,7 @@ impl Study<'_> {
                         (face * height.signum(), gap.midpoint(height.abs() - balls.radius_of(ball)));
                 }
                 let (place, into) =
-                    (point - way_out * gap, other.frame(segment, &self.model, palette).inverse());
+                    (point - way_out * gap, other.frame(segment, model, palette).inverse());
                 let spot =
                     Spot::Arm(segment, into.transform_point3a(place), into.transform_vector3a(way_out));
                 found.push(Near { gap, spot, point, place });

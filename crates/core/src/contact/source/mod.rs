@@ -6,6 +6,7 @@ mod holds;
 mod palms;
 mod shifts;
 mod stand_in;
+mod study;
 mod supports;
 
 use std::sync::{Arc, LazyLock};
@@ -13,12 +14,13 @@ use std::sync::{Arc, LazyLock};
 use glam::{Affine3A, Vec3};
 
 pub(crate) use self::atlas::Atlas;
-pub(super) use self::contacts::{ArmContacts, Contacts, Spot, study};
+pub(super) use self::contacts::{ArmContacts, Spot};
 pub(super) use self::holds::holds;
 pub(super) use self::palms::Palm;
 pub(crate) use self::shifts::GUESS;
 pub(super) use self::shifts::{CARRIED, Shifts};
-pub(super) use self::supports::{Supports, filter};
+pub(super) use self::study::{Contacts, filter, study};
+pub(super) use self::supports::Supports;
 use crate::body::{Body, Character, CharacterData, ClipMesh, Shape};
 use crate::motion::{Clip, MadeOn, is_made_for, retarget, standing};
 use crate::rig::{Part, Segment, Side};

@@ -3,7 +3,7 @@
 use glam::{Affine3A, Vec3A};
 
 use crate::contact::hull::{ArmProbes, DigitProbes, Probe};
-use crate::rig::{Arm, Segment, Skeleton, smoothstep};
+use crate::rig::{Arm, Skeleton, smoothstep};
 
 /// A palm or a fingertip nearer to the skin than the first lies on it, and one further than the second does not. Metres.
 const LYING: [f32; 2] = [0.012, 0.024];
@@ -33,6 +33,8 @@ pub(super) type Under = (f32, Vec3A, bool);
 pub(super) struct Hand {
     palm: Vec<Probe>,
     digits: DigitProbes,
+    /// Between which gaps it comes to lie flat.
+    flat: [f32; 2],
 }
 
 impl Palm {
@@ -50,13 +52,14 @@ impl Palm {
 }
 
 impl Hand {
-    pub fn new(skeleton: &Skeleton, arm: &Arm, probes: &ArmProbes) -> Self {
+    /// `has_fingers` says whether the clip poses them.
+    pub fn new(skeleton: &Skeleton, arm: &Arm, probes: &ArmProbes, has_fingers: bool) -> Self {
         let digits = DigitProbes::new(skeleton, arm, probes);
-        Self { palm: probes.palm_points(skeleton, arm).take(POINTS).copied().collect(), digits }
+        Self { palm: probes.palm_points(skeleton, arm).take(POINTS).copied().collect(), digits, flat: if has_fingers { FLAT } else { PROPPED } }
     }
 
-    /// `frame` is the hand's own, and `has_fingers` says whether the clip poses them.
-    pub fn read(&self, arm: &Arm, palette: &[Affine3A], frame: Affine3A, has_fingers: bool, mut under: impl FnMut(Vec3A) -> Option<Under>) -> Palm {
+    /// `frame` is the hand's own.
+    pub fn read(&self, arm: &Arm, palette: &[Affine3A], frame: Affine3A, mut under: impl FnMut(Vec3A) -> Option<Under>) -> Palm {
         let tips = std::array::from_fn(|digit| {
             let balls = self.digits.bones(digit, palette).next_back().into_iter().flatten();
             let gaps = balls.filter_map(|(centre, radius)| Some(under(centre)?.0 - radius));
@@ -68,8 +71,8 @@ impl Hand {
             return Palm { tips, ..Palm::default() };
         };
         let near = found.iter().map(|&(_, (own, way_out, _))| way_out * smoothstep(0.03, 0.0, own - gap));
-        let facing = (palette[arm.limb.joint(Segment::End).index()].matrix3 * Vec3A::from(arm.palm_facing)).normalize_or_zero();
-        let (range, on_body) = (if has_fingers { FLAT } else { PROPPED }, f32::from(!is_arm));
+        let facing = (palette[arm.limb.end.index()].matrix3 * Vec3A::from(arm.palm_facing)).normalize_or_zero();
+        let (range, on_body) = (self.flat, f32::from(!is_arm));
         Palm {
             flat: smoothstep(range[1], range[0], gap) * smoothstep(0.35, 0.65, -facing.dot(near.sum::<Vec3A>().normalize_or_zero())),
             on_body,

@@ -4,11 +4,11 @@ use std::ops::Range;
 
 use glam::Vec3A;
 
+use super::Fitting;
 use crate::contact::give;
-use crate::contact::hull::{Outline, SEGMENTS, piece};
+use crate::contact::hull::{SEGMENTS, piece};
 use crate::contact::solver::{FrameState, Support};
-use crate::contact::source::Supports;
-use crate::rig::{Segment, smoothstep};
+use crate::rig::smoothstep;
 
 /// A piece that is nearer to the source's floor than the first rests on it, and one further than the second does not.
 const RESTING: [f32; 2] = [0.025, 0.06];
@@ -21,22 +21,36 @@ pub(super) const LIES: f32 = 4e3;
 pub(super) struct Bearing {
     /// Metres from the floor up to each piece, where it belongs.
     pub heights: [f32; piece::COUNT],
+    /// Metres by which each may be under it.
+    leeway: [f32; piece::COUNT],
+    /// The floor's height, and the same once it has sunk away from a swimmer.
     floor: f32,
-    /// The height that skin stays above.
     pub level: f32,
     /// From 0 to 1: how far there is a floor at all.
     firmness: f32,
 }
 
 impl Bearing {
-    pub fn new(outline: &Outline, supports: &Supports) -> Self {
+    pub fn new(Fitting { outline, contacts, animation, .. }: Fitting, frame: usize) -> Self {
+        let supports = &contacts.supports[frame];
+        // What the animator left under the floor may stay there.
+        let leeway = supports.heights.map(|height| if animation.is_keyed() { (-height).max(0.0) } else { 0.0 });
         let (floor, firmness) = (outline.floor, smoothstep(0.1, 0.0, supports.sunken));
-        Self { heights: supports.heights, floor, level: floor - give::FLOOR - supports.sunken, firmness }
+        Self { heights: supports.heights, floor, leeway, level: floor - supports.sunken, firmness }
     }
 
     /// From 0 to 1: how surely a piece rests on the floor.
     pub fn weight(&self, piece: usize) -> f32 {
         self.firmness * smoothstep(RESTING[1], RESTING[0], self.heights[piece])
+    }
+
+    /// Whether a hand or a forearm rests on it at all.
+    pub fn bears_arm(&self, side: usize) -> bool {
+        SEGMENTS[1..].iter().any(|&segment| self.weight(piece::arm(side, segment)) > 0.0)
+    }
+
+    pub fn keep_over(&self, state: &mut FrameState, piece: usize, chain: usize) {
+        state.floor.pieces.push((piece, chain, self.level - give::FLOOR - self.leeway[piece]));
     }
 
     /// Draws the lowest of some pieces of a `chain` down, if any rests on the floor. Returns how surely it does.
@@ -52,8 +66,8 @@ impl Bearing {
 
     /// Keeps an arm, which is this `chain`, over the floor. Returns how surely its hand rests there.
     pub fn add_arm(&self, state: &mut FrameState, side: usize, chain: usize) -> f32 {
-        let [upper, lower, hand] = SEGMENTS.map(|segment: Segment| piece::arm(side, segment));
-        state.floor.pieces.extend([upper, lower, hand].map(|piece| (piece, chain)));
+        let [upper, lower, hand] = SEGMENTS.map(|segment| piece::arm(side, segment));
+        [upper, lower, hand].into_iter().for_each(|piece| self.keep_over(state, piece, chain));
         let borne = self.support(state, hand..hand + 1, chain, BEARS);
         self.support(state, lower..lower + 1, chain, LIES + (BEARS - LIES) * (1.0 - borne));
         borne

@@ -3,7 +3,7 @@
 use glam::{Affine3A, Vec3A};
 
 use crate::body::Body;
-use crate::contact::solver::Goal;
+use crate::contact::solver::{FrameState, Goal, Linkage};
 use crate::rig::{Chain, Humanoid, JointId, Limb, LocalPose, direction_in};
 
 /// Radians: no elbow or knee is straightened past the first or folded past the second, unless the clip does it.
@@ -15,6 +15,12 @@ pub(super) fn links(body: &Body, rig: &Humanoid) -> Vec<(JointId, Option<JointId
     rig.above_fingers.iter().for_each(|(joint, _)| is_finger[joint.index()] = false);
     let fingers = body.skeleton().links().iter().filter(|(joint, _)| is_finger[joint.index()]);
     rig.above_fingers.iter().chain(fingers).copied().collect()
+}
+
+/// A frame's state in the pose `local`, whose fingers are posed only if they may meet the floor.
+pub(super) fn state(linkage: &Linkage, rig: &Humanoid, local: &LocalPose, has_fingers: bool, (axes, start): (Vec<Vec3A>, Vec<f32>)) -> FrameState {
+    let joints = linkage.joints().take(if has_fingers { usize::MAX } else { rig.above_fingers.len() });
+    FrameState::new(linkage, joints.map(|joint| local.get(joint).to_affine()).collect(), axes, start)
 }
 
 /// Three axes of the upper joint, and the one about which the middle joint bends, each in that joint's frame.

@@ -4,7 +4,7 @@
 use glam::{Affine3A, Vec3A};
 
 use super::anatomy::{Anatomy, BEND_FROM_END};
-use crate::contact::hull::{Balls, SEGMENTS, piece, stuck};
+use crate::contact::hull::{Balls, piece, stuck};
 use crate::contact::solver::{Anchor, FrameState, Goal, Pad, PartState, Solver, Touch};
 use crate::contact::source::{ArmContacts, CARRIED, Palm, Spot};
 use crate::contact::steering::Steering;
@@ -100,8 +100,8 @@ impl<'a> Frames<'a> {
     }
 
     pub fn state(&mut self, solver: &mut Solver, frame: usize, stance: &Tailored) -> FrameState {
-        let Fitting { body, rig, contacts, outline, .. } = self.fitting;
-        let (supports, contacts, hands) = (&contacts.supports[frame], &contacts.arms[frame], self.pose(frame, stance));
+        let Fitting { body, rig, contacts, .. } = self.fitting;
+        let (contacts, hands) = (&contacts.arms[frame], self.pose(frame, stance));
         let skeleton = body.character().skeleton();
         let neutral = |joint| self.pose.joints.in_model(skeleton, joint);
         let neutral_arms = &body.character().humanoid().unwrap_or(rig).arms;
@@ -110,27 +110,19 @@ impl<'a> Frames<'a> {
         let wanted = [0, 1].map(|side| self.wanted(&hands[side], meant[side], meant[1 - side] - palms[1 - side]));
         let tracks = rig.arms.each_ref().map(|arm| [arm.limb.lower, arm.limb.end].map(|it| neutral(it).translation));
 
-        let bearing = Bearing::new(outline, supports);
+        let bearing = Bearing::new(self.fitting, frame);
         for (side, arm) in rig.arms.iter().enumerate() {
             let on_floor = bearing.weight(piece::arm(side, Segment::End));
             let lying = Lying::new(arm, &self.keyed, &hands[side], &contacts[side].palm, wanted[side], on_floor, &self.palette);
             lying.flatten(body, arm, &mut self.keyed, &mut self.palette);
             self.hands[frame][side] = lying;
         }
-        // An arm that hangs clear of the floor needs no fingers posed to meet it.
         let is_low = [0, 1].map(|side| {
             let chain = rig.arms[side].limb.chain(self.steered.model());
-            let is_borne = SEGMENTS.iter().any(|&it| bearing.weight(piece::arm(side, it)) > 0.0);
-            is_borne || chain.middle.y.min(chain.end.y) < bearing.level + chain.root.distance(chain.middle) + chain.middle.distance(chain.end)
+            bearing.bears_arm(side) || chain.middle.y.min(chain.end.y) < bearing.level + chain.root.distance(chain.middle) + chain.middle.distance(chain.end)
         });
-        let (axes, start) = self.anatomy.unknowns(&self.keyed.local, self.keyed.model(), &self.steered.local);
-        let mut left = if is_low.contains(&true) { usize::MAX } else { rig.above_fingers.len() };
-        let local = |joint| {
-            left = left.checked_sub(1)?;
-            Some(self.keyed.local.get(joint).to_affine())
-        };
-        let mut state = FrameState::new(&solver.linkage, local, axes, start);
-        state.floor.level = bearing.level;
+        let unknowns = self.anatomy.unknowns(&self.keyed.local, self.keyed.model(), &self.steered.local);
+        let mut state = limb::state(&solver.linkage, rig, &self.keyed.local, is_low.contains(&true), unknowns);
         let segments = self.anatomy.arms.iter().flat_map(|arm| &arm.segments);
         state.parts = segments.map(|probes| PartState::new(probes.balls_in(&self.palette))).collect();
         for (side, arm) in rig.arms.iter().enumerate() {

@@ -46,8 +46,8 @@ impl<'a> Frames<'a> {
         self.palette.extend(self.keyed.palette(body));
 
         let (local, model) = (&self.keyed.local, self.keyed.model());
-        let (axes, start) = (anatomy::axes(rig, local, model), vec![0.0; linkage.len()]);
-        let mut state = FrameState::new(linkage, |joint| Some(local.get(joint).to_affine()), axes, start);
+        let (unknowns, bearing) = ((anatomy::axes(rig, local, model), vec![0.0; linkage.len()]), Bearing::new(self.fitting, frame));
+        let mut state = limb::state(linkage, rig, local, bearing.bears_arm(0) || bearing.bears_arm(1), unknowns);
         let root = animation.markup().root_freedom(times[frame]);
         let free = [root, root, root, self.pose.free_legs[0], self.pose.free_legs[1], hands[0].free, hands[1].free];
         state.chains.iter_mut().zip(free).for_each(|(chain, free)| chain.free = free);
@@ -57,7 +57,7 @@ impl<'a> Frames<'a> {
         let limbs = rig.legs.iter().zip(LEGS).chain(rig.arms.iter().map(|arm| &arm.limb).zip(ARMS));
         state.goals.extend(limbs.map(|(it, chain)| limb::bend_range(&it.chain(model), linkage.chains[chain].1.start + BEND)));
         self.add_pairs(&mut state, &contacts.supports[frame]);
-        self.add_floor(linkage, &mut state, frame);
+        self.add_floor(linkage, &mut state, bearing, frame);
         state
     }
 
@@ -79,9 +79,8 @@ impl<'a> Frames<'a> {
         state.parts.resize_with(BELLY[1] + 1, || PartState::new(Balls::default()));
     }
 
-    fn add_floor(&mut self, linkage: &Linkage, state: &mut FrameState, frame: usize) {
-        let Fitting { body, rig, outline, contacts, .. } = self.fitting;
-        let mut bearing = Bearing::new(outline, &contacts.supports[frame]);
+    fn add_floor(&mut self, linkage: &Linkage, state: &mut FrameState, mut bearing: Bearing, frame: usize) {
+        let Fitting { body, rig, outline, .. } = self.fitting;
         let heights = outline.heights(&self.palette, 2.0 * CLEAR);
         // A foot that the retargeted clip plants is planted, wherever the source's is.
         for foot in [0, 1].map(|side| piece::leg(side, Segment::End)) {
@@ -91,8 +90,7 @@ impl<'a> Frames<'a> {
         let clear = CLEAR + resting.map(|piece| heights[piece]).fold(0.0, f32::max);
         let legs = (0..2).flat_map(|side| SEGMENTS.map(|segment| (piece::leg(side, segment), LEGS[side])));
         let pieces = [(piece::HEAD, NECK), (piece::CHEST, BACK), (piece::SEAT, ROOT)].into_iter().chain(legs);
-        state.floor.level = bearing.level;
-        state.floor.pieces.extend(pieces.filter(|&(piece, _)| heights[piece] < clear));
+        pieces.filter(|&(piece, _)| heights[piece] < clear).for_each(|(piece, chain)| bearing.keep_over(state, piece, chain));
 
         let alone = |piece: usize| piece..piece + 1;
         let mut grounded = bearing.support(state, piece::BULK, ROOT, BEARS);
@@ -116,8 +114,7 @@ impl<'a> Frames<'a> {
             let weight = knob("LEVEL", LEVEL) * stands * up.normalize_or_zero().y.max(0.0).powi(8);
             state.goals.extend((weight > 0.0).then_some(Goal::Level { joint: leg.end, up, weight }));
 
-            let is_borne = SEGMENTS[1..].iter().any(|&segment| bearing.weight(piece::arm(side, segment)) > 0.0);
-            let leans = if is_borne { bearing.add_arm(state, side, ARMS[side]) } else { 0.0 };
+            let leans = if bearing.bears_arm(side) { bearing.add_arm(state, side, ARMS[side]) } else { 0.0 };
             pin(state, arm.limb.end, leans, self.fitting.still(frame, side));
             grounded = grounded.max(kneels).max(leans);
         }
