@@ -122,11 +122,13 @@ fn arc<S: Simd>(from: Vectors<S>, to: Vectors<S>) -> Rotations<S> {
 /// Mixed with the identity.
 #[inline(always)]
 fn faded<S: Simd>(Rotations(vector, real): Rotations<S>, share: f32x8<S>) -> Rotations<S> {
-    if share.simd_eq(1.0).all_true() {
+    let is_whole = share.simd_eq(1.0);
+    if is_whole.all_true() {
         return Rotations(vector, real);
     }
-    let (vector, real) = (vector * share, (real - 1.0).mul_add(share, 1.0));
-    let inverse = (vector.dot(vector) + real * real).sqrt().recip();
+    // A limb that goes the whole way is the same to the bit, whatever the others do.
+    let (vector, real) = (vector * share, is_whole.select(real, (real - 1.0).mul_add(share, 1.0)));
+    let inverse = is_whole.select(share, (vector.dot(vector) + real * real).sqrt().recip());
     Rotations(vector * inverse, real * inverse)
 }
 

@@ -10,11 +10,14 @@ use super::study::{Played, Posed};
 use super::{Atlas, filter};
 use crate::body::Body;
 use crate::contact::hull::{ArmProbes, Balls, Hull, Nearest, Pin, Probe, SEGMENTS};
-use crate::motion::smoothed;
+use crate::motion::{lasting, smoothed};
 use crate::rig::{Part, Segment, Side, smoothstep};
 
 /// A hand nearer to the body than the first is touching it, and one further than the second is not. Metres.
 const TOUCHING: [f32; 2] = [0.022, 0.04];
+
+/// A palm or a finger lies on what it stays on for twice this many frames.
+const SETTLING: usize = 6;
 
 /// A hand that lies flat touches in several places. This many are kept, at least this many metres apart.
 const SPOTS: usize = 6;
@@ -121,8 +124,11 @@ impl<'a> ArmReader<'a> {
     pub fn finish(mut self) -> Vec<[ArmContacts; 2]> {
         for side in 0..2 {
             doubt_strays(&mut self.frames, side);
-            filter(&mut self.frames, |it| &mut it[side].palm.flat, |values| smoothed(values, 2));
-            filter(&mut self.frames, |it| &mut it[side].palm.touch, |values| smoothed(values, 1));
+            // A hand that only brushes past does not settle.
+            let settled = |values: &[f32]| smoothed(&lasting(values, crate::knob("SETTLING", SETTLING as f32) as usize), 2);
+            filter(&mut self.frames, |it| &mut it[side].palm.flat, settled);
+            filter(&mut self.frames, |it| &mut it[side].palm.touch, settled);
+            (0..5).for_each(|digit| filter(&mut self.frames, |it| &mut it[side].palm.tips[digit], settled));
         }
         self.frames
     }

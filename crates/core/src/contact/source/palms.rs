@@ -6,8 +6,8 @@ use crate::contact::hull::{ArmProbes, DigitProbes, Probe};
 use crate::rig::{Arm, Skeleton, smoothstep};
 
 /// A palm or a fingertip nearer to the skin than the first lies on it, and one further than the second does not. Metres.
-const LYING: [f32; 2] = [0.012, 0.024];
-/// The same for a palm that faces the skin, and for one whose fingers were not captured and only prop it up.
+const LYING: [f32; 2] = [0.009, 0.016];
+/// The same for the palm of a hand that touches and faces the skin, and for one whose fingers were not captured and only prop it up.
 const FLAT: [f32; 2] = [0.015, 0.035];
 pub(super) const PROPPED: [f32; 2] = [0.04, 0.06];
 /// The palm's points that are looked at.
@@ -60,7 +60,7 @@ impl Hand {
 
     /// `frame` is the hand's own.
     pub fn read(&self, arm: &Arm, palette: &[Affine3A], frame: Affine3A, mut under: impl FnMut(Vec3A) -> Option<Under>) -> Palm {
-        let tips = std::array::from_fn(|digit| {
+        let tips: [f32; 5] = std::array::from_fn(|digit| {
             let balls = self.digits.bones(digit, palette).next_back().into_iter().flatten();
             let gaps = balls.filter_map(|(centre, radius)| Some(under(centre)?.0 - radius));
             smoothstep(LYING[1], LYING[0], gaps.fold(1.0, f32::min))
@@ -73,10 +73,11 @@ impl Hand {
         let near = found.iter().map(|&(_, (own, way_out, _))| way_out * smoothstep(0.03, 0.0, own - gap));
         let facing = (palette[arm.limb.end.index()].matrix3 * Vec3A::from(arm.palm_facing)).normalize_or_zero();
         let (range, on_body) = (self.flat, f32::from(!is_arm));
+        let touch = smoothstep(LYING[1], LYING[0], gap);
         Palm {
-            flat: smoothstep(range[1], range[0], gap) * smoothstep(0.35, 0.65, -facing.dot(near.sum::<Vec3A>().normalize_or_zero())),
+            flat: tips.into_iter().fold(touch, f32::max) * smoothstep(range[1], range[0], gap) * smoothstep(0.35, 0.65, -facing.dot(near.sum::<Vec3A>().normalize_or_zero())),
             on_body,
-            touch: smoothstep(LYING[1], LYING[0], gap) * on_body,
+            touch: touch * on_body,
             by: frame.inverse().transform_point3a(point),
             tips,
         }

@@ -5,7 +5,7 @@ use glam::{Affine3A, Vec3A};
 use super::study::{Played, Posed};
 use super::{RATE, filter};
 use crate::contact::hull::{BELLY, LEG_PAIRS, LegProbes, Outline, piece};
-use crate::motion::envelope;
+use crate::motion::{envelope, lasting, smoothed};
 use crate::rig::{Segment, smoothstep};
 
 /// Metres: the height of a piece that is further than this from the floor is not measured.
@@ -22,8 +22,8 @@ const LIFTED: [f32; 2] = [0.03, 0.06];
 const STILL: [f32; 2] = [0.03, 0.1];
 /// A leg that is nearer to the other than the first lies on it, and one further than the second does not. Metres.
 const LYING: [f32; 2] = [0.015, 0.035];
-/// Frames: it must stay there for about four times this many.
-const LASTING: usize = 3;
+/// Frames: it must stay there for twice this many.
+const LASTING: usize = 8;
 
 /// The source body in one frame, at the size of the character's neutral body.
 #[derive(Debug, Clone)]
@@ -83,6 +83,8 @@ impl<'a> SupportReader<'a> {
         if let Some((outline, posed)) = self.copied.as_ref().zip(neutral) {
             let own = outline.heights(&posed.palette, HIGH);
             heights.iter_mut().zip(own).for_each(|(height, own)| *height = height.min(own));
+            // The retargeted feet are planted by their own soles, which a guess cannot better.
+            [0, 1].map(|side| piece::leg(side, Segment::End)).into_iter().for_each(|foot| heights[foot] = own[foot]);
         }
         // An upright shin or forearm stands on its foot or hand, however low its own skin comes.
         for side in 0..2 {
@@ -115,11 +117,7 @@ impl<'a> SupportReader<'a> {
     pub fn finish(mut self) -> Vec<Supports> {
         filter(&mut self.frames, |it| &mut it.sunken, |values| envelope(values, SINKING));
         for pair in 0..LEG_PAIRS.len() {
-            let lasting = |values: &[f32]| {
-                let lacks: Vec<f32> = values.iter().map(|value| 1.0 - value).collect();
-                envelope(&lacks, LASTING).into_iter().map(|lack| (1.0 - lack).max(0.0)).collect()
-            };
-            filter(&mut self.frames, |it| &mut it.resting[pair], lasting);
+            filter(&mut self.frames, |it| &mut it.resting[pair], |values| smoothed(&lasting(values, LASTING), 2));
         }
         self.frames
     }

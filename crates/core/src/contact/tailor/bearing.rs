@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use glam::Vec3A;
+use glam::{FloatExt, Vec3A};
 
 use super::Fitting;
 use crate::contact::give;
@@ -11,9 +11,9 @@ use crate::contact::solver::{FrameState, Support};
 use crate::rig::smoothstep;
 
 /// A piece that is nearer to the source's floor than the first rests on it, and one further than the second does not.
-const RESTING: [f32; 2] = [0.025, 0.06];
-/// Metres by which it may be higher than it is there.
-const HOVER: f32 = 0.005;
+const RESTING: [f32; 2] = [0.02, 0.06];
+/// Metres by which it may be higher than it is there: while it rests, and once it has left the floor.
+const HOVER: [f32; 2] = [0.006, 0.1];
 /// The weight of a metre more: for what bears the weight, and for what only lies there if the body's shape lets it.
 pub(super) const BEARS: f32 = 1e5;
 pub(super) const LIES: f32 = 4e3;
@@ -58,7 +58,7 @@ impl Bearing {
         let Some(lowest) = pieces.clone().min_by(|&a, &b| self.heights[a].total_cmp(&self.heights[b])) else { return 0.0 };
         let share = self.weight(lowest) * (1.0 - state.chains[chain].free);
         if share * weight > 0.0 {
-            let height = self.floor + self.heights[lowest].max(0.0) + HOVER;
+            let height = self.floor + self.heights[lowest].max(0.0) + HOVER[0].lerp(HOVER[1], 1.0 - self.weight(lowest));
             state.floor.supports.push(Support { pieces, height, weight: weight * share * share });
         }
         share

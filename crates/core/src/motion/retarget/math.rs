@@ -75,6 +75,12 @@ pub(crate) fn smoothed(values: &[f32], radius: usize) -> Vec<f32> {
     windowed(&windowed(values, radius, mean), radius, mean)
 }
 
+/// Only what lasts for `2 * radius` values on end, with its edges where they were.
+pub(crate) fn lasting(values: &[f32], radius: usize) -> Vec<f32> {
+    let least = windowed(values, radius, |window| window.iter().copied().fold(f32::MAX, f32::min));
+    windowed(&least, radius, |window| window.iter().copied().fold(f32::MIN, f32::max))
+}
+
 /// A smooth curve that is nowhere below `values`.
 pub(crate) fn envelope(values: &[f32], radius: usize) -> Vec<f32> {
     smoothed(&windowed(values, 2 * radius, |window| window.iter().copied().fold(f32::MIN, f32::max)), radius)

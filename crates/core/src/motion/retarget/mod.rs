@@ -38,7 +38,7 @@ use self::essential::Essential;
 use self::ground::{Ground, RestFloor};
 pub(crate) use self::keys::continuous;
 use self::leg::Leg;
-pub(crate) use self::math::{close_loop, envelope, smoothed};
+pub(crate) use self::math::{close_loop, envelope, lasting, smoothed};
 use self::recording::Recording;
 pub(crate) use self::rest::{SAMPLES, Stand, standing, stood_up};
 use self::stand_in::StandIn;
