@@ -16,7 +16,7 @@ pub(in crate::contact) const LEG_PAIRS: [[usize; 2]; 15] = [
     [0, 6], [0, 7], [3, 6], [3, 7],
 ];
 /// The points and the balls of a thigh, a shin, a foot and each part of the belly.
-const COUNTS: [[usize; 2]; 4] = [[56, 20], [40, 16], [24, 8], [48, 20]];
+const COUNTS: [[usize; 2]; 4] = [[56, 20], [40, 16], [32, 14], [56, 24]];
 /// The largest ball of a leg and of the belly, as a share of the body's [size](Humanoid::size).
 const MOST_RADIUS: (f32, f32) = (0.11, 0.17);
 /// The same two of a thigh's far half.
@@ -25,7 +25,7 @@ const FAR_HALF: ([usize; 2], f32) = ([48, 28], 0.045);
 const CROTCH: f32 = 0.04;
 const SAME_SIDE: f32 = 0.85;
 /// Shares of the way from the hip joints to the shoulder joints, between which the belly lies. A skirt hangs lower.
-const WAIST: [f32; 2] = [0.0, 0.85];
+const WAIST: [f32; 2] = [-0.15, 0.85];
 
 /// Garments are left out, since cloth is pressed flat between two legs.
 pub(in crate::contact) struct LegProbes {
@@ -93,7 +93,7 @@ impl LegProbes {
         let up = -rig.down(neutral.rest_model());
         let is_belly = |it: &Vertex| {
             let height = (it.neutral - seat).dot(up) / up.length_squared().max(1e-9);
-            it.segment == Segment::Upper && (WAIST[0]..WAIST[1]).contains(&height) && it.neutral.z > seat.z && it.normal.z > -0.3
+            it.segment == Segment::Upper && (WAIST[0]..WAIST[1]).contains(&height) && it.normal.z > -0.4
         };
         let bottom = Some((skeleton.position(rig.legs[0].upper).y, crate::knob("CROTCH", CROTCH) * size));
         let back = rig.spine.unwrap_or(rig.hips);

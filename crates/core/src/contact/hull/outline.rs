@@ -149,17 +149,21 @@ fn posed((point, influence): &(Vec3A, WideInfluence), palette: &[Affine3A]) -> L
     Low { point: influence.blend(palette).transform_point3a(*point), influence: influence.strongest }
 }
 
-/// The piece that a joint's skin belongs to, and how coarse that may be. `None` for a chain of joints that hangs from the
-/// trunk or the head, as a skirt's, a tail's or a braid's does: those bear no weight.
+/// The piece that a joint's skin belongs to, and how coarse that may be. `None` beyond the first of three or more joints that
+/// hang from the trunk or the head, as a skirt's, a tail's or a braid's does: those bear no weight.
 fn piece_of(skeleton: &Skeleton, rig: &Humanoid, joint: JointId) -> Option<(usize, f32)> {
     let coarseness = |segment| if segment == Segment::End { 1.0 } else { 2.0 };
     let ends = Side::BOTH.into_iter().flat_map(|side| [rig.arm(side).limb.end, rig.legs[side.index()].end, rig.head]);
     let is_loose = |joint: JointId| skeleton.roles().of(joint).is_none() && ends.clone().all(|end| !skeleton.is_under(end, joint));
     let is_chest = |joint: JointId| rig.spine.and_then(|spine| skeleton.parent(joint).map(|parent| skeleton.is_under(parent, spine)));
+    let dangles = match skeleton.lineage(joint).take(3).take_while(|&it| is_loose(it)).count() {
+        2 => skeleton.children(joint).next().is_some(),
+        above => above == 3,
+    };
     match rig.part(joint) {
         Part::Arm(side, segment) => Some((piece::arm(side.index(), segment), coarseness(segment))),
         Part::Leg(side, segment) => Some((piece::leg(side.index(), segment), coarseness(segment))),
-        _ if is_loose(joint) && skeleton.parent(joint).is_some_and(is_loose) => None,
+        _ if dangles => None,
         Part::Head => Some((piece::HEAD, 2.0)),
         Part::Trunk => Some((if is_chest(joint) == Some(true) { piece::CHEST } else { piece::SEAT }, 2.0)),
     }

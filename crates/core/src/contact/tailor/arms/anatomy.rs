@@ -51,9 +51,9 @@ impl<'a> Anatomy<'a> {
         let pads = [0, 1].map(|side| arms[side].pads(body.skeleton(), &rig.arms[side]));
         let anatomy = Self { fitting, arms, props, pads };
 
-        let mut obstacles = Obstacles::default().with(hull, 0);
+        let obstacles = Obstacles::default().with(hull, 0);
         let mut parts: Vec<Part> =
-            (0..6).map(|index| anatomy.part(index / 3, SEGMENTS[index % 3], &mut obstacles)).collect();
+            (0..6).map(|index| anatomy.part(index / 3, SEGMENTS[index % 3])).collect();
         parts.extend((0..2).map(|side| Part {
             joint: rig.arms[side].limb.end,
             chain: side,
@@ -76,21 +76,15 @@ impl<'a> Anatomy<'a> {
         Some((anatomy, solver))
     }
 
-    fn part(&self, side: usize, segment: Segment, obstacles: &mut Obstacles) -> Part {
-        let (probes, skeleton) = (&self.arms[side].segments[segment as usize], self.fitting.body.skeleton());
+    fn part(&self, side: usize, segment: Segment) -> Part {
+        let probes = &self.arms[side].segments[segment as usize];
         // The part of a sleeve's thickness that is not squashed flat counts too.
         let keeps = |ball: &Probe| ball.radius + 0.4 * (ball.cover - 0.02).max(0.0) - give::ARM[segment as usize];
-        let at_rest = vec![Affine3A::IDENTITY; skeleton.len()];
-        // An upper arm that is in the trunk even at rest may stay as deep.
-        let from_body = |ball: &Probe| match segment {
-            Segment::Upper => keeps(ball).min(obstacles.probe(&at_rest, ball.centre, 0.15).clearance - crate::knob("ROOM", 0.0)),
-            _ => keeps(ball),
-        };
         Part {
             joint: probes.joint,
             chain: side,
-            flesh: if segment == Segment::Upper { Flesh { stiffness: crate::knob("UPPER", 2e4), ..FLESH[0] } } else { FLESH[segment as usize] },
-            from_obstacles: probes.balls[..probes.coarse].iter().map(from_body).collect(),
+            flesh: if segment == Segment::Upper { Flesh { stiffness: crate::knob("UPPER", 8e4), ..FLESH[0] } } else { FLESH[segment as usize] },
+            from_obstacles: probes.balls[..probes.coarse].iter().map(keeps).collect(),
             from_parts: probes.balls.iter().map(keeps).collect(),
             skinned: Vec::new(),
         }

@@ -50,8 +50,8 @@ pub(super) fn solver(Fitting { body, rig, meshes, outline, .. }: Fitting) -> Sol
 /// It rises, moves over the floor and tilts, but keeps its heading.
 fn root_chain(rig: &Humanoid) -> Chain {
     let freedoms = rig.root.into_iter().flat_map(|joint| {
-        let sliding = |axes, stiffness, most| Freedom { slides: true, ..Freedom::turning(joint, axes, stiffness, most, knob("ROOTSM", 2e6)) };
-        [sliding(1, 300.0, 0.6), sliding(2, knob("ASIDE", 4e3), 0.2), Freedom::turning(joint, 2, knob("TILT", 600.0), 0.5, 1e6)]
+        let sliding = |axes, stiffness, most| Freedom { slides: true, ..Freedom::turning(joint, axes, stiffness, most, knob("ROOTSM", 4e5)) };
+        [sliding(1, 300.0, 2.0), sliding(2, knob("ASIDE", 4e3), 0.2), Freedom::turning(joint, 2, knob("TILT", 600.0), 0.5, 1e6)]
     });
     Chain { freedoms: freedoms.collect(), watched: vec![rig.hips], is_base: true, ..Chain::default() }
 }
