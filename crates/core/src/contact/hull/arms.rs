@@ -8,7 +8,7 @@ use crate::contact::give;
 use crate::rig::{Arm, Limb, Part, Segment, Side, Skeleton};
 
 /// For each segment: its probes, its balls, and those of them that are enough against a surface as smooth as the trunk's.
-const COUNTS: [[usize; 3]; 3] = [[48, 14, 0], [64, 24, 18], [120, 96, 72]];
+const COUNTS: [[usize; 3]; 3] = [[64, 20, 0], [64, 24, 18], [120, 96, 72]];
 /// An upper arm's large balls reach up into the armpit, so it meets the trunk with small ones of its far half.
 const FAR_HALF: Fit = Fit { counts: [32, 14, 14], most_radius: 0.045, same_side: 0.85, bottom: None };
 const PADS: usize = 4;

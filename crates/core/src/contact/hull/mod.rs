@@ -7,6 +7,7 @@ mod arms;
 mod balls;
 mod digits;
 mod legs;
+mod meshes;
 mod outline;
 mod probe;
 mod region;
@@ -17,9 +18,11 @@ use std::sync::Arc;
 
 pub(super) use arms::ArmProbes;
 pub(super) use balls::Balls;
-use glam::{Affine3A, Vec3, Vec3A};
+use glam::{Affine3A, Vec3A};
 pub(super) use digits::DigitProbes;
 pub(super) use legs::{BELLY, LEG_PAIRS, LegProbes};
+pub(super) use meshes::BodyMeshes;
+use meshes::outward_normals;
 pub(super) use outline::{Outline, piece};
 pub(super) use probe::{Probe, SEGMENTS, stuck};
 pub(super) use region::Nearest;
@@ -27,11 +30,11 @@ use region::{Region, Skin, right_side_out};
 use surfel::Face;
 pub(crate) use surfel::Pin;
 
-use crate::body::{Body, Bounds, Influence, ShapedMesh};
-use crate::rig::{Humanoid, Part, Segment, Side};
+use crate::body::{Body, Bounds, ShapedMesh};
+use crate::rig::{Humanoid, Side};
 
 pub(super) struct Hull {
-    pub meshes: Arc<[ShapedMesh]>,
+    meshes: Arc<[ShapedMesh]>,
     regions: Vec<Region>,
     /// The pieces of regions near the points that are being asked about.
     near: Vec<Piece>,
@@ -65,17 +68,7 @@ const PROP_SPACING: f32 = 0.014;
 const OPEN_AIR: f32 = 0.03;
 
 impl Hull {
-    /// What a body's hull, probes and outline are made from.
-    pub fn meshes_of(body: &Body, rig: &Humanoid) -> Arc<[ShapedMesh]> {
-        let mut meshes = body.solid_meshes(rig);
-        meshes.iter_mut().for_each(|shaped| shaped.normals = outward_normals(shaped));
-        meshes.into()
-    }
-
-    pub fn new(body: &Body, rig: &Humanoid, meshes: Arc<[ShapedMesh]>) -> Self {
-        let mut faces = faces_by_region(&meshes, rig);
-        sheets::comb(&meshes, &mut faces[0]);
-        sheets::drop_capes(&meshes, &mut faces);
+    pub fn new(body: &Body, rig: &Humanoid, BodyMeshes { all: meshes, faces }: BodyMeshes) -> Self {
         let size = (rig.arms[0].limb.length(body.skeleton()) + rig.legs[0].length(body.skeleton())).max(1e-3);
         let region = |(index, faces): (usize, Vec<Face>)| {
             let (spacing, open_air) = if index == 0 { (SPACING.0, OPEN_AIR) } else { (SPACING.1, f32::MAX) };
@@ -186,49 +179,6 @@ impl Hull {
     pub fn pin(&self, surface: &Nearest) -> Pin {
         self.regions[usize::from(surface.region)].pin(&self.meshes, surface.surfel)
     }
-}
-
-/// From the triangles themselves, since a file's normals may be bent for shading, or plainly wrong.
-fn outward_normals(shaped: &ShapedMesh) -> Vec<Vec3> {
-    let centre = shaped.positions.iter().sum::<Vec3>() / shaped.positions.len() as f32;
-    let cones = shaped.mesh.triangles().map(|triangle| {
-        let [a, b, c] = triangle.map(|vertex| shaped.positions[vertex as usize] - centre);
-        a.dot(b.cross(c))
-    });
-    let (volume, all) = cones.fold((0.0, 0.0), |(volume, all), cone| (volume + cone, all + cone.abs()));
-    let is_inside_out = volume < -0.2 * all;
-    let normals = shaped.mesh.smooth_normals(&shaped.positions).into_iter();
-    normals.map(|normal| if is_inside_out { -normal } else { normal }).collect()
-}
-
-/// The head, the trunk, the thighs and the shins. Skin that a garment hides is among them, and fills
-/// whatever the garment leaves open.
-fn faces_by_region(meshes: &[ShapedMesh], rig: &Humanoid) -> [Vec<Face>; 6] {
-    let mut faces: [Vec<Face>; 6] = Default::default();
-    for (index, ShapedMesh { mesh, .. }) in meshes.iter().enumerate() {
-        let region = |influence: &Influence| match rig.part(influence.owner()) {
-            Part::Head => Some(0),
-            Part::Trunk => Some(1),
-            Part::Leg(side, Segment::Upper) => Some(2 + side.index()),
-            Part::Leg(side, _) => Some(4 + side.index()),
-            Part::Arm(..) => None,
-        };
-        let regions: Vec<Option<usize>> = mesh.influences.iter().map(region).collect();
-        let regions = |vertices: [u32; 3]| vertices.map(|vertex| regions[vertex as usize]);
-        let mut is_seam = vec![false; mesh.positions.len()];
-        for vertices in
-            mesh.triangles().filter(|&vertices| matches!(regions(vertices), [a, b, c] if a != b || a != c))
-        {
-            vertices.into_iter().for_each(|vertex| is_seam[vertex as usize] = true);
-        }
-        for vertices in mesh.triangles() {
-            if let [Some(first), Some(_), Some(_)] = regions(vertices) {
-                let is_rim = vertices.iter().any(|&vertex| is_seam[vertex as usize]);
-                faces[first].push(Face { mesh: index as u32, vertices, is_rim, away_from: None });
-            }
-        }
-    }
-    faces
 }
 
 impl Around {

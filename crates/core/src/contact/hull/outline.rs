@@ -4,7 +4,8 @@ use std::ops::Range;
 
 use glam::{Affine3A, Vec3A, Vec3Swizzles};
 
-use crate::body::{Body, Influence, ShapedMesh, WideInfluence};
+use super::BodyMeshes;
+use crate::body::{Body, Influence, WideInfluence};
 use crate::rig::{Humanoid, JointId, Part, Segment, Side, Skeleton};
 
 /// Between the points of a hand or a foot, as a share of the body's size. Elsewhere they lie twice as far apart.
@@ -61,16 +62,18 @@ pub(in crate::contact) struct Low {
 }
 
 impl Outline {
-    /// Garments are left out, since cloth folds away under a body.
-    pub fn new(body: &Body, rig: &Humanoid, meshes: &[ShapedMesh]) -> Self {
+    /// Garments and capes are left out, since cloth folds away under a body.
+    pub fn new(body: &Body, rig: &Humanoid, BodyMeshes { all: meshes, faces }: &BodyMeshes) -> Self {
         let skeleton = body.skeleton();
         let spacing = SPACING * rig.size(skeleton);
         let pieces: Vec<Option<(usize, f32)>> = skeleton.ids().map(|joint| piece_of(skeleton, rig, joint)).collect();
         // The outermost vertex of each cube, in order of piece, patch and cube. Low patches come first, and rule out the others.
         let mut ranks: Vec<(u64, u32, u32)> = Vec::new();
-        for (mesh, shaped) in (0..).zip(meshes).filter(|(_, shaped)| !shaped.is_garment) {
+        for (mesh, shaped) in (0..).zip(meshes.iter()).filter(|(_, shaped)| !shaped.is_garment) {
             let mut is_drawn = vec![false; shaped.positions.len()];
-            shaped.mesh.triangles().flatten().for_each(|vertex| is_drawn[vertex as usize] = true);
+            let is_arm = |&vertex: &u32| matches!(rig.part(shaped.mesh.influences[vertex as usize].owner()), Part::Arm(..));
+            let own = faces.iter().flatten().filter(|face| face.mesh == mesh).flat_map(|face| face.vertices);
+            own.chain(shaped.mesh.triangles().flatten().filter(is_arm)).for_each(|vertex| is_drawn[vertex as usize] = true);
             for vertex in (0..is_drawn.len()).filter(|&vertex| is_drawn[vertex]) {
                 let Some((piece, coarseness)) = pieces[shaped.mesh.influences[vertex].owner().index()] else { continue };
                 let place = shaped.positions[vertex] / (spacing * coarseness);

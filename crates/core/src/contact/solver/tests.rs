@@ -3,7 +3,7 @@
 use glam::{Affine3A, Vec3A};
 
 use super::*;
-use crate::contact::hull::{Balls, Hull};
+use crate::contact::hull::{Balls, BodyMeshes, Hull};
 use crate::rig::{JointId, Limb};
 use crate::{Body, Character, Shape};
 
@@ -71,7 +71,7 @@ fn a_foot_is_kept_out_of_a_second_figure() {
     // The second stands so that the foot is just inside the front of its belly.
     let belly = Vec3A::from(crate::Frame::new(body.character()).slot(&body, "belly.front").unwrap());
     let stands = Affine3A::from_translation((ankle - belly + Vec3A::Z * 0.02).into());
-    let obstacles = Obstacles::default().with(Hull::new(&body, rig, Hull::meshes_of(&body, rig)), count);
+    let obstacles = Obstacles::default().with(Hull::new(&body, rig, BodyMeshes::new(&body, rig)), count);
     let feet = Solver::new(linkage, vec![foot], Vec::new(), obstacles).solve(
         1,
         |solver, _| {

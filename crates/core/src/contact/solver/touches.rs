@@ -62,7 +62,7 @@ impl Solver {
             if let Some(surface) = obstacles.around(&linkage.palette, point, FAR).surfaces[0] {
                 linkage.add_motion(joint, point, -surface.normal, row);
                 Anchor::Skin(surface.influence.into(), point).add_motion(linkage, point, surface.normal, row);
-                let (residual, stiffness) = pull(surface.distance, (PAD.0, crate::knob("PAD", PAD.1)));
+                let (residual, stiffness) = pull(surface.distance, (PAD.0, crate::knob("PAD", 2500.0)));
                 let nearness = smoothstep(FAR, 0.5 * FAR, surface.distance);
                 equations.add(row, residual, stiffness * pad.weight * nearness * own.grasp.sqrt());
             }

@@ -1,7 +1,6 @@
 //! A clip's contacts: which place each hand rests on in each frame, read from its source body.
 
 use std::cell::OnceCell;
-use std::sync::Arc;
 
 use glam::{Affine3A, Vec3A};
 
@@ -100,11 +99,11 @@ impl<'a> ArmReader<'a> {
     /// `None` if the arms carry no skin. `has_fingers` says whether the clip poses them.
     pub fn new(source: &'a Played, neutral: &'a Body, wants_depths: bool, has_fingers: bool) -> Option<Self> {
         let (Played { body, rig, meshes, .. }, skeleton) = (source, source.body.skeleton());
-        let [left, right] = Side::BOTH.map(|side| ArmProbes::new(body, meshes, side));
+        let [left, right] = Side::BOTH.map(|side| ArmProbes::new(body, &meshes.all, side));
         let arms = [left?, right?];
         Some(Self {
             atlas: OnceCell::new(),
-            hull: Hull::new(body, rig, Arc::clone(meshes)),
+            hull: Hull::new(body, rig, meshes.clone()),
             hands: [0, 1].map(|side| Hand::new(skeleton, &rig.arms[side], &arms[side], has_fingers)),
             reaches: arms.each_ref().map(|arm| arm.segments.each_ref().map(|it| it.reach(skeleton))),
             props: wants_depths.then(|| Side::BOTH.map(|side| ArmProbes::of_props(body, side))),
@@ -162,7 +161,8 @@ impl<'a> ArmReader<'a> {
     }
 
     fn touches(&self, side: usize, Posed { model, palette }: &Posed, spots: Vec<Near>) -> Vec<Contact> {
-        let (Played { body, rig, meshes, .. }, is_own) = (self.source, self.source.body.identity() == self.neutral.identity());
+        let (Played { body, rig, .. }, meshes) = (self.source, &self.source.meshes.all);
+        let is_own = body.identity() == self.neutral.identity();
         let into_hand = self.arms[side].frame(Segment::End, model, palette).inverse();
         let palm = model[rig.arms[side].limb.end.index()].transform_point3a(rig.arms[side].palm);
         let contact = |(near, share): (Near, f32)| {

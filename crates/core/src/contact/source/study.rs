@@ -1,15 +1,13 @@
 //! Reads all that a clip means from its source body, once a clip and character.
 
-use std::sync::Arc;
-
 use glam::Affine3A;
 
 use super::contacts::{ArmContacts, ArmReader};
 use super::supports::{SupportReader, Supports};
 use super::{RATE, SourceKind, palette, posed};
-use crate::body::{Body, Character, Shape, ShapedMesh};
+use crate::body::{Body, Character, Shape};
 use crate::contact::animation::Motion;
-use crate::contact::hull::Hull;
+use crate::contact::hull::BodyMeshes;
 use crate::motion::{Clip, frame_times};
 use crate::rig::Humanoid;
 
@@ -24,7 +22,7 @@ pub(in crate::contact) struct Contacts {
 pub(super) struct Played<'a> {
     pub body: &'a Body,
     pub rig: &'a Humanoid,
-    pub meshes: Arc<[ShapedMesh]>,
+    pub meshes: BodyMeshes,
     clip: &'a Clip,
 }
 
@@ -37,7 +35,7 @@ pub(super) struct Posed {
 impl<'a> Played<'a> {
     fn new(body: &'a Body, clip: &'a Clip) -> Option<Self> {
         let rig = body.humanoid()?;
-        Some(Self { body, rig, meshes: Hull::meshes_of(body, rig), clip })
+        Some(Self { body, rig, meshes: BodyMeshes::new(body, rig), clip })
     }
 
     fn at(&self, time: f32) -> Posed {

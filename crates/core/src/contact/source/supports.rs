@@ -58,7 +58,7 @@ pub(super) struct SupportReader<'a> {
 
 impl<'a> SupportReader<'a> {
     pub fn new(source: &'a Played, neutral: &Played, is_guessed: bool) -> Self {
-        let (outline, legs) = (|it: &Played| Outline::new(it.body, it.rig, &it.meshes), |it: &Played| LegProbes::new(it.body, it.rig, &it.meshes));
+        let (outline, legs) = (|it: &Played| Outline::new(it.body, it.rig, &it.meshes), |it: &Played| LegProbes::new(it.body, it.rig, &it.meshes.all));
         let size = |it: &Played| it.rig.size(it.body.skeleton());
         let (is_own, own_legs) = (source.body.identity() == neutral.body.identity(), legs(neutral));
         let at_rest = own_legs.meetings(&vec![Affine3A::IDENTITY; neutral.body.skeleton().len()]);

@@ -12,11 +12,11 @@ mod stance;
 use std::sync::Arc;
 
 use self::laps::Laps;
-use super::hull::{Hull, Outline};
+use super::hull::{BodyMeshes, Outline};
 use super::source::{Contacts, RATE};
 use super::tailored::Tailored;
 use super::{Animation, Pose};
-use crate::body::{Body, ShapedMesh};
+use crate::body::Body;
 use crate::motion::{Grid, frame_times};
 use crate::rig::{Humanoid, smoothstep};
 
@@ -74,7 +74,7 @@ impl Tailoring {
 struct Fitting<'a> {
     body: &'a Body,
     rig: &'a Humanoid,
-    meshes: &'a Arc<[ShapedMesh]>,
+    meshes: &'a BodyMeshes,
     outline: &'a Arc<Outline>,
     animation: &'a Animation,
     contacts: &'a Contacts,
@@ -97,7 +97,7 @@ fn solve(body: &Body, animation: &Animation, times: &[f32]) -> Option<Vec<Tailor
     if animation.plays_as_keyed(body) {
         return Some(vec![Tailored::default(); times.len()]);
     }
-    let (contacts, meshes) = (animation.contacts()?, &Hull::meshes_of(body, rig));
+    let (contacts, meshes) = (animation.contacts()?, &BodyMeshes::new(body, rig));
     let fitting = Fitting {
         outline: &Arc::new(Outline::new(body, rig, meshes)),
         laps: Laps::new(times.len(), animation.markup().looped),

@@ -11,7 +11,7 @@ use crate::contact::tailor::{Fitting, limb};
 use crate::rig::{Arm, JointId, LocalPose, Segment, Side, direction_in};
 
 /// How the upper arm, the forearm and the hand resist, beyond what they give.
-const FLESH: [Flesh; 3] = [
+pub(in crate::contact::tailor) const FLESH: [Flesh; 3] = [
     Flesh { stiffness: 2e4, is_firm: false, bulge: 0.006 },
     Flesh { stiffness: 6e4, is_firm: true, bulge: 0.006 },
     Flesh { stiffness: 2e5, is_firm: true, bulge: -0.001 },
@@ -26,6 +26,8 @@ const PAIRS: [(Segment, Segment, f32); 5] = [
     (Segment::Lower, Segment::Lower, 2.0),
     (Segment::Lower, Segment::Upper, 4.0),
 ];
+/// The number of the back's chain, if there is one.
+pub(super) const BACK: usize = 2;
 /// Of an arm's unknowns, counted back from its last: three of the wrist, the forearm's roll, and the elbow's bend.
 pub(super) const BEND_FROM_END: usize = 5;
 
@@ -43,8 +45,8 @@ impl<'a> Anatomy<'a> {
     /// `None` if an arm carries no skin.
     pub fn new(fitting: Fitting<'a>) -> Option<(Self, Solver)> {
         let Fitting { body, rig, meshes, animation, .. } = fitting;
-        let hull = Hull::new(body, rig, Arc::clone(meshes));
-        let [left, right] = Side::BOTH.map(|side| ArmProbes::new(body, meshes, side));
+        let hull = Hull::new(body, rig, meshes.clone());
+        let [left, right] = Side::BOTH.map(|side| ArmProbes::new(body, &meshes.all, side));
         // Another body's clip does not say where this one's props may be.
         let (is_own, arms) = (animation.source().other.is_none(), [left?, right?]);
         let props = Side::BOTH.map(|side| if is_own { ArmProbes::of_props(body, side) } else { Vec::new() });

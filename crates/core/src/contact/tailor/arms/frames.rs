@@ -3,7 +3,7 @@
 
 use glam::{Affine3A, Vec3A};
 
-use super::anatomy::{Anatomy, BEND_FROM_END};
+use super::anatomy::{Anatomy, BACK, BEND_FROM_END};
 use crate::contact::hull::{Balls, piece, stuck};
 use crate::contact::solver::{Anchor, FrameState, Goal, Pad, PartState, Solver, Touch};
 use crate::contact::source::{ArmContacts, CARRIED, Palm, Spot};
@@ -13,7 +13,7 @@ use crate::contact::tailor::fingers::Lying;
 use crate::contact::tailor::{Fitting, limb};
 use crate::contact::tailored::Tailored;
 use crate::contact::{Frame, Pose};
-use crate::rig::{JointId, Part, Segment, Side};
+use crate::rig::{Humanoid, JointId, Part, Segment, Side, smoothstep};
 
 /// The weight of a metre from where a hold keeps the hand. It outranks every other cost.
 const HOLD: f32 = 1e7;
@@ -25,6 +25,8 @@ const AIMING: f32 = 0.6;
 const PALM: f32 = 300.0;
 /// The same between a spot and the very point of the hand that touches it on the source.
 const SAME_POINT: f32 = 800.0;
+/// Radians by which the stance must have bent the back for that to stand, and the weight of a radian of undoing it.
+const GIVEN: (f32, f32) = (0.03, 3e5);
 /// The weight of a radian by which a hand on the floor tilts.
 const LEVEL: f32 = 1e3;
 /// The most radians between the forearm and the hand, unless the clip has more, and the weight of a radian beyond.
@@ -164,6 +166,7 @@ impl<'a> Frames<'a> {
                 *limit += AIMING * hands[side].aim;
             }
         }
+        self.hold_back(solver, &mut state, &bearing, stance);
         let weight =
             hands[0].spacing.max(hands[1].spacing).powi(8) * if self.is_own() { HOLD } else { SPACING };
         state.goals.push(Goal::Place {
@@ -179,6 +182,20 @@ impl<'a> Frames<'a> {
             .goals
             .retain(|goal| !matches!(goal, Goal::Place { weight: 0.0, .. } | Goal::Aim { share: 0.0, .. } | Goal::Level { weight: 0.0, .. }));
         state
+    }
+
+    /// The back does not undo what the stance made it give, nor lean into the floor.
+    fn hold_back(&self, solver: &Solver, state: &mut FrameState, bearing: &Bearing, stance: &Tailored) {
+        let Fitting { body, rig, .. } = self.fitting;
+        let Some((_, unknowns)) = solver.linkage.chains.get(BACK) else { return };
+        if self.keyed.model()[rig.head.index()].translation.y < bearing.level + 0.8 * rig.size(body.skeleton()) {
+            [piece::HEAD, piece::CHEST].into_iter().for_each(|piece| bearing.keep_over(state, piece, BACK));
+        }
+        for (unknown, half_sine) in unknowns.clone().zip(stance.turns[Humanoid::TAILORED_SPINE].to_array()) {
+            let weight = GIVEN.1 * smoothstep(GIVEN.0 / 4.0, GIVEN.0, 2.0 * half_sine.abs()).powi(4);
+            let range = if half_sine > 0.0 { [0.0, 1.0] } else { [-1.0, 0.0] };
+            state.goals.extend((weight > 0.0).then_some(Goal::Between { unknown, range, weight }));
+        }
     }
 
     /// Whether the source is a body of this character.
@@ -221,7 +238,7 @@ impl<'a> Frames<'a> {
         if contacts.touches.is_empty() || wanted == 0.0 {
             return;
         }
-        let (arms, meshes, model, palette) = (&self.anatomy.arms, self.fitting.meshes, self.keyed.model(), &self.palette);
+        let (arms, meshes, model, palette) = (&self.anatomy.arms, &self.fitting.meshes.all, self.keyed.model(), &self.palette);
         // From a segment's own terms to where it rests.
         let frame = |side: usize, segment: Segment| {
             palette[arms[side].segments[segment as usize].joint.index()].inverse()

@@ -5,7 +5,7 @@ mod frames;
 
 use glam::Quat;
 
-pub(super) use self::anatomy::Anatomy;
+pub(super) use self::anatomy::{Anatomy, FLESH};
 use self::frames::Frames;
 use super::Fitting;
 use super::fingers::Lying;

@@ -11,6 +11,7 @@ use self::curl::{Bone, Effort, curl};
 pub(super) use self::lying::Lying;
 use self::lying::curl_further;
 use super::Fitting;
+use super::arms::FLESH;
 use crate::contact::hull::{ArmProbes, DigitProbes, Hull};
 use crate::contact::solver::Obstacles;
 use crate::contact::source::filter;
@@ -107,7 +108,9 @@ impl Hands<'_> {
                     return prop.around(palette, point, HOLDING.reach).surfaces[0].map(|it| (it.distance, it.normal));
                 }
                 let skin = self.obstacles.around(palette, point, RANGE).surfaces[0].map(|it| (it.distance, it.normal));
-                let arm = others.iter().filter_map(|(balls, to_rest)| balls.surface_near(to_rest, point, RANGE));
+                let arm = others.iter().zip(FLESH).filter_map(|((balls, to_rest), flesh)| {
+                    balls.surface_near(to_rest, point, RANGE).map(|(gap, way_out)| (gap - flesh.bulge, way_out))
+                });
                 arm.chain(skin).chain([(point.y - floor, Vec3A::Y)]).min_by(|a, b| a.0.total_cmp(&b.0))
             };
             for (index, bones) in digits.iter_mut().enumerate() {

@@ -32,7 +32,7 @@ pub(super) fn solver(Fitting { body, rig, meshes, outline, .. }: Fitting) -> Sol
         .into_iter()
         .chain(Side::BOTH.map(|side| leg_chain(&rig.legs[side.index()], toes(side))))
         .chain(rig.arms.iter().map(|arm| arm_chain(&arm.limb)));
-    let parts = LegProbes::new(body, rig, meshes).parts.into_iter().enumerate().map(|(index, part)| Part {
+    let parts = LegProbes::new(body, rig, &meshes.all).parts.into_iter().enumerate().map(|(index, part)| Part {
         joint: part.joint,
         chain: if BELLY.contains(&index) { ROOT } else { LEGS[index / 3] },
         flesh: Flesh { stiffness: knob("LEGFLESH", FIRMNESS), is_firm: true, bulge: part.bulge },
