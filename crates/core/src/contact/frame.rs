@@ -202,8 +202,9 @@ impl Frame {
         // While tailoring fades in, the arm's rotations go from those of `slots` to those of `full`.
         let is_fading = pose.is_steered() && pose.hands.iter().any(|hand| hand.tailored > 0.0);
         let whole = is_fading.then(|| pose.hands.each_ref().map(Steering::without_tailoring));
-        let mut aims =
-            self.posed(body, rig).aims(pose.is_steered().then_some(whole.as_ref().unwrap_or(&pose.hands)), pose.free_legs);
+        let mut aims = self
+            .posed(body, rig)
+            .aims(pose.is_steered().then_some(whole.as_ref().unwrap_or(&pose.hands)), pose.free_legs);
         aims[2].share *= 1.0 - pose.hands[0].tailored;
         aims[3].share *= 1.0 - pose.hands[1].tailored;
         aims

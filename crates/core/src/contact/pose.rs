@@ -42,7 +42,10 @@ impl Pose {
     pub(super) fn blend_beside_joints(&mut self, other: &Self, share: f32) {
         self.blend_morphs(other, share);
         self.hands.iter_mut().zip(&other.hands).for_each(|(hand, other)| hand.blend(other, share));
-        self.free_legs.iter_mut().zip(other.free_legs).for_each(|(own, other)| *own += (other - *own) * share);
+        self.free_legs
+            .iter_mut()
+            .zip(other.free_legs)
+            .for_each(|(own, other)| *own += (other - *own) * share);
         self.tailored = self.tailored.lerp(&other.tailored, share);
     }
 

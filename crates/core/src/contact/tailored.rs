@@ -35,7 +35,9 @@ impl Tailored {
         }
         self.shift = self.shift.lerp(other.shift, share_of(rig.hips));
         let digits = rig.arms.iter().flat_map(|arm| &arm.digits);
-        for ((curls, other), digit) in self.curls.iter_mut().flatten().zip(other.curls.as_flattened()).zip(digits) {
+        for ((curls, other), digit) in
+            self.curls.iter_mut().flatten().zip(other.curls.as_flattened()).zip(digits)
+        {
             *curls = curls.lerp(*other, digit.first().map_or(0.0, |knuckle| share_of(knuckle.joint)));
         }
     }
@@ -61,7 +63,8 @@ impl Tailored {
             for (curls, digit) in self.curls[side].iter().zip(&rig.arms[side].digits) {
                 if *curls != Vec3A::ZERO {
                     let knuckles = digit.iter().zip(curls.to_array());
-                    knuckles.for_each(|(knuckle, curl)| turn(knuckle.joint, from_half_sine(knuckle.axis * curl)));
+                    knuckles
+                        .for_each(|(knuckle, curl)| turn(knuckle.joint, from_half_sine(knuckle.axis * curl)));
                 }
             }
         }

@@ -106,7 +106,9 @@ impl<T: Keyed> Curve<T> {
         let steps = self.times.len().saturating_sub(1);
         let guess = self.times.last().map_or(0, |end| (time / end * steps as f32 + 0.5) as usize);
         match self.times.get(guess.saturating_sub(1)..guess.saturating_add(2)) {
-            Some(&[before, near, after]) if before <= time && time < after => guess + usize::from(near <= time),
+            Some(&[before, near, after]) if before <= time && time < after => {
+                guess + usize::from(near <= time)
+            }
             _ => self.times.partition_point(|&key| key <= time),
         }
     }

@@ -16,5 +16,6 @@ pub(crate) use lead_in::{lead_in, lead_in_warning};
 pub use packed::Grid;
 pub(crate) use packed::{PackedClip, PackedMorphs};
 pub(crate) use retarget::{
-    SAMPLES, Upright, close_loop, continuous, envelope, is_made_for, lasting, retarget, smoothed, standing, stood_up,
+    SAMPLES, Upright, close_loop, continuous, envelope, is_made_for, lasting, retarget, smoothed, standing,
+    stood_up,
 };

@@ -30,7 +30,8 @@ impl Knuckle {
 
 /// `facing` is the unit direction that the palm of `hand` faces at rest.
 pub(super) fn digit(skeleton: &Skeleton, hand: JointId, side: Side, finger: Finger, facing: Vec3) -> Digit {
-    let joints: Vec<JointId> = (0..3).filter_map(|number| skeleton.role(Role::Finger(side, finger, number))).collect();
+    let joints: Vec<JointId> =
+        (0..3).filter_map(|number| skeleton.role(Role::Finger(side, finger, number))).collect();
     let (mut knuckles, mut above, mut slope): (Digit, _, _) = (Vec::new(), hand, 0.0);
     for (number, &joint) in joints.iter().enumerate() {
         let next = joints.get(number + 1).copied().or_else(|| skeleton.children(joint).next());
@@ -39,9 +40,16 @@ pub(super) fn digit(skeleton: &Skeleton, hand: JointId, side: Side, finger: Fing
         // A finger's hinges are parallel, however far it is curled at rest.
         let hinge = knuckles.first().map_or(bone, |first| first.bone).cross(facing).try_normalize();
         let Some(hinge) = hinge.filter(|_| joint != above && skeleton.is_under(joint, above)) else { break };
-        let (model, own) = (&skeleton.rest_model()[joint.index()], bone.dot(facing).atan2(bone.dot(facing.cross(hinge))));
+        let (model, own) =
+            (&skeleton.rest_model()[joint.index()], bone.dot(facing).atan2(bone.dot(facing.cross(hinge))));
         let axis = direction_in(model, hinge) * model.matrix3.determinant().signum();
-        knuckles.push(Knuckle { joint, bone, axis, bend: own - slope, rest: skeleton.joint(joint).rest.rotation });
+        knuckles.push(Knuckle {
+            joint,
+            bone,
+            axis,
+            bend: own - slope,
+            rest: skeleton.joint(joint).rest.rotation,
+        });
         (above, slope) = (joint, own);
     }
     knuckles

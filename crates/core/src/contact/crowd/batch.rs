@@ -99,7 +99,13 @@ fn reach<S: Simd>(simd: S, rig: &Humanoid, aims: &[[Aim; 4]; LANES], joints: &mu
 
 /// [`Tailored::apply`] for each lane.
 #[inline(always)]
-fn tailor<S: Simd>(simd: S, rig: &Humanoid, poses: &[Pose; LANES], frames: &mut [Frame; LANES], joints: &mut Joints) {
+fn tailor<S: Simd>(
+    simd: S,
+    rig: &Humanoid,
+    poses: &[Pose; LANES],
+    frames: &mut [Frame; LANES],
+    joints: &mut Joints,
+) {
     let mut turns = [Rotations::new([f32x8::splat(simd, 0.0); 4]); Humanoid::TAILORED];
     for (joint, turn) in turns.iter_mut().enumerate() {
         let rows = cast(each_lane!(poses, |pose| pose.tailored.turns[joint]));
@@ -118,7 +124,11 @@ fn tailor<S: Simd>(simd: S, rig: &Humanoid, poses: &[Pose; LANES], frames: &mut 
             let rows = each_lane!(poses, |pose| pose.tailored.curls[side][index]);
             if rows != [Vec3A::ZERO; LANES] {
                 for (knuckle, curl) in digit.iter().zip(gather(simd, cast(rows))) {
-                    joints.turn(simd, knuckle.joint, Rotations::from_half_sines(Vectors::splat(simd, knuckle.axis) * curl));
+                    joints.turn(
+                        simd,
+                        knuckle.joint,
+                        Rotations::from_half_sines(Vectors::splat(simd, knuckle.axis) * curl),
+                    );
                 }
             }
         }

@@ -34,11 +34,16 @@ impl ArmProbes {
         };
         let [skin, cloth] = layers(meshes, segment_of, arm.limb.length(body.character().skeleton()));
         let [upper, lower, end] = SEGMENTS.map(|segment| {
-            let fit = Fit { counts: COUNTS[segment as usize], most_radius: MOST_RADIUS, same_side: f32::MAX, bottom: None };
+            let fit = Fit {
+                counts: COUNTS[segment as usize],
+                most_radius: MOST_RADIUS,
+                same_side: f32::MAX,
+                bottom: None,
+            };
             SegmentProbes::new(arm.limb.joint(segment), |it| it.segment == segment, fit, &skin, &cloth)
         });
         let at_rest = arm.limb.chain(skeleton.rest_model());
-        let is_far = |it: &Vertex| it.segment == Segment::Upper && at_rest.along(it.position) > crate::knob("UALONG", give::CREASE);
+        let is_far = |it: &Vertex| it.segment == Segment::Upper && at_rest.along(it.position) > give::CREASE;
         let upper = upper?.led_by(SegmentProbes::new(arm.limb.upper, is_far, FAR_HALF, &skin, &cloth));
         let (segments, hand) = ([upper, lower?, end?], &skeleton.rest_model()[arm.limb.end.index()]);
         let along = (hand.matrix3 * arm.palm).normalize_or(Vec3A::X);
@@ -69,7 +74,9 @@ impl ArmProbes {
 
     /// Of those, a few that lie far apart on the side that the palm faces.
     pub fn pads(&self, skeleton: &Skeleton, arm: &Arm) -> Vec<Probe> {
-        let faces = |probe: &&Probe| (probe.position - probe.centre).normalize_or_zero().dot(arm.palm_facing.into()) > 0.6;
+        let faces = |probe: &&Probe| {
+            (probe.position - probe.centre).normalize_or_zero().dot(arm.palm_facing.into()) > 0.6
+        };
         let all: Vec<Probe> = self.palm_points(skeleton, arm).filter(faces).copied().collect();
         spread(&all, PADS.min(all.len()), |a, b| a.position.distance_squared(b.position))
     }

@@ -19,7 +19,8 @@ impl DigitProbes {
             let mut bones: Vec<Vec<Probe>> = vec![Vec::new(); digit.len()];
             for probe in &points {
                 let bone = digit.iter().rposition(|it| skeleton.is_under(probe.influence.owner(), it.joint));
-                let sticks_out = |kept: &Probe| kept.centre.distance(probe.centre) + probe.radius - kept.radius > SLIGHT;
+                let sticks_out =
+                    |kept: &Probe| kept.centre.distance(probe.centre) + probe.radius - kept.radius > SLIGHT;
                 if let Some(bone) = bone.filter(|&bone| bones[bone].iter().all(sticks_out)) {
                     bones[bone].push(*probe);
                 }
@@ -31,8 +32,14 @@ impl DigitProbes {
     }
 
     /// For each bone of a digit, its balls' centres and radii in the pose of `palette`, gloves included.
-    pub fn bones(&self, digit: usize, palette: &[Affine3A]) -> impl DoubleEndedIterator<Item = impl Iterator<Item = (Vec3A, f32)>> {
-        let posed = move |ball: &Probe| (ball.influence.blend(palette).transform_point3a(ball.centre), ball.radius + ball.cover);
+    pub fn bones(
+        &self,
+        digit: usize,
+        palette: &[Affine3A],
+    ) -> impl DoubleEndedIterator<Item = impl Iterator<Item = (Vec3A, f32)>> {
+        let posed = move |ball: &Probe| {
+            (ball.influence.blend(palette).transform_point3a(ball.centre), ball.radius + ball.cover)
+        };
         self.0[digit].iter().map(move |balls| balls.iter().map(posed))
     }
 }

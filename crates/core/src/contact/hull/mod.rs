@@ -18,9 +18,9 @@ use std::sync::Arc;
 
 pub(super) use arms::ArmProbes;
 pub(super) use balls::Balls;
-use glam::{Affine3A, Vec3A};
 pub(super) use digits::DigitProbes;
-pub(super) use legs::{BELLY, LEG_PAIRS, LegProbes};
+use glam::{Affine3A, Vec3A};
+pub(super) use legs::{BELLY, LEG_PAIRS, LegProbes, Meeting};
 pub(super) use meshes::BodyMeshes;
 use meshes::outward_normals;
 pub(super) use outline::{Outline, piece};
@@ -85,7 +85,12 @@ impl Hull {
         let region = |(mesh, shaped): (u32, &ShapedMesh)| {
             let face = |vertices| Face { mesh, vertices, is_rim: false, away_from: None };
             let faces: Vec<Face> = shaped.mesh.triangles().map(face).collect();
-            Region::new(&meshes, faces, PROP_SPACING * rig.arm(side).limb.length(body.skeleton()).max(1e-3), f32::MAX)
+            Region::new(
+                &meshes,
+                faces,
+                PROP_SPACING * rig.arm(side).limb.length(body.skeleton()).max(1e-3),
+                f32::MAX,
+            )
         };
         let regions: Vec<Region> = (0..u32::from(u8::MAX)).zip(&meshes).filter_map(region).collect();
         (!regions.is_empty()).then(|| Self { meshes: meshes.into(), regions, near: Vec::new(), others: 0.0 })
@@ -136,8 +141,11 @@ impl Hull {
             else {
                 continue;
             };
-            let surface =
-                right_side_out(&self.regions, &self.meshes, Nearest { region: pieces[0].region as u8, ..surface });
+            let surface = right_side_out(
+                &self.regions,
+                &self.meshes,
+                Nearest { region: pieces[0].region as u8, ..surface },
+            );
             shortest = shortest.min(surface.length);
             if surface.distance >= 0.0 || surface.is_square && !surface.is_rim {
                 around.add(surface, range);
@@ -159,14 +167,18 @@ impl Hull {
 
     /// The metres by which each probe's ball is inside, or 0.
     pub fn depths(&mut self, palette: &[Affine3A], probes: &[Probe]) -> Vec<f32> {
-        let posed = |probe: &Probe| (probe.influence.blend(palette).transform_point3a(probe.centre), probe.radius);
+        let posed =
+            |probe: &Probe| (probe.influence.blend(palette).transform_point3a(probe.centre), probe.radius);
         let balls = Balls::new(probes.iter().map(posed));
         if !probes.is_empty() {
             self.focus(palette, balls.centre, balls.radius, 0.0);
         }
         let depth = |(ball, probe): (usize, &Probe)| match self.is_far() {
             true => 0.0,
-            false => (probe.radius - self.around(palette, balls.centre_of(ball), probe.radius).surfaces[0].map_or(f32::MAX, |it| it.distance)).max(0.0),
+            false => (probe.radius
+                - self.around(palette, balls.centre_of(ball), probe.radius).surfaces[0]
+                    .map_or(f32::MAX, |it| it.distance))
+            .max(0.0),
         };
         probes.iter().enumerate().map(depth).collect()
     }

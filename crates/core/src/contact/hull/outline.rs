@@ -66,19 +66,27 @@ impl Outline {
     pub fn new(body: &Body, rig: &Humanoid, BodyMeshes { all: meshes, faces }: &BodyMeshes) -> Self {
         let skeleton = body.skeleton();
         let spacing = SPACING * rig.size(skeleton);
-        let pieces: Vec<Option<(usize, f32)>> = skeleton.ids().map(|joint| piece_of(skeleton, rig, joint)).collect();
+        let pieces: Vec<Option<(usize, f32)>> =
+            skeleton.ids().map(|joint| piece_of(skeleton, rig, joint)).collect();
         // The outermost vertex of each cube, in order of piece, patch and cube. Low patches come first, and rule out the others.
         let mut ranks: Vec<(u64, u32, u32)> = Vec::new();
         for (mesh, shaped) in (0..).zip(meshes.iter()).filter(|(_, shaped)| !shaped.is_garment) {
             let mut is_drawn = vec![false; shaped.positions.len()];
-            let is_arm = |&vertex: &u32| matches!(rig.part(shaped.mesh.influences[vertex as usize].owner()), Part::Arm(..));
+            let is_arm = |&vertex: &u32| {
+                matches!(rig.part(shaped.mesh.influences[vertex as usize].owner()), Part::Arm(..))
+            };
             let own = faces.iter().flatten().filter(|face| face.mesh == mesh).flat_map(|face| face.vertices);
-            own.chain(shaped.mesh.triangles().flatten().filter(is_arm)).for_each(|vertex| is_drawn[vertex as usize] = true);
+            own.chain(shaped.mesh.triangles().flatten().filter(is_arm))
+                .for_each(|vertex| is_drawn[vertex as usize] = true);
             for vertex in (0..is_drawn.len()).filter(|&vertex| is_drawn[vertex]) {
-                let Some((piece, coarseness)) = pieces[shaped.mesh.influences[vertex].owner().index()] else { continue };
+                let Some((piece, coarseness)) = pieces[shaped.mesh.influences[vertex].owner().index()] else {
+                    continue;
+                };
                 let place = shaped.positions[vertex] / (spacing * coarseness);
                 let cube = place.floor().as_ivec3().yxz().to_array();
-                let patch = cube.iter().fold(piece as u64, |key, axis| key << 12 | ((axis.div_euclid(PATCH) + 2048) as u64 & 0xfff));
+                let patch = cube.iter().fold(piece as u64, |key, axis| {
+                    key << 12 | ((axis.div_euclid(PATCH) + 2048) as u64 & 0xfff)
+                });
                 let key = cube.iter().fold(patch, |key, axis| key << 2 | axis.rem_euclid(PATCH) as u64);
                 let inward = 128.0 - 127.0 * (place - place.floor() - 0.5).dot(shaped.normals[vertex]);
                 ranks.push((key << 8 | u64::from(inward as u8), mesh, vertex as u32));
@@ -99,8 +107,10 @@ impl Outline {
             let whole = Patch::new(patches.iter().map(|patch| patch.points[0]).collect());
             Some(Patch { radius: whole.radius + widest, points: vec![whole.points[0]] })
         });
-        let feet = outline.pieces[piece::leg(0, Segment::Lower)..=piece::leg(1, Segment::End)].iter().flatten();
-        let soles = feet.flat_map(|patch| &patch.points).map(|(point, _)| point.y).reduce(f32::min).unwrap_or(0.0);
+        let feet =
+            outline.pieces[piece::leg(0, Segment::Lower)..=piece::leg(1, Segment::End)].iter().flatten();
+        let soles =
+            feet.flat_map(|patch| &patch.points).map(|(point, _)| point.y).reduce(f32::min).unwrap_or(0.0);
         outline.floor = if soles.abs() > OFF_THE_FLOOR { soles } else { soles.min(0.0) };
         outline
     }
@@ -113,15 +123,22 @@ impl Outline {
     /// `None` if the pieces have no skin.
     pub fn lowest(&self, pieces: Range<usize>, palette: &[Affine3A]) -> Option<Low> {
         let patches = self.pieces[pieces].iter().flatten();
-        patches.fold(None, |low: Option<Low>, patch| patch.lowest_under(palette, low.map_or(f32::MAX, |it| it.point.y)).or(low))
+        patches.fold(None, |low: Option<Low>, patch| {
+            patch.lowest_under(palette, low.map_or(f32::MAX, |it| it.point.y)).or(low)
+        })
     }
 
     /// Metres from the floor up to each piece, as far as `most`.
     pub fn heights(&self, palette: &[Affine3A], most: f32) -> [f32; piece::COUNT] {
         std::array::from_fn(|piece| {
-            let is_low = |whole: &Patch| posed(&whole.points[0], palette).point.y - whole.radius < self.floor + most;
-            let patches = self.pieces[piece].iter().take(if self.wholes[piece].as_ref().is_some_and(is_low) { usize::MAX } else { 0 });
-            let lower = |least: f32, patch: &Patch| patch.lowest_under(palette, least).map_or(least, |low| low.point.y);
+            let is_low =
+                |whole: &Patch| posed(&whole.points[0], palette).point.y - whole.radius < self.floor + most;
+            let patches = self.pieces[piece]
+                .iter()
+                .take(if self.wholes[piece].as_ref().is_some_and(is_low) { usize::MAX } else { 0 });
+            let lower = |least: f32, patch: &Patch| {
+                patch.lowest_under(palette, least).map_or(least, |low| low.point.y)
+            };
             patches.fold(self.floor + most, lower) - self.floor
         })
     }
@@ -156,9 +173,15 @@ fn posed((point, influence): &(Vec3A, WideInfluence), palette: &[Affine3A]) -> L
 /// hang from the trunk or the head, as a skirt's, a tail's or a braid's does: those bear no weight.
 fn piece_of(skeleton: &Skeleton, rig: &Humanoid, joint: JointId) -> Option<(usize, f32)> {
     let coarseness = |segment| if segment == Segment::End { 1.0 } else { 2.0 };
-    let ends = Side::BOTH.into_iter().flat_map(|side| [rig.arm(side).limb.end, rig.legs[side.index()].end, rig.head]);
-    let is_loose = |joint: JointId| skeleton.roles().of(joint).is_none() && ends.clone().all(|end| !skeleton.is_under(end, joint));
-    let is_chest = |joint: JointId| rig.spine.and_then(|spine| skeleton.parent(joint).map(|parent| skeleton.is_under(parent, spine)));
+    let ends = Side::BOTH
+        .into_iter()
+        .flat_map(|side| [rig.arm(side).limb.end, rig.legs[side.index()].end, rig.head]);
+    let is_loose = |joint: JointId| {
+        skeleton.roles().of(joint).is_none() && ends.clone().all(|end| !skeleton.is_under(end, joint))
+    };
+    let is_chest = |joint: JointId| {
+        rig.spine.and_then(|spine| skeleton.parent(joint).map(|parent| skeleton.is_under(parent, spine)))
+    };
     let dangles = match skeleton.lineage(joint).take(3).take_while(|&it| is_loose(it)).count() {
         2 => skeleton.children(joint).next().is_some(),
         above => above == 3,

@@ -57,10 +57,19 @@ pub(super) struct Fit {
 }
 
 /// The skin and the cloth that these joints carry, on a limb of some `length`.
-pub(super) fn layers(meshes: &[ShapedMesh], segment_of: impl Fn(JointId) -> Option<Segment>, length: f32) -> [Vec<Vertex>; 2] {
+pub(super) fn layers(
+    meshes: &[ShapedMesh],
+    segment_of: impl Fn(JointId) -> Option<Segment>,
+    length: f32,
+) -> [Vec<Vertex>; 2] {
     let (mut skin, mut cloth) = (Vec::new(), Vec::new());
     for (mesh, shaped) in meshes.iter().enumerate() {
-        if shaped.is_garment { &mut cloth } else { &mut skin }.extend(vertices(meshes, mesh, &segment_of, COARSE * length));
+        if shaped.is_garment { &mut cloth } else { &mut skin }.extend(vertices(
+            meshes,
+            mesh,
+            &segment_of,
+            COARSE * length,
+        ));
     }
     // Many characters have no skin under a sleeve or a glove, which must then stand for the limb.
     for segment in SEGMENTS {
@@ -72,7 +81,12 @@ pub(super) fn layers(meshes: &[ShapedMesh], segment_of: impl Fn(JointId) -> Opti
 }
 
 /// One mesh's vertices on one limb, and points between those that lie further apart than `longest` on the neutral body.
-fn vertices(meshes: &[ShapedMesh], index: usize, segment_of: impl Fn(JointId) -> Option<Segment>, longest: f32) -> Vec<Vertex> {
+fn vertices(
+    meshes: &[ShapedMesh],
+    index: usize,
+    segment_of: impl Fn(JointId) -> Option<Segment>,
+    longest: f32,
+) -> Vec<Vertex> {
     let ShapedMesh { mesh, positions, normals, .. } = &meshes[index];
     let segment_of = |influence: &Influence| segment_of(influence.owner());
     let corner = |(vertex, strongest): (usize, &Influence)| {
@@ -105,7 +119,13 @@ fn vertices(meshes: &[ShapedMesh], index: usize, segment_of: impl Fn(JointId) ->
 
 impl SegmentProbes {
     /// `None` if no vertex of the `skin` is its own.
-    pub(super) fn new(joint: JointId, is_own: impl Fn(&Vertex) -> bool, fit: Fit, skin: &[Vertex], cloth: &[Vertex]) -> Option<Self> {
+    pub(super) fn new(
+        joint: JointId,
+        is_own: impl Fn(&Vertex) -> bool,
+        fit: Fit,
+        skin: &[Vertex],
+        cloth: &[Vertex],
+    ) -> Option<Self> {
         let own: Vec<Vertex> = skin.iter().filter(|vertex| is_own(vertex)).copied().collect();
         own.first()?;
         let [points, balls, coarse] = fit.counts;
@@ -178,13 +198,16 @@ pub(super) fn spread<T: Copy>(items: &[T], count: usize, gap: impl Fn(&T, &T) ->
 
 impl Probe {
     fn new(at: &Vertex, fit: Fit, skin: &[Vertex], cloth: &[Vertex]) -> Self {
-        let room = |(height, depth): (f32, f32)| ((at.position.y - height).max(0.0) + depth) / (1.0 + at.normal.y).max(1e-3);
+        let room = |(height, depth): (f32, f32)| {
+            ((at.position.y - height).max(0.0) + depth) / (1.0 + at.normal.y).max(1e-3)
+        };
         let mut radius = fit.bottom.map_or(f32::MAX, room).min(fit.most_radius);
         for other in skin {
             let offset = at.position - other.position;
             let (depth, squared) = (offset.dot(at.normal), offset.length_squared());
             // A vertex may lie a millimetre inside, or every wrinkle would shrink the ball.
-            if squared + 0.002 * radius < 2.0 * depth * radius && other.normal.dot(at.normal) < fit.same_side {
+            if squared + 0.002 * radius < 2.0 * depth * radius && other.normal.dot(at.normal) < fit.same_side
+            {
                 radius = squared / (2.0 * depth - 0.002);
             }
         }

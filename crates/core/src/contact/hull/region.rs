@@ -261,7 +261,8 @@ pub(super) fn right_side_out(regions: &[Region], meshes: &[ShapedMesh], surface:
         return surface;
     }
     let cloud = regions[region].cloud(meshes);
-    let is_sheet = cloud.sheets[surfel].get().unwrap_or_else(|| is_sheet(regions, meshes, &cloud.surfels[surfel]));
+    let is_sheet =
+        cloud.sheets[surfel].get().unwrap_or_else(|| is_sheet(regions, meshes, &cloud.surfels[surfel]));
     cloud.sheets[surfel].set(Some(is_sheet));
     if !is_sheet {
         return surface;
@@ -280,12 +281,14 @@ fn is_sheet(regions: &[Region], meshes: &[ShapedMesh], &Surfel { position, norma
             let mut boxes = region.pieces.iter().map(|(_, bounds)| bounds.grown(3.0 * region.spacing));
             boxes.any(|bounds| bounds.meets_ray(position, -normal.recip(), f32::MAX))
         };
-        regions.iter().filter(is_met).map(|region| region.cloud(meshes)).any(|Cloud { surfels, tree, spacing, .. }| {
-            tree.along(position, -normal, *spacing).any(|other| {
-                let exit = surfels[other].exit(position, -normal, *spacing);
-                exit.is_some_and(|along| spacings.contains(&(along / spacing)))
-            })
-        })
+        regions.iter().filter(is_met).map(|region| region.cloud(meshes)).any(
+            |Cloud { surfels, tree, spacing, .. }| {
+                tree.along(position, -normal, *spacing).any(|other| {
+                    let exit = surfels[other].exit(position, -normal, *spacing);
+                    exit.is_some_and(|along| spacings.contains(&(along / spacing)))
+                })
+            },
+        )
     };
     !comes_out(THIN..f32::MAX) && comes_out(-1.0..THIN)
 }

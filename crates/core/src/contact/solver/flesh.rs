@@ -39,7 +39,9 @@ pub(in crate::contact) struct Part {
 pub(in crate::contact) struct Flesh {
     /// The weight of a metre too deep.
     pub stiffness: f32,
-    /// Whether its depth says that a pose has gone wrong. Otherwise it stays as soft as it starts, and strains nothing.
+    /// The share of that while parts slide to their spots.
+    pub at_first: f32,
+    /// Whether its depth says that a pose has gone wrong. Otherwise it never hardens, and strains nothing.
     pub is_firm: bool,
     /// The metres by which it bulges between its balls.
     pub bulge: f32,
@@ -80,8 +82,8 @@ impl Flesh {
     #[inline]
     pub(super) fn pressure(&self, phase: Phase, gap: f32) -> (f32, f32) {
         let firmness = match phase {
+            Phase::Loose => self.at_first,
             _ if !self.is_firm => 1.0,
-            Phase::Loose => 0.6,
             Phase::Firm => 1.0,
             Phase::Hard | Phase::Still => 3.0,
         };

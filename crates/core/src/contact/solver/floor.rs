@@ -9,7 +9,7 @@ use super::equations::{NormalEquations, one_sided};
 use super::flesh::{Flesh, NEARLY};
 use super::state::FrameState;
 
-const FLESH: Flesh = Flesh { stiffness: 2e5, is_firm: true, bulge: 0.0 };
+const FLESH: Flesh = Flesh { stiffness: 2e5, at_first: 0.6, is_firm: true, bulge: 0.0 };
 /// Metres beyond which a support's pull stops growing, so that flesh always wins.
 const STRETCH: f32 = 0.01;
 
@@ -32,7 +32,12 @@ pub(in crate::contact) struct Support {
 
 impl Solver {
     /// Raises each chain's entry of `depths` to the metres by which its skin is under the floor.
-    pub(super) fn meet_floor(&mut self, state: &FrameState, equations: &mut NormalEquations, depths: &mut [f32]) {
+    pub(super) fn meet_floor(
+        &mut self,
+        state: &FrameState,
+        equations: &mut NormalEquations,
+        depths: &mut [f32],
+    ) {
         let (Self { linkage, outline, row, phase, .. }, floor) = (self, &state.floor);
         let Some(outline) = outline else { return };
         for &(piece, chain, level) in &floor.pieces {

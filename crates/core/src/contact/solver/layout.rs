@@ -20,8 +20,11 @@ impl Layout {
         self.starts.clear();
         let has_work = states.iter().flat_map(|state| &state.chains).any(|chain| chain.has_work);
         // For each chain, the frames around the present one in which it has work.
-        let works = |frame: usize, chain: usize| usize::from(states.get(frame).is_some_and(|it| it.chains[chain].has_work));
-        let mut near: Vec<usize> = (0..self.chains).map(|chain| (0..MARGIN).map(|frame| works(frame, chain)).sum()).collect();
+        let works = |frame: usize, chain: usize| {
+            usize::from(states.get(frame).is_some_and(|it| it.chains[chain].has_work))
+        };
+        let mut near: Vec<usize> =
+            (0..self.chains).map(|chain| (0..MARGIN).map(|frame| works(frame, chain)).sum()).collect();
         for frame in 0..states.len() {
             for (chain, (own, unknowns)) in linkage.chains.iter().enumerate() {
                 near[chain] += works(frame + MARGIN, chain);
@@ -43,7 +46,10 @@ impl Layout {
     /// From the first unknown of a chain, or of those that move a watched joint, to the last two frames on.
     pub fn width(linkage: &Linkage) -> usize {
         let chains = linkage.chains.iter().map(|(_, unknowns)| unknowns.len());
-        let watched = linkage.watched.iter().filter_map(|(_, movers)| Some(movers.last()?.unknown - movers.first()?.unknown));
+        let watched = linkage
+            .watched
+            .iter()
+            .filter_map(|(_, movers)| Some(movers.last()?.unknown - movers.first()?.unknown));
         2 * linkage.len() + chains.chain(watched).max().unwrap_or(0)
     }
 }

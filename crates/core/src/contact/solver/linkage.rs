@@ -128,7 +128,10 @@ impl Linkage {
     pub fn shift_of(&self, joint: JointId, state: &FrameState) -> Vec3A {
         let own = self.freedoms.iter().filter(|(freedom, _)| freedom.joint == joint && freedom.slides);
         let shift: Vec3A = own.map(|(_, unknowns)| state.vector(unknowns)).sum();
-        self.joints().zip(&state.locals).find(|link| link.0 == joint).map_or(Vec3A::ZERO, |(_, local)| local.matrix3 * shift)
+        self.joints()
+            .zip(&state.locals)
+            .find(|link| link.0 == joint)
+            .map_or(Vec3A::ZERO, |(_, local)| local.matrix3 * shift)
     }
 
     pub(super) fn pose(&mut self, state: &FrameState) {
@@ -139,7 +142,9 @@ impl Linkage {
                 let vector = state.vector(unknowns);
                 if freedom.slides {
                     model.translation += model.matrix3 * vector;
-                    unknowns.clone().for_each(|it| self.screws[it] = (Vec3A::ZERO, model.matrix3 * state.axes[it]));
+                    unknowns
+                        .clone()
+                        .for_each(|it| self.screws[it] = (Vec3A::ZERO, model.matrix3 * state.axes[it]));
                     continue;
                 }
                 model.matrix3 *= Mat3A::from_quat(turn(vector));

@@ -28,25 +28,36 @@ pub(in crate::contact) struct PairState {
     pub leeway: f32,
     /// The first would rather give way in this direction, if it is on that side already. The longer, the more so.
     pub aside: Vec3A,
+    /// The same, whichever side it is on.
+    pub lean: Vec3A,
     /// From 0 to 1: how surely the first lies on the second.
     pub resting: f32,
 }
 
 impl Solver {
     /// As [`Solver::push_out`], for the pairs.
-    pub(super) fn push_apart(&mut self, state: &FrameState, equations: &mut NormalEquations, depths: &mut [f32]) {
+    pub(super) fn push_apart(
+        &mut self,
+        state: &FrameState,
+        equations: &mut NormalEquations,
+        depths: &mut [f32],
+    ) {
         let Self { linkage, row, phase, .. } = self;
         for (index, &Pair { parts, weight: share, is_thin }) in self.pairs.iter().enumerate() {
-            let [(part, own), (obstacle, other)] = parts.map(|index| (&self.parts[index], &state.parts[index].balls));
-            let PairState { leeway, aside, resting } = state.pairs.get(index).copied().unwrap_or_default();
+            let [(part, own), (obstacle, other)] =
+                parts.map(|index| (&self.parts[index], &state.parts[index].balls));
+            let PairState { leeway, aside, lean, resting } =
+                state.pairs.get(index).copied().unwrap_or_default();
             let (skin, other_skin) = (linkage.skin(part.joint), linkage.skin(obstacle.joint));
             let apart = skin.transform_point3a(own.centre) - other_skin.transform_point3a(other.centre);
-            let held = state.apart * (1.0 - state.chains[part.chain].free.min(state.chains[obstacle.chain].free));
+            let held =
+                state.apart * (1.0 - state.chains[part.chain].free.min(state.chains[obstacle.chain].free));
             if apart.length() > own.radius + other.radius || held == 0.0 {
                 continue;
             }
             // The nearest ways out of a finger that is stuck through a palm cancel, so at first all lean one way.
-            let lean = apart.normalize_or_zero() * if is_thin && *phase == Phase::Loose { 0.8 } else { 0.0 };
+            let lean =
+                lean + apart.normalize_or_zero() * if is_thin && *phase == Phase::Loose { 0.8 } else { 0.0 };
             let into_other = other_skin.inverse() * *skin;
             let mut add = |there: Vec3A, way_out: Vec3A, residual: f32, weight: f32| {
                 let centre = other_skin.transform_point3a(there);
@@ -54,21 +65,33 @@ impl Solver {
                 linkage.add_motion(obstacle.joint, centre, -way_out, row);
                 equations.add(row, residual, weight * held);
             };
-            let away = |there: Vec3A, met: usize| (other_skin.matrix3 * (there - other.centre_of(met))).normalize_or_zero();
+            let away = |there: Vec3A, met: usize| {
+                (other_skin.matrix3 * (there - other.centre_of(met))).normalize_or_zero()
+            };
             for (ball, keeps) in part.from_parts.iter().enumerate() {
-                let (there, keeps) = (into_other.transform_point3a(own.centre_of(ball)), keeps + obstacle.flesh.bulge - leeway);
+                let (there, keeps) = (
+                    into_other.transform_point3a(own.centre_of(ball)),
+                    keeps + obstacle.flesh.bulge - leeway,
+                );
                 let Some((met, distance)) = other.nearest_within(there, keeps + NEARLY) else { continue };
                 let away = away(there, met);
                 let aside = aside * smoothstep(-0.3, 0.2, away.dot(aside.normalize_or_zero()));
                 let (residual, weight) = part.flesh.pressure(*phase, distance - keeps);
                 add(there, (away + lean + aside).normalize_or_zero(), residual, weight * share);
-                depths[part.chain] = depths[part.chain].max((keeps - distance) * f32::from(part.flesh.is_firm));
+                depths[part.chain] =
+                    depths[part.chain].max((keeps - distance) * f32::from(part.flesh.is_firm));
             }
             if resting > 0.0
                 && let Some(([ball, met], gap)) = own.gap_to(other, &into_other, part.from_parts.len())
             {
-                let (there, (residual, share)) = (into_other.transform_point3a(own.centre_of(ball)), one_sided(NEARLY - gap, 0.002));
-                add(there, -away(there, met), residual, RESTING.0 * resting * share / (-residual / RESTING.1).max(1.0));
+                let (there, (residual, share)) =
+                    (into_other.transform_point3a(own.centre_of(ball)), one_sided(NEARLY - gap, 0.002));
+                add(
+                    there,
+                    -away(there, met),
+                    residual,
+                    RESTING.0 * resting * share / (-residual / RESTING.1).max(1.0),
+                );
             }
         }
     }

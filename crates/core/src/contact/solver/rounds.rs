@@ -157,8 +157,11 @@ impl Solver {
             track.velocities.clear();
             track.velocities.extend(movers.iter().map(|mover| self.linkage.velocity(mover.unknown, point)));
         }
-        for (own, part) in state.parts.iter_mut().zip(&self.parts).filter(|(_, part)| !part.skinned.is_empty()) {
-            own.balls = stuck(&part.skinned, part.joint, &self.linkage.palette, |ball| (ball.centre, ball.radius));
+        for (own, part) in
+            state.parts.iter_mut().zip(&self.parts).filter(|(_, part)| !part.skinned.is_empty())
+        {
+            own.balls =
+                stuck(&part.skinned, part.joint, &self.linkage.palette, |ball| (ball.centre, ball.radius));
         }
         let mut equations = std::mem::take(&mut state.equations);
         equations.reset(self.linkage.len());

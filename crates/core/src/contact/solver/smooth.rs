@@ -49,7 +49,8 @@ impl Solver {
         let mut row = Vec::new();
         for index in 0..self.linkage.watched.len() {
             let points: Vec<Vec3A> = states.iter().map(|state| self.tracked(index, state)).collect();
-            for (first, (three, &now)) in states.array_windows::<3>().zip(points.array_windows()).enumerate() {
+            for (first, (three, &now)) in states.array_windows::<3>().zip(points.array_windows()).enumerate()
+            {
                 let keyed = second_difference(three.each_ref().map(|state| state.tracks[index].keyed));
                 let (direction, size) = second_difference(now).normalize_and_length();
                 let gap = JUMP.0 * keyed.length() + JUMP.1 - size;
@@ -96,7 +97,14 @@ impl Solver {
 
     /// Adds to a `row` of the band how fast each unknown of one frame moves a watched joint along `direction`.
     #[inline]
-    fn add_rates(&self, index: usize, frame: usize, state: &FrameState, direction: Vec3A, row: &mut Vec<(usize, f32)>) {
+    fn add_rates(
+        &self,
+        index: usize,
+        frame: usize,
+        state: &FrameState,
+        direction: Vec3A,
+        row: &mut Vec<(usize, f32)>,
+    ) {
         let movers = state.tracks[index].velocities.iter().zip(&self.linkage.watched[index].1);
         row.extend(movers.filter_map(|(velocity, mover)| {
             Some((self.layout.start(frame, mover.chain)? + mover.place, velocity.dot(direction)))

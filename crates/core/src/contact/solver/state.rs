@@ -88,12 +88,7 @@ pub(in crate::contact) struct FrameState {
 
 impl FrameState {
     /// With no parts or goals yet. `locals` are the clip's transforms of as many of the linkage's joints as need posing.
-    pub fn new(
-        linkage: &Linkage,
-        locals: Vec<Affine3A>,
-        axes: Vec<Vec3A>,
-        start: Vec<f32>,
-    ) -> Self {
+    pub fn new(linkage: &Linkage, locals: Vec<Affine3A>, axes: Vec<Vec3A>, start: Vec<f32>) -> Self {
         Self {
             locals,
             angles: start.clone(),

@@ -16,10 +16,7 @@ const AXES: [Vec3A; 4] = [Vec3A::X, Vec3A::Y, Vec3A::Z, Vec3A::X];
 
 fn chain(limb: &Limb) -> Chain {
     let freedom = |joint, axes| Freedom::turning(joint, axes, 10.0, 1.5, 1e3);
-    Chain {
-        freedoms: vec![freedom(limb.upper, 3), freedom(limb.lower, 1)],
-        ..Chain::default()
-    }
+    Chain { freedoms: vec![freedom(limb.upper, 3), freedom(limb.lower, 1)], ..Chain::default() }
 }
 
 #[test]
@@ -34,7 +31,12 @@ fn a_leg_steps_where_it_is_asked_and_is_not_solved_where_it_has_nothing_to_do() 
         500,
         |solver, frame| {
             let local = |joint| skeleton.joint(joint).rest.to_affine();
-            let mut state = FrameState::new(&solver.linkage, solver.linkage.joints().map(local).collect(), AXES.repeat(2), vec![0.0; 8]);
+            let mut state = FrameState::new(
+                &solver.linkage,
+                solver.linkage.joints().map(local).collect(),
+                AXES.repeat(2),
+                vec![0.0; 8],
+            );
             let goal = Goal::Place { points: [foot, Anchor::World(step)], offset: Vec3A::ZERO, weight: 1e6 };
             state.goals.extend((200..300).contains(&frame).then_some(goal));
             state
@@ -59,7 +61,7 @@ fn a_foot_is_kept_out_of_a_second_figure() {
     let links: Vec<_> = skeleton.links().iter().copied().chain(theirs).collect();
     let linkage = Linkage::new(vec![chain(&rig.legs[0])], &links, &body.inverse_binds().repeat(2));
     let (radius, ankle) = (0.04, Vec3A::from(skeleton.position(rig.legs[0].end)));
-    let flesh = Flesh { stiffness: 2e5, is_firm: true, bulge: 0.0 };
+    let flesh = Flesh { stiffness: 2e5, at_first: 0.6, is_firm: true, bulge: 0.0 };
     let foot = Part {
         joint: rig.legs[0].end,
         chain: 0,
@@ -83,7 +85,12 @@ fn a_foot_is_kept_out_of_a_second_figure() {
                     own.rest.to_affine()
                 }
             };
-            let mut state = FrameState::new(&solver.linkage, solver.linkage.joints().map(local).collect(), AXES.to_vec(), vec![0.0; 4]);
+            let mut state = FrameState::new(
+                &solver.linkage,
+                solver.linkage.joints().map(local).collect(),
+                AXES.to_vec(),
+                vec![0.0; 4],
+            );
             state.parts.push(PartState::new(Balls::new([(ankle, radius)].into_iter())));
             state
         },

@@ -15,7 +15,7 @@ const LIGHT: (f32, f32) = (0.004, 8e3);
 /// The same, for the pull that lays a part on whatever skin is under it when its spots are out of reach.
 const SETTLING: (f32, f32) = (0.006, 9e3);
 /// The same for a pad.
-const PAD: (f32, f32) = (0.003, 4e3);
+const PAD: (f32, f32) = (0.003, 2.5e3);
 /// Metres beyond its slack at which a pull stops growing, so that flesh always wins.
 const STRETCH: f32 = 0.009;
 /// Metres at which a spot has lost half its hold on the part.
@@ -62,7 +62,7 @@ impl Solver {
             if let Some(surface) = obstacles.around(&linkage.palette, point, FAR).surfaces[0] {
                 linkage.add_motion(joint, point, -surface.normal, row);
                 Anchor::Skin(surface.influence.into(), point).add_motion(linkage, point, surface.normal, row);
-                let (residual, stiffness) = pull(surface.distance, (PAD.0, crate::knob("PAD", 2500.0)));
+                let (residual, stiffness) = pull(surface.distance, PAD);
                 let nearness = smoothstep(FAR, 0.5 * FAR, surface.distance);
                 equations.add(row, residual, stiffness * pad.weight * nearness * own.grasp.sqrt());
             }

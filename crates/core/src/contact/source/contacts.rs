@@ -124,7 +124,7 @@ impl<'a> ArmReader<'a> {
         for side in 0..2 {
             doubt_strays(&mut self.frames, side);
             // A hand that only brushes past does not settle.
-            let settled = |values: &[f32]| smoothed(&lasting(values, crate::knob("SETTLING", SETTLING as f32) as usize), 2);
+            let settled = |values: &[f32]| smoothed(&lasting(values, SETTLING), 2);
             filter(&mut self.frames, |it| &mut it[side].palm.flat, settled);
             filter(&mut self.frames, |it| &mut it[side].palm.touch, settled);
             (0..5).for_each(|digit| filter(&mut self.frames, |it| &mut it[side].palm.tips[digit], settled));
@@ -134,16 +134,24 @@ impl<'a> ArmReader<'a> {
 
     fn arm(&mut self, side: usize, posed @ Posed { model, palette }: &Posed) -> ArmContacts {
         let lift = self.source.rig.lift(Side::BOTH[side], model);
-        let mut arm = ArmContacts { touches: Vec::new(), palm: Palm::default(), lift, depths: [0.0; 3], prop_depths: Vec::new() };
+        let mut arm = ArmContacts {
+            touches: Vec::new(),
+            palm: Palm::default(),
+            lift,
+            depths: [0.0; 3],
+            prop_depths: Vec::new(),
+        };
         if let Some(props) = &self.props {
             arm.prop_depths = self.hull.depths(palette, &props[side]);
             for (depth, it) in arm.depths.iter_mut().zip(&self.arms[side].segments) {
                 *depth = self.hull.depths(palette, &it.balls[..it.coarse]).into_iter().fold(0.0, f32::max);
             }
         }
-        let at = |side: usize, segment: usize| model[self.arms[side].segments[segment].joint.index()].translation;
+        let at =
+            |side: usize, segment: usize| model[self.arms[side].segments[segment].joint.index()].translation;
         let (wrist, reach) = (at(side, 2), self.reaches[side][2] + PROPPED[1]);
-        let is_near = [0, 1, 2].map(|it| wrist.distance(at(1 - side, it)) < reach + self.reaches[1 - side][it]);
+        let is_near =
+            [0, 1, 2].map(|it| wrist.distance(at(1 - side, it)) < reach + self.reaches[1 - side][it]);
         self.hull.focus(palette, wrist, 0.0, reach);
         if self.hull.is_far() && !is_near.contains(&true) {
             return arm;
@@ -166,11 +174,13 @@ impl<'a> ArmReader<'a> {
         let into_hand = self.arms[side].frame(Segment::End, model, palette).inverse();
         let palm = model[rig.arms[side].limb.end.index()].transform_point3a(rig.arms[side].palm);
         let contact = |(near, share): (Near, f32)| {
-            let weight = Some(share * smoothstep(TOUCHING[1], TOUCHING[0], near.gap)).filter(|&it| it > 0.0)?;
+            let weight =
+                Some(share * smoothstep(TOUCHING[1], TOUCHING[0], near.gap)).filter(|&it| it > 0.0)?;
             let spot = match near.spot {
                 // Another body of the character need not wear what the neutral one does.
                 Spot::Skin(pin, beside) if !is_own || meshes[pin.mesh as usize].is_garment => {
-                    let (part, point) = (rig.part(pin.influence(meshes).owner()), pin.position(meshes) + beside);
+                    let (part, point) =
+                        (rig.part(pin.influence(meshes).owner()), pin.position(meshes) + beside);
                     let atlas = self.atlas.get_or_init(|| Atlas::new(body, self.neutral)).as_ref()?;
                     Spot::Skin(atlas.find(part, point.into())?, Vec3A::ZERO)
                 }
@@ -186,7 +196,8 @@ impl<'a> ArmReader<'a> {
     fn palm(&mut self, side: usize, Posed { model, palette }: &Posed, other: &OtherArm) -> Palm {
         let frame = self.arms[side].frame(Segment::End, model, palette);
         self.hands[side].read(&self.source.rig.arms[side], palette, frame, |point| {
-            let on_body = self.hull.around(palette, point, PROPPED[1]).surfaces[0].map(|it| (it.distance, it.normal, false));
+            let on_body = self.hull.around(palette, point, PROPPED[1]).surfaces[0]
+                .map(|it| (it.distance, it.normal, false));
             let on_arm = other.iter().filter_map(|(balls, to_rest)| {
                 let (gap, way_out) = balls.surface_near(to_rest, point, PROPPED[1])?;
                 Some((gap, way_out, true))
@@ -195,7 +206,12 @@ impl<'a> ArmReader<'a> {
         })
     }
 
-    fn near_spots(&mut self, side: usize, Posed { model, palette }: &Posed, segments: &OtherArm) -> Vec<Near> {
+    fn near_spots(
+        &mut self,
+        side: usize,
+        Posed { model, palette }: &Posed,
+        segments: &OtherArm,
+    ) -> Vec<Near> {
         let (own, other) = (&self.arms[side].segments[2], &self.arms[1 - side]);
         let (points, hand) = (own.points_in(palette), &palette[own.joint.index()]);
         self.hull.focus(palette, hand.transform_point3a(points.centre), points.radius, ENTRY);
@@ -238,8 +254,7 @@ impl<'a> ArmReader<'a> {
                     (way_out, gap) =
                         (face * height.signum(), gap.midpoint(height.abs() - balls.radius_of(ball)));
                 }
-                let (place, into) =
-                    (point - way_out * gap, other.frame(segment, model, palette).inverse());
+                let (place, into) = (point - way_out * gap, other.frame(segment, model, palette).inverse());
                 let spot =
                     Spot::Arm(segment, into.transform_point3a(place), into.transform_vector3a(way_out));
                 found.push(Near { gap, spot, point, place });

@@ -55,27 +55,41 @@ impl Hand {
     /// `has_fingers` says whether the clip poses them.
     pub fn new(skeleton: &Skeleton, arm: &Arm, probes: &ArmProbes, has_fingers: bool) -> Self {
         let digits = DigitProbes::new(skeleton, arm, probes);
-        Self { palm: probes.palm_points(skeleton, arm).take(POINTS).copied().collect(), digits, flat: if has_fingers { FLAT } else { PROPPED } }
+        Self {
+            palm: probes.palm_points(skeleton, arm).take(POINTS).copied().collect(),
+            digits,
+            flat: if has_fingers { FLAT } else { PROPPED },
+        }
     }
 
     /// `frame` is the hand's own.
-    pub fn read(&self, arm: &Arm, palette: &[Affine3A], frame: Affine3A, mut under: impl FnMut(Vec3A) -> Option<Under>) -> Palm {
+    pub fn read(
+        &self,
+        arm: &Arm,
+        palette: &[Affine3A],
+        frame: Affine3A,
+        mut under: impl FnMut(Vec3A) -> Option<Under>,
+    ) -> Palm {
         let tips: [f32; 5] = std::array::from_fn(|digit| {
             let balls = self.digits.bones(digit, palette).next_back().into_iter().flatten();
             let gaps = balls.filter_map(|(centre, radius)| Some(under(centre)?.0 - radius));
             smoothstep(LYING[1], LYING[0], gaps.fold(1.0, f32::min))
         });
-        let points = self.palm.iter().map(|probe| probe.influence.blend(palette).transform_point3a(probe.position));
+        let points =
+            self.palm.iter().map(|probe| probe.influence.blend(palette).transform_point3a(probe.position));
         let found: Vec<(Vec3A, Under)> = points.filter_map(|point| Some((point, under(point)?))).collect();
         let Some(&(point, (gap, _, is_arm))) = found.iter().min_by(|a, b| a.1.0.total_cmp(&b.1.0)) else {
             return Palm { tips, ..Palm::default() };
         };
         let near = found.iter().map(|&(_, (own, way_out, _))| way_out * smoothstep(0.03, 0.0, own - gap));
-        let facing = (palette[arm.limb.end.index()].matrix3 * Vec3A::from(arm.palm_facing)).normalize_or_zero();
+        let facing =
+            (palette[arm.limb.end.index()].matrix3 * Vec3A::from(arm.palm_facing)).normalize_or_zero();
         let (range, on_body) = (self.flat, f32::from(!is_arm));
         let touch = smoothstep(LYING[1], LYING[0], gap);
         Palm {
-            flat: tips.into_iter().fold(touch, f32::max) * smoothstep(range[1], range[0], gap) * smoothstep(0.35, 0.65, -facing.dot(near.sum::<Vec3A>().normalize_or_zero())),
+            flat: tips.into_iter().fold(touch, f32::max)
+                * smoothstep(range[1], range[0], gap)
+                * smoothstep(0.35, 0.65, -facing.dot(near.sum::<Vec3A>().normalize_or_zero())),
             on_body,
             touch: touch * on_body,
             by: frame.inverse().transform_point3a(point),

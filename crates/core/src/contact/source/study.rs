@@ -46,7 +46,8 @@ impl<'a> Played<'a> {
     fn moves_fingers(&self) -> bool {
         const LEAST: f32 = 0.05;
         let knuckles = self.rig.arms.iter().flat_map(|arm| arm.digits.iter().flatten());
-        let mut curves = knuckles.filter_map(|knuckle| self.clip.joints[knuckle.joint.index()].rotation.as_ref());
+        let mut curves =
+            knuckles.filter_map(|knuckle| self.clip.joints[knuckle.joint.index()].rotation.as_ref());
         curves.any(|curve| curve.values().iter().any(|key| key.angle_between(curve.values()[0]) > LEAST))
     }
 }
@@ -59,11 +60,14 @@ pub(in crate::contact) fn study(character: &Character, motion: &Motion) -> Optio
         Some((body, clip)) => Some(Played::new(body, clip)?),
         None => None,
     };
-    let (source, is_guessed) = (other.as_ref().unwrap_or(&own), other.is_some() && motion.source.kind == SourceKind::StandIn);
-    let (has_fingers, beliefs) = (!is_guessed || source.moves_fingers(), motion.shifts.beliefs().as_flattened());
+    let (source, is_guessed) =
+        (other.as_ref().unwrap_or(&own), other.is_some() && motion.source.kind == SourceKind::StandIn);
+    let (has_fingers, beliefs) =
+        (!is_guessed || source.moves_fingers(), motion.shifts.beliefs().as_flattened());
     let mut arms = ArmReader::new(source, &neutral, other.is_none(), has_fingers)?;
     let is_doubted = other.is_some() && beliefs.iter().any(|&belief| belief < 1.0);
-    let mut copied = if is_doubted { Some(ArmReader::new(&own, &neutral, false, has_fingers)?) } else { None };
+    let mut copied =
+        if is_doubted { Some(ArmReader::new(&own, &neutral, false, has_fingers)?) } else { None };
     let mut supports = SupportReader::new(source, &own, is_guessed);
     for &time in frame_times(motion.clip.duration(), RATE).iter() {
         let (on_source, on_own) = (source.at(time), (is_guessed || is_doubted).then(|| own.at(time)));
@@ -89,7 +93,11 @@ fn doubt(arm: &mut ArmContacts, mut own: ArmContacts, belief: f32) {
 }
 
 /// Runs one value of each frame through a filter over time, unless it is always 0.
-pub(in crate::contact) fn filter<T>(frames: &mut [T], value: impl Fn(&mut T) -> &mut f32, filter: impl Fn(&[f32]) -> Vec<f32>) {
+pub(in crate::contact) fn filter<T>(
+    frames: &mut [T],
+    value: impl Fn(&mut T) -> &mut f32,
+    filter: impl Fn(&[f32]) -> Vec<f32>,
+) {
     let values: Vec<f32> = frames.iter_mut().map(|frame| *value(frame)).collect();
     if values.iter().any(|&value| value != 0.0) {
         frames.iter_mut().zip(filter(&values)).for_each(|(frame, new)| *value(frame) = new);

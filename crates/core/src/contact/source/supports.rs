@@ -1,10 +1,10 @@
 //! What bears a clip's weight in each frame, and how its legs lie on each other, read from its source body.
 
-use glam::{Affine3A, Vec3A};
+use glam::{Affine3A, Vec3, Vec3A};
 
 use super::study::{Played, Posed};
 use super::{RATE, filter};
-use crate::contact::hull::{BELLY, LEG_PAIRS, LegProbes, Outline, piece};
+use crate::contact::hull::{BELLY, LEG_PAIRS, LegProbes, Meeting, Outline, piece};
 use crate::motion::{envelope, lasting, smoothed};
 use crate::rig::{Segment, smoothstep};
 
@@ -22,6 +22,8 @@ const LIFTED: [f32; 2] = [0.03, 0.06];
 const STILL: [f32; 2] = [0.03, 0.1];
 /// A leg that is nearer to the other than the first lies on it, and one further than the second does not. Metres.
 const LYING: [f32; 2] = [0.015, 0.035];
+/// Metres within which one leg has a side of the other that it must keep to.
+const CLOSE: f32 = 0.08;
 /// Frames: it must stay there for twice this many.
 const LASTING: usize = 8;
 
@@ -37,6 +39,9 @@ pub(in crate::contact) struct Supports {
     pub overlaps: [f32; LEG_PAIRS.len()],
     pub built_in: [f32; LEG_PAIRS.len()],
     pub resting: [f32; LEG_PAIRS.len()],
+    /// For each pair whose parts are close, the way from its second to its first, as the hips would have it at rest. It is of
+    /// unit length where they touch.
+    pub sides: [Vec3; LEG_PAIRS.len()],
     /// From 0 to 1: how surely each wrist, and then each knee, is where it was in the frame before.
     pub still: [f32; 4],
 }
@@ -58,7 +63,10 @@ pub(super) struct SupportReader<'a> {
 
 impl<'a> SupportReader<'a> {
     pub fn new(source: &'a Played, neutral: &Played, is_guessed: bool) -> Self {
-        let (outline, legs) = (|it: &Played| Outline::new(it.body, it.rig, &it.meshes), |it: &Played| LegProbes::new(it.body, it.rig, &it.meshes.all));
+        let (outline, legs) = (
+            |it: &Played| Outline::new(it.body, it.rig, &it.meshes),
+            |it: &Played| LegProbes::new(it.body, it.rig, &it.meshes.all),
+        );
         let size = |it: &Played| it.rig.size(it.body.skeleton());
         let (is_own, own_legs) = (source.body.identity() == neutral.body.identity(), legs(neutral));
         let at_rest = own_legs.meetings(&vec![Affine3A::IDENTITY; neutral.body.skeleton().len()]);
@@ -84,22 +92,42 @@ impl<'a> SupportReader<'a> {
             let own = outline.heights(&posed.palette, HIGH);
             heights.iter_mut().zip(own).for_each(|(height, own)| *height = height.min(own));
             // The retargeted feet are planted by their own soles, which a guess cannot better.
-            [0, 1].map(|side| piece::leg(side, Segment::End)).into_iter().for_each(|foot| heights[foot] = own[foot]);
+            [0, 1]
+                .map(|side| piece::leg(side, Segment::End))
+                .into_iter()
+                .for_each(|foot| heights[foot] = own[foot]);
         }
         // An upright shin or forearm stands on its foot or hand, however low its own skin comes.
         for side in 0..2 {
-            let limbs = [(&rig.legs[side], piece::leg(side, Segment::Lower)), (&rig.arms[side].limb, piece::arm(side, Segment::Lower))];
+            let limbs = [
+                (&rig.legs[side], piece::leg(side, Segment::Lower)),
+                (&rig.arms[side].limb, piece::arm(side, Segment::Lower)),
+            ];
             for (chain, piece) in limbs.map(|(limb, piece)| (limb.chain(model), piece)) {
                 let slope = (chain.middle - chain.end).normalize_or_zero().y;
                 heights[piece] += (HIGH - heights[piece]) * smoothstep(UPRIGHT[0], UPRIGHT[1], slope);
             }
         }
-        let lifted = [0, 1].map(|side| smoothstep(LIFTED[0], LIFTED[1], heights[piece::leg(side, Segment::End)]));
-        let meetings = if self.is_own || lifted != [0.0; 2] { self.legs.meetings(palette) } else { Default::default() };
+        let lifted =
+            [0, 1].map(|side| smoothstep(LIFTED[0], LIFTED[1], heights[piece::leg(side, Segment::End)]));
+        let kneels = (0..2).any(|side| {
+            heights[piece::leg(side, Segment::Lower)] < HIGH
+                || heights[piece::leg(side, Segment::Upper)] < HIGH
+        });
+        let meetings = if self.is_own || kneels || lifted != [0.0; 2] {
+            self.legs.meetings(palette)
+        } else {
+            Default::default()
+        };
         let resting = |pair: usize| {
             let ([first, second], Some(meeting)) = (LEG_PAIRS[pair], meetings[pair]) else { return 0.0 };
-            let is_on = smoothstep(LYING[1], LYING[0], meeting.gap * scale) * smoothstep(0.2, 0.5, meeting.away.y);
+            let is_on =
+                smoothstep(LYING[1], LYING[0], meeting.gap * scale) * smoothstep(0.2, 0.5, meeting.away.y);
             if BELLY.contains(&second) { 0.0 } else { is_on * lifted[first / 3] }
+        };
+        let side = |it: Meeting| {
+            (palette[rig.hips.index()].matrix3.transpose() * it.away).normalize_or_zero()
+                * smoothstep(CLOSE, 0.0, it.gap * scale)
         };
         let joints = [rig.arms[0].limb.end, rig.arms[1].limb.end, rig.legs[0].lower, rig.legs[1].lower];
         let now = joints.map(|joint| model[joint.index()].translation.with_y(0.0));
@@ -110,14 +138,21 @@ impl<'a> SupportReader<'a> {
             overlaps: meetings.map(|it| it.filter(|_| self.is_own).map_or(0.0, |it| it.excess)),
             built_in: self.built_in,
             resting: std::array::from_fn(resting),
-            still: std::array::from_fn(|it| smoothstep(STILL[1], STILL[0], now[it].distance(was[it]) * scale * RATE)),
+            sides: meetings.map(|it| it.map_or(Vec3::ZERO, |it| side(it).into())),
+            still: std::array::from_fn(|it| {
+                smoothstep(STILL[1], STILL[0], now[it].distance(was[it]) * scale * RATE)
+            }),
         });
     }
 
     pub fn finish(mut self) -> Vec<Supports> {
         filter(&mut self.frames, |it| &mut it.sunken, |values| envelope(values, SINKING));
         for pair in 0..LEG_PAIRS.len() {
-            filter(&mut self.frames, |it| &mut it.resting[pair], |values| smoothed(&lasting(values, LASTING), 2));
+            filter(
+                &mut self.frames,
+                |it| &mut it.resting[pair],
+                |values| smoothed(&lasting(values, LASTING), 2),
+            );
         }
         self.frames
     }

@@ -34,7 +34,8 @@ impl Bearing {
     pub fn new(Fitting { outline, contacts, animation, .. }: Fitting, frame: usize) -> Self {
         let supports = &contacts.supports[frame];
         // What the animator left under the floor may stay there.
-        let leeway = supports.heights.map(|height| if animation.is_keyed() { (-height).max(0.0) } else { 0.0 });
+        let leeway =
+            supports.heights.map(|height| if animation.is_keyed() { (-height).max(0.0) } else { 0.0 });
         let (floor, firmness) = (outline.floor, smoothstep(0.1, 0.0, supports.sunken));
         Self { heights: supports.heights, floor, leeway, level: floor - supports.sunken, firmness }
     }
@@ -55,10 +56,14 @@ impl Bearing {
 
     /// Draws the lowest of some pieces of a `chain` down, if any rests on the floor. Returns how surely it does.
     pub fn support(&self, state: &mut FrameState, pieces: Range<usize>, chain: usize, weight: f32) -> f32 {
-        let Some(lowest) = pieces.clone().min_by(|&a, &b| self.heights[a].total_cmp(&self.heights[b])) else { return 0.0 };
+        let Some(lowest) = pieces.clone().min_by(|&a, &b| self.heights[a].total_cmp(&self.heights[b])) else {
+            return 0.0;
+        };
         let share = self.weight(lowest) * (1.0 - state.chains[chain].free);
         if share * weight > 0.0 {
-            let height = self.floor + self.heights[lowest].max(0.0) + HOVER[0].lerp(HOVER[1], 1.0 - self.weight(lowest));
+            let height = self.floor
+                + self.heights[lowest].max(0.0)
+                + HOVER[0].lerp(HOVER[1], 1.0 - self.weight(lowest));
             state.floor.supports.push(Support { pieces, height, weight: weight * share * share });
         }
         share
@@ -87,7 +92,8 @@ impl Pins {
         self.0.resize(state.tracks.len(), None);
         if let Some((was, before)) = self.0[track].replace((at, weight)) {
             let (step, own) = (at - was, &mut state.tracks[track]);
-            (own.pin, own.step) = (weight.min(before).powi(4), if step.length() > LEAP { step } else { step * (1.0 - still) });
+            (own.pin, own.step) =
+                (weight.min(before).powi(4), if step.length() > LEAP { step } else { step * (1.0 - still) });
         }
     }
 }

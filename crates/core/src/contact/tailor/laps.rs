@@ -28,9 +28,11 @@ impl Laps {
 
     /// From one result a step to one a frame.
     pub fn close(self, steps: &[Tailored]) -> Vec<Tailored> {
-        let (mut frames, eased) = (steps[self.extra..=self.extra + self.period].to_vec(), self.extra.min(self.period));
+        let (mut frames, eased) =
+            (steps[self.extra..=self.extra + self.period].to_vec(), self.extra.min(self.period));
         for (frame, own) in frames.iter_mut().enumerate().take(eased) {
-            *own = steps[self.extra + self.period + frame].lerp(own, smoothstep(0.0, eased as f32, frame as f32));
+            *own = steps[self.extra + self.period + frame]
+                .lerp(own, smoothstep(0.0, eased as f32, frame as f32));
         }
         frames
     }

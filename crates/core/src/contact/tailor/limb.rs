@@ -18,7 +18,13 @@ pub(super) fn links(body: &Body, rig: &Humanoid) -> Vec<(JointId, Option<JointId
 }
 
 /// A frame's state in the pose `local`, whose fingers are posed only if they may meet the floor.
-pub(super) fn state(linkage: &Linkage, rig: &Humanoid, local: &LocalPose, has_fingers: bool, (axes, start): (Vec<Vec3A>, Vec<f32>)) -> FrameState {
+pub(super) fn state(
+    linkage: &Linkage,
+    rig: &Humanoid,
+    local: &LocalPose,
+    has_fingers: bool,
+    (axes, start): (Vec<Vec3A>, Vec<f32>),
+) -> FrameState {
     let joints = linkage.joints().take(if has_fingers { usize::MAX } else { rig.above_fingers.len() });
     FrameState::new(linkage, joints.map(|joint| local.get(joint).to_affine()).collect(), axes, start)
 }
@@ -29,7 +35,12 @@ pub(super) fn axes(limb: &Limb, local: &LocalPose, model: &[Affine3A]) -> [Vec3A
     // limb's own frame would have to spin back.
     let [x, y, z] = Vec3A::AXES.map(|axis| local.get(limb.upper).rotation.conjugate() * axis);
     let middle = &model[limb.lower.index()];
-    [x, y, z, direction_in(middle, limb.chain(model).bend_axis().into()) * middle.matrix3.determinant().signum()]
+    [
+        x,
+        y,
+        z,
+        direction_in(middle, limb.chain(model).bend_axis().into()) * middle.matrix3.determinant().signum(),
+    ]
 }
 
 /// Lets the `unknown` that bends a limb's middle joint bend it one way only.

@@ -12,11 +12,11 @@ use crate::rig::{Arm, JointId, LocalPose, Segment, Side, direction_in};
 
 /// How the upper arm, the forearm and the hand resist, beyond what they give.
 pub(in crate::contact::tailor) const FLESH: [Flesh; 3] = [
-    Flesh { stiffness: 2e4, is_firm: false, bulge: 0.006 },
-    Flesh { stiffness: 6e4, is_firm: true, bulge: 0.006 },
-    Flesh { stiffness: 2e5, is_firm: true, bulge: -0.001 },
+    Flesh { stiffness: 8e4, at_first: 0.15, is_firm: false, bulge: 0.006 },
+    Flesh { stiffness: 6e4, at_first: 0.6, is_firm: true, bulge: 0.006 },
+    Flesh { stiffness: 2e5, at_first: 0.6, is_firm: true, bulge: -0.001 },
 ];
-const PROP: Flesh = Flesh { stiffness: 1e4, is_firm: false, bulge: 0.0 };
+const PROP: Flesh = Flesh { stiffness: 1e4, at_first: 1.0, is_firm: false, bulge: 0.0 };
 /// Which segments of one arm are kept out of which of the other. Two of a kind meet twice, once from each side, and so
 /// weigh half as much. All weigh more than the body does, as two hands that touch each draw on the other.
 const PAIRS: [(Segment, Segment, f32); 5] = [
@@ -54,8 +54,7 @@ impl<'a> Anatomy<'a> {
         let anatomy = Self { fitting, arms, props, pads };
 
         let obstacles = Obstacles::default().with(hull, 0);
-        let mut parts: Vec<Part> =
-            (0..6).map(|index| anatomy.part(index / 3, SEGMENTS[index % 3])).collect();
+        let mut parts: Vec<Part> = (0..6).map(|index| anatomy.part(index / 3, SEGMENTS[index % 3])).collect();
         parts.extend((0..2).map(|side| Part {
             joint: rig.arms[side].limb.end,
             chain: side,
@@ -81,11 +80,12 @@ impl<'a> Anatomy<'a> {
     fn part(&self, side: usize, segment: Segment) -> Part {
         let probes = &self.arms[side].segments[segment as usize];
         // The part of a sleeve's thickness that is not squashed flat counts too.
-        let keeps = |ball: &Probe| ball.radius + 0.4 * (ball.cover - 0.02).max(0.0) - give::ARM[segment as usize];
+        let keeps =
+            |ball: &Probe| ball.radius + 0.4 * (ball.cover - 0.02).max(0.0) - give::ARM[segment as usize];
         Part {
             joint: probes.joint,
             chain: side,
-            flesh: if segment == Segment::Upper { Flesh { stiffness: crate::knob("UPPER", 8e4), ..FLESH[0] } } else { FLESH[segment as usize] },
+            flesh: FLESH[segment as usize],
             from_obstacles: probes.balls[..probes.coarse].iter().map(keeps).collect(),
             from_parts: probes.balls.iter().map(keeps).collect(),
             skinned: Vec::new(),

@@ -23,7 +23,9 @@ const SPACING: f32 = 5e3;
 const AIMING: f32 = 0.6;
 /// The weight of a metre between the palm and where `slots` puts it.
 const PALM: f32 = 300.0;
-/// The same between a spot and the very point of the hand that touches it on the source.
+/// The weight of the point of a palm that touches, where each of the pads of a flat one has 1.
+const HEEL: f32 = 2.0;
+/// The weight of a metre between a spot and the very point of the hand that touches it on the source.
 const SAME_POINT: f32 = 800.0;
 /// Radians by which the stance must have bent the back for that to stand, and the weight of a radian of undoing it.
 const GIVEN: (f32, f32) = (0.03, 3e5);
@@ -59,9 +61,20 @@ pub(super) struct Frames<'a> {
 impl<'a> Frames<'a> {
     pub fn new(anatomy: &'a Anatomy<'a>) -> Self {
         let (fitting, character) = (anatomy.fitting, anatomy.fitting.body.character());
-        let (pose, keyed, hands) = (Pose::new(character), Frame::new(character), vec![Default::default(); fitting.times.len()]);
+        let (pose, keyed, hands) =
+            (Pose::new(character), Frame::new(character), vec![Default::default(); fitting.times.len()]);
         let (palette, pins) = Default::default();
-        Self { anatomy, fitting, pose, steered: keyed.clone(), bare: keyed.clone(), keyed, palette, pins, hands }
+        Self {
+            anatomy,
+            fitting,
+            pose,
+            steered: keyed.clone(),
+            bare: keyed.clone(),
+            keyed,
+            palette,
+            pins,
+            hands,
+        }
     }
 
     /// Poses the three frames, and returns what steers the hands.
@@ -90,13 +103,15 @@ impl<'a> Frames<'a> {
     /// How far the stance takes a hand's slots from where the shoulder would carry them, as when knees part.
     fn carried_off(&self, hand: &Steering, side: Side) -> Vec3A {
         let (body, arm) = (self.fitting.body, self.fitting.rig.arm(side));
-        let carried = self.keyed.model()[arm.limb.upper.index()] * self.bare.model()[arm.limb.upper.index()].inverse();
+        let carried =
+            self.keyed.model()[arm.limb.upper.index()] * self.bare.model()[arm.limb.upper.index()].inverse();
         let palm = self.steered.model()[arm.limb.end.index()].transform_point3a(arm.palm);
         let (mut sum, mut total) = (Vec3A::ZERO, 0.0_f32);
         for &(id, weight) in hand.slots() {
             let was = carried.transform_point3a(self.bare.slot_position(body, id).into());
             let weight = weight * body.character().slots()[id.index()].weight_at(palm.distance(was));
-            (sum, total) = (sum + (Vec3A::from(self.keyed.slot_position(body, id)) - was) * weight, total + weight);
+            (sum, total) =
+                (sum + (Vec3A::from(self.keyed.slot_position(body, id)) - was) * weight, total + weight);
         }
         Some(sum / total.max(1.0)).filter(|by| by.is_finite()).unwrap_or_default()
     }
@@ -108,23 +123,37 @@ impl<'a> Frames<'a> {
         let neutral = |joint| self.pose.joints.in_model(skeleton, joint);
         let neutral_arms = &body.character().humanoid().unwrap_or(rig).arms;
         let palms = neutral_arms.each_ref().map(|arm| neutral(arm.limb.end).transform_point3a(arm.palm));
-        let meant = [0, 1].map(|side| palms[side] + self.bare.model()[rig.hips.index()].matrix3 * hands[side].shift);
-        let wanted = [0, 1].map(|side| self.wanted(&hands[side], meant[side], meant[1 - side] - palms[1 - side]));
-        let tracks = rig.arms.each_ref().map(|arm| [arm.limb.lower, arm.limb.end].map(|it| neutral(it).translation));
+        let meant =
+            [0, 1].map(|side| palms[side] + self.bare.model()[rig.hips.index()].matrix3 * hands[side].shift);
+        let wanted =
+            [0, 1].map(|side| self.wanted(&hands[side], meant[side], meant[1 - side] - palms[1 - side]));
+        let tracks =
+            rig.arms.each_ref().map(|arm| [arm.limb.lower, arm.limb.end].map(|it| neutral(it).translation));
 
         let bearing = Bearing::new(self.fitting, frame);
         for (side, arm) in rig.arms.iter().enumerate() {
             let on_floor = bearing.weight(piece::arm(side, Segment::End));
-            let lying = Lying::new(arm, &self.keyed, &hands[side], &contacts[side].palm, wanted[side], on_floor, &self.palette);
+            let lying = Lying::new(
+                arm,
+                &self.keyed,
+                &hands[side],
+                &contacts[side].palm,
+                wanted[side],
+                on_floor,
+                &self.palette,
+            );
             lying.flatten(body, arm, &mut self.keyed, &mut self.palette);
             self.hands[frame][side] = lying;
         }
         let is_low = [0, 1].map(|side| {
             let chain = rig.arms[side].limb.chain(self.steered.model());
-            bearing.bears_arm(side) || chain.middle.y.min(chain.end.y) < bearing.level + chain.root.distance(chain.middle) + chain.middle.distance(chain.end)
+            bearing.bears_arm(side)
+                || chain.middle.y.min(chain.end.y)
+                    < bearing.level + chain.root.distance(chain.middle) + chain.middle.distance(chain.end)
         });
         let unknowns = self.anatomy.unknowns(&self.keyed.local, self.keyed.model(), &self.steered.local);
-        let mut state = limb::state(&solver.linkage, rig, &self.keyed.local, is_low.contains(&true), unknowns);
+        let mut state =
+            limb::state(&solver.linkage, rig, &self.keyed.local, is_low.contains(&true), unknowns);
         let segments = self.anatomy.arms.iter().flat_map(|arm| &arm.segments);
         state.parts = segments.map(|probes| PartState::new(probes.balls_in(&self.palette))).collect();
         for (side, arm) in rig.arms.iter().enumerate() {
@@ -132,8 +161,8 @@ impl<'a> Frames<'a> {
                 stuck(&self.anatomy.props[side], arm.limb.end, &self.palette, |probe| (probe.position, 0.0));
             let mut prop = PartState::new(points);
             prop.leeway.clone_from(&contacts[side].prop_depths);
-            // An overlap that the animator left may stay. The upper arm's is its root's, which is always inside.
-            for segment in (1..3).filter(|_| self.fitting.animation.is_keyed()) {
+            // An overlap that the animator left may stay.
+            for segment in (0..3).filter(|_| self.fitting.animation.is_keyed()) {
                 let leeway = contacts[side].depths[segment] - KEYED;
                 if leeway > 0.0 {
                     state.parts[3 * side + segment].leeway =
@@ -144,7 +173,8 @@ impl<'a> Frames<'a> {
             state.chains[side].free = hands[side].free;
             (state.tracks[2 * side].keyed, state.tracks[2 * side + 1].keyed) = tracks[side].into();
             let borne = if is_low[side] { bearing.add_arm(&mut state, side, side) } else { 0.0 };
-            let (wrist, still) = (self.keyed.model()[arm.limb.end.index()].translation, self.fitting.still(frame, side));
+            let (wrist, still) =
+                (self.keyed.model()[arm.limb.end.index()].translation, self.fitting.still(frame, side));
             self.pins.pin(&mut state, 2 * side + 1, wrist, borne, still);
             self.add_touches(solver, &mut state, side, &contacts[side], wanted[side]);
             self.add_pads(&mut state, side, &contacts[side].palm, &self.hands[frame][side]);
@@ -156,9 +186,14 @@ impl<'a> Frames<'a> {
                 weight: HOLD * hands[side].world.powi(8),
             });
             let (joint, share) = (rig.arms[side].limb.end, hands[side].aim.powi(8));
-            let rotation = self.bare.model()[joint.index()].matrix3 * body.inverse_binds()[joint.index()].matrix3;
-            let up = (rotation.transpose() * Vec3A::Y).lerp((-arm.palm_facing).into(), self.hands[frame][side].on_floor);
-            state.goals.extend([Goal::Aim { joint, rotation, share }, Goal::Level { joint, up, weight: LEVEL * borne }]);
+            let rotation =
+                self.bare.model()[joint.index()].matrix3 * body.inverse_binds()[joint.index()].matrix3;
+            let up = (rotation.transpose() * Vec3A::Y)
+                .lerp((-arm.palm_facing).into(), self.hands[frame][side].on_floor);
+            state.goals.extend([
+                Goal::Aim { joint, rotation, share },
+                Goal::Level { joint, up, weight: LEVEL * borne },
+            ]);
             let freedoms = solver.linkage.freedoms.iter().zip(&mut state.limits);
             for (_, limit) in
                 freedoms.filter(|((it, _), _)| [joint, rig.arms[side].limb.lower].contains(&it.joint))
@@ -178,9 +213,14 @@ impl<'a> Frames<'a> {
             // Hands that keep both their aim and their spacing lie on each other just as they were keyed.
             state.apart = 1.0 - hands[0].spacing.max(hands[1].spacing) * hands[0].aim * hands[1].aim;
         }
-        state
-            .goals
-            .retain(|goal| !matches!(goal, Goal::Place { weight: 0.0, .. } | Goal::Aim { share: 0.0, .. } | Goal::Level { weight: 0.0, .. }));
+        state.goals.retain(|goal| {
+            !matches!(
+                goal,
+                Goal::Place { weight: 0.0, .. }
+                    | Goal::Aim { share: 0.0, .. }
+                    | Goal::Level { weight: 0.0, .. }
+            )
+        });
         state
     }
 
@@ -188,7 +228,9 @@ impl<'a> Frames<'a> {
     fn hold_back(&self, solver: &Solver, state: &mut FrameState, bearing: &Bearing, stance: &Tailored) {
         let Fitting { body, rig, .. } = self.fitting;
         let Some((_, unknowns)) = solver.linkage.chains.get(BACK) else { return };
-        if self.keyed.model()[rig.head.index()].translation.y < bearing.level + 0.8 * rig.size(body.skeleton()) {
+        if self.keyed.model()[rig.head.index()].translation.y
+            < bearing.level + 0.8 * rig.size(body.skeleton())
+        {
             [piece::HEAD, piece::CHEST].into_iter().for_each(|piece| bearing.keep_over(state, piece, BACK));
         }
         for (unknown, half_sine) in unknowns.clone().zip(stance.turns[Humanoid::TAILORED_SPINE].to_array()) {
@@ -238,7 +280,8 @@ impl<'a> Frames<'a> {
         if contacts.touches.is_empty() || wanted == 0.0 {
             return;
         }
-        let (arms, meshes, model, palette) = (&self.anatomy.arms, &self.fitting.meshes.all, self.keyed.model(), &self.palette);
+        let (arms, meshes, model, palette) =
+            (&self.anatomy.arms, &self.fitting.meshes.all, self.keyed.model(), &self.palette);
         // From a segment's own terms to where it rests.
         let frame = |side: usize, segment: Segment| {
             palette[arms[side].segments[segment as usize].joint.index()].inverse()
@@ -287,16 +330,28 @@ impl<'a> Frames<'a> {
         let (pads, part) = (&self.anatomy.pads[side], &mut state.parts[3 * side + 2]);
         if lying.on_body > 0.0 {
             let points = stuck(pads, hand, &self.palette, |pad| (pad.position, 0.0));
-            part.pads.extend((0..pads.len()).map(|pad| Pad { point: points.centre_of(pad), weight: lying.on_body }));
+            part.pads.extend(
+                (0..pads.len()).map(|pad| Pad { point: points.centre_of(pad), weight: lying.on_body }),
+            );
         }
         if palm.touch > 0.0 && !part.touches.is_empty() {
             let by = probes.frame(Segment::End, self.keyed.model(), &self.palette).transform_point3a(palm.by);
-            let point = part.points.centre_of(part.points.nearest(self.palette[hand.index()].inverse().transform_point3a(by)).0);
-            part.pads.push(Pad { point, weight: crate::knob("PALM", 2.0) * palm.touch * lying.wanted });
+            let point = part
+                .points
+                .centre_of(part.points.nearest(self.palette[hand.index()].inverse().transform_point3a(by)).0);
+            part.pads.push(Pad { point, weight: HEEL * palm.touch * lying.wanted });
         }
     }
 
-    fn add_posture(&self, solver: &Solver, state: &mut FrameState, side: usize, hand: &Steering, lift: f32, borne: f32) {
+    fn add_posture(
+        &self,
+        solver: &Solver,
+        state: &mut FrameState,
+        side: usize,
+        hand: &Steering,
+        lift: f32,
+        borne: f32,
+    ) {
         let (rig, model) = (self.fitting.rig, self.keyed.model());
         let (arm, chain) = (&rig.arms[side], rig.arms[side].limb.chain(model));
         let palm = |frame: &Frame| frame.model()[arm.limb.end.index()].transform_point3a(arm.palm);

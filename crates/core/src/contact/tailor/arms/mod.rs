@@ -14,7 +14,11 @@ use crate::contact::tailored::Tailored;
 use crate::rig::{Humanoid, smoothstep};
 
 /// Each frame of the `stance` with its arms, and how each hand lies there.
-pub(super) fn solve(anatomy: &Anatomy, solver: &mut Solver, stance: &[Tailored]) -> (Vec<Tailored>, Vec<[Lying; 2]>) {
+pub(super) fn solve(
+    anatomy: &Anatomy,
+    solver: &mut Solver,
+    stance: &[Tailored],
+) -> (Vec<Tailored>, Vec<[Lying; 2]>) {
     let (Fitting { rig, laps, share, .. }, mut frames) = (anatomy.fitting, Frames::new(anatomy));
     let turns = solver.solve(
         laps.steps(),
@@ -31,7 +35,12 @@ pub(super) fn solve(anatomy: &Anatomy, solver: &mut Solver, stance: &[Tailored])
 }
 
 /// The turns that go this `share` of the way from `slots` to the solution.
-fn finished(rig: &Humanoid, linkage: &mut Linkage, mut state: FrameState, share: f32) -> [Quat; Humanoid::TAILORED] {
+fn finished(
+    rig: &Humanoid,
+    linkage: &mut Linkage,
+    mut state: FrameState,
+    share: f32,
+) -> [Quat; Humanoid::TAILORED] {
     for ((chain, unknowns), own) in linkage.chains.iter().zip(&state.chains) {
         let angles = &mut state.angles[unknowns.clone()];
         angles
@@ -44,5 +53,6 @@ fn finished(rig: &Humanoid, linkage: &mut Linkage, mut state: FrameState, share:
         let kept = smoothstep(least, 4.0 * least, size) * smoothstep(1.0, 0.9, own.free);
         angles.iter_mut().for_each(|angle| *angle *= kept);
     }
-    rig.tailored().map(|joint| joint.map_or(Quat::IDENTITY, |it| linkage.turn_of(it, &state) * linkage.aim(it, &state)))
+    rig.tailored()
+        .map(|joint| joint.map_or(Quat::IDENTITY, |it| linkage.turn_of(it, &state) * linkage.aim(it, &state)))
 }

@@ -6,7 +6,8 @@ use crate::contact::give;
 use crate::rig::smoothstep;
 
 /// Radians between which each knuckle of a finger is curled, and of a thumb, unless the clip has it further.
-const RANGE: [[[f32; 2]; 3]; 2] = [[[-0.4, 1.5], [-0.05, 1.8], [-0.15, 1.3]], [[-0.3, 1.0], [-0.4, 0.7], [-0.4, 0.9]]];
+const RANGE: [[[f32; 2]; 3]; 2] =
+    [[[-0.4, 1.5], [-0.05, 1.8], [-0.15, 1.3]], [[-0.3, 1.0], [-0.4, 0.7], [-0.4, 0.9]]];
 /// The weights of a metre too deep, and of a radian from the clip's curl.
 const FLESH: f32 = 1e5;
 const STIFFNESS: f32 = 1.0;
@@ -56,12 +57,20 @@ impl Cost {
 
 /// The radians by which to curl each of a digit's `bones`. No step from `start` makes things worse, so a finger that starts
 /// clear stays so. `under` gives the signed distance of a point from the nearest surface, and the way out there.
-pub(super) fn curl(bones: &[Bone], is_thumb: bool, start: Vec3A, effort: Effort, mut under: impl FnMut(Vec3A) -> Option<(f32, Vec3A)>) -> Vec3A {
+pub(super) fn curl(
+    bones: &[Bone],
+    is_thumb: bool,
+    start: Vec3A,
+    effort: Effort,
+    mut under: impl FnMut(Vec3A) -> Option<(f32, Vec3A)>,
+) -> Vec3A {
     let [mut least, mut most, mut pulls] = [Vec3A::ZERO; 3];
     for (at, (bone, [low, high])) in bones.iter().zip(RANGE[usize::from(is_thumb)]).enumerate() {
         (least[at], most[at]) = ((low - bone.bend).min(0.0), (high - bone.bend).clamp(0.0, effort.further));
         let balls = bone.balls.iter().filter(|_| bone.pull > 0.0);
-        let gap = balls.filter_map(|&(centre, radius)| Some(under(centre)?.0 - radius)).fold(effort.reach, f32::min);
+        let gap = balls
+            .filter_map(|&(centre, radius)| Some(under(centre)?.0 - radius))
+            .fold(effort.reach, f32::min);
         pulls[at] = bone.pull * smoothstep(effort.reach, 0.5 * effort.reach, gap);
     }
     let mut cost_of = |angles: Vec3A| {
@@ -79,7 +88,8 @@ pub(super) fn curl(bones: &[Bone], is_thumb: bool, start: Vec3A, effort: Effort,
             for &(centre, radius) in &bone.balls {
                 let centre = moved.transform_point3a(centre);
                 let Some((distance, way_out)) = under(centre) else { continue };
-                let rates = Vec3A::from_array(screws.map(|(axis, pivot)| axis.cross(centre - pivot).dot(way_out)));
+                let rates =
+                    Vec3A::from_array(screws.map(|(axis, pivot)| axis.cross(centre - pivot).dot(way_out)));
                 let (gap, clear) = (distance - radius, distance - radius + give::FINGER);
                 // A gap that is nearly closed only damps the step.
                 cost.add(rates, clear.min(0.0), FLESH / (1.0 + (clear.max(0.0) / 0.001).powi(3)));
@@ -93,7 +103,8 @@ pub(super) fn curl(bones: &[Bone], is_thumb: bool, start: Vec3A, effort: Effort,
     let mut cost = cost_of(angles);
     for _ in 0..ROUNDS {
         // A knuckle that is pressed against its limit leaves the work to the others.
-        let is_stopped = angles.cmple(least) & cost.slope.cmpgt(Vec3A::ZERO) | angles.cmpge(most) & cost.slope.cmplt(Vec3A::ZERO);
+        let is_stopped = angles.cmple(least) & cost.slope.cmpgt(Vec3A::ZERO)
+            | angles.cmpge(most) & cost.slope.cmplt(Vec3A::ZERO);
         let stops = Mat3A::from_diagonal(Vec3A::select(is_stopped, Vec3A::splat(1e4), Vec3A::ZERO).into());
         let step = ((cost.curvature + stops).inverse() * cost.slope).clamp_length_max(longest);
         if !step.is_finite() || step.length() < STEP[1] {

@@ -33,8 +33,17 @@ pub(in crate::contact::tailor) struct Lying {
 
 impl Lying {
     /// `borne` is how surely the hand rests on the floor.
-    pub fn new(arm: &Arm, keyed: &Frame, hand: &Steering, palm: &Palm, wanted: f32, borne: f32, palette: &[Affine3A]) -> Self {
-        let facing = (palette[arm.limb.end.index()].matrix3 * Vec3A::from(arm.palm_facing)).normalize_or_zero();
+    pub fn new(
+        arm: &Arm,
+        keyed: &Frame,
+        hand: &Steering,
+        palm: &Palm,
+        wanted: f32,
+        borne: f32,
+        palette: &[Affine3A],
+    ) -> Self {
+        let facing =
+            (palette[arm.limb.end.index()].matrix3 * Vec3A::from(arm.palm_facing)).normalize_or_zero();
         // A hand that keeps its aim holds something.
         let (allowed, wanted) = (1.0 - hand.free, wanted * (1.0 - hand.aim));
         let (on_skin, on_floor) = (palm.flat * wanted, borne * allowed * smoothstep(0.6, 0.85, -facing.y));
@@ -63,7 +72,13 @@ impl Lying {
 }
 
 /// By so many radians for each digit and knuckle.
-pub(super) fn curl_further(body: &Body, arm: &Arm, angles: [Vec3A; 5], frame: &mut Frame, palette: &mut [Affine3A]) {
+pub(super) fn curl_further(
+    body: &Body,
+    arm: &Arm,
+    angles: [Vec3A; 5],
+    frame: &mut Frame,
+    palette: &mut [Affine3A],
+) {
     if angles == [Vec3A::ZERO; 5] {
         return;
     }

@@ -32,17 +32,28 @@ const RANGE: f32 = 0.08;
 const IN_HAND: [f32; 2] = [0.04, 0.06];
 
 /// Adds curls to the `frames`, whose arms are solved.
-pub(super) fn solve(fitting: Fitting, arms: &[ArmProbes; 2], obstacles: &mut Obstacles, hands: &[[Lying; 2]], frames: &mut [Tailored]) {
+pub(super) fn solve(
+    fitting: Fitting,
+    arms: &[ArmProbes; 2],
+    obstacles: &mut Obstacles,
+    hands: &[[Lying; 2]],
+    frames: &mut [Tailored],
+) {
     let Fitting { body, rig, animation, times, laps, share, .. } = fitting;
     // On its own character a clip says how a prop is held.
-    let mut props = Side::BOTH.map(|side| if animation.is_keyed() { None } else { Hull::of_props(body, rig, side) });
-    let is_idle = |side: usize, lying: &Lying| lying.flat == [0.0; 5] && lying.tips == [0.0; 5] && props[side].is_none();
-    let busy: Vec<bool> = hands.iter().map(|[left, right]| !(is_idle(0, left) && is_idle(1, right))).collect();
+    let mut props =
+        Side::BOTH.map(|side| if animation.is_keyed() { None } else { Hull::of_props(body, rig, side) });
+    let is_idle = |side: usize, lying: &Lying| {
+        lying.flat == [0.0; 5] && lying.tips == [0.0; 5] && props[side].is_none()
+    };
+    let busy: Vec<bool> =
+        hands.iter().map(|[left, right]| !(is_idle(0, left) && is_idle(1, right))).collect();
     if !busy.contains(&true) {
         return;
     }
     let digits = [0, 1].map(|side| DigitProbes::new(body.skeleton(), &rig.arms[side], &arms[side]));
-    let mut hand = Hands { fitting, arms, digits, obstacles, frame: Frame::new(body.character()), palette: Vec::new() };
+    let mut hand =
+        Hands { fitting, arms, digits, obstacles, frame: Frame::new(body.character()), palette: Vec::new() };
     let (mut pose, mut curls) = (Pose::new(body.character()), vec![[[Vec3A::ZERO; 5]; 2]; frames.len()]);
     for frame in (0..frames.len()).filter(|&frame| busy[frame]) {
         animation.sample_exactly(times[frame], &mut pose);
@@ -83,7 +94,8 @@ struct Hands<'a> {
 impl Hands<'_> {
     fn curls(&mut self, hands: &[Lying; 2], props: &mut [Option<Hull>; 2], frame: usize) -> [[Vec3A; 5]; 2] {
         let Fitting { body, rig, outline, contacts, .. } = self.fitting;
-        let (floor, bones) = (outline.floor - contacts.supports[frame].sunken, [0, 1].map(|side| self.bones(side)));
+        let (floor, bones) =
+            (outline.floor - contacts.supports[frame].sunken, [0, 1].map(|side| self.bones(side)));
         // The left hand meets the right as its arm did, and the right meets the left as that has then curled.
         for (lying, arm) in hands.iter().zip(&rig.arms) {
             lying.flatten(body, arm, &mut self.frame, &mut self.palette);
@@ -96,31 +108,40 @@ impl Hands<'_> {
             let mut prop = props[side].as_mut().filter(|prop| prop.is_shown(palette));
             let holds = prop.as_mut().map_or(0.0, |prop| {
                 prop.focus(palette, palm, size, HOLDING.reach);
-                lying.allowed * smoothstep(IN_HAND[1], IN_HAND[0], prop.around(palette, palm, HOLDING.reach).clearance)
+                lying.allowed
+                    * smoothstep(IN_HAND[1], IN_HAND[0], prop.around(palette, palm, HOLDING.reach).clearance)
             });
             if holds == 0.0 && lying.flat == [0.0; 5] && lying.tips == [0.0; 5] {
                 continue;
             }
             self.obstacles.focus(palette, palm, size, RANGE);
-            let others = self.arms[1 - side].segments.each_ref().map(|it| (it.balls_in(palette), palette[it.joint.index()].inverse()));
+            let others = self.arms[1 - side]
+                .segments
+                .each_ref()
+                .map(|it| (it.balls_in(palette), palette[it.joint.index()].inverse()));
             let mut under = |point: Vec3A| {
                 if let Some(prop) = prop.as_mut().filter(|_| holds > 0.0) {
-                    return prop.around(palette, point, HOLDING.reach).surfaces[0].map(|it| (it.distance, it.normal));
+                    return prop.around(palette, point, HOLDING.reach).surfaces[0]
+                        .map(|it| (it.distance, it.normal));
                 }
-                let skin = self.obstacles.around(palette, point, RANGE).surfaces[0].map(|it| (it.distance, it.normal));
+                let skin = self.obstacles.around(palette, point, RANGE).surfaces[0]
+                    .map(|it| (it.distance, it.normal));
                 let arm = others.iter().zip(FLESH).filter_map(|((balls, to_rest), flesh)| {
-                    balls.surface_near(to_rest, point, RANGE).map(|(gap, way_out)| (gap - flesh.bulge, way_out))
+                    balls
+                        .surface_near(to_rest, point, RANGE)
+                        .map(|(gap, way_out)| (gap - flesh.bulge, way_out))
                 });
                 arm.chain(skin).chain([(point.y - floor, Vec3A::Y)]).min_by(|a, b| a.0.total_cmp(&b.0))
             };
             for (index, bones) in digits.iter_mut().enumerate() {
                 let along = lying.flat[index].max(holds);
                 let tip = along.max(lying.tips[index]);
-                bones.iter_mut().for_each(|bone| bone.pull = crate::knob("FALONG", ALONG) * along);
+                bones.iter_mut().for_each(|bone| bone.pull = ALONG * along);
                 if let Some(last) = bones.last_mut().filter(|_| tip > 0.0) {
-                    last.pull = crate::knob("FTIP", TIP) * tip;
-                    let effort = if holds > 0.0 { HOLDING } else { Effort { reach: crate::knob("FREACH", LYING.reach), further: crate::knob("FFUR", LYING.further) } };
-                    curls[side][index] = curl(bones, index == 0, lying.opened[index], effort, &mut under) * smoothstep(0.0, 0.2, tip);
+                    last.pull = TIP * tip;
+                    let effort = if holds > 0.0 { HOLDING } else { LYING };
+                    curls[side][index] = curl(bones, index == 0, lying.opened[index], effort, &mut under)
+                        * smoothstep(0.0, 0.2, tip);
                 }
             }
             let change = std::array::from_fn(|digit| curls[side][digit] - lying.opened[digit]);
@@ -134,14 +155,17 @@ impl Hands<'_> {
             let joint = &self.frame.model()[knuckle.joint.index()];
             Bone {
                 pivot: joint.translation,
-                axis: (joint.matrix3 * knuckle.axis).normalize_or(Vec3A::X) * joint.matrix3.determinant().signum(),
+                axis: (joint.matrix3 * knuckle.axis).normalize_or(Vec3A::X)
+                    * joint.matrix3.determinant().signum(),
                 bend: knuckle.bend(self.frame.local.get(knuckle.joint).rotation),
                 balls,
                 pull: 0.0,
             }
         };
         std::array::from_fn(|digit| {
-            let bones = self.fitting.rig.arms[side].digits[digit].iter().zip(self.digits[side].bones(digit, &self.palette));
+            let bones = self.fitting.rig.arms[side].digits[digit]
+                .iter()
+                .zip(self.digits[side].bones(digit, &self.palette));
             bones.map(|(knuckle, balls)| bone(knuckle, balls.collect())).collect()
         })
     }

@@ -7,7 +7,6 @@ use glam::{Affine3A, Vec3A};
 use crate::contact::hull::{BELLY, LEG_PAIRS, LegProbes};
 use crate::contact::solver::{Chain, Flesh, Freedom, Linkage, Obstacles, Pair, Part, Solver};
 use crate::contact::tailor::{Fitting, limb};
-use crate::knob;
 use crate::rig::{Humanoid, JointId, Limb, LocalPose, Role, Side, direction_in};
 
 /// The numbers of the chains. One whose joint the rig lacks has no freedoms.
@@ -28,30 +27,38 @@ pub(super) fn solver(Fitting { body, rig, meshes, outline, .. }: Fitting) -> Sol
         ..Chain::default()
     };
     let toes = |side| body.skeleton().role(Role::Toes(side));
-    let chains = [root_chain(rig), one(rig.spine, knob("BACK", 400.0), 0.35, 5e5), Chain { watched: vec![rig.head], ..one(rig.neck, 60.0, 0.4, 1e5) }]
-        .into_iter()
-        .chain(Side::BOTH.map(|side| leg_chain(&rig.legs[side.index()], toes(side))))
-        .chain(rig.arms.iter().map(|arm| arm_chain(&arm.limb)));
-    let parts = LegProbes::new(body, rig, &meshes.all).parts.into_iter().enumerate().map(|(index, part)| Part {
-        joint: part.joint,
-        chain: if BELLY.contains(&index) { ROOT } else { LEGS[index / 3] },
-        flesh: Flesh { stiffness: knob("LEGFLESH", FIRMNESS), is_firm: true, bulge: part.bulge },
-        from_obstacles: Vec::new(),
-        from_parts: part.keeps,
-        skinned: part.balls,
-    });
+    let chains = [
+        root_chain(rig),
+        one(rig.spine, 400.0, 0.35, 5e5),
+        Chain { watched: vec![rig.head], ..one(rig.neck, 60.0, 0.4, 1e5) },
+    ]
+    .into_iter()
+    .chain(Side::BOTH.map(|side| leg_chain(&rig.legs[side.index()], toes(side))))
+    .chain(rig.arms.iter().map(|arm| arm_chain(&arm.limb)));
+    let parts =
+        LegProbes::new(body, rig, &meshes.all).parts.into_iter().enumerate().map(|(index, part)| Part {
+            joint: part.joint,
+            chain: if BELLY.contains(&index) { ROOT } else { LEGS[index / 3] },
+            flesh: Flesh { stiffness: FIRMNESS, at_first: 0.6, is_firm: true, bulge: part.bulge },
+            from_obstacles: Vec::new(),
+            from_parts: part.keeps,
+            skinned: part.balls,
+        });
     let pairs = LEG_PAIRS.map(|parts| Pair { parts, weight: 1.0, is_thin: false });
     let linkage = Linkage::new(chains.collect(), &limb::links(body, rig), body.inverse_binds());
     let mut solver = Solver::new(linkage, parts.collect(), pairs.into(), Obstacles::default());
-    (solver.outline, solver.stride) = (Some(Arc::clone(outline)), knob("STRIDE", 2.0) as usize);
+    (solver.outline, solver.stride) = (Some(Arc::clone(outline)), 2);
     solver
 }
 
 /// It rises, moves over the floor and tilts, but keeps its heading.
 fn root_chain(rig: &Humanoid) -> Chain {
     let freedoms = rig.root.into_iter().flat_map(|joint| {
-        let sliding = |axes, stiffness, most| Freedom { slides: true, ..Freedom::turning(joint, axes, stiffness, most, knob("ROOTSM", 4e5)) };
-        [sliding(1, 300.0, 2.0), sliding(2, knob("ASIDE", 4e3), 0.2), Freedom::turning(joint, 2, knob("TILT", 600.0), 0.5, 1e6)]
+        let sliding = |axes, stiffness, most| Freedom {
+            slides: true,
+            ..Freedom::turning(joint, axes, stiffness, most, 4e5)
+        };
+        [sliding(1, 300.0, 2.0), sliding(2, 4e3, 0.2), Freedom::turning(joint, 2, 600.0, 0.5, 1e6)]
     });
     Chain { freedoms: freedoms.collect(), watched: vec![rig.hips], is_base: true, ..Chain::default() }
 }
@@ -59,9 +66,9 @@ fn root_chain(rig: &Humanoid) -> Chain {
 fn leg_chain(leg: &Limb, toes: Option<JointId>) -> Chain {
     Chain {
         freedoms: vec![
-            Freedom::turning(leg.upper, 3, 60.0, 0.7, knob("HIPSM", 1.5e5)),
-            Freedom::turning(leg.lower, 1, knob("KNEE", 40.0), 0.9, 4e4),
-            Freedom::turning(leg.end, 3, knob("ANKLE", 60.0), 0.6, 1e4),
+            Freedom::turning(leg.upper, 3, 60.0, 0.7, 1.5e5),
+            Freedom::turning(leg.lower, 1, 40.0, 0.9, 4e4),
+            Freedom::turning(leg.end, 3, 60.0, 0.6, 1e4),
         ],
         watched: [leg.lower, leg.end].into_iter().chain(toes).collect(),
         is_base: true,
@@ -71,7 +78,10 @@ fn leg_chain(leg: &Limb, toes: Option<JointId>) -> Chain {
 
 fn arm_chain(arm: &Limb) -> Chain {
     Chain {
-        freedoms: vec![Freedom::turning(arm.upper, 3, 15.0, 1.2, 3e4), Freedom::turning(arm.lower, 1, 10.0, 1.6, 1e4)],
+        freedoms: vec![
+            Freedom::turning(arm.upper, 3, 15.0, 1.2, 3e4),
+            Freedom::turning(arm.lower, 1, 10.0, 1.6, 1e4),
+        ],
         watched: vec![arm.end],
         ..Chain::default()
     }

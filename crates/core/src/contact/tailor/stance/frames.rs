@@ -9,8 +9,7 @@ use crate::contact::source::Supports;
 use crate::contact::tailor::bearing::{BEARS, Bearing, LIES, Pins};
 use crate::contact::tailor::{Fitting, limb};
 use crate::contact::{Frame, Pose};
-use crate::knob;
-use crate::rig::{JointId, Role, Segment, Side};
+use crate::rig::{JointId, Role, Segment, Side, smoothstep};
 
 /// Metres: a piece that is higher than this over the floor, and over everything that rests there, is taken to stay clear.
 const CLEAR: f32 = 0.2;
@@ -19,8 +18,10 @@ const CLEAR: f32 = 0.2;
 const SEATED: f32 = 1.5e4;
 /// The weight of a radian by which a foot on the floor tilts.
 const LEVEL: f32 = 1e3;
-/// How much a leg would rather go to its own side than straight away: from the other leg, and from the belly.
-const ASIDE: (f32, f32) = (0.7, 0.7);
+/// How much a leg would rather go to its own side than straight away from the other, or from the belly.
+const ASIDE: f32 = 0.7;
+/// The same for the side of the other leg that it has on the source.
+const CROSSING: f32 = 0.8;
 
 pub(super) struct Frames<'a> {
     fitting: Fitting<'a>,
@@ -34,7 +35,13 @@ pub(super) struct Frames<'a> {
 impl<'a> Frames<'a> {
     pub fn new(fitting: Fitting<'a>) -> Self {
         let character = fitting.body.character();
-        Self { fitting, pose: Pose::new(character), keyed: Frame::new(character), palette: Vec::new(), pins: Pins::default() }
+        Self {
+            fitting,
+            pose: Pose::new(character),
+            keyed: Frame::new(character),
+            palette: Vec::new(),
+            pins: Pins::default(),
+        }
     }
 
     pub fn state(&mut self, linkage: &Linkage, frame: usize) -> FrameState {
@@ -46,16 +53,21 @@ impl<'a> Frames<'a> {
         self.palette.extend(self.keyed.palette(body));
 
         let (local, model) = (&self.keyed.local, self.keyed.model());
-        let (unknowns, bearing) = ((anatomy::axes(rig, local, model), vec![0.0; linkage.len()]), Bearing::new(self.fitting, frame));
-        let mut state = limb::state(linkage, rig, local, bearing.bears_arm(0) || bearing.bears_arm(1), unknowns);
+        let (unknowns, bearing) =
+            ((anatomy::axes(rig, local, model), vec![0.0; linkage.len()]), Bearing::new(self.fitting, frame));
+        let mut state =
+            limb::state(linkage, rig, local, bearing.bears_arm(0) || bearing.bears_arm(1), unknowns);
         let root = animation.markup().root_freedom(times[frame]);
-        let free = [root, root, root, self.pose.free_legs[0], self.pose.free_legs[1], hands[0].free, hands[1].free];
+        let free =
+            [root, root, root, self.pose.free_legs[0], self.pose.free_legs[1], hands[0].free, hands[1].free];
         state.chains.iter_mut().zip(free).for_each(|(chain, free)| chain.free = free);
         for (track, joint) in state.tracks.iter_mut().zip(linkage.watched()) {
             track.keyed = model[joint.index()].translation;
         }
         let limbs = rig.legs.iter().zip(LEGS).chain(rig.arms.iter().map(|arm| &arm.limb).zip(ARMS));
-        state.goals.extend(limbs.map(|(it, chain)| limb::bend_range(&it.chain(model), linkage.chains[chain].1.start + BEND)));
+        state.goals.extend(
+            limbs.map(|(it, chain)| limb::bend_range(&it.chain(model), linkage.chains[chain].1.start + BEND)),
+        );
         self.add_pairs(&mut state, &contacts.supports[frame]);
         self.add_floor(linkage, &mut state, bearing, frame);
         state
@@ -64,14 +76,18 @@ impl<'a> Frames<'a> {
     fn add_pairs(&self, state: &mut FrameState, supports: &Supports) {
         let hip = |side: usize| self.keyed.model()[self.fitting.rig.legs[side].upper.index()].translation;
         let leftward = (hip(0) - hip(1)).normalize_or_zero();
-        let crossed = supports.resting.into_iter().fold(0.0, f32::max);
+        let hips = self.palette[self.fitting.rig.hips.index()].matrix3;
         let pair = |(index, [first, second]): (usize, [usize; 2])| {
             let (side, is_belly) = (first / 3, BELLY.contains(&second));
             let (free, keyed) = (state.chains[LEGS[side]].free, f32::from(self.fitting.animation.is_keyed()));
+            // Legs that cross keep the order that they have on the source.
+            let lean = if is_belly { Vec3A::ZERO } else { hips * Vec3A::from(supports.sides[index]) };
             PairState {
+                lean: lean * CROSSING,
                 // The back does not give for a leg that is left alone.
-                leeway: supports.built_in[index].max(supports.overlaps[index] * keyed) + if is_belly { free } else { 0.0 },
-                aside: leftward * Side::BOTH[side].sign() * (1.0 - crossed) * if is_belly { knob("BASIDE", ASIDE.1) } else { knob("LASIDE", ASIDE.0) },
+                leeway: supports.built_in[index].max(supports.overlaps[index] * keyed)
+                    + if is_belly { free } else { 0.0 },
+                aside: leftward * Side::BOTH[side].sign() * (1.0 - lean.length()).max(0.0) * ASIDE,
                 resting: supports.resting[index] * (1.0 - free),
             }
         };
@@ -90,7 +106,9 @@ impl<'a> Frames<'a> {
         let clear = CLEAR + resting.map(|piece| heights[piece]).fold(0.0, f32::max);
         let legs = (0..2).flat_map(|side| SEGMENTS.map(|segment| (piece::leg(side, segment), LEGS[side])));
         let pieces = [(piece::HEAD, NECK), (piece::CHEST, BACK), (piece::SEAT, ROOT)].into_iter().chain(legs);
-        pieces.filter(|&(piece, _)| heights[piece] < clear).for_each(|(piece, chain)| bearing.keep_over(state, piece, chain));
+        pieces
+            .filter(|&(piece, _)| heights[piece] < clear)
+            .for_each(|(piece, chain)| bearing.keep_over(state, piece, chain));
 
         let alone = |piece: usize| piece..piece + 1;
         let mut grounded = bearing.support(state, piece::BULK, ROOT, BEARS);
@@ -111,7 +129,7 @@ impl<'a> Frames<'a> {
             [leg.end].into_iter().chain(toes).for_each(|joint| pin(state, joint, stands, 0.0));
             let up = self.palette[leg.end.index()].matrix3.transpose() * Vec3A::Y;
             // Only a sole that is flat on the floor must stay so.
-            let weight = knob("LEVEL", LEVEL) * stands * up.normalize_or_zero().y.max(0.0).powi(8);
+            let weight = LEVEL * stands * up.normalize_or_zero().y.max(0.0).powi(8);
             state.goals.extend((weight > 0.0).then_some(Goal::Level { joint: leg.end, up, weight }));
 
             let leans = if bearing.bears_arm(side) { bearing.add_arm(state, side, ARMS[side]) } else { 0.0 };
@@ -120,8 +138,12 @@ impl<'a> Frames<'a> {
         }
         if rig.root.is_some() {
             let lowest = heights[piece::BULK].iter().copied().fold(f32::MAX, f32::min);
-            let weight = knob("SEATED", SEATED) * (1.0 - grounded) * crate::rig::smoothstep(0.0, 0.1, lowest);
-            state.goals.push(Goal::Between { unknown: linkage.chains[ROOT].1.start, range: [0.0; 2], weight: weight / 2.0 });
+            let weight = SEATED * (1.0 - grounded) * smoothstep(0.0, 0.1, lowest);
+            state.goals.push(Goal::Between {
+                unknown: linkage.chains[ROOT].1.start,
+                range: [0.0; 2],
+                weight: weight / 2.0,
+            });
         }
     }
 }

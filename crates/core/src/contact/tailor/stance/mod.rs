@@ -36,6 +36,8 @@ fn finished(Fitting { rig, share, .. }: Fitting, linkage: &Linkage, mut state: F
         state.angles[unknowns.clone()].iter_mut().for_each(|angle| *angle *= kept);
     }
     let mut tailored = Tailored { shift: linkage.shift_of(rig.hips, &state), ..Tailored::default() };
-    tailored.turn_further(rig.tailored().map(|joint| joint.map_or(Quat::IDENTITY, |it| linkage.turn_of(it, &state))));
+    tailored.turn_further(
+        rig.tailored().map(|joint| joint.map_or(Quat::IDENTITY, |it| linkage.turn_of(it, &state))),
+    );
     tailored
 }
