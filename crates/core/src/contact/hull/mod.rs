@@ -7,6 +7,7 @@ mod arms;
 mod balls;
 mod digits;
 mod legs;
+mod memo;
 mod meshes;
 mod outline;
 mod probe;

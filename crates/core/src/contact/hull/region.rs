@@ -3,8 +3,9 @@
 use std::cell::{Cell, OnceCell};
 use std::ops::Range;
 
-use glam::{Affine3A, UVec3, Vec3A};
+use glam::{Affine3A, Vec3A};
 
+use super::memo::Memo;
 use super::surfel::{self, Face, Pin, Surfel};
 use crate::body::{Bounds, BoxTree};
 use crate::body::{Influence, ShapedMesh, WideInfluence};
@@ -28,33 +29,6 @@ pub(in crate::contact) struct Nearest {
     pub(super) surfel: u32,
     /// From the pin to the foot of the point, in the rest pose.
     pub beside: Vec3A,
-}
-
-/// A grid whose cells learn their nearest surfel when they are first asked.
-struct Memo {
-    origin: Vec3A,
-    side: f32,
-    size: UVec3,
-    /// The surfel's place among the exposed plus 1, or 0 if not yet known.
-    cells: Vec<u32>,
-}
-
-impl Memo {
-    fn new(bounds: Bounds, side: f32) -> Self {
-        /// Along one axis. Only a mesh far larger than its skeleton has coarser cells for it.
-        const MOST_CELLS: f32 = 200.0;
-        let side = side.max((bounds.high - bounds.low).max_element() / MOST_CELLS);
-        let size = ((bounds.high - bounds.low) / side).as_uvec3() + 1;
-        Self { origin: bounds.low, side, size, cells: vec![0; size.element_product() as usize] }
-    }
-
-    /// The cell nearest to a point, and its centre.
-    #[inline]
-    fn cell(&self, point: Vec3A) -> (usize, Vec3A) {
-        let cell = ((point - self.origin) / self.side).as_uvec3().min(self.size - 1);
-        let index = (cell.y * self.size.z + cell.z) * self.size.x + cell.x;
-        (index as usize, self.origin + (cell.as_vec3a() + 0.5) * self.side)
-    }
 }
 
 /// What a query needs of an exposed surfel.

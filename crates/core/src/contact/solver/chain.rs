@@ -21,6 +21,7 @@ pub(in crate::contact) struct Freedom {
 }
 
 impl Freedom {
+    /// The arguments are the fields, in their order.
     pub fn turning(joint: JointId, axes: usize, stiffness: f32, most: f32, smoothness: f32) -> Self {
         Self { joint, slides: false, axes, stiffness, most, smoothness }
     }

@@ -5,6 +5,7 @@ mod contacts;
 mod holds;
 mod palms;
 mod shifts;
+mod spots;
 mod stand_in;
 mod study;
 mod supports;

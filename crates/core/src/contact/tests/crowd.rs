@@ -36,7 +36,9 @@ impl Actor for Member {
 fn members(count: usize) -> Vec<Member> {
     let clips = ["arms-crossed", "walk", "sit-down", "clap"].map(|name| built_in(&adult(), name));
     let bodies = ["sumo", "neutral", "wispy"].map(preset);
-    let tailorings = bodies.each_ref().map(|body| tailor(body, &clips[0].excerpt(1.0, 2.0).unwrap()));
+    // A sleeper's root, back and legs are tailored, and crossed arms have their fingers.
+    let tailored = [built_in(&adult(), "sleep"), clips[0].clone(), clips[0].clone()];
+    let tailorings = [0, 1, 2].map(|it| tailor(&bodies[it], &tailored[it].excerpt(1.0, 2.0).unwrap()));
     let member = |index: usize| Member {
         body: bodies[index % 3].clone(),
         tailoring: tailorings[index % 3].clone(),

@@ -1,11 +1,13 @@
 //! The rules of contact, held on the built-in cast.
 
 mod crowd;
+mod fingers;
 mod packed;
 mod props;
 mod runtime;
 mod slots;
 mod source;
+mod stance;
 mod tailoring;
 mod unseen;
 

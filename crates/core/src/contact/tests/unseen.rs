@@ -78,3 +78,47 @@ fn keyed_clips_on_other_makers_characters() {
     });
     assert_clean(totals(cases.collect()), 95);
 }
+
+#[test]
+fn kneeling_lying_crouching_and_sitting_on_short_and_long_legs() {
+    let (Some(data), Some(bodies)) = (shared("data"), shared("bodies")) else { return };
+    let character = Character::load(data.join("makehuman")).unwrap();
+    let bodies = [("sumo", -1.0), ("pear", 1.0), ("wispy", -1.0)].map(|(name, legs)| {
+        let shape = formats::body::load_for(&bodies.join(format!("{name}.toml")), &character).unwrap();
+        let shape =
+            shape.with_slider("measure-upperleg-height", legs).with_slider("measure-lowerleg-height", legs);
+        Body::new(&character, &shape).unwrap()
+    });
+    let takes = [
+        (
+            "mesh2motion/human-addon-animations.glb",
+            ["Kneeling Tired", "Tired Hunched", "Jumping Jacks", "Dance Charleston"],
+        ),
+        (
+            "quaternius_ual/AnimationLibrary_Godot_Standard.gltf",
+            ["Crouch_Fwd_Loop", "Sitting_Enter", "Jump_Land", "Driving_Loop"],
+        ),
+    ];
+    let takes = takes.into_iter().flat_map(|(file, names)| {
+        names.map(|name| Clip::load(data.join("characters").join(file), Some(name)).unwrap())
+    });
+    let captures = [
+        ("cmu/86_09_sit_hands_clasped", 14.0),
+        ("cmu/16_17_walk_turn_left", 0.0),
+        ("exporters/daz_113_15_sit_chair_get_up", 1.0),
+    ];
+    let captures = captures.map(|(name, from)| {
+        Clip::load(data.join(format!("mocap/{name}.bvh")), None).unwrap().excerpt(from, from + 4.0).unwrap()
+    });
+    let cases = takes.chain(captures).chain([Clip::built_in("get-up").unwrap()]).flat_map(|clip| {
+        let animation = Animation::new(&character, &clip, None).unwrap();
+        bodies.clone().map(|body| (body, animation.clone()))
+    });
+    let totals = totals(cases.collect());
+    assert!(50 * totals.leg_sunk.max(totals.thigh_sunk) <= totals.leg_samples, "{totals:?}");
+    assert!(
+        50 * totals.upper_arm_sunk <= totals.samples && 200 * totals.floor_sunk <= totals.floor_samples,
+        "{totals:?}"
+    );
+    assert!(100 * totals.supports_held >= 96 * totals.supports, "{totals:?}");
+}

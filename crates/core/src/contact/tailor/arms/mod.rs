@@ -2,6 +2,9 @@
 
 mod anatomy;
 mod frames;
+mod holds;
+mod posture;
+mod touches;
 
 use glam::Quat;
 

@@ -22,19 +22,11 @@ pub(super) const BEND: usize = 3;
 const FIRMNESS: f32 = 5e4;
 
 pub(super) fn solver(Fitting { body, rig, meshes, outline, .. }: Fitting) -> Solver {
-    let one = |joint: Option<JointId>, stiffness, most, smoothness| Chain {
-        freedoms: joint.map(|it| Freedom::turning(it, 3, stiffness, most, smoothness)).into_iter().collect(),
-        ..Chain::default()
-    };
     let toes = |side| body.skeleton().role(Role::Toes(side));
-    let chains = [
-        root_chain(rig),
-        one(rig.spine, 400.0, 0.35, 5e5),
-        Chain { watched: vec![rig.head], ..one(rig.neck, 60.0, 0.4, 1e5) },
-    ]
-    .into_iter()
-    .chain(Side::BOTH.map(|side| leg_chain(&rig.legs[side.index()], toes(side))))
-    .chain(rig.arms.iter().map(|arm| arm_chain(&arm.limb)));
+    let chains = [root_chain(rig), back_chain(rig), neck_chain(rig)]
+        .into_iter()
+        .chain(Side::BOTH.map(|side| leg_chain(&rig.legs[side.index()], toes(side))))
+        .chain(rig.arms.iter().map(|arm| arm_chain(&arm.limb)));
     let parts =
         LegProbes::new(body, rig, &meshes.all).parts.into_iter().enumerate().map(|(index, part)| Part {
             joint: part.joint,
@@ -61,6 +53,16 @@ fn root_chain(rig: &Humanoid) -> Chain {
         [sliding(1, 300.0, 2.0), sliding(2, 4e3, 0.2), Freedom::turning(joint, 2, 600.0, 0.5, 1e6)]
     });
     Chain { freedoms: freedoms.collect(), watched: vec![rig.hips], is_base: true, ..Chain::default() }
+}
+
+fn back_chain(rig: &Humanoid) -> Chain {
+    let freedom = rig.spine.map(|joint| Freedom::turning(joint, 3, 400.0, 0.35, 5e5));
+    Chain { freedoms: freedom.into_iter().collect(), ..Chain::default() }
+}
+
+fn neck_chain(rig: &Humanoid) -> Chain {
+    let freedom = rig.neck.map(|joint| Freedom::turning(joint, 3, 60.0, 0.4, 1e5));
+    Chain { freedoms: freedom.into_iter().collect(), watched: vec![rig.head], ..Chain::default() }
 }
 
 fn leg_chain(leg: &Limb, toes: Option<JointId>) -> Chain {
