@@ -16,7 +16,7 @@ impl Frame {
         Self(akimbo_core::Frame::new(&character.0))
     }
 
-    /// Puts a pose on a body. Hands follow their slots, or their tailoring if the pose was sampled with
+    /// Puts a pose on a body. Hands follow their slots, or the whole body its tailoring if the pose was sampled with
     /// it, and feet stay where they were planted.
     ///
     /// # Panics

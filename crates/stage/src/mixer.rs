@@ -14,7 +14,7 @@ use super::pair::Pin;
 use super::posed_body::PosedBody;
 
 /// The bytes of tailoring that a window keeps: some minutes of clips for each of a houseful.
-const TAILORING_BYTES: usize = 24 << 20;
+const TAILORING_BYTES: usize = 72 << 20;
 
 /// Whether a frame may wait for tailoring.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

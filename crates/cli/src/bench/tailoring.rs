@@ -20,6 +20,8 @@ const CLIPS: [&str; 10] = [
     "think",
     "clap",
 ];
+/// On a thin body nothing collides in these, so they show what it costs to find that out.
+const CLEAR: [&str; 3] = ["idle", "cheer", "wave"];
 const RATE: f32 = 30.0;
 
 /// The time includes building the body's hull and studying the clip on the neutral body.
@@ -28,23 +30,27 @@ pub(super) fn measure(bench: &mut Bench) -> Result<()> {
     let body = Body::new(&character, &character.preset("sumo").unwrap_or_default())?;
     let minutes: &[usize] = if bench.is_long { &[1, 3, 10] } else { &[1] };
     for length in minutes.iter().map(|minutes| bench.scaled(60 * minutes)).collect::<Vec<_>>() {
-        let clip = medley(&character, length as f32)?;
-        let (mut rates, mut bytes) = (Vec::new(), 0);
-        for _ in 0..bench.scaled(3) {
-            let animation = Animation::new(&character, &clip, None)?;
-            rates.push(
-                length as f64 * f64::from(RATE) / seconds(|| drop(black_box(tailor(&body, &animation)))),
-            );
-            bytes = Tailoring::bytes_for(&animation);
-        }
+        let clip = medley(&character, &CLIPS, length as f32)?;
+        let rates = (0..bench.scaled(3)).map(|_| rate(&body, &clip)).collect::<Result<_>>()?;
+        let bytes = Tailoring::bytes_for(&Animation::new(&character, &clip, None)?);
         bench.record(&format!("rate_{length}_s"), &format!("a clip of {length} s"), "frames/s", rates);
         bench.record(&format!("size_{length}_s"), "its result", "kB", vec![bytes as f64 / 1e3]);
     }
+    let (thin, length) = (Body::new(&character, &character.preset("wispy").unwrap_or_default())?, bench.scaled(60));
+    let clip = medley(&character, &CLEAR, length as f32)?;
+    let rates = (0..bench.scaled(3)).map(|_| rate(&thin, &clip)).collect::<Result<_>>()?;
+    bench.record("rate_clear", "a clip in which nothing collides", "frames/s", rates);
     Ok(())
 }
 
-fn medley(character: &Character, duration: f32) -> Result<Clip> {
-    let parts = CLIPS.iter().map(|name| built_in(character, name)).collect::<Result<Vec<_>>>()?;
+/// Frames a second, for a clip that has not been studied yet.
+fn rate(body: &Body, clip: &Clip) -> Result<f64> {
+    let animation = Animation::new(body.character(), clip, None)?;
+    Ok(f64::from(clip.duration() * RATE) / seconds(|| drop(black_box(tailor(body, &animation)))))
+}
+
+fn medley(character: &Character, names: &[&str], duration: f32) -> Result<Clip> {
+    let parts = names.iter().map(|name| built_in(character, name)).collect::<Result<Vec<_>>>()?;
     let poses_of = |part: &Animation| {
         let frames = 0..(part.duration() * RATE) as usize;
         frames.map(|frame| part.clip().pose_at(frame as f32 / RATE)).collect::<Vec<_>>()

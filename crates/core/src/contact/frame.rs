@@ -37,7 +37,7 @@ impl Frame {
         }
     }
 
-    /// Puts a pose on a body. Hands follow their slots, or their tailoring if the pose was sampled with
+    /// Puts a pose on a body. Hands follow their slots, or the whole body its tailoring if the pose was sampled with
     /// it, and feet stay where they were planted.
     pub fn solve(&mut self, body: &Body, pose: &Pose) {
         body.prefetch_bones();

@@ -14,7 +14,7 @@ use glam::{UVec2, Vec3};
 use crate::preview::film::bar;
 
 /// The bytes of tailoring that are kept: a few thousand gestures.
-const TAILORING_BYTES: usize = 32 << 20;
+const TAILORING_BYTES: usize = 96 << 20;
 /// Seconds. In a slower window far visitors still take turns, so that slow frames do not grow dearer.
 const LONGEST_BEAT: f32 = 1.0 / 30.0;
 const HOUR: f32 = 16.0;
