@@ -36,7 +36,8 @@ pub(super) fn measure(bench: &mut Bench) -> Result<()> {
         bench.record(&format!("rate_{length}_s"), &format!("a clip of {length} s"), "frames/s", rates);
         bench.record(&format!("size_{length}_s"), "its result", "kB", vec![bytes as f64 / 1e3]);
     }
-    let (thin, length) = (Body::new(&character, &character.preset("wispy").unwrap_or_default())?, bench.scaled(60));
+    let (thin, length) =
+        (Body::new(&character, &character.preset("wispy").unwrap_or_default())?, bench.scaled(60));
     let clip = medley(&character, &CLEAR, length as f32)?;
     let rates = (0..bench.scaled(3)).map(|_| rate(&thin, &clip)).collect::<Result<_>>()?;
     bench.record("rate_clear", "a clip in which nothing collides", "frames/s", rates);

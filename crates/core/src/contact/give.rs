@@ -3,8 +3,6 @@
 
 /// An upper arm, a forearm and a hand, against the body or the other arm.
 pub(super) const ARM: [f32; 3] = [0.02, 0.012, 0.003];
-/// A finger that curls onto something.
-pub(super) const FINGER: f32 = 0.002;
 /// A leg against the other, and a thigh against the belly.
 pub(super) const LEG: f32 = 0.014;
 pub(super) const BELLY: f32 = 0.028;

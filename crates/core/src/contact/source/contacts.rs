@@ -110,6 +110,7 @@ impl<'a> ArmReader<'a> {
             doubt_strays(&mut self.frames, side);
             // A hand that only brushes past does not settle.
             let settled = |values: &[f32]| smoothed(&lasting(values, SETTLING), 2);
+            self.frames.iter_mut().for_each(|it| it[side].palm.is_posed = self.hands[side].is_posed);
             filter(&mut self.frames, |it| &mut it[side].palm.flat, settled);
             filter(&mut self.frames, |it| &mut it[side].palm.touch, settled);
             (0..5).for_each(|digit| filter(&mut self.frames, |it| &mut it[side].palm.tips[digit], settled));

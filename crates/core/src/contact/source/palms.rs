@@ -18,8 +18,10 @@ const POINTS: usize = 24;
 pub(in crate::contact) struct Palm {
     /// How surely it lies flat on something, fingers and all.
     pub flat: f32,
-    /// How surely that is the trunk, the head or a leg, and not the other arm.
-    pub on_body: f32,
+    /// Whether that is the trunk, the head or a leg, and not the other arm.
+    pub is_on_body: bool,
+    /// Whether the clip poses its fingers.
+    pub is_posed: bool,
     /// How surely some point of the palm lies on those, and which, in the hand's [frame](ArmProbes::frame).
     pub touch: f32,
     pub by: Vec3A,
@@ -33,8 +35,7 @@ pub(super) type Under = (f32, Vec3A, bool);
 pub(super) struct Hand {
     palm: Vec<Probe>,
     digits: DigitProbes,
-    /// Between which gaps it comes to lie flat.
-    flat: [f32; 2],
+    pub is_posed: bool,
 }
 
 impl Palm {
@@ -43,7 +44,12 @@ impl Palm {
         let most = |own: f32, other: f32| (own * share).max(other * other_share);
         Self {
             flat: most(self.flat, other.flat),
-            on_body: if self.flat * share > other.flat * other_share { self.on_body } else { other.on_body },
+            is_posed: self.is_posed,
+            is_on_body: if self.flat * share > other.flat * other_share {
+                self.is_on_body
+            } else {
+                other.is_on_body
+            },
             touch: most(self.touch, other.touch),
             by: if self.touch * share > other.touch * other_share { self.by } else { other.by },
             tips: std::array::from_fn(|digit| most(self.tips[digit], other.tips[digit])),
@@ -58,7 +64,7 @@ impl Hand {
         Self {
             palm: probes.palm_points(skeleton, arm).take(POINTS).copied().collect(),
             digits,
-            flat: if has_fingers { FLAT } else { PROPPED },
+            is_posed: has_fingers,
         }
     }
 
@@ -84,16 +90,17 @@ impl Hand {
         let near = found.iter().map(|&(_, (own, way_out, _))| way_out * smoothstep(0.03, 0.0, own - gap));
         let facing =
             (palette[arm.limb.end.index()].matrix3 * Vec3A::from(arm.palm_facing)).normalize_or_zero();
-        let (range, on_body) = (self.flat, f32::from(!is_arm));
+        let range = if self.is_posed { FLAT } else { PROPPED };
         let touch = smoothstep(LYING[1], LYING[0], gap);
         Palm {
             flat: tips.into_iter().fold(touch, f32::max)
                 * smoothstep(range[1], range[0], gap)
                 * smoothstep(0.35, 0.65, -facing.dot(near.sum::<Vec3A>().normalize_or_zero())),
-            on_body,
-            touch: touch * on_body,
+            is_on_body: !is_arm,
+            touch: touch * f32::from(!is_arm),
             by: frame.inverse().transform_point3a(point),
             tips,
+            ..Palm::default()
         }
     }
 }

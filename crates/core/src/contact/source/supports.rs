@@ -24,7 +24,7 @@ const STILL: [f32; 2] = [0.03, 0.1];
 const LYING: [f32; 2] = [0.015, 0.035];
 /// Metres within which one leg has a side of the other that it must keep to.
 const CLOSE: f32 = 0.08;
-/// Frames: it must stay there for twice this many.
+/// Frames: it must stay there for twice this many, as must a body under the floor.
 const LASTING: usize = 8;
 
 /// The source body in one frame, at the size of the character's neutral body.
@@ -87,9 +87,11 @@ impl<'a> SupportReader<'a> {
     pub fn read(&mut self, Posed { model, palette }: &Posed, neutral: Option<&Posed>) {
         let (rig, scale) = (self.source.rig, self.scale);
         let mut heights = self.outline.heights(palette, HIGH / scale).map(|it| it * scale);
-        let sunken = -heights.into_iter().fold(0.0, f32::min);
+        let depth = |heights: [f32; piece::COUNT]| -heights.into_iter().fold(0.0, f32::min);
+        let mut sunken = depth(heights);
         if let Some((outline, posed)) = self.copied.as_ref().zip(neutral) {
             let own = outline.heights(&posed.palette, HIGH);
+            sunken = sunken.min(depth(own));
             heights.iter_mut().zip(own).for_each(|(height, own)| *height = height.min(own));
             // The retargeted feet are planted by their own soles, which a guess cannot better.
             [0, 1]
@@ -146,7 +148,7 @@ impl<'a> SupportReader<'a> {
     }
 
     pub fn finish(mut self) -> Vec<Supports> {
-        filter(&mut self.frames, |it| &mut it.sunken, |values| envelope(values, SINKING));
+        filter(&mut self.frames, |it| &mut it.sunken, |values| envelope(&lasting(values, LASTING), SINKING));
         for pair in 0..LEG_PAIRS.len() {
             filter(
                 &mut self.frames,

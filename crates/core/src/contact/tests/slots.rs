@@ -243,7 +243,10 @@ fn holds_outrank_slots_and_the_solver() {
                 .collect()
         };
         let animation = marked(&adult(), clip, [spans("left"), spans("right")]).excerpt(1.0, 2.0).unwrap();
-        let frame = frame(body, &animation, level, 0.5);
+        // The root carries even a free hand.
+        let root = hold.filter(|&hold| hold == Hold::Free).map(|hold| always(Anchor::Hold(hold)));
+        let markup = Markup { root: root.into_iter().collect(), ..animation.markup().clone() };
+        let frame = frame(body, &animation.remarked(&adult(), markup).unwrap(), level, 0.5);
         Side::BOTH.map(|side| palm(body, &frame, side))
     };
     let meant = palms(&neutral, "read", None, Correction::Off);

@@ -82,11 +82,16 @@ impl<'a> Anatomy<'a> {
         // The part of a sleeve's thickness that is not squashed flat counts too.
         let keeps =
             |ball: &Probe| ball.radius + 0.4 * (ball.cover - 0.02).max(0.0) - give::ARM[segment as usize];
+        // Under an arm both layers of cloth are pressed flat, and a coat is about as thick on the trunk as on its sleeve.
+        let from_body = |ball: &Probe| match segment {
+            Segment::Upper => ball.radius - give::ARM[0] - (ball.cover - 0.005).max(0.0),
+            _ => keeps(ball),
+        };
         Part {
             joint: probes.joint,
             chain: side,
             flesh: FLESH[segment as usize],
-            from_obstacles: probes.balls[..probes.coarse].iter().map(keeps).collect(),
+            from_obstacles: probes.balls[..probes.coarse].iter().map(from_body).collect(),
             from_parts: probes.balls.iter().map(keeps).collect(),
             skinned: Vec::new(),
         }

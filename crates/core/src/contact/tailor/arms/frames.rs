@@ -104,6 +104,10 @@ impl<'a> Frames<'a> {
         let tracks =
             rig.arms.each_ref().map(|arm| [arm.limb.lower, arm.limb.end].map(|it| neutral(it).translation));
 
+        // A hand touches with the fingers that the clip gives it, since they curl back once it has come down.
+        let touches = |side: usize| !contacts[side].touches.is_empty() && wanted[side] > 0.0;
+        let mut touching = [0, 1]
+            .map(|side| touches(side).then(|| self.anatomy.arms[side].segments[2].points_in(&self.palette)));
         let bearing = Bearing::new(self.fitting, frame);
         for (side, arm) in rig.arms.iter().enumerate() {
             let on_floor = bearing.weight(piece::arm(side, Segment::End));
@@ -150,7 +154,9 @@ impl<'a> Frames<'a> {
             let (wrist, still) =
                 (self.keyed.model()[arm.limb.end.index()].translation, self.fitting.still(frame, side));
             self.pins.pin(&mut state, 2 * side + 1, wrist, borne, still);
-            self.add_touches(solver, &mut state, side, &contacts[side], wanted[side]);
+            if let Some(points) = touching[side].take() {
+                self.add_touches(solver, &mut state, side, &contacts[side], wanted[side], points);
+            }
             self.add_pads(&mut state, side, &contacts[side].palm, &self.hands[frame][side]);
             self.add_posture(solver, &mut state, side, &hands[side], contacts[side].lift, borne);
             self.add_holds(solver, &mut state, side, &hands[side], palms[side]);

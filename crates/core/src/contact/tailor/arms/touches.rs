@@ -43,10 +43,8 @@ impl Frames<'_> {
         side: usize,
         contacts: &ArmContacts,
         wanted: f32,
+        points: Balls,
     ) {
-        if contacts.touches.is_empty() || wanted == 0.0 {
-            return;
-        }
         let (arms, meshes, model, palette) =
             (&self.anatomy.arms, &self.fitting.meshes.all, self.keyed.model(), &self.palette);
         // From a segment's own terms to where it rests.
@@ -55,7 +53,6 @@ impl Frames<'_> {
                 * arms[side].frame(segment, model, palette)
         };
         let (hand, own) = (&arms[side].segments[2], frame(side, Segment::End));
-        let points: Balls = hand.points_in(palette);
         let total: f32 = contacts.touches.iter().map(|contact| contact.weight).sum();
         let mut touches = Vec::with_capacity(contacts.touches.len());
         for contact in &contacts.touches {

@@ -2,7 +2,6 @@
 
 use glam::{Affine3A, Mat3A, Quat, Vec3A};
 
-use crate::contact::give;
 use crate::rig::smoothstep;
 
 /// Radians between which each knuckle of a finger is curled, and of a thumb, unless the clip has it further.
@@ -14,6 +13,8 @@ const STIFFNESS: f32 = 1.0;
 /// A tendon bends the last knuckle with the middle one, and that a little with the first: the rates of each misfit, and the
 /// weight of a radian of it.
 const TENDONS: [(Vec3A, f32); 2] = [(Vec3A::new(0.0, -0.6, 1.0), 3.0), (Vec3A::new(-0.8, 1.0, 0.0), 0.7)];
+/// Metres over the surface to which a bone is drawn, since cloth has seams and buttons that a hull does not.
+const HOVER: f32 = 0.002;
 const ROUNDS: usize = 10;
 /// Radians: the longest step, and one so short that the search ends.
 const STEP: [f32; 2] = [0.35, 0.01];
@@ -90,12 +91,12 @@ pub(super) fn curl(
                 let Some((distance, way_out)) = under(centre) else { continue };
                 let rates =
                     Vec3A::from_array(screws.map(|(axis, pivot)| axis.cross(centre - pivot).dot(way_out)));
-                let (gap, clear) = (distance - radius, distance - radius + give::FINGER);
+                let gap = distance - radius;
                 // A gap that is nearly closed only damps the step.
-                cost.add(rates, clear.min(0.0), FLESH / (1.0 + (clear.max(0.0) / 0.001).powi(3)));
+                cost.add(rates, gap.min(0.0), FLESH / (1.0 + (gap.max(0.0) / 0.001).powi(3)));
                 nearest = if gap < nearest.0 { (gap, rates) } else { nearest };
             }
-            cost.add(nearest.1, nearest.0, pulls[at]);
+            cost.add(nearest.1, nearest.0 - HOVER, pulls[at]);
         }
         cost
     };

@@ -21,9 +21,11 @@ pub(in crate::contact::tailor) struct Lying {
     /// How far markup lets it keep its touches, and lets its fingers move at all.
     pub wanted: f32,
     pub allowed: f32,
-    /// How surely the whole hand lies flat on the body, and on the floor.
+    /// How surely the whole palm is to be laid on the body, and on the floor.
     pub on_body: f32,
     pub on_floor: f32,
+    /// Whether the clip poses its fingers.
+    pub(super) is_posed: bool,
     /// By digit: how surely it lies along something, and its tip on something.
     pub(super) flat: [f32; 5],
     pub(super) tips: [f32; 5],
@@ -47,10 +49,18 @@ impl Lying {
         // A hand that keeps its aim holds something.
         let (allowed, wanted) = (1.0 - hand.free, wanted * (1.0 - hand.aim));
         let (on_skin, on_floor) = (palm.flat * wanted, borne * allowed * smoothstep(0.6, 0.85, -facing.y));
-        let mut lying = Self { wanted, allowed, tips: palm.tips.map(|tip| tip * wanted), ..Self::default() };
+        let mut lying = Self {
+            wanted,
+            allowed,
+            is_posed: palm.is_posed,
+            tips: palm.tips.map(|tip| tip * wanted),
+            ..Self::default()
+        };
         if on_skin.max(on_floor) == 0.0 {
             return lying;
         }
+        // An animator has shaped the hand to the skin already.
+        let opening = if palm.is_posed { on_floor } else { on_skin.max(on_floor) };
         let mut open = [1.0; 5];
         for (index, digit) in arm.digits.iter().enumerate() {
             let bends = digit.iter().map(|knuckle| knuckle.bend(keyed.local.get(knuckle.joint).rotation));
@@ -58,11 +68,15 @@ impl Lying {
             lying.flat[index] = on_skin.max(on_floor) * open[index];
             let most = if index == 0 { THUMB } else { f32::MAX };
             for (knuckle, (bend, flat)) in bends.zip(FLAT[usize::from(index == 0)]).enumerate() {
-                lying.opened[index][knuckle] = (flat - bend).clamp(-most, most) * lying.flat[index];
+                lying.opened[index][knuckle] = (flat - bend).clamp(-most, most) * opening * open[index];
             }
         }
         let open = open[1..].iter().copied().fold(1.0, f32::min);
-        Self { on_body: on_skin * palm.on_body * open, on_floor: on_floor * open, ..lying }
+        Self {
+            on_body: on_skin * f32::from(palm.is_on_body && !palm.is_posed) * open,
+            on_floor: on_floor * open,
+            ..lying
+        }
     }
 
     /// Opens the fingers of a frame, and of its skinning matrices.

@@ -23,8 +23,10 @@ use crate::rig::{Knuckle, Side, smoothstep};
 /// The weight of a metre between a fingertip and what it lies on, and between the rest of a flat finger and that.
 const TIP: f32 = 8e3;
 const ALONG: f32 = 1.5e3;
-/// A finger that hangs over the edge of a thigh does not hook back to it, but one closes right round a handle.
+/// A finger that hangs over the edge of a thigh does not hook back to it, and one that an animator has posed stays nearer
+/// to that. One closes right round a handle.
 const LYING: Effort = Effort { reach: 0.05, further: 0.45 };
+const POSED: Effort = Effort { reach: 0.035, further: 0.2 };
 const HOLDING: Effort = Effort { reach: 0.2, further: 2.0 };
 /// Metres within which surfaces are looked for.
 const RANGE: f32 = 0.08;
@@ -139,7 +141,13 @@ impl Hands<'_> {
                 bones.iter_mut().for_each(|bone| bone.pull = ALONG * along);
                 if let Some(last) = bones.last_mut().filter(|_| tip > 0.0) {
                     last.pull = TIP * tip;
-                    let effort = if holds > 0.0 { HOLDING } else { LYING };
+                    let effort = if holds > 0.0 {
+                        HOLDING
+                    } else if lying.is_posed {
+                        POSED
+                    } else {
+                        LYING
+                    };
                     curls[side][index] = curl(bones, index == 0, lying.opened[index], effort, &mut under)
                         * smoothstep(0.0, 0.2, tip);
                 }

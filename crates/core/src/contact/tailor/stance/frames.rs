@@ -15,7 +15,7 @@ use crate::rig::{JointId, Role, Segment, Side, smoothstep};
 const CLEAR: f32 = 0.2;
 /// The weight of a metre by which the root rises while only feet are on the floor. It may be on a seat that the clip does
 /// not show.
-const SEATED: f32 = 1.5e4;
+const SEATED: f32 = 3e4;
 /// The weight of a radian by which a foot on the floor tilts.
 const LEVEL: f32 = 1e3;
 /// How much a leg would rather go to its own side than straight away from the other, or from the belly.
