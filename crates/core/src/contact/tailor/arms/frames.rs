@@ -14,6 +14,9 @@ use crate::contact::tailored::Tailored;
 use crate::contact::{Frame, Pose};
 use crate::rig::{Segment, Side};
 
+/// The share of the way that a hand starts after its slots, when the stance moves them. Its touches draw it the rest, and one
+/// that started past the crest of a thigh would slide down the far side.
+const CARRIED_OFF: f32 = 0.7;
 /// Metres of a keyed overlap that flesh gives anyway.
 const KEYED: f32 = 0.012;
 
@@ -66,7 +69,7 @@ impl<'a> Frames<'a> {
             self.bare.solve(body, &self.pose);
             for side in Side::BOTH {
                 let by = self.carried_off(&hands[side.index()], side);
-                self.steered.move_palm(body, rig, side, by);
+                self.steered.move_palm(body, rig, side, by * CARRIED_OFF);
             }
         }
         self.palette.clear();

@@ -13,8 +13,6 @@ const STIFFNESS: f32 = 1.0;
 /// A tendon bends the last knuckle with the middle one, and that a little with the first: the rates of each misfit, and the
 /// weight of a radian of it.
 const TENDONS: [(Vec3A, f32); 2] = [(Vec3A::new(0.0, -0.6, 1.0), 3.0), (Vec3A::new(-0.8, 1.0, 0.0), 0.7)];
-/// Metres over the surface to which a bone is drawn, since cloth has seams and buttons that a hull does not.
-const HOVER: f32 = 0.002;
 const ROUNDS: usize = 10;
 /// Radians: the longest step, and one so short that the search ends.
 const STEP: [f32; 2] = [0.35, 0.01];
@@ -38,6 +36,9 @@ pub(super) struct Effort {
     pub reach: f32,
     /// The most radians by which a knuckle curls further than the clip has it.
     pub further: f32,
+    /// Metres over the surface to which a bone is drawn. Cloth has seams and buttons that a hull does not, and a grip
+    /// presses in.
+    pub hover: f32,
 }
 
 /// A sum of squares, with its slope and its curvature by the three angles.
@@ -91,12 +92,12 @@ pub(super) fn curl(
                 let Some((distance, way_out)) = under(centre) else { continue };
                 let rates =
                     Vec3A::from_array(screws.map(|(axis, pivot)| axis.cross(centre - pivot).dot(way_out)));
-                let gap = distance - radius;
+                let gap = distance - radius - effort.hover.min(0.0);
                 // A gap that is nearly closed only damps the step.
                 cost.add(rates, gap.min(0.0), FLESH / (1.0 + (gap.max(0.0) / 0.001).powi(3)));
                 nearest = if gap < nearest.0 { (gap, rates) } else { nearest };
             }
-            cost.add(nearest.1, nearest.0 - HOVER, pulls[at]);
+            cost.add(nearest.1, nearest.0 - effort.hover.max(0.0), pulls[at]);
         }
         cost
     };

@@ -25,9 +25,9 @@ const TIP: f32 = 8e3;
 const ALONG: f32 = 1.5e3;
 /// A finger that hangs over the edge of a thigh does not hook back to it, and one that an animator has posed stays nearer
 /// to that. One closes right round a handle.
-const LYING: Effort = Effort { reach: 0.05, further: 0.45 };
-const POSED: Effort = Effort { reach: 0.035, further: 0.2 };
-const HOLDING: Effort = Effort { reach: 0.2, further: 2.0 };
+const LYING: Effort = Effort { reach: 0.05, further: 0.45, hover: 0.002 };
+const POSED: Effort = Effort { reach: 0.035, further: 0.2, ..LYING };
+const HOLDING: Effort = Effort { reach: 0.2, further: 2.0, hover: -0.002 };
 /// Metres within which surfaces are looked for.
 const RANGE: f32 = 0.08;
 /// Metres from the middle of the palm within which a prop is in the hand, and from which it is not.
