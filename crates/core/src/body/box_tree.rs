@@ -108,22 +108,29 @@ impl<const LEAF: usize> BoxTree<LEAF> {
         to: Vec3A,
         mut accepts: impl FnMut(usize) -> bool,
     ) -> Option<usize> {
+        let squared = |index: usize, least: f32| {
+            Some(points[index].distance_squared(to)).filter(|&squared| squared < least && accepts(index))
+        };
+        self.nearest_by(to, squared)
+    }
+
+    /// The same for any items. `nearer` gives the square of one's distance, if that is under the least so far.
+    pub fn nearest_by(&self, to: Vec3A, mut nearer: impl FnMut(usize, f32) -> Option<f32>) -> Option<usize> {
         let mut best = (f32::INFINITY, None);
-        self.approach((0, 0..self.len), (points, to), &mut accepts, &mut best);
+        self.approach((0, 0..self.len), to, &mut nearer, &mut best);
         best.1
     }
 
     fn approach(
         &self,
         (node, items): Branch,
-        (points, to): (&[Vec3A], Vec3A),
-        accepts: &mut impl FnMut(usize) -> bool,
+        to: Vec3A,
+        nearer: &mut impl FnMut(usize, f32) -> Option<f32>,
         best: &mut (f32, Option<usize>),
     ) {
         if items.len() <= LEAF {
             for index in items {
-                let squared = points[index].distance_squared(to);
-                if squared < best.0 && accepts(index) {
+                if let Some(squared) = nearer(index, best.0) {
                     *best = (squared, Some(index));
                 }
             }
@@ -132,7 +139,7 @@ impl<const LEAF: usize> BoxTree<LEAF> {
         let [low, high] = children((node, items)).map(|half| (self.nodes[half.0].distance_squared(to), half));
         for (squared, half) in if high.0 < low.0 { [high, low] } else { [low, high] } {
             if squared < best.0 {
-                self.approach(half, (points, to), accepts, best);
+                self.approach(half, to, nearer, best);
             }
         }
     }

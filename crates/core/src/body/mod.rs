@@ -40,7 +40,7 @@ pub use prop::props;
 pub(crate) use proportions::Proportions;
 pub use random::Recipe;
 pub use ray::Ray;
-pub(crate) use ray::{nearest_on_triangle, nearest_triangle, point_on};
+pub(crate) use ray::{Hit, nearest_on_triangle, nearest_triangle, point_on};
 pub use shape::Shape;
 pub(crate) use slider::{Ramp, SliderId, TargetRule};
 pub use slider::{Slider, Target};

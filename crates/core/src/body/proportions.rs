@@ -108,6 +108,10 @@ impl Proportions {
         prefetch(simd, &self.bones[..]);
     }
 
+    pub fn stride(&self) -> f32 {
+        self.stride
+    }
+
     #[inline]
     pub fn needs_footing(&self) -> bool {
         self.feet.is_some()

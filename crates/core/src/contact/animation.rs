@@ -98,7 +98,8 @@ impl Animation {
     /// Its source body and the clip as that plays it, unless that is the character's own neutral body.
     pub fn on_source(&self) -> Result<Option<(Body, Self)>> {
         let Some((body, clip)) = &self.source().other else { return Ok(None) };
-        let source = SourceBody { kind: SourceKind::Character, other: None, is_keyed: true };
+        let source =
+            SourceBody { kind: SourceKind::Character, other: None, is_keyed: true, ..*self.source() };
         let motion = Motion::new(body.character(), Clip::clone(clip), source);
         let markup = Markup { hands: Default::default(), ..self.markup().clone() };
         Ok(Some((body.clone(), Self::prepared(body.character(), motion, markup)?)))
@@ -217,12 +218,7 @@ impl Animation {
 
     #[inline]
     pub(super) fn within(&self, time: f32) -> f32 {
-        let length = self.duration();
-        if (0.0..=length).contains(&time) {
-            return time;
-        }
-        // `max` also turns a NaN into 0.
-        if self.markup().looped { time.rem_euclid(length).max(0.0) } else { time.max(0.0).min(length) }
+        within(time, self.duration(), self.markup().looped)
     }
 
     /// On the character's neutral skeleton.
@@ -255,4 +251,14 @@ impl Animation {
     pub(super) fn identity(&self) -> usize {
         Arc::as_ptr(&self.0) as usize
     }
+}
+
+/// A time in something of this `length`. Beyond its ends a loop repeats, and anything else holds.
+#[inline]
+pub(super) fn within(time: f32, length: f32, is_loop: bool) -> f32 {
+    if (0.0..=length).contains(&time) {
+        return time;
+    }
+    // `max` also turns a NaN into 0.
+    if is_loop { time.rem_euclid(length).max(0.0) } else { time.max(0.0).min(length) }
 }

@@ -55,6 +55,16 @@ impl Frame {
         self.constrain(body);
     }
 
+    /// The same with what the pose has of tailoring, by which a scene keeps it in its world.
+    pub(super) fn solve_placed(&mut self, body: &Body, pose: &Pose) {
+        dispatch!(Level::new(), simd => {
+            self.shape(simd, body, pose);
+            body.character().humanoid().map(|rig| self.add_tailoring(rig, pose));
+            self.finish(simd, body.character().skeleton().links());
+        });
+        self.constrain(body);
+    }
+
     /// After [`Frame::solve`], moves the hands whose markup names a slot of a partner or an object.
     /// `shift` gets the owner's and the slot's names. It answers with how far that slot now is from where
     /// the clip was made for it, in this body's model space, or with `None` to leave the hand alone.
@@ -184,16 +194,21 @@ impl Frame {
             let turns = wide_ik::solve_four(simd, limbs, &aims, &self.model);
             turn_limbs(rig, &aims, &turns, |joint, by| self.local.turn(joint, by));
         }
-        let mut is_trunk_posed = steered;
-        pose.tailored.apply(rig, |joint, by: Quat| {
-            is_trunk_posed = false;
-            self.local.turn(joint, by);
-        });
-        if pose.tailored.shift != Vec3A::ZERO {
-            is_trunk_posed = false;
+        !self.add_tailoring(rig, pose) && steered
+    }
+
+    /// Returns whether there was any.
+    #[inline(always)]
+    fn add_tailoring(&mut self, rig: &Humanoid, pose: &Pose) -> bool {
+        let mut is_moved = pose.tailored.shift != Vec3A::ZERO;
+        if is_moved {
             self.local.shift(rig.hips, pose.tailored.shift.into());
         }
-        is_trunk_posed
+        pose.tailored.apply(rig, |joint, by: Quat| {
+            is_moved = true;
+            self.local.turn(joint, by);
+        });
+        is_moved
     }
 
     /// Where the legs and then the arms belong, once the joints that bear on them are in model space.

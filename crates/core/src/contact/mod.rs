@@ -2,6 +2,7 @@
 
 mod animation;
 mod cache;
+mod carry;
 mod crowd;
 mod events;
 mod frame;
@@ -15,6 +16,7 @@ pub mod plain;
 mod pose;
 mod propose;
 mod repin;
+mod scene;
 mod solver;
 mod source;
 mod standard;
@@ -33,9 +35,10 @@ pub use crowd::{Actor, Crowd};
 pub use frame::Frame;
 pub(crate) use hull::Pin;
 pub use markup::{Anchor, Event, Hold, Lane, Markup, Span, tidy};
-pub use performance::{Correction, Performance};
+pub use performance::{Correction, Performance, Player};
 pub use place::character;
 pub use pose::{Mask, Pose};
+pub use scene::{Mark, ObjectMesh, Scene, SceneActor, SceneContact, SceneObject, SceneTailoring, Touched};
 pub use source::SourceKind;
 pub(crate) use source::{Atlas, GUESS};
 pub use tailor::{Tailoring, tailor};

@@ -2,12 +2,16 @@
 //!
 //! It plays the clip's exact keys, where a game plays the compressed ones.
 
-use glam::{Quat, Vec3, Vec3A};
+use std::borrow::Cow;
+use std::sync::Arc;
 
-use super::{Animation, Frame, Pose, Tailoring, tailor};
+use glam::{Affine3A, Quat, Vec3, Vec3A};
+
+use super::tailored::TailoredFrames;
+use super::{Animation, Frame, Pose, Scene, SceneActor, tailor};
 use crate::body::Body;
-use crate::motion::{Clip, Curve, JointCurves};
-use crate::rig::JointId;
+use crate::motion::{Clip, Curve, JointCurves, Keyed, frame_times};
+use crate::rig::{JointId, Transform};
 
 /// How much is done to make a clip fit a body.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
@@ -26,15 +30,45 @@ pub struct Performance {
     body: Body,
     animation: Animation,
     correction: Correction,
-    tailoring: Option<Tailoring>,
+    tailoring: TailoredFrames,
+    /// The scene that it is part of, and its number there.
+    part: Option<(Scene, usize)>,
 }
 
 impl Performance {
     /// Waits for the tailoring, if the correction needs it.
     pub fn new(body: &Body, animation: &Animation, correction: Correction) -> Self {
         let correction = if animation.plays_as_keyed(body) { Correction::Off } else { correction };
-        let tailoring = (correction == Correction::Full).then(|| tailor(body, animation));
-        Self { body: body.clone(), animation: animation.clone(), correction, tailoring }
+        let tailoring =
+            (correction == Correction::Full).then(|| tailor(body, animation).frames).unwrap_or_default();
+        Self { body: body.clone(), animation: animation.clone(), correction, tailoring, part: None }
+    }
+
+    /// One for each actor, in their order.
+    pub fn of_scene(scene: &Scene, correction: Correction) -> Vec<Self> {
+        let tailoring = (correction == Correction::Full).then(|| scene.tailor());
+        let performance = |(actor, SceneActor { body, animation, .. }): (usize, &SceneActor)| Self {
+            body: body.clone(),
+            animation: animation.clone(),
+            correction,
+            tailoring: tailoring.as_ref().map(|it| it.of(actor).clone()).unwrap_or_default(),
+            part: Some((scene.clone(), actor)),
+        };
+        scene.actors().iter().enumerate().map(performance).collect()
+    }
+
+    pub fn body(&self) -> &Body {
+        &self.body
+    }
+
+    /// Seconds. In a scene it is the scene's.
+    pub fn duration(&self) -> f32 {
+        self.part.as_ref().map_or(self.animation.duration(), |(scene, _)| scene.duration())
+    }
+
+    /// From the model space of its frames to the world.
+    pub fn placement(&self) -> Affine3A {
+        self.part.as_ref().map_or(Affine3A::IDENTITY, |(scene, actor)| scene.placement(*actor))
     }
 
     pub fn animation(&self) -> &Animation {
@@ -46,10 +80,10 @@ impl Performance {
         Player { performance: self.clone(), pose: Pose::new(character), frame: Frame::new(character) }
     }
 
-    /// The clip on the body's skeleton. A track that the correction turned is keyed anew at the clip's own
+    /// The clip on the body's skeleton, in the world. A track that the correction turned is keyed anew at the clip's own
     /// rate; every other keeps its keys.
     pub fn bake(&self) -> Clip {
-        let clip = self.animation.clip();
+        let clip = &*self.lengthened();
         let (times, mut player) = (clip.frame_times(), self.player());
         // Few joints are ever turned, so a joint's keys start only when it is, with those of the frames before.
         let mut rotations: Vec<Option<Vec<Quat>>> = vec![None; clip.joints.len()];
@@ -108,7 +142,52 @@ impl Performance {
         if is_turned || is_shifted || !self.body.is_neutral() {
             baked.move_ik_bones(Some(clip));
         }
+        place(&mut baked, self.placement());
         baked
+    }
+
+    /// Its clip, repeated or held for as long as its scene lasts.
+    fn lengthened(&self) -> Cow<'_, Clip> {
+        let clip = self.animation.clip();
+        if self.duration() == clip.duration() {
+            return Cow::Borrowed(clip);
+        }
+        let times = frame_times(self.duration(), clip.rate);
+        let own: Vec<f32> = times.iter().map(|&time| self.animation.within(time)).collect();
+        let joint = |curves: &JointCurves| JointCurves {
+            translation: curves.translation.as_ref().map(|curve| resampled(curve, &times, &own)),
+            rotation: curves.rotation.as_ref().map(|curve| resampled(curve, &times, &own)),
+            scale: curves.scale.as_ref().map(|curve| resampled(curve, &times, &own)),
+        };
+        Cow::Owned(Clip {
+            duration: self.duration(),
+            joints: clip.joints.iter().map(joint).collect(),
+            morphs: clip
+                .morphs
+                .iter()
+                .map(|(name, curve)| (name.clone(), resampled(curve, &times, &own)))
+                .collect(),
+            ..clip.without_curves()
+        })
+    }
+}
+
+/// A curve that has at each of `times` what another has at the same of `own`.
+fn resampled<T: Keyed>(curve: &Curve<T>, times: &Arc<[f32]>, own: &[f32]) -> Curve<T> {
+    Curve::linear(times, own.iter().map(|&time| curve.sample(time)).collect())
+}
+
+/// Turns and moves the joints that hang from no other.
+fn place(clip: &mut Clip, placement: Affine3A) {
+    let (Transform { rotation: turn, .. }, skeleton) = (Transform::from_affine(placement), &clip.skeleton);
+    let tops = skeleton.joints().iter().zip(&mut clip.joints).filter(|(joint, _)| joint.parent.is_none());
+    for (joint, JointCurves { translation, rotation, .. }) in tops.filter(|_| placement != Affine3A::IDENTITY)
+    {
+        let path = translation.take().unwrap_or_else(|| Curve::constant(joint.rest.translation));
+        *translation = Some(path.map(|at| placement.transform_point3(at)));
+        *rotation = Some(
+            rotation.take().unwrap_or_else(|| Curve::constant(joint.rest.rotation)).map(|own| turn * own),
+        );
     }
 }
 
@@ -122,13 +201,15 @@ pub struct Player {
 
 impl Player {
     pub fn at(&mut self, time: f32) -> &Frame {
-        let Performance { body, animation, correction, tailoring } = &self.performance;
+        let Performance { body, animation, correction, tailoring, part } = &self.performance;
+        let time = part.as_ref().map_or_else(|| animation.within(time), |(scene, _)| scene.within(time));
         animation.sample_exactly(time, &mut self.pose);
-        if let Some(tailoring) = tailoring {
-            tailoring.lay_over(time, 1.0, &mut self.pose);
+        if let Some((scene, actor)) = part {
+            self.pose.tailored = scene.footwork(*actor).at(time).unwrap_or_default();
         }
+        tailoring.lay_over(time, 1.0, &mut self.pose);
         match correction {
-            Correction::Off => self.frame.solve_uncorrected(body, &self.pose),
+            Correction::Off => self.frame.solve_placed(body, &self.pose),
             _ => self.frame.solve(body, &self.pose),
         }
         &self.frame

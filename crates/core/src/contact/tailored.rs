@@ -1,7 +1,11 @@
 //! What tailoring adds to one frame, in a form that blends and fades by plain sums.
 
+use std::sync::Arc;
+
 use glam::{Quat, Vec3A, Vec4};
 
+use super::Pose;
+use crate::motion::Grid;
 use crate::rig::{Humanoid, JointId, from_half_sine};
 
 /// Rotations are kept as the vector parts of unit quaternions, each in its joint's own frame.
@@ -75,6 +79,41 @@ impl Tailored {
         for (own, further) in self.turns.iter_mut().zip(turns) {
             let both = Vec4::from(from_half_sine(*own) * further);
             *own = Vec3A::from_vec4(both) * 1.0_f32.copysign(both.w);
+        }
+    }
+}
+
+/// Evenly spaced over some length of time, or else empty. Cloning is cheap.
+#[derive(Debug, Clone)]
+pub(super) struct TailoredFrames {
+    grid: Grid,
+    frames: Arc<[Tailored]>,
+}
+
+impl Default for TailoredFrames {
+    fn default() -> Self {
+        Self::new(Vec::new(), 0.0)
+    }
+}
+
+impl TailoredFrames {
+    pub fn new(frames: Vec<Tailored>, duration: f32) -> Self {
+        Self { grid: Grid::new(frames.len().max(1), duration), frames: frames.into() }
+    }
+
+    #[inline]
+    pub fn at(&self, time: f32) -> Option<Tailored> {
+        let (before, after, between) = self.grid.locate(time);
+        Some(self.frames.get(before)?.lerp(self.frames.get(after)?, between))
+    }
+
+    /// Fades a pose over to it by `share`, from 0 to 1. Its arms then take over from the markup.
+    #[inline]
+    pub fn lay_over(&self, time: f32, share: f32, pose: &mut Pose) {
+        if let Some(now) = self.at(time) {
+            let share = share.clamp(0.0, 1.0);
+            pose.tailored = pose.tailored.lerp(&now, share);
+            pose.hands.iter_mut().for_each(|hand| hand.give_way_to_tailoring(share));
         }
     }
 }

@@ -125,6 +125,7 @@ impl Humanoid {
     /// How many joints are [`Humanoid::tailored`], and where the spine is and each limb's three start among them.
     pub const TAILORED: usize = 17;
     pub const TAILORED_SPINE: usize = 1;
+    pub const TAILORED_NECK: usize = 2;
     pub const TAILORED_ARMS: [usize; 2] = [5, 8];
     pub const TAILORED_LEGS: [usize; 2] = [11, 14];
 

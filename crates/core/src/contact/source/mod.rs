@@ -23,7 +23,7 @@ pub(super) use self::shifts::{CARRIED, Shifts};
 pub(super) use self::study::{Contacts, filter, study};
 pub(super) use self::supports::Supports;
 use crate::body::{Body, Character, CharacterData, ClipMesh, Shape};
-use crate::motion::{Clip, MadeOn, is_made_for, retarget, standing};
+use crate::motion::{Clip, MadeOn, Upright, is_made_for, retarget, standing};
 use crate::rig::{Part, Segment, Side};
 
 /// Frames a second at which a clip's meaning is read, and at which it is tailored.
@@ -58,6 +58,8 @@ pub(super) struct SourceBody {
     pub other: Option<(Body, Arc<Clip>)>,
     /// Whether it is that, and the clip was keyed on it.
     pub is_keyed: bool,
+    /// Metres for each unit of the clip as it was read, were its actor of standard size. `None` unless it has two legs.
+    pub unit: Option<f32>,
 }
 
 impl SourceBody {
@@ -71,7 +73,7 @@ impl SourceBody {
             let clip = retarget(clip, body.character().skeleton()).ok()?;
             Some((body, Arc::new(clip)))
         });
-        Self { kind, other, is_keyed }
+        Self { kind, other, is_keyed, unit: Upright::scale_of(&clip.skeleton) }
     }
 
     /// The kind, and the body unless it is the character's own or a stand-in.

@@ -14,10 +14,10 @@ use std::sync::Arc;
 use self::laps::Laps;
 use super::hull::{BodyMeshes, Outline};
 use super::source::{Contacts, RATE};
-use super::tailored::Tailored;
+use super::tailored::{Tailored, TailoredFrames};
 use super::{Animation, Pose};
 use crate::body::Body;
-use crate::motion::{Grid, frame_times};
+use crate::motion::frame_times;
 use crate::rig::{Humanoid, smoothstep};
 
 /// Metres by which a body departs from the one that a clip was keyed on before it is corrected in full. Up to there
@@ -28,9 +28,8 @@ const DEPARTURE: f32 = 0.02;
 #[derive(Debug, Clone)]
 pub struct Tailoring {
     animation: Animation,
-    grid: Grid,
     /// Empty for a character whose arms cannot be tailored.
-    frames: Arc<[Tailored]>,
+    pub(super) frames: TailoredFrames,
 }
 
 /// Solves the `full` correction of an animation on a body. It blocks, and the same input always gives the
@@ -41,9 +40,14 @@ pub fn tailor(body: &Body, animation: &Animation) -> Tailoring {
         "the body and the animation are not of one character"
     );
     let times = frame_times(animation.duration(), RATE);
-    let (grid, frames) =
-        (Grid::new(times.len(), animation.duration()), solve(body, animation, &times).unwrap_or_default());
-    Tailoring { animation: animation.clone(), grid, frames: frames.into() }
+    let frames =
+        TailoredFrames::new(solve(body, animation, &times).unwrap_or_default(), animation.duration());
+    Tailoring { animation: animation.clone(), frames }
+}
+
+/// The same for each actor of a scene.
+pub(super) fn scene(scene: &super::Scene) -> Vec<TailoredFrames> {
+    scene.actors().iter().map(|actor| tailor(&actor.body, &actor.animation).frames).collect()
 }
 
 impl Tailoring {
@@ -55,12 +59,7 @@ impl Tailoring {
     }
 
     pub(super) fn lay_over(&self, time: f32, share: f32, pose: &mut Pose) {
-        let (share, (before, after, between)) =
-            (share.clamp(0.0, 1.0), self.grid.locate(self.animation.within(time)));
-        if let (Some(before), Some(after)) = (self.frames.get(before), self.frames.get(after)) {
-            pose.tailored = Tailored::default().lerp(&before.lerp(after, between), share);
-            pose.hands.iter_mut().for_each(|hand| hand.give_way_to_tailoring(share));
-        }
+        self.frames.lay_over(self.animation.within(time), share, pose);
     }
 
     /// The memory that one for this animation holds, apart from the animation.

@@ -29,7 +29,7 @@ impl Upright {
     }
 
     /// In any pose.
-    pub(super) fn scale_of(skeleton: &Skeleton) -> Option<f32> {
+    pub(crate) fn scale_of(skeleton: &Skeleton) -> Option<f32> {
         let both = |role: fn(Side) -> Role| skeleton.pair_positions(role);
         let (hips, knees, feet) = (both(Role::UpperLeg)?, both(Role::LowerLeg)?, both(Role::Foot)?);
         let leg = |side: usize| hips[side].distance(knees[side]) + knees[side].distance(feet[side]);
