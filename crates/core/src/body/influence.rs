@@ -49,6 +49,12 @@ impl Influence {
         JointId(self.joints[0])
     }
 
+    /// The same in a list of joints where so many others come first.
+    #[inline]
+    pub(crate) fn after(&self, others: u16) -> Self {
+        Self { joints: self.joints.map(|joint| joint + others), ..*self }
+    }
+
     #[inline]
     pub fn iter(&self) -> impl Iterator<Item = (JointId, f32)> + use<> {
         self.joints.map(JointId).into_iter().zip(self.weights).take_while(|&(_, weight)| weight > 0.0)
@@ -88,6 +94,12 @@ impl WideInfluence {
 
     pub fn owner(&self) -> JointId {
         self.strongest.owner()
+    }
+
+    /// See [`Influence::after`].
+    pub(crate) fn after(&self, others: u16) -> Self {
+        let weaker = self.weaker.map(|(weaker, share)| (weaker.after(others), share));
+        Self { strongest: self.strongest.after(others), weaker }
     }
 
     #[inline]

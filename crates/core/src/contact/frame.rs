@@ -9,7 +9,7 @@ use super::steering::Steering;
 use super::{Pose, wide_ik};
 use crate::body::{Body, Character, SlotId};
 use crate::rig::lanes::{MatrixBlock, below, combine};
-use crate::rig::{Humanoid, JointId, LocalPose, Side};
+use crate::rig::{Humanoid, JointId, LocalPose, Side, rotation_in};
 
 /// The result of a [`Pose`] on a [`Body`], with the room to work it out. One frame serves any body of its
 /// character, and solving it never allocates.
@@ -96,10 +96,20 @@ impl Frame {
         let (arm, aim) = (rig.arm(side), posed.arm(side, Goal { palm: now.palm + by, ..now }));
         if aim.share > 0.0 {
             let turns = SolvedLimb::new(&arm.limb, aim, ARM, &self.model).turns(&arm.limb, &self.model);
-            arm.turn(turns, |joint, by| self.local.turn(joint, by));
-            dispatch!(Level::new(), simd => self.finish(simd, body.character().skeleton().links()));
-            self.constrain(body);
+            self.turn_arm(body, rig, side, turns);
         }
+    }
+
+    /// Turns a whole arm about its shoulder, by a rotation of model space.
+    pub(super) fn swing_arm(&mut self, body: &Body, rig: &Humanoid, side: Side, by: Quat) {
+        let turn = rotation_in(&self.model[rig.arm(side).limb.upper.index()].matrix3, by);
+        self.turn_arm(body, rig, side, [turn, Quat::IDENTITY, Quat::IDENTITY]);
+    }
+
+    fn turn_arm(&mut self, body: &Body, rig: &Humanoid, side: Side, turns: [Quat; 3]) {
+        rig.arm(side).turn(turns, |joint, by| self.local.turn(joint, by));
+        dispatch!(Level::new(), simd => self.finish(simd, body.character().skeleton().links()));
+        self.constrain(body);
     }
 
     /// Where a slot is, in model space; `None` if the body has none of this name.

@@ -64,6 +64,11 @@ impl ArmProbes {
         }
     }
 
+    /// From those coordinates to where the segment rests.
+    pub fn at_rest(&self, segment: Segment, model: &[Affine3A], palette: &[Affine3A]) -> Affine3A {
+        palette[self.segments[segment as usize].joint.index()].inverse() * self.frame(segment, model, palette)
+    }
+
     /// The points of the hand that no finger carries.
     pub fn palm_points(&self, skeleton: &Skeleton, arm: &Arm) -> impl Iterator<Item = &Probe> {
         self.segments[2].points.iter().filter(move |probe| {

@@ -5,6 +5,7 @@
 
 mod arms;
 mod balls;
+mod bulk;
 mod digits;
 mod legs;
 mod memo;
@@ -19,12 +20,13 @@ use std::sync::Arc;
 
 pub(super) use arms::ArmProbes;
 pub(super) use balls::Balls;
+pub(super) use bulk::BulkProbes;
 pub(super) use digits::DigitProbes;
 use glam::{Affine3A, Vec3A};
 pub(super) use legs::{BELLY, LEG_PAIRS, LegProbes, Meeting};
 pub(super) use meshes::BodyMeshes;
 use meshes::outward_normals;
-pub(super) use outline::{Outline, piece};
+pub(super) use outline::{Low, Outline, piece};
 pub(super) use probe::{Probe, SEGMENTS, stuck};
 pub(super) use region::Nearest;
 use region::{Region, Skin, right_side_out};
@@ -164,6 +166,12 @@ impl Hull {
             around.add(surface, range);
         }
         around
+    }
+
+    /// The same for a lone point.
+    pub fn probe(&mut self, palette: &[Affine3A], point: Vec3A, range: f32) -> Around {
+        self.focus(palette, point, 0.0, range);
+        self.around(palette, point, range)
     }
 
     /// The metres by which each probe's ball is inside, or 0.

@@ -31,6 +31,15 @@ pub(in crate::contact) struct Nearest {
     pub beside: Vec3A,
 }
 
+impl Nearest {
+    /// Of something that no joint carries.
+    pub fn still(distance: f32, normal: Vec3A) -> Self {
+        let (influence, beside) = (Influence { joints: [0; 4], weights: [0.0; 4] }, Vec3A::ZERO);
+        let (region, surfel, length) = (0, 0, distance.abs());
+        Self { distance, length, normal, is_square: true, is_rim: false, influence, region, surfel, beside }
+    }
+}
+
 /// What a query needs of an exposed surfel.
 #[derive(Clone, Copy)]
 struct Exposed {

@@ -1,7 +1,8 @@
 //! What a scene means: who holds whom, and what rests on which object.
 
 use super::Scene;
-use crate::rig::Part;
+use crate::contact::source::RATE;
+use crate::rig::{Part, Segment, Side};
 
 /// A hand, or the trunk of one who sits or lies, that stays on something from one time to another. Seconds.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -15,6 +16,7 @@ pub struct SceneContact {
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Touched {
+    /// The part is a hand, an arm as its upper segment, or the trunk for all the rest.
     Actor(usize, Part),
     Object(usize),
 }
@@ -22,6 +24,21 @@ pub enum Touched {
 impl Scene {
     /// By actor, and then by time. They are read from the source bodies when first asked for, and tailoring keeps them.
     pub fn contacts(&self) -> Vec<SceneContact> {
-        Vec::new()
+        let (actors, mut all) = (&self.meaning().actors, Vec::new());
+        let last = (self.duration() * RATE).round().max(1.0);
+        for acting in actors {
+            let hands = Side::BOTH.into_iter().flat_map(|side| {
+                let grasps = acting.grasps[side.index()].iter();
+                grasps.map(move |grasp| (Part::Arm(side, Segment::End), grasp.on, &grasp.frames))
+            });
+            let seats = acting.sittings.iter().map(|it| (Part::Trunk, Touched::Object(it.object), &it.frames));
+            all.extend(hands.chain(seats).map(|(by, on, frames)| {
+                let [from, to] = [frames.start, frames.end - 1].map(|frame| frame as f32 / last * self.duration());
+                let on = if let Touched::Actor(other, part) = on { Touched::Actor(actors[other].actor, part) } else { on };
+                SceneContact { actor: acting.actor, by, on, from, to }
+            }));
+        }
+        all.sort_by(|a, b| a.actor.cmp(&b.actor).then(a.from.total_cmp(&b.from)));
+        all
     }
 }

@@ -5,13 +5,14 @@ mod object;
 mod tailoring;
 mod world;
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use glam::{Affine3A, Quat, Vec3};
 
 pub use self::contacts::{SceneContact, Touched};
 pub use self::object::{ObjectMesh, SceneObject};
 pub use self::tailoring::SceneTailoring;
+use super::source::{Meaning, study_scene};
 use super::tailored::TailoredFrames;
 use super::{Animation, Pose};
 use crate::body::Body;
@@ -51,6 +52,8 @@ struct SceneData {
     footwork: Vec<TailoredFrames>,
     duration: f32,
     is_loop: bool,
+    /// Studied when it is first needed, and shared by every recasting.
+    meaning: Arc<OnceLock<Meaning>>,
 }
 
 impl Mark {
@@ -68,13 +71,24 @@ impl Scene {
     pub const PARTNER: &str = "partner";
 
     pub fn new(actors: Vec<SceneActor>, objects: Vec<SceneObject>) -> Result<Self> {
+        Self::meaning_as(actors, objects, Arc::default())
+    }
+
+    /// The same scene with another body of its character for one actor. What has been read of its clips is kept.
+    pub fn recast(&self, actor: usize, body: &Body) -> Result<Self> {
+        let mut actors = self.0.actors.clone();
+        actors[actor].body = body.clone();
+        Self::meaning_as(actors, self.0.objects.clone(), Arc::clone(&self.0.meaning))
+    }
+
+    fn meaning_as(actors: Vec<SceneActor>, objects: Vec<SceneObject>, meaning: Arc<OnceLock<Meaning>>) -> Result<Self> {
         validate(&actors, &objects)?;
         let duration = actors.iter().map(|actor| actor.animation.duration()).fold(0.0, f32::max);
         let is_loop = actors.iter().all(|actor| {
             actor.animation.markup().looped && duration - actor.animation.duration() < SAME_LENGTH
         });
         let footwork = (0..actors.len()).map(|actor| world::footwork(&actors, actor, duration)).collect();
-        Ok(Self(Arc::new(SceneData { actors, objects, footwork, duration, is_loop })))
+        Ok(Self(Arc::new(SceneData { actors, objects, footwork, duration, is_loop, meaning })))
     }
 
     pub fn actors(&self) -> &[SceneActor] {
@@ -113,6 +127,15 @@ impl Scene {
         let time = self.within(time);
         self.0.actors[actor].animation.sample(time, pose);
         pose.tailored = self.footwork(actor).at(time).unwrap_or_default();
+    }
+
+    pub(super) fn meaning(&self) -> &Meaning {
+        self.0.meaning.get_or_init(|| study_scene(self))
+    }
+
+    /// Metres of the world for each of an actor's source body.
+    pub(super) fn source_scale(&self, actor: usize) -> f32 {
+        world::source_scale(&self.0.actors, actor).unwrap_or(1.0)
     }
 
     pub(super) fn footwork(&self, actor: usize) -> &TailoredFrames {

@@ -8,7 +8,7 @@ use glam::Vec3A;
 
 use super::SceneActor;
 use crate::contact::carry::{Carrier, Carry};
-use crate::contact::source::RATE;
+use crate::contact::source::{RATE, SourceKind};
 use crate::contact::tailored::TailoredFrames;
 use crate::motion::{Upright, envelope, frame_times};
 use crate::rig::{Role, Side};
@@ -26,7 +26,7 @@ fn own_scale(actor: &SceneActor) -> Option<f32> {
 }
 
 /// Metres of the world for each unit of an actor's clip.
-pub(super) fn scale(actors: &[SceneActor], actor: usize) -> Option<f32> {
+fn scale(actors: &[SceneActor], actor: usize) -> Option<f32> {
     let unit = actors[actor].animation.source().unit?;
     if actors[actor].mark.is_some() {
         return own_scale(&actors[actor]);
@@ -37,6 +37,15 @@ pub(super) fn scale(actors: &[SceneActor], actor: usize) -> Option<f32> {
     };
     let scales: Vec<f32> = actors.iter().filter(is_alike).filter_map(own_scale).collect();
     Some(scales.iter().product::<f32>().powf((scales.len() as f32).recip()))
+}
+
+/// Metres of the world for each of an actor's source body. On its own mark, one that is no guess has its own size.
+pub(super) fn source_scale(actors: &[SceneActor], actor: usize) -> Option<f32> {
+    let SceneActor { body, animation, mark, .. } = &actors[actor];
+    let source = animation.source();
+    let skeleton = source.other.as_ref().map_or(body.character().skeleton(), |(body, _)| body.skeleton());
+    let own = source.unit? / Upright::scale_of(skeleton)?;
+    Some(scale(actors, actor)? / own).filter(|_| mark.is_none() || source.kind == SourceKind::StandIn)
 }
 
 /// Takes an actor's hips along their path in the shared world, with steps as much longer or shorter.

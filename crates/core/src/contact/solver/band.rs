@@ -53,6 +53,18 @@ impl Band {
         dispatch!(Level::new(), simd => self.solve_with(simd));
     }
 
+    /// The same for other values, once it has been solved.
+    pub fn solve_again(&mut self) {
+        dispatch!(Level::new(), simd => {
+            for (index, column) in self.columns.chunks_exact(self.depth).enumerate() {
+                let value = self.values[index];
+                add_scaled(simd, &mut self.values[index..], column, self.depth, -value / column[0].max(1e-6));
+                self.values[index] = value;
+            }
+            self.substitute(simd);
+        });
+    }
+
     #[inline(always)]
     fn solve_with<S: Simd>(&mut self, simd: S) {
         let (depth, mut pivot, mut reach) = (self.depth, vec![0.0; self.depth + 8], 0_usize);
@@ -72,7 +84,13 @@ impl Band {
                 }
             }
         }
-        for (index, column) in self.columns.chunks_exact(depth).enumerate().rev() {
+        self.substitute(simd);
+    }
+
+    /// From the last unknown back to the first.
+    #[inline(always)]
+    fn substitute<S: Simd>(&mut self, simd: S) {
+        for (index, column) in self.columns.chunks_exact(self.depth).enumerate().rev() {
             let (value, mut known) = (std::mem::take(&mut self.values[index]), f32x8::splat(simd, 0.0));
             for (entries, values) in column.chunks_exact(8).zip(self.values[index..].chunks_exact(8)) {
                 known = f32x8::from_slice(simd, entries).mul_add(f32x8::from_slice(simd, values), known);
@@ -113,8 +131,12 @@ mod tests {
                     band.values[column] += entry * wanted[row];
                 }
             }
+            let values = band.values.clone();
             band.solve();
             let is_right = |(wanted, found): (&f32, &f32)| (wanted - found).abs() < 1e-4;
+            assert!(wanted.iter().zip(&band.values).all(is_right), "{width}");
+            band.values = values;
+            band.solve_again();
             assert!(wanted.iter().zip(&band.values).all(is_right), "{width}");
         }
     }

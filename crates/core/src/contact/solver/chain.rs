@@ -35,7 +35,7 @@ pub(in crate::contact) struct Chain {
     /// Joints of it that must not jump more than the clip's do, and that a frame may pin.
     pub watched: Vec<JointId>,
     /// Above 0, it stays still until the other chains cannot cope, and then a radian costs this much besides its
-    /// square. Such chains come last.
+    /// square.
     pub reluctance: f32,
     /// Whether it is solved all through a window in which any chain has work, as one must be that is pinned for long.
     pub is_base: bool,

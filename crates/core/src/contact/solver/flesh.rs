@@ -2,10 +2,10 @@
 
 use glam::Vec3A;
 
-use super::Solver;
 use super::equations::{NormalEquations, one_sided};
 use super::rounds::Phase;
 use super::state::{FrameState, PartState};
+use super::{Solver, Whose};
 use crate::body::Influence;
 use crate::contact::hull::Probe;
 use crate::rig::JointId;
@@ -23,14 +23,16 @@ const SAME_OBSTACLES: f32 = 0.01;
 const CREASE: f32 = 0.6;
 
 /// Balls that ride on one joint, such as those that fill a hand.
+#[derive(Clone)]
 pub(in crate::contact) struct Part {
     pub joint: JointId,
     pub chain: usize,
     pub flesh: Flesh,
-    /// The signed distance that each ball's centre keeps from the obstacles. Later balls may be left out.
-    pub from_obstacles: Vec<f32>,
-    /// The same from other parts.
+    /// The signed distance that each ball's centre keeps from its puppet's hull. Later balls may be left out.
+    pub from_hull: Vec<f32>,
+    /// The same from that puppet's other parts; and from other puppets and the objects.
     pub from_parts: Vec<f32>,
+    pub from_others: Vec<f32>,
     /// If there are any, its balls are skinned anew from these in every pose, as a belly's must be.
     pub skinned: Vec<Probe>,
 }
@@ -101,39 +103,45 @@ impl Solver {
         equations: &mut NormalEquations,
         depths: &mut [f32],
     ) {
-        let carriers = &state.angles[self.linkage.willing..];
-        if carriers.iter().zip(&state.sensed_at).any(|(now, was)| (now - was).abs() > SAME_OBSTACLES) {
-            state.sensed_at.copy_from_slice(carriers);
-            state.parts.iter_mut().flat_map(|part| &mut part.sensed).for_each(|sensed| sensed.trust = 0.0);
+        let has_turned = |unknown: usize| (state.angles[unknown] - state.sensed_at[unknown]).abs() > SAME_OBSTACLES;
+        if self.linkage.reluctant.iter().copied().any(has_turned) {
+            state.sensed_at.copy_from_slice(&state.angles);
+            let sensed = state.parts.iter_mut().flat_map(|part| &mut part.sensed).flatten();
+            sensed.for_each(|sensed| sensed.trust = 0.0);
         }
         for (index, own) in state.parts.iter_mut().enumerate() {
             let Part { chain, flesh, .. } = self.parts[index];
-            let held = 1.0 - state.chains[chain].free;
-            if held > 0.0 {
-                depths[chain] =
-                    depths[chain].max(self.push_part(index, own, held, equations) * f32::from(flesh.is_firm));
+            let (held, puppet) = (1.0 - state.chains[chain].free, self.linkage.puppet_of(chain));
+            let all = [Some(Whose::Own(puppet)), self.obstacles.has_others().then_some(Whose::Others(puppet))];
+            for whose in all.into_iter().flatten().filter(|_| held > 0.0) {
+                let depth = self.push_part((index, own), whose, held, equations);
+                depths[chain] = depths[chain].max(depth * f32::from(flesh.is_firm));
             }
         }
     }
 
     fn push_part(
         &mut self,
-        index: usize,
-        own: &mut PartState,
+        (index, own): (usize, &mut PartState),
+        whose: Whose,
         held: f32,
         equations: &mut NormalEquations,
     ) -> f32 {
         let Self { linkage, obstacles, row, phase, .. } = self;
         let (part, mut is_focused, mut depth) = (&self.parts[index], false, 0.0_f32);
-        let skin = linkage.skin(part.joint);
-        own.sensed.resize(part.from_obstacles.len(), Sensed::default());
-        for (ball, (sensed, keeps)) in own.sensed.iter_mut().zip(&part.from_obstacles).enumerate() {
+        let (skin, [from_hull, from_others]) = (linkage.skin(part.joint), &mut own.sensed);
+        let (sensed, keeps, leeway) = match whose {
+            Whose::Own(_) => (from_hull, &part.from_hull, &own.leeway[..]),
+            _ => (from_others, &part.from_others, &[][..]),
+        };
+        sensed.resize(keeps.len(), Sensed::default());
+        for (ball, (sensed, keeps)) in sensed.iter_mut().zip(keeps).enumerate() {
             let centre = skin.transform_point3a(own.balls.centre_of(ball));
-            let keeps = keeps - own.leeway.get(ball).unwrap_or(&0.0);
+            let keeps = keeps - leeway.get(ball).unwrap_or(&0.0);
             if centre.distance_squared(sensed.at.into()) >= sensed.trust {
                 if !std::mem::replace(&mut is_focused, true) {
                     let middle = skin.transform_point3a(own.balls.centre);
-                    obstacles.focus(&linkage.palette, middle, own.balls.radius, 3.0 * RANGE);
+                    obstacles.focus(whose, &linkage.palette, middle, own.balls.radius, 3.0 * RANGE);
                 }
                 let around = obstacles.around(&linkage.palette, centre, (keeps + 2.0 * RANGE).max(0.0));
                 let least = if *phase == Phase::Loose { 1.6 * TRUST } else { TRUST };

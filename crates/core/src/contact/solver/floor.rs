@@ -1,4 +1,4 @@
-//! The costs of skin that is under the floor, and of skin that should rest on it and does not.
+//! The costs of skin that is under the floor or a seat, and of skin that should rest there and does not.
 
 use std::ops::Range;
 
@@ -8,26 +8,50 @@ use super::Solver;
 use super::equations::{NormalEquations, one_sided};
 use super::flesh::{Flesh, NEARLY};
 use super::state::FrameState;
+use crate::contact::hull::Low;
 
 const FLESH: Flesh = Flesh { stiffness: 2e5, at_first: 0.6, is_firm: true, bulge: 0.0 };
 /// Metres beyond which a support's pull stops growing, so that flesh always wins.
 const STRETCH: f32 = 0.01;
+/// Metres: a top that is further than this from a seat's height is not of that seat, and skin that is further under a top hangs beside it.
+const CUSHION: f32 = 0.09;
 
-/// The floor in one frame. Its pieces are those of the solver's [`Outline`](crate::contact::hull::Outline).
+/// The floor in one frame. Its pieces are those of the puppets' [`Outline`](crate::contact::hull::Outline)s.
 #[derive(Default)]
 pub(in crate::contact) struct Floor {
     /// The pieces that may come near it, each with the chain that it belongs to and the height that it stays above.
     pub pieces: Vec<(usize, usize, f32)>,
     pub supports: Vec<Support>,
+    pub seats: Vec<Seat>,
 }
 
-/// The lowest point of some pieces is drawn down to a height.
+/// The lowest point of some pieces of a chain is drawn down to a height.
 #[derive(Debug, Clone)]
 pub(in crate::contact) struct Support {
     pub pieces: Range<usize>,
+    pub chain: usize,
     pub height: f32,
     /// Of a metre.
     pub weight: f32,
+}
+
+/// The same for pieces that rest on the objects' tops at about that height, and stay out of them.
+#[derive(Debug, Clone)]
+pub(in crate::contact) struct Seat {
+    pub support: Support,
+    /// Metres by which they press in.
+    pub give: f32,
+}
+
+impl Floor {
+    /// For a puppet that stands `higher`, and whose chains start from another than 0.
+    pub(super) fn raise(&mut self, higher: f32, first_chain: usize) {
+        let supports = self.supports.iter_mut().map(|it| (&mut it.chain, &mut it.height));
+        let seats = self.seats.iter_mut().map(|it| (&mut it.support.chain, &mut it.support.height));
+        for (chain, height) in self.pieces.iter_mut().map(|it| (&mut it.1, &mut it.2)).chain(supports).chain(seats) {
+            (*chain, *height) = (*chain + first_chain, *height + higher);
+        }
+    }
 }
 
 impl Solver {
@@ -38,21 +62,48 @@ impl Solver {
         equations: &mut NormalEquations,
         depths: &mut [f32],
     ) {
-        let (Self { linkage, outline, row, phase, .. }, floor) = (self, &state.floor);
-        let Some(outline) = outline else { return };
+        let (Self { linkage, outlines, obstacles, row, phase, .. }, floor) = (self, &state.floor);
+        let outline_of = |chain: usize| {
+            let puppet = linkage.puppet_of(chain);
+            let first = linkage.shares[puppet].joints.start;
+            Some((outlines[puppet].as_ref()?, &linkage.palette[first..], first as u16))
+        };
+        let mut add = |low: &Low, first: u16, way: Vec3A, (residual, weight): (f32, f32)| {
+            linkage.add_skin_motion(&low.influence.after(first), low.point, way, row);
+            equations.add(row, residual, weight);
+        };
+        let pull = |hover: f32, weight: f32| {
+            let (residual, share) = one_sided(-hover, 0.002);
+            (residual, weight * share / (-residual / STRETCH).max(1.0))
+        };
         for &(piece, chain, level) in &floor.pieces {
-            for low in outline.below(piece, &linkage.palette, level + NEARLY) {
-                linkage.add_skin_motion(&low.influence, low.point, Vec3A::Y, row);
+            let Some((outline, palette, first)) = outline_of(chain) else { continue };
+            for low in outline.below(piece, palette, level + NEARLY) {
                 let (residual, weight) = FLESH.pressure(*phase, low.point.y - level);
-                equations.add(row, residual, weight * (1.0 - state.chains[chain].free));
+                add(&low, first, Vec3A::Y, (residual, weight * (1.0 - state.chains[chain].free)));
                 depths[chain] = depths[chain].max(level - low.point.y);
             }
         }
-        for Support { pieces, height, weight } in &floor.supports {
-            let Some(low) = outline.lowest(pieces.clone(), &linkage.palette) else { continue };
-            linkage.add_skin_motion(&low.influence, low.point, Vec3A::NEG_Y, row);
-            let (residual, share) = one_sided(height - low.point.y, 0.002);
-            equations.add(row, residual, weight * share / (-residual / STRETCH).max(1.0));
+        for Support { pieces, chain, height, weight } in &floor.supports {
+            let Some((outline, palette, first)) = outline_of(*chain) else { continue };
+            let Some(low) = outline.lowest(pieces.clone(), palette) else { continue };
+            add(&low, first, Vec3A::NEG_Y, pull(low.point.y - height, *weight));
+        }
+        for Seat { support: Support { pieces, chain, height, weight }, give } in &floor.seats {
+            let Some((outline, palette, first)) = outline_of(*chain) else { continue };
+            let mut nearest = None;
+            for low in pieces.clone().flat_map(|piece| outline.below(piece, palette, height + 2.0 * CUSHION)) {
+                let top = obstacles.top_under(low.point.with_y(height + CUSHION)).filter(|top| *top > height - CUSHION);
+                let Some(gap) = top.map(|top| low.point.y - top + give).filter(|gap| *gap > -CUSHION) else { continue };
+                if gap < NEARLY {
+                    add(&low, first, Vec3A::Y, FLESH.pressure(*phase, gap));
+                    depths[*chain] = depths[*chain].max(-gap);
+                }
+                nearest = nearest.filter(|&(least, _)| least < gap).or(Some((gap, low)));
+            }
+            if let Some((gap, low)) = nearest {
+                add(&low, first, Vec3A::NEG_Y, pull(gap - 0.5 * give, *weight));
+            }
         }
     }
 }

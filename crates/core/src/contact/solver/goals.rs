@@ -14,6 +14,8 @@ const LIMIT: f32 = 1e5;
 const AIM: f32 = 2e6;
 /// The weight of a radian of a chain that is left free.
 const FREE: f32 = 1e7;
+/// Metres beyond which the pull of [`Goal::Within`] stops growing.
+const STRETCH: f32 = 0.02;
 
 /// A point, and what carries it.
 #[derive(Debug, Clone, Copy)]
@@ -27,6 +29,8 @@ pub(in crate::contact) enum Anchor {
 pub(in crate::contact) enum Goal {
     /// The first point lies `offset` from the second, in model space. `weight` is of a metre.
     Place { points: [Anchor; 2], offset: Vec3A, weight: f32 },
+    /// Two points are drawn to within `most` metres of each other, with a pull that soon stops growing.
+    Within { points: [Anchor; 2], most: f32, weight: f32 },
     /// A joint's skinning matrix turns as `rotation` does. `share` runs from 0 to 1, at which it outranks flesh.
     Aim { joint: JointId, rotation: Mat3A, share: f32 },
     /// Two directions, each riding on a joint, part by no more than `most` radians, of one of which `weight` is. If a `chain` is named, this
@@ -123,6 +127,14 @@ impl Solver {
                     other.add_motion(linkage, there, -axis, row);
                     equations.add(row, (here - there - offset).dot(axis), weight);
                 }
+            }
+            Goal::Within { points: [own, other], most, weight } => {
+                let (here, there) = (own.position(linkage), other.position(linkage));
+                let (toward, distance) = (there - here).normalize_and_length();
+                own.add_motion(linkage, here, toward, row);
+                other.add_motion(linkage, there, -toward, row);
+                let (residual, share) = one_sided(most - distance, 0.003);
+                equations.add(row, residual, weight * share / (-residual / STRETCH).max(1.0));
             }
             Goal::Aim { joint, rotation, share } => {
                 let [now, wanted] =

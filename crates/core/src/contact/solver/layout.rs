@@ -1,4 +1,5 @@
-//! Which chains are solved in which frames of a window, and where their unknowns lie in the band.
+//! Which chains are solved in which frames of a window, and where their unknowns lie in the band: puppet by puppet,
+//! and for each frame by frame.
 
 use super::{FrameState, Linkage};
 
@@ -25,14 +26,16 @@ impl Layout {
         };
         let mut near: Vec<usize> =
             (0..self.chains).map(|chain| (0..MARGIN).map(|frame| works(frame, chain)).sum()).collect();
-        for frame in 0..states.len() {
-            for (chain, (own, unknowns)) in linkage.chains.iter().enumerate() {
+        self.starts.resize(states.len() * self.chains, None);
+        for (share, frame) in linkage.shares.iter().flat_map(|share| (0..states.len()).map(move |it| (share, it))) {
+            for chain in share.chains.clone() {
+                let (own, unknowns) = &linkage.chains[chain];
                 near[chain] += works(frame + MARGIN, chain);
                 near[chain] -= frame.checked_sub(MARGIN + 1).map_or(0, |left| works(left, chain));
-                let is_needed = own.is_base && has_work || near[chain] > 0;
-                let is_solved = frame >= settled && is_needed;
-                self.starts.push(is_solved.then_some(self.unknowns));
-                self.unknowns += if is_solved { unknowns.len() } else { 0 };
+                if frame >= settled && (own.is_base && has_work || near[chain] > 0) {
+                    self.starts[frame * self.chains + chain] = Some(self.unknowns);
+                    self.unknowns += unknowns.len();
+                }
             }
         }
     }
@@ -50,6 +53,7 @@ impl Layout {
             .watched
             .iter()
             .filter_map(|(_, movers)| Some(movers.last()?.unknown - movers.first()?.unknown));
-        2 * linkage.len() + chains.chain(watched).max().unwrap_or(0)
+        let widest = linkage.shares.iter().map(|share| share.unknowns.len()).max().unwrap_or(0);
+        2 * widest + chains.chain(watched).max().unwrap_or(0)
     }
 }

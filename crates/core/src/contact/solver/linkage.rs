@@ -5,7 +5,8 @@ use std::ops::Range;
 use glam::{Affine3A, Mat3A, Quat, Vec3A};
 
 use super::equations::Row;
-use super::{Chain, FrameState, Freedom};
+use super::puppet::Share;
+use super::{Chain, FrameState, Freedom, Puppet};
 use crate::body::Influence;
 use crate::rig::JointId;
 
@@ -17,18 +18,20 @@ pub(in crate::contact) struct Linkage {
     /// Each watched joint, and the unknowns of willing chains that move it.
     pub(super) watched: Vec<(JointId, Vec<Mover>)>,
     links: Vec<Link>,
-    /// For each joint, the unknowns that move it.
-    movers: Vec<Vec<Range<usize>>>,
+    /// For each joint, the unknowns that move it: of the willing chains, and of all.
+    movers: [Vec<Vec<Range<usize>>>; 2],
     inverse_binds: Vec<Affine3A>,
-    /// The unknowns before those of the reluctant chains.
-    pub(super) willing: usize,
+    /// The unknowns of the reluctant chains.
+    pub(super) reluctant: Vec<usize>,
+    /// Empty until puppets are joined.
+    pub shares: Vec<Share>,
     // The rest is of the frame that was last posed.
     pub(super) model: Vec<Affine3A>,
     pub(super) palette: Vec<Affine3A>,
     /// For each unknown, the axis that it turns about and how fast it moves a point at the origin, in model space.
     screws: Vec<(Vec3A, Vec3A)>,
-    /// The unknowns that costs may use.
-    usable: usize,
+    /// Whether costs may use the reluctant chains.
+    is_strained: bool,
 }
 
 #[derive(Debug, Clone, Copy)]
@@ -58,23 +61,28 @@ impl Linkage {
             (chain, first..count)
         };
         let chains: Vec<(Chain, Range<usize>)> = chains.into_iter().map(number).collect();
-        let mut movers: Vec<Vec<Range<usize>>> = vec![Vec::new(); inverse_binds.len()];
         let link = |&(joint, parent): &(JointId, Option<JointId>)| {
-            let own: Vec<usize> =
-                (0..freedoms.len()).filter(|&index| freedoms[index].0.joint == joint).collect();
-            let mut all = parent.map_or(Vec::new(), |parent| movers[parent.index()].clone());
-            for unknowns in own.iter().map(|&index| freedoms[index].1.clone()) {
-                match all.last_mut().filter(|last| last.end == unknowns.start) {
-                    Some(last) => last.end = unknowns.end,
-                    None => all.push(unknowns),
-                }
-            }
-            movers[joint.index()] = all;
-            Link { joint, parent, freedoms: own }
+            let own = (0..freedoms.len()).filter(|&index| freedoms[index].0.joint == joint);
+            Link { joint, parent, freedoms: own.collect() }
         };
-        let links = links.iter().map(link).collect();
-        let reluctant = chains.iter().find(|(chain, _)| chain.reluctance > 0.0);
-        let willing = reluctant.map_or(count, |(_, unknowns)| unknowns.start);
+        let links: Vec<Link> = links.iter().map(link).collect();
+        let reluctant = chains.iter().filter(|(chain, _)| chain.reluctance > 0.0);
+        let reluctant: Vec<usize> = reluctant.flat_map(|(_, unknowns)| unknowns.clone()).collect();
+        let movers = [false, true].map(|is_strained| {
+            let mut movers: Vec<Vec<Range<usize>>> = vec![Vec::new(); inverse_binds.len()];
+            for Link { joint, parent, freedoms: own } in &links {
+                let mut all = parent.map_or(Vec::new(), |parent| movers[parent.index()].clone());
+                let own = own.iter().map(|&index| freedoms[index].1.clone());
+                for unknowns in own.filter(|it| is_strained || !reluctant.contains(&it.start)) {
+                    match all.last_mut().filter(|last| last.end == unknowns.start) {
+                        Some(last) => last.end = unknowns.end,
+                        None => all.push(unknowns),
+                    }
+                }
+                movers[joint.index()] = all;
+            }
+            movers
+        });
         let watch = |&joint: &JointId| {
             let turns_it = |unknown: &usize| {
                 freedoms.iter().any(|(it, own)| it.joint == joint && !it.slides && own.contains(unknown))
@@ -83,24 +91,47 @@ impl Linkage {
                 let chain = chains.partition_point(|(_, unknowns)| unknowns.end <= unknown);
                 Mover { unknown, chain, place: unknown - chains[chain].1.start }
             };
-            let mut all: Vec<usize> = movers[joint.index()].iter().cloned().flatten().collect();
+            let mut all: Vec<usize> = movers[0][joint.index()].iter().cloned().flatten().collect();
             all.sort_unstable();
-            (joint, all.into_iter().filter(|it| *it < willing && !turns_it(it)).map(mover).collect())
+            (joint, all.into_iter().filter(|it| !turns_it(it)).map(mover).collect())
         };
         let watched = chains.iter().flat_map(|(chain, _)| &chain.watched).map(watch).collect();
         Self {
-            willing,
+            reluctant,
+            shares: Vec::new(),
             model: vec![Affine3A::IDENTITY; inverse_binds.len()],
             palette: vec![Affine3A::IDENTITY; inverse_binds.len()],
             screws: vec![Default::default(); count],
             inverse_binds: inverse_binds.to_vec(),
-            usable: count,
+            is_strained: false,
             chains,
             freedoms,
             watched,
             links,
             movers,
         }
+    }
+
+    /// That of all the puppets.
+    pub(super) fn joined(puppets: &[&Puppet]) -> Self {
+        let (mut shares, mut chains, mut links, mut binds) = (Vec::new(), Vec::new(), Vec::new(), Vec::new());
+        for puppet in puppets {
+            let (share, own) = (Share::after(shares.last(), puppet), &puppet.linkage);
+            for (chain, _) in &own.chains {
+                let freedoms = chain.freedoms.iter().map(|it| Freedom { joint: share.joint(it.joint), ..*it });
+                let watched = chain.watched.iter().map(|&joint| share.joint(joint));
+                chains.push(Chain { freedoms: freedoms.collect(), watched: watched.collect(), ..*chain });
+            }
+            links.extend(own.links.iter().map(|it| (share.joint(it.joint), it.parent.map(|it| share.joint(it)))));
+            binds.extend(&own.inverse_binds);
+            shares.push(share);
+        }
+        Self { shares, ..Self::new(chains, &links, &binds) }
+    }
+
+    #[inline]
+    pub(super) fn puppet_of(&self, chain: usize) -> usize {
+        self.shares.iter().take_while(|share| share.chains.end <= chain).count()
     }
 
     /// The unknowns of one frame.
@@ -128,16 +159,20 @@ impl Linkage {
     pub fn shift_of(&self, joint: JointId, state: &FrameState) -> Vec3A {
         let own = self.freedoms.iter().filter(|(freedom, _)| freedom.joint == joint && freedom.slides);
         let shift: Vec3A = own.map(|(_, unknowns)| state.vector(unknowns)).sum();
-        self.joints()
-            .zip(&state.locals)
-            .find(|link| link.0 == joint)
-            .map_or(Vec3A::ZERO, |(_, local)| local.matrix3 * shift)
+        let puppets = self.shares.iter().zip(&state.locals);
+        let mut links = puppets.flat_map(|(share, locals)| self.links[share.links.clone()].iter().zip(locals));
+        links.find(|(link, _)| link.joint == joint).map_or(Vec3A::ZERO, |(_, local)| local.matrix3 * shift)
     }
 
     pub(super) fn pose(&mut self, state: &FrameState) {
-        self.usable = if state.is_strained { self.len() } else { self.willing };
-        for (link, local) in self.links.iter().zip(&state.locals) {
-            let mut model = link.parent.map_or(*local, |parent| self.model[parent.index()] * *local);
+        self.is_strained = state.is_strained;
+        (0..self.shares.len()).for_each(|puppet| self.pose_puppet(puppet, state));
+    }
+
+    fn pose_puppet(&mut self, puppet: usize, state: &FrameState) {
+        let Share { links, placement, .. } = &self.shares[puppet];
+        for (link, local) in self.links[links.clone()].iter().zip(&state.locals[puppet]) {
+            let mut model = *link.parent.map_or(placement, |parent| &self.model[parent.index()]) * *local;
             for (freedom, unknowns) in link.freedoms.iter().map(|&index| &self.freedoms[index]) {
                 let vector = state.vector(unknowns);
                 if freedom.slides {
@@ -191,7 +226,7 @@ impl Linkage {
     /// Whether obstacles' motion counts in this frame. Only reluctant chains are taken to carry any.
     #[inline]
     pub(super) fn moves_obstacles(&self) -> bool {
-        self.usable > self.willing
+        self.is_strained
     }
 
     /// As [`Linkage::add_motion`], for a point of an obstacle.
@@ -213,8 +248,7 @@ impl Linkage {
 
     #[inline]
     fn add(&self, joint: JointId, row: &mut Row, rate: impl Fn(Vec3A, Vec3A) -> f32) {
-        for unknowns in self.movers[joint.index()].iter().filter(|unknowns| unknowns.start < self.usable) {
-            let unknowns = unknowns.start..unknowns.end.min(self.usable);
+        for unknowns in self.movers[usize::from(self.is_strained)][joint.index()].iter().cloned() {
             for (entry, &(axis, at_origin)) in
                 row.entries(unknowns.clone()).iter_mut().zip(&self.screws[unknowns])
             {

@@ -1,12 +1,12 @@
 //! The solver: small extra rotations of some joints, over a whole clip.
 //!
-//! It knows no anatomy. It is given [`Chain`]s of joints that may turn, [`Part`]s that they carry, [`Obstacles`], and
+//! It knows no anatomy. It is given [`Puppet`]s, whose [`Chain`]s of joints may turn and carry [`Part`]s, [`Obstacles`], and
 //! for each frame [`Touch`]es and [`Goal`]s. With `x(t)` the extra angles of frame `t` and `s(t)` those that it starts
 //! from, it minimises
 //!
 //! ```text
 //!   Σ  flesh · min(0, gap)²                each ball of a part, against the obstacles and other parts  (flesh, pairs)
-//! + Σ  flesh · min(0, height)² + pull · max(0, hover)²     skin, against the floor                    (floor)
+//! + Σ  flesh · min(0, height)² + pull · max(0, hover)²     skin, against the floor and seats          (floor)
 //! + Σ  pull · max(0, miss)²                a part, from each spot that it touches                      (touches)
 //! + Σ  stiffness · (x − s)² + limits + goals                                                           (goals)
 //! + Σ  smoothness · (x(t−1) − 2 x(t) + x(t+1))² + jumps + pins                                         (smooth)
@@ -15,11 +15,11 @@
 //! Weights are one over the square of the metres or radians that cost 1. Only the last sum joins frames,
 //! so each Gauss-Newton round is one banded system.
 //!
-//! Whatever rides on a joint is given where it would be at rest, so that the joint's skinning matrix poses it. Joints
-//! are only numbers here: several figures may share one list.
+//! Whatever rides on a joint is given where it would be at rest, so that the joint's skinning matrix poses it.
 
 mod band;
 mod chain;
+mod coupling;
 mod equations;
 mod flesh;
 mod floor;
@@ -28,6 +28,7 @@ mod layout;
 mod linkage;
 mod obstacles;
 mod pairs;
+mod puppet;
 mod rounds;
 mod smooth;
 mod state;
@@ -41,12 +42,13 @@ use self::band::Band;
 pub(super) use self::chain::{Chain, Freedom};
 use self::equations::Row;
 pub(super) use self::flesh::{Flesh, Part};
-pub(super) use self::floor::{Floor, Support};
+pub(super) use self::floor::{Floor, Seat, Support};
 pub(super) use self::goals::{Anchor, Goal};
 use self::layout::Layout;
 pub(super) use self::linkage::Linkage;
-pub(super) use self::obstacles::Obstacles;
+pub(super) use self::obstacles::{Obstacles, Whose};
 pub(super) use self::pairs::{Pair, PairState};
+pub(super) use self::puppet::Puppet;
 use self::rounds::Phase;
 pub(super) use self::state::{FrameState, PartState};
 pub(super) use self::touches::{Pad, Touch};
@@ -60,8 +62,8 @@ const OVERLAP: usize = 24;
 pub(super) struct Solver {
     pub linkage: Linkage,
     pub obstacles: Obstacles,
-    /// What a frame's [`Floor`] meets.
-    pub outline: Option<Arc<Outline>>,
+    /// By puppet.
+    outlines: Vec<Option<Arc<Outline>>>,
     /// It takes only every so many of its rounds. A problem with no touches needs fewer.
     pub stride: usize,
     parts: Vec<Part>,
@@ -73,13 +75,18 @@ pub(super) struct Solver {
 }
 
 impl Solver {
-    /// Only the `pairs` of parts are kept out of each other. All are kept out of the obstacles.
-    pub fn new(linkage: Linkage, parts: Vec<Part>, pairs: Vec<Pair>, obstacles: Obstacles) -> Self {
+    pub fn new(puppets: &[&Puppet], obstacles: Obstacles) -> Self {
+        let (linkage, mut parts, mut pairs) = (Linkage::joined(puppets), Vec::new(), Vec::new());
+        for (puppet, share) in puppets.iter().zip(&linkage.shares) {
+            parts.extend(puppet.parts.iter().map(|part| share.part(part)));
+            let pair = |own: &Pair| Pair { parts: own.parts.map(|part| part + share.parts.start), ..*own };
+            pairs.extend(puppet.pairs.iter().map(pair));
+        }
         let (row, phase) = (Row::new(linkage.len()), Phase::Loose);
         Self {
             linkage,
             obstacles,
-            outline: None,
+            outlines: puppets.iter().map(|puppet| puppet.outline.clone()).collect(),
             stride: 1,
             parts,
             pairs,
@@ -90,7 +97,7 @@ impl Solver {
         }
     }
 
-    /// Solves `count` frames, which `prepare` describes one after another, and hands each to `finish` in turn.
+    /// Solves `count` frames, which `prepare` [joins](Solver::join) one after another, and hands each to `finish` in turn.
     pub fn solve<T>(
         &mut self,
         count: usize,

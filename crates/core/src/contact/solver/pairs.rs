@@ -30,7 +30,7 @@ pub(in crate::contact) struct PairState {
     pub aside: Vec3A,
     /// The same, whichever side it is on.
     pub lean: Vec3A,
-    /// From 0 to 1: how surely the first lies on the second.
+    /// From 0 to 1: how surely the first lies on the second. Above 1 it is drawn there the harder, and from afar.
     pub resting: f32,
 }
 
@@ -50,9 +50,16 @@ impl Solver {
                 state.pairs.get(index).copied().unwrap_or_default();
             let (skin, other_skin) = (linkage.skin(part.joint), linkage.skin(obstacle.joint));
             let apart = skin.transform_point3a(own.centre) - other_skin.transform_point3a(other.centre);
-            let held =
-                state.apart * (1.0 - state.chains[part.chain].free.min(state.chains[obstacle.chain].free));
-            if apart.length() > own.radius + other.radius || held == 0.0 {
+            if apart.length() > own.radius + other.radius - leeway.min(0.0) && resting <= 1.0 {
+                continue;
+            }
+            let chains = [part.chain, obstacle.chain].map(|chain| &state.chains[chain]);
+            let (keeps, bulge, kept) = match linkage.puppet_of(part.chain) == linkage.puppet_of(obstacle.chain) {
+                true => (&part.from_parts, obstacle.flesh.bulge, chains[0].apart),
+                false => (&part.from_others, 0.0, 1.0),
+            };
+            let held = kept * (1.0 - chains[0].free.min(chains[1].free));
+            if held == 0.0 {
                 continue;
             }
             // The nearest ways out of a finger that is stuck through a palm cancel, so at first all lean one way.
@@ -68,10 +75,10 @@ impl Solver {
             let away = |there: Vec3A, met: usize| {
                 (other_skin.matrix3 * (there - other.centre_of(met))).normalize_or_zero()
             };
-            for (ball, keeps) in part.from_parts.iter().enumerate() {
+            for (ball, keeps) in keeps.iter().enumerate() {
                 let (there, keeps) = (
                     into_other.transform_point3a(own.centre_of(ball)),
-                    keeps + obstacle.flesh.bulge - leeway,
+                    keeps + bulge - leeway,
                 );
                 let Some((met, distance)) = other.nearest_within(there, keeps + NEARLY) else { continue };
                 let away = away(there, met);
@@ -82,7 +89,7 @@ impl Solver {
                     depths[part.chain].max((keeps - distance) * f32::from(part.flesh.is_firm));
             }
             if resting > 0.0
-                && let Some(([ball, met], gap)) = own.gap_to(other, &into_other, part.from_parts.len())
+                && let Some(([ball, met], gap)) = own.gap_to(other, &into_other, keeps.len())
             {
                 let (there, (residual, share)) =
                     (into_other.transform_point3a(own.centre_of(ball)), one_sided(NEARLY - gap, 0.002));

@@ -83,15 +83,17 @@ impl Solver {
             return 0.0;
         }
         self.band.reset(self.layout.unknowns, Layout::width(&self.linkage));
-        for (frame, state) in states.iter().enumerate() {
-            self.add_frame(frame, state, DAMPING.0 * DAMPING.1.powi(round));
+        for puppet in 0..self.linkage.shares.len() {
+            for (frame, state) in states.iter().enumerate() {
+                self.add_frame(puppet, frame, state, DAMPING.0 * DAMPING.1.powi(round));
+            }
         }
         self.add_smoothness(states);
         self.add_pins(states, PINS.0 * PINS.1.powi(round));
         if round >= 2 {
             self.add_jumps(states, JUMPS.0 * JUMPS.1.powi(round));
         }
-        self.band.solve();
+        self.solve_band(states);
 
         let (share, mut largest) = (if self.phase == Phase::Still { 0.5 } else { 1.0 }, 0.0_f32);
         for (frame, state) in states.iter_mut().enumerate() {
@@ -190,17 +192,18 @@ impl Solver {
         self.keep_posture(state, &mut equations);
         (state.equations, state.is_summed) = (equations, true);
         state.step.fill(Vec4::ZERO);
+        self.find_coupled(state);
         if is_strained
             && !state.is_strained
             && self.phase > Phase::Loose
-            && self.linkage.willing < self.linkage.len()
+            && !self.linkage.reluctant.is_empty()
         {
             (state.is_strained, state.is_summed) = (true, false);
         }
     }
 
-    fn add_frame(&mut self, frame: usize, state: &FrameState, damping: f32) {
-        let chains = self.linkage.chains.iter().enumerate();
+    fn add_frame(&mut self, puppet: usize, frame: usize, state: &FrameState, damping: f32) {
+        let chains = self.linkage.shares[puppet].chains.clone().map(|chain| (chain, &self.linkage.chains[chain]));
         let mut solved = chains.filter_map(|(chain, (_, own))| Some((self.layout.start(frame, chain)?, own)));
         while let Some((start, unknowns)) = solved.next() {
             for (column, unknown) in (start..).zip(unknowns.clone()) {

@@ -21,7 +21,8 @@ pub(in crate::contact) struct PartState {
     pub pads: Vec<Pad>,
     /// For each ball, the metres by which it may lie deeper in this frame. May be empty.
     pub leeway: Vec<f32>,
-    pub(super) sensed: Vec<Sensed>,
+    /// Of its own hull, and of the others.
+    pub(super) sensed: [Vec<Sensed>; 2],
     /// Scales its touches. It falls for as long as they wedge the part into something, or strain in vain.
     pub(super) grasp: f32,
 }
@@ -37,6 +38,8 @@ impl PartState {
 pub(in crate::contact) struct ChainState {
     /// From 0 to 1: how far it is to be left as it starts, whatever it then meets.
     pub free: f32,
+    /// From 0 to 1: how far its parts are kept out of its puppet's others.
+    pub apart: f32,
     pub(super) has_work: bool,
     /// From 0 to 1: how far its goals have given way to flesh.
     pub(super) yielded: f32,
@@ -55,9 +58,10 @@ pub(in crate::contact) struct Track {
     pub(super) velocities: Vec<Vec3A>,
 }
 
+#[derive(Default)]
 pub(in crate::contact) struct FrameState {
-    /// The clip's transform of each link that is posed.
-    pub(super) locals: Vec<Affine3A>,
+    /// By puppet, the clip's transform of each link that is posed.
+    pub(super) locals: Vec<Vec<Affine3A>>,
     /// For each unknown, the unit axis that it turns about, in its joint's frame.
     pub axes: Vec<Vec3A>,
     /// The angles from which the solver starts, and does not stray without need.
@@ -67,18 +71,18 @@ pub(in crate::contact) struct FrameState {
     pub limits: Vec<f32>,
     pub chains: Vec<ChainState>,
     pub parts: Vec<PartState>,
-    /// From 0 to 1: how far the pairs of parts are kept out of each other.
-    pub apart: f32,
     /// By pair. May be empty.
     pub pairs: Vec<PairState>,
     pub floor: Floor,
     pub goals: Vec<Goal>,
     pub tracks: Vec<Track>,
-    /// The reluctant chains' angles when the obstacles were sensed.
+    /// The angles when the obstacles were sensed.
     pub(super) sensed_at: Vec<f32>,
     /// The costs of this frame alone, and how far the angles have come since those were summed.
     pub(super) equations: NormalEquations,
     pub(super) step: Vec<Vec4>,
+    /// The chains of different puppets that those costs join.
+    pub(super) coupled: Vec<[usize; 2]>,
     pub(super) is_summed: bool,
     /// Whether those costs depend on the solver's phase.
     pub(super) is_pressed: bool,
@@ -90,25 +94,34 @@ impl FrameState {
     /// With no parts or goals yet. `locals` are the clip's transforms of as many of the linkage's joints as need posing.
     pub fn new(linkage: &Linkage, locals: Vec<Affine3A>, axes: Vec<Vec3A>, start: Vec<f32>) -> Self {
         Self {
-            locals,
+            locals: vec![locals],
             angles: start.clone(),
-            chains: vec![ChainState::default(); linkage.chains.len()],
+            chains: vec![ChainState { apart: 1.0, ..ChainState::default() }; linkage.chains.len()],
             limits: linkage.freedoms.iter().map(|(freedom, _)| freedom.most).collect(),
-            parts: Vec::new(),
-            apart: 1.0,
-            pairs: Vec::new(),
-            floor: Floor::default(),
-            goals: Vec::new(),
             tracks: vec![Track::default(); linkage.watched.len()],
-            sensed_at: start[linkage.willing..].to_vec(),
-            equations: NormalEquations::default(),
-            step: vec![Vec4::ZERO; linkage.len().div_ceil(4)],
-            is_summed: false,
-            is_pressed: false,
-            is_strained: false,
             axes,
             start,
+            ..Self::default()
         }
+    }
+
+    /// Adds the frame of the next puppet, which has not been solved yet.
+    pub(super) fn append(&mut self, next: Self) {
+        self.locals.extend(next.locals);
+        self.axes.extend(next.axes);
+        self.sensed_at.extend(&next.start);
+        self.start.extend(next.start);
+        self.angles.extend(next.angles);
+        self.limits.extend(next.limits);
+        self.chains.extend(next.chains);
+        self.parts.extend(next.parts);
+        self.pairs.extend(next.pairs);
+        self.floor.pieces.extend(next.floor.pieces);
+        self.floor.supports.extend(next.floor.supports);
+        self.floor.seats.extend(next.floor.seats);
+        self.goals.extend(next.goals);
+        self.tracks.extend(next.tracks);
+        self.step.resize(self.angles.len().div_ceil(4), Vec4::ZERO);
     }
 
     /// The rotation vector of one freedom.

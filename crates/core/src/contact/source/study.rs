@@ -8,7 +8,7 @@ use super::{RATE, SourceKind, palette, posed};
 use crate::body::{Body, Character, Shape};
 use crate::contact::animation::Motion;
 use crate::contact::hull::BodyMeshes;
-use crate::motion::{Clip, frame_times};
+use crate::motion::{Clip, Grid, frame_times};
 use crate::rig::Humanoid;
 
 /// By frame, at [`RATE`].
@@ -16,6 +16,14 @@ use crate::rig::Humanoid;
 pub(in crate::contact) struct Contacts {
     pub arms: Vec<[ArmContacts; 2]>,
     pub supports: Vec<Supports>,
+    grid: Grid,
+}
+
+impl Contacts {
+    /// The nearest to a time within the clip.
+    pub fn frame_at(&self, time: f32) -> usize {
+        self.grid.place(time).round() as usize
+    }
 }
 
 /// A body, its meshes, and the clip on it.
@@ -33,12 +41,12 @@ pub(super) struct Posed {
 }
 
 impl<'a> Played<'a> {
-    fn new(body: &'a Body, clip: &'a Clip) -> Option<Self> {
+    pub fn new(body: &'a Body, clip: &'a Clip) -> Option<Self> {
         let rig = body.humanoid()?;
         Some(Self { body, rig, meshes: BodyMeshes::new(body, rig), clip })
     }
 
-    fn at(&self, time: f32) -> Posed {
+    pub fn at(&self, time: f32) -> Posed {
         let model = posed(self.clip, time);
         Posed { palette: palette(self.body, &model), model }
     }
@@ -79,7 +87,7 @@ pub(in crate::contact) fn study(character: &Character, motion: &Motion) -> Optio
     for ((arm, own), &belief) in arms.iter_mut().flatten().zip(copied.into_iter().flatten()).zip(beliefs) {
         doubt(arm, own, belief);
     }
-    Some(Contacts { arms, supports: supports.finish() })
+    Some(Contacts { grid: Grid::new(arms.len(), motion.clip.duration()), arms, supports: supports.finish() })
 }
 
 /// As far as a stand-in's `arm` is not believed, the touches of the character's `own` take the place of its.

@@ -5,10 +5,11 @@ use std::ops::Range;
 use glam::{FloatExt, Vec3A};
 
 use super::Fitting;
+use crate::contact::carry::Carry;
 use crate::contact::give;
 use crate::contact::hull::{SEGMENTS, piece};
 use crate::contact::solver::{FrameState, Support};
-use crate::rig::smoothstep;
+use crate::rig::{Segment, smoothstep};
 
 /// A piece that is nearer to the source's floor than the first rests on it, and one further than the second does not.
 const RESTING: [f32; 2] = [0.02, 0.06];
@@ -31,13 +32,18 @@ pub(super) struct Bearing {
 }
 
 impl Bearing {
-    pub fn new(Fitting { outline, contacts, animation, .. }: Fitting, frame: usize) -> Self {
-        let supports = &contacts.supports[frame];
+    pub fn new(fitting @ Fitting { outline, animation, .. }: Fitting, frame: usize) -> Self {
+        let (supports, Carry { hips, ankles, .. }) = (fitting.supports(frame), fitting.blocked(frame).carry);
+        // What a seat has lifted has left the floor.
+        let mut heights = supports.heights.map(|height| height + hips.y.max(0.0));
+        for (side, foot) in [0, 1].map(|side| piece::leg(side, Segment::End)).into_iter().enumerate() {
+            heights[foot] = supports.heights[foot] + ankles[side].y.max(0.0);
+        }
         // What the animator left under the floor may stay there.
         let leeway =
             supports.heights.map(|height| if animation.is_keyed() { (-height).max(0.0) } else { 0.0 });
         let (floor, firmness) = (outline.floor, smoothstep(0.1, 0.0, supports.sunken));
-        Self { heights: supports.heights, floor, leeway, level: floor - supports.sunken, firmness }
+        Self { heights, floor, leeway, level: floor - supports.sunken, firmness }
     }
 
     /// From 0 to 1: how surely a piece rests on the floor.
@@ -64,7 +70,7 @@ impl Bearing {
             let height = self.floor
                 + self.heights[lowest].max(0.0)
                 + HOVER[0].lerp(HOVER[1], 1.0 - self.weight(lowest));
-            state.floor.supports.push(Support { pieces, height, weight: weight * share * share });
+            state.floor.supports.push(Support { pieces, chain, height, weight: weight * share * share });
         }
         share
     }

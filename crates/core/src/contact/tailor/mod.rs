@@ -1,24 +1,26 @@
 //! Tailoring: the solver, set to keep a clip's meaning on one body.
 //!
 //! Three passes each build on the one before: the root, the back and the legs (`stance`), then `arms`, then `fingers`.
+//! All actors of a scene go through each together, from a first guess at their stances (`blocking`).
 
 mod arms;
 mod bearing;
+mod blocking;
 mod fingers;
+mod fitting;
 mod laps;
 mod limb;
 mod stance;
 
-use std::sync::Arc;
-
+use self::arms::{Anatomy, Arms};
+use self::fitting::{Fitting, Measured};
 use self::laps::Laps;
-use super::hull::{BodyMeshes, Outline};
-use super::source::{Contacts, RATE};
+use super::source::{Acting, Meaning, RATE};
 use super::tailored::{Tailored, TailoredFrames};
-use super::{Animation, Pose};
+use super::{Animation, Pose, Scene, SceneActor, SceneObject};
 use crate::body::Body;
 use crate::motion::frame_times;
-use crate::rig::{Humanoid, smoothstep};
+use crate::rig::smoothstep;
 
 /// Metres by which a body departs from the one that a clip was keyed on before it is corrected in full. Up to there
 /// some of the animator's overlaps stay, so that a slider leads smoothly away from the keyed pose.
@@ -45,9 +47,38 @@ pub fn tailor(body: &Body, animation: &Animation) -> Tailoring {
     Tailoring { animation: animation.clone(), frames }
 }
 
-/// The same for each actor of a scene.
-pub(super) fn scene(scene: &super::Scene) -> Vec<TailoredFrames> {
-    scene.actors().iter().map(|actor| tailor(&actor.body, &actor.animation).frames).collect()
+/// The same for each actor of a scene. `coarse` is given the result so far before the arms are solved.
+pub(super) fn scene(scene: &Scene, coarse: Option<&dyn Fn(Vec<TailoredFrames>)>) -> Vec<TailoredFrames> {
+    let (meaning, times) = (scene.meaning(), &frame_times(scene.duration(), RATE)[..]);
+    let by_actor = |solved: Vec<Vec<Tailored>>| {
+        let mut all = vec![TailoredFrames::default(); scene.actors().len()];
+        for (acting, frames) in meaning.actors.iter().zip(solved) {
+            all[acting.actor] = TailoredFrames::new(frames, scene.duration());
+        }
+        all
+    };
+    let solve = || {
+        let actors: Vec<&SceneActor> = meaning.actors.iter().map(|acting| &scene.actors()[acting.actor]).collect();
+        if let ([SceneActor { body, animation, mark, .. }], []) = (&actors[..], scene.objects())
+            && (mark.is_some() || scene.footwork(meaning.actors[0].actor).at(0.0).is_none())
+            && animation.duration() == scene.duration()
+        {
+            return Some(vec![solve(body, animation, times)?]);
+        }
+        let measured: Vec<Measured> = actors.iter().map(|it| Measured::new(&it.body, true)).collect::<Option<_>>()?;
+        let fittings = actors.iter().zip(&measured).zip(&meaning.actors).map(|((actor, measured), acting)| {
+            let placement = scene.placement(acting.actor);
+            Some(Fitting { placement, ..Fitting::new(measured, &actor.animation, acting, times)? })
+        });
+        let mut fittings: Vec<Fitting> = fittings.collect::<Option<_>>().filter(|all: &Vec<_>| !all.is_empty())?;
+        let (objects, laps) = (scene.objects(), Laps::new(times.len(), scene.is_loop()));
+        let footwork: Vec<_> = meaning.actors.iter().map(|acting| scene.footwork(acting.actor)).collect();
+        let blocking = blocking::solve(Ensemble { fittings: &fittings, objects, meaning, laps }, &footwork);
+        fittings.iter_mut().zip(&blocking).for_each(|(fitting, blocking)| fitting.blocking = blocking);
+        let coarse = coarse.map(|take| |solved| take(by_actor(solved)));
+        Ensemble { fittings: &fittings, objects, meaning, laps }.solve(coarse.as_ref().map(|it| it as _))
+    };
+    by_actor(solve().unwrap_or_default())
 }
 
 impl Tailoring {
@@ -68,48 +99,40 @@ impl Tailoring {
     }
 }
 
-/// One clip and one body, as every pass is given them.
-#[derive(Clone, Copy)]
-struct Fitting<'a> {
-    body: &'a Body,
-    rig: &'a Humanoid,
-    meshes: &'a BodyMeshes,
-    outline: &'a Arc<Outline>,
-    animation: &'a Animation,
-    contacts: &'a Contacts,
-    times: &'a [f32],
-    laps: Laps,
-    /// From 0 to 1: how much of the way from `slots` to the solution is gone.
-    share: f32,
-}
-
-impl Fitting<'_> {
-    /// How surely a wrist or a knee is where it was in the frame before, by its place in [`Supports::still`](super::source::Supports::still).
-    fn still(&self, frame: usize, joint: usize) -> f32 {
-        if self.animation.is_in_place() { 0.0 } else { self.contacts.supports[frame].still[joint] }
-    }
-}
-
 /// `None` if the arms of the body, or of the clip's source, carry no skin.
 fn solve(body: &Body, animation: &Animation, times: &[f32]) -> Option<Vec<Tailored>> {
-    let rig = body.humanoid()?;
+    body.humanoid()?;
     if animation.plays_as_keyed(body) {
         return Some(vec![Tailored::default(); times.len()]);
     }
-    let (contacts, meshes) = (animation.contacts()?, &BodyMeshes::new(body, rig));
-    let fitting = Fitting {
-        outline: &Arc::new(Outline::new(body, rig, meshes)),
-        laps: Laps::new(times.len(), animation.markup().looped),
-        share: if animation.is_keyed() { smoothstep(0.0, DEPARTURE, body.departure()) } else { 1.0 },
-        body,
-        rig,
-        meshes,
-        animation,
-        contacts,
-        times,
-    };
-    let (arms, mut solver) = arms::Anatomy::new(fitting)?;
-    let (mut frames, hands) = arms::solve(&arms, &mut solver, &stance::solve(fitting));
-    fingers::solve(fitting, &arms.arms, &mut solver.obstacles, &hands, &mut frames);
-    Some(frames)
+    let (measured, meaning) = (Measured::new(body, false)?, Meaning { actors: vec![Acting::default()], pairs: Vec::new() });
+    let share = if animation.is_keyed() { smoothstep(0.0, DEPARTURE, body.departure()) } else { 1.0 };
+    let fittings = &[Fitting { share, ..Fitting::new(&measured, animation, &meaning.actors[0], times)? }];
+    let laps = Laps::new(times.len(), animation.markup().looped);
+    Ensemble { fittings, objects: &[], meaning: &meaning, laps }.solve(None)?.pop()
+}
+
+/// All who are solved together.
+#[derive(Clone, Copy)]
+struct Ensemble<'a> {
+    fittings: &'a [Fitting<'a>],
+    objects: &'a [SceneObject],
+    meaning: &'a Meaning,
+    laps: Laps,
+}
+
+/// By actor and frame.
+type Solved = Vec<Vec<Tailored>>;
+
+impl Ensemble<'_> {
+    /// `None` if an arm carries no skin.
+    fn solve(self, coarse: Option<&dyn Fn(Solved)>) -> Option<Solved> {
+        let anatomies: Vec<Anatomy> = self.fittings.iter().map(|&it| Anatomy::new(it)).collect::<Option<_>>()?;
+        let stances = stance::solve(self);
+        let mut arms = Arms::new(self, &anatomies, &stances);
+        coarse.inspect(|take| take(arms.coarse()));
+        let (mut frames, hands, mut obstacles) = arms.solve();
+        fingers::solve(self, &anatomies, &mut obstacles, &hands, &mut frames);
+        Some(frames)
+    }
 }

@@ -1,12 +1,12 @@
-//! A body's arms and back as the solver takes them: chains, the parts that they carry, and the body as an obstacle.
+//! A body's arms and back as the solver takes them: chains, and the parts that they carry.
 
 use std::sync::Arc;
 
 use glam::{Affine3A, Quat, Vec3A};
 
 use crate::contact::give;
-use crate::contact::hull::{ArmProbes, Hull, Probe, SEGMENTS};
-use crate::contact::solver::{Chain, Flesh, Freedom, Linkage, Obstacles, Pair, Part, Solver};
+use crate::contact::hull::{ArmProbes, Probe, SEGMENTS};
+use crate::contact::solver::{Chain, Flesh, Freedom, Linkage, Pair, Part, Puppet};
 use crate::contact::tailor::{Fitting, limb};
 use crate::rig::{Arm, JointId, LocalPose, Segment, Side, direction_in};
 
@@ -34,7 +34,8 @@ pub(super) const BEND_FROM_END: usize = 5;
 /// The solver's chains are the left arm, the right arm and the back. Its parts are the segments of the left arm, those
 /// of the right, and then what each hand holds.
 pub(in crate::contact::tailor) struct Anatomy<'a> {
-    pub(super) fitting: Fitting<'a>,
+    pub fitting: Fitting<'a>,
+    pub(super) puppet: Puppet,
     pub arms: [ArmProbes; 2],
     pub(super) props: [Vec<Probe>; 2],
     /// For each hand, a few points that are spread over its palm.
@@ -43,23 +44,21 @@ pub(in crate::contact::tailor) struct Anatomy<'a> {
 
 impl<'a> Anatomy<'a> {
     /// `None` if an arm carries no skin.
-    pub fn new(fitting: Fitting<'a>) -> Option<(Self, Solver)> {
+    pub fn new(fitting: Fitting<'a>) -> Option<Self> {
         let Fitting { body, rig, meshes, animation, .. } = fitting;
-        let hull = Hull::new(body, rig, meshes.clone());
         let [left, right] = Side::BOTH.map(|side| ArmProbes::new(body, &meshes.all, side));
         // Another body's clip does not say where this one's props may be.
         let (is_own, arms) = (animation.source().other.is_none(), [left?, right?]);
         let props = Side::BOTH.map(|side| if is_own { ArmProbes::of_props(body, side) } else { Vec::new() });
         let pads = [0, 1].map(|side| arms[side].pads(body.skeleton(), &rig.arms[side]));
-        let anatomy = Self { fitting, arms, props, pads };
 
-        let obstacles = Obstacles::default().with(hull, 0);
-        let mut parts: Vec<Part> = (0..6).map(|index| anatomy.part(index / 3, SEGMENTS[index % 3])).collect();
+        let mut parts: Vec<Part> = (0..6).map(|index| part(&arms, index / 3, SEGMENTS[index % 3])).collect();
         parts.extend((0..2).map(|side| Part {
             joint: rig.arms[side].limb.end,
             chain: side,
             flesh: PROP,
-            from_obstacles: vec![-give::ARM[2]; anatomy.props[side].len()],
+            from_hull: vec![-give::ARM[2]; props[side].len()],
+            from_others: vec![-give::ARM[2]; props[side].len()],
             from_parts: Vec::new(),
             skinned: Vec::new(),
         }));
@@ -72,29 +71,9 @@ impl<'a> Anatomy<'a> {
         });
         let chains = rig.arms.iter().map(arm_chain).chain(rig.spine.map(back_chain)).collect();
         let linkage = Linkage::new(chains, &limb::links(body, rig), body.inverse_binds());
-        let mut solver = Solver::new(linkage, parts, pairs.collect(), obstacles);
-        solver.outline = Some(Arc::clone(fitting.outline));
-        Some((anatomy, solver))
-    }
-
-    fn part(&self, side: usize, segment: Segment) -> Part {
-        let probes = &self.arms[side].segments[segment as usize];
-        // The part of a sleeve's thickness that is not squashed flat counts too.
-        let keeps =
-            |ball: &Probe| ball.radius + 0.4 * (ball.cover - 0.02).max(0.0) - give::ARM[segment as usize];
-        // Under an arm both layers of cloth are pressed flat, and a coat is about as thick on the trunk as on its sleeve.
-        let from_body = |ball: &Probe| match segment {
-            Segment::Upper => ball.radius - give::ARM[0] - (ball.cover - 0.005).max(0.0),
-            _ => keeps(ball),
-        };
-        Part {
-            joint: probes.joint,
-            chain: side,
-            flesh: FLESH[segment as usize],
-            from_obstacles: probes.balls[..probes.coarse].iter().map(from_body).collect(),
-            from_parts: probes.balls.iter().map(keeps).collect(),
-            skinned: Vec::new(),
-        }
+        let (outline, placement) = (Some(Arc::clone(fitting.outline)), fitting.placement);
+        let puppet = Puppet { linkage, parts, pairs: pairs.collect(), outline, placement };
+        Some(Self { fitting, puppet, arms, props, pads })
     }
 
     /// Each unknown's axis in the clip's own pose, and its angle in the pose that `slots` makes of that.
@@ -128,6 +107,28 @@ impl<'a> Anatomy<'a> {
         unknowns.into_iter().unzip()
     }
 }
+
+    fn part(arms: &[ArmProbes; 2], side: usize, segment: Segment) -> Part {
+        let probes = &arms[side].segments[segment as usize];
+        // The part of a sleeve's thickness that is not squashed flat counts too.
+        let keeps =
+            |ball: &Probe| ball.radius + 0.4 * (ball.cover - 0.02).max(0.0) - give::ARM[segment as usize];
+        // Under an arm both layers of cloth are pressed flat, and a coat is about as thick on the trunk as on its sleeve.
+        let from_body = |ball: &Probe| match segment {
+            Segment::Upper => ball.radius - give::ARM[0] - (ball.cover - 0.005).max(0.0),
+            _ => keeps(ball),
+        };
+        let from_others = |ball: &Probe| keeps(ball) + (give::ARM[segment as usize] - give::OTHERS).max(0.0);
+        Part {
+            joint: probes.joint,
+            chain: side,
+            flesh: FLESH[segment as usize],
+            from_hull: probes.balls[..probes.coarse].iter().map(from_body).collect(),
+            from_parts: probes.balls.iter().map(keeps).collect(),
+            from_others: probes.balls.iter().map(from_others).collect(),
+            skinned: Vec::new(),
+        }
+    }
 
 /// The elbow only bends, and the forearm only rolls.
 fn arm_chain(arm: &Arm) -> Chain {

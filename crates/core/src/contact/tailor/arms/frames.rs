@@ -1,11 +1,13 @@
 //! What the solver is asked in each frame. In falling order of weight: the markup's holds, a prop's aim and grip, human
 //! limits, a pose that reads as the clip's, and the touches.
 
-use glam::{Affine3A, Vec3A};
+use glam::{Affine3A, Quat, Vec3A};
 
 use super::anatomy::Anatomy;
-use crate::contact::hull::{piece, stuck};
-use crate::contact::solver::{Anchor, FrameState, Goal, PartState, Solver};
+use super::{Reach, grips};
+use crate::contact::hull::{Hull, piece, stuck};
+use crate::contact::solver::{Anchor, FrameState, Goal, PartState};
+use crate::contact::source::{Palm, Target};
 use crate::contact::steering::Steering;
 use crate::contact::tailor::bearing::{Bearing, Pins};
 use crate::contact::tailor::fingers::Lying;
@@ -23,6 +25,9 @@ const KEYED: f32 = 0.012;
 pub(super) struct Frames<'a> {
     pub anatomy: &'a Anatomy<'a>,
     pub fitting: Fitting<'a>,
+    /// By frame.
+    pub stance: &'a [Tailored],
+    pub reaches: Vec<[Reach; 2]>,
     pose: Pose,
     /// On the body's stance: as `slots` poses the arms, and with them as the clip has them.
     pub steered: Frame,
@@ -36,7 +41,7 @@ pub(super) struct Frames<'a> {
 }
 
 impl<'a> Frames<'a> {
-    pub fn new(anatomy: &'a Anatomy<'a>) -> Self {
+    pub fn new(anatomy: &'a Anatomy<'a>, stance: &'a [Tailored]) -> Self {
         let (fitting, character) = (anatomy.fitting, anatomy.fitting.body.character());
         let (pose, keyed, hands) =
             (Pose::new(character), Frame::new(character), vec![Default::default(); fitting.times.len()]);
@@ -44,6 +49,8 @@ impl<'a> Frames<'a> {
         Self {
             anatomy,
             fitting,
+            stance,
+            reaches: vec![Default::default(); stance.len()],
             pose,
             steered: keyed.clone(),
             bare: keyed.clone(),
@@ -55,8 +62,8 @@ impl<'a> Frames<'a> {
     }
 
     /// Poses the three frames, and returns what steers the hands.
-    fn pose(&mut self, frame: usize, stance: &Tailored) -> [Steering; 2] {
-        let Fitting { body, rig, animation, times, .. } = self.fitting;
+    pub fn pose(&mut self, frame: usize) -> [Steering; 2] {
+        let (Fitting { body, rig, animation, times, .. }, stance) = (self.fitting, &self.stance[frame]);
         animation.sample_exactly(times[frame], &mut self.pose);
         self.pose.tailored = *stance;
         self.steered.solve(body, &self.pose);
@@ -70,6 +77,15 @@ impl<'a> Frames<'a> {
             for side in Side::BOTH {
                 let by = self.carried_off(&hands[side.index()], side);
                 self.steered.move_palm(body, rig, side, by * CARRIED_OFF);
+            }
+        }
+        for (side, Reach { shift, swing, .. }) in Side::BOTH.into_iter().zip(self.reaches[frame]) {
+            if shift != Vec3A::ZERO {
+                self.steered.move_palm(body, rig, side, shift);
+            }
+            if swing != Vec3A::ZERO {
+                let share = 1.0 - hands[side.index()].free;
+                self.steered.swing_arm(body, rig, side, Quat::from_scaled_axis((swing * share).into()));
             }
         }
         self.palette.clear();
@@ -93,9 +109,20 @@ impl<'a> Frames<'a> {
         Some(sum / total.max(1.0)).filter(|by| by.is_finite()).unwrap_or_default()
     }
 
-    pub fn state(&mut self, solver: &mut Solver, frame: usize, stance: &Tailored) -> FrameState {
-        let Fitting { body, rig, contacts, .. } = self.fitting;
-        let (contacts, hands) = (&contacts.arms[frame], self.pose(frame, stance));
+    /// The stance of one frame, with the arms from which the solver starts.
+    pub fn coarse(&mut self, frame: usize) -> Tailored {
+        self.pose(frame);
+        let (mut own, rotation) = (self.stance[frame], |frame: &Frame, joint| frame.local.get(joint).rotation);
+        let turn = |joint| rotation(&self.keyed, joint).conjugate() * rotation(&self.steered, joint);
+        own.turn_further(self.fitting.rig.tailored().map(|joint| joint.map_or(Quat::IDENTITY, turn)));
+        own
+    }
+
+    /// `hull` is the body's own.
+    pub fn state(&mut self, hull: &mut Hull, frame: usize) -> FrameState {
+        let (Fitting { body, rig, acting, .. }, linkage) = (self.fitting, &self.anatomy.puppet.linkage);
+        let (contacts, hands, reaches) = (self.fitting.arms(frame), self.pose(frame), self.reaches[frame]);
+        let grips = acting.grasps.each_ref().map(|grasps| grips::strongest(grasps, frame));
         let skeleton = body.character().skeleton();
         let neutral = |joint| self.pose.joints.in_model(skeleton, joint);
         let neutral_arms = &body.character().humanoid().unwrap_or(rig).arms;
@@ -103,26 +130,25 @@ impl<'a> Frames<'a> {
         let meant =
             [0, 1].map(|side| palms[side] + self.bare.model()[rig.hips.index()].matrix3 * hands[side].shift);
         let wanted =
-            [0, 1].map(|side| self.wanted(&hands[side], meant[side], meant[1 - side] - palms[1 - side]));
+            [0, 1].map(|side| self.wanted(&hands[side], meant[side], meant[1 - side] - palms[1 - side]) * (1.0 - reaches[side].weight));
         let tracks =
             rig.arms.each_ref().map(|arm| [arm.limb.lower, arm.limb.end].map(|it| neutral(it).translation));
 
         // A hand touches with the fingers that the clip gives it, since they curl back once it has come down.
         let touches = |side: usize| !contacts[side].touches.is_empty() && wanted[side] > 0.0;
         let mut touching = [0, 1]
-            .map(|side| touches(side).then(|| self.anatomy.arms[side].segments[2].points_in(&self.palette)));
+            .map(|side| (touches(side) || grips[side].is_some()).then(|| self.anatomy.arms[side].segments[2].points_in(&self.palette)));
         let bearing = Bearing::new(self.fitting, frame);
         for (side, arm) in rig.arms.iter().enumerate() {
             let on_floor = bearing.weight(piece::arm(side, Segment::End));
-            let lying = Lying::new(
-                arm,
-                &self.keyed,
-                &hands[side],
-                &contacts[side].palm,
-                wanted[side],
-                on_floor,
-                &self.palette,
-            );
+            let (palm, wanted, clasp) = grips[side].map_or((contacts[side].palm, wanted[side], 0.0), |(_, held, weight)| {
+                let (is_clasp, is_on_body) = (matches!(held.target, Target::Palm(_)), !matches!(held.target, Target::Arm(..)));
+                let (flat, tips) = if is_clasp { (0.0, [1.0; 5]) } else { (held.flat, [held.flat; 5]) };
+                let laid = Palm { flat, is_on_body, tips, ..Palm::default() };
+                (contacts[side].palm.or(wanted[side], laid, weight), 1.0, weight * f32::from(is_clasp))
+            });
+            let mut lying = Lying::new(arm, &self.keyed, &hands[side], &palm, wanted, on_floor, &self.palette);
+            lying.clasp = clasp;
             lying.flatten(body, arm, &mut self.keyed, &mut self.palette);
             self.hands[frame][side] = lying;
         }
@@ -134,7 +160,7 @@ impl<'a> Frames<'a> {
         });
         let unknowns = self.anatomy.unknowns(&self.keyed.local, self.keyed.model(), &self.steered.local);
         let mut state =
-            limb::state(&solver.linkage, rig, &self.keyed.local, is_low.contains(&true), unknowns);
+            limb::state(linkage, rig, &self.keyed.local, is_low.contains(&true), unknowns);
         let segments = self.anatomy.arms.iter().flat_map(|arm| &arm.segments);
         state.parts = segments.map(|probes| PartState::new(probes.balls_in(&self.palette))).collect();
         for (side, arm) in rig.arms.iter().enumerate() {
@@ -158,15 +184,15 @@ impl<'a> Frames<'a> {
                 (self.keyed.model()[arm.limb.end.index()].translation, self.fitting.still(frame, side));
             self.pins.pin(&mut state, 2 * side + 1, wrist, borne, still);
             if let Some(points) = touching[side].take() {
-                self.add_touches(solver, &mut state, side, &contacts[side], wanted[side], points);
+                self.add_touches(hull, &mut state, side, &contacts[side], wanted[side], points);
             }
             self.add_pads(&mut state, side, &contacts[side].palm, &self.hands[frame][side]);
-            self.add_posture(solver, &mut state, side, &hands[side], contacts[side].lift, borne);
-            self.add_holds(solver, &mut state, side, &hands[side], palms[side]);
+            self.add_posture(&mut state, side, &hands[side], contacts[side].lift, borne, reaches[side]);
+            self.add_holds(&mut state, side, &hands[side], palms[side], reaches[side]);
             self.add_level(&mut state, side, &self.hands[frame][side], borne);
         }
         self.add_spacing(&mut state, &hands, meant[0] - meant[1]);
-        self.hold_back(solver, &mut state, &bearing, stance);
+        self.hold_back(&mut state, &bearing, &self.stance[frame]);
         state.goals.retain(|goal| {
             !matches!(
                 goal,
@@ -181,6 +207,11 @@ impl<'a> Frames<'a> {
     /// Whether the source is a body of this character.
     pub(super) fn is_own(&self) -> bool {
         self.fitting.animation.source().other.is_none()
+    }
+
+    /// Whether the clip poses them.
+    pub(super) fn has_fingers(&self) -> bool {
+        self.fitting.arms(0)[0].palm.is_posed
     }
 
     pub(super) fn palm(&self, side: usize) -> Anchor {

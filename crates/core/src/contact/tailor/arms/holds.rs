@@ -2,8 +2,9 @@
 
 use glam::{Mat3A, Vec3A};
 
+use super::Reach;
 use super::frames::Frames;
-use crate::contact::solver::{Anchor, FrameState, Goal, Solver};
+use crate::contact::solver::{Anchor, FrameState, Goal};
 use crate::contact::steering::Steering;
 
 /// The weight of a metre from where a hold keeps the hand. It outranks every other cost.
@@ -17,21 +18,28 @@ impl Frames<'_> {
     /// `palm` is where the clip puts that on the neutral body.
     pub(super) fn add_holds(
         &self,
-        solver: &Solver,
         state: &mut FrameState,
         side: usize,
         hand: &Steering,
         palm: Vec3A,
+        reach: Reach,
     ) {
         let limb = &self.fitting.rig.arms[side].limb;
-        let points = [self.palm(side), Anchor::World(self.fitting.body.proportions().in_world(palm))];
+        // A hand that rests on an object is held at the height of that.
+        let resting = self.steered.model()[limb.end.index()].transform_point3a(self.fitting.rig.arms[side].palm);
+        let place = self.fitting.body.proportions().in_world(palm).lerp(resting, reach.weight);
+        let points = [self.palm(side), Anchor::World(place)];
         state.goals.extend([
             Goal::Place { points, offset: Vec3A::ZERO, weight: HOLD * hand.world.powi(8) },
             Goal::Aim { joint: limb.end, rotation: self.aim(side), share: hand.aim.powi(8) },
         ]);
-        let freedoms = solver.linkage.freedoms.iter().zip(&mut state.limits);
-        for (_, limit) in freedoms.filter(|((it, _), _)| [limb.end, limb.lower].contains(&it.joint)) {
-            *limit += AIMING * hand.aim;
+        let freedoms = self.anatomy.puppet.linkage.freedoms.iter().zip(&mut state.limits);
+        for ((freedom, _), limit) in freedoms {
+            if [limb.end, limb.lower].contains(&freedom.joint) {
+                *limit += AIMING * hand.aim.max(0.5 * reach.weight);
+            } else if freedom.joint == limb.upper {
+                *limit += reach.swing.length();
+            }
         }
     }
 
@@ -42,7 +50,7 @@ impl Frames<'_> {
         state.goals.push(Goal::Place { points: [self.palm(0), self.palm(1)], offset, weight });
         if self.is_own() {
             // Hands that keep both their aim and their spacing lie on each other just as they were keyed.
-            state.apart = 1.0 - spacing * left.aim * right.aim;
+            state.chains.iter_mut().for_each(|chain| chain.apart = 1.0 - spacing * left.aim * right.aim);
         }
     }
 

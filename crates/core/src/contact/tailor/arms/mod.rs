@@ -2,49 +2,92 @@
 
 mod anatomy;
 mod frames;
+mod grips;
 mod holds;
 mod posture;
+mod reach;
 mod touches;
 
 use glam::Quat;
 
 pub(super) use self::anatomy::{Anatomy, FLESH};
 use self::frames::Frames;
-use super::Fitting;
+use self::reach::Reach;
+use super::Ensemble;
 use super::fingers::Lying;
-use crate::contact::solver::{FrameState, Linkage, Solver};
+use crate::contact::hull::Hull;
+use crate::contact::solver::{FrameState, Linkage, Obstacles, Solver};
 use crate::contact::tailored::Tailored;
 use crate::rig::{Humanoid, smoothstep};
 
-/// Each frame of the `stance` with its arms, and how each hand lies there.
-pub(super) fn solve(
-    anatomy: &Anatomy,
-    solver: &mut Solver,
-    stance: &[Tailored],
-) -> (Vec<Tailored>, Vec<[Lying; 2]>) {
-    let (Fitting { rig, laps, share, .. }, mut frames) = (anatomy.fitting, Frames::new(anatomy));
-    let turns = solver.solve(
-        laps.steps(),
-        |solver, step| frames.state(solver, laps.frame(step), &stance[laps.frame(step)]),
-        |linkage, state| finished(rig, linkage, state, share),
-    );
-    let on_stance = |(step, turns)| {
-        let mut own = stance[laps.frame(step)];
-        own.turn_further(turns);
-        own
-    };
-    let steps: Vec<Tailored> = turns.into_iter().enumerate().map(on_stance).collect();
-    (laps.close(&steps), frames.hands)
+/// The arms of all actors, ready to be solved.
+pub(super) struct Arms<'a> {
+    ensemble: Ensemble<'a>,
+    solver: Solver,
+    frames: Vec<Frames<'a>>,
 }
 
-/// The turns that go this `share` of the way from `slots` to the solution.
+impl<'a> Arms<'a> {
+    /// `stances` are by actor and frame.
+    pub fn new(ensemble: Ensemble<'a>, anatomies: &'a [Anatomy<'a>], stances: &'a [Vec<Tailored>]) -> Self {
+        let (mut obstacles, mut first_joint) = (Obstacles::new(ensemble.objects), 0);
+        for fitting in ensemble.fittings {
+            obstacles = obstacles.with(Hull::new(fitting.body, fitting.rig, fitting.meshes.clone()), first_joint);
+            first_joint += fitting.body.skeleton().len() as u16;
+        }
+        let mut solver = Solver::new(&anatomies.iter().map(|it| &it.puppet).collect::<Vec<_>>(), obstacles);
+        grips::keep_apart(ensemble, &mut solver);
+        let mut frames: Vec<Frames> = anatomies.iter().zip(stances).map(|(it, stance)| Frames::new(it, stance)).collect();
+        reach::plan(ensemble, &mut solver, &mut frames);
+        Self { ensemble, solver, frames }
+    }
+
+    /// Each frame of the stances, with arms as they are before they are solved.
+    pub fn coarse(&mut self) -> Vec<Vec<Tailored>> {
+        let all = |frames: &mut Frames| (0..frames.stance.len()).map(|frame| frames.coarse(frame)).collect();
+        self.frames.iter_mut().map(all).collect()
+    }
+
+    /// Each frame of the stances with its arms, how each hand lies there, and what it may meet.
+    pub fn solve(self) -> (Vec<Vec<Tailored>>, Vec<Vec<[Lying; 2]>>, Obstacles) {
+        let Self { ensemble: ensemble @ Ensemble { fittings, laps, .. }, mut solver, mut frames } = self;
+        let turns = solver.solve(
+            laps.steps(),
+            |solver, step| {
+                let (frame, own) = (laps.frame(step), frames.iter_mut().enumerate());
+                let states: Vec<_> = own.map(|(puppet, it)| it.state(solver.obstacles.hull(puppet), frame)).collect();
+                let mut state = solver.join(states);
+                grips::add(ensemble, solver, &frames, &mut state, frame);
+                state
+            },
+            |linkage, mut state| {
+                let own = fittings.iter().enumerate();
+                own.map(|(puppet, it)| finished(it.rig, linkage, puppet, &mut state, it.share)).collect::<Vec<_>>()
+            },
+        );
+        let on_stance = |(puppet, frames): (usize, &Frames)| {
+            let step = |(step, turns): (usize, &Vec<_>)| {
+                let mut own = frames.stance[laps.frame(step)];
+                own.turn_further(turns[puppet]);
+                own
+            };
+            laps.close(&turns.iter().enumerate().map(step).collect::<Vec<_>>())
+        };
+        let solved = frames.iter().enumerate().map(on_stance).collect();
+        (solved, frames.into_iter().map(|frames| frames.hands).collect(), solver.obstacles)
+    }
+}
+
+/// The turns of one puppet that go this `share` of the way from `slots` to the solution.
 fn finished(
     rig: &Humanoid,
     linkage: &mut Linkage,
-    mut state: FrameState,
+    puppet: usize,
+    state: &mut FrameState,
     share: f32,
 ) -> [Quat; Humanoid::TAILORED] {
-    for ((chain, unknowns), own) in linkage.chains.iter().zip(&state.chains) {
+    let own = linkage.shares[puppet].clone();
+    for ((chain, unknowns), now) in linkage.chains[own.chains.clone()].iter().zip(&state.chains[own.chains.clone()]) {
         let angles = &mut state.angles[unknowns.clone()];
         angles
             .iter_mut()
@@ -53,9 +96,9 @@ fn finished(
         // Angles too small to see become zero, so that a joint with nothing to do keeps its track.
         let least = if chain.reluctance > 0.0 { 0.002 } else { 0.0005 };
         let size = angles.iter().map(|angle| angle * angle).sum::<f32>().sqrt();
-        let kept = smoothstep(least, 4.0 * least, size) * smoothstep(1.0, 0.9, own.free);
+        let kept = smoothstep(least, 4.0 * least, size) * smoothstep(1.0, 0.9, now.free);
         angles.iter_mut().for_each(|angle| *angle *= kept);
     }
-    rig.tailored()
-        .map(|joint| joint.map_or(Quat::IDENTITY, |it| linkage.turn_of(it, &state) * linkage.aim(it, &state)))
+    let joints = rig.tailored().map(|joint| joint.map(|it| own.joint(it)));
+    joints.map(|joint| joint.map_or(Quat::IDENTITY, |it| linkage.turn_of(it, state) * linkage.aim(it, state)))
 }

@@ -2,11 +2,12 @@
 
 use glam::Vec3A;
 
+use super::Reach;
 use super::anatomy::{BACK, BEND_FROM_END};
 use super::frames::Frames;
 use crate::contact::Frame;
 use crate::contact::hull::piece;
-use crate::contact::solver::{Anchor, FrameState, Goal, Solver};
+use crate::contact::solver::{Anchor, FrameState, Goal};
 use crate::contact::steering::Steering;
 use crate::contact::tailor::bearing::Bearing;
 use crate::contact::tailor::fingers::Lying;
@@ -33,12 +34,12 @@ impl Frames<'_> {
     /// `borne` is how surely the hand rests on the floor.
     pub(super) fn add_posture(
         &self,
-        solver: &Solver,
         state: &mut FrameState,
         side: usize,
         hand: &Steering,
         lift: f32,
         borne: f32,
+        reach: Reach,
     ) {
         let (rig, model) = (self.fitting.rig, self.keyed.model());
         let (arm, chain) = (&rig.arms[side], rig.arms[side].limb.chain(model));
@@ -48,9 +49,10 @@ impl Frames<'_> {
         let riding =
             |joint: JointId, direction| (joint, self.palette[joint.index()].matrix3.transpose() * direction);
         let up = -rig.down(model).normalize_or_zero();
-        let steered = hand.slots().iter().map(|entry| entry.1).sum::<f32>().min(1.0);
+        let steered = hand.slots().iter().map(|entry| entry.1).sum::<f32>().min(1.0).max(reach.weight);
+        let reached = rig.lift(Side::BOTH[side], self.steered.model()) + 0.5 * LIFT.0;
         state.goals.extend([
-            limb::bend_range(&chain, solver.linkage.chains[side].1.end - BEND_FROM_END),
+            limb::bend_range(&chain, self.anatomy.puppet.linkage.chains[side].1.end - BEND_FROM_END),
             Goal::Cone {
                 directions: [riding(arm.limb.lower, lower), riding(arm.limb.end, along)],
                 most: lower.angle_between(along).max(FLEXED.0),
@@ -59,7 +61,7 @@ impl Frames<'_> {
             },
             Goal::Cone {
                 directions: [riding(arm.limb.upper, upper), riding(rig.hips, rig.down(model))],
-                most: (lift + LIFT.0).max(rig.lift(Side::BOTH[side], model) * hand.free),
+                most: (lift + LIFT.0).max(rig.lift(Side::BOTH[side], model) * hand.free).max(reached * reach.weight),
                 weight: LIFT.1,
                 chain: Some(side),
             },
@@ -88,13 +90,12 @@ impl Frames<'_> {
     /// The back does not undo what the stance made it give, nor lean into the floor.
     pub(super) fn hold_back(
         &self,
-        solver: &Solver,
         state: &mut FrameState,
         bearing: &Bearing,
         stance: &Tailored,
     ) {
         let Fitting { body, rig, .. } = self.fitting;
-        let Some((_, unknowns)) = solver.linkage.chains.get(BACK) else { return };
+        let Some((_, unknowns)) = self.anatomy.puppet.linkage.chains.get(BACK) else { return };
         if self.keyed.model()[rig.head.index()].translation.y
             < bearing.level + LOW * rig.size(body.skeleton())
         {

@@ -3,8 +3,8 @@
 use glam::{Affine3A, Vec3A};
 
 use super::frames::Frames;
-use crate::contact::hull::{Balls, stuck};
-use crate::contact::solver::{Anchor, FrameState, Goal, Pad, Solver, Touch};
+use crate::contact::hull::{Balls, Hull, stuck};
+use crate::contact::solver::{Anchor, FrameState, Goal, Pad, Touch};
 use crate::contact::source::{ArmContacts, CARRIED, Palm, Spot};
 use crate::contact::steering::Steering;
 use crate::contact::tailor::fingers::Lying;
@@ -38,7 +38,7 @@ impl Frames<'_> {
 
     pub(super) fn add_touches(
         &self,
-        solver: &mut Solver,
+        hull: &mut Hull,
         state: &mut FrameState,
         side: usize,
         contacts: &ArmContacts,
@@ -47,11 +47,7 @@ impl Frames<'_> {
     ) {
         let (arms, meshes, model, palette) =
             (&self.anatomy.arms, &self.fitting.meshes.all, self.keyed.model(), &self.palette);
-        // From a segment's own terms to where it rests.
-        let frame = |side: usize, segment: Segment| {
-            palette[arms[side].segments[segment as usize].joint.index()].inverse()
-                * arms[side].frame(segment, model, palette)
-        };
+        let frame = |side: usize, segment: Segment| arms[side].at_rest(segment, model, palette);
         let (hand, own) = (&arms[side].segments[2], frame(side, Segment::End));
         let total: f32 = contacts.touches.iter().map(|contact| contact.weight).sum();
         let mut touches = Vec::with_capacity(contacts.touches.len());
@@ -62,7 +58,7 @@ impl Frames<'_> {
                     let posed = influence.blend(palette).transform_point3a(rest);
                     (
                         Anchor::Skin(influence, rest),
-                        (-solver.obstacles.probe(palette, posed, 0.0).clearance).max(0.0),
+                        (-hull.probe(palette, posed, 0.0).clearance).max(0.0),
                     )
                 }
                 Spot::Arm(segment, point, way_out) => {

@@ -24,6 +24,8 @@ pub(in crate::contact::tailor) struct Lying {
     /// How surely the whole palm is to be laid on the body, and on the floor.
     pub on_body: f32,
     pub on_floor: f32,
+    /// How surely it holds a partner's hand.
+    pub clasp: f32,
     /// Whether the clip poses its fingers.
     pub(super) is_posed: bool,
     /// By digit: how surely it lies along something, and its tip on something.

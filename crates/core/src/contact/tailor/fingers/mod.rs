@@ -5,15 +5,19 @@
 mod curl;
 mod lying;
 
+use std::cell::OnceCell;
+use std::ops::Range;
+
 use glam::{Affine3A, Vec3A};
 
 use self::curl::{Bone, Effort, curl};
 pub(super) use self::lying::Lying;
 use self::lying::curl_further;
-use super::Fitting;
-use super::arms::FLESH;
-use crate::contact::hull::{ArmProbes, DigitProbes, Hull};
-use crate::contact::solver::Obstacles;
+use super::arms::{Anatomy, FLESH};
+use super::bearing::Bearing;
+use super::{Ensemble, Fitting};
+use crate::contact::hull::{DigitProbes, Hull};
+use crate::contact::solver::{Obstacles, Whose};
 use crate::contact::source::filter;
 use crate::contact::tailored::Tailored;
 use crate::contact::{Frame, Pose};
@@ -28,53 +32,49 @@ const ALONG: f32 = 1.5e3;
 const LYING: Effort = Effort { reach: 0.05, further: 0.45, hover: 0.002 };
 const POSED: Effort = Effort { reach: 0.035, further: 0.2, ..LYING };
 const HOLDING: Effort = Effort { reach: 0.2, further: 2.0, hover: -0.002 };
+/// Captured fingers close round a partner's hand.
+const CLASPING: Effort = Effort { reach: 0.07, further: 1.0, hover: 0.002 };
 /// Metres within which surfaces are looked for.
 const RANGE: f32 = 0.08;
 /// Metres from the middle of the palm within which a prop is in the hand, and from which it is not.
 const IN_HAND: [f32; 2] = [0.04, 0.06];
 
-/// Adds curls to the `frames`, whose arms are solved.
+/// Adds curls to the `frames`, whose arms are solved. Those and the `lying` hands are by actor.
 pub(super) fn solve(
-    fitting: Fitting,
-    arms: &[ArmProbes; 2],
+    ensemble: Ensemble,
+    anatomies: &[Anatomy],
     obstacles: &mut Obstacles,
-    hands: &[[Lying; 2]],
-    frames: &mut [Tailored],
+    lying: &[Vec<[Lying; 2]>],
+    frames: &mut [Vec<Tailored>],
 ) {
-    let Fitting { body, rig, animation, times, laps, share, .. } = fitting;
-    // On its own character a clip says how a prop is held.
-    let mut props =
-        Side::BOTH.map(|side| if animation.is_keyed() { None } else { Hull::of_props(body, rig, side) });
-    let is_idle = |side: usize, lying: &Lying| {
-        lying.flat == [0.0; 5] && lying.tips == [0.0; 5] && props[side].is_none()
-    };
-    let busy: Vec<bool> =
-        hands.iter().map(|[left, right]| !(is_idle(0, left) && is_idle(1, right))).collect();
-    if !busy.contains(&true) {
-        return;
+    let mut all: Vec<Hands> = Vec::new();
+    anatomies.iter().for_each(|it| all.push(Hands::new(it, all.last().map_or(0, |before| before.joints.end))));
+    let mut palette = vec![Affine3A::IDENTITY; all.last().map_or(0, |last| last.joints.end)];
+    let mut curls = vec![vec![[[Vec3A::ZERO; 5]; 2]; frames[0].len()]; all.len()];
+    for frame in 0..frames[0].len() {
+        if all.iter().zip(lying).all(|(hands, lying)| hands.are_idle(&lying[frame])) {
+            continue;
+        }
+        for (own, hands) in all.iter_mut().enumerate() {
+            hands.pose(frame, &frames[own][frame], &lying[own][frame], &mut palette);
+        }
+        for (own, hands) in all.iter_mut().enumerate() {
+            curls[own][frame] = hands.curls(&lying[own][frame], anatomies, (obstacles, &mut palette), frame);
+        }
     }
-    let digits = [0, 1].map(|side| DigitProbes::new(body.skeleton(), &rig.arms[side], &arms[side]));
-    let mut hand =
-        Hands { fitting, arms, digits, obstacles, frame: Frame::new(body.character()), palette: Vec::new() };
-    let (mut pose, mut curls) = (Pose::new(body.character()), vec![[[Vec3A::ZERO; 5]; 2]; frames.len()]);
-    for frame in (0..frames.len()).filter(|&frame| busy[frame]) {
-        animation.sample_exactly(times[frame], &mut pose);
-        (pose.tailored, pose.hands) = (frames[frame], Default::default());
-        hand.frame.solve(body, &pose);
-        hand.palette.clear();
-        hand.palette.extend(hand.frame.palette(body));
-        curls[frame] = hand.curls(&hands[frame], &mut props, frame);
+    for ((frames, curls), Fitting { share, .. }) in frames.iter_mut().zip(curls).zip(ensemble.fittings) {
+        let laps = ensemble.laps;
+        let mut steps: Vec<_> = (0..laps.steps()).map(|step| curls[laps.frame(step)]).collect();
+        for (side, digit, knuckle) in (0..30).map(|index| (index / 15, index / 3 % 5, index % 3)) {
+            filter(&mut steps, |it| &mut it[side][digit][knuckle], steadied);
+        }
+        let half_sines = |curls: [[Vec3A; 5]; 2]| Tailored {
+            curls: curls.map(|hand| hand.map(|angles| (angles * share / 2.0).map(f32::sin))),
+            ..Tailored::default()
+        };
+        let closed = laps.close(&steps.into_iter().map(half_sines).collect::<Vec<_>>());
+        frames.iter_mut().zip(closed).for_each(|(frame, own)| frame.curls = own.curls);
     }
-    let mut steps: Vec<_> = (0..laps.steps()).map(|step| curls[laps.frame(step)]).collect();
-    for (side, digit, knuckle) in (0..30).map(|index| (index / 15, index / 3 % 5, index % 3)) {
-        filter(&mut steps, |it| &mut it[side][digit][knuckle], steadied);
-    }
-    let half_sines = |curls: [[Vec3A; 5]; 2]| Tailored {
-        curls: curls.map(|hand| hand.map(|angles| (angles * share / 2.0).map(f32::sin))),
-        ..Tailored::default()
-    };
-    let closed = laps.close(&steps.into_iter().map(half_sines).collect::<Vec<_>>());
-    frames.iter_mut().zip(closed).for_each(|(frame, own)| frame.curls = own.curls);
 }
 
 /// One knuckle's curls over time, smoothed, but hardly ever further into the surface.
@@ -83,31 +83,69 @@ fn steadied(curls: &[f32]) -> Vec<f32> {
     smoothed(curls, 1).into_iter().zip(curls).map(|(smooth, own)| smooth.min(own + PRESSED)).collect()
 }
 
-/// Both hands in the pose of one frame, with the clip's own fingers.
+/// One actor's hands in the pose of one frame, in the world.
 struct Hands<'a> {
-    fitting: Fitting<'a>,
-    arms: &'a [ArmProbes; 2],
-    digits: [DigitProbes; 2],
-    obstacles: &'a mut Obstacles,
+    anatomy: &'a Anatomy<'a>,
+    /// Where its skinning matrices lie among those of all.
+    joints: Range<usize>,
+    digits: OnceCell<[DigitProbes; 2]>,
+    props: [Option<Hull>; 2],
+    pose: Pose,
     frame: Frame,
-    palette: Vec<Affine3A>,
+    /// By hand and digit, as the clip has them.
+    bones: [[Vec<Bone>; 5]; 2],
 }
 
-impl Hands<'_> {
-    fn curls(&mut self, hands: &[Lying; 2], props: &mut [Option<Hull>; 2], frame: usize) -> [[Vec3A; 5]; 2] {
-        let Fitting { body, rig, outline, contacts, .. } = self.fitting;
-        let (floor, bones) =
-            (outline.floor - contacts.supports[frame].sunken, [0, 1].map(|side| self.bones(side)));
-        // The left hand meets the right as its arm did, and the right meets the left as that has then curled.
-        for (lying, arm) in hands.iter().zip(&rig.arms) {
-            lying.flatten(body, arm, &mut self.frame, &mut self.palette);
+impl<'a> Hands<'a> {
+    fn new(anatomy: &'a Anatomy<'a>, first_joint: usize) -> Self {
+        let Fitting { body, rig, animation, .. } = anatomy.fitting;
+        Self {
+            anatomy,
+            joints: first_joint..first_joint + body.skeleton().len(),
+            digits: OnceCell::new(),
+            // On its own character a clip says how a prop is held.
+            props: Side::BOTH.map(|side| if animation.is_keyed() { None } else { Hull::of_props(body, rig, side) }),
+            pose: Pose::new(body.character()),
+            frame: Frame::new(body.character()),
+            bones: Default::default(),
         }
+    }
+
+    fn are_idle(&self, hands: &[Lying; 2]) -> bool {
+        hands.iter().zip(&self.props).all(|(it, prop)| it.flat == [0.0; 5] && it.tips == [0.0; 5] && prop.is_none())
+    }
+
+    /// With its fingers opened as its arms were solved.
+    fn pose(&mut self, frame: usize, tailored: &Tailored, hands: &[Lying; 2], palette: &mut [Affine3A]) {
+        let Fitting { body, rig, animation, times, placement, .. } = self.anatomy.fitting;
+        animation.sample_exactly(times[frame], &mut self.pose);
+        (self.pose.tailored, self.pose.hands) = (*tailored, Default::default());
+        self.frame.solve(body, &self.pose);
+        self.frame.model.iter_mut().for_each(|joint| *joint = placement * *joint);
+        let palette = &mut palette[self.joints.clone()];
+        palette.iter_mut().zip(self.frame.palette(body)).for_each(|(own, skin)| *own = skin);
+        self.bones = [0, 1].map(|side| self.bones(side, palette));
+        for (lying, arm) in hands.iter().zip(&rig.arms) {
+            lying.flatten(body, arm, &mut self.frame, palette);
+        }
+    }
+
+    /// Each hand meets those before it as they have curled, and those after it as its arm did.
+    fn curls(
+        &mut self,
+        hands: &[Lying; 2],
+        all: &[Anatomy],
+        (obstacles, palettes): (&mut Obstacles, &mut [Affine3A]),
+        frame: usize,
+    ) -> [[Vec3A; 5]; 2] {
+        let fitting @ Fitting { body, rig, placement, .. } = self.anatomy.fitting;
+        let floor = Bearing::new(fitting, frame).level + placement.translation.y;
         let mut curls = [[Vec3A::ZERO; 5]; 2];
-        for (side, (mut digits, lying)) in bones.into_iter().zip(hands).enumerate() {
-            let (arm, palette) = (&rig.arms[side], &self.palette[..]);
+        for (side, (mut digits, lying)) in std::mem::take(&mut self.bones).into_iter().zip(hands).enumerate() {
+            let (arm, palette) = (&rig.arms[side], &palettes[self.joints.clone()]);
             let palm = self.frame.model()[arm.limb.end.index()].transform_point3a(arm.palm);
             let size = 0.5 * arm.limb.length(body.skeleton());
-            let mut prop = props[side].as_mut().filter(|prop| prop.is_shown(palette));
+            let mut prop = self.props[side].as_mut().filter(|prop| prop.is_shown(palette));
             let holds = prop.as_mut().map_or(0.0, |prop| {
                 prop.focus(palette, palm, size, HOLDING.reach);
                 lying.allowed
@@ -116,19 +154,24 @@ impl Hands<'_> {
             if holds == 0.0 && lying.flat == [0.0; 5] && lying.tips == [0.0; 5] {
                 continue;
             }
-            self.obstacles.focus(palette, palm, size, RANGE);
-            let others = self.arms[1 - side]
-                .segments
-                .each_ref()
-                .map(|it| (it.balls_in(palette), palette[it.joint.index()].inverse()));
+            obstacles.focus(Whose::All, palettes, palm, size, RANGE);
+            let (mut others, mut first) = (Vec::new(), 0);
+            for anatomy in all {
+                let (palette, is_own) = (&palettes[first..], first == self.joints.start);
+                for probes in (0..2).filter(|&other| !is_own || other != side).map(|other| &anatomy.arms[other]) {
+                    let segments = probes.segments.iter().zip(FLESH);
+                    others.extend(segments.map(|(it, flesh)| (it.balls_in(palette), palette[it.joint.index()].inverse(), flesh)));
+                }
+                first += anatomy.fitting.body.skeleton().len();
+            }
             let mut under = |point: Vec3A| {
                 if let Some(prop) = prop.as_mut().filter(|_| holds > 0.0) {
                     return prop.around(palette, point, HOLDING.reach).surfaces[0]
                         .map(|it| (it.distance, it.normal));
                 }
-                let skin = self.obstacles.around(palette, point, RANGE).surfaces[0]
+                let skin = obstacles.around(palettes, point, RANGE).surfaces[0]
                     .map(|it| (it.distance, it.normal));
-                let arm = others.iter().zip(FLESH).filter_map(|((balls, to_rest), flesh)| {
+                let arm = others.iter().filter_map(|(balls, to_rest, flesh)| {
                     balls
                         .surface_near(to_rest, point, RANGE)
                         .map(|(gap, way_out)| (gap - flesh.bulge, way_out))
@@ -136,7 +179,8 @@ impl Hands<'_> {
                 arm.chain(skin).chain([(point.y - floor, Vec3A::Y)]).min_by(|a, b| a.0.total_cmp(&b.0))
             };
             for (index, bones) in digits.iter_mut().enumerate() {
-                let along = lying.flat[index].max(holds);
+                let clasp = lying.clasp * f32::from(!lying.is_posed);
+                let along = lying.flat[index].max(holds).max(clasp);
                 let tip = along.max(lying.tips[index]);
                 bones.iter_mut().for_each(|bone| bone.pull = ALONG * along);
                 if let Some(last) = bones.last_mut().filter(|_| tip > 0.0) {
@@ -145,6 +189,8 @@ impl Hands<'_> {
                         HOLDING
                     } else if lying.is_posed {
                         POSED
+                    } else if clasp > 0.5 {
+                        CLASPING
                     } else {
                         LYING
                     };
@@ -153,12 +199,14 @@ impl Hands<'_> {
                 }
             }
             let change = std::array::from_fn(|digit| curls[side][digit] - lying.opened[digit]);
-            curl_further(body, arm, change, &mut self.frame, &mut self.palette);
+            curl_further(body, arm, change, &mut self.frame, &mut palettes[self.joints.clone()]);
         }
         curls
     }
 
-    fn bones(&self, side: usize) -> [Vec<Bone>; 5] {
+    fn bones(&self, side: usize, palette: &[Affine3A]) -> [Vec<Bone>; 5] {
+        let Anatomy { fitting: Fitting { body, rig, .. }, arms, .. } = self.anatomy;
+        let digits = self.digits.get_or_init(|| [0, 1].map(|it| DigitProbes::new(body.skeleton(), &rig.arms[it], &arms[it])));
         let bone = |knuckle: &Knuckle, balls: Vec<(Vec3A, f32)>| {
             let joint = &self.frame.model()[knuckle.joint.index()];
             Bone {
@@ -171,9 +219,9 @@ impl Hands<'_> {
             }
         };
         std::array::from_fn(|digit| {
-            let bones = self.fitting.rig.arms[side].digits[digit]
+            let bones = rig.arms[side].digits[digit]
                 .iter()
-                .zip(self.digits[side].bones(digit, &self.palette));
+                .zip(digits[side].bones(digit, palette));
             bones.map(|(knuckle, balls)| bone(knuckle, balls.collect())).collect()
         })
     }

@@ -1,11 +1,13 @@
 //! The root, the back, the neck and the limbs as the solver takes them.
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use glam::{Affine3A, Vec3A};
 
-use crate::contact::hull::{BELLY, LEG_PAIRS, LegProbes};
-use crate::contact::solver::{Chain, Flesh, Freedom, Linkage, Obstacles, Pair, Part, Solver};
+use crate::contact::give;
+use crate::contact::hull::{BELLY, LEG_PAIRS, LegProbes, Probe};
+use crate::contact::solver::{Chain, Flesh, Freedom, Linkage, Pair, Part, Puppet};
 use crate::contact::tailor::{Fitting, limb};
 use crate::rig::{Humanoid, JointId, Limb, LocalPose, Role, Side, direction_in};
 
@@ -17,40 +19,54 @@ pub(super) const LEGS: [usize; 2] = [3, 4];
 pub(super) const ARMS: [usize; 2] = [5, 6];
 /// Of a limb's unknowns, the one that bends its middle joint. The root's first is its rise.
 pub(super) const BEND: usize = 3;
+/// The parts are the legs', the belly's, and in a scene the bulk's.
+pub(super) const LEG_PARTS: usize = BELLY[0];
+pub(super) const BULK: Range<usize> = BELLY[1] + 1..BELLY[1] + 4;
 
+/// The weight of a metre by which the root moves over the floor, and the most metres: alone, and in a scene.
+const STAYING: (f32, f32) = (4e3, 0.2);
+const ROAMING: (f32, f32) = (200.0, 1.0);
 /// The weight of a metre by which a leg is too deep in the other, or in the belly.
 const FIRMNESS: f32 = 5e4;
 
-pub(super) fn solver(Fitting { body, rig, meshes, outline, .. }: Fitting) -> Solver {
+pub(super) fn puppet(Fitting { body, rig, meshes, outline, bulk, placement, .. }: Fitting) -> Puppet {
     let toes = |side| body.skeleton().role(Role::Toes(side));
-    let chains = [root_chain(rig), back_chain(rig), neck_chain(rig)]
+    let chains = [root_chain(rig, if bulk.is_some() { ROAMING } else { STAYING }), back_chain(rig), neck_chain(rig)]
         .into_iter()
         .chain(Side::BOTH.map(|side| leg_chain(&rig.legs[side.index()], toes(side))))
         .chain(rig.arms.iter().map(|arm| arm_chain(&arm.limb)));
-    let parts =
-        LegProbes::new(body, rig, &meshes.all).parts.into_iter().enumerate().map(|(index, part)| Part {
-            joint: part.joint,
-            chain: if BELLY.contains(&index) { ROOT } else { LEGS[index / 3] },
-            flesh: Flesh { stiffness: FIRMNESS, at_first: 0.6, is_firm: true, bulge: part.bulge },
-            from_obstacles: Vec::new(),
-            from_parts: part.keeps,
-            skinned: part.balls,
-        });
-    let pairs = LEG_PAIRS.map(|parts| Pair { parts, weight: 1.0, is_thin: false });
-    let linkage = Linkage::new(chains.collect(), &limb::links(body, rig), body.inverse_binds());
-    let mut solver = Solver::new(linkage, parts.collect(), pairs.into(), Obstacles::default());
-    (solver.outline, solver.stride) = (Some(Arc::clone(outline)), 2);
-    solver
+    let part = |joint: JointId, chain: usize, balls: Vec<Probe>| Part {
+        flesh: Flesh { stiffness: FIRMNESS, at_first: 0.6, is_firm: true, bulge: 0.0 },
+        from_hull: Vec::new(),
+        from_parts: Vec::new(),
+        from_others: balls.iter().map(|ball| ball.radius - give::OTHERS).collect(),
+        skinned: balls,
+        joint,
+        chain,
+    };
+    let legs = LegProbes::new(body, rig, &meshes.all).parts.into_iter().enumerate().map(|(index, probes)| {
+        let mut part = part(probes.joint, if BELLY.contains(&index) { ROOT } else { LEGS[index / 3] }, probes.balls);
+        part.from_others.retain(|_| index < LEG_PARTS);
+        Part { flesh: Flesh { bulge: probes.bulge, ..part.flesh }, from_parts: probes.keeps, ..part }
+    });
+    let bulk = bulk.into_iter().flat_map(|bulk| bulk.0.iter().zip([NECK, BACK, ROOT]));
+    Puppet {
+        linkage: Linkage::new(chains.collect(), &limb::links(body, rig), body.inverse_binds()),
+        parts: legs.chain(bulk.map(|((joint, balls), chain)| part(*joint, chain, balls.clone()))).collect(),
+        pairs: LEG_PAIRS.map(|parts| Pair { parts, weight: 1.0, is_thin: false }).into(),
+        outline: Some(Arc::clone(outline)),
+        placement,
+    }
 }
 
 /// It rises, moves over the floor and tilts, but keeps its heading.
-fn root_chain(rig: &Humanoid) -> Chain {
+fn root_chain(rig: &Humanoid, (stiffness, most): (f32, f32)) -> Chain {
     let freedoms = rig.root.into_iter().flat_map(|joint| {
         let sliding = |axes, stiffness, most| Freedom {
             slides: true,
             ..Freedom::turning(joint, axes, stiffness, most, 4e5)
         };
-        [sliding(1, 300.0, 2.0), sliding(2, 4e3, 0.2), Freedom::turning(joint, 2, 600.0, 0.5, 1e6)]
+        [sliding(1, 300.0, 2.0), sliding(2, stiffness, most), Freedom::turning(joint, 2, 600.0, 0.5, 1e6)]
     });
     Chain { freedoms: freedoms.collect(), watched: vec![rig.hips], is_base: true, ..Chain::default() }
 }

@@ -1,14 +1,17 @@
 //! What the solver is asked of the stance in each frame.
 
+use std::ops::Range;
+
 use glam::{Affine3A, Vec3A};
 
 use super::anatomy::{self, ARMS, BACK, BEND, LEGS, NECK, ROOT};
 use crate::contact::hull::{BELLY, Balls, LEG_PAIRS, SEGMENTS, piece};
-use crate::contact::solver::{FrameState, Goal, Linkage, PairState, PartState};
+use crate::contact::solver::{Anchor, FrameState, Goal, Linkage, PairState, PartState, Puppet, Seat, Support};
 use crate::contact::source::Supports;
 use crate::contact::tailor::bearing::{BEARS, Bearing, LIES, Pins};
+use crate::contact::tailor::blocking::Blocked;
 use crate::contact::tailor::{Fitting, limb};
-use crate::contact::{Frame, Pose};
+use crate::contact::{Frame, Pose, give};
 use crate::rig::{JointId, Role, Segment, Side, smoothstep};
 
 /// Metres: a piece that is higher than this over the floor, and over everything that rests there, is taken to stay clear.
@@ -16,6 +19,8 @@ const CLEAR: f32 = 0.2;
 /// The weight of a metre by which the root rises while only feet are on the floor. It may be on a seat that the clip does
 /// not show.
 const SEATED: f32 = 3e4;
+/// The share of the body's size by which its hips may move on a seat.
+const PERCHED: f32 = 0.05;
 /// The weight of a radian by which a foot on the floor tilts.
 const LEVEL: f32 = 1e3;
 /// How much a leg would rather go to its own side than straight away from the other, or from the belly.
@@ -25,6 +30,7 @@ const CROSSING: f32 = 0.8;
 
 pub(super) struct Frames<'a> {
     fitting: Fitting<'a>,
+    puppet: &'a Puppet,
     pose: Pose,
     /// With the feet where `slots` plants them.
     keyed: Frame,
@@ -33,10 +39,11 @@ pub(super) struct Frames<'a> {
 }
 
 impl<'a> Frames<'a> {
-    pub fn new(fitting: Fitting<'a>) -> Self {
+    pub fn new(fitting: Fitting<'a>, puppet: &'a Puppet) -> Self {
         let character = fitting.body.character();
         Self {
             fitting,
+            puppet,
             pose: Pose::new(character),
             keyed: Frame::new(character),
             palette: Vec::new(),
@@ -44,9 +51,15 @@ impl<'a> Frames<'a> {
         }
     }
 
-    pub fn state(&mut self, linkage: &Linkage, frame: usize) -> FrameState {
-        let Fitting { body, rig, animation, contacts, times, .. } = self.fitting;
-        animation.sample_exactly(times[frame], &mut self.pose);
+    /// In the frame that was last described.
+    pub fn hips(&self) -> Vec3A {
+        self.keyed.model()[self.fitting.rig.hips.index()].translation
+    }
+
+    pub fn state(&mut self, frame: usize) -> FrameState {
+        let (Fitting { body, rig, animation, .. }, linkage) = (self.fitting, &self.puppet.linkage);
+        animation.sample_exactly(self.fitting.time(frame), &mut self.pose);
+        self.pose.tailored = self.fitting.blocked(frame).tailored;
         let hands = std::mem::take(&mut self.pose.hands);
         self.keyed.solve(body, &self.pose);
         self.palette.clear();
@@ -57,7 +70,7 @@ impl<'a> Frames<'a> {
             ((anatomy::axes(rig, local, model), vec![0.0; linkage.len()]), Bearing::new(self.fitting, frame));
         let mut state =
             limb::state(linkage, rig, local, bearing.bears_arm(0) || bearing.bears_arm(1), unknowns);
-        let root = animation.markup().root_freedom(times[frame]);
+        let root = animation.markup().root_freedom(self.fitting.time(frame));
         let free =
             [root, root, root, self.pose.free_legs[0], self.pose.free_legs[1], hands[0].free, hands[1].free];
         state.chains.iter_mut().zip(free).for_each(|(chain, free)| chain.free = free);
@@ -68,7 +81,7 @@ impl<'a> Frames<'a> {
         state.goals.extend(
             limbs.map(|(it, chain)| limb::bend_range(&it.chain(model), linkage.chains[chain].1.start + BEND)),
         );
-        self.add_pairs(&mut state, &contacts.supports[frame]);
+        self.add_pairs(&mut state, self.fitting.supports(frame));
         self.add_floor(linkage, &mut state, bearing, frame);
         state
     }
@@ -92,7 +105,28 @@ impl<'a> Frames<'a> {
             }
         };
         state.pairs = LEG_PAIRS.into_iter().enumerate().map(pair).collect();
-        state.parts.resize_with(BELLY[1] + 1, || PartState::new(Balls::default()));
+        state.parts.resize_with(self.puppet.parts.len(), || PartState::new(Balls::default()));
+    }
+
+    /// Returns how surely the body rests on one.
+    fn add_seat(&self, state: &mut FrameState, frame: usize) -> f32 {
+        let (Blocked { seated, seat, .. }, Fitting { body, rig, .. }) = (self.fitting.blocked(frame), self.fitting);
+        let seated = seated * (1.0 - state.chains[ROOT].free);
+        if seated == 0.0 {
+            return 0.0;
+        }
+        let lying = smoothstep(0.4, 0.2, -rig.down(self.keyed.model()).normalize_or_zero().y);
+        let mut rest = |pieces: Range<usize>, chain: usize, weight: f32| {
+            let support = Support { pieces, chain, height: seat.y, weight: weight * seated * seated };
+            state.floor.seats.extend((weight > 0.0).then_some(Seat { support, give: give::SEAT }));
+        };
+        rest(piece::SEAT..piece::BULK.end, ROOT, BEARS);
+        rest(piece::SEAT..piece::SEAT + 1, ROOT, 3.0 * LIES);
+        [(piece::CHEST, BACK), (piece::HEAD, NECK)].into_iter().for_each(|(it, chain)| rest(it..it + 1, chain, LIES * lying));
+        let hips = Anchor::Joint(rig.hips, body.skeleton().position(rig.hips).into());
+        let most = PERCHED * rig.size(body.skeleton());
+        state.goals.push(Goal::Within { points: [hips, Anchor::World(self.hips())], most, weight: BEARS * seated });
+        seated
     }
 
     fn add_floor(&mut self, linkage: &Linkage, state: &mut FrameState, mut bearing: Bearing, frame: usize) {
@@ -114,7 +148,8 @@ impl<'a> Frames<'a> {
         let mut grounded = bearing.support(state, piece::BULK, ROOT, BEARS);
         bearing.support(state, alone(piece::HEAD), NECK, LIES);
         bearing.support(state, alone(piece::CHEST), BACK, LIES);
-        let seated = bearing.support(state, alone(piece::SEAT), ROOT, LIES);
+        let seated = bearing.support(state, alone(piece::SEAT), ROOT, LIES).max(self.add_seat(state, frame));
+        grounded = grounded.max(self.fitting.blocked(frame).seated);
         let mut pin = |state: &mut FrameState, joint: JointId, weight: f32, still: f32| {
             if let Some(track) = linkage.watched().position(|watched| watched == joint) {
                 self.pins.pin(state, track, self.keyed.model()[joint.index()].translation, weight, still);

@@ -1,43 +1,71 @@
 //! The first pass: the root, the back, the neck and the legs, so that legs clear each other and the belly, and the body
-//! rests on the floor.
+//! rests on the floor. In a scene, bodies also clear each other and the objects, and rest on their seats.
 //!
 //! An arm takes part while it bears weight, so that the root is put where its hand reaches the floor. How it then
 //! turns is left to the next pass.
 
 mod anatomy;
+mod between;
 mod frames;
 
-use glam::Quat;
+use glam::{Quat, Vec3A};
 
 use self::anatomy::ARMS;
 use self::frames::Frames;
-use super::Fitting;
-use crate::contact::solver::{FrameState, Linkage};
+use super::{Ensemble, Fitting};
+use crate::contact::solver::{FrameState, Linkage, Obstacles, Puppet, Solver};
 use crate::contact::tailored::Tailored;
-use crate::rig::smoothstep;
+use crate::rig::{Humanoid, smoothstep};
 
 /// Radians and metres: a stance that differs from the clip's by less than the first is the clip's, to the bit.
 const LEAST: [f32; 2] = [0.0005, 0.002];
 
-pub(super) fn solve(fitting: Fitting) -> Vec<Tailored> {
-    let (mut solver, mut frames, laps) = (anatomy::solver(fitting), Frames::new(fitting), fitting.laps);
-    laps.close(&solver.solve(
+/// By actor and frame.
+pub(super) fn solve(ensemble: Ensemble) -> Vec<Vec<Tailored>> {
+    let Ensemble { fittings, laps, objects, .. } = ensemble;
+    let puppets: Vec<Puppet> = fittings.iter().map(|&fitting| anatomy::puppet(fitting)).collect();
+    let mut solver = Solver::new(&puppets.iter().collect::<Vec<_>>(), Obstacles::new(objects));
+    solver.stride = 2;
+    between::keep_apart(ensemble, &mut solver);
+    let mut frames: Vec<Frames> = fittings.iter().zip(&puppets).map(|(&it, puppet)| Frames::new(it, puppet)).collect();
+    let steps = solver.solve(
         laps.steps(),
-        |solver, step| frames.state(&solver.linkage, laps.frame(step)),
-        |linkage, state| finished(fitting, linkage, state),
-    ))
+        |solver, step| {
+            let mut state = solver.join(frames.iter_mut().map(|own| own.state(laps.frame(step))));
+            between::add(ensemble, solver, &frames, &mut state, laps.frame(step));
+            state
+        },
+        |linkage, mut state| {
+            let own = fittings.iter().enumerate();
+            own.map(|(puppet, &fitting)| finished(fitting, linkage, puppet, &mut state)).collect::<Vec<_>>()
+        },
+    );
+    let on_blocking = |(puppet, fitting): (usize, &Fitting)| {
+        let step = |(step, all): (usize, &Vec<(Vec3A, _)>)| {
+            let (mut own, (shift, turns)) = (fitting.blocked(laps.frame(step)).tailored, all[puppet]);
+            own.shift += shift;
+            own.turn_further(turns);
+            own
+        };
+        laps.close(&steps.iter().enumerate().map(step).collect::<Vec<_>>())
+    };
+    fittings.iter().enumerate().map(on_blocking).collect()
 }
 
-fn finished(Fitting { rig, share, .. }: Fitting, linkage: &Linkage, mut state: FrameState) -> Tailored {
-    state.angles[linkage.chains[ARMS[0]].1.start..].fill(0.0);
-    let size = state.angles.iter().map(|angle| angle * angle).sum::<f32>().sqrt();
-    for ((_, unknowns), own) in linkage.chains.iter().zip(&state.chains) {
-        let kept = share * smoothstep(LEAST[0], LEAST[1], size) * smoothstep(1.0, 0.9, own.free);
+/// One puppet's shift and turns.
+fn finished(
+    Fitting { rig, share, .. }: Fitting,
+    linkage: &Linkage,
+    puppet: usize,
+    state: &mut FrameState,
+) -> (Vec3A, [Quat; Humanoid::TAILORED]) {
+    let own = &linkage.shares[puppet];
+    state.angles[linkage.chains[own.chains.start + ARMS[0]].1.start..own.unknowns.end].fill(0.0);
+    let size = state.angles[own.unknowns.clone()].iter().map(|angle| angle * angle).sum::<f32>().sqrt();
+    for ((_, unknowns), chain) in linkage.chains[own.chains.clone()].iter().zip(&state.chains[own.chains.clone()]) {
+        let kept = share * smoothstep(LEAST[0], LEAST[1], size) * smoothstep(1.0, 0.9, chain.free);
         state.angles[unknowns.clone()].iter_mut().for_each(|angle| *angle *= kept);
     }
-    let mut tailored = Tailored { shift: linkage.shift_of(rig.hips, &state), ..Tailored::default() };
-    tailored.turn_further(
-        rig.tailored().map(|joint| joint.map_or(Quat::IDENTITY, |it| linkage.turn_of(it, &state))),
-    );
-    tailored
+    let turns = rig.tailored().map(|joint| joint.map_or(Quat::IDENTITY, |it| linkage.turn_of(own.joint(it), state)));
+    (linkage.shift_of(own.joint(rig.hips), state), turns)
 }

@@ -1,0 +1,93 @@
+//! What the stances of a scene ask of each other: room for both bodies, and no more than their arms can span.
+
+use glam::{Affine3A, Vec3A};
+
+use super::anatomy::{BULK, LEG_PARTS};
+use super::frames::Frames;
+use crate::contact::Touched;
+use crate::contact::hull::BulkProbes;
+use crate::contact::solver::{Anchor, FrameState, Goal, PairState, Solver};
+use crate::contact::source::{Grasp, Held, Target};
+use crate::contact::tailor::{Ensemble, Fitting};
+use crate::rig::{JointId, Part};
+
+/// Two trunks keep this share of the gap that their sources have, up to so many metres, for the arms between them.
+const ROOM: (f32, f32) = (0.5, 0.06);
+/// How much two trunks would rather part over the floor than by the nearest way.
+const PARTING: f32 = 0.8;
+/// How hard chests that touch are drawn together, and the weight of a metre between faces that do.
+const EMBRACE: f32 = 2.0;
+const FACES: f32 = 3e3;
+/// An arm may be this many times as stretched as on the source, and always to the first length; beyond the second only if it is there.
+const STRETCH: (f32, [f32; 2]) = (1.05, [0.8, 1.0]);
+/// The weight of a metre more, for a hand that holds a hand, and for one that may slide to where it can reach.
+const CLASPED: f32 = 1.5e4;
+const LYING: f32 = 4e3;
+
+/// The parts of the first actor and of the second that are kept apart, in order.
+fn parts() -> impl Iterator<Item = [usize; 2]> {
+    let all = || (0..LEG_PARTS).chain(BULK);
+    all().flat_map(move |own| all().map(move |other| [own, other]))
+}
+
+pub(super) fn keep_apart(ensemble: Ensemble, solver: &mut Solver) {
+    for pair in &ensemble.meaning.pairs {
+        parts().for_each(|[own, other]| solver.keep_apart([(pair.actors[0], own), (pair.actors[1], other)], 2.0, true));
+    }
+}
+
+/// Adds to a joined `state`, which all the `frames` have just described.
+pub(super) fn add(ensemble: Ensemble, solver: &Solver, frames: &[Frames], state: &mut FrameState, frame: usize) {
+    let Ensemble { fittings, meaning, .. } = ensemble;
+    for pair in &meaning.pairs {
+        let apart = pair.frames[frame];
+        let [own, other] = pair.actors.map(|it| fittings[it].placement.transform_point3a(frames[it].hips()));
+        let away = (own - other).with_y(0.0).normalize_or(Vec3A::X);
+        let is_trunk = |part: usize| BULK.contains(&part) && part != BULK.start + BulkProbes::HEAD;
+        state.pairs.extend(parts().map(|parts| PairState {
+            leeway: if parts.into_iter().all(is_trunk) { -(ROOM.0 * apart.gap).clamp(0.0, ROOM.1) * (1.0 - apart.chests) } else { 0.0 },
+            lean: if parts.iter().any(|part| BULK.contains(part)) { away * PARTING } else { Vec3A::ZERO },
+            resting: if parts == [BULK.start + BulkProbes::CHEST; 2] { EMBRACE * apart.chests } else { 0.0 },
+            aside: Vec3A::ZERO,
+        }));
+        if let Some((slots, offset)) = pair.faces.filter(|_| apart.heads > 0.0) {
+            let points = [0, 1].map(|one| {
+                let (Fitting { body, rig, .. }, id) = (fittings[pair.actors[one]], slots[one].index());
+                let at = body.slots()[id].posed(&body.character().slots()[id], |it| body.skeleton().rest_model()[it]);
+                solver.share(pair.actors[one]).anchor(Anchor::Joint(rig.head, at))
+            });
+            state.goals.push(Goal::Place { points, offset, weight: FACES * apart.heads.powi(2) });
+        }
+    }
+    for (own, acting) in meaning.actors.iter().enumerate() {
+        for (side, grasps) in acting.grasps.iter().enumerate() {
+            let held = grasps.iter().filter(|grasp| grasp.frames.contains(&frame));
+            state.goals.extend(held.filter_map(|grasp| span(fittings, solver, (own, side), grasp, frame)));
+        }
+    }
+}
+
+/// Keeps what a hand holds within its reach.
+fn span(fittings: &[Fitting], solver: &Solver, (own, side): (usize, usize), grasp: &Grasp, frame: usize) -> Option<Goal> {
+    let rest = |actor: usize, joint: JointId| -> &Affine3A { &fittings[actor].body.skeleton().rest_model()[joint.index()] };
+    let riding = |actor: usize, joint: JointId, at: Vec3A| solver.share(actor).anchor(Anchor::Joint(joint, at));
+    let arm = |actor: usize, side: usize| {
+        let limb = &fittings[actor].rig.arms[side].limb;
+        (riding(actor, limb.upper, rest(actor, limb.upper).translation), limb.length(fittings[actor].body.skeleton()))
+    };
+    let (Held { target, stretch, .. }, (shoulder, length)) = (grasp.held[grasp.nearest(frame)], arm(own, side));
+    let (place, length, weight) = match (grasp.on, target) {
+        (Touched::Actor(other, Part::Arm(side, segment)), _) => {
+            let (shoulder, theirs) = arm(other, side.index());
+            (shoulder, length + Held::share_of_arm(segment) * theirs, CLASPED * Held::share_of_arm(segment))
+        }
+        (Touched::Actor(other, _), _) => {
+            let (influence, at) = fittings[other].skin(target)?;
+            (riding(other, influence.owner(), at), length, LYING)
+        }
+        (_, Target::Top(at, _)) => (Anchor::World(at), length, LYING),
+        _ => return None,
+    };
+    let most = length * (STRETCH.0 * stretch).clamp(STRETCH.1[0], STRETCH.1[1].max(stretch));
+    Some(Goal::Within { points: [shoulder, place], most, weight: weight * grasp.weight(frame) })
+}
