@@ -6,6 +6,7 @@
 mod body;
 mod clips;
 mod export;
+mod furniture;
 mod math;
 mod model;
 mod skeleton;
@@ -57,6 +58,7 @@ struct Part {
 const PARTS: &[Part] = &[
     Part { name: "body", folder: "cast", build: body::files },
     Part { name: "clips", folder: "clips", build: clips::files },
+    Part { name: "furniture", folder: "furniture", build: furniture::files },
     Part { name: "house-clips", folder: "life/clips", build: clips::house_files },
     Part { name: "wardrobe", folder: "wardrobe", build: wardrobe::files },
 ];
