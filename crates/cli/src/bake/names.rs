@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use akimbo_core::contact::Performance;
+use akimbo_core::formats::scene::SceneFile;
 use akimbo_core::formats::source::Source;
 use akimbo_core::formats::{body, file};
 
@@ -27,6 +28,21 @@ pub(super) fn of_files(sources: &[Source], given: &[PathBuf]) -> Vec<PathBuf> {
         path.to_string_lossy().into_owned()
     };
     distinct(sources.iter().map(name), ".").into_iter().map(|name| format!("{name}.glb").into()).collect()
+}
+
+/// `dances/salsa` for `clips/dances/salsa.scene.toml` of the `given` folder `clips`. None is among the folders of `bodies`.
+pub(super) fn of_scenes(sources: &[Source], given: &[PathBuf], bodies: &[String]) -> Vec<String> {
+    let name = |source: &Source| {
+        let inside = given.iter().find_map(|folder| source.clip.parent()?.strip_prefix(folder).ok());
+        let name = SceneFile { label: source.name(), ..SceneFile::default() }.name();
+        inside.unwrap_or(Path::new("")).join(portable(&name)).to_string_lossy().into_owned()
+    };
+    distinct(bodies.iter().cloned().chain(sources.iter().map(name)), ".").split_off(bodies.len())
+}
+
+/// The files of a scene's actors and objects.
+pub(super) fn of_members<'a>(names: impl Iterator<Item = &'a String>) -> Vec<String> {
+    distinct(names.map(|name| portable(name)), ".").into_iter().map(|name| name + ".glb").collect()
 }
 
 /// Each take's own name, or its file's where takes share one, as all of Mixamo's do.

@@ -1,5 +1,7 @@
 //! The options that several commands share, and the one place that turns their words into things.
 
+mod scene;
+
 use std::path::{Path, PathBuf};
 
 use akimbo_core::formats::clip::{ClipFile, FIRST_TAKE};
@@ -8,6 +10,7 @@ use akimbo_core::formats::{body, builtin, character};
 use akimbo_core::{Access, Animation, Body, Character, Clip, Correction, Error, Markup, Result, Shape};
 use clap::Args;
 
+pub(super) use self::scene::{SceneOptions, load_scene};
 use super::output;
 
 #[derive(Args, Debug, Clone, Default)]
@@ -45,11 +48,8 @@ pub(super) struct WearOptions {
 
 impl WearOptions {
     /// `shape` in these garments too.
-    pub fn dress(&self, mut shape: Shape) -> Shape {
-        if self.wear.iter().any(|name| name == "none") {
-            shape.wear.clear();
-        }
-        self.wear.iter().filter(|&name| name != "none").fold(shape, |shape, name| shape.wearing(name))
+    pub fn dress(&self, shape: Shape) -> Shape {
+        shape.dressed(&self.wear)
     }
 
     /// Builds and dresses what `--body` names, and prints its warnings.
@@ -117,27 +117,21 @@ pub(super) fn is_batch(given: &[PathBuf], sources: &[Source]) -> bool {
 
 /// The markup of one take of `file`, if it has any. Prints its warnings.
 pub(super) fn markup(character: &Character, file: &ClipFile, clip: &Clip) -> Result<Option<Markup>> {
-    let markup = file.markup(clip)?;
-    let path = file.markup_path();
-    match &markup {
-        Some(markup) => file.check_slots(markup, character)?,
-        None => {
-            for name in file.stray_takes()? {
-                let path = path.display();
-                output::warn(format!("{path}: the entry `{name}` is not used: the clip has no such take"));
-            }
-        }
-    }
-    if let Some(stale) = markup.as_ref().filter(|markup| markup.is_stale(clip)) {
+    let (markup, warnings) = file.checked_markup(clip, character)?;
+    warnings.iter().for_each(output::warn);
+    warn_if_stale(&file.label(), clip, markup.as_ref(), &file.markup_path());
+    Ok(markup)
+}
+
+fn warn_if_stale(label: &str, clip: &Clip, markup: Option<&Markup>, path: &Path) {
+    if let Some(stale) = markup.filter(|markup| markup.is_stale(clip)) {
         let (path, take, was, is) = (path.display(), clip.name(), stale.length, clip.duration());
         output::warn(format_args!(
             "{path}: the markup is stale: it is for {was:.2} s, and `{take}` now lasts {is:.2} s\n  \
-             help: if its speed has changed, run `akimbo markup {:?} --take {take:?} --retime`; if only its end has, \
+             help: if its speed has changed, run `akimbo markup {label:?} --take {take:?} --retime`; if only its end has, \
              set `length = {is:.2}`; if it moves differently, `--force` proposes the slots anew",
-            file.label(),
         ));
     }
-    Ok(markup)
 }
 
 /// One whole take of the file with this `label`, with this markup or else a proposal. Prints its warnings.

@@ -45,6 +45,15 @@ impl Shape {
         parse(&file::read_text(path)?, path, access)
     }
 
+    /// In these garments too. `none` among them takes off those that it wore.
+    #[must_use]
+    pub fn dressed(mut self, garments: &[String]) -> Self {
+        if garments.iter().any(|name| name == "none") {
+            self.wear.clear();
+        }
+        garments.iter().filter(|&name| name != "none").fold(self, |shape, name| shape.wearing(name))
+    }
+
     /// Writes a body file, whole or not at all.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
         let path = path.as_ref();

@@ -1,9 +1,9 @@
-//! The cast, its wardrobe and its clips, embedded in the program and read like anyone's files.
+//! The cast, its wardrobe, its clips and its scenes, embedded in the program and read like anyone's files.
 
 use std::path::Path;
 
-use super::character;
 use super::clip::ClipFile;
+use super::{character, scene};
 use crate::body::Character;
 use crate::contact::Markup;
 use crate::motion::Clip;
@@ -30,7 +30,11 @@ pub(super) fn read(path: &Path) -> Result<Vec<u8>> {
 }
 
 fn names(folder: &str) -> Vec<String> {
-    let suffix = if folder == "cast" { ".character.toml" } else { ".glb" };
+    let suffix = match folder {
+        "cast" => ".character.toml",
+        "scenes" => scene::SUFFIX,
+        _ => ".glb",
+    };
     let name = |path: &Path| Some(path.file_name()?.to_str()?.strip_suffix(suffix)?.to_owned());
     let mut names: Vec<String> = files(Path::new(folder)).filter_map(|(path, _)| name(path)).collect();
     names.sort();
@@ -43,6 +47,19 @@ pub fn character_names() -> Vec<String> {
 
 pub fn clip_names() -> Vec<String> {
     names("clips")
+}
+
+pub fn scene_names() -> Vec<String> {
+    names("scenes")
+}
+
+/// The models that a scene may name without a file.
+pub fn model_names() -> Vec<String> {
+    names("furniture")
+}
+
+pub(super) fn scene_bytes(name: &str) -> Result<Vec<u8>> {
+    read(&Path::new("scenes").join(format!("{name}{}", scene::SUFFIX)))
 }
 
 /// A built-in clip's GLB.

@@ -138,6 +138,24 @@ impl ClipFile {
         entry.map_or_else(|| self.carried_markup(clip.name()), |markup| Ok(Some(markup.clone())))
     }
 
+    /// The same, refused if it names a slot that `character` lacks. Where there is none, it comes with a warning for each
+    /// entry that may have been meant.
+    pub fn checked_markup(
+        &self,
+        clip: &Clip,
+        character: &Character,
+    ) -> Result<(Option<Markup>, Vec<String>)> {
+        let Some(markup) = self.markup(clip)? else {
+            let path = self.markup_path();
+            let unused = |name| {
+                format!("{}: the entry `{name}` is not used: the clip has no such take", path.display())
+            };
+            return Ok((None, self.stray_takes()?.iter().map(unused).collect()));
+        };
+        self.check_slots(&markup, character)?;
+        Ok((Some(markup), Vec::new()))
+    }
+
     /// The markup in a take's `extras`.
     pub fn carried_markup(&self, take: &str) -> Result<Option<Markup>> {
         let carried = |document: &gltf::Document| {

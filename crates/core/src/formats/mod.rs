@@ -25,6 +25,7 @@ pub mod project;
 mod recipe;
 mod reference;
 mod rewrite;
+pub mod scene;
 pub mod sidecar;
 pub mod slots;
 pub mod source;

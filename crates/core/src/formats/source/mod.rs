@@ -10,10 +10,11 @@ use std::sync::Arc;
 
 use self::open_files::{OpenFiles, Share};
 use super::clip::ClipFile;
+use super::scene::SceneFile;
 use super::{body, file, store};
 use crate::{Access, Error, Result};
 
-/// One take. Whether it can be read shows only when it is.
+/// One take, or a scene. Whether it can be read shows only when it is.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Source {
     /// A file's path, or a built-in clip's name.
@@ -41,6 +42,11 @@ impl Source {
         (!self.is_built_in).then_some(&self.clip)
     }
 
+    /// If so, [`SceneFile::find`] reads it.
+    pub fn is_scene(&self) -> bool {
+        self.fault.is_none() && SceneFile::is_scene(&self.clip)
+    }
+
     pub fn open(&self, access: &Access) -> Result<ClipFile> {
         match (&self.fault, self.file()) {
             (Some(fault), _) => Err(fault.clone()),
@@ -57,6 +63,7 @@ pub fn list(given: &[PathBuf], built_in: &[String], take: Option<&String>, acces
 }
 
 /// The same for a run that opens each of them once, at once: the takes of a file share one reading of it.
+/// It has the scenes of a folder too.
 pub fn batch(given: &[PathBuf], built_in: &[String], take: Option<&String>, access: &Access) -> Vec<Source> {
     Lister { chosen: take, access, files: Some(Arc::default()) }.list(given, built_in)
 }
@@ -93,6 +100,7 @@ impl Lister<'_> {
     fn in_folder(&self, folder: &Path) -> Vec<Source> {
         let mut found = Vec::new();
         walk(folder, &mut BTreeSet::new(), &mut found);
+        found.retain(|source| self.files.is_some() || !source.is_scene());
         let split = |source: Source| match self.takes(&source) {
             // A folder of clips often holds their character too.
             Some(takes) if takes.is_empty() => Vec::new(),
@@ -108,7 +116,7 @@ impl Lister<'_> {
 
     /// `None` for a file that cannot be read, and for one that holds one take by its kind.
     fn takes(&self, source: &Source) -> Option<Vec<String>> {
-        let path = source.file().filter(|path| file::extension(path) != "bvh")?;
+        let path = source.file().filter(|path| file::extension(path) != "bvh" && !source.is_scene())?;
         let file = source.open(self.access).ok()?;
         let takes = file.takes();
         self.files.iter().filter(|_| !takes.is_empty()).for_each(|files| files.keep(path, file.clone()));
@@ -117,7 +125,8 @@ impl Lister<'_> {
 
     /// One source for each of several `takes`, or for the chosen one.
     fn split(&self, source: Source, takes: Option<Vec<String>>) -> Vec<Source> {
-        let takes = self.chosen.map(|take| vec![take.clone()]).or(takes.filter(|takes| takes.len() > 1));
+        let chosen = self.chosen.filter(|_| !source.is_scene());
+        let takes = chosen.map(|take| vec![take.clone()]).or(takes.filter(|takes| takes.len() > 1));
         let share = Share { files: self.files.clone(), takes: takes.as_ref().map_or(1, Vec::len) };
         let source = Source { share, ..source };
         match takes {
@@ -146,6 +155,7 @@ fn walk(folder: &Path, seen: &mut BTreeSet<PathBuf>, found: &mut Vec<Source>) {
         match file::extension(&path).as_str() {
             _ if path.is_dir() => walk(&path, seen, found),
             "bvh" | "glb" | "gltf" | "vrma" | "fbx" => found.push(Source::new(path, false)),
+            _ if SceneFile::is_scene(&path) => found.push(Source::new(path, false)),
             _ => {}
         }
     }

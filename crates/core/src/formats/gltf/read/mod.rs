@@ -162,8 +162,17 @@ impl<'a> Document<'a> {
 
     /// The character, with no sliders or wardrobe. Each of its meshes has points of its own.
     pub fn character(&self) -> Result<CharacterData> {
+        self.on_rig(Rig::read)
+    }
+
+    /// The same for a thing that is nobody, whatever its shape. It keeps the file's own origin, axes and size.
+    pub(crate) fn object(&self) -> Result<CharacterData> {
+        self.on_rig(Rig::plain)
+    }
+
+    fn on_rig(&self, rig: fn(&Document) -> Result<Rig>) -> Result<CharacterData> {
         self.read(|| {
-            let (rig, rehung) = Rig::read(self)?.settled();
+            let (rig, rehung) = rig(self)?.settled();
             let meshes = rig.own(mesh::read(self, &rig.placements(self))?)?;
             let origin = origin::read(self, &rig, &meshes)?;
             let Meshes { meshes, points, mut warnings, .. } = meshes;

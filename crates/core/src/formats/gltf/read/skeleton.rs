@@ -81,6 +81,24 @@ impl Rig {
         Ok(rig)
     }
 
+    /// The nodes as the file has them, with no roles.
+    pub fn plain(document: &Document) -> Result<Self> {
+        let (skeleton, joints) = bare(document, &joint_nodes(document, &[])?, &bind::pose(document)?)?;
+        let (standings, grounding) = (vec![Standing::Own; joints.len()], Grounding::default());
+        let (riders, warnings) = (Vec::new(), Vec::new());
+        Ok(Self {
+            skeleton,
+            joints,
+            rehung: None,
+            frame: None,
+            standings,
+            riders,
+            grounding,
+            lift: 0.0,
+            warnings,
+        })
+    }
+
     /// On the floor in model space. `assemble` gives the rig in another pose than `rest`.
     fn stood(
         mut self,

@@ -8,6 +8,7 @@ pub(super) mod builder;
 mod draft;
 mod garment;
 pub(super) mod material;
+mod merge;
 mod mesh;
 pub(super) mod mesh_builder;
 mod morphs;
@@ -20,6 +21,7 @@ mod skins;
 mod takes;
 mod tangents;
 mod vertices;
+mod world;
 
 use serde_json::Value;
 

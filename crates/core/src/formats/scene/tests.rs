@@ -1,0 +1,1 @@
+//! Scene files, read, written and loaded.
