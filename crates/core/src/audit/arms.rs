@@ -32,12 +32,14 @@ impl Arms {
         Self { tolerances, guess_mm, totals: Totals::default(), sum_mm: 0.0 }
     }
 
+    /// A hand that `is_engaged` in a scene leaves its own touch, and goes as high as it must.
     pub fn sample(
         &mut self,
         posed: &PosedSurface,
         sample: &Sample,
         side: Side,
         meant: &Meant,
+        is_engaged: bool,
         runs: &mut Runs,
     ) {
         let (probes, tolerances) = (&posed.surface.probes[side.index()], self.tolerances);
@@ -58,7 +60,7 @@ impl Arms {
             sunk(Kind::ForearmSunk, forearm_gap, tolerances.forearm_sunk, meant.depths[1]);
         self.sum_mm += hand_mm + forearm_mm;
 
-        let is_lost = meant.touch.map(|touch| {
+        let is_lost = meant.touch.filter(|_| !is_engaged).map(|touch| {
             let (mm, is_lost, point) = self.miss(posed, side, &hand, &touch);
             self.sum_mm += mm.max(0.0);
             if is_lost {
@@ -81,7 +83,7 @@ impl Arms {
         let (rig, pose) = (&posed.surface.rig, Pose::of(posed.surface, sample, side));
         let chain = rig.arm(side).limb.chain(sample.frame.model());
         let drift = pose.drift_from(&meant.pose);
-        if drift.to_degrees() > tolerances.drift {
+        if drift.to_degrees() > tolerances.drift && !is_engaged {
             note(Kind::Drift, Excess::turned(chain.middle, drift, chain.root.distance(chain.middle)));
         }
         let aim = meant.aim.map_or(0.0, |aim| aim.angle_between(pose.aim));

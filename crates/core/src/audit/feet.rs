@@ -82,6 +82,7 @@ fn slides(side: Side, slips: &[Option<Vec2>], belt: Vec2) -> Vec<Finding> {
             degrees: None,
             point: None,
             slot: None,
+            other: None,
         })
     };
     sliding.chunk_by(|a, b| a.0 + 1 == b.0).filter_map(slide).collect()

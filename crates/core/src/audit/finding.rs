@@ -23,6 +23,13 @@ pub enum Kind {
     LegSunk,
     FloorSunk,
     LostSupport,
+    /// These five are found only in a scene.
+    PartnerSunk,
+    ObjectSunk,
+    /// A hand that is off a partner or an object.
+    LostHold,
+    SeatSunk,
+    LostSeat,
     StaleMarkup,
     /// A lost touch to which the body leaves no way.
     OutOfReach,
@@ -59,6 +66,11 @@ impl Kind {
             Self::LegSunk => "leg-sunk",
             Self::FloorSunk => "floor-sunk",
             Self::LostSupport => "lost-support",
+            Self::PartnerSunk => "partner-sunk",
+            Self::ObjectSunk => "object-sunk",
+            Self::LostHold => "lost-hold",
+            Self::SeatSunk => "seat-sunk",
+            Self::LostSeat => "lost-seat",
             Self::StaleMarkup => "stale-markup",
             Self::OutOfReach => "out-of-reach",
             Self::FootSlide => "foot-slide",
@@ -72,7 +84,7 @@ pub struct Finding {
     pub kind: Kind,
     /// `None` for stale markup, and for [`FloorPart::Body`].
     pub side: Option<Side>,
-    /// What is under the floor, or has left it.
+    /// What is in the floor, a partner or an object, or has left it.
     pub part: Option<FloorPart>,
     pub from: f32,
     pub to: f32,
@@ -82,10 +94,12 @@ pub struct Finding {
     pub mm: f32,
     /// The same for a drift or an aim, whose `mm` is what this angle makes at the elbow, or half a metre from the hand.
     pub degrees: Option<f32>,
-    /// Where it is then, in model space: the deepest point, the missed place, or the joint.
+    /// Where it is then, in model space or a scene's world: the deepest point, the missed place, or the joint.
     pub point: Option<[f32; 3]>,
-    /// The slot nearest to the place.
+    /// The slot nearest to the place: a partner's, if it is about one.
     pub slot: Option<String>,
+    /// The name of the partner or the object that it is about.
+    pub other: Option<String>,
 }
 
 impl Finding {
@@ -98,7 +112,7 @@ impl Finding {
     pub fn describe(&self) -> String {
         let (side, mm, degrees) = (self.side.map_or("", Side::name), self.mm, self.degrees.unwrap_or(0.0));
         let part = format!("{side} {}", self.part.map_or("", FloorPart::name));
-        let part = part.trim_start();
+        let (part, other) = (part.trim_start(), self.other.as_deref().unwrap_or_default());
         let (what, link) = match self.kind {
             Kind::HandSunk => (format!("{side} hand sunk {mm:.0} mm"), "at"),
             Kind::ForearmSunk => (format!("{side} forearm sunk {mm:.0} mm"), "at"),
@@ -114,6 +128,10 @@ impl Finding {
             Kind::LegSunk => (format!("{side} leg sunk {mm:.0} mm in the other"), "at"),
             Kind::FloorSunk => (format!("{part} is {mm:.0} mm under the floor"), "near"),
             Kind::LostSupport => (format!("{part} floats {mm:.0} mm over the floor"), "near"),
+            Kind::PartnerSunk => (format!("{part} sunk {mm:.0} mm in `{other}`"), "at"),
+            Kind::ObjectSunk | Kind::SeatSunk => (format!("{part} sunk {mm:.0} mm in `{other}`"), "near"),
+            Kind::LostHold => (format!("{part} misses its hold on `{other}` by {mm:.0} mm"), "near"),
+            Kind::LostSeat => (format!("{part} hovers {mm:.0} mm off `{other}`"), "near"),
         };
         self.slot.as_ref().map_or(what.clone(), |slot| format!("{what} {link} {slot}"))
     }

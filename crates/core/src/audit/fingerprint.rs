@@ -7,8 +7,9 @@ use blake3::{Hash, Hasher};
 use bytemuck::{NoUninit, cast_slice};
 
 use super::Settings;
-use crate::body::{Body, Mesh};
-use crate::contact::{Correction, Markup};
+use crate::Result;
+use crate::body::{Body, Mesh, Shape};
+use crate::contact::{Correction, Markup, Scene};
 use crate::motion::{Clip, Curve, Keyed, MadeOn};
 
 /// For small values. Rust prints a float with every digit that tells it from another.
@@ -44,6 +45,25 @@ pub struct Method {
 pub fn of_take(clip: &Clip, markup: Option<&Markup>, neutral: Hash, method: &Method) -> Hash {
     let Method { part, correction, cleans, settings } = method;
     of((of_clip(clip), markup, neutral, part, correction, cleans, settings))
+}
+
+/// Of all that decides a result in a scene. `takes` are by actor, whole and as their files have them.
+pub fn of_scene<'a>(
+    scene: &Scene,
+    takes: impl Iterator<Item = (&'a Clip, Option<&'a Markup>)>,
+    method: &Method,
+) -> Result<Hash> {
+    let mut hasher = Hasher::new();
+    for (actor, (clip, markup)) in scene.actors().iter().zip(takes) {
+        let neutral = of_body(&Body::new(actor.body.character(), &Shape::default())?);
+        let take = of_take(clip, markup, neutral, method);
+        hasher.update(of((&actor.name, actor.mark, take, of_body(&actor.body))).as_bytes());
+    }
+    for object in scene.objects() {
+        hasher.update(of((&object.name, object.placement)).as_bytes());
+        add(&mut hasher, object.mesh.triangles());
+    }
+    Ok(hasher.finalize())
 }
 
 fn of_clip(clip: &Clip) -> Hash {

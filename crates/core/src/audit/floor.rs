@@ -5,7 +5,7 @@ use super::runs::{Excess, GIVE, Runs};
 use super::underside::{FloorPart, Lowest};
 use super::{Kind, MM, Tolerances, Totals};
 use crate::contact::Lane;
-use crate::rig::{Part, Segment};
+use crate::rig::{Part, Segment, Side};
 
 /// A source body so many metres under the floor swims, falls or climbs. The clip has no floor within so many frames of that.
 const SUBMERGED_M: f32 = 0.12;
@@ -25,7 +25,7 @@ pub(super) fn is_there(source: &[Lowest], stride: usize) -> Vec<bool> {
 }
 
 /// Whether markup leaves a part to the animator. A thigh and an upper arm go with the root as much as with their limb.
-fn is_free(sample: &Sample, part: Part) -> bool {
+pub(super) fn is_free(sample: &Sample, part: Part) -> bool {
     let (lane, segment) = match part {
         Part::Trunk | Part::Head => return sample.is_free(Lane::Root),
         Part::Arm(side, segment) => (Lane::Hand(side), segment),
@@ -49,7 +49,15 @@ impl Floor {
         Self { tolerances, is_keyed, totals: Totals::default(), sum_mm: 0.0 }
     }
 
-    pub fn sample(&mut self, body: &Lowest, sample: &Sample, source: &Lowest, runs: &mut Runs) {
+    /// What is `borne` by something else need not rest on the floor.
+    pub fn sample(
+        &mut self,
+        body: &Lowest,
+        sample: &Sample,
+        source: &Lowest,
+        borne: &[(FloorPart, Option<Side>)],
+        runs: &mut Runs,
+    ) {
         let Tolerances { floor_sunk, support, lost_support, .. } = self.tolerances;
         let (mut is_judged, mut is_sunk, mut deepest, mut highest) = (false, false, 0.0_f32, 0.0_f32);
         for (piece, side) in FloorPart::ALL {
@@ -66,7 +74,7 @@ impl Floor {
             sunk.inspect(|&excess| note(Kind::FloorSunk, excess));
             (is_judged, is_sunk, deepest) = (true, is_sunk || sunk.is_some(), deepest.max(-low.height));
 
-            if piece != FloorPart::Arm && was * MM <= support {
+            if piece != FloorPart::Arm && was * MM <= support && !borne.contains(&(piece, side)) {
                 // A shoe or a pack that lies between the skin and the floor bears the weight as well.
                 let low = body.outermost(holds).unwrap_or(low);
                 let mm = low.height * MM;

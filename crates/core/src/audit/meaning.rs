@@ -96,7 +96,7 @@ impl Meant {
             let Some((atlas, neutral)) = onto else {
                 return Some(Touch { spot: Spot::Skin(spot), hover, scale: None });
             };
-            let part = surface.rig.part(surface.influences[spot.nearest_corner() as usize].owner());
+            let part = surface.part(spot.nearest_corner());
             let spot = match part {
                 Part::Arm(_, Segment::End) => Spot::OtherHand,
                 _ => Spot::Skin(

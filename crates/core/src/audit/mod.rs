@@ -2,7 +2,7 @@
 //!
 //! Nothing here shares the solver's stand-ins for the body: every figure comes from the triangles that a baked
 //! file would hold. A [`Reference`] notes what the clip does on its source body, and then measures any
-//! [`Surface`] against that.
+//! [`Surface`] against that. [`audit_scene`] does so for each actor of a scene, and measures how they meet.
 
 mod arms;
 #[cfg(feature = "cache")]
@@ -21,6 +21,7 @@ mod probes;
 mod reach;
 mod reference;
 mod runs;
+mod scene;
 mod shell;
 mod skirt;
 mod solid;
@@ -38,6 +39,7 @@ mod underside;
 pub use cache::Cache;
 pub use finding::{Finding, Kind};
 pub use reference::{Reference, Settings};
+pub use scene::audit_scene;
 pub use sunk::Sunk;
 pub use surface::Surface;
 pub use tolerances::Tolerances;

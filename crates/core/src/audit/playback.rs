@@ -4,7 +4,7 @@ use glam::{Affine3A, Vec3A};
 
 use super::Surface;
 use crate::body::SlotId;
-use crate::contact::{Anchor, Animation, Frame, Hold, Lane, Performance};
+use crate::contact::{Anchor, Animation, Frame, Hold, Lane, Performance, Player};
 use crate::rig::{Part, Side};
 use crate::{Error, Result};
 
@@ -26,27 +26,53 @@ pub(super) fn time_of(frame: usize) -> f32 {
     frame as f32 / RATE
 }
 
-pub(super) fn play(
-    surface: &Surface,
-    performance: &Performance,
-    mut visit: impl FnMut(&Sample),
-) -> Result<()> {
-    let (body, animation) = (&surface.body, performance.animation());
-    let duration = animation.duration();
-    let mut player = performance.player();
-    let mut palette = Vec::new();
-    for number in 0..=(duration * RATE).round() as usize {
-        let time = time_of(number).min(duration);
-        let frame = player.at(time);
-        palette.clear();
-        palette.extend(frame.palette(body));
-        if !palette.iter().all(Affine3A::is_finite) {
+pub(super) fn frame_count(duration: f32) -> usize {
+    (duration * RATE).round() as usize + 1
+}
+
+/// A performance that can be asked for any frame.
+pub(super) struct Playback<'a> {
+    surface: &'a Surface,
+    animation: &'a Animation,
+    /// Seconds. Beyond its end a loop repeats, and any other clip holds.
+    duration: f32,
+    player: Player,
+    palette: Vec<Affine3A>,
+}
+
+impl<'a> Playback<'a> {
+    pub fn new(surface: &'a Surface, performance: &'a Performance, duration: f32) -> Self {
+        Self {
+            surface,
+            animation: performance.animation(),
+            duration,
+            player: performance.player(),
+            palette: Vec::new(),
+        }
+    }
+
+    pub fn at(&mut self, number: usize) -> Result<Sample<'_>> {
+        let (surface, animation, time) = (self.surface, self.animation, time_of(number).min(self.duration));
+        let frame = self.player.at(time);
+        self.palette.clear();
+        self.palette.extend(frame.palette(&surface.body));
+        if !self.palette.iter().all(Affine3A::is_finite) {
             let cause = format!("the pose at {time:.2} s holds a NaN or an infinity");
             return Err(Error::new(cause, "look for a joint that the clip scales to nothing or flings away"));
         }
-        visit(&Sample { number, frame, palette: &palette, time, surface, animation });
+        Ok(Sample { number, frame, palette: &self.palette, time: animation.within(time), surface, animation })
     }
-    Ok(())
+}
+
+/// Visits every frame of `duration` seconds.
+pub(super) fn play(
+    surface: &Surface,
+    performance: &Performance,
+    duration: f32,
+    mut visit: impl FnMut(&Sample),
+) -> Result<()> {
+    let mut playback = Playback::new(surface, performance, duration);
+    (0..frame_count(duration)).try_for_each(|number| playback.at(number).map(|sample| visit(&sample)))
 }
 
 impl Sample<'_> {

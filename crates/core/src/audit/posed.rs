@@ -2,10 +2,11 @@
 
 use glam::{Affine3A, Vec3A};
 
-use super::shell::ShellPose;
+use super::shell::{Bounds, ShellPose};
 use super::solid::{Gap, SkinPoint, Solid};
 use super::surface::{Piece, Region, Surface};
 use super::underside::Lowest;
+use crate::rig::Part;
 
 pub(super) struct PosedSurface<'a> {
     pub surface: &'a Surface,
@@ -56,6 +57,30 @@ impl<'a> PosedSurface<'a> {
         spots.min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, spot)| spot)
     }
 
+    /// The place on one part, or on what covers it, that is nearest to any of `points`.
+    pub fn closest(&self, points: &[Vec3A], part: Part) -> Option<Gap> {
+        let region = if let Part::Arm(side, _) = part { Region::Arm(side) } else { Region::Trunk };
+        self.solids([region]).fold(None, |closest: Option<Gap>, (piece, solid)| {
+            let is_its =
+                |index: usize| piece.shell.triangles[index].iter().any(|&it| self.surface.part(it) == part);
+            solid.closest(points, closest.map_or(f32::INFINITY, |gap| gap.distance), &is_its).or(closest)
+        })
+    }
+
+    /// The deepest point of something else that is more than `beyond` metres under one region's skin, with the part that it
+    /// is in. `probes` gives that thing's points within a box.
+    pub fn pierced(
+        &self,
+        region: Region,
+        beyond: f32,
+        probes: impl Fn(&Bounds) -> Vec<Vec3A>,
+    ) -> Option<(Part, Gap)> {
+        // The skin is a region's first piece.
+        let (_, solid) = self.solids([region]).next().filter(|(piece, _)| piece.is_own)?;
+        let gap = solid.least(&probes(&solid.fit.clusters[0].bounds), -beyond, &|_| true)?;
+        Some((self.surface.part(solid.nearest(gap.point, &|_| true)?.1.nearest_corner()), gap))
+    }
+
     fn solids<const N: usize>(&self, regions: [Region; N]) -> impl Iterator<Item = (&Piece, Solid<'_>)> {
         let pieces = self
             .surface
@@ -68,6 +93,11 @@ impl<'a> PosedSurface<'a> {
 }
 
 impl Surface {
+    /// The part that owns a vertex.
+    pub(super) fn part(&self, vertex: u32) -> Part {
+        self.rig.part(self.influences[vertex as usize].owner())
+    }
+
     #[inline]
     pub(super) fn skinned(&self, vertex: u32, palette: &[Affine3A]) -> Vec3A {
         let (rest, influence) = (self.positions[vertex as usize], &self.influences[vertex as usize]);

@@ -60,7 +60,7 @@ impl Probes {
 }
 
 /// Up to `count` of the vertices: the first, then always the one farthest from those already chosen.
-fn spread(vertices: impl Iterator<Item = u32>, positions: &[Vec3A], count: usize) -> Vec<u32> {
+pub(super) fn spread(vertices: impl Iterator<Item = u32>, positions: &[Vec3A], count: usize) -> Vec<u32> {
     let mut gaps: Vec<(u32, f32)> = vertices.map(|vertex| (vertex, f32::INFINITY)).collect();
     let mut chosen = Vec::new();
     let mut next = gaps.first().copied();

@@ -9,8 +9,9 @@ use super::meaning::{Meant, Pose};
 use super::playback::play;
 use super::posed::PosedSurface;
 use super::runs::{Excess, Runs};
+use super::scene::Engaged;
 use super::underside::Lowest;
-use super::{Audit, Kind, MM, Surface, Tolerances, Totals};
+use super::{Audit, Finding, Kind, MM, Surface, Tolerances, Totals};
 use crate::Result;
 use crate::contact::{Animation, Atlas, Correction, Hold, Lane, Performance, SourceKind};
 use crate::rig::Side;
@@ -32,6 +33,8 @@ impl Default for Settings {
 pub struct Reference {
     animation: Animation,
     settings: Settings,
+    /// Seconds: the clip's, or its scene's.
+    duration: f32,
     /// By tested frame and side.
     meant: Vec<[Meant; 2]>,
     /// By tested frame: the limbs' overlaps that the animator left, and how the body meets the floor, if the clip has one then.
@@ -45,6 +48,16 @@ pub struct Reference {
 
 impl Reference {
     pub fn new(neutral: &Surface, animation: Animation, settings: Settings) -> Result<Self> {
+        let duration = animation.duration();
+        Self::lasting(neutral, animation, settings, duration)
+    }
+
+    pub(super) fn lasting(
+        neutral: &Surface,
+        animation: Animation,
+        settings: Settings,
+        duration: f32,
+    ) -> Result<Self> {
         let other = animation.on_source()?;
         let surface = other.as_ref().map(|(body, _)| Surface::new(body)).transpose()?;
         let atlas = other.as_ref().and_then(|(body, _)| Atlas::new(body, &neutral.body));
@@ -55,7 +68,7 @@ impl Reference {
         let (mut posed, mut meant) = (PosedSurface::at_rest(source), Vec::new());
         let at_rest = limbs::depths(&PosedSurface::at_rest(neutral), &Depths::default());
         let (mut overlaps, mut lowest) = (Vec::new(), Vec::new());
-        play(source, &Performance::new(&source.body, keyed, Correction::Off), |sample| {
+        play(source, &Performance::new(&source.body, keyed, Correction::Off), duration, |sample| {
             if sample.number.is_multiple_of(settings.stride) {
                 posed.skin(sample.palette);
                 // A limb's overlap is excused only on the character that it was keyed on.
@@ -75,7 +88,7 @@ impl Reference {
         })?;
         let has_floor = floor::is_there(&lowest, settings.stride);
         let mut lurches = <[Jumps; 2]>::default();
-        play(neutral, &Performance::new(&neutral.body, &animation, Correction::Off), |sample| {
+        play(neutral, &Performance::new(&neutral.body, &animation, Correction::Off), duration, |sample| {
             // A stand-in's flesh is only a guess, so the neutral body says what rests on the floor.
             if animation.source_kind() == SourceKind::StandIn && sample.number.is_multiple_of(settings.stride)
             {
@@ -95,7 +108,7 @@ impl Reference {
         })?;
         let lowest =
             lowest.into_iter().zip(has_floor).map(|(it, has_floor)| has_floor.then_some(it)).collect();
-        Ok(Self { animation, settings, meant, overlaps, lowest, at_rest, lurches })
+        Ok(Self { animation, settings, duration, meant, overlaps, lowest, at_rest, lurches })
     }
 
     /// Plays the clip on a body of the same character and measures it.
@@ -105,6 +118,16 @@ impl Reference {
 
     /// The same, for a performance of this clip on that body that has been tailored already.
     pub fn measure(&self, surface: &Surface, performance: &Performance) -> Result<Audit> {
+        self.measure_engaged(surface, performance, &[])
+    }
+
+    /// `engaged` is by tested frame, and empty outside a scene.
+    pub(super) fn measure_engaged(
+        &self,
+        surface: &Surface,
+        performance: &Performance,
+        engaged: &[Engaged],
+    ) -> Result<Audit> {
         let Settings { tolerances, stride } = self.settings;
         let mut posed = PosedSurface::at_rest(surface);
         let (mut limbs, mut floor) =
@@ -112,7 +135,7 @@ impl Reference {
         let (mut arms, mut feet, mut runs) =
             (Arms::new(tolerances, self.animation.source_kind()), Feet::new(surface), Runs::new(stride));
         let (mut lurches, mut pop_mm, mut frames) = (<[Jumps; 2]>::default(), 0.0_f32, 0);
-        play(surface, performance, |sample| {
+        play(surface, performance, self.duration, |sample| {
             let is_judged = |side: &Side| !sample.is_free(Lane::Hand(*side));
             frames += 1;
             feet.follow(sample);
@@ -130,21 +153,27 @@ impl Reference {
             if sample.number.is_multiple_of(stride) {
                 posed.skin(sample.palette);
                 let tested = sample.number / stride;
+                let Engaged { hands, borne } = engaged.get(tested).cloned().unwrap_or_default();
                 for side in Side::BOTH.into_iter().filter(is_judged) {
-                    arms.sample(&posed, sample, side, &self.meant[tested][side.index()], &mut runs);
+                    let meant = &self.meant[tested][side.index()];
+                    arms.sample(&posed, sample, side, meant, hands[side.index()], &mut runs);
                 }
                 limbs.sample(&posed, sample, &self.overlaps[tested], &mut runs);
                 if let Some(source) = &self.lowest[tested] {
-                    floor.sample(&posed.lowest(), sample, source, &mut runs);
+                    floor.sample(&posed.lowest(), sample, source, &borne, &mut runs);
                 }
             }
         })?;
-        let mut findings = [runs.finish(frames), feet.finish(tolerances.foot_slide)].concat();
-        findings.sort_by(|a, b| a.from.total_cmp(&b.from).then((a.side, a.kind).cmp(&(b.side, b.kind))));
+        let findings = in_order([runs.finish(frames), feet.finish(tolerances.foot_slide)].concat());
         let severity =
             arms.sum_mm / arms.totals.samples.max(1) as f32 + pop_mm + limbs.severity() + floor.severity();
         let mut totals = Totals { pop_mm, ..arms.totals };
         [limbs.totals, floor.totals].iter().for_each(|more| totals.add(more));
         Ok(Audit { totals, findings, severity })
     }
+}
+
+pub(super) fn in_order(mut findings: Vec<Finding>) -> Vec<Finding> {
+    findings.sort_by(|a, b| a.from.total_cmp(&b.from).then((a.side, a.kind).cmp(&(b.side, b.kind))));
+    findings
 }

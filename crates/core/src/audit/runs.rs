@@ -71,8 +71,19 @@ impl Runs {
     ) {
         let (Excess { point, mm, degrees, part, is_gross, is_excused }, time) = (excess, time_of(frame));
         let (point, side, excuses) = (Some(point.into()), side.into(), if is_excused { 1 } else { -1 });
-        let finding =
-            |from| Finding { kind, side, part, from, to: time, time, mm, degrees, point, slot: slot() };
+        let finding = |from| Finding {
+            kind,
+            side,
+            part,
+            from,
+            to: time,
+            time,
+            mm,
+            degrees,
+            point,
+            slot: slot(),
+            other: None,
+        };
         let latest = self
             .runs
             .iter_mut()

@@ -26,6 +26,10 @@ impl Bounds {
         Self { min: self.min.min(other.min), max: self.max.max(other.max) }
     }
 
+    pub fn meets(&self, other: &Self) -> bool {
+        self.min.cmple(other.max).all() && other.min.cmple(self.max).all()
+    }
+
     /// 0 inside.
     #[inline]
     pub fn distance_squared(&self, point: Vec3A) -> f32 {

@@ -83,6 +83,19 @@ impl Solid<'_> {
         }
     }
 
+    /// The place on the triangles that `counts` accepts that is nearest to any of `points`, from either side, if it is
+    /// within `reach`.
+    pub fn closest(&self, points: &[Vec3A], reach: f32, counts: &impl Fn(usize) -> bool) -> Option<Gap> {
+        let mut best = (reach * reach, None);
+        points.iter().for_each(|&point| self.descend(0, point, counts, &mut best));
+        Some(Gap { point: best.1?.position(self.positions), distance: best.0.sqrt() })
+    }
+
+    /// Whether a point sees more of the faces' backs than of their fronts.
+    pub fn is_behind(&self, point: Vec3A) -> bool {
+        self.solid_angle(0, point, FAR * FAR) > 0.0
+    }
+
     /// The nearest spot on the triangles that `counts` accepts, and how far it is.
     pub fn nearest(&self, point: Vec3A, counts: &impl Fn(usize) -> bool) -> Option<(f32, SkinPoint)> {
         let mut best = (f32::INFINITY, None);

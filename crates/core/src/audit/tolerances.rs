@@ -25,6 +25,13 @@ pub struct Tolerances {
     /// A part of the source body this near to the floor rests on it.
     pub support: f32,
     pub lost_support: f32,
+    /// Of any part but a hand, which has `hold_sunk` in either.
+    pub partner_sunk: f32,
+    pub object_sunk: f32,
+    pub hold_sunk: f32,
+    pub lost_hold: f32,
+    /// Over a seat, or into it.
+    pub seat: f32,
     /// Degrees.
     #[serde(skip)]
     pub drift: f32,
@@ -48,6 +55,11 @@ impl Default for Tolerances {
             floor_sunk: 15.0,
             support: 20.0,
             lost_support: 30.0,
+            partner_sunk: 25.0,
+            object_sunk: 25.0,
+            hold_sunk: 15.0,
+            lost_hold: 20.0,
+            seat: 20.0,
             drift: 45.0,
             aim: 5.0,
         }
@@ -56,7 +68,7 @@ impl Default for Tolerances {
 
 impl Tolerances {
     /// How many of [`Tolerances::named`] are millimetres. The rest are degrees.
-    const IN_MM: usize = 13;
+    const IN_MM: usize = 18;
 
     /// Such as "in mm: hand-sunk 10, …; in degrees: drift 45, aim 5".
     pub fn describe(mut self) -> String {
@@ -79,7 +91,7 @@ impl Tolerances {
     }
 
     /// Each with its name on the command line.
-    pub fn named(&mut self) -> [(&'static str, &mut f32); 15] {
+    pub fn named(&mut self) -> [(&'static str, &mut f32); 20] {
         [
             (Kind::HandSunk.name(), &mut self.hand_sunk),
             (Kind::ForearmSunk.name(), &mut self.forearm_sunk),
@@ -94,6 +106,11 @@ impl Tolerances {
             (Kind::FloorSunk.name(), &mut self.floor_sunk),
             ("support", &mut self.support),
             (Kind::LostSupport.name(), &mut self.lost_support),
+            (Kind::PartnerSunk.name(), &mut self.partner_sunk),
+            (Kind::ObjectSunk.name(), &mut self.object_sunk),
+            ("hold-sunk", &mut self.hold_sunk),
+            (Kind::LostHold.name(), &mut self.lost_hold),
+            ("seat", &mut self.seat),
             (Kind::Drift.name(), &mut self.drift),
             (Kind::Aim.name(), &mut self.aim),
         ]

@@ -25,6 +25,16 @@ pub struct Totals {
     pub supports: u32,
     /// Supports that are neither lost nor sunk.
     pub supports_held: u32,
+    /// Each is one actor of a scene on one frame.
+    pub scene_samples: u32,
+    pub partner_sunk: u32,
+    pub object_sunk: u32,
+    /// Each is one hand on a partner or an object, on one frame.
+    pub holds: u32,
+    /// Holds that are neither lost nor sunk. So too for seats.
+    pub holds_held: u32,
+    pub seats: u32,
+    pub seats_held: u32,
     pub deepest_hand_mm: f32,
     /// The worst jump.
     pub pop_mm: f32,
@@ -45,6 +55,13 @@ impl Totals {
         self.floor_sunk += other.floor_sunk;
         self.supports += other.supports;
         self.supports_held += other.supports_held;
+        self.scene_samples += other.scene_samples;
+        self.partner_sunk += other.partner_sunk;
+        self.object_sunk += other.object_sunk;
+        self.holds += other.holds;
+        self.holds_held += other.holds_held;
+        self.seats += other.seats;
+        self.seats_held += other.seats_held;
         self.deepest_hand_mm = self.deepest_hand_mm.max(other.deepest_hand_mm);
         self.pop_mm = self.pop_mm.max(other.pop_mm);
     }

@@ -9,7 +9,7 @@ use crate::rig::{Part, Segment, Side};
 /// Soles that rest further than this from Y = 0, in metres, stand on a floor of their own.
 const OFF_THE_FLOOR: f32 = 0.05;
 
-/// What a finding about the floor is about.
+/// What a finding about the floor, a partner or an object is about.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum FloorPart {
@@ -57,7 +57,7 @@ pub(super) struct Patch {
     pub part: Part,
     pub skin: Vec<u32>,
     /// Those of cloth, hair and the like.
-    cover: Vec<u32>,
+    pub cover: Vec<u32>,
 }
 
 #[derive(Debug)]

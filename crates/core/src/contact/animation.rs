@@ -217,7 +217,7 @@ impl Animation {
     }
 
     #[inline]
-    pub(super) fn within(&self, time: f32) -> f32 {
+    pub(crate) fn within(&self, time: f32) -> f32 {
         within(time, self.duration(), self.markup().looped)
     }
 

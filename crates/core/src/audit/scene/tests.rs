@@ -1,0 +1,1 @@
+//! Scenes whose faults are known from how they are set up.
