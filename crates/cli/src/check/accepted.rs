@@ -33,6 +33,7 @@ struct Entry {
     kind: Kind,
     side: Option<Side>,
     part: Option<FloorPart>,
+    other: Option<String>,
     from: Option<f32>,
     to: Option<f32>,
     mm: Option<f32>,
@@ -76,10 +77,11 @@ impl Accepted {
         lines.extend(source.take.as_deref().map(|take| format!("take = {}", quoted(take))));
         lines.push(format!("kind = {}", quoted(finding.kind.name())));
         if finding.kind != Kind::StaleMarkup {
-            let Finding { side, part, from, to, mm, .. } = finding;
+            let Finding { side, part, other, from, to, mm, .. } = finding;
             lines.push(format!("body = {}", quoted(body)));
             lines.extend(side.map(|side| format!("side = {}", quoted(side.name()))));
             lines.extend(part.map(|part| format!("part = {}", quoted(part.name()))));
+            lines.extend(other.as_ref().map(|other| format!("other = {}", quoted(other))));
             lines.extend([format!("from = {from:.2}"), format!("to = {to:.2}"), format!("mm = {mm:.1}")]);
         }
         self.additions.push(format!("\n[[accept]]\n{}\n", lines.join("\n")));
@@ -117,6 +119,7 @@ impl Entry {
         self.kind == finding.kind
             && self.side.is_none_or(|side| finding.side == Some(side))
             && self.part.is_none_or(|part| finding.part == Some(part))
+            && (self.other.is_none() || self.other == finding.other)
             && self.from.is_none_or(|from| finding.from >= from - SLACK_S)
             && self.to.is_none_or(|to| finding.to <= to + SLACK_S)
             && self.mm.is_none_or(|mm| finding.mm <= mm + SLACK_MM)

@@ -2,11 +2,15 @@
 
 use std::path::PathBuf;
 
+use akimbo_core::audit::fingerprint::Method;
 use akimbo_core::audit::{Settings, Tolerances};
 use akimbo_core::formats::project::{self, Project};
 use akimbo_core::{Access, Error, Result};
 
-use crate::options::{CharacterOptions, ClipOptions, CorrectionOptions, WearOptions};
+use crate::options::{CharacterOptions, ClipOptions, CorrectionOptions, SceneOptions, WearOptions};
+
+const RANDOM_BODIES: u16 = 4;
+const FIRST_SEED: u32 = 1;
 
 #[derive(clap::Args, Clone)]
 #[command(
@@ -15,8 +19,8 @@ use crate::options::{CharacterOptions, ClipOptions, CorrectionOptions, WearOptio
     after_help = "Exit status: 0 no new fault, 1 new faults, 2 a clip could not be checked or the usage is wrong."
 )]
 pub(crate) struct Args {
-    /// Clip files, folders of them, built-in clips' names, or a project file
-    #[arg(value_name = "CLIP|FOLDER", required_unless_present = "built_in")]
+    /// Clip and scene files, folders of them, built-in clips' and scenes' names, or a project file
+    #[arg(value_name = "CLIP|SCENE|FOLDER", required_unless_present = "built_in")]
     pub clips: Vec<PathBuf>,
     /// Check every built-in clip
     #[arg(long)]
@@ -33,11 +37,13 @@ pub(crate) struct Args {
     pub body: Vec<String>,
     #[command(flatten)]
     pub wear: WearOptions,
+    #[command(flatten)]
+    pub scene: SceneOptions,
     /// How many random bodies, in random outfits, to try after the presets
-    #[arg(long, value_name = "N", default_value_t = 4, conflicts_with = "body")]
+    #[arg(long, value_name = "N", default_value_t = RANDOM_BODIES, conflicts_with = "body")]
     pub random: u16,
     /// The seed of the first random body; the others count up from it
-    #[arg(long, value_name = "N", default_value_t = 1, conflicts_with = "body")]
+    #[arg(long, value_name = "N", default_value_t = FIRST_SEED, conflicts_with = "body")]
     pub seed: u32,
     /// Also search the sliders for each clip's worst body, and save it in this folder
     #[arg(long, value_name = "DIR")]
@@ -46,7 +52,7 @@ pub(crate) struct Args {
     #[arg(long, value_name = "N", default_value_t = 45, requires = "search")]
     pub trials: u16,
 
-    /// Set a tolerance; may be repeated [defaults in millimetres: hand-sunk=10, forearm-sunk=25, upper-arm-sunk=30, touch=10, lost-touch=30, place=60, jump=8, foot-slide=50, thigh-sunk=40, leg-sunk=25, floor-sunk=15, support=20, lost-support=30; in degrees: drift=45, aim=5]
+    /// Set a tolerance; may be repeated [defaults in millimetres: hand-sunk=10, forearm-sunk=25, upper-arm-sunk=30, touch=10, lost-touch=30, place=60, jump=8, foot-slide=50, thigh-sunk=40, leg-sunk=25, floor-sunk=15, support=20, lost-support=30, partner-sunk=25, object-sunk=25, hold-sunk=15, lost-hold=20, seat=20; in degrees: drift=45, aim=5]
     #[arg(long, value_name = "NAME=SIZE", value_parser = tolerance, help_heading = "Measure")]
     tolerance: Vec<(String, f32)>,
     /// Test the skin on every Nth frame, at 30 frames a second
@@ -102,6 +108,23 @@ impl Args {
             args.body = project.bodies;
         }
         Ok(args)
+    }
+
+    /// For a run that has only scenes.
+    pub(super) fn refuse_flags_of_clips(&self) -> Result<()> {
+        let own = [
+            ("--body", !self.body.is_empty()),
+            ("--random", self.random != RANDOM_BODIES),
+            ("--seed", self.seed != FIRST_SEED),
+            ("--search", self.search.is_some()),
+        ];
+        SceneOptions::refuse_others(&self.character, &self.wear, &self.clip, &own)
+    }
+
+    /// For a part that ends at `to`.
+    pub(super) fn method(&self, to: Option<f32>) -> Method {
+        let (part, correction) = ((self.clip.from, to), self.correction.level());
+        Method { part, correction, cleans: self.clip.clean, settings: self.settings() }
     }
 
     pub(super) fn settings(&self) -> Settings {

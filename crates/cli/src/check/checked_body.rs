@@ -59,6 +59,6 @@ fn usual(args: &Args, character: &Character) -> Vec<String> {
 }
 
 /// A body file goes by its name alone.
-fn short(name: &str) -> String {
+pub(super) fn short(name: &str) -> String {
     if body::is_path(name) { file::stem(Path::new(name)) } else { name.to_owned() }
 }

@@ -29,6 +29,7 @@ struct Angles {
 struct Case<'a> {
     clip: &'a str,
     body: &'a str,
+    actor: Option<&'a str>,
     cached: bool,
     #[serde(flatten)]
     totals: Totals,
@@ -76,6 +77,7 @@ fn case<'a>(outcome: &'a Outcome, case: &'a outcome::Case) -> Case<'a> {
     Case {
         clip: &outcome.clips[case.clip],
         body: &outcome.bodies[case.body],
+        actor: case.actor.as_deref(),
         cached: case.is_cached,
         totals: case.totals,
         findings: findings.collect(),

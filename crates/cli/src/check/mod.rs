@@ -9,6 +9,7 @@ mod outcome;
 mod plan;
 mod progress;
 mod report;
+mod scene;
 mod search;
 mod take;
 mod text;
@@ -27,11 +28,11 @@ use super::{BAD_INPUT, output};
 /// The exit status when a fault is found that nobody has accepted.
 const FAULTS: u8 = 1;
 
-pub(super) fn run(args: &Args, access: &Access) -> Result<ExitCode> {
-    let args = &args.with_project(access)?;
+pub(super) fn run(given: &Args, access: &Access) -> Result<ExitCode> {
+    let args = &given.with_project(access)?;
     args.report.as_deref().map(report::prepare).transpose()?;
     args.junit.iter().try_for_each(|path| output::check_target(path, &["xml"]))?;
-    let mut plan = Plan::new(args, access)?;
+    let mut plan = Plan::new(args, given, access)?;
     args.junit
         .iter()
         .chain(args.accepted.iter().filter(|_| args.accept))

@@ -3,12 +3,14 @@
 use akimbo_core::Error;
 use akimbo_core::audit::{Finding, Tolerances, Totals};
 
-/// One clip on one body.
+/// One clip on one body, or one actor of a scene.
 #[derive(Debug, Clone)]
 pub(super) struct Case {
     /// Indices into the outcome's lists.
     pub clip: usize,
     pub body: usize,
+    /// Its name in the scene.
+    pub actor: Option<String>,
     pub totals: Totals,
     /// In order of time. Times count from the start of the whole clip, as markup's do.
     pub findings: Vec<ReportedFinding>,
@@ -48,7 +50,7 @@ pub(super) struct Outcome {
     /// Where the checked part of each clip starts, in seconds.
     pub start: f32,
     pub clips: Vec<String>,
-    /// A body that the search found has a case for its own clip only.
+    /// A body that the search found has a case for its own clip only, and an actor's for scenes only.
     pub bodies: Vec<String>,
     /// By clip, then by body.
     pub cases: Vec<Case>,

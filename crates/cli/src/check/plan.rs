@@ -13,19 +13,26 @@ use super::accepted::Accepted;
 use super::checked_body::{self, CheckedBody};
 use super::outcome::{Case, Outcome, ReportedFinding};
 use super::progress::{ClipProgress, Progress};
+use super::scene::{CheckedActor, CheckedScene};
 use super::search::{Badness, Search};
 use super::take::{CheckedTake, Measured, RunContext};
 use crate::{options, output};
 
 pub(super) struct Plan<'a> {
     context: RunContext<'a>,
+    access: &'a Access,
     /// Of this shard. They are the outcome's clips, in order.
     pub sources: Vec<Source>,
     /// For each source, the name of the body that a search finds for it.
     worst_names: Vec<String>,
-    /// They are the outcome's bodies, in order: the searches' are added as they end.
+    /// They are the outcome's bodies, in order: the searches' and the scenes' are added as they end.
     bodies: Vec<CheckedBody>,
     search: Option<(Search, &'a Path)>,
+}
+
+enum Row {
+    Clip(ClipResults),
+    Scene(Vec<CheckedActor>),
 }
 
 /// One clip's results.
@@ -37,19 +44,25 @@ struct ClipResults {
 }
 
 impl<'a> Plan<'a> {
-    /// Refuses what would spoil every case.
-    pub fn new(args: &'a Args, access: &Access) -> Result<Self> {
+    /// Refuses what would spoil every case. `given` are the arguments before a project added its own.
+    pub fn new(args: &'a Args, given: &Args, access: &'a Access) -> Result<Self> {
+        let built_in = if args.built_in { builtin::clip_names() } else { Vec::new() };
+        let sources = source::batch(&args.clips, &built_in, args.clip.take.as_ref(), access);
+        let has_clips = !sources.iter().all(Source::is_scene);
+        if !has_clips {
+            given.refuse_flags_of_clips()?;
+        } else if !sources.iter().any(Source::is_scene) {
+            args.scene.refuse()?;
+        }
         let character = args.character.load(access)?;
         let neutral = CheckedBody::new("neutral", Body::new(&character, &Shape::default())?);
         Surface::require_humanoid(&neutral.body)?;
-        let bodies = checked_body::list(args, &character)?;
+        let bodies = if has_clips { checked_body::list(args, &character)? } else { Vec::new() };
         let search = args.search.as_deref().map(|folder| {
             let search = Search::new(&character, args.trials.into())?;
             store::make_folder(folder)?;
             Ok((search, folder))
         });
-        let built_in = if args.built_in { builtin::clip_names() } else { Vec::new() };
-        let sources = source::batch(&args.clips, &built_in, args.clip.take.as_ref(), access);
         let is_batch = options::is_batch(&args.clips, &sources);
         let (index, count) = args.shard.unwrap_or((1, 1));
         let (worst_names, sources): (Vec<String>, _) =
@@ -59,29 +72,47 @@ impl<'a> Plan<'a> {
             worst_names.iter().try_for_each(|name| store::check(&worst_file(folder, name)))?;
         }
         let context = RunContext { args, is_batch, neutral, cache: cache(args) };
-        Ok(Self { context, sources, worst_names, bodies, search })
+        Ok(Self { context, access, sources, worst_names, bodies, search })
     }
 
     pub fn run(&mut self, accepted: Option<&Accepted>) -> Outcome {
         let args = self.context.args;
         let trials = self.search.as_ref().map_or(0, |_| args.trials.into());
-        let progress = Progress::new(self.sources.len(), self.bodies.len() + trials);
-        let row =
-            |(source, worst): (&Source, &String)| self.row(source, worst, &progress.begin(source.name()));
-        let rows: Vec<Result<ClipResults>> =
-            self.sources.par_iter().zip(&self.worst_names).map(row).collect();
+        let progress = Progress::new(self.sources.len(), self.bodies.len().max(1) + trials);
+        let row = |(source, worst): (&Source, &String)| {
+            let progress = progress.begin(source.name());
+            match source.is_scene() {
+                true => self.scene(source)?.measure(&self.context).map(Row::Scene),
+                false => self.row(source, worst, &progress).map(Row::Clip),
+            }
+        };
+        let rows: Vec<Result<Row>> = self.sources.par_iter().zip(&self.worst_names).map(row).collect();
 
         let (start, common) = (args.clip.from.unwrap_or(0.0), self.bodies.len());
-        let (mut cases, mut errors) = (Vec::new(), Vec::new());
+        let (mut cases, mut errors, mut characters) = (Vec::new(), Vec::new(), Vec::new());
         for (clip, (source, row)) in self.sources.iter().zip(rows).enumerate() {
-            let Ok(row) = row.map_err(|error| errors.push((source.name(), output::with_flag(error)))) else {
-                continue;
-            };
-            let indices = (0..common).chain([self.bodies.len()]);
-            self.bodies.extend(row.worst.map(|body| CheckedBody::new(&self.worst_names[clip], body)));
-            // Stale markup is no body's fault, and is told once.
-            let mut stale = row.is_stale.then_some(STALE);
-            for (body, Measured { audit, is_cached }) in indices.zip(row.measured) {
+            // Each with its body, its actor, and whether its markup is stale.
+            let mut results = Vec::new();
+            match row {
+                Err(error) => errors.push((source.name(), output::with_flag(error))),
+                Ok(Row::Clip(ClipResults { is_stale, measured, worst })) => {
+                    let indices = (0..common).chain([self.bodies.len()]);
+                    self.bodies.extend(worst.map(|body| CheckedBody::new(&self.worst_names[clip], body)));
+                    // Stale markup is no body's fault, and is told once.
+                    results.extend(
+                        indices.zip(measured).map(|(body, it)| (it, body, None, is_stale && body == 0)),
+                    );
+                }
+                Ok(Row::Scene(actors)) => {
+                    for CheckedActor { name, body, is_stale, measured } in actors {
+                        characters.push(body.body.character().data().name.clone());
+                        let known = (common..self.bodies.len()).find(|&it| self.bodies[it].name == body.name);
+                        results.push((measured, known.unwrap_or(self.bodies.len()), Some(name), is_stale));
+                        self.bodies.extend(known.is_none().then_some(body));
+                    }
+                }
+            }
+            for (Measured { audit, is_cached }, body, actor, is_stale) in results {
                 let judge = accepted.map(|accepted| accepted.judge(source, &self.bodies[body].name));
                 let reported = |finding| {
                     let finding = for_reading(finding, start);
@@ -90,15 +121,22 @@ impl<'a> Plan<'a> {
                         finding,
                     }
                 };
-                let findings = stale.take().into_iter().chain(audit.findings).map(reported).collect();
+                let findings =
+                    is_stale.then_some(STALE).into_iter().chain(audit.findings).map(reported).collect();
                 let [deepest_hand_mm, pop_mm] =
                     [audit.totals.deepest_hand_mm, audit.totals.pop_mm].map(tenths);
                 let totals = Totals { deepest_hand_mm, pop_mm, ..audit.totals };
-                cases.push(Case { clip, body, totals, findings, is_cached });
+                cases.push(Case { clip, body, actor, totals, findings, is_cached });
             }
         }
+        // A run of scenes alone has no character but theirs.
+        if common > 0 || characters.is_empty() {
+            characters = vec![self.context.neutral.body.character().data().name.clone()];
+        }
+        characters.sort();
+        characters.dedup();
         Outcome {
-            character: self.context.neutral.body.character().data().name.clone(),
+            character: characters.join(", "),
             correction: args.correction.correction.clone(),
             tolerances: args.settings().tolerances,
             start,
@@ -113,6 +151,11 @@ impl<'a> Plan<'a> {
     pub fn body_and_animation(&self, case: &Case) -> Result<(Body, Animation)> {
         let animation = CheckedTake::read(&self.context, &self.sources[case.clip])?.animation()?;
         Ok((self.bodies[case.body].body.clone(), animation))
+    }
+
+    /// It reads the scene anew.
+    pub fn scene(&self, source: &Source) -> Result<CheckedScene> {
+        CheckedScene::read(&self.context, source, self.access)
     }
 
     fn row(&self, source: &Source, worst_name: &str, progress: &ClipProgress) -> Result<ClipResults> {
@@ -151,6 +194,7 @@ const STALE: Finding = Finding {
     degrees: None,
     point: None,
     slot: None,
+    other: None,
 };
 
 /// In the whole clip's time, and without idle digits.

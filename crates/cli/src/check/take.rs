@@ -46,13 +46,7 @@ impl<'a> CheckedTake<'a> {
         let clip = file.clip(source.take.as_deref())?;
         let markup = options::markup(context.neutral.body.character(), &file, &clip)?;
         let key = context.cache.as_ref().map(|_| {
-            let Args { clip: part, correction, .. } = context.args;
-            let how = fingerprint::Method {
-                part: (part.from, part.end(clip.duration(), context.is_batch)),
-                correction: correction.level(),
-                cleans: part.clean,
-                settings: context.args.settings(),
-            };
+            let how = context.args.method(context.args.clip.end(clip.duration(), context.is_batch));
             fingerprint::of_take(&clip, markup.as_ref(), context.neutral.fingerprint(), &how)
         });
         let is_stale = markup.as_ref().is_some_and(|markup| markup.is_stale(&clip));

@@ -60,7 +60,7 @@ fn summary(outcome: &Outcome) -> String {
     if !outcome.errors.is_empty() {
         verdict.push(format!("{} not checked", counted(outcome.errors.len(), "clip")));
     }
-    let lines = [
+    let mut lines = vec![
         format!("Tolerances {}", outcome.tolerances.describe()),
         format!(
             "Of {}: {:.1}% sunk hands, {:.1}% sunk forearms, {:.1}% sunk upper arms; {} of {} touches held",
@@ -93,5 +93,18 @@ fn summary(outcome: &Outcome) -> String {
             verdict.join(", ")
         ),
     ];
+    if totals.scene_samples > 0 {
+        let together = format!(
+            "Of {}: {:.1}% in a partner, {:.1}% in an object; {} of {} holds and {} of {} seats held",
+            counted(totals.scene_samples as usize, "actor's frame"),
+            percent(totals.partner_sunk, totals.scene_samples),
+            percent(totals.object_sunk, totals.scene_samples),
+            totals.holds_held,
+            totals.holds,
+            totals.seats_held,
+            totals.seats,
+        );
+        lines.insert(lines.len() - 1, together);
+    }
     lines.join("\n")
 }

@@ -3,6 +3,7 @@
 #[cfg(feature = "life")]
 mod content;
 mod report;
+mod scene;
 mod text;
 
 use std::path::{Path, PathBuf};
@@ -10,16 +11,18 @@ use std::path::{Path, PathBuf};
 use akimbo_core::contact::SourceKind;
 use akimbo_core::formats::clip::{ClipFile, parse_markup};
 use akimbo_core::formats::project::Project;
+use akimbo_core::formats::scene::SceneFile;
 use akimbo_core::formats::{self, body, builtin, file, makehuman};
 use akimbo_core::{Access, Body, Character, Result, Shape, Topic};
 
 use self::report::{BodyReport, Report, Rig, TakeReport};
-use super::options::CharacterOptions;
+use self::scene::SceneReport;
+use super::options::{CharacterOptions, SceneOptions};
 use super::output;
 
 #[derive(clap::Args)]
 pub(super) struct Args {
-    /// A character, clip, body, garment or markup, by file or by name [default: the character]
+    /// A character, clip, scene, body, garment or markup, by file or by name [default: the character]
     file: Option<PathBuf>,
     /// Without FILE, the house's content is listed too, with this folder's; may be repeated
     #[cfg(feature = "life")]
@@ -30,12 +33,17 @@ pub(super) struct Args {
     json: bool,
     #[command(flatten)]
     character: CharacterOptions,
+    #[command(flatten)]
+    scene: SceneOptions,
 }
 
 pub(super) fn run(args: &Args, access: &Access) -> Result<()> {
     let default = Path::new(builtin::DEFAULT_CHARACTER);
     let path = args.file.as_deref().or(args.character.character.as_deref()).unwrap_or(default);
-    let report = report(path, &args.character, access)?;
+    let report = match args.file.as_deref().filter(|given| SceneFile::is_scene(given)) {
+        Some(given) => scene(given, args, access)?,
+        None => args.scene.refuse().and_then(|()| report(path, &args.character, access))?,
+    };
     #[cfg(feature = "life")]
     let report = if args.file.is_none() { content::added(report, &args.content, access)? } else { report };
     if args.json { output::print_json(&report) } else { output::print(text::describe(&report).trim_end()) }
@@ -64,6 +72,17 @@ fn report(path: &Path, options: &CharacterOptions, access: &Access) -> Result<Re
             _ => clips(path, options, access),
         },
     }
+}
+
+fn scene(given: &Path, args: &Args, access: &Access) -> Result<Report> {
+    SceneOptions::refuse_others(&args.character, &Default::default(), &Default::default(), &[])?;
+    let file = args.scene.find(given, access)?;
+    let loaded = file.load(access)?;
+    Ok(Report {
+        scene: Some(SceneReport::new(&file, &loaded)),
+        warnings: loaded.warnings,
+        ..Report::new(&file.label, "scene")
+    })
 }
 
 fn character(character: &Character) -> Report {

@@ -14,7 +14,7 @@ use serde::Serialize;
 pub(super) struct Report {
     pub format: u32,
     pub name: String,
-    /// `character`, `clip`, `markup`, `body` or `garment`.
+    /// `character`, `clip`, `scene`, `markup`, `body` or `garment`.
     pub kind: &'static str,
     #[serde(flatten)]
     pub rig: Option<Rig>,
@@ -22,6 +22,8 @@ pub(super) struct Report {
     pub character: Option<Character>,
     #[serde(flatten)]
     pub body: Option<BodyReport>,
+    #[serde(flatten)]
+    pub scene: Option<super::scene::SceneReport>,
     #[serde(flatten)]
     #[cfg(feature = "life")]
     pub content: Option<super::content::Listing>,
@@ -76,6 +78,8 @@ pub(super) struct Character {
     pub garments: Vec<String>,
     /// The built-in clips, which play on every humanoid.
     pub clips: Vec<String>,
+    /// The built-in scenes.
+    pub scenes: Vec<String>,
 }
 
 #[derive(Serialize)]
@@ -116,6 +120,7 @@ impl Character {
             bodies: character.preset_names().map(str::to_owned).collect(),
             garments: data.wardrobe.clone(),
             clips: if character.humanoid().is_some() { builtin::clip_names() } else { Vec::new() },
+            scenes: if character.humanoid().is_some() { builtin::scene_names() } else { Vec::new() },
         }
     }
 }

@@ -3,6 +3,7 @@
 use akimbo_core::contact::SourceKind;
 
 use super::report::{Character, Mesh, Report, Rig, Slider, TakeReport};
+use super::scene::{Actor, Contact, Object};
 use crate::output::{as_text, counted};
 
 const WIDTH: usize = 100;
@@ -23,6 +24,16 @@ pub(super) fn describe(report: &Report) -> String {
         page.0 += &format!("{:.3} m tall on {}\n", body.height, as_text(&body.character));
         page.list("Sliders", body.values.iter().map(|(name, value)| format!("{name}={value}")));
         page.rows("Meshes", body.meshes.iter().map(mesh));
+    }
+    if let Some(scene) = &report.scene {
+        page.0 += &format!("{:.2} s{}\n", scene.seconds, if scene.looped { ", a loop" } else { "" });
+        page.rows("Actors", scene.actors.iter().map(actor));
+        page.rows(
+            "Clips",
+            scene.actors.iter().map(|actor| format!("{} plays {}", actor.name, take(&actor.take))),
+        );
+        page.rows("Objects", scene.objects.iter().map(object));
+        page.rows("Contacts", scene.contacts.iter().map(contact));
     }
     #[cfg(feature = "life")]
     if let Some(content) = &report.content {
@@ -61,6 +72,7 @@ impl Page {
         self.list("Bodies", &character.bodies);
         self.list("Garments", &character.garments);
         self.list("Built-in clips", &character.clips);
+        self.list("Built-in scenes", &character.scenes);
     }
 
     /// An empty list has none.
@@ -97,6 +109,29 @@ impl Page {
 
 fn mesh(Mesh { name, vertices, triangles, materials }: &Mesh) -> String {
     format!("{name}: {vertices} vertices, {triangles} triangles; materials {}", materials.join(", "))
+}
+
+fn actor(Actor { name, character, body, wear, at, turn, .. }: &Actor) -> String {
+    let wear = if wear.is_empty() { String::new() } else { format!(", wearing {}", wear.join(", ")) };
+    let place = match (at, turn) {
+        (None, None) => "where its clip has it".to_owned(),
+        _ => place(at.unwrap_or_default(), turn.unwrap_or_default()),
+    };
+    format!("{name}: {body} on {character}{wear}; {place}")
+}
+
+fn object(Object { name, model, at, turn, size: [width, height, depth], triangles, .. }: &Object) -> String {
+    let (place, triangles) = (place(*at, *turn), counted(*triangles, "triangle"));
+    format!("{name}: {model}, {width:.2} m wide, {height:.2} m high, {depth:.2} m deep, {triangles}; {place}")
+}
+
+fn place(at: [f32; 3], turn: f32) -> String {
+    if turn == 0.0 { format!("at {at:?}") } else { format!("at {at:?}, turned {turn}°") }
+}
+
+fn contact(Contact { actor, by, on, part, from, to }: &Contact) -> String {
+    let part = part.as_ref().map(|part| format!("'s {part}")).unwrap_or_default();
+    format!("{from:.2} to {to:.2} s: {actor}'s {by} on {on}{part}")
 }
 
 fn take(take: &TakeReport) -> String {

@@ -69,7 +69,14 @@ fn summary(outcome: &Outcome) -> String {
         (share(totals.supports_held, totals.supports), "supports held"),
         (format!("{:.0} mm", totals.deepest_hand_mm), "deepest hand"),
     ];
-    let figures: String = figures.map(|(value, name)| format!("<li><b>{value}</b> {name}</li>")).concat();
+    let of_scenes = [
+        (share(totals.partner_sunk, totals.scene_samples), "frames in a partner"),
+        (share(totals.object_sunk, totals.scene_samples), "frames in an object"),
+        (share(totals.holds_held, totals.holds), "holds held"),
+        (share(totals.seats_held, totals.seats), "seats held"),
+    ];
+    let figures = figures.into_iter().chain(of_scenes.into_iter().filter(|_| totals.scene_samples > 0));
+    let figures: String = figures.map(|(value, name)| format!("<li><b>{value}</b> {name}</li>")).collect();
     let verdict = match (faults, outcome.errors.len()) {
         (0, 0) => "No faults".to_owned(),
         (0, _) => "No faults in what could be checked".to_owned(),
