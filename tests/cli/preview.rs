@@ -204,3 +204,111 @@ fn without_a_graphics_driver_it_says_what_to_install() {
     assert_eq!(output.status.code(), Some(2));
     assert!(String::from_utf8(output.stderr).unwrap().contains("mesa-vulkan-drivers"));
 }
+
+/// A body whose skin is another colour that nothing else has.
+const MAGENTA: &str = "format = 1\n[colors]\nskin = \"#ff00ff\"\n";
+
+fn is_magenta([red, green, blue]: [u8; 3]) -> bool {
+    red.min(blue) > 60 && red.min(blue) / 2 > green
+}
+
+/// The columns of the pixels that pass a test, ascending.
+fn columns(image: &RgbImage, test: fn([u8; 3]) -> bool) -> Vec<u32> {
+    let mut columns: Vec<u32> =
+        image.enumerate_pixels().filter(|(.., pixel)| test(pixel.0)).map(|(x, ..)| x).collect();
+    columns.sort();
+    columns
+}
+
+fn desk_with_two_bodies() -> Desk {
+    let desk = Desk::new();
+    desk.write("green.toml", GREEN_SUMO);
+    desk.write("magenta.toml", MAGENTA);
+    desk
+}
+
+#[test]
+fn a_scene_is_seen_side_on_before_and_after_and_from_either_side() {
+    let desk = desk_with_two_bodies();
+    let scene = "shaking-hands --actor a=green.toml --actor b=magenta.toml --size 520x260";
+    let middles = |panel: &RgbImage| {
+        [is_green, is_magenta].map(|test| columns(panel, test)).map(|all| all[all.len() / 2])
+    };
+    let [before, after] = &panels(&draw(&desk, scene))[..] else { panic!("not two panels") };
+    assert!(difference(before, after) > 0.002);
+    assert!([before, after].map(middles).iter().all(|[first, second]| first + 30 < *second));
+
+    let sides = panels(&draw(&desk, &format!("{scene} --correction off --view front --view back")));
+    let [[a, b], [c, d]] = [&sides[0], &sides[1]].map(middles);
+    assert!(a < b && d < c, "{a} {b} {c} {d}");
+}
+
+#[test]
+fn the_camera_keeps_both_dancers_whole_and_in_view() {
+    let desk = desk_with_two_bodies();
+    for name in ["A", "B"] {
+        let Some(clip) = shared(&format!("data/mocap/pairs/salsa_05_{name}.bvh")) else { return };
+        desk.write(&format!("{name}.bvh"), std::fs::read(clip).unwrap());
+    }
+    let actors =
+        "[[actor]]\nclip = 'A.bvh'\nbody = 'green.toml'\n[[actor]]\nclip = 'B.bvh'\nbody = 'magenta.toml'";
+    desk.write("salsa.scene.toml", format!("format = 1\n{actors}"));
+    let strip = panels(&draw(&desk, "salsa.scene.toml --strip 5 --correction off --size 1100x240"));
+    assert_eq!(strip.len(), 5);
+    for panel in strip {
+        for all in [is_green, is_magenta].map(|test| columns(&panel, test)) {
+            assert!(all.len() > 300 && all[0] > 0 && all[all.len() - 1] < panel.width() - 1);
+        }
+    }
+}
+
+#[test]
+fn objects_stand_where_the_scene_puts_them_and_twins_differ() {
+    let desk = desk_with_two_bodies();
+    let picture = |more: &str| {
+        desk.write(
+            "x.scene.toml",
+            format!("format = 1\n[[actor]]\nclip = 'idle'\nbody = 'green.toml'\n{more}"),
+        );
+        panels(&draw(&desk, "x.scene.toml --view front --strip 1 --correction off --size 300x260")).remove(0)
+    };
+    let middle = |panel: &RgbImage| Some(columns(panel, is_green)).map(|all| all[all.len() / 2]).unwrap();
+    let [left, right] =
+        [-1.5, 1.5].map(|x| picture(&format!("[[object]]\nmodel = 'chair'\nat = [{x}, 0, 0]")));
+    assert!(middle(&left) > 180 && middle(&right) < 110, "the chair must be in view beside the actor");
+
+    let twins = picture("[[actor]]\nclip = 'idle'\nbody = 'green.toml'\nat = [1.5, 0, 0]");
+    let [first, second] = [0, 1].map(|half| {
+        let half = imageops::crop_imm(&twins, half * twins.width() / 2, 0, twins.width() / 2, twins.height())
+            .to_image();
+        let greens: Vec<usize> =
+            half.pixels().filter(|pixel| is_green(pixel.0)).map(|pixel| pixel[1].into()).collect();
+        greens.iter().sum::<usize>() / greens.len()
+    });
+    assert!(first > second + 40, "{first} {second}");
+}
+
+#[test]
+fn a_scene_plays_as_a_gif_and_refuses_what_is_for_clips() {
+    let desk = Desk::new();
+    for (words, expected) in [
+        ("hugging --body sumo", "--actor"),
+        ("hugging --wear coat", "--wear"),
+        ("hugging --character child", "--character"),
+        ("hugging --take x", "--take"),
+        ("hugging wave", "by itself"),
+        ("hugging --actor c=sumo", "actor"),
+        ("hugging --time 99", "between 0.00"),
+        ("wave --actor a=sumo", "--body"),
+    ] {
+        desk.refused(
+            &["preview", "--out", "x.png"].into_iter().chain(words.split(' ')).collect::<Vec<_>>(),
+            &[expected],
+        );
+    }
+    assert_eq!(desk.path("").read_dir().unwrap().count(), 0);
+    desk.ok(&[
+        "preview", "sitting", "--actor", "a=pear", "--to", "0.5", "--size", "240x128", "--out", "x.gif",
+    ]);
+    assert_eq!(gif_frames(&desk.read("x.gif")).iter().map(|frame| frame.delay).sum::<u16>(), 50);
+}

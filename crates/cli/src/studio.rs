@@ -2,11 +2,14 @@
 
 use std::path::{Path, PathBuf};
 
+use akimbo_core::formats::scene::SceneFile;
 use akimbo_core::formats::{body, builtin};
 use akimbo_core::{Access, Error, Result};
 use akimbo_studio::{Launch, open_display};
 
 use super::{output, preview};
+
+const NO_DISPLAY: &str = "there is no display to open the studio on, so this is a preview";
 
 pub(super) fn run(files: Vec<PathBuf>, access: &Access) -> Result<()> {
     preview::quieten_driver();
@@ -14,8 +17,12 @@ pub(super) fn run(files: Vec<PathBuf>, access: &Access) -> Result<()> {
         Ok(display) => akimbo_studio::run(display, Launch { files, access: access.clone(), workspace: None }),
         Err(_) if files.is_empty() => preview::run(&preview::greeting::args(), access),
         Err(_) => {
+            if let Some(scene) = files.iter().rfind(|given| SceneFile::is_scene(given)) {
+                output::warn(NO_DISPLAY);
+                return preview::greeting::of_scene(scene, access);
+            }
             let (name, body, animation) = akimbo_studio::open_for_preview(&files, access, output::warn)?;
-            output::warn("there is no display to open the studio on, so this is a preview");
+            output::warn(NO_DISPLAY);
             preview::greeting::of_clip(name, body, &animation)
         }
     }
@@ -30,8 +37,8 @@ pub(super) fn check_first_word(program: &clap::Command) -> Result<()> {
         return Ok(());
     };
     let commands = || program.get_subcommands().map(clap::Command::get_name).chain(["help"]);
-    let mut built_in = builtin::clip_names().into_iter().chain(builtin::character_names());
-    if commands().any(|name| name == word) || built_in.any(|name| name.eq_ignore_ascii_case(&word)) {
+    let built_in = [builtin::clip_names(), builtin::scene_names(), builtin::character_names()].concat();
+    if commands().any(|name| name == word) || built_in.iter().any(|name| name.eq_ignore_ascii_case(&word)) {
         return Ok(());
     }
     Err(Error::unknown("command or file", &word, commands()))

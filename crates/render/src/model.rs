@@ -5,6 +5,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use akimbo_core::body::ShapedMesh;
 use akimbo_core::{Body, Result};
+use glam::{Vec3, Vec4};
 
 use crate::upload::GpuModel;
 use crate::{Gpu, Renderer, lod};
@@ -32,6 +33,14 @@ impl Model {
         static MADE: AtomicU64 = AtomicU64::new(0);
         let serial = MADE.fetch_add(1, Ordering::Relaxed);
         Self { meshes, morphs: Vec::new(), serial, uploads: Mutex::default() }
+    }
+
+    /// Before it is first drawn.
+    pub(crate) fn tinted(mut self, tint: Vec3) -> Self {
+        for section in self.meshes.iter_mut().flat_map(|shaped| &mut shaped.sections) {
+            section.material.color = (Vec4::from(section.material.color) * tint.extend(1.0)).into();
+        }
+        self
     }
 
     pub fn meshes(&self) -> &[ShapedMesh] {

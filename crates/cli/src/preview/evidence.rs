@@ -1,7 +1,5 @@
 //! Pictures of one frame on its source body, and before and after correction, for reports.
 
-use std::sync::Arc;
-
 use akimbo_core::Result;
 use akimbo_core::audit::{Finding, Kind, Surface};
 use akimbo_core::body::{Body, Shape};
@@ -15,10 +13,10 @@ use image::RgbaImage;
 use super::sheet::{Panel, Sheet, Tone};
 use super::viewpoint::{telling_angle, telling_moment};
 
-const SIZE: UVec2 = UVec2::new(1440, 440);
+pub(super) const SIZE: UVec2 = UVec2::new(1440, 440);
 /// sRGB and opacity, of a missed place and of any other fault's.
 const MISSED: [u8; 4] = [255, 190, 30, 255];
-const AT_FAULT: [u8; 4] = [232, 48, 40, 255];
+pub(super) const AT_FAULT: [u8; 4] = [232, 48, 40, 255];
 /// Radians from the body's front. Legs are seen to cross from ahead, and a belly or the floor from the side.
 const NEARLY_AHEAD: f32 = 0.3;
 const NEARLY_ABEAM: f32 = 1.2;
@@ -55,13 +53,9 @@ pub(crate) fn evidence(
     let marks = fault.map_or(Ok(Vec::new()), |fault| marks(fault, at_fault))?;
     let shot = |playback, focus| Shot::new(playback, &[time], duration, focus, angle);
     let close = shot(&after, focus).with(&shot(&before, focus)).including(marks.iter().map(|dot| dot.center));
-    let panel = |playback: &_, shot, caption: &str, tone, level| Panel {
-        playback: Arc::clone(playback),
-        time: Some(time),
-        shot,
-        caption: caption.to_owned(),
-        tone,
+    let panel = |playback: &Playback, shot, caption: &str, tone, level| Panel {
         marks: if level == Some(checked) { marks.clone() } else { Vec::new() },
+        ..Panel::new(playback.into(), Some(time), shot, caption.to_owned(), tone)
     };
     let name = if animation.source_kind() == SourceKind::StandIn {
         "the source, on a stand-in"

@@ -1,12 +1,13 @@
 //! The preview that stands in for the studio where there is no display.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use akimbo_core::{Animation, Body, Result};
+use akimbo_core::{Access, Animation, Body, Result};
 use akimbo_render::framing::ShapedBody;
 use clap::Parser;
 
 use super::{Args, Inputs, write};
+use crate::options::ClipOptions;
 
 /// Seconds of a clip that are shown.
 const LONGEST: f32 = 8.0;
@@ -24,6 +25,14 @@ pub(crate) fn of_clip(name: String, body: Body, animation: &Animation) -> Result
     let (args, character) = (args(), body.character().clone());
     let start = animation.excerpt(0.0, animation.duration().min(LONGEST))?;
     let clips = vec![(start.clip().name().to_owned(), start)];
-    let inputs = Inputs { character, clips, bodies: vec![(name, ShapedBody::new(body))] };
+    let inputs = Inputs::Clips { character, clips, bodies: vec![(name, ShapedBody::new(body))] };
     write(&args, &args.out.clone().unwrap_or_default(), || Ok(inputs))
+}
+
+/// What `akimbo SCENE` does.
+pub(crate) fn of_scene(given: &Path, access: &Access) -> Result<()> {
+    let args = args();
+    let whole = args.scene.load(given, &ClipOptions::default(), access)?;
+    let start = whole.excerpt(0.0, whole.scene.duration().min(LONGEST))?;
+    write(&args, &args.out.clone().unwrap_or_default(), || Ok(Inputs::Scene(start)))
 }

@@ -1,5 +1,5 @@
 //! `akimbo preview`: a clip on the neutral body, and on another without and with correction; or a sheet of
-//! many clips, bodies, angles and moments.
+//! many clips, bodies, angles and moments. A scene stands in for one clip and its bodies.
 
 mod driver;
 mod evidence;
@@ -7,6 +7,8 @@ pub(super) mod film;
 #[cfg(feature = "studio")]
 pub(super) mod greeting;
 mod plan;
+mod scene_evidence;
+mod scene_plan;
 mod sheet;
 pub(super) mod values;
 mod viewpoint;
@@ -17,6 +19,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use akimbo_core::formats::clip::ClipFile;
+use akimbo_core::formats::scene::{LoadedScene, SceneFile};
 use akimbo_core::formats::{file, store};
 use akimbo_core::{Access, Animation, Body, Character, Clip, Error, Result, Shape};
 use akimbo_render::Renderer;
@@ -28,9 +31,11 @@ pub(super) use self::driver::quieten_driver;
 pub(super) use self::evidence::evidence;
 use self::film::Format;
 use self::plan::{Plan, Timing};
+pub(super) use self::scene_evidence::scene_evidence;
+use self::scene_plan::ScenePlan;
 use self::sheet::Sheet;
 use self::values::Angle;
-use super::options::{CharacterOptions, ClipOptions, CorrectionOptions, WearOptions};
+use super::options::{CharacterOptions, ClipOptions, CorrectionOptions, SceneOptions, WearOptions};
 use super::output;
 
 /// More would be too small to read, and slow to tailor.
@@ -40,12 +45,13 @@ const ROUNDING: f32 = 0.005;
 
 #[derive(Parser)]
 #[command(
-    after_help = "One CLIP on one body gives three panels: neutral, uncorrected and corrected. Several \
-                        clips, bodies or views, or --strip, give a sheet with one corrected panel for each."
+    after_help = "One CLIP on one body gives three panels: neutral, uncorrected and corrected. A SCENE \
+                        gives the last two. Several clips, bodies or views, or --strip, give a sheet \
+                        with one corrected panel for each."
 )]
 pub(super) struct Args {
-    /// BVH, glTF, GLB, VRMA or FBX files, or built-in clips' names [default: the rest pose]
-    #[arg(value_name = "CLIP")]
+    /// BVH, glTF, GLB, VRMA or FBX files, or built-in clips' names; or one scene, by its file or name [default: the rest pose]
+    #[arg(value_name = "CLIP|SCENE")]
     clips: Vec<PathBuf>,
     /// The file to write: a PNG or JPEG of one moment, or a GIF that plays
     #[arg(long, value_name = "FILE")]
@@ -56,9 +62,11 @@ pub(super) struct Args {
     window: bool,
     #[command(flatten)]
     character: CharacterOptions,
-    /// neutral, wispy, sumo, athlete, pear, big-head, random:SEED, or a body file; may be repeated
-    #[arg(long = "body", value_name = "NAME|FILE", default_value = "neutral")]
+    /// neutral, wispy, sumo, athlete, pear, big-head, random:SEED, or a body file; may be repeated [default: neutral]
+    #[arg(long = "body", value_name = "NAME|FILE")]
     bodies: Vec<String>,
+    #[command(flatten)]
+    scene: SceneOptions,
     #[command(flatten)]
     wear: WearOptions,
     #[command(flatten)]
@@ -91,11 +99,28 @@ pub(super) struct Args {
     credit: Option<String>,
 }
 
-/// What a preview is of. Each list holds at least one, with the name for its captions.
-struct Inputs {
-    character: Character,
-    clips: Vec<(String, Animation)>,
-    bodies: Vec<(String, Arc<ShapedBody>)>,
+/// What a preview is of.
+enum Inputs {
+    /// Each list holds at least one, with the name for its captions.
+    Clips {
+        character: Character,
+        clips: Vec<(String, Animation)>,
+        bodies: Vec<(String, Arc<ShapedBody>)>,
+    },
+    Scene(LoadedScene),
+}
+
+impl Inputs {
+    /// Seconds: of the shortest clip, and of the longest.
+    fn durations(&self) -> [f32; 2] {
+        match self {
+            Self::Clips { clips, .. } => {
+                let durations = || clips.iter().map(|(_, animation)| animation.duration());
+                [durations().fold(f32::MAX, f32::min), durations().fold(0.0, f32::max)]
+            }
+            Self::Scene(loaded) => [loaded.scene.duration(); 2],
+        }
+    }
 }
 
 pub(super) fn run(args: &Args, access: &Access) -> Result<()> {
@@ -133,38 +158,58 @@ impl Args {
                 format!("ask for at most {MOST_PANELS}: clips times bodies times views times `--strip`"),
             ));
         }
+        if let Some(given) = self.clips.iter().find(|given| SceneFile::is_scene(given)) {
+            return self.load_scene(given, access).map(Inputs::Scene);
+        }
+        self.scene.refuse()?;
         let character = self.character.load(access)?;
-        let shaped = |given: &String| {
+        let shaped = |given: &str| {
             Ok((file::stem(given.as_ref()), ShapedBody::new(self.wear.body(&character, given)?)))
         };
-        let bodies = self.bodies.iter().map(shaped).collect::<Result<_>>()?;
-        Ok(Inputs { clips: self.animations(&character)?, bodies, character })
+        let names = self.bodies.iter().map(String::as_str).chain(self.bodies.is_empty().then_some("neutral"));
+        let bodies = names.map(shaped).collect::<Result<_>>()?;
+        Ok(Inputs::Clips { clips: self.animations(&character)?, bodies, character })
+    }
+
+    fn load_scene(&self, given: &Path, access: &Access) -> Result<LoadedScene> {
+        if self.clips.len() > 1 {
+            return Err(Error::new("a scene is shown by itself", "preview the others apart").in_file(given));
+        }
+        let own = [("--body", !self.bodies.is_empty())];
+        SceneOptions::refuse_others(&self.character, &self.wear, &self.part, &own)?;
+        self.scene.load(given, &self.part, access)
     }
 
     /// Tailors and frames what is asked for, for a file or else for the window.
-    fn sheet(&self, Inputs { character, clips, bodies }: &Inputs, format: Option<Format>) -> Result<Sheet> {
+    fn sheet(&self, inputs: &Inputs, format: Option<Format>) -> Result<Sheet> {
         self.out.iter().try_for_each(|path| store::guard(path))?;
-        let time = self.moment(clips)?;
+        let time = self.moment(inputs)?;
         let timing = match (format, self.strip, time) {
             (None, ..) | (Some(Format::Gif), None, None) => Timing::Playing,
             (_, Some(count), _) => Timing::Strip(count.into()),
             (_, None, Some(time)) => Timing::At(time),
             (_, None, None) => Timing::Telling,
         };
-        let longest = clips.iter().map(|(_, animation)| animation.duration()).fold(0.0, f32::max);
+        let [_, longest] = inputs.durations();
         let duration = if timing == Timing::Playing { longest } else { 0.0 };
         format.map_or(Ok(()), |format| format.check_length(duration))?;
 
-        let (start, focus, correction) = (self.start(), self.focus, self.correction.level());
-        let plan = Plan { clips, bodies, angles: &self.angles, start, timing, focus, correction };
-        let (panels, columns) = if self.panel_count() == 1 && self.strip.is_none() && !self.clips.is_empty() {
-            (plan.comparison(&ShapedBody::new(Body::new(character, &Shape::default())?)), 3)
-        } else {
-            (plan.gallery(), plan.columns())
+        let (angles, start, focus, correction) =
+            (&self.angles, self.start(), self.focus, self.correction.level());
+        let (panels, columns) = match inputs {
+            Inputs::Scene(loaded) => ScenePlan { loaded, angles, start, timing, focus, correction }.panels(),
+            Inputs::Clips { character, clips, bodies } => {
+                let plan = Plan { clips, bodies, angles, start, timing, focus, correction };
+                if self.panel_count() == 1 && self.strip.is_none() && !self.clips.is_empty() {
+                    (plan.comparison(&ShapedBody::new(Body::new(character, &Shape::default())?)), 3)
+                } else {
+                    (plan.gallery(), plan.columns())
+                }
+            }
         };
         let columns = self.columns.map_or(columns, u32::from).min(panels.len() as u32);
-        let credits: Vec<&str> =
-            character.data().credit.iter().chain(&self.credit).map(String::as_str).collect();
+        let mut credits = panels[0].ensemble.credits();
+        credits.extend(self.credit.clone());
         let footnote = (!credits.is_empty()).then(|| credits.join("  ·  "));
         Ok(Sheet { panels, columns, duration, footnote, slots: self.slots })
     }
@@ -193,9 +238,9 @@ impl Args {
     }
 
     /// `--time`, counted from the start of what is shown.
-    fn moment(&self, clips: &[(String, Animation)]) -> Result<Option<f32>> {
+    fn moment(&self, inputs: &Inputs) -> Result<Option<f32>> {
         let (Some(time), start) = (self.time, self.start()) else { return Ok(None) };
-        let shortest = clips.iter().map(|(_, animation)| animation.duration()).fold(f32::MAX, f32::min);
+        let [shortest, _] = inputs.durations();
         let end = start + shortest;
         if !(start..=end + ROUNDING).contains(&time) {
             let cause = format!("the time {time} s is outside what is shown of the clip");

@@ -59,13 +59,8 @@ impl Plan<'_> {
             _ if animation.plays_as_keyed(&shaped.body) => (format!("{name}, as keyed"), Tone::Plain),
             Correction::Slots | Correction::Full => (format!("{name}, corrected"), Tone::Corrected),
         };
-        let panel = |playback, shot, (caption, tone)| Panel {
-            playback,
-            time,
-            shot,
-            caption,
-            tone,
-            marks: Vec::new(),
+        let panel = |playback: Arc<Playback>, shot, (caption, tone)| {
+            Panel::new((&*playback).into(), time, shot, caption, tone)
         };
         let mut panels = vec![
             panel(authored, first, ("neutral".into(), Tone::Plain)),
@@ -81,17 +76,9 @@ impl Plan<'_> {
         self.clips.par_iter().flat_map(|(name, animation)| self.panels_of(name, animation)).collect()
     }
 
-    /// The length of the innermost list that has more than one item, so that it fills a row.
     pub fn columns(&self) -> u32 {
-        /// A single list that is longer than this wraps into a block.
-        const LONGEST_ROW: u32 = 8;
         let strip = if let Timing::Strip(count) = self.timing { count as usize } else { 1 };
-        let lengths = [strip, self.bodies.len(), self.angles.len(), self.clips.len()];
-        let mut lists = lengths.into_iter().filter(|&length| length > 1).map(|length| length as u32);
-        match (lists.next(), lists.next()) {
-            (Some(only), None) if only > LONGEST_ROW => only.div_ceil(only.div_ceil((3 * only).isqrt() + 1)),
-            (innermost, _) => innermost.unwrap_or(1),
-        }
+        columns(&[strip, self.bodies.len(), self.angles.len(), self.clips.len()])
     }
 
     fn panels_of(&self, clip: &str, animation: &Animation) -> Vec<Panel> {
@@ -111,14 +98,7 @@ impl Plan<'_> {
                     let caption =
                         self.caption([clip, body, &angle.name], time.filter(|_| times.len() > 1), index == 0);
                     let tone = if index == 0 { Tone::Plain } else { Tone::Minor };
-                    panels.push(Panel {
-                        playback: Arc::clone(playback),
-                        time,
-                        shot,
-                        caption,
-                        tone,
-                        marks: Vec::new(),
-                    });
+                    panels.push(Panel::new((&**playback).into(), time, shot, caption, tone));
                 }
             }
         }
@@ -144,10 +124,23 @@ impl Plan<'_> {
             Timing::Playing => vec![None],
             Timing::Telling | Timing::Strip(1) => vec![Some(telling_moment(pairs, duration))],
             Timing::At(time) => vec![Some(time)],
-            // The middles of equal parts: the ends of a gesture, and of a loop, are the same pose.
-            Timing::Strip(count) => {
-                (0..count).map(|part| Some(duration * (part as f32 + 0.5) / count as f32)).collect()
-            }
+            Timing::Strip(count) => strip_times(count, duration),
         }
+    }
+}
+
+/// The middles of equal parts: the ends of a gesture, and of a loop, are the same pose.
+pub(super) fn strip_times(count: u32, duration: f32) -> Vec<Option<f32>> {
+    (0..count).map(|part| Some(duration * (part as f32 + 0.5) / count as f32)).collect()
+}
+
+/// The length of the innermost list that has more than one item, so that it fills a row.
+pub(super) fn columns(lengths: &[usize]) -> u32 {
+    /// A single list that is longer than this wraps into a block.
+    const LONGEST_ROW: u32 = 8;
+    let mut lists = lengths.iter().filter(|&&length| length > 1).map(|&length| length as u32);
+    match (lists.next(), lists.next()) {
+        (Some(only), None) if only > LONGEST_ROW => only.div_ceil(only.div_ceil((3 * only).isqrt() + 1)),
+        (innermost, _) => innermost.unwrap_or(1),
     }
 }

@@ -1,11 +1,9 @@
 //! Captioned panels in rows and columns.
 
-use std::sync::Arc;
-
 use akimbo_core::{Error, Result};
-use akimbo_render::framing::{Playback, Pose, Shot};
+use akimbo_render::framing::{Ensemble, Pose, Shot};
 use akimbo_render::{Camera, Dot, Label, Overlay, Picture, Renderer, Scene, View, Viewport};
-use glam::{IVec2, UVec2, Vec2};
+use glam::{IVec2, UVec2, Vec2, Vec3};
 use image::RgbaImage;
 
 /// sRGB.
@@ -37,13 +35,21 @@ impl Tone {
 }
 
 pub(super) struct Panel {
-    pub playback: Arc<Playback>,
+    pub ensemble: Ensemble,
     /// The moment that it always shows. Without one it plays.
     pub time: Option<f32>,
     pub shot: Shot,
     pub caption: String,
     pub tone: Tone,
     pub marks: Vec<Dot>,
+    /// To stand over the actors' heads, if any.
+    pub names: Vec<String>,
+}
+
+impl Panel {
+    pub fn new(ensemble: Ensemble, time: Option<f32>, shot: Shot, caption: String, tone: Tone) -> Self {
+        Self { ensemble, time, shot, caption, tone, marks: Vec::new(), names: Vec::new() }
+    }
 }
 
 pub(super) struct Sheet {
@@ -99,18 +105,21 @@ impl Sheet {
         draw: impl FnOnce(Picture) -> T,
     ) -> T {
         let layout = self.layout(size);
-        let poses: Vec<Pose> =
-            self.panels.iter().map(|panel| panel.playback.pose(panel.time.unwrap_or(time))).collect();
+        let poses: Vec<Vec<Pose>> =
+            self.panels.iter().map(|panel| panel.ensemble.poses(panel.time.unwrap_or(time))).collect();
         let mut picture = Picture::default();
-        for (index, (panel, pose)) in (0..).zip(self.panels.iter().zip(&poses)) {
+        for (index, (panel, poses)) in (0..).zip(self.panels.iter().zip(&poses)) {
             let time = panel.time.unwrap_or(time);
             let cell = layout.panel + UVec2::Y * layout.caption + layout.gap;
             let corner = UVec2::new(index % self.columns, index / self.columns) * cell + layout.gap;
             let viewport = Viewport { corner, size: layout.panel };
-            let camera = steer(panel.shot.camera(&panel.playback, time, viewport.aspect()));
-            let mut dots = if self.slots { panel.playback.slots(pose, time) } else { Vec::new() };
+            let camera = steer(panel.shot.camera(&panel.ensemble.actors, time, viewport.aspect()));
+            let actors = panel.ensemble.actors.iter().zip(poses).filter(|_| self.slots);
+            let mut dots: Vec<Dot> = actors.flat_map(|(actor, pose)| actor.slots(pose, time)).collect();
             dots.extend_from_slice(&panel.marks);
-            let scene = Scene { figures: vec![pose.figure()], dots, ..Scene::new(camera) };
+            let tag = |(name, pose)| name_tag(name, pose, camera, viewport, layout.caption * 2 / 3);
+            picture.overlays.extend(panel.names.iter().map(String::as_str).zip(poses).filter_map(tag));
+            let scene = Scene { figures: panel.ensemble.figures(poses), dots, ..Scene::new(camera) };
             picture.views.push(View { scene, viewport, rounding: 1.5 * layout.gap as f32 });
             // The plate straddles the panel's lower edge.
             let center = corner + UVec2::new(layout.panel.x / 2, layout.panel.y + layout.caption / 5);
@@ -136,4 +145,14 @@ impl Sheet {
         let taken = (grid + 1) * gap + UVec2::Y * (grid.y * caption + footnote);
         Layout { gap, panel: size.saturating_sub(taken) / grid, caption, footnote }
     }
+}
+
+/// An actor's name over its head, so many pixels high, if that is in view.
+fn name_tag(name: &str, pose: &Pose, camera: Camera, viewport: Viewport, height: u32) -> Option<Overlay> {
+    let clip = camera.world_to_clip(viewport.aspect()) * (pose.crown() + Vec3::Y * 0.03).extend(1.0);
+    let share = Vec2::new(clip.x, -clip.y) / clip.w / 2.0 + 0.5;
+    let center = share * viewport.size.as_vec2() - Vec2::Y * height as f32 / 2.0;
+    let label = Label::new(name, viewport.corner.as_ivec2() + center.as_ivec2(), height, viewport.size.x / 4);
+    let is_in_view = clip.w > 0.0 && center.min_element() > 0.0 && share.max_element() < 1.0;
+    is_in_view.then_some(Overlay::Label(Label { plate: Some(INK), ..label }))
 }

@@ -24,6 +24,10 @@ pub(super) fn moments(duration: f32) -> Vec<f32> {
 /// When the correction moves resting hands farthest. If it hardly moves them, when they are farthest from
 /// where they began.
 pub(super) fn telling_moment(pairs: &[Pair], duration: f32) -> f32 {
+    telling_moment_among(pairs, &moments(duration), duration)
+}
+
+pub(super) fn telling_moment_among(pairs: &[Pair], times: &[f32], duration: f32) -> f32 {
     let interest = |time: f32, [before, after]: Pair| {
         let neighbour = if time > INTERVAL { time - INTERVAL } else { duration.min(time + INTERVAL) };
         let poses = [before.pose(time), after.pose(time), after.pose(neighbour), after.pose(0.0)];
@@ -33,9 +37,7 @@ pub(super) fn telling_moment(pairs: &[Pair], duration: f32) -> f32 {
         };
         Side::BOTH.map(of_hand).iter().sum::<f32>()
     };
-    let scored = moments(duration)
-        .into_iter()
-        .map(|time| (time, pairs.iter().map(|&pair| interest(time, pair)).sum()));
+    let scored = times.iter().map(|&time| (time, pairs.iter().map(|&pair| interest(time, pair)).sum()));
     scored.max_by(|a: &(f32, f32), b| a.1.total_cmp(&b.1)).map_or(0.0, |(time, _)| time)
 }
 

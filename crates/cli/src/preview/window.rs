@@ -15,9 +15,12 @@ const TRACK: [u8; 3] = [219, 216, 210];
 
 pub(super) fn play(args: &Args, inputs: &Inputs) -> Result<()> {
     let sheet = args.sheet(inputs, None)?;
-    let title = format!("{} on {} - Akimbo", inputs.clips[0].0, inputs.bodies[0].0);
+    let title = match inputs {
+        Inputs::Clips { clips, bodies, .. } => format!("{} on {} - Akimbo", clips[0].0, bodies[0].0),
+        Inputs::Scene(loaded) => format!("{} - Akimbo", loaded.name),
+    };
     let natural_size = || sheet.natural_size(660.0, ROOM).max(UVec2::new(640, 400)) + UVec2::Y * 50;
-    let controls = Controls::new(sheet.duration, args.moment(&inputs.clips)?);
+    let controls = Controls::new(sheet.duration, args.moment(inputs)?);
     play_in_window(&title, args.size.unwrap_or_else(natural_size), controls, |renderer, target, controls| {
         let above = target.size.with_y(Controls::timeline(target.size).corner.y);
         let draw = |mut picture: Picture| {

@@ -7,7 +7,7 @@ use akimbo_core::contact::{Animation, Correction, Performance};
 use akimbo_core::rig::{JointId, Part, Side};
 use glam::{Affine3A, Vec3};
 
-use crate::{Dot, Figure, Model};
+use crate::{Bounds, Dot, Figure, Model};
 
 /// sRGB and opacity.
 const IDLE_SLOT: [u8; 4] = [255, 255, 255, 230];
@@ -23,7 +23,12 @@ pub struct ShapedBody {
 
 impl ShapedBody {
     pub fn new(body: Body) -> Arc<Self> {
-        Arc::new(Self { model: Model::new(&body), hull: OnceLock::new(), body })
+        Self::tinted(body, Vec3::ONE)
+    }
+
+    /// `tint` multiplies its linear colours.
+    pub(super) fn tinted(body: Body, tint: Vec3) -> Arc<Self> {
+        Arc::new(Self { model: Model::new(&body).tinted(tint), hull: OnceLock::new(), body })
     }
 }
 
@@ -44,6 +49,7 @@ fn hull(meshes: &[ShapedMesh], joints: usize) -> Vec<(Vec3, Influence)> {
 }
 
 /// A body's performance of one clip.
+#[derive(Clone)]
 pub struct Playback {
     pub shaped: Arc<ShapedBody>,
     pub performance: Performance,
@@ -59,10 +65,11 @@ impl Playback {
     pub fn pose(&self, time: f32) -> Pose {
         let mut player = self.performance.player();
         let (frame, shaped) = (player.at(time), &*self.shaped);
+        let placement = self.performance.placement();
         Pose {
             shaped: Arc::clone(&self.shaped),
-            joints: frame.model().to_vec(),
-            palette: frame.palette(&shaped.body).collect(),
+            joints: frame.model().iter().map(|&joint| placement * joint).collect(),
+            palette: frame.palette(&shaped.body).map(|joint| placement * joint).collect(),
             morphs: shaped.model.morph_weights(frame.morph_weights()),
         }
     }
@@ -85,7 +92,7 @@ impl Playback {
     }
 }
 
-/// A playback at one moment, in model space.
+/// A playback at one moment, in model space; or in the world, if it is part of a scene.
 #[derive(Clone)]
 pub struct Pose {
     pub shaped: Arc<ShapedBody>,
@@ -103,7 +110,16 @@ impl Pose {
         Self { shaped: Arc::clone(shaped), joints, palette, morphs: Vec::new() }
     }
 
-    /// At the origin.
+    /// Goes back toward another pose of the same body, and keeps `share` of itself. They must differ little.
+    pub fn fade_in_from(&mut self, before: &Self, share: f32) {
+        let mix = |(after, before): (&mut Affine3A, &Affine3A)| {
+            after.matrix3 = before.matrix3 * (1.0 - share) + after.matrix3 * share;
+            after.translation = before.translation.lerp(after.translation, share);
+        };
+        self.joints.iter_mut().zip(&before.joints).for_each(mix);
+        self.palette.iter_mut().zip(&before.palette).for_each(mix);
+    }
+
     pub fn figure(&self) -> Figure<'_> {
         Figure { palette: &self.palette, morphs: &self.morphs, ..Figure::at_rest(&self.shaped.model) }
     }
@@ -132,6 +148,12 @@ impl Pose {
             Some(humanoid) => position(&self.joints[humanoid.hips.index()]),
             None => self.joints.iter().map(position).sum::<Vec3>() / self.joints.len() as f32,
         }
+    }
+
+    /// The top of the head.
+    pub fn crown(&self) -> Vec3 {
+        let head = Bounds::around(self.outline(|part| part == Part::Head));
+        if head.is_empty() { self.middle() } else { head.center().with_y(head.max.y) }
     }
 
     /// The level direction that the body faces, also when it lies on its back or bends double.

@@ -1,15 +1,22 @@
-//! Keeps a camera on a moving body.
+//! Keeps a camera on a moving body, or on the actors of a scene.
 
 use std::f32::consts::PI;
 
 use akimbo_core::rig::{Part, Segment, Side};
 use glam::{Quat, Vec3};
 
+use super::ensemble::{Ensemble, front, middle};
 use super::playback::{Playback, Pose, yaw};
 use crate::{Bounds, Camera};
 
 /// Metres that the hips may wander before the camera goes with them.
 const ROAMING: f32 = 0.6;
+/// The same where going with them would leave furniture behind.
+const ROAMING_AMID_OBJECTS: f32 = 5.0;
+/// Metres from the hips within which objects are kept in view. All of a room or a street would dwarf the actors.
+const SURROUNDINGS: f32 = 3.0;
+/// Metres over each of several actors, for its name.
+const HEADROOM: f32 = 0.1;
 /// A following camera aims at the mean of where its subject is this many seconds either side.
 const GLIDE: f32 = 0.5;
 
@@ -61,30 +68,69 @@ pub struct Shot {
 impl Shot {
     /// Shows a playback at all of `times`, from `angle` radians to the left of the way that it mostly faces.
     pub fn new(playback: &Playback, times: &[f32], duration: f32, focus: Focus, angle: f32) -> Self {
-        let moments: Vec<(f32, Pose)> = times.iter().map(|&time| (time, playback.pose(time))).collect();
-        let poses = || moments.iter().map(|(_, pose)| pose);
-        let travel = Bounds::around(poses().map(Pose::middle)).size().with_y(0.0).length();
+        Self::of_ensemble(&playback.into(), times, duration, focus, angle)
+    }
+
+    /// The same for all actors, whose front is side-on to the line between them. Whole bodies bring the objects near
+    /// them into view.
+    pub fn of_ensemble(ensemble: &Ensemble, times: &[f32], duration: f32, focus: Focus, angle: f32) -> Self {
+        let moments: Vec<Vec<Pose>> = times.iter().map(|&time| ensemble.poses(time)).collect();
+        let poses = || moments.iter().flatten();
+        let travel = Bounds::around(moments.iter().map(|poses| middle(poses))).size().with_y(0.0).length();
+        let reach = Bounds::around(poses().map(Pose::middle)).grown(SURROUNDINGS);
+        let objects = if focus == Focus::Body { ensemble.outline_of_objects(reach) } else { Vec::new() };
+        let roaming = if objects.is_empty() { ROAMING } else { ROAMING_AMID_OBJECTS };
         let mut shot = Self {
             focus,
-            yaw: yaw(poses().map(Pose::facing).sum()) + angle,
+            yaw: yaw(front(&moments)) + angle,
             pitch: focus.style().0
-                + OVERHEAD * poses().map(Pose::recline).sum::<f32>() / moments.len() as f32,
-            following: (travel > ROAMING).then_some(duration),
+                + OVERHEAD * poses().map(Pose::recline).sum::<f32>() / poses().count() as f32,
+            following: (travel > roaming).then_some(duration),
             extent: Bounds::EMPTY,
         };
-        let to_camera = shot.rotation().inverse();
-        for (time, pose) in &moments {
-            let anchor = shot.anchor(playback, *time);
-            let mut outline = pose.outline(|part| focus.shows(part));
-            if outline.is_empty() {
-                outline = [pose.outline(|_| true), vec![pose.middle()]].concat();
-            }
-            shot.extent =
-                outline.iter().map(|point| to_camera * (point - anchor)).fold(shot.extent, Bounds::including);
+        if shot.following.is_none() {
+            shot.extent = Bounds::around(objects.iter().map(|&point| shot.rotation().inverse() * point));
         }
-        shot.extent =
-            shot.extent.grown(focus.style().1 * shot.extent.size().truncate().max_element().max(0.25));
+        shot.extent = shot.extent.union(shot.around(&ensemble.actors, times, &moments));
+        shot.extent = shot.with_margin(shot.extent);
         shot
+    }
+
+    /// Widens to show another performance of the same scene too.
+    pub fn widened(self, other: &Ensemble, times: &[f32]) -> Self {
+        let moments: Vec<Vec<Pose>> = times.iter().map(|&time| other.poses(time)).collect();
+        let extent = self.with_margin(self.around(&other.actors, times, &moments));
+        Self { extent: self.extent.union(extent), ..self }
+    }
+
+    /// The extent of actors, whose poses at `times` are `moments`.
+    fn around(&self, actors: &[Playback], times: &[f32], moments: &[Vec<Pose>]) -> Bounds {
+        let (to_camera, mut extent) = (self.rotation().inverse(), Bounds::EMPTY);
+        for (&time, poses) in times.iter().zip(moments) {
+            let anchor = self.anchor(actors, time);
+            for pose in poses {
+                let mut outline = pose.outline(|part| self.focus.shows(part));
+                if outline.is_empty() {
+                    outline = [pose.outline(|_| true), vec![pose.middle()]].concat();
+                }
+                if poses.len() > 1 && self.focus == Focus::Body {
+                    outline.push(pose.crown() + Vec3::Y * HEADROOM);
+                }
+                extent =
+                    outline.iter().map(|point| to_camera * (point - anchor)).fold(extent, Bounds::including);
+            }
+        }
+        extent
+    }
+
+    fn with_margin(&self, extent: Bounds) -> Bounds {
+        extent.grown(self.focus.style().1 * extent.size().truncate().max_element().max(0.25))
+    }
+
+    /// From the same side, only what lies within so many metres of a point.
+    pub fn close_on(self, point: Vec3, radius: f32) -> Self {
+        let extent = Bounds::around([self.rotation().inverse() * point]).grown(radius);
+        Self { extent, following: None, ..self }
     }
 
     /// Widens to what another shot of the same body and moments shows.
@@ -128,9 +174,9 @@ impl Shot {
         self.extent.size().x / self.extent.size().y
     }
 
-    pub fn camera(&self, playback: &Playback, time: f32, aspect: f32) -> Camera {
+    pub fn camera(&self, actors: &[Playback], time: f32, aspect: f32) -> Camera {
         let (rotation, half) = (self.rotation(), self.extent.size() / 2.0);
-        let target = self.anchor(playback, time) + rotation * self.extent.center();
+        let target = self.anchor(actors, time) + rotation * self.extent.center();
         // The nearest points are seldom also the outermost, so half the depth is allowance enough.
         let corner = target + rotation * half.with_z(half.z / 2.0);
         Camera { target, yaw: self.yaw, pitch: self.pitch, distance: 0.0 }.backed_to_show([corner], aspect)
@@ -140,12 +186,13 @@ impl Shot {
         Camera { target: Vec3::ZERO, yaw: self.yaw, pitch: self.pitch, distance: 0.0 }.rotation()
     }
 
-    fn anchor(&self, playback: &Playback, time: f32) -> Vec3 {
+    fn anchor(&self, actors: &[Playback], time: f32) -> Vec3 {
         let Some(duration) = self.following else { return Vec3::ZERO };
         // The span narrows toward the ends, where a lopsided mean would leave the body off centre.
         let span = GLIDE.min(time).min(duration - time).max(0.0);
-        let around = (-3..=3).map(|step| playback.pose(time + span * step as f32 / 3.0).middle());
-        around.sum::<Vec3>().with_y(0.0) / 7.0
+        let around = (-3..=3).map(|step| time + span * step as f32 / 3.0);
+        let middles = around.flat_map(|time| actors.iter().map(move |actor| actor.pose(time).middle()));
+        middles.sum::<Vec3>().with_y(0.0) / (7 * actors.len()) as f32
     }
 }
 

@@ -1,5 +1,7 @@
 //! The cameras of a gallery: each keeps its own body in view, and the user moves them all as one.
 
+use std::slice::from_ref;
+
 use akimbo_core::rig::{Side, smoothstep};
 use akimbo_core::{Animation, Body, Correction};
 use akimbo_render::framing::{Focus, Playback, Pose, Shot, angle_on_hand};
@@ -67,7 +69,7 @@ impl Cameras {
         let yaw = match (framing, self.shots.first()) {
             (Framing::Hand(side), Some((shot, _))) => {
                 playback.pose(time).yaw() + angle_on_hand(playback, time, side)
-                    - shot.camera(playback, time, 1.0).yaw
+                    - shot.camera(from_ref(playback), time, 1.0).yaw
             }
             _ => 0.0,
         };
@@ -148,10 +150,10 @@ impl Cameras {
 
     fn unsteered(&self, playback: &Playback, (shot, _): &(Shot, Body), time: f32, aspect: f32) -> Camera {
         let snug = aspect * shot.aspect() / (shot.aspect() - MARGINS).max(MARGINS);
-        let whole = shot.camera(playback, time, snug);
+        let whole = shot.camera(from_ref(playback), time, snug);
         let (focus, room) = match self.framing {
             Framing::Body => return whole,
-            Framing::Torso => return shot.upper(TORSO).camera(playback, time, snug),
+            Framing::Torso => return shot.upper(TORSO).camera(from_ref(playback), time, snug),
             Framing::Face => (Focus::Face, 0.7),
             Framing::Hand(side) => (Focus::Arm(side), 0.85),
         };
