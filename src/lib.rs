@@ -5,6 +5,7 @@
 //! | Read | [`Character`] or a [`CharacterBuilder`], [`Clip`], [`Markup`], [`Shape`] | Once a file |
 //! | Prepare | [`Body`] and its [`Geometry`]; [`Animation`] and its [`RootMotion`] | Once a shape; once a clip |
 //! | Tailor | [`tailor`], or a [`TailoringCache`] | Once a body and animation |
+//! | Stage | A [`Scene`] of several actors and objects, from a [`SceneBuilder`] or a file; its [`SceneTailoring`] | Once a cast |
 //! | Play | [`Pose`], [`Mask`], [`Frame`] | Every frame, with no allocation |
 //!
 //! Units are metres and seconds, with Y up and the body facing +Z. `docs/programmer/crate.md` has an example of each use.
@@ -36,6 +37,7 @@ mod error;
 mod frame;
 mod geometry;
 mod pose;
+mod scene;
 mod tailoring;
 
 pub use access::Access;
@@ -52,6 +54,7 @@ pub use error::{Error, Result};
 pub use frame::Frame;
 pub use geometry::Geometry;
 pub use pose::{Mask, Pose};
+pub use scene::{ObjectMesh, Scene, SceneBuilder, SceneTailoring};
 pub use tailoring::{Tailoring, TailoringCache, tailor};
 
 /// Runs the README's example as a test.

@@ -1,6 +1,6 @@
 //! The correction `full`, solved at once or in the background.
 
-use crate::{Animation, Body, Pose};
+use crate::{Animation, Body, Pose, Scene};
 
 /// Solves the `full` correction of an animation on a body. It blocks, and the same input always gives the
 /// same result on one machine.
@@ -67,6 +67,20 @@ impl TailoringCache {
     /// If the body, the animation and the pose are not of one character.
     pub fn sample(&mut self, body: &Body, animation: &Animation, time: f32, pose: &mut Pose) {
         self.0.sample(&body.0, &animation.0, time, &mut pose.0);
+    }
+
+    /// Asks for a scene ahead of need, and says whether it would now play at `full`.
+    pub fn prepare_scene(&mut self, scene: &Scene) -> bool {
+        self.0.prepare_scene(&scene.0)
+    }
+
+    /// Like [`Scene::sample`], with as much tailoring as there is yet. The solver's first coarse round comes in about half
+    /// the time, and plays until the rest fades in. Only the first call for a scene allocates.
+    ///
+    /// # Panics
+    /// If there is no such actor, or the pose is not of its character.
+    pub fn sample_scene(&mut self, scene: &Scene, actor: usize, time: f32, pose: &mut Pose) {
+        self.0.sample_scene(&scene.0, actor, time, &mut pose.0);
     }
 
     /// The bytes of the budget in use, counting results that are still to come.

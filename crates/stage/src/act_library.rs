@@ -17,6 +17,7 @@ use glam::{Affine3A, Quat, Vec3};
 use super::measured_body::{MeasuredBody, axes};
 use super::notes::{ActNotes, Notes, PropNotes};
 use super::posed_body::PosedBody;
+use super::scenes::Scenes;
 
 /// How far along the fingers from the middle of the palm a hand closes, in metres.
 const FIST: f32 = 0.02;
@@ -94,6 +95,7 @@ pub(super) struct ActLibrary {
     /// By name and by whether they are mirrored.
     acts: HashMap<(String, bool), Versions>,
     idle: Arc<Act>,
+    pub scenes: Scenes,
     pub warnings: Vec<Error>,
 }
 
@@ -101,8 +103,8 @@ impl ActLibrary {
     pub fn new(folders: &[PathBuf], neutral: Arc<MeasuredBody>) -> Result<Self> {
         let notes = Notes::load(folders)?;
         let idle = prepare(&notes.basics.idle, false, neutral.body.character(), &notes, folders, &neutral)?;
-        let (acts, warnings) = Default::default();
-        Ok(Self { notes, neutral, folders: folders.to_owned(), acts, idle: idle.into(), warnings })
+        let (acts, scenes, warnings) = Default::default();
+        Ok(Self { notes, neutral, folders: folders.to_owned(), acts, idle: idle.into(), scenes, warnings })
     }
 
     /// An act that is unknown or unreadable is the idle, and a warning.

@@ -111,10 +111,12 @@ impl Animator {
             let other = cues.iter().find(|other| {
                 cue.partner == Some(other.id) && other.phase.clip == cue.phase.clip && other.seat.is_none()
             });
-            let other =
-                other.and_then(|other| Some((self.states.get(&other.id)?.measured.clone(), other.position)));
-            let partner =
-                other.as_ref().map(|(measured, position)| Partner { measured, position: *position });
+            let other = other.and_then(|other| Some((self.states.get(&other.id)?.measured.clone(), other)));
+            let partner = other.as_ref().map(|(measured, other)| Partner {
+                measured,
+                position: other.position,
+                is_second: other.id > cue.id,
+            });
             if let Some(state) = self.states.get_mut(&cue.id) {
                 state.direct(cue, partner, clock, &mut self.library);
             }
@@ -131,7 +133,6 @@ impl Animator {
                 PoseContext { library: &self.library, tailor: &mut self.tailor, mixer: &mut self.mixer };
             state.pose(cue, target, seconds, context);
         }
-        self.join_hands(cues);
         self.props.clear();
         self.shifts.clear();
         for (cue, state) in cues.iter().filter_map(|cue| Some((cue, self.states.get(&cue.id)?))) {
@@ -198,19 +199,6 @@ impl Animator {
                 Some(state) => state.measured = measured.clone(),
                 None => drop(self.states.insert(cue.id, SimState::new(cue.id, measured.clone()))),
             }
-        }
-    }
-
-    /// Both partners reach for the other as it was before either moved, so that they meet half way.
-    fn join_hands(&mut self, cues: &[Cue]) {
-        let joined = |cue: &Cue| {
-            let (state, partner) = (self.states.get(&cue.id)?, self.states.get(&cue.partner?)?);
-            let mut posed = state.posed();
-            hands::join(&mut posed, state.made, state.playing(), &partner.posed(), partner.root);
-            Some((cue.id, posed.palette))
-        };
-        for (id, palette) in cues.iter().filter_map(joined).collect::<Vec<_>>() {
-            self.states.entry(id).and_modify(|state| state.palette = palette);
         }
     }
 }

@@ -1,22 +1,17 @@
-//! Takes hands to their work, to each other, to the mouth and to a partner, and puts props in them.
+//! Takes hands to their work, to each other and to the mouth, and puts props in them.
 
-use std::f32::consts::PI;
 use std::path::{Path, PathBuf};
 
 use akimbo_core::contact::{Anchor, Hold};
-use akimbo_core::rig::{Part, Side, smoothstep};
-use glam::{Affine3A, Quat, Vec3};
+use akimbo_core::rig::{Side, smoothstep};
+use glam::{Affine3A, Vec3};
 
 use super::act_library::fist;
 use super::cue::Cue;
 use super::floor_pose::FloorPose;
 use super::mixer::{Layer, Share, Track};
 use super::notes::{Item, Notes, PropNotes};
-use super::pair::{self, Pin};
 use super::posed_body::{Palm, PosedBody};
-
-/// Metres between the skins of two palms that are clasped.
-const CLASP_GAP: f32 = 0.008;
 
 /// A model in a hand, or at the work.
 #[derive(Debug, Clone, PartialEq)]
@@ -126,77 +121,6 @@ fn to_slot(posed: &PosedBody, track: &Track, prop: &PropNotes, placement: Affine
     let (target, out) = (posed.skin(&slot), posed.normal(&slot));
     let toward = placement.inverse().transform_vector3(-out).with_y(0.0).normalize_or_zero();
     (target + out * 0.002 - placement.transform_point3(prop.tip.0 + toward * prop.rim.0)) * weight
-}
-
-/// Moves the hands that go to a partner. `made` is where the original has its own palms.
-pub(super) fn join(
-    posed: &mut PosedBody,
-    made: [Palm; 2],
-    playing: Playing,
-    partner: &PosedBody,
-    there: FloorPose,
-) {
-    let into = playing.root.space().inverse() * there.space();
-    for (track, share) in playing.each() {
-        for (side, pin) in Side::BOTH.into_iter().zip(track.pins) {
-            let pull = pair::pull(track, side, track.time) * share.hands[side.index()];
-            let Some(pin) = pin.filter(|_| pull > 0.0) else { continue };
-            let (now, made) = (posed.palm(side), made[side.index()]);
-            let goal = match pin {
-                Pin::On(point) => {
-                    let normal = into.transform_vector3(partner.normal(&point));
-                    let laid = pair::laid(made, into.transform_point3(partner.skin(&point)), normal);
-                    // It comes in from the side, and not through the partner.
-                    laid.moved((normal + Vec3::X * side.sign()) * 0.07 * (PI * pull).sin())
-                }
-                Pin::Clasp(hand) => {
-                    let theirs = partner.palm(hand);
-                    let mut at = now.at.midpoint(into.transform_point3(theirs.at));
-                    for _ in 0..4 {
-                        let back = into.inverse().transform_point3(at);
-                        let far = into.transform_vector3(partner.shortfall(hand, Palm { at: back, ..made }));
-                        at += (far + posed.shortfall(side, Palm { at, ..made })) * 0.8;
-                    }
-                    Palm { at: at - made.axes * Vec3::Z * CLASP_GAP / 2.0, ..made }
-                }
-            };
-            posed.place_palm(side, now.lerp(goal, pull));
-            if matches!(pin, Pin::On(_)) {
-                let swing = way_round(posed, side, partner, into);
-                posed.swing_elbow(side, swing * pull);
-            }
-        }
-    }
-}
-
-/// The swing of an elbow that keeps the arm furthest out of a partner's trunk and head: a soft minimum, so that it
-/// never jumps.
-fn way_round(posed: &PosedBody, side: Side, partner: &PosedBody, into: Affine3A) -> f32 {
-    let limb = &posed.measured.rig.arm(side).limb;
-    let [shoulder, elbow, wrist] = [limb.upper, limb.lower, limb.end].map(|joint| posed.at(joint));
-    let trunk = partner.measured.points.iter().filter(|point| matches!(point.part, Part::Trunk | Part::Head));
-    let seen =
-        |point| [into.transform_point3(partner.skin(point)), into.transform_vector3(partner.normal(point))];
-    let skin: Vec<[Vec3; 2]> = trunk.step_by(5).map(seen).collect();
-    let depth = |point: Vec3| {
-        let nearest =
-            skin.iter().min_by(|a, b| a[0].distance_squared(point).total_cmp(&b[0].distance_squared(point)));
-        nearest.map_or(0.0, |&[at, normal]| {
-            (0.04 - (point - at).dot(normal)).max(0.0) * smoothstep(0.3, 0.2, at.distance(point))
-        })
-    };
-    let (mut sum, mut total) = (0.0, 0.0);
-    for swing in (-4..=4).map(|step| step as f32 * 0.25) {
-        let elbow = shoulder
-            + Quat::from_scaled_axis((wrist - shoulder).normalize_or_zero() * swing) * (elbow - shoulder);
-        let cost = depth(elbow)
-            + depth(elbow.midpoint(wrist))
-            + depth(elbow.midpoint(shoulder))
-            + 0.03 * swing.abs();
-        let weight = (-cost / 0.02).exp();
-        (sum, total) = (sum + swing * weight, total + weight);
-    }
-    sum / f32::max(total, 1e-20)
 }
 
 /// Whether a track leaves the hands free to carry something.

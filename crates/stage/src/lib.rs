@@ -15,12 +15,12 @@ mod hands;
 mod measured_body;
 mod mixer;
 mod notes;
-mod pair;
 pub mod park;
 mod phase_plan;
 mod posed_body;
 mod reading;
 pub mod scenery;
+mod scenes;
 mod seat;
 mod sim_state;
 #[cfg(test)]

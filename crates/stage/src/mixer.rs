@@ -4,14 +4,14 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use akimbo_core::body::Character;
-use akimbo_core::contact::{Frame, Mask, Pose, Tailoring, TailoringCache, tailor};
+use akimbo_core::contact::{Frame, Mask, Pose, SceneTailoring, Tailoring, TailoringCache, tailor};
 use akimbo_core::rig::{Role, Side, smoothstep};
 use glam::Affine3A;
 
 use super::act_library::Act;
 use super::measured_body::MeasuredBody;
-use super::pair::Pin;
 use super::posed_body::PosedBody;
+use super::scenes::Part;
 
 /// The bytes of tailoring that a window keeps: some minutes of clips for each of a houseful.
 const TAILORING_BYTES: usize = 72 << 20;
@@ -28,7 +28,7 @@ pub enum TailoringMode {
 pub(super) enum Tailor {
     Workers(TailoringCache),
     /// Each entry keeps its body alive, and so keeps its address from being used again.
-    Here(HashMap<(usize, usize), (akimbo_core::Body, Tailoring)>),
+    Here(HashMap<(usize, usize), (akimbo_core::Body, Tailoring)>, HashMap<usize, SceneTailoring>),
     /// For measuring the trunk, which tailoring hardly moves.
     Without,
 }
@@ -37,20 +37,24 @@ impl Tailor {
     pub fn new(mode: TailoringMode) -> Self {
         match mode {
             TailoringMode::Background => Self::Workers(TailoringCache::new(1, TAILORING_BYTES)),
-            TailoringMode::Blocking => Self::Here(HashMap::new()),
+            TailoringMode::Blocking => Self::Here(HashMap::new(), HashMap::new()),
         }
     }
 
     fn sample(&mut self, measured: &MeasuredBody, track: &Track, pose: &mut Pose) {
         let (body, animation) = (&measured.body, &track.act.animation);
-        match self {
-            Self::Workers(cache) => cache.sample(body, animation, track.time, pose),
-            Self::Here(solved) => {
+        match (self, &track.part) {
+            (Self::Workers(cache), Some(Part { scene, actor })) => cache.sample_scene(scene, *actor, track.time, pose),
+            (Self::Workers(cache), None) => cache.sample(body, animation, track.time, pose),
+            (Self::Here(_, solved), Some(Part { scene, actor })) => {
+                solved.entry(scene.identity()).or_insert_with(|| scene.tailor()).sample(*actor, track.time, 1.0, pose);
+            }
+            (Self::Here(solved, _), None) => {
                 let entry = solved.entry((body.identity(), Arc::as_ptr(&track.act) as usize));
                 let (_, tailoring) = entry.or_insert_with(|| (body.clone(), tailor(body, animation)));
                 tailoring.sample(track.time, 1.0, pose);
             }
-            Self::Without => animation.sample(track.time, pose),
+            (Self::Without, _) => animation.sample(track.time, pose),
         }
     }
 }
@@ -77,8 +81,8 @@ pub(super) struct Track {
     pub work: Option<Affine3A>,
     /// Radians of lean and metres of crouch, at the height of the act.
     pub effort: [f32; 2],
-    /// Where each hand lies on a partner.
-    pub pins: [Option<Pin>; 2],
+    /// Its part in a scene, if it has company.
+    pub part: Option<Part>,
     /// Tells two playings of one act apart.
     pub serial: u32,
     /// How far it has faded in.
@@ -94,7 +98,7 @@ impl Track {
             rate: 1.0,
             work: None,
             effort: [0.0; 2],
-            pins: [None; 2],
+            part: None,
             serial: 0,
             progress: 1.0,
         }

@@ -89,7 +89,9 @@ pub(super) struct ActNotes {
     /// Metres to a partner who plays it too.
     pub apart: Option<Measure>,
     /// The partners' trunks touch.
-    pub close: bool,
+    /// Files of format 1 may have it. Who embraces is read from the clip.
+    #[serde(rename = "close")]
+    _close: bool,
     /// Whether the head may turn to what the Sim attends to. Left out, it may unless there is `work`.
     pub gaze: Option<bool>,
     pub props: Vec<PropNotes>,

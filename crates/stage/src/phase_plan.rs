@@ -17,7 +17,7 @@ use super::mixer::{Layer, Mixer, Track, rehearse};
 use super::notes::{Basics, Settling};
 use super::seat::{SeatShape, Seating};
 use super::work::{self, Task};
-use super::{hands, pair};
+use super::hands;
 
 /// How many moments of an act are measured to fit it.
 const REHEARSED: usize = 9;
@@ -28,6 +28,8 @@ const FURTHEST: f32 = 1.3;
 pub(super) struct Partner<'a> {
     pub measured: &'a MeasuredBody,
     pub position: Vec2,
+    /// Whether it is the second actor of their scene.
+    pub is_second: bool,
 }
 
 /// What is worked out once for each phase.
@@ -64,19 +66,17 @@ impl PhasePlan {
         let named =
             cue.phase.clip.as_deref().filter(|_| matches!(cue.phase.kind, PhaseKind::Play | PhaseKind::Idle));
         plan.act = named.map(|name| plan.track_for(name, cue, measured, library));
-        let neutral = library.neutral.clone();
         if let Some(shape) = plan.seat.clone() {
             plan.fit_seat(&shape, cue, measured, library);
-        } else if let Some((track, partner)) =
-            plan.act.as_mut().zip(partner).filter(|(track, _)| track.act.notes.apart.is_some())
+        } else if let Some((track, partner)) = plan.act.as_mut().zip(partner)
+            && let Some(apart) = track.act.notes.apart
         {
-            let act = library.act(named.unwrap_or_default(), false, partner.measured.body.character());
-            let theirs = Track::new(act, Layer::Whole, 0.0);
-            let meeting = pair::meet([measured, partner.measured], [track, &theirs], &neutral);
+            let theirs = library.act(named.unwrap_or_default(), false, partner.measured.body.character());
+            let both = [(measured, &track.act), (partner.measured, &theirs)];
+            track.part = library.scenes.for_two(both, partner.is_second, apart.0);
             let [own, other] = [cue.position, partner.position].map(on_floor);
             let middle = FloorPose { at: own.midpoint(other), yaw: heading(other - own) };
-            plan.root = Some(middle.moved(Vec3::NEG_Z * meeting.apart / 2.0));
-            (track.effort, track.pins) = (meeting.effort, meeting.pins);
+            plan.root = Some(middle.moved(Vec3::NEG_Z * apart.0 / 2.0));
         } else if let Some(track) = &mut plan.act {
             plan.root = fit_standing(track, cue, measured, library);
         }

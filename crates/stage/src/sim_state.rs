@@ -18,9 +18,9 @@ use super::hands::{self, Playing};
 use super::measured_body::MeasuredBody;
 use super::mixer::{self, Layer, Mixer, Share, Tailor, Track};
 use super::phase_plan::{Partner, PhasePlan};
-use super::posed_body::{Palm, PosedBody};
+use super::posed_body::PosedBody;
 use super::seat::{self, SeatEase, SeatShape};
-use super::{pair, work};
+use super::work;
 
 /// Seconds that one clip takes to give way to the next, and more for each metre that the hips must rise.
 const FADE: f32 = 0.3;
@@ -81,8 +81,6 @@ pub(super) struct SimState {
     pub palette: Vec<Affine3A>,
     /// For each morph of each mesh.
     pub morphs: Vec<f32>,
-    /// The original's palms.
-    pub made: [Palm; 2],
 }
 
 impl SimState {
@@ -90,7 +88,6 @@ impl SimState {
         let mixer = Mixer::new(measured.body.character());
         let rest = PosedBody::new(&measured, &mixer.frame);
         Self {
-            made: Side::BOTH.map(|side| rest.palm(side)),
             palette: rest.palette,
             mixer,
             plan: None,
@@ -210,7 +207,7 @@ impl SimState {
         self.shares = mixer::shares(&self.tracks);
     }
 
-    /// Poses all but the hands that go to a partner. `target` is what it looks at.
+    /// `target` is what it looks at.
     pub fn pose(&mut self, cue: &Cue, target: Option<Vec3>, seconds: f32, context: PoseContext) {
         let playing = Playing { tracks: &self.tracks, shares: &self.shares, root: self.root };
         let mut posed = self.mixer.pose(&self.measured, &self.tracks, context.tailor);
@@ -236,7 +233,7 @@ impl SimState {
             seat::rest_on_floor(&mut posed, &original);
         }
         for (track, share) in playing.each().filter(|(track, _)| track.effort != [0.0; 2]) {
-            let engaged = work::engagement(track, track.time).max(pair::engagement(track, track.time));
+            let engaged = work::engagement(track, track.time);
             work::exert(&mut posed, track.effort, engaged * share.whole);
         }
         let footing = Footing {
@@ -253,7 +250,6 @@ impl SimState {
         let basics = &context.library.notes.basics;
         self.face.express(&mut weights, &posed, playing, cue, basics, [self.age, seconds]);
         self.morphs = self.measured.model.morph_weights(&weights);
-        self.made = Side::BOTH.map(|side| original.palm(side));
         self.palette = posed.palette;
     }
 }

@@ -1,9 +1,12 @@
 //! Tailoring a long clip to a body.
 
+use std::f32::consts::PI;
 use std::hint::black_box;
 
+use akimbo_core::contact::{Mark, Scene, SceneActor};
 use akimbo_core::motion::{Curve, JointCurves, frame_times};
 use akimbo_core::{Animation, Body, Character, Clip, Result, Tailoring, tailor};
+use glam::Vec3;
 
 use super::{Bench, built_in, seconds};
 
@@ -22,6 +25,8 @@ const CLIPS: [&str; 10] = [
 ];
 /// On a thin body nothing collides in these, so they show what it costs to find that out.
 const CLEAR: [&str; 3] = ["idle", "cheer", "wave"];
+/// Acts for two, and the metres between them.
+const PAIRS: [(&str, f32); 2] = [("handshake", 1.1), ("hug", 0.6)];
 const RATE: f32 = 30.0;
 
 /// The time includes building the body's hull and studying the clip on the neutral body.
@@ -41,6 +46,26 @@ pub(super) fn measure(bench: &mut Bench) -> Result<()> {
     let clip = medley(&character, &CLEAR, length as f32)?;
     let rates = (0..bench.scaled(3)).map(|_| rate(&thin, &clip)).collect::<Result<_>>()?;
     bench.record("rate_clear", "a clip in which nothing collides", "frames/s", rates);
+    pairs(bench, [&body, &thin])
+}
+
+/// Each time is for clips that have not been studied yet, and one actor's is the mean of the two alone.
+fn pairs(bench: &mut Bench, bodies: [&Body; 2]) -> Result<()> {
+    let character = bodies[0].character();
+    for (clip, apart) in PAIRS {
+        let ratio = || {
+            let [a, b, c, d] = [(); 4].map(|()| built_in(character, clip));
+            let (alone, marks) = ([a?, b?], [Mark::default(), Mark { at: Vec3::Z * apart, turn: PI }]);
+            let actors = [("a", c?), ("b", d?)].into_iter().zip(bodies).zip(marks).map(|(((name, animation), body), mark)| {
+                SceneActor { mark: Some(mark), ..SceneActor::new(name, body, &animation) }
+            });
+            let scene = Scene::new(actors.collect(), Vec::new())?;
+            let alone = seconds(|| drop(black_box([0, 1].map(|one| tailor(bodies[one], &alone[one])))));
+            Ok(seconds(|| drop(black_box(scene.tailor()))) / (alone / 2.0))
+        };
+        let ratios = (0..bench.scaled(5)).map(|_| ratio()).collect::<Result<_>>()?;
+        bench.record(&format!("pair_{clip}"), &format!("`{clip}` for two, over one actor"), "times", ratios);
+    }
     Ok(())
 }
 

@@ -3,9 +3,11 @@
 use std::sync::mpsc::{Receiver, channel};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
-use super::{Animation, Pose, Tailoring, tailor};
+use super::tailored::TailoredFrames;
+use super::{Animation, Pose, Scene, SceneTailoring, Tailoring, tailor};
 use crate::QuickMap;
 use crate::body::Body;
+use crate::rig::smoothstep;
 
 /// Plays `full` without ever waiting for it: a body plays an animation at `slots` until a worker has
 /// tailored the pair, and then fades over.
@@ -37,15 +39,49 @@ struct Entry {
     asked: u64,
     /// The tick in which it was last sampled.
     played: Option<u64>,
-    share: f32,
+    /// How far each of its rounds has faded in.
+    shares: [f32; 2],
 }
 
-/// It holds the body and the animation, whose addresses are the entry's key.
 #[derive(Debug)]
 struct Job {
-    body: Body,
-    animation: Animation,
-    result: OnceLock<Tailoring>,
+    work: Work,
+    /// By actor: a scene's first coarse round, and the result.
+    rounds: [OnceLock<Arc<[TailoredFrames]>>; 2],
+}
+
+/// It holds those whose addresses are its entry's key.
+#[derive(Debug)]
+enum Work {
+    Alone(Body, Animation),
+    Scene(Scene),
+}
+
+impl Job {
+    fn run(&self) {
+        self.rounds[1].get_or_init(|| match &self.work {
+            Work::Alone(body, animation) => [tailor(body, animation).frames].into(),
+            Work::Scene(scene) => {
+                let take = |coarse: SceneTailoring| drop(self.rounds[0].set(coarse.into_frames()));
+                scene.tailor_in_rounds(Some(&take)).into_frames()
+            }
+        });
+    }
+}
+
+impl Entry {
+    fn lay_over(&mut self, tick: u64, actor: usize, time: f32, share: f32, pose: &mut Pose) {
+        self.played = Some(tick);
+        let [coarse, done] = [0, 1].map(|round| {
+            let frames = self.job.rounds[round].get().filter(|_| round == 1 || self.shares[1] < 1.0)?;
+            Some((frames[actor].at(time)?, smoothstep(0.0, 1.0, self.shares[round] * share)))
+        });
+        let both = coarse.zip(done).map(|((coarse, first), (done, second))| {
+            let either = first.max(second);
+            (coarse.lerp(&done, second / either.max(f32::MIN_POSITIVE)), either)
+        });
+        both.or(done).or(coarse).inspect(|(now, share)| now.lay_over(*share, pose));
+    }
 }
 
 impl TailoringCache {
@@ -76,17 +112,18 @@ impl TailoringCache {
 
     /// Call it once a frame, with the seconds since the last call.
     pub fn advance(&mut self, seconds: f32) {
-        for entry in self.entries.values_mut().filter(|entry| entry.job.result.get().is_some()) {
-            let is_playing = entry.played == Some(self.tick);
-            entry.share =
-                if is_playing { (entry.share + seconds.max(0.0) / Self::FADE).min(1.0) } else { 1.0 };
+        for Entry { job, played, shares, .. } in self.entries.values_mut() {
+            let step = if *played == Some(self.tick) { seconds.max(0.0) / Self::FADE } else { 1.0 };
+            for (share, _) in shares.iter_mut().zip(&job.rounds).filter(|(_, round)| round.get().is_some()) {
+                *share = (*share + step).min(1.0);
+            }
         }
         self.tick += 1;
     }
 
     /// Asks for a pair ahead of need, and says whether it would now play at `full`.
     pub fn prepare(&mut self, body: &Body, animation: &Animation) -> bool {
-        self.entry(body, animation).is_some_and(|entry| entry.share == 1.0)
+        self.entry(body, animation).is_some_and(|entry| entry.shares[1] == 1.0)
     }
 
     /// Like [`Animation::sample`], with as much tailoring for `body` as there is yet. Only the first call for
@@ -107,10 +144,22 @@ impl TailoringCache {
         animation.sample(time, pose);
         let tick = self.tick;
         if let Some(entry) = self.entry(body, animation) {
-            entry.played = Some(tick);
-            if let Some(tailoring) = entry.job.result.get() {
-                tailoring.lay_over(time, crate::rig::smoothstep(0.0, 1.0, entry.share * share), pose);
-            }
+            entry.lay_over(tick, 0, animation.within(time), share, pose);
+        }
+    }
+
+    /// Asks for a scene ahead of need, and says whether it would now play at `full`.
+    pub fn prepare_scene(&mut self, scene: &Scene) -> bool {
+        self.scene_entry(scene).is_some_and(|entry| entry.shares[1] == 1.0)
+    }
+
+    /// Like [`Scene::sample`], with as much tailoring as there is yet: the solver's first coarse round, and then all of it.
+    /// Only the first call for a scene allocates.
+    pub fn sample_scene(&mut self, scene: &Scene, actor: usize, time: f32, pose: &mut Pose) {
+        scene.sample(actor, time, pose);
+        let tick = self.tick;
+        if let Some(entry) = self.scene_entry(scene) {
+            entry.lay_over(tick, actor, scene.within(time), 1.0, pose);
         }
     }
 
@@ -120,23 +169,30 @@ impl TailoringCache {
     }
 
     fn entry(&mut self, body: &Body, animation: &Animation) -> Option<&mut Entry> {
-        let key = (body.identity(), animation.identity());
-        if !self.entries.contains_key(&key) {
+        self.entry_for((body.identity(), animation.identity()), || {
             assert!(
                 body.character().is(animation.character()),
                 "the body and the animation are not of one character"
             );
-            let bytes = size_of::<Entry>() + size_of::<Job>() + Tailoring::bytes_for(animation);
+            (Work::Alone(body.clone(), animation.clone()), Tailoring::bytes_for(animation))
+        })
+    }
+
+    fn scene_entry(&mut self, scene: &Scene) -> Option<&mut Entry> {
+        let bytes = || 2 * scene.actors().len() * TailoredFrames::bytes_for(scene.duration());
+        self.entry_for((scene.identity(), 0), || (Work::Scene(scene.clone()), bytes()))
+    }
+
+    /// `work` gives what is to be solved and the bytes of its results, if it is new.
+    fn entry_for(&mut self, key: (usize, usize), work: impl FnOnce() -> (Work, usize)) -> Option<&mut Entry> {
+        if !self.entries.contains_key(&key) {
+            let (work, bytes) = work();
+            let bytes = size_of::<Entry>() + size_of::<Job>() + bytes;
             self.make_room(bytes)?;
-            let job =
-                Arc::new(Job { body: body.clone(), animation: animation.clone(), result: OnceLock::new() });
+            let job = Arc::new(Job { work, rounds: Default::default() });
             let wanted = Arc::downgrade(&job);
-            (self.spawner.0)(Box::new(move || {
-                if let Some(job) = wanted.upgrade() {
-                    job.result.get_or_init(|| tailor(&job.body, &job.animation));
-                }
-            }));
-            self.entries.insert(key, Entry { job, bytes, asked: self.tick, played: None, share: 0.0 });
+            (self.spawner.0)(Box::new(move || drop(wanted.upgrade().inspect(|job| job.run()))));
+            self.entries.insert(key, Entry { job, bytes, asked: self.tick, played: None, shares: [0.0; 2] });
             self.bytes += bytes;
         }
         let entry = self.entries.get_mut(&key)?;

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use glam::{Quat, Vec3A, Vec4};
 
 use super::Pose;
+use super::source::RATE;
 use crate::motion::Grid;
 use crate::rig::{Humanoid, JointId, from_half_sine};
 
@@ -30,6 +31,14 @@ impl Tailored {
         mix(mixed.curls.as_flattened_mut(), other.curls.as_flattened());
         mixed.shift += (other.shift - mixed.shift) * share;
         mixed
+    }
+
+    /// Fades a pose over to it by `share`, from 0 to 1. Its arms then take over from the markup.
+    #[inline]
+    pub fn lay_over(&self, share: f32, pose: &mut Pose) {
+        let share = share.clamp(0.0, 1.0);
+        pose.tailored = pose.tailored.lerp(self, share);
+        pose.hands.iter_mut().for_each(|hand| hand.give_way_to_tailoring(share));
     }
 
     /// Moves toward `other` by each joint's own share.
@@ -101,19 +110,19 @@ impl TailoredFrames {
         Self { grid: Grid::new(frames.len().max(1), duration), frames: frames.into() }
     }
 
+    /// The memory that those of a tailoring of so many seconds hold.
+    pub fn bytes_for(duration: f32) -> usize {
+        size_of::<Tailored>() * ((duration * RATE).round() as usize + 1)
+    }
+
     #[inline]
     pub fn at(&self, time: f32) -> Option<Tailored> {
         let (before, after, between) = self.grid.locate(time);
         Some(self.frames.get(before)?.lerp(self.frames.get(after)?, between))
     }
 
-    /// Fades a pose over to it by `share`, from 0 to 1. Its arms then take over from the markup.
     #[inline]
     pub fn lay_over(&self, time: f32, share: f32, pose: &mut Pose) {
-        if let Some(now) = self.at(time) {
-            let share = share.clamp(0.0, 1.0);
-            pose.tailored = pose.tailored.lerp(&now, share);
-            pose.hands.iter_mut().for_each(|hand| hand.give_way_to_tailoring(share));
-        }
+        self.at(time).inspect(|now| now.lay_over(share, pose));
     }
 }

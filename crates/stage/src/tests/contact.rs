@@ -12,7 +12,7 @@ use glam::{Vec3, Vec3Swizzles};
 use super::flesh::{Flesh, VertexId, drawn, skin};
 use super::trial::{self, BODIES, FOR_TWO, Instant, SCENES, chosen};
 use crate::depth_map::sample_surface;
-use crate::{PosedSim, pair};
+use crate::PosedSim;
 
 /// The whole mesh is measured on every so many frames; the soles are on all.
 const STRIDE: u32 = 8;
@@ -20,20 +20,39 @@ const STRIDE: u32 = 8;
 const PLANTED: f32 = 0.003;
 
 /// The limit of each measure, in metres.
-const LIMITS: [(&str, f32); 9] = [
+const LIMITS: [(&str, f32); 12] = [
     ("hand to prop", 0.03),
     ("prop to mouth or ear", 0.03),
     ("hand to partner", 0.03),
     ("body to seat", 0.03),
     ("trunk in furniture", 0.03),
     ("trunk in partner", 0.03),
+    ("limb in furniture", 0.03),
+    ("limb in partner", 0.03),
+    ("hand in its own body", 0.03),
     ("slide of a planted foot", 0.02),
     ("jolt of the hips or head", 0.06),
     ("jolt of a wrist", 0.15),
 ];
 
-/// A body's identity, and one of its hands or else its trunk.
-type PartOfBody = (usize, Option<Side>);
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Piece {
+    Hand(Side),
+    /// With the thighs.
+    Trunk,
+    /// All but the arms.
+    Body,
+    Limbs,
+    Whole,
+}
+
+fn is_trunk(part: Part) -> bool {
+    part == Part::Trunk
+}
+
+fn is_limb(part: Part) -> bool {
+    matches!(part, Part::Arm(..) | Part::Leg(..))
+}
 
 #[derive(Default)]
 struct Meter {
@@ -41,7 +60,7 @@ struct Meter {
     worst: BTreeMap<&'static str, BTreeMap<String, (f32, String)>>,
     case: String,
     models: HashMap<String, Vec<Vec3>>,
-    parts: RefCell<HashMap<PartOfBody, Vec<VertexId>>>,
+    parts: RefCell<HashMap<(usize, Piece), Vec<VertexId>>>,
     paths: Vec<Vec<[Vec3; 4]>>,
     /// For each Sim, the vertices of its soles, and where each came down.
     soles: Vec<Vec<(VertexId, Option<Vec3>)>>,
@@ -61,16 +80,18 @@ impl Meter {
         }
     }
 
-    /// One hand; or else the trunk and the thighs.
-    fn flesh(&self, posed: &PosedSim, hand: Option<Side>) -> Flesh {
-        let is_chosen = |part| match hand {
-            Some(side) => part == Part::Arm(side, Segment::End),
-            None => matches!(part, Part::Trunk | Part::Leg(_, Segment::Upper)),
+    fn flesh(&self, posed: &PosedSim, piece: Piece) -> Flesh {
+        let is_chosen = |part| match piece {
+            Piece::Hand(side) => part == Part::Arm(side, Segment::End),
+            Piece::Trunk => matches!(part, Part::Trunk | Part::Leg(_, Segment::Upper)),
+            Piece::Body => !matches!(part, Part::Arm(..)),
+            Piece::Limbs => is_limb(part),
+            Piece::Whole => true,
         };
         let mut parts = self.parts.borrow_mut();
         Flesh::new(
             posed,
-            parts.entry((posed.body.identity(), hand)).or_insert_with(|| drawn(posed, is_chosen)),
+            parts.entry((posed.body.identity(), piece)).or_insert_with(|| drawn(posed, is_chosen)),
         )
     }
 
@@ -111,6 +132,9 @@ impl Meter {
             let stride = if all.len() > 1 && now.frames < 80 { 6 } else { stride };
             if now.frame % stride == stride / 2 {
                 self.props(posed, &now);
+                let hands = Side::BOTH.map(|side| self.flesh(posed, Piece::Hand(side)));
+                let depth = self.flesh(posed, Piece::Body).depth_in(|_| true, hands.iter().flat_map(Flesh::points));
+                self.note("hand in its own body", depth, &now);
                 match all.get(1 - index) {
                     Some(partner) => self.partner(posed, partner, &now),
                     None => self.furniture(posed, &now),
@@ -144,7 +168,7 @@ impl Meter {
         for prop in now.animator.props().iter().filter(|prop| is_whole(&prop.placement)) {
             let Some((_, side)) = prop.holder else { continue };
             let points = self.points(&prop.model, prop.placement);
-            self.note("hand to prop", self.flesh(posed, Some(side)).gap(points.iter().copied()), now);
+            self.note("hand to prop", self.flesh(posed, Piece::Hand(side)).gap(points.iter().copied()), now);
             for (track, share) in state.playing().each().filter(|(_, share)| share.hands[side.index()] > 0.99)
             {
                 let other = side.other();
@@ -154,7 +178,7 @@ impl Meter {
                 {
                     self.note(
                         "hand to prop",
-                        self.flesh(posed, Some(other)).gap(points.iter().copied()),
+                        self.flesh(posed, Piece::Hand(other)).gap(points.iter().copied()),
                         now,
                     );
                 }
@@ -179,12 +203,13 @@ impl Meter {
         if !set.iter().any(|&(id, ..)| is_solid(id)) {
             return;
         }
-        let flesh = self.flesh(posed, None);
+        let (flesh, whole) = (self.flesh(posed, Piece::Trunk), self.flesh(posed, Piece::Whole));
         let spot =
             sim.place.and_then(|place| now.world.spot(place)).filter(|spot| spot.posture != Posture::Stand);
         for (id, model, placement) in set.into_iter().filter(|&(id, ..)| is_solid(id)) {
             let points = self.points(&model, placement);
-            self.note("trunk in furniture", flesh.depth_in_trunk(points.iter().copied()), now);
+            self.note("trunk in furniture", flesh.depth_in(is_trunk, points.iter().copied()), now);
+            self.note("limb in furniture", whole.depth_in(is_limb, points.iter().copied()), now);
             if now.phase == PhaseKind::Play
                 && spot.is_some()
                 && sim.place.is_some_and(|place| place.object == id)
@@ -200,18 +225,21 @@ impl Meter {
     }
 
     fn partner(&mut self, posed: &PosedSim, partner: &PosedSim, now: &Instant) {
-        let trunk = self.flesh(posed, None);
-        let other = self.flesh(partner, None);
-        self.note("trunk in partner", other.depth_in_trunk(trunk.points()), now);
+        let (trunk, other) = (self.flesh(posed, Piece::Trunk), self.flesh(partner, Piece::Trunk));
+        self.note("trunk in partner", other.depth_in(is_trunk, trunk.points()), now);
+        let limbs = self.flesh(posed, Piece::Limbs);
+        self.note("limb in partner", self.flesh(partner, Piece::Whole).depth_in(|_| true, limbs.points()), now);
         for (track, share) in now.animator.states[&posed.id].playing().each() {
-            for (side, pin) in Side::BOTH.into_iter().zip(track.pins) {
-                if pair::pull(track, side, track.time) * share.whole > 0.99 {
-                    let own = self.flesh(posed, Some(side));
-                    let gap = match pin.unwrap() {
-                        pair::Pin::Clasp(hand) => self.flesh(partner, Some(hand)).gap(own.points()),
-                        pair::Pin::On(_) => other.gap(own.points()),
-                    };
-                    self.note("hand to partner", gap, now);
+            for side in Side::BOTH {
+                let weight = |is_clasp: bool| {
+                    let is_on = |anchor: &Anchor| matches!(anchor, Anchor::Foreign { slot, .. } if slot.starts_with("palm") == is_clasp);
+                    track.act.weight(side, track.time, is_on) * share.whole
+                };
+                let own = || self.flesh(posed, Piece::Hand(side));
+                if weight(true) > 0.99 {
+                    self.note("hand to partner", self.flesh(partner, Piece::Hand(side)).gap(own().points()), now);
+                } else if weight(false) > 0.99 {
+                    self.note("hand to partner", other.gap(own().points()), now);
                 }
             }
         }
@@ -230,7 +258,7 @@ impl Meter {
             };
             let worst = cases.iter().max_by(|a, b| a.1.0.total_cmp(&b.1.0)).unwrap();
             println!("{} (the worst of {} cases)", line(worst), cases.len());
-            faults.extend(cases.iter().filter(|(_, worst)| worst.0 > limit).map(line).take(20));
+            faults.extend(cases.iter().filter(|(_, worst)| worst.0 > limit).map(line).take(std::env::var("TAKE").map_or(20, |it| it.parse().unwrap())));
         }
         assert!(faults.is_empty(), "{}", faults.join("\n"));
     }
@@ -261,5 +289,5 @@ fn every_act_for_two_fits_every_pair_of_bodies() {
             }
         }
     }
-    meter.judge(|measure| ["partner", "foot", "jolt"].iter().any(|word| measure.contains(word)));
+    meter.judge(|measure| ["partner", "foot", "jolt", "own"].iter().any(|word| measure.contains(word)));
 }

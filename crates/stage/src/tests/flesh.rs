@@ -99,10 +99,10 @@ impl Flesh {
         points.into_iter().filter_map(gap).fold(SIGHT, f32::min)
     }
 
-    /// How far the deepest of these points is under the skin of the trunk.
-    pub fn depth_in_trunk(&self, points: impl IntoIterator<Item = Vec3>) -> f32 {
+    /// How far the deepest of these points is under the skin of the chosen parts.
+    pub fn depth_in(&self, chosen: impl Fn(Part) -> bool, points: impl IntoIterator<Item = Vec3>) -> f32 {
         let depth = |point: Vec3| {
-            let vertex = self.nearest(point).filter(|vertex| vertex.part == Part::Trunk)?;
+            let vertex = self.nearest(point).filter(|vertex| chosen(vertex.part))?;
             Some((vertex.at - point).dot(vertex.normal))
         };
         points.into_iter().filter_map(depth).fold(0.0, f32::max)

@@ -56,6 +56,13 @@ struct SceneData {
     meaning: Arc<OnceLock<Meaning>>,
 }
 
+impl SceneActor {
+    /// With no mark.
+    pub fn new(name: &str, body: &Body, animation: &Animation) -> Self {
+        Self { name: name.to_owned(), body: body.clone(), animation: animation.clone(), mark: None }
+    }
+}
+
 impl Mark {
     pub fn placement(self) -> Affine3A {
         Affine3A::from_rotation_translation(Quat::from_rotation_y(self.turn), self.at)

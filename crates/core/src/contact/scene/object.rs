@@ -92,6 +92,10 @@ impl Triangles {
 }
 
 impl SceneObject {
+    pub fn new(name: &str, mesh: &ObjectMesh, placement: Affine3A) -> Self {
+        Self { name: name.to_owned(), mesh: mesh.clone(), placement }
+    }
+
     pub(super) fn validate(&self) -> Result<()> {
         let (matrix, scale) = (self.placement.matrix3, self.scale());
         let is_even =
@@ -122,12 +126,14 @@ impl SceneObject {
         Some((distance * self.scale(), self.placement.matrix3 * way_out / self.scale()))
     }
 
-    /// The height of the first face under a point of the world, if that is level enough to rest on.
+    /// The height of the first face under a point of the world, if that is level enough to rest on. From inside
+    /// there is none.
     pub(in crate::contact) fn top_under(&self, point: Vec3A) -> Option<f32> {
         let down = Vec3::from(self.placement.matrix3.transpose() * Vec3A::NEG_Y / self.scale());
         let hits = self.mesh.0.hits(Ray { origin: self.in_mesh(point).into(), direction: down });
         let (index, hit) = hits.min_by(|a, b| a.1.distance.total_cmp(&b.1.distance))?;
         let is_level = normal(self.mesh.0.corners[index]).normalize().dot(down).abs() > LEVEL;
-        is_level.then(|| point.y - hit.distance * self.scale())
+        let is_inside = || hit.leaves && self.mesh.0.winding(self.in_mesh(point)) != 0.0;
+        (is_level && !is_inside()).then(|| point.y - hit.distance * self.scale())
     }
 }

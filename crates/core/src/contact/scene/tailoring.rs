@@ -39,6 +39,10 @@ impl SceneTailoring {
         self.actors[actor].lay_over(self.scene.within(time), share, pose);
     }
 
+    pub(in crate::contact) fn into_frames(self) -> Arc<[TailoredFrames]> {
+        self.actors
+    }
+
     pub(in crate::contact) fn of(&self, actor: usize) -> &TailoredFrames {
         &self.actors[actor]
     }

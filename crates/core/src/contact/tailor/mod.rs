@@ -86,16 +86,12 @@ impl Tailoring {
     /// from 0 to 1.
     pub fn sample(&self, time: f32, share: f32, pose: &mut Pose) {
         self.animation.sample(time, pose);
-        self.lay_over(time, share, pose);
-    }
-
-    pub(super) fn lay_over(&self, time: f32, share: f32, pose: &mut Pose) {
         self.frames.lay_over(self.animation.within(time), share, pose);
     }
 
     /// The memory that one for this animation holds, apart from the animation.
     pub fn bytes_for(animation: &Animation) -> usize {
-        size_of::<Tailored>() * ((animation.duration() * RATE).round() as usize + 1)
+        TailoredFrames::bytes_for(animation.duration())
     }
 }
 

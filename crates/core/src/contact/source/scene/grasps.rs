@@ -25,6 +25,8 @@ const MOVING: [f32; 2] = [0.2, 0.4];
 const HAND_FIRST: f32 = 0.025;
 /// A grasp lasts for twice this many frames, and a break in one that is shorter than that is bridged.
 const LASTING: usize = 4;
+/// Frames: a shorter one gives way to another beside it.
+const SHORTEST: usize = 15;
 /// Frames over which a grasp that nobody wrote comes and goes.
 const FADE: usize = 9;
 
@@ -97,12 +99,37 @@ pub(super) fn find(sources: &[Source], own: usize, frames: &[Hand]) -> Vec<Grasp
         let held = (0..kinds.len()).filter(|&kind| ranks[kind][frame] > 0.0);
         held.max_by(|&a, &b| ranks[a][frame].total_cmp(&ranks[b][frame]))
     };
-    let (chosen, mut start, mut grasps) = ((0..frames.len()).map(best).collect::<Vec<_>>(), 0, Vec::new());
+    let mut chosen: Vec<Option<usize>> = (0..frames.len()).map(best).collect();
+    if !is_marked(frames) {
+        steady(&mut chosen, &ranks);
+    }
+    let (mut start, mut grasps) = (0, Vec::new());
     for run in chosen.chunk_by(|a, b| a == b) {
         grasps.extend(run[0].and_then(|kind| grasp(sources, frames, kinds[kind], start..start + run.len())));
         start += run.len();
     }
     grasps
+}
+
+/// A hand does not change its hold for a moment. Such a run goes to the one before it or after it, as far as that still holds.
+fn steady(chosen: &mut [Option<usize>], ranks: &[Vec<f32>]) {
+    let mut start = 0;
+    while start < chosen.len() {
+        let end = start + chosen[start..].iter().take_while(|kind| **kind == chosen[start]).count();
+        if chosen[start].is_some() && end - start < SHORTEST.min(chosen.len()) {
+            let beside = [start.checked_sub(1).and_then(|before| chosen[before]), chosen.get(end).copied().flatten()];
+            let kind = beside.into_iter().flatten().find(|&kind| ranks[kind][start..end].iter().any(|&rank| rank > 0.0));
+            if kind.is_some() || end - start < LASTING {
+                chosen[start..end].fill(kind);
+            }
+        }
+        start = end;
+    }
+}
+
+/// Markup says it all for a hand that it ever puts on a partner or an object.
+fn is_marked(frames: &[Hand]) -> bool {
+    frames.iter().flat_map(|hand| &hand.near).any(|near| near.written > 0.0)
 }
 
 fn near(hand: &Hand, on: Touched) -> Option<&Near> {
@@ -131,8 +158,7 @@ fn ranks(source: &Source, frames: &[Hand], on: Touched) -> Vec<f32> {
     let bridged = negated(&lasting(&negated(&smoothed(&series(&evidence, 0.0), 1)), LASTING));
     let bonus = if matches!(on, Touched::Actor(_, Part::Arm(_, Segment::End))) { HAND_FIRST } else { 0.0 };
     let gaps = smoothed(&series(&|_, near| near.gap.max(-0.02) - bonus, GUESSED[1]), LASTING);
-    // Markup says it all for a hand that it ever puts on a partner or an object.
-    let is_marked = frames.iter().flat_map(|hand| &hand.near).any(|near| near.written > 0.0);
+    let is_marked = is_marked(frames);
     let rank = |((sure, gap), written): ((f32, f32), f32)| match is_marked {
         true => written,
         false => f32::from(sure > 0.5) * (1.0 - gap),

@@ -13,7 +13,7 @@ use crate::rig::smoothstep;
 
 /// All lengths are shares of the body's [size](crate::rig::Humanoid::size).
 /// The hips' travel over which they come to the height of a seat.
-const APPROACH: f32 = 0.36;
+const APPROACH: f32 = 0.32;
 /// The places that are tried along a seat: so many to each side, so far apart.
 const TRIED: (i32, f32) = (12, 0.025);
 /// How far behind its joint a calf is, and how far behind a seat's edge the hips stay.
@@ -69,7 +69,9 @@ pub(super) fn take_seats(ensemble: Ensemble, own: usize, frames: &mut [Blocked])
                 furthest = furthest.max(stands[frame].points[0].distance(stands[edge].points[0]));
                 let share = smoothstep(APPROACH * size, 0.0, furthest);
                 if share > nearness[frame] {
-                    (nearness[frame], rises[frame], frames[frame].seat) = (share, rise(edge) * share, seat);
+                    // Hips that are as high as a tall seat already need not rise on their way to it.
+                    let rise = (rise(edge) * share).min(rise(frame).max(0.0));
+                    (nearness[frame], rises[frame], frames[frame].seat) = (share, rise, seat);
                 }
             }
         };
@@ -80,12 +82,13 @@ pub(super) fn take_seats(ensemble: Ensemble, own: usize, frames: &mut [Blocked])
             frames[frame].seat = (stands[frame].points[0] + paths[0][frame]).with_y(seat.y);
         }
     }
-    let (rises, seated) = (smoothed(&rises, SETTLING), smoothed(&seated, SETTLING));
+    let (rises, settled) = (smoothed(&rises, SETTLING), smoothed(&seated, 3 * SETTLING));
+    let seated = smoothed(&seated, SETTLING);
     for (frame, (own, stand)) in frames.iter_mut().zip(&stands).enumerate() {
         let rise = rises[frame];
         let ankle = |side: usize| {
             let height = stand.points[1 + side].y - body.skeleton().position(rig.legs[side].end).y;
-            let hanging = rise * smoothstep(DANGLING[0] * size, DANGLING[1] * size, rise);
+            let hanging = rise * smoothstep(DANGLING[0] * size, DANGLING[1] * size, rise) * smoothstep(0.3, 1.0, settled[frame]);
             let lifted = smoothstep(0.5 * LIFTED[0] * size, LIFTED[1] * size, height);
             paths[1 + side][frame].with_y(hanging + (rise.max(-height.max(0.0)) - hanging) * lifted)
         };
