@@ -44,10 +44,15 @@ impl Tailor {
     fn sample(&mut self, measured: &MeasuredBody, track: &Track, pose: &mut Pose) {
         let (body, animation) = (&measured.body, &track.act.animation);
         match (self, &track.part) {
-            (Self::Workers(cache), Some(Part { scene, actor })) => cache.sample_scene(scene, *actor, track.time, pose),
+            (Self::Workers(cache), Some(Part { scene, actor })) => {
+                cache.sample_scene(scene, *actor, track.time, pose)
+            }
             (Self::Workers(cache), None) => cache.sample(body, animation, track.time, pose),
             (Self::Here(_, solved), Some(Part { scene, actor })) => {
-                solved.entry(scene.identity()).or_insert_with(|| scene.tailor()).sample(*actor, track.time, 1.0, pose);
+                solved
+                    .entry(scene.identity())
+                    .or_insert_with(|| scene.tailor())
+                    .sample(*actor, track.time, 1.0, pose);
             }
             (Self::Here(solved, _), None) => {
                 let entry = solved.entry((body.identity(), Arc::as_ptr(&track.act) as usize));

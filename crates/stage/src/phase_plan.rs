@@ -12,12 +12,12 @@ use super::act_library::{Act, ActLibrary};
 use super::cue::{Cue, Seat};
 use super::depth_map::{DepthMap, height};
 use super::floor_pose::{FloorPose, heading, on_floor};
+use super::hands;
 use super::measured_body::MeasuredBody;
 use super::mixer::{Layer, Mixer, Track, rehearse};
 use super::notes::{Basics, Settling};
 use super::seat::{SeatShape, Seating};
 use super::work::{self, Task};
-use super::hands;
 
 /// How many moments of an act are measured to fit it.
 const REHEARSED: usize = 9;

@@ -28,7 +28,12 @@ pub(super) struct Scenes(QuickMap<[Player; 2], Option<Scene>>);
 
 impl Scenes {
     /// The first one's part in an act for two, who face each other from this far `apart`.
-    pub fn for_two(&mut self, both: [(&MeasuredBody, &Arc<Act>); 2], is_first: bool, apart: f32) -> Option<Part> {
+    pub fn for_two(
+        &mut self,
+        both: [(&MeasuredBody, &Arc<Act>); 2],
+        is_first: bool,
+        apart: f32,
+    ) -> Option<Part> {
         let both = if is_first { both } else { [both[1], both[0]] };
         if self.0.len() > MOST {
             self.0.clear();

@@ -56,9 +56,12 @@ fn pairs(bench: &mut Bench, bodies: [&Body; 2]) -> Result<()> {
         let ratio = || {
             let [a, b, c, d] = [(); 4].map(|()| built_in(character, clip));
             let (alone, marks) = ([a?, b?], [Mark::default(), Mark { at: Vec3::Z * apart, turn: PI }]);
-            let actors = [("a", c?), ("b", d?)].into_iter().zip(bodies).zip(marks).map(|(((name, animation), body), mark)| {
-                SceneActor { mark: Some(mark), ..SceneActor::new(name, body, &animation) }
-            });
+            let actors = [("a", c?), ("b", d?)].into_iter().zip(bodies).zip(marks).map(
+                |(((name, animation), body), mark)| SceneActor {
+                    mark: Some(mark),
+                    ..SceneActor::new(name, body, &animation)
+                },
+            );
             let scene = Scene::new(actors.collect(), Vec::new())?;
             let alone = seconds(|| drop(black_box([0, 1].map(|one| tailor(bodies[one], &alone[one])))));
             Ok(seconds(|| drop(black_box(scene.tailor()))) / (alone / 2.0))

@@ -11,8 +11,8 @@ use glam::{Vec3, Vec3Swizzles};
 
 use super::flesh::{Flesh, VertexId, drawn, skin};
 use super::trial::{self, BODIES, FOR_TWO, Instant, SCENES, chosen};
-use crate::depth_map::sample_surface;
 use crate::PosedSim;
+use crate::depth_map::sample_surface;
 
 /// The whole mesh is measured on every so many frames; the soles are on all.
 const STRIDE: u32 = 8;
@@ -133,7 +133,8 @@ impl Meter {
             if now.frame % stride == stride / 2 {
                 self.props(posed, &now);
                 let hands = Side::BOTH.map(|side| self.flesh(posed, Piece::Hand(side)));
-                let depth = self.flesh(posed, Piece::Body).depth_in(|_| true, hands.iter().flat_map(Flesh::points));
+                let depth =
+                    self.flesh(posed, Piece::Body).depth_in(|_| true, hands.iter().flat_map(Flesh::points));
                 self.note("hand in its own body", depth, &now);
                 match all.get(1 - index) {
                     Some(partner) => self.partner(posed, partner, &now),
@@ -228,7 +229,11 @@ impl Meter {
         let (trunk, other) = (self.flesh(posed, Piece::Trunk), self.flesh(partner, Piece::Trunk));
         self.note("trunk in partner", other.depth_in(is_trunk, trunk.points()), now);
         let limbs = self.flesh(posed, Piece::Limbs);
-        self.note("limb in partner", self.flesh(partner, Piece::Whole).depth_in(|_| true, limbs.points()), now);
+        self.note(
+            "limb in partner",
+            self.flesh(partner, Piece::Whole).depth_in(|_| true, limbs.points()),
+            now,
+        );
         for (track, share) in now.animator.states[&posed.id].playing().each() {
             for side in Side::BOTH {
                 let weight = |is_clasp: bool| {
@@ -237,7 +242,11 @@ impl Meter {
                 };
                 let own = || self.flesh(posed, Piece::Hand(side));
                 if weight(true) > 0.99 {
-                    self.note("hand to partner", self.flesh(partner, Piece::Hand(side)).gap(own().points()), now);
+                    self.note(
+                        "hand to partner",
+                        self.flesh(partner, Piece::Hand(side)).gap(own().points()),
+                        now,
+                    );
                 } else if weight(false) > 0.99 {
                     self.note("hand to partner", other.gap(own().points()), now);
                 }
@@ -258,7 +267,13 @@ impl Meter {
             };
             let worst = cases.iter().max_by(|a, b| a.1.0.total_cmp(&b.1.0)).unwrap();
             println!("{} (the worst of {} cases)", line(worst), cases.len());
-            faults.extend(cases.iter().filter(|(_, worst)| worst.0 > limit).map(line).take(std::env::var("TAKE").map_or(20, |it| it.parse().unwrap())));
+            faults.extend(
+                cases
+                    .iter()
+                    .filter(|(_, worst)| worst.0 > limit)
+                    .map(line)
+                    .take(std::env::var("TAKE").map_or(20, |it| it.parse().unwrap())),
+            );
         }
         assert!(faults.is_empty(), "{}", faults.join("\n"));
     }

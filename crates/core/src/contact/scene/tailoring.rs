@@ -16,13 +16,21 @@ pub struct SceneTailoring {
 impl Scene {
     /// Solves all actors together. It blocks, and the same input always gives the same result on one machine.
     pub fn tailor(&self) -> SceneTailoring {
-        if std::env::var("DUMP").is_ok() { for c in self.contacts() { eprintln!("{} {:?} {:?} {:.2} {:.2}", c.actor, c.by, c.on, c.from, c.to); } }
+        if std::env::var("DUMP").is_ok() {
+            for c in self.contacts() {
+                eprintln!("{} {:?} {:?} {:.2} {:.2}", c.actor, c.by, c.on, c.from, c.to);
+            }
+        }
         self.tailor_in_rounds(None)
     }
 
     /// The same, which hands over its first `coarse` round on the way: stances are solved there, and arms only placed.
-    pub(in crate::contact) fn tailor_in_rounds(&self, coarse: Option<&dyn Fn(SceneTailoring)>) -> SceneTailoring {
-        let tailoring = |actors: Vec<TailoredFrames>| SceneTailoring { scene: self.clone(), actors: actors.into() };
+    pub(in crate::contact) fn tailor_in_rounds(
+        &self,
+        coarse: Option<&dyn Fn(SceneTailoring)>,
+    ) -> SceneTailoring {
+        let tailoring =
+            |actors: Vec<TailoredFrames>| SceneTailoring { scene: self.clone(), actors: actors.into() };
         let coarse = coarse.map(|take| move |actors| take(tailoring(actors)));
         tailoring(crate::contact::tailor::scene(self, coarse.as_ref().map(|it| it as _)))
     }
