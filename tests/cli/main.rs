@@ -37,6 +37,7 @@ mod recovery;
 mod report;
 mod saved;
 mod saved_files;
+mod scenes;
 mod shape_keys;
 mod shapes;
 mod studio;

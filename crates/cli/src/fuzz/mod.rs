@@ -6,6 +6,7 @@ mod compressed;
 #[cfg(feature = "life")]
 mod content;
 mod mutate;
+mod scene;
 #[cfg(feature = "life")]
 mod stored;
 mod targets;

@@ -11,7 +11,7 @@ use akimbo_core::{Animation, Body, Character, Clip, Error, Frame, Pose, Result, 
 use akimbo_testing::shared;
 use rand_pcg::Pcg32;
 
-use super::{compressed, mutate};
+use super::{compressed, mutate, scene};
 #[cfg(feature = "life")]
 use super::{content, stored};
 
@@ -37,6 +37,7 @@ pub(super) const TARGETS: &[Target] = &[
     Target { name: "ktx2", samples: compressed::ktx2_samples, read: compressed::read_ktx2 },
     Target { name: "fbx", samples: fbx_samples, read: read_model },
     Target { name: "toml", samples: toml_samples, read: read_toml },
+    Target { name: "scene", samples: scene::samples, read: scene::read },
     #[cfg(feature = "life")]
     Target { name: "content", samples: content::samples, read: content::read },
     Target { name: "makehuman", samples: makehuman_samples, read: read_makehuman },
