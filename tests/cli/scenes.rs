@@ -107,6 +107,15 @@ fn a_folder_of_clips_and_scenes_is_baked_again_over_its_earlier_results() {
 }
 
 #[test]
+fn a_built_in_scene_is_hidden_by_a_folder_of_clips_and_not_by_its_own_bake() {
+    let desk = Desk::new();
+    let bake = |out| desk.ok(&briefly(&["bake", "sitting", "--out", out])).out;
+    assert_eq!([bake("sitting"), bake("sitting")], ["sitting/a.glb\nsitting/chair.glb\n"; 2]);
+    desk.copy(&format!("{ROOT}/assets/clips/sit.glb"), "sitting/sit.glb");
+    assert!(bake("out").contains("out/neutral/sit.glb"));
+}
+
+#[test]
 fn a_flag_that_cannot_apply_is_refused() {
     let desk = Desk::new();
     for (args, words) in [

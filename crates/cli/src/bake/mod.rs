@@ -118,9 +118,9 @@ impl Args {
         if let ([scene], [given]) = (&scenes[..], &self.clips[..])
             && scene.clip == *given
         {
-            return SceneJob::new(self, given, &self.out, access)?
-                .run(self, false, access)
-                .map(|()| ExitCode::SUCCESS);
+            let job = SceneJob::new(self, given, &self.out, access)?;
+            job.release_earlier(&[], access);
+            return job.run(self, false, access).map(|()| ExitCode::SUCCESS);
         }
         let in_out = |names: &[String]| names.iter().map(|name| self.out.join(name)).collect::<Vec<_>>();
         let body_names = names::of_bodies(&self.body_names());

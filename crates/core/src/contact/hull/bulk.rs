@@ -25,7 +25,8 @@ impl BulkProbes {
     pub const PELVIS: usize = 2;
 
     pub fn new(body: &Body, rig: &Humanoid, meshes: &[ShapedMesh]) -> Self {
-        let (skeleton, size, back) = (body.skeleton(), rig.size(body.skeleton()), rig.spine.unwrap_or(rig.hips));
+        let (skeleton, size, back) =
+            (body.skeleton(), rig.size(body.skeleton()), rig.spine.unwrap_or(rig.hips));
         // Upper arms and thighs bound the balls too.
         let segment_of = |joint| match rig.part(joint) {
             Part::Head => Some(Segment::End),
@@ -39,14 +40,20 @@ impl BulkProbes {
             Part::Head => Some(Self::HEAD),
             Part::Trunk if skeleton.is_under(it.influence.owner(), back) => Some(Self::CHEST),
             Part::Trunk => Some(Self::PELVIS),
-            Part::Arm(side, _) => (arms[side.index()].along(it.position) < 0.4 * give::CREASE).then_some(Self::CHEST),
+            Part::Arm(side, _) => {
+                (arms[side.index()].along(it.position) < 0.4 * give::CREASE).then_some(Self::CHEST)
+            }
             Part::Leg(..) => None,
         };
         let bottom = (skeleton.position(rig.legs[0].upper).y, CROTCH * size);
         Self([(Self::HEAD, rig.head), (Self::CHEST, back), (Self::PELVIS, rig.hips)].map(|(own, joint)| {
             let [points, balls] = COUNTS[own];
-            let fit =
-                Fit { counts: [points, balls, balls], most_radius: MOST_RADIUS * size, same_side: 0.85, bottom: Some(bottom) };
+            let fit = Fit {
+                counts: [points, balls, balls],
+                most_radius: MOST_RADIUS * size,
+                same_side: 0.85,
+                bottom: Some(bottom),
+            };
             let probes = SegmentProbes::new(joint, |it| piece(it) == Some(own), fit, &skin, &cloth);
             let dressed = |ball: Probe| Probe { radius: ball.radius + CLOTH * ball.cover, ..ball };
             (joint, probes.into_iter().flat_map(|it| it.balls).map(dressed).collect())

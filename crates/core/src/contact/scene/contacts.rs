@@ -31,10 +31,16 @@ impl Scene {
                 let grasps = acting.grasps[side.index()].iter();
                 grasps.map(move |grasp| (Part::Arm(side, Segment::End), grasp.on, &grasp.frames))
             });
-            let seats = acting.sittings.iter().map(|it| (Part::Trunk, Touched::Object(it.object), &it.frames));
+            let seats =
+                acting.sittings.iter().map(|it| (Part::Trunk, Touched::Object(it.object), &it.frames));
             all.extend(hands.chain(seats).map(|(by, on, frames)| {
-                let [from, to] = [frames.start, frames.end - 1].map(|frame| frame as f32 / last * self.duration());
-                let on = if let Touched::Actor(other, part) = on { Touched::Actor(actors[other].actor, part) } else { on };
+                let [from, to] =
+                    [frames.start, frames.end - 1].map(|frame| frame as f32 / last * self.duration());
+                let on = if let Touched::Actor(other, part) = on {
+                    Touched::Actor(actors[other].actor, part)
+                } else {
+                    on
+                };
                 SceneContact { actor: acting.actor, by, on, from, to }
             }));
         }

@@ -88,7 +88,11 @@ impl Scene {
         Self::meaning_as(actors, self.0.objects.clone(), Arc::clone(&self.0.meaning))
     }
 
-    fn meaning_as(actors: Vec<SceneActor>, objects: Vec<SceneObject>, meaning: Arc<OnceLock<Meaning>>) -> Result<Self> {
+    fn meaning_as(
+        actors: Vec<SceneActor>,
+        objects: Vec<SceneObject>,
+        meaning: Arc<OnceLock<Meaning>>,
+    ) -> Result<Self> {
         validate(&actors, &objects)?;
         let duration = actors.iter().map(|actor| actor.animation.duration()).fold(0.0, f32::max);
         let is_loop = actors.iter().all(|actor| {

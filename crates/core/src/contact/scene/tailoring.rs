@@ -21,8 +21,12 @@ impl Scene {
     }
 
     /// The same, which hands over its first `coarse` round on the way: stances are solved there, and arms only placed.
-    pub(in crate::contact) fn tailor_in_rounds(&self, coarse: Option<&dyn Fn(SceneTailoring)>) -> SceneTailoring {
-        let tailoring = |actors: Vec<TailoredFrames>| SceneTailoring { scene: self.clone(), actors: actors.into() };
+    pub(in crate::contact) fn tailor_in_rounds(
+        &self,
+        coarse: Option<&dyn Fn(SceneTailoring)>,
+    ) -> SceneTailoring {
+        let tailoring =
+            |actors: Vec<TailoredFrames>| SceneTailoring { scene: self.clone(), actors: actors.into() };
         let coarse = coarse.map(|take| move |actors| take(tailoring(actors)));
         tailoring(crate::contact::tailor::scene(self, coarse.as_ref().map(|it| it as _)))
     }

@@ -49,7 +49,8 @@ impl Solver {
     fn add_coupled(&self, states: &[FrameState], vector: &[f32], sums: &mut [f32]) {
         for (frame, state) in states.iter().enumerate() {
             for &[first, second] in &state.coupled {
-                let (Some(row), Some(column)) = (self.layout.start(frame, first), self.layout.start(frame, second))
+                let (Some(row), Some(column)) =
+                    (self.layout.start(frame, first), self.layout.start(frame, second))
                 else {
                     continue;
                 };
@@ -71,8 +72,11 @@ impl Solver {
             for (first, second) in share.chains.clone().flat_map(|first| {
                 (share.chains.end..self.linkage.chains.len()).map(move |second| (first, second))
             }) {
-                let (mut own, across) = (self.linkage.chains[first].1.clone(), &self.linkage.chains[second].1);
-                if own.any(|unknown| state.equations.line(unknown)[across.clone()].iter().any(|&it| it != 0.0)) {
+                let (mut own, across) =
+                    (self.linkage.chains[first].1.clone(), &self.linkage.chains[second].1);
+                if own
+                    .any(|unknown| state.equations.line(unknown)[across.clone()].iter().any(|&it| it != 0.0))
+                {
                     state.coupled.push([first, second]);
                 }
             }

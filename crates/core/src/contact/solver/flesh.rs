@@ -103,7 +103,8 @@ impl Solver {
         equations: &mut NormalEquations,
         depths: &mut [f32],
     ) {
-        let has_turned = |unknown: usize| (state.angles[unknown] - state.sensed_at[unknown]).abs() > SAME_OBSTACLES;
+        let has_turned =
+            |unknown: usize| (state.angles[unknown] - state.sensed_at[unknown]).abs() > SAME_OBSTACLES;
         if self.linkage.reluctant.iter().copied().any(has_turned) {
             state.sensed_at.copy_from_slice(&state.angles);
             let sensed = state.parts.iter_mut().flat_map(|part| &mut part.sensed).flatten();
@@ -112,7 +113,8 @@ impl Solver {
         for (index, own) in state.parts.iter_mut().enumerate() {
             let Part { chain, flesh, .. } = self.parts[index];
             let (held, puppet) = (1.0 - state.chains[chain].free, self.linkage.puppet_of(chain));
-            let all = [Some(Whose::Own(puppet)), self.obstacles.has_others().then_some(Whose::Others(puppet))];
+            let all =
+                [Some(Whose::Own(puppet)), self.obstacles.has_others().then_some(Whose::Others(puppet))];
             for whose in all.into_iter().flatten().filter(|_| held > 0.0) {
                 let depth = self.push_part((index, own), whose, held, equations);
                 depths[chain] = depths[chain].max(depth * f32::from(flesh.is_firm));

@@ -48,7 +48,9 @@ impl Floor {
     pub(super) fn raise(&mut self, higher: f32, first_chain: usize) {
         let supports = self.supports.iter_mut().map(|it| (&mut it.chain, &mut it.height));
         let seats = self.seats.iter_mut().map(|it| (&mut it.support.chain, &mut it.support.height));
-        for (chain, height) in self.pieces.iter_mut().map(|it| (&mut it.1, &mut it.2)).chain(supports).chain(seats) {
+        for (chain, height) in
+            self.pieces.iter_mut().map(|it| (&mut it.1, &mut it.2)).chain(supports).chain(seats)
+        {
             (*chain, *height) = (*chain + first_chain, *height + higher);
         }
     }
@@ -92,9 +94,14 @@ impl Solver {
         for Seat { support: Support { pieces, chain, height, weight }, give } in &floor.seats {
             let Some((outline, palette, first)) = outline_of(*chain) else { continue };
             let mut nearest = None;
-            for low in pieces.clone().flat_map(|piece| outline.below(piece, palette, height + 2.0 * CUSHION)) {
-                let top = obstacles.top_under(low.point.with_y(height + CUSHION)).filter(|top| *top > height - CUSHION);
-                let Some(gap) = top.map(|top| low.point.y - top + give).filter(|gap| *gap > -CUSHION) else { continue };
+            for low in pieces.clone().flat_map(|piece| outline.below(piece, palette, height + 2.0 * CUSHION))
+            {
+                let top = obstacles
+                    .top_under(low.point.with_y(height + CUSHION))
+                    .filter(|top| *top > height - CUSHION);
+                let Some(gap) = top.map(|top| low.point.y - top + give).filter(|gap| *gap > -CUSHION) else {
+                    continue;
+                };
                 if gap < NEARLY {
                     add(&low, first, Vec3A::Y, FLESH.pressure(*phase, gap));
                     depths[*chain] = depths[*chain].max(-gap);

@@ -27,7 +27,9 @@ impl Layout {
         let mut near: Vec<usize> =
             (0..self.chains).map(|chain| (0..MARGIN).map(|frame| works(frame, chain)).sum()).collect();
         self.starts.resize(states.len() * self.chains, None);
-        for (share, frame) in linkage.shares.iter().flat_map(|share| (0..states.len()).map(move |it| (share, it))) {
+        for (share, frame) in
+            linkage.shares.iter().flat_map(|share| (0..states.len()).map(move |it| (share, it)))
+        {
             for chain in share.chains.clone() {
                 let (own, unknowns) = &linkage.chains[chain];
                 near[chain] += works(frame + MARGIN, chain);

@@ -118,11 +118,14 @@ impl Linkage {
         for puppet in puppets {
             let (share, own) = (Share::after(shares.last(), puppet), &puppet.linkage);
             for (chain, _) in &own.chains {
-                let freedoms = chain.freedoms.iter().map(|it| Freedom { joint: share.joint(it.joint), ..*it });
+                let freedoms =
+                    chain.freedoms.iter().map(|it| Freedom { joint: share.joint(it.joint), ..*it });
                 let watched = chain.watched.iter().map(|&joint| share.joint(joint));
                 chains.push(Chain { freedoms: freedoms.collect(), watched: watched.collect(), ..*chain });
             }
-            links.extend(own.links.iter().map(|it| (share.joint(it.joint), it.parent.map(|it| share.joint(it)))));
+            links.extend(
+                own.links.iter().map(|it| (share.joint(it.joint), it.parent.map(|it| share.joint(it)))),
+            );
             binds.extend(&own.inverse_binds);
             shares.push(share);
         }
@@ -160,7 +163,8 @@ impl Linkage {
         let own = self.freedoms.iter().filter(|(freedom, _)| freedom.joint == joint && freedom.slides);
         let shift: Vec3A = own.map(|(_, unknowns)| state.vector(unknowns)).sum();
         let puppets = self.shares.iter().zip(&state.locals);
-        let mut links = puppets.flat_map(|(share, locals)| self.links[share.links.clone()].iter().zip(locals));
+        let mut links =
+            puppets.flat_map(|(share, locals)| self.links[share.links.clone()].iter().zip(locals));
         links.find(|(link, _)| link.joint == joint).map_or(Vec3A::ZERO, |(_, local)| local.matrix3 * shift)
     }
 

@@ -61,11 +61,15 @@ impl Obstacles {
     /// Prepares [`Obstacles::around`] for points inside a sphere, in the pose of `palette`.
     pub fn focus(&mut self, whose: Whose, palette: &[Affine3A], centre: Vec3A, radius: f32, range: f32) {
         (self.whose, self.others) = (whose, f32::MAX);
-        for (_, (hull, first)) in self.hulls.iter_mut().enumerate().filter(|(puppet, _)| whose.has_hull(*puppet)) {
+        for (_, (hull, first)) in
+            self.hulls.iter_mut().enumerate().filter(|(puppet, _)| whose.has_hull(*puppet))
+        {
             hull.focus(&palette[usize::from(*first)..], centre, radius, range);
         }
         self.near.clear();
-        for (index, object) in self.objects.iter().enumerate().filter(|_| matches!(whose, Whose::All | Whose::Others(_))) {
+        for (index, object) in
+            self.objects.iter().enumerate().filter(|_| matches!(whose, Whose::All | Whose::Others(_)))
+        {
             match object.clearance(centre) - radius {
                 gap if gap < range => self.near.push(index),
                 gap => self.others = self.others.min(gap),
@@ -77,7 +81,9 @@ impl Obstacles {
     #[inline]
     pub fn around(&mut self, palette: &[Affine3A], point: Vec3A, range: f32) -> Around {
         let (mut all, whose) = (Around { clearance: self.others, ..Around::NOTHING }, self.whose);
-        for (_, (hull, first)) in self.hulls.iter_mut().enumerate().filter(|(puppet, _)| whose.has_hull(*puppet)) {
+        for (_, (hull, first)) in
+            self.hulls.iter_mut().enumerate().filter(|(puppet, _)| whose.has_hull(*puppet))
+        {
             let own = hull.around(&palette[usize::from(*first)..], point, range);
             all.clearance = all.clearance.min(own.clearance);
             for mut surface in own.surfaces.into_iter().flatten() {

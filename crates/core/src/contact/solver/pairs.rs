@@ -54,10 +54,11 @@ impl Solver {
                 continue;
             }
             let chains = [part.chain, obstacle.chain].map(|chain| &state.chains[chain]);
-            let (keeps, bulge, kept) = match linkage.puppet_of(part.chain) == linkage.puppet_of(obstacle.chain) {
-                true => (&part.from_parts, obstacle.flesh.bulge, chains[0].apart),
-                false => (&part.from_others, 0.0, 1.0),
-            };
+            let (keeps, bulge, kept) =
+                match linkage.puppet_of(part.chain) == linkage.puppet_of(obstacle.chain) {
+                    true => (&part.from_parts, obstacle.flesh.bulge, chains[0].apart),
+                    false => (&part.from_others, 0.0, 1.0),
+                };
             let held = kept * (1.0 - chains[0].free.min(chains[1].free));
             if held == 0.0 {
                 continue;
@@ -76,10 +77,8 @@ impl Solver {
                 (other_skin.matrix3 * (there - other.centre_of(met))).normalize_or_zero()
             };
             for (ball, keeps) in keeps.iter().enumerate() {
-                let (there, keeps) = (
-                    into_other.transform_point3a(own.centre_of(ball)),
-                    keeps + bulge - leeway,
-                );
+                let (there, keeps) =
+                    (into_other.transform_point3a(own.centre_of(ball)), keeps + bulge - leeway);
                 let Some((met, distance)) = other.nearest_within(there, keeps + NEARLY) else { continue };
                 let away = away(there, met);
                 let aside = aside * smoothstep(-0.3, 0.2, away.dot(aside.normalize_or_zero()));

@@ -63,15 +63,20 @@ impl Share {
     }
 
     pub(super) fn part(&self, own: &Part) -> Part {
-        let mut part = Part { joint: self.joint(own.joint), chain: own.chain + self.chains.start, ..own.clone() };
-        part.skinned.iter_mut().for_each(|probe| probe.influence = probe.influence.after(self.joints.start as u16));
+        let mut part =
+            Part { joint: self.joint(own.joint), chain: own.chain + self.chains.start, ..own.clone() };
+        part.skinned
+            .iter_mut()
+            .for_each(|probe| probe.influence = probe.influence.after(self.joints.start as u16));
         part
     }
 
     fn goal(&self, goal: &mut Goal) {
         let (turn, first_chain) = (self.placement.matrix3, self.chains.start);
         match goal {
-            Goal::Place { points, offset, .. } => (*points, *offset) = (points.map(|it| self.anchor(it)), turn * *offset),
+            Goal::Place { points, offset, .. } => {
+                (*points, *offset) = (points.map(|it| self.anchor(it)), turn * *offset)
+            }
             Goal::Within { points, .. } => *points = points.map(|it| self.anchor(it)),
             Goal::Aim { joint, rotation, .. } => (*joint, *rotation) = (self.joint(*joint), turn * *rotation),
             Goal::Cone { directions, chain, .. } => {

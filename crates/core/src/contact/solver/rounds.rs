@@ -203,7 +203,8 @@ impl Solver {
     }
 
     fn add_frame(&mut self, puppet: usize, frame: usize, state: &FrameState, damping: f32) {
-        let chains = self.linkage.shares[puppet].chains.clone().map(|chain| (chain, &self.linkage.chains[chain]));
+        let chains =
+            self.linkage.shares[puppet].chains.clone().map(|chain| (chain, &self.linkage.chains[chain]));
         let mut solved = chains.filter_map(|(chain, (_, own))| Some((self.layout.start(frame, chain)?, own)));
         while let Some((start, unknowns)) = solved.next() {
             for (column, unknown) in (start..).zip(unknowns.clone()) {

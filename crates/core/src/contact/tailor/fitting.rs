@@ -53,10 +53,28 @@ impl<'a> Measured<'a> {
 
 impl<'a> Fitting<'a> {
     /// `None` if the arms of the clip's source carry no skin.
-    pub fn new(measured: &'a Measured, animation: &'a Animation, acting: &'a Acting, times: &'a [f32]) -> Option<Self> {
+    pub fn new(
+        measured: &'a Measured,
+        animation: &'a Animation,
+        acting: &'a Acting,
+        times: &'a [f32],
+    ) -> Option<Self> {
         let Measured { body, rig, meshes, outline, bulk } = measured;
         let (contacts, placement, bulk) = (animation.contacts()?, Affine3A::IDENTITY, bulk.as_ref());
-        Some(Self { body, rig, meshes, outline, bulk, animation, contacts, acting, times, placement, blocking: &[], share: 1.0 })
+        Some(Self {
+            body,
+            rig,
+            meshes,
+            outline,
+            bulk,
+            animation,
+            contacts,
+            acting,
+            times,
+            placement,
+            blocking: &[],
+            share: 1.0,
+        })
     }
 
     /// A frame's time in the clip.
@@ -84,9 +102,12 @@ impl<'a> Fitting<'a> {
     /// What carries a pin or a slot that a partner holds, and where that rests.
     pub fn skin(&self, target: Target) -> Option<(WideInfluence, Vec3A)> {
         match target {
-            Target::Skin(pin, beside) => Some((pin.influence(&self.meshes.all), pin.position(&self.meshes.all) + beside)),
+            Target::Skin(pin, beside) => {
+                Some((pin.influence(&self.meshes.all), pin.position(&self.meshes.all) + beside))
+            }
             Target::Slot(id) => {
-                let (slot, rest) = (&self.body.character().slots()[id.index()], self.body.skeleton().rest_model());
+                let (slot, rest) =
+                    (&self.body.character().slots()[id.index()], self.body.skeleton().rest_model());
                 Some((slot.influence.into(), self.body.slots()[id.index()].posed(slot, |joint| rest[joint])))
             }
             _ => None,

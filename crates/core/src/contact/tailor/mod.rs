@@ -58,19 +58,23 @@ pub(super) fn scene(scene: &Scene, coarse: Option<&dyn Fn(Vec<TailoredFrames>)>)
         all
     };
     let solve = || {
-        let actors: Vec<&SceneActor> = meaning.actors.iter().map(|acting| &scene.actors()[acting.actor]).collect();
+        let actors: Vec<&SceneActor> =
+            meaning.actors.iter().map(|acting| &scene.actors()[acting.actor]).collect();
         if let ([SceneActor { body, animation, mark, .. }], []) = (&actors[..], scene.objects())
             && (mark.is_some() || scene.footwork(meaning.actors[0].actor).at(0.0).is_none())
             && animation.duration() == scene.duration()
         {
             return Some(vec![solve(body, animation, times)?]);
         }
-        let measured: Vec<Measured> = actors.iter().map(|it| Measured::new(&it.body, true)).collect::<Option<_>>()?;
-        let fittings = actors.iter().zip(&measured).zip(&meaning.actors).map(|((actor, measured), acting)| {
-            let placement = scene.placement(acting.actor);
-            Some(Fitting { placement, ..Fitting::new(measured, &actor.animation, acting, times)? })
-        });
-        let mut fittings: Vec<Fitting> = fittings.collect::<Option<_>>().filter(|all: &Vec<_>| !all.is_empty())?;
+        let measured: Vec<Measured> =
+            actors.iter().map(|it| Measured::new(&it.body, true)).collect::<Option<_>>()?;
+        let fittings =
+            actors.iter().zip(&measured).zip(&meaning.actors).map(|((actor, measured), acting)| {
+                let placement = scene.placement(acting.actor);
+                Some(Fitting { placement, ..Fitting::new(measured, &actor.animation, acting, times)? })
+            });
+        let mut fittings: Vec<Fitting> =
+            fittings.collect::<Option<_>>().filter(|all: &Vec<_>| !all.is_empty())?;
         let (objects, laps) = (scene.objects(), Laps::new(times.len(), scene.is_loop()));
         let footwork: Vec<_> = meaning.actors.iter().map(|acting| scene.footwork(acting.actor)).collect();
         let blocking = blocking::solve(Ensemble { fittings: &fittings, objects, meaning, laps }, &footwork);
@@ -101,7 +105,8 @@ fn solve(body: &Body, animation: &Animation, times: &[f32]) -> Option<Vec<Tailor
     if animation.plays_as_keyed(body) {
         return Some(vec![Tailored::default(); times.len()]);
     }
-    let (measured, meaning) = (Measured::new(body, false)?, Meaning { actors: vec![Acting::default()], pairs: Vec::new() });
+    let (measured, meaning) =
+        (Measured::new(body, false)?, Meaning { actors: vec![Acting::default()], pairs: Vec::new() });
     let share = if animation.is_keyed() { smoothstep(0.0, DEPARTURE, body.departure()) } else { 1.0 };
     let fittings = &[Fitting { share, ..Fitting::new(&measured, animation, &meaning.actors[0], times)? }];
     let laps = Laps::new(times.len(), animation.markup().looped);
@@ -123,7 +128,8 @@ type Solved = Vec<Vec<Tailored>>;
 impl Ensemble<'_> {
     /// `None` if an arm carries no skin.
     fn solve(self, coarse: Option<&dyn Fn(Solved)>) -> Option<Solved> {
-        let anatomies: Vec<Anatomy> = self.fittings.iter().map(|&it| Anatomy::new(it)).collect::<Option<_>>()?;
+        let anatomies: Vec<Anatomy> =
+            self.fittings.iter().map(|&it| Anatomy::new(it)).collect::<Option<_>>()?;
         let stances = stance::solve(self);
         let mut arms = Arms::new(self, &anatomies, &stances);
         coarse.inspect(|take| take(arms.coarse()));

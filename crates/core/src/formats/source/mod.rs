@@ -79,7 +79,11 @@ impl Lister<'_> {
         let mut sources = Vec::new();
         for given in given {
             if given.is_dir() {
-                sources.extend(self.in_folder(given));
+                let found = self.in_folder(given);
+                match self.is_bake_of_scene(given, &found) {
+                    true => sources.push(Source::new(given.clone(), true)),
+                    false => sources.extend(found),
+                }
             } else {
                 let is_name = given.to_str().is_some_and(|name| !body::is_path(name)) && !given.is_file();
                 let source = Source::new(given.clone(), is_name);
@@ -95,6 +99,15 @@ impl Lister<'_> {
         sources.retain(|source| seen.insert((identity(source), source.take.clone())));
         sources.iter().filter_map(Source::file).for_each(store::protect);
         sources
+    }
+
+    /// A folder that has a built-in scene's name, and no clips but baked ones, does not hide that scene.
+    fn is_bake_of_scene(&self, folder: &Path, found: &[Source]) -> bool {
+        let is_baked = |source: &Source| {
+            source.fault.is_some()
+                || ClipFile::open(&source.clip, self.access).is_ok_and(|file| file.is_baked())
+        };
+        SceneFile::is_scene(folder) && !body::is_path(&folder.to_string_lossy()) && found.iter().all(is_baked)
     }
 
     fn in_folder(&self, folder: &Path) -> Vec<Source> {

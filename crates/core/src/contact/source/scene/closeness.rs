@@ -45,14 +45,20 @@ impl Closeness {
         }
         let [own, other] = both.map(|source| {
             let played = &source.played;
-            let bulk = source.bulk.get_or_init(|| BulkProbes::new(played.body, played.rig, &played.meshes.all));
-            let palette: Vec<Affine3A> = source.posed.palette.iter().map(|&it| source.placement * it).collect();
+            let bulk =
+                source.bulk.get_or_init(|| BulkProbes::new(played.body, played.rig, &played.meshes.all));
+            let palette: Vec<Affine3A> =
+                source.posed.palette.iter().map(|&it| source.placement * it).collect();
             [0, 1, 2].map(|piece| (bulk.posed(piece, &palette, source.scale), bulk.0[piece].1.len()))
         });
         let gap = |first: usize, second: usize| {
-            own[first].0.gap_to(&other[second].0, &Affine3A::IDENTITY, own[first].1).map_or(WIDE, |it| it.1.min(WIDE))
+            own[first]
+                .0
+                .gap_to(&other[second].0, &Affine3A::IDENTITY, own[first].1)
+                .map_or(WIDE, |it| it.1.min(WIDE))
         };
-        let (chests, heads) = (gap(BulkProbes::CHEST, BulkProbes::CHEST), gap(BulkProbes::HEAD, BulkProbes::HEAD));
+        let (chests, heads) =
+            (gap(BulkProbes::CHEST, BulkProbes::CHEST), gap(BulkProbes::HEAD, BulkProbes::HEAD));
         let touch = |gap: f32| smoothstep(TOUCHING[1], TOUCHING[0], gap);
         self.frames.push(Apart {
             gap: chests.min(gap(BulkProbes::PELVIS, BulkProbes::PELVIS)),
@@ -61,8 +67,10 @@ impl Closeness {
         });
         if touch(heads) > 0.0 {
             let [own, other] = both.map(head_slots);
-            let all = own.iter().flat_map(|own| other.iter().map(|other| ([own.0, other.0], own.1 - other.1)));
-            self.faces = all.chain(self.faces).min_by(|a, b| a.1.length_squared().total_cmp(&b.1.length_squared()));
+            let all =
+                own.iter().flat_map(|own| other.iter().map(|other| ([own.0, other.0], own.1 - other.1)));
+            self.faces =
+                all.chain(self.faces).min_by(|a, b| a.1.length_squared().total_cmp(&b.1.length_squared()));
         }
     }
 

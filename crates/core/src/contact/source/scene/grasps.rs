@@ -139,7 +139,11 @@ fn near(hand: &Hand, on: Touched) -> Option<&Near> {
 /// By frame: above 0 while the hand is on something, and the higher the surer.
 fn ranks(source: &Source, frames: &[Hand], on: Touched) -> Vec<f32> {
     let series = |value: &dyn Fn(usize, &Near) -> f32, none: f32| -> Vec<f32> {
-        frames.iter().enumerate().map(|(frame, hand)| near(hand, on).map_or(none, |it| value(frame, it))).collect()
+        frames
+            .iter()
+            .enumerate()
+            .map(|(frame, hand)| near(hand, on).map_or(none, |it| value(frame, it)))
+            .collect()
     };
     let evidence = |frame: usize, own: &Near| {
         let (hand, before) = (&frames[frame], &frames[frame.saturating_sub(2)]);
@@ -149,7 +153,9 @@ fn ranks(source: &Source, frames: &[Hand], on: Touched) -> Vec<f32> {
         let touching = smoothstep(TOUCHING[1], TOUCHING[0], own.gap);
         let nearness = match on {
             Touched::Object(_) => touching * (1.0 - hand.idle),
-            _ if source.is_guessed() => touching.max(smoothstep(GUESSED[1], GUESSED[0], own.gap) * moving.max(1.0 - hand.idle)),
+            _ if source.is_guessed() => {
+                touching.max(smoothstep(GUESSED[1], GUESSED[0], own.gap) * moving.max(1.0 - hand.idle))
+            }
             _ => touching,
         };
         nearness * smoothstep(SLIPPING[1], SLIPPING[0], slip)
@@ -163,7 +169,12 @@ fn ranks(source: &Source, frames: &[Hand], on: Touched) -> Vec<f32> {
         true => written,
         false => f32::from(sure > 0.5) * (1.0 - gap),
     };
-    lasting(&bridged, LASTING).into_iter().zip(gaps).zip(series(&|_, near| near.written, 0.0)).map(rank).collect()
+    lasting(&bridged, LASTING)
+        .into_iter()
+        .zip(gaps)
+        .zip(series(&|_, near| near.written, 0.0))
+        .map(rank)
+        .collect()
 }
 
 fn grasp(sources: &[Source], frames: &[Hand], on: Touched, run: Range<usize>) -> Option<Grasp> {
@@ -183,7 +194,8 @@ fn grasp(sources: &[Source], frames: &[Hand], on: Touched, run: Range<usize>) ->
         let faded = run.start.saturating_sub(FADE)..frames.len().min(run.end + FADE);
         (faded.start, faded.map(|frame| smoothstep(FADE as f32 + 1.0, 0.0, outside(frame) as f32)).collect())
     };
-    let mut held: Vec<Held> = all[full.clone()].iter().map(|near| on_character(sources, on, near.held)).collect::<Option<_>>()?;
+    let mut held: Vec<Held> =
+        all[full.clone()].iter().map(|near| on_character(sources, on, near.held)).collect::<Option<_>>()?;
     // The clip's own table is as high as the hand comes down.
     let height = |held: &Held| if let Target::Top(_, height) = held.target { height } else { 0.0 };
     let lowest = held.iter().map(height).fold(f32::MAX, f32::min);

@@ -129,15 +129,17 @@ pub(in crate::contact) fn study_scene(scene: &Scene) -> Meaning {
     let mut hulls: Vec<Hull> = sources.iter().filter(|_| sources.len() > 1).map(hull).collect();
 
     let count = sources.len();
-    let mut pairs: Vec<Closeness> =
-        (0..count).flat_map(|first| (first + 1..count).map(move |second| Closeness::new([first, second]))).collect();
+    let mut pairs: Vec<Closeness> = (0..count)
+        .flat_map(|first| (first + 1..count).map(move |second| Closeness::new([first, second])))
+        .collect();
     let (mut hands, mut hips) = (vec![[Vec::new(), Vec::new()]; count], vec![Vec::new(); count]);
     for &time in frame_times(scene.duration(), RATE).iter() {
         sources.iter_mut().for_each(|source| source.pose(time));
         pairs.iter_mut().for_each(|pair| pair.read(&sources));
         for own in 0..count {
             hips[own].push(seats::Hips::of(&sources[own]));
-            (0..2).for_each(|side| hands[own][side].push(nearby::read(scene, &sources, &mut hulls, own, side)));
+            (0..2)
+                .for_each(|side| hands[own][side].push(nearby::read(scene, &sources, &mut hulls, own, side)));
         }
     }
     pairs.iter_mut().for_each(Closeness::finish);
@@ -145,7 +147,8 @@ pub(in crate::contact) fn study_scene(scene: &Scene) -> Meaning {
         actor: source.number,
         grasps: hands[own].each_ref().map(|frames| grasps::find(&sources, own, frames)),
         sittings: seats::find(scene.objects(), source, &hips[own]),
-        shoulders: source.scale * source.played.body.skeleton().position(source.played.rig.arms[0].limb.upper).y,
+        shoulders: source.scale
+            * source.played.body.skeleton().position(source.played.rig.arms[0].limb.upper).y,
     };
     Meaning { actors: sources.iter().enumerate().map(acting).collect(), pairs }
 }

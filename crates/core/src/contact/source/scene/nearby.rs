@@ -44,11 +44,14 @@ pub(super) fn read(scene: &Scene, sources: &[Source], hulls: &mut [Hull], own: u
     let source = &sources[own];
     let (arm, palm) = (&source.played.rig.arms[side], source.palm(side));
     let (probes, palette) = (&source.arms[side].segments[2].points, &source.posed.palette);
-    let posed = probes.iter().take(POINTS).map(|it| it.influence.blend(palette).transform_point3a(it.position));
+    let posed =
+        probes.iter().take(POINTS).map(|it| it.influence.blend(palette).transform_point3a(it.position));
     let reader = Reader {
         points: posed.map(|point| source.placement.transform_point3a(point)).collect(),
-        facing: (source.placement.matrix3 * palette[arm.limb.end.index()].matrix3 * Vec3A::from(arm.palm_facing))
-            .normalize_or_zero(),
+        facing: (source.placement.matrix3
+            * palette[arm.limb.end.index()].matrix3
+            * Vec3A::from(arm.palm_facing))
+        .normalize_or_zero(),
         shoulder: source.at(arm.limb.upper),
         source,
         side,
@@ -59,9 +62,13 @@ pub(super) fn read(scene: &Scene, sources: &[Source], hulls: &mut [Hull], own: u
         let first = near.len();
         if source.is_near(partner) {
             near.extend(reader.on_body(other, partner, &mut hulls[other]));
-            near.extend(Side::BOTH.into_iter().flat_map(|side| reader.on_arm(other, partner, side)).flatten());
+            near.extend(
+                Side::BOTH.into_iter().flat_map(|side| reader.on_arm(other, partner, side)).flatten(),
+            );
         }
-        for (slot, weight) in reader.written(|of| scene.find_partner(source.number, of) == Some(partner.number)) {
+        for (slot, weight) in
+            reader.written(|of| scene.find_partner(source.number, of) == Some(partner.number))
+        {
             let Some(named) = reader.on_slot(other, partner, slot, &near[first..]) else { continue };
             near.retain(|it| it.on != named.on || it.written > weight);
             near.push(Near { written: weight, ..named });
@@ -69,7 +76,11 @@ pub(super) fn read(scene: &Scene, sources: &[Source], hulls: &mut [Hull], own: u
     }
     near.extend(reader.on_top(scene));
     let hanging = (source.at(arm.limb.end) - reader.shoulder).y / -source.arm();
-    let touches = source.actor.animation.contacts().map_or(&[][..], |it| &it.arms[it.frame_at(source.time)][side].touches);
+    let touches = source
+        .actor
+        .animation
+        .contacts()
+        .map_or(&[][..], |it| &it.arms[it.frame_at(source.time)][side].touches);
     let idle = touches.iter().map(|touch| touch.weight).fold(smoothstep(0.8, 0.92, hanging), f32::max);
     near.retain(|_| reader.holds(Hold::Free) < 0.5);
     Hand { near, palm, idle }
@@ -112,10 +123,19 @@ impl Reader<'_> {
         let into = partner.placement.inverse();
         let mut under = |point: Vec3A| {
             let (gap, way_out, target) = under(into.transform_point3a(point))?;
-            Some((point, gap * partner.scale, (partner.placement.matrix3 * way_out).normalize_or_zero(), target))
+            Some((
+                point,
+                gap * partner.scale,
+                (partner.placement.matrix3 * way_out).normalize_or_zero(),
+                target,
+            ))
         };
         let middle = under(self.palm)?;
-        let nearest = self.points.iter().filter_map(|&point| under(point)).fold(middle, |a, b| if b.1 < a.1 { b } else { a });
+        let nearest = self
+            .points
+            .iter()
+            .filter_map(|&point| under(point))
+            .fold(middle, |a, b| if b.1 < a.1 { b } else { a });
         // A captured hand's fingers are a guess, and its palm is what holds.
         let is_guessed = self.source.is_guessed();
         let (point, gap, way_out, target) = if is_guessed { middle } else { nearest };
@@ -137,14 +157,16 @@ impl Reader<'_> {
         match on {
             Touched::Actor(_, Part::Arm(side, segment)) => {
                 let theirs = partner.at(partner.played.rig.arm(side).limb.upper);
-                self.shoulder.distance(theirs) / (self.source.arm() + Held::share_of_arm(segment) * partner.arm())
+                self.shoulder.distance(theirs)
+                    / (self.source.arm() + Held::share_of_arm(segment) * partner.arm())
             }
             _ => self.shoulder.distance(place) / self.source.arm(),
         }
     }
 
     fn on_body(&self, other: usize, partner: &Source, hull: &mut Hull) -> Option<Near> {
-        let (palette, palm) = (&partner.posed.palette, partner.placement.inverse().transform_point3a(self.palm));
+        let (palette, palm) =
+            (&partner.posed.palette, partner.placement.inverse().transform_point3a(self.palm));
         hull.focus(palette, palm, 0.25 * self.source.arm() / partner.scale, RANGE);
         self.touching((Touched::Actor(other, Part::Trunk), partner, partner.seat()), |point| {
             let surface = hull.around(palette, point, RANGE).surfaces[0]?;
@@ -156,31 +178,46 @@ impl Reader<'_> {
     fn on_arm(&self, other: usize, partner: &Source, side: Side) -> [Option<Near>; 2] {
         let (probes, limb) = (&partner.arms[side.index()], &partner.played.rig.arm(side).limb);
         let (model, palette) = (&partner.posed.model, &partner.posed.palette);
-        let [arm, hand] = [(&SEGMENTS[..2], limb.lower), (&SEGMENTS[2..], limb.end)].map(|(segments, joint)| {
-            let reach = RANGE + partner.arm() * if segments.len() > 1 { 0.7 } else { 0.35 };
-            (self.palm.distance(partner.at(joint)) < reach).then_some(())?;
-            let balls = segments.iter().map(|&segment| {
-                let own = &probes.segments[segment as usize];
-                (segment, own.balls_in(palette), palette[own.joint.index()].inverse())
+        let [arm, hand] =
+            [(&SEGMENTS[..2], limb.lower), (&SEGMENTS[2..], limb.end)].map(|(segments, joint)| {
+                let reach = RANGE + partner.arm() * if segments.len() > 1 { 0.7 } else { 0.35 };
+                (self.palm.distance(partner.at(joint)) < reach).then_some(())?;
+                let balls = segments.iter().map(|&segment| {
+                    let own = &probes.segments[segment as usize];
+                    (segment, own.balls_in(palette), palette[own.joint.index()].inverse())
+                });
+                let (balls, on): (Vec<_>, _) =
+                    (balls.collect(), Touched::Actor(other, Part::Arm(side, segments[0])));
+                self.touching((on, partner, partner.at(joint)), |point| {
+                    let all = balls.iter().filter_map(|(it, balls, to_rest)| {
+                        Some((*it, balls.surface_near(to_rest, point, RANGE)?))
+                    });
+                    let (segment, (gap, way_out)) = all.min_by(|a, b| a.1.0.total_cmp(&b.1.0))?;
+                    let into = probes.frame(segment, model, palette).inverse();
+                    let place = into.transform_point3a(point - way_out * gap);
+                    Some((gap, way_out, Target::Arm(side, segment, place, into.transform_vector3a(way_out))))
+                })
             });
-            let (balls, on): (Vec<_>, _) = (balls.collect(), Touched::Actor(other, Part::Arm(side, segments[0])));
-            self.touching((on, partner, partner.at(joint)), |point| {
-                let all = balls.iter().filter_map(|(it, balls, to_rest)| Some((*it, balls.surface_near(to_rest, point, RANGE)?)));
-                let (segment, (gap, way_out)) = all.min_by(|a, b| a.1.0.total_cmp(&b.1.0))?;
-                let into = probes.frame(segment, model, palette).inverse();
-                let place = into.transform_point3a(point - way_out * gap);
-                Some((gap, way_out, Target::Arm(side, segment, place, into.transform_vector3a(way_out))))
-            })
-        });
-        [arm, hand.map(|near| Near { gap: near.gap, ..self.clasp(other, partner, side, self.source.is_guessed()) })]
+        [
+            arm,
+            hand.map(|near| Near {
+                gap: near.gap,
+                ..self.clasp(other, partner, side, self.source.is_guessed())
+            }),
+        ]
     }
 
     /// A clasp that is `closed` has its palms together, however far apart the clip has them.
     fn clasp(&self, other: usize, partner: &Source, side: Side, is_closed: bool) -> Near {
         let (on, theirs) = (Touched::Actor(other, Part::Arm(side, Segment::End)), partner.palm(side.index()));
-        let offset = (self.palm - theirs).clamp_length_max(if is_closed { CLASP * self.source.scale } else { f32::MAX });
+        let offset = (self.palm - theirs).clamp_length_max(if is_closed {
+            CLASP * self.source.scale
+        } else {
+            f32::MAX
+        });
         let flat = f32::from(self.source.is_guessed());
-        let held = Held { target: Target::Palm(side), offset, flat, stretch: self.stretch(on, partner, theirs) };
+        let held =
+            Held { target: Target::Palm(side), offset, flat, stretch: self.stretch(on, partner, theirs) };
         self.near(on, partner, theirs, 0.0, held)
     }
 
@@ -190,13 +227,16 @@ impl Reader<'_> {
         let (id, body) = (character.find_slot(name)?, partner.played.body);
         let (slot, twin) = (&character.slots()[id.index()], body.character().find_slot(name));
         let place = twin.map(|twin| {
-            let at = body.slots()[twin.index()].posed(&body.character().slots()[twin.index()], |it| partner.posed.model[it]);
+            let at = body.slots()[twin.index()]
+                .posed(&body.character().slots()[twin.index()], |it| partner.posed.model[it]);
             partner.placement.transform_point3a(at)
         });
         let is_within = place.is_some_and(|place| place.distance(self.palm) < slot.zone);
         let on = match slot.part {
             Part::Arm(side, Segment::End) => {
-                let is_touching = near.iter().any(|it| matches!(it.held.target, Target::Palm(own) if own == side) && it.gap < PALM);
+                let is_touching = near
+                    .iter()
+                    .any(|it| matches!(it.held.target, Target::Palm(own) if own == side) && it.gap < PALM);
                 return Some(self.clasp(other, partner, side, !is_touching || self.source.is_guessed()));
             }
             Part::Arm(side, _) => Touched::Actor(other, Part::Arm(side, Segment::Upper)),
@@ -218,7 +258,8 @@ impl Reader<'_> {
             let written: f32 = self.written(|of| of == object.name).map(|(_, weight)| weight).sum();
             let range = TABLE[usize::from(written > 0.0)] * self.source.scale;
             (object.clearance(self.palm) < range).then_some(())?;
-            let top = object.top_under(self.palm.with_y(lowest + range)).filter(|top| lowest - top < range)?;
+            let top =
+                object.top_under(self.palm.with_y(lowest + range)).filter(|top| lowest - top < range)?;
             let is_flat = is_down && (is_held || slope.abs() < 0.45) && self.holds(Hold::Aim) < 0.5;
             let gap = match lowest - top {
                 height if height < -UNDER && !is_held && written == 0.0 => return None,
@@ -226,7 +267,12 @@ impl Reader<'_> {
                 height => height,
             };
             let (target, flat) = (Target::Top(self.palm.with_y(top), lowest - top), f32::from(is_down));
-            let held = Held { target, offset: Vec3A::ZERO, flat, stretch: self.shoulder.distance(self.palm) / self.source.arm() };
+            let held = Held {
+                target,
+                offset: Vec3A::ZERO,
+                flat,
+                stretch: self.shoulder.distance(self.palm) / self.source.arm(),
+            };
             // A hand may wipe or write, so only its rise and fall counts against it.
             let seen = Vec3A::Y * 4.0 * self.palm.y;
             Some((top, Near { on: Touched::Object(index), gap, seen, held, written }))

@@ -54,7 +54,8 @@ pub(super) struct Hips {
 impl Hips {
     pub fn of(source: &Source) -> Self {
         let (at, legs, size) = (source.seat(), &source.played.rig.legs, source.size());
-        let drop = |side: usize| (source.at(legs[side].upper) - source.at(legs[side].lower)).normalize_or_zero().y;
+        let drop =
+            |side: usize| (source.at(legs[side].upper) - source.at(legs[side].lower)).normalize_or_zero().y;
         let ankles = [0, 1].map(|side| source.at(legs[side].end));
         let is_down = |ankle: &Vec3A| ankle.y - source.placement.translation.y < 2.0 * BUTTOCKS * size;
         let is_under = |ankle: Vec3A| (ankle - at).with_y(0.0).length() < BALANCED * size;
@@ -73,7 +74,8 @@ pub(super) fn find(objects: &[SceneObject], source: &Source, hips: &[Hips]) -> V
     let (mut sittings, mut end): (Vec<Sitting>, _) = (Vec::new(), 0);
     for run in settled.chunk_by(|a, b| a == b).filter(|_| !objects.is_empty()) {
         end += run.len();
-        let (settled, taken) = (end - run.len().div_ceil(2), sittings.last().map_or(0, |last| last.frames.end));
+        let (settled, taken) =
+            (end - run.len().div_ceil(2), sittings.last().map_or(0, |last| last.frames.end));
         let at = hips[settled].at;
         if run[0] == 0.0 || settled < taken {
             continue;
@@ -109,9 +111,13 @@ pub(in crate::contact) fn find_seat(
     let seat = |by: Vec2| {
         let place = hips + Vec3A::new(by.x, 0.0, by.y);
         // A table may be of one piece with its bench.
-        let mut ceilings = [NEAR[1], 0.5 * NEAR[1], 0.0].into_iter().map(|rise| own + rise * size + UNEVEN * size);
+        let mut ceilings =
+            [NEAR[1], 0.5 * NEAR[1], 0.0].into_iter().map(|rise| own + rise * size + UNEVEN * size);
         let tops = ceilings.by_ref().filter_map(|ceiling| object.top_under(place.with_y(ceiling)));
-        let point = place.with_y(tops.filter(|top| own - top < NEAR[1] * size).min_by(|a, b| (a - own).abs().total_cmp(&(b - own).abs()))?);
+        let point = place.with_y(
+            tops.filter(|top| own - top < NEAR[1] * size)
+                .min_by(|a, b| (a - own).abs().total_cmp(&(b - own).abs()))?,
+        );
         let is_even = |way: Vec3A| {
             let top = object.top_under(point + (way * RADIUS + Vec3A::Y * 2.0 * BUTTOCKS) * size);
             top.is_some_and(|top| (top - point.y).abs() < UNEVEN * size)
@@ -119,7 +125,8 @@ pub(in crate::contact) fn find_seat(
         (accepts(point) && [Vec3A::X, Vec3A::NEG_X, Vec3A::Z, Vec3A::NEG_Z].into_iter().all(is_even))
             .then(|| (point, by.length() + 0.5 * (point.y - own).abs()))
     };
-    let grid = (-steps..=steps).flat_map(|x| (-steps..=steps).map(move |z| Vec2::new(x as f32, z as f32) * GRAIN * size));
+    let grid = (-steps..=steps)
+        .flat_map(|x| (-steps..=steps).map(move |z| Vec2::new(x as f32, z as f32) * GRAIN * size));
     let mut places: Vec<Vec2> = grid.filter(|by| by.length() <= NEAR[0] * size).collect();
     places.sort_by(|a, b| a.length_squared().total_cmp(&b.length_squared()));
     places.into_iter().fold(None, |best: Option<(Vec3A, f32)>, by| match best {

@@ -108,27 +108,26 @@ impl<'a> Anatomy<'a> {
     }
 }
 
-    fn part(arms: &[ArmProbes; 2], side: usize, segment: Segment) -> Part {
-        let probes = &arms[side].segments[segment as usize];
-        // The part of a sleeve's thickness that is not squashed flat counts too.
-        let keeps =
-            |ball: &Probe| ball.radius + 0.4 * (ball.cover - 0.02).max(0.0) - give::ARM[segment as usize];
-        // Under an arm both layers of cloth are pressed flat, and a coat is about as thick on the trunk as on its sleeve.
-        let from_body = |ball: &Probe| match segment {
-            Segment::Upper => ball.radius - give::ARM[0] - (ball.cover - 0.005).max(0.0),
-            _ => keeps(ball),
-        };
-        let from_others = |ball: &Probe| keeps(ball) + (give::ARM[segment as usize] - give::OTHERS).max(0.0);
-        Part {
-            joint: probes.joint,
-            chain: side,
-            flesh: FLESH[segment as usize],
-            from_hull: probes.balls[..probes.coarse].iter().map(from_body).collect(),
-            from_parts: probes.balls.iter().map(keeps).collect(),
-            from_others: probes.balls.iter().map(from_others).collect(),
-            skinned: Vec::new(),
-        }
+fn part(arms: &[ArmProbes; 2], side: usize, segment: Segment) -> Part {
+    let probes = &arms[side].segments[segment as usize];
+    // The part of a sleeve's thickness that is not squashed flat counts too.
+    let keeps = |ball: &Probe| ball.radius + 0.4 * (ball.cover - 0.02).max(0.0) - give::ARM[segment as usize];
+    // Under an arm both layers of cloth are pressed flat, and a coat is about as thick on the trunk as on its sleeve.
+    let from_body = |ball: &Probe| match segment {
+        Segment::Upper => ball.radius - give::ARM[0] - (ball.cover - 0.005).max(0.0),
+        _ => keeps(ball),
+    };
+    let from_others = |ball: &Probe| keeps(ball) + (give::ARM[segment as usize] - give::OTHERS).max(0.0);
+    Part {
+        joint: probes.joint,
+        chain: side,
+        flesh: FLESH[segment as usize],
+        from_hull: probes.balls[..probes.coarse].iter().map(from_body).collect(),
+        from_parts: probes.balls.iter().map(keeps).collect(),
+        from_others: probes.balls.iter().map(from_others).collect(),
+        skinned: Vec::new(),
     }
+}
 
 /// The elbow only bends, and the forearm only rolls.
 fn arm_chain(arm: &Arm) -> Chain {

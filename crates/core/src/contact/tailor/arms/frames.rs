@@ -112,7 +112,8 @@ impl<'a> Frames<'a> {
     /// The stance of one frame, with the arms from which the solver starts.
     pub fn coarse(&mut self, frame: usize) -> Tailored {
         self.pose(frame);
-        let (mut own, rotation) = (self.stance[frame], |frame: &Frame, joint| frame.local.get(joint).rotation);
+        let (mut own, rotation) =
+            (self.stance[frame], |frame: &Frame, joint| frame.local.get(joint).rotation);
         let turn = |joint| rotation(&self.keyed, joint).conjugate() * rotation(&self.steered, joint);
         own.turn_further(self.fitting.rig.tailored().map(|joint| joint.map_or(Quat::IDENTITY, turn)));
         own
@@ -129,25 +130,32 @@ impl<'a> Frames<'a> {
         let palms = neutral_arms.each_ref().map(|arm| neutral(arm.limb.end).transform_point3a(arm.palm));
         let meant =
             [0, 1].map(|side| palms[side] + self.bare.model()[rig.hips.index()].matrix3 * hands[side].shift);
-        let wanted =
-            [0, 1].map(|side| self.wanted(&hands[side], meant[side], meant[1 - side] - palms[1 - side]) * (1.0 - reaches[side].weight));
+        let wanted = [0, 1].map(|side| {
+            self.wanted(&hands[side], meant[side], meant[1 - side] - palms[1 - side])
+                * (1.0 - reaches[side].weight)
+        });
         let tracks =
             rig.arms.each_ref().map(|arm| [arm.limb.lower, arm.limb.end].map(|it| neutral(it).translation));
 
         // A hand touches with the fingers that the clip gives it, since they curl back once it has come down.
         let touches = |side: usize| !contacts[side].touches.is_empty() && wanted[side] > 0.0;
-        let mut touching = [0, 1]
-            .map(|side| (touches(side) || grips[side].is_some()).then(|| self.anatomy.arms[side].segments[2].points_in(&self.palette)));
+        let mut touching = [0, 1].map(|side| {
+            (touches(side) || grips[side].is_some())
+                .then(|| self.anatomy.arms[side].segments[2].points_in(&self.palette))
+        });
         let bearing = Bearing::new(self.fitting, frame);
         for (side, arm) in rig.arms.iter().enumerate() {
             let on_floor = bearing.weight(piece::arm(side, Segment::End));
-            let (palm, wanted, clasp) = grips[side].map_or((contacts[side].palm, wanted[side], 0.0), |(_, held, weight)| {
-                let (is_clasp, is_on_body) = (matches!(held.target, Target::Palm(_)), !matches!(held.target, Target::Arm(..)));
-                let (flat, tips) = if is_clasp { (0.0, [1.0; 5]) } else { (held.flat, [held.flat; 5]) };
-                let laid = Palm { flat, is_on_body, tips, ..Palm::default() };
-                (contacts[side].palm.or(wanted[side], laid, weight), 1.0, weight * f32::from(is_clasp))
-            });
-            let mut lying = Lying::new(arm, &self.keyed, &hands[side], &palm, wanted, on_floor, &self.palette);
+            let (palm, wanted, clasp) =
+                grips[side].map_or((contacts[side].palm, wanted[side], 0.0), |(_, held, weight)| {
+                    let (is_clasp, is_on_body) =
+                        (matches!(held.target, Target::Palm(_)), !matches!(held.target, Target::Arm(..)));
+                    let (flat, tips) = if is_clasp { (0.0, [1.0; 5]) } else { (held.flat, [held.flat; 5]) };
+                    let laid = Palm { flat, is_on_body, tips, ..Palm::default() };
+                    (contacts[side].palm.or(wanted[side], laid, weight), 1.0, weight * f32::from(is_clasp))
+                });
+            let mut lying =
+                Lying::new(arm, &self.keyed, &hands[side], &palm, wanted, on_floor, &self.palette);
             lying.clasp = clasp;
             lying.flatten(body, arm, &mut self.keyed, &mut self.palette);
             self.hands[frame][side] = lying;
@@ -159,8 +167,7 @@ impl<'a> Frames<'a> {
                     < bearing.level + chain.root.distance(chain.middle) + chain.middle.distance(chain.end)
         });
         let unknowns = self.anatomy.unknowns(&self.keyed.local, self.keyed.model(), &self.steered.local);
-        let mut state =
-            limb::state(linkage, rig, &self.keyed.local, is_low.contains(&true), unknowns);
+        let mut state = limb::state(linkage, rig, &self.keyed.local, is_low.contains(&true), unknowns);
         let segments = self.anatomy.arms.iter().flat_map(|arm| &arm.segments);
         state.parts = segments.map(|probes| PartState::new(probes.balls_in(&self.palette))).collect();
         for (side, arm) in rig.arms.iter().enumerate() {

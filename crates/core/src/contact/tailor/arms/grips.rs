@@ -49,38 +49,56 @@ pub(super) fn strongest(grasps: &[Grasp], frame: usize) -> Option<(&Grasp, Held,
 }
 
 /// Adds to a joined `state`, which all the `frames` have just described.
-pub(super) fn add(ensemble: Ensemble, solver: &mut Solver, frames: &[Frames], state: &mut FrameState, frame: usize) {
+pub(super) fn add(
+    ensemble: Ensemble,
+    solver: &mut Solver,
+    frames: &[Frames],
+    state: &mut FrameState,
+    frame: usize,
+) {
     let (meaning, first_pair) = (ensemble.meaning, state.pairs.len());
     state.pairs.resize(first_pair + meaning.pairs.len() * parts().count(), PairState::default());
     let hands = (0..2 * frames.len()).map(|hand| (hand / 2, hand % 2));
-    let grips: Vec<_> =
-        hands.filter_map(|(own, side)| Some(((own, side), strongest(&meaning.actors[own].grasps[side], frame)?))).collect();
+    let grips: Vec<_> = hands
+        .filter_map(|(own, side)| Some(((own, side), strongest(&meaning.actors[own].grasps[side], frame)?)))
+        .collect();
     let all: Vec<Placed> = frames.iter().filter(|_| !grips.is_empty()).map(Placed::new).collect();
     for ((own, side), (grasp, held, weight)) in grips {
-        let (share, arm, palm) = (solver.share(own).clone(), &frames[own].fitting.rig.arms[side], all[own].palm(side));
+        let (share, arm, palm) =
+            (solver.share(own).clone(), &frames[own].fitting.rig.arms[side], all[own].palm(side));
         let mut rest_on = |other: usize, part: usize| {
-            let (actors, parts) = if own < other { ([own, other], [3 * side + 2, part]) } else { ([other, own], [part, 3 * side + 2]) };
+            let (actors, parts) = if own < other {
+                ([own, other], [3 * side + 2, part])
+            } else {
+                ([other, own], [part, 3 * side + 2])
+            };
             let pair = meaning.pairs.iter().position(|pair| pair.actors == actors).unwrap_or_default();
             state.pairs[first_pair + 36 * pair + 6 * parts[0] + parts[1]].resting = HOLDING * weight;
         };
         // The place, and the way in there as some joint carries it.
         let (spot, inward): (Option<Anchor>, Option<(JointId, Vec3A)>) = match (grasp.on, held.target) {
             (Touched::Actor(other, _), Target::Palm(theirs)) => {
-                let (points, arm) = ([(own, side), (other, theirs.index())], frames[other].fitting.rig.arm(theirs));
+                let (points, arm) =
+                    ([(own, side), (other, theirs.index())], frames[other].fitting.rig.arm(theirs));
                 let points = points.map(|(it, side)| solver.share(it).anchor(frames[it].palm(side)));
                 rest_on(other, 3 * theirs.index() + 2);
                 state.goals.push(Goal::Place { points, offset: held.offset, weight: CLASP * weight });
                 (None, Some((solver.share(other).joint(arm.limb.end), -Vec3A::from(arm.palm_facing))))
             }
-            (Touched::Actor(other, _), target) if let Some((theirs, segment, point, way_out)) = all[other].on_arm(target) => {
-                let joint = solver.share(other).joint(frames[other].fitting.rig.arm(theirs).limb.joint(segment));
+            (Touched::Actor(other, _), target)
+                if let Some((theirs, segment, point, way_out)) = all[other].on_arm(target) =>
+            {
+                let joint =
+                    solver.share(other).joint(frames[other].fitting.rig.arm(theirs).limb.joint(segment));
                 rest_on(other, 3 * theirs.index() + segment as usize);
                 (Some(Anchor::Joint(joint, point)), Some((joint, -way_out)))
             }
             // A place that is out of reach has given way to the nearest that is not.
             (Touched::Actor(other, _), _) => {
                 let (hull, meshes) = (solver.obstacles.hull(other), &frames[other].fitting.meshes.all);
-                let Some(surface) = hull.probe(&all[other].palette, palm, RANGE).surfaces[0] else { continue };
+                let Some(surface) = hull.probe(&all[other].palette, palm, RANGE).surfaces[0] else {
+                    continue;
+                };
                 let (pin, owner) = (hull.pin(&surface), surface.influence.owner());
                 let spot = Anchor::Skin(pin.influence(meshes), pin.position(meshes) + surface.beside);
                 let inward = all[other].palette[owner.index()].matrix3.transpose() * -surface.normal;
@@ -88,7 +106,11 @@ pub(super) fn add(ensemble: Ensemble, solver: &mut Solver, frames: &[Frames], st
             }
             (_, Target::Top(at, _)) => {
                 let (joint, up) = (share.joint(arm.limb.end), -Vec3A::from(arm.palm_facing));
-                state.goals.push(Goal::Level { joint, up, weight: FACING.1 * weight * held.flat * f32::from(!frames[own].has_fingers()) });
+                state.goals.push(Goal::Level {
+                    joint,
+                    up,
+                    weight: FACING.1 * weight * held.flat * f32::from(!frames[own].has_fingers()),
+                });
                 (Some(Anchor::World(palm.with_y(at.y))), None)
             }
             _ => continue,

@@ -26,7 +26,8 @@ impl Frames<'_> {
     ) {
         let limb = &self.fitting.rig.arms[side].limb;
         // A hand that rests on an object is held at the height of that.
-        let resting = self.steered.model()[limb.end.index()].transform_point3a(self.fitting.rig.arms[side].palm);
+        let resting =
+            self.steered.model()[limb.end.index()].transform_point3a(self.fitting.rig.arms[side].palm);
         let place = self.fitting.body.proportions().in_world(palm).lerp(resting, reach.weight);
         let points = [self.palm(side), Anchor::World(place)];
         state.goals.extend([

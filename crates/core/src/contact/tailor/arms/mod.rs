@@ -32,12 +32,14 @@ impl<'a> Arms<'a> {
     pub fn new(ensemble: Ensemble<'a>, anatomies: &'a [Anatomy<'a>], stances: &'a [Vec<Tailored>]) -> Self {
         let (mut obstacles, mut first_joint) = (Obstacles::new(ensemble.objects), 0);
         for fitting in ensemble.fittings {
-            obstacles = obstacles.with(Hull::new(fitting.body, fitting.rig, fitting.meshes.clone()), first_joint);
+            obstacles =
+                obstacles.with(Hull::new(fitting.body, fitting.rig, fitting.meshes.clone()), first_joint);
             first_joint += fitting.body.skeleton().len() as u16;
         }
         let mut solver = Solver::new(&anatomies.iter().map(|it| &it.puppet).collect::<Vec<_>>(), obstacles);
         grips::keep_apart(ensemble, &mut solver);
-        let mut frames: Vec<Frames> = anatomies.iter().zip(stances).map(|(it, stance)| Frames::new(it, stance)).collect();
+        let mut frames: Vec<Frames> =
+            anatomies.iter().zip(stances).map(|(it, stance)| Frames::new(it, stance)).collect();
         reach::plan(ensemble, &mut solver, &mut frames);
         Self { ensemble, solver, frames }
     }
@@ -55,14 +57,16 @@ impl<'a> Arms<'a> {
             laps.steps(),
             |solver, step| {
                 let (frame, own) = (laps.frame(step), frames.iter_mut().enumerate());
-                let states: Vec<_> = own.map(|(puppet, it)| it.state(solver.obstacles.hull(puppet), frame)).collect();
+                let states: Vec<_> =
+                    own.map(|(puppet, it)| it.state(solver.obstacles.hull(puppet), frame)).collect();
                 let mut state = solver.join(states);
                 grips::add(ensemble, solver, &frames, &mut state, frame);
                 state
             },
             |linkage, mut state| {
                 let own = fittings.iter().enumerate();
-                own.map(|(puppet, it)| finished(it.rig, linkage, puppet, &mut state, it.share)).collect::<Vec<_>>()
+                own.map(|(puppet, it)| finished(it.rig, linkage, puppet, &mut state, it.share))
+                    .collect::<Vec<_>>()
             },
         );
         let on_stance = |(puppet, frames): (usize, &Frames)| {
@@ -87,7 +91,9 @@ fn finished(
     share: f32,
 ) -> [Quat; Humanoid::TAILORED] {
     let own = linkage.shares[puppet].clone();
-    for ((chain, unknowns), now) in linkage.chains[own.chains.clone()].iter().zip(&state.chains[own.chains.clone()]) {
+    for ((chain, unknowns), now) in
+        linkage.chains[own.chains.clone()].iter().zip(&state.chains[own.chains.clone()])
+    {
         let angles = &mut state.angles[unknowns.clone()];
         angles
             .iter_mut()

@@ -61,7 +61,9 @@ impl Frames<'_> {
             },
             Goal::Cone {
                 directions: [riding(arm.limb.upper, upper), riding(rig.hips, rig.down(model))],
-                most: (lift + LIFT.0).max(rig.lift(Side::BOTH[side], model) * hand.free).max(reached * reach.weight),
+                most: (lift + LIFT.0)
+                    .max(rig.lift(Side::BOTH[side], model) * hand.free)
+                    .max(reached * reach.weight),
                 weight: LIFT.1,
                 chain: Some(side),
             },
@@ -88,12 +90,7 @@ impl Frames<'_> {
     }
 
     /// The back does not undo what the stance made it give, nor lean into the floor.
-    pub(super) fn hold_back(
-        &self,
-        state: &mut FrameState,
-        bearing: &Bearing,
-        stance: &Tailored,
-    ) {
+    pub(super) fn hold_back(&self, state: &mut FrameState, bearing: &Bearing, stance: &Tailored) {
         let Fitting { body, rig, .. } = self.fitting;
         let Some((_, unknowns)) = self.anatomy.puppet.linkage.chains.get(BACK) else { return };
         if self.keyed.model()[rig.head.index()].translation.y

@@ -55,7 +55,9 @@ impl<'a> Placed<'a> {
     /// What must be added to a palm's place to bring it within easy reach.
     fn shortfall(&self, side: usize, palm: Vec3A) -> Vec3A {
         let chain = self.frames.fitting.rig.arms[side].limb.chain(&self.model);
-        let length = chain.root.distance(chain.middle) + chain.middle.distance(chain.end) + chain.end.distance(self.palm(side));
+        let length = chain.root.distance(chain.middle)
+            + chain.middle.distance(chain.end)
+            + chain.end.distance(self.palm(side));
         (palm - chain.root).clamp_length_max(FURTHEST * length) - (palm - chain.root)
     }
 
@@ -66,7 +68,12 @@ impl<'a> Placed<'a> {
             Target::Arm(side, segment, point, way_out) => {
                 let probes = &self.frames.anatomy.arms[side.index()];
                 let frame = probes.at_rest(segment, &self.model, &self.palette);
-                (side, segment, frame.transform_point3a(point), frame.transform_vector3a(way_out).normalize_or_zero())
+                (
+                    side,
+                    segment,
+                    frame.transform_point3a(point),
+                    frame.transform_vector3a(way_out).normalize_or_zero(),
+                )
             }
             Target::Slot(id) => {
                 let Part::Arm(side, segment) = body.character().slots()[id.index()].part else { return None };
@@ -82,7 +89,11 @@ impl<'a> Placed<'a> {
 /// Fills in every frame's reaches.
 pub(super) fn plan(ensemble: Ensemble, solver: &mut Solver, frames: &mut [Frames]) {
     let grasps: Vec<((usize, usize), &Grasp)> = (0..2 * frames.len())
-        .flat_map(|hand| ensemble.meaning.actors[hand / 2].grasps[hand % 2].iter().map(move |it| ((hand / 2, hand % 2), it)))
+        .flat_map(|hand| {
+            ensemble.meaning.actors[hand / 2].grasps[hand % 2]
+                .iter()
+                .map(move |it| ((hand / 2, hand % 2), it))
+        })
         .collect();
     let (count, mut shifts) = (frames[0].stance.len(), vec![Vec::<Vec3A>::new(); grasps.len()]);
     let mut offsets = vec![None; grasps.len()];
@@ -95,19 +106,29 @@ pub(super) fn plan(ensemble: Ensemble, solver: &mut Solver, frames: &mut [Frames
         let all: Vec<Placed> = frames.iter().map(Placed::new).collect();
         let mut moved = vec![[Vec3A::ZERO; 2]; all.len()];
         // A hand on an arm goes where that arm's own hand has taken it.
-        let (on_arms, others): (Vec<usize>, Vec<usize>) = now.iter().partition(|&&it| matches!(grasps[it].1.on, Touched::Actor(_, Part::Arm(..))));
+        let (on_arms, others): (Vec<usize>, Vec<usize>) =
+            now.iter().partition(|&&it| matches!(grasps[it].1.on, Touched::Actor(_, Part::Arm(..))));
         for index in others.into_iter().chain(on_arms) {
             let ((own, side), grasp): (_, &Grasp) = grasps[index];
             let held = grasp.held[grasp.nearest(frame)];
             let goal = match (grasp.on, held.target) {
                 (Touched::Actor(other, _), Target::Palm(theirs)) => {
                     let is_mutual = now.iter().any(|&it| {
-                        grasps[it].0 == (other, theirs.index()) && grasps[it].1.on == Touched::Actor(own, Part::Arm(Side::BOTH[side], Segment::End))
+                        grasps[it].0 == (other, theirs.index())
+                            && grasps[it].1.on
+                                == Touched::Actor(own, Part::Arm(Side::BOTH[side], Segment::End))
                     });
-                    clasped((&all[own], side), (&all[other], theirs.index()), held.offset, (!is_mutual).then(|| moved[other][theirs.index()]))
+                    clasped(
+                        (&all[own], side),
+                        (&all[other], theirs.index()),
+                        held.offset,
+                        (!is_mutual).then(|| moved[other][theirs.index()]),
+                    )
                 }
                 (Touched::Actor(other, _), _) => on_partner(solver, other, &all[other], held, moved[other]),
-                (_, Target::Top(at, hover)) => on_top(solver, (&all[own], side), at, hover, &mut offsets[index]),
+                (_, Target::Top(at, hover)) => {
+                    on_top(solver, (&all[own], side), at, hover, &mut offsets[index])
+                }
                 _ => all[own].palm(side),
             };
             moved[own][side] = goal + all[own].shortfall(side, goal) - all[own].palm(side);
@@ -115,7 +136,8 @@ pub(super) fn plan(ensemble: Ensemble, solver: &mut Solver, frames: &mut [Frames
         }
     }
     for (((own, side), grasp), shifts) in grasps.into_iter().zip(shifts) {
-        let (shifts, into_model) = (smoothed_vectors(&shifts), frames[own].fitting.placement.matrix3.transpose());
+        let (shifts, into_model) =
+            (smoothed_vectors(&shifts), frames[own].fitting.placement.matrix3.transpose());
         for frame in grasp.with_fades() {
             let reach = &mut frames[own].reaches[frame][side];
             reach.shift += into_model * shifts[grasp.nearest(frame)] * grasp.weight(frame);
@@ -135,7 +157,9 @@ fn clasped(own: (&Placed, usize), other: (&Placed, usize), offset: Vec3A, moved:
     let theirs = other.0.palm(other.1) + offset;
     moved.map_or_else(
         || {
-            let nearer = |at: Vec3A, _| at + 0.8 * (own.0.shortfall(own.1, at) + other.0.shortfall(other.1, at - offset));
+            let nearer = |at: Vec3A, _| {
+                at + 0.8 * (own.0.shortfall(own.1, at) + other.0.shortfall(other.1, at - offset))
+            };
             (0..4).fold(own.0.palm(own.1).midpoint(theirs), nearer)
         },
         |moved| theirs + moved,
@@ -147,7 +171,9 @@ fn on_partner(solver: &mut Solver, other: usize, partner: &Placed, held: Held, m
     let lifted = |way_out: Vec3A| if held.offset == Vec3A::ZERO { way_out * PALM } else { held.offset };
     if let Some((side, segment, point, way_out)) = partner.on_arm(held.target) {
         let skin = partner.palette[partner.frames.fitting.rig.arm(side).limb.joint(segment).index()];
-        return skin.transform_point3a(point) + lifted(skin.matrix3 * way_out) + moved[side.index()] * CARRIED[segment as usize];
+        return skin.transform_point3a(point)
+            + lifted(skin.matrix3 * way_out)
+            + moved[side.index()] * CARRIED[segment as usize];
     }
     let Some((influence, rest)) = partner.frames.fitting.skin(held.target) else { return partner.palm(0) };
     let point = influence.blend(&partner.palette).transform_point3a(rest);
@@ -157,12 +183,23 @@ fn on_partner(solver: &mut Solver, other: usize, partner: &Placed, held: Held, m
 }
 
 /// The hand keeps the `offset` from the source's place that it has at first, if the top goes that far.
-fn on_top(solver: &Solver, (own, side): (&Placed, usize), at: Vec3A, hover: f32, offset: &mut Option<Vec3A>) -> Vec3A {
+fn on_top(
+    solver: &Solver,
+    (own, side): (&Placed, usize),
+    at: Vec3A,
+    hover: f32,
+    offset: &mut Option<Vec3A>,
+) -> Vec3A {
     let palm = own.palm(side);
-    let is_on = |point: Vec3A| solver.obstacles.top_under(point.with_y(at.y + PALM)).is_some_and(|top| top > at.y - PALM);
-    let offset = *offset.get_or_insert_with(|| if is_on(palm) { (palm - at).with_y(0.0) } else { Vec3A::ZERO });
+    let is_on = |point: Vec3A| {
+        solver.obstacles.top_under(point.with_y(at.y + PALM)).is_some_and(|top| top > at.y - PALM)
+    };
+    let offset =
+        *offset.get_or_insert_with(|| if is_on(palm) { (palm - at).with_y(0.0) } else { Vec3A::ZERO });
     let points = own.frames.anatomy.arms[side].segments[2].points.iter();
-    let lowest = points.map(|it| it.influence.blend(&own.palette).transform_point3a(it.position).y).fold(palm.y, f32::min);
+    let lowest = points
+        .map(|it| it.influence.blend(&own.palette).transform_point3a(it.position).y)
+        .fold(palm.y, f32::min);
     at + offset + Vec3A::Y * (hover + palm.y - lowest)
 }
 
@@ -182,10 +219,16 @@ fn swing(solver: &mut Solver, frames: &mut [Frames]) {
     for (hand, swings) in swings.iter().enumerate() {
         let widest = |frame: usize| {
             let around = &swings[frame.saturating_sub(SMOOTHING)..count.min(frame + SMOOTHING + 1)];
-            around.iter().copied().max_by(|a, b| a.length_squared().total_cmp(&b.length_squared())).unwrap_or_default()
+            around
+                .iter()
+                .copied()
+                .max_by(|a, b| a.length_squared().total_cmp(&b.length_squared()))
+                .unwrap_or_default()
         };
         let own = &mut frames[hand / 2];
-        for (reaches, swing) in own.reaches.iter_mut().zip(smoothed_vectors(&(0..count).map(widest).collect::<Vec<_>>())) {
+        for (reaches, swing) in
+            own.reaches.iter_mut().zip(smoothed_vectors(&(0..count).map(widest).collect::<Vec<_>>()))
+        {
             reaches[hand % 2].swing = own.fitting.placement.matrix3.transpose() * swing;
         }
     }
@@ -193,13 +236,25 @@ fn swing(solver: &mut Solver, frames: &mut [Frames]) {
 
 fn way_round(solver: &mut Solver, all: &[Placed], palette: &[Affine3A], own: usize, side: usize) -> Vec3A {
     let (fitting, palm) = (all[own].frames.fitting, all[own].palm(side));
-    let (limb, hips) = (&fitting.rig.arms[side].limb, |it: &Placed| it.model[it.frames.fitting.rig.hips.index()].translation);
+    let (limb, hips) = (&fitting.rig.arms[side].limb, |it: &Placed| {
+        it.model[it.frames.fitting.rig.hips.index()].translation
+    });
     let chain = limb.chain(&all[own].model);
-    let points = [chain.middle, chain.middle.midpoint(chain.end), chain.end, palm].map(|point| point - chain.root);
-    solver.obstacles.focus(Whose::Partners(own), palette, chain.root, 1.2 * limb.length(fitting.body.skeleton()), 0.0);
+    let points =
+        [chain.middle, chain.middle.midpoint(chain.end), chain.end, palm].map(|point| point - chain.root);
+    solver.obstacles.focus(
+        Whose::Partners(own),
+        palette,
+        chain.root,
+        1.2 * limb.length(fitting.body.skeleton()),
+        0.0,
+    );
     let mut depth = |swing: Vec3A| {
         let turned = points.map(|point| chain.root + Quat::from_scaled_axis(swing.into()) * point);
-        turned.map(|point| -solver.obstacles.around(palette, point, 0.0).clearance).into_iter().fold(0.0, f32::max)
+        turned
+            .map(|point| -solver.obstacles.around(palette, point, 0.0).clearance)
+            .into_iter()
+            .fold(0.0, f32::max)
     };
     let partners = all.iter().enumerate().filter(|&(other, _)| other != own).map(|(_, it)| hips(it));
     let nearest = partners.min_by(|a, b| a.distance(palm).total_cmp(&b.distance(palm)));
@@ -220,6 +275,7 @@ fn way_round(solver: &mut Solver, all: &[Placed], palette: &[Affine3A], own: usi
 }
 
 fn smoothed_vectors(vectors: &[Vec3A]) -> Vec<Vec3A> {
-    let [x, y, z] = [0, 1, 2].map(|axis| smoothed(&vectors.iter().map(|it| it[axis]).collect::<Vec<_>>(), SMOOTHING));
+    let [x, y, z] =
+        [0, 1, 2].map(|axis| smoothed(&vectors.iter().map(|it| it[axis]).collect::<Vec<_>>(), SMOOTHING));
     (0..vectors.len()).map(|at| Vec3A::new(x[at], y[at], z[at])).collect()
 }

@@ -56,10 +56,7 @@ impl Frames<'_> {
                 Spot::Skin(pin, beside) => {
                     let (rest, influence) = (pin.position(meshes) + beside, pin.influence(meshes));
                     let posed = influence.blend(palette).transform_point3a(rest);
-                    (
-                        Anchor::Skin(influence, rest),
-                        (-hull.probe(palette, posed, 0.0).clearance).max(0.0),
-                    )
+                    (Anchor::Skin(influence, rest), (-hull.probe(palette, posed, 0.0).clearance).max(0.0))
                 }
                 Spot::Arm(segment, point, way_out) => {
                     let (frame, balls) =

@@ -39,7 +39,8 @@ pub(super) struct Blocked {
 /// By actor and frame. `footwork` keeps each in the shared world.
 pub(super) fn solve(ensemble: Ensemble, footwork: &[&TailoredFrames]) -> Vec<Vec<Blocked>> {
     let start = |(fitting, footwork): (&Fitting, &&TailoredFrames)| {
-        let blocked = |&time: &f32| Blocked { tailored: footwork.at(time).unwrap_or_default(), ..Blocked::default() };
+        let blocked =
+            |&time: &f32| Blocked { tailored: footwork.at(time).unwrap_or_default(), ..Blocked::default() };
         fitting.times.iter().map(blocked).collect()
     };
     let mut all: Vec<Vec<Blocked>> = ensemble.fittings.iter().zip(footwork).map(start).collect();
@@ -51,7 +52,9 @@ pub(super) fn solve(ensemble: Ensemble, footwork: &[&TailoredFrames]) -> Vec<Vec
     }
     for (frames, fitting @ &Fitting { body, rig, animation, .. }) in all.iter_mut().zip(ensemble.fittings) {
         let mut carrier = Carrier::new(body, rig, animation);
-        for (own, &time) in frames.iter_mut().zip(fitting.times).filter(|(own, _)| own.carry != Carry::default()) {
+        for (own, &time) in
+            frames.iter_mut().zip(fitting.times).filter(|(own, _)| own.carry != Carry::default())
+        {
             carrier.pose(time, &own.tailored);
             own.tailored = carrier.carried(&own.carry);
         }
@@ -61,7 +64,8 @@ pub(super) fn solve(ensemble: Ensemble, footwork: &[&TailoredFrames]) -> Vec<Vec
 
 fn stoop(Ensemble { fittings, meaning, .. }: Ensemble, pair: usize, all: &mut [Vec<Blocked>]) {
     let (pair, shoulders) = (&meaning.pairs[pair], |it: usize| {
-        fittings[it].body.skeleton().position(fittings[it].rig.arms[0].limb.upper).y - meaning.actors[it].shoulders
+        fittings[it].body.skeleton().position(fittings[it].rig.arms[0].limb.upper).y
+            - meaning.actors[it].shoulders
     });
     let [own, other] = pair.actors;
     let [own, other] = if shoulders(own) > shoulders(other) { [own, other] } else { [other, own] };
@@ -77,14 +81,19 @@ fn stoop(Ensemble { fittings, meaning, .. }: Ensemble, pair: usize, all: &mut [V
         grasps.map(|grasp| grasp.weight(frame)).fold(0.0, f32::max)
     };
     let holds = smoothed(&(0..pair.frames.len()).map(holds).collect::<Vec<_>>(), STOOPING);
-    let embraces = smoothed(&pair.frames.iter().map(|it| it.chests.max(it.heads)).collect::<Vec<_>>(), STOOPING / 2);
-    let mut carriers = [own, other].map(|it| Carrier::new(fittings[it].body, fittings[it].rig, fittings[it].animation));
-    for (frame, (&holds, embraces)) in holds.iter().zip(embraces).enumerate().filter(|(_, it)| *it.0 + it.1 > 0.0) {
+    let embraces =
+        smoothed(&pair.frames.iter().map(|it| it.chests.max(it.heads)).collect::<Vec<_>>(), STOOPING / 2);
+    let mut carriers =
+        [own, other].map(|it| Carrier::new(fittings[it].body, fittings[it].rig, fittings[it].animation));
+    for (frame, (&holds, embraces)) in
+        holds.iter().zip(embraces).enumerate().filter(|(_, it)| *it.0 + it.1 > 0.0)
+    {
         let [here, there] = [(0, own), (1, other)].map(|(carrier, it)| {
             let model = carriers[carrier].pose(fittings[it].times[frame], &all[it][frame].tailored).model();
             fittings[it].placement.transform_point3a(model[fittings[it].rig.hips.index()].translation)
         });
-        let toward = fittings[own].placement.matrix3.transpose() * (there - here).with_y(0.0).normalize_or_zero();
+        let toward =
+            fittings[own].placement.matrix3.transpose() * (there - here).with_y(0.0).normalize_or_zero();
         let [lean, crouch] = [0, 1].map(|index| {
             let size = |[rate, most]: [f32; 2]| (rate * over).min(most);
             size(EMBRACING[index]) * embraces + size(HOLDING[index]) * holds * (1.0 - embraces)

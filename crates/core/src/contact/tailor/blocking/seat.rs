@@ -40,24 +40,40 @@ pub(super) fn take_seats(ensemble: Ensemble, own: usize, frames: &mut [Blocked])
     if sittings.is_empty() || rig.root.is_none() {
         return;
     }
-    let (mut carrier, size, into_model) = (Carrier::new(body, rig, animation), rig.size(body.skeleton()), placement.inverse());
+    let (mut carrier, size, into_model) =
+        (Carrier::new(body, rig, animation), rig.size(body.skeleton()), placement.inverse());
     let stand = |(blocked, &time): (&Blocked, &f32)| {
         let frame = carrier.pose(time, &blocked.tailored);
-        let (at, palette) = (|it: crate::rig::JointId| frame.model()[it.index()].translation, frame.palette(body).collect::<Vec<_>>());
+        let (at, palette) = (
+            |it: crate::rig::JointId| frame.model()[it.index()].translation,
+            frame.palette(body).collect::<Vec<_>>(),
+        );
         let hips = at(rig.legs[0].upper).midpoint(at(rig.legs[1].upper));
-        let lowest = outline.lowest(piece::CHEST..piece::SEAT + 1, &palette).map_or(hips.y, |low| low.point.y);
+        let lowest =
+            outline.lowest(piece::CHEST..piece::SEAT + 1, &palette).map_or(hips.y, |low| low.point.y);
         Stand { points: [hips, at(rig.legs[0].end), at(rig.legs[1].end)], lowest }
     };
     let stands: Vec<Stand> = frames.iter().zip(times).map(stand).collect();
     let seat = |sitting: &Sitting| {
-        let (frame, stand) = (carrier.pose(times[sitting.settled], &frames[sitting.settled].tailored), &stands[sitting.settled]);
+        let (frame, stand) = (
+            carrier.pose(times[sitting.settled], &frames[sitting.settled].tailored),
+            &stands[sitting.settled],
+        );
         let model: Vec<Affine3A> = frame.model().iter().map(|&joint| placement * joint).collect();
-        into_model.transform_point3a(place(ensemble.objects, sitting, fitting, &model, stand.lowest + placement.translation.y))
+        into_model.transform_point3a(place(
+            ensemble.objects,
+            sitting,
+            fitting,
+            &model,
+            stand.lowest + placement.translation.y,
+        ))
     };
     let seats: Vec<Vec3A> = sittings.iter().map(seat).collect();
-    let shifts = sittings.iter().zip(&seats).map(|(it, seat)| (seat - stands[it.settled].points[0]).with_y(0.0));
+    let shifts =
+        sittings.iter().zip(&seats).map(|(it, seat)| (seat - stands[it.settled].points[0]).with_y(0.0));
     let shifts: Vec<Vec3A> = shifts.collect();
-    let paths = [0, 1, 2].map(|point| shifted(sittings, &shifts, stands.iter().map(|stand| stand.points[point])));
+    let paths =
+        [0, 1, 2].map(|point| shifted(sittings, &shifts, stands.iter().map(|stand| stand.points[point])));
 
     let (mut rises, mut seated) = (vec![0.0; frames.len()], vec![0.0; frames.len()]);
     let mut nearness = vec![0.0; frames.len()];
@@ -98,17 +114,30 @@ pub(super) fn take_seats(ensemble: Ensemble, own: usize, frames: &mut [Blocked])
 }
 
 /// The point of a seat that a body's hips go over, in the world: the nearest at which its back and its calves are clear.
-fn place(objects: &[SceneObject], sitting: &Sitting, fitting: Fitting, model: &[Affine3A], lowest: f32) -> Vec3A {
+fn place(
+    objects: &[SceneObject],
+    sitting: &Sitting,
+    fitting: Fitting,
+    model: &[Affine3A],
+    lowest: f32,
+) -> Vec3A {
     let (Fitting { body, rig, bulk, .. }, object) = (fitting, &objects[sitting.object]);
     let (size, legs) = (rig.size(body.skeleton()), rig.legs.each_ref().map(|leg| leg.chain(model)));
     let hips = legs[0].root.midpoint(legs[1].root);
     let is_level = |point: Vec3A| (point.y - sitting.point.y).abs() < CALF * size;
-    let nearest = find_seat(object, hips.with_y(hips.y - lowest + sitting.point.y), size, is_level).map_or(sitting.point, |it| it.0);
+    let nearest = find_seat(object, hips.with_y(hips.y - lowest + sitting.point.y), size, is_level)
+        .map_or(sitting.point, |it| it.0);
 
-    let palette: Vec<Affine3A> = model.iter().zip(body.inverse_binds()).map(|(&joint, &bind)| joint * bind).collect();
-    let trunk = [BulkProbes::CHEST, BulkProbes::PELVIS].into_iter().flat_map(|piece| bulk.map_or(&[][..], |it| &it.0[piece].1));
-    let trunk = trunk.step_by(2).map(|ball| (ball.influence.blend(&palette).transform_point3a(ball.centre), ball.radius));
-    let calves = legs.iter().flat_map(|leg| [0.25, 0.5].map(|along| (leg.middle.lerp(leg.end, along), CALF * size)));
+    let palette: Vec<Affine3A> =
+        model.iter().zip(body.inverse_binds()).map(|(&joint, &bind)| joint * bind).collect();
+    let trunk = [BulkProbes::CHEST, BulkProbes::PELVIS]
+        .into_iter()
+        .flat_map(|piece| bulk.map_or(&[][..], |it| &it.0[piece].1));
+    let trunk = trunk
+        .step_by(2)
+        .map(|ball| (ball.influence.blend(&palette).transform_point3a(ball.centre), ball.radius));
+    let calves =
+        legs.iter().flat_map(|leg| [0.25, 0.5].map(|along| (leg.middle.lerp(leg.end, along), CALF * size)));
     // What is on the seat itself touches it everywhere.
     let above = trunk.filter(|(centre, radius)| centre.y - radius > lowest + 0.5 * CALF * size);
     let balls: Vec<(Vec3A, f32)> = above.map(|(centre, radius)| (centre - hips, radius)).collect();
@@ -122,9 +151,12 @@ fn place(objects: &[SceneObject], sitting: &Sitting, fitting: Fitting, model: &[
         };
         let middle = nearest + by + Vec3A::Y * (hips.y - lowest);
         let depth = |balls: &[(Vec3A, f32)], objects: &[SceneObject]| {
-            let near = balls.iter().flat_map(|&(centre, radius)| objects.iter().map(move |it| (it, middle + centre, radius)));
+            let near = balls
+                .iter()
+                .flat_map(|&(centre, radius)| objects.iter().map(move |it| (it, middle + centre, radius)));
             let near = near.filter(|(object, centre, radius)| object.clearance(*centre) < *radius);
-            near.filter_map(|(object, centre, radius)| Some(radius - object.nearest(centre)?.0)).fold(0.0, f32::max)
+            near.filter_map(|(object, centre, radius)| Some(radius - object.nearest(centre)?.0))
+                .fold(0.0, f32::max)
         };
         let depths = || 2.0 * depth(&balls, objects) + depth(&calves, std::slice::from_ref(object));
         (step == 0 || is_on(-1.0) && is_on(1.0)).then(|| (nearest + by, 0.2 * by.length() + depths()))
@@ -144,7 +176,8 @@ fn shifted(sittings: &[Sitting], shifts: &[Vec3A], path: impl Iterator<Item = Ve
         0 => shifts[0],
         next if next == sittings.len() || frame < sittings[next - 1].frames.end => shifts[next - 1],
         next => {
-            let [from, to] = [sittings[next - 1].frames.end - 1, sittings[next].frames.start].map(|it| travel[it]);
+            let [from, to] =
+                [sittings[next - 1].frames.end - 1, sittings[next].frames.start].map(|it| travel[it]);
             shifts[next - 1].lerp(shifts[next], (travel[frame] - from) / (to - from).max(1e-6))
         }
     };

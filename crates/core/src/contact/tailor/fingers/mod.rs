@@ -48,7 +48,9 @@ pub(super) fn solve(
     frames: &mut [Vec<Tailored>],
 ) {
     let mut all: Vec<Hands> = Vec::new();
-    anatomies.iter().for_each(|it| all.push(Hands::new(it, all.last().map_or(0, |before| before.joints.end))));
+    anatomies
+        .iter()
+        .for_each(|it| all.push(Hands::new(it, all.last().map_or(0, |before| before.joints.end))));
     let mut palette = vec![Affine3A::IDENTITY; all.last().map_or(0, |last| last.joints.end)];
     let mut curls = vec![vec![[[Vec3A::ZERO; 5]; 2]; frames[0].len()]; all.len()];
     for frame in 0..frames[0].len() {
@@ -104,7 +106,8 @@ impl<'a> Hands<'a> {
             joints: first_joint..first_joint + body.skeleton().len(),
             digits: OnceCell::new(),
             // On its own character a clip says how a prop is held.
-            props: Side::BOTH.map(|side| if animation.is_keyed() { None } else { Hull::of_props(body, rig, side) }),
+            props: Side::BOTH
+                .map(|side| if animation.is_keyed() { None } else { Hull::of_props(body, rig, side) }),
             pose: Pose::new(body.character()),
             frame: Frame::new(body.character()),
             bones: Default::default(),
@@ -112,7 +115,10 @@ impl<'a> Hands<'a> {
     }
 
     fn are_idle(&self, hands: &[Lying; 2]) -> bool {
-        hands.iter().zip(&self.props).all(|(it, prop)| it.flat == [0.0; 5] && it.tips == [0.0; 5] && prop.is_none())
+        hands
+            .iter()
+            .zip(&self.props)
+            .all(|(it, prop)| it.flat == [0.0; 5] && it.tips == [0.0; 5] && prop.is_none())
     }
 
     /// With its fingers opened as its arms were solved.
@@ -141,7 +147,8 @@ impl<'a> Hands<'a> {
         let fitting @ Fitting { body, rig, placement, .. } = self.anatomy.fitting;
         let floor = Bearing::new(fitting, frame).level + placement.translation.y;
         let mut curls = [[Vec3A::ZERO; 5]; 2];
-        for (side, (mut digits, lying)) in std::mem::take(&mut self.bones).into_iter().zip(hands).enumerate() {
+        for (side, (mut digits, lying)) in std::mem::take(&mut self.bones).into_iter().zip(hands).enumerate()
+        {
             let (arm, palette) = (&rig.arms[side], &palettes[self.joints.clone()]);
             let palm = self.frame.model()[arm.limb.end.index()].transform_point3a(arm.palm);
             let size = 0.5 * arm.limb.length(body.skeleton());
@@ -158,9 +165,13 @@ impl<'a> Hands<'a> {
             let (mut others, mut first) = (Vec::new(), 0);
             for anatomy in all {
                 let (palette, is_own) = (&palettes[first..], first == self.joints.start);
-                for probes in (0..2).filter(|&other| !is_own || other != side).map(|other| &anatomy.arms[other]) {
+                for probes in
+                    (0..2).filter(|&other| !is_own || other != side).map(|other| &anatomy.arms[other])
+                {
                     let segments = probes.segments.iter().zip(FLESH);
-                    others.extend(segments.map(|(it, flesh)| (it.balls_in(palette), palette[it.joint.index()].inverse(), flesh)));
+                    others.extend(segments.map(|(it, flesh)| {
+                        (it.balls_in(palette), palette[it.joint.index()].inverse(), flesh)
+                    }));
                 }
                 first += anatomy.fitting.body.skeleton().len();
             }
@@ -169,8 +180,8 @@ impl<'a> Hands<'a> {
                     return prop.around(palette, point, HOLDING.reach).surfaces[0]
                         .map(|it| (it.distance, it.normal));
                 }
-                let skin = obstacles.around(palettes, point, RANGE).surfaces[0]
-                    .map(|it| (it.distance, it.normal));
+                let skin =
+                    obstacles.around(palettes, point, RANGE).surfaces[0].map(|it| (it.distance, it.normal));
                 let arm = others.iter().filter_map(|(balls, to_rest, flesh)| {
                     balls
                         .surface_near(to_rest, point, RANGE)
@@ -206,7 +217,9 @@ impl<'a> Hands<'a> {
 
     fn bones(&self, side: usize, palette: &[Affine3A]) -> [Vec<Bone>; 5] {
         let Anatomy { fitting: Fitting { body, rig, .. }, arms, .. } = self.anatomy;
-        let digits = self.digits.get_or_init(|| [0, 1].map(|it| DigitProbes::new(body.skeleton(), &rig.arms[it], &arms[it])));
+        let digits = self
+            .digits
+            .get_or_init(|| [0, 1].map(|it| DigitProbes::new(body.skeleton(), &rig.arms[it], &arms[it])));
         let bone = |knuckle: &Knuckle, balls: Vec<(Vec3A, f32)>| {
             let joint = &self.frame.model()[knuckle.joint.index()];
             Bone {
@@ -219,9 +232,7 @@ impl<'a> Hands<'a> {
             }
         };
         std::array::from_fn(|digit| {
-            let bones = rig.arms[side].digits[digit]
-                .iter()
-                .zip(digits[side].bones(digit, palette));
+            let bones = rig.arms[side].digits[digit].iter().zip(digits[side].bones(digit, palette));
             bones.map(|(knuckle, balls)| bone(knuckle, balls.collect())).collect()
         })
     }

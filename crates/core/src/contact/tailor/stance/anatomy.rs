@@ -31,10 +31,11 @@ const FIRMNESS: f32 = 5e4;
 
 pub(super) fn puppet(Fitting { body, rig, meshes, outline, bulk, placement, .. }: Fitting) -> Puppet {
     let toes = |side| body.skeleton().role(Role::Toes(side));
-    let chains = [root_chain(rig, if bulk.is_some() { ROAMING } else { STAYING }), back_chain(rig), neck_chain(rig)]
-        .into_iter()
-        .chain(Side::BOTH.map(|side| leg_chain(&rig.legs[side.index()], toes(side))))
-        .chain(rig.arms.iter().map(|arm| arm_chain(&arm.limb)));
+    let chains =
+        [root_chain(rig, if bulk.is_some() { ROAMING } else { STAYING }), back_chain(rig), neck_chain(rig)]
+            .into_iter()
+            .chain(Side::BOTH.map(|side| leg_chain(&rig.legs[side.index()], toes(side))))
+            .chain(rig.arms.iter().map(|arm| arm_chain(&arm.limb)));
     let part = |joint: JointId, chain: usize, balls: Vec<Probe>| Part {
         flesh: Flesh { stiffness: FIRMNESS, at_first: 0.6, is_firm: true, bulge: 0.0 },
         from_hull: Vec::new(),
@@ -45,7 +46,8 @@ pub(super) fn puppet(Fitting { body, rig, meshes, outline, bulk, placement, .. }
         chain,
     };
     let legs = LegProbes::new(body, rig, &meshes.all).parts.into_iter().enumerate().map(|(index, probes)| {
-        let mut part = part(probes.joint, if BELLY.contains(&index) { ROOT } else { LEGS[index / 3] }, probes.balls);
+        let mut part =
+            part(probes.joint, if BELLY.contains(&index) { ROOT } else { LEGS[index / 3] }, probes.balls);
         part.from_others.retain(|_| index < LEG_PARTS);
         Part { flesh: Flesh { bulge: probes.bulge, ..part.flesh }, from_parts: probes.keeps, ..part }
     });

@@ -32,12 +32,20 @@ fn parts() -> impl Iterator<Item = [usize; 2]> {
 
 pub(super) fn keep_apart(ensemble: Ensemble, solver: &mut Solver) {
     for pair in &ensemble.meaning.pairs {
-        parts().for_each(|[own, other]| solver.keep_apart([(pair.actors[0], own), (pair.actors[1], other)], 2.0, true));
+        parts().for_each(|[own, other]| {
+            solver.keep_apart([(pair.actors[0], own), (pair.actors[1], other)], 2.0, true)
+        });
     }
 }
 
 /// Adds to a joined `state`, which all the `frames` have just described.
-pub(super) fn add(ensemble: Ensemble, solver: &Solver, frames: &[Frames], state: &mut FrameState, frame: usize) {
+pub(super) fn add(
+    ensemble: Ensemble,
+    solver: &Solver,
+    frames: &[Frames],
+    state: &mut FrameState,
+    frame: usize,
+) {
     let Ensemble { fittings, meaning, .. } = ensemble;
     for pair in &meaning.pairs {
         let apart = pair.frames[frame];
@@ -45,7 +53,11 @@ pub(super) fn add(ensemble: Ensemble, solver: &Solver, frames: &[Frames], state:
         let away = (own - other).with_y(0.0).normalize_or(Vec3A::X);
         let is_trunk = |part: usize| BULK.contains(&part) && part != BULK.start + BulkProbes::HEAD;
         state.pairs.extend(parts().map(|parts| PairState {
-            leeway: if parts.into_iter().all(is_trunk) { -(ROOM.0 * apart.gap).clamp(0.0, ROOM.1) * (1.0 - apart.chests) } else { 0.0 },
+            leeway: if parts.into_iter().all(is_trunk) {
+                -(ROOM.0 * apart.gap).clamp(0.0, ROOM.1) * (1.0 - apart.chests)
+            } else {
+                0.0
+            },
             lean: if parts.iter().any(|part| BULK.contains(part)) { away * PARTING } else { Vec3A::ZERO },
             resting: if parts == [BULK.start + BulkProbes::CHEST; 2] { EMBRACE * apart.chests } else { 0.0 },
             aside: Vec3A::ZERO,
@@ -53,7 +65,8 @@ pub(super) fn add(ensemble: Ensemble, solver: &Solver, frames: &[Frames], state:
         if let Some((slots, offset)) = pair.faces.filter(|_| apart.heads > 0.0) {
             let points = [0, 1].map(|one| {
                 let (Fitting { body, rig, .. }, id) = (fittings[pair.actors[one]], slots[one].index());
-                let at = body.slots()[id].posed(&body.character().slots()[id], |it| body.skeleton().rest_model()[it]);
+                let at = body.slots()[id]
+                    .posed(&body.character().slots()[id], |it| body.skeleton().rest_model()[it]);
                 solver.share(pair.actors[one]).anchor(Anchor::Joint(rig.head, at))
             });
             state.goals.push(Goal::Place { points, offset, weight: FACES * apart.heads.powi(2) });
@@ -68,14 +81,27 @@ pub(super) fn add(ensemble: Ensemble, solver: &Solver, frames: &[Frames], state:
 }
 
 /// Keeps what a hand holds within its reach.
-fn span(fittings: &[Fitting], solver: &Solver, (own, side): (usize, usize), grasp: &Grasp, frame: usize) -> Option<Goal> {
-    let rest = |actor: usize, joint: JointId| -> &Affine3A { &fittings[actor].body.skeleton().rest_model()[joint.index()] };
-    let riding = |actor: usize, joint: JointId, at: Vec3A| solver.share(actor).anchor(Anchor::Joint(joint, at));
+fn span(
+    fittings: &[Fitting],
+    solver: &Solver,
+    (own, side): (usize, usize),
+    grasp: &Grasp,
+    frame: usize,
+) -> Option<Goal> {
+    let rest = |actor: usize, joint: JointId| -> &Affine3A {
+        &fittings[actor].body.skeleton().rest_model()[joint.index()]
+    };
+    let riding =
+        |actor: usize, joint: JointId, at: Vec3A| solver.share(actor).anchor(Anchor::Joint(joint, at));
     let arm = |actor: usize, side: usize| {
         let limb = &fittings[actor].rig.arms[side].limb;
-        (riding(actor, limb.upper, rest(actor, limb.upper).translation), limb.length(fittings[actor].body.skeleton()))
+        (
+            riding(actor, limb.upper, rest(actor, limb.upper).translation),
+            limb.length(fittings[actor].body.skeleton()),
+        )
     };
-    let (Held { target, stretch, .. }, (shoulder, length)) = (grasp.held[grasp.nearest(frame)], arm(own, side));
+    let (Held { target, stretch, .. }, (shoulder, length)) =
+        (grasp.held[grasp.nearest(frame)], arm(own, side));
     let (place, length, weight) = match (grasp.on, target) {
         (Touched::Actor(other, Part::Arm(side, segment)), _) => {
             let (shoulder, theirs) = arm(other, side.index());

@@ -6,7 +6,9 @@ use glam::{Affine3A, Vec3A};
 
 use super::anatomy::{self, ARMS, BACK, BEND, LEGS, NECK, ROOT};
 use crate::contact::hull::{BELLY, Balls, LEG_PAIRS, SEGMENTS, piece};
-use crate::contact::solver::{Anchor, FrameState, Goal, Linkage, PairState, PartState, Puppet, Seat, Support};
+use crate::contact::solver::{
+    Anchor, FrameState, Goal, Linkage, PairState, PartState, Puppet, Seat, Support,
+};
 use crate::contact::source::Supports;
 use crate::contact::tailor::bearing::{BEARS, Bearing, LIES, Pins};
 use crate::contact::tailor::blocking::Blocked;
@@ -110,7 +112,8 @@ impl<'a> Frames<'a> {
 
     /// Returns how surely the body rests on one.
     fn add_seat(&self, state: &mut FrameState, frame: usize) -> f32 {
-        let (Blocked { seated, seat, .. }, Fitting { body, rig, .. }) = (self.fitting.blocked(frame), self.fitting);
+        let (Blocked { seated, seat, .. }, Fitting { body, rig, .. }) =
+            (self.fitting.blocked(frame), self.fitting);
         let seated = seated * (1.0 - state.chains[ROOT].free);
         if seated == 0.0 {
             return 0.0;
@@ -122,10 +125,16 @@ impl<'a> Frames<'a> {
         };
         rest(piece::SEAT..piece::BULK.end, ROOT, BEARS);
         rest(piece::SEAT..piece::SEAT + 1, ROOT, 3.0 * LIES);
-        [(piece::CHEST, BACK), (piece::HEAD, NECK)].into_iter().for_each(|(it, chain)| rest(it..it + 1, chain, LIES * lying));
+        [(piece::CHEST, BACK), (piece::HEAD, NECK)]
+            .into_iter()
+            .for_each(|(it, chain)| rest(it..it + 1, chain, LIES * lying));
         let hips = Anchor::Joint(rig.hips, body.skeleton().position(rig.hips).into());
         let most = PERCHED * rig.size(body.skeleton());
-        state.goals.push(Goal::Within { points: [hips, Anchor::World(self.hips())], most, weight: BEARS * seated });
+        state.goals.push(Goal::Within {
+            points: [hips, Anchor::World(self.hips())],
+            most,
+            weight: BEARS * seated,
+        });
         seated
     }
 

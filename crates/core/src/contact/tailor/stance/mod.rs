@@ -27,7 +27,8 @@ pub(super) fn solve(ensemble: Ensemble) -> Vec<Vec<Tailored>> {
     let mut solver = Solver::new(&puppets.iter().collect::<Vec<_>>(), Obstacles::new(objects));
     solver.stride = 2;
     between::keep_apart(ensemble, &mut solver);
-    let mut frames: Vec<Frames> = fittings.iter().zip(&puppets).map(|(&it, puppet)| Frames::new(it, puppet)).collect();
+    let mut frames: Vec<Frames> =
+        fittings.iter().zip(&puppets).map(|(&it, puppet)| Frames::new(it, puppet)).collect();
     let steps = solver.solve(
         laps.steps(),
         |solver, step| {
@@ -62,10 +63,13 @@ fn finished(
     let own = &linkage.shares[puppet];
     state.angles[linkage.chains[own.chains.start + ARMS[0]].1.start..own.unknowns.end].fill(0.0);
     let size = state.angles[own.unknowns.clone()].iter().map(|angle| angle * angle).sum::<f32>().sqrt();
-    for ((_, unknowns), chain) in linkage.chains[own.chains.clone()].iter().zip(&state.chains[own.chains.clone()]) {
+    for ((_, unknowns), chain) in
+        linkage.chains[own.chains.clone()].iter().zip(&state.chains[own.chains.clone()])
+    {
         let kept = share * smoothstep(LEAST[0], LEAST[1], size) * smoothstep(1.0, 0.9, chain.free);
         state.angles[unknowns.clone()].iter_mut().for_each(|angle| *angle *= kept);
     }
-    let turns = rig.tailored().map(|joint| joint.map_or(Quat::IDENTITY, |it| linkage.turn_of(own.joint(it), state)));
+    let turns =
+        rig.tailored().map(|joint| joint.map_or(Quat::IDENTITY, |it| linkage.turn_of(own.joint(it), state)));
     (linkage.shift_of(own.joint(rig.hips), state), turns)
 }
