@@ -98,7 +98,8 @@ fn a_thin_rail_through_a_thigh_is_found_and_a_room_is_not() {
 #[test]
 fn a_sitter_hovers_over_a_low_seat_and_sinks_into_a_high_one() {
     let on = |rise: f32| audit(&built_in("sitting", 0.0, |file| file.objects[0].at.y = rise)).remove(0);
-    let (low, right, high) = (on(-0.06), on(0.0), on(0.06));
+    // As it is keyed, the clip presses over 2 cm into its seat.
+    let (low, right, high) = (on(-0.08), on(-0.02), on(0.04));
     assert!(right.findings.is_empty() && right.totals.seats_held == right.totals.seats, "{right:?}");
     for (audit, kind) in [(&low, Kind::LostSeat), (&high, Kind::SeatSunk)] {
         let finding = worst(audit, kind).unwrap_or_else(|| panic!("{audit:?}"));
