@@ -16,6 +16,7 @@ type Drawing = (&'static str, fn() -> Result);
 
 const DRAWINGS: &[Drawing] = &[
     ("studio", studio::draw),
+    ("scene", studio::scene),
     ("set-up", studio::set_up),
     ("markup", editing::markup),
     ("slot-editor", editing::slots),

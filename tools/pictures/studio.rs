@@ -43,6 +43,16 @@ pub fn draw() -> Result {
     keep("studio-finding", driver.picture(1.0))
 }
 
+pub fn scene() -> Result {
+    let mut driver = start();
+    driver.tab("Scene");
+    driver.settle();
+    click_all(&mut driver, &["Body of a", "sumo", "Body of b", "wispy"]);
+    seek(&mut driver, 50);
+    driver.send(Event::PointerGone);
+    keep("studio-scene", driver.picture(1.0))
+}
+
 pub fn set_up() -> Result {
     let Some(model) = akimbo_testing::shared("data/characters/kaykit/Rogue.glb") else { return Ok(()) };
     let mut driver = start();

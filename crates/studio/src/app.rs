@@ -109,7 +109,7 @@ impl App {
             self.studio.document.is_asking() || self.studio.dialogs.is_busy() || self.closing.is_some();
         for workspace in &mut self.workspaces {
             workspace.keep_journal(&mut self.studio);
-            is_asking = is_asking || workspace.offer_recovery(ctx, &mut self.studio);
+            is_asking = is_asking || workspace.offer(ctx, &mut self.studio);
         }
     }
 
@@ -169,6 +169,7 @@ impl App {
         }
         let mut paths: Vec<_> =
             [OPEN, OPEN_FOLDER].into_iter().filter_map(|title| dialogs.answer(title)).collect();
+        paths.extend(document.take_scene());
         ctx.input(|input| paths.extend(input.raw.dropped_files.iter().map(|file| file.path().to_owned())));
         paths.iter().for_each(|path| self.open_file(path));
     }
@@ -207,7 +208,7 @@ impl App {
             }
         }
         self.studio.document.open(path);
-        if self.workspaces[self.open].title() == super::start::TITLE {
+        if [super::start::TITLE, super::scene::TITLE].contains(&self.workspaces[self.open].title()) {
             self.studio.go_to(super::preview::TITLE);
         }
     }
@@ -237,23 +238,31 @@ impl App {
 
     /// What is open, at the end of the bar if there is room.
     fn heading(&self, ui: &mut Ui) {
-        let document = &self.studio.document;
+        let (title, is_modified) = self.what_is_open();
         if ui.available_width() > 130.0 {
             ui.add_space(12.0);
             widgets::from_right(ui, |ui| {
                 ui.spacing_mut().item_spacing.x = 8.0;
-                if document.is_modified() {
+                if is_modified {
                     ui.colored_label(theme::GOLD, "unsaved");
                 }
-                ui.add(egui::Label::new(egui::RichText::new(document.title()).weak()).truncate());
+                ui.add(egui::Label::new(egui::RichText::new(title).weak()).truncate());
             });
         }
     }
 
     /// For the window's title bar.
     pub fn title(&self) -> String {
+        let (title, is_modified) = self.what_is_open();
+        format!("{}{title} - Akimbo", if is_modified { "* " } else { "" })
+    }
+
+    /// Its name, and whether there is anything to save.
+    fn what_is_open(&self) -> (String, bool) {
         let document = &self.studio.document;
-        format!("{}{} - Akimbo", if document.is_modified() { "* " } else { "" }, document.title())
+        let own = self.workspaces.get(self.open).and_then(|workspace| workspace.heading());
+        let (title, is_modified) = own.unwrap_or_else(|| (document.title(), false));
+        (title, is_modified || document.is_modified())
     }
 }
 

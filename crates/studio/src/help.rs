@@ -62,7 +62,7 @@ pub(super) fn drop_target(ctx: &Context) {
             ctx.layer_painter(egui::LayerId::new(egui::Order::Foreground, egui::Id::unique("drop")));
         let rect = ctx.content_rect().shrink(10.0);
         painter.rect(rect, 12, theme::PLATE, Stroke::new(2.0, theme::ACCENT), StrokeKind::Inside);
-        let text = "Drop clips, folders, a character, bodies or a project";
+        let text = "Drop clips, a scene, folders, a character, bodies or a project";
         widgets::text(&painter, rect.center(), Align2::CENTER_CENTER, text, 24.0, theme::TEXT);
     }
 }

@@ -24,6 +24,7 @@ mod messages;
 mod preview;
 mod project;
 mod recent;
+mod scene;
 mod setup;
 mod slots;
 mod start;

@@ -37,6 +37,12 @@ pub(super) fn hand(side: Side) -> Color32 {
     [Color32::from_rgb(52, 211, 200), Color32::from_rgb(226, 132, 255)][side.index()]
 }
 
+/// The colour of the name of one of a scene's actors.
+pub(super) fn actor(index: usize) -> Color32 {
+    let [red, green, blue] = [[255, 176, 130], [150, 205, 255], [190, 230, 130], [255, 165, 205]][index % 4];
+    Color32::from_rgb(red, green, blue)
+}
+
 /// For a side or bottom panel.
 pub(super) fn panel() -> Frame {
     Frame::new().fill(PANEL).inner_margin(Margin::symmetric(12, 10))

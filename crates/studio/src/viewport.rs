@@ -67,6 +67,40 @@ impl Viewport {
     }
 }
 
+/// What the mouse has done to a camera that moves by itself.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(super) struct Steering {
+    /// Radians of yaw and pitch, and how many times as near.
+    pub turn: (f32, f32),
+    pub zoom: f32,
+    pub pan: Vec3,
+}
+
+impl Default for Steering {
+    fn default() -> Self {
+        Self { turn: (0.0, 0.0), zoom: 1.0, pan: Vec3::ZERO }
+    }
+}
+
+impl Steering {
+    pub fn apply(&self, camera: Camera) -> Camera {
+        Camera { target: camera.target + self.pan, ..camera.orbited(self.turn.0, self.turn.1, self.zoom) }
+    }
+
+    /// Takes on what the mouse does over a pane.
+    pub fn steer(&mut self, pane: &Pane, left_orbits: bool) {
+        let mut viewport = Viewport { camera: pane.camera, left_orbits };
+        viewport.steer(pane);
+        let (before, after) = (pane.camera, viewport.camera);
+        if before != after {
+            self.turn = (self.turn.0 + after.yaw - before.yaw, self.turn.1 + after.pitch - before.pitch);
+            self.zoom *= before.distance / after.distance;
+            self.pan += after.target - before.target;
+            pane.response.ctx.request_repaint();
+        }
+    }
+}
+
 /// A view's place on screen for one frame. Call [`Pane::draw`] first, and then paint over it.
 #[derive(Clone)]
 pub(super) struct Pane {

@@ -11,6 +11,11 @@ pub trait Workspace {
     /// On its tab, and the name by which [`Studio::go_to`] finds it.
     fn title(&self) -> &'static str;
 
+    /// The name of what it shows in place of the document, and whether that has changes to save.
+    fn heading(&self) -> Option<(String, bool)> {
+        None
+    }
+
     /// Fills all between the menu bar and the status bar, usually with panels.
     fn show(&mut self, ui: &mut egui::Ui, studio: &mut Studio);
 
@@ -44,8 +49,9 @@ pub trait Workspace {
     /// Empties its journal, as the user has closed the studio.
     fn clear_journal(&mut self) {}
 
-    /// Offers work of its own that a crash has left, and says whether it is asking.
-    fn offer_recovery(&mut self, _ctx: &egui::Context, _studio: &mut Studio) -> bool {
+    /// Makes an offer, such as of work that a crash has left, whether or not it is the open one. Says whether it is
+    /// asking.
+    fn offer(&mut self, _ctx: &egui::Context, _studio: &mut Studio) -> bool {
         false
     }
 }
@@ -62,5 +68,6 @@ pub(super) fn all() -> Vec<Box<dyn Workspace>> {
         Box::new(super::setup::SetUp::default()),
         Box::new(super::live::Live::default()),
         Box::new(super::Lab::default()),
+        Box::new(super::scene::SceneWorkspace::default()),
     ]
 }

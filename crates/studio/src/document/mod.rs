@@ -31,6 +31,7 @@ pub use self::part::Takes;
 pub(crate) use self::part::{Stamp, stamp};
 pub(super) use self::prompts::{menus, progress, update};
 use self::recovery::DocumentRecord;
+pub(crate) use self::watch::{INTERVAL as WATCH_INTERVAL, news};
 use self::work::Work;
 pub(crate) use self::work::{BodyId, TestBody};
 use super::journal::Journal;
@@ -65,6 +66,8 @@ pub struct Document {
     watched_at: std::time::Instant,
     notices: Vec<Notice>,
     opened: Vec<PathBuf>,
+    /// One that was chosen among clips, for its own workspace to open.
+    scene: Option<PathBuf>,
 }
 
 impl Document {
@@ -88,6 +91,7 @@ impl Document {
             watched_at: std::time::Instant::now(),
             notices: Vec::new(),
             opened: Vec::new(),
+            scene: None,
         })
     }
 
@@ -210,6 +214,11 @@ impl Document {
     /// The files that the user has opened or named since the last call.
     pub fn take_opened(&mut self) -> Vec<PathBuf> {
         std::mem::take(&mut self.opened)
+    }
+
+    /// The scene that the user has chosen among clips since the last call.
+    pub fn take_scene(&mut self) -> Option<PathBuf> {
+        self.scene.take()
     }
 
     fn changed(&mut self) {

@@ -40,6 +40,10 @@ impl Document {
 
     /// Takes the place of any other clip that is on its way, so that running down a list stays quick.
     pub fn open_clip(&mut self, source: Source) {
+        if source.is_scene() {
+            self.scene = Some(source.clip);
+            return;
+        }
         self.loader.queue.retain(|request| !matches!(request, Request::Clip(_)));
         self.loader.running.take_if(|(_, request, _)| matches!(request, Request::Clip(_)));
         if source != *self.source() {

@@ -86,7 +86,7 @@ pub(crate) fn update(ui: &mut Ui, studio: &mut Studio) {
             Notice::Error(error) => messages.fail(&error),
         }
     }
-    if document.revision() != revision || document.wants_project_path {
+    if document.revision() != revision || document.wants_project_path || document.scene.is_some() {
         ctx.request_repaint();
     }
     let wait = if document.busy().is_some() { Duration::from_millis(30) } else { watch::INTERVAL };

@@ -14,12 +14,12 @@ use super::work::Change;
 use super::{Document, Notice};
 
 /// Files are looked at, rather than waited on: there are few, and it also works on network drives.
-pub(super) const INTERVAL: Duration = Duration::from_millis(400);
+pub(crate) const INTERVAL: Duration = Duration::from_millis(400);
 /// A file that changed more lately than this may be half written.
 const SETTLING: Duration = Duration::from_millis(200);
 
 /// The new stamp of a file that has changed and come to rest.
-fn news(path: &Path, known: Stamp) -> Option<Stamp> {
+pub(crate) fn news(path: &Path, known: Stamp) -> Option<Stamp> {
     let stamp = part::stamp(path);
     let is_fresh = stamp.and_then(|(time, _)| time.elapsed().ok()).is_some_and(|age| age < SETTLING);
     (stamp != known && !is_fresh).then_some(stamp)

@@ -8,6 +8,8 @@ use crate::{theme, widgets};
 pub(super) const GUTTER: f32 = 92.0;
 /// Points that the clip's ends keep from the axis's, so that what stands there can be gripped.
 const INSET: f32 = 8.0;
+/// Points.
+const NARROWEST: f32 = 7.0;
 
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct Axis {
@@ -24,6 +26,12 @@ impl Axis {
 
     pub fn time(&self, x: f32) -> f32 {
         egui::remap(x, self.range.shrink(INSET), self.seen)
+    }
+
+    /// From one time to another, but never too narrow to be clicked.
+    pub fn span(&self, from: f32, to: f32) -> Rangef {
+        let span = Rangef::new(self.x(from), self.x(to));
+        span.expand((NARROWEST - span.span()).max(0.0) / 2.0)
     }
 
     /// Adds a row with its name in the gutter, and returns the part of it along the axis.

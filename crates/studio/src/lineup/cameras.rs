@@ -9,8 +9,7 @@ use akimbo_render::{Bounds, Camera};
 use glam::Vec3;
 
 use super::{Entry, Lineup};
-use crate::viewport::shortest_turn;
-use crate::{Pane, Viewport};
+use crate::viewport::{Steering, shortest_turn};
 
 /// Seconds that a camera takes to reach a new framing.
 const GLIDE: f64 = 0.3;
@@ -35,10 +34,7 @@ pub(crate) enum Framing {
 
 pub(super) struct Cameras {
     pub framing: Framing,
-    /// Radians of yaw and pitch, and how many times as near, beyond the shot's own.
-    turn: (f32, f32),
-    zoom: f32,
-    pan: Vec3,
+    pub steering: Steering,
     /// One for each tile, with the body that it was made for.
     shots: Vec<(Shot, Body)>,
     /// What they were made for. An edit of its markup keeps its clip.
@@ -52,9 +48,7 @@ impl Default for Cameras {
     fn default() -> Self {
         Self {
             framing: Framing::Body,
-            turn: (0.0, 0.0),
-            zoom: 1.0,
-            pan: Vec3::ZERO,
+            steering: Steering::default(),
             shots: Vec::new(),
             animation: None,
             shown: Vec::new(),
@@ -73,13 +67,13 @@ impl Cameras {
             }
             _ => 0.0,
         };
-        (self.framing, self.turn, self.zoom, self.pan) = (framing, (yaw, 0.0), 1.0, Vec3::ZERO);
+        (self.framing, self.steering) = (framing, Steering { turn: (yaw, 0.0), ..Steering::default() });
         self.start_glide();
     }
 
     /// Looks from `yaw` radians to the left of the bodies' front.
     pub fn look_from(&mut self, yaw: f32) {
-        self.turn = (yaw - ASIDE, 0.0);
+        self.steering.turn = (yaw - ASIDE, 0.0);
         self.start_glide();
     }
 
@@ -128,10 +122,7 @@ impl Cameras {
 
     /// A camera for each playback, in tiles of this aspect. `now` is egui's time, and `None` skips any glide.
     pub fn place(&mut self, playbacks: &[Playback], time: f32, aspect: f32, now: Option<f64>) -> Vec<Camera> {
-        let steered = |(playback, shot)| {
-            let camera = self.unsteered(playback, shot, time, aspect);
-            Camera { target: camera.target + self.pan, ..camera.orbited(self.turn.0, self.turn.1, self.zoom) }
-        };
+        let steered = |(playback, shot)| self.steering.apply(self.unsteered(playback, shot, time, aspect));
         let mut cameras: Vec<Camera> = playbacks.iter().zip(&self.shots).map(steered).collect();
         let Some(now) = now else { return cameras };
         self.glide
@@ -173,19 +164,6 @@ impl Cameras {
         let (target, reach) = ((-1..=1).map(place).sum::<Vec3>() / 3.0, room * size.size().max_element());
         let close = Camera { target, pitch: whole.pitch - 0.08, distance: 0.0, ..whole };
         close.backed_to_show([target + close.rotation() * Vec3::new(reach, reach, 0.0)], aspect)
-    }
-
-    /// Takes on what the mouse does over one tile.
-    pub fn steer(&mut self, pane: &Pane, left_orbits: bool) {
-        let mut viewport = Viewport { camera: pane.camera, left_orbits };
-        viewport.steer(pane);
-        let (before, after) = (pane.camera, viewport.camera);
-        if before != after {
-            self.turn = (self.turn.0 + after.yaw - before.yaw, self.turn.1 + after.pitch - before.pitch);
-            self.zoom *= before.distance / after.distance;
-            self.pan += after.target - before.target;
-            pane.response.ctx.request_repaint();
-        }
     }
 }
 

@@ -13,14 +13,7 @@ impl Gallery {
     /// The commands of the View and Play menus, and export.
     pub fn menus(&mut self, menus: &mut Menus, studio: &mut Studio) {
         export::menus(menus, studio);
-        for ((level, name), digit) in LEVELS.into_iter().zip([Key::Num1, Key::Num2, Key::Num3]) {
-            let is_on = studio.lineup.level == level;
-            if menus.choice(Menu::View, &format!("Correction: {name}"), key(digit), is_on) {
-                studio.lineup.level = level;
-            }
-        }
-        menus.switch(Menu::View, "Clean the clip on its own body", None, &mut studio.lineup.cleans);
-        menus.gap(Menu::View);
+        level_menus(menus, studio);
         for (is_on, name, letter, _) in self.overlays.switches() {
             menus.switch(Menu::View, name, key(letter), is_on);
         }
@@ -85,6 +78,18 @@ impl Gallery {
             });
         });
     }
+}
+
+/// The level of correction, which all workspaces share.
+pub(crate) fn level_menus(menus: &mut Menus, studio: &mut Studio) {
+        for ((level, name), digit) in LEVELS.into_iter().zip([Key::Num1, Key::Num2, Key::Num3]) {
+            let is_on = studio.lineup.level == level;
+            if menus.choice(Menu::View, &format!("Correction: {name}"), key(digit), is_on) {
+                studio.lineup.level = level;
+            }
+        }
+        menus.switch(Menu::View, "Clean the clip on its own body", None, &mut studio.lineup.cleans);
+        menus.gap(Menu::View);
 }
 
 /// Each with its name on the toolbar, and its command.

@@ -8,7 +8,7 @@ use akimbo_core::formats::clip::ClipFile;
 use akimbo_core::formats::{file, gltf, store};
 use akimbo_core::{Error, Result};
 use akimbo_render::{jpeg, png};
-use egui::{Align2, Key, Rect, Vec2};
+use egui::{Align2, Key, Rect, Ui, Vec2};
 use image::RgbaImage;
 
 use super::{Entry, Gallery};
@@ -23,7 +23,7 @@ const ALL: &str = "Export every body with the clip";
 const DENSITY: f32 = 2.0;
 
 /// Writing goes on when its workspace is left, so the line-up holds it. Each gives what to tell the user.
-pub(super) type Writing = Job<Result<String>>;
+pub(crate) type Writing = Job<Result<String>>;
 
 pub(super) fn menus(menus: &mut Menus, studio: &mut Studio) {
     let Studio { document, dialogs, .. } = studio;
@@ -67,7 +67,7 @@ pub(super) fn update(studio: &mut Studio) -> Option<PathBuf> {
     picture
 }
 
-pub(super) fn write_picture(studio: &mut Studio, path: PathBuf, picture: Result<RgbaImage>) {
+pub(crate) fn write_picture(studio: &mut Studio, path: PathBuf, picture: Result<RgbaImage>) {
     studio.lineup.writing.push(studio.jobs.start("Exporting the picture", move |_| {
         let encode = if file::extension(&path) == "png" { png } else { jpeg };
         store::write(&path, &encode(picture?)?).map(|()| format!("Exported {}", path.display()))
@@ -108,7 +108,7 @@ fn bake(studio: &mut Studio, targets: Vec<(BodyId, PathBuf)>) {
 }
 
 /// Refuses a file of another kind, and one of those that the work is read from.
-fn check(path: &Path, extensions: &[&str]) -> Result<()> {
+pub(crate) fn check(path: &Path, extensions: &[&str]) -> Result<()> {
     if !extensions.contains(&file::extension(path).as_str()) {
         let remedy = format!("end its name in .{}", extensions.join(" or ."));
         return Err(Error::new("this kind of file cannot be exported", remedy).in_file(path));
@@ -117,13 +117,13 @@ fn check(path: &Path, extensions: &[&str]) -> Result<()> {
 }
 
 /// Safe as a file's name, whatever a take or a body is called.
-fn file_name(words: &[&str], extension: &str) -> String {
+pub(crate) fn file_name(words: &[&str], extension: &str) -> String {
     let stem = words.join("-").replace(|letter: char| !letter.is_alphanumeric() && letter != '_', "-");
     format!("{stem}.{extension}")
 }
 
 /// Nobody has been asked about the files of a folder, so none is replaced.
-fn unused(folder: &Path, take: &str, body: &str) -> PathBuf {
+pub(crate) fn unused(folder: &Path, take: &str, body: &str) -> PathBuf {
     let numbered = (2..).map(|number: u32| file_name(&[take, body, &number.to_string()], "glb"));
     let names = std::iter::once(file_name(&[take, body], "glb")).chain(numbered);
     names.map(|name| folder.join(name)).find(|path| !path.exists()).unwrap_or_default()
@@ -137,14 +137,23 @@ impl Gallery {
         entries: &[Entry],
         size: Vec2,
     ) -> Result<RgbaImage> {
-        let credit = studio.document.character().data().credit.clone();
-        let room = Rect::from_min_size(egui::pos2(5.0, 5.0), size);
-        let whole = size + egui::vec2(10.0, if credit.is_some() { 28.0 } else { 10.0 });
-        crate::graphics::photograph(studio, whole, DENSITY, |ui, studio| {
-            self.draw(ui, studio, entries, room, false);
-            let (foot, credit) =
-                (room.center_bottom() + egui::vec2(0.0, 5.0), credit.as_deref().unwrap_or_default());
-            widgets::text(ui.painter(), foot, Align2::CENTER_TOP, credit, 12.0, theme::WEAK);
-        })
+        let credit = studio.document.character().data().credit.clone().unwrap_or_default();
+        photograph(studio, size, &credit, |ui, studio, room| drop(self.draw(ui, studio, entries, room, false)))
     }
+}
+
+/// What `draw` puts in a room of this size, over a credit that may be empty.
+pub(crate) fn photograph(
+    studio: &mut Studio,
+    size: Vec2,
+    credit: &str,
+    mut draw: impl FnMut(&Ui, &mut Studio, Rect),
+) -> Result<RgbaImage> {
+    let room = Rect::from_min_size(egui::pos2(5.0, 5.0), size);
+    let whole = size + egui::vec2(10.0, if credit.is_empty() { 10.0 } else { 28.0 });
+    crate::graphics::photograph(studio, whole, DENSITY, |ui, studio| {
+        draw(ui, studio, room);
+        let foot = room.center_bottom() + egui::vec2(0.0, 5.0);
+        widgets::text(ui.painter(), foot, Align2::CENTER_TOP, credit, 12.0, theme::WEAK);
+    })
 }

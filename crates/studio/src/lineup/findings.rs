@@ -10,6 +10,7 @@ use crate::menus::key;
 use crate::{Menu, Menus, Studio, theme, widgets};
 
 const ROW: f32 = 38.0;
+pub(crate) const STALE: &str = "The markup was written for a clip of another length";
 
 /// Those of these bodies that have been measured.
 pub(super) fn of(studio: &Studio, bodies: impl IntoIterator<Item = BodyId>) -> Vec<(BodyId, Finding)> {
@@ -64,17 +65,26 @@ pub(super) fn is_current(studio: &Studio, id: BodyId, finding: &Finding) -> bool
     studio.lineup.current.as_ref().is_some_and(|(own, current)| (*own, current) == (id, finding))
 }
 
+/// The commands that go to the previous or the next finding, and by how much the chosen one moves.
+pub(crate) fn step(menus: &mut Menus) -> Option<isize> {
+    let previous = menus.item(Menu::Play, "Previous finding", key(Key::OpenBracket), true);
+    menus.item(Menu::Play, "Next finding", key(Key::CloseBracket), true).then_some(1).or(previous.then_some(-1))
+}
+
+/// The one that is a `step` from the current one, which is `at` a place. It tells the user if there is none.
+pub(crate) fn stepped<'a, T>(all: &'a [T], at: Option<usize>, step: isize, studio: &mut Studio) -> Option<&'a T> {
+    if all.is_empty() {
+        studio.messages.tell("There are no findings");
+    }
+    all.get(at.map_or(step.min(0), |at| at as isize + step).rem_euclid(all.len().max(1) as isize) as usize)
+}
+
 pub(super) fn menus(menus: &mut Menus, studio: &mut Studio) {
-    let steps = [("Previous finding", Key::OpenBracket, -1), ("Next finding", Key::CloseBracket, 1)];
-    for (name, bracket, step) in steps {
-        if menus.item(Menu::Play, name, key(bracket), true) {
-            let all = all(studio);
-            let at = all.iter().position(|(id, finding)| is_current(studio, *id, finding));
-            let next = at.map_or(step.min(0), |at| at as isize + step).rem_euclid(all.len().max(1) as isize);
-            match all.get(next as usize) {
-                Some((id, finding)) => visit(studio, *id, finding),
-                None => studio.messages.tell("There are no findings"),
-            }
+    if let Some(step) = step(menus) {
+        let all = all(studio);
+        let at = all.iter().position(|(id, finding)| is_current(studio, *id, finding));
+        if let Some((id, finding)) = stepped(&all, at, step, studio) {
+            visit(studio, *id, finding);
         }
     }
     for (name, page, step) in [("Previous body", Key::PageUp, -1), ("Next body", Key::PageDown, 1)] {
@@ -91,41 +101,45 @@ pub(crate) fn findings_list(ui: &mut Ui, studio: &mut Studio) {
     studio.lineup.follow(&studio.document);
     let all = all(studio);
     summary(ui, studio, &all);
-    ui.spacing_mut().item_spacing.y = 1.0;
-    let list = egui::ScrollArea::vertical().id_salt("findings").auto_shrink(false).min_scrolled_height(ROW);
-    list.show_rows(ui, ROW, all.len(), |ui, rows| {
-        for (id, finding) in &all[rows] {
-            let (name, is_current) = (describe(studio, *id, finding), is_current(studio, *id, finding));
-            let (rect, response) =
-                widgets::button_area(ui, vec2(ui.available_width(), ROW), &name, is_current);
-            let painter = ui.painter();
-            if is_current || response.hovered() || response.has_focus() {
-                let fill = if is_current { theme::CHOSEN } else { theme::RAISED };
-                painter.rect_filled(rect, theme::ROUNDING, fill);
-            }
-            painter.circle_filled(rect.left_top() + vec2(9.0, 11.0), 3.5, colour(finding));
-            let what = Finding { slot: None, ..finding.clone() }.describe();
-            let slot = finding.slot.as_ref().map_or(String::new(), |slot| format!(", {slot}"));
-            let quiet = if is_current { theme::TEXT } else { theme::WEAK };
-            let lines =
-                [(what, 13.5, theme::TEXT, 3.0), (place(studio, *id, finding) + &slot, 12.0, quiet, 20.0)];
-            for (text, size, colour, down) in lines {
-                let line = widgets::line(painter, &text, size, rect.width() - 22.0);
-                painter.galley(rect.min + vec2(19.0, down), line, colour);
-            }
-            if response.on_hover_text(&name).clicked() {
-                visit(studio, *id, finding);
-            }
+    rows(ui, &all, |ui, (id, finding)| {
+        if row(ui, finding, &place(studio, *id, finding), is_current(studio, *id, finding)) {
+            visit(studio, *id, finding);
         }
     });
+}
+
+/// A list that scrolls, in which `show` adds a [`row`] for each that is in view.
+pub(crate) fn rows<T>(ui: &mut Ui, all: &[T], mut show: impl FnMut(&mut Ui, &T)) {
+    ui.spacing_mut().item_spacing.y = 1.0;
+    let list = egui::ScrollArea::vertical().id_salt("findings").auto_shrink(false).min_scrolled_height(ROW);
+    list.show_rows(ui, ROW, all.len(), |ui, rows| all[rows].iter().for_each(|one| show(ui, one)));
+}
+
+/// `place` says whose it is, and when. Returns whether it was clicked.
+pub(crate) fn row(ui: &mut Ui, finding: &Finding, place: &str, is_current: bool) -> bool {
+    let name = format!("{place}: {}", finding.describe());
+    let (rect, response) = widgets::button_area(ui, vec2(ui.available_width(), ROW), &name, is_current);
+    let painter = ui.painter();
+    if is_current || response.hovered() || response.has_focus() {
+        let fill = if is_current { theme::CHOSEN } else { theme::RAISED };
+        painter.rect_filled(rect, theme::ROUNDING, fill);
+    }
+    painter.circle_filled(rect.left_top() + vec2(9.0, 11.0), 3.5, colour(finding));
+    let what = Finding { slot: None, ..finding.clone() }.describe();
+    let slot = finding.slot.as_ref().map_or(String::new(), |slot| format!(", {slot}"));
+    let quiet = if is_current { theme::TEXT } else { theme::WEAK };
+    for (text, size, colour, down) in [(what, 13.5, theme::TEXT, 3.0), (format!("{place}{slot}"), 12.0, quiet, 20.0)] {
+        let line = widgets::line(painter, &text, size, rect.width() - 22.0);
+        painter.galley(rect.min + vec2(19.0, down), line, colour);
+    }
+    response.on_hover_text(&name).clicked()
 }
 
 fn summary(ui: &mut Ui, studio: &mut Studio, all: &[(BodyId, Finding)]) {
     let (bodies, animation) = (studio.document.bodies(), studio.document.animation());
     let measured = bodies.iter().filter(|test| studio.lineup.findings(test.id).is_some()).count();
-    let faults = all.iter().filter(|(_, finding)| finding.kind.is_fault()).count();
     if studio.document.markup().is_stale(animation.clip()) {
-        ui.colored_label(theme::FAULT, "The markup was written for a clip of another length");
+        ui.colored_label(theme::FAULT, STALE);
     }
     if studio.document.character().humanoid().is_none() {
         ui.weak("Only a humanoid can be checked");
@@ -138,9 +152,14 @@ fn summary(ui: &mut Ui, studio: &mut Studio, all: &[(BodyId, Finding)]) {
     } else if all.is_empty() {
         ui.colored_label(theme::GOOD, "Clean on every body");
     } else {
-        let counts =
-            [(faults, "fault"), (all.len() - faults, "warning")].into_iter().filter(|kind| kind.0 > 0);
-        let text = counts.map(|(number, noun)| widgets::counted(number, noun)).collect::<Vec<_>>().join(", ");
-        ui.colored_label(if faults > 0 { theme::FAULT } else { theme::GOLD }, text);
+        tally(ui, all.iter().map(|(_, finding)| finding));
     }
+}
+
+/// Such as "2 faults, 1 warning".
+pub(crate) fn tally<'a>(ui: &mut Ui, all: impl ExactSizeIterator<Item = &'a Finding>) {
+    let (count, faults) = (all.len(), all.filter(|finding| finding.kind.is_fault()).count());
+    let counts = [(faults, "fault"), (count - faults, "warning")].into_iter().filter(|kind| kind.0 > 0);
+    let text = counts.map(|(number, noun)| widgets::counted(number, noun)).collect::<Vec<_>>().join(", ");
+    ui.colored_label(if faults > 0 { theme::FAULT } else { theme::GOLD }, text);
 }

@@ -96,7 +96,7 @@ impl Gallery {
 
     fn react(&mut self, tile: &Tile, studio: &mut Studio, has_others: bool) {
         let response = &tile.pane.response;
-        self.cameras.steer(&tile.pane, self.left_orbits);
+        self.cameras.steering.steer(&tile.pane, self.left_orbits);
         if let Some(id) = tile.id.filter(|_| response.clicked()) {
             studio.document.select(id);
             self.is_solo ^= response.double_clicked() && has_others;
@@ -163,7 +163,7 @@ fn detail(coarseness: usize, pane: &Pane) -> usize {
 }
 
 /// Tiles in as many columns as show a subject of this aspect largest.
-fn grid(room: Rect, count: usize, aspect: f32) -> Vec<Rect> {
+pub(crate) fn grid(room: Rect, count: usize, aspect: f32) -> Vec<Rect> {
     let size = |columns: usize| {
         let cells = vec2(columns as f32, count.div_ceil(columns) as f32);
         ((room.size() + vec2(GAP, GAP)) / cells - vec2(GAP, GAP)).floor().max(vec2(1.0, 1.0))

@@ -9,13 +9,13 @@ use akimbo_core::rig::{Side, smoothstep};
 use akimbo_core::{Body, Correction, Error, Result, Shape};
 use akimbo_render::Model;
 use akimbo_render::framing::{Playback, Pose, ShapedBody};
-use glam::{Affine3A, Vec3};
+use glam::Vec3;
 
 use super::ghost::Arms;
 use super::workers::{BodyResults, ClipReference, MeasuredBody, Task, WorkItem};
 
 /// Seconds over which a tailoring takes over from `slots`.
-const FADE: f64 = 0.25;
+pub(crate) const FADE: f64 = 0.25;
 /// Points a second along a hand's path.
 const PATH_RATE: f32 = 30.0;
 
@@ -92,12 +92,7 @@ impl Member {
         } else if level == Correction::Full && now < self.waited + FADE {
             let before = self.playback(Correction::Slots).pose(time);
             let share = smoothstep(0.0, FADE as f32, (now - self.waited) as f32);
-            let mix = |(after, before): (&mut Affine3A, &Affine3A)| {
-                after.matrix3 = before.matrix3 * (1.0 - share) + after.matrix3 * share;
-                after.translation = before.translation.lerp(after.translation, share);
-            };
-            pose.joints.iter_mut().zip(&before.joints).for_each(mix);
-            pose.palette.iter_mut().zip(&before.palette).for_each(mix);
+            pose.fade_in_from(&before, share);
             ctx.request_repaint();
         }
         pose

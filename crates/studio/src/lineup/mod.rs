@@ -6,8 +6,8 @@
 mod axis;
 mod cameras;
 mod commands;
-mod export;
-mod findings;
+pub(super) mod export;
+pub(super) mod findings;
 mod gallery;
 mod ghost;
 mod member;
@@ -28,12 +28,14 @@ use akimbo_render::framing::ShapedBody;
 
 pub(super) use self::axis::Axis;
 pub(super) use self::cameras::Framing;
+pub(super) use self::commands::level_menus;
 pub(super) use self::findings::findings_list;
-pub(super) use self::gallery::Gallery;
+pub(super) use self::gallery::{Gallery, grid};
+pub(super) use self::member::FADE;
 use self::member::Member;
 pub(super) use self::overlays::Overlays;
 pub(super) use self::tile::Tile;
-pub(super) use self::timeline::Timeline;
+pub(super) use self::timeline::{Timeline, mark};
 pub(super) use self::workers::MeasuredBody;
 use self::workers::{ClipReference, Workers};
 use super::document::{BodyId, Document, TestBody};
@@ -73,14 +75,14 @@ pub(super) struct Lineup {
     members: HashMap<usize, Member>,
     /// The identities of the document's bodies.
     tested: Vec<(BodyId, usize)>,
-    workers: Workers,
+    pub workers: Workers,
     /// Whether anything on screen in this frame shows findings.
     wants_findings: Cell<bool>,
     /// The finding that the user has just gone to, for the gallery to frame.
     visited: Option<Finding>,
     /// The one that they went to last.
     current: Option<(BodyId, Finding)>,
-    writing: Vec<export::Writing>,
+    pub writing: Vec<export::Writing>,
     /// Each tile of the latest gallery, by its caption.
     #[cfg(test)]
     pub on_screen: HashMap<String, (super::Pane, akimbo_render::framing::Pose)>,
@@ -98,7 +100,7 @@ impl Lineup {
             wants_findings: Cell::new(false),
             visited: None,
             current: None,
-            writing: Vec::new(),
+            pub writing: Vec::new(),
             #[cfg(test)]
             on_screen: HashMap::new(),
         }

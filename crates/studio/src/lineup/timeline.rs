@@ -1,8 +1,9 @@
 //! The transport's buttons over a ruler that scrubs and zooms, the findings, and a workspace's own rows.
 
+use akimbo_core::audit::Finding;
 use akimbo_core::rig::Side;
 use egui::accesskit::Role;
-use egui::{CursorIcon, PointerButton, Rangef, Rect, Sense, Stroke, Ui, WidgetInfo, pos2};
+use egui::{CursorIcon, Id, PointerButton, Rangef, Rect, Sense, Stroke, Ui, WidgetInfo, pos2};
 
 use super::axis::GUTTER;
 use super::{Axis, findings};
@@ -13,8 +14,6 @@ use crate::{Studio, theme, widgets};
 const CLOSEST: f32 = 0.2;
 /// More bodies than this share one row of findings.
 const MOST_ROWS: usize = 8;
-/// Points. A finding of one frame can still be clicked.
-const NARROWEST: f32 = 7.0;
 
 /// How findings are shown.
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
@@ -48,6 +47,15 @@ impl Timeline {
         let animation = studio.document.animation();
         studio.transport.fit(animation.duration(), animation.clip().rate);
         studio.lineup.follow(&studio.document);
+        let own = self.rows;
+        self.show_rows(ui, studio, |ui, studio, axis| {
+            own.show(ui, studio, axis);
+            rows(ui, studio, axis);
+        });
+    }
+
+    /// With only a workspace's own rows, for whatever the transport has been fitted to.
+    pub fn show_rows(&mut self, ui: &mut Ui, studio: &mut Studio, rows: impl FnOnce(&mut Ui, &mut Studio, &Axis)) {
         ui.horizontal(|ui| {
             studio.transport.controls(ui);
             if self.zoom.is_some() && ui.button("Show the whole clip").clicked() {
@@ -64,7 +72,6 @@ impl Timeline {
         let all = ui.scope(|ui| {
             ui.spacing_mut().item_spacing.y = 2.0;
             ruler(ui, studio, &axis);
-            self.findings(ui, studio, &axis);
             rows(ui, studio, &axis);
         });
         let area = Rect::from_x_y_ranges(axis.range, all.response.rect.y_range());
@@ -105,11 +112,13 @@ impl Timeline {
             ui.ctx().request_repaint();
         }
     }
+}
 
-    fn findings(&self, ui: &mut Ui, studio: &mut Studio, axis: &Axis) {
+impl Rows {
+    fn show(self, ui: &mut Ui, studio: &mut Studio, axis: &Axis) {
         let bodies: Vec<_> =
             studio.document.bodies().iter().map(|test| (test.id, test.name.clone())).collect();
-        match self.rows {
+        match self {
             Rows::None => {}
             Rows::EachBody if bodies.len() <= MOST_ROWS && ui.ctx().content_rect().height() > 640.0 => {
                 for (id, name) in bodies {
@@ -151,34 +160,35 @@ fn ruler(ui: &mut Ui, studio: &mut Studio, axis: &Axis) {
     }
 }
 
-/// A bar for each finding of these bodies, with a notch where it is worst. Faults lie over warnings.
+/// A bar for each finding of these bodies. Faults lie over warnings.
 fn marks(ui: &Ui, studio: &mut Studio, axis: &Axis, row: Rect, bodies: &[BodyId]) {
     let mut found = findings::of(studio, bodies.iter().copied());
     found.sort_by(|(_, a), (_, b)| {
         a.kind.is_fault().cmp(&b.kind.is_fault()).then((b.to - b.from).total_cmp(&(a.to - a.from)))
     });
-    let painter = ui.painter_at(row);
     for (index, (id, finding)) in found.iter().enumerate() {
-        let span = Rangef::new(axis.x(finding.from), axis.x(finding.to));
-        // The left side's findings take the upper half, and the right side's the lower.
-        let top = if finding.side == Some(Side::Right) { row.center().y + 0.5 } else { row.top() + 1.0 };
-        let span = span.expand((NARROWEST - span.span()).max(0.0) / 2.0);
-        let bar = Rect::from_x_y_ranges(span, top..=top + row.height() / 2.0 - 1.5);
-        if !row.intersects(bar) {
-            continue;
-        }
-        let target = bar.expand2(egui::vec2(0.0, 1.0)).intersect(row);
-        let response = ui.interact(target, ui.make_persistent_id(("mark", id, index)), Sense::CLICK);
-        let name = findings::describe(studio, *id, finding);
-        response.widget_info(|| WidgetInfo::labeled(Role::Button, true, format!("Mark: {name}")));
-        let is_lit = response.hovered() || findings::is_current(studio, *id, finding);
-        painter.rect_filled(bar, 2, findings::colour(finding).gamma_multiply(if is_lit { 1.0 } else { 0.7 }));
-        let notch = theme::TEXT.gamma_multiply(if is_lit { 1.0 } else { 0.75 });
-        painter.vline(axis.x(finding.time), bar.y_range(), Stroke::new(1.5, notch));
-        if response.on_hover_cursor(CursorIcon::PointingHand).on_hover_text(name).clicked() {
+        let (key, name) = (ui.make_persistent_id(("mark", id, index)), findings::describe(studio, *id, finding));
+        if mark(ui, axis, row, (key, &name), finding, findings::is_current(studio, *id, finding)) {
             findings::visit(studio, *id, finding);
         }
     }
+}
+
+/// One finding's bar, with a notch where it is worst. Returns whether it was clicked.
+pub(crate) fn mark(ui: &Ui, axis: &Axis, row: Rect, (id, name): (Id, &str), finding: &Finding, is_current: bool) -> bool {
+    // The left side's findings take the upper half, and the right side's the lower.
+    let top = if finding.side == Some(Side::Right) { row.center().y + 0.5 } else { row.top() + 1.0 };
+    let bar = Rect::from_x_y_ranges(axis.span(finding.from, finding.to), top..=top + row.height() / 2.0 - 1.5);
+    if !row.intersects(bar) {
+        return false;
+    }
+    let response = ui.interact(bar.expand2(egui::vec2(0.0, 1.0)).intersect(row), id, Sense::CLICK);
+    response.widget_info(|| WidgetInfo::labeled(Role::Button, true, format!("Mark: {name}")));
+    let (painter, is_lit) = (ui.painter_at(row), response.hovered() || is_current);
+    painter.rect_filled(bar, 2, findings::colour(finding).gamma_multiply(if is_lit { 1.0 } else { 0.7 }));
+    let notch = theme::TEXT.gamma_multiply(if is_lit { 1.0 } else { 0.75 });
+    painter.vline(axis.x(finding.time), bar.y_range(), Stroke::new(1.5, notch));
+    response.on_hover_cursor(CursorIcon::PointingHand).on_hover_text(name).clicked()
 }
 
 /// Also dims what lies outside the part that plays.

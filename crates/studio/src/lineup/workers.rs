@@ -140,7 +140,7 @@ impl WorkItem {
 
 /// Keeps one job at work on the latest items.
 #[derive(Default)]
-pub(super) struct Workers {
+pub(crate) struct Workers {
     items: Vec<WorkItem>,
     /// When they were placed, in egui's seconds.
     placed: f64,
@@ -150,7 +150,7 @@ pub(super) struct Workers {
 }
 
 impl Workers {
-    pub fn update(&mut self, ctx: &egui::Context, jobs: &mut Jobs, wanted: Vec<WorkItem>) {
+    pub(super) fn update(&mut self, ctx: &egui::Context, jobs: &mut Jobs, wanted: Vec<WorkItem>) {
         let (now, is_held) = ctx.input(|input| (input.time, input.pointer.any_down()));
         if wanted.is_empty() || wanted.iter().any(|item| !self.items.iter().any(|placed| placed.is(item))) {
             (self.items, self.placed, self.job) = (wanted, now, None);

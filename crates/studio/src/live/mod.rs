@@ -304,7 +304,7 @@ impl Workspace for Live {
         self.autosave.iter_mut().for_each(GameAutosave::clear);
     }
 
-    fn offer_recovery(&mut self, ctx: &egui::Context, studio: &mut Studio) -> bool {
+    fn offer(&mut self, ctx: &egui::Context, studio: &mut Studio) -> bool {
         let Some(GameAutosave { journal, .. }) = &mut self.autosave else { return false };
         let is_asking = journal.offer().is_some();
         if let Some(record) = questions::recover(ctx, journal) {

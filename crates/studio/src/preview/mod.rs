@@ -47,7 +47,7 @@ impl Workspace for Preview {
     }
 }
 
-/// The open clip's name, which drops down to the other takes of its file and the built-in clips.
+/// The open clip's name, which drops down to the other takes of its file and the built-in clips and scenes.
 pub(super) fn clip_picker(ui: &mut Ui, studio: &mut Studio) {
     let (open, name) =
         (studio.document.source().clone(), studio.document.animation().clip().name().to_owned());
@@ -67,8 +67,8 @@ pub(super) fn clip_picker(ui: &mut Ui, studio: &mut Studio) {
             source.take = Some(take.clone());
             (take, source)
         });
-        let built_in =
-            builtin::clip_names().into_iter().map(|name| (name.clone(), Source::new(name.into(), true)));
+        let built_in = builtin::clip_names().into_iter().chain(builtin::scene_names());
+        let built_in = built_in.map(|name| (name.clone(), Source::new(name.into(), true)));
         for (name, source) in takes.chain(built_in) {
             if ui.selectable_label(source == open, name).clicked() {
                 studio.document.open_clip(source);

@@ -4,7 +4,9 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::mpsc::Sender;
 
-use akimbo_core::audit::{Audit, Cache, Finding, Reference, fingerprint};
+use akimbo_core::audit::{Audit, Cache, Finding, Reference, audit_scene, fingerprint};
+use akimbo_core::contact::Performance;
+use akimbo_core::formats::scene::{LoadedScene, SceneFile};
 use akimbo_core::formats::markup::entry_name;
 use akimbo_core::formats::source::Source;
 use akimbo_core::{Animation, Body, Clip, Markup, Result};
@@ -32,7 +34,7 @@ pub(super) struct ClipInfo {
 
 pub(super) enum Report {
     ClipInfo(Result<ClipInfo>),
-    /// For each body.
+    /// For each body, or each actor of a scene.
     Findings(Vec<Vec<Finding>>),
 }
 
@@ -65,12 +67,22 @@ pub(super) fn run(
                 return true;
             }
             let send = |report| drop(reports.send((task.index, report)));
-            let findings = read(task, neutral).and_then(|(clip, markup)| {
-                let is_stale = markup.as_ref().is_some_and(|markup| markup.is_stale(&clip));
-                let info = ClipInfo { duration: clip.duration(), has_markup: markup.is_some(), is_stale };
-                send(Report::ClipInfo(Ok(info)));
-                checker.findings(&clip, markup.as_ref(), may_measure)
-            });
+            let tell = |info| send(Report::ClipInfo(Ok(info)));
+            let findings = if task.source.is_scene() {
+                let access = neutral.character().access();
+                SceneFile::find(&task.source.clip, access).and_then(|file| file.load(access)).and_then(|loaded| {
+                    let has_markup = loaded.takes.iter().all(|take| take.markup.is_some());
+                    let is_stale = loaded.takes.iter().any(|take| take.is_stale());
+                    tell(ClipInfo { duration: loaded.scene.duration(), has_markup, is_stale });
+                    checker.scene_findings(&loaded, may_measure)
+                })
+            } else {
+                read(task, neutral).and_then(|(clip, markup)| {
+                    let is_stale = markup.as_ref().is_some_and(|markup| markup.is_stale(&clip));
+                    tell(ClipInfo { duration: clip.duration(), has_markup: markup.is_some(), is_stale });
+                    checker.findings(&clip, markup.as_ref(), may_measure)
+                })
+            };
             match findings {
                 Ok(None) => return true,
                 Ok(Some(findings)) => send(Report::Findings(findings)),
@@ -126,5 +138,18 @@ impl Checker<'_> {
             findings.push(audit.findings);
         }
         Ok(Some(findings))
+    }
+
+    /// The same for a scene, as it is cast.
+    fn scene_findings(&self, loaded: &LoadedScene, may_measure: bool) -> Result<Option<Vec<Vec<Finding>>>> {
+        let method @ fingerprint::Method { correction, settings, .. } = Default::default();
+        let (scene, takes) = (&loaded.scene, loaded.takes.iter().map(|take| (&take.clip, take.markup.as_ref())));
+        let key = fingerprint::of_scene(scene, takes, &method)?;
+        let mut audits = self.cache.as_ref().and_then(|cache| cache.get::<Vec<Audit>>(key));
+        if audits.is_none() && may_measure {
+            let measured = audits.insert(audit_scene(scene, &Performance::of_scene(scene, correction), settings)?);
+            self.cache.iter().for_each(|cache| cache.put(key, &*measured));
+        }
+        Ok(audits.map(|audits| audits.into_iter().map(|audit| audit.findings).collect()))
     }
 }

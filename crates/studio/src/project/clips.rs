@@ -7,6 +7,7 @@ use std::sync::mpsc::{Receiver, channel};
 use std::time::{Duration, Instant};
 
 use akimbo_core::audit::Finding;
+use akimbo_core::formats::scene::SceneFile;
 use akimbo_core::formats::source::{self, Source};
 use akimbo_core::formats::{builtin, markup};
 use akimbo_core::{Access, Body, Result};
@@ -32,12 +33,12 @@ pub(super) struct Row {
     pub source: Source,
     /// Its way from the project's entry, and its take.
     pub name: String,
-    /// Of the clip and of its markup file.
-    stamps: [Stamp; 2],
+    /// Of the clip and of its markup file, or of all that a scene is made from.
+    stamps: Vec<Stamp>,
     /// Markup that is being edited, which counts in place of the file.
     pub unsaved: Option<Takes>,
     pub info: Option<Result<ClipInfo>>,
-    /// For each test body.
+    /// For each test body, or each actor of a scene.
     pub findings: Option<Vec<Vec<Finding>>>,
 }
 
@@ -206,9 +207,11 @@ fn list(entries: &[String], access: &Access) -> Listing {
     given.iter().for_each(|entry| watch_folders(entry, &mut watched));
     let built_in = if entries.is_empty() { builtin::clip_names() } else { Vec::new() };
     let row = |source: Source| {
-        let files = source.file().map(|clip| [clip.to_owned(), markup::beside(clip)]);
-        let stamps = files.as_ref().map(|files| files.each_ref().map(|path| stamp(path))).unwrap_or_default();
-        watched.extend(files.into_iter().flatten().zip(stamps));
+        let scene = source.is_scene().then(|| SceneFile::find(&source.clip, access).ok()).flatten();
+        let own = source.file().into_iter().flat_map(|clip| [clip.to_owned(), markup::beside(clip)]);
+        let files = scene.as_ref().map_or_else(|| own.map(|path| (path.clone(), stamp(&path))).collect(), crate::scene::stamps);
+        let stamps = files.iter().map(|(_, stamp)| *stamp).collect();
+        watched.extend(files);
         let inside = given.iter().find_map(|entry| source.clip.strip_prefix(entry).ok());
         let way = inside.filter(|way| way.file_name().is_some()).or(source.clip.file_name().map(Path::new));
         let take = source.take.as_ref().map(|take| format!("  ›  {take}")).unwrap_or_default();

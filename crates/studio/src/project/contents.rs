@@ -111,7 +111,7 @@ fn clips(ui: &mut Ui, studio: &mut Studio) {
             dialogs.folder(FOLDER);
         }
         if ui.button("Add clip…").clicked() {
-            dialogs.open(CLIP, &["bvh", "glb", "gltf", "fbx", "vrma"]);
+            dialogs.open(CLIP, &["bvh", "glb", "gltf", "fbx", "vrma", "toml"]);
         }
     });
 }

@@ -134,12 +134,12 @@ impl ClipTable {
         rows
     }
 
-    /// Opens the clip this many rows on.
+    /// Opens the clip this many on. Scenes are passed over, as they open in another workspace.
     pub fn step(&mut self, by: isize, list: &ClipList, studio: &mut Studio) {
-        let (rows, from) = (self.rows(list), self.stepped.as_ref().unwrap_or(studio.document.source()));
-        let place = rows.iter().position(|row| row.source == *from);
-        let place = place.map_or(0, |place| place.saturating_add_signed(by));
-        if let Some(row) = rows.get(place) {
+        let from = self.stepped.as_ref().unwrap_or(studio.document.source());
+        let rows: Vec<_> = self.rows(list).into_iter().enumerate().filter(|(_, row)| !row.source.is_scene()).collect();
+        let at = rows.iter().position(|(_, row)| row.source == *from);
+        if let Some(&(place, row)) = rows.get(at.map_or(0, |at| at.saturating_add_signed(by))) {
             (self.stepped, self.wanted) = (Some(row.source.clone()), Some(place));
             studio.document.open_clip(row.source.clone());
         }
@@ -242,7 +242,9 @@ impl ClipTable {
         write(ui, columns.result, &result.0, result.1);
 
         let mut pointed = None;
-        for (index, (findings, test)) in row.findings.iter().flatten().zip(bodies).enumerate() {
+        // A scene has its own cast.
+        let by_body = row.findings.iter().filter(|_| !row.source.is_scene()).flatten();
+        for (index, (findings, test)) in by_body.zip(bodies).enumerate() {
             let (cell, worst) = (columns.cell(index, bodies.len()), worst(findings));
             let colour = match worst.map(|finding| finding.kind.is_fault()) {
                 Some(true) => theme::FAULT,
@@ -268,7 +270,7 @@ impl ClipTable {
             self.stepped = None;
             studio.document.open_clip(row.source.clone());
         }
-        if response.double_clicked() {
+        if response.double_clicked() && !row.source.is_scene() {
             studio.go_to("Markup");
         }
     }

@@ -123,7 +123,7 @@ impl Workspace for SetUp {
         self.autosave.iter_mut().for_each(|autosave| autosave.journal.clear());
     }
 
-    fn offer_recovery(&mut self, ctx: &egui::Context, studio: &mut Studio) -> bool {
+    fn offer(&mut self, ctx: &egui::Context, studio: &mut Studio) -> bool {
         let Some(DraftAutosave { journal, waiting, .. }) = &mut self.autosave else { return false };
         let is_asking = journal.offer().is_some();
         if let Some(record) = questions::recover(ctx, journal) {

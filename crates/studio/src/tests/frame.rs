@@ -1,32 +1,9 @@
 //! Files coming in, and the layout.
 
-use std::path::{Path, PathBuf};
-use std::sync::Arc;
-
 use egui::{Key, Modifiers};
 
 use crate::Launch;
 use crate::driver::Driver;
-
-#[derive(Debug)]
-struct Dropped(PathBuf);
-
-impl egui::DroppedFile for Dropped {
-    fn path(&self) -> &Path {
-        &self.0
-    }
-
-    fn bytes(&self) -> Result<Vec<u8>, String> {
-        std::fs::read(&self.0).map_err(|error| error.to_string())
-    }
-}
-
-fn drop_on(driver: &mut Driver, path: &Path) {
-    driver.harness.input_mut().dropped_files.push(Arc::new(Dropped(path.into())));
-    driver.step();
-    driver.studio().document.wait();
-    driver.step();
-}
 
 #[test]
 fn a_dropped_file_opens_and_is_recent_in_the_next_run_and_a_bad_one_changes_nothing() {
@@ -37,9 +14,9 @@ fn a_dropped_file_opens_and_is_recent_in_the_next_run_and_a_bad_one_changes_noth
     std::fs::copy(akimbo_testing::root("assets/clips/wave.glb"), &clip).unwrap();
     std::fs::write(&bad, "HIERARCHY\nROOT hips {").unwrap();
 
-    drop_on(&mut driver, &clip);
+    driver.drop_files(&[&clip]);
     assert!(open(&mut driver).ends_with("my wave.glb") && driver.shows("View of sumo"));
-    drop_on(&mut driver, &bad);
+    driver.drop_files(&[&bad]);
     assert!(open(&mut driver).ends_with("my wave.glb") && driver.shows("cut.bvh: "));
     driver.click("Dismiss");
     assert!(!driver.shows("cut.bvh: "));

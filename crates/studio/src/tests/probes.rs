@@ -1,12 +1,38 @@
 //! What only a test asks of the driver: a look behind the widgets.
 
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
 use egui::{Pos2, Rect};
 
 use crate::Driver;
 
+#[derive(Debug)]
+struct Dropped(PathBuf);
+
+impl egui::DroppedFile for Dropped {
+    fn path(&self) -> &Path {
+        &self.0
+    }
+
+    fn bytes(&self) -> Result<Vec<u8>, String> {
+        std::fs::read(&self.0).map_err(|error| error.to_string())
+    }
+}
+
 impl Driver {
     pub(crate) fn new() -> Self {
         Self::launch(Default::default(), None)
+    }
+
+    /// All at once. It waits for those that the document opens.
+    pub(crate) fn drop_files(&mut self, paths: &[&Path]) {
+        for &path in paths {
+            self.harness.input_mut().dropped_files.push(Arc::new(Dropped(path.into())));
+        }
+        self.step();
+        self.studio().document.wait();
+        self.step();
     }
 
     /// Long enough after any other click to be taken for two.
