@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use akimbo_core::audit::{Cache, Finding, Kind, Surface, Totals};
 use akimbo_core::formats::source::{self, Source};
 use akimbo_core::formats::{builtin, file, store};
-use akimbo_core::{Access, Animation, Body, Result, Shape};
+use akimbo_core::{Access, Body, Result, Shape};
 use rayon::prelude::*;
 
 use super::Args;
@@ -148,7 +148,8 @@ impl<'a> Plan<'a> {
     }
 
     /// Those of a case, to draw it. It reads the clip again.
-    pub fn body_and_animation(&self, case: &Case) -> Result<(Body, Animation)> {
+    #[cfg(feature = "render")]
+    pub fn body_and_animation(&self, case: &Case) -> Result<(Body, akimbo_core::Animation)> {
         let animation = CheckedTake::read(&self.context, &self.sources[case.clip])?.animation()?;
         Ok((self.bodies[case.body].body.clone(), animation))
     }

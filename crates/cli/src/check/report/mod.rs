@@ -5,8 +5,7 @@ mod page;
 use std::path::Path;
 
 use akimbo_core::audit::Finding;
-use akimbo_core::body::Body;
-use akimbo_core::contact::{Animation, Correction};
+use akimbo_core::contact::Correction;
 use akimbo_core::formats::{file, store};
 use akimbo_core::{Error, Result};
 
@@ -64,7 +63,7 @@ pub(super) fn write(folder: &Path, outcome: &Outcome, checked: Correction, plan:
             let case = &outcome.cases[index];
             let place =
                 worst_fault(case).map(|fault| Finding { time: fault.time - outcome.start, ..fault.clone() });
-            let (png, time) = draw(plan.body_and_animation(case)?, [correction, checked], place.as_ref())?;
+            let (png, time) = draw(plan, case, [correction, checked], place.as_ref())?;
             files.push((folder.join(&name), png));
             pictures.push(Picture { case: index, file: name, time: outcome.start + time });
         }
@@ -81,15 +80,22 @@ pub(super) fn write(folder: &Path, outcome: &Outcome, checked: Correction, plan:
     files.iter().try_for_each(|(path, png)| store::write(path, png))
 }
 
-/// Makes a PNG of a clip on a body, at a fault if one is given. The levels are the one that it shows as corrected, and the
+/// Makes a PNG of a case, at a fault if one is given. The levels are the one that it shows as corrected, and the
 /// one that was checked. It also returns the time shown.
-type Painter = Box<dyn FnMut((Body, Animation), [Correction; 2], Option<&Finding>) -> Result<(Vec<u8>, f32)>>;
+type Painter = Box<dyn FnMut(&Plan, &Case, [Correction; 2], Option<&Finding>) -> Result<(Vec<u8>, f32)>>;
 
 #[cfg(feature = "render")]
 fn painter() -> Result<Painter> {
     let mut renderer = akimbo_render::Renderer::headless()?;
-    Ok(Box::new(move |case, correction, place| {
-        let (image, time) = crate::preview::evidence(&mut renderer, case, correction, place)?;
+    Ok(Box::new(move |plan, case, levels, fault| {
+        let (image, time) = match case.actor {
+            Some(_) => {
+                let place = fault.map(|fault| (fault.time, fault.point.map(Into::into)));
+                let scene = plan.scene(&plan.sources[case.clip])?;
+                crate::preview::scene_evidence(&mut renderer, &scene.loaded, levels, place)?
+            }
+            None => crate::preview::evidence(&mut renderer, plan.body_and_animation(case)?, levels, fault)?,
+        };
         Ok((akimbo_render::png(image)?, time))
     }))
 }
@@ -112,6 +118,11 @@ fn worst_cases(outcome: &Outcome) -> Vec<usize> {
     let mut most = MOST_PICTURES;
     if ranked.is_empty() {
         ranked = cases().map(|(index, case)| (index, case.totals.deepest_hand_mm)).collect();
+        // One picture shows all of a scene's actors.
+        ranked.dedup_by_key(|(index, _)| {
+            let case = &outcome.cases[*index];
+            (case.clip, case.actor.is_none().then_some(case.body))
+        });
         most = MOST_CLEAN_PICTURES;
     }
     ranked.sort_by(|a, b| b.1.total_cmp(&a.1));

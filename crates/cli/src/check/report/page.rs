@@ -145,9 +145,10 @@ fn gallery(outcome: &Outcome, pictures: &[Picture], undrawn: Option<&Error>) -> 
         let case = &outcome.cases[picture.case];
         let what = worst_fault(case).map_or("no fault".to_owned(), |fault| text(fault.describe()));
         let (title, Picture { file, time, .. }) = (title(outcome, case), picture);
+        let beside = if case.actor.is_some() { "" } else { " beside its source, and" };
         format!(
             "<figure><figcaption><b>{title}</b> at {time:.2} s: {what}</figcaption>\
-             <img src=\"{file}\" alt=\"{title}, beside its source, and before and after correction\"></figure>\n"
+             <img src=\"{file}\" alt=\"{title},{beside} before and after correction\"></figure>\n"
         )
     };
     let excuse =
