@@ -69,7 +69,14 @@ fn summary(outcome: &Outcome) -> String {
         (share(totals.supports_held, totals.supports), "supports held"),
         (format!("{:.0} mm", totals.deepest_hand_mm), "deepest hand"),
     ];
-    let figures: String = figures.map(|(value, name)| format!("<li><b>{value}</b> {name}</li>")).concat();
+    let of_scenes = [
+        (share(totals.partner_sunk, totals.scene_samples), "frames in a partner"),
+        (share(totals.object_sunk, totals.scene_samples), "frames in an object"),
+        (share(totals.holds_held, totals.holds), "holds held"),
+        (share(totals.seats_held, totals.seats), "seats held"),
+    ];
+    let figures = figures.into_iter().chain(of_scenes.into_iter().filter(|_| totals.scene_samples > 0));
+    let figures: String = figures.map(|(value, name)| format!("<li><b>{value}</b> {name}</li>")).collect();
     let verdict = match (faults, outcome.errors.len()) {
         (0, 0) => "No faults".to_owned(),
         (0, _) => "No faults in what could be checked".to_owned(),
@@ -138,9 +145,10 @@ fn gallery(outcome: &Outcome, pictures: &[Picture], undrawn: Option<&Error>) -> 
         let case = &outcome.cases[picture.case];
         let what = worst_fault(case).map_or("no fault".to_owned(), |fault| text(fault.describe()));
         let (title, Picture { file, time, .. }) = (title(outcome, case), picture);
+        let beside = if case.actor.is_some() { "" } else { " beside its source, and" };
         format!(
             "<figure><figcaption><b>{title}</b> at {time:.2} s: {what}</figcaption>\
-             <img src=\"{file}\" alt=\"{title}, beside its source, and before and after correction\"></figure>\n"
+             <img src=\"{file}\" alt=\"{title},{beside} before and after correction\"></figure>\n"
         )
     };
     let excuse =
