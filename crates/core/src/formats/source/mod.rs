@@ -63,7 +63,6 @@ pub fn list(given: &[PathBuf], built_in: &[String], take: Option<&String>, acces
 }
 
 /// The same for a run that opens each of them once, at once: the takes of a file share one reading of it.
-/// It has the scenes of a folder too.
 pub fn batch(given: &[PathBuf], built_in: &[String], take: Option<&String>, access: &Access) -> Vec<Source> {
     Lister { chosen: take, access, files: Some(Arc::default()) }.list(given, built_in)
 }
@@ -100,7 +99,6 @@ impl Lister<'_> {
     fn in_folder(&self, folder: &Path) -> Vec<Source> {
         let mut found = Vec::new();
         walk(folder, &mut BTreeSet::new(), &mut found);
-        found.retain(|source| self.files.is_some() || !source.is_scene());
         let split = |source: Source| match self.takes(&source) {
             // A folder of clips often holds their character too.
             Some(takes) if takes.is_empty() => Vec::new(),
