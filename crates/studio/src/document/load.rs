@@ -119,7 +119,12 @@ pub(super) fn project(path: &Path, access: &Access) -> Result<Work> {
 pub(super) fn first_take(sources: &[Source], character: &Character) -> Result<LoadedTake> {
     /// A project whose first clips all fail is better opened without one than slowly.
     const TRIES: usize = 5;
-    if let Some(own) = sources.iter().filter(|source| !source.is_scene()).take(TRIES).find_map(|source| take(source, character).ok()) {
+    if let Some(own) = sources
+        .iter()
+        .filter(|source| !source.is_scene())
+        .take(TRIES)
+        .find_map(|source| take(source, character).ok())
+    {
         return Ok(own);
     }
     take(&Source::new(FIRST_CLIP.into(), true), character).or_else(|_| at_rest(character))

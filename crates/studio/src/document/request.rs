@@ -86,7 +86,9 @@ fn load_file(path: &Path, work: &Work) -> Result<Loaded> {
     }
     if path.is_dir() {
         let sources = source::list(&[path.to_owned()], &[], None, access);
-        if let Some(first) = sources.into_iter().filter(|source| source.clip != path).min_by_key(Source::is_scene) {
+        if let Some(first) =
+            sources.into_iter().filter(|source| source.clip != path).min_by_key(Source::is_scene)
+        {
             return Ok(Loaded::Folder(path.into(), first));
         }
         let none = Error::new("this folder holds no clip and no character", "choose another");

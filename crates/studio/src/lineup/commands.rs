@@ -82,14 +82,14 @@ impl Gallery {
 
 /// The level of correction, which all workspaces share.
 pub(crate) fn level_menus(menus: &mut Menus, studio: &mut Studio) {
-        for ((level, name), digit) in LEVELS.into_iter().zip([Key::Num1, Key::Num2, Key::Num3]) {
-            let is_on = studio.lineup.level == level;
-            if menus.choice(Menu::View, &format!("Correction: {name}"), key(digit), is_on) {
-                studio.lineup.level = level;
-            }
+    for ((level, name), digit) in LEVELS.into_iter().zip([Key::Num1, Key::Num2, Key::Num3]) {
+        let is_on = studio.lineup.level == level;
+        if menus.choice(Menu::View, &format!("Correction: {name}"), key(digit), is_on) {
+            studio.lineup.level = level;
         }
-        menus.switch(Menu::View, "Clean the clip on its own body", None, &mut studio.lineup.cleans);
-        menus.gap(Menu::View);
+    }
+    menus.switch(Menu::View, "Clean the clip on its own body", None, &mut studio.lineup.cleans);
+    menus.gap(Menu::View);
 }
 
 /// Each with its name on the toolbar, and its command.

@@ -138,7 +138,9 @@ impl Gallery {
         size: Vec2,
     ) -> Result<RgbaImage> {
         let credit = studio.document.character().data().credit.clone().unwrap_or_default();
-        photograph(studio, size, &credit, |ui, studio, room| drop(self.draw(ui, studio, entries, room, false)))
+        photograph(studio, size, &credit, |ui, studio, room| {
+            drop(self.draw(ui, studio, entries, room, false))
+        })
     }
 }
 

@@ -68,11 +68,19 @@ pub(super) fn is_current(studio: &Studio, id: BodyId, finding: &Finding) -> bool
 /// The commands that go to the previous or the next finding, and by how much the chosen one moves.
 pub(crate) fn step(menus: &mut Menus) -> Option<isize> {
     let previous = menus.item(Menu::Play, "Previous finding", key(Key::OpenBracket), true);
-    menus.item(Menu::Play, "Next finding", key(Key::CloseBracket), true).then_some(1).or(previous.then_some(-1))
+    menus
+        .item(Menu::Play, "Next finding", key(Key::CloseBracket), true)
+        .then_some(1)
+        .or(previous.then_some(-1))
 }
 
 /// The one that is a `step` from the current one, which is `at` a place. It tells the user if there is none.
-pub(crate) fn stepped<'a, T>(all: &'a [T], at: Option<usize>, step: isize, studio: &mut Studio) -> Option<&'a T> {
+pub(crate) fn stepped<'a, T>(
+    all: &'a [T],
+    at: Option<usize>,
+    step: isize,
+    studio: &mut Studio,
+) -> Option<&'a T> {
     if all.is_empty() {
         studio.messages.tell("There are no findings");
     }
@@ -128,7 +136,9 @@ pub(crate) fn row(ui: &mut Ui, finding: &Finding, place: &str, is_current: bool)
     let what = Finding { slot: None, ..finding.clone() }.describe();
     let slot = finding.slot.as_ref().map_or(String::new(), |slot| format!(", {slot}"));
     let quiet = if is_current { theme::TEXT } else { theme::WEAK };
-    for (text, size, colour, down) in [(what, 13.5, theme::TEXT, 3.0), (format!("{place}{slot}"), 12.0, quiet, 20.0)] {
+    for (text, size, colour, down) in
+        [(what, 13.5, theme::TEXT, 3.0), (format!("{place}{slot}"), 12.0, quiet, 20.0)]
+    {
         let line = widgets::line(painter, &text, size, rect.width() - 22.0);
         painter.galley(rect.min + vec2(19.0, down), line, colour);
     }

@@ -100,7 +100,7 @@ impl Lineup {
             wants_findings: Cell::new(false),
             visited: None,
             current: None,
-            pub writing: Vec::new(),
+            writing: Vec::new(),
             #[cfg(test)]
             on_screen: HashMap::new(),
         }

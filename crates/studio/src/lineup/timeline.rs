@@ -55,7 +55,12 @@ impl Timeline {
     }
 
     /// With only a workspace's own rows, for whatever the transport has been fitted to.
-    pub fn show_rows(&mut self, ui: &mut Ui, studio: &mut Studio, rows: impl FnOnce(&mut Ui, &mut Studio, &Axis)) {
+    pub fn show_rows(
+        &mut self,
+        ui: &mut Ui,
+        studio: &mut Studio,
+        rows: impl FnOnce(&mut Ui, &mut Studio, &Axis),
+    ) {
         ui.horizontal(|ui| {
             studio.transport.controls(ui);
             if self.zoom.is_some() && ui.button("Show the whole clip").clicked() {
@@ -167,7 +172,8 @@ fn marks(ui: &Ui, studio: &mut Studio, axis: &Axis, row: Rect, bodies: &[BodyId]
         a.kind.is_fault().cmp(&b.kind.is_fault()).then((b.to - b.from).total_cmp(&(a.to - a.from)))
     });
     for (index, (id, finding)) in found.iter().enumerate() {
-        let (key, name) = (ui.make_persistent_id(("mark", id, index)), findings::describe(studio, *id, finding));
+        let (key, name) =
+            (ui.make_persistent_id(("mark", id, index)), findings::describe(studio, *id, finding));
         if mark(ui, axis, row, (key, &name), finding, findings::is_current(studio, *id, finding)) {
             findings::visit(studio, *id, finding);
         }
@@ -175,10 +181,18 @@ fn marks(ui: &Ui, studio: &mut Studio, axis: &Axis, row: Rect, bodies: &[BodyId]
 }
 
 /// One finding's bar, with a notch where it is worst. Returns whether it was clicked.
-pub(crate) fn mark(ui: &Ui, axis: &Axis, row: Rect, (id, name): (Id, &str), finding: &Finding, is_current: bool) -> bool {
+pub(crate) fn mark(
+    ui: &Ui,
+    axis: &Axis,
+    row: Rect,
+    (id, name): (Id, &str),
+    finding: &Finding,
+    is_current: bool,
+) -> bool {
     // The left side's findings take the upper half, and the right side's the lower.
     let top = if finding.side == Some(Side::Right) { row.center().y + 0.5 } else { row.top() + 1.0 };
-    let bar = Rect::from_x_y_ranges(axis.span(finding.from, finding.to), top..=top + row.height() / 2.0 - 1.5);
+    let bar =
+        Rect::from_x_y_ranges(axis.span(finding.from, finding.to), top..=top + row.height() / 2.0 - 1.5);
     if !row.intersects(bar) {
         return false;
     }

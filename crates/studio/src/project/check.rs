@@ -6,8 +6,8 @@ use std::sync::mpsc::Sender;
 
 use akimbo_core::audit::{Audit, Cache, Finding, Reference, audit_scene, fingerprint};
 use akimbo_core::contact::Performance;
-use akimbo_core::formats::scene::{LoadedScene, SceneFile};
 use akimbo_core::formats::markup::entry_name;
+use akimbo_core::formats::scene::{LoadedScene, SceneFile};
 use akimbo_core::formats::source::Source;
 use akimbo_core::{Animation, Body, Clip, Markup, Result};
 use blake3::Hash;
@@ -70,12 +70,14 @@ pub(super) fn run(
             let tell = |info| send(Report::ClipInfo(Ok(info)));
             let findings = if task.source.is_scene() {
                 let access = neutral.character().access();
-                SceneFile::find(&task.source.clip, access).and_then(|file| file.load(access)).and_then(|loaded| {
-                    let has_markup = loaded.takes.iter().all(|take| take.markup.is_some());
-                    let is_stale = loaded.takes.iter().any(|take| take.is_stale());
-                    tell(ClipInfo { duration: loaded.scene.duration(), has_markup, is_stale });
-                    checker.scene_findings(&loaded, may_measure)
-                })
+                SceneFile::find(&task.source.clip, access).and_then(|file| file.load(access)).and_then(
+                    |loaded| {
+                        let has_markup = loaded.takes.iter().all(|take| take.markup.is_some());
+                        let is_stale = loaded.takes.iter().any(|take| take.is_stale());
+                        tell(ClipInfo { duration: loaded.scene.duration(), has_markup, is_stale });
+                        checker.scene_findings(&loaded, may_measure)
+                    },
+                )
             } else {
                 read(task, neutral).and_then(|(clip, markup)| {
                     let is_stale = markup.as_ref().is_some_and(|markup| markup.is_stale(&clip));
@@ -143,11 +145,13 @@ impl Checker<'_> {
     /// The same for a scene, as it is cast.
     fn scene_findings(&self, loaded: &LoadedScene, may_measure: bool) -> Result<Option<Vec<Vec<Finding>>>> {
         let method @ fingerprint::Method { correction, settings, .. } = Default::default();
-        let (scene, takes) = (&loaded.scene, loaded.takes.iter().map(|take| (&take.clip, take.markup.as_ref())));
+        let (scene, takes) =
+            (&loaded.scene, loaded.takes.iter().map(|take| (&take.clip, take.markup.as_ref())));
         let key = fingerprint::of_scene(scene, takes, &method)?;
         let mut audits = self.cache.as_ref().and_then(|cache| cache.get::<Vec<Audit>>(key));
         if audits.is_none() && may_measure {
-            let measured = audits.insert(audit_scene(scene, &Performance::of_scene(scene, correction), settings)?);
+            let measured =
+                audits.insert(audit_scene(scene, &Performance::of_scene(scene, correction), settings)?);
             self.cache.iter().for_each(|cache| cache.put(key, &*measured));
         }
         Ok(audits.map(|audits| audits.into_iter().map(|audit| audit.findings).collect()))

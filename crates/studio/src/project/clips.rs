@@ -209,7 +209,9 @@ fn list(entries: &[String], access: &Access) -> Listing {
     let row = |source: Source| {
         let scene = source.is_scene().then(|| SceneFile::find(&source.clip, access).ok()).flatten();
         let own = source.file().into_iter().flat_map(|clip| [clip.to_owned(), markup::beside(clip)]);
-        let files = scene.as_ref().map_or_else(|| own.map(|path| (path.clone(), stamp(&path))).collect(), crate::scene::stamps);
+        let files = scene
+            .as_ref()
+            .map_or_else(|| own.map(|path| (path.clone(), stamp(&path))).collect(), crate::scene::stamps);
         let stamps = files.iter().map(|(_, stamp)| *stamp).collect();
         watched.extend(files);
         let inside = given.iter().find_map(|entry| source.clip.strip_prefix(entry).ok());

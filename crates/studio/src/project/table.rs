@@ -137,7 +137,8 @@ impl ClipTable {
     /// Opens the clip this many on. Scenes are passed over, as they open in another workspace.
     pub fn step(&mut self, by: isize, list: &ClipList, studio: &mut Studio) {
         let from = self.stepped.as_ref().unwrap_or(studio.document.source());
-        let rows: Vec<_> = self.rows(list).into_iter().enumerate().filter(|(_, row)| !row.source.is_scene()).collect();
+        let rows: Vec<_> =
+            self.rows(list).into_iter().enumerate().filter(|(_, row)| !row.source.is_scene()).collect();
         let at = rows.iter().position(|(_, row)| row.source == *from);
         if let Some(&(place, row)) = rows.get(at.map_or(0, |at| at.saturating_add_signed(by))) {
             (self.stepped, self.wanted) = (Some(row.source.clone()), Some(place));

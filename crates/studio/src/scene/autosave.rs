@@ -33,7 +33,8 @@ impl Recoverable for SceneRecord {
 impl SceneRecord {
     fn new(draft: Draft, home: PathBuf) -> Result<Self> {
         let anchor = draft.path.clone().unwrap_or_else(|| home.join("scene.toml"));
-        let saved = (!draft.saved.actors.is_empty()).then(|| draft.saved.rewrite(None, &anchor)).transpose()?;
+        let saved =
+            (!draft.saved.actors.is_empty()).then(|| draft.saved.rewrite(None, &anchor)).transpose()?;
         let (text, names) = (draft.file.rewrite(None, &anchor)?, vec![draft.name()]);
         Ok(Self { label: draft.file.label, path: draft.path, anchor, text, saved, names })
     }

@@ -2,11 +2,11 @@
 
 use std::path::Path;
 
+use akimbo_core::Character;
+use akimbo_core::contact::SceneActor;
 use akimbo_core::formats::scene::ActorEntry;
 use akimbo_core::formats::source::Source;
 use akimbo_core::formats::{body, builtin, file};
-use akimbo_core::Character;
-use akimbo_core::contact::SceneActor;
 use egui::{ComboBox, Label, RichText, Ui};
 
 use super::draft::Draft;
@@ -43,11 +43,13 @@ pub(super) fn show(ui: &mut Ui, studio: &mut Studio, open: &mut OpenScene, recas
         ui.colored_label(theme::FAULT, words);
     }
     widgets::section(ui, "Actors");
-    let mut chosen = studio.dialogs.answer(RECAST).map(|path| (*recasting, file::whole(&path).display().to_string()));
+    let mut chosen =
+        studio.dialogs.answer(RECAST).map(|path| (*recasting, file::whole(&path).display().to_string()));
     egui::ScrollArea::vertical().id_salt("cast").max_height(0.55 * ui.available_height()).show(ui, |ui| {
         for (index, entry) in open.draft.file.actors.iter().enumerate() {
             let is_it = |actor: &&SceneActor| actor.name == entry.name;
-            let character = open.staging.loaded.scene.actors().iter().find(is_it).map(|it| it.body.character());
+            let character =
+                open.staging.loaded.scene.actors().iter().find(is_it).map(|it| it.body.character());
             widgets::card(ui, |ui| {
                 heading(ui, studio, index, entry);
                 match body_picker(ui, entry, character) {
@@ -94,7 +96,8 @@ enum Choice {
 }
 
 fn body_picker(ui: &mut Ui, entry: &ActorEntry, character: Option<&Character>) -> Option<Choice> {
-    let short = |given: &str| if body::is_path(given) { file::stem(Path::new(given)) } else { given.to_owned() };
+    let short =
+        |given: &str| if body::is_path(given) { file::stem(Path::new(given)) } else { given.to_owned() };
     let shown = format!("{}, {}", short(&entry.body), short(&entry.character));
     let picker = ComboBox::from_id_salt(("body", &entry.name)).width(ui.available_width()).truncate();
     let picker = picker.selected_text(shown).show_ui(ui, |ui| {

@@ -19,14 +19,22 @@ pub(super) fn rows(ui: &mut Ui, studio: &mut Studio, axis: &Axis, staging: &Stag
     lanes.dedup();
     for (actor, by) in lanes {
         let row = axis.row(ui, &format!("{}: {}", scene.actors()[actor].name, part_name(by)), ROW);
-        let own = contacts.iter().enumerate().filter(|(_, contact)| (contact.actor, contact.by) == (actor, by));
+        let own =
+            contacts.iter().enumerate().filter(|(_, contact)| (contact.actor, contact.by) == (actor, by));
         for (index, contact) in own {
             bar(ui, studio, axis, row, scene, (index, contact));
         }
     }
 }
 
-fn bar(ui: &Ui, studio: &mut Studio, axis: &Axis, row: Rect, scene: &Scene, (index, contact): (usize, &SceneContact)) {
+fn bar(
+    ui: &Ui,
+    studio: &mut Studio,
+    axis: &Axis,
+    row: Rect,
+    scene: &Scene,
+    (index, contact): (usize, &SceneContact),
+) {
     let SceneContact { actor, by, on, from, to } = *contact;
     let bar = Rect::from_x_y_ranges(axis.span(from, to), row.y_range()).intersect(row);
     if !bar.is_positive() {
@@ -51,7 +59,9 @@ fn bar(ui: &Ui, studio: &mut Studio, axis: &Axis, row: Rect, scene: &Scene, (ind
 }
 
 fn part_name(part: Part) -> String {
-    let limb = |side: Side, segment: Segment, names: [&str; 3]| format!("{} {}", side.name(), names[segment as usize]);
+    let limb = |side: Side, segment: Segment, names: [&str; 3]| {
+        format!("{} {}", side.name(), names[segment as usize])
+    };
     match part {
         Part::Trunk => "trunk".to_owned(),
         Part::Head => "head".to_owned(),

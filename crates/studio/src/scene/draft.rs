@@ -80,7 +80,8 @@ impl Draft {
 
     /// Only the cast is edited here, so an edit outside never clashes: whoever was recast stays so, on top of it.
     fn rebase(&mut self, bytes: &[u8], path: &Path, access: &Access) -> Result<()> {
-        let theirs = SceneFile::parse(&file::text(bytes).map_err(|error| error.in_file(path))?, path, access)?;
+        let theirs =
+            SceneFile::parse(&file::text(bytes).map_err(|error| error.in_file(path))?, path, access)?;
         let base = std::mem::replace(&mut self.saved, theirs.clone()).actors;
         for own in self.done.iter_mut().chain(&mut self.undone).chain([&mut self.file.actors]) {
             *own = theirs.actors.iter().map(|actor| with_edits(actor, own, &base)).collect();
@@ -121,7 +122,8 @@ impl Draft {
     /// Beside what it names, which it may then read without asking.
     pub fn suggested_path(&self) -> PathBuf {
         let name = format!("{}{SUFFIX}", self.file.name());
-        let beside = || self.file.files().next().map_or(name.clone().into(), |path| path.with_file_name(&name));
+        let beside =
+            || self.file.files().next().map_or(name.clone().into(), |path| path.with_file_name(&name));
         self.path.clone().unwrap_or_else(beside)
     }
 }

@@ -64,7 +64,8 @@ pub(super) fn update(studio: &mut Studio, staging: &Arc<Staging>, view: &SceneVi
 fn release_earlier_export(path: &Path, studio: &Studio, staging: &Staging) {
     let is_own = |own: &Path| same_file::is_same_file(own, path).unwrap_or(false);
     let is_export = || {
-        ClipFile::open(path, studio.document.access()).is_ok_and(|file| file.is_baked() && !file.markup_path().exists())
+        ClipFile::open(path, studio.document.access())
+            .is_ok_and(|file| file.is_baked() && !file.markup_path().exists())
     };
     store::release_if(path, |_| {
         !staging.recipe.file.files().any(is_own) && !studio.document.is_read_from(path) && is_export()
@@ -80,11 +81,14 @@ enum Target {
 fn bake_each(staging: &Staging, level: Correction, folder: &Path) -> Result<Vec<(Target, Baked)>> {
     let (loaded, performances) = (&staging.loaded, staging.performances(level));
     let target = |name: &String| Target::Within(folder.to_owned(), name.clone());
-    let actors = loaded.scene.actors().iter().zip(&performances).enumerate().map(|(index, (actor, performance))| {
-        Ok((target(&actor.name), Bake::default().actor(loaded, index, performance)?))
-    });
+    let actors =
+        loaded.scene.actors().iter().zip(&performances).enumerate().map(|(index, (actor, performance))| {
+            Ok((target(&actor.name), Bake::default().actor(loaded, index, performance)?))
+        });
     let objects = loaded.scene.objects().iter().enumerate();
-    actors.chain(objects.map(|(index, object)| Ok((target(&object.name), Bake::object(loaded, index)?)))).collect()
+    actors
+        .chain(objects.map(|(index, object)| Ok((target(&object.name), Bake::object(loaded, index)?))))
+        .collect()
 }
 
 /// The actors fit only each other, so no file is written until all are baked.

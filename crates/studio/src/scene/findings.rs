@@ -33,7 +33,9 @@ impl SceneFinding {
 pub(super) fn measure(scene: &Scene, performances: &[Performance]) -> Result<Vec<SceneFinding>> {
     let mut all = Vec::new();
     for (actor, audit) in scene.actors().iter().zip(audit_scene(scene, performances, Settings::default())?) {
-        all.extend(audit.findings.into_iter().map(|finding| SceneFinding { actor: actor.name.clone(), finding }));
+        all.extend(
+            audit.findings.into_iter().map(|finding| SceneFinding { actor: actor.name.clone(), finding }),
+        );
     }
     all.sort_by_key(|one| !one.finding.kind.is_fault());
     Ok(all)
@@ -89,7 +91,8 @@ pub(super) fn marks(ui: &mut Ui, studio: &mut Studio, axis: &Axis, staging: &Sta
     for actor in staging.loaded.scene.actors() {
         let row = axis.row(ui, &format!("{}: findings", actor.name), 15.0);
         for (index, one) in all.iter().enumerate().rev().filter(|(_, one)| one.actor == actor.name) {
-            let (id, is_current) = (ui.make_persistent_id(("mark", index)), view.current.as_ref() == Some(one));
+            let (id, is_current) =
+                (ui.make_persistent_id(("mark", index)), view.current.as_ref() == Some(one));
             if mark(ui, axis, row, (id, &one.describe()), &one.finding, is_current) {
                 visit(studio, view, one);
             }

@@ -17,8 +17,8 @@ mod view;
 use std::path::Path;
 
 use akimbo_core::Result;
-use akimbo_core::formats::scene::SceneFile;
 use akimbo_core::formats::file;
+use akimbo_core::formats::scene::SceneFile;
 use egui::{Key, Panel, Ui};
 
 use self::autosave::SceneAutosave;
@@ -164,7 +164,8 @@ impl Workspace for SceneWorkspace {
 
 impl SceneWorkspace {
     fn take_answer(&mut self, studio: &mut Studio) {
-        let Some((path, OpenScene { draft, .. })) = studio.dialogs.answer(SAVE).zip(self.open.as_mut()) else {
+        let Some((path, OpenScene { draft, .. })) = studio.dialogs.answer(SAVE).zip(self.open.as_mut())
+        else {
             return;
         };
         if studio.messages.report(draft.save_as(&path, studio.document.access())).is_some() {

@@ -41,7 +41,8 @@ impl OpenScene {
         if has_news || recipe != self.tried {
             let access = studio.document.access().clone();
             (self.stamps, self.tried, self.work) = (stamps(&recipe.file), recipe.clone(), None);
-            self.reading = Some(studio.jobs.start("Reading the scene", move |_| Staging::new(recipe, &access)));
+            self.reading =
+                Some(studio.jobs.start("Reading the scene", move |_| Staging::new(recipe, &access)));
         }
         let level = studio.lineup.level;
         self.work.take_if(|(own, _)| *own != level);
@@ -88,21 +89,25 @@ impl OpenScene {
         }
     }
 
-    /// Whether a file has changed, so that all must be read again.
+    /// Takes in the files that have changed, and says whether all must be read again.
     fn watch(&mut self, studio: &mut Studio) -> bool {
         if self.watched_at.elapsed() < WATCH_INTERVAL {
             return false;
         }
         self.watched_at = Instant::now();
-        if self.stamps.iter().all(|(path, known)| news(path, *known).is_none()) {
+        let changed: Vec<_> =
+            self.stamps.iter().filter(|(path, known)| news(path, *known).is_some()).collect();
+        if changed.is_empty() {
             return false;
         }
+        // What the scene file itself says is in the recipe, so saving it does not tailor it again.
+        let is_only_its_own = changed.iter().all(|(path, _)| Some(path) == self.draft.path.as_ref());
         self.stamps = stamps(&self.draft.file);
         if let Err(error) = self.draft.refresh(studio.document.access()) {
             studio.messages.fail(&error);
             self.fault = Some(error);
             return false;
         }
-        true
+        !is_only_its_own || self.fault.is_some()
     }
 }

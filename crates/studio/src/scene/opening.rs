@@ -72,7 +72,9 @@ impl SceneWorkspace {
             return;
         }
         let may_go_on = match (&self.opening.arrival, self.unsaved()) {
-            (Some(Arrival::Outside(path, places)), _) => questions::may_read(ctx, "scene", &name_of(path), places),
+            (Some(Arrival::Outside(path, places)), _) => {
+                questions::may_read(ctx, "scene", &name_of(path), places)
+            }
             (_, Some(name)) => self.may_replace(ctx, studio, &name),
             _ => Some(true),
         };

@@ -52,16 +52,21 @@ impl Pairing {
     pub fn offer(&mut self, ctx: &egui::Context, studio: &mut Studio, opening: &mut Opening) -> bool {
         self.offered = self.offered.take().or_else(|| Job::finish(&mut self.job).flatten());
         let Some(pair) = &self.offered else { return false };
-        let ([is_taken, is_declined], is_dismissed) = widgets::dialog(ctx, "Pair these clips?", WIDTH, |ui| {
-            ui.label("They seem to have been captured together. In a scene, both are fitted to each other.");
-            list(ui, &pair.each_ref().map(|path| name_of(path)));
-            widgets::answers(ui, |ui| {
-                [widgets::primary_button(ui, "Pair them").clicked(), ui.button("Keep apart").clicked()]
-            })
-        });
+        let ([is_taken, is_declined], is_dismissed) =
+            widgets::dialog(ctx, "Pair these clips?", WIDTH, |ui| {
+                ui.label(
+                    "They seem to have been captured together. In a scene, both are fitted to each other.",
+                );
+                list(ui, &pair.each_ref().map(|path| name_of(path)));
+                widgets::answers(ui, |ui| {
+                    [widgets::primary_button(ui, "Pair them").clicked(), ui.button("Keep apart").clicked()]
+                })
+            });
         if is_taken {
             let mut file = SceneFile::pair(pair.each_ref());
-            file.actors.iter_mut().for_each(|actor| actor.character = studio.document.character_source().into());
+            file.actors
+                .iter_mut()
+                .for_each(|actor| actor.character = studio.document.character_source().into());
             studio.document.access().allow(file.files());
             opening.start_new(Draft::new(file, None, SceneFile::default()), studio);
         }
@@ -102,8 +107,11 @@ fn gaps(pair: &[PathBuf; 2], access: &Access) -> Option<Vec<f32>> {
     let times = frame_times(scene.duration(), RATE);
     let path = |performance: &Performance| -> Option<Vec<Vec3A>> {
         let (hips, mut player) = (performance.body().humanoid()?.hips, performance.player());
-        Some(times.iter().map(|&time| player.at(time).model()[hips.index()].translation.with_y(0.0)).collect())
+        Some(
+            times.iter().map(|&time| player.at(time).model()[hips.index()].translation.with_y(0.0)).collect(),
+        )
     };
-    let paths: Vec<_> = Performance::of_scene(&scene, Correction::Off).iter().map(path).collect::<Option<_>>()?;
+    let paths: Vec<_> =
+        Performance::of_scene(&scene, Correction::Off).iter().map(path).collect::<Option<_>>()?;
     Some(paths[0].iter().zip(&paths[1]).map(|(first, second)| first.distance(*second)).collect())
 }

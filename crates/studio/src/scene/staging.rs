@@ -30,7 +30,8 @@ pub(super) struct Recipe {
 impl Recipe {
     /// With what the user has chosen and edited elsewhere in the studio.
     pub fn new(file: &SceneFile, studio: &Studio) -> Self {
-        let unsaved = file.actors.iter().map(|actor| studio.document.unsaved_markup(actor.clip.as_ref()).cloned());
+        let unsaved =
+            file.actors.iter().map(|actor| studio.document.unsaved_markup(actor.clip.as_ref()).cloned());
         Self { file: file.clone(), unsaved: unsaved.collect(), cleans: studio.lineup.cleans }
     }
 

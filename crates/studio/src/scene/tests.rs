@@ -46,7 +46,8 @@ fn salsa(name: &str) -> Option<PathBuf> {
 
 #[test]
 fn a_built_in_scene_plays_before_it_is_tailored_and_exports_what_bake_would() {
-    let mut driver = Driver::launch(Launch { files: vec!["shaking-hands".into()], ..Launch::default() }, None);
+    let mut driver =
+        Driver::launch(Launch { files: vec!["shaking-hands".into()], ..Launch::default() }, None);
     let turn = std::sync::Arc::clone(&driver.studio().lineup.workers.turn);
     let held = turn.lock().unwrap();
     driver.wait_for("the scene", |driver| driver.shows("View of the scene, corrected"));
@@ -82,7 +83,8 @@ fn a_contact_stands_on_the_timeline_and_a_click_goes_to_it() {
     driver.click("Clip");
     driver.click("shaking-hands");
     driver.settle();
-    let scene = SceneFile::find("shaking-hands", &Access::default()).unwrap().load(&Access::default()).unwrap().scene;
+    let scene =
+        SceneFile::find("shaking-hands", &Access::default()).unwrap().load(&Access::default()).unwrap().scene;
     let contact = scene.contacts()[0];
     driver.click(&format!("a's right hand on b's right hand, {:.2} to {:.2} s", contact.from, contact.to));
     let transport = &driver.studio().transport;
@@ -132,7 +134,9 @@ fn markup_that_is_being_edited_counts_in_the_scene() {
     let (mut driver, _) = with_scene(CROWDED);
     driver.click("Edit the markup of bob");
     driver.settle();
-    assert!(driver.studio().document.source().clip.ends_with("wave.glb") && !driver.shows("View of the scene"));
+    assert!(
+        driver.studio().document.source().clip.ends_with("wave.glb") && !driver.shows("View of the scene")
+    );
     driver.studio().document.edit_markup("Stale", |markup| markup.length *= 2.0);
     driver.tab("Scene");
     driver.settle();
@@ -141,7 +145,8 @@ fn markup_that_is_being_edited_counts_in_the_scene() {
 
 #[test]
 fn only_captures_of_one_world_and_clock_are_a_pair() {
-    let (Some(lead), Some(follow), Some(other)) = (salsa("05_A"), salsa("05_B"), shared("data/mocap/cmu/02_01_walk.bvh"))
+    let (Some(lead), Some(follow), Some(other)) =
+        (salsa("05_A"), salsa("05_B"), shared("data/mocap/cmu/02_01_walk.bvh"))
     else {
         return;
     };
@@ -149,7 +154,10 @@ fn only_captures_of_one_world_and_clock_are_a_pair() {
     let copy = folder.path().join("copy.bvh");
     std::fs::write(&copy, std::fs::read(&lead).unwrap()).unwrap();
     let with = |second: &PathBuf| were_made_together(&[lead.clone(), second.clone()], &Access::default());
-    assert_eq!([&follow, &lead, &copy, &other, &"absent.bvh".into()].map(with), [true, false, false, false, false]);
+    assert_eq!(
+        [&follow, &lead, &copy, &other, &"absent.bvh".into()].map(with),
+        [true, false, false, false, false]
+    );
     for dance in ["02", "04", "12", "14"] {
         let pair = ["A", "B"].map(|dancer| salsa(&format!("{dance}_{dancer}")).unwrap());
         assert!(were_made_together(&pair, &Access::default()), "{dance}");

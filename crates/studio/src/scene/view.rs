@@ -47,8 +47,11 @@ impl SceneView {
         if menus.item(Menu::View, "Frame the scene", key(Key::A), true) {
             self.frame_all();
         }
-        let sides =
-            [("From the front", Key::Num4, 0.0), ("From the side", Key::Num5, FRAC_PI_2), ("From behind", Key::Num6, PI)];
+        let sides = [
+            ("From the front", Key::Num4, 0.0),
+            ("From the side", Key::Num5, FRAC_PI_2),
+            ("From behind", Key::Num6, PI),
+        ];
         for (name, digit, yaw) in sides {
             if menus.item(Menu::View, name, key(digit), true) {
                 self.steering.turn = (yaw, 0.0);
@@ -107,7 +110,8 @@ impl SceneView {
             sides.insert(0, (Correction::Off, "uncorrected", theme::FAULT));
         }
         let point = self.point_at(time, staging, level);
-        let shot = point.filter(|_| self.is_close).map_or(staging.shot, |at| staging.shot.close_on(at, CLOSE));
+        let shot =
+            point.filter(|_| self.is_close).map_or(staging.shot, |at| staging.shot.close_on(at, CLOSE));
         let rects = lineup::grid(room, sides.len(), staging.shot.aspect());
         let camera = self.steering.apply(shot.camera(&staging.slots.actors, time, rects[0].aspect_ratio()));
         let draw = |((own, caption, colour), rect): ((Correction, &str, _), Rect)| {
@@ -120,9 +124,14 @@ impl SceneView {
             }
             let actors = ensemble.actors.iter().zip(&poses).filter(|_| self.shows_slots);
             let mut dots: Vec<Dot> = actors.flat_map(|(actor, pose)| actor.slots(pose, time)).collect();
-            let mark = |center| Dot { center, radius: 0.014, color: theme::FAULT.to_array(), hidden_opacity: 0.8 };
+            let mark =
+                |center| Dot { center, radius: 0.014, color: theme::FAULT.to_array(), hidden_opacity: 0.8 };
             dots.extend(point.filter(|_| own == level).map(mark));
-            pane.draw(ui, &mut studio.graphics, Scene { figures: ensemble.figures(&poses), dots, ..Scene::new(camera) });
+            pane.draw(
+                ui,
+                &mut studio.graphics,
+                Scene { figures: ensemble.figures(&poses), dots, ..Scene::new(camera) },
+            );
             name_tags(&pane, staging, &poses);
             pane.tag(Align2::LEFT_TOP, [8.0, 8.0], caption, colour);
             if staging.ready(own).is_none() {
@@ -136,7 +145,11 @@ impl SceneView {
     /// Where the current finding is, while the playhead is on it and it is still found.
     fn point_at(&self, time: f32, staging: &Staging, level: Correction) -> Option<Vec3> {
         let (current, all) = (self.current.as_ref()?, staging.findings(level)?.as_ref().ok()?);
-        current.finding.point.map(Vec3::from).filter(|_| current.finding.time == time && all.contains(current))
+        current
+            .finding
+            .point
+            .map(Vec3::from)
+            .filter(|_| current.finding.time == time && all.contains(current))
     }
 }
 

@@ -48,8 +48,8 @@ impl Workspace for Shared {
         self.0.borrow_mut().clear_journal();
     }
 
-    fn offer_recovery(&mut self, ctx: &egui::Context, studio: &mut Studio) -> bool {
-        self.0.borrow_mut().offer_recovery(ctx, studio)
+    fn offer(&mut self, ctx: &egui::Context, studio: &mut Studio) -> bool {
+        self.0.borrow_mut().offer(ctx, studio)
     }
 }
 
