@@ -18,6 +18,7 @@ use super::measured_body::{MeasuredBody, axes};
 use super::notes::{ActNotes, Notes, PropNotes};
 use super::posed_body::PosedBody;
 use super::scenes::Scenes;
+use super::seated_act;
 
 /// How far along the fingers from the middle of the palm a hand closes, in metres.
 const FIST: f32 = 0.02;
@@ -32,12 +33,28 @@ pub(super) struct Act {
     pub grips: Vec<Affine3A>,
     /// For each hand, the spans in which it rests at the side.
     resting: [Vec<usize>; 2],
-    /// For each hand, the spans in which it touches the head, and those in which it lies on a thigh.
+    /// For each hand, the spans in which it touches the head.
     at_head: [Vec<usize>; 2],
-    at_thigh: [Vec<usize>; 2],
 }
 
 impl Act {
+    fn new(notes: ActNotes, original: Animation, character: &Character, all: &Notes, neutral: &MeasuredBody) -> Result<Self> {
+        let spans = |chosen: &dyn Fn(&str) -> bool| {
+            original.markup().hands.each_ref().map(|spans| {
+                let is_chosen = |&span: &usize| matches!(&spans[span].anchor, Anchor::Slot(slot) if chosen(slot));
+                (0..spans.len()).filter(is_chosen).collect()
+            })
+        };
+        Ok(Self {
+            animation: Animation::new(character, original.clip(), Some(original.markup()))?,
+            grips: notes.props.iter().map(|prop| grip(prop, &original, neutral)).collect(),
+            resting: spans(&|slot| all.basics.resting.iter().any(|start| slot.starts_with(start))),
+            at_head: spans(&|slot| neutral.slot(slot).is_some_and(|point| point.part == Part::Head)),
+            notes,
+            original,
+        })
+    }
+
     pub fn length(&self) -> f32 {
         self.animation.duration().max(1e-3)
     }
@@ -65,8 +82,9 @@ impl Act {
         self.weight_of(&self.at_head, Side::Left, time).max(self.weight_of(&self.at_head, Side::Right, time))
     }
 
-    pub fn on_thigh(&self, side: Side, time: f32) -> f32 {
-        self.weight_of(&self.at_thigh, side, time)
+    /// The numbers of the spans in which a hand hangs at the side.
+    pub fn resting(&self, side: Side) -> &[usize] {
+        &self.resting[side.index()]
     }
 
     fn weight_of(&self, lists: &[Vec<usize>; 2], side: Side, time: f32) -> f32 {
@@ -94,6 +112,8 @@ pub(super) struct ActLibrary {
     folders: Vec<PathBuf>,
     /// By name and by whether they are mirrored.
     acts: HashMap<(String, bool), Versions>,
+    /// By the addresses of a posture's act and of another that is played in it.
+    joined: HashMap<[usize; 2], Arc<Act>>,
     idle: Arc<Act>,
     pub scenes: Scenes,
     pub warnings: Vec<Error>,
@@ -103,8 +123,8 @@ impl ActLibrary {
     pub fn new(folders: &[PathBuf], neutral: Arc<MeasuredBody>) -> Result<Self> {
         let notes = Notes::load(folders)?;
         let idle = prepare(&notes.basics.idle, false, neutral.body.character(), &notes, folders, &neutral)?;
-        let (acts, scenes, warnings) = Default::default();
-        Ok(Self { notes, neutral, folders: folders.to_owned(), acts, idle: idle.into(), scenes, warnings })
+        let (acts, joined, scenes, warnings) = Default::default();
+        Ok(Self { notes, neutral, folders: folders.to_owned(), acts, joined, idle: idle.into(), scenes, warnings })
     }
 
     /// An act that is unknown or unreadable is the idle, and a warning.
@@ -116,6 +136,19 @@ impl ActLibrary {
         }
         let idle = self.notes.basics.idle.clone();
         self.try_act(&idle, false, character).ok().flatten().unwrap_or_else(|| self.idle.clone())
+    }
+
+    /// An act played `over` the posture of another.
+    pub fn joined(&mut self, base: &Arc<Act>, over: &Arc<Act>) -> Arc<Act> {
+        let join = || {
+            let lounges = base.notes.lounges && over.notes.work.is_none();
+            let notes = ActNotes { posture: base.notes.posture, lounges, ..over.notes.clone() };
+            let original = seated_act::joined(base, over, &self.neutral.body)?;
+            let act = Act::new(notes, original, over.animation.character(), &self.notes, &self.neutral)?;
+            Ok(Arc::new(Act { grips: over.grips.clone(), resting: over.resting.clone(), ..act }))
+        };
+        let entry = self.joined.entry([base, over].map(|act| Arc::as_ptr(act) as usize));
+        entry.or_insert_with(|| join().map_err(|error| self.warnings.push(error)).unwrap_or_else(|()| base.clone())).clone()
     }
 
     /// `None` if it has failed before.
@@ -147,30 +180,7 @@ fn prepare(
     if mirrored {
         original = mirror(&original)?;
     }
-    // The stage takes a hand to its work, so correction must not hold it where the work would be for the clip.
-    let mut markup = original.markup().clone();
-    for span in markup.hands.iter_mut().flatten().filter(|_| notes.work.is_some()) {
-        if span.anchor == Anchor::Hold(Hold::World) {
-            span.anchor = Anchor::Hold(Hold::Free);
-        }
-    }
-    let spans = |chosen: &dyn Fn(&str) -> bool| {
-        markup.hands.each_ref().map(|spans| {
-            let is_chosen = |&span: &usize| matches!(&spans[span].anchor, Anchor::Slot(slot) if chosen(slot));
-            (0..spans.len()).filter(is_chosen).collect()
-        })
-    };
-    let part = |slot: &str| neutral.slot(slot).map(|point| point.part);
-    let is_resting = |slot: &str| all.basics.resting.iter().any(|start| slot.starts_with(start));
-    Ok(Act {
-        animation: Animation::new(character, original.clip(), Some(&markup))?,
-        grips: notes.props.iter().map(|prop| grip(prop, &original, neutral)).collect(),
-        resting: spans(&is_resting),
-        at_head: spans(&|slot| part(slot) == Some(Part::Head)),
-        at_thigh: spans(&|slot| matches!(part(slot), Some(Part::Leg(..))) && !is_resting(slot)),
-        notes,
-        original,
-    })
+    Act::new(notes, original, character, all, neutral)
 }
 
 /// A file in some folder's `clips`, the last folder first; or else a clip of the house, or of the library.

@@ -1,7 +1,7 @@
 //! Acts life out: which clip, which prop, which seat, whose hand.
 //!
 //! ```text
-//! World ─► Cue ─► PhasePlan ─► Tracks ─► corrected pose ─► seat, lean, feet, gaze, hands ─► PosedSim, Props
+//! World ─► Cue ─► PhasePlan ─► Tracks ─► tailored pose ─► feet, gaze, props ─► PosedSim, Props
 //!                 once a phase           every frame
 //! ```
 
@@ -23,7 +23,7 @@ use glam::{Affine3A, Vec3};
 use crate::act_library::ActLibrary;
 use crate::measured_body::MeasuredBody;
 use crate::mixer::{Mixer, Tailor};
-use crate::phase_plan::Partner;
+use crate::phase_plan::{Partner, PhasePlan};
 use crate::reading::FurnitureShapes;
 use crate::sim_state::{Clock, PoseContext, SimState};
 use crate::{Cue, Prop, TailoringMode, dressing, hands, reading};
@@ -90,6 +90,27 @@ impl Animator {
     pub fn update(&mut self, world: &World, between: f32) {
         let cues = reading::cues(world, &mut self.shapes);
         self.perform(&cues, world.tick, between);
+        self.look_ahead(world);
+    }
+
+    /// Starts tailoring what each Sim who has just set off will do when it arrives.
+    fn look_ahead(&mut self, world: &World) {
+        let has_workers = matches!(self.tailor, Tailor::Workers(_));
+        for sim in world.sims.iter().filter(|sim| has_workers && sim.phase.kind == PhaseKind::Walk) {
+            let Some(state) = self.states.get_mut(&sim.id) else { continue };
+            if state.foreseen.replace(sim.phase.start) == Some(sim.phase.start) {
+                continue;
+            }
+            let measured = state.measured.clone();
+            let other = sim.partner().and_then(|id| Some((&*self.states.get(&id)?.measured, &world[id])));
+            for there in reading::arrivals(world, sim) {
+                let cue = reading::cue(world, &there, &mut self.shapes);
+                let partner =
+                    other.map(|(measured, other)| Partner { measured, position: other.position, is_second: other.id > sim.id });
+                let plan = PhasePlan::new(&cue, &measured, partner, &mut self.library);
+                plan.tracks().for_each(|track| self.tailor.prepare(&measured, track));
+            }
+        }
     }
 
     /// Poses these Sims, and no others, `between` of the way from `tick` to the next. A Sim eases from where it

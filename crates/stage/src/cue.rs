@@ -1,8 +1,8 @@
 //! What the stage is told about one Sim. It is all that the acting knows of the world.
 
 use std::path::Path;
-use std::sync::Arc;
 
+use akimbo_core::contact::{ObjectMesh, SceneObject};
 use akimbo_life::catalogue::Posture;
 use akimbo_life::lot::ObjectId;
 use akimbo_life::person::{Age, Look};
@@ -57,8 +57,7 @@ pub struct Seat {
 #[derive(Clone)]
 pub struct Furniture {
     pub object: ObjectId,
-    /// Its surface, from `depth_map::sample_surface`.
-    pub points: Arc<[Vec3]>,
+    pub mesh: ObjectMesh,
     pub placement: Affine3A,
 }
 
@@ -86,12 +85,13 @@ impl<'a> Cue<'a> {
         }
     }
 
-    /// The points of the chosen furniture that are within reach of a space's origin, in that space.
-    pub(super) fn surroundings(&self, space: Affine3A, chosen: impl Fn(ObjectId) -> bool) -> Vec<Vec3> {
-        let points = self.furniture.iter().filter(|piece| chosen(piece.object)).flat_map(|piece| {
-            let into = space.inverse() * piece.placement;
-            piece.points.iter().map(move |&point| into.transform_point3(point))
-        });
-        points.filter(|point| point.x.abs() < 1.2 && point.z.abs() < 1.6).collect()
+    /// Its furniture in some space, with what it is seated on first.
+    pub(super) fn surroundings(&self, space: Affine3A) -> Vec<SceneObject> {
+        let mut pieces: Vec<&Furniture> = self.furniture.iter().collect();
+        pieces.sort_by_key(|piece| self.seat.is_none_or(|seat| seat.object != piece.object));
+        let object = |(number, piece): (usize, &Furniture)| {
+            SceneObject::new(&number.to_string(), &piece.mesh, space.inverse() * piece.placement)
+        };
+        pieces.into_iter().enumerate().map(object).collect()
     }
 }

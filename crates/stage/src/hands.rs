@@ -1,4 +1,4 @@
-//! Takes hands to their work, to each other and to the mouth, and puts props in them.
+//! Puts props in hands, and takes them to the mouth.
 
 use std::path::{Path, PathBuf};
 
@@ -48,23 +48,13 @@ impl<'a> Playing<'a> {
     }
 }
 
-/// Each palm as its own side's thigh carries it.
-pub(super) fn on_thighs(posed: &PosedBody) -> [Palm; 2] {
-    Side::BOTH.map(|side| {
-        posed.palm(side).carried(posed.palette[posed.measured.rig.legs[side.index()].upper.index()].inverse())
-    })
-}
-
-/// Everything that the hands do without a partner. `laps` is `on_thighs` from before the legs were fitted.
-pub(super) fn place(posed: &mut PosedBody, original: &PosedBody, playing: Playing, laps: [Palm; 2]) {
+/// Keeps what the hands hold level, between them, and at the slot that it meets.
+pub(super) fn place(posed: &mut PosedBody, original: &PosedBody, playing: Playing) {
     let before = Side::BOTH.map(|side| posed.palm(side));
     let made = Side::BOTH.map(|side| original.palm(side));
     let mut goals = before;
     for side in Side::BOTH {
         let goal = &mut goals[side.index()];
-        let lap =
-            laps[side.index()].carried(posed.palette[posed.measured.rig.legs[side.index()].upper.index()]);
-        *goal = goal.lerp(lap, playing.weight(side, |track| track.act.on_thigh(side, track.time)));
         // What is in the hand keeps the attitude that the clip gives it, so that nothing spills.
         let holds = |track: &Track| {
             track.layer == Layer::Arms || track.act.notes.props.iter().any(|prop| prop.hand == Some(side))
@@ -82,13 +72,6 @@ pub(super) fn place(posed: &mut PosedBody, original: &PosedBody, playing: Playin
     for (track, share) in playing.each() {
         for side in Side::BOTH {
             let (goal, share) = (&mut goals[side.index()], share.hands[side.index()]);
-            if let Some(work) = track.work {
-                let into = playing.root.space().inverse() * work;
-                let there = Palm { at: into.transform_point3(made[side.index()].at), ..made[side.index()] };
-                let holds = |hold| track.act.holds(side, track.time, hold);
-                let held = holds(Hold::World).max(holds(Hold::Spacing));
-                *goal = goal.lerp(there, share * held);
-            }
             for (prop, grip) in
                 track.act.notes.props.iter().zip(&track.act.grips).filter(|(prop, _)| prop.hand == Some(side))
             {
@@ -104,11 +87,6 @@ pub(super) fn place(posed: &mut PosedBody, original: &PosedBody, playing: Playin
         if goal.at.distance(before.at) > 1e-4 || goal.axes.angle_between(before.axes) > 2e-3 {
             posed.place_palm(side, goal);
         }
-        let at_work = playing
-            .weight(side, |track| track.work.map_or(0.0, |_| track.act.holds(side, track.time, Hold::World)));
-        let girth = (posed.measured.girth / posed.measured.arms - original.measured.girth).max(0.0);
-        // Elbows go out round a large belly.
-        posed.swing_elbow(side, -side.sign() * (3.0 * girth).min(0.7) * at_work);
     }
 }
 

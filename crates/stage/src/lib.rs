@@ -5,7 +5,6 @@ mod animator;
 pub mod babble;
 pub mod comic;
 mod cue;
-mod depth_map;
 mod dressing;
 mod face;
 mod feet;
@@ -21,6 +20,7 @@ mod posed_body;
 mod reading;
 pub mod scenery;
 mod scenes;
+mod seated_act;
 mod seat;
 mod sim_state;
 #[cfg(test)]

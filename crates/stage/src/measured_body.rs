@@ -10,7 +10,7 @@ use akimbo_render::Model;
 use glam::{Affine3A, Mat3, Quat, Vec3};
 
 /// Metres between the points that stand for the skin.
-pub(super) const SPACING: f32 = 0.03;
+const SPACING: f32 = 0.03;
 /// The leg length and the arm length, in metres, of the body that clips are made on.
 const NEUTRAL_LEG: f32 = 0.82;
 const NEUTRAL_ARM: f32 = 0.53;
@@ -42,10 +42,6 @@ pub(super) struct MeasuredBody {
     pub model: Model,
     /// For each joint, itself and all that hang from it.
     pub branches: Vec<Vec<JointId>>,
-    /// All but the arms.
-    pub points: Vec<SkinPoint>,
-    /// The back and the seat, which are sat and lain on.
-    pub back: Vec<SkinPoint>,
     pub hands: [Hand; 2],
     /// Under each foot at rest, the heel and the ball.
     pub soles: [[Vec3; 2]; 2],
@@ -54,9 +50,12 @@ pub(super) struct MeasuredBody {
     /// Its legs and its arms over those that clips are made on.
     pub stride: f32,
     pub arms: f32,
-    /// Half the trunk's width, and the greatest Z of it.
+    /// Half the trunk's width, and how far it reaches before and behind the hips.
     pub girth: f32,
     pub front: f32,
+    pub back: f32,
+    /// Half the width of all but the arms.
+    widest: f32,
     /// To the top of the skull, and of the hair or the hat.
     pub height: f32,
     pub crown: f32,
@@ -70,12 +69,6 @@ impl MeasuredBody {
         let model = Model::new(&body);
         let meshes = model.meshes();
         let points = points(meshes, &rig);
-        let hips = skeleton.position(rig.hips);
-        let is_back = |point: &&SkinPoint| match point.part {
-            Part::Trunk => point.normal.z < 0.2,
-            Part::Leg(_, Segment::Upper) => point.normal.z < 0.2 && point.at.y > 0.8 * hips.y,
-            _ => false,
-        };
         let branch = |top| skeleton.ids().filter(|&joint| skeleton.is_under(joint, top)).collect();
         let sole = |side: Side| {
             let ankle = skeleton.position(rig.legs[side.index()].end).with_y(0.0);
@@ -87,7 +80,8 @@ impl MeasuredBody {
         let trunk = points.iter().filter(|point| point.part == Part::Trunk);
         Ok(Self {
             branches: skeleton.ids().map(branch).collect(),
-            back: points.iter().filter(is_back).copied().collect(),
+            back: trunk.clone().map(|point| -point.at.z).fold(0.0, f32::max),
+            widest: points.iter().map(|point| point.at.x.abs()).fold(0.0, f32::max),
             soles: Side::BOTH.map(sole),
             treads: Side::BOTH.map(|side| tread(meshes, &rig, side)),
             stride: rig.legs[0].length(skeleton) / NEUTRAL_LEG,
@@ -97,7 +91,6 @@ impl MeasuredBody {
             height: points.iter().map(|point| point.at.y).fold(0.0, f32::max),
             crown: meshes.iter().flat_map(|mesh| &mesh.positions).map(|at| at.y).fold(0.0, f32::max),
             hands,
-            points,
             model,
             rig,
             body,
@@ -120,11 +113,10 @@ impl MeasuredBody {
 
     /// Rounded to centimetres, so that every machine saves the same.
     pub fn physique(&self) -> Physique {
-        let widest = self.points.iter().map(|point| point.at.x.abs()).fold(0.0, f32::max);
         let shoulder = self.rest(self.rig.arms[0].limb.upper).x.abs();
         let rounded = |value: f32| (value * 100.0).round() / 100.0;
         Physique {
-            radius: rounded(widest.max(shoulder + 0.05).clamp(0.05, 1.0)),
+            radius: rounded(self.widest.max(shoulder + 0.05).clamp(0.05, 1.0)),
             height: rounded(self.height.clamp(0.3, 4.0)),
             // A walk's natural speed goes with the root of the legs' length.
             speed: rounded((PACE * self.stride.sqrt()).clamp(0.2, 5.0)),

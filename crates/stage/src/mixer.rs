@@ -29,8 +29,6 @@ pub(super) enum Tailor {
     Workers(TailoringCache),
     /// Each entry keeps its body alive, and so keeps its address from being used again.
     Here(HashMap<(usize, usize), (akimbo_core::Body, Tailoring)>, HashMap<usize, SceneTailoring>),
-    /// For measuring the trunk, which tailoring hardly moves.
-    Without,
 }
 
 impl Tailor {
@@ -39,6 +37,15 @@ impl Tailor {
             TailoringMode::Background => Self::Workers(TailoringCache::new(1, TAILORING_BYTES)),
             TailoringMode::Blocking => Self::Here(HashMap::new(), HashMap::new()),
         }
+    }
+
+    /// Starts on a track that will soon be played.
+    pub fn prepare(&mut self, measured: &MeasuredBody, track: &Track) {
+        match (self, &track.part) {
+            (Self::Workers(cache), Some(part)) => cache.prepare_scene(&part.scene),
+            (Self::Workers(cache), None) => cache.prepare(&measured.body, &track.act.animation),
+            (Self::Here(..), _) => false,
+        };
     }
 
     fn sample(&mut self, measured: &MeasuredBody, track: &Track, pose: &mut Pose) {
@@ -59,7 +66,6 @@ impl Tailor {
                 let (_, tailoring) = entry.or_insert_with(|| (body.clone(), tailor(body, animation)));
                 tailoring.sample(track.time, 1.0, pose);
             }
-            (Self::Without, _) => animation.sample(track.time, pose),
         }
     }
 }
@@ -82,11 +88,9 @@ pub(super) struct Track {
     /// Seconds into the clip, and how many pass in a second.
     pub time: f32,
     pub rate: f32,
-    /// From the clip's space to the world, for hands and props at its work.
+    /// From the clip's space to the world, for props that lie at its work.
     pub work: Option<Affine3A>,
-    /// Radians of lean and metres of crouch, at the height of the act.
-    pub effort: [f32; 2],
-    /// Its part in a scene, if it has company.
+    /// Its part in a scene, if it has a partner or furniture to mind.
     pub part: Option<Part>,
     /// Tells two playings of one act apart.
     pub serial: u32,
@@ -102,7 +106,6 @@ impl Track {
             time,
             rate: 1.0,
             work: None,
-            effort: [0.0; 2],
             part: None,
             serial: 0,
             progress: 1.0,
@@ -110,7 +113,8 @@ impl Track {
     }
 
     fn is(&self, other: &Self) -> bool {
-        Arc::ptr_eq(&self.act, &other.act) && (self.layer, self.serial) == (other.layer, other.serial)
+        let scene = |track: &Self| track.part.as_ref().map(|part| part.scene.identity());
+        Arc::ptr_eq(&self.act, &other.act) && (self.layer, self.serial) == (other.layer, other.serial) && scene(self) == scene(other)
     }
 
     pub fn weight(&self) -> f32 {
@@ -228,6 +232,13 @@ impl Mixer {
         PosedBody::new(measured, &self.frame)
     }
 
+    /// One track on a body, with its rotations copied.
+    pub fn untailored<'a>(&mut self, measured: &'a MeasuredBody, track: &Track) -> PosedBody<'a> {
+        track.act.animation.sample(track.time, &mut self.pose);
+        self.frame.solve_uncorrected(&measured.body, &self.pose);
+        PosedBody::new(measured, &self.frame)
+    }
+
     /// The tracks as they were made.
     pub fn original<'a>(&mut self, neutral: &'a MeasuredBody, tracks: &[Track]) -> PosedBody<'a> {
         self.mix(tracks, |track, pose| track.act.original.sample(track.time, pose));
@@ -249,31 +260,4 @@ impl Mixer {
             self.masks.lay(&mut self.pose, &self.next, track.layer, (&track.act, track.time), share);
         }
     }
-}
-
-/// One body and the original at the same moment of a rehearsal.
-pub(super) struct RehearsedPose<'a> {
-    pub posed: PosedBody<'a>,
-    pub original: PosedBody<'a>,
-    /// Seconds into the last track.
-    pub time: f32,
-}
-
-/// Plays tracks through, out of sight, at `count` moments of the last one.
-pub(super) fn rehearse<'a>(
-    measured: &'a MeasuredBody,
-    neutral: &'a MeasuredBody,
-    tracks: &[Track],
-    count: usize,
-) -> Vec<RehearsedPose<'a>> {
-    let [mut own, mut original] = [measured, neutral].map(|measured| Mixer::new(measured.body.character()));
-    let mut tracks = tracks.to_vec();
-    let length = tracks.last().map_or(0.0, |track| track.act.length());
-    let moment = |step: usize| {
-        let time = length * (step as f32 + 0.5) / count as f32;
-        tracks.iter_mut().for_each(|track| track.time = time);
-        let posed = own.pose(measured, &tracks, &mut Tailor::Without);
-        RehearsedPose { posed, original: original.original(neutral, &tracks), time }
-    };
-    (0..count).map(moment).collect()
 }

@@ -1,8 +1,9 @@
-//! Decides, from a cue, which acts a Sim plays and where it stands to play them.
+//! Decides, from a cue, which acts a Sim plays, in which scenes, and where it stands to play them.
 
 use std::sync::Arc;
 
-use akimbo_core::rig::{Side, smoothstep};
+use akimbo_core::contact::{Direction, SceneObject};
+use akimbo_core::rig::smoothstep;
 use akimbo_life::catalogue::Posture;
 use akimbo_life::sim::PhaseKind;
 use akimbo_life::time::SECONDS_PER_TICK;
@@ -10,19 +11,17 @@ use glam::{Affine3A, Vec2, Vec3};
 
 use super::act_library::{Act, ActLibrary};
 use super::cue::{Cue, Seat};
-use super::depth_map::{DepthMap, height};
 use super::floor_pose::{FloorPose, heading, on_floor};
-use super::hands;
 use super::measured_body::MeasuredBody;
-use super::mixer::{Layer, Mixer, Track, rehearse};
+use super::mixer::{Layer, Mixer, Track};
 use super::notes::{Basics, Settling};
-use super::seat::{SeatShape, Seating};
-use super::work::{self, Task};
+use super::seat::Seating;
+use super::work;
 
-/// How many moments of an act are measured to fit it.
-const REHEARSED: usize = 9;
 /// Metres: a Sim whom life has moved further than this from its stance gives the stance up.
 const FURTHEST: f32 = 1.3;
+/// The steps in which furniture passes one who gets in or out.
+const PATH: usize = 72;
 
 /// The other Sim of an act for two.
 pub(super) struct Partner<'a> {
@@ -34,10 +33,14 @@ pub(super) struct Partner<'a> {
 
 /// What is worked out once for each phase.
 pub(super) struct PhasePlan {
-    pub seat: Option<Arc<SeatShape>>,
-    pub seating: Seating,
-    /// The act that life names, with all that fits it.
+    pub seat: Option<Seating>,
+    /// What is added to the place of one who lies.
+    lying: Vec3,
+    /// The act that life names, and what is played when there is none.
     act: Option<Track>,
+    rest: Track,
+    /// The ways into or out of each posture.
+    changes: Vec<(Posture, Track)>,
     /// Where the root stands, if not where life has it.
     pub root: Option<FloorPose>,
 }
@@ -55,19 +58,15 @@ fn posture(cue: &Cue) -> Posture {
 }
 
 impl PhasePlan {
-    pub fn new(
-        cue: &Cue,
-        measured: &MeasuredBody,
-        partner: Option<Partner>,
-        seat: Option<Arc<SeatShape>>,
-        library: &mut ActLibrary,
-    ) -> Self {
-        let mut plan = Self { seat, seating: Seating::default(), act: None, root: None };
+    pub fn new(cue: &Cue, measured: &MeasuredBody, partner: Option<Partner>, library: &mut ActLibrary) -> Self {
+        let seat = cue.seat.filter(|seat| seat.posture != Posture::Stand).map(|seat| Seating::new(cue, &seat, measured));
+        let rest = settling(seat.as_ref(), posture(cue), |clips| &clips.rest, measured, library);
+        let mut plan = Self { seat, lying: Vec3::ZERO, act: None, rest, changes: Vec::new(), root: None };
         let named =
             cue.phase.clip.as_deref().filter(|_| matches!(cue.phase.kind, PhaseKind::Play | PhaseKind::Idle));
         plan.act = named.map(|name| plan.track_for(name, cue, measured, library));
-        if let Some(shape) = plan.seat.clone() {
-            plan.fit_seat(&shape, cue, measured, library);
+        if plan.seat.is_some() {
+            plan.take_seat(cue, measured, library);
         } else if let Some((track, partner)) = plan.act.as_mut().zip(partner)
             && let Some(apart) = track.act.notes.apart
         {
@@ -78,16 +77,22 @@ impl PhasePlan {
             let middle = FloorPose { at: own.midpoint(other), yaw: heading(other - own) };
             plan.root = Some(middle.moved(Vec3::NEG_Z * apart.0 / 2.0));
         } else if let Some(track) = &mut plan.act {
-            plan.root = fit_standing(track, cue, measured, library);
+            plan.root = work::stand(track, cue, measured, library);
         }
         plan
     }
 
+    /// Those that it plays first.
+    pub fn tracks(&self) -> impl Iterator<Item = &Track> {
+        let rest = self.changes.is_empty().then_some(&self.rest);
+        self.changes.iter().map(|(_, track)| track).chain(self.act.as_ref().or(rest))
+    }
+
     fn track_for(&self, name: &str, cue: &Cue, measured: &MeasuredBody, library: &mut ActLibrary) -> Track {
-        let is_mirrored = |act: &Act| act.notes.posture == Posture::Lie && self.is_mirrored();
+        let seat = self.seat.as_ref();
+        let is_mirrored = |act: &Act| act.notes.posture == Posture::Lie && seat.is_some_and(Seating::is_mirrored);
         let mut act = library.act(name, false, measured.body.character());
-        let lacks_table =
-            self.seat.as_ref().is_none_or(|seat| seat.table.is_none()) && act.notes.work.is_some();
+        let lacks_table = seat.is_none_or(|seat| seat.table.is_none()) && act.notes.work.is_some();
         if let Some(instead) =
             act.notes.instead.clone().filter(|_| act.notes.posture != posture(cue) || lacks_table)
         {
@@ -95,79 +100,67 @@ impl PhasePlan {
         } else if is_mirrored(&act) {
             act = library.act(name, true, measured.body.character());
         }
-        let is_soaking =
-            posture(cue) == Posture::Lie && self.seat.as_ref().is_some_and(|seat| seat.is_hollow());
-        let layer =
-            if act.notes.posture == posture(cue) && !is_soaking { Layer::Whole } else { Layer::Upper };
+        let is_whole = act.notes.posture == posture(cue) && seat.is_none_or(|seat| !seat.is_hollow);
+        if !is_whole && seat.is_some() {
+            act = library.joined(&self.rest.act, &act);
+        }
         // The clip is played a little faster or slower, so that it ends with the phase.
         let laps = cue.phase.length as f32 * SECONDS_PER_TICK / act.length();
         let whole = if act.is_looped() { laps.round().max(1.0) } else { 1.0 };
         let is_fitted = laps > 0.0 && act.notes.then.is_none() && act.notes.speed.is_none();
         let rate = if is_fitted { (whole / laps).clamp(0.7, 1.7) } else { 1.0 };
-        let mut track = Track::new(act, layer, 0.0);
+        let mut track = Track::new(act, if is_whole || seat.is_some() { Layer::Whole } else { Layer::Upper }, 0.0);
         (track.rate, track.serial) = (rate, cue.phase.start);
         track
     }
 
-    fn is_mirrored(&self) -> bool {
-        self.seat.as_ref().is_some_and(|seat| seat.is_mirrored())
-    }
-
-    /// One of the clips for getting into, staying in or leaving a posture.
-    fn settling(
-        &self,
-        posture: Posture,
-        clip: fn(&Settling) -> &String,
-        measured: &MeasuredBody,
-        library: &mut ActLibrary,
-    ) -> Arc<Act> {
-        let Basics { idle, sit, lie, soak, .. } = &library.notes.basics;
-        let name = match posture {
-            Posture::Stand => idle,
-            Posture::Sit => clip(sit),
-            Posture::Lie if self.seat.as_ref().is_some_and(|seat| seat.is_hollow()) => clip(soak),
-            Posture::Lie => clip(lie),
-        };
-        library.act(&name.clone(), posture == Posture::Lie && self.is_mirrored(), measured.body.character())
-    }
-
-    fn fit_seat(&mut self, shape: &SeatShape, cue: &Cue, measured: &MeasuredBody, library: &mut ActLibrary) {
-        let neutral = library.neutral.clone();
-        let mut rest = |posture| {
-            Track::new(self.settling(posture, |clips| &clips.rest, measured, library), Layer::Whole, 0.0)
-        };
+    /// Gives each track its scene.
+    fn take_seat(&mut self, cue: &Cue, measured: &MeasuredBody, library: &mut ActLibrary) {
+        let Some(seat) = &self.seat else { return };
         if posture(cue) == Posture::Lie {
-            let (sit, lie) = (rest(Posture::Sit), rest(Posture::Lie));
-            self.seating = shape.fit(&mut rehearse(measured, &neutral, &[sit], 1), false);
-            for moment in rehearse(measured, &neutral, &[lie], 1) {
-                shape.fit_lying(&mut self.seating, &moment.posed);
-            }
-            return;
+            let head = Mixer::new(measured.body.character()).untailored(measured, &self.rest).at(measured.rig.head);
+            self.lying = seat.to_pillow(measured, head);
         }
-        let under =
-            self.act.as_ref().is_none_or(|track| track.layer != Layer::Whole).then(|| rest(Posture::Sit));
-        let tracks: Vec<Track> = under.into_iter().chain(self.act.clone()).collect();
-        let mut moments = rehearse(measured, &neutral, &tracks, REHEARSED);
-        let lounges =
-            tracks[0].act.notes.lounges && tracks.iter().all(|track| track.act.notes.work.is_none());
-        self.seating = shape.fit(&mut moments, lounges);
-        let Some((track, made)) =
-            self.act.as_mut().and_then(|track| work_point(track, cue, library).map(|made| (track, made)))
-        else {
-            return;
+        let directed = |act: &Act| Direction { seat: Some(seat.surface), lounges: act.notes.lounges && seat.table.is_none(), work: None };
+        let furniture = |timeline: SeatTimeline| {
+            let (root, chair) = in_seat(seat, self.lying, FloorPose::default(), SeatTimeline { approach: 1.0, ..timeline });
+            let mut objects = cue.surroundings(Affine3A::IDENTITY);
+            objects.iter_mut().take(1).for_each(|own| own.placement = chair * own.placement);
+            objects.iter_mut().for_each(|object| object.placement = root.space().inverse() * object.placement);
+            (root, objects)
         };
-        let root = shape.home.to_local(shape.seated(&self.seating).at);
-        // A plate goes on the table, as far in from the edge as the clip has it.
-        let at_table =
-            shape.table.map(|edge| edge + Vec3::new(made.x, 0.0, (made.z + 0.11).clamp(0.14, 0.3)));
-        let lies_on_table = track.act.notes.props.iter().any(|prop| prop.hand.is_none());
-        let point = cue.hands.map(|hands| shape.home.to_local(hands));
-        let point = if lies_on_table { at_table.or(point) } else { point.or(at_table) };
-        let work = point.map_or(root + Vec3::Z * work::paunch(measured, &neutral), |point| point - made);
-        if point.is_some() || track.layer == Layer::Whole {
-            let task = Task { root, retreat: 0.0, may_crouch: false, work, ahead: &shape.ahead };
-            let stance = work::fit(track, &moments, &task);
-            (track.work, track.effort) = (Some(shape.home.moved(stance.work).space()), stance.effort);
+        let timeline = |inside: f32| SeatTimeline::new(posture(cue), seat.is_sideways(), inside);
+        let (root, objects) = furniture(timeline(1.0));
+        self.rest.part = library.scenes.alone((measured, &self.rest.act), directed(&self.rest.act), objects.clone());
+        if let Some(track) = &mut self.act {
+            let work = work::point(track, cue, library).map(|made| {
+                // A plate goes on the table, as far in from the edge as the clip has it.
+                let place = Vec3::new(made.x, 0.0, (made.z + 0.11).clamp(0.14, 0.3));
+                let at_table = seat.table.map(|edge| seat.home.to_world(edge + place));
+                let lies_on_table = track.act.notes.props.iter().any(|prop| prop.hand.is_none());
+                let point = if lies_on_table { at_table.or(cue.hands) } else { cue.hands.or(at_table) };
+                point.map_or(Vec3::Z * work::paunch(measured, &library.neutral), |point| root.to_local(point) - made)
+            });
+            track.work = work.map(|work| root.moved(work).space());
+            track.part = library.scenes.alone((measured, &track.act), Direction { work, ..directed(&track.act) }, objects);
+        }
+
+        let is_leaving = cue.phase.kind == PhaseKind::Exit;
+        for (posture, [from, to]) in SeatTimeline::changes(posture(cue), seat.is_sideways()) {
+            if !is_leaving && cue.phase.kind != PhaseKind::Enter {
+                break;
+            }
+            let clip: fn(&Settling) -> &String = if is_leaving { |clips| &clips.leave } else { |clips| &clips.enter };
+            let (mut track, (from, to)) = (settling(Some(seat), posture, clip, measured, library), if is_leaving { (to, from) } else { (from, to) });
+            let steps: Vec<Vec<SceneObject>> =
+                (0..=PATH).map(|step| furniture(timeline(from + (to - from) * step as f32 / PATH as f32)).1).collect();
+            let passing = |(index, object): (usize, &SceneObject)| SceneObject {
+                path: steps.iter().map(|step| step[index].placement).collect(),
+                ..object.clone()
+            };
+            let objects = steps[0].iter().enumerate().map(passing).collect();
+            track.part = library.scenes.alone((measured, &track.act), directed(&track.act), objects);
+            self.changes.push((posture, track));
         }
     }
 
@@ -187,31 +180,28 @@ impl PhasePlan {
             PhaseKind::Exit => (1.0 - elapsed / length).max(0.0),
             _ => 1.0,
         };
-        let mut rest = |posture| {
-            Track::new(self.settling(posture, |clips| &clips.rest, measured, library), Layer::Whole, idle)
+        let at = |track: &Track, time: f32| {
+            let mut track = track.clone();
+            track.time = time;
+            vec![track]
         };
         let mut direction = FramePlan {
-            tracks: vec![rest(posture(cue))],
+            tracks: at(&self.rest, idle),
             root: self.root.filter(|root| root.at.distance(walker.at) < FURTHEST).unwrap_or(walker),
             chair: Affine3A::IDENTITY,
         };
         match (&self.seat, cue.seat) {
-            (Some(shape), _) => {
-                let (standing, timeline) =
-                    (rest(Posture::Stand), SeatTimeline::new(posture(cue), shape.is_sideways(), inside));
+            (Some(seat), _) => {
+                let timeline = SeatTimeline::new(posture(cue), seat.is_sideways(), inside);
                 let is_leaving = cue.phase.kind == PhaseKind::Exit;
-                let front = shape.way_in(&self.seating, walker, 1.0, 0.0).0.yaw;
+                let front = seat.way_in(walker, 1.0, 0.0).0.yaw;
                 let entry = if is_leaving { FloorPose { yaw: front, ..walker } } else { walker };
-                (direction.root, direction.chair) =
-                    shape.way_in(&self.seating, entry, timeline.approach, timeline.tuck);
-                if let Some((posture, done)) = timeline.change.filter(|_| inside < 1.0) {
-                    let clip: fn(&Settling) -> &String =
-                        if is_leaving { |clips| &clips.leave } else { |clips| &clips.enter };
-                    let act = self.settling(posture, clip, measured, library);
-                    let time = act.length() * if is_leaving { 1.0 - done } else { done };
-                    direction.tracks = vec![Track::new(act, Layer::Whole, time)];
+                (direction.root, direction.chair) = in_seat(seat, self.lying, entry, timeline);
+                let change = |(posture, done): (Posture, f32)| Some((&self.changes.iter().find(|it| it.0 == posture)?.1, done));
+                if let Some((track, done)) = timeline.change.and_then(change) {
+                    direction.tracks = at(track, track.act.length() * if is_leaving { 1.0 - done } else { done });
                 } else if inside < 1.0 {
-                    direction.tracks = vec![standing];
+                    direction.tracks = at(&settling(None, Posture::Stand, |clips| &clips.rest, measured, library), idle);
                 }
             }
             (None, Some(Seat { point, facing, .. })) => {
@@ -233,12 +223,47 @@ impl PhasePlan {
         if track.time > track.act.length() + 0.2 && !track.act.is_looped() {
             track.time -= track.act.length();
             track.act = library.act(track.act.notes.then.as_deref()?, false, measured.body.character());
+            if self.seat.is_some() && track.act.notes.posture != self.rest.act.notes.posture {
+                track.act = library.joined(&self.rest.act, &track.act);
+            }
+            let scene = track.part.take().map(|part| part.scene).filter(|scene| scene.actors().len() == 1);
+            track.part = scene.and_then(|scene| {
+                library.scenes.alone((measured, &track.act), scene.actors()[0].direction, scene.objects().to_vec())
+            });
         }
         Some(track)
     }
 }
 
+/// One of the clips for getting into, staying in or leaving a posture.
+fn settling(
+    seat: Option<&Seating>,
+    posture: Posture,
+    clip: fn(&Settling) -> &String,
+    measured: &MeasuredBody,
+    library: &mut ActLibrary,
+) -> Track {
+    let Basics { idle, sit, lie, soak, .. } = &library.notes.basics;
+    let name = match posture {
+        Posture::Stand => idle,
+        Posture::Sit => clip(sit),
+        Posture::Lie if seat.is_some_and(|seat| seat.is_hollow) => clip(soak),
+        Posture::Lie => clip(lie),
+    };
+    let is_mirrored = posture == Posture::Lie && seat.is_some_and(Seating::is_mirrored);
+    let act: Arc<Act> = library.act(&name.clone(), is_mirrored, measured.body.character());
+    Track::new(act, Layer::Whole, 0.0)
+}
+
+/// The root, and what moves the seat, on the way in from `entry`.
+fn in_seat(seat: &Seating, lying: Vec3, entry: FloorPose, timeline: SeatTimeline) -> (FloorPose, Affine3A) {
+    let (root, chair) = seat.way_in(entry, timeline.approach, timeline.tuck);
+    let lain = timeline.change.filter(|change| change.0 == Posture::Lie).map_or(0.0, |(_, done)| smoothstep(0.3, 0.8, done));
+    (root.moved(lying * lain), chair)
+}
+
 /// How far along each part of the way into a seat is.
+#[derive(Clone, Copy)]
 struct SeatTimeline {
     approach: f32,
     /// The posture that is being taken, and the share of its clip that is done.
@@ -247,77 +272,27 @@ struct SeatTimeline {
 }
 
 impl SeatTimeline {
+    /// Each posture that is taken on the way, with the shares of the whole from and to which it is.
+    fn changes(posture: Posture, is_sideways: bool) -> impl DoubleEndedIterator<Item = (Posture, [f32; 2])> {
+        let sits = match posture {
+            Posture::Lie => [0.13, 0.45],
+            _ if is_sideways => [0.18, 1.0],
+            _ => [0.26, 1.0],
+        };
+        [(Posture::Sit, sits)].into_iter().chain((posture == Posture::Lie).then_some((posture, [sits[1], 1.0])))
+    }
+
     fn new(posture: Posture, is_sideways: bool, inside: f32) -> Self {
-        // The shares of the whole at which it has turned round, starts to sit, and is seated.
-        let [turned, sits, seated] = match posture {
-            Posture::Lie => [0.2, 0.13, 0.45],
-            _ if is_sideways => [0.36, 0.24, 0.86],
-            _ => [0.4, 0.26, 1.0],
+        let turned = match posture {
+            Posture::Lie => 0.2,
+            _ if is_sideways => 0.33,
+            _ => 0.4,
         };
-        let share = |from: f32, to: f32| ((inside - from) / (to - from)).clamp(0.0, 1.0);
-        let change = match posture {
-            Posture::Lie if inside > seated => Some((Posture::Lie, share(seated, 1.0))),
-            _ => (inside > sits).then(|| (Posture::Sit, share(sits, seated))),
-        };
-        let tuck = if is_sideways { smoothstep(0.64, 1.0, inside) } else { 0.0 };
-        Self { approach: smoothstep(0.0, turned, inside), change, tuck }
-    }
-}
-
-/// Where the clip has its work. For taking and putting down, that is where the thing is half way through.
-fn work_point(track: &Track, cue: &Cue, library: &ActLibrary) -> Option<Vec3> {
-    let made = track.act.notes.work?.0;
-    let Some(model) = cue.held.map(|held| held.0).or(cue.fetches).filter(|_| track.act.notes.handles) else {
-        return Some(made);
-    };
-    let alone = [Track::new(track.act.clone(), Layer::Whole, track.act.length() / 2.0)];
-    let neutral = &library.neutral;
-    let palm = Mixer::new(neutral.body.character()).original(neutral, &alone).palm(Side::Right);
-    Some(hands::carried_at(palm, library.notes.item(model)))
-}
-
-/// Steps up to the work, or back from furniture that the act would put the body into.
-fn fit_standing(
-    track: &mut Track,
-    cue: &Cue,
-    measured: &MeasuredBody,
-    library: &ActLibrary,
-) -> Option<FloorPose> {
-    let neutral = &*library.neutral;
-    let inside = cue.seat.map(|seat| FloorPose { at: seat.point, yaw: seat.facing });
-    let mut here = inside.unwrap_or(FloorPose::on_floor(cue.position, cue.facing));
-    let hands = cue.hands.map(|hands| here.to_local(hands));
-    if let Some(point) = hands.filter(|point| inside.is_none() && point.x.abs() > point.z) {
-        here.yaw += heading(point);
-    }
-    let made = work_point(track, cue, library).filter(|_| track.layer == Layer::Whole);
-    let mut points =
-        cue.surroundings(here.space(), |object| cue.seat.is_none_or(|seat| seat.object != object));
-    points.retain(|point| point.z > 0.1 && point.y > 0.05);
-    if made.is_none() && (points.is_empty() || track.layer != Layer::Whole || inside.is_some()) {
-        return inside;
-    }
-    let unaided = made.map(|made| made + Vec3::Z * work::paunch(measured, neutral));
-    // With no point named, it works on top of what it faces, if that is of about the clip's height.
-    let sight = if cue.attends.is_some() { 1.5 } else { 0.9 };
-    let on_top = unaided.and_then(|made| {
-        let ahead = points.iter().filter(|point| point.x.abs() < 0.1 && (point.y - made.y).abs() < 0.3);
-        let place =
-            Vec2::new(0.0, ahead.map(|point| point.z).reduce(f32::min).filter(|&z| z < sight)? + 0.16);
-        Some(Vec3::new(0.0, height(&points, place, 0.08, made.y + 0.3)?, place.y)).filter(|_| made.y > 0.3)
-    });
-    let point = cue.hands.map(|hands| here.to_local(hands)).or(on_top).or(unaided);
-    let (work, root) = match point.zip(made) {
-        Some((point, made)) => {
-            let root = point - made * measured.arms - Vec3::Z * work::paunch(measured, neutral) * 0.6;
-            (point - made, Vec3::new(root.x.clamp(-0.45, 0.45), 0.0, root.z.clamp(-0.4, 1.0)))
+        let change = Self::changes(posture, is_sideways).rfind(|(_, [from, _])| inside >= *from);
+        Self {
+            approach: smoothstep(0.0, turned, inside),
+            change: change.map(|(posture, [from, to])| (posture, ((inside - from) / (to - from)).min(1.0))),
+            tuck: if is_sideways { smoothstep(0.66, 1.0, inside) } else { 0.0 },
         }
-        None => (Vec3::ZERO, Vec3::ZERO),
-    };
-    let root = if inside.is_some() { Vec3::ZERO } else { root };
-    let task = Task { root, retreat: root.z + 0.45, may_crouch: true, work, ahead: &DepthMap::fine(points) };
-    let stance =
-        work::fit(track, &rehearse(measured, neutral, std::slice::from_ref(track), REHEARSED), &task);
-    (track.work, track.effort) = (made.map(|_| here.moved(stance.work).space()), stance.effort);
-    Some(here.moved(stance.root))
+    }
 }

@@ -64,15 +64,6 @@ impl<'a> PosedBody<'a> {
         point.influence.iter().map(|(joint, weight)| self.carry(joint, point.at) * weight).sum()
     }
 
-    /// Where the chosen points of the skin are.
-    pub fn skin_where(&self, chosen: impl Fn(&SkinPoint) -> bool) -> impl Iterator<Item = Vec3> {
-        self.measured.points.iter().filter(move |point| chosen(point)).map(|point| self.skin(point))
-    }
-
-    pub fn back(&self) -> impl Iterator<Item = Vec3> {
-        self.measured.back.iter().map(|point| self.skin(point))
-    }
-
     pub fn normal(&self, point: &SkinPoint) -> Vec3 {
         point.influence.blend(&self.palette).transform_vector3(point.normal).normalize_or(point.normal)
     }
@@ -117,11 +108,6 @@ impl<'a> PosedBody<'a> {
         }
     }
 
-    /// Bows from the waist, and lifts the head against half of it.
-    pub fn lean(&mut self, radians: f32) {
-        self.bend(&[(Role::Spine, 0.6), (Role::Chest, 0.4), (Role::Neck, -0.4)], Vec3::X * radians);
-    }
-
     /// Takes the end of a limb as near to a place as it goes, and gives it a rotation from rest. Returns how
     /// far the end had to turn against the limb.
     pub fn reach(&mut self, limb: &Limb, target: Vec3, rotation: Quat) -> Quat {
@@ -155,16 +141,6 @@ impl<'a> PosedBody<'a> {
             (self.measured.rig.arm(side), self.wrist_for(side, palm) + self.shortfall(side, palm));
         let back = self.reach(&arm.limb, wrist, rotation);
         self.roll_forearm(side, back);
-    }
-
-    /// Swings an elbow about the line from the shoulder to the wrist. The hand stays as it is.
-    pub fn swing_elbow(&mut self, side: Side, radians: f32) {
-        let limb = &self.measured.rig.arm(side).limb;
-        let swing =
-            Quat::from_scaled_axis((self.at(limb.end) - self.at(limb.upper)).normalize_or_zero() * radians);
-        self.turn(limb.upper, swing);
-        self.turn(limb.end, swing.inverse());
-        self.roll_forearm(side, swing.inverse());
     }
 
     /// Gives the forearm's twist joints their shares of a turn of the wrist.

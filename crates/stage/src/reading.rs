@@ -4,24 +4,24 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use akimbo_core::Access;
+use akimbo_core::contact::ObjectMesh;
 use akimbo_life::catalogue::{Form, Kind, Posture};
 use akimbo_life::lot::Object;
-use akimbo_life::sim::{FULL, PhaseKind, Sim};
+use akimbo_life::sim::{FULL, Phase, PhaseKind, Sim};
 use akimbo_life::world::State;
 use glam::{Affine3A, Quat, Vec3};
 
 use super::cue::{Cue, Furniture, Seat};
-use super::depth_map::sample_surface;
 use super::scenery::Models;
 
 /// Metres from a Sim within which furniture may be in its way.
 const NEAR: f32 = 1.5;
 
-/// The surfaces of models, each sampled once. The scenery reports a model that cannot be read.
+/// The surfaces of models, each made ready once. The scenery reports a model that cannot be read.
 pub(super) struct FurnitureShapes {
     models: Models,
     /// By the address of the model, which `models` keeps alive.
-    surfaces: HashMap<usize, (Arc<[Vec3]>, f32)>,
+    surfaces: HashMap<usize, (ObjectMesh, f32)>,
 }
 
 impl FurnitureShapes {
@@ -29,15 +29,15 @@ impl FurnitureShapes {
         Self { models: Models::new(access), surfaces: HashMap::new() }
     }
 
-    /// Its points and its height.
-    fn of(&mut self, kind: &Kind) -> &(Arc<[Vec3]>, f32) {
+    /// Its mesh and its height.
+    fn of(&mut self, kind: &Kind) -> &(ObjectMesh, f32) {
         let model = self.models.of(kind);
         let surface = self.surfaces.entry(Arc::as_ptr(&model) as usize);
-        surface.or_insert_with(|| (sample_surface(model.triangles()).into(), model.still.extent()[1].y))
+        surface.or_insert_with(|| (ObjectMesh::new(model.triangles()), model.still.extent()[1].y))
     }
 
     fn furniture(&mut self, object: &Object, kind: &Kind) -> Furniture {
-        Furniture { object: object.id, points: self.of(kind).0.clone(), placement: placement(object) }
+        Furniture { object: object.id, mesh: self.of(kind).0.clone(), placement: placement(object) }
     }
 }
 
@@ -50,7 +50,22 @@ pub(super) fn cues<'a>(world: &'a State, shapes: &mut FurnitureShapes) -> Vec<Cu
     world.sims.iter().filter(|sim| sim.is_here()).map(|sim| cue(world, sim, shapes)).collect()
 }
 
-fn cue<'a>(world: &'a State, sim: &'a Sim, shapes: &mut FurnitureShapes) -> Cue<'a> {
+/// A Sim who is on its way, as it may be in each phase once it is there.
+pub(super) fn arrivals(world: &State, sim: &Sim) -> Vec<Sim> {
+    let Some(goal) = sim.bound_for() else { return Vec::new() };
+    let mut there = sim.clone();
+    (there.position, there.facing) = (goal.stand, goal.facing.unwrap_or(sim.facing));
+    (there.place, there.focus) = (goal.place, goal.focus);
+    let plays = sim.clips_ahead(&world.catalogue).into_iter().map(|clip| (PhaseKind::Play, Some(clip.clone())));
+    let phases = [(PhaseKind::Enter, None)].into_iter().chain(plays).chain([(PhaseKind::Exit, None)]);
+    let arrival = |(kind, clip)| {
+        there.phase = Phase { kind, clip, ..Phase::default() };
+        there.clone()
+    };
+    phases.map(arrival).collect()
+}
+
+pub(super) fn cue<'a>(world: &'a State, sim: &'a Sim, shapes: &mut FurnitureShapes) -> Cue<'a> {
     let catalogue = &*world.catalogue;
     let spot = sim.place.and_then(|place| world.spot(place));
     let seat = sim.place.zip(spot).and_then(|(place, spot)| {

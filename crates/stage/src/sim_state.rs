@@ -3,7 +3,6 @@
 use std::sync::Arc;
 
 use akimbo_core::rig::{Side, smoothstep};
-use akimbo_life::catalogue::Posture;
 use akimbo_life::sim::{Phase, PhaseKind, SimId};
 use akimbo_life::time::{SECONDS_PER_TICK, Tick};
 use glam::{Affine3A, Vec3};
@@ -19,8 +18,6 @@ use super::measured_body::MeasuredBody;
 use super::mixer::{self, Layer, Mixer, Share, Tailor, Track};
 use super::phase_plan::{Partner, PhasePlan};
 use super::posed_body::PosedBody;
-use super::seat::{self, SeatEase, SeatShape};
-use super::work;
 
 /// Seconds that one clip takes to give way to the next, and more for each metre that the hips must rise.
 const FADE: f32 = 0.3;
@@ -30,6 +27,8 @@ const SET_OFF: f32 = 0.2;
 /// An act of so many ticks has the time to bring its hands up gently.
 const LONG_ACT: Tick = 30;
 const SETTLE_IN: f32 = 0.5;
+/// Metres: a foot that is higher or lower than the clip has it by the second is off the floor.
+const LIFTED: [f32; 2] = [0.012, 0.03];
 
 /// The moment of a frame.
 #[derive(Debug, Clone, Copy)]
@@ -63,14 +62,14 @@ pub(super) struct SimState {
     pub measured: Arc<MeasuredBody>,
     mixer: Mixer,
     plan: Option<(PlanKey, PhasePlan)>,
+    /// The start of the last walk for whose end tailoring has been begun.
+    pub foreseen: Option<Tick>,
     tracks: Vec<Track>,
     shares: Vec<Share>,
     gait: Gait,
     pub feet: Feet,
     face: Face,
     glide: Glide,
-    /// `None` out of a seat.
-    ease: Option<SeatEase>,
     /// Seconds, from a start of its own, so that no two Sims breathe or blink together.
     age: f32,
     fade: f32,
@@ -91,13 +90,13 @@ impl SimState {
             palette: rest.palette,
             mixer,
             plan: None,
+            foreseen: None,
             tracks: Vec::new(),
             shares: Vec::new(),
             gait: Gait::default(),
             feet: Feet::default(),
             face: Face::default(),
             glide: Glide::default(),
-            ease: None,
             age: (id.0 % 64) as f32 * 2.3,
             fade: FADE,
             root: FloorPose::default(),
@@ -129,11 +128,7 @@ impl SimState {
             return false;
         }
         let last = self.plan.take().filter(|(last, _)| last.seat == seat);
-        let shape = seat.filter(|seat| seat.posture != Posture::Stand).map(|seat| {
-            let known = last.as_ref().and_then(|(_, last)| last.seat.clone());
-            known.unwrap_or_else(|| Arc::new(SeatShape::new(cue, &seat)))
-        });
-        let mut plan = PhasePlan::new(cue, &self.measured, partner, shape, library);
+        let mut plan = PhasePlan::new(cue, &self.measured, partner, library);
         // Between two acts at one counter there is no need to step back.
         if let Some((was, last)) = last
             && was.partner.is_none()
@@ -213,29 +208,18 @@ impl SimState {
         let mut posed = self.mixer.pose(&self.measured, &self.tracks, context.tailor);
         let original = context.mixer.original(&context.library.neutral, &self.tracks);
 
+        let is_in_seat = self.plan.as_ref().is_some_and(|(_, plan)| plan.seat.is_some());
         let mut feet = Side::BOTH.map(|side| {
-            let mut foot = Foot::of(&posed, side);
-            foot.lift = Foot::of(&original, side).lift * self.measured.stride;
+            let (mut foot, made) = (Foot::of(&posed, side), Foot::of(&original, side).lift * self.measured.stride);
+            // A foot is down when the clip has it down, unless its seat or bed has lifted it.
+            let is_lifted = f32::from(is_in_seat) * smoothstep(LIFTED[0], LIFTED[1], (foot.lift - made).abs());
+            foot.lift = made + (foot.lift - made) * is_lifted;
             foot
         });
         let in_gait = playing.in_gait();
         let is_on_the_spot =
             cue.phase.kind == PhaseKind::Play && in_gait > 0.5 && self.velocity.at.length() < 0.2;
         self.gait.stretch(&mut posed, &mut feet, if is_on_the_spot { 0.0 } else { in_gait });
-        let laps = hands::on_thighs(&posed);
-        let seat = self.plan.as_ref().and_then(|(_, plan)| Some((plan.seat.as_ref()?, plan.seating)));
-        let last_ease = self.ease.take();
-        if let Some((shape, mut seating)) = seat {
-            seating.ease = last_ease.unwrap_or(seating.ease).lerp(seating.ease, catch_up(seconds, 0.2));
-            self.ease = Some(seating.ease);
-            shape.support(&seating, &mut posed, &original, &mut feet);
-        } else {
-            seat::rest_on_floor(&mut posed, &original);
-        }
-        for (track, share) in playing.each().filter(|(track, _)| track.effort != [0.0; 2]) {
-            let engaged = work::engagement(track, track.time);
-            work::exert(&mut posed, track.effort, engaged * share.whole);
-        }
         let footing = Footing {
             root: self.root,
             velocity: self.velocity,
@@ -244,7 +228,7 @@ impl SimState {
         };
         self.feet.plant(&mut posed, feet, footing, seconds);
         self.face.look(&mut posed, playing, target.map(|target| self.root.to_local(target)), cue, seconds);
-        hands::place(&mut posed, &original, playing, laps);
+        hands::place(&mut posed, &original, playing);
 
         let mut weights = self.mixer.frame.morph_weights().to_vec();
         let basics = &context.library.notes.basics;

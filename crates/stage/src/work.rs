@@ -1,56 +1,35 @@
-//! Fits an act to the point that it works at: where to stand, how far to lean, and where the hands go.
+//! Where a Sim stands for an act, and where its hands work. Tailoring leans it the rest of the way.
 
-use akimbo_core::contact::Hold;
-use akimbo_core::rig::{Part, Segment, Side};
+use akimbo_core::body::Ray;
+use akimbo_core::contact::{Direction, SceneObject};
+use akimbo_core::rig::Side;
 use glam::Vec3;
 
-use super::depth_map::DepthMap;
+use super::act_library::ActLibrary;
+use super::cue::Cue;
+use super::floor_pose::{FloorPose, heading};
+use super::hands;
 use super::measured_body::MeasuredBody;
-use super::mixer::{RehearsedPose, Track};
-use super::posed_body::PosedBody;
+use super::mixer::{Layer, Mixer, Track};
 
-/// Radians: the leans that are tried, least first.
-const LEANS: [f32; 6] = [0.0, 0.12, 0.24, 0.36, 0.5, 0.65];
 /// Metres that a body keeps from furniture.
-pub(super) const CLEARANCE: f32 = 0.015;
+pub(super) const CLEARANCE: f32 = 0.03;
+/// Metres between the rays that look for an edge. A table's top is thicker.
+const RAYS: f32 = 0.025;
+/// Metres from a Sim within which furniture may meet it.
+const WITHIN_REACH: f32 = 1.0;
 
-/// How one body does one piece of work.
-#[derive(Debug, Clone, Copy, Default)]
-pub(super) struct Stance {
-    /// Where the root stands.
-    pub root: Vec3,
-    /// Radians of lean and metres of crouch.
-    pub effort: [f32; 2],
-    /// Where the clip's origin is for the hands.
-    pub work: Vec3,
+/// The nearest that the objects come, `along` a level way from points between two `heights` over `place`.
+pub(super) fn edge(objects: &[SceneObject], place: Vec3, heights: [f32; 2], along: Vec3) -> Option<f32> {
+    let rays = (0..=((heights[1] - heights[0]) / RAYS) as usize)
+        .map(|step| Ray { origin: place.with_y(heights[0] + step as f32 * RAYS), direction: along });
+    rays.flat_map(|ray| objects.iter().filter_map(move |object| object.meets(ray))).reduce(f32::min)
 }
 
-/// All is in a space whose +Z the body faces.
-pub(super) struct Task<'a> {
-    /// Where the root would like to be.
-    pub root: Vec3,
-    /// How far back from there it may go, to keep out of `ahead`.
-    pub retreat: f32,
-    pub may_crouch: bool,
-    /// Where the clip's origin must be for the hands to be at their work.
-    pub work: Vec3,
-    pub ahead: &'a DepthMap,
-}
-
-/// Leans and crouches. The feet are put back afterwards.
-pub(super) fn exert(posed: &mut PosedBody, [lean, crouch]: [f32; 2], share: f32) {
-    posed.lean(lean * share);
-    posed.shift(Vec3::new(0.0, -1.0, -0.55) * crouch * share);
-}
-
-/// How far into its work an act is, which is how much of its effort it makes.
-pub(super) fn engagement(track: &Track, time: f32) -> f32 {
-    Side::BOTH.map(|side| track.act.holds(side, time, Hold::World)).into_iter().fold(0.0, f32::max)
-}
-
-/// All that must keep out of furniture. Toes may go under a plinth.
-pub(super) fn bulk(posed: &PosedBody) -> impl Iterator<Item = Vec3> {
-    posed.skin_where(|point| !matches!(point.part, Part::Leg(_, Segment::End)))
+/// The highest point of the objects under one.
+pub(super) fn top(objects: &[SceneObject], origin: Vec3) -> Option<Vec3> {
+    let drops = objects.iter().filter_map(|object| object.meets(Ray { origin, direction: Vec3::NEG_Y }));
+    drops.reduce(f32::min).map(|drop| origin - Vec3::Y * drop)
 }
 
 /// How much further forward than the neutral body's its front is.
@@ -58,39 +37,52 @@ pub(super) fn paunch(measured: &MeasuredBody, neutral: &MeasuredBody) -> f32 {
     (measured.front - neutral.front).max(0.0)
 }
 
-/// The least effort that brings the work within reach. What is still out of reach then comes to the hands.
-pub(super) fn fit(track: &Track, moments: &[RehearsedPose], task: &Task) -> Stance {
-    let mut best: Option<(f32, Stance)> = None;
-    for lean in LEANS {
-        let drop = if task.may_crouch { (-task.work.y).clamp(0.0, 0.4) } else { 0.0 };
-        let effort = [lean, drop * lean];
-        let exerted = |moment: &RehearsedPose<'_>| {
-            let mut posed = moment.posed.clone();
-            exert(&mut posed, effort, engagement(track, moment.time));
-            let room = task.ahead.room(bulk(&posed).map(|point| point + task.root));
-            let reach = Side::BOTH.map(|side| {
-                let palm = moment.original.palm(side);
-                let is_at_work = track.act.holds(side, moment.time, Hold::World) > 0.95;
-                let length = 0.95 * posed.measured.hands[side.index()].reach;
-                is_at_work.then(|| (posed.wrist_for(side, palm) - posed.shoulder(side), length))
-            });
-            (room, reach)
-        };
-        let (rooms, arms): (Vec<f32>, Vec<_>) = moments.iter().map(exerted).unzip();
-        let back = (CLEARANCE - rooms.into_iter().fold(f32::INFINITY, f32::min)).max(0.0);
-        let (root, mut work) = (task.root - Vec3::Z * back.min(task.retreat), task.work);
-        for &(arm, length) in arms.iter().flatten().flatten().cycle().take(4 * arms.len()) {
-            let arm = arm + work - root;
-            work += arm.clamp_length_max(length) - arm;
-        }
-        // A lean must earn its keep, and must never put the chest into the furniture.
-        let cost = work.distance(task.work) + 0.06 * lean + 5.0 * (back - task.retreat - CLEARANCE).max(0.0);
-        if best.is_none_or(|(least, _)| cost < least) {
-            best = Some((cost, Stance { root, effort, work }));
-        }
-        if work.distance(task.work) < 0.005 {
-            break;
-        }
+/// Where the clip has its work. For taking and putting down, that is where the thing is half way through.
+pub(super) fn point(track: &Track, cue: &Cue, library: &ActLibrary) -> Option<Vec3> {
+    let made = track.act.notes.work?.0;
+    let Some(model) = cue.held.map(|held| held.0).or(cue.fetches).filter(|_| track.act.notes.handles) else {
+        return Some(made);
+    };
+    let alone = [Track::new(track.act.clone(), Layer::Whole, track.act.length() / 2.0)];
+    let neutral = &library.neutral;
+    let palm = Mixer::new(neutral.body.character()).original(neutral, &alone).palm(Side::Right);
+    Some(hands::carried_at(palm, library.notes.item(model)))
+}
+
+/// Gives a track that is played on foot its scene. Returns where the root stands, if not where life has it.
+pub(super) fn stand(track: &mut Track, cue: &Cue, measured: &MeasuredBody, library: &mut ActLibrary) -> Option<FloorPose> {
+    let inside = cue.seat.map(|seat| FloorPose { at: seat.point, yaw: seat.facing });
+    let mut here = inside.unwrap_or(FloorPose::on_floor(cue.position, cue.facing));
+    let hands = cue.hands.map(|hands| here.to_local(hands));
+    if let Some(point) = hands.filter(|point| inside.is_none() && point.x.abs() > point.z) {
+        here.yaw += heading(point);
     }
-    best.map(|(_, stance)| stance).unwrap_or_default()
+    let (made, objects) = (point(track, cue, library), cue.surroundings(here.space()));
+    let is_near = |object: &SceneObject| object.clearance(glam::Vec3A::Y * 0.5) < WITHIN_REACH;
+    if track.layer != Layer::Whole || track.act.notes.speed.is_some() || made.is_none() && !objects.iter().any(is_near) {
+        return inside;
+    }
+    let paunch = paunch(measured, &library.neutral);
+    let unaided = made.map(|made| made + Vec3::Z * paunch);
+    // With no point named, it works on top of what it faces, if that is of about the clip's height.
+    let sight = if cue.attends.is_some() { 1.5 } else { 0.9 };
+    let on_top = unaided.filter(|made| made.y > 0.3).and_then(|made| {
+        let edge = edge(&objects, Vec3::ZERO, [made.y - 0.3, made.y + 0.3], Vec3::Z).filter(|&z| z < sight)?;
+        top(&objects, Vec3::new(0.0, made.y + 0.3, edge + 0.16))
+    });
+    let point = cue.hands.map(|hands| here.to_local(hands)).or(on_top).or(unaided).zip(made);
+    let root = point.filter(|_| inside.is_none()).map_or(Vec3::ZERO, |(point, made)| {
+        let root = point - made * measured.arms - Vec3::Z * paunch * 0.6;
+        let aside = root.x.clamp(-0.45, 0.45);
+        let edges = [-0.6, 0.0, 0.6].into_iter().filter_map(|across| {
+            edge(&objects, Vec3::X * (aside + across * measured.girth), [0.1, measured.height], Vec3::Z)
+        });
+        let room = edges.fold(f32::INFINITY, f32::min) - measured.front - CLEARANCE;
+        Vec3::new(aside, 0.0, root.z.min(room).clamp(-0.4, 1.0))
+    });
+    let (work, root) = (point.map(|(point, made)| point - made - root), here.moved(root));
+    let objects = cue.surroundings(root.space()).into_iter().filter(is_near).collect();
+    track.work = work.map(|work| root.moved(work).space());
+    track.part = library.scenes.alone((measured, &track.act), Direction { work, ..Direction::default() }, objects);
+    Some(root)
 }

@@ -10,6 +10,9 @@ use std::collections::{BTreeMap, VecDeque};
 use std::sync::Arc;
 
 use akimbo_mind::machine::Cursor;
+use akimbo_mind::tree::Tree;
+use crate::catalogue::{ClipName, Leaf};
+use crate::place::Approach;
 use glam::Vec2;
 use serde::{Deserialize, Serialize};
 
@@ -229,6 +232,22 @@ impl Sim {
     /// The other Sim of a social act, whichever of the two began it.
     pub fn partner(&self) -> Option<SimId> {
         self.choice()?.target.sim()
+    }
+
+    /// Where it is walking to, if it is.
+    pub fn bound_for(&self) -> Option<Approach> {
+        self.act.as_ref()?.errand.map(|trip| trip.approach)
+    }
+
+    /// The clips that it may play there, before it goes anywhere else.
+    pub fn clips_ahead<'a>(&self, catalogue: &'a Catalogue) -> Vec<&'a ClipName> {
+        let Some(act) = &self.act else { return Vec::new() };
+        let tree = &catalogue[act.choice.interaction].tree;
+        let Some(running) = tree.running(&act.progress) else { return Vec::new() };
+        let leaves = tree.nodes().into_iter().filter_map(|node| if let Tree::Leaf(leaf) = node { Some(leaf) } else { None });
+        let later = leaves.skip_while(|leaf| !std::ptr::eq(*leaf, running)).skip_while(|leaf| !matches!(leaf, Leaf::Play(_)));
+        let there = later.take_while(|leaf| !matches!(leaf, Leaf::Go(_)));
+        there.filter_map(|leaf| if let Leaf::Play(play) = leaf { Some(&play.clip) } else { None }).collect()
     }
 
     /// On the lot or at work.

@@ -9,10 +9,9 @@ use akimbo_life::PhaseKind;
 use akimbo_life::catalogue::{Form, Posture};
 use glam::{Vec3, Vec3Swizzles};
 
-use super::flesh::{Flesh, VertexId, drawn, skin};
+use super::flesh::{Flesh, VertexId, drawn, sample_surface, skin};
 use super::trial::{self, BODIES, FOR_TWO, Instant, SCENES, chosen};
 use crate::PosedSim;
-use crate::depth_map::sample_surface;
 
 /// The whole mesh is measured on every so many frames; the soles are on all.
 const STRIDE: u32 = 8;
@@ -77,6 +76,7 @@ impl Meter {
         assert!(metres.is_finite(), "{measure} of {}", self.case);
         if metres > worst.0 {
             *worst = (metres, format!("{:?} {}/{}", now.phase, now.frame, now.frames));
+            if measure.contains(" in ") { let (_, part, at) = super::flesh::LAST.get(); worst.1 += &format!(" {part:?} {:.2}", at - Vec3::new(8.0, 0.0, 8.0)); } // DEBUG
         }
     }
 

@@ -1,5 +1,7 @@
 //! A figure's skinned mesh, and distances from it. It shares nothing with what the stage fits by.
 
+use std::collections::HashSet;
+
 use akimbo_core::rig::Part;
 use glam::{IVec3, Vec3};
 
@@ -7,6 +9,9 @@ use crate::PosedSim;
 
 /// Metres: nothing further from the skin than this is seen. A surface that goes deeper passes through this depth.
 pub(super) const SIGHT: f32 = 0.05;
+
+/// Metres between the points that stand for a model's surface.
+const GRAIN: f32 = 0.02;
 
 /// A mesh's index, and a vertex's within it.
 pub(super) type VertexId = (usize, usize);
@@ -101,14 +106,39 @@ impl Flesh {
 
     /// How far the deepest of these points is under the skin of the chosen parts.
     pub fn depth_in(&self, chosen: impl Fn(Part) -> bool, points: impl IntoIterator<Item = Vec3>) -> f32 {
+        LAST.set((0.0, Part::Head, Vec3::ZERO)); // DEBUG
         let depth = |point: Vec3| {
             let vertex = self.nearest(point).filter(|vertex| chosen(vertex.part))?;
-            Some((vertex.at - point).dot(vertex.normal))
+            let depth = (vertex.at - point).dot(vertex.normal);
+            if depth > LAST.get().0 { LAST.set((depth, vertex.part, point)); } // DEBUG
+            Some(depth)
         };
         points.into_iter().filter_map(depth).fold(0.0, f32::max)
     }
 }
 
+thread_local! { pub static LAST: std::cell::Cell<(f32, Part, Vec3)> = const { std::cell::Cell::new((0.0, Part::Head, Vec3::ZERO)) }; } // DEBUG
 fn cell(point: Vec3) -> IVec3 {
     (point / (2.0 * SIGHT)).floor().as_ivec3()
+}
+
+/// Points that cover these triangles.
+pub(super) fn sample_surface(triangles: impl Iterator<Item = [Vec3; 3]>) -> Vec<Vec3> {
+    let steps = |a: Vec3, b: Vec3| (a.distance(b) / GRAIN).ceil().max(1.0) as usize;
+    let (mut points, mut filled) = (Vec::new(), HashSet::new());
+    for mut corners in triangles {
+        // Rungs lie parallel to the shortest side, so that a sliver needs few points.
+        let side = |apex: usize| corners[(apex + 1) % 3].distance_squared(corners[(apex + 2) % 3]);
+        let apex = (0..3).min_by(|&a, &b| side(a).total_cmp(&side(b))).unwrap_or(0);
+        corners.rotate_left(apex);
+        let [apex, left, right] = corners;
+        let rungs = steps(apex, left).max(steps(apex, right));
+        for share in (0..=rungs).map(|rung| rung as f32 / rungs as f32) {
+            let (from, to) = (apex.lerp(left, share), apex.lerp(right, share));
+            let count = steps(from, to);
+            let rung = (0..=count).map(|step| from.lerp(to, step as f32 / count as f32));
+            points.extend(rung.filter(|point| filled.insert((point / (GRAIN / 2.0)).round().as_ivec3())));
+        }
+    }
+    points
 }

@@ -18,6 +18,7 @@ fn actor(name: &str, clip: &str, at: Vec3, degrees: f32) -> SceneActor {
         body: Body::new(&character, &Shape::default()).unwrap(),
         animation: animation.unwrap().excerpt(0.0, 0.6).unwrap(),
         mark: Some(Mark { at, turn: degrees.to_radians() }),
+        direction: Default::default(),
     }
 }
 
@@ -30,7 +31,7 @@ fn block(centre: Vec3, size: Vec3) -> SceneObject {
         [[a, b, c], [a, c, d]]
     };
     let mesh = ObjectMesh::new((0..3).flat_map(|axis| [(axis, 1.0), (axis, -1.0)]).flat_map(face));
-    SceneObject { name: "block".to_owned(), mesh, placement: Affine3A::from_translation(centre) }
+    SceneObject::new("block", &mesh, Affine3A::from_translation(centre))
 }
 
 fn audit(scene: &Scene) -> Vec<Audit> {

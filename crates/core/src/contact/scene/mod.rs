@@ -5,6 +5,7 @@ mod object;
 mod tailoring;
 mod world;
 
+use std::borrow::Cow;
 use std::sync::{Arc, OnceLock};
 
 use glam::{Affine3A, Quat, Vec3};
@@ -38,6 +39,18 @@ pub struct SceneActor {
     pub animation: Animation,
     /// Actors without one keep their clips' shared world.
     pub mark: Option<Mark>,
+    pub direction: Direction,
+}
+
+/// What whoever stages a scene may know of an actor, beyond what its clip shows.
+#[derive(Debug, Clone, Copy, Default, PartialEq)]
+pub struct Direction {
+    /// Hands that markup holds in the world are this far from where the source has them, in model space.
+    pub work: Option<Vec3>,
+    /// It sits where its clip does, at this height in model space, on the scene's first object.
+    pub seat: Option<f32>,
+    /// It leans back in its seat, if there is a backrest.
+    pub lounges: bool,
 }
 
 /// Actors and objects in one world. Cloning is cheap.
@@ -59,7 +72,8 @@ struct SceneData {
 impl SceneActor {
     /// With no mark.
     pub fn new(name: &str, body: &Body, animation: &Animation) -> Self {
-        Self { name: name.to_owned(), body: body.clone(), animation: animation.clone(), mark: None }
+        let (mark, direction) = Default::default();
+        Self { name: name.to_owned(), body: body.clone(), animation: animation.clone(), mark, direction }
     }
 }
 
@@ -108,6 +122,15 @@ impl Scene {
 
     pub fn objects(&self) -> &[SceneObject] {
         &self.0.objects
+    }
+
+    /// Where they are at a time.
+    pub(super) fn objects_at(&self, time: f32) -> Cow<'_, [SceneObject]> {
+        let mut objects = Cow::Borrowed(self.objects());
+        if objects.iter().any(|object| !object.path.is_empty()) {
+            objects.to_mut().iter_mut().for_each(|object| object.go_to(time / self.duration()));
+        }
+        objects
     }
 
     /// Seconds: that of its longest clip. A shorter one repeats if it is a loop, and else holds its last pose.

@@ -29,6 +29,8 @@ pub struct SceneObject {
     pub mesh: ObjectMesh,
     /// From the mesh to the world. It may scale, evenly.
     pub placement: Affine3A,
+    /// If it moves, its placements at even steps from the scene's start to its end.
+    pub path: Arc<[Affine3A]>,
 }
 
 impl ObjectMesh {
@@ -38,6 +40,11 @@ impl ObjectMesh {
             triangles.into_iter().filter(|&corners| normal(corners).try_normalize().is_some()).collect();
         let tree = BoxTree::new(&mut corners, |corners| Bounds::around(corners.iter().map(|&at| at.into())));
         Self(Arc::new(Triangles { corners, tree }))
+    }
+
+    /// The same for clones, and different for all others while this one lives.
+    pub fn identity(&self) -> usize {
+        Arc::as_ptr(&self.0) as usize
     }
 
     pub fn triangles(&self) -> &[[Vec3; 3]] {
@@ -93,7 +100,20 @@ impl Triangles {
 
 impl SceneObject {
     pub fn new(name: &str, mesh: &ObjectMesh, placement: Affine3A) -> Self {
-        Self { name: name.to_owned(), mesh: mesh.clone(), placement }
+        Self { name: name.to_owned(), mesh: mesh.clone(), placement, path: Arc::default() }
+    }
+
+    /// Moves it to where it is this `share` of the way along its path, if it has one.
+    pub(in crate::contact) fn go_to(&mut self, share: f32) {
+        let step = (share * self.path.len().saturating_sub(1) as f32).round() as usize;
+        self.placement = self.path.get(step).or(self.path.last()).copied().unwrap_or(self.placement);
+    }
+
+    /// Metres along a ray of the world to the first face that it meets.
+    pub fn meets(&self, Ray { origin, direction }: Ray) -> Option<f32> {
+        let direction = Vec3::from(self.placement.matrix3.transpose() * Vec3A::from(direction) / self.scale());
+        let hits = self.mesh.0.hits(Ray { origin: self.in_mesh(origin.into()).into(), direction });
+        hits.map(|(_, hit)| hit.distance * self.scale()).reduce(f32::min)
     }
 
     pub(super) fn validate(&self) -> Result<()> {
@@ -116,7 +136,7 @@ impl SceneObject {
     }
 
     /// Metres that a point of the world is from it, at least.
-    pub(in crate::contact) fn clearance(&self, point: Vec3A) -> f32 {
+    pub fn clearance(&self, point: Vec3A) -> f32 {
         self.mesh.0.tree.bounds().distance_squared(self.in_mesh(point)).sqrt() * self.scale()
     }
 

@@ -53,6 +53,11 @@ impl Obstacles {
         &mut self.hulls[puppet].0
     }
 
+    /// Moves the objects to where they are this `share` of the way through their scene.
+    pub fn go_to(&mut self, share: f32) {
+        self.objects.iter_mut().for_each(|object| object.go_to(share));
+    }
+
     /// Whether a puppet may meet anything but itself.
     pub(super) fn has_others(&self) -> bool {
         self.hulls.len() > 1 || !self.objects.is_empty()

@@ -153,6 +153,7 @@ impl Solver {
     /// Sums a frame's own costs at its present angles.
     fn sum_frame(&mut self, state: &mut FrameState) {
         self.linkage.pose(state);
+        self.obstacles.go_to(state.progress);
         for (track, (joint, movers)) in state.tracks.iter_mut().zip(&self.linkage.watched) {
             let point = self.linkage.position(*joint);
             track.point = point;

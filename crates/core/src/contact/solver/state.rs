@@ -73,6 +73,8 @@ pub(in crate::contact) struct FrameState {
     pub parts: Vec<PartState>,
     /// By pair. May be empty.
     pub pairs: Vec<PairState>,
+    /// From 0 to 1: how far the objects have come along their paths.
+    pub progress: f32,
     pub floor: Floor,
     pub goals: Vec<Goal>,
     pub tracks: Vec<Track>,

@@ -26,6 +26,11 @@ impl Laps {
         if self.extra > 0 { (step + self.extra * self.period - self.extra) % self.period } else { step }
     }
 
+    /// From 0 to 1: how far through the clip a frame is.
+    pub fn progress(self, frame: usize) -> f32 {
+        frame as f32 / self.period.max(1) as f32
+    }
+
     /// From one result a step to one a frame.
     pub fn close(self, steps: &[Tailored]) -> Vec<Tailored> {
         let (mut frames, eased) =

@@ -101,7 +101,7 @@ impl<'a> Loader<'a> {
             at: entry.at.unwrap_or_default(),
             turn: radians(entry.turn.unwrap_or_default()),
         });
-        Ok((SceneActor { name: entry.name.clone(), body, animation, mark }, take))
+        Ok((SceneActor { mark, ..SceneActor::new(&entry.name, &body, &animation) }, take))
     }
 
     fn object(&mut self, entry: &'a ObjectEntry, access: &Access) -> Result<(SceneObject, Body)> {
@@ -109,7 +109,7 @@ impl<'a> Loader<'a> {
             once(&mut self.models, &entry.model, || model(&entry.model, access, &mut self.warnings))?;
         let (scale, turn) = (Vec3::splat(entry.scale), Quat::from_rotation_y(radians(entry.turn)));
         let placement = Affine3A::from_scale_rotation_translation(scale, turn, entry.at);
-        Ok((SceneObject { name: entry.name.clone(), mesh, placement }, model))
+        Ok((SceneObject::new(&entry.name, &mesh, placement), model))
     }
 }
 

@@ -16,7 +16,7 @@ use super::study::{Played, Posed};
 use super::{Atlas, RATE};
 use crate::body::{Body, Shape};
 use crate::contact::hull::{ArmProbes, BulkProbes, Hull};
-use crate::contact::{Scene, SceneActor};
+use crate::contact::{Anchor, Hold, Scene, SceneActor};
 use crate::motion::frame_times;
 use crate::rig::{JointId, Side};
 
@@ -34,6 +34,9 @@ pub(in crate::contact) struct Acting {
     /// By hand, earliest first.
     pub grasps: [Vec<Grasp>; 2],
     pub sittings: Vec<Sitting>,
+    /// Empty unless it is directed to some work. By frame and hand: where the palm belongs, and how surely.
+    pub work: Vec<[(Vec3A, f32); 2]>,
+    pub lounges: bool,
     /// Metres of the world from the floor up to its source's shoulders, at rest.
     pub shoulders: f32,
 }
@@ -114,6 +117,18 @@ impl<'a> Source<'a> {
         self.actor.animation.source_kind() == super::SourceKind::StandIn
     }
 
+    /// The weight of one kind of the markup's holds on a hand.
+    fn holds(&self, side: usize, hold: Hold) -> f32 {
+        let spans = self.actor.animation.markup().hands[side].iter().filter(|it| it.anchor == Anchor::Hold(hold));
+        spans.map(|span| span.weight_at(self.time)).sum::<f32>().min(1.0)
+    }
+
+    /// See [`Acting::work`].
+    fn work(&self) -> Option<[(Vec3A, f32); 2]> {
+        let by = self.placement.transform_vector3a(self.actor.direction.work?.into()) / self.scale;
+        Some([0, 1].map(|side| (self.palm(side) + by, self.holds(side, Hold::World))))
+    }
+
     /// Whether it may touch another in this frame.
     fn is_near(&self, other: &Self) -> bool {
         self.seat().distance(other.seat()) < 0.85 * (self.size() + other.size())
@@ -133,20 +148,25 @@ pub(in crate::contact) fn study_scene(scene: &Scene) -> Meaning {
         .flat_map(|first| (first + 1..count).map(move |second| Closeness::new([first, second])))
         .collect();
     let (mut hands, mut hips) = (vec![[Vec::new(), Vec::new()]; count], vec![Vec::new(); count]);
+    let mut work = vec![Vec::new(); count];
     for &time in frame_times(scene.duration(), RATE).iter() {
         sources.iter_mut().for_each(|source| source.pose(time));
         pairs.iter_mut().for_each(|pair| pair.read(&sources));
+        let objects = scene.objects_at(time);
         for own in 0..count {
+            work[own].extend(sources[own].work());
             hips[own].push(seats::Hips::of(&sources[own]));
             (0..2)
-                .for_each(|side| hands[own][side].push(nearby::read(scene, &sources, &mut hulls, own, side)));
+                .for_each(|side| hands[own][side].push(nearby::read((scene, &objects), &sources, &mut hulls, own, side)));
         }
     }
     pairs.iter_mut().for_each(Closeness::finish);
     let acting = |(own, source): (usize, &Source)| Acting {
         actor: source.number,
         grasps: hands[own].each_ref().map(|frames| grasps::find(&sources, own, frames)),
-        sittings: seats::find(scene.objects(), source, &hips[own]),
+        work: work[own].clone(),
+        lounges: source.actor.direction.lounges,
+        sittings: seats::find(scene, source, &hips[own]),
         shoulders: source.scale
             * source.played.body.skeleton().position(source.played.rig.arms[0].limb.upper).y,
     };

@@ -4,7 +4,7 @@ use glam::Vec3A;
 
 use super::{Held, Source, Target};
 use crate::contact::hull::{Hull, SEGMENTS};
-use crate::contact::{Anchor, Hold, Scene, Touched};
+use crate::contact::{Anchor, Hold, Scene, SceneObject, Touched};
 use crate::rig::{Part, Segment, Side, smoothstep};
 
 /// Metres from a palm within which surfaces are looked for.
@@ -40,7 +40,7 @@ pub(super) struct Near {
     pub written: f32,
 }
 
-pub(super) fn read(scene: &Scene, sources: &[Source], hulls: &mut [Hull], own: usize, side: usize) -> Hand {
+pub(super) fn read((scene, objects): (&Scene, &[SceneObject]), sources: &[Source], hulls: &mut [Hull], own: usize, side: usize) -> Hand {
     let source = &sources[own];
     let (arm, palm) = (&source.played.rig.arms[side], source.palm(side));
     let (probes, palette) = (&source.arms[side].segments[2].points, &source.posed.palette);
@@ -74,7 +74,7 @@ pub(super) fn read(scene: &Scene, sources: &[Source], hulls: &mut [Hull], own: u
             near.push(Near { written: weight, ..named });
         }
     }
-    near.extend(reader.on_top(scene));
+    near.extend(source.actor.direction.work.is_none().then(|| reader.on_top(objects)).flatten());
     let hanging = (source.at(arm.limb.end) - reader.shoulder).y / -source.arm();
     let touches = source
         .actor
@@ -103,7 +103,7 @@ impl Reader<'_> {
     }
 
     fn holds(&self, hold: Hold) -> f32 {
-        self.spans().filter(|(anchor, _)| **anchor == Anchor::Hold(hold)).map(|(_, weight)| weight).sum()
+        self.source.holds(self.side, hold)
     }
 
     /// The slots that markup names of some owner, with their weights.
@@ -249,12 +249,12 @@ impl Reader<'_> {
     }
 
     /// A clip does not show its table, so a hand that lies still and flat may rest on one of another height.
-    fn on_top(&self, scene: &Scene) -> Option<Near> {
+    fn on_top(&self, objects: &[SceneObject]) -> Option<Near> {
         let lowest = self.points.iter().map(|point| point.y).fold(self.palm.y, f32::min);
         let arm = &self.source.played.rig.arms[self.side].limb;
         let slope = (self.source.at(arm.end) - self.source.at(arm.lower)).normalize_or_zero().y;
         let (is_down, is_held) = (self.facing.y < -0.5, self.holds(Hold::World) > 0.5);
-        let on_object = |(index, object): (usize, &crate::contact::SceneObject)| {
+        let on_object = |(index, object): (usize, &SceneObject)| {
             let written: f32 = self.written(|of| of == object.name).map(|(_, weight)| weight).sum();
             let range = TABLE[usize::from(written > 0.0)] * self.source.scale;
             (object.clearance(self.palm) < range).then_some(())?;
@@ -277,7 +277,7 @@ impl Reader<'_> {
             let seen = Vec3A::Y * 4.0 * self.palm.y;
             Some((top, Near { on: Touched::Object(index), gap, seen, held, written }))
         };
-        let all = scene.objects().iter().enumerate().filter_map(on_object);
+        let all = objects.iter().enumerate().filter_map(on_object);
         all.max_by(|a, b| a.1.written.total_cmp(&b.1.written).then(a.0.total_cmp(&b.0))).map(|(_, near)| near)
     }
 }

@@ -8,7 +8,7 @@ use std::ops::Range;
 use glam::{Vec2, Vec3A};
 
 use super::Source;
-use crate::contact::SceneObject;
+use crate::contact::{Scene, SceneObject};
 use crate::contact::source::RATE;
 use crate::motion::lasting;
 
@@ -23,9 +23,10 @@ const UNEVEN: f32 = 0.035;
 const LOWEST: f32 = 0.06;
 /// Between the places that are tried.
 const GRAIN: f32 = 0.03;
-/// The speed under which hips are still, in a second, and how far they rise before they have left their seat.
+/// The speed under which hips are still, in a second, and how far they rise or sink before they have left their seat.
 const STILL: f32 = 0.1;
 const RISEN: f32 = 0.03;
+const SUNKEN: f32 = 0.1;
 /// Feet that are on the floor within this of the hips bear them.
 const BALANCED: f32 = 0.1;
 /// The cosine of the angle from straight down beyond which a thigh is raised.
@@ -40,6 +41,8 @@ pub(in crate::contact) struct Sitting {
     /// One of those in which it is settled, and the point of the seat that it is then over.
     pub settled: usize,
     pub point: Vec3A,
+    /// Whether a [`Direction`](crate::contact::Direction) gave that.
+    pub is_told: bool,
 }
 
 /// One frame, in the world.
@@ -64,15 +67,16 @@ impl Hips {
     }
 }
 
-pub(super) fn find(objects: &[SceneObject], source: &Source, hips: &[Hips]) -> Vec<Sitting> {
+pub(super) fn find(scene: &Scene, source: &Source, hips: &[Hips]) -> Vec<Sitting> {
     let (size, floor) = (source.size(), source.placement.translation.y);
+    let objects_in = |frame: usize| scene.objects_at(scene.duration() * frame as f32 / (hips.len() - 1).max(1) as f32);
     let is_settled = |frame: usize| {
         let speed = hips[frame].at.distance(hips[frame.saturating_sub(2)].at) * RATE / 2.0;
         f32::from(hips[frame].is_bent && !hips[frame].is_borne && speed < STILL * size)
     };
     let settled = lasting(&(0..hips.len()).map(is_settled).collect::<Vec<_>>(), LASTING);
     let (mut sittings, mut end): (Vec<Sitting>, _) = (Vec::new(), 0);
-    for run in settled.chunk_by(|a, b| a == b).filter(|_| !objects.is_empty()) {
+    for run in settled.chunk_by(|a, b| a == b).filter(|_| !scene.objects().is_empty()) {
         end += run.len();
         let (settled, taken) =
             (end - run.len().div_ceil(2), sittings.last().map_or(0, |last| last.frames.end));
@@ -81,20 +85,23 @@ pub(super) fn find(objects: &[SceneObject], source: &Source, hips: &[Hips]) -> V
             continue;
         }
         // One who is on the floor stays there, unless an object is in that very place.
-        let furthest = if at.y - floor < 3.0 * BUTTOCKS * size { GRAIN } else { NEAR[0] } * size;
+        let (is_low, objects) = (at.y - floor < 3.0 * BUTTOCKS * size, objects_in(settled));
+        let furthest = if is_low { GRAIN } else { NEAR[0] } * size;
         let seats = objects.iter().enumerate().filter_map(|(index, object)| {
             let (point, cost) = find_seat(object, at, size, |point| point.y > floor + LOWEST * size)?;
             ((point - at).with_y(0.0).length() <= furthest).then_some((index, point, cost))
         });
-        let Some((object, point, _)) = seats.min_by(|a, b| a.2.total_cmp(&b.2)) else { continue };
+        let told = source.actor.direction.seat.filter(|_| !is_low).map(|height| (0, at.with_y(floor + height), 0.0));
+        let Some((object, point, _)) = told.or_else(|| seats.min_by(|a, b| a.2.total_cmp(&b.2))) else { continue };
         let is_on = |frame: &usize| {
             let Hips { at: now, is_bent, .. } = hips[*frame];
-            let top = objects[object].top_under((now + point - at).with_y(point.y + BUTTOCKS * size));
-            is_bent && now.y < at.y + RISEN * size && top.is_some_and(|top| top > point.y - BUTTOCKS * size)
+            let top = objects_in(*frame)[object].top_under((now + point - at).with_y(point.y + BUTTOCKS * size));
+            let is_over = told.is_some() || top.is_some_and(|top| top > point.y - BUTTOCKS * size);
+            is_bent && is_over && (-SUNKEN * size..RISEN * size).contains(&(now.y - at.y))
         };
         let first = (taken..settled).rev().take_while(is_on).last().unwrap_or(settled);
         let last = (settled..hips.len()).take_while(is_on).last().unwrap_or(settled);
-        sittings.push(Sitting { object, frames: first..last + 1, settled, point });
+        sittings.push(Sitting { object, frames: first..last + 1, settled, point, is_told: told.is_some() });
     }
     sittings
 }

@@ -9,6 +9,8 @@ use crate::contact::steering::Steering;
 
 /// The weight of a metre from where a hold keeps the hand. It outranks every other cost.
 const HOLD: f32 = 1e7;
+/// The same for a hand that is taken to some work, which may lie inside an object.
+const WORK: f32 = 4e3;
 /// The same for the spacing of hands of another size than the source's, which their own flesh and touches outrank.
 const SPACING: f32 = 5e3;
 /// Radians by which a forearm and a wrist may turn further to keep a prop's aim.
@@ -30,8 +32,9 @@ impl Frames<'_> {
             self.steered.model()[limb.end.index()].transform_point3a(self.fitting.rig.arms[side].palm);
         let place = self.fitting.body.proportions().in_world(palm).lerp(resting, reach.weight);
         let points = [self.palm(side), Anchor::World(place)];
+        let firmness = if self.fitting.acting.work.is_empty() { HOLD } else { WORK };
         state.goals.extend([
-            Goal::Place { points, offset: Vec3A::ZERO, weight: HOLD * hand.world.powi(8) },
+            Goal::Place { points, offset: Vec3A::ZERO, weight: firmness * hand.world.powi(8) },
             Goal::Aim { joint: limb.end, rotation: self.aim(side), share: hand.aim.powi(8) },
         ]);
         let freedoms = self.anatomy.puppet.linkage.freedoms.iter().zip(&mut state.limits);

@@ -60,6 +60,7 @@ impl<'a> Arms<'a> {
                 let states: Vec<_> =
                     own.map(|(puppet, it)| it.state(solver.obstacles.hull(puppet), frame)).collect();
                 let mut state = solver.join(states);
+                state.progress = laps.progress(frame);
                 grips::add(ensemble, solver, &frames, &mut state, frame);
                 state
             },

@@ -104,6 +104,7 @@ pub(super) fn plan(ensemble: Ensemble, solver: &mut Solver, frames: &mut [Frames
         }
         frames.iter_mut().for_each(|own| drop(own.pose(frame)));
         let all: Vec<Placed> = frames.iter().map(Placed::new).collect();
+        solver.obstacles.go_to(ensemble.laps.progress(frame));
         let mut moved = vec![[Vec3A::ZERO; 2]; all.len()];
         // A hand on an arm goes where that arm's own hand has taken it.
         let (on_arms, others): (Vec<usize>, Vec<usize>) =
@@ -144,11 +145,25 @@ pub(super) fn plan(ensemble: Ensemble, solver: &mut Solver, frames: &mut [Frames
             reach.weight += grasp.weight(frame);
         }
     }
+    frames.iter_mut().for_each(work);
     for reach in frames.iter_mut().flat_map(|own| own.reaches.as_flattened_mut()) {
         (reach.shift, reach.weight) = (reach.shift / reach.weight.max(1.0), reach.weight.min(1.0));
     }
     if frames.len() > 1 {
         swing(solver, frames);
+    }
+}
+
+/// Takes hands to their work, as far as they reach.
+fn work(frames: &mut Frames) {
+    let (acting, into_model) = (frames.fitting.acting, frames.fitting.placement.matrix3.transpose());
+    for (frame, hands) in acting.work.iter().enumerate().filter(|(_, hands)| hands[0].1 + hands[1].1 > 0.0) {
+        frames.pose(frame);
+        let own = Placed::new(frames);
+        let shifts = [0, 1].map(|side| hands[side].0 + own.shortfall(side, hands[side].0) - own.palm(side));
+        for ((reach, shift), (_, weight)) in frames.reaches[frame].iter_mut().zip(shifts).zip(hands) {
+            (reach.shift, reach.weight) = (reach.shift + into_model * shift * *weight, reach.weight + weight);
+        }
     }
 }
 

@@ -3,6 +3,7 @@
 //! The solver only finds the nearest way out of things, which for a thin seat may be down through it. Nor can it see that
 //! bending a straight back would lower the shoulders.
 
+mod perch;
 mod seat;
 
 use glam::Vec3A;

@@ -2,23 +2,18 @@
 
 use glam::{Affine3A, Vec3A};
 
-use super::Blocked;
+use super::{Blocked, NECK, perch};
 use crate::contact::carry::Carrier;
-use crate::contact::hull::{BulkProbes, piece};
-use crate::contact::source::{Sitting, find_seat};
+use crate::contact::hull::piece;
+use crate::contact::source::Sitting;
 use crate::contact::tailor::{Ensemble, Fitting};
-use crate::contact::{SceneObject, give};
+use crate::contact::give;
 use crate::motion::smoothed;
-use crate::rig::smoothstep;
+use crate::rig::{JointId, smoothstep};
 
 /// All lengths are shares of the body's [size](crate::rig::Humanoid::size).
 /// The hips' travel over which they come to the height of a seat.
 const APPROACH: f32 = 0.32;
-/// The places that are tried along a seat: so many to each side, so far apart.
-const TRIED: (i32, f32) = (12, 0.025);
-/// How far behind its joint a calf is, and how far behind a seat's edge the hips stay.
-const CALF: f32 = 0.05;
-const PERCH: f32 = 0.06;
 /// A foot that is higher than the second is not on the floor.
 const LIFTED: [f32; 2] = [0.1, 0.18];
 /// Thighs slope for a seat that is higher than the clip's by the first, and from the second the feet hang.
@@ -45,7 +40,7 @@ pub(super) fn take_seats(ensemble: Ensemble, own: usize, frames: &mut [Blocked])
     let stand = |(blocked, &time): (&Blocked, &f32)| {
         let frame = carrier.pose(time, &blocked.tailored);
         let (at, palette) = (
-            |it: crate::rig::JointId| frame.model()[it.index()].translation,
+            |it: JointId| frame.model()[it.index()].translation,
             frame.palette(body).collect::<Vec<_>>(),
         );
         let hips = at(rig.legs[0].upper).midpoint(at(rig.legs[1].upper));
@@ -55,20 +50,14 @@ pub(super) fn take_seats(ensemble: Ensemble, own: usize, frames: &mut [Blocked])
     };
     let stands: Vec<Stand> = frames.iter().zip(times).map(stand).collect();
     let seat = |sitting: &Sitting| {
-        let (frame, stand) = (
-            carrier.pose(times[sitting.settled], &frames[sitting.settled].tailored),
-            &stands[sitting.settled],
-        );
+        let frame = carrier.pose(times[sitting.settled], &frames[sitting.settled].tailored);
         let model: Vec<Affine3A> = frame.model().iter().map(|&joint| placement * joint).collect();
-        into_model.transform_point3a(place(
-            ensemble.objects,
-            sitting,
-            fitting,
-            &model,
-            stand.lowest + placement.translation.y,
-        ))
+        let (mut objects, lowest) = (ensemble.objects.to_vec(), stands[sitting.settled].lowest);
+        objects.iter_mut().for_each(|object| object.go_to(ensemble.laps.progress(sitting.settled)));
+        let (point, lean) = perch::find(&objects, sitting, fitting, &model, lowest + placement.translation.y);
+        (into_model.transform_point3a(point), into_model.transform_vector3a(lean))
     };
-    let seats: Vec<Vec3A> = sittings.iter().map(seat).collect();
+    let (seats, leans): (Vec<Vec3A>, Vec<Vec3A>) = sittings.iter().map(seat).unzip();
     let shifts =
         sittings.iter().zip(&seats).map(|(it, seat)| (seat - stands[it.settled].points[0]).with_y(0.0));
     let shifts: Vec<Vec3A> = shifts.collect();
@@ -77,7 +66,7 @@ pub(super) fn take_seats(ensemble: Ensemble, own: usize, frames: &mut [Blocked])
 
     let (mut rises, mut seated) = (vec![0.0; frames.len()], vec![0.0; frames.len()]);
     let mut nearness = vec![0.0; frames.len()];
-    for (Sitting { frames: run, .. }, &seat) in sittings.iter().zip(&seats) {
+    for ((Sitting { frames: run, .. }, &seat), lean) in sittings.iter().zip(&seats).zip(leans) {
         let rise = |frame: usize| seat.y - give::SEAT - stands[frame].lowest;
         let mut approach = |edge: usize, outward: &mut dyn Iterator<Item = usize>| {
             let mut furthest = 0.0_f32;
@@ -95,6 +84,7 @@ pub(super) fn take_seats(ensemble: Ensemble, own: usize, frames: &mut [Blocked])
         approach(run.end - 1, &mut (run.end..stands.len()));
         for frame in run.clone() {
             (nearness[frame], rises[frame], seated[frame]) = (f32::MAX, rise(frame), 1.0);
+            (frames[frame].carry.back, frames[frame].carry.neck) = (lean, -NECK * lean);
             frames[frame].seat = (stands[frame].points[0] + paths[0][frame]).with_y(seat.y);
         }
     }
@@ -112,58 +102,8 @@ pub(super) fn take_seats(ensemble: Ensemble, own: usize, frames: &mut [Blocked])
         };
         (own.carry.hips, own.carry.ankles) = (paths[0][frame].with_y(rise), [0, 1].map(ankle));
         own.seated = smoothstep(0.5, 1.0, seated[frame]);
+        [&mut own.carry.back, &mut own.carry.neck].into_iter().for_each(|lean| *lean *= smoothstep(0.5, 1.0, settled[frame]));
     }
-}
-
-/// The point of a seat that a body's hips go over, in the world: the nearest at which its back and its calves are clear.
-fn place(
-    objects: &[SceneObject],
-    sitting: &Sitting,
-    fitting: Fitting,
-    model: &[Affine3A],
-    lowest: f32,
-) -> Vec3A {
-    let (Fitting { body, rig, bulk, .. }, object) = (fitting, &objects[sitting.object]);
-    let (size, legs) = (rig.size(body.skeleton()), rig.legs.each_ref().map(|leg| leg.chain(model)));
-    let hips = legs[0].root.midpoint(legs[1].root);
-    let is_level = |point: Vec3A| (point.y - sitting.point.y).abs() < CALF * size;
-    let nearest = find_seat(object, hips.with_y(hips.y - lowest + sitting.point.y), size, is_level)
-        .map_or(sitting.point, |it| it.0);
-
-    let palette: Vec<Affine3A> =
-        model.iter().zip(body.inverse_binds()).map(|(&joint, &bind)| joint * bind).collect();
-    let trunk = [BulkProbes::CHEST, BulkProbes::PELVIS]
-        .into_iter()
-        .flat_map(|piece| bulk.map_or(&[][..], |it| &it.0[piece].1));
-    let trunk = trunk
-        .step_by(2)
-        .map(|ball| (ball.influence.blend(&palette).transform_point3a(ball.centre), ball.radius));
-    let calves =
-        legs.iter().flat_map(|leg| [0.25, 0.5].map(|along| (leg.middle.lerp(leg.end, along), CALF * size)));
-    // What is on the seat itself touches it everywhere.
-    let above = trunk.filter(|(centre, radius)| centre.y - radius > lowest + 0.5 * CALF * size);
-    let balls: Vec<(Vec3A, f32)> = above.map(|(centre, radius)| (centre - hips, radius)).collect();
-    let calves: Vec<(Vec3A, f32)> = calves.map(|(centre, radius)| (centre - hips, radius)).collect();
-    let ahead = (legs[0].middle.midpoint(legs[1].middle) - hips).with_y(0.0).normalize_or_zero();
-    let cost = |step: i32| {
-        let by = ahead * step as f32 * TRIED.1 * size;
-        let is_on = |way: f32| {
-            let point = nearest + by + ahead * way * PERCH * size;
-            object.top_under(point + Vec3A::Y * CALF * size).is_some_and(|top| is_level(point.with_y(top)))
-        };
-        let middle = nearest + by + Vec3A::Y * (hips.y - lowest);
-        let depth = |balls: &[(Vec3A, f32)], objects: &[SceneObject]| {
-            let near = balls
-                .iter()
-                .flat_map(|&(centre, radius)| objects.iter().map(move |it| (it, middle + centre, radius)));
-            let near = near.filter(|(object, centre, radius)| object.clearance(*centre) < *radius);
-            near.filter_map(|(object, centre, radius)| Some(radius - object.nearest(centre)?.0))
-                .fold(0.0, f32::max)
-        };
-        let depths = || 2.0 * depth(&balls, objects) + depth(&calves, std::slice::from_ref(object));
-        (step == 0 || is_on(-1.0) && is_on(1.0)).then(|| (nearest + by, 0.2 * by.length() + depths()))
-    };
-    (-TRIED.0..=TRIED.0).filter_map(cost).min_by(|a, b| a.1.total_cmp(&b.1)).map_or(nearest, |it| it.0)
 }
 
 /// By frame, how far a point goes over the floor. From one seat's shift to the next it changes only as the point itself

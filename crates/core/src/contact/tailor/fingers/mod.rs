@@ -57,6 +57,7 @@ pub(super) fn solve(
         if all.iter().zip(lying).all(|(hands, lying)| hands.are_idle(&lying[frame])) {
             continue;
         }
+        obstacles.go_to(ensemble.laps.progress(frame));
         for (own, hands) in all.iter_mut().enumerate() {
             hands.pose(frame, &frames[own][frame], &lying[own][frame], &mut palette);
         }

@@ -1,6 +1,6 @@
 //! What the stances of a scene ask of each other: room for both bodies, and no more than their arms can span.
 
-use glam::{Affine3A, Vec3A};
+use glam::Vec3A;
 
 use super::anatomy::{BULK, LEG_PARTS};
 use super::frames::Frames;
@@ -9,7 +9,7 @@ use crate::contact::hull::BulkProbes;
 use crate::contact::solver::{Anchor, FrameState, Goal, PairState, Solver};
 use crate::contact::source::{Grasp, Held, Target};
 use crate::contact::tailor::{Ensemble, Fitting};
-use crate::rig::{JointId, Part};
+use crate::rig::Part;
 
 /// Two trunks keep this share of the gap that their sources have, up to so many metres, for the arms between them.
 const ROOM: (f32, f32) = (0.5, 0.06);
@@ -23,6 +23,8 @@ const STRETCH: (f32, [f32; 2]) = (1.05, [0.8, 1.0]);
 /// The weight of a metre more, for a hand that holds a hand, and for one that may slide to where it can reach.
 const CLASPED: f32 = 1.5e4;
 const LYING: f32 = 4e3;
+/// The same for one at its work.
+const WORKING: f32 = 1.5e4;
 
 /// The parts of the first actor and of the second that are kept apart, in order.
 fn parts() -> impl Iterator<Item = [usize; 2]> {
@@ -73,11 +75,23 @@ pub(super) fn add(
         }
     }
     for (own, acting) in meaning.actors.iter().enumerate() {
+        for (side, &(at, weight)) in acting.work.get(frame).into_iter().flatten().enumerate() {
+            let (shoulder, length) = arm(fittings, solver, own, side);
+            let points = [shoulder, Anchor::World(at)];
+            state.goals.push(Goal::Within { points, most: STRETCH.1[1] * length, weight: WORKING * weight.powi(4) });
+        }
         for (side, grasps) in acting.grasps.iter().enumerate() {
             let held = grasps.iter().filter(|grasp| grasp.frames.contains(&frame));
             state.goals.extend(held.filter_map(|grasp| span(fittings, solver, (own, side), grasp, frame)));
         }
     }
+}
+
+/// An arm's shoulder, and its length.
+fn arm(fittings: &[Fitting], solver: &Solver, actor: usize, side: usize) -> (Anchor, f32) {
+    let (limb, skeleton) = (&fittings[actor].rig.arms[side].limb, fittings[actor].body.skeleton());
+    let shoulder = Anchor::Joint(limb.upper, skeleton.position(limb.upper).into());
+    (solver.share(actor).anchor(shoulder), limb.length(skeleton))
 }
 
 /// Keeps what a hand holds within its reach.
@@ -88,18 +102,7 @@ fn span(
     grasp: &Grasp,
     frame: usize,
 ) -> Option<Goal> {
-    let rest = |actor: usize, joint: JointId| -> &Affine3A {
-        &fittings[actor].body.skeleton().rest_model()[joint.index()]
-    };
-    let riding =
-        |actor: usize, joint: JointId, at: Vec3A| solver.share(actor).anchor(Anchor::Joint(joint, at));
-    let arm = |actor: usize, side: usize| {
-        let limb = &fittings[actor].rig.arms[side].limb;
-        (
-            riding(actor, limb.upper, rest(actor, limb.upper).translation),
-            limb.length(fittings[actor].body.skeleton()),
-        )
-    };
+    let arm = |actor: usize, side: usize| arm(fittings, solver, actor, side);
     let (Held { target, stretch, .. }, (shoulder, length)) =
         (grasp.held[grasp.nearest(frame)], arm(own, side));
     let (place, length, weight) = match (grasp.on, target) {
@@ -109,7 +112,7 @@ fn span(
         }
         (Touched::Actor(other, _), _) => {
             let (influence, at) = fittings[other].skin(target)?;
-            (riding(other, influence.owner(), at), length, LYING)
+            (solver.share(other).anchor(Anchor::Joint(influence.owner(), at)), length, LYING)
         }
         (_, Target::Top(at, _)) => (Anchor::World(at), length, LYING),
         _ => return None,

@@ -33,6 +33,7 @@ pub(super) fn solve(ensemble: Ensemble) -> Vec<Vec<Tailored>> {
         laps.steps(),
         |solver, step| {
             let mut state = solver.join(frames.iter_mut().map(|own| own.state(laps.frame(step))));
+            state.progress = laps.progress(laps.frame(step));
             between::add(ensemble, solver, &frames, &mut state, laps.frame(step));
             state
         },
