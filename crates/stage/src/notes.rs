@@ -91,7 +91,7 @@ pub(super) struct ActNotes {
     /// The partners' trunks touch.
     /// Files of format 1 may have it. Who embraces is read from the clip.
     #[serde(rename = "close")]
-    _close: bool,
+    pub _close: bool,
     /// Whether the head may turn to what the Sim attends to. Left out, it may unless there is `work`.
     pub gaze: Option<bool>,
     pub props: Vec<PropNotes>,

@@ -24,16 +24,8 @@ pub(super) struct Palm {
 }
 
 impl Palm {
-    pub fn lerp(self, other: Self, share: f32) -> Self {
-        Self { at: self.at.lerp(other.at, share), axes: self.axes.slerp(other.axes, share) }
-    }
-
     pub fn moved(self, by: Vec3) -> Self {
         Self { at: self.at + by, ..self }
-    }
-
-    pub fn carried(self, by: Affine3A) -> Self {
-        Self { at: by.transform_point3(self.at), axes: Quat::from_mat3a(&by.matrix3).normalize() * self.axes }
     }
 
     pub fn space(self) -> Affine3A {
