@@ -48,7 +48,7 @@ pub fn scene() -> Result {
     driver.tab("Scene");
     driver.settle();
     click_all(&mut driver, &["Body of a", "sumo", "Body of b", "wispy"]);
-    seek(&mut driver, 50);
+    seek(&mut driver, 70);
     driver.send(Event::PointerGone);
     keep("studio-scene", driver.picture(1.0))
 }

@@ -33,7 +33,8 @@ pub(crate) fn scene_evidence(
             .widened(&before, &[time])
     };
     let whole = shot(Focus::Body);
-    let close = point.map_or_else(|| shot(Focus::Hands), |point| whole.close_on(point, CLOSE));
+    let close =
+        point.map_or_else(|| shot(Focus::Hands), |point| whole.close_on(point, CLOSE, &after.poses(time)));
     let mark = point.map(|center| Dot { center, radius: 0.014, color: AT_FAULT, hidden_opacity: 0.75 });
     let sides =
         [(&before, Correction::Off, "before", Tone::Fault), (&after, correction, "after", Tone::Corrected)];

@@ -127,8 +127,14 @@ impl Shot {
         extent.grown(self.focus.style().1 * extent.size().truncate().max_element().max(0.25))
     }
 
-    /// From the same side, only what lies within so many metres of a point.
-    pub fn close_on(self, point: Vec3, radius: f32) -> Self {
+    /// Only what lies within so many metres of a point. It goes round to the other side if the point is behind the
+    /// nearest of the actors, who are in `poses`.
+    pub fn close_on(mut self, point: Vec3, radius: f32, poses: &[Pose]) -> Self {
+        let offsets = poses.iter().map(|pose| (point - pose.middle()).with_y(0.0));
+        let nearest = offsets.min_by(|a, b| a.length().total_cmp(&b.length())).unwrap_or_default();
+        if (self.rotation().inverse() * nearest).z < 0.0 {
+            self.yaw += PI;
+        }
         let extent = Bounds::around([self.rotation().inverse() * point]).grown(radius);
         Self { extent, following: None, ..self }
     }

@@ -64,10 +64,9 @@ impl SceneView {
         (self.steering, self.is_close) = Default::default();
     }
 
-    /// The user's turn of the camera stays.
     pub fn go_to(&mut self, finding: &SceneFinding) {
         (self.current, self.is_close) = (Some(finding.clone()), true);
-        self.steering = Steering { turn: self.steering.turn, ..Steering::default() };
+        self.steering = Steering::default();
     }
 
     pub fn show(&mut self, ui: &mut Ui, studio: &mut Studio, staging: &Staging) {
@@ -110,8 +109,9 @@ impl SceneView {
             sides.insert(0, (Correction::Off, "uncorrected", theme::FAULT));
         }
         let point = self.point_at(time, staging, level);
-        let shot =
-            point.filter(|_| self.is_close).map_or(staging.shot, |at| staging.shot.close_on(at, CLOSE));
+        let shot = point
+            .filter(|_| self.is_close)
+            .map_or(staging.shot, |at| staging.shot.close_on(at, CLOSE, &staging.slots.poses(time)));
         let rects = lineup::grid(room, sides.len(), staging.shot.aspect());
         let camera = self.steering.apply(shot.camera(&staging.slots.actors, time, rects[0].aspect_ratio()));
         let draw = |((own, caption, colour), rect): ((Correction, &str, _), Rect)| {
