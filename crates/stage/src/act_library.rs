@@ -14,11 +14,12 @@ use akimbo_core::rig::{Part, Side};
 use akimbo_core::{Access, Error, Result};
 use glam::{Affine3A, Quat, Vec3};
 
+use super::joined;
+use super::mixer::Layer;
 use super::measured_body::{MeasuredBody, axes};
 use super::notes::{ActNotes, Notes, PropNotes};
 use super::posed_body::PosedBody;
 use super::scenes::Scenes;
-use super::seated_act;
 
 /// How far along the fingers from the middle of the palm a hand closes, in metres.
 const FIST: f32 = 0.02;
@@ -31,6 +32,8 @@ pub(super) struct Act {
     pub original: Animation,
     /// For each prop, from its own space to its hand's.
     pub grips: Vec<Affine3A>,
+    /// Whether its arms carry something already.
+    pub carries: bool,
     /// For each hand, the spans in which it rests at the side.
     resting: [Vec<usize>; 2],
     /// For each hand, the spans in which it touches the head.
@@ -38,10 +41,17 @@ pub(super) struct Act {
 }
 
 impl Act {
-    fn new(notes: ActNotes, original: Animation, character: &Character, all: &Notes, neutral: &MeasuredBody) -> Result<Self> {
+    fn new(
+        notes: ActNotes,
+        original: Animation,
+        character: &Character,
+        all: &Notes,
+        neutral: &MeasuredBody,
+    ) -> Result<Self> {
         let spans = |chosen: &dyn Fn(&str) -> bool| {
             original.markup().hands.each_ref().map(|spans| {
-                let is_chosen = |&span: &usize| matches!(&spans[span].anchor, Anchor::Slot(slot) if chosen(slot));
+                let is_chosen =
+                    |&span: &usize| matches!(&spans[span].anchor, Anchor::Slot(slot) if chosen(slot));
                 (0..spans.len()).filter(is_chosen).collect()
             })
         };
@@ -50,6 +60,7 @@ impl Act {
             grips: notes.props.iter().map(|prop| grip(prop, &original, neutral)).collect(),
             resting: spans(&|slot| all.basics.resting.iter().any(|start| slot.starts_with(start))),
             at_head: spans(&|slot| neutral.slot(slot).is_some_and(|point| point.part == Part::Head)),
+            carries: false,
             notes,
             original,
         })
@@ -124,7 +135,16 @@ impl ActLibrary {
         let notes = Notes::load(folders)?;
         let idle = prepare(&notes.basics.idle, false, neutral.body.character(), &notes, folders, &neutral)?;
         let (acts, joined, scenes, warnings) = Default::default();
-        Ok(Self { notes, neutral, folders: folders.to_owned(), acts, joined, idle: idle.into(), scenes, warnings })
+        Ok(Self {
+            notes,
+            neutral,
+            folders: folders.to_owned(),
+            acts,
+            joined,
+            idle: idle.into(),
+            scenes,
+            warnings,
+        })
     }
 
     /// An act that is unknown or unreadable is the idle, and a warning.
@@ -138,17 +158,24 @@ impl ActLibrary {
         self.try_act(&idle, false, character).ok().flatten().unwrap_or_else(|| self.idle.clone())
     }
 
-    /// An act played `over` the posture of another.
-    pub fn joined(&mut self, base: &Arc<Act>, over: &Arc<Act>) -> Arc<Act> {
+    /// One act with a layer of another `over` it.
+    pub fn joined(&mut self, base: &Arc<Act>, over: &Arc<Act>, layer: Layer) -> Arc<Act> {
         let join = || {
+            let original = joined::animation(base, over, layer, &self.neutral.body)?;
+            let act = |notes| Act::new(notes, original, over.animation.character(), &self.notes, &self.neutral);
+            if layer == Layer::Arms {
+                return Ok(Arc::new(Act { carries: true, ..act(base.notes.clone())? }));
+            }
             let lounges = base.notes.lounges && over.notes.work.is_none();
-            let notes = ActNotes { posture: base.notes.posture, lounges, ..over.notes.clone() };
-            let original = seated_act::joined(base, over, &self.neutral.body)?;
-            let act = Act::new(notes, original, over.animation.character(), &self.notes, &self.neutral)?;
+            let act = act(ActNotes { posture: base.notes.posture, lounges, ..over.notes.clone() })?;
             Ok(Arc::new(Act { grips: over.grips.clone(), resting: over.resting.clone(), ..act }))
         };
         let entry = self.joined.entry([base, over].map(|act| Arc::as_ptr(act) as usize));
-        entry.or_insert_with(|| join().map_err(|error| self.warnings.push(error)).unwrap_or_else(|()| base.clone())).clone()
+        entry
+            .or_insert_with(|| {
+                join().map_err(|error| self.warnings.push(error)).unwrap_or_else(|()| base.clone())
+            })
+            .clone()
     }
 
     /// `None` if it has failed before.

@@ -105,8 +105,11 @@ impl Animator {
             let other = sim.partner().and_then(|id| Some((&*self.states.get(&id)?.measured, &world[id])));
             for there in reading::arrivals(world, sim) {
                 let cue = reading::cue(world, &there, &mut self.shapes);
-                let partner =
-                    other.map(|(measured, other)| Partner { measured, position: other.position, is_second: other.id > sim.id });
+                let partner = other.map(|(measured, other)| Partner {
+                    measured,
+                    position: other.position,
+                    is_second: other.id > sim.id,
+                });
                 let plan = PhasePlan::new(&cue, &measured, partner, &mut self.library);
                 plan.tracks().for_each(|track| self.tailor.prepare(&measured, track));
             }

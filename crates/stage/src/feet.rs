@@ -5,11 +5,13 @@
 
 use std::f32::consts::PI;
 
+use akimbo_core::contact::SceneObject;
 use akimbo_core::rig::{Side, smoothstep};
 use glam::{Quat, Vec3};
 
 use super::floor_pose::{FloorPose, catch_up, heading};
 use super::posed_body::PosedBody;
+use super::work::top;
 
 /// A sole lower than this many metres is down.
 const DOWN: f32 = 0.008;
@@ -20,6 +22,10 @@ const STEP_TIME: f32 = 0.28;
 const STEP_HEIGHT: f32 = 0.05;
 /// Metres that neutral hips sink to keep a foot down. Beyond that it steps, whatever the other foot does.
 const MOST_SINK: f32 = 0.055;
+/// The corners of a sole, from its print.
+const SOLE: [Vec3; 4] = [Vec3::new(0.05, 0.0, 0.08), Vec3::new(-0.05, 0.0, 0.08), Vec3::new(0.04, 0.0, -0.19), Vec3::new(-0.04, 0.0, -0.19)];
+/// Metres by which the toes of a foot that is down may press into the floor.
+const PRESS: f32 = 0.015;
 /// The metres and radians by which a print may be out before the foot steps: at rest, on the move, and in a gait.
 const SLACK: [[f32; 2]; 3] = [[0.045, 0.25], [0.09, 0.4], [0.24, 1.0]];
 
@@ -68,7 +74,9 @@ impl Foot {
 
 /// How the body moves over its feet.
 #[derive(Debug, Clone, Copy)]
-pub(super) struct Footing {
+pub(super) struct Footing<'a> {
+    /// What it steps onto or off, in the world, and the height of that.
+    pub platform: Option<&'a (SceneObject, f32)>,
     pub root: FloorPose,
     /// Metres and radians a second.
     pub velocity: FloorPose,
@@ -76,6 +84,15 @@ pub(super) struct Footing {
     pub in_gait: bool,
     /// The floor moves too, as on a treadmill.
     pub slides: bool,
+}
+
+impl Footing<'_> {
+    /// A print, raised onto the platform if any of its foot is over that.
+    fn grounded(&self, print: FloorPose) -> FloorPose {
+        let Some((object, height)) = self.platform else { return print };
+        let is_over = |&corner: &Vec3| top(std::slice::from_ref(object), print.to_world(corner).with_y(height + 0.05)).is_some();
+        FloorPose { at: print.at.with_y(if SOLE.iter().any(is_over) { *height } else { 0.0 }), ..print }
+    }
 }
 
 #[derive(Debug, Clone, Default)]
@@ -93,7 +110,7 @@ impl Feet {
     pub fn plant(&mut self, posed: &mut PosedBody, feet: [Foot; 2], footing: Footing, seconds: f32) {
         let root = footing.root;
         let wanted =
-            feet.map(|foot| FloorPose { at: root.to_world(foot.print.at), yaw: root.yaw + foot.print.yaw });
+            feet.map(|foot| footing.grounded(FloorPose { at: root.to_world(foot.print.at), yaw: root.yaw + foot.print.yaw }));
         if footing.slides {
             *self = Self::default();
         }
@@ -108,9 +125,8 @@ impl Feet {
         let goals = [0, 1].map(|side| {
             let (print, lift) = self.advance(side, wanted[side], feet[side].lift, &footing, seconds);
             // A foot that moves must clear the floor with its toes and its shoe too.
-            let is_low = lift < 0.1 && !matches!(self.states[side], State::Down(_));
-            let lift =
-                if is_low { lift.max(CLEAR + overhang(posed, side) - feet[side].ankle.y) } else { lift };
+            let clear = if matches!(self.states[side], State::Down(_)) { -PRESS } else { CLEAR };
+            let lift = if lift < 0.1 { lift.max(clear + overhang(posed, side) - feet[side].ankle.y) } else { lift };
             let turn = Quat::from_rotation_y(print.minus(wanted[side]).yaw);
             (root.to_local(print.at) + Vec3::Y * lift + turn * feet[side].ankle, turn * feet[side].rotation)
         });
@@ -183,8 +199,11 @@ impl Feet {
             State::Stepping { from, progress } => {
                 let progress = (progress + seconds / STEP_TIME).min(1.0);
                 // It lands where the body is about to be.
-                let goal = wanted.plus(footing.velocity, 0.35 * STEP_TIME);
-                let print = from.lerp(goal, smoothstep(0.08, 0.92, progress));
+                let goal = footing.grounded(wanted.plus(footing.velocity, 0.35 * STEP_TIME));
+                let mut print = from.lerp(goal, smoothstep(0.08, 0.92, progress));
+                // It goes up a step before it goes on, and down one after.
+                let (starts, ends) = if goal.at.y > from.at.y { (0.0, 0.35) } else { (0.65, 1.0) };
+                print.at.y = from.at.y + (goal.at.y - from.at.y) * smoothstep(starts, ends, progress);
                 if progress < 1.0 {
                     self.states[side] = State::Stepping { from, progress };
                     return (print, lift.max(STEP_HEIGHT * (PI * progress).sin()));

@@ -11,6 +11,7 @@ mod feet;
 mod floor_pose;
 mod gait;
 mod hands;
+mod joined;
 mod measured_body;
 mod mixer;
 mod notes;
@@ -20,7 +21,6 @@ mod posed_body;
 mod reading;
 pub mod scenery;
 mod scenes;
-mod seated_act;
 mod seat;
 mod sim_state;
 #[cfg(test)]

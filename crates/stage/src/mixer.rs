@@ -100,21 +100,14 @@ pub(super) struct Track {
 
 impl Track {
     pub fn new(act: Arc<Act>, layer: Layer, time: f32) -> Self {
-        Self {
-            act,
-            layer,
-            time,
-            rate: 1.0,
-            work: None,
-            part: None,
-            serial: 0,
-            progress: 1.0,
-        }
+        Self { act, layer, time, rate: 1.0, work: None, part: None, serial: 0, progress: 1.0 }
     }
 
     fn is(&self, other: &Self) -> bool {
         let scene = |track: &Self| track.part.as_ref().map(|part| part.scene.identity());
-        Arc::ptr_eq(&self.act, &other.act) && (self.layer, self.serial) == (other.layer, other.serial) && scene(self) == scene(other)
+        Arc::ptr_eq(&self.act, &other.act)
+            && (self.layer, self.serial) == (other.layer, other.serial)
+            && scene(self) == scene(other)
     }
 
     pub fn weight(&self) -> f32 {

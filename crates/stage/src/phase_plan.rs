@@ -20,6 +20,8 @@ use super::work;
 
 /// Metres: a Sim whom life has moved further than this from its stance gives the stance up.
 const FURTHEST: f32 = 1.3;
+/// The share of the way into a seat from which one who has sat down sideways swings round.
+const TUCK: f32 = 0.66;
 /// The steps in which furniture passes one who gets in or out.
 const PATH: usize = 72;
 
@@ -51,6 +53,8 @@ pub(super) struct FramePlan {
     pub root: FloorPose,
     /// What moves the seat.
     pub chair: Affine3A,
+    /// From 0 to 1: how far it lifts its feet to swing round in its seat.
+    pub swinging: f32,
 }
 
 fn posture(cue: &Cue) -> Posture {
@@ -58,8 +62,16 @@ fn posture(cue: &Cue) -> Posture {
 }
 
 impl PhasePlan {
-    pub fn new(cue: &Cue, measured: &MeasuredBody, partner: Option<Partner>, library: &mut ActLibrary) -> Self {
-        let seat = cue.seat.filter(|seat| seat.posture != Posture::Stand).map(|seat| Seating::new(cue, &seat, measured));
+    pub fn new(
+        cue: &Cue,
+        measured: &MeasuredBody,
+        partner: Option<Partner>,
+        library: &mut ActLibrary,
+    ) -> Self {
+        let seat = cue
+            .seat
+            .filter(|seat| seat.posture != Posture::Stand)
+            .map(|seat| Seating::new(cue, &seat, measured));
         let rest = settling(seat.as_ref(), posture(cue), |clips| &clips.rest, measured, library);
         let mut plan = Self { seat, lying: Vec3::ZERO, act: None, rest, changes: Vec::new(), root: None };
         let named =
@@ -90,7 +102,8 @@ impl PhasePlan {
 
     fn track_for(&self, name: &str, cue: &Cue, measured: &MeasuredBody, library: &mut ActLibrary) -> Track {
         let seat = self.seat.as_ref();
-        let is_mirrored = |act: &Act| act.notes.posture == Posture::Lie && seat.is_some_and(Seating::is_mirrored);
+        let is_mirrored =
+            |act: &Act| act.notes.posture == Posture::Lie && seat.is_some_and(Seating::is_mirrored);
         let mut act = library.act(name, false, measured.body.character());
         let lacks_table = seat.is_none_or(|seat| seat.table.is_none()) && act.notes.work.is_some();
         if let Some(instead) =
@@ -102,14 +115,15 @@ impl PhasePlan {
         }
         let is_whole = act.notes.posture == posture(cue) && seat.is_none_or(|seat| !seat.is_hollow);
         if !is_whole && seat.is_some() {
-            act = library.joined(&self.rest.act, &act);
+            act = library.joined(&self.rest.act, &act, Layer::Upper);
         }
         // The clip is played a little faster or slower, so that it ends with the phase.
         let laps = cue.phase.length as f32 * SECONDS_PER_TICK / act.length();
         let whole = if act.is_looped() { laps.round().max(1.0) } else { 1.0 };
         let is_fitted = laps > 0.0 && act.notes.then.is_none() && act.notes.speed.is_none();
         let rate = if is_fitted { (whole / laps).clamp(0.7, 1.7) } else { 1.0 };
-        let mut track = Track::new(act, if is_whole || seat.is_some() { Layer::Whole } else { Layer::Upper }, 0.0);
+        let mut track =
+            Track::new(act, if is_whole || seat.is_some() { Layer::Whole } else { Layer::Upper }, 0.0);
         (track.rate, track.serial) = (rate, cue.phase.start);
         track
     }
@@ -118,20 +132,29 @@ impl PhasePlan {
     fn take_seat(&mut self, cue: &Cue, measured: &MeasuredBody, library: &mut ActLibrary) {
         let Some(seat) = &self.seat else { return };
         if posture(cue) == Posture::Lie {
-            let head = Mixer::new(measured.body.character()).untailored(measured, &self.rest).at(measured.rig.head);
+            let head =
+                Mixer::new(measured.body.character()).untailored(measured, &self.rest).at(measured.rig.head);
             self.lying = seat.to_pillow(measured, head);
         }
-        let directed = |act: &Act| Direction { seat: Some(seat.surface), lounges: act.notes.lounges && seat.table.is_none(), work: None };
+        let directed = |act: &Act| Direction {
+            seat: Some(seat.surface),
+            lounges: act.notes.lounges && seat.table.is_none(),
+            work: None,
+        };
         let furniture = |timeline: SeatTimeline| {
-            let (root, chair) = in_seat(seat, self.lying, FloorPose::default(), SeatTimeline { approach: 1.0, ..timeline });
+            let (root, chair) =
+                in_seat(seat, self.lying, FloorPose::default(), SeatTimeline { approach: 1.0, ..timeline });
             let mut objects = cue.surroundings(Affine3A::IDENTITY);
             objects.iter_mut().take(1).for_each(|own| own.placement = chair * own.placement);
-            objects.iter_mut().for_each(|object| object.placement = root.space().inverse() * object.placement);
+            objects
+                .iter_mut()
+                .for_each(|object| object.placement = root.space().inverse() * object.placement);
             (root, objects)
         };
         let timeline = |inside: f32| SeatTimeline::new(posture(cue), seat.is_sideways(), inside);
         let (root, objects) = furniture(timeline(1.0));
-        self.rest.part = library.scenes.alone((measured, &self.rest.act), directed(&self.rest.act), objects.clone());
+        self.rest.part =
+            library.scenes.alone((measured, &self.rest.act), directed(&self.rest.act), objects.clone());
         if let Some(track) = &mut self.act {
             let work = work::point(track, cue, library).map(|made| {
                 // A plate goes on the table, as far in from the edge as the clip has it.
@@ -139,10 +162,16 @@ impl PhasePlan {
                 let at_table = seat.table.map(|edge| seat.home.to_world(edge + place));
                 let lies_on_table = track.act.notes.props.iter().any(|prop| prop.hand.is_none());
                 let point = if lies_on_table { at_table.or(cue.hands) } else { cue.hands.or(at_table) };
-                point.map_or(Vec3::Z * work::paunch(measured, &library.neutral), |point| root.to_local(point) - made)
+                point.map_or(Vec3::Z * work::paunch(measured, &library.neutral), |point| {
+                    root.to_local(point) - made
+                })
             });
             track.work = work.map(|work| root.moved(work).space());
-            track.part = library.scenes.alone((measured, &track.act), Direction { work, ..directed(&track.act) }, objects);
+            track.part = library.scenes.alone(
+                (measured, &track.act),
+                Direction { work, ..directed(&track.act) },
+                objects,
+            );
         }
 
         let is_leaving = cue.phase.kind == PhaseKind::Exit;
@@ -150,10 +179,19 @@ impl PhasePlan {
             if !is_leaving && cue.phase.kind != PhaseKind::Enter {
                 break;
             }
-            let clip: fn(&Settling) -> &String = if is_leaving { |clips| &clips.leave } else { |clips| &clips.enter };
-            let (mut track, (from, to)) = (settling(Some(seat), posture, clip, measured, library), if is_leaving { (to, from) } else { (from, to) });
-            let steps: Vec<Vec<SceneObject>> =
-                (0..=PATH).map(|step| furniture(timeline(from + (to - from) * step as f32 / PATH as f32)).1).collect();
+            let clip: fn(&Settling) -> &String =
+                if is_leaving { |clips| &clips.leave } else { |clips| &clips.enter };
+            let (mut track, (from, to)) = (
+                settling(Some(seat), posture, clip, measured, library),
+                if is_leaving { (to, from) } else { (from, to) },
+            );
+            if let Some((model, _)) = cue.held {
+                let carry = library.act(&library.notes.item(model).carry.clone(), false, measured.body.character());
+                track.act = library.joined(&track.act, &carry, Layer::Arms);
+            }
+            let steps: Vec<Vec<SceneObject>> = (0..=PATH)
+                .map(|step| furniture(timeline(from + (to - from) * step as f32 / PATH as f32)).1)
+                .collect();
             let passing = |(index, object): (usize, &SceneObject)| SceneObject {
                 path: steps.iter().map(|step| step[index].placement).collect(),
                 ..object.clone()
@@ -189,19 +227,27 @@ impl PhasePlan {
             tracks: at(&self.rest, idle),
             root: self.root.filter(|root| root.at.distance(walker.at) < FURTHEST).unwrap_or(walker),
             chair: Affine3A::IDENTITY,
+            swinging: 0.0,
         };
         match (&self.seat, cue.seat) {
             (Some(seat), _) => {
                 let timeline = SeatTimeline::new(posture(cue), seat.is_sideways(), inside);
+                let [starts, ends] = [TUCK - 0.1, 1.0];
+                let swinging = smoothstep(starts, TUCK, inside).min(smoothstep(ends, ends - 0.04, inside));
+                direction.swinging = swinging * f32::from(seat.is_sideways());
                 let is_leaving = cue.phase.kind == PhaseKind::Exit;
                 let front = seat.way_in(walker, 1.0, 0.0).0.yaw;
                 let entry = if is_leaving { FloorPose { yaw: front, ..walker } } else { walker };
                 (direction.root, direction.chair) = in_seat(seat, self.lying, entry, timeline);
-                let change = |(posture, done): (Posture, f32)| Some((&self.changes.iter().find(|it| it.0 == posture)?.1, done));
+                let change = |(posture, done): (Posture, f32)| {
+                    Some((&self.changes.iter().find(|it| it.0 == posture)?.1, done))
+                };
                 if let Some((track, done)) = timeline.change.and_then(change) {
-                    direction.tracks = at(track, track.act.length() * if is_leaving { 1.0 - done } else { done });
+                    direction.tracks =
+                        at(track, track.act.length() * if is_leaving { 1.0 - done } else { done });
                 } else if inside < 1.0 {
-                    direction.tracks = at(&settling(None, Posture::Stand, |clips| &clips.rest, measured, library), idle);
+                    direction.tracks =
+                        at(&settling(None, Posture::Stand, |clips| &clips.rest, measured, library), idle);
                 }
             }
             (None, Some(Seat { point, facing, .. })) => {
@@ -224,11 +270,15 @@ impl PhasePlan {
             track.time -= track.act.length();
             track.act = library.act(track.act.notes.then.as_deref()?, false, measured.body.character());
             if self.seat.is_some() && track.act.notes.posture != self.rest.act.notes.posture {
-                track.act = library.joined(&self.rest.act, &track.act);
+                track.act = library.joined(&self.rest.act, &track.act, Layer::Upper);
             }
             let scene = track.part.take().map(|part| part.scene).filter(|scene| scene.actors().len() == 1);
             track.part = scene.and_then(|scene| {
-                library.scenes.alone((measured, &track.act), scene.actors()[0].direction, scene.objects().to_vec())
+                library.scenes.alone(
+                    (measured, &track.act),
+                    scene.actors()[0].direction,
+                    scene.objects().to_vec(),
+                )
             });
         }
         Some(track)
@@ -258,7 +308,10 @@ fn settling(
 /// The root, and what moves the seat, on the way in from `entry`.
 fn in_seat(seat: &Seating, lying: Vec3, entry: FloorPose, timeline: SeatTimeline) -> (FloorPose, Affine3A) {
     let (root, chair) = seat.way_in(entry, timeline.approach, timeline.tuck);
-    let lain = timeline.change.filter(|change| change.0 == Posture::Lie).map_or(0.0, |(_, done)| smoothstep(0.3, 0.8, done));
+    let lain = timeline
+        .change
+        .filter(|change| change.0 == Posture::Lie)
+        .map_or(0.0, |(_, done)| smoothstep(0.3, 0.8, done));
     (root.moved(lying * lain), chair)
 }
 
@@ -279,7 +332,9 @@ impl SeatTimeline {
             _ if is_sideways => [0.18, 1.0],
             _ => [0.26, 1.0],
         };
-        [(Posture::Sit, sits)].into_iter().chain((posture == Posture::Lie).then_some((posture, [sits[1], 1.0])))
+        [(Posture::Sit, sits)]
+            .into_iter()
+            .chain((posture == Posture::Lie).then_some((posture, [sits[1], 1.0])))
     }
 
     fn new(posture: Posture, is_sideways: bool, inside: f32) -> Self {
@@ -292,7 +347,7 @@ impl SeatTimeline {
         Self {
             approach: smoothstep(0.0, turned, inside),
             change: change.map(|(posture, [from, to])| (posture, ((inside - from) / (to - from)).min(1.0))),
-            tuck: if is_sideways { smoothstep(0.66, 1.0, inside) } else { 0.0 },
+            tuck: if is_sideways { smoothstep(TUCK, 1.0, inside) } else { 0.0 },
         }
     }
 }

@@ -56,7 +56,8 @@ pub(super) fn arrivals(world: &State, sim: &Sim) -> Vec<Sim> {
     let mut there = sim.clone();
     (there.position, there.facing) = (goal.stand, goal.facing.unwrap_or(sim.facing));
     (there.place, there.focus) = (goal.place, goal.focus);
-    let plays = sim.clips_ahead(&world.catalogue).into_iter().map(|clip| (PhaseKind::Play, Some(clip.clone())));
+    let plays =
+        sim.clips_ahead(&world.catalogue).into_iter().map(|clip| (PhaseKind::Play, Some(clip.clone())));
     let phases = [(PhaseKind::Enter, None)].into_iter().chain(plays).chain([(PhaseKind::Exit, None)]);
     let arrival = |(kind, clip)| {
         there.phase = Phase { kind, clip, ..Phase::default() };

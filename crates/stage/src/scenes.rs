@@ -35,7 +35,12 @@ impl Scenes {
     pub fn for_two(&mut self, both: [Player; 2], is_first: bool, apart: f32) -> Option<Part> {
         let [first, second] = if is_first { both } else { [both[1], both[0]] };
         let key = ([addresses(first), addresses(second)].concat(), Vec::new());
-        let actors = || vec![actor("a", first, Mark::default()), actor("b", second, Mark { at: Vec3::Z * apart, turn: PI })];
+        let actors = || {
+            vec![
+                actor("a", first, Mark::default()),
+                actor("b", second, Mark { at: Vec3::Z * apart, turn: PI }),
+            ]
+        };
         let scene = self.find(key, || Scene::new(actors(), Vec::new()).ok())?;
         Some(Part { scene, actor: usize::from(!is_first) })
     }
@@ -43,11 +48,16 @@ impl Scenes {
     /// The part of one who stands at the origin, among these objects.
     pub fn alone(&mut self, player: Player, direction: Direction, objects: Vec<SceneObject>) -> Option<Part> {
         let Direction { work, seat, lounges } = direction;
-        let places = objects.iter().flat_map(|object| [&object.placement].into_iter().chain(object.path.iter()));
-        let numbers = places.flat_map(|place| place.to_cols_array()).chain(work.unwrap_or(Vec3::MAX).to_array());
+        let places =
+            objects.iter().flat_map(|object| [&object.placement].into_iter().chain(object.path.iter()));
+        let numbers =
+            places.flat_map(|place| place.to_cols_array()).chain(work.unwrap_or(Vec3::MAX).to_array());
         let numbers = numbers.chain([seat.unwrap_or(f32::MAX), f32::from(lounges)]);
         let meshes = objects.iter().map(|object| object.mesh.identity());
-        let key = (meshes.chain(addresses(player)).collect(), numbers.map(|it| (it / GRAIN).round() as i32).collect());
+        let key = (
+            meshes.chain(addresses(player)).collect(),
+            numbers.map(|it| (it / GRAIN).round() as i32).collect(),
+        );
         let actor = || SceneActor { direction, ..actor("sim", player, Mark::default()) };
         Some(Part { scene: self.find(key, || Scene::new(vec![actor()], objects).ok())?, actor: 0 })
     }
@@ -64,6 +74,7 @@ fn addresses((measured, act): Player) -> [usize; 2] {
     [measured.body.identity(), Arc::as_ptr(act) as usize]
 }
 
+/// What an act leaves inside its own body is cleared too, since a layer or a seat may have put it there.
 fn actor(name: &str, (measured, act): Player, mark: Mark) -> SceneActor {
-    SceneActor { mark: Some(mark), ..SceneActor::new(name, &measured.body, &act.animation) }
+    SceneActor { mark: Some(mark), ..SceneActor::new(name, &measured.body, &act.animation.cleaned()) }
 }

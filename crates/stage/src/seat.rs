@@ -52,9 +52,12 @@ impl Seating {
         let (objects, pillow) = (cue.surroundings(home.space()), home.to_local(on_floor(seat.pillow)));
         let (own, is_sat) = (&objects[..objects.len().min(1)], seat.posture == Posture::Sit);
         let height = |z: f32| top(own, Vec3::new(0.0, seat.point.y + 0.12, z)).map(|top| top.y);
-        let surface = height(-HIPS_BACK).filter(|top| is_sat && seat.point.y - top < 0.1).unwrap_or(seat.point.y);
+        let surface =
+            height(-HIPS_BACK).filter(|top| is_sat && seat.point.y - top < 0.1).unwrap_or(seat.point.y);
 
-        let table = edge(&objects, Vec3::Z * 0.08, [0.6, 0.95], Vec3::Z).map(|z| z + 0.08).filter(|&z| is_sat && z < 0.9);
+        let table = edge(&objects, Vec3::Z * 0.08, [0.6, 0.95], Vec3::Z)
+            .map(|z| z + 0.08)
+            .filter(|&z| is_sat && z < 0.9);
         let table = table.and_then(|z| Some(top(&objects, Vec3::new(0.0, 0.95, z + 0.06))?.with_z(z)));
         let entry = heading(home.to_local(on_floor(cue.position)) + Vec3::Z * HIPS_BACK);
         let is_sideways = is_sat && entry.abs() > if table.is_some() { 0.9 } else { 1.2 };
@@ -71,7 +74,10 @@ impl Seating {
         // On a seat that stays where it is, the body itself moves up to the table.
         let (slide, drawn_out) = match is_loose {
             true => (forward, forward.min(sideways - 0.1).min(0.0)),
-            false => (forward.min(PERCH - hips).max((deepest - hips).min(0.0)), sideways.min(0.06).max(-0.3 - hips)),
+            false => (
+                forward.min(PERCH - hips).max((deepest - hips).min(0.0)),
+                sideways.min(0.06).max(-0.3 - hips),
+            ),
         };
         Self {
             is_hollow: !is_sat && height(pillow.z).is_some_and(|inside| inside < surface - HOLLOW),
@@ -103,12 +109,7 @@ impl Seating {
 
     /// The root, and what moves the seat, on the way in from `entry`: first to where it sits down, by `approach`;
     /// and then round to the front, by `tuck`.
-    pub fn way_in(
-        &self,
-        entry: FloorPose,
-        approach: f32,
-        tuck: f32,
-    ) -> (FloorPose, Affine3A) {
+    pub fn way_in(&self, entry: FloorPose, approach: f32, tuck: f32) -> (FloorPose, Affine3A) {
         let pivot = self.home.moved(Vec3::Z * self.hips);
         let moved = |share: f32| {
             let slide = self.drawn_out * share + (self.slide - self.drawn_out) * tuck * tuck;

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use akimbo_core::rig::{Side, smoothstep};
+use akimbo_life::catalogue::Posture;
 use akimbo_life::sim::{Phase, PhaseKind, SimId};
 use akimbo_life::time::{SECONDS_PER_TICK, Tick};
 use glam::{Affine3A, Vec3};
@@ -27,6 +28,8 @@ const SET_OFF: f32 = 0.2;
 /// An act of so many ticks has the time to bring its hands up gently.
 const LONG_ACT: Tick = 30;
 const SETTLE_IN: f32 = 0.5;
+/// Metres by which feet are lifted to swing round.
+const SWINGING: f32 = 0.025;
 /// Metres: a foot that is higher or lower than the clip has it by the second is off the floor.
 const LIFTED: [f32; 2] = [0.012, 0.03];
 
@@ -73,6 +76,8 @@ pub(super) struct SimState {
     /// Seconds, from a start of its own, so that no two Sims breathe or blink together.
     age: f32,
     fade: f32,
+    /// See [`FramePlan::swinging`](super::phase_plan::FramePlan::swinging).
+    swinging: f32,
     pub root: FloorPose,
     velocity: FloorPose,
     /// What moves its seat.
@@ -99,6 +104,7 @@ impl SimState {
             glide: Glide::default(),
             age: (id.0 % 64) as f32 * 2.3,
             fade: FADE,
+            swinging: 0.0,
             root: FloorPose::default(),
             velocity: FloorPose::default(),
             chair: Affine3A::IDENTITY,
@@ -193,11 +199,12 @@ impl SimState {
                 direction.tracks = [gait].into_iter().chain(over).collect();
             }
         }
-        if let Some((model, _)) = cue.held.filter(|_| direction.tracks.iter().all(hands::lets_carry)) {
+        if let Some((model, _)) = cue.held.filter(|_| direction.tracks.iter().all(|track| hands::lets_carry(track) && !track.act.carries)) {
             let carry = library.notes.item(model).carry.clone();
             let carry = library.act(&carry, false, self.measured.body.character());
             direction.tracks.push(Track::new(carry, Layer::Arms, self.age));
         }
+        self.swinging = direction.swinging;
         mixer::cross_fade(&mut self.tracks, direction.tracks, seconds, self.fade);
         self.shares = mixer::shares(&self.tracks);
     }
@@ -210,17 +217,24 @@ impl SimState {
 
         let is_in_seat = self.plan.as_ref().is_some_and(|(_, plan)| plan.seat.is_some());
         let mut feet = Side::BOTH.map(|side| {
-            let (mut foot, made) = (Foot::of(&posed, side), Foot::of(&original, side).lift * self.measured.stride);
+            let (mut foot, made) =
+                (Foot::of(&posed, side), Foot::of(&original, side).lift * self.measured.stride);
             // A foot is down when the clip has it down, unless its seat or bed has lifted it.
-            let is_lifted = f32::from(is_in_seat) * smoothstep(LIFTED[0], LIFTED[1], (foot.lift - made).abs());
+            let is_lifted =
+                f32::from(is_in_seat) * smoothstep(LIFTED[0], LIFTED[1], (foot.lift - made).abs());
             foot.lift = made + (foot.lift - made) * is_lifted;
+            foot.lift += SWINGING * self.swinging;
             foot
         });
         let in_gait = playing.in_gait();
         let is_on_the_spot =
             cue.phase.kind == PhaseKind::Play && in_gait > 0.5 && self.velocity.at.length() < 0.2;
         self.gait.stretch(&mut posed, &mut feet, if is_on_the_spot { 0.0 } else { in_gait });
+        let platform = cue.seat.filter(|seat| seat.posture == Posture::Stand).and_then(|seat| {
+            Some((cue.surroundings(Affine3A::IDENTITY).into_iter().next()?, seat.point.y))
+        });
         let footing = Footing {
+            platform: platform.as_ref(),
             root: self.root,
             velocity: self.velocity,
             in_gait: in_gait > 0.4,

@@ -50,7 +50,12 @@ pub(super) fn point(track: &Track, cue: &Cue, library: &ActLibrary) -> Option<Ve
 }
 
 /// Gives a track that is played on foot its scene. Returns where the root stands, if not where life has it.
-pub(super) fn stand(track: &mut Track, cue: &Cue, measured: &MeasuredBody, library: &mut ActLibrary) -> Option<FloorPose> {
+pub(super) fn stand(
+    track: &mut Track,
+    cue: &Cue,
+    measured: &MeasuredBody,
+    library: &mut ActLibrary,
+) -> Option<FloorPose> {
     let inside = cue.seat.map(|seat| FloorPose { at: seat.point, yaw: seat.facing });
     let mut here = inside.unwrap_or(FloorPose::on_floor(cue.position, cue.facing));
     let hands = cue.hands.map(|hands| here.to_local(hands));
@@ -59,7 +64,10 @@ pub(super) fn stand(track: &mut Track, cue: &Cue, measured: &MeasuredBody, libra
     }
     let (made, objects) = (point(track, cue, library), cue.surroundings(here.space()));
     let is_near = |object: &SceneObject| object.clearance(glam::Vec3A::Y * 0.5) < WITHIN_REACH;
-    if track.layer != Layer::Whole || track.act.notes.speed.is_some() || made.is_none() && !objects.iter().any(is_near) {
+    if track.layer != Layer::Whole
+        || track.act.notes.speed.is_some()
+        || made.is_none() && !objects.iter().any(is_near)
+    {
         return inside;
     }
     let paunch = paunch(measured, &library.neutral);
@@ -67,7 +75,8 @@ pub(super) fn stand(track: &mut Track, cue: &Cue, measured: &MeasuredBody, libra
     // With no point named, it works on top of what it faces, if that is of about the clip's height.
     let sight = if cue.attends.is_some() { 1.5 } else { 0.9 };
     let on_top = unaided.filter(|made| made.y > 0.3).and_then(|made| {
-        let edge = edge(&objects, Vec3::ZERO, [made.y - 0.3, made.y + 0.3], Vec3::Z).filter(|&z| z < sight)?;
+        let edge =
+            edge(&objects, Vec3::ZERO, [made.y - 0.3, made.y + 0.3], Vec3::Z).filter(|&z| z < sight)?;
         top(&objects, Vec3::new(0.0, made.y + 0.3, edge + 0.16))
     });
     let point = cue.hands.map(|hands| here.to_local(hands)).or(on_top).or(unaided).zip(made);
@@ -83,6 +92,7 @@ pub(super) fn stand(track: &mut Track, cue: &Cue, measured: &MeasuredBody, libra
     let (work, root) = (point.map(|(point, made)| point - made - root), here.moved(root));
     let objects = cue.surroundings(root.space()).into_iter().filter(is_near).collect();
     track.work = work.map(|work| root.moved(work).space());
-    track.part = library.scenes.alone((measured, &track.act), Direction { work, ..Direction::default() }, objects);
+    track.part =
+        library.scenes.alone((measured, &track.act), Direction { work, ..Direction::default() }, objects);
     Some(root)
 }

@@ -38,7 +38,9 @@ pub use markup::{Anchor, Event, Hold, Lane, Markup, Span, tidy};
 pub use performance::{Correction, Performance, Player};
 pub use place::character;
 pub use pose::{Mask, Pose};
-pub use scene::{Direction, Mark, ObjectMesh, Scene, SceneActor, SceneContact, SceneObject, SceneTailoring, Touched};
+pub use scene::{
+    Direction, Mark, ObjectMesh, Scene, SceneActor, SceneContact, SceneObject, SceneTailoring, Touched,
+};
 pub use source::SourceKind;
 pub(crate) use source::{Atlas, GUESS};
 pub use tailor::{Tailoring, tailor};

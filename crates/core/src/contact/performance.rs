@@ -40,7 +40,7 @@ impl Performance {
     pub fn new(body: &Body, animation: &Animation, correction: Correction) -> Self {
         let correction = if animation.plays_as_keyed(body) { Correction::Off } else { correction };
         let tailoring =
-            (correction == Correction::Full).then(|| tailor(body, animation).frames).unwrap_or_default();
+            if correction == Correction::Full { tailor(body, animation).frames } else { TailoredFrames::default() };
         Self { body: body.clone(), animation: animation.clone(), correction, tailoring, part: None }
     }
 

@@ -11,8 +11,6 @@ use std::sync::Arc;
 
 use akimbo_mind::machine::Cursor;
 use akimbo_mind::tree::Tree;
-use crate::catalogue::{ClipName, Leaf};
-use crate::place::Approach;
 use glam::Vec2;
 use serde::{Deserialize, Serialize};
 
@@ -23,6 +21,8 @@ use crate::act::walk::Walk;
 use crate::act::{Act, Cause, Choice, Ending};
 use crate::brain::Memory;
 use crate::catalogue::{Catalogue, EmotionId, InteractionId, KindId, MoodletId, MotiveId, RuleId, TopicId};
+use crate::catalogue::{ClipName, Leaf};
+use crate::place::Approach;
 use crate::place::PlaceId;
 use crate::talk::Remark;
 use crate::town::CitizenId;
@@ -244,8 +244,13 @@ impl Sim {
         let Some(act) = &self.act else { return Vec::new() };
         let tree = &catalogue[act.choice.interaction].tree;
         let Some(running) = tree.running(&act.progress) else { return Vec::new() };
-        let leaves = tree.nodes().into_iter().filter_map(|node| if let Tree::Leaf(leaf) = node { Some(leaf) } else { None });
-        let later = leaves.skip_while(|leaf| !std::ptr::eq(*leaf, running)).skip_while(|leaf| !matches!(leaf, Leaf::Play(_)));
+        let leaves = tree
+            .nodes()
+            .into_iter()
+            .filter_map(|node| if let Tree::Leaf(leaf) = node { Some(leaf) } else { None });
+        let later = leaves
+            .skip_while(|leaf| !std::ptr::eq(*leaf, running))
+            .skip_while(|leaf| !matches!(leaf, Leaf::Play(_)));
         let there = later.take_while(|leaf| !matches!(leaf, Leaf::Go(_)));
         there.filter_map(|leaf| if let Leaf::Play(play) = leaf { Some(&play.clip) } else { None }).collect()
     }

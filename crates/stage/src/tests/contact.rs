@@ -76,7 +76,10 @@ impl Meter {
         assert!(metres.is_finite(), "{measure} of {}", self.case);
         if metres > worst.0 {
             *worst = (metres, format!("{:?} {}/{}", now.phase, now.frame, now.frames));
-            if measure.contains(" in ") { let (_, part, at) = super::flesh::LAST.get(); worst.1 += &format!(" {part:?} {:.2}", at - Vec3::new(8.0, 0.0, 8.0)); } // DEBUG
+            if measure.contains(" in ") {
+                let (_, part, at) = super::flesh::LAST.get();
+                worst.1 += &format!(" {part:?} {:.2}", at - Vec3::new(8.0, 0.0, 8.0));
+            } // DEBUG
         }
     }
 

@@ -110,7 +110,9 @@ impl Flesh {
         let depth = |point: Vec3| {
             let vertex = self.nearest(point).filter(|vertex| chosen(vertex.part))?;
             let depth = (vertex.at - point).dot(vertex.normal);
-            if depth > LAST.get().0 { LAST.set((depth, vertex.part, point)); } // DEBUG
+            if depth > LAST.get().0 {
+                LAST.set((depth, vertex.part, point));
+            } // DEBUG
             Some(depth)
         };
         points.into_iter().filter_map(depth).fold(0.0, f32::max)

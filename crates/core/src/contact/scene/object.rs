@@ -111,7 +111,8 @@ impl SceneObject {
 
     /// Metres along a ray of the world to the first face that it meets.
     pub fn meets(&self, Ray { origin, direction }: Ray) -> Option<f32> {
-        let direction = Vec3::from(self.placement.matrix3.transpose() * Vec3A::from(direction) / self.scale());
+        let direction =
+            Vec3::from(self.placement.matrix3.transpose() * Vec3A::from(direction) / self.scale());
         let hits = self.mesh.0.hits(Ray { origin: self.in_mesh(origin.into()).into(), direction });
         hits.map(|(_, hit)| hit.distance * self.scale()).reduce(f32::min)
     }

@@ -16,11 +16,6 @@ pub struct SceneTailoring {
 impl Scene {
     /// Solves all actors together. It blocks, and the same input always gives the same result on one machine.
     pub fn tailor(&self) -> SceneTailoring {
-        if std::env::var("DUMP").is_ok() {
-            for c in self.contacts() {
-                eprintln!("{} {:?} {:?} {:.2} {:.2}", c.actor, c.by, c.on, c.from, c.to);
-            }
-        }
         self.tailor_in_rounds(None)
     }
 

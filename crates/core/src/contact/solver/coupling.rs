@@ -6,9 +6,9 @@
 
 use super::{FrameState, Solver};
 
-const MOST_STEPS: usize = 10;
+const MOST_STEPS: usize = 4;
 /// The share of the first error's square at which it stops.
-const ENOUGH: f32 = 1e-4;
+const ENOUGH: f32 = 3e-3;
 
 impl Solver {
     /// Leaves the solution in the band's values.
@@ -23,7 +23,7 @@ impl Solver {
         let (mut direction, mut banded) = (self.band.values.clone(), residual.clone());
         let (mut solution, first) = (vec![0.0; residual.len()], dot(&residual, &direction));
         let (mut error, mut product) = (first, Vec::new());
-        for _ in 0..MOST_STEPS {
+        for _ in 0..crate::knob("CG", MOST_STEPS as f32) as usize {
             product.clone_from(&banded);
             self.add_coupled(states, &direction, &mut product);
             let length = error / dot(&direction, &product);

@@ -18,6 +18,8 @@ pub(super) const NEARLY: f32 = 0.004;
 const TRUST: f32 = 0.009;
 /// It also does once the chains that carry the obstacles have turned by this many radians.
 const SAME_OBSTACLES: f32 = 0.01;
+/// Metres: a ball that is deeper than this in an object may be stuck.
+const STUCK: f32 = 0.012;
 
 /// The greatest cosine between the normals of the two walls of a crease.
 const CREASE: f32 = 0.6;
@@ -164,6 +166,9 @@ impl Solver {
                 let way_out = Vec3A::from(plane.normal);
                 let gap = plane.distance + way_out.dot(centre - Vec3A::from(sensed.at)) - keeps;
                 if gap <= NEARLY {
+                    // The nearest ways out of a forearm that a table's top cuts through lead both up and down.
+                    let is_stuck = gap < -STUCK && plane.influence.iter().next().is_none();
+                    let way_out = if is_stuck { (way_out + own.retreat).normalize_or_zero() } else { way_out };
                     linkage.add_motion(part.joint, centre, way_out, row);
                     if linkage.moves_obstacles() {
                         linkage.add_skin_motion(&plane.influence, centre, -way_out, row);

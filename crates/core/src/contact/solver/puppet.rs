@@ -98,6 +98,7 @@ impl Share {
         for touch in state.parts.iter_mut().flat_map(|part| &mut part.touches) {
             touch.spot = self.anchor(touch.spot);
         }
+        state.parts.iter_mut().for_each(|part| part.retreat = self.placement.matrix3 * part.retreat);
         for track in &mut state.tracks {
             track.keyed = self.placement.transform_point3a(track.keyed);
             track.step = self.placement.matrix3 * track.step;

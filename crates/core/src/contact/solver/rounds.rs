@@ -184,6 +184,7 @@ impl Solver {
             } else if self.phase == Phase::Hard && is_short {
                 own.grasp = (own.grasp * 0.5).max(YEARNING.min(own.grasp));
             }
+            own.grasp = own.grasp.max(own.holds.map_or(0.0, |(_, least)| least));
         }
         for (own, depth) in state.chains.iter_mut().zip(&depths) {
             if self.phase == Phase::Hard && *depth > WEDGED {

@@ -7,7 +7,7 @@ use glam::{Affine3A, Vec3A, Vec4};
 
 use super::equations::NormalEquations;
 use super::flesh::Sensed;
-use super::{Floor, Goal, Linkage, Pad, PairState, Touch};
+use super::{Floor, Goal, Linkage, Pad, PairState, Touch, Whose};
 use crate::contact::hull::Balls;
 
 /// A [`Part`](super::Part) as the clip shapes it in this frame, with its fingers curled or its prop turned.
@@ -21,6 +21,13 @@ pub(in crate::contact) struct PartState {
     pub pads: Vec<Pad>,
     /// For each ball, the metres by which it may lie deeper in this frame. May be empty.
     pub leeway: Vec<f32>,
+    /// What its pads and touches may lie on, if not just any skin, and the least share of its touches that it then keeps.
+    pub holds: Option<(Whose, f32)>,
+    /// The way in which it would rather leave an object that it is deep in. The longer, the more so.
+    pub retreat: Vec3A,
+    /// Its skinning matrix when it was last posed, and the most metres that any of it has moved in all.
+    posed: Option<Affine3A>,
+    pub(super) travelled: f32,
     /// Of its own hull, and of the others.
     pub(super) sensed: [Vec<Sensed>; 2],
     /// Scales its touches. It falls for as long as they wedge the part into something, or strain in vain.
@@ -30,7 +37,20 @@ pub(in crate::contact) struct PartState {
 impl PartState {
     pub fn new(balls: Balls) -> Self {
         let (points, touches, pads, leeway, sensed) = Default::default();
-        Self { balls, points, touches, pads, leeway, sensed, grasp: 1.0 }
+        let (holds, retreat, posed, travelled) = Default::default();
+        Self { balls, points, touches, pads, leeway, holds, retreat, posed, travelled, sensed, grasp: 1.0 }
+    }
+
+    pub(super) fn travel_to(&mut self, skin: &Affine3A) {
+        let was = self.posed.replace(*skin).unwrap_or(*skin);
+        let turn = skin.matrix3 - was.matrix3;
+        let turned = (turn.x_axis.length_squared() + turn.y_axis.length_squared() + turn.z_axis.length_squared()).sqrt();
+        let centre = self.balls.centre;
+        self.travelled += skin.transform_point3a(centre).distance(was.transform_point3a(centre)) + turned * self.balls.radius;
+    }
+
+    pub(super) fn lies_on(&self) -> Whose {
+        self.holds.map_or(Whose::All, |(whose, _)| whose)
     }
 }
 
@@ -73,6 +93,8 @@ pub(in crate::contact) struct FrameState {
     pub parts: Vec<PartState>,
     /// By pair. May be empty.
     pub pairs: Vec<PairState>,
+    /// By pair: how far its parts may have travelled together, and still be clear of each other.
+    pub(super) clear_until: Vec<f32>,
     /// From 0 to 1: how far the objects have come along their paths.
     pub progress: f32,
     pub floor: Floor,

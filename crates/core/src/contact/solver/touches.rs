@@ -5,7 +5,7 @@ use glam::Vec3A;
 use super::equations::{NormalEquations, one_sided};
 use super::rounds::Phase;
 use super::state::PartState;
-use super::{Anchor, Solver, Whose};
+use super::{Anchor, Solver};
 use crate::rig::smoothstep;
 
 /// The weight of a metre beyond a touch's slack. It keeps the part on the same skin.
@@ -57,7 +57,7 @@ impl Solver {
         }
         let (joint, skin) = (self.parts[index].joint, linkage.skin(self.parts[index].joint));
         let centre = skin.transform_point3a(own.balls.centre);
-        obstacles.focus(Whose::All, &linkage.palette, centre, own.balls.radius, FAR);
+        obstacles.focus(own.lies_on(), &linkage.palette, centre, own.balls.radius, FAR);
         for pad in &own.pads {
             let point = skin.transform_point3a(pad.point);
             if let Some(surface) = obstacles.around(&linkage.palette, point, FAR).surfaces[0] {
@@ -102,7 +102,7 @@ impl Solver {
         if *phase > Phase::Loose
             && miss > first.slack
             && matches!(first.spot, Anchor::Skin(..))
-            && let Some(surface) = obstacles.probe(Whose::All, &linkage.palette, point, 1.5 * FAR).surfaces[0]
+            && let Some(surface) = obstacles.probe(own.lies_on(), &linkage.palette, point, 1.5 * FAR).surfaces[0]
         {
             linkage.add_motion(joint, point, -surface.normal, row);
             Anchor::Skin(surface.influence.into(), point).add_motion(linkage, point, surface.normal, row);

@@ -119,7 +119,8 @@ impl<'a> Source<'a> {
 
     /// The weight of one kind of the markup's holds on a hand.
     fn holds(&self, side: usize, hold: Hold) -> f32 {
-        let spans = self.actor.animation.markup().hands[side].iter().filter(|it| it.anchor == Anchor::Hold(hold));
+        let spans =
+            self.actor.animation.markup().hands[side].iter().filter(|it| it.anchor == Anchor::Hold(hold));
         spans.map(|span| span.weight_at(self.time)).sum::<f32>().min(1.0)
     }
 
@@ -156,8 +157,9 @@ pub(in crate::contact) fn study_scene(scene: &Scene) -> Meaning {
         for own in 0..count {
             work[own].extend(sources[own].work());
             hips[own].push(seats::Hips::of(&sources[own]));
-            (0..2)
-                .for_each(|side| hands[own][side].push(nearby::read((scene, &objects), &sources, &mut hulls, own, side)));
+            (0..2).for_each(|side| {
+                hands[own][side].push(nearby::read((scene, &objects), &sources, &mut hulls, own, side))
+            });
         }
     }
     pairs.iter_mut().for_each(Closeness::finish);

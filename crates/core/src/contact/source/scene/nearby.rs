@@ -40,7 +40,13 @@ pub(super) struct Near {
     pub written: f32,
 }
 
-pub(super) fn read((scene, objects): (&Scene, &[SceneObject]), sources: &[Source], hulls: &mut [Hull], own: usize, side: usize) -> Hand {
+pub(super) fn read(
+    (scene, objects): (&Scene, &[SceneObject]),
+    sources: &[Source],
+    hulls: &mut [Hull],
+    own: usize,
+    side: usize,
+) -> Hand {
     let source = &sources[own];
     let (arm, palm) = (&source.played.rig.arms[side], source.palm(side));
     let (probes, palette) = (&source.arms[side].segments[2].points, &source.posed.palette);

@@ -8,8 +8,8 @@ use std::ops::Range;
 use glam::{Vec2, Vec3A};
 
 use super::Source;
-use crate::contact::{Scene, SceneObject};
 use crate::contact::source::RATE;
+use crate::contact::{Scene, SceneObject};
 use crate::motion::lasting;
 
 /// All lengths are shares of the body's [size](crate::rig::Humanoid::size), which is about 1.3 m.
@@ -69,7 +69,8 @@ impl Hips {
 
 pub(super) fn find(scene: &Scene, source: &Source, hips: &[Hips]) -> Vec<Sitting> {
     let (size, floor) = (source.size(), source.placement.translation.y);
-    let objects_in = |frame: usize| scene.objects_at(scene.duration() * frame as f32 / (hips.len() - 1).max(1) as f32);
+    let objects_in =
+        |frame: usize| scene.objects_at(scene.duration() * frame as f32 / (hips.len() - 1).max(1) as f32);
     let is_settled = |frame: usize| {
         let speed = hips[frame].at.distance(hips[frame.saturating_sub(2)].at) * RATE / 2.0;
         f32::from(hips[frame].is_bent && !hips[frame].is_borne && speed < STILL * size)
@@ -91,11 +92,15 @@ pub(super) fn find(scene: &Scene, source: &Source, hips: &[Hips]) -> Vec<Sitting
             let (point, cost) = find_seat(object, at, size, |point| point.y > floor + LOWEST * size)?;
             ((point - at).with_y(0.0).length() <= furthest).then_some((index, point, cost))
         });
-        let told = source.actor.direction.seat.filter(|_| !is_low).map(|height| (0, at.with_y(floor + height), 0.0));
-        let Some((object, point, _)) = told.or_else(|| seats.min_by(|a, b| a.2.total_cmp(&b.2))) else { continue };
+        let told =
+            source.actor.direction.seat.filter(|_| !is_low).map(|height| (0, at.with_y(floor + height), 0.0));
+        let Some((object, point, _)) = told.or_else(|| seats.min_by(|a, b| a.2.total_cmp(&b.2))) else {
+            continue;
+        };
         let is_on = |frame: &usize| {
             let Hips { at: now, is_bent, .. } = hips[*frame];
-            let top = objects_in(*frame)[object].top_under((now + point - at).with_y(point.y + BUTTOCKS * size));
+            let top =
+                objects_in(*frame)[object].top_under((now + point - at).with_y(point.y + BUTTOCKS * size));
             let is_over = told.is_some() || top.is_some_and(|top| top > point.y - BUTTOCKS * size);
             is_bent && is_over && (-SUNKEN * size..RISEN * size).contains(&(now.y - at.y))
         };

@@ -19,6 +19,8 @@ use crate::rig::{Segment, Side};
 /// The share of the way that a hand starts after its slots, when the stance moves them. Its touches draw it the rest, and one
 /// that started past the crest of a thigh would slide down the far side.
 const CARRIED_OFF: f32 = 0.7;
+/// How much an arm that is stuck in an object would rather draw back to the body than take the nearest way out.
+const RETREAT: f32 = 0.8;
 /// Metres of a keyed overlap that flesh gives anyway.
 const KEYED: f32 = 0.012;
 
@@ -170,6 +172,11 @@ impl<'a> Frames<'a> {
         let mut state = limb::state(linkage, rig, &self.keyed.local, is_low.contains(&true), unknowns);
         let segments = self.anatomy.arms.iter().flat_map(|arm| &arm.segments);
         state.parts = segments.map(|probes| PartState::new(probes.balls_in(&self.palette))).collect();
+        let hips = self.keyed.model()[rig.hips.index()].translation;
+        for (part, probes) in state.parts.iter_mut().zip(self.anatomy.arms.iter().flat_map(|arm| &arm.segments)) {
+            let centre = self.palette[probes.joint.index()].transform_point3a(part.balls.centre);
+            part.retreat = (hips - centre).with_y(0.0).normalize_or_zero() * RETREAT;
+        }
         for (side, arm) in rig.arms.iter().enumerate() {
             let points =
                 stuck(&self.anatomy.props[side], arm.limb.end, &self.palette, |probe| (probe.position, 0.0));

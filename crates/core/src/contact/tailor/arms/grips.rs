@@ -5,7 +5,7 @@ use glam::Vec3A;
 use super::frames::Frames;
 use super::reach::Placed;
 use crate::contact::Touched;
-use crate::contact::solver::{Anchor, FrameState, Goal, PairState, Solver, Touch};
+use crate::contact::solver::{Anchor, FrameState, Goal, PairState, Solver, Touch, Whose};
 use crate::contact::source::{Grasp, Held, Target};
 use crate::contact::tailor::Ensemble;
 use crate::rig::{JointId, Segment};
@@ -13,6 +13,8 @@ use crate::rig::{JointId, Segment};
 /// Metres by which a hand may miss its place, and within which it looks for a partner's skin.
 const SLACK: f32 = 0.009;
 const RANGE: f32 = 0.25;
+/// The share of its pull that a hand keeps, however hard that is to follow.
+const LEAST_GRASP: f32 = 0.2;
 /// How hard a hand is drawn to an arm or a hand that it holds, wherever on that it lies.
 const HOLDING: f32 = 8.0;
 /// The weight of a metre between two palms that are clasped.
@@ -116,7 +118,9 @@ pub(super) fn add(
             _ => continue,
         };
         let touch = spot.map(|spot| Touch { spot, gap: 0.0, slack: SLACK, hover: 0.0, weight });
-        state.parts[share.parts.start + 3 * side + 2].touches.splice(0..0, touch);
+        let hand = &mut state.parts[share.parts.start + 3 * side + 2];
+        hand.touches.splice(0..0, touch);
+        hand.holds = (weight > 0.5).then_some((Whose::Others(own), crate::knob("LEAST", LEAST_GRASP)));
         state.goals.extend(inward.filter(|_| held.flat > 0.0).map(|inward| Goal::Cone {
             directions: [(share.joint(arm.limb.end), arm.palm_facing.into()), inward],
             most: FACING.0,

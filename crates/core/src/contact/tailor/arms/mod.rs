@@ -13,7 +13,7 @@ use glam::Quat;
 pub(super) use self::anatomy::{Anatomy, FLESH};
 use self::frames::Frames;
 use self::reach::Reach;
-use super::Ensemble;
+use super::{Ensemble, Solved};
 use super::fingers::Lying;
 use crate::contact::hull::Hull;
 use crate::contact::solver::{FrameState, Linkage, Obstacles, Solver};
@@ -37,6 +37,8 @@ impl<'a> Arms<'a> {
             first_joint += fitting.body.skeleton().len() as u16;
         }
         let mut solver = Solver::new(&anatomies.iter().map(|it| &it.puppet).collect::<Vec<_>>(), obstacles);
+        // In a scene arms start near where they end.
+        solver.stride = if ensemble.fittings[0].bulk.is_some() { crate::knob("STRIDE", 2.0) as usize } else { 1 };
         grips::keep_apart(ensemble, &mut solver);
         let mut frames: Vec<Frames> =
             anatomies.iter().zip(stances).map(|(it, stance)| Frames::new(it, stance)).collect();
@@ -45,13 +47,13 @@ impl<'a> Arms<'a> {
     }
 
     /// Each frame of the stances, with arms as they are before they are solved.
-    pub fn coarse(&mut self) -> Vec<Vec<Tailored>> {
+    pub fn coarse(&mut self) -> Solved {
         let all = |frames: &mut Frames| (0..frames.stance.len()).map(|frame| frames.coarse(frame)).collect();
         self.frames.iter_mut().map(all).collect()
     }
 
     /// Each frame of the stances with its arms, how each hand lies there, and what it may meet.
-    pub fn solve(self) -> (Vec<Vec<Tailored>>, Vec<Vec<[Lying; 2]>>, Obstacles) {
+    pub fn solve(self) -> (Solved, Vec<Vec<[Lying; 2]>>, Obstacles) {
         let Self { ensemble: ensemble @ Ensemble { fittings, laps, .. }, mut solver, mut frames } = self;
         let turns = solver.solve(
             laps.steps(),

@@ -12,6 +12,8 @@ use crate::rig::{Part, Segment, Side};
 
 /// The share of its length, out to the palm, to which an arm stretches for what it holds.
 const FURTHEST: f32 = 0.96;
+/// How many times as far a place comes down as it is out of reach.
+const LOWERING: f32 = 2.0;
 /// Metres from the middle of a palm to what it lies on.
 const PALM: f32 = 0.022;
 /// The swings that are tried: so many, so many radians apart.
@@ -59,6 +61,12 @@ impl<'a> Placed<'a> {
             + chain.middle.distance(chain.end)
             + chain.end.distance(self.palm(side));
         (palm - chain.root).clamp_length_max(FURTHEST * length) - (palm - chain.root)
+    }
+
+    /// A place that is too high to reach comes down, as far as the shoulder.
+    fn lowered(&self, side: usize, palm: Vec3A) -> Vec3A {
+        let shoulder = self.model[self.frames.fitting.rig.arms[side].limb.upper.index()].translation;
+        palm - Vec3A::Y * (LOWERING * self.shortfall(side, palm).length()).min((palm.y - shoulder.y).max(0.0))
     }
 
     /// A place on one of its arms, where that rests, and the way out there.
@@ -126,7 +134,9 @@ pub(super) fn plan(ensemble: Ensemble, solver: &mut Solver, frames: &mut [Frames
                         (!is_mutual).then(|| moved[other][theirs.index()]),
                     )
                 }
-                (Touched::Actor(other, _), _) => on_partner(solver, other, &all[other], held, moved[other]),
+                (Touched::Actor(other, _), _) => {
+                    all[own].lowered(side, on_partner(solver, other, &all[other], held, moved[other]))
+                }
                 (_, Target::Top(at, hover)) => {
                     on_top(solver, (&all[own], side), at, hover, &mut offsets[index])
                 }

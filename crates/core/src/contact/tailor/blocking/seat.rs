@@ -4,10 +4,10 @@ use glam::{Affine3A, Vec3A};
 
 use super::{Blocked, NECK, perch};
 use crate::contact::carry::Carrier;
+use crate::contact::give;
 use crate::contact::hull::piece;
 use crate::contact::source::Sitting;
 use crate::contact::tailor::{Ensemble, Fitting};
-use crate::contact::give;
 use crate::motion::smoothed;
 use crate::rig::{JointId, smoothstep};
 
@@ -39,10 +39,8 @@ pub(super) fn take_seats(ensemble: Ensemble, own: usize, frames: &mut [Blocked])
         (Carrier::new(body, rig, animation), rig.size(body.skeleton()), placement.inverse());
     let stand = |(blocked, &time): (&Blocked, &f32)| {
         let frame = carrier.pose(time, &blocked.tailored);
-        let (at, palette) = (
-            |it: JointId| frame.model()[it.index()].translation,
-            frame.palette(body).collect::<Vec<_>>(),
-        );
+        let (at, palette) =
+            (|it: JointId| frame.model()[it.index()].translation, frame.palette(body).collect::<Vec<_>>());
         let hips = at(rig.legs[0].upper).midpoint(at(rig.legs[1].upper));
         let lowest =
             outline.lowest(piece::CHEST..piece::SEAT + 1, &palette).map_or(hips.y, |low| low.point.y);
@@ -102,7 +100,9 @@ pub(super) fn take_seats(ensemble: Ensemble, own: usize, frames: &mut [Blocked])
         };
         (own.carry.hips, own.carry.ankles) = (paths[0][frame].with_y(rise), [0, 1].map(ankle));
         own.seated = smoothstep(0.5, 1.0, seated[frame]);
-        [&mut own.carry.back, &mut own.carry.neck].into_iter().for_each(|lean| *lean *= smoothstep(0.5, 1.0, settled[frame]));
+        [&mut own.carry.back, &mut own.carry.neck]
+            .into_iter()
+            .for_each(|lean| *lean *= smoothstep(0.5, 1.0, settled[frame]));
     }
 }
 

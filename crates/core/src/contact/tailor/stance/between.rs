@@ -9,11 +9,11 @@ use crate::contact::hull::BulkProbes;
 use crate::contact::solver::{Anchor, FrameState, Goal, PairState, Solver};
 use crate::contact::source::{Grasp, Held, Target};
 use crate::contact::tailor::{Ensemble, Fitting};
-use crate::rig::Part;
+use crate::rig::{Part, Segment};
 
 /// Two trunks keep this share of the gap that their sources have, up to so many metres, for the arms between them.
 const ROOM: (f32, f32) = (0.5, 0.06);
-/// How much two trunks would rather part over the floor than by the nearest way.
+/// How much two trunks, or two feet, would rather part over the floor than by the nearest way.
 const PARTING: f32 = 0.8;
 /// How hard chests that touch are drawn together, and the weight of a metre between faces that do.
 const EMBRACE: f32 = 2.0;
@@ -53,6 +53,7 @@ pub(super) fn add(
         let apart = pair.frames[frame];
         let [own, other] = pair.actors.map(|it| fittings[it].placement.transform_point3a(frames[it].hips()));
         let away = (own - other).with_y(0.0).normalize_or(Vec3A::X);
+        let is_foot = |part: usize| part < LEG_PARTS && part % 3 == Segment::End as usize;
         let is_trunk = |part: usize| BULK.contains(&part) && part != BULK.start + BulkProbes::HEAD;
         state.pairs.extend(parts().map(|parts| PairState {
             leeway: if parts.into_iter().all(is_trunk) {
@@ -60,7 +61,7 @@ pub(super) fn add(
             } else {
                 0.0
             },
-            lean: if parts.iter().any(|part| BULK.contains(part)) { away * PARTING } else { Vec3A::ZERO },
+            lean: if parts.iter().any(|part| BULK.contains(part)) || parts.into_iter().all(is_foot) { away * PARTING } else { Vec3A::ZERO },
             resting: if parts == [BULK.start + BulkProbes::CHEST; 2] { EMBRACE * apart.chests } else { 0.0 },
             aside: Vec3A::ZERO,
         }));
@@ -78,7 +79,11 @@ pub(super) fn add(
         for (side, &(at, weight)) in acting.work.get(frame).into_iter().flatten().enumerate() {
             let (shoulder, length) = arm(fittings, solver, own, side);
             let points = [shoulder, Anchor::World(at)];
-            state.goals.push(Goal::Within { points, most: STRETCH.1[1] * length, weight: WORKING * weight.powi(4) });
+            state.goals.push(Goal::Within {
+                points,
+                most: STRETCH.1[1] * length,
+                weight: WORKING * weight.powi(4),
+            });
         }
         for (side, grasps) in acting.grasps.iter().enumerate() {
             let held = grasps.iter().filter(|grasp| grasp.frames.contains(&frame));
