@@ -84,6 +84,8 @@ pub(super) struct Footing<'a> {
     pub in_gait: bool,
     /// The floor moves too, as on a treadmill.
     pub slides: bool,
+    /// Furniture is near, and the legs clear that only where tailoring has them.
+    pub is_cramped: bool,
 }
 
 impl Footing<'_> {
@@ -152,7 +154,7 @@ impl Feet {
     fn start_step(&mut self, wanted: &[FloorPose; 2], feet: &[Foot; 2], footing: &Footing, stride: f32) {
         let is_moving = footing.velocity.at.length() > 0.06 || footing.velocity.yaw.abs() > 0.3;
         let [metres, radians] = SLACK[if footing.in_gait { 2 } else { usize::from(is_moving) }];
-        let metres = metres * stride;
+        let metres = metres * stride * if footing.is_cramped { 0.5 } else { 1.0 };
         let strain = |side: usize| match self.states[side] {
             State::Down(print) => {
                 let error = print.minus(wanted[side]);

@@ -12,6 +12,7 @@ mod floor_pose;
 mod gait;
 mod hands;
 mod joined;
+mod lap;
 mod measured_body;
 mod mixer;
 mod notes;

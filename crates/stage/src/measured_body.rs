@@ -9,6 +9,8 @@ use akimbo_life::person::Physique;
 use akimbo_render::Model;
 use glam::{Affine3A, Mat3, Quat, Vec3};
 
+use super::lap::Thighs;
+
 /// Metres between the points that stand for the skin.
 const SPACING: f32 = 0.03;
 /// The leg length and the arm length, in metres, of the body that clips are made on.
@@ -43,6 +45,7 @@ pub(super) struct MeasuredBody {
     /// For each joint, itself and all that hang from it.
     pub branches: Vec<Vec<JointId>>,
     pub hands: [Hand; 2],
+    pub thighs: Thighs,
     /// Under each foot at rest, the heel and the ball.
     pub soles: [[Vec3; 2]; 2],
     /// The underside of each foot, or of its shoe.
@@ -90,6 +93,7 @@ impl MeasuredBody {
             girth: trunk.map(|point| point.at.x.abs()).fold(0.0, f32::max),
             height: points.iter().map(|point| point.at.y).fold(0.0, f32::max),
             crown: meshes.iter().flat_map(|mesh| &mesh.positions).map(|at| at.y).fold(0.0, f32::max),
+            thighs: Thighs::new(&points, &rig, skeleton),
             hands,
             model,
             rig,

@@ -253,6 +253,8 @@ impl PhasePlan {
             (None, Some(Seat { point, facing, .. })) => {
                 let within = self.root.unwrap_or(FloorPose { at: point, yaw: facing });
                 direction.root = walker.lerp(within, smoothstep(0.0, 1.0, inside));
+                // The hips are low for as long as a foot may be.
+                direction.root.at.y = point.y * smoothstep(0.7, 1.0, inside);
             }
             (None, None) => {}
         }

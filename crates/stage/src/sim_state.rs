@@ -15,6 +15,7 @@ use super::feet::{Feet, Foot, Footing};
 use super::floor_pose::{FloorPose, catch_up};
 use super::gait::Gait;
 use super::hands::{self, Playing};
+use super::lap;
 use super::measured_body::MeasuredBody;
 use super::mixer::{self, Layer, Mixer, Share, Tailor, Track};
 use super::phase_plan::{Partner, PhasePlan};
@@ -235,6 +236,7 @@ impl SimState {
         });
         let footing = Footing {
             platform: platform.as_ref(),
+            is_cramped: is_in_seat,
             root: self.root,
             velocity: self.velocity,
             in_gait: in_gait > 0.4,
@@ -243,6 +245,7 @@ impl SimState {
         self.feet.plant(&mut posed, feet, footing, seconds);
         self.face.look(&mut posed, playing, target.map(|target| self.root.to_local(target)), cue, seconds);
         hands::place(&mut posed, &original, playing);
+        lap::clear(&mut posed);
 
         let mut weights = self.mixer.frame.morph_weights().to_vec();
         let basics = &context.library.notes.basics;

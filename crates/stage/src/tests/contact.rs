@@ -9,7 +9,7 @@ use akimbo_life::PhaseKind;
 use akimbo_life::catalogue::{Form, Posture};
 use glam::{Vec3, Vec3Swizzles};
 
-use super::flesh::{Flesh, VertexId, drawn, sample_surface, skin};
+use super::flesh::{Flesh, VertexId, depth_under_triangles, drawn, sample_surface, skin};
 use super::trial::{self, BODIES, FOR_TWO, Instant, SCENES, chosen};
 use crate::PosedSim;
 
@@ -47,6 +47,10 @@ enum Piece {
 
 fn is_trunk(part: Part) -> bool {
     part == Part::Trunk
+}
+
+fn is_body(part: Part) -> bool {
+    !matches!(part, Part::Arm(..))
 }
 
 fn is_limb(part: Part) -> bool {
@@ -87,7 +91,7 @@ impl Meter {
         let is_chosen = |part| match piece {
             Piece::Hand(side) => part == Part::Arm(side, Segment::End),
             Piece::Trunk => matches!(part, Part::Trunk | Part::Leg(_, Segment::Upper)),
-            Piece::Body => !matches!(part, Part::Arm(..)),
+            Piece::Body => is_body(part),
             Piece::Limbs => is_limb(part),
             Piece::Whole => true,
         };
@@ -137,7 +141,7 @@ impl Meter {
                 self.props(posed, &now);
                 let hands = Side::BOTH.map(|side| self.flesh(posed, Piece::Hand(side)));
                 let depth =
-                    self.flesh(posed, Piece::Body).depth_in(|_| true, hands.iter().flat_map(Flesh::points));
+                    depth_under_triangles(posed, (&self.flesh(posed, Piece::Body), is_body), |_| true, hands.iter().flat_map(Flesh::points));
                 self.note("hand in its own body", depth, &now);
                 match all.get(1 - index) {
                     Some(partner) => self.partner(posed, partner, &now),
@@ -213,7 +217,7 @@ impl Meter {
         for (id, model, placement) in set.into_iter().filter(|&(id, ..)| is_solid(id)) {
             let points = self.points(&model, placement);
             self.note("trunk in furniture", flesh.depth_in(is_trunk, points.iter().copied()), now);
-            self.note("limb in furniture", whole.depth_in(is_limb, points.iter().copied()), now);
+            self.note("limb in furniture", depth_under_triangles(posed, (&whole, |_| true), is_limb, points.iter().copied()), now);
             if now.phase == PhaseKind::Play
                 && spot.is_some()
                 && sim.place.is_some_and(|place| place.object == id)
@@ -234,7 +238,7 @@ impl Meter {
         let limbs = self.flesh(posed, Piece::Limbs);
         self.note(
             "limb in partner",
-            self.flesh(partner, Piece::Whole).depth_in(|_| true, limbs.points()),
+            depth_under_triangles(partner, (&self.flesh(partner, Piece::Whole), |_| true), |_| true, limbs.points()),
             now,
         );
         for (track, share) in now.animator.states[&posed.id].playing().each() {

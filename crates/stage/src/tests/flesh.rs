@@ -1,5 +1,6 @@
 //! A figure's skinned mesh, and distances from it. It shares nothing with what the stage fits by.
 
+use std::cell::OnceCell;
 use std::collections::HashSet;
 
 use akimbo_core::rig::Part;
@@ -117,6 +118,45 @@ impl Flesh {
         };
         points.into_iter().filter_map(depth).fold(0.0, f32::max)
     }
+}
+
+/// The same as [`Flesh::depth_in`], where vertices are too far apart to go by, as on a sole: no point is deeper than it is
+/// far from the nearest triangle. `is_of` says which parts the flesh is of.
+pub(super) fn depth_under_triangles(
+    posed: &PosedSim,
+    (flesh, is_of): (&Flesh, fn(Part) -> bool),
+    chosen: impl Fn(Part) -> bool + Copy,
+    points: impl IntoIterator<Item = Vec3>,
+) -> f32 {
+    let mut suspects: Vec<(f32, Vec3)> = points.into_iter().map(|it| (flesh.depth_in(chosen, [it]), it)).collect();
+    suspects.retain(|(depth, _)| *depth > 0.0);
+    suspects.sort_by(|a, b| b.0.total_cmp(&a.0));
+    let (triangles, mut deepest, mut at) = (OnceCell::new(), 0.0_f32, Vec3::ZERO);
+    for (depth, point) in suspects {
+        if depth <= deepest.max(GRAIN) {
+            flesh.depth_in(chosen, [at]); // DEBUG
+            return deepest.max(depth);
+        }
+        let is_near = |corners: &&[Vec3; 3]| {
+            let [low, high] = [Vec3::min, Vec3::max].map(|pick| corners.iter().copied().reduce(pick).unwrap());
+            point.clamp(low, high).distance(point) < depth
+        };
+        let near = triangles.get_or_init(|| drawn_triangles(posed, is_of)).iter().filter(is_near);
+        let own = sample_surface(near.copied()).iter().map(|it| it.distance(point)).fold(depth, f32::min);
+        if own > deepest { at = point; } // DEBUG
+        deepest = deepest.max(own);
+    }
+    deepest
+}
+
+fn drawn_triangles(posed: &PosedSim, chosen: fn(Part) -> bool) -> Vec<[Vec3; 3]> {
+    let mut triangles = Vec::new();
+    for (mesh, shaped) in posed.figure.model.meshes().iter().enumerate() {
+        let vertices: Vec<Vertex> = (0..shaped.positions.len()).map(|vertex| skin(posed, (mesh, vertex))).collect();
+        let all = shaped.sections.iter().flat_map(|section| &section.triangles).map(|it| it.map(|it| vertices[it as usize]));
+        triangles.extend(all.filter(|corners| chosen(corners[0].part)).map(|corners| corners.map(|it| it.at)));
+    }
+    triangles
 }
 
 thread_local! { pub static LAST: std::cell::Cell<(f32, Part, Vec3)> = const { std::cell::Cell::new((0.0, Part::Head, Vec3::ZERO)) }; } // DEBUG

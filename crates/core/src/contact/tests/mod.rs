@@ -5,6 +5,7 @@ mod fingers;
 mod packed;
 mod props;
 mod runtime;
+mod scenes;
 mod slots;
 mod source;
 mod stance;

@@ -37,8 +37,6 @@ impl<'a> Arms<'a> {
             first_joint += fitting.body.skeleton().len() as u16;
         }
         let mut solver = Solver::new(&anatomies.iter().map(|it| &it.puppet).collect::<Vec<_>>(), obstacles);
-        // In a scene arms start near where they end.
-        solver.stride = if ensemble.fittings[0].bulk.is_some() { crate::knob("STRIDE", 2.0) as usize } else { 1 };
         grips::keep_apart(ensemble, &mut solver);
         let mut frames: Vec<Frames> =
             anatomies.iter().zip(stances).map(|(it, stance)| Frames::new(it, stance)).collect();

@@ -8,12 +8,14 @@ use crate::contact::solver::{Solver, Whose};
 use crate::contact::source::{CARRIED, Grasp, Held, Target};
 use crate::contact::tailor::Ensemble;
 use crate::motion::smoothed;
-use crate::rig::{Part, Segment, Side};
+use crate::rig::{Part, Segment, Side, smoothstep};
 
 /// The share of its length, out to the palm, to which an arm stretches for what it holds.
 const FURTHEST: f32 = 0.96;
 /// How many times as far a place comes down as it is out of reach.
 const LOWERING: f32 = 2.0;
+/// Metres by which a place is higher than the clip has the hand, from which it may be on one who is much taller, and surely is.
+const TALLER: [f32; 2] = [0.08, 0.18];
 /// Metres from the middle of a palm to what it lies on.
 const PALM: f32 = 0.022;
 /// The swings that are tried: so many, so many radians apart.
@@ -63,10 +65,14 @@ impl<'a> Placed<'a> {
         (palm - chain.root).clamp_length_max(FURTHEST * length) - (palm - chain.root)
     }
 
-    /// A place that is too high to reach comes down, as far as the shoulder.
-    fn lowered(&self, side: usize, palm: Vec3A) -> Vec3A {
+    /// A place that is too high to reach comes down, as far as the shoulder. One that is behind a much taller partner
+    /// comes down under that partner's arms.
+    fn lowered(&self, side: usize, (palm, way_out): (Vec3A, Vec3A)) -> Vec3A {
         let shoulder = self.model[self.frames.fitting.rig.arms[side].limb.upper.index()].translation;
-        palm - Vec3A::Y * (LOWERING * self.shortfall(side, palm).length()).min((palm.y - shoulder.y).max(0.0))
+        let unreached = (LOWERING * self.shortfall(side, palm).length()).min((palm.y - shoulder.y).max(0.0));
+        let (behind, higher) = (way_out.dot((palm - shoulder).with_y(0.0).normalize_or_zero()), palm.y - self.palm(side).y);
+        let under = LOWERING * higher * smoothstep(0.0, 0.5, behind) * smoothstep(TALLER[0], TALLER[1], higher);
+        palm - Vec3A::Y * unreached.max(under.min(higher + TALLER[1]))
     }
 
     /// A place on one of its arms, where that rests, and the way out there.
@@ -191,20 +197,19 @@ fn clasped(own: (&Placed, usize), other: (&Placed, usize), offset: Vec3A, moved:
     )
 }
 
-/// `moved` is how far the partner's own palms go.
-fn on_partner(solver: &mut Solver, other: usize, partner: &Placed, held: Held, moved: [Vec3A; 2]) -> Vec3A {
+/// With the way out there, unless that is on an arm. `moved` is how far the partner's own palms go.
+fn on_partner(solver: &mut Solver, other: usize, partner: &Placed, held: Held, moved: [Vec3A; 2]) -> (Vec3A, Vec3A) {
     let lifted = |way_out: Vec3A| if held.offset == Vec3A::ZERO { way_out * PALM } else { held.offset };
     if let Some((side, segment, point, way_out)) = partner.on_arm(held.target) {
         let skin = partner.palette[partner.frames.fitting.rig.arm(side).limb.joint(segment).index()];
-        return skin.transform_point3a(point)
-            + lifted(skin.matrix3 * way_out)
-            + moved[side.index()] * CARRIED[segment as usize];
+        let carried = moved[side.index()] * CARRIED[segment as usize];
+        return (skin.transform_point3a(point) + lifted(skin.matrix3 * way_out) + carried, Vec3A::ZERO);
     }
-    let Some((influence, rest)) = partner.frames.fitting.skin(held.target) else { return partner.palm(0) };
+    let Some((influence, rest)) = partner.frames.fitting.skin(held.target) else { return (partner.palm(0), Vec3A::ZERO) };
     let point = influence.blend(&partner.palette).transform_point3a(rest);
     // Clothes may lie over the place.
     let surface = solver.obstacles.hull(other).probe(&partner.palette, point, PALM).surfaces[0];
-    surface.map_or(point + held.offset, |it| point - it.normal * it.distance + lifted(it.normal))
+    surface.map_or((point + held.offset, Vec3A::ZERO), |it| (point - it.normal * it.distance + lifted(it.normal), it.normal))
 }
 
 /// The hand keeps the `offset` from the source's place that it has at first, if the top goes that far.
