@@ -15,8 +15,8 @@ use akimbo_core::{Access, Error, Result};
 use glam::{Affine3A, Quat, Vec3};
 
 use super::joined;
-use super::mixer::Layer;
 use super::measured_body::{MeasuredBody, axes};
+use super::mixer::Layer;
 use super::notes::{ActNotes, Notes, PropNotes};
 use super::posed_body::PosedBody;
 use super::scenes::Scenes;
@@ -162,7 +162,8 @@ impl ActLibrary {
     pub fn joined(&mut self, base: &Arc<Act>, over: &Arc<Act>, layer: Layer) -> Arc<Act> {
         let join = || {
             let original = joined::animation(base, over, layer, &self.neutral.body)?;
-            let act = |notes| Act::new(notes, original, over.animation.character(), &self.notes, &self.neutral);
+            let act =
+                |notes| Act::new(notes, original, over.animation.character(), &self.notes, &self.neutral);
             if layer == Layer::Arms {
                 return Ok(Arc::new(Act { carries: true, ..act(base.notes.clone())? }));
             }

@@ -23,7 +23,12 @@ const STEP_HEIGHT: f32 = 0.05;
 /// Metres that neutral hips sink to keep a foot down. Beyond that it steps, whatever the other foot does.
 const MOST_SINK: f32 = 0.055;
 /// The corners of a sole, from its print.
-const SOLE: [Vec3; 4] = [Vec3::new(0.05, 0.0, 0.08), Vec3::new(-0.05, 0.0, 0.08), Vec3::new(0.04, 0.0, -0.19), Vec3::new(-0.04, 0.0, -0.19)];
+const SOLE: [Vec3; 4] = [
+    Vec3::new(0.05, 0.0, 0.08),
+    Vec3::new(-0.05, 0.0, 0.08),
+    Vec3::new(0.04, 0.0, -0.19),
+    Vec3::new(-0.04, 0.0, -0.19),
+];
 /// Metres by which the toes of a foot that is down may press into the floor.
 const PRESS: f32 = 0.015;
 /// The metres and radians by which a print may be out before the foot steps: at rest, on the move, and in a gait.
@@ -92,7 +97,9 @@ impl Footing<'_> {
     /// A print, raised onto the platform if any of its foot is over that.
     fn grounded(&self, print: FloorPose) -> FloorPose {
         let Some((object, height)) = self.platform else { return print };
-        let is_over = |&corner: &Vec3| top(std::slice::from_ref(object), print.to_world(corner).with_y(height + 0.05)).is_some();
+        let is_over = |&corner: &Vec3| {
+            top(std::slice::from_ref(object), print.to_world(corner).with_y(height + 0.05)).is_some()
+        };
         FloorPose { at: print.at.with_y(if SOLE.iter().any(is_over) { *height } else { 0.0 }), ..print }
     }
 }
@@ -111,8 +118,9 @@ impl Feet {
     /// Puts the body's feet down, and lowers its hips as far as the legs need.
     pub fn plant(&mut self, posed: &mut PosedBody, feet: [Foot; 2], footing: Footing, seconds: f32) {
         let root = footing.root;
-        let wanted =
-            feet.map(|foot| footing.grounded(FloorPose { at: root.to_world(foot.print.at), yaw: root.yaw + foot.print.yaw }));
+        let wanted = feet.map(|foot| {
+            footing.grounded(FloorPose { at: root.to_world(foot.print.at), yaw: root.yaw + foot.print.yaw })
+        });
         if footing.slides {
             *self = Self::default();
         }
@@ -128,7 +136,8 @@ impl Feet {
             let (print, lift) = self.advance(side, wanted[side], feet[side].lift, &footing, seconds);
             // A foot that moves must clear the floor with its toes and its shoe too.
             let clear = if matches!(self.states[side], State::Down(_)) { -PRESS } else { CLEAR };
-            let lift = if lift < 0.1 { lift.max(clear + overhang(posed, side) - feet[side].ankle.y) } else { lift };
+            let lift =
+                if lift < 0.1 { lift.max(clear + overhang(posed, side) - feet[side].ankle.y) } else { lift };
             let turn = Quat::from_rotation_y(print.minus(wanted[side]).yaw);
             (root.to_local(print.at) + Vec3::Y * lift + turn * feet[side].ankle, turn * feet[side].rotation)
         });

@@ -54,20 +54,19 @@ pub(super) fn place(posed: &mut PosedBody, original: &PosedBody, playing: Playin
     let made = Side::BOTH.map(|side| original.palm(side));
     let mut goals = before;
     // An act that carries has been tailored with its load.
-    let spacing = |track: &Track, side| track.act.holds(side, track.time, Hold::Spacing) * f32::from(!track.act.carries);
+    let spacing = |track: &Track, side| {
+        track.act.holds(side, track.time, Hold::Spacing) * f32::from(!track.act.carries)
+    };
     for side in Side::BOTH {
         let goal = &mut goals[side.index()];
         // What is in the hand keeps the attitude that the clip gives it, so that nothing spills.
         let holds = |track: &Track| {
             track.layer == Layer::Arms || track.act.notes.props.iter().any(|prop| prop.hand == Some(side))
         };
-        let steady = playing.weight(side, |track| {
-            if holds(track) { 1.0 } else { spacing(track, side) }
-        });
+        let steady = playing.weight(side, |track| if holds(track) { 1.0 } else { spacing(track, side) });
         goal.axes = goal.axes.slerp(made[side.index()].axes, steady);
     }
-    let spacing =
-        Side::BOTH.map(|side| playing.weight(side, |track| spacing(track, side)));
+    let spacing = Side::BOTH.map(|side| playing.weight(side, |track| spacing(track, side)));
     let spacing = spacing[0].min(spacing[1]);
     let error = (made[0].at - made[1].at - (goals[0].at - goals[1].at)) * spacing / 2.0;
     goals = [goals[0].moved(error), goals[1].moved(-error)];

@@ -10,6 +10,8 @@ use super::posed_body::PosedBody;
 const STATIONS: ([f32; 8], f32) = ([0.25, 0.35, 0.45, 0.55, 0.65, 0.75, 0.85, 0.95], 0.08);
 /// Metres by which the middle of a finger may be under that rough surface. Tailoring has the last word on a hand that rests.
 const GIVE: f32 = 0.002;
+/// A hand moves at most so many times as far as it is deep, so that it never jumps.
+const EAGERNESS: f32 = 2.5;
 
 /// Balls along each thigh, at rest: a centre and a radius.
 pub(super) struct Thighs([Vec<(Vec3, f32)>; 2]);
@@ -20,8 +22,10 @@ impl Thighs {
             let chain = rig.legs[side.index()].chain(skeleton.rest_model());
             let ball = |along: f32| {
                 let own = points.iter().filter(|point| point.part == Part::Leg(side, Segment::Upper));
-                let ring: Vec<Vec3> =
-                    own.map(|it| it.at).filter(|&at| (chain.along(at.into()) - along).abs() < STATIONS.1).collect();
+                let ring: Vec<Vec3> = own
+                    .map(|it| it.at)
+                    .filter(|&at| (chain.along(at.into()) - along).abs() < STATIONS.1)
+                    .collect();
                 let [low, high] = [Vec3::min, Vec3::max].map(|pick| ring.iter().copied().reduce(pick));
                 let (low, high) = low.zip(high)?;
                 Some((low.midpoint(high), (high.x - low.x).min(high.z - low.z) / 2.0))
@@ -34,21 +38,28 @@ impl Thighs {
 pub(super) fn clear(posed: &mut PosedBody) {
     let measured = posed.measured;
     for side in Side::BOTH {
-        let tips = [Finger::Thumb, Finger::Index, Finger::Little].map(|it| measured.joint(Role::Finger(side, it, 2)));
-        let palm = posed.palm(side);
-        let points = tips.into_iter().flatten().chain([measured.rig.arm(side).limb.end]).map(|joint| posed.at(joint));
-        let (mut ways, mut deepest) = (Vec3::ZERO, 0.0_f32);
-        for point in points.chain([palm.at]) {
-            for (leg, balls) in measured.rig.legs.iter().zip(&measured.thighs.0) {
-                for &(centre, radius) in balls {
-                    let (way, distance) = (point - posed.carry(leg.upper, centre)).normalize_and_length();
-                    let depth = (radius - GIVE - distance).max(0.0);
-                    (ways, deepest) = (ways + way * depth, deepest.max(depth));
+        let fingers = [(Finger::Thumb, 2), (Finger::Index, 2), (Finger::Middle, 2), (Finger::Little, 2), (Finger::Index, 0), (Finger::Little, 0)];
+        let joints = fingers.into_iter().filter_map(|(finger, number)| measured.joint(Role::Finger(side, finger, number)));
+        let (palm, mut by) = (posed.palm(side), Vec3::ZERO);
+        let points: Vec<Vec3> =
+            joints.chain([measured.rig.arm(side).limb.end]).map(|joint| posed.at(joint)).chain([palm.at]).collect();
+        for (leg, balls) in measured.rig.legs.iter().zip(&measured.thighs.0) {
+            // All of the hand leaves on its palm's side, though a finger may be nearer to the other.
+            let bone = (posed.at(leg.lower) - posed.at(leg.upper)).normalize_or_zero();
+            let way = (palm.at - posed.at(leg.upper)).reject_from_normalized(bone).normalize_or_zero();
+            let mut furthest = 0.0_f32;
+            for &(centre, radius) in balls {
+                let (centre, radius) = (posed.carry(leg.upper, centre), radius - GIVE);
+                for offset in points.iter().map(|point| point - centre).filter(|it| it.length() < radius) {
+                    let ahead = offset.dot(way);
+                    let exit = (radius * radius - offset.length_squared() + ahead * ahead).sqrt() - ahead;
+                    furthest = furthest.max(exit.min(EAGERNESS * (radius - offset.length())));
                 }
             }
+            by += way * furthest;
         }
-        if deepest > 0.0 {
-            posed.place_palm(side, palm.moved(ways.normalize_or_zero() * deepest));
+        if by != Vec3::ZERO {
+            posed.place_palm(side, palm.moved(by));
         }
     }
 }

@@ -77,6 +77,10 @@ impl PhasePlan {
         let named =
             cue.phase.clip.as_deref().filter(|_| matches!(cue.phase.kind, PhaseKind::Play | PhaseKind::Idle));
         plan.act = named.map(|name| plan.track_for(name, cue, measured, library));
+        if let Some(Seat { point, facing, posture: Posture::Stand, .. }) = cue.seat {
+            let objects = cue.surroundings(FloorPose { at: point, yaw: facing }.space());
+            plan.rest.part = library.scenes.alone((measured, &plan.rest.act), Direction::default(), objects);
+        }
         if plan.seat.is_some() {
             plan.take_seat(cue, measured, library);
         } else if let Some((track, partner)) = plan.act.as_mut().zip(partner)
@@ -186,7 +190,8 @@ impl PhasePlan {
                 if is_leaving { (to, from) } else { (from, to) },
             );
             if let Some((model, _)) = cue.held {
-                let carry = library.act(&library.notes.item(model).carry.clone(), false, measured.body.character());
+                let carry =
+                    library.act(&library.notes.item(model).carry.clone(), false, measured.body.character());
                 track.act = library.joined(&track.act, &carry, Layer::Arms);
             }
             let steps: Vec<Vec<SceneObject>> = (0..=PATH)
@@ -314,7 +319,7 @@ fn in_seat(seat: &Seating, lying: Vec3, entry: FloorPose, timeline: SeatTimeline
         .change
         .filter(|change| change.0 == Posture::Lie)
         .map_or(0.0, |(_, done)| smoothstep(0.3, 0.8, done));
-    (root.moved(lying * lain), chair)
+    (root.moved(lying * lain + Vec3::Z * seat.wider * timeline.standing * timeline.approach), chair)
 }
 
 /// How far along each part of the way into a seat is.
@@ -323,6 +328,8 @@ struct SeatTimeline {
     approach: f32,
     /// The posture that is being taken, and the share of its clip that is done.
     change: Option<(Posture, f32)>,
+    /// From 1 to 0 as it sits down.
+    standing: f32,
     tuck: f32,
 }
 
@@ -348,6 +355,7 @@ impl SeatTimeline {
         let change = Self::changes(posture, is_sideways).rfind(|(_, [from, _])| inside >= *from);
         Self {
             approach: smoothstep(0.0, turned, inside),
+            standing: smoothstep(1.7 * turned, turned, inside),
             change: change.map(|(posture, [from, to])| (posture, ((inside - from) / (to - from)).min(1.0))),
             tuck: if is_sideways { smoothstep(TUCK, 1.0, inside) } else { 0.0 },
         }

@@ -21,6 +21,9 @@ const TABLE_EDGE: f32 = 0.29;
 const PERCH: f32 = -0.15;
 /// Metres by which a belly is further forward when its owner sits and leans.
 const SLUMP: f32 = 0.04;
+/// A body that is wider to each side than this many metres stands further from its seat, by this share of the rest.
+const SLIM: f32 = 0.2;
+const THICKER: f32 = 0.6;
 /// How far past the middle of the pillow the top of a head may go.
 const CROWN: f32 = 0.13;
 /// Something that is this much lower inside than at its edge is lain in, not on.
@@ -44,6 +47,8 @@ pub(super) struct Seating {
     /// How far forward the seat is drawn in use, and while it is got into.
     slide: f32,
     drawn_out: f32,
+    /// How much further off thick legs stay, until they start to sit.
+    pub wider: f32,
 }
 
 impl Seating {
@@ -84,6 +89,7 @@ impl Seating {
             swivel: if is_sideways { FRAC_PI_2.copysign(entry) } else { 0.0 },
             ahead: hips + (HIPS_BACK + SEAT_EDGE) * measured.stride,
             drawn_out: if table.is_some() { drawn_out } else { 0.0 },
+            wider: (THICKER * (measured.girth - SLIM)).max(0.0),
             home,
             surface,
             pillow,

@@ -200,7 +200,10 @@ impl SimState {
                 direction.tracks = [gait].into_iter().chain(over).collect();
             }
         }
-        if let Some((model, _)) = cue.held.filter(|_| direction.tracks.iter().all(|track| hands::lets_carry(track) && !track.act.carries)) {
+        if let Some((model, _)) = cue
+            .held
+            .filter(|_| direction.tracks.iter().all(|track| hands::lets_carry(track) && !track.act.carries))
+        {
             let carry = library.notes.item(model).carry.clone();
             let carry = library.act(&carry, false, self.measured.body.character());
             direction.tracks.push(Track::new(carry, Layer::Arms, self.age));
@@ -231,9 +234,10 @@ impl SimState {
         let is_on_the_spot =
             cue.phase.kind == PhaseKind::Play && in_gait > 0.5 && self.velocity.at.length() < 0.2;
         self.gait.stretch(&mut posed, &mut feet, if is_on_the_spot { 0.0 } else { in_gait });
-        let platform = cue.seat.filter(|seat| seat.posture == Posture::Stand).and_then(|seat| {
-            Some((cue.surroundings(Affine3A::IDENTITY).into_iter().next()?, seat.point.y))
-        });
+        let platform = cue
+            .seat
+            .filter(|seat| seat.posture == Posture::Stand)
+            .and_then(|seat| Some((cue.surroundings(Affine3A::IDENTITY).into_iter().next()?, seat.point.y)));
         let footing = Footing {
             platform: platform.as_ref(),
             is_cramped: is_in_seat,

@@ -39,8 +39,11 @@ impl Performance {
     /// Waits for the tailoring, if the correction needs it.
     pub fn new(body: &Body, animation: &Animation, correction: Correction) -> Self {
         let correction = if animation.plays_as_keyed(body) { Correction::Off } else { correction };
-        let tailoring =
-            if correction == Correction::Full { tailor(body, animation).frames } else { TailoredFrames::default() };
+        let tailoring = if correction == Correction::Full {
+            tailor(body, animation).frames
+        } else {
+            TailoredFrames::default()
+        };
         Self { body: body.clone(), animation: animation.clone(), correction, tailoring, part: None }
     }
 

@@ -140,8 +140,12 @@ impl Meter {
             if now.frame % stride == stride / 2 {
                 self.props(posed, &now);
                 let hands = Side::BOTH.map(|side| self.flesh(posed, Piece::Hand(side)));
-                let depth =
-                    depth_under_triangles(posed, (&self.flesh(posed, Piece::Body), is_body), |_| true, hands.iter().flat_map(Flesh::points));
+                let depth = depth_under_triangles(
+                    posed,
+                    (&self.flesh(posed, Piece::Body), is_body),
+                    |_| true,
+                    hands.iter().flat_map(Flesh::points),
+                );
                 self.note("hand in its own body", depth, &now);
                 match all.get(1 - index) {
                     Some(partner) => self.partner(posed, partner, &now),
@@ -217,7 +221,11 @@ impl Meter {
         for (id, model, placement) in set.into_iter().filter(|&(id, ..)| is_solid(id)) {
             let points = self.points(&model, placement);
             self.note("trunk in furniture", flesh.depth_in(is_trunk, points.iter().copied()), now);
-            self.note("limb in furniture", depth_under_triangles(posed, (&whole, |_| true), is_limb, points.iter().copied()), now);
+            self.note(
+                "limb in furniture",
+                depth_under_triangles(posed, (&whole, |_| true), is_limb, points.iter().copied()),
+                now,
+            );
             if now.phase == PhaseKind::Play
                 && spot.is_some()
                 && sim.place.is_some_and(|place| place.object == id)
@@ -238,7 +246,12 @@ impl Meter {
         let limbs = self.flesh(posed, Piece::Limbs);
         self.note(
             "limb in partner",
-            depth_under_triangles(partner, (&self.flesh(partner, Piece::Whole), |_| true), |_| true, limbs.points()),
+            depth_under_triangles(
+                partner,
+                (&self.flesh(partner, Piece::Whole), |_| true),
+                |_| true,
+                limbs.points(),
+            ),
             now,
         );
         for (track, share) in now.animator.states[&posed.id].playing().each() {

@@ -2,6 +2,7 @@
 
 use std::cell::OnceCell;
 use std::collections::HashSet;
+use std::f32::consts::TAU;
 
 use akimbo_core::rig::Part;
 use glam::{IVec3, Vec3};
@@ -120,15 +121,16 @@ impl Flesh {
     }
 }
 
-/// The same as [`Flesh::depth_in`], where vertices are too far apart to go by, as on a sole: no point is deeper than it is
-/// far from the nearest triangle. `is_of` says which parts the flesh is of.
+/// The same as [`Flesh::depth_in`], where vertices are too far apart to go by, as on a sole. A point is inside if the
+/// triangles wrap it more than half way, and no deeper than it is far from the nearest. `is_of` says which parts the flesh is of.
 pub(super) fn depth_under_triangles(
     posed: &PosedSim,
     (flesh, is_of): (&Flesh, fn(Part) -> bool),
     chosen: impl Fn(Part) -> bool + Copy,
     points: impl IntoIterator<Item = Vec3>,
 ) -> f32 {
-    let mut suspects: Vec<(f32, Vec3)> = points.into_iter().map(|it| (flesh.depth_in(chosen, [it]), it)).collect();
+    let mut suspects: Vec<(f32, Vec3)> =
+        points.into_iter().map(|it| (flesh.depth_in(chosen, [it]), it)).collect();
     suspects.retain(|(depth, _)| *depth > 0.0);
     suspects.sort_by(|a, b| b.0.total_cmp(&a.0));
     let (triangles, mut deepest, mut at) = (OnceCell::new(), 0.0_f32, Vec3::ZERO);
@@ -138,23 +140,42 @@ pub(super) fn depth_under_triangles(
             return deepest.max(depth);
         }
         let is_near = |corners: &&[Vec3; 3]| {
-            let [low, high] = [Vec3::min, Vec3::max].map(|pick| corners.iter().copied().reduce(pick).unwrap());
+            let [low, high] =
+                [Vec3::min, Vec3::max].map(|pick| corners.iter().copied().reduce(pick).unwrap());
             point.clamp(low, high).distance(point) < depth
         };
-        let near = triangles.get_or_init(|| drawn_triangles(posed, is_of)).iter().filter(is_near);
+        let triangles = triangles.get_or_init(|| drawn_triangles(posed, is_of));
+        if triangles.iter().map(|&corners| solid_angle(point, corners)).sum::<f32>() < TAU {
+            continue;
+        }
+        let near = triangles.iter().filter(is_near);
         let own = sample_surface(near.copied()).iter().map(|it| it.distance(point)).fold(depth, f32::min);
-        if own > deepest { at = point; } // DEBUG
+        if own > deepest {
+            at = point;
+        } // DEBUG
         deepest = deepest.max(own);
     }
     deepest
 }
 
+/// Steradians, positive from behind the triangle.
+fn solid_angle(point: Vec3, corners: [Vec3; 3]) -> f32 {
+    let [a, b, c] = corners.map(|corner| (corner - point).normalize_or_zero());
+    2.0 * a.dot(b.cross(c)).atan2(1.0 + a.dot(b) + b.dot(c) + c.dot(a))
+}
+
 fn drawn_triangles(posed: &PosedSim, chosen: fn(Part) -> bool) -> Vec<[Vec3; 3]> {
     let mut triangles = Vec::new();
     for (mesh, shaped) in posed.figure.model.meshes().iter().enumerate() {
-        let vertices: Vec<Vertex> = (0..shaped.positions.len()).map(|vertex| skin(posed, (mesh, vertex))).collect();
-        let all = shaped.sections.iter().flat_map(|section| &section.triangles).map(|it| it.map(|it| vertices[it as usize]));
-        triangles.extend(all.filter(|corners| chosen(corners[0].part)).map(|corners| corners.map(|it| it.at)));
+        let vertices: Vec<Vertex> =
+            (0..shaped.positions.len()).map(|vertex| skin(posed, (mesh, vertex))).collect();
+        let all = shaped
+            .sections
+            .iter()
+            .flat_map(|section| &section.triangles)
+            .map(|it| it.map(|it| vertices[it as usize]));
+        triangles
+            .extend(all.filter(|corners| chosen(corners[0].part)).map(|corners| corners.map(|it| it.at)));
     }
     triangles
 }

@@ -4,4 +4,5 @@ mod contact;
 mod flesh;
 mod house;
 mod lighting;
-mod trial;
+mod shots;
+mod trial; // DEBUG

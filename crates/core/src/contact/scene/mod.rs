@@ -45,7 +45,7 @@ pub struct SceneActor {
 /// What whoever stages a scene may know of an actor, beyond what its clip shows.
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
 pub struct Direction {
-    /// Hands that markup holds in the world are this far from where the source has them, in model space.
+    /// Hands that markup holds in the world, or to their spacing, are this far from where the source has them, in model space.
     pub work: Option<Vec3>,
     /// It sits where its clip does, at this height in model space, on the scene's first object.
     pub seat: Option<f32>,

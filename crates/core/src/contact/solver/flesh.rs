@@ -168,7 +168,8 @@ impl Solver {
                 if gap <= NEARLY {
                     // The nearest ways out of a forearm that a table's top cuts through lead both up and down.
                     let is_stuck = gap < -STUCK && plane.influence.iter().next().is_none();
-                    let way_out = if is_stuck { (way_out + own.retreat).normalize_or_zero() } else { way_out };
+                    let way_out =
+                        if is_stuck { (way_out + own.retreat).normalize_or_zero() } else { way_out };
                     linkage.add_motion(part.joint, centre, way_out, row);
                     if linkage.moves_obstacles() {
                         linkage.add_skin_motion(&plane.influence, centre, -way_out, row);

@@ -61,18 +61,19 @@ impl Solver {
             let (skin, other_skin) = (linkage.skin(part.joint), linkage.skin(obstacle.joint));
             let apart = skin.transform_point3a(own.centre) - other_skin.transform_point3a(other.centre);
             let is_own = linkage.puppet_of(part.chain) == linkage.puppet_of(obstacle.chain);
-            let mut clear = |gap: f32| state.clear_until[index] = if is_own || resting > 0.0 { 0.0 } else { travelled + gap };
+            let mut clear = |gap: f32| {
+                state.clear_until[index] = if is_own || resting > 0.0 { 0.0 } else { travelled + gap }
+            };
             let gap = apart.length() - own.radius - other.radius + leeway.min(0.0);
             if gap > 0.0 && resting <= 1.0 {
                 clear(gap);
                 continue;
             }
             let chains = [part.chain, obstacle.chain].map(|chain| &state.chains[chain]);
-            let (keeps, bulge, kept) =
-                match is_own {
-                    true => (&part.from_parts, obstacle.flesh.bulge, chains[0].apart),
-                    false => (&part.from_others, 0.0, 1.0),
-                };
+            let (keeps, bulge, kept) = match is_own {
+                true => (&part.from_parts, obstacle.flesh.bulge, chains[0].apart),
+                false => (&part.from_others, 0.0, 1.0),
+            };
             let held = kept * (1.0 - chains[0].free.min(chains[1].free));
             if held == 0.0 {
                 continue;
@@ -94,7 +95,9 @@ impl Solver {
             for (ball, keeps) in keeps.iter().enumerate() {
                 let (there, keeps) =
                     (into_other.transform_point3a(own.centre_of(ball)), keeps + bulge - leeway);
-                let Some((met, distance)) = other.nearest_within(there, keeps + least.max(NEARLY)) else { continue };
+                let Some((met, distance)) = other.nearest_within(there, keeps + least.max(NEARLY)) else {
+                    continue;
+                };
                 least = least.min(distance - keeps);
                 if distance >= keeps + NEARLY {
                     continue;
@@ -108,7 +111,8 @@ impl Solver {
             }
             clear(least - NEARLY);
             // Parts that overlap are not drawn together.
-            if resting > 0.0 && (is_own || least > 0.0)
+            if resting > 0.0
+                && (is_own || least > 0.0)
                 && let Some(([ball, met], gap)) = own.gap_to(other, &into_other, keeps.len())
             {
                 let (there, (residual, share)) =

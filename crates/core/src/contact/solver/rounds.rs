@@ -75,6 +75,8 @@ impl Solver {
                 state.step.iter().map(|step| step.length_squared()).sum::<f32>() > SAME_POSE * SAME_POSE;
             if !state.is_summed || has_moved && self.phase != Phase::Still {
                 self.sum_frame(state);
+            } else if has_moved && self.linkage.shares.len() > 1 && crate::knob("RETRACK", 1.0) > 0.0 {
+                self.retrack(state);
             }
         }
         self.find_work(states);
@@ -147,6 +149,15 @@ impl Solver {
                 let has_work = state.chains[chain].has_work || unknowns.clone().any(is_wanted);
                 states[frame].chains[chain].has_work = has_work;
             }
+        }
+    }
+
+    /// Makes good what the watched joints have strayed from their linear model, which stays as it is.
+    fn retrack(&mut self, state: &mut FrameState) {
+        self.linkage.pose(state);
+        for index in 0..state.tracks.len() {
+            let strayed = self.linkage.position(self.linkage.watched[index].0) - self.tracked(index, state);
+            state.tracks[index].point += strayed;
         }
     }
 

@@ -89,7 +89,7 @@ impl Solver {
 
     /// Where a watched joint is, to first order in the step.
     #[inline]
-    fn tracked(&self, index: usize, state: &FrameState) -> Vec3A {
+    pub(super) fn tracked(&self, index: usize, state: &FrameState) -> Vec3A {
         let (track, steps) = (&state.tracks[index], cast_slice::<_, f32>(&state.step));
         let movers = track.velocities.iter().zip(&self.linkage.watched[index].1);
         movers.fold(track.point, |point, (velocity, mover)| point + velocity * steps[mover.unknown])

@@ -44,9 +44,12 @@ impl PartState {
     pub(super) fn travel_to(&mut self, skin: &Affine3A) {
         let was = self.posed.replace(*skin).unwrap_or(*skin);
         let turn = skin.matrix3 - was.matrix3;
-        let turned = (turn.x_axis.length_squared() + turn.y_axis.length_squared() + turn.z_axis.length_squared()).sqrt();
+        let turned =
+            (turn.x_axis.length_squared() + turn.y_axis.length_squared() + turn.z_axis.length_squared())
+                .sqrt();
         let centre = self.balls.centre;
-        self.travelled += skin.transform_point3a(centre).distance(was.transform_point3a(centre)) + turned * self.balls.radius;
+        self.travelled += skin.transform_point3a(centre).distance(was.transform_point3a(centre))
+            + turned * self.balls.radius;
     }
 
     pub(super) fn lies_on(&self) -> Whose {

@@ -102,7 +102,8 @@ impl Solver {
         if *phase > Phase::Loose
             && miss > first.slack
             && matches!(first.spot, Anchor::Skin(..))
-            && let Some(surface) = obstacles.probe(own.lies_on(), &linkage.palette, point, 1.5 * FAR).surfaces[0]
+            && let Some(surface) =
+                obstacles.probe(own.lies_on(), &linkage.palette, point, 1.5 * FAR).surfaces[0]
         {
             linkage.add_motion(joint, point, -surface.normal, row);
             Anchor::Skin(surface.influence.into(), point).add_motion(linkage, point, surface.normal, row);

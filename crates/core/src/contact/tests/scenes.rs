@@ -16,11 +16,15 @@ use crate::{Access, Body, Character, Correction, Frame, Pose, Shape, TailoringCa
 const PRESETS: [&str; 6] = ["neutral", "wispy", "sumo", "athlete", "pear", "big-head"];
 
 fn actor(name: &str, body: &Body, clip: &str, at: Vec3, turn: f32) -> SceneActor {
-    SceneActor { mark: Some(Mark { at, turn }), ..SceneActor::new(name, body, &built_in(body.character(), clip)) }
+    SceneActor {
+        mark: Some(Mark { at, turn }),
+        ..SceneActor::new(name, body, &built_in(body.character(), clip))
+    }
 }
 
 fn facing(clip: &str, bodies: [&Body; 2], apart: f32) -> Scene {
-    let actors = vec![actor("a", bodies[0], clip, Vec3::ZERO, 0.0), actor("b", bodies[1], clip, Vec3::Z * apart, PI)];
+    let actors =
+        vec![actor("a", bodies[0], clip, Vec3::ZERO, 0.0), actor("b", bodies[1], clip, Vec3::Z * apart, PI)];
     Scene::new(actors, Vec::new()).unwrap()
 }
 
@@ -28,7 +32,10 @@ fn block(name: &str, centre: Vec3, size: Vec3) -> SceneObject {
     let face = |(axis, sign): (usize, f32)| {
         let [normal, across, up] = [0, 1, 2].map(|step| Vec3::AXES[(axis + step) % 3]);
         let corner = |x: f32, y: f32| ((normal + across * x) * sign + up * y) * size / 2.0;
-        [[corner(-1.0, -1.0), corner(1.0, -1.0), corner(1.0, 1.0)], [corner(-1.0, -1.0), corner(1.0, 1.0), corner(-1.0, 1.0)]]
+        [
+            [corner(-1.0, -1.0), corner(1.0, -1.0), corner(1.0, 1.0)],
+            [corner(-1.0, -1.0), corner(1.0, 1.0), corner(-1.0, 1.0)],
+        ]
     };
     let mesh = ObjectMesh::new((0..3).flat_map(|axis| [(axis, 1.0), (axis, -1.0)]).flat_map(face));
     SceneObject::new(name, &mesh, Affine3A::from_translation(centre))
@@ -51,7 +58,12 @@ fn two_who_embrace_hold_each_other_and_are_not_in_each_other() {
     let scene = facing("hug", [&preset("sumo"), &preset("wispy")], 0.6);
     assert!(count(&audits(&scene, Correction::Off), &[Kind::PartnerSunk]) > 0);
     let full = audits(&scene, Correction::Full);
-    assert_eq!(count(&full, &[Kind::PartnerSunk, Kind::LostHold, Kind::FootSlide]), 0, "{:#?}", full[0].findings);
+    assert_eq!(
+        count(&full, &[Kind::PartnerSunk, Kind::LostHold, Kind::FootSlide]),
+        0,
+        "{:#?}",
+        full[0].findings
+    );
     assert!(full.iter().all(|audit| audit.totals.holds > 20));
 }
 
@@ -60,7 +72,10 @@ fn a_handshake_closes_from_too_far_off_and_the_taller_stoops() {
     let child = Body::new(&Character::built_in("child").unwrap(), &Shape::default()).unwrap();
     let scene = facing("handshake", [&preset("athlete"), &child], 1.3);
     assert!(count(&audits(&scene, Correction::Off), &[Kind::LostHold]) > 0);
-    assert_eq!(count(&audits(&scene, Correction::Full), &[Kind::PartnerSunk, Kind::LostHold, Kind::FootSlide]), 0);
+    assert_eq!(
+        count(&audits(&scene, Correction::Full), &[Kind::PartnerSunk, Kind::LostHold, Kind::FootSlide]),
+        0
+    );
     let head = |correction| {
         let tall = &Performance::of_scene(&scene, correction)[0];
         at(tall, 1.6).slot(tall.body(), "head.top").unwrap()[1]
@@ -74,7 +89,8 @@ fn a_scene_is_solved_alike_wherever_it_stands_and_whoever_else_is_in_it() {
     let plain = Performance::of_scene(&facing("handshake", [&sumo, &wispy], 1.1), Correction::Full);
     let (origin, turn) = (Vec3::new(7.0, 2.0, -3.0), 1.0);
     let there = origin + glam::Quat::from_rotation_y(turn) * Vec3::Z * 1.1;
-    let mut actors = vec![actor("a", &sumo, "handshake", origin, turn), actor("b", &wispy, "handshake", there, turn + PI)];
+    let mut actors =
+        vec![actor("a", &sumo, "handshake", origin, turn), actor("b", &wispy, "handshake", there, turn + PI)];
     // Among three, `partner` names nobody.
     for (own, other) in [(0, "b"), (1, "a")] {
         let mut markup = actors[own].animation.markup().clone();
@@ -98,7 +114,8 @@ fn a_sitter_rests_on_a_seat_of_any_height_and_its_hands_on_the_table() {
     for (name, seat, table) in [("wispy", 0.36, 0.64), ("sumo", 0.45, 0.8), ("pear", 0.62, 0.9)] {
         let stool = block("stool", Vec3::new(0.0, seat - 0.02, -0.36), Vec3::new(0.5, 0.04, 0.4));
         let top = block("table", Vec3::new(0.0, table - 0.015, 0.3), Vec3::new(1.2, 0.03, 0.62));
-        let scene = Scene::new(vec![actor("a", &preset(name), "type", Vec3::ZERO, 0.0)], vec![stool, top]).unwrap();
+        let scene =
+            Scene::new(vec![actor("a", &preset(name), "type", Vec3::ZERO, 0.0)], vec![stool, top]).unwrap();
         let on = |by: Part| scene.contacts().iter().find(|it| it.by == by).map(|it| it.on);
         assert_eq!(on(Part::Trunk), Some(Touched::Object(0)));
         assert_eq!(Side::BOTH.map(|side| on(Part::Arm(side, Segment::End))), [Some(Touched::Object(1)); 2]);
@@ -113,9 +130,13 @@ fn a_sitter_rests_on_a_seat_of_any_height_and_its_hands_on_the_table() {
 fn a_leg_goes_round_a_post() {
     let seat = block("seat", Vec3::new(0.0, 0.4, -0.36), Vec3::new(0.5, 0.1, 0.4));
     let post = block("post", Vec3::new(0.16, 0.35, 0.03), Vec3::new(0.04, 0.7, 0.04));
-    let scene = Scene::new(vec![actor("a", &preset("neutral"), "sit", Vec3::ZERO, 0.0)], vec![seat, post]).unwrap();
+    let scene =
+        Scene::new(vec![actor("a", &preset("neutral"), "sit", Vec3::ZERO, 0.0)], vec![seat, post]).unwrap();
     assert!(count(&audits(&scene, Correction::Off), &[Kind::ObjectSunk]) > 0);
-    assert_eq!(count(&audits(&scene, Correction::Full), &[Kind::ObjectSunk, Kind::LostSeat, Kind::SeatSunk]), 0);
+    assert_eq!(
+        count(&audits(&scene, Correction::Full), &[Kind::ObjectSunk, Kind::LostSeat, Kind::SeatSunk]),
+        0
+    );
 }
 
 #[test]
@@ -123,10 +144,19 @@ fn captured_sitters_rest_on_three_seats_on_every_preset() {
     let Some(data) = shared("data") else { return };
     let access = Access::to([&data]).unwrap();
     // Each clip with where its hips are, and a time from which it is seated.
-    let clips = [("cmu/14_27_sit_high_stool", [0.0, -0.18], 4.0), ("legs/14_28_stool_heels_tucked", [0.0, -0.19], 4.5)];
+    let clips = [
+        ("cmu/14_27_sit_high_stool", [0.0, -0.18], 4.0),
+        ("legs/14_28_stool_heels_tucked", [0.0, -0.19], 4.5),
+    ];
     // Each model's scale, and the middle of its seat.
-    let seats = [("stoolBar", 1.8, [0.135, -0.115]), ("chair", 2.1, [0.1, -0.085]), ("loungeSofa", 1.6, [0.3, -0.13])];
-    for ((clip, hips, from), (model, scale, middle)) in clips.into_iter().flat_map(|it| seats.map(|seat| (it, seat))) {
+    let seats = [
+        ("stoolBar", 1.8, [0.135, -0.115]),
+        ("chair", 2.1, [0.1, -0.085]),
+        ("loungeSofa", 1.6, [0.3, -0.13]),
+    ];
+    for ((clip, hips, from), (model, scale, middle)) in
+        clips.into_iter().flat_map(|it| seats.map(|seat| (it, seat)))
+    {
         let mut file = SceneFile::default();
         file.actors = vec![ActorEntry::new("a", data.join(format!("mocap/{clip}.bvh")).to_str().unwrap())];
         let entry = ObjectEntry::new("seat", data.join(format!("furniture/{model}.glb")).to_str().unwrap());
@@ -138,7 +168,11 @@ fn captured_sitters_rest_on_three_seats_on_every_preset() {
             let body = Body::new(character, &character.preset(name).unwrap()).unwrap();
             let audit = audits(&scene.recast(0, &body).unwrap(), Correction::Full).remove(0);
             assert!(audit.totals.seats >= 5, "{clip} on {model}");
-            assert_eq!(audit.totals.seats_held, audit.totals.seats, "{clip} on {model} as {name}: {:#?}", audit.findings);
+            assert_eq!(
+                audit.totals.seats_held, audit.totals.seats,
+                "{clip} on {model} as {name}: {:#?}",
+                audit.findings
+            );
         }
     }
 }
@@ -197,19 +231,24 @@ fn the_coarse_round_has_the_stance_of_the_result() {
     let coarse = std::cell::OnceCell::new();
     let done = scene.tailor_in_rounds(Some(&|round| drop(coarse.set(round))));
     let hips = |sample: &dyn Fn(&mut Pose)| {
-        let (body, mut pose, mut frame) = (&scene.actors()[0].body, Pose::new(&adult()), Frame::new(&adult()));
+        let (body, mut pose, mut frame) =
+            (&scene.actors()[0].body, Pose::new(&adult()), Frame::new(&adult()));
         sample(&mut pose);
         frame.solve(body, &pose);
         Vec3::from(frame.slot(body, "back.lower").unwrap())
     };
-    let [coarse, done] = [coarse.get().unwrap(), &done].map(|round| hips(&|pose| round.sample(0, 2.0, 1.0, pose)));
+    let [coarse, done] =
+        [coarse.get().unwrap(), &done].map(|round| hips(&|pose| round.sample(0, 2.0, 1.0, pose)));
     assert!(coarse.distance(done) < 0.01 && hips(&|pose| scene.sample(0, 2.0, pose)).distance(done) > 0.04);
 }
 
 #[test]
 fn a_scene_that_cannot_be_played_is_refused() {
     let one = |name: &str, at: Vec3| actor(name, &preset("neutral"), "idle", at, 0.0);
-    let flat = SceneObject { placement: Affine3A::from_scale(Vec3::new(1.0, 0.0, 1.0)), ..block("flat", Vec3::ZERO, Vec3::ONE) };
+    let flat = SceneObject {
+        placement: Affine3A::from_scale(Vec3::new(1.0, 0.0, 1.0)),
+        ..block("flat", Vec3::ZERO, Vec3::ONE)
+    };
     let child = Body::new(&Character::built_in("child").unwrap(), &Shape::default()).unwrap();
     for (actors, objects, cause) in [
         (vec![], vec![], "no actor"),
@@ -226,7 +265,8 @@ fn a_scene_that_cannot_be_played_is_refused() {
 #[test]
 fn actors_in_one_place_and_an_empty_object_give_finite_poses() {
     let actors = ["a", "b"].map(|name| actor(name, &preset("pear"), "shrug", Vec3::ZERO, 0.0));
-    let nothing = SceneObject::new("nothing", &ObjectMesh::new([[Vec3::NAN; 3], [Vec3::ZERO; 3]]), Affine3A::IDENTITY);
+    let nothing =
+        SceneObject::new("nothing", &ObjectMesh::new([[Vec3::NAN; 3], [Vec3::ZERO; 3]]), Affine3A::IDENTITY);
     let scene = Scene::new(actors.into(), vec![nothing, block("room", Vec3::Y, Vec3::ONE)]).unwrap();
     for performance in Performance::of_scene(&scene, Correction::Full) {
         assert!(at(&performance, 1.0).model().iter().all(Affine3A::is_finite));

@@ -173,7 +173,9 @@ impl<'a> Frames<'a> {
         let segments = self.anatomy.arms.iter().flat_map(|arm| &arm.segments);
         state.parts = segments.map(|probes| PartState::new(probes.balls_in(&self.palette))).collect();
         let hips = self.keyed.model()[rig.hips.index()].translation;
-        for (part, probes) in state.parts.iter_mut().zip(self.anatomy.arms.iter().flat_map(|arm| &arm.segments)) {
+        for (part, probes) in
+            state.parts.iter_mut().zip(self.anatomy.arms.iter().flat_map(|arm| &arm.segments))
+        {
             let centre = self.palette[probes.joint.index()].transform_point3a(part.balls.centre);
             part.retreat = (hips - centre).with_y(0.0).normalize_or_zero() * RETREAT;
         }

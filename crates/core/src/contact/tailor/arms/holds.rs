@@ -32,9 +32,9 @@ impl Frames<'_> {
             self.steered.model()[limb.end.index()].transform_point3a(self.fitting.rig.arms[side].palm);
         let place = self.fitting.body.proportions().in_world(palm).lerp(resting, reach.weight);
         let points = [self.palm(side), Anchor::World(place)];
-        let firmness = if self.fitting.acting.work.is_empty() { HOLD } else { WORK };
+        let (firmness, share) = if self.fitting.acting.work.is_empty() { (HOLD, hand.world) } else { (WORK, reach.weight) };
         state.goals.extend([
-            Goal::Place { points, offset: Vec3A::ZERO, weight: firmness * hand.world.powi(8) },
+            Goal::Place { points, offset: Vec3A::ZERO, weight: firmness * share.powi(8) },
             Goal::Aim { joint: limb.end, rotation: self.aim(side), share: hand.aim.powi(8) },
         ]);
         let freedoms = self.anatomy.puppet.linkage.freedoms.iter().zip(&mut state.limits);

@@ -70,8 +70,10 @@ impl<'a> Placed<'a> {
     fn lowered(&self, side: usize, (palm, way_out): (Vec3A, Vec3A)) -> Vec3A {
         let shoulder = self.model[self.frames.fitting.rig.arms[side].limb.upper.index()].translation;
         let unreached = (LOWERING * self.shortfall(side, palm).length()).min((palm.y - shoulder.y).max(0.0));
-        let (behind, higher) = (way_out.dot((palm - shoulder).with_y(0.0).normalize_or_zero()), palm.y - self.palm(side).y);
-        let under = LOWERING * higher * smoothstep(0.0, 0.5, behind) * smoothstep(TALLER[0], TALLER[1], higher);
+        let (behind, higher) =
+            (way_out.dot((palm - shoulder).with_y(0.0).normalize_or_zero()), palm.y - self.palm(side).y);
+        let under =
+            LOWERING * higher * smoothstep(0.0, 0.5, behind) * smoothstep(TALLER[0], TALLER[1], higher);
         palm - Vec3A::Y * unreached.max(under.min(higher + TALLER[1]))
     }
 
@@ -198,18 +200,28 @@ fn clasped(own: (&Placed, usize), other: (&Placed, usize), offset: Vec3A, moved:
 }
 
 /// With the way out there, unless that is on an arm. `moved` is how far the partner's own palms go.
-fn on_partner(solver: &mut Solver, other: usize, partner: &Placed, held: Held, moved: [Vec3A; 2]) -> (Vec3A, Vec3A) {
+fn on_partner(
+    solver: &mut Solver,
+    other: usize,
+    partner: &Placed,
+    held: Held,
+    moved: [Vec3A; 2],
+) -> (Vec3A, Vec3A) {
     let lifted = |way_out: Vec3A| if held.offset == Vec3A::ZERO { way_out * PALM } else { held.offset };
     if let Some((side, segment, point, way_out)) = partner.on_arm(held.target) {
         let skin = partner.palette[partner.frames.fitting.rig.arm(side).limb.joint(segment).index()];
         let carried = moved[side.index()] * CARRIED[segment as usize];
         return (skin.transform_point3a(point) + lifted(skin.matrix3 * way_out) + carried, Vec3A::ZERO);
     }
-    let Some((influence, rest)) = partner.frames.fitting.skin(held.target) else { return (partner.palm(0), Vec3A::ZERO) };
+    let Some((influence, rest)) = partner.frames.fitting.skin(held.target) else {
+        return (partner.palm(0), Vec3A::ZERO);
+    };
     let point = influence.blend(&partner.palette).transform_point3a(rest);
     // Clothes may lie over the place.
     let surface = solver.obstacles.hull(other).probe(&partner.palette, point, PALM).surfaces[0];
-    surface.map_or((point + held.offset, Vec3A::ZERO), |it| (point - it.normal * it.distance + lifted(it.normal), it.normal))
+    surface.map_or((point + held.offset, Vec3A::ZERO), |it| {
+        (point - it.normal * it.distance + lifted(it.normal), it.normal)
+    })
 }
 
 /// The hand keeps the `offset` from the source's place that it has at first, if the top goes that far.

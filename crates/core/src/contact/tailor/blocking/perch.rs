@@ -15,7 +15,7 @@ const CALF: f32 = 0.05;
 const PERCH: f32 = 0.06;
 /// The same for the radians by which one who lounges leans back, and how near a backrest must then be.
 const LEANS: (i32, f32) = (6, 0.06);
-const BACKREST: f32 = 0.06;
+const BACKREST: f32 = 0.12;
 
 /// A centre, as the hips see it, and a radius.
 type Ball = (Vec3A, f32);

@@ -13,6 +13,8 @@ use crate::rig::{Part, Segment};
 
 /// Two trunks keep this share of the gap that their sources have, up to so many metres, for the arms between them.
 const ROOM: (f32, f32) = (0.5, 0.06);
+/// Metres that two feet keep between them, since a few balls do not fill a foot.
+const FEET: f32 = 0.015;
 /// How much two trunks, or two feet, would rather part over the floor than by the nearest way.
 const PARTING: f32 = 0.8;
 /// How hard chests that touch are drawn together, and the weight of a metre between faces that do.
@@ -58,10 +60,16 @@ pub(super) fn add(
         state.pairs.extend(parts().map(|parts| PairState {
             leeway: if parts.into_iter().all(is_trunk) {
                 -(ROOM.0 * apart.gap).clamp(0.0, ROOM.1) * (1.0 - apart.chests)
+            } else if parts.into_iter().all(is_foot) {
+                -FEET
             } else {
                 0.0
             },
-            lean: if parts.iter().any(|part| BULK.contains(part)) || parts.into_iter().all(is_foot) { away * PARTING } else { Vec3A::ZERO },
+            lean: if parts.iter().any(|part| BULK.contains(part)) || parts.into_iter().all(is_foot) {
+                away * PARTING
+            } else {
+                Vec3A::ZERO
+            },
             resting: if parts == [BULK.start + BulkProbes::CHEST; 2] { EMBRACE * apart.chests } else { 0.0 },
             aside: Vec3A::ZERO,
         }));
