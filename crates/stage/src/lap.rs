@@ -7,7 +7,7 @@ use super::measured_body::SkinPoint;
 use super::posed_body::PosedBody;
 
 /// Shares of the way down a thigh at which it is measured, and half the length that is measured at each.
-const STATIONS: ([f32; 8], f32) = ([0.25, 0.35, 0.45, 0.55, 0.65, 0.75, 0.85, 0.95], 0.08);
+const STATIONS: ([f32; 9], f32) = ([0.15, 0.25, 0.35, 0.45, 0.55, 0.65, 0.75, 0.85, 0.95], 0.08);
 /// Metres by which the middle of a finger may be under that rough surface. Tailoring has the last word on a hand that rests.
 const GIVE: f32 = 0.002;
 /// A hand moves at most so many times as far as it is deep, so that it never jumps.
@@ -38,11 +38,13 @@ impl Thighs {
 pub(super) fn clear(posed: &mut PosedBody) {
     let measured = posed.measured;
     for side in Side::BOTH {
-        let fingers = [(Finger::Thumb, 2), (Finger::Index, 2), (Finger::Middle, 2), (Finger::Little, 2), (Finger::Index, 0), (Finger::Little, 0)];
-        let joints = fingers.into_iter().filter_map(|(finger, number)| measured.joint(Role::Finger(side, finger, number)));
         let (palm, mut by) = (posed.palm(side), Vec3::ZERO);
-        let points: Vec<Vec3> =
-            joints.chain([measured.rig.arm(side).limb.end]).map(|joint| posed.at(joint)).chain([palm.at]).collect();
+        let finger = |finger: Finger| {
+            let [base, middle, last] = [0, 1, 2].map(|it| Some(posed.at(measured.joint(Role::Finger(side, finger, it))?)));
+            Some([base?, middle?, 2.0 * last? - middle?])
+        };
+        let fingers = [Finger::Thumb, Finger::Index, Finger::Middle, Finger::Little].into_iter().filter_map(finger);
+        let points: Vec<Vec3> = fingers.flatten().chain([palm.at, posed.at(measured.rig.arm(side).limb.end)]).collect();
         for (leg, balls) in measured.rig.legs.iter().zip(&measured.thighs.0) {
             // All of the hand leaves on its palm's side, though a finger may be nearer to the other.
             let bone = (posed.at(leg.lower) - posed.at(leg.upper)).normalize_or_zero();

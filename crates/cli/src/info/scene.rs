@@ -2,7 +2,6 @@
 
 use akimbo_core::contact::{SceneContact, SceneObject, Touched, tidy};
 use akimbo_core::formats::scene::{LoadedScene, ObjectEntry, SceneFile};
-use akimbo_core::rig::{Part, Segment};
 use glam::Vec3;
 use serde::Serialize;
 
@@ -70,11 +69,11 @@ impl SceneReport {
             });
         let contact = |SceneContact { actor, by, on, from, to }| {
             let (on, part) = match on {
-                Touched::Actor(other, part) => (scene.actors()[other].name.clone(), Some(name_of(part))),
+                Touched::Actor(other, part) => (scene.actors()[other].name.clone(), Some(SceneContact::name_of(part))),
                 Touched::Object(object) => (scene.objects()[object].name.clone(), None),
             };
             let actor = scene.actors()[actor].name.clone();
-            Contact { actor, by: name_of(by), on, part, from: tidy(from), to: tidy(to) }
+            Contact { actor, by: SceneContact::name_of(by), on, part, from: tidy(from), to: tidy(to) }
         };
         Self {
             seconds: scene.duration(),
@@ -101,19 +100,4 @@ impl Object {
             triangles: object.mesh.triangles().len(),
         }
     }
-}
-
-fn name_of(part: Part) -> String {
-    let (side, segment, names) = match part {
-        Part::Trunk => return "trunk".to_owned(),
-        Part::Head => return "head".to_owned(),
-        Part::Arm(side, segment) => (side, segment, ["upper arm", "forearm", "hand"]),
-        Part::Leg(side, segment) => (side, segment, ["thigh", "shin", "foot"]),
-    };
-    let name = match segment {
-        Segment::Upper => names[0],
-        Segment::Lower => names[1],
-        Segment::End => names[2],
-    };
-    format!("{} {name}", side.name())
 }

@@ -6,6 +6,7 @@ use super::shell::{Bounds, ShellPose};
 use super::solid::{Gap, SkinPoint, Solid};
 use super::surface::{Piece, Region, Surface};
 use super::underside::Lowest;
+use crate::contact::SceneContact;
 use crate::rig::Part;
 
 pub(super) struct PosedSurface<'a> {
@@ -57,12 +58,12 @@ impl<'a> PosedSurface<'a> {
         spots.min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, spot)| spot)
     }
 
-    /// The place on one part, or on what covers it, that is nearest to any of `points`.
+    /// The place on one [piece](SceneContact::piece), or on what covers it, that is nearest to any of `points`.
     pub fn closest(&self, points: &[Vec3A], part: Part) -> Option<Gap> {
         let region = if let Part::Arm(side, _) = part { Region::Arm(side) } else { Region::Trunk };
         self.solids([region]).fold(None, |closest: Option<Gap>, (piece, solid)| {
             let is_its =
-                |index: usize| piece.shell.triangles[index].iter().any(|&it| self.surface.part(it) == part);
+                |index: usize| piece.shell.triangles[index].iter().any(|&it| SceneContact::piece(self.surface.part(it)) == part);
             solid.closest(points, closest.map_or(f32::INFINITY, |gap| gap.distance), &is_its).or(closest)
         })
     }

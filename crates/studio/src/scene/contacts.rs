@@ -1,7 +1,7 @@
 //! Who holds whom, and what rests on which object, as rows of the timeline.
 
 use akimbo_core::contact::{Scene, SceneContact, Touched};
-use akimbo_core::rig::{Part, Segment, Side};
+use akimbo_core::rig::Part;
 use egui::{Rect, Ui, vec2};
 
 use super::staging::Staging;
@@ -15,10 +15,10 @@ const ROW: f32 = 15.0;
 pub(super) fn rows(ui: &mut Ui, studio: &mut Studio, axis: &Axis, staging: &Staging) {
     let (scene, contacts) = (&staging.loaded.scene, staging.contacts.get().map_or(&[][..], Vec::as_slice));
     let mut lanes: Vec<(usize, Part)> = contacts.iter().map(|contact| (contact.actor, contact.by)).collect();
-    lanes.sort_by_key(|&(actor, by)| (actor, part_name(by)));
+    lanes.sort_by_key(|&(actor, by)| (actor, SceneContact::name_of(by)));
     lanes.dedup();
     for (actor, by) in lanes {
-        let row = axis.row(ui, &format!("{}: {}", scene.actors()[actor].name, part_name(by)), ROW);
+        let row = axis.row(ui, &format!("{}: {}", scene.actors()[actor].name, SceneContact::name_of(by)), ROW);
         let own =
             contacts.iter().enumerate().filter(|(_, contact)| (contact.actor, contact.by) == (actor, by));
         for (index, contact) in own {
@@ -41,10 +41,10 @@ fn bar(
         return;
     }
     let on = match on {
-        Touched::Actor(other, part) => format!("{}'s {}", scene.actors()[other].name, part_name(part)),
+        Touched::Actor(other, part) => format!("{}'s {}", scene.actors()[other].name, SceneContact::name_of(part)),
         Touched::Object(object) => scene.objects()[object].name.clone(),
     };
-    let name = format!("{}'s {} on {on}, {from:.2} to {to:.2} s", scene.actors()[actor].name, part_name(by));
+    let name = format!("{}'s {} on {on}, {from:.2} to {to:.2} s", scene.actors()[actor].name, SceneContact::name_of(by));
     let response = widgets::handle(ui, bar, ("contact", index), &name, false);
     let colour = if let Part::Arm(side, _) = by { theme::hand(side) } else { theme::actor(actor) };
     let painter = ui.painter_at(bar);
@@ -55,17 +55,5 @@ fn bar(
     }
     if response.on_hover_text(name).clicked() {
         studio.transport.seek(studio.transport.snapped(from.midpoint(to)));
-    }
-}
-
-fn part_name(part: Part) -> String {
-    let limb = |side: Side, segment: Segment, names: [&str; 3]| {
-        format!("{} {}", side.name(), names[segment as usize])
-    };
-    match part {
-        Part::Trunk => "trunk".to_owned(),
-        Part::Head => "head".to_owned(),
-        Part::Arm(side, segment) => limb(side, segment, ["upper arm", "forearm", "hand"]),
-        Part::Leg(side, segment) => limb(side, segment, ["thigh", "shin", "foot"]),
     }
 }

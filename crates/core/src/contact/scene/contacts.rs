@@ -21,6 +21,26 @@ pub enum Touched {
     Object(usize),
 }
 
+impl SceneContact {
+    /// The part that stands in a contact for any `part` of a body.
+    pub fn piece(part: Part) -> Part {
+        match part {
+            Part::Arm(side, Segment::Lower) => Part::Arm(side, Segment::Upper),
+            Part::Arm(..) => part,
+            _ => Part::Trunk,
+        }
+    }
+
+    /// Such as "left arm".
+    pub fn name_of(piece: Part) -> String {
+        match piece {
+            Part::Arm(side, Segment::End) => format!("{} hand", side.name()),
+            Part::Arm(side, _) => format!("{} arm", side.name()),
+            _ => "trunk".to_owned(),
+        }
+    }
+}
+
 impl Scene {
     /// By actor, and then by time. They are read from the source bodies when first asked for, and tailoring keeps them.
     pub fn contacts(&self) -> Vec<SceneContact> {

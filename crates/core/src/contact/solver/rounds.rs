@@ -75,7 +75,7 @@ impl Solver {
                 state.step.iter().map(|step| step.length_squared()).sum::<f32>() > SAME_POSE * SAME_POSE;
             if !state.is_summed || has_moved && self.phase != Phase::Still {
                 self.sum_frame(state);
-            } else if has_moved && self.linkage.shares.len() > 1 && crate::knob("RETRACK", 1.0) > 0.0 {
+            } else if has_moved && self.linkage.shares.len() > 1 {
                 self.retrack(state);
             }
         }
@@ -93,11 +93,12 @@ impl Solver {
         self.add_smoothness(states);
         self.add_pins(states, PINS.0 * PINS.1.powi(round));
         if round >= 2 {
-            self.add_jumps(states, JUMPS.0 * JUMPS.1.powi(round));
+            let k = if self.linkage.shares.len() > 1 { crate::knob(match self.phase { Phase::Still => "JS", Phase::Hard => "JH", _ => "JL" }, 1.0) } else { 1.0 };
+            self.add_jumps(states, k * JUMPS.0 * JUMPS.1.powi(round));
         }
         self.solve_band(states);
 
-        let (share, mut largest) = (if self.phase == Phase::Still { 0.5 } else { 1.0 }, 0.0_f32);
+        let (share, mut largest) = (if self.phase == Phase::Still { if self.linkage.shares.len() > 1 { crate::knob("SHARE", 0.5) } else { 0.5 } } else { 1.0 }, 0.0_f32);
         for (frame, state) in states.iter_mut().enumerate() {
             for (chain, (_, unknowns)) in self.linkage.chains.iter().enumerate() {
                 let Some(start) = self.layout.start(frame, chain) else { continue };

@@ -120,7 +120,7 @@ pub(super) fn add(
         let touch = spot.map(|spot| Touch { spot, gap: 0.0, slack: SLACK, hover: 0.0, weight });
         let hand = &mut state.parts[share.parts.start + 3 * side + 2];
         hand.touches.splice(0..0, touch);
-        hand.holds = (weight > 0.5).then_some((Whose::Others(own), crate::knob("LEAST", LEAST_GRASP)));
+        hand.holds = (weight > 0.5).then_some((Whose::Others(own), LEAST_GRASP));
         state.goals.extend(inward.filter(|_| held.flat > 0.0).map(|inward| Goal::Cone {
             directions: [(share.joint(arm.limb.end), arm.palm_facing.into()), inward],
             most: FACING.0,

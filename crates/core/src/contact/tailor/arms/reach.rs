@@ -74,7 +74,7 @@ impl<'a> Placed<'a> {
             (way_out.dot((palm - shoulder).with_y(0.0).normalize_or_zero()), palm.y - self.palm(side).y);
         let under =
             LOWERING * higher * smoothstep(0.0, 0.5, behind) * smoothstep(TALLER[0], TALLER[1], higher);
-        palm - Vec3A::Y * unreached.max(under.min(higher + TALLER[1]))
+        palm - Vec3A::Y * unreached.max(under.min(palm.y - shoulder.y + TALLER[1]))
     }
 
     /// A place on one of its arms, where that rests, and the way out there.
