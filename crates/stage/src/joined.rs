@@ -28,9 +28,11 @@ pub(super) fn animation(base: &Act, over: &Act, layer: Layer, neutral: &Body) ->
         let arms = busy.filter_map(|side| Some(character.humanoid()?.arm(side)));
         // Arms that carry stay level as the back bends. The cast rests with no rotations, so its joints share the model's axes.
         for arm in arms.filter(|_| !is_upper) {
-            let bent = frame.model()[arm.limb.upper.index()].matrix3 * Mat3A::from_quat(Quat::from_array(joints[arm.limb.upper.index()].1)).transpose();
+            let bent = frame.model()[arm.limb.upper.index()].matrix3
+                * Mat3A::from_quat(Quat::from_array(joints[arm.limb.upper.index()].1)).transpose();
             let own = &mut joints[arm.limb.upper.index()].1;
-            *own = (Quat::from_rotation_x(bent.z_axis.y.clamp(-1.0, 0.0).asin()) * Quat::from_array(*own)).into();
+            *own = (Quat::from_rotation_x(bent.z_axis.y.clamp(-1.0, 0.0).asin()) * Quat::from_array(*own))
+                .into();
         }
         joints
     };

@@ -246,7 +246,9 @@ impl SimState {
             in_gait: in_gait > 0.4,
             slides: is_on_the_spot,
         };
+        let thighs = lap::thighs(&posed);
         self.feet.plant(&mut posed, feet, footing, seconds);
+        lap::follow(&mut posed, thighs, 1.0 - in_gait);
         self.face.look(&mut posed, playing, target.map(|target| self.root.to_local(target)), cue, seconds);
         hands::place(&mut posed, &original, playing);
         lap::clear(&mut posed);

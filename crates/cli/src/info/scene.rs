@@ -69,7 +69,9 @@ impl SceneReport {
             });
         let contact = |SceneContact { actor, by, on, from, to }| {
             let (on, part) = match on {
-                Touched::Actor(other, part) => (scene.actors()[other].name.clone(), Some(SceneContact::name_of(part))),
+                Touched::Actor(other, part) => {
+                    (scene.actors()[other].name.clone(), Some(SceneContact::name_of(part)))
+                }
                 Touched::Object(object) => (scene.objects()[object].name.clone(), None),
             };
             let actor = scene.actors()[actor].name.clone();

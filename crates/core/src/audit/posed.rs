@@ -62,8 +62,11 @@ impl<'a> PosedSurface<'a> {
     pub fn closest(&self, points: &[Vec3A], part: Part) -> Option<Gap> {
         let region = if let Part::Arm(side, _) = part { Region::Arm(side) } else { Region::Trunk };
         self.solids([region]).fold(None, |closest: Option<Gap>, (piece, solid)| {
-            let is_its =
-                |index: usize| piece.shell.triangles[index].iter().any(|&it| SceneContact::piece(self.surface.part(it)) == part);
+            let is_its = |index: usize| {
+                piece.shell.triangles[index]
+                    .iter()
+                    .any(|&it| SceneContact::piece(self.surface.part(it)) == part)
+            };
             solid.closest(points, closest.map_or(f32::INFINITY, |gap| gap.distance), &is_its).or(closest)
         })
     }

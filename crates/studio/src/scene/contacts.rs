@@ -18,7 +18,8 @@ pub(super) fn rows(ui: &mut Ui, studio: &mut Studio, axis: &Axis, staging: &Stag
     lanes.sort_by_key(|&(actor, by)| (actor, SceneContact::name_of(by)));
     lanes.dedup();
     for (actor, by) in lanes {
-        let row = axis.row(ui, &format!("{}: {}", scene.actors()[actor].name, SceneContact::name_of(by)), ROW);
+        let row =
+            axis.row(ui, &format!("{}: {}", scene.actors()[actor].name, SceneContact::name_of(by)), ROW);
         let own =
             contacts.iter().enumerate().filter(|(_, contact)| (contact.actor, contact.by) == (actor, by));
         for (index, contact) in own {
@@ -41,10 +42,16 @@ fn bar(
         return;
     }
     let on = match on {
-        Touched::Actor(other, part) => format!("{}'s {}", scene.actors()[other].name, SceneContact::name_of(part)),
+        Touched::Actor(other, part) => {
+            format!("{}'s {}", scene.actors()[other].name, SceneContact::name_of(part))
+        }
         Touched::Object(object) => scene.objects()[object].name.clone(),
     };
-    let name = format!("{}'s {} on {on}, {from:.2} to {to:.2} s", scene.actors()[actor].name, SceneContact::name_of(by));
+    let name = format!(
+        "{}'s {} on {on}, {from:.2} to {to:.2} s",
+        scene.actors()[actor].name,
+        SceneContact::name_of(by)
+    );
     let response = widgets::handle(ui, bar, ("contact", index), &name, false);
     let colour = if let Part::Arm(side, _) = by { theme::hand(side) } else { theme::actor(actor) };
     let painter = ui.painter_at(bar);

@@ -120,7 +120,12 @@ impl Solver {
                 [Some(Whose::Own(puppet)), self.obstacles.has_others().then_some(Whose::Others(puppet))];
             let others = *OTHERS;
             for whose in all.into_iter().flatten().filter(|_| held > 0.0) {
-                let depth = self.push_part((index, own), whose, held * if matches!(whose, Whose::Own(_)) { 1.0 } else { others }, equations);
+                let depth = self.push_part(
+                    (index, own),
+                    whose,
+                    held * if matches!(whose, Whose::Own(_)) { 1.0 } else { others },
+                    equations,
+                );
                 depths[chain] = depths[chain].max(depth * f32::from(flesh.is_firm));
             }
         }

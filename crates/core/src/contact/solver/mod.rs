@@ -66,6 +66,9 @@ pub(super) struct Solver {
     outlines: Vec<Option<Arc<Outline>>>,
     /// It takes only every so many of its rounds. A problem with no touches needs fewer.
     pub stride: usize,
+    /// Above 0, late steps are the smoother in time, and jumps are measured anew after each. An arm that is caught between two
+    /// bodies is otherwise thrown into a new jump by each step that mends one.
+    pub steadiness: f32,
     parts: Vec<Part>,
     pairs: Vec<Pair>,
     phase: Phase,
@@ -88,6 +91,7 @@ impl Solver {
             obstacles,
             outlines: puppets.iter().map(|puppet| puppet.outline.clone()).collect(),
             stride: 1,
+            steadiness: 0.0,
             parts,
             pairs,
             phase,

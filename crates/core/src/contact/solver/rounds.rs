@@ -30,6 +30,8 @@ const DAMPING: (f32, f32) = (6.0, 1.2);
 const JUMPS: (f32, f32) = (1.7e5, 1.25);
 /// The same for a metre by which a pinned joint slides in a frame.
 const PINS: (f32, f32) = (3e6, 1.1);
+/// The factor by which [`Solver::steadiness`] grows in each round.
+static STEADINESS: std::sync::LazyLock<f32> = std::sync::LazyLock::new(|| crate::knob("SG", 1.3));
 
 /// Radians: no round turns a chain further.
 const MOST_STEP: f32 = 0.3;
@@ -75,7 +77,7 @@ impl Solver {
                 state.step.iter().map(|step| step.length_squared()).sum::<f32>() > SAME_POSE * SAME_POSE;
             if !state.is_summed || has_moved && self.phase != Phase::Still {
                 self.sum_frame(state);
-            } else if has_moved && self.linkage.shares.len() > 1 {
+            } else if has_moved && self.steadiness > 0.0 {
                 self.retrack(state);
             }
         }
@@ -90,15 +92,17 @@ impl Solver {
                 self.add_frame(puppet, frame, state, DAMPING.0 * DAMPING.1.powi(round));
             }
         }
-        self.add_smoothness(states);
+        self.add_smoothness(
+            states,
+            self.steadiness * STEADINESS.powi(round - crate::knob("S0", 13.0) as i32),
+        );
         self.add_pins(states, PINS.0 * PINS.1.powi(round));
         if round >= 2 {
-            let k = if self.linkage.shares.len() > 1 { crate::knob(match self.phase { Phase::Still => "JS", Phase::Hard => "JH", _ => "JL" }, 1.0) } else { 1.0 };
-            self.add_jumps(states, k * JUMPS.0 * JUMPS.1.powi(round));
+            self.add_jumps(states, JUMPS.0 * JUMPS.1.powi(round));
         }
         self.solve_band(states);
 
-        let (share, mut largest) = (if self.phase == Phase::Still { if self.linkage.shares.len() > 1 { crate::knob("SHARE", 0.5) } else { 0.5 } } else { 1.0 }, 0.0_f32);
+        let (share, mut largest) = (if self.phase == Phase::Still { 0.5 } else { 1.0 }, 0.0_f32);
         for (frame, state) in states.iter_mut().enumerate() {
             for (chain, (_, unknowns)) in self.linkage.chains.iter().enumerate() {
                 let Some(start) = self.layout.start(frame, chain) else { continue };

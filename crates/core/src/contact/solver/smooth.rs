@@ -19,7 +19,8 @@ pub(super) fn jerk(three: &[FrameState], unknown: usize) -> f32 {
 }
 
 impl Solver {
-    pub(super) fn add_smoothness(&mut self, states: &[FrameState]) {
+    /// A step's own jerk costs `damping` times as much again.
+    pub(super) fn add_smoothness(&mut self, states: &[FrameState], damping: f32) {
         let freedoms = self.linkage.freedoms.iter();
         let weights: Vec<f32> =
             freedoms.flat_map(|(freedom, own)| own.clone().map(|_| freedom.smoothness)).collect();
@@ -33,7 +34,8 @@ impl Solver {
                         self.band.values[start + own] -= weight * jerk(three, unknown);
                         for (later, factor) in starts.into_iter().zip(STENCIL).skip(at) {
                             if let Some(later) = later {
-                                self.band.entries(start + own, later + own, 1)[0] += weight * factor;
+                                self.band.entries(start + own, later + own, 1)[0] +=
+                                    weight * factor * (1.0 + damping);
                             }
                         }
                     }

@@ -127,7 +127,9 @@ impl<'a> Source<'a> {
     /// See [`Acting::work`].
     fn work(&self) -> Option<[(Vec3A, f32); 2]> {
         let by = self.placement.transform_vector3a(self.actor.direction.work?.into()) / self.scale;
-        Some([0, 1].map(|side| (self.palm(side) + by, self.holds(side, Hold::World).max(self.holds(side, Hold::Spacing)))))
+        Some([0, 1].map(|side| {
+            (self.palm(side) + by, self.holds(side, Hold::World).max(self.holds(side, Hold::Spacing)))
+        }))
     }
 
     /// Whether it may touch another in this frame.

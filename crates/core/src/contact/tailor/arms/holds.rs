@@ -32,7 +32,8 @@ impl Frames<'_> {
             self.steered.model()[limb.end.index()].transform_point3a(self.fitting.rig.arms[side].palm);
         let place = self.fitting.body.proportions().in_world(palm).lerp(resting, reach.weight);
         let points = [self.palm(side), Anchor::World(place)];
-        let (firmness, share) = if self.fitting.acting.work.is_empty() { (HOLD, hand.world) } else { (WORK, reach.weight) };
+        let (firmness, share) =
+            if self.fitting.acting.work.is_empty() { (HOLD, hand.world) } else { (WORK, reach.weight) };
         state.goals.extend([
             Goal::Place { points, offset: Vec3A::ZERO, weight: firmness * share.powi(8) },
             Goal::Aim { joint: limb.end, rotation: self.aim(side), share: hand.aim.powi(8) },

@@ -37,6 +37,10 @@ impl<'a> Arms<'a> {
             first_joint += fitting.body.skeleton().len() as u16;
         }
         let mut solver = Solver::new(&anatomies.iter().map(|it| &it.puppet).collect::<Vec<_>>(), obstacles);
+        solver.steadiness = f32::from(ensemble.fittings[0].bulk.is_some()) * crate::knob("SD", 10.0);
+        if solver.steadiness > 0.0 {
+            solver.stride = crate::knob("STRIDE", 1.0) as usize;
+        } // DEBUG
         grips::keep_apart(ensemble, &mut solver);
         let mut frames: Vec<Frames> =
             anatomies.iter().zip(stances).map(|(it, stance)| Frames::new(it, stance)).collect();
