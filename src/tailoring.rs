@@ -74,8 +74,8 @@ impl TailoringCache {
         self.0.prepare_scene(&scene.0)
     }
 
-    /// Like [`Scene::sample`], with as much tailoring as there is yet. The solver's first coarse round comes in about half
-    /// the time, and plays until the rest fades in. Only the first call for a scene allocates.
+    /// Like [`Scene::sample`], with as much tailoring as there is yet. The solver's first coarse round plays
+    /// until the rest fades in. Only the first call for a scene allocates.
     ///
     /// # Panics
     /// If there is no such actor, or the pose is not of its character.

@@ -22,6 +22,3 @@ pub use motion::Clip;
 
 /// For maps that are asked once a vertex or once a frame, where the standard hasher is most of the cost.
 pub type QuickMap<K, V> = std::collections::HashMap<K, V, foldhash::fast::RandomState>;
-pub(crate) fn knob(name: &str, default: f32) -> f32 {
-    std::env::var(name).map_or(default, |it| it.parse().unwrap_or(default))
-} // DEBUG

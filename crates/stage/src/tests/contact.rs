@@ -80,10 +80,6 @@ impl Meter {
         assert!(metres.is_finite(), "{measure} of {}", self.case);
         if metres > worst.0 {
             *worst = (metres, format!("{:?} {}/{}", now.phase, now.frame, now.frames));
-            if measure.contains(" in ") {
-                let (_, part, at) = super::flesh::LAST.get();
-                worst.1 += &format!(" {part:?} {:.2}", at - Vec3::new(8.0, 0.0, 8.0));
-            } // DEBUG
         }
     }
 
@@ -292,7 +288,7 @@ impl Meter {
                     .iter()
                     .filter(|(_, worst)| worst.0 > limit)
                     .map(line)
-                    .take(std::env::var("TAKE").map_or(20, |it| it.parse().unwrap())),
+                    .take(20),
             );
         }
         assert!(faults.is_empty(), "{}", faults.join("\n"));

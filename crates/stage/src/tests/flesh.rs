@@ -108,14 +108,9 @@ impl Flesh {
 
     /// How far the deepest of these points is under the skin of the chosen parts.
     pub fn depth_in(&self, chosen: impl Fn(Part) -> bool, points: impl IntoIterator<Item = Vec3>) -> f32 {
-        LAST.set((0.0, Part::Head, Vec3::ZERO)); // DEBUG
         let depth = |point: Vec3| {
             let vertex = self.nearest(point).filter(|vertex| chosen(vertex.part))?;
-            let depth = (vertex.at - point).dot(vertex.normal);
-            if depth > LAST.get().0 {
-                LAST.set((depth, vertex.part, point));
-            } // DEBUG
-            Some(depth)
+            Some((vertex.at - point).dot(vertex.normal))
         };
         points.into_iter().filter_map(depth).fold(0.0, f32::max)
     }
@@ -133,10 +128,9 @@ pub(super) fn depth_under_triangles(
         points.into_iter().map(|it| (flesh.depth_in(chosen, [it]), it)).collect();
     suspects.retain(|(depth, _)| *depth > 0.0);
     suspects.sort_by(|a, b| b.0.total_cmp(&a.0));
-    let (triangles, mut deepest, mut at) = (OnceCell::new(), 0.0_f32, Vec3::ZERO);
+    let (triangles, mut deepest) = (OnceCell::new(), 0.0_f32);
     for (depth, point) in suspects {
         if depth <= deepest.max(GRAIN) {
-            flesh.depth_in(chosen, [at]); // DEBUG
             return deepest.max(depth);
         }
         let is_near = |corners: &&[Vec3; 3]| {
@@ -150,9 +144,6 @@ pub(super) fn depth_under_triangles(
         }
         let near = triangles.iter().filter(is_near);
         let own = sample_surface(near.copied()).iter().map(|it| it.distance(point)).fold(depth, f32::min);
-        if own > deepest {
-            at = point;
-        } // DEBUG
         deepest = deepest.max(own);
     }
     deepest
@@ -180,7 +171,6 @@ fn drawn_triangles(posed: &PosedSim, chosen: fn(Part) -> bool) -> Vec<[Vec3; 3]>
     triangles
 }
 
-thread_local! { pub static LAST: std::cell::Cell<(f32, Part, Vec3)> = const { std::cell::Cell::new((0.0, Part::Head, Vec3::ZERO)) }; } // DEBUG
 fn cell(point: Vec3) -> IVec3 {
     (point / (2.0 * SIGHT)).floor().as_ivec3()
 }

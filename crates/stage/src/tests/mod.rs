@@ -4,5 +4,4 @@ mod contact;
 mod flesh;
 mod house;
 mod lighting;
-mod shots;
-mod trial; // DEBUG
+mod trial;

@@ -23,7 +23,7 @@ impl Solver {
         let (mut direction, mut banded) = (self.band.values.clone(), residual.clone());
         let (mut solution, first) = (vec![0.0; residual.len()], dot(&residual, &direction));
         let (mut error, mut product) = (first, Vec::new());
-        for _ in 0..crate::knob("CG", MOST_STEPS as f32) as usize {
+        for _ in 0..MOST_STEPS {
             product.clone_from(&banded);
             self.add_coupled(states, &direction, &mut product);
             let length = error / dot(&direction, &product);

@@ -24,7 +24,6 @@ const STUCK: f32 = 0.012;
 /// The greatest cosine between the normals of the two walls of a crease.
 const CREASE: f32 = 0.6;
 
-static OTHERS: std::sync::LazyLock<f32> = std::sync::LazyLock::new(|| crate::knob("OTH", 1.0)); // DEBUG
 /// Balls that ride on one joint, such as those that fill a hand.
 #[derive(Clone)]
 pub(in crate::contact) struct Part {
@@ -118,12 +117,11 @@ impl Solver {
             let (held, puppet) = (1.0 - state.chains[chain].free, self.linkage.puppet_of(chain));
             let all =
                 [Some(Whose::Own(puppet)), self.obstacles.has_others().then_some(Whose::Others(puppet))];
-            let others = *OTHERS;
             for whose in all.into_iter().flatten().filter(|_| held > 0.0) {
                 let depth = self.push_part(
                     (index, own),
                     whose,
-                    held * if matches!(whose, Whose::Own(_)) { 1.0 } else { others },
+                    held,
                     equations,
                 );
                 depths[chain] = depths[chain].max(depth * f32::from(flesh.is_firm));

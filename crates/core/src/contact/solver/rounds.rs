@@ -31,7 +31,7 @@ const JUMPS: (f32, f32) = (1.7e5, 1.25);
 /// The same for a metre by which a pinned joint slides in a frame.
 const PINS: (f32, f32) = (3e6, 1.1);
 /// The factor by which [`Solver::steadiness`] grows in each round.
-static STEADINESS: std::sync::LazyLock<f32> = std::sync::LazyLock::new(|| crate::knob("SG", 1.3));
+const STEADINESS: f32 = 1.3;
 
 /// Radians: no round turns a chain further.
 const MOST_STEP: f32 = 0.3;
@@ -94,7 +94,7 @@ impl Solver {
         }
         self.add_smoothness(
             states,
-            self.steadiness * STEADINESS.powi(round - crate::knob("S0", 13.0) as i32),
+            self.steadiness * STEADINESS.powi(round),
         );
         self.add_pins(states, PINS.0 * PINS.1.powi(round));
         if round >= 2 {

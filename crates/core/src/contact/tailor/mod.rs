@@ -126,6 +126,10 @@ struct Ensemble<'a> {
 type Solved = Vec<Vec<Tailored>>;
 
 impl Ensemble<'_> {
+    fn is_scene(self) -> bool {
+        self.fittings.iter().any(|fitting| fitting.bulk.is_some())
+    }
+
     /// `None` if an arm carries no skin.
     fn solve(self, coarse: Option<&dyn Fn(Solved)>) -> Option<Solved> {
         let anatomies: Vec<Anatomy> =

@@ -20,6 +20,9 @@ use crate::contact::solver::{FrameState, Linkage, Obstacles, Solver};
 use crate::contact::tailored::Tailored;
 use crate::rig::{Humanoid, smoothstep};
 
+/// See [`Solver::steadiness`].
+const STEADINESS: f32 = 0.33;
+
 /// The arms of all actors, ready to be solved.
 pub(super) struct Arms<'a> {
     ensemble: Ensemble<'a>,
@@ -37,10 +40,7 @@ impl<'a> Arms<'a> {
             first_joint += fitting.body.skeleton().len() as u16;
         }
         let mut solver = Solver::new(&anatomies.iter().map(|it| &it.puppet).collect::<Vec<_>>(), obstacles);
-        solver.steadiness = f32::from(ensemble.fittings[0].bulk.is_some()) * crate::knob("SD", 10.0);
-        if solver.steadiness > 0.0 {
-            solver.stride = crate::knob("STRIDE", 1.0) as usize;
-        } // DEBUG
+        solver.steadiness = if ensemble.is_scene() { STEADINESS } else { 0.0 };
         grips::keep_apart(ensemble, &mut solver);
         let mut frames: Vec<Frames> =
             anatomies.iter().zip(stances).map(|(it, stance)| Frames::new(it, stance)).collect();

@@ -25,7 +25,8 @@ pub(super) fn solve(ensemble: Ensemble) -> Vec<Vec<Tailored>> {
     let Ensemble { fittings, laps, objects, .. } = ensemble;
     let puppets: Vec<Puppet> = fittings.iter().map(|&fitting| anatomy::puppet(fitting)).collect();
     let mut solver = Solver::new(&puppets.iter().collect::<Vec<_>>(), Obstacles::new(objects));
-    solver.stride = if objects.is_empty() { 2 } else { crate::knob("SS", 2.0) as usize };
+    // A leg takes more rounds to find its way round furniture.
+    solver.stride = if objects.is_empty() { 2 } else { 1 };
     between::keep_apart(ensemble, &mut solver);
     let mut frames: Vec<Frames> =
         fittings.iter().zip(&puppets).map(|(&it, puppet)| Frames::new(it, puppet)).collect();
