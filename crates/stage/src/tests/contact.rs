@@ -283,13 +283,7 @@ impl Meter {
             };
             let worst = cases.iter().max_by(|a, b| a.1.0.total_cmp(&b.1.0)).unwrap();
             println!("{} (the worst of {} cases)", line(worst), cases.len());
-            faults.extend(
-                cases
-                    .iter()
-                    .filter(|(_, worst)| worst.0 > limit)
-                    .map(line)
-                    .take(20),
-            );
+            faults.extend(cases.iter().filter(|(_, worst)| worst.0 > limit).map(line).take(20));
         }
         assert!(faults.is_empty(), "{}", faults.join("\n"));
     }

@@ -49,10 +49,12 @@ impl Scene {
         for acting in actors {
             let hands = Side::BOTH.into_iter().flat_map(|side| {
                 let grasps = acting.grasps[side.index()].iter();
-                grasps.map(move |grasp| (Part::Arm(side, Segment::End), grasp.on, &grasp.frames))
+                grasps.flat_map(move |grasp| {
+                    grasp.touches().map(move |frames| (Part::Arm(side, Segment::End), grasp.on, frames))
+                })
             });
             let seats =
-                acting.sittings.iter().map(|it| (Part::Trunk, Touched::Object(it.object), &it.frames));
+                acting.sittings.iter().map(|it| (Part::Trunk, Touched::Object(it.object), it.frames.clone()));
             all.extend(hands.chain(seats).map(|(by, on, frames)| {
                 let [from, to] =
                     [frames.start, frames.end - 1].map(|frame| frame as f32 / last * self.duration());

@@ -118,12 +118,7 @@ impl Solver {
             let all =
                 [Some(Whose::Own(puppet)), self.obstacles.has_others().then_some(Whose::Others(puppet))];
             for whose in all.into_iter().flatten().filter(|_| held > 0.0) {
-                let depth = self.push_part(
-                    (index, own),
-                    whose,
-                    held,
-                    equations,
-                );
+                let depth = self.push_part((index, own), whose, held, equations);
                 depths[chain] = depths[chain].max(depth * f32::from(flesh.is_firm));
             }
         }

@@ -92,10 +92,7 @@ impl Solver {
                 self.add_frame(puppet, frame, state, DAMPING.0 * DAMPING.1.powi(round));
             }
         }
-        self.add_smoothness(
-            states,
-            self.steadiness * STEADINESS.powi(round),
-        );
+        self.add_smoothness(states, self.steadiness * STEADINESS.powi(round));
         self.add_pins(states, PINS.0 * PINS.1.powi(round));
         if round >= 2 {
             self.add_jumps(states, JUMPS.0 * JUMPS.1.powi(round));

@@ -66,6 +66,14 @@ pub(in crate::contact) enum Target {
 }
 
 impl Held {
+    /// Metres: a hand that is higher over a top than this does not touch it.
+    pub const HOVERING: f32 = 0.02;
+
+    /// Metres by which the clip lifts the hand off its top.
+    pub fn hover(&self) -> f32 {
+        if let Target::Top(_, hover) = self.target { hover } else { 0.0 }
+    }
+
     /// How much of a partner's arm lies between its shoulder and a hand on this part of it.
     pub fn share_of_arm(segment: Segment) -> f32 {
         if segment == Segment::End { 1.0 } else { 0.4 }
@@ -73,6 +81,15 @@ impl Held {
 }
 
 impl Grasp {
+    /// Its frames, but for those in which the clip lifts the hand off a top.
+    pub fn touches(&self) -> impl Iterator<Item = Range<usize>> {
+        let (is_down, mut end) = (|held: &Held| held.hover() < Held::HOVERING, self.frames.start);
+        self.held.chunk_by(move |a, b| is_down(a) == is_down(b)).filter_map(move |run| {
+            end += run.len();
+            is_down(&run[0]).then_some(end - run.len()..end)
+        })
+    }
+
     pub fn weight(&self, frame: usize) -> f32 {
         frame.checked_sub(self.first).and_then(|at| self.weights.get(at)).copied().unwrap_or(0.0)
     }
@@ -201,8 +218,7 @@ fn grasp(sources: &[Source], frames: &[Hand], on: Touched, run: Range<usize>) ->
     let mut held: Vec<Held> =
         all[full.clone()].iter().map(|near| on_character(sources, on, near.held)).collect::<Option<_>>()?;
     // The clip's own table is as high as the hand comes down.
-    let height = |held: &Held| if let Target::Top(_, height) = held.target { height } else { 0.0 };
-    let lowest = held.iter().map(height).fold(f32::MAX, f32::min);
+    let lowest = held.iter().map(Held::hover).fold(f32::MAX, f32::min);
     for held in &mut held {
         if let Target::Top(_, height) = &mut held.target {
             *height -= lowest;

@@ -123,19 +123,19 @@ pub(in crate::contact) fn find_seat(
     let seat = |by: Vec2| {
         let place = hips + Vec3A::new(by.x, 0.0, by.y);
         // A table may be of one piece with its bench.
-        let mut ceilings =
-            [NEAR[1], 0.5 * NEAR[1], 0.0].into_iter().map(|rise| own + rise * size + UNEVEN * size);
-        let tops = ceilings.by_ref().filter_map(|ceiling| object.top_under(place.with_y(ceiling)));
-        let point = place.with_y(
-            tops.filter(|top| own - top < NEAR[1] * size)
-                .min_by(|a, b| (a - own).abs().total_cmp(&(b - own).abs()))?,
-        );
-        let is_even = |way: Vec3A| {
-            let top = object.top_under(point + (way * RADIUS + Vec3A::Y * 2.0 * BUTTOCKS) * size);
-            top.is_some_and(|top| (top - point.y).abs() < UNEVEN * size)
+        let ceilings = [NEAR[1], 0.5 * NEAR[1], 0.0].map(|rise| own + rise * size + UNEVEN * size);
+        let tops = ceilings.into_iter().filter_map(|ceiling| object.top_under(place.with_y(ceiling)));
+        // A top that lies under another, as a frame does under its cushion, is not even.
+        let is_even = |point: Vec3A| {
+            [Vec3A::X, Vec3A::NEG_X, Vec3A::Z, Vec3A::NEG_Z].into_iter().all(|way| {
+                let top = object.top_under(point + (way * RADIUS + Vec3A::Y * 2.0 * BUTTOCKS) * size);
+                top.is_some_and(|top| (top - point.y).abs() < UNEVEN * size)
+            })
         };
-        (accepts(point) && [Vec3A::X, Vec3A::NEG_X, Vec3A::Z, Vec3A::NEG_Z].into_iter().all(is_even))
-            .then(|| (point, by.length() + 0.5 * (point.y - own).abs()))
+        tops.map(|top| place.with_y(top))
+            .filter(|&point| own - point.y < NEAR[1] * size && accepts(point) && is_even(point))
+            .map(|point| (point, by.length() + 0.5 * (point.y - own).abs()))
+            .min_by(|a, b| a.1.total_cmp(&b.1))
     };
     let grid = (-steps..=steps)
         .flat_map(|x| (-steps..=steps).map(move |z| Vec2::new(x as f32, z as f32) * GRAIN * size));

@@ -21,8 +21,6 @@ const HOLDING: f32 = 8.0;
 const CLASP: f32 = 1.5e3;
 /// The radians by which a palm may face away from what it lies on, and the weight of one more.
 const FACING: (f32, f32) = (0.35, 120.0);
-/// Metres: a hand that is higher over a top than this does not touch it.
-const HOVERING: f32 = 0.02;
 
 /// The segments of the first actor's arms and of the second's that are kept apart, in order.
 fn parts() -> impl Iterator<Item = [usize; 2]> {
@@ -44,9 +42,9 @@ pub(super) fn keep_apart(ensemble: Ensemble, solver: &mut Solver) {
 pub(super) fn strongest(grasps: &[Grasp], frame: usize) -> Option<(&Grasp, Held, f32)> {
     let grasp = grasps.iter().max_by(|a, b| a.weight(frame).total_cmp(&b.weight(frame)))?;
     let held = grasp.held[grasp.nearest(frame)];
-    let hover = if let Target::Top(_, hover) = held.target { hover } else { 0.0 };
     // It touches only once it has all but arrived.
-    let weight = grasp.weight(frame).powi(8) * crate::rig::smoothstep(HOVERING, 0.5 * HOVERING, hover);
+    let weight = grasp.weight(frame).powi(8)
+        * crate::rig::smoothstep(Held::HOVERING, 0.5 * Held::HOVERING, held.hover());
     (weight > 0.01).then_some((grasp, held, weight))
 }
 
