@@ -166,11 +166,11 @@ fn assert_rests((clip, hips, from): Sitter, presets: &[&str]) {
         ("loungeSofa", 1.6, [0.3, -0.13]),
     ];
     for (model, scale, middle) in seats {
-        let mut file = SceneFile::default();
-        file.actors = vec![ActorEntry::new("a", data.join(format!("mocap/{clip}.bvh")).to_str().unwrap())];
+        let actors = vec![ActorEntry::new("a", data.join(format!("mocap/{clip}.bvh")).to_str().unwrap())];
         let entry = ObjectEntry::new("seat", data.join(format!("furniture/{model}.glb")).to_str().unwrap());
         let at = Vec3::new(hips[0] - middle[0] * scale, 0.0, hips[1] - middle[1] * scale);
-        file.objects = vec![ObjectEntry { at, scale, ..entry }];
+        let file =
+            SceneFile { actors, objects: vec![ObjectEntry { at, scale, ..entry }], ..SceneFile::default() };
         let scene = file.load(&access).unwrap().excerpt(from, from + 1.5).unwrap().scene;
         for name in presets {
             let character = scene.actors()[0].body.character();
