@@ -17,6 +17,8 @@ use crate::{Menu, Menus, Pane, Studio, Viewport, theme, widgets};
 
 /// Metres round a finding that its close-up shows.
 const CLOSE: f32 = 0.55;
+/// Points from the top of a pane down to the foot of the highest name that clears its caption.
+const HEADROOM: f32 = 56.0;
 
 pub(super) struct SceneView {
     shows_before: bool,
@@ -157,6 +159,7 @@ fn name_tags(pane: &Pane, staging: &Staging, poses: &[Pose]) {
     let actors = staging.loaded.scene.actors().iter().zip(poses).enumerate();
     for (index, (actor, pose)) in actors.filter(|_| poses.len() > 1) {
         if let Some(at) = pane.project(pose.crown() + Vec3::Y * 0.02).filter(|&at| pane.rect.contains(at)) {
+            let at = at.max(pane.rect.min + egui::Vec2::Y * HEADROOM);
             widgets::tag(&pane.painter, at, Align2::CENTER_BOTTOM, &actor.name, theme::actor(index));
         }
     }
