@@ -62,6 +62,11 @@ impl Scenes {
         Some(Part { scene: self.find(key, || Scene::new(vec![actor()], objects).ok())?, actor: 0 })
     }
 
+    #[cfg(test)]
+    pub fn count(&self) -> usize {
+        self.0.len()
+    }
+
     fn find(&mut self, key: Key, make: impl FnOnce() -> Option<Scene>) -> Option<Scene> {
         if self.0.len() > MOST {
             self.0.clear();

@@ -11,7 +11,7 @@ use akimbo_mind::tree::Tree;
 use glam::{Vec2, Vec3};
 
 use super::trial::{self, CATALOGUE, person};
-use crate::{Animator, Cue, TailoringMode};
+use crate::{Animator, Cue, TailoringMode, reading};
 
 fn cue(person: &Person) -> Cue<'_> {
     Cue::new(SimId(0), &person.look, person.age, Vec2::ZERO, 0.0)
@@ -82,6 +82,22 @@ fn a_morning_in_the_house_is_acted_with_every_sim_whole_and_where_life_has_it() 
     }
     assert!(animator.take_warnings().is_empty());
     assert!(["Walk", "Enter", "Play", "Exit"].iter().all(|phase| seen.contains(*phase)), "{seen:?}");
+}
+
+#[test]
+fn most_scenes_are_made_when_their_sims_set_off() {
+    let mut world = content::usual_world(3).unwrap();
+    let mut animator = Animator::new(TailoringMode::Background, &[], &Default::default()).unwrap();
+    let mut late = 0;
+    for _ in 0..2400 {
+        world.step();
+        let (before, cues) = (animator.library.scenes.count(), reading::cues(&world, &mut animator.shapes));
+        animator.perform(&cues, world.tick, 0.5);
+        late += animator.library.scenes.count() - before;
+        animator.update(&world, 0.5);
+    }
+    let all = animator.library.scenes.count();
+    assert!(all >= 10 && late * 4 <= all, "{late} of {all} were not foreseen");
 }
 
 #[test]
