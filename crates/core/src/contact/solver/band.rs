@@ -9,7 +9,7 @@ pub(super) struct Band {
     columns: Vec<f32>,
     /// A whole number of SIMD vectors.
     depth: usize,
-    /// For each column, how far below the diagonal its last entry lies.
+    /// For each column, how far below the diagonal its last entry lies, before it is factored and after.
     reaches: Vec<usize>,
     /// The right-hand side, and after [`Band::solve`] the solution. Spare ones follow, so that no loop needs to mind
     /// the end.
@@ -56,9 +56,9 @@ impl Band {
     /// The same for other values, once it has been solved.
     pub fn solve_again(&mut self) {
         dispatch!(Level::new(), simd => {
-            for (index, column) in self.columns.chunks_exact(self.depth).enumerate() {
+            for (index, (column, reach)) in self.columns.chunks_exact(self.depth).zip(&self.reaches).enumerate() {
                 let value = self.values[index];
-                add_scaled(simd, &mut self.values[index..], column, self.depth, -value / column[0].max(1e-6));
+                add_scaled(simd, &mut self.values[index..], column, reach + 1, -value / column[0].max(1e-6));
                 self.values[index] = value;
             }
             self.substitute(simd);
@@ -71,6 +71,7 @@ impl Band {
         for index in 0..self.reaches.len() {
             // Elimination fills a column as far down as any before it reached.
             reach = reach.saturating_sub(1).max(self.reaches[index]);
+            self.reaches[index] = reach;
             let (own, later) = self.columns[index * depth..].split_at_mut(depth);
             pivot[..depth].copy_from_slice(own);
             let inverse = -pivot[0].max(1e-6).recip();
@@ -92,7 +93,8 @@ impl Band {
     fn substitute<S: Simd>(&mut self, simd: S) {
         for (index, column) in self.columns.chunks_exact(self.depth).enumerate().rev() {
             let (value, mut known) = (std::mem::take(&mut self.values[index]), f32x8::splat(simd, 0.0));
-            for (entries, values) in column.chunks_exact(8).zip(self.values[index..].chunks_exact(8)) {
+            let filled = &column[..(self.reaches[index] + 1).next_multiple_of(8)];
+            for (entries, values) in filled.chunks_exact(8).zip(self.values[index..].chunks_exact(8)) {
                 known = f32x8::from_slice(simd, entries).mul_add(f32x8::from_slice(simd, values), known);
             }
             self.values[index] = (value - known.as_slice().iter().sum::<f32>()) / column[0].max(1e-6);

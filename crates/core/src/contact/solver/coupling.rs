@@ -23,7 +23,7 @@ impl Solver {
         let (mut direction, mut banded) = (self.band.values.clone(), residual.clone());
         let (mut solution, first) = (vec![0.0; residual.len()], dot(&residual, &direction));
         let (mut error, mut product) = (first, Vec::new());
-        for _ in 0..MOST_STEPS {
+        for steps in 1..=MOST_STEPS {
             product.clone_from(&banded);
             self.add_coupled(states, &direction, &mut product);
             let length = error / dot(&direction, &product);
@@ -31,6 +31,9 @@ impl Solver {
                 break;
             }
             solution.iter_mut().zip(&direction).for_each(|(own, step)| *own += length * step);
+            if steps == MOST_STEPS {
+                break;
+            }
             residual.iter_mut().zip(&product).for_each(|(own, step)| *own -= length * step);
             self.band.values.copy_from_slice(&residual);
             self.band.solve_again();

@@ -164,7 +164,9 @@ impl Solver {
             }
             for plane in sensed.planes.iter().flatten() {
                 let way_out = Vec3A::from(plane.normal);
-                let gap = plane.distance + way_out.dot(centre - Vec3A::from(sensed.at)) - keeps;
+                let distance = plane.distance + way_out.dot(centre - Vec3A::from(sensed.at));
+                let (room, firmness) = own.seated.against(centre.y - way_out.y * distance, way_out);
+                let gap = distance - keeps + room;
                 if gap <= NEARLY {
                     // The nearest ways out of a forearm that a table's top cuts through lead both up and down.
                     let is_stuck = gap < -STUCK && plane.influence.iter().next().is_none();
@@ -175,7 +177,7 @@ impl Solver {
                         linkage.add_skin_motion(&plane.influence, centre, -way_out, row);
                     }
                     let (residual, weight) = part.flesh.pressure(*phase, gap);
-                    equations.add(row, residual, weight * held);
+                    equations.add(row, residual, weight * held * firmness);
                     depth = depth.max(-gap);
                 }
             }

@@ -9,12 +9,18 @@ use super::equations::{NormalEquations, one_sided};
 use super::flesh::{Flesh, NEARLY};
 use super::state::FrameState;
 use crate::contact::hull::Low;
+use crate::rig::smoothstep;
 
 const FLESH: Flesh = Flesh { stiffness: 2e5, at_first: 0.6, is_firm: true, bulge: 0.0 };
 /// Metres beyond which a support's pull stops growing, so that flesh always wins.
 const STRETCH: f32 = 0.01;
 /// Metres: a top that is further than this from a seat's height is not of that seat, and skin that is further under a top hangs beside it.
 const CUSHION: f32 = 0.09;
+/// Metres by which the balls of a [`Seated`] part may lie deeper in the seat's top, and by which they keep further from all else.
+const OVERHANG: f32 = 0.012;
+const BULGE: f32 = 0.003;
+/// How many times firmer they are against all else, so that hips are not drawn down into an armrest.
+const FIRMER: f32 = 6.0;
 
 /// The floor in one frame. Its pieces are those of the puppets' [`Outline`](crate::contact::hull::Outline)s.
 #[derive(Default)]
@@ -41,6 +47,28 @@ pub(in crate::contact) struct Seat {
     pub support: Support,
     /// Metres by which they press in.
     pub give: f32,
+}
+
+/// A part whose skin rests on a [`Seat`]. A bent hip's skin flattens and its balls do not, so those would hold it over the top.
+#[derive(Debug, Clone, Copy, Default)]
+pub(in crate::contact) struct Seated {
+    /// From 0 to 1: how surely it does.
+    pub share: f32,
+    pub height: f32,
+}
+
+impl Seated {
+    /// The metres to add to a ball's gap from a surface at some `height`, and the factor of its stiffness there.
+    #[inline]
+    pub(super) fn against(self, height: f32, way_out: Vec3A) -> (f32, f32) {
+        if self.share == 0.0 {
+            return (0.0, 1.0);
+        }
+        let top = self.share
+            * way_out.y.max(0.0).powi(2)
+            * smoothstep(CUSHION, 0.5 * CUSHION, height - self.height);
+        (OVERHANG * top - BULGE * (self.share - top), 1.0 + FIRMER * (self.share - top))
+    }
 }
 
 impl Floor {

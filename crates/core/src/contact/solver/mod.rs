@@ -42,7 +42,7 @@ use self::band::Band;
 pub(super) use self::chain::{Chain, Freedom};
 use self::equations::Row;
 pub(super) use self::flesh::{Flesh, Part};
-pub(super) use self::floor::{Floor, Seat, Support};
+pub(super) use self::floor::{Floor, Seat, Seated, Support};
 pub(super) use self::goals::{Anchor, Goal};
 use self::layout::Layout;
 pub(super) use self::linkage::Linkage;

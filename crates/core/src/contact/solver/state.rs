@@ -7,7 +7,7 @@ use glam::{Affine3A, Vec3A, Vec4};
 
 use super::equations::NormalEquations;
 use super::flesh::Sensed;
-use super::{Floor, Goal, Linkage, Pad, PairState, Touch, Whose};
+use super::{Floor, Goal, Linkage, Pad, PairState, Seated, Touch, Whose};
 use crate::contact::hull::Balls;
 
 /// A [`Part`](super::Part) as the clip shapes it in this frame, with its fingers curled or its prop turned.
@@ -25,6 +25,7 @@ pub(in crate::contact) struct PartState {
     pub holds: Option<(Whose, f32)>,
     /// The way in which it would rather leave an object that it is deep in. The longer, the more so.
     pub retreat: Vec3A,
+    pub seated: Seated,
     /// Its skinning matrix when it was last posed, and the most metres that any of it has moved in all.
     posed: Option<Affine3A>,
     pub(super) travelled: f32,
@@ -37,8 +38,21 @@ pub(in crate::contact) struct PartState {
 impl PartState {
     pub fn new(balls: Balls) -> Self {
         let (points, touches, pads, leeway, sensed) = Default::default();
-        let (holds, retreat, posed, travelled) = Default::default();
-        Self { balls, points, touches, pads, leeway, holds, retreat, posed, travelled, sensed, grasp: 1.0 }
+        let (holds, retreat, seated, posed, travelled) = Default::default();
+        Self {
+            balls,
+            points,
+            touches,
+            pads,
+            leeway,
+            holds,
+            retreat,
+            seated,
+            posed,
+            travelled,
+            sensed,
+            grasp: 1.0,
+        }
     }
 
     pub(super) fn travel_to(&mut self, skin: &Affine3A) {

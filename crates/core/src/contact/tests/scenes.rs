@@ -145,7 +145,6 @@ fn a_captured_sitter_rests_on_three_seats_on_every_preset() {
 }
 
 #[test]
-#[ignore = "fails: on the bar stool, some samples of `sumo` and `athlete` are more than 2 cm off"]
 fn so_does_one_whose_heels_are_tucked_in() {
     assert_rests("legs/14_28_stool_heels_tucked", [0.0, -0.19], 4.5);
 }

@@ -6,6 +6,7 @@ mod nearby;
 mod seats;
 
 use std::cell::OnceCell;
+use std::rc::Rc;
 
 use glam::{Affine3A, Vec3, Vec3A};
 
@@ -49,8 +50,10 @@ struct Source<'a> {
     played: Played<'a>,
     neutral: &'a Body,
     atlas: OnceCell<Option<Atlas>>,
-    arms: [ArmProbes; 2],
-    bulk: OnceCell<BulkProbes>,
+    /// Those who play on one body share these, and the hull of this number.
+    arms: Rc<[ArmProbes; 2]>,
+    bulk: Rc<OnceCell<BulkProbes>>,
+    hull: usize,
     /// From its model space to the world, by this `scale`.
     placement: Affine3A,
     scale: f32,
@@ -60,19 +63,31 @@ struct Source<'a> {
 }
 
 impl<'a> Source<'a> {
-    fn new(scene: &'a Scene, number: usize, neutral: &'a Body) -> Option<Self> {
+    fn new(scene: &'a Scene, number: usize, neutral: &'a Body, earlier: &[Self]) -> Option<Self> {
         let actor = &scene.actors()[number];
         actor.body.humanoid().and(actor.animation.contacts())?;
         let played = match &actor.animation.source().other {
             Some((body, clip)) => Played::new(body, clip)?,
             None => Played::new(neutral, actor.animation.clip())?,
         };
-        let [left, right] = Side::BOTH.map(|side| ArmProbes::new(played.body, &played.meshes.all, side));
+        let (arms, bulk, hull) = match earlier.iter().find(|it| std::ptr::eq(it.played.body, played.body)) {
+            Some(twin) => (Rc::clone(&twin.arms), Rc::clone(&twin.bulk), twin.hull),
+            None => {
+                let [left, right] =
+                    Side::BOTH.map(|side| ArmProbes::new(played.body, &played.meshes.all, side));
+                (
+                    Rc::new([left?, right?]),
+                    Rc::default(),
+                    earlier.iter().map(|it| it.hull + 1).max().unwrap_or(0),
+                )
+            }
+        };
         let scale = scene.source_scale(number);
         Some(Self {
             atlas: OnceCell::new(),
-            arms: [left?, right?],
-            bulk: OnceCell::new(),
+            arms,
+            bulk,
+            hull,
             placement: scene.placement(number) * Affine3A::from_scale(Vec3::splat(scale)),
             time: 0.0,
             posed: played.at(0.0),
@@ -139,12 +154,18 @@ impl<'a> Source<'a> {
 }
 
 pub(in crate::contact) fn study_scene(scene: &Scene) -> Meaning {
-    let neutral = |actor: &SceneActor| Body::new(actor.body.character(), &Shape::default()).ok();
-    let neutrals: Vec<Option<Body>> = scene.actors().iter().map(neutral).collect();
-    let source = |(number, neutral): (usize, _)| Source::new(scene, number, Option::as_ref(neutral)?);
-    let mut sources: Vec<Source> = neutrals.iter().enumerate().filter_map(source).collect();
-    let hull = |Source { played, .. }: &Source| Hull::new(played.body, played.rig, played.meshes.clone());
-    let mut hulls: Vec<Hull> = sources.iter().filter(|_| sources.len() > 1).map(hull).collect();
+    let (actors, mut sources, mut hulls) = (scene.actors(), Vec::new(), Vec::new());
+    let neutrals = vec![OnceCell::new(); actors.len()];
+    for (number, character) in actors.iter().map(|actor| actor.body.character()).enumerate() {
+        let first = actors.iter().position(|it| it.body.character().is(character)).unwrap_or(number);
+        let neutral = neutrals[first].get_or_init(|| Body::new(character, &Shape::default()).ok());
+        sources.extend(neutral.as_ref().and_then(|neutral| Source::new(scene, number, neutral, &sources)));
+    }
+    for Source { played, hull, .. } in sources.iter().filter(|_| sources.len() > 1) {
+        if *hull == hulls.len() {
+            hulls.push(Hull::new(played.body, played.rig, played.meshes.clone()));
+        }
+    }
 
     let count = sources.len();
     let mut pairs: Vec<Closeness> = (0..count)

@@ -67,7 +67,7 @@ pub(super) fn read(
     for (other, partner) in sources.iter().enumerate().filter(|&(other, _)| other != own) {
         let first = near.len();
         if source.is_near(partner) {
-            near.extend(reader.on_body(other, partner, &mut hulls[other]));
+            near.extend(reader.on_body(other, partner, &mut hulls[partner.hull]));
             near.extend(
                 Side::BOTH.into_iter().flat_map(|side| reader.on_arm(other, partner, side)).flatten(),
             );

@@ -20,6 +20,8 @@ const LIFTED: [f32; 2] = [0.1, 0.18];
 const DANGLING: [f32; 2] = [0.09, 0.14];
 /// A body comes to rest over about four times this many frames.
 const SETTLING: usize = 2;
+/// The shares of that between which the seat takes its weight. It is about half way in a sitting's first and last frames.
+const BORNE: [f32; 2] = [0.2, 0.7];
 
 /// One frame, in model space.
 struct Stand {
@@ -99,7 +101,7 @@ pub(super) fn take_seats(ensemble: Ensemble, own: usize, frames: &mut [Blocked])
             paths[1 + side][frame].with_y(hanging + (rise.max(-height.max(0.0)) - hanging) * lifted)
         };
         (own.carry.hips, own.carry.ankles) = (paths[0][frame].with_y(rise), [0, 1].map(ankle));
-        own.seated = smoothstep(0.5, 1.0, seated[frame]);
+        own.seated = smoothstep(BORNE[0], BORNE[1], seated[frame]);
         [&mut own.carry.back, &mut own.carry.neck]
             .into_iter()
             .for_each(|lean| *lean *= smoothstep(0.5, 1.0, settled[frame]));

@@ -4,10 +4,10 @@ use std::ops::Range;
 
 use glam::{Affine3A, Vec3A};
 
-use super::anatomy::{self, ARMS, BACK, BEND, LEGS, NECK, ROOT};
-use crate::contact::hull::{BELLY, Balls, LEG_PAIRS, SEGMENTS, piece};
+use super::anatomy::{self, ARMS, BACK, BEND, BULK, LEG_PARTS, LEGS, NECK, ROOT};
+use crate::contact::hull::{BELLY, Balls, BulkProbes, LEG_PAIRS, SEGMENTS, piece};
 use crate::contact::solver::{
-    Anchor, FrameState, Goal, Linkage, PairState, PartState, Puppet, Seat, Support,
+    Anchor, FrameState, Goal, Linkage, PairState, PartState, Puppet, Seat, Seated, Support,
 };
 use crate::contact::source::Supports;
 use crate::contact::tailor::bearing::{BEARS, Bearing, LIES, Pins};
@@ -128,6 +128,10 @@ impl<'a> Frames<'a> {
         [(piece::CHEST, BACK), (piece::HEAD, NECK)]
             .into_iter()
             .for_each(|(it, chain)| rest(it..it + 1, chain, LIES * lying));
+        let height = seat.y + self.fitting.placement.translation.y;
+        for part in [0, LEG_PARTS / 2, BULK.start + BulkProbes::PELVIS] {
+            state.parts[part].seated = Seated { share: seated, height };
+        }
         let hips = Anchor::Joint(rig.hips, body.skeleton().position(rig.hips).into());
         let most = PERCHED * rig.size(body.skeleton());
         state.goals.push(Goal::Within {
