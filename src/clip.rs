@@ -1,9 +1,8 @@
-//! Motion and its markup, as files give them.
+//! Motion, as files give it.
 
 use std::path::Path;
 
 use akimbo_core::formats::clip::ClipFile;
-use ref_cast::{RefCastCustom, ref_cast_custom};
 
 use crate::{Access, Character, Error, Result};
 
@@ -86,50 +85,4 @@ impl Clip {
     pub fn excerpt(&self, from: f32, to: f32) -> Result<Self> {
         self.0.excerpt(from, to).map(Self).map_err(Error)
     }
-}
-
-/// The spans of time in which something steers a hand, or a limb or the root is left alone. It belongs to one take.
-#[derive(Debug, Clone, Default, PartialEq, RefCastCustom)]
-#[repr(transparent)]
-pub struct Markup(pub(crate) akimbo_core::Markup);
-
-impl Markup {
-    /// The markup of a built-in clip.
-    ///
-    /// # Errors
-    /// If there is no clip of this name, as is always so without the `cast` feature.
-    pub fn built_in(name: &str) -> Result<Self> {
-        akimbo_core::Markup::built_in(name).map(Self).map_err(Error)
-    }
-
-    /// Reads one take's entry from a markup file in memory, or from the `extras` of a GLB. `name` is for messages.
-    ///
-    /// # Errors
-    /// If the file is damaged or of another kind, or has no markup for the take.
-    pub fn from_bytes(name: &str, bytes: &[u8], take: &str) -> Result<Self> {
-        akimbo_core::Markup::from_bytes(name, bytes, take).map(Self).map_err(Error)
-    }
-
-    /// Reads a markup file's entry for one take, which [`Clip::name`] names, or the markup in a GLB's `extras`.
-    ///
-    /// # Errors
-    /// If the file is missing or is not markup, or has no entry for the take.
-    pub fn load(path: impl AsRef<Path>, take: &str) -> Result<Self> {
-        akimbo_core::Markup::load(path, take).map(Self).map_err(Error)
-    }
-
-    /// Whether the clip has been retimed since this was written for it.
-    pub fn is_stale(&self, clip: &Clip) -> bool {
-        self.0.is_stale(&clip.0)
-    }
-
-    /// Adds a named moment, such as a footfall, at `time` seconds.
-    /// [`Animation::events`](crate::Animation::events) reports it.
-    #[must_use]
-    pub fn with_event(self, name: &str, time: f32) -> Self {
-        Self(self.0.with_event(name, time))
-    }
-
-    #[ref_cast_custom]
-    pub(crate) fn wrap(inner: &akimbo_core::Markup) -> &Self;
 }

@@ -36,8 +36,10 @@ mod crowd;
 mod error;
 mod frame;
 mod geometry;
+mod markup;
 mod pose;
 mod scene;
+mod span;
 mod tailoring;
 
 pub use access::Access;
@@ -48,13 +50,15 @@ pub use akimbo_mind as mind;
 pub use animation::{Animation, RootMotion};
 pub use body::{Body, Shape};
 pub use character::{Character, CharacterBuilder};
-pub use clip::{Clip, Markup};
+pub use clip::Clip;
 pub use crowd::{Actor, Crowd};
 pub use error::{Error, Result};
 pub use frame::Frame;
 pub use geometry::Geometry;
+pub use markup::Markup;
 pub use pose::{Mask, Pose};
 pub use scene::{ObjectMesh, Scene, SceneBuilder, SceneTailoring};
+pub use span::{Anchor, Edit, Lane, Scope, Span};
 pub use tailoring::{Tailoring, TailoringCache, tailor};
 
 /// Runs the README's example as a test.

@@ -3,11 +3,12 @@
 use std::sync::mpsc;
 
 use akimbo::{
-    Animation, Body, Character, CharacterBuilder, Clip, Frame, Markup, Pose, Shape, TailoringCache, tailor,
+    Anchor, Animation, Body, Character, CharacterBuilder, Clip, Frame, Lane, Markup, Pose, Shape, Span,
+    TailoringCache, tailor,
 };
 use glam::{Mat4, Quat, Vec3};
 
-use crate::support::{ROOT, TEAPOT, shared};
+use crate::support::{Desk, ROOT, TEAPOT, shared};
 
 type Local = ([f32; 3], [f32; 4], [f32; 3]);
 
@@ -229,4 +230,28 @@ fn events_come_once_each_and_repeat_with_a_loop() {
         assert_eq!(heard, ["first", "late"].repeat(laps), "{name}");
         assert_eq!(animation.events(0.0, f32::NAN).count(), 0);
     }
+}
+
+#[test]
+fn all_markup_can_be_read_built_again_and_saved_among_comments() {
+    let sample =
+        |name: &str| std::fs::read_to_string(format!("{ROOT}/tests/formats/{name}.markup.toml")).unwrap();
+    for text in ["1", "legs", "2"].map(sample) {
+        let table: toml_edit::DocumentMut = text.parse().unwrap();
+        let take = table["take"].as_table().unwrap().iter().next().unwrap().0;
+        let read = Markup::from_bytes("a.markup.toml", text.as_bytes(), take).unwrap();
+        let mut bare = read.clone();
+        bare.retain_spans(|_| false);
+        assert!(bare.spans().count() == 0 && bare != read);
+        let built = read.spans().try_fold(bare, Markup::with_span).unwrap();
+        assert_eq!(Markup::from_bytes("b.markup.toml", built.to_toml(take).as_bytes(), take).unwrap(), read);
+
+        let desk = Desk::new();
+        desk.write("a.markup.toml", &text);
+        built.save(desk.path("a.markup.toml"), "copy").unwrap();
+        assert!(desk.text("a.markup.toml").starts_with(&text));
+        assert_eq!(Markup::load(desk.path("a.markup.toml"), "copy").unwrap(), read);
+    }
+    let wrong = Span::new(Lane::LeftLeg, Anchor::Slot("chin".into()), 0.0, 1.0);
+    assert!(Markup::default().with_span(wrong).unwrap_err().to_string().contains("left leg"));
 }

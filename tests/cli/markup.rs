@@ -127,3 +127,26 @@ fn free_legs_and_roots_outlast_a_new_proposal_and_travel_in_extras() {
         assert!(carried.contains(&span), "{span} in {carried}");
     }
 }
+
+#[test]
+fn edits_are_baked_checked_kept_by_a_new_proposal_and_travel_in_extras() {
+    let desk = Desk::new();
+    desk.copy(&format!("{ROOT}/assets/clips/rub-belly.glb"), "rub.glb");
+    desk.ok(&["markup", "rub.glb"]);
+    let bake = |body: &str| {
+        desk.bake("a.glb", &["rub.glb", "--body", body, "--animation-only"]);
+        desk.read("a.glb")
+    };
+    let before = ["wispy", "sumo"].map(bake);
+    let edit = "root = [{ move = [0, -0.05, 0], slider = 'weight', range = [0.3, 1], from = 1, to = 3 }]\n";
+    desk.write("rub.markup.toml", desk.text("rub.markup.toml").replace("format = 1", "format = 2") + edit);
+    desk.ok(&["markup", "rub.glb", "--force"]);
+    assert!(desk.text("rub.markup.toml").ends_with(edit));
+    assert!(bake("wispy") == before[0] && bake("sumo") != before[1]);
+    desk.ok(&["check", "rub.glb", "--body", "sumo"]);
+
+    let baked = desk.bake("out.glb", &["rub.glb", "--extras"]);
+    assert_eq!(baked.json["animations"][0]["extras"]["akimbo_markup"]["format"], 2);
+    let load = |name: &str| akimbo::Markup::load(desk.path(name), "rub-belly").unwrap();
+    assert_eq!(load("out.glb"), load("rub.markup.toml"));
+}

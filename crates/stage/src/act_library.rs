@@ -252,10 +252,8 @@ fn mirror(animation: &Animation) -> Result<Animation> {
     }
     markup.hands.reverse();
     markup.legs.reverse();
-    for span in markup.hands.iter_mut().flatten() {
-        if let Anchor::Slot(slot) | Anchor::Foreign { slot, .. } = &mut span.anchor {
-            *slot = swapped(slot);
-        }
+    for span in markup.hands.iter_mut().chain(&mut markup.legs).flatten().chain(&mut markup.root) {
+        span.anchor = span.anchor.mirrored(swapped);
     }
     Animation::new(animation.character(), &clip, Some(&markup))
 }

@@ -61,7 +61,12 @@ impl Arms {
         self.sum_mm += hand_mm + forearm_mm;
 
         let is_lost = meant.touch.filter(|_| !is_engaged).map(|touch| {
-            let (mm, is_lost, point) = self.miss(posed, side, &hand, &touch);
+            let own = self.miss(posed, side, &hand, &touch);
+            let edited = sample
+                .edited_touch(side)
+                .filter(|_| own.1)
+                .map(|place| self.miss_of_edit(posed, side, &hand, place));
+            let (mm, is_lost, point) = edited.unwrap_or(own);
             self.sum_mm += mm.max(0.0);
             if is_lost {
                 let most_lift = meant.pose.lift + tolerances.drift.to_radians();
@@ -90,6 +95,21 @@ impl Arms {
         if aim.to_degrees() > tolerances.aim {
             note(Kind::Aim, Excess::turned(chain.end, aim, PROP));
         }
+    }
+
+    /// As [`Arms::miss`], for a touch that an edit has given to the skin that is nearest to another `place`.
+    fn miss_of_edit(
+        &self,
+        posed: &PosedSurface,
+        side: Side,
+        hand: &[Vec3A],
+        place: Vec3A,
+    ) -> (f32, bool, Vec3A) {
+        let gap =
+            |points: &[Vec3A]| posed.least(points, obstacles(side), f32::MAX).map_or(0.0, |gap| gap.distance);
+        let reach = hand.iter().map(|point| point.distance(place)).fold(f32::MAX, f32::min);
+        let mm = (reach - gap(&[place]).abs()).max(gap(hand)) * MM;
+        (mm, mm > self.tolerances.lost_touch, place)
     }
 
     /// The millimetres by which a hand misses a touch, whether that loses it, and where it should be.

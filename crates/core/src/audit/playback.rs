@@ -4,7 +4,7 @@ use glam::{Affine3A, Vec3A};
 
 use super::Surface;
 use crate::body::SlotId;
-use crate::contact::{Anchor, Animation, Frame, Hold, Lane, Performance, Player};
+use crate::contact::{Anchor, Animation, Frame, Hold, KeyedPose, Lane, Performance, Player};
 use crate::rig::{Part, Side};
 use crate::{Error, Result};
 
@@ -86,6 +86,22 @@ impl Sample<'_> {
     /// Whether the animator has asked for it to be left alone, fades included.
     pub fn is_free(&self, lane: Lane) -> bool {
         self.holding(lane, Hold::Free) > 0.0
+    }
+
+    /// Where edits lay a palm on the body, if it is mostly they that place it.
+    pub fn edited_touch(&self, side: Side) -> Option<Vec3A> {
+        let body = &self.surface.body;
+        let edits = self.animation.markup().edits(Lane::Hand(side), body, self.time);
+        let laid = edits.shares(|edit| edit.shift.map(|shift| (edit, shift)));
+        let laid: Vec<_> = laid.into_iter().filter(|((edit, _), _)| edit.touches).collect();
+        let total: f32 = laid.iter().map(|&(_, share)| share).sum();
+        let keyed = (total > 0.5).then(|| KeyedPose::new(body, self.animation, self.time))??;
+        let places = laid.into_iter().map(|((edit, shift), share)| {
+            let (place, axes) =
+                keyed.beside(side, body.character().find_slot(edit.slot.as_ref()?)?, self.frame.model());
+            Some((place + axes * Vec3A::from(shift)) * share / total)
+        });
+        places.sum()
     }
 
     /// The name of the slot nearest to a point, among those on parts that `is_wanted` accepts.

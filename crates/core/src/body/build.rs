@@ -8,8 +8,8 @@ use glam::{Affine3A, Vec3, Vec3A};
 use super::masking::hidden;
 use super::outfit::Outfit;
 use super::{
-    Character, CharacterData, Material, Mesh, PlacedSlot, Proportions, Ray, Section, Shape, ShapedMesh, Slot,
-    SlotId, Worn, linear,
+    Character, CharacterData, Material, Mesh, PlacedSlot, Proportions, Ray, Section, Shape, ShapedMesh,
+    Slider, Slot, SlotId, Worn, linear,
 };
 use crate::Result;
 use crate::rig::shuffle::prefetch;
@@ -125,11 +125,19 @@ impl Body {
         self.shape().wear.iter().all(|worn| own().any(|own| own.eq_ignore_ascii_case(worn)))
     }
 
-    /// The value of the slider of this name, if it is not at its default.
-    pub(crate) fn moved_slider(&self, name: &str) -> Option<f32> {
-        let mut sliders = self.character().data().sliders.iter().zip(&self.0.values);
-        let (slider, &value) = sliders.find(|(slider, _)| slider.name.eq_ignore_ascii_case(name))?;
-        (value != slider.default).then_some(value)
+    /// The value of the slider of this name.
+    pub fn slider(&self, name: &str) -> Option<f32> {
+        self.find_slider(name).map(|(_, value)| value)
+    }
+
+    /// The same, if it is not at its default.
+    pub fn moved_slider(&self, name: &str) -> Option<f32> {
+        self.find_slider(name).filter(|(slider, value)| *value != slider.default).map(|(_, value)| value)
+    }
+
+    fn find_slider(&self, name: &str) -> Option<(&Slider, f32)> {
+        let mut sliders = self.character().data().sliders.iter().zip(self.0.values.iter().copied());
+        sliders.find(|(slider, _)| slider.name.eq_ignore_ascii_case(name))
     }
 
     /// What it wears, innermost first, as the garments' meshes follow the character's in [`Body::meshes`].

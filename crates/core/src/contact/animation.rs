@@ -7,7 +7,7 @@ use glam::{Affine3A, Vec3A};
 use super::source::{Contacts, Shifts, SourceBody, study};
 use super::steering::{Steering, Track};
 use super::tailored::Tailored;
-use super::{Markup, Pose, SourceKind, propose};
+use super::{ContactRun, Markup, Pose, SourceKind, propose};
 use crate::Result;
 use crate::body::{Body, Character, SlotId};
 use crate::motion::{Clip, PackedClip, PackedMorphs, frame_times, retarget};
@@ -81,9 +81,9 @@ impl Animation {
         Self(Arc::new(data))
     }
 
-    /// Whether `body` is the one that it was keyed for, on which it is right by definition.
+    /// Whether `body` is the one that it was keyed for, on which it is right by definition, and no edit says otherwise.
     pub fn plays_as_keyed(&self, body: &Body) -> bool {
-        self.is_keyed() && body.is_neutral()
+        self.is_keyed() && body.is_neutral() && !self.markup().is_edited_for(body)
     }
 
     /// Whether it was keyed on the character's neutral body, and nobody has asked for it to be cleaned.
@@ -101,7 +101,12 @@ impl Animation {
         let source =
             SourceBody { kind: SourceKind::Character, other: None, is_keyed: true, ..*self.source() };
         let motion = Motion::new(body.character(), Clip::clone(clip), source);
-        let markup = Markup { hands: Default::default(), ..self.markup().clone() };
+        let mut markup = Markup { hands: Default::default(), ..self.markup().clone() };
+        markup
+            .legs
+            .iter_mut()
+            .chain([&mut markup.root])
+            .for_each(|spans| spans.retain(|span| span.edit().is_none()));
         Ok(Some((body.clone(), Self::prepared(body.character(), motion, markup)?)))
     }
 
@@ -136,7 +141,21 @@ impl Animation {
         let track = |side| Track::new(character, [spans(side), spans(1 - side)], motion.clip.duration());
         let (tracks, morphs) =
             ([track(0)?, track(1)?], PackedMorphs::new(&motion.clip, character.morph_names()));
-        let warnings = motion.clip.warnings().iter().cloned().chain(markup.beyond(&motion.clip)).collect();
+        let lacking = markup.spans().filter_map(|(lane, span)| {
+            let (slider, lane, time) =
+                (span.edit()?.scope.missing_slider(character)?, lane.name(), span.from);
+            Some(format!(
+                "the {lane}'s edit at {time} s is for the slider `{slider}`, which the character lacks"
+            ))
+        });
+        let warnings = motion
+            .clip
+            .warnings()
+            .iter()
+            .cloned()
+            .chain(markup.beyond(&motion.clip))
+            .chain(lacking)
+            .collect();
         Ok(Self(Arc::new(AnimationData {
             character: character.clone(),
             motion,
@@ -245,6 +264,16 @@ impl Animation {
     /// `None` if the source's arms carry no skin.
     pub(super) fn contacts(&self) -> Option<&Contacts> {
         self.0.motion.contacts.get_or_init(|| study(self.character(), &self.0.motion)).as_ref()
+    }
+
+    /// What rests on what in the clip, and when. The first call, or the first tailoring, studies the clip and blocks.
+    pub fn contact_runs(&self) -> Vec<ContactRun> {
+        self.contacts().map_or(Vec::new(), |contacts| contacts.runs(self.duration()))
+    }
+
+    /// Whether the two differ in their markup at most.
+    pub fn has_motion_of(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.0.motion.contacts, &other.0.motion.contacts) && self.is_keyed() == other.is_keyed()
     }
 
     /// The same for clones, and different for all others while this one lives.

@@ -106,6 +106,17 @@ impl Frame {
         self.turn_arm(body, rig, side, [turn, Quat::IDENTITY, Quat::IDENTITY]);
     }
 
+    /// Turns a hand by a rotation of model space. The forearm takes half of its roll.
+    pub(super) fn turn_hand(&mut self, body: &Body, rig: &Humanoid, side: Side, by: Quat) {
+        let (limb, by) = (&rig.arm(side).limb, by * 1.0_f32.copysign(by.w));
+        let chain = limb.chain(&self.model);
+        let along = Vec3::from(chain.end - chain.middle).normalize_or_zero();
+        let roll = Quat::from_scaled_axis(along * by.xyz().dot(along).atan2(by.w));
+        let inside = |joint: JointId, turn| rotation_in(&self.model[joint.index()].matrix3, turn);
+        let turns = [Quat::IDENTITY, inside(limb.lower, roll), inside(limb.end, roll.conjugate() * by)];
+        self.turn_arm(body, rig, side, turns);
+    }
+
     fn turn_arm(&mut self, body: &Body, rig: &Humanoid, side: Side, turns: [Quat; 3]) {
         rig.arm(side).turn(turns, |joint, by| self.local.turn(joint, by));
         dispatch!(Level::new(), simd => self.finish(simd, body.character().skeleton().links()));

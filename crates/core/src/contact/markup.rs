@@ -1,5 +1,6 @@
 //! What an animator says about a clip: when each hand follows which slot, and what is to be left alone.
 
+use super::Edit;
 use crate::motion::Clip;
 use crate::rig::{Side, smoothstep};
 
@@ -20,7 +21,7 @@ pub struct Markup {
     pub looped: bool,
     /// Left, then right.
     pub hands: [Vec<Span>; 2],
-    /// Likewise. Their spans, and the root's, are all [`Hold::Free`].
+    /// Likewise. Their spans, and the root's, are all edits or [`Hold::Free`].
     pub legs: [Vec<Span>; 2],
     pub root: Vec<Span>,
     /// Earliest first.
@@ -30,13 +31,16 @@ pub struct Markup {
 /// What a list of spans is about.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Lane {
-    /// With its arm.
+    /// A hand, with its arm.
     Hand(Side),
+    /// A leg, with its foot.
     Leg(Side),
+    /// The hips, which carry the body.
     Root,
 }
 
 impl Lane {
+    /// The hands, the legs and the root.
     pub const ALL: [Self; 5] = [
         Self::Hand(Side::Left),
         Self::Hand(Side::Right),
@@ -54,7 +58,7 @@ impl Lane {
         }
     }
 
-    /// Its side, if it is a hand's. The others take no anchor but [`Hold::Free`].
+    /// Its side, if it is a hand's. The others take no anchor but an edit or [`Hold::Free`].
     pub fn hand(self) -> Option<Side> {
         if let Self::Hand(side) = self { Some(side) } else { None }
     }
@@ -71,26 +75,70 @@ pub struct Event {
 /// At full `weight` from `from` to `to`; it fades in before and out after. Seconds.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Span {
+    /// What it asks for.
     pub anchor: Anchor,
+    /// When it reaches its weight.
     pub from: f32,
+    /// When it starts to fade. A key has the same time for both.
     pub to: f32,
+    /// From 0 to 1.
     pub weight: f32,
+    /// How long it fades in.
     pub fade_in: f32,
+    /// How long it fades out.
     pub fade_out: f32,
 }
 
+/// What a [`Span`] asks of its hand, its leg or the root.
 #[derive(Debug, Clone, PartialEq)]
 pub enum Anchor {
     /// One of the body's own slots.
     Slot(String),
     /// A slot of a partner or an object, which only the running game can find.
     Foreign {
+        /// The owner's name.
         of: String,
+        /// The slot's.
         slot: String,
     },
+    /// Something that is kept as the clip has it.
     Hold(Hold),
+    /// A pose of the animator's own.
+    Edit(Edit),
 }
 
+impl Anchor {
+    /// The slot of the body's own that it names.
+    pub fn own_slot(&self) -> Option<&str> {
+        match self {
+            Self::Slot(name) => Some(name),
+            Self::Edit(edit) => edit.slot.as_deref(),
+            _ => None,
+        }
+    }
+
+    /// The same for the other side of the body, where a slot has the name of its `twin`.
+    #[must_use]
+    pub fn mirrored(&self, twin: impl Fn(&str) -> String) -> Self {
+        match self {
+            Self::Slot(slot) => Self::Slot(twin(slot)),
+            Self::Foreign { of, slot } => Self::Foreign { of: of.clone(), slot: twin(slot) },
+            Self::Hold(hold) => Self::Hold(*hold),
+            Self::Edit(edit) => Self::Edit(Edit { slot: edit.slot.as_deref().map(twin), ..edit.mirrored() }),
+        }
+    }
+
+    /// Its [own slot](Self::own_slot), to be renamed.
+    pub fn own_slot_mut(&mut self) -> Option<&mut String> {
+        match self {
+            Self::Slot(name) => Some(name),
+            Self::Edit(edit) => edit.slot.as_mut(),
+            _ => None,
+        }
+    }
+}
+
+/// What a span keeps as the clip has it.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Hold {
     /// Leave this hand, this leg or the root alone.
@@ -171,14 +219,15 @@ impl Markup {
     }
 
     /// Replaces its spans on the body's own slots with a proposal's, and takes the proposal's holds where it has none.
-    /// All else stays: holds, spans on a partner or an object, those of the legs and the root, events, and the word
+    /// All else stays: holds, edits, spans on a partner or an object, those of the legs and the root, events, and the word
     /// that it loops. Says whether anything with a time has stayed.
     pub fn adopt(&mut self, proposal: Self) -> bool {
         let mut has_kept = !self.events.is_empty() || self.spans().any(|(lane, _)| lane.hand().is_none());
         for (spans, mut proposed) in self.hands.iter_mut().zip(proposal.hands) {
             spans.retain(|span| !matches!(span.anchor, Anchor::Slot(_)) && !proposed.contains(span));
             has_kept |= !spans.is_empty();
-            let is_overruled = |new: &Span| spans.iter().any(|old| old.from <= new.to && new.from <= old.to);
+            let rivals = || spans.iter().filter(|old| old.edit().is_none());
+            let is_overruled = |new: &Span| rivals().any(|old| old.from <= new.to && new.from <= old.to);
             proposed.retain(|new| matches!(new.anchor, Anchor::Slot(_)) || !is_overruled(new));
             spans.extend(proposed);
             spans.sort_by(|a, b| a.from.total_cmp(&b.from));
@@ -214,10 +263,18 @@ impl Markup {
 
 #[inline]
 fn freedom(spans: &[Span], time: f32) -> f32 {
-    spans.iter().map(|span| span.weight_at(time)).sum::<f32>().min(1.0)
+    spans.iter().filter(|span| span.edit().is_none()).map(|span| span.weight_at(time)).sum::<f32>().min(1.0)
 }
 
 impl Span {
+    /// Seconds, where a span does not give its fades.
+    pub const FADE: f32 = 0.25;
+
+    /// At full weight between two times in seconds, with the usual fades.
+    pub fn new(anchor: Anchor, from: f32, to: f32) -> Self {
+        Self { anchor, from, to, weight: 1.0, fade_in: Self::FADE, fade_out: Self::FADE }
+    }
+
     /// When the fade in starts.
     pub fn start(&self) -> f32 {
         self.from - self.fade_in

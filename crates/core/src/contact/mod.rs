@@ -4,6 +4,7 @@ mod animation;
 mod cache;
 mod carry;
 mod crowd;
+mod edit;
 mod events;
 mod frame;
 mod give;
@@ -32,6 +33,8 @@ mod wide_ik;
 pub use animation::Animation;
 pub use cache::TailoringCache;
 pub use crowd::{Actor, Crowd};
+pub(crate) use edit::KeyedPose;
+pub use edit::{Edit, Grab, Scope};
 pub use frame::Frame;
 pub(crate) use hull::Pin;
 pub use markup::{Anchor, Event, Hold, Lane, Markup, Span, tidy};
@@ -41,7 +44,7 @@ pub use pose::{Mask, Pose};
 pub use scene::{
     Direction, Mark, ObjectMesh, Scene, SceneActor, SceneContact, SceneObject, SceneTailoring, Touched,
 };
-pub use source::SourceKind;
 pub(crate) use source::{Atlas, GUESS};
-pub use tailor::{Tailoring, tailor};
+pub use source::{ContactRun, SourceKind};
+pub use tailor::{Poser, Tailoring, tailor};
 pub use travel::RootMotion;

@@ -8,7 +8,7 @@ use std::sync::Arc;
 use glam::{Affine3A, Quat, Vec3, Vec3A};
 
 use super::tailored::TailoredFrames;
-use super::{Animation, Frame, Pose, Scene, SceneActor, tailor};
+use super::{Animation, Frame, Pose, Poser, Scene, SceneActor, tailor};
 use crate::body::Body;
 use crate::motion::{Clip, Curve, JointCurves, Keyed, frame_times};
 use crate::rig::{JointId, Transform};
@@ -31,6 +31,8 @@ pub struct Performance {
     animation: Animation,
     correction: Correction,
     tailoring: TailoredFrames,
+    /// The same without the animation's edits. It is empty in a scene.
+    unedited: TailoredFrames,
     /// The scene that it is part of, and its number there.
     part: Option<(Scene, usize)>,
 }
@@ -39,12 +41,48 @@ impl Performance {
     /// Waits for the tailoring, if the correction needs it.
     pub fn new(body: &Body, animation: &Animation, correction: Correction) -> Self {
         let correction = if animation.plays_as_keyed(body) { Correction::Off } else { correction };
-        let tailoring = if correction == Correction::Full {
-            tailor(body, animation).frames
+        let unedited = if correction == Correction::Full {
+            tailor::unedited(body, animation)
         } else {
             TailoredFrames::default()
         };
-        Self { body: body.clone(), animation: animation.clone(), correction, tailoring, part: None }
+        Self::on(unedited, body, animation, correction)
+    }
+
+    fn on(unedited: TailoredFrames, body: &Body, animation: &Animation, correction: Correction) -> Self {
+        let tailoring = tailor::edited(body, animation, &unedited);
+        Self { body: body.clone(), animation: animation.clone(), correction, tailoring, unedited, part: None }
+    }
+
+    /// Whether it is at `full`, or as keyed, and `animation` differs from its own in edits alone.
+    pub fn can_take_edits_of(&self, animation: &Animation) -> bool {
+        self.part.is_none()
+            && (self.correction == Correction::Full || self.animation.plays_as_keyed(&self.body))
+            && self.animation.has_motion_of(animation)
+            && self.animation.markup().is_alike_but_for_edits(animation.markup())
+    }
+
+    /// What [`Performance::new`] gives at `full`. If it [can](Self::can_take_edits_of), it solves only the edits.
+    pub fn with_edits_of(&self, animation: &Animation) -> Self {
+        match self.can_take_edits_of(animation)
+            && self.correction == Correction::Full
+            && !animation.plays_as_keyed(&self.body)
+        {
+            true => Self::on(self.unedited.clone(), &self.body, animation, Correction::Full),
+            false => Self::new(&self.body, animation, Correction::Full),
+        }
+    }
+
+    /// The same for one moment alone, in a millisecond or two however long the clip is. It is right at no other time. With no
+    /// frames beside it to be smooth with, a limb may stand a little otherwise. `poser` is of its body and its motion.
+    pub fn sketched(&self, poser: &mut Poser, animation: &Animation, time: f32) -> Self {
+        let frames = poser.solve(
+            animation,
+            &[time],
+            vec![self.unedited.at(animation.within(time)).unwrap_or_default()],
+        );
+        let tailoring = TailoredFrames::new(frames, animation.duration());
+        Self { animation: animation.clone(), correction: Correction::Full, tailoring, ..self.clone() }
     }
 
     /// One for each actor, in their order.
@@ -55,6 +93,7 @@ impl Performance {
             animation: animation.clone(),
             correction,
             tailoring: tailoring.as_ref().map(|it| it.of(actor).clone()).unwrap_or_default(),
+            unedited: TailoredFrames::default(),
             part: Some((scene.clone(), actor)),
         };
         scene.actors().iter().enumerate().map(performance).collect()
@@ -204,7 +243,7 @@ pub struct Player {
 
 impl Player {
     pub fn at(&mut self, time: f32) -> &Frame {
-        let Performance { body, animation, correction, tailoring, part } = &self.performance;
+        let Performance { body, animation, correction, tailoring, part, .. } = &self.performance;
         let time = part.as_ref().map_or_else(|| animation.within(time), |(scene, _)| scene.within(time));
         animation.sample_exactly(time, &mut self.pose);
         if let Some((scene, actor)) = part {

@@ -144,8 +144,8 @@ impl Track {
     /// `other` are the other hand's, whose grips hold this one too.
     pub fn new(character: &Character, [spans, other]: [&[Span]; 2], duration: f32) -> Result<Self> {
         let grips = other.iter().filter(|span| span.anchor == Anchor::Hold(Hold::Grip));
-        let spans: Vec<&Span> = spans.iter().chain(grips).collect();
-        let resolve = |span: &Span| {
+        let mut steering = Vec::new();
+        for span in spans.iter().chain(grips) {
             let placed = |error: Error| error.at(format!("the markup's span at {:.2} s", span.from));
             let resolved = match &span.anchor {
                 Anchor::Slot(name) => {
@@ -156,16 +156,21 @@ impl Track {
                     Resolved::Foreign(Arc::new(Foreign { of: of.clone(), slot: slot.clone() }))
                 }
                 Anchor::Hold(hold) => Resolved::Hold(*hold),
+                // Tailoring plays these.
+                Anchor::Edit(edit) => {
+                    edit.slot.as_ref().map(|name| character.slot(name)).transpose().map_err(placed)?;
+                    continue;
+                }
             };
-            Ok((span.clone(), resolved))
-        };
+            steering.push((span.clone(), resolved));
+        }
         let mut seconds = vec![Vec::new(); duration as usize + 1];
-        for (index, span) in spans.iter().enumerate() {
+        for (index, (span, _)) in steering.iter().enumerate() {
             let reached =
                 seconds.iter_mut().take((span.end() as usize).saturating_add(1)).skip(span.start() as usize);
             reached.for_each(|second| second.push(index as u32));
         }
-        Ok(Self { spans: spans.into_iter().map(resolve).collect::<Result<_>>()?, seconds })
+        Ok(Self { spans: steering, seconds })
     }
 
     pub fn sample(&self, time: f32, steering: &mut Steering) {

@@ -115,6 +115,10 @@ impl TailoredFrames {
         size_of::<Tailored>() * ((duration * RATE).round() as usize + 1)
     }
 
+    pub fn frames(&self) -> &[Tailored] {
+        &self.frames
+    }
+
     #[inline]
     pub fn at(&self, time: f32) -> Option<Tailored> {
         let (before, after, between) = self.grid.locate(time);

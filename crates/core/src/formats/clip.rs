@@ -6,7 +6,7 @@ use std::sync::{Arc, OnceLock};
 
 use super::{body, builtin, bvh, file, gltf, markup, sidecar};
 use crate::body::Character;
-use crate::contact::{Anchor, Markup};
+use crate::contact::Markup;
 use crate::motion::{Clip, MadeOn};
 use crate::{Access, Error, Result};
 
@@ -177,7 +177,7 @@ impl ClipFile {
     /// Refuses markup that names a slot which a humanoid lacks, at the line that first does.
     pub fn check_slots(&self, markup: &Markup, character: &Character) -> Result<()> {
         for span in markup.hands.iter().flatten().filter(|_| character.humanoid().is_some()) {
-            if let Anchor::Slot(name) = &span.anchor
+            if let Some(name) = span.anchor.own_slot()
                 && let Err(error) = character.slot(name)
             {
                 let Some(bytes) = self.markup_bytes()? else { return Err(error.in_file(&self.path)) };

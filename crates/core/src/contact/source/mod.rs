@@ -4,6 +4,7 @@ mod atlas;
 mod contacts;
 mod holds;
 mod palms;
+mod runs;
 mod scene;
 mod shifts;
 mod spots;
@@ -11,6 +12,7 @@ mod stand_in;
 mod study;
 mod supports;
 
+pub use self::runs::ContactRun;
 use std::sync::{Arc, LazyLock};
 
 use glam::{Affine3A, Vec3};

@@ -12,9 +12,8 @@ use crate::contact::source::{Acting, ArmContacts, Contacts, Supports, Target};
 use crate::rig::Humanoid;
 
 /// What more than one pass needs of a body.
-pub(super) struct Measured<'a> {
-    body: &'a Body,
-    rig: &'a Humanoid,
+pub(super) struct Measured {
+    body: Body,
     meshes: BodyMeshes,
     outline: Arc<Outline>,
     bulk: Option<BulkProbes>,
@@ -41,13 +40,13 @@ pub(super) struct Fitting<'a> {
     pub share: f32,
 }
 
-impl<'a> Measured<'a> {
+impl Measured {
     /// `None` unless it is a humanoid.
-    pub fn new(body: &'a Body, has_company: bool) -> Option<Self> {
+    pub fn new(body: &Body, has_company: bool) -> Option<Self> {
         let rig = body.humanoid()?;
         let meshes = BodyMeshes::new(body, rig);
         let bulk = has_company.then(|| BulkProbes::new(body, rig, &meshes.all));
-        Some(Self { outline: Arc::new(Outline::new(body, rig, &meshes)), body, rig, meshes, bulk })
+        Some(Self { outline: Arc::new(Outline::new(body, rig, &meshes)), body: body.clone(), meshes, bulk })
     }
 }
 
@@ -59,11 +58,11 @@ impl<'a> Fitting<'a> {
         acting: &'a Acting,
         times: &'a [f32],
     ) -> Option<Self> {
-        let Measured { body, rig, meshes, outline, bulk } = measured;
+        let Measured { body, meshes, outline, bulk } = measured;
         let (contacts, placement, bulk) = (animation.contacts()?, Affine3A::IDENTITY, bulk.as_ref());
         Some(Self {
             body,
-            rig,
+            rig: body.humanoid()?,
             meshes,
             outline,
             bulk,

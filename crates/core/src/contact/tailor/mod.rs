@@ -1,7 +1,8 @@
 //! Tailoring: the solver, set to keep a clip's meaning on one body.
 //!
 //! Three passes each build on the one before: the root, the back and the legs (`stance`), then `arms`, then `fingers`.
-//! All actors of a scene go through each together, from a first guess at their stances (`blocking`).
+//! All actors of a scene go through each together, from a first guess at their stances (`blocking`). The animator's
+//! edits come last (`retouch`).
 
 mod arms;
 mod bearing;
@@ -10,11 +11,17 @@ mod fingers;
 mod fitting;
 mod laps;
 mod limb;
+mod poser;
+mod retouch;
 mod stance;
 
-use self::arms::{Anatomy, Arms};
+use self::arms::{Anatomy, ArmMeasures, Arms};
 use self::fitting::{Fitting, Measured};
 use self::laps::Laps;
+pub use self::poser::Poser;
+use self::retouch::Retoucher;
+use super::hull::Hull;
+use super::solver::Obstacles;
 use super::source::{Acting, Meaning, RATE};
 use super::tailored::{Tailored, TailoredFrames};
 use super::{Animation, Pose, Scene, SceneActor, SceneObject};
@@ -37,14 +44,27 @@ pub struct Tailoring {
 /// Solves the `full` correction of an animation on a body. It blocks, and the same input always gives the
 /// same result on one machine.
 pub fn tailor(body: &Body, animation: &Animation) -> Tailoring {
+    Tailoring { animation: animation.clone(), frames: edited(body, animation, &unedited(body, animation)) }
+}
+
+/// What the solver makes of it by itself.
+pub(super) fn unedited(body: &Body, animation: &Animation) -> TailoredFrames {
     assert!(
         body.character().is(animation.character()),
         "the body and the animation are not of one character"
     );
     let times = frame_times(animation.duration(), RATE);
-    let frames =
-        TailoredFrames::new(solve(body, animation, &times).unwrap_or_default(), animation.duration());
-    Tailoring { animation: animation.clone(), frames }
+    TailoredFrames::new(solve(body, animation, &times).unwrap_or_default(), animation.duration())
+}
+
+/// That with the animation's edits.
+pub(super) fn edited(body: &Body, animation: &Animation, unedited: &TailoredFrames) -> TailoredFrames {
+    let is_edited = !unedited.frames().is_empty() && animation.markup().is_edited_for(body);
+    let Some(mut poser) = is_edited.then(|| Poser::new(body, animation)).flatten() else {
+        return unedited.clone();
+    };
+    let times = frame_times(animation.duration(), RATE);
+    TailoredFrames::new(poser.solve(animation, &times, unedited.frames().to_vec()), animation.duration())
 }
 
 /// The same for each actor of a scene. `coarse` is given the result so far before the arms are solved.
@@ -64,7 +84,7 @@ pub(super) fn scene(scene: &Scene, coarse: Option<&dyn Fn(Vec<TailoredFrames>)>)
             && (mark.is_some() || scene.footwork(meaning.actors[0].actor).at(0.0).is_none())
             && animation.duration() == scene.duration()
         {
-            return Some(vec![solve(body, animation, times)?]);
+            return Some(vec![tailor(body, animation).frames.frames().to_vec()]);
         }
         let measured: Vec<Measured> =
             actors.iter().map(|it| Measured::new(&it.body, true)).collect::<Option<_>>()?;
@@ -80,7 +100,12 @@ pub(super) fn scene(scene: &Scene, coarse: Option<&dyn Fn(Vec<TailoredFrames>)>)
         let blocking = blocking::solve(Ensemble { fittings: &fittings, objects, meaning, laps }, &footwork);
         fittings.iter_mut().zip(&blocking).for_each(|(fitting, blocking)| fitting.blocking = blocking);
         let coarse = coarse.map(|take| |solved| take(by_actor(solved)));
-        Ensemble { fittings: &fittings, objects, meaning, laps }.solve(coarse.as_ref().map(|it| it as _))
+        let ensemble = Ensemble { fittings: &fittings, objects, meaning, laps };
+        let mut solved = ensemble.solve(coarse.as_ref().map(|it| it as _))?;
+        if fittings.iter().any(|it| it.animation.markup().is_edited_for(it.body)) {
+            Retoucher::new(ensemble)?.solve(ensemble, &mut solved);
+        }
+        Some(solved)
     };
     by_actor(solve().unwrap_or_default())
 }
@@ -102,7 +127,7 @@ impl Tailoring {
 /// `None` if the arms of the body, or of the clip's source, carry no skin.
 fn solve(body: &Body, animation: &Animation, times: &[f32]) -> Option<Vec<Tailored>> {
     body.humanoid()?;
-    if animation.plays_as_keyed(body) {
+    if animation.is_keyed() && body.is_neutral() {
         return Some(vec![Tailored::default(); times.len()]);
     }
     let (measured, meaning) =
@@ -130,10 +155,22 @@ impl Ensemble<'_> {
         self.fittings.iter().any(|fitting| fitting.bulk.is_some())
     }
 
+    /// The objects, and every actor's hull.
+    fn obstacles(self) -> Obstacles {
+        let (mut obstacles, mut first_joint) = (Obstacles::new(self.objects), 0);
+        for Fitting { body, rig, meshes, .. } in self.fittings {
+            obstacles = obstacles.with(Hull::new(body, rig, (*meshes).clone()), first_joint);
+            first_joint += body.skeleton().len() as u16;
+        }
+        obstacles
+    }
+
     /// `None` if an arm carries no skin.
     fn solve(self, coarse: Option<&dyn Fn(Solved)>) -> Option<Solved> {
+        let measures: Vec<ArmMeasures> =
+            self.fittings.iter().map(|&it| ArmMeasures::new(it)).collect::<Option<_>>()?;
         let anatomies: Vec<Anatomy> =
-            self.fittings.iter().map(|&it| Anatomy::new(it)).collect::<Option<_>>()?;
+            measures.iter().zip(self.fittings).map(|(arms, &it)| arms.on(it)).collect();
         let stances = stance::solve(self);
         let mut arms = Arms::new(self, &anatomies, &stances);
         coarse.inspect(|take| take(arms.coarse()));

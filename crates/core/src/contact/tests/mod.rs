@@ -1,6 +1,7 @@
 //! The rules of contact, held on the built-in cast.
 
 mod crowd;
+mod edits;
 mod fingers;
 mod packed;
 mod props;

@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use crate::body::{Body, SlotEdit, SlotEdits};
-use crate::contact::{Frame, Markup, Pose, Span};
+use crate::contact::{Frame, Markup, Pose};
 use crate::formats::{markup, slots};
 use crate::map::map_of;
 use crate::{Error, Result};
@@ -14,20 +14,10 @@ pub(super) const SLOTS: &str = "akimbo_slots";
 
 /// One take's table, with the file's `format` in it.
 pub(super) fn markup(markup: &Markup) -> Result<Value> {
-    let mut markup = markup.clone();
-    markup.spans_mut().for_each(start_at_zero);
-    let file = to_json(&markup::write(&map_of([("take".to_owned(), markup)])))?;
+    let file = to_json(&markup::write(&map_of([("take".to_owned(), markup.clone().for_a_file())])))?;
     let mut take = file["take"]["take"].clone();
     take["format"] = file["format"].clone();
     Ok(take)
-}
-
-/// A span of an excerpt may have begun before it, and a file's times cannot be negative.
-fn start_at_zero(span: &mut Span) {
-    if span.to < 0.0 {
-        (span.weight, span.fade_out, span.to) = (span.weight_at(0.0), span.end().max(0.0), 0.0);
-    }
-    span.from = span.from.max(0.0);
 }
 
 pub(super) fn read_markup(extras: &Value, name: &str) -> Result<Option<Markup>> {

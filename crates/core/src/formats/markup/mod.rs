@@ -1,6 +1,7 @@
 //! Markup files: `wave.markup.toml` beside `wave.bvh`.
 
 mod rewrite;
+mod span;
 
 use std::collections::BTreeMap;
 use std::fmt::Write;
@@ -10,21 +11,14 @@ use serde::Deserialize;
 use serde_spanned::Spanned;
 
 pub use self::rewrite::rewrite;
+use self::span::{SpanTable, line};
 use super::rewrite::number;
-use super::{file, toml};
-use crate::contact::{Anchor, Hold, Lane, Markup, Span};
+use super::{file, store, toml};
+use crate::contact::{Lane, Markup, Span};
 use crate::{Error, Result};
 
-const FORMAT: i64 = 1;
-/// Seconds, where a span does not give its fades.
-const FADE: f32 = 0.25;
-const HOLDS: [(&str, Hold); 5] = [
-    ("free", Hold::Free),
-    ("spacing", Hold::Spacing),
-    ("world", Hold::World),
-    ("aim", Hold::Aim),
-    ("grip", Hold::Grip),
-];
+/// Format 2 added edits.
+const FORMAT: i64 = 2;
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -60,19 +54,6 @@ struct TakeTable {
 struct EventTable {
     name: String,
     at: f32,
-}
-
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
-struct SpanTable {
-    slot: Option<String>,
-    of: Option<String>,
-    hold: Option<String>,
-    from: f32,
-    to: f32,
-    weight: Option<f32>,
-    fade_in: Option<f32>,
-    fade_out: Option<f32>,
 }
 
 /// The key of a lane's spans in a take.
@@ -137,55 +118,38 @@ pub fn parse(text: &str) -> Result<BTreeMap<String, Markup>> {
     file.take.into_iter().map(markup).collect()
 }
 
-impl SpanTable {
-    fn span(self, lane: Lane) -> Result<Span> {
-        let is_free = self.hold.as_deref() == Some("free") && self.slot.is_none() && self.of.is_none();
-        if lane.hand().is_none() && !is_free {
-            return Err(Error::new(
-                format!("a span of the {} can only leave it free", lane.name()),
-                "give it `hold = \"free\"`, and no `slot` or `of`",
-            ));
-        }
-        let anchor = match (self.slot, self.of, self.hold) {
-            (Some(slot), None, None) => Anchor::Slot(slot),
-            (Some(slot), Some(of), None) => Anchor::Foreign { of, slot },
-            (None, None, Some(hold)) => {
-                let known = HOLDS.iter().find(|(name, _)| *name == hold);
-                Anchor::Hold(
-                    known.ok_or_else(|| Error::unknown("hold", &hold, HOLDS.map(|(name, _)| name)))?.1,
-                )
+/// The oldest that holds these takes, so that a file without edits still opens in every release.
+fn format_of(takes: &BTreeMap<String, Markup>) -> i64 {
+    if takes.values().flat_map(Markup::spans).any(|(_, span)| span.edit().is_some()) { FORMAT } else { 1 }
+}
+
+impl Markup {
+    /// Makes this one take's entry in the markup file at `path`, whose other takes and comments stay.
+    pub fn save(&self, path: &Path, take: &str) -> Result<()> {
+        store::update(path, |old| {
+            let mut takes = old.map(|old| parse(&file::text(old)?)).transpose()?.unwrap_or_default();
+            takes.insert(take.to_owned(), self.clone().for_a_file());
+            let text = rewrite(old, &takes)?;
+            parse(&text).map(|_| Some(text))
+        })
+    }
+
+    /// A span of an excerpt may have begun before it, and a file's times cannot be negative.
+    #[must_use]
+    pub fn for_a_file(mut self) -> Self {
+        for span in self.spans_mut() {
+            if span.to < 0.0 {
+                (span.weight, span.fade_out, span.to) = (span.weight_at(0.0), span.end().max(0.0), 0.0);
             }
-            _ => {
-                return Err(Error::new(
-                    "a span must name one slot or one hold",
-                    "give it either `slot` or `hold`",
-                ));
-            }
-        };
-        let (from, to, weight) = (self.from, self.to, self.weight.unwrap_or(1.0));
-        let (fade_in, fade_out) = (self.fade_in.unwrap_or(FADE), self.fade_out.unwrap_or(FADE));
-        if ![from, to, fade_in, fade_out].iter().all(|time| time.is_finite() && *time >= 0.0) {
-            return Err(Error::new(
-                "a span's time is negative or not a number",
-                "give times in seconds, from 0 up",
-            ));
+            span.from = span.from.max(0.0);
         }
-        if from > to {
-            return Err(Error::new(
-                format!("the span from {from} to {to} s runs backwards"),
-                "put the earlier time in `from`",
-            ));
-        }
-        if !(0.0..=1.0).contains(&weight) {
-            return Err(Error::new(format!("a span's weight is {weight}"), "choose a weight from 0 to 1"));
-        }
-        Ok(Span { anchor, from, to, weight, fade_in, fade_out })
+        self
     }
 }
 
 /// A whole file, with one span a line.
 pub fn write(takes: &BTreeMap<String, Markup>) -> String {
-    let mut text = format!("format = {FORMAT}\n");
+    let mut text = format!("format = {}\n", format_of(takes));
     for (name, markup) in takes {
         // Writing to a `String` cannot fail.
         let _ = writeln!(text, "\n[take.{}]\nlength = {}", quoted(name), number(markup.length));
@@ -208,26 +172,6 @@ pub fn write(takes: &BTreeMap<String, Markup>) -> String {
         }
     }
     text
-}
-
-/// The keys that may give a span's anchor, each with its value if this anchor has it.
-fn anchor_keys(anchor: &Anchor) -> [(&'static str, Option<&str>); 3] {
-    let (slot, of, hold) = match anchor {
-        Anchor::Slot(slot) => (Some(slot.as_str()), None, None),
-        Anchor::Foreign { of, slot } => (Some(slot.as_str()), Some(of.as_str()), None),
-        Anchor::Hold(hold) => (None, None, HOLDS.iter().find(|known| known.1 == *hold).map(|known| known.0)),
-    };
-    [("slot", slot), ("of", of), ("hold", hold)]
-}
-
-fn line(span: &Span) -> String {
-    let keys = anchor_keys(&span.anchor).map(|(key, name)| Some(format!("{key} = {}", quoted(name?))));
-    let anchor = keys.into_iter().flatten().collect::<Vec<_>>().join(", ");
-    let [from, to, weight, fade_in, fade_out] =
-        [span.from, span.to, span.weight, span.fade_in, span.fade_out].map(number);
-    format!(
-        "    {{ {anchor}, from = {from}, to = {to}, weight = {weight}, fade_in = {fade_in}, fade_out = {fade_out} }},\n"
-    )
 }
 
 fn quoted(text: &str) -> String {

@@ -4,7 +4,8 @@ use std::collections::BTreeMap;
 
 use toml_edit::{Array, ArrayOfTables, InlineTable, Item, TableLike};
 
-use super::{FADE, FORMAT, anchor_keys, key, parse};
+use super::span::anchor_keys;
+use super::{format_of, key, parse};
 use crate::Result;
 use crate::contact::{Lane, Markup, Span};
 use crate::formats::file;
@@ -13,7 +14,11 @@ use crate::formats::rewrite::{self, decimal};
 /// The text of a file that holds these takes and no others, with the comments and the order of the `old` one.
 pub fn rewrite(old: Option<&[u8]>, takes: &BTreeMap<String, Markup>) -> Result<String> {
     let before = old.map(|old| parse(&file::text(old)?)).transpose()?.unwrap_or_default();
-    rewrite::document(old, FORMAT, |root| {
+    let format = format_of(takes);
+    rewrite::document(old, format, |root| {
+        if root.get("format").and_then(Item::as_integer) < Some(format) {
+            rewrite::set(root, "format", format.into());
+        }
         let entries = rewrite::tables(root, "take");
         rewrite::retain(entries, |name| takes.contains_key(name));
         for (name, markup) in takes.iter().filter(|&(name, markup)| before.get(name) != Some(markup)) {
@@ -68,14 +73,16 @@ fn set_lane(item: &mut Item, old: &[Span], new: &[Span]) {
 }
 
 fn set_span(entry: &mut dyn TableLike, span: &Span) {
-    for (key, name) in anchor_keys(&span.anchor) {
-        rewrite::set_or_remove(entry, key, name.map(Into::into));
+    for (key, value) in anchor_keys(&span.anchor) {
+        rewrite::set_or_remove(entry, key, value);
     }
     rewrite::set(entry, "from", decimal(span.from));
     rewrite::set(entry, "to", decimal(span.to));
-    for (key, value, default) in
-        [("weight", span.weight, 1.0), ("fade_in", span.fade_in, FADE), ("fade_out", span.fade_out, FADE)]
-    {
+    for (key, value, default) in [
+        ("weight", span.weight, 1.0),
+        ("fade_in", span.fade_in, Span::FADE),
+        ("fade_out", span.fade_out, Span::FADE),
+    ] {
         rewrite::set_unless_default(entry, key, decimal(value), decimal(default));
     }
 }
@@ -87,7 +94,9 @@ fn origins(old: &[Span], new: &[Span]) -> Vec<Option<usize>> {
     for (was, old) in old.iter().enumerate() {
         for (is, new) in new.iter().enumerate() {
             let is_kin = old.anchor == new.anchor;
-            if is_kin || old.from <= new.to && new.from <= old.to {
+            if is_kin
+                || old.edit().is_some() == new.edit().is_some() && old.from <= new.to && new.from <= old.to
+            {
                 let shift = 2.0 * (old.from - new.from).abs() + (old.to - new.to).abs();
                 pairs.push((old != new, shift + if is_kin { 0.0 } else { 1.0 }, was, is));
             }

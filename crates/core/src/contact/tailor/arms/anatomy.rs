@@ -33,18 +33,26 @@ pub(super) const BEND_FROM_END: usize = 5;
 
 /// The solver's chains are the left arm, the right arm and the back. Its parts are the segments of the left arm, those
 /// of the right, and then what each hand holds.
-pub(in crate::contact::tailor) struct Anatomy<'a> {
-    pub fitting: Fitting<'a>,
-    pub(super) puppet: Puppet,
-    pub arms: [ArmProbes; 2],
-    pub(super) props: [Vec<Probe>; 2],
+pub(in crate::contact::tailor) struct ArmMeasures {
+    puppet: Puppet,
+    arms: [ArmProbes; 2],
+    props: [Vec<Probe>; 2],
     /// For each hand, a few points that are spread over its palm.
-    pub(super) pads: [Vec<Probe>; 2],
+    pads: [Vec<Probe>; 2],
 }
 
-impl<'a> Anatomy<'a> {
+/// Those, with the clip that is being fitted.
+pub(in crate::contact::tailor) struct Anatomy<'a> {
+    pub fitting: Fitting<'a>,
+    pub(super) puppet: &'a Puppet,
+    pub arms: &'a [ArmProbes; 2],
+    pub(super) props: &'a [Vec<Probe>; 2],
+    pub pads: &'a [Vec<Probe>; 2],
+}
+
+impl ArmMeasures {
     /// `None` if an arm carries no skin.
-    pub fn new(fitting: Fitting<'a>) -> Option<Self> {
+    pub fn new(fitting: Fitting) -> Option<Self> {
         let Fitting { body, rig, meshes, animation, .. } = fitting;
         let [left, right] = Side::BOTH.map(|side| ArmProbes::new(body, &meshes.all, side));
         // Another body's clip does not say where this one's props may be.
@@ -73,9 +81,16 @@ impl<'a> Anatomy<'a> {
         let linkage = Linkage::new(chains, &limb::links(body, rig), body.inverse_binds());
         let (outline, placement) = (Some(Arc::clone(fitting.outline)), fitting.placement);
         let puppet = Puppet { linkage, parts, pairs: pairs.collect(), outline, placement };
-        Some(Self { fitting, puppet, arms, props, pads })
+        Some(Self { puppet, arms, props, pads })
     }
 
+    pub fn on<'a>(&'a self, fitting: Fitting<'a>) -> Anatomy<'a> {
+        let Self { puppet, arms, props, pads } = self;
+        Anatomy { fitting, puppet, arms, props, pads }
+    }
+}
+
+impl Anatomy<'_> {
     /// Each unknown's axis in the clip's own pose, and its angle in the pose that `slots` makes of that.
     pub(super) fn unknowns(
         &self,

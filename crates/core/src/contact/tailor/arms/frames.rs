@@ -11,6 +11,7 @@ use crate::contact::source::{Palm, Target};
 use crate::contact::steering::Steering;
 use crate::contact::tailor::bearing::{Bearing, Pins};
 use crate::contact::tailor::fingers::Lying;
+use crate::contact::tailor::retouch::Posed;
 use crate::contact::tailor::{Fitting, limb};
 use crate::contact::tailored::Tailored;
 use crate::contact::{Frame, Pose};
@@ -30,6 +31,8 @@ pub(super) struct Frames<'a> {
     /// By frame.
     pub stance: &'a [Tailored],
     pub reaches: Vec<[Reach; 2]>,
+    /// By frame, if edits have posed the arms, which the stance then holds too. Otherwise empty.
+    pub posed: &'a [Posed],
     pose: Pose,
     /// On the body's stance: as `slots` poses the arms, and with them as the clip has them.
     pub steered: Frame,
@@ -53,6 +56,7 @@ impl<'a> Frames<'a> {
             fitting,
             stance,
             reaches: vec![Default::default(); stance.len()],
+            posed: &[],
             pose,
             steered: keyed.clone(),
             bare: keyed.clone(),
@@ -80,6 +84,10 @@ impl<'a> Frames<'a> {
                 let by = self.carried_off(&hands[side.index()], side);
                 self.steered.move_palm(body, rig, side, by * CARRIED_OFF);
             }
+        }
+        if !self.posed.is_empty() {
+            self.steered.local.clone_from(&self.keyed.local);
+            self.steered.model.clone_from(&self.keyed.model);
         }
         for (side, Reach { shift, swing, .. }) in Side::BOTH.into_iter().zip(self.reaches[frame]) {
             if shift != Vec3A::ZERO {
@@ -156,9 +164,12 @@ impl<'a> Frames<'a> {
                     let laid = Palm { flat, is_on_body, tips, ..Palm::default() };
                     (contacts[side].palm.or(wanted[side], laid, weight), 1.0, weight * f32::from(is_clasp))
                 });
+            let laid = self.posed.get(frame).map_or(0.0, |posed| posed.arms[side].laid);
+            let flat = Palm { flat: 1.0, is_on_body: true, ..Palm::default() };
+            let (palm, wanted) = if laid > 0.0 { (palm.or(wanted, flat, laid), 1.0) } else { (palm, wanted) };
             let mut lying =
                 Lying::new(arm, &self.keyed, &hands[side], &palm, wanted, on_floor, &self.palette);
-            lying.clasp = clasp;
+            (lying.clasp, lying.on_body) = (clasp, lying.on_body.max(laid));
             lying.flatten(body, arm, &mut self.keyed, &mut self.palette);
             self.hands[frame][side] = lying;
         }

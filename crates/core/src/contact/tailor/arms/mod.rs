@@ -6,16 +6,17 @@ mod grips;
 mod holds;
 mod posture;
 mod reach;
+mod retouch;
 mod touches;
 
 use glam::Quat;
 
-pub(super) use self::anatomy::{Anatomy, FLESH};
+pub(super) use self::anatomy::{Anatomy, ArmMeasures, FLESH};
 use self::frames::Frames;
 use self::reach::Reach;
+pub(super) use self::retouch::retouch;
 use super::fingers::Lying;
 use super::{Ensemble, Solved};
-use crate::contact::hull::Hull;
 use crate::contact::solver::{FrameState, Linkage, Obstacles, Solver};
 use crate::contact::tailored::Tailored;
 use crate::rig::{Humanoid, smoothstep};
@@ -33,13 +34,8 @@ pub(super) struct Arms<'a> {
 impl<'a> Arms<'a> {
     /// `stances` are by actor and frame.
     pub fn new(ensemble: Ensemble<'a>, anatomies: &'a [Anatomy<'a>], stances: &'a [Vec<Tailored>]) -> Self {
-        let (mut obstacles, mut first_joint) = (Obstacles::new(ensemble.objects), 0);
-        for fitting in ensemble.fittings {
-            obstacles =
-                obstacles.with(Hull::new(fitting.body, fitting.rig, fitting.meshes.clone()), first_joint);
-            first_joint += fitting.body.skeleton().len() as u16;
-        }
-        let mut solver = Solver::new(&anatomies.iter().map(|it| &it.puppet).collect::<Vec<_>>(), obstacles);
+        let mut solver =
+            Solver::new(&anatomies.iter().map(|it| it.puppet).collect::<Vec<_>>(), ensemble.obstacles());
         solver.steadiness = if ensemble.is_scene() { STEADINESS } else { 0.0 };
         grips::keep_apart(ensemble, &mut solver);
         let mut frames: Vec<Frames> =

@@ -29,7 +29,9 @@ const ROAMING: (f32, f32) = (200.0, 1.0);
 /// The weight of a metre by which a leg is too deep in the other, or in the belly.
 const FIRMNESS: f32 = 5e4;
 
-pub(super) fn puppet(Fitting { body, rig, meshes, outline, bulk, placement, .. }: Fitting) -> Puppet {
+pub(in crate::contact::tailor) fn puppet(
+    Fitting { body, rig, meshes, outline, bulk, placement, .. }: Fitting,
+) -> Puppet {
     let toes = |side| body.skeleton().role(Role::Toes(side));
     let chains =
         [root_chain(rig, if bulk.is_some() { ROAMING } else { STAYING }), back_chain(rig), neck_chain(rig)]

@@ -7,11 +7,14 @@
 mod anatomy;
 mod between;
 mod frames;
+mod retouch;
 
 use glam::{Quat, Vec3A};
 
 use self::anatomy::ARMS;
+pub(super) use self::anatomy::puppet;
 use self::frames::Frames;
+pub(super) use self::retouch::retouch;
 use super::{Ensemble, Fitting};
 use crate::contact::solver::{FrameState, Linkage, Obstacles, Puppet, Solver};
 use crate::contact::tailored::Tailored;
@@ -23,7 +26,7 @@ const LEAST: [f32; 2] = [0.0005, 0.002];
 /// By actor and frame.
 pub(super) fn solve(ensemble: Ensemble) -> Vec<Vec<Tailored>> {
     let Ensemble { fittings, laps, objects, .. } = ensemble;
-    let puppets: Vec<Puppet> = fittings.iter().map(|&fitting| anatomy::puppet(fitting)).collect();
+    let puppets: Vec<Puppet> = fittings.iter().map(|&fitting| puppet(fitting)).collect();
     let mut solver = Solver::new(&puppets.iter().collect::<Vec<_>>(), Obstacles::new(objects));
     // A leg takes more rounds to find its way round furniture.
     solver.stride = if objects.is_empty() { 2 } else { 1 };
