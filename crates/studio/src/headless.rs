@@ -1,16 +1,16 @@
 //! The studio without a window: what it would have opened, and its frames for `akimbo bench`.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Instant;
 
 use akimbo_core::{Access, Animation, Body, Result, Shape};
 use akimbo_render::Gpu;
-use egui::{Event, PointerButton, RawInput, Rect, vec2};
+use egui::{Event, PointerButton, Pos2, RawInput, Rect, vec2};
 
 use super::app::App;
 use super::document::Notice;
 use super::graphics::FORMAT;
-use super::{Dialogs, Document, Graphics, Launch, Studio, create, preview, theme};
+use super::{Dialogs, Document, Graphics, Launch, Studio, create, markup, preview, theme};
 
 /// Opens files as the studio does. Gives the clip, and a body with its name: that of the last body file, or
 /// else sumo if there is one.
@@ -41,6 +41,7 @@ pub struct Headless {
     app: App,
     ctx: egui::Context,
     events: Vec<Event>,
+    pointer: Pos2,
     opened: Instant,
     /// For recovery files, whose writing is part of an edit.
     _home: Option<tempfile::TempDir>,
@@ -58,17 +59,24 @@ impl Headless {
             (Studio::start(graphics, Dialogs::in_window(home.clone()), home)?, egui::Context::default());
         theme::apply(&ctx);
         let app = App::new(studio, launch);
-        let mut headless = Self { app, ctx, events: Vec::new(), opened: Instant::now(), _home: temporary };
-        headless.run(true).map(|()| headless)
+        let mut headless = Self {
+            app,
+            ctx,
+            events: Vec::new(),
+            pointer: egui::pos2(640.0, 718.0),
+            opened: Instant::now(),
+            _home: temporary,
+        };
+        headless.run(true).map(|_| headless)
     }
 
     /// All that the CPU does for a frame, uploads included. With `is_drawn`, also waits for its pixels.
     pub fn frame(&mut self, is_drawn: bool) -> Result<()> {
         self.app.studio.graphics.draws_views = is_drawn;
-        self.run(is_drawn)
+        self.run(is_drawn).map(drop)
     }
 
-    fn run(&mut self, is_painted: bool) -> Result<()> {
+    fn run(&mut self, is_painted: bool) -> Result<egui::PlatformOutput> {
         let started = Instant::now();
         let screen_rect = Some(Rect::from_min_size(egui::Pos2::ZERO, Self::SIZE));
         let (events, time) = (std::mem::take(&mut self.events), Some(self.opened.elapsed().as_secs_f64()));
@@ -84,7 +92,7 @@ impl Headless {
             graphics.interface.paint(&mut output.textures_delta, &shapes, 1.0, None)?;
             graphics.renderer.gpu.queue.submit([]);
         }
-        Ok(())
+        Ok(output.platform_output)
     }
 
     /// Whether background work goes on.
@@ -100,11 +108,44 @@ impl Headless {
         self.app.studio.go_to(preview::TITLE);
     }
 
-    /// Presses or releases the mouse button, over nothing, as in a drag.
+    /// Opens a file in Markup, paused at a time.
+    pub fn go_to_markup(&mut self, path: &Path, time: f32) {
+        let studio = &mut self.app.studio;
+        studio.document.open(path);
+        studio.document.wait();
+        studio.transport.fit(studio.document.animation().duration(), studio.document.animation().clip().rate);
+        studio.transport.seek(time);
+        studio.go_to(markup::TITLE);
+    }
+
+    /// Runs a frame, and gives the middle of the widget of this name there.
+    pub fn find(&mut self, name: &str) -> Result<Option<[f32; 2]>> {
+        self.ctx.enable_accesskit();
+        let output = self.run(false)?;
+        self.ctx.disable_accesskit();
+        let nodes = output.accesskit_update.into_iter().flat_map(|update| update.nodes);
+        let bounds = nodes
+            .into_iter()
+            .find(|(_, node)| node.label() == Some(name))
+            .and_then(|(_, node)| node.bounds());
+        Ok(bounds.map(|it| [it.x0.midpoint(it.x1) as f32, it.y0.midpoint(it.y1) as f32]))
+    }
+
+    /// Moves the pointer.
+    pub fn point_at(&mut self, at: [f32; 2]) {
+        self.pointer = at.into();
+        self.events.push(Event::PointerMoved(self.pointer));
+    }
+
+    /// Presses or releases the mouse button, as in a drag. At first the pointer is over nothing.
     pub fn hold(&mut self, pressed: bool) {
-        let (pos, button, modifiers) =
-            (egui::pos2(640.0, 718.0), PointerButton::Primary, egui::Modifiers::NONE);
+        let (pos, button, modifiers) = (self.pointer, PointerButton::Primary, egui::Modifiers::NONE);
         self.events.push(Event::PointerButton { pos, button, pressed, modifiers });
+    }
+
+    /// The name of the last edit.
+    pub fn last_edit(&self) -> Option<&str> {
+        self.app.studio.document.undo_label()
     }
 
     /// Drags with the right button, from the middle of the window to so many points beside it; or lets go.

@@ -13,6 +13,7 @@ const GESTURES: [(&str, &[(&str, &str)]); 3] = [
             ("Wheel or pinch", "Zoom"),
             ("Click, double-click", "Select a body; show only it, or all"),
             ("Drag the skin, in Create", "Reshape; Escape cancels"),
+            ("Drag a gizmo, in Markup", "Pose; Ctrl leaves the surface"),
         ],
     ),
     (

@@ -42,8 +42,12 @@ impl Message {
         !self.is_dismissed && (self.severity == Severity::Failure || self.since.elapsed() < LINGER)
     }
 
-    fn show(&self, ui: &mut Ui) {
-        ui.add(Label::new(RichText::new(&self.text).color(self.colour())).wrap().selectable(true));
+    fn show(&self, ui: &mut Ui, most_rows: usize) {
+        let font = egui::TextStyle::Body.resolve(ui.style());
+        let mut text =
+            egui::text::LayoutJob::simple(self.text.clone(), font, self.colour(), ui.available_width());
+        text.wrap.max_rows = most_rows;
+        ui.add(Label::new(ui.painter().layout_job(text)).selectable(true));
         if let Some(remedy) = &self.remedy {
             ui.add(Label::new(remedy).wrap());
         }
@@ -133,7 +137,7 @@ impl Messages {
             if self.log.is_empty() {
                 ui.weak("Nothing yet");
             }
-            self.log.iter().rev().for_each(|message| message.show(ui));
+            self.log.iter().rev().for_each(|message| message.show(ui, usize::MAX));
         });
     }
 }
@@ -144,7 +148,8 @@ fn card(ui: &mut Ui, message: &mut Message) {
         ui.horizontal_top(|ui| {
             ui.vertical(|ui| {
                 ui.set_width(440.0);
-                message.show(ui);
+                // A long warning would hide the view. Its tooltip and the log have all of it.
+                message.show(ui, if message.severity == Severity::Warning { 3 } else { usize::MAX });
             });
             message.is_dismissed |= icon_button(ui, Icon::Close, "Dismiss", false).clicked();
         });

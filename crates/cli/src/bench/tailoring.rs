@@ -11,7 +11,7 @@ use glam::Vec3;
 use super::{Bench, built_in, seconds};
 
 /// Played one after another, over and over. Each starts and ends in the same stance.
-const CLIPS: [&str; 10] = [
+pub(super) const CLIPS: [&str; 10] = [
     "hands-on-hips",
     "arms-crossed",
     "rub-belly",
@@ -78,7 +78,7 @@ fn rate(body: &Body, clip: &Clip) -> Result<f64> {
     Ok(f64::from(clip.duration() * RATE) / seconds(|| drop(black_box(tailor(body, &animation)))))
 }
 
-fn medley(character: &Character, names: &[&str], duration: f32) -> Result<Clip> {
+pub(super) fn medley(character: &Character, names: &[&str], duration: f32) -> Result<Clip> {
     let parts = names.iter().map(|name| built_in(character, name)).collect::<Result<Vec<_>>>()?;
     let poses_of = |part: &Animation| {
         let frames = 0..(part.duration() * RATE) as usize;

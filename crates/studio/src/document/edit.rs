@@ -3,7 +3,6 @@
 use std::path::Path;
 
 use akimbo_core::body::SlotEdits;
-use akimbo_core::contact::Anchor;
 use akimbo_core::formats::{body, file};
 use akimbo_core::{Markup, Shape};
 
@@ -53,7 +52,7 @@ impl Document {
         for (index, own) in self.work.markups.iter().enumerate() {
             let mut takes = own.takes.clone();
             for span in takes.values_mut().flat_map(|markup| &mut markup.hands).flatten() {
-                if let Anchor::Slot(name) = &mut span.anchor {
+                if let Some(name) = span.anchor.own_slot_mut() {
                     *name = renamed(name);
                 }
             }
@@ -135,6 +134,11 @@ impl Document {
         self.commit_alone("Remove clips", &[Change::Clips(others)]);
     }
 
+    /// Grows with each step that is made or undone, but not as a drag goes on.
+    pub fn steps(&self) -> u64 {
+        self.history.count
+    }
+
     pub fn undo_label(&self) -> Option<&str> {
         self.history.done.last().map(|step| step.label.as_str())
     }
@@ -161,6 +165,7 @@ impl Document {
     /// Goes to where a step was made, so that nothing changes unseen.
     fn apply_step(&mut self, step: Step) -> Option<Step> {
         self.history.close();
+        self.history.count += 1;
         let opposites = self.work.apply_all(&step.changes);
         let changes = self.report(opposites)?;
         match changes[..] {

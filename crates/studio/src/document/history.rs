@@ -23,6 +23,8 @@ pub(super) struct History {
     pub undone: Vec<Step>,
     /// Whether the last step is a drag that still goes on.
     is_open: bool,
+    /// Grows with each step that is made or undone, but not as a drag goes on.
+    pub count: u64,
 }
 
 impl History {
@@ -36,6 +38,7 @@ impl History {
         };
         if !(self.is_open && self.done.last().is_some_and(continues)) {
             self.done.push(step);
+            self.count += 1;
             self.done.drain(..self.done.len().saturating_sub(DEPTH));
         }
         self.undone.clear();

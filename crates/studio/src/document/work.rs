@@ -273,7 +273,7 @@ impl Work {
 fn playable(markup: &Markup, character: &Character) -> Markup {
     let mut markup = markup.clone();
     let is_lacking =
-        |anchor: &Anchor| matches!(anchor, Anchor::Slot(name) if character.find_slot(name).is_none());
+        |anchor: &Anchor| anchor.own_slot().is_some_and(|name| character.find_slot(name).is_none());
     markup.hands.iter_mut().for_each(|spans| spans.retain(|span| !is_lacking(&span.anchor)));
     markup
 }

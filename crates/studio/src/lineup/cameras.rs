@@ -135,6 +135,12 @@ impl Cameras {
         cameras
     }
 
+    /// Those of the last frame, if they are as many. They glide on from there once they are placed again.
+    pub fn held(&mut self, count: usize) -> Option<Vec<Camera>> {
+        self.start_glide();
+        (self.shown.len() == count).then(|| self.shown.clone())
+    }
+
     pub fn is_gliding(&self) -> bool {
         self.glide.is_some()
     }

@@ -9,7 +9,9 @@ use crate::document::BodyId;
 use crate::menus::key;
 use crate::{Menu, Menus, Studio, theme, widgets};
 
+/// Points: a row's height, and the size of its first line.
 const ROW: f32 = 38.0;
+const SIZE: f32 = 13.5;
 pub(crate) const STALE: &str = "The markup was written for a clip of another length";
 
 /// Those of these bodies that have been measured.
@@ -136,13 +138,26 @@ pub(crate) fn row(ui: &mut Ui, finding: &Finding, place: &str, is_current: bool)
     let what = Finding { slot: None, ..finding.clone() }.describe();
     let slot = finding.slot.as_ref().map_or(String::new(), |slot| format!(", {slot}"));
     let quiet = if is_current { theme::TEXT } else { theme::WEAK };
-    for (text, size, colour, down) in
-        [(what, 13.5, theme::TEXT, 3.0), (format!("{place}{slot}"), 12.0, quiet, 20.0)]
-    {
+    let [first, second] = lines(painter, &what, &format!("{place}{slot}"), rect.width() - 22.0);
+    for (text, size, colour, down) in [(first, SIZE, theme::TEXT, 3.0), (second, 12.0, quiet, 20.0)] {
         let line = widgets::line(painter, &text, size, rect.width() - 22.0);
         painter.galley(rect.min + vec2(19.0, down), line, colour);
     }
     response.on_hover_text(&name).clicked()
+}
+
+/// Words that the first line has no room for start the second, so that the figure at their end is never cut off.
+pub(super) fn lines(painter: &egui::Painter, what: &str, place: &str, width: f32) -> [String; 2] {
+    let mut cuts = [what.len()].into_iter().chain(what.rmatch_indices(' ').map(|(at, _)| at));
+    // A number keeps its unit.
+    let fits = |&at: &usize| {
+        !what[at..].starts_with(" mm") && !widgets::line(painter, &what[..at], SIZE, width).elided
+    };
+    let (first, rest) = what.split_at(cuts.find(fits).unwrap_or(what.len()));
+    [
+        first.to_owned(),
+        if rest.is_empty() { place.to_owned() } else { format!("{}  ·  {place}", rest.trim_start()) },
+    ]
 }
 
 fn summary(ui: &mut Ui, studio: &mut Studio, all: &[(BodyId, Finding)]) {

@@ -18,6 +18,8 @@ pub(crate) struct Gallery {
     pub left_orbits: bool,
     /// Whether only the selected body is shown.
     pub is_solo: bool,
+    /// Whether the cameras stay where they are though what they follow moves, as they must while a limb is dragged.
+    pub is_locked: bool,
     pub(super) cameras: Cameras,
 }
 
@@ -29,7 +31,7 @@ impl Default for Gallery {
 
 impl Gallery {
     pub fn with(overlays: Overlays) -> Self {
-        Self { overlays, left_orbits: true, is_solo: false, cameras: Cameras::default() }
+        Self { overlays, left_orbits: true, is_solo: false, is_locked: false, cameras: Cameras::default() }
     }
 
     /// Moves the cameras to a part of the bodies.
@@ -43,6 +45,11 @@ impl Gallery {
     /// The toolbar, over all of the document's bodies.
     pub fn show_all(&mut self, ui: &mut Ui, studio: &mut Studio) -> Vec<Tile> {
         self.toolbar(ui, studio);
+        self.show_tested(ui, studio)
+    }
+
+    /// The same without the toolbar.
+    pub fn show_tested(&mut self, ui: &mut Ui, studio: &mut Studio) -> Vec<Tile> {
         let entries = studio.document.bodies().iter().map(|test| Entry::of(test, studio.lineup.level));
         let entries: Vec<Entry> = entries.collect();
         self.show(ui, studio, &entries)
@@ -122,7 +129,10 @@ impl Gallery {
         let playbacks: Vec<Playback> =
             entries.iter().map(|entry| lineup.member(&entry.body).playback(entry.level)).collect();
         let aspect = rects.first().map_or(1.0, Rect::aspect_ratio);
-        let cameras = self.cameras.place(&playbacks, time, aspect, is_live.then(|| ui.ctx().time()));
+        let held = (self.is_locked && is_live).then(|| self.cameras.held(entries.len())).flatten();
+        let cameras = held.unwrap_or_else(|| {
+            self.cameras.place(&playbacks, time, aspect, is_live.then(|| ui.ctx().time()))
+        });
         let is_moving =
             is_live && (transport.is_playing || ui.input(|input| input.pointer.is_decidedly_dragging()));
         let mut tiles = Vec::new();
@@ -143,7 +153,7 @@ impl Gallery {
             pane.draw(ui, graphics, scene);
             let tile = Tile { id: entry.id, pane, pose };
             self.overlays.paint(&tile, entry, member, time, &sunk);
-            if member.ready(entry.level) != entry.level {
+            if member.ready(entry.level) != entry.level && member.results.earlier.is_none() {
                 tile.pane.tag(Align2::RIGHT_TOP, [6.0, 6.0], "tailoring…", theme::WEAK);
             }
             // In a close-up the body fills the middle.

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::collections::hash_map::Entry;
 use std::sync::Arc;
 
-use akimbo_core::audit::Sunk;
+use akimbo_core::audit::{Finding, Sunk};
 use akimbo_core::rig::{Side, smoothstep};
 use akimbo_core::{Body, Correction, Error, Result, Shape};
 use akimbo_render::Model;
@@ -22,7 +22,8 @@ const PATH_RATE: f32 = 30.0;
 /// What was asked of a body in this frame, and has to come from a worker.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Wanted {
-    tailored: bool,
+    pub tailored: bool,
+    pub poser: bool,
     surface: bool,
 }
 
@@ -39,6 +40,8 @@ pub(super) struct Member {
     /// The palms, by the level that was played and the point of the path.
     palms: HashMap<(Correction, usize), [Vec3; 2]>,
     has_failed: bool,
+    /// Those of the last markup that was measured.
+    pub latest_findings: Vec<Finding>,
 }
 
 impl Member {
@@ -52,6 +55,7 @@ impl Member {
             waited: f64::NEG_INFINITY,
             palms: HashMap::new(),
             has_failed: false,
+            latest_findings: Vec::new(),
         }
     }
 
@@ -61,9 +65,22 @@ impl Member {
 
     pub fn follow(&mut self, clip: &Arc<ClipReference>) {
         if !Arc::ptr_eq(&self.results.clip, clip) {
-            (self.results, self.has_failed) =
-                (BodyResults::new(Arc::clone(&self.results.measured), clip), false);
+            if !self.results.clip.animation.has_motion_of(&clip.animation) {
+                self.latest_findings.clear();
+            } else if let Some(Ok(audit)) = self.results.audit(Correction::Full) {
+                self.latest_findings.clone_from(&audit.findings);
+            }
+            (self.results, self.has_failed) = (self.results.next(clip), false);
             self.palms.clear();
+        }
+    }
+
+    /// Another with the same results, which stays as it is when this one follows an edit.
+    pub fn kept(&self) -> Self {
+        Self {
+            results: Arc::clone(&self.results),
+            shaped: self.shaped.clone(),
+            ..Self::new(self.body(), &self.results.clip)
         }
     }
 
@@ -80,12 +97,20 @@ impl Member {
 
     /// Never waits: see [`Member::ready`].
     pub fn playback(&mut self, level: Correction) -> Playback {
-        Playback { shaped: self.shaped(), performance: self.results.performance(self.ready(level)) }
+        let earlier = self.results.earlier.clone().filter(|_| self.ready(level) != level);
+        Playback {
+            shaped: self.shaped(),
+            performance: earlier.unwrap_or_else(|| self.results.performance(self.ready(level))),
+        }
     }
 
     /// Asks for the tailoring if it is wanted, and fades it in once it has come.
     pub fn pose(&mut self, ctx: &egui::Context, level: Correction, time: f32) -> Pose {
         let (now, is_ready) = (ctx.time(), self.ready(level) == level);
+        if let Some(performance) = (!is_ready).then(|| self.results.sketch(time)).flatten() {
+            self.shown.get_or_insert_default().tailored = true;
+            return Playback { shaped: self.shaped(), performance }.pose(time);
+        }
         let mut pose = self.playback(level).pose(time);
         if !is_ready {
             (self.shown.get_or_insert_default().tailored, self.waited) = (true, now);
@@ -140,9 +165,10 @@ impl Member {
 
     /// What this frame missed, and its audit at a level. It ends the frame.
     pub fn take_work(&mut self, audit: Option<Correction>) -> Vec<WorkItem> {
-        let Wanted { tailored, surface } = self.shown.take().unwrap_or_default();
+        let Wanted { tailored, poser, surface } = self.shown.take().unwrap_or_default();
         let tasks = [
             tailored.then_some(Task::Tailor),
+            poser.then_some(Task::Poser),
             surface.then_some(Task::Surface),
             audit.map(|level| Task::Audit(level as usize)),
         ];

@@ -2,6 +2,7 @@
 
 use akimbo_core::Body;
 use akimbo_core::body::{Influence, SlotId};
+use akimbo_core::rig::Part;
 use akimbo_render::framing::Pose;
 use egui::Pos2;
 use glam::Vec3;
@@ -24,6 +25,11 @@ pub(crate) struct Tile {
 pub(crate) struct SurfacePoint {
     /// On the body at rest.
     pub rest: Vec3,
+    /// In the tile's pose, and the way out there that faces the camera.
+    pub posed: Vec3,
+    pub normal: Vec3,
+    /// `None` unless the body is a humanoid.
+    pub part: Option<Part>,
     /// Among the actor's meshes: the character's, then the garments.
     pub mesh: usize,
     /// Vertices of that mesh.
@@ -59,6 +65,11 @@ impl Tile {
 
     /// The surface seen at a point of the screen.
     pub fn skin_at(&self, at: Pos2) -> Option<SurfacePoint> {
+        self.skin_where(at, |_| true)
+    }
+
+    /// The same, seen through all but the parts that `is_wanted` accepts.
+    pub fn skin_where(&self, at: Pos2, is_wanted: impl Fn(Part) -> bool) -> Option<SurfacePoint> {
         let (ray, mut nearest) = (self.pane.ray(at), None::<(f32, SurfacePoint)>);
         for (mesh, shaped) in self.pose.shaped.model.meshes().iter().enumerate() {
             let skin = |(&rest, influence): (&Vec3, &Influence)| {
@@ -67,11 +78,27 @@ impl Tile {
             let posed: Vec<Vec3> = shaped.positions.iter().zip(&shaped.mesh.influences).map(skin).collect();
             for &triangle in shaped.sections.iter().flat_map(|section| &section.triangles) {
                 let Some(hit) = ray.hit(triangle.map(|vertex| posed[vertex as usize])) else { continue };
-                if hit.distance > 0.0 && nearest.is_none_or(|(distance, _)| hit.distance < distance) {
+                let part = self
+                    .body()
+                    .humanoid()
+                    .map(|rig| rig.part(shaped.mesh.influences[triangle[0] as usize].owner()));
+                if hit.distance > 0.0
+                    && part.is_none_or(&is_wanted)
+                    && nearest.is_none_or(|(distance, _)| hit.distance < distance)
+                {
                     let [a, b, c] = triangle.map(|vertex| shaped.positions[vertex as usize]);
                     let barycentric = hit.barycentric;
                     let rest = a * barycentric.x + b * barycentric.y + c * barycentric.z;
-                    nearest = Some((hit.distance, SurfacePoint { rest, mesh, triangle, barycentric }));
+                    let [a, b, c] = triangle.map(|vertex| posed[vertex as usize]);
+                    let normal = (b - a).cross(c - a).normalize_or_zero();
+                    let (posed, normal) = (
+                        ray.origin + ray.direction * hit.distance,
+                        normal * -normal.dot(ray.direction).signum(),
+                    );
+                    nearest = Some((
+                        hit.distance,
+                        SurfacePoint { rest, posed, normal, part, mesh, triangle, barycentric },
+                    ));
                 }
             }
         }

@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 use std::time::Duration;
 
 use akimbo_core::audit::{Audit, Reference, Settings, Surface};
-use akimbo_core::contact::Performance;
+use akimbo_core::contact::{ContactRun, Performance, Poser};
 use akimbo_core::{Animation, Body, Correction, Result};
 
 use crate::{Document, Job, Jobs};
@@ -36,7 +36,9 @@ pub(super) struct ClipReference {
     /// The document's animation, and whether `animation` is that one cleaned.
     source: (Animation, bool),
     neutral: Arc<MeasuredBody>,
-    reference: OnceLock<Result<Reference>>,
+    /// Edits make no difference to these.
+    reference: Arc<OnceLock<Result<Reference>>>,
+    pub contacts: Arc<OnceLock<Vec<ContactRun>>>,
 }
 
 impl ClipReference {
@@ -47,7 +49,15 @@ impl ClipReference {
         let neutral = kept.cloned().unwrap_or_else(|| MeasuredBody::new(document.neutral()));
         let own = document.animation();
         let animation = if cleans { own.cleaned() } else { own.clone() };
-        Arc::new(Self { animation, source: (own.clone(), cleans), neutral, reference: OnceLock::new() })
+        let moving = earlier.filter(|clip| clip.animation.has_motion_of(&animation));
+        let alike = moving.filter(|clip| clip.animation.markup().is_alike_but_for_edits(animation.markup()));
+        Arc::new(Self {
+            reference: alike.map(|clip| Arc::clone(&clip.reference)).unwrap_or_default(),
+            contacts: moving.map(|clip| Arc::clone(&clip.contacts)).unwrap_or_default(),
+            animation,
+            source: (own.clone(), cleans),
+            neutral,
+        })
     }
 
     pub fn is_of(&self, document: &Document, cleans: bool) -> bool {
@@ -65,6 +75,10 @@ pub(super) struct BodyResults {
     pub measured: Arc<MeasuredBody>,
     pub clip: Arc<ClipReference>,
     pub tailored: OnceLock<Performance>,
+    /// A tailoring of the same clip with other edits, which spares solving all of it again.
+    pub earlier: Option<Performance>,
+    /// For drags. It is `None` for a body that cannot be posed.
+    pub poser: Arc<OnceLock<Option<Mutex<Poser>>>>,
     /// By level.
     audits: [OnceLock<Result<Audit>>; 3],
 }
@@ -75,8 +89,31 @@ impl BodyResults {
             measured,
             clip: Arc::clone(clip),
             tailored: OnceLock::new(),
+            earlier: None,
+            poser: Arc::default(),
             audits: Default::default(),
         })
+    }
+
+    /// Those of the same body for another clip, with what still holds.
+    pub fn next(&self, clip: &Arc<ClipReference>) -> Arc<Self> {
+        let earlier = self.tailored.get().or(self.earlier.as_ref());
+        let is_same_motion = self.clip.animation.has_motion_of(&clip.animation);
+        Arc::new(Self {
+            measured: Arc::clone(&self.measured),
+            clip: Arc::clone(clip),
+            tailored: OnceLock::new(),
+            earlier: earlier.filter(|it| it.can_take_edits_of(&clip.animation)).cloned(),
+            poser: if is_same_motion { Arc::clone(&self.poser) } else { Arc::default() },
+            audits: Default::default(),
+        })
+    }
+
+    /// What it can play at one moment without waiting, if only edits have changed since it was tailored.
+    pub fn sketch(&self, time: f32) -> Option<Performance> {
+        let (earlier, animation) = (self.earlier.as_ref()?, &self.clip.animation);
+        let Some(poser) = self.poser.get().and_then(Option::as_ref) else { return Some(earlier.clone()) };
+        Some(earlier.sketched(&mut poser.lock().unwrap_or_else(PoisonError::into_inner), animation, time))
     }
 
     pub fn audit(&self, level: Correction) -> Option<&Result<Audit>> {
@@ -86,7 +123,8 @@ impl BodyResults {
     /// Blocks at `full`, unless a worker has tailored it.
     pub fn performance(&self, level: Correction) -> Performance {
         let new = || Performance::new(&self.measured.body, &self.clip.animation, level);
-        if level == Correction::Full { self.tailored.get_or_init(new).clone() } else { new() }
+        let tailor = || self.earlier.as_ref().map_or_else(new, |it| it.with_edits_of(&self.clip.animation));
+        if level == Correction::Full { self.tailored.get_or_init(tailor).clone() } else { new() }
     }
 
     fn measure(&self, level: Correction) -> Result<Audit> {
@@ -102,6 +140,8 @@ impl BodyResults {
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Task {
     Tailor,
+    Poser,
+    Contacts,
     Surface,
     /// At the level of this index.
     Audit(usize),
@@ -117,6 +157,8 @@ impl WorkItem {
     pub fn is_done(&self) -> bool {
         match self.task {
             Task::Tailor => self.results.tailored.get().is_some(),
+            Task::Poser => self.results.poser.get().is_some(),
+            Task::Contacts => self.results.clip.contacts.get().is_some(),
             Task::Surface => self.results.measured.surface.get().is_some(),
             Task::Audit(level) => self.results.audits[level].get().is_some(),
         }
@@ -126,6 +168,14 @@ impl WorkItem {
         let results = &*self.results;
         match self.task {
             Task::Tailor => drop(results.performance(Correction::Full)),
+            Task::Poser => {
+                results.poser.get_or_init(|| {
+                    Poser::new(&results.measured.body, &results.clip.animation).map(Mutex::new)
+                });
+            }
+            Task::Contacts => {
+                results.clip.contacts.get_or_init(|| results.clip.animation.contact_runs());
+            }
             Task::Surface => drop(results.measured.surface()),
             Task::Audit(level) => {
                 results.audits[level].get_or_init(|| results.measure(super::LEVELS[level].0));

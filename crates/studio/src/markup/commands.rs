@@ -14,7 +14,6 @@ use crate::{Menu, Menus, Studio};
 
 /// Of a span that is added, in seconds.
 const NEW_LENGTH: f32 = 0.5;
-const NEW_FADE: f32 = 0.25;
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub(super) enum Command {
@@ -73,6 +72,8 @@ impl Editor {
             self.drag = Drag::grab(self, studio.document.markup(), "Move span");
         }
         menus.switch(Menu::Edit, "Snap", None, &mut self.is_snapping);
+        menus.switch(Menu::Edit, "Keep to the surface", None, &mut self.is_sticking);
+        menus.switch(Menu::View, "Gizmos", shift(Key::G), &mut self.shows_gizmos);
         [Menu::Edit, Menu::View, Menu::Play].into_iter().for_each(|menu| menus.gap(menu));
     }
 
@@ -101,6 +102,8 @@ impl Editor {
             ui.separator();
             let tip = "To frames, the playhead and other spans. Hold Ctrl for the opposite";
             self.is_snapping ^= chip(ui, "Snap", self.is_snapping).on_hover_text(tip).clicked();
+            let tip = "A dragged hand keeps to the skin, and a foot to the floor. Hold Ctrl for the opposite";
+            self.is_sticking ^= chip(ui, "Surface", self.is_sticking).on_hover_text(tip).clicked();
             let mut is_looped = studio.document.markup().looped;
             let looped = ui.checkbox(&mut is_looped, "Clip loops");
             if looped.on_hover_text("Its end runs on into its start").changed() {
@@ -141,6 +144,7 @@ impl Editor {
 
     fn can(&self, command: Command, studio: &Studio) -> bool {
         self.drag.is_none()
+            && self.posing.is_none()
             && match command {
                 Add | ChooseAll | PreviousEdge | NextEdge | Zoom => true,
                 Propose => studio.document.character().humanoid().is_some(),
@@ -189,12 +193,12 @@ impl Editor {
             Mirror => {
                 let character = document.character().clone();
                 let twin = |(lane, mut span): (Lane, Span)| {
-                    if let Anchor::Slot(slot) | Anchor::Foreign { slot, .. } = &mut span.anchor {
+                    span.anchor = span.anchor.mirrored(|slot| {
                         let twin = spans::mirrored(slot);
-                        if character.find_slot(&twin).is_some() || character.find_slot(slot).is_none() {
-                            *slot = twin;
-                        }
-                    }
+                        let has_twin =
+                            character.find_slot(&twin).is_some() || character.find_slot(slot).is_none();
+                        if has_twin { twin } else { slot.to_owned() }
+                    });
                     match lane {
                         Lane::Hand(side) => Some((Lane::Hand(side.other()), span)),
                         Lane::Leg(side) => Some((Lane::Leg(side.other()), span)),
@@ -244,7 +248,7 @@ impl Editor {
     }
 
     pub fn add_span(&mut self, studio: &mut Studio, lane: Lane, anchor: Anchor, [from, to]: [f32; 2]) {
-        let span = Span { anchor, from, to, weight: 1.0, fade_in: NEW_FADE, fade_out: NEW_FADE };
+        let span = Span::new(anchor, from, to);
         self.reshape(&mut studio.document, "Add span", |markup| spans::insert(markup, [(lane, span)]));
     }
 

@@ -59,7 +59,9 @@ impl Editor {
             .map(|step| (left + step as f32 * STEP).min(right))
             .collect();
         let hand = studio.document.markup().hands[side.index()].iter();
-        let seen = hand.filter(|span| axis.x(span.end()) >= left && axis.x(span.start()) <= right);
+        let seen = hand.filter(|span| {
+            span.edit().is_none() && axis.x(span.end()) >= left && axis.x(span.start()) <= right
+        });
         let spans: Vec<_> = seen.map(|span| (span, self.distances.slot(span))).collect();
         let shares_at = |x: f32| shares(&spans, side, axis.time(x), &self.distances, character);
 

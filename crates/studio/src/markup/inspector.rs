@@ -5,7 +5,7 @@ use akimbo_core::rig::Side;
 use egui::{Button, DragValue, Grid, RichText, ScrollArea, TextEdit, Ui};
 
 use super::spans::{self, Grip};
-use super::{Editor, paint};
+use super::{Editor, paint, review};
 use crate::widgets::{self, SliderBar, section};
 use crate::{Studio, lineup, theme};
 
@@ -15,7 +15,7 @@ const NEAREST: usize = 4;
 impl Editor {
     pub fn inspector(&mut self, ui: &mut Ui, studio: &mut Studio) {
         // The findings keep a part of the height, however much the rest needs.
-        let room = (ui.available_height() - 178.0).max(120.0);
+        let room = (ui.available_height() - 200.0).max(120.0);
         ScrollArea::vertical().id_salt("span").max_height(room).auto_shrink([false, true]).show(ui, |ui| {
             state(ui, studio);
             self.proposal_panel(ui, studio);
@@ -24,11 +24,13 @@ impl Editor {
                 None => {
                     section(ui, "Span");
                     ui.weak("Click a span to edit it, or double-click in a lane to add one.");
+                    ui.weak("To pose the selected body, pause, and drag a hand, a foot, an elbow, a knee or the hips.");
                 }
             }
         });
         section(ui, "Findings");
         self.offer_freedom(ui, studio);
+        review::changes(ui, studio);
         lineup::findings_list(ui, studio);
     }
 
@@ -49,11 +51,13 @@ impl Editor {
 
     fn span_panel(&mut self, ui: &mut Ui, studio: &mut Studio, lane: Lane, span: &Span) {
         let title = match self.chosen.len() {
+            1 if span.edit().is_some() => format!("Edit of the {}", lane.name()),
             1 => format!("Span of the {}", lane.name()),
             count => format!("{count} spans"),
         };
         section(ui, &title);
         match lane {
+            _ if let Some(edit) = span.edit() => self.edit_panel(ui, studio, lane, edit),
             Lane::Hand(side) => self.anchor_panel(ui, studio, side, span),
             Lane::Leg(_) => drop(ui.weak("The leg is left free: it is neither corrected nor checked.")),
             Lane::Root => {
@@ -85,6 +89,7 @@ impl Editor {
                 }
                 ui.weak("Only a running game can find this slot, so it steers nothing here.");
             }
+            Anchor::Edit(_) => {}
             Anchor::Hold(Hold::Free) => drop(ui.weak("The hand is neither steered nor checked.")),
             Anchor::Hold(Hold::Spacing) => {
                 drop(ui.weak("The hands stay as far apart as on the neutral body."))
@@ -102,7 +107,7 @@ impl Editor {
     fn anchor_kind(&mut self, ui: &mut Ui, studio: &mut Studio, side: Side, span: &Span) {
         let slot = match &span.anchor {
             Anchor::Slot(slot) | Anchor::Foreign { slot, .. } => slot.clone(),
-            Anchor::Hold(_) => self.distances.nearest_name(side, span.from, span.to).unwrap_or_default(),
+            _ => self.distances.nearest_name(side, span.from, span.to).unwrap_or_default(),
         };
         let of =
             if let Anchor::Foreign { of, .. } = &span.anchor { of.clone() } else { "partner".to_owned() };

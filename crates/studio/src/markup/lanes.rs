@@ -1,12 +1,13 @@
 //! The lanes of the hands, the legs and the root: their spans as widgets, with the grips that trim, fade and weigh them.
 
-use akimbo_core::contact::{Lane, Span};
+use akimbo_core::contact::{Anchor, Hold, Lane, Span};
+use akimbo_core::rig::Side;
 use egui::{Align2, Key, PointerButton, Rect, Response, Stroke, StrokeKind, Ui, pos2, vec2};
 
-use super::Editor;
 use super::drag::{Drag, cursor};
 use super::paint::{self, SpanStyle};
 use super::spans::{self, CLOSE, Grip, SpanId};
+use super::{Editor, contacts};
 use crate::lineup::Axis;
 use crate::widgets::{capitalised, handle, polygon, tag};
 use crate::{Studio, theme};
@@ -15,7 +16,7 @@ use crate::{Studio, theme};
 const PROPOSAL_HEIGHT: f32 = 22.0;
 const GRIP: f32 = 10.0;
 /// The lane of a leg or the root has no curves, and seldom a span.
-const SLIM: f32 = 18.0;
+const SLIM: f32 = 20.0;
 pub(super) const SLIM_LANES: f32 = 3.0 * (SLIM + 1.0);
 /// The share of a hand's height that its curves take.
 const CURVES: f32 = 0.46;
@@ -29,6 +30,27 @@ fn span_name((lane, index): SpanId) -> String {
     format!("{}, span {}", name(lane), index + 1)
 }
 
+/// Where a span is drawn. All but the lanes are shown only while they have one.
+#[derive(Clone, Copy, PartialEq)]
+enum Row {
+    Lane(Lane),
+    Edits(Side),
+    /// These two are of both hands.
+    Props,
+    Partners,
+}
+
+impl Row {
+    fn of(lane: Lane, span: &Span) -> Self {
+        match (&span.anchor, lane) {
+            (Anchor::Edit(_), Lane::Hand(side)) => Self::Edits(side),
+            (Anchor::Hold(Hold::Aim | Hold::Grip | Hold::Spacing), _) => Self::Props,
+            (Anchor::Foreign { .. }, _) => Self::Partners,
+            _ => Self::Lane(lane),
+        }
+    }
+}
+
 /// A span, and where it is drawn at full weight.
 type Placed = (SpanId, Span, Rect);
 
@@ -40,13 +62,29 @@ impl Editor {
         ui.spacing_mut().item_spacing.y = 1.0;
         let proposed = if self.proposal.is_some() { PROPOSAL_HEIGHT } else { 0.0 };
         self.events(ui, studio, axis);
-        let height = ((ui.available_height() - 14.0 - SLIM_LANES) / 2.0 - proposed).max(30.0);
+        let markup = self.drag.as_ref().map_or(studio.document.markup(), |drag| &drag.before);
+        let is_used = |row: Row| {
+            Lane::ALL.into_iter().any(|lane| markup.lane(lane).iter().any(|span| Row::of(lane, span) == row))
+        };
+        let [edits, others] = [Side::BOTH.map(Row::Edits), [Row::Props, Row::Partners]]
+            .map(|rows| rows.map(|row| (row, is_used(row))));
+        let extra = edits.iter().chain(&others).filter(|(_, is_used)| *is_used).count() as f32 * (SLIM + 1.0);
+        let height =
+            ((ui.available_height() - 14.0 - SLIM_LANES - extra) / 2.0 - proposed - contacts::HEIGHT)
+                .max(30.0);
         let (mut placed, mut lanes) = (Vec::new(), Vec::new());
         for lane in Lane::ALL {
-            let row = axis.row(ui, &name(lane), lane.hand().map_or(SLIM, |_| height * (1.0 - CURVES)));
+            let tall =
+                lane.hand().map_or(SLIM - contacts::HEIGHT, |_| height * (1.0 - CURVES)) + contacts::HEIGHT;
+            let whole = axis.row(ui, &name(lane), tall);
+            let (row, strip) = whole.split_top_bottom_at_y(whole.bottom() - contacts::HEIGHT);
             lanes.push(handle(ui, row, lane, &format!("{} lane", name(lane)), false));
-            placed.extend(self.place(studio, lane, row, axis));
+            contacts::strip(ui, studio, lane, strip, axis);
+            placed.extend(self.place(studio, Row::Lane(lane), row, axis));
             let Some(side) = lane.hand() else { continue };
+            if let (row, true) = edits[side.index()] {
+                placed.extend(self.place(studio, row, axis.row(ui, "edits", SLIM), axis));
+            }
             if self.proposal.is_some() {
                 let row = axis.row(ui, "proposed", proposed);
                 self.proposed_spans(ui, studio, side, row, axis);
@@ -55,7 +93,15 @@ impl Editor {
             self.curves(ui, studio, side, curves, axis);
             ui.add_space(3.0);
         }
-        let area = lanes.iter().fold(Rect::NOTHING, |area, lane| area.union(lane.rect));
+        for ((row, _), name) in
+            others.into_iter().zip(["Props", "Partners"]).filter(|((_, is_used), _)| *is_used)
+        {
+            placed.extend(self.place(studio, row, axis.row(ui, name, SLIM), axis));
+        }
+        let area = lanes
+            .iter()
+            .fold(Rect::NOTHING, |area, lane| area.union(lane.rect))
+            .with_max_y(ui.cursor().top());
         let mut ui = ui.new_child(egui::UiBuilder::new().max_rect(area).id_salt("spans"));
         ui.shrink_clip_rect(area.expand2(vec2(0.0, GRIP)));
         self.is_hovered = ui.rect_contains_pointer(area);
@@ -86,7 +132,7 @@ impl Editor {
         for response in responses.iter().map(|(.., response)| response).chain(&lanes) {
             response.context_menu(|ui| self.context_menu(ui, studio));
         }
-        if ui.input(|input| input.key_pressed(Key::Escape)) {
+        if ui.input(|input| input.key_pressed(Key::Escape)) && self.posing.is_none() {
             self.chosen.clear();
         }
     }
@@ -109,19 +155,21 @@ impl Editor {
         }
     }
 
-    fn place(&self, studio: &Studio, lane: Lane, room: Rect, axis: &Axis) -> Vec<Placed> {
+    fn place(&self, studio: &Studio, row: Row, room: Rect, axis: &Axis) -> Vec<Placed> {
         // Rows stay as they are during a drag, or a span would jump from under the pointer.
         let markup = studio.document.markup();
-        let rows = spans::rows(self.drag.as_ref().map_or(markup, |drag| &drag.before).lane(lane));
-        let height = (room.height() - 4.0) / (rows.iter().max().unwrap_or(&0) + 1) as f32;
-        let place = |(index, (span, &row)): (usize, (&Span, &usize))| {
-            let top = room.top() + 3.0 + row as f32 * height;
+        let all = spans::all(self.drag.as_ref().map_or(markup, |drag| &drag.before));
+        let (ids, own): (Vec<SpanId>, Vec<Span>) =
+            all.filter(|(id, span)| Row::of(id.0, span) == row).map(|(id, span)| (id, span.clone())).unzip();
+        let rows = spans::rows(&own);
+        let height = (room.height() - 1.0) / (rows.iter().max().unwrap_or(&0) + 1) as f32;
+        let place = |(id, row): (SpanId, usize)| {
+            let (span, top) = (spans::get(markup, id)?, room.top() + 2.0 + row as f32 * height);
             let rect = Rect::from_x_y_ranges(axis.x(span.from)..=axis.x(span.to), top..=top + height - 2.0);
-            ((lane, index), span.clone(), rect)
+            let is_seen = axis.x(span.end()) >= room.left() && axis.x(span.start()) <= room.right();
+            is_seen.then(|| (id, span.clone(), rect))
         };
-        let is_seen =
-            |(_, span, _): &Placed| axis.x(span.end()) >= room.left() && axis.x(span.start()) <= room.right();
-        markup.lane(lane).iter().zip(&rows).enumerate().map(place).filter(is_seen).collect()
+        ids.into_iter().zip(rows).filter_map(place).collect()
     }
 
     fn span(
@@ -144,7 +192,13 @@ impl Editor {
         };
         paint::span(ui.painter(), span, *rect, axis, studio.document.character(), style);
         let title = spans::title(&span.anchor);
-        let tip = format!("{title}\n{:.2} to {:.2} s, weight {:.2}", span.from, span.to, span.weight);
+        let tip = format!(
+            "{}: {title}\n{:.2} to {:.2} s, weight {:.2}",
+            self::name(id.0),
+            span.from,
+            span.to,
+            span.weight
+        );
         let mut responses = vec![(*id, Grip::Whole, body.on_hover_text_at_pointer(tip))];
         // A short span's edges lie outside it, so that it can still be moved.
         let inset = (rect.width() / 4.0).min(GRIP / 2.0);

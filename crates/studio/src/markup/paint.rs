@@ -27,6 +27,10 @@ pub(super) fn colour(anchor: &Anchor, character: &Character) -> Color32 {
                 .into()
         }),
         Anchor::Foreign { .. } => Color32::from_rgb(214, 196, 160),
+        Anchor::Edit(edit) if edit.slot.as_ref().is_some_and(|it| character.find_slot(it).is_none()) => {
+            theme::FAULT
+        }
+        Anchor::Edit(_) => theme::GOLD,
         Anchor::Hold(_) => theme::WEAK,
     }
 }
@@ -92,7 +96,7 @@ pub(super) fn span(
     let (start, end) = (span.from - 0.4 * span.fade_in, span.to + 0.4 * span.fade_out);
     let room = Rect::from_x_y_ranges(axis.x(start)..=axis.x(end), rect.y_range());
     let room = room.intersect(painter.clip_rect()).shrink2(egui::vec2(3.0, 0.0));
-    if room.width() > 22.0 && rect.height() > 11.0 {
+    if room.width() > 22.0 && rect.height() > 10.0 {
         let galley = widgets::line(painter, &spans::title(&span.anchor), 12.5, room.width());
         let left = (rect.left().max(room.left()) + 6.0).min(room.right() - galley.size().x);
         painter.galley(pos2(left, rect.center().y - galley.size().y / 2.0 + 1.0), galley, Color32::WHITE);

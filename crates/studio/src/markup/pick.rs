@@ -14,7 +14,7 @@ impl Editor {
     pub fn pick_slot(&mut self, tile: &Tile, studio: &mut Studio) {
         let Some(((Lane::Hand(side), _), span)) = self.active(&studio.document) else { return };
         let (character, pane) = (studio.document.character(), &tile.pane);
-        if !tile.body().character().is(character) {
+        if !tile.body().character().is(character) || span.edit().is_some() {
             return;
         }
         let pointer = pane.response.hover_pos().filter(|_| !pane.response.dragged());
@@ -59,8 +59,9 @@ impl Editor {
         let Some(&(lane, _)) = self.chosen.last() else { return };
         let twin =
             Some(super::mirrored(name)).filter(|twin| studio.document.character().find_slot(twin).is_some());
+        let hands = self.steering(&studio.document);
         studio.document.edit_markup("Choose slot", |markup| {
-            for &id in self.chosen.iter().filter(|id| id.0.hand().is_some()) {
+            for id in hands {
                 let name = twin.as_deref().filter(|_| id.0 != lane).unwrap_or(name).to_owned();
                 super::spans::edit(markup, &[id], |span| match &mut span.anchor {
                     Anchor::Foreign { slot, .. } => slot.clone_from(&name),

@@ -1,7 +1,7 @@
 //! What can be done to spans. Each operation leaves markup that a file can hold.
 
 use akimbo_core::Markup;
-use akimbo_core::contact::{Anchor, Hold, Lane, Span, tidy};
+use akimbo_core::contact::{Anchor, Edit, Hold, Lane, Scope, Span, tidy};
 
 /// Times that differ by less are the same. Seconds.
 pub(super) const CLOSE: f32 = 0.0015;
@@ -73,6 +73,19 @@ pub(super) fn title(anchor: &Anchor) -> String {
         Anchor::Hold(Hold::World) => "stay in the world".into(),
         Anchor::Hold(Hold::Aim) => "keep aim".into(),
         Anchor::Hold(Hold::Grip) => "keep grip".into(),
+        Anchor::Edit(Edit { slot, shift, turn, swing, scope, .. }) => {
+            let parts = [
+                shift.map(|_| slot.as_deref().unwrap_or("move")),
+                turn.map(|_| "turn"),
+                swing.map(|_| "swing"),
+            ];
+            let parts = parts.into_iter().flatten().collect::<Vec<_>>().join(", ");
+            match scope {
+                Scope::All => parts,
+                Scope::Garment(name) => format!("{parts}  ·  in the {name}"),
+                Scope::Slider { name, range: [none, all] } => format!("{parts}  ·  {name} {none} to {all}"),
+            }
+        }
     }
 }
 

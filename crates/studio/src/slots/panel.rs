@@ -4,7 +4,6 @@ use std::collections::BTreeSet;
 use std::f32::consts::{FRAC_PI_2, PI};
 
 use akimbo_core::Error;
-use akimbo_core::contact::Anchor;
 use akimbo_core::formats::{body, file};
 use egui::{Button, DragValue, Key, RichText, ScrollArea, TextEdit, Ui, vec2};
 
@@ -148,9 +147,9 @@ impl SlotsWorkspace {
             }
         });
         let spans = studio.document.markup().hands.iter().flatten();
-        let uses = spans.filter(
-            |span| matches!(&span.anchor, Anchor::Slot(name) if name.eq_ignore_ascii_case(&target.name)),
-        );
+        let uses = spans.filter(|span| {
+            span.anchor.own_slot().is_some_and(|name| name.eq_ignore_ascii_case(&target.name))
+        });
         ui.weak(match uses.count() {
             0 => "No span of this clip follows it.".to_owned(),
             1 => "One span of this clip follows it.".to_owned(),

@@ -2,4 +2,5 @@
 
 mod frame;
 mod job;
+mod posing;
 mod probes;
