@@ -130,7 +130,7 @@ impl Hull {
     pub fn around(&mut self, palette: &[Affine3A], point: Vec3A, range: f32) -> Around {
         let skin = Skin { meshes: &self.meshes, palette };
         let mut around = Around { surfaces: [None; 2], clearance: self.others };
-        let mut doubtful: Option<Nearest> = None;
+        let mut doubtful: Option<(Nearest, Vec3A)> = None;
         let mut shortest = f32::MAX;
         for pieces in self.near.chunk_by(|a, b| a.region == b.region) {
             let (gap, rest) = guess(pieces, point);
@@ -152,17 +152,21 @@ impl Hull {
             shortest = shortest.min(surface.length);
             if surface.distance >= 0.0 || surface.is_square && !surface.is_rim {
                 around.add(surface, range);
-            } else if doubtful.is_none_or(|other| surface.length < other.length) {
-                doubtful = Some(surface);
+            } else if doubtful.is_none_or(|(other, _)| surface.length < other.length) {
+                doubtful = Some((surface, rest));
             }
         }
         // At a region's open edge, a point behind its last surfel may be in the next region, or in the air.
-        // The surfel is believed if none is nearer, or if it is straight over a point that no other claims.
-        let is_believed = |surface: &Nearest| match surface.length <= shortest {
+        // The surfel is believed if none is nearer, or if it is straight over a point that no other claims. That must
+        // be no deeper than the region has room for: at a bent knee, the shin's rim turns its back on the air over the lap.
+        let is_believed = |(surface, rest): &(Nearest, Vec3A)| match surface.length <= shortest {
             true => surface.is_square || surface.distance < -0.5 * surface.length,
-            false => surface.is_square && around.clearance >= 0.0,
+            false => {
+                let room = self.regions[usize::from(surface.region)].most_depth(*rest) + 3.0 * STRAY;
+                surface.is_square && around.clearance >= 0.0 && -surface.distance < room
+            }
         };
-        if let Some(surface) = doubtful.filter(is_believed) {
+        if let Some((surface, _)) = doubtful.filter(is_believed) {
             around.add(surface, range);
         }
         around

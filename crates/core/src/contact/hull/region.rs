@@ -116,6 +116,12 @@ impl Region {
         self.cloud(meshes).surfels[surfel as usize].pin
     }
 
+    /// How deep a point of the rest pose is in the box around it all, or 0.
+    pub fn most_depth(&self, rest: Vec3A) -> f32 {
+        let all = self.pieces.iter().map(|piece| piece.1).reduce(Bounds::union);
+        all.map_or(0.0, |all| (rest - all.low).min(all.high - rest).min_element().max(0.0))
+    }
+
     /// The surface nearest to `point`, or else a distance beyond `range` that it keeps at least.
     ///
     /// `rest` is a guess at where the point would be in the rest pose. Each surfel found is skinned exactly

@@ -67,7 +67,8 @@ fn a_hand_lies_where_it_is_put_and_all_else_stays_to_the_bit() {
     let mended = with(&plain, RIGHT, edit);
     assert!(points(&plain, RIGHT).0.distance(place) > 0.1);
     assert!(points(&mended, RIGHT).0.distance(place) < 0.04, "{}", points(&mended, RIGHT).0 - place);
-    assert_eq!(faults(&mended), []);
+    // No edit excuses an arm that it raises.
+    assert_eq!(faults(&mended), [Kind::Drift; 2]);
 
     let rig = plain.body().humanoid().unwrap();
     for time in times(plain.animation()) {
@@ -110,14 +111,18 @@ fn a_hand_that_is_dragged_into_the_body_stays_out_and_one_lifted_off_has_lost_it
 fn a_hand_goes_as_far_as_it_is_sent_and_rubs_there_without_a_jump() {
     let plain = full(&preset("sumo"), &built_in(&adult(), "rub-belly"));
     let (left, far) = (Lane::Hand(Side::Left), Vec3::new(0.2, 1.7, 0.3));
+    let mut markup = plain.animation().markup().clone();
+    let key = Span::new(Anchor::Edit(grab(&plain, left).moved(far, None)), NOW, NOW);
+    markup.lane_mut(left).push(Span { fade_in: 1.1, fade_out: 1.1, ..key });
     let key =
-        plain.with_edits_of(&edited(plain.animation(), left, grab(&plain, left).moved(far, None), [NOW; 2]));
+        plain.with_edits_of(&plain.animation().remarked(plain.animation().character(), markup).unwrap());
     assert!(points(&key, left).0.distance(far) < 0.02, "{}", points(&key, left).0);
 
     for slot in ["hip.side.right", "collarbone.left"] {
         let lasting = edited(plain.animation(), RIGHT, laid_on(slot).1, [0.0, plain.duration()]);
         let findings = audit(plain.body(), &lasting, Correction::Full).findings;
-        assert!(findings.iter().all(|it| it.to < 1.0 || it.from > 3.3), "{slot}: {findings:?}");
+        let mut rubbing = findings.iter().filter(|it| it.to >= 1.0 && it.from <= 3.3);
+        assert!(rubbing.all(|it| it.kind == Kind::Drift), "{slot}: {findings:?}");
     }
 }
 

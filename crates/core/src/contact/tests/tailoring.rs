@@ -167,3 +167,13 @@ fn check_finds_an_arm_that_has_drifted_and_only_warns_of_a_touch_beyond_reach() 
     let kinds: Vec<Kind> = found.findings.iter().map(|finding| finding.kind).collect();
     assert!(kinds.contains(&Kind::OutOfReach) && !kinds.contains(&Kind::LostTouch), "{found:?}");
 }
+
+#[test]
+fn hands_lie_still_on_a_lap_whose_shins_reach_over_the_knee() {
+    let Some(path) = akimbo_testing::shared("data/characters/rocketbox/Male_Adult_04.fbx") else { return };
+    let character = Character::load(path).unwrap();
+    for name in ["neutral", "athlete", "pear"] {
+        let body = Body::new(&character, &character.preset(name).unwrap()).unwrap();
+        assert_eq!(audit(&body, &built_in(&character, "sit"), Correction::Full).findings, [], "{name}");
+    }
+}
