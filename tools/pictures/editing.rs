@@ -28,6 +28,40 @@ fn open(name: &str, bodies: &str, fill: impl FnOnce(&Path) -> Result) -> Result<
     Ok(driver)
 }
 
+pub fn mend() -> Result {
+    let Some(character) = shared("data/characters/valid/Black_M_1_Casual.glb") else { return Ok(()) };
+    let mut driver = start();
+    let clip = driver.path("rub-belly.glb");
+    fs::write(&clip, builtin::clip_bytes("rub-belly")?)?;
+    Markup::built_in("rub-belly")?.save(&markup::beside(&clip), "rub-belly")?;
+    driver.open(&character);
+    driver.open(&clip);
+    driver.tab("Markup");
+    while driver.shows("Dismiss") {
+        driver.click("Dismiss");
+    }
+    let visit = |driver: &mut Driver, faults: &str| {
+        driver.wait_for(faults, |driver| driver.shows(faults));
+        driver.press(Modifiers::NONE, Key::CloseBracket);
+        driver.settle();
+    };
+    let swing = |driver: &mut Driver, side: &str, by| {
+        let elbow = driver.rect(&format!("Swing the {side} elbow")).center();
+        driver.drag(elbow, elbow + by);
+        driver.send(Event::PointerGone);
+        driver.settle();
+    };
+    visit(&mut driver, "3 faults");
+    swing(&mut driver, "left", vec2(10.0, -4.0));
+    click_all(&mut driver, &["Hold for the whole clip"]);
+    visit(&mut driver, "1 fault");
+    driver.send(Event::PointerGone);
+    keep("editing-fault", driver.picture_after(FRAMES))?;
+    swing(&mut driver, "right", vec2(-24.0, -16.0));
+    driver.wait_for("the result", |driver| driver.shows("Clean on every body"));
+    keep("editing-mended", driver.picture_after(FRAMES))
+}
+
 pub fn markup() -> Result {
     let Some(capture) = shared("data/mocap/cmu/135_05_karate_fist_at_hip.bvh") else { return Ok(()) };
     let copy = |clips: &Path| Ok(fs::write(clips.join("karate.bvh"), fs::read(capture)?)?);

@@ -18,6 +18,7 @@ const DRAWINGS: &[Drawing] = &[
     ("studio", studio::draw),
     ("scene", studio::scene),
     ("set-up", studio::set_up),
+    ("mend", editing::mend),
     ("markup", editing::markup),
     ("slot-editor", editing::slots),
     ("project", editing::project),

@@ -3,7 +3,7 @@
 use akimbo_core::Correction;
 use akimbo_core::audit::{Finding, Kind, Sunk, Tolerances};
 use akimbo_core::body::{Slot, SlotId};
-use akimbo_core::contact::Lane;
+use akimbo_core::contact::{Grab, Lane};
 use akimbo_core::rig::Side;
 use akimbo_render::Dot;
 use egui::{Align2, Color32, Key, Pos2, Shape, Stroke, vec2};
@@ -114,6 +114,16 @@ pub(super) fn kept_small(dot: Dot, pane: &Pane) -> Dot {
 /// The deepest fault of each limb and of the trunk, in millimetres.
 fn depths(tile: &Tile, sunk: &[Sunk]) {
     let mut taken = egui::Rect::NOTHING;
+    // In Markup a gizmo stands on each of these.
+    let joints = tile
+        .body()
+        .humanoid()
+        .into_iter()
+        .flat_map(|rig| Lane::ALL.map(|lane| Grab::points(rig, lane, &tile.pose.joints)));
+    let grips: Vec<Pos2> = joints
+        .flat_map(|(end, middle)| [Some(end), middle])
+        .filter_map(|it| tile.pane.project(it?))
+        .collect();
     for lane in Lane::ALL {
         let faults = sunk.iter().filter(|sunk| sunk.lane() == lane && is_fault(sunk));
         let deepest = faults.max_by(|a, b| a.mm.total_cmp(&b.mm));
@@ -121,6 +131,12 @@ fn depths(tile: &Tile, sunk: &[Sunk]) {
             let mut at = at + vec2(0.0, 0.11 * tile.pane.points_per_metre(sunk.point) + 6.0);
             if taken.expand2(vec2(taken.width() / 2.0, taken.height())).contains(at) {
                 at.y = taken.bottom() + 2.0;
+            }
+            while grips
+                .iter()
+                .any(|grip| (grip.x - at.x).abs() < 36.0 && (-8.0..30.0).contains(&(grip.y - at.y)))
+            {
+                at.y += 4.0;
             }
             let depth = format!("{:.0} mm", sunk.mm);
             taken = widgets::tag(&tile.pane.painter, at, Align2::CENTER_TOP, &depth, theme::FAULT);

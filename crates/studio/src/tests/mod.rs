@@ -2,5 +2,6 @@
 
 mod frame;
 mod job;
+mod mends;
 mod posing;
 mod probes;
