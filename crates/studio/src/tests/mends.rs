@@ -81,7 +81,7 @@ fn assert_mends(character: &str, clip: &str, actions: &[Action]) {
 }
 
 /// Markup on a copy of a built-in clip, with the presets of a character.
-pub(super) fn open(character: &str, clip: &str) -> Option<Driver> {
+fn open(character: &str, clip: &str) -> Option<Driver> {
     let character = shared(&format!("data/characters/{character}"))?;
     let mut driver = Driver::new();
     let path = driver.path(&format!("{clip}.glb"));
@@ -97,7 +97,7 @@ pub(super) fn open(character: &str, clip: &str) -> Option<Driver> {
 }
 
 /// Those of every body, each with its body's name, once they have been measured.
-pub(super) fn findings(driver: &mut Driver) -> Vec<(String, Finding)> {
+fn findings(driver: &mut Driver) -> Vec<(String, Finding)> {
     let all = |driver: &mut Driver| {
         let studio = driver.studio();
         let own = studio.document.bodies().iter().map(|test| {
@@ -109,7 +109,7 @@ pub(super) fn findings(driver: &mut Driver) -> Vec<(String, Finding)> {
     all(driver).unwrap()
 }
 
-pub(super) fn visit(driver: &mut Driver, body: &str, words: &str) {
+fn visit(driver: &mut Driver, body: &str, words: &str) {
     let mut all = findings(driver).into_iter();
     let (_, finding) = all.find(|(own, it)| own == body && it.describe().contains(words)).unwrap();
     driver.click(&format!("{body}, {:.2} s: {}", finding.time, finding.describe()));
