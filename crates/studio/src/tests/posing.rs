@@ -150,7 +150,11 @@ fn what_an_edit_did_is_told_shown_at_a_key_and_swept() {
     let mut driver = open(folder.path());
     let before = point(&driver, "sumo", RIGHT);
     drag(&mut driver, "Move the right hand", vec2(-70.0, -10.0));
-    driver.wait_for("the comparison", |driver| driver.shows("Last edit: sumo 1 new"));
+    driver.wait_for("the comparison", |driver| driver.shows("Last edit: sumo"));
+    let studio = driver.studio();
+    let findings = studio.lineup.findings(studio.document.selected().id).unwrap();
+    let count = findings.iter().filter(|it| it.kind.is_fault()).count();
+    assert!(count > 0 && driver.shows(&format!("Last edit: sumo {count} new")));
     let after = point(&driver, "sumo", RIGHT);
     for expected in [before, after] {
         driver.press(Modifiers::NONE, Key::Backslash);

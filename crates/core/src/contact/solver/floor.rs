@@ -17,7 +17,7 @@ const STRETCH: f32 = 0.01;
 /// Metres: a top that is further than this from a seat's height is not of that seat, and skin that is further under a top hangs beside it.
 const CUSHION: f32 = 0.09;
 /// Metres by which the balls of a [`Seated`] part may lie deeper in the seat's top, and by which they keep further from all else.
-const OVERHANG: f32 = 0.012;
+const OVERHANG: f32 = 0.01;
 const BULGE: f32 = 0.003;
 /// How many times firmer they are against all else, so that hips are not drawn down into an armrest.
 const FIRMER: f32 = 6.0;
