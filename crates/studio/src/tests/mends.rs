@@ -75,7 +75,7 @@ fn assert_mends(character: &str, clip: &str, actions: &[Action]) {
     faults.retain(|(_, finding)| finding.kind.is_fault());
     assert_eq!(faults, []);
 
-    let saved = Markup::load(&driver.path(&format!("{clip}.markup.toml")), clip).unwrap();
+    let saved = Markup::load(driver.path(&format!("{clip}.markup.toml")), clip).unwrap();
     assert_eq!(saved, *driver.studio().document.markup());
     assert!(saved.spans().all(|(_, span)| span.anchor != Anchor::Hold(Hold::Free)));
 }
