@@ -9,13 +9,16 @@ use crate::{Error, Result};
 
 const BYTE_ORDER_MARK: &str = "\u{feff}";
 
-/// The `old` file, or a new one of this `format`, after an edit. It keeps its line ends.
+/// The `old` file, or a new one, after an edit that needs this `format` at least. It keeps its line ends.
 pub(super) fn document(old: Option<&[u8]>, format: i64, edit: impl FnOnce(&mut Table)) -> Result<String> {
     let text = old.map_or_else(|| Ok(format!("format = {format}\n").into()), file::text)?;
     let invalid =
         |error: toml_edit::TomlError| Error::new(error.message(), "correct the file").with_source(error);
     let mut document: DocumentMut =
         super::toml::with_line_feeds(&text).replace("\r\n", "\n").parse().map_err(invalid)?;
+    if document.get("format").and_then(Item::as_integer).is_some_and(|own| own < format) {
+        set(document.as_table_mut(), "format", format.into());
+    }
     edit(document.as_table_mut());
     let is_marked = old.is_some_and(|old| old.starts_with(BYTE_ORDER_MARK.as_bytes()));
     let new = format!("{}{document}", if is_marked { BYTE_ORDER_MARK } else { "" });

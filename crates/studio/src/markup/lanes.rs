@@ -63,9 +63,7 @@ impl Editor {
         let proposed = if self.proposal.is_some() { PROPOSAL_HEIGHT } else { 0.0 };
         self.events(ui, studio, axis);
         let markup = self.drag.as_ref().map_or(studio.document.markup(), |drag| &drag.before);
-        let is_used = |row: Row| {
-            Lane::ALL.into_iter().any(|lane| markup.lane(lane).iter().any(|span| Row::of(lane, span) == row))
-        };
+        let is_used = |row: Row| markup.spans().any(|(lane, span)| Row::of(lane, span) == row);
         let [edits, others] = [Side::BOTH.map(Row::Edits), [Row::Props, Row::Partners]]
             .map(|rows| rows.map(|row| (row, is_used(row))));
         let extra = edits.iter().chain(&others).filter(|(_, is_used)| *is_used).count() as f32 * (SLIM + 1.0);

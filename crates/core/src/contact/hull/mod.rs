@@ -162,8 +162,8 @@ impl Hull {
         let is_believed = |(surface, rest): &(Nearest, Vec3A)| match surface.length <= shortest {
             true => surface.is_square || surface.distance < -0.5 * surface.length,
             false => {
-                let room = self.regions[usize::from(surface.region)].most_depth(*rest) + 3.0 * STRAY;
-                surface.is_square && around.clearance >= 0.0 && -surface.distance < room
+                let room = || self.regions[usize::from(surface.region)].most_depth(*rest) + 3.0 * STRAY;
+                surface.is_square && around.clearance >= 0.0 && -surface.distance < room()
             }
         };
         if let Some((surface, _)) = doubtful.filter(is_believed) {

@@ -130,12 +130,24 @@ fn solve(body: &Body, animation: &Animation, times: &[f32]) -> Option<Vec<Tailor
     if animation.is_keyed() && body.is_neutral() {
         return Some(vec![Tailored::default(); times.len()]);
     }
-    let (measured, meaning) =
-        (Measured::new(body, false)?, Meaning { actors: vec![Acting::default()], pairs: Vec::new() });
     let share = if animation.is_keyed() { smoothstep(0.0, DEPARTURE, body.departure()) } else { 1.0 };
-    let fittings = &[Fitting { share, ..Fitting::new(&measured, animation, &meaning.actors[0], times)? }];
+    let solved = alone(&Measured::new(body, false)?, animation, times, |ensemble| {
+        Ensemble { fittings: &[Fitting { share, ..ensemble.fittings[0] }], ..ensemble }.solve(None)
+    });
+    solved??.pop()
+}
+
+/// Does some `work` on an ensemble of one body, with no objects.
+fn alone<T>(
+    measured: &Measured,
+    animation: &Animation,
+    times: &[f32],
+    work: impl FnOnce(Ensemble) -> T,
+) -> Option<T> {
+    let meaning = &Meaning { actors: vec![Acting::default()], pairs: Vec::new() };
+    let fittings = &[Fitting::new(measured, animation, &meaning.actors[0], times)?];
     let laps = Laps::new(times.len(), animation.markup().looped);
-    Ensemble { fittings, objects: &[], meaning: &meaning, laps }.solve(None)?.pop()
+    Some(work(Ensemble { fittings, objects: &[], meaning, laps }))
 }
 
 /// All who are solved together.

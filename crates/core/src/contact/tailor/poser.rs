@@ -1,12 +1,10 @@
 //! One body, kept measured so that its edits can be solved again at once.
 
-use super::Ensemble;
-use super::fitting::{Fitting, Measured};
-use super::laps::Laps;
+use super::alone;
+use super::fitting::Measured;
 use super::retouch::Retoucher;
 use crate::body::Body;
 use crate::contact::Animation;
-use crate::contact::source::{Acting, Meaning};
 use crate::contact::tailored::Tailored;
 
 /// What is needed to solve the edits of one motion on one body.
@@ -36,20 +34,4 @@ impl Poser {
         alone(&self.measured, animation, times, |ensemble| self.retoucher.solve(ensemble, &mut solved));
         solved.swap_remove(0)
     }
-}
-
-fn alone<T>(
-    measured: &Measured,
-    animation: &Animation,
-    times: &[f32],
-    work: impl FnOnce(Ensemble) -> T,
-) -> Option<T> {
-    let meaning = &Meaning { actors: vec![Acting::default()], pairs: Vec::new() };
-    let fittings = &[Fitting::new(measured, animation, &meaning.actors[0], times)?];
-    Some(work(Ensemble {
-        fittings,
-        objects: &[],
-        meaning,
-        laps: Laps::new(times.len(), animation.markup().looped),
-    }))
 }

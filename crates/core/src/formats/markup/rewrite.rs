@@ -14,11 +14,7 @@ use crate::formats::rewrite::{self, decimal};
 /// The text of a file that holds these takes and no others, with the comments and the order of the `old` one.
 pub fn rewrite(old: Option<&[u8]>, takes: &BTreeMap<String, Markup>) -> Result<String> {
     let before = old.map(|old| parse(&file::text(old)?)).transpose()?.unwrap_or_default();
-    let format = format_of(takes);
-    rewrite::document(old, format, |root| {
-        if root.get("format").and_then(Item::as_integer) < Some(format) {
-            rewrite::set(root, "format", format.into());
-        }
+    rewrite::document(old, format_of(takes), |root| {
         let entries = rewrite::tables(root, "take");
         rewrite::retain(entries, |name| takes.contains_key(name));
         for (name, markup) in takes.iter().filter(|&(name, markup)| before.get(name) != Some(markup)) {

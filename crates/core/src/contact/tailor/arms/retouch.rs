@@ -9,7 +9,6 @@ use crate::contact::solver::{Anchor, FrameState, Goal, Obstacles, Solver};
 use crate::contact::tailor::fingers::Lying;
 use crate::contact::tailor::retouch::{ArmPose, Posed, Run};
 use crate::contact::tailor::{Ensemble, Solved};
-use crate::contact::tailored::Tailored;
 
 /// The weights of a metre from where an edit puts a palm and an elbow. Firm flesh outranks both, and a touch the elbow.
 const PALM: f32 = 4e4;
@@ -60,13 +59,9 @@ pub(in crate::contact::tailor) fn retouch(
             },
         );
         for (puppet, (solved, starts)) in solved.iter_mut().zip(&starts).enumerate() {
-            let step = |(&frame, turns): (&usize, &Vec<_>)| {
-                let mut own = starts[frame];
-                own.turn_further(turns[puppet]);
-                own
-            };
-            let steps: Vec<Tailored> = steps.iter().zip(&turns).map(step).collect();
-            run.close(&steps).for_each(|(frame, own)| solved[frame] = own);
+            for (frame, own) in run.close(|frame| starts[frame], turns.iter().map(|it| it[puppet])) {
+                solved[frame] = own;
+            }
         }
     }
     *obstacles = solver.obstacles;

@@ -8,12 +8,16 @@ mod posing;
 use std::ops::Range;
 use std::sync::OnceLock;
 
+use glam::Quat;
+
 pub(super) use self::posing::{ArmPose, Posed};
 use super::arms::{self, Anatomy, ArmMeasures};
 use super::blocking::Blocked;
 use super::laps::Laps;
 use super::{Ensemble, Fitting, Solved, fingers, stance};
 use crate::contact::solver::{Obstacles, Puppet};
+use crate::contact::tailored::Tailored;
+use crate::rig::Humanoid;
 
 /// What retouching needs of its bodies, by actor.
 pub(super) struct Retoucher {
@@ -100,9 +104,19 @@ impl Run {
         (0..self.laps.steps()).map(|step| self.frames.start + self.laps.frame(step)).collect()
     }
 
-    /// From one result a step to one a frame.
-    pub fn close(&self, steps: &[super::Tailored]) -> impl Iterator<Item = (usize, super::Tailored)> + use<> {
-        self.frames.clone().zip(self.laps.close(steps))
+    /// Each of its frames, turned further from its `start` by the `turns` that the steps were solved to.
+    pub fn close(
+        &self,
+        start: impl Fn(usize) -> Tailored,
+        turns: impl Iterator<Item = [Quat; Humanoid::TAILORED]>,
+    ) -> Vec<(usize, Tailored)> {
+        let step = |(frame, turns)| {
+            let mut own = start(frame);
+            own.turn_further(turns);
+            own
+        };
+        let steps: Vec<Tailored> = self.steps().into_iter().zip(turns).map(step).collect();
+        self.frames.clone().zip(self.laps.close(&steps)).collect()
     }
 }
 

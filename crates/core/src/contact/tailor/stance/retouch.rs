@@ -9,7 +9,6 @@ use crate::contact::carry::Carrier;
 use crate::contact::solver::{Anchor, FrameState, Goal, Obstacles, Puppet, Solver};
 use crate::contact::tailor::retouch::{Posed, Run};
 use crate::contact::tailor::{Ensemble, Fitting};
-use crate::contact::tailored::Tailored;
 use crate::rig::JointId;
 
 /// The weights of a metre from where the edits put an ankle and a knee.
@@ -51,13 +50,9 @@ pub(in crate::contact::tailor) fn retouch(
             },
         );
         for (puppet, posed) in posed.iter_mut().enumerate() {
-            let step = |(&frame, turns): (&usize, &Vec<_>)| {
-                let mut own = posed[frame].tailored;
-                own.turn_further(turns[puppet]);
-                own
-            };
-            let steps: Vec<Tailored> = steps.iter().zip(&turns).map(step).collect();
-            run.close(&steps).for_each(|(frame, own)| posed[frame].tailored = own);
+            for (frame, own) in run.close(|frame| posed[frame].tailored, turns.iter().map(|it| it[puppet])) {
+                posed[frame].tailored = own;
+            }
         }
     }
 }
