@@ -2,7 +2,7 @@
 
 use bytemuck::TransparentWrapper;
 
-use crate::{Body, Character, Frame, Pose};
+use crate::{Body, Character, Frame, Live, Pose};
 
 /// One member of a [`Crowd`].
 pub trait Actor {
@@ -11,6 +11,12 @@ pub trait Actor {
 
     /// Writes this frame's pose. Both poses arrive holding another's; `spare` is there to blend with.
     fn animate(&mut self, pose: &mut Pose, spare: &mut Pose);
+
+    /// Its state for the correction `live`, and the seconds since it was last solved. Without it, the default, it
+    /// plays as [`Frame::solve`] has it.
+    fn live(&mut self) -> Option<(&mut Live, f32)> {
+        None
+    }
 
     /// Takes what it needs from the solved frame, which will then be used for another.
     fn receive(&mut self, pose: &Pose, frame: &mut Frame);
@@ -93,6 +99,10 @@ impl<A: Actor> akimbo_core::Actor for Member<A> {
 
     fn animate(&mut self, pose: &mut akimbo_core::Pose, spare: &mut akimbo_core::Pose) {
         self.0.animate(Pose::wrap(pose), Pose::wrap(spare));
+    }
+
+    fn live(&mut self) -> Option<(&mut akimbo_core::Live, f32)> {
+        self.0.live().map(|(live, seconds)| (&mut live.0, seconds))
     }
 
     fn receive(&mut self, pose: &akimbo_core::Pose, frame: &mut akimbo_core::Frame) {

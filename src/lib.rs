@@ -6,7 +6,7 @@
 //! | Prepare | [`Body`] and its [`Geometry`]; [`Animation`] and its [`RootMotion`] | Once a shape; once a clip |
 //! | Tailor | [`tailor`], or a [`TailoringCache`] | Once a body and animation |
 //! | Stage | A [`Scene`] of several actors and objects, from a [`SceneBuilder`] or a file; its [`SceneTailoring`] | Once a cast |
-//! | Play | [`Pose`], [`Mask`], [`Frame`] | Every frame, with no allocation |
+//! | Play | [`Pose`], [`Mask`], [`Frame`]; [`Live`] for any pose, within a [`Budget`] | Every frame, with no allocation |
 //!
 //! Units are metres and seconds, with Y up and the body facing +Z. `docs/programmer/crate.md` has an example of each use.
 //!
@@ -36,6 +36,7 @@ mod crowd;
 mod error;
 mod frame;
 mod geometry;
+mod live;
 mod markup;
 mod pose;
 mod scene;
@@ -55,6 +56,7 @@ pub use crowd::{Actor, Crowd};
 pub use error::{Error, Result};
 pub use frame::Frame;
 pub use geometry::Geometry;
+pub use live::{Budget, Grant, Live};
 pub use markup::Markup;
 pub use pose::{Mask, Pose};
 pub use scene::{ObjectMesh, Scene, SceneBuilder, SceneTailoring};

@@ -1,6 +1,6 @@
 //! The correction `full`, solved at once or in the background.
 
-use crate::{Animation, Body, Pose, Scene};
+use crate::{Animation, Body, Error, Pose, Result, Scene};
 
 /// Solves the `full` correction of an animation on a body. It blocks, and the same input always gives the
 /// same result on one machine.
@@ -20,6 +20,22 @@ impl Tailoring {
     /// from 0 to 1.
     pub fn sample(&self, time: f32, share: f32, pose: &mut Pose) {
         self.0.sample(time, share, &mut pose.0);
+    }
+
+    /// The text of a tailoring file, which a game can ship in place of the work. [`Tailoring::from_bytes`] reads it.
+    ///
+    /// # Errors
+    /// If that is over 16 MB, which takes at least 20 minutes of animation.
+    pub fn to_toml(&self) -> Result<String> {
+        self.0.to_toml().map_err(Error)
+    }
+
+    /// Reads a tailoring file, which then plays bit for bit as it was solved. `name` is for messages.
+    ///
+    /// # Errors
+    /// If the file is damaged or of a later format, or was solved for another body, outfit, clip or markup.
+    pub fn from_bytes(name: &str, bytes: &[u8], body: &Body, animation: &Animation) -> Result<Self> {
+        akimbo_core::Tailoring::from_bytes(name, bytes, &body.0, &animation.0).map(Self).map_err(Error)
     }
 }
 
@@ -67,6 +83,22 @@ impl TailoringCache {
     /// If the body, the animation and the pose are not of one character.
     pub fn sample(&mut self, body: &Body, animation: &Animation, time: f32, pose: &mut Pose) {
         self.0.sample(&body.0, &animation.0, time, &mut pose.0);
+    }
+
+    /// The same with only a `share` of that tailoring, from 0 to 1, as a [`Grant`](crate::Grant) gives it. At 0 it asks
+    /// for none.
+    ///
+    /// # Panics
+    /// If the body, the animation and the pose are not of one character.
+    pub fn sample_partly(
+        &mut self,
+        body: &Body,
+        animation: &Animation,
+        time: f32,
+        share: f32,
+        pose: &mut Pose,
+    ) {
+        self.0.sample_partly(&body.0, &animation.0, time, share, &mut pose.0);
     }
 
     /// Asks for a scene ahead of need, and says whether it would now play at `full`.

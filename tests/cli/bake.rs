@@ -73,11 +73,15 @@ fn the_default_correction_is_full_and_a_bake_repeats_exactly() {
         ("default.glb", &[][..]),
         ("full.glb", &["--correction", "full"]),
         ("off.glb", &["--correction", "off"]),
+        ("live.glb", &["--correction", "live"]),
+        ("live-again.glb", &["--correction", "live"]),
     ] {
         desk.bake(name, &[&["hands-on-hips", "--body", "sumo", "--to", "1.5"], level].concat());
     }
     assert!(desk.read("default.glb") == desk.read("full.glb"));
     assert!(desk.read("default.glb") != desk.read("off.glb"));
+    assert!(desk.read("live.glb") == desk.read("live-again.glb"));
+    assert!(["full.glb", "off.glb"].iter().all(|other| desk.read("live.glb") != desk.read(other)));
 }
 
 #[test]

@@ -5,7 +5,9 @@ use crate::support::Desk;
 #[test]
 fn every_part_reports_figures_with_their_spread_and_the_paths_agree() {
     let report = Desk::new().ok(&["bench", "--quick", "--json"]).json();
-    assert!(["slots", "full", "plain"].iter().all(|path| report["pose_ns"][path].as_f64().unwrap() > 0.0));
+    assert!(
+        ["slots", "live", "full", "plain"].iter().all(|path| report["pose_ns"][path].as_f64().unwrap() > 0.0)
+    );
     let pose = &report["parts"]["pose"]["figures"];
     assert_eq!(pose["joints"]["median"], 67.0);
     assert!(pose["difference"]["median"].as_f64().unwrap() < 0.1);

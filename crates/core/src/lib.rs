@@ -13,8 +13,8 @@ pub mod rig;
 pub use access::Access;
 pub use body::{Body, Character, Shape};
 pub use contact::{
-    Actor, Animation, Correction, Crowd, Frame, Markup, Mask, Pose, RootMotion, Tailoring, TailoringCache,
-    tailor,
+    Actor, Animation, Budget, Correction, Crowd, Frame, Grant, Live, Markup, Mask, Pose, RootMotion,
+    Tailoring, TailoringCache, tailor,
 };
 pub use error::{Error, ErrorKind, Result, Topic};
 pub use formats::CharacterBuilder;

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use akimbo_core::body::Character;
-use akimbo_core::contact::{Frame, Mask, Pose, SceneTailoring, Tailoring, TailoringCache, tailor};
+use akimbo_core::contact::{Frame, Live, Mask, Pose, SceneTailoring, Tailoring, TailoringCache, tailor};
 use akimbo_core::rig::{Role, Side, smoothstep};
 use glam::Affine3A;
 
@@ -19,7 +19,7 @@ const TAILORING_BYTES: usize = 72 << 20;
 /// Whether a frame may wait for tailoring.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum TailoringMode {
-    /// For a window: hands follow their slots until a worker has tailored the clip.
+    /// For a window: a clip plays at `live` until a worker has tailored it.
     Background,
     /// For a file, whose frames must not depend on how fast the machine is.
     Blocking,
@@ -213,15 +213,17 @@ impl Mixer {
         }
     }
 
-    /// The tracks on a body, corrected.
+    /// The tracks on a body, corrected. `live` cleans a mix, and a track that is not tailored yet.
     pub fn pose<'a>(
         &mut self,
         measured: &'a MeasuredBody,
         tracks: &[Track],
         tailor: &mut Tailor,
+        (live, seconds): (&mut Live, f32),
     ) -> PosedBody<'a> {
         self.mix(tracks, |track, pose| tailor.sample(measured, track, pose));
         self.frame.solve(&measured.body, &self.pose);
+        live.correct(&mut self.frame, &self.pose, seconds);
         PosedBody::new(measured, &self.frame)
     }
 

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use akimbo_core::Live;
 use akimbo_core::rig::{Side, smoothstep};
 use akimbo_life::catalogue::Posture;
 use akimbo_life::sim::{Phase, PhaseKind, SimId};
@@ -65,6 +66,7 @@ struct Glide {
 pub(super) struct SimState {
     pub measured: Arc<MeasuredBody>,
     mixer: Mixer,
+    live: Live,
     plan: Option<(PlanKey, PhasePlan)>,
     /// The start of the last walk for whose end tailoring has been begun.
     pub foreseen: Option<Tick>,
@@ -95,6 +97,7 @@ impl SimState {
         Self {
             palette: rest.palette,
             mixer,
+            live: Live::new(&measured.body),
             plan: None,
             foreseen: None,
             tracks: Vec::new(),
@@ -216,7 +219,8 @@ impl SimState {
     /// `target` is what it looks at.
     pub fn pose(&mut self, cue: &Cue, target: Option<Vec3>, seconds: f32, context: PoseContext) {
         let playing = Playing { tracks: &self.tracks, shares: &self.shares, root: self.root };
-        let mut posed = self.mixer.pose(&self.measured, &self.tracks, context.tailor);
+        let mut posed =
+            self.mixer.pose(&self.measured, &self.tracks, context.tailor, (&mut self.live, seconds));
         let original = context.mixer.original(&context.library.neutral, &self.tracks);
 
         let is_in_seat = self.plan.as_ref().is_some_and(|(_, plan)| plan.seat.is_some());

@@ -89,7 +89,7 @@ impl Part {
 
 #[derive(Default, Serialize)]
 struct Report {
-    /// The medians of the pose's three paths, if that part ran.
+    /// The medians of the pose's four paths, if that part ran.
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     pose_ns: BTreeMap<&'static str, f64>,
     parts: BTreeMap<Part, PartReport>,

@@ -4,23 +4,27 @@
 use std::hint::black_box;
 
 use akimbo_core::contact::plain::{PlainAnimation, PlainFrame, PlainPose};
-use akimbo_core::{Actor, Animation, Body, Character, Crowd, Frame, Pose, Result, Tailoring, tailor};
+use akimbo_core::{Actor, Animation, Body, Character, Crowd, Frame, Live, Pose, Result, Tailoring, tailor};
 use glam::Affine3A;
 
 use super::{Bench, built_in, seconds};
 
 /// The keys of the figures that stand for the whole part.
-pub(super) const PATHS: [&str; 3] = ["plain", "slots", "full"];
+pub(super) const PATHS: [&str; 4] = ["plain", "slots", "full", "live"];
 /// Both keep both hands in the zones of slots throughout.
 const CLIPS: [&str; 2] = ["hands-on-hips", "rub-belly"];
 /// Each character has a body of its own, in one of this many shapes, which bounds the tailoring to wait for.
 const SHAPES: usize = 16;
+/// Seconds.
+const FRAME: f32 = 1.0 / 60.0;
 
 struct Member<'a> {
     body: Body,
     animations: &'a [Animation; 2],
     tailorings: &'a [Tailoring; 2],
-    is_tailored: bool,
+    path: Path,
+    /// Only the first thousand have one.
+    live: Option<Live>,
     times: [f32; 2],
     share: f32,
     joints: &'a mut [Affine3A],
@@ -33,12 +37,16 @@ impl Actor for Member<'_> {
 
     fn animate(&mut self, pose: &mut Pose, spare: &mut Pose) {
         for (clip, pose) in [&mut *pose, &mut *spare].into_iter().enumerate() {
-            match self.is_tailored {
+            match self.path == Path::Full {
                 true => self.tailorings[clip].sample(self.times[clip], 1.0, pose),
                 false => self.animations[clip].sample(self.times[clip], pose),
             }
         }
         pose.blend(spare, self.share);
+    }
+
+    fn live(&mut self) -> Option<(&mut Live, f32)> {
+        self.live.as_mut().filter(|_| self.path == Path::Live).map(|live| (live, FRAME))
     }
 
     fn receive(&mut self, _: &Pose, frame: &mut Frame) {
@@ -51,6 +59,7 @@ enum Path {
     Plain,
     Slots,
     Full,
+    Live,
     OneByOne,
     TwoThreads,
 }
@@ -79,8 +88,8 @@ impl Paths {
             member.times = member
                 .animations
                 .each_ref()
-                .map(|clip| (phase * 7.0 + round as f32 / 60.0) % clip.duration());
-            (member.share, member.is_tailored) = (0.1 + 0.8 * phase, path == Path::Full);
+                .map(|clip| (phase * 7.0 + round as f32 * FRAME) % clip.duration());
+            (member.share, member.path) = (0.1 + 0.8 * phase, path);
         }
         seconds(|| self.solve(path, members)) * 1e9 / members.len() as f64
     }
@@ -105,7 +114,7 @@ impl Paths {
                     member.receive(pose, frame);
                 }
             }
-            Path::Slots | Path::Full => self.crowd.solve(members),
+            Path::Slots | Path::Full | Path::Live => self.crowd.solve(members),
             Path::TwoThreads => self.crowd.solve_on_threads(members, 2),
         }
     }
@@ -139,21 +148,44 @@ pub(super) fn measure(bench: &mut Bench) -> Result<()> {
         joints.chunks_mut(character.skeleton().len()).zip(shapes.iter().cycle())
     {
         let (body, times) = (Body::new(&character, shape)?, [0.0; 2]);
-        members.push(Member { body, animations, tailorings, is_tailored: false, times, share: 0.0, joints });
+        members.push(Member {
+            body,
+            animations,
+            tailorings,
+            path: Path::Slots,
+            live: None,
+            times,
+            share: 0.0,
+            joints,
+        });
     }
+    let measuring = |member: &mut Member| seconds(|| member.live = Some(Live::new(&member.body))) * 1e3;
+    let measuring = members[..count].iter_mut().map(measuring).collect();
     let mut paths = Paths::new(&character, animations);
 
     // The paths take turns, so that a busy machine troubles all alike, and ratios are taken within a round.
     // The second thread has slept before its first turn, as between a game's frames, and is awake for its second.
-    let turns = [Path::Plain, Path::Slots, Path::Full, Path::OneByOne, Path::TwoThreads, Path::TwoThreads];
-    let times: Vec<[f64; 6]> =
+    let turns = [
+        Path::Plain,
+        Path::Slots,
+        Path::Full,
+        Path::OneByOne,
+        Path::TwoThreads,
+        Path::TwoThreads,
+        Path::Live,
+    ];
+    let times: Vec<[f64; 7]> =
         (0..rounds).map(|round| turns.map(|path| paths.time(path, &mut members[..count], round))).collect();
-    let each = |figure: fn(&[f64; 6]) -> f64| times.iter().map(figure).collect::<Vec<_>>();
+    let each = |figure: fn(&[f64; 7]) -> f64| times.iter().map(figure).collect::<Vec<_>>();
     bench.record("characters", "characters", "", vec![count as f64]);
     bench.record("joints", "joints", "", vec![character.skeleton().len() as f64]);
     bench.record(PATHS[0], "plain glam, slots", "ns", each(|round| round[0]));
     bench.record(PATHS[1], "tuned, slots", "ns", each(|round| round[1]));
     bench.record(PATHS[2], "tuned, full", "ns", each(|round| round[2]));
+    bench.record(PATHS[3], "tuned, live", "ns", each(|round| round[6]));
+    bench.record("live_over_slots", "live over slots", "times", each(|round| round[6] / round[1]));
+    bench.record("live_state", "what live keeps of a character", "bytes", vec![size_of::<Live>() as f64]);
+    bench.record("live_body", "measuring a body for live", "ms", measuring);
     bench.record("one_by_one", "tuned, slots, one body at a time", "ns", each(|round| round[3]));
     bench.record("speedup", "tuned over plain", "times", each(|round| round[0] / round[1]));
     bench.record("two_threads", "two threads over one", "times", each(|round| round[1] / round[4]));

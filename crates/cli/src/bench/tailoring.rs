@@ -46,7 +46,25 @@ pub(super) fn measure(bench: &mut Bench) -> Result<()> {
     let clip = medley(&character, &CLEAR, length as f32)?;
     let rates = (0..bench.scaled(3)).map(|_| rate(&thin, &clip)).collect::<Result<_>>()?;
     bench.record("rate_clear", "a clip in which nothing collides", "frames/s", rates);
+    short(bench, &body)?;
     pairs(bench, [&body, &thin])
+}
+
+/// Two seconds of each clip, which has been studied: on a body that is new, and on one that another clip has been tailored to.
+fn short(bench: &mut Bench, known: &Body) -> Result<()> {
+    let (character, mut times) = (known.character(), [Vec::new(), Vec::new()]);
+    for name in &CLIPS[..bench.scaled(CLIPS.len())] {
+        let (animation, new) =
+            (built_in(character, name)?.excerpt(0.5, 2.5)?, Body::new(character, known.shape())?);
+        drop(tailor(known, &animation));
+        for (times, body) in times.iter_mut().zip([&new, known]) {
+            times.push(seconds(|| drop(black_box(tailor(body, &animation)))) * 1e3);
+        }
+    }
+    let [new, known] = times;
+    bench.record("short_new", "a clip of 2 s on a new body", "ms", new);
+    bench.record("short_known", "the same on a body that has been measured", "ms", known);
+    Ok(())
 }
 
 /// Each time is for clips that have not been studied yet, and one actor's is the mean of the two alone.
@@ -72,9 +90,10 @@ fn pairs(bench: &mut Bench, bodies: [&Body; 2]) -> Result<()> {
     Ok(())
 }
 
-/// Frames a second, for a clip that has not been studied yet.
+/// Frames a second, for a clip that has not been studied yet and a body that has not been measured.
 fn rate(body: &Body, clip: &Clip) -> Result<f64> {
-    let animation = Animation::new(body.character(), clip, None)?;
+    let (animation, body) =
+        (Animation::new(body.character(), clip, None)?, &Body::new(body.character(), body.shape())?);
     Ok(f64::from(clip.duration() * RATE) / seconds(|| drop(black_box(tailor(body, &animation)))))
 }
 

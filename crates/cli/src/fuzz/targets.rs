@@ -7,7 +7,9 @@ use akimbo_core::body::{CharacterData, generate};
 use akimbo_core::formats::gltf::Document;
 use akimbo_core::formats::project::Project;
 use akimbo_core::formats::{body, bvh, file, makehuman, markup, sidecar, slots};
-use akimbo_core::{Animation, Body, Character, Clip, Error, Frame, Pose, Result, Shape, contact};
+use akimbo_core::{
+    Animation, Body, Character, Clip, Error, Frame, Markup, Pose, Result, Shape, Tailoring, contact,
+};
 use akimbo_testing::shared;
 use rand_pcg::Pcg32;
 
@@ -47,6 +49,13 @@ pub(super) const TARGETS: &[Target] = &[
 
 static ADULT: LazyLock<Character> = LazyLock::new(|| Character::built_in("adult").unwrap());
 static WAVE: LazyLock<Clip> = LazyLock::new(|| Clip::built_in("wave").unwrap().excerpt(1.0, 1.2).unwrap());
+/// What the sample of a tailoring file was solved for.
+static TAILORED: LazyLock<(Body, Animation)> = LazyLock::new(|| {
+    let (clip, markup) =
+        (Clip::built_in("hands-on-hips").unwrap(), Markup::built_in("hands-on-hips").unwrap());
+    let hips = Animation::new(&ADULT, &clip, Some(&markup)).unwrap().excerpt(2.0, 2.1).unwrap();
+    (Body::new(&ADULT, &ADULT.preset("sumo").unwrap()).unwrap(), hips)
+});
 static MAKEHUMAN: LazyLock<CharacterData> =
     LazyLock::new(|| makehuman::load(&shared("data/makehuman").unwrap(), &Default::default()).unwrap());
 const FIGURE: &str = "data/gltf/samples/RiggedFigure/glTF-Binary/RiggedFigure.glb";
@@ -188,6 +197,7 @@ fn toml_samples() -> Option<Vec<Sample>> {
         "1.model",
         "1.project",
         "1.slots",
+        "1.tailoring",
     ];
     Some(kinds.map(|kind| sample(&own(&format!("{kind}.toml")), mutate::text)).into())
 }
@@ -236,6 +246,12 @@ fn read_toml(sample: &Sample, bytes: &[u8], folder: &Path) -> Result<()> {
         "project" => Project::parse(&text, &path, &Default::default())?
             .rewrite(Some(bytes), &path, &Default::default())
             .map(drop),
+        "tailoring" => {
+            let (sumo, hips) = &*TAILORED;
+            let tailoring = Tailoring::from_bytes(&sample.name, bytes, sumo, hips)?;
+            tailoring.sample(0.05, 1.0, &mut Pose::new(&ADULT));
+            Ok(())
+        }
         _ => play(&slots::apply(&text, &ADULT)?, &WAVE, &Shape::default()),
     }
 }

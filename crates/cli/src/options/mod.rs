@@ -156,8 +156,9 @@ pub(super) fn warn_of(label: &str, warnings: &[String]) {
 
 #[derive(Args, Debug, Clone)]
 pub(super) struct CorrectionOptions {
-    /// `off` copies rotations, `slots` makes hands follow the body, `full` also keeps them out of it
-    #[arg(long, value_name = "LEVEL", default_value = "full", value_parser = ["off", "slots", "full"])]
+    /// `off` copies rotations, `slots` makes hands follow the body, `live` and `full` also keep them out of it: the first
+    /// frame by frame, as a game can for any pose
+    #[arg(long, value_name = "LEVEL", default_value = "full", value_parser = ["off", "slots", "live", "full"])]
     pub correction: String,
 }
 
@@ -166,6 +167,7 @@ impl CorrectionOptions {
         match self.correction.as_str() {
             "off" => Correction::Off,
             "slots" => Correction::Slots,
+            "live" => Correction::Live,
             _ => Correction::Full,
         }
     }

@@ -57,7 +57,7 @@ impl Plan<'_> {
         let last = match self.correction {
             Correction::Off => (format!("{name}, correction off"), Tone::Plain),
             _ if animation.plays_as_keyed(&shaped.body) => (format!("{name}, as keyed"), Tone::Plain),
-            Correction::Slots | Correction::Full => (format!("{name}, corrected"), Tone::Corrected),
+            _ => (format!("{name}, corrected"), Tone::Corrected),
         };
         let panel = |playback: Arc<Playback>, shot, (caption, tone)| {
             Panel::new((&*playback).into(), time, shot, caption, tone)

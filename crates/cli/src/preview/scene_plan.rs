@@ -52,7 +52,7 @@ impl ScenePlan<'_> {
         let shot = self.shot(after, &framed, angle).widened(before, &framed);
         let last = match self.correction {
             Correction::Off => ("correction off", Tone::Plain),
-            Correction::Slots | Correction::Full => ("corrected", Tone::Corrected),
+            _ => ("corrected", Tone::Corrected),
         };
         let panel = |(ensemble, (state, tone))| {
             self.panel(ensemble, time, shot, format!("{}, {state}", self.loaded.name), tone)

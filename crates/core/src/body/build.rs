@@ -5,6 +5,7 @@ use std::sync::Arc;
 use fearless_simd::{Level, dispatch};
 use glam::{Affine3A, Vec3, Vec3A};
 
+use super::derived::Derived;
 use super::masking::hidden;
 use super::outfit::Outfit;
 use super::{
@@ -31,6 +32,7 @@ struct BodyData {
     skeleton: Arc<Skeleton>,
     inverse_binds: Vec<Affine3A>,
     humanoid: Option<Humanoid>,
+    derived: Derived,
 }
 
 /// All that a frame reads, kept together because a crowd fetches it from memory for every body.
@@ -80,6 +82,7 @@ impl Body {
             humanoid,
             worn,
             skeleton,
+            derived: Derived::default(),
         })))
     }
 
@@ -87,6 +90,11 @@ impl Body {
     #[inline]
     pub fn character(&self) -> &Character {
         &self.0.hot.character
+    }
+
+    /// See [`Derived::get`].
+    pub(crate) fn derived<T: Send + Sync + 'static>(&self, make: impl FnOnce() -> T) -> Arc<T> {
+        self.0.derived.get(make)
     }
 
     /// The recipe that it was built from.

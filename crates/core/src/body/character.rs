@@ -7,6 +7,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use glam::Vec3;
 
+use super::derived::Derived;
 use super::{
     Garment, Level, Mesh, Origin, PlacedSlot, Ramp, Recipe, Shape, Slider, Slot, SlotEdits, SlotId,
     TargetRule, Worn,
@@ -141,6 +142,8 @@ struct LoadedCharacter {
     /// Garments by name or path, read when first worn. They outlast a change of slots.
     garments: Arc<Mutex<BTreeMap<String, Arc<Garment>>>>,
     worn: Arc<Mutex<BTreeMap<String, Arc<Worn>>>>,
+    /// Nothing in it depends on the slots.
+    derived: Arc<Derived>,
 }
 
 impl Character {
@@ -167,6 +170,7 @@ impl Character {
             neutral_slots,
             morphs,
             worn: Arc::default(),
+            derived: Arc::default(),
         })))
     }
 
@@ -180,6 +184,11 @@ impl Character {
             worn: Arc::default(),
             ..LoadedCharacter::clone(&self.0)
         }))
+    }
+
+    /// See [`Derived::get`].
+    pub(crate) fn derived<T: Send + Sync + 'static>(&self, make: impl FnOnce() -> T) -> Arc<T> {
+        self.0.derived.get(make)
     }
 
     /// The same character, for which a slots file now starts from the slots that it has.

@@ -4,9 +4,9 @@ use std::sync::{Arc, OnceLock};
 
 use glam::{Affine3A, Vec3A};
 
+use super::haste::Haste;
 use super::source::{Contacts, Shifts, SourceBody, study};
 use super::steering::{Steering, Track};
-use super::tailored::Tailored;
 use super::{ContactRun, Markup, Pose, SourceKind, propose};
 use crate::Result;
 use crate::body::{Body, Character, SlotId};
@@ -22,6 +22,8 @@ struct AnimationData {
     character: Character,
     motion: Motion,
     markup: Markup,
+    /// Whether that is as Akimbo proposed it.
+    is_proposed: bool,
     morphs: PackedMorphs,
     tracks: [Track; 2],
     warnings: Vec<String>,
@@ -34,6 +36,7 @@ pub(super) struct Motion {
     packed: Arc<PackedClip>,
     pub source: SourceBody,
     pub shifts: Shifts,
+    haste: Haste,
     /// Whether its travel has been taken out, so that what stands still on its source moves here.
     is_in_place: bool,
     /// Studied when it is first tailored, and then shared by every body.
@@ -43,7 +46,16 @@ pub(super) struct Motion {
 impl Motion {
     fn new(character: &Character, clip: Clip, source: SourceBody) -> Self {
         let (packed, shifts) = (Arc::new(PackedClip::new(&clip)), Shifts::new(character, &clip, &source));
-        Self { clip: Arc::new(clip), packed, source, shifts, is_in_place: false, contacts: Arc::default() }
+        let haste = Haste::new(character, &clip);
+        Self {
+            clip: Arc::new(clip),
+            packed,
+            source,
+            shifts,
+            haste,
+            is_in_place: false,
+            contacts: Arc::default(),
+        }
     }
 
     /// How far each palm belongs from where the clip's rotations put it on the neutral body, which stands as in `model`.
@@ -68,8 +80,8 @@ impl Animation {
         }
         let clip = clip.with_expressions(&data.expressions);
         let motion = Motion::new(character, clip, SourceBody::new(original, character));
-        let markup = markup.cloned().unwrap_or_else(|| propose::markup(character, &motion));
-        Self::prepared(character, motion, markup)
+        let own = markup.cloned().unwrap_or_else(|| propose::markup(character, &motion));
+        Self::prepared(character, motion, own, markup.is_none())
     }
 
     /// The same animation, tailored even on the body that it was keyed for: for motion capture that comes on the
@@ -107,7 +119,7 @@ impl Animation {
             .iter_mut()
             .chain([&mut markup.root])
             .for_each(|spans| spans.retain(|span| span.edit().is_none()));
-        Ok(Some((body.clone(), Self::prepared(body.character(), motion, markup)?)))
+        Ok(Some((body.clone(), Self::prepared(body.character(), motion, markup, false)?)))
     }
 
     /// The same motion with other markup, for its own character or for that one with other slots.
@@ -117,7 +129,8 @@ impl Animation {
             motion.shifts = Shifts::new(character, &motion.clip, &motion.source);
             motion.contacts = Arc::default();
         }
-        Self::prepared(character, motion, markup)
+        let is_proposed = self.is_proposed() && markup == *self.markup();
+        Self::prepared(character, motion, markup, is_proposed)
     }
 
     /// The markup that Akimbo proposes, whatever it was given.
@@ -132,10 +145,11 @@ impl Animation {
             self.character(),
             Motion { clip, packed, is_in_place: true, ..self.0.motion.clone() },
             self.markup().clone(),
+            self.is_proposed(),
         )
     }
 
-    fn prepared(character: &Character, motion: Motion, markup: Markup) -> Result<Self> {
+    fn prepared(character: &Character, motion: Motion, markup: Markup, is_proposed: bool) -> Result<Self> {
         // A character that is no humanoid has no slots, and plays uncorrected.
         let spans = |side: usize| if character.humanoid().is_some() { &markup.hands[side][..] } else { &[] };
         let track = |side| Track::new(character, [spans(side), spans(1 - side)], motion.clip.duration());
@@ -160,6 +174,7 @@ impl Animation {
             character: character.clone(),
             motion,
             markup,
+            is_proposed,
             morphs,
             tracks,
             warnings,
@@ -174,7 +189,7 @@ impl Animation {
         }
         let motion = Motion::new(self.character(), clip, self.source().excerpt(from, to)?);
         let motion = Motion { is_in_place: self.is_in_place(), ..motion };
-        Self::prepared(self.character(), motion, self.markup().excerpt(from, to))
+        Self::prepared(self.character(), motion, self.markup().excerpt(from, to), self.is_proposed())
     }
 
     /// Its length in seconds.
@@ -185,6 +200,10 @@ impl Animation {
     /// The markup that it was given, or else the one that Akimbo proposed.
     pub fn markup(&self) -> &Markup {
         &self.0.markup
+    }
+
+    pub(crate) fn is_proposed(&self) -> bool {
+        self.0.is_proposed
     }
 
     /// What was amiss in the clip, its retargeting or its markup, but not enough to refuse it.
@@ -198,9 +217,16 @@ impl Animation {
         let time = self.within(time);
         self.packed().sample(time, &mut pose.joints);
         self.sample_beside_joints(time, pose);
+        self.sample_haste(time, pose);
     }
 
-    /// The same from the clip's own keys. It searches and allocates.
+    /// `time` is within the clip.
+    #[inline]
+    pub(super) fn sample_haste(&self, time: f32, pose: &mut Pose) {
+        [pose.hands[0].haste, pose.hands[1].haste] = self.0.motion.haste.sample(time);
+    }
+
+    /// The same from the clip's own keys, with no haste. It searches and allocates.
     pub(crate) fn sample_exactly(&self, time: f32, pose: &mut Pose) {
         let time = self.within(time);
         pose.joints = LocalPose::new(&self.clip().pose_at(time));
@@ -232,7 +258,9 @@ impl Animation {
             hand.shift = shift;
         }
         pose.free_legs = Side::BOTH.map(|side| self.0.markup.leg_freedom(side, time));
-        pose.tailored = Tailored::default();
+        pose.free_root = self.0.markup.root_freedom(time);
+        pose.tailored.clear();
+        pose.untried = 1.0;
     }
 
     #[inline]

@@ -132,7 +132,7 @@ impl TailoringCache {
         self.sample_partly(body, animation, time, 1.0, pose);
     }
 
-    /// The same with only a `share` of that tailoring, from 0 to 1.
+    /// The same with only a `share` of that tailoring, from 0 to 1. At 0 it asks for none.
     pub fn sample_partly(
         &mut self,
         body: &Body,
@@ -143,7 +143,7 @@ impl TailoringCache {
     ) {
         animation.sample(time, pose);
         let tick = self.tick;
-        if let Some(entry) = self.entry(body, animation) {
+        if let Some(entry) = (share > 0.0).then(|| self.entry(body, animation)).flatten() {
             entry.lay_over(tick, 0, animation.within(time), share, pose);
         }
     }

@@ -37,7 +37,7 @@ impl<'a> Carrier<'a> {
     /// The body at a time, with its arms as the clip has them, and as far as it has been carried `already`.
     pub fn pose(&mut self, time: f32, already: &Tailored) -> &Frame {
         self.animation.sample_exactly(time, &mut self.pose);
-        (self.pose.hands, self.pose.tailored) = (Default::default(), *already);
+        (self.pose.hands, *self.pose.tailored.to_mut()) = (Default::default(), *already);
         self.frame.solve(self.body, &self.pose);
         &self.frame
     }
@@ -58,7 +58,7 @@ impl<'a> Carrier<'a> {
 
     /// All that takes the clip's pose there.
     pub fn carried(&self, carry: &Carry) -> Tailored {
-        let (rig, model, mut tailored) = (self.rig, self.frame.model(), self.pose.tailored);
+        let (rig, model, mut tailored) = (self.rig, self.frame.model(), *self.pose.tailored);
         let Some(root) = rig.root.filter(|_| *carry != Carry::default()) else { return tailored };
         let above = self.body.skeleton().parent(root).map(|parent| model[parent.index()].matrix3);
         tailored.shift += above.map_or(carry.hips, |above| above.inverse() * carry.hips);

@@ -5,7 +5,9 @@ use fearless_simd::{Level, dispatch};
 use glam::{Affine3A, Quat, Vec3, Vec3A};
 
 use super::limbs::{ARM, Aim, Goal, PosedBody, SolvedLimb, turn_limbs};
+use super::live::Room;
 use super::steering::Steering;
+use super::tailored::Tailored;
 use super::{Pose, wide_ik};
 use crate::body::{Body, Character, SlotId};
 use crate::rig::lanes::{MatrixBlock, below, combine};
@@ -21,6 +23,7 @@ pub struct Frame {
     /// Where the joints that carry slots are on the neutral body. Only set when something needs it.
     pub(super) neutral: Vec<Vec3A>,
     morphs: Vec<f32>,
+    pub(super) room: Room,
 }
 
 impl Frame {
@@ -34,6 +37,7 @@ impl Frame {
             model: skeleton.rest_model().to_vec(),
             neutral: vec![Vec3A::ZERO; skeleton.len()],
             morphs: vec![0.0; character.morph_names().len()],
+            room: Room::new(skeleton.len()),
         }
     }
 
@@ -59,10 +63,28 @@ impl Frame {
     pub(super) fn solve_placed(&mut self, body: &Body, pose: &Pose) {
         dispatch!(Level::new(), simd => {
             self.shape(simd, body, pose);
-            body.character().humanoid().map(|rig| self.add_tailoring(rig, pose));
+            body.character().humanoid().map(|rig| self.add_tailoring(rig, &pose.tailored));
             self.finish(simd, body.character().skeleton().links());
         });
         self.constrain(body);
+    }
+
+    /// Turns and shifts the joints of a solved frame further.
+    pub(super) fn add(&mut self, body: &Body, further: &Tailored) {
+        let Some(rig) = body.character().humanoid() else { return };
+        dispatch!(Level::new(), simd => {
+            self.add_tailoring(rig, further);
+            self.finish(simd, body.character().skeleton().links());
+        });
+        self.constrain(body);
+    }
+
+    /// Puts a pose on the neutral body as far as its wrists, its ankles and its head, in the room of `live`.
+    pub(super) fn pose_neutral(&mut self, rig: &Humanoid, pose: &Pose) {
+        dispatch!(Level::new(), simd => {
+            pose.joints.to_matrices(simd, &mut self.matrices);
+            place(simd, &rig.before_limbs, &self.matrices, &mut self.room.keyed);
+        });
     }
 
     /// After [`Frame::solve`], moves the hands whose markup names a slot of a partner or an object.
@@ -215,17 +237,17 @@ impl Frame {
             let turns = wide_ik::solve_four(simd, limbs, &aims, &self.model);
             turn_limbs(rig, &aims, &turns, |joint, by| self.local.turn(joint, by));
         }
-        !self.add_tailoring(rig, pose) && steered
+        !(pose.tailored.is_set() && self.add_tailoring(rig, &pose.tailored)) && steered
     }
 
     /// Returns whether there was any.
     #[inline(always)]
-    fn add_tailoring(&mut self, rig: &Humanoid, pose: &Pose) -> bool {
-        let mut is_moved = pose.tailored.shift != Vec3A::ZERO;
+    fn add_tailoring(&mut self, rig: &Humanoid, tailored: &Tailored) -> bool {
+        let mut is_moved = tailored.shift != Vec3A::ZERO;
         if is_moved {
-            self.local.shift(rig.hips, pose.tailored.shift.into());
+            self.local.shift(rig.hips, tailored.shift.into());
         }
-        pose.tailored.apply(rig, |joint, by: Quat| {
+        tailored.apply(rig, |joint, by: Quat| {
             is_moved = true;
             self.local.turn(joint, by);
         });
@@ -249,16 +271,25 @@ impl Frame {
     #[inline(always)]
     fn finish<S: Simd>(&mut self, simd: S, links: &[(JointId, Option<JointId>)]) {
         self.local.to_matrices(simd, &mut self.matrices);
-        let (matrices, model) = (&self.matrices[..], &mut self.model[..]);
-        for &(id, parent) in links {
-            let above = parent.map_or(&Affine3A::IDENTITY, |parent| &model[parent.index()]);
-            model[id.index()] = below(simd, above, id, matrices);
-        }
+        place(simd, links, &self.matrices, &mut self.model);
     }
 
     #[inline(always)]
     fn posed<'a>(&'a self, body: &'a Body, rig: &'a Humanoid) -> PosedBody<'a> {
         PosedBody { body, rig, model: &self.model, neutral: &self.neutral }
+    }
+}
+
+#[inline(always)]
+fn place<S: Simd>(
+    simd: S,
+    links: &[(JointId, Option<JointId>)],
+    matrices: &[MatrixBlock],
+    model: &mut [Affine3A],
+) {
+    for &(id, parent) in links {
+        let above = parent.map_or(&Affine3A::IDENTITY, |parent| &model[parent.index()]);
+        model[id.index()] = below(simd, above, id, matrices);
     }
 }
 

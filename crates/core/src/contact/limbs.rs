@@ -4,7 +4,7 @@ use glam::{Affine3A, Quat, Vec3A, Vec4};
 
 use super::source::CARRIED;
 use super::steering::Steering;
-use crate::body::{Body, SlotId};
+use crate::body::{Body, Slot, SlotId};
 use crate::rig::{
     Chain, Ease, Humanoid, JointId, Limb, Part, Reach, Segment, Side, from_half_sine, restraint, rotation_in,
     smoothstep,
@@ -220,8 +220,11 @@ impl PosedBody<'_> {
             };
             // A hand turns with the surface more, the nearer it is. A clap before a chest that slopes stays level.
             let distance = offset.length();
-            let (weight, nearness) =
-                (weight * slot.weight_at(distance), smoothstep(0.6 * slot.zone, 0.2 * slot.zone, distance));
+            // The core of a zone shrinks for a fast hand, which then has the longer way to be taken aside in.
+            let within = |edge: f32, core: f32| {
+                smoothstep(edge * slot.zone, core * (1.0 - hand.haste) * slot.zone, distance)
+            };
+            let (weight, nearness) = (weight * within(1.0, Slot::CORE), within(0.6, 0.2));
             let tilt = Vec4::W.lerp(placed.tilt(slot, self.model).into(), nearness);
             let tilt = tilt / tilt.length();
             mix.weight += weight;

@@ -153,6 +153,21 @@ pub enum Hold {
     Grip,
 }
 
+impl Hold {
+    pub(crate) const ALL: [Self; 5] = [Self::Free, Self::Spacing, Self::World, Self::Aim, Self::Grip];
+
+    /// As a file has it.
+    pub(crate) fn name(self) -> &'static str {
+        match self {
+            Self::Free => "free",
+            Self::Spacing => "spacing",
+            Self::World => "world",
+            Self::Aim => "aim",
+            Self::Grip => "grip",
+        }
+    }
+}
+
 impl Markup {
     pub fn lane(&self, lane: Lane) -> &[Span] {
         match lane {

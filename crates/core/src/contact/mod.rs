@@ -1,6 +1,7 @@
 //! Slots, markup, and the correction that makes hands follow them.
 
 mod animation;
+mod budget;
 mod cache;
 mod carry;
 mod crowd;
@@ -8,8 +9,10 @@ mod edit;
 mod events;
 mod frame;
 mod give;
+mod haste;
 mod hull;
 mod limbs;
+mod live;
 mod markup;
 mod performance;
 mod place;
@@ -31,12 +34,14 @@ mod unmarked;
 mod wide_ik;
 
 pub use animation::Animation;
+pub use budget::{Budget, Grant};
 pub use cache::TailoringCache;
 pub use crowd::{Actor, Crowd};
 pub(crate) use edit::KeyedPose;
 pub use edit::{Edit, Grab, Scope};
 pub use frame::Frame;
 pub(crate) use hull::Pin;
+pub use live::Live;
 pub use markup::{Anchor, Event, Hold, Lane, Markup, Span, tidy};
 pub use performance::{Correction, Performance, Player};
 pub use place::character;

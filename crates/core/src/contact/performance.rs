@@ -7,11 +7,13 @@ use std::sync::Arc;
 
 use glam::{Affine3A, Quat, Vec3, Vec3A};
 
-use super::tailored::TailoredFrames;
-use super::{Animation, Frame, Pose, Poser, Scene, SceneActor, tailor};
+use super::source::RATE;
+use super::steering::Steering;
+use super::tailored::{Tailored, TailoredFrames};
+use super::{Animation, Frame, Live, Pose, Poser, Scene, SceneActor, tailor};
 use crate::body::Body;
 use crate::motion::{Clip, Curve, JointCurves, Keyed, frame_times};
-use crate::rig::{JointId, Transform};
+use crate::rig::{JointId, Transform, from_half_sine};
 
 /// How much is done to make a clip fit a body.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
@@ -20,6 +22,8 @@ pub enum Correction {
     Off,
     /// Hands follow their slots, and feet stay planted.
     Slots,
+    /// Limbs also keep out of the body and the floor, and touches stay in place, with no look ahead.
+    Live,
     /// Tailoring also keeps limbs out of the body and the floor, and touches and supports in place.
     #[default]
     Full,
@@ -41,12 +45,39 @@ impl Performance {
     /// Waits for the tailoring, if the correction needs it.
     pub fn new(body: &Body, animation: &Animation, correction: Correction) -> Self {
         let correction = if animation.plays_as_keyed(body) { Correction::Off } else { correction };
+        if correction == Correction::Live {
+            return Self::live(body, animation, None);
+        }
         let unedited = if correction == Correction::Full {
             tailor::unedited(body, animation)
         } else {
             TailoredFrames::default()
         };
         Self::on(unedited, body, animation, correction)
+    }
+
+    /// Plays it once from start to end, and keeps what `live` adds.
+    fn live(body: &Body, animation: &Animation, part: Option<(Scene, usize)>) -> Self {
+        let (body, animation, none) = (body.clone(), animation.clone(), TailoredFrames::default());
+        let own = Self {
+            body,
+            animation,
+            correction: Correction::Live,
+            tailoring: none.clone(),
+            unedited: none,
+            part,
+        };
+        let (times, mut live, mut player) =
+            (frame_times(own.duration(), 2.0 * RATE), Live::new(&own.body), own.player());
+        live.set_share(tailor::share(&own.body, &own.animation));
+        let seconds = own.duration() / (times.len() - 1).max(1) as f32;
+        let frames = times.iter().map(|&time| {
+            player.at(time);
+            let mut turns = Tailored::default();
+            live.solve(&mut player.frame, &player.pose, seconds, &mut turns);
+            turns
+        });
+        Self { tailoring: TailoredFrames::new(frames.collect(), own.duration()), ..own }
     }
 
     fn on(unedited: TailoredFrames, body: &Body, animation: &Animation, correction: Correction) -> Self {
@@ -87,6 +118,12 @@ impl Performance {
 
     /// One for each actor, in their order.
     pub fn of_scene(scene: &Scene, correction: Correction) -> Vec<Self> {
+        if correction == Correction::Live {
+            let live = |(actor, it): (usize, &SceneActor)| {
+                Self::live(&it.body, &it.animation, Some((scene.clone(), actor)))
+            };
+            return scene.actors().iter().enumerate().map(live).collect();
+        }
         let tailoring = (correction == Correction::Full).then(|| scene.tailor());
         let performance = |(actor, SceneActor { body, animation, .. }): (usize, &SceneActor)| Self {
             body: body.clone(),
@@ -247,9 +284,21 @@ impl Player {
         let time = part.as_ref().map_or_else(|| animation.within(time), |(scene, _)| scene.within(time));
         animation.sample_exactly(time, &mut self.pose);
         if let Some((scene, actor)) = part {
-            self.pose.tailored = scene.footwork(*actor).at(time).unwrap_or_default();
+            *self.pose.tailored.to_mut() = scene.footwork(*actor).at(time).unwrap_or_default();
         }
-        tailoring.lay_over(time, 1.0, &mut self.pose);
+        if *correction == Correction::Live {
+            // A proposal has seen the whole clip, and so has haste.
+            if animation.is_proposed() {
+                self.pose.hands = self.pose.hands.each_ref().map(Steering::unmarked);
+            }
+            if let Some(further) = tailoring.at(time) {
+                self.pose.tailored.to_mut().turn_further(further.turns.map(from_half_sine));
+                self.pose.tailored.to_mut().shift += further.shift;
+            }
+        } else {
+            animation.sample_haste(animation.within(time), &mut self.pose);
+            tailoring.lay_over(time, 1.0, &mut self.pose);
+        }
         match correction {
             Correction::Off => self.frame.solve_placed(body, &self.pose),
             _ => self.frame.solve(body, &self.pose),

@@ -35,6 +35,7 @@ impl PlainAnimation {
             *joint = before.lerp(*after, share);
         }
         self.animation.sample_beside_joints(time, &mut pose.beside);
+        self.animation.sample_haste(time, &mut pose.beside);
     }
 }
 

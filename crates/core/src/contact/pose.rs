@@ -1,7 +1,7 @@
 //! A moment of animation on the neutral body, with all that must blend along with its joints.
 
 use super::steering::Steering;
-use super::tailored::Tailored;
+use super::tailored::Added;
 use crate::Result;
 use crate::body::{Character, SlotId};
 use crate::rig::lanes::Lanes;
@@ -14,9 +14,12 @@ pub struct Pose {
     pub(super) joints: LocalPose,
     pub(super) morphs: Vec<f32>,
     pub(super) hands: [Steering; 2],
-    /// From 0 to 1: how far markup leaves each leg alone.
+    /// From 0 to 1: how far markup leaves each leg alone, and the root.
     pub(super) free_legs: [f32; 2],
-    pub(super) tailored: Tailored,
+    pub(super) free_root: f32,
+    pub(super) tailored: Added,
+    /// From 0 to 1: how far it is not just what one tailoring has solved.
+    pub(super) untried: f32,
 }
 
 impl Pose {
@@ -27,7 +30,9 @@ impl Pose {
             morphs: vec![0.0; character.morph_names().len()],
             hands: Default::default(),
             free_legs: [0.0; 2],
-            tailored: Tailored::default(),
+            free_root: 0.0,
+            tailored: Added::default(),
+            untried: 1.0,
         }
     }
 
@@ -46,7 +51,10 @@ impl Pose {
             .iter_mut()
             .zip(other.free_legs)
             .for_each(|(own, other)| *own += (other - *own) * share);
-        self.tailored = self.tailored.lerp(&other.tailored, share);
+        self.free_root += (other.free_root - self.free_root) * share;
+        self.untried =
+            (self.untried + (other.untried - self.untried) * share).max(mixed(share.min(1.0 - share)));
+        self.tailored.blend(&other.tailored, share);
     }
 
     /// Lays `other` over the joints in `mask`, by `share` from 0 to 1. A hand's markup goes with the hand,
@@ -54,6 +62,7 @@ impl Pose {
     pub fn layer(&mut self, other: &Self, share: f32, mask: &Mask) {
         let share = share.clamp(0.0, 1.0);
         self.joints.blend(&other.joints, share, Some(&mask.weights));
+        self.untried = self.untried.max(mixed(share));
         let rig = mask.character.humanoid();
         let share_of =
             |joint: Option<JointId>| share * joint.map_or(1.0, |joint| Lanes::of(&mask.weights, joint));
@@ -66,7 +75,22 @@ impl Pose {
         for ((own, other), leg) in self.free_legs.iter_mut().zip(other.free_legs).zip(&rig.legs) {
             *own += (other - *own) * share_of(Some(leg.end));
         }
-        self.tailored.layer(&other.tailored, rig, |joint| share_of(Some(joint)));
+        self.free_root += (other.free_root - self.free_root) * share_of(Some(rig.hips));
+        if self.tailored.is_set() || other.tailored.is_set() {
+            self.tailored.to_mut().layer(&other.tailored, rig, |joint| share_of(Some(joint)));
+        }
+    }
+
+    /// A `share` of tailoring has been laid over it, whose arms take over from the markup.
+    #[inline]
+    pub(super) fn give_way_to_tailoring(&mut self, share: f32) {
+        self.untried = 1.0 - share;
+        self.hands.iter_mut().for_each(|hand| hand.give_way_to_tailoring(share));
+    }
+
+    /// From 0 to 1: how far tailoring has taken over both arms.
+    pub(super) fn tailored_share(&self) -> f32 {
+        self.hands[0].tailored.min(self.hands[1].tailored)
     }
 
     /// Whether markup gives either hand anything to follow on its own body.
@@ -87,6 +111,12 @@ impl Pose {
             .zip(&other.morphs)
             .for_each(|(weight, other)| *weight += (other - *weight) * share);
     }
+}
+
+/// How untried a pose is that has this `share` of another.
+#[inline]
+fn mixed(share: f32) -> f32 {
+    (20.0 * share).min(1.0)
 }
 
 /// How much of a layer each joint of one character takes.

@@ -30,6 +30,8 @@ pub(super) struct Steering {
     pub aim: f32,
     /// From where the clip's rotations put the palm on the neutral body to where it belongs, in the frame of the hips.
     pub shift: Vec3A,
+    /// From 0 to 1. See [`Haste`](super::haste::Haste).
+    pub haste: f32,
     /// The other weights have already given way to this one.
     pub free: f32,
     /// The share of the arm that tailoring has taken over, for which the weights have given way too.
@@ -45,6 +47,11 @@ impl Steering {
     /// Whether the body's own correction has nothing to do.
     pub fn is_idle(&self) -> bool {
         self.count == 0 && self.spacing == 0.0 && self.world == 0.0
+    }
+
+    /// Without what the markup says.
+    pub fn unmarked(&self) -> Self {
+        Self { shift: self.shift, ..Self::default() }
     }
 
     pub fn has_foreign(&self) -> bool {
@@ -94,7 +101,7 @@ impl Steering {
 
     /// Scales what the body's own correction follows.
     fn scale_own(&mut self, factor: f32) {
-        self.slots.iter_mut().for_each(|entry| entry.1 *= factor);
+        self.slots[..self.count].iter_mut().for_each(|entry| entry.1 *= factor);
         [self.spacing, self.world, self.aim] = [self.spacing, self.world, self.aim].map(|it| it * factor);
         if factor == 0.0 {
             (self.count, self.follows_other_arm) = (0, false);
@@ -119,6 +126,7 @@ impl Steering {
         self.world += other.world * share;
         self.aim += other.aim * share;
         self.shift += (other.shift - self.shift) * share;
+        self.haste += (other.haste - self.haste) * share;
         self.free += (other.free - self.free) * share;
         self.tailored += (other.tailored - self.tailored) * share;
     }

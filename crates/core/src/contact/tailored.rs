@@ -1,5 +1,6 @@
 //! What tailoring adds to one frame, in a form that blends and fades by plain sums.
 
+use std::ops::Deref;
 use std::sync::Arc;
 
 use glam::{Quat, Vec3A, Vec4};
@@ -21,24 +22,45 @@ pub(super) struct Tailored {
 }
 
 impl Tailored {
+    pub const NUMBERS: usize = 3 * (Humanoid::TAILORED + 1 + 10);
+
+    /// The turns, the shift and the curls.
+    pub fn numbers(&self) -> [f32; Self::NUMBERS] {
+        let all = self.turns.iter().chain([&self.shift]).chain(self.curls.as_flattened());
+        let mut numbers = all.flat_map(Vec3A::to_array);
+        std::array::from_fn(|_| numbers.next().unwrap_or_default())
+    }
+
+    pub fn from_numbers(numbers: [f32; Self::NUMBERS]) -> Self {
+        let mut own = Self::default();
+        let all = own.turns.iter_mut().chain([&mut own.shift]).chain(own.curls.as_flattened_mut());
+        all.zip(numbers.as_chunks().0).for_each(|(own, &numbers)| *own = Vec3A::from_array(numbers));
+        own
+    }
+
     #[inline]
     pub fn lerp(&self, other: &Self, share: f32) -> Self {
         let mut mixed = *self;
-        let mix = |own: &mut [Vec3A], other: &[Vec3A]| {
-            own.iter_mut().zip(other).for_each(|(own, other)| *own += (other - *own) * share);
-        };
-        mix(&mut mixed.turns, &other.turns);
-        mix(mixed.curls.as_flattened_mut(), other.curls.as_flattened());
-        mixed.shift += (other.shift - mixed.shift) * share;
+        mixed.move_toward(other, share);
         mixed
     }
 
-    /// Fades a pose over to it by `share`, from 0 to 1. Its arms then take over from the markup.
+    #[inline(always)]
+    fn move_toward(&mut self, other: &Self, share: f32) {
+        let mix = |own: &mut [Vec3A], other: &[Vec3A]| {
+            own.iter_mut().zip(other).for_each(|(own, other)| *own += (other - *own) * share);
+        };
+        mix(&mut self.turns, &other.turns);
+        mix(self.curls.as_flattened_mut(), other.curls.as_flattened());
+        self.shift += (other.shift - self.shift) * share;
+    }
+
+    /// Fades a pose over to it by `share`, from 0 to 1.
     #[inline]
     pub fn lay_over(&self, share: f32, pose: &mut Pose) {
         let share = share.clamp(0.0, 1.0);
-        pose.tailored = pose.tailored.lerp(self, share);
-        pose.hands.iter_mut().for_each(|hand| hand.give_way_to_tailoring(share));
+        pose.tailored.to_mut().move_toward(self, share);
+        pose.give_way_to_tailoring(share);
     }
 
     /// Moves toward `other` by each joint's own share.
@@ -92,6 +114,50 @@ impl Tailored {
     }
 }
 
+/// The [`Tailored`] of a pose, which knows when it is nothing. Most poses then spend no time on it.
+#[derive(Debug, Clone, Default)]
+pub(super) struct Added {
+    value: Tailored,
+    is_set: bool,
+}
+
+impl Deref for Added {
+    type Target = Tailored;
+
+    #[inline]
+    fn deref(&self) -> &Tailored {
+        &self.value
+    }
+}
+
+impl Added {
+    /// If not, it is nothing.
+    #[inline]
+    pub fn is_set(&self) -> bool {
+        self.is_set
+    }
+
+    #[inline]
+    pub fn to_mut(&mut self) -> &mut Tailored {
+        self.is_set = true;
+        &mut self.value
+    }
+
+    #[inline]
+    pub fn clear(&mut self) {
+        if self.is_set {
+            *self = Self::default();
+        }
+    }
+
+    #[inline]
+    pub fn blend(&mut self, other: &Self, share: f32) {
+        if self.is_set || other.is_set {
+            self.to_mut().move_toward(other, share);
+        }
+    }
+}
+
 /// Evenly spaced over some length of time, or else empty. Cloning is cheap.
 #[derive(Debug, Clone)]
 pub(super) struct TailoredFrames {
@@ -127,6 +193,13 @@ impl TailoredFrames {
 
     #[inline]
     pub fn lay_over(&self, time: f32, share: f32, pose: &mut Pose) {
-        self.at(time).inspect(|now| now.lay_over(share, pose));
+        if share < 1.0 || pose.tailored.is_set() || self.frames.is_empty() {
+            self.at(time).inspect(|now| now.lay_over(share, pose));
+            return;
+        }
+        let ((before, after, between), own) = (self.grid.locate(time), pose.tailored.to_mut());
+        *own = self.frames[before];
+        own.move_toward(&self.frames[after], between);
+        pose.give_way_to_tailoring(1.0);
     }
 }

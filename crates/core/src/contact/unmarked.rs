@@ -24,6 +24,7 @@ impl Pose {
             self.joints
                 .set(joint, Transform { translation: translation.into(), rotation, scale: scale.into() });
         }
+        self.untried = 1.0;
         assert!(joints.next().is_none(), "the character has {count} joints");
     }
 }
@@ -45,7 +46,7 @@ impl Frame {
                 let palm = model[rig.arm(side).limb.end.index()].transform_point3a(rig.arm(side).palm);
                 pose.hands[side.index()] = nearest_slots(character, model, side, palm);
             }
-            pose.tailored = Default::default();
+            pose.tailored.clear();
         }
         self.solve(body, pose);
     }

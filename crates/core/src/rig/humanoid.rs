@@ -126,13 +126,13 @@ impl Humanoid {
     pub const TAILORED: usize = 17;
     pub const TAILORED_SPINE: usize = 1;
     pub const TAILORED_NECK: usize = 2;
+    pub const TAILORED_COLLARS: usize = 3;
     pub const TAILORED_ARMS: [usize; 2] = [5, 8];
     pub const TAILORED_LEGS: [usize; 2] = [11, 14];
 
     /// The joints that tailoring turns, apart from the fingers.
     pub fn tailored(&self) -> [Option<JointId>; Self::TAILORED] {
-        let limbs = [&self.arms[0].limb, &self.arms[1].limb, &self.legs[0], &self.legs[1]];
-        let limbs = limbs.into_iter().flat_map(|limb| [limb.upper, limb.lower, limb.end]).map(Some);
+        let limbs = self.limbs().into_iter().flat_map(|limb| [limb.upper, limb.lower, limb.end]).map(Some);
         let mut joints = self.tailored_alone().into_iter().chain(limbs);
         std::array::from_fn(|_| joints.next().flatten())
     }
@@ -141,6 +141,12 @@ impl Humanoid {
     #[inline]
     pub fn tailored_alone(&self) -> [Option<JointId>; 5] {
         [self.root, self.spine, self.neck, self.arms[0].collar, self.arms[1].collar]
+    }
+
+    /// The arms, and then the legs.
+    #[inline]
+    pub fn limbs(&self) -> [&Limb; 4] {
+        [&self.arms[0].limb, &self.arms[1].limb, &self.legs[0], &self.legs[1]]
     }
 
     pub fn arm(&self, side: Side) -> &Arm {

@@ -82,7 +82,7 @@ impl Gallery {
 
 /// The level of correction, which all workspaces share.
 pub(crate) fn level_menus(menus: &mut Menus, studio: &mut Studio) {
-    for ((level, name), digit) in LEVELS.into_iter().zip([Key::Num1, Key::Num2, Key::Num3]) {
+    for ((level, name), digit) in LEVELS.into_iter().zip([Key::Num1, Key::Num2, Key::Num3, Key::Num4]) {
         let is_on = studio.lineup.level == level;
         if menus.choice(Menu::View, &format!("Correction: {name}"), key(digit), is_on) {
             studio.lineup.level = level;

@@ -23,8 +23,16 @@ const PATH_RATE: f32 = 30.0;
 #[derive(Clone, Copy, Default)]
 pub(super) struct Wanted {
     pub tailored: bool,
+    live: bool,
     pub poser: bool,
     surface: bool,
+}
+
+impl Wanted {
+    pub fn ask_for(&mut self, level: Correction) {
+        self.tailored |= level == Correction::Full;
+        self.live |= level == Correction::Live;
+    }
 }
 
 pub(super) struct Member {
@@ -91,13 +99,13 @@ impl Member {
 
     /// The level that it can play now without waiting.
     pub fn ready(&self, level: Correction) -> Correction {
-        let is_waiting = level == Correction::Full && self.results.tailored.get().is_none();
-        if is_waiting { Correction::Slots } else { level }
+        if self.results.is_ready(level) { level } else { Correction::Slots }
     }
 
     /// Never waits: see [`Member::ready`].
     pub fn playback(&mut self, level: Correction) -> Playback {
-        let earlier = self.results.earlier.clone().filter(|_| self.ready(level) != level);
+        let earlier =
+            self.results.earlier.clone().filter(|_| level == Correction::Full && self.ready(level) != level);
         Playback {
             shaped: self.shaped(),
             performance: earlier.unwrap_or_else(|| self.results.performance(self.ready(level))),
@@ -107,14 +115,17 @@ impl Member {
     /// Asks for the tailoring if it is wanted, and fades it in once it has come.
     pub fn pose(&mut self, ctx: &egui::Context, level: Correction, time: f32) -> Pose {
         let (now, is_ready) = (ctx.time(), self.ready(level) == level);
-        if let Some(performance) = (!is_ready).then(|| self.results.sketch(time)).flatten() {
+        if let Some(performance) =
+            (!is_ready && level == Correction::Full).then(|| self.results.sketch(time)).flatten()
+        {
             self.shown.get_or_insert_default().tailored = true;
             return Playback { shaped: self.shaped(), performance }.pose(time);
         }
         let mut pose = self.playback(level).pose(time);
         if !is_ready {
-            (self.shown.get_or_insert_default().tailored, self.waited) = (true, now);
-        } else if level == Correction::Full && now < self.waited + FADE {
+            self.shown.get_or_insert_default().ask_for(level);
+            self.waited = now;
+        } else if matches!(level, Correction::Live | Correction::Full) && now < self.waited + FADE {
             let before = self.playback(Correction::Slots).pose(time);
             let share = smoothstep(0.0, FADE as f32, (now - self.waited) as f32);
             pose.fade_in_from(&before, share);
@@ -165,9 +176,10 @@ impl Member {
 
     /// What this frame missed, and its audit at a level. It ends the frame.
     pub fn take_work(&mut self, audit: Option<Correction>) -> Vec<WorkItem> {
-        let Wanted { tailored, poser, surface } = self.shown.take().unwrap_or_default();
+        let Wanted { tailored, live, poser, surface } = self.shown.take().unwrap_or_default();
         let tasks = [
             tailored.then_some(Task::Tailor),
+            live.then_some(Task::Live),
             poser.then_some(Task::Poser),
             surface.then_some(Task::Surface),
             audit.map(|level| Task::Audit(level as usize)),

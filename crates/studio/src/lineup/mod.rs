@@ -45,8 +45,12 @@ use self::workers::{ClipReference, Task, WorkItem, Workers};
 use super::document::{BodyId, Document, TestBody};
 use super::{Jobs, Messages, Studio};
 
-pub(super) const LEVELS: [(Correction, &str); 3] =
-    [(Correction::Off, "off"), (Correction::Slots, "slots"), (Correction::Full, "full")];
+pub(super) const LEVELS: [(Correction, &str); 4] = [
+    (Correction::Off, "off"),
+    (Correction::Slots, "slots"),
+    (Correction::Live, "live"),
+    (Correction::Full, "full"),
+];
 
 /// One body to show.
 #[derive(Clone)]
@@ -164,7 +168,7 @@ impl Lineup {
     /// Keeps a body that is not on screen, and has it tailored. Says whether it can play at the chosen level.
     pub fn prepare(&mut self, body: &Body) -> bool {
         let (level, member) = (self.level, self.member(body));
-        member.shown.get_or_insert_default().tailored |= level == Correction::Full;
+        member.shown.get_or_insert_default().ask_for(level);
         member.ready(level) == level
     }
 

@@ -56,6 +56,15 @@ fn a_slider_reaches_the_screen_while_tailoring_is_held_up_and_full_follows() {
     assert!(!driver.studio().document.is_modified());
 }
 
+#[test]
+fn the_third_key_shows_live() {
+    let mut driver = preview();
+    driver.press(Modifiers::NONE, Key::Num3);
+    driver.settle();
+    assert_eq!(miss(&mut driver, "sumo", Correction::Live), 0.0);
+    assert!(miss(&mut driver, "sumo", Correction::Slots) > 1e-3);
+}
+
 fn is_sunk_arm(finding: &Finding) -> bool {
     matches!(finding.kind, Kind::HandSunk | Kind::ForearmSunk)
 }
@@ -92,7 +101,7 @@ fn a_click_on_a_finding_goes_to_its_body_and_frame_and_full_clears_it() {
     let (id, marked) = studio.lineup.current.clone().unwrap();
     assert_eq!((id, studio.document.selected().id, studio.transport.time()), (sumo, sumo, marked.time));
 
-    driver.press(Modifiers::NONE, Key::Num3);
+    driver.press(Modifiers::NONE, Key::Num4);
     driver.settle();
     assert!(!driver.shows(&name));
     assert!(!driver.studio().lineup.findings(sumo).unwrap().iter().any(is_sunk_arm));

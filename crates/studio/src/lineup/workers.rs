@@ -75,12 +75,13 @@ pub(super) struct BodyResults {
     pub measured: Arc<MeasuredBody>,
     pub clip: Arc<ClipReference>,
     pub tailored: OnceLock<Performance>,
+    live: OnceLock<Performance>,
     /// A tailoring of the same clip with other edits, which spares solving all of it again.
     pub earlier: Option<Performance>,
     /// For drags. It is `None` for a body that cannot be posed.
     pub poser: Arc<OnceLock<Option<Mutex<Poser>>>>,
     /// By level.
-    audits: [OnceLock<Result<Audit>>; 3],
+    audits: [OnceLock<Result<Audit>>; 4],
 }
 
 impl BodyResults {
@@ -89,6 +90,7 @@ impl BodyResults {
             measured,
             clip: Arc::clone(clip),
             tailored: OnceLock::new(),
+            live: OnceLock::new(),
             earlier: None,
             poser: Arc::default(),
             audits: Default::default(),
@@ -103,6 +105,7 @@ impl BodyResults {
             measured: Arc::clone(&self.measured),
             clip: Arc::clone(clip),
             tailored: OnceLock::new(),
+            live: OnceLock::new(),
             earlier: earlier.filter(|it| it.can_take_edits_of(&clip.animation)).cloned(),
             poser: if is_same_motion { Arc::clone(&self.poser) } else { Arc::default() },
             audits: Default::default(),
@@ -120,11 +123,23 @@ impl BodyResults {
         self.audits[level as usize].get()
     }
 
-    /// Blocks at `full`, unless a worker has tailored it.
+    /// Blocks at `live` and `full`, unless a worker has solved it.
     pub fn performance(&self, level: Correction) -> Performance {
         let new = || Performance::new(&self.measured.body, &self.clip.animation, level);
         let tailor = || self.earlier.as_ref().map_or_else(new, |it| it.with_edits_of(&self.clip.animation));
-        if level == Correction::Full { self.tailored.get_or_init(tailor).clone() } else { new() }
+        match level {
+            Correction::Full => self.tailored.get_or_init(tailor).clone(),
+            Correction::Live => self.live.get_or_init(new).clone(),
+            _ => new(),
+        }
+    }
+
+    pub fn is_ready(&self, level: Correction) -> bool {
+        match level {
+            Correction::Full => self.tailored.get().is_some(),
+            Correction::Live => self.live.get().is_some(),
+            _ => true,
+        }
     }
 
     fn measure(&self, level: Correction) -> Result<Audit> {
@@ -140,6 +155,7 @@ impl BodyResults {
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Task {
     Tailor,
+    Live,
     Poser,
     Contacts,
     Surface,
@@ -157,6 +173,7 @@ impl WorkItem {
     pub fn is_done(&self) -> bool {
         match self.task {
             Task::Tailor => self.results.tailored.get().is_some(),
+            Task::Live => self.results.is_ready(Correction::Live),
             Task::Poser => self.results.poser.get().is_some(),
             Task::Contacts => self.results.clip.contacts.get().is_some(),
             Task::Surface => self.results.measured.surface.get().is_some(),
@@ -168,6 +185,7 @@ impl WorkItem {
         let results = &*self.results;
         match self.task {
             Task::Tailor => drop(results.performance(Correction::Full)),
+            Task::Live => drop(results.performance(Correction::Live)),
             Task::Poser => {
                 results.poser.get_or_init(|| {
                     Poser::new(&results.measured.body, &results.clip.animation).map(Mutex::new)

@@ -75,10 +75,11 @@ pub(super) struct Staging {
     pub shot: Shot,
     off: Ensemble,
     pub slots: Ensemble,
+    live: OnceLock<Ensemble>,
     full: OnceLock<Ensemble>,
     pub contacts: OnceLock<Vec<SceneContact>>,
     /// By level.
-    findings: [OnceLock<Result<Vec<SceneFinding>>>; 3],
+    findings: [OnceLock<Result<Vec<SceneFinding>>>; 4],
 }
 
 impl Staging {
@@ -90,8 +91,8 @@ impl Staging {
         let duration = loaded.scene.duration();
         let times: Vec<f32> = (0..=MOMENTS).map(|step| duration * step as f32 / MOMENTS as f32).collect();
         let shot = Shot::of_ensemble(&slots, &times, duration, Focus::Body, slots.usual_angle());
-        let (full, contacts, findings) = Default::default();
-        Ok(Self { recipe, loaded, shot, off, slots, full, contacts, findings })
+        let (live, full, contacts, findings) = Default::default();
+        Ok(Self { recipe, loaded, shot, off, slots, live, full, contacts, findings })
     }
 
     /// `None` until it has been tailored.
@@ -99,14 +100,16 @@ impl Staging {
         match level {
             Correction::Off => Some(&self.off),
             Correction::Slots => Some(&self.slots),
+            Correction::Live => self.live.get(),
             Correction::Full => self.full.get(),
         }
     }
 
-    /// Blocks at `full`, unless a worker has tailored it.
+    /// Blocks at `live` and `full`, unless a worker has solved it.
     pub fn performances(&self, level: Correction) -> Vec<Performance> {
         let tailor = || self.off.performing(Performance::of_scene(&self.loaded.scene, level));
-        let ensemble = self.ready(level).unwrap_or_else(|| self.full.get_or_init(tailor));
+        let solved = if level == Correction::Live { &self.live } else { &self.full };
+        let ensemble = self.ready(level).unwrap_or_else(|| solved.get_or_init(tailor));
         ensemble.actors.iter().map(|actor| actor.performance.clone()).collect()
     }
 

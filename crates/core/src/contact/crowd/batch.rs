@@ -4,7 +4,6 @@
 use bytemuck::cast;
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch, f32x8};
-use glam::Vec3A;
 
 use super::joints::Joints;
 use crate::body::{Body, Character};
@@ -63,7 +62,10 @@ impl Batch {
                 }
                 reach(simd, rig, &aims, joints);
             }
-            if poses[..count].iter().any(|pose| pose.tailored != Tailored::default()) {
+            if poses[..count]
+                .iter()
+                .any(|pose| pose.tailored.is_set() && *pose.tailored != Tailored::default())
+            {
                 tailor(simd, rig, poses, frames, joints);
             } else if is_steered {
                 left_to_pose = &rig.after_limbs;
@@ -107,23 +109,29 @@ fn tailor<S: Simd>(
     joints: &mut Joints,
 ) {
     let mut turns = [Rotations::new([f32x8::splat(simd, 0.0); 4]); Humanoid::TAILORED];
+    // A bit for each joint that any lane turns.
+    let mut turned = 0_u32;
     for (joint, turn) in turns.iter_mut().enumerate() {
-        let rows = cast(each_lane!(poses, |pose| pose.tailored.turns[joint]));
-        *turn = Rotations::from_half_sines(Rotations::new(gather(simd, rows)).0);
+        let half_sines =
+            Rotations::new(gather(simd, cast(each_lane!(poses, |pose| pose.tailored.turns[joint])))).0;
+        turned |= u32::from(half_sines.dot(half_sines).simd_ne(0.0).any_true()) << joint;
+        *turn = Rotations::from_half_sines(half_sines);
     }
-    for (joint, turn) in rig.tailored_alone().into_iter().zip(turns) {
-        if let Some(joint) = joint {
+    for (index, (joint, turn)) in rig.tailored_alone().into_iter().zip(turns).enumerate() {
+        if let Some(joint) = joint.filter(|_| turned >> index & 1 == 1) {
             joints.turn(simd, joint, turn);
         }
     }
     for (side, arm) in rig.arms.iter().enumerate() {
         let three = |first: usize| [turns[first], turns[first + 1], turns[first + 2]];
         turn_limb(simd, &arm.limb, Some(arm), three(Humanoid::TAILORED_ARMS[side]), joints);
-        turn_limb(simd, &rig.legs[side], None, three(Humanoid::TAILORED_LEGS[side]), joints);
+        if turned >> Humanoid::TAILORED_LEGS[side] & 0b111 != 0 {
+            turn_limb(simd, &rig.legs[side], None, three(Humanoid::TAILORED_LEGS[side]), joints);
+        }
         for (index, digit) in arm.digits.iter().enumerate() {
-            let rows = each_lane!(poses, |pose| pose.tailored.curls[side][index]);
-            if rows != [Vec3A::ZERO; LANES] {
-                for (knuckle, curl) in digit.iter().zip(gather(simd, cast(rows))) {
+            let curls = gather(simd, cast(each_lane!(poses, |pose| pose.tailored.curls[side][index])));
+            for (knuckle, curl) in digit.iter().zip(curls) {
+                if curl.simd_ne(0.0).any_true() {
                     joints.turn(
                         simd,
                         knuckle.joint,

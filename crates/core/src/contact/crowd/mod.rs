@@ -20,7 +20,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 use batch::Batch;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
-use super::{Frame, Pose};
+use super::{Frame, Live, Pose};
 use crate::body::{Body, Character};
 use crate::rig::lanes::LANES;
 
@@ -31,6 +31,11 @@ pub trait Actor {
 
     /// Writes this frame's pose. Both poses arrive holding another's; `spare` is there to blend with.
     fn animate(&mut self, pose: &mut Pose, spare: &mut Pose);
+
+    /// Its state for `live`, and the seconds since it was last solved, if it is to be corrected so.
+    fn live(&mut self) -> Option<(&mut Live, f32)> {
+        None
+    }
 
     /// Takes what it needs from the solved frame, which will then be used for another.
     fn receive(&mut self, pose: &Pose, frame: &mut Frame);
@@ -112,12 +117,16 @@ fn solve_all(batch: &mut Batch, actors: &mut [impl Actor]) {
             later.get(lane).inspect(|later| later.body().prefetch());
             actor.animate(&mut batch.poses[lane], &mut batch.spare);
             actor.body().prefetch_slots(batch.poses[lane].slots());
+            actor.live().inspect(|(live, _)| live.prefetch());
         }
         // Spare lanes repeat the last actor.
         let bodies = std::array::from_fn(|lane| now[lane.min(now.len() - 1)].body());
         batch.solve(bodies, now.len());
         for ((actor, pose), frame) in now.iter_mut().zip(&*batch.poses).zip(&mut *batch.frames) {
             frame.constrain(actor.body());
+            if let Some((live, seconds)) = actor.live() {
+                live.correct(frame, pose, seconds);
+            }
             actor.receive(pose, frame);
         }
     }

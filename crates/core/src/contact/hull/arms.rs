@@ -16,6 +16,7 @@ const PROP_POINTS: usize = 32;
 /// Metres.
 const MOST_RADIUS: f32 = 0.09;
 
+#[derive(Clone)]
 pub(in crate::contact) struct ArmProbes {
     pub segments: [SegmentProbes; 3],
     limb: Limb,
@@ -25,7 +26,7 @@ pub(in crate::contact) struct ArmProbes {
 
 impl ArmProbes {
     /// `meshes` are those of the body's hull. `None` if a segment carries neither skin nor cloth.
-    pub fn new(body: &Body, meshes: &[ShapedMesh], side: Side) -> Option<Self> {
+    pub(super) fn new(body: &Body, meshes: &[ShapedMesh], side: Side) -> Option<Self> {
         let (rig, skeleton) = (body.humanoid()?, body.skeleton());
         let arm = rig.arm(side);
         let segment_of = |joint| match rig.part(joint) {

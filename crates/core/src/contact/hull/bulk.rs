@@ -24,7 +24,7 @@ impl BulkProbes {
     pub const CHEST: usize = 1;
     pub const PELVIS: usize = 2;
 
-    pub fn new(body: &Body, rig: &Humanoid, meshes: &[ShapedMesh]) -> Self {
+    pub(super) fn new(body: &Body, rig: &Humanoid, meshes: &[ShapedMesh]) -> Self {
         let (skeleton, size, back) =
             (body.skeleton(), rig.size(body.skeleton()), rig.spine.unwrap_or(rig.hips));
         // Upper arms and thighs bound the balls too.

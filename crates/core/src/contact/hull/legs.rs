@@ -41,10 +41,12 @@ const SAME_SIDE: f32 = 0.85;
 const WAIST: [f32; 2] = [-0.15, 0.85];
 
 /// Garments are left out, since cloth is pressed flat between two legs.
+#[derive(Clone)]
 pub(in crate::contact) struct LegProbes {
     pub parts: [LegPart; 8],
 }
 
+#[derive(Clone)]
 pub(in crate::contact) struct LegPart {
     pub joint: JointId,
     /// There may be none.
@@ -65,7 +67,7 @@ pub(in crate::contact) struct Meeting {
 }
 
 impl LegProbes {
-    pub fn new(body: &Body, rig: &Humanoid, meshes: &[ShapedMesh]) -> Self {
+    pub(super) fn new(body: &Body, rig: &Humanoid, meshes: &[ShapedMesh]) -> Self {
         let (skeleton, neutral) = (body.skeleton(), body.character().skeleton());
         let size = rig.size(skeleton);
         let fit = |[points, balls]: [usize; 2], most: f32| Fit {

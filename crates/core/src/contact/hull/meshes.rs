@@ -4,27 +4,63 @@ use std::sync::Arc;
 
 use glam::Vec3;
 
-use super::sheets;
 use super::surfel::Face;
-use crate::body::{Body, Influence, ShapedMesh};
-use crate::rig::{Humanoid, Part, Segment};
+use super::{ArmProbes, BulkProbes, LegProbes, Outline, sheets};
+use crate::body::{Body, Derived, Influence, ShapedMesh};
+use crate::rig::{Humanoid, Part, Segment, Side};
 
+/// Cloning is cheap.
 #[derive(Clone)]
 pub(in crate::contact) struct BodyMeshes {
     /// Without props.
     pub all: Arc<[ShapedMesh]>,
     /// By region, without arms and capes.
-    pub(super) faces: [Vec<Face>; 6],
+    pub(super) faces: Arc<[Vec<Face>; 6]>,
+    /// What has been measured of them.
+    pub(super) measures: Arc<Derived>,
 }
 
 impl BodyMeshes {
-    pub fn new(body: &Body, rig: &Humanoid) -> Self {
+    pub(super) fn new(body: &Body, rig: &Humanoid) -> Self {
         let mut meshes = body.solid_meshes(rig);
         meshes.iter_mut().for_each(|shaped| shaped.normals = outward_normals(shaped));
         let mut faces = faces_by_region(&meshes, rig);
         sheets::comb(&meshes, &mut faces[0]);
         sheets::drop_capes(&meshes, &mut faces);
-        Self { all: meshes.into(), faces }
+        Self { all: meshes.into(), faces: faces.into(), measures: Arc::default() }
+    }
+
+    /// `None` if a segment of an arm carries neither skin nor cloth. Here and below, `body` is the one that they are of.
+    pub fn arms(&self, body: &Body) -> Option<[ArmProbes; 2]> {
+        let both = || {
+            Some([
+                ArmProbes::new(body, &self.all, Side::Left)?,
+                ArmProbes::new(body, &self.all, Side::Right)?,
+            ])
+        };
+        Option::clone(&self.measures.get(both))
+    }
+
+    pub fn legs(&self, body: &Body, rig: &Humanoid) -> LegProbes {
+        LegProbes::clone(&self.measures.get(|| LegProbes::new(body, rig, &self.all)))
+    }
+
+    pub fn bulk(&self, body: &Body, rig: &Humanoid) -> Arc<BulkProbes> {
+        self.measures.get(|| BulkProbes::new(body, rig, &self.all))
+    }
+
+    pub fn outline(&self, body: &Body, rig: &Humanoid) -> Arc<Outline> {
+        self.measures.get(|| Outline::new(body, rig, self))
+    }
+
+    /// The mesh and the corners of each triangle that is no cape's. Any corner of an arm's may be on the arm.
+    pub fn triangles<'a>(&'a self, rig: &'a Humanoid) -> impl Iterator<Item = (u32, [u32; 3])> {
+        let arms = (0..).zip(self.all.iter()).flat_map(move |(index, ShapedMesh { mesh, .. })| {
+            let is_arm =
+                move |it: &u32| matches!(rig.part(mesh.influences[*it as usize].owner()), Part::Arm(..));
+            mesh.triangles().filter(move |corners| corners.iter().any(is_arm)).map(move |it| (index, it))
+        });
+        self.faces.iter().flatten().map(|face| (face.mesh, face.vertices)).chain(arms)
     }
 }
 

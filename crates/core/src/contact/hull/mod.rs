@@ -12,11 +12,12 @@ mod memo;
 mod meshes;
 mod outline;
 mod probe;
+mod recent;
 mod region;
 mod sheets;
 mod surfel;
 
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 
 pub(super) use arms::ArmProbes;
 pub(super) use balls::Balls;
@@ -26,8 +27,9 @@ use glam::{Affine3A, Vec3A};
 pub(super) use legs::{BELLY, LEG_PAIRS, LegProbes, Meeting};
 pub(super) use meshes::BodyMeshes;
 use meshes::outward_normals;
-pub(super) use outline::{Low, Outline, piece};
-pub(super) use probe::{Probe, SEGMENTS, stuck};
+pub(super) use outline::{Low, Outline, floor_under, piece, piece_of};
+pub(super) use probe::{Fit, Probe, SEGMENTS, SegmentProbes, Vertex, layers, stuck};
+use recent::locked;
 pub(super) use region::Nearest;
 use region::{Region, Skin, right_side_out};
 use surfel::Face;
@@ -43,6 +45,14 @@ pub(super) struct Hull {
     near: Vec<Piece>,
     /// How far those points are, at least, from every other piece.
     others: f32,
+    /// Where it leaves its regions for the body's next hull, with all that they have learnt. What they answer does not depend on that.
+    home: Arc<Mutex<Vec<Region>>>,
+}
+
+impl Drop for Hull {
+    fn drop(&mut self) {
+        *locked(&self.home) = std::mem::take(&mut self.regions);
+    }
 }
 
 /// What one joint carries of a region: a box in the rest pose, and the way back there.
@@ -71,14 +81,18 @@ const PROP_SPACING: f32 = 0.014;
 const OPEN_AIR: f32 = 0.03;
 
 impl Hull {
-    pub fn new(body: &Body, rig: &Humanoid, BodyMeshes { all: meshes, faces }: BodyMeshes) -> Self {
+    pub fn new(body: &Body, rig: &Humanoid, BodyMeshes { all: meshes, faces, measures }: BodyMeshes) -> Self {
         let size = (rig.arms[0].limb.length(body.skeleton()) + rig.legs[0].length(body.skeleton())).max(1e-3);
         let region = |(index, faces): (usize, Vec<Face>)| {
             let (spacing, open_air) = if index == 0 { (SPACING.0, OPEN_AIR) } else { (SPACING.1, f32::MAX) };
             Region::new(&meshes, faces, size * spacing, open_air)
         };
-        let regions = faces.into_iter().enumerate().filter_map(region).collect();
-        Self { meshes, regions, near: Vec::new(), others: 0.0 }
+        let home = measures.get(Mutex::default);
+        let mut regions: Vec<Region> = std::mem::take(&mut *locked(&home));
+        if regions.is_empty() {
+            regions = faces.iter().cloned().enumerate().filter_map(region).collect();
+        }
+        Self { meshes, regions, near: Vec::new(), others: 0.0, home }
     }
 
     /// Of what one hand holds, if anything.
@@ -96,7 +110,13 @@ impl Hull {
             )
         };
         let regions: Vec<Region> = (0..u32::from(u8::MAX)).zip(&meshes).filter_map(region).collect();
-        (!regions.is_empty()).then(|| Self { meshes: meshes.into(), regions, near: Vec::new(), others: 0.0 })
+        (!regions.is_empty()).then(|| Self {
+            meshes: meshes.into(),
+            regions,
+            near: Vec::new(),
+            others: 0.0,
+            home: Arc::default(),
+        })
     }
 
     /// Whether a pose leaves any of it to be seen. A clip puts a prop away by scaling it to nothing.

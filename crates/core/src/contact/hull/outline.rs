@@ -63,7 +63,11 @@ pub(in crate::contact) struct Low {
 
 impl Outline {
     /// Garments and capes are left out, since cloth folds away under a body.
-    pub fn new(body: &Body, rig: &Humanoid, BodyMeshes { all: meshes, faces }: &BodyMeshes) -> Self {
+    pub(super) fn new(
+        body: &Body,
+        rig: &Humanoid,
+        BodyMeshes { all: meshes, faces, .. }: &BodyMeshes,
+    ) -> Self {
         let skeleton = body.skeleton();
         let spacing = SPACING * rig.size(skeleton);
         let pieces: Vec<Option<(usize, f32)>> =
@@ -111,7 +115,7 @@ impl Outline {
             outline.pieces[piece::leg(0, Segment::Lower)..=piece::leg(1, Segment::End)].iter().flatten();
         let soles =
             feet.flat_map(|patch| &patch.points).map(|(point, _)| point.y).reduce(f32::min).unwrap_or(0.0);
-        outline.floor = if soles.abs() > OFF_THE_FLOOR { soles } else { soles.min(0.0) };
+        outline.floor = floor_under(soles);
         outline
     }
 
@@ -144,6 +148,11 @@ impl Outline {
     }
 }
 
+/// The height of the floor that a body stands on, whose soles rest at this one.
+pub(in crate::contact) fn floor_under(soles: f32) -> f32 {
+    if soles.abs() > OFF_THE_FLOOR { soles } else { soles.min(0.0) }
+}
+
 impl Patch {
     fn new(mut points: Vec<(Vec3A, WideInfluence)>) -> Self {
         let middle = points.iter().map(|(point, _)| point).sum::<Vec3A>() / points.len() as f32;
@@ -171,7 +180,11 @@ fn posed((point, influence): &(Vec3A, WideInfluence), palette: &[Affine3A]) -> L
 
 /// The piece that a joint's skin belongs to, and how coarse that may be. `None` beyond the first of three or more joints that
 /// hang from the trunk or the head, as a skirt's, a tail's or a braid's does: those bear no weight.
-fn piece_of(skeleton: &Skeleton, rig: &Humanoid, joint: JointId) -> Option<(usize, f32)> {
+pub(in crate::contact) fn piece_of(
+    skeleton: &Skeleton,
+    rig: &Humanoid,
+    joint: JointId,
+) -> Option<(usize, f32)> {
     let coarseness = |segment| if segment == Segment::End { 1.0 } else { 2.0 };
     let ends = Side::BOTH
         .into_iter()

@@ -21,6 +21,7 @@ pub(in crate::contact) struct Probe {
     pub cover: f32,
 }
 
+#[derive(Clone)]
 pub(in crate::contact) struct SegmentProbes {
     pub joint: JointId,
     /// Spread evenly over it.
@@ -32,7 +33,7 @@ pub(in crate::contact) struct SegmentProbes {
 }
 
 #[derive(Clone, Copy)]
-pub(super) struct Vertex {
+pub(in crate::contact) struct Vertex {
     pub neutral: Vec3A,
     pub position: Vec3A,
     pub normal: Vec3A,
@@ -44,7 +45,7 @@ pub(super) struct Vertex {
 
 /// How a segment is filled with balls.
 #[derive(Clone, Copy)]
-pub(super) struct Fit {
+pub(in crate::contact) struct Fit {
     /// Its points, its balls, and how many of those are coarse.
     pub counts: [usize; 3],
     /// Metres. The far side of a limb bounds a ball, and where the limb is open this does.
@@ -57,7 +58,7 @@ pub(super) struct Fit {
 }
 
 /// The skin and the cloth that these joints carry, on a limb of some `length`.
-pub(super) fn layers(
+pub(in crate::contact) fn layers(
     meshes: &[ShapedMesh],
     segment_of: impl Fn(JointId) -> Option<Segment>,
     length: f32,
@@ -119,7 +120,7 @@ fn vertices(
 
 impl SegmentProbes {
     /// `None` if no vertex of the `skin` is its own.
-    pub(super) fn new(
+    pub fn new(
         joint: JointId,
         is_own: impl Fn(&Vertex) -> bool,
         fit: Fit,

@@ -160,7 +160,7 @@ impl Scene {
     pub fn sample(&self, actor: usize, time: f32, pose: &mut Pose) {
         let time = self.within(time);
         self.0.actors[actor].animation.sample(time, pose);
-        pose.tailored = self.footwork(actor).at(time).unwrap_or_default();
+        *pose.tailored.to_mut() = self.footwork(actor).at(time).unwrap_or_default();
     }
 
     pub(super) fn meaning(&self) -> &Meaning {

@@ -264,7 +264,7 @@ impl Linkage {
 
 /// A rotation vector as a quaternion, by series that are exact to a hundredth of a degree up to 120°.
 #[inline]
-fn turn(vector: Vec3A) -> Quat {
+pub(in crate::contact) fn turn(vector: Vec3A) -> Quat {
     let squared = vector.length_squared().min(6.0);
     let sine = 0.5 - squared * (1.0 / 48.0 - squared * (1.0 / 3840.0 - squared / 645_120.0));
     let cosine = 1.0 - squared * (1.0 / 8.0 - squared * (1.0 / 384.0 - squared / 46_080.0));

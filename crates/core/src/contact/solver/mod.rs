@@ -45,7 +45,7 @@ pub(super) use self::flesh::{Flesh, Part};
 pub(super) use self::floor::{Floor, Seat, Seated, Support};
 pub(super) use self::goals::{Anchor, Goal};
 use self::layout::Layout;
-pub(super) use self::linkage::Linkage;
+pub(super) use self::linkage::{Linkage, turn};
 pub(super) use self::obstacles::{Obstacles, Whose};
 pub(super) use self::pairs::{Pair, PairState};
 pub(super) use self::puppet::Puppet;

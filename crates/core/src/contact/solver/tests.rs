@@ -75,7 +75,7 @@ fn a_foot_is_kept_out_of_a_second_puppet() {
     let stands = Affine3A::from_translation((ankle - belly + Vec3A::Z * 0.02).into());
     let first = puppet(&body, vec![chain(&rig.legs[0])], vec![foot], Affine3A::IDENTITY);
     let second = puppet(&body, Vec::new(), Vec::new(), stands);
-    let hull = || Hull::new(&body, rig, BodyMeshes::new(&body, rig));
+    let hull = || Hull::new(&body, rig, BodyMeshes::of(&body, rig));
     let obstacles = Obstacles::default().with(hull(), 0).with(hull(), skeleton.len() as u16);
     let feet = Solver::new(&[&first, &second], obstacles).solve(
         1,

@@ -84,8 +84,7 @@ impl<'a> ArmReader<'a> {
     /// `None` if the arms carry no skin. `has_fingers` says whether the clip poses them.
     pub fn new(source: &'a Played, neutral: &'a Body, wants_depths: bool, has_fingers: bool) -> Option<Self> {
         let (Played { body, rig, meshes, .. }, skeleton) = (source, source.body.skeleton());
-        let [left, right] = Side::BOTH.map(|side| ArmProbes::new(body, &meshes.all, side));
-        let arms = [left?, right?];
+        let arms = meshes.arms(body)?;
         Some(Self {
             atlas: OnceCell::new(),
             hull: Hull::new(body, rig, meshes.clone()),

@@ -43,7 +43,7 @@ pub(super) struct Posed {
 impl<'a> Played<'a> {
     pub fn new(body: &'a Body, clip: &'a Clip) -> Option<Self> {
         let rig = body.humanoid()?;
-        Some(Self { body, rig, meshes: BodyMeshes::new(body, rig), clip })
+        Some(Self { body, rig, meshes: BodyMeshes::of(body, rig), clip })
     }
 
     pub fn at(&self, time: f32) -> Posed {

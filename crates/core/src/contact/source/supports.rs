@@ -1,5 +1,7 @@
 //! What bears a clip's weight in each frame, and how its legs lie on each other, read from its source body.
 
+use std::sync::Arc;
+
 use glam::{Affine3A, Vec3, Vec3A};
 
 use super::study::{Played, Posed};
@@ -49,10 +51,10 @@ pub(in crate::contact) struct Supports {
 pub(super) struct SupportReader<'a> {
     source: &'a Played<'a>,
     is_own: bool,
-    outline: Outline,
+    outline: Arc<Outline>,
     legs: LegProbes,
     /// The neutral body's, if the source is only a guess. Then what rests on the floor there does too.
-    copied: Option<Outline>,
+    copied: Option<Arc<Outline>>,
     /// The neutral body's size over the source's. A giant's foot is on the floor at a height at which a mouse's is not.
     scale: f32,
     built_in: [f32; LEG_PAIRS.len()],
@@ -63,10 +65,8 @@ pub(super) struct SupportReader<'a> {
 
 impl<'a> SupportReader<'a> {
     pub fn new(source: &'a Played, neutral: &Played, is_guessed: bool) -> Self {
-        let (outline, legs) = (
-            |it: &Played| Outline::new(it.body, it.rig, &it.meshes),
-            |it: &Played| LegProbes::new(it.body, it.rig, &it.meshes.all),
-        );
+        let (outline, legs) =
+            (|it: &Played| it.meshes.outline(it.body, it.rig), |it: &Played| it.meshes.legs(it.body, it.rig));
         let size = |it: &Played| it.rig.size(it.body.skeleton());
         let (is_own, own_legs) = (source.body.identity() == neutral.body.identity(), legs(neutral));
         let at_rest = own_legs.meetings(&vec![Affine3A::IDENTITY; neutral.body.skeleton().len()]);

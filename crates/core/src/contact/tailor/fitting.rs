@@ -16,7 +16,7 @@ pub(super) struct Measured {
     body: Body,
     meshes: BodyMeshes,
     outline: Arc<Outline>,
-    bulk: Option<BulkProbes>,
+    bulk: Option<Arc<BulkProbes>>,
 }
 
 #[derive(Clone, Copy)]
@@ -44,9 +44,9 @@ impl Measured {
     /// `None` unless it is a humanoid.
     pub fn new(body: &Body, has_company: bool) -> Option<Self> {
         let rig = body.humanoid()?;
-        let meshes = BodyMeshes::new(body, rig);
-        let bulk = has_company.then(|| BulkProbes::new(body, rig, &meshes.all));
-        Some(Self { outline: Arc::new(Outline::new(body, rig, &meshes)), body: body.clone(), meshes, bulk })
+        let meshes = BodyMeshes::of(body, rig);
+        let bulk = has_company.then(|| meshes.bulk(body, rig));
+        Some(Self { outline: meshes.outline(body, rig), body: body.clone(), meshes, bulk })
     }
 }
 
@@ -59,7 +59,7 @@ impl<'a> Fitting<'a> {
         times: &'a [f32],
     ) -> Option<Self> {
         let Measured { body, meshes, outline, bulk } = measured;
-        let (contacts, placement, bulk) = (animation.contacts()?, Affine3A::IDENTITY, bulk.as_ref());
+        let (contacts, placement, bulk) = (animation.contacts()?, Affine3A::IDENTITY, bulk.as_deref());
         Some(Self {
             body,
             rig: body.humanoid()?,

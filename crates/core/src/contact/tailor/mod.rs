@@ -13,6 +13,7 @@ mod laps;
 mod limb;
 mod poser;
 mod retouch;
+mod saved;
 mod stance;
 
 use self::arms::{Anatomy, ArmMeasures, Arms};
@@ -36,6 +37,7 @@ const DEPARTURE: f32 = 0.02;
 /// One [`Animation`] fitted to one [`Body`]. Cloning is cheap.
 #[derive(Debug, Clone)]
 pub struct Tailoring {
+    body: Body,
     animation: Animation,
     /// Empty for a character whose arms cannot be tailored.
     pub(super) frames: TailoredFrames,
@@ -44,7 +46,8 @@ pub struct Tailoring {
 /// Solves the `full` correction of an animation on a body. It blocks, and the same input always gives the
 /// same result on one machine.
 pub fn tailor(body: &Body, animation: &Animation) -> Tailoring {
-    Tailoring { animation: animation.clone(), frames: edited(body, animation, &unedited(body, animation)) }
+    let frames = edited(body, animation, &unedited(body, animation));
+    Tailoring { body: body.clone(), animation: animation.clone(), frames }
 }
 
 /// What the solver makes of it by itself.
@@ -130,11 +133,16 @@ fn solve(body: &Body, animation: &Animation, times: &[f32]) -> Option<Vec<Tailor
     if animation.is_keyed() && body.is_neutral() {
         return Some(vec![Tailored::default(); times.len()]);
     }
-    let share = if animation.is_keyed() { smoothstep(0.0, DEPARTURE, body.departure()) } else { 1.0 };
+    let share = share(body, animation);
     let solved = alone(&Measured::new(body, false)?, animation, times, |ensemble| {
         Ensemble { fittings: &[Fitting { share, ..ensemble.fittings[0] }], ..ensemble }.solve(None)
     });
     solved??.pop()
+}
+
+/// From 0 to 1: how much of the way from `slots` to a solution is gone.
+pub(super) fn share(body: &Body, animation: &Animation) -> f32 {
+    if animation.is_keyed() { smoothstep(0.0, DEPARTURE, body.departure()) } else { 1.0 }
 }
 
 /// Does some `work` on an ensemble of one body, with no objects.

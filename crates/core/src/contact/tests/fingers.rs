@@ -8,7 +8,7 @@ use glam::Vec3;
 use super::*;
 use crate::body::{Influence, Mesh, Section};
 use crate::contact::Hold;
-use crate::contact::hull::{ArmProbes, BodyMeshes, DigitProbes, Hull};
+use crate::contact::hull::{BodyMeshes, DigitProbes, Hull};
 
 fn capture(character: &Character, name: &str, from: f32, to: f32) -> Option<Animation> {
     let clip = Clip::load(shared("data/mocap/cmu")?.join(name), None).unwrap();
@@ -18,7 +18,7 @@ fn capture(character: &Character, name: &str, from: f32, to: f32) -> Option<Anim
 /// The signed gap from a hull to the left palm, and then to the tip of each finger but the thumb.
 fn gaps(body: &Body, frame: &Frame, hull: &mut Hull) -> [f32; 5] {
     let (rig, palette) = (body.humanoid().unwrap(), frame.palette(body).collect::<Vec<_>>());
-    let probes = ArmProbes::new(body, &BodyMeshes::new(body, rig).all, Side::Left).unwrap();
+    let [probes, _] = BodyMeshes::of(body, rig).arms(body).unwrap();
     let digits = DigitProbes::new(body.skeleton(), &rig.arms[0], &probes);
     hull.focus(&palette, palm(body, frame, Side::Left), 0.3, 0.2);
     std::array::from_fn(|digit| {
@@ -41,7 +41,7 @@ fn a_captured_hand_lies_on_a_thigh_with_its_palm_and_its_fingers() {
         let rig = body.humanoid().unwrap();
         let (frame, mut hull) = (
             frame(&body, &animation, Correction::Full, 1.0),
-            Hull::new(&body, rig, BodyMeshes::new(&body, rig)),
+            Hull::new(&body, rig, BodyMeshes::of(&body, rig)),
         );
         let gaps = gaps(&body, &frame, &mut hull);
         assert!(gaps[0] < 0.012 && gaps.iter().all(|&gap| gap > -0.008), "{gaps:?}");

@@ -3,9 +3,11 @@
 mod crowd;
 mod edits;
 mod fingers;
+mod live;
 mod packed;
 mod props;
 mod runtime;
+mod saved;
 mod scenes;
 mod slots;
 mod source;

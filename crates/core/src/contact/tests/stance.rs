@@ -5,7 +5,7 @@ use glam::{Quat, Vec3};
 
 use super::*;
 use crate::audit::Totals;
-use crate::contact::hull::{BodyMeshes, LEG_PAIRS, LegProbes};
+use crate::contact::hull::{BodyMeshes, LEG_PAIRS};
 use crate::contact::{Hold, Lane};
 use crate::motion::Curve;
 use crate::rig::JointId;
@@ -132,7 +132,7 @@ fn an_ankle_that_lies_on_the_other_shin_still_does_on_a_thin_body() {
     };
     let gap = |body: &Body, animation: &Animation, level| {
         let rig = body.humanoid().unwrap();
-        let legs = LegProbes::new(body, rig, &BodyMeshes::new(body, rig).all);
+        let legs = BodyMeshes::of(body, rig).legs(body, rig);
         let meetings = legs.meetings(&frame(body, animation, level, 0.5).palette(body).collect::<Vec<_>>());
         meetings[LEG_PAIRS.iter().position(|&pair| pair == [1, 4]).unwrap()].unwrap().gap
     };

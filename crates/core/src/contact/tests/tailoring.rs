@@ -9,6 +9,16 @@ fn measure(body: &Body, animation: &Animation, level: Correction) -> Totals {
 }
 
 #[test]
+fn a_hull_that_other_clips_have_used_gives_the_same_to_the_bit() {
+    let [first, second] =
+        ["rub-belly", "think"].map(|name| built_in(&adult(), name).excerpt(1.0, 2.0).unwrap());
+    let [used, new] = [(); 2].map(|()| preset("pear"));
+    crate::tailor(&used, &first);
+    let [used, new] = [used, new].map(|body| crate::tailor(&body, &second));
+    assert_eq!(used.frames.frames(), new.frames.frames());
+}
+
+#[test]
 fn built_in_clips_are_clean_on_every_preset_as_the_manual_says() {
     let character = adult();
     let shapes: Vec<Shape> = character.preset_names().map(|name| character.preset(name).unwrap()).collect();

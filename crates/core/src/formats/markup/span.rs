@@ -8,14 +8,6 @@ use crate::contact::{Anchor, Edit, Hold, Lane, Scope, Span};
 use crate::formats::rewrite::{decimal, number};
 use crate::{Error, Result};
 
-const HOLDS: [(&str, Hold); 5] = [
-    ("free", Hold::Free),
-    ("spacing", Hold::Spacing),
-    ("world", Hold::World),
-    ("aim", Hold::Aim),
-    ("grip", Hold::Grip),
-];
-
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(super) struct SpanTable {
@@ -58,10 +50,8 @@ impl SpanTable {
             (Some(slot), None, None) => Anchor::Slot(slot),
             (Some(slot), Some(of), None) => Anchor::Foreign { of, slot },
             (None, None, Some(hold)) => {
-                let known = HOLDS.iter().find(|(name, _)| *name == hold);
-                Anchor::Hold(
-                    known.ok_or_else(|| Error::unknown("hold", &hold, HOLDS.map(|(name, _)| name)))?.1,
-                )
+                let known = Hold::ALL.into_iter().find(|known| known.name() == hold);
+                Anchor::Hold(known.ok_or_else(|| Error::unknown("hold", &hold, Hold::ALL.map(Hold::name)))?)
             }
             _ if lane.hand().is_none() => return Err(only_free(lane)),
             _ => {
@@ -166,7 +156,7 @@ pub(super) fn anchor_keys(anchor: &Anchor) -> [(&'static str, Option<Value>); 10
     let (slot, of, hold, edit) = match anchor {
         Anchor::Slot(slot) => (Some(slot), None, None, &plain),
         Anchor::Foreign { of, slot } => (Some(slot), Some(of), None, &plain),
-        Anchor::Hold(hold) => (None, None, HOLDS.iter().find(|known| known.1 == *hold), &plain),
+        Anchor::Hold(hold) => (None, None, Some(hold.name()), &plain),
         Anchor::Edit(edit) => (edit.slot.as_ref(), None, None, edit),
     };
     let (wear, slider) = match &edit.scope {
@@ -177,7 +167,7 @@ pub(super) fn anchor_keys(anchor: &Anchor) -> [(&'static str, Option<Value>); 10
     [
         ("slot", slot.map(|name| text(name))),
         ("of", of.map(|name| text(name))),
-        ("hold", hold.map(|known| text(known.0))),
+        ("hold", hold.map(text)),
         ("move", edit.shift.map(|it| numbers(&it))),
         ("touch", edit.touches.then(|| true.into())),
         ("turn", edit.turn.map(|it| numbers(&it))),

@@ -45,8 +45,7 @@ impl Closeness {
         }
         let [own, other] = both.map(|source| {
             let played = &source.played;
-            let bulk =
-                source.bulk.get_or_init(|| BulkProbes::new(played.body, played.rig, &played.meshes.all));
+            let bulk = played.meshes.bulk(played.body, played.rig);
             let palette: Vec<Affine3A> =
                 source.posed.palette.iter().map(|&it| source.placement * it).collect();
             [0, 1, 2].map(|piece| (bulk.posed(piece, &palette, source.scale), bulk.0[piece].1.len()))

@@ -6,7 +6,6 @@ mod nearby;
 mod seats;
 
 use std::cell::OnceCell;
-use std::rc::Rc;
 
 use glam::{Affine3A, Vec3, Vec3A};
 
@@ -16,10 +15,10 @@ pub(in crate::contact) use self::seats::{Sitting, find_seat};
 use super::study::{Played, Posed};
 use super::{Atlas, RATE};
 use crate::body::{Body, Shape};
-use crate::contact::hull::{ArmProbes, BulkProbes, Hull};
+use crate::contact::hull::{ArmProbes, Hull};
 use crate::contact::{Anchor, Hold, Scene, SceneActor};
 use crate::motion::frame_times;
-use crate::rig::{JointId, Side};
+use crate::rig::JointId;
 
 /// Actors are numbered here among those that can be tailored, and frames are the scene's, at [`RATE`].
 #[derive(Debug, Default)]
@@ -50,9 +49,8 @@ struct Source<'a> {
     played: Played<'a>,
     neutral: &'a Body,
     atlas: OnceCell<Option<Atlas>>,
-    /// Those who play on one body share these, and the hull of this number.
-    arms: Rc<[ArmProbes; 2]>,
-    bulk: Rc<OnceCell<BulkProbes>>,
+    arms: [ArmProbes; 2],
+    /// Those who play on one body share the hull of this number.
     hull: usize,
     /// From its model space to the world, by this `scale`.
     placement: Affine3A,
@@ -70,23 +68,15 @@ impl<'a> Source<'a> {
             Some((body, clip)) => Played::new(body, clip)?,
             None => Played::new(neutral, actor.animation.clip())?,
         };
-        let (arms, bulk, hull) = match earlier.iter().find(|it| std::ptr::eq(it.played.body, played.body)) {
-            Some(twin) => (Rc::clone(&twin.arms), Rc::clone(&twin.bulk), twin.hull),
-            None => {
-                let [left, right] =
-                    Side::BOTH.map(|side| ArmProbes::new(played.body, &played.meshes.all, side));
-                (
-                    Rc::new([left?, right?]),
-                    Rc::default(),
-                    earlier.iter().map(|it| it.hull + 1).max().unwrap_or(0),
-                )
-            }
-        };
+        let (arms, twin) = (
+            played.meshes.arms(played.body)?,
+            earlier.iter().find(|it| std::ptr::eq(it.played.body, played.body)),
+        );
+        let hull = twin.map_or(earlier.iter().map(|it| it.hull + 1).max().unwrap_or(0), |twin| twin.hull);
         let scale = scene.source_scale(number);
         Some(Self {
             atlas: OnceCell::new(),
             arms,
-            bulk,
             hull,
             placement: scene.placement(number) * Affine3A::from_scale(Vec3::splat(scale)),
             time: 0.0,

@@ -54,9 +54,8 @@ impl ArmMeasures {
     /// `None` if an arm carries no skin.
     pub fn new(fitting: Fitting) -> Option<Self> {
         let Fitting { body, rig, meshes, animation, .. } = fitting;
-        let [left, right] = Side::BOTH.map(|side| ArmProbes::new(body, &meshes.all, side));
         // Another body's clip does not say where this one's props may be.
-        let (is_own, arms) = (animation.source().other.is_none(), [left?, right?]);
+        let (is_own, arms) = (animation.source().other.is_none(), meshes.arms(body)?);
         let props = Side::BOTH.map(|side| if is_own { ArmProbes::of_props(body, side) } else { Vec::new() });
         let pads = [0, 1].map(|side| arms[side].pads(body.skeleton(), &rig.arms[side]));
 

@@ -71,14 +71,14 @@ impl<'a> Frames<'a> {
     pub fn pose(&mut self, frame: usize) -> [Steering; 2] {
         let (Fitting { body, rig, animation, times, .. }, stance) = (self.fitting, &self.stance[frame]);
         animation.sample_exactly(times[frame], &mut self.pose);
-        self.pose.tailored = *stance;
+        *self.pose.tailored.to_mut() = *stance;
         self.steered.solve(body, &self.pose);
         let hands = std::mem::take(&mut self.pose.hands);
         self.keyed.solve(body, &self.pose);
         if *stance == Tailored::default() {
             self.bare.model.clone_from(&self.keyed.model);
         } else {
-            self.pose.tailored = Tailored::default();
+            self.pose.tailored.clear();
             self.bare.solve(body, &self.pose);
             for side in Side::BOTH {
                 let by = self.carried_off(&hands[side.index()], side);

@@ -126,7 +126,7 @@ impl<'a> Hands<'a> {
     fn pose(&mut self, frame: usize, tailored: &Tailored, hands: &[Lying; 2], palette: &mut [Affine3A]) {
         let Fitting { body, rig, animation, times, placement, .. } = self.anatomy.fitting;
         animation.sample_exactly(times[frame], &mut self.pose);
-        (self.pose.tailored, self.pose.hands) = (*tailored, Default::default());
+        (*self.pose.tailored.to_mut(), self.pose.hands) = (*tailored, Default::default());
         self.frame.solve(body, &self.pose);
         self.frame.model.iter_mut().for_each(|joint| *joint = placement * *joint);
         let palette = &mut palette[self.joints.clone()];

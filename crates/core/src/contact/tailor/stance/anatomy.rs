@@ -6,7 +6,7 @@ use std::sync::Arc;
 use glam::{Affine3A, Vec3A};
 
 use crate::contact::give;
-use crate::contact::hull::{BELLY, LEG_PAIRS, LegProbes, Probe};
+use crate::contact::hull::{BELLY, LEG_PAIRS, Probe};
 use crate::contact::solver::{Chain, Flesh, Freedom, Linkage, Pair, Part, Puppet};
 use crate::contact::tailor::{Fitting, limb};
 use crate::rig::{Humanoid, JointId, Limb, LocalPose, Role, Side, direction_in};
@@ -47,7 +47,7 @@ pub(in crate::contact::tailor) fn puppet(
         joint,
         chain,
     };
-    let legs = LegProbes::new(body, rig, &meshes.all).parts.into_iter().enumerate().map(|(index, probes)| {
+    let legs = meshes.legs(body, rig).parts.into_iter().enumerate().map(|(index, probes)| {
         let mut part =
             part(probes.joint, if BELLY.contains(&index) { ROOT } else { LEGS[index / 3] }, probes.balls);
         part.from_others.retain(|_| index < LEG_PARTS);

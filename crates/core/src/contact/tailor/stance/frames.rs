@@ -61,7 +61,7 @@ impl<'a> Frames<'a> {
     pub fn state(&mut self, frame: usize) -> FrameState {
         let (Fitting { body, rig, animation, .. }, linkage) = (self.fitting, &self.puppet.linkage);
         animation.sample_exactly(self.fitting.time(frame), &mut self.pose);
-        self.pose.tailored = self.fitting.blocked(frame).tailored;
+        *self.pose.tailored.to_mut() = self.fitting.blocked(frame).tailored;
         let hands = std::mem::take(&mut self.pose.hands);
         self.keyed.solve(body, &self.pose);
         self.palette.clear();

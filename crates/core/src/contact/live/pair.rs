@@ -1,0 +1,176 @@
+//! Both arms or both legs, solved together from where they were in the last frame.
+
+use glam::Vec3A;
+
+use super::follower::Follower;
+use super::limb::{Angles, Limb, Moved};
+use super::system::System;
+use crate::rig::Segment;
+
+/// The most steps in a frame, and from a fresh start.
+const STEPS: (usize, usize) = (4, 8);
+/// Radians: no step is longer than the first, and one that is shorter than the second is the frame's last.
+const STEP: (f32, f32) = (0.35, 0.025);
+/// Seconds.
+const USUAL_FRAME: f32 = 0.017;
+/// The weight of a radian of step.
+const DAMPING: f32 = 4.0;
+/// The weight of a radian of change since the last frame, times the seconds since.
+const VISCOSITY: f32 = 8.0;
+/// Above this cost for so many seconds a limb may be caught behind another, so a fresh start is tried. It is taken if it costs
+/// no more than this share.
+const CAUGHT: (f32, f32, f32) = (40.0, 0.2, 0.6);
+/// And if it puts a wrist or an ankle so many metres away.
+const ELSEWHERE: f32 = 0.1;
+/// The weight of a radian beyond a limit.
+const LIMIT: f32 = 5e3;
+/// Radians: no elbow or knee is straightened past the first or folded past the second, unless the pose does it.
+const BEND: [f32; 2] = [0.08, 2.55];
+/// Metres from a wrist or an ankle to what is seen to move as it turns.
+const END: f32 = 0.08;
+
+/// What is asked of two limbs in one frame.
+pub(super) trait Task {
+    fn limbs(&self) -> &[Limb<'_>; 2];
+
+    /// The weight of a radian of each angle, and the most radians of the collarbone, the upper joint and the end.
+    fn posture(&self) -> (Angles, [f32; 3]);
+
+    fn add_goals(&self, moved: &[Moved; 2], system: &mut System);
+
+    fn add_flesh(&self, moved: &[Moved; 2], system: &mut System);
+}
+
+#[derive(Debug, Clone, Copy, Default)]
+pub(super) struct Pair {
+    pub angles: [Angles; 2],
+    pub followers: [Follower; 2],
+    /// Seconds for which it has cost much.
+    strained: f32,
+}
+
+impl Pair {
+    /// Whether it shows nothing.
+    pub fn is_at_rest(&self) -> bool {
+        self.followers.iter().all(|it| it.shown == Angles::ZERO)
+    }
+
+    pub fn is_finite(&self) -> bool {
+        (self.angles[0] + self.angles[1] + self.followers[0].shown + self.followers[1].shown).is_finite()
+    }
+
+    /// `seconds` are since the last frame, or `None` for a fresh start. A `share` of the answer is to be shown.
+    pub fn advance(&mut self, task: &dyn Task, system: &mut System, seconds: Option<f32>, share: f32) {
+        let Some(seconds) = seconds else {
+            let (angles, ..) = solve(task, system, None);
+            *self = Self { angles, followers: angles.map(|it| Follower::at(it * share)), strained: 0.0 };
+            return;
+        };
+        if seconds == 0.0 {
+            return;
+        }
+        let (mut angles, mut moved, cost) = solve(task, system, Some((self.angles, seconds)));
+        self.strained = if cost > CAUGHT.0 { self.strained + seconds } else { 0.0 };
+        if self.strained > CAUGHT.1 {
+            self.strained -= CAUGHT.1;
+            let fresh = solve(task, system, None);
+            let is_elsewhere = (0..2).any(|side| {
+                let wrist =
+                    |moved: &[Moved; 2]| moved[side].point(Segment::Lower, task.limbs()[side].chain.end);
+                wrist(&fresh.1).distance(wrist(&moved)) > ELSEWHERE
+            });
+            if is_elsewhere && fresh.2 < CAUGHT.2 * cost {
+                (angles, moved, _) = fresh;
+            }
+        }
+        self.angles = angles;
+        for (((follower, answer), moved), limb) in
+            self.followers.iter_mut().zip(angles).zip(&moved).zip(task.limbs())
+        {
+            let rates = |segment, point| {
+                let point = moved.point(segment, point);
+                [
+                    moved.rates(segment, point, Vec3A::X),
+                    moved.rates(segment, point, Vec3A::Y),
+                    moved.rates(segment, point, Vec3A::Z),
+                ]
+            };
+            let watched = [rates(Segment::Upper, limb.chain.middle), rates(Segment::Lower, limb.chain.end)];
+            follower.follow(answer * share, seconds, |change| {
+                let squared = |[x, y, z]: &[Angles; 3]| {
+                    x.dot(change).powi(2) + y.dot(change).powi(2) + z.dot(change).powi(2)
+                };
+                squared(&watched[0])
+                    .max(squared(&watched[1]))
+                    .max(END * END * change.0[1].truncate().length_squared())
+                    .sqrt()
+            });
+        }
+    }
+}
+
+/// The angles, the limbs before the last step, and what they cost there. `before` are the last frame's, and the seconds since.
+fn solve(
+    task: &dyn Task,
+    system: &mut System,
+    before: Option<([Angles; 2], f32)>,
+) -> ([Angles; 2], [Moved; 2], f32) {
+    let (limbs, (stiffness, limits)) = (task.limbs(), task.posture());
+    let (start, viscosity) = before.map_or(Default::default(), |(it, seconds)| (it, VISCOSITY / seconds));
+    // A long frame has time for more steps, and needs them.
+    let enough = STEP.1 * before.map_or(1.0, |(_, seconds)| (USUAL_FRAME / seconds).powi(3).min(1.0));
+    let (mut angles, mut steps) = (start, 0);
+    loop {
+        let moved = [limbs[0].moved(angles[0]), limbs[1].moved(angles[1])];
+        // From a fresh start hands first go to their places, through whatever lies between.
+        let has_flesh = before.is_some() || steps >= 2;
+        system.clear();
+        task.add_goals(&moved, system);
+        if has_flesh {
+            task.add_flesh(&moved, system);
+        }
+        let cost = system.cost() + angles.iter().map(|it| it.dot(it.times(stiffness))).sum::<f32>();
+        if has_flesh && cost < 1e-6 {
+            return ([Angles::ZERO; 2], moved, 0.0);
+        }
+        for side in 0..2 {
+            let weight = viscosity + DAMPING;
+            let slopes = angles[side].times(stiffness) + (angles[side] - start[side]) * viscosity;
+            system.set_own(side, stiffness + Angles::new(weight, weight, weight, weight), slopes);
+            add_limits(system, side, &limbs[side], angles[side], limits);
+        }
+        let step = system.solve();
+        let largest = step[0].largest().max(step[1].largest());
+        for (angles, step) in angles.iter_mut().zip(step) {
+            *angles = *angles + step * (STEP.0 / step.largest()).min(1.0);
+        }
+        steps += 1;
+        if has_flesh && largest < enough || steps == if before.is_some() { STEPS.0 } else { STEPS.1 } {
+            return (angles, moved, cost);
+        }
+    }
+}
+
+fn add_limits(system: &mut System, side: usize, limb: &Limb, angles: Angles, [collar, upper, end]: [f32; 3]) {
+    /// Radians within which a limit is kept in mind.
+    const NEAR: f32 = 0.25;
+    let mut bound = |rates: Angles, room: f32| {
+        if room < NEAR {
+            system.add(side, (rates, None), room, LIMIT, true);
+        }
+    };
+    for (lanes, most) in [
+        (Angles::new(1.0, 0.0, 0.0, 0.0), collar),
+        (Angles::new(0.0, 1.0, 0.0, 0.0), upper),
+        (Angles::new(0.0, 0.0, 0.0, 1.0), end),
+    ] {
+        let own = angles.times(lanes);
+        let size = own.dot(own).sqrt();
+        if size > 0.0 {
+            bound(own * -size.recip(), most - size);
+        }
+    }
+    let (bend, now, bent) = (Angles::new(0.0, 0.0, 1.0, 0.0), angles.0[1].w, limb.chain.bend());
+    bound(bend, now - (BEND[0] - bent).min(0.0));
+    bound(bend * -1.0, (BEND[1] - bent).max(0.0) - now);
+}
