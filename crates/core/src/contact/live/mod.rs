@@ -67,7 +67,7 @@ impl std::fmt::Debug for Live {
 }
 
 impl Live {
-    /// The first for a body measures it, which blocks for some milliseconds.
+    /// The first for a body measures it, which blocks for about 20 ms.
     pub fn new(body: &Body) -> Self {
         let shells = body.derived(|| Shells::new(body));
         Self {
