@@ -10,7 +10,7 @@ use crate::studio::click_all;
 use crate::{Result, keep};
 
 /// Where these stand in the window, while it shows the whole house.
-const FRIDGE: Pos2 = pos2(208.0, 236.0);
+const FRIDGE: Pos2 = pos2(205.0, 210.0);
 const STEREO: Pos2 = pos2(845.0, 440.0);
 const BARE_FLOOR: Pos2 = pos2(500.0, 407.0);
 /// Enough frames for the thumbnails and the backdrop to be drawn.
