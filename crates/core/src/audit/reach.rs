@@ -5,7 +5,7 @@ use glam::Vec3A;
 use super::meaning::obstacles;
 use super::playback::Sample;
 use super::posed::PosedSurface;
-use crate::rig::Side;
+use crate::rig::{Side, even_directions};
 
 /// The places for the elbow that are tried, evenly over the sphere round the shoulder.
 const ELBOWS: usize = 120;
@@ -33,13 +33,7 @@ pub(super) fn can_reach(
     let radius =
         mean(&mut forearm.iter().map(|point| (point - chain.middle).reject_from_normalized(along).length()));
     let reach = length + mean(&mut hand.iter().map(|point| point.distance(chain.end)));
-    let elbow = |index: usize| {
-        let height = 1.0 - (2 * index + 1) as f32 / ELBOWS as f32;
-        // The golden angle.
-        let (sine, cosine) = (2.399_963 * index as f32).sin_cos();
-        (Vec3A::new(cosine, 0.0, sine) * (1.0 - height * height).sqrt()).with_y(height)
-    };
-    let elbows = (0..ELBOWS).map(elbow).filter(|way| way.angle_between(down) <= most_lift);
+    let elbows = even_directions(ELBOWS).filter(|way| way.angle_between(down) <= most_lift);
     elbows.map(|way| chain.root + way * chain.root.distance(chain.middle)).any(|elbow| {
         let way = CLEAR.map(|share| elbow.lerp(place, share));
         (0.7 * length..reach).contains(&elbow.distance(place))

@@ -143,7 +143,9 @@ impl TailoringCache {
     ) {
         animation.sample(time, pose);
         let tick = self.tick;
-        if let Some(entry) = (share > 0.0).then(|| self.entry(body, animation)).flatten() {
+        if share > 0.0
+            && let Some(entry) = self.entry(body, animation)
+        {
             entry.lay_over(tick, 0, animation.within(time), share, pose);
         }
     }

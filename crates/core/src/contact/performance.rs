@@ -45,39 +45,30 @@ impl Performance {
     /// Waits for the tailoring, if the correction needs it.
     pub fn new(body: &Body, animation: &Animation, correction: Correction) -> Self {
         let correction = if animation.plays_as_keyed(body) { Correction::Off } else { correction };
-        if correction == Correction::Live {
-            return Self::live(body, animation, None);
-        }
         let unedited = if correction == Correction::Full {
             tailor::unedited(body, animation)
         } else {
             TailoredFrames::default()
         };
-        Self::on(unedited, body, animation, correction)
+        Self::on(unedited, body, animation, correction).with_live()
     }
 
-    /// Plays it once from start to end, and keeps what `live` adds.
-    fn live(body: &Body, animation: &Animation, part: Option<(Scene, usize)>) -> Self {
-        let (body, animation, none) = (body.clone(), animation.clone(), TailoredFrames::default());
-        let own = Self {
-            body,
-            animation,
-            correction: Correction::Live,
-            tailoring: none.clone(),
-            unedited: none,
-            part,
-        };
+    /// At `live`, plays it once from start to end and keeps what that adds. Any other level stays as it is.
+    fn with_live(self) -> Self {
+        if self.correction != Correction::Live {
+            return self;
+        }
         let (times, mut live, mut player) =
-            (frame_times(own.duration(), 2.0 * RATE), Live::new(&own.body), own.player());
-        live.set_share(tailor::share(&own.body, &own.animation));
-        let seconds = own.duration() / (times.len() - 1).max(1) as f32;
+            (frame_times(self.duration(), 2.0 * RATE), Live::new(&self.body), self.player());
+        live.set_share(tailor::share(&self.body, &self.animation));
+        let seconds = self.duration() / (times.len() - 1).max(1) as f32;
         let frames = times.iter().map(|&time| {
             player.at(time);
             let mut turns = Tailored::default();
             live.solve(&mut player.frame, &player.pose, seconds, &mut turns);
             turns
         });
-        Self { tailoring: TailoredFrames::new(frames.collect(), own.duration()), ..own }
+        Self { tailoring: TailoredFrames::new(frames.collect(), self.duration()), ..self }
     }
 
     fn on(unedited: TailoredFrames, body: &Body, animation: &Animation, correction: Correction) -> Self {
@@ -118,12 +109,6 @@ impl Performance {
 
     /// One for each actor, in their order.
     pub fn of_scene(scene: &Scene, correction: Correction) -> Vec<Self> {
-        if correction == Correction::Live {
-            let live = |(actor, it): (usize, &SceneActor)| {
-                Self::live(&it.body, &it.animation, Some((scene.clone(), actor)))
-            };
-            return scene.actors().iter().enumerate().map(live).collect();
-        }
         let tailoring = (correction == Correction::Full).then(|| scene.tailor());
         let performance = |(actor, SceneActor { body, animation, .. }): (usize, &SceneActor)| Self {
             body: body.clone(),
@@ -133,7 +118,7 @@ impl Performance {
             unedited: TailoredFrames::default(),
             part: Some((scene.clone(), actor)),
         };
-        scene.actors().iter().enumerate().map(performance).collect()
+        scene.actors().iter().enumerate().map(performance).map(Self::with_live).collect()
     }
 
     pub fn body(&self) -> &Body {

@@ -14,6 +14,7 @@ mod role;
 mod role_map;
 pub(crate) mod shuffle;
 mod skeleton;
+mod sphere;
 mod transform;
 pub mod wide;
 
@@ -35,4 +36,5 @@ pub use role_map::assign_roles;
 pub(crate) use role_map::{Overrides, Rehung, mended, rehang, widened};
 pub(crate) use skeleton::{Joint, parents_first};
 pub use skeleton::{JointId, Skeleton};
+pub(crate) use sphere::even_directions;
 pub(crate) use transform::Transform;

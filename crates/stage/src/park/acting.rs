@@ -127,12 +127,8 @@ pub(super) struct PoseJob<'a> {
 
 impl PoseJob<'_> {
     fn sample(&self, act: &Act, time: f32, pose: &mut Pose) {
-        match self.visitor.acting.tailored.0 {
-            0.0 => act.animation.sample(time, pose),
-            share => {
-                self.tailorings.borrow_mut().sample_partly(self.body(), &act.animation, time, share, pose)
-            }
-        }
+        let share = self.visitor.acting.tailored.0;
+        self.tailorings.borrow_mut().sample_partly(self.body(), &act.animation, time, share, pose);
     }
 
     fn sample_loop(&self, act: &Act, time: f64, pose: &mut Pose) {

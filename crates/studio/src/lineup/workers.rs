@@ -172,7 +172,7 @@ pub(super) struct WorkItem {
 impl WorkItem {
     pub fn is_done(&self) -> bool {
         match self.task {
-            Task::Tailor => self.results.tailored.get().is_some(),
+            Task::Tailor => self.results.is_ready(Correction::Full),
             Task::Live => self.results.is_ready(Correction::Live),
             Task::Poser => self.results.poser.get().is_some(),
             Task::Contacts => self.results.clip.contacts.get().is_some(),

@@ -147,11 +147,10 @@ impl<'a> Arms<'a> {
 
     /// Sets where a palm is to stay, whose hand is this `height` over the neutral body's floor. Returns how surely it rests there.
     fn stay(&mut self, side: usize, height: f32) -> f32 {
-        let (Stage { rig, model, ground, .. }, hand, Limb { balls, filling, .. }) =
-            (self.stage, &self.hands[side], &self.limbs[side]);
+        let (Stage { rig, model, ground, .. }, hand) = (self.stage, &self.hands[side]);
         let planted = smoothstep(RESTING[1], RESTING[0], height) * self.openness(side) * ground.firmness;
-        let bottom = || (0..HAND).map(|ball| balls[ball].y - filling.radii[ball]).fold(f32::MAX, f32::min);
-        let rise = if planted > 0.0 { ground.floor + height.max(0.0) - bottom() } else { 0.0 };
+        let rise =
+            if planted > 0.0 { ground.floor + height.max(0.0) - self.limbs[side].bottom(HAND) } else { 0.0 };
         let shift = model[rig.hips.index()].matrix3 * hand.shift * (1.0 - self.steered(side));
         let (held, borne) = (HOLD.0 * hand.world.powi(8), PLANTED * planted * planted);
         let sent = SHIFTED * smoothstep(0.0, 0.05, shift.length()) * self.openness(side);

@@ -69,8 +69,7 @@ impl<'a> Legs<'a> {
         let limbs = [limb(0), limb(1)];
         let trusted = TRUSTED * tailored;
         let stands = [0, 1].map(|side| {
-            let Limb { balls, filling, .. } = &limbs[side];
-            let sole = (0..LANES).map(|ball| balls[ball].y - filling.radii[ball]).fold(f32::MAX, f32::min);
+            let sole = limbs[side].bottom(LANES);
             let height = sole - ground.floor - ground.lift;
             let share = smoothstep(STANDING[1], STANDING[0], height) * ground.firmness;
             let rise = (ground.level - trusted - sole).max(-ground.lift);

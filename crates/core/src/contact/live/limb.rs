@@ -110,6 +110,12 @@ impl<'a> Limb<'a> {
         Self { filling, chain, collar, trunk, bend: chain.bend_axis(), end, balls }
     }
 
+    /// The height of the lowest point of its first `count` balls.
+    #[inline]
+    pub fn bottom(&self, count: usize) -> f32 {
+        (0..count).map(|ball| self.balls[ball].y - self.filling.radii[ball]).fold(f32::MAX, f32::min)
+    }
+
     /// The rotation vectors of the collarbone and the three joints, each about the joint as the frame has it.
     #[inline]
     fn vectors(&self, Angles([upper, lower]): Angles) -> [Vec3A; 4] {

@@ -25,7 +25,7 @@ const FORMAT: i64 = 1;
 const MOMENTS: (u8, f32) = (5, 0.02);
 
 /// What a tailoring was solved for.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 struct Subject {
     joints: usize,

@@ -4,7 +4,7 @@ use glam::{Affine3A, Vec3A};
 
 use crate::body::{Body, Influence};
 use crate::contact::hull::{BodyMeshes, floor_under, piece, piece_of};
-use crate::rig::{Humanoid, JointId, Segment};
+use crate::rig::{Humanoid, JointId, Segment, even_directions};
 
 /// The directions in which each joint's outermost point is kept.
 const DIRECTIONS: usize = 60;
@@ -56,7 +56,7 @@ impl Underside {
                 skin.iter().enumerate().fold((f32::MIN, 0), furthest).1
             };
             skin.first()?;
-            let mut kept: Vec<usize> = (0..DIRECTIONS).map(direction).map(outermost).collect();
+            let mut kept: Vec<usize> = even_directions(DIRECTIONS).map(outermost).collect();
             kept.sort_unstable();
             kept.dedup();
             let point = |index: usize| {
@@ -91,12 +91,4 @@ impl Underside {
             if start.min(end) - radius < least { heights.fold(least, f32::min) } else { least }
         })
     }
-}
-
-/// One of [`DIRECTIONS`] that are spread evenly, on a spiral from pole to pole.
-fn direction(number: usize) -> Vec3A {
-    const GOLDEN_ANGLE: f32 = 2.399_963;
-    let height = 1.0 - (2 * number + 1) as f32 / DIRECTIONS as f32;
-    let (sine, cosine) = (GOLDEN_ANGLE * number as f32).sin_cos();
-    Vec3A::new(cosine, 0.0, sine) * (1.0 - height * height).sqrt() + Vec3A::Y * height
 }
