@@ -21,8 +21,8 @@ pub(in crate::contact) struct BodyMeshes {
 }
 
 impl BodyMeshes {
-    pub(super) fn new(body: &Body, rig: &Humanoid) -> Self {
-        let mut meshes = body.solid_meshes(rig);
+    /// Given its [solid meshes](Body::solid_meshes).
+    pub fn new(mut meshes: Vec<ShapedMesh>, rig: &Humanoid) -> Self {
         meshes.iter_mut().for_each(|shaped| shaped.normals = outward_normals(shaped));
         let mut faces = faces_by_region(&meshes, rig);
         sheets::comb(&meshes, &mut faces[0]);

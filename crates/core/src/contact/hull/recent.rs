@@ -26,10 +26,10 @@ impl BodyMeshes {
     pub fn of(body: &Body, rig: &Humanoid) -> Self {
         // Every clip is studied on a neutral body of its own.
         if *body.shape() == Shape::default() {
-            return Self::clone(&body.character().derived(|| Self::new(body, rig)));
+            return Self::clone(&body.character().derived(|| Self::new(body.solid_meshes(rig), rig)));
         }
         let place = body.derived(Place::default);
-        let meshes = locked(&place).get_or_insert_with(|| Self::new(body, rig)).clone();
+        let meshes = locked(&place).get_or_insert_with(|| Self::new(body.solid_meshes(rig), rig)).clone();
         let (recent, own) = (body.character().derived(Recent::default), Arc::downgrade(&place));
         let mut places = locked(&recent.0);
         places.retain(|other| other.strong_count() > 0 && !other.ptr_eq(&own));

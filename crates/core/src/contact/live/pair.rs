@@ -9,14 +9,15 @@ use crate::rig::Segment;
 
 /// The most steps in a frame, and from a fresh start.
 const STEPS: (usize, usize) = (4, 8);
-/// Radians: no step is longer than the first, and one that is shorter than the second is the frame's last.
+/// Radians: no step is longer than the first, and one of about the second is the frame's last. The next fades out toward
+/// that, as a sudden end would turn a micron in the pose into millimetres.
 const STEP: (f32, f32) = (0.35, 0.025);
 /// Seconds.
 const USUAL_FRAME: f32 = 0.017;
 /// The weight of a radian of step.
 const DAMPING: f32 = 4.0;
 /// The weight of a radian of change since the last frame, times the seconds since.
-const VISCOSITY: f32 = 8.0;
+const VISCOSITY: f32 = 7.0;
 /// Above this cost for so many seconds a limb may be caught behind another, so a fresh start is tried. It is taken if it costs
 /// no more than this share.
 const CAUGHT: (f32, f32, f32) = (40.0, 0.2, 0.6);
@@ -119,7 +120,7 @@ fn solve(
     let (start, viscosity) = before.map_or(Default::default(), |(it, seconds)| (it, VISCOSITY / seconds));
     // A long frame has time for more steps, and needs them.
     let enough = STEP.1 * before.map_or(1.0, |(_, seconds)| (USUAL_FRAME / seconds).powi(3).min(1.0));
-    let (mut angles, mut steps) = (start, 0);
+    let (mut angles, mut steps, mut share) = (start, 0, 1.0);
     loop {
         let moved = [limbs[0].moved(angles[0]), limbs[1].moved(angles[1])];
         // From a fresh start hands first go to their places, through whatever lies between.
@@ -142,10 +143,13 @@ fn solve(
         let step = system.solve();
         let largest = step[0].largest().max(step[1].largest());
         for (angles, step) in angles.iter_mut().zip(step) {
-            *angles = *angles + step * (STEP.0 / step.largest()).min(1.0);
+            *angles = *angles + step * ((STEP.0 / step.largest()).min(1.0) * share);
         }
         steps += 1;
-        if has_flesh && largest < enough || steps == if before.is_some() { STEPS.0 } else { STEPS.1 } {
+        if has_flesh {
+            share *= (2.0 * (largest / enough - 0.75)).clamp(0.0, 1.0);
+        }
+        if share == 0.0 || steps == if before.is_some() { STEPS.0 } else { STEPS.1 } {
             return (angles, moved, cost);
         }
     }

@@ -2,6 +2,7 @@
 
 mod depths;
 mod fill;
+mod order;
 mod piece;
 mod radial;
 mod underside;
@@ -70,7 +71,7 @@ impl Shells {
     pub fn new(body: &Body) -> Option<Self> {
         let neutral = Option::clone(&body.character().derived(|| NeutralShell::new(body).map(Arc::new)))?;
         let (rig, known) = (body.humanoid()?, &*neutral);
-        let meshes = BodyMeshes::of(body, rig);
+        let meshes = meshes_of(body, rig);
         let (mut own, _) = Shell::new(body, rig, &meshes)?;
         for ((piece, neutral), places) in own.pieces.iter_mut().zip(&known.shell.pieces).zip(&known.places) {
             if let (Some(piece), Some(neutral)) = (piece, neutral) {
@@ -81,11 +82,15 @@ impl Shells {
     }
 }
 
+fn meshes_of(body: &Body, rig: &Humanoid) -> BodyMeshes {
+    BodyMeshes::new(order::in_order(&body.solid_meshes(rig)), rig)
+}
+
 impl NeutralShell {
     fn new(any: &Body) -> Option<Self> {
         let body = Body::new(any.character(), &Shape::default()).ok()?;
         let rig = body.humanoid()?;
-        let meshes = BodyMeshes::of(&body, rig);
+        let meshes = meshes_of(&body, rig);
         let (shell, pins) = Shell::new(&body, rig, &meshes)?;
         let place = |pin: Option<Pin>| pin.map(|pin| (pin, pin.position(&meshes.all)));
         let places: [Vec<_>; PIECES] = pins.map(|pins| pins.into_iter().map(place).collect());
