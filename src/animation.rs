@@ -36,6 +36,27 @@ impl Animation {
         self.0.excerpt(from, to).map(Self).map_err(Error)
     }
 
+    /// Its clip's name.
+    pub fn name(&self) -> &str {
+        self.0.clip().name()
+    }
+
+    /// The character that it was made ready for.
+    pub fn character(&self) -> &Character {
+        Character::wrap(self.0.character())
+    }
+
+    /// Whether it can be tailored for this body: both were made from one load of a character.
+    pub fn suits(&self, body: &Body) -> bool {
+        self.0.character().is(body.0.character())
+    }
+
+    pub(crate) fn check_for(&self, body: &Body) -> Result<()> {
+        let cause = || format!("the body and the animation `{}` are not of one character", self.name());
+        let error = || Error(akimbo_core::Error::new(cause(), "make both from the same character"));
+        self.suits(body).then_some(()).ok_or_else(error)
+    }
+
     /// Its length in seconds.
     pub fn duration(&self) -> f32 {
         self.0.duration()
@@ -55,7 +76,7 @@ impl Animation {
     /// It plays a compressed form of the clip, which puts every fingertip within 1 mm of the exact one.
     ///
     /// # Panics
-    /// If `pose` was made for a character with another number of joints.
+    /// If `pose` is another character's.
     pub fn sample(&self, time: f32, pose: &mut Pose) {
         self.0.sample(time, &mut pose.0);
     }

@@ -42,6 +42,21 @@ impl Shape {
         Self(self.0.with_slider(name, value))
     }
 
+    /// The sliders that it sets, by name. All others are at their defaults.
+    pub fn sliders(&self) -> impl ExactSizeIterator<Item = (&str, f32)> {
+        self.0.sliders.iter().map(|(name, &value)| (name.as_str(), value))
+    }
+
+    /// The value that it gives the slider of this name, if it sets that.
+    pub fn slider(&self, name: &str) -> Option<f32> {
+        self.0.sliders.get(name).copied()
+    }
+
+    /// What it wears.
+    pub fn garments(&self) -> impl ExactSizeIterator<Item = &str> {
+        self.0.wear.iter().map(String::as_str)
+    }
+
     /// Adds one of the character's garments by name, or a garment file by its path.
     #[must_use]
     pub fn wearing(self, garment: &str) -> Self {
@@ -60,7 +75,8 @@ impl Shape {
 
 /// One shape of a [`Character`] in one outfit: slider values, a skeleton and slots. It holds no vertices,
 /// so a crowd can have thousands. Cloning is cheap.
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, RefCastCustom)]
+#[repr(transparent)]
 pub struct Body(pub(crate) akimbo_core::Body);
 
 impl Body {
@@ -91,4 +107,7 @@ impl Body {
     pub fn geometry(&self) -> Vec<Geometry> {
         self.0.meshes().into_iter().map(Geometry).collect()
     }
+
+    #[ref_cast_custom]
+    pub(crate) fn wrap(inner: &akimbo_core::Body) -> &Self;
 }

@@ -4,14 +4,35 @@ use std::path::Path;
 
 use ref_cast::{RefCastCustom, ref_cast_custom};
 
-use crate::{Access, Error, Result, Shape};
+use crate::{Access, Error, Result, Shape, Transform};
 
 /// A rigged mesh with its sliders, wardrobe and slots. Cloning is cheap, and shares them.
 #[derive(Debug, Clone, RefCastCustom)]
 #[repr(transparent)]
 pub struct Character(pub(crate) akimbo_core::Character);
 
+/// One of a [`Character`]'s sliders, as an interface would show it.
+#[derive(Debug, Clone, Copy, PartialEq)]
+#[non_exhaustive]
+pub struct Slider<'a> {
+    /// For [`Shape::with_slider`].
+    pub name: &'a str,
+    /// Such as `torso` or `nose`; `morphs` for one that is a morph target of the character's file.
+    pub group: &'a str,
+    /// The least that it takes.
+    pub min: f32,
+    /// The most.
+    pub max: f32,
+    /// Its value on the neutral body.
+    pub default: f32,
+}
+
 impl Character {
+    /// The names that [`Character::built_in`] knows.
+    pub fn built_in_names() -> Vec<String> {
+        akimbo_core::formats::builtin::character_names()
+    }
+
     /// One of the built-in cast: `adult` or `child`.
     ///
     /// # Errors
@@ -67,6 +88,34 @@ impl Character {
         self.0.slider_names()
     }
 
+    /// Its sliders, in the same order.
+    pub fn sliders(&self) -> impl ExactSizeIterator<Item = Slider<'_>> {
+        self.0.data().sliders.iter().map(|slider| {
+            let akimbo_core::body::Slider { name, group, min, max, default } = slider;
+            Slider { name, group, min: *min, max: *max, default: *default }
+        })
+    }
+
+    /// The names that [`Character::preset`] knows, `neutral` first.
+    pub fn preset_names(&self) -> impl Iterator<Item = &str> {
+        self.0.preset_names()
+    }
+
+    /// The names of its wardrobe's garments, for [`Shape::wearing`].
+    pub fn garment_names(&self) -> impl ExactSizeIterator<Item = &str> {
+        self.0.data().wardrobe.iter().map(String::as_str)
+    }
+
+    /// The names of its slots, for [`Frame::slot`](crate::Frame::slot) and for markup.
+    pub fn slot_names(&self) -> impl ExactSizeIterator<Item = &str> {
+        self.0.slots().iter().map(|slot| slot.name.as_str())
+    }
+
+    /// The place among [`Character::joint_names`] of the joint of this name, or of this VRM role such as `leftHand`.
+    pub fn joint(&self, name: &str) -> Option<usize> {
+        self.0.joint(name).ok().map(|joint| joint.index())
+    }
+
     /// The names of the morph targets that clips can play, in the order of a frame's weights.
     pub fn morph_names(&self) -> impl ExactSizeIterator<Item = &str> {
         self.0.morph_names()
@@ -102,7 +151,8 @@ impl Character {
 }
 
 /// Makes a [`Character`] of a rig and meshes that another engine holds. It stands in metres on the floor, with
-/// Y up, facing +Z. Nothing is checked until [`CharacterBuilder::build`].
+/// Y up, facing +Z. Nothing is checked until [`CharacterBuilder::build`]. For a rig in any other state, there is
+/// [`HostRigBuilder`](crate::HostRigBuilder).
 #[derive(Debug, Clone)]
 #[must_use]
 pub struct CharacterBuilder(pub(crate) akimbo_core::CharacterBuilder);
@@ -114,9 +164,9 @@ impl CharacterBuilder {
     }
 
     /// Adds a joint, which is known by its place among them, from 0. Its `parent` must come before it. `rest` is
-    /// its translation, rotation (x, y, z, w) and scale relative to that, in the pose in which the skin is bound.
-    pub fn joint(self, name: &str, parent: Option<usize>, rest: ([f32; 3], [f32; 4], [f32; 3])) -> Self {
-        Self(self.0.joint(name, parent, rest))
+    /// relative to that, in the pose in which the skin is bound.
+    pub fn joint(self, name: &str, parent: Option<usize>, rest: impl Into<Transform>) -> Self {
+        Self(self.0.joint(name, parent, rest.into().into()))
     }
 
     /// Gives a role, by its VRM name such as `leftUpperArm`, to the joint of this name. The others are guessed.

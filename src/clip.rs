@@ -4,7 +4,7 @@ use std::path::Path;
 
 use akimbo_core::formats::clip::ClipFile;
 
-use crate::{Access, Character, Error, Result};
+use crate::{Access, Character, Error, Result, Transform};
 
 /// One take of motion, on the skeleton that it was made for.
 #[derive(Debug, Clone)]
@@ -25,8 +25,9 @@ impl Clip {
         poses: impl IntoIterator<Item = P>,
     ) -> Result<Self>
     where
-        P: IntoIterator<Item = ([f32; 3], [f32; 4], [f32; 3])>,
+        P: IntoIterator<Item: Into<Transform>>,
     {
+        let poses = poses.into_iter().map(|pose| pose.into_iter().map(|joint| joint.into().into()));
         akimbo_core::Clip::from_poses(&character.0, name, rate, poses).map(Self).map_err(Error)
     }
 
@@ -61,6 +62,27 @@ impl Clip {
     /// As for [`Clip::load`].
     pub fn load_with(path: impl AsRef<Path>, take: Option<&str>, access: &Access) -> Result<Self> {
         ClipFile::open(path.as_ref(), &access.0).and_then(|file| file.clip(take)).map(Self).map_err(Error)
+    }
+
+    /// The names that [`Clip::built_in`] knows.
+    pub fn built_in_names() -> Vec<String> {
+        akimbo_core::formats::builtin::clip_names()
+    }
+
+    /// The names of the takes that [`Clip::load_with`] finds in a file.
+    ///
+    /// # Errors
+    /// If the file is missing, damaged or of another kind.
+    pub fn takes(path: impl AsRef<Path>, access: &Access) -> Result<Vec<String>> {
+        ClipFile::open(path.as_ref(), &access.0).map(|file| file.takes()).map_err(Error)
+    }
+
+    /// The names of the takes that [`Clip::from_bytes`] finds in a file in memory.
+    ///
+    /// # Errors
+    /// If the file is damaged or of another kind.
+    pub fn takes_in(name: &str, bytes: &[u8]) -> Result<Vec<String>> {
+        akimbo_core::formats::takes_in(name, bytes).map_err(Error)
     }
 
     /// The take's name.

@@ -2,7 +2,7 @@
 
 use ref_cast::{RefCastCustom, ref_cast_custom};
 
-use crate::{Body, Character, Pose};
+use crate::{Body, Character, Pose, Transform};
 
 /// The result of a [`Pose`] on a [`Body`], with the room to work it out. One frame serves any body of its
 /// character, and solving it never allocates.
@@ -14,6 +14,11 @@ impl Frame {
     /// A frame that holds the neutral body at rest.
     pub fn new(character: &Character) -> Self {
         Self(akimbo_core::Frame::new(&character.0))
+    }
+
+    /// Whether it was made for this character, or for another load of the same one.
+    pub fn is_of(&self, character: &Character) -> bool {
+        self.0.character() == character.0.fingerprint()
     }
 
     /// Puts a pose on a body. Hands follow their slots, or the whole body its tailoring if the pose was sampled with
@@ -56,7 +61,12 @@ impl Frame {
         self.0.joints()
     }
 
-    /// Each joint's translation, rotation (x, y, z, w) and scale relative to its parent, in the same order.
+    /// Each joint relative to its parent, in the same order.
+    pub fn transforms(&self) -> impl ExactSizeIterator<Item = Transform> {
+        self.0.locals().map(Transform::wrap)
+    }
+
+    /// The same as bare arrays: translation, rotation (x, y, z, w) and scale.
     pub fn local_joints(&self) -> impl ExactSizeIterator<Item = ([f32; 3], [f32; 4], [f32; 3])> {
         self.0.local_joints()
     }
@@ -84,4 +94,7 @@ impl Frame {
 
     #[ref_cast_custom]
     pub(crate) fn wrap(inner: &mut akimbo_core::Frame) -> &mut Self;
+
+    #[ref_cast_custom]
+    pub(crate) fn view(inner: &akimbo_core::Frame) -> &Self;
 }

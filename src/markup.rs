@@ -34,6 +34,14 @@ impl Markup {
         akimbo_core::Markup::from_bytes(name, bytes, take).map(Self).map_err(Error)
     }
 
+    /// That which a take of a clip's file in memory carries in its `extras`, if it does.
+    ///
+    /// # Errors
+    /// If the file or its markup is damaged.
+    pub fn carried(name: &str, bytes: &[u8], take: &str) -> Result<Option<Self>> {
+        akimbo_core::Markup::carried(name, bytes, take).map(|markup| markup.map(Self)).map_err(Error)
+    }
+
     /// Reads a markup file's entry for one take, which [`Clip::name`] names, or the markup in a GLB's `extras`.
     ///
     /// # Errors

@@ -53,7 +53,9 @@ fn library() -> BTreeSet<String> {
         .collect();
     lines.extend(modules(&lib, "mod ").iter().flat_map(|module| declared(&code("src", module), "")));
 
-    // The one type that is not wrapped.
+    // The types that are not wrapped.
+    let meshes = declared(&code("crates/core/src", "host/mesh"), "");
+    lines.extend(meshes.into_iter().filter(|line| line.starts_with("Host")));
     let errors = declared(&code("crates/core/src", "error"), "");
     lines.extend(errors.into_iter().filter(|line| line.starts_with("ErrorKind: ")));
 

@@ -6,6 +6,7 @@ pub mod body;
 pub mod contact;
 mod error;
 pub mod formats;
+pub mod host;
 mod map;
 pub mod motion;
 pub mod rig;

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use akimbo_core::audit::{Cache, Finding, Kind, Surface, Totals};
+use akimbo_core::audit::{Cache, Finding, Surface, Totals};
 use akimbo_core::formats::source::{self, Source};
 use akimbo_core::formats::{builtin, file, store};
 use akimbo_core::{Access, Body, Result, Shape};
@@ -121,8 +121,12 @@ impl<'a> Plan<'a> {
                         finding,
                     }
                 };
-                let findings =
-                    is_stale.then_some(STALE).into_iter().chain(audit.findings).map(reported).collect();
+                let findings = is_stale
+                    .then_some(Finding::STALE)
+                    .into_iter()
+                    .chain(audit.findings)
+                    .map(reported)
+                    .collect();
                 let [deepest_hand_mm, pop_mm] =
                     [audit.totals.deepest_hand_mm, audit.totals.pop_mm].map(tenths);
                 let totals = Totals { deepest_hand_mm, pop_mm, ..audit.totals };
@@ -183,20 +187,6 @@ impl<'a> Plan<'a> {
         Ok(ClipResults { is_stale: take.is_stale, measured, worst })
     }
 }
-
-const STALE: Finding = Finding {
-    kind: Kind::StaleMarkup,
-    side: None,
-    part: None,
-    from: 0.0,
-    to: 0.0,
-    time: 0.0,
-    mm: 0.0,
-    degrees: None,
-    point: None,
-    slot: None,
-    other: None,
-};
 
 /// In the whole clip's time, and without idle digits.
 fn for_reading(finding: Finding, start: f32) -> Finding {

@@ -103,6 +103,21 @@ pub struct Finding {
 }
 
 impl Finding {
+    /// Of markup that was written for a clip of another length.
+    pub const STALE: Self = Self {
+        kind: Kind::StaleMarkup,
+        side: None,
+        part: None,
+        from: 0.0,
+        to: 0.0,
+        time: 0.0,
+        mm: 0.0,
+        degrees: None,
+        point: None,
+        slot: None,
+        other: None,
+    };
+
     /// The lane of the markup in which a `free` span excuses it. `None` for stale markup.
     pub fn lane(&self) -> Option<Lane> {
         (self.kind != Kind::StaleMarkup).then(|| self.kind.lane(self.side, self.part))

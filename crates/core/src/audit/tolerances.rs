@@ -3,6 +3,7 @@
 use serde::Serialize;
 
 use super::Kind;
+use crate::{Error, Result};
 
 /// The most that passes, in millimetres but for the last two.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize)]
@@ -88,6 +89,18 @@ impl Tolerances {
             Kind::FloorSunk => Some(self.floor_sunk),
             _ => None,
         }
+    }
+
+    /// By one of the names of [`Tolerances::named`].
+    pub fn set(&mut self, name: &str, size: f32) -> Result<()> {
+        let names = self.named().map(|(name, _)| name);
+        let named = self.named().into_iter().find(|(own, _)| *own == name);
+        let (_, own) = named.ok_or_else(|| Error::unknown("tolerance", name, names))?;
+        if !(size.is_finite() && size >= 0.0) {
+            return Err(Error::new(format!("the tolerance `{name}` is {size}"), "give a number, 0 or more"));
+        }
+        *own = size;
+        Ok(())
     }
 
     /// Each with its name on the command line.

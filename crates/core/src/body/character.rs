@@ -9,8 +9,8 @@ use glam::Vec3;
 
 use super::derived::Derived;
 use super::{
-    Garment, Level, Mesh, Origin, PlacedSlot, Ramp, Recipe, Shape, Slider, Slot, SlotEdits, SlotId,
-    TargetRule, Worn,
+    Fingerprint, Garment, Level, Mesh, Origin, PlacedSlot, Ramp, Recipe, Shape, Slider, Slot, SlotEdits,
+    SlotId, TargetRule, Worn,
 };
 use crate::motion::Expressions;
 use crate::rig::{Constraints, Humanoid, JointId, Skeleton};
@@ -132,6 +132,7 @@ pub struct Character(Arc<LoadedCharacter>);
 struct LoadedCharacter {
     data: Arc<CharacterData>,
     humanoid: Option<Humanoid>,
+    fingerprint: Fingerprint,
     neutral_points: Vec<Vec3>,
     slots: Vec<Slot>,
     neutral_slots: Vec<PlacedSlot>,
@@ -160,6 +161,7 @@ impl Character {
             data.warnings.push(format!("{} plays uncorrected: no joint has the roles {missing}", data.name));
         }
         Ok(Self(Arc::new(LoadedCharacter {
+            fingerprint: Fingerprint::new(&data.skeleton, &neutral_points, morphs.len()),
             data: Arc::new(data),
             humanoid,
             neutral_points,
@@ -303,6 +305,11 @@ impl Character {
     /// Whether both are the same load of the same files.
     pub fn is(&self, other: &Self) -> bool {
         Arc::ptr_eq(&self.0, &other.0)
+    }
+
+    #[inline]
+    pub fn fingerprint(&self) -> Fingerprint {
+        self.0.fingerprint
     }
 
     /// Every slider's value in a shape.

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::fmt;
 use std::sync::{Arc, LazyLock};
 
-use glam::Affine3A;
+use glam::{Affine3A, Vec3};
 use gltf::json::accessor::ComponentType;
 use serde_json::Value;
 
@@ -66,6 +66,8 @@ pub struct Node {
     pub joint: Option<JointId>,
     /// Where it stands in the rest pose of the skeleton that was read.
     pub model: Affine3A,
+    /// What was added to its translation, to set the rig on the floor.
+    pub grounding: Vec3,
 }
 
 /// A [`Mesh`](super::Mesh) as it was read.

@@ -214,6 +214,7 @@ impl Animation {
     /// Writes the moment at `time` seconds. Beyond its ends a loop repeats, and any other clip holds.
     /// It plays a compressed form of the clip, which puts every fingertip within 1 mm of the exact one.
     pub fn sample(&self, time: f32, pose: &mut Pose) {
+        pose.character.expect(self.character().fingerprint());
         let time = self.within(time);
         self.packed().sample(time, &mut pose.joints);
         self.sample_beside_joints(time, pose);

@@ -9,14 +9,15 @@ use super::live::Room;
 use super::steering::Steering;
 use super::tailored::Tailored;
 use super::{Pose, wide_ik};
-use crate::body::{Body, Character, SlotId};
+use crate::body::{Body, Character, Fingerprint, SlotId};
 use crate::rig::lanes::{MatrixBlock, below, combine};
-use crate::rig::{Humanoid, JointId, LocalPose, Side, rotation_in};
+use crate::rig::{Humanoid, JointId, LocalPose, Side, Transform, rotation_in};
 
 /// The result of a [`Pose`] on a [`Body`], with the room to work it out. One frame serves any body of its
 /// character, and solving it never allocates.
 #[derive(Debug, Clone)]
 pub struct Frame {
+    pub(super) character: Fingerprint,
     pub(super) local: LocalPose,
     matrices: Vec<MatrixBlock>,
     pub(super) model: Vec<Affine3A>,
@@ -32,6 +33,7 @@ impl Frame {
         let skeleton = character.skeleton();
         let local = LocalPose::new(&skeleton.rest_pose());
         Self {
+            character: character.fingerprint(),
             matrices: vec![MatrixBlock::default(); local.blocks().len()],
             local,
             model: skeleton.rest_model().to_vec(),
@@ -39,6 +41,16 @@ impl Frame {
             morphs: vec![0.0; character.morph_names().len()],
             room: Room::new(skeleton.len()),
         }
+    }
+
+    pub fn character(&self) -> Fingerprint {
+        self.character
+    }
+
+    #[inline(always)]
+    pub(super) fn expect(&self, body: &Body, pose: &Pose) {
+        self.character.expect(body.character().fingerprint());
+        self.character.expect(pose.character);
     }
 
     /// Puts a pose on a body. Hands follow their slots, or the whole body its tailoring if the pose was sampled with
@@ -97,6 +109,7 @@ impl Frame {
         pose: &Pose,
         mut shift: impl FnMut(&str, &str) -> Option<[f32; 3]>,
     ) {
+        self.expect(body, pose);
         let Some(rig) = body.character().humanoid() else { return };
         for side in Side::BOTH.into_iter().filter(|side| pose.hands[side.index()].has_foreign()) {
             let posed = self.posed(body, rig);
@@ -141,17 +154,24 @@ impl Frame {
 
     fn turn_arm(&mut self, body: &Body, rig: &Humanoid, side: Side, turns: [Quat; 3]) {
         rig.arm(side).turn(turns, |joint, by| self.local.turn(joint, by));
+        self.repose(body);
+    }
+
+    /// Works model space out anew, once joints have been turned.
+    pub(super) fn repose(&mut self, body: &Body) {
         dispatch!(Level::new(), simd => self.finish(simd, body.character().skeleton().links()));
         self.constrain(body);
     }
 
     /// Where a slot is, in model space; `None` if the body has none of this name.
     pub fn slot(&self, body: &Body, name: &str) -> Option<[f32; 3]> {
+        self.character.expect(body.character().fingerprint());
         Some(self.slot_position(body, body.character().find_slot(name)?).into())
     }
 
     /// How far a slot is from where `pose` puts it on the neutral body, in model space.
     pub fn slot_shift(&self, body: &Body, pose: &Pose, name: &str) -> Option<[f32; 3]> {
+        self.expect(body, pose);
         let (character, id) = (body.character(), body.character().find_slot(name)?);
         let joint = |joint: usize| pose.joints.in_model(character.skeleton(), JointId(joint as u16));
         let neutral = character.neutral_slots()[id.index()].posed(&character.slots()[id.index()], joint);
@@ -165,8 +185,12 @@ impl Frame {
 
     /// Each joint's translation, rotation (x, y, z, w) and scale relative to its parent, in the same order.
     pub fn local_joints(&self) -> impl ExactSizeIterator<Item = ([f32; 3], [f32; 4], [f32; 3])> {
-        let locals = (0..self.model.len()).map(|joint| self.local.get(JointId(joint as u16)));
-        locals.map(|local| (local.translation.into(), local.rotation.into(), local.scale.into()))
+        self.locals().map(|local| (local.translation.into(), local.rotation.into(), local.scale.into()))
+    }
+
+    #[inline]
+    pub fn locals(&self) -> impl ExactSizeIterator<Item = Transform> {
+        (0..self.model.len()).map(|joint| self.local.get(JointId(joint as u16)))
     }
 
     /// The weights of the character's morph targets, in their order.
@@ -180,6 +204,7 @@ impl Frame {
 
     /// The matrices that skin the body's meshes.
     pub fn palette(&self, body: &Body) -> impl Iterator<Item = Affine3A> {
+        self.character.expect(body.character().fingerprint());
         self.model.iter().zip(body.inverse_binds()).map(|(&joint, &bind)| joint * bind)
     }
 
@@ -207,11 +232,7 @@ impl Frame {
 
     #[inline(always)]
     pub(super) fn shape<S: Simd>(&mut self, simd: S, body: &Body, pose: &Pose) {
-        let joints = body.character().skeleton().len();
-        assert!(
-            self.model.len() == joints && pose.joints.blocks().len() == self.local.blocks().len(),
-            "not of one character"
-        );
+        self.expect(body, pose);
         body.proportions().apply(simd, &pose.joints, &mut self.local);
         let weights = pose.morphs.iter().zip(body.morph_gains());
         self.morphs.iter_mut().zip(weights).for_each(|(own, (weight, gain))| *own = weight * gain);

@@ -19,6 +19,7 @@ mod place;
 pub mod plain;
 mod pose;
 mod propose;
+mod reach;
 mod repin;
 mod scene;
 mod solver;
@@ -46,6 +47,7 @@ pub use markup::{Anchor, Event, Hold, Lane, Markup, Span, tidy};
 pub use performance::{Correction, Performance, Player};
 pub use place::character;
 pub use pose::{Mask, Pose};
+pub use reach::IkTarget;
 pub use scene::{
     Direction, Mark, ObjectMesh, Scene, SceneActor, SceneContact, SceneObject, SceneTailoring, Touched,
 };

@@ -3,7 +3,7 @@
 use super::steering::Steering;
 use super::tailored::Added;
 use crate::Result;
-use crate::body::{Character, SlotId};
+use crate::body::{Character, Fingerprint, SlotId};
 use crate::rig::lanes::Lanes;
 use crate::rig::{JointId, LocalPose, Side};
 
@@ -11,6 +11,7 @@ use crate::rig::{JointId, LocalPose, Side};
 /// Sampling and blending never allocate.
 #[derive(Debug, Clone)]
 pub struct Pose {
+    pub(super) character: Fingerprint,
     pub(super) joints: LocalPose,
     pub(super) morphs: Vec<f32>,
     pub(super) hands: [Steering; 2],
@@ -26,6 +27,7 @@ impl Pose {
     /// The character's rest pose.
     pub fn new(character: &Character) -> Self {
         Self {
+            character: character.fingerprint(),
             joints: LocalPose::new(&character.skeleton().rest_pose()),
             morphs: vec![0.0; character.morph_names().len()],
             hands: Default::default(),
@@ -36,8 +38,13 @@ impl Pose {
         }
     }
 
+    pub fn character(&self) -> Fingerprint {
+        self.character
+    }
+
     /// Cross-fades: moves this pose toward `other` by `share`, from 0 to 1.
     pub fn blend(&mut self, other: &Self, share: f32) {
+        self.character.expect(other.character);
         let share = share.clamp(0.0, 1.0);
         self.joints.blend(&other.joints, share, None);
         self.blend_beside_joints(other, share);
@@ -60,6 +67,8 @@ impl Pose {
     /// Lays `other` over the joints in `mask`, by `share` from 0 to 1. A hand's markup goes with the hand,
     /// and morph weights go with the head.
     pub fn layer(&mut self, other: &Self, share: f32, mask: &Mask) {
+        self.character.expect(other.character);
+        self.character.expect(mask.character.fingerprint());
         let share = share.clamp(0.0, 1.0);
         self.joints.blend(&other.joints, share, Some(&mask.weights));
         self.untried = self.untried.max(mixed(share));
@@ -78,6 +87,24 @@ impl Pose {
         self.free_root += (other.free_root - self.free_root) * share_of(Some(rig.hips));
         if self.tailored.is_set() || other.tailored.is_set() {
             self.tailored.to_mut().layer(&other.tailored, rig, |joint| share_of(Some(joint)));
+        }
+    }
+
+    /// Adds a `share` of what `other` differs from `reference` by, to the joints in `mask` or else to all. Morph weights go
+    /// with the head. Its own markup and tailoring stay.
+    pub fn add(&mut self, other: &Self, reference: &Self, share: f32, mask: Option<&Mask>) {
+        self.character.expect(other.character);
+        self.character.expect(reference.character);
+        mask.inspect(|mask| self.character.expect(mask.character.fingerprint()));
+        let share = share.clamp(0.0, 1.0);
+        self.joints.add(&other.joints, &reference.joints, share, mask.map(|mask| &mask.weights[..]));
+        self.untried = self.untried.max(mixed(share));
+        let of_head = |mask: &Mask| Some(Lanes::of(&mask.weights, mask.character.humanoid()?.head));
+        let share = share * mask.and_then(of_head).unwrap_or(1.0);
+        for (own, (other, reference)) in
+            self.morphs.iter_mut().zip(other.morphs.iter().zip(&reference.morphs))
+        {
+            *own += (other - reference) * share;
         }
     }
 

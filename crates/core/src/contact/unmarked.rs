@@ -15,14 +15,21 @@ impl Pose {
         character: &Character,
         joints: impl IntoIterator<Item = ([f32; 3], [f32; 4], [f32; 3])>,
     ) {
-        let (mut joints, count) = (joints.into_iter(), character.skeleton().len());
+        let local = |(translation, rotation, scale): ([f32; 3], _, [f32; 3])| Transform {
+            translation: translation.into(),
+            rotation: Quat::from_array(rotation),
+            scale: scale.into(),
+        };
+        self.set_locals(character, joints.into_iter().map(local));
+    }
+
+    pub(crate) fn set_locals(&mut self, character: &Character, mut joints: impl Iterator<Item = Transform>) {
+        self.character.expect(character.fingerprint());
+        let count = character.skeleton().len();
         for joint in character.skeleton().ids() {
-            let Some((translation, rotation, scale)) = joints.next() else {
-                panic!("the character has {count} joints")
-            };
-            let rotation = Quat::from_vec4(glam::Vec4::from(rotation).normalize_or(glam::Vec4::W));
-            self.joints
-                .set(joint, Transform { translation: translation.into(), rotation, scale: scale.into() });
+            let Some(local) = joints.next() else { panic!("the character has {count} joints") };
+            let rotation = Quat::from_vec4(glam::Vec4::from(local.rotation).normalize_or(glam::Vec4::W));
+            self.joints.set(joint, Transform { rotation, ..local });
         }
         self.untried = 1.0;
         assert!(joints.next().is_none(), "the character has {count} joints");
@@ -34,6 +41,7 @@ impl Frame {
     /// neutral body, which replace any markup and tailoring in `pose`. It keeps nothing from frame to frame, and
     /// the result changes smoothly with the pose. This is the correction `slots`.
     pub fn solve_unmarked(&mut self, body: &Body, pose: &mut Pose) {
+        self.expect(body, pose);
         let character = body.character();
         if let Some(rig) = character.humanoid() {
             // Solving overwrites the model, so it can hold the neutral body's meanwhile.

@@ -222,11 +222,7 @@ fn one_each(what: &str, count: usize, vertices: usize) -> Result<()> {
 
 /// The caller's joints must keep their order and their parents, so loose limbs are not hung anew as a file's are.
 fn with_roles(skeleton: Skeleton, given: &[(String, String)]) -> Result<Skeleton> {
-    let known: Vec<String> = Role::all().map(Role::name).collect();
-    let stated = |(role, joint): &(String, String)| {
-        let unknown = || Error::unknown("role", role, known.iter().map(String::as_str));
-        Ok((Role::from_name(role).ok_or_else(unknown)?, Some(joint.clone())))
-    };
+    let stated = |(role, joint): &(String, String)| Ok((Role::named(role)?, Some(joint.clone())));
     Ok(rig::assign_roles(skeleton, None, &given.iter().map(stated).collect::<Result<Vec<_>>>()?)?.0)
 }
 

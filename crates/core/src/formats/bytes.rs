@@ -18,7 +18,7 @@ impl Character {
 }
 
 /// Gives a bare character its sliders and slots, and lets it wear garment files.
-pub(super) fn complete(mut data: CharacterData) -> Result<Character> {
+pub(crate) fn complete(mut data: CharacterData) -> Result<Character> {
     garment::offer(&mut data, BTreeMap::new(), Arc::new(file::read));
     generate::sliders(&mut data);
     contact::character(data)
@@ -38,7 +38,23 @@ impl Clip {
     }
 }
 
+/// The names of the takes that [`Clip::from_bytes`] can read.
+pub fn takes_in(name: &str, bytes: &[u8]) -> Result<Vec<String>> {
+    match is_model(name.as_ref(), bytes) {
+        true => Ok(gltf::Document::parse(name.as_ref(), bytes, &nothing_beside)?.takes().to_vec()),
+        false => Clip::from_bytes(name, bytes, None).map(|clip| vec![clip.name]),
+    }
+}
+
 impl Markup {
+    /// That which a take of a clip's file in memory has in its `extras`, if any.
+    pub fn carried(name: &str, bytes: &[u8], take: &str) -> Result<Option<Self>> {
+        match is_model(name.as_ref(), bytes) {
+            true => Ok(gltf::Document::parse(name.as_ref(), bytes, &nothing_beside)?.markup()?.remove(take)),
+            false => Ok(None),
+        }
+    }
+
     /// Reads one take's entry from a markup file in memory, or from the `extras` of a GLB. `name` is for messages.
     pub fn from_bytes(name: &str, bytes: &[u8], take: &str) -> Result<Self> {
         let path = Path::new(name);
@@ -56,7 +72,7 @@ fn is_model(path: &Path, bytes: &[u8]) -> bool {
     gltf::is_model(path, bytes) || bytes.trim_ascii_start().starts_with(b"{")
 }
 
-fn nothing_beside(name: &Path) -> Result<Vec<u8>> {
+pub(crate) fn nothing_beside(name: &Path) -> Result<Vec<u8>> {
     Err(Error::not_found(
         format!("it needs the file `{}`, and was read from memory", name.display()),
         "export it as a GLB, or load it by its path",

@@ -4,7 +4,7 @@ mod arrays;
 pub mod body;
 pub mod builtin;
 pub mod bvh;
-mod bytes;
+pub(crate) mod bytes;
 pub mod character;
 pub mod clip;
 pub(crate) mod fbx;
@@ -33,3 +33,4 @@ pub mod store;
 pub mod toml;
 
 pub use arrays::CharacterBuilder;
+pub use bytes::takes_in;

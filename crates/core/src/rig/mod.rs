@@ -37,4 +37,4 @@ pub(crate) use role_map::{Overrides, Rehung, mended, rehang, widened};
 pub(crate) use skeleton::{Joint, parents_first};
 pub use skeleton::{JointId, Skeleton};
 pub(crate) use sphere::even_directions;
-pub(crate) use transform::Transform;
+pub use transform::Transform;

@@ -169,6 +169,25 @@ impl LocalPose {
         }
     }
 
+    /// Moves each joint further by `share` times its weight in `mask`, of the way from `reference` to `other`.
+    pub fn add(&mut self, other: &Self, reference: &Self, share: f32, mask: Option<&[Lanes]>) {
+        for joint in (0..self.blocks.len() * LANES).map(|joint| JointId(joint as u16)) {
+            let share = share * mask.map_or(1.0, |mask| Lanes::of(mask, joint));
+            let (to, from) = (other.get(joint), reference.get(joint));
+            if share == 0.0 || to == from {
+                continue;
+            }
+            let (own, growth) = (self.get(joint), to.scale / from.scale);
+            let growth = Vec3::select(growth.is_finite_mask(), growth, Vec3::ONE);
+            let added = Transform {
+                translation: own.translation + (to.translation - from.translation) * share,
+                rotation: own.rotation * Quat::IDENTITY.slerp(from.rotation.conjugate() * to.rotation, share),
+                scale: own.scale * Vec3::ONE.lerp(growth, share),
+            };
+            self.set(joint, added);
+        }
+    }
+
     /// Writes every joint's transform as a matrix.
     #[inline(always)]
     pub fn to_matrices<S: Simd>(&self, simd: S, matrices: &mut [MatrixBlock]) {

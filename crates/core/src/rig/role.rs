@@ -1,6 +1,7 @@
 //! What a joint is for in a humanoid, by the names of VRM 1.0.
 
 use super::JointId;
+use crate::{Error, Result};
 
 /// The character's own left, which is +X, or right.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord, serde::Serialize, serde::Deserialize)]
@@ -167,6 +168,12 @@ impl Role {
 
     pub fn from_name(name: &str) -> Option<Self> {
         Self::all().find(|role| role.name() == name)
+    }
+
+    /// The same, or an error that lists the names.
+    pub fn named(name: &str) -> Result<Self> {
+        let known: Vec<String> = Self::all().map(Self::name).collect();
+        Self::from_name(name).ok_or_else(|| Error::unknown("role", name, known.iter().map(String::as_str)))
     }
 
     /// The place in [`Role::all`].

@@ -130,7 +130,7 @@ impl Live {
         turns: &mut Tailored,
     ) -> bool {
         let (body, share) = (&self.body, self.share);
-        assert_eq!(frame.model.len(), body.skeleton().len(), "not of one character");
+        frame.expect(body, pose);
         let seconds = if seconds < SHORTEST_FRAME { 0.0 } else { seconds };
         let seconds = Some(seconds).filter(|&seconds| self.has_past && seconds <= LONGEST_FRAME);
         if share == 0.0 || pose.untried == 0.0 && (seconds.is_none() || self.past.is_at_rest()) {

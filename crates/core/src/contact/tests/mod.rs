@@ -3,6 +3,7 @@
 mod crowd;
 mod edits;
 mod fingers;
+mod layers;
 mod live;
 mod packed;
 mod props;

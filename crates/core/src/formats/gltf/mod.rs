@@ -12,7 +12,6 @@ use glam::{Mat3A, Vec3};
 use gltf::json::accessor::Type;
 pub use read::Document;
 pub(crate) use read::{Beside, Hints, Meshes, SharedDocument};
-#[cfg(feature = "fbx")]
 pub(crate) use write::builder::node;
 pub use write::builder::{Builder, Channel, Usage, describe, to_extras};
 pub use write::material::untextured;
@@ -46,7 +45,7 @@ const fn shape(width: usize) -> Type {
 }
 
 /// By the inverse transpose, which keeps a normal square to a stretched surface.
-fn turn_normal(matrix: Mat3A, normal: Vec3) -> Vec3 {
+pub(crate) fn turn_normal(matrix: Mat3A, normal: Vec3) -> Vec3 {
     let Mat3A { x_axis: x, y_axis: y, z_axis: z } = matrix;
     let cofactors = Mat3A::from_cols(y.cross(z), z.cross(x), x.cross(y));
     (cofactors * normal * matrix.determinant().signum()).normalize_or(Vec3::Y)

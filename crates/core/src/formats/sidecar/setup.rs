@@ -91,7 +91,7 @@ impl Setup {
             return Err(Error::new("`up` and `forward` lie along one axis", "change one of them"));
         }
         let (roles, person) = (self.roles.clone().into_iter().collect(), self.person.clone());
-        Ok(Hints { roles, person, height: self.height, up, forward })
+        Ok(Hints { roles, person, height: self.height, up, forward, joints: Vec::new() })
     }
 
     /// The text of the character file with this set-up, and with the other keys and the comments of the `old` one.

@@ -58,6 +58,8 @@ pub struct Hints {
     /// Along the file's own axes.
     pub up: Option<Vec3>,
     pub forward: Option<Vec3>,
+    /// Nodes that are joints, whether or not a skin or a take names them.
+    pub joints: Vec<usize>,
 }
 
 /// A parsed `.gltf`, `.glb`, `.vrm` or `.vrma` file, or an `.fbx` file as glTF.

@@ -44,7 +44,7 @@ pub(super) struct Rig {
     standings: Vec<Standing>,
     /// The nodes that are rehung to ride on another joint, whatever their own keys say.
     riders: Vec<usize>,
-    grounding: Grounding,
+    pub grounding: Grounding,
     /// How far the soles raised it, in metres, beyond what finding its origin did.
     pub lift: f32,
     /// Of what had to be guessed.
@@ -351,6 +351,7 @@ fn joint_nodes(document: &Document, stated: &[(Role, usize)]) -> Result<Vec<usiz
     let hinted = document.hints.roles.iter().filter_map(|(_, name)| {
         json.nodes.iter().position(|node| node.name.is_some() && node.name == *name && node.mesh.is_none())
     });
+    let hinted = hinted.chain(document.hints.joints.iter().copied());
     let constrained = constraints::stated(json).flat_map(|one| [one.helper, one.source]);
     for node in
         skinned.chain(moved).chain(hinted).chain(constrained).chain(stated.iter().map(|&(_, node)| node))

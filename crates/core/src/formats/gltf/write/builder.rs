@@ -1,21 +1,21 @@
-//! A GLB in the making: its JSON, and the binary data that the JSON points into. A bake, an FBX file on its way in
-//! and the cast's builder all write through it.
+//! A GLB in the making: its JSON, and the binary data that the JSON points into. A bake, an FBX file or a host's rig on its
+//! way in, and the cast's builder all write through it.
 
 use glam::{Affine3A, Mat4};
 use gltf::json::accessor::{ComponentType, GenericComponentType};
 use gltf::json::animation::{self, Interpolation, Property, Sampler};
 use gltf::json::buffer::{Stride, Target, View};
 use gltf::json::extras::RawValue;
+use gltf::json::scene::UnitQuaternion;
 use gltf::json::validation::Checked::Valid;
-use gltf::json::{Accessor, Animation, Buffer, Extras, Index, Root, Scene, Skin};
+use gltf::json::{Accessor, Animation, Buffer, Extras, Index, Node, Root, Scene, Skin};
 #[cfg(feature = "fbx")]
-use gltf::json::{Image, Node, Texture, image::MimeType, scene::UnitQuaternion, texture};
+use gltf::json::{Image, Texture, image::MimeType, texture};
 use serde_json::Value;
 
 use super::super::container::{self, unwritable};
 use super::super::shape;
 use crate::body::origin::Rows;
-#[cfg(feature = "fbx")]
 use crate::rig::Transform;
 use crate::{Error, Result};
 
@@ -279,7 +279,6 @@ pub fn describe<T: Component, const N: usize>(rows: &[[T; N]], usage: Usage) -> 
     }
 }
 
-#[cfg(feature = "fbx")]
 pub(crate) fn node(name: Option<&str>, local: Transform) -> Node {
     Node {
         name: name.map(str::to_owned),

@@ -42,6 +42,7 @@ pub(super) fn read(document: &Document, rig: &Rig, meshes: &Meshes) -> Result<Or
         local: tree.locals[node],
         joint: joint(node),
         model: placement.model,
+        grounding: rig.grounding.shifts.iter().filter(|shift| shift.0 == node).map(|shift| shift.1).sum(),
     };
     let frame = top.map_or(Affine3A::IDENTITY, |top| rig.skeleton.rest_model()[top.index()]);
     let is_posed = |node: usize| {
