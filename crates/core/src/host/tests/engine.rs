@@ -30,9 +30,17 @@ impl Engine {
                 let binds = skin.reader(blob).read_inverse_bind_matrices().unwrap();
                 skin.joints().map(|joint| joint.index()).zip(binds).collect()
             });
+            let mut last = None;
             for primitive in node.mesh().iter().flat_map(|mesh| mesh.primitives()) {
                 let reader = primitive.reader(blob);
                 let indices: Vec<u32> = reader.read_indices().unwrap().into_u32().collect();
+                // Surfaces that share their vertices are one mesh.
+                let vertices = primitive.get(&gltf::Semantic::Positions).map(|accessor| accessor.index());
+                if std::mem::replace(&mut last, vertices) == vertices {
+                    let mesh: &mut HostMesh = meshes.last_mut().unwrap();
+                    mesh.triangles.extend(indices.as_chunks::<3>().0);
+                    continue;
+                }
                 let morph = |(number, (shifts, ..)): (usize, (Option<_>, _, _))| {
                     let (name, shifts) = (format!("{}.{number}", node.index()), Vec::from_iter(shifts?));
                     Some(HostMorph { name, shifts, weight: 0.0 })
