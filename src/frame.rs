@@ -46,6 +46,12 @@ impl Frame {
         self.0.follow(&body.0, &pose.0, shift);
     }
 
+    /// After [`Frame::solve`], turns the eyes toward a point of model space, as far as they go. A VRM does so by its look-at,
+    /// which may set morph weights instead.
+    pub fn look_at(&mut self, body: &Body, target: [f32; 3]) {
+        self.0.look_at(&body.0, target.into());
+    }
+
     /// Where a slot is, in model space; `None` if the body has none of this name.
     pub fn slot(&self, body: &Body, name: &str) -> Option<[f32; 3]> {
         self.0.slot(&body.0, name)

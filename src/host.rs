@@ -39,6 +39,12 @@ impl HostRigBuilder {
         Self(self.0.role(role, node))
     }
 
+    /// Lets the node of this name, and all that hang from it, swing as hair, a tail or cloth does. They meet the body in
+    /// whatever shape it has. `stiffness` and `damping` run from 0 to 1, and 0.5 suits most.
+    pub fn springs(self, node: &str, stiffness: f32, damping: f32) -> Self {
+        Self(self.0.springs(node, stiffness, damping))
+    }
+
     /// Passes on the `role` in a node's `extras`, as a bake has it. If any node has one, nothing is guessed. Words that are
     /// no VRM role are ignored, and [`HostRigBuilder::role`] outranks these.
     pub fn stated_role(self, node: usize, role: &str) -> Self {
@@ -136,12 +142,24 @@ impl Corrector {
     /// The floor's height in metres over the soles of the rig at rest, which is 0 at first; or `None` for one who swims,
     /// climbs or falls.
     pub fn set_floor(&mut self, height: Option<f32>) {
-        self.0.live().set_floor(height);
+        self.0.set_floor(height);
+    }
+
+    /// Whether `live` corrects the neutral body too, as poses from captures, trackers or physics need. Otherwise a pose stays
+    /// there as it was keyed, and correction fades in as sliders move the skin by up to 2 cm.
+    pub fn set_clean(&mut self, cleans: bool) {
+        self.0.set_clean(cleans);
+    }
+
+    /// The columns of the matrix from the space of the topmost nodes to a world whose Y is up. By it, [springs](HostRigBuilder::springs)
+    /// feel the engine move and turn the character.
+    pub fn set_placement(&mut self, matrix: [[f32; 4]; 4]) {
+        self.0.set_placement(glam::Affine3A::from_mat4(glam::Mat4::from_cols_array_2d(&matrix)));
     }
 
     /// Forgets earlier frames, as after a cut.
     pub fn reset(&mut self) {
-        self.0.live().reset();
+        self.0.reset();
     }
 
     /// Corrects each node's local transform in place, `seconds` after the last call. It does not allocate.

@@ -50,6 +50,7 @@ mod material;
 mod pose;
 mod scene;
 mod span;
+mod springs;
 mod tailoring;
 mod transform;
 
@@ -79,6 +80,7 @@ pub use material::{Alpha, Material, Texture};
 pub use pose::{Mask, Pose};
 pub use scene::{ObjectMesh, Scene, SceneBuilder, SceneTailoring};
 pub use span::{Anchor, Edit, Lane, Scope, Span};
+pub use springs::Springs;
 pub use tailoring::{Tailoring, TailoringCache, tailor};
 pub use transform::Transform;
 

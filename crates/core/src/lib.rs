@@ -10,6 +10,7 @@ pub mod host;
 mod map;
 pub mod motion;
 pub mod rig;
+pub mod secondary;
 
 pub use access::Access;
 pub use body::{Body, Character, Shape};
@@ -20,6 +21,7 @@ pub use contact::{
 pub use error::{Error, ErrorKind, Result, Topic};
 pub use formats::CharacterBuilder;
 pub use motion::Clip;
+pub use secondary::Springs;
 
 /// For maps that are asked once a vertex or once a frame, where the standard hasher is most of the cost.
 pub type QuickMap<K, V> = std::collections::HashMap<K, V, foldhash::fast::RandomState>;

@@ -1,11 +1,13 @@
 //! A body's meshes, which go to a device when it first draws them.
 
+use std::borrow::Cow;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, Mutex, PoisonError};
 
 use akimbo_core::body::ShapedMesh;
+use akimbo_core::secondary::SpringRig;
 use akimbo_core::{Body, Result};
-use glam::{Vec3, Vec4};
+use glam::{Affine3A, Vec3, Vec4};
 
 use crate::upload::GpuModel;
 use crate::{Gpu, Renderer, lod};
@@ -13,6 +15,8 @@ use crate::{Gpu, Renderer, lod};
 /// Any renderer can draw it, also one that has replaced a lost device. Dropping it frees its memory on all of them.
 pub struct Model {
     meshes: Vec<ShapedMesh>,
+    /// The body, if it has joints for what swings. They are drawn, though the meshes know nothing of them.
+    rig: Option<(Body, Arc<SpringRig>)>,
     /// For each morph of each mesh, its place among the character's. A garment may have others.
     morphs: Vec<Option<usize>>,
     /// No other model has had this number.
@@ -26,13 +30,15 @@ impl Model {
         let meshes = body.meshes();
         let place = |name: &str| body.character().morph_names().position(|known| known == name);
         let morphs = meshes.iter().flat_map(|shaped| &shaped.mesh.morphs).map(|morph| place(&morph.name));
-        Self { morphs: morphs.collect(), ..Self::of_meshes(meshes) }
+        let rig =
+            Some((body.clone(), SpringRig::of_shaped(body, &meshes))).filter(|it| !it.1.added().is_empty());
+        Self { morphs: morphs.collect(), rig, ..Self::of_meshes(meshes) }
     }
 
     pub(crate) fn of_meshes(meshes: Vec<ShapedMesh>) -> Self {
         static MADE: AtomicU64 = AtomicU64::new(0);
         let serial = MADE.fetch_add(1, Ordering::Relaxed);
-        Self { meshes, morphs: Vec::new(), serial, uploads: Mutex::default() }
+        Self { meshes, rig: None, morphs: Vec::new(), serial, uploads: Mutex::default() }
     }
 
     /// Before it is first drawn.
@@ -45,6 +51,12 @@ impl Model {
 
     pub fn meshes(&self) -> &[ShapedMesh] {
         &self.meshes
+    }
+
+    /// The skinning matrices of its added joints, if a `palette` has only the character's own. Nothing then swings.
+    pub(crate) fn carried(&self, palette: &[Affine3A]) -> impl Iterator<Item = Affine3A> {
+        let rig = self.rig.iter().filter(|(body, _)| palette.len() == body.skeleton().len());
+        rig.flat_map(|(_, rig)| rig.added()).map(|joint| joint.carried(palette))
     }
 
     /// Turns the weights of the character's morphs into a [`Figure`](crate::Figure)'s.
@@ -62,7 +74,9 @@ impl Model {
         {
             return Ok(Arc::clone(known));
         }
-        let model = Arc::new(store.upload(gpu, layouts, &lod::simplified(&self.meshes, level))?);
+        let mut meshes = Cow::Borrowed(&self.meshes[..]);
+        self.rig.iter().for_each(|(body, rig)| rig.reweigh(body, meshes.to_mut()));
+        let model = Arc::new(store.upload(gpu, layouts, &lod::simplified(&meshes, level))?);
         gpu.check()?;
         uploads.retain(|(gpu, ..)| !gpu.is_lost());
         uploads.push((gpu.clone(), level, Arc::clone(&model)));

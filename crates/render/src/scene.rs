@@ -58,8 +58,8 @@ impl<'a> Figure<'a> {
 
     /// From rest to the world, for each joint and then without end.
     pub(crate) fn joints(&self) -> impl Iterator<Item = Affine3A> {
-        let palette = self.palette.iter().copied().chain(std::iter::repeat(Affine3A::IDENTITY));
-        palette.map(|joint| self.placement * joint)
+        let palette = self.palette.iter().copied().chain(self.model.carried(self.palette));
+        palette.chain(std::iter::repeat(Affine3A::IDENTITY)).map(|joint| self.placement * joint)
     }
 }
 

@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use akimbo_core::Live;
 use akimbo_core::rig::{Side, smoothstep};
+use akimbo_core::{Live, Springs};
 use akimbo_life::catalogue::Posture;
 use akimbo_life::sim::{Phase, PhaseKind, SimId};
 use akimbo_life::time::{SECONDS_PER_TICK, Tick};
@@ -67,6 +67,7 @@ pub(super) struct SimState {
     pub measured: Arc<MeasuredBody>,
     mixer: Mixer,
     live: Live,
+    springs: Springs,
     plan: Option<(PlanKey, PhasePlan)>,
     /// The start of the last walk for whose end tailoring has been begun.
     pub foreseen: Option<Tick>,
@@ -98,6 +99,7 @@ impl SimState {
             palette: rest.palette,
             mixer,
             live: Live::new(&measured.body),
+            springs: Springs::new(&measured.body),
             plan: None,
             foreseen: None,
             tracks: Vec::new(),
@@ -262,6 +264,11 @@ impl SimState {
         self.face.express(&mut weights, &posed, playing, cue, basics, [self.age, seconds]);
         self.morphs = self.measured.model.morph_weights(&weights);
         self.palette = posed.palette;
+        if self.springs.body().identity() != self.measured.body.identity() {
+            self.springs.set_body(&self.measured.body);
+        }
+        self.springs.set_placement(self.root.space());
+        self.springs.swing(&mut self.palette, seconds);
     }
 }
 

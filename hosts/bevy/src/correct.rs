@@ -75,15 +75,17 @@ impl Shaped {
 /// Characters are solved side by side, and then written one after another.
 pub(crate) fn correct(
     time: Res<Time>,
-    mut bodies: Query<(Entity, &AkimboBody, &mut Shaped)>,
+    mut bodies: Query<(Entity, &AkimboBody, &GlobalTransform, &mut Shaped)>,
     mut transforms: Query<&mut Transform>,
 ) {
     let posed = transforms.as_readonly();
-    bodies.par_iter_mut().for_each(|(entity, body, mut shaped)| {
+    bodies.par_iter_mut().for_each(|(entity, body, placement, mut shaped)| {
         // Only a new body counts as a change.
         let shaped = shaped.bypass_change_detection();
         shaped.read(|entity| posed.get(entity).ok().map(to_akimbo));
         shaped.corrector.set_floor(body.floor);
+        shaped.corrector.set_clean(body.clean);
+        shaped.corrector.set_placement(placement.to_matrix().to_cols_array_2d());
         shaped.corrector.set_correction(match body.correction {
             Correction::Off => akimbo::Correction::Off,
             Correction::Slots => akimbo::Correction::Slots,

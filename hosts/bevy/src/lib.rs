@@ -55,6 +55,10 @@ pub struct AkimboBody {
     pub floor: Option<f32>,
     /// Entities' names by VRM role, such as `leftHand`, where the guess is wrong.
     pub roles: BTreeMap<String, String>,
+    /// Entities by name that swing with all below them, as hair does; each with a stiffness and a damping from 0 to 1.
+    pub springs: BTreeMap<String, [f32; 2]>,
+    /// Whether `live` corrects the neutral body too, as captures, trackers and physics need.
+    pub clean: bool,
 }
 
 /// Leaves an entity and all below it out of the body: an effect or a name plate, say.
@@ -83,8 +87,13 @@ impl Default for AkimboBody {
 impl AkimboBody {
     /// A named shape.
     pub fn preset(name: &str) -> Self {
-        let (sliders, roles, correction) = Default::default();
-        Self { preset: name.to_owned(), sliders, correction, floor: Some(0.0), roles }
+        let (sliders, roles, springs, correction) = Default::default();
+        Self { preset: name.to_owned(), sliders, correction, floor: Some(0.0), roles, springs, clean: false }
+    }
+
+    pub(crate) fn setup(&self) -> read::Setup {
+        let springs = self.springs.iter().map(|(node, own)| (node.clone(), own.map(f32::to_bits)));
+        (self.roles.clone(), springs.collect())
     }
 
     /// Sets one slider. An unknown name, or a value out of range, is logged and leaves the body as it is shown.

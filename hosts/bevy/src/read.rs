@@ -17,8 +17,10 @@ use crate::{AkimboBody, AkimboIgnore, Shaped};
 /// Built by the first task that needs it.
 pub(crate) type SharedRig = Arc<OnceLock<akimbo::Result<HostRig>>>;
 
-/// What instances of one model have in common: each node's name and parent, the meshes, and the roles.
-type Model = (Vec<(String, Option<usize>)>, Vec<(usize, AssetId<Mesh>)>, BTreeMap<String, String>);
+/// What instances of one model have in common: each node's name and parent, the meshes, and the set-up.
+type Model = (Vec<(String, Option<usize>)>, Vec<(usize, AssetId<Mesh>)>, Setup);
+/// The roles, and the springs with the bits of their numbers.
+pub(crate) type Setup = (BTreeMap<String, String>, Vec<(String, [u32; 2])>);
 
 /// The rigs that are in use.
 #[derive(Resource, Default)]
@@ -126,6 +128,8 @@ impl Tree<'_, '_> {
             builder = builder.stated_role(number, extras["role"].as_str().unwrap_or_default());
         }
         builder = body.roles.iter().fold(builder, |builder, (role, node)| builder.role(role, node));
+        builder =
+            body.springs.iter().fold(builder, |builder, (node, own)| builder.springs(node, own[0], own[1]));
 
         let (mut meshes, mut ids) = (Vec::new(), Vec::new());
         for (number, node) in nodes.iter().enumerate().filter(|(_, node)| node.is_shown) {
@@ -145,8 +149,7 @@ impl Tree<'_, '_> {
         if meshes.is_empty() {
             return Err(Unread::Empty);
         }
-        let model =
-            (nodes.iter().map(|node| (node.name.clone(), node.parent)).collect(), ids, body.roles.clone());
+        let model = (nodes.iter().map(|node| (node.name.clone(), node.parent)).collect(), ids, body.setup());
         self.rigs.0.retain(|_, rig| rig.strong_count() > 0);
         let rig = self.rigs.0.get(&model).and_then(Weak::upgrade).unwrap_or_default();
         self.rigs.0.insert(model, Arc::downgrade(&rig));

@@ -9,7 +9,7 @@ use bevy::prelude::*;
 use bevy::tasks::futures::check_ready;
 use bevy::tasks::{AsyncComputeTaskPool, Task};
 
-use crate::read::{Parts, Tree, Unread};
+use crate::read::{Parts, Setup, Tree, Unread};
 use crate::{AkimboBody, Shaped};
 
 /// The work on one body. One task runs at a time, and the next takes the latest values.
@@ -18,8 +18,8 @@ pub(crate) struct Shaping {
     /// Whether `parts` are the entities as they now stand.
     pub is_read: bool,
     parts: Option<Parts>,
-    /// The preset, sliders and roles of the last task.
-    asked: (String, BTreeMap<String, f32>, BTreeMap<String, String>),
+    /// The preset, sliders and set-up of the last task.
+    asked: (String, BTreeMap<String, f32>, Setup),
     task: Option<Task<akimbo::Result<HostBody>>>,
 }
 
@@ -55,8 +55,8 @@ pub(crate) fn start(
     mut tree: Tree,
 ) {
     for (entity, body, mut shaping, mut shaped) in &mut bodies {
-        let (preset, sliders, roles) = &shaping.asked;
-        let is_read = shaping.is_read && *roles == body.roles;
+        let (preset, sliders, setup) = &shaping.asked;
+        let is_read = shaping.is_read && *setup == body.setup();
         let is_asked = (preset, sliders) == (&body.preset, &body.sliders);
         if shaping.task.is_some() || is_read && is_asked {
             continue;
@@ -77,8 +77,7 @@ pub(crate) fn start(
                 }
             };
         }
-        (shaping.is_read, shaping.asked) =
-            (true, (body.preset.clone(), body.sliders.clone(), body.roles.clone()));
+        (shaping.is_read, shaping.asked) = (true, (body.preset.clone(), body.sliders.clone(), body.setup()));
         let Some(rig) = shaping.parts.as_ref().map(|parts| parts.rig.clone()) else { continue };
         let body = body.clone();
         shaping.task = Some(AsyncComputeTaskPool::get().spawn(async move {

@@ -37,6 +37,10 @@ namespace Akimbo
         public LocalTransform Local;
         /// <summary>A VRM role, such as "leftHand", in place of the guess.</summary>
         public string Role;
+        /// <summary>Whether it swings with all that hang from it, as hair does.</summary>
+        public bool Swings;
+        /// <summary>From 0 to 1.</summary>
+        public float Stiffness = 0.5f, Damping = 0.5f;
     }
 
     /// <summary>The arrays of one mesh, as `AkimboMesh` in akimbo.h describes them. A rigid one has no skin.</summary>
@@ -75,7 +79,7 @@ namespace Akimbo
         {
             using (var pins = new Pins())
             {
-                var own = nodes.Select(it => new Native.Node { Name = pins.Of(it.Name), Parent = it.Parent, Local = it.Local, Role = pins.Of(it.Role) });
+                var own = nodes.Select(it => new Native.Node { Name = pins.Of(it.Name), Parent = it.Parent, Local = it.Local, Role = pins.Of(it.Role), Swings = Convert.ToByte(it.Swings), Stiffness = it.Stiffness, Damping = it.Damping });
                 var info = new Native.RigInfo
                 {
                     Name = pins.Of(name), LeftHanded = Convert.ToByte(leftHanded),
@@ -173,6 +177,16 @@ namespace Akimbo
 
         /// <summary>Metres over the soles at rest; null for one who swims, climbs or falls.</summary>
         public void SetFloor(float? height) => Native.Check(Native.akimbo_corrector_set_floor(handle, Convert.ToByte(height.HasValue), height ?? 0));
+
+        /// <summary>Whether Live corrects the neutral body too, as captures, trackers and physics need.</summary>
+        public void SetClean(bool cleans) => Native.Check(Native.akimbo_corrector_set_clean(handle, Convert.ToByte(cleans)));
+
+        /// <summary>16 numbers, column by column: from the space of the topmost nodes to the world. Nodes that swing feel it.</summary>
+        public void SetPlacement(float[] matrix)
+        {
+            if (matrix?.Length != 16) throw new ArgumentException("a placement has 16 numbers", nameof(matrix));
+            Native.Check(Native.akimbo_corrector_set_placement(handle, matrix));
+        }
 
         /// <summary>Forgets earlier frames, as after a cut.</summary>
         public void Reset() => Native.Check(Native.akimbo_corrector_reset(handle));

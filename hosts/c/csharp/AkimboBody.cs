@@ -12,10 +12,15 @@ namespace Akimbo
         public string preset = "neutral";
         [Range(-1, 1)] public float weight;
         public Correction correction = Correction.Live;
+        /// <summary>Whether the neutral body is corrected too, as captures, trackers and physics need.</summary>
+        public bool clean;
+        /// <summary>Bones that swing with all below them, as hair does. They are read when it is enabled.</summary>
+        public Transform[] springs = new Transform[0];
 
         /// <summary>That of the body which is shown. A new one is made on another thread.</summary>
         public float? ShownWeight { get; private set; }
 
+        readonly float[] placement = new float[16];
         Transform[] nodes;
         LocalTransform[] pose;
         SkinnedMeshRenderer[] renderers;
@@ -37,7 +42,7 @@ namespace Akimbo
             originals = renderers.Select(it => it.sharedMesh).ToArray();
             shaped = originals.Select(mesh => Instantiate(mesh)).ToArray();
             ReadPose();
-            var own = nodes.Select((node, i) => new Node { Name = node.name, Parent = Array.IndexOf(nodes, node.parent), Local = pose[i] }).ToArray();
+            var own = nodes.Select((node, i) => new Node { Name = node.name, Parent = Array.IndexOf(nodes, node.parent), Local = pose[i], Swings = springs.Contains(node) }).ToArray();
             var meshes = renderers.Select(Arrays).ToArray();
             string ownName = name;
             rig = Task.Run(() => new Rig(ownName, own, meshes, leftHanded: true));
@@ -64,6 +69,10 @@ namespace Akimbo
             if (corrector == null) return;
             ReadPose();
             corrector.SetCorrection(correction);
+            corrector.SetClean(clean);
+            Matrix4x4 toWorld = transform.localToWorldMatrix;
+            for (int i = 0; i < 16; i++) placement[i] = toWorld[i];
+            corrector.SetPlacement(placement);
             corrector.Correct(pose, Time.deltaTime);
             WritePose();
         }

@@ -17,7 +17,7 @@ namespace Akimbo
 
         // Counts are size_t, which has the size of an IntPtr.
         [StructLayout(LayoutKind.Sequential)]
-        public struct Node { public IntPtr Name; public int Parent; public LocalTransform Local; public IntPtr Role; }
+        public struct Node { public IntPtr Name; public int Parent; public LocalTransform Local; public IntPtr Role; public byte Swings; public float Stiffness, Damping; }
 
         [StructLayout(LayoutKind.Sequential)]
         public struct Morph { public IntPtr Name, Shifts; public float Weight; }
@@ -56,6 +56,8 @@ namespace Akimbo
         [DllImport(Library, CallingConvention = C)] public static extern Status akimbo_corrector_set_body(Handle corrector, Handle body);
         [DllImport(Library, CallingConvention = C)] public static extern Status akimbo_corrector_set_correction(Handle corrector, Correction correction);
         [DllImport(Library, CallingConvention = C)] public static extern Status akimbo_corrector_set_floor(Handle corrector, byte hasFloor, float height);
+        [DllImport(Library, CallingConvention = C)] public static extern Status akimbo_corrector_set_clean(Handle corrector, byte cleans);
+        [DllImport(Library, CallingConvention = C)] public static extern Status akimbo_corrector_set_placement(Handle corrector, float[] matrix);
         [DllImport(Library, CallingConvention = C)] public static extern Status akimbo_corrector_reset(Handle corrector);
         [DllImport(Library, CallingConvention = C)] public static extern Status akimbo_corrector_correct(Handle corrector, ref LocalTransform pose, IntPtr count, float seconds);
         [DllImport(Library, CallingConvention = C)] public static extern Status akimbo_corrector_restore(Handle corrector, ref LocalTransform pose, IntPtr count);

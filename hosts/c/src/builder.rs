@@ -20,6 +20,12 @@ pub struct AkimboNode {
     pub local: AkimboTransform,
     /// A VRM role, such as "leftHand", in place of the guess; or null.
     pub role: *const c_char,
+    /// Whether it swings with all that hang from it, as hair does; and then how, each from 0 to 1. 0.5 suits most.
+    pub swings: bool,
+    /// How firmly it keeps its shape.
+    pub stiffness: f32,
+    /// How soon it comes to rest.
+    pub damping: f32,
 }
 
 /// A morph target, which becomes a slider.
@@ -113,6 +119,9 @@ unsafe fn builder(info: &AkimboRigInfo) -> Result<HostRigBuilder> {
             );
             if !node.role.is_null() {
                 builder = builder.role(text(node.role, "role")?, name);
+            }
+            if node.swings {
+                builder = builder.springs(name, node.stiffness, node.damping);
             }
         }
         array(info.meshes, info.mesh_count, "meshes")?

@@ -67,6 +67,30 @@ pub unsafe extern "C" fn akimbo_corrector_set_floor(
     })
 }
 
+/// Whether `live` corrects the neutral body too, as captures, trackers and physics need. At first it does not.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn akimbo_corrector_set_clean(
+    corrector: *mut AkimboCorrector,
+    cleans: bool,
+) -> AkimboStatus {
+    // SAFETY: the caller keeps the header's rules.
+    guarded(|| unsafe { unique(corrector, "corrector") }.map(|corrector| corrector.0.set_clean(cleans)))
+}
+
+/// `matrix` has 16 numbers, column by column: from the space of the topmost nodes to a world whose Y is up. By it, nodes that
+/// swing feel the engine move and turn the character.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn akimbo_corrector_set_placement(
+    corrector: *mut AkimboCorrector,
+    matrix: *const f32,
+) -> AkimboStatus {
+    // SAFETY: the caller keeps the header's rules.
+    guarded(|| unsafe {
+        let columns = *shared(matrix.cast::<[[f32; 4]; 4]>(), "matrix")?;
+        unique(corrector, "corrector").map(|corrector| corrector.0.set_placement(columns))
+    })
+}
+
 /// Forgets earlier frames, as after a cut.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn akimbo_corrector_reset(corrector: *mut AkimboCorrector) -> AkimboStatus {

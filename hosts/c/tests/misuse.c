@@ -83,6 +83,9 @@ int main(int argc, char **argv) {
     GIVES(BAD_ARGUMENT, "`correction` is 7", akimbo_corrector_set_correction(corrector, 7));
     GIVES(BAD_ARGUMENT, "`body` is null", akimbo_corrector_set_body(corrector, NULL));
     GIVES(BAD_ARGUMENT, "is null", akimbo_corrector_reset(NULL));
+    GIVES(BAD_ARGUMENT, "is null", akimbo_corrector_set_placement(corrector, NULL));
+    GIVES(OK, "", akimbo_corrector_set_placement(corrector, (float[16]){NAN}));
+    GIVES(OK, "", akimbo_corrector_set_clean(corrector, true));
     GIVES(OK, "", akimbo_corrector_set_floor(corrector, true, NAN));
     GIVES(OK, "", akimbo_corrector_correct(corrector, pose, count, NAN));
     GIVES(OK, "", akimbo_corrector_correct(corrector, pose, count, -1));

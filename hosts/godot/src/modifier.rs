@@ -10,7 +10,7 @@ use godot::register::info::{PropertyHint, PropertyHintInfo, PropertyInfo};
 
 use crate::drawn::Drawn;
 use crate::read;
-use crate::shaping::{Shaping, Wish};
+use crate::shaping::{Setup, Shaping, Wish};
 
 /// Sliders are properties of this prefix, so that the inspector shows them and an animation can key them.
 const SLIDERS: &str = "sliders/";
@@ -47,6 +47,12 @@ pub struct AkimboModifier {
     /// Bones' names by VRM role, such as `leftHand`, where the guess is wrong.
     #[export]
     roles: Dictionary<GString, GString>,
+    /// Bones that swing with all below them, as hair does; each with a stiffness and a damping from 0 to 1.
+    #[export]
+    springs: Dictionary<GString, Vector2>,
+    /// Whether `live` corrects the neutral body too, as captures, trackers and physics need.
+    #[export]
+    clean: bool,
 
     /// Those that differ from the preset.
     sliders: BTreeMap<String, f32>,
@@ -141,13 +147,18 @@ impl AkimboModifier {
         let parts = read::parts(&skeleton);
         let roles =
             self.roles.iter_shared().map(|(role, bone)| (role.to_string(), bone.to_string())).collect();
+        let springs = self
+            .springs
+            .iter_shared()
+            .map(|(bone, own)| (bone.to_string(), own.to_array().map(f32::to_bits)));
+        let setup = Setup { roles, springs: springs.collect() };
         let is_current = |it: &Shaping| {
-            (&it.skeleton, &it.parts, it.bones, &it.roles)
-                == (&skeleton, &parts, skeleton.get_bone_count(), &roles)
+            (&it.skeleton, &it.parts, it.bones, &it.setup)
+                == (&skeleton, &parts, skeleton.get_bone_count(), &setup)
         };
         let is_new = !self.shaping.as_ref().is_some_and(is_current);
         if is_new {
-            self.shaping = (!parts.is_empty()).then(|| Shaping::new(skeleton, parts, roles));
+            self.shaping = (!parts.is_empty()).then(|| Shaping::new(skeleton, parts, setup));
         }
         let wish = Wish { preset: self.preset.to_string(), sliders: self.sliders.clone() };
         let Some(result) = self.shaping.as_mut().and_then(|shaping| shaping.poll(&wish, waits)) else {
@@ -211,6 +222,9 @@ impl ISkeletonModifier3D for AkimboModifier {
                 scale: scale.to_array(),
             };
         }
+        shown.corrector.set_clean(self.clean);
+        let placement = Projection::from(skeleton.get_global_transform());
+        shown.corrector.set_placement(placement.cols.map(|column| column.to_array()));
         shown.corrector.set_floor(self.has_floor.then_some(self.floor_height));
         shown.corrector.set_correction(match self.correction {
             Correction::Off => akimbo::Correction::Off,

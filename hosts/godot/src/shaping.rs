@@ -13,8 +13,16 @@ use crate::read::{self, Carrier, Part};
 
 type SharedRig = OnceLock<akimbo::Result<HostRig>>;
 
-/// What instances of one model have in common: each part's mesh and its skin or bone, the number of bones, and the roles.
-type Model = (Vec<(InstanceId, Option<InstanceId>, i32)>, i32, BTreeMap<String, String>);
+/// What instances of one model have in common: each part's mesh and its skin or bone, the number of bones, and the set-up.
+type Model = (Vec<(InstanceId, Option<InstanceId>, i32)>, i32, Setup);
+
+/// What the user says of a model.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub struct Setup {
+    pub roles: BTreeMap<String, String>,
+    /// By bone: the bits of its stiffness and of its damping.
+    pub springs: BTreeMap<String, [u32; 2]>,
+}
 
 thread_local! {
     static RIGS: RefCell<HashMap<Model, Weak<SharedRig>>> = RefCell::default();
@@ -32,7 +40,7 @@ pub struct Shaping {
     pub skeleton: Gd<Skeleton3D>,
     pub parts: Vec<Part>,
     pub bones: i32,
-    pub roles: BTreeMap<String, String>,
+    pub setup: Setup,
     /// The rig's nodes at rest.
     pub nodes: Vec<Transform>,
     rig: Arc<SharedRig>,
@@ -43,21 +51,23 @@ pub struct Shaping {
 }
 
 impl Shaping {
-    pub fn new(mut skeleton: Gd<Skeleton3D>, parts: Vec<Part>, roles: BTreeMap<String, String>) -> Self {
+    pub fn new(mut skeleton: Gd<Skeleton3D>, parts: Vec<Part>, setup: Setup) -> Self {
         let ((builder, nodes), bones) = (read::rig(&mut skeleton, &parts), skeleton.get_bone_count());
-        let builder = roles.iter().fold(builder, |builder, (role, bone)| builder.role(role, bone));
+        let builder = setup.roles.iter().fold(builder, |builder, (role, bone)| builder.role(role, bone));
+        let springs = setup.springs.iter().map(|(bone, own)| (bone, own.map(f32::from_bits)));
+        let builder = springs.fold(builder, |builder, (bone, own)| builder.springs(bone, own[0], own[1]));
         let identity = |part: &Part| match &part.carrier {
             Carrier::Skin(skin) => (part.mesh.instance_id(), skin.as_ref().map(Gd::instance_id), -1),
             Carrier::Bone(bone) => (part.mesh.instance_id(), None, *bone),
         };
-        let model = (parts.iter().map(identity).collect(), bones, roles.clone());
+        let model = (parts.iter().map(identity).collect(), bones, setup.clone());
         let rig = RIGS.with_borrow_mut(|rigs| {
             rigs.retain(|_, rig| rig.strong_count() > 0);
             let rig = rigs.get(&model).and_then(Weak::upgrade).unwrap_or_default();
             rigs.insert(model, Arc::downgrade(&rig));
             rig
         });
-        Self { skeleton, parts, bones, roles, nodes, rig, builder: Some(builder), asked: None, thread: None }
+        Self { skeleton, parts, bones, setup, nodes, rig, builder: Some(builder), asked: None, thread: None }
     }
 
     /// Once it is built.

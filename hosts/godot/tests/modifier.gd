@@ -40,6 +40,18 @@ func _initialize() -> void:
 	garment.free()
 	await modifier.body_changed
 
+	var jaw := skeleton.find_bone("jaw")
+	var turns: Array[float] = []
+	modifier.springs = {"jaw": Vector2(0.4, 0.5)}
+	await modifier.body_changed
+	modifier.modification_processed.connect(
+		func() -> void: turns.append(skeleton.get_bone_pose_rotation(jaw).get_angle())
+	)
+	for frame in 6:
+		hero.position.x += 0.05
+		await process_frame
+	_require(turns.max() > 0.05, "a spring feels the character move")
+
 	modifier.active = false
 	await process_frame
 	await process_frame

@@ -40,6 +40,7 @@ pub fn compare(file: &str, level: &str) -> Result {
         }
         if is_corrected && live.body().shape().sliders.get("weight") != Some(&weight) {
             live.set_body(&Body::new(&character, &Shape::default().with_slider("weight", weight))?);
+            live.set_share(live.body().departed());
             bodies += 1;
         }
         let keys = clip.pose_at(time).into_iter();

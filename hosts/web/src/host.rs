@@ -14,6 +14,7 @@ pub struct RigBuilder {
     nodes: Vec<(String, Option<usize>, String)>,
     meshes: Vec<HostMesh>,
     roles: Vec<(String, String)>,
+    springs: Vec<(String, f32, f32)>,
 }
 
 #[wasm_bindgen]
@@ -79,6 +80,11 @@ impl RigBuilder {
         self.roles.push((role, node));
     }
 
+    /// Lets the node of this name swing, with all below it.
+    pub fn springs(&mut self, node: String, stiffness: f32, damping: f32) {
+        self.springs.push((node, stiffness, damping));
+    }
+
     /// `pose` has ten numbers for each node.
     pub fn build(&mut self, name: &str, pose: &mut [f32]) -> Result<Rig, JsError> {
         let locals = transforms(pose)?;
@@ -90,6 +96,7 @@ impl RigBuilder {
             builder = builder.node(name, *parent, local).stated_role(number, role);
         }
         builder = self.roles.iter().fold(builder, |builder, (role, node)| builder.role(role, node));
+        builder = self.springs.iter().fold(builder, |builder, own| builder.springs(&own.0, own.1, own.2));
         Ok(Rig(self.meshes.drain(..).fold(builder, HostRigBuilder::mesh).build()?))
     }
 
@@ -174,6 +181,20 @@ impl Corrector {
     #[wasm_bindgen(js_name = setFloor)]
     pub fn set_floor(&mut self, height: Option<f32>) {
         self.0.set_floor(height);
+    }
+
+    /// Whether the neutral body is corrected too.
+    #[wasm_bindgen(js_name = setClean)]
+    pub fn set_clean(&mut self, cleans: bool) {
+        self.0.set_clean(cleans);
+    }
+
+    /// The 16 numbers of a matrix.
+    #[wasm_bindgen(js_name = setPlacement)]
+    pub fn set_placement(&mut self, matrix: &[f32]) -> Result<(), JsError> {
+        let matrix: [f32; 16] = matrix.try_into().map_err(|_| JsError::new("a placement has 16 numbers"))?;
+        self.0.set_placement(bytemuck::cast(matrix));
+        Ok(())
     }
 
     /// Forgets earlier frames.

@@ -79,6 +79,14 @@ export async function helper(file) {
   second.update(0.1);
   require(width(twin) > slim[1] + 0.1, "a clone can share the rig");
 
+  const swinging = clone(scene);
+  const springs = new AkimboBody(swinging, { springs: { jaw: { stiffness: 0.4 } } });
+  springs.update(0.02);
+  swinging.position.x += 0.1;
+  const jaw = springs.joint("jaw").quaternion.clone();
+  springs.update(0.02);
+  require(springs.joint("jaw").quaternion.angleTo(jaw) > 0.1, "a spring feels its root move");
+
   refuses("wieght", () => body.setShape({ sliders: { wieght: 1 } }));
   refuses("outside its range", () => body.setShape({ sliders: { weight: 7 } }));
   refuses("sideways", () => body.setCorrection("sideways"));

@@ -107,7 +107,7 @@ impl Character {
         let levels = LEVELS.map(|(level, _)| format!("{name}-{level}.glb"));
         let mut text = format!(
             "# Built by tools/cast. docs/animator/cast.md explains every key.\nformat = 1\n\nmodel = \"{name}.glb\"\n\
-             levels = {levels:?}\njoint_markers = \"joints\"\n\nsliders = [\n"
+             levels = {levels:?}\njoint_markers = \"joints\"\nsoft_flesh = true\n\nsliders = [\n"
         );
         for slider @ Slider { name, group, .. } in &self.sliders {
             let [low, high] = self.blink_gains(slider).map(|gain| (gain * 100.0).round() / 100.0 + 0.0);

@@ -11,6 +11,7 @@ mod loading;
 mod memory;
 mod pose;
 mod record;
+mod springs;
 mod studio;
 mod tailoring;
 

@@ -7,6 +7,7 @@ use akimbo_core::contact::plain::{PlainAnimation, PlainFrame, PlainPose};
 use akimbo_core::{Actor, Animation, Body, Character, Crowd, Frame, Live, Pose, Result, Tailoring, tailor};
 use glam::Affine3A;
 
+use super::springs::Runners;
 use super::{Bench, built_in, seconds};
 
 /// The keys of the figures that stand for the whole part.
@@ -174,8 +175,13 @@ pub(super) fn measure(bench: &mut Bench) -> Result<()> {
         Path::TwoThreads,
         Path::Live,
     ];
-    let times: Vec<[f64; 7]> =
-        (0..rounds).map(|round| turns.map(|path| paths.time(path, &mut members[..count], round))).collect();
+    let (mut runners, mut swinging) = (Runners::new(&character, count)?, Vec::new());
+    let round = |round: usize| {
+        swinging.push(runners.time(FRAME));
+        turns.map(|path| paths.time(path, &mut members[..count], round))
+    };
+    let times: Vec<[f64; 7]> = (0..rounds).map(round).collect();
+    let over_slots = swinging.iter().zip(&times).map(|(own, round)| own / round[1]).collect();
     let each = |figure: fn(&[f64; 7]) -> f64| times.iter().map(figure).collect::<Vec<_>>();
     bench.record("characters", "characters", "", vec![count as f64]);
     bench.record("joints", "joints", "", vec![character.skeleton().len() as f64]);
@@ -186,6 +192,7 @@ pub(super) fn measure(bench: &mut Bench) -> Result<()> {
     bench.record("live_over_slots", "live over slots", "times", each(|round| round[6] / round[1]));
     bench.record("live_state", "what live keeps of a character", "bytes", vec![size_of::<Live>() as f64]);
     bench.record("live_body", "measuring a body for live", "ms", measuring);
+    bench.record("springs", "a skirt, a ponytail and flesh", "ns", swinging);
     bench.record("one_by_one", "tuned, slots, one body at a time", "ns", each(|round| round[3]));
     bench.record("speedup", "tuned over plain", "times", each(|round| round[0] / round[1]));
     bench.record("two_threads", "two threads over one", "times", each(|round| round[1] / round[4]));
@@ -193,6 +200,8 @@ pub(super) fn measure(bench: &mut Bench) -> Result<()> {
     bench.record("two_threads_awake", "the same, if the second has not slept", "times", awake);
     let differences = (0..rounds).step_by(10).map(|round| paths.difference(&mut members[..count], round));
     bench.record("difference", "furthest from plain", "mm", vec![differences.fold(0.0, f64::max)]);
+
+    bench.record("springs_over_slots", "a skirt and a ponytail over slots", "times", over_slots);
 
     if most > count {
         // The first run only brings the smaller crowd back into the cache, where a game's would be.

@@ -14,7 +14,11 @@ use super::{
 };
 use crate::Result;
 use crate::rig::shuffle::prefetch;
-use crate::rig::{Humanoid, Joint, JointId, Side, Skeleton};
+use crate::rig::{Humanoid, Joint, JointId, Side, Skeleton, smoothstep};
+
+/// Metres by which a body departs from the one that a clip was keyed on before it is corrected in full. Up to there
+/// some of the animator's overlaps stay, so that a slider leads smoothly away from the keyed pose.
+const DEPARTURE: f32 = 0.02;
 
 /// One shape of a [`Character`] in one outfit: slider values, a skeleton and slots. It holds no vertices,
 /// so a crowd can have thousands. Cloning is cheap.
@@ -61,7 +65,7 @@ impl Body {
         let outfit = Outfit::new(&worn, &points);
         let place = |(index, (slot, neutral)): (usize, (&Slot, &PlacedSlot))| {
             let (origin, direction) = slot.on_skin(&points);
-            let position = outfit.place(index, Ray { origin, direction });
+            let position = outfit.place(index, slot.part, Ray { origin, direction });
             PlacedSlot::new(slot, position, direction, neutral.normal, &skeleton)
         };
         let slots = character.slots().iter().zip(character.neutral_slots()).enumerate().map(place).collect();
@@ -115,7 +119,7 @@ impl Body {
     }
 
     /// The most metres by which one of its slots is away from the neutral body's. Another garment is a change of any size.
-    pub(crate) fn departure(&self) -> f32 {
+    fn departure(&self) -> f32 {
         let character = self.character();
         let at_rest = |placed: &PlacedSlot, slot, skeleton: &Skeleton| {
             placed.posed(slot, |joint| skeleton.rest_model()[joint])
@@ -125,6 +129,11 @@ impl Body {
             at_rest(own, slot, self.skeleton()).distance(at_rest(neutral, slot, character.skeleton()))
         });
         if self.wears_only_its_own() { shifts.fold(0.0, f32::max) } else { f32::MAX }
+    }
+
+    /// From 0, for the neutral body, to 1 for one that is far enough from it to be corrected in full.
+    pub fn departed(&self) -> f32 {
+        smoothstep(0.0, DEPARTURE, self.departure())
     }
 
     fn wears_only_its_own(&self) -> bool {

@@ -9,8 +9,8 @@ use glam::Vec3;
 
 use super::derived::Derived;
 use super::{
-    Fingerprint, Garment, Level, Mesh, Origin, PlacedSlot, Ramp, Recipe, Shape, Slider, Slot, SlotEdits,
-    SlotId, TargetRule, Worn,
+    Chains, Fingerprint, Garment, Gaze, Level, Mesh, Origin, PlacedSlot, Ramp, Recipe, Shape, Slider, Slot,
+    SlotEdits, SlotId, TargetRule, Worn,
 };
 use crate::motion::Expressions;
 use crate::rig::{Constraints, Humanoid, JointId, Skeleton};
@@ -39,6 +39,11 @@ pub struct CharacterData {
     pub lift: f32,
     /// Helper joints that follow others, once a frame has been solved.
     pub constraints: Constraints,
+    /// Its own joints that swing.
+    pub chains: Chains,
+    /// Whether its bodies have added joints that keep the volume of their limbs, and sway a heavy belly.
+    pub has_soft_flesh: bool,
+    pub gaze: Gaze,
     /// What targets move: the meshes' welded vertices, and helpers that joints and garments refer to.
     pub points: Vec<Vec3>,
     /// For each joint, the points whose mean movement it follows. With none, it moves with its parent.
@@ -84,6 +89,9 @@ impl CharacterData {
             modelled: None,
             lift: 0.0,
             constraints: Constraints::default(),
+            chains: Chains::default(),
+            has_soft_flesh: false,
+            gaze: Gaze::default(),
             points,
             meshes,
             levels: Vec::new(),

@@ -4,8 +4,7 @@ use super::{Body, Mesh, ShapedMesh};
 use crate::rig::{Humanoid, JointId, Part, Segment, Side, Skeleton};
 
 impl Body {
-    /// Its meshes without the props: all that a hand is, or may meet.
-    pub(crate) fn solid_meshes(&self, rig: &Humanoid) -> Vec<ShapedMesh> {
+    pub(crate) fn meshes_without_props(&self, rig: &Humanoid) -> Vec<ShapedMesh> {
         self.meshes_held_by(rig, None)
     }
 

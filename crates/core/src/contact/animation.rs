@@ -78,6 +78,7 @@ impl Animation {
                     .map(|weight| weight - saved);
             }
         }
+        super::gaze::translate(original, character, &mut clip);
         let clip = clip.with_expressions(&data.expressions);
         let motion = Motion::new(character, clip, SourceBody::new(original, character));
         let own = markup.cloned().unwrap_or_else(|| propose::markup(character, &motion));

@@ -23,7 +23,7 @@ pub struct Frame {
     pub(super) model: Vec<Affine3A>,
     /// Where the joints that carry slots are on the neutral body. Only set when something needs it.
     pub(super) neutral: Vec<Vec3A>,
-    morphs: Vec<f32>,
+    pub(super) morphs: Vec<f32>,
     pub(super) room: Room,
 }
 

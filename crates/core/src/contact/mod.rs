@@ -8,6 +8,7 @@ mod crowd;
 mod edit;
 mod events;
 mod frame;
+mod gaze;
 mod give;
 mod haste;
 mod hull;
@@ -26,6 +27,7 @@ mod solver;
 mod source;
 mod standard;
 mod steering;
+mod swings;
 mod tailor;
 mod tailored;
 #[cfg(test)]

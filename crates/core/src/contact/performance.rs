@@ -3,17 +3,19 @@
 //! It plays the clip's exact keys, where a game plays the compressed ones.
 
 use std::borrow::Cow;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use glam::{Affine3A, Quat, Vec3, Vec3A};
 
 use super::source::RATE;
 use super::steering::Steering;
+use super::swings::Swings;
 use super::tailored::{Tailored, TailoredFrames};
 use super::{Animation, Frame, Live, Pose, Poser, Scene, SceneActor, tailor};
 use crate::body::Body;
 use crate::motion::{Clip, Curve, JointCurves, Keyed, frame_times};
 use crate::rig::{JointId, Transform, from_half_sine};
+use crate::secondary::SpringRig;
 
 /// How much is done to make a clip fit a body.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
@@ -39,18 +41,21 @@ pub struct Performance {
     unedited: TailoredFrames,
     /// The scene that it is part of, and its number there.
     part: Option<(Scene, usize)>,
+    /// Its secondary motion, once that is wanted. With the correction `off` it has none.
+    swings: Option<Arc<OnceLock<Swings>>>,
 }
 
 impl Performance {
     /// Waits for the tailoring, if the correction needs it.
     pub fn new(body: &Body, animation: &Animation, correction: Correction) -> Self {
+        let swings = (correction != Correction::Off).then(Arc::default);
         let correction = if animation.plays_as_keyed(body) { Correction::Off } else { correction };
         let unedited = if correction == Correction::Full {
             tailor::unedited(body, animation)
         } else {
             TailoredFrames::default()
         };
-        Self::on(unedited, body, animation, correction).with_live()
+        Self { swings, ..Self::on(unedited, body, animation, correction) }.with_live()
     }
 
     /// At `live`, plays it once from start to end and keeps what that adds. Any other level stays as it is.
@@ -73,7 +78,8 @@ impl Performance {
 
     fn on(unedited: TailoredFrames, body: &Body, animation: &Animation, correction: Correction) -> Self {
         let tailoring = tailor::edited(body, animation, &unedited);
-        Self { body: body.clone(), animation: animation.clone(), correction, tailoring, unedited, part: None }
+        let (body, animation, swings) = (body.clone(), animation.clone(), Some(Arc::default()));
+        Self { body, animation, correction, tailoring, unedited, part: None, swings }
     }
 
     /// Whether it is at `full`, or as keyed, and `animation` differs from its own in edits alone.
@@ -98,6 +104,8 @@ impl Performance {
     /// The same for one moment alone, in a millisecond or two however long the clip is. It is right at no other time. With no
     /// frames beside it to be smooth with, a limb may stand a little otherwise. `poser` is of its body and its motion.
     pub fn sketched(&self, poser: &mut Poser, animation: &Animation, time: f32) -> Self {
+        // Cloth goes on as it did, on the limbs where they now are.
+        self.swings();
         let frames = poser.solve(
             animation,
             &[time],
@@ -117,6 +125,7 @@ impl Performance {
             tailoring: tailoring.as_ref().map(|it| it.of(actor).clone()).unwrap_or_default(),
             unedited: TailoredFrames::default(),
             part: Some((scene.clone(), actor)),
+            swings: (correction != Correction::Off).then(Arc::default),
         };
         scene.actors().iter().enumerate().map(performance).map(Self::with_live).collect()
     }
@@ -128,6 +137,30 @@ impl Performance {
     /// Seconds. In a scene it is the scene's.
     pub fn duration(&self) -> f32 {
         self.part.as_ref().map_or(self.animation.duration(), |(scene, _)| scene.duration())
+    }
+
+    pub(super) fn is_loop(&self) -> bool {
+        self.part.as_ref().map_or(self.animation.markup().looped, |(scene, _)| scene.is_loop())
+    }
+
+    fn within(&self, time: f32) -> f32 {
+        self.part.as_ref().map_or_else(|| self.animation.within(time), |(scene, _)| scene.within(time))
+    }
+
+    fn swings(&self) -> Option<&Swings> {
+        Some(self.swings.as_ref()?.get_or_init(|| Swings::new(self)))
+    }
+
+    /// Works its secondary motion out now, which otherwise waits until it is first shown.
+    #[must_use]
+    pub fn swung(self) -> Self {
+        self.swings();
+        self
+    }
+
+    /// The curves of the body's [added joints](SpringRig::added), if it has secondary motion.
+    pub fn added_curves(&self) -> Option<&[JointCurves]> {
+        Some(&self.swings()?.added)
     }
 
     /// From the model space of its frames to the world.
@@ -206,6 +239,7 @@ impl Performance {
         if is_turned || is_shifted || !self.body.is_neutral() {
             baked.move_ik_bones(Some(clip));
         }
+        self.swings().inspect(|swings| swings.key(&mut baked));
         place(&mut baked, self.placement());
         baked
     }
@@ -266,7 +300,7 @@ pub struct Player {
 impl Player {
     pub fn at(&mut self, time: f32) -> &Frame {
         let Performance { body, animation, correction, tailoring, part, .. } = &self.performance;
-        let time = part.as_ref().map_or_else(|| animation.within(time), |(scene, _)| scene.within(time));
+        let time = self.performance.within(time);
         animation.sample_exactly(time, &mut self.pose);
         if let Some((scene, actor)) = part {
             *self.pose.tailored.to_mut() = scene.footwork(*actor).at(time).unwrap_or_default();
@@ -289,5 +323,21 @@ impl Player {
             _ => self.frame.solve(body, &self.pose),
         }
         &self.frame
+    }
+
+    /// The same with its secondary motion, and the skinning matrices of the character's joints and then of the added ones.
+    pub fn shown(&mut self, time: f32) -> (&Frame, Vec<Affine3A>) {
+        self.at(time);
+        let (body, time) = (&self.performance.body, self.performance.within(time));
+        let Some(swings) = self.performance.swings() else {
+            return (&self.frame, self.frame.palette(body).collect());
+        };
+        swings.turn(body, &mut self.frame, time);
+        let rig = SpringRig::of(body);
+        let added = rig.added().iter().zip(&swings.added).map(|(joint, curves)| {
+            let local = curves.sample(time, joint.local(body.skeleton()));
+            self.frame.model[joint.parent.index()] * local.to_affine() * joint.rest().inverse()
+        });
+        (&self.frame, self.frame.palette(body).chain(added).collect())
     }
 }

@@ -8,6 +8,9 @@ pub(crate) const FILE_BYTES: usize = 1 << 30;
 pub(crate) const UNPACKED_BYTES: usize = 1 << 30;
 /// Of one skeleton.
 pub(crate) const JOINTS: usize = crate::rig::Skeleton::MAX_JOINTS;
+/// Of one character: its joints that swing, and the colliders that its file gives them.
+pub(crate) const SPRING_JOINTS: usize = 2048;
+pub(crate) const COLLIDERS: usize = 512;
 /// Of joints or nodes, one inside the other.
 pub(crate) const NESTING: usize = 512;
 /// Of a texture's width, and of its height.

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::{HostGeometry, HostRig};
+use crate::secondary::SpringRig;
 use crate::{Body, Error, Live, Result, Shape};
 
 /// A [`Body`] that is measured for `live`, with the host's meshes in its shape. Cloning is cheap.
@@ -20,9 +21,10 @@ impl HostBody {
             return Err(Error::unsupported(cause, "give the garment to the rig as one more mesh"));
         }
         let body = Body::new(rig.character(), shape)?;
-        // The body keeps what this measures, so that a frame never waits for it.
+        // The body keeps what these measure, so that a frame never waits for it.
         Live::new(&body);
         let meshes = body.meshes();
+        SpringRig::of_shaped(&body, &meshes);
         let geometry =
             rig.0.meshes.iter().map(|mesh| mesh.shaped(&body, &meshes, rig.0.handedness)).collect();
         Ok(Self { rig: rig.clone(), body, geometry })

@@ -15,6 +15,7 @@ use serde_json::{Value, json};
 use super::mesh::affine;
 use super::{Handedness, HostMesh, HostRig, Links, MeshLink, RigData};
 use crate::formats::gltf::{Builder, Document, Hints, Usage, node, to_extras};
+use crate::formats::sidecar::{SpringTable, add_springs};
 use crate::formats::{bytes, limits};
 use crate::rig::{Role, Transform};
 use crate::{Error, Result};
@@ -28,14 +29,15 @@ pub struct HostRigBuilder {
     nodes: Vec<(String, Option<usize>, Transform)>,
     meshes: Vec<HostMesh>,
     roles: Vec<(String, String)>,
+    springs: Vec<SpringTable>,
     /// By node.
     stated: BTreeMap<usize, String>,
 }
 
 impl HostRigBuilder {
     pub fn new(name: &str) -> Self {
-        let (nodes, meshes, roles, stated) = Default::default();
-        Self { name: name.to_owned(), handedness: Handedness::Right, nodes, meshes, roles, stated }
+        let (nodes, meshes, roles, springs, stated) = Default::default();
+        Self { name: name.to_owned(), handedness: Handedness::Right, nodes, meshes, roles, springs, stated }
     }
 
     pub fn left_handed(self) -> Self {
@@ -54,6 +56,12 @@ impl HostRigBuilder {
 
     pub fn role(mut self, role: &str, node: &str) -> Self {
         self.roles.push((role.to_owned(), node.to_owned()));
+        self
+    }
+
+    pub fn springs(mut self, node: &str, stiffness: f32, damping: f32) -> Self {
+        let (stiffness, damping) = (Some(stiffness), Some(damping));
+        self.springs.push(SpringTable { joints: vec![node.to_owned()], stiffness, damping });
         self
     }
 
@@ -106,7 +114,9 @@ impl HostRigBuilder {
         };
         let file = self.glb(&groups)?;
         let document = Document::parse(Path::new(&self.name), &file, &bytes::nothing_beside)?;
-        let character = bytes::complete(document.with_hints(hints).character()?)?;
+        let mut data = document.with_hints(hints).character()?;
+        add_springs(&mut data, self.springs)?;
+        let character = bytes::complete(data)?;
 
         let mut places = vec![None; self.meshes.len()];
         for (own, notes) in character.data().origin.meshes.iter().enumerate() {

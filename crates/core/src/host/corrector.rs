@@ -6,7 +6,7 @@ use glam::{Affine3A, Vec3};
 
 use super::{HostBody, HostRig};
 use crate::rig::Transform;
-use crate::{Body, Correction, Error, Frame, Live, Pose, Result};
+use crate::{Body, Correction, Error, Frame, Live, Pose, Result, Springs};
 
 /// A number that a host has stored and given back differs by less than this share of its size.
 const ROUNDING: f32 = 1e-6;
@@ -16,7 +16,11 @@ const ROUNDING: f32 = 1e-6;
 pub struct Corrector {
     rig: HostRig,
     correction: Correction,
+    cleans: bool,
+    /// How much of `live` its body has, unless it `cleans`.
+    share: f32,
     live: Live,
+    springs: Springs,
     pose: Pose,
     frame: Frame,
     model: Vec<Affine3A>,
@@ -34,7 +38,10 @@ impl Corrector {
         Self {
             rig: rig.clone(),
             correction: Correction::Live,
+            cleans: false,
+            share: body.body().departed(),
             live: Live::new(body.body()),
+            springs: Springs::new(body.body()),
             pose: Pose::new(character),
             frame: Frame::new(character),
             model: character.skeleton().rest_model().to_vec(),
@@ -53,6 +60,8 @@ impl Corrector {
             return Err(Error::new("the body is of another rig", "make a corrector for that one"));
         }
         self.live.set_body(body.body());
+        self.springs.set_body(body.body());
+        self.share = body.body().departed();
         Ok(())
     }
 
@@ -60,12 +69,29 @@ impl Corrector {
         if correction != self.correction {
             // `slots` leaves its steering in the pose.
             (self.correction, self.pose) = (correction, Pose::new(self.rig.character()));
-            self.live.reset();
+            self.reset();
         }
     }
 
-    pub fn live(&mut self) -> &mut Live {
-        &mut self.live
+    /// Whether `live` cleans the neutral body too, where otherwise it fades in as a body departs from that.
+    pub fn set_clean(&mut self, cleans: bool) {
+        self.cleans = cleans;
+    }
+
+    pub fn set_floor(&mut self, height: Option<f32>) {
+        self.live.set_floor(height);
+        self.springs.set_floor(height);
+    }
+
+    /// From the space that the host's topmost nodes are in to its world.
+    pub fn set_placement(&mut self, placement: Affine3A) {
+        let rig = &self.rig.0;
+        self.springs.set_placement(rig.handedness.matrix(placement) * rig.links.upright().inverse());
+    }
+
+    pub fn reset(&mut self) {
+        self.live.reset();
+        self.springs.reset();
     }
 
     pub fn frame(&self) -> &Frame {
@@ -92,8 +118,12 @@ impl Corrector {
             Correction::Slots => self.frame.solve_unmarked(body, &mut self.pose),
             Correction::Live | Correction::Full => {
                 self.frame.solve(body, &self.pose);
+                self.live.set_share(if self.cleans { 1.0 } else { self.share });
                 self.live.correct(&mut self.frame, &self.pose, seconds);
             }
+        }
+        if self.correction != Correction::Off {
+            self.frame.swing(&mut self.springs, seconds);
         }
         self.written.clone_from(&self.given);
         links.write(self.frame.locals(), self.frame.model(), &mut self.written);

@@ -57,6 +57,14 @@ impl Links {
         self.node_count
     }
 
+    /// From the space that the topmost nodes are in to model space.
+    pub fn upright(&self) -> Affine3A {
+        self.joints
+            .first()
+            .filter(|top| top.node.is_none())
+            .map_or(Affine3A::IDENTITY, |top| top.rest.to_affine())
+    }
+
     pub fn node(&self, joint: JointId) -> Option<usize> {
         self.joints[joint.index()].node
     }

@@ -2,7 +2,7 @@
 
 use glam::{Affine3A, Quat, Vec3};
 
-use super::{JointId, Role, Skeleton, Transform};
+use super::{JointId, Skeleton, Transform};
 
 /// Axes are unit vectors in the helper's own frame.
 #[derive(Debug, Clone, Copy)]
@@ -63,7 +63,7 @@ impl Constraint {
         let (helper, source) = (self.helper.joint, self.source.joint);
         let gap = |a, b| skeleton.position(a).distance(skeleton.position(b));
         let bone = match self.rule {
-            _ if self.weight < 0.5 || self.moves_the_body(skeleton) => None,
+            _ if self.weight < 0.5 || skeleton.carries_the_body(helper) => None,
             Rule::Roll(_) => None,
             Rule::Aim(_) => {
                 skeleton.lineage(source).find(|&joint| gap(joint, helper) < SAME_PIVOT * gap(source, helper))
@@ -77,19 +77,14 @@ impl Constraint {
         };
         bone.filter(|&bone| !skeleton.is_under(helper, bone) && !skeleton.is_under(bone, helper))
     }
-
-    /// Such a constraint would undo the clip, and move hands and feet off their contacts.
-    fn moves_the_body(&self, skeleton: &Skeleton) -> bool {
-        let mut body = Role::required().filter_map(|role| skeleton.role(role));
-        body.any(|joint| skeleton.is_under(joint, self.helper.joint))
-    }
 }
 
 impl Constraints {
     pub fn new(skeleton: &Skeleton, all: impl IntoIterator<Item = Constraint>) -> Self {
         /// Longer chains of constraints, and loops, which VRM forbids, are taken in the order of the file.
         const LONGEST_CHAIN: usize = 16;
-        let mut all: Vec<Constraint> = all.into_iter().filter(|one| !one.moves_the_body(skeleton)).collect();
+        let mut all: Vec<Constraint> =
+            all.into_iter().filter(|one| !skeleton.carries_the_body(one.helper.joint)).collect();
         let mut levels = vec![0; skeleton.len()];
         for Constraint { helper, source, .. } in std::iter::repeat_n(&all, LONGEST_CHAIN).flatten() {
             let inputs =

@@ -112,6 +112,11 @@ impl Skeleton {
         self.lineage(id).any(|joint| joint == top)
     }
 
+    /// To turn such a joint after a frame is solved would undo the clip, and move hands and feet off their contacts.
+    pub fn carries_the_body(&self, top: JointId) -> bool {
+        Role::required().filter_map(|role| self.role(role)).any(|joint| self.is_under(joint, top))
+    }
+
     /// `top` and all that hang from it, in order.
     pub fn subtree(&self, top: JointId) -> Vec<JointId> {
         let mut joints = vec![top];

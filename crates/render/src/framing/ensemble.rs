@@ -37,7 +37,7 @@ impl Ensemble {
         let playback = |(index, performance): (usize, &Performance)| {
             let twins = bodies[..index].iter().filter(|other| look_alike(other, bodies[index])).count();
             let shaped = ShapedBody::tinted(bodies[index].clone(), TINTS[twins % TINTS.len()]);
-            Playback { shaped, performance: performance.clone() }
+            Playback { shaped, performance: performance.clone().swung() }
         };
         let actors = performances.iter().enumerate().map(playback).collect();
         let mut shaped = HashMap::new();
@@ -50,7 +50,10 @@ impl Ensemble {
 
     /// The same bodies and objects, at another level of correction.
     pub fn performing(&self, performances: Vec<Performance>) -> Self {
-        let playback = |(own, performance): (&Playback, _)| Playback { performance, ..own.clone() };
+        let playback = |(own, performance): (&Playback, Performance)| Playback {
+            performance: performance.swung(),
+            ..own.clone()
+        };
         let actors = self.actors.iter().zip(performances).map(playback).collect();
         Self { actors, objects: Arc::clone(&self.objects) }
     }

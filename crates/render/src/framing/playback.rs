@@ -58,18 +58,18 @@ pub struct Playback {
 impl Playback {
     /// Blocks while the clip is tailored.
     pub fn new(shaped: &Arc<ShapedBody>, animation: &Animation, correction: Correction) -> Arc<Self> {
-        let performance = Performance::new(&shaped.body, animation, correction);
+        let performance = Performance::new(&shaped.body, animation, correction).swung();
         Arc::new(Self { shaped: Arc::clone(shaped), performance })
     }
 
     pub fn pose(&self, time: f32) -> Pose {
         let mut player = self.performance.player();
-        let (frame, shaped) = (player.at(time), &*self.shaped);
+        let ((frame, palette), shaped) = (player.shown(time), &*self.shaped);
         let placement = self.performance.placement();
         Pose {
             shaped: Arc::clone(&self.shaped),
             joints: frame.model().iter().map(|&joint| placement * joint).collect(),
-            palette: frame.palette(&shaped.body).map(|joint| placement * joint).collect(),
+            palette: palette.into_iter().map(|joint| placement * joint).collect(),
             morphs: shaped.model.morph_weights(frame.morph_weights()),
         }
     }

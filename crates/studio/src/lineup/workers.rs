@@ -76,6 +76,8 @@ pub(super) struct BodyResults {
     pub clip: Arc<ClipReference>,
     pub tailored: OnceLock<Performance>,
     live: OnceLock<Performance>,
+    /// The first at `slots` with this motion, whose cloth and hair serve for all, as that level never waits.
+    slots: Arc<OnceLock<Performance>>,
     /// A tailoring of the same clip with other edits, which spares solving all of it again.
     pub earlier: Option<Performance>,
     /// For drags. It is `None` for a body that cannot be posed.
@@ -91,6 +93,7 @@ impl BodyResults {
             clip: Arc::clone(clip),
             tailored: OnceLock::new(),
             live: OnceLock::new(),
+            slots: Arc::default(),
             earlier: None,
             poser: Arc::default(),
             audits: Default::default(),
@@ -106,6 +109,7 @@ impl BodyResults {
             clip: Arc::clone(clip),
             tailored: OnceLock::new(),
             live: OnceLock::new(),
+            slots: if is_same_motion { Arc::clone(&self.slots) } else { Arc::default() },
             earlier: earlier.filter(|it| it.can_take_edits_of(&clip.animation)).cloned(),
             poser: if is_same_motion { Arc::clone(&self.poser) } else { Arc::default() },
             audits: Default::default(),
@@ -128,9 +132,10 @@ impl BodyResults {
         let new = || Performance::new(&self.measured.body, &self.clip.animation, level);
         let tailor = || self.earlier.as_ref().map_or_else(new, |it| it.with_edits_of(&self.clip.animation));
         match level {
-            Correction::Full => self.tailored.get_or_init(tailor).clone(),
-            Correction::Live => self.live.get_or_init(new).clone(),
-            _ => new(),
+            Correction::Full => self.tailored.get_or_init(|| tailor().swung()).clone(),
+            Correction::Live => self.live.get_or_init(|| new().swung()).clone(),
+            Correction::Slots => new().swinging_as(self.slots.get_or_init(new)),
+            Correction::Off => new(),
         }
     }
 

@@ -70,6 +70,18 @@ namespace UnityEngine
 
         public Vector3 position => TransformPoint(new Vector3());
 
+        public Matrix4x4 localToWorldMatrix
+        {
+            get
+            {
+                Vector3 o = position, x = TransformPoint(new Vector3(1, 0, 0)), y = TransformPoint(new Vector3(0, 1, 0)), z = TransformPoint(new Vector3(0, 0, 1));
+                float[] numbers = { x.x - o.x, x.y - o.y, x.z - o.z, 0, y.x - o.x, y.y - o.y, y.z - o.z, 0, z.x - o.x, z.y - o.y, z.z - o.z, 0, o.x, o.y, o.z, 1 };
+                var matrix = new Matrix4x4();
+                for (int i = 0; i < 16; i++) matrix[i] = numbers[i];
+                return matrix;
+            }
+        }
+
         Vector3 TransformPoint(Vector3 point)
         {
             Quaternion q = localRotation;

@@ -56,7 +56,11 @@ export interface RigArrays {
   meshes: MeshArrays[];
   /** Nodes' names by VRM role, such as `leftHand`, where the guess is wrong. */
   roles?: Record<string, string> | undefined;
+  springs?: Springs | undefined;
 }
+
+/** Nodes by name that swing with all below them, as hair does. Both numbers run from 0 to 1, and are 0.5 by default. */
+export type Springs = Record<string, { stiffness?: number; damping?: number }>;
 
 /** What replaces the arrays of one mesh on one body. */
 export interface Geometry {
@@ -81,7 +85,7 @@ export class Rig {
   /** @internal */
   readonly meshCount: number;
 
-  constructor({ name, nodes, pose, meshes, roles = {} }: RigArrays) {
+  constructor({ name, nodes, pose, meshes, roles = {}, springs = {} }: RigArrays) {
     this.handle = freeing(new wasm.RigBuilder(), (builder) => {
       for (const { node, positions, normals, indices, skin, morphs = [] } of meshes) {
         builder.mesh(node, positions, normals ?? new Float32Array(), indices);
@@ -89,6 +93,7 @@ export class Rig {
         for (const morph of morphs) builder.morph(morph.name, morph.shifts, morph.weight ?? 0);
       }
       for (const [role, node] of Object.entries(roles)) builder.role(role, node);
+      for (const [node, own] of Object.entries(springs)) builder.springs(node, own.stiffness ?? 0.5, own.damping ?? 0.5);
       for (const node of nodes) builder.node(node.name, node.parent, node.statedRole ?? "");
       return builder.build(name, pose);
     });
@@ -155,6 +160,16 @@ export class Corrector {
   /** Metres over the soles at rest; `null` for one who swims, climbs or falls. */
   setFloor(height: number | null): void {
     this.#handle.setFloor(height);
+  }
+
+  /** Whether `live` corrects the neutral body too, as captures, trackers and physics need. */
+  setClean(cleans: boolean): void {
+    this.#handle.setClean(cleans);
+  }
+
+  /** The 16 numbers, column by column, of the matrix from the topmost nodes' space to a world whose Y is up. Springs feel it. */
+  setPlacement(matrix: Float32Array): void {
+    this.#handle.setPlacement(matrix);
   }
 
   /** Forgets earlier frames, as after a cut. */

@@ -4,7 +4,7 @@ import { BufferAttribute, Matrix4, Skeleton } from "three";
 import type { BufferGeometry, Mesh, Object3D } from "three";
 
 import { Body, Corrector, POSE_STRIDE, Rig } from "./index.js";
-import type { Correction, Geometry, Shape } from "./index.js";
+import type { Correction, Geometry, Shape, Springs } from "./index.js";
 import { findParts, isSkinned, numbersOf, readPose, rigArrays, writePose } from "./three-arrays.js";
 
 export { init } from "./index.js";
@@ -14,6 +14,9 @@ export interface AkimboBodyOptions extends Shape {
   correction?: Correction;
   /** Objects' names by VRM role, such as `leftHand`, where the guess is wrong. */
   roles?: Record<string, string>;
+  springs?: Springs;
+  /** Whether `live` corrects the neutral body too, as captures, trackers and physics need. */
+  clean?: boolean;
   /** That of another clone of the same model, which spares making it again. */
   rig?: Rig;
 }
@@ -25,6 +28,8 @@ export interface AkimboBodyOptions extends Shape {
 export class AkimboBody {
   /** Its `lists` have the sliders, the presets and any warnings. */
   readonly rig: Rig;
+  readonly #root: Object3D;
+  readonly #placement = new Float32Array(16);
   readonly #nodes: Object3D[];
   readonly #meshes: ShapedMesh[];
   readonly #pose: Float32Array;
@@ -32,7 +37,8 @@ export class AkimboBody {
 
   constructor(root: Object3D, options: AkimboBodyOptions = {}) {
     const parts = findParts(root);
-    this.rig = options.rig ?? new Rig({ ...rigArrays(root, parts), roles: options.roles });
+    this.rig = options.rig ?? new Rig({ ...rigArrays(root, parts), roles: options.roles, springs: options.springs });
+    this.#root = root;
     this.#nodes = parts.nodes;
     this.#pose = new Float32Array(POSE_STRIDE * parts.nodes.length);
     const body = new Body(this.rig, options);
@@ -43,6 +49,7 @@ export class AkimboBody {
     }
     this.#corrector = new Corrector(body);
     this.#corrector.setCorrection(options.correction ?? "live");
+    this.#corrector.setClean(options.clean ?? false);
     this.#meshes = parts.meshes.map((mesh) => new ShapedMesh(mesh));
     this.setBody(body);
     body.free();
@@ -77,6 +84,9 @@ export class AkimboBody {
 
   /** Call it every frame, after the mixer's `update` and with the same seconds. */
   update(seconds: number): void {
+    this.#root.updateWorldMatrix(true, false);
+    this.#placement.set(this.#root.matrixWorld.elements);
+    this.#corrector.setPlacement(this.#placement);
     this.#corrector.correct(readPose(this.#nodes, this.#pose), seconds);
     writePose(this.#nodes, this.#pose);
   }

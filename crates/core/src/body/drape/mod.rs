@@ -99,6 +99,11 @@ impl Drape {
         self.points.iter().zip(placed).map(pressed).collect()
     }
 
+    /// Whether it falls free of the thighs.
+    pub fn hangs(&self) -> bool {
+        !self.hangers.is_empty()
+    }
+
     /// Whether it presses a lower layer. A hat presses hair, but hair does not dent a collar.
     pub fn presses(&self, inner: &Self) -> bool {
         inner.is_headwear || !self.is_headwear

@@ -28,11 +28,6 @@ use super::tailored::{Tailored, TailoredFrames};
 use super::{Animation, Pose, Scene, SceneActor, SceneObject};
 use crate::body::Body;
 use crate::motion::frame_times;
-use crate::rig::smoothstep;
-
-/// Metres by which a body departs from the one that a clip was keyed on before it is corrected in full. Up to there
-/// some of the animator's overlaps stay, so that a slider leads smoothly away from the keyed pose.
-const DEPARTURE: f32 = 0.02;
 
 /// One [`Animation`] fitted to one [`Body`]. Cloning is cheap.
 #[derive(Debug, Clone)]
@@ -142,7 +137,7 @@ fn solve(body: &Body, animation: &Animation, times: &[f32]) -> Option<Vec<Tailor
 
 /// From 0 to 1: how much of the way from `slots` to a solution is gone.
 pub(super) fn share(body: &Body, animation: &Animation) -> f32 {
-    if animation.is_keyed() { smoothstep(0.0, DEPARTURE, body.departure()) } else { 1.0 }
+    if animation.is_keyed() { body.departed() } else { 1.0 }
 }
 
 /// Does some `work` on an ensemble of one body, with no objects.

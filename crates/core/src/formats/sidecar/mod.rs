@@ -7,6 +7,7 @@ mod meshes;
 mod overrides;
 mod setup;
 mod sliders;
+mod springs;
 #[cfg(test)]
 mod tests;
 
@@ -19,6 +20,7 @@ use serde::Deserialize;
 pub use self::meshes::garment_name;
 pub use self::setup::{Axis, HEIGHTS, Setup};
 pub use self::sliders::SliderTable;
+pub(crate) use self::springs::{SpringTable, add_springs};
 use super::gltf::{Document, Hints};
 use super::recipe::{RecipeTable, check_garment, check_slider};
 use super::toml::Color;
@@ -54,6 +56,10 @@ struct Sidecar {
     #[serde(default)]
     levels: Vec<String>,
     joint_markers: Option<String>,
+    #[serde(default)]
+    springs: Vec<SpringTable>,
+    #[serde(default)]
+    soft_flesh: bool,
     sliders: Option<Vec<SliderTable>>,
     /// Garments' names and their files.
     #[serde(default)]
@@ -193,6 +199,8 @@ impl Sidecar {
                 .and_then(|image| meshes::paint(&mut data, material, read(&image)?));
             painted.map_err(|error| error.at(format!("texture `{material}`")))?;
         }
+        add_springs(&mut data, self.springs).map_err(|error| error.at("`springs`"))?;
+        data.has_soft_flesh = self.soft_flesh;
         let garments = meshes::take_garments(&mut data, &self.garments)?;
         let lists_sliders = self.sliders.is_some();
         self.sliders.into_iter().flatten().try_for_each(|slider| sliders::add(&mut data, slider))?;

@@ -215,3 +215,36 @@ fn bad_arrays_and_poses_get_errors_that_name_the_cause() {
     engine.nodes[5].translation.y = f32::NAN;
     assert!(corrector.correct(engine.nodes.iter().copied(), 0.1).unwrap_err().cause().contains("node 5"));
 }
+
+#[test]
+fn the_neutral_body_plays_as_keyed_unless_it_is_to_be_cleaned() {
+    let mut engine = adult();
+    let rig = engine.builder().build().unwrap();
+    let (body, hand) = (HostBody::new(&rig, &Shape::default()).unwrap(), rig.node("leftHand").unwrap());
+    let moved = [false, true].map(|cleans| {
+        let mut corrector = Corrector::new(&body);
+        corrector.set_clean(cleans);
+        engine.play(HIPS, 2.0);
+        // The arm is pushed into the body.
+        engine.nodes[rig.node("leftUpperArm").unwrap()].rotation = Quat::from_rotation_z(-1.2);
+        let keyed = engine.world(hand).translation;
+        correct(&mut engine, &mut corrector);
+        keyed.distance(engine.world(hand).translation)
+    });
+    assert!(moved[0] < 1e-4 && moved[1] > 0.01, "{moved:?}");
+}
+
+#[test]
+fn springs_feel_the_engine_move_the_character_and_come_back_to_rest() {
+    let mut engine = adult();
+    let rig = engine.builder().springs("jaw", 0.5, 0.5).build().unwrap();
+    let (mut corrector, jaw) = (Corrector::new(&sumo(&rig)), rig.node("jaw").unwrap());
+    let mut turn = |frame: u16| {
+        corrector.set_placement(Affine3A::from_translation(Vec3::X * 0.1 * f32::from(frame.clamp(5, 10))));
+        correct(&mut engine, &mut corrector);
+        engine.nodes[jaw].rotation.xyz().length()
+    };
+    let turns: Vec<f32> = (0..70).map(&mut turn).collect();
+    assert!(turns[4] < 1e-3 && turns[6] > 0.05 && turns[69] < 1e-3, "{turns:?}");
+    assert!(adult().builder().springs("jaws", 0.5, 0.5).build().unwrap_err().to_string().contains("jaw"));
+}

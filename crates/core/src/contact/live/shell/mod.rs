@@ -20,6 +20,7 @@ pub(super) use self::underside::Underside;
 use crate::body::{Body, Bounds, BoxTree, Shape, ShapedMesh};
 use crate::contact::hull::{BodyMeshes, Pin};
 use crate::rig::{Humanoid, JointId, Part, Side};
+use crate::secondary::solid_meshes;
 
 /// The numbers of the pieces.
 pub(super) const TRUNK: usize = 0;
@@ -83,7 +84,7 @@ impl Shells {
 }
 
 fn meshes_of(body: &Body, rig: &Humanoid) -> BodyMeshes {
-    BodyMeshes::new(order::in_order(&body.solid_meshes(rig)), rig)
+    BodyMeshes::new(order::in_order(&solid_meshes(body, rig)), rig)
 }
 
 impl NeutralShell {

@@ -11,6 +11,7 @@ use super::json::{animated_node, item, parse_extras, valid};
 use super::skeleton::Rig;
 use super::tree::unit_rotation;
 use super::{Document, vrm};
+use crate::body::{Gaze, LOOKS};
 use crate::formats::clip::FIRST_TAKE;
 use crate::formats::limits;
 use crate::motion::{Clip, Curve, Interpolation, JointCurves, MadeOn, lead_in, lead_in_warning};
@@ -37,6 +38,7 @@ pub(super) fn read(document: &Document, take: Option<&str>) -> Result<Clip> {
             .map_err(|error| error.at(format!("take `{name}`, channel {number}")))?;
     }
     tracks.hold_saved_pose()?;
+    tracks.add_looks();
     let Tracks { joints, morphs, times, .. } = tracks;
     let duration = times.values().filter_map(|times| times.last()).fold(0.0, |end, &time| time.max(end));
     let stated =
@@ -119,6 +121,18 @@ struct Tracks<'a> {
 }
 
 impl Tracks<'_> {
+    fn add_looks(&mut self) {
+        let joint = vrm::look_node(&self.document.json).and_then(|node| *self.rig.joints.get(node)?);
+        let Some(turns) = joint.and_then(|joint| self.joints[joint.index()].rotation.as_ref()) else {
+            return;
+        };
+        let (times, gaze) = (turns.times(), Gaze::unscaled());
+        for (number, look) in LOOKS.into_iter().enumerate() {
+            let weight = |&time: &f32| gaze.weights(Gaze::angles(turns.sample(time) * glam::Vec3::Z))[number];
+            self.morphs.insert(look.to_owned(), Curve::linear(times, times.iter().map(weight).collect()));
+        }
+    }
+
     /// A channel that moves neither a joint nor a morph target, such as a light's, adds only its length.
     fn add(&mut self, animation: &Animation, channel: &Channel) -> Result<()> {
         let sampler = item(&animation.samplers, channel.sampler.value(), "sampler")?;

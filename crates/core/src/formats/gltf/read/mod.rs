@@ -19,6 +19,7 @@ mod reference;
 mod roles;
 
 mod skeleton;
+mod springs;
 mod tree;
 mod upright;
 mod uri;
@@ -180,7 +181,10 @@ impl<'a> Document<'a> {
             let Meshes { meshes, points, mut warnings, .. } = meshes;
             warnings.extend(rehung);
             let meshes = meshes.into_iter().map(Arc::new).collect();
+            let vrm = springs::Reader::new(self, &rig);
             Ok(CharacterData {
+                chains: vrm.chains()?,
+                gaze: vrm.gaze().unwrap_or_default(),
                 credit: self.credit(),
                 expressions: vrm::expressions(self),
                 lift: rig.lift,

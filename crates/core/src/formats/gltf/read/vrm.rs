@@ -56,6 +56,11 @@ pub(super) fn expression_of(json: &Root, node: usize) -> Option<&String> {
     Some(all.find(|(_, expression)| index_in(&expression["node"]) == Some(node))?.0)
 }
 
+/// In a VRMA clip, the node whose turn from +Z is where the eyes look.
+pub(super) fn look_node(json: &Root) -> Option<usize> {
+    index_in(&extension(json, "VRMC_vrm_animation")["lookAt"]["node"])
+}
+
 pub(super) fn credit(json: &Root) -> Option<String> {
     let [old, new] = ["VRM", "VRMC_vrm"].map(|name| &extension(json, name)["meta"]);
     let authors: Vec<&str> =
@@ -69,6 +74,6 @@ fn named(extension: &Value) -> impl Iterator<Item = (&String, &Value)> {
     ["preset", "custom"].into_iter().filter_map(|kind| extension["expressions"][kind].as_object()).flatten()
 }
 
-fn list(value: &Value) -> impl Iterator<Item = &Value> {
+pub(super) fn list(value: &Value) -> impl Iterator<Item = &Value> {
     value.as_array().into_iter().flatten()
 }

@@ -13,6 +13,7 @@ mod pitfalls;
 mod rigs;
 mod skins;
 mod specification;
+mod springs;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -80,6 +81,7 @@ fn baked(character: &CharacterData, clip: &Clip) -> Vec<u8> {
     let (meshes, origin) = (&shaped.collect::<Vec<_>>(), &character.origin);
     let scene = BakedScene {
         skeleton: &character.skeleton,
+        own_joints: character.skeleton.len(),
         meshes,
         origin,
         credit: Some("a maker"),

@@ -23,6 +23,8 @@ mod tangents;
 mod vertices;
 mod world;
 
+use std::sync::Arc;
+
 use serde_json::Value;
 
 pub(super) use self::scene::BakedScene;
@@ -31,6 +33,7 @@ use super::references::{field, list};
 use crate::body::Body;
 use crate::contact::Performance;
 use crate::motion::Clip;
+use crate::secondary::SpringRig;
 use crate::{Character, Error, Result};
 
 /// What goes into a baked file, besides the joints and the clips.
@@ -91,12 +94,24 @@ impl Bake {
             clips.push((Clip { name: name.to_owned(), ..performance.bake() }, notes));
         }
         let mut meshes = if self.meshes { body.meshes() } else { Vec::new() };
+        let mut skeleton = Arc::clone(body.skeleton());
+        if takes.iter().any(|take| take.performance.added_curves().is_some_and(|added| !added.is_empty())) {
+            let rig = SpringRig::of(body);
+            rig.reweigh(body, &mut meshes);
+            skeleton = Arc::new(rig.skeleton(body)?);
+            for ((clip, _), take) in clips.iter_mut().zip(takes) {
+                clip.joints.extend_from_slice(take.performance.added_curves().unwrap_or_default());
+                clip.joints.resize(skeleton.len(), Default::default());
+                clip.skeleton = Arc::clone(&skeleton);
+            }
+        }
         meshes.iter_mut().for_each(|shaped| morphs::settle(shaped, body, &clips));
         let carries_slots = |scene: &Value| self.meshes && scene["extras"].get(extras::SLOTS).is_some();
         let has_slots = self.extras || list(&contents.json["scenes"]).iter().any(carries_slots);
         let slots = if has_slots { extras::slots(body)? } else { None };
         let scene = BakedScene {
-            skeleton: body.skeleton(),
+            skeleton: &skeleton,
+            own_joints: body.skeleton().len(),
             meshes: &meshes,
             origin: &data.origin,
             credit: data.credit.as_deref(),

@@ -23,6 +23,8 @@ type Morphed = Vec<(usize, Weights)>;
 pub(in crate::formats::gltf) struct BakedScene<'a> {
     /// It rests in the pose in which `meshes` are bound.
     pub skeleton: &'a Skeleton,
+    /// How many of its joints are the character's. The rest were added for what swings.
+    pub own_joints: usize,
     /// With none, only the nodes and the clips are written.
     pub meshes: &'a [ShapedMesh],
     pub origin: &'a Origin,
@@ -82,7 +84,10 @@ impl BakedScene<'_> {
             }
             let source = source.flatten();
             let node = place.filter(|_| source.is_some()).map(|place| spare.remove(place).1.nodes[0]);
-            let binding = node.map_or(Binding::Model, |node| Binding::of(draft, nodes, node));
+            let mut joints = shaped.mesh.influences.iter().flat_map(|influence| influence.joints);
+            let is_reweighed = joints.any(|joint| usize::from(joint) >= self.own_joints);
+            let binding =
+                node.filter(|_| !is_reweighed).map_or(Binding::Model, |node| Binding::of(draft, nodes, node));
             planned.push((shaped, source, node, binding));
         }
 
@@ -92,7 +97,7 @@ impl BakedScene<'_> {
         // Without meshes, the skin is what tells an importer that the nodes are bones.
         let skin = match rebound.is_empty() && draft.has_meshes {
             true => ModelSkin::default(),
-            false => ModelSkin::new(draft, nodes, &rebound)?,
+            false => ModelSkin::new(draft, nodes, &rebound, self.own_joints)?,
         };
         let mut morphed = Vec::new();
         for (shaped, source, node, binding) in planned {

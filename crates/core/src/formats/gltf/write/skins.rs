@@ -61,10 +61,10 @@ pub(super) struct ModelSkin {
 
 impl ModelSkin {
     /// One of the file's, if one will do for `meshes`. A new one lists the joints that the file's own skins did, and
-    /// any other that carries a vertex.
-    pub fn new(draft: &mut Draft, nodes: &Nodes, meshes: &[&ShapedMesh]) -> Result<Self> {
+    /// any other that carries a vertex. Either is given all that come after the character's `own_joints`.
+    pub fn new(draft: &mut Draft, nodes: &Nodes, meshes: &[&ShapedMesh], own_joints: usize) -> Result<Self> {
         let (skeleton, origin) = (nodes.skeleton, draft.origin);
-        let mut joints = BTreeSet::new();
+        let mut joints: BTreeSet<JointId> = skeleton.ids().skip(own_joints).collect();
         for mesh in meshes.iter().map(|shaped| &shaped.mesh) {
             joints.extend(
                 (0..mesh.influences.len()).flat_map(|vertex| mesh.weights(vertex)).map(|(joint, _)| joint),
@@ -85,28 +85,23 @@ impl ModelSkin {
                 node.joint.filter(|_| is_near(Affine3A::IDENTITY, node.model * bind, 10.0 * ROUNDING))
             };
             let listed: Vec<Option<JointId>> = binds(draft, number).into_iter().map(in_model_space).collect();
-            if joints.iter().all(|&joint| listed.contains(&Some(joint))) {
+            let missing: Vec<JointId> =
+                joints.iter().copied().filter(|&it| !listed.contains(&Some(it))).collect();
+            if missing.is_empty() {
                 return Ok(skin(number, &listed));
+            }
+            if missing[0].index() >= own_joints && !listed.contains(&None) {
+                let all: Vec<JointId> = listed.into_iter().flatten().chain(missing).collect();
+                list_joints(draft, nodes, number, &all)?;
+                return Ok(skin(number, &all.into_iter().map(Some).collect::<Vec<_>>()));
             }
         }
         let own = list(&draft.contents.json["skins"]).iter().flat_map(|skin| list(&skin["joints"]));
         let own: Vec<JointId> = own.filter_map(|node| origin.nodes.get(index(node)?)?.joint).collect();
         joints.extend(if own.is_empty() { skeleton.ids().collect() } else { own });
         joints.retain(|joint| nodes.of_joints[joint.index()].is_some());
-
-        let inverse_bind = |&joint: &JointId| {
-            let rest = skeleton.rest_model()[joint.index()];
-            if !rest.matrix3.determinant().recip().is_finite() {
-                let error =
-                    Error::new("the joint rests at a scale of 0", "give it a scale and export the rig again");
-                return Err(error.at(format!("joint `{}`", skeleton.joint(joint).name)));
-            }
-            Ok(Mat4::from(rest.inverse()).to_cols_array())
-        };
-        let matrices = draft.floats(joints.iter().map(inverse_bind).collect::<Result<Vec<_>>>()?);
-        let listed: Vec<Option<usize>> = joints.iter().map(|joint| nodes.of_joints[joint.index()]).collect();
-        let number =
-            push(&mut draft.json, "skins", json!({ "joints": listed, "inverseBindMatrices": matrices }));
+        let (number, joints) = (push(&mut draft.json, "skins", json!({})), Vec::from_iter(joints));
+        list_joints(draft, nodes, number, &joints)?;
         Ok(skin(number, &joints.into_iter().map(Some).collect::<Vec<_>>()))
     }
 
@@ -132,4 +127,23 @@ impl ModelSkin {
                 draft.rows(Rows::new(4, ComponentType::F32, weights));
         }
     }
+}
+
+/// Makes these the joints of a skin, bound in model space.
+fn list_joints(draft: &mut Draft, nodes: &Nodes, skin: usize, joints: &[JointId]) -> Result<()> {
+    let skeleton = nodes.skeleton;
+    let inverse_bind = |&joint: &JointId| {
+        let rest = skeleton.rest_model()[joint.index()];
+        if !rest.matrix3.determinant().recip().is_finite() {
+            let error =
+                Error::new("the joint rests at a scale of 0", "give it a scale and export the rig again");
+            return Err(error.at(format!("joint `{}`", skeleton.joint(joint).name)));
+        }
+        Ok(Mat4::from(rest.inverse()).to_cols_array())
+    };
+    let matrices = draft.floats(joints.iter().map(inverse_bind).collect::<Result<Vec<_>>>()?);
+    let listed: Vec<Option<usize>> = joints.iter().map(|joint| nodes.of_joints[joint.index()]).collect();
+    *field(draft.item("skins", skin), "joints") = json!(listed);
+    *field(draft.item("skins", skin), "inverseBindMatrices") = matrices;
+    Ok(())
 }

@@ -1,0 +1,210 @@
+//! Cloth that hangs round both legs, as chains that are tied side by side. All such garments of an outfit share them, and so keep their order.
+
+mod grid;
+mod knots;
+mod lanes;
+mod obstacles;
+mod profile;
+mod step;
+
+use glam::{Mat3, Quat, Vec3, Vec3A};
+
+use self::grid::Grid;
+use self::knots::{Knot, axes, knots};
+use self::profile::{Bones, Over};
+pub(super) use self::step::SkirtState;
+use super::AddedJoint;
+use super::capsule::along;
+use super::outfit::Dressed;
+use crate::body::{Influence, ShapedMesh};
+use crate::rig::lanes::{LANES, Lanes};
+use crate::rig::{Humanoid, JointId, Part, Segment, Side, smoothstep};
+
+const COLUMNS: usize = 16;
+const BLOCKS: usize = COLUMNS / LANES;
+/// Metres that a knot keeps from the body, for the folds and the cloth between knots.
+const MARGIN: f32 = 0.01;
+
+/// The share of its thickness that a thigh loses under the cloth.
+const TUCK: f32 = 0.25;
+
+type Points = [Lanes; 3];
+
+/// Eight knots of a row, at rest in model space.
+#[derive(Debug, Clone, Default)]
+struct Block {
+    at: Points,
+    /// Its weights on the [`Skirt::carriers`].
+    weights: [Lanes; 5],
+    /// The way from the knot above, how far that is, and how far to the next column.
+    hang: Points,
+    length: Lanes,
+    width: Lanes,
+    /// Its axes: down the cloth, and out of it.
+    down: Points,
+    outward: Points,
+    /// Metres that it can go inward from where the plain weights put it, and from where the hips alone would.
+    give: Lanes,
+    waist: Lanes,
+    /// How far it goes when a hand presses it to the legs.
+    pressed: Points,
+    /// The [profile](Over::profile) of the thighs, and of the shins.
+    profiles: [[Lanes; 4]; 2],
+}
+
+#[derive(Debug)]
+struct Row {
+    blocks: [Block; BLOCKS],
+    /// 0 if it hangs round the thighs, and 1 for the shins.
+    segment: usize,
+}
+
+#[derive(Debug)]
+pub(super) struct Skirt {
+    pub grid: Grid,
+    /// From row 0.
+    rows: Vec<Row>,
+    /// The hips, the thighs and the shins.
+    carriers: [JointId; 5],
+    /// The thighs, and the shins.
+    legs: [Bones; 2],
+    palms: [(JointId, Vec3A); 2],
+    /// Metres by which a seat is under the hip joints.
+    seat: f32,
+    /// The number of its first added joint.
+    first: usize,
+}
+
+/// What a knot must keep out of.
+struct Solids {
+    legs: [Bones; 2],
+    flesh: [Vec<Over>; 2],
+    trunk: Vec<Vec3>,
+}
+
+impl Skirt {
+    pub fn new(dressed: &Dressed, added: &mut Vec<AddedJoint>) -> Option<Self> {
+        let (skeleton, rig, first) = (dressed.skeleton, dressed.rig, added.len());
+        let grid = Grid::new(dressed, JointId((skeleton.len() + first) as u16))?;
+        let (knots, solids) = (knots(dressed, &grid)?, Solids::new(dressed)?);
+        let carriers = [rig.hips, rig.legs[0].upper, rig.legs[1].upper, rig.legs[0].lower, rig.legs[1].lower];
+        for (row, column) in (1..knots.len()).flat_map(|row| (0..COLUMNS).map(move |column| (row, column))) {
+            let (Knot { at, weights }, name) = (knots[row][column], format!("skirt{}_{row}", column + 1));
+            let influence = Influence::strongest(carriers.into_iter().zip(weights));
+            let influence = influence.unwrap_or(Influence::rigid(rig.hips));
+            let axes = Quat::from_mat3(&axes(&knots, row, column));
+            added.push(AddedJoint { name, parent: influence.owner(), at, axes, influence });
+        }
+        let row = |row: usize| {
+            let height = knots[row].iter().map(|knot| knot.at.y).sum::<f32>() / COLUMNS as f32;
+            let mut blocks = <[Block; BLOCKS]>::default();
+            (0..COLUMNS).for_each(|column| blocks[column / LANES].set(&knots, row, column, &solids));
+            Row { blocks, segment: usize::from(height < solids.legs[0][0][1].y) }
+        };
+        let rows = (0..knots.len()).map(row).collect();
+        Some(Self {
+            rows,
+            grid,
+            carriers,
+            legs: solids.legs,
+            palms: dressed.palms(),
+            seat: seat(dressed),
+            first,
+        })
+    }
+}
+
+impl Skirt {
+    /// Presses a mesh that hangs from it to the legs.
+    pub fn press(&self, shaped: &mut ShapedMesh, rig: &Humanoid) {
+        for (vertex, at) in shaped.positions.iter_mut().enumerate() {
+            for (row, column, share) in self.grid.carriers(&shaped.mesh, vertex, rig).into_iter().flatten() {
+                *at +=
+                    Vec3::from(self.rows[row].blocks[column / LANES].pressed.map(|it| it.0[column % LANES]))
+                        * share;
+            }
+        }
+    }
+
+    /// Slims the thighs of a mesh under it, well above its hem. That leaves room for the cloth where it creases at the groin.
+    pub fn tuck(&self, shaped: &mut ShapedMesh, rig: &Humanoid) {
+        let neutral = shaped.mesh.positions.iter().zip(&shaped.mesh.influences);
+        for (at, (&neutral, influence)) in shaped.positions.iter_mut().zip(neutral) {
+            let over_hem = self.grid.rows as f32 - self.grid.place(neutral).y;
+            let inward = Side::BOTH.map(|side| {
+                let own = influence.iter().filter(|it| rig.part(it.0) == Part::Leg(side, Segment::Upper));
+                let (bone, at) = (self.legs[0][side.index()], Vec3A::from(*at));
+                // A buttock is only half the thigh's.
+                (bone[0].lerp(bone[1], along(bone, at)) - at) * smoothstep(0.0, 0.5, own.map(|it| it.1).sum())
+            });
+            *at += Vec3::from(inward[0] + inward[1]) * TUCK * smoothstep(0.0, 2.0, over_hem);
+        }
+    }
+}
+
+/// How far the skin reaches under the hip joints when the thighs are level.
+fn seat(dressed: &Dressed) -> f32 {
+    let (rig, hip) = (dressed.rig, dressed.skeleton.position(dressed.rig.legs[0].upper));
+    let depths = dressed.skin().map(|(at, influence)| {
+        let depth = |(joint, weight): (JointId, f32)| match rig.part(joint) {
+            Part::Leg(_, Segment::Upper) => (hip.z - at.z) * weight,
+            Part::Trunk => (hip.y - at.y) * weight,
+            _ => 0.0,
+        };
+        influence.iter().map(depth).sum::<f32>()
+    });
+    depths.fold(0.0, f32::max)
+}
+
+impl Solids {
+    fn new(dressed: &Dressed) -> Option<Self> {
+        let bones = |segment| Some(dressed.legs(segment)?.map(|capsule| capsule.ends));
+        let legs = [bones(Segment::Upper)?, bones(Segment::Lower)?];
+        let flesh = [(Segment::Upper, &legs[0]), (Segment::Lower, &legs[1])].map(|(segment, bones)| {
+            let points = dressed.solid_points(|part| matches!(part, Part::Leg(_, own) if own == segment));
+            points.into_iter().map(|point| Over::new(bones, point.into())).collect()
+        });
+        let trunk = dressed.skin().filter(|(_, it)| dressed.rig.part(it.owner()) == Part::Trunk);
+        Some(Self { legs, flesh, trunk: trunk.map(|(at, _)| at).collect() })
+    }
+}
+
+impl Block {
+    fn set(&mut self, knots: &[[Knot; COLUMNS]], row: usize, column: usize, solids: &Solids) {
+        let put = |lanes: &mut [Lanes], values: &[f32]| {
+            lanes.iter_mut().zip(values).for_each(|(own, &value)| own.0[column % LANES] = value);
+        };
+        let knot = |row: usize, step: usize| knots[row][(column + step) % COLUMNS].at;
+        let (hang, length) = (knot(row.max(1), 0) - knot(row.max(1) - 1, 0)).normalize_and_length();
+        let (at, Mat3 { y_axis: down, z_axis: outward, .. }) = (knot(row, 0), axes(knots, row, column));
+        let overs = solids.legs.each_ref().map(|bones| Over::new(bones, at.into()));
+        for (segment, over) in overs.iter().enumerate() {
+            let [start, end] = solids.legs[segment][0];
+            let profile = over.profile(&solids.flesh[segment], length / start.distance(end), MARGIN);
+            put(&mut self.profiles[segment], &profile.to_array());
+        }
+        let beside = solids.trunk.iter().filter(|point| (point.y - at.y).abs() < length / 2.0);
+        let waist = beside.map(|point| (at - point).dot(outward) - MARGIN).fold(f32::MAX, f32::min);
+        let own = usize::from(at.y < solids.legs[0][0][1].y);
+        let [a, b, c, _] = self.profiles[own].map(|term| term.0[column % LANES]);
+        let room = overs[own].height - Vec3::new(a, b, c).dot(profile::terms(overs[own].along));
+        let room = if row == 0 {
+            0.0
+        } else if row == 1 {
+            room.min(waist)
+        } else {
+            room
+        };
+        put(&mut self.pressed, &(overs[own].way * -room.max(0.0)).to_array());
+        put(&mut self.at, &at.to_array());
+        put(&mut self.weights, &knots[row][column].weights);
+        put(&mut self.hang, &hang.to_array());
+        put(&mut self.down, &down.to_array());
+        put(&mut self.outward, &outward.to_array());
+        let lane = column % LANES;
+        (self.length.0[lane], self.width.0[lane]) = (length, at.distance(knot(row, 1)));
+        // It never gets as far as the bones, and so never to their other side.
+        (self.give.0[lane], self.waist.0[lane]) =
+            (overs[0].height.min(overs[1].height) - 2.0 * MARGIN, waist.max(0.0));
+    }
+}
