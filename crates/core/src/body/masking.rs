@@ -6,6 +6,7 @@ use std::sync::Arc;
 use glam::{Vec3, Vec3A};
 
 use super::outfit::Outfit;
+use super::underskirt::enclosed;
 use super::{Bounds, BoxTree, Fit, Garment, Section, Worn, nearest_triangle, point_on};
 
 /// What stands further out of a higher layer than this many metres is meant to, as a boot is.
@@ -16,8 +17,9 @@ impl Outfit<'_> {
     pub fn trim(&self, index: usize, count: usize, sections: &mut [Section]) {
         let Garment { mesh, fit, .. } = &*self.worn[index].garment;
         let hidden = hidden(&self.worn[index + 1..], count);
+        let enclosed = enclosed(&self.worn[index], &self.worn[index + 1..]);
         let is_hidden = |vertex: u32| match (fit, mesh.points[vertex as usize]) {
-            (Fit::Surface(drape), point) => hidden[drape.foot(point)],
+            (Fit::Surface(drape), point) => hidden[drape.foot(point)] || enclosed[vertex as usize],
             (Fit::Axes { bindings, .. }, point) => bindings[point as usize].is_hidden(&hidden),
         };
         for Section { triangles, .. } in sections {

@@ -24,6 +24,7 @@ mod rebase;
 mod shape;
 mod slider;
 mod slot;
+mod underskirt;
 
 pub(crate) use box_tree::{Bounds, BoxTree};
 pub use build::Body;

@@ -109,6 +109,11 @@ impl Drape {
         self.ceilings[point]
     }
 
+    /// Those of its points that hang below the hips, free of the thighs.
+    pub fn hanging(&self) -> impl Iterator<Item = usize> {
+        self.hangers.iter().map(|hanger| hanger.point)
+    }
+
     /// The character's point under one of its own.
     pub fn foot(&self, point: u32) -> usize {
         self.points[point as usize].foot as usize
