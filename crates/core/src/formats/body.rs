@@ -62,12 +62,20 @@ impl Shape {
     }
 }
 
-/// What a user means by a body: a preset, `random:SEED` or a body file.
-pub fn find(character: &Character, given: &str) -> Result<Shape> {
-    if let Some(seed) = given.to_lowercase().strip_prefix("random:") {
+/// The seed, if this names a body as `random:SEED`.
+pub fn seed(given: &str) -> Result<Option<u64>> {
+    let parse = |seed: &str| {
         let unusable =
             |_| Error::new(format!("`{seed}` is not a seed"), "give a whole number, as in `random:7`");
-        return Ok(character.random_shape(seed.parse().map_err(unusable)?));
+        seed.parse().map_err(unusable)
+    };
+    given.to_lowercase().strip_prefix("random:").map(parse).transpose()
+}
+
+/// What a user means by a body: a preset, `random:SEED` or a body file.
+pub fn find(character: &Character, given: &str) -> Result<Shape> {
+    if let Some(seed) = seed(given)? {
+        return Ok(character.random_shape(seed));
     }
     match character.preset(&given.to_lowercase()) {
         Err(_) if is_path(given) || Path::new(given).is_file() => load_for(Path::new(given), character),

@@ -20,6 +20,7 @@ pub(super) struct RecipeTable {
     colors: BTreeMap<String, Vec<Color>>,
     /// Choices and their options. The names are for the file's reader, and set the order of the draws.
     one_of: BTreeMap<String, BTreeMap<String, RecipeTable>>,
+    restyle: Option<Box<RecipeTable>>,
 }
 
 impl RecipeTable {
@@ -59,6 +60,7 @@ impl RecipeTable {
             wear: self.wear,
             colors: map_of(self.colors.into_iter().map(colors)),
             one_of: self.one_of.into_values().map(options).collect::<Result<_>>()?,
+            restyle: self.restyle.map(|table| table.checked(sliders, wardrobe).map(Box::new)).transpose()?,
         })
     }
 }

@@ -36,7 +36,10 @@ impl Cast {
         let mut shape = match look.body.trim() {
             "" => Shape::default(),
             text if is_body_text(text) => body::parse_for(text, BODY.as_ref(), &character)?,
-            name => body::find(&character, name)?,
+            name => match body::seed(name)? {
+                Some(seed) => character.plain_random_shape(seed),
+                None => body::find(&character, name)?,
+            },
         };
         for (material, color) in &look.colors {
             shape = shape.with_color(material, library()?.style.color(color)?);
@@ -103,4 +106,16 @@ pub(super) fn map_files(look: &mut Look, find: &mut dyn FnMut(&str) -> Result<St
         look.body = find(look.body.trim())?;
     }
     Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_look_that_stores_a_seed_keeps_its_plain_clothes() {
+        let look = Look { body: "random:11".into(), ..Look::default() };
+        let (_, shape) = Cast::new(&Access::default()).shape(&look, Age::Adult).unwrap();
+        assert_eq!(shape.wear, ["bermudas", "boots", "hair-bun", "hoodie"]);
+    }
 }
