@@ -38,5 +38,7 @@ pub static ADULT: LazyLock<Character> = LazyLock::new(|| {
 
 pub fn files() -> Files {
     let tables = [include_str!("adult.toml"), COMPLEXIONS, &crate::wardrobe::table()].concat();
-    [ADULT.files(&tables), crate::packed(child::files())].concat()
+    // The full model stays plain, since users model their garments on it.
+    let (levels, plain) = ADULT.files(&tables).into_iter().partition(|(name, _)| name.starts_with("adult-"));
+    [plain, crate::packed(levels), crate::packed(child::files())].concat()
 }

@@ -7,7 +7,7 @@ use akimbo_core::rig::smoothstep;
 use glam::{Vec3, vec3};
 
 use super::block::Block;
-use super::cloth::{Cloth, Fabric, Row, round};
+use super::cloth::{Cloth, Fabric, Row, plain, round};
 use super::mannequin::{Mannequin, Region};
 use super::surface::{Surface, TOP};
 use crate::math::{cos, curve, lerp, sin};
@@ -105,6 +105,11 @@ pub fn in_neck_hole(at: Vec3, width: f32) -> bool {
     hole.with_y(hole.y.min(0.0)).length() < 1.0
 }
 
+/// Whether a point is in the V between lapels that cross at the height `meeting`, and part by `slope`.
+pub fn between_lapels(at: Vec3, meeting: f32, slope: f32) -> bool {
+    at.z > 0.0 && at.x.abs() < (slope * (at.y - meeting)).min(62.0)
+}
+
 fn neck() -> Vec3 {
     Skeleton::neutral().at("neck") / MM
 }
@@ -135,16 +140,28 @@ impl Sleeve {
     /// Adds plain rows from the last of `rows` to the shoulder, with `creases` millimetres of folds in the
     /// crook of the elbow.
     pub fn sew(&self, cloth: &mut Cloth, rows: &[Row], creases: f32) {
+        self.sew_striped(cloth, &round(16), rows, creases, plain);
+    }
+
+    pub fn sew_striped(
+        &self,
+        cloth: &mut Cloth,
+        angles: &[f32],
+        rows: &[Row],
+        creases: f32,
+        stripe: impl Fn(usize, f32) -> Option<Fabric>,
+    ) {
         const PLAIN: [f32; 15] =
             [100., 140., 180., 208., 230., 250., 270., 292., 330., 375., 420., 460., 495., 525., 555.];
         let (last, _, _, fabric) = rows[rows.len() - 1];
         let above = PLAIN.into_iter().chain([TOP]).filter(|&station| station > last + 12.0);
         let rows: Vec<Row> =
             rows.iter().copied().chain(above.map(|station| (station, 0.0, 1.0, fabric))).collect();
-        cloth.pair(Region::Arm).tube(&round(16), &rows, |angle, station, lift| {
+        let place = |angle: f32, station: f32, lift: f32| {
             let crook = smoothstep(75.0, 20.0, (station - ELBOW).abs()) * (0.6 + 0.4 * cos(angle));
             let crease = 0.5 + 0.5 * sin(8.5 * station + 70.0 * sin(angle));
             self.0.off(angle, station, lift + creases * crook * crease)
-        });
+        };
+        cloth.pair(Region::Arm).striped_tube(angles, &rows, place, stripe);
     }
 }

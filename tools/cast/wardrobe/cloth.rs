@@ -67,9 +67,22 @@ impl Cloth {
 
     /// Carries a profile round the `angles`. `place` turns an angle, a station and a lift into a position.
     pub fn tube(&mut self, angles: &[f32], rows: &[Row], place: impl Fn(f32, f32, f32) -> Vec3) {
+        self.striped_tube(angles, rows, place, plain);
+    }
+
+    /// The same, where `stripe` may give a quad another fabric, by its column and its row's station.
+    pub fn striped_tube(
+        &mut self,
+        angles: &[f32],
+        rows: &[Row],
+        place: impl Fn(f32, f32, f32) -> Vec3,
+        stripe: impl Fn(usize, f32) -> Option<Fabric>,
+    ) {
         let point =
             |column: usize, row: usize| (place(angles[column], rows[row].0, rows[row].1), rows[row].2);
-        self.sheet([angles.len(), rows.len()], point, |_, row| Some(rows[row].3));
+        self.sheet([angles.len(), rows.len()], point, |column, row| {
+            stripe(column, rows[row].0).or(Some(rows[row].3))
+        });
     }
 
     pub fn finish(self, name: &str, mannequin: &Mannequin) -> Model {
@@ -105,6 +118,16 @@ impl Cloth {
             self.triangles.push((corners, fabric));
         }
     }
+}
+
+/// The rows of these stations, lifts and shades, all in one fabric.
+pub fn rows_of(fabric: Fabric, profile: &[(f32, f32, f32)]) -> Vec<Row> {
+    profile.iter().map(|&(station, lift, shade)| (station, lift, shade, fabric)).collect()
+}
+
+/// No stripes.
+pub fn plain(_column: usize, _station: f32) -> Option<Fabric> {
+    None
 }
 
 /// Evenly spaced angles for a closed tube: the last is the first again.

@@ -1,10 +1,10 @@
 //! A quilted down jacket, at least 5 cm thick over the trunk and hips even in its seams.
 
 use akimbo_core::rig::smoothstep;
-use glam::{Vec3, vec2};
+use glam::{Vec2, Vec3, vec2};
 
 use super::bodice::{Bodice, NECK, Sleeve, left};
-use super::cloth::{Cloth, Fabric, Row, round, scatter, symmetric};
+use super::cloth::{Cloth, Fabric, Row, round, rows_of, scatter, symmetric};
 use super::mannequin::{Mannequin, Region};
 use super::surface::TOP;
 use super::trims::line;
@@ -33,7 +33,8 @@ pub fn puffer(mannequin: &Mannequin, cloth: &mut Cloth) {
         bodice.off(angle, station, lift.min(lift * stitched_down))
     });
     collar(&bodice, cloth);
-    zips(&bodice, cloth);
+    lining(&bodice, &angles, hem[0], cloth);
+    zips(&bodice, &rows[hem.len()..], cloth);
     sleeves(mannequin, cloth);
 }
 
@@ -87,18 +88,28 @@ fn collar(bodice: &Bodice, cloth: &mut Cloth) {
     });
 }
 
-fn zips(bodice: &Bodice, cloth: &mut Cloth) {
-    let (on, top) = (&bodice.surface, bodice.neckline(0.0));
-    let front = line(vec2(0.0, 804.0), vec2(0.0, top), 22);
-    cloth.single(Region::Trunk).tape(on, &front, [17.0, 4.5], 1.0, KNIT);
-    cloth.tape(on, &front, [5.0, 6.0], 0.8, METAL);
-    let pull = [(0.0, 2.0), (6.0, 4.0), (30.0, 6.5), (36.0, 0.0)];
-    let pull = pull.map(|(down, radius)| (on.off(0.0, top - 22.0 - down, 11.0), radius));
-    cloth.cord(&pull, 6, on.at(0.0, top - 40.0), METAL);
+/// Dark, since one sees far up the back between the thighs of a sitter. It faces outward as the shell does, so
+/// that the skin under it still counts as covered.
+fn lining(bodice: &Bodice, angles: &[f32], lip: Row, cloth: &mut Cloth) {
+    let above =
+        [(826.0, -16.0, 0.3), (854.0, -6.0, 0.3), (882.0, -5.0, 0.3), (926.0, -4.0, 0.3), (970.0, -4.0, 0.3)];
+    let rows = [vec![lip], rows_of(KNIT, &above)].concat();
+    let behind: Vec<f32> = angles.iter().copied().filter(|&angle| left(angle) > 60.0).collect();
+    cloth.tube(&behind, &rows, |angle, station, lift| bodice.off(angle, station, lift));
+}
+
+/// The front zip has a point on each of the shell's `rows`, so that it bends as they do and rolls under with them.
+fn zips(bodice: &Bodice, rows: &[Row], cloth: &mut Cloth) {
+    let front: Vec<Vec2> = rows.iter().map(|row| vec2(0.0, row.0)).collect();
+    let sunk = |station| rows.iter().find(|row| row.0 == station).map_or(0.0, |row| row.1.min(0.0));
+    let over = |place: Vec2, lift| bodice.off(0.0, place.y, lift + 4.5 + sunk(place.y));
+    cloth.single(Region::Trunk).zip(&front, 17.0, [KNIT, METAL], over);
+    let on = &bodice.surface;
+    cloth.zip_pull(on, bodice.neckline(0.0) - 22.0, 11.0, METAL);
 
     let pocket = line(vec2(24.0, 930.0), vec2(50.0, 922.0), 4);
-    cloth.pair(Region::Trunk).tape(on, &pocket, [13.0, 19.0], 1.0, KNIT);
-    cloth.tape(on, &pocket, [3.5, 20.5], 0.8, METAL);
+    let over = |place: Vec2, lift| on.off(place.x, place.y, lift + 18.5);
+    cloth.pair(Region::Trunk).zip(&pocket, 13.0, [KNIT, METAL], over);
 }
 
 /// They taper to a knitted cuff that stops short of the wrist, and leaves the hand free.

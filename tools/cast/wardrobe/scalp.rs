@@ -76,6 +76,20 @@ impl Scalp {
 
     /// Combs a lock along the Bézier curve through these places. `seed` varies its tone.
     pub fn comb(&self, cloth: &mut Cloth, path: &[Vec3], lock: HairLock, seed: usize) {
+        let length: f32 = path.windows(2).map(|ends| ends[0].distance(ends[1])).sum();
+        self.comb_out(cloth, path, lock, seed, (length / 20.0).clamp(6.0, 13.0) as usize + 1, |at| at);
+    }
+
+    /// The same with this many `rings`, for hair that leaves the form: `fall` says where each point goes.
+    pub fn comb_out(
+        &self,
+        cloth: &mut Cloth,
+        path: &[Vec3],
+        lock: HairLock,
+        seed: usize,
+        rings: usize,
+        fall: impl Fn(Vec3) -> Vec3,
+    ) {
         /// Over the lock: across it, up from its base, and the shade.
         const LENS: [(f32, f32, f32); 5] = [
             (-1.0, -0.15, 0.42),
@@ -84,8 +98,6 @@ impl Scalp {
             (0.62, 0.62, 0.88),
             (1.0, -0.15, 0.42),
         ];
-        let length: f32 = path.windows(2).map(|ends| ends[0].distance(ends[1])).sum();
-        let rings = (length / 20.0).clamp(6.0, 13.0) as usize + 1;
         let point = |column: usize, row: usize| {
             // Rings crowd toward the tip, to round it.
             let (even, (across, up, shade)) = (row as f32 / (rings - 1) as f32, LENS[column]);
@@ -99,7 +111,7 @@ impl Scalp {
             let body = lock.thickness * size * smoothstep(-0.03, 0.15, share);
             let at = self.over(at + right * across * size * lock.width / 2.0, lift + up * body);
             let sheen = 0.8 + 0.2 * bell((at.y - 88.0) / 55.0);
-            (at, shade * sheen * (0.93 + 0.09 * scatter(seed)))
+            (fall(at), shade * sheen * (0.93 + 0.09 * scatter(seed)))
         };
         cloth.sheet([LENS.len(), rings], point, |_, _| Some(HAIR));
         // The underside makes it a solid. It has vertices of its own, which keeps the edges crisp.
@@ -108,4 +120,16 @@ impl Scalp {
         };
         cloth.sheet([2, rings], under, |_, _| Some(HAIR));
     }
+}
+
+/// `count` even steps from one value to another, each with its index.
+pub fn steps(from: f32, to: f32, count: usize) -> impl Iterator<Item = (usize, f32)> {
+    (0..count).map(move |index| (index, lerp(from, to, index as f32 / (count - 1) as f32)))
+}
+
+/// The form for hair that falls straight from the widest of the head, down to this height.
+pub fn curtain(mannequin: &Mannequin, lowest: f32) -> Scalp {
+    let is_wanted = |at: Vec3| at.y > 10.0 || at.z < 70.0;
+    let head = Block::new(mannequin, Region::Head, [lowest, 140.0], is_wanted);
+    Scalp(head.eased(|y| lerp(3.0, 8.0, smoothstep(60.0, 120.0, y))).hung(|_| 0.0).taut(60.0))
 }

@@ -4,17 +4,21 @@ use akimbo_core::rig::smoothstep;
 use glam::{Vec3, vec2};
 
 use super::bodice::{Bodice, NECK, Sleeve, folds, left, plain_rows};
-use super::cloth::{Cloth, Fabric, Row, round, symmetric};
+use super::cloth::{Cloth, Fabric, Row, round, rows_of, symmetric};
 use super::mannequin::{Mannequin, Region};
 use super::trims::{CREASE, line, panel};
 use crate::math::{cos, lerp, sin};
 
 /// Sews the bodice, with folds `depth` millimetres deep that die out toward the chest.
-fn body(cloth: &mut Cloth, bodice: &Bodice, rows: &[Row], depth: f32) {
-    cloth.single(Region::Trunk).tube(&round(32), rows, |angle, station, lift| {
+pub fn body(cloth: &mut Cloth, bodice: &Bodice, rows: &[Row], depth: f32) {
+    cloth.single(Region::Trunk).tube(&round(32), rows, folded(bodice, depth));
+}
+
+pub fn folded(bodice: &Bodice, depth: f32) -> impl Fn(f32, f32, f32) -> Vec3 {
+    move |angle, station, lift| {
         let free = smoothstep(1200.0, 980.0, station) * smoothstep(12.0, 40.0, left(angle));
         bodice.off(angle, station, lift + depth * free * folds(angle, station))
-    });
+    }
 }
 
 /// A turned-up hem with a line of stitches above it. The lip reaches `depth` toward the skin.
@@ -31,7 +35,7 @@ pub fn hem(station: f32, depth: f32, fabric: Fabric) -> Vec<Row> {
 }
 
 /// A band round the neckline, `size` millimetres tall.
-fn neckband(size: f32, fabric: Fabric) -> [Row; 5] {
+pub fn neckband(size: f32, fabric: Fabric) -> [Row; 5] {
     [(-0.7, 0.5, CREASE), (-0.35, 0.72, 1.0), (0.5, 0.12, 1.0), (0.55, -0.25, 0.9), (-0.1, -0.8, 0.35)]
         .map(|(up, out, shade)| (up * size, out * size, shade, fabric))
 }
@@ -105,10 +109,8 @@ pub fn shirt(mannequin: &Mannequin, cloth: &mut Cloth) {
 }
 
 /// Ribbed cuffs, a ribbed hem, and the rows of bodice and sleeve that blouse over them.
-fn knitted_edges(cloth: &mut Cloth, bodice: &Bodice, sleeve: &Sleeve, fabric: Fabric) -> [Vec<Row>; 2] {
-    let rows = |profile: &[(f32, f32, f32)]| -> Vec<Row> {
-        profile.iter().map(|&(station, lift, shade)| (station, lift, shade, fabric)).collect()
-    };
+pub fn knitted_edges(cloth: &mut Cloth, bodice: &Bodice, sleeve: &Sleeve, fabric: Fabric) -> [Vec<Row>; 2] {
+    let rows = |profile: &[(f32, f32, f32)]| rows_of(fabric, profile);
     let band = rows(&[(906.0, -16.0, 0.3), (890.0, -4.0, 0.95), (915.0, -4.0, 0.95), (940.0, -4.0, 0.85)]);
     cloth.single(Region::Trunk).ribbing(40, &band, |angle, station, lift| bodice.off(angle, station, lift));
     let cuff = rows(&[(16.0, -11.0, 0.3), (12.0, -6.0, 0.95), (62.0, -7.0, 0.85)]);

@@ -42,13 +42,43 @@ impl Cloth {
 
     /// A flat line of stitches or tape through angles and stations, `width` millimetres wide.
     pub fn tape(&mut self, on: &Surface, path: &[Vec2], [width, lift]: [f32; 2], shade: f32, fabric: Fabric) {
-        let at = |index: usize, lift: f32| on.off(path[index].x, path[index].y, lift);
+        let across = [-0.5, 0.5].map(|side| (side * width, lift, shade, fabric));
+        self.strip(path, &across, |place, lift| on.off(place.x, place.y, lift));
+    }
+
+    /// A zip of this `width`, whose edges turn down into the cloth: a flat one shows from the side as a loose sliver.
+    pub fn zip(
+        &mut self,
+        path: &[Vec2],
+        width: f32,
+        [tape, teeth]: [Fabric; 2],
+        over: impl Fn(Vec2, f32) -> Vec3,
+    ) {
+        let across = [
+            (-0.56, -7.0, 0.7, tape),
+            (-0.5, 0.0, 1.0, tape),
+            (-0.15, 1.5, 0.8, teeth),
+            (0.15, 1.5, 0.8, tape),
+            (0.5, 0.0, 1.0, tape),
+            (0.56, -7.0, 0.7, tape),
+        ];
+        self.strip(
+            path,
+            &across.map(|(side, lift, shade, fabric)| (side * width, lift, shade, fabric)),
+            over,
+        );
+    }
+
+    /// Carries a profile along a path. Its stations are millimetres to the right, and `over` lifts a place of the path.
+    pub fn strip(&mut self, path: &[Vec2], across: &[Row], over: impl Fn(Vec2, f32) -> Vec3) {
+        let at = |index: usize, lift: f32| over(path[index], lift);
         let point = |column: usize, row: usize| {
+            let (side, lift, shade, _) = across[column];
             let along = at((row + 1).min(path.len() - 1), lift) - at(row.saturating_sub(1), lift);
             let right = along.cross(at(row, lift + 1.0) - at(row, lift)).normalize();
-            (at(row, lift) + right * width * (column as f32 - 0.5), shade)
+            (at(row, lift) + right * side, shade)
         };
-        self.sheet([2, path.len()], point, |_, _| Some(fabric));
+        self.sheet([across.len(), path.len()], point, |column, _| Some(across[column].3));
     }
 
     /// A round button at an angle and a station, standing on the lift `base`.
@@ -82,6 +112,13 @@ impl Cloth {
             (path[row].0 + out * path[row].1, 0.72 - 0.28 * out.dot((shadow - path[row].0).normalize()))
         };
         self.sheet([angles.len(), path.len()], point, |_, _| Some(fabric));
+    }
+
+    /// The pull of a zip that hangs from a station of the centre front, `lift` off the surface.
+    pub fn zip_pull(&mut self, on: &Surface, from: f32, lift: f32, fabric: Fabric) {
+        let pull = [(0.0, 2.0), (6.0, 4.0), (30.0, 6.5), (36.0, 0.0)];
+        let pull = pull.map(|(down, radius)| (on.off(0.0, from - down, lift), radius));
+        self.cord(&pull, 6, on.at(0.0, from - 18.0), fabric);
     }
 
     /// A knitted band: a tube whose every other column is a furrow.

@@ -145,7 +145,7 @@ fn an_outfit_changes_the_clothes_and_the_slots_follow() {
         (garments(&animator), animator.states[&SimId(0)].posed().palm(Side::Right).at.z)
     });
     assert_eq!(day.0, ["puffer", "hair-bun"]);
-    assert_eq!(night.0, ["bermudas", "tee", "hair-bun"]);
+    assert_eq!(night.0, ["pyjama-bottoms", "pyjama-top", "hair-bun"]);
     assert!(work.0.contains(&"shirt".into()) && day.1 > night.1 + 0.015, "{day:?} {night:?} {work:?}");
 }
 

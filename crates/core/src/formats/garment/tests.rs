@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 
 use glam::{Affine3A, Vec3, Vec3A};
 
-use crate::body::{Ray, ShapedMesh};
+use crate::body::{Ray, ShapedMesh, nearest_triangle};
 use crate::contact::Performance;
 use crate::rig::Part;
 use crate::{Access, Animation, Body, Character, Clip, Correction, Shape};
@@ -15,13 +15,17 @@ static ADULT: LazyLock<Character> = LazyLock::new(|| {
     let access = Access::to([home("assets/wardrobe")]).unwrap();
     Character::load_with(&home("assets/cast/adult.glb"), &access).unwrap()
 });
-const OUTFITS: [&[&str]; 6] = [
+const OUTFITS: [&[&str]; 10] = [
     &["shoes", "trousers", "tee", "puffer", "hair-curls", "beanie"],
     &["boots", "skirt", "sweater", "hair-bob", "hat"],
     &["boots", "trousers", "shirt", "coat", "hair-bun", "hat"],
     &["shoes", "bermudas", "tee", "hoodie", "hair-ponytail", "beanie"],
     &["trousers", "shirt", "sweater", "hair-short", "hat"],
     &["shoes", "dress", "coat"],
+    &["slippers", "pyjama-bottoms", "pyjama-top"],
+    &["running-shoes", "leggings", "running-shorts", "track-top"],
+    &["loafers", "slacks", "polo", "blazer"],
+    &["flats", "leggings", "skirt", "roll-neck"],
 ];
 
 fn home(path: &str) -> PathBuf {
@@ -168,6 +172,50 @@ fn covered_skin_and_cloth_are_not_drawn() {
 }
 
 #[test]
+fn a_skirt_is_drawn_only_where_it_shows_below_another() {
+    let heights = |garments: &[&str]| -> Vec<f32> {
+        let inner = dressed("sumo", garments).meshes().into_iter().find(|mesh| mesh.is_garment).unwrap();
+        let drawn = inner.sections.iter().flat_map(|section| section.triangles.as_flattened());
+        drawn.map(|&vertex| inner.mesh.positions[vertex as usize].y).collect()
+    };
+    let lowest = |garments| heights(garments).into_iter().fold(f32::MAX, f32::min);
+    // The coat is the longer, so all that is left of the dress is what its neck shows.
+    assert!(lowest(&["dress", "coat"]) > 1.1, "{}", lowest(&["dress", "coat"]));
+    assert!(heights(&["skirt", "coat"]).is_empty());
+    // The skirt is a little longer than the dress.
+    let hem = heights(&["skirt", "dress"]);
+    assert!(lowest(&["skirt", "dress"]) == lowest(&["skirt"]) && hem.iter().all(|&height| height < 0.75));
+    // Legs can be seen from below, and a jacket is no skirt.
+    assert!(heights(&["trousers", "coat"]).iter().any(|height| (0.65..0.75).contains(height)));
+    assert!(heights(&["dress", "puffer"]).iter().any(|height| (0.7..0.8).contains(height)));
+}
+
+#[test]
+fn the_puffer_shows_no_slivers_of_its_shell_or_its_zips() {
+    for preset in ["wispy", "neutral", "sumo"] {
+        let puffer = dressed(preset, &["puffer"]).meshes().pop().unwrap();
+        let of = |material: &str| {
+            let sections = puffer.sections.iter().filter(|section| section.material.name == material);
+            triangles(&ShapedMesh { sections: sections.cloned().collect(), ..puffer.clone() })
+        };
+        let (shell, trim, zip) = (of("puffer"), of("puffer.trim"), of("puffer.zip"));
+        let nearest = |cloth: &[[Vec3; 3]], ray: Ray| {
+            let hits = cloth.iter().filter_map(|&triangle| ray.hit(triangle)).map(|hit| hit.distance);
+            hits.filter(|&distance| distance > 0.0).fold(f32::MAX, f32::min)
+        };
+        // Between the thighs of one who sits, the inside of its back is in sight.
+        let hem = trim.as_flattened().iter().map(|at| at.y).fold(f32::MAX, f32::min);
+        for (x, rise) in [(-0.05, 0.05), (0.01, 0.1), (0.05, 0.15)] {
+            let ray = Ray { origin: Vec3::new(x, hem + rise, 0.0), direction: Vec3::NEG_Z };
+            assert!(nearest(&trim, ray) < nearest(&shell, ray), "{preset}: no lining {rise} m up");
+        }
+        let lowest = *zip.as_flattened().iter().min_by(|a, b| a.y.total_cmp(&b.y)).unwrap();
+        let (.., gap) = nearest_triangle(lowest, shell.iter().map(|&corners| ((), corners))).unwrap();
+        assert!(gap < 0.008, "{preset}: the zip ends {gap} m off the shell");
+    }
+}
+
+#[test]
 fn the_puffer_is_five_centimetres_thick_over_trunk_and_hips() {
     let rig = ADULT.humanoid().unwrap();
     let height = |name| ADULT.skeleton().position(ADULT.joint(name).unwrap()).y;
@@ -245,7 +293,7 @@ fn a_skirt_falls_from_wide_hips() {
 #[test]
 fn a_garment_takes_the_colour_of_its_name() {
     for garment in &ADULT.data().wardrobe {
-        let material = garment.split('-').next().unwrap();
+        let material = if garment.starts_with("hair-") { "hair" } else { garment };
         let shape = Shape::default().wearing(garment).with_color(material, [0, 255, 0]);
         let meshes = Body::new(&ADULT, &shape).unwrap().meshes();
         let sections = &meshes[meshes.len() - 1].sections;
