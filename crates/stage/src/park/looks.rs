@@ -1,5 +1,7 @@
 //! Gives each visitor a figure, an outfit and colours of its own.
 
+use std::collections::{BTreeSet, HashSet};
+
 use akimbo_core::rig::Part;
 use akimbo_core::{Body, Character, Shape};
 use glam::Vec3Swizzles;
@@ -13,8 +15,25 @@ use super::pick;
 const ARM: f32 = 0.1;
 /// The share by which a garment's colour may stray from the listed one: as a whole, and in each channel.
 const DYE: [f32; 2] = [0.1, 0.06];
+/// Each set of garments is a mesh of about 0.6 MiB and a draw of its own, and a driver may allow 128 MiB in all.
+pub(super) const MOST_OUTFITS: usize = 120;
 
-pub(super) fn draw(character: &Character, notes: &ParkNotes, rng: &mut Pcg32) -> Shape {
+/// Once the park has all the outfits that it may, a visitor is drawn again until it wears one of those.
+pub(super) fn draw_all(
+    character: &Character,
+    notes: &ParkNotes,
+    count: usize,
+    rng: &mut Pcg32,
+) -> Vec<Shape> {
+    let mut outfits = HashSet::new();
+    let is_admitted = |shape: &Shape| {
+        let outfit: BTreeSet<String> = shape.wear.iter().cloned().collect();
+        outfits.contains(&outfit) || outfits.len() < MOST_OUTFITS && outfits.insert(outfit)
+    };
+    std::iter::repeat_with(|| draw(character, notes, rng)).filter(is_admitted).take(count).collect()
+}
+
+fn draw(character: &Character, notes: &ParkNotes, rng: &mut Pcg32) -> Shape {
     let mut shape = character.random_shape(rng.random());
     if rng.random::<f32>() < notes.extremes {
         let presets: Vec<&Shape> = character.data().presets.values().collect();

@@ -96,7 +96,7 @@ impl Park {
         let (character, order) =
             (neutral.body.character().clone(), JointOrder::new(&neutral.body, &neutral.rig));
         let mut rng = Pcg32::seed_from_u64(seed);
-        let shapes: Vec<_> = (0..count).map(|_| looks::draw(&character, &notes, &mut rng)).collect();
+        let shapes = looks::draw_all(&character, &notes, count, &mut rng);
         let (acts, bodies) = rayon::join(
             || Acts::new(&notes, &mut ActLibrary::new(&[], neutral)?, &character),
             || {

@@ -1,4 +1,4 @@
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 
 use super::*;
 use crate::measured_body::MeasuredBody;
@@ -32,6 +32,15 @@ fn every_visitor_has_a_body_and_an_outfit_of_its_own_and_a_seed_gives_one_park()
     );
     assert!(distinct(|shape| shape.wear.join(" ")) > 40);
     assert!(first.places().eq(again.places()) && !first.places().eq(other.places()));
+}
+
+#[test]
+fn a_large_crowd_has_no_more_outfits_than_can_be_drawn() {
+    let (adult, notes) = (Character::built_in("adult").unwrap(), ParkNotes::load().unwrap());
+    let shapes = looks::draw_all(&adult, &notes, 1000, &mut Pcg32::seed_from_u64(1));
+    let outfits: HashSet<BTreeSet<&String>> =
+        shapes.iter().map(|shape| shape.wear.iter().collect()).collect();
+    assert_eq!((shapes.len(), outfits.len()), (1000, looks::MOST_OUTFITS));
 }
 
 #[test]
