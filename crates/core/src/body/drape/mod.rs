@@ -99,11 +99,6 @@ impl Drape {
         self.points.iter().zip(placed).map(pressed).collect()
     }
 
-    /// Whether it falls free of the thighs.
-    pub fn hangs(&self) -> bool {
-        !self.hangers.is_empty()
-    }
-
     /// Whether it presses a lower layer. A hat presses hair, but hair does not dent a collar.
     pub fn presses(&self, inner: &Self) -> bool {
         inner.is_headwear || !self.is_headwear
@@ -112,6 +107,11 @@ impl Drape {
     /// How high a lower layer may stand over one of the character's points.
     pub fn ceiling(&self, point: usize) -> f32 {
         self.ceilings[point]
+    }
+
+    /// Those of its points that hang below the hips, free of the thighs.
+    pub fn hanging(&self) -> impl Iterator<Item = usize> {
+        self.hangers.iter().map(|hanger| hanger.point)
     }
 
     /// The character's point under one of its own.
