@@ -20,9 +20,14 @@ struct Skinned {
     @location(2) @interpolate(perspective, centroid) color: vec3f,
 }
 
+// How far one morph moves one vertex. Only the low byte of `morph` counts.
+struct Shift {
+    offset: vec3f,
+    morph: u32,
+}
+
 @group(1) @binding(0) var<storage, read> shapes: array<array<u32, 3>>;
 @group(1) @binding(1) var<storage, read> rows: array<vec4f>;
-// Only the low byte of a `morph` counts.
 @group(1) @binding(2) var<storage, read> faces: array<Shift>;
 
 // As in shaping.wgsl.

@@ -33,6 +33,8 @@ struct Lighting {
 const LAMP = vec3f(1.08, 0.8, 0.42);
 // What the ground makes of the sky's light.
 const BOUNCE = vec3f(1.25, 1.06, 0.85);
+// A figure is looked up in the shadow map this far above itself: further off than scenery, which it often leans on.
+const FIGURE_LIFT = vec3f(0.0, 0.25, 0.0);
 
 fn sunlit(point: vec3f) -> f32 {
     let place = (lighting.to_shadow * vec4f(point, 1.0)).xyz;
@@ -110,8 +112,8 @@ fn paint_rigid(in: Painted) -> @location(0) vec4f {
 fn light_on_figure(point: vec3f, normal: vec3f) -> vec3f {
     let seen = saturate(dot(normal, lighting.back));
     let wrapped = saturate((dot(normal, lighting.toward) + WRAP) / (1.0 + WRAP));
-    // Lifted further than scenery, which it often leans on; and filled from the camera, so that it stays round.
-    return light_at(point + vec3f(0.0, 0.25, 0.0), normal, wrapped) * (0.8 + 0.26 * seen) + 0.03;
+    // Filled from the camera, so that it stays round.
+    return light_at(point + FIGURE_LIFT, normal, wrapped) * (0.8 + 0.26 * seen) + 0.03;
 }
 
 @fragment
@@ -122,7 +124,7 @@ fn paint_figure(in: Fragment, @builtin(front_facing) front: bool) -> @location(0
     }
     let light = light_on_figure(in.point, normalize(in.normal) * select(-1.0, 1.0, front));
     let color = pow(base.rgb, vec3f(1.0 / 2.2)) * light + in.emissive;
-    return vec4f(color, 1.0) * max(saturate(base.a), in.finish.w);
+    return premultiplied(color, base.a, in);
 }
 
 struct Shadow {

@@ -42,6 +42,11 @@ impl Geometry {
         bytemuck::cast_slice(&self.0.mesh.uvs)
     }
 
+    /// For a [`Map`](crate::Map) that lies otherwise than its material's colour. Empty if none does.
+    pub fn second_uvs(&self) -> &[[f32; 2]] {
+        bytemuck::cast_slice(&self.0.mesh.second_uvs)
+    }
+
     /// Linear RGBA. Empty if the mesh has none.
     pub fn colors(&self) -> &[[f32; 4]] {
         &self.0.mesh.colors

@@ -57,6 +57,8 @@ pub use access::Access;
 #[doc(inline)]
 pub use akimbo_core::ErrorKind;
 #[doc(inline)]
+pub use akimbo_core::body::{Filter, MapKind, Outline, Sampler, Shading, Toon, Wrap};
+#[doc(inline)]
 pub use akimbo_core::host::{HostGeometry, HostMesh, HostMorph};
 #[doc(inline)]
 pub use akimbo_mind as mind;
@@ -75,7 +77,7 @@ pub use host::{Corrector, HostBody, HostRig, HostRigBuilder};
 pub use ik::{IkTarget, Limb};
 pub use live::{Budget, Grant, Live};
 pub use markup::Markup;
-pub use material::{Alpha, Material, Texture};
+pub use material::{Alpha, Map, Material, Texture};
 pub use pose::{Mask, Pose};
 pub use scene::{ObjectMesh, Scene, SceneBuilder, SceneTailoring};
 pub use span::{Anchor, Edit, Lane, Scope, Span};

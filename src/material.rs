@@ -1,9 +1,9 @@
 //! How a surface looks.
 
-use akimbo_core::body;
+use akimbo_core::body::{self, MapKind, Sampler, Shading};
 use ref_cast::{RefCastCustom, ref_cast_custom};
 
-/// glTF's metallic-roughness model, in a body's own colours.
+/// A surface as its maker meant it, in a body's own colours.
 #[derive(Debug, RefCastCustom)]
 #[repr(transparent)]
 pub struct Material(body::Material);
@@ -19,7 +19,12 @@ pub enum Alpha {
     Blend,
 }
 
-/// An sRGB image, which is decoded when it is first looked at. Bodies share it, so its address tells it from others.
+/// One use of an image by a [`Material`].
+#[derive(Debug, RefCastCustom)]
+#[repr(transparent)]
+pub struct Map(body::Map);
+
+/// An image, which is decoded when it is first looked at. Bodies share it, so its address tells it from others.
 #[derive(Debug, RefCastCustom)]
 #[repr(transparent)]
 pub struct Texture(body::Texture);
@@ -37,20 +42,40 @@ impl Material {
 
     /// That of its colour, which [`Geometry::uvs`](crate::Geometry::uvs) map.
     pub fn texture(&self) -> Option<&Texture> {
-        self.0.texture.as_deref().map(Texture::wrap)
+        self.map(MapKind::Color).map(Map::texture)
     }
 
-    /// From 0 to 1.
+    /// All its maps, that of its colour too. There is at most one of each kind.
+    pub fn maps(&self) -> impl ExactSizeIterator<Item = &Map> {
+        self.0.maps.iter().map(Map::wrap)
+    }
+
+    /// Its map of one kind.
+    pub fn map(&self, kind: MapKind) -> Option<&Map> {
+        self.0.map(kind).map(Map::wrap)
+    }
+
+    /// How it answers light. Specular-glossiness is `Lit`, with no metal and a specular colour of its own.
+    pub fn shading(&self) -> Shading {
+        self.0.shading
+    }
+
+    /// From 0 to 1. A [`MapKind::MetallicRoughness`] multiplies it.
     pub fn metallic(&self) -> f32 {
         self.0.metallic
     }
 
-    /// From 0 to 1.
+    /// From 0 to 1. A [`MapKind::MetallicRoughness`] or a [`MapKind::Glossiness`] changes it.
     pub fn roughness(&self) -> f32 {
         self.0.roughness
     }
 
-    /// Linear RGB.
+    /// Linear RGB: the share of light that what is no metal mirrors, seen head on. It is 0.04 on most surfaces.
+    pub fn specular(&self) -> [f32; 3] {
+        self.0.specular
+    }
+
+    /// Linear RGB, which may be above 1. A [`MapKind::Emissive`] multiplies it.
     pub fn emissive(&self) -> [f32; 3] {
         self.0.emissive
     }
@@ -64,6 +89,11 @@ impl Material {
         }
     }
 
+    /// Of blended surfaces, one with a higher number is drawn over one with a lower, however far each is.
+    pub fn draw_order(&self) -> i32 {
+        self.0.draw_order
+    }
+
     /// Whether its triangles are drawn from behind too.
     pub fn is_double_sided(&self) -> bool {
         self.0.double_sided
@@ -71,6 +101,42 @@ impl Material {
 
     #[ref_cast_custom]
     pub(crate) fn wrap(inner: &body::Material) -> &Self;
+}
+
+impl Map {
+    /// What it does.
+    pub fn kind(&self) -> MapKind {
+        self.0.kind
+    }
+
+    /// Its image.
+    pub fn texture(&self) -> &Texture {
+        Texture::wrap(&self.0.texture)
+    }
+
+    /// Whether it lies by [`Geometry::second_uvs`](crate::Geometry::second_uvs), and not by
+    /// [`Geometry::uvs`](crate::Geometry::uvs).
+    pub fn uses_second_uvs(&self) -> bool {
+        self.0.uses_second_uvs
+    }
+
+    /// From those coordinates to the image's: where U points, where V points, and the offset. That of a colour does nothing.
+    pub fn transform(&self) -> [[f32; 2]; 3] {
+        self.0.transform.to_cols_array_2d()
+    }
+
+    /// How its image is read.
+    pub fn sampler(&self) -> Sampler {
+        self.0.sampler
+    }
+
+    /// It is 1 unless its [`MapKind`] says what it does.
+    pub fn strength(&self) -> f32 {
+        self.0.strength
+    }
+
+    #[ref_cast_custom]
+    fn wrap(inner: &body::Map) -> &Self;
 }
 
 impl Texture {

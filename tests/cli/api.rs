@@ -56,6 +56,15 @@ fn library() -> BTreeSet<String> {
     // The types that are not wrapped.
     let meshes = declared(&code("crates/core/src", "host/mesh"), "");
     lines.extend(meshes.into_iter().filter(|line| line.starts_with("Host")));
+    let looks = ["Filter", "MapKind", "Outline", "Sampler", "Shading", "Toon", "Wrap"];
+    let materials =
+        ["body/material", "body/texture"].map(|module| declared(&code("crates/core/src", module), ""));
+    lines.extend(
+        materials
+            .concat()
+            .into_iter()
+            .filter(|line| words(line).next().is_some_and(|name| looks.contains(&name))),
+    );
     let errors = declared(&code("crates/core/src", "error"), "");
     lines.extend(errors.into_iter().filter(|line| line.starts_with("ErrorKind: ")));
 

@@ -1,7 +1,6 @@
 //! Draws figures on the plain floor, with soft shadows and ambient occlusion that show where a hand touches.
 
 use akimbo_core::Result;
-use akimbo_core::body::Alpha;
 use glam::UVec2;
 use wgpu::{BufferUsages, CommandEncoder, vertex_attr_array};
 
@@ -47,8 +46,8 @@ impl Renderer {
         let FloorLayers { shadow_map, depth, occlusion, color_samples, depth_samples, figures } = layers;
 
         for (lens, layer) in [(&frame.from_sun, &shadow_map), (&frame.from_camera, &depth)] {
-            let kind = |sides, alpha| Pipeline::FigureDepth { sides, cut_out: alpha != Alpha::Opaque };
-            frame.draw(&mut begin_pass(encoder, None, Some(&layer.view)), pipelines, lens, kind);
+            let kind = |sides, cut_out| Pipeline::FigureDepth { sides, cut_out };
+            frame.draws.shapes(&mut begin_pass(encoder, None, Some(&layer.view)), pipelines, lens, kind);
         }
 
         let mut pass = begin_pass(encoder, Some(onto(&occlusion.view, None)), None);
@@ -61,8 +60,7 @@ impl Renderer {
         color.resolve_target = Some(&figures.view);
         let mut pass = begin_pass(encoder, Some(color), Some(depth_samples));
         pass.set_bind_group(3, &occlusion.binding, &[]);
-        let kind = |sides, alpha| Pipeline::FigureOnFloor { sides, blended: alpha == Alpha::Blend };
-        frame.draw(&mut pass, pipelines, &frame.from_camera, kind);
+        frame.draws.colors(gpu, &mut pass, pipelines, &frame.from_camera, Pipeline::FigureOnFloor)?;
         drop(pass);
 
         let mut pass = begin_pass(encoder, Some(onto(target.view, None)), None);

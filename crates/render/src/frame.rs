@@ -1,18 +1,13 @@
-//! Figures before a camera, laid out for the shaders: uniforms, joints, instances and the order of the draws.
-
-use std::iter::repeat;
-use std::sync::Arc;
+//! Figures before a camera, laid out for the shaders: the view's uniform, and the buffers of its draws.
 
 use akimbo_core::Result;
-use akimbo_core::body::Alpha;
 use bytemuck::{Pod, Zeroable};
 use glam::camera::rh::view::look_to_mat4;
-use glam::{Affine3A, Mat4, UVec2, Vec2, Vec3, Vec4};
+use glam::{Affine3A, Mat4, UVec2, Vec2, Vec3};
 use wgpu::BufferUsages;
 
-use crate::pipelines::{Pipeline, Pipelines, Sides};
+use crate::draws::Draws;
 use crate::targets::shadow_map_side;
-use crate::upload::{GpuMesh, GpuModel, GpuSection};
 use crate::{Bounds, Camera, Figure, Renderer, Scene};
 
 /// Metres round the figures that the shadow map also covers, for what morphs add.
@@ -45,36 +40,8 @@ struct ViewUniform {
     padding: f32,
 }
 
-/// See `Instance` in figure.wgsl.
-#[derive(Clone, Copy, Pod, Zeroable)]
-#[repr(C)]
-struct Instance {
-    color: [f32; 4],
-    emissive: [f32; 3],
-    cutoff: f32,
-    origin: Vec3,
-    metallic: f32,
-    extent: Vec3,
-    roughness: f32,
-    first_joint: u32,
-    first_weight: u32,
-    morphing: u32,
-    least_alpha: f32,
-}
-
-/// One section of one figure.
-struct SectionDraw {
-    model: Arc<GpuModel>,
-    mesh: usize,
-    section: usize,
-    instance: u32,
-    sides: Sides,
-    /// How far its middle is from the eye if it is blended, for those are drawn last and farthest first.
-    blended_at: Option<f32>,
-}
-
 pub(super) struct FigureBatch {
-    draws: Vec<SectionDraw>,
+    pub draws: Draws,
     pub from_camera: wgpu::BindGroup,
     pub from_sun: wgpu::BindGroup,
 }
@@ -88,18 +55,14 @@ impl FigureBatch {
         error: f32,
         (size, rounding): (UVec2, f32),
     ) -> Result<Self> {
-        let (mut arrays, mut bounds) = (FigureArrays::default(), Bounds::EMPTY);
+        let (mut draws, mut bounds) = (Draws::new(scene.camera.eye()), Bounds::EMPTY);
         for figure in figures {
-            bounds =
-                bounds.union(arrays.add(figure, &figure.model.upload(renderer, error)?, scene.camera.eye()));
+            bounds = bounds.union(draws.add(figure, &figure.model.upload(renderer, error)?));
         }
         let Renderer { gpu, layouts, .. } = renderer;
-        let order = |draw: &SectionDraw| draw.blended_at.unwrap_or(f32::INFINITY);
-        arrays.draws.sort_by(|a, b| order(b).total_cmp(&order(a)));
-
-        let instances = gpu.buffer("sections of the figures", BufferUsages::STORAGE, &arrays.instances)?;
-        let joints = gpu.buffer("joints of the figures", BufferUsages::STORAGE, &arrays.joints)?;
-        let weights = gpu.buffer("morph weights", BufferUsages::STORAGE, &arrays.weights)?;
+        let instances = gpu.buffer("sections of the figures", BufferUsages::STORAGE, &draws.instances)?;
+        let joints = gpu.buffer("joints of the figures", BufferUsages::STORAGE, &draws.joints)?;
+        let weights = gpu.buffer("morph weights", BufferUsages::STORAGE, &draws.weights)?;
         let bind = |uniform: ViewUniform| -> Result<_> {
             let uniform = gpu.buffer("view", BufferUsages::UNIFORM, &[uniform])?;
             let buffers = [&uniform, &instances, &joints, &weights];
@@ -110,81 +73,10 @@ impl FigureBatch {
         let sun = SunLens::new(scene, size, bounds);
         let uniform = ViewUniform { rounding, ..view_uniform(scene, size, bounds, &sun) };
         Ok(Self {
-            draws: arrays.draws,
+            draws,
             from_camera: bind(uniform)?,
             from_sun: bind(ViewUniform { to_clip: sun.to_clip, ..uniform })?,
         })
-    }
-
-    /// Draws every section as `lens` sees it, with the pipeline that `kind` chooses.
-    pub fn draw(
-        &self,
-        pass: &mut wgpu::RenderPass,
-        pipelines: &mut Pipelines,
-        lens: &wgpu::BindGroup,
-        kind: impl Fn(Sides, Alpha) -> Pipeline,
-    ) {
-        for draw in &self.draws {
-            let GpuMesh { shared, vertices, sections, .. } = &draw.model.meshes[draw.mesh];
-            let GpuSection { indices, index_count, paint, material } = &sections[draw.section];
-            pipelines.set(pass, kind(draw.sides, material.alpha), &[lens, &shared.shifts, &paint.binding]);
-            pass.set_vertex_buffer(0, vertices.slice());
-            pass.set_vertex_buffer(1, shared.vertices.slice(..));
-            pass.set_index_buffer(indices.slice(..), wgpu::IndexFormat::Uint32);
-            pass.draw_indexed(0..*index_count, 0, draw.instance..draw.instance + 1);
-        }
-    }
-}
-
-/// The figures of a view, in flat arrays.
-#[derive(Default)]
-struct FigureArrays {
-    draws: Vec<SectionDraw>,
-    instances: Vec<Instance>,
-    /// The top three rows of each matrix.
-    joints: Vec<[Vec4; 3]>,
-    weights: Vec<f32>,
-}
-
-impl FigureArrays {
-    /// Returns the figure's bounds in the world.
-    fn add(&mut self, figure: &Figure, model: &Arc<GpuModel>, eye: Vec3) -> Bounds {
-        let (first_joint, first_weight) = (self.joints.len(), self.weights.len());
-        let joints = figure.joints().take(model.reaches.len()).map(Mat4::from);
-        self.joints.extend(joints.map(|joint| [0, 1, 2].map(|row| joint.row(row))));
-        self.weights.extend(figure.morphs.iter().copied().chain(repeat(0.0)).take(model.morph_count));
-        let bounds = model.bounds(figure);
-        let mirrored = figure.placement.matrix3.determinant() < 0.0;
-        for (mesh, part) in model.meshes.iter().enumerate() {
-            let first_weight = first_weight + part.first_morph;
-            let weights = &self.weights[first_weight..][..part.shared.source.morphs.len()];
-            let morphing = weights.iter().any(|&weight| weight != 0.0);
-            for (section, GpuSection { material, .. }) in part.sections.iter().enumerate() {
-                let blended = material.alpha == Alpha::Blend;
-                self.draws.push(SectionDraw {
-                    model: Arc::clone(model),
-                    mesh,
-                    section,
-                    instance: self.instances.len() as u32,
-                    sides: Sides { both: material.double_sided, mirrored },
-                    blended_at: blended.then(|| bounds.center().distance(eye)),
-                });
-                self.instances.push(Instance {
-                    color: material.color,
-                    emissive: material.emissive,
-                    cutoff: if let Alpha::Mask(cutoff) = material.alpha { cutoff } else { -1.0 },
-                    origin: part.packing.min,
-                    metallic: material.metallic,
-                    extent: part.packing.size(),
-                    roughness: material.roughness,
-                    first_joint: first_joint as u32,
-                    first_weight: first_weight as u32,
-                    morphing: morphing.into(),
-                    least_alpha: (!blended).into(),
-                });
-            }
-        }
-        bounds
     }
 }
 

@@ -5,21 +5,22 @@ use wgpu::{
 };
 
 use crate::Gpu;
+use crate::paint::SLOTS;
 
 #[derive(Clone)]
 pub(crate) struct Layouts {
     /// The view's uniform, instances, joints and morph weights.
     pub view: BindGroupLayout,
-    pub shifts: BindGroupLayout,
-    /// A texture and `paint_sampler`.
+    pub deltas: BindGroupLayout,
+    /// A colour's texture and its sampler; and those of every slot, with the rest of a detailed material.
     pub paint: BindGroupLayout,
+    pub material: BindGroupLayout,
     /// A texture that is read texel by texel, and one that is read sample by sample.
     pub image: BindGroupLayout,
     pub samples: BindGroupLayout,
     /// See group 3 of scenery.wgsl, and group 1 of crowd.wgsl.
     pub light: BindGroupLayout,
     pub crowd: BindGroupLayout,
-    pub paint_sampler: wgpu::Sampler,
     pub shadow_sampler: wgpu::Sampler,
     pub light_map_sampler: wgpu::Sampler,
 }
@@ -48,18 +49,13 @@ impl Layouts {
         let compare = Some(wgpu::CompareFunction::GreaterEqual);
         Self {
             view: layout(&[uniform, storage, storage, storage]),
-            shifts: layout(&[storage]),
+            deltas: layout(&[storage]),
             paint: layout(&[filtered, filtering]),
+            material: layout(&[[filtered, filtering].repeat(SLOTS.len()), vec![uniform]].concat()),
             image: layout(&[texture(exact, false)]),
             samples: layout(&[texture(exact, true)]),
             light: layout(&[uniform, depth, comparing, filtered, filtering]),
             crowd: layout(&[storage; 3]),
-            paint_sampler: device.create_sampler(&SamplerDescriptor {
-                address_mode_u: wgpu::AddressMode::Repeat,
-                address_mode_v: wgpu::AddressMode::Repeat,
-                mipmap_filter: wgpu::MipmapFilterMode::Linear,
-                ..linear
-            }),
             shadow_sampler: device.create_sampler(&SamplerDescriptor { compare, ..linear }),
             light_map_sampler: device.create_sampler(&linear),
         }

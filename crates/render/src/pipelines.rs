@@ -3,15 +3,18 @@
 
 use std::collections::HashMap;
 
-use akimbo_shaders::{DOTS, FIGURE, FLOOR, LABEL, OCCLUSION, PATCH, SCENERY};
+use akimbo_shaders::{
+    DETAILED_FIGURE, DETAILED_SCENERY, DOTS, FIGURE, FLOOR, LABEL, OCCLUSION, PATCH, SCENERY,
+};
 use wgpu::{BindGroupLayout, BlendComponent, BlendFactor, BlendState, ColorWrites, TextureFormat};
 
 use crate::canvas::{PATCH_BUFFER, RIGID_BUFFERS};
 use crate::crowd::CROWD_BUFFERS;
 use crate::floor::DOT_BUFFER;
 use crate::layouts::Layouts;
+use crate::paint::Details;
 use crate::targets::{COLOR_FORMAT, DEPTH_FORMAT, OCCLUSION_FORMAT, SAMPLES};
-use crate::upload::FIGURE_BUFFERS;
+use crate::upload::{DETAILED_BUFFERS, FIGURE_BUFFERS};
 
 /// The side of a mesh's triangles that is drawn.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
@@ -21,19 +24,28 @@ pub(crate) struct Sides {
     pub mirrored: bool,
 }
 
+/// One way to colour a figure's triangles.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
+pub(crate) struct Coat {
+    pub sides: Sides,
+    pub blended: bool,
+    /// `None` for a plain material.
+    pub details: Option<Details>,
+}
+
 /// What a pipeline draws.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) enum Pipeline {
     // On the plain floor. `Floor` lays the shaded figures over it.
     FigureDepth { sides: Sides, cut_out: bool },
     Occlusion,
-    FigureOnFloor { sides: Sides, blended: bool },
+    FigureOnFloor(Coat),
     Floor(TextureFormat),
     Dots(TextureFormat),
     // Amid scenery. What moves has its shadow flattened on the ground.
     ShadowMap,
     Rigid { moving: bool, blended: bool },
-    Figure { sides: Sides, blended: bool },
+    Figure(Coat),
     Crowd { is_fine: bool },
     RigidShadow,
     FigureShadow,
@@ -70,12 +82,14 @@ impl Pipeline {
             Self::FigureDepth { cut_out: false, .. } => (FIGURE, "figure_position", None),
             Self::FigureDepth { cut_out: true, .. } => (FIGURE, "figure_vertex", Some("cut_out")),
             Self::Occlusion => (OCCLUSION, "cover", Some("occlude")),
-            Self::FigureOnFloor { .. } => (FIGURE, "figure_vertex", Some("shade")),
+            Self::FigureOnFloor(Coat { details: None, .. }) => (FIGURE, "figure_vertex", Some("shade")),
+            Self::FigureOnFloor(_) => (DETAILED_FIGURE, "detailed_vertex", Some("shade_detailed")),
             Self::Floor(_) => (FLOOR, "cover", Some("compose")),
             Self::Dots(_) => (DOTS, "spread", Some("fill")),
             Self::ShadowMap => (SCENERY, "rigid_from_sun", None),
             Self::Rigid { .. } => (SCENERY, "rigid_vertex", Some("paint_rigid")),
-            Self::Figure { .. } => (SCENERY, "figure_vertex", Some("paint_figure")),
+            Self::Figure(Coat { details: None, .. }) => (SCENERY, "figure_vertex", Some("paint_figure")),
+            Self::Figure(_) => (DETAILED_SCENERY, "detailed_vertex", Some("paint_detailed")),
             Self::Crowd { is_fine: true } => (SCENERY, "near_member", Some("paint_member")),
             Self::Crowd { is_fine: false } => (SCENERY, "far_member", Some("paint_member")),
             Self::RigidShadow => (SCENERY, "flatten_rigid", Some("darken")),
@@ -90,13 +104,17 @@ impl Pipeline {
     }
 
     fn inputs(self, layouts: &Layouts) -> (Vec<Option<&BindGroupLayout>>, VertexBuffers) {
-        let Layouts { view, shifts, paint, image, samples, light, crowd, .. } = layouts;
-        let [view, shifts, paint, image, samples, light, crowd] =
-            [view, shifts, paint, image, samples, light, crowd].map(Some);
+        let Layouts { view, deltas, image, samples, light, crowd, .. } = layouts;
+        let (paint, figure) = match self.details() {
+            Some(_) => (&layouts.material, DETAILED_BUFFERS),
+            None => (&layouts.paint, FIGURE_BUFFERS),
+        };
+        let [view, deltas, paint, image, samples, light, crowd] =
+            [view, deltas, paint, image, samples, light, crowd].map(Some);
         match self {
-            Self::FigureDepth { .. } => (vec![view, shifts, paint], FIGURE_BUFFERS),
-            Self::FigureOnFloor { .. } => (vec![view, shifts, paint, image], FIGURE_BUFFERS),
-            Self::Figure { .. } | Self::FigureShadow => (vec![view, shifts, paint, light], FIGURE_BUFFERS),
+            Self::FigureDepth { .. } => (vec![view, deltas, paint], figure),
+            Self::FigureOnFloor(_) => (vec![view, deltas, paint, image], figure),
+            Self::Figure(_) | Self::FigureShadow => (vec![view, deltas, paint, light], figure),
             Self::Occlusion | Self::Floor(_) => (vec![view, image, image], &[]),
             Self::Dots(_) => (vec![view, image], DOT_BUFFER),
             Self::ShadowMap | Self::Rigid { .. } | Self::RigidShadow => {
@@ -114,12 +132,19 @@ impl Pipeline {
     fn mesh(self) -> Option<(Sides, u32)> {
         Some(match self {
             Self::FigureDepth { sides, .. } => (sides, 1),
-            Self::FigureOnFloor { sides, .. } | Self::Figure { sides, .. } => (sides, SAMPLES),
+            Self::FigureOnFloor(coat) | Self::Figure(coat) => (coat.sides, SAMPLES),
             Self::Crowd { is_fine } => (Sides { both: is_fine, mirrored: false }, SAMPLES),
             Self::ShadowMap | Self::Rigid { moving: false, .. } => (Sides::default(), 1),
             _ if self.is_shadow() || matches!(self, Self::Rigid { .. }) => (Sides::default(), SAMPLES),
             _ => return None,
         })
+    }
+
+    fn details(self) -> Option<Details> {
+        match self {
+            Self::FigureOnFloor(coat) | Self::Figure(coat) => coat.details,
+            _ => None,
+        }
     }
 
     fn is_shadow(self) -> bool {
@@ -129,9 +154,8 @@ impl Pipeline {
     /// Whether what is behind shows through.
     pub fn is_blended(self) -> bool {
         match self {
-            Self::FigureOnFloor { blended, .. }
-            | Self::Rigid { blended, .. }
-            | Self::Figure { blended, .. } => blended,
+            Self::FigureOnFloor(coat) | Self::Figure(coat) => coat.blended,
+            Self::Rigid { blended, .. } => blended,
             _ => matches!(self, Self::Floor(_) | Self::Dots(_) | Self::Image(_)),
         }
     }
@@ -163,7 +187,8 @@ impl Pipeline {
         let layout = wgpu::PipelineLayoutDescriptor { bind_group_layouts: &groups, ..Default::default() };
         let color = self.color();
         let is_srgb = color.as_ref().is_some_and(|color| color.format.is_srgb());
-        let constants: &[_] = if is_srgb { &[("TARGET_IS_SRGB", 1.0)] } else { &[] };
+        let details = self.details().into_iter().flat_map(Details::constants);
+        let constants = &Vec::from_iter(details.chain(is_srgb.then_some(("TARGET_IS_SRGB", 1.0))));
         let options = wgpu::PipelineCompilationOptions { constants, ..Default::default() };
         let targets: Vec<_> = color.into_iter().map(Some).collect();
         let mut primitive = wgpu::PrimitiveState::default();

@@ -12,7 +12,7 @@ use crate::canvas::Solids;
 use crate::floor::FloorLayers;
 use crate::gpu::driver_failed;
 use crate::layouts::Layouts;
-use crate::pipelines::{Pipeline, Pipelines, Sides};
+use crate::pipelines::{Coat, Pipeline, Pipelines, Sides};
 use crate::targets::{COLOR_FORMAT, Layer, begin_pass, confine, onto};
 use crate::text::Typesetter;
 use crate::upload::Store;
@@ -70,7 +70,7 @@ impl Renderer {
         self.pipelines.get(Pipeline::Floor(format));
         for sides in [false, true].map(|both| Sides { both, mirrored: false }) {
             self.pipelines.get(Pipeline::FigureDepth { sides, cut_out: false });
-            self.pipelines.get(Pipeline::FigureOnFloor { sides, blended: false });
+            self.pipelines.get(Pipeline::FigureOnFloor(Coat { sides, ..Coat::default() }));
         }
     }
 

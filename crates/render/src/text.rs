@@ -7,6 +7,7 @@ use akimbo_core::{Error, Result};
 use glam::{IVec2, UVec2, Vec2};
 use image::{GrayImage, Rgba, RgbaImage};
 
+use super::fonts::system_font;
 use super::gpu::Gpu;
 use super::layouts::Layouts;
 use super::targets::{COLOR_FORMAT, Layer};
@@ -60,7 +61,7 @@ fn pill(size: UVec2, [red, green, blue]: [u8; 3]) -> RgbaImage {
     })
 }
 
-/// The built-in font.
+/// The built-in font, with the system's for the letters that it lacks.
 pub struct Font(FontRef<'static>);
 
 impl Font {
@@ -72,28 +73,21 @@ impl Font {
 
     /// Of a bold line, in pixels.
     pub fn width(&self, text: &str, height: u32) -> u32 {
-        lay_out(&self.0, text, height as f32, BOLD, Vec2::ZERO).1 as u32
+        lay_out(&self.0, text, height as f32, BOLD, Vec2::ZERO).width as u32
     }
 
     /// A label in an image of its own, which is no larger than `widest` pixels.
     pub fn paint(&self, label: &Label, widest: u32) -> RgbaImage {
         let growth = if label.bold { BOLD } else { REGULAR };
         let padding = if label.plate.is_some() { PADDING } else { Vec2::splat(0.2) };
-        let extent = Vec2::new(lay_out(&self.0, &label.text, 1.0, growth, Vec2::ZERO).1, 1.0) + padding;
+        let extent = Vec2::new(lay_out(&self.0, &label.text, 1.0, growth, Vec2::ZERO).width, 1.0) + padding;
         let height = (label.height as f32).min(label.room.min(widest) as f32 / extent.x).max(1.0);
         let size = (extent * height).ceil().as_uvec2().min(UVec2::splat(widest));
 
         let fine_height = height * FINE as f32;
         let mut thin = GrayImage::new(size.x * FINE, size.y * FINE);
-        for glyph in lay_out(&self.0, &label.text, fine_height, growth, padding / 2.0 * fine_height).0 {
-            let corner = glyph.px_bounds().min;
-            glyph.draw(|x, y, coverage| {
-                let (x, y) = ((corner.x + x as f32) as u32, (corner.y + y as f32) as u32);
-                if let Some(pixel) = thin.get_pixel_mut_checked(x, y) {
-                    pixel[0] = pixel[0].max((coverage * 255.0) as u8);
-                }
-            });
-        }
+        let line = lay_out(&self.0, &label.text, fine_height, growth, padding / 2.0 * fine_height);
+        stamp(&mut thin, &line.own);
         // Copies round a small circle thicken every stroke alike, and round its ends. The padding keeps them in their rows.
         let mut ink = thin.clone();
         for step in 0..8 {
@@ -103,6 +97,8 @@ impl Font {
             let [to, from] = [shift, -shift].map(|start| (start.max(0) as usize).min(thin.len()));
             (*ink)[to..].iter_mut().zip(&(*thin)[from..]).for_each(|(to, from)| *to = (*to).max(*from));
         }
+        // These have a regular weight already, and strokes so close that thicker ones would merge.
+        stamp(&mut ink, &line.borrowed);
 
         let mut image = pill(size, label.plate.unwrap_or(label.color));
         for (x, y, pixel) in image.enumerate_pixels_mut() {
@@ -120,15 +116,60 @@ impl Font {
     }
 }
 
-/// The glyphs of a line whose top left is at `corner`, and its width. All in pixels.
-fn lay_out(font: &FontRef, text: &str, height: f32, growth: f32, corner: Vec2) -> (Vec<OutlinedGlyph>, f32) {
-    let scaled = font.as_scaled(height);
-    let (mut glyphs, mut width, mut previous) = (Vec::new(), 0.0, None);
-    for id in text.chars().map(|letter| font.glyph_id(letter)) {
-        width += previous.replace(id).map_or(0.0, |previous| scaled.kern(previous, id));
-        let place = point(corner.x + width, corner.y + scaled.ascent() - 0.03 * height);
-        glyphs.extend(font.outline_glyph(id.with_scale_and_position(height, place)));
-        width += scaled.h_advance(id) + growth * height;
+fn stamp(image: &mut GrayImage, glyphs: &[OutlinedGlyph]) {
+    for glyph in glyphs {
+        let corner = glyph.px_bounds().min;
+        glyph.draw(|x, y, coverage| {
+            let (x, y) = ((corner.x + x as f32) as u32, (corner.y + y as f32) as u32);
+            if let Some(pixel) = image.get_pixel_mut_checked(x, y) {
+                pixel[0] = pixel[0].max((coverage * 255.0) as u8);
+            }
+        });
     }
-    (glyphs, width)
+}
+
+#[derive(Default)]
+struct Line {
+    /// The glyphs of the built-in font, and those of the system's.
+    own: Vec<OutlinedGlyph>,
+    borrowed: Vec<OutlinedGlyph>,
+    width: f32,
+}
+
+/// A line whose top left is at `corner`. All in pixels.
+fn lay_out(font: &FontRef<'static>, text: &str, height: f32, growth: f32, corner: Vec2) -> Line {
+    let scaled = font.as_scaled(height);
+    let ems_high = |face: &FontRef| face.height_unscaled() / face.units_per_em().unwrap_or(1000.0);
+    let (mut line, mut previous) = (Line::default(), None);
+    for letter in text.chars() {
+        let id = font.glyph_id(letter);
+        let other = if id.0 == 0 { system_font(letter) } else { None };
+        let (face, glyphs) = other.map_or((font, &mut line.own), |other| (&other.face, &mut line.borrowed));
+        line.width += previous.replace(id).map_or(0.0, |previous| scaled.kern(previous, id));
+        let place = point(corner.x + line.width, corner.y + scaled.ascent() - 0.03 * height);
+        // Every face gets the same em.
+        let (id, scale) = (face.glyph_id(letter), height * (ems_high(face) / ems_high(font)));
+        glyphs.extend(face.outline_glyph(id.with_scale_and_position(scale, place)));
+        line.width += face.as_scaled(scale).h_advance(id) + growth * height;
+    }
+    line
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// It needs a font with these letters, which `tools/test` installs.
+    #[test]
+    fn japanese_chinese_and_korean_letters_each_have_a_shape_of_their_own() {
+        let font = Font::new().unwrap();
+        let paint = |letter: char| font.paint(&Label::new(letter, IVec2::ZERO, 24, 100), 100);
+        // The first is in no font, and gets the box that all of them would without one.
+        let images = Vec::from_iter("\u{10FFFD}さクラ桜张伟陳민준".chars().map(paint));
+        for (index, image) in images.iter().enumerate().skip(1) {
+            assert!(images[..index].iter().all(|other| other != image), "letter {index}");
+            assert!(image.pixels().filter(|pixel| pixel[3] > 128).count() > 30, "letter {index}");
+        }
+        assert!((40..48).contains(&font.width("桜子", 24)));
+    }
 }

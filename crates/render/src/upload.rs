@@ -3,17 +3,21 @@
 use std::sync::Arc;
 
 use akimbo_core::Result;
-use akimbo_core::body::{Material, Mesh, Section, ShapedMesh, Texture};
+use akimbo_core::body::{Alpha, Material, Mesh, Section, ShapedMesh};
 use bytemuck::{Pod, Zeroable};
 use glam::{Vec2, Vec3, Vec3Swizzles};
-use image::{Rgba, RgbaImage};
-use wgpu::{BindingResource, BufferUsages, vertex_attr_array};
+use rayon::prelude::*;
+use wgpu::{BufferUsages, vertex_attr_array};
 
 use super::gpu::Gpu;
 use super::layouts::Layouts;
+use super::paint::{GpuPaint, Paints};
 use super::pipelines::{VertexBuffers, per_vertex};
 use super::pool::{Block, Pool, WeakCache};
-use super::{Bounds, Figure, texture};
+use super::{Bounds, Figure, morphs};
+
+/// A blended surface with this much alpha hides what lies behind it.
+pub(super) const OPAQUE_ALPHA: f32 = 0.99;
 
 /// One level of detail of a model, on one device.
 pub(super) struct GpuModel {
@@ -37,23 +41,19 @@ pub(super) struct GpuMesh {
 pub(super) struct GpuSection {
     pub indices: Arc<wgpu::Buffer>,
     pub index_count: u32,
-    pub paint: Arc<GpuTexture>,
+    pub paint: Arc<GpuPaint>,
+    /// Opaque, if it is meant to blend and nothing can show through it.
     pub material: Material,
+    /// If it is blended, its triangles with their middles at rest.
+    pub blended: Vec<([u32; 3], Vec3)>,
 }
 
 /// What every body has in common of one mesh.
 pub(super) struct SharedMesh {
     pub vertices: wgpu::Buffer,
-    pub shifts: wgpu::BindGroup,
+    pub deltas: wgpu::BindGroup,
     /// Holding it also keeps its address, by which the store knows it, from being used again.
     pub source: Arc<Mesh>,
-}
-
-/// A material's texture, or plain white.
-pub(super) struct GpuTexture {
-    pub binding: wgpu::BindGroup,
-    /// Keeps its address from being used again.
-    _source: Option<Arc<Texture>>,
 }
 
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -71,14 +71,8 @@ struct SharedVertex {
     color: [u16; 4],
     joints: [u16; 4],
     weights: [f32; 4],
-    shifts: [u32; 2],
-}
-
-#[derive(Clone, Copy, Pod, Zeroable)]
-#[repr(C)]
-struct Shift {
-    offset: Vec3,
-    morph: u32,
+    deltas: [u32; 2],
+    second_uv: Vec2,
 }
 
 /// The body's own buffer, then the shared one.
@@ -87,6 +81,14 @@ pub(super) const FIGURE_BUFFERS: VertexBuffers = &[
     per_vertex::<SharedVertex>(
         &vertex_attr_array![2 => Float32x2, 3 => Unorm16x4, 4 => Uint16x4, 5 => Float32x4, 6 => Uint32x2],
     ),
+];
+
+/// The same with the second texture coordinates, which only a detailed material reads.
+pub(super) const DETAILED_BUFFERS: VertexBuffers = &[
+    per_vertex::<BodyVertex>(&vertex_attr_array![0 => Unorm16x4, 1 => Snorm16x2]),
+    per_vertex::<SharedVertex>(&vertex_attr_array![
+        2 => Float32x2, 3 => Unorm16x4, 4 => Uint16x4, 5 => Float32x4, 6 => Uint32x2, 7 => Float32x2
+    ]),
 ];
 
 impl GpuModel {
@@ -103,17 +105,23 @@ pub(super) struct Store {
     pub pool: Pool,
     /// By the address of the source.
     meshes: WeakCache<usize, SharedMesh>,
-    paints: WeakCache<Option<usize>, GpuTexture>,
+    paints: Paints,
     indices: WeakCache<Vec<[u32; 3]>, wgpu::Buffer>,
 }
 
 impl Store {
     pub fn upload(&mut self, gpu: &Gpu, layouts: &Layouts, meshes: &[ShapedMesh]) -> Result<GpuModel> {
         let mut model = GpuModel { meshes: Vec::new(), reaches: Vec::new(), morph_count: 0 };
+        let shown =
+            meshes.iter().flat_map(|shaped| &shaped.sections).filter(|section| !section.triangles.is_empty());
+        let maps = Vec::from_iter(shown.flat_map(|section| &section.material.maps));
+        // Decoded side by side. Each keeps its pixels.
+        maps.par_iter().for_each(|map| _ = map.texture.pixels());
         for shaped in meshes {
             let sections = shaped.sections.iter().filter(|section| !section.triangles.is_empty());
-            let sections =
-                sections.map(|section| self.section(gpu, layouts, section)).collect::<Result<Vec<_>>>()?;
+            let sections = sections
+                .map(|section| self.section(gpu, layouts, shaped, section))
+                .collect::<Result<Vec<_>>>()?;
             if !sections.is_empty() {
                 let packing = Bounds::around(shaped.positions.iter().copied());
                 let address = Arc::as_ptr(&shaped.mesh).addr();
@@ -131,49 +139,50 @@ impl Store {
         Ok(model)
     }
 
-    fn section(&mut self, gpu: &Gpu, layouts: &Layouts, section: &Section) -> Result<GpuSection> {
-        let triangles = section.triangles.as_slice();
-        let source = section.material.texture.as_ref();
-        let address = source.map(|texture| Arc::as_ptr(texture).addr());
+    fn section(
+        &mut self,
+        gpu: &Gpu,
+        layouts: &Layouts,
+        shaped: &ShapedMesh,
+        section: &Section,
+    ) -> Result<GpuSection> {
+        let (triangles, mut material) = (section.triangles.as_slice(), section.material.clone());
+        let paint = self.paints.get(gpu, layouts, &material)?;
+        let mut alphas = shaped.mesh.colors.iter().chain([&section.material.color]).map(|color| color[3]);
+        if material.alpha == Alpha::Blend && paint.is_opaque && alphas.all(|alpha| alpha >= OPAQUE_ALPHA) {
+            material.alpha = Alpha::Opaque;
+        }
+        let with_middle = |&corners: &[u32; 3]| {
+            (corners, corners.iter().map(|&vertex| shaped.positions[vertex as usize]).sum::<Vec3>() / 3.0)
+        };
+        let blended = if material.alpha == Alpha::Blend { triangles } else { &[] };
         Ok(GpuSection {
             indices: self
                 .indices
                 .get_or_make(triangles, || gpu.buffer("triangles", BufferUsages::INDEX, triangles))?,
             index_count: 3 * triangles.len() as u32,
-            paint: self.paints.get_or_make(&address, || Ok(paint(gpu, layouts, source)))?,
-            material: section.material.clone(),
+            paint,
+            material,
+            blended: blended.iter().map(with_middle).collect(),
         })
     }
 }
 
-/// A damaged image is drawn as white, which leaves the material's plain colour.
-fn paint(gpu: &Gpu, layouts: &Layouts, source: Option<&Arc<Texture>>) -> GpuTexture {
-    let white = RgbaImage::from_pixel(1, 1, Rgba([255; 4]));
-    let image = source.and_then(|texture| texture.pixels()).filter(|image| !image.is_empty());
-    let view = texture::upload(gpu, image.unwrap_or(&white));
-    let resources = [BindingResource::TextureView(&view), BindingResource::Sampler(&layouts.paint_sampler)];
-    GpuTexture { binding: gpu.bind(&layouts.paint, resources), _source: source.cloned() }
-}
-
 fn share(gpu: &Gpu, layouts: &Layouts, mesh: &Arc<Mesh>) -> Result<SharedMesh> {
-    let mut shifts: Vec<(u32, Shift)> = Vec::new();
-    for (morph, source) in (0..).zip(&mesh.morphs) {
-        shifts.extend(source.shifts.iter().map(|&(vertex, offset)| (vertex, Shift { offset, morph })));
-    }
-    shifts.sort_by_key(|&(vertex, _)| vertex);
-    let first_shift = |vertex: usize| shifts.partition_point(|&(other, _)| (other as usize) < vertex) as u32;
+    let (moved, deltas): (Vec<u32>, Vec<_>) = morphs::deltas(mesh).into_iter().unzip();
+    let first_delta = |vertex: usize| moved.partition_point(|&other| (other as usize) < vertex) as u32;
     let vertices = mesh.influences.iter().enumerate().map(|(vertex, influence)| SharedVertex {
         uv: mesh.uvs.get(vertex).copied().unwrap_or_default(),
         color: mesh.colors.get(vertex).unwrap_or(&[1.0; 4]).map(unorm16),
         joints: influence.joints,
         weights: influence.weights,
-        shifts: [first_shift(vertex), first_shift(vertex + 1)],
+        deltas: [first_delta(vertex), first_delta(vertex + 1)],
+        second_uv: mesh.second_uvs.get(vertex).copied().unwrap_or_default(),
     });
     let vertices = gpu.buffer("vertices of one mesh", BufferUsages::VERTEX, &vertices.collect::<Vec<_>>())?;
-    let shifts: Vec<Shift> = shifts.into_iter().map(|(_, shift)| shift).collect();
-    let shifts = gpu.buffer("morphs of one mesh", BufferUsages::STORAGE, &shifts)?;
-    let shifts = gpu.bind(&layouts.shifts, [shifts.as_entire_binding()]);
-    Ok(SharedMesh { vertices, shifts, source: Arc::clone(mesh) })
+    let deltas = gpu.buffer("morphs of one mesh", BufferUsages::STORAGE, &deltas)?;
+    let deltas = gpu.bind(&layouts.deltas, [deltas.as_entire_binding()]);
+    Ok(SharedMesh { vertices, deltas, source: Arc::clone(mesh) })
 }
 
 fn pack(shaped: &ShapedMesh, packing: Bounds) -> Vec<BodyVertex> {

@@ -1,13 +1,14 @@
 //! Colours, type and spacing. Slate panels stay quiet beside the bright stage, and colour always means something.
 
 use std::ops::RangeInclusive;
+use std::sync::Arc;
 
 use akimbo_core::rig::Side;
 use egui::epaint::Shadow;
 use egui::style::{ScrollStyle, WidgetVisuals};
 use egui::{
-    CentralPanel, Color32, CornerRadius, FontDefinitions, FontFamily, FontId, Frame, Margin, Panel, Stroke,
-    TextStyle, vec2,
+    CentralPanel, Color32, CornerRadius, FallbackRequest, FontData, FontDefinitions, FontFamily, FontId,
+    FontInsert, Frame, Margin, Panel, Stroke, TextStyle, vec2,
 };
 
 /// Bars, wells and the gaps between views.
@@ -68,17 +69,24 @@ pub(super) fn card() -> Frame {
     Frame::new().fill(DEEP).corner_radius(ROUNDING).inner_margin(8)
 }
 
+/// egui asks for one when it first meets a letter that its own lack.
+fn fallback_font(request: &FallbackRequest) -> Option<FontInsert> {
+    let font = akimbo_render::system_font(request.cluster.chars().next()?)?;
+    Some(FontInsert::new(&font.name, FontData::from_blob(Arc::new(font.file), font.index), Vec::new()))
+}
+
 pub(super) fn apply(ctx: &egui::Context) {
     // The monospaced face has the arrows and shapes that the other lacks.
     let mut fonts = FontDefinitions::default();
     for (name, bytes) in
         [("Ubuntu", epaint_default_fonts::UBUNTU_LIGHT), ("Hack", epaint_default_fonts::HACK_REGULAR)]
     {
-        fonts.font_data.insert(name.into(), egui::FontData::from_static(bytes).into());
+        fonts.font_data.insert(name.into(), FontData::from_static(bytes).into());
     }
     fonts.families.insert(FontFamily::Proportional, vec!["Ubuntu".into(), "Hack".into()]);
     fonts.families.insert(FontFamily::Monospace, vec!["Hack".into(), "Ubuntu".into()]);
     ctx.set_fonts(fonts);
+    ctx.set_font_providers(vec![Arc::new(fallback_font)]);
     ctx.set_theme(egui::Theme::Dark);
     ctx.all_styles_mut(|style| {
         style.text_styles = [
@@ -138,4 +146,23 @@ fn colour(visuals: &mut egui::Visuals) {
     visuals.indent_has_left_vline = false;
     // A blinking caret would have the whole window drawn twice a second.
     visuals.text_cursor.blink = false;
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// It needs a font with these letters, which `tools/test` installs.
+    #[test]
+    fn the_systems_fonts_are_taken_only_for_a_name_that_needs_them() {
+        let ctx = egui::Context::default();
+        apply(&ctx);
+        let fonts_after = |name: &str| {
+            ctx.run_ui(Default::default(), |ui| _ = ui.label(name)).textures_delta.clear();
+            assert!(ctx.fonts_mut(|fonts| fonts.has_glyphs(&FontId::proportional(14.0), name)), "{name}");
+            ctx.fonts(|fonts| fonts.discovered_fonts().len())
+        };
+        assert_eq!(fonts_after("Zoë"), 0);
+        assert!(["さくら", "张伟", "민준"].into_iter().all(|name| fonts_after(name) > 0));
+    }
 }

@@ -90,7 +90,7 @@ pub(super) fn read_ktx2(_: &Sample, bytes: &[u8], _: &Path) -> Result<()> {
     let data = Document::parse("flag.glb".as_ref(), &mutate::join_glb(&document, bytes), &alone)?
         .character()
         .unwrap();
-    let pixels = data.meshes[0].sections[0].material.texture.as_ref().and_then(|texture| texture.pixels());
+    let pixels = data.meshes[0].sections[0].material.texture().and_then(|texture| texture.pixels());
     assert_eq!(pixels.is_some(), data.warnings.is_empty());
     data.warnings.first().map_or(Ok(()), |warning| Err(Error::new(warning, "encode it again")))
 }

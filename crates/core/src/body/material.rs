@@ -1,11 +1,8 @@
-//! How a surface looks: the metallic-roughness model of glTF.
+//! How a surface looks: glTF's metallic-roughness model, no shading at all, or VRM's MToon.
 
-use std::fmt;
-use std::io::Cursor;
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 
-use image::codecs::png::PngEncoder;
-use image::{ImageFormat, ImageReader, RgbaImage};
+use super::{Map, MapKind, Texture};
 
 /// What the alpha channel of a material's colour means.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -16,25 +13,84 @@ pub enum Alpha {
     Blend,
 }
 
+/// How a surface answers light.
+#[derive(Debug, Clone, Copy, PartialEq)]
+#[non_exhaustive]
+pub enum Shading {
+    /// By its metallic, roughness and specular colour.
+    Lit,
+    /// Not at all: it shows its colour.
+    Unlit,
+    /// In two tones.
+    Toon(Toon),
+}
+
+/// MToon, in the terms of `VRMC_materials_mtoon` 1.0. Colours are linear RGB. Vertex colours do not count.
+#[derive(Debug, Clone, Copy, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Toon {
+    /// Takes the place of the colour on the side away from the light.
+    pub shade: [f32; 3],
+    /// Is added to the cosine of the light's angle, so that more of the surface is lit.
+    pub shift: f32,
+    /// From 0, where the two tones blend all the way round, to 1, where they meet in a line.
+    pub toony: f32,
+    /// From 0 to 1: how far ambient light is the same from every side.
+    pub even_ambient: f32,
+    /// Multiplies the matcap.
+    pub matcap: [f32; 3],
+    /// Is added where the surface turns away from the eye.
+    pub rim: [f32; 3],
+    /// The higher, the narrower the rim.
+    pub rim_power: f32,
+    /// Brings the rim toward the middle.
+    pub rim_lift: f32,
+    /// From 0, where rim and matcap glow by themselves, to 1, where the light multiplies them.
+    pub rim_lighting: f32,
+    /// A line round the surface.
+    pub outline: Option<Outline>,
+}
+
+/// The back faces of a copy of a surface that is pushed out along its normals.
+#[derive(Debug, Clone, Copy, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Outline {
+    /// Metres, or a share of the view's height.
+    pub width: f32,
+    /// Whether it is the latter.
+    pub is_on_screen: bool,
+    /// Linear RGB.
+    pub color: [f32; 3],
+    /// From 0 to 1: how far the shaded surface multiplies that.
+    pub lighting: f32,
+}
+
 #[derive(Debug, Clone)]
 pub struct Material {
     /// A body's colour of this name, such as `skin`, replaces `color`.
     pub name: String,
-    /// Linear RGBA, multiplied by the texture and by the vertex colours.
+    /// Linear RGBA, multiplied by its map and by the vertex colours.
     pub color: [f32; 4],
-    /// sRGB.
-    pub texture: Option<Arc<Texture>>,
     pub metallic: f32,
     pub roughness: f32,
-    /// Linear RGB.
+    /// Linear RGB: the share of light that what is no metal mirrors, seen head on. Its colour gets the rest.
+    pub specular: [f32; 3],
+    /// Linear RGB, which may be above 1.
     pub emissive: [f32; 3],
+    /// At most one of each kind.
+    pub maps: Vec<Map>,
+    pub shading: Shading,
     pub alpha: Alpha,
+    /// Of blended surfaces, one with a higher number is drawn over one with a lower, however far each is.
+    pub draw_order: i32,
     pub double_sided: bool,
 }
 
 impl Material {
     /// For a surface whose colour is not given.
     pub const GREY: [f32; 3] = [0.6; 3];
+    /// That of skin, cloth and plastic.
+    pub const SPECULAR: [f32; 3] = [0.04; 3];
 
     /// For a figure of which only the shape is known.
     pub(crate) fn clay() -> Self {
@@ -46,86 +102,33 @@ impl Material {
         Self {
             name: name.to_owned(),
             color: [red, green, blue, 1.0],
-            texture: None,
             metallic: 0.0,
             roughness: 0.8,
+            specular: Self::SPECULAR,
             emissive: [0.0; 3],
+            maps: Vec::new(),
+            shading: Shading::Lit,
             alpha: Alpha::Opaque,
+            draw_order: 0,
             double_sided: false,
         }
     }
-}
 
-/// An image that is decoded, or painted, only when someone looks at it.
-pub struct Texture {
-    source: TextureSource,
-    /// For a file.
-    decoder: Decoder,
-    pixels: OnceLock<Option<RgbaImage>>,
-}
-
-type Decoder = fn(&[u8]) -> Option<RgbaImage>;
-
-enum TextureSource {
-    File(Vec<u8>),
-    Painter(Box<dyn Fn() -> RgbaImage + Send + Sync>),
-}
-
-impl Texture {
-    /// From the bytes of a PNG, JPEG or WebP file.
-    pub fn from_file(bytes: Vec<u8>) -> Self {
-        Self::with_decoder(bytes, decode)
+    pub fn map(&self, kind: MapKind) -> Option<&Map> {
+        self.maps.iter().find(|map| map.kind == kind)
     }
 
-    /// From the bytes of another kind of file.
-    pub(crate) fn with_decoder(bytes: Vec<u8>, decoder: Decoder) -> Self {
-        Self { source: TextureSource::File(bytes), decoder, pixels: OnceLock::new() }
+    /// The image of its colour.
+    pub fn texture(&self) -> Option<&Arc<Texture>> {
+        self.map(MapKind::Color).map(|map| &map.texture)
     }
 
-    pub fn painted(painter: impl Fn() -> RgbaImage + Send + Sync + 'static) -> Self {
-        Self { source: TextureSource::Painter(Box::new(painter)), decoder: decode, pixels: OnceLock::new() }
-    }
-
-    /// `None` if the file is damaged.
-    pub fn pixels(&self) -> Option<&RgbaImage> {
-        let decode = || match &self.source {
-            TextureSource::File(bytes) => (self.decoder)(bytes),
-            TextureSource::Painter(painter) => Some(painter()),
-        };
-        self.pixels.get_or_init(decode).as_ref()
-    }
-
-    /// Whether both are one image, even if its file was read twice.
-    pub fn is_same(&self, other: &Self) -> bool {
-        match (&self.source, &other.source) {
-            (TextureSource::File(own), TextureSource::File(other)) => own == other,
-            _ => std::ptr::eq(self, other),
+    /// Gives its colour another image, which is read as the old one was.
+    pub fn paint(&mut self, texture: Arc<Texture>) {
+        match self.maps.iter_mut().find(|map| map.kind == MapKind::Color) {
+            Some(map) => map.texture = texture,
+            None => self.maps.push(Map::new(MapKind::Color, texture)),
         }
-    }
-
-    /// A media type and a file that core glTF accepts: the original PNG or JPEG, or else a new PNG.
-    pub fn encoded(&self) -> Option<(&'static str, Vec<u8>)> {
-        if let TextureSource::File(bytes) = &self.source
-            && let Ok(format @ (ImageFormat::Png | ImageFormat::Jpeg)) = image::guess_format(bytes)
-        {
-            return Some((format.to_mime_type(), bytes.clone()));
-        }
-        let mut png = Vec::new();
-        // `write_to` would compile the encoder of every format into this crate.
-        self.pixels()?.write_with_encoder(PngEncoder::new(&mut png)).ok()?;
-        Some(("image/png", png))
-    }
-}
-
-fn decode(bytes: &[u8]) -> Option<RgbaImage> {
-    // A reader is generic, so its decoders are optimised with this crate, and not lightly with `image`.
-    let reader = ImageReader::new(Cursor::new(bytes)).with_guessed_format().ok()?;
-    Some(reader.decode().ok()?.into_rgba8())
-}
-
-impl fmt::Debug for Texture {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str("Texture")
     }
 }
 

@@ -40,6 +40,8 @@ pub struct Mesh {
     pub normals: Vec<Vec3>,
     /// The origin is the image's top left. May be empty.
     pub uvs: Vec<Vec2>,
+    /// For the maps that lie otherwise than their material's colour. Empty if none does.
+    pub second_uvs: Vec<Vec2>,
     /// Linear RGBA. May be empty.
     pub colors: Vec<[f32; 4]>,
     pub influences: Vec<Influence>,

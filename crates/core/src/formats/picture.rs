@@ -5,6 +5,7 @@ use std::io::Cursor;
 use image::{ImageError, ImageFormat, ImageReader};
 
 use super::limits;
+use crate::body::Texture;
 use crate::{Error, Result};
 
 /// The kind of a PNG, JPEG or WebP file that is within the limits. Only its header is read.
@@ -13,20 +14,23 @@ pub fn check(bytes: &[u8]) -> Result<ImageFormat> {
     check_size(bytes, format).map(|()| format)
 }
 
-/// The media type and bytes of the image as core glTF takes it: a PNG or JPEG as it is, and any other as a PNG.
-/// TGA, which has no signature, is told by its `name`.
+/// The media type of an image within the limits that an FBX file names. TGA has no signature, and is told by its `name`.
 #[cfg(feature = "fbx")]
-pub(crate) fn portable(name: &str, bytes: Vec<u8>) -> Result<(&'static str, Vec<u8>)> {
-    let format = image::guess_format(&bytes).or_else(|_| ImageFormat::from_path(name)).map_err(unknown)?;
-    check_size(&bytes, format)?;
-    if matches!(format, ImageFormat::Png | ImageFormat::Jpeg) {
-        return Ok((format.to_mime_type(), bytes));
+pub(crate) fn media_type(name: &str, bytes: &[u8]) -> Result<&'static str> {
+    let format = image::guess_format(bytes).or_else(|_| ImageFormat::from_path(name)).map_err(unknown)?;
+    check_size(bytes, format).map(|()| format.to_mime_type())
+}
+
+/// A checked image that is not yet decoded. The media type that is `stated` counts only for TGA.
+pub(crate) fn texture(bytes: Vec<u8>, stated: Option<&str>) -> Result<Texture> {
+    if cfg!(feature = "fbx") && stated == Some(ImageFormat::Tga.to_mime_type()) {
+        check_size(&bytes, ImageFormat::Tga)?;
+        let decode = |bytes: &[u8]| {
+            Some(image::load_from_memory_with_format(bytes, ImageFormat::Tga).ok()?.into_rgba8())
+        };
+        return Ok(Texture::with_decoder(bytes, decode));
     }
-    let mut png = Vec::new();
-    let encoder = image::codecs::png::PngEncoder::new(&mut png);
-    let pixels = image::load_from_memory_with_format(&bytes, format);
-    pixels.and_then(|pixels| pixels.write_with_encoder(encoder)).map_err(unknown)?;
-    Ok((ImageFormat::Png.to_mime_type(), png))
+    check(&bytes).map(|_| Texture::from_file(bytes))
 }
 
 fn check_size(bytes: &[u8], format: ImageFormat) -> Result<()> {

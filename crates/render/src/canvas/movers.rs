@@ -1,7 +1,6 @@
 //! Draws the figures and the other things that move, over the parts of the backdrop that they cover.
 
 use akimbo_core::Result;
-use akimbo_core::body::Alpha;
 use glam::{Mat4, UVec2, Vec2, Vec3};
 use wgpu::{CommandEncoder, TextureView};
 
@@ -113,9 +112,8 @@ impl Movers {
         // Figures have passes of their own: within one, group 3 is not bound again when the groups before it go.
         let mut pass = self.resume(encoder);
         pass.set_bind_group(3, &light, &[]);
-        shadows.draw(&mut pass, pipelines, &shadows.from_camera, |_, _| Pipeline::FigureShadow);
-        let kind = |sides, alpha| Pipeline::Figure { sides, blended: alpha == Alpha::Blend };
-        bodies.draw(&mut pass, pipelines, &bodies.from_camera, kind);
+        shadows.draws.shapes(&mut pass, pipelines, &shadows.from_camera, |_, _| Pipeline::FigureShadow);
+        bodies.draws.colors(gpu, &mut pass, pipelines, &bodies.from_camera, Pipeline::Figure)?;
         drop(pass);
 
         if let Some(crowd) = scene.crowd {

@@ -1,11 +1,15 @@
 //! Small scenes, drawn and then measured pixel by pixel.
 
+mod blending;
 mod buffers;
+mod materials;
 
 use std::f32::consts::PI;
 use std::sync::Arc;
 
-use akimbo_core::body::{Alpha, Influence, Material, Mesh, Morph, Section, ShapedMesh, Texture};
+use akimbo_core::body::{
+    Alpha, Influence, Map, MapKind, Material, Mesh, Morph, Section, ShapedMesh, Texture,
+};
 use akimbo_core::rig::JointId;
 use glam::{Affine3A, IVec2, UVec2, Vec2, Vec3};
 use image::{Rgba, RgbaImage};
@@ -57,7 +61,7 @@ fn plain(color: [f32; 3]) -> Material {
 
 fn painted(side: u32, paint: fn(u32, u32) -> [u8; 4]) -> Material {
     let texture = Texture::painted(move || RgbaImage::from_fn(side, side, |x, y| Rgba(paint(x, y))));
-    Material { texture: Some(Arc::new(texture)), ..plain([1.0; 3]) }
+    Material { maps: vec![Map::new(MapKind::Color, texture)], ..plain([1.0; 3]) }
 }
 
 fn shaped(mesh: impl Into<Arc<Mesh>>) -> ShapedMesh {
@@ -369,7 +373,8 @@ fn an_srgb_target_gets_the_same_picture() {
 #[test]
 fn odd_input_is_drawn_or_refused_without_a_panic() {
     let mut studio = Studio::new();
-    let damaged = Material { texture: Some(Arc::new(Texture::from_file(vec![1, 2, 3]))), ..plain(RED) };
+    let damaged =
+        Material { maps: vec![Map::new(MapKind::Color, Texture::from_file(vec![1, 2, 3]))], ..plain(RED) };
     let hidden = Mesh { sections: Vec::new(), ..card(MIDDLE, 2.0, plain(GREEN)) };
     assert!(is_red(studio.front([hidden, card(MIDDLE, 1.0, damaged)]).at(MIDDLE)));
     for size in [UVec2::new(0, 10), UVec2::new(1 << 20, 10)] {

@@ -3,14 +3,18 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use gltf::json::material::{self, NormalTexture};
-use gltf::json::texture::Info;
+use gltf::json::material::{self, NormalTexture, OcclusionTexture, StrengthFactor};
+use gltf::json::texture::{Info, Sampler, WrappingMode};
+use gltf::json::validation::Checked::Valid;
 use gltf::json::{Index, Texture};
 use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
+use serde_json::json;
 
 use crate::body::{Alpha, Material};
 use crate::formats::gltf::{Beside, Builder, untextured};
 use crate::formats::{file, picture};
+
+const SPECULAR: &str = "KHR_materials_specular";
 
 pub(super) struct Materials<'a> {
     /// Where exporters put textures, from the file's own folder.
@@ -38,28 +42,66 @@ impl<'a> Materials<'a> {
     }
 
     fn entry(&mut self, glb: &mut Builder, source: &ufbx::Material) -> material::Material {
-        let pbr = &source.pbr;
-        let (color_map, normal_map) =
-            (self.texture(glb, &pbr.base_color), self.texture(glb, &pbr.normal_map));
+        let (pbr, is_pbr) = (&source.pbr, source.features.pbr.enabled);
+        let color_map = self.texture(glb, &pbr.base_color);
+        let mut found =
+            |map| self.texture(glb, map).filter(|&(_, is_found)| is_found).map(|(index, _)| index);
+        let [normal, glow, occlusion, specular] =
+            [&pbr.normal_map, &pbr.emission_color, &pbr.ambient_occlusion, &pbr.specular_color]
+                .map(&mut found);
+        // A Phong material's shine and reflection say little about these two.
+        let [rough, metal] = [&pbr.roughness, &pbr.metalness].map(|map| is_pbr.then(|| found(map)).flatten());
+        let factor = |map: &ufbx::MaterialMap| number(map).filter(|_| is_pbr && map.texture.is_none());
+
         // In FBX a texture stands in for the colour, which is then often left black.
         let base = color_map.map_or(color(&pbr.base_color), |(_, is_found)| is_found.then_some([1.0; 3]));
         let mut plain = Material::plain(&source.element.name, base.unwrap_or(Material::GREY));
-        // A Phong material's shine and reflection say little about these two.
-        let factor = |map, usual| number(map).filter(|_| source.features.pbr.enabled).unwrap_or(usual);
-        plain.metallic = factor(&pbr.metalness, plain.metallic);
-        plain.roughness = factor(&pbr.roughness, plain.roughness);
-        if let Some(glow) = color(&pbr.emission_color).filter(|_| pbr.emission_color.texture.is_none()) {
-            plain.emissive = glow.map(|one| one * number(&pbr.emission_factor).unwrap_or(1.0));
+        plain.metallic = factor(&pbr.metalness).unwrap_or(plain.metallic);
+        plain.roughness = factor(&pbr.roughness).unwrap_or(plain.roughness);
+        // glTF has both in one image, so a metal map counts only if it is that of the roughness.
+        let finish = rough.filter(|_| plain.metallic == 0.0);
+        if finish.is_some() {
+            (plain.roughness, plain.metallic) = (1.0, f32::from(metal == rough));
+        }
+        let exponent = &source.fbx.specular_exponent;
+        if specular.is_some() && !is_pbr && exponent.has_value && exponent.value_vec4.x >= 0.0 {
+            // The GGX lobe that is as wide as Blinn's of this exponent.
+            plain.roughness = (2.0 / (exponent.value_vec4.x + 2.0)).powf(0.25) as f32;
+        }
+        let emissive = color(&pbr.emission_color).filter(|_| pbr.emission_color.texture.is_none());
+        if let Some(emissive) = glow.map(|_| [1.0; 3]).or(emissive) {
+            plain.emissive = emissive.map(|one| one * number(&pbr.emission_factor).unwrap_or(1.0));
         }
         if pbr.opacity.texture.is_some() || source.fbx.transparency_color.texture.is_some() {
             (plain.alpha, plain.double_sided) = (Alpha::Mask(0.5), true);
         }
+
         let mut entry = untextured(&plain);
-        entry.pbr_metallic_roughness.base_color_texture =
-            color_map.map(|(index, _)| Info { index, tex_coord: 0, extensions: None, extras: None });
-        if let Some((index, true)) = normal_map {
-            entry.normal_texture =
-                Some(NormalTexture { index, scale: 1.0, tex_coord: 0, extensions: None, extras: None });
+        let info = |index| Info { index, tex_coord: 0, extensions: None, extras: None };
+        entry.pbr_metallic_roughness.base_color_texture = color_map.map(|(index, _)| info(index));
+        entry.pbr_metallic_roughness.metallic_roughness_texture = finish.map(info);
+        entry.emissive_texture = glow.map(info);
+        entry.normal_texture = normal.map(|index| NormalTexture {
+            index,
+            scale: 1.0,
+            tex_coord: 0,
+            extensions: None,
+            extras: None,
+        });
+        entry.occlusion_texture = occlusion.map(|index| OcclusionTexture {
+            index,
+            strength: StrengthFactor(1.0),
+            tex_coord: 0,
+            extensions: None,
+            extras: None,
+        });
+        if let Some(index) = specular {
+            // Painters take mid grey for an ordinary surface, which glTF has at white.
+            let own = json!({ "specularColorTexture": { "index": index.value() }, "specularColorFactor": [2, 2, 2] });
+            entry.extensions.get_or_insert_default().others.insert(SPECULAR.to_owned(), own);
+            if !glb.root.extensions_used.iter().any(|used| used == SPECULAR) {
+                glb.root.extensions_used.push(SPECULAR.to_owned());
+            }
         }
         entry
     }
@@ -81,14 +123,20 @@ impl<'a> Materials<'a> {
         let name = path.rsplit('/').next().unwrap_or(&path);
         let embedded = (!texture.content.is_empty()).then(|| texture.content.to_vec());
         let found = embedded
-            .and_then(|bytes| picture::portable(name, bytes).ok())
+            .and_then(|bytes| typed(name, bytes))
             .or_else(|| self.find(&path, name).filter(|_| is_named));
         let source = glb.image(Some(name), found.as_ref().map(|(kind, bytes)| (*kind, &bytes[..])));
         if found.is_none() && is_named {
             glb.root.images[source.value()].uri =
                 Some(utf8_percent_encode(name, NON_ALPHANUMERIC).to_string());
         }
-        let added = (glb.texture(source, None), found.is_some());
+        let [wrap_s, wrap_t] = [texture.wrap_u, texture.wrap_v].map(|wrap| match wrap {
+            ufbx::WrapMode::Repeat => Valid(WrappingMode::Repeat),
+            ufbx::WrapMode::Clamp => Valid(WrappingMode::ClampToEdge),
+        });
+        let is_clamped = [wrap_s, wrap_t].contains(&Valid(WrappingMode::ClampToEdge));
+        let sampler = is_clamped.then(|| glb.root.push(Sampler { wrap_s, wrap_t, ..Sampler::default() }));
+        let added = (glb.texture(source, sampler), found.is_some());
         self.textures.insert(path, added);
         Some(added)
     }
@@ -99,8 +147,13 @@ impl<'a> Materials<'a> {
         let near = names.iter().flat_map(|name| self.folders.iter().map(move |folder| folder.join(name)));
         let mut places =
             std::iter::once(path.to_owned()).chain(near.map(|near| near.to_string_lossy().into()));
-        places.find_map(|place| picture::portable(&place, (self.beside)(Path::new(&place)).ok()?).ok())
+        places.find_map(|place| typed(&place, (self.beside)(Path::new(&place)).ok()?))
     }
+}
+
+/// An image with its media type, if it is of a kind that can be read.
+fn typed(name: &str, bytes: Vec<u8>) -> Option<(&'static str, Vec<u8>)> {
+    Some((picture::media_type(name, &bytes).ok()?, bytes))
 }
 
 fn color(map: &ufbx::MaterialMap) -> Option<[f32; 3]> {

@@ -3,6 +3,7 @@ use std::path::PathBuf;
 use akimbo_testing::shared;
 use glam::Vec3;
 
+use crate::body::MapKind;
 use crate::motion::retarget;
 use crate::{Character, Clip};
 
@@ -52,9 +53,9 @@ fn a_texture_is_sought_by_its_bare_name_and_never_outside_the_folder() {
     let material = |character: &Character| character.data().meshes[0].sections[0].material.clone();
     let bare = Character::load(&path).unwrap();
     assert!(bare.warnings()[0].contains("`cloth.tga`, which is missing"));
-    assert!(material(&bare).texture.is_none() && material(&bare).color[0] > 0.5);
+    assert!(material(&bare).texture().is_none() && material(&bare).color[0] > 0.5);
     paint("model/textures/cloth.png");
-    assert!(material(&Character::load(&path).unwrap()).texture.is_some());
+    assert!(material(&Character::load(&path).unwrap()).texture().is_some());
 }
 
 #[test]
@@ -76,11 +77,22 @@ fn a_clip_without_a_mesh_plays_on_its_own_rig_as_it_was_keyed_and_on_the_cast() 
 }
 
 #[test]
-fn a_tga_texture_becomes_a_png() {
-    let one_red_pixel = vec![0, 0, 2, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1, 0, 1, 0, 24, 0, 0, 0, 255];
-    let converted = crate::formats::picture::portable("skin.TGA", one_red_pixel);
-    let pixels = converted.ok().map(|(_, png)| image::load_from_memory(&png).unwrap().into_rgb8().into_raw());
-    assert_eq!(pixels, image::ImageFormat::Tga.reading_enabled().then(|| vec![255, 0, 0]));
+fn maps_in_tga_files_are_drawn_and_become_pngs_in_a_bake() {
+    let home = tempfile::tempdir().unwrap();
+    let one_red_pixel = [0, 0, 2, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1, 0, 1, 0, 24, 0, 0, 0, 255];
+    std::fs::write(home.path().join("cloth.tga"), one_red_pixel).unwrap();
+    let links = ["NormalMap", "SpecularColor", "EmissiveColor"].map(|map| format!("C: \"OP\",12,11, \"{map}\"\n"));
+    let text = std::fs::read_to_string(arm()).unwrap().replace("lambert", "phong");
+    let text = text.replace("Connections:  {\n", &format!("Connections:  {{\n{}", links.concat()));
+    std::fs::write(home.path().join("arm.fbx"), text).unwrap();
+    let character = Character::load(home.path().join("arm.fbx")).unwrap();
+    let material = &character.data().meshes[0].sections[0].material;
+    for kind in [MapKind::Color, MapKind::Normal, MapKind::Specular, MapKind::Emissive] {
+        assert_eq!(material.map(kind).unwrap().texture.pixels().unwrap().as_raw(), &[255, 0, 0, 255]);
+    }
+    let kept = &character.data().origin.contents.as_ref().unwrap().images[0];
+    assert_eq!(kept.media_type, "image/png");
+    assert_eq!(image::load_from_memory(&kept.bytes).unwrap().into_rgb8().into_raw(), [255, 0, 0]);
 }
 
 /// The arm, with each of these texts replaced by the next.

@@ -106,6 +106,7 @@ fn joined(name: String, meshes: Vec<Mesh>) -> Mesh {
         name,
         normals: meshes.iter().filter(|_| has_normals).flat_map(normals).collect(),
         uvs: filled(&meshes, |mesh| &mesh.uvs, glam::Vec2::ZERO),
+        second_uvs: filled(&meshes, |mesh| &mesh.second_uvs, glam::Vec2::ZERO),
         colors: filled(&meshes, |mesh| &mesh.colors, [1.0; 4]),
         ..Mesh::default()
     };

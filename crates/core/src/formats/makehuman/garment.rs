@@ -95,7 +95,10 @@ impl Wardrobe {
         let mut warnings = Vec::new();
         match file.material.map(|mhmat| material::read(source, &source.beside(file_name, &mhmat)?, &material))
         {
-            Some(Ok(own)) => material = own,
+            Some(Ok((own, lost))) => {
+                material = own;
+                warnings.extend(lost.iter().map(|error| format!("{name} lacks a map: {}", error.summary())));
+            }
             Some(Err(error)) => {
                 warnings.push(format!("{name} is drawn in a plain colour: {}", error.summary()))
             }

@@ -12,7 +12,7 @@ use super::obj::Obj;
 use super::paint;
 use super::rig::{Groups, mean};
 use crate::Result;
-use crate::body::{Influence, Material, Mesh, Texture, linear};
+use crate::body::{Influence, Map, MapKind, Material, Mesh, Texture, linear};
 
 pub(super) const GROUP: &str = "body";
 const EYE_GROUPS: [&str; 2] = ["helper-l-eye", "helper-r-eye"];
@@ -57,14 +57,14 @@ pub(super) fn meshes(
         let palette = [LIPS, HAIR, TOP, TRIM, SHORTS].map(tint);
         paint::surface(&unpainted, SKIN_PIXELS, |place| skin_color(place, palette))
     };
-    skin.sections[0].material.texture = Some(Arc::new(Texture::painted(painter)));
+    skin.sections[0].material.paint(Arc::new(Texture::painted(painter)));
 
     let balls = [groups.get(EYE_GROUPS[0])?, groups.get(EYE_GROUPS[1])?];
-    let texture = Some(Arc::new(Texture::painted(eye_texture)));
+    let maps = vec![Map::new(MapKind::Color, Texture::painted(eye_texture))];
     let mut eyes = mesh(
         "eyes",
         &balls.concat(),
-        Material { roughness: 0.25, texture, ..Material::plain("eyes", [1.0; 3]) },
+        Material { roughness: 0.25, maps, ..Material::plain("eyes", [1.0; 3]) },
     );
     let centres = balls.each_ref().map(|ball| mean(ball, neutral));
     let from_front = |point: &u32| {

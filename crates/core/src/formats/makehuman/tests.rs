@@ -90,7 +90,7 @@ fn every_garment_lies_near_the_skin_of_a_sumo_and_warns_once() {
 fn the_base_layer_covers_the_trunk_and_leaves_hands_and_shins_bare() {
     let Some(character) = makehuman() else { return };
     let skin = &character.data().meshes[0];
-    let image = skin.sections[0].material.texture.as_ref().unwrap().pixels().unwrap();
+    let image = skin.sections[0].material.texture().unwrap().pixels().unwrap();
     for (place, uv) in skin.positions.iter().zip(&skin.uvs) {
         let texel = (uv * image.width() as f32).as_uvec2();
         let is_bare = image.get_pixel(texel.x, texel.y).0 == [255; 4];

@@ -5,7 +5,7 @@ use std::path::Path;
 use glam::{Affine3A, Vec2, Vec3, Vec4};
 
 use super::{Model, Paint, Surface, Vertex};
-use crate::body::{Alpha, Material, Mesh, linear};
+use crate::body::{Alpha, MapKind, Material, Mesh, Wrap, linear};
 use crate::formats::gltf::Document;
 use crate::formats::limits;
 use crate::{Access, Result};
@@ -22,7 +22,7 @@ pub(super) fn read(path: &Path, bytes: &[u8], access: &Access) -> Result<Model> 
     let mut still = Surface::default();
     for mesh in &meshes {
         for section in &mesh.sections {
-            let split = if section.material.texture.is_some() { split } else { 1 };
+            let split = if section.material.texture().is_some() { split } else { 1 };
             for &triangle in &section.triangles {
                 add_triangle(&mut still, mesh, &section.material, triangle, split as u32);
             }
@@ -47,12 +47,13 @@ fn add_triangle(surface: &mut Surface, mesh: &Mesh, material: &Material, triangl
         let shares = [split - row, row - column, column].map(|share| share as f32 / split as f32);
         let mix = || corners.into_iter().zip(shares);
         let normal: Vec3 = mix().map(|(v, share)| mesh.normals.get(v).unwrap_or(&flat) * share).sum();
-        let uv = mix().map(|(v, share)| mesh.uvs.get(v).unwrap_or(&Vec2::ZERO) * share).sum();
+        let uvs = [&mesh.uvs, &mesh.second_uvs]
+            .map(|uvs| mix().map(|(v, share)| uvs.get(v).unwrap_or(&Vec2::ZERO) * share).sum());
         let tint = mix().map(|(v, share)| Vec4::from(*mesh.colors.get(v).unwrap_or(&[1.0; 4])) * share).sum();
         surface.vertices.push(Vertex {
             position: mix().map(|(v, share)| mesh.positions[v] * share).sum(),
             normal: normal.normalize_or(flat),
-            paint: paint(material, uv, tint),
+            paint: paint(material, uvs, tint),
         });
     }
     for (row, column) in (0..split).flat_map(|row| (0..=row).map(move |column| (row, column))) {
@@ -68,22 +69,37 @@ fn add_triangle(surface: &mut Surface, mesh: &Mesh, material: &Material, triangl
     }
 }
 
-fn paint(material: &Material, uv: Vec2, tint: Vec4) -> Paint {
-    let mut color = Vec4::from(material.color) * tint;
-    if let Some(image) = material.texture.as_ref().and_then(|texture| texture.pixels()) {
-        // A coordinate of exactly 1 is the image's far edge, not the start of its next repeat.
-        let within = |share: f32| if share == 1.0 { 1.0 - 1e-6 } else { share.rem_euclid(1.0) };
-        let [x, y] = [(uv.x, image.width()), (uv.y, image.height())]
-            .map(|(at, side)| (within(at) * side as f32) as u32);
-        if let Some(&image::Rgba([red, green, blue, alpha])) = image.get_pixel_checked(x, y) {
-            color *= Vec3::from(linear([red, green, blue])).extend(f32::from(alpha) / 255.0);
-        }
-    }
+/// What a map holds at a place with these two sets of coordinates.
+fn texel(material: &Material, kind: MapKind, uvs: [Vec2; 2]) -> Option<[u8; 4]> {
+    let map = material.map(kind)?;
+    let (image, uv) =
+        (map.texture.pixels()?, map.transform.transform_point2(uvs[usize::from(map.uses_second_uvs)]));
+    let [x, y] = [(0, image.width()), (1, image.height())].map(|(axis, side)| {
+        let within = match map.sampler.wrap[axis] {
+            // A coordinate of exactly 1 is the image's far edge, not the start of its next repeat.
+            Wrap::Repeat if uv[axis] != 1.0 => uv[axis].rem_euclid(1.0),
+            Wrap::Mirror => 1.0 - (uv[axis].rem_euclid(2.0) - 1.0).abs(),
+            _ => uv[axis],
+        };
+        (within.clamp(0.0, 1.0 - 1e-6) * side as f32) as u32
+    });
+    Some(image.get_pixel_checked(x, y)?.0)
+}
+
+fn paint(material: &Material, uvs: [Vec2; 2], tint: Vec4) -> Paint {
+    let factor = |kind| {
+        let [red, green, blue, alpha] = texel(material, kind, uvs).unwrap_or([u8::MAX; 4]);
+        Vec3::from(linear([red, green, blue])).extend(f32::from(alpha) / 255.0)
+    };
+    let color = Vec4::from(material.color) * tint * factor(MapKind::Color);
+    let emissive = Vec3::from(material.emissive) * factor(MapKind::Emissive).truncate();
+    let rough =
+        texel(material, MapKind::MetallicRoughness, uvs).map_or(1.0, |texel| f32::from(texel[1]) / 255.0);
     let level = |share: f32| (255.0 * share).round() as u8;
     Paint {
         opacity: if material.alpha == Alpha::Opaque { u8::MAX } else { level(color.w) },
-        glow: level(Vec3::from(material.emissive).max_element()),
-        gloss: level(1.0 - material.roughness),
+        glow: level(emissive.max_element()),
+        gloss: level(1.0 - material.roughness * rough),
         ..Paint::matt(color.truncate().to_array().map(|light| level(light.powf(1.0 / 2.2))))
     }
 }

@@ -62,7 +62,7 @@ pub(super) fn paint(data: &mut CharacterData, material: &str, image: Vec<u8>) ->
         known.push(section.material.name.clone());
         if section.material.name.eq_ignore_ascii_case(material) {
             section.material.color[..3].fill(1.0);
-            section.material.texture = Some(Arc::clone(&texture));
+            section.material.paint(Arc::clone(&texture));
         }
     }
     if !known.iter().any(|known| known.eq_ignore_ascii_case(material)) {

@@ -76,7 +76,7 @@ fn a_texture_colours_a_material_that_the_model_leaves_plain() {
     let Some(desk) = Desk::new("kenney_fbx/characterMedium.fbx") else { return };
     image::RgbaImage::new(2, 2).save(desk.0.path().join("skin.png")).unwrap();
     let painted = desk.load("textures.skin = \"skin.png\"").unwrap();
-    assert!(painted.data().meshes[0].sections[0].material.texture.is_some());
+    assert!(painted.data().meshes[0].sections[0].material.texture().is_some());
 }
 
 #[test]

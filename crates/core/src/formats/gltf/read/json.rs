@@ -40,13 +40,20 @@ fn parse_leniently(text: &str, strict: serde_json::Error) -> Result<Root> {
         "bufferViews": [{ "buffer": 0, "byteLength": 0, "target": null }],
         "nodes": [{ "camera": null }],
         "skins": [{ "skeleton": null }],
-        "materials": [{ "normalTexture": null, "occlusionTexture": null }],
-        "textures": [{ "sampler": null }],
-        "samplers": null,
         "cameras": null,
     });
     conform(&mut json, &defaults);
     // By way of text, or a number too large for an `f32` would become an infinity.
+    if let Ok(root) = Root::from_str(&json.to_string()) {
+        return Ok(root);
+    }
+    // A character can be drawn without these, so they go if they are what is wrong.
+    let spared = json!({
+        "materials": [{ "normalTexture": null, "occlusionTexture": null }],
+        "textures": [{ "sampler": null }],
+        "samplers": null,
+    });
+    conform(&mut json, &spared);
     Root::from_str(&json.to_string()).map_err(|lenient| {
         // Only the first attempt's line is the file's, and it may have stopped at a fault that is now forgiven.
         match unplaced(&lenient) == unplaced(&strict) {

@@ -2,7 +2,7 @@
 
 use std::hash::{DefaultHasher, Hash, Hasher};
 
-use glam::{IVec3, Vec3};
+use glam::{IVec3, Vec2, Vec3};
 use gltf::json::mesh::{Mode, Primitive, Semantic};
 use gltf::json::validation::Checked::Valid;
 use gltf::json::{Accessor, Index};
@@ -115,10 +115,21 @@ impl Reader<'_> {
                 let mirrored =
                     vertices::append(&mut mesh, self.document, primitive, positions, mapping, &skin_joints)?;
                 mesh.normals.resize(mesh.positions.len(), NO_NORMAL);
+                let mapping = UvMapping { second_set: None, ..mapping };
                 runs.push(VertexRun { primitive, mapping, start, mirrored });
             }
-            let triangles = self.triangles(primitive, &runs[known.unwrap_or(runs.len() - 1)])?;
+            let number = known.unwrap_or(runs.len() - 1);
+            let run = &mut runs[number];
+            if let (Some(set), None) = (mapping.second_set, run.mapping.second_set) {
+                let span = run.start as usize..run.start as usize + run.mirrored.len();
+                vertices::add_second_uvs(&mut mesh, self.document, primitive, set, span)?;
+                run.mapping.second_set = Some(set);
+            }
+            let triangles = self.triangles(primitive, run)?;
             mesh.sections.push(Section { triangles, material });
+        }
+        if !mesh.second_uvs.is_empty() {
+            mesh.second_uvs.resize(mesh.positions.len(), Vec2::ZERO);
         }
         let is_drawn = mesh.triangles().next().is_some();
         Ok(is_drawn.then_some(mesh))
@@ -151,7 +162,9 @@ impl VertexRun<'_> {
         let [own_targets, targets] = [self.primitive, other].map(|primitive| {
             primitive.targets.iter().flatten().map(|one| [one.positions, one.normals, one.tangents])
         });
-        (&self.primitive.attributes, self.mapping) == (&other.attributes, mapping) && own_targets.eq(targets)
+        self.primitive.attributes == other.attributes
+            && self.mapping.agrees(mapping)
+            && own_targets.eq(targets)
     }
 }
 

@@ -74,6 +74,20 @@ pub(super) fn append(
     Ok(to_model.iter().map(|to| to.matrix3.determinant() < 0.0).collect())
 }
 
+/// Gives one of a primitive's sets of texture coordinates to its vertices, which are in the mesh at `span`.
+pub(super) fn add_second_uvs(
+    mesh: &mut Mesh,
+    document: &Document,
+    primitive: &Primitive,
+    set: u32,
+    span: std::ops::Range<usize>,
+) -> Result<()> {
+    let uvs = attribute(primitive, Semantic::TexCoords(set), span.len(), |index| document.rows::<2>(index))?;
+    mesh.second_uvs.resize(mesh.positions.len(), Vec2::ZERO);
+    mesh.second_uvs[span].iter_mut().zip(uvs).for_each(|(own, uv)| *own = uv.into());
+    Ok(())
+}
+
 /// Each vertex's matrix to model space.
 pub(super) fn to_model(
     document: &Document,

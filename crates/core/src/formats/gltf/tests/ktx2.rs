@@ -24,7 +24,7 @@ fn wearing(image: &[u8]) -> CharacterData {
 }
 
 fn pixels(character: &CharacterData) -> Option<&image::RgbaImage> {
-    character.meshes[0].sections[0].material.texture.as_ref().expect("the file is kept").pixels()
+    character.meshes[0].sections[0].material.texture().expect("the file is kept").pixels()
 }
 
 #[test]

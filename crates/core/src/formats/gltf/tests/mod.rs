@@ -8,6 +8,7 @@ mod floor;
 mod kept;
 mod ktx2;
 mod limits;
+mod materials;
 mod partial;
 mod pitfalls;
 mod rigs;

@@ -133,10 +133,7 @@ fn meshopt_quantization_and_webp_load() {
         agree.count() * 10 > body.normals.len() * 9,
         "the filtered normals are those of the decoded triangles"
     );
-    assert!(
-        body.sections[0].material.texture.as_ref().unwrap().pixels().is_some()
-            && character.warnings.is_empty()
-    );
+    assert!(body.sections[0].material.texture().unwrap().pixels().is_some() && character.warnings.is_empty());
 }
 
 #[test]

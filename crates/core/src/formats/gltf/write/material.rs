@@ -10,7 +10,7 @@ use serde_json::{Value, json};
 
 use super::draft::Draft;
 use crate::body::origin::Image;
-use crate::body::{Alpha, Material, Texture};
+use crate::body::{Alpha, MapKind, Material, Texture};
 use crate::formats::gltf::references::{self as refs, field, index, list, numbers, push, push_once};
 
 const SPECULAR: &str = "KHR_materials_pbrSpecularGlossiness";
@@ -38,8 +38,17 @@ pub(super) fn give_new(draft: &mut Draft, primitive: &mut Value, material: &Mate
     // By way of text, which gives each `f32` its fewest digits.
     let text = serde_json::to_string(&untextured(material)).unwrap_or_default();
     let mut entry: Value = text.parse().unwrap_or_default();
-    if let Some(texture) = material.texture.as_ref().and_then(|image| texture(draft, primitive, image)) {
+    if let Some(texture) = material.texture().and_then(|image| texture(draft, primitive, image)) {
         *field(field(&mut entry, "pbrMetallicRoughness"), "baseColorTexture") = json!({ "index": texture });
+    }
+    for (kind, key, strength) in
+        [(MapKind::Normal, "normalTexture", "scale"), (MapKind::Occlusion, "occlusionTexture", "strength")]
+    {
+        if let Some(map) = material.map(kind)
+            && let Some(texture) = texture(draft, primitive, &map.texture)
+        {
+            *field(&mut entry, key) = json!({ "index": texture, strength: numbers(&[map.strength])[0] });
+        }
     }
     *field(primitive, "material") = json!(add(draft, entry));
 }
@@ -47,8 +56,7 @@ pub(super) fn give_new(draft: &mut Draft, primitive: &mut Value, material: &Mate
 /// Changes a primitive's material, which Akimbo had `read` from it, where the body `shows` it otherwise.
 pub(super) fn repaint(draft: &mut Draft, primitive: &mut Value, read: &Material, shows: &Material) {
     let color = Some(shows.color.map(unit)).filter(|_| shows.color != read.color);
-    let image =
-        shows.texture.as_ref().filter(|new| read.texture.as_ref().is_none_or(|old| !old.is_same(new)));
+    let image = shows.texture().filter(|new| read.texture().is_none_or(|old| !old.is_same(new)));
     if color.is_none() && image.is_none() {
         return;
     }
@@ -90,7 +98,7 @@ fn unit(value: f32) -> f32 {
     value.clamp(0.0, 1.0)
 }
 
-/// A material as glTF has it, but for its texture.
+/// A material as glTF has it, but for its maps.
 pub fn untextured(material: &Material) -> material::Material {
     let (alpha_mode, alpha_cutoff) = match material.alpha {
         Alpha::Opaque => (AlphaMode::Opaque, None),

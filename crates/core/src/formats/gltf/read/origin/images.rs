@@ -11,14 +11,15 @@ use crate::body::origin::{Contents, Image};
 use crate::formats::gltf::read::json::damaged;
 use crate::formats::gltf::read::{Document, uri};
 use crate::formats::gltf::references::{self as refs, index};
-use crate::formats::{ktx2, limits};
+use crate::formats::{ktx2, limits, picture};
 
 /// One that cannot be had becomes a white pixel, so that the others keep their indices, and no material uses it.
 pub(super) fn read(document: &Document, json: &mut Value, contents: &mut Contents) {
     let (mut missing, mut total) = (BTreeSet::new(), 0);
     for (number, source) in document.json.images.iter().enumerate() {
         let read = limits::at_most(total, limits::FILE_BYTES, "bytes of images")
-            .and_then(|()| image(document, source));
+            .and_then(|()| image(document, source))
+            .and_then(|image| if contents.is_converted { portable(image) } else { Ok(image) });
         let image = read.unwrap_or_else(|error| {
             let name = source.name.as_ref().map_or(number.to_string(), |name| format!("`{name}`"));
             // An FBX file only names such an image, and its reader has warned of that.
@@ -52,6 +53,13 @@ pub(super) fn read(document: &Document, json: &mut Value, contents: &mut Content
         });
         true
     });
+}
+
+/// An FBX file's image as core glTF takes it: a PNG or JPEG as it is, and any other as a PNG.
+fn portable(image: Image) -> Result<Image> {
+    let encoded = picture::texture(image.bytes, Some(&image.media_type))?.encoded();
+    let (media_type, bytes) = encoded.ok_or_else(|| damaged("it cannot be decoded"))?;
+    Ok(Image { media_type: media_type.to_owned(), bytes })
 }
 
 /// Its bytes are passed on whether or not Akimbo can decode them.
