@@ -9,7 +9,7 @@ const GROUND = vec3f(0.29, 0.23, 0.21);
 const FILL = vec3f(0.09, 0.08, 0.09);
 const RIM = vec3f(0.50, 0.52, 0.56);
 // A mirror sees the fill and the rim light as soft panels of this colour, which lose half of it in about 17 degrees.
-const PANEL = vec3f(2.2, 2.2, 2.3);
+const PANEL = vec3f(1.6, 1.6, 1.7);
 const PANEL_SHARPNESS: f32 = 16.0;
 
 // Toward a light behind the figure, on the side away from the sun, that parts it from the sky.

@@ -131,8 +131,9 @@ fn detailed_vertex(vertex: Vertex, @location(7) second_uv: vec2f) -> DetailedFra
             width *= textureSampleLevel(outline_width_map, outline_width_sampler, place_in(OUTLINE_WIDTH_MAP, uvs), 0.0).g;
         }
         // Where it has no width it lies just behind a surface that shows both its sides.
-        out.point += normalize(out.normal) * width + normalize(out.point - view.eye) * 2e-4;
-        out.pixel = view.to_clip * vec4f(out.point, 1.0);
+        let push = normalize(out.normal) * width + normalize(out.point - view.eye) * 2e-4;
+        // It is lit where the surface is, so the floor does not cut the line under a sole.
+        out.pixel = view.to_clip * vec4f(out.point + push, 1.0);
     }
     return DetailedFragment(out.pixel, out.point, out.normal, out.uv, out.color, out.emissive, out.finish, uvs, out.point - view.eye);
 }
@@ -183,16 +184,18 @@ struct Toned {
 fn toned(surface: Surface, detail: Detail, sun: f32) -> Toned {
     let normal = surface.normal;
     let cosine = dot(normal, view.sun);
-    var facing = mix(min(cosine, SHADOWED_FACING), cosine, sun) + material.shift;
+    // In the sun, and in a shadow.
+    var facing = vec2f(cosine, min(cosine, SHADOWED_FACING)) + material.shift;
     if has(SHADING_SHIFT_MAP) {
         let shift = read_map(SHADING_SHIFT_MAP, shading_shift_map, shading_shift_sampler, detail.uvs).r;
         facing += shift * material.placements[SHADING_SHIFT_MAP].strength;
     }
     // A line sharper than a pixel would show its steps.
-    let feather = max(2.0 * (1.0 - material.toony), max(min(fwidth(facing), 0.2), 1e-4));
+    let feather = max(2.0 * (1.0 - material.toony), max(min(fwidth(facing.x), 0.2), 1e-4));
+    let light = saturate(0.5 + facing / feather);
     let shade = material.shade * read_map(SHADE_MAP, shade_map, shade_sampler, detail.uvs).rgb;
     let ambient = 0.15 * (1.0 + 0.6 * normal.y * (1.0 - material.even_ambient));
-    let color = 0.85 * mix(shade, surface.color, saturate(0.5 + facing / feather)) + ambient * surface.color;
+    let color = 0.85 * mix(shade, surface.color, mix(light.y, light.x, sun)) + ambient * surface.color;
 
     let to_eye = -normalize(detail.from_eye);
     let edge = saturate(1.0 - dot(normal, to_eye) + material.rim_lift);

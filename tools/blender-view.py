@@ -16,7 +16,7 @@ from mathutils import Euler, Matrix, Vector
 # Blender 3.4's importer still uses this name.
 numpy.bool = bool
 
-SAMPLES = 32
+SAMPLES = 24
 # As in crates/render: the tangent of half the field of view, and for each focus the pitch and the margin.
 HALF_HEIGHT = 0.22
 STYLES = {"body": (0.14, 0.045), "face": (0.03, 0.10)}
@@ -52,7 +52,7 @@ def load(path):
 def points(focus):
     """The vertices to frame, in the world. A face is what the head's bone and those under it carry."""
     bones = [bone for armature in bpy.data.armatures for bone in armature.bones]
-    heads = [bone for bone in bones if bone.name.lower().endswith("head")]
+    heads = [bone for bone in bones if "head" in bone.name.lower()]
     carriers = {bone.name for head in heads for bone in [head, *head.children_recursive]}
     graph = bpy.context.evaluated_depsgraph_get()
     for thing in (thing for thing in bpy.context.scene.objects if thing.type == "MESH"):

@@ -6,7 +6,6 @@ use akimbo_core::QuickMap;
 use akimbo_core::body::{Mesh, Morph, Shading};
 use bytemuck::{Pod, Zeroable};
 use glam::{Quat, Vec3};
-use rayon::prelude::*;
 
 /// A normal that changes by less stays, so that a vertex that is not moved seldom needs an entry.
 const LEAST_TURN: f32 = 0.03;
@@ -26,8 +25,8 @@ pub(super) fn deltas(mesh: &Mesh) -> Vec<(u32, Delta)> {
         return Vec::new();
     }
     let smoothing = Smoothing::new(mesh);
-    let of_morph = |(number, morph): (usize, &Morph)| smoothing.deltas(morph, number as u32);
-    let mut all: Vec<_> = mesh.morphs.par_iter().enumerate().flat_map_iter(of_morph).collect();
+    let moving = (0..).zip(&mesh.morphs).filter(|(_, morph)| !morph.shifts.is_empty());
+    let mut all: Vec<_> = moving.flat_map(|(number, morph)| smoothing.deltas(morph, number)).collect();
     all.sort_by_key(|&(vertex, _)| vertex);
     all
 }

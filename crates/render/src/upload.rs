@@ -6,7 +6,6 @@ use akimbo_core::Result;
 use akimbo_core::body::{Alpha, Material, Mesh, Section, ShapedMesh};
 use bytemuck::{Pod, Zeroable};
 use glam::{Vec2, Vec3, Vec3Swizzles};
-use rayon::prelude::*;
 use wgpu::{BufferUsages, vertex_attr_array};
 
 use super::gpu::Gpu;
@@ -112,11 +111,6 @@ pub(super) struct Store {
 impl Store {
     pub fn upload(&mut self, gpu: &Gpu, layouts: &Layouts, meshes: &[ShapedMesh]) -> Result<GpuModel> {
         let mut model = GpuModel { meshes: Vec::new(), reaches: Vec::new(), morph_count: 0 };
-        let shown =
-            meshes.iter().flat_map(|shaped| &shaped.sections).filter(|section| !section.triangles.is_empty());
-        let maps = Vec::from_iter(shown.flat_map(|section| &section.material.maps));
-        // Decoded side by side. Each keeps its pixels.
-        maps.par_iter().for_each(|map| _ = map.texture.pixels());
         for shaped in meshes {
             let sections = shaped.sections.iter().filter(|section| !section.triangles.is_empty());
             let sections = sections

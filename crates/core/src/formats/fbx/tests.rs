@@ -81,7 +81,8 @@ fn maps_in_tga_files_are_drawn_and_become_pngs_in_a_bake() {
     let home = tempfile::tempdir().unwrap();
     let one_red_pixel = [0, 0, 2, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1, 0, 1, 0, 24, 0, 0, 0, 255];
     std::fs::write(home.path().join("cloth.tga"), one_red_pixel).unwrap();
-    let links = ["NormalMap", "SpecularColor", "EmissiveColor"].map(|map| format!("C: \"OP\",12,11, \"{map}\"\n"));
+    let links =
+        ["NormalMap", "SpecularColor", "EmissiveColor"].map(|map| format!("C: \"OP\",12,11, \"{map}\"\n"));
     let text = std::fs::read_to_string(arm()).unwrap().replace("lambert", "phong");
     let text = text.replace("Connections:  {\n", &format!("Connections:  {{\n{}", links.concat()));
     std::fs::write(home.path().join("arm.fbx"), text).unwrap();
