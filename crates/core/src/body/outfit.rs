@@ -117,7 +117,8 @@ impl<'a> Outfit<'a> {
             }
             let hits = worn.covers[slot].iter().filter_map(|&triangle| ray.hit(corners(triangle)));
             let over = hits.filter(|hit| hit.leaves && hit.distance <= MOST_LIFT);
-            let is_pressed = matches!(part, Part::Leg(..)) && worn.drape().is_some_and(|it| it.hanging().next().is_some());
+            let is_pressed =
+                matches!(part, Part::Leg(..)) && worn.drape().is_some_and(|it| it.hanging().next().is_some());
             let most = if is_pressed { PRESSED } else { MOST_LIFT };
             lift = over.map(|hit| hit.distance.min(most)).fold(lift, f32::max);
         }

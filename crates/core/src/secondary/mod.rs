@@ -148,13 +148,16 @@ impl Springs {
             let is_placed_alike = placement == self.placement;
             let still =
                 if is_placed_alike { Affine3A::IDENTITY } else { self.placement.inverse() * placement };
-            let (left, pivot) = (still * was, self.rig.pivot);
-            let way = left.transform_point3a(pivot).distance(hips.transform_point3a(pivot));
-            let axes = (0..3).map(|axis| left.matrix3.col(axis).distance(hips.matrix3.col(axis)));
-            let is_cut = seconds <= 0.0
-                || way > TELEPORT[0] + TELEPORT[1] * seconds
-                || axes.fold(0.0, f32::max) > SPIN[0] + SPIN[1] * seconds;
-            if is_cut { hips * was.inverse() } else { still }
+            let is_smooth = |carry: &Affine3A| {
+                let (left, pivot) = (*carry * was, self.rig.pivot);
+                let way = left.transform_point3a(pivot).distance(hips.transform_point3a(pivot));
+                let axes = (0..3).map(|axis| left.matrix3.col(axis).distance(hips.matrix3.col(axis)));
+                seconds > 0.0
+                    && way < TELEPORT[0] + TELEPORT[1] * seconds
+                    && axes.fold(0.0, f32::max) < SPIN[0] + SPIN[1] * seconds
+            };
+            // After a teleport the pose goes on, and after a cut not even that.
+            [still, Affine3A::IDENTITY].into_iter().find(is_smooth).unwrap_or_else(|| hips * was.inverse())
         });
         let down = (self.placement.matrix3.transpose() * Vec3A::NEG_Y).normalize_or(Vec3A::NEG_Y);
         Moment {

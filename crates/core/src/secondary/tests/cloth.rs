@@ -59,12 +59,17 @@ impl<'a> Posed<'a> {
 
     /// Whether cloth lies between a leg's bone and skin that nothing else covers. What rests on the `ground` is hidden by that.
     fn shows_a_leg(&self, ground: f32) -> bool {
-        let is_covered = |ray: Ray| {
-            self.meshes.iter().any(|shaped| {
+        let all = std::cell::LazyCell::new(|| {
+            let triangles = self.meshes.iter().flat_map(|shaped| {
                 let places = skinned(shaped, &self.palette);
-                let mut hits = drawn(shaped).filter_map(|corners| ray.hit(corners.map(|it| places[it])));
-                hits.any(|hit| (0.002..0.15).contains(&hit.distance))
-            })
+                drawn(shaped).map(move |corners| corners.map(|it| places[it]))
+            });
+            triangles.collect::<Vec<_>>()
+        });
+        let is_covered = |ray: Ray| {
+            all.iter()
+                .filter_map(|&corners| ray.hit(corners))
+                .any(|hit| (0.002..0.15).contains(&hit.distance))
         };
         self.legs().any(|(vertex, _, _, way, distance)| {
             let origin = self.skin[vertex];
@@ -122,45 +127,38 @@ fn wearers() -> Vec<Body> {
     adult().preset_names().flat_map(|preset| GARMENTS.map(|garment| dressed(preset, &[garment]))).collect()
 }
 
-/// In how many frames a leg shows with the plain weights and with springs, and of how many.
-fn showing(bodies: &[Body], animations: &[Animation]) -> [usize; 3] {
-    let count = |(body, animation): (&Body, &Animation)| {
-        let (plain, swung) = (body.meshes(), SpringRig::meshes(body));
+/// Of each body in each animation.
+const FRAMES: usize = 16;
+
+/// In how many frames a leg shows through these `meshes` of the bodies.
+fn showing(bodies: &[Body], animation: &Animation, meshes: fn(&Body) -> Vec<ShapedMesh>) -> usize {
+    let count = |body: &Body| {
+        let (plain, meshes) = (body.meshes().swap_remove(0), meshes(body));
         let mut player = Performance::new(body, animation, Correction::Full).player();
-        let frame = |&time: &f32| {
-            let palette = player.shown(time).1;
+        let shows = |frame: &usize| {
+            // Most fall between two keys.
+            let palette = player.shown((*frame as f32 + 0.37) / FRAMES as f32 * animation.duration()).1;
             // The lowest of the seat and the thighs, which is where a chair would be.
-            let skin = skinned(&plain[0], &palette).into_iter().zip(&plain[0].mesh.positions);
+            let skin = skinned(&plain, &palette).into_iter().zip(&plain.mesh.positions);
             let seat = skin.filter(|(_, at)| (0.68..1.0).contains(&at.y) && at.x.abs() < 0.25);
             let ground = seat.map(|(at, _)| at.y).fold(f32::MAX, f32::min).max(0.0);
-            let shows = |meshes| usize::from(Posed::new(body, meshes, palette.clone()).shows_a_leg(ground));
-            [shows(&plain), shows(&swung), 1]
+            Posed::new(body, &meshes, palette).shows_a_leg(ground)
         };
-        // Between the keys, where it is worst.
-        let (length, frames) = (animation.duration(), 16);
-        (0..frames)
-            .map(|it| (it as f32 + 0.37) / frames as f32 * length)
-            .collect::<Vec<_>>()
-            .iter()
-            .map(frame)
-            .fold([0; 3], sum)
+        (0..FRAMES).filter(shows).count()
     };
-    let cases: Vec<_> = bodies.iter().flat_map(|body| animations.iter().map(move |it| (body, it))).collect();
-    cases.into_par_iter().map(count).reduce(|| [0; 3], sum)
+    bodies.par_iter().map(count).sum()
 }
 
-fn sum(a: [usize; 3], b: [usize; 3]) -> [usize; 3] {
-    [a[0] + b[0], a[1] + b[1], a[2] + b[2]]
+fn animations() -> [Animation; 4] {
+    [built_in("walk"), built_in("run"), built_in("sit-down"), floor_sitting()]
 }
 
 #[test]
 fn a_leg_shows_through_in_under_one_frame_of_a_hundred() {
-    let animations = [built_in("walk"), built_in("run"), built_in("sit-down"), floor_sitting()];
     let bodies = wearers();
-    let counts = animations.map(|animation| showing(&bodies, &[animation]));
-    println!("plain, swung, frames: {counts:?}");
-    let [_, swung, frames] = counts.into_iter().fold([0; 3], sum);
-    assert!(swung * 100 < frames, "{counts:?}");
+    let counts = animations().map(|animation| showing(&bodies, &animation, SpringRig::meshes));
+    println!("{counts:?} of {} each", FRAMES * bodies.len());
+    assert!(counts.iter().sum::<usize>() * 100 < counts.len() * FRAMES * bodies.len(), "{counts:?}");
 }
 
 /// Nothing is tuned to these, and they are only measured.
@@ -178,9 +176,10 @@ fn unseen_bodies_and_captures() {
         let Some(path) = akimbo_testing::shared(&format!("data/mocap/{name}.bvh")) else { return };
         let clip = Clip::load(path, None).unwrap();
         let animation = Animation::new(&adult(), &clip.excerpt(0.0, clip.duration.min(5.0)).unwrap(), None);
-        let counts = showing(&bodies, &[animation.unwrap()]);
-        println!("{name}: plain, swung, frames: {counts:?}");
-        assert_eq!(counts[2], 16 * bodies.len());
+        let counts = [Body::meshes, SpringRig::meshes]
+            .map(|meshes| showing(&bodies, animation.as_ref().unwrap(), meshes));
+        println!("{name}: plain and swung, {counts:?} of {}", FRAMES * bodies.len());
+        assert!(counts[1] <= counts[0]);
     }
 }
 
@@ -208,11 +207,12 @@ fn seated_cloth_lies_on_the_lap_and_stays_out_of_the_chair() {
         };
         [&plain, &SpringRig::meshes(body)].map(|meshes| {
             let [mean, most] = Posed::new(body, meshes, palette.clone()).over_the_lap(&plain[0]);
-            Vec3::new(mean, most, sunk(meshes.last().unwrap()))
+            glam::Vec4::new(mean, most, sunk(meshes.last().unwrap()), sunk(&plain[0]))
         })
     };
-    let all: Vec<[Vec3; 2]> = wearers().par_iter().map(measure).collect();
-    let [plain, swung] = [0, 1].map(|kind| all.iter().map(|it| it[kind]).fold(Vec3::ZERO, Vec3::max));
+    let all: Vec<[glam::Vec4; 2]> = wearers().par_iter().map(measure).collect();
+    let [plain, swung] =
+        [0, 1].map(|kind| all.iter().map(|it| it[kind]).fold(glam::Vec4::ZERO, glam::Vec4::max));
     println!("over the lap, on the whole and at most, and in the seat: plain {plain:.3}, swung {swung:.3}");
     assert!(swung.x < 0.03 && swung.z < 0.03, "{all:.3?}");
 }

@@ -51,17 +51,22 @@ fn a_frame_allocates_nothing() {
 
 #[test]
 fn it_is_much_the_same_at_any_frame_rate() {
-    for preset in ["neutral", "sumo"] {
-        let (mut slow, mut fast, mut gaps) = (Game::new(preset), Game::new(preset), Vec::new());
+    // Thirty poses a second say less of where a runner's legs went.
+    for (preset, clip, speed, percent) in
+        [("neutral", "walk", 1.3, 100), ("sumo", "walk", 1.3, 100), ("neutral", "run", 3.0, 50)]
+    {
+        let game = || Game { animation: built_in(clip).in_place().unwrap().0, ..Game::new(preset) };
+        let (mut slow, mut fast, mut gaps) = (game(), game(), Vec::new());
+        [&mut slow, &mut fast].into_iter().for_each(|game| game.run(1, 0.0, |_| Vec3::ZERO));
         for _ in 0..18 {
-            slow.run(5, 1.0 / 30.0, |time| Vec3::Z * 3.0 * time);
-            fast.run(24, 1.0 / 144.0, |time| Vec3::Z * 3.0 * time);
+            slow.run(5, 1.0 / 30.0, |time| Vec3::Z * speed * time);
+            fast.run(24, 1.0 / 144.0, |time| Vec3::Z * speed * time);
             gaps.extend(slow.joints().iter().zip(fast.joints()).map(|(a, b)| a.distance(b)));
         }
         gaps.sort_by(f32::total_cmp);
-        let [median, high, most] = [50, 90, 100].map(|percent| gaps[(gaps.len() - 1) * percent / 100]);
-        println!("{preset}: median {median:.4}, nine in ten {high:.4}, most {most:.4}");
-        assert!(high < 0.02, "{preset}: {high}");
+        let gap = |percent: usize| gaps[(gaps.len() - 1) * percent / 100];
+        println!("{preset}, {clip}: median, nine in ten and most {:.4?}", [50, 90, 100].map(gap));
+        assert!(gap(percent) < 0.02, "{preset}, {clip}: {}", gap(percent));
     }
 }
 
