@@ -59,7 +59,9 @@ pub(super) fn translate(original: &Clip, character: &Character, clip: &mut Clip)
     let looks = LOOKS.map(|look| original.morphs.iter().find(|(name, _)| name == look).map(|it| &it.1));
     let eye =
         skeleton.role(Role::Eye(Side::Left)).filter(|eye| original.joints[eye.index()].rotation.is_some());
-    let has_looks = looks.iter().any(Option::is_some);
+    // Morph targets of those names are played as they are keyed.
+    let has_looks =
+        looks.iter().any(Option::is_some) && !character.morph_names().any(|name| LOOKS.contains(&name));
     if !(has_looks || eye.is_some() && gaze.is_by_expressions) {
         return;
     }
@@ -82,7 +84,7 @@ pub(super) fn translate(original: &Clip, character: &Character, clip: &mut Clip)
             let weights = angles.iter().map(|&angles| gaze.weights(angles)[number]).collect();
             clip.morphs.push((look.to_owned(), Curve::linear(&times, weights)));
         }
-    } else if eye.is_none() && !character.morph_names().any(|name| LOOKS.contains(&name)) {
+    } else if eye.is_none() {
         for side in Side::BOTH {
             let Some(eye) = clip.skeleton.role(Role::Eye(side)) else { continue };
             let turns = angles.iter().map(|&angles| turned(&clip.skeleton, eye, gaze.turn(side, angles)));

@@ -158,6 +158,12 @@ impl Performance {
         self
     }
 
+    /// Takes the secondary motion of another performance of its body and its motion, which spares working it out.
+    #[must_use]
+    pub fn swinging_as(self, other: &Self) -> Self {
+        Self { swings: other.swings.clone(), ..self }
+    }
+
     /// The curves of the body's [added joints](SpringRig::added), if it has secondary motion.
     pub fn added_curves(&self) -> Option<&[JointCurves]> {
         Some(&self.swings()?.added)

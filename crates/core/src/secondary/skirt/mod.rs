@@ -69,8 +69,8 @@ pub(super) struct Skirt {
     /// The thighs, and the shins.
     legs: [Bones; 2],
     palms: [(JointId, Vec3A); 2],
-    /// Metres by which a seat is under the hip joints.
-    seat: f32,
+    /// Metres by which a seat is under the hip joints, and under the thighs' bones at its edge.
+    seat: [f32; 2],
     /// The number of its first added joint.
     first: usize,
 }
@@ -108,7 +108,7 @@ impl Skirt {
             carriers,
             legs: solids.legs,
             palms: dressed.palms(),
-            seat: seat(dressed),
+            seat: [seat(dressed), dressed.legs(Segment::Upper)?[0].radius(obstacles::EDGE)],
             first,
         })
     }

@@ -16,6 +16,9 @@ use crate::secondary::clock::Moment;
 const SITTING: [f32; 3] = [0.85, 0.55, 0.12];
 /// It is lower by this share of its depth for each unit of their slope, as one who perches sits on the backs of the thighs.
 const PERCHED: f32 = 0.6;
+/// How far down the thighs a seat bears them, and the slopes between which it ceases to.
+pub(super) const EDGE: f32 = 0.6;
+const STEEP: [f32; 2] = [0.35, 0.8];
 /// Metres by which cloth keeps further off a bent leg's knee, which it folds over, and from what share of the bone on.
 const KNEE: [f32; 2] = [0.018, 0.85];
 /// Metres of its margin that a knot gives up where it is sat on, and the least that it stays over the floor.
@@ -57,8 +60,12 @@ pub(super) struct Obstacles {
     floor: f32,
     /// The seat's height under the hips, and how it falls for each metre from those.
     seat: f32,
+    /// It falls no lower than this, where it bears the thighs.
+    edge: f32,
     hips: Vec3A,
     slope: Vec3A,
+    /// How far the thighs lie on it, from 0 to 1.
+    borne: f32,
     chord: f32,
 }
 
@@ -71,14 +78,20 @@ impl Obstacles {
         let seated = smoothstep(SITTING[0], SITTING[1], -thighs[0].dot(up).min(thighs[1].dot(up)));
         let mean = (thighs[0] + thighs[1]).normalize_or_zero();
         let fall = (-mean.dot(up) - SITTING[2]).max(0.0) / (1.0 - mean.dot(up).powi(2)).max(0.1);
+        let under_edge = |[hip, knee]: [Vec3A; 2]| hip.lerp(knee, EDGE).dot(up);
         Self {
             at_rest: thighs.map(|thigh| smoothstep(0.85, 0.99, -thigh.dot(hips.matrix3.y_axis))),
             floor: moment.floor + SQUEEZE,
             seat: left[0].dot(up).min(right[0].dot(up))
-                - skirt.seat * (1.0 + PERCHED * fall)
+                - skirt.seat[0] * (1.0 + PERCHED * fall)
+                - (1.0 - seated) * 0.5,
+            edge: under_edge(left).min(under_edge(right))
+                - skirt.seat[1]
+                - smoothstep(STEEP[0], STEEP[1], fall) * 0.2
                 - (1.0 - seated) * 0.5,
             hips: left[0].midpoint(right[0]),
             slope: mean.reject_from_normalized(up) * fall,
+            borne: seated * smoothstep(STEEP[1], STEEP[0], fall),
             chord: CHORD[0] + (CHORD[1] - CHORD[0]) * seated,
             limbs,
             up,
@@ -99,8 +112,8 @@ impl Obstacles {
         let (up, chord, width) =
             (Vectors::splat(simd, self.up), stretch * self.chord, block.width.load(simd));
         let ahead = (at - Vectors::splat(simd, self.hips)).dot(Vectors::splat(simd, self.slope)).max(0.0);
-        let seat = if segment == 0 { self.seat } else { f32::MIN };
-        let lift = ((-ahead + seat).max(self.floor + MARGIN) - at.dot(up)).max(0.0);
+        let [seat, edge] = if segment == 0 { [self.seat, self.edge.min(self.seat)] } else { [f32::MIN; 2] };
+        let lift = ((-ahead + seat).max(edge.max(self.floor + MARGIN)) - at.dot(up)).max(0.0);
         at = up.mul_add(lift, at);
 
         for bone in &self.limbs.legs[1 - segment] {
@@ -120,8 +133,8 @@ impl Obstacles {
         let out = (at - foot) * was.recip();
 
         let mut height = was - (lift * 2.0).min(was - radius.mul_add(GATHERED[0], GATHERED[1])).max(0.0);
-        let least = (right_knee - left_knee).mul_add(across, left_knee) + radius - lift.min(SQUEEZE);
-        height = height.max(least.mul_add(least, chord).sqrt());
+        let least = (right_knee - left_knee).mul_add(across, left_knee) + radius;
+        height = height.max((least.mul_add(least, chord).sqrt() - lift * self.borne).max(radius - SQUEEZE));
         for palm in self.limbs.palms {
             let off = Vectors::splat(simd, palm) - at;
             let (over, reach) = (off.dot(out), off.dot(off) - HAND[1] * HAND[1]);

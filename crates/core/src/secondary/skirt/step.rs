@@ -1,7 +1,8 @@
 //! Moves a skirt's knots, eight at a time and a row after the one above. A knot's *guide* is where the plain weights put it. In each step
 //!
 //! ```text
-//!   velocity' = gravity + home · (guide − at) + modesty · (how far it has ridden up) − drag · velocity − damping · (velocity − guide's)
+//!   velocity' = gravity + home · (guide − at) + modesty · (how far it has ridden up) − grip · (how far it has slid down a leg)
+//!               − drag · velocity − damping · (velocity − guide's)
 //! ```
 //!
 //! Gravity leans as the cloth was cut to, so that a body at rest shows the garment as it was modelled. The knot is then held to the one
@@ -22,6 +23,7 @@ use crate::secondary::clock::{Moment, Step, TICK};
 
 const HOME: f32 = 3.0;
 const MODESTY: f32 = 100.0;
+const GRIP: f32 = 700.0;
 const DRAG: f32 = 0.8;
 const DAMPING: f32 = 7.0;
 /// The least and the most that an edge of a ring may be of its length at rest, and the share of its guide's length that it may always have.
@@ -130,7 +132,7 @@ impl SkirtState {
                 store(&mut state.gravity, (hang + tilt) * f32x8::splat(simd, GRAVITY));
                 if moment.carry.is_none() {
                     [state.at, state.ticked, state.guides[0]] = [state.guides[1]; 3];
-                    state.velocity = Points::default();
+                    (state.velocity, state.depth) = (Points::default(), Lanes([1.0; LANES]));
                 }
             }
         }
@@ -230,7 +232,9 @@ impl Stepping {
             let ticked = Vectors::load(simd, &state.ticked);
             let off = ticked - at;
             let pull = off.mul_add(f32x8::splat(simd, HOME), Vectors::load(simd, &state.gravity));
-            let pull = down.mul_add(off.dot(down).max(0.0) * MODESTY, pull);
+            // Cloth that lies on a leg does not slide down it either.
+            let (ridden, lying) = (off.dot(down), -state.depth.load(simd) + 1.0);
+            let pull = down.mul_add(ridden.min(0.0).mul_add(lying * GRIP, ridden.max(0.0) * MODESTY), pull);
             let pull = (own[n] - ticked).mul_add(f32x8::splat(simd, DAMPING / seconds), pull);
             let steady = pull * f32x8::splat(simd, self.rate.recip());
             let velocity = (Vectors::load(simd, &state.velocity) - steady)

@@ -161,10 +161,11 @@ fn a_leg_shows_through_in_under_one_frame_of_a_hundred() {
     assert!(counts.iter().sum::<usize>() * 100 < counts.len() * FRAMES * bodies.len(), "{counts:?}");
 }
 
-/// Nothing is tuned to these, and they are only measured.
+/// The presets with plain weights, and then bodies and captures that nothing is tuned to.
 #[test]
 #[ignore = "a measurement"]
-fn unseen_bodies_and_captures() {
+fn plain_weights_and_unseen_cases() {
+    println!("plain: {:?}", animations().map(|animation| showing(&wearers(), &animation, Body::meshes)));
     let wearing = |seed: u64| {
         let shape =
             Shape { wear: vec![GARMENTS[seed as usize % 3].to_owned()], ..adult().random_shape(100 + seed) };
@@ -213,8 +214,11 @@ fn seated_cloth_lies_on_the_lap_and_stays_out_of_the_chair() {
     let all: Vec<[glam::Vec4; 2]> = wearers().par_iter().map(measure).collect();
     let [plain, swung] =
         [0, 1].map(|kind| all.iter().map(|it| it[kind]).fold(glam::Vec4::ZERO, glam::Vec4::max));
-    println!("over the lap, on the whole and at most, and in the seat: plain {plain:.3}, swung {swung:.3}");
-    assert!(swung.x < 0.03 && swung.z < 0.03, "{all:.3?}");
+    println!(
+        "over the lap, on the whole and at most, and cloth and skin in the seat: plain {plain:.3}, swung {swung:.3}"
+    );
+    // Cloth lies under the thighs, which the seat's edge presses into.
+    assert!(swung.x < 0.03 && all.iter().all(|[_, swung]| swung.z < swung.w + 0.03), "{all:.3?}");
 }
 
 #[test]

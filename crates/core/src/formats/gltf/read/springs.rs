@@ -90,6 +90,8 @@ impl<'a> Reader<'a> {
             false => (self.colliders(new, &mut chains.colliders), &new["springs"]),
         };
         limits::at_most(chains.colliders.len(), limits::COLLIDERS, "spring colliders")?;
+        limits::at_most(groups.len(), limits::COLLIDERS, "groups of spring colliders")?;
+        limits::at_most(list(springs).count(), limits::SPRING_JOINTS, "springs")?;
         let mut all = Vec::new();
         for spring in list(springs) {
             let mut is_met = vec![false; chains.colliders.len()];
