@@ -70,14 +70,15 @@ fn a_body_file_finds_garments_beside_itself_and_none_takes_them_off() {
 fn a_garment_with_its_texture_wears_it_and_does_not_warn() {
     let Some(data) = shared("data/makehuman") else { return };
     let desk = with_shoes(&data);
-    image::RgbaImage::from_pixel(4, 4, image::Rgba([200, 0, 0, 255]))
-        .save(desk.path("kit/shoes01_diffuse.png"))
-        .unwrap();
+    for (map, color) in [("diffuse", [200, 0, 0, 255]), ("normal", [128, 128, 255, 255])] {
+        let path = desk.path(&format!("kit/shoes01_{map}.png"));
+        image::RgbaImage::from_pixel(4, 4, image::Rgba(color)).save(path).unwrap();
+    }
     let args =
         [&["bake", "--out", "a.glb"], &WAVE[..], &["--character", &data, "--wear", "kit/shoes01.mhclo"]]
             .concat();
     assert!(!desk.ok(&args).err.contains("shoes01"));
-    assert_eq!(crate::glb::Glb::new(&desk.read("a.glb")).names("images").len(), 3);
+    assert_eq!(crate::glb::Glb::new(&desk.read("a.glb")).names("images").len(), 4);
 }
 
 #[test]

@@ -39,7 +39,11 @@ pub fn coat(mannequin: &Mannequin, cloth: &mut Cloth) {
         170., 175., 180.,
     ]);
     cloth.single(Region::Trunk).tube(&angles, &rows.concat(), |angle, station, lift| {
-        bodice.off(angle, station, skirted(angle, station, lift))
+        let fold = 20.0
+            * smoothstep(880.0, 520.0, station)
+            * smoothstep(20.0, 45.0, left(angle))
+            * smoothstep(178.0, 160.0, left(angle));
+        bodice.off(angle, station, lift + fold * folds(angle, station) + flare(angle, station))
     });
     fastenings(cloth, &bodice);
     lapels(cloth, &bodice);
@@ -57,25 +61,14 @@ pub fn coat(mannequin: &Mannequin, cloth: &mut Cloth) {
     cloth.button(&sleeve.0, vec2(100.0, 44.0), [8.0, 5.0], HORN);
 }
 
-/// A lift, with the folds and the flare of the skirts.
-fn skirted(angle: f32, station: f32, lift: f32) -> f32 {
-    let fold = 20.0
-        * smoothstep(880.0, 520.0, station)
-        * smoothstep(20.0, 45.0, left(angle))
-        * smoothstep(178.0, 160.0, left(angle));
-    lift + fold * folds(angle, station) + flare(angle, station)
-}
-
 fn fastenings(cloth: &mut Cloth, bodice: &Bodice) {
     let on = &bodice.surface;
     let edge =
         [(-46.0, HEM + 1.0), (-52.0, 800.0), (-58.0, WAIST), (-62.0, 1195.0)].map(|(x, y)| on.front(x, y));
     let edge: Vec<Vec2> = edge.windows(2).flat_map(|ends| line(ends[0], ends[1], 5).split_off(1)).collect();
     let edge = [&[on.front(-46.0, HEM + 1.0)], &edge[..], &[on.front(0.0, BREAK)]].concat();
-    for path in [edge, line(vec2(180.0, HEM + 1.0), vec2(180.0, 850.0), 11)] {
-        let over = |place: Vec2, lift| on.off(place.x, place.y, skirted(place.x, place.y, lift));
-        cloth.single(Region::Trunk).strip(&path, &[(-2.0, 3.0, 0.35, WOOL), (2.0, 3.0, 0.35, WOOL)], over);
-    }
+    cloth.single(Region::Trunk).tape(on, &edge, [4.0, 3.0], 0.35, WOOL);
+    cloth.tape(on, &line(vec2(180.0, HEM + 1.0), vec2(180.0, 850.0), 6), [4.0, 3.0], 0.35, WOOL);
     cloth.patch(on, panel([-9.0, 9.0], [WAIST - 27.0, WAIST + 27.0]), [4.0, 9.0], 1.0, HORN);
     cloth.patch(on, panel([-5.5, 5.5], [WAIST - 18.0, WAIST + 18.0]), [8.0, 10.5], 0.8, WOOL);
 

@@ -108,7 +108,7 @@ fn zips(bodice: &Bodice, rows: &[Row], cloth: &mut Cloth) {
     cloth.zip_pull(on, bodice.neckline(0.0) - 22.0, 11.0, METAL);
 
     let pocket = line(vec2(24.0, 930.0), vec2(50.0, 922.0), 4);
-    let over = |place: Vec2, lift| on.off(place.x, place.y, lift + 18.5);
+    let over = |place: Vec2, lift| on.off(place.x, place.y, lift + 16.0);
     cloth.pair(Region::Trunk).zip(&pocket, 13.0, [KNIT, METAL], over);
 }
 

@@ -12,7 +12,6 @@ use super::{skirt, topology, triangle};
 use crate::body::{Influence, ShapedMesh};
 use crate::contact::Pin;
 use crate::rig::{Humanoid, JointId, Part, Segment, Side};
-use crate::secondary::solid_meshes;
 use crate::{Body, Error, Result, Topic};
 
 /// How far off a garment's face, in metres, to ask whether it lies in the open.
@@ -76,7 +75,7 @@ impl Surface {
     /// Fails for a character that is not a humanoid.
     pub fn new(body: &Body) -> Result<Self> {
         let rig = Self::require_humanoid(body)?.clone();
-        let meshes = solid_meshes(body, &rig);
+        let meshes = body.solid_meshes(&rig);
         let positions: Vec<Vec3A> =
             meshes.iter().flat_map(|shaped| &shaped.positions).map(|&at| at.into()).collect();
         let influences: Vec<Influence> =

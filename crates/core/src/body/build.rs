@@ -65,7 +65,7 @@ impl Body {
         let outfit = Outfit::new(&worn, &points);
         let place = |(index, (slot, neutral)): (usize, (&Slot, &PlacedSlot))| {
             let (origin, direction) = slot.on_skin(&points);
-            let position = outfit.place(index, slot.part, Ray { origin, direction });
+            let position = outfit.place(index, Ray { origin, direction });
             PlacedSlot::new(slot, position, direction, neutral.normal, &skeleton)
         };
         let slots = character.slots().iter().zip(character.neutral_slots()).enumerate().map(place).collect();

@@ -9,8 +9,6 @@ use crate::rig::Part;
 
 /// No garment lifts a slot further than this, in metres: what lies beyond is a brim or a hem, not cover.
 const MOST_LIFT: f32 = 0.2;
-/// A hand presses a skirt to the leg, and is then this far from the skin.
-const PRESSED: f32 = 0.018;
 /// How far beside a slot's normal, on the neutral body, a triangle may lie and still cover it on another.
 const DRIFT: f32 = 0.07;
 
@@ -108,7 +106,7 @@ impl<'a> Outfit<'a> {
 
     /// Where a slot lies, given the ray along its normal. Of the garments that lift it or place it, the
     /// outermost wins.
-    pub fn place(&self, slot: usize, part: Part, ray: Ray) -> Vec3 {
+    pub fn place(&self, slot: usize, ray: Ray) -> Vec3 {
         let mut lift = 0.0;
         for (worn, points) in self.worn.iter().zip(&self.fitted).rev() {
             let corners = |triangle: [u32; 3]| triangle.map(|point| points[point as usize]);
@@ -117,10 +115,7 @@ impl<'a> Outfit<'a> {
             }
             let hits = worn.covers[slot].iter().filter_map(|&triangle| ray.hit(corners(triangle)));
             let over = hits.filter(|hit| hit.leaves && hit.distance <= MOST_LIFT);
-            let is_pressed =
-                matches!(part, Part::Leg(..)) && worn.drape().is_some_and(|it| it.hanging().next().is_some());
-            let most = if is_pressed { PRESSED } else { MOST_LIFT };
-            lift = over.map(|hit| hit.distance.min(most)).fold(lift, f32::max);
+            lift = over.map(|hit| hit.distance).fold(lift, f32::max);
         }
         ray.origin + ray.direction * lift
     }

@@ -4,7 +4,8 @@ use super::{Body, Mesh, ShapedMesh};
 use crate::rig::{Humanoid, JointId, Part, Segment, Side, Skeleton};
 
 impl Body {
-    pub(crate) fn meshes_without_props(&self, rig: &Humanoid) -> Vec<ShapedMesh> {
+    /// Its meshes without the props: all that a hand is, or may meet.
+    pub(crate) fn solid_meshes(&self, rig: &Humanoid) -> Vec<ShapedMesh> {
         self.meshes_held_by(rig, None)
     }
 

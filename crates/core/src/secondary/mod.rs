@@ -23,7 +23,6 @@ pub use self::added::AddedJoint;
 use self::clock::{Moment, TICK};
 use self::flesh::FleshState;
 pub use self::rig::SpringRig;
-pub(crate) use self::rig::solid_meshes;
 use self::skirt::SkirtState;
 use self::strands::StrandState;
 use crate::body::Body;

@@ -1,6 +1,6 @@
 //! All that swings on one body, measured once.
 
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, PoisonError};
 
 use glam::Vec3A;
 
@@ -12,7 +12,7 @@ use super::skirt::Skirt;
 use super::strands::Strands;
 use crate::Result;
 use crate::body::{Body, Mesh, ShapedMesh};
-use crate::rig::{Humanoid, Joint, JointId, Skeleton};
+use crate::rig::{Joint, JointId, Skeleton};
 
 /// Every shape of a character in one outfit has the same joints, and the same weights on them.
 #[derive(Debug, Default)]
@@ -27,6 +27,23 @@ pub struct SpringRig {
     /// By mesh.
     kinds: Vec<Kind>,
     hair: Vec<Option<Hair>>,
+}
+
+/// Of one character: each mesh that has been reweighed, and what it became. Bodies share those as they do the plain ones.
+#[derive(Default)]
+struct Reweighed(Mutex<Vec<[Arc<Mesh>; 2]>>);
+
+impl Reweighed {
+    fn shared(&self, plain: &Arc<Mesh>, mesh: Mesh) -> Arc<Mesh> {
+        let mut all = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let known =
+            all.iter().position(|[own, it]| Arc::ptr_eq(own, plain) && it.influences == mesh.influences);
+        let place = known.unwrap_or_else(|| {
+            all.push([Arc::clone(plain), Arc::new(mesh)]);
+            all.len() - 1
+        });
+        Arc::clone(&all[place][1])
+    }
 }
 
 impl SpringRig {
@@ -109,6 +126,7 @@ impl SpringRig {
     /// Gives the vertices that swing to the added joints. `meshes` are the body's own, in their order.
     pub fn reweigh(&self, body: &Body, meshes: &mut [ShapedMesh]) {
         let Some(rig) = body.humanoid().filter(|_| !self.added.is_empty()) else { return };
+        let known = body.character().derived(Reweighed::default);
         for ((shaped, &kind), hair) in meshes.iter_mut().zip(&self.kinds).zip(&self.hair) {
             let mut mesh = Mesh::clone(&shaped.mesh);
             match (&self.skirt, kind) {
@@ -119,20 +137,8 @@ impl SpringRig {
             hair.iter().for_each(|hair| hair.reweigh(&mut mesh));
             self.flesh.reweigh(&mut mesh);
             if mesh.influences != shaped.mesh.influences {
-                shaped.mesh = Arc::new(mesh);
+                shaped.mesh = known.shared(&shaped.mesh, mesh);
             }
         }
     }
-}
-
-/// All that a hand is, or may meet: a body's meshes without its props, and with whatever hangs round its legs pressed to them.
-pub(crate) fn solid_meshes(body: &Body, rig: &Humanoid) -> Vec<ShapedMesh> {
-    let mut meshes = body.meshes_without_props(rig);
-    let dressed = Dressed::new(body, &meshes).filter(|dressed| dressed.kinds.contains(&Kind::Skirt));
-    if let Some((skirt, kinds)) = dressed.and_then(|it| Some((Skirt::new(&it, &mut Vec::new())?, it.kinds))) {
-        let hanging =
-            meshes.iter_mut().zip(kinds).filter(|(_, kind)| matches!(kind, Kind::Skirt | Kind::Over));
-        hanging.for_each(|(shaped, _)| skirt.press(shaped, rig));
-    }
-    meshes
 }

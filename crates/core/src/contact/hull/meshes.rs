@@ -21,7 +21,7 @@ pub(in crate::contact) struct BodyMeshes {
 }
 
 impl BodyMeshes {
-    /// Given its [solid meshes](crate::secondary::solid_meshes).
+    /// Given its [solid meshes](Body::solid_meshes).
     pub fn new(mut meshes: Vec<ShapedMesh>, rig: &Humanoid) -> Self {
         meshes.iter_mut().for_each(|shaped| shaped.normals = outward_normals(shaped));
         let mut faces = faces_by_region(&meshes, rig);

@@ -8,7 +8,6 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
 use super::BodyMeshes;
 use crate::body::{Body, Shape};
 use crate::rig::Humanoid;
-use crate::secondary::solid_meshes;
 
 const MOST_BODIES: usize = 12;
 
@@ -27,10 +26,10 @@ impl BodyMeshes {
     pub fn of(body: &Body, rig: &Humanoid) -> Self {
         // Every clip is studied on a neutral body of its own.
         if *body.shape() == Shape::default() {
-            return Self::clone(&body.character().derived(|| Self::new(solid_meshes(body, rig), rig)));
+            return Self::clone(&body.character().derived(|| Self::new(body.solid_meshes(rig), rig)));
         }
         let place = body.derived(Place::default);
-        let meshes = locked(&place).get_or_insert_with(|| Self::new(solid_meshes(body, rig), rig)).clone();
+        let meshes = locked(&place).get_or_insert_with(|| Self::new(body.solid_meshes(rig), rig)).clone();
         let (recent, own) = (body.character().derived(Recent::default), Arc::downgrade(&place));
         let mut places = locked(&recent.0);
         places.retain(|other| other.strong_count() > 0 && !other.ptr_eq(&own));

@@ -8,7 +8,6 @@ use glam::{Vec3, Vec3A, Vec4};
 use crate::body::{Body, Bounds, BoxTree, Ray, ShapedMesh};
 use crate::contact::hull::Pin;
 use crate::rig::{Humanoid, Part, Segment};
-use crate::secondary::solid_meshes;
 
 /// Metres from a slot, on a character 1.7 m tall, over which it draws places with it: on the head, and elsewhere.
 const LANDMARK: (f32, f32) = (0.065, 0.07);
@@ -123,7 +122,7 @@ impl Atlas {
 impl Chart {
     fn new(body: &Body) -> Option<(Self, Vec<ShapedMesh>)> {
         let rig = body.humanoid()?.clone();
-        let meshes = solid_meshes(body, &rig);
+        let meshes = body.solid_meshes(&rig);
         let bounds = |is_wanted: &dyn Fn(Part) -> bool| {
             let all = meshes.iter().flat_map(|shaped| shaped.positions.iter().zip(&shaped.mesh.influences));
             let own = all.filter(|(_, influence)| is_wanted(rig.part(influence.owner())));

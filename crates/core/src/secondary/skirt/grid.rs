@@ -66,12 +66,7 @@ impl Grid {
     }
 
     /// Those round a vertex, if it hangs.
-    pub(super) fn carriers(
-        &self,
-        mesh: &Mesh,
-        vertex: usize,
-        rig: &Humanoid,
-    ) -> Option<[(usize, usize, f32); 4]> {
+    fn carriers(&self, mesh: &Mesh, vertex: usize, rig: &Humanoid) -> Option<[(usize, usize, f32); 4]> {
         let place = self.place(mesh.positions[vertex]);
         (place.y > 0.0 && place.y < self.rows as f32 + 0.5 && !is_sleeve(mesh, vertex, rig))
             .then(|| self.knots(place))

@@ -28,6 +28,9 @@ const MARGIN: f32 = 0.01;
 /// The share of its thickness that a thigh loses under the cloth.
 const TUCK: f32 = 0.25;
 
+/// The share of its radius that is left under a thigh on a seat.
+const BORNE: f32 = 0.75;
+
 type Points = [Lanes; 3];
 
 /// Eight knots of a row, at rest in model space.
@@ -46,8 +49,6 @@ struct Block {
     /// Metres that it can go inward from where the plain weights put it, and from where the hips alone would.
     give: Lanes,
     waist: Lanes,
-    /// How far it goes when a hand presses it to the legs.
-    pressed: Points,
     /// The [profile](Over::profile) of the thighs, and of the shins.
     profiles: [[Lanes; 4]; 2],
 }
@@ -108,22 +109,9 @@ impl Skirt {
             carriers,
             legs: solids.legs,
             palms: dressed.palms(),
-            seat: [seat(dressed), dressed.legs(Segment::Upper)?[0].radius(obstacles::EDGE)],
+            seat: [seat(dressed), dressed.legs(Segment::Upper)?[0].radius(obstacles::EDGE) * BORNE],
             first,
         })
-    }
-}
-
-impl Skirt {
-    /// Presses a mesh that hangs from it to the legs.
-    pub fn press(&self, shaped: &mut ShapedMesh, rig: &Humanoid) {
-        for (vertex, at) in shaped.positions.iter_mut().enumerate() {
-            for (row, column, share) in self.grid.carriers(&shaped.mesh, vertex, rig).into_iter().flatten() {
-                *at +=
-                    Vec3::from(self.rows[row].blocks[column / LANES].pressed.map(|it| it.0[column % LANES]))
-                        * share;
-            }
-        }
     }
 
     /// Slims the thighs of a mesh under it, well above its hem. That leaves room for the cloth where it creases at the groin.
@@ -185,17 +173,6 @@ impl Block {
         }
         let beside = solids.trunk.iter().filter(|point| (point.y - at.y).abs() < length / 2.0);
         let waist = beside.map(|point| (at - point).dot(outward) - MARGIN).fold(f32::MAX, f32::min);
-        let own = usize::from(at.y < solids.legs[0][0][1].y);
-        let [a, b, c, _] = self.profiles[own].map(|term| term.0[column % LANES]);
-        let room = overs[own].height - Vec3::new(a, b, c).dot(profile::terms(overs[own].along));
-        let room = if row == 0 {
-            0.0
-        } else if row == 1 {
-            room.min(waist)
-        } else {
-            room
-        };
-        put(&mut self.pressed, &(overs[own].way * -room.max(0.0)).to_array());
         put(&mut self.at, &at.to_array());
         put(&mut self.weights, &knots[row][column].weights);
         put(&mut self.hang, &hang.to_array());

@@ -19,7 +19,7 @@ fn powers(along: f32) -> Vec3 {
 }
 
 /// What a profile's terms are multiplied by.
-pub(super) fn terms(along: f32) -> Vec3 {
+fn terms(along: f32) -> Vec3 {
     powers(along.max(GROIN))
 }
 

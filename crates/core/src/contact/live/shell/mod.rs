@@ -20,7 +20,6 @@ pub(super) use self::underside::Underside;
 use crate::body::{Body, Bounds, BoxTree, Shape, ShapedMesh};
 use crate::contact::hull::{BodyMeshes, Pin};
 use crate::rig::{Humanoid, JointId, Part, Side};
-use crate::secondary::solid_meshes;
 
 /// The numbers of the pieces.
 pub(super) const TRUNK: usize = 0;
@@ -84,7 +83,7 @@ impl Shells {
 }
 
 fn meshes_of(body: &Body, rig: &Humanoid) -> BodyMeshes {
-    BodyMeshes::new(order::in_order(&solid_meshes(body, rig)), rig)
+    BodyMeshes::new(order::in_order(&body.solid_meshes(rig)), rig)
 }
 
 impl NeutralShell {

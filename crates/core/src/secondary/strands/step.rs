@@ -1,6 +1,4 @@
-//! Chains of bones of a fixed length, each of which follows the one above it and never pulls back.
-//!
-//! A bone's tail is a particle. In each step
+//! Moves strands. A bone's tail is a particle. In each step
 //!
 //! ```text
 //!   velocity' = stiffness · rest + weight · (down + keyed − tilted) + gravity − drag · velocity − damping · (velocity − own)
@@ -11,117 +9,17 @@
 
 use glam::{Affine3A, Mat3A, Quat, Vec3, Vec3A};
 
-use super::capsule::{Capsule, along};
-use super::clock::{Moment, Step, TICK};
-use super::outfit::Dressed;
-use crate::body::{Body, Response};
-use crate::rig::{JointId, Part, Segment, Skeleton, rotation_in};
+use super::{Bone, Strands, Target};
+use crate::body::Response;
+use crate::rig::{JointId, Skeleton, rotation_in};
+use crate::secondary::capsule::along;
+use crate::secondary::clock::{Moment, Step, TICK};
 
 /// Seconds for which a joint is left to a clip that has turned it, and in which it passes from one to the other.
 const KEYED_FOR: f32 = 0.5;
 const HANDOVER: f32 = 0.15;
 /// A joint whose axes stray by more than this from where they last were on its parent's is keyed. Packed keys are as fine.
 const KEYED_BY: f32 = 0.01;
-
-/// Where a bone's swing goes.
-#[derive(Debug, Clone)]
-pub(super) enum Target {
-    /// To the joint itself, whose parent this is, and with it to those that hang from it on no other bone.
-    Own { parent: Option<JointId>, carried: Vec<JointId> },
-    /// To the added joint of this number.
-    Added(usize),
-}
-
-#[derive(Debug, Clone)]
-pub(super) struct Bone {
-    /// What carries it in the pose.
-    pub joint: JointId,
-    pub target: Target,
-    /// The nearest bone above it.
-    pub above: Option<usize>,
-    /// Its pivot and its tail, in model space at rest.
-    pub ends: [Vec3A; 2],
-    pub response: Response,
-    pub center: Option<JointId>,
-    /// Each capsule that it meets, and the metres that it keeps from that.
-    pub contacts: Vec<(usize, f32)>,
-}
-
-/// Those on the character's own joints come first.
-#[derive(Debug, Default)]
-pub(super) struct Strands {
-    pub bones: Vec<Bone>,
-    own: usize,
-    capsules: Vec<Capsule>,
-}
-
-impl Strands {
-    pub fn add_chains(&mut self, body: &Body) {
-        let (skeleton, chains) = (body.skeleton(), &body.character().data().chains);
-        self.capsules.extend(chains.colliders.iter().map(|collider| Capsule {
-            joint: collider.ends[0].joint,
-            ends: collider.ends.map(|end| end.on(skeleton).into()),
-            radii: [collider.radius; 2],
-        }));
-        let bone_of = |joint: JointId| {
-            skeleton.lineage(joint).find_map(|it| chains.joints.binary_search_by_key(&it, |it| it.joint).ok())
-        };
-        let mut carried = vec![Vec::new(); chains.joints.len()];
-        skeleton
-            .ids()
-            .for_each(|joint| bone_of(joint).into_iter().for_each(|bone| carried[bone].push(joint)));
-        self.bones.extend(chains.joints.iter().zip(carried).map(|(spring, carried)| Bone {
-            joint: spring.joint,
-            target: Target::Own { parent: skeleton.parent(spring.joint), carried },
-            above: skeleton.parent(spring.joint).and_then(bone_of),
-            ends: [skeleton.position(spring.joint), spring.tail.on(skeleton)].map(Vec3A::from),
-            response: spring.response,
-            center: spring.center,
-            contacts: spring.colliders.iter().map(|&collider| (collider, spring.response.radius)).collect(),
-        }));
-        self.own = self.bones.len();
-    }
-
-    /// Gives each bone the parts of the body that it can reach. It may stay as deep in one as it rests.
-    pub fn add_colliders(&mut self, dressed: &Dressed) {
-        if self.bones.is_empty() {
-            return;
-        }
-        let legs = [Segment::Upper, Segment::Lower].into_iter().filter_map(|it| dressed.legs(it)).flatten();
-        let first = self.capsules.len();
-        self.capsules.extend(
-            dressed.trunk().into_iter().chain(dressed.head()).chain(dressed.upper_arms()).chain(legs),
-        );
-        // The pivot of each bone's first, and the length from there to its own tail.
-        let mut spans: Vec<(Vec3A, f32)> = Vec::new();
-        for bone in &mut self.bones {
-            let (top, above) = bone.above.map_or((bone.ends[0], 0.0), |above| spans[above]);
-            let reach = above + bone.ends[0].distance(bone.ends[1]);
-            spans.push((top, reach));
-            let part = dressed.rig.part(bone.joint);
-            for (number, capsule) in self.capsules.iter().enumerate().skip(first) {
-                let own = dressed.rig.part(capsule.joint);
-                // Parts move against each other, and limbs further than the trunk and the head.
-                let leeway = capsule.radii[0] * if matches!(own, Part::Leg(..)) { 3.0 } else { 0.5 };
-                if capsule.gap(top) < reach + leeway && !(part == own && matches!(own, Part::Arm(..))) {
-                    bone.contacts.push((number, bone.response.radius.min(capsule.gap(bone.ends[1]))));
-                }
-            }
-        }
-    }
-
-    pub fn is_empty(&self) -> bool {
-        self.bones.is_empty()
-    }
-
-    pub fn is_like(&self, other: &Self) -> bool {
-        (self.bones.len(), self.capsules.len()) == (other.bones.len(), other.capsules.len())
-    }
-
-    pub fn own_joints(&self) -> impl Iterator<Item = JointId> {
-        self.bones[..self.own].iter().map(|bone| bone.joint)
-    }
-}
 
 /// Two points in the last frame, and in this one.
 type Path = [[Vec3A; 2]; 2];
@@ -159,7 +57,7 @@ struct BoneState {
 }
 
 #[derive(Debug, Clone)]
-pub(super) struct StrandState {
+pub(in crate::secondary) struct StrandState {
     bones: Vec<BoneState>,
     capsules: Vec<Path>,
 }
