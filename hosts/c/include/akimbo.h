@@ -94,6 +94,12 @@ typedef struct AkimboNode {
   struct AkimboTransform local;
   // A VRM role, such as "leftHand", in place of the guess; or null.
   const char *role;
+  // Whether it swings with all that hang from it, as hair does; and then how, each from 0 to 1. 0.5 suits most.
+  bool swings;
+  // How firmly it keeps its shape.
+  float stiffness;
+  // How soon it comes to rest.
+  float damping;
 } AkimboNode;
 
 // A morph target, which becomes a slider.
@@ -218,6 +224,14 @@ enum AkimboStatus akimbo_corrector_set_correction(struct AkimboCorrector *correc
 
 // `height` is in metres over the soles of the rig at rest. One who swims, climbs or falls has no floor.
 enum AkimboStatus akimbo_corrector_set_floor(struct AkimboCorrector *corrector, bool has_floor, float height);
+
+// Whether `live` corrects the neutral body too, as captures, trackers and physics need. At first it does not.
+enum AkimboStatus akimbo_corrector_set_clean(struct AkimboCorrector *corrector, bool cleans);
+
+// `matrix` has 16 numbers, column by column: from the space of the topmost nodes to a world whose Y is up. By it, nodes that
+// swing feel the engine move and turn the character.
+enum AkimboStatus akimbo_corrector_set_placement(struct AkimboCorrector *corrector,
+                                                 const float *matrix);
 
 // Forgets earlier frames, as after a cut.
 enum AkimboStatus akimbo_corrector_reset(struct AkimboCorrector *corrector);

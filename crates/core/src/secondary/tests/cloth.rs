@@ -217,8 +217,8 @@ fn seated_cloth_lies_on_the_lap_and_stays_out_of_the_chair() {
     println!(
         "over the lap, on the whole and at most, and cloth and skin in the seat: plain {plain:.3}, swung {swung:.3}"
     );
-    // At the seat's front edge, which presses into a heavy thigh, the cloth under that is still in it.
-    assert!(swung.x < 0.03 && all.iter().all(|[plain, swung]| swung.z < 0.5 * plain.z), "{all:.3?}");
+    // Cloth lies under the thighs, which the seat's edge presses into.
+    assert!(swung.x < 0.03 && all.iter().all(|[_, swung]| swung.z < swung.w + 0.03), "{all:.3?}");
 }
 
 #[test]
