@@ -2,6 +2,7 @@
 //!
 //! A model's origin is on the floor in the middle of its footprint, and its front faces +Z.
 
+mod door;
 mod imported;
 mod library;
 mod shapes;
@@ -16,6 +17,7 @@ use std::sync::Arc;
 use glam::{Affine3A, Vec2, Vec3};
 use serde::Deserialize;
 
+pub use self::door::Door;
 pub use self::library::Library;
 pub use self::style::{Floor, Style};
 pub use self::surface::{Paint, Surface, Vertex};
@@ -28,7 +30,9 @@ const TALLEST: f32 = 2.1;
 
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Model {
+    /// With its door shut.
     pub still: Arc<Surface>,
+    pub door: Option<Door>,
     pub effects: Vec<Effect>,
     pub lamps: Vec<Lamp>,
     /// From glTF, and so of any size.

@@ -6,7 +6,7 @@ use glam::{Affine3A, EulerRot, Quat, Vec2, Vec3};
 use serde::Deserialize;
 use serde_spanned::Spanned;
 
-use super::{Effect, Lamp, Model, Motion, Paint, Style, Surface, When};
+use super::{Door, Effect, Lamp, Model, Motion, Paint, Style, Surface, When};
 use crate::formats::{limits, toml};
 use crate::{Error, Result};
 
@@ -22,6 +22,20 @@ struct ModelFile {
     #[serde(rename = "format")]
     _format: i64,
     shapes: Vec<Spanned<ShapeTable>>,
+    door: Option<Spanned<DoorTable>>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct DoorTable {
+    shapes: Vec<Spanned<ShapeTable>>,
+    handle: Vec3,
+    #[serde(default)]
+    hinge: Vec3,
+    #[serde(default)]
+    turn: Vec3,
+    #[serde(default)]
+    slide: Vec3,
 }
 
 #[derive(Deserialize)]
@@ -83,15 +97,50 @@ pub(super) fn parse(
     other: &mut dyn FnMut(&str) -> Result<Model>,
 ) -> Result<Model> {
     let file: ModelFile = toml::parse(text, "model", 1)?;
-    let mut model = Model::default();
-    for shape in &file.shapes {
-        let line = || toml::line_of(text, shape.span().start);
-        shape.get_ref().add_to(&mut model, style, other).map_err(|error| error.at_line(line()))?;
+    let mut build = |shapes: &[Spanned<ShapeTable>]| -> Result<Model> {
+        let mut model = Model::default();
+        for shape in shapes {
+            let line = || toml::line_of(text, shape.span().start);
+            shape.get_ref().add_to(&mut model, style, other).map_err(|error| error.at_line(line()))?;
+        }
+        Ok(model)
+    };
+    let mut model = build(&file.shapes)?;
+    if let Some(door) = &file.door {
+        let leaf = build(&door.get_ref().shapes)?;
+        let line = toml::line_of(text, door.span().start);
+        door.get_ref().hang(&leaf, &mut model).map_err(|error| error.at_line(line))?;
     }
     if model.triangle_count() == 0 {
         return Err(Error::new("this model has no shape with a surface", "add one to `shapes`"));
     }
     Ok(model)
+}
+
+impl DoorTable {
+    fn hang(&self, leaf: &Model, model: &mut Model) -> Result<()> {
+        let Self { handle, hinge, turn, slide, .. } = *self;
+        if ![handle, hinge, turn, slide].iter().all(|each| each.abs().cmple(Vec3::splat(LARGEST)).all()) {
+            let remedy = format!("keep numbers within {LARGEST}");
+            return Err(Error::new("a number of this door is out of range", remedy));
+        }
+        if leaf.still.triangle_count() == 0 || (turn == Vec3::ZERO && slide == Vec3::ZERO) {
+            return Err(Error::new(
+                "this door has nothing that moves",
+                "give it `shapes`, and a `turn` or a `slide`",
+            ));
+        }
+        model.door = Some(Door {
+            leaf: leaf.still.clone(),
+            frame: model.still.clone(),
+            hinge: hinge * CM,
+            turn: turn.map(f32::to_radians),
+            slide: slide * CM,
+            handle: handle * CM,
+        });
+        model.add(leaf, Affine3A::IDENTITY);
+        limits::at_most(model.triangle_count(), super::MOST_TRIANGLES, "triangles")
+    }
 }
 
 impl ShapeTable {

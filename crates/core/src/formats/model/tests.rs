@@ -48,6 +48,25 @@ fn copies_repeat_mirror_and_take_colours_in_turn() {
 }
 
 #[test]
+fn a_door_is_part_of_the_shut_model_and_turns_about_its_hinge() {
+    let with = |door: &str| {
+        let text = format!("format = 1\nshapes = [{{ box = [80, 80, 40], color = 'oak' }}]\n[door]\n{door}");
+        shapes::parse(&text, &library().style, &mut |name| library().model(name, None))
+    };
+    let leaf = "shapes = [{ box = [80, 80, 2], at = [0, 0, 21], color = 'red' }]\nhandle = [40, 50, 20]";
+    let model = with(&format!("{leaf}\nhinge = [-40, 0, 20]\nturn = [0, -90, 0]")).unwrap();
+    let door = model.door.unwrap();
+    assert_eq!([&model.still, &door.frame, &door.leaf].map(|part| part.triangle_count()), [24, 12, 12]);
+    assert!(door.opened(1.0).transform_point3(door.handle).abs_diff_eq(Vec3::new(-0.4, 0.5, 1.0), 1e-5));
+    for (door, cause) in
+        [(leaf.to_owned(), "nothing that moves"), (format!("{leaf}\nslide = [nan, 0, 0]"), "range")]
+    {
+        let error = with(&door).unwrap_err().to_string();
+        assert!(error.contains(cause) && error.contains("line 3"), "{error}");
+    }
+}
+
+#[test]
 fn a_bad_shape_is_reported_at_its_line() {
     for (shape, cause) in [
         (r#"{ ball = 3, color = "oka" }"#, "unknown colour"),

@@ -1,0 +1,29 @@
+//! The part of a model that a hand opens: a door, a lid or a drawer.
+
+use std::sync::Arc;
+
+use glam::{Affine3A, Quat, Vec3};
+
+use super::Surface;
+
+/// Model space, metres.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Door {
+    /// The part that moves, shut; and all the rest of the model.
+    pub leaf: Arc<Surface>,
+    pub frame: Arc<Surface>,
+    /// A point of the hinge, and the axis times the radians that the leaf turns about it.
+    pub hinge: Vec3,
+    pub turn: Vec3,
+    pub slide: Vec3,
+    /// Where the hand takes hold of it, while it is shut.
+    pub handle: Vec3,
+}
+
+impl Door {
+    /// What moves the leaf, from 0, shut, to 1, wide open.
+    pub fn opened(&self, share: f32) -> Affine3A {
+        let turn = Quat::from_scaled_axis(self.turn * share);
+        Affine3A::from_rotation_translation(turn, self.hinge - turn * self.hinge + self.slide * share)
+    }
+}
