@@ -18,23 +18,3 @@ pub static CAST: &[(&str, Dir)] = &[
 ];
 #[cfg(not(feature = "cast"))]
 pub static CAST: &[(&str, Dir)] = &[];
-
-/// The house's content.
-#[cfg(feature = "life")]
-pub mod life {
-    use include_dir::{Dir, include_dir};
-
-    pub static CATALOGUE: Dir = include_dir!("$CARGO_MANIFEST_DIR/life/catalogue");
-    /// The house's own clips, beyond the general library.
-    pub static CLIPS: Dir = include_dir!("$CARGO_MANIFEST_DIR/life/clips");
-    pub static HOUSEHOLDS: Dir = include_dir!("$CARGO_MANIFEST_DIR/life/households");
-    pub static LAB: Dir = include_dir!("$CARGO_MANIFEST_DIR/life/lab");
-    pub static LOTS: Dir = include_dir!("$CARGO_MANIFEST_DIR/life/lots");
-    pub static MODELS: Dir = include_dir!("$CARGO_MANIFEST_DIR/life/models");
-    /// How each clip is acted. It also gives some a second name.
-    pub static ACTS: &str = include_str!("life/stage/acts.toml");
-    /// Which clips a crowd plays, among the rest that makes its park.
-    pub static PARK: &str = include_str!("life/stage/park.toml");
-    /// The colours and materials that the models share.
-    pub static STYLE: &[u8] = include_bytes!("life/scenery/style.toml");
-}

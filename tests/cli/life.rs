@@ -35,7 +35,7 @@ fn the_modding_examples_load_and_sims_live_by_them() {
     }
     let run = live(
         &desk,
-        &["--content", "cafe", "--lot", "flat.toml", "--household", "lodger.toml", "--days", "12"],
+        &["--content", "cafe", "--lot", "flat.toml", "--household", "lodger.toml", "--days", "30"],
     );
     assert!(run["sims"][0]["hours_per_day"]["make-juice"].as_f64().unwrap() > 0.5, "{run:#}");
     assert!(run["news"].to_string().contains("Bo was warned for helping themselves to juice"), "{run:#}");

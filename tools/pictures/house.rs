@@ -10,9 +10,9 @@ use crate::studio::click_all;
 use crate::{Result, keep};
 
 /// Where these stand in the window, while it shows the whole house.
-const FRIDGE: Pos2 = pos2(205.0, 210.0);
-const STEREO: Pos2 = pos2(845.0, 440.0);
-const BARE_FLOOR: Pos2 = pos2(500.0, 407.0);
+const FRIDGE: Pos2 = pos2(175.0, 250.0);
+const STEREO: Pos2 = pos2(843.0, 450.0);
+const BARE_FLOOR: Pos2 = pos2(490.0, 420.0);
 /// Enough frames for the thumbnails and the backdrop to be drawn.
 const FRAMES: usize = 14;
 

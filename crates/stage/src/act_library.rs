@@ -4,7 +4,6 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use akimbo_assets::life::CLIPS;
 use akimbo_core::body::Character;
 use akimbo_core::contact::{Anchor, Animation, Frame, Hold, Markup, Pose};
 use akimbo_core::formats::clip::{ClipFile, parse_markup};
@@ -12,6 +11,7 @@ use akimbo_core::formats::{body, file, gltf};
 use akimbo_core::motion::Clip;
 use akimbo_core::rig::{Part, Side};
 use akimbo_core::{Access, Error, Result};
+use akimbo_house::CLIPS;
 use glam::{Affine3A, Quat, Vec3};
 
 use super::joined;
@@ -201,12 +201,13 @@ fn prepare(
     folders: &[PathBuf],
     neutral: &MeasuredBody,
 ) -> Result<Act> {
-    let notes = all.acts.get(name).cloned().unwrap_or_default();
+    let mut notes = all.acts.get(name).cloned().unwrap_or_default();
     let (clip, markup) = find(notes.clip.as_deref().unwrap_or(name), folders, character.access())?;
     let adult = neutral.body.character();
     let mut original = Animation::new(adult, &clip, markup.as_ref())?;
     if mirrored {
         original = mirror(&original)?;
+        notes.work.iter_mut().for_each(|work| work.0.x = -work.0.x);
     }
     Act::new(notes, original, character, all, neutral)
 }

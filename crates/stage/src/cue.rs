@@ -6,8 +6,11 @@ use akimbo_core::contact::{ObjectMesh, SceneObject};
 use akimbo_life::catalogue::Posture;
 use akimbo_life::lot::ObjectId;
 use akimbo_life::person::{Age, Look};
-use akimbo_life::sim::{EVERYDAY, Phase, SimId};
+use akimbo_life::sim::{Aside, EVERYDAY, Phase, SimId};
 use glam::{Affine3A, Vec2, Vec3};
+
+use super::doorways::Push;
+use super::opening::Opening;
 
 /// Places are in the world, and facings are radians about +Y from +Z.
 #[derive(Clone)]
@@ -26,6 +29,10 @@ pub struct Cue<'a> {
     /// What it looks at, if it has no partner.
     pub attends: Option<Vec3>,
     pub partner: Option<SimId>,
+    pub aside: Option<&'a Aside>,
+    /// The door of a piece of furniture that it has open; and that of a room, which it is walking through.
+    pub opening: Option<Opening>,
+    pub push: Option<Push>,
     /// What it must fit, and keep out of.
     pub furniture: Vec<Furniture>,
     /// The model that it carries, and the content folder of that.
@@ -76,6 +83,9 @@ impl<'a> Cue<'a> {
             hands: None,
             attends: None,
             partner: None,
+            aside: None,
+            opening: None,
+            push: None,
             furniture: Vec::new(),
             held: None,
             fetches: None,

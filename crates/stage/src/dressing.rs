@@ -11,6 +11,8 @@ use akimbo_life::sim::EVERYDAY;
 use super::measured_body::MeasuredBody;
 use super::notes::Notes;
 
+const CHILDS_CLOTHES: [&str; 2] = ["tee", "trousers"];
+
 /// The body that clips are made on.
 pub(super) fn neutral(cast: &mut Cast) -> Result<Arc<MeasuredBody>> {
     let (adult, shape) = cast.shape(&Look::default(), Age::Adult)?;
@@ -38,6 +40,11 @@ pub(super) fn dress(
         }
         None => own.or(look.outfits.get(EVERYDAY)).cloned().unwrap_or_default(),
     };
+    let mut wear: Vec<String> = wear;
+    if age == Age::Child {
+        // Whatever a look or the notes say, a child whose character is dressed from a wardrobe wears these under all else.
+        wear.splice(0..0, CHILDS_CLOTHES.map(String::from).into_iter().filter(|name| is_known(&name)));
+    }
     let shape = wear.iter().fold(shape, |shape, garment| shape.wearing(garment));
     MeasuredBody::new(Body::new(&character, &shape)?)
 }

@@ -21,6 +21,8 @@ pub(super) struct Face {
     head: Vec2,
     eyes: Vec2,
     bearing: f32,
+    /// From 0 to 1: how far talk has drawn its eyes from its work.
+    distraction: f32,
     /// For each of the character's morphs, the mood's weight.
     mood: Vec<f32>,
 }
@@ -36,11 +38,15 @@ impl Face {
         cue: &Cue,
         seconds: f32,
     ) {
+        self.distraction += (f32::from(cue.aside.is_some()) - self.distraction) * catch_up(seconds, 0.25);
         let (mut free, mut at_ease) = (1.0_f32, 1.0_f32);
-        for (track, share) in playing.each().filter(|(track, _)| track.layer != Layer::Arms) {
+        for (track, share) in
+            playing.each().filter(|(track, _)| matches!(track.layer, Layer::Whole | Layer::Upper))
+        {
             let notes = &track.act.notes;
             let may_look = notes.gaze.unwrap_or(notes.work.is_none());
-            free -= share.whole * if may_look { track.act.touches_head(track.time) } else { 1.0 };
+            let may_look = f32::from(may_look).max(self.distraction * f32::from(notes.gaze.is_none()));
+            free -= share.whole * (1.0 - may_look * (1.0 - track.act.touches_head(track.time)));
             let busy = Side::BOTH.map(|side| track.act.busy(side, track.time));
             at_ease -= share.whole * busy[0].max(busy[1]);
         }

@@ -43,7 +43,7 @@ impl<'a> Playing<'a> {
     }
 
     /// The sum over the tracks of a hand's share in each, times its weight there.
-    fn weight(self, side: Side, weight: impl Fn(&Track) -> f32) -> f32 {
+    pub fn weight(self, side: Side, weight: impl Fn(&Track) -> f32) -> f32 {
         self.each().map(|(track, share)| share.hands[side.index()] * weight(track)).sum()
     }
 }
@@ -137,7 +137,7 @@ pub(super) fn props(posed: &PosedBody, playing: Playing, cue: &Cue, notes: &Note
                 add(model, space * *grip, prop.hand, share.whole);
             }
         }
-        if !lets_carry(track) && !act.notes.handles {
+        if !lets_carry(track) && !act.notes.handles && !act.carries {
             carried -= share.whole;
         }
     }

@@ -4,7 +4,9 @@ mod act_library;
 mod animator;
 pub mod babble;
 pub mod comic;
+mod covers;
 mod cue;
+mod doorways;
 mod dressing;
 mod face;
 mod feet;
@@ -16,6 +18,7 @@ mod lap;
 mod measured_body;
 mod mixer;
 mod notes;
+mod opening;
 pub mod park;
 mod phase_plan;
 mod posed_body;
@@ -84,11 +87,13 @@ impl Stage {
     }
 }
 
-/// Shows all of a lot's walls in a view of this aspect, or all of the lot if it has none.
+/// Shows all of a lot's walls in a view of this aspect; or all of the lot, if they stand on a small part of it.
 pub fn lot_camera(lot: &Lot, aspect: f32) -> Camera {
-    let corners = lot.walls().iter().flat_map(|(edge, _)| edge.ends());
-    let corners = corners.chain([IVec2::ZERO, lot.size].into_iter().filter(|_| lot.walls().is_empty()));
-    let floor = Bounds::around(corners.map(|corner| Vec3::new(corner.x as f32, 0.0, corner.y as f32)));
+    let on_floor = |corner: IVec2| Vec3::new(corner.x as f32, 0.0, corner.y as f32);
+    let walled = Bounds::around(lot.walls().iter().flat_map(|(edge, _)| edge.ends()).map(on_floor));
+    let is_most =
+        !walled.is_empty() && 3.0 * walled.size().x * walled.size().z > lot.size.element_product() as f32;
+    let floor = if is_most { walled } else { Bounds::around([IVec2::ZERO, lot.size].map(on_floor)) };
     let house = floor.including(floor.min + Vec3::Y * WALL_HEIGHT / 2.0);
     Camera::over(floor.center(), 8.0).backed_to_show(house.corners(), aspect)
 }

@@ -46,6 +46,8 @@ pub(super) struct MeasuredBody {
     pub branches: Vec<Vec<JointId>>,
     pub hands: [Hand; 2],
     pub thighs: Thighs,
+    /// All that a cover lies on: every part but the head, clothes included.
+    pub bulk: Vec<SkinPoint>,
     /// Under each foot at rest, the heel and the ball.
     pub soles: [[Vec3; 2]; 2],
     /// The underside of each foot, or of its shoe.
@@ -71,7 +73,12 @@ impl MeasuredBody {
         let (rig, skeleton) = (body.humanoid().ok_or_else(unfit)?.clone(), body.skeleton());
         let model = Model::new(&body);
         let meshes = model.meshes();
-        let points = points(meshes, &rig);
+        // Hair, hems and shoes give way to what they meet.
+        let is_firm = |part: Part, is_garment: bool| {
+            part == Part::Trunk || !(is_garment || matches!(part, Part::Arm(..)))
+        };
+        let bulk = points(meshes, &rig, 1.5 * SPACING, |part, _| part != Part::Head);
+        let points = points(meshes, &rig, SPACING, is_firm);
         let branch = |top| skeleton.ids().filter(|&joint| skeleton.is_under(joint, top)).collect();
         let sole = |side: Side| {
             let ankle = skeleton.position(rig.legs[side.index()].end).with_y(0.0);
@@ -94,6 +101,7 @@ impl MeasuredBody {
             height: points.iter().map(|point| point.at.y).fold(0.0, f32::max),
             crown: meshes.iter().flat_map(|mesh| &mesh.positions).map(|at| at.y).fold(0.0, f32::max),
             thighs: Thighs::new(&points, &rig, skeleton),
+            bulk,
             hands,
             model,
             rig,
@@ -164,8 +172,13 @@ fn tread(meshes: &[ShapedMesh], rig: &Humanoid, side: Side) -> Vec<SkinPoint> {
     points
 }
 
-/// The skin, and the clothes on the trunk. Hair, hems and shoes give way to what they meet.
-fn points(meshes: &[ShapedMesh], rig: &Humanoid) -> Vec<SkinPoint> {
+/// Of the surface that `counts`, given its part and whether it is a garment's.
+fn points(
+    meshes: &[ShapedMesh],
+    rig: &Humanoid,
+    spacing: f32,
+    counts: fn(Part, bool) -> bool,
+) -> Vec<SkinPoint> {
     let (mut points, mut filled) = (Vec::new(), HashSet::new());
     for shaped in meshes.iter().rev() {
         let vertex = |index: u32| {
@@ -180,12 +193,9 @@ fn points(meshes: &[ShapedMesh], rig: &Humanoid) -> Vec<SkinPoint> {
             let at = (a.at + b.at + c.at) / 3.0;
             [a, b, c, SkinPoint { at, influence: influence.unwrap_or(a.influence), ..a }]
         });
-        let counts = |point: &SkinPoint| match point.part {
-            Part::Arm(..) => false,
-            part => part == Part::Trunk || !shaped.is_garment,
-        };
+        let counts = |point: &SkinPoint| counts(point.part, shaped.is_garment);
         points.extend(
-            corners.filter(counts).filter(|point| filled.insert((point.at / SPACING).floor().as_ivec3())),
+            corners.filter(counts).filter(|point| filled.insert((point.at / spacing).floor().as_ivec3())),
         );
     }
     points

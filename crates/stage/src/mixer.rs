@@ -74,6 +74,8 @@ impl Tailor {
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Layer {
     Whole,
+    /// The head and the face.
+    Head,
     /// The head, some of the spine, and each arm while it has something to do.
     Upper,
     /// Each arm that has something to do.
@@ -150,7 +152,8 @@ pub(super) fn shares(tracks: &[Track]) -> Vec<Share> {
             shares.push(Share { whole, hands: [whole; 2] });
             continue;
         }
-        let hands = Side::BOTH.map(|side| track.weight() * track.act.busy(side, track.time));
+        let has_arms = f32::from(track.layer != Layer::Head);
+        let hands = Side::BOTH.map(|side| has_arms * track.weight() * track.act.busy(side, track.time));
         for under in &mut shares {
             under.hands = [0, 1].map(|side| under.hands[side] * (1.0 - hands[side]));
         }
@@ -161,6 +164,7 @@ pub(super) fn shares(tracks: &[Track]) -> Vec<Share> {
 
 /// The parts of one character that a layer moves.
 pub(super) struct Masks {
+    head: Mask,
     trunk: Mask,
     arms: [Mask; 2],
 }
@@ -176,6 +180,7 @@ impl Masks {
         let arm = |side, weight| [(Role::Shoulder(side), weight), (Role::UpperArm(side), weight)];
         let spine = [(Role::Spine, 0.3), (Role::Chest, 0.6), (Role::Neck, 1.0), (Role::Head, 1.0)];
         Self {
+            head: mask(&[(Role::Head, 0.7)]),
             trunk: mask(&[&spine[..], &arm(Side::Left, 0.0), &arm(Side::Right, 0.0)].concat()),
             arms: Side::BOTH.map(|side| mask(&arm(side, 1.0))),
         }
@@ -185,6 +190,9 @@ impl Masks {
     pub fn lay(&self, pose: &mut Pose, over: &Pose, layer: Layer, (act, time): (&Act, f32), share: f32) {
         if layer == Layer::Whole {
             return pose.blend(over, share);
+        }
+        if layer == Layer::Head {
+            return pose.layer(over, share, &self.head);
         }
         if layer == Layer::Upper {
             pose.layer(over, share, &self.trunk);

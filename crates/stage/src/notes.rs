@@ -3,10 +3,10 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use akimbo_assets::life::ACTS;
 use akimbo_core::Result;
 use akimbo_core::formats::{file, toml};
 use akimbo_core::rig::Side;
+use akimbo_house::ACTS;
 use akimbo_life::catalogue::Posture;
 use akimbo_life::content::clips::{known, unknown};
 use akimbo_life::content::library;
@@ -54,8 +54,27 @@ pub(super) struct Basics {
     pub glad: BTreeMap<String, Measure>,
     pub glum: BTreeMap<String, Measure>,
     pub blink: String,
+    /// The acts of changing clothes, of pulling a handle with the right hand, and of carrying in that hand alone.
+    #[serde(default = "change")]
+    pub change: String,
+    #[serde(default = "open")]
+    pub open: String,
+    #[serde(default = "one_handed")]
+    pub one_handed: String,
     /// For things that `items` does not list.
     pub item: Item,
+}
+
+fn change() -> String {
+    "change".into()
+}
+
+fn open() -> String {
+    "open".into()
+}
+
+fn one_handed() -> String {
+    "carry-cup".into()
 }
 
 #[derive(Debug, Default, Deserialize)]

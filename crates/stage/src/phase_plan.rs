@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use akimbo_core::contact::{Direction, SceneObject};
-use akimbo_core::rig::smoothstep;
+use akimbo_core::rig::{Side, smoothstep};
 use akimbo_life::catalogue::Posture;
 use akimbo_life::sim::PhaseKind;
 use akimbo_life::time::SECONDS_PER_TICK;
@@ -15,6 +15,7 @@ use super::floor_pose::{FloorPose, heading, on_floor};
 use super::measured_body::MeasuredBody;
 use super::mixer::{Layer, Mixer, Track};
 use super::notes::{Basics, Settling};
+use super::opening::Opening;
 use super::seat::Seating;
 use super::work;
 
@@ -76,7 +77,13 @@ impl PhasePlan {
         let mut plan = Self { seat, lying: Vec3::ZERO, act: None, rest, changes: Vec::new(), root: None };
         let named =
             cue.phase.clip.as_deref().filter(|_| matches!(cue.phase.kind, PhaseKind::Play | PhaseKind::Idle));
-        plan.act = named.map(|name| plan.track_for(name, cue, measured, library));
+        let basics = &library.notes.basics;
+        let basic = match cue.phase.kind {
+            PhaseKind::Change => Some(basics.change.clone()),
+            PhaseKind::Open | PhaseKind::Shut if cue.opening.is_some() => Some(basics.open.clone()),
+            _ => None,
+        };
+        plan.act = basic.as_deref().or(named).map(|name| plan.track_for(name, cue, measured, library));
         if let Some(Seat { point, facing, posture: Posture::Stand, .. }) = cue.seat {
             let objects = cue.surroundings(FloorPose { at: point, yaw: facing }.space());
             plan.rest.part = library.scenes.alone((measured, &plan.rest.act), Direction::default(), objects);
@@ -116,6 +123,17 @@ impl PhasePlan {
             act = library.act(&instead, false, measured.body.character());
         } else if is_mirrored(&act) {
             act = library.act(name, true, measured.body.character());
+        } else if cue.opening.as_ref().is_some_and(Opening::is_moving) {
+            // The left hand opens, which leaves the right free to take and to carry.
+            act = library.act(name, true, measured.body.character());
+            if let Some((model, _)) = cue.held {
+                let ways =
+                    [&library.notes.item(model).carry, &library.notes.basics.one_handed].map(String::clone);
+                let [usual, one_handed] =
+                    ways.map(|name| library.act(&name, false, measured.body.character()));
+                let carry = if usual.busy(Side::Left, 0.0) > 0.5 { one_handed } else { usual };
+                act = library.joined(&act, &carry, Layer::Arms);
+            }
         }
         let is_whole = act.notes.posture == posture(cue) && seat.is_none_or(|seat| !seat.is_hollow);
         if !is_whole && seat.is_some() {

@@ -5,23 +5,34 @@ use std::sync::Arc;
 
 use akimbo_core::Access;
 use akimbo_core::contact::ObjectMesh;
+use akimbo_core::formats::model::Model;
 use akimbo_life::catalogue::{Form, Kind, Posture};
 use akimbo_life::lot::Object;
+use akimbo_life::place::heading;
 use akimbo_life::sim::{FULL, Phase, PhaseKind, Sim};
 use akimbo_life::world::State;
 use glam::{Affine3A, Quat, Vec3};
 
 use super::cue::{Cue, Furniture, Seat};
+use super::opening::Opening;
 use super::scenery::Models;
 
 /// Metres from a Sim within which furniture may be in its way.
 const NEAR: f32 = 1.5;
 
+/// Where a model's door is. One that is moving is left out, as the hand is on it.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Leaf {
+    Shut,
+    Moving,
+    Open,
+}
+
 /// The surfaces of models, each made ready once. The scenery reports a model that cannot be read.
 pub(super) struct FurnitureShapes {
     models: Models,
     /// By the address of the model, which `models` keeps alive.
-    surfaces: HashMap<usize, (ObjectMesh, f32)>,
+    surfaces: HashMap<(usize, Leaf), (ObjectMesh, f32)>,
 }
 
 impl FurnitureShapes {
@@ -30,14 +41,25 @@ impl FurnitureShapes {
     }
 
     /// Its mesh and its height.
-    fn of(&mut self, kind: &Kind) -> &(ObjectMesh, f32) {
+    fn of(&mut self, kind: &Kind, leaf: Leaf) -> &(ObjectMesh, f32) {
         let model = self.models.of(kind);
-        let surface = self.surfaces.entry(Arc::as_ptr(&model) as usize);
-        surface.or_insert_with(|| (ObjectMesh::new(model.triangles()), model.still.extent()[1].y))
+        let surface = self.surfaces.entry((Arc::as_ptr(&model) as usize, leaf));
+        surface.or_insert_with(|| {
+            let mut shown = Model::clone(&model);
+            if let Some(door) = model.door.as_ref().filter(|_| leaf != Leaf::Shut) {
+                shown.still = door.frame.clone();
+                if leaf == Leaf::Open {
+                    Arc::make_mut(&mut shown.still).add(&door.leaf, door.opened(1.0));
+                }
+            }
+            (ObjectMesh::new(shown.triangles()), model.still.extent()[1].y)
+        })
     }
 
-    fn furniture(&mut self, object: &Object, kind: &Kind) -> Furniture {
-        Furniture { object: object.id, mesh: self.of(kind).0.clone(), placement: placement(object) }
+    fn furniture(&mut self, object: &Object, kind: &Kind, opening: Option<&Opening>) -> Furniture {
+        let own = opening.filter(|opening| opening.object == object.id);
+        let leaf = own.map_or(Leaf::Shut, |own| if own.is_moving() { Leaf::Moving } else { Leaf::Open });
+        Furniture { object: object.id, mesh: self.of(kind, leaf).0.clone(), placement: placement(object) }
     }
 }
 
@@ -55,11 +77,26 @@ pub(super) fn arrivals(world: &State, sim: &Sim) -> Vec<Sim> {
     let Some(goal) = sim.bound_for() else { return Vec::new() };
     let mut there = sim.clone();
     (there.position, there.facing) = (goal.stand, goal.facing.unwrap_or(sim.facing));
-    (there.place, there.focus) = (goal.place, goal.focus);
+    there.opened = goal.place.filter(|&place| world.opens(place));
     let plays =
         sim.clips_ahead(&world.catalogue).into_iter().map(|clip| (PhaseKind::Play, Some(clip.clone())));
-    let phases = [(PhaseKind::Enter, None)].into_iter().chain(plays).chain([(PhaseKind::Exit, None)]);
+    there.outfit = sim.outfit_ahead().unwrap_or(&sim.outfit).clone();
+    let change = sim.outfit_ahead().map(|_| (PhaseKind::Change, None));
+    let [open, shut] = [PhaseKind::Open, PhaseKind::Shut].map(|kind| there.opened.map(|_| (kind, None)));
+    let phases = change
+        .into_iter()
+        .chain(open)
+        .chain([(PhaseKind::Enter, None)])
+        .chain(plays)
+        .chain([(PhaseKind::Exit, None)])
+        .chain(shut);
     let arrival = |(kind, clip)| {
+        (there.place, there.focus) = if matches!(kind, PhaseKind::Change | PhaseKind::Open | PhaseKind::Shut)
+        {
+            (None, None)
+        } else {
+            (goal.place, goal.focus)
+        };
         there.phase = Phase { kind, clip, ..Phase::default() };
         there.clone()
     };
@@ -87,10 +124,38 @@ pub(super) fn cue<'a>(world: &'a State, sim: &'a Sim, shapes: &mut FurnitureShap
     let loose = focus.filter(|object| catalogue[object.kind].form == Form::Loose);
     let handling = &catalogue.tuning.handling;
     let is_putting = [&handling.put, &handling.put_low].map(Some).contains(&sim.phase.clip.as_ref());
+    let is_helping_itself = seat.is_some() && sim.phase.clip.as_ref() == Some(&handling.take);
+    let opening = sim.opened.and_then(|place| {
+        let object = world.lot.object(place.object)?;
+        let door = shapes.models.of(&catalogue[object.kind]).door.clone()?;
+        let right = heading(sim.facing).perp();
+        let clear = (1..=20)
+            .map(|step| 0.05 * step as f32)
+            .take_while(|&metres| world.layout.is_open(sim.position, sim.position + right * metres));
+        let elbow_room = clear.last().unwrap_or(0.0);
+        Some(Opening {
+            object: object.id,
+            door,
+            placement: placement(object),
+            phase: sim.phase.kind,
+            elbow_room,
+        })
+    });
+    let handle = opening.as_ref().filter(|opening| opening.is_moving()).map(|opening| opening.handle(0.5));
     let hands = match loose {
-        _ if is_putting => Some(world.resting_place(sim)).map(|(at, height)| Vec3::new(at.x, height, at.y)),
-        Some(thing) => Some(placement(thing).translation.into()),
-        None => spot.and_then(|spot| spot.hands).or_else(|| hands_at(world, sim, focus?)),
+        _ if handle.is_some() => handle,
+        _ if is_helping_itself => focus.map(|it| {
+            Vec3::new(
+                it.position.x,
+                catalogue[it.kind].surface.map_or(it.height, |top| top.0) + 0.08,
+                it.position.y,
+            )
+        }),
+        _ if is_putting && spot.is_none_or(|spot| spot.hands.is_none()) => {
+            Some(world.resting_place(sim)).map(|(at, height)| Vec3::new(at.x, height, at.y))
+        }
+        Some(thing) if seat.is_none() => Some(placement(thing).translation.into()),
+        _ => spot.and_then(|spot| spot.hands).or_else(|| hands_at(world, sim, focus?)),
     };
     let around = world.whereabouts(sim);
     let is_near = |(object, kind): &(&Object, &Kind)| {
@@ -107,11 +172,13 @@ pub(super) fn cue<'a>(world: &'a State, sim: &'a Sim, shapes: &mut FurnitureShap
         seat,
         hands,
         attends: attended.map(|object| {
-            let top = shapes.of(&catalogue[object.kind]).1;
+            let top = shapes.of(&catalogue[object.kind], Leaf::Shut).1;
             Vec3::from(placement(object).translation) + Vec3::Y * 0.75 * top
         }),
         partner: sim.partner(),
-        furniture: furniture.map(|(object, kind)| shapes.furniture(object, kind)).collect(),
+        furniture: furniture.map(|(object, kind)| shapes.furniture(object, kind, opening.as_ref())).collect(),
+        opening,
+        aside: sim.aside.as_ref(),
         held: sim.held.map(|kind| (&*catalogue[kind].model, catalogue[kind].folder.as_deref())),
         fetches: loose.map(|thing| &*catalogue[thing.kind].model),
         mood: sim.mood / FULL,

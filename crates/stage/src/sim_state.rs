@@ -20,7 +20,7 @@ use super::lap;
 use super::measured_body::MeasuredBody;
 use super::mixer::{self, Layer, Mixer, Share, Tailor, Track};
 use super::phase_plan::{Partner, PhasePlan};
-use super::posed_body::PosedBody;
+use super::posed_body::{Palm, PosedBody};
 
 /// Seconds that one clip takes to give way to the next, and more for each metre that the hips must rise.
 const FADE: f32 = 0.3;
@@ -34,6 +34,9 @@ const SETTLE_IN: f32 = 0.5;
 const SWINGING: f32 = 0.025;
 /// Metres: a foot that is higher or lower than the clip has it by the second is off the floor.
 const LIFTED: [f32; 2] = [0.012, 0.03];
+
+/// Seconds in which a cover is drawn up or thrown back.
+const COVERING: f32 = 0.9;
 
 /// The moment of a frame.
 #[derive(Debug, Clone, Copy)]
@@ -86,6 +89,11 @@ pub(super) struct SimState {
     velocity: FloorPose,
     /// What moves its seat.
     pub chair: Affine3A,
+    /// From 0 to 1: the share of its phase that has passed, and how far a cover or foam lies over it.
+    pub done: f32,
+    pub covered: f32,
+    /// The hand that pushes a door, where it last lay, and how far it has gone there.
+    pushing: Option<(Side, Palm, f32)>,
     pub palette: Vec<Affine3A>,
     /// For each morph of each mesh.
     pub morphs: Vec<f32>,
@@ -114,6 +122,9 @@ impl SimState {
             root: FloorPose::default(),
             velocity: FloorPose::default(),
             chair: Affine3A::IDENTITY,
+            done: 0.0,
+            covered: 0.0,
+            pushing: None,
             morphs: Vec::new(),
             measured,
         }
@@ -125,6 +136,12 @@ impl SimState {
 
     pub fn playing(&self) -> Playing<'_> {
         Playing { tracks: &self.tracks, shares: &self.shares, root: self.root }
+    }
+
+    /// Its seat if it lies down, and whether that is a bath.
+    pub fn lying(&self) -> Option<(Seat, bool)> {
+        let (key, plan) = self.plan.as_ref()?;
+        Some((key.seat.filter(|seat| seat.posture == Posture::Lie)?, plan.seat.as_ref()?.is_hollow))
     }
 
     pub fn eyes(&self) -> Vec3 {
@@ -166,8 +183,14 @@ impl SimState {
         self.age = (self.age + seconds) % 3600.0;
         self.gait.follow(cue, tick, between, seconds);
         let is_new = self.plan_phase(cue, partner, library);
+        let is_covered = self
+            .lying()
+            .is_some_and(|(_, is_bath)| cue.phase.asleep || is_bath && cue.phase.kind == PhaseKind::Play);
+        let step = if is_first { 1.0 } else { seconds / COVERING };
+        self.covered = (self.covered + if is_covered { step } else { -step }).clamp(0.0, 1.0);
         let Some((_, plan)) = &self.plan else { return };
         let elapsed = (tick.saturating_sub(cue.phase.start) as f32 + between) * SECONDS_PER_TICK;
+        self.done = elapsed / (cue.phase.length.max(1) as f32 * SECONDS_PER_TICK);
         let mut direction = plan.direct(cue, &self.measured, self.gait.walker, [self.age, elapsed], library);
 
         if is_new && !is_first {
@@ -213,6 +236,17 @@ impl SimState {
             let carry = library.act(&carry, false, self.measured.body.character());
             direction.tracks.push(Track::new(carry, Layer::Arms, self.age));
         }
+        if let Some((aside, clip)) = cue.aside.and_then(|aside| Some((aside, aside.clip.as_deref()?))) {
+            let is_at_table = plan.seat.as_ref().is_some_and(|seat| seat.table.is_some());
+            let has_hands_free =
+                !is_at_table && cue.held.is_none() && direction.tracks.iter().all(hands::lets_carry);
+            let (act, since) =
+                (library.act(clip, false, self.measured.body.character()), tick.saturating_sub(aside.since));
+            let layer = if has_hands_free { Layer::Upper } else { Layer::Head };
+            let mut track = Track::new(act, layer, (since as f32 + between) * SECONDS_PER_TICK);
+            track.serial = aside.since;
+            direction.tracks.push(track);
+        }
         self.swinging = direction.swinging;
         mixer::cross_fade(&mut self.tracks, direction.tracks, seconds, self.fade);
         self.shares = mixer::shares(&self.tracks);
@@ -221,6 +255,10 @@ impl SimState {
     /// `target` is what it looks at.
     pub fn pose(&mut self, cue: &Cue, target: Option<Vec3>, seconds: f32, context: PoseContext) {
         let playing = Playing { tracks: &self.tracks, shares: &self.shares, root: self.root };
+        if self.springs.body().identity() != self.measured.body.identity() {
+            self.springs.set_body(&self.measured.body);
+            self.live.set_body(&self.measured.body);
+        }
         let mut posed =
             self.mixer.pose(&self.measured, &self.tracks, context.tailor, (&mut self.live, seconds));
         let original = context.mixer.original(&context.library.neutral, &self.tracks);
@@ -258,18 +296,42 @@ impl SimState {
         self.face.look(&mut posed, playing, target.map(|target| self.root.to_local(target)), cue, seconds);
         hands::place(&mut posed, &original, playing);
         lap::clear(&mut posed);
+        cue.opening.iter().for_each(|opening| opening.hold(&mut posed, playing, self.done));
+        self.pushing = push_door(&mut posed, cue, self.root, self.pushing, seconds);
 
         let mut weights = self.mixer.frame.morph_weights().to_vec();
         let basics = &context.library.notes.basics;
         self.face.express(&mut weights, &posed, playing, cue, basics, [self.age, seconds]);
         self.morphs = self.measured.model.morph_weights(&weights);
         self.palette = posed.palette;
-        if self.springs.body().identity() != self.measured.body.identity() {
-            self.springs.set_body(&self.measured.body);
-        }
         self.springs.set_placement(self.root.space());
         self.springs.swing(&mut self.palette, seconds);
     }
+}
+
+/// Eases a hand onto the door that the Sim is walking through, and off it.
+fn push_door(
+    posed: &mut PosedBody,
+    cue: &Cue,
+    root: FloorPose,
+    last: Option<(Side, Palm, f32)>,
+    seconds: f32,
+) -> Option<(Side, Palm, f32)> {
+    let side = last
+        .map(|last| last.0)
+        .or(cue.push.map(|push| if cue.held.is_some() { Side::Left } else { push.side(root) }))?;
+    let (palm, wanted) =
+        cue.push.map(|push| push.palm(posed, root, side)).or(last.map(|last| (last.1, 0.0)))?;
+    let was = last.map_or(0.0, |last| last.2);
+    let (weight, own) = (was + (wanted - was).clamp(-3.0 * seconds, 5.0 * seconds), posed.palm(side));
+    let (share, palm) = (smoothstep(0.0, 1.0, weight), palm.moved(posed.shortfall(side, palm)));
+    (weight > 0.0).then(|| {
+        posed.place_palm(
+            side,
+            Palm { at: own.at.lerp(palm.at, share), axes: own.axes.slerp(palm.axes, share) },
+        );
+        (side, palm, weight)
+    })
 }
 
 /// What all Sims share.

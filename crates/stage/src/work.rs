@@ -82,12 +82,26 @@ pub(super) fn stand(
     let point = cue.hands.map(|hands| here.to_local(hands)).or(on_top).or(unaided).zip(made);
     let root = point.filter(|_| inside.is_none()).map_or(Vec3::ZERO, |(point, made)| {
         let root = point - made * measured.arms - Vec3::Z * paunch * 0.6;
+        let stance = |aside: f32| {
+            let edges = [-0.6, 0.0, 0.6].into_iter().filter_map(|across| {
+                edge(&objects, Vec3::X * (aside + across * measured.girth), [0.1, measured.height], Vec3::Z)
+            });
+            let room = edges.fold(f32::INFINITY, f32::min) - measured.front;
+            let room = cue
+                .opening
+                .as_ref()
+                .map_or(room, |opening| room.min(opening.room(here.space(), aside, measured)));
+            Vec3::new(aside, 0.0, root.z.min(room - CLEARANCE).clamp(-0.4, 1.0))
+        };
+        // It may be nearer beside the swing of a door than behind it.
         let aside = root.x.clamp(-0.45, 0.45);
-        let edges = [-0.6, 0.0, 0.6].into_iter().filter_map(|across| {
-            edge(&objects, Vec3::X * (aside + across * measured.girth), [0.1, measured.height], Vec3::Z)
-        });
-        let room = edges.fold(f32::INFINITY, f32::min) - measured.front - CLEARANCE;
-        Vec3::new(aside, 0.0, root.z.min(room).clamp(-0.4, 1.0))
+        let rightmost =
+            cue.opening.as_ref().map_or(aside, |opening| -opening.most_aside(measured)).min(aside);
+        let stances =
+            (0..8).map(|step| aside - 0.06 * step as f32).take_while(|&aside| aside >= rightmost).map(stance);
+        stances
+            .min_by(|a, b| a.distance(root.with_y(0.0)).total_cmp(&b.distance(root.with_y(0.0))))
+            .unwrap_or(Vec3::ZERO)
     });
     let (work, root) = (point.map(|(point, made)| point - made - root), here.moved(root));
     let objects = cue.surroundings(root.space()).into_iter().filter(is_near).collect();

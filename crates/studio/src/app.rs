@@ -20,6 +20,8 @@ pub(super) struct App {
     pub studio: Studio,
     workspaces: Vec<Box<dyn Workspace>>,
     open: usize,
+    /// The last one that was open with the tabs showing.
+    back: usize,
     /// The menu item that was clicked on the frame before.
     clicked: Option<(Menu, String)>,
     /// While the studio is closing, the first workspace that has yet to be asked about its own work.
@@ -33,6 +35,7 @@ impl App {
             studio,
             workspaces: workspace::all(),
             open: 0,
+            back: 0,
             clicked: None,
             closing: None,
             shows_help: false,
@@ -58,6 +61,7 @@ impl App {
         self.studio.lineup.follow(&self.studio.document);
         let wanted = self.studio.wanted.take();
         self.open = self.workspaces.iter().position(|one| Some(one.title()) == wanted).unwrap_or(self.open);
+        self.back = if self.is_playing() { self.back } else { self.open };
         self.take_files(&ctx);
         let menus = self.commands(&ctx);
         self.studio.is_closing = self.closing.is_some();
@@ -70,8 +74,12 @@ impl App {
                 ui.spacing_mut().button_padding.x = 6.0;
                 self.clicked = menus.show(ui);
                 ui.add_space(18.0);
-                self.tabs(ui);
-                self.heading(ui);
+                if self.is_playing() {
+                    self.way_back(ui);
+                } else {
+                    self.tabs(ui);
+                    self.heading(ui);
+                }
             });
         });
         Panel::bottom("status").frame(bar).exact_size(26.0).resizable(false).show(ui, |ui| {
@@ -127,11 +135,11 @@ impl App {
         if menus.item(Menu::File, "Open…", command(Key::O), true) {
             ask_to_open(&mut self.studio);
         }
-        let dialogs = &mut self.studio.dialogs;
-        if menus.item(Menu::File, "Open character…", command_shift(Key::O), true) {
+        let (is_playing, dialogs) = (self.is_playing(), &mut self.studio.dialogs);
+        if !is_playing && menus.item(Menu::File, "Open character…", command_shift(Key::O), true) {
             dialogs.open(OPEN_CHARACTER, &EXTENSIONS);
         }
-        if menus.item(Menu::File, "Open folder…", None, true) {
+        if !is_playing && menus.item(Menu::File, "Open folder…", None, true) {
             dialogs.folder(OPEN_FOLDER);
         }
         if let Some(path) = self.studio.recent.menus(&mut menus) {
@@ -141,7 +149,9 @@ impl App {
         if let Some(workspace) = self.workspaces.get_mut(self.open) {
             workspace.claims(&mut menus, &mut self.studio);
         }
-        document::menus(&mut menus, &mut self.studio);
+        if !is_playing {
+            document::menus(&mut menus, &mut self.studio);
+        }
         if let Some(workspace) = self.workspaces.get_mut(self.open) {
             workspace.menus(&mut menus, &mut self.studio);
         }
@@ -210,6 +220,19 @@ impl App {
         self.studio.document.open(path);
         if [super::start::TITLE, super::scene::TITLE].contains(&self.workspaces[self.open].title()) {
             self.studio.go_to(super::preview::TITLE);
+        }
+    }
+
+    fn is_playing(&self) -> bool {
+        self.workspaces.get(self.open).is_some_and(|workspace| workspace.is_for_players())
+    }
+
+    fn way_back(&mut self, ui: &mut Ui) {
+        let title = self.workspaces[self.back].title();
+        if widgets::from_right(ui, |ui| {
+            ui.button("Studio").on_hover_text(format!("Back to {title}")).clicked()
+        }) {
+            self.studio.go_to(title);
         }
     }
 

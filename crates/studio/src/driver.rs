@@ -183,6 +183,9 @@ impl Driver {
     /// Opens a workspace by its tab.
     #[track_caller]
     pub fn tab(&mut self, title: &str) {
+        if self.harness.query_by_role_and_label(Role::Tab, title).is_none() {
+            self.click("Studio");
+        }
         self.click_at(self.harness.get_by_role_and_label(Role::Tab, title).rect().center());
     }
 

@@ -92,6 +92,8 @@ pub struct Studio {
     tailoring: TailoringMode,
     /// The title of the workspace to show from the next frame on.
     wanted: Option<&'static str>,
+    /// Create has asked for its body to be moved into the house.
+    is_moving_in: bool,
 }
 
 impl Studio {
@@ -117,6 +119,7 @@ impl Studio {
             cache: None,
             tailoring: TailoringMode::Background,
             wanted: None,
+            is_moving_in: false,
         })
     }
 

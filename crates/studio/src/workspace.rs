@@ -16,6 +16,11 @@ pub trait Workspace {
         None
     }
 
+    /// Whether it is for a player, who is spared the tabs, the document's name and the document's commands.
+    fn is_for_players(&self) -> bool {
+        false
+    }
+
     /// Fills all between the menu bar and the status bar, usually with panels.
     fn show(&mut self, ui: &mut egui::Ui, studio: &mut Studio);
 

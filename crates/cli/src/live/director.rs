@@ -1,13 +1,12 @@
-//! Plans a film of the house: a wide shot, and then the liveliest moments of the rest of the day.
+//! Plans a film of the house: a shot from the street, and then the liveliest moments of the rest of the day.
 
 use akimbo_life::catalogue::InteractionId;
 use akimbo_life::place::heading;
-use akimbo_life::sim::EVERYDAY;
 use akimbo_life::time::{self, TICKS_PER_HOUR, TICKS_PER_MINUTE};
 use akimbo_life::{PhaseKind, Sim, Tick, World};
 use akimbo_render::Camera;
 use akimbo_stage::lot_camera;
-use akimbo_stage::scenery::Models;
+use akimbo_stage::scenery::{Cutaway, Models};
 use glam::{Vec2, Vec3};
 
 /// The close shots are spread over this long.
@@ -24,16 +23,23 @@ pub(super) struct Shot {
     pub world: World,
     pub camera: Camera,
     pub caption: String,
+    pub cutaway: Cutaway,
 }
 
 pub(super) fn wide(world: &World, aspect: f32) -> Shot {
     let caption = format!("{}  ·  {}", world.lot.name, time::clock(world.tick));
-    Shot { world: world.clone(), camera: lot_camera(&world.lot, aspect), caption }
+    Shot { world: world.clone(), camera: lot_camera(&world.lot, aspect), caption, cutaway: Cutaway::Near }
+}
+
+/// From the street, with the roof on.
+fn outside(world: &World, aspect: f32) -> Shot {
+    let shot = wide(world, aspect);
+    Shot { camera: shot.camera.orbited(0.0, -0.3, 1.25), cutaway: Cutaway::Roof, ..shot }
 }
 
 /// `count` shots in the order of time, each `ticks` long. No act is shown twice.
 pub(super) fn plan(world: &World, count: u32, ticks: Tick, aspect: f32, models: &mut Models) -> Vec<Shot> {
-    let (mut shots, mut shown, mut world) = (vec![wide(world, aspect)], Vec::new(), world.clone());
+    let (mut shots, mut shown, mut world) = (vec![outside(world, aspect)], Vec::new(), world.clone());
     world.run(ticks);
     // Each takes its share of the minutes in which someone is up and about.
     let mut ahead = world.clone();
@@ -49,7 +55,7 @@ pub(super) fn plan(world: &World, count: u32, ticks: Tick, aspect: f32, models: 
             minutes += usize::from(liveliest(&world, ticks, &[]).is_some());
             let found = liveliest(&world, ticks, &shown)
                 .filter(|found| minutes > share / 4 && best.as_ref().is_none_or(|best| found.0 > best.0));
-            best = found.map(|(appeal, act, sim)| (appeal, act, close(&world, sim, act, models))).or(best);
+            best = found.map(|(appeal, act, sim)| (appeal, act, close(&world, sim, models))).or(best);
         }
         shown.extend(best.as_ref().map(|best| best.1));
         shots.push(best.map_or_else(|| wide(&world, aspect), |best| best.2));
@@ -73,10 +79,7 @@ fn liveliest<'a>(
 ) -> Option<(f32, InteractionId, &'a Sim)> {
     let appeal = |sim: &'a Sim| {
         let act = sim.act.as_ref().filter(|act| !shown.contains(&act.choice.interaction))?.choice;
-        let is_private = sim
-            .place
-            .and_then(|place| world.lot.object(place.object))
-            .is_some_and(|object| world.catalogue[object.kind].private);
+        let is_private = world.catalogue[act.interaction].private;
         let lasts = sim.phase.kind == PhaseKind::Play && sim.phase.end() >= world.tick + ticks * 3 / 4;
         let worth = |other: &Sim| {
             other.person.physique.radius + if other.phase.kind == PhaseKind::Play { 0.3 } else { -0.2 }
@@ -87,17 +90,13 @@ fn liveliest<'a>(
         let alike = shown.iter().filter(is_alike).count();
         let appeal = (company(world, sim).map(worth).sum::<f32>() + 2.0 * sim.person.physique.radius)
             / (1.0 + alike as f32);
-        (lasts && !sim.phase.asleep && !is_private && &*sim.outfit == EVERYDAY).then_some((
-            appeal,
-            act.interaction,
-            sim,
-        ))
+        (lasts && !sim.phase.asleep && !is_private).then_some((appeal, act.interaction, sim))
     };
     world.present().filter_map(appeal).max_by(|a, b| a.0.total_cmp(&b.0))
 }
 
 /// From ahead of the Sim and to one side; or from the side, if it faces a partner or a piece of furniture.
-fn close(world: &World, sim: &Sim, act: InteractionId, models: &mut Models) -> Shot {
+fn close(world: &World, sim: &Sim, models: &mut Models) -> Shot {
     let places: Vec<Vec2> = company(world, sim).chain([sim]).map(|other| world.whereabouts(other)).collect();
     let middle = places.iter().sum::<Vec2>() / places.len() as f32;
     let seat = sim.place.and_then(|place| world.spot(place)).filter(|spot| spot.seat.is_some());
@@ -121,7 +120,8 @@ fn close(world: &World, sim: &Sim, act: InteractionId, models: &mut Models) -> S
     Shot {
         world: world.clone(),
         camera,
-        caption: format!("{}  ·  {}: {}", time::clock(world.tick), sim.name(), world.catalogue[act].label),
+        caption: format!("{}  ·  {}", time::clock(world.tick), world.sentence(sim)),
+        cutaway: Cutaway::Near,
     }
 }
 

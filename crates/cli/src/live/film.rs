@@ -67,6 +67,7 @@ impl HouseFilm {
 
     fn frame(&mut self, shot: &Shot, world: &World, between: f32) -> Result<RgbaImage> {
         self.stage.animator.update(world, between);
+        self.stage.scenery.cutaway = shot.cutaway;
         // A change of light within a shot would redraw every pixel.
         let daylight = Daylight::at(time::hour(shot.world.tick));
         let scene = Scene { daylight, ..self.stage.scene(world, between, shot.camera)? };

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::fmt;
 
+use akimbo_life::sim::Tie;
 use akimbo_life::time::{self, START, TICKS_PER_DAY, TICKS_PER_HOUR};
 use akimbo_life::{Presence, Sim, World};
 use serde::Serialize;
@@ -14,9 +15,13 @@ pub(super) struct Report {
     days: f64,
     state_hash: String,
     funds: i64,
+    /// How often a Sim who wanted a room to itself had company.
+    intrusions: u32,
     sims: Vec<SimReport>,
     /// The latest, oldest first.
     news: Vec<String>,
+    /// All that there has been.
+    news_by_kind: BTreeMap<String, u32>,
 }
 
 #[derive(Serialize)]
@@ -24,12 +29,20 @@ struct SimReport {
     name: String,
     alive: bool,
     sleep_hours_per_day: f64,
-    /// The share of that sleep.
+    /// These two are shares of that sleep.
     night_sleep_percent: f64,
+    own_bed_percent: f64,
     meals_per_day: f64,
+    shared_meals_percent: f64,
+    idle_hours_per_day: f64,
     accidents: u32,
     distress_percent: f64,
     mean_mood: f64,
+    /// Its title, if it has work.
+    career: Option<String>,
+    skills: BTreeMap<String, f64>,
+    friends: Vec<String>,
+    enemies: Vec<String>,
     /// By interaction, walking included.
     hours_per_day: BTreeMap<String, f64>,
 }
@@ -49,6 +62,8 @@ impl Report {
             days: rounded(f64::from(world.tick - START) / f64::from(TICKS_PER_DAY)),
             state_hash: world.state_hash(),
             funds: world.funds,
+            intrusions: world.intrusions,
+            news_by_kind: world.news_by_kind.clone(),
             sims: world
                 .sims
                 .iter()
@@ -68,12 +83,30 @@ impl SimReport {
         let hours = tally.acts.iter().map(|(&id, record)| {
             (world.catalogue.name(id).to_owned(), daily(f64::from(record.ticks) / f64::from(TICKS_PER_HOUR)))
         });
+        let skills = sim
+            .skills
+            .iter()
+            .map(|(&id, &level)| (world.catalogue.name(id).to_owned(), rounded(level.into())));
+        let tied = |tie: Tie| {
+            sim.ties
+                .iter()
+                .filter(|entry| *entry.1 == tie)
+                .map(|(&other, _)| world[other].name().to_owned())
+                .collect()
+        };
         Self {
             name: sim.name().to_owned(),
             alive: sim.presence != Presence::Dead,
             sleep_hours_per_day: daily(f64::from(tally.minutes_asleep) / 60.0),
             night_sleep_percent: over(100.0 * f64::from(tally.minutes_asleep_at_night), tally.minutes_asleep),
             meals_per_day: daily(tally.meals.into()),
+            own_bed_percent: over(100.0 * f64::from(tally.minutes_in_own_bed), tally.minutes_asleep),
+            shared_meals_percent: over(100.0 * f64::from(tally.shared_meals), tally.meals),
+            idle_hours_per_day: daily(f64::from(tally.minutes_idle) / 60.0),
+            career: world.town[sim.citizen].post.map(|post| post.title(&world.catalogue)),
+            skills: skills.collect(),
+            friends: tied(Tie::Friends),
+            enemies: tied(Tie::Enemies),
             accidents: tally.accidents,
             distress_percent: over(100.0 * f64::from(tally.minutes_in_distress), tally.minutes),
             mean_mood: over(tally.mood, tally.minutes),

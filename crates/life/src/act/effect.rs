@@ -1,13 +1,13 @@
 //! Carrying out the effects that content writes.
 
 use super::summons::Summons;
-use super::{Choice, Target};
+use super::{Choice, Target, company};
 use crate::catalogue::{Catalogue, Counted, Departure, Effect, Effects, Removed};
 use crate::lot::build;
-use crate::sim::{FULL, Presence, Sim, SimId, feelings};
-use crate::society::{story, visits};
+use crate::sim::{FULL, Presence, Sim, SimId, feelings, skills};
+use crate::society::{beds, bills, story, ties, visits};
 use crate::time::TICKS_PER_HOUR;
-use crate::world::report;
+use crate::world::uncapitalised;
 use crate::{State, offer};
 
 pub(crate) fn apply(state: &mut State, effects: &Effects, id: SimId, target: Target) {
@@ -15,12 +15,19 @@ pub(crate) fn apply(state: &mut State, effects: &Effects, id: SimId, target: Tar
 }
 
 fn apply_one(state: &mut State, effect: &Effect, id: SimId, target: Target) {
-    let (now, other) = (state.tick, target.sim_or_owner(&state.lot));
+    let fellow = || {
+        let choice = state[id].choice().filter(|choice| state.catalogue[choice.interaction].partnered)?;
+        company::fellows(state, &state[id], choice).next().map(|other| other.id)
+    };
+    let (now, other) = (state.tick, target.sim_or_owner(&state.lot).or_else(fellow));
     let (catalogue, sim) = (&*state.catalogue, &mut state.sims[id]);
     match effect {
         Effect::Motives(amounts) => amounts.iter().for_each(|&(motive, amount)| sim.gain(motive, amount)),
-        Effect::Moodlet(moodlet) => feelings::add_moodlet(sim, *moodlet, catalogue, now),
-        Effect::Funds(amount) if *amount > 0 => state.funds += earnings(sim, *amount as f32, catalogue),
+        Effect::Moodlet(moodlet) => feelings::feel(state, id, *moodlet, other),
+        Effect::Funds(amount) if *amount > 0 => {
+            let earned = *amount as f32 * proficiency(sim, catalogue);
+            earn(state, id, earned);
+        }
         Effect::Funds(amount) => state.funds += i64::from(*amount) * i64::from(sim.resident),
         Effect::Hold(thing) => sim.held = Some(*thing),
         Effect::Spawn(thing) => {
@@ -36,17 +43,40 @@ fn apply_one(state: &mut State, effect: &Effect, id: SimId, target: Target) {
                 object.dirt = (object.dirt + amount.0).clamp(0.0, FULL);
             }
         }
-        Effect::Wear(outfit) => sim.outfit = outfit.clone(),
+        Effect::Mend(does) => {
+            target.object().into_iter().filter(|_| *does).for_each(|it| bills::mend(state, it))
+        }
+        Effect::Claim(does) => {
+            target.object().into_iter().filter(|_| *does).for_each(|it| beds::claim(state, id, it))
+        }
+        Effect::Forgive(does) => {
+            other.into_iter().filter(|_| *does).for_each(|it| ties::forgive(state, id, it))
+        }
+        Effect::Call(interaction) => company::call(state, id, *interaction),
+        Effect::Wear(outfit) => {
+            sim.outfit = outfit.clone();
+            sim.act.iter_mut().for_each(|act| act.is_dressed = true);
+            sim.retreat.iter_mut().for_each(|retreat| retreat.is_undressed = true);
+        }
         Effect::Bond(amount) => {
             other.into_iter().for_each(|other| feelings::bond(&mut state.sims, id, other, amount.0))
         }
-        Effect::Count(Counted::Meal) => sim.tally.meals += 1,
+        Effect::Count(Counted::Meal) => {
+            let is_shared =
+                sim.act.as_ref().is_some_and(|act| act.company >= catalogue.tuning.small_talk.shared.0);
+            sim.tally.meals += 1;
+            sim.tally.shared_meals += u32::from(is_shared);
+        }
         Effect::Count(Counted::Accident) => sim.tally.accidents += 1,
         Effect::News(text) => {
-            let object = target.on(&state.lot).map(|object| catalogue[object.kind].label.as_str());
-            let label = target.sim().map(|other| state[other].name()).or(object).unwrap_or_default();
-            let text = text.replace("{sim}", state[id].name()).replace("{target}", label);
-            report(&mut state.news, now, id, text);
+            let kind = sim.choice().map_or("talk", |choice| catalogue.name(choice.interaction)).to_owned();
+            let object = target.on(&state.lot).map(|object| uncapitalised(&catalogue[object.kind].label));
+            let name = other.filter(|_| target.sim_or_owner(&state.lot).is_none()).or(target.sim());
+            let label = name.map(|other| state[other].name().to_owned()).or(object).unwrap_or_default();
+            // A name may itself hold braces.
+            let parts: Vec<String> =
+                text.split("{sim}").map(|part| part.replace("{target}", &label)).collect();
+            state.report(&kind, Some(id), parts.join(state[id].name()));
         }
         Effect::Invite(count) => visits::invite(state, id, usize::from(*count)),
         Effect::Party(minutes) => state.party = Some(now + minutes.0),
@@ -87,7 +117,15 @@ fn apply_one(state: &mut State, effect: &Effect, id: SimId, target: Target) {
     }
 }
 
-/// What a Sim's skill makes of an amount, for the household.
-pub(crate) fn earnings(sim: &Sim, amount: f32, catalogue: &Catalogue) -> i64 {
-    (amount * catalogue[sim.emotion.state].skill) as i64 * i64::from(sim.resident)
+/// Adds to the household's funds what a Sim's emotion makes of an amount.
+pub(crate) fn earn(state: &mut State, id: SimId, amount: f32) {
+    let sim = &state[id];
+    state.earn((amount * state.catalogue[sim.emotion.state].skill) as i64 * i64::from(sim.resident));
+}
+
+/// What the skill that a Sim's act practises multiplies its earnings by.
+fn proficiency(sim: &Sim, catalogue: &Catalogue) -> f32 {
+    let practised =
+        sim.choice().into_iter().flat_map(|choice| skills::practised(choice.interaction, catalogue));
+    catalogue.tuning.progress.earnings.at(practised.map(|(skill, _)| sim.skill(skill)).fold(0.0, f32::max))
 }

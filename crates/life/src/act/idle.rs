@@ -2,7 +2,7 @@
 
 use akimbo_mind::tree::Status;
 
-use super::{Choice, travel};
+use super::{Choice, settling};
 use crate::State;
 use crate::catalogue::Form;
 use crate::lot::LotView;
@@ -15,7 +15,7 @@ const IDLE_TICKS: Tick = 60;
 const QUIRK_TICKS: Tick = 35;
 
 pub(super) fn idle(sim: &mut Sim, view: LotView, dice: &mut Dice, now: Tick) {
-    if travel::rise(sim, view, now) == Status::Running {
+    if settling::rise(sim, view, now) == Status::Running {
         return;
     }
     if sim.phase.kind != PhaseKind::Idle || sim.phase.end() <= now {
@@ -35,7 +35,7 @@ pub(super) fn idle(sim: &mut Sim, view: LotView, dice: &mut Dice, now: Tick) {
 
 /// Now and then a Sim shows its character or its emotion before going on.
 pub(super) fn quirk(sim: &mut Sim, view: LotView, dice: &mut Dice, now: Tick) {
-    if !sim.is_here() || !sim.queue.is_empty() || view.seat(sim).is_some() {
+    if !sim.is_here() || !sim.queue.is_empty() || view.seat(sim).is_some() || sim.opened.is_some() {
         return;
     }
     let own = sim.person.traits.iter().flat_map(|&id| &view.catalogue[id].idles);

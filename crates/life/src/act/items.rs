@@ -4,7 +4,7 @@ use akimbo_mind::tree::Status;
 use glam::Vec2;
 
 use super::{Cause, Ending};
-use crate::catalogue::Tag;
+use crate::catalogue::{KindId, Tag};
 use crate::lot::{Object, ObjectId};
 use crate::{PhaseKind, Sim, SimId, State, Tick};
 
@@ -43,6 +43,21 @@ pub(super) fn take(state: &mut State, id: SimId, tag: Tag, stage: u32) -> Status
     Status::Running
 }
 
+/// Takes a thing out of what the Sim attends to, or stows there what it holds.
+pub(super) fn handle(state: &mut State, id: SimId, thing: Option<KindId>, stage: u32) -> Status {
+    let hands = state[id].place.and_then(|place| state.spot(place)?.hands);
+    let (clips, sim) = (&state.catalogue.tuning.handling, &mut state.sims[id]);
+    let clips = if thing.is_some() { [&clips.take, &clips.take_low] } else { [&clips.put, &clips.put_low] };
+    let clip = clips[usize::from(hands.is_some_and(|hands| hands.y < LOW))];
+    match stage {
+        0 => sim.begin(state.tick, PhaseKind::Play, HANDLING_TICKS, Some(clip.clone())),
+        1 => sim.held = thing,
+        _ => return Status::Success,
+    }
+    sim.wake = state.tick + HANDLING_TICKS / 2;
+    Status::Running
+}
+
 pub(super) fn put(state: &mut State, id: SimId, stage: u32) -> Status {
     match stage {
         0 if state[id].held.is_some() => {
@@ -59,8 +74,9 @@ pub(super) fn put(state: &mut State, id: SimId, stage: u32) -> Status {
 
 /// Leaves what is held, at once.
 pub(crate) fn let_go(state: &mut State, id: SimId) {
-    if let Some(thing) = state.sims[id].held.take() {
+    if let Some(thing) = state[id].held {
         let (position, height) = state.resting_place(&state[id]);
+        state.sims[id].held = None;
         state.lot.spawn(thing, position, Some(id), &state.catalogue, state.tick).height = height;
     }
 }
@@ -69,6 +85,11 @@ impl State {
     /// X and Z, and the height, at which a Sim would put down what it holds: on a surface in reach, or at its feet.
     pub fn resting_place(&self, sim: &Sim) -> (Vec2, f32) {
         let body = self.whereabouts(sim);
+        let is_centrepiece = sim.held.is_some_and(|thing| self.catalogue[thing].centrepiece);
+        let table = sim.focus.and_then(|table| self.lot.object(table)).filter(|_| is_centrepiece);
+        if let Some(middle) = table.and_then(|it| Some((it.position, self.catalogue[it.kind].surface?.0))) {
+            return middle;
+        }
         let tops = self.lot.furniture(&self.catalogue).filter_map(|(object, kind)| {
             let (height, bounds) = (kind.surface?.0, object.bounds(kind));
             let inset = INSET.min((bounds.max - bounds.min).min_element() * 0.5);
@@ -109,6 +130,7 @@ pub(crate) fn evict(state: &mut State, object: ObjectId, except: Option<SimId>) 
             sim.stop(state.tick);
         }
         sim.place.take_if(|_| is_inside);
+        sim.opened.take_if(|place| place.object == object);
         sim.focus.take_if(|focus| *focus == object);
     }
 }

@@ -1,12 +1,16 @@
 //! Acts: an interaction being carried out, from its start to its end or interruption.
 
+pub(crate) mod company;
 pub(crate) mod effect;
 mod idle;
 pub(crate) mod items;
+mod settling;
 mod steps;
 pub(crate) mod summons;
 mod travel;
 pub(crate) mod walk;
+
+use std::sync::Arc;
 
 use akimbo_mind::tree::{Progress, Status};
 use glam::Vec2;
@@ -19,9 +23,11 @@ use crate::brain::{self, Decision};
 use crate::catalogue::InteractionId;
 use crate::lot::{Lot, LotView, Object, ObjectId};
 use crate::offer::job::{self, JobId};
+use crate::offer::why::Reason;
 use crate::offer::{self, Offer};
 use crate::place::{Approach, facing};
-use crate::sim::{EVERYDAY, PhaseKind, SimId, Sims, needs};
+use crate::sim::{PhaseKind, SimId, Sims, needs, skills};
+use crate::time::TICKS_PER_HOUR;
 use crate::{State, Tick};
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -51,6 +57,21 @@ pub struct Act {
     /// The target's place, reserved from the moment of choosing until the Sim gets there.
     pub(crate) claim: Option<Approach>,
     pub(crate) errand: Option<Trip>,
+    /// The offers that it was drawn among, itself included, as they stood then.
+    #[serde(default)]
+    pub reasons: Vec<Reason>,
+    /// Who called the Sim to it.
+    pub asked_by: Option<SimId>,
+    /// Its target is a Sim who goes on with an act of its own.
+    #[serde(default)]
+    pub(crate) is_beside: bool,
+    /// What the Sim is to change into when it arrives, and whether it has changed for this act.
+    pub(crate) outfit: Option<Arc<str>>,
+    #[serde(default)]
+    pub(crate) is_dressed: bool,
+    /// For how much of the present step another Sim has been doing the same within earshot.
+    #[serde(default)]
+    pub(crate) company: Tick,
 }
 
 /// Why a Sim is doing something.
@@ -107,15 +128,32 @@ impl Target {
 
 impl Act {
     fn new(choice: Choice, cause: Cause, since: Tick, claim: Option<Approach>) -> Self {
-        Self { choice, cause, since, failing: false, progress: Progress::default(), claim, errand: None }
+        Self {
+            choice,
+            cause,
+            since,
+            failing: false,
+            progress: Progress::default(),
+            claim,
+            errand: None,
+            reasons: Vec::new(),
+            asked_by: None,
+            is_beside: false,
+            outfit: None,
+            is_dressed: false,
+            company: 0,
+        }
     }
 }
 
 /// Runs a Sim whose time to wake has come. An act that ends hands over to the next on the following tick.
 pub(crate) fn advance(state: &mut State, id: SimId) {
     let (catalogue, now, sim) = (&state.catalogue.clone(), state.tick, &mut state.sims[id]);
-    if sim.phase.kind == PhaseKind::Exit {
+    if matches!(sim.phase.kind, PhaseKind::Exit | PhaseKind::Shut) {
+        sim.opened.take_if(|_| sim.phase.kind == PhaseKind::Shut);
         sim.vacate();
+    }
+    if matches!(sim.phase.kind, PhaseKind::Exit | PhaseKind::Open | PhaseKind::Shut | PhaseKind::Change) {
         sim.stop(now);
     }
     if !sim.is_about() {
@@ -160,9 +198,16 @@ fn decide(state: &mut State, id: SimId) {
     match decision {
         Decision::Keep => {}
         Decision::Stop => end(state, id, Ending::Interrupted),
-        Decision::Start(Offer { choice, job, approach, .. }) => {
-            start(state, id, choice, job.map_or(Cause::Own, Cause::Job), approach);
-        }
+        Decision::Start(offer) => take(state, id, offer, Vec::new()),
+        Decision::Draw(offer, among) => take(state, id, offer, among),
+    }
+}
+
+fn take(state: &mut State, id: SimId, Offer { choice, job, approach, .. }: Offer, among: Vec<(Offer, f32)>) {
+    let reasons = among.into_iter().map(|(offer, chance)| state.reason(&state[id], offer, chance)).collect();
+    start(state, id, choice, job.map_or(Cause::Own, Cause::Job), approach);
+    if let Some(act) = &mut state.sims[id].act {
+        act.reasons = reasons;
     }
 }
 
@@ -189,10 +234,12 @@ pub(crate) fn make_way(state: &mut State, id: SimId) {
 }
 
 /// Drops whatever the Sim was doing. A partner is called over at once if it can be, and else when it is free.
-fn start(state: &mut State, id: SimId, choice: Choice, cause: Cause, claim: Option<Approach>) {
-    replace(state, id, Act::new(choice, cause, state.tick, claim));
+pub(crate) fn start(state: &mut State, id: SimId, choice: Choice, cause: Cause, claim: Option<Approach>) {
+    let is_beside = state.catalogue[choice.interaction].beside;
+    replace(state, id, Act { is_beside, ..Act::new(choice, cause, state.tick, claim) });
     think_of(state, id, choice, false);
     engage(state, id);
+    company::ask_along(state, id);
 }
 
 fn replace(state: &mut State, id: SimId, act: Act) {
@@ -204,7 +251,7 @@ fn replace(state: &mut State, id: SimId, act: Act) {
 /// Whether the Sim has its partner's attention, now or already.
 fn engage(state: &mut State, id: SimId) -> bool {
     let Some(Act { choice, cause, .. }) = state[id].act else { return false };
-    let Some(other) = choice.target.sim() else { return false };
+    let Some(other) = state[id].partner() else { return false };
     if !state[other].is_attending(id) && offer::can_engage(&state[other], cause, &state.catalogue) {
         let choice = Choice { target: Target::Sim(id), ..choice };
         replace(state, other, Act::new(choice, Cause::Partner, state.tick, None));
@@ -214,7 +261,7 @@ fn engage(state: &mut State, id: SimId) -> bool {
 
 /// A partner gets up, and waits facing the other, who sets its phases from then on.
 fn attend(sims: &mut Sims, id: SimId, view: LotView, now: Tick) {
-    if travel::rise(&mut sims[id], view, now) == Status::Running {
+    if settling::rise(&mut sims[id], view, now) == Status::Running {
         return;
     }
     sims[id].wake = Tick::MAX;
@@ -230,20 +277,23 @@ pub(crate) fn end(state: &mut State, id: SimId, ending: Ending) {
     let Some(act) = sim.act.take() else { return };
     sim.last_act = Some((act.choice, ending));
     needs::set_pace(sim, &Default::default());
-    if &*sim.outfit != EVERYDAY {
-        sim.outfit = EVERYDAY.into();
-    }
     if act.cause != Cause::Partner {
         let record = sim.tally.acts.entry(act.choice.interaction).or_default();
         record.done += u32::from(ending == Ending::Done);
         record.ticks += now - act.since;
         (record.last, record.failed) = (now, ending == Ending::Failed);
     }
+    if ending != Ending::Failed && state[id].resident {
+        let (catalogue, hours) = (state.catalogue.clone(), (now - act.since) as f32 / TICKS_PER_HOUR as f32);
+        for (skill, worth) in skills::practised(act.choice.interaction, &catalogue) {
+            skills::practise(state, id, skill, hours * worth);
+        }
+    }
     if ending != Ending::Done {
         items::let_go(state, id);
     }
     state.sims[id].interrupt(now);
-    if let Some(other) = act.choice.target.sim()
+    if let Some(other) = act.choice.target.sim().filter(|_| !act.is_beside)
         && state[other].partner() == Some(id)
         && (act.cause == Cause::Partner || state[other].is_attending(id))
     {

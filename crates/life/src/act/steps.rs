@@ -2,9 +2,11 @@
 //!
 //! A tree is ticked only when its Sim wakes: at the end of a phase, and once a minute within a long one.
 
+use std::sync::Arc;
+
 use akimbo_mind::tree::{Actor, Status};
 
-use super::{Choice, effect, items, summons, think_of, travel};
+use super::{Choice, company, effect, items, settling, summons, think_of, travel};
 use crate::catalogue::{Amounts, Leaf, MotiveId, Play, Reply, SpeechId};
 use crate::sim::{FULL, PhaseKind, SimId, needs};
 use crate::society::work;
@@ -34,8 +36,10 @@ impl Actor<Leaf> for StepRunner<'_> {
             Leaf::Go(goal) => travel::go(state, id, goal, ticks == 0),
             Leaf::Rise => {
                 let (view, sims, _) = state.split();
-                travel::rise(&mut sims[id], view, now)
+                settling::rise(&mut sims[id], view, now)
             }
+            Leaf::Wear { outfit, is_on_arrival } => self.wear(outfit, *is_on_arrival, ticks == 0),
+            Leaf::Meet => company::meet(state, id, self.choice, ticks == 0),
             Leaf::Play(play) => self.play(play, ticks),
             &Leaf::Raise(speech, length) => {
                 if let Some(other) = target.sim() {
@@ -46,6 +50,7 @@ impl Actor<Leaf> for StepRunner<'_> {
             &Leaf::Reply(speech) => self.reply(speech, ticks),
             Leaf::Take(tag) => items::take(state, id, *tag, ticks),
             Leaf::Put => items::put(state, id, ticks),
+            &Leaf::Handle(thing) => items::handle(state, id, thing, ticks),
             Leaf::Work => work::work(state, id, ticks == 0),
             Leaf::Run(_) => Status::Failure,
             Leaf::GiveUp => self.give_up(),
@@ -59,6 +64,19 @@ impl StepRunner<'_> {
         self.choice.target.sim().filter(|&other| self.state[other].is_attending(self.id))
     }
 
+    fn wear(&mut self, outfit: &Arc<str>, is_on_arrival: bool, is_new: bool) -> Status {
+        let (now, (view, sims, _)) = (self.state.tick, self.state.split());
+        let sim = &mut sims[self.id];
+        sim.act.iter_mut().filter(|_| is_new).for_each(|act| act.outfit = Some(outfit.clone()));
+        if is_on_arrival {
+            return Status::Success;
+        }
+        match settling::rise(sim, view, now) {
+            Status::Running => Status::Running,
+            _ => settling::dress_for_act(sim, now),
+        }
+    }
+
     fn play(&mut self, play: &Play, minutes: u32) -> Status {
         let partner = self.partner().filter(|&other| self.state[other].place.is_none());
         let (id, now, quality) = (self.id, self.state.tick, self.state.view().quality(self.choice.target));
@@ -66,13 +84,14 @@ impl StepRunner<'_> {
         let elapsed = |minutes: u32| minutes.saturating_mul(TICKS_PER_MINUTE).min(play.length);
         if minutes == 0 {
             sims[id].begin(now, PhaseKind::Play, play.length, Some(play.clip.clone()));
-            sims[id].phase.asleep = play.asleep;
+            (sims[id].phase.asleep, sims[id].phase.chats) = (play.asleep, play.chat);
+            sims[id].act.iter_mut().for_each(|act| act.company = 0);
             needs::set_pace(&mut sims[id], &play.decay);
             summons::answer(&mut self.state.summons, &sims[id], self.choice);
             if let Some(other) = partner {
                 let clip = play.partner.play.as_ref().unwrap_or(&play.clip);
                 sims[other].begin(now, PhaseKind::Play, play.length, Some(clip.clone()));
-                sims[other].wake = Tick::MAX;
+                (sims[other].wake, sims[other].phase.chats) = (Tick::MAX, play.chat);
             }
         } else {
             let share = (elapsed(minutes) - elapsed(minutes - 1)) as f32 / play.length as f32;
@@ -86,8 +105,11 @@ impl StepRunner<'_> {
                 give(other, play.partner.gives.as_ref().unwrap_or(&play.gives));
             }
         }
-        let is_full = minutes > 0 && play.until.is_some_and(|motive| sims[id].level(motive) >= Some(FULL));
-        if is_full || elapsed(minutes) == play.length {
+        let is_full = play.until.is_some_and(|motive| sims[id].level(motive) >= Some(FULL));
+        let holds = |ends| offer::holds(self.state, ends, &self.state[id], self.choice.target);
+        let is_over = minutes > 0 && (is_full || play.ends.as_ref().is_some_and(holds));
+        let sims = &mut self.state.sims;
+        if is_over || elapsed(minutes) == play.length {
             needs::set_pace(&mut sims[id], &Amounts::default());
             return Status::Success;
         }
@@ -104,8 +126,10 @@ impl StepRunner<'_> {
             partner.play = Some(self.state.catalogue[rule].reply.clone());
         }
         let speech = &self.state.catalogue[speech];
-        let (clip, length, (gives, decay)) = (speech.waits.clone(), speech.pause.0, Default::default());
-        self.play(&Play { clip, length, gives, decay, until: None, asleep: false, partner }, minutes)
+        self.play(
+            &Play { clip: speech.waits.clone(), length: speech.pause.0, partner, ..Play::default() },
+            minutes,
+        )
     }
 
     fn give_up(&mut self) -> Status {
@@ -114,7 +138,7 @@ impl StepRunner<'_> {
             self.state.sims[other].interrupt(self.state.tick);
         }
         if let Some(act) = &mut self.state.sims[self.id].act {
-            (act.failing, act.claim, act.errand) = (true, None, None);
+            (act.failing, act.claim, act.errand, act.outfit) = (true, None, None, None);
         }
         items::let_go(self.state, self.id);
         think_of(self.state, self.id, self.choice, true);

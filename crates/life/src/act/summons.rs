@@ -74,11 +74,8 @@ fn responder(state: &State, summons: Summons) -> Option<SimId> {
 fn can_summon(state: &State, sim: &Sim, summons: Summons) -> bool {
     let leader = sim.partner().filter(|&other| sim.is_attending(other)).map_or(sim, |other| &state[other]);
     // What is meant for anyone does not fetch a Sim out of bed, the bath or a meal.
-    let serves_body = |choice| {
-        state.advertised(choice).any(|(motive, amount)| amount > 0.0 && state.catalogue[motive].bodily)
-    };
     !matches!(leader.cause(), Some(Cause::Summons | Cause::Neglect))
-        && (summons.sim.is_some() || !sim.choice().is_some_and(serves_body))
+        && (summons.sim.is_some() || !sim.is_serving_its_body(&state.catalogue))
         && offer::allows(state, sim, summons.choice).is_ok()
 }
 

@@ -4,19 +4,23 @@ use akimbo_mind::tree::Status;
 use glam::{IVec2, Vec2};
 use serde::{Deserialize, Serialize};
 
+use super::settling::{facing_door, rise, settle};
 use super::{Choice, walk};
 use crate::State;
-use crate::catalogue::{Destination, Goal, Posture};
+use crate::catalogue::{Destination, Goal};
 use crate::layout::RoomId;
 use crate::lot::{LotView, tiles};
 use crate::place::{Among, Approach, Finder, facing, ring};
 use crate::sim::{PhaseKind, Sim, SimId, Sims};
+use crate::society::privacy::Retreat;
 use crate::time::{TICKS_PER_MINUTE, Tick};
 use crate::world::Dice;
 
-const TURN_TICKS: Tick = 6;
+pub(super) const TURN_TICKS: Tick = 6;
 /// How long a Sim waits for a place that it was told to use, or for a partner.
 const PATIENCE: Tick = 20 * TICKS_PER_MINUTE;
+/// And for a bathroom.
+const LONG_PATIENCE: Tick = 60 * TICKS_PER_MINUTE;
 
 /// How far a `Go` step has come.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -33,7 +37,7 @@ pub(super) fn go(state: &mut State, id: SimId, goal: &Goal, is_new: bool) -> Sta
     if is_new {
         state.sims[id].walk.since = now;
     }
-    let partner = choice.target.sim().filter(|_| *goal == Goal::Named(Destination::Target));
+    let partner = state[id].partner().filter(|_| *goal == Goal::Named(Destination::Target));
     let is_refused = known.is_none() && partner.is_some() && !super::engage(state, id);
     let (view, sims, dice) = state.split();
     let mut traveller = Traveller { view, sims, dice, now, id, goal, choice };
@@ -48,28 +52,6 @@ pub(super) fn go(state: &mut State, id: SimId, goal: &Goal, is_new: bool) -> Sta
         act.claim = act.claim.filter(|claim| claim.place != errand.approach.place);
     }
     status
-}
-
-/// Leaves the place that the Sim is in, if any.
-pub(super) fn rise(sim: &mut Sim, view: LotView, now: Tick) -> Status {
-    let status = use_seat(sim, PhaseKind::Exit, view, now);
-    if status == Status::Success {
-        sim.vacate();
-    }
-    status
-}
-
-/// Starts to get into the Sim's place or out of it. One with no seat takes no time.
-fn use_seat(sim: &mut Sim, way: PhaseKind, view: LotView, now: Tick) -> Status {
-    let spot = sim.place.and_then(|place| view.spot(place)).filter(|spot| spot.seat.is_some());
-    let length = match spot.map(|spot| spot.posture) {
-        None => return Status::Success,
-        Some(Posture::Stand) => 10,
-        Some(Posture::Sit) => 28,
-        Some(Posture::Lie) => 60,
-    };
-    sim.begin(now, way, length, None);
-    Status::Running
 }
 
 fn stand_by(sim: &mut Sim, now: Tick, ticks: Tick) {
@@ -99,6 +81,18 @@ impl Traveller<'_> {
                 let near = [1.2, 2.2].into_iter().flat_map(|metres| ring(from, metres)).collect();
                 self.any_of(near, |sims, point| layout.is_open(from, point) && sims.leave_room_at(point))
             }
+            Goal::Named(Destination::Out) => {
+                let centres = tiles(IVec2::ZERO, lot.size).map(|tile| tile.as_vec2() + 0.5);
+                let is_beyond =
+                    |point: &Vec2| layout.room(*point) != layout.room(from) && point.distance(from) < 8.0;
+                let ways = centres.filter(is_beyond).filter(|&point| self.sims.leave_room_at(point));
+                // The nearest would be in the doorway.
+                let is_clear = |way: &Approach| {
+                    ring(way.stand, 1.2).all(|around| layout.room(around) != layout.room(from))
+                };
+                let ways = ways.filter_map(|point| self.view.approach(sim, point));
+                ways.min_by(|a, b| is_clear(b).cmp(&is_clear(a)).then(a.metres.total_cmp(&b.metres)))
+            }
             Goal::Named(Destination::Outside) => {
                 let centres = tiles(IVec2::ZERO, lot.size).map(|tile| tile.as_vec2() + 0.5);
                 let outside = centres.filter(|&point| layout.room(point) == RoomId::OUTDOORS);
@@ -120,7 +114,7 @@ impl Traveller<'_> {
             Goal::Named(Destination::Street) => {
                 view.approach(sim, view.layout.mesh(sim.person.physique.radius).nearest(view.lot.gate())?)
             }
-            Goal::Named(Destination::Aside | Destination::Outside) => None,
+            Goal::Named(Destination::Aside | Destination::Out | Destination::Outside) => None,
             Goal::Find { place, facing, .. } => finder.place(place, facing),
             Goal::Source(tag) => {
                 let target = self.choice.target.on(view.lot);
@@ -132,6 +126,8 @@ impl Traveller<'_> {
 
     /// One of `points` that serves and can be reached, by chance.
     fn any_of(&mut self, mut points: Vec<Vec2>, serves: impl Fn(&Sims, Vec2) -> bool) -> Option<Approach> {
+        let closed: Vec<RoomId> = self.view.closed_rooms(self.sims, self.id).collect();
+        points.retain(|&point| !closed.contains(&self.view.layout.room(point)));
         (0..points.len()).find_map(|_| {
             let point = points.swap_remove((self.dice.roll() * points.len() as f32) as usize);
             serves(self.sims, point).then(|| self.view.approach(&self.sims[self.id], point)).flatten()
@@ -140,7 +136,11 @@ impl Traveller<'_> {
 
     /// A place that is only taken is worth waiting for; one that cannot be reached is not.
     fn wait(&mut self) -> Status {
-        let patience = if let Goal::Find { wait, .. } = *self.goal { wait } else { PATIENCE };
+        let patience = match *self.goal {
+            Goal::Find { wait, .. } => wait,
+            _ if self.view.catalogue[self.choice.interaction].private => LONG_PATIENCE,
+            _ => PATIENCE,
+        };
         if self.now - self.sims[self.id].walk.since >= patience || self.find(Among::All).is_none() {
             return Status::Failure;
         }
@@ -152,15 +152,20 @@ impl Traveller<'_> {
     }
 
     fn pursue(self, errand: &mut Trip, partner: Option<SimId>) -> Status {
-        let Self { view, sims, dice, now, id, .. } = self;
+        let Self { view, sims, dice, now, id, choice, .. } = self;
         let Approach { place, focus, stand, facing: toward, .. } = errand.approach;
-        let is_partner_seated = partner.is_some_and(|other| sims[other].place.is_some());
+        let is_partner_late = partner.is_some_and(|other| sims[other].wake != Tick::MAX);
+        let is_private = |object: &_| {
+            view.catalogue[choice.interaction].private && choice.target.object() == Some(*object)
+        };
+        let retreat = place.map(|place| place.object).filter(is_private);
+        let is_watched = retreat.is_some_and(|object| view.has_company(sims, id, object));
         let sim = &mut sims[id];
         if place.is_some() && sim.place == place {
             sim.focus = focus;
             return Status::Success;
         }
-        if rise(sim, view, now) == Status::Running {
+        if (place.is_none() || sim.opened != place) && rise(sim, view, now) == Status::Running {
             return Status::Running;
         }
         if sim.position != stand {
@@ -168,11 +173,14 @@ impl Traveller<'_> {
             let has_route = walk::set_out(sim, stand, view, dice, now);
             return if has_route { Status::Running } else { Status::Failure };
         }
-        if is_partner_seated {
+        if let Some(object) = retreat.filter(|&object| sim.retreat.is_none_or(|old| old.object != object)) {
+            sim.retreat = Some(Retreat::to(object));
+        }
+        if is_partner_late || (is_watched && now - sim.walk.since < LONG_PATIENCE) {
             stand_by(sim, now, 2);
             return Status::Running;
         }
-        if let Some(toward) = toward.filter(|_| !errand.has_turned) {
+        if let Some(toward) = facing_door(sim, place, view).or(toward).filter(|_| !errand.has_turned) {
             (errand.has_turned, sim.facing) = (true, toward);
             sim.begin(now, PhaseKind::Turn, TURN_TICKS, None);
             if let Some(other) = partner {
@@ -180,7 +188,6 @@ impl Traveller<'_> {
             }
             return Status::Running;
         }
-        (sim.place, sim.focus) = (place, focus);
-        use_seat(sim, PhaseKind::Enter, view, now)
+        settle(sim, errand.approach, view, now)
     }
 }

@@ -52,6 +52,8 @@ pub enum Decision {
     Stop,
     /// One that [`State::best_offers`] or `locate` gave.
     Start(Offer),
+    /// The same, with all that it was drawn among, each with its chance.
+    Draw(Offer, Vec<(Offer, f32)>),
 }
 
 /// Asked on the tick after an act ends, and once a minute while the Sim idles or does what it chose itself. It is not

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use super::Decision;
 use crate::State;
 use crate::act::{Act, Cause};
-use crate::catalogue::MotiveId;
+use crate::catalogue::{Id, MotiveId};
 use crate::offer::{Offer, autonomy_of, urgency};
 use crate::sim::Sim;
 use crate::time::{TICKS_PER_MINUTE, Tick};
@@ -36,6 +36,16 @@ pub(super) fn think(
     if memory.looks_at.is_some_and(|tick| now < tick) {
         return Decision::Keep;
     }
+    let whims = if sim.act.is_none() {
+        state.catalogue.tuning.whims.at(autonomy_of(state, sim)).clamp(0.0, 0.99)
+    } else {
+        0.0
+    };
+    if let Some(decision) = (roll < whims).then(|| whim(state, sim, roll / whims, &filter)).flatten() {
+        memory.looks_at = None;
+        return decision;
+    }
+    let roll = if roll < whims { roll / whims } else { (roll - whims) / (1.0 - whims) };
     let offers = match &sim.act {
         None => Some(best(state, sim, filter)),
         Some(act) => remedies(state, sim, act),
@@ -46,13 +56,37 @@ pub(super) fn think(
     };
     let drawn = chooser(state).choose(&scores(&offers), None, roll);
     memory.looks_at = drawn.is_none().then_some(now + PAUSE);
-    drawn.map_or(Decision::Keep, |index| Decision::Start(offers[index]))
+    drawn.map_or(Decision::Keep, |index| Decision::Draw(offers[index], chances(state, &offers)))
+}
+
+/// Any of many harmless pastimes, each as likely as the next. None if the Sim lacks anything badly, or if the best
+/// offer is a job or serves the body.
+fn whim(state: &State, sim: &Sim, roll: f32, filter: impl Fn(&Offer) -> bool) -> Option<Decision> {
+    let is_pastime = |offer: &Offer| {
+        offer.job.is_none() && state.catalogue.adverts.is_pastime[offer.choice.interaction.index()]
+    };
+    sim.needs
+        .iter()
+        .all(|need| {
+            need.level >= state.catalogue.tuning.urgent.0 || state.catalogue[need.motive].weight == 0.0
+        })
+        .then_some(())?;
+    best(state, sim, &filter).first().filter(|offer| is_pastime(offer))?;
+    let count = state.catalogue.tuning.whims_among.into();
+    let is_kind = |offer: &Offer| !state.catalogue.adverts.is_unkind[offer.choice.interaction.index()];
+    let offers =
+        state.best_offers(sim, count, 0.0, |offer| is_pastime(offer) && is_kind(offer) && filter(offer));
+    let among = offers.iter().map(|&offer| (offer, (offers.len() as f32).recip())).collect();
+    Some(Decision::Draw(*offers.get((roll * offers.len() as f32) as usize)?, among))
 }
 
 /// The offers that a free Sim would draw from, each with its chance.
 pub(crate) fn odds(state: &State, sim: &Sim) -> Vec<(Offer, f32)> {
-    let offers = best(state, sim, |_| true);
-    let ranking = chooser(state).rank(&scores(&offers), None);
+    chances(state, &best(state, sim, |_| true))
+}
+
+fn chances(state: &State, offers: &[Offer]) -> Vec<(Offer, f32)> {
+    let ranking = chooser(state).rank(&scores(offers), None);
     ranking.iter().map(|ranked| (offers[ranked.option], ranked.chance)).collect()
 }
 

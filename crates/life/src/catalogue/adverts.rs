@@ -7,7 +7,7 @@ use std::ops::Range;
 
 use fearless_simd::{Level, dispatch};
 
-use super::{Catalogue, Id, InteractionId, KindId, MotiveId};
+use super::{Catalogue, Id, Interaction, InteractionId, KindId, MotiveId};
 use crate::person::Personality;
 
 /// Metres by which a place may lie nearer than its object.
@@ -24,6 +24,8 @@ pub struct Adverts {
     pub kinds: Vec<(Range<usize>, f32)>,
     /// For each interaction, whether it serves no need of the body.
     pub is_pastime: Vec<bool>,
+    /// For each interaction, whether a Sim would rather do it to someone whom it dislikes.
+    pub is_unkind: Vec<bool>,
     /// For each motive, a column of what is given to it and one of what is taken.
     amounts: Vec<[Vec<f32>; 2]>,
     /// A column for each facet of personality.
@@ -61,8 +63,10 @@ impl Adverts {
         let serves_body = |&(motive, amount): &(MotiveId, f32)| amount > 0.0 && catalogue[motive].bodily;
         let is_pastime =
             catalogue.interactions.iter().map(|each| !each.advertises.iter().any(serves_body)).collect();
+        let is_unkind = |each: &Interaction| catalogue.tuning.ties.unkind.iter().any(|&tag| each.has(tag));
+        let is_unkind = catalogue.interactions.iter().map(is_unkind).collect();
         let rows = rows.into_iter().map(|row| row.0).collect();
-        Self { rows, own, social, kinds, is_pastime, amounts, fits }
+        Self { rows, own, social, kinds, is_pastime, is_unkind, amounts, fits }
     }
 
     /// Adds to each row what its amounts for one motive are worth, given the worth of a point given and a point taken.

@@ -1,8 +1,10 @@
-//! What Sims are made of: motives, traits, moodlets, emotions, careers and manners.
+//! What Sims are made of: motives, traits, moodlets, emotions, skills, careers and manners.
+
+use std::sync::Arc;
 
 use serde::Deserialize;
 
-use super::names::{InteractionId, KindId, MoodletId, MotiveId, Tag, TraitId};
+use super::names::{InteractionId, KindId, MoodletId, MotiveId, SkillId, Tag, TraitId};
 use super::rules::Conditions;
 use super::step::ClipName;
 use super::town::Wish;
@@ -40,6 +42,8 @@ pub struct Motive {
     pub lent: Option<Conditions>,
     /// A lot lends it, to those whom it picks.
     pub wish: Option<Wish>,
+    /// What a Sim wears while it has this motive, unless an act asks for something else.
+    pub outfit: Option<Arc<str>>,
     /// Interactions, by name or tag, that advertise so much to it; and those that go against it.
     #[serde(default)]
     pub more: Amounts<Tag>,
@@ -122,6 +126,28 @@ pub struct Moodlet {
     /// The feelings that it stirs, which emotions respond to.
     #[serde(default)]
     pub tags: Vec<Tag>,
+    /// A Sim has it for as long as these hold, and its `minutes` beyond.
+    #[serde(rename = "while")]
+    pub during: Option<Conditions>,
+    /// What stays of it, when another Sim has caused it.
+    pub remembered: Option<Remembered>,
+}
+
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Remembered {
+    /// Added to the liking for that Sim. It fades evenly over so many days.
+    pub liking: Number,
+    pub days: u16,
+}
+
+/// A level from 0 to 10 that grows with practice.
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Skill {
+    pub label: String,
+    /// Interactions, by name or tag, and the hours of practice that an hour of each is worth.
+    pub practice: Amounts<Tag>,
 }
 
 /// A state of the machine of emotion, and how it shows.
@@ -159,7 +185,9 @@ pub struct Career {
     /// From 0, Monday, to 6.
     #[serde(default = "weekdays")]
     pub days: Vec<u32>,
-    /// For a whole day away.
+    /// What promotion asks for. The work practises it too.
+    pub skill: Option<SkillId>,
+    /// For a whole day away, at the first rank.
     #[serde(default)]
     pub pay: u32,
     /// What comes for the Sim. Without one the work is done at home, through a lent motive.

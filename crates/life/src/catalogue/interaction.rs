@@ -15,11 +15,22 @@ use crate::person::Facet;
 pub struct Interaction {
     /// As in a menu: "Cook a meal".
     pub label: String,
+    /// As in a sentence, if not the label: "use the {target}".
+    pub phrase: Option<String>,
     /// Objects with this tag offer it. With neither this nor `social`, a Sim offers it to itself.
     pub on: Option<Tag>,
     /// Other Sims offer it.
     #[serde(default)]
     pub social: bool,
+    /// The other Sim goes on with what it is doing, and this one comes up beside it.
+    #[serde(default)]
+    pub beside: bool,
+    /// Another Sim is asked to do the same at the same object.
+    #[serde(default)]
+    pub partnered: bool,
+    /// Its Sim wants the room to itself.
+    #[serde(default)]
+    pub private: bool,
     /// Metres between two partners of ordinary girth.
     #[serde(default = "talking_distance", deserialize_with = "number")]
     pub apart: f32,
@@ -64,6 +75,11 @@ pub struct Interaction {
     /// The turns of story that its steps hold.
     #[serde(skip)]
     pub turns: Vec<Turn>,
+    /// Whether its steps mend its target, and whether they make that the Sim's own bed.
+    #[serde(skip)]
+    pub mends: bool,
+    #[serde(skip)]
+    pub claims: bool,
 }
 
 #[derive(Clone, Debug, Deserialize)]
@@ -104,6 +120,11 @@ impl Interaction {
             .filter_map(|node| if let Tree::Leaf(leaf) = node { Some(leaf) } else { None })
     }
 
+    /// Whether one of its steps has such an effect.
+    pub(super) fn has_effect(&self, effect: &Effect) -> bool {
+        self.leaves().any(|leaf| matches!(leaf, Leaf::Apply(effects) if effects.contains(effect)))
+    }
+
     pub fn check(&self) -> Result<()> {
         let fault =
             |cause: &str, remedy: &str| Err(Error::new(format!("\"{}\" {cause}", self.label), remedy));
@@ -112,6 +133,12 @@ impl Interaction {
         }
         if self.on.is_none() && (self.place.is_some() || self.from.is_some()) {
             return fault("names a place but no object", "add `on`");
+        }
+        if (self.beside && !self.social) || (self.partnered && self.on.is_none()) {
+            return fault(
+                "has company of the wrong sort",
+                "give `beside` with `social`, and `partnered` with `on`",
+            );
         }
         if self.steps.is_empty() {
             return fault("has no steps", "give it at least one");

@@ -4,6 +4,7 @@
 
 mod adverts;
 mod character;
+mod household;
 mod interaction;
 mod names;
 mod object;
@@ -21,12 +22,12 @@ use std::sync::Arc;
 use adverts::Adverts;
 use akimbo_core::Result;
 use akimbo_mind::machine::Machine;
-pub(crate) use character::{Career, Manner, Moodlet, Trait};
+pub(crate) use character::{Career, Manner, Moodlet, Skill, Trait};
 pub use character::{Emotion, Motive};
 pub(crate) use interaction::Interaction;
 use interaction::turns;
 pub use names::{
-    CareerId, Id, InteractionId, KindId, MoodletId, RoomPlanId, RuleId, Section, TopicId, TraitId,
+    CareerId, Id, InteractionId, KindId, MoodletId, RoomPlanId, RuleId, Section, SkillId, TopicId, TraitId,
 };
 pub(crate) use names::{EmotionId, MannerId, MotiveId, Names, SpeechId, Tag};
 pub use object::{Form, Kind, Place, Posture};
@@ -59,6 +60,7 @@ pub struct Catalogue {
     pub interactions: Vec<Interaction>,
     pub careers: Vec<Career>,
     pub traits: Vec<Trait>,
+    pub skills: Vec<Skill>,
     pub moodlets: Vec<Moodlet>,
     pub emotions: Vec<Emotion>,
     pub manners: Vec<Manner>,
@@ -68,6 +70,8 @@ pub struct Catalogue {
     pub rules: Vec<Rule>,
     pub rule_index: RuleIndex,
     pub adverts: Adverts,
+    /// The moodlets that have a `while`.
+    pub lasting: Vec<MoodletId>,
     /// What is amiss in the content, but not enough to refuse it.
     pub warnings: Vec<String>,
     /// It is ticked once a minute.
@@ -90,7 +94,7 @@ index! {
     MotiveId => motives: Motive, KindId => kinds: Kind, InteractionId => interactions: Interaction,
     RoomPlanId => rooms: RoomPlan,
     TopicId => topics: Topic, SpeechId => speech: Speech, RuleId => rules: Rule,
-    CareerId => careers: Career, TraitId => traits: Trait, MoodletId => moodlets: Moodlet,
+    CareerId => careers: Career, TraitId => traits: Trait, SkillId => skills: Skill, MoodletId => moodlets: Moodlet,
     EmotionId => emotions: Emotion, MannerId => manners: Manner
 }
 
@@ -145,6 +149,8 @@ impl Catalogue {
             let turns =
                 |leaf: &Leaf| if let Leaf::Apply(effects) = leaf { turns(effects) } else { Vec::new() };
             interaction.turns = interaction.leaves().flat_map(turns).collect();
+            interaction.mends = interaction.has_effect(&Effect::Mend(true));
+            interaction.claims = interaction.has_effect(&Effect::Claim(true));
             let named = |amounts: &Amounts<Tag>| {
                 amounts.iter().find(|(tag, _)| interaction.has(*tag)).map(|&(_, amount)| amount)
             };
@@ -168,6 +174,7 @@ impl Catalogue {
         for id in self.ids::<TopicId>() {
             self.topics[id.index()].tag = Some(self.id(self.name(id))?);
         }
+        self.lasting = self.ids().filter(|&id: &MoodletId| self[id].during.is_some()).collect();
         self.adverts = Adverts::new(self);
         self.rule_index = RuleIndex::new(self);
         self.warnings = lint(self);

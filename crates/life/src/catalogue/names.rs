@@ -74,6 +74,7 @@ ids! {
     InteractionId, Interaction, "interactions", "interaction";
     CareerId, Career, "careers", "career";
     TraitId, Trait, "traits", "trait";
+    SkillId, Skill, "skills", "skill";
     MoodletId, Moodlet, "moodlets", "moodlet";
     EmotionId, Emotion, "emotions", "emotion";
     MannerId, Manner, "manners", "rule of manners";

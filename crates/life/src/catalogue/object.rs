@@ -51,6 +51,11 @@ pub struct Kind {
     /// A loose thing that is left lying turns into another, or vanishes.
     pub spoils: Option<Spoiling>,
     pub rings: Option<Ringing>,
+    /// The hours of use after which it breaks.
+    pub lasts: Option<Number>,
+    /// A loose thing that is put in the middle of a table, for all who sit there.
+    #[serde(default)]
+    pub centrepiece: bool,
     #[serde(default)]
     pub places: Vec<Place>,
     /// Only one of its places is used at a time.
@@ -122,6 +127,9 @@ pub struct Place {
     /// Where the head lies, as `[x, z]`.
     #[serde(default, deserialize_with = "numbers")]
     pub pillow: [f32; 2],
+    /// Its user opens the model's door first, and shuts it afterwards.
+    #[serde(default)]
+    pub opens: bool,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -145,6 +153,9 @@ impl Kind {
         }
         if self.places.len() > usize::from(u8::MAX) || (self.form == Form::Loose && !self.places.is_empty()) {
             return fault("has too many places", "give furniture up to 255, and a loose thing none");
+        }
+        if self.lasts.is_some_and(|hours| hours.0 < 1.0) {
+            return fault("would break at once", "give `lasts` an hour or more");
         }
         if self.places.iter().any(|place| place.from.is_empty()) {
             return fault("has a place that cannot be got to", "give its `from` at least one point");

@@ -1,5 +1,7 @@
 //! Sorts of room, as auto-furnish lays them out.
 
+use std::sync::Arc;
+
 use serde::Deserialize;
 
 use super::names::{KindId, Tag};
@@ -9,8 +11,15 @@ use super::values::{Amounts, Number};
 #[serde(deny_unknown_fields)]
 pub struct RoomPlan {
     pub label: String,
+    /// The finish that is laid where the room has none.
+    #[serde(default = "boards")]
+    pub floor: Arc<str>,
     /// The most needed first: later ones are left out when floor or money runs short.
     pub pieces: Vec<Piece>,
+}
+
+fn boards() -> Arc<str> {
+    "wood".into()
 }
 
 /// One piece of furniture, and the points that a position scores for each thing that is true of it. Negative

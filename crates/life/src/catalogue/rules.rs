@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use serde::Deserialize;
 
-use super::names::{EmotionId, InteractionId, KindId, MoodletId, MotiveId, Tag, TraitId};
+use super::names::{EmotionId, InteractionId, KindId, MoodletId, MotiveId, SkillId, Tag, TraitId};
 use super::values::{Amounts, Clauses, Hours, Minutes, Number};
 use crate::person::{Age, Facet};
 
@@ -28,7 +28,19 @@ pub enum Condition {
     Asked(bool),
     /// The target, or else the Sim, is in no room.
     Outdoors(bool),
+    /// The Sim lives here, and has a bed of its own.
+    HasBed(bool),
+    /// It is near enough to talk to another Sim, and both are in steps that `chat`.
+    Company(bool),
+    /// The household owes bills.
+    InDebt(bool),
+    /// The target object is.
+    Broken(bool),
     Trait(TraitId),
+    /// The Sim has this motive.
+    Motive(MotiveId),
+    /// Each skill is at least at its level.
+    Skill(Amounts<SkillId>),
     /// Each facet is at least so high.
     Personality(Amounts<Facet>),
     /// In one of these emotions.
@@ -44,6 +56,8 @@ pub enum Condition {
     Holding(Tag),
     /// In the middle of a step of an interaction with this name or tag.
     Doing(Tag),
+    /// At any stage of one, walking included.
+    Begun(Tag),
     Hours(Hours),
     /// Within the hours of the Sim's career, on a working day.
     OnTheClock(bool),
@@ -51,7 +65,7 @@ pub enum Condition {
     Funds(i64),
     /// The lot has this tag.
     Lot(Tag),
-    /// An object with this tag is on the lot.
+    /// An object with this tag is on the lot, and not broken.
     LotHas(Tag),
     /// Another Sim is visiting.
     Guests(bool),
@@ -60,7 +74,7 @@ pub enum Condition {
     Stayed(Minutes),
     /// The target object is at least this dirty, from 0 to 100.
     Dirty(Number),
-    /// The Sim's long-term liking for the target lies in this range. An object stands for its owner.
+    /// The Sim's lasting liking for the target, memories included, lies in this range. An object stands for its owner.
     Liking([Number; 2]),
     /// The same of its short-term liking.
     Lately([Number; 2]),
@@ -68,6 +82,10 @@ pub enum Condition {
     Near(Nearby),
     /// The conditions hold for the other Sim, with this one as the target.
     Partner(Conditions),
+    /// The same for anyone else on the lot.
+    Others(Conditions),
+    /// The conditions hold with some other member of the Sim's household as the target.
+    Housemate(Conditions),
     Not(Conditions),
     Any(Vec<Conditions>),
 }
@@ -88,7 +106,7 @@ pub enum Effect {
     /// Added at once.
     Motives(Amounts<MotiveId>),
     Moodlet(MoodletId),
-    /// Spent if negative. Earnings grow with the Sim's skill.
+    /// Spent if negative. Earnings grow with the Sim's emotion and with the skill that the act practises.
     Funds(i32),
     /// What is in the hands becomes this.
     Hold(KindId),
@@ -97,7 +115,15 @@ pub enum Effect {
     Remove(Removed),
     /// Added to the dirt of the object that the Sim attends to. -100 cleans it.
     Soil(Number),
-    /// The name of an outfit.
+    /// The target object works again, at the price of its parts.
+    Mend(bool),
+    /// The target becomes the Sim's own bed.
+    Claim(bool),
+    /// The Sim forgets what it holds against the other.
+    Forgive(bool),
+    /// Everyone who is free, and may, is asked to do this at the nearest object that offers it.
+    Call(InteractionId),
+    /// The name of an outfit, which is put on at once.
     Wear(Arc<str>),
     /// Added to the short-term liking of each for the other.
     Bond(Number),

@@ -8,7 +8,7 @@ use serde::de::{self, MapAccess, Visitor};
 use serde::{Deserialize, Deserializer};
 
 use super::interaction::Interaction;
-use super::names::{Id, InteractionId, MotiveId, SpeechId, Tag};
+use super::names::{Id, InteractionId, KindId, MotiveId, SpeechId, Tag};
 use super::rules::{Condition, Conditions, Effects};
 use super::values::{Amounts, Clauses, Minutes};
 use crate::time::Tick;
@@ -28,6 +28,13 @@ pub enum Leaf {
     /// Gets out of a seat or a bed.
     Rise,
     Play(Play),
+    /// Changes into an outfit, now or at the end of the next `Go`.
+    Wear {
+        outfit: Arc<str>,
+        is_on_arrival: bool,
+    },
+    /// Waits until the Sim who was asked along is in its place too.
+    Meet,
     /// Chooses a topic, and shows it for so long.
     Raise(SpeechId, Tick),
     /// The partner answers what was raised.
@@ -36,6 +43,8 @@ pub enum Leaf {
     Take(Tag),
     /// Puts down what is held, if anything is.
     Put,
+    /// Reaches into the object attended to, and comes out with this in the hand; or with nothing.
+    Handle(Option<KindId>),
     /// Leaves the lot until the end of the working day.
     Work,
     /// The steps of another interaction. Linking replaces it by them.
@@ -66,11 +75,13 @@ pub enum Destination {
     Street,
     /// Somewhere a few steps off.
     Aside,
+    /// Just out of the room.
+    Out,
     /// Somewhere out of doors.
     Outside,
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Play {
     pub clip: ClipName,
     pub length: Tick,
@@ -80,7 +91,11 @@ pub struct Play {
     pub decay: Amounts<MotiveId>,
     /// It ends early when this motive is full.
     pub until: Option<MotiveId>,
+    /// Or when these hold.
+    pub ends: Option<Conditions>,
     pub asleep: bool,
+    /// The Sim talks meanwhile with any others nearby who do.
+    pub chat: bool,
     /// What the partner plays and gets, where that is not the same.
     pub partner: Reply,
 }
@@ -105,6 +120,12 @@ struct StepTable {
     put: bool,
     #[serde(default)]
     work: bool,
+    #[serde(default)]
+    meet: bool,
+    take: Option<KindId>,
+    #[serde(default)]
+    stow: bool,
+    wear: Option<Arc<str>>,
 
     find: Option<Tag>,
     facing: Option<Tag>,
@@ -115,7 +136,9 @@ struct StepTable {
     gives: Option<Amounts<MotiveId>>,
     decay: Option<Amounts<MotiveId>>,
     until: Option<MotiveId>,
+    ends: Option<Conditions>,
     asleep: Option<bool>,
+    chat: Option<bool>,
     partner: Option<Reply>,
     say: Option<SpeechId>,
 
@@ -163,9 +186,9 @@ impl StepTable {
     fn play(&mut self) -> Result<Option<Leaf>, &'static str> {
         let Some(clip) = self.play.take() else {
             let amounts = self.gives.is_some() || self.decay.is_some() || self.partner.is_some();
-            let stray = amounts || self.minutes.is_some() || self.until.is_some() || self.asleep.is_some();
-            let fault =
-                "`minutes`, `gives`, `decay`, `until`, `asleep` and `partner` belong to a `play` step";
+            let endings = self.minutes.is_some() || self.until.is_some() || self.ends.is_some();
+            let stray = amounts || endings || self.asleep.is_some() || self.chat.is_some();
+            let fault = "`minutes`, `gives`, `decay`, `until`, `ends`, `asleep`, `chat` and `partner` belong to a `play` step";
             return if stray { Err(fault) } else { Ok(None) };
         };
         let length = self.minutes.map(|minutes| minutes.0).filter(|&ticks| ticks > 0);
@@ -175,7 +198,9 @@ impl StepTable {
             gives: self.gives.take().unwrap_or_default(),
             decay: self.decay.take().unwrap_or_default(),
             until: self.until,
+            ends: self.ends.take(),
             asleep: self.asleep.unwrap_or(false),
+            chat: self.chat.unwrap_or(false),
             partner: self.partner.take().unwrap_or_default(),
         })))
     }
@@ -231,6 +256,9 @@ impl TryFrom<StepTable> for Step {
             written.run.map(Leaf::Run),
             written.put.then_some(Leaf::Put),
             written.work.then_some(Leaf::Work),
+            written.meet.then_some(Leaf::Meet),
+            written.take.map(|thing| Leaf::Handle(Some(thing))),
+            written.stow.then_some(Leaf::Handle(None)),
         ];
         let branches = [
             play,
@@ -242,12 +270,14 @@ impl TryFrom<StepTable> for Step {
             leaves.into_iter().map(|leaf| leaf.map(Tree::Leaf)).chain(branches).flatten().collect();
         if verbs.len() > 1 {
             return Err(
-                "a step has only one of `play`, `go`, `find`, `want`, `put`, `work`, `run`, `sequence` and `selector`",
+                "a step has only one of `play`, `go`, `find`, `want`, `take`, `put`, `stow`, `work`, `meet`, `run`, `sequence` and `selector`",
             );
         }
         let check = written.when.map(|when| Tree::Leaf(Leaf::Check(when)));
         let apply = written.then.map(|then| Tree::Leaf(Leaf::Apply(then)));
-        let mut parts: Vec<_> = check.into_iter().chain(verbs).chain(apply).collect();
+        let is_on_arrival = matches!(verbs[..], [Tree::Leaf(Leaf::Go(_))]);
+        let wear = written.wear.map(|outfit| Tree::Leaf(Leaf::Wear { outfit, is_on_arrival }));
+        let mut parts: Vec<_> = check.into_iter().chain(wear).chain(verbs).chain(apply).collect();
         let mut tree = match parts.len() {
             0 => return Err("this step does nothing"),
             1 => parts.swap_remove(0),

@@ -29,7 +29,7 @@ pub struct TownRules {
     pub childhood: u32,
     /// Titles, from the first day at work upward. `{}` stands for the career.
     pub ranks: Vec<String>,
-    /// Of those who are given a body when they first come near.
+    /// Of the neutral bodies. A townsperson's own differs from these by its sliders.
     pub adult: Physique,
     pub child: Physique,
     pub given_names: Vec<Arc<str>>,
@@ -97,6 +97,9 @@ pub struct Wish {
     pub wants: Points,
     /// Who counts toward that.
     pub counts: Conditions,
+    /// It picks none of the household, and those whom it picks stay for as long as it wants any.
+    #[serde(default)]
+    pub staff: bool,
     /// Multiplies the chance that someone with each trait is picked.
     #[serde(default)]
     pub favours: Amounts<TraitId>,

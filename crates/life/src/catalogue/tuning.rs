@@ -2,7 +2,8 @@
 
 use serde::Deserialize;
 
-use super::names::{EmotionId, InteractionId};
+use super::household::{Bills, Folk, Privacy, Progress, SmallTalk, Ties};
+use super::names::{EmotionId, InteractionId, Tag};
 use super::step::{ClipName, Step};
 use super::values::{Hours, Minutes, Number, Points};
 
@@ -16,7 +17,8 @@ pub struct Tuning {
     pub inertia: Number,
     /// Multiplies a score, by the metres of the route.
     pub nearness: Points,
-    /// Multiplies the score of a pastime, by the hours since the Sim last did it.
+    /// Multiplies a score, by the hours since the Sim last did it. It is never under 1 for what serves the body, nor
+    /// over 1 for a guest.
     pub novelty: Points,
     /// How much a facet of personality at its extreme adds to the score of what fully suits it.
     pub personality: Number,
@@ -30,6 +32,9 @@ pub struct Tuning {
     pub apathy: Points,
     /// How much fuller than they are a Sim takes its bodily motives to be, by autonomy.
     pub heedless: Points,
+    /// By autonomy, the chance that a Sim whose body asks nothing takes a pastime on a whim; and among how many.
+    pub whims: Points,
+    pub whims_among: u8,
     /// The minutes that a Sim idles before choosing, by autonomy.
     pub dawdle: Points,
     /// A bodily motive below this may interrupt an act.
@@ -58,9 +63,28 @@ pub struct Tuning {
     /// What a click on the floor orders.
     pub go_here: InteractionId,
     pub handling: Handling,
+    /// The tag of what Sims claim to sleep in.
+    pub beds: Tag,
+    pub privacy: Privacy,
+    pub small_talk: SmallTalk,
+    pub ties: Ties,
+    pub progress: Progress,
+    pub bills: Bills,
+    /// How many days a guest who is thrown out stays away. Each further time doubles it.
+    pub banishment: u16,
+    pub folk: Folk,
+    /// Of a long menu. An interaction is in the first that has one of its tags.
+    pub groups: Vec<Group>,
     pub prices: Prices,
     pub visits: Visits,
     pub town: super::town::TownRules,
+}
+
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Group {
+    pub label: String,
+    pub tags: Vec<Tag>,
 }
 
 /// The clips of picking up and putting down.

@@ -7,9 +7,9 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
-use akimbo_assets::life::CATALOGUE;
 use akimbo_core::formats::{file, toml};
 use akimbo_core::{Access, Error, Result};
+use akimbo_house::CATALOGUE;
 use akimbo_mind::machine::{Machine, Transition};
 use serde::Deserialize;
 use serde::de::IgnoredAny;
@@ -20,7 +20,7 @@ use super::clips;
 use super::source::Source;
 use crate::catalogue::{
     Career, Catalogue, Conditions, Emotion, EmotionId, Happening, Interaction, InteractionId, Kind, Manner,
-    Moodlet, Motive, Names, RoomPlan, Rule, Section, Speech, Topic, Trait, Tuning,
+    Moodlet, Motive, Names, RoomPlan, Rule, Section, Skill, Speech, Topic, Trait, Tuning,
 };
 
 const KIND: &str = "content file";
@@ -48,6 +48,7 @@ struct File {
     interactions: Entries<Interaction>,
     careers: Entries<Career>,
     traits: Entries<Trait>,
+    skills: Entries<Skill>,
     moodlets: Entries<Moodlet>,
     emotions: Entries<Emotion>,
     manners: Entries<Manner>,
@@ -145,6 +146,7 @@ impl Content {
             interactions: files.gather(Section::Interaction, |file| &mut file.interactions),
             careers: files.gather(Section::Career, |file| &mut file.careers),
             traits: files.gather(Section::Trait, |file| &mut file.traits),
+            skills: files.gather(Section::Skill, |file| &mut file.skills),
             moodlets: files.gather(Section::Moodlet, |file| &mut file.moodlets),
             emotions: files.gather(Section::Emotion, |file| &mut file.emotions),
             manners: files.gather(Section::Manner, |file| &mut file.manners),
@@ -154,6 +156,7 @@ impl Content {
             rules: files.gather(Section::Rule, |file| &mut file.rules),
             rule_index: Default::default(),
             adverts: Default::default(),
+            lasting: Vec::new(),
             warnings: Vec::new(),
             // A folder's transitions come first, so that they win.
             feelings: Machine::new(

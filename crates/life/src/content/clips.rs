@@ -3,9 +3,9 @@
 use std::collections::BTreeSet;
 use std::path::Path;
 
-use akimbo_assets::life::{ACTS, CLIPS};
 use akimbo_core::formats::{builtin, file};
 use akimbo_core::{Error, Result, Topic};
+use akimbo_house::{ACTS, CLIPS};
 use toml_edit::{DocumentMut, Item, Value};
 
 use super::source::Source;

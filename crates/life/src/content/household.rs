@@ -1,7 +1,7 @@
 //! Household files: the Sims who move in, their money, and their neighbours.
 
-use akimbo_assets::life::HOUSEHOLDS;
 use akimbo_core::{Access, Error, Result};
+use akimbo_house::HOUSEHOLDS;
 use serde::Deserialize;
 use serde_spanned::Spanned;
 
@@ -9,7 +9,7 @@ use super::look::Cast;
 use super::source::Source;
 use crate::catalogue::Number;
 use crate::sim::feelings;
-use crate::society::{story, visits};
+use crate::society::{beds, story, ties, visits};
 use crate::{Person, State};
 
 #[derive(Deserialize)]
@@ -77,5 +77,7 @@ pub(super) fn settle(given: &str, state: &mut State, access: &Access) -> Result<
             return Err(blame(Error::new("only two single adults can be a couple", "take out `love`")));
         }
     }
+    ties::review(state);
+    beds::share_out(state);
     Ok(())
 }

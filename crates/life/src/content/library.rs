@@ -2,9 +2,9 @@
 
 use std::sync::LazyLock;
 
-use akimbo_assets::life::{MODELS, STYLE};
 use akimbo_core::Result;
 use akimbo_core::formats::model::Library;
+use akimbo_house::{MODELS, STYLE};
 
 pub fn library() -> Result<&'static Library> {
     static LIBRARY: LazyLock<Result<Library>> =

@@ -5,18 +5,22 @@ use std::path::{Path, PathBuf};
 
 use akimbo_core::body::{Body, Character, Shape};
 use akimbo_core::formats::builtin::DEFAULT_CHARACTER;
-use akimbo_core::formats::{body, character, file};
-use akimbo_core::{Access, Error, Result};
+use akimbo_core::formats::{body, character, file, makehuman, sidecar};
+use akimbo_core::{Access, Error, Result, contact};
+use toml_edit::DocumentMut;
 
 use super::library;
 use crate::person::{Age, Look};
 
+/// Metres: a character that is taller than a door lets through is scaled to a tall adult.
+const TALLEST: f32 = 2.1;
+const TALL_CM: u16 = 190;
 const CHILD: &str = "child";
 /// A look's own body file stands as if it had this name in the working folder.
 const BODY: &str = "body";
 
 /// The characters of looks, each read once.
-pub struct Cast(HashMap<String, Character>, Access);
+pub struct Cast(HashMap<(String, Option<u16>), Character>, Access);
 
 impl Cast {
     pub fn new(access: &Access) -> Self {
@@ -30,9 +34,13 @@ impl Cast {
             ("", Age::Child) => CHILD,
             (given, _) => given,
         };
-        let character =
-            self.0.get(name).cloned().map_or_else(|| character::find(name.as_ref(), &self.1), Ok)?;
-        self.0.insert(name.to_owned(), character.clone());
+        let key = (name.to_owned(), look.height_cm.filter(|_| is_scalable(name.as_ref())));
+        let character = match (self.0.get(&key), key.1) {
+            (Some(character), _) => character.clone(),
+            (None, Some(height)) => scaled(name.as_ref(), height, &self.1)?,
+            (None, None) => character::find(name.as_ref(), &self.1)?,
+        };
+        self.0.insert(key, character.clone());
         let mut shape = match look.body.trim() {
             "" => Shape::default(),
             text if is_body_text(text) => body::parse_for(text, BODY.as_ref(), &character)?,
@@ -47,6 +55,17 @@ impl Cast {
         Ok((character, shape))
     }
 
+    /// Gives a look a height, if it has none and its character would not fit the house.
+    pub fn fit(&mut self, look: &mut Look, age: Age) -> Result<()> {
+        if look.height_cm.is_none() && is_scalable(look.character.as_ref()) {
+            let (character, shape) = self.shape(look, age)?;
+            let meshes = Body::new(&character, &shape)?.meshes();
+            let top = meshes.iter().flat_map(|mesh| &mesh.positions).map(|at| at.y).fold(0.0, f32::max);
+            look.height_cm = (top > TALLEST).then_some(TALL_CM);
+        }
+        Ok(())
+    }
+
     /// Makes a look of the household file at `owner` fit for a world. Its files are found from that file's folder,
     /// and it must be possible to draw it in each outfit. A body file is taken in whole, so that a save does not need it.
     pub(super) fn admit(&mut self, look: &mut Look, age: Age, owner: &Path) -> Result<()> {
@@ -57,12 +76,29 @@ impl Cast {
         let (character, shape) = self.shape(look, age).map_err(unplaced)?;
         let dressed = look.outfits.values().flatten().fold(shape, |shape, garment| shape.wearing(garment));
         Body::new(&character, &dressed)?;
+        self.fit(look, age)?;
         if body::is_path(&look.body) && !is_body_text(&look.body) {
             let path = PathBuf::from(&look.body);
             look.body = body::map_garments(&file::read_text(&path)?, |name| find(&path, name, &self.1))?;
         }
         Ok(())
     }
+}
+
+/// Whether a character is a model's file, or the character file of one.
+fn is_scalable(path: &Path) -> bool {
+    path.is_file() && !character::is_cast(path) && !makehuman::is_source(path)
+}
+
+/// As if its character file gave this height.
+fn scaled(path: &Path, centimetres: u16, access: &Access) -> Result<Character> {
+    let model = Some(path).filter(|path| !sidecar::is_sidecar(path));
+    let notes = model.map_or_else(|| path.to_owned(), sidecar::beside);
+    let text = if notes.is_file() { file::read_text(&notes)? } else { "format = 1".to_owned() };
+    // The reader of whole characters words a fault in that file better.
+    let Ok(mut document) = text.parse::<DocumentMut>() else { return character::find(path, access) };
+    document["height"] = toml_edit::value(f64::from(centimetres) / 100.0);
+    contact::character(sidecar::complete(&notes, document.to_string().as_bytes(), model, access)?)
 }
 
 /// The file that the one at `owner` calls `name`, if it may name that.
@@ -111,6 +147,23 @@ pub(super) fn map_files(look: &mut Look, find: &mut dyn FnMut(&str) -> Result<St
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_giant_is_scaled_to_fit_and_its_file_is_left_alone() {
+        let folder = tempfile::tempdir().unwrap();
+        std::fs::copy(akimbo_testing::root("assets/cast/adult.glb"), folder.path().join("giant.glb"))
+            .unwrap();
+        let (notes, text) = (folder.path().join("giant.character.toml"), "format = 1\nheight = 2.8\n");
+        std::fs::write(&notes, text).unwrap();
+        let mut look =
+            Look { character: folder.path().join("giant.glb").display().to_string(), ..Look::default() };
+        let mut cast = Cast::new(&Access::default());
+        cast.fit(&mut look, Age::Adult).unwrap();
+        let (character, shape) = cast.shape(&look, Age::Adult).unwrap();
+        let meshes = Body::new(&character, &shape).unwrap().meshes();
+        let top = meshes.iter().flat_map(|mesh| &mesh.positions).map(|at| at.y).fold(0.0, f32::max);
+        assert!((top - 1.9).abs() < 0.01 && std::fs::read_to_string(notes).unwrap() == text, "{top}");
+    }
 
     #[test]
     fn a_look_that_stores_a_seed_keeps_its_plain_clothes() {

@@ -3,9 +3,9 @@
 use std::fmt::Write;
 use std::path::Path;
 
-use akimbo_assets::life::LOTS;
 use akimbo_core::Result;
 use akimbo_core::formats::{file, store};
+use akimbo_house::LOTS;
 use glam::IVec2;
 use serde::Deserialize;
 use serde_spanned::Spanned;

@@ -2,9 +2,9 @@
 
 use std::path::{Path, PathBuf};
 
-use akimbo_assets::Dir;
 use akimbo_core::formats::{body, file, toml};
 use akimbo_core::{Error, Result};
+use akimbo_house::Dir;
 use serde::de::DeserializeOwned;
 
 /// Of every file that this layer reads.
@@ -26,7 +26,7 @@ impl Source {
 
     /// In order of name.
     pub fn built_in(folder: &Dir) -> Vec<Self> {
-        let source = |entry: &akimbo_assets::File| Self {
+        let source = |entry: &akimbo_house::File| Self {
             path: entry.path().to_owned(),
             text: entry.contents_utf8().unwrap_or_default().to_owned(),
             folder: None,

@@ -25,7 +25,7 @@ const CHANCE: f32 = 2.5;
 const PRESENCE: f32 = 200.0;
 
 impl State {
-    /// The purchases that furnish the room around a tile, as far as funds go. What the room already holds counts
+    /// The purchases that floor and furnish the room around a tile, as far as funds go. What the room already holds counts
     /// toward the plan and stays where it is. Another `seed` may give another layout.
     pub fn furnishing(&self, plan: RoomPlanId, tile: IVec2, seed: u64) -> Result<Vec<Build>> {
         let (catalogue, mut random) = (&*self.catalogue, Pcg32::seed_from_u64(seed));
@@ -36,10 +36,19 @@ impl State {
         };
         let pieces: Vec<&Piece> = catalogue[plan].pieces.iter().filter(is_lacking).collect();
 
+        let laid = room.tiles.iter().find_map(|&tile| self.lot.floor(tile));
+        let finish = Some(laid.map_or_else(|| catalogue[plan].floor.clone(), Into::into));
+        let bare: Vec<IVec2> =
+            room.tiles.iter().copied().filter(|&tile| self.lot.floor(tile).is_none()).collect();
+        let strips =
+            bare.chunk_by(|a, b| *a + IVec2::X == *b).map(|strip| [strip[0], strip[strip.len() - 1] + 1]);
+        let floors: Vec<Build> =
+            strips.map(|corners| Build::Floor { corners, finish: finish.clone() }).collect();
+        let funds = self.funds - self.quote(&Build::All(floors.clone()))?;
         let layouts =
-            (0..TRIES).map(|_| lay_out(&pieces, &room, self.lot.clone(), self.funds, catalogue, &mut random));
+            (0..TRIES).map(|_| lay_out(&pieces, &room, self.lot.clone(), funds, catalogue, &mut random));
         match layouts.max_by(|a, b| a.0.total_cmp(&b.0)) {
-            Some((_, purchases)) if !purchases.is_empty() => Ok(purchases),
+            Some((_, purchases)) if !purchases.is_empty() => Ok([floors, purchases].concat()),
             _ if pieces.is_empty() => {
                 Err(Error::new("this room has all that it needs", "choose another room"))
             }

@@ -83,8 +83,9 @@ fn it_spends_no_more_than_there_is_and_says_why_it_can_do_nothing() {
     let mut world = empty(ivec2(5, 5));
     let bathroom = world.catalogue.id("bathroom").unwrap();
     assert!(world.furnishing(bathroom, IVec2::ZERO, 0).unwrap_err().cause().contains("outdoors"));
-    world.state.funds = 490;
+    world.state.funds = 490 + 25 * i64::from(world.catalogue.tuning.prices.floor);
     furnish(&mut world, "bathroom", 0);
+    assert_eq!(world.lot.floor(INSIDE), Some("tile"));
     assert_eq!(
         (all(&world, "toilet").len(), all(&world, "shower").len(), all(&world, "basin").len()),
         (1, 0, 1)

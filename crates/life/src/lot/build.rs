@@ -6,6 +6,7 @@ use akimbo_core::{Error, Result};
 use glam::{IVec2, Vec2};
 use serde::{Deserialize, Serialize};
 
+use super::edit::Edit;
 use super::layout::Layout;
 use super::place::ring;
 use super::{Lot, ObjectId, Wall, no_such_object};
@@ -37,6 +38,8 @@ pub enum Build {
         turn: u8,
     },
     Sell(ObjectId),
+    /// All of them or none, as one step to undo.
+    All(Vec<Build>),
 }
 
 impl Build {
@@ -66,6 +69,9 @@ impl Build {
                 lot.furnish(kind, at, turn, catalogue).map(|_| catalogue[kind].price.into())?
             }
             Self::Move { object, at, turn } => lot.shift(object, at, turn, catalogue).map(|()| 0)?,
+            Self::All(ref builds) => {
+                builds.iter().map(|build| build.change(lot, catalogue)).sum::<Result<_>>()?
+            }
             Self::Sell(object) => {
                 let kind = &catalogue[lot.remove(object).ok_or_else(no_such_object)?.kind];
                 if !kind.is_furniture() {
@@ -83,38 +89,77 @@ impl Build {
 impl State {
     /// What a change would cost, or why it cannot be made. A sale costs less than nothing.
     pub fn quote(&self, build: &Build) -> Result<i64> {
+        self.plan(build).map(|(cost, _)| cost)
+    }
+
+    fn plan(&self, build: &Build) -> Result<(i64, Lot)> {
         if self.venue != Venue::Home {
             return Err(Error::new("this lot is not the household's", "go home to build"));
         }
-        let cost = build.change(&mut self.lot.clone(), &self.catalogue)?;
+        let mut lot = self.lot.clone();
+        let cost = build.change(&mut lot, &self.catalogue)?;
+        self.afford(cost).map(|()| (cost, lot))
+    }
+
+    fn afford(&self, cost: i64) -> Result<()> {
         if cost > self.funds.max(0) {
             let cause = format!("that costs §{cost}, and there is only §{}", self.funds);
             return Err(Error::new(cause, "earn more, or sell something"));
         }
-        Ok(cost)
+        Ok(())
     }
 }
 
 pub(crate) fn build(state: &mut State, build: &Build) -> Result<()> {
-    let (cost, mut lot) = (state.quote(build)?, state.lot.clone());
-    build.change(&mut lot, &state.catalogue)?;
-    let layout = Layout::new(&lot, &state.catalogue);
+    let (cost, lot) = state.plan(build)?;
+    let undo = make(state, &Edit::between(&state.lot, &lot, cost))?;
+    if !undo.is_empty() {
+        state.edits.record(undo, state.tick);
+    }
+    Ok(())
+}
+
+pub(crate) fn undo(state: &mut State) -> Result<()> {
+    let nothing = || Error::new("there is nothing to undo", "sell it, or pull it down");
+    let (tick, edit) = state.edits.undo.last().cloned().ok_or_else(nothing)?;
+    let redo = make(state, &edit)?;
+    state.edits.undo.pop();
+    state.edits.redo.push((tick, redo));
+    Ok(())
+}
+
+pub(crate) fn redo(state: &mut State) -> Result<()> {
+    let nothing = || Error::new("there is nothing to redo", "make the change again");
+    let (tick, edit) = state.edits.redo.last().cloned().ok_or_else(nothing)?;
+    let undo = make(state, &edit)?;
+    state.edits.redo.pop();
+    state.edits.undo.push((tick, undo));
+    Ok(())
+}
+
+/// Makes an edit while Sims live on the lot, and returns the one that would take it back.
+fn make(state: &mut State, edit: &Edit) -> Result<Edit> {
+    state.afford(edit.cost)?;
+    let mut lot = state.lot.clone();
+    edit.apply(&mut lot);
+    let (layout, back) = (Layout::new(&lot, &state.catalogue), Edit::between(&lot, &state.lot, -edit.cost));
     if let Some(sim) = state.present().find(|sim| refuge(sim, &state.layout, &layout).is_none()) {
         return Err(Error::new(format!("{} is in the way", sim.name()), "wait, or choose another spot"));
     }
-    match *build {
-        Build::Sell(object) => items::take_away(state, object, None),
-        Build::Move { object, .. } => {
-            items::evict(state, object, None);
-            build.change(&mut state.lot, &state.catalogue)?;
+    // Those who are disturbed may drop things.
+    edit.reserve(&mut state.lot);
+    for (object, after) in &edit.objects {
+        match after {
+            Some(_) => items::evict(state, *object, None),
+            None => items::take_away(state, *object, None),
         }
-        _ => state.lot = lot,
     }
-    state.funds -= cost;
-    if !matches!(build, Build::Floor { .. }) {
+    edit.apply(&mut state.lot);
+    state.funds -= edit.cost;
+    if edit.moves_anything() {
         adopt(state, layout);
     }
-    Ok(())
+    Ok(back)
 }
 
 /// Removes any object, furniture too, for no money.
@@ -123,6 +168,7 @@ pub(crate) fn demolish(state: &mut State, object: ObjectId, by: Option<SimId>) {
         state.lot.object(object).is_some_and(|object| state.catalogue[object.kind].is_furniture());
     items::take_away(state, object, by);
     if was_furniture {
+        state.edits = Default::default();
         adopt(state, Layout::new(&state.lot, &state.catalogue));
     }
 }

@@ -27,6 +27,8 @@ pub struct Layout {
     walls: Vec<Rect>,
     furniture: Vec<Rect>,
     rooms: Vec<RoomId>,
+    /// Those with something private to do in them.
+    bathrooms: Vec<RoomId>,
     meshes: [OnceLock<Navmesh>; WIDTHS.len()],
     /// By radius and both ends. Sims mostly decide where they last stood, so the same few are asked for all day.
     lengths: Mutex<HashMap<[u32; 5], Option<f32>>>,
@@ -38,7 +40,15 @@ impl Layout {
         let walls = lot.wall_runs(|wall| wall != Wall::Door).into_iter().map(wall_bounds).collect();
         let solid = lot.furniture(catalogue).filter(|(_, kind)| kind.form == Form::Solid);
         let furniture = solid.map(|(object, kind)| object.bounds(kind)).collect();
-        Self { size: lot.size, walls, furniture, rooms: rooms(lot), ..Self::default() }
+        let layout = Self { size: lot.size, walls, furniture, rooms: rooms(lot), ..Self::default() };
+        let area = |room: &RoomId| layout.rooms.iter().filter(|tile| *tile == room).count();
+        let fixtures = lot
+            .furniture(catalogue)
+            .filter(|(_, kind)| kind.interactions.iter().any(|&id| catalogue[id].private));
+        let is_small =
+            |room: &RoomId| *room != RoomId::OUTDOORS && area(room) <= catalogue.tuning.privacy.tiles.into();
+        let bathrooms = fixtures.map(|(object, _)| layout.room(object.position)).filter(is_small).collect();
+        Self { bathrooms, ..layout }
     }
 
     /// For a body of this radius.
@@ -70,6 +80,11 @@ impl Layout {
         let tile = point.as_ivec2();
         let is_on_lot = point.min_element() >= 0.0 && tile.cmplt(self.size).all();
         if is_on_lot { self.rooms[(tile.y * self.size.x + tile.x) as usize] } else { RoomId::OUTDOORS }
+    }
+
+    /// The room at a point, if it is small enough for one Sim to keep to itself, and has something private to do.
+    pub fn bathroom(&self, point: Vec2) -> Option<RoomId> {
+        Some(self.room(point)).filter(|room| self.bathrooms.contains(room))
     }
 
     /// The nearest point to `point` where a body can stand, if it is `within` so far and on this side of every wall.

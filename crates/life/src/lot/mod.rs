@@ -3,6 +3,7 @@
 //! Tile (0, 0) spans X and Z from 0 to 1. The road runs along the +Z side.
 
 pub(crate) mod build;
+pub mod edit;
 pub mod layout;
 pub mod place;
 mod view;
@@ -76,6 +77,9 @@ pub struct Object {
     pub turn: u8,
     /// From 0 to 100.
     pub dirt: f32,
+    /// From 0 to 100, at which it is broken.
+    #[serde(default)]
+    pub wear: f32,
     pub owner: Option<SimId>,
     /// When it appeared.
     pub since: Tick,
@@ -118,6 +122,10 @@ pub fn extent(kind: &Kind, turn: u8) -> IVec2 {
 }
 
 impl Object {
+    pub fn is_broken(&self) -> bool {
+        self.wear >= crate::sim::FULL
+    }
+
     /// Radians about +Y.
     pub fn facing(&self) -> f32 {
         f32::from(self.turn) * std::f32::consts::FRAC_PI_2
@@ -308,8 +316,18 @@ impl Lot {
     pub fn add(&mut self, kind: KindId, position: Vec2, since: Tick) -> &mut Object {
         let id = ObjectId(self.next_object);
         self.next_object += 1;
-        let object =
-            Object { id, kind, position, height: 0.0, turn: 0, dirt: 0.0, owner: None, since, until: None };
+        let object = Object {
+            id,
+            kind,
+            position,
+            height: 0.0,
+            turn: 0,
+            dirt: 0.0,
+            wear: 0.0,
+            owner: None,
+            since,
+            until: None,
+        };
         self.objects.push_mut(object)
     }
 

@@ -9,6 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{LotView, Object, ObjectId};
 use crate::catalogue::{Form, Interaction, Kind, Place, Posture, Tag};
+use crate::layout::RoomId;
 use crate::person::Physique;
 use crate::sim::{Sim, Sims};
 use crate::{Choice, Target};
@@ -19,6 +20,9 @@ pub(crate) const LEEWAY: f32 = 0.35;
 const REACHES: [f32; 3] = [0.55, 0.85, 1.15];
 /// How far ahead of a seat the table that it is drawn up to may be.
 const AT_TABLE: f32 = 0.7;
+
+/// Metres that one who joins others keeps from each of them.
+const ELBOW_ROOM: f32 = 0.75;
 
 /// A loose thing has one place, which is wherever it can be reached from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -95,6 +99,9 @@ impl Finder<'_> {
             Target::Spot(point) => view.approach(sim, view.layout.footing(point, radius, 0.6)?),
             Target::Sim(other) => {
                 let other = Some(&self.sims[other]).filter(|other| other.is_here())?;
+                if interaction.beside {
+                    return self.beside(other, interaction.apart);
+                }
                 let girth = radius + other.person.physique.radius - 2.0 * Physique::default().radius;
                 let apart = interaction.apart + girth.max(0.0) * 0.7;
                 let stand = view.reach(sim, other.position, &[apart, apart * 0.85, apart * 1.15])?;
@@ -103,7 +110,31 @@ impl Finder<'_> {
         }
     }
 
+    /// A gap in the ring round another Sim and those who stand talking with it.
+    fn beside(&self, other: &Sim, apart: f32) -> Option<Approach> {
+        let Self { view, sims, sim, .. } = *self;
+        let circle = view.circle(sims, other).filter(|each| each.place.is_none() && other.place.is_none());
+        let places: Vec<Vec2> = circle.chain([other]).map(|each| view.whereabouts(each)).collect();
+        let middle = places.iter().sum::<Vec2>() / places.len() as f32;
+        let is_roomy = |point: Vec2| {
+            let mut others = sims.present().filter(|each| each.id != sim.id && each.place.is_none());
+            others.all(|each| {
+                each.bound_for().map_or(each.position, |goal| goal.stand).distance(point) > ELBOW_ROOM
+            })
+        };
+        let stand = view.reach_where(sim, middle, &[apart * 0.8, apart, apart * 1.25], is_roomy)?;
+        Some(Approach { facing: Some(facing(middle - stand)), ..view.approach(sim, stand)? })
+    }
+
     fn object(&self, interaction: &Interaction, target: &Object) -> Option<Approach> {
+        let room =
+            self.view.bathroom_of(target.id).filter(|_| interaction.private && self.among == Among::Free);
+        let is_there = |place: PlaceId| self.view.bathroom_of(place.object) == room;
+        if room.is_some()
+            && self.sims.present().any(|other| other.id != self.sim.id && other.claims().any(is_there))
+        {
+            return None;
+        }
         let vantage = interaction.from.as_ref().and_then(|from| {
             let sees = |seat: &Object, place: &Place| self.view.faces(seat, place, target, from.within.0);
             self.nearest(self.view.lot.objects(), |object, kind, place| {
@@ -124,7 +155,7 @@ impl Finder<'_> {
     pub fn place(&self, tag: Tag, facing: Option<Tag>) -> Option<Approach> {
         let view = self.view;
         self.nearest(view.lot.objects(), |object, kind, place| {
-            let place = place.filter(|place| is_tagged(kind, place, tag))?;
+            let place = place.filter(|place| is_tagged(kind, place, tag) && !object.is_broken())?;
             let Some(facing) = facing else { return Some(object.id) };
             let is_faced = |other: &&Object| {
                 view.catalogue[other.kind].has(facing) && view.faces(object, place, other, AT_TABLE)
@@ -135,7 +166,9 @@ impl Finder<'_> {
 
     /// A thing with a tag, or a supplier of one, among `objects`.
     pub fn source(&self, tag: Tag, objects: &[Object]) -> Option<Approach> {
-        self.nearest(objects, |object, _, _| object.yields(tag, self.view.catalogue).map(|_| object.id))
+        self.nearest(objects, |object, _, _| {
+            object.yields(tag, self.view.catalogue).filter(|_| !object.is_broken()).map(|_| object.id)
+        })
     }
 
     fn is_free(&self, place: PlaceId, kind: &Kind) -> bool {
@@ -151,13 +184,16 @@ impl Finder<'_> {
     ) -> Option<Approach> {
         let Self { view, sim, among, .. } = *self;
         let mut doors = Vec::new();
+        let closed: Vec<RoomId> = view.closed_rooms(self.sims, sim.id).collect();
         for object in objects {
             let kind = &view.catalogue[object.kind];
             let loose = (kind.form == Form::Loose).then_some(None);
             for (index, place) in loose.into_iter().chain(kind.places.iter().map(Some)).enumerate() {
                 let id = PlaceId { object: object.id, index: index as u8 };
                 let focus = focus(object, kind, place);
-                if focus.is_none() || (among == Among::Free && !self.is_free(id, kind)) {
+                let is_free =
+                    || self.is_free(id, kind) && !closed.contains(&view.layout.room(object.position));
+                if focus.is_none() || (among == Among::Free && !is_free()) {
                     continue;
                 }
                 let facing = place.map(|place| object.facing() + place.facing.to_radians());

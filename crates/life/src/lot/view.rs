@@ -33,6 +33,16 @@ impl LotView<'_> {
         self.spot(sim.place?)?.seat
     }
 
+    pub fn whereabouts(self, sim: &Sim) -> Vec2 {
+        self.seat(sim).map_or(sim.position, |seat| Vec2::new(seat.x, seat.z))
+    }
+
+    /// Whether a place has a door that its user opens.
+    pub fn opens(self, id: PlaceId) -> bool {
+        let places = self.lot.object(id.object).map(|object| &self.catalogue[object.kind].places);
+        places.and_then(|places| places.get(usize::from(id.index))).is_some_and(|place| place.opens)
+    }
+
     /// Whether an object lies ahead of a place, within so many metres, with no wall between.
     pub fn faces(self, object: &Object, place: &Place, other: &Object, within: f32) -> bool {
         let Some(seat) = place.seat.map(|seat| object.point(seat)) else { return false };
@@ -51,13 +61,27 @@ impl LotView<'_> {
 
     /// Where the Sim can stand, at the first of `distances` that allows it, with a clear line to `point`.
     pub fn reach(self, sim: &Sim, point: Vec2, distances: &[f32]) -> Option<Vec2> {
+        self.reach_where(sim, point, distances, |_| true)
+    }
+
+    /// The same, among the points that `will_do`.
+    pub fn reach_where(
+        self,
+        sim: &Sim,
+        point: Vec2,
+        distances: &[f32],
+        will_do: impl Fn(Vec2) -> bool,
+    ) -> Option<Vec2> {
         let (from, mesh) = (sim.position, self.layout.mesh(sim.person.physique.radius));
         distances.iter().find_map(|&distance| {
             let straight = (from - point).try_normalize().map(|away| point + away * distance);
             let mut stands: Vec<Vec2> = straight.into_iter().chain(ring(point, distance)).collect();
             stands.sort_by(|a, b| a.distance_squared(from).total_cmp(&b.distance_squared(from)));
             stands.into_iter().find(|&stand| {
-                mesh.contains(stand) && self.layout.is_open(stand, point) && mesh.connects(from, stand)
+                will_do(stand)
+                    && mesh.contains(stand)
+                    && self.layout.is_open(stand, point)
+                    && mesh.connects(from, stand)
             })
         })
     }
@@ -79,7 +103,8 @@ impl LotView<'_> {
         let (mut good, mut bad) =
             (if room == RoomId::OUTDOORS { tuning.outdoors.0 } else { tuning.indoors.0 }, 0.0);
         for object in self.lot.objects() {
-            let worth = self.catalogue[object.kind].room - object.dirt / FULL * tuning.grime.0;
+            let shabby = if object.is_broken() { 1.0 } else { object.dirt / FULL };
+            let worth = self.catalogue[object.kind].room - shabby * tuning.grime.0;
             if worth != 0.0 && self.layout.room(object.position) == room {
                 *(if worth > 0.0 { &mut good } else { &mut bad }) += worth;
             }

@@ -26,6 +26,12 @@ fn is_met(state: &State, condition: &Condition, sim: &Sim, target: Target) -> bo
         Condition::Outdoors(is) => {
             (state.layout.room(target.position(state).unwrap_or(sim.position)) == RoomId::OUTDOORS) == *is
         }
+        Condition::HasBed(has) => sim.own_bed().is_some() == *has,
+        Condition::Company(has) => state.view().circle(&state.sims, sim).next().is_some() == *has,
+        Condition::InDebt(is) => (sim.resident && state.accounts.owed > 0) == *is,
+        Condition::Broken(is) => target.on(&state.lot).is_some_and(|object| object.is_broken()) == *is,
+        Condition::Motive(motive) => sim.level(*motive).is_some(),
+        Condition::Skill(levels) => levels.iter().all(|&(skill, least)| sim.skill(skill) >= least),
         Condition::Trait(own) => sim.person.traits.contains(own),
         Condition::Personality(facets) => {
             facets.iter().all(|&(facet, least)| sim.person.personality.of(facet) >= least)
@@ -48,13 +54,16 @@ fn is_met(state: &State, condition: &Condition, sim: &Sim, target: Target) -> bo
             let act = sim.act.as_ref().filter(|act| !act.failing && sim.phase.kind == PhaseKind::Play);
             act.is_some_and(|act| catalogue[act.choice.interaction].has(*tag))
         }
+        Condition::Begun(tag) => {
+            sim.act.as_ref().is_some_and(|act| !act.failing && catalogue[act.choice.interaction].has(*tag))
+        }
         Condition::Hours(hours) => hours.contains(time::hour(state.tick)),
         Condition::OnTheClock(is) => {
             sim.person.career.is_some_and(|career| is_working_hour(&catalogue[career], state.tick)) == *is
         }
         Condition::Funds(least) => !sim.resident || state.funds >= *least,
         Condition::Lot(tag) => state.lot.tags.contains(tag),
-        Condition::LotHas(tag) => tagged(*tag).next().is_some(),
+        Condition::LotHas(tag) => tagged(*tag).any(|object| !object.is_broken()),
         Condition::Guests(are) => {
             state.present().any(|other| other.visit.is_some() && other.id != sim.id) == *are
         }
@@ -62,7 +71,7 @@ fn is_met(state: &State, condition: &Condition, sim: &Sim, target: Target) -> bo
         Condition::Stayed(minutes) => sim.visit.is_some_and(|visit| state.tick - visit.since >= minutes.0),
         Condition::Dirty(least) => target.on(&state.lot).is_some_and(|object| object.dirt >= least.0),
         Condition::Liking([least, most]) => other().is_some_and(|other| {
-            let liking = if other == sim.id { FULL } else { sim.relation(other).long };
+            let liking = if other == sim.id { FULL } else { state.liking(sim, other) };
             (least.0..=most.0).contains(&liking)
         }),
         Condition::Lately([least, most]) => {
@@ -74,6 +83,13 @@ fn is_met(state: &State, condition: &Condition, sim: &Sim, target: Target) -> bo
         }),
         Condition::Partner(conditions) => {
             other().is_some_and(|other| holds(state, conditions, &state[other], Target::Sim(sim.id)))
+        }
+        Condition::Others(conditions) => state
+            .present()
+            .any(|other| other.id != sim.id && holds(state, conditions, other, Target::Sim(sim.id))),
+        Condition::Housemate(conditions) => {
+            let mut housemates = state.residents().filter(|other| sim.resident && other.id != sim.id);
+            housemates.any(|other| holds(state, conditions, sim, Target::Sim(other.id)))
         }
         Condition::Not(conditions) => !holds(state, conditions, sim, target),
         Condition::Any(all) => all.iter().any(|conditions| holds(state, conditions, sim, target)),

@@ -3,7 +3,6 @@
 use serde::{Deserialize, Serialize};
 
 use crate::act::Ending;
-use crate::world::report;
 use crate::{Choice, Sim, SimId, State};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -19,6 +18,14 @@ pub struct Job {
     pub failed: Vec<SimId>,
 }
 
+impl State {
+    /// Whether it could be a job for anyone. A turn of one Sim's own story, or a claim to a bed, cannot.
+    pub fn is_postable(&self, choice: Choice) -> bool {
+        let interaction = &self.catalogue[choice.interaction];
+        interaction.turns.is_empty() && !interaction.claims
+    }
+}
+
 pub(super) fn is_open_to(state: &State, id: JobId, sim: &Sim) -> bool {
     let suits = |job: &Job| {
         job.id == id && !job.failed.contains(&sim.id) && super::allows(state, sim, job.choice).is_ok()
@@ -32,8 +39,11 @@ pub(crate) fn close(state: &mut State, id: JobId, worker: SimId, ending: Ending)
     let choice = state.jobs[index].choice;
     if ending == Ending::Failed {
         state.jobs[index].failed.push(worker);
-        let (name, label) = (state.sims[worker].name(), &state.catalogue[choice.interaction].label);
-        report(&mut state.news, state.tick, worker, format!("{name} could not do the job: {label}"));
+        state.report(
+            "job",
+            Some(worker),
+            format!("{} could not {}", state[worker].name(), state.phrase(choice)),
+        );
     }
     let is_gone = choice.target.object().is_some_and(|object| state.lot.object(object).is_none());
     let is_hopeless = ending == Ending::Failed && !state.residents().any(|sim| is_open_to(state, id, sim));

@@ -10,16 +10,19 @@ pub mod why;
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
+use serde::{Deserialize, Serialize};
+
 pub(crate) use self::condition::holds;
 use self::job::JobId;
 pub(crate) use self::score::{autonomy_of, urgency, weights};
+use crate::act::company;
 use crate::catalogue::{Catalogue, InteractionId, MotiveId};
 use crate::lot::LotView;
 use crate::place::{Among, Approach, Finder};
-use crate::society::story;
+use crate::society::{beds, story};
 use crate::{Cause, Choice, Sim, State, Target};
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Offer {
     pub choice: Choice,
     /// A job's score is its importance, whatever the Sim feels.
@@ -28,18 +31,24 @@ pub struct Offer {
     pub need: f32,
     pub personality: f32,
     pub novelty: f32,
+    /// What the Sim thinks of the other, if there is one.
+    pub regard: f32,
     /// By the straight line until `locate` has found the route, so that till then it is an upper bound.
     pub nearness: f32,
     pub approach: Option<Approach>,
 }
 
 /// Why a Sim cannot take an offer.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Refusal {
     /// The target is gone, or does not offer it.
     Absent,
     /// Its conditions do not hold.
     Locked,
+    Broken,
+    NotItsBed,
+    /// It takes two, and nobody is free.
+    Alone,
     /// The Sim has just done it, or has just failed at it.
     Resting,
     /// Another Sim has the place, or the partner has something better to do.
@@ -52,6 +61,9 @@ impl Refusal {
         match self {
             Self::Absent => "it is not on offer",
             Self::Locked => "it is not for this Sim now",
+            Self::Broken => "it is broken",
+            Self::NotItsBed => "that is not this Sim's bed",
+            Self::Alone => "nobody is free to join in",
             Self::Resting => "too soon after the last time",
             Self::Busy => "it is taken",
             Self::Unreachable => "there is no way there",
@@ -62,11 +74,20 @@ impl Refusal {
 impl Offer {
     /// One that nothing has been said for or against.
     pub(crate) fn bare(choice: Choice) -> Self {
-        Self { choice, job: None, need: 1.0, personality: 1.0, novelty: 1.0, nearness: 1.0, approach: None }
+        Self {
+            choice,
+            job: None,
+            need: 1.0,
+            personality: 1.0,
+            novelty: 1.0,
+            regard: 1.0,
+            nearness: 1.0,
+            approach: None,
+        }
     }
 
     pub fn score(&self) -> f32 {
-        self.need * self.personality * self.novelty * self.nearness
+        self.need * self.personality * self.novelty * self.regard * self.nearness
     }
 }
 
@@ -84,6 +105,15 @@ impl State {
         let is_open =
             |&choice: &Choice| self.catalogue[choice.interaction].menu && allows(self, sim, choice).is_ok();
         choices.filter(is_open).collect()
+    }
+
+    /// The label of the group that a choice is in, when its menu is long.
+    pub fn group(&self, choice: Choice) -> Option<&str> {
+        let (interaction, mut groups) =
+            (&self.catalogue[choice.interaction], self.catalogue.tuning.groups.iter());
+        groups
+            .find(|group| group.tags.iter().any(|&tag| interaction.has(tag)))
+            .map(|group| group.label.as_str())
     }
 
     /// The best offers that pass `filter`, can be taken now and score above 0, located, best first. There are at most
@@ -151,18 +181,32 @@ fn unlock(state: &State, sim: &Sim, choice: Choice, is_ordered: bool) -> Result<
     let can_turn = |&turn| story::can_turn(turn, sim, other.map(|id| &state[id]), &state.town, is_ordered);
     let is_open =
         holds(state, &interaction.when, sim, choice.target) && interaction.turns.iter().all(can_turn);
-    is_open.then_some(()).ok_or(Refusal::Locked)
+    if !is_open {
+        return Err(Refusal::Locked);
+    }
+    if !interaction.mends && choice.target.on(&state.lot).is_some_and(|object| object.is_broken()) {
+        return Err(Refusal::Broken);
+    }
+    (interaction.claims || beds::may_use(state, sim, choice.target, is_ordered))
+        .then_some(())
+        .ok_or(Refusal::NotItsBed)
 }
 
 /// Whether another Sim, acting for this `cause`, may take this one from what it is doing.
 pub(crate) fn can_engage(sim: &Sim, cause: Cause, catalogue: &Catalogue) -> bool {
     let urgent = catalogue.tuning.urgent.0;
     let is_needy = || sim.needs.iter().any(|need| catalogue[need.motive].bodily && need.level < urgent * 0.5);
+    // Only an order draws a Sim away from what one of its traits loves.
+    let is_loved = |&(motive, amount): &(MotiveId, f32)| {
+        amount > 0.0 && catalogue[motive].of_trait.is_some() && sim.level(motive).is_some()
+    };
+    let is_absorbed =
+        || sim.choice().is_some_and(|choice| catalogue[choice.interaction].lures.iter().any(is_loved));
     sim.is_here()
         && match (cause, &sim.act) {
             (Cause::Summons, _) => !matches!(sim.cause(), Some(Cause::Summons | Cause::Neglect)),
             (_, Some(act)) if act.cause != Cause::Own || !catalogue[act.choice.interaction].casual => false,
-            _ => sim.queue.is_empty() && (cause == Cause::Order || !is_needy()),
+            _ => sim.queue.is_empty() && (cause == Cause::Order || !(is_needy() || is_absorbed())),
         }
 }
 
@@ -179,8 +223,24 @@ pub(crate) fn locate(state: &State, sim: &Sim, offer: Offer) -> Result<Offer, Re
     if record.is_some_and(|record| state.tick - record.last < rest(record.failed)) {
         return Err(Refusal::Resting);
     }
-    if choice.target.sim().is_some_and(|other| !can_engage(&state[other], Cause::Own, catalogue)) {
+    let interaction = &catalogue[choice.interaction];
+    let is_busy = |other| match interaction.beside {
+        true => company::fellows(state, sim, choice).next().is_some(),
+        false => !can_engage(&state[other], Cause::Own, catalogue),
+    };
+    // Nobody goes into a bathroom for company.
+    if choice
+        .target
+        .sim()
+        .is_some_and(|other| is_busy(other) || state.layout.bathroom(state[other].position).is_some())
+    {
         return Err(Refusal::Busy);
+    }
+    if interaction.partnered && company::fellows(state, sim, choice).count() > 0 {
+        return Err(Refusal::Busy);
+    }
+    if interaction.partnered && company::playmate(state, sim, choice, Cause::Own).is_none() {
+        return Err(Refusal::Alone);
     }
     let finder = Finder { view: state.view(), sims: &state.sims, sim, among: Among::Free };
     let approach = finder.target(choice).ok_or(Refusal::Busy)?;

@@ -1,6 +1,6 @@
 //! What each offer is worth to one Sim.
 //!
-//! score = Σ (amount × urgency) × personality × novelty × nearness
+//! score = Σ (amount × urgency) × personality × novelty × regard × nearness
 
 use std::ops::Range;
 
@@ -26,7 +26,16 @@ impl RowScores<'_> {
         let factors = self.needs[rows.clone()].iter().zip(&self.personalities[rows.clone()]);
         for (&interaction, (&need, &personality)) in self.rows[rows.clone()].iter().zip(factors) {
             let (choice, novelty) = (Choice { interaction, target }, self.novelties[interaction.index()]);
-            visit(Offer { choice, job: None, need, personality, novelty, nearness, approach: None });
+            visit(Offer {
+                choice,
+                job: None,
+                need,
+                personality,
+                novelty,
+                regard: 1.0,
+                nearness,
+                approach: None,
+            });
         }
     }
 }
@@ -70,10 +79,15 @@ impl State {
             .iter()
             .for_each(|need| adverts.add_worth(need.motive, weights(self, sim, need.motive), needs));
         adverts.suit(&sim.person.personality, tuning.personality.0, personalities);
-        // Pastimes pall for a while; what serves the body never does.
-        for (id, record) in sim.tally.acts.iter().filter(|(id, _)| adverts.is_pastime[id.index()]) {
-            novelties[id.index()] =
-                tuning.novelty.at((self.tick - record.last) as f32 / TICKS_PER_HOUR as f32);
+        // Pastimes pall for a while, which what serves the body never does. In the end anything left undone tempts.
+        let most = if sim.resident { f32::INFINITY } else { 1.0 };
+        novelties.fill(tuning.novelty.at(sim.tally.minutes as f32 / 60.0).clamp(1.0, most));
+        for (id, record) in &sim.tally.acts {
+            let least = if adverts.is_pastime[id.index()] { 0.0 } else { 1.0 };
+            novelties[id.index()] = tuning
+                .novelty
+                .at((self.tick - record.last) as f32 / TICKS_PER_HOUR as f32)
+                .clamp(least, most);
         }
 
         let worth = RowScores { rows: &adverts.rows, needs, personalities, novelties };
@@ -92,7 +106,19 @@ impl State {
         }
         for other in self.present().filter(|other| other.id != sim.id) {
             let metres = (other.position.distance(sim.position) - 1.5).max(0.0);
-            worth.offer(&adverts.social, Target::Sim(other.id), tuning.nearness.at(metres), &mut visit);
+            let liking = self.liking(sim, other.id);
+            let regards = [&tuning.ties.warmth, &tuning.ties.spite].map(|curve| curve.at(liking));
+            worth.offer(
+                &adverts.social,
+                Target::Sim(other.id),
+                tuning.nearness.at(metres),
+                &mut |offer: Offer| {
+                    visit(Offer {
+                        regard: regards[usize::from(adverts.is_unkind[offer.choice.interaction.index()])],
+                        ..offer
+                    });
+                },
+            );
         }
         for job in self.jobs.iter().filter(|_| sim.resident) {
             visit(Offer { job: Some(job.id), need: job.importance, ..Offer::bare(job.choice) });

@@ -2,7 +2,7 @@
 
 use akimbo_mind::machine::{Agent, Cursor};
 
-use super::{FULL, Relation, Sim, SimId, Sims};
+use super::{FULL, Recollection, Relation, Sim, SimId, Sims};
 use crate::catalogue::{Catalogue, Conditions, EmotionId, MoodletId};
 use crate::time::{TICKS_PER_HOUR, Tick};
 use crate::{State, Target};
@@ -10,6 +10,8 @@ use crate::{State, Target};
 /// In an hour, the short term moves this share of the way to the long, and the long this share of the way to it.
 const FORGETTING: f32 = 0.04;
 const SETTLING: f32 = 0.02;
+/// Above this liking, each further point is harder to win.
+const FOND: f32 = 50.0;
 
 /// A Sim, as the state machine of emotions sees it.
 struct EmotionAgent<'a>(&'a State, &'a Sim);
@@ -33,6 +35,27 @@ pub(crate) fn add_moodlet(sim: &mut Sim, moodlet: MoodletId, catalogue: &Catalog
     sim.moodlets.push((moodlet, now + catalogue[moodlet].minutes.0));
 }
 
+/// Gives a Sim a moodlet. If another has caused it, the Sim may remember that.
+pub(crate) fn feel(state: &mut State, id: SimId, moodlet: MoodletId, cause: Option<SimId>) {
+    let (sim, tick) = (&mut state.sims[id], state.tick);
+    add_moodlet(sim, moodlet, &state.catalogue, tick);
+    if let Some(of) = cause.filter(|&other| other != id && state.catalogue[moodlet].remembered.is_some()) {
+        sim.memories.retain(|old| (old.moodlet, old.of) != (moodlet, of));
+        sim.memories.push(Recollection { moodlet, of, tick });
+    }
+}
+
+/// Renews each moodlet whose `while` holds.
+pub(crate) fn review_lasting(state: &mut State, id: SimId) {
+    for index in 0..state.catalogue.lasting.len() {
+        let moodlet = state.catalogue.lasting[index];
+        let during = state.catalogue[moodlet].during.as_ref();
+        if during.is_some_and(|during| crate::offer::holds(state, during, &state[id], Target::Own)) {
+            add_moodlet(&mut state.sims[id], moodlet, &state.catalogue, state.tick);
+        }
+    }
+}
+
 pub(crate) fn expire_moodlets(sim: &mut Sim, now: Tick) {
     sim.moodlets.retain(|&(_, until)| until > now);
 }
@@ -51,7 +74,8 @@ pub(crate) fn settle_relations(sim: &mut Sim, now: Tick) {
 pub(crate) fn bond(sims: &mut Sims, a: SimId, b: SimId, amount: f32) {
     for (id, other) in [(a, b), (b, a)].into_iter().filter(|_| a != b) {
         let relation = sims[id].relations.entry(other).or_default();
-        relation.short = (relation.short + amount).clamp(-FULL, FULL);
+        let ease = if amount > 0.0 { ((FULL - relation.short) / (FULL - FOND)).min(1.0) } else { 1.0 };
+        relation.short = (relation.short + amount * ease).clamp(-FULL, FULL);
     }
 }
 

@@ -5,6 +5,8 @@ pub(crate) mod needs;
 pub mod person;
 mod phase;
 mod roster;
+pub(crate) mod skills;
+mod tally;
 
 use std::collections::{BTreeMap, VecDeque};
 use std::sync::Arc;
@@ -17,14 +19,20 @@ use serde::{Deserialize, Serialize};
 use self::person::Person;
 pub use self::phase::{Phase, PhaseKind};
 pub use self::roster::Sims;
+pub use self::tally::{Record, Tally};
 use crate::act::walk::Walk;
 use crate::act::{Act, Cause, Choice, Ending};
 use crate::brain::Memory;
-use crate::catalogue::{Catalogue, EmotionId, InteractionId, KindId, MoodletId, MotiveId, RuleId, TopicId};
+use crate::catalogue::{Catalogue, EmotionId, Id, KindId, MoodletId, MotiveId, RuleId, SkillId, TopicId};
 use crate::catalogue::{ClipName, Leaf};
 use crate::place::Approach;
 use crate::place::PlaceId;
+use crate::society::beds::Bed;
+use crate::society::careers::Standing;
+use crate::society::privacy::Retreat;
+pub use crate::society::ties::{Recollection, Tie};
 use crate::talk::Remark;
+pub use crate::talk::circle::Aside;
 use crate::town::CitizenId;
 use crate::{ObjectId, Tick};
 
@@ -58,6 +66,12 @@ pub struct Sim {
     pub place: Option<PlaceId>,
     /// The object that it attends to: the TV and not the sofa, the table and not the chair.
     pub focus: Option<ObjectId>,
+    /// The place whose door it has open, from the start of `Open` to the end of `Shut`.
+    pub opened: Option<PlaceId>,
+    /// From its arrival for a private act until it is ready to be seen again.
+    pub(crate) retreat: Option<Retreat>,
+    /// On the lot where it lives.
+    pub bed: Option<Bed>,
     pub phase: Phase,
     pub held: Option<KindId>,
     pub outfit: Arc<str>,
@@ -70,7 +84,21 @@ pub struct Sim {
     pub moodlets: Vec<(MoodletId, Tick)>,
     pub emotion: Cursor<EmotionId>,
     pub relations: BTreeMap<SimId, Relation>,
+    /// What others have done to it, oldest first.
+    #[serde(default)]
+    pub memories: Vec<Recollection>,
+    #[serde(default)]
+    pub ties: BTreeMap<SimId, Tie>,
+    /// From 0 to 10.
+    #[serde(default)]
+    pub skills: BTreeMap<SkillId, f32>,
+    #[serde(default)]
+    pub standing: Standing,
+    /// How often it has been thrown out of the household's home, and until when it stays away.
+    #[serde(default)]
+    pub(crate) banished: (u8, Tick),
     pub saying: Option<Remark>,
+    pub aside: Option<Aside>,
     /// The latest, oldest first.
     #[serde(default)]
     pub heard: VecDeque<Remark>,
@@ -145,31 +173,6 @@ pub struct Relation {
     pub long: f32,
 }
 
-/// A Sim's life in figures.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Tally {
-    pub minutes: u32,
-    pub minutes_asleep: u32,
-    pub minutes_asleep_at_night: u32,
-    pub minutes_in_distress: u32,
-    /// The sum of each minute's mood.
-    pub mood: f64,
-    pub meals: u32,
-    pub accidents: u32,
-    pub acts: BTreeMap<InteractionId, Record>,
-}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Record {
-    /// How often it was carried through.
-    pub done: u32,
-    /// Spent in it, walking included, however it ended.
-    pub ticks: Tick,
-    /// When it last ended, and whether that was a failure.
-    pub last: Tick,
-    pub failed: bool,
-}
-
 impl Sim {
     fn new(id: SimId, citizen: CitizenId, person: Person, catalogue: &Catalogue) -> Self {
         Self {
@@ -193,6 +196,15 @@ impl Sim {
             moodlets: Vec::new(),
             emotion: Cursor::at(catalogue.tuning.calm),
             relations: BTreeMap::new(),
+            opened: None,
+            retreat: None,
+            bed: None,
+            memories: Vec::new(),
+            ties: BTreeMap::new(),
+            skills: BTreeMap::new(),
+            standing: Standing::default(),
+            banished: (0, 0),
+            aside: None,
             saying: None,
             heard: VecDeque::new(),
             brain: Memory::default(),
@@ -231,12 +243,22 @@ impl Sim {
 
     /// The other Sim of a social act, whichever of the two began it.
     pub fn partner(&self) -> Option<SimId> {
-        self.choice()?.target.sim()
+        self.act.as_ref().filter(|act| !act.is_beside)?.choice.target.sim()
     }
 
     /// Where it is walking to, if it is.
     pub fn bound_for(&self) -> Option<Approach> {
         self.act.as_ref()?.errand.map(|trip| trip.approach)
+    }
+
+    /// What it will change into there, if anything.
+    pub fn outfit_ahead(&self) -> Option<&Arc<str>> {
+        self.act.as_ref()?.outfit.as_ref()
+    }
+
+    /// The bends of its way, in order, while it walks.
+    pub fn route(&self) -> impl Iterator<Item = Vec2> {
+        self.walk.path.iter().rev().copied()
     }
 
     /// The clips that it may play there, before it goes anywhere else.
@@ -248,11 +270,17 @@ impl Sim {
             .nodes()
             .into_iter()
             .filter_map(|node| if let Tree::Leaf(leaf) = node { Some(leaf) } else { None });
-        let later = leaves
-            .skip_while(|leaf| !std::ptr::eq(*leaf, running))
-            .skip_while(|leaf| !matches!(leaf, Leaf::Play(_)));
+        let clips = &catalogue.tuning.handling;
+        let clip = |leaf: &'a Leaf| match leaf {
+            Leaf::Play(play) => Some(&play.clip),
+            Leaf::Take(_) | Leaf::Handle(Some(_)) => Some(&clips.take),
+            Leaf::Handle(None) => Some(&clips.put),
+            _ => None,
+        };
+        let later =
+            leaves.skip_while(|leaf| !std::ptr::eq(*leaf, running)).skip_while(|leaf| clip(leaf).is_none());
         let there = later.take_while(|leaf| !matches!(leaf, Leaf::Go(_)));
-        there.filter_map(|leaf| if let Leaf::Play(play) = leaf { Some(&play.clip) } else { None }).collect()
+        there.filter_map(clip).collect()
     }
 
     /// On the lot or at work.
@@ -281,7 +309,17 @@ impl Sim {
     /// Every place that it is in or has reserved. One may come twice.
     pub(crate) fn claims(&self) -> impl Iterator<Item = PlaceId> {
         let goals = self.act.iter().flat_map(|act| [act.claim, act.errand.map(|errand| errand.approach)]);
-        goals.flatten().filter_map(|approach| approach.place).chain(self.place)
+        goals.flatten().filter_map(|approach| approach.place).chain(self.place).chain(self.opened)
+    }
+
+    /// What it wears when no act asks for anything else.
+    pub(crate) fn usual_outfit<'a>(&self, catalogue: &'a Catalogue) -> &'a str {
+        self.needs.iter().find_map(|need| catalogue[need.motive].outfit.as_deref()).unwrap_or(EVERYDAY)
+    }
+
+    /// Whether its act promises something to a need of the body.
+    pub(crate) fn is_serving_its_body(&self, catalogue: &Catalogue) -> bool {
+        self.choice().is_some_and(|choice| !catalogue.adverts.is_pastime[choice.interaction.index()])
     }
 
     pub(crate) fn vacate(&mut self) {

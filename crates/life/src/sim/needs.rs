@@ -1,6 +1,6 @@
 //! Motives: their decay, the mood that they make, and what neglect leads to.
 
-use super::{FULL, Need, Sim, SimId, feelings};
+use super::{FULL, Need, PhaseKind, Sim, SimId, feelings};
 use crate::catalogue::{Amounts, Catalogue, Interaction, MotiveId};
 use crate::lot::LotView;
 use crate::offer::holds;
@@ -78,7 +78,11 @@ pub(crate) fn decay(sim: &mut Sim, view: LotView, now: Tick) -> Option<Choice> {
     sim.mood = mood(sim, catalogue);
     sim.thought.take_if(|thought| thought.until <= now);
 
+    let is_in_own_bed = sim.own_bed().is_some_and(|bed| sim.place.is_some_and(|place| place.object == bed));
+    let is_idle = sim.is_here() && (sim.act.is_none() || sim.phase.kind == PhaseKind::Idle);
     let tally = &mut sim.tally;
+    tally.minutes_in_own_bed += u32::from(sim.phase.asleep && is_in_own_bed);
+    tally.minutes_idle += u32::from(is_idle);
     tally.minutes += 1;
     tally.minutes_in_distress += u32::from(in_distress);
     tally.minutes_asleep += u32::from(sim.phase.asleep);
@@ -104,7 +108,8 @@ pub(crate) fn satisfy(state: &mut State, id: SimId, interaction: &Interaction, t
         }
         let amount = amount * polarity(sim, motive, &state.catalogue);
         sim.gain(motive, amount.max(0.0) * share);
-        if amount > 0.0 && sim.asked.take_if(|asked| *asked == motive).is_some() {
+        let is_staff = state.catalogue[motive].wish.as_ref().is_some_and(|wish| wish.staff);
+        if amount > 0.0 && !is_staff && sim.asked.take_if(|asked| *asked == motive).is_some() {
             review_loans(state, id);
         }
         let own = state.catalogue[motive].of_trait.map(|own| &state.catalogue[own]);

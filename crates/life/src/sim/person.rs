@@ -55,11 +55,13 @@ pub struct Look {
     pub character: String,
     /// A preset, `random:N`, or the whole text of a body file. Empty, it is the neutral body.
     pub body: String,
-    /// The garments worn over that body in each outfit: `everyday`, `sleep`, `work` and `bath`. An outfit that is
+    /// The garments worn over that body in each outfit: `everyday`, `sleep`, `work`, `sport` and `bath`. An outfit that is
     /// left out is the everyday one.
     pub outfits: BTreeMap<String, Vec<String>>,
     /// `"#rrggbb"` by material or garment, over the body's own.
     pub colors: BTreeMap<String, String>,
+    /// What a character from a file is scaled to, if it would be too tall for the house.
+    pub height_cm: Option<u16>,
 }
 
 /// All that the simulation knows of a body.

@@ -16,6 +16,9 @@ pub struct Phase {
     /// Always given for `Play`. For `Idle` it is the idle, and for `Walk` a gait, if not the plain one.
     pub clip: Option<ClipName>,
     pub asleep: bool,
+    /// It talks with any others nearby who do.
+    #[serde(default)]
+    pub chats: bool,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -31,6 +34,17 @@ pub enum PhaseKind {
     Play,
     /// The reverse of `Enter`, and never cut short.
     Exit,
+    /// Opening the door or the lid of a place, shutting it, and changing into the outfit that the Sim now has. None
+    /// of them is cut short.
+    Open,
+    Shut,
+    Change,
+}
+
+impl PhaseKind {
+    fn is_whole(self) -> bool {
+        matches!(self, Self::Enter | Self::Exit | Self::Open | Self::Shut | Self::Change)
+    }
 }
 
 impl Phase {
@@ -42,7 +56,7 @@ impl Phase {
 impl Sim {
     /// Starts a phase, and sleeps to its end.
     pub(crate) fn begin(&mut self, start: Tick, kind: PhaseKind, length: Tick, clip: Option<ClipName>) {
-        self.phase = Phase { kind, start, length, clip, asleep: false };
+        self.phase = Phase { kind, start, length, clip, asleep: false, chats: false };
         self.wake = start + length;
         self.walk.path.clear();
     }
@@ -52,11 +66,11 @@ impl Sim {
         self.begin(now, PhaseKind::Idle, 0, None);
     }
 
-    /// The same, unless it is half-way into or out of a seat.
+    /// The same, unless it is half-way through something that is never cut short.
     pub(crate) fn interrupt(&mut self, now: Tick) {
         match self.phase.kind {
-            PhaseKind::Enter | PhaseKind::Exit if self.phase.end() > now => self.wake = self.phase.end(),
-            PhaseKind::Exit => self.wake = now,
+            kind if kind.is_whole() && self.phase.end() > now => self.wake = self.phase.end(),
+            PhaseKind::Exit | PhaseKind::Shut => self.wake = now,
             _ => self.stop(now),
         }
     }

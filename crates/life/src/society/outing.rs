@@ -82,17 +82,45 @@ pub(crate) fn travel(state: &mut State, to: Venue) -> Result<()> {
     (state.venue, state.party, state.is_homeward) = (to, None, false);
     state.jobs.clear();
     state.summons.clear();
+    state.edits = Default::default();
     for host in hosts {
         let id = sim_of(host, &mut state.sims, &mut state.town, &state.catalogue);
+        state.sims[id].bed = None;
         visits::arrive(state, id);
         let (view, sims, dice) = state.split();
         go_indoors(sims, id, view, dice);
     }
+    take_on_staff(state);
     for id in party {
         visits::step_onto_lot(state, id, state.lot.gate());
         needs::review_loans(state, id);
     }
     Ok(())
+}
+
+/// Those who work on a lot are there before the household is.
+fn take_on_staff(state: &mut State) {
+    let catalogue = &state.catalogue.clone();
+    for Demand { motive, wanted, .. } in state.wishes() {
+        let Some(wish) = catalogue[motive].wish.as_ref().filter(|wish| wish.staff) else { continue };
+        for _ in 0..(wanted as usize).min(CROWD) {
+            let Some(id) = ask(state, motive, wish) else { continue };
+            let (view, sims, dice) = state.split();
+            go_indoors(sims, id, view, dice);
+        }
+    }
+}
+
+/// Lends a lot's motive to one more Sim, who comes if it is not there.
+fn ask(state: &mut State, motive: MotiveId, wish: &Wish) -> Option<SimId> {
+    let citizen = candidate(state, motive, wish)?;
+    let id = sim_of(citizen, &mut state.sims, &mut state.town, &state.catalogue);
+    state.sims[id].asked = Some(motive);
+    if !state[id].is_here() {
+        visits::arrive(state, id);
+    }
+    needs::review_loans(state, id);
+    Some(id)
 }
 
 /// If one of the household has called it a day.
@@ -103,7 +131,7 @@ pub(crate) fn go_home(state: &mut State) {
     }
 }
 
-/// Puts a host by one of the seats.
+/// Puts a Sim by one of the seats.
 fn go_indoors(sims: &mut Sims, id: SimId, LotView { catalogue, lot, layout }: LotView, dice: &mut Dice) {
     let radius = sims[id].person.physique.radius;
     let seats =
@@ -146,16 +174,8 @@ pub(crate) fn attract(state: &mut State) {
         let coming = asked.iter().filter(|&&id| !holds(state, &wish.counts, &state[id], Target::Own)).count();
         if wanted <= 0.0 {
             asked.into_iter().for_each(|id| state.sims[id].asked = None);
-        } else if has as f32 + coming as f32 * ON_THE_WAY < wanted
-            && coming as f32 <= wanted
-            && let Some(citizen) = candidate(state, motive, wish)
-        {
-            let id = sim_of(citizen, &mut state.sims, &mut state.town, catalogue);
-            state.sims[id].asked = Some(motive);
-            if !state[id].is_here() {
-                visits::arrive(state, id);
-            }
-            needs::review_loans(state, id);
+        } else if has as f32 + coming as f32 * ON_THE_WAY < wanted && coming as f32 <= wanted {
+            ask(state, motive, wish);
         }
     }
 }
@@ -174,7 +194,8 @@ fn candidate(state: &mut State, motive: MotiveId, wish: &Wish) -> Option<Citizen
                 && state.catalogue[act].lures.get(motive) > Some(0.0)
         })
     };
-    let household = state.present().filter(|sim| sim.resident && sim.asked.is_none() && !has_had_it(sim));
+    let household =
+        state.present().filter(|sim| !wish.staff && sim.resident && sim.asked.is_none() && !has_had_it(sim));
     people.extend(household.map(|sim| sim.citizen));
     let favour = |&id: &CitizenId| state.town[id].traits().filter_map(|own| wish.favours.get(own)).product();
     let scores: Vec<f32> = people.iter().map(favour).collect();

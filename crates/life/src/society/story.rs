@@ -66,8 +66,10 @@ pub(crate) fn turn(
             town.pair(own, other, Love { with: other, married: turn == Turn::Marry, players: is_ordered });
         }
         Turn::Part => town.part(own),
-        Turn::Quit => town[own].post = None,
-        Turn::Hire => town[own].post = town.opening(Age::Adult, catalogue),
+        Turn::Quit | Turn::Hire => {
+            town[own].post = if turn == Turn::Hire { town.opening(Age::Adult, catalogue) } else { None };
+            sims[id].standing = Default::default();
+        }
     }
     sims[id].person.career = town[own].post.map(|post| post.career);
     // The player's Sims learn whom they are drawn to from the player alone.

@@ -9,16 +9,19 @@ use super::work;
 use crate::act::summons::{self, CHANCE_EVERY, Summons};
 use crate::act::{self, Ending, items};
 use crate::catalogue::{Catalogue, Manner};
-use crate::sim::{Presence, Sim, SimId, Sims, Visit, feelings, needs};
+use crate::sim::{EVERYDAY, Presence, Sim, SimId, Sims, Visit, feelings, needs};
 use crate::time::{self, TICKS_PER_DAY, TICKS_PER_HOUR};
 use crate::town::{Citizen, HomeId, Town};
-use crate::world::report;
+use crate::world::weighted_index;
 use crate::{Choice, Person, State, Target, Venue, offer};
 
 /// The most Sims that live on one lot.
 pub(crate) const HOUSEHOLD: usize = 16;
 /// How much those who live together like each other at first.
 const HOUSEMATES: f32 = 30.0;
+
+/// A neighbour whom the household dislikes by this much, or who dislikes it so, does not call.
+const UNWELCOME: f32 = 25.0;
 
 /// Adds a Sim to the household, at the roadside.
 pub(crate) fn move_in(state: &mut State, person: Person) -> Result<SimId> {
@@ -52,6 +55,7 @@ pub(crate) fn add_neighbour(
 
 fn set_resident(sim: &mut Sim, town: &mut Town, resident: bool) {
     let home = if resident { HomeId::PLAYERS } else { town.new_home() };
+    sim.bed = None;
     (sim.resident, town[sim.citizen].players, town[sim.citizen].home) = (resident, resident, home);
 }
 
@@ -60,6 +64,7 @@ pub(crate) fn arrive(state: &mut State, id: SimId) {
     state.sims[id].person.career = state.town[state[id].citizen].post.map(|post| post.career);
     step_onto_lot(state, id, state.lot.gate());
     needs::reset(state, id);
+    state.sims[id].outfit = state[id].usual_outfit(&state.catalogue).into();
 }
 
 /// At the free point nearest to `near` along the roadside.
@@ -93,6 +98,7 @@ pub(crate) fn depart(state: &mut State, id: SimId, to: Presence) {
     sim.vacate();
     sim.stop(state.tick);
     (sim.visit, sim.thought, sim.asked) = (None, None, None);
+    (sim.opened, sim.retreat, sim.aside, sim.outfit) = (None, None, None, EVERYDAY.into());
     sim.queue.clear();
     if !sim.resident {
         sim.needs.clear();
@@ -103,18 +109,24 @@ pub(crate) fn depart(state: &mut State, id: SimId, to: Presence) {
 /// The neighbours whom the host likes best come over.
 pub(crate) fn invite(state: &mut State, host: SimId, count: usize) {
     let mut neighbours = callers(state);
-    neighbours.sort_by(|&a, &b| state[host].relation(b).long.total_cmp(&state[host].relation(a).long));
-    neighbours.into_iter().take(count).for_each(|id| call(state, id));
+    neighbours.sort_by(|&a, &b| state.liking(&state[host], b).total_cmp(&state.liking(&state[host], a)));
+    neighbours.into_iter().take(count).for_each(|id| arrive(state, id));
 }
 
 fn callers(state: &State) -> Vec<SimId> {
-    let is_free = |sim: &&Sim| sim.presence == Presence::Elsewhere && !work::is_out(state, sim.citizen);
+    let is_free = |sim: &&Sim| {
+        sim.presence == Presence::Elsewhere
+            && sim.banished.1 <= state.tick
+            && !work::is_out(state, sim.citizen)
+    };
     state.sims.iter().filter(is_free).map(|sim| sim.id).collect()
 }
 
-fn call(state: &mut State, id: SimId) {
-    arrive(state, id);
-    report(&mut state.news, state.tick, id, format!("{} has come to visit", state.sims[id].name()));
+/// How ready a neighbour is to call unasked.
+fn welcome(state: &State, guest: &Sim) -> f32 {
+    let likings =
+        state.residents().map(|host| state.liking(host, guest.id).min(state.liking(guest, host.id)));
+    (likings.sum::<f32>() / state.residents().count().max(1) as f32 + UNWELCOME).max(0.0)
 }
 
 /// Now and then a neighbour calls on a household that is up, at home and alone.
@@ -128,20 +140,26 @@ pub(crate) fn drop_in(state: &mut State) {
         && summons::happens(visits.per_hour.0, &mut state.random)
     {
         let callers = callers(state);
-        state.random.draw(&callers).into_iter().for_each(|id| call(state, id));
+        let weights: Vec<f32> = callers.iter().map(|&id| welcome(state, &state[id])).collect();
+        let along = state.random.roll() * weights.iter().sum::<f32>();
+        if let Some(id) = weighted_index(along, weights.into_iter()).map(|index| callers[index]) {
+            arrive(state, id);
+            state.report("visit", Some(id), format!("{} has come to visit", state[id].name()));
+        }
     }
 }
 
 /// A guest who breaks a rule of manners is warned the first time, and thrown out the second. A host does it in
 /// person if one can.
 pub(crate) fn check_manners(state: &mut State) {
-    let (now, visits) = (state.tick, &state.catalogue.tuning.visits);
+    let (now, catalogue) = (state.tick, state.catalogue.clone());
+    let visits = &catalogue.tuning.visits;
     for id in state.sims.ids() {
         let Some(visit) = state[id].visit.filter(|visit| !visit.thrown_out) else { continue };
         let has_grace = visit.warned.is_some_and(|warned| now - warned < visits.grace.0);
         let is_broken =
             |manner: &&Manner| !has_grace && offer::holds(state, &manner.when, &state[id], Target::Own);
-        let Some(manner) = state.catalogue.manners.iter().find(is_broken) else { continue };
+        let Some(manner) = catalogue.manners.iter().find(is_broken) else { continue };
         let thrown_out = visit.warned.is_some();
         state.sims[id].visit = Some(Visit { warned: Some(now), thrown_out, ..visit });
         for host in state.sims.select(|sim| sim.visit.is_none()) {
@@ -150,9 +168,15 @@ pub(crate) fn check_manners(state: &mut State) {
         let (interaction, verb) =
             if thrown_out { (visits.throw_out, "thrown out") } else { (visits.warn, "warned") };
         let text = format!("{} was {verb} for {}", state.sims[id].name(), manner.label);
-        report(&mut state.news, now, id, text);
+        state.report("manners", Some(id), text);
         let choice = Choice { interaction, target: Target::Sim(id) };
         state.summons.push(Summons { sim: None, choice, until: now + visits.grace.0.min(TICKS_PER_HOUR) });
+        if thrown_out && state.venue == Venue::Home {
+            let (times, until) = &mut state.sims[id].banished;
+            let days = u32::from(catalogue.tuning.banishment) << (*times).min(u8::BITS as u8);
+            (*times, *until) =
+                (times.saturating_add(1), now.saturating_add(days.saturating_mul(TICKS_PER_DAY)));
+        }
         if thrown_out {
             let choice = Choice { interaction: visits.leave, target: Target::Own };
             state.summons.push(Summons { sim: Some(id), choice, until: now + TICKS_PER_DAY });

@@ -10,7 +10,6 @@ use crate::catalogue::{Career, Catalogue, KindId};
 use crate::sim::{PhaseKind, Presence, SimId, Sims, needs};
 use crate::time::{self, TICKS_PER_DAY, TICKS_PER_MINUTE, Tick};
 use crate::town::CitizenId;
-use crate::world::report;
 use crate::{Choice, Lot, ObjectId, State, Target};
 
 /// How far beyond the lot's edge the middle of a vehicle stands, in metres.
@@ -97,15 +96,12 @@ pub(crate) fn work(state: &mut State, id: SimId, is_new: bool) -> Status {
         return Status::Running;
     }
     let attended = (sim.phase.length as f32 / shift(career) as f32).min(1.0);
-    let earned = effect::earnings(sim, career.pay as f32 * attended, catalogue);
-    state.funds += earned;
-    if earned > 0 {
-        report(&mut state.news, now, id, format!("{} brought home §{earned}", sim.name()));
-    }
+    sim.standing.attended = attended;
+    needs::set_pace(sim, &Default::default());
+    effect::earn(state, id, career.pay as f32 * attended * state.seniority(&state[id]));
     if let Some(ride) = &career.ride {
         pull_up(&mut state.lot, ride.vehicle, now + LINGER, catalogue, now);
     }
-    needs::set_pace(sim, &Default::default());
     visits::step_onto_lot(state, id, state.lot.gate());
     Status::Success
 }

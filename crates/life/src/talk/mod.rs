@@ -1,6 +1,7 @@
 //! Conversation. A speaker raises a topic in some way, and the most specific rule that matches says how the
 //! listener takes it. There are no words: only gestures and pictures.
 
+pub(crate) mod circle;
 mod index;
 mod lint;
 
@@ -40,7 +41,7 @@ pub(crate) fn raise_topic(state: &mut State, id: SimId, listener: SimId, speech:
 }
 
 fn pick_topic(state: &State, speaker: &Sim, listener: &Sim, speech: SpeechId, roll: f32) -> Option<TopicId> {
-    let (catalogue, knows) = (&*state.catalogue, speaker.relation(listener.id).long > FRIENDLY);
+    let (catalogue, knows) = (&*state.catalogue, state.liking(speaker, listener.id) > FRIENDLY);
     let weigh = |topic: TopicId| {
         let [own, other] = [speaker, listener].map(|sim| catalogue[topic].interest(&sim.person.traits));
         let own = own.map_or(1.0, |own| if own == Interest::Loves { LOVED_WEIGHT } else { HATED_WEIGHT });
@@ -59,6 +60,10 @@ fn pick_topic(state: &State, speaker: &Sim, listener: &Sim, speech: SpeechId, ro
 /// The listener takes in what the speaker has just said. Returns the rule that fired.
 pub(crate) fn hear(state: &mut State, id: SimId, speaker: SimId) -> Option<RuleId> {
     let remark = state.sims[speaker].saying.take()?;
+    take_in(state, id, speaker, remark)
+}
+
+fn take_in(state: &mut State, id: SimId, speaker: SimId, remark: Remark) -> Option<RuleId> {
     let fired = rule_for(state, remark, &state[speaker], &state[id]);
     let (catalogue, listener) = (state.catalogue.clone(), &mut state.sims[id]);
     keep_latest(&mut listener.heard, MEMORY, remark);

@@ -81,6 +81,11 @@ impl<D: Clone> Memory<D> {
         };
     }
 
+    /// Whether it has thought since its brain or its settings last changed. Until then its trace is not its own.
+    pub fn has_thought(&self) -> bool {
+        self.thought.is_some()
+    }
+
     /// The world could not go on with the task.
     pub fn thwart(&mut self, now: Tick) {
         if let Some(recall) = self.task.and_then(|need| self.needs.get_mut(need)) {

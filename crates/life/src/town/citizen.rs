@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Town;
 use crate::catalogue::{CareerId, Catalogue, Id, TraitId};
-use crate::person::{Age, Gender, Look, Person, Personality, TRAITS};
+use crate::person::{Age, Gender, Person, Personality, TRAITS};
 use crate::sim::SimId;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -140,14 +140,14 @@ impl Town {
 
     /// A citizen as it first comes on screen, with a body drawn by chance.
     pub(crate) fn person(&mut self, id: CitizenId, catalogue: &Catalogue) -> Person {
-        let look = Look { body: format!("random:{}", self.random.bits()), ..Look::default() };
-        let (citizen, rules) = (&self[id], &catalogue.tuning.town);
+        let (seed, citizen) = (self.random.bits(), &self[id]);
+        let (look, physique) = super::body::draw(citizen, seed, &catalogue.tuning);
         Person {
             name: citizen.name(),
             gender: citizen.gender,
             age: citizen.age,
             look,
-            physique: if citizen.age == Age::Adult { rules.adult } else { rules.child },
+            physique,
             personality: citizen.personality,
             traits: citizen.traits().collect(),
             career: citizen.post.map(|post| post.career),

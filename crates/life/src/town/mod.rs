@@ -2,6 +2,7 @@
 //!
 //! It is played once a day, at midnight, from a generator of its own. docs/player/town.md describes it.
 
+mod body;
 mod citizen;
 mod fortune;
 mod policy;
@@ -10,7 +11,7 @@ use std::collections::{BTreeMap, VecDeque};
 use std::ops::{Index, IndexMut};
 
 pub use citizen::{Citizen, HomeId};
-pub(crate) use citizen::{CitizenId, Love};
+pub(crate) use citizen::{CitizenId, Love, Post};
 use serde::{Deserialize, Serialize};
 
 use super::catalogue::Catalogue;

@@ -39,7 +39,9 @@ impl State {
 
     fn moment_of(&self, sim: &Sim, since: Tick) -> Option<Moment> {
         let moodlets = sim.moodlets.iter().map(|&(moodlet, until)| (&self.catalogue[moodlet], until));
-        let new = moodlets.filter(|(moodlet, until)| until.saturating_sub(moodlet.minutes.0) > since);
+        let new = moodlets.filter(|(moodlet, until)| {
+            moodlet.during.is_none() && until.saturating_sub(moodlet.minutes.0) > since
+        });
         let strongest = new.map(|(moodlet, _)| moodlet).max_by(|a, b| a.mood.abs().total_cmp(&b.mood.abs()));
         let weight = strongest.map_or(0.0, |moodlet| moodlet.mood.abs());
         let mut news = self.news.iter().rev().take_while(|news| news.tick > since);
@@ -47,8 +49,7 @@ impl State {
             let (caption, weight) = (news.text.clone(), weight.max(MOVING / 2.0));
             return Some(Moment { sim: sim.id, caption, weight });
         }
-        let company = sim.partner().map_or(String::new(), |other| format!(", with {}", self[other].name()));
-        let caption = format!("{}{company}: {}", sim.name(), strongest?.label.to_lowercase());
+        let caption = format!("{}. {}!", self.sentence(sim), strongest?.label);
         (weight >= MOVING).then_some(Moment { sim: sim.id, caption, weight })
     }
 }

@@ -3,7 +3,7 @@
 use akimbo_core::{Error, Result};
 use serde::{Deserialize, Serialize};
 
-use super::{State, report};
+use super::State;
 use crate::act::{self, Ending, summons};
 use crate::lot::build;
 use crate::offer::job::{Job, JobId};
@@ -36,6 +36,9 @@ pub enum Command {
     Autonomy(f32),
     Brain(brain::Settings),
     Build(Build),
+    /// Takes back the last change to the lot, with its price; or makes the last that was taken back again.
+    Undo,
+    Redo,
     MoveIn(Box<Person>),
     /// The Sim becomes a neighbour.
     MoveOut(SimId),
@@ -67,14 +70,16 @@ pub(super) fn carry_out(state: &mut State, command: &Command) -> Result<()> {
         &Command::Travel(to) => outing::travel(state, to)?,
         Command::Brain(settings) => brain::change(&mut state.brain, &mut state.sims, settings),
         Command::Build(change) => build::build(state, change)?,
+        Command::Undo => build::undo(state)?,
+        Command::Redo => build::redo(state)?,
         Command::MoveIn(person) => {
             let id = visits::move_in(state, (**person).clone())?;
-            report(&mut state.news, state.tick, id, format!("{} has moved in", person.name));
+            state.report("moving", Some(id), format!("{} has moved in", person.name));
         }
         &Command::MoveOut(id) => {
             let text = format!("{} has moved out", resident(state, id)?.name());
             visits::move_out(state, id);
-            report(&mut state.news, state.tick, id, text);
+            state.report("moving", Some(id), text);
         }
     }
     Ok(())
@@ -89,7 +94,7 @@ fn check_choice(state: &State, sim: &Sim, choice: Choice) -> Result<()> {
     let interaction = &state.catalogue[choice.interaction];
     let is_sound = interaction.menu && !matches!(choice.target, Target::Spot(point) if !point.is_finite());
     (if is_sound { offer::allows(state, sim, choice) } else { Err(Refusal::Absent) }).map_err(|refusal| {
-        let cause = format!("{} cannot \"{}\": {}", sim.name(), interaction.label, refusal.words());
+        let cause = format!("{} cannot {}: {}", sim.name(), state.phrase(choice), refusal.words());
         Error::new(cause, "choose something else")
     })
 }
@@ -136,6 +141,9 @@ fn post(state: &mut State, choice: Choice, importance: Option<f32>) -> Result<()
             format!("a job's importance cannot be {importance}"),
             "give a number above 0",
         ));
+    }
+    if !state.is_postable(choice) {
+        return Err(Error::new("that is for one Sim to decide, and is no job", "order the Sim to do it"));
     }
     let nobody = Err(Error::new("nobody lives here to do the job", "move a Sim in first"));
     state.residents().fold(nobody, |so_far, sim| so_far.or_else(|_| check_choice(state, sim, choice)))?;

@@ -3,9 +3,11 @@
 pub mod album;
 mod command;
 mod dice;
+mod news;
 mod state;
 mod step;
 pub mod time;
+mod words;
 
 use std::sync::Arc;
 
@@ -13,11 +15,13 @@ use akimbo_core::Result;
 
 pub use self::command::{Command, Stamped};
 pub(crate) use self::dice::{Dice, weighted_index};
-pub use self::state::{News, State};
-pub(crate) use self::state::{keep_latest, report};
+pub use self::news::News;
+pub(crate) use self::news::keep_latest;
+pub use self::state::State;
+pub(crate) use self::words::uncapitalised;
 use crate::act::{self, Ending};
 use crate::sim::needs;
-use crate::society::visits;
+use crate::society::{beds, ties, visits};
 use crate::{Catalogue, Lot, Presence, Tick};
 
 /// A game in play. It is read as its [`State`], and changes only by [`step`](Self::step) and [`apply`](Self::apply),
@@ -75,6 +79,7 @@ impl World {
             if state[id].is_here() {
                 act::end(state, id, Ending::Interrupted);
                 state.sims[id].vacate();
+                state.sims[id].opened = None;
                 let levels = state[id].needs.clone();
                 needs::reset(state, id);
                 let sim = &mut state.sims[id];
@@ -86,6 +91,8 @@ impl World {
                 sim.stop(state.tick);
             }
         }
+        ties::review(state);
+        beds::share_out(state);
     }
 
     /// Carries out a command now and adds it to the history; or refuses it, and changes nothing.

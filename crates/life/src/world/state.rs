@@ -1,25 +1,26 @@
 //! All that a world holds: one value that can be cloned, saved and hashed, running trees and the generator included.
 
-use std::collections::VecDeque;
+use std::collections::{BTreeMap, VecDeque};
 use std::sync::Arc;
 
 use glam::Vec2;
 use serde::{Deserialize, Serialize};
 
 use super::time::{START, Tick};
-use super::{Dice, Stamped};
+use super::{Dice, News, Stamped};
 use crate::act::summons::{self, Summons};
 use crate::layout::Layout;
 use crate::lot::LotView;
+use crate::lot::edit::Edits;
 use crate::offer::job::{Job, JobId};
 use crate::place::{PlaceId, Spot};
 use crate::sim::Sims;
+use crate::society::bills::Accounts;
 use crate::town::Town;
 use crate::{Catalogue, Lot, ObjectId, Sim, SimId, Venue, brain};
 
 /// Raised by any change to the code that alters a run.
-const RULES: u32 = 1;
-const NEWS_KEPT: usize = 200;
+const RULES: u32 = 2;
 
 /// Plain data, whose methods only read. A copy can be changed, but cannot be played or made a world again.
 ///
@@ -43,6 +44,11 @@ pub struct State<C = Arc<Catalogue>> {
     pub town: Town,
     pub sims: Sims,
     pub funds: i64,
+    #[serde(default)]
+    pub accounts: Accounts,
+    /// The changes to the lot that can be undone.
+    #[serde(default)]
+    pub edits: Edits,
     /// From 0, where Sims do only what they are told, to 1.
     pub autonomy: f32,
     pub brain: brain::Settings,
@@ -52,30 +58,16 @@ pub struct State<C = Arc<Catalogue>> {
     pub party: Option<Tick>,
     /// The latest, oldest first.
     pub news: VecDeque<News>,
+    /// How much there has been of each kind, since the start.
+    #[serde(default)]
+    pub news_by_kind: BTreeMap<String, u32>,
+    /// How often a Sim who wanted a room to itself has had company.
+    #[serde(default)]
+    pub intrusions: u32,
     /// Every command that was carried out.
     pub history: Vec<Stamped>,
     pub(crate) next_job: u32,
     pub(crate) random: Dice,
-}
-
-/// Something worth telling the player.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct News {
-    pub tick: Tick,
-    pub sim: Option<SimId>,
-    pub text: String,
-}
-
-pub(crate) fn report(news: &mut VecDeque<News>, tick: Tick, sim: SimId, text: String) {
-    keep_latest(news, NEWS_KEPT, News { tick, sim: Some(sim), text });
-}
-
-/// Adds an entry to a log, which drops its oldest once it has the `most` that it keeps.
-pub(crate) fn keep_latest<T>(log: &mut VecDeque<T>, most: usize, entry: T) {
-    if log.len() >= most {
-        log.pop_front();
-    }
-    log.push_back(entry);
 }
 
 impl State<()> {
@@ -92,6 +84,10 @@ impl State<()> {
             town: Town::new(seed),
             sims: Sims::default(),
             funds,
+            accounts: Accounts::default(),
+            edits: Edits::default(),
+            news_by_kind: BTreeMap::new(),
+            intrusions: 0,
             autonomy: 1.0,
             brain: brain::Settings::default(),
             jobs: Vec::new(),
@@ -110,6 +106,7 @@ impl State<()> {
         let layout = Arc::new(Layout::new(&self.lot, &catalogue));
         let Self { tick, seed, lot, venue, home, is_homeward, town, sims, funds, .. } = self;
         let Self { autonomy, brain, jobs, summons, party, news, history, next_job, random, .. } = self;
+        let Self { accounts, edits, news_by_kind, intrusions, .. } = self;
         State {
             catalogue,
             layout,
@@ -122,6 +119,10 @@ impl State<()> {
             town,
             sims,
             funds,
+            accounts,
+            edits,
+            news_by_kind,
+            intrusions,
             autonomy,
             brain,
             jobs,
@@ -200,8 +201,13 @@ impl State {
         self.view().spot(id)
     }
 
+    /// Whether a place has a door that its user opens.
+    pub fn opens(&self, id: PlaceId) -> bool {
+        self.view().opens(id)
+    }
+
     /// X and Z of a Sim's body: its seat if it has one, and otherwise its position.
     pub fn whereabouts(&self, sim: &Sim) -> Vec2 {
-        self.view().seat(sim).map_or(sim.position, |seat| Vec2::new(seat.x, seat.z))
+        self.view().whereabouts(sim)
     }
 }

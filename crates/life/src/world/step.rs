@@ -7,7 +7,8 @@ use super::State;
 use super::time::{TICKS_PER_DAY, TICKS_PER_MINUTE, Tick};
 use crate::act::{self, items, summons, walk};
 use crate::sim::{feelings, needs};
-use crate::society::{outing, visits, work};
+use crate::society::{beds, bills, careers, outing, privacy, ties, visits, work};
+use crate::talk::circle;
 use crate::{PhaseKind, SimId};
 
 pub(super) fn tick(state: &mut State) {
@@ -17,6 +18,7 @@ pub(super) fn tick(state: &mut State) {
         minute(state, now);
     }
     for id in state.sims.ids() {
+        privacy::keep_out(state, id);
         let (view, sims, _) = state.split();
         if sims[id].phase.kind == PhaseKind::Walk
             && let Some(idler) = walk::step(sims, id, view, now)
@@ -26,6 +28,7 @@ pub(super) fn tick(state: &mut State) {
         if state[id].wake <= now {
             act::advance(state, id);
         }
+        privacy::watch(state, id);
     }
 }
 
@@ -33,7 +36,14 @@ fn minute(state: &mut State, now: Tick) {
     state.sims.ids().for_each(|id| body_and_mind(state, id, now));
     if now.is_multiple_of(TICKS_PER_DAY) {
         state.town.pass_day(&state.catalogue);
+        ties::pass_day(state);
     }
+    bills::settle(state);
+    bills::wear_out(state);
+    state.edits.expire(now);
+    beds::share_out(state);
+    privacy::clear_rooms(state);
+    circle::chat(state);
     items::expire(state);
     outing::go_home(state);
     outing::attract(state);
@@ -49,6 +59,7 @@ fn minute(state: &mut State, now: Tick) {
 fn body_and_mind(state: &mut State, id: SimId, now: Tick) {
     if needs::looks_around(&state[id], now) {
         needs::review_loans(state, id);
+        feelings::review_lasting(state, id);
     }
     let (view, sims, _) = state.split();
     if let Some(failure) = needs::decay(&mut sims[id], view, now) {
@@ -57,4 +68,5 @@ fn body_and_mind(state: &mut State, id: SimId, now: Tick) {
     feelings::expire_moodlets(&mut state.sims[id], now);
     state.sims[id].emotion = feelings::next_emotion(state, &state[id]);
     feelings::settle_relations(&mut state.sims[id], now);
+    careers::close_day(state, id);
 }

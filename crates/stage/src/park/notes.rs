@@ -2,9 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use akimbo_assets::life::PARK;
 use akimbo_core::Result;
 use akimbo_core::formats::toml;
+use akimbo_house::PARK;
 use serde::Deserialize;
 
 use crate::notes::Color;

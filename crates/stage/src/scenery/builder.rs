@@ -1,20 +1,22 @@
 //! Turns a world's lot and objects into scenery and props.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use akimbo_core::{Access, Result};
-use akimbo_life::catalogue::Form;
+use akimbo_life::catalogue::{Form, Posture};
 use akimbo_life::content::library;
+use akimbo_life::layout::RoomId;
 use akimbo_life::lot::{Object, ObjectId, tiles};
-use akimbo_life::time::{SECONDS_PER_TICK, Tick};
+use akimbo_life::time::{self, SECONDS_PER_TICK, Tick};
 use akimbo_life::world::World;
-use akimbo_render::{Piece, Scenery};
+use akimbo_life::{PhaseKind, SimId};
+use akimbo_render::{Daylight, Piece, Scenery};
 use glam::{Affine3A, IVec2, Vec3};
 
 use super::ground::{self, LANE};
-use super::{Cutaway, Furnishing, Layout, Models, light_map, walls};
-use crate::{Animator, reading};
+use super::{Cutaway, Furnishing, Layout, Models, light_map, roof, walls};
+use crate::{Animator, covers, reading};
 
 /// A vehicle comes from this many metres away, and takes this many played seconds; it leaves likewise.
 const DRIVE: (f32, f32) = (34.0, 3.0);
@@ -36,6 +38,8 @@ pub struct SceneryBuilder {
     shifted: BTreeSet<ObjectId>,
     /// Vehicles, each with the tick at which it was last on the lot.
     rides: Vec<(Object, Tick)>,
+    /// Which of its places each Sim's bubble last had.
+    pub(super) perches: BTreeMap<SimId, usize>,
 }
 
 struct BuiltScenery {
@@ -57,6 +61,35 @@ pub fn placement(world: &World, object: &Object) -> Affine3A {
         placement.translation.z = world.lot.size.y as f32 + LANE;
     }
     placement
+}
+
+/// A tile of each room whose lamps are out. Once anyone has gone to bed, that is every room with a sleeper in it or
+/// with nobody.
+fn unlit(world: &World) -> Vec<IVec2> {
+    if Daylight::at(time::hour(world.tick)).lamps == 0.0
+        || !world.present().any(|sim| sim.phase.asleep && sim.own_bed().is_some())
+    {
+        return Vec::new();
+    }
+    let (mut seen, mut unlit) = (vec![RoomId::OUTDOORS], Vec::new());
+    for tile in tiles(IVec2::ZERO, world.lot.size) {
+        let room = world.layout.room(tile.as_vec2() + 0.5);
+        if !seen.contains(&room) {
+            let inside = || world.present().filter(|sim| world.layout.room(sim.position) == room);
+            unlit.extend((inside().count() == 0 || inside().any(|sim| sim.phase.asleep)).then_some(tile));
+            seen.push(room);
+        }
+    }
+    unlit
+}
+
+/// Whether a tap runs or a screen glows. A shower does not while its user steps in or out.
+fn is_on(world: &World, object: &Object) -> bool {
+    let is_stepping = |sim: &akimbo_life::Sim| {
+        let spot = sim.place.filter(|place| place.object == object.id).and_then(|place| world.spot(place));
+        sim.phase.kind != PhaseKind::Play && spot.is_some_and(|spot| spot.posture == Posture::Stand)
+    };
+    world.is_in_use(object.id) && !object.is_broken() && !world.present().any(is_stepping)
 }
 
 impl SceneryBuilder {
@@ -81,13 +114,19 @@ impl SceneryBuilder {
         let ids = lot.objects().iter().map(|object| object.id);
         self.shifted.extend(ids.filter(|&id| animator.shift(id) != Affine3A::IDENTITY));
         let still = lot.furniture(&world.catalogue).filter(|(object, _)| !self.shifted.contains(&object.id));
-        let furnishing =
-            |(object, kind)| Furnishing { model: self.models.of(kind), placement: placement(world, object) };
+        let unlit = unlit(world);
+        let furnishing = |(object, kind): (&Object, _)| {
+            let is_lit = unlit
+                .iter()
+                .all(|tile| world.layout.room(tile.as_vec2() + 0.5) != world.layout.room(object.position));
+            Furnishing { model: self.models.fixed(kind, is_lit), placement: placement(world, object) }
+        };
         let layout = Layout {
             size: lot.size,
             floors: tiles(IVec2::ZERO, lot.size).map(|tile| lot.floor(tile).map(Arc::from)).collect(),
             walls: lot.walls().to_vec(),
             furniture: still.map(furnishing).collect(),
+            unlit,
             street: true,
             grid: self.grid,
         };
@@ -113,6 +152,8 @@ impl SceneryBuilder {
             layout.furniture.iter().map(|item| Piece::new(&item.model.still, item.placement)).collect();
         let walls = walls::surface(layout, &rooms, style, cut);
         pieces.push(Piece::new(&Arc::new(walls), Affine3A::IDENTITY));
+        let roof = (cutaway == Cutaway::Roof).then(|| Arc::new(roof::surface(layout.size, &rooms)));
+        pieces.extend(roof.map(|roof| Piece::new(&roof, Affine3A::IDENTITY)));
         pieces.extend(ground.iter().cloned());
         let scenery = Arc::new(Scenery { pieces, light_map, background: HAZE });
         self.built =
@@ -132,17 +173,32 @@ impl SceneryBuilder {
                     Affine3A::from_translation(Vec3::Y * if object.height > 0.0 { 0.004 } else { 0.018 });
                 pieces.push(Piece { casts_shadow: false, ..Piece::new(&model.still, lift * place) });
             } else if self.shifted.contains(&object.id) {
-                pieces.push(Piece::new(&model.still, place));
+                pieces.push(Piece::new(&self.models.fixed(kind, true).still, place));
+            }
+            if let Some(door) = model.door.as_ref().filter(|_| kind.is_furniture()) {
+                let share = animator.openness(object.id);
+                pieces.push(Piece {
+                    casts_shadow: false,
+                    ..Piece::new(&door.leaf, place * door.opened(share))
+                });
+            }
+            for (state, seat, is_bath) in animator.covered().filter(|(_, seat, _)| seat.object == object.id) {
+                pieces.extend(covers::over(state, seat, is_bath, &model, place));
             }
             if !model.effects.is_empty() {
-                pieces.extend(Piece::effects(&model, place, world.is_in_use(object.id), time));
+                pieces.extend(Piece::effects(&model, place, is_on(world, object), time));
             }
-            if object.dirt > FILTHY {
-                let over =
-                    place * Affine3A::from_translation(Vec3::Y * kind.surface.map_or(0.6, |top| top.0));
-                pieces.extend(Piece::effects(&self.models.get("grime"), over, true, time));
+            let over = place * Affine3A::from_translation(Vec3::Y * kind.surface.map_or(0.6, |top| top.0));
+            for (name, _) in
+                [("grime", object.dirt > FILTHY), ("smoke", object.is_broken())].iter().filter(|it| it.1)
+            {
+                pieces.extend(Piece::effects(&self.models.get(name), over, true, time));
             }
         }
+        let height = if self.cutaway == Cutaway::Down { walls::CUT_HEIGHT / walls::DOOR_HEIGHT } else { 1.0 };
+        let (door, cut) = (self.models.get("door"), Affine3A::from_scale(Vec3::new(1.0, height, 1.0)));
+        let leaf = |place: Affine3A| Piece { casts_shadow: false, ..Piece::new(&door.still, place * cut) };
+        pieces.extend(animator.doorways.placements().map(leaf));
         pieces
     }
 

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use akimbo_core::formats::model::{Floor, Paint, Style, Surface};
 use akimbo_life::lot::tiles;
 use akimbo_render::Piece;
-use glam::{Affine3A, IVec2, Quat, Vec2, Vec3};
+use glam::{Affine3A, IVec2, Quat, Vec2, Vec3, Vec4};
 
 use super::{Layout, Models, scatter};
 
@@ -46,6 +46,7 @@ pub(super) fn pieces(layout: &Layout, style: &Style, models: &mut Models) -> Vec
     if let (true, [Some(footway), Some(road)]) = (layout.street, STREET.map(|name| style.floors.get(name))) {
         street(&mut ground, layout.size, footway, road);
         pieces.extend(garden(layout.size, models));
+        pieces.extend(neighbours(size, models));
         pieces.push(Piece::new(&Arc::new(fence(size)), Affine3A::IDENTITY));
     }
     pieces.push(Piece { casts_shadow: false, ..Piece::new(&Arc::new(ground), Affine3A::IDENTITY) });
@@ -140,6 +141,17 @@ fn fence(size: Vec2) -> Surface {
         fence.add(&side, Affine3A::from_rotation_translation(turn, start));
     }
     fence
+}
+
+/// Houses along the same side of the street, far enough off not to hide the lot.
+fn neighbours(size: Vec2, models: &mut Models) -> [Piece; 4] {
+    let house = models.get("house");
+    let placed =
+        [(-25.0, 1.0, 0.86), (-10.5, 0.9, 1.0), (size.x + 13.0, 1.0, 0.9), (size.x + 27.0, 0.86, 1.0)];
+    placed.map(|(x, red, blue)| {
+        let piece = Piece::new(&house.still, Affine3A::from_translation(Vec3::new(x, 0.0, size.y - 8.0)));
+        Piece { tint: Vec4::new(red, 0.95, blue, 1.0), casts_shadow: false, ..piece }
+    })
 }
 
 /// Bushes by the fence. Trees stand only behind the lot, where they do not hide it.

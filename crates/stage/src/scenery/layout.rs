@@ -14,7 +14,9 @@ pub struct Layout {
     pub floors: Vec<Option<Arc<str>>>,
     pub walls: Vec<(Edge, Wall)>,
     pub furniture: Vec<Furnishing>,
-    /// Whether it has a road along its +Z side, and a fence and trees round the others.
+    /// A tile of each room whose lamps are out.
+    pub unlit: Vec<IVec2>,
+    /// Whether it has a road along its +Z side, neighbours on that, and a fence and trees round the others.
     pub street: bool,
     /// Whether the edges of its tiles are drawn.
     pub grid: bool,
@@ -55,7 +57,15 @@ impl Layout {
     /// An empty lawn.
     pub fn new(size: IVec2) -> Self {
         let floors = vec![None; size.element_product() as usize];
-        Self { size, floors, walls: Vec::new(), furniture: Vec::new(), street: false, grid: false }
+        Self {
+            size,
+            floors,
+            walls: Vec::new(),
+            furniture: Vec::new(),
+            unlit: Vec::new(),
+            street: false,
+            grid: false,
+        }
     }
 
     pub(super) fn floor(&self, tile: IVec2) -> Option<&str> {

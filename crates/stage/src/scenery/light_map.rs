@@ -17,6 +17,8 @@ const SHADING_HEIGHT: f32 = 0.8;
 const RUG_HEIGHT: f32 = 0.06;
 /// The lamplight that every room has from its ceiling. A lamp adds up to 1.
 const CEILING: f32 = 0.62;
+/// What is left with the lamps out, so that sleepers can be made out.
+const MOONLIGHT: f32 = 0.06;
 /// Of the light that falls out of a window or door: its reach in metres, and its strength.
 const SPILL: (f32, f32) = (2.4, 0.3);
 
@@ -30,9 +32,11 @@ pub(super) fn of(layout: &Layout, rooms: &Rooms) -> LightMap {
     let size = (layout.size + 2 * MARGIN) * TEXELS_A_METRE;
     let mut builder =
         LightMapBuilder { size, texels: vec![[1.0, 0.0]; size.element_product() as usize], rooms };
+    let is_lit = |tile: IVec2| layout.unlit.iter().all(|&dark| rooms.at(dark) != rooms.at(tile));
     for tile in tiles(IVec2::ZERO, layout.size).filter(|&tile| rooms.is_indoors(tile)) {
+        let light = if is_lit(tile) { CEILING } else { MOONLIGHT };
         let middle = tile.as_vec2() + 0.5;
-        builder.near([middle - 0.45, middle + 0.45], 0.01, None, |texel, _| texel[1] = CEILING);
+        builder.near([middle - 0.45, middle + 0.45], 0.01, None, |texel, _| texel[1] = light);
     }
     for &(edge, wall) in &layout.walls {
         let ends = edge.ends().map(|end| end.as_vec2());
@@ -40,7 +44,7 @@ pub(super) fn of(layout: &Layout, rooms: &Rooms) -> LightMap {
             builder.near(ends, SHADE_REACH, None, |texel, near| texel[0] = texel[0].min(1.0 - 0.36 * near));
         }
         let [a, b] = edge.tiles();
-        if wall != Wall::Plain && rooms.is_indoors(a) != rooms.is_indoors(b) {
+        if wall != Wall::Plain && rooms.is_indoors(a) != rooms.is_indoors(b) && is_lit(a) && is_lit(b) {
             let outside = if rooms.is_indoors(a) { b } else { a };
             builder.light(outside.as_vec2() + 0.5, SPILL);
         }

@@ -6,6 +6,7 @@ pub(super) mod ground;
 mod layout;
 mod light_map;
 mod models;
+mod roof;
 #[cfg(test)]
 mod tests;
 mod walls;

@@ -19,6 +19,8 @@ type Key = (String, Option<PathBuf>, [u8; 2], Option<u32>);
 #[derive(Default)]
 pub struct Models {
     read: HashMap<Key, Arc<Model>>,
+    /// By the address of the whole model, and whether its lamps are lit.
+    fixed: HashMap<(usize, bool), Arc<Model>>,
     /// Why models could not be read, for the caller to take and report.
     pub faults: Vec<Error>,
     access: Access,
@@ -37,6 +39,25 @@ impl Models {
 
     pub fn of(&mut self, kind: &Kind) -> Arc<Model> {
         self.fitted(&kind.model, kind.folder.as_deref(), kind.size, kind.height.map(|height| height.0))
+    }
+
+    /// All of an object that never moves, with its lamps lit or out.
+    pub(super) fn fixed(&mut self, kind: &Kind, is_lit: bool) -> Arc<Model> {
+        let whole = self.of(kind);
+        let is_lit = is_lit || whole.lamps.is_empty();
+        let strip = || {
+            let mut model = Model::clone(&whole);
+            model.still = model.door.take().map_or(model.still, |door| door.frame);
+            if !is_lit {
+                model.lamps.clear();
+                Arc::make_mut(&mut model.still)
+                    .vertices
+                    .iter_mut()
+                    .for_each(|vertex| vertex.paint.night_glow = 0);
+            }
+            Arc::new(model)
+        };
+        Arc::clone(self.fixed.entry((Arc::as_ptr(&whole).addr(), is_lit)).or_insert_with(strip))
     }
 
     pub(super) fn fitted(

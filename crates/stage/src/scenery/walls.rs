@@ -12,8 +12,8 @@ use super::layout::{Layout, Rooms};
 
 /// Metres.
 pub const WALL_HEIGHT: f32 = 2.5;
-const CUT_HEIGHT: f32 = 0.42;
-const DOOR_HEIGHT: f32 = 2.15;
+pub(super) const CUT_HEIGHT: f32 = 0.42;
+pub(super) const DOOR_HEIGHT: f32 = 2.15;
 const WINDOW: [f32; 2] = [1.0, 2.1];
 /// The tops of the skirting board, of the dado and of its rail.
 const BANDS: [f32; 3] = [0.1, 0.94, 1.0];
@@ -24,8 +24,10 @@ const GLASS: Paint = Paint { opacity: 80, gloss: 255, ..Paint::matt([178, 222, 2
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub enum Cutaway {
+    /// Up, and under a roof.
+    Roof,
     Up,
-    /// A wall is down if there is a room behind it.
+    /// A wall is down if there is a room behind it. Its doors still stand.
     #[default]
     Near,
     Down,
@@ -35,6 +37,8 @@ pub enum Cutaway {
 struct Panel {
     surface: Surface,
     height: f32,
+    /// Of its frame.
+    timbers: f32,
     /// Of each side, -Z first: the colours above and below the rail.
     papers: [[[u8; 3]; 2]; 2],
 }
@@ -60,7 +64,8 @@ pub(super) fn surface(
         let neighbours =
             [start + start - end, end].map(|at: IVec2| all.get(&Edge { corner: at.into(), ..edge }).copied());
         let height = if is_down { CUT_HEIGHT } else { WALL_HEIGHT };
-        let mut panel = Panel { surface: Surface::default(), height, papers: tiles.map(paper) };
+        let timbers = if wall == Wall::Door && cutaway != Cutaway::Down { WALL_HEIGHT } else { height };
+        let mut panel = Panel { surface: Surface::default(), height, timbers, papers: tiles.map(paper) };
         panel.build(wall, neighbours, tiles.map(|tile| rooms.is_indoors(tile)));
         let origin = Affine3A::from_translation(Vec3::new(start.x as f32, 0.0, start.y as f32));
         // Swapping X and Z keeps the second tile on the panel's +Z side.
@@ -120,10 +125,10 @@ impl Panel {
         }
     }
 
-    /// A box on `base`, cut off a little above the wall's top.
+    /// A box on `base`, cut off a little above the top of what shows.
     fn timber(&mut self, base: [f32; 3], [width, height, depth]: [f32; 3], paint: Paint) {
-        if base[1] < self.height {
-            let size = Vec3::new(width, height.min(self.height + 0.01 - base[1]), depth);
+        if base[1] < self.timbers {
+            let size = Vec3::new(width, height.min(self.timbers + 0.01 - base[1]), depth);
             self.surface.add(&Surface::block(size, 0.0, paint), Affine3A::from_translation(base.into()));
         }
     }

@@ -19,8 +19,9 @@ const STRIDE: u32 = 8;
 const PLANTED: f32 = 0.003;
 
 /// The limit of each measure, in metres.
-const LIMITS: [(&str, f32); 12] = [
+const LIMITS: [(&str, f32); 13] = [
     ("hand to prop", 0.03),
+    ("hand to handle", 0.03),
     ("prop to mouth or ear", 0.03),
     ("hand to partner", 0.03),
     ("body to seat", 0.03),
@@ -120,6 +121,25 @@ impl Meter {
         points.iter().map(|&point| placement.transform_point3(point)).collect()
     }
 
+    /// With its door as far open as it now is.
+    fn furniture_points(&mut self, name: &str, placement: glam::Affine3A, openness: f32) -> Vec<Vec3> {
+        let Some(door) = (openness > 0.0).then(|| trial::model(name).door).flatten() else {
+            return self.points(name, placement);
+        };
+        let mut points = Vec::new();
+        for (part, surface, place) in
+            [("frame", &door.frame, placement), ("leaf", &door.leaf, placement * door.opened(openness))]
+        {
+            let corners = |face: &[u32; 3]| face.map(|index| surface.vertices[index as usize].position);
+            let sampled = self
+                .models
+                .entry(format!("{name} {part}"))
+                .or_insert_with(|| sample_surface(surface.opaque.iter().map(corners)));
+            points.extend(sampled.iter().map(|&point| place.transform_point3(point)));
+        }
+        points
+    }
+
     fn measure(&mut self, now: Instant) {
         let all: Vec<PosedSim> = now.animator.sims().collect();
         for (index, posed) in all.iter().enumerate() {
@@ -215,7 +235,17 @@ impl Meter {
         let spot =
             sim.place.and_then(|place| now.world.spot(place)).filter(|spot| spot.posture != Posture::Stand);
         for (id, model, placement) in set.into_iter().filter(|&(id, ..)| is_solid(id)) {
-            let points = self.points(&model, placement);
+            let openness = now.animator.openness(id);
+            if let Some(door) = (0.01..0.99).contains(&openness).then(|| trial::model(&model).door).flatten()
+            {
+                let handle = (placement * door.opened(openness)).transform_point3(door.handle);
+                self.note(
+                    "hand to handle",
+                    self.flesh(posed, Piece::Hand(Side::Left)).gap([handle].into_iter()),
+                    now,
+                );
+            }
+            let points = self.furniture_points(&model, placement, openness);
             self.note("trunk in furniture", flesh.depth_in(is_trunk, points.iter().copied()), now);
             self.note(
                 "limb in furniture",

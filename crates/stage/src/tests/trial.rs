@@ -11,7 +11,7 @@ use akimbo_life::{
     Age, Catalogue, Command, Look, Lot, ObjectId, Person, Phase, PhaseKind, Presence, SimId, State, Tick,
     World,
 };
-use glam::{Affine3A, IVec2, Vec2};
+use glam::{Affine3A, IVec2, Vec2, Vec3Swizzles};
 
 use crate::{Animator, TailoringMode, reading};
 
@@ -40,7 +40,11 @@ pub const SCENES: &[&str] = &[
     "take@fridge",
     "put@counter*meal",
     "take-low@dirty-dishes",
-    "open@wardrobe",
+    "browse@wardrobe",
+    "put-low@stove.1*food",
+    "put@counter.1*cup",
+    "put@bin*trash",
+    "take@mailbox",
     "chop@counter",
     "wipe@counter",
     "cook@stove",
@@ -181,9 +185,14 @@ impl Trial<'_> {
         let corner = [stand + away * 1.3 + away.perp() * 1.1, stand + away * 1.3, stand];
         let straight = [stand + away * 0.5, stand];
         self.walk(id, if object.is_some() { &straight } else { &corner });
-        self.world.sims[id].facing = toward;
+        let opened = place.filter(|&place| self.world.opens(place));
+        let lid = opened.and_then(|place| self.world.spot(place)?.seat).map(|seat| facing(seat.xz() - stand));
+        self.world.sims[id].facing = lid.unwrap_or(toward);
         self.phase(PhaseKind::Turn, 6, None);
+        self.world.sims[id].opened = opened;
+        self.phase(PhaseKind::Open, opened.map_or(0, |_| 16), None);
         (self.world.sims[id].place, self.world.sims[id].focus) = (place, focus);
+        self.world.sims[id].facing = toward;
         let seat = place.and_then(|place| self.world.spot(place)).filter(|spot| spot.seat.is_some());
         let settling = seat.map_or(0, |spot| match spot.posture {
             Posture::Stand => 10,
@@ -197,6 +206,10 @@ impl Trial<'_> {
         }
         self.phase(PhaseKind::Exit, settling, None);
         (self.world.sims[id].place, self.world.sims[id].focus) = (None, None);
+        self.world.sims[id].facing = lid.unwrap_or(toward);
+        self.phase(PhaseKind::Turn, lid.map_or(0, |_| 6), None);
+        self.phase(PhaseKind::Shut, opened.map_or(0, |_| 16), None);
+        self.world.sims[id].opened = None;
         self.phase(PhaseKind::Idle, 8, None);
     }
 
@@ -236,7 +249,8 @@ impl Trial<'_> {
     }
 
     fn begin(&mut self, kind: PhaseKind, length: Tick, clip: Option<&str>) {
-        let phase = Phase { kind, start: self.world.tick, length, clip: clip.map(Into::into), asleep: false };
+        let phase =
+            Phase { kind, start: self.world.tick, length, clip: clip.map(Into::into), ..Phase::default() };
         self.world.sims.iter_mut().for_each(|sim| sim.phase = phase.clone());
     }
 

@@ -130,6 +130,10 @@ impl Create {
             if ui.button("Save as…").on_hover_text("Write this Sim as a body file").clicked() {
                 ask_to_save(studio);
             }
+            if widgets::primary_button(ui, "Move in…").on_hover_text("Into the house in Live").clicked() {
+                studio.is_moving_in = true;
+                studio.go_to(super::live::TITLE);
+            }
         });
     }
 }

@@ -66,7 +66,9 @@ impl Browser {
     /// Returns whether Enter was pressed in it.
     fn path_field(&mut self, ui: &mut Ui) -> bool {
         let id = egui::Id::unique("path field");
+        // A click, such as the one that opened the dialog, would take the keyboard away again.
         if !ui.is_sizing_pass()
+            && !ui.input(|input| input.pointer.any_click() || input.pointer.any_pressed())
             && let Some(from) = self.select_from.take()
         {
             let mut state = TextEdit::load_state(ui.ctx(), id).unwrap_or_default();

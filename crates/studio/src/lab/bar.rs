@@ -3,7 +3,7 @@
 use akimbo_core::formats::store;
 use akimbo_life::content::lab::code;
 use akimbo_life::lab::tracked::words;
-use akimbo_life::lab::{Order, Recipe, Setting};
+use akimbo_life::lab::{Order, Recipe, Run, Setting};
 use akimbo_life::think::Kind;
 use egui::{DragValue, TextEdit, Ui};
 
@@ -16,6 +16,8 @@ const EXPORT: &str = "Export the behaviour tree";
 #[derive(Default)]
 pub(super) struct Bar {
     dialog: Option<Dialog>,
+    /// What was being played in each scene that has been left.
+    left: Vec<Session>,
 }
 
 enum Dialog {
@@ -42,9 +44,7 @@ impl Bar {
         ui.horizontal(|ui| {
             let mut setting = session.setting();
             if segmented(ui, &mut setting, &Setting::ALL.map(|setting| (setting, words(&setting)))) {
-                let recipe = Recipe::new(setting, session.run().recipe().seed);
-                session.start(&recipe, false, &mut studio.messages);
-                (session.is_playing, session.speed) = (true, 1);
+                self.change_scene(setting, session, studio);
             }
             ui.add_space(14.0);
             brains(ui, session, studio);
@@ -56,6 +56,19 @@ impl Bar {
             studio.messages.tell(format!("Wrote {}", path.display()));
         }
         self.dialog.take_if(|dialog| dialog.show(ui, session, studio));
+    }
+
+    /// Goes back to where a scene was left, or else starts it.
+    fn change_scene(&mut self, setting: Setting, session: &mut Session, studio: &mut Studio) {
+        let kept = self.left.iter().position(|left| left.setting() == setting).map(|at| self.left.remove(at));
+        let fresh = || {
+            let run = Run::new(&session.kit, &Recipe::new(setting, session.run().recipe().seed));
+            Some(Session::new(session.kit.clone(), studio.messages.report(run)?))
+        };
+        if let Some(next) = kept.or_else(fresh) {
+            self.left.retain(|left| left.setting() != session.setting());
+            self.left.push(std::mem::replace(session, next));
+        }
     }
 
     fn share(&mut self, session: &Session) {

@@ -33,6 +33,9 @@ impl Challenges {
         let is_left = ui.button("All challenges").clicked();
         ui.heading(&challenge.title);
         ui.label(&challenge.question);
+        if session.setting() != challenge.run.scene && ui.button("Set it up again").clicked() {
+            set_up(challenge, session, studio);
+        }
         ui.add_space(4.0);
         if let Some(findings) = Job::finish(&mut attempt.judging) {
             attempt.findings = studio.messages.report(findings).unwrap_or_default();
@@ -81,10 +84,14 @@ impl Challenges {
     fn open(&mut self, number: usize, session: &mut Session, studio: &mut Studio) {
         let challenge = session.kit.challenges[number].clone();
         self.attempt = Some(Attempt { challenge: number, answer: None, judging: None, findings: Vec::new() });
-        let recipe = Recipe { tick: 0, ..challenge.run.clone() };
-        session.start(&recipe, challenge.compares_brains(), &mut studio.messages);
-        session.is_playing = false;
+        set_up(&challenge, session, studio);
     }
+}
+
+fn set_up(challenge: &Challenge, session: &mut Session, studio: &mut Studio) {
+    let recipe = Recipe { tick: 0, ..challenge.run.clone() };
+    session.start(&recipe, challenge.compares_brains(), &mut studio.messages);
+    session.is_playing = false;
 }
 
 impl Attempt {

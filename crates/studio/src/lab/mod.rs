@@ -178,8 +178,14 @@ impl OpenLab {
     }
 
     fn trace(&mut self, ui: &mut Ui) {
-        let palette = &self.context.palette;
-        match self.session.scene() {
+        let (palette, ahead) = (&self.context.palette, self.session.at_next_thought());
+        if ahead.is_some() {
+            ui.colored_label(
+                theme::GOLD,
+                "It has yet to think with these settings. This is its next thought.",
+            );
+        }
+        match ahead.as_ref().map_or(self.session.scene(), Run::scene) {
             Scene::Home(home) => trace::show(ui, &home.design, home.memory(), palette),
             Scene::Heist(heist) => self.heist.trace(ui, heist, palette),
             Scene::Survivor(scene) => trace::show(ui, &scene.design, &scene.memory, palette),

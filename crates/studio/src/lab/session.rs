@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use akimbo_life::lab::{Kit, LAST_TICK, Order, Recipe, Run, Scene, Setting};
 use akimbo_life::think::Kind;
-use akimbo_life::time::{SECONDS_PER_TICK, Tick};
+use akimbo_life::time::{SECONDS_PER_TICK, TICKS_PER_MINUTE, Tick};
 
 use crate::Messages;
 
@@ -64,6 +64,22 @@ impl Session {
             self.lanes = lanes;
             (self.focus, self.between) = (if is_four { recipe.brain as usize } else { 0 }, 0.0);
         }
+    }
+
+    /// The run a little later, if it stands still with a brain that has not thought since it was changed.
+    pub fn at_next_thought(&self) -> Option<Run> {
+        let has_thought = |run: &Run| match run.scene() {
+            Scene::Home(home) => home.memory().has_thought(),
+            Scene::Survivor(scene) => scene.memory.has_thought(),
+            Scene::Heist(_) | Scene::Pet(_) => true,
+        };
+        let mut ahead =
+            (!self.is_playing && self.now() > 0 && !has_thought(self.run())).then(|| self.run().clone())?;
+        let thinks = (1..=TICKS_PER_MINUTE).any(|ticks| {
+            ahead.seek(self.now() + ticks);
+            has_thought(&ahead)
+        });
+        thinks.then_some(ahead)
     }
 
     /// Of four lanes, keeps one.

@@ -47,6 +47,27 @@ fn a_student_fails_a_challenge_and_then_completes_it() {
 }
 
 #[test]
+fn a_challenges_set_up_outlasts_a_look_at_another_scene() {
+    let mut driver = open(&at(Setting::Home, 1));
+    for name in ["Challenges", "Who goes first?"] {
+        driver.click(name);
+    }
+    let set_up = orders(&mut driver);
+    driver.click("Heist");
+    assert!(driver.shows("Set it up again"));
+    driver.click("Home");
+    assert!(!set_up.is_empty() && orders(&mut driver) == set_up);
+}
+
+#[test]
+fn a_brain_that_is_switched_while_paused_shows_its_own_next_thought() {
+    let mut driver =
+        open(&Recipe { orders: vec![(0, Order::Level("hunger".into(), 60.0))], ..at(Setting::Home, 30) });
+    driver.click("GOAP");
+    assert!(driver.shows("its next thought") && driver.shows("The goal is") && driver.shows("Mon 07:03"));
+}
+
+#[test]
 fn brains_are_switched_compared_rewound_and_exported() {
     let mut driver =
         open(&Recipe { orders: vec![(0, Order::Level("hunger".into(), 60.0))], ..at(Setting::Home, 30) });

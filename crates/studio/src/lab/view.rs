@@ -53,7 +53,7 @@ pub(super) fn lift(point: Vec2, height: f32) -> Vec3 {
 pub(super) fn cue<'a>(id: u32, look: &'a Look, body: &Walker, act: Option<(&str, Tick, Tick)>) -> Cue<'a> {
     let phase = match act {
         Some((clip, start, length)) => {
-            Phase { kind: PhaseKind::Play, start, length, clip: Some(clip.into()), asleep: false }
+            Phase { kind: PhaseKind::Play, start, length, clip: Some(clip.into()), ..Phase::default() }
         }
         None => Phase {
             kind: if body.path.is_empty() { PhaseKind::Idle } else { PhaseKind::Walk },

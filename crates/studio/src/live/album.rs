@@ -47,8 +47,7 @@ impl AlbumPanel {
             studio.messages.tell(format!("Saved {}", path.display()));
         }
         if std::mem::take(&mut self.is_wanted) {
-            let caption =
-                game.sim().map_or(String::new(), |sim| format!("{}: {}", sim.name(), game.doing(sim)));
+            let caption = game.sim().map_or(String::new(), |sim| game.world.sentence(sim) + ".");
             let page = self.photograph(game, camera, caption, &mut studio.graphics)?;
             game.album.pages.push(page);
         }

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use akimbo_core::{Access, Result};
 use akimbo_life::album::Album;
 use akimbo_life::content::save::{self, Loaded};
-use akimbo_life::sim::{FULL, Picture, Presence, Sim, SimId};
+use akimbo_life::sim::{FULL, Picture, Sim, SimId};
 use akimbo_life::time::Tick;
 use akimbo_life::world::World;
 use akimbo_life::{Choice, Command, Target};
@@ -15,7 +15,7 @@ use glam::Vec3;
 
 use super::clock::Clock;
 use crate::document::{Stamp, stamp};
-use crate::{Studio, theme};
+use crate::{Studio, theme, widgets};
 
 pub(super) struct Game {
     pub world: World,
@@ -122,10 +122,9 @@ impl Game {
         }
     }
 
-    /// Such as "Hug · Mina".
+    /// Such as "Hug Mina".
     pub fn describe(&self, choice: Choice) -> String {
-        let label = &self.world.catalogue[choice.interaction].label;
-        self.name_of(choice.target).map_or_else(|| label.clone(), |name| format!("{label} · {name}"))
+        widgets::capitalised(&self.world.phrase(choice))
     }
 
     pub fn picture_of(&self, target: Target) -> Option<Picture> {
@@ -133,18 +132,6 @@ impl Game {
             Target::Object(id) => Some(Picture::Object(self.world.lot.object(id)?.kind)),
             Target::Sim(id) => Some(Picture::Sim(id)),
             Target::Own | Target::Spot(_) => None,
-        }
-    }
-
-    /// What a Sim is doing, in a few words.
-    pub fn doing(&self, sim: &Sim) -> String {
-        match (&sim.act, sim.person.career) {
-            (_, Some(career)) if sim.presence == Presence::Working => {
-                format!("Away: {}", self.world.catalogue[career].label)
-            }
-            (Some(act), _) if act.choice.target.sim().is_some() => self.describe(act.choice),
-            (Some(act), _) => self.world.catalogue[act.choice.interaction].label.clone(),
-            (None, _) => "Idle".to_owned(),
         }
     }
 }

@@ -1,15 +1,14 @@
 //! The side panel while Sims live: the household, the chosen Sim's motives, and its pages.
 
-use akimbo_life::Command;
 use akimbo_life::catalogue::Catalogue;
 use akimbo_life::person::Facet;
 use akimbo_life::sim::{FULL, Picture, Sim, SimId};
-use akimbo_life::time::{self, TICKS_PER_MINUTE};
+use akimbo_life::time;
 use egui::accesskit::Role;
 use egui::{Align2, Color32, Rect, RichText, ScrollArea, Stroke, Ui, pos2, vec2};
 
 use super::game::{Game, level_colour};
-use super::{Play, orders};
+use super::{Play, about, orders};
 use crate::{Studio, theme, widgets};
 
 /// Each facet of personality, with the words for its two ends.
@@ -54,8 +53,8 @@ impl Play {
         ui.horizontal(|ui| widgets::segmented(ui, &mut self.page, &pages));
         ScrollArea::vertical().id_salt(self.page as u8).auto_shrink(false).show(ui, |ui| {
             match (self.page, &sim) {
-                (Page::Why, Some(sim)) => self.why.show(ui, sim, &self.game),
-                (Page::About, Some(sim)) => about(ui, sim, &mut self.game, studio),
+                (Page::Why, Some(sim)) => self.why.show(ui, sim, &mut self.game, studio),
+                (Page::About, Some(sim)) => about::show(ui, sim, &mut self.game, studio),
                 (Page::Jobs, _) => orders::jobs(ui, &mut self.game, studio),
                 (Page::News, _) => news(ui, &self.game),
                 (Page::Album, _) => self.album.show(ui, &mut self.game.album, studio),
@@ -67,7 +66,7 @@ impl Play {
     fn portrait(&mut self, ui: &mut Ui, id: SimId) {
         let (sim, is_chosen) = (&self.game.world[id], self.game.chosen == Some(id));
         let (name, mood, is_here, doing) =
-            (sim.name().to_owned(), sim.mood, sim.is_here(), self.game.doing(sim));
+            (sim.name().to_owned(), sim.mood, sim.is_here(), self.game.world.sentence(sim));
         let (rect, response) = widgets::button_area(ui, vec2(66.0, 76.0), &name, is_chosen);
         if is_chosen || response.hovered() {
             ui.painter().rect_filled(rect, 8, if is_chosen { theme::CHOSEN } else { theme::RAISED });
@@ -86,7 +85,7 @@ impl Play {
 }
 
 /// A level from -100 to 100, filled from the left.
-fn bar(ui: &mut Ui, name: &str, level: f32, width: f32) {
+pub(super) fn bar(ui: &mut Ui, name: &str, level: f32, width: f32) {
     let rect = widgets::labelled_area(ui, vec2(width, 25.0), Role::Meter, format_args!("{name} {level:.0}"));
     let (track, painter) = (rect.with_min_y(rect.bottom() - 7.0), ui.painter_at(rect));
 
@@ -110,62 +109,19 @@ fn bars<'a>(ui: &mut Ui, levels: impl Iterator<Item = (&'a str, f32)>) {
 }
 
 /// Of the motives that every Sim has, or else of those that a trait gives or something lends.
-fn motive_bars(ui: &mut Ui, sim: &Sim, catalogue: &Catalogue, are_common: bool) {
+pub(super) fn motive_bars(ui: &mut Ui, sim: &Sim, catalogue: &Catalogue, are_common: bool) {
     let needs = sim.needs.iter().map(|need| (&catalogue[need.motive], need.level));
-    let needs =
-        needs.filter(|(motive, _)| (motive.of_trait.is_none() && motive.lent.is_none()) == are_common);
+    let needs = needs.filter(|(motive, _)| (motive.of_trait.is_none() && !motive.is_lent()) == are_common);
     bars(ui, needs.map(|(motive, level)| (&*motive.label, level)));
 }
 
 fn motives(ui: &mut Ui, sim: &Sim, game: &Game) {
     let catalogue = &game.world.catalogue;
     ui.add_space(2.0);
-    ui.add(egui::Label::new(RichText::new(game.doing(sim)).size(16.0)).truncate());
+    ui.add(egui::Label::new(RichText::new(game.world.sentence(sim)).size(16.0)).truncate());
     let mood = format!("Mood: {}", catalogue[sim.emotion.state].label);
     bar(ui, &mood, sim.mood, ui.available_width());
     motive_bars(ui, sim, catalogue, true);
-}
-
-fn about(ui: &mut Ui, sim: &Sim, game: &mut Game, studio: &mut Studio) {
-    let (world, catalogue) = (&game.world, &game.world.catalogue);
-    if !sim.moodlets.is_empty() {
-        widgets::section(ui, "Moodlets");
-    }
-    for &(moodlet, until) in &sim.moodlets {
-        let (moodlet, minutes) = (&catalogue[moodlet], until.saturating_sub(world.tick) / TICKS_PER_MINUTE);
-        ui.horizontal(|ui| {
-            let colour = if moodlet.mood < 0.0 { theme::FAULT } else { theme::GOOD };
-            ui.colored_label(colour, format!("{:+.0}", moodlet.mood));
-            ui.label(&moodlet.label);
-            ui.weak(format!("{}:{:02} left", minutes / 60, minutes % 60));
-        });
-    }
-    super::town::love(&world.town[sim.citizen], &world.town).map(|words| ui.label(words));
-    widgets::section(ui, "Traits");
-    for &id in &sim.person.traits {
-        ui.horizontal_wrapped(|ui| {
-            ui.colored_label(theme::GOLD, &catalogue[id].label);
-            ui.weak(&catalogue[id].about);
-        });
-    }
-    let word = |&(facet, low, high): &(Facet, &'static str, &'static str)| {
-        let level = sim.person.personality.of(facet);
-        (level.abs() > 0.15)
-            .then(|| format!("{} {:.0}%", if level < 0.0 { low } else { high }, 100.0 * level.abs()))
-    };
-    ui.label(FACETS.iter().filter_map(word).collect::<Vec<_>>().join(", "));
-    if let Some(career) = sim.person.career.map(|career| &catalogue[career]) {
-        ui.weak(format!("{}, from {:.0}:00 to {:.0}:00", career.label, career.hours.from, career.hours.to));
-    }
-    widgets::section(ui, "Motives of its own, and lent ones");
-    motive_bars(ui, sim, catalogue, false);
-    widgets::section(ui, "Liking, today and lasting");
-    let known = sim.relations.iter().filter_map(|(&id, relation)| Some((world.sim(id)?.name(), relation)));
-    bars(ui, known.flat_map(|(name, relation)| [(name, relation.short), ("Lasting", relation.long)]));
-    ui.add_space(8.0);
-    if ui.button("Move out").on_hover_text("The Sim becomes a neighbour").clicked() {
-        game.apply(Command::MoveOut(sim.id), studio);
-    }
 }
 
 fn news(ui: &mut Ui, game: &Game) {

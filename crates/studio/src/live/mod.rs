@@ -2,6 +2,7 @@
 //!
 //! It changes the world only by commands, so a run is the same as it would be with no window.
 
+mod about;
 mod album;
 mod autosave;
 mod build;
@@ -9,6 +10,7 @@ mod clock;
 mod game;
 mod household;
 mod lot_view;
+mod menu;
 mod move_in;
 mod orders;
 mod pick;
@@ -42,6 +44,7 @@ use super::{Job, Menu, Menus, Studio, Workspace, theme};
 
 /// Where a window starts: Sims left alone survive, and leave the player something to do.
 pub const AUTONOMY: f32 = 0.5;
+pub(super) const TITLE: &str = "Live";
 const SAVE: &str = "Save the game";
 const SAVE_LOT: &str = "Save the lot";
 const LOAD: &str = "Load a game";
@@ -212,7 +215,15 @@ impl Live {
 
 impl Workspace for Live {
     fn title(&self) -> &'static str {
-        "Live"
+        TITLE
+    }
+
+    fn heading(&self) -> Option<(String, bool)> {
+        self.play.as_ref().map(|play| (play.game.world.lot.name.clone(), play.game.is_unsaved()))
+    }
+
+    fn is_for_players(&self) -> bool {
+        true
     }
 
     fn show(&mut self, ui: &mut Ui, studio: &mut Studio) {
@@ -235,6 +246,13 @@ impl Workspace for Live {
     fn claims(&mut self, menus: &mut Menus, studio: &mut Studio) {
         if menus.item(Menu::File, "Save game", command(Key::S), self.play.is_some()) {
             self.save(studio);
+        }
+        let Some(Play { game, .. }) = &mut self.play else { return };
+        if menus.item(Menu::Edit, "Undo building", command(Key::Z), game.world.edits.can_undo()) {
+            game.apply(Command::Undo, studio);
+        }
+        if menus.item(Menu::Edit, "Redo building", command_shift(Key::Z), game.world.edits.can_redo()) {
+            game.apply(Command::Redo, studio);
         }
     }
 

@@ -6,11 +6,14 @@ use akimbo_core::Result;
 use akimbo_core::formats::body;
 use akimbo_life::Command;
 use akimbo_life::catalogue::{CareerId, Catalogue, TraitId};
+use akimbo_life::content::look::Cast;
 use akimbo_life::person::{Age, Gender, Look, Person, Personality, TRAITS};
+use egui::accesskit::Role;
 use egui::{ScrollArea, Ui};
 
 use super::game::Game;
 use super::household::FACETS;
+use super::thumbnails::Thumbnails;
 use crate::Studio;
 use crate::preview::body_picker;
 use crate::widgets::{self, SliderBar};
@@ -34,10 +37,16 @@ fn age(studio: &Studio) -> Age {
 
 impl MoveInDialog {
     /// Whether the dialog is over.
-    pub fn show(&mut self, ctx: &egui::Context, game: &mut Game, studio: &mut Studio) -> bool {
+    pub fn show(
+        &mut self,
+        ctx: &egui::Context,
+        game: &mut Game,
+        thumbnails: &mut Thumbnails,
+        studio: &mut Studio,
+    ) -> bool {
         let (is_over, is_dismissed) = widgets::dialog(ctx, "Move a Sim in", 620.0, |ui| {
             ui.columns_const(|[left, right]| {
-                self.looks(left, studio);
+                self.looks(left, thumbnails, studio);
                 self.nature(left, &game.world.catalogue, age(studio));
                 self.choose_traits(right, &game.world.catalogue);
             });
@@ -52,10 +61,16 @@ impl MoveInDialog {
         is_over || is_dismissed
     }
 
-    fn looks(&mut self, ui: &mut Ui, studio: &mut Studio) {
+    fn looks(&mut self, ui: &mut Ui, thumbnails: &mut Thumbnails, studio: &mut Studio) {
         widgets::section(ui, "Body, from Create");
-        body_picker(ui, "Body", ui.available_width(), &mut studio.document);
-        widgets::search(ui, &mut self.name, "Name");
+        ui.horizontal(|ui| {
+            let rect = widgets::labelled_area(ui, egui::Vec2::splat(96.0), Role::Image, "Portrait");
+            thumbnails.paint_newcomer(ui, rect, &studio.document.selected().body);
+            ui.vertical(|ui| {
+                body_picker(ui, "Body", ui.available_width(), &mut studio.document);
+                widgets::search(ui, &mut self.name, "Name");
+            });
+        });
         let genders = [(Gender::Female, "Female"), (Gender::Male, "Male"), (Gender::Other, "Other")];
         ui.horizontal(|ui| widgets::segmented(ui, &mut self.gender, &genders));
     }
@@ -91,7 +106,7 @@ impl MoveInDialog {
         });
     }
 
-    fn move_in(&self, game: &mut Game, studio: &Studio) -> Result<()> {
+    fn move_in(&self, game: &mut Game, studio: &mut Studio) -> Result<()> {
         let (chosen, age) = (studio.document.selected(), age(studio));
         let mut character = studio.document.character_source().to_owned();
         // The player has chosen these files, so a save that names them need not ask.
@@ -101,7 +116,9 @@ impl MoveInDialog {
             character = akimbo_life::content::look::name_of(character.as_ref());
         }
         let body = body::rewrite(None, chosen.body.shape(), Path::new(&chosen.name))?;
-        let look = Look { character, body, ..Look::default() };
+        let mut look = Look { character, body, ..Look::default() };
+        Cast::new(studio.document.access()).fit(&mut look, age)?;
+        let note = look.height_cm.map(|height| format!("To suit the house, this Sim is {height} cm tall."));
         let [neat, playful, nice, active, outgoing] = self.facets;
         let typed = self.name.trim();
         let person = Person {
@@ -116,6 +133,7 @@ impl MoveInDialog {
         };
         game.world.apply(Command::MoveIn(Box::new(person)))?;
         game.chosen = game.world.residents().last().map(|sim| sim.id);
+        note.into_iter().for_each(|note| studio.messages.tell(note));
         Ok(())
     }
 }

@@ -13,8 +13,8 @@ use super::album::AlbumPanel;
 use super::build::Builder;
 use super::game::{Game, level_colour};
 use super::household::Page;
+use super::menu::Popup;
 use super::move_in::MoveInDialog;
-use super::orders::Popup;
 use super::thumbnails::Thumbnails;
 use super::town::TownView;
 use super::why::Why;
@@ -83,6 +83,9 @@ impl Play {
     }
 
     pub fn show(&mut self, ui: &mut Ui, studio: &mut Studio) -> Result<()> {
+        if std::mem::take(&mut studio.is_moving_in) {
+            self.move_in = Some(MoveInDialog::default());
+        }
         let game = &mut self.game;
         if !game.clock.is_paused && self.move_in.is_none() && !studio.dialogs.is_busy() && !studio.is_closing
         {
@@ -103,7 +106,7 @@ impl Play {
         theme::fixed(Panel::top("toolbar"), 38.0).frame(bar).show(ui, |ui| self.toolbar(ui, studio));
         theme::fixed(Panel::right("side"), 312.0).show(ui, |ui| match self.mode {
             Mode::Play => self.household(ui, studio),
-            Mode::Build => self.shop(ui),
+            Mode::Build => self.shop(ui, studio),
             Mode::Town => self.town_panel(ui, studio),
         });
         if self.mode == Mode::Town {
@@ -111,11 +114,11 @@ impl Play {
         } else {
             theme::stage().show(ui, |ui| self.house(ui, studio)).inner?;
         }
-        self.move_in.take_if(|move_in| move_in.show(ui.ctx(), &mut self.game, studio));
+        self.move_in.take_if(|move_in| move_in.show(ui.ctx(), &mut self.game, &mut self.thumbnails, studio));
         self.album.update(&mut self.game, self.view.camera, studio)?;
         #[cfg(feature = "audio")]
         self.voices.update(&self.game.world, !self.game.clock.is_paused && self.game.clock.speed == 1)?;
-        self.thumbnails.draw_wanted(ui, &mut self.game, &mut studio.graphics)
+        self.thumbnails.draw_wanted(ui, &mut studio.graphics)
     }
 
     fn house(&mut self, ui: &mut Ui, studio: &mut Studio) -> Result<()> {
@@ -174,15 +177,16 @@ impl Play {
         for (line, news) in recent.enumerate() {
             pane.tag(Align2::LEFT_BOTTOM, [10.0, 10.0 + 26.0 * line as f32], &news.text, theme::TEXT);
         }
-        let wishes = world.wishes().into_iter().map(|wish| {
-            format!("{}: has {}, wants {:.0}", world.catalogue[wish.motive].label, wish.has, wish.wanted)
+        let wishes = world.wishes().into_iter().filter(|wish| wish.wanted >= 0.5).map(|wish| {
+            let label = world.catalogue[wish.motive].label.to_lowercase();
+            format!("It wants {:.0} to {label}, and has {}.", wish.wanted, wish.has)
         });
         let away = (world.venue != Venue::Home).then(|| world.lot.name.clone());
         for (line, text) in away.into_iter().chain(wishes).enumerate() {
             pane.tag(Align2::RIGHT_TOP, [10.0, 12.0 + 26.0 * line as f32], &text, theme::TEXT);
         }
         if clock.is_paused || clock.is_skipping(world) {
-            let state = if clock.is_paused { "Paused" } else { "All are asleep or away: time flies" };
+            let state = if clock.is_paused { "Paused" } else { "All are asleep or away, so time flies." };
             pane.tag(Align2::CENTER_TOP, [0.0, 12.0], state, theme::GOLD);
         }
     }

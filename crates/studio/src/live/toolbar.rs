@@ -13,8 +13,8 @@ use crate::widgets::{self, Icon, SliderBar};
 use crate::{Menu, Menus, Studio, theme};
 
 const MODES: [(Mode, &str); 3] = [(Mode::Play, "Play"), (Mode::Build, "Build"), (Mode::Town, "Town")];
-const WALLS: [(Cutaway, &str); 3] =
-    [(Cutaway::Up, "Up"), (Cutaway::Near, "Cut away"), (Cutaway::Down, "Down")];
+const WALLS: [(Cutaway, &str); 4] =
+    [(Cutaway::Roof, "Roof"), (Cutaway::Up, "Up"), (Cutaway::Near, "Cut away"), (Cutaway::Down, "Down")];
 
 impl Play {
     pub(super) fn toolbar(&mut self, ui: &mut Ui, studio: &mut Studio) {
@@ -28,7 +28,8 @@ impl Play {
             let now = egui::Label::new(RichText::new(time::clock(world.tick)).size(17.0).color(colour));
             ui.add_sized([92.0, 22.0], now).on_hover_text(format!("Day {}", time::day(world.tick) + 1));
             let colour = if world.funds > 0 { theme::GOOD } else { theme::FAULT };
-            ui.label(RichText::new(format!("§{}", world.funds)).size(17.0).color(colour));
+            let funds = ui.label(RichText::new(format!("§{}", world.funds)).size(17.0).color(colour));
+            funds.on_hover_text(format!("Bills of §{} are due as Sunday ends.", world.bills()));
             widgets::from_right(ui, |ui| {
                 if ui.button("Move in…").clicked() {
                     self.move_in = Some(Default::default());

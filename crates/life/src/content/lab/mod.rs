@@ -7,8 +7,8 @@ mod tests;
 use std::collections::BTreeMap;
 use std::sync::{Arc, OnceLock};
 
-use akimbo_assets::life::LAB;
 use akimbo_core::Result;
+use akimbo_house::LAB;
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 

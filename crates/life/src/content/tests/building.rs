@@ -66,6 +66,7 @@ fn selling_the_bed_wakes_the_sleeper_and_selling_the_table_drops_the_plate() {
     world.until(20, |world| world[id].phase.asleep);
     [bed, table].into_iter().for_each(|object| world.apply(Command::Build(Build::Sell(object))).unwrap());
     assert!(!world[id].phase.asleep && world[id].act.is_none() && world[id].claims().count() == 0);
+    world.pass(1);
     assert_eq!((&*world[id].outfit, world.lot.object(plate).unwrap().height), ("everyday", 0.0));
 }
 

@@ -100,7 +100,7 @@ fn a_guest_goes_when_the_host_says_goodbye() {
 fn a_party_brings_the_neighbours_who_revel_and_then_go_home() {
     let toasts = [plain(), without("party")].map(|catalogue| {
         let mut world = new_world(catalogue, DEFAULT_LOT, DEFAULT_HOUSEHOLD, 0, &Default::default()).unwrap();
-        world.pass(10 * 60 + 30);
+        world.state.tick = time::hours(17.5);
         let phone = world
             .lot
             .objects()

@@ -1,14 +1,19 @@
 //! The simulation, played with the built-in content: one scene for each rule, and long runs for the tuning.
 
 mod acting;
+mod belonging;
 mod building;
 mod character;
+mod consequences;
+mod days;
 mod deciding;
 mod files;
 mod manners;
-mod months;
+
 mod orders;
+mod seasons;
 mod talk;
+mod together;
 mod town;
 mod traits;
 

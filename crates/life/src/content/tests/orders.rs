@@ -114,7 +114,7 @@ fn a_job_that_cannot_be_reached_runs_its_cancel_step_and_reports_failure() {
     world.until(5, |world| world.clip(id) == "shrug");
     assert!(world[id].thought.unwrap().thwarted && world[id].held.is_none() && world.jobs.len() == 1);
     world.until(5, |world| world.jobs.is_empty());
-    assert!(world.has_news("could not do the job: Water"));
+    assert!(world.has_news("could not water the pot plant"));
 }
 
 #[test]
@@ -133,9 +133,13 @@ fn at_middle_autonomy_sims_survive_alone_and_are_happier_with_good_orders() {
         let mut world = cottage(case as u64 % SEEDS as u64);
         world.state.autonomy = 0.5;
         for _ in 0..5 * 24 * 60 {
-            let idle = world.residents().filter(|sim| case >= SEEDS && sim.is_here() && sim.act.is_none());
+            let is_new =
+                |act: &crate::act::Act| act.cause == Cause::Own && world.tick - act.since < TICKS_PER_MINUTE;
+            let idle = world
+                .residents()
+                .filter(|sim| case >= SEEDS && sim.is_here() && sim.act.as_ref().is_none_or(is_new));
             for sim in idle.map(|sim| sim.id).collect::<Vec<_>>() {
-                // A good player orders what a Sim with all its wits would choose.
+                // A good player orders what a Sim with all its wits would choose, before it has got far with its own choice.
                 world.state.autonomy = 1.0;
                 let best = world.best_offers(&world[sim], 1, 1.0, |_| true);
                 world.state.autonomy = 0.5;

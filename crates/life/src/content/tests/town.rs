@@ -145,7 +145,7 @@ fn the_restaurant_has_about_eight_eating_outside_at_meals_and_favours_culinary_s
                 time::hour(world.tick),
                 world
                     .present()
-                    .filter(|sim| world.clip(sim.id) == "eat" || world.clip(sim.id) == "think")
+                    .filter(|sim| ["eat", "sit"].contains(&world.clip(sim.id)))
                     .filter(|sim| world.doing(sim.id) == "dine-outside")
                     .count(),
             );
@@ -176,7 +176,8 @@ fn the_restaurant_has_about_eight_eating_outside_at_meals_and_favours_culinary_s
     );
     assert!(diners.iter().flatten().all(|diners| (6.0..=10.0).contains(diners)));
     assert!(visits("culinary") > 5.0 * visits("frugal"));
-    assert!(served(without("eat-outside"), 0, 1).0.iter().all(|&diners| diners < 4.0));
+    let unasked = served(without("eat-outside"), 0, 1).0;
+    assert!(unasked.iter().all(|&diners| diners < 4.0), "{unasked:?}");
 }
 
 #[test]
@@ -327,7 +328,7 @@ fn the_same_whims_that_move_other_sims_never_break_the_players_story_in_a_year()
     let story = |world: &World| {
         [wife, single]
             .map(|id| world.citizen(&world[id]))
-            .map(|citizen| (citizen.love, citizen.post, citizen.orientation))
+            .map(|citizen| (citizen.love, citizen.post.map(|post| post.career), citizen.orientation))
     };
     let told = story(&world);
     for _ in 0..365 {

@@ -45,6 +45,7 @@ pub(super) fn pieces(build: &Build, is_allowed: bool, game: &mut Game) -> Vec<Pi
             let height = if wall == Some(Wall::Door) { 2.15 } else { WALL_HEIGHT };
             vec![slab(corners, HALF_WALL + 0.02, height, colour)]
         }
+        Build::All(ref builds) => builds.iter().flat_map(|build| pieces(build, is_allowed, game)).collect(),
         Build::Sell(_) => Vec::new(),
     }
 }

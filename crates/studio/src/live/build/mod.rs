@@ -98,11 +98,12 @@ impl Builder {
                 Err(error) => return Some((widgets::capitalised(error.cause()), theme::FAULT)),
             }
         }
-        let quote: Result<i64> = builds.iter().map(|build| game.world.quote(build)).sum();
-        signs.extend(builds.iter().flat_map(|build| ghost::pieces(build, quote.is_ok(), game)));
+        let build = Build::All(builds);
+        let quote = game.world.quote(&build);
+        signs.extend(ghost::pieces(&build, quote.is_ok(), game));
         if is_released
             && quote.is_ok()
-            && builds.into_iter().all(|build| game.apply(Command::Build(build), studio))
+            && game.apply(Command::Build(build), studio)
             && matches!(self.tool, Tool::Carry(_))
         {
             self.tool = Tool::Hand;

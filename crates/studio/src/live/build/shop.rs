@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use akimbo_life::Command;
 use akimbo_life::catalogue::{KindId, RoomPlanId};
 use akimbo_life::content::library;
 use akimbo_life::lot::Wall;
@@ -10,7 +11,7 @@ use egui::{Align2, Color32, Rect, ScrollArea, Ui, vec2};
 
 use super::Tool;
 use crate::live::Play;
-use crate::{theme, widgets};
+use crate::{Studio, theme, widgets};
 
 const TOOLS: [(Tool, &str); 7] = [
     (Tool::Hand, "Move"),
@@ -23,13 +24,21 @@ const TOOLS: [(Tool, &str); 7] = [
 ];
 
 impl Play {
-    pub(in crate::live) fn shop(&mut self, ui: &mut Ui) {
+    pub(in crate::live) fn shop(&mut self, ui: &mut Ui, studio: &mut Studio) {
         ui.spacing_mut().item_spacing = vec2(4.0, 4.0);
         widgets::section(ui, "Tools");
         ui.horizontal_wrapped(|ui| {
             for (tool, name) in TOOLS {
                 if widgets::chip(ui, name, self.builder.tool == tool).clicked() {
                     self.builder.tool = tool;
+                }
+            }
+            let edits = &self.game.world.edits;
+            for (name, can, command) in
+                [("Undo", edits.can_undo(), Command::Undo), ("Redo", edits.can_redo(), Command::Redo)]
+            {
+                if ui.add_enabled(can, egui::Button::new(name)).clicked() {
+                    self.game.apply(command, studio);
                 }
             }
         });

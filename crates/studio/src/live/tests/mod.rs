@@ -24,6 +24,10 @@ impl Workspace for Shared {
         "Live"
     }
 
+    fn is_for_players(&self) -> bool {
+        self.0.borrow().is_for_players()
+    }
+
     fn show(&mut self, ui: &mut Ui, studio: &mut Studio) {
         self.0.borrow_mut().show(ui, studio);
     }
@@ -141,7 +145,10 @@ fn a_player_orders_cancels_posts_a_job_and_asks_why() {
     );
     player.driver.click(&format!("Cancel {shelf}"));
     assert!(linus(&player).queue.is_empty());
-    assert!(["Hunger", "Why ", "Nearness"].iter().all(|words| player.driver.shows(words)));
+    player.driver.click("What it would choose now");
+    assert!(
+        ["Linus is cooking", "Hunger", "Why ", "Nearness"].iter().all(|words| player.driver.shows(words))
+    );
 
     player.click_object("bookshelf", 1.2);
     player.driver.click(&format!("Post {shelf}"));
@@ -149,6 +156,50 @@ fn a_player_orders_cancels_posts_a_job_and_asks_why() {
     player.driver.click("Jobs");
     player.driver.click("Withdraw the job");
     assert!(player.world().jobs.is_empty());
+}
+
+#[test]
+fn a_long_menu_is_grouped_and_why_explains_the_act_under_way_for_any_brain() {
+    let mut player = Player::new(new_world());
+    assert!(!player.driver.shows("Preview") && player.driver.shows("Studio"));
+    player.driver.harness.run_steps(5);
+    let head = player.play().game.head(akimbo_life::SimId(1)).unwrap();
+    player.driver.click_at(player.on_screen(head - Vec3::Y * 0.4));
+    assert!(player.driver.shows("Unkind") && !player.driver.shows("Insult"));
+    for name in ["Unkind", "Back", "Unkind", "Insult"] {
+        player.driver.click(name);
+    }
+    assert_eq!(player.play().game.sim().unwrap().queue.len(), 1);
+
+    let has_chosen = |player: &Player| {
+        player.play().game.sim().unwrap().act.as_ref().is_some_and(|act| !act.reasons.is_empty())
+    };
+    while !has_chosen(&player) {
+        player.play().game.world.step();
+    }
+    player.play().game.world.run(20);
+    player.driver.step();
+    let act = player.play().game.sim().unwrap().act.clone().unwrap();
+    let name = player.play().game.describe(act.choice);
+    assert!(player.driver.shows("It chose this on") && player.driver.shows(&format!("Why {name}")));
+
+    for name in ["Brain", "Brain: GOAP"] {
+        player.driver.click(name);
+    }
+    assert_eq!(player.world().brain.design.as_ref().unwrap().settings.kind, akimbo_life::think::Kind::Goap);
+}
+
+#[test]
+fn create_moves_its_sim_in_and_the_studio_button_leads_back() {
+    let mut player = Player::new(new_world());
+    player.driver.tab("Create");
+    player.driver.click("Move in…");
+    player.driver.step();
+    assert!(player.driver.shows("Portrait"));
+    player.driver.click("Move in");
+    assert_eq!(player.world().residents().count(), 5);
+    player.driver.click("Studio");
+    assert!(player.driver.shows("Switch") && !player.driver.shows("Autonomy"));
 }
 
 #[test]
@@ -174,6 +225,8 @@ fn a_player_keeps_an_album_and_exports_it_as_a_comic() {
     let [page, picture, save] = ["comic.html", "comic.png", "game.json"].map(|name| player.driver.path(name));
     for path in [&page, &picture] {
         player.driver.click("Export…");
+        player.driver.step();
+        assert!(player.driver.node("Path").is_focused());
         player.driver.choose(path);
     }
     let html = std::fs::read_to_string(page).unwrap();
@@ -272,6 +325,10 @@ fn a_player_builds_a_room_and_furnishes_it_while_sims_live() {
         .furniture(&catalogue)
         .filter(|(object, _)| object.position.cmplt([6.0, 5.0].into()).all());
     assert!(inside.count() >= 3);
+    player.driver.press(Modifiers::COMMAND, Key::Z);
+    assert_eq!(player.world().lot.furniture(&catalogue).count(), 0);
+    player.driver.click("Redo");
+    assert_eq!(player.world().lot.objects(), furnished.lot.objects());
 
     player.driver.menu("File", "Save lot as…");
     let path = player.driver.path("field.toml");

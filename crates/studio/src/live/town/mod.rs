@@ -103,7 +103,10 @@ fn resident(ui: &mut Ui, citizen: &Citizen, town: &Town, catalogue: &Catalogue) 
 fn trends(ui: &mut Ui, game: &Game) {
     let town = &game.world.town;
     let (now, motives) = (town.count(), town.motives(&game.world.catalogue));
-    ui.label(RichText::new(format!("{} people, {} couples", now.people, now.couples)).size(16.0));
+    let count =
+        |count: u32, one: &str, many: &str| format!("{count} {}", if count == 1 { one } else { many });
+    let (people, couples) = (count(now.people, "person", "people"), count(now.couples, "couple", "couples"));
+    ui.label(RichText::new(format!("{people}, {couples}")).size(16.0));
     for motive in &motives {
         ui.horizontal(|ui| {
             ui.label(format!("{} {:.0}%", motive.label, motive.level));

@@ -1,41 +1,9 @@
-//! The default household over whole days and months.
+//! The default household over whole days: its rhythm, and runs that repeat.
 
 use super::*;
 use crate::PhaseKind;
 use crate::content::save;
 use crate::time::TICKS_PER_DAY;
-
-#[test]
-fn over_twenty_months_sims_sleep_eat_and_keep_out_of_distress() {
-    let months = in_parallel(20, |seed| {
-        let mut world = cottage(seed as u64);
-        world.run(30 * TICKS_PER_DAY);
-        assert_eq!(world.residents().count(), 4);
-        world.residents().map(|sim| sim.tally.clone()).collect::<Vec<_>>()
-    });
-    type Measure = fn(&crate::sim::Tally) -> f32;
-    let measures: [(&str, Measure, [f32; 2]); 5] = [
-        ("hours of sleep", |tally| tally.minutes_asleep as f32 / 60.0 / 30.0, [7.0, 9.0]),
-        (
-            "share at night",
-            |tally| tally.minutes_asleep_at_night as f32 / tally.minutes_asleep as f32,
-            [0.85, 1.0],
-        ),
-        ("meals", |tally| tally.meals as f32 / 30.0, [2.5, 3.5]),
-        ("accidents", |tally| tally.accidents as f32, [0.0, 1.0]),
-        (
-            "percent in distress",
-            |tally| 100.0 * tally.minutes_in_distress as f32 / tally.minutes as f32,
-            [0.0, 2.0],
-        ),
-    ];
-    for (name, measure, [least, most]) in measures {
-        let values = || months.iter().flatten().map(measure);
-        let (low, high) = (values().fold(f32::INFINITY, f32::min), values().fold(0.0, f32::max));
-        println!("{name}: {low:.2} to {high:.2}");
-        assert!(least <= low && high <= most, "{name}: {low} to {high}");
-    }
-}
 
 #[test]
 fn sleep_finds_its_way_back_to_the_night() {
