@@ -4,12 +4,14 @@ use std::sync::Arc;
 
 use akimbo_core::body::Ray;
 use akimbo_core::formats::model::{Model, Paint, Surface, Vertex};
-use akimbo_core::rig::{Part, Role};
+use akimbo_core::rig::{Part, Role, Side, smoothstep};
 use akimbo_render::Piece;
 use glam::{Affine3A, IVec2, Vec2, Vec3, Vec3Swizzles};
 
 use super::cue::Seat;
 use super::floor_pose::{FloorPose, on_floor};
+use super::measured_body::axes;
+use super::posed_body::{Palm, PosedBody};
 use super::scenery::scatter;
 use super::sim_state::SimState;
 
@@ -17,6 +19,8 @@ use super::sim_state::SimState;
 const CELL: f32 = 0.045;
 const LOFT: f32 = 0.03;
 const HEM: f32 = 0.27;
+/// Metres from the middle of a palm to the tips of its fingers.
+const HAND: f32 = 0.12;
 /// The steepest that it falls away from the body.
 const SLOPE: f32 = 1.25;
 /// Metres of a cover that are turned down, and by which the foam lies under the rim of a bath and inside it.
@@ -52,12 +56,16 @@ pub(super) fn over(
     let inset = if is_bath { RIM } else { 0.0 };
     let (mut min, mut max) =
         ((body[0].xz() - HEM).max(a.min(b) + inset), (body[1].xz() + HEM).min(a.max(b) - inset));
+    if !is_bath {
+        // An elbow over the side of the bed is covered too.
+        (min.y, max.y) = (min.y.min(body[0].z - 2.0 * CELL), max.y.max(body[1].z + 2.0 * CELL));
+    }
     // It is drawn up from the feet to the shoulders.
     let neck = to_home
         .transform_point3(posed.at(state.measured.joint(Role::Neck).unwrap_or(state.measured.rig.head)));
     let toward_head = 1.0_f32.copysign(home.to_local(on_floor(seat.pillow)).x);
     let (foot, top) = if toward_head > 0.0 { (min.x, &mut max.x) } else { (max.x, &mut min.x) };
-    let drawn = if is_bath { 1.0 } else { state.covered };
+    let drawn = if is_bath { 1.0 } else { drawn(state.covered) };
     *top = foot + (neck.x - toward_head * if is_bath { 0.02 } else { 0.07 } - foot) * drawn;
     let (top, floor) = (*top, seat.point.y - if is_bath { WATER } else { 0.012 });
     let mut sheet = Sheet::new(min, max, floor)?;
@@ -72,6 +80,39 @@ pub(super) fn over(
         sheet.surface(|at| if (at.x - top).abs() < CUFF { LINEN } else { cloth })
     };
     Some(Piece { casts_shadow: false, ..Piece::new(&Arc::new(surface), home.space()) })
+}
+
+/// How far a cover has come from the feet to the shoulders. The hands have the rest of the time to let go.
+fn drawn(covered: f32) -> f32 {
+    smoothstep(0.0, 0.75, covered)
+}
+
+/// Takes a sleeper's hands to the edge of the cover, and up the body with it.
+pub(super) fn draw_up(posed: &mut PosedBody, covered: f32) {
+    let weight = smoothstep(0.0, 0.3, covered) * smoothstep(1.0, 0.7, covered);
+    if weight == 0.0 {
+        return;
+    }
+    let measured = posed.measured;
+    let neck = posed.at(measured.joint(Role::Neck).unwrap_or(measured.rig.head));
+    let along = (neck - posed.hips()).with_y(0.0).normalize_or_zero();
+    let trunk = measured.bulk.iter().filter(|point| !matches!(point.part, Part::Arm(..)));
+    let skin: Vec<Vec3> = trunk.map(|point| posed.skin(point)).collect();
+    for side in Side::BOTH {
+        let (shoulder, reach) = (posed.shoulder(side), measured.hands[side.index()].reach);
+        let below = ((1.0 - drawn(covered)) * measured.height).clamp(0.5 * reach, 0.8 * reach);
+        let edge = shoulder - along * below;
+        // The skin's height there, as if it were a heap of cones, which has no steps.
+        let heights =
+            skin.iter().map(|point| point.y - 0.5 * (point.xz().distance(edge.xz()) - HAND).max(0.0));
+        let at = edge.with_y(heights.fold(shoulder.y, f32::max) + 2.0 * LOFT);
+        let inward = (neck - shoulder).reject_from(along).with_y(0.0).normalize_or_zero();
+        let own = posed.palm(side);
+        let turned = own.axes.slerp(axes(inward - 0.5 * along, Vec3::NEG_Y), weight);
+        // The hand rises first, so that it goes over the body and not through it.
+        let at = own.at.lerp(at, weight * weight).with_y(own.at.y + (at.y - own.at.y) * weight);
+        posed.place_palm(side, Palm { at, axes: turned });
+    }
 }
 
 /// That of the model's highest face below a point.
@@ -152,7 +193,7 @@ impl Sheet {
             if is_end || cell.y == 0 || cell.y == self.size.y - 1 {
                 self.heights[index] = floor - 0.02;
             } else if ends.iter().any(|&(column, _)| cell.x == column) {
-                self.heights[index] = (self.heights[index] - 2.0 * LOFT).max(floor);
+                self.heights[index] = (self.heights[index] - LOFT / 2.0).max(floor);
             }
         }
     }

@@ -105,6 +105,8 @@ pub(super) struct ActNotes {
     pub work: Option<Point>,
     /// The right hand takes or puts down whatever is carried.
     pub handles: bool,
+    /// It is the eyes that go to the `work`.
+    pub peers: bool,
     /// Metres to a partner who plays it too.
     pub apart: Option<Measure>,
     /// The partners' trunks touch.

@@ -16,11 +16,11 @@ use super::feet::{Feet, Foot, Footing};
 use super::floor_pose::{FloorPose, catch_up};
 use super::gait::Gait;
 use super::hands::{self, Playing};
-use super::lap;
 use super::measured_body::MeasuredBody;
 use super::mixer::{self, Layer, Mixer, Share, Tailor, Track};
 use super::phase_plan::{Partner, PhasePlan};
 use super::posed_body::{Palm, PosedBody};
+use super::{covers, lap, peering};
 
 /// Seconds that one clip takes to give way to the next, and more for each metre that the hips must rise.
 const FADE: f32 = 0.3;
@@ -35,8 +35,8 @@ const SWINGING: f32 = 0.025;
 /// Metres: a foot that is higher or lower than the clip has it by the second is off the floor.
 const LIFTED: [f32; 2] = [0.012, 0.03];
 
-/// Seconds in which a cover is drawn up or thrown back.
-const COVERING: f32 = 0.9;
+/// Seconds in which a cover is drawn up, and thrown back.
+const COVERING: [f32; 2] = [2.4, 0.9];
 
 /// The moment of a frame.
 #[derive(Debug, Clone, Copy)]
@@ -186,7 +186,7 @@ impl SimState {
         let is_covered = self
             .lying()
             .is_some_and(|(_, is_bath)| cue.phase.asleep || is_bath && cue.phase.kind == PhaseKind::Play);
-        let step = if is_first { 1.0 } else { seconds / COVERING };
+        let step = if is_first { 1.0 } else { seconds / COVERING[usize::from(!is_covered)] };
         self.covered = (self.covered + if is_covered { step } else { -step }).clamp(0.0, 1.0);
         let Some((_, plan)) = &self.plan else { return };
         let elapsed = (tick.saturating_sub(cue.phase.start) as f32 + between) * SECONDS_PER_TICK;
@@ -263,6 +263,7 @@ impl SimState {
             self.mixer.pose(&self.measured, &self.tracks, context.tailor, (&mut self.live, seconds));
         let original = context.mixer.original(&context.library.neutral, &self.tracks);
 
+        peering::bend(&mut posed, playing);
         let is_in_seat = self.plan.as_ref().is_some_and(|(_, plan)| plan.seat.is_some());
         let mut feet = Side::BOTH.map(|side| {
             let (mut foot, made) =
@@ -296,6 +297,9 @@ impl SimState {
         self.face.look(&mut posed, playing, target.map(|target| self.root.to_local(target)), cue, seconds);
         hands::place(&mut posed, &original, playing);
         lap::clear(&mut posed);
+        if cue.phase.asleep && self.lying().is_some_and(|(_, is_bath)| !is_bath) {
+            covers::draw_up(&mut posed, self.covered);
+        }
         cue.opening.iter().for_each(|opening| opening.hold(&mut posed, playing, self.done));
         self.pushing = push_door(&mut posed, cue, self.root, self.pushing, seconds);
 

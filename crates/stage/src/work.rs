@@ -8,9 +8,9 @@ use glam::Vec3;
 use super::act_library::ActLibrary;
 use super::cue::Cue;
 use super::floor_pose::{FloorPose, heading};
-use super::hands;
 use super::measured_body::MeasuredBody;
 use super::mixer::{Layer, Mixer, Track};
+use super::{hands, peering};
 
 /// Metres that a body keeps from furniture.
 pub(super) const CLEARANCE: f32 = 0.03;
@@ -81,7 +81,14 @@ pub(super) fn stand(
     });
     let point = cue.hands.map(|hands| here.to_local(hands)).or(on_top).or(unaided).zip(made);
     let root = point.filter(|_| inside.is_none()).map_or(Vec3::ZERO, |(point, made)| {
-        let root = point - made * measured.arms - Vec3::Z * paunch * 0.6;
+        let root = point
+            - match track.act.notes.peers {
+                true => peering::point(
+                    &Mixer::new(measured.body.character()).untailored(measured, track),
+                    point.y,
+                ),
+                false => made * measured.arms + Vec3::Z * paunch * 0.6,
+            };
         let stance = |aside: f32| {
             let edges = [-0.6, 0.0, 0.6].into_iter().filter_map(|across| {
                 edge(&objects, Vec3::X * (aside + across * measured.girth), [0.1, measured.height], Vec3::Z)

@@ -72,6 +72,10 @@ pub struct Act {
     /// For how much of the present step another Sim has been doing the same within earshot.
     #[serde(default)]
     pub(crate) company: Tick,
+    /// Whether it has played a step yet, and the phrase of the last that had one.
+    #[serde(default)]
+    pub(crate) has_begun: bool,
+    pub(crate) phrase: Option<Arc<str>>,
 }
 
 /// Why a Sim is doing something.
@@ -142,6 +146,8 @@ impl Act {
             outfit: None,
             is_dressed: false,
             company: 0,
+            has_begun: false,
+            phrase: None,
         }
     }
 }

@@ -85,7 +85,10 @@ impl StepRunner<'_> {
         if minutes == 0 {
             sims[id].begin(now, PhaseKind::Play, play.length, Some(play.clip.clone()));
             (sims[id].phase.asleep, sims[id].phase.chats) = (play.asleep, play.chat);
-            sims[id].act.iter_mut().for_each(|act| act.company = 0);
+            if let Some(act) = &mut sims[id].act {
+                (act.company, act.has_begun, act.phrase) =
+                    (0, true, play.phrase.clone().or(act.phrase.take()));
+            }
             needs::set_pace(&mut sims[id], &play.decay);
             summons::answer(&mut self.state.summons, &sims[id], self.choice);
             if let Some(other) = partner {

@@ -31,6 +31,9 @@ pub struct Interaction {
     /// Its Sim wants the room to itself.
     #[serde(default)]
     pub private: bool,
+    /// Whether its object's water runs, or its flame or screen is lit.
+    #[serde(default = "yes")]
+    pub switches_on: bool,
     /// Metres between two partners of ordinary girth.
     #[serde(default = "talking_distance", deserialize_with = "number")]
     pub apart: f32,

@@ -96,6 +96,8 @@ pub struct Play {
     pub asleep: bool,
     /// The Sim talks meanwhile with any others nearby who do.
     pub chat: bool,
+    /// What the Sim is said to be doing from here on, if not the interaction.
+    pub phrase: Option<Arc<str>>,
     /// What the partner plays and gets, where that is not the same.
     pub partner: Reply,
 }
@@ -139,6 +141,7 @@ struct StepTable {
     ends: Option<Conditions>,
     asleep: Option<bool>,
     chat: Option<bool>,
+    phrase: Option<Arc<str>>,
     partner: Option<Reply>,
     say: Option<SpeechId>,
 
@@ -187,8 +190,9 @@ impl StepTable {
         let Some(clip) = self.play.take() else {
             let amounts = self.gives.is_some() || self.decay.is_some() || self.partner.is_some();
             let endings = self.minutes.is_some() || self.until.is_some() || self.ends.is_some();
-            let stray = amounts || endings || self.asleep.is_some() || self.chat.is_some();
-            let fault = "`minutes`, `gives`, `decay`, `until`, `ends`, `asleep`, `chat` and `partner` belong to a `play` step";
+            let stray =
+                amounts || endings || self.asleep.is_some() || self.chat.is_some() || self.phrase.is_some();
+            let fault = "`minutes`, `gives`, `decay`, `until`, `ends`, `asleep`, `chat`, `phrase` and `partner` belong to a `play` step";
             return if stray { Err(fault) } else { Ok(None) };
         };
         let length = self.minutes.map(|minutes| minutes.0).filter(|&ticks| ticks > 0);
@@ -201,6 +205,7 @@ impl StepTable {
             ends: self.ends.take(),
             asleep: self.asleep.unwrap_or(false),
             chat: self.chat.unwrap_or(false),
+            phrase: self.phrase.take(),
             partner: self.partner.take().unwrap_or_default(),
         })))
     }

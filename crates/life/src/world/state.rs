@@ -186,8 +186,15 @@ impl State {
         self.present().find(|sim| sim.cause() == Some(crate::Cause::Job(job))).map(|sim| sim.id)
     }
 
-    /// Whether some Sim is in one of its places or attends to it, so that a TV is on or a tap runs.
-    pub fn is_in_use(&self, object: ObjectId) -> bool {
+    /// Whether a TV is on or a tap runs.
+    pub fn is_switched_on(&self, object: ObjectId) -> bool {
+        let runs =
+            |sim: &Sim| sim.choice().is_none_or(|choice| self.catalogue[choice.interaction].switches_on);
+        self.present().any(|sim| sim.is_using(object) && runs(sim))
+    }
+
+    /// Whether some Sim is in one of its places or attends to it.
+    pub(crate) fn is_in_use(&self, object: ObjectId) -> bool {
         self.present().any(|sim| sim.is_using(object))
     }
 

@@ -1,6 +1,6 @@
 //! Acts as sentences.
 
-use crate::{Cause, Choice, Presence, Sim, State, Target};
+use crate::{Cause, Choice, PhaseKind, Presence, Sim, State, Target};
 
 impl State {
     /// Such as "use the toilet", or "hug Mei".
@@ -29,13 +29,23 @@ impl State {
                 crate::Age::Child => format!("{name} is at {}", uncapitalised(&self.catalogue[career].label)),
             },
             (Some(act), _) if act.cause == Cause::Partner => {
-                let leader = act.choice.target.sim().map_or(name, |id| self[id].name());
-                let theirs = Choice { target: Target::Sim(sim.id), ..act.choice };
-                format!("{leader} is {}", progressive(&self.phrase(theirs)))
+                let leader = act.choice.target.sim().map_or(sim, |id| &self[id]);
+                self.doing(leader, Choice { target: Target::Sim(sim.id), ..act.choice })
             }
             (Some(act), _) if act.failing => format!("{name} cannot {}", self.phrase(act.choice)),
-            (Some(act), _) => format!("{name} is {}", progressive(&self.phrase(act.choice))),
+            (Some(act), _) => self.doing(sim, act.choice),
             (None, _) => format!("{name} is wondering what to do"),
+        }
+    }
+
+    fn doing(&self, sim: &Sim, choice: Choice) -> String {
+        let act = sim.act.as_ref();
+        let phrase =
+            act.and_then(|act| act.phrase.as_deref()).map_or_else(|| self.phrase(choice), str::to_owned);
+        let is_on_the_way = sim.phase.kind == PhaseKind::Walk && act.is_some_and(|act| !act.has_begun);
+        match is_on_the_way && !phrase.starts_with("go ") {
+            true => format!("{} is going to {phrase}", sim.name()),
+            false => format!("{} is {}", sim.name(), progressive(&phrase)),
         }
     }
 }

@@ -89,7 +89,7 @@ fn is_on(world: &World, object: &Object) -> bool {
         let spot = sim.place.filter(|place| place.object == object.id).and_then(|place| world.spot(place));
         sim.phase.kind != PhaseKind::Play && spot.is_some_and(|spot| spot.posture == Posture::Stand)
     };
-    world.is_in_use(object.id) && !object.is_broken() && !world.present().any(is_stepping)
+    world.is_switched_on(object.id) && !object.is_broken() && !world.present().any(is_stepping)
 }
 
 impl SceneryBuilder {

@@ -58,6 +58,7 @@ pub const SCENES: &[&str] = &[
     "browse@bookshelf",
     "pinball@pinball",
     "paint@easel",
+    "peer@telescope",
     "shower@shower",
     "jog@treadmill",
     "sit@chair",
@@ -256,6 +257,7 @@ impl Trial<'_> {
 
     fn phase(&mut self, kind: PhaseKind, length: Tick, clip: Option<&str>) {
         self.begin(kind, length, clip);
+        self.world.sims[SimId(0)].phase.asleep = clip == Some("sleep");
         (0..length).for_each(|tick| self.tick(tick, length));
     }
 

@@ -107,13 +107,43 @@ fn a_waiter_in_uniform_brings_the_meal_and_townspeople_have_bodies_of_their_own(
 }
 
 #[test]
+fn a_cook_who_sits_down_is_said_to_eat_and_a_stove_that_is_wiped_stays_off() {
+    let mut world = obedient_yard();
+    let [fridge, stove] = [("fridge", [3, 1]), ("stove", [5, 1])].map(|(kind, at)| world.buy(kind, at, 0));
+    let cook = world.cast("", [4.0, 4.0]);
+    let mut seen = |name: &str, object| {
+        world.state.lot.object_mut(stove).unwrap().dirt = 90.0;
+        world.bid(cook, name, Target::Object(object));
+        let look = |_| {
+            world.step();
+            (world.sentence(&world[cook]), world.is_in_use(stove), world.is_switched_on(stove))
+        };
+        (0..900).map(look).collect::<BTreeSet<_>>()
+    };
+    let wiping = seen("wipe", stove);
+    assert!(wiping.iter().any(|it| it.1) && wiping.iter().all(|it| !it.2), "{wiping:?}");
+    let cooking = seen("cook", fridge);
+    assert!(cooking.contains(&("Sim 0 is cooking a meal".into(), true, true)), "{cooking:?}");
+    assert!(cooking.iter().any(|it| it.0 == "Sim 0 is eating"), "{cooking:?}");
+}
+
+#[test]
 fn every_act_reads_as_a_sentence() {
     let mut world = obedient_yard();
     let (toilet, [a, b]) = (world.buy("toilet", [3, 1], 0), [5.0, 7.0].map(|x| world.cast("", [x, 5.0])));
     assert_eq!(world.sentence(&world[a]), "Sim 0 is wondering what to do");
     world.bid(a, "hug", Target::Sim(b));
     world.step();
-    assert_eq!([a, b].map(|id| world.sentence(&world[id])), ["Sim 0 is hugging Sim 1"; 2]);
+    for sentence in ["Sim 0 is going to hug Sim 1", "Sim 0 is hugging Sim 1"] {
+        let is_said = |world: &World| [a, b].map(|id| world.sentence(&world[id])) == [sentence; 2];
+        assert!(
+            (0..100).any(|_| is_said(&world) || {
+                world.step();
+                false
+            }),
+            "{sentence}"
+        );
+    }
     assert_eq!(world.phrase(world.choice("use-toilet", Target::Object(toilet))), "use the toilet");
     assert_eq!(world.phrase(world.choice("chat", Target::Sim(b))), "chat with Sim 1");
 }
