@@ -4,13 +4,12 @@ use akimbo_life::Command;
 use akimbo_life::content;
 use akimbo_life::time::{TICKS_PER_DAY, Tick};
 use akimbo_studio::{AUTONOMY, Driver, Launch, Live};
-use egui::{Event, Key, Modifiers, Pos2, pos2};
+use egui::{Event, Pos2, pos2};
 
 use crate::studio::click_all;
 use crate::{Result, keep};
 
 /// Where these stand in the window, while it shows the whole house.
-const FRIDGE: Pos2 = pos2(175.0, 250.0);
 const STEREO: Pos2 = pos2(843.0, 450.0);
 const BARE_FLOOR: Pos2 = pos2(490.0, 420.0);
 /// Enough frames for the thumbnails and the backdrop to be drawn.
@@ -29,11 +28,6 @@ fn open(ticks: Tick) -> Result<Driver> {
 
 pub fn draw() -> Result {
     let mut driver = open(330)?;
-    driver.click_at(FRIDGE);
-    driver.click("Cook a meal");
-    driver.press(Modifiers::NONE, Key::Space);
-    driver.wait_for("the order", |driver| driver.shows("You ordered this."));
-    driver.press(Modifiers::NONE, Key::Space);
     driver.click_at(STEREO);
     driver.wait_for("the stereo's menu", |driver| driver.shows("Listen to music"));
     keep("live", driver.picture_after(FRAMES))?;

@@ -125,6 +125,11 @@ impl fmt::Display for Report {
             write!(f, "{name:width$}  {sleep:9.1} h  {night:7.0}%  {meals:11.1}  {:9}", sim.accidents)?;
             writeln!(f, "  {distress:7.1}%  {mood:4.0}{}", if sim.alive { "" } else { "  died" })?;
         }
-        write!(f, "{} days, seed {}, funds §{}, state {}", self.days, self.seed, self.funds, self.state_hash)
+        let unit = if self.days == 1.0 { "day" } else { "days" };
+        write!(
+            f,
+            "{} {unit}, seed {}, funds §{}, state {}",
+            self.days, self.seed, self.funds, self.state_hash
+        )
     }
 }

@@ -131,6 +131,14 @@ impl Target {
 }
 
 impl Act {
+    /// Whether it was drawn with no regard to the scores.
+    pub fn is_whim(&self) -> bool {
+        let ends = self.reasons.first().zip(self.reasons.last());
+        ends.is_some_and(|(best, worst)| {
+            best.chance == worst.chance && best.offer.score() > 1.01 * worst.offer.score()
+        })
+    }
+
     fn new(choice: Choice, cause: Cause, since: Tick, claim: Option<Approach>) -> Self {
         Self {
             choice,

@@ -16,8 +16,12 @@ const BULK: f32 = 0.7;
 /// How far ahead a Sim looks for others, in metres.
 const LOOKAHEAD: f32 = 0.6;
 /// After waiting so long for a way to clear, a Sim squeezes past; so nobody is ever stuck.
-const PATIENCE: Tick = 30;
+const PATIENCE: Tick = 100;
 const SQUEEZE: Tick = 12;
+/// After so long, even the one who has the right of way backs out.
+const COURTESY: Tick = 10;
+/// The metres that a Sim goes out of its way to get round another, and more for each tick that it has waited.
+const DETOUR: [f32; 2] = [3.0, 0.3];
 /// How long a Sim who has stepped aside waits there.
 const YIELD_TICKS: Tick = 8;
 const STUMBLE_TICKS: Tick = 20;
@@ -153,14 +157,14 @@ fn get_round(sims: &mut Sims, id: SimId, other: SimId, view: LotView, now: Tick)
     let route = path.first().and_then(|&end| mesh.route_around(sim.position, end, &others));
     let (_, left) =
         path.iter().rfold((sim.position, 0.0), |(at, sum), &next| (next, sum + at.distance(next)));
-    if let Some(route) = route.filter(|route| route.length < left + 3.0) {
+    if let Some(route) = route.filter(|route| route.length < left + DETOUR[0] + DETOUR[1] * blocked as f32) {
         sims[id].walk.path = route.points.into_iter().skip(1).rev().collect();
         if blocker(sims, id, view, now).is_none() {
             return Detour::Clear;
         }
     }
     if blocker(sims, other, view, now) == Some(id)
-        && (gives_way || blocked > PATIENCE / 3)
+        && (gives_way || blocked > COURTESY)
         && let Some(aside) = passing_place(&sims[id], &sims[other], view.layout)
     {
         let walk = &mut sims[id].walk;

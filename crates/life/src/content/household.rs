@@ -17,13 +17,17 @@ use crate::{Person, State};
 struct HouseholdFile {
     #[serde(rename = "format")]
     _format: i64,
-    #[serde(default)]
+    #[serde(default = "usual_funds")]
     funds: u32,
     sims: Vec<Spanned<Person>>,
     #[serde(default)]
     neighbours: Vec<Spanned<Person>>,
     #[serde(default)]
     ties: Vec<Spanned<Relationship>>,
+}
+
+fn usual_funds() -> u32 {
+    3000
 }
 
 #[derive(Deserialize)]

@@ -49,12 +49,14 @@ pub(crate) fn autonomy_of(state: &State, sim: &Sim) -> f32 {
 pub(crate) fn urgency(state: &State, sim: &Sim, motive: MotiveId) -> f32 {
     let Some(level) = sim.level(motive) else { return 0.0 };
     let (rules, tuning) = (&state.catalogue[motive], &state.catalogue.tuning);
-    // A Sim with less autonomy is later to notice what its body needs, though never once that is desperate.
-    let heedless = if rules.bodily { tuning.heedless.at(autonomy_of(state, sim)) } else { 0.0 };
+    let clock = rules.by_hour.as_ref().map_or(1.0, |curve| curve.at(time::hour(state.tick)));
+    // A Sim with less autonomy is later to notice what its body needs, unless that is desperate or it is the hour for it.
+    let heedless =
+        if rules.bodily && clock <= 1.0 { tuning.heedless.at(autonomy_of(state, sim)) } else { 0.0 };
     let level = level + heedless * ((level + FULL) / (0.5 * FULL)).min(1.0);
     rules.urgency.as_ref().unwrap_or(&tuning.leaning).at(level)
         * rules.by_mood.as_ref().map_or(1.0, |curve| curve.at(sim.mood))
-        * rules.by_hour.as_ref().map_or(1.0, |curve| curve.at(time::hour(state.tick)))
+        * clock
 }
 
 /// What a point that is promised to a motive, and a point that is taken from it, multiply into a score. What goes

@@ -41,6 +41,14 @@ impl State {
     }
 }
 
+/// At midnight, tells of a household that is down to half of what is kept for food.
+pub(crate) fn warn(state: &mut State) {
+    if state.funds < i64::from(state.catalogue.tuning.bills.spared / 2) && state.residents().next().is_some()
+    {
+        state.report("poverty", None, format!("The household has only §{} left for food", state.funds));
+    }
+}
+
 /// The bills are paid as Sunday ends.
 pub(crate) fn settle(state: &mut State) {
     if !state.tick.is_multiple_of(7 * TICKS_PER_DAY) || state.residents().next().is_none() {

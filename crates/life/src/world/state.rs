@@ -189,7 +189,7 @@ impl State {
     /// Whether a TV is on or a tap runs.
     pub fn is_switched_on(&self, object: ObjectId) -> bool {
         let runs =
-            |sim: &Sim| sim.choice().is_none_or(|choice| self.catalogue[choice.interaction].switches_on);
+            |sim: &Sim| sim.choice().is_some_and(|choice| self.catalogue[choice.interaction].switches_on);
         self.present().any(|sim| sim.is_using(object) && runs(sim))
     }
 

@@ -37,6 +37,7 @@ fn minute(state: &mut State, now: Tick) {
     if now.is_multiple_of(TICKS_PER_DAY) {
         state.town.pass_day(&state.catalogue);
         ties::pass_day(state);
+        bills::warn(state);
     }
     bills::settle(state);
     bills::wear_out(state);

@@ -4,6 +4,7 @@ use std::collections::VecDeque;
 use std::path::{Path, PathBuf};
 use std::thread::JoinHandle;
 
+use akimbo_core::formats::clip::FIRST_TAKE;
 use akimbo_core::formats::file;
 use akimbo_core::formats::source::Source;
 use akimbo_core::{Access, Character, Error, Result};
@@ -231,6 +232,8 @@ impl Document {
             warnings.extend(self.character().warnings().iter().cloned());
         }
         if source != self.source() {
+            // A character and a clip may come together, and then the character's own take is not what plays.
+            self.notices.retain(|notice| !matches!(notice, Notice::Warning(it) if it.contains(FIRST_TAKE)));
             let clip = name_of(&self.source().clip);
             warnings.extend(self.animation().warnings().iter().map(|warning| format!("{clip}: {warning}")));
         }

@@ -35,7 +35,13 @@ impl Why {
         ui.label(cause(sim, game));
         ui.spacing_mut().item_spacing.y = 2.0;
         if let Some(act) = &sim.act {
-            list(ui, &act.reasons, Some(act.choice), &mut self.open[0], game);
+            // A whim is drawn from too many to list, so it stands beside the best of them alone.
+            let is_shown = |&(index, reason): &(usize, &Reason)| {
+                index == 0 || reason.offer.choice == act.choice || !act.is_whim()
+            };
+            let reasons: Vec<Reason> =
+                act.reasons.iter().enumerate().filter(is_shown).map(|(_, reason)| reason.clone()).collect();
+            list(ui, &reasons, Some(act.choice), &mut self.open[0], game);
         }
         ui.add_space(6.0);
         ui.checkbox(&mut self.shows_offers, "What it would choose now");
@@ -85,6 +91,10 @@ fn cause(sim: &Sim, game: &Game) -> String {
         (Cause::Own, _) if act.asked_by.is_some() => format!("{} asked it along.", name(act.asked_by)),
         (Cause::Own, Some(design)) => sim.brain.needs.explain(design),
         (Cause::Own, None) if act.reasons.is_empty() => "It needed no choosing.".to_owned(),
+        (Cause::Own, None) if act.is_whim() => format!(
+            "It took this on a whim, from {} pastimes. With more autonomy it would go by their scores.",
+            act.reasons.len()
+        ),
         (Cause::Own, None) => {
             format!("It chose this on {}, when these were its best offers.", time::clock(act.since))
         }

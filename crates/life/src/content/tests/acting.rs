@@ -229,6 +229,29 @@ fn sims_walk_round_each_other_in_the_open_and_take_turns_at_a_door() {
 }
 
 #[test]
+fn sims_at_home_seldom_pass_through_each_other() {
+    const DAYS: u32 = 10;
+    let clashes = in_parallel(6, |seed| {
+        let mut world = cottage(seed as u64);
+        let clash = |_| {
+            world.step();
+            let standing = || world.present().filter(|sim| world.view().seat(sim).is_none());
+            let is_inside = |a: &crate::Sim, b: &crate::Sim| {
+                let are_apart = a.id < b.id && a.partner() != Some(b.id) && b.partner() != Some(a.id);
+                are_apart
+                    && a.position.distance(b.position)
+                        < 0.6 * (a.person.physique.radius + b.person.physique.radius)
+            };
+            standing().any(|a| standing().any(|b| is_inside(a, b)))
+        };
+        (0..DAYS * crate::time::TICKS_PER_DAY).map(clash).filter(|&is_inside| is_inside).count()
+    });
+    let daily = clashes.iter().sum::<usize>() as f32 * crate::time::SECONDS_PER_TICK / (6 * DAYS) as f32;
+    println!("{daily:.2} seconds a day");
+    assert!(daily < 2.0);
+}
+
+#[test]
 fn a_sim_who_idles_in_a_doorway_makes_way() {
     let mut world = obedient_yard();
     world.raise([10, 0, 10, 12], Wall::Plain);

@@ -150,3 +150,15 @@ fn building_is_undone_and_redone_with_its_price_for_half_a_day() {
     world.pass(12 * 60);
     assert!(world.apply(Command::Undo).unwrap_err().cause().contains("nothing to undo"));
 }
+
+#[test]
+fn a_household_that_runs_out_of_money_is_told() {
+    let mut world = cottage(0);
+    let mut warnings = |funds: i64| {
+        world.run(crate::time::TICKS_PER_DAY - world.tick % crate::time::TICKS_PER_DAY - 1);
+        world.state.funds = funds;
+        world.pass(2);
+        world.news_by_kind.get("poverty").copied()
+    };
+    assert_eq!([warnings(500), warnings(20)], [None, Some(1)]);
+}

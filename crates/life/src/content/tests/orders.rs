@@ -157,6 +157,19 @@ fn at_middle_autonomy_sims_survive_alone_and_are_happier_with_good_orders() {
 }
 
 #[test]
+fn only_a_sim_with_less_autonomy_follows_whims() {
+    let has_whims = [0.5, 1.0].map(|autonomy| {
+        let mut world = cottage(0);
+        world.state.autonomy = autonomy;
+        (0..24 * 60).any(|_| {
+            world.pass(1);
+            world.residents().any(|sim| sim.act.as_ref().is_some_and(crate::act::Act::is_whim))
+        })
+    });
+    assert_eq!(has_whims, [true, false]);
+}
+
+#[test]
 fn a_sim_moves_in_and_out_while_the_others_live() {
     let mut world = cottage(0);
     world.pass(100);

@@ -107,14 +107,21 @@ fn every_act_that_the_house_offers_is_carried_through_at_some_time() {
 }
 
 #[test]
-fn at_the_windows_autonomy_sims_are_seldom_idle() {
-    let idle = in_parallel(4, |index| {
+fn at_the_windows_autonomy_sims_are_seldom_idle_and_sleep_by_night() {
+    let tallies = in_parallel(4, |index| {
         let mut world = cottage(seed(index));
         world.state.autonomy = 0.5;
         world.run(30 * TICKS_PER_DAY);
-        world.residents().map(|sim| daily(sim.tally.minutes_idle, &sim.tally) / 60.0).collect::<Vec<_>>()
-    });
-    assert!(range("idle hours a day", idle.concat().into_iter())[1] < 1.5);
+        world.residents().map(|sim| sim.tally.clone()).collect::<Vec<_>>()
+    })
+    .concat();
+    assert!(range("idle hours a day", tallies.iter().map(|it| daily(it.minutes_idle, it) / 60.0))[1] < 1.5);
+    let at_night = tallies.iter().map(|it| percent(it.minutes_asleep_at_night, it.minutes_asleep));
+    assert!(range("percent at night, in a window", at_night)[0] > 75.0);
+    range(
+        "percent in distress, in a window",
+        tallies.iter().map(|it| percent(it.minutes_in_distress, it.minutes)),
+    );
 }
 
 #[test]

@@ -146,9 +146,9 @@ fn a_player_orders_cancels_posts_a_job_and_asks_why() {
     player.driver.click(&format!("Cancel {shelf}"));
     assert!(linus(&player).queue.is_empty());
     player.driver.click("What it would choose now");
-    assert!(
-        ["Linus is cooking", "Hunger", "Why ", "Nearness"].iter().all(|words| player.driver.shows(words))
-    );
+    let sentence = player.world().sentence(&linus(&player));
+    assert!(sentence.starts_with("Linus is ") && sentence.contains("cook"), "{sentence}");
+    assert!([&sentence, "Hunger", "Why ", "Nearness"].iter().all(|words| player.driver.shows(words)));
 
     player.click_object("bookshelf", 1.2);
     player.driver.click(&format!("Post {shelf}"));
@@ -181,7 +181,8 @@ fn a_long_menu_is_grouped_and_why_explains_the_act_under_way_for_any_brain() {
     player.driver.step();
     let act = player.play().game.sim().unwrap().act.clone().unwrap();
     let name = player.play().game.describe(act.choice);
-    assert!(player.driver.shows("It chose this on") && player.driver.shows(&format!("Why {name}")));
+    let cause = if act.is_whim() { "It took this on a whim" } else { "It chose this on" };
+    assert!(player.driver.shows(cause) && player.driver.shows(&format!("Why {name}")));
 
     for name in ["Brain", "Brain: GOAP"] {
         player.driver.click(name);
