@@ -35,7 +35,7 @@ pub fn draw() -> Result {
     driver.send(Event::PointerMoved(BARE_FLOOR));
     keep("live-build", driver.picture_after(FRAMES))?;
 
-    let mut driver = open(8340)?;
+    let mut driver = open(8100)?;
     driver.send(Event::PointerMoved(driver.rect("House").center()));
     driver.send(Event::Zoom(2.5));
     click_all(&mut driver, &["Mei", "About"]);

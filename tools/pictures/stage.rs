@@ -15,6 +15,9 @@ use crate::{Result, keep};
 
 /// Of the usual household: the wispy one, the sumo and the child.
 const SIMS: [&str; 3] = ["Linus", "Mei", "Pip"];
+/// The acts that furniture does not hide.
+const SHOWN: [&str; 11] =
+    ["cook", "eat", "wash", "wipe", "drink", "read", "watch", "game", "type", "chess", "pinball"];
 const COLUMNS: u32 = 6;
 const CELL: UVec2 = UVec2::new(230, 260);
 
@@ -27,7 +30,7 @@ pub fn acts() -> Result {
     stage.scenery.cutaway = Cutaway::Down;
     let (mut sheet, mut shown) =
         (RgbaImage::new(CELL.x * COLUMNS, CELL.y * SIMS.len() as u32), SIMS.map(|_| Vec::new()));
-    for _ in 0..7 * TICKS_PER_DAY {
+    for _ in 0..30 * TICKS_PER_DAY {
         world.step();
         for (row, (name, clips)) in (0..).zip(SIMS.iter().zip(&mut shown)) {
             let Some(sim) = world.present().find(|sim| sim.name() == *name && &*sim.outfit == EVERYDAY)
@@ -36,7 +39,8 @@ pub fn acts() -> Result {
             };
             let (phase, column) = (&sim.phase, clips.len() as u32);
             let is_midway = phase.kind == PhaseKind::Play && world.tick == phase.start + phase.length / 2;
-            if !is_midway || sim.place.is_none() || clips.contains(&phase.clip) || column == COLUMNS {
+            let is_shown = phase.clip.as_deref().is_some_and(|clip| SHOWN.contains(&clip));
+            if !is_midway || !is_shown || clips.contains(&phase.clip) || column == COLUMNS {
                 continue;
             }
             clips.push(phase.clip.clone());

@@ -32,7 +32,7 @@ pub fn draw() -> Result {
 
     driver.tab("Create");
     click_all(&mut driver, &["New", "sumo", "coat", "trousers", "boots", "curls"]);
-    driver.send(Event::PointerMoved(driver.rect("View of sim").center() + vec2(45.0, 45.0)));
+    driver.send(Event::PointerMoved(driver.rect("View of sim").center() + vec2(58.0, -22.0)));
     keep("studio-create", driver.picture(1.0))?;
 
     driver.tab("Preview");

@@ -24,6 +24,8 @@ const WIDEST: f32 = 2.95;
 /// Radians a second.
 const SWING: f32 = 3.0;
 const FALL: f32 = 1.8;
+/// Seconds in which it comes into use.
+const NOTICE: f32 = 0.25;
 /// Metres from a doorway within which a walker's route is looked at.
 const NEAR: f32 = 1.6;
 
@@ -53,6 +55,8 @@ struct Leaf {
     along: Vec2,
     out: Vec2,
     angle: f32,
+    /// From 0 to 1, as a Sim comes up to it, and back once it has shut.
+    in_use: f32,
 }
 
 #[derive(Default)]
@@ -64,18 +68,22 @@ impl Doorways {
         let (mut old, mut pushes) = (std::mem::take(&mut self.0), Vec::new());
         for &(edge, _) in lot.walls().iter().filter(|(_, wall)| *wall == Wall::Door) {
             let mut leaf =
-                old.remove(&edge).filter(|leaf| leaf.angle > 0.0).unwrap_or_else(|| Leaf::hung(edge, lot));
+                old.remove(&edge).filter(|leaf| leaf.in_use > 0.0).unwrap_or_else(|| Leaf::hung(edge, lot));
             leaf.swing(passers, seconds, &mut pushes);
             self.0.insert(edge, leaf);
         }
         pushes
     }
 
-    /// For a model whose hinge is its Y axis, and whose width runs along +X.
-    pub fn placements(&self) -> impl Iterator<Item = Affine3A> {
-        self.0.values().map(|leaf| {
+    /// For a model whose hinge is its Y axis, and whose width runs along +X. With each, how far it is in use.
+    pub fn placements(&self) -> impl Iterator<Item = (Edge, Affine3A, f32)> {
+        self.0.iter().map(|(&edge, leaf)| {
             let turn = Quat::from_rotation_y(heading(on_floor(leaf.way(leaf.angle))) - PI / 2.0);
-            Affine3A::from_rotation_translation(turn, on_floor(leaf.hinge))
+            (
+                edge,
+                Affine3A::from_rotation_translation(turn, on_floor(leaf.hinge)),
+                smoothstep(0.0, 1.0, leaf.in_use),
+            )
         })
     }
 }
@@ -94,7 +102,7 @@ impl Leaf {
         };
         let is_at_end = has_twin(start - step) || (!has_twin(end) && is_corner(end) && !is_corner(start));
         let (post, along) = if is_at_end { (end, -step.as_vec2()) } else { (start, step.as_vec2()) };
-        Self { hinge: post.as_vec2() + along * JAMB, along, out: along.perp(), angle: 0.0 }
+        Self { hinge: post.as_vec2() + along * JAMB, along, out: along.perp(), angle: 0.0, in_use: 0.0 }
     }
 
     fn way(&self, angle: f32) -> Vec2 {
@@ -116,9 +124,10 @@ impl Leaf {
 
     fn swing(&mut self, passers: &[Passer], seconds: f32, pushes: &mut Vec<(SimId, Push)>) {
         let middle = self.hinge + self.along * LEAF / 2.0;
-        let (mut least, mut is_held) = (0.0_f32, false);
+        let (mut least, mut is_held, mut is_wanted) = (0.0_f32, false, self.angle > 0.0);
         for passer in passers.iter().filter(|passer| passer.at.distance(middle) < NEAR) {
             let is_coming = self.is_on(&passer.route);
+            is_wanted |= is_coming;
             if is_coming && self.angle == 0.0 && self.local(passer.at).y > 0.0 {
                 self.out = -self.out;
             }
@@ -146,6 +155,8 @@ impl Leaf {
             false => self.angle - FALL * seconds * (0.35 + self.angle).min(1.0),
         };
         self.angle = free.max(least).clamp(0.0, WIDEST);
+        let change = seconds / NOTICE * if is_wanted { 1.0 } else { -1.0 };
+        self.in_use = (self.in_use + change).max(self.angle).clamp(0.0, 1.0);
     }
 }
 

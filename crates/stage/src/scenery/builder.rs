@@ -7,7 +7,7 @@ use akimbo_core::{Access, Result};
 use akimbo_life::catalogue::{Form, Posture};
 use akimbo_life::content::library;
 use akimbo_life::layout::RoomId;
-use akimbo_life::lot::{Object, ObjectId, tiles};
+use akimbo_life::lot::{Edge, Object, ObjectId, tiles};
 use akimbo_life::time::{self, SECONDS_PER_TICK, Tick};
 use akimbo_life::world::World;
 use akimbo_life::{PhaseKind, SimId};
@@ -195,11 +195,26 @@ impl SceneryBuilder {
                 pieces.extend(Piece::effects(&self.models.get(name), over, true, time));
             }
         }
-        let height = if self.cutaway == Cutaway::Down { walls::CUT_HEIGHT / walls::DOOR_HEIGHT } else { 1.0 };
-        let (door, cut) = (self.models.get("door"), Affine3A::from_scale(Vec3::new(1.0, height, 1.0)));
-        let leaf = |place: Affine3A| Piece { casts_shadow: false, ..Piece::new(&door.still, place * cut) };
-        pieces.extend(animator.doorways.placements().map(leaf));
+        pieces.extend(self.doors(world, animator));
         pieces
+    }
+
+    /// A door is cut down with its wall, and stands up while a Sim comes through.
+    fn doors(&mut self, world: &World, animator: &Animator) -> Vec<Piece> {
+        let (door, cut) =
+            (self.models.get("door"), self.built.as_ref().map(|built| built.cut).unwrap_or_default());
+        let is_indoors = |tile: IVec2| world.layout.room(tile.as_vec2() + 0.5) != RoomId::OUTDOORS;
+        let leaf = |(edge, place, in_use): (Edge, Affine3A, f32)| {
+            let stub = if walls::is_down(edge, cut, is_indoors) {
+                walls::CUT_HEIGHT / walls::DOOR_HEIGHT
+            } else {
+                1.0
+            };
+            let height = if self.cutaway == Cutaway::Down { stub } else { stub + (1.0 - stub) * in_use };
+            let place = place * Affine3A::from_scale(Vec3::new(1.0, height, 1.0));
+            Piece { casts_shadow: false, ..Piece::new(&door.still, place) }
+        };
+        animator.doorways.placements().map(leaf).collect()
     }
 
     /// What the Sims hold, and the dark under their feet.

@@ -27,7 +27,7 @@ pub enum Cutaway {
     /// Up, and under a roof.
     Roof,
     Up,
-    /// A wall is down if there is a room behind it. Its doors still stand.
+    /// A wall is down if there is a room behind it.
     #[default]
     Near,
     Down,
@@ -37,19 +37,21 @@ pub enum Cutaway {
 struct Panel {
     surface: Surface,
     height: f32,
-    /// Of its frame.
-    timbers: f32,
     /// Of each side, -Z first: the colours above and below the rail.
     papers: [[[u8; 3]; 2]; 2],
 }
 
 /// `viewer` says whether the camera is toward +X, and toward +Z.
-pub(super) fn surface(
-    layout: &Layout,
-    rooms: &Rooms,
-    style: &Style,
+pub(super) fn is_down(
+    edge: Edge,
     (cutaway, viewer): (Cutaway, [bool; 2]),
-) -> Surface {
+    is_indoors: impl Fn(IVec2) -> bool,
+) -> bool {
+    let behind = edge.tiles()[usize::from(!viewer[usize::from(edge.along == Axis::X)])];
+    cutaway == Cutaway::Down || (cutaway == Cutaway::Near && is_indoors(behind))
+}
+
+pub(super) fn surface(layout: &Layout, rooms: &Rooms, style: &Style, cut: (Cutaway, [bool; 2])) -> Surface {
     let all: HashMap<Edge, Wall> = layout.walls.iter().copied().collect();
     let paper = |tile| {
         let finish =
@@ -59,13 +61,11 @@ pub(super) fn surface(
     let mut walls = Surface::default();
     for &(edge, wall) in &layout.walls {
         let ([start, end], tiles) = (edge.ends(), edge.tiles());
-        let behind = tiles[usize::from(!viewer[usize::from(edge.along == Axis::X)])];
-        let is_down = cutaway == Cutaway::Down || (cutaway == Cutaway::Near && rooms.is_indoors(behind));
+        let is_down = is_down(edge, cut, |tile| rooms.is_indoors(tile));
         let neighbours =
             [start + start - end, end].map(|at: IVec2| all.get(&Edge { corner: at.into(), ..edge }).copied());
         let height = if is_down { CUT_HEIGHT } else { WALL_HEIGHT };
-        let timbers = if wall == Wall::Door && cutaway != Cutaway::Down { WALL_HEIGHT } else { height };
-        let mut panel = Panel { surface: Surface::default(), height, timbers, papers: tiles.map(paper) };
+        let mut panel = Panel { surface: Surface::default(), height, papers: tiles.map(paper) };
         panel.build(wall, neighbours, tiles.map(|tile| rooms.is_indoors(tile)));
         let origin = Affine3A::from_translation(Vec3::new(start.x as f32, 0.0, start.y as f32));
         // Swapping X and Z keeps the second tile on the panel's +Z side.
@@ -127,8 +127,8 @@ impl Panel {
 
     /// A box on `base`, cut off a little above the top of what shows.
     fn timber(&mut self, base: [f32; 3], [width, height, depth]: [f32; 3], paint: Paint) {
-        if base[1] < self.timbers {
-            let size = Vec3::new(width, height.min(self.timbers + 0.01 - base[1]), depth);
+        if base[1] < self.height {
+            let size = Vec3::new(width, height.min(self.height + 0.01 - base[1]), depth);
             self.surface.add(&Surface::block(size, 0.0, paint), Affine3A::from_translation(base.into()));
         }
     }

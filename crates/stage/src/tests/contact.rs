@@ -239,11 +239,7 @@ impl Meter {
             if let Some(door) = (0.01..0.99).contains(&openness).then(|| trial::model(&model).door).flatten()
             {
                 let handle = (placement * door.opened(openness)).transform_point3(door.handle);
-                self.note(
-                    "hand to handle",
-                    self.flesh(posed, Piece::Hand(Side::Left)).gap([handle].into_iter()),
-                    now,
-                );
+                self.note("hand to handle", self.flesh(posed, Piece::Hand(Side::Left)).gap([handle]), now);
             }
             let points = self.furniture_points(&model, placement, openness);
             self.note("trunk in furniture", flesh.depth_in(is_trunk, points.iter().copied()), now);
