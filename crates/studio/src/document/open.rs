@@ -233,9 +233,11 @@ impl Document {
         }
         if source != self.source() {
             // A character and a clip may come together, and then the character's own take is not what plays.
-            self.notices.retain(|notice| !matches!(notice, Notice::Warning(it) if it.contains(FIRST_TAKE)));
+            let stands = |warning: &&String| self.loader.queue.is_empty() || !warning.starts_with(FIRST_TAKE);
             let clip = name_of(&self.source().clip);
-            warnings.extend(self.animation().warnings().iter().map(|warning| format!("{clip}: {warning}")));
+            warnings.extend(
+                self.animation().warnings().iter().filter(stands).map(|warning| format!("{clip}: {warning}")),
+            );
         }
         self.notices.extend(warnings.into_iter().map(Notice::Warning));
     }

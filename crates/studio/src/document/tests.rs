@@ -373,3 +373,16 @@ fn a_project_reads_outside_its_folder_only_with_leave() {
     desk.document.wait();
     assert_eq!((desk.errors(), desk.document.title()), (vec![], "wave in a".to_owned()));
 }
+
+#[test]
+fn a_character_warns_of_its_first_take_only_if_that_is_what_plays() {
+    let Some(rogue) = akimbo_testing::shared("data/characters/kaykit/Rogue.glb") else { return };
+    let warns = [None, Some("wave")].map(|clip| {
+        let mut document = Document::new(None).unwrap();
+        document.open(&rogue);
+        clip.into_iter().for_each(|clip| document.open(clip));
+        document.wait();
+        format!("{:?}", document.take_notices()).contains("playing the first take")
+    });
+    assert_eq!(warns, [true, false]);
+}
