@@ -29,18 +29,20 @@ pub(super) fn dress(
     let (character, mut shape) = cast.shape(look, age)?;
     let own = look.outfits.get(outfit);
     let is_known = |name: &&String| character.data().wardrobe.contains(name);
-    let wear = match notes.outfits.get(outfit).filter(|_| !character.data().wardrobe.is_empty()) {
-        Some(usual) => {
-            shape.wear.extend(look.outfits.get(EVERYDAY).into_iter().flatten().cloned());
-            shape.wear.retain(|garment| usual.keep.iter().any(|kept| garment.starts_with(kept)));
-            for (garment, color) in usual.colors.iter().filter(|entry| own.is_none() && is_known(&entry.0)) {
-                shape = shape.with_color(garment, color.0);
+    let mut wear: Vec<String> =
+        match notes.outfits.get(outfit).filter(|_| !character.data().wardrobe.is_empty()) {
+            Some(usual) => {
+                shape.wear.extend(look.outfits.get(EVERYDAY).into_iter().flatten().cloned());
+                shape.wear.retain(|garment| usual.keep.iter().any(|kept| garment.starts_with(kept)));
+                for (garment, color) in
+                    usual.colors.iter().filter(|entry| own.is_none() && is_known(&entry.0))
+                {
+                    shape = shape.with_color(garment, color.0);
+                }
+                own.cloned().unwrap_or_else(|| usual.wear.iter().filter(is_known).cloned().collect())
             }
-            own.cloned().unwrap_or_else(|| usual.wear.iter().filter(is_known).cloned().collect())
-        }
-        None => own.or(look.outfits.get(EVERYDAY)).cloned().unwrap_or_default(),
-    };
-    let mut wear: Vec<String> = wear;
+            None => own.or(look.outfits.get(EVERYDAY)).cloned().unwrap_or_default(),
+        };
     if age == Age::Child {
         // Whatever a look or the notes say, a child whose character is dressed from a wardrobe wears these under all else.
         wear.splice(0..0, CHILDS_CLOTHES.map(String::from).into_iter().filter(|name| is_known(&name)));

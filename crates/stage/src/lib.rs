@@ -90,7 +90,7 @@ impl Stage {
 
 /// Shows all of a lot's walls in a view of this aspect; or all of the lot, if they stand on a small part of it.
 pub fn lot_camera(lot: &Lot, aspect: f32) -> Camera {
-    let on_floor = |corner: IVec2| Vec3::new(corner.x as f32, 0.0, corner.y as f32);
+    let on_floor = |corner: IVec2| floor_pose::on_floor(corner.as_vec2());
     let walled = Bounds::around(lot.walls().iter().flat_map(|(edge, _)| edge.ends()).map(on_floor));
     let is_most =
         !walled.is_empty() && 3.0 * walled.size().x * walled.size().z > lot.size.element_product() as f32;

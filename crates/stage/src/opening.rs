@@ -92,10 +92,7 @@ impl Opening {
         let stoops = [-LAG, 0.0, LAG].map(|apart| stoop(posed.clone(), grip_at(done + apart)));
         posed.bend(&SPINE, stoops.iter().sum::<Vec3>() / 3.0 * eased);
         let own = posed.palm(Side::Left);
-        posed.place_palm(
-            Side::Left,
-            Palm { at: own.at.lerp(grip.at, weight), axes: own.axes.slerp(grip.axes, weight) },
-        );
+        posed.place_palm(Side::Left, own.toward(grip, weight));
     }
 }
 

@@ -28,6 +28,10 @@ impl Palm {
         Self { at: self.at + by, ..self }
     }
 
+    pub fn toward(self, other: Self, share: f32) -> Self {
+        Self { at: self.at.lerp(other.at, share), axes: self.axes.slerp(other.axes, share) }
+    }
+
     pub fn space(self) -> Affine3A {
         Affine3A::from_rotation_translation(self.axes, self.at)
     }

@@ -330,10 +330,7 @@ fn push_door(
     let (weight, own) = (was + (wanted - was).clamp(-3.0 * seconds, 5.0 * seconds), posed.palm(side));
     let (share, palm) = (smoothstep(0.0, 1.0, weight), palm.moved(posed.shortfall(side, palm)));
     (weight > 0.0).then(|| {
-        posed.place_palm(
-            side,
-            Palm { at: own.at.lerp(palm.at, share), axes: own.axes.slerp(palm.axes, share) },
-        );
+        posed.place_palm(side, own.toward(palm, share));
         (side, palm, weight)
     })
 }

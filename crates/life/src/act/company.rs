@@ -78,8 +78,7 @@ pub(super) fn call(state: &mut State, by: SimId, interaction: InteractionId) {
     };
     for id in state.sims.select(|other| other.id != by && other.queue.is_empty() && !other.phase.asleep) {
         let sim = &state[id];
-        let leader =
-            sim.partner().filter(|&other| sim.is_attending(other)).map_or(sim, |other| &state[other]);
+        let leader = state.leader(sim);
         let is_free =
             matches!(leader.cause(), None | Some(Cause::Own)) && !sim.is_serving_its_body(&state.catalogue);
         if is_free && autonomy_of(state, sim) > 0.0 && offer::locate(state, sim, Offer::bare(choice)).is_ok()

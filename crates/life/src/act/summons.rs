@@ -72,7 +72,7 @@ fn responder(state: &State, summons: Summons) -> Option<SimId> {
 }
 
 fn can_summon(state: &State, sim: &Sim, summons: Summons) -> bool {
-    let leader = sim.partner().filter(|&other| sim.is_attending(other)).map_or(sim, |other| &state[other]);
+    let leader = state.leader(sim);
     // What is meant for anyone does not fetch a Sim out of bed, the bath or a meal.
     !matches!(leader.cause(), Some(Cause::Summons | Cause::Neglect))
         && (summons.sim.is_some() || !sim.is_serving_its_body(&state.catalogue))

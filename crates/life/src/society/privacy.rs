@@ -86,10 +86,7 @@ pub(crate) fn clear_rooms(state: &mut State) {
             continue;
         };
         let can_go = |other: &&Sim| {
-            let leader = other
-                .partner()
-                .filter(|&leader| other.is_attending(leader))
-                .map_or(*other, |leader| &state[leader]);
+            let leader = state.leader(other);
             let is_going = other.walk.path.first().is_some_and(|&end| view.layout.room(end) != room);
             other.retreat.is_none()
                 && !is_going

@@ -186,6 +186,11 @@ impl State {
         self.present().find(|sim| sim.cause() == Some(crate::Cause::Job(job))).map(|sim| sim.id)
     }
 
+    /// The Sim who runs the act that this one is in: itself, unless it attends another.
+    pub(crate) fn leader<'a>(&'a self, sim: &'a Sim) -> &'a Sim {
+        sim.partner().filter(|&other| sim.is_attending(other)).map_or(sim, |other| &self[other])
+    }
+
     /// Whether a TV is on or a tap runs.
     pub fn is_switched_on(&self, object: ObjectId) -> bool {
         let runs =

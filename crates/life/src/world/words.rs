@@ -29,8 +29,7 @@ impl State {
                 crate::Age::Child => format!("{name} is at {}", uncapitalised(&self.catalogue[career].label)),
             },
             (Some(act), _) if act.cause == Cause::Partner => {
-                let leader = act.choice.target.sim().map_or(sim, |id| &self[id]);
-                self.doing(leader, Choice { target: Target::Sim(sim.id), ..act.choice })
+                self.doing(self.leader(sim), Choice { target: Target::Sim(sim.id), ..act.choice })
             }
             (Some(act), _) if act.failing => format!("{name} cannot {}", self.phrase(act.choice)),
             (Some(act), _) => self.doing(sim, act.choice),

@@ -103,9 +103,8 @@ fn resident(ui: &mut Ui, citizen: &Citizen, town: &Town, catalogue: &Catalogue) 
 fn trends(ui: &mut Ui, game: &Game) {
     let town = &game.world.town;
     let (now, motives) = (town.count(), town.motives(&game.world.catalogue));
-    let count =
-        |count: u32, one: &str, many: &str| format!("{count} {}", if count == 1 { one } else { many });
-    let (people, couples) = (count(now.people, "person", "people"), count(now.couples, "couple", "couples"));
+    let people = format!("{} {}", now.people, if now.people == 1 { "person" } else { "people" });
+    let couples = widgets::counted(now.couples as usize, "couple");
     ui.label(RichText::new(format!("{people}, {couples}")).size(16.0));
     for motive in &motives {
         ui.horizontal(|ui| {
