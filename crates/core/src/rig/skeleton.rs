@@ -6,7 +6,7 @@ use super::{Role, Roles, Side, Transform};
 use crate::{Error, Result};
 
 /// A joint's place in its [`Skeleton`].
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct JointId(pub u16);
 
 impl JointId {

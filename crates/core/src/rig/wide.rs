@@ -4,15 +4,91 @@
 //! Nothing here is a closure or a library iterator's callback, as those would be compiled without the
 //! instruction set that `dispatch!` chose.
 
-use std::ops::{Add, Mul, Sub};
+use std::ops::Mul;
 
 use fearless_simd::f32x8;
 use fearless_simd::prelude::*;
 
-use super::lanes::{self, Lanes};
+use super::lanes::Lanes;
 
-#[derive(Clone, Copy)]
-pub struct Vectors<S: Simd>(pub [f32x8<S>; 3]);
+/// Defines a type with a 3D vector in each lane of `$wide`, whose parts are each kept in memory as one `$stored`.
+macro_rules! vectors {
+    ($name:ident, $wide:ident, $stored:ty) => {
+        #[derive(Clone, Copy)]
+        pub struct $name<S: Simd>(pub [$wide<S>; 3]);
+
+        impl<S: Simd> $name<S> {
+            #[inline(always)]
+            pub fn splat(simd: S, vector: glam::Vec3A) -> Self {
+                Self([
+                    $wide::splat(simd, vector.x),
+                    $wide::splat(simd, vector.y),
+                    $wide::splat(simd, vector.z),
+                ])
+            }
+
+            #[inline(always)]
+            pub fn load(simd: S, [x, y, z]: &[$stored; 3]) -> Self {
+                Self([x.load(simd), y.load(simd), z.load(simd)])
+            }
+
+            #[inline(always)]
+            pub fn dot(self, Self([u, v, w]): Self) -> $wide<S> {
+                let [x, y, z] = self.0;
+                x.mul_add(u, y.mul_add(v, z * w))
+            }
+
+            #[inline(always)]
+            pub fn cross(self, Self([u, v, w]): Self) -> Self {
+                let [x, y, z] = self.0;
+                Self([y.mul_sub(w, z * v), z.mul_sub(u, x * w), x.mul_sub(v, y * u)])
+            }
+
+            /// `self * factors + Self`, in one rounding where the processor can.
+            #[inline(always)]
+            pub fn mul_add(self, factors: $wide<S>, Self([u, v, w]): Self) -> Self {
+                let [x, y, z] = self.0;
+                Self([x.mul_add(factors, u), y.mul_add(factors, v), z.mul_add(factors, w)])
+            }
+
+            /// Zero stays zero.
+            #[inline(always)]
+            pub fn unit(self) -> Self {
+                self * (self.dot(self) + 1e-30).sqrt().recip()
+            }
+        }
+
+        impl<S: Simd> std::ops::Add for $name<S> {
+            type Output = Self;
+
+            #[inline(always)]
+            fn add(self, Self(other): Self) -> Self {
+                Self([self.0[0] + other[0], self.0[1] + other[1], self.0[2] + other[2]])
+            }
+        }
+
+        impl<S: Simd> std::ops::Sub for $name<S> {
+            type Output = Self;
+
+            #[inline(always)]
+            fn sub(self, Self(other): Self) -> Self {
+                Self([self.0[0] - other[0], self.0[1] - other[1], self.0[2] - other[2]])
+            }
+        }
+
+        impl<S: Simd> std::ops::Mul<$wide<S>> for $name<S> {
+            type Output = Self;
+
+            #[inline(always)]
+            fn mul(self, factors: $wide<S>) -> Self {
+                Self([self.0[0] * factors, self.0[1] * factors, self.0[2] * factors])
+            }
+        }
+    };
+}
+pub(crate) use vectors;
+
+vectors!(Vectors, f32x8, Lanes);
 
 /// Quaternions: their vector parts and their real parts.
 #[derive(Clone, Copy)]
@@ -22,70 +98,6 @@ pub struct Rotations<S: Simd>(pub Vectors<S>, pub f32x8<S>);
 pub struct Affines<S: Simd> {
     pub axes: [Vectors<S>; 3],
     pub place: Vectors<S>,
-}
-
-impl<S: Simd> Vectors<S> {
-    #[inline(always)]
-    pub fn splat(simd: S, vector: glam::Vec3A) -> Self {
-        Self([f32x8::splat(simd, vector.x), f32x8::splat(simd, vector.y), f32x8::splat(simd, vector.z)])
-    }
-
-    #[inline(always)]
-    pub fn load(simd: S, parts: &[Lanes; 3]) -> Self {
-        Self(lanes::load(simd, parts))
-    }
-
-    #[inline(always)]
-    pub fn dot(self, Self([u, v, w]): Self) -> f32x8<S> {
-        let [x, y, z] = self.0;
-        x.mul_add(u, y.mul_add(v, z * w))
-    }
-
-    #[inline(always)]
-    pub fn cross(self, Self([u, v, w]): Self) -> Self {
-        let [x, y, z] = self.0;
-        Self([y.mul_sub(w, z * v), z.mul_sub(u, x * w), x.mul_sub(v, y * u)])
-    }
-
-    /// `self * factors + Self`, in one rounding where the processor can.
-    #[inline(always)]
-    pub fn mul_add(self, factors: f32x8<S>, Self([u, v, w]): Self) -> Self {
-        let [x, y, z] = self.0;
-        Self([x.mul_add(factors, u), y.mul_add(factors, v), z.mul_add(factors, w)])
-    }
-
-    /// Zero stays zero.
-    #[inline(always)]
-    pub fn unit(self) -> Self {
-        self * (self.dot(self) + 1e-30).sqrt().recip()
-    }
-}
-
-impl<S: Simd> Add for Vectors<S> {
-    type Output = Self;
-
-    #[inline(always)]
-    fn add(self, Self(other): Self) -> Self {
-        Self([self.0[0] + other[0], self.0[1] + other[1], self.0[2] + other[2]])
-    }
-}
-
-impl<S: Simd> Sub for Vectors<S> {
-    type Output = Self;
-
-    #[inline(always)]
-    fn sub(self, Self(other): Self) -> Self {
-        Self([self.0[0] - other[0], self.0[1] - other[1], self.0[2] - other[2]])
-    }
-}
-
-impl<S: Simd> Mul<f32x8<S>> for Vectors<S> {
-    type Output = Self;
-
-    #[inline(always)]
-    fn mul(self, factors: f32x8<S>) -> Self {
-        Self([self.0[0] * factors, self.0[1] * factors, self.0[2] * factors])
-    }
 }
 
 impl<S: Simd> Rotations<S> {

@@ -2,12 +2,14 @@
 //!
 //! Skin that two bones share is drawn in toward their joint, by 29% at a right angle. Given to a helper, it keeps its distance.
 
+use fearless_simd::Simd;
 use glam::{Affine3A, Mat3A, Quat, Vec3, Vec3A};
 
 use super::added::{AddedJoint, set};
 use super::clock::Moment;
 use super::outfit::Dressed;
 use crate::body::{Influence, Mesh};
+use crate::rig::shuffle::prefetch;
 use crate::rig::{JointId, Part, Role, Side, smoothstep};
 
 /// The belly's spring: radians a second, and the rate at which it comes to rest.
@@ -74,6 +76,11 @@ impl Flesh {
             added.push(AddedJoint::rigid(name.to_owned(), joint, skeleton.position(joint)));
         }
         Self { helpers, belly, parts: skeleton.ids().map(|joint| rig.part(joint)).collect() }
+    }
+
+    #[inline(always)]
+    pub fn prefetch<S: Simd>(&self, simd: S) {
+        prefetch(simd, &self.helpers[..]);
     }
 
     /// A vertex that has no room for another joint stays as it is.
@@ -214,21 +221,11 @@ impl FleshState {
                 *self = Self { anchor, ticked, at, velocity: self.velocity + pull };
             }
         }
-        let gaps = belly
-            .palms
-            .map(|(hand, palm)| skin(hand).transform_point3a(palm).distance(centre) - belly.radius);
-        let is_before = |&(hand, palm): &(JointId, Vec3A)| {
-            smoothstep(
-                0.0,
-                0.5,
-                (skin(hand).transform_point3a(palm) - centre).dot(anchor - centre)
-                    / (belly.radius * belly.radius),
-            )
-        };
-        let held = gaps
-            .iter()
-            .zip(&belly.palms)
-            .map(|(&gap, palm)| smoothstep(HELD[1], HELD[0], gap) * is_before(palm));
+        let held = belly.palms.iter().map(|&(hand, palm)| {
+            let off = skin(hand).transform_point3a(palm) - centre;
+            let before = off.dot(anchor - centre) / (belly.radius * belly.radius);
+            smoothstep(HELD[1], HELD[0], off.length() - belly.radius) * smoothstep(0.0, 0.5, before)
+        });
         offset * (belly.most / belly.most.hypot(offset.length()) * (1.0 - held.fold(0.0, f32::max)))
     }
 }

@@ -69,7 +69,7 @@ impl Hair {
                     ends: ends.map(Into::into),
                     response: Response { radius: 0.02 * size, ..Response::hanging(STIFFNESS, DAMPING) },
                     center: None,
-                    contacts: Vec::new(),
+                    contacts: 0..0,
                 });
                 added.push(AddedJoint::rigid(format!("hair{number}_{}", bone + 1), head, ends[0]));
             }

@@ -17,6 +17,7 @@ mod tests;
 
 use std::sync::Arc;
 
+use fearless_simd::{Level, dispatch};
 use glam::{Affine3A, Quat, Vec3A};
 
 pub use self::added::AddedJoint;
@@ -27,6 +28,7 @@ use self::skirt::SkirtState;
 use self::strands::StrandState;
 use crate::body::Body;
 use crate::rig::JointId;
+use crate::rig::shuffle::prefetch;
 
 /// Seconds: after a longer pause it starts afresh.
 const LONGEST_FRAME: f32 = 0.25;
@@ -39,6 +41,11 @@ const SPIN: [f32; 2] = [0.6, 15.0];
 pub struct Springs {
     body: Body,
     rig: Arc<SpringRig>,
+    state: State,
+}
+
+#[derive(Clone)]
+struct State {
     placement: Affine3A,
     floor: Option<f32>,
     /// The last frame's placement and the skinning matrix of its hips, if the next goes on from that.
@@ -53,7 +60,7 @@ pub struct Springs {
 
 impl std::fmt::Debug for Springs {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.debug_struct("Springs").field("added", &self.added.len()).finish_non_exhaustive()
+        f.debug_struct("Springs").field("added", &self.state.added.len()).finish_non_exhaustive()
     }
 }
 
@@ -61,8 +68,7 @@ impl Springs {
     /// The first for a body measures it, which blocks for a few milliseconds.
     pub fn new(body: &Body) -> Self {
         let rig = SpringRig::of(body);
-        Self {
-            body: body.clone(),
+        let state = State {
             placement: Affine3A::IDENTITY,
             floor: Some(0.0),
             past: None,
@@ -71,8 +77,8 @@ impl Springs {
             skirt: SkirtState::new(rig.skirt.as_ref()),
             flesh: FleshState::default(),
             added: vec![Affine3A::IDENTITY; rig.added.len()],
-            rig,
-        }
+        };
+        Self { body: body.clone(), rig, state }
     }
 
     pub fn body(&self) -> &Body {
@@ -89,45 +95,82 @@ impl Springs {
         if body.character().is(self.body.character()) && rig.is_like(&self.rig) {
             (self.body, self.rig) = (body.clone(), rig);
         } else {
-            *self = Self { placement: self.placement, floor: self.floor, ..Self::new(body) };
+            let State { placement, floor, .. } = self.state;
+            *self = Self::new(body);
+            (self.state.placement, self.state.floor) = (placement, floor);
         }
     }
 
     /// From model space to a world whose Y is up. One that is not finite, or scales to nothing, is passed over.
     pub fn set_placement(&mut self, placement: Affine3A) {
-        if placement != self.placement && placement.inverse().is_finite() {
-            self.placement = placement;
+        if placement != self.state.placement && placement.inverse().is_finite() {
+            self.state.placement = placement;
         }
     }
 
     /// The floor's height over the origin of model space, or `None` for one who swims, climbs or falls. It is 0 at first.
     pub fn set_floor(&mut self, height: Option<f32>) {
-        self.floor = height.filter(|it| it.is_finite());
+        self.state.floor = height.filter(|it| it.is_finite());
     }
 
     /// Forgets earlier frames.
     pub fn reset(&mut self) {
-        self.past = None;
+        self.state.past = None;
     }
 
     /// Leaves a joint to the clip from now on. Otherwise that lasts only while the clip is seen to turn it.
     pub fn leave_alone(&mut self, joint: JointId) {
-        self.strands.leave_alone(&self.rig.strands, joint);
+        self.state.strands.leave_alone(&self.rig.strands, joint);
     }
 
     /// Follows the character's joints in model space, `seconds` after the last time.
     pub fn follow_model(&mut self, model: &[Affine3A], seconds: f32) {
-        let body = self.body.clone();
-        self.follow(|joint| model[joint.index()] * body.inverse_binds()[joint.index()], seconds);
+        let binds = self.body.inverse_binds();
+        self.state.follow(&self.rig, |joint| model[joint.index()] * binds[joint.index()], seconds);
     }
 
     /// The same, given the skinning matrix of each.
     pub fn follow(&mut self, skin: impl Fn(JointId) -> Affine3A, seconds: f32) {
-        if self.rig.is_still() {
+        self.state.follow(&self.rig, skin, seconds);
+    }
+
+    /// The skinning matrix of each [added joint](SpringRig::added).
+    pub fn added(&self) -> &[Affine3A] {
+        &self.state.added
+    }
+
+    /// Each of the character's own joints that swings, with its further turn in its own frame.
+    pub fn turns(&self) -> impl ExactSizeIterator<Item = (JointId, Quat)> {
+        self.state.strands.turns(&self.rig.strands, self.body.skeleton())
+    }
+
+    /// [Follows](Self::follow) the skinning matrices of the character's joints. It swings those, and adds the others'.
+    pub fn swing(&mut self, palette: &mut Vec<Affine3A>, seconds: f32) {
+        palette.truncate(self.body.skeleton().len());
+        self.follow(|joint| palette[joint.index()], seconds);
+        self.state.strands.carry(&self.rig.strands, palette);
+        palette.extend(&self.state.added);
+    }
+}
+
+impl State {
+    fn follow(&mut self, rig: &SpringRig, skin: impl Fn(JointId) -> Affine3A, seconds: f32) {
+        if rig.is_still() {
             return;
         }
-        let (rig, hips) = (&*self.rig, skin(JointId(self.rig.hips)));
-        let moment = self.moment(hips, seconds);
+        // A game does much between two frames of one character, so little of it is still in the cache.
+        dispatch!(Level::new(), simd => {
+            prefetch(simd, rig);
+            prefetch(simd, self);
+            self.strands.prefetch(simd, &rig.strands);
+            rig.flesh.prefetch(simd);
+            if let Some(skirt) = &rig.skirt {
+                self.skirt.prefetch(simd, skirt);
+            }
+            prefetch(simd, &self.added[..]);
+        });
+        let hips = skin(rig.hips);
+        let moment = self.moment(hips, rig.pivot, seconds);
         let mut sum = self.strands.follow(&rig.strands, &skin, &moment, &mut self.added);
         if let Some(skirt) = &rig.skirt {
             sum += self.skirt.follow(skirt, &skin, &moment, &mut self.added);
@@ -142,13 +185,13 @@ impl Springs {
         }
     }
 
-    fn moment(&self, hips: Affine3A, seconds: f32) -> Moment {
+    fn moment(&self, hips: Affine3A, pivot: Vec3A, seconds: f32) -> Moment {
         let carry = self.past.filter(|_| seconds <= LONGEST_FRAME).map(|[placement, was]| {
             let is_placed_alike = placement == self.placement;
             let still =
                 if is_placed_alike { Affine3A::IDENTITY } else { self.placement.inverse() * placement };
             let is_smooth = |carry: &Affine3A| {
-                let (left, pivot) = (*carry * was, self.rig.pivot);
+                let left = *carry * was;
                 let way = left.transform_point3a(pivot).distance(hips.transform_point3a(pivot));
                 let axes = (0..3).map(|axis| left.matrix3.col(axis).distance(hips.matrix3.col(axis)));
                 seconds > 0.0
@@ -165,23 +208,5 @@ impl Springs {
             floor: self.floor.unwrap_or(f32::MIN),
             ticks: [self.ticks, seconds.max(0.0) / TICK],
         }
-    }
-
-    /// The skinning matrix of each [added joint](SpringRig::added).
-    pub fn added(&self) -> &[Affine3A] {
-        &self.added
-    }
-
-    /// Each of the character's own joints that swings, with its further turn in its own frame.
-    pub fn turns(&self) -> impl ExactSizeIterator<Item = (JointId, Quat)> {
-        self.strands.turns(&self.rig.strands, self.body.skeleton())
-    }
-
-    /// [Follows](Self::follow) the skinning matrices of the character's joints. It swings those, and adds the others'.
-    pub fn swing(&mut self, palette: &mut Vec<Affine3A>, seconds: f32) {
-        palette.truncate(self.body.skeleton().len());
-        self.follow(|joint| palette[joint.index()], seconds);
-        self.strands.carry(&self.rig.strands, palette);
-        palette.extend(&self.added);
     }
 }

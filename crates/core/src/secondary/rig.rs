@@ -22,7 +22,7 @@ pub struct SpringRig {
     pub(super) skirt: Option<Skirt>,
     pub(super) flesh: Flesh,
     /// The hips or the first joint, and where that rests.
-    pub(super) hips: u16,
+    pub(super) hips: JointId,
     pub(super) pivot: Vec3A,
     /// By mesh.
     kinds: Vec<Kind>,
@@ -61,7 +61,7 @@ impl SpringRig {
     fn new(body: &Body, meshes: &[ShapedMesh]) -> Self {
         let (skeleton, dressed) = (body.skeleton(), Dressed::new(body, meshes));
         let hips = body.humanoid().map_or(JointId(0), |rig| rig.hips);
-        let mut rig = Self { hips: hips.0, pivot: skeleton.position(hips).into(), ..Self::default() };
+        let mut rig = Self { hips, pivot: skeleton.position(hips).into(), ..Self::default() };
         rig.strands.add_chains(body);
         let Some(dressed) = dressed else { return rig };
         // The most that can be added is far under the room that this leaves.

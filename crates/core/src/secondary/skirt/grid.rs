@@ -4,7 +4,7 @@ use std::f32::consts::TAU;
 
 use glam::{Vec2, Vec3};
 
-use super::COLUMNS;
+use super::{COLUMNS, MOST_ROWS};
 use crate::body::Mesh;
 use crate::rig::{Humanoid, JointId, Part};
 use crate::secondary::added::hand_over;
@@ -13,7 +13,6 @@ use crate::secondary::outfit::{Dressed, Kind};
 /// As shares of a thigh's length: how far over the hip joints cloth starts to hang, and the height of a row.
 const START: f32 = 0.12;
 const ROW: f32 = 0.25;
-const MOST_ROWS: usize = 8;
 
 /// Columns go round from the front toward the left, and none is on the centre line. Row 0 is where the cloth hangs from, and has no joints.
 #[derive(Debug)]

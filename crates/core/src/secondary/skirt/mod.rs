@@ -2,26 +2,26 @@
 
 mod grid;
 mod knots;
-mod lanes;
 mod obstacles;
 mod profile;
+mod ring;
 mod step;
 
-use glam::{Mat3, Quat, Vec3, Vec3A};
+use glam::{Quat, Vec3, Vec3A};
 
 use self::grid::Grid;
 use self::knots::{Knot, axes, knots};
 use self::profile::{Bones, Over};
+use self::ring::{Columns, Points};
 pub(super) use self::step::SkirtState;
 use super::AddedJoint;
 use super::capsule::along;
 use super::outfit::Dressed;
 use crate::body::{Influence, ShapedMesh};
-use crate::rig::lanes::{LANES, Lanes};
 use crate::rig::{Humanoid, JointId, Part, Segment, Side, smoothstep};
 
 const COLUMNS: usize = 16;
-const BLOCKS: usize = COLUMNS / LANES;
+const MOST_ROWS: usize = 8;
 /// Metres that a knot keeps from the body, for the folds and the cloth between knots.
 const MARGIN: f32 = 0.01;
 
@@ -31,31 +31,16 @@ const TUCK: f32 = 0.25;
 /// The share of its radius that is left under a thigh on a seat.
 const BORNE: f32 = 0.75;
 
-type Points = [Lanes; 3];
-
-/// Eight knots of a row, at rest in model space.
-#[derive(Debug, Clone, Default)]
-struct Block {
-    at: Points,
-    /// Its weights on the [`Skirt::carriers`].
-    weights: [Lanes; 5],
-    /// The way from the knot above, how far that is, and how far to the next column.
-    hang: Points,
-    length: Lanes,
-    width: Lanes,
-    /// Its axes: down the cloth, and out of it.
-    down: Points,
-    outward: Points,
-    /// Metres that it can go inward from where the plain weights put it, and from where the hips alone would.
-    give: Lanes,
-    waist: Lanes,
-    /// The [profile](Over::profile) of the thighs, and of the shins.
-    profiles: [[Lanes; 4]; 2],
-}
-
-#[derive(Debug)]
+/// A ring of knots, at rest in model space. Whatever follows from their places is quicker worked out than fetched.
+#[derive(Debug, Default)]
 struct Row {
-    blocks: [Block; BLOCKS],
+    at: Points,
+    /// Their weights on the thighs and the shins. The rest is on the hips.
+    weights: [Columns; 4],
+    /// Metres that they can go inward from where the plain weights put them.
+    give: Columns,
+    /// The [profile](Over::profile) of the thighs, and of the shins.
+    profiles: [[Columns; 4]; 2],
     /// 0 if it hangs round the thighs, and 1 for the shins.
     segment: usize,
 }
@@ -65,6 +50,8 @@ pub(super) struct Skirt {
     pub grid: Grid,
     /// From row 0.
     rows: Vec<Row>,
+    /// Metres that row 1 can go inward from where the hips alone would put it.
+    waist: Columns,
     /// The hips, the thighs and the shins.
     carriers: [JointId; 5],
     /// The thighs, and the shins.
@@ -96,15 +83,9 @@ impl Skirt {
             let axes = Quat::from_mat3(&axes(&knots, row, column));
             added.push(AddedJoint { name, parent: influence.owner(), at, axes, influence });
         }
-        let row = |row: usize| {
-            let height = knots[row].iter().map(|knot| knot.at.y).sum::<f32>() / COLUMNS as f32;
-            let mut blocks = <[Block; BLOCKS]>::default();
-            (0..COLUMNS).for_each(|column| blocks[column / LANES].set(&knots, row, column, &solids));
-            Row { blocks, segment: usize::from(height < solids.legs[0][0][1].y) }
-        };
-        let rows = (0..knots.len()).map(row).collect();
         Some(Self {
-            rows,
+            rows: (0..knots.len()).map(|row| solids.row(&knots, row)).collect(),
+            waist: Columns(std::array::from_fn(|column| solids.waist(&knots, column))),
             grid,
             carriers,
             legs: solids.legs,
@@ -155,33 +136,37 @@ impl Solids {
         let trunk = dressed.skin().filter(|(_, it)| dressed.rig.part(it.owner()) == Part::Trunk);
         Some(Self { legs, flesh, trunk: trunk.map(|(at, _)| at).collect() })
     }
+
+    fn row(&self, knots: &[[Knot; COLUMNS]], number: usize) -> Row {
+        let height = knots[number].iter().map(|knot| knot.at.y).sum::<f32>() / COLUMNS as f32;
+        let mut row = Row { segment: usize::from(height < self.legs[0][0][1].y), ..Row::default() };
+        for (column, knot) in knots[number].iter().enumerate() {
+            let put = |all: &mut [Columns], values: &[f32]| {
+                all.iter_mut().zip(values).for_each(|(own, &value)| own.0[column] = value);
+            };
+            let length = link(knots, number.max(1), column);
+            let overs = self.legs.each_ref().map(|bones| Over::new(bones, knot.at.into()));
+            for (segment, over) in overs.iter().enumerate() {
+                let [start, end] = self.legs[segment][0];
+                let profile = over.profile(&self.flesh[segment], length / start.distance(end), MARGIN);
+                put(&mut row.profiles[segment], &profile.to_array());
+            }
+            put(&mut row.at, &knot.at.to_array());
+            put(&mut row.weights, &knot.weights[1..]);
+            // It never gets as far as the bones, and so never to their other side.
+            row.give.0[column] = overs[0].height.min(overs[1].height) - 2.0 * MARGIN;
+        }
+        row
+    }
+
+    fn waist(&self, knots: &[[Knot; COLUMNS]], column: usize) -> f32 {
+        let (at, outward) = (knots[1][column].at, axes(knots, 1, column).z_axis);
+        let beside = self.trunk.iter().filter(|point| (point.y - at.y).abs() < link(knots, 1, column) / 2.0);
+        beside.map(|point| (at - point).dot(outward) - MARGIN).fold(f32::MAX, f32::min).max(0.0)
+    }
 }
 
-impl Block {
-    fn set(&mut self, knots: &[[Knot; COLUMNS]], row: usize, column: usize, solids: &Solids) {
-        let put = |lanes: &mut [Lanes], values: &[f32]| {
-            lanes.iter_mut().zip(values).for_each(|(own, &value)| own.0[column % LANES] = value);
-        };
-        let knot = |row: usize, step: usize| knots[row][(column + step) % COLUMNS].at;
-        let (hang, length) = (knot(row.max(1), 0) - knot(row.max(1) - 1, 0)).normalize_and_length();
-        let (at, Mat3 { y_axis: down, z_axis: outward, .. }) = (knot(row, 0), axes(knots, row, column));
-        let overs = solids.legs.each_ref().map(|bones| Over::new(bones, at.into()));
-        for (segment, over) in overs.iter().enumerate() {
-            let [start, end] = solids.legs[segment][0];
-            let profile = over.profile(&solids.flesh[segment], length / start.distance(end), MARGIN);
-            put(&mut self.profiles[segment], &profile.to_array());
-        }
-        let beside = solids.trunk.iter().filter(|point| (point.y - at.y).abs() < length / 2.0);
-        let waist = beside.map(|point| (at - point).dot(outward) - MARGIN).fold(f32::MAX, f32::min);
-        put(&mut self.at, &at.to_array());
-        put(&mut self.weights, &knots[row][column].weights);
-        put(&mut self.hang, &hang.to_array());
-        put(&mut self.down, &down.to_array());
-        put(&mut self.outward, &outward.to_array());
-        let lane = column % LANES;
-        (self.length.0[lane], self.width.0[lane]) = (length, at.distance(knot(row, 1)));
-        // It never gets as far as the bones, and so never to their other side.
-        (self.give.0[lane], self.waist.0[lane]) =
-            (overs[0].height.min(overs[1].height) - 2.0 * MARGIN, waist.max(0.0));
-    }
+/// Metres from a knot to the one above.
+fn link(knots: &[[Knot; COLUMNS]], row: usize, column: usize) -> f32 {
+    knots[row][column].at.distance(knots[row - 1][column].at)
 }

@@ -1,15 +1,13 @@
 //! What a skirt's knots meet in one step: the seat and the floor, the hands, and last of all the legs.
 
-use fearless_simd::f32x8;
+use fearless_simd::f32x16;
 use fearless_simd::prelude::*;
 use glam::{Affine3A, Vec3A};
 
-use super::lanes::length;
 use super::profile::{Bones, GROIN};
-use super::{Block, MARGIN, Skirt};
-use crate::rig::lanes::Lanes;
+use super::ring::{Columns, Ring};
+use super::{MARGIN, Row, Skirt};
 use crate::rig::smoothstep;
-use crate::rig::wide::Vectors;
 use crate::secondary::clock::Moment;
 
 /// Cosines of the thighs' angle from the vertical: a seat rises to them between these. It is level until they slope by the last.
@@ -37,19 +35,9 @@ const FLATTENED: f32 = 0.4;
 const LYING: f32 = 0.05;
 
 /// The ends of the thighs and of the shins, and the palms.
-#[derive(Debug, Clone, Copy, Default)]
 pub(super) struct Limbs {
     pub legs: [Bones; 2],
     pub palms: [Vec3A; 2],
-}
-
-impl Limbs {
-    pub fn zip(mut self, other: &Self, join: impl Fn(Vec3A, Vec3A) -> Vec3A) -> Self {
-        let own = self.legs.as_flattened_mut().as_flattened_mut().iter_mut().chain(&mut self.palms);
-        let others = other.legs.as_flattened().as_flattened().iter().chain(&other.palms);
-        own.zip(others).for_each(|(own, &other)| *own = join(*own, other));
-        self
-    }
 }
 
 pub(super) struct Obstacles {
@@ -74,7 +62,7 @@ impl Obstacles {
     #[inline(always)]
     pub fn new(skirt: &Skirt, limbs: Limbs, hips: &Affine3A, moment: &Moment) -> Self {
         let (up, [left, right]) = (-moment.down, limbs.legs[0]);
-        let thighs = [left, right].map(|[hip, knee]| (knee - hip).normalize_or_zero());
+        let thighs = [(left[1] - left[0]).normalize_or_zero(), (right[1] - right[0]).normalize_or_zero()];
         let seated = smoothstep(SITTING[0], SITTING[1], -thighs[0].dot(up).min(thighs[1].dot(up)));
         let mean = (thighs[0] + thighs[1]).normalize_or_zero();
         let fall = (-mean.dot(up) - SITTING[2]).max(0.0) / (1.0 - mean.dot(up).powi(2)).max(0.1);
@@ -98,45 +86,44 @@ impl Obstacles {
         }
     }
 
-    /// Where knots end up, and what is left of the depth of their folds. `segment` is 0 for a row that hangs round the thighs, and
-    /// 1 for the shins. `stretch` is the square of the longer edge beside each, less half of that at rest.
+    /// Where knots end up, and what is left of the depth of their folds. `width` is the edge beside each at rest, and
+    /// `stretch` the square of the longer one now, less half of that at rest.
     #[inline(always)]
     pub fn clear<S: Simd>(
         &self,
         simd: S,
-        block: &Block,
-        segment: usize,
-        mut at: Vectors<S>,
-        stretch: f32x8<S>,
-    ) -> (Vectors<S>, f32x8<S>) {
-        let (up, chord, width) =
-            (Vectors::splat(simd, self.up), stretch * self.chord, block.width.load(simd));
-        let ahead = (at - Vectors::splat(simd, self.hips)).dot(Vectors::splat(simd, self.slope)).max(0.0);
+        &Row { segment, ref profiles, .. }: &Row,
+        mut at: Ring<S>,
+        width: f32x16<S>,
+        stretch: f32x16<S>,
+    ) -> (Ring<S>, f32x16<S>) {
+        let (up, chord) = (Ring::splat(simd, self.up), stretch * self.chord);
+        let ahead = (at - Ring::splat(simd, self.hips)).dot(Ring::splat(simd, self.slope)).max(0.0);
         let [seat, edge] = if segment == 0 { [self.seat, self.edge.min(self.seat)] } else { [f32::MIN; 2] };
         let lift = ((-ahead + seat).max(edge.max(self.floor + MARGIN)) - at.dot(up)).max(0.0);
         at = up.mul_add(lift, at);
 
         for bone in &self.limbs.legs[1 - segment] {
-            let (foot, radius, _) = on_bone(simd, bone, &block.profiles[1 - segment], 1.0, at);
+            let (foot, radius, _) = on_bone(simd, bone, &profiles[1 - segment], 1.0, at);
             let radius = radius.mul_add(radius, (width * width).mul_add(CHORD[2], chord)).sqrt();
-            at = (at - foot).mul_add((radius / length(at - foot) - 1.0).max(0.0), at);
+            at = (at - foot).mul_add((radius / (at - foot).length() - 1.0).max(0.0), at);
         }
 
-        let ([left, right], profile) = (&self.limbs.legs[segment], &block.profiles[segment]);
+        let ([left, right], profile) = (&self.limbs.legs[segment], &profiles[segment]);
         let (left, left_radius, left_knee) = on_bone(simd, left, profile, self.at_rest[0], at);
         let (right, right_radius, right_knee) = on_bone(simd, right, profile, self.at_rest[1], at);
         let web = right - left;
         let across = ((at - left).dot(web) / (web.dot(web) + 1e-12)).max(0.0).min(1.0);
         let (foot, radius) =
             (web.mul_add(across, left), (right_radius - left_radius).mul_add(across, left_radius));
-        let was = length(at - foot);
+        let was = (at - foot).length();
         let out = (at - foot) * was.recip();
 
         let mut height = was - (lift * 2.0).min(was - radius.mul_add(GATHERED[0], GATHERED[1])).max(0.0);
         let least = (right_knee - left_knee).mul_add(across, left_knee) + radius;
         height = height.max((least.mul_add(least, chord).sqrt() - lift * self.borne).max(radius - SQUEEZE));
         for palm in self.limbs.palms {
-            let off = Vectors::splat(simd, palm) - at;
+            let off = Ring::splat(simd, palm) - at;
             let (over, reach) = (off.dot(out), off.dot(off) - HAND[1] * HAND[1]);
             let ceiling = (reach - over * over).max(0.0).mul_add(HAND[2], was + over - HAND[0]);
             // A hand on the legs' other side presses nothing here.
@@ -156,15 +143,14 @@ impl Obstacles {
 fn on_bone<S: Simd>(
     simd: S,
     &[start, end]: &[Vec3A; 2],
-    [base, rise, bend, tight]: &[Lanes; 4],
+    [base, rise, bend, tight]: &[Columns; 4],
     at_rest: f32,
-    at: Vectors<S>,
-) -> (Vectors<S>, f32x8<S>, f32x8<S>) {
-    let (from, bone) = (Vectors::splat(simd, start), end - start);
-    let along =
-        (at - from).dot(Vectors::splat(simd, bone / (bone.length_squared() + 1e-12))).max(0.0).min(1.0);
+    at: Ring<S>,
+) -> (Ring<S>, f32x16<S>, f32x16<S>) {
+    let (from, bone) = (Ring::splat(simd, start), end - start);
+    let along = (at - from).dot(Ring::splat(simd, bone / (bone.length_squared() + 1e-12))).max(0.0).min(1.0);
     let (station, base) = (along.max(GROIN), tight.load(simd).mul_add(-at_rest, base.load(simd)));
     let knee = (along - KNEE[1]).max(0.0) * (KNEE[0] / (1.0 - KNEE[1]) * (1.0 - at_rest));
     let height = station.mul_add(bend.load(simd), rise.load(simd)).mul_add(station, base);
-    (Vectors::splat(simd, bone).mul_add(along, from), height, knee)
+    (Ring::splat(simd, bone).mul_add(along, from), height, knee)
 }

@@ -1,4 +1,4 @@
-//! Moves a skirt's knots, eight at a time and a row after the one above. A knot's *guide* is where the plain weights put it. In each step
+//! Moves a skirt's knots, a whole row at a time and each after the one above. A knot's *guide* is where the plain weights put it. In each step
 //!
 //! ```text
 //!   velocity' = gravity + home · (guide − at) + modesty · (how far it has ridden up) − grip · (how far it has slid down a leg)
@@ -9,16 +9,15 @@
 //! above and to its neighbours, and put out of [what it meets](Obstacles).
 
 use fearless_simd::prelude::*;
-use fearless_simd::{Level, dispatch, f32x8};
-use glam::{Affine3A, Mat3A, Vec3A};
+use fearless_simd::{Level, dispatch, f32x16};
+use glam::{Affine3A, Vec3A};
 
-use super::lanes::{Ring, length, moved, next, previous, store, turned};
 use super::obstacles::{Limbs, Obstacles};
-use super::{BLOCKS, COLUMNS, Points, Row, Skirt};
+use super::ring::{Columns, Points, Ring, store_matrices};
+use super::{COLUMNS, MOST_ROWS, Row, Skirt};
 use crate::body::GRAVITY;
 use crate::rig::JointId;
-use crate::rig::lanes::{LANES, Lanes};
-use crate::rig::wide::Vectors;
+use crate::rig::shuffle::prefetch;
 use crate::secondary::clock::{Moment, Step, TICK};
 
 const HOME: f32 = 3.0;
@@ -33,45 +32,89 @@ const MENDING: f32 = 0.45;
 /// The least that a chain's link may be of its length.
 const SHORTEST: f32 = 0.9;
 
+/// At the last tick: where a row was, how fast it went, and its guides.
 #[derive(Debug, Clone, Default)]
-struct BlockState {
-    /// At the last tick: where it was, how fast it went, and its guide.
+struct RowState {
     at: Points,
     velocity: Points,
     ticked: Points,
-    /// Where it is now.
-    shown: Points,
-    /// In the last frame, and in this one.
-    guides: [Points; 2],
-    /// The guide's axes.
-    outward: Points,
-    down: Points,
-    gravity: Points,
-    /// What is left of the depth of its folds.
-    depth: Lanes,
+    /// What is left of the depth of its folds, after the last step.
+    depth: Columns,
+}
+
+/// What a skirt reads of a pose: the skinning matrices of its [carriers](Skirt::carriers), and the palms.
+#[derive(Debug, Clone, Copy, Default)]
+struct Posture {
+    carriers: [Affine3A; 5],
+    palms: [Vec3A; 2],
 }
 
 #[derive(Debug, Clone, Default)]
 pub(in crate::secondary) struct SkirtState {
-    rows: Vec<[BlockState; BLOCKS]>,
-    /// In the last frame, and in this one.
-    limbs: [Limbs; 2],
-    hips: [Affine3A; 2],
+    /// From row 1.
+    rows: Vec<RowState>,
+    /// In the last frame.
+    posture: Posture,
+}
+
+/// A row in the course of one frame.
+#[derive(Clone, Copy)]
+struct Hanging<S: Simd> {
+    /// As it was cut: the way from the knots above and how far that is, the way out of the cloth, and how far to the next column.
+    hang: Ring<S>,
+    length: f32x16<S>,
+    outward: Ring<S>,
+    width: f32x16<S>,
+    /// Where its knots are now.
+    at: Ring<S>,
 }
 
 /// A step, with what holds for all its rows.
-struct Stepping {
+struct Stepping<'a> {
     step: Step,
     /// The rate at which motion is lost, and the share that is kept.
     rate: f32,
     kept: f32,
-    hips: Affine3A,
+    /// At the step's end, and at the frame's.
+    carriers: [&'a [Affine3A; 5]; 2],
+    /// How gravity leans on the hips.
+    tilt: Vec3A,
     obstacles: Obstacles,
+}
+
+impl Posture {
+    /// From this one, which is first moved by `carry`, a `share` of the way to the `next`.
+    fn toward(mut self, next: &Self, carry: Affine3A, share: f32) -> Self {
+        for (own, next) in self.carriers.iter_mut().zip(&next.carriers) {
+            let was = carry * *own;
+            own.matrix3 = was.matrix3 * (1.0 - share) + next.matrix3 * share;
+            own.translation = was.translation.lerp(next.translation, share);
+        }
+        for (own, &next) in self.palms.iter_mut().zip(&next.palms) {
+            *own = carry.transform_point3a(*own).lerp(next, share);
+        }
+        self
+    }
+
+    #[inline(always)]
+    fn limbs(&self, skirt: &Skirt) -> Limbs {
+        let mut legs = skirt.legs;
+        for (bone, carrier) in legs.as_flattened_mut().iter_mut().zip(&self.carriers[1..]) {
+            *bone = [carrier.transform_point3a(bone[0]), carrier.transform_point3a(bone[1])];
+        }
+        Limbs { legs, palms: self.palms }
+    }
 }
 
 impl SkirtState {
     pub fn new(skirt: Option<&Skirt>) -> Self {
-        Self { rows: vec![Default::default(); skirt.map_or(0, |skirt| skirt.rows.len())], ..Self::default() }
+        Self { rows: vec![RowState::default(); skirt.map_or(0, |skirt| skirt.grid.rows)], ..Self::default() }
+    }
+
+    #[inline(always)]
+    pub fn prefetch<S: Simd>(&self, simd: S, skirt: &Skirt) {
+        prefetch(simd, &skirt.rows[..]);
+        prefetch(simd, &self.rows[..]);
     }
 
     /// Returns a sum that is finite if all is.
@@ -82,223 +125,196 @@ impl SkirtState {
         moment: &Moment,
         added: &mut [Affine3A],
     ) -> Vec3A {
-        let carriers = skirt.carriers.map(skin);
-        let bone = |segment: usize, side: usize| {
-            skirt.legs[segment][side].map(|end| carriers[1 + 2 * segment + side].transform_point3a(end))
-        };
         let palms = skirt.palms.map(|(hand, palm)| skin(hand).transform_point3a(palm));
-        let now = Limbs { legs: [0, 1].map(|segment| [0, 1].map(|side| bone(segment, side))), palms };
-        let carried = |by: Affine3A| self.limbs[1].zip(&now, |was, _| by.transform_point3a(was));
-        self.limbs = [moment.carry.map_or(now, carried), now];
-        self.hips = [moment.carry.map_or(carriers[0], |by| by * self.hips[1]), carriers[0]];
+        let now = Posture { carriers: skirt.carriers.map(skin), palms };
         let added = &mut added[skirt.first..][..skirt.grid.rows * COLUMNS];
-        dispatch!(Level::new(), simd => {
-            self.pose(simd, skirt, &carriers, moment);
-            for step in moment.steps() {
-                self.step(simd, skirt, moment, step);
-            }
-            self.write(simd, skirt, added);
-        });
+        dispatch!(Level::new(), simd => self.follow_with(simd, skirt, &now, moment, added));
+        self.posture = now;
         added[added.len() - COLUMNS..].iter().map(|joint| joint.translation).sum()
     }
 
-    /// Reads a new frame.
     #[inline(always)]
-    fn pose<S: Simd>(&mut self, simd: S, skirt: &Skirt, carriers: &[Affine3A; 5], moment: &Moment) {
-        let tilt = Vectors::splat(simd, moment.down + carriers[0].matrix3.y_axis);
-        let carry = moment.carry.filter(|by| *by != Affine3A::IDENTITY);
-        for (row, states) in skirt.rows.iter().zip(&mut self.rows) {
-            for (block, state) in row.blocks.iter().zip(states) {
-                let [mut guide, mut outward, mut down] = [Vectors::splat(simd, Vec3A::ZERO); 3];
-                for (carrier, weight) in carriers.iter().zip(&block.weights) {
-                    let weight = weight.load(simd);
-                    guide = moved(simd, carrier, &block.at).mul_add(weight, guide);
-                    outward = turned(simd, &carrier.matrix3, &block.outward).mul_add(weight, outward);
-                    down = Vectors::splat(simd, -carrier.matrix3.y_axis).mul_add(weight, down);
-                }
-                if let Some(by) = &carry {
-                    for points in [&mut state.at, &mut state.ticked, &mut state.guides[1]] {
-                        let moved = moved(simd, by, points);
-                        store(points, moved);
-                    }
-                    let velocity = turned(simd, &by.matrix3, &state.velocity);
-                    store(&mut state.velocity, velocity);
-                }
-                state.guides[0] = state.guides[1];
-                store(&mut state.guides[1], guide);
-                store(&mut state.outward, outward.unit());
-                store(&mut state.down, down);
-                let hang = turned(simd, &carriers[0].matrix3, &block.hang);
-                store(&mut state.gravity, (hang + tilt) * f32x8::splat(simd, GRAVITY));
-                if moment.carry.is_none() {
-                    [state.at, state.ticked, state.guides[0]] = [state.guides[1]; 3];
-                    (state.velocity, state.depth) = (Points::default(), Lanes([1.0; LANES]));
-                }
-            }
+    fn follow_with<S: Simd>(
+        &mut self,
+        simd: S,
+        skirt: &Skirt,
+        now: &Posture,
+        moment: &Moment,
+        added: &mut [Affine3A],
+    ) {
+        let (ring, zero) = (Ring::splat(simd, Vec3A::ZERO), f32x16::splat(simd, 0.0));
+        let mut rows =
+            [Hanging { hang: ring, length: zero, outward: ring, width: zero, at: ring }; MOST_ROWS];
+        let rows = &mut rows[..self.rows.len()];
+        cut(simd, skirt, rows);
+        self.carry(simd, skirt, now, moment.carry);
+        for step in moment.steps() {
+            let posture = match moment.carry {
+                Some(carry) if step.share < 1.0 => &self.posture.toward(now, carry, step.share),
+                _ => now,
+            };
+            let rate = DRAG + DAMPING + step.calm;
+            let stepping = Stepping {
+                step,
+                rate,
+                kept: (-rate * step.seconds).exp(),
+                carriers: [&posture.carriers, &now.carriers],
+                tilt: moment.down + now.carriers[0].matrix3.y_axis,
+                obstacles: Obstacles::new(skirt, posture.limbs(skirt), &posture.carriers[0], moment),
+            };
+            stepping.take(simd, skirt, &mut self.rows, rows);
         }
+        self.write(simd, skirt, rows, added);
     }
 
+    /// Takes the rows into a new frame's model space, or starts them afresh.
     #[inline(always)]
-    fn step<S: Simd>(&mut self, simd: S, skirt: &Skirt, moment: &Moment, step: Step) {
-        let ([was, is], rate, share) = (self.hips, DRAG + DAMPING + step.calm, step.share);
-        let matrix3 = was.matrix3 * (1.0 - share) + is.matrix3 * share;
-        let hips = Affine3A { matrix3, translation: was.translation.lerp(is.translation, share) };
-        let limbs = self.limbs[0].zip(&self.limbs[1], |was, is| was.lerp(is, share));
-        let (kept, obstacles) = ((-rate * step.seconds).exp(), Obstacles::new(skirt, limbs, &hips, moment));
-        let step = Stepping { step, rate, kept, hips, obstacles };
-        let mut above = [guides(simd, &self.rows[0], share); 2];
-        for (state, at) in self.rows[0].iter_mut().zip(above[0]) {
-            store(&mut state.shown, at);
+    fn carry<S: Simd>(&mut self, simd: S, skirt: &Skirt, now: &Posture, carry: Option<Affine3A>) {
+        if carry == Some(Affine3A::IDENTITY) {
+            return;
         }
-        for (number, (row, states)) in skirt.rows.iter().zip(&mut self.rows).enumerate().skip(1) {
-            let guides = guides(simd, states, share);
-            let ring = step.hang(simd, row, states, &guides, &above);
-            above = [step.hold(simd, row, number == 1, states, &guides, &ring), guides];
+        for (state, row) in self.rows.iter_mut().zip(&skirt.rows[1..]) {
+            if let Some(by) = &carry {
+                Ring::load(simd, &state.at).moved(by).store(&mut state.at);
+                Ring::load(simd, &state.ticked).moved(by).store(&mut state.ticked);
+                Ring::load(simd, &state.velocity).turned(&by.matrix3).store(&mut state.velocity);
+            } else {
+                *state = RowState { depth: Columns([1.0; COLUMNS]), ..RowState::default() };
+                row.guides(simd, &now.carriers).store(&mut state.at);
+                state.ticked = state.at;
+            }
         }
     }
 
     /// Each knot's skinning matrix, which takes its [axes](super::knots::axes) at rest to those that it has now.
     #[inline(always)]
-    fn write<S: Simd>(&self, simd: S, skirt: &Skirt, added: &mut [Affine3A]) {
-        for (row, joints) in (1..).zip(added.as_chunks_mut::<COLUMNS>().0) {
-            let (states, below) = (&self.rows[row], (row + 1).min(self.rows.len() - 1));
-            let mut ring = [Vectors::splat(simd, Vec3A::ZERO); BLOCKS];
-            for (at, state) in ring.iter_mut().zip(states) {
-                *at = Vectors::load(simd, &state.shown);
+    fn write<S: Simd>(&self, simd: S, skirt: &Skirt, rows: &[Hanging<S>], added: &mut [Affine3A]) {
+        for (number, joints) in added.as_chunks_mut::<COLUMNS>().0.iter_mut().enumerate() {
+            let (own, below) = (&rows[number], (number + 1).min(rows.len() - 1));
+            let down = (rows[below].at - rows[below - 1].at).unit();
+            let out = down.cross(own.at.next() - own.at.previous()).unit();
+            let (across, out) = (out.cross(down), out * self.rows[number].depth.load(simd));
+            let (rest_down, rest_out) = (rows[below].hang, own.outward);
+            let (rest_across, mut columns) = (rest_out.cross(rest_down), [own.at; 4]);
+            for (axis, rest) in skirt.rows[number + 1].at.iter().enumerate() {
+                columns[axis] = down
+                    .mul_add(rest_down.0[axis], out.mul_add(rest_out.0[axis], across * rest_across.0[axis]));
+                columns[3] = columns[axis].mul_add(-rest.load(simd), columns[3]);
             }
-            for (n, (block, joints)) in
-                skirt.rows[row].blocks.iter().zip(joints.as_chunks_mut::<LANES>().0).enumerate()
-            {
-                let ends = [&self.rows[below - 1][n].shown, &self.rows[below][n].shown];
-                let down = (Vectors::load(simd, ends[1]) - Vectors::load(simd, ends[0])).unit();
-                let out = down.cross(next(&ring, n) - previous(&ring, n)).unit();
-                let (across, out) = (out.cross(down), out * states[n].depth.load(simd));
-                let (rest_down, rest_out) =
-                    (Vectors::load(simd, &block.down), Vectors::load(simd, &block.outward));
-                let (rest_across, mut place, mut columns) =
-                    (rest_out.cross(rest_down), ring[n], [Points::default(); 4]);
-                for (axis, rest) in block.at.iter().enumerate() {
-                    let column = down.mul_add(
-                        rest_down.0[axis],
-                        out.mul_add(rest_out.0[axis], across * rest_across.0[axis]),
-                    );
-                    place = column.mul_add(-rest.load(simd), place);
-                    store(&mut columns[axis], column);
-                }
-                store(&mut columns[3], place);
-                for (lane, joint) in joints.iter_mut().enumerate() {
-                    let column = |axis: usize| {
-                        Vec3A::new(
-                            columns[axis][0].0[lane],
-                            columns[axis][1].0[lane],
-                            columns[axis][2].0[lane],
-                        )
-                    };
-                    *joint = Affine3A {
-                        matrix3: Mat3A::from_cols(column(0), column(1), column(2)),
-                        translation: column(3),
-                    };
-                }
-            }
+            store_matrices(simd, &columns, joints);
         }
     }
 }
 
-/// A row's, this `share` of the way through the frame.
+/// Measures the cloth of each row from row 1, as it is at rest.
 #[inline(always)]
-fn guides<S: Simd>(simd: S, states: &[BlockState; BLOCKS], share: f32) -> Ring<S> {
-    let mut ring = [Vectors::splat(simd, Vec3A::ZERO); BLOCKS];
-    for (guide, BlockState { guides: [was, is], .. }) in ring.iter_mut().zip(states) {
-        let was = Vectors::load(simd, was);
-        *guide = (Vectors::load(simd, is) - was).mul_add(f32x8::splat(simd, share), was);
+fn cut<S: Simd>(simd: S, skirt: &Skirt, rows: &mut [Hanging<S>]) {
+    for (own, [above, row]) in rows.iter_mut().zip(skirt.rows.array_windows()) {
+        own.at = Ring::load(simd, &row.at);
+        let link = own.at - Ring::load(simd, &above.at);
+        (own.length, own.width) = (link.length(), (own.at.next() - own.at).length());
+        own.hang = link * own.length.recip();
     }
-    ring
+    for number in 0..rows.len() {
+        let (down, at) = (rows[(number + 1).min(rows.len() - 1)].hang, rows[number].at);
+        rows[number].outward = down.cross(at.next() - at.previous()).unit();
+    }
 }
 
-impl Stepping {
-    /// Where a row goes under its forces, on its chains alone. `above` are the knots and the guides of the row that it hangs from.
+impl Row {
+    /// On each of the [carriers](Skirt::carriers).
+    #[inline(always)]
+    fn weights<S: Simd>(&self, simd: S) -> [f32x16<S>; 5] {
+        let [a, b, c, d] = &self.weights;
+        let [a, b, c, d] = [a.load(simd), b.load(simd), c.load(simd), d.load(simd)];
+        [-(a + b + (c + d)) + 1.0, a, b, c, d]
+    }
+
+    #[inline(always)]
+    fn guides<S: Simd>(&self, simd: S, carriers: &[Affine3A; 5]) -> Ring<S> {
+        let (at, mut sum) = (Ring::load(simd, &self.at), Ring::splat(simd, Vec3A::ZERO));
+        for (carrier, weight) in carriers.iter().zip(self.weights(simd)) {
+            sum = at.moved(carrier).mul_add(weight, sum);
+        }
+        sum
+    }
+}
+
+impl Stepping<'_> {
+    #[inline(always)]
+    fn take<S: Simd>(&self, simd: S, skirt: &Skirt, states: &mut [RowState], rows: &mut [Hanging<S>]) {
+        let [then, now] = self.carriers;
+        let mut above = [skirt.rows[0].guides(simd, then); 2];
+        for (number, ((row, state), own)) in skirt.rows[1..].iter().zip(states).zip(rows).enumerate() {
+            let guides = row.guides(simd, then);
+            let [mut outward, mut down] = [Ring::splat(simd, Vec3A::ZERO); 2];
+            for (carrier, weight) in now.iter().zip(row.weights(simd)) {
+                outward = own.outward.turned(&carrier.matrix3).mul_add(weight, outward);
+                down = Ring::splat(simd, -carrier.matrix3.y_axis).mul_add(weight, down);
+            }
+            let (mut at, stretch) = self.hold(own, self.hang(simd, own, state, guides, down, above), guides);
+            at = before(at, guides, outward.unit(), row.give.load(simd));
+            if number == 0 {
+                let rest = Ring::load(simd, &row.at).moved(&then[0]);
+                at = before(at, rest, own.outward.turned(&then[0].matrix3), skirt.waist.load(simd));
+            }
+            let (at, depth) = self.obstacles.clear(simd, row, at, own.width, stretch);
+            if self.step.is_kept {
+                ((at - Ring::load(simd, &state.at)) * f32x16::splat(simd, TICK.recip()))
+                    .store(&mut state.velocity);
+                at.store(&mut state.at);
+                guides.store(&mut state.ticked);
+            }
+            state.depth.store(depth);
+            (own.at, above) = (at, [at, guides]);
+        }
+    }
+
+    /// Where a row goes under its forces, on its chains alone. `down` is the way down the legs, and `above` are the knots and the
+    /// guides of the row that it hangs from.
     #[inline(always)]
     fn hang<S: Simd>(
         &self,
         simd: S,
-        row: &Row,
-        states: &[BlockState; BLOCKS],
-        own: &Ring<S>,
-        above: &[Ring<S>; 2],
+        own: &Hanging<S>,
+        state: &RowState,
+        guides: Ring<S>,
+        down: Ring<S>,
+        above: [Ring<S>; 2],
     ) -> Ring<S> {
-        let (mut ring, seconds) = (*own, self.step.seconds);
-        for (n, state) in states.iter().enumerate() {
-            let (at, down) = (Vectors::load(simd, &state.at), Vectors::load(simd, &state.down));
-            let ticked = Vectors::load(simd, &state.ticked);
-            let off = ticked - at;
-            let pull = off.mul_add(f32x8::splat(simd, HOME), Vectors::load(simd, &state.gravity));
-            // Cloth that lies on a leg does not slide down it either.
-            let (ridden, lying) = (off.dot(down), -state.depth.load(simd) + 1.0);
-            let pull = down.mul_add(ridden.min(0.0).mul_add(lying * GRIP, ridden.max(0.0) * MODESTY), pull);
-            let pull = (own[n] - ticked).mul_add(f32x8::splat(simd, DAMPING / seconds), pull);
-            let steady = pull * f32x8::splat(simd, self.rate.recip());
-            let velocity = (Vectors::load(simd, &state.velocity) - steady)
-                .mul_add(f32x8::splat(simd, self.kept), steady);
-            let link = velocity.mul_add(f32x8::splat(simd, seconds), at) - above[0][n];
-            // Cloth stretches over a bent hip, and gathers in its crease, as far as its guide does.
-            let (now, keyed, rest) =
-                (length(link), length(own[n] - above[1][n]), row.blocks[n].length.load(simd));
-            ring[n] =
-                link.mul_add(now.max(keyed.min(rest) * SHORTEST).min(keyed.max(rest)) / now, above[0][n]);
-        }
-        ring
+        let (at, ticked, seconds) =
+            (Ring::load(simd, &state.at), Ring::load(simd, &state.ticked), self.step.seconds);
+        let gravity = own.hang.turned(&self.carriers[1][0].matrix3) + Ring::splat(simd, self.tilt);
+        let off = ticked - at;
+        let pull = off.mul_add(f32x16::splat(simd, HOME), gravity * f32x16::splat(simd, GRAVITY));
+        // Cloth that lies on a leg does not slide down it either.
+        let (ridden, lying) = (off.dot(down), -state.depth.load(simd) + 1.0);
+        let pull = down.mul_add(ridden.min(0.0).mul_add(lying * GRIP, ridden.max(0.0) * MODESTY), pull);
+        let pull = (guides - ticked).mul_add(f32x16::splat(simd, DAMPING / seconds), pull);
+        let steady = pull * f32x16::splat(simd, self.rate.recip());
+        let velocity =
+            (Ring::load(simd, &state.velocity) - steady).mul_add(f32x16::splat(simd, self.kept), steady);
+        let link = velocity.mul_add(f32x16::splat(simd, seconds), at) - above[0];
+        // Cloth stretches over a bent hip, and gathers in its crease, as far as its guide does.
+        let (now, keyed, rest) = (link.length(), (guides - above[1]).length(), own.length);
+        link.mul_add(now.max(keyed.min(rest) * SHORTEST).min(keyed.max(rest)) / now, above[0])
     }
 
-    /// Holds a row together and out of the body, and keeps where it ends up.
+    /// Holds a row together. Also gives how far it is [stretched](Obstacles::clear).
     #[inline(always)]
-    fn hold<S: Simd>(
-        &self,
-        simd: S,
-        row: &Row,
-        is_first: bool,
-        states: &mut [BlockState; BLOCKS],
-        guides: &Ring<S>,
-        ring: &Ring<S>,
-    ) -> Ring<S> {
-        let (mut pulls, mut stretches, mut held) = (*ring, [f32x8::splat(simd, 0.0); BLOCKS], *ring);
-        for (n, block) in row.blocks.iter().enumerate() {
-            let (edge, rest) = (next(ring, n) - ring[n], block.width.load(simd));
-            let (now, most) =
-                (length(edge), (rest * WIDTHS[1]).max(length(next(guides, n) - guides[n]) * WIDTHS[2]));
-            pulls[n] = edge
-                * ((now - now.max(rest * WIDTHS[0]).min(most)) / now * (MENDING / TICK * self.step.seconds));
-            stretches[n] = (now * now - rest * rest * 0.5).max(0.0);
-        }
-        for (n, (block, state)) in row.blocks.iter().zip(states).enumerate() {
-            let mut at = before(
-                ring[n] + pulls[n] - previous(&pulls, n),
-                guides[n],
-                Vectors::load(simd, &state.outward),
-                block.give.load(simd),
-            );
-            if is_first {
-                let (rest, outward) =
-                    (moved(simd, &self.hips, &block.at), turned(simd, &self.hips.matrix3, &block.outward));
-                at = before(at, rest, outward, block.waist.load(simd));
-            }
-            let stretch = stretches[n].max(stretches[(n + BLOCKS - 1) % BLOCKS].slide::<7>(stretches[n]));
-            let (at, depth) = self.obstacles.clear(simd, block, row.segment, at, stretch);
-            if self.step.is_kept {
-                let velocity = (at - Vectors::load(simd, &state.at)) * f32x8::splat(simd, TICK.recip());
-                store(&mut state.velocity, velocity);
-                store(&mut state.at, at);
-                store(&mut state.ticked, guides[n]);
-            }
-            store(&mut state.shown, at);
-            state.depth.store(depth);
-            held[n] = at;
-        }
-        held
+    fn hold<S: Simd>(&self, own: &Hanging<S>, at: Ring<S>, guides: Ring<S>) -> (Ring<S>, f32x16<S>) {
+        let (edge, rest) = (at.next() - at, own.width);
+        let (now, most) =
+            (edge.length(), (rest * WIDTHS[1]).max((guides.next() - guides).length() * WIDTHS[2]));
+        let pull =
+            edge * ((now - now.max(rest * WIDTHS[0]).min(most)) / now * (MENDING / TICK * self.step.seconds));
+        let stretch = (now * now - rest * rest * 0.5).max(0.0);
+        (at + pull - pull.previous(), stretch.max(stretch.rotate_elements_right::<1>()))
     }
 }
 
 /// Knots that are no further than `give` behind a plane.
 #[inline(always)]
-fn before<S: Simd>(at: Vectors<S>, plane: Vectors<S>, outward: Vectors<S>, give: f32x8<S>) -> Vectors<S> {
+fn before<S: Simd>(at: Ring<S>, plane: Ring<S>, outward: Ring<S>, give: f32x16<S>) -> Ring<S> {
     outward.mul_add(((plane - at).dot(outward) - give).max(0.0), at)
 }

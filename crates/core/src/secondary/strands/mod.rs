@@ -2,6 +2,8 @@
 
 mod step;
 
+use std::ops::Range;
+
 use glam::Vec3A;
 
 pub(super) use self::step::StrandState;
@@ -30,8 +32,8 @@ pub(super) struct Bone {
     pub ends: [Vec3A; 2],
     pub response: Response,
     pub center: Option<JointId>,
-    /// Each capsule that it meets, and the metres that it keeps from that.
-    pub contacts: Vec<(usize, f32)>,
+    /// Its share of the [contacts](Strands::contacts).
+    pub contacts: Range<usize>,
 }
 
 /// Those on the character's own joints come first.
@@ -40,6 +42,8 @@ pub(super) struct Strands {
     pub bones: Vec<Bone>,
     own: usize,
     capsules: Vec<Capsule>,
+    /// Each capsule that a bone meets, and the metres that it keeps from that.
+    contacts: Vec<(usize, f32)>,
 }
 
 impl Strands {
@@ -64,7 +68,11 @@ impl Strands {
             ends: [skeleton.position(spring.joint), spring.tail.on(skeleton)].map(Vec3A::from),
             response: spring.response,
             center: spring.center,
-            contacts: spring.colliders.iter().map(|&collider| (collider, spring.response.radius)).collect(),
+            contacts: {
+                let first = self.contacts.len();
+                self.contacts.extend(spring.colliders.iter().map(|&it| (it, spring.response.radius)));
+                first..self.contacts.len()
+            },
         }));
         self.own = self.bones.len();
     }
@@ -75,25 +83,37 @@ impl Strands {
             return;
         }
         let legs = [Segment::Upper, Segment::Lower].into_iter().filter_map(|it| dressed.legs(it)).flatten();
-        let first = self.capsules.len();
-        self.capsules.extend(
-            dressed.trunk().into_iter().chain(dressed.head()).chain(dressed.upper_arms()).chain(legs),
-        );
+        let parts: Vec<Capsule> = dressed
+            .trunk()
+            .into_iter()
+            .chain(dressed.head())
+            .chain(dressed.upper_arms())
+            .chain(legs)
+            .collect();
+        let named = std::mem::take(&mut self.contacts);
+        // Only those that some bone meets are kept, as each is posed in every frame.
+        let mut numbers = vec![None; parts.len()];
         // The pivot of each bone's first, and the length from there to its own tail.
         let mut spans: Vec<(Vec3A, f32)> = Vec::new();
         for bone in &mut self.bones {
             let (top, above) = bone.above.map_or((bone.ends[0], 0.0), |above| spans[above]);
             let reach = above + bone.ends[0].distance(bone.ends[1]);
             spans.push((top, reach));
-            let part = dressed.rig.part(bone.joint);
-            for (number, capsule) in self.capsules.iter().enumerate().skip(first) {
+            let (part, first) = (dressed.rig.part(bone.joint), self.contacts.len());
+            self.contacts.extend(&named[bone.contacts.clone()]);
+            for (number, capsule) in numbers.iter_mut().zip(&parts) {
                 let own = dressed.rig.part(capsule.joint);
                 // Parts move against each other, and limbs further than the trunk and the head.
                 let leeway = capsule.radii[0] * if matches!(own, Part::Leg(..)) { 3.0 } else { 0.5 };
                 if capsule.gap(top) < reach + leeway && !(part == own && matches!(own, Part::Arm(..))) {
-                    bone.contacts.push((number, bone.response.radius.min(capsule.gap(bone.ends[1]))));
+                    let number = *number.get_or_insert_with(|| {
+                        self.capsules.push(*capsule);
+                        self.capsules.len() - 1
+                    });
+                    self.contacts.push((number, bone.response.radius.min(capsule.gap(bone.ends[1]))));
                 }
             }
+            bone.contacts = first..self.contacts.len();
         }
     }
 

@@ -7,10 +7,12 @@
 //! where `rest` is the bone's direction on its parent, `keyed` the one in the pose, `tilted` what the pose has made of the rest
 //! pose's down, and `own` the velocity of the tail in the pose. The tail is then put back at its length, and out of the colliders.
 
+use fearless_simd::Simd;
 use glam::{Affine3A, Mat3A, Quat, Vec3, Vec3A};
 
 use super::{Bone, Strands, Target};
 use crate::body::Response;
+use crate::rig::shuffle::prefetch;
 use crate::rig::{JointId, Skeleton, rotation_in};
 use crate::secondary::capsule::along;
 use crate::secondary::clock::{Moment, Step, TICK};
@@ -68,6 +70,15 @@ impl StrandState {
         Self { bones, capsules: vec![Path::default(); strands.capsules.len()] }
     }
 
+    #[inline(always)]
+    pub fn prefetch<S: Simd>(&self, simd: S, strands: &Strands) {
+        prefetch(simd, &strands.capsules[..]);
+        prefetch(simd, &self.capsules[..]);
+        prefetch(simd, &strands.bones[..]);
+        prefetch(simd, &self.bones[..]);
+        prefetch(simd, &strands.contacts[..]);
+    }
+
     pub fn leave_alone(&mut self, strands: &Strands, joint: JointId) {
         let own = strands.own_joints().zip(&mut self.bones);
         own.filter(|(own, _)| *own == joint).for_each(|(_, state)| state.keyed_for = f32::INFINITY);
@@ -117,7 +128,7 @@ impl StrandState {
         let velocity = steady + (state.velocity - steady) * (-rate * step.seconds).exp();
         let mut tail = state.tail + velocity * step.seconds;
         tail = pivot + (tail - pivot).normalize_or(rest) * length;
-        for &(capsule, gap) in &bone.contacts {
+        for &(capsule, gap) in &strands.contacts[bone.contacts.clone()] {
             let ends = at(&self.capsules[capsule], step.share);
             let along = along(ends, tail);
             let (out, radius) =
