@@ -21,6 +21,8 @@ pub(super) struct Feet<'a> {
     /// For each frame, how far the lowest point of each sole has come along the floor. `None` in the air, or
     /// while its leg is free.
     slips: [Vec<Option<Vec2>>; 2],
+    /// For each frame, the middle of each sole.
+    paths: [Vec<Vec3A>; 2],
     /// On the first frame and on the latest.
     hips: Option<[Vec2; 2]>,
 }
@@ -29,7 +31,14 @@ impl<'a> Feet<'a> {
     pub fn new(surface: &'a Surface) -> Self {
         let soles = surface.probes.iter().flat_map(|probes| &probes.sole);
         let floor = soles.map(|&vertex| surface.positions[vertex as usize].y).fold(f32::MAX, f32::min);
-        Self { surface, floor, soles: Default::default(), slips: Default::default(), hips: None }
+        Self {
+            surface,
+            floor,
+            soles: Default::default(),
+            slips: Default::default(),
+            paths: Default::default(),
+            hips: None,
+        }
     }
 
     pub fn follow(&mut self, sample: &Sample) {
@@ -43,6 +52,7 @@ impl<'a> Feet<'a> {
             let lowest =
                 steps.min_by(|a, b| a.0.total_cmp(&b.0)).filter(|_| !sample.is_free(Lane::Leg(side)));
             slips.push(lowest.filter(|&(height, _)| height < self.floor + GROUNDED_M).map(|(_, slip)| slip));
+            self.paths[side.index()].push(now.iter().sum::<Vec3A>() / now.len().max(1) as f32);
             *sole = now;
         }
     }
@@ -51,7 +61,9 @@ impl<'a> Feet<'a> {
         let is_in_place = self.hips.is_some_and(|[first, last]| first.distance(last) < IN_PLACE_M);
         let belt =
             if is_in_place { median(self.slips.iter().flatten().flatten().copied()) } else { Vec2::ZERO };
-        let found = Side::BOTH.into_iter().flat_map(|side| slides(side, &self.slips[side.index()], belt));
+        let found = Side::BOTH
+            .into_iter()
+            .flat_map(|side| slides(side, &self.slips[side.index()], &self.paths[side.index()], belt));
         found.filter(|slide| slide.mm > tolerance_mm).collect()
     }
 }
@@ -66,7 +78,7 @@ fn median(slips: impl Iterator<Item = Vec2> + Clone) -> Vec2 {
 }
 
 /// `belt` is how far the floor itself moves in a frame.
-fn slides(side: Side, slips: &[Option<Vec2>], belt: Vec2) -> Vec<Finding> {
+fn slides(side: Side, slips: &[Option<Vec2>], path: &[Vec3A], belt: Vec2) -> Vec<Finding> {
     let on_floor = slips.iter().enumerate().filter_map(|(frame, slip)| Some((frame, (*slip)? - belt)));
     let sliding: Vec<(usize, Vec2)> = on_floor.filter(|(_, slip)| slip.length() * RATE > SETTLING).collect();
     let slide = |run: &[(usize, Vec2)]| {
@@ -80,7 +92,7 @@ fn slides(side: Side, slips: &[Option<Vec2>], belt: Vec2) -> Vec<Finding> {
             time: time_of(*fastest),
             mm: run.iter().map(|&(_, slip)| slip).sum::<Vec2>().length() * MM,
             degrees: None,
-            point: None,
+            point: Some(path[*fastest].into()),
             slot: None,
             other: None,
         })
@@ -96,8 +108,10 @@ mod tests {
     fn a_slide_ends_when_the_foot_stops_or_lifts_and_a_treadmill_is_none() {
         let (step, still) = (Some(Vec2::X * 0.02), Some(Vec2::ZERO));
         let slips = [None, step, step, step, still, step, None, step, step];
-        let lengths =
-            |belt| slides(Side::Left, &slips, belt).iter().map(|slide| slide.mm.round()).collect::<Vec<_>>();
+        let path = [0, 1, 2, 3, 4, 5, 6, 7, 8].map(|frame| Vec3A::X * frame as f32);
+        let found = |belt| slides(Side::Left, &slips, &path, belt);
+        let lengths = |belt| found(belt).iter().map(|slide| slide.mm.round()).collect::<Vec<_>>();
+        assert_eq!(found(Vec2::ZERO)[1].point, Some([5.0, 0.0, 0.0]));
         assert_eq!(lengths(Vec2::ZERO), [60.0, 20.0, 40.0]);
         assert_eq!(lengths(median(slips.iter().flatten().copied())), [20.0]);
     }

@@ -146,6 +146,8 @@ impl Dialog {
                 })
             }
             Self::Open { code, fault } => dialog(ui.ctx(), "Open a share code", 520.0, |ui| {
+                let is_entered =
+                    ui.input_mut(|input| input.consume_key(egui::Modifiers::NONE, egui::Key::Enter));
                 let response = field(ui, code);
                 if code.is_empty() {
                     response.request_focus();
@@ -153,7 +155,7 @@ impl Dialog {
                 fault.take_if(|_| response.changed());
                 fault.iter().for_each(|fault| _ = ui.colored_label(theme::FAULT, fault));
                 answers(ui, |ui| {
-                    let is_asked = primary_button(ui, "Open").clicked();
+                    let is_asked = primary_button(ui, "Open").clicked() || is_entered;
                     match is_asked.then(|| code::open(&session.kit, code)) {
                         Some(Ok(opened)) => {
                             opened.warning.into_iter().for_each(|warning| studio.messages.warn(warning));

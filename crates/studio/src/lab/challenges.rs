@@ -14,6 +14,8 @@ use crate::{Job, Studio, theme};
 
 #[derive(Default)]
 pub(super) struct Challenges {
+    /// The run that the first challenge took the place of.
+    put_aside: Option<Session>,
     attempt: Option<Attempt>,
     solved: BTreeSet<usize>,
 }
@@ -71,6 +73,9 @@ impl Challenges {
     fn list(&mut self, ui: &mut Ui, session: &mut Session, studio: &mut Studio) {
         let kit = session.kit.clone();
         section(ui, &format!("{} of {} solved", self.solved.len(), kit.challenges.len()));
+        if self.put_aside.is_some() && ui.button("Back to my run").clicked() {
+            self.put_aside.take().into_iter().for_each(|own| *session = own);
+        }
         ui.weak("Each sets up a run and asks what will happen. The run itself marks your answer.");
         for (number, challenge) in kit.challenges.iter().enumerate() {
             let fill = if self.solved.contains(&number) { tint(theme::GOOD, 0.35) } else { theme::RAISED };
@@ -83,6 +88,7 @@ impl Challenges {
 
     fn open(&mut self, number: usize, session: &mut Session, studio: &mut Studio) {
         let challenge = session.kit.challenges[number].clone();
+        self.put_aside.get_or_insert_with(|| session.clone());
         self.attempt = Some(Attempt { challenge: number, answer: None, judging: None, findings: Vec::new() });
         set_up(&challenge, session, studio);
     }

@@ -88,6 +88,10 @@ impl Workspace for Lab {
         "Lab"
     }
 
+    fn heading(&self) -> Option<(String, bool)> {
+        Some(("Brain lab".to_owned(), false))
+    }
+
     fn show(&mut self, ui: &mut Ui, studio: &mut Studio) {
         match self.open.get_or_insert_with(|| OpenLab::new(self.first.take())) {
             Ok(open) => open.show(ui, studio),

@@ -13,6 +13,7 @@ pub(super) const SPEEDS: [u16; 4] = [1, 3, 10, 60];
 /// The most seconds that one frame plays, so that a stall does not become a leap.
 const LONGEST_FRAME: f32 = 0.25;
 
+#[derive(Clone)]
 pub(super) struct Session {
     pub kit: Arc<Kit>,
     /// One, or one for each brain. All are at the same tick.

@@ -24,16 +24,7 @@ impl Gallery {
             }
         }
         menus.gap(Menu::View);
-        let sides = [
-            ("From the front", Key::Num4, 0.0),
-            ("From the side", Key::Num5, FRAC_PI_2),
-            ("From behind", Key::Num6, PI),
-        ];
-        for (name, digit, yaw) in sides {
-            if menus.item(Menu::View, name, key(digit), true) {
-                self.cameras.look_from(yaw);
-            }
-        }
+        side_menus(menus).into_iter().for_each(|yaw| self.cameras.look_from(yaw));
         menus.switch(Menu::View, "Only the selected body", key(Key::Q), &mut self.is_solo);
         menus.gap(Menu::View);
         studio.transport.menus(menus);
@@ -78,6 +69,17 @@ impl Gallery {
             });
         });
     }
+}
+
+/// The yaw of the side that has just been asked for.
+pub(crate) fn side_menus(menus: &mut Menus) -> Option<f32> {
+    let sides = [
+        ("From the front", Key::Num0, 0.0),
+        ("From the side", Key::Num5, FRAC_PI_2),
+        ("From behind", Key::Num6, PI),
+    ];
+    let asked = sides.map(|(name, digit, yaw)| menus.item(Menu::View, name, key(digit), true).then_some(yaw));
+    asked.into_iter().flatten().next()
 }
 
 /// The level of correction, which all workspaces share.

@@ -81,10 +81,11 @@ pub(crate) fn stepped<'a, T>(
     all: &'a [T],
     at: Option<usize>,
     step: isize,
+    is_checked: bool,
     studio: &mut Studio,
 ) -> Option<&'a T> {
     if all.is_empty() {
-        studio.messages.tell("There are no findings");
+        studio.messages.tell(if is_checked { "There are no findings" } else { "The check has not finished" });
     }
     all.get(at.map_or(step.min(0), |at| at as isize + step).rem_euclid(all.len().max(1) as isize) as usize)
 }
@@ -93,7 +94,9 @@ pub(super) fn menus(menus: &mut Menus, studio: &mut Studio) {
     if let Some(step) = step(menus) {
         let all = all(studio);
         let at = all.iter().position(|(id, finding)| is_current(studio, *id, finding));
-        if let Some((id, finding)) = stepped(&all, at, step, studio) {
+        let is_checked =
+            studio.document.bodies().iter().all(|test| studio.lineup.findings(test.id).is_some());
+        if let Some((id, finding)) = stepped(&all, at, step, is_checked, studio) {
             visit(studio, *id, finding);
         }
     }

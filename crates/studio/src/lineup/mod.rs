@@ -30,7 +30,7 @@ use akimbo_render::framing::ShapedBody;
 
 pub(super) use self::axis::Axis;
 pub(super) use self::cameras::Framing;
-pub(super) use self::commands::level_menus;
+pub(super) use self::commands::{level_menus, side_menus};
 use self::comparison::Before;
 pub(super) use self::comparison::Change;
 pub(super) use self::findings::findings_list;

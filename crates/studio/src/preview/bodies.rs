@@ -1,6 +1,7 @@
 //! The list of the line-up's bodies, with the ways to add, dress, order and remove them.
 
 use akimbo_core::Shape;
+use akimbo_core::audit::Finding;
 use egui::{Align, Button, Layout, RichText, Ui};
 
 use crate::document::BodyId;
@@ -30,12 +31,12 @@ fn row(ui: &mut Ui, studio: &mut Studio, id: BodyId, name: &str, index: usize) {
     if count > 1 && icon_button(ui, Icon::Close, &format!("Remove {name}"), false).clicked() {
         studio.document.remove_body(id);
     }
-    let faults =
-        studio.lineup.findings(id).map(|all| all.iter().filter(|finding| finding.kind.is_fault()).count());
-    let verdict = match faults {
+    let tally = |all: &[Finding]| (all.iter().filter(|finding| finding.kind.is_fault()).count(), all.len());
+    let verdict = match studio.lineup.findings(id).map(tally) {
         None => RichText::new("…").color(theme::WEAK),
-        Some(0) => RichText::new("clean").color(theme::GOOD),
-        Some(faults) => RichText::new(widgets::counted(faults, "fault")).color(theme::FAULT),
+        Some((_, 0)) => RichText::new("clean").color(theme::GOOD),
+        Some((0, warnings)) => RichText::new(widgets::counted(warnings, "warning")).color(theme::GOLD),
+        Some((faults, _)) => RichText::new(widgets::counted(faults, "fault")).color(theme::FAULT),
     };
     let is_selected = studio.document.selected().id == id;
     let verdict = if is_selected { verdict.color(theme::TEXT) } else { verdict };

@@ -57,6 +57,10 @@ impl Row {
         self.findings.iter().flatten().flatten().filter(|finding| finding.kind.is_fault()).count()
     }
 
+    pub fn warnings(&self) -> usize {
+        self.findings.iter().flatten().flatten().count() - self.faults()
+    }
+
     pub fn lacks_markup(&self) -> bool {
         matches!(&self.info, Some(Ok(info)) if !info.has_markup)
     }

@@ -111,6 +111,9 @@ fn words(row: &Row) -> [(String, Color32); 2] {
         (Status::Unreadable, _) => ("unreadable".into(), theme::FAULT),
         (_, faults @ 1..) => (widgets::counted(faults, "fault"), theme::FAULT),
         (Status::Stale, _) => ("stale".into(), theme::GOLD),
+        (Status::Clean, _) if row.warnings() > 0 => {
+            (widgets::counted(row.warnings(), "warning"), theme::GOLD)
+        }
         (Status::Clean, _) => ("clean".into(), theme::GOOD),
         _ => ("unchecked".into(), theme::WEAK),
     };

@@ -56,7 +56,8 @@ pub(super) fn menus(menus: &mut Menus, studio: &mut Studio, staging: &Staging, v
     let Some(step) = findings::step(menus) else { return };
     let all = found(staging, studio);
     let at = all.iter().position(|one| view.current.as_ref() == Some(one));
-    if let Some(next) = findings::stepped(all, at, step, studio) {
+    let is_checked = staging.findings(studio.lineup.level).is_some();
+    if let Some(next) = findings::stepped(all, at, step, is_checked, studio) {
         visit(studio, view, next);
     }
 }

@@ -1,7 +1,5 @@
 //! The scene without and with correction, side by side under one camera.
 
-use std::f32::consts::{FRAC_PI_2, PI};
-
 use akimbo_core::Correction;
 use akimbo_render::framing::Pose;
 use akimbo_render::{Dot, Scene};
@@ -49,16 +47,7 @@ impl SceneView {
         if menus.item(Menu::View, "Frame the scene", key(Key::A), true) {
             self.frame_all();
         }
-        let sides = [
-            ("From the front", Key::Num4, 0.0),
-            ("From the side", Key::Num5, FRAC_PI_2),
-            ("From behind", Key::Num6, PI),
-        ];
-        for (name, digit, yaw) in sides {
-            if menus.item(Menu::View, name, key(digit), true) {
-                self.steering.turn = (yaw, 0.0);
-            }
-        }
+        lineup::side_menus(menus).into_iter().for_each(|yaw| self.steering.turn = (yaw, 0.0));
         menus.gap(Menu::View);
     }
 

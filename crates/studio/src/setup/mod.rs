@@ -54,6 +54,10 @@ impl Workspace for SetUp {
         "Set-up"
     }
 
+    fn heading(&self) -> Option<(String, bool)> {
+        self.draft.as_ref().map(|draft| (draft.name(), draft.is_modified()))
+    }
+
     fn claims(&mut self, menus: &mut Menus, studio: &mut Studio) {
         let Some(draft) = &mut self.draft else { return };
         if draft.can_undo() && menus.item(Menu::Edit, "Undo set-up", command(Key::Z), true) {

@@ -31,6 +31,8 @@ pub(super) struct SlotsWorkspace {
     is_called_off: bool,
     /// Whether the list should scroll to the chosen slot.
     has_jumped: bool,
+    /// Whether it has just been added, so that what is typed next is its name.
+    is_unnamed: bool,
     search: String,
     /// A slot's name, and the new one that is being typed for it.
     new_name: Option<(String, String)>,

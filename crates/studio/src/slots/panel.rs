@@ -5,6 +5,7 @@ use std::f32::consts::{FRAC_PI_2, PI};
 
 use akimbo_core::Error;
 use akimbo_core::formats::{body, file};
+use egui::text::CCursorRange;
 use egui::{Button, DragValue, Key, RichText, ScrollArea, TextEdit, Ui, vec2};
 
 use super::edits::{SlotTarget, is_standard};
@@ -161,9 +162,13 @@ impl SlotsWorkspace {
     fn name_field(&mut self, ui: &mut Ui, studio: &mut Studio, target: &SlotTarget) {
         let typed = self.new_name.take().filter(|(old, _)| *old == target.name);
         let mut text = typed.map_or(target.name.clone(), |(_, text)| text);
-        let field = ui
-            .add(TextEdit::singleline(&mut text).desired_width(f32::INFINITY))
-            .accessible_name("Name of the slot");
+        let mut output = TextEdit::singleline(&mut text).desired_width(f32::INFINITY).show(ui);
+        let field = output.response.response.accessible_name("Name of the slot");
+        if std::mem::take(&mut self.is_unnamed) {
+            output.state.cursor.set_char_range(Some(CCursorRange::select_all(&output.galley)));
+            output.state.store(ui.ctx(), field.id);
+            field.request_focus();
+        }
         let new = text.trim().to_lowercase();
         if field.has_focus() {
             self.new_name = Some((target.name.clone(), text));

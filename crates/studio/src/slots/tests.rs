@@ -71,7 +71,8 @@ fn added_slots_come_in_pairs_and_markup_follows_their_names() {
         .studio()
         .document
         .edit_markup("Choose slot", |markup| markup.hands[0][0].anchor = follow("slot-1.left"));
-    driver.type_into("Name of the slot", "Boot.right");
+    driver.step();
+    driver.send(egui::Event::Text("Boot.right".into()));
     driver.press(Modifiers::NONE, Key::Enter);
     assert_eq!(driver.studio().document.animation().markup().hands[0][0].anchor, follow("boot.left"));
     driver.click("Delete");

@@ -158,7 +158,7 @@ impl SlotsWorkspace {
         let ray = pane.pointer().filter(|_| is_asked && has_slots).map(|at| pane.ray(at));
         if let Some(hit) = ray.and_then(|ray| self.rest_body.as_ref()?.hit(ray)) {
             self.chosen = Some(SlotTarget::add(&mut studio.document, hit, self.is_symmetric));
-            (self.is_adding, self.has_jumped) = (false, true);
+            (self.is_adding, self.has_jumped, self.is_unnamed) = (false, true, true);
         }
     }
 }

@@ -181,13 +181,14 @@ fn guard(heist: &Heist, index: usize) -> Cue<'_> {
 
 fn labels(frame: &SceneFrame, heist: &Heist) {
     let (painter, palette) = (&frame.pane.painter, &frame.lab.palette);
-    for (id, guard) in (HERO + 1..).zip(&heist.guards) {
+    for ((id, guard), post) in (HERO + 1..).zip(&heist.guards).zip(&heist.rules.guards) {
         let Some(head) = frame.head(id) else { continue };
         let state = guard.stance().map_or_else(|| words(&guard.duty.state()), |stance| words(&stance));
         let feeling =
             Some(guard.emotion.state()).filter(|&emotion| emotion != Emotion::Calm && guard.health > 0.0);
-        let label =
-            feeling.map_or(state.clone(), |emotion| format!("{state}, {}", words(&emotion).to_lowercase()));
+        let feeling =
+            feeling.map_or(String::new(), |emotion| format!(", {}", words(&emotion).to_lowercase()));
+        let label = format!("{}: {state}{feeling}", post.name);
         // In a fight the hero's thought is over both heads.
         let (at, anchor) = match guard.stance() {
             Some(_) => (head + vec2(14.0, 10.0), Align2::LEFT_CENTER),
