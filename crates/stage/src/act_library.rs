@@ -103,7 +103,7 @@ impl Act {
         lists[side.index()].iter().map(|&span| spans[span].weight_at(self.within(time))).sum::<f32>().min(1.0)
     }
 
-    fn within(&self, time: f32) -> f32 {
+    pub fn within(&self, time: f32) -> f32 {
         if self.is_looped() { time.rem_euclid(self.length()) } else { time.clamp(0.0, self.length()) }
     }
 }

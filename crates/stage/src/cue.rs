@@ -24,6 +24,8 @@ pub struct Cue<'a> {
     pub facing: f32,
     pub phase: Phase,
     pub seat: Option<Seat>,
+    /// Which of its object's places it has.
+    pub place: usize,
     /// The point that the hands work at, as the phase begins.
     pub hands: Option<Vec3>,
     /// What it looks at, if it has no partner.
@@ -80,6 +82,7 @@ impl<'a> Cue<'a> {
             facing,
             phase: Phase::default(),
             seat: None,
+            place: 0,
             hands: None,
             attends: None,
             partner: None,

@@ -10,8 +10,11 @@ use super::act_library::fist;
 use super::cue::Cue;
 use super::floor_pose::FloorPose;
 use super::mixer::{Layer, Share, Track};
-use super::notes::{Item, Notes, PropNotes};
+use super::notes::{Item, Move, Notes, PropNotes};
 use super::posed_body::{Palm, PosedBody};
+
+/// Seconds in which a prop that is moved leaves its place for the hand.
+const PICKING: f32 = 0.12;
 
 /// A model in a hand, or at the work.
 #[derive(Debug, Clone, PartialEq)]
@@ -113,6 +116,19 @@ pub(super) fn carried_at(palm: Palm, item: &Item) -> Vec3 {
     palm.space().transform_point3(fist(item.radius.0)) - item.grip.0
 }
 
+/// Where a prop is that may lie at the work between its moves, and whether the hand has it, which would put it `in_hand`.
+fn moved(prop: &PropNotes, track: &Track, in_hand: Affine3A) -> (Affine3A, bool) {
+    let time = track.act.within(track.time);
+    // Half way through a move it is already drawn to where that ends.
+    let last = prop.moves.iter().rfind(|it| it.from.0.midpoint(it.to.0) <= time).or(prop.moves.last());
+    let Some((last, work)) = last.zip(track.work) else { return (in_hand, true) };
+    let taken = |it: &Move| smoothstep(0.0, PICKING, (time - it.from.0).min(it.to.0 - time));
+    let held = prop.moves.iter().map(taken).fold(0.0, f32::max);
+    let [(_, lying, at), (_, turn, there)] = [work * Affine3A::from_translation(last.onto.0), in_hand]
+        .map(|it| it.to_scale_rotation_translation());
+    (Affine3A::from_rotation_translation(lying.slerp(turn, held), at.lerp(there, held)), held == 1.0)
+}
+
 /// Adds the acts' props, which grow and shrink as they fade, and whatever is carried.
 pub(super) fn props(posed: &PosedBody, playing: Playing, cue: &Cue, notes: &Notes, props: &mut Vec<Prop>) {
     let root = playing.root.space();
@@ -129,12 +145,14 @@ pub(super) fn props(posed: &PosedBody, playing: Playing, cue: &Cue, notes: &Note
     for (track, share) in playing.each() {
         let act = &track.act;
         for (prop, grip) in act.notes.props.iter().zip(&act.grips) {
-            let own = prop.model.as_deref().map(|model| (model, act.notes.folder.as_deref()));
+            let own = prop.by_place.get(cue.place).or(prop.model.as_ref());
+            let own = own.map(|model| (&model[..], act.notes.folder.as_deref()));
             let Some(model) = cue.held.filter(|_| prop.held).or(own) else { continue };
             let lying =
                 track.work.zip(act.notes.work).map(|(work, at)| work * Affine3A::from_translation(at.0));
             if let Some(space) = prop.hand.map(|side| root * posed.palm(side).space()).or(lying) {
-                add(model, space * *grip, prop.hand, share.whole);
+                let (placement, is_held) = moved(prop, track, space * *grip);
+                add(model, placement, prop.hand.filter(|_| is_held), share.whole);
             }
         }
         if !lets_carry(track) && !act.notes.handles && !act.carries {

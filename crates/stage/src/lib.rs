@@ -20,6 +20,7 @@ mod mixer;
 mod notes;
 mod opening;
 pub mod park;
+mod passing;
 mod peering;
 mod phase_plan;
 mod posed_body;

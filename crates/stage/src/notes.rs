@@ -125,6 +125,9 @@ pub(super) struct ActNotes {
 #[serde(deny_unknown_fields)]
 pub(super) struct PropNotes {
     pub model: Option<String>,
+    /// A model for each of the object's places, in its stead.
+    #[serde(default)]
+    pub by_place: Vec<String>,
     /// What the Sim carries takes the model's place.
     #[serde(default)]
     pub held: bool,
@@ -146,6 +149,18 @@ pub(super) struct PropNotes {
     pub tip: Point,
     #[serde(default)]
     pub rim: Measure,
+    /// If there are any, the hand has it only during these, in their order. A loop starts with it where the last left it.
+    #[serde(default)]
+    pub moves: Vec<Move>,
+}
+
+/// Seconds of the clip at which a prop is picked up and put down, and where its origin then lies.
+#[derive(Debug, Clone, Copy, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct Move {
+    pub from: Measure,
+    pub to: Measure,
+    pub onto: Point,
 }
 
 /// A thing that is carried, level, by the right hand.

@@ -147,6 +147,11 @@ impl PhasePlan {
         let mut track =
             Track::new(act, if is_whole || seat.is_some() { Layer::Whole } else { Layer::Upper }, 0.0);
         (track.rate, track.serial) = (rate, cue.phase.start);
+        // Players take turns.
+        let moves = track.act.notes.props.iter().map(|prop| prop.moves.len()).sum::<usize>();
+        if moves > 0 {
+            track.time = track.act.length() * (cue.place % 2) as f32 / (2 * moves) as f32;
+        }
         track
     }
 
@@ -290,7 +295,7 @@ impl PhasePlan {
 
     fn playing(&self, elapsed: f32, measured: &MeasuredBody, library: &mut ActLibrary) -> Option<Track> {
         let mut track = self.act.clone()?;
-        track.time = elapsed * track.rate;
+        track.time += elapsed * track.rate;
         if track.time > track.act.length() + 0.2 && !track.act.is_looped() {
             track.time -= track.act.length();
             track.act = library.act(track.act.notes.then.as_deref()?, false, measured.body.character());

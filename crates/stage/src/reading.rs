@@ -15,6 +15,7 @@ use glam::{Affine3A, Quat, Vec3};
 
 use super::cue::{Cue, Furniture, Seat};
 use super::opening::Opening;
+use super::passing::sidestep;
 use super::scenery::Models;
 
 /// Metres from a Sim within which furniture may be in its way.
@@ -77,12 +78,13 @@ pub(super) fn arrivals(world: &State, sim: &Sim) -> Vec<Sim> {
     let Some(goal) = sim.bound_for() else { return Vec::new() };
     let mut there = sim.clone();
     (there.position, there.facing) = (goal.stand, goal.facing.unwrap_or(sim.facing));
-    there.opened = goal.place.filter(|&place| world.opens(place));
+    let opened = goal.place.filter(|&place| world.opens(place));
+    let is_enclosed = opened.is_some_and(|place| world.encloses(place));
     let plays =
         sim.clips_ahead(&world.catalogue).into_iter().map(|clip| (PhaseKind::Play, Some(clip.clone())));
     there.outfit = sim.outfit_ahead().unwrap_or(&sim.outfit).clone();
     let change = sim.outfit_ahead().map(|_| (PhaseKind::Change, None));
-    let [open, shut] = [PhaseKind::Open, PhaseKind::Shut].map(|kind| there.opened.map(|_| (kind, None)));
+    let [open, shut] = [PhaseKind::Open, PhaseKind::Shut].map(|kind| opened.map(|_| (kind, None)));
     let phases = change
         .into_iter()
         .chain(open)
@@ -91,12 +93,10 @@ pub(super) fn arrivals(world: &State, sim: &Sim) -> Vec<Sim> {
         .chain([(PhaseKind::Exit, None)])
         .chain(shut);
     let arrival = |(kind, clip)| {
-        (there.place, there.focus) = if matches!(kind, PhaseKind::Change | PhaseKind::Open | PhaseKind::Shut)
-        {
-            (None, None)
-        } else {
-            (goal.place, goal.focus)
-        };
+        let is_at_door = matches!(kind, PhaseKind::Open | PhaseKind::Shut);
+        let is_outside = kind == PhaseKind::Change || is_at_door && !is_enclosed;
+        (there.place, there.focus) = if is_outside { (None, None) } else { (goal.place, goal.focus) };
+        there.opened = opened.filter(|_| !is_enclosed || is_at_door || kind == PhaseKind::Play);
         there.phase = Phase { kind, clip, ..Phase::default() };
         there.clone()
     };
@@ -170,6 +170,7 @@ pub(super) fn cue<'a>(world: &'a State, sim: &'a Sim, shapes: &mut FurnitureShap
         outfit: &sim.outfit,
         phase: sim.phase.clone(),
         seat,
+        place: sim.place.map_or(0, |place| place.index.into()),
         hands,
         attends: attended.map(|object| {
             let top = shapes.of(&catalogue[object.kind], Leaf::Shut).1;
@@ -184,7 +185,7 @@ pub(super) fn cue<'a>(world: &'a State, sim: &'a Sim, shapes: &mut FurnitureShap
         mood: sim.mood / FULL,
         face: &emotion.face,
         bearing: emotion.posture,
-        ..Cue::new(sim.id, &sim.person.look, sim.person.age, sim.position, sim.facing)
+        ..Cue::new(sim.id, &sim.person.look, sim.person.age, sim.position + sidestep(world, sim), sim.facing)
     }
 }
 

@@ -163,9 +163,10 @@ impl Act {
 /// Runs a Sim whose time to wake has come. An act that ends hands over to the next on the following tick.
 pub(crate) fn advance(state: &mut State, id: SimId) {
     let (catalogue, now, sim) = (&state.catalogue.clone(), state.tick, &mut state.sims[id]);
-    if matches!(sim.phase.kind, PhaseKind::Exit | PhaseKind::Shut) {
-        sim.opened.take_if(|_| sim.phase.kind == PhaseKind::Shut);
-        sim.vacate();
+    match sim.phase.kind {
+        PhaseKind::Exit => sim.vacate(),
+        PhaseKind::Shut => sim.opened = None,
+        _ => {}
     }
     if matches!(sim.phase.kind, PhaseKind::Exit | PhaseKind::Open | PhaseKind::Shut | PhaseKind::Change) {
         sim.stop(now);

@@ -22,12 +22,9 @@ pub(super) fn settle(
     view: LotView,
     now: Tick,
 ) -> Status {
-    if dress_for_act(sim, now) == Status::Running {
-        return Status::Running;
-    }
-    if let Some(place) = place.filter(|&place| sim.opened != Some(place) && view.opens(place)) {
-        sim.opened = Some(place);
-        sim.begin(now, PhaseKind::Open, DOOR_TICKS, None);
+    if dress_for_act(sim, now) == Status::Running
+        || open(sim, place.filter(|&place| !view.encloses(place)), view, now) == Status::Running
+    {
         return Status::Running;
     }
     (sim.place, sim.focus) = (place, focus);
@@ -35,8 +32,22 @@ pub(super) fn settle(
     use_seat(sim, place, PhaseKind::Enter, view, now)
 }
 
-/// The reverse: the Sim gets out of its place, shuts the door, and changes back.
+/// Moves the door of a place, if it has one and the Sim has yet to.
+pub(super) fn open(sim: &mut Sim, place: Option<PlaceId>, view: LotView, now: Tick) -> Status {
+    if sim.opened == place || !place.is_some_and(|place| view.opens(place)) {
+        return Status::Success;
+    }
+    sim.opened = place;
+    sim.begin(now, PhaseKind::Open, DOOR_TICKS, None);
+    Status::Running
+}
+
+/// The Sim gets out of its place, shuts the door, and changes back.
 pub(super) fn rise(sim: &mut Sim, view: LotView, now: Tick) -> Status {
+    if sim.opened.is_some_and(|place| view.encloses(place)) {
+        sim.begin(now, PhaseKind::Shut, DOOR_TICKS, None);
+        return Status::Running;
+    }
     if use_seat(sim, sim.place, PhaseKind::Exit, view, now) == Status::Running {
         return Status::Running;
     }
@@ -69,7 +80,7 @@ pub(super) fn rise(sim: &mut Sim, view: LotView, now: Tick) -> Status {
 
 /// The way that a Sim faces to move the lid of a seat. Any other place is faced already.
 pub(super) fn facing_door(sim: &Sim, place: Option<PlaceId>, view: LotView) -> Option<f32> {
-    let seat = view.spot(place.filter(|&place| view.opens(place))?)?.seat?;
+    let seat = view.spot(place.filter(|&place| view.opens(place) && !view.encloses(place))?)?.seat?;
     Some(facing(seat.xz() - sim.position))
 }
 

@@ -4,7 +4,7 @@ use akimbo_mind::tree::Status;
 use glam::{IVec2, Vec2};
 use serde::{Deserialize, Serialize};
 
-use super::settling::{facing_door, rise, settle};
+use super::settling::{facing_door, open, rise, settle};
 use super::{Choice, walk};
 use crate::State;
 use crate::catalogue::{Destination, Goal};
@@ -163,7 +163,7 @@ impl Traveller<'_> {
         let sim = &mut sims[id];
         if place.is_some() && sim.place == place {
             sim.focus = focus;
-            return Status::Success;
+            return open(sim, place.filter(|&place| view.encloses(place)), view, now);
         }
         if (place.is_none() || sim.opened != place) && rise(sim, view, now) == Status::Running {
             return Status::Running;

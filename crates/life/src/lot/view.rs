@@ -5,7 +5,7 @@ use glam::{Vec2, Vec3};
 use super::layout::{Layout, RoomId};
 use super::place::{Approach, PlaceId, Spot, heading, ring};
 use super::{Lot, Object};
-use crate::catalogue::{Catalogue, Place};
+use crate::catalogue::{Catalogue, Place, Posture};
 use crate::sim::{FULL, Sim};
 
 /// A lot, with all that it takes to read it.
@@ -41,6 +41,12 @@ impl LotView<'_> {
     pub fn opens(self, id: PlaceId) -> bool {
         let places = self.lot.object(id.object).map(|object| &self.catalogue[object.kind].places);
         places.and_then(|places| places.get(usize::from(id.index))).is_some_and(|place| place.opens)
+    }
+
+    /// Whether that door is drawn from within, as it is where one stands inside.
+    pub fn encloses(self, id: PlaceId) -> bool {
+        self.opens(id)
+            && self.spot(id).is_some_and(|spot| spot.posture == Posture::Stand && spot.seat.is_some())
     }
 
     /// Whether an object lies ahead of a place, within so many metres, with no wall between.

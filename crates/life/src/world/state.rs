@@ -218,6 +218,11 @@ impl State {
         self.view().opens(id)
     }
 
+    /// Whether its user gets in before it moves that door, and out after.
+    pub fn encloses(&self, id: PlaceId) -> bool {
+        self.view().encloses(id)
+    }
+
     /// X and Z of a Sim's body: its seat if it has one, and otherwise its position.
     pub fn whereabouts(&self, sim: &Sim) -> Vec2 {
         self.view().whereabouts(sim)

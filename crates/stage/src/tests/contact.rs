@@ -9,7 +9,8 @@ use akimbo_life::PhaseKind;
 use akimbo_life::catalogue::{Form, Posture};
 use glam::{Vec3, Vec3Swizzles};
 
-use super::flesh::{Flesh, VertexId, depth_under_triangles, drawn, sample_surface, skin};
+use super::flesh::{Flesh, VertexId, depth_under_triangles, drawn, skin};
+use super::model_points::ModelPoints;
 use super::trial::{self, BODIES, FOR_TWO, Instant, SCENES, chosen};
 use crate::PosedSim;
 
@@ -63,7 +64,7 @@ struct Meter {
     /// For each measure and case, the worst figure and when.
     worst: BTreeMap<&'static str, BTreeMap<String, (f32, String)>>,
     case: String,
-    models: HashMap<String, Vec<Vec3>>,
+    models: ModelPoints,
     parts: RefCell<HashMap<(usize, Piece), Vec<VertexId>>>,
     paths: Vec<Vec<[Vec3; 4]>>,
     /// For each Sim, the vertices of its soles, and where each came down.
@@ -111,33 +112,6 @@ impl Meter {
             self.note("jolt of the hips or head", jolts[0].max(jolts[1]), now);
             self.note("jolt of a wrist", jolts[2].max(jolts[3]), now);
         }
-    }
-
-    fn points(&mut self, model: &str, placement: glam::Affine3A) -> Vec<Vec3> {
-        let points = self
-            .models
-            .entry(model.into())
-            .or_insert_with(|| sample_surface(trial::model(model).triangles()));
-        points.iter().map(|&point| placement.transform_point3(point)).collect()
-    }
-
-    /// With its door as far open as it now is.
-    fn furniture_points(&mut self, name: &str, placement: glam::Affine3A, openness: f32) -> Vec<Vec3> {
-        let Some(door) = (openness > 0.0).then(|| trial::model(name).door).flatten() else {
-            return self.points(name, placement);
-        };
-        let mut points = Vec::new();
-        for (part, surface, place) in
-            [("frame", &door.frame, placement), ("leaf", &door.leaf, placement * door.opened(openness))]
-        {
-            let corners = |face: &[u32; 3]| face.map(|index| surface.vertices[index as usize].position);
-            let sampled = self
-                .models
-                .entry(format!("{name} {part}"))
-                .or_insert_with(|| sample_surface(surface.opaque.iter().map(corners)));
-            points.extend(sampled.iter().map(|&point| place.transform_point3(point)));
-        }
-        points
     }
 
     fn measure(&mut self, now: Instant) {
@@ -195,7 +169,7 @@ impl Meter {
         let is_whole = |placement: &glam::Affine3A| placement.matrix3.x_axis.length() > 0.999;
         for prop in now.animator.props().iter().filter(|prop| is_whole(&prop.placement)) {
             let Some((_, side)) = prop.holder else { continue };
-            let points = self.points(&prop.model, prop.placement);
+            let points = self.models.points(&prop.model, prop.placement);
             self.note("hand to prop", self.flesh(posed, Piece::Hand(side)).gap(points.iter().copied()), now);
             for (track, share) in state.playing().each().filter(|(_, share)| share.hands[side.index()] > 0.99)
             {
@@ -241,7 +215,7 @@ impl Meter {
                 let handle = (placement * door.opened(openness)).transform_point3(door.handle);
                 self.note("hand to handle", self.flesh(posed, Piece::Hand(Side::Left)).gap([handle]), now);
             }
-            let points = self.furniture_points(&model, placement, openness);
+            let points = self.models.opened(&model, placement, openness);
             self.note("trunk in furniture", flesh.depth_in(is_trunk, points.iter().copied()), now);
             self.note(
                 "limb in furniture",

@@ -54,7 +54,7 @@ fn every_clip_and_prop_that_the_content_names_exists() {
     let adult = animator.library.neutral.body.character().clone();
     for name in names {
         let act = animator.library.try_act(&name, false, &adult).unwrap().unwrap();
-        let mut models = act.notes.props.iter().flat_map(|prop| &prop.model);
+        let mut models = act.notes.props.iter().flat_map(|prop| prop.model.iter().chain(&prop.by_place));
         assert!(models.all(|model| trial::model(model).triangles().count() > 0));
     }
 }

@@ -20,7 +20,7 @@ pub(crate) static CATALOGUE: LazyLock<Arc<Catalogue>> = LazyLock::new(|| Content
 pub const BODIES: [&str; 7] = ["neutral", "wispy", "sumo", "athlete", "pear", "big-head", "child"];
 /// Where the object stands, or the Sim if there is none.
 pub(crate) const CENTRE: Vec2 = Vec2::splat(8.0);
-const FRAMES_A_TICK: u32 = 3;
+pub const FRAMES_A_TICK: u32 = 3;
 
 /// `CLIP[@OBJECT[.PLACE[.DOOR]]][+FACED][*HELD]`: such as `eat@chair.0.1+table*meal`.
 pub const SCENES: &[&str] = &[
@@ -43,6 +43,7 @@ pub const SCENES: &[&str] = &[
     "browse@wardrobe",
     "put-low@stove.1*food",
     "put@counter.1*cup",
+    "put@dishwasher.1*dirty-dishes",
     "put@bin*trash",
     "take@mailbox",
     "chop@counter",
@@ -55,6 +56,7 @@ pub const SCENES: &[&str] = &[
     "mop@puddle",
     "repair@stereo",
     "water-plant@plant",
+    "feed@aquarium",
     "browse@bookshelf",
     "pinball@pinball",
     "paint@easel",
@@ -186,7 +188,8 @@ impl Trial<'_> {
         let corner = [stand + away * 1.3 + away.perp() * 1.1, stand + away * 1.3, stand];
         let straight = [stand + away * 0.5, stand];
         self.walk(id, if object.is_some() { &straight } else { &corner });
-        let opened = place.filter(|&place| self.world.opens(place));
+        let curtain = place.filter(|&place| self.world.encloses(place));
+        let opened = place.filter(|&place| self.world.opens(place) && curtain.is_none());
         let lid = opened.and_then(|place| self.world.spot(place)?.seat).map(|seat| facing(seat.xz() - stand));
         self.world.sims[id].facing = lid.unwrap_or(toward);
         self.phase(PhaseKind::Turn, 6, None);
@@ -201,10 +204,14 @@ impl Trial<'_> {
             Posture::Lie => 60,
         });
         self.phase(PhaseKind::Enter, settling, None);
+        self.world.sims[id].opened = opened.or(curtain);
+        self.phase(PhaseKind::Open, curtain.map_or(0, |_| 16), None);
         self.act(clip);
         if clip == "pass-out" {
             self.act("come-round");
         }
+        self.phase(PhaseKind::Shut, curtain.map_or(0, |_| 16), None);
+        self.world.sims[id].opened = opened;
         self.phase(PhaseKind::Exit, settling, None);
         (self.world.sims[id].place, self.world.sims[id].focus) = (None, None);
         self.world.sims[id].facing = lid.unwrap_or(toward);

@@ -52,21 +52,21 @@ fn game() -> Script {
 }
 
 fn chess() -> Script {
-    let piece = at_work([60, 830, 110], [-3, -4, 9], [-3, -9, -4]).grip(PINCH);
-    let mut s = at_table("chess", 5.0);
-    s.hand(Right)
-        .at(0.0, ON_TABLE)
-        .until(1.6)
-        .at(2.2, piece.moved([0, 50, 0]).grip(SOFT))
-        .until(2.6)
-        .at(2.9, piece);
-    s.hand(Right).via(3.2, piece.moved([-30, 45, 25])).at(3.5, piece.moved([-60, 0, 50])).at(4.3, ON_TABLE);
-    s.chest.swell([1.4, 2.2, 3.5, 4.3], [9, 7, 0]);
-    s.head.swell([0.1, 0.6, 1.2, 1.8], [0, 6, 9]);
-    s.look([3.8, 4.5], -30, 0);
-    s.face("frown").swell([0.0, 0.5, 2.6, 3.0], 50);
-    s.face("smirk").swell([3.4, 3.8, 4.4, 4.95], 80);
-    s.blink(&[1.4, 3.8]);
+    let square = |out: i32| at_work([out, 830, 199], [-3, -4, 9], [-3, -9, -4]).grip(PINCH);
+    let mut s = at_table("chess", 8.0);
+    for (start, from, to) in [(0.0, 184, 84), (4.0, 84, 184)] {
+        s.hand(Right).at(start, ON_TABLE).until(start + 0.9);
+        s.hand(Right).at(start + 1.5, square(from).moved([0, 50, 0]).grip(SOFT));
+        s.hand(Right).at(start + 1.9, square(from)).via(start + 2.2, square(134).moved([0, 45, 0]));
+        s.hand(Right).at(start + 2.5, square(to));
+        s.hand(Right).via(start + 2.8, square(to).moved([0, 55, -30]).grip(SOFT)).at(start + 3.4, ON_TABLE);
+        s.chest.swell([0.7, 1.5, 2.6, 3.4].map(|time| start + time), [13, 7, 0]);
+    }
+    s.head.swell([3.6, 4.1, 4.6, 5.2], [0, 6, 9]);
+    s.look([6.9, 7.6], -30, 0);
+    s.face("frown").swell([0.0, 0.5, 5.4, 5.9], 50);
+    s.face("smirk").swell([6.4, 6.8, 7.4, 7.95], 80);
+    s.blink(&[0.6, 3.6, 6.9]);
     s
 }
 

@@ -1,4 +1,4 @@
-//! The part of a model that a hand opens: a door, a lid or a drawer.
+//! The part of a model that a hand opens: a door, a lid, a drawer or a curtain.
 
 use std::sync::Arc;
 
@@ -16,6 +16,8 @@ pub struct Door {
     pub hinge: Vec3,
     pub turn: Vec3,
     pub slide: Vec3,
+    /// What the leaf is scaled by about the hinge, as a curtain that is drawn.
+    pub stretch: Vec3,
     /// Where the hand takes hold of it, while it is shut.
     pub handle: Vec3,
 }
@@ -23,7 +25,8 @@ pub struct Door {
 impl Door {
     /// What moves the leaf, from 0, shut, to 1, wide open.
     pub fn opened(&self, share: f32) -> Affine3A {
-        let turn = Quat::from_scaled_axis(self.turn * share);
-        Affine3A::from_rotation_translation(turn, self.hinge - turn * self.hinge + self.slide * share)
+        let (scale, turn) = (Vec3::ONE.lerp(self.stretch, share), Quat::from_scaled_axis(self.turn * share));
+        Affine3A::from_scale_rotation_translation(scale, turn, self.hinge + self.slide * share)
+            * Affine3A::from_translation(-self.hinge)
     }
 }

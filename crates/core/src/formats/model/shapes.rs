@@ -36,6 +36,7 @@ struct DoorTable {
     turn: Vec3,
     #[serde(default)]
     slide: Vec3,
+    stretch: Option<Vec3>,
 }
 
 #[derive(Deserialize)]
@@ -120,14 +121,16 @@ pub(super) fn parse(
 impl DoorTable {
     fn hang(&self, leaf: &Model, model: &mut Model) -> Result<()> {
         let Self { handle, hinge, turn, slide, .. } = *self;
-        if ![handle, hinge, turn, slide].iter().all(|each| each.abs().cmple(Vec3::splat(LARGEST)).all()) {
-            let remedy = format!("keep numbers within {LARGEST}");
+        let stretch = self.stretch.unwrap_or(Vec3::ONE);
+        let is_within = |each: &Vec3| each.abs().cmple(Vec3::splat(LARGEST)).all();
+        if ![handle, hinge, turn, slide, stretch].iter().all(is_within) || stretch.min_element() <= 0.0 {
+            let remedy = format!("keep numbers within {LARGEST}, and a `stretch` above 0");
             return Err(Error::new("a number of this door is out of range", remedy));
         }
-        if leaf.still.triangle_count() == 0 || (turn == Vec3::ZERO && slide == Vec3::ZERO) {
+        if leaf.still.triangle_count() == 0 || [turn, slide, stretch - 1.0] == [Vec3::ZERO; 3] {
             return Err(Error::new(
                 "this door has nothing that moves",
-                "give it `shapes`, and a `turn` or a `slide`",
+                "give it `shapes`, and a `turn`, a `slide` or a `stretch`",
             ));
         }
         model.door = Some(Door {
@@ -136,6 +139,7 @@ impl DoorTable {
             hinge: hinge * CM,
             turn: turn.map(f32::to_radians),
             slide: slide * CM,
+            stretch,
             handle: handle * CM,
         });
         model.add(leaf, Affine3A::IDENTITY);

@@ -58,9 +58,13 @@ fn a_door_is_part_of_the_shut_model_and_turns_about_its_hinge() {
     let door = model.door.unwrap();
     assert_eq!([&model.still, &door.frame, &door.leaf].map(|part| part.triangle_count()), [24, 12, 12]);
     assert!(door.opened(1.0).transform_point3(door.handle).abs_diff_eq(Vec3::new(-0.4, 0.5, 1.0), 1e-5));
-    for (door, cause) in
-        [(leaf.to_owned(), "nothing that moves"), (format!("{leaf}\nslide = [nan, 0, 0]"), "range")]
-    {
+    let curtain = with(&format!("{leaf}\nhinge = [-40, 0, 20]\nstretch = [3, 1, 1]")).unwrap().door.unwrap();
+    assert!(curtain.opened(0.5).transform_point3(door.handle).abs_diff_eq(Vec3::new(1.2, 0.5, 0.2), 1e-5));
+    for (door, cause) in [
+        (leaf.to_owned(), "nothing that moves"),
+        (format!("{leaf}\nslide = [nan, 0, 0]"), "range"),
+        (format!("{leaf}\nstretch = [2, 0, 1]"), "range"),
+    ] {
         let error = with(&door).unwrap_err().to_string();
         assert!(error.contains(cause) && error.contains("line 3"), "{error}");
     }

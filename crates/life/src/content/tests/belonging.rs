@@ -130,7 +130,10 @@ fn a_lid_is_opened_and_shut_and_clothes_are_changed_on_foot() {
     world.bid(id, "use-toilet", toilet);
     assert_eq!(phases(&mut world, id), ["Open", "Enter", "Play", "Exit", "Shut"]);
     world.bid(id, "take-shower", shower);
-    assert_eq!(phases(&mut world, id), ["Change bath", "Enter bath", "Play bath", "Exit bath", "Change"]);
+    assert_eq!(
+        phases(&mut world, id),
+        ["Change bath", "Enter bath", "Open bath", "Play bath", "Shut bath", "Exit bath", "Change"]
+    );
 }
 
 #[test]
@@ -147,6 +150,6 @@ fn however_a_shower_is_cut_short_nobody_leaves_the_room_undressed() {
             assert!(world[sim].phase.kind != PhaseKind::Walk || &*world[sim].outfit == "everyday", "{ticks}");
             world[sim].position == Vec2::splat(9.0)
         });
-        assert!(world[sim].retreat.is_none());
+        assert!(world[sim].retreat.is_none() && world[sim].opened.is_none());
     }
 }
