@@ -28,7 +28,7 @@ use crate::mixer::{Mixer, Tailor};
 use crate::phase_plan::{Partner, PhasePlan};
 use crate::reading::FurnitureShapes;
 use crate::sim_state::{Clock, PoseContext, SimState};
-use crate::{Cue, Prop, Seat, TailoringMode, dressing, hands, reading};
+use crate::{Cue, Prop, Seat, TailoringMode, dressing, hands, passing, reading};
 
 /// Played seconds between two frames beyond which feet are put down afresh, and everything is.
 const LONG_FRAME: f32 = 0.14;
@@ -105,11 +105,10 @@ impl Animator {
                 .map(|state| state.root.at.xz())
                 .filter(|at| at.distance(sim.position) < 1.0)
                 .unwrap_or(sim.position);
-            let radius = state.map_or(sim.person.physique.radius, |state| state.measured.girth) + ELBOWS;
             Passer {
                 id: cue.id,
                 at,
-                radius,
+                radius: passing::span(sim),
                 route: [at, sim.position].into_iter().chain(sim.route()).collect(),
             }
         };

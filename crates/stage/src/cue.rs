@@ -37,6 +37,8 @@ pub struct Cue<'a> {
     pub push: Option<Push>,
     /// What it must fit, and keep out of.
     pub furniture: Vec<Furniture>,
+    /// What it only keeps out of.
+    pub walls: Vec<SceneObject>,
     /// The model that it carries, and the content folder of that.
     pub held: Option<(&'a str, Option<&'a Path>)>,
     /// The model that it is about to pick up.
@@ -90,6 +92,7 @@ impl<'a> Cue<'a> {
             opening: None,
             push: None,
             furniture: Vec::new(),
+            walls: Vec::new(),
             held: None,
             fetches: None,
             mood: 0.0,
@@ -106,5 +109,12 @@ impl<'a> Cue<'a> {
             SceneObject::new(&number.to_string(), &piece.mesh, space.inverse() * piece.placement)
         };
         pieces.into_iter().enumerate().map(object).collect()
+    }
+
+    /// The same, and then its walls.
+    pub(super) fn obstacles(&self, space: Affine3A) -> Vec<SceneObject> {
+        let wall =
+            |wall: &SceneObject| SceneObject { placement: space.inverse() * wall.placement, ..wall.clone() };
+        self.surroundings(space).into_iter().chain(self.walls.iter().map(wall)).collect()
     }
 }

@@ -5,7 +5,7 @@ use akimbo_core::formats::model::Door;
 use akimbo_core::rig::{Role, Side, smoothstep};
 use akimbo_life::PhaseKind;
 use akimbo_life::lot::ObjectId;
-use glam::{Affine3A, Vec3};
+use glam::{Affine3A, Quat, Vec3};
 
 use super::act_library::fist;
 use super::hands::Playing;
@@ -81,9 +81,12 @@ impl Opening {
         if !self.is_moving() {
             return;
         }
-        let palm = posed.palm(Side::Left);
+        let (palm, shoulder) = (posed.palm(Side::Left), posed.shoulder(Side::Left));
         let grip_at = |done: f32| {
             let handle = playing.root.to_local(self.handle(self.share(done)));
+            // The hand points the way that the arm does.
+            let yaw = Quat::from_rotation_y((handle.x - shoulder.x).atan2((handle.z - shoulder.z).max(0.2)));
+            let palm = Palm { axes: yaw * palm.axes, ..palm };
             palm.moved(handle - palm.space().transform_point3(fist(HANDLE)))
         };
         let grip = grip_at(done);
@@ -92,7 +95,7 @@ impl Opening {
         let stoops = [-LAG, 0.0, LAG].map(|apart| stoop(posed.clone(), grip_at(done + apart)));
         posed.bend(&SPINE, stoops.iter().sum::<Vec3>() / 3.0 * eased);
         let own = posed.palm(Side::Left);
-        posed.place_palm(Side::Left, own.toward(grip, weight));
+        posed.lead_palm(Side::Left, own.toward(grip, weight));
     }
 }
 

@@ -85,7 +85,7 @@ impl PhasePlan {
         };
         plan.act = basic.as_deref().or(named).map(|name| plan.track_for(name, cue, measured, library));
         if let Some(Seat { point, facing, posture: Posture::Stand, .. }) = cue.seat {
-            let objects = cue.surroundings(FloorPose { at: point, yaw: facing }.space());
+            let objects = cue.obstacles(FloorPose { at: point, yaw: facing }.space());
             plan.rest.part = library.scenes.alone((measured, &plan.rest.act), Direction::default(), objects);
         }
         if plan.seat.is_some() {
@@ -171,7 +171,7 @@ impl PhasePlan {
         let furniture = |timeline: SeatTimeline| {
             let (root, chair) =
                 in_seat(seat, self.lying, FloorPose::default(), SeatTimeline { approach: 1.0, ..timeline });
-            let mut objects = cue.surroundings(Affine3A::IDENTITY);
+            let mut objects = cue.obstacles(Affine3A::IDENTITY);
             objects.iter_mut().take(1).for_each(|own| own.placement = chair * own.placement);
             objects
                 .iter_mut()

@@ -1,7 +1,7 @@
 //! A corrected pose on one body, and the few exact moves that fit it to the world. All is in model space.
 
 use akimbo_core::contact::Frame;
-use akimbo_core::rig::{Chain, Ease, JointId, Limb, Role, Side};
+use akimbo_core::rig::{Chain, Ease, JointId, Limb, Role, Side, smoothstep};
 use glam::{Affine3A, Quat, Vec3};
 
 use super::measured_body::{MeasuredBody, SkinPoint};
@@ -137,6 +137,20 @@ impl<'a> PosedBody<'a> {
             (self.measured.rig.arm(side), self.wrist_for(side, palm) + self.shortfall(side, palm));
         let back = self.reach(&arm.limb, wrist, rotation);
         self.roll_forearm(side, back);
+    }
+
+    /// The same, with the elbow as near as it can stay to where it is.
+    pub fn lead_palm(&mut self, side: Side, palm: Palm) {
+        let limb = &self.measured.rig.arm(side).limb;
+        let was = self.at(limb.lower);
+        self.place_palm(side, palm);
+        let (shoulder, is) = (self.at(limb.upper), self.at(limb.lower));
+        let axis = (self.at(limb.end) - shoulder).normalize_or_zero();
+        let [from, to] = [is, was].map(|elbow| (elbow - shoulder).reject_from_normalized(axis));
+        // An arm that is nearly straight has no side to speak of.
+        let swivel = axis.dot(from.cross(to)).atan2(from.dot(to)) * smoothstep(0.02, 0.08, to.length());
+        self.turn(limb.upper, Quat::from_scaled_axis(axis * swivel));
+        self.place_palm(side, palm);
     }
 
     /// Gives the forearm's twist joints their shares of a turn of the wrist.

@@ -4,24 +4,26 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use akimbo_core::Access;
-use akimbo_core::contact::ObjectMesh;
-use akimbo_core::formats::model::Model;
+use akimbo_core::contact::{ObjectMesh, SceneObject};
+use akimbo_core::formats::model::{Model, Paint, Surface};
 use akimbo_life::catalogue::{Form, Kind, Posture};
 use akimbo_life::lot::Object;
 use akimbo_life::place::heading;
 use akimbo_life::sim::{FULL, Phase, PhaseKind, Sim};
 use akimbo_life::world::State;
-use glam::{Affine3A, Quat, Vec3};
+use glam::{Affine3A, Quat, Vec2, Vec3};
 
 use super::cue::{Cue, Furniture, Seat};
+use super::floor_pose::on_floor;
 use super::opening::Opening;
-use super::passing::sidestep;
-use super::scenery::Models;
+use super::passing;
+use super::scenery::{Models, WALL_HEIGHT};
 
-/// Metres from a Sim within which furniture may be in its way.
+/// Metres from a Sim within which furniture may be in its way, and a wall.
 const NEAR: f32 = 1.5;
+const NEAR_WALL: f32 = 1.0;
 
-/// Where a model's door is. One that is moving is left out, as the hand is on it.
+/// Where a model's door is. One that swings or slides is left out meanwhile, as the hand is on it.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum Leaf {
     Shut,
@@ -34,11 +36,13 @@ pub(super) struct FurnitureShapes {
     models: Models,
     /// By the address of the model, which `models` keeps alive.
     surfaces: HashMap<(usize, Leaf), (ObjectMesh, f32)>,
+    /// By the centimetres of floor that each stands on.
+    walls: HashMap<[i32; 2], ObjectMesh>,
 }
 
 impl FurnitureShapes {
     pub fn new(access: &Access) -> Self {
-        Self { models: Models::new(access), surfaces: HashMap::new() }
+        Self { models: Models::new(access), surfaces: HashMap::new(), walls: HashMap::new() }
     }
 
     /// Its mesh and its height.
@@ -57,9 +61,26 @@ impl FurnitureShapes {
         })
     }
 
+    fn walls(&mut self, world: &State, around: Vec2) -> Vec<SceneObject> {
+        let near = world.layout.walls().iter().filter(|it| it.nearest(around).distance(around) < NEAR_WALL);
+        let walls = near.enumerate().map(|(number, wall)| {
+            let size = wall.max - wall.min;
+            let mesh = self.walls.entry((size * 100.0).round().as_ivec2().into()).or_insert_with(|| {
+                let block = Surface::block(on_floor(size).with_y(WALL_HEIGHT), 0.0, Paint::matt([0; 3]));
+                let corners = |face: &[u32; 3]| face.map(|it| block.vertices[it as usize].position);
+                ObjectMesh::new(block.opaque.iter().map(corners))
+            });
+            let placement = Affine3A::from_translation(on_floor(wall.min.midpoint(wall.max)));
+            SceneObject::new(&format!("wall {number}"), mesh, placement)
+        });
+        walls.collect()
+    }
+
     fn furniture(&mut self, object: &Object, kind: &Kind, opening: Option<&Opening>) -> Furniture {
         let own = opening.filter(|opening| opening.object == object.id);
-        let leaf = own.map_or(Leaf::Shut, |own| if own.is_moving() { Leaf::Moving } else { Leaf::Open });
+        // A curtain only ever hangs where it does when it is drawn.
+        let is_left_out = |own: &Opening| own.is_moving() && own.door.stretch == Vec3::ONE;
+        let leaf = own.map_or(Leaf::Shut, |own| if is_left_out(own) { Leaf::Moving } else { Leaf::Open });
         Furniture { object: object.id, mesh: self.of(kind, leaf).0.clone(), placement: placement(object) }
     }
 }
@@ -125,13 +146,14 @@ pub(super) fn cue<'a>(world: &'a State, sim: &'a Sim, shapes: &mut FurnitureShap
     let handling = &catalogue.tuning.handling;
     let is_putting = [&handling.put, &handling.put_low].map(Some).contains(&sim.phase.clip.as_ref());
     let is_helping_itself = seat.is_some() && sim.phase.clip.as_ref() == Some(&handling.take);
+    let position = passing::position(world, sim);
     let opening = sim.opened.and_then(|place| {
         let object = world.lot.object(place.object)?;
         let door = shapes.models.of(&catalogue[object.kind]).door.clone()?;
         let right = heading(sim.facing).perp();
         let clear = (1..=20)
             .map(|step| 0.05 * step as f32)
-            .take_while(|&metres| world.layout.is_open(sim.position, sim.position + right * metres));
+            .take_while(|&metres| world.layout.is_open(position, position + right * metres));
         let elbow_room = clear.last().unwrap_or(0.0);
         Some(Opening {
             object: object.id,
@@ -178,6 +200,7 @@ pub(super) fn cue<'a>(world: &'a State, sim: &'a Sim, shapes: &mut FurnitureShap
         }),
         partner: sim.partner(),
         furniture: furniture.map(|(object, kind)| shapes.furniture(object, kind, opening.as_ref())).collect(),
+        walls: if sim.phase.kind == PhaseKind::Walk { Vec::new() } else { shapes.walls(world, around) },
         opening,
         aside: sim.aside.as_ref(),
         held: sim.held.map(|kind| (&*catalogue[kind].model, catalogue[kind].folder.as_deref())),
@@ -185,7 +208,7 @@ pub(super) fn cue<'a>(world: &'a State, sim: &'a Sim, shapes: &mut FurnitureShap
         mood: sim.mood / FULL,
         face: &emotion.face,
         bearing: emotion.posture,
-        ..Cue::new(sim.id, &sim.person.look, sim.person.age, sim.position + sidestep(world, sim), sim.facing)
+        ..Cue::new(sim.id, &sim.person.look, sim.person.age, position, sim.facing)
     }
 }
 

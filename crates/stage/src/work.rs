@@ -62,7 +62,7 @@ pub(super) fn stand(
     if let Some(point) = hands.filter(|point| inside.is_none() && point.x.abs() > point.z) {
         here.yaw += heading(point);
     }
-    let (made, objects) = (point(track, cue, library), cue.surroundings(here.space()));
+    let (made, objects) = (point(track, cue, library), cue.obstacles(here.space()));
     let is_near = |object: &SceneObject| object.clearance(glam::Vec3A::Y * 0.5) < WITHIN_REACH;
     if track.layer != Layer::Whole
         || track.act.notes.speed.is_some()
@@ -75,9 +75,10 @@ pub(super) fn stand(
     // With no point named, it works on top of what it faces, if that is of about the clip's height.
     let sight = if cue.attends.is_some() { 1.5 } else { 0.9 };
     let on_top = unaided.filter(|made| made.y > 0.3).and_then(|made| {
+        let furniture = &objects[..cue.furniture.len()];
         let edge =
-            edge(&objects, Vec3::ZERO, [made.y - 0.3, made.y + 0.3], Vec3::Z).filter(|&z| z < sight)?;
-        top(&objects, Vec3::new(0.0, made.y + 0.3, edge + 0.16))
+            edge(furniture, Vec3::ZERO, [made.y - 0.3, made.y + 0.3], Vec3::Z).filter(|&z| z < sight)?;
+        top(furniture, Vec3::new(0.0, made.y + 0.3, edge + 0.16))
     });
     let point = cue.hands.map(|hands| here.to_local(hands)).or(on_top).or(unaided).zip(made);
     let root = point.filter(|_| inside.is_none()).map_or(Vec3::ZERO, |(point, made)| {
@@ -111,7 +112,7 @@ pub(super) fn stand(
             .unwrap_or(Vec3::ZERO)
     });
     let (work, root) = (point.map(|(point, made)| point - made - root), here.moved(root));
-    let objects = cue.surroundings(root.space()).into_iter().filter(is_near).collect();
+    let objects = cue.obstacles(root.space()).into_iter().filter(is_near).collect();
     track.work = work.map(|work| root.moved(work).space());
     track.part =
         library.scenes.alone((measured, &track.act), Direction { work, ..Direction::default() }, objects);

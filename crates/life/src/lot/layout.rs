@@ -51,6 +51,16 @@ impl Layout {
         Self { bathrooms, ..layout }
     }
 
+    /// The floor under each straight stretch of wall.
+    pub fn walls(&self) -> &[Rect] {
+        &self.walls
+    }
+
+    /// The floor that solid furniture takes up.
+    pub fn furniture(&self) -> &[Rect] {
+        &self.furniture
+    }
+
     /// For a body of this radius.
     pub fn mesh(&self, radius: f32) -> &Navmesh {
         let class = WIDTHS.iter().position(|&width| radius <= width).unwrap_or(WIDTHS.len() - 1);

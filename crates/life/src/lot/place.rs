@@ -23,6 +23,8 @@ const AT_TABLE: f32 = 0.7;
 
 /// Metres that one who joins others keeps from each of them.
 const ELBOW_ROOM: f32 = 0.75;
+/// And that one who leans over a table keeps from the body of one who sits at it.
+const SEATED_ROOM: f32 = 0.15;
 
 /// A loose thing has one place, which is wherever it can be reached from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -171,6 +173,18 @@ impl Finder<'_> {
         })
     }
 
+    /// Where to stand for a loose thing: if it can be helped, not over one who sits by it.
+    fn within_reach(&self, thing: Vec2) -> Option<Vec2> {
+        let Self { view, sims, sim, .. } = *self;
+        let is_roomy = |point: Vec2| {
+            sims.present().filter(|other| other.id != sim.id && other.place.is_some()).all(|other| {
+                let room = sim.person.physique.radius + other.person.physique.radius;
+                view.whereabouts(other).distance(point) > room + SEATED_ROOM
+            })
+        };
+        view.reach_where(sim, thing, &REACHES, is_roomy).or_else(|| view.reach(sim, thing, &REACHES))
+    }
+
     fn is_free(&self, place: PlaceId, kind: &Kind) -> bool {
         let clashes = |claim: PlaceId| claim == place || (kind.private && claim.object == place.object);
         !self.sims.present().any(|other| other.id != self.sim.id && other.claims().any(clashes))
@@ -206,7 +220,7 @@ impl Finder<'_> {
                     Some(place) => {
                         doors.extend(place.from.iter().map(|[x, z]| door(object.to_lot(Vec2::new(x.0, z.0)))))
                     }
-                    None => doors.extend(view.reach(sim, object.position, &REACHES).map(door)),
+                    None => doors.extend(self.within_reach(object.position).map(door)),
                 }
             }
         }

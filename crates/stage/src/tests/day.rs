@@ -1,8 +1,11 @@
 //! Every Sim is followed through the usual house, and measured against all that is solid there.
 
 use std::collections::{BTreeMap, HashMap};
-use std::ops::Range;
+use std::rc::Rc;
 
+use akimbo_core::body::ShapedMesh;
+use akimbo_core::rig::Part;
+use akimbo_core::secondary::SpringRig;
 use akimbo_life::catalogue::Form;
 use akimbo_life::time::{TICKS_PER_DAY, Tick};
 use akimbo_life::{World, content};
@@ -21,13 +24,23 @@ const STRIDE: Tick = 3;
 /// Metres from a Sim's head beyond which nothing is measured.
 const NEAR: f32 = 2.0;
 const KINDS: [&str; 4] = ["wall", "door", "furniture", "Sim"];
+/// For each of those, the most percent of their waking time for which Sims may have one in them.
+const BOUNDS: [f32; 4] = [0.8, 0.8, 2.0, 1.5];
+
+type IsOf = fn(Part) -> bool;
+const PARTS: [(&str, IsOf); 3] = [
+    ("trunk", |part| matches!(part, Part::Trunk | Part::Head)),
+    ("arm", |part| matches!(part, Part::Arm(..))),
+    ("leg", |part| matches!(part, Part::Leg(..))),
+];
 
 #[derive(Default)]
 struct Follower {
     /// By tile.
     walls: HashMap<IVec2, Vec<Vec3>>,
     models: ModelPoints,
-    vertices: HashMap<usize, Vec<VertexId>>,
+    /// For each body, what is drawn, and the weights of secondary motion that it is drawn with.
+    bodies: HashMap<usize, (Vec<VertexId>, Rc<[ShapedMesh]>)>,
     /// Of Sims who are awake.
     samples: u32,
     /// For each kind of thing, what was going on whenever one was in a body, and the ticks.
@@ -46,10 +59,9 @@ impl Follower {
     }
 
     fn flesh(&mut self, posed: &PosedSim) -> Flesh {
-        Flesh::new(
-            posed,
-            self.vertices.entry(posed.body.identity()).or_insert_with(|| drawn(posed, |_| true)),
-        )
+        let new = || (drawn(posed, |_| true), SpringRig::meshes(posed.body).into());
+        let (vertices, meshes) = self.bodies.entry(posed.body.identity()).or_insert_with(new);
+        Flesh::reweighed(posed, Some(meshes.clone()), vertices)
     }
 
     /// Each thing about a Sim: its kind, its name and its points.
@@ -87,33 +99,39 @@ impl Follower {
         for posed in animator.sims().filter(|posed| !world[posed.id].phase.asleep) {
             let (flesh, sim) = (self.flesh(&posed), &world[posed.id]);
             self.samples += 1;
-            let mut things = self.around(world, animator, &posed);
-            things.retain(|(.., points)| {
-                depth_under_triangles(&posed, (&flesh, |_| true), |_| true, points.iter().copied()) > DEEP
-            });
-            things.dedup_by_key(|(kind, ..)| *kind);
-            for (kind, name, _) in things {
+            let things = self.around(world, animator, &posed).into_iter();
+            let mut entered: Vec<_> = things
+                .filter_map(|(kind, name, mut points)| {
+                    points.retain(|&point| flesh.depth_in(|_| true, [point]) > DEEP);
+                    let (part, _) = PARTS.into_iter().find(|&(_, is_of)| {
+                        depth_under_triangles(&posed, (&flesh, |_| true), is_of, points.iter().copied())
+                            > DEEP
+                    })?;
+                    Some((kind, name, part))
+                })
+                .collect();
+            entered.dedup_by_key(|(kind, ..)| *kind);
+            for (kind, name, part) in entered {
                 let clip = sim.phase.clip.as_deref().unwrap_or_default();
-                let case = format!("{name} in {}: {:?} {clip}", sim.name(), sim.phase.kind);
+                let case = format!("{name} in {}'s {part}: {:?} {clip}", sim.name(), sim.phase.kind);
                 self.faults.entry(kind).or_default().entry(case).or_default().push(world.tick);
             }
         }
     }
 }
 
-/// For each of `KINDS`, the percentage of waking time for which a Sim has one in it. It prints the cases.
-fn follow(seed: u64, ticks: Range<Tick>) -> [f32; 4] {
+/// Plays so many ticks of a new game, prints the cases, and says whether they are within `BOUNDS`.
+fn is_clean(seed: u64, ticks: Tick) -> bool {
     let (mut world, mut animator) = (content::usual_world(seed).unwrap(), trial::animator());
-    world.run(ticks.start);
     let mut follower = Follower::new(&world);
-    for tick in ticks {
+    for tick in 0..ticks {
         world.step();
         (0..FRAMES_A_TICK).for_each(|frame| animator.update(&world, frame as f32 / FRAMES_A_TICK as f32));
         if tick % STRIDE == 0 {
             follower.measure(&world, &animator);
         }
     }
-    KINDS.map(|kind| {
+    let percents = KINDS.map(|kind| {
         let cases = follower.faults.remove(kind).unwrap_or_default();
         for (case, ticks) in &cases {
             println!("  {} x {case}, at {:?}", ticks.len(), &ticks[..ticks.len().min(6)]);
@@ -121,14 +139,19 @@ fn follow(seed: u64, ticks: Range<Tick>) -> [f32; 4] {
         let percent = 100.0 * cases.values().map(Vec::len).sum::<usize>() as f32 / follower.samples as f32;
         println!("seed {seed}, {kind}: {percent:.2}% of {} samples", follower.samples);
         percent
-    })
+    });
+    percents.into_iter().zip(BOUNDS).all(|(percent, bound)| percent < bound)
+}
+
+#[test]
+fn in_a_morning_little_passes_through_anybody() {
+    assert!(is_clean(7, TICKS_PER_DAY / 4));
 }
 
 #[test]
 #[ignore = "it takes minutes"]
 fn whole_days() {
-    for seed in trial::chosen("SEEDS", &["3", "7", "11", "12"]) {
-        let percents = follow(seed.parse().unwrap(), 0..TICKS_PER_DAY);
-        assert!(percents.iter().all(|&percent| percent < 100.0), "{percents:?}");
-    }
+    let mut seeds = trial::chosen("SEEDS", &["3", "7", "11", "12"]);
+    seeds.retain(|seed| !is_clean(seed.parse().unwrap(), TICKS_PER_DAY));
+    assert!(seeds.is_empty(), "{seeds:?}");
 }

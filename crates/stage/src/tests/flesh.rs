@@ -3,7 +3,9 @@
 use std::cell::OnceCell;
 use std::collections::HashSet;
 use std::f32::consts::TAU;
+use std::rc::Rc;
 
+use akimbo_core::body::ShapedMesh;
 use akimbo_core::rig::Part;
 use glam::{IVec3, Vec3};
 
@@ -34,10 +36,16 @@ pub(super) fn drawn(posed: &PosedSim, chosen: impl Fn(Part) -> bool) -> Vec<Vert
 }
 
 /// A vertex in the world.
-pub(super) fn skin(posed: &PosedSim, (mesh, vertex): VertexId) -> Vertex {
+pub(super) fn skin(posed: &PosedSim, vertex: VertexId) -> Vertex {
+    skin_by(posed, None, vertex)
+}
+
+/// The same with the weights of other meshes, if there are any.
+fn skin_by(posed: &PosedSim, reweighed: Option<&[ShapedMesh]>, (mesh, vertex): VertexId) -> Vertex {
     let shaped = &posed.figure.model.meshes()[mesh];
     let influence = shaped.mesh.influences[vertex];
-    let matrix = posed.figure.placement * influence.blend(posed.figure.palette);
+    let weights = reweighed.map_or(influence, |meshes| meshes[mesh].mesh.influences[vertex]);
+    let matrix = posed.figure.placement * weights.blend(posed.figure.palette);
     Vertex {
         at: matrix.transform_point3(shaped.positions[vertex]),
         normal: matrix.transform_vector3(shaped.normals[vertex]).normalize_or_zero(),
@@ -57,16 +65,24 @@ pub(super) struct Flesh {
     cells: Vec<Vec<Vertex>>,
     low: Vec3,
     size: IVec3,
+    reweighed: Option<Rc<[ShapedMesh]>>,
 }
 
 impl Flesh {
+    /// With the plain weights, which tailoring goes by.
     pub fn new(posed: &PosedSim, vertices: &[VertexId]) -> Self {
-        let vertices: Vec<Vertex> = vertices.iter().map(|&vertex| skin(posed, vertex)).collect();
+        Self::reweighed(posed, None, vertices)
+    }
+
+    pub fn reweighed(posed: &PosedSim, reweighed: Option<Rc<[ShapedMesh]>>, vertices: &[VertexId]) -> Self {
+        let vertices: Vec<Vertex> =
+            vertices.iter().map(|&vertex| skin_by(posed, reweighed.as_deref(), vertex)).collect();
         let bound =
             |pick: fn(Vec3, Vec3) -> Vec3| vertices.iter().map(|vertex| vertex.at).reduce(pick).unwrap();
         let low = bound(Vec3::min) - 2.0 * SIGHT;
         let size = cell(bound(Vec3::max) - low) + 2;
-        let mut flesh = Self { cells: vec![Vec::new(); size.element_product() as usize], low, size };
+        let mut flesh =
+            Self { cells: vec![Vec::new(); size.element_product() as usize], low, size, reweighed };
         for vertex in vertices {
             let index = flesh.index(cell(vertex.at - low));
             flesh.cells[index].push(vertex);
@@ -138,7 +154,7 @@ pub(super) fn depth_under_triangles(
                 [Vec3::min, Vec3::max].map(|pick| corners.iter().copied().reduce(pick).unwrap());
             point.clamp(low, high).distance(point) < depth
         };
-        let triangles = triangles.get_or_init(|| drawn_triangles(posed, is_of));
+        let triangles = triangles.get_or_init(|| drawn_triangles(posed, flesh.reweighed.as_deref(), is_of));
         if triangles.iter().map(|&corners| solid_angle(point, corners)).sum::<f32>() < TAU {
             continue;
         }
@@ -155,11 +171,15 @@ fn solid_angle(point: Vec3, corners: [Vec3; 3]) -> f32 {
     2.0 * a.dot(b.cross(c)).atan2(1.0 + a.dot(b) + b.dot(c) + c.dot(a))
 }
 
-fn drawn_triangles(posed: &PosedSim, chosen: fn(Part) -> bool) -> Vec<[Vec3; 3]> {
+fn drawn_triangles(
+    posed: &PosedSim,
+    reweighed: Option<&[ShapedMesh]>,
+    chosen: fn(Part) -> bool,
+) -> Vec<[Vec3; 3]> {
     let mut triangles = Vec::new();
     for (mesh, shaped) in posed.figure.model.meshes().iter().enumerate() {
         let vertices: Vec<Vertex> =
-            (0..shaped.positions.len()).map(|vertex| skin(posed, (mesh, vertex))).collect();
+            (0..shaped.positions.len()).map(|vertex| skin_by(posed, reweighed, (mesh, vertex))).collect();
         let all = shaped
             .sections
             .iter()

@@ -134,8 +134,9 @@ fn change() -> Script {
     let flight = |time: f32| (1.0 - (time - 0.6) * (time - 0.6) / 0.0225).max(0.0);
     let mut s = Script::once("change", 1.4);
     for (side, late) in HANDS {
-        let wide = hang(10, 75, 25).palm([0, -10, 2]).grip(SPREAD);
-        s.hand(side).at(0.25, READY).at(0.6 + late / 2.0, wide).at(1.25 + late, AT_SIDE);
+        // The elbows stay in, as a bathroom is narrow.
+        let raised = hang(14, 20, 118).palm([-4, 0, 10]).grip(SPREAD);
+        s.hand(side).at(0.25, READY).at(0.6 + late / 2.0, raised).at(1.25 + late, AT_SIDE);
         s.foot(side).place.shaped([0, 90, 0], flight);
         s.foot(side).turn.swell([0.35, 0.48, 0.7, 0.85], [26, 0, 0]);
     }
