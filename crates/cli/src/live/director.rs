@@ -39,6 +39,10 @@ fn outside(world: &World, aspect: f32) -> Shot {
 
 /// `count` shots in the order of time, each `ticks` long. No act is shown twice.
 pub(super) fn plan(world: &World, count: u32, ticks: Tick, aspect: f32, models: &mut Models) -> Vec<Shot> {
+    // A film of one shot would otherwise be all roof.
+    if count == 1 {
+        return vec![wide(world, aspect)];
+    }
     let (mut shots, mut shown, mut world) = (vec![outside(world, aspect)], Vec::new(), world.clone());
     world.run(ticks);
     // Each takes its share of the minutes in which someone is up and about.
@@ -47,7 +51,7 @@ pub(super) fn plan(world: &World, count: u32, ticks: Tick, aspect: f32, models: 
         ahead.run(TICKS_PER_MINUTE);
         liveliest(&ahead, ticks, &[]).is_some()
     });
-    let share = busy.count() / count.saturating_sub(1).max(1) as usize;
+    let share = busy.count() / (count - 1) as usize;
     for _ in 1..count {
         let (mut best, mut minutes): (Option<(f32, InteractionId, Shot)>, _) = (None, 0);
         while minutes < share && world.tick < ahead.tick {
