@@ -163,8 +163,9 @@ impl PhasePlan {
                 Mixer::new(measured.body.character()).untailored(measured, &self.rest).at(measured.rig.head);
             self.lying = seat.to_pillow(measured, head);
         }
+        let raised = Affine3A::from_translation(Vec3::Y * seat.padding);
         let directed = |act: &Act| Direction {
-            seat: Some(seat.surface),
+            seat: Some(seat.surface + seat.padding),
             lounges: act.notes.lounges && seat.table.is_none(),
             work: None,
         };
@@ -172,7 +173,7 @@ impl PhasePlan {
             let (root, chair) =
                 in_seat(seat, self.lying, FloorPose::default(), SeatTimeline { approach: 1.0, ..timeline });
             let mut objects = cue.obstacles(Affine3A::IDENTITY);
-            objects.iter_mut().take(1).for_each(|own| own.placement = chair * own.placement);
+            objects.iter_mut().take(1).for_each(|own| own.placement = raised * chair * own.placement);
             objects
                 .iter_mut()
                 .for_each(|object| object.placement = root.space().inverse() * object.placement);

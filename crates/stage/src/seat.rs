@@ -28,12 +28,16 @@ const THICKER: f32 = 0.6;
 const CROWN: f32 = 0.13;
 /// Something that is this much lower inside than at its edge is lain in, not on.
 const HOLLOW: f32 = 0.15;
+/// Metres by which soft flesh and cloth are drawn lower under one who sits than tailoring takes them to be.
+const PADDING: f32 = 0.01;
 
 /// How one body takes one seat. Metres, in the seat's space.
 pub(super) struct Seating {
     pub home: FloorPose,
     /// The height of what is sat on.
     pub surface: f32,
+    /// How much higher tailoring is told that it is. Under a table, thighs have no room for that.
+    pub padding: f32,
     pub is_hollow: bool,
     pillow: Vec3,
     /// Where a table that it sits at begins.
@@ -86,6 +90,7 @@ impl Seating {
         };
         Self {
             is_hollow: !is_sat && height(pillow.z).is_some_and(|inside| inside < surface - HOLLOW),
+            padding: if is_sat && table.is_none() { PADDING } else { 0.0 },
             swivel: if is_sideways { FRAC_PI_2.copysign(entry) } else { 0.0 },
             ahead: hips + (HIPS_BACK + SEAT_EDGE) * measured.stride,
             drawn_out: if table.is_some() { drawn_out } else { 0.0 },
