@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::layout::{Layout, WIDTHS};
 use crate::lot::LotView;
-use crate::place::{facing, ring};
+use crate::place::{Among, Finder, facing, ring};
 use crate::route::Rect;
 use crate::sim::{PhaseKind, Sim, SimId, Sims};
 use crate::time::{SECONDS_PER_TICK, Tick};
@@ -70,6 +70,10 @@ pub(crate) fn step(sims: &mut Sims, id: SimId, view: LotView, now: Tick) -> Opti
         return None;
     }
     if let Some(other) = blocker(sims, id, view, now) {
+        if is_forestalled(sims, id, view) {
+            choose_again(&mut sims[id], now);
+            return None;
+        }
         match get_round(sims, id, other, view, now) {
             Detour::Clear => {}
             Detour::Barred if sims[other].act.is_none() && sims[other].queue.is_empty() => {
@@ -80,6 +84,21 @@ pub(crate) fn step(sims: &mut Sims, id: SimId, view: LotView, now: Tick) -> Opti
     }
     follow_path(&mut sims[id], now);
     None
+}
+
+/// Whether another has since come to stand where it is going, to use a place or to talk.
+fn is_forestalled(sims: &Sims, id: SimId, view: LotView) -> bool {
+    let (sim, finder) = (&sims[id], Finder { view, sims, sim: &sims[id], among: Among::Free });
+    let is_social = sim.choice().is_some_and(|choice| choice.target.sim().is_some());
+    let goal = sim.bound_for().filter(|goal| goal.place.is_some() || is_social && goal.facing.is_some());
+    goal.is_some_and(|goal| !finder.is_vacant(goal.stand, goal.place, sim.partner()))
+}
+
+/// It stops, and its step looks for somewhere else, or waits.
+fn choose_again(sim: &mut Sim, now: Tick) {
+    sim.act.iter_mut().for_each(|act| (act.errand, act.claim) = (None, None));
+    sim.stop(now);
+    sim.wake = now;
 }
 
 fn follow_path(sim: &mut Sim, now: Tick) {

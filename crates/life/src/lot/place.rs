@@ -11,7 +11,7 @@ use super::{LotView, Object, ObjectId};
 use crate::catalogue::{Form, Interaction, Kind, Place, Posture, Tag};
 use crate::layout::RoomId;
 use crate::person::Physique;
-use crate::sim::{Sim, Sims};
+use crate::sim::{PhaseKind, Sim, SimId, Sims};
 use crate::{Choice, Target};
 
 /// How far a wide body may stand back from the point that a place names, in metres.
@@ -25,6 +25,8 @@ const AT_TABLE: f32 = 0.7;
 const ELBOW_ROOM: f32 = 0.75;
 /// And that one who leans over a table keeps from the body of one who sits at it.
 const SEATED_ROOM: f32 = 0.15;
+/// The share of their radii within which two who stand are inside each other.
+const CROWDED: f32 = 0.9;
 
 /// A loose thing has one place, which is wherever it can be reached from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -106,7 +108,9 @@ impl Finder<'_> {
                 }
                 let girth = radius + other.person.physique.radius - 2.0 * Physique::default().radius;
                 let apart = interaction.apart + girth.max(0.0) * 0.7;
-                let stand = view.reach(sim, other.position, &[apart, apart * 0.85, apart * 1.15])?;
+                let distances = [apart, apart * 0.85, apart * 1.15];
+                let stand = view
+                    .reach(sim, other.position, &distances, |at| self.is_vacant(at, None, Some(other.id)))?;
                 Some(Approach { facing: Some(facing(other.position - stand)), ..view.approach(sim, stand)? })
             }
         }
@@ -122,9 +126,9 @@ impl Finder<'_> {
             let mut others = sims.present().filter(|each| each.id != sim.id && each.place.is_none());
             others.all(|each| {
                 each.bound_for().map_or(each.position, |goal| goal.stand).distance(point) > ELBOW_ROOM
-            })
+            }) && self.is_vacant(point, None, None)
         };
-        let stand = view.reach_where(sim, middle, &[apart * 0.8, apart, apart * 1.25], is_roomy)?;
+        let stand = view.reach(sim, middle, &[apart * 0.8, apart, apart * 1.25], is_roomy)?;
         Some(Approach { facing: Some(facing(middle - stand)), ..view.approach(sim, stand)? })
     }
 
@@ -182,7 +186,26 @@ impl Finder<'_> {
                 view.whereabouts(other).distance(point) > room + SEATED_ROOM
             })
         };
-        view.reach_where(sim, thing, &REACHES, is_roomy).or_else(|| view.reach(sim, thing, &REACHES))
+        let is_vacant = |point: Vec2| self.is_vacant(point, None, None);
+        view.reach(sim, thing, &REACHES, |point| is_roomy(point) && is_vacant(point))
+            .or_else(|| view.reach(sim, thing, &REACHES, is_vacant))
+    }
+
+    /// Whether the Sim could stand at a point, for this place or partner if any, and not be inside another who is busy there.
+    pub fn is_vacant(&self, point: Vec2, place: Option<PlaceId>, partner: Option<SimId>) -> bool {
+        let Self { view, sims, sim, among } = *self;
+        let is_there = |other: &Sim| {
+            let room = CROWDED * (sim.person.physique.radius + other.person.physique.radius);
+            other.id != sim.id
+                && Some(other.id) != partner
+                && other.position.distance(point) < room
+                && other.act.is_some()
+                && other.phase.kind != PhaseKind::Walk
+                && view.seat(other).is_none()
+                // Two places are as far apart as their furniture has them.
+                && place.and(other.place).is_none()
+        };
+        among != Among::Free || !sims.present().any(is_there)
     }
 
     fn is_free(&self, place: PlaceId, kind: &Kind) -> bool {
@@ -232,9 +255,9 @@ impl Finder<'_> {
                 break;
             }
             let stand = view.layout.footing(door.stand, sim.person.physique.radius, LEEWAY);
-            let Some(stand) = stand.filter(|&stand| view.layout.is_open(stand, object.position)) else {
-                continue;
-            };
+            let will_do =
+                |&at: &Vec2| view.layout.is_open(at, object.position) && self.is_vacant(at, door.place, None);
+            let Some(stand) = stand.filter(will_do) else { continue };
             let facing = door.facing.or_else(|| Some(facing(object.position - stand)));
             let found =
                 view.approach(sim, stand).map(|at| Approach { stand, facing, metres: at.metres, ..door });

@@ -66,12 +66,8 @@ impl LotView<'_> {
     }
 
     /// Where the Sim can stand, at the first of `distances` that allows it, with a clear line to `point`.
-    pub fn reach(self, sim: &Sim, point: Vec2, distances: &[f32]) -> Option<Vec2> {
-        self.reach_where(sim, point, distances, |_| true)
-    }
-
-    /// The same, among the points that `will_do`.
-    pub fn reach_where(
+    /// It looks only among the points that `will_do`.
+    pub fn reach(
         self,
         sim: &Sim,
         point: Vec2,

@@ -151,7 +151,7 @@ fn in_a_morning_little_passes_through_anybody() {
 #[test]
 #[ignore = "it takes minutes"]
 fn whole_days() {
-    let mut seeds = trial::chosen("SEEDS", &["7", "12", "20", "21"]);
+    let mut seeds = trial::chosen("SEEDS", &["7", "21", "30", "31"]);
     seeds.retain(|seed| !is_clean(seed.parse().unwrap(), TICKS_PER_DAY));
     assert!(seeds.is_empty(), "{seeds:?}");
 }

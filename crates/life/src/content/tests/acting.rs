@@ -248,7 +248,7 @@ fn sims_at_home_seldom_pass_through_each_other() {
     });
     let daily = clashes.iter().sum::<usize>() as f32 * crate::time::SECONDS_PER_TICK / (6 * DAYS) as f32;
     println!("{daily:.2} seconds a day");
-    assert!(daily < 2.0);
+    assert!(daily < 0.8);
 }
 
 #[test]

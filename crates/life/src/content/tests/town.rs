@@ -176,7 +176,8 @@ fn the_restaurant_has_about_eight_eating_outside_at_meals_and_favours_culinary_s
     );
     assert!(diners.iter().flatten().all(|diners| (6.0..=10.0).contains(diners)));
     assert!(visits("culinary") > 5.0 * visits("frugal"));
-    let unasked = served(without("eat-outside"), 0, 1).0;
+    let unasked = served(without("eat-outside"), 0, 3).0;
+    println!("with no wish {unasked:.1?}");
     assert!(unasked.iter().all(|&diners| diners < 4.0), "{unasked:?}");
 }
 
