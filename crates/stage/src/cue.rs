@@ -37,8 +37,8 @@ pub struct Cue<'a> {
     pub push: Option<Push>,
     /// What it must fit, and keep out of.
     pub furniture: Vec<Furniture>,
-    /// What it only keeps out of.
-    pub walls: Vec<SceneObject>,
+    /// What it only keeps out of, and where each is.
+    pub walls: Vec<(ObjectMesh, Affine3A)>,
     /// The model that it carries, and the content folder of that.
     pub held: Option<(&'a str, Option<&'a Path>)>,
     /// The model that it is about to pick up.
@@ -113,8 +113,9 @@ impl<'a> Cue<'a> {
 
     /// The same, and then its walls.
     pub(super) fn obstacles(&self, space: Affine3A) -> Vec<SceneObject> {
-        let wall =
-            |wall: &SceneObject| SceneObject { placement: space.inverse() * wall.placement, ..wall.clone() };
-        self.surroundings(space).into_iter().chain(self.walls.iter().map(wall)).collect()
+        let walls = self.walls.iter().enumerate().map(|(number, (mesh, placement))| {
+            SceneObject::new(&format!("wall {number}"), mesh, space.inverse() * *placement)
+        });
+        self.surroundings(space).into_iter().chain(walls).collect()
     }
 }

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use akimbo_core::Access;
-use akimbo_core::contact::{ObjectMesh, SceneObject};
+use akimbo_core::contact::ObjectMesh;
 use akimbo_core::formats::model::{Model, Paint, Surface};
 use akimbo_life::catalogue::{Form, Kind, Posture};
 use akimbo_life::lot::Object;
@@ -61,17 +61,15 @@ impl FurnitureShapes {
         })
     }
 
-    fn walls(&mut self, world: &State, around: Vec2) -> Vec<SceneObject> {
+    fn walls(&mut self, world: &State, around: Vec2) -> Vec<(ObjectMesh, Affine3A)> {
         let near = world.layout.walls().iter().filter(|it| it.nearest(around).distance(around) < NEAR_WALL);
-        let walls = near.enumerate().map(|(number, wall)| {
+        let walls = near.map(|wall| {
             let size = wall.max - wall.min;
             let mesh = self.walls.entry((size * 100.0).round().as_ivec2().into()).or_insert_with(|| {
                 let block = Surface::block(on_floor(size).with_y(WALL_HEIGHT), 0.0, Paint::matt([0; 3]));
-                let corners = |face: &[u32; 3]| face.map(|it| block.vertices[it as usize].position);
-                ObjectMesh::new(block.opaque.iter().map(corners))
+                ObjectMesh::new(block.opaque.iter().map(|triangle| block.corners(triangle)))
             });
-            let placement = Affine3A::from_translation(on_floor(wall.min.midpoint(wall.max)));
-            SceneObject::new(&format!("wall {number}"), mesh, placement)
+            (mesh.clone(), Affine3A::from_translation(on_floor(wall.min.midpoint(wall.max))))
         });
         walls.collect()
     }

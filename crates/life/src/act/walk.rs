@@ -98,7 +98,6 @@ fn is_forestalled(sims: &Sims, id: SimId, view: LotView) -> bool {
 fn choose_again(sim: &mut Sim, now: Tick) {
     sim.act.iter_mut().for_each(|act| (act.errand, act.claim) = (None, None));
     sim.stop(now);
-    sim.wake = now;
 }
 
 fn follow_path(sim: &mut Sim, now: Tick) {

@@ -9,8 +9,7 @@ use super::flesh::sample_surface;
 use super::trial::model;
 
 pub(super) fn cover(surface: &Surface) -> Vec<Vec3> {
-    let corners = |face: &[u32; 3]| face.map(|index| surface.vertices[index as usize].position);
-    sample_surface(surface.opaque.iter().map(corners))
+    sample_surface(surface.opaque.iter().map(|triangle| surface.corners(triangle)))
 }
 
 #[derive(Default)]

@@ -97,8 +97,7 @@ impl Model {
 
     /// What a body can touch.
     pub fn triangles(&self) -> impl Iterator<Item = [Vec3; 3]> {
-        let corners = |triangle: &[u32; 3]| triangle.map(|v| self.still.vertices[v as usize].position);
-        self.still.opaque.iter().chain(&self.still.panes).map(corners)
+        self.still.opaque.iter().chain(&self.still.panes).map(|triangle| self.still.corners(triangle))
     }
 
     fn triangle_count(&self) -> usize {

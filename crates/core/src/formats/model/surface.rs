@@ -48,6 +48,10 @@ pub struct Surface {
 }
 
 impl Surface {
+    pub fn corners(&self, triangle: &[u32; 3]) -> [Vec3; 3] {
+        triangle.map(|vertex| self.vertices[vertex as usize].position)
+    }
+
     pub fn triangle_count(&self) -> usize {
         self.opaque.len() + self.panes.len()
     }
