@@ -8,7 +8,7 @@ use crate::act::{self, Ending, summons};
 use crate::lot::build;
 use crate::offer::job::{Job, JobId};
 use crate::offer::{self, Refusal};
-use crate::society::{outing, visits};
+use crate::society::{beds, outing, visits};
 use crate::{Build, Cause, Choice, Person, Sim, SimId, Target, Tick, Venue, brain};
 
 /// The most orders that wait in one Sim's queue.
@@ -74,7 +74,10 @@ pub(super) fn carry_out(state: &mut State, command: &Command) -> Result<()> {
         Command::Redo => build::redo(state)?,
         Command::MoveIn(person) => {
             let id = visits::move_in(state, (**person).clone())?;
-            state.report("moving", Some(id), format!("{} has moved in", person.name));
+            beds::share_out(state);
+            let lack =
+                if state[id].bed.is_none() && state.venue == Venue::Home { ", but has no bed" } else { "" };
+            state.report("moving", Some(id), format!("{} has moved in{lack}", person.name));
         }
         &Command::MoveOut(id) => {
             let text = format!("{} has moved out", resident(state, id)?.name());

@@ -170,6 +170,17 @@ fn only_a_sim_with_less_autonomy_follows_whims() {
 }
 
 #[test]
+fn the_news_says_when_a_newcomer_has_no_bed() {
+    for beds in [0, 1] {
+        let mut world = yard(0);
+        (0..beds).for_each(|_| _ = world.buy("bed", [3, 1], 0));
+        world.apply(Command::MoveIn(world.person("").into())).unwrap();
+        assert!(world.has_news("has moved in"));
+        assert_eq!(world.has_news("has no bed"), beds == 0);
+    }
+}
+
+#[test]
 fn a_sim_moves_in_and_out_while_the_others_live() {
     let mut world = cottage(0);
     world.pass(100);
