@@ -165,6 +165,13 @@ impl Animator {
         if let Tailor::Workers(cache) = &mut self.tailor {
             cache.advance(seconds.max(0.01));
         }
+        if seconds == 0.0 {
+            // With time stopped, one whose seat is sold or moved would be left in the air.
+            let has_lost = |id: SimId, seat: Seat| {
+                cues.iter().any(|cue| cue.id == id && cue.seat.is_none_or(|it| it.object != seat.object))
+            };
+            self.states.retain(|&id, state| !state.seat().is_some_and(|seat| has_lost(id, seat)));
+        }
         self.admit(cues, tick);
         let clock = Clock { tick, between, seconds };
         for cue in cues {

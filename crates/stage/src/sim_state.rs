@@ -138,6 +138,10 @@ impl SimState {
         Playing { tracks: &self.tracks, shares: &self.shares, root: self.root }
     }
 
+    pub fn seat(&self) -> Option<Seat> {
+        self.plan.as_ref()?.0.seat
+    }
+
     /// Its seat if it lies down, and whether that is a bath.
     pub fn lying(&self) -> Option<(Seat, bool)> {
         let (key, plan) = self.plan.as_ref()?;

@@ -6,7 +6,7 @@ use std::fs;
 use akimbo_core::rig::Side;
 use akimbo_life::catalogue::Leaf;
 use akimbo_life::content;
-use akimbo_life::{Person, Phase, PhaseKind, SimId};
+use akimbo_life::{Build, Command, Person, Phase, PhaseKind, SimId, World};
 use akimbo_mind::tree::Tree;
 use glam::{Vec2, Vec3};
 
@@ -179,6 +179,26 @@ fn a_leap_in_time_puts_a_sim_straight_where_it_is() {
         animator.perform(&[Cue { position: Vec2::X * x, ..cue(&neutral) }], tick, 0.3);
         assert_eq!(animator.sims().next().unwrap().figure.placement.translation.x, x);
     }
+}
+
+#[test]
+fn one_whose_bed_is_sold_while_time_is_stopped_stands_on_the_floor() {
+    let (mut world, mut animator) = (content::usual_world(3).unwrap(), trial::animator());
+    let (id, bed) = loop {
+        world.step();
+        let sleepers = world.present().filter(|sim| sim.phase.asleep);
+        if let Some(found) = sleepers.filter_map(|sim| Some((sim.id, sim.place?.object))).next() {
+            break found;
+        }
+    };
+    let mut head = |world: &World| {
+        animator.update(world, 0.5);
+        let sim = animator.sims().find(|sim| sim.id == id).unwrap();
+        sim.head.y / animator.states[&id].measured.crown
+    };
+    assert!(head(&world) < 0.8);
+    world.apply(Command::Build(Build::Sell(bed))).unwrap();
+    assert!(head(&world) > 0.9);
 }
 
 #[test]
