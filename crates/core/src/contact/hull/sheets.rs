@@ -60,25 +60,49 @@ pub(super) fn drop_capes(meshes: &[ShapedMesh], regions: &mut [Vec<Face>]) {
     let mut sheets: Vec<((u32, u32), f32)> = sums.map(|(sheet, (_, size))| (sheet, size)).collect();
     sheets.sort_unstable_by(|a, b| b.1.total_cmp(&a.1).then(a.0.cmp(&b.0)));
     sheets.truncate(MOST_SHEETS);
+    let all: Vec<Enclosed> = regions.iter().flatten().map(|face| Enclosed::new(meshes, face)).collect();
     sheets.retain(|&(sheet, _)| {
-        let (own, others): (Vec<&Face>, Vec<&Face>) =
-            regions.iter().flatten().partition(|face| piece(face) == sheet);
+        let is_own = |face: &Face| piece(face) == sheet;
+        let own: Vec<&Face> = regions.iter().flatten().filter(|face| is_own(face)).collect();
         let sounded = own.iter().step_by(own.len().div_ceil(SOUNDINGS));
         // Soundings end as soon as half have met skin, as those of most sheets do.
         let half = sounded.len().div_ceil(2);
-        sounded.filter(|face| !has_air_under(meshes, face, &others)).nth(half - 1).is_none()
+        sounded.filter(|face| !has_air_under(meshes, face, &all, is_own)).nth(half - 1).is_none()
     });
     regions
         .iter_mut()
         .for_each(|faces| faces.retain(|face| sheets.iter().all(|sheet| sheet.0 != piece(face))));
 }
 
+/// A face in a sphere, by which most rays are seen to miss it.
+struct Enclosed<'a> {
+    face: &'a Face,
+    centre: Vec3,
+    radius: f32,
+}
+
+impl<'a> Enclosed<'a> {
+    fn new(meshes: &[ShapedMesh], face: &'a Face) -> Self {
+        let Bounds { low, high } = Bounds::around(corners(meshes, face).into_iter().map(Vec3A::from));
+        Self { face, centre: low.midpoint(high).into(), radius: 0.51 * low.distance(high) + 1e-5 }
+    }
+
+    fn may_meet(&self, ray: Ray) -> bool {
+        (self.centre - ray.origin).cross(ray.direction).length_squared() <= self.radius * self.radius
+    }
+}
+
 /// Under a face that is the skin itself, the first thing met is the way out on the far side.
-fn has_air_under(meshes: &[ShapedMesh], face: &Face, others: &[&Face]) -> bool {
+fn has_air_under(
+    meshes: &[ShapedMesh],
+    face: &Face,
+    all: &[Enclosed],
+    is_own: impl Fn(&Face) -> bool,
+) -> bool {
     let own = corners(meshes, face);
     let ray = Ray { origin: own.into_iter().sum::<Vec3>() / 3.0, direction: -area(own).normalize_or_zero() };
-    let hits =
-        others.iter().filter_map(|other| ray.hit(corners(meshes, other))).filter(|hit| hit.distance > 0.0);
+    let others = all.iter().filter(|other| other.may_meet(ray) && !is_own(other.face));
+    let hits = others.filter_map(|it| ray.hit(corners(meshes, it.face))).filter(|hit| hit.distance > 0.0);
     hits.min_by(|a, b| a.distance.total_cmp(&b.distance)).is_none_or(|hit| !hit.leaves && hit.distance > AIR)
 }
 
