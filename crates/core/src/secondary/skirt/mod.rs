@@ -26,7 +26,7 @@ const MOST_ROWS: usize = 8;
 const MARGIN: f32 = 0.01;
 
 /// The share of its thickness that a thigh loses under the cloth.
-const TUCK: f32 = 0.25;
+const TUCK: f32 = 0.28;
 
 /// The share of its radius that is left under a thigh on a seat.
 const BORNE: f32 = 0.75;

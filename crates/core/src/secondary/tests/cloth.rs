@@ -128,7 +128,7 @@ fn wearers() -> Vec<Body> {
 }
 
 /// Of each body in each animation.
-const FRAMES: usize = 16;
+const FRAMES: usize = 60;
 
 /// In how many frames a leg shows through these `meshes` of the bodies.
 fn showing(bodies: &[Body], animation: &Animation, meshes: fn(&Body) -> Vec<ShapedMesh>) -> usize {
@@ -158,7 +158,7 @@ fn a_leg_shows_through_in_under_one_frame_of_a_hundred() {
     let bodies = wearers();
     let counts = animations().map(|animation| showing(&bodies, &animation, SpringRig::meshes));
     println!("{counts:?} of {} each", FRAMES * bodies.len());
-    assert!(counts.iter().sum::<usize>() * 100 < counts.len() * FRAMES * bodies.len(), "{counts:?}");
+    assert!(counts.iter().all(|count| count * 100 < FRAMES * bodies.len()), "{counts:?}");
 }
 
 /// The presets with plain weights, and then bodies and captures that nothing is tuned to.
