@@ -10,9 +10,6 @@ use crate::Result;
 
 /// Millimetres that no frame may be off by.
 const MOST: f32 = 1.0;
-/// At `live` that holds for this share of the frames, and these millimetres for all. Its steps turn on where a ball lies in
-/// a table, so now and then the rounding of a host's own sampling becomes millimetres for a moment.
-const LIVE: (f32, f32) = (0.8, 10.0);
 
 /// `level` is `slots` or `live`, or `keys` for a file that is played as it is.
 pub fn compare(file: &str, level: &str) -> Result {
@@ -66,17 +63,12 @@ pub fn compare(file: &str, level: &str) -> Result {
         }
         (moved, last) = (moved.max(gap(wrists(&frame), copied)), time);
     }
-    let (worst, within) =
-        (gaps.iter().copied().fold(0.0, f32::max), gaps.iter().filter(|&&gap| gap <= MOST).count());
-    let frames = gaps.len();
-    println!(
-        "{worst:.3} mm at worst; {within} of {frames} frames within {MOST}; {bodies} bodies; corrected by {moved:.0} mm"
-    );
+    let (worst, frames) = (gaps.iter().copied().fold(0.0, f32::max), gaps.len());
+    println!("{worst:.3} mm at worst in {frames} frames; {bodies} bodies; corrected by {moved:.0} mm");
     if frames < 170 || is_corrected && (bodies < 18 || moved < 20.0) {
         return Err("the trace shows too little".into());
     }
-    let (share, most) = if level == "live" { LIVE } else { (1.0, MOST) };
-    match worst <= most && within as f32 >= share * frames as f32 {
+    match worst <= MOST {
         true => Ok(()),
         false => Err("a wrist is too far from the crate's".into()),
     }

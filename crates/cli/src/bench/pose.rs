@@ -190,7 +190,8 @@ pub(super) fn measure(bench: &mut Bench) -> Result<()> {
     bench.record(PATHS[2], "tuned, full", "ns", each(|round| round[2]));
     bench.record(PATHS[3], "tuned, live", "ns", each(|round| round[6]));
     bench.record("live_over_slots", "live over slots", "times", each(|round| round[6] / round[1]));
-    bench.record("live_state", "what live keeps of a character", "bytes", vec![size_of::<Live>() as f64]);
+    let states = members.iter().filter_map(|member| Some(member.live.as_ref()?.bytes() as f64)).collect();
+    bench.record("live_state", "what live keeps of a character", "bytes", states);
     bench.record("live_body", "measuring a body for live", "ms", measuring);
     bench.record("springs", "a skirt, a ponytail and flesh", "ns", swinging);
     bench.record("one_by_one", "tuned, slots, one body at a time", "ns", each(|round| round[3]));

@@ -5,7 +5,7 @@ use fearless_simd::{Level, dispatch};
 use glam::{Affine3A, Quat, Vec3, Vec3A};
 
 use super::limbs::{ARM, Aim, Goal, PosedBody, SolvedLimb, turn_limbs};
-use super::live::Room;
+use super::live::{Earlier, Room};
 use super::steering::Steering;
 use super::tailored::Tailored;
 use super::{Pose, wide_ik};
@@ -39,7 +39,7 @@ impl Frame {
             model: skeleton.rest_model().to_vec(),
             neutral: vec![Vec3A::ZERO; skeleton.len()],
             morphs: vec![0.0; character.morph_names().len()],
-            room: Room::new(skeleton.len()),
+            room: Room::new(skeleton),
         }
     }
 
@@ -93,10 +93,23 @@ impl Frame {
 
     /// Puts a pose on the neutral body as far as its wrists, its ankles and its head, in the room of `live`.
     pub(super) fn pose_neutral(&mut self, rig: &Humanoid, pose: &Pose) {
-        dispatch!(Level::new(), simd => {
-            pose.joints.to_matrices(simd, &mut self.matrices);
-            place(simd, &rig.before_limbs, &self.matrices, &mut self.room.keyed);
-        });
+        posed(&pose.joints, &rig.before_limbs, &mut self.matrices, &mut self.room.keyed);
+    }
+
+    /// The same for the pose that is a `share` of the way from an `earlier` one, and for this frame as it then was.
+    pub(super) fn pose_between(
+        &mut self,
+        body: &Body,
+        rig: &Humanoid,
+        earlier: &[Earlier; 2],
+        pose: &Pose,
+        share: f32,
+    ) {
+        let Room { keyed, between, model, .. } = &mut self.room;
+        earlier[0].toward(rig, &pose.joints, share, between);
+        posed(between, &rig.before_limbs, &mut self.matrices, keyed);
+        earlier[1].toward(rig, &self.local, share, between);
+        posed(between, body.character().skeleton().links(), &mut self.matrices, model);
     }
 
     /// After [`Frame::solve`], moves the hands whose markup names a slot of a partner or an object.
@@ -312,6 +325,19 @@ fn place<S: Simd>(
         let above = parent.map_or(&Affine3A::IDENTITY, |parent| &model[parent.index()]);
         model[id.index()] = below(simd, above, id, matrices);
     }
+}
+
+/// Puts some joints of a pose into model space.
+fn posed(
+    pose: &LocalPose,
+    links: &[(JointId, Option<JointId>)],
+    matrices: &mut [MatrixBlock],
+    model: &mut [Affine3A],
+) {
+    dispatch!(Level::new(), simd => {
+        pose.to_matrices(simd, matrices);
+        place(simd, links, matrices, model);
+    });
 }
 
 /// Where a pose puts the palm on the neutral body.

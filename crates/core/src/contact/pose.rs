@@ -115,11 +115,6 @@ impl Pose {
         self.hands.iter_mut().for_each(|hand| hand.give_way_to_tailoring(share));
     }
 
-    /// From 0 to 1: how far tailoring has taken over both arms.
-    pub(super) fn tailored_share(&self) -> f32 {
-        self.hands[0].tailored.min(self.hands[1].tailored)
-    }
-
     /// Whether markup gives either hand anything to follow on its own body.
     #[inline]
     pub(super) fn is_steered(&self) -> bool {

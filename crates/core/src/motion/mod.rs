@@ -6,6 +6,7 @@ mod ik_bones;
 mod lead_in;
 mod packed;
 mod retarget;
+pub(crate) mod ticks;
 mod transfer;
 
 pub(crate) use clip::Expressions;

@@ -73,6 +73,8 @@ pub struct Humanoid {
     /// Joints with their parents, parents first: all but the fingers, and those that lead to the ankles.
     pub above_fingers: Vec<(JointId, Option<JointId>)>,
     pub down_to_ankles: Vec<(JointId, Option<JointId>)>,
+    /// The head, the wrists and the ankles, and all that carry them.
+    pub main_joints: Vec<JointId>,
     /// Those that can steer a hand or carry a slot, and those that are left to pose once limbs have turned.
     pub before_limbs: Vec<(JointId, Option<JointId>)>,
     pub after_limbs: Vec<(JointId, Option<JointId>)>,
@@ -105,6 +107,7 @@ impl Humanoid {
         let carries_arms = |id| arms.iter().all(|arm| skeleton.is_under(arm.limb.upper, id));
         let carries = |top, joint| skeleton.is_under(joint, top);
         let carries_an_arm = |id| arms.iter().any(|arm| carries(id, arm.limb.upper));
+        let ends = [head, arms[0].limb.end, arms[1].limb.end, legs[0].end, legs[1].end];
         let carries_legs = legs.iter().all(|leg| carries(hips, leg.upper));
         Some(Self {
             root: (carries_arms(hips) && carries_legs && carries(hips, head)).then_some(hips),
@@ -112,6 +115,7 @@ impl Humanoid {
             spine: skeleton.role(Role::Spine).filter(|&spine| carries_arms(spine) && !leads_to_ankle(spine)),
             above_fingers: links(&|id| !is_finger(id)),
             down_to_ankles: links(&leads_to_ankle),
+            main_joints: skeleton.ids().filter(|&id| ends.iter().any(|&end| carries(id, end))).collect(),
             before_limbs: links(&|id| carrier(id) == id),
             after_limbs: links(&|id| carrier(id) != id || !matches!(part(id), Part::Trunk | Part::Head)),
             parts: skeleton.ids().map(part).collect(),

@@ -82,12 +82,19 @@ impl LocalPose {
         self.moved = self.moved | BlockSet::of(joint.index() / LANES);
     }
 
+    #[inline(always)]
+    pub fn set_rotation(&mut self, joint: JointId, rotation: Quat) {
+        scatter(&mut self.blocks[joint.index() / LANES].rotation, joint.index(), rotation.to_array());
+    }
+
+    /// Becomes a copy of another pose of its skeleton.
+    pub fn copy_from(&mut self, other: &Self) {
+        self.blocks.copy_from_slice(&other.blocks);
+        (self.rest, self.moved) = (other.rest, other.moved);
+    }
+
     pub fn set(&mut self, joint: JointId, transform: Transform) {
-        scatter(
-            &mut self.blocks[joint.index() / LANES].rotation,
-            joint.index(),
-            transform.rotation.to_array(),
-        );
+        self.set_rotation(joint, transform.rotation);
         self.set_vector(joint, VectorPart::Translation, transform.translation);
         self.set_vector(joint, VectorPart::Scale, transform.scale);
     }
@@ -113,6 +120,11 @@ impl LocalPose {
             rotation: Quat::from_array(gather(&block.rotation, joint.index())),
             scale: Vec3::from_array(gather(&block.scale, joint.index())),
         }
+    }
+
+    #[inline(always)]
+    pub fn rotation(&self, joint: JointId) -> Quat {
+        Quat::from_array(gather(&self.blocks[joint.index() / LANES].rotation, joint.index()))
     }
 
     #[inline(always)]

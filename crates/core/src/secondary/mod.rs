@@ -21,12 +21,13 @@ use fearless_simd::{Level, dispatch};
 use glam::{Affine3A, Quat, Vec3A};
 
 pub use self::added::AddedJoint;
-use self::clock::{Moment, TICK};
+use self::clock::{Moment, SETTLING};
 use self::flesh::FleshState;
 pub use self::rig::SpringRig;
 use self::skirt::SkirtState;
 use self::strands::StrandState;
 use crate::body::Body;
+use crate::motion::ticks::Ticks;
 use crate::rig::JointId;
 use crate::rig::shuffle::prefetch;
 
@@ -126,6 +127,14 @@ impl Springs {
     /// Follows the character's joints in model space, `seconds` after the last time.
     pub fn follow_model(&mut self, model: &[Affine3A], seconds: f32) {
         let binds = self.body.inverse_binds();
+        if let Some(rig) = self.body.character().humanoid() {
+            dispatch!(Level::new(), simd => {
+                prefetch(simd, &*self.rig);
+                for joint in &rig.main_joints {
+                    prefetch(simd, &binds[joint.index()]);
+                }
+            });
+        }
         self.state.follow(&self.rig, |joint| model[joint.index()] * binds[joint.index()], seconds);
     }
 
@@ -176,7 +185,7 @@ impl State {
             sum += self.skirt.follow(skirt, &skin, &moment, &mut self.added);
         }
         sum += self.flesh.follow(&rig.flesh, &skin, &moment, &mut self.added);
-        self.ticks = moment.split().1;
+        self.ticks = moment.ticks.left;
         // A pose that holds a NaN moves nothing, and leaves no trace.
         self.past = Some([self.placement, hips]).filter(|_| sum.is_finite());
         if self.past.is_none() {
@@ -206,7 +215,7 @@ impl State {
             carry,
             down,
             floor: self.floor.unwrap_or(f32::MIN),
-            ticks: [self.ticks, seconds.max(0.0) / TICK],
+            ticks: carry.map_or(Ticks::at_once(SETTLING), |_| Ticks::new(self.ticks, seconds)),
         }
     }
 }

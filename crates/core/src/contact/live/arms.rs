@@ -3,6 +3,7 @@
 use glam::{Affine3A, Mat3A, Vec3A};
 
 use super::figure::Figure;
+use super::intent::HandIntent;
 use super::limb::{Angles, Limb, Moved};
 use super::pair::Task;
 use super::rows::{RANGE, Rows, press_apart};
@@ -11,7 +12,7 @@ use super::system::System;
 use super::touches::{Figures, HAND, Hand, Touch};
 use super::{MARGIN, Stage};
 use crate::contact::hull::SEGMENTS;
-use crate::contact::steering::Steering;
+use crate::motion::ticks::TICK;
 use crate::rig::lanes::LANES;
 use crate::rig::{Segment, Side, smoothstep};
 
@@ -59,7 +60,7 @@ struct Pull {
     weights: [f32; 2],
 }
 
-/// What the hands were drawn by in the last frame. Vectors are as the hips saw them.
+/// What the hands were drawn by at the last tick. Vectors are as the hips saw them.
 #[derive(Debug, Clone, Copy, Default)]
 pub(super) struct Settled {
     /// As in a [`Pull`], with how near the hand was and how surely it touched.
@@ -71,7 +72,7 @@ pub(super) struct Arms<'a> {
     stage: &'a Stage<'a>,
     figure: &'a Figure<'a>,
     limbs: [Limb<'a>; 2],
-    hands: &'a [Steering; 2],
+    hands: &'a [HandIntent; 2],
     /// By hand: on the body, the other upper arm and the other forearm.
     pulls: [[Pull; 3]; 2],
     palms: [Vec3A; 2],
@@ -83,14 +84,14 @@ pub(super) struct Arms<'a> {
 }
 
 impl<'a> Arms<'a> {
-    /// `keyed` is the pose on the neutral body. `seconds` have passed since they were `settled`; at a fresh start, infinitely many.
+    /// `keyed` is the pose on the neutral body. They were `settled` at the last tick, unless this is a fresh start.
     pub fn new(
         stage: &'a Stage<'a>,
         figures: &Figures<'a>,
         keyed: &[Affine3A],
-        hands: &'a [Steering; 2],
+        hands: &'a [HandIntent; 2],
         settled: &mut Settled,
-        seconds: f32,
+        is_fresh: bool,
     ) -> Self {
         let (Stage { rig, model, shell, .. }, size) = (stage, figures.neutral.shell.hand / stage.shell.hand);
         let limb =
@@ -110,7 +111,11 @@ impl<'a> Arms<'a> {
         };
         let hips = stage.palette[rig.hips.index()].matrix3;
         let (settling, mut meant) = (
-            Settling { hips, into_hips: hips.inverse(), share: 1.0 / (1.0 + SETTLING / seconds) },
+            Settling {
+                hips,
+                into_hips: hips.inverse(),
+                share: if is_fresh { 1.0 } else { TICK / (TICK + SETTLING) },
+            },
             arms.palms,
         );
         for side in 0..2 {
@@ -136,13 +141,8 @@ impl<'a> Arms<'a> {
 
     /// From 0 to 1: how far a hand is to be laid here. Tailoring has laid it already, and holds outrank touches.
     fn openness(&self, side: usize) -> f32 {
-        let Steering { tailored, free, world, .. } = self.hands[side];
+        let HandIntent { tailored, free, world, .. } = self.hands[side];
         (1.0 - tailored) * (1.0 - free) * (1.0 - world)
-    }
-
-    /// From 0 to 1: how far the markup's slots have steered it.
-    fn steered(&self, side: usize) -> f32 {
-        self.hands[side].slots().iter().map(|it| it.1).sum::<f32>().min(1.0)
     }
 
     /// Sets where a palm is to stay, whose hand is this `height` over the neutral body's floor. Returns how surely it rests there.
@@ -151,7 +151,7 @@ impl<'a> Arms<'a> {
         let planted = smoothstep(RESTING[1], RESTING[0], height) * self.openness(side) * ground.firmness;
         let rise =
             if planted > 0.0 { ground.floor + height.max(0.0) - self.limbs[side].bottom(HAND) } else { 0.0 };
-        let shift = model[rig.hips.index()].matrix3 * hand.shift * (1.0 - self.steered(side));
+        let shift = model[rig.hips.index()].matrix3 * hand.shift * (1.0 - hand.steered);
         let (held, borne) = (HOLD.0 * hand.world.powi(8), PLANTED * planted * planted);
         let sent = SHIFTED * smoothstep(0.0, 0.05, shift.length()) * self.openness(side);
         let offset =
@@ -163,7 +163,8 @@ impl<'a> Arms<'a> {
     fn tilt(&mut self, side: usize, touch: &Touch, planted: f32) {
         let lying = TILT * touch.nearness * self.openness(side);
         let weight = lying + HOLD.1 * self.hands[side].aim.powi(8) + LEVEL * planted;
-        self.tilts[side] = (touch.tilt * ((1.0 - self.steered(side)) * lying / weight.max(1e-9)), weight);
+        self.tilts[side] =
+            (touch.tilt * ((1.0 - self.hands[side].steered) * lying / weight.max(1e-9)), weight);
     }
 
     fn pull(
@@ -206,7 +207,7 @@ impl<'a> Arms<'a> {
     }
 }
 
-/// How offsets catch up in one frame.
+/// How offsets catch up in one tick.
 struct Settling {
     hips: Mat3A,
     into_hips: Mat3A,

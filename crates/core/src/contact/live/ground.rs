@@ -1,12 +1,13 @@
-//! The floor in one frame, and how far the hips rise to keep the body over it.
+//! The floor at one tick, and how far the hips rise to keep the body over it.
 
 use glam::Affine3A;
 
 use super::follower::Follower;
+use super::intent::Intent;
 use super::limb::Angles;
 use super::shell::Shell;
 use super::{MARGIN, TRUSTED};
-use crate::contact::{Pose, give};
+use crate::contact::give;
 use crate::rig::{Humanoid, smoothstep};
 
 /// Metres by which a joint of the neutral body is under the floor, from which the pose may have none, and surely has none.
@@ -43,35 +44,33 @@ impl Ground {
     }
 
     /// With the hips as high as the body needs. The shells are the neutral one and its own, each with its skinning matrices.
-    /// `seconds` are since the last frame, if there was one.
     pub fn lifted(
         self,
         shells: [(&Shell, &[Affine3A]); 2],
-        pose: &Pose,
+        intent: &Intent,
         follower: &mut Follower,
-        seconds: Option<f32>,
+        is_fresh: bool,
     ) -> Self {
         let lowest = |shell: usize, most: f32| shells[shell].0.underside.lowest(shells[shell].1, most);
         let (level, height) = (
-            self.level - TRUSTED * pose.tailored_share(),
+            self.level - TRUSTED * intent.tailored_share(),
             lowest(0, self.neutral_floor + RESTING[1]) - self.neutral_floor,
         );
         // What lies on the floor on the neutral body comes down to it on a thinner one.
         let resting =
-            smoothstep(RESTING[1], RESTING[0], height) * self.firmness * (1.0 - pose.tailored_share());
+            smoothstep(RESTING[1], RESTING[0], height) * self.firmness * (1.0 - intent.tailored_share());
         let own = lowest(1, if resting > 0.0 { f32::MAX } else { level });
         let hover = if resting > 0.0 {
             (own - self.floor - height.max(0.0)).clamp(0.0, MOST_LOWERED) * resting
         } else {
             0.0
         };
-        let wanted = ((level - own).max(0.0) - hover) * (1.0 - pose.free_root) * pose.untried;
+        let wanted = ((level - own).max(0.0) - hover) * (1.0 - intent.free_root) * intent.untried;
         // A follower takes angles, of which this is the first.
         let wanted = Angles::new(wanted, 0.0, 0.0, 0.0);
-        match seconds {
-            None => *follower = Follower::at(wanted),
-            Some(seconds) if seconds > 0.0 => follower.follow(wanted, seconds, Angles::largest),
-            Some(_) => {}
+        match is_fresh {
+            true => *follower = Follower::at(wanted),
+            false => follower.follow(wanted, Angles::largest),
         }
         let lift = follower.shown.0[0].w;
         Self { lift, floor: self.floor - lift, level: self.level - lift, ..self }

@@ -3,13 +3,14 @@
 use glam::Vec3A;
 
 use super::group::Group;
-use super::limb::{Angles, Limb, Moved, groups};
+use super::limb::{Angles, Axes, Limb, Moved, groups};
 use super::pair::Task;
 use super::rows::{Rows, press_apart};
 use super::shell::TRUNK;
 use super::system::System;
 use super::{Stage, TRUSTED};
 use crate::contact::give;
+use crate::motion::ticks::TICK;
 use crate::rig::lanes::LANES;
 use crate::rig::smoothstep;
 
@@ -21,8 +22,8 @@ const LIMITS: [f32; 3] = [0.0, 0.7, 0.6];
 const FLESH: [f32; 3] = [6e4, 1e4, 3e5];
 /// Metres over the floor within which a foot stands on it, and beyond which it does not.
 const STANDING: [f32; 2] = [0.02, 0.07];
-/// Of a foot that stands: the weight of a metre up, of a metre of slide times the seconds that it takes, and of a radian.
-const STANDS: (f32, f32, f32) = (3e4, 3e3, 100.0);
+/// Of a foot that stands: the weight of a metre up, of a metre of slide in a tick, and of a radian.
+const STANDS: (f32, f32, f32) = (3e4, 1.8e5, 100.0);
 /// How much a leg would rather give way to its own side than take the nearest way out of the other.
 const LEANING: f32 = 0.3;
 
@@ -34,7 +35,7 @@ const RAISED: [f32; 2] = [-0.8, -0.5];
 const SETTLING: f32 = 0.5;
 const THIGH: usize = 2;
 
-/// What the legs leave for the next frame.
+/// What the legs leave for the next tick.
 #[derive(Debug, Clone, Copy, Default)]
 pub(super) struct Footing {
     /// How far each ankle was moved.
@@ -54,13 +55,13 @@ pub(super) struct Legs<'a> {
 }
 
 impl<'a> Legs<'a> {
-    /// `seconds` have passed since the `footing` was left, unless this is a fresh start.
+    /// The last tick has left the `footing`, unless this is a fresh start.
     pub fn new(
         stage: &'a Stage<'a>,
         free: [f32; 2],
         tailored: f32,
         footing: &mut Footing,
-        seconds: Option<f32>,
+        is_fresh: bool,
     ) -> Self {
         let (limb, ground) = (
             |side: usize| Limb::new(&stage.shell.legs[side], &stage.rig.legs[side], None, stage),
@@ -74,16 +75,16 @@ impl<'a> Legs<'a> {
             let share = smoothstep(STANDING[1], STANDING[0], height) * ground.firmness;
             let rise = (ground.level - trusted - sole).max(-ground.lift);
             let (offset, sliding) =
-                seconds.map_or((Vec3A::ZERO, 0.0), |seconds| (footing.offsets[side], STANDS.1 / seconds));
+                if is_fresh { (Vec3A::ZERO, 0.0) } else { (footing.offsets[side], STANDS.1) };
             (share, offset.with_y(rise), sliding * share.powi(4))
         });
-        for (raised, Limb { chain, trunk, .. }) in footing.raised.iter_mut().zip(&limbs) {
+        for (raised, Limb { axes: Axes { chain, trunk, .. }, .. }) in footing.raised.iter_mut().zip(&limbs) {
             let now = smoothstep(
                 RAISED[0],
                 RAISED[1],
                 (chain.middle - chain.root).normalize_or_zero().dot(trunk.y_axis),
             );
-            *raised = seconds.map_or(now, |seconds| now.min(*raised + seconds / SETTLING));
+            *raised = if is_fresh { now } else { now.min(*raised + TICK / SETTLING) };
         }
         Self { stage, limbs, raised: footing.raised.map(|it| it.powi(4)), stands, free, trusted }
     }
@@ -132,7 +133,7 @@ impl Task for Legs<'_> {
 
     fn add_goals(&self, moved: &[Moved; 2], system: &mut System) {
         for (side, &(share, offset, sliding)) in self.stands.iter().enumerate() {
-            let (mut rows, ankle) = (Rows { system, moved, side }, self.limbs[side].chain.end);
+            let (mut rows, ankle) = (Rows { system, moved, side }, self.limbs[side].axes.chain.end);
             let kept = Vec3A::splat(sliding / (sliding + STRAYING)).with_y(1.0);
             rows.place(ankle, ankle + offset * kept, [STANDS.0 * share * share, sliding + STRAYING]);
             rows.turn(Vec3A::ZERO, STANDS.2 * share);
@@ -154,7 +155,7 @@ impl Task for Legs<'_> {
                 rows.press(filling, THIGH, thigh, &gaps, self.trusted, None, |_| FLESH[1] * raised);
             }
         }
-        let lean = (self.limbs[0].chain.root - self.limbs[1].chain.root).normalize_or_zero();
+        let lean = (self.limbs[0].axes.chain.root - self.limbs[1].axes.chain.root).normalize_or_zero();
         press_apart(system, moved, &self.limbs, &groups, 0..3, (FLESH[0], self.give(), LEANING), lean);
     }
 }

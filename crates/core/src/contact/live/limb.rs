@@ -8,6 +8,7 @@ use glam::{Affine3A, Mat3A, Mat4, Quat, Vec3A, Vec4};
 use super::Stage;
 use super::group::Group;
 use super::shell::{BALLS, Filling};
+use crate::body::Body;
 use crate::contact::solver::turn;
 use crate::rig::{self, Chain, JointId, Segment};
 
@@ -71,9 +72,8 @@ impl Mul<f32> for Angles {
     }
 }
 
-/// As the frame has it, in model space.
-pub(super) struct Limb<'a> {
-    pub filling: &'a Filling,
+/// The joints of a limb as the frame has them, in model space.
+pub(super) struct Axes {
     pub chain: Chain,
     /// Where the collarbone starts, and the axis that swings it forward. That is zero if there is none.
     collar: (Vec3A, Vec3A),
@@ -81,6 +81,12 @@ pub(super) struct Limb<'a> {
     pub trunk: Mat3A,
     bend: Vec3A,
     end: Mat3A,
+}
+
+/// Those, and its balls.
+pub(super) struct Limb<'a> {
+    pub axes: Axes,
+    pub filling: &'a Filling,
     pub balls: [Vec3A; BALLS],
 }
 
@@ -95,25 +101,46 @@ pub(super) struct Moved {
 
 impl<'a> Limb<'a> {
     pub fn new(filling: &'a Filling, joints: &rig::Limb, collar: Option<JointId>, stage: &Stage) -> Self {
-        let (model, skeleton) = (stage.model, stage.body.character().skeleton());
-        let (chain, above) = (joints.chain(model), skeleton.parent(collar.unwrap_or(joints.upper)));
-        let [trunk, end] = [above.unwrap_or(stage.rig.hips), joints.end].map(|joint| {
-            let axes = stage.palette[joint.index()].matrix3;
-            axes * axes.x_axis.length().max(1e-9).recip()
-        });
-        let collar =
-            collar.map_or((chain.root, Vec3A::ZERO), |it| (model[it.index()].translation, trunk.y_axis));
         let mut balls = filling.centres;
         for (ball, joint) in balls.iter_mut().zip(&filling.joints) {
-            *ball = model[joint.index()].transform_point3a(*ball);
+            *ball = stage.model[joint.index()].transform_point3a(*ball);
         }
-        Self { filling, chain, collar, trunk, bend: chain.bend_axis(), end, balls }
+        let skin = |joint: JointId| stage.palette[joint.index()].matrix3;
+        Self { axes: Axes::new(stage.body, joints, collar, stage.model, skin), filling, balls }
     }
 
     /// The height of the lowest point of its first `count` balls.
     #[inline]
     pub fn bottom(&self, count: usize) -> f32 {
         (0..count).map(|ball| self.balls[ball].y - self.filling.radii[ball]).fold(f32::MAX, f32::min)
+    }
+}
+
+impl Axes {
+    /// `skin` is what a joint's skinning matrix does to directions.
+    pub fn new(
+        body: &Body,
+        joints: &rig::Limb,
+        collar: Option<JointId>,
+        model: &[Affine3A],
+        skin: impl Fn(JointId) -> Mat3A,
+    ) -> Self {
+        let (chain, top) = (joints.chain(model), collar.unwrap_or(joints.upper));
+        let [trunk, end] = [
+            body.character()
+                .skeleton()
+                .parent(top)
+                .or(body.character().humanoid().map(|rig| rig.hips))
+                .unwrap_or(top),
+            joints.end,
+        ]
+        .map(|joint| {
+            let axes = skin(joint);
+            axes * axes.x_axis.length().max(1e-9).recip()
+        });
+        let collar =
+            collar.map_or((chain.root, Vec3A::ZERO), |it| (model[it.index()].translation, trunk.y_axis));
+        Self { chain, collar, trunk, bend: chain.bend_axis(), end }
     }
 
     /// The rotation vectors of the collarbone and the three joints, each about the joint as the frame has it.

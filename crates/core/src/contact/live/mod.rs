@@ -6,16 +6,19 @@
 //! ```text
 //!   Σ  flesh · min(0, gap)²          each ball of a limb, against the body's shell, the other limb and the floor
 //! + Σ  pull · miss²                  a hand from the place that it is near on the neutral body; a foot from where it stood
-//! + Σ  stiffness · x² + limits + viscosity · (x − x in the last frame)² / seconds
+//! + Σ  stiffness · x² + limits + viscosity · (x − x at the last tick)²
 //! ```
 //!
-//! One Gauss-Newton step from the last frame's answer is usually enough. What is shown follows that answer, without its jumps.
+//! One Gauss-Newton step from the last tick's answer is usually enough. What is shown follows that answer, without its jumps.
+//! It is solved in [`Ticks`], each on the pose that lies there between two frames, so every frame rate gives one path.
 
 mod arms;
+mod earlier;
 mod figure;
 mod follower;
 mod ground;
 mod group;
+mod intent;
 mod legs;
 mod limb;
 mod pair;
@@ -28,20 +31,24 @@ mod touches;
 use std::sync::Arc;
 
 use fearless_simd::{Level, dispatch};
-use glam::Vec3A;
+use glam::{Affine3A, Vec3A};
 
+pub(super) use self::earlier::Earlier;
+use self::intent::Intent;
 use self::shell::Shells;
 pub(super) use self::step::Room;
 use self::step::{Past, Stage, Step};
 use super::tailored::Tailored;
 use super::{Frame, Pose};
 use crate::body::Body;
+use crate::motion::ticks::Ticks;
+use crate::rig::Humanoid;
 use crate::rig::shuffle::prefetch;
 
 /// Seconds: after a longer pause it starts afresh.
 const LONGEST_FRAME: f32 = 0.25;
-/// In a shorter time nothing moves.
-const SHORTEST_FRAME: f32 = 1e-5;
+/// A wrist or an ankle that leaps from the hips by so many metres, and so many more for each second, has been cut to another pose.
+const CUT: (f32, f32) = (0.15, 14.0);
 /// Metres by which skin may stand out of the balls and the points that stand for it.
 const MARGIN: f32 = 0.005;
 /// Metres by which a tailored body may seem deeper in the floor, and a leg in anything, as tailoring knows it better.
@@ -58,6 +65,12 @@ pub struct Live {
     past: Past,
     /// Whether the next frame goes on from that.
     has_past: bool,
+    /// The share of a tick that has passed since the last.
+    ticks: f32,
+    /// The last frame's pose, and what was solved of it.
+    earlier: [Earlier; 2],
+    /// What else that asked, and its wrists and ankles as its hips saw them. `None` if it was left alone, and then `earlier` is older.
+    last: Option<(Intent, [Vec3A; 4])>,
 }
 
 impl std::fmt::Debug for Live {
@@ -77,6 +90,9 @@ impl Live {
             share: 1.0,
             past: Past::default(),
             has_past: false,
+            ticks: 0.0,
+            earlier: [(); 2].map(|()| body.character().humanoid().map(Earlier::new).unwrap_or_default()),
+            last: None,
         }
     }
 
@@ -86,8 +102,17 @@ impl Live {
 
     /// Goes on with another shape of the same character, as when a slider moves.
     pub fn set_body(&mut self, body: &Body) {
-        self.has_past &= body.character().is(self.body.character());
-        Self { body: self.body, shells: self.shells, .. } = Self::new(body);
+        let new = Self::new(body);
+        if body.character().is(self.body.character()) {
+            (self.body, self.shells) = (new.body, new.shells);
+        } else {
+            *self = Self { floor: self.floor, share: self.share, ..new };
+        }
+    }
+
+    /// The memory that it holds, apart from what it shares with others of its body.
+    pub fn bytes(&self) -> usize {
+        size_of::<Self>() + 2 * size_of_val(self.earlier[0].turns())
     }
 
     /// The floor's height in model space, or `None` for one who swims, climbs or falls. It is 0 at first.
@@ -105,6 +130,8 @@ impl Live {
         dispatch!(Level::new(), simd => {
             prefetch(simd, self);
             prefetch(simd, &*self.shells);
+            prefetch(simd, self.earlier[0].turns());
+            prefetch(simd, self.earlier[1].turns());
         });
     }
 
@@ -131,29 +158,38 @@ impl Live {
     ) -> bool {
         let (body, share) = (&self.body, self.share);
         frame.expect(body, pose);
-        let seconds = if seconds < SHORTEST_FRAME { 0.0 } else { seconds };
-        let seconds = Some(seconds).filter(|&seconds| self.has_past && seconds <= LONGEST_FRAME);
-        if share == 0.0 || pose.untried == 0.0 && (seconds.is_none() || self.past.is_at_rest()) {
+        let (goes_on, last) = (self.has_past && seconds <= LONGEST_FRAME, self.last.take());
+        if share == 0.0 || pose.untried == 0.0 && (!goes_on || self.past.is_at_rest()) {
             // A clean pose is where the next mix sets out from.
-            (self.past, self.has_past) = (Past::default(), pose.untried == 0.0);
+            (self.past, self.has_past, self.ticks) = (Past::default(), pose.untried == 0.0, 0.0);
             return false;
         }
         let (Some(rig), Some(Shells { own, neutral })) = (body.character().humanoid(), &*self.shells) else {
             return false;
         };
-        frame.pose_neutral(rig, pose);
-        let step = Step {
-            body,
-            rig,
-            shell: own,
-            neutral,
-            pose,
-            model: &frame.model,
-            floor: self.floor,
-            share,
-            seconds,
-        };
-        step.take(&mut self.past, &mut frame.room, turns);
+        own.prefetch();
+        let (ends, leap) =
+            (ends(rig, frame, &neutral.inverse_binds), (CUT.0 + CUT.1 * seconds.max(0.0)) * own.scale);
+        let is_near =
+            |(_, was): (_, [Vec3A; 4])| was.iter().zip(ends).all(|(was, is)| was.distance(is) < leap);
+        let (intent, is_fresh) = (Intent::of(pose), !(goes_on && last.is_none_or(is_near)));
+        let ticks = if is_fresh { Ticks::at_once(1) } else { Ticks::new(self.ticks, seconds) };
+        for share in ticks.shares() {
+            let between = last.filter(|_| share < 1.0).map(|(was, _)| was.toward(&intent, share));
+            match between.is_some() {
+                true => frame.pose_between(body, rig, &self.earlier, pose, share),
+                false => frame.pose_neutral(rig, pose),
+            }
+            let Room { keyed, model, work, .. } = &mut frame.room;
+            let (intent, model) = between.as_ref().map_or((&intent, &frame.model), |it| (it, model));
+            let step =
+                Step { body, rig, shell: own, neutral, intent, keyed, model, floor: self.floor, is_fresh };
+            step.take(&mut self.past, work);
+        }
+        self.earlier[0].note(rig, &pose.joints);
+        self.earlier[1].note(rig, &frame.local);
+        (self.ticks, self.last) = (ticks.left, Some((intent, ends)));
+        self.past.show(body, (&frame.model, &neutral.inverse_binds), &intent, ticks.left, share, turns);
         // A pose that holds a NaN is left as it is, and leaves no trace.
         self.has_past =
             self.past.is_finite() && (turns.turns.iter().sum::<Vec3A>() + turns.shift).is_finite();
@@ -162,4 +198,11 @@ impl Live {
         }
         self.has_past && !self.past.is_at_rest()
     }
+}
+
+/// The wrists and the ankles of a frame, as its hips see them. `binds` are the inverse bind matrices of any body.
+fn ends(rig: &Humanoid, frame: &Frame, binds: &[Affine3A]) -> [Vec3A; 4] {
+    let hips = frame.model[rig.hips.index()];
+    let into_hips = (hips.matrix3 * binds[rig.hips.index()].matrix3).transpose();
+    rig.limbs().map(|limb| into_hips * (frame.model[limb.end.index()].translation - hips.translation))
 }

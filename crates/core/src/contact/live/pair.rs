@@ -1,23 +1,24 @@
-//! Both arms or both legs, solved together from where they were in the last frame.
+//! Both arms or both legs, solved together from where they were at the last tick.
 
 use glam::Vec3A;
 
 use super::follower::Follower;
 use super::limb::{Angles, Limb, Moved};
 use super::system::System;
+use crate::motion::ticks::TICK;
 use crate::rig::Segment;
 
-/// The most steps in a frame, and from a fresh start.
+/// The most steps in a tick, and from a fresh start.
 const STEPS: (usize, usize) = (4, 8);
-/// Radians: no step is longer than the first, and one of about the second is the frame's last. The next fades out toward
+/// Radians: no step is longer than the first, and one of about the second is the tick's last. The next fades out toward
 /// that, as a sudden end would turn a micron in the pose into millimetres.
 const STEP: (f32, f32) = (0.35, 0.025);
-/// Seconds.
-const USUAL_FRAME: f32 = 0.017;
-/// The weight of a radian of step.
-const DAMPING: f32 = 4.0;
-/// The weight of a radian of change since the last frame, times the seconds since.
-const VISCOSITY: f32 = 7.0;
+/// The steps of a fresh start in which hands go to their places, through whatever lies between.
+const UNHINDERED: usize = 2;
+/// The weight of a radian of step, and how it grows with the square of a fresh start's later steps, so that those come to rest.
+const DAMPING: (f32, f32) = (4.0, 10.0);
+/// The weight of a radian of change since the last tick.
+const VISCOSITY: f32 = 420.0;
 /// Above this cost for so many seconds a limb may be caught behind another, so a fresh start is tried. It is taken if it costs
 /// no more than this share.
 const CAUGHT: (f32, f32, f32) = (40.0, 0.2, 0.6);
@@ -30,7 +31,7 @@ const BEND: [f32; 2] = [0.08, 2.55];
 /// Metres from a wrist or an ankle to what is seen to move as it turns.
 const END: f32 = 0.08;
 
-/// What is asked of two limbs in one frame.
+/// What is asked of two limbs at one tick.
 pub(super) trait Task {
     fn limbs(&self) -> &[Limb<'_>; 2];
 
@@ -60,24 +61,21 @@ impl Pair {
         (self.angles[0] + self.angles[1] + self.followers[0].shown + self.followers[1].shown).is_finite()
     }
 
-    /// `seconds` are since the last frame, or `None` for a fresh start. A `share` of the answer is to be shown.
-    pub fn advance(&mut self, task: &dyn Task, system: &mut System, seconds: Option<f32>, share: f32) {
-        let Some(seconds) = seconds else {
+    /// Takes a tick. A `share` of the answer is to be shown.
+    pub fn advance(&mut self, task: &impl Task, system: &mut System, is_fresh: bool, share: f32) {
+        if is_fresh {
             let (angles, ..) = solve(task, system, None);
             *self = Self { angles, followers: angles.map(|it| Follower::at(it * share)), strained: 0.0 };
             return;
-        };
-        if seconds == 0.0 {
-            return;
         }
-        let (mut angles, mut moved, cost) = solve(task, system, Some((self.angles, seconds)));
-        self.strained = if cost > CAUGHT.0 { self.strained + seconds } else { 0.0 };
+        let (mut angles, mut moved, cost) = solve(task, system, Some(self.angles));
+        self.strained = if cost > CAUGHT.0 { self.strained + TICK } else { 0.0 };
         if self.strained > CAUGHT.1 {
-            self.strained -= CAUGHT.1;
+            self.strained = 0.0;
             let fresh = solve(task, system, None);
             let is_elsewhere = (0..2).any(|side| {
                 let wrist =
-                    |moved: &[Moved; 2]| moved[side].point(Segment::Lower, task.limbs()[side].chain.end);
+                    |moved: &[Moved; 2]| moved[side].point(Segment::Lower, task.limbs()[side].axes.chain.end);
                 wrist(&fresh.1).distance(wrist(&moved)) > ELSEWHERE
             });
             if is_elsewhere && fresh.2 < CAUGHT.2 * cost {
@@ -96,8 +94,9 @@ impl Pair {
                     moved.rates(segment, point, Vec3A::Z),
                 ]
             };
-            let watched = [rates(Segment::Upper, limb.chain.middle), rates(Segment::Lower, limb.chain.end)];
-            follower.follow(answer * share, seconds, |change| {
+            let watched =
+                [rates(Segment::Upper, limb.axes.chain.middle), rates(Segment::Lower, limb.axes.chain.end)];
+            follower.follow(answer * share, |change| {
                 let squared = |[x, y, z]: &[Angles; 3]| {
                     x.dot(change).powi(2) + y.dot(change).powi(2) + z.dot(change).powi(2)
                 };
@@ -110,21 +109,18 @@ impl Pair {
     }
 }
 
-/// The angles, the limbs before the last step, and what they cost there. `before` are the last frame's, and the seconds since.
+/// The angles, the limbs before the last step, and what they cost there. `before` are the last tick's.
 fn solve(
-    task: &dyn Task,
+    task: &impl Task,
     system: &mut System,
-    before: Option<([Angles; 2], f32)>,
+    before: Option<[Angles; 2]>,
 ) -> ([Angles; 2], [Moved; 2], f32) {
     let (limbs, (stiffness, limits)) = (task.limbs(), task.posture());
-    let (start, viscosity) = before.map_or(Default::default(), |(it, seconds)| (it, VISCOSITY / seconds));
-    // A long frame has time for more steps, and needs them.
-    let enough = STEP.1 * before.map_or(1.0, |(_, seconds)| (USUAL_FRAME / seconds).powi(3).min(1.0));
-    let (mut angles, mut steps, mut share) = (start, 0, 1.0);
+    let (start, viscosity) = before.map_or(Default::default(), |it| (it, VISCOSITY));
+    let (mut angles, mut steps, mut share) = (start, 0_usize, 1.0);
     loop {
-        let moved = [limbs[0].moved(angles[0]), limbs[1].moved(angles[1])];
-        // From a fresh start hands first go to their places, through whatever lies between.
-        let has_flesh = before.is_some() || steps >= 2;
+        let moved = [limbs[0].axes.moved(angles[0]), limbs[1].axes.moved(angles[1])];
+        let has_flesh = before.is_some() || steps >= UNHINDERED;
         system.clear();
         task.add_goals(&moved, system);
         if has_flesh {
@@ -134,8 +130,9 @@ fn solve(
         if has_flesh && cost < 1e-6 {
             return ([Angles::ZERO; 2], moved, 0.0);
         }
+        let late = if before.is_some() { 0.0 } else { steps.saturating_sub(UNHINDERED) as f32 };
         for side in 0..2 {
-            let weight = viscosity + DAMPING;
+            let weight = viscosity + DAMPING.0 + DAMPING.1 * late * late;
             let slopes = angles[side].times(stiffness) + (angles[side] - start[side]) * viscosity;
             system.set_own(side, stiffness + Angles::new(weight, weight, weight, weight), slopes);
             add_limits(system, side, &limbs[side], angles[side], limits);
@@ -147,7 +144,7 @@ fn solve(
         }
         steps += 1;
         if has_flesh {
-            share *= (2.0 * (largest / enough - 0.75)).clamp(0.0, 1.0);
+            share *= (2.0 * (largest / STEP.1 - 0.75)).clamp(0.0, 1.0);
         }
         if share == 0.0 || steps == if before.is_some() { STEPS.0 } else { STEPS.1 } {
             return (angles, moved, cost);
@@ -174,7 +171,7 @@ fn add_limits(system: &mut System, side: usize, limb: &Limb, angles: Angles, [co
             bound(own * -size.recip(), most - size);
         }
     }
-    let (bend, now, bent) = (Angles::new(0.0, 0.0, 1.0, 0.0), angles.0[1].w, limb.chain.bend());
+    let (bend, now, bent) = (Angles::new(0.0, 0.0, 1.0, 0.0), angles.0[1].w, limb.axes.chain.bend());
     bound(bend, now - (BEND[0] - bent).min(0.0));
     bound(bend * -1.0, (BEND[1] - bent).max(0.0) - now);
 }

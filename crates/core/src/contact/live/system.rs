@@ -10,8 +10,9 @@ use crate::rig::lanes::{LANES, Lanes};
 const UNKNOWNS: usize = 2 * LANES;
 /// Rows beyond so many are left for the next step.
 const MOST_ROWS: usize = 128;
-/// The most times that the rows which press are found anew.
-const ROUNDS: usize = 4;
+/// The most times that the rows which press are found anew. A step that is taken before they have settled
+/// would turn a micron in the pose into millimetres.
+const ROUNDS: usize = 16;
 
 /// A residual, and how fast each angle of each limb changes it.
 #[derive(Debug, Clone, Copy, Default)]

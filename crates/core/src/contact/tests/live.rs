@@ -37,6 +37,15 @@ impl Puppet {
         self.step(seconds)
     }
 
+    /// Turns the pose's shoulders and elbows by up to so many radians.
+    fn tremble(&mut self, by: f32, random: &mut Pcg32) {
+        let arms = &self.live.body().humanoid().unwrap().arms;
+        for joint in arms.iter().flat_map(|arm| [arm.limb.upper, arm.limb.lower]) {
+            let turn = Vec3::from([(); 3].map(|()| random.random_range(-by..by)));
+            self.pose.joints.turn(joint, Quat::from_scaled_axis(turn));
+        }
+    }
+
     fn palms(&self) -> [Vec3A; 2] {
         Side::BOTH.map(|side| palm(self.live.body(), &self.frame, side))
     }
@@ -97,7 +106,7 @@ fn the_first_seconds_do_not_depend_on_what_follows() {
 }
 
 #[test]
-fn hands_agree_within_1_cm_at_any_frame_rate_in_nine_cases_of_ten() {
+fn hands_agree_within_1_cm_at_any_frame_rate_in_all_but_a_few_cases() {
     let cases: Vec<_> =
         clip_names().into_iter().flat_map(|clip| PRESETS.map(|body| (clip.clone(), body))).collect();
     let bodies: std::collections::BTreeMap<_, _> = PRESETS.map(|name| (name, preset(name))).into();
@@ -106,7 +115,7 @@ fn hands_agree_within_1_cm_at_any_frame_rate_in_nine_cases_of_ten() {
         let [slow, usual, fast] = [30_u16, 60, 144].map(|rate| {
             let (mut puppet, seconds) = (Puppet::new(&bodies[body]), 1.0 / f32::from(rate));
             let path = (0..=(animation.duration() * f32::from(rate)) as u16).map(|frame| {
-                puppet.play(&animation, f32::from(frame) * seconds, seconds);
+                puppet.play(&animation, f32::from(frame) / f32::from(rate), seconds);
                 puppet.palms()
             });
             path.collect::<Vec<_>>().into_iter().step_by(usize::from(rate / 6)).collect::<Vec<_>>()
@@ -122,7 +131,31 @@ fn hands_agree_within_1_cm_at_any_frame_rate_in_nine_cases_of_ten() {
     all.sort_by(|a, b| b.0.total_cmp(&a.0));
     let over = &all[..all.partition_point(|it| it.0 > 0.01)];
     println!("{} of {}: {over:.3?}", over.len(), all.len());
-    assert!(10 * over.len() <= all.len() && all[0].0 < 0.05, "{over:?}");
+    assert!(50 * over.len() <= all.len() && all[0].0 < 0.02, "{over:?}");
+}
+
+#[test]
+fn a_host_s_rounding_does_not_grow_to_a_millimetre_while_a_body_swells() {
+    let weighing = |step: u8| Shape::default().with_slider("weight", f32::from(step) / 8.0);
+    let bodies: Vec<Body> = (0..9).map(|step| Body::new(&adult(), &weighing(step)).unwrap()).collect();
+    let worst = |clip: &String| {
+        let animation = unmarked(clip);
+        let [one, other] = [1, 2].map(|seed| {
+            let (mut puppet, mut random) = (Puppet::new(&bodies[0]), Pcg32::seed_from_u64(seed));
+            let play = |frame: u8| {
+                puppet.live.set_body(&bodies[usize::from(frame / 20)]);
+                animation.sample(f32::from(frame) * FRAME, &mut puppet.pose);
+                puppet.tremble(1e-6, &mut random);
+                puppet.step(FRAME);
+                puppet.palms()
+            };
+            (0..180).map(play).collect::<Vec<_>>()
+        });
+        (one.into_iter().zip(other).map(|(a, b)| apart(a, b)).fold(0.0, f32::max), clip.clone())
+    };
+    let worst = clip_names().iter().map(worst).max_by(|a, b| a.0.total_cmp(&b.0)).unwrap();
+    println!("{worst:?}");
+    assert!(worst.0 < 0.001, "{worst:?}");
 }
 
 #[test]
@@ -139,11 +172,7 @@ fn noise_on_a_still_pose_is_not_made_larger() {
         for _ in 0..300 {
             animation.sample(2.0, &mut puppet.pose);
             // A shoulder and an elbow that tremble by this many radians move the hand by about 2 mm.
-            for joint in body.humanoid().unwrap().arms.iter().flat_map(|arm| [arm.limb.upper, arm.limb.lower])
-            {
-                let turn = Vec3::from([(); 3].map(|()| random.random_range(-0.005..0.005)));
-                puppet.pose.joints.turn(joint, Quat::from_scaled_axis(turn));
-            }
+            puppet.tremble(0.005, &mut random);
             puppet.step(FRAME);
             plain.solve_uncorrected(&body, &puppet.pose);
             given.push(Side::BOTH.map(|side| palm(&body, &plain, side)));
@@ -349,7 +378,7 @@ impl Actor for Member {
 
 #[test]
 fn a_crowd_gives_the_same_with_a_small_state_and_no_allocation() {
-    assert!(size_of::<Live>() < 2000);
+    assert!(Live::new(&preset("sumo")).bytes() < 2000);
     let member = |(clip, body)| Member {
         puppet: Puppet::new(&preset(body)),
         animation: built_in(&adult(), clip),

@@ -76,8 +76,10 @@ pub(super) fn store_matrices<S: Simd>(simd: S, columns: &[Ring<S>; 4], matrices:
         four[..3].copy_from_slice(&column.0);
     }
     // Four perfect shuffles transpose sixteen vectors.
-    for (matrix, entries) in matrices.iter_mut().zip(shuffled(shuffled(shuffled(shuffled(all))))) {
-        *matrix = bytemuck::cast(entries.to_array());
+    let all = shuffled(shuffled(shuffled(shuffled(all))));
+    // Taken by value, each would be copied through memory in pieces that the processor cannot forward.
+    for (matrix, entries) in matrices.iter_mut().zip(&all) {
+        entries.store_array(bytemuck::cast_mut(matrix));
     }
 }
 

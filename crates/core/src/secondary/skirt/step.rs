@@ -16,9 +16,10 @@ use super::obstacles::{Limbs, Obstacles};
 use super::ring::{Columns, Points, Ring, store_matrices};
 use super::{COLUMNS, MOST_ROWS, Row, Skirt};
 use crate::body::GRAVITY;
+use crate::motion::ticks::TICK;
 use crate::rig::JointId;
 use crate::rig::shuffle::prefetch;
-use crate::secondary::clock::{Moment, Step, TICK};
+use crate::secondary::clock::{Moment, Step};
 
 const HOME: f32 = 3.0;
 const MODESTY: f32 = 100.0;

@@ -15,7 +15,7 @@ use crate::body::Response;
 use crate::rig::shuffle::prefetch;
 use crate::rig::{JointId, Skeleton, rotation_in};
 use crate::secondary::capsule::along;
-use crate::secondary::clock::{Moment, Step, TICK};
+use crate::secondary::clock::{Moment, Step};
 
 /// Seconds for which a joint is left to a clip that has turned it, and in which it passes from one to the other.
 const KEYED_FOR: f32 = 0.5;
@@ -194,7 +194,7 @@ impl BoneState {
         self.pull = hanging * weight + Vec3A::from(gravity.with_y(0.0)) - moment.down * gravity.y;
 
         let Target::Own { parent, .. } = bone.target else { return };
-        let seconds = carry.map_or(KEYED_FOR, |_| moment.ticks[1] * TICK);
+        let seconds = carry.map_or(KEYED_FOR, |_| moment.ticks.seconds());
         let axes =
             parent.map_or(Mat3A::IDENTITY, |parent| skin(parent).matrix3.transpose()) * self.skin.matrix3;
         self.keyed_for -= seconds;

@@ -9,6 +9,7 @@ mod underside;
 
 use std::sync::Arc;
 
+use fearless_simd::{Level, dispatch};
 use glam::{Vec3A, Vec3Swizzles};
 
 pub(super) use self::depths::Depths;
@@ -19,6 +20,7 @@ pub(super) use self::radial::Gaps;
 pub(super) use self::underside::Underside;
 use crate::body::{Body, Bounds, BoxTree, Shape, ShapedMesh};
 use crate::contact::hull::{BodyMeshes, Pin};
+use crate::rig::shuffle::prefetch;
 use crate::rig::{Humanoid, JointId, Part, Side};
 
 /// The numbers of the pieces.
@@ -117,6 +119,14 @@ impl NeutralShell {
 }
 
 impl Shell {
+    /// Starts to fetch what every tick reads of it, beside itself.
+    pub fn prefetch(&self) {
+        dispatch!(Level::new(), simd => {
+            prefetch(simd, &self.binds[..]);
+            self.underside.prefetch(simd);
+        });
+    }
+
     fn new(body: &Body, rig: &Humanoid, meshes: &BodyMeshes) -> Option<(Self, [Pins; PIECES])> {
         /// Metres.
         const ADULT: f32 = 1.3;

@@ -1,9 +1,11 @@
 //! The points of the trunk, the head and the legs by which they may lie on the floor.
 
+use fearless_simd::Simd;
 use glam::{Affine3A, Vec3A};
 
 use crate::body::{Body, Influence};
 use crate::contact::hull::{BodyMeshes, floor_under, piece, piece_of};
+use crate::rig::shuffle::prefetch;
 use crate::rig::{Humanoid, JointId, Segment, even_directions};
 
 /// The directions in which each joint's outermost point is kept.
@@ -80,6 +82,11 @@ impl Underside {
         };
         let clusters = skeleton.ids().zip(skins).filter_map(cluster).collect();
         (Self(clusters), floor_under(Some(soles).filter(|&it| it < f32::MAX).unwrap_or(0.0)))
+    }
+
+    #[inline(always)]
+    pub fn prefetch<S: Simd>(&self, simd: S) {
+        prefetch(simd, &self.0[..]);
     }
 
     /// The height of its lowest point in the pose of `palette`, or `most` if that is lower.
