@@ -27,7 +27,8 @@ impl Live {
 
     /// Corrects a frame that [`Frame::solve`] has just solved for its body and this pose, `seconds` after the last.
     /// After a pause of over 0.25 s, or a cut to another pose, it starts afresh. A pose that was sampled from one
-    /// tailoring and not mixed is clean already, and stays as it is.
+    /// tailoring and not mixed is clean already, and stays as it is. It works in ticks of 1/60 s, so its cost goes
+    /// with the time that has passed, and not with the number of frames.
     ///
     /// # Panics
     /// If the frame, the body and the pose are not of one character.

@@ -3,10 +3,11 @@
 //! Skin that two bones share is drawn in toward their joint, by 29% at a right angle. Given to a helper, it keeps its distance.
 
 use fearless_simd::Simd;
-use glam::{Affine3A, Mat3A, Quat, Vec3, Vec3A};
+use glam::{Affine3A, Vec3, Vec3A};
 
 use super::added::{AddedJoint, set};
 use super::clock::Moment;
+use super::helpers::{self, Helper};
 use super::outfit::Dressed;
 use crate::body::{Influence, Mesh};
 use crate::rig::shuffle::prefetch;
@@ -19,14 +20,6 @@ const DAMPING: f32 = 12.0;
 const MOST_SWAY: f32 = 0.06;
 /// Metres from the belly's ball at which a palm holds it still, and at which it does not.
 const HELD: [f32; 2] = [0.06, 0.14];
-
-#[derive(Debug)]
-struct Helper {
-    /// The joints whose skin it shares, and what they move.
-    joints: [JointId; 2],
-    parts: [Part; 2],
-    pivot: Vec3A,
-}
 
 #[derive(Debug)]
 struct Belly {
@@ -165,25 +158,16 @@ pub(super) struct FleshState {
 
 impl FleshState {
     /// Returns a sum that is finite if all is.
-    pub fn follow(
+    #[inline(always)]
+    pub fn follow<S: Simd>(
         &mut self,
+        simd: S,
         flesh: &Flesh,
         skin: &impl Fn(JointId) -> Affine3A,
         moment: &Moment,
         added: &mut [Affine3A],
     ) -> Vec3A {
-        for (helper, added) in flesh.helpers.iter().zip(&mut *added) {
-            let [above, below] = helper.joints.map(skin);
-            // The turn of one bone on the other, at rest. A half turn and more are beyond any limb.
-            let Mat3A { x_axis: x, y_axis: y, z_axis: z } = above.matrix3.transpose() * below.matrix3;
-            let whole = glam::Vec4::new(y.z - z.y, z.x - x.z, x.y - y.x, 1.0 + x.x + y.y + z.z);
-            let half = (whole + glam::Vec4::W * (whole.length() + 1e-6)).normalize();
-            let matrix3 = above.matrix3 * Mat3A::from_quat(Quat::from_vec4(half));
-            *added = Affine3A {
-                matrix3,
-                translation: below.transform_point3a(helper.pivot) - matrix3 * helper.pivot,
-            };
-        }
+        helpers::pose(simd, &flesh.helpers, skin, added);
         let Some(belly) = &flesh.belly else { return Vec3A::ZERO };
         let carriers = belly.joints.map(skin);
         let sway = if belly.most > 0.0 { self.sway(belly, carriers[1], skin, moment) } else { Vec3A::ZERO };

@@ -8,6 +8,7 @@ mod capsule;
 mod clock;
 mod flesh;
 mod hair;
+mod helpers;
 mod outfit;
 mod rig;
 mod skirt;
@@ -126,15 +127,16 @@ impl Springs {
 
     /// Follows the character's joints in model space, `seconds` after the last time.
     pub fn follow_model(&mut self, model: &[Affine3A], seconds: f32) {
+        // A game does much between two frames of one character, so little of it is still in the cache.
+        dispatch!(Level::new(), simd => {
+            prefetch(simd, self);
+            prefetch(simd, &*self.rig);
+            let binds = self.body.inverse_binds();
+            for joint in self.body.character().humanoid().map_or(&[][..], |rig| &rig.main_joints) {
+                prefetch(simd, &binds[joint.index()]);
+            }
+        });
         let binds = self.body.inverse_binds();
-        if let Some(rig) = self.body.character().humanoid() {
-            dispatch!(Level::new(), simd => {
-                prefetch(simd, &*self.rig);
-                for joint in &rig.main_joints {
-                    prefetch(simd, &binds[joint.index()]);
-                }
-            });
-        }
         self.state.follow(&self.rig, |joint| model[joint.index()] * binds[joint.index()], seconds);
     }
 
@@ -167,24 +169,22 @@ impl State {
         if rig.is_still() {
             return;
         }
-        // A game does much between two frames of one character, so little of it is still in the cache.
         dispatch!(Level::new(), simd => {
-            prefetch(simd, rig);
-            prefetch(simd, self);
-            self.strands.prefetch(simd, &rig.strands);
             rig.flesh.prefetch(simd);
+            self.strands.prefetch(simd, &rig.strands);
             if let Some(skirt) = &rig.skirt {
                 self.skirt.prefetch(simd, skirt);
             }
-            prefetch(simd, &self.added[..]);
         });
         let hips = skin(rig.hips);
         let moment = self.moment(hips, rig.pivot, seconds);
-        let mut sum = self.strands.follow(&rig.strands, &skin, &moment, &mut self.added);
+        let mut sum = dispatch!(Level::new(), simd => {
+            self.flesh.follow(simd, &rig.flesh, &skin, &moment, &mut self.added)
+                + self.strands.follow(&rig.strands, &skin, &moment, &mut self.added)
+        });
         if let Some(skirt) = &rig.skirt {
             sum += self.skirt.follow(skirt, &skin, &moment, &mut self.added);
         }
-        sum += self.flesh.follow(&rig.flesh, &skin, &moment, &mut self.added);
         self.ticks = moment.ticks.left;
         // A pose that holds a NaN moves nothing, and leaves no trace.
         self.past = Some([self.placement, hips]).filter(|_| sum.is_finite());

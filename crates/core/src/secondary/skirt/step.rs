@@ -112,10 +112,14 @@ impl SkirtState {
         Self { rows: vec![RowState::default(); skirt.map_or(0, |skirt| skirt.grid.rows)], ..Self::default() }
     }
 
+    /// Only what is read first. Each row then fetches the next while it works, as asking for all at once would stall.
     #[inline(always)]
     pub fn prefetch<S: Simd>(&self, simd: S, skirt: &Skirt) {
-        prefetch(simd, &skirt.rows[..]);
-        prefetch(simd, &self.rows[..]);
+        prefetch(simd, &skirt.rows[..2]);
+        prefetch(simd, &self.rows[0]);
+        for row in &skirt.rows[2..] {
+            prefetch(simd, &row.at);
+        }
     }
 
     /// Returns a sum that is finite if all is.
@@ -163,7 +167,7 @@ impl SkirtState {
                 tilt: moment.down + now.carriers[0].matrix3.y_axis,
                 obstacles: Obstacles::new(skirt, posture.limbs(skirt), &posture.carriers[0], moment),
             };
-            stepping.take(simd, skirt, &mut self.rows, rows);
+            stepping.take(simd, skirt, &mut self.rows, rows, added);
         }
         self.write(simd, skirt, rows, added);
     }
@@ -242,23 +246,39 @@ impl Row {
 }
 
 impl Stepping<'_> {
+    /// Also fetches the joints that will be `added`.
     #[inline(always)]
-    fn take<S: Simd>(&self, simd: S, skirt: &Skirt, states: &mut [RowState], rows: &mut [Hanging<S>]) {
+    fn take<S: Simd>(
+        &self,
+        simd: S,
+        skirt: &Skirt,
+        states: &mut [RowState],
+        rows: &mut [Hanging<S>],
+        added: &[Affine3A],
+    ) {
         let [then, now] = self.carriers;
         let mut above = [skirt.rows[0].guides(simd, then); 2];
-        for (number, ((row, state), own)) in skirt.rows[1..].iter().zip(states).zip(rows).enumerate() {
+        for (number, (row, own)) in skirt.rows[1..].iter().zip(rows).enumerate() {
+            if let Some(next) = skirt.rows.get(number + 2) {
+                prefetch(simd, next);
+            }
             let guides = row.guides(simd, then);
             let [mut outward, mut down] = [Ring::splat(simd, Vec3A::ZERO); 2];
             for (carrier, weight) in now.iter().zip(row.weights(simd)) {
                 outward = own.outward.turned(&carrier.matrix3).mul_add(weight, outward);
                 down = Ring::splat(simd, -carrier.matrix3.y_axis).mul_add(weight, down);
             }
+            if let Some(next) = states.get(number + 1) {
+                prefetch(simd, next);
+            }
+            let state = &mut states[number];
             let (mut at, stretch) = self.hold(own, self.hang(simd, own, state, guides, down, above), guides);
             at = before(at, guides, outward.unit(), row.give.load(simd));
             if number == 0 {
                 let rest = Ring::load(simd, &row.at).moved(&then[0]);
                 at = before(at, rest, own.outward.turned(&then[0].matrix3), skirt.waist.load(simd));
             }
+            prefetch(simd, &added[number * COLUMNS..][..COLUMNS]);
             let (at, depth) = self.obstacles.clear(simd, row, at, own.width, stretch);
             if self.step.is_kept {
                 ((at - Ring::load(simd, &state.at)) * f32x16::splat(simd, TICK.recip()))

@@ -91,6 +91,7 @@ impl StrandState {
     }
 
     /// Returns a sum that is finite if all is.
+    #[inline(always)]
     pub fn follow(
         &mut self,
         strands: &Strands,
@@ -102,9 +103,13 @@ impl StrandState {
             let skin = skin(capsule.joint);
             go_on(path, capsule.ends.map(|end| skin.transform_point3a(end)), moment.carry);
         }
-        self.bones.iter_mut().zip(&strands.bones).for_each(|(state, bone)| state.pose(bone, skin, moment));
+        for (state, bone) in self.bones.iter_mut().zip(&strands.bones) {
+            state.pose(bone, skin, moment);
+        }
         for step in moment.steps() {
-            (0..self.bones.len()).for_each(|bone| self.step(strands, bone, moment, step));
+            for bone in 0..self.bones.len() {
+                self.step(strands, bone, moment, step);
+            }
         }
         for (state, bone) in self.bones.iter().zip(&strands.bones) {
             if let Target::Added(number) = bone.target {
@@ -114,6 +119,7 @@ impl StrandState {
         self.bones.iter().map(|state| state.velocity + state.shift).sum()
     }
 
+    #[inline(always)]
     fn step(&mut self, strands: &Strands, number: usize, moment: &Moment, step: Step) {
         let bone = &strands.bones[number];
         let above = bone.above.map(|above| &self.bones[above]);
@@ -178,6 +184,7 @@ impl BoneState {
     }
 
     /// Reads a new frame.
+    #[inline(always)]
     fn pose(&mut self, bone: &Bone, skin: &impl Fn(JointId) -> Affine3A, moment: &Moment) {
         let mut carry = moment.carry;
         if let Some(center) = bone.center.map(skin) {
